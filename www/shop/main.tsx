@@ -1,0 +1,29 @@
+import { type FunctionComponent, render } from "preact";
+import { Catalogue } from "./catalogue";
+import { Checkout } from "./checkout";
+import { Layout } from "./layout";
+import { Login } from "./login";
+import { Sales } from "./sales";
+import { isLoggedIn } from "./session";
+
+const PAGES: Record<string, FunctionComponent> = {
+  login: Login,
+  catalogue: Catalogue,
+  checkout: Checkout,
+  sales: Sales,
+};
+
+const page = document.body.dataset.page ?? "login";
+const Page = PAGES[page];
+const root = document.getElementById("app");
+
+if (page !== "login" && !isLoggedIn()) {
+  location.replace("./");
+} else if (Page && root) {
+  render(
+    <Layout page={page}>
+      <Page />
+    </Layout>,
+    root,
+  );
+}
