@@ -1,0 +1,516 @@
+// Generated from the Rust types by src/generated.rs. Do not edit.
+
+/**
+ * What came of bringing an element into view and hit-testing it.
+ */
+export type Aim = { "kind": "clear", spot: Spot, } | { "kind": "covered", by: Cover, } | { "kind": "moving" } | { "kind": "gone" };
+
+export type Budget = { steps: number, millis: number, tokens: number, };
+
+export type Button = "left" | "right";
+
+/**
+ * What has happened since the mark, in every frame, across navigations. The page's own ticking is left out.
+ */
+export type Changes = { 
+/**
+ * Changes to the DOM. Focus and hover styling on the target are not among them.
+ */
+mutations: number, lastMutation: number | null, 
+/**
+ * Visible text that appeared, whether or not it still shows, a line for each block.
+ */
+came: Array<string>, went: Array<string>, scrolled: boolean, 
+/**
+ * A canvas was drawn on, or something came into view by style alone.
+ */
+painted: boolean, 
+/**
+ * A field's value, tick or selection changed, or the focus went to something other than the target.
+ */
+controls: boolean, 
+/**
+ * An indicator that was not there at the mark has shown.
+ */
+wasBusy: boolean, 
+/**
+ * A write to web storage, IndexedDB, a cookie, the history or the clipboard, or a message on a socket.
+ */
+stored: boolean, 
+/**
+ * When each timer that the action set off, and that has yet to fire, is due.
+ */
+timers: Array<number>, 
+/**
+ * A transition or finite animation that began after the mark is still running.
+ */
+animating: boolean, dialogs: Array<NativeDialog>, downloads: Array<Download>, 
+/**
+ * A tab opened and was followed.
+ */
+tabOpened: boolean, 
+/**
+ * The tab closed, and the run went back to the one before it.
+ */
+tabClosed: boolean, 
+/**
+ * Addresses outside the allowed sites that a page, frame or tab was kept from loading.
+ */
+fenced: Array<string>, consoleErrors: Array<string>, };
+
+export type Choice = { label: string, value: string, selected: boolean, disabled: boolean, };
+
+export type Chord = { 
+/**
+ * As `KeyboardEvent.key` spells it: `Enter`, `ArrowDown`, `k`, or a space.
+ */
+key: string, control: boolean, shift: boolean, alt: boolean, meta: boolean, };
+
+export type Command = { "kind": "start", job: Job, options: Options, tab: TabSettings, } | { "kind": "stop" };
+
+export type Confidence = "low" | "medium" | "high";
+
+/**
+ * Something that lies over the page or a part of it.
+ */
+export type Cover = { id: string, shape: CoverShape, 
+/**
+ * Its accessible name, else its heading, else how its text begins.
+ */
+name: string, text: string, };
+
+export type CoverShape = "dialog" | "banner" | "overlay";
+
+export type CssPoint = { x: number, y: number, };
+
+export type CssRect = { x: number, y: number, width: number, height: number, };
+
+export type CssSize = { width: number, height: number, };
+
+export type Deed = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: Spot, button: Button, count: number, } | { "kind": "hover", spot: Spot, } | { "kind": "type", spot: Spot, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "choose", element: string, index: number, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "drag", from: Spot, to: Spot, } | { "kind": "upload", spot: Spot, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" };
+
+export type Delivery = { "kind": "sent", caveat: string | null, } | { "kind": "not_sent", reason: string, passing: boolean, } | { "kind": "unknown", reason: string, };
+
+export type DialogAnswer = { accept: boolean, text: string | null, };
+
+export type Direction = "down" | "up" | "left" | "right";
+
+export type Download = { name: string, finished: boolean, error: string | null, };
+
+export type Element = { id: string, 
+/**
+ * An ARIA role, or `text` for plain text. Every field that takes typing and has no closer role is a `textbox`.
+ */
+role: string, 
+/**
+ * The accessible name; failing that the placeholder, the caption beside it, or a guess from its icon.
+ */
+name: string, 
+/**
+ * What else a person might call it: its visible text, placeholder, title or caption.
+ */
+aliases: Array<string>, evidence: Evidence, field: Field | null, 
+/**
+ * What a field holds or shows as chosen. A password is one `•` for each UTF-16 unit.
+ */
+value: string | null, 
+/**
+ * Its visible text, clipped.
+ */
+text: string, 
+/**
+ * The options of a native select, in order.
+ */
+options: Array<Choice>, checked: boolean | null, expanded: boolean | null, selected: boolean | null, disabled: boolean, readOnly: boolean, focused: boolean, invalid: boolean, scrollable: boolean, href: string | null, 
+/**
+ * The name of the submit button of its form, if a click on it, or Enter in it, submits that form.
+ */
+submits: string | null, 
+/**
+ * Where a person would point: the widget's place, if the control itself is hidden behind one.
+ */
+rect: CssRect, reach: Reach, 
+/**
+ * Its ancestors from the top frame's root down, through shadow roots and frames.
+ */
+lineage: Array<string>, 
+/**
+ * The other pieces of text in its row, card or dialog, in reading order.
+ */
+surroundings: Array<string>, 
+/**
+ * The origin of the frame that it is in.
+ */
+origin: string, };
+
+export type Ending = { status: RunStatus, 
+/**
+ * The answer, or why it stopped.
+ */
+summary: string, };
+
+export type Entry = { at: number, event: Event, };
+
+/**
+ * Between `StepStarted` and `StepEnded`, events belong to that step. A flow's small objective has steps within it.
+ */
+export type Event = { "kind": "run_started", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: Place | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "kept", flow: string, } | { "kind": "run_ended", ending: Ending, };
+
+/**
+ * Why an element is thought to respond, weakest first.
+ */
+export type Evidence = "plain_text" | "cursor" | "listener" | "role" | "native";
+
+/**
+ * What kind of input an element takes.
+ */
+export type Field = "text" | "password" | "card" | "picker" | "editor" | "select" | "slider" | "file";
+
+/**
+ * A flow that has been read and checked, with its includes in place.
+ */
+export type Flow = { name: string, url: string | null, timeout: number | null, vars: { [key in string]: string }, steps: Array<FlowStep>, };
+
+export type FlowStep = { name: string | null, 
+/**
+ * A plain action, or a small objective for the model. Variables are still to be filled in.
+ */
+action: string | null, expect: Array<string>, optional: boolean, retries: number | null, timeout: number | null, place: Place, };
+
+export type Hue = "plain" | "red" | "amber" | "green";
+
+export type Image = { mediaType: string, base64: string, width: number, height: number, };
+
+export type Indicator = { id: string, sign: Sign, name: string, rect: CssRect, 
+/**
+ * It already showed at the mark.
+ */
+beforeMark: boolean, };
+
+export type Input = "page" | "trusted";
+
+export type Job = { "kind": "objective", text: string, url: string | null, earlier: Array<string>, } | { "kind": "flow", flow: Flow, } | { "kind": "ask", question: string, } | { "kind": "check", expectation: string, } | { "kind": "test_model" };
+
+export type Load = "navigating" | "parsing" | "parsed" | "complete";
+
+export type Matter = "next_action" | "model_question" | "risky_action" | "new_site" | "repeat";
+
+export type Message = { "kind": "logged", entry: Entry, } | { "kind": "refused", reason: string, };
+
+/**
+ * An endpoint or model that is left out is the provider's preset.
+ */
+export type ModelSettings = { provider: Provider, endpoint: string | null, model: string | null, key: string | null, };
+
+export type Moment = "hinted" | "before" | "after";
+
+export type NativeDialog = { 
+/**
+ * `alert`, `confirm`, `prompt` or `beforeunload`.
+ */
+kind: string, message: string, 
+/**
+ * How it was answered as it opened, if it was.
+ */
+answer: DialogAnswer | null, 
+/**
+ * That answer was the armed one, not the dismissal that stands in for none.
+ */
+armed: boolean, };
+
+/**
+ * Text that stands out as a message. `state` judges its tone from these facts.
+ */
+export type Notice = { text: string, source: NoticeSource, 
+/**
+ * Lower-case words from its own and its wrappers' classes, ids and data attributes: `alert`, `danger`.
+ */
+marks: Array<string>, 
+/**
+ * The colour of its text, background, border or icon.
+ */
+hue: Hue, 
+/**
+ * It already showed at the mark, and has not been shown afresh since.
+ */
+beforeMark: boolean, 
+/**
+ * It came after the mark and has gone again.
+ */
+gone: boolean, };
+
+export type NoticeSource = "alert" | "status" | "validation" | "heading" | "text";
+
+export type Options = { model: ModelSettings | null, 
+/**
+ * These outrank a flow's own.
+ */
+vars: { [key in string]: string }, secrets: Array<Secret>, files: Array<UserFile>, 
+/**
+ * If any, the only hosts that may be visited.
+ */
+allow: Array<string>, 
+/**
+ * Risky actions that the model chooses are approved in advance.
+ */
+yes: boolean, 
+/**
+ * Somebody is there to answer questions. Otherwise what needs approval is refused.
+ */
+attended: boolean, 
+/**
+ * It is the user's own browser, where a new site asks once.
+ */
+ownBrowser: boolean, 
+/**
+ * Each action is shown, and waits for approval.
+ */
+stepByStep: boolean, 
+/**
+ * Screenshots from before and after each step go into the log.
+ */
+pictures: boolean, 
+/**
+ * A target that is not found is looked for by the model.
+ */
+heal: boolean, 
+/**
+ * The verified steps are compiled into a flow, which the log gives before the run ends.
+ */
+keep: boolean, 
+/**
+ * The state comes from the model alone, by polling screenshots.
+ */
+visionOnly: Polling | null, budget: Budget, 
+/**
+ * For steps whose flow sets none.
+ */
+timeout: number | null, };
+
+export type Outcome = "changed" | "no_change" | "blocked" | "not_found" | "ambiguous" | "refused" | "unknown";
+
+/**
+ * All the text that a person could see by scrolling, in every frame, a line for each block.
+ */
+export type PageText = { text: string, 
+/**
+ * With a frame unread or the text cut at its limit, nothing can be said to be absent.
+ */
+unreadFrames: Array<string>, truncated: boolean, };
+
+/**
+ * Where something stands in a file, counted from 1.
+ */
+export type Place = { file: string, line: number, column: number, };
+
+export type Polling = { maxPolls: number, pollInterval: number, };
+
+export type Provider = "anthropic" | "openai" | "gemini" | "ollama" | "openrouter" | "azure" | "lmstudio" | "llamacpp";
+
+export type Pulse = { at: number, 
+/**
+ * When the mark was set; before the first, when watching began.
+ */
+markedAt: number, tab: number, url: string, title: string, 
+/**
+ * Differs for every document that the top frame loads.
+ */
+document: string, load: Load, 
+/**
+ * The status that the top document came with.
+ */
+httpStatus: number | null, 
+/**
+ * Why the browser shows its own error page.
+ */
+loadError: string | null, 
+/**
+ * Why page code cannot run here, as on a blank tab or the browser's settings.
+ */
+outOfReach: string | null, 
+/**
+ * A native dialog that is open now. The page is frozen, so its own facts are missing.
+ */
+dialog: NativeDialog | null, 
+/**
+ * Signs of loading that show now.
+ */
+indicators: Array<Indicator>, 
+/**
+ * Messages that show now, and those that came and went since the mark.
+ */
+notices: Array<Notice>, 
+/**
+ * The current step of a multi-step form.
+ */
+activeStep: string | null, 
+/**
+ * Requests under way, and the most recent that ended, from before the mark too. Oldest first.
+ */
+requests: Array<Request>, 
+/**
+ * The page has a WebSocket or another channel whose traffic cannot be seen.
+ */
+openSocket: boolean, changes: Changes, };
+
+export type Purpose = "document" | "frame" | "data" | "code" | "beacon" | "media";
+
+export type Question = { about: Matter, text: string, };
+
+/**
+ * Whether a person could get at an element. What nobody can see is never reported.
+ */
+export type Reach = { "kind": "in_view" } | { "kind": "out_of_view" } | { "kind": "covered", by: Cover, };
+
+/**
+ * What one action did, or why it was not sent.
+ */
+export type Receipt = { outcome: Outcome, url: string, title: string, 
+/**
+ * Why nothing was sent, or why the outcome is unknown.
+ */
+reason: string | null, 
+/**
+ * Text that came and went, short-lived toasts too.
+ */
+appeared: Array<string>, disappeared: Array<string>, 
+/**
+ * The other effects, in words: a navigation, a new tab, a download, a request.
+ */
+effects: Array<string>, dialogs: Array<NativeDialog>, 
+/**
+ * New errors: messages, an error page, failed writes.
+ */
+errors: Array<string>, failedRequests: Array<string>, consoleErrors: Array<string>, 
+/**
+ * What the field holds afterwards, or what `read` read.
+ */
+value: string | null, 
+/**
+ * What the input back end could not do.
+ */
+caveat: string | null, 
+/**
+ * Something may have come of it, so that doing it again could do it twice.
+ */
+leftTrace: boolean, waited: number, };
+
+export type Request = { method: string, url: string, purpose: Purpose, 
+/**
+ * It goes to the site of the top page or of the frame that made it.
+ */
+sameSite: boolean, started: number, ended: number | null, 
+/**
+ * Known once the headers are in, which for a stream is long before it ends.
+ */
+status: number | null, 
+/**
+ * The browser's word for why no answer came.
+ */
+error: string | null, 
+/**
+ * It is an event stream, or the page's own ticking started it.
+ */
+background: boolean, };
+
+export type Ruling = "pass" | "fail" | "inconclusive";
+
+export type RunStatus = "passed" | "failed" | "stopped" | "could_not_run";
+
+/**
+ * Which elements a survey is to report.
+ */
+export type Scope = { "kind": "viewport" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "controls" } | { "kind": "options" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
+
+/**
+ * A capture as the browser made it. It stays inside the browser until it is [`Drawing`]-ready.
+ */
+export type Screenshot = { dataUrl: string, viewport: CssSize, 
+/**
+ * Where card fields, and any of the texts that were to be hidden, show.
+ */
+masks: Array<CssRect>, };
+
+/**
+ * How many CSS pixels of the page lie beyond each edge of the viewport.
+ */
+export type ScrollPosition = { above: number, below: number, left: number, right: number, };
+
+export type Secret = { name: string, value: string, 
+/**
+ * The host that it may be typed into, subdomains included. With none, the site that the run starts on.
+ */
+host: string | null, };
+
+export type Sign = "busy" | "progress" | "spinner" | "skeleton" | "words";
+
+/**
+ * A point that passed the hit test. With no element, whatever is there is meant.
+ */
+export type Spot = { element: string | null, point: CssPoint, };
+
+export type State = "loading" | "error" | "success" | "empty" | "ready" | "unknown";
+
+export type StepStatus = "running" | "passed" | "failed" | "skipped" | "interrupted";
+
+export type Survey = { url: string, title: string, viewport: CssSize, scroll: ScrollPosition, 
+/**
+ * In reading order, frames in their places.
+ */
+elements: Array<Element>, 
+/**
+ * The smallest elements whose text, name or value contains the scope's `near`.
+ */
+anchors: Array<Element>, covers: Array<Cover>, 
+/**
+ * The text in view, a line for each block. Only for `Scope::Viewport`.
+ */
+text: string, 
+/**
+ * The addresses of visible frames that could not be read.
+ */
+unreadFrames: Array<string>, 
+/**
+ * More elements matched than the limit allows.
+ */
+truncated: boolean, 
+/**
+ * Why a selector or path could not be used.
+ */
+problem: string | null, };
+
+export type TabError = { "kind": "closed" } | { "kind": "crashed" } | { "kind": "hidden" } | { "kind": "failed", reason: string, };
+
+export type TabInfo = { id: number, url: string, title: string, 
+/**
+ * The run is working in it now.
+ */
+current: boolean, };
+
+/**
+ * How a host is to take hold of a tab.
+ */
+export type TabSettings = { 
+/**
+ * With none, the active tab.
+ */
+tab: number | null, input: Input, 
+/**
+ * If any, pages, frames and tabs of other hosts than these and their subdomains are stopped before the request.
+ */
+allow: Array<string>, };
+
+export type UiState = { state: State, error_message: string | null, active_step: string | null, confidence: Confidence, };
+
+export type Usage = { inputTokens: number, outputTokens: number, };
+
+/**
+ * A file that the user named. It travels whole, so the browser needs no shared disk.
+ */
+export type UserFile = { 
+/**
+ * As the step or the objective spells it.
+ */
+path: string, name: string, mediaType: string, base64: string, };
+
+export type Verdict = { expectation: string, ruling: Ruling, explanation: string, };

@@ -1,0 +1,7 @@
+import type { Page } from "../page.ts";
+
+export type ActCalls = Record<never, never>;
+
+export function acting(_page: Page, _signal: AbortSignal): ActCalls {
+  return {};
+}

@@ -1,0 +1,36 @@
+// Synchronous messages between page code and its hooks, which live in different worlds of one frame.
+// A page can listen in and speak here too, so nothing that comes this way is a command, or proof of success.
+
+export interface Bridge {
+  /** Has been handled when it returns. `about` travels as an element; `detail` as JSON. */
+  send(name: string, detail?: unknown, about?: Element): void;
+  on<Detail>(name: string, handle: (detail: Detail, about: Element | null) => void, signal?: AbortSignal): void;
+}
+
+export function openBridge(window: Window & typeof globalThis): Bridge {
+  // Taken now, before the page's scripts can replace them.
+  const { CustomEvent, FocusEvent } = window;
+  const { addEventListener, dispatchEvent } = window.EventTarget.prototype;
+  const { parse, stringify } = JSON;
+  return {
+    send(name, detail, about) {
+      // Only an event's related target carries an element from one world to the other.
+      if (about) dispatchEvent.call(window, new FocusEvent(`surefoot:${name}:about`, { relatedTarget: about }));
+      dispatchEvent.call(window, new CustomEvent(`surefoot:${name}`, { detail: stringify(detail ?? null) }));
+    },
+    on(name, handle, signal) {
+      let about: Element | null = null;
+      const options = signal ? { signal } : {};
+      const noteElement = (event: Event): void => {
+        about = (event as FocusEvent).relatedTarget as Element | null;
+      };
+      const deliver = (event: Event): void => {
+        const element = about;
+        about = null;
+        handle(parse((event as CustomEvent<string>).detail), element);
+      };
+      addEventListener.call(window, `surefoot:${name}:about`, noteElement, options);
+      addEventListener.call(window, `surefoot:${name}`, deliver, options);
+    },
+  };
+}

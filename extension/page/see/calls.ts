@@ -1,0 +1,7 @@
+import type { Page } from "../page.ts";
+
+export type SeeCalls = Record<never, never>;
+
+export function seeing(_page: Page, _signal: AbortSignal): SeeCalls {
+  return {};
+}

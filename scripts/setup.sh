@@ -1,0 +1,49 @@
+# Installs what build.sh needs and does not find. Tools that it builds go into .tools/.
+export PATH="$PWD/.tools/bin:$PATH"
+
+have() { command -v "$1" >/dev/null; }
+
+fail() {
+  echo "build.sh: $*" >&2
+  exit 1
+}
+
+need_rust() {
+  have cargo || fail "Rust is missing. Install it from https://rustup.rs and run this again."
+  if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
+    have rustup || fail "Rust's wasm32-unknown-unknown target is missing, and there is no rustup to add it."
+    rustup target add wasm32-unknown-unknown
+  fi
+}
+
+need_wasm_bindgen() {
+  need_rust
+  local version
+  version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
+  if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
+    # Lightly optimised: it builds in half the time, and still runs in a few seconds.
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install wasm-bindgen-cli --version "$version" --root .tools --force
+  fi
+}
+
+need_node() {
+  have npm || fail "Node.js 20 or later is missing. Install it from https://nodejs.org and run this again."
+  if ! cmp -s package-lock.json node_modules/.installed; then
+    npm ci --no-audit --no-fund
+    cp package-lock.json node_modules/.installed
+  fi
+}
+
+need_browsers() {
+  local missing=()
+  have chromium || have google-chrome || missing+=(chromium)
+  have chromedriver || missing+=(chromium-driver)
+  have firefox || have firefox-esr || missing+=(firefox-esr)
+  [ ${#missing[@]} -gt 0 ] || return 0
+  have apt-get || fail "Install these with your system's package manager, and run this again: ${missing[*]}"
+  local root=()
+  [ "$(id -u)" = 0 ] || root=(sudo)
+  "${root[@]}" apt-get update -qq
+  "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${missing[@]}" fonts-dejavu-core fonts-liberation
+}

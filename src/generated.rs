@@ -1,0 +1,59 @@
+//! Keeps `extension/generated/types.ts` in step with the Rust types. `UPDATE_GENERATED=1 cargo test` rewrites it.
+
+use std::collections::BTreeMap;
+
+use ts_rs::{Config, TS, TypeVisitor};
+
+use crate::{page, ports, remote};
+
+const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/extension/generated/types.ts");
+
+/// The types that cross into TypeScript. Those that they contain follow by themselves.
+fn visit_roots(types: &mut Declarations) {
+    types.visit::<page::Aim>();
+    types.visit::<page::Deed>();
+    types.visit::<page::Delivery>();
+    types.visit::<page::PageText>();
+    types.visit::<page::Pulse>();
+    types.visit::<page::Scope>();
+    types.visit::<page::Screenshot>();
+    types.visit::<page::Survey>();
+    types.visit::<page::TabInfo>();
+
+    types.visit::<ports::TabError>();
+    types.visit::<ports::TabSettings>();
+
+    types.visit::<remote::Command>();
+    types.visit::<remote::Message>();
+}
+
+struct Declarations {
+    config: Config,
+    by_name: BTreeMap<String, String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_none() {
+            return;
+        }
+        let text = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
+        match self.by_name.insert(T::ident(&self.config), text.clone()) {
+            Some(earlier) => assert_eq!(earlier, text, "two shared types have one name"),
+            None => T::visit_dependencies(self),
+        }
+    }
+}
+
+#[test]
+fn the_generated_typescript_is_fresh() {
+    let mut types = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
+    visit_roots(&mut types);
+    let declarations: Vec<String> = types.by_name.into_values().collect();
+    let text =
+        format!("// Generated from the Rust types by src/generated.rs. Do not edit.\n\n{}", declarations.join("\n"));
+    if std::env::var_os("UPDATE_GENERATED").is_some() {
+        std::fs::write(PATH, &text).unwrap();
+    }
+    assert!(std::fs::read_to_string(PATH).unwrap() == text, "stale: run UPDATE_GENERATED=1 cargo test --lib generated");
+}

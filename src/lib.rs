@@ -1,0 +1,25 @@
+//! Surefoot's core: every decision, and no I/O outside `web`.
+//!
+//! `page <- {language, locate, settle, verify, guard} <- {vision, flow} <- ports <- run <- {report, remote} <- web`
+
+pub mod flow;
+pub mod guard;
+pub mod language;
+pub mod locate;
+pub mod page;
+pub mod ports;
+pub mod remote;
+pub mod report;
+pub mod run;
+pub mod settle;
+pub mod verify;
+pub mod vision;
+
+#[cfg(target_arch = "wasm32")]
+pub mod web;
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod generated;
+
+/// A length of time, or a moment as milliseconds since 1970.
+pub type Millis = u64;

@@ -1,0 +1,170 @@
+//! An action made concrete: the elements and points that one delivery of input goes to.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cover, CssPoint, ElementId};
+
+/// What came of bringing an element into view and hit-testing it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum Aim {
+    Clear {
+        spot: Spot,
+    },
+    Covered {
+        by: Cover,
+    },
+    /// It or an ancestor is on its way somewhere.
+    Moving,
+    /// It has left the page, or no longer shows.
+    Gone,
+}
+
+/// A point that passed the hit test. With no element, whatever is there is meant.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Spot {
+    pub element: Option<ElementId>,
+    pub point: CssPoint,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum Deed {
+    Navigate {
+        url: String,
+    },
+    Back,
+    Forward,
+    Reload,
+    Click {
+        spot: Spot,
+        button: Button,
+        count: u8,
+    },
+    Hover {
+        spot: Spot,
+    },
+    /// Replaces the content. A slider takes a number.
+    Type {
+        spot: Spot,
+        text: String,
+    },
+    Press {
+        chord: Chord,
+    },
+    /// Picks the option at `index` of a native select.
+    Choose {
+        element: ElementId,
+        index: u32,
+    },
+    /// Most of a screenful: of the element, else of whatever scrolls the page.
+    Scroll {
+        direction: Direction,
+        within: Option<ElementId>,
+    },
+    Drag {
+        from: Spot,
+        to: Spot,
+    },
+    Upload {
+        spot: Spot,
+        file: UserFile,
+    },
+    AnswerDialog {
+        answer: DialogAnswer,
+    },
+    SwitchTab {
+        tab: u32,
+    },
+    CloseTab,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Button {
+    #[default]
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    #[default]
+    Down,
+    Up,
+    Left,
+    Right,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Chord {
+    /// As `KeyboardEvent.key` spells it: `Enter`, `ArrowDown`, `k`, or a space.
+    pub key: String,
+    pub control: bool,
+    pub shift: bool,
+    pub alt: bool,
+    pub meta: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct DialogAnswer {
+    pub accept: bool,
+    pub text: Option<String>,
+}
+
+/// A file that the user named. It travels whole, so the browser needs no shared disk.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct UserFile {
+    /// As the step or the objective spells it.
+    pub path: String,
+    pub name: String,
+    pub media_type: String,
+    pub base64: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum Delivery {
+    /// `caveat` says what this input back end could only imitate or not do.
+    Sent { caveat: Option<String> },
+    /// Certainly nothing reached the page. `passing` is true if another look may find the way clear.
+    NotSent { reason: String, passing: bool },
+    /// It may have arrived, so it is never sent again.
+    Unknown { reason: String },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Input {
+    /// Events made by a content script.
+    #[default]
+    Page,
+    /// The browser's own events, through Chromium's debugger.
+    Trusted,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct TabInfo {
+    pub id: u32,
+    pub url: String,
+    pub title: String,
+    /// The run is working in it now.
+    pub current: bool,
+}

@@ -1,0 +1,155 @@
+//! One thing on a page that a step could name.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CssRect, words};
+
+/// Names one element for as long as it lives, across frames, and never another one afterwards.
+pub type ElementId = String;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Element {
+    pub id: ElementId,
+    /// An ARIA role, or `text` for plain text. Every field that takes typing and has no closer role is a `textbox`.
+    pub role: String,
+    /// The accessible name; failing that the placeholder, the caption beside it, or a guess from its icon.
+    pub name: String,
+    /// What else a person might call it: its visible text, placeholder, title or caption.
+    pub aliases: Vec<String>,
+    pub evidence: Evidence,
+    pub field: Option<Field>,
+    /// What a field holds or shows as chosen. A password is one `•` for each UTF-16 unit.
+    pub value: Option<String>,
+    /// Its visible text, clipped.
+    pub text: String,
+    /// The options of a native select, in order.
+    pub options: Vec<Choice>,
+    pub checked: Option<bool>,
+    pub expanded: Option<bool>,
+    pub selected: Option<bool>,
+    pub disabled: bool,
+    pub read_only: bool,
+    pub focused: bool,
+    pub invalid: bool,
+    pub scrollable: bool,
+    pub href: Option<String>,
+    /// The name of the submit button of its form, if a click on it, or Enter in it, submits that form.
+    pub submits: Option<String>,
+    /// Where a person would point: the widget's place, if the control itself is hidden behind one.
+    pub rect: CssRect,
+    pub reach: Reach,
+    /// Its ancestors from the top frame's root down, through shadow roots and frames.
+    pub lineage: Vec<ElementId>,
+    /// The other pieces of text in its row, card or dialog, in reading order.
+    pub surroundings: Vec<String>,
+    /// The origin of the frame that it is in.
+    pub origin: String,
+}
+
+/// Why an element is thought to respond, weakest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    #[default]
+    PlainText,
+    Cursor,
+    Listener,
+    Role,
+    Native,
+}
+
+/// What kind of input an element takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Field {
+    #[default]
+    Text,
+    Password,
+    /// A card's number, date or security code.
+    Card,
+    /// A date, time, month, week or colour, which is set whole.
+    Picker,
+    /// Editable rich text.
+    Editor,
+    Select,
+    Slider,
+    File,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Choice {
+    pub label: String,
+    pub value: String,
+    pub selected: bool,
+    pub disabled: bool,
+}
+
+/// Whether a person could get at an element. What nobody can see is never reported.
+#[derive(Default, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum Reach {
+    #[default]
+    InView,
+    /// Scrolling would bring it into view.
+    OutOfView,
+    /// Something lies over it, or a modal dialog has made it inert.
+    Covered { by: Cover },
+}
+
+/// Something that lies over the page or a part of it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Cover {
+    pub id: ElementId,
+    pub shape: CoverShape,
+    /// Its accessible name, else its heading, else how its text begins.
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum CoverShape {
+    Dialog,
+    /// A fixed strip or card that leaves most of the page free.
+    Banner,
+    #[default]
+    Overlay,
+}
+
+impl std::fmt::Display for Cover {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let shape = match self.shape {
+            CoverShape::Dialog => "dialog",
+            CoverShape::Banner => "banner",
+            CoverShape::Overlay => "overlay",
+        };
+        match self.name.as_str() {
+            "" => write!(f, "an unnamed {shape}"),
+            name => write!(f, "{shape} {:?}", words::clip(name, 80)),
+        }
+    }
+}
+
+impl Element {
+    /// How messages speak of it: `button "Pay"`.
+    pub fn label(&self) -> String {
+        match self.name.as_str() {
+            "" => self.role.clone(),
+            name => format!("{} {:?}", self.role, words::clip(name, 80)),
+        }
+    }
+
+    pub fn is_within(&self, ancestor: &ElementId) -> bool {
+        self.id == *ancestor || self.lineage.contains(ancestor)
+    }
+}

@@ -1,0 +1,22 @@
+//! What is known of a page: the facts that page code reports, and the views that are made of them.
+
+mod deed;
+mod element;
+mod geometry;
+mod hint;
+mod image;
+mod observation;
+mod pulse;
+mod state;
+mod survey;
+pub mod words;
+
+pub use deed::*;
+pub use element::*;
+pub use geometry::*;
+pub use hint::*;
+pub use image::*;
+pub use observation::*;
+pub use pulse::*;
+pub use state::*;
+pub use survey::*;

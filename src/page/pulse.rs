@@ -1,0 +1,215 @@
+//! A cheap sample of how a page is doing, and of all that has happened since the mark set before the last action.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CssRect, DialogAnswer, ElementId};
+use crate::Millis;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Pulse {
+    pub at: Millis,
+    /// When the mark was set; before the first, when watching began.
+    pub marked_at: Millis,
+    pub tab: u32,
+    pub url: String,
+    pub title: String,
+    /// Differs for every document that the top frame loads.
+    pub document: String,
+    pub load: Load,
+    /// The status that the top document came with.
+    pub http_status: Option<u16>,
+    /// Why the browser shows its own error page.
+    pub load_error: Option<String>,
+    /// Why page code cannot run here, as on a blank tab or the browser's settings.
+    pub out_of_reach: Option<String>,
+    /// A native dialog that is open now. The page is frozen, so its own facts are missing.
+    pub dialog: Option<NativeDialog>,
+    /// Signs of loading that show now.
+    pub indicators: Vec<Indicator>,
+    /// Messages that show now, and those that came and went since the mark.
+    pub notices: Vec<Notice>,
+    /// The current step of a multi-step form.
+    pub active_step: Option<String>,
+    /// Requests under way, and the most recent that ended, from before the mark too. Oldest first.
+    pub requests: Vec<Request>,
+    /// The page has a WebSocket or another channel whose traffic cannot be seen.
+    pub open_socket: bool,
+    pub changes: Changes,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Load {
+    /// A new document is on its way, or the page did not answer.
+    Navigating,
+    Parsing,
+    /// Parsed, while images, styles or frames are still arriving.
+    Parsed,
+    #[default]
+    Complete,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct NativeDialog {
+    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    pub kind: String,
+    pub message: String,
+    /// How it was answered as it opened, if it was.
+    pub answer: Option<DialogAnswer>,
+    /// That answer was the armed one, not the dismissal that stands in for none.
+    pub armed: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Indicator {
+    pub id: ElementId,
+    pub sign: Sign,
+    pub name: String,
+    pub rect: CssRect,
+    /// It already showed at the mark.
+    pub before_mark: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Sign {
+    /// `aria-busy`.
+    Busy,
+    Progress,
+    #[default]
+    Spinner,
+    Skeleton,
+    /// Words such as "Loading…".
+    Words,
+}
+
+/// Text that stands out as a message. `state` judges its tone from these facts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Notice {
+    pub text: String,
+    pub source: NoticeSource,
+    /// Lower-case words from its own and its wrappers' classes, ids and data attributes: `alert`, `danger`.
+    pub marks: Vec<String>,
+    /// The colour of its text, background, border or icon.
+    pub hue: Hue,
+    /// It already showed at the mark, and has not been shown afresh since.
+    pub before_mark: bool,
+    /// It came after the mark and has gone again.
+    pub gone: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum NoticeSource {
+    /// `role="alert"`, an alert dialog, or an assertive live region.
+    Alert,
+    /// `role="status"`, or a polite live region.
+    Status,
+    /// What an invalid field, or the browser's own validation, says.
+    Validation,
+    Heading,
+    #[default]
+    Text,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Hue {
+    #[default]
+    Plain,
+    Red,
+    Amber,
+    Green,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Request {
+    pub method: String,
+    pub url: String,
+    pub purpose: Purpose,
+    /// It goes to the site of the top page or of the frame that made it.
+    pub same_site: bool,
+    pub started: Millis,
+    pub ended: Option<Millis>,
+    /// Known once the headers are in, which for a stream is long before it ends.
+    pub status: Option<u16>,
+    /// The browser's word for why no answer came.
+    pub error: Option<String>,
+    /// It is an event stream, or the page's own ticking started it.
+    pub background: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    /// The top frame's document.
+    Document,
+    Frame,
+    /// `fetch` or `XMLHttpRequest`.
+    #[default]
+    Data,
+    /// A script or a style sheet.
+    Code,
+    Beacon,
+    /// An image, a font, a sound or a video.
+    Media,
+}
+
+/// What has happened since the mark, in every frame, across navigations. The page's own ticking is left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Changes {
+    /// Changes to the DOM. Focus and hover styling on the target are not among them.
+    pub mutations: u32,
+    pub last_mutation: Option<Millis>,
+    /// Visible text that appeared, whether or not it still shows, a line for each block.
+    pub came: Vec<String>,
+    pub went: Vec<String>,
+    pub scrolled: bool,
+    /// A canvas was drawn on, or something came into view by style alone.
+    pub painted: bool,
+    /// A field's value, tick or selection changed, or the focus went to something other than the target.
+    pub controls: bool,
+    /// An indicator that was not there at the mark has shown.
+    pub was_busy: bool,
+    /// A write to web storage, IndexedDB, a cookie, the history or the clipboard, or a message on a socket.
+    pub stored: bool,
+    /// When each timer that the action set off, and that has yet to fire, is due.
+    pub timers: Vec<Millis>,
+    /// A transition or finite animation that began after the mark is still running.
+    pub animating: bool,
+    pub dialogs: Vec<NativeDialog>,
+    pub downloads: Vec<Download>,
+    /// A tab opened and was followed.
+    pub tab_opened: bool,
+    /// The tab closed, and the run went back to the one before it.
+    pub tab_closed: bool,
+    /// Addresses outside the allowed sites that a page, frame or tab was kept from loading.
+    pub fenced: Vec<String>,
+    pub console_errors: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Download {
+    pub name: String,
+    pub finished: bool,
+    pub error: Option<String>,
+}

@@ -1,0 +1,64 @@
+//! What state a page is in, judged from its own evidence.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Notice, Pulse};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Loading,
+    Error,
+    Success,
+    Empty,
+    Ready,
+    #[default]
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Confidence {
+    #[default]
+    Low,
+    Medium,
+    High,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct UiState {
+    pub state: State,
+    pub error_message: Option<String>,
+    pub active_step: Option<String>,
+    pub confidence: Confidence,
+}
+
+impl std::fmt::Display for State {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl UiState {
+    pub fn of(_pulse: &Pulse) -> Self {
+        todo!("watching")
+    }
+}
+
+impl Notice {
+    /// `Error`, `Success` or `Empty`, if the notice tells of one.
+    pub fn tone(&self) -> Option<State> {
+        todo!("watching")
+    }
+}
+
+impl Pulse {
+    /// Why the whole page is an error page: the browser's own, or one that came with a status of 400 or more.
+    pub fn error_page(&self) -> Option<String> {
+        todo!("watching")
+    }
+}

@@ -1,0 +1,79 @@
+//! Comparing and shortening text the way a person reads it.
+
+/// Lower case, with every run of white space as one space and invisible characters left out.
+pub fn loose(text: &str) -> String {
+    let visible: String = text.chars().filter(|&c| !is_invisible(c)).map(straighten).collect();
+    one_line(&visible).to_lowercase()
+}
+
+/// As [`loose`], without the `:` or `*` that follows a label.
+pub fn loose_name(name: &str) -> String {
+    let name = loose(name);
+    match name.trim_end_matches([':', '*', ' ']) {
+        "" => name,
+        trimmed => trimmed.to_owned(),
+    }
+}
+
+pub fn contains_loosely(text: &str, part: &str) -> bool {
+    loose(text).contains(&loose(part))
+}
+
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// At most `limit` characters on one line, ending in `…` if there were more.
+pub fn clip(text: &str, limit: usize) -> String {
+    let line = one_line(text);
+    if line.chars().count() <= limit {
+        return line;
+    }
+    line.chars().take(limit.saturating_sub(1)).chain(['…']).collect()
+}
+
+/// A length of time as a person would say it: `340 ms`, `2.5 s`.
+pub fn duration(millis: crate::Millis) -> String {
+    match (millis, millis % 1000 / 100) {
+        (..1000, _) => format!("{millis} ms"),
+        (_, 0) => format!("{} s", millis / 1000),
+        (_, tenths) => format!("{}.{tenths} s", millis / 1000),
+    }
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}')
+}
+
+fn straighten(c: char) -> char {
+    match c {
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_ignores_case_spacing_and_a_required_mark() {
+        assert_eq!(loose_name(" Full\u{a0}Name *: "), "full name");
+    }
+
+    #[test]
+    fn a_name_that_is_only_a_mark_is_kept() {
+        assert_eq!(loose_name("*"), "*");
+    }
+
+    #[test]
+    fn clipping_counts_characters() {
+        assert_eq!(clip("山田\n太郎です", 4), "山田 …");
+    }
+
+    #[test]
+    fn durations_are_short() {
+        assert_eq!([340, 2000, 2540].map(duration), ["340 ms", "2 s", "2.5 s"]);
+    }
+}

@@ -1,0 +1,182 @@
+//! A run's one log. The panel, the terminal, JSON and reports are views of it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Millis;
+use crate::flow::Place;
+use crate::page::{Image, UiState};
+use crate::verify::{Receipt, Verdict};
+use crate::vision::Usage;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    pub at: Millis,
+    pub event: Event,
+}
+
+/// Between `StepStarted` and `StepEnded`, events belong to that step. A flow's small objective has steps within it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum Event {
+    RunStarted {
+        title: String,
+    },
+    StepStarted {
+        sentence: String,
+        name: Option<String>,
+        place: Option<Place>,
+    },
+    /// What the step is waiting for; none when the wait is over.
+    Waiting {
+        reason: Option<String>,
+    },
+    Looked {
+        url: String,
+        state: UiState,
+    },
+    Picture {
+        moment: Moment,
+        image: Image,
+    },
+    /// The step's sentence from here on, as when the model has chosen it.
+    Chosen {
+        sentence: String,
+        reason: Option<String>,
+        expects: Option<String>,
+    },
+    /// The action is in the journal, and about to be sent.
+    Sending {
+        sentence: String,
+    },
+    Receipt {
+        receipt: Box<Receipt>,
+    },
+    Verdict {
+        verdict: Verdict,
+    },
+    /// The model's verdict on the step before the one under way.
+    Reviewed {
+        verdict: Verdict,
+    },
+    ModelCall {
+        usage: Usage,
+        took: Millis,
+    },
+    /// The step's target was not found, and the model found this sentence's instead.
+    Healed {
+        sentence: String,
+    },
+    Warning {
+        text: String,
+    },
+    Asked {
+        question: Question,
+    },
+    Answered,
+    Paused,
+    Resumed,
+    StepEnded {
+        status: StepStatus,
+        explanation: String,
+    },
+    /// The run's verified steps, as a flow file.
+    Kept {
+        flow: String,
+    },
+    RunEnded {
+        ending: Ending,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Moment {
+    /// What the model saw.
+    #[default]
+    Hinted,
+    Before,
+    After,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum StepStatus {
+    #[default]
+    Running,
+    Passed,
+    Failed,
+    Skipped,
+    /// The run ended during it. If its action was sent, what came of that is not known.
+    Interrupted,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Question {
+    pub about: Matter,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Matter {
+    /// Step by step: the next action.
+    #[default]
+    NextAction,
+    /// The model's own question. It takes `Answer::Text`.
+    ModelQuestion,
+    /// Takes `ForThisRun` and `Always` too.
+    RiskyAction,
+    NewSite,
+    /// An action that failed but left a trace.
+    Repeat,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum Answer {
+    No,
+    Once,
+    ForThisRun,
+    /// From now on, on this site.
+    Always,
+    Text {
+        text: String,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Ending {
+    pub status: RunStatus,
+    /// The answer, or why it stopped.
+    pub summary: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum RunStatus {
+    Passed,
+    #[default]
+    Failed,
+    /// The user stopped it.
+    Stopped,
+    /// The browser, the provider or the key failed.
+    CouldNotRun,
+}
+
+impl Ending {
+    pub fn new(status: RunStatus, summary: impl Into<String>) -> Self {
+        Ending { status, summary: summary.into() }
+    }
+}

@@ -1,0 +1,87 @@
+//! What a run is to do, and with what.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Millis;
+use crate::flow::Flow;
+use crate::guard::{Budget, Secret};
+use crate::page::UserFile;
+use crate::vision::ModelSettings;
+
+/// How long an attempt at a step may take, unless something says otherwise.
+pub const DEFAULT_TIMEOUT: Millis = 10_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum Job {
+    /// `earlier` tells the model of the runs that this one follows up.
+    Objective {
+        text: String,
+        url: Option<String>,
+        earlier: Vec<String>,
+    },
+    Flow {
+        flow: Flow,
+    },
+    /// A question about the page as it is.
+    Ask {
+        question: String,
+    },
+    /// An expectation of the page as it is.
+    Check {
+        expectation: String,
+    },
+    /// A test of the connection to the model.
+    TestModel,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Options {
+    pub model: Option<ModelSettings>,
+    /// These outrank a flow's own.
+    pub vars: BTreeMap<String, String>,
+    pub secrets: Vec<Secret>,
+    pub files: Vec<UserFile>,
+    /// If any, the only hosts that may be visited.
+    pub allow: Vec<String>,
+    /// Risky actions that the model chooses are approved in advance.
+    pub yes: bool,
+    /// Somebody is there to answer questions. Otherwise what needs approval is refused.
+    pub attended: bool,
+    /// It is the user's own browser, where a new site asks once.
+    pub own_browser: bool,
+    /// Each action is shown, and waits for approval.
+    pub step_by_step: bool,
+    /// Screenshots from before and after each step go into the log.
+    pub pictures: bool,
+    /// A target that is not found is looked for by the model.
+    pub heal: bool,
+    /// The verified steps are compiled into a flow, which the log gives before the run ends.
+    pub keep: bool,
+    /// The state comes from the model alone, by polling screenshots.
+    pub vision_only: Option<Polling>,
+    pub budget: Budget,
+    /// For steps whose flow sets none.
+    pub timeout: Option<Millis>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[derive(Copy)]
+#[serde(default)]
+pub struct Polling {
+    pub max_polls: u32,
+    pub poll_interval: Millis,
+}
+
+impl Default for Polling {
+    fn default() -> Self {
+        Polling { max_polls: 10, poll_interval: 1000 }
+    }
+}

@@ -1,0 +1,162 @@
+//! A run's log, folded into its steps.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, Entry, Event, Moment, Question, StepStatus};
+use crate::Millis;
+use crate::flow::Place;
+use crate::page::{Image, UiState};
+use crate::verify::{Receipt, Verdict};
+use crate::vision::Usage;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Record {
+    pub title: String,
+    pub started: Millis,
+    pub took: Millis,
+    pub steps: Vec<StepRecord>,
+    pub model_calls: u32,
+    pub usage: Usage,
+    pub paused: bool,
+    pub question: Option<Question>,
+    /// The verified steps as a flow file, if the run was to keep them.
+    pub flow: Option<String>,
+    pub ending: Option<Ending>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct StepRecord {
+    pub sentence: String,
+    pub name: Option<String>,
+    pub place: Option<Place>,
+    /// 1 for the steps within a flow's small objective.
+    pub depth: u32,
+    pub status: StepStatus,
+    pub explanation: String,
+    pub started: Millis,
+    pub took: Millis,
+    pub url: Option<String>,
+    pub state: Option<UiState>,
+    pub reason: Option<String>,
+    pub expects: Option<String>,
+    /// What it is waiting for now.
+    pub waiting: Option<String>,
+    pub waits: Vec<Wait>,
+    /// How often its action was sent.
+    pub sends: u32,
+    pub receipt: Option<Receipt>,
+    pub verdicts: Vec<Verdict>,
+    pub healed: Option<String>,
+    pub warnings: Vec<String>,
+    pub model_calls: u32,
+    pub usage: Usage,
+    pub hinted: Option<Image>,
+    pub before: Option<Image>,
+    pub after: Option<Image>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Wait {
+    pub reason: String,
+    pub started: Millis,
+    pub took: Millis,
+}
+
+impl Record {
+    pub fn apply(&mut self, Entry { at, event }: Entry) {
+        if let Event::ModelCall { usage, .. } = &event {
+            self.model_calls += 1;
+            add(&mut self.usage, usage);
+        }
+        match event {
+            Event::RunStarted { title } => *self = Record { title, started: at, ..Record::default() },
+            Event::StepStarted { sentence, name, place } => {
+                let depth = self.open_step().map_or(0, |outer| outer.depth + 1);
+                self.steps.push(StepRecord { sentence, name, place, depth, started: at, ..StepRecord::default() });
+            }
+            Event::Reviewed { verdict } => {
+                if let Some(step) = self.steps.iter_mut().rfind(|step| step.status != StepStatus::Running) {
+                    step.verdicts.push(verdict);
+                }
+            }
+            Event::Asked { question } => self.question = Some(question),
+            Event::Answered => self.question = None,
+            Event::Paused => self.paused = true,
+            Event::Resumed => self.paused = false,
+            Event::Kept { flow } => self.flow = Some(flow),
+            Event::RunEnded { ending } => self.end(at, ending),
+            event => {
+                if let Some(step) = self.open_step() {
+                    step.apply(at, event);
+                }
+            }
+        }
+        self.took = at.saturating_sub(self.started);
+    }
+
+    /// The innermost step that has not ended.
+    fn open_step(&mut self) -> Option<&mut StepRecord> {
+        self.steps.iter_mut().rfind(|step| step.status == StepStatus::Running)
+    }
+
+    fn end(&mut self, at: Millis, ending: Ending) {
+        while let Some(step) = self.open_step() {
+            let explanation = match (step.sends, &step.receipt) {
+                (0, _) => "the run ended before this step sent anything",
+                (_, None) => "the run ended after the action was sent; what came of it is not known",
+                (_, Some(_)) => "the run ended before the step was verified",
+            };
+            step.apply(at, Event::StepEnded { status: StepStatus::Interrupted, explanation: explanation.into() });
+        }
+        (self.paused, self.question, self.ending) = (false, None, Some(ending));
+    }
+}
+
+impl StepRecord {
+    fn apply(&mut self, at: Millis, event: Event) {
+        self.took = at.saturating_sub(self.started);
+        match event {
+            Event::Waiting { reason } => self.wait(at, reason),
+            Event::Looked { url, state } => (self.url, self.state) = (Some(url), Some(state)),
+            Event::Picture { moment: Moment::Hinted, image } => self.hinted = Some(image),
+            Event::Picture { moment: Moment::Before, image } => self.before = Some(image),
+            Event::Picture { moment: Moment::After, image } => self.after = Some(image),
+            Event::Chosen { sentence, reason, expects } => {
+                (self.sentence, self.reason, self.expects) = (sentence, reason, expects);
+            }
+            Event::Sending { .. } => (self.sends, self.receipt) = (self.sends + 1, None),
+            Event::Receipt { receipt } => self.receipt = Some(*receipt),
+            Event::Verdict { verdict } => self.verdicts.push(verdict),
+            Event::ModelCall { usage, .. } => {
+                self.model_calls += 1;
+                add(&mut self.usage, &usage);
+            }
+            Event::Healed { sentence } => self.healed = Some(sentence),
+            Event::Warning { text } => self.warnings.push(text),
+            Event::StepEnded { status, explanation } => {
+                self.wait(at, None);
+                (self.status, self.explanation) = (status, explanation);
+            }
+            _ => {}
+        }
+    }
+
+    fn wait(&mut self, at: Millis, reason: Option<String>) {
+        if let (Some(_), Some(wait)) = (&self.waiting, self.waits.last_mut()) {
+            wait.took = at.saturating_sub(wait.started);
+        }
+        self.waits.extend(reason.clone().map(|reason| Wait { reason, started: at, took: 0 }));
+        self.waiting = reason;
+    }
+}
+
+fn add(total: &mut Usage, more: &Usage) {
+    total.input_tokens = total.input_tokens.saturating_add(more.input_tokens);
+    total.output_tokens = total.output_tokens.saturating_add(more.output_tokens);
+}

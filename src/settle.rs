@@ -1,0 +1,1 @@
+//! Timestamped signals to wait, ready or timed out.
