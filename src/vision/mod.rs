@@ -1,57 +1,10 @@
 //! Asking a vision model: prompts, replies, and the providers' wire formats.
 
+mod settings;
+
 use serde::{Deserialize, Serialize};
 
-#[derive(Copy, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Provider {
-    #[default]
-    Anthropic,
-    OpenAi,
-    Gemini,
-    Ollama,
-    OpenRouter,
-    Azure,
-    LmStudio,
-    LlamaCpp,
-}
-
-/// What is known of a provider before the user has set anything.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Preset {
-    pub provider: Provider,
-    /// As `--provider` spells it.
-    pub id: &'static str,
-    pub title: &'static str,
-    pub endpoint: Option<&'static str>,
-    pub model: Option<&'static str>,
-    pub key_variable: Option<&'static str>,
-    pub needs_key: bool,
-}
-
-/// In the order in which their keys are looked for.
-pub fn presets() -> &'static [Preset] {
-    todo!("agent")
-}
-
-/// An endpoint or model that is left out is the provider's preset.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(default, rename_all = "camelCase")]
-pub struct ModelSettings {
-    pub provider: Provider,
-    pub endpoint: Option<String>,
-    pub model: Option<String>,
-    pub key: Option<String>,
-}
-
-impl ModelSettings {
-    /// Says what is missing or wrong, and how to mend it.
-    pub fn check(&self) -> Result<(), String> {
-        todo!("agent")
-    }
-}
+pub use settings::{ModelSettings, Preset, Provider, presets};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
