@@ -1,0 +1,93 @@
+// The text that a person could read: a line for each block, with a tab between the cells of a row.
+
+import type { Page } from "../page.ts";
+import { childrenOf, isElement, isTag, isText, tagOf } from "../tree.ts";
+import { Sight } from "./visibility.ts";
+
+/** Elements whose children are not drawn as text. */
+export const OPAQUE = /^(?:head|script|style|template|noscript|textarea|iframe|frame|canvas|video|audio|option|defs)$/;
+
+/** The visible text of an element, to about `limit` characters. What is typed into fields is not part of it. */
+export function visibleText(page: Page, root: Element, limit = 2000): string {
+  return textOf(new Sight(page), root, limit);
+}
+
+export function textOf(sight: Sight, root: Element, limit: number, skip?: (element: Element) => boolean): string {
+  const lines = new Lines(sight);
+  const read = (element: Element): void => {
+    if (sight.isConcealed(element) || (element !== root && skip?.(element))) return;
+    lines.open(element);
+    for (const child of readableChildren(sight, element)) {
+      if (lines.length > limit) return;
+      sight.adopt(child, element);
+      if (isElement(child)) read(child);
+      else if (isText(child)) lines.add(!child.data.trim() || sight.showsText(child) ? child.data : " ");
+    }
+    lines.close(element);
+  };
+  read(root);
+  return lines.toString().slice(0, limit + 1);
+}
+
+export function readableChildren(sight: Sight, element: Element): ArrayLike<Node> & Iterable<Node> {
+  const shut = OPAQUE.test(tagOf(element)) || (isTag(element, "select") && isDropDown(element));
+  return shut ? [] : childrenOf(sight.page, element);
+}
+
+export function isDropDown(select: HTMLSelectElement): boolean {
+  return !select.multiple && select.size <= 1;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** The words that a style sheet puts before or after an element. Icon fonts' private characters are left out. */
+export function generatedText(sight: Sight, element: Element, side: "::before" | "::after"): string {
+  const style = sight.page.window.getComputedStyle(element, side);
+  const quoted = /^"((?:[^"\\]|\\.)*)"$/.exec(style.content)?.[1];
+  if (!quoted || style.display === "none" || style.visibility !== "visible" || style.opacity === "0") return "";
+  return quoted.replace(/\\[\da-f]+ ?/g, " ").replace(/\\|\p{Co}/gu, "");
+}
+
+/** Gathers text as a walk meets it. */
+export class Lines {
+  length = 0;
+  readonly #parts: string[] = [];
+
+  constructor(readonly sight: Sight) {}
+
+  add(text: string): void {
+    const spaced = text.replace(/\s+/g, " ");
+    this.#parts.push(spaced);
+    if (spaced !== " ") this.length += spaced.length;
+  }
+
+  open(element: Element): void {
+    this.close(element);
+    const drawn = drawnText(this.sight, element);
+    if (drawn && this.sight.shows(element)) this.add(drawn);
+  }
+
+  close(element: Element): void {
+    const { display } = this.sight.style(element);
+    const tag = tagOf(element);
+    if (display === "table-cell") this.#parts.push("\t");
+    else if (tag === "br" || !/^(?:inline|contents|ruby)/.test(display)) this.#parts.push("\n");
+    else if (/^(?:button|input|select|textarea|img)$/.test(tag)) this.#parts.push(" ");
+  }
+
+  toString(): string {
+    const gap = (space: string): string => (space.includes("\n") ? "\n" : space.includes("\t") ? "\t" : " ");
+    return this.#parts.join("").replace(/\s+/g, gap).trim();
+  }
+}
+
+/** Text that shows without being a text node. */
+function drawnText(sight: Sight, element: Element): string {
+  if (isTag(element, "input")) return /^(?:button|submit|reset)$/.test(element.type) ? element.value : "";
+  if (isTag(element, "select")) return isDropDown(element) ? (element.selectedOptions[0]?.label ?? "") : "";
+  if (isTag(element, "option")) return element.label;
+  if (element.firstChild || !element.hasAttributes()) return "";
+  return generatedText(sight, element, "::before") + generatedText(sight, element, "::after");
+}
