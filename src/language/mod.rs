@@ -1,8 +1,28 @@
 //! The step language: sentences to actions, targets and expectations, and back.
+//!
+//! A sentence that could be read two ways is never guessed at: it is free-form, and goes to a model.
 
+mod action;
+mod expectation;
+mod key;
+mod placeholder;
+mod spelling;
+mod target;
 mod terms;
+#[cfg(test)]
+mod tests;
+mod token;
 
+pub use action::parse_action;
+pub use expectation::{is_expectation, parse_expectation};
+pub use placeholder::{fill, is_variable_name, placeholders};
+pub use spelling::{HIDDEN_TEXT, speaks_of_password};
+pub use target::parse_target;
 pub use terms::*;
+pub(crate) use token::quoted_length;
+
+/// The most characters in a sentence.
+pub const MAX_SENTENCE: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SentenceError {
@@ -14,43 +34,33 @@ pub enum SentenceError {
     Malformed(String),
 }
 
-pub fn parse_action(_sentence: &str) -> Result<Action, SentenceError> {
-    todo!("language")
+type Parsed<T> = Result<T, SentenceError>;
+
+fn malformed<T>(message: impl Into<String>) -> Parsed<T> {
+    Err(SentenceError::Malformed(message.into()))
 }
 
-/// A free-form sentence becomes [`Expectation::Visual`]. A leading `expect` is ignored.
-pub fn parse_expectation(_sentence: &str) -> Result<Expectation, SentenceError> {
-    todo!("language")
+/// The known word that this one is a slip of the hand away from.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let allowed = match word.chars().count() {
+        ..6 => 1,
+        6..40 => 2,
+        _ => return None,
+    };
+    let distances = known.into_iter().map(|known| (strsim::osa_distance(&word, &known.to_lowercase()), known));
+    distances.filter(|(distance, _)| *distance <= allowed).min_by_key(|(distance, _)| *distance).map(|(_, known)| known)
 }
 
-pub fn parse_target(_text: &str) -> Result<Target, SentenceError> {
-    todo!("language")
-}
-
-/// Replaces each `{{NAME}}` that `value` knows, once, and leaves the others standing.
-pub fn fill(_text: &str, _value: &dyn Fn(&str) -> Option<String>) -> String {
-    todo!("language")
-}
-
-/// The names between `{{` and `}}`.
-pub fn placeholders(_text: &str) -> Vec<String> {
-    todo!("language")
-}
-
-impl std::fmt::Display for Action {
-    fn fmt(&self, _f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        todo!("language")
-    }
-}
-
-impl std::fmt::Display for Target {
-    fn fmt(&self, _f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        todo!("language")
-    }
-}
-
-impl std::fmt::Display for Expectation {
-    fn fmt(&self, _f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        todo!("language")
-    }
+/// The plain sentence that a free-form one would be, if one misspelt keyword were mended.
+pub fn respelled(sentence: &str, is_plain: impl Fn(&str) -> bool) -> Option<String> {
+    const KEYWORDS: &str = "click double-click right-click hover type into press select check uncheck scroll drag \
+        upload accept dismiss dialog switch close read reload forward back near expect text url title contains has \
+        value state file downloaded checked unchecked enabled disabled visible hidden";
+    let words: Vec<&str> = sentence.split(' ').collect();
+    (0..words.len().min(20)).find_map(|index| {
+        let mut mended = words.clone();
+        mended[index] = nearest(words[index], KEYWORDS.split(' '))?;
+        Some(mended.join(" ")).filter(|mended| is_plain(mended))
+    })
 }

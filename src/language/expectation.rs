@@ -1,0 +1,94 @@
+//! Reading expectations.
+
+use super::SentenceError::FreeForm;
+use super::target::target;
+use super::token::{Token, after, around, before, some_text, text, tokens, unclosed};
+use super::{Condition, Expectation, Parsed, Target, malformed};
+use crate::page::State;
+
+/// Whether a bare sentence is marked as an expectation.
+pub fn is_expectation(sentence: &str) -> bool {
+    without_mark(sentence).is_some()
+}
+
+fn without_mark(sentence: &str) -> Option<&str> {
+    let (mark, rest) = sentence.trim().split_at_checked("expect".len())?;
+    let marked =
+        mark.eq_ignore_ascii_case("expect") && rest.chars().next().is_none_or(|c| c == ':' || c.is_whitespace());
+    marked.then(|| rest.trim_start_matches(':').trim_start())
+}
+
+/// A free-form sentence becomes [`Expectation::Visual`]. A leading `expect` is ignored.
+pub fn parse_expectation(sentence: &str) -> Parsed<Expectation> {
+    let sentence = without_mark(sentence).unwrap_or(sentence).trim();
+    let tokens = tokens(sentence)?;
+    match tokens.last() {
+        None => return malformed(r#"the expectation is empty; write what should hold, as in text "Saved""#),
+        Some(Token::Unclosed) => return unclosed(),
+        Some(_) => {}
+    }
+    let forms = [of_page, of_state, of_download, of_content, of_condition];
+    let mut readings = forms.iter().map(|read| read(&tokens));
+    readings.find(|reading| *reading != Err(FreeForm)).unwrap_or_else(|| Ok(Expectation::Visual(sentence.to_owned())))
+}
+
+fn of_page(tokens: &[Token]) -> Parsed<Expectation> {
+    if let Some(rest) = after(tokens, "text") {
+        return some_text(rest, "the text").map(Expectation::Text);
+    }
+    if let Some(rest) = after(tokens, "no text") {
+        return some_text(literal(rest)?, "the text").map(Expectation::NoText);
+    }
+    let tokens = after(tokens, "the").unwrap_or(tokens);
+    if let Some(rest) = after(tokens, "url contains") {
+        return some_text(rest, "the part of the address").map(Expectation::UrlContains);
+    }
+    some_text(after(tokens, "title contains").ok_or(FreeForm)?, "the part of the title").map(Expectation::TitleContains)
+}
+
+/// `no text overlaps` and `spinner is hidden` describe the picture. Read as names, they would hold on any page.
+fn literal<'t, 'a>(tokens: &'t [Token<'a>]) -> Parsed<&'t [Token<'a>]> {
+    let describes = |token: &Token| token.word().is_some() && !token.is_capitalised();
+    if !tokens.is_empty() && tokens.iter().all(describes) { Err(FreeForm) } else { Ok(tokens) }
+}
+
+fn of_state(tokens: &[Token]) -> Parsed<Expectation> {
+    let rest = after(tokens, "state is").filter(|rest| rest.len() < 2).ok_or(FreeForm)?;
+    let word = text(rest).unwrap_or_default();
+    let states = [State::Ready, State::Loading, State::Error, State::Success, State::Empty];
+    match states.into_iter().find(|state| state.to_string().eq_ignore_ascii_case(&word)) {
+        Some(state) => Ok(Expectation::State(state)),
+        None if of_condition(tokens).is_ok() => Err(FreeForm),
+        None => malformed("a state is one of ready, loading, error, success and empty"),
+    }
+}
+
+fn of_download(tokens: &[Token]) -> Parsed<Expectation> {
+    let name = after(tokens, "file").and_then(|rest| before(rest, "is downloaded")).ok_or(FreeForm)?;
+    some_text(name, "the file's name").map(Expectation::Downloaded)
+}
+
+fn of_content(tokens: &[Token]) -> Parsed<Expectation> {
+    around(tokens, "has", |field, rest| match (after(rest, "value"), after(rest, "text")) {
+        (Some([]), _) => malformed(r#"the value is missing; write "" for an empty field"#),
+        (Some(value), _) => Ok(Expectation::HasValue(target(field)?, text(value)?)),
+        (_, Some(part)) => Ok(Expectation::HasText(target(field)?, text(part)?)),
+        _ => Err(FreeForm),
+    })
+}
+
+fn of_condition(tokens: &[Token]) -> Parsed<Expectation> {
+    use Condition::*;
+    let opposites = [(Checked, Unchecked), (Enabled, Disabled), (Visible, Hidden)];
+    let (subject, condition) = (opposites.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]))
+        .find_map(|(condition, opposite)| {
+            let stated = before(tokens, &format!("is {condition}")).map(|subject| (subject, condition));
+            stated.or_else(|| before(tokens, &format!("is not {condition}")).map(|subject| (subject, opposite)))
+        })
+        .ok_or(FreeForm)?;
+    let target = target(subject)?;
+    if matches!(condition, Visible | Hidden) && matches!(&target, Target::Described(thing) if thing.name.is_some()) {
+        literal(subject)?;
+    }
+    Ok(Expectation::Is(target, condition))
+}

@@ -1,0 +1,40 @@
+//! `{{NAME}}` in text.
+
+const MOST_NAME_BYTES: usize = 100;
+
+pub fn is_variable_name(name: &str) -> bool {
+    (1..=MOST_NAME_BYTES).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+}
+
+/// Replaces each `{{NAME}}` that `value` knows, once, and leaves the others standing.
+pub fn fill(text: &str, value: &dyn Fn(&str) -> Option<String>) -> String {
+    let mut filled = String::new();
+    let mut rest = text;
+    while let Some((start, name, end)) = next(rest) {
+        filled.push_str(&rest[..start]);
+        filled.push_str(value(name).as_deref().unwrap_or(&rest[start..end]));
+        rest = &rest[end..];
+    }
+    filled + rest
+}
+
+/// The names between `{{` and `}}`.
+pub fn placeholders(text: &str) -> Vec<String> {
+    let mut names = vec![];
+    let mut rest = text;
+    while let Some((_, name, end)) = next(rest) {
+        names.push(name.to_owned());
+        rest = &rest[end..];
+    }
+    names
+}
+
+/// Where the first placeholder starts, its name, and where it ends.
+fn next(text: &str) -> Option<(usize, &str, usize)> {
+    text.match_indices('{').find_map(|(start, _)| {
+        let inside = text[start..].strip_prefix("{{")?;
+        let length = inside.find(['{', '}'])?;
+        let name = inside[..length].trim();
+        (inside[length..].starts_with("}}") && is_variable_name(name)).then_some((start, name, start + length + 4))
+    })
+}

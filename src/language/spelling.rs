@@ -1,0 +1,148 @@
+//! Writing sentences. What is written reads back as the same value.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use super::{Action, Condition, Description, Expectation, Ordinal, Target, fill};
+use crate::page::DialogAnswer;
+
+/// What stands in logs for a password, whatever its length.
+pub const HIDDEN_TEXT: &str = "••••";
+
+/// Whether a field's name or selector speaks of a password or a PIN.
+pub fn speaks_of_password(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let parts = ["password", "passcode", "passphrase", "passwd", "passwort", "mot de passe", "contraseña"];
+    parts.iter().any(|part| name.contains(part))
+        || name.split(|c: char| !c.is_alphabetic()).any(|word| matches!(word, "pin" | "pwd"))
+}
+
+impl Action {
+    /// The sentence for logs: a password is hidden, unless placeholders stand for all of it.
+    pub fn shown(&self) -> String {
+        match self {
+            Action::Type { text, into }
+                if speaks_of_password(&into.to_string()) && !fill(text, &|_| Some(String::new())).is_empty() =>
+            {
+                Action::Type { text: HIDDEN_TEXT.to_owned(), into: into.clone() }.to_string()
+            }
+            _ => self.to_string(),
+        }
+    }
+}
+
+struct Quoted<'a>(&'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        self.0.chars().try_for_each(|character| match character {
+            '"' | '\\' => write!(f, "\\{character}"),
+            '\n' => f.write_str("\\n"),
+            '\t' => f.write_str("\\t"),
+            _ if character.is_control() => write!(f, "\\u{:04x}", u32::from(character)),
+            _ => f.write_char(character),
+        })?;
+        f.write_char('"')
+    }
+}
+
+fn keyword(variant: impl fmt::Debug) -> String {
+    format!("{variant:?}").to_lowercase()
+}
+
+impl Display for Action {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        use Action::*;
+        match self {
+            GoTo(url) => write!(f, "go to {}", Quoted(url)),
+            Back => f.write_str("go back"),
+            Forward => f.write_str("go forward"),
+            Reload => f.write_str("reload"),
+            Click(target) => write!(f, "click {target}"),
+            DoubleClick(target) => write!(f, "double-click {target}"),
+            RightClick(target) => write!(f, "right-click {target}"),
+            Hover(target) => write!(f, "hover {target}"),
+            Type { text, into } => write!(f, "type {} into {into}", Quoted(text)),
+            Press(chord) => write!(f, "press {chord}"),
+            Select { option, within } => write!(f, "select {} in {within}", Quoted(option)),
+            Check(target) => write!(f, "check {target}"),
+            Uncheck(target) => write!(f, "uncheck {target}"),
+            Scroll { direction, within: None } => write!(f, "scroll {}", keyword(direction)),
+            Scroll { direction, within: Some(region) } => write!(f, "scroll {} in {region}", keyword(direction)),
+            ScrollTo(target) => write!(f, "scroll to {target}"),
+            Drag { from, to } => write!(f, "drag {from} to {to}"),
+            Upload { path, to } => write!(f, "upload {} to {to}", Quoted(path)),
+            AnswerDialog(DialogAnswer { accept: false, .. }) => f.write_str("dismiss dialog"),
+            AnswerDialog(DialogAnswer { text: None, .. }) => f.write_str("accept dialog"),
+            AnswerDialog(DialogAnswer { text: Some(text), .. }) => write!(f, "accept dialog with {}", Quoted(text)),
+            SwitchTab(title) => write!(f, "switch to tab {}", Quoted(title)),
+            CloseTab => f.write_str("close tab"),
+            Read { from, name } => write!(f, "read {from} as {name}"),
+        }
+    }
+}
+
+impl Display for Target {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Target::Described(description) => description.fmt(f),
+            Target::Hint(hint) => write!(f, "[{hint}]"),
+            Target::Point(point) => write!(f, "at {},{}", point.x, point.y),
+            Target::Css(selector) => write!(f, "css {}", Quoted(selector)),
+            Target::Xpath(path) => write!(f, "xpath {}", Quoted(path)),
+        }
+    }
+}
+
+impl Display for Description {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        // Alone, `search` is read as a name.
+        let needs_article = self.role.as_deref() == Some("search") && self.name.is_none() && self.ordinal.is_none();
+        let parts = [
+            needs_article.then(|| "the".to_owned()),
+            self.ordinal.map(|ordinal| ordinal.to_string()),
+            self.role.clone(),
+            self.name.as_ref().map(|name| Quoted(name).to_string()),
+            self.near.as_ref().map(|near| format!("near {}", Quoted(near))),
+        ];
+        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    }
+}
+
+impl Display for Ordinal {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Ordinal::Nth(number) = self else { return f.write_str("last") };
+        let ending = match (number % 100, number % 10) {
+            (11..=13, _) => "th",
+            (_, 1) => "st",
+            (_, 2) => "nd",
+            (_, 3) => "rd",
+            _ => "th",
+        };
+        write!(f, "{number}{ending}")
+    }
+}
+
+impl Display for Condition {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&keyword(self))
+    }
+}
+
+impl Display for Expectation {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        use Expectation::*;
+        match self {
+            Text(text) => write!(f, "text {}", Quoted(text)),
+            NoText(text) => write!(f, "no text {}", Quoted(text)),
+            UrlContains(part) => write!(f, "url contains {}", Quoted(part)),
+            TitleContains(part) => write!(f, "title contains {}", Quoted(part)),
+            HasValue(target, value) => write!(f, "{target} has value {}", Quoted(value)),
+            HasText(target, text) => write!(f, "{target} has text {}", Quoted(text)),
+            Is(target, condition) => write!(f, "{target} is {condition}"),
+            State(state) => write!(f, "state is {state}"),
+            Downloaded(name) => write!(f, "file {} is downloaded", Quoted(name)),
+            Visual(question) => f.write_str(question),
+        }
+    }
+}

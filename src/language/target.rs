@@ -1,0 +1,131 @@
+//! Reading targets.
+
+use super::SentenceError::FreeForm;
+use super::token::{Token, after, around, before, some_text, tokens, unclosed};
+use super::{Description, Ordinal, Parsed, Target, malformed, nearest};
+use crate::page::CssPoint;
+
+const ROLES: &str = "button link textbox searchbox checkbox radio switch combobox listbox option slider spinbutton \
+    tab menuitem menuitemcheckbox menuitemradio treeitem heading img image text dialog alertdialog alert status row \
+    cell gridcell columnheader rowheader listitem list table grid treegrid tree menu menubar tablist tabpanel toolbar \
+    tooltip progressbar meter scrollbar separator radiogroup rowgroup group region form search navigation main banner \
+    contentinfo complementary article figure document application feed log marquee timer note paragraph caption \
+    blockquote code definition term time math generic";
+/// Roles that are common as names too. With a capital, and nothing to show otherwise, they are names.
+const ALSO_NAMES: &str = "link|switch|option|tab|image|text|alert|status|list|table|grid|tree|menu|group|region|form|\
+    search|navigation|main|banner|article|figure|document|application|feed|log|timer|note|caption|code|definition|\
+    term|time|math|heading|radio|row|cell|paragraph|meter";
+const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+
+pub fn parse_target(text: &str) -> Parsed<Target> {
+    target(&tokens(text)?)
+}
+
+pub(super) fn target(tokens: &[Token]) -> Parsed<Target> {
+    match tokens {
+        [] => malformed(r#"the target is missing; name it, as in button "Save""#),
+        [.., Token::Unclosed] => unclosed(),
+        [kind, selector @ Token::Quoted(_)] if kind.is("css|xpath") => {
+            let selector = some_text(std::slice::from_ref(selector), "the selector")?;
+            Ok(if kind.is("css") { Target::Css(selector) } else { Target::Xpath(selector) })
+        }
+        _ => match hint(tokens).or_else(|| point(tokens)) {
+            Some(target) => Ok(target),
+            None => described(tokens).map(Target::Described),
+        },
+    }
+}
+
+fn hint(tokens: &[Token]) -> Option<Target> {
+    let [Token::Word(word)] = tokens else { return None };
+    let letters = word.strip_prefix('[')?.strip_suffix(']')?;
+    let is_hint = (1..=4).contains(&letters.len()) && letters.bytes().all(|letter| letter.is_ascii_alphabetic());
+    is_hint.then(|| Target::Hint(letters.to_ascii_uppercase()))
+}
+
+fn point(tokens: &[Token]) -> Option<Target> {
+    let pair: String = after(tokens, "at")?.iter().map(Token::word).collect::<Option<Vec<_>>>()?.join(" ");
+    let (x, y) = pair.trim_matches(['(', ')']).split_once(',')?;
+    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+    Some(Target::Point(CssPoint { x: number(x)?, y: number(y)? }))
+}
+
+fn described(tokens: &[Token]) -> Parsed<Description> {
+    if !tokens.iter().any(|token| token.is("near")) {
+        return thing(tokens);
+    }
+    around(tokens, "near", |what, near| {
+        Ok(Description { near: Some(some_text(near, "the text after near")?), ..thing(what)? })
+    })
+}
+
+/// `[the] [ordinal] [role] [name] [role]`.
+fn thing(tokens: &[Token]) -> Parsed<Description> {
+    let (article, tokens) = after(tokens, "the").map_or((false, tokens), |rest| (true, rest));
+    let (ordinal, rest) = ordinal(tokens)?;
+    let name = |tokens: &[Token]| some_text(tokens, "the name").map(Some);
+    let (role, name) = match rest {
+        [] => return Err(FreeForm),
+        [Token::Quoted(_)] => (None, name(rest)?),
+        [kind, Token::Quoted(_)] => (role_beside_name(kind)?, name(&rest[1..])?),
+        [Token::Quoted(_), kind] => (role_beside_name(kind)?, name(&rest[..1])?),
+        [kind] if role(kind).is_some() && (article || ordinal.is_some() || !reads_as_name(kind)) => (role(kind), None),
+        // `the Save button` names one; `the red button` describes one.
+        [first, .., kind] if article && first.is_capitalised() && (role(kind).is_some() || kind.is("field")) => {
+            (role(kind), name(&rest[..rest.len() - 1])?)
+        }
+        _ if article => return Err(FreeForm),
+        [kind, _, ..] if role(kind).is_some() && !reads_as_name(kind) && !kind.is("log|main|text|time|code") => {
+            (role(kind), name(&rest[1..])?)
+        }
+        _ => match before(rest, "button|checkbox|textbox|field").filter(|words| !words.is_empty()) {
+            Some(words) => (rest.last().and_then(role), name(words)?),
+            None => (None, name(rest)?),
+        },
+    };
+    Ok(Description { ordinal, role, name, near: None })
+}
+
+fn ordinal<'t, 'a>(tokens: &'t [Token<'a>]) -> Parsed<(Option<Ordinal>, &'t [Token<'a>])> {
+    let [first @ Token::Word(word), next, ..] = tokens else { return Ok((None, tokens)) };
+    let word = word.to_ascii_lowercase();
+    let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)?.parse::<u32>().ok());
+    let spelt = (1..).zip(ORDINALS).find(|(_, spelling)| *spelling == word).map(|(number, _)| number);
+    let ordinal = match digits.or(spelt) {
+        Some(0) => return malformed("counting starts at 1st"),
+        Some(number) => Ordinal::Nth(number),
+        None if word == "last" => Ordinal::Last,
+        None => return Ok((None, tokens)),
+    };
+    let quotes = tokens.iter().any(|token| matches!(token, Token::Quoted(_)));
+    if quotes || role(next).is_some() || (digits.is_some() && next.is_capitalised()) {
+        Ok((Some(ordinal), &tokens[1..]))
+    } else if next.is("name") || (first.is_capitalised() && digits.is_none()) {
+        Ok((None, tokens))
+    } else {
+        // `first result` leaves it to the reader what a result is.
+        Err(FreeForm)
+    }
+}
+
+fn role(token: &Token) -> Option<String> {
+    ROLES.split(' ').find(|role| token.is(role)).map(str::to_owned)
+}
+
+fn reads_as_name(token: &Token) -> bool {
+    let shouted = token.word().is_some_and(|word| !word.contains(char::is_lowercase));
+    token.is("search") || (token.is(ALSO_NAMES) && token.is_capitalised() && !shouted)
+}
+
+/// The word beside a quoted name. `field` is how people speak of any kind of input, so it narrows nothing.
+fn role_beside_name(token: &Token) -> Parsed<Option<String>> {
+    if role(token).is_some() || token.is("field") {
+        return Ok(role(token));
+    }
+    let word = token.word().filter(|word| word.len() > 4).ok_or(FreeForm)?;
+    match nearest(word, ROLES.split(' ').take(16)).filter(|role| !word.eq_ignore_ascii_case(&format!("{role}s"))) {
+        Some(role) => malformed(format!("{word:?} is not a role; did you mean {role}?")),
+        None => Err(FreeForm),
+    }
+}
