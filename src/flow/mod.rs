@@ -1,10 +1,29 @@
 //! Flows: steps kept in a file, to replay.
 
+mod address;
+mod lines;
+mod read;
+mod sentences;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod typed;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use address::{Upload, beside};
+pub use lines::from_lines;
+pub use read::load;
+pub use typed::decode;
+
 use crate::Millis;
+
+/// The most bytes in a flow file.
+pub const MAX_BYTES: usize = 1 << 20;
+/// The most steps in a flow, with its includes.
+pub const MAX_STEPS: usize = 2000;
 
 /// A flow that has been read and checked, with its includes in place.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,16 +80,13 @@ pub struct Setting {
     pub given: Vec<String>,
 }
 
-/// Reads the flow at `path`. `files` gives the bytes of that file and of those it includes, or says why it cannot.
-pub fn load(
-    _path: &str,
-    _files: &dyn Fn(&str) -> Result<Vec<u8>, String>,
-    _setting: &Setting,
-) -> Result<Flow, Vec<Problem>> {
-    todo!("flows")
-}
+impl Place {
+    fn new(file: &str, line: usize, column: usize) -> Self {
+        let number = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
+        Place { file: file.to_owned(), line: number(line), column: number(column) }
+    }
 
-/// Reads bare steps, one a line. `None` if the text is rather one objective for the model.
-pub fn from_lines(_text: &str, _setting: &Setting) -> Option<Result<Flow, Vec<Problem>>> {
-    todo!("flows")
+    fn problem(&self, message: impl Into<String>) -> Problem {
+        Problem { place: self.clone(), message: message.into() }
+    }
 }

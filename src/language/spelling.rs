@@ -39,11 +39,17 @@ impl Display for Quoted<'_> {
             '"' | '\\' => write!(f, "\\{character}"),
             '\n' => f.write_str("\\n"),
             '\t' => f.write_str("\\t"),
-            _ if character.is_control() => write!(f, "\\u{:04x}", u32::from(character)),
+            _ if is_unprintable(character) => write!(f, "\\u{:04x}", u32::from(character)),
             _ => f.write_char(character),
         })?;
         f.write_char('"')
     }
+}
+
+/// Whether a character cannot stand as itself on one line of a file or a terminal.
+pub(crate) fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}' | '\u{2029}' | '\u{fdd0}'..='\u{fdef}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 fn keyword(variant: impl fmt::Debug) -> String {

@@ -1,0 +1,88 @@
+//! The addresses and paths that a flow names.
+
+use url::Url;
+
+use super::{Flow, Place};
+use crate::language::{Action, fill, parse_action};
+
+/// A file that a flow uploads.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Upload {
+    /// As the step spells it, with the flow's variables filled in. A `UserFile` is matched by this.
+    pub path: String,
+    /// The step. The file is at `beside(&place.file, &path)`.
+    pub place: Place,
+}
+
+/// Where `path` is, if it is relative to the folder of `file`.
+pub fn beside(file: &str, path: &str) -> String {
+    let is_absolute =
+        path.starts_with(['/', '\\']) || path.get(1..3).is_some_and(|drive| matches!(drive, ":\\" | ":/"));
+    let folder = file.rfind(['/', '\\']).filter(|_| !is_absolute).map_or("", |slash| &file[..=slash]);
+    let whole = format!("{folder}{path}");
+    let mut parts: Vec<&str> = vec![];
+    for part in whole.split(['/', '\\']) {
+        match (part, parts.last()) {
+            (".", _) => {}
+            ("..", Some(last)) if !matches!(*last, "" | "..") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+impl Flow {
+    pub fn uploads(&self) -> Vec<Upload> {
+        let uploads = self.steps.iter().filter_map(|step| match parse_action(step.action.as_ref()?) {
+            Ok(Action::Upload { path, .. }) => Some(Upload { path: self.filled(&path), place: step.place.clone() }),
+            _ => None,
+        });
+        uploads.collect()
+    }
+
+    /// Moves the flow to another deployment: its start, each `go to` on the same origin, and each that has none.
+    pub fn rebase(&mut self, base_url: &str) -> Result<(), String> {
+        let base = web_address(base_url)
+            .ok_or_else(|| format!("{base_url:?} is not a base address; write it as https://staging.example.com"))?;
+        let actions: Vec<_> = self.steps.iter().map(|step| parse_action(step.action.as_ref()?).ok()).collect();
+        let visited = actions.iter().filter_map(|action| match action {
+            Some(Action::GoTo(address)) => Some(address),
+            _ => None,
+        });
+        let home = self.url.iter().chain(visited).next().and_then(|address| web_address(&self.filled(address)));
+        let home = home.map(|home| home.origin());
+        let start = self.url.as_ref().map(|url| self.filled(url));
+        let start = start.map_or_else(|| base.to_string(), |url| moved(&url, home.as_ref(), &base).unwrap_or(url));
+        for (index, action) in actions.iter().enumerate() {
+            let Some(Action::GoTo(address)) = action else { continue };
+            if let Some(address) = moved(&self.filled(address), home.as_ref(), &base) {
+                self.steps[index].action = Some(Action::GoTo(address).to_string());
+            }
+        }
+        self.url = Some(start);
+        Ok(())
+    }
+
+    fn filled(&self, text: &str) -> String {
+        fill(text, &|name| self.vars.get(name).cloned())
+    }
+}
+
+fn web_address(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// The text is cut rather than parsed and rebuilt, which would escape the braces of a placeholder.
+fn moved(address: &str, home: Option<&url::Origin>, base: &Url) -> Option<String> {
+    let rest = match web_address(address) {
+        Some(url) if Some(&url.origin()) == home => {
+            let (_, rest) = address.split_once("//")?;
+            rest.find(['/', '?', '#']).map_or("", |end_of_host| &rest[end_of_host..])
+        }
+        None if address.starts_with('/') && !address.starts_with("//") => address,
+        _ => return None,
+    };
+    let folder = base.path().trim_end_matches('/');
+    let within = rest.strip_prefix(folder).filter(|rest| rest.is_empty() || rest.starts_with(['/', '?', '#']));
+    Some(format!("{}{folder}{}", &base[..url::Position::BeforePath], within.unwrap_or(rest)))
+}

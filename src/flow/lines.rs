@@ -1,0 +1,60 @@
+//! Bare steps, one a line, as typed into the box that also takes objectives.
+
+use super::sentences::Checker;
+use super::{Flow, FlowStep, MAX_STEPS, Place, Problem, Setting};
+use crate::language::{SentenceError, is_expectation, parse_action, parse_expectation};
+use crate::page::words::clip;
+
+/// Reads bare steps, one a line. `None` if the text is rather one objective for the model.
+///
+/// An `expect` line belongs to the action above it, so that it can expect an error or a short-lived message.
+pub fn from_lines(text: &str, setting: &Setting) -> Option<Result<Flow, Vec<Problem>>> {
+    let lines: Vec<(Place, &str)> = (text.trim_start_matches('\u{feff}').lines().enumerate())
+        .map(|(index, line)| (index, line, without_bullet(line.trim_start())))
+        .filter(|(.., sentence)| !sentence.trim().is_empty() && !sentence.starts_with('#'))
+        .map(|(index, line, sentence)| {
+            let column = line[..line.len() - sentence.len()].chars().count() + 1;
+            (Place::new("steps", index + 1, column), sentence.trim_end())
+        })
+        .take(MAX_STEPS + 1)
+        .collect();
+    if lines.iter().all(|(_, line)| !is_expectation(line) && parse_action(line) == Err(SentenceError::FreeForm)) {
+        return None;
+    }
+    if let Some((place, _)) = lines.get(MAX_STEPS) {
+        return Some(Err(vec![place.problem(format!("there are over {MAX_STEPS} lines; run them in parts"))]));
+    }
+    let mut checker = Checker::new(setting);
+    let name = name(lines.first()?.1, lines.len() - 1);
+    let mut steps: Vec<FlowStep> = vec![];
+    for (place, line) in lines {
+        if !is_expectation(line) {
+            checker.action(line, &place, true);
+            steps.push(FlowStep { action: Some(line.to_owned()), place, ..FlowStep::default() });
+            continue;
+        }
+        checker.expectation(line, &place);
+        let expectation = parse_expectation(line).map(|expectation| expectation.to_string()).unwrap_or_default();
+        match steps.last_mut() {
+            Some(step) => step.expect.push(expectation),
+            None => steps.push(FlowStep { expect: vec![expectation], place, ..FlowStep::default() }),
+        }
+    }
+    Some(checker.finish(Flow { name, steps, ..Flow::default() }))
+}
+
+fn name(first: &str, more: usize) -> String {
+    let first = clip(&parse_action(first).map_or_else(|_| first.to_owned(), |action| action.shown()), 60);
+    if more == 0 { first } else { format!("{first}, and {more} more") }
+}
+
+/// People number their steps, or paste them from a list.
+fn without_bullet(line: &str) -> &str {
+    let unnumbered = line.trim_start_matches(|character: char| character.is_ascii_digit());
+    let rest = if unnumbered.len() < line.len() {
+        unnumbered.strip_prefix(['.', ')'])
+    } else {
+        line.strip_prefix(['-', '*', '•'])
+    };
+    rest.filter(|rest| rest.starts_with(char::is_whitespace)).map_or(line, str::trim_start)
+}

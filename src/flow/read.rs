@@ -1,0 +1,248 @@
+//! Reading a flow file and those it includes. Reading goes on past a problem, so that all are told together.
+
+use super::sentences::Checker;
+use super::tree::{self, Node, Value};
+use super::{Flow, FlowStep, MAX_STEPS, Place, Problem, Setting, beside};
+use crate::Millis;
+use crate::language::{is_expectation, is_variable_name, nearest, parse_action};
+use crate::page::words::clip;
+
+pub(super) const FLOW_KEYS: &[&str] = &["version", "name", "url", "timeout", "vars", "steps"];
+pub(super) const STEP_KEYS: &[&str] = &["name", "do", "expect", "optional", "retries", "timeout", "include"];
+const MAX_INCLUDE_DEPTH: usize = 8;
+const MAX_INCLUDES: usize = 200;
+const MAX_RETRIES: u32 = 10;
+const MAX_TIMEOUT: f64 = 3_600_000.0;
+
+type Files<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
+
+/// Reads the flow at `path`. `files` gives the bytes of that file and of those it includes, or says why it cannot.
+pub fn load(path: &str, files: Files, setting: &Setting) -> Result<Flow, Vec<Problem>> {
+    let mut reader = Reader { files, checker: Checker::new(setting), flow: Flow::default(), open: vec![], includes: 0 };
+    reader.file(path, &Place::new(path, 1, 1), None);
+    reader.checker.finish(reader.flow)
+}
+
+struct Reader<'a> {
+    files: Files<'a>,
+    checker: Checker,
+    flow: Flow,
+    /// The files being read, outermost first.
+    open: Vec<String>,
+    includes: usize,
+}
+
+impl Reader<'_> {
+    /// `timeout` is that of the included file which includes this one.
+    fn file(&mut self, path: &str, named_at: &Place, timeout: Option<Millis>) {
+        let bytes = (self.files)(path).map_err(|why| named_at.problem(format!("{path} cannot be read: {why}")));
+        match bytes.and_then(|bytes| tree::parse(path, &bytes)) {
+            Ok(root) => {
+                self.open.push(beside("", path));
+                self.root(&root, timeout);
+                self.open.pop();
+            }
+            Err(problem) => self.checker.report(problem),
+        }
+    }
+
+    fn root(&mut self, root: &Node, inherited: Option<Millis>) {
+        if let Some(version) = root.get("version").filter(|version| !matches!(version.text(), Some("1" | "1.0"))) {
+            return self.refuse(version, "this surefoot reads version 1 flows; write version: 1, or update surefoot");
+        }
+        self.keys(root, FLOW_KEYS);
+        root.get("vars").into_iter().for_each(|vars| self.vars(vars));
+        let name = self.text(root, "name");
+        let mut timeout = self.timeout(root);
+        if self.open.len() == 1 {
+            self.flow.name = name.unwrap_or_else(|| stem(&root.place.file).to_owned());
+            self.flow.timeout = timeout.take();
+        }
+        // An included file's address counts only where the flow would have none to start from.
+        let url = self.text(root, "url").filter(|_| self.flow.url.is_none() && self.flow.steps.is_empty());
+        if let Some((url, node)) = url.zip(root.get("url")) {
+            self.checker.variables(&url, &node.place);
+            self.flow.url = Some(url);
+        }
+        let steps = root.get("steps").unwrap_or(root);
+        match &steps.value {
+            Value::List(steps) if !steps.is_empty() => self.steps(steps, timeout.or(inherited)),
+            _ => self.refuse(steps, r#"a flow needs `steps:` with a list under it, each step like `- click "Save"`"#),
+        }
+    }
+
+    /// The outermost file that sets a variable decides its value.
+    fn vars(&mut self, vars: &Node) {
+        let entries = match &vars.value {
+            Value::Map(entries) => entries,
+            Value::Nothing => return,
+            _ => return self.refuse(vars, "vars takes names and values, as in `vars: { user: admin }`"),
+        };
+        let mut seen = std::collections::BTreeSet::new();
+        for (key, value) in entries {
+            let Some(name) = key.text().filter(|name| is_variable_name(name)) else {
+                self.refuse(key, "a variable's name is made of letters, digits, _ and -, and is followed by `: `");
+                continue;
+            };
+            self.checker.define(name);
+            match value.text() {
+                _ if !seen.insert(name) => self.refuse(key, format!("{name} is set twice; remove one")),
+                Some(value) => _ = self.flow.vars.entry(name.to_owned()).or_insert_with(|| value.to_owned()),
+                None => self.refuse(key, format!(r#"{name} needs text as its value; put it in quotes, or write """#)),
+            }
+        }
+    }
+
+    fn steps(&mut self, steps: &[Node], timeout: Option<Millis>) {
+        for node in steps {
+            if self.flow.steps.len() > MAX_STEPS || self.includes > MAX_INCLUDES || self.checker.is_full() {
+                return;
+            }
+            if node.get("include").is_some() {
+                self.include(node, timeout);
+                continue;
+            }
+            if self.flow.steps.len() == MAX_STEPS {
+                self.refuse(node, format!("the flow has over {MAX_STEPS} steps; split it into several flows"));
+            }
+            let step = self.step(node);
+            self.flow.steps.push(FlowStep { timeout: step.timeout.or(timeout), place: node.place.clone(), ..step });
+        }
+    }
+
+    fn include(&mut self, step: &Node, timeout: Option<Millis>) {
+        self.keys(step, &["include"]);
+        let Some(path) = self.text(step, "include") else { return };
+        let path = beside(&step.place.file, &path);
+        self.includes += 1;
+        if self.open.contains(&path) {
+            self.refuse(step, format!("{path} includes itself by way of this step; remove the step"));
+        } else if self.open.len() > MAX_INCLUDE_DEPTH {
+            self.refuse(step, format!("includes are nested over {MAX_INCLUDE_DEPTH} deep; flatten them"));
+        } else if self.includes > MAX_INCLUDES {
+            self.refuse(step, format!("the flow has over {MAX_INCLUDES} includes; split it into several flows"));
+        } else {
+            self.file(&path, &step.place, timeout);
+        }
+    }
+
+    fn step(&mut self, node: &Node) -> FlowStep {
+        let mut step = FlowStep::default();
+        match &node.value {
+            Value::Text(sentence) if is_expectation(sentence) => step.expect.extend(self.expectation(node)),
+            Value::Text(sentence) => {
+                self.checker.action(sentence, &node.place, false);
+                step.action = Some(sentence.trim().to_owned());
+            }
+            Value::Map(_) => return self.full_step(node),
+            _ => self.refuse(node, r#"a step is a sentence such as click "Save", or has `do:` or `expect:`"#),
+        }
+        step
+    }
+
+    fn full_step(&mut self, node: &Node) -> FlowStep {
+        if self.keys(node, STEP_KEYS) && node.get("do").or(node.get("expect")).is_none() {
+            self.refuse(node, "this step does nothing; give it `do:` or `expect:`");
+        }
+        let action = self.text(node, "do");
+        match action.as_ref().zip(node.get("do")) {
+            Some((action, at)) if is_expectation(action) => self.refuse(at, "this is a check; put it under `expect:`"),
+            Some((action, at)) => self.checker.action(action, &at.place, true),
+            None => {}
+        }
+        let expected = node.get("expect").map_or(&[][..], |expect| match &expect.value {
+            Value::List(list) if !list.is_empty() => list,
+            _ => std::slice::from_ref(expect),
+        });
+        FlowStep {
+            name: self.text(node, "name"),
+            action,
+            expect: expected.iter().filter_map(|node| self.expectation(node)).collect(),
+            optional: self.value(node, "optional", "true or false", truth).unwrap_or(false),
+            retries: self.value(node, "retries", &format!("a whole number from 0 to {MAX_RETRIES}"), |text| {
+                text.parse().ok().filter(|retries| *retries <= MAX_RETRIES)
+            }),
+            timeout: self.timeout(node),
+            ..FlowStep::default()
+        }
+    }
+
+    fn expectation(&mut self, node: &Node) -> Option<String> {
+        match node.text() {
+            Some(sentence) => self.checker.expectation(sentence, &node.place),
+            None => self.refuse(node, r#"an expectation is one sentence, as in text "Total: 5"; quote any `: ` in it"#),
+        }
+        node.text().map(|sentence| sentence.trim().to_owned())
+    }
+
+    fn timeout(&mut self, map: &Node) -> Option<Millis> {
+        self.value(map, "timeout", "a number of seconds, above 0 and up to 3600", millis)
+    }
+
+    fn text(&mut self, map: &Node, key: &str) -> Option<String> {
+        self.value(map, key, "one piece of text", |text| (!text.is_empty()).then(|| text.to_owned()))
+    }
+
+    fn value<T>(&mut self, map: &Node, key: &str, wanted: &str, read: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let node = map.get(key)?;
+        let value = node.text().map(str::trim).and_then(read);
+        if value.is_none() {
+            self.refuse(node, format!("`{key}:` takes {wanted}"));
+        }
+        value
+    }
+
+    /// Whether each key of the map is known, and stands once.
+    fn keys(&mut self, map: &Node, known: &[&str]) -> bool {
+        let Value::Map(entries) = &map.value else { return true };
+        let (mut seen, mut sound) = (vec![], true);
+        for (key, _) in entries {
+            let name = key.text().unwrap_or_default();
+            if seen.contains(&name) {
+                self.refuse(key, format!("`{name}:` stands twice; start a new step with `- `, or make a list"));
+            } else if known.contains(&name) {
+                seen.push(name);
+                continue;
+            } else if !self.checker.is_full() {
+                self.refuse(key, unknown_key(name, known));
+            }
+            sound = false;
+        }
+        sound
+    }
+
+    fn refuse(&mut self, node: &Node, message: impl Into<String>) {
+        self.checker.report(node.place.problem(message));
+    }
+}
+
+fn unknown_key(name: &str, known: &[&str]) -> String {
+    let verb = name.split(' ').next().unwrap_or_default();
+    let starts_sentence = parse_action(verb) != Err(crate::language::SentenceError::FreeForm);
+    match nearest(name, known.iter().copied()) {
+        Some(meant) => format!("`{name}:` is not a key; did you mean `{meant}:`?"),
+        None if starts_sentence => {
+            "a step is one sentence; remove the colon, or put the text that holds it in quotes".into()
+        }
+        None => format!("`{}:` is not a key here; use {}", clip(name, 40), known.join(", ")),
+    }
+}
+
+fn truth(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "yes" => Some(true),
+        "false" | "no" => Some(false),
+        _ => None,
+    }
+}
+
+fn millis(text: &str) -> Option<Millis> {
+    let (number, unit) = text.strip_suffix("ms").map_or((text.trim_end_matches('s'), 1000.0), |number| (number, 1.0));
+    let millis = (number.trim().parse::<f64>().ok()? * unit).round();
+    (1.0..=MAX_TIMEOUT).contains(&millis).then_some(millis as Millis)
+}
+
+fn stem(path: &str) -> &str {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}

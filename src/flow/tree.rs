@@ -1,0 +1,171 @@
+//! A YAML file as a tree of text that knows its places. No value is ever taken for a number or a truth value, so
+//! `007` and `no` stay as typed.
+
+use std::collections::BTreeMap;
+
+use granit_parser::{Event, Marker, Parser, ScalarStyle, Span, StrInput};
+
+use super::typed::{decode, protect, unmask};
+use super::{MAX_BYTES, Place, Problem};
+use crate::language::quoted_length;
+
+const MAX_DEPTH: usize = 16;
+const MAX_ALIASES: usize = 200;
+/// What a node counts for, beside its text, towards the limit on a file with its aliases written out.
+const NODE_BYTES: usize = 16;
+const MAX_WEIGHT: usize = 2 * MAX_BYTES;
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub value: Value,
+    pub place: Place,
+    /// Just past a text's last character.
+    pub end: Place,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Value {
+    Nothing,
+    Text(String),
+    List(Vec<Node>),
+    Map(Vec<(Node, Node)>),
+}
+
+impl Node {
+    pub(super) fn text(&self) -> Option<&str> {
+        match &self.value {
+            Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<&Node> {
+        let Value::Map(entries) = &self.value else { return None };
+        entries.iter().find(|(name, _)| name.text() == Some(key)).map(|(_, value)| value)
+    }
+}
+
+pub(super) fn parse(file: &str, bytes: &[u8]) -> Result<Node, Problem> {
+    let start = Place::new(file, 1, 1);
+    if bytes.len() > MAX_BYTES {
+        return Err(start.problem("the file is over 1 MB; split it, and use include for the parts"));
+    }
+    let text = decode(bytes).map_err(|line| {
+        Place::new(file, line, 1).problem("this is not UTF-8 text; save the file in the UTF-8 encoding")
+    })?;
+    let (text, shifts) = protect(&text);
+    let events = Parser::new_from_str(&text);
+    let mut builder = Builder { file, shifts, events, anchors: BTreeMap::new(), aliases: 0, weight: 0 };
+    let root = builder.node(0)?.unwrap_or(Node { value: Value::Nothing, end: start.clone(), place: start });
+    while let Some(more) = builder.node(0)? {
+        if !matches!(more.value, Value::Nothing) {
+            return Err(more.place.problem("a second document starts here; keep one flow in a file"));
+        }
+    }
+    Ok(root)
+}
+
+struct Builder<'a> {
+    file: &'a str,
+    shifts: Vec<usize>,
+    events: Parser<'a, StrInput<'a>>,
+    /// Each anchored node with its weight.
+    anchors: BTreeMap<usize, (Node, usize)>,
+    aliases: usize,
+    weight: usize,
+}
+
+impl<'a> Builder<'a> {
+    /// The next node, or none at the end of a list, a map or the file.
+    fn node(&mut self, depth: usize) -> Result<Option<Node>, Problem> {
+        let Some((event, span)) = self.event()? else { return Ok(None) };
+        let place = self.place(&span.start);
+        if depth > MAX_DEPTH {
+            return Err(place.problem(format!("this is nested over {MAX_DEPTH} deep, which no flow needs")));
+        }
+        if event.tag().is_some_and(|tag| !tag.is_yaml_core_schema()) {
+            return Err(place.problem("YAML takes a leading ! for a tag; put the value in quotes"));
+        }
+        let (anchor, weight_before) = (event.anchor_id(), self.weight);
+        let value = match event {
+            Event::Scalar(text, style, ..) => {
+                self.weigh(text.len(), &place)?;
+                scalar(unmask(&text), style == ScalarStyle::Plain, span.is_empty())
+            }
+            Event::Alias(anchor) => return self.alias(anchor, &place).map(Some),
+            Event::SequenceStart(..) => Value::List(self.children(depth)?),
+            Event::MappingStart(..) => {
+                let mut children = self.children(depth)?.into_iter();
+                Value::Map(std::iter::from_fn(|| children.next().zip(children.next())).collect())
+            }
+            _ => return Ok(None),
+        };
+        self.weigh(NODE_BYTES, &place)?;
+        let node = Node { value, place, end: self.place(&span.end) };
+        if let Some(anchor) = anchor {
+            self.anchors.insert(anchor, (node.clone(), self.weight - weight_before));
+        }
+        Ok(Some(node))
+    }
+
+    fn children(&mut self, depth: usize) -> Result<Vec<Node>, Problem> {
+        std::iter::from_fn(|| self.node(depth + 1).transpose()).collect()
+    }
+
+    fn alias(&mut self, anchor: usize, place: &Place) -> Result<Node, Problem> {
+        self.aliases += 1;
+        if self.aliases > MAX_ALIASES {
+            return Err(place.problem(format!("the file has over {MAX_ALIASES} aliases; use include to share steps")));
+        }
+        let (node, weight) =
+            self.anchors.get(&anchor).cloned().ok_or_else(|| place.problem("this alias holds itself"))?;
+        self.weigh(weight, place)?;
+        Ok(node)
+    }
+
+    fn weigh(&mut self, bytes: usize, place: &Place) -> Result<(), Problem> {
+        self.weight += bytes;
+        if self.weight > MAX_WEIGHT {
+            return Err(place.problem("with its aliases written out, the file is too large; split it into flows"));
+        }
+        Ok(())
+    }
+
+    fn event(&mut self) -> Result<Option<(Event<'a>, Span)>, Problem> {
+        loop {
+            match self.events.next() {
+                Some(Ok((
+                    Event::StreamStart | Event::DocumentStart(..) | Event::DocumentEnd | Event::Comment(..),
+                    _,
+                ))) => {}
+                Some(Ok(event)) => return Ok(Some(event)),
+                Some(Err(error)) => {
+                    let remedy = "line up the keys of a step, close every quote, and put quotes round a value that \
+                        starts with a symbol";
+                    let message = format!("this is not valid YAML ({}); {remedy}", unmask(&error.info()));
+                    return Err(self.place(error.marker()).problem(message));
+                }
+                None => return Ok(None),
+            }
+        }
+    }
+
+    fn place(&self, marker: &Marker) -> Place {
+        let shift = self.shifts.get(marker.line().saturating_sub(1)).unwrap_or(&0);
+        Place::new(self.file, marker.line(), marker.col().saturating_sub(*shift) + 1)
+    }
+}
+
+fn scalar(text: String, bare: bool, absent: bool) -> Value {
+    if bare && absent {
+        return Value::Nothing;
+    }
+    // YAML does not know curly quotes, nor straight ones round a sentence that has quotes of its own.
+    if bare && quoted_length(&text, &[]) == Some(text.len()) {
+        let mut inside = text.chars();
+        inside.next();
+        inside.next_back();
+        return Value::Text(inside.as_str().to_owned());
+    }
+    Value::Text(text)
+}

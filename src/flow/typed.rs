@@ -1,0 +1,174 @@
+//! A file as people save and type it, made into text that a YAML parser reads as they meant it.
+//!
+//! Characters that YAML would misread inside a sentence are swapped, one for one, for Unicode noncharacters, and
+//! swapped back in the parsed values. Lines and columns stay where they were, apart from tabs that indent.
+
+use crate::language::quoted_length;
+
+const SYNTAX: [char; 10] = [':', '#', ',', '[', ']', '{', '}', '"', '\'', '\t'];
+const FIRST_MASK: u32 = 0xfdd0;
+
+/// The text of a file in UTF-8 or UTF-16, or the line that is neither.
+pub fn decode(bytes: &[u8]) -> Result<String, usize> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = bytes.as_chunks();
+        let units: Vec<u16> = pairs.iter().map(|pair| unit(*pair)).collect();
+        String::from_utf16(&units).ok().filter(|_| odd.is_empty()).ok_or(1usize)
+    };
+    let line_at = |bytes: &[u8], at: usize| bytes[..at].iter().filter(|byte| **byte == b'\n').count() + 1;
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
+        _ => str::from_utf8(bytes).map_err(|error| line_at(bytes, error.valid_up_to()))?.to_owned(),
+    };
+    match text.find(|character| character == '\0' || unmasked(character) != character) {
+        Some(at) => Err(line_at(text.as_bytes(), at)),
+        None => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")),
+    }
+}
+
+/// The text for the parser, and for each line how many columns its tabs have pushed it to the right.
+pub(super) fn protect(text: &str) -> (String, Vec<usize>) {
+    let mut scanner = Scanner::default();
+    let mut shifts = vec![];
+    for line in text.split('\n') {
+        let content = line.trim_start_matches([' ', '\t', '\u{a0}']);
+        let indent = &line[..line.len() - content.len()];
+        // A tab is two columns, so that one more tab lines up under the text after `- `.
+        let tabs = indent.matches('\t').count();
+        shifts.push(tabs);
+        scanner.out.extend(std::iter::repeat_n(' ', indent.chars().count() + tabs));
+        scanner.line(content);
+        scanner.out.push('\n');
+    }
+    (scanner.out, shifts)
+}
+
+pub(super) fn unmask(text: &str) -> String {
+    text.chars().map(unmasked).collect()
+}
+
+fn unmasked(character: char) -> char {
+    let index = u32::from(character).wrapping_sub(FIRST_MASK) as usize;
+    SYNTAX.get(index).copied().unwrap_or(character)
+}
+
+fn masked(character: char) -> char {
+    let mask = (FIRST_MASK..).zip(SYNTAX).find(|(_, syntax)| *syntax == character);
+    mask.and_then(|(mask, _)| char::from_u32(mask)).unwrap_or(character)
+}
+
+#[derive(Default)]
+struct Scanner {
+    out: String,
+    /// How many `[` and `{` are open.
+    brackets: usize,
+    /// The quote of a YAML string that an earlier line left open.
+    open_quote: Option<char>,
+    /// A value or a key may begin here.
+    at_start: bool,
+    /// The key that this line has had.
+    key: Option<String>,
+    /// A quote on this line never closed. Looking again from each later one would take quadratic time.
+    gave_up: bool,
+}
+
+enum Piece {
+    Keep(usize),
+    Mask(usize),
+}
+
+impl Scanner {
+    fn line(&mut self, line: &str) {
+        (self.at_start, self.key, self.gave_up) = (true, None, false);
+        let mut at = 0;
+        if let Some(quote) = self.open_quote.take() {
+            at = self.string(line, quote);
+            self.out.push_str(&line[..at]);
+        }
+        while let Some(character) = line[at..].chars().next() {
+            let (done, rest) = line.split_at(at);
+            if self.at_start && character.is_whitespace() {
+                self.out.push(' ');
+                at += character.len_utf8();
+                continue;
+            }
+            let piece = self.piece(done, character, rest);
+            match piece {
+                Piece::Keep(length) => self.out.push_str(&rest[..length]),
+                Piece::Mask(length) => self.out.extend(rest[..length].chars().map(masked)),
+            }
+            let (Piece::Keep(length) | Piece::Mask(length)) = piece;
+            at += length;
+        }
+    }
+
+    fn piece(&mut self, done: &str, character: char, rest: &str) -> Piece {
+        let single = character.len_utf8();
+        let ends_word = rest[single..].chars().next().is_none_or(char::is_whitespace);
+        let at_start = std::mem::take(&mut self.at_start);
+        let starts_word = at_start || done.ends_with(char::is_whitespace);
+        let in_brackets = self.brackets > 0;
+        match character {
+            '#' if starts_word && !at_start && self.is_number_sign(done, rest) => return Piece::Mask(1),
+            '#' if starts_word => return Piece::Keep(rest.len()),
+            '{' if rest.starts_with("{{") => {
+                let name = rest[2..].find(['{', '}']).filter(|length| rest[2 + length..].starts_with("}}"));
+                if let Some(length) = name {
+                    return Piece::Mask(length + 4);
+                }
+            }
+            '"' | '\'' if at_start => {
+                let length = 1 + self.string(&rest[1..], character);
+                let next = rest[length..].trim_start().chars().next();
+                if next.is_none_or(|next| matches!(next, '#' | ':') || (in_brackets && matches!(next, ',' | ']' | '}')))
+                {
+                    return Piece::Keep(length);
+                }
+            }
+            _ => {}
+        }
+        if starts_word && !self.gave_up && "\"'“”„‘’".contains(character) {
+            match quoted_length(rest, &['.', ',', ';', ']', '}']) {
+                Some(length) => return Piece::Mask(length),
+                None => self.gave_up = true,
+            }
+        }
+        match character {
+            '-' if at_start && ends_word => self.at_start = true,
+            '&' if at_start => {
+                self.at_start = true;
+                return Piece::Keep(rest.find([' ', '\t']).unwrap_or(rest.len()));
+            }
+            '[' | '{' if at_start => (self.brackets, self.at_start) = (self.brackets + 1, true),
+            ']' | '}' if in_brackets => self.brackets -= 1,
+            ',' if in_brackets => self.at_start = true,
+            ':' if in_brackets => self.at_start = ends_word || done.ends_with('"'),
+            ':' if ends_word && self.key.is_some() => return Piece::Mask(1),
+            ':' if ends_word => (self.key, self.at_start) = (Some(done.trim_start_matches(['-', ' ']).into()), true),
+            _ => {}
+        }
+        Piece::Keep(single)
+    }
+
+    /// In `click Tab #2` the `#` is part of the name. Cutting there would click something else.
+    fn is_number_sign(&self, done: &str, rest: &str) -> bool {
+        let is_prose = self.key.as_deref().is_none_or(|key| matches!(key, "do" | "expect" | "name"));
+        let after_word = done.strip_suffix(' ').is_some_and(|done| done.ends_with(char::is_alphanumeric));
+        is_prose && after_word && rest[1..].starts_with(|next: char| next.is_ascii_digit())
+    }
+
+    /// The bytes up to and including the quote that ends a YAML string. If it runs on, all of them.
+    fn string(&mut self, inside: &str, quote: char) -> usize {
+        let mut characters = inside.char_indices();
+        while let Some((at, character)) = characters.next() {
+            if (quote == '"' && character == '\\') || (quote == '\'' && inside[at..].starts_with("''")) {
+                characters.next();
+            } else if character == quote {
+                return at + 1;
+            }
+        }
+        self.open_quote = Some(quote);
+        inside.len()
+    }
+}
