@@ -1,3 +1,4 @@
+import type { PageNews } from "./act/news.ts";
 import type { Bridge } from "./hooks/bridge.ts";
 import type { Registry } from "./registry.ts";
 
@@ -15,4 +16,6 @@ export interface Page {
   shadowRoot(element: Element): ShadowRoot | null;
   /** Surefoot's own additions to the page, which are never observed. */
   isOurs(node: Node): boolean;
+  /** To the host, if there is one outside the page. */
+  tell?(news: PageNews): void;
 }
