@@ -1,20 +1,85 @@
 // Input made by page code, sent to the frame that it is for.
 
-import type { Deed, Delivery, DialogAnswer, NativeDialog } from "../generated/types.ts";
-import type { Frames } from "./frames.ts";
+import type { Delivery, DialogAnswer, NativeDialog } from "../generated/types.ts";
+import { beyondPageInput, GONE, refused } from "../page/act/delivery.ts";
+import type { Turn } from "../page/act/dialogs.ts";
+import type { Answered } from "../page/act/news.ts";
+import { type Frame, type Frames, frameOf } from "./frames.ts";
+import { type Hands, type PageDeed, type Place, perform, SILENT } from "./hands.ts";
+import { survey } from "./see.ts";
 
-/** The deeds that are done in a page. The host does the others: navigation, tabs, and an open native dialog. */
-export type PageDeed = Extract<
-  Deed,
-  { kind: "click" | "hover" | "type" | "press" | "choose" | "scroll" | "drag" | "upload" }
->;
+export type { PageDeed };
 
-export declare function performInPage(frames: Frames, deed: PageDeed): Promise<Delivery>;
+export function performInPage(frames: Frames, deed: PageDeed): Promise<Delivery> {
+  return perform(pageHands(frames), frames, deed);
+}
+
+function pageHands(frames: Frames): Hands {
+  /** The pointer is in one frame at a time. Those above it keep their hover, as they do under a real one. */
+  const enter = ({ frame }: Place): Frame => {
+    const above = new Set<number | undefined>([frame.id, frame.parent]);
+    for (const other of frames.toReversed()) {
+      if (above.has(other.id)) above.add(other.parent);
+      else void other.call("unhover");
+    }
+    return frame;
+  };
+  return {
+    click: async (place, button, count) => (await enter(place).call("click", place.local, button, count)) ?? SILENT,
+    hover: async (place) => (await enter(place).call("hover", place.local)) ?? SILENT,
+    async press(chord) {
+      const frame = await focusedFrame(frames);
+      return frame ? ((await frame.call("press", chord)) ?? SILENT) : GONE;
+    },
+    type: async (frame, { strokes }) => (await frame.call("type", strokes)) ?? SILENT,
+    async grab(from, to) {
+      if (from.frame.id !== to.frame.id) return refused(beyondPageInput("drag from one frame to another"));
+      return (await enter(from).call("grab", from.local)) ?? SILENT;
+    },
+    async carry({ frame, point, local }, { x, y }) {
+      return (await frame.call("carry", { x: x - point.x + local.point.x, y: y - point.y + local.point.y })) ?? SILENT;
+    },
+    drop: async ({ frame }) => (await frame.call("drop")) ?? SILENT,
+  };
+}
+
+async function focusedFrame(frames: Frames): Promise<Frame | undefined> {
+  const focused = frames.length > 1 ? (await survey(frames, { kind: "focused" })).elements.at(-1) : undefined;
+  return (focused && frameOf(frames, focused.id)) ?? frames[0];
+}
 
 /** With page input, native dialogs are answered as they open. This keeps the armed answer across documents. */
-export declare class PageDialogs {
+export class PageDialogs {
+  #turn: Turn | null = null;
+  readonly #answered = new Map<string, NativeDialog>();
+
   /** At each mark. */
-  arm(frames: Frames, answer: DialogAnswer | null): Promise<void>;
+  async arm(frames: Frames, answer: DialogAnswer | null): Promise<void> {
+    this.#turn = { id: Math.random().toString(36).slice(2), answer };
+    this.#answered.clear();
+    await this.answered(frames);
+  }
+
   /** At each pulse: those answered since the mark. */
-  answered(frames: Frames): Promise<NativeDialog[]>;
+  async answered(frames: Frames): Promise<NativeDialog[]> {
+    await Promise.all(frames.map((frame) => this.greet(frame)));
+    return [...this.#answered.values()];
+  }
+
+  /** As soon as a frame has a new document. */
+  async greet(frame: Frame): Promise<void> {
+    for (const answered of (await frame.call("dialogs", this.#turn)) ?? []) this.hear(answered);
+  }
+
+  hear({ id, turn, dialog }: Answered): void {
+    if (turn !== this.#turn?.id) return;
+    this.#answered.set(id, dialog);
+    this.#turn = { id: turn, answer: null };
+  }
+
+  /** Gives dialogs back to the user. */
+  async release(frames: Frames): Promise<void> {
+    this.#turn = null;
+    await this.answered(frames);
+  }
 }

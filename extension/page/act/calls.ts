@@ -1,7 +1,178 @@
+import type { Button, Chord, CssPoint, Delivery, Direction, Spot, UserFile } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
+import { elementAt, focusedElement } from "../tree.ts";
+import { beyondPageInput, GONE, sent } from "./delivery.ts";
+import { Dialogs, type Turn } from "./dialogs.ts";
+import { Drag } from "./drag.ts";
+import { Editing } from "./editing.ts";
+import { Fields, isSetWhole, type Typing } from "./fields.ts";
+import { HoverStyles } from "./hover.ts";
+import { Keyboard } from "./keyboard.ts";
+import type { Stroke } from "./keys.ts";
+import type { Answered } from "./news.ts";
+import { nextFrame, nextTask } from "./pace.ts";
+import { Pointer } from "./pointer.ts";
+import { obstacle } from "./reach.ts";
+import { mainScroller, screenful, scrollBy, scrollerFor, turnWheel } from "./scroll.ts";
+import { isAriaSlider, slide } from "./slider.ts";
+import { fileInputOf, giveFile, offerFile } from "./upload.ts";
+import { Windows } from "./windows.ts";
 
-export type ActCalls = Record<never, never>;
+/** Points are this frame's own. A call that may navigate answers in the task of its last event, or the answer is lost. */
+export type ActCalls = {
+  /** The last hit test: why input at this spot would not reach its element, if it would not. */
+  obstacle(spot: Spot, leniency?: "even disabled"): Delivery | null;
+  click(spot: Spot, button: Button, count: number): Promise<Delivery>;
+  hover(spot: Spot): Delivery;
+  /** The pointer has gone to another frame. */
+  unhover(): null;
+  press(chord: Chord): Promise<Delivery>;
+  /** Sets a control that is set whole, or readies a field for keys, or asks for a click first. */
+  startTyping(spot: Spot, text: string): Promise<Delivery | Typing | { kind: "click_first" }>;
+  startTypingAfterClick(element: string | null, text: string): Promise<Delivery | Typing>;
+  type(strokes: Stroke[]): Promise<Delivery>;
+  /** False if further keys would no longer go to a field. */
+  followStroke(stroke: Stroke): Promise<boolean>;
+  choose(element: string, index: number): Delivery;
+  /** Null if no element was named and nothing here scrolls that way. */
+  scroll(direction: Direction, within: string | null): Delivery | null;
+  /** Turns the wheel in the middle of the viewport, for a page that scrolls by script. */
+  wheel(direction: Direction): Delivery;
+  grab(spot: Spot): Promise<Delivery>;
+  carry(point: CssPoint): Promise<Delivery>;
+  drop(): Delivery;
+  upload(spot: Spot, file: UserFile): Promise<Delivery>;
+  /** With null, native dialogs are the user's again. */
+  dialogs(turn: Turn | null): Answered[];
+};
 
-export function acting(_page: Page, _signal: AbortSignal): ActCalls {
-  return {};
+export function acting(page: Page, signal: AbortSignal): ActCalls {
+  const windows = new Windows(page, signal);
+  const dialogs = new Dialogs(page, windows, signal);
+  const editing = new Editing(page, signal);
+  const styles = new HoverStyles(page, signal);
+  const pointer = new Pointer(page, editing, styles, windows, signal);
+  const keyboard = new Keyboard(page, editing, windows);
+  const fields = new Fields(page, editing);
+  let drag: Drag | undefined;
+  let focusedBeforeClick: Element | null = null;
+
+  const elementOf = ({ element, point }: Spot): Element | undefined =>
+    element === null ? (elementAt(page, point.x, point.y) ?? undefined) : page.registry.element(element);
+
+  /** Tests twice, because the pointer's arrival can itself bring something over the target. */
+  async function approach(spot: Spot): Promise<Delivery | null> {
+    const before = obstacle(page, spot);
+    if (before) return before;
+    pointer.move(spot.point);
+    await nextTask(page);
+    return obstacle(page, spot);
+  }
+
+  return {
+    obstacle: (spot, leniency) => obstacle(page, spot, leniency),
+
+    async click(spot, button, count) {
+      const blocked = await approach(spot);
+      if (blocked) return blocked;
+      await pointer.click(button, count);
+      return sent(windows.takeCaveat());
+    },
+
+    hover(spot) {
+      const blocked = obstacle(page, spot, "even disabled");
+      if (blocked) return blocked;
+      // Menus that wait for intent want more than one move.
+      pointer.move({ x: spot.point.x - 0.5, y: spot.point.y });
+      pointer.move(spot.point);
+      return sent(styles.incomplete ? beyondPageInput("apply :hover rules from another site's style sheet") : null);
+    },
+
+    unhover() {
+      pointer.leave();
+      return null;
+    },
+
+    press: async (chord) => sent((await keyboard.press(chord)) ?? windows.takeCaveat()),
+
+    async startTyping(spot, text) {
+      const element = elementOf(spot);
+      const blocked = obstacle(page, spot);
+      if (blocked || !element) return blocked ?? GONE;
+      if (isSetWhole(element)) return fields.setWhole(element, text);
+      if (isAriaSlider(element)) return slide({ page, editing, keyboard, pointer }, element, text);
+      focusedBeforeClick = focusedElement(page);
+      return (await fields.enter(element)) ? fields.plan(text) : { kind: "click_first" };
+    },
+
+    async startTypingAfterClick(id, text) {
+      const element = id === null ? undefined : page.registry.element(id);
+      if (await fields.enterClicked(element, focusedBeforeClick)) return fields.plan(text);
+      return sent("it was clicked, but no field took the focus, so nothing was typed");
+    },
+
+    async type(strokes) {
+      for (const [at, stroke] of strokes.entries()) {
+        if (typeof stroke === "string") editing.edit("insertText", stroke);
+        else await keyboard.press(stroke);
+        if (at < strokes.length - 1 && !(await fields.follow(stroke))) break;
+      }
+      return sent();
+    },
+
+    followStroke: (stroke) => fields.follow(stroke),
+
+    choose(id, index) {
+      const select = page.registry.element(id);
+      return select ? fields.choose(select, index) : GONE;
+    },
+
+    scroll(direction, within) {
+      const element = within === null ? undefined : page.registry.element(within);
+      if (within !== null && !element) return GONE;
+      const scroller = element ? scrollerFor(page, element, direction) : mainScroller(page, direction);
+      const target = scroller ?? element;
+      if (!target) return null;
+      const distance = screenful(page, target, direction);
+      if (turnWheel(page, target, direction, distance) && scroller) scrollBy(scroller, direction, distance);
+      return sent();
+    },
+
+    wheel(direction) {
+      const { innerWidth, innerHeight } = page.window;
+      const root = page.document.documentElement;
+      turnWheel(page, elementAt(page, innerWidth / 2, innerHeight / 2) ?? root, direction, innerHeight / 2);
+      return sent();
+    },
+
+    async grab(spot) {
+      const blocked = await approach(spot);
+      if (blocked) return blocked;
+      drag = new Drag(page, pointer);
+      return sent();
+    },
+
+    async carry(point) {
+      drag?.carry(point);
+      await nextFrame(page);
+      return sent();
+    },
+
+    drop() {
+      drag?.drop();
+      drag = undefined;
+      return sent();
+    },
+
+    async upload(spot, file) {
+      const element = elementOf(spot);
+      const blocked = obstacle(page, spot);
+      if (blocked || !element) return blocked ?? GONE;
+      const input = fileInputOf(element);
+      if (input) return giveFile(page, input, file);
+      return (await approach(spot)) ?? offerFile(page, pointer, file);
+    },
+
+    dialogs: (turn) => dialogs.follow(turn),
+  };
 }

@@ -1,3 +1,14 @@
+// What page input needs done in the page's own world. Each hook steps aside unless page code answers it.
+
+import { hookDialogs } from "./acting/dialogs.ts";
+import { hookFiles } from "./acting/files.ts";
+import { hookPointerCapture } from "./acting/pointer-capture.ts";
+import { hookWindows } from "./acting/windows.ts";
 import type { Bridge } from "./bridge.ts";
 
-export function hookActing(_window: Window & typeof globalThis, _bridge: Bridge): void {}
+export function hookActing(window: Window & typeof globalThis, bridge: Bridge): void {
+  hookDialogs(window, bridge);
+  hookWindows(window, bridge);
+  hookFiles(window, bridge);
+  hookPointerCapture(window, bridge);
+}

@@ -1,0 +1,96 @@
+// Native dialogs under page input. Nothing could answer one once it is open, so it is answered in its stead.
+
+import type { DialogAnswer } from "../../generated/types.ts";
+import type { Page } from "../page.ts";
+import type { Answered } from "./news.ts";
+import type { Windows } from "./windows.ts";
+
+/** The time from one mark to the next, and the answer for its first dialog. */
+export interface Turn {
+  id: string;
+  answer: DialogAnswer | null;
+}
+
+/** What the hooks ask. A dialog that is `forced` belongs to a navigation that can no longer be stopped. */
+export interface Question {
+  kind: string;
+  message: string;
+  forced?: boolean;
+}
+
+const HANDOVER_KEY = "surefoot:dialogs";
+const HANDOVER_MS = 30_000;
+const MOST_KEPT = 20;
+const LONGEST_MESSAGE = 2000;
+
+export class Dialogs {
+  /** With none, no run with page input is going, and dialogs are the user's. */
+  #turn: Turn | null = null;
+  #answered: Answered[] = [];
+
+  constructor(
+    private readonly page: Page,
+    windows: Windows,
+    signal: AbortSignal,
+  ) {
+    const { bridge, window } = page;
+    bridge.on<Question>("dialog", (question) => bridge.send("dialog:reply", this.#answer(question)), signal);
+    const guardsLeaving = (): boolean =>
+      this.#turn !== null && (windows.everActivated || window.navigator.userActivation.hasBeenActive);
+    bridge.on("leaving", () => bridge.send("leaving:reply", guardsLeaving()), signal);
+    if (!page.tell) return;
+    // The next document may open a dialog as it is parsed, before any message could reach it.
+    window.addEventListener("pagehide", () => this.#handOver(), { signal });
+    window.addEventListener("pageshow", (event) => event.persisted && this.#takeOver(), { signal });
+    this.#takeOver();
+  }
+
+  /** Returns the dialogs that were answered here in this turn. */
+  follow(turn: Turn | null): Answered[] {
+    if (turn?.id !== this.#turn?.id) this.#answered = [];
+    // An answer that was used here stays used, though the host may not have heard yet.
+    if (turn?.id !== this.#turn?.id || !turn?.answer) this.#turn = turn && { ...turn };
+    return this.#answered;
+  }
+
+  #answer(question: Question): DialogAnswer | null {
+    const turn = this.#turn;
+    if (!turn) return null;
+    const armed = question.forced && !turn.answer?.accept ? null : turn.answer;
+    const answer = armed ?? { accept: question.forced === true, text: null };
+    turn.answer = null;
+    if (this.#answered.length < MOST_KEPT) {
+      const message = String(question.message).slice(0, LONGEST_MESSAGE);
+      const dialog = { kind: String(question.kind).slice(0, 20), message, answer, armed: armed !== null };
+      const answered = { id: `${this.page.registry.document}:${this.#answered.length}`, turn: turn.id, dialog };
+      this.#answered.push(answered);
+      this.page.tell?.({ kind: "dialog", ...answered });
+    }
+    return answer;
+  }
+
+  #handOver(): void {
+    if (!this.#turn) return;
+    const note = JSON.stringify({ turn: this.#turn, until: Date.now() + HANDOVER_MS });
+    this.#withStorage((storage) => storage.setItem(HANDOVER_KEY, note));
+  }
+
+  #takeOver(): void {
+    this.#turn = null;
+    this.#withStorage((storage) => {
+      const note = JSON.parse(storage.getItem(HANDOVER_KEY) ?? "null") as { turn: Turn; until: number } | null;
+      if (!note) return;
+      storage.removeItem(HANDOVER_KEY);
+      if (Date.now() < note.until) this.#turn = note.turn;
+    });
+    this.page.tell?.({ kind: "started" });
+  }
+
+  #withStorage(use: (storage: Storage) => void): void {
+    try {
+      use(this.page.window.sessionStorage);
+    } catch {
+      // A sandboxed frame has none. The host's greeting arms it a moment later.
+    }
+  }
+}

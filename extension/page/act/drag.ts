@@ -1,0 +1,85 @@
+// One drag. It is the browser's own drag and drop if it starts on something draggable, and else plain pointer moves.
+
+import type { CssPoint } from "../../generated/types.ts";
+import type { Page } from "../page.ts";
+import { ancestry } from "../tree.ts";
+import type { Pointer } from "./pointer.ts";
+
+/** The events of the browser's drag and drop, at the pointer's place. */
+class Transfer {
+  readonly data: DataTransfer;
+  #over: Element | undefined;
+  #welcome = false;
+
+  constructor(
+    private readonly page: Page,
+    private readonly pointer: Pointer,
+  ) {
+    this.data = new page.window.DataTransfer();
+  }
+
+  /** False if the page cancelled it. */
+  send(target: Element, type: string, relatedTarget: Element | null = null): boolean {
+    const init = { ...this.pointer.init, dataTransfer: this.data, relatedTarget };
+    return target.dispatchEvent(new this.page.window.DragEvent(type, init));
+  }
+
+  hover(): void {
+    const { target } = this.pointer;
+    if (target !== this.#over) {
+      this.send(target, "dragenter", this.#over);
+      if (this.#over) this.send(this.#over, "dragleave", target);
+      this.#over = target;
+    }
+    this.#welcome = !this.send(target, "dragover");
+  }
+
+  drop(): void {
+    if (this.#over) this.send(this.#over, this.#welcome ? "drop" : "dragleave");
+  }
+}
+
+export class Drag {
+  #pressed: Element | null;
+  #native: { source: Element; transfer: Transfer } | undefined;
+
+  /** Presses where the pointer is. */
+  constructor(
+    private readonly page: Page,
+    private readonly pointer: Pointer,
+  ) {
+    const { target } = pointer;
+    this.#pressed = pointer.down("left", 1) ? target : null;
+  }
+
+  carry(point: CssPoint): void {
+    if (this.#pressed) this.#start(this.#pressed);
+    if (!this.#native) {
+      this.pointer.move(point);
+      return;
+    }
+    this.pointer.point = point;
+    this.#native.transfer.send(this.#native.source, "drag");
+    this.#native.transfer.hover();
+  }
+
+  drop(): void {
+    if (!this.#native) {
+      this.pointer.up();
+      return;
+    }
+    this.#native.transfer.drop();
+    this.#native.transfer.send(this.#native.source, "dragend");
+  }
+
+  /** Looks only after the press, which is when some libraries make an element draggable. */
+  #start(pressed: Element): void {
+    this.#pressed = null;
+    const source = [...ancestry(pressed)].find((element) => (element as HTMLElement).draggable);
+    if (!source) return;
+    const transfer = new Transfer(this.page, this.pointer);
+    if (!transfer.send(source, "dragstart")) return;
+    this.pointer.cancel();
+    this.#native = { source, transfer };
+  }
+}

@@ -1,0 +1,77 @@
+// Where the focus goes on a click or a Tab.
+
+import type { Page } from "../page.ts";
+import { ancestry, childrenOf, focusedElement, isElement, isTag } from "../tree.ts";
+
+const FOCUSABLE =
+  "a[href], area[href], button, input, select, textarea, summary, iframe, audio[controls], video[controls], [tabindex]";
+
+function isEditingHost(element: Element): boolean {
+  return (element as HTMLElement).isContentEditable === true && !element.parentElement?.isContentEditable;
+}
+
+function isFocusable(element: Element): boolean {
+  return (element.matches(FOCUSABLE) || isEditingHost(element)) && !element.matches(":disabled");
+}
+
+export function focusableAround(element: Element): Element | null {
+  return [...ancestry(element)].find(isFocusable) ?? null;
+}
+
+/**
+ * Moves the focus, or drops it. A browser sends no focus events while the focus is outside the page, as it is when
+ * the user is in the panel, so then they are imitated. `leaving` comes first, as a field's `change` does.
+ */
+export function moveFocus(page: Page, to: Element | null, leaving: () => void): void {
+  const active = focusedElement(page);
+  if (active === to) return;
+  const from = active === page.document.body && !isEditingHost(active) ? null : active;
+  const heard = new Set<string>();
+  const note = (event: Event): void => void heard.add(event.type);
+  // Focus that moves within one shadow tree is not heard outside it.
+  const listeners = [page.window, from, to];
+  for (const target of listeners) for (const type of ["blur", "focus"]) target?.addEventListener(type, note, true);
+  leaving();
+  if (to) (to as HTMLElement).focus({ preventScroll: true });
+  else (from as HTMLElement | null)?.blur();
+  for (const target of listeners) for (const type of ["blur", "focus"]) target?.removeEventListener(type, note, true);
+
+  const now = focusedElement(page);
+  if (now === active) return;
+  const announce = (target: Element, type: string, bubbling: string, relatedTarget: Element | null): void => {
+    target.dispatchEvent(new page.window.FocusEvent(type, { composed: true, relatedTarget }));
+    target.dispatchEvent(new page.window.FocusEvent(bubbling, { composed: true, bubbles: true, relatedTarget }));
+  };
+  if (from && !heard.has("blur")) announce(from, "blur", "focusout", to);
+  if (to && now && !heard.has("focus")) announce(now, "focus", "focusin", from);
+}
+
+/** The element that Tab, or Shift+Tab, goes to from `from`. */
+export function nextTabStop(page: Page, from: Element, backwards: boolean): Element | undefined {
+  const stops: Element[] = [];
+  const walk = (element: Element): void => {
+    if (element.hasAttribute("inert") || page.isOurs(element)) return;
+    if (element === from || isTabStop(element, from)) stops.push(element);
+    for (const child of childrenOf(page, element)) if (isElement(child)) walk(child);
+  };
+  walk([...ancestry(from)].find((above) => above.matches("dialog:modal")) ?? page.document.documentElement);
+  const rank = (element: Element): number => Math.max((element as HTMLElement).tabIndex, 0) || 2 ** 15;
+  if (from === page.document.body) stops.splice(stops.indexOf(from), 1);
+  stops.sort((one, other) => rank(one) - rank(other));
+  if (backwards) stops.reverse();
+  return stops[(stops.indexOf(from) + 1) % stops.length];
+}
+
+function isTabStop(element: Element, from: Element): boolean {
+  if (!isFocusable(element) || Number(element.getAttribute("tabindex")) < 0) return false;
+  if (!element.checkVisibility({ visibilityProperty: true })) return false;
+  if (!isTag(element, "input") || element.type !== "radio") return true;
+  const group = radioGroup(element);
+  return !group.some((radio) => radio === from) && (element.checked || !group.some((radio) => radio.checked));
+}
+
+export function radioGroup(radio: HTMLInputElement): HTMLInputElement[] {
+  if (radio.name === "") return [radio];
+  const radios = (radio.getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>("input[type=radio]");
+  return [...radios].filter((other) => other.name === radio.name && other.form === radio.form && !other.disabled);
+}

@@ -1,0 +1,29 @@
+// Real input arrives an event at a time, and pages count on what runs in between.
+
+import type { Page } from "../page.ts";
+
+const LONGEST_FRAME_MS = 50;
+
+/** Lets the page's promises run. Unlike a timer, a message is not throttled in a hidden tab. */
+export function nextTask(page: Page): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new page.window.MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}
+
+/** Lets the page's animation frames and zero timers run. A hidden tab gets no frames, so none is waited for. */
+export async function nextFrame(page: Page): Promise<void> {
+  if (!page.document.hidden) {
+    await new Promise((resolve) => {
+      page.window.requestAnimationFrame(resolve);
+      page.window.setTimeout(resolve, LONGEST_FRAME_MS);
+    });
+    await new Promise((resolve) => page.window.setTimeout(resolve));
+  }
+  await nextTask(page);
+}

@@ -1,0 +1,77 @@
+// Setting an ARIA slider: by its keys, which are exact, and by dragging if it has none.
+
+import type { Delivery } from "../../generated/types.ts";
+import type { Page } from "../page.ts";
+import { ancestry } from "../tree.ts";
+import { refused, sent } from "./delivery.ts";
+import type { Editing } from "./editing.ts";
+import type { Keyboard } from "./keyboard.ts";
+import { plainKey } from "./keys.ts";
+import { nextFrame, nextTask } from "./pace.ts";
+import type { Pointer } from "./pointer.ts";
+
+const MOST_PRESSES = 500;
+
+export function isAriaSlider(element: Element): boolean {
+  return element.matches("[role=slider]:not(input)");
+}
+
+export async function slide(
+  { page, editing, keyboard, pointer }: { page: Page; editing: Editing; keyboard: Keyboard; pointer: Pointer },
+  slider: Element,
+  text: string,
+): Promise<Delivery> {
+  const read = (name: string, absent: number): number => Number(slider.getAttribute(`aria-value${name}`) ?? absent);
+  const [least, most, wanted] = [read("min", 0), read("max", 100), Number.parseFloat(text)];
+  if (!(wanted >= least && wanted <= most)) return refused(`the slider takes a number from ${least} to ${most}`);
+  const gap = (): number => wanted - read("now", least);
+  const vertical = slider.getAttribute("aria-orientation") === "vertical";
+  const start = gap();
+
+  editing.focus(slider);
+  let presses = 0;
+  const press = async (key: string): Promise<number> => {
+    const before = gap();
+    presses++;
+    await keyboard.press(plainKey(key));
+    await nextTask(page);
+    if (gap() === before) await nextFrame(page);
+    return before - gap();
+  };
+  /** Goes on while another press would bring it nearer. Which key raises it is learnt, as right to left turns it. */
+  const approach = async (raising: string, lowering: string): Promise<number> => {
+    if (gap() === 0) return 0;
+    const first = gap() > 0 ? raising : lowering;
+    const moved = await press(first);
+    const other = first === raising ? lowering : raising;
+    const [up, down] = moved > 0 ? [first, other] : [other, first];
+    let stride = Math.abs(moved);
+    while (stride > 0 && Math.abs(gap()) > stride / 2 && presses < MOST_PRESSES) {
+      stride = Math.abs(await press(gap() > 0 ? up : down));
+    }
+    return moved;
+  };
+  if (Math.abs(start) > (most - least) / 10) await approach("PageUp", "PageDown");
+  const moved = await (vertical ? approach("ArrowUp", "ArrowDown") : approach("ArrowRight", "ArrowLeft"));
+  if (moved === 0 && gap() === start && start !== 0)
+    await dragThumb(page, pointer, slider, (wanted - least) / (most - least));
+  return sent();
+}
+
+async function dragThumb(page: Page, pointer: Pointer, slider: Element, share: number): Promise<void> {
+  const vertical = slider.getAttribute("aria-orientation") === "vertical";
+  const thumb = slider.getBoundingClientRect();
+  const track = [...ancestry(slider)]
+    .map((element) => element.getBoundingClientRect())
+    .find(({ width, height }) => (vertical ? height > 3 * width : width > 3 * height));
+  if (!track) return;
+  const from = { x: thumb.x + thumb.width / 2, y: thumb.y + thumb.height / 2 };
+  pointer.move(from);
+  pointer.down("left", 1);
+  await nextFrame(page);
+  pointer.move(
+    vertical ? { ...from, y: track.bottom - share * track.height } : { ...from, x: track.x + share * track.width },
+  );
+  await nextFrame(page);
+  pointer.up();
+}

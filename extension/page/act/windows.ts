@@ -1,0 +1,57 @@
+// Popups. The browser blocks those that no real click asked for, so the host opens them.
+
+import type { Page } from "../page.ts";
+import { beyondPageInput } from "./delivery.ts";
+
+/** As long as a real click lets a page open a popup. */
+const ACTIVATION_MS = 5000;
+
+export class Windows {
+  /** Some input has been made here, which is when a browser starts to honour `beforeunload`. */
+  everActivated = false;
+  #activeUntil = 0;
+  #caveat: string | null = null;
+
+  constructor(
+    private readonly page: Page,
+    signal: AbortSignal,
+  ) {
+    const { bridge } = page;
+    bridge.on("may-open", () => bridge.send("may-open:reply", this.mayOpen), signal);
+    bridge.on<{ url: string; linked: boolean }>(
+      "open",
+      (popup) => {
+        if (popup?.linked) this.#caveat = beyondPageInput("link a popup to the page that opened it");
+        this.open(String(popup?.url));
+      },
+      signal,
+    );
+    bridge.on(
+      "close",
+      () => this.everActivated && page.window.parent === page.window && page.tell?.({ kind: "close" }),
+      signal,
+    );
+  }
+
+  /** Each click or key allows one popup, so a page gains nothing by asking for more. */
+  activate(): void {
+    this.everActivated = true;
+    this.#activeUntil = Date.now() + ACTIVATION_MS;
+  }
+
+  get mayOpen(): boolean {
+    return this.page.tell !== undefined && Date.now() < this.#activeUntil;
+  }
+
+  open(url: string): void {
+    if (!this.mayOpen || !/^https?:/.test(url)) return;
+    this.#activeUntil = 0;
+    this.page.tell?.({ kind: "open", url });
+  }
+
+  takeCaveat(): string | null {
+    const caveat = this.#caveat;
+    this.#caveat = null;
+    return caveat;
+  }
+}

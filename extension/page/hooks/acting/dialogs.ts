@@ -1,0 +1,54 @@
+import type { DialogAnswer } from "../../../generated/types.ts";
+import type { Question } from "../../act/dialogs.ts";
+import type { Bridge } from "../bridge.ts";
+import { asker, intercept } from "./intercept.ts";
+
+export function hookDialogs(window: Window & typeof globalThis, bridge: Bridge): void {
+  const ask: (question: Question) => DialogAnswer | null = asker(bridge, "dialog");
+  // A person who takes over during a run gets the dialogs that their own clicks and keys bring up.
+  const byUser = (): boolean =>
+    window.event?.isTrusted === true &&
+    /^(click|keydown)$/.test(window.event.type) &&
+    window.navigator.userActivation.isActive;
+
+  for (const kind of ["alert", "confirm", "prompt"]) {
+    intercept(window, kind, (original, [message = "", suggestion = ""]) => {
+      const answer = byUser() ? null : ask({ kind, message: String(message) });
+      if (!answer) return original();
+      if (kind === "prompt") return answer.accept ? (answer.text ?? String(suggestion)) : null;
+      return kind === "confirm" ? answer.accept : undefined;
+    });
+  }
+  hookLeaving(window, asker(bridge, "leaving"), ask);
+}
+
+/** The page's `beforeunload` listeners get a made event, whose objection opens no dialog. */
+function hookLeaving(
+  window: Window & typeof globalThis,
+  isGuarded: () => boolean | null,
+  ask: (question: Question) => DialogAnswer | null,
+): void {
+  let asked = false;
+  const objects = (): boolean => {
+    const event = window.document.createEvent("BeforeUnloadEvent");
+    event.initEvent("beforeunload", false, true);
+    return !window.dispatchEvent(event) || Boolean(event.returnValue);
+  };
+
+  // Only a navigation that the page itself starts can still be called off.
+  window.navigation?.addEventListener("navigate", (event) => {
+    const { sameDocument, url } = event.destination;
+    const leaves = !sameDocument && event.downloadRequest === null && url.startsWith("http");
+    if (!leaves || !event.cancelable || event.userInitiated || !isGuarded()) return;
+    asked = !objects() || ask({ kind: "beforeunload", message: "" })?.accept !== false;
+    if (!asked) event.preventDefault();
+  });
+
+  const onLeaving = (event: Event): void => {
+    if (!event.isTrusted || !isGuarded()) return;
+    event.stopImmediatePropagation();
+    if (!asked && objects()) ask({ kind: "beforeunload", message: "", forced: true });
+    asked = false;
+  };
+  window.addEventListener("beforeunload", onLeaving, true);
+}

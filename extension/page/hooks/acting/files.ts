@@ -1,0 +1,58 @@
+// While a file is on offer, a chooser that the page opens gets it at once, and never shows.
+
+import type { UserFile } from "../../../generated/types.ts";
+import { transferOf } from "../../act/upload.ts";
+import type { Bridge } from "../bridge.ts";
+import { intercept } from "./intercept.ts";
+
+export function hookFiles(window: Window & typeof globalThis, bridge: Bridge): void {
+  let offered: UserFile | null = null;
+  bridge.on<UserFile | null>("offer-file", (file) => {
+    offered = file;
+  });
+  const take = (): DataTransfer | null => {
+    const transfer = offered && transferOf(window, offered);
+    offered = null;
+    return transfer;
+  };
+
+  const fill = (input: HTMLInputElement): boolean => {
+    const transfer = input.type === "file" ? take() : null;
+    if (!transfer) return false;
+    // Later, since a page may add its listener after it has opened the chooser.
+    window.setTimeout(() => {
+      input.files = transfer.files;
+      bridge.send("file-taken");
+      for (const type of ["input", "change"]) input.dispatchEvent(new window.Event(type, { bubbles: true }));
+    });
+    return true;
+  };
+  const onClick = (event: Event): void => {
+    if (offered && fill(event.composedPath()[0] as HTMLInputElement)) event.preventDefault();
+  };
+  window.addEventListener("click", onClick, true);
+  for (const name of ["click", "showPicker"]) {
+    intercept(window.HTMLInputElement.prototype, name, (original, _, input) => (fill(input) ? undefined : original()));
+  }
+  intercept(window, "showOpenFilePicker", (original) => {
+    const file = take()?.files[0];
+    if (!file) return original();
+    bridge.send("file-taken");
+    return Promise.resolve([{ kind: "file", name: file.name, getFile: async () => file }]);
+  });
+
+  // Made here, because Firefox hides the files of a content script's drop from the page.
+  const onDrop = (request: Event): void => {
+    const dataTransfer = take();
+    const [zone] = request.composedPath();
+    if (!dataTransfer || !zone) return;
+    const place = JSON.parse((request as CustomEvent<string>).detail) as MouseEventInit;
+    const init = { ...place, dataTransfer, bubbles: true, cancelable: true, composed: true };
+    const send = (type: string): boolean => zone.dispatchEvent(new window.DragEvent(type, init));
+    send("dragenter");
+    const welcome = !send("dragover");
+    send(welcome ? "drop" : "dragleave");
+    if (welcome) request.preventDefault();
+  };
+  window.addEventListener("surefoot:drop-file", onDrop, true);
+}
