@@ -1,16 +1,31 @@
 //! What a remote control, such as the command line, and the core in the extension say to each other.
 
+mod engine;
+mod runner;
+
+pub use engine::Engine;
+pub use runner::{Awake, Host, Runner};
 use serde::{Deserialize, Serialize};
 
 use crate::ports::TabSettings;
-use crate::run::{Entry, Job, Options};
+use crate::run::{Answer, Entry, Job, Options};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum Command {
-    Start { job: Box<Job>, options: Box<Options>, tab: TabSettings },
+    Start {
+        job: Box<Job>,
+        options: Box<Options>,
+        tab: TabSettings,
+    },
     Stop,
+    /// To the question that the run has put.
+    Answer {
+        answer: Answer,
+    },
+    /// Asks for the log of a run that died with the worker. It is told again from its start.
+    Recover,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,1 +1,5 @@
-export {};
+// The background script. Listeners are added at once, because a browser that wakes it delivers the event straight away.
+
+import { serveTabs } from "../browser/hold.ts";
+
+serveTabs();

@@ -5,6 +5,8 @@
  */
 export type Aim = { "kind": "clear", spot: Spot, } | { "kind": "covered", by: Cover, } | { "kind": "moving" } | { "kind": "gone" };
 
+export type Answer = { "kind": "no" } | { "kind": "once" } | { "kind": "for_this_run" } | { "kind": "always" } | { "kind": "text", text: string, };
+
 export type Budget = { steps: number, millis: number, tokens: number, };
 
 export type Button = "left" | "right";
@@ -66,7 +68,7 @@ export type Chord = {
  */
 key: string, control: boolean, shift: boolean, alt: boolean, meta: boolean, };
 
-export type Command = { "kind": "start", job: Job, options: Options, tab: TabSettings, } | { "kind": "stop" };
+export type Command = { "kind": "start", job: Job, options: Options, tab: TabSettings, } | { "kind": "stop" } | { "kind": "answer", answer: Answer, } | { "kind": "recover" };
 
 export type Confidence = "low" | "medium" | "high";
 

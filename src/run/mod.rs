@@ -5,7 +5,7 @@ mod consult;
 mod control;
 mod event;
 mod guards;
-mod journal;
+pub(crate) mod journal;
 mod keep;
 mod options;
 mod plan;

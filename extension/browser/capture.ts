@@ -1,0 +1,90 @@
+// Screenshots of the run's tab, and never of another.
+
+import type { CssSize, Screenshot } from "../generated/types.ts";
+import { TabFailure } from "../tab/port.ts";
+import { masks } from "../tab/see.ts";
+import type { HeldTab } from "./held-tab.ts";
+import { listen, messageOf, sleep, within } from "./waiting.ts";
+
+const JPEG = { format: "jpeg", quality: 90 } as const;
+/** Chromium allows two captures a second. */
+const QUOTA_GAP = 520;
+const CAPTURE_LIMIT = 15_000;
+/** How often a picture is taken again because what is to be masked moved meanwhile. */
+const RETAKES = 2;
+
+type Firefox = { captureTab?(tab: number, options: typeof JPEG): Promise<string> };
+
+let lastVisibleCapture = 0;
+
+export async function capture(tab: HeldTab, hide: string[]): Promise<Screenshot> {
+  const deadline = Date.now() + CAPTURE_LIMIT;
+  for (let retakes = 0; ; ) {
+    const frames = await tab.frames.list();
+    // With no page code nothing can be masked, so nothing of the page is shown.
+    if (tab.frames.refused || tab.debugger?.dialog) return blank(await tab.details());
+    try {
+      const before = await masks(frames, hide);
+      const dataUrl = await take(tab);
+      const after = await masks(await tab.frames.list(), hide);
+      if (JSON.stringify(before) === JSON.stringify(after)) return { dataUrl, ...after };
+      if (++retakes <= RETAKES) continue;
+      if (before.masks.length + after.masks.length === 0) return { dataUrl, ...after };
+      return blank(await tab.details());
+    } catch (error) {
+      // Between two documents there is nobody to ask and nothing to capture, but that passes.
+      await tab.details();
+      if (error instanceof TabFailure) throw error;
+      if (Date.now() > deadline) throw new Error(`no screenshot could be taken: ${messageOf(error)}`);
+      await sleep(100);
+    }
+  }
+}
+
+async function take(tab: HeldTab): Promise<string> {
+  const dataUrl = await within(CAPTURE_LIMIT, byBestMeans(tab));
+  if (!dataUrl) throw new Error("the browser gave no picture");
+  return dataUrl;
+}
+
+async function byBestMeans(tab: HeldTab): Promise<string | undefined> {
+  const session = await tab.trusted();
+  if (session) {
+    const reply = await session.send<{ data: string }>("Page.captureScreenshot", { ...JPEG, optimizeForSpeed: true });
+    return reply && `data:image/jpeg;base64,${reply.data}`;
+  }
+  return (chrome.tabs as Firefox).captureTab?.(tab.id, JPEG) ?? whileInFront(tab);
+}
+
+/** `captureVisibleTab` takes whichever tab is in front, so a picture counts only if ours was throughout. */
+async function whileInFront(tab: HeldTab): Promise<string> {
+  await sleep(lastVisibleCapture + QUOTA_GAP - Date.now());
+  const watching = new AbortController();
+  const switched = new Set<number>();
+  listen(watching.signal, chrome.tabs.onActivated, ({ tabId, windowId }) => tabId !== tab.id && switched.add(windowId));
+  try {
+    const { active, windowId } = await tab.details();
+    if (!active || (await chrome.windows.get(windowId)).state === "minimized") throw new TabFailure({ kind: "hidden" });
+    lastVisibleCapture = Date.now();
+    const dataUrl = await chrome.tabs.captureVisibleTab(windowId, JPEG);
+    const after = await tab.details();
+    if (!after.active || after.windowId !== windowId || switched.has(windowId))
+      throw new TabFailure({ kind: "hidden" });
+    return dataUrl;
+  } finally {
+    watching.abort();
+  }
+}
+
+async function blank({ width, height }: chrome.tabs.Tab): Promise<Screenshot> {
+  const viewport: CssSize = { width: width || 1280, height: height || 800 };
+  const canvas = new OffscreenCanvas(viewport.width, viewport.height);
+  const context = canvas.getContext("2d");
+  if (context) {
+    context.fillStyle = "white";
+    context.fillRect(0, 0, viewport.width, viewport.height);
+  }
+  const bytes = new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return { dataUrl: `data:image/png;base64,${base64}`, viewport, masks: [] };
+}

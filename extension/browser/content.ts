@@ -1,0 +1,92 @@
+// The content script. It does nothing until the worker says that its tab belongs to a run, and stops when that ends.
+
+import type { PageNews } from "../page/act/news.ts";
+import { type FrameCalls, startPage } from "../page/calls.ts";
+import { openBridge } from "../page/hooks/bridge.ts";
+import { Registry } from "../page/registry.ts";
+import type { FromFrame, Lease, Reply, ToFrame } from "./envelope.ts";
+
+/** A worker that dies cannot say stop, so page code keeps asking. */
+const RENEW_EVERY = 10_000;
+/** With custom elements, all that can have a shadow root of the page's making. */
+const SHADOW_HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
+
+let serving: { hold: string; calls: FrameCalls; life: AbortController } | undefined;
+
+export function serveFrame(): void {
+  chrome.runtime.onMessage.addListener(receive);
+  window.addEventListener("pageshow", (event) => event.persisted && renew());
+  renew();
+}
+
+function receive(message: ToFrame, _sender: unknown, respond: (reply: string) => void): boolean {
+  const reply = (content: Reply): void => respond(JSON.stringify(content));
+  const fail = (error: unknown): void => reply({ thrown: String(error) });
+  try {
+    const result = obey(message);
+    if (typeof (result as PromiseLike<unknown> | undefined)?.then === "function") {
+      (result as PromiseLike<unknown>).then((result) => reply({ result }), fail);
+      return true;
+    }
+    // At once, because a later reply is lost if the call has started a navigation.
+    reply({ result });
+  } catch (error) {
+    fail(error);
+  }
+  return false;
+}
+
+function obey(message: ToFrame): unknown {
+  if (message.kind === "stop") return serving?.hold === message.hold ? stop() : undefined;
+  const calls = start(message.lease) as Record<string, (...args: unknown[]) => unknown>;
+  return message.kind === "call" ? calls[message.name]?.(...message.args) : undefined;
+}
+
+function start({ hold, frame }: Lease): FrameCalls {
+  if (serving?.hold === hold) return serving.calls;
+  stop();
+  const life = new AbortController();
+  const registry = new Registry(frame);
+  const page = { window, document, registry, bridge: openBridge(window), shadowRoot, isOurs: () => false, tell };
+  serving = { hold, life, calls: startPage(page, life.signal) };
+  const timer = setInterval(renew, RENEW_EVERY);
+  life.signal.addEventListener("abort", () => clearInterval(timer));
+  return serving.calls;
+}
+
+function stop(): void {
+  serving?.life.abort();
+  serving = undefined;
+}
+
+async function renew(): Promise<void> {
+  const before = serving;
+  const lease = await send({ kind: "am_i_wanted" });
+  // A call that came meanwhile is newer than this answer.
+  if (serving !== before) return;
+  if (lease) start(lease);
+  else stop();
+}
+
+function tell(news: PageNews): void {
+  send({ kind: "news", news });
+}
+
+async function send(message: FromFrame): Promise<Lease | null> {
+  try {
+    return await chrome.runtime.sendMessage(message);
+  } catch {
+    // The extension has been removed or reloaded.
+    return null;
+  }
+}
+
+function shadowRoot(element: Element): ShadowRoot | null {
+  const name = element.localName;
+  if (!SHADOW_HOSTS.has(name) && !String(name).includes("-")) return null;
+  if (element.shadowRoot || element.namespaceURI !== "http://www.w3.org/1999/xhtml") return element.shadowRoot;
+  if ("openOrClosedShadowRoot" in element) return element.openOrClosedShadowRoot as ShadowRoot | null;
+  return chrome.dom.openOrClosedShadowRoot(element as HTMLElement) ?? null;
+}

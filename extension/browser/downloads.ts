@@ -1,0 +1,28 @@
+import type { Download } from "../generated/types.ts";
+import { listen } from "./waiting.ts";
+
+const MOST_DOWNLOADS = 50;
+
+/** The downloads that began since the mark. The browser does not say which tab one came from. */
+export class Downloads {
+  #begun: chrome.downloads.DownloadItem[] = [];
+
+  constructor(signal: AbortSignal) {
+    listen(signal, chrome.downloads.onCreated, (item) => {
+      if (this.#begun.length < MOST_DOWNLOADS) this.#begun.push(item);
+    });
+  }
+
+  mark(): void {
+    this.#begun = [];
+  }
+
+  async list(isOurs: (item: chrome.downloads.DownloadItem) => boolean): Promise<Download[]> {
+    const found = await Promise.all(this.#begun.filter(isOurs).map(({ id }) => chrome.downloads.search({ id })));
+    return found.flat().map(({ filename, state, error }) => ({
+      name: filename.split(/[/\\]/).at(-1) ?? "",
+      finished: state !== "in_progress",
+      error: state === "interrupted" ? (error ?? "interrupted") : null,
+    }));
+  }
+}

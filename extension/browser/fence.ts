@@ -1,0 +1,86 @@
+// Keeps a run's tabs to the allowed sites. The browser itself stops each request, before it leaves.
+
+import { hostOf, isWeb } from "./site.ts";
+import { WEB } from "./traffic.ts";
+import { ignore, listen } from "./waiting.ts";
+
+const RULE = 1;
+const FENCED_TYPES = ["main_frame", "sub_frame", "object"] as const;
+const MOST_KEPT = 100;
+
+export function removeFence(): Promise<void> {
+  return chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [RULE] }).catch(ignore);
+}
+
+export class Fence {
+  readonly #hosts: string[];
+  #stopped: { tab: number; url: string; top: boolean }[] = [];
+
+  constructor(
+    readonly signal: AbortSignal,
+    allow: string[],
+    concerns: (tab: number) => boolean,
+  ) {
+    this.#hosts = allow.map((entry) => {
+      const host = hostOf(entry.includes("://") ? entry : `http://${entry.replace(/^\*\./, "")}`);
+      if (!host) throw new Error(`${JSON.stringify(entry)} is not a host; allow one such as example.com`);
+      return host;
+    });
+    if (allow.length === 0) return;
+
+    // Which of these tells of a stopped request, and which first, differs by browser and from one time to the next.
+    const note = (tab: number, url: string, top: boolean): undefined => {
+      if (!concerns(tab) || this.allows(url) || this.#stopped.some((known) => known.tab === tab && known.url === url))
+        return;
+      this.#stopped = [...this.#stopped.slice(1 - MOST_KEPT), { tab, url, top }];
+    };
+    const seen = ({ tabId, url, frameId }: { tabId: number; url: string; frameId: number }): undefined =>
+      note(tabId, url, frameId === 0);
+    const { webRequest, webNavigation } = chrome;
+    const filter = { ...WEB, types: [...FENCED_TYPES] };
+    listen(signal, webRequest.onBeforeRequest, seen, filter);
+    listen(signal, webRequest.onBeforeRedirect, (details) => seen({ ...details, url: details.redirectUrl }), filter);
+    listen(signal, webRequest.onErrorOccurred, seen, filter);
+    listen(signal, webNavigation.onBeforeNavigate, seen);
+    listen(signal, webNavigation.onErrorOccurred, seen);
+    listen(signal, webNavigation.onCreatedNavigationTarget, ({ tabId, url }) => note(tabId, url, true));
+  }
+
+  get stands(): boolean {
+    return this.#hosts.length > 0;
+  }
+
+  allows(url: string): boolean {
+    const host = hostOf(url);
+    const within = (allowed: string): boolean => host === allowed || host.endsWith(`.${allowed}`);
+    return !isWeb(url) || this.#hosts.some(within);
+  }
+
+  /** Fences every tab but these: one that has yet to open has no id to name it by. */
+  async raise(foreign: Iterable<number>): Promise<void> {
+    if (!this.stands || this.signal.aborted) return;
+    const excludedTabIds = [...foreign];
+    const condition = {
+      urlFilter: "|http",
+      resourceTypes: [...FENCED_TYPES],
+      excludedRequestDomains: this.#hosts,
+      ...(excludedTabIds.length > 0 && { excludedTabIds }),
+    };
+    const rule = { id: RULE, action: { type: "block" as const }, condition };
+    await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [RULE], addRules: [rule] });
+  }
+
+  /** What these tabs were kept from loading since the mark. */
+  stopped(tabs: ReadonlySet<number>): string[] {
+    return [...new Set(this.#stopped.filter(({ tab }) => tabs.has(tab)).map(({ url }) => url))];
+  }
+
+  /** The page that a tab was kept from before it turned out to be the user's. */
+  withheld(tab: number): string | undefined {
+    return this.#stopped.findLast((stopped) => stopped.tab === tab && stopped.top)?.url;
+  }
+
+  mark(tabs: ReadonlySet<number>): void {
+    this.#stopped = this.#stopped.filter(({ tab }) => !tabs.has(tab));
+  }
+}

@@ -1,0 +1,133 @@
+// The frames of one tab, each with page code in it and a limit on how long it may keep silent.
+
+import type { Frame, Frames } from "../tab/frames.ts";
+import type { Reply, ToFrame } from "./envelope.ts";
+import { injectPageCode } from "./injection.ts";
+import { isWeb, originOf } from "./site.ts";
+import { ignore, within } from "./waiting.ts";
+
+const MOST_FRAMES = 100;
+const TOP_SILENCE = 10_000;
+const CHILD_SILENCE = 5000;
+/** A frame that refused page code may have been between documents, so it is tried again. */
+const RETRY_CHILD_AFTER = 500;
+
+/** One document in one frame. */
+interface Link {
+  /** Ends when page code has started there, or has been refused, or has taken too long. */
+  tried: Promise<unknown>;
+  refusedAt?: number;
+  /** A call has outlasted its limit. Until it ends, others are not kept waiting too. */
+  overdue: boolean;
+}
+
+type Listed = Pick<chrome.webNavigation.GetAllFrameResultDetails, "frameId" | "parentFrameId" | "url"> &
+  Partial<chrome.webNavigation.GetAllFrameResultDetails>;
+
+export class TabFrames {
+  #links = new Map<string, Link>();
+  /** Page code has run in the top frame at some time. */
+  wasReached = false;
+  /** As of the last listing, the top frame is closed to page code. */
+  refused = false;
+  /** As of the last listing, the browser says that the top frame's last navigation failed. */
+  failed = false;
+  /** Of the frames in the last listing. */
+  origins: string[] = [];
+
+  /** `frozen` gives a signal that aborts when a native dialog opens, and is aborted while one is open. */
+  constructor(
+    readonly tab: number,
+    readonly hold: string,
+    readonly frozen: () => AbortSignal | undefined,
+  ) {}
+
+  async list(): Promise<Frames> {
+    const listed = inTreeOrder((await chrome.webNavigation.getAllFrames({ tabId: this.tab }).catch(ignore)) ?? []);
+    const links = new Map<string, Link>();
+    const frames = listed.map((frame) => {
+      const key = `${frame.frameId} ${frame.documentId ?? frame.url}`;
+      const known = this.#links.get(key);
+      const link = known && !isDue(known, frame.frameId) ? known : this.#link(frame.frameId);
+      links.set(key, link);
+      return this.#frame(frame, link);
+    });
+    this.#links = links;
+    const [top] = links.values();
+    await top?.tried;
+    this.refused = top?.refusedAt !== undefined;
+    this.failed = listed[0]?.errorOccurred === true;
+    this.origins = listed.filter(({ url }) => isWeb(url)).map(({ url }) => originOf(url));
+    return frames;
+  }
+
+  /** Does not wait, because a frozen page would never answer. */
+  stop(): void {
+    chrome.tabs.sendMessage(this.tab, { kind: "stop", hold: this.hold } satisfies ToFrame).catch(ignore);
+  }
+
+  #link(frame: number): Link {
+    const link: Link = { tried: Promise.resolve(), overdue: false };
+    const greet = async (): Promise<void> => {
+      const reply = await this.#send(frame, { kind: "start", lease: { hold: this.hold, frame } });
+      if (!reply) throw new Error("no page code");
+      if (frame === 0) this.wasReached = true;
+    };
+    const started = greet()
+      .catch(() => injectPageCode(this.tab, frame).then(greet))
+      .catch(() => {
+        link.refusedAt = Date.now();
+      });
+    link.tried = this.#patiently(frame, link, started);
+    return link;
+  }
+
+  #frame({ frameId: id, parentFrameId, url }: Listed, link: Link): Frame {
+    const call = async (name: string, ...args: unknown[]): Promise<unknown> => {
+      await link.tried;
+      if (link.overdue || link.refusedAt !== undefined || this.frozen()?.aborted) return undefined;
+      const sent = this.#send(id, { kind: "call", lease: { hold: this.hold, frame: id }, name, args });
+      // An error does not say whether the call arrived, so the next listing looks for page code instead.
+      const answered = sent.catch(() => {
+        for (const [key, known] of this.#links) if (known === link) this.#links.delete(key);
+        return undefined;
+      });
+      const reply = await this.#patiently(id, link, answered);
+      if (reply?.thrown && id === 0) throw new Error(`the page could not be read (${name}: ${reply.thrown})`);
+      return reply?.result;
+    };
+    return { id, url, parent: parentFrameId < 0 ? undefined : parentFrameId, call: call as Frame["call"] };
+  }
+
+  async #patiently<T>(frame: number, link: Link, answer: Promise<T>): Promise<T | undefined> {
+    const frozen = this.frozen();
+    const outcome = await within(frame === 0 ? TOP_SILENCE : CHILD_SILENCE, Promise.all([answer]), frozen);
+    if (!outcome && !frozen?.aborted) {
+      link.overdue = true;
+      answer.finally(() => {
+        link.overdue = false;
+      });
+    }
+    return outcome?.[0];
+  }
+
+  async #send(frameId: number, message: ToFrame): Promise<Reply | undefined> {
+    const text: string | undefined = await chrome.tabs.sendMessage(this.tab, message, { frameId });
+    return text ? JSON.parse(text) : undefined;
+  }
+}
+
+function isDue({ refusedAt }: Link, frame: number): boolean {
+  return refusedAt !== undefined && (frame === 0 || Date.now() - refusedAt > RETRY_CHILD_AFTER);
+}
+
+/** Parents first, from the top frame. Prerendered and cached pages have other roots, and so drop out. */
+function inTreeOrder(frames: Listed[]): Listed[] {
+  const active = frames.filter((frame) => (frame.documentLifecycle ?? "active") === "active");
+  const ordered = [active.find((frame) => frame.frameId === 0) ?? { frameId: 0, parentFrameId: -1, url: "" }];
+  for (const parent of ordered) {
+    const children = active.filter((frame) => frame.parentFrameId === parent.frameId);
+    ordered.push(...children.sort((a, b) => a.frameId - b.frameId).slice(0, MOST_FRAMES - ordered.length));
+  }
+  return ordered;
+}

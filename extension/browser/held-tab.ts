@@ -1,0 +1,131 @@
+// One of a run's tabs: its frames, its debugger, and all that is known of it at a pulse.
+
+import type { DialogAnswer, Input, Pulse } from "../generated/types.ts";
+import { PageDialogs } from "../tab/act.ts";
+import { TabFailure } from "../tab/port.ts";
+import * as watch from "../tab/watch.ts";
+import { Debugger } from "./debugger.ts";
+import { TabFrames } from "./frames.ts";
+import type { Journey, Navigation } from "./navigation.ts";
+import { isWeb } from "./site.ts";
+import { ignore } from "./waiting.ts";
+
+const BLANK_TAB = /^(about:(blank|newtab|home)|(chrome|edge):\/\/new-?tab|$)/;
+
+export class HeldTab {
+  readonly frames: TabFrames;
+  /** Only with trusted input. */
+  readonly debugger: Debugger | undefined;
+  /** Only with page input. */
+  readonly dialogs: PageDialogs | undefined;
+  readonly #watch = new watch.Watch();
+  closed = false;
+  /** The worker opened it for a page, so the browser will not let it close itself. */
+  openedForPage = false;
+
+  constructor(
+    readonly id: number,
+    readonly opener: HeldTab | undefined,
+    readonly navigation: Navigation,
+    hold: { id: string; input: Input; signal: AbortSignal },
+  ) {
+    this.debugger = hold.input === "trusted" ? new Debugger(hold.signal, id) : undefined;
+    this.dialogs = hold.input === "page" ? new PageDialogs() : undefined;
+    this.dialogs?.arm([], null);
+    this.frames = new TabFrames(id, hold.id, () => this.debugger?.frozen);
+  }
+
+  get journey(): Journey {
+    return this.navigation.of(this.id);
+  }
+
+  /** It throws if the tab is gone or has crashed. */
+  async details(): Promise<chrome.tabs.Tab> {
+    const details = await chrome.tabs.get(this.id).catch(ignore);
+    this.closed ||= !details;
+    if (!details) throw new TabFailure({ kind: "closed" });
+    // A tab that has lost its renderer is said to be unloaded.
+    if (this.debugger?.crashed || (details.status === "unloaded" && this.frames.wasReached)) {
+      throw new TabFailure({ kind: "crashed" });
+    }
+    if (this.debugger?.cancelled)
+      throw new Error("debugging was cancelled on the browser's bar, which ends trusted input");
+    return details;
+  }
+
+  /** The debugger, attached and ready for input and capture, if input is trusted. */
+  async trusted(): Promise<Debugger | undefined> {
+    if (!this.debugger) return undefined;
+    const [{ active }] = await Promise.all([this.details(), this.debugger.attach()]);
+    if (!active) await this.debugger.keepPainting();
+    return this.debugger;
+  }
+
+  /** As early as it can be done, because a dialog that opens before the debugger listens can never be answered. */
+  async listenForDialogs(): Promise<void> {
+    await this.debugger?.attach().catch(ignore);
+  }
+
+  async mark(target: string | null, armed: DialogAnswer | null): Promise<void> {
+    this.debugger?.mark(armed);
+    const frames = await this.frames.list();
+    await Promise.all([this.#watch.mark(frames, target), this.dialogs?.arm(frames, armed), this.listenForDialogs()]);
+  }
+
+  /** Gives a frame's new document the armed answer, without waiting for the next pulse. */
+  async greet(id: number): Promise<void> {
+    const frame = this.dialogs && (await this.frames.list()).find((frame) => frame.id === id);
+    if (frame) await this.dialogs?.greet(frame);
+  }
+
+  /** `requests` gives those that belong to a tab at an address. */
+  async pulse(requests: (url: string) => Pulse["requests"]): Promise<Pulse> {
+    const events = this.journey.events;
+    const frames = await this.frames.list();
+    const { refused, failed } = this.frames;
+    const [pulse, answered] = await Promise.all([
+      this.#watch.pulse(frames, requests(frames[0]?.url ?? "")),
+      this.dialogs?.answered(frames),
+    ]);
+    const { status, url = "", title = "" } = await this.details();
+    const dialog = this.debugger?.dialog ?? null;
+    const changes = { ...pulse.changes, dialogs: [...(answered ?? this.debugger?.answered ?? [])] };
+    const facts: Pulse = {
+      ...pulse,
+      changes,
+      dialog,
+      tab: this.id,
+      url: pulse.url || url,
+      title: pulse.title || title,
+    };
+
+    if (dialog) return { ...facts, load: "complete" };
+    if (
+      events !== this.journey.events ||
+      this.navigation.isUnderWay(this.id, status) ||
+      (refused && status === "loading")
+    ) {
+      return { ...facts, load: "navigating" };
+    }
+    if (!refused) return { ...facts, httpStatus: this.navigation.status(this.id) ?? pulse.httpStatus };
+
+    const closed: Pulse = { ...facts, url, title, load: "complete", document: `closed:${this.id}:${events}` };
+    const failure = this.navigation.failure(this.id);
+    if (failure) return { ...closed, ...failure };
+    if (failed && isWeb(url)) return { ...closed, loadError: "the page could not be loaded" };
+    return { ...closed, outOfReach: whyOutOfReach(url) };
+  }
+
+  async release(): Promise<void> {
+    if (this.closed) return;
+    this.frames.stop();
+    await this.debugger?.detach();
+  }
+}
+
+function whyOutOfReach(url: string): string {
+  if (BLANK_TAB.test(url)) return "the tab is blank; go to an address first";
+  if (url.startsWith("file:"))
+    return "extensions may not touch local files; allow that in the extension's settings, or serve the file";
+  return "the browser lets no extension touch this page; go to an ordinary web page";
+}

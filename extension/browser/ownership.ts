@@ -1,0 +1,58 @@
+// Which tabs are the run's: the one that it starts in, and those that its tabs open.
+
+import { ignore, listen, sleep } from "./waiting.ts";
+
+/** A new tab that none of the run's has claimed by then is the user's. */
+const CLAIM_WITHIN = 1000;
+
+export interface TabNews {
+  opened(tab: number, url: string, opener: number): void;
+  closed(tab: number): void;
+  /** A tab that opened during the run has turned out to be the user's. */
+  disowned(tab: number): void;
+}
+
+export class Ownership {
+  /** Closed ones too, because what they did last still counts. */
+  readonly own: Set<number>;
+  readonly foreign: Set<number>;
+
+  constructor(first: number, all: chrome.tabs.Tab[]) {
+    this.own = new Set([first]);
+    this.foreign = new Set(all.flatMap(({ id }) => (id === undefined || id === first ? [] : [id])));
+  }
+
+  /** The run's tabs, and new ones whose owner is not known yet. */
+  readonly concerns = (tab: number): boolean => tab >= 0 && !this.foreign.has(tab);
+
+  /** False if it is the run's already. */
+  claim(tab: number): boolean {
+    if (this.own.has(tab)) return false;
+    this.own.add(tab);
+    this.foreign.delete(tab);
+    return true;
+  }
+
+  watch(signal: AbortSignal, news: TabNews): void {
+    const disown = (tab: number): void => {
+      if (signal.aborted || this.own.has(tab) || this.foreign.has(tab)) return;
+      this.foreign.add(tab);
+      news.disowned(tab);
+    };
+    // `openerTabId` cannot decide this: popups lack it, and a tab that the user opens by hand has it.
+    listen(signal, chrome.webNavigation.onCreatedNavigationTarget, ({ sourceTabId, tabId, url }) => {
+      if (this.own.has(sourceTabId)) news.opened(tabId, url, sourceTabId);
+      else if (this.foreign.has(sourceTabId)) disown(tabId);
+    });
+    listen(signal, chrome.tabs.onCreated, async ({ id, openerTabId, pendingUrl }) => {
+      if (id === undefined) return;
+      if (/^(chrome|edge):/.test(pendingUrl ?? "")) return disown(id);
+      if (openerTabId !== undefined && this.own.has(openerTabId)) return;
+      await sleep(CLAIM_WITHIN);
+      // However busy the browser is, a claim that it has sent arrives before this reply.
+      await chrome.tabs.get(id).catch(ignore);
+      disown(id);
+    });
+    listen(signal, chrome.tabs.onRemoved, (tab) => this.own.has(tab) && news.closed(tab));
+  }
+}

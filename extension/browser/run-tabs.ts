@@ -1,0 +1,310 @@
+// The core's `Tab` port on the extension APIs: the tabs of one run, of which it works in one at a time.
+
+import type {
+  Aim,
+  Deed,
+  Delivery,
+  DialogAnswer,
+  Input,
+  PageText,
+  Pulse,
+  Scope,
+  Screenshot,
+  Survey,
+  TabInfo,
+  TabSettings,
+} from "../generated/types.ts";
+import type { PageNews } from "../page/act/news.ts";
+import { performInPage } from "../tab/act.ts";
+import type { Frames } from "../tab/frames.ts";
+import { TabFailure, type TabPort } from "../tab/port.ts";
+import * as see from "../tab/see.ts";
+import { capture } from "./capture.ts";
+import { Downloads } from "./downloads.ts";
+import { Fence, removeFence } from "./fence.ts";
+import { HeldTab } from "./held-tab.ts";
+import { Navigation } from "./navigation.ts";
+import { Ownership } from "./ownership.ts";
+import { isWeb, originOf } from "./site.ts";
+import { notSent, SENT, steer } from "./steering.ts";
+import { Traffic } from "./traffic.ts";
+import { performTrusted } from "./trusted/input.ts";
+import { ignore, listen, messageOf, within } from "./waiting.ts";
+
+const CLOSE_WITHIN = 5000;
+
+export class RunTabs implements TabPort {
+  readonly id = crypto.randomUUID();
+  readonly input: Input;
+  readonly #life = new AbortController();
+  readonly signal = this.#life.signal;
+  readonly #owned: Ownership;
+  readonly #traffic: Traffic;
+  readonly #navigation: Navigation;
+  readonly #downloads: Downloads;
+  readonly #fence: Fence;
+  /** In the order of their opening. */
+  readonly #tabs: HeldTab[] = [];
+  /** It changes only at a pulse or by a deed, never between the aim at a target and the input. */
+  #current: HeldTab;
+  /** Opened, and not yet followed. */
+  #fresh: HeldTab[] = [];
+  /** As in a browser, one input allows one popup. */
+  #mayOpen = false;
+  #doingForPage: Promise<unknown> | undefined;
+  #mark: { at: number; in: HeldTab; followed: HeldTab[]; armed: DialogAnswer | null; inFront: boolean };
+
+  constructor(
+    first: number,
+    all: chrome.tabs.Tab[],
+    settings: TabSettings,
+    readonly released: (hold: RunTabs) => Promise<void>,
+  ) {
+    this.input = settings.input;
+    this.#owned = new Ownership(first, all);
+    this.#fence = new Fence(this.signal, settings.allow, this.#owned.concerns);
+    this.#traffic = new Traffic(this.signal, this.#owned.concerns);
+    this.#navigation = new Navigation(this.signal, this.#owned.concerns, this.#traffic);
+    this.#downloads = new Downloads(this.signal);
+    this.#current = new HeldTab(first, undefined, this.#navigation, this);
+    this.#tabs.push(this.#current);
+    const inFront = all.some(({ id, active }) => id === first && active);
+    this.#mark = { at: Date.now(), in: this.#current, followed: [], armed: null, inFront };
+    this.#owned.watch(this.signal, {
+      opened: (tab, url, opener) => this.#adopt(tab, url, opener),
+      closed: (tab) => this.#close(tab),
+      disowned: (tab) => this.#disown(tab).catch(ignore),
+    });
+    // The debugger is thrown off a tab that shows one of the browser's own pages.
+    listen(this.signal, chrome.webNavigation.onCommitted, ({ tabId, frameId }) => {
+      if (frameId === 0) this.#held(tabId)?.listenForDialogs();
+    });
+  }
+
+  async start(): Promise<void> {
+    await Promise.all([this.#fence.raise(this.#owned.foreign), this.#current.listenForDialogs()]);
+  }
+
+  holds(tab: number): boolean {
+    return this.#held(tab) !== undefined;
+  }
+
+  /** A page can cause any news, so it gets no more than a browser would give it after a real click. */
+  hear(id: number, frame: number, news: PageNews): void {
+    const tab = this.#held(id);
+    if (!tab?.dialogs) return;
+    if (news.kind === "started") tab.greet(frame).catch(ignore);
+    else if (news.kind === "dialog") tab.dialogs.hear(news);
+    else if (news.kind === "close" && frame === 0 && tab.openedForPage) this.#doForPage(this.#remove(tab));
+    else if (news.kind === "open" && isWeb(news.url) && this.#mayOpen) this.#doForPage(this.#openFor(tab, news.url));
+  }
+
+  async pulse(): Promise<Pulse> {
+    for (;;) {
+      const tab = await this.#follow();
+      try {
+        const requests = (url: string): Pulse["requests"] =>
+          this.#traffic.requests(tab.id, url, this.#owned.own, this.#mark.at);
+        const [pulse, downloads] = await Promise.all([
+          tab.pulse(requests),
+          this.#downloads.list((item) => this.#made(item)),
+        ]);
+        await this.#doingForPage;
+        if (this.#fresh.length > 0 || tab.closed) continue;
+        const { at: markedAt, followed } = this.#mark;
+        // A tab that opens for a download closes again without ever showing a page.
+        const shown = followed.filter((opened) => !opened.closed || opened.journey.committed);
+        const changes = {
+          ...pulse.changes,
+          downloads,
+          tabOpened: shown.length > 0,
+          tabClosed: [this.#mark.in, ...shown].some((left) => left.closed),
+          fenced: this.#fence.stopped(this.#owned.own),
+        };
+        return { ...pulse, markedAt, changes };
+      } catch (error) {
+        if (!tab.closed) throw error;
+      }
+    }
+  }
+
+  async survey(scope: Scope): Promise<Survey> {
+    return see.survey(await this.#frames(), scope);
+  }
+
+  async text(): Promise<PageText> {
+    return see.text(await this.#frames());
+  }
+
+  async aim(element: string): Promise<Aim> {
+    return see.aim(await this.#frames(), element);
+  }
+
+  async mark(target: string | null, armed: DialogAnswer | null): Promise<void> {
+    const tab = this.#current;
+    // The others too, so that what they do is known if the run goes back to one.
+    const marks = this.#open().map((open) =>
+      open === tab ? open.mark(target, armed) : open.mark(null, null).catch(ignore),
+    );
+    const [details] = await Promise.all([chrome.tabs.get(tab.id).catch(ignore), ...marks]);
+    this.#mark = { at: Date.now(), in: tab, followed: [], armed, inFront: details?.active ?? this.#mark.inFront };
+    this.#downloads.mark();
+    this.#fence.mark(this.#owned.own);
+  }
+
+  async perform(deed: Deed): Promise<Delivery> {
+    const tab = this.#current;
+    if (this.signal.aborted) return notSent("the run has ended");
+    if (tab.closed) return notSent("the tab has closed", true);
+    if (deed.kind === "switch_tab") return this.#switch(deed.tab);
+    if (deed.kind === "close_tab") return this.#closeCurrent();
+    const dialog = tab.debugger?.dialog;
+    if (deed.kind === "answer_dialog") {
+      if (!tab.debugger || !dialog) return notSent("no dialog is open", true);
+      return orUnknown(tab.debugger.answer(deed.answer).then(() => SENT));
+    }
+    if (dialog) return notSent(`the page's ${dialog.kind} dialog is open; accept or dismiss it first`);
+    if (deed.kind === "navigate" || deed.kind === "back" || deed.kind === "forward" || deed.kind === "reload") {
+      return steer(tab, deed);
+    }
+    const frames = await tab.frames.list();
+    if (tab.frames.refused) return notSent("the browser lets no extension touch this page", true);
+    const session = await tab.trusted();
+    if (this.signal.aborted) return notSent("the run has ended");
+    this.#mayOpen = true;
+    return orUnknown(session ? performTrusted(session.send, frames, deed) : performInPage(frames, deed));
+  }
+
+  async capture(hide: string[]): Promise<Screenshot> {
+    for (;;) {
+      const tab = this.#current.closed ? await this.#follow() : this.#current;
+      try {
+        return await capture(tab, hide);
+      } catch (error) {
+        if (!tab.closed && this.#fresh.length === 0) throw error;
+        await this.#follow();
+      }
+    }
+  }
+
+  async tabs(): Promise<TabInfo[]> {
+    const found = await Promise.all(this.#open().map(({ id }) => chrome.tabs.get(id).catch(ignore)));
+    return found.flatMap((tab) =>
+      tab?.id === undefined
+        ? []
+        : [{ id: tab.id, url: tab.url ?? "", title: tab.title ?? "", current: tab.id === this.#current.id }],
+    );
+  }
+
+  async release(): Promise<void> {
+    if (this.signal.aborted) return;
+    this.#life.abort();
+    await Promise.all([
+      ...this.#tabs.map((tab) => tab.release()),
+      this.#fence.stands && removeFence(),
+      this.released(this),
+    ]);
+  }
+
+  #frames(): Promise<Frames> {
+    return this.#current.frames.list();
+  }
+
+  #open(): HeldTab[] {
+    return this.#tabs.filter((tab) => !tab.closed);
+  }
+
+  #held(id: number): HeldTab | undefined {
+    return this.#tabs.find((tab) => tab.id === id);
+  }
+
+  /** Moves to the tab that opened last or, from one that has closed, back to its opener. */
+  async #follow(): Promise<HeldTab> {
+    const fresh = this.#fresh.splice(0);
+    this.#mark.followed.push(...fresh);
+    let next: HeldTab | undefined = fresh.findLast((tab) => !tab.closed) ?? this.#current;
+    while (next?.closed) next = next.opener;
+    next ??= this.#open().at(-1);
+    if (!next) throw new TabFailure({ kind: "closed" });
+    await this.#enter(next);
+    return next;
+  }
+
+  /** A run that the user has left in the background stays there. */
+  async #enter(tab: HeldTab): Promise<void> {
+    if (tab === this.#current) return;
+    this.#current = tab;
+    if (this.#mark.inFront) await chrome.tabs.update(tab.id, { active: true }).catch(ignore);
+  }
+
+  #adopt(id: number, url: string, opener: number): void {
+    const wasForeign = this.#owned.foreign.has(id);
+    if (!this.#owned.claim(id)) return;
+    if (wasForeign) this.#fence.raise(this.#owned.foreign).catch(ignore);
+    const tab = new HeldTab(id, this.#held(opener), this.#navigation, this);
+    tab.journey.expect(url);
+    tab.debugger?.mark(this.#mark.armed);
+    tab.dialogs?.arm([], this.#mark.armed);
+    tab.listenForDialogs();
+    this.#tabs.push(tab);
+    this.#fresh.push(tab);
+  }
+
+  #doForPage(doing: Promise<void>): void {
+    this.#doingForPage = Promise.allSettled([this.#doingForPage, within(CLOSE_WITHIN, doing)]).then(ignore);
+  }
+
+  async #openFor(opener: HeldTab, url: string): Promise<void> {
+    this.#mayOpen = false;
+    const { windowId, index, active } = await opener.details();
+    const { id = -1 } = await chrome.tabs.create({ url, windowId, index: index + 1, active, openerTabId: opener.id });
+    this.#adopt(id, url, opener.id);
+    const tab = this.#held(id);
+    if (tab) tab.openedForPage = true;
+  }
+
+  async #remove(tab: HeldTab): Promise<void> {
+    await chrome.tabs.remove(tab.id);
+    this.#close(tab.id);
+  }
+
+  #close(id: number): void {
+    const tab = this.#held(id);
+    if (tab) tab.closed = true;
+    this.#traffic.abandon(id);
+  }
+
+  /** Every new tab is fenced until its owner is known, so one of the user's may have to be sent on its way again. */
+  async #disown(id: number): Promise<void> {
+    this.#navigation.forget(id);
+    await this.#fence.raise(this.#owned.foreign);
+    const url = this.#fence.withheld(id);
+    if (url && this.#owned.foreign.has(id)) await chrome.tabs.update(id, { url });
+  }
+
+  async #switch(id: number): Promise<Delivery> {
+    const tab = this.#held(id);
+    if (!tab || tab.closed) return notSent("that tab has closed, or is not the run's");
+    await this.#enter(tab);
+    return SENT;
+  }
+
+  async #closeCurrent(): Promise<Delivery> {
+    if (this.#open().length === 1) return notSent("it is the run's only tab");
+    const tab = this.#current;
+    // A page that asks before it is left keeps this waiting.
+    return orUnknown(within(CLOSE_WITHIN, this.#remove(tab), tab.debugger?.frozen).then(() => SENT));
+  }
+
+  /** Whether a download came from one of the run's tabs, as far as its addresses tell. */
+  #made({ url, referrer }: chrome.downloads.DownloadItem): boolean {
+    if (url.startsWith("data:") || this.#traffic.wasRequested(url, this.#owned.own)) return true;
+    const origins = new Set(this.#tabs.flatMap((tab) => tab.frames.origins));
+    return [url, referrer ?? ""].some((address) => address.startsWith("blob:null") || origins.has(originOf(address)));
+  }
+}
+
+/** Input that failed on its way may still have arrived. */
+function orUnknown(delivery: Promise<Delivery>): Promise<Delivery> {
+  return delivery.catch((error) => ({ kind: "unknown", reason: messageOf(error) }));
+}

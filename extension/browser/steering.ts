@@ -1,0 +1,55 @@
+// The deeds that move a tab from one document to another.
+
+import type { Deed, Delivery } from "../generated/types.ts";
+import type { HeldTab } from "./held-tab.ts";
+import { ignore, messageOf, within } from "./waiting.ts";
+
+export const SENT: Delivery = { kind: "sent", caveat: null };
+
+/** How long the browser is given to begin. Going back from the first page of a history begins nothing. */
+const BEGIN_WITHIN = { navigate: 10_000, reload: 10_000, back: 3000, forward: 3000 };
+
+export function notSent(reason: string, passing = false): Delivery {
+  return { kind: "not_sent", reason, passing };
+}
+
+/** Returns once the navigation has begun, so that the next pulse cannot take the old page for the result. */
+export async function steer(tab: HeldTab, deed: Extract<Deed, { kind: keyof typeof BEGIN_WITHIN }>): Promise<Delivery> {
+  const begun = tab.journey.nextEvent();
+  try {
+    if (deed.kind === "navigate") await chrome.tabs.update(tab.id, { url: deed.url });
+    else if (deed.kind === "reload") await chrome.tabs.reload(tab.id);
+    else if (!(await traverse(tab, deed.kind === "back" ? -1 : 1)))
+      return notSent(`there is no page to go ${deed.kind} to`);
+  } catch (error) {
+    await tab.details();
+    return notSent(`the browser would not go there: ${messageOf(error)}`);
+  }
+  await within(BEGIN_WITHIN[deed.kind], begun, tab.debugger?.frozen);
+  return SENT;
+}
+
+/** The browser's own Back skips pages that no person has touched, so it is only for pages that are out of reach. */
+async function traverse(tab: HeldTab, step: 1 | -1): Promise<boolean> {
+  await tab.frames.list();
+  if (tab.frames.refused) {
+    const gone = step < 0 ? chrome.tabs.goBack(tab.id) : chrome.tabs.goForward(tab.id);
+    return gone.then(
+      () => true,
+      () => false,
+    );
+  }
+  const func = (step: number): boolean => {
+    history.go(step);
+    return history.length > 1;
+  };
+  const run = chrome.scripting.executeScript({
+    target: { tabId: tab.id },
+    injectImmediately: true,
+    func,
+    args: [step],
+  });
+  // No answer means that the page has gone already, or is asking whether it may.
+  const results = await within(BEGIN_WITHIN.back, run.catch(ignore), tab.debugger?.frozen);
+  return results?.[0]?.result !== false;
+}

@@ -1,0 +1,136 @@
+// The requests that a run's tabs make, as the browser sees them: from every frame and worker, whatever the page hides.
+
+import type { Purpose, Request } from "../generated/types.ts";
+import { isSameSite, originOf } from "./site.ts";
+import { listen } from "./waiting.ts";
+
+export const WEB: chrome.webRequest.RequestFilter = { urls: ["http://*/*", "https://*/*"] };
+
+const MOST_REQUESTS = 300;
+/** A service worker's requests belong to no tab. */
+const NO_TAB = -1;
+const PURPOSES: Partial<Record<string, Purpose>> = {
+  main_frame: "document",
+  sub_frame: "frame",
+  xmlhttprequest: "data",
+  script: "code",
+  stylesheet: "code",
+  ping: "beacon",
+  beacon: "beacon",
+  csp_report: "beacon",
+};
+
+interface Seen {
+  tab: number;
+  /** The origin or address of whatever made it. */
+  maker: string;
+  request: Omit<Request, "sameSite">;
+}
+
+/** The request was called off, by the page, by a newer navigation, or because it became a download. */
+export function isCancelled(error: string): boolean {
+  return /ABORT|NS_BINDING_/.test(error);
+}
+
+export class Traffic {
+  #seen: Seen[] = [];
+  readonly #open = new Map<string, Seen>();
+
+  /** A new tab's first request can come before the news that the tab is the run's, so `concerns` includes those. */
+  constructor(signal: AbortSignal, concerns: (tab: number) => boolean) {
+    const { onBeforeRequest, onResponseStarted, onBeforeRedirect, onCompleted, onErrorOccurred } = chrome.webRequest;
+    const begin = (details: chrome.webRequest.OnBeforeRequestDetails): undefined => {
+      if (details.tabId === NO_TAB || concerns(details.tabId)) this.#begin(details);
+    };
+    listen(signal, onBeforeRequest, begin, WEB);
+    listen(signal, onResponseStarted, (details) => this.#answer(details), WEB, ["responseHeaders"]);
+    listen(signal, onBeforeRedirect, (details) => this.#end(details, { status: details.statusCode }), WEB);
+    listen(signal, onCompleted, (details) => this.#end(details, { status: details.statusCode }), WEB);
+    listen(signal, onErrorOccurred, (details) => this.#end(details, { error: details.error }), WEB);
+  }
+
+  /** Those of the tab, which is at `url`, and of its service worker; and what `others` have started since `since`. */
+  requests(tab: number, url: string, others: ReadonlySet<number>, since: number): Request[] {
+    const origin = originOf(url);
+    const belongs = (seen: Seen): boolean =>
+      seen.tab === tab ||
+      (seen.tab === NO_TAB && originOf(seen.maker) === origin) ||
+      (others.has(seen.tab) && seen.request.started >= since);
+    return this.#seen.filter(belongs).map(({ request, maker }) => ({
+      ...request,
+      sameSite: request.purpose === "document" || isSameSite(request.url, url) || isSameSite(request.url, maker),
+    }));
+  }
+
+  /** The tab's requests for its top document, oldest first. Each redirect is one more. */
+  documents(tab: number): Seen["request"][] {
+    return this.#seen
+      .filter((seen) => seen.tab === tab && seen.request.purpose === "document")
+      .map((seen) => seen.request);
+  }
+
+  wasRequested(url: string, tabs: ReadonlySet<number>): boolean {
+    return this.#seen.some((seen) => tabs.has(seen.tab) && seen.request.url === url);
+  }
+
+  /** Browsers do not always tell of the end of a request whose tab has closed. */
+  abandon(tab: number): void {
+    for (const [requestId, seen] of this.#open) {
+      if (seen.tab === tab) this.#end({ requestId, timeStamp: Date.now() }, {});
+    }
+  }
+
+  #begin(details: chrome.webRequest.OnBeforeRequestDetails & { originUrl?: string }): void {
+    const maker = details.initiator ?? details.originUrl ?? "";
+    // The model's endpoint is no business of the page's.
+    if (details.tabId === NO_TAB && !maker.startsWith("http")) return;
+    this.#end(details, {});
+    const request = {
+      method: details.method,
+      url: details.url,
+      purpose: PURPOSES[details.type] ?? "media",
+      started: Math.ceil(details.timeStamp),
+      ended: null,
+      status: null,
+      error: null,
+      background: false,
+    };
+    const seen = { tab: details.tabId, maker, request };
+    this.#open.set(details.requestId, seen);
+    this.#seen.push(seen);
+    if (this.#seen.length > MOST_REQUESTS) this.#forgetOne();
+  }
+
+  #answer({ requestId, statusCode, responseHeaders }: chrome.webRequest.OnResponseStartedDetails): void {
+    const request = this.#open.get(requestId)?.request;
+    if (!request) return;
+    request.status = statusCode;
+    const type = responseHeaders?.find(({ name }) => name.toLowerCase() === "content-type")?.value;
+    request.background = type?.includes("text/event-stream") === true;
+  }
+
+  #end(
+    { requestId, timeStamp }: { requestId: string; timeStamp: number },
+    how: { status?: number; error?: string },
+  ): void {
+    const request = this.#open.get(requestId)?.request;
+    if (!request) return;
+    this.#open.delete(requestId);
+    request.ended = Math.max(request.started, Math.ceil(timeStamp));
+    request.status = how.status || request.status;
+    // Once the server has answered, a reply that nobody reads to its end has not failed.
+    if (how.error && !(request.status && isCancelled(how.error))) request.error = how.error;
+  }
+
+  /** The oldest of those that matter least: a flood of images must not push out a failed write. */
+  #forgetOne(): void {
+    const worth = ({ tab, request }: Seen): number =>
+      (request.ended === null ? 2 : 0) +
+      (request.method === "GET" && request.purpose !== "document" ? 0 : 1) -
+      Number(tab === NO_TAB);
+    const older = this.#seen.slice(0, MOST_REQUESTS / 2);
+    const least = older.reduce((least, seen) => (worth(seen) < worth(least) ? seen : least));
+    this.#seen = this.#seen.filter((seen) => seen !== least);
+    for (const [requestId, seen] of this.#open) if (seen === least) this.#open.delete(requestId);
+  }
+}

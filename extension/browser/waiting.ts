@@ -1,0 +1,47 @@
+// Listening and waiting that always come to an end.
+
+interface BrowserEvent<Listener, Rest extends unknown[]> {
+  addListener(listener: Listener, ...rest: Rest): void;
+  removeListener(listener: Listener): void;
+}
+
+/** Listens until `signal` aborts, so that browsing pays nothing between runs. */
+export function listen<Listener, Rest extends unknown[]>(
+  signal: AbortSignal,
+  event: BrowserEvent<Listener, Rest>,
+  listener: NoInfer<Listener>,
+  ...rest: NoInfer<Rest>
+): void {
+  event.addListener(listener, ...rest);
+  signal.addEventListener("abort", () => event.removeListener(listener));
+}
+
+/** The promise's result, or `undefined` once `limit` milliseconds have passed or `cut` aborts. */
+export function within<T>(limit: number, promise: Promise<T>, cut?: AbortSignal): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const tidy = (): void => {
+      clearTimeout(timer);
+      cut?.removeEventListener("abort", giveUp);
+    };
+    const giveUp = (): void => {
+      tidy();
+      resolve(undefined);
+    };
+    const timer = setTimeout(giveUp, cut?.aborted ? 0 : limit);
+    cut?.addEventListener("abort", giveUp);
+    promise.then(resolve, reject).finally(tidy);
+  });
+}
+
+export function sleep(length: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, length));
+}
+
+export function messageOf(error: unknown): string {
+  return (error as Error | undefined)?.message ?? String(error);
+}
+
+/** For a call whose failure means only that what it was to undo or reach has gone already. */
+export function ignore(): undefined {
+  return undefined;
+}

@@ -1,0 +1,3 @@
+import { installHooks } from "../page/hooks/install.ts";
+
+installHooks(window);

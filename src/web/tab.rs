@@ -1,0 +1,88 @@
+//! The `Tab` port, over a `TabPort` object (extension/tab/port.ts).
+
+use async_trait::async_trait;
+use js_sys::{Array, Function, Promise, Reflect};
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+use super::{describe, from_js, to_js};
+use crate::page::{
+    Aim, Deed, Delivery, DialogAnswer, ElementId, Input, PageText, Pulse, Scope, Screenshot, Survey, TabInfo,
+};
+use crate::ports::{Tab, TabError};
+
+#[wasm_bindgen]
+extern "C" {
+    pub type TabPort;
+
+    #[wasm_bindgen(method, getter)]
+    fn input(this: &TabPort) -> JsValue;
+}
+
+/// With no port, it stands in for the tab of a job that needs none.
+pub struct JsTab(pub Option<TabPort>);
+
+impl JsTab {
+    async fn call<T: DeserializeOwned>(&self, method: &str, arguments: &[JsValue]) -> Result<T, TabError> {
+        from_js(self.invoke(method, arguments).await?)
+            .map_err(|problem| TabError::Failed { reason: format!("the page's {method} could not be read: {problem}") })
+    }
+
+    async fn invoke(&self, method: &str, arguments: &[JsValue]) -> Result<JsValue, TabError> {
+        let port = self.0.as_ref().ok_or_else(|| TabError::Failed { reason: "this job has no tab".into() })?;
+        let function: Function = Reflect::get(port, &method.into()).map_err(tab_error)?.unchecked_into();
+        let result = function.apply(port, &arguments.iter().collect::<Array>()).map_err(tab_error)?;
+        JsFuture::from(result.unchecked_into::<Promise>()).await.map_err(tab_error)
+    }
+}
+
+/// What a `TabFailure` carries; for anything else, its message.
+pub(super) fn tab_error(thrown: JsValue) -> TabError {
+    let carried = Reflect::get(&thrown, &"tabError".into()).ok().and_then(|error| from_js(error).ok());
+    carried.unwrap_or_else(|| TabError::Failed { reason: describe(thrown) })
+}
+
+#[async_trait(?Send)]
+impl Tab for JsTab {
+    fn input(&self) -> Input {
+        self.0.as_ref().and_then(|port| from_js(port.input()).ok()).unwrap_or_default()
+    }
+
+    async fn pulse(&self) -> Result<Pulse, TabError> {
+        self.call("pulse", &[]).await
+    }
+
+    async fn survey(&self, scope: &Scope) -> Result<Survey, TabError> {
+        self.call("survey", &[to_js(scope)]).await
+    }
+
+    async fn text(&self) -> Result<PageText, TabError> {
+        self.call("text", &[]).await
+    }
+
+    async fn aim(&self, element: &ElementId) -> Result<Aim, TabError> {
+        self.call("aim", &[to_js(element)]).await
+    }
+
+    async fn mark(&self, target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError> {
+        self.invoke("mark", &[to_js(&target), to_js(&armed)]).await.map(drop)
+    }
+
+    async fn perform(&self, deed: &Deed) -> Result<Delivery, TabError> {
+        self.call("perform", &[to_js(deed)]).await
+    }
+
+    async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError> {
+        self.call("capture", &[to_js(hide)]).await
+    }
+
+    async fn tabs(&self) -> Result<Vec<TabInfo>, TabError> {
+        self.call("tabs", &[]).await
+    }
+
+    async fn release(&self) {
+        // A tab that is gone has nothing left to let go of.
+        let _ = self.invoke("release", &[]).await;
+    }
+}
