@@ -1,1 +1,290 @@
-//! Timestamped signals to wait, ready or timed out.
+//! Timestamped signals to wait or go on. Time comes in with each pulse, so the rules test instantly.
+
+use std::collections::BTreeMap;
+
+use crate::Millis;
+use crate::page::{Element, ElementId, Indicator, Load, Pulse, Purpose, Request, Sign, words};
+
+/// An indicator that has nothing to do with the step becomes a warning after this long.
+const BYSTANDER: Millis = 5000;
+/// How long a parsed document gets for its images and frames.
+const RESOURCES: Millis = 2000;
+/// What a page asks for by itself as it loads may be a long poll, which nothing tells from a slow answer.
+const PAGE_REQUEST: Millis = 1000;
+const OTHER_SITE_REQUEST: Millis = 3000;
+/// A read or a stream that takes longer is taken to be a long poll. A write to the site never is.
+const READ_REQUEST: Millis = 5000;
+/// A page needs about two frames to show what it makes of an event or an answer.
+const QUIET: Millis = 30;
+/// Debounced handlers and transitions end within this. A toast's timer does not.
+pub const AFTERMATH: Millis = 700;
+pub const LAST_AFTERMATH: Millis = 2000;
+/// How late a timer may fire on a busy machine and still be waited for.
+const OVERDUE: Millis = 3000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Settled {
+    Ready,
+    /// The page has not finished answering the last action. This ends by itself, and never fails a step.
+    Stirring,
+    /// A sign of loading that has nothing to do with the step. It ends by itself too.
+    Bystander(String),
+    /// This fails the step at its timeout.
+    Loading(String),
+}
+
+/// What must be remembered between pulses: since when things have shown.
+#[derive(Debug, Default)]
+pub struct Settling {
+    first_seen: BTreeMap<ElementId, Millis>,
+    excused: Vec<ElementId>,
+    warnings: Vec<String>,
+    document: String,
+    document_seen: Millis,
+    /// The document that the last action was done in. None before the first.
+    acted_in: Option<String>,
+    acted_at: Millis,
+}
+
+impl Settling {
+    pub fn note_action(&mut self, document: &str, sent: Millis) {
+        (self.acted_in, self.acted_at) = (Some(document.to_owned()), sent);
+    }
+
+    /// Opening the start page is no step, so what that page shows was there before the first.
+    pub fn note_start(&mut self) {
+        self.acted_in = None;
+    }
+
+    /// Each indicator that has been excused since the last call, once.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    pub fn judge(&mut self, pulse: &Pulse, target: Option<&Element>, aftermath: Millis) -> Settled {
+        let arrival = self.judge_arrival(pulse, aftermath);
+        if pulse.dialog.is_some() || pulse.load <= Load::Parsing {
+            return arrival;
+        }
+        match (self.judge_indicators(pulse, target), arrival) {
+            (loading @ Settled::Loading(_), _) | (_, loading @ Settled::Loading(_)) => loading,
+            (Settled::Ready, other) | (other, _) => other,
+        }
+    }
+
+    /// As [`Settling::judge`], by navigation, requests and timers alone.
+    pub fn judge_arrival(&mut self, pulse: &Pulse, aftermath: Millis) -> Settled {
+        if pulse.dialog.is_some() {
+            return Settled::Ready;
+        }
+        if pulse.load <= Load::Parsing {
+            return Settled::Loading("the document has not arrived".into());
+        }
+        if pulse.document != self.document {
+            (self.document, self.document_seen) = (pulse.document.clone(), pulse.at);
+        }
+        if let Some(request) = pulse.own_requests().find(|request| self.is_awaited(request, pulse)) {
+            return Settled::Loading(format!("{} has no answer", request.label()));
+        }
+        if let Some(download) = pulse.changes.downloads.iter().find(|d| !d.finished && d.error.is_none()) {
+            return Settled::Loading(format!("{:?} is downloading", download.name));
+        }
+        let arriving = pulse.load == Load::Parsed && pulse.at < self.document_seen + RESOURCES;
+        if arriving || self.is_stirring(pulse, aftermath) { Settled::Stirring } else { Settled::Ready }
+    }
+
+    fn is_awaited(&self, request: &Request, pulse: &Pulse) -> bool {
+        let patience = match request.purpose {
+            Purpose::Beacon | Purpose::Media => return false,
+            _ if request.is_analytics() => return false,
+            _ if self.acted_in.as_ref() != Some(&pulse.document) && request.purpose != Purpose::Document => PAGE_REQUEST,
+            _ if !request.same_site => OTHER_SITE_REQUEST,
+            _ if request.is_write() && request.status.is_none() => Millis::MAX,
+            _ => READ_REQUEST,
+        };
+        // A page that polls from its first moment would otherwise always have a young request.
+        let since = if patience == PAGE_REQUEST { request.started.min(self.document_seen) } else { request.started };
+        request.ended.is_none() && pulse.at.saturating_sub(since) < patience
+    }
+
+    fn is_stirring(&self, pulse: &Pulse, aftermath: Millis) -> bool {
+        let answers = pulse.own_requests().filter(|request| request.purpose <= Purpose::Code);
+        let answered = answers.filter_map(|request| request.ended).max().unwrap_or(0);
+        let cause = self.acted_at.max(answered.min(self.acted_at + READ_REQUEST));
+        let changed = pulse.changes.last_mutation.unwrap_or(0).min(cause + aftermath);
+        let timer_due = pulse.changes.timers.iter().any(|&due| due <= cause + aftermath && pulse.at < due + OVERDUE);
+        let moving = pulse.changes.animating && pulse.at < cause + AFTERMATH;
+        timer_due || moving || pulse.at < self.acted_at.max(answered).max(changed) + QUIET
+    }
+
+    fn judge_indicators(&mut self, pulse: &Pulse, target: Option<&Element>) -> Settled {
+        self.first_seen.retain(|id, _| pulse.indicators.iter().any(|indicator| indicator.id == *id));
+        self.excused.retain(|id| self.first_seen.contains_key(id));
+        let mut settled = Settled::Ready;
+        for indicator in &pulse.indicators {
+            let since = *self.first_seen.entry(indicator.id.clone()).or_insert(pulse.at);
+            let old = indicator.before_mark || self.acted_in.is_none();
+            if !old || target.is_some_and(|target| indicator.concerns(target)) {
+                return Settled::Loading(format!("{} shows", indicator.label()));
+            }
+            if pulse.at < since + BYSTANDER {
+                settled = Settled::Bystander(format!("{} shows", indicator.label()));
+            } else if !self.excused.contains(&indicator.id) {
+                self.excused.push(indicator.id.clone());
+                let waited = words::duration(BYSTANDER);
+                self.warnings.push(format!("{} still shows after {waited}, away from the target", indicator.label()));
+            }
+        }
+        settled
+    }
+}
+
+impl Indicator {
+    fn concerns(&self, target: &Element) -> bool {
+        target.is_within(&self.id) || self.rect.contains(target.rect.centre()) || target.rect.contains(self.rect.centre())
+    }
+
+    pub fn label(&self) -> String {
+        let sign = match self.sign {
+            Sign::Busy => "a busy region",
+            Sign::Progress => "a progress bar",
+            Sign::Spinner => "a spinner",
+            Sign::Skeleton => "a skeleton",
+            Sign::Words => "the text",
+        };
+        if self.name.is_empty() { sign.into() } else { format!("{sign} {:?}", words::clip(&self.name, 60)) }
+    }
+}
+
+impl Pulse {
+    /// The requests since the mark that the page would not have made anyway.
+    pub fn own_requests(&self) -> impl Iterator<Item = &Request> {
+        self.requests.iter().filter(|request| request.started >= self.marked_at && !request.background)
+    }
+}
+
+impl Request {
+    pub fn is_write(&self) -> bool {
+        !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+    }
+
+    pub fn is_analytics(&self) -> bool {
+        const NAMES: [&str; 7] = ["analytics", "beacon", "collect", "pixel", "rum", "telemetry", "track"];
+        let last = self.address().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+        let by_name = matches!(self.purpose, Purpose::Data | Purpose::Media) && NAMES.contains(&last);
+        self.purpose == Purpose::Beacon || by_name
+    }
+
+    /// Without the query, which is long and may be private.
+    pub fn label(&self) -> String {
+        format!("{} {}", self.method, words::clip(self.address(), 120))
+    }
+
+    fn address(&self) -> &str {
+        self.url.split(['?', '#']).next().unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::page::{CssRect, NativeDialog};
+
+    const ACTED: Millis = 100_000;
+
+    fn after(millis: Millis) -> Pulse {
+        Pulse { at: ACTED + millis, marked_at: ACTED, document: "a".into(), ..Pulse::default() }
+    }
+
+    fn acted() -> Settling {
+        let mut settling = Settling::default();
+        settling.note_action("a", ACTED);
+        settling
+    }
+
+    fn judge(pulse: &Pulse) -> Settled {
+        acted().judge(pulse, None, AFTERMATH)
+    }
+
+    fn asking(method: &str, millis: Millis) -> Pulse {
+        let url = "http://shop.test/api?x=1".into();
+        let request = Request { method: method.into(), url, same_site: true, started: ACTED + 5, ..Request::default() };
+        Pulse { requests: vec![request], ..after(millis) }
+    }
+
+    fn spinning(before_mark: bool, millis: Millis) -> Pulse {
+        let rect = CssRect { x: 500.0, y: 500.0, width: 40.0, height: 40.0 };
+        let spinner = Indicator { id: "s".into(), before_mark, rect, ..Indicator::default() };
+        Pulse { indicators: vec![spinner], ..after(millis) }
+    }
+
+    #[test]
+    fn a_page_gets_two_frames_to_answer() {
+        assert_eq!([judge(&after(10)), judge(&after(40))], [Settled::Stirring, Settled::Ready]);
+    }
+
+    #[test]
+    fn a_write_is_awaited_however_slow() {
+        assert_eq!(judge(&asking("POST", 60_000)), Settled::Loading("POST http://shop.test/api has no answer".into()));
+    }
+
+    #[test]
+    fn a_slow_read_turns_out_to_be_a_long_poll() {
+        assert!(matches!(judge(&asking("GET", 4000)), Settled::Loading(_)));
+        assert_eq!(judge(&asking("GET", 6000)), Settled::Ready);
+    }
+
+    #[test]
+    fn a_long_poll_of_a_new_document_is_not_loading() {
+        assert_eq!(judge(&Pulse { document: "b".into(), ..asking("POST", 1100) }), Settled::Ready);
+    }
+
+    #[test]
+    fn a_request_from_before_the_action_is_not_loading() {
+        assert_eq!(judge(&Pulse { marked_at: ACTED + 10, ..asking("POST", 100) }), Settled::Ready);
+    }
+
+    #[test]
+    fn a_debounce_is_awaited_and_a_toasts_timer_is_not() {
+        let timer = |due| {
+            let mut pulse = after(100);
+            pulse.changes.timers = vec![ACTED + due];
+            judge(&pulse)
+        };
+        assert_eq!([timer(300), timer(4000)], [Settled::Stirring, Settled::Ready]);
+    }
+
+    #[test]
+    fn a_page_that_keeps_changing_is_ready_in_the_end() {
+        let mut pulse = after(800);
+        pulse.changes.last_mutation = Some(pulse.at);
+        assert_eq!(judge(&pulse), Settled::Ready);
+    }
+
+    #[test]
+    fn an_old_spinner_elsewhere_becomes_one_warning() {
+        let mut settling = acted();
+        let verdicts = [100, 5200, 5300].map(|at| settling.judge(&spinning(true, at), None, AFTERMATH));
+        assert_eq!(verdicts, [Settled::Bystander("a spinner shows".into()), Settled::Ready, Settled::Ready]);
+        assert_eq!(settling.take_warnings().len(), 1);
+    }
+
+    #[test]
+    fn an_old_indicator_around_the_target_is_never_excused() {
+        let (mut settling, target) = (acted(), Element { lineage: vec!["s".into()], ..Element::default() });
+        settling.judge(&spinning(true, 100), Some(&target), AFTERMATH);
+        assert!(matches!(settling.judge(&spinning(true, 9000), Some(&target), AFTERMATH), Settled::Loading(_)));
+    }
+
+    #[test]
+    fn a_new_spinner_is_never_excused() {
+        let mut settling = acted();
+        settling.judge(&spinning(false, 100), None, AFTERMATH);
+        assert!(matches!(settling.judge(&spinning(false, 9000), None, AFTERMATH), Settled::Loading(_)));
+    }
+
+    #[test]
+    fn a_native_dialog_ends_the_wait() {
+        assert_eq!(judge(&Pulse { dialog: Some(NativeDialog::default()), ..asking("POST", 1) }), Settled::Ready);
+    }
+}

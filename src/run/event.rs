@@ -51,6 +51,8 @@ pub enum Event {
     Sending {
         sentence: String,
     },
+    /// It was not sent after all, as the way was no longer clear.
+    Withheld,
     Receipt {
         receipt: Box<Receipt>,
     },

@@ -1,29 +1,44 @@
 //! A run: one job, carried out step by step through the ports, and told in one log.
 
+mod act;
 mod agent;
+mod approach;
+mod check;
+mod confirm;
 mod consult;
 mod control;
 mod event;
 mod guards;
+mod job;
 pub(crate) mod journal;
 mod keep;
+mod look;
 mod options;
 mod plan;
 mod record;
+mod replay;
+mod step;
 
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub(crate) mod fake;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod scenarios;
+
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use act::absolute;
 pub use control::Control;
 pub use event::*;
 pub use options::*;
 pub use plan::*;
 pub use record::*;
 
-use crate::language::Target;
-use crate::locate::Use;
-use crate::page::{Drawing, Element, Hints, Image, Observation, Pulse};
+use crate::Millis;
+use crate::page::Hints;
 use crate::ports::{Ports, TabError};
+use crate::settle::Settling;
 use crate::verify::Outcome;
 use crate::vision::ModelError;
 
@@ -45,6 +60,12 @@ pub struct Obstacle {
     pub reason: String,
 }
 
+impl Obstacle {
+    fn new(outcome: Outcome, reason: impl Into<String>) -> Self {
+        Obstacle { outcome, reason: reason.into() }
+    }
+}
+
 pub struct Run {
     pub ports: Ports,
     pub options: Options,
@@ -57,63 +78,91 @@ pub struct Run {
     journal: journal::Journal,
     counsel: consult::Counsel,
     keeper: keep::Keeper,
+    settling: Settling,
+    shown: look::Shown,
+    trail: step::Trail,
+    /// What the log last said that the run is waiting for.
+    waiting: RefCell<Option<String>>,
 }
 
 impl Run {
-    pub fn new(ports: Ports, options: Options, control: Control, listener: Rc<dyn Fn(Entry)>) -> Self {
-        todo!("lead")
-    }
-
-    /// Carries out the job from `RunStarted` to `RunEnded`, and releases the tab. It ends at once on Stop.
-    pub async fn perform(mut self, job: Job) -> Ending {
-        todo!("lead")
+    pub fn new(mut ports: Ports, options: Options, control: Control, listener: Rc<dyn Fn(Entry)>) -> Self {
+        Run {
+            guards: guards::Guards::new(&options, &mut ports),
+            vars: options.vars.clone(),
+            ports,
+            options,
+            control,
+            listener,
+            hints: Hints::default(),
+            journal: journal::Journal::default(),
+            counsel: consult::Counsel::default(),
+            keeper: keep::Keeper::default(),
+            settling: Settling::default(),
+            shown: look::Shown::default(),
+            trail: step::Trail::default(),
+            waiting: RefCell::default(),
+        }
     }
 
     pub fn log(&self, event: Event) {
-        todo!("lead")
+        let entry = Entry { at: self.now(), event };
+        self.journal.note(&entry);
+        (self.listener)(entry);
     }
 
     /// Logs `StepStarted`. The caller ends the step with `end_step`.
     pub fn start_step(&self, sentence: &str) {
-        todo!("lead")
+        self.log(Event::StepStarted { sentence: sentence.to_owned(), name: None, place: None });
     }
 
     pub fn end_step(&self, status: StepStatus, explanation: &str) {
-        todo!("lead")
-    }
-
-    /// Settles, finds the target, asks the guards, acts once, takes the receipt and verifies. Variables are filled in.
-    pub async fn step(&mut self, plan: &Plan) -> Result<Done, Fault> {
-        todo!("lead")
-    }
-
-    /// Goes to the address that a run starts at, and waits for the page. The error says why it could not be opened.
-    pub async fn open(&mut self, url: &str) -> Result<Result<(), String>, Fault> {
-        todo!("lead")
-    }
-
-    /// Waits until the page is not loading. At the timeout the text says what still was.
-    pub async fn settle(&mut self, timeout: crate::Millis) -> Result<(Pulse, Option<String>), Fault> {
-        todo!("lead")
-    }
-
-    /// What is in view now, with hints. It does not wait, and changes nothing on the page.
-    pub async fn observe(&mut self, pulse: &Pulse) -> Result<Observation, Fault> {
-        todo!("lead")
-    }
-
-    /// The one element that the target means now.
-    pub async fn find(&self, target: &Target, wanted: Use) -> Result<Result<Element, Obstacle>, Fault> {
-        todo!("lead")
-    }
-
-    /// A masked screenshot. While the tab is in the background and cannot be captured, it waits and says why.
-    pub async fn picture(&self, drawing: &Drawing) -> Result<Image, Fault> {
-        todo!("lead")
+        self.waiting.take();
+        self.log(Event::StepEnded { status, explanation: explanation.to_owned() });
     }
 
     /// Puts a question to the user. With nobody there, the answer is no.
     pub async fn ask(&self, about: Matter, text: String) -> Answer {
-        todo!("lead")
+        if !self.options.attended {
+            return Answer::No;
+        }
+        self.control.forget_answer();
+        self.log(Event::Asked { question: Question { about, text } });
+        let answer = self.control.answered().await;
+        self.log(Event::Answered);
+        answer
+    }
+
+    /// Returns once the user is not holding the run.
+    pub async fn honour_pause(&self) {
+        if self.control.is_paused() {
+            self.log(Event::Paused);
+            self.control.resumed().await;
+            self.log(Event::Resumed);
+        }
+    }
+
+    /// Says what the run is waiting for, if that is news.
+    pub fn note_wait(&self, reason: Option<String>) {
+        if self.waiting.replace(reason.clone()) != reason {
+            self.log(Event::Waiting { reason });
+        }
+    }
+
+    pub fn timeout(&self) -> Millis {
+        self.options.timeout.unwrap_or(DEFAULT_TIMEOUT)
+    }
+
+    fn now(&self) -> Millis {
+        self.ports.clock.now()
+    }
+
+    /// The gap between two looks at a page: short at first, when most waits end.
+    async fn poll_gap(&self, since: Millis) {
+        self.ports.clock.sleep((self.now().saturating_sub(since) / 10).clamp(10, 50)).await;
+    }
+
+    fn fill(&self, text: &str) -> String {
+        crate::language::fill(text, &|name| self.vars.get(name).cloned())
     }
 }

@@ -44,6 +44,8 @@ pub struct Plan {
     pub retries: Option<u32>,
     /// What the next step will answer to a native dialog.
     pub next_answer: Option<DialogAnswer>,
+    /// No later step would notice if the page took this one back, so its timers are waited for longer.
+    pub last: bool,
 }
 
 impl Plan {
@@ -57,6 +59,7 @@ impl Plan {
             timeout: DEFAULT_TIMEOUT,
             retries: None,
             next_answer: None,
+            last: false,
         }
     }
 }

@@ -131,6 +131,7 @@ impl StepRecord {
                 (self.sentence, self.reason, self.expects) = (sentence, reason, expects);
             }
             Event::Sending { .. } => (self.sends, self.receipt) = (self.sends + 1, None),
+            Event::Withheld => self.sends = self.sends.saturating_sub(1),
             Event::Receipt { receipt } => self.receipt = Some(*receipt),
             Event::Verdict { verdict } => self.verdicts.push(verdict),
             Event::ModelCall { usage, .. } => {

@@ -1,5 +1,9 @@
 //! Receipts and verdicts.
 
+pub mod expectation;
+mod receipt;
+pub mod value;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Millis;

@@ -1,0 +1,249 @@
+//! Sending one action: into the journal first, then to the page as one deed or a few.
+
+mod choose;
+mod readback;
+
+pub(super) use readback::EndState;
+
+use super::approach::Ready;
+use super::{Doing, Event, Fault, Obstacle, Plan, Run};
+use crate::language::Action;
+use crate::page::{Button, Deed, Delivery, Element, ElementId, Field, Input, Pulse, Spot, words};
+use crate::verify::Outcome;
+
+/// An action that has gone out, or that needed no input because its end state held.
+#[derive(Default)]
+pub(super) struct Sent {
+    pub before: Pulse,
+    pub target: Option<Element>,
+    /// The option that was clicked in a custom list.
+    pub option: Option<ElementId>,
+    pub caveat: Option<String>,
+    /// Why it is not known whether the input arrived.
+    pub doubt: Option<String>,
+    /// It broke off part of the way through.
+    pub failure: Option<Obstacle>,
+    /// Why no input was needed.
+    pub needless: Option<String>,
+}
+
+/// Certainly nothing reached the page.
+pub(super) struct Unsent {
+    pub obstacle: Obstacle,
+    /// Another look may find the way clear.
+    pub passing: bool,
+}
+
+impl From<Obstacle> for Unsent {
+    fn from(obstacle: Obstacle) -> Self {
+        Unsent { obstacle, passing: false }
+    }
+}
+
+impl Sent {
+    pub fn is_read_back(&self, plan: &Plan) -> bool {
+        use Action::*;
+        self.needless.is_some() || matches!(plan.doing, Doing::Action(Type { .. } | Select { .. } | Check(_) | Uncheck(_)))
+    }
+
+    fn take(&mut self, delivery: Delivery) -> Result<(), Unsent> {
+        match delivery {
+            Delivery::Sent { caveat } => self.caveat = caveat.or(self.caveat.take()),
+            Delivery::Unknown { reason } => self.doubt = Some(reason),
+            Delivery::NotSent { reason, passing } => {
+                return Err(Unsent { obstacle: Obstacle::new(Outcome::Blocked, reason), passing });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether the action can be done to this element as it is now.
+pub(super) fn suits(action: &Action, element: &Element) -> Result<(), Obstacle> {
+    let unfit = |what: &str| Err(Obstacle::new(Outcome::Blocked, format!("{} {what}", element.label())));
+    match action {
+        Action::Type { .. } if element.read_only => unfit("is read-only"),
+        Action::Type { .. } if element.field == Some(Field::Select) => unfit("takes no typing; use `select`"),
+        Action::Check(_) | Action::Uncheck(_) if element.checked.is_none() => unfit("cannot be checked; use `click`"),
+        Action::Select { option, .. } if element.field == Some(Field::Select) => choose::native(option, element).map(drop),
+        _ => Ok(()),
+    }
+}
+
+impl Run {
+    pub(super) async fn send(&mut self, plan: &Plan, sentence: &str, ready: &Ready) -> Result<Result<Sent, Unsent>, Fault> {
+        let mut sent = Sent { before: ready.pulse.clone(), target: ready.targets.first().cloned(), ..Sent::default() };
+        let deed = match &plan.doing {
+            Doing::Action(action) => match self.deed(action, ready, &mut sent).await? {
+                Ok(deed) => deed,
+                Err(obstacle) => return Ok(Err(obstacle.into())),
+            },
+            _ => None,
+        };
+        if sent.needless.is_some() {
+            return Ok(Ok(sent));
+        }
+
+        self.log(Event::Sending { sentence: sentence.to_owned() });
+        if let Err(reason) = self.journal.write(&*self.ports.store).await {
+            self.log(Event::Withheld);
+            return Err(Fault::Journal(reason));
+        }
+        self.mark(plan, ready).await?;
+        let result = match (&plan.doing, deed, &sent.target) {
+            (_, Some(deed), _) => sent.take(self.ports.tab.perform(&deed).await?),
+            (Doing::Callback(callback), ..) => {
+                let thrown = callback().await.err();
+                sent.failure = thrown.map(|error| Obstacle::new(Outcome::Unknown, format!("the action threw: {error}")));
+                Ok(())
+            }
+            (Doing::Action(Action::Select { option, .. }), ..) => self.choose(option, plan, ready, &mut sent).await?,
+            (_, _, Some(target)) => self.ports.tab.aim(&target.id).await.map(|_| Ok(()))?,
+            _ => Ok(()),
+        };
+        self.settling.note_action(&ready.pulse.document, self.now());
+        if result.is_err() {
+            self.log(Event::Withheld);
+        }
+        Ok(result.map(|()| sent))
+    }
+
+    async fn mark(&mut self, plan: &Plan, ready: &Ready) -> Result<(), Fault> {
+        let armed = self.trail.armed.take().or(plan.next_answer.clone()).filter(|_| self.ports.tab.input() == Input::Page);
+        self.ports.tab.mark(ready.targets.first().map(|target| &target.id), armed.as_ref()).await?;
+        self.trail.before = Some(ready.pulse.clone());
+        self.trail.told_errors.clear();
+        self.trail.told_dialogs = 0;
+        Ok(())
+    }
+
+    /// The deed that carries out the action, if a single one does.
+    async fn deed(&mut self, action: &Action, ready: &Ready, sent: &mut Sent) -> Result<Result<Option<Deed>, Obstacle>, Fault> {
+        let spot = |index: usize| -> Spot { ready.spots.get(index).cloned().unwrap_or_default() };
+        let click = |button, count| Deed::Click { spot: spot(0), button, count };
+        let target = ready.targets.first().cloned().unwrap_or_default();
+        let mut needless = |why: String| {
+            sent.needless = Some(why);
+            Ok(Ok(None))
+        };
+        Ok(Ok(Some(match action {
+            Action::GoTo(url) => match absolute(url, &ready.pulse.url) {
+                Ok(url) => Deed::Navigate { url },
+                Err(reason) => return Ok(Err(Obstacle::new(Outcome::Refused, reason))),
+            },
+            Action::Back => Deed::Back,
+            Action::Forward => Deed::Forward,
+            Action::Reload => Deed::Reload,
+            Action::Click(_) => click(Button::Left, 1),
+            Action::DoubleClick(_) => click(Button::Left, 2),
+            Action::RightClick(_) => click(Button::Right, 1),
+            Action::Hover(_) => Deed::Hover { spot: spot(0) },
+            Action::Type { text, .. } => Deed::Type { spot: spot(0), text: text.clone() },
+            Action::Press(chord) => Deed::Press { chord: chord.clone() },
+            Action::Check(_) | Action::Uncheck(_) if target.checked == Some(matches!(action, Action::Check(_))) => {
+                let state = if target.checked == Some(true) { "checked" } else { "unchecked" };
+                return needless(format!("{} was already {state}", target.label()));
+            }
+            Action::Check(_) | Action::Uncheck(_) => click(Button::Left, 1),
+            Action::Select { option, .. } if target.field == Some(Field::Select) => match choose::native(option, &target) {
+                Ok((_, choice)) if choice.selected => return needless(format!("{:?} was already selected", choice.label)),
+                Ok((index, _)) => Deed::Choose { element: target.id.clone(), index },
+                Err(obstacle) => return Ok(Err(obstacle)),
+            },
+            Action::Select { .. } | Action::ScrollTo(_) => return Ok(Ok(None)),
+            Action::Scroll { direction, within } => {
+                Deed::Scroll { direction: *direction, within: within.as_ref().map(|_| target.id) }
+            }
+            Action::Drag { .. } => Deed::Drag { from: spot(0), to: spot(1) },
+            Action::Upload { path, .. } => match self.options.files.iter().find(|f| f.path == *path || f.name == *path) {
+                Some(file) => Deed::Upload { spot: spot(0), file: file.clone() },
+                None => {
+                    let reason = format!("{path:?} is not a file that the user named or attached");
+                    return Ok(Err(Obstacle::new(Outcome::Refused, reason)));
+                }
+            },
+            Action::AnswerDialog(_) if ready.pulse.dialog.is_none() => {
+                self.trail.told_dialogs += 1;
+                return needless("the dialog was answered as it opened".into());
+            }
+            Action::AnswerDialog(answer) => Deed::AnswerDialog { answer: answer.clone() },
+            Action::SwitchTab(title) => match self.tab_titled(title).await? {
+                Ok((_, true)) => return needless(format!("already in the tab {title:?}")),
+                Ok((tab, false)) => Deed::SwitchTab { tab },
+                Err(obstacle) => return Ok(Err(obstacle)),
+            },
+            Action::CloseTab => Deed::CloseTab,
+            Action::Read { .. } if target.field == Some(Field::Password) => {
+                return Ok(Err(Obstacle::new(Outcome::Refused, "a password field is never read out")));
+            }
+            Action::Read { name, .. } => {
+                let value = words::one_line(target.value.as_ref().unwrap_or(&target.text));
+                let told = format!("{name} is {:?}", words::clip(&value, 200));
+                self.vars.insert(name.clone(), value);
+                return needless(told);
+            }
+        })))
+    }
+
+    /// The tab's id, and whether the run is in it.
+    async fn tab_titled(&self, title: &str) -> Result<Result<(u32, bool), Obstacle>, Fault> {
+        let tabs = self.ports.tab.tabs().await?;
+        let mut matches: Vec<_> = tabs.iter().filter(|tab| words::loose(&tab.title) == words::loose(title)).collect();
+        if matches.is_empty() {
+            matches = tabs.iter().filter(|tab| words::contains_loosely(&tab.title, title)).collect();
+        }
+        let titles = tabs.iter().map(|tab| format!("{:?}", words::clip(&tab.title, 80))).collect::<Vec<_>>().join(", ");
+        Ok(match matches[..] {
+            [tab] => Ok((tab.id, tab.current)),
+            [] => Err(Obstacle::new(Outcome::NotFound, format!("no tab is titled {title:?}; the tabs are {titles}"))),
+            _ => Err(Obstacle::new(Outcome::Ambiguous, format!("several tabs match {title:?}: {titles}"))),
+        })
+    }
+}
+
+/// An address as people write it: whole, relative to the page, or a bare host.
+pub fn absolute(address: &str, page: &str) -> Result<String, String> {
+    let address = address.trim();
+    let host = address.split(['/', '?', '#']).next().unwrap_or_default();
+    let name = match host.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => name,
+        _ => host,
+    };
+    let local = name == "localhost" || name.parse::<std::net::Ipv4Addr>().is_ok();
+    let is_file = [".html", ".htm", ".php", ".aspx", ".jsp"].iter().any(|ending| name.ends_with(ending));
+    let parsed = match () {
+        () if local => url::Url::parse(&format!("http://{address}")),
+        () if name.contains('.') && !name.starts_with('.') && !name.contains(':') && !is_file => {
+            url::Url::parse(&format!("https://{address}"))
+        }
+        () => url::Url::options().base_url(url::Url::parse(page).ok().as_ref()).parse(address),
+    };
+    match parsed {
+        Ok(url) if url.scheme() == "javascript" => Err("a javascript: address is code, and is never opened".into()),
+        Ok(url) => Ok(url.into()),
+        Err(error) => Err(format!("{address:?} is not an address ({error}); write it whole, from https://")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::absolute;
+
+    #[test]
+    fn addresses_are_read_as_people_write_them() {
+        for (written, meant) in [
+            ("/cart", "http://shop.test/cart"),
+            ("cart.html", "http://shop.test/a/cart.html"),
+            ("example.com/x", "https://example.com/x"),
+            ("localhost:8080", "http://localhost:8080/"),
+            ("https://example.com", "https://example.com/"),
+        ] {
+            assert_eq!(absolute(written, "http://shop.test/a/b").as_deref(), Ok(meant));
+        }
+    }
+
+    #[test]
+    fn a_path_needs_a_page() {
+        assert!(absolute("/cart", "about:blank").is_err());
+    }
+}

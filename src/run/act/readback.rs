@@ -1,0 +1,156 @@
+//! Whether an action's end state holds: what was typed, checked or selected is read back from the page.
+
+use super::{Sent, choose};
+use crate::language::{Action, Target, placeholders};
+use crate::page::words::{clip, contains_loosely};
+use crate::page::{Direction, Element, Field, Pulse, Reach, Scope};
+use crate::run::{Fault, Run};
+use crate::verify::value::holds;
+
+pub(in crate::run) enum EndState {
+    /// The action has none that can be read, so it must show an effect.
+    Unread,
+    /// It holds, so the action needs no other effect. `value` is what was read.
+    Holds { how: String, value: Option<String> },
+    Lost { how: String, value: Option<String> },
+}
+
+fn holding(how: String) -> EndState {
+    EndState::Holds { how, value: None }
+}
+
+fn read(is_right: bool, how: String, value: Option<String>) -> EndState {
+    if is_right { EndState::Holds { how, value } } else { EndState::Lost { how, value } }
+}
+
+impl Run {
+    pub(in crate::run) async fn end_state(&self, action: &Action, sent: &Sent, pulse: &Pulse) -> Result<EndState, Fault> {
+        if let Some(why) = &sent.needless {
+            let value = if let Action::Read { name, .. } = action { self.vars.get(name).cloned() } else { None };
+            return Ok(EndState::Holds { how: why.clone(), value });
+        }
+        if pulse.dialog.is_some() {
+            return Ok(EndState::Unread);
+        }
+        match (action, &sent.target) {
+            (Action::AnswerDialog(_), _) => Ok(holding("the dialog was answered".into())),
+            (Action::GoTo(url), _) if super::absolute(url, &sent.before.url).as_ref() == Ok(&pulse.url) => {
+                Ok(holding(format!("at {}", pulse.url)))
+            }
+            (Action::Scroll { .. }, _) if pulse.changes.scrolled => Ok(EndState::Unread),
+            (Action::Scroll { direction, .. }, target) => self.scrolled_to_end(*direction, target.as_ref()).await,
+            (Action::Hover(_), Some(target)) => Ok(holding(format!("the pointer is on {}", target.label()))),
+            (Action::Click(_), Some(was)) if was.field.is_none() && was.selected.or(was.checked) != Some(true) => Ok(EndState::Unread),
+            (Action::Type { .. } | Action::Select { .. } | Action::Check(_) | Action::Uncheck(_) | Action::Click(_) | Action::ScrollTo(_), Some(was)) => {
+                match self.target_now(action, was, sent, pulse).await? {
+                    Some(now) => self.read_back(action, was, &now, sent).await,
+                    None => Ok(EndState::Unread),
+                }
+            }
+            _ => Ok(EndState::Unread),
+        }
+    }
+
+    /// The target, or what the page has drawn in its place.
+    async fn target_now(&self, action: &Action, was: &Element, sent: &Sent, pulse: &Pulse) -> Result<Option<Element>, Fault> {
+        if pulse.document != sent.before.document {
+            return Ok(None);
+        }
+        if let Some(same) = self.element(Scope::Element { id: was.id.clone() }).await? {
+            return Ok(Some(same));
+        }
+        let Some((target, wanted)) = action.uses().into_iter().next() else { return Ok(None) };
+        let by_name = Target::named(&was.name);
+        let target = if matches!(target, Target::Hint(_)) { &by_name } else { target };
+        // An ordinal may now mean the next row.
+        let is_twin = |now: &Element| now.name == was.name && now.surroundings.first() == was.surroundings.first();
+        Ok(self.seek(target, wanted).await?.ok().filter(is_twin))
+    }
+
+    async fn read_back(&self, action: &Action, was: &Element, now: &Element, sent: &Sent) -> Result<EndState, Fault> {
+        let label = now.label();
+        Ok(match action {
+            Action::Type { text, .. } => self.read_typed(text, was, now).await?,
+            Action::Select { option, .. } => self.read_selected(option, now, sent).await?,
+            Action::Check(_) | Action::Uncheck(_) => {
+                let state = if now.checked == Some(true) { "checked" } else { "unchecked" };
+                let is_right = now.checked == Some(matches!(action, Action::Check(_)));
+                read(is_right, format!("{label} is {state}"), Some(state.into()))
+            }
+            Action::ScrollTo(_) if now.reach == Reach::OutOfView => read(false, format!("{label} is still out of view"), None),
+            Action::ScrollTo(_) => holding(format!("{label} is in view")),
+            _ if now.field.is_some_and(|field| field != Field::File) && now.focused => holding(format!("{label} has the focus")),
+            _ if now.selected == Some(true) || (now.role == "radio" && now.checked == Some(true)) => {
+                holding(format!("{label} is selected"))
+            }
+            _ => EndState::Unread,
+        })
+    }
+
+    async fn read_typed(&self, text: &str, was: &Element, now: &Element) -> Result<EndState, Fault> {
+        let before = was.value.clone().unwrap_or_default();
+        let judge = |field: &Element, held: &str| {
+            let label = field.label();
+            if field.field == Some(Field::Password) {
+                // A secret's length is not known here.
+                let count = held.chars().count();
+                let is_right = if placeholders(text).is_empty() { count == text.encode_utf16().count() } else { count > 0 };
+                let how = if is_right { "holds the password" } else { "did not keep the whole password" };
+                return read(is_right, format!("{label} {how}"), None);
+            }
+            let is_right = holds(held, text, &before);
+            let instead = if is_right { String::new() } else { format!(", not {:?}", clip(text, 120)) };
+            read(is_right, format!("{label} holds {:?}{instead}", clip(held, 120)), Some(clip(held, 200)))
+        };
+        let own = now.value.as_ref().map(|held| judge(now, held));
+        if let Some(held @ EndState::Holds { .. }) = own {
+            return Ok(held);
+        }
+        // Keys follow the focus: into a field that opened in the target's place, or along a row of split fields.
+        if let Some(focused) = self.element(Scope::Focused).await?.filter(|focused| focused.id != now.id) {
+            let scope = Scope::Wanted { role: Some(now.role.clone()), name: None, near: None };
+            let fields = self.ports.tab.survey(&scope).await?.elements;
+            let mut joined = String::new();
+            for field in fields.iter().skip_while(|field| field.id != now.id).take(text.chars().count()) {
+                joined.push_str(field.value.as_deref().unwrap_or_default());
+                if let held @ EndState::Holds { .. } = judge(now, &joined) {
+                    return Ok(held);
+                }
+            }
+            match (focused.value.as_ref().map(|held| judge(&focused, held)), &own) {
+                (Some(held @ EndState::Holds { .. }), _) | (Some(held), None) => return Ok(held),
+                _ => {}
+            }
+        }
+        Ok(own.unwrap_or(EndState::Unread))
+    }
+
+    async fn read_selected(&self, option: &str, now: &Element, sent: &Sent) -> Result<EndState, Fault> {
+        let shown = now.value.as_ref().filter(|value| !value.is_empty()).unwrap_or(&now.text);
+        let is_right = match &sent.option {
+            None => choose::native(option, now).is_ok_and(|(_, choice)| choice.selected),
+            Some(id) => match self.element(Scope::Element { id: id.clone() }).await? {
+                // While the list shows, its text holds every option, and its filter holds what was typed.
+                Some(clicked) => clicked.selected.or(clicked.checked) == Some(true),
+                None => now.surroundings.iter().chain([shown, &now.name]).any(|text| contains_loosely(text, option)),
+            },
+        };
+        let how = match is_right {
+            true => format!("{option:?} is selected in {}", now.label()),
+            false => format!("{} shows {:?}, not {option:?}", now.label(), clip(shown, 120)),
+        };
+        Ok(read(is_right, how, Some(if is_right { option.to_owned() } else { clip(shown, 200) })))
+    }
+
+    async fn scrolled_to_end(&self, direction: Direction, within: Option<&Element>) -> Result<EndState, Fault> {
+        let scroll = self.ports.tab.survey(&Scope::Viewport).await?.scroll;
+        let room = match direction {
+            Direction::Down => scroll.below,
+            Direction::Up => scroll.above,
+            Direction::Left => scroll.left,
+            Direction::Right => scroll.right,
+        };
+        let at_end = within.map_or(room < 2.0, |region| region.scrollable);
+        Ok(if at_end { holding("there is no more to scroll that way".into()) } else { EndState::Unread })
+    }
+}

@@ -1,0 +1,124 @@
+//! Gathering the evidence for expectations.
+
+use super::{Doing, Event, Fault, Moment, Plan, Run};
+use crate::Millis;
+use crate::language::{Condition, Expectation, Target};
+use crate::locate::Use;
+use crate::page::{Element, Image, PageText, Pulse, UiState};
+use crate::verify::expectation::{self as rules, Finding};
+use crate::verify::{Outcome, Ruling, Verdict};
+
+/// A picture that keeps changing must not keep the model busy.
+const MOST_MODEL_LOOKS: u32 = 3;
+const PICTURE_POLL: Millis = 500;
+
+impl Run {
+    pub(super) fn needs_model(&self, expectation: &Expectation) -> bool {
+        match expectation {
+            Expectation::Visual(_) => true,
+            Expectation::State(_) => self.options.vision_only.is_some(),
+            _ => false,
+        }
+    }
+
+    /// One look at the page for each expectation that needs no model.
+    pub(super) async fn check_locally(&self, expectations: &[Expectation], pulse: &Pulse) -> Result<Vec<Verdict>, Fault> {
+        let reads_text = expectations.iter().any(|e| matches!(e, Expectation::Text(_) | Expectation::NoText(_)));
+        let page = if reads_text { self.ports.tab.text().await? } else { PageText::default() };
+        let mut verdicts = vec![];
+        for expectation in expectations.iter().filter(|expectation| !self.needs_model(expectation)) {
+            let finding = match expectation {
+                Expectation::Text(text) => rules::text(text, &page, pulse),
+                Expectation::NoText(text) => rules::no_text(text, &page, pulse),
+                Expectation::UrlContains(part) => rules::url(part, pulse),
+                Expectation::TitleContains(part) => rules::title(part, pulse),
+                Expectation::State(state) => rules::state(*state, &UiState::of(pulse)),
+                Expectation::Downloaded(name) => rules::downloaded(name, &self.trail.downloads),
+                Expectation::HasValue(target, value) => {
+                    self.of_element(target, Use::Value, pulse, |element| rules::value(value, element)).await?
+                }
+                Expectation::HasText(target, text) => {
+                    self.of_element(target, Use::Look, pulse, |element| rules::own_text(text, element)).await?
+                }
+                Expectation::Is(target, condition) => self.of_condition(target, *condition, pulse).await?,
+                Expectation::Visual(_) => continue,
+            };
+            verdicts.push(verdict(expectation, finding));
+        }
+        Ok(verdicts)
+    }
+
+    async fn of_element(&self, target: &Target, wanted: Use, pulse: &Pulse, rule: impl Fn(&Element) -> Finding) -> Result<Finding, Fault> {
+        if let Some(reason) = rules::unreadable(pulse) {
+            return Ok((Ruling::Inconclusive, reason));
+        }
+        Ok(self.find(target, wanted).await?.map_or_else(|obstacle| (Ruling::Fail, obstacle.reason), |element| rule(&element)))
+    }
+
+    async fn of_condition(&self, target: &Target, condition: Condition, pulse: &Pulse) -> Result<Finding, Fault> {
+        let wanted = match condition {
+            Condition::Checked | Condition::Unchecked => Use::Check,
+            Condition::Enabled | Condition::Disabled => Use::Click,
+            Condition::Visible | Condition::Hidden => Use::Look,
+        };
+        if wanted == Use::Look && rules::unreadable(pulse).is_none() {
+            let outcome = self.seek(target, wanted).await?.err().map(|obstacle| obstacle.outcome);
+            match (condition, outcome) {
+                (Condition::Visible, Some(Outcome::Ambiguous)) => return Ok((Ruling::Pass, format!("{target} shows more than once"))),
+                (Condition::Hidden, Some(Outcome::NotFound)) => return self.of_absence(target).await,
+                _ => {}
+            }
+        }
+        self.of_element(target, wanted, pulse, |element| rules::condition(condition, element)).await
+    }
+
+    /// A miss proves nothing if the selector is wrong, the hint was never given, or a frame is unread.
+    async fn of_absence(&self, target: &Target) -> Result<Finding, Fault> {
+        let Some(scope) = self.scope_of(target) else {
+            return Ok((Ruling::Inconclusive, format!("no observation has listed {target}")));
+        };
+        let survey = self.ports.tab.survey(&scope).await?;
+        let unread = survey.unread_frames.first().map(|url| format!("the frame {url} could not be read"));
+        Ok(match survey.problem.or(unread) {
+            Some(gap) => (Ruling::Inconclusive, format!("{target} was not found, but {gap}")),
+            None => (Ruling::Pass, format!("{target} does not show")),
+        })
+    }
+
+    /// Asks the model about the other expectations, and again until the deadline if the picture changes.
+    pub(super) async fn check_with_model(&mut self, plan: &Plan, deadline: Millis) -> Result<Vec<Verdict>, Fault> {
+        let expectations: Vec<_> = plan.expect.iter().filter(|expectation| self.needs_model(expectation)).collect();
+        let (mut verdicts, mut seen, mut looks) = (vec![], None, 0);
+        while !expectations.is_empty() {
+            let image = self.plain_picture().await?;
+            if seen.as_ref() != Some(&image) {
+                verdicts = self.judge_all(&expectations, &image).await?;
+                (seen, looks) = (Some(image), looks + 1);
+            }
+            let hopeless = !plan.patient || looks >= MOST_MODEL_LOOKS || self.now() >= deadline;
+            if hopeless || verdicts.iter().all(|verdict| verdict.ruling == Ruling::Pass) {
+                break;
+            }
+            self.ports.clock.sleep(PICTURE_POLL).await;
+        }
+        if let (Some(image), Doing::Nothing) = (seen, &plan.doing) {
+            self.log(Event::Picture { moment: Moment::Hinted, image });
+        }
+        Ok(verdicts)
+    }
+
+    async fn judge_all(&mut self, expectations: &[&Expectation], image: &Image) -> Result<Vec<Verdict>, Fault> {
+        let mut verdicts = vec![];
+        for expectation in expectations {
+            verdicts.push(match expectation {
+                Expectation::State(state) => verdict(expectation, rules::state(*state, &self.classify(image).await?)),
+                visual => self.judge(&visual.to_string(), image).await?,
+            });
+        }
+        Ok(verdicts)
+    }
+}
+
+fn verdict(expectation: &Expectation, (ruling, explanation): Finding) -> Verdict {
+    Verdict { expectation: expectation.to_string(), ruling, explanation }
+}

@@ -1,0 +1,304 @@
+//! A page, a clock and a model in memory, so that whole runs test natively and at once.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+use async_trait::async_trait;
+
+use super::{Control, Job, Options, Record, Run};
+use crate::Millis;
+use crate::flow::{self, Setting};
+use crate::page::*;
+use crate::ports::*;
+
+type Reaction = Rc<dyn Fn(&mut Page, &Deed)>;
+type Later = (Millis, Box<dyn FnOnce(&mut Page)>);
+
+#[derive(Default)]
+pub struct Page {
+    pub pulse: Pulse,
+    pub elements: Vec<Element>,
+    pub text: Vec<String>,
+    /// Every deed that has reached the page.
+    pub deeds: Vec<Deed>,
+    /// Given, in turn, instead of `Sent`. Only `NotSent` keeps the deed from the page.
+    pub deliveries: VecDeque<Delivery>,
+    /// With one, every call fails.
+    pub failure: Option<TabError>,
+    pub armed: Option<DialogAnswer>,
+    reactions: Vec<(ElementId, Reaction)>,
+    later: Vec<Later>,
+}
+
+impl Page {
+    /// Adds a control whose id is its name.
+    pub fn add(&mut self, role: &str, name: &str) -> &mut Element {
+        let rect = CssRect { x: 10.0, y: 40.0 * self.elements.len() as f64, width: 100.0, height: 30.0 };
+        let (field, value) = if role == "textbox" { (Some(Field::Text), Some(String::new())) } else { (None, None) };
+        self.elements.push(Element {
+            id: name.into(),
+            role: role.into(),
+            name: name.into(),
+            evidence: Evidence::Native,
+            checked: (role == "checkbox").then_some(false),
+            origin: "http://shop.test".into(),
+            field,
+            value,
+            rect,
+            ..Element::default()
+        });
+        self.elements.last_mut().unwrap()
+    }
+
+    pub fn element(&mut self, name: &str) -> &mut Element {
+        self.elements.iter_mut().find(|element| element.id == name).unwrap()
+    }
+
+    /// What the page does when the named element gets a deed, after the default action. `""` is for deeds with none.
+    pub fn on(&mut self, name: &str, reaction: impl Fn(&mut Page, &Deed) + 'static) {
+        self.reactions.push((name.into(), Rc::new(reaction)));
+    }
+
+    pub fn after(&mut self, delay: Millis, change: impl FnOnce(&mut Page) + 'static) {
+        self.later.push((self.pulse.at + delay, Box::new(change)));
+    }
+
+    pub fn show(&mut self, text: &str) {
+        self.text.push(text.into());
+        self.pulse.changes.came.push(text.into());
+        self.pulse.changes.mutations += 1;
+    }
+
+    pub fn alert(&mut self, text: &str) {
+        self.show(text);
+        self.pulse.notices.push(Notice { text: text.into(), source: NoticeSource::Alert, hue: Hue::Red, ..Notice::default() });
+    }
+
+    /// A same-site write that is answered after `delay`.
+    pub fn post(&mut self, delay: Millis, status: u16) {
+        let (index, url) = (self.pulse.requests.len(), "http://shop.test/api".into());
+        self.pulse.requests.push(Request { method: "POST".into(), url, same_site: true, started: self.pulse.at, ..Request::default() });
+        self.after(delay, move |page| {
+            (page.pulse.requests[index].ended, page.pulse.requests[index].status) = (Some(page.pulse.at), Some(status));
+        });
+    }
+
+    fn take(&mut self, deed: &Deed) {
+        self.deeds.push(deed.clone());
+        let id = match deed {
+            Deed::Click { spot, .. } | Deed::Type { spot, .. } | Deed::Hover { spot } => spot.element.clone(),
+            _ => None,
+        };
+        match (deed, self.elements.iter_mut().find(|element| Some(&element.id) == id.as_ref())) {
+            (Deed::Navigate { url }, _) => (self.pulse.url, self.pulse.document) = (url.clone(), self.deeds.len().to_string()),
+            (Deed::Type { text, .. }, Some(field)) if field.field == Some(Field::Password) => {
+                field.value = Some("•".repeat(text.encode_utf16().count()));
+            }
+            (Deed::Type { text, .. }, Some(field)) => field.value = Some(text.clone()),
+            (Deed::Click { .. }, Some(control)) => control.checked = control.checked.map(|checked| !checked),
+            (Deed::AnswerDialog { .. }, _) => self.pulse.dialog = None,
+            _ => {}
+        }
+        let id = id.unwrap_or_default();
+        let reactions: Vec<_> = self.reactions.iter().filter(|(name, _)| *name == id).map(|(_, r)| r.clone()).collect();
+        reactions.iter().for_each(|reaction| reaction(self, deed));
+    }
+}
+
+#[derive(Default)]
+pub struct World {
+    pub page: RefCell<Page>,
+    pub input: Cell<Input>,
+    /// The model's answers, in turn. With none left, it never answers.
+    pub replies: RefCell<VecDeque<Result<HttpReply, String>>>,
+    pub requests: RefCell<Vec<HttpRequest>>,
+    pub stored: RefCell<BTreeMap<String, String>>,
+    pub storage_full: Cell<bool>,
+    pub record: RefCell<Record>,
+    pub control: Control,
+    now: Cell<Millis>,
+    /// The earliest moment that anything is sleeping until.
+    wake: Cell<Option<Millis>>,
+}
+
+impl World {
+    pub fn new(build: impl FnOnce(&mut Page)) -> Rc<Self> {
+        let world = World { now: Cell::new(1_000_000), ..World::default() };
+        let (url, document, at) = ("http://shop.test/".into(), "start".into(), world.now.get());
+        world.page.borrow_mut().pulse = Pulse { url, document, at, marked_at: at, ..Pulse::default() };
+        build(&mut world.page.borrow_mut());
+        Rc::new(world)
+    }
+
+    pub fn ports(self: &Rc<Self>) -> Ports {
+        Ports { tab: self.clone(), easel: self.clone(), http: self.clone(), clock: self.clone(), store: self.clone() }
+    }
+
+    /// A run whose log goes into `record`.
+    pub fn run(self: &Rc<Self>, options: Options) -> Run {
+        let world = self.clone();
+        Run::new(self.ports(), options, self.control.clone(), Rc::new(move |entry| world.record.borrow_mut().apply(entry)))
+    }
+
+    pub fn perform(self: &Rc<Self>, job: Job, options: Options) -> Record {
+        self.drive(std::pin::pin!(self.run(options).perform(job))).expect("the run waits for the user");
+        self.record.borrow().clone()
+    }
+
+    /// Replays a flow file's text.
+    pub fn replay(self: &Rc<Self>, yaml: &str) -> Record {
+        let flow = flow::load("flow.yaml", &|_| Ok(yaml.into()), &Setting::default()).unwrap();
+        self.perform(Job::Flow { flow }, Options::default())
+    }
+
+    /// Polls, moving the clock on whenever all is asleep. None if it waits for something other than time.
+    pub fn drive<T>(&self, mut future: std::pin::Pin<&mut impl Future<Output = T>>) -> Option<T> {
+        loop {
+            if let Poll::Ready(result) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+                return Some(result);
+            }
+            self.now.set(self.wake.take()?);
+        }
+    }
+
+    /// The page as it is by now.
+    fn current(&self) -> Result<std::cell::RefMut<'_, Page>, TabError> {
+        let mut page = self.page.borrow_mut();
+        page.pulse.at = self.now.get();
+        while let Some(index) = page.later.iter().position(|(due, _)| *due <= self.now.get()) {
+            page.later.remove(index).1(&mut page);
+        }
+        page.failure.clone().map_or(Ok(page), Err)
+    }
+}
+
+#[async_trait(?Send)]
+impl Tab for World {
+    fn input(&self) -> Input {
+        self.input.get()
+    }
+
+    async fn pulse(&self) -> Result<Pulse, TabError> {
+        Ok(self.current()?.pulse.clone())
+    }
+
+    async fn survey(&self, scope: &Scope) -> Result<Survey, TabError> {
+        let page = self.current()?;
+        let wanted = |element: &&Element| match scope {
+            Scope::Element { id } => element.id == *id,
+            Scope::Focused => element.focused,
+            Scope::Point { at } => element.rect.contains(*at),
+            Scope::Options => element.role == "option",
+            _ => true,
+        };
+        Ok(Survey {
+            url: page.pulse.url.clone(),
+            viewport: VIEWPORT,
+            elements: page.elements.iter().filter(wanted).cloned().collect(),
+            text: page.text.join("\n"),
+            ..Survey::default()
+        })
+    }
+
+    async fn text(&self) -> Result<PageText, TabError> {
+        Ok(PageText { text: self.current()?.text.join("\n"), ..PageText::default() })
+    }
+
+    async fn aim(&self, id: &ElementId) -> Result<Aim, TabError> {
+        Ok(match self.current()?.elements.iter().find(|element| element.id == *id) {
+            None => Aim::Gone,
+            Some(Element { reach: Reach::Covered { by }, .. }) => Aim::Covered { by: by.clone() },
+            Some(element) => Aim::Clear { spot: Spot { element: Some(id.clone()), point: element.rect.centre() } },
+        })
+    }
+
+    async fn mark(&self, _target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError> {
+        let mut page = self.current()?;
+        (page.pulse.marked_at, page.pulse.changes, page.armed) = (self.now.get(), Changes::default(), armed.cloned());
+        page.pulse.notices.iter_mut().for_each(|notice| notice.before_mark = true);
+        page.pulse.indicators.iter_mut().for_each(|indicator| indicator.before_mark = true);
+        Ok(())
+    }
+
+    async fn perform(&self, deed: &Deed) -> Result<Delivery, TabError> {
+        let mut page = self.current()?;
+        let delivery = page.deliveries.pop_front().unwrap_or(Delivery::Sent { caveat: None });
+        if !matches!(delivery, Delivery::NotSent { .. }) {
+            page.take(deed);
+        }
+        Ok(delivery)
+    }
+
+    async fn capture(&self, _hide: &[String]) -> Result<Screenshot, TabError> {
+        Ok(Screenshot { data_url: self.current()?.text.len().to_string(), viewport: VIEWPORT, masks: vec![] })
+    }
+
+    async fn tabs(&self) -> Result<Vec<TabInfo>, TabError> {
+        let page = self.current()?;
+        Ok(vec![TabInfo { id: 0, url: page.pulse.url.clone(), title: page.pulse.title.clone(), current: true }])
+    }
+
+    async fn release(&self) {}
+}
+
+const VIEWPORT: CssSize = CssSize { width: 1280.0, height: 800.0 };
+
+#[async_trait(?Send)]
+impl Easel for World {
+    async fn draw(&self, screenshot: &Screenshot, _drawing: &Drawing) -> Result<Image, String> {
+        Ok(Image { media_type: "image/jpeg".into(), base64: screenshot.data_url.clone(), width: IMAGE_WIDTH, height: 675 })
+    }
+}
+
+#[async_trait(?Send)]
+impl Http for World {
+    async fn post(&self, request: &HttpRequest) -> Result<HttpReply, String> {
+        self.requests.borrow_mut().push(request.clone());
+        let reply = self.replies.borrow_mut().pop_front();
+        match reply {
+            Some(reply) => reply,
+            None => std::future::pending().await,
+        }
+    }
+}
+
+#[async_trait(?Send)]
+impl Clock for World {
+    fn now(&self) -> Millis {
+        self.now.get()
+    }
+
+    async fn sleep(&self, length: Millis) {
+        let due = self.now.get() + length;
+        std::future::poll_fn(|_| {
+            if self.now.get() >= due {
+                return Poll::Ready(());
+            }
+            self.wake.set(Some(self.wake.get().map_or(due, |wake| wake.min(due))));
+            Poll::Pending
+        })
+        .await;
+    }
+}
+
+#[async_trait(?Send)]
+impl Store for World {
+    async fn get(&self, key: &str) -> Result<Option<String>, String> {
+        Ok(self.stored.borrow().get(key).cloned())
+    }
+
+    async fn set(&self, key: &str, value: &str) -> Result<(), String> {
+        if self.storage_full.get() {
+            return Err("the storage is full".into());
+        }
+        self.stored.borrow_mut().insert(key.into(), value.into());
+        Ok(())
+    }
+
+    async fn remove(&self, key: &str) -> Result<(), String> {
+        self.stored.borrow_mut().remove(key);
+        Ok(())
+    }
+}

@@ -1,0 +1,200 @@
+//! Looking at the page: waiting for it, observing it, finding a target, and taking its picture.
+
+use std::collections::BTreeMap;
+
+use super::{Event, Fault, Moment, Obstacle, Polling, Run};
+use crate::Millis;
+use crate::language::Target;
+use crate::locate::{self, Found, Use};
+use crate::page::{
+    CssRect, Drawing, Element, ElementId, IMAGE_WIDTH, Image, Observation, Pulse, Scope, State, Survey, UiState,
+};
+use crate::ports::TabError;
+use crate::settle::{AFTERMATH, Settled};
+use crate::verify::Outcome;
+
+const LOADING: &str = "loading: ";
+const HIDDEN_POLL: Millis = 250;
+
+/// What each hinted element was when it was last listed. Lists recycle their nodes, so an id is not enough.
+#[derive(Default)]
+pub(super) struct Shown(BTreeMap<ElementId, Likeness>);
+
+struct Likeness {
+    name: String,
+    /// Kept only where it alone tells the element from others of its name.
+    row: Option<String>,
+}
+
+impl Shown {
+    fn note(&mut self, survey: &Survey) {
+        for element in survey.elements.iter().filter(|element| element.field.is_none() && element.value.is_none()) {
+            let has_twin = survey.elements.iter().any(|other| other.name == element.name && other.id != element.id);
+            let row = element.surroundings.first().filter(|_| has_twin).cloned();
+            self.0.insert(element.id.clone(), Likeness { name: element.name.clone(), row });
+        }
+    }
+
+    fn has_changed(&self, element: &Element) -> bool {
+        self.0.get(&element.id).is_some_and(|was| {
+            was.name != element.name || was.row.as_ref().is_some_and(|row| !element.surroundings.contains(row))
+        })
+    }
+}
+
+impl Run {
+    /// Waits until the page is not loading. At the timeout the text says what still was.
+    pub async fn settle(&mut self, timeout: Millis) -> Result<(Pulse, Option<String>), Fault> {
+        let started = self.now();
+        loop {
+            let pulse = self.ports.tab.pulse().await?;
+            match self.judge_pulse(&pulse, None, AFTERMATH) {
+                Settled::Ready => return Ok((pulse, None)),
+                Settled::Loading(reason) if self.now() >= started + timeout => return Ok((pulse, Some(reason))),
+                _ => self.poll_gap(started).await,
+            }
+        }
+    }
+
+    /// Judges one pulse, and tells the log what is being waited for.
+    pub(super) fn judge_pulse(&mut self, pulse: &Pulse, target: Option<&Element>, aftermath: Millis) -> Settled {
+        let settled = match self.options.vision_only {
+            Some(_) => self.settling.judge_arrival(pulse, aftermath),
+            None => self.settling.judge(pulse, target, aftermath),
+        };
+        for text in self.settling.take_warnings() {
+            self.log(Event::Warning { text });
+        }
+        match &settled {
+            Settled::Loading(reason) | Settled::Bystander(reason) => self.note_wait(Some(format!("{LOADING}{reason}"))),
+            _ if self.waiting.borrow().as_ref().is_some_and(|reason| reason.starts_with(LOADING)) => self.note_wait(None),
+            _ => {}
+        }
+        settled
+    }
+
+    /// Asks the model for the state until that is not `loading`, or the polls are used up.
+    pub async fn poll_state(&mut self, polling: Polling) -> Result<UiState, Fault> {
+        let mut polls = 1;
+        loop {
+            let image = self.plain_picture().await?;
+            let state = self.classify(&image).await?;
+            if state.state != State::Loading || polls >= polling.max_polls {
+                self.note_wait(None);
+                return Ok(state);
+            }
+            self.note_wait(Some("the model sees the page loading".into()));
+            self.ports.clock.sleep(polling.poll_interval).await;
+            polls += 1;
+        }
+    }
+
+    /// What is in view now, with hints. It does not wait, and changes nothing on the page.
+    pub async fn observe(&mut self, pulse: &Pulse) -> Result<Observation, Fault> {
+        let survey = self.ports.tab.survey(&Scope::Viewport).await?;
+        Ok(self.list(pulse, &survey))
+    }
+
+    /// Gives hints to a survey's elements.
+    pub fn list(&mut self, pulse: &Pulse, survey: &Survey) -> Observation {
+        self.shown.note(survey);
+        Observation::new(pulse, survey, &mut self.hints)
+    }
+
+    /// The one element that the target means now.
+    pub async fn find(&self, target: &Target, wanted: Use) -> Result<Result<Element, Obstacle>, Fault> {
+        match self.seek(target, wanted).await? {
+            Err(obstacle) => Ok(Err(self.explain(obstacle, target, wanted).await?)),
+            found => Ok(found),
+        }
+    }
+
+    /// As [`Run::find`], but cheap enough to poll: a miss does not look for the closest names.
+    pub(super) async fn seek(&self, target: &Target, wanted: Use) -> Result<Result<Element, Obstacle>, Fault> {
+        let missing = |reason: String| Ok(Err(Obstacle::new(Outcome::NotFound, reason)));
+        let Some(scope) = self.scope_of(target) else {
+            return missing(format!("no observation has listed {target}; observe, and use a hint from that"));
+        };
+        let survey = self.ports.tab.survey(&scope).await?;
+        let found = match (target, &survey.elements[..]) {
+            (Target::Described(description), _) => locate::locate(description, wanted, &survey),
+            (_, []) => Found::None,
+            (Target::Css(_) | Target::Xpath(_), [_, _, ..]) => Found::Several(survey.elements.iter().collect()),
+            (_, [element, ..]) => Found::One(element),
+        };
+        match (found, target) {
+            (Found::One(element), Target::Hint(_)) if self.shown.has_changed(element) => {
+                missing(format!("{target} has changed since it was listed, and is now {}; observe again", element.label()))
+            }
+            (Found::One(element), _) => Ok(Ok(element.clone())),
+            (Found::Several(matches), _) => {
+                Ok(Err(Obstacle::new(Outcome::Ambiguous, locate::explain_several(target, &matches))))
+            }
+            (Found::None, Target::Hint(_)) => missing(format!("{target} is stale: its element has gone; observe again")),
+            (Found::None, _) => missing(survey.problem.clone().unwrap_or_else(|| format!("nothing matches {target}"))),
+        }
+    }
+
+    /// None for a hint that was never given.
+    pub(super) fn scope_of(&self, target: &Target) -> Option<Scope> {
+        Some(match target {
+            Target::Described(description) => description.scope(),
+            Target::Point(at) => Scope::Point { at: *at },
+            Target::Css(selector) => Scope::Css { selector: selector.clone() },
+            Target::Xpath(path) => Scope::Xpath { path: path.clone() },
+            Target::Hint(hint) => Scope::Element { id: self.hints.element(hint)?.clone() },
+        })
+    }
+
+    /// Adds the closest names to a miss of [`Run::seek`].
+    pub(super) async fn explain(&self, obstacle: Obstacle, target: &Target, wanted: Use) -> Result<Obstacle, Fault> {
+        if obstacle.outcome != Outcome::NotFound || !matches!(target, Target::Described(_)) {
+            return Ok(obstacle);
+        }
+        let controls = self.ports.tab.survey(&Scope::Controls).await?;
+        Ok(Obstacle::new(Outcome::NotFound, locate::explain_none(target, wanted, &controls)))
+    }
+
+    /// The first element of a scope that holds at most one.
+    pub(super) async fn element(&self, scope: Scope) -> Result<Option<Element>, Fault> {
+        Ok(self.ports.tab.survey(&scope).await?.elements.into_iter().next())
+    }
+
+    /// A masked screenshot. While the tab is in the background and cannot be captured, it waits and says why.
+    pub async fn picture(&self, drawing: &Drawing) -> Result<Image, Fault> {
+        let started = self.now();
+        loop {
+            match self.try_picture(drawing).await {
+                Err(TabError::Hidden) if self.options.attended || self.now() < started + self.timeout() => {
+                    self.note_wait(Some(TabError::Hidden.to_string()));
+                    self.ports.clock.sleep(HIDDEN_POLL).await;
+                }
+                result => {
+                    if self.waiting.borrow().as_deref() == Some(&TabError::Hidden.to_string()) {
+                        self.note_wait(None);
+                    }
+                    return Ok(result?);
+                }
+            }
+        }
+    }
+
+    pub async fn plain_picture(&self) -> Result<Image, Fault> {
+        self.picture(&Drawing { width: IMAGE_WIDTH, ..Drawing::default() }).await
+    }
+
+    /// A picture for the report. A step goes on without one that cannot be had.
+    pub(super) async fn illustrate(&self, moment: Moment, target: Option<CssRect>, pulse: &Pulse) {
+        if self.options.pictures
+            && pulse.dialog.is_none()
+            && let Ok(image) = self.try_picture(&Drawing { width: IMAGE_WIDTH, target, ..Drawing::default() }).await
+        {
+            self.log(Event::Picture { moment, image });
+        }
+    }
+
+    async fn try_picture(&self, drawing: &Drawing) -> Result<Image, TabError> {
+        let screenshot = self.ports.tab.capture(&[]).await?;
+        self.ports.easel.draw(&screenshot, drawing).await.map_err(|reason| TabError::Failed { reason })
+    }
+}

@@ -1,0 +1,157 @@
+//! Replaying a flow: its steps in order, until one fails.
+
+use super::approach::still_loading;
+use super::{Author, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatus, absolute};
+use crate::Millis;
+use crate::flow::{Flow, FlowStep};
+use crate::language::{Action, SentenceError, parse_action, parse_expectation};
+use crate::page::{Deed, Delivery, Load, Pulse};
+use crate::settle::{AFTERMATH, Settled};
+use crate::verify::expectation::foresees;
+
+/// A cold server and a browser that has just started both take their time over the first page.
+const START_PAGE: Millis = 30_000;
+
+/// A flow's step, read.
+struct Reading {
+    sentence: String,
+    /// A free-form action, for the model to pursue before the plan's expectations are checked.
+    objective: Option<String>,
+    plan: Plan,
+}
+
+impl Run {
+    /// Goes to the address that a run starts at, and waits for the page. The error says why it could not be opened.
+    pub async fn open(&mut self, url: &str) -> Result<Result<(), String>, Fault> {
+        let before = self.ports.tab.pulse().await?;
+        let url = match absolute(&self.fill(url), &before.url) {
+            Ok(url) => url,
+            Err(reason) => return Ok(Err(reason)),
+        };
+        self.ports.tab.mark(None, None).await?;
+        if let Delivery::NotSent { reason, .. } = self.ports.tab.perform(&Deed::Navigate { url: url.clone() }).await? {
+            return Ok(Err(format!("{url} could not be opened: {reason}")));
+        }
+        let started = self.now();
+        self.settling.note_action(&before.document, started);
+        let pulse = loop {
+            let late = self.now() >= started + START_PAGE.max(self.timeout());
+            let pulse = self.ports.tab.pulse().await?;
+            match self.settling.judge_arrival(&pulse, AFTERMATH) {
+                Settled::Ready => break pulse,
+                Settled::Loading(reason) if late && pulse.load <= Load::Parsing => {
+                    return Ok(Err(format!("{url} could not be opened: {}", still_loading(&reason))));
+                }
+                _ if late => break pulse,
+                _ => self.poll_gap(started).await,
+            }
+        };
+        if let Some(error) = &pulse.load_error {
+            let remedy = match pulse.changes.fenced.last() {
+                Some(fenced) => format!("{fenced} is not among the allowed sites"),
+                None => "check the address, and that its server is running".into(),
+            };
+            return Ok(Err(format!("{url} could not be opened ({error}): {remedy}")));
+        }
+        // What the start page shows is not the doing of any step.
+        self.ports.tab.mark(None, None).await?;
+        self.settling.note_start();
+        self.trail.before = None;
+        Ok(Ok(()))
+    }
+
+    pub(super) async fn replay(&mut self, flow: &Flow) -> Result<Ending, Fault> {
+        let failed = |reason: String| Ok(Ending::new(RunStatus::Failed, reason));
+        for (name, value) in &flow.vars {
+            if !self.options.secrets.iter().any(|secret| secret.name == *name) {
+                let value = self.fill(value);
+                self.vars.entry(name.clone()).or_insert(value);
+            }
+        }
+        let readings = match self.read_steps(flow) {
+            Ok(readings) => readings,
+            Err(error) => return Ok(Ending::new(RunStatus::CouldNotRun, error.to_string())),
+        };
+        if let Some(url) = &flow.url
+            && let Err(reason) = self.open(url).await?
+        {
+            return failed(reason);
+        }
+        if let Some(error) = unexpected_error_page(&self.ports.tab.pulse().await?, &readings) {
+            return failed(format!("The start page is an error page: {error}"));
+        }
+
+        let mut skipped = 0;
+        for (number, (step, reading)) in (1..).zip(flow.steps.iter().zip(&readings)) {
+            self.honour_pause().await;
+            let (sentence, name, place) = (reading.sentence.clone(), step.name.clone(), Some(step.place.clone()));
+            self.log(Event::StepStarted { sentence, name, place });
+            let (status, explanation) = self.replay_step(reading).await?;
+            self.end_step(status, &explanation);
+            match status {
+                StepStatus::Passed => {}
+                StepStatus::Skipped => skipped += 1,
+                _ => return failed(format!("Step {number}, {}: {explanation}", reading.sentence)),
+            }
+        }
+        let passed = readings.len() - skipped;
+        let steps = if passed == 1 { "step" } else { "steps" };
+        let skipped = if skipped > 0 { format!(", {skipped} skipped") } else { String::new() };
+        Ok(Ending::new(RunStatus::Passed, format!("{passed} {steps} passed{skipped}.")))
+    }
+
+    async fn replay_step(&mut self, reading: &Reading) -> Result<(StepStatus, String), Fault> {
+        if let Some(objective) = &reading.objective {
+            let ending = self.pursue(&self.fill(objective), &[]).await?;
+            match ending.status {
+                RunStatus::Passed if reading.plan.expect.is_empty() => return Ok((StepStatus::Passed, ending.summary)),
+                RunStatus::Passed => {}
+                _ => return Ok((StepStatus::Failed, ending.summary)),
+            }
+        }
+        let done = self.step(&reading.plan).await?;
+        Ok((done.status, done.explanation))
+    }
+
+    fn read_steps(&self, flow: &Flow) -> Result<Vec<Reading>, SentenceError> {
+        let timeout = flow.timeout.unwrap_or(self.timeout());
+        let mut readings = flow.steps.iter().map(|step| read_step(step, timeout)).collect::<Result<Vec<_>, _>>()?;
+        let (mut next_answer, mut last) = (None, true);
+        for Reading { plan, .. } in readings.iter_mut().rev() {
+            (plan.next_answer, plan.last) = (next_answer.clone(), last);
+            match &plan.doing {
+                Doing::Nothing => {}
+                Doing::Action(Action::AnswerDialog(answer)) => next_answer = Some(answer.clone()),
+                _ => next_answer = None,
+            }
+            last = false;
+        }
+        Ok(readings)
+    }
+}
+
+fn read_step(step: &FlowStep, timeout: Millis) -> Result<Reading, SentenceError> {
+    let expect = step.expect.iter().map(|sentence| parse_expectation(sentence)).collect::<Result<Vec<_>, _>>()?;
+    let (sentence, objective, doing) = match step.action.as_ref().map(|sentence| (sentence, parse_action(sentence))) {
+        None => (format!("expect {}", step.expect.join(", and ")), None, Doing::Nothing),
+        Some((_, Ok(action))) => (action.shown(), None, Doing::Action(action)),
+        Some((sentence, Err(SentenceError::FreeForm))) => (sentence.clone(), Some(sentence.clone()), Doing::Nothing),
+        Some((_, Err(error))) => return Err(error),
+    };
+    let plan = Plan {
+        expect,
+        patient: true,
+        optional: step.optional,
+        timeout: step.timeout.unwrap_or(timeout),
+        retries: step.retries,
+        ..Plan::new(doing, Author::User)
+    };
+    Ok(Reading { sentence, objective, plan })
+}
+
+/// Leaving an error page at once is as good as expecting it.
+fn unexpected_error_page(pulse: &Pulse, readings: &[Reading]) -> Option<String> {
+    let (error, first) = (pulse.error_page()?, &readings.first()?.plan);
+    let leaves = matches!(first.doing, Doing::Action(Action::GoTo(_)));
+    (!leaves && !foresees(&first.expect, std::slice::from_ref(&error))).then_some(error)
+}

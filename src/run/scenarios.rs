@@ -1,0 +1,201 @@
+//! Whole flows against the fake page: the promises of one step.
+
+use super::fake::{Page, World};
+use super::{Job, Options, Record, RunStatus, StepStatus};
+use crate::flow::{Setting, from_lines};
+use crate::page::{Cover, Deed, Delivery, Indicator, NativeDialog, Reach};
+use crate::verify::Outcome;
+
+/// Replays these steps on a page with a button "Go" and a field "City". It gives how many deeds reached the page.
+fn replay(steps: &str, build: impl FnOnce(&mut Page)) -> (Record, usize) {
+    let world = World::new(|page| {
+        page.add("button", "Go");
+        page.add("textbox", "City");
+        build(page);
+    });
+    let record = world.replay(&format!("name: Test\nsteps:\n{steps}"));
+    (record, world.page.borrow().deeds.len())
+}
+
+#[track_caller]
+fn assert_passes((record, deeds): (Record, usize), wanted_deeds: usize) {
+    let ending = record.ending.unwrap();
+    assert_eq!((ending.status, deeds), (RunStatus::Passed, wanted_deeds), "{}", ending.summary);
+}
+
+#[track_caller]
+fn assert_fails((record, deeds): (Record, usize), wanted_deeds: usize, saying: &str) {
+    let ending = record.ending.unwrap();
+    assert_eq!((ending.status, deeds), (RunStatus::Failed, wanted_deeds), "{}", ending.summary);
+    assert!(ending.summary.contains(saying), "{}", ending.summary);
+}
+
+const GO: &str = "- click \"Go\"\n";
+const GO_TO_THANKS: &str = "- do: click \"Go\"\n  expect: text \"Thanks\"\n";
+const TYPE: &str = "- type \"Oslo\" into \"City\"\n";
+
+#[test]
+fn a_click_with_an_effect_passes() {
+    assert_passes(replay(GO, |page| page.on("Go", |page, _| page.show("Hello"))), 1);
+}
+
+#[test]
+fn a_dead_button_is_tried_three_times_and_fails() {
+    assert_fails(replay(GO, |_| ()), 3, "nothing changed");
+}
+
+#[test]
+fn a_button_that_is_wired_up_late_is_clicked_again() {
+    let late = |page: &mut Page| page.after(2000, |page| page.on("Go", |page, _| page.show("Thanks")));
+    assert_passes(replay(GO_TO_THANKS, late), 2);
+}
+
+#[test]
+fn a_click_that_sent_a_request_is_never_repeated() {
+    let steps = format!("{GO_TO_THANKS}  retries: 3\n");
+    assert_fails(replay(&steps, |page| page.on("Go", |page, _| page.post(100, 200))), 1, "does not show");
+}
+
+#[test]
+fn nor_is_one_that_wrote_to_storage() {
+    assert_fails(replay(GO, |page| page.on("Go", |page, _| page.pulse.changes.stored = true)), 1, "nothing changed");
+}
+
+#[test]
+fn beside_an_open_socket_a_click_is_repeated_only_if_the_step_asks() {
+    assert_fails(replay(GO, |page| page.pulse.open_socket = true), 1, "nothing changed");
+    assert_fails(replay("- do: click \"Go\"\n  retries: 1\n", |page| page.pulse.open_socket = true), 2, "2 attempts");
+}
+
+#[test]
+fn an_unknown_delivery_is_verified_and_never_resent() {
+    let doubtful = |page: &mut Page| page.deliveries.push_back(Delivery::Unknown { reason: "silence".into() });
+    let (record, deeds) = replay(GO, doubtful);
+    assert_eq!((record.steps[0].receipt.as_ref().unwrap().outcome, deeds), (Outcome::Unknown, 1));
+}
+
+#[test]
+fn a_deed_that_was_withheld_is_sent_once_the_way_is_clear() {
+    let (record, deeds) = replay(GO, |page| {
+        page.deliveries.push_back(Delivery::NotSent { reason: "it moved".into(), passing: true });
+        page.on("Go", |page, _| page.show("Hello"));
+    });
+    assert_eq!((record.steps[0].status, record.steps[0].sends, deeds), (StepStatus::Passed, 1, 1));
+}
+
+#[test]
+fn a_slow_write_is_awaited() {
+    let slow = |page: &mut Page, _: &Deed| {
+        page.post(8000, 200);
+        page.after(8000, |page| page.show("Thanks"));
+    };
+    assert_passes(replay(GO_TO_THANKS, |page| page.on("Go", slow)), 1);
+}
+
+#[test]
+fn thanks_for_a_write_that_then_fails_is_no_pass() {
+    let optimist = |page: &mut Page, _: &Deed| {
+        page.show("Thanks");
+        page.post(700, 500);
+    };
+    assert_fails(replay(GO_TO_THANKS, |page| page.on("Go", optimist)), 1, "status 500");
+}
+
+#[test]
+fn an_expected_word_inside_an_error_is_no_pass() {
+    let steps = "- do: click \"Go\"\n  expect: text \"saved\"\n";
+    assert_fails(replay(steps, |page| page.on("Go", |page, _| page.alert("Could not be saved"))), 1, "Could not");
+}
+
+#[test]
+fn an_expected_error_does_not_stop_later_steps() {
+    let steps = format!("- do: click \"Go\"\n  expect: text \"City is required\"\n{TYPE}");
+    assert_passes(replay(&steps, |page| page.on("Go", |page, _| page.alert("City is required"))), 2);
+}
+
+#[test]
+fn an_error_that_comes_between_two_steps_stops_the_second() {
+    let build = |page: &mut Page| {
+        page.element("City").disabled = true;
+        page.on("Go", |page, _| {
+            page.show("Thanks");
+            page.after(3000, |page| {
+                page.alert("Saving failed");
+                page.element("City").disabled = false;
+            });
+        });
+    };
+    assert_fails(replay(&format!("{GO}{TYPE}"), build), 1, "Saving failed");
+}
+
+#[test]
+fn a_covered_target_gets_no_event() {
+    let by = Cover { name: "Newsletter".into(), ..Cover::default() };
+    assert_fails(replay(GO, |page| page.element("Go").reach = Reach::Covered { by }), 0, "Newsletter");
+}
+
+#[test]
+fn nothing_is_done_inside_a_busy_region() {
+    let busy = |page: &mut Page| {
+        page.pulse.indicators.push(Indicator { id: "main".into(), ..Indicator::default() });
+        page.element("Go").lineage.push("main".into());
+    };
+    assert_fails(replay(GO, busy), 0, "still loading");
+}
+
+#[test]
+fn lost_text_is_typed_again_unless_a_request_went_out() {
+    let lose = |page: &mut Page, _: &Deed| page.element("City").value = Some(String::new());
+    assert_fails(replay(TYPE, |page| page.on("City", lose)), 3, r#"holds "", not "Oslo""#);
+    let lose_and_send = |page: &mut Page| {
+        page.on("City", lose);
+        page.on("City", |page, _| page.post(10, 200));
+    };
+    assert_fails(replay(TYPE, lose_and_send), 1, "holds");
+}
+
+#[test]
+fn a_box_that_is_already_ticked_is_left_alone() {
+    assert_passes(replay("- check \"Terms\"\n", |page| page.add("checkbox", "Terms").checked = Some(true)), 0);
+}
+
+#[test]
+fn an_optional_step_is_skipped_if_its_target_never_comes() {
+    let (record, _) = replay(&format!("- do: click \"Accept\"\n  optional: true\n{TYPE}"), |_| ());
+    assert_eq!(record.steps.iter().map(|step| step.status).collect::<Vec<_>>(), [StepStatus::Skipped, StepStatus::Passed]);
+}
+
+#[test]
+fn what_is_read_can_be_typed() {
+    let steps = "- read \"Go\" as word\n- do: type \"{{word}}\" into \"City\"\n  expect: '\"City\" has value \"Go on\"'\n";
+    assert_passes(replay(steps, |page| page.element("Go").text = "Go on".into()), 1);
+}
+
+#[test]
+fn with_page_input_the_next_steps_answer_is_armed() {
+    let confirm = |page: &mut Page, _: &Deed| {
+        let answer = page.armed.take();
+        page.show(if answer.as_ref().is_some_and(|answer| answer.accept) { "Yes" } else { "No" });
+        let dialog = NativeDialog { kind: "confirm".into(), armed: answer.is_some(), answer, message: "Sure?".into() };
+        page.pulse.changes.dialogs.push(dialog);
+    };
+    let steps = format!("{GO}- do: accept dialog\n  expect: text \"Yes\"\n");
+    assert_passes(replay(&steps, |page| page.on("Go", confirm)), 1);
+}
+
+#[test]
+fn an_error_page_stops_a_flow_before_its_first_step() {
+    assert_fails(replay(GO, |page| page.pulse.http_status = Some(500)), 0, "start page is an error page");
+}
+
+#[test]
+fn a_paused_run_sends_nothing_and_stops_at_once() {
+    let world = World::new(|page| page.add("button", "Go").disabled = false);
+    let flow = from_lines("click \"Go\"", &Setting::default()).unwrap().unwrap();
+    let mut run = std::pin::pin!(world.run(Options::default()).perform(Job::Flow { flow }));
+    world.control.pause();
+    assert_eq!(world.drive(run.as_mut()), None);
+    world.control.stop();
+    assert_eq!(world.drive(run).unwrap().status, RunStatus::Stopped);
+    assert!(world.page.borrow().deeds.is_empty());
+}

@@ -1,0 +1,183 @@
+//! An expectation and its evidence, to a ruling and the reason for it.
+
+use super::Ruling;
+use super::receipt::speaks_of_error;
+use crate::language::{Condition, Expectation};
+use crate::page::words::{clip, contains_loosely, loose};
+use crate::page::{Element, Field, PageText, Pulse, Reach, State, UiState};
+
+pub type Finding = (Ruling, String);
+
+fn rule(holds: bool, found: String) -> Finding {
+    (if holds { Ruling::Pass } else { Ruling::Fail }, found)
+}
+
+pub fn text(sought: &str, page: &PageText, pulse: &Pulse) -> Finding {
+    if shows(sought, page, pulse) {
+        return (Ruling::Pass, format!("{sought:?} shows"));
+    }
+    let dialogs = pulse.changes.dialogs.iter().map(|dialog| &dialog.message);
+    if pulse.changes.came.iter().chain(dialogs).any(|line| contains_loosely(line, sought)) {
+        return (Ruling::Pass, format!("{sought:?} showed, and has gone again"));
+    }
+    let found = match (closest_line(sought, &page.text), pulse.changes.came.last()) {
+        (Some(line), _) => format!("; the closest is {:?}", clip(line, 120)),
+        (None, Some(line)) => format!("; the last text to appear was {:?}", clip(line, 120)),
+        (None, None) => String::new(),
+    };
+    let gap = gap(page, pulse).map(|gap| format!(" ({gap})")).unwrap_or_default();
+    (Ruling::Fail, format!("{sought:?} does not show{gap}{found}"))
+}
+
+pub fn no_text(sought: &str, page: &PageText, pulse: &Pulse) -> Finding {
+    if shows(sought, page, pulse) {
+        let line = page.text.lines().find(|line| contains_loosely(line, sought)).unwrap_or(sought);
+        return (Ruling::Fail, format!("the page shows {:?}", clip(line, 160)));
+    }
+    match gap(page, pulse) {
+        Some(gap) => (Ruling::Inconclusive, format!("{sought:?} was not found, but {gap}")),
+        None => (Ruling::Pass, format!("{sought:?} does not show")),
+    }
+}
+
+fn shows(sought: &str, page: &PageText, pulse: &Pulse) -> bool {
+    contains_loosely(&page.text, sought) || pulse.dialog.iter().any(|dialog| contains_loosely(&dialog.message, sought))
+}
+
+/// Why the text is not all that a person could see.
+fn gap(page: &PageText, pulse: &Pulse) -> Option<String> {
+    let frame = page.unread_frames.first().map(|url| format!("the frame {} could not be read", clip(url, 120)));
+    unreadable(pulse).or(frame).or(page.truncated.then(|| "the page has more text than can be read".into()))
+}
+
+/// Why nothing in the page can be read, so that nothing can be said to be absent.
+pub fn unreadable(pulse: &Pulse) -> Option<String> {
+    let dialog = pulse.dialog.as_ref().map(|dialog| format!("{} is open", dialog.label()));
+    dialog.or_else(|| pulse.out_of_reach.clone())
+}
+
+fn closest_line<'a>(sought: &str, text: &'a str) -> Option<&'a str> {
+    let sought = loose(sought);
+    let comparable = text.lines().filter(|line| line.len() <= sought.len() * 3).take(2000);
+    let scored = comparable.map(|line| (strsim::sorensen_dice(&loose(line), &sought), line));
+    scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, line)| line)
+}
+
+pub fn url(sought: &str, pulse: &Pulse) -> Finding {
+    let decoded: String = url::form_urlencoded::parse(format!("={}", pulse.url.replace('&', "%26")).as_bytes())
+        .map(|(_, text)| text.into_owned())
+        .collect();
+    let holds = contains_loosely(&pulse.url, sought) || contains_loosely(&decoded, sought);
+    rule(holds, format!("the address is {}", clip(&pulse.url, 200)))
+}
+
+pub fn title(sought: &str, pulse: &Pulse) -> Finding {
+    rule(contains_loosely(&pulse.title, sought), format!("the title is {:?}", clip(&pulse.title, 200)))
+}
+
+pub fn downloaded(name: &str, finished: &[String]) -> Finding {
+    match finished {
+        [] => (Ruling::Fail, "no file was downloaded".into()),
+        files => rule(files.iter().any(|file| loose(file) == loose(name)), format!("downloaded: {}", files.join(", "))),
+    }
+}
+
+pub fn state(wanted: State, found: &UiState) -> Finding {
+    // A page that reports a success, or has nothing to list, is ready for the next step too.
+    let holds = found.state == wanted || (wanted == State::Ready && matches!(found.state, State::Success | State::Empty));
+    let message = found.error_message.as_ref().map(|message| format!(": {:?}", clip(message, 200))).unwrap_or_default();
+    rule(holds, format!("the state is {}{message}", found.state))
+}
+
+pub fn value(wanted: &str, element: &Element) -> Finding {
+    let label = element.label();
+    match &element.value {
+        None => (Ruling::Fail, format!("{label} is not a field, so it has no value; try `has text`")),
+        Some(held) if element.field == Some(Field::Password) && !held.is_empty() && !wanted.is_empty() => {
+            (Ruling::Inconclusive, format!("{label} is a password field, whose value is never read"))
+        }
+        Some(held) => {
+            let chosen = element.options.iter().filter(|option| option.selected);
+            let mut forms = chosen.flat_map(|option| [&option.label, &option.value]).chain([held]);
+            rule(forms.any(|form| loose(form) == loose(wanted)), format!("{label} has value {:?}", clip(held, 200)))
+        }
+    }
+}
+
+pub fn own_text(wanted: &str, element: &Element) -> Finding {
+    // A select's text is all its options, and a field's is what it holds.
+    let text = element.value.as_ref().filter(|_| element.field.is_some()).unwrap_or(&element.text);
+    let holds = if wanted.trim().is_empty() { text.trim().is_empty() } else { contains_loosely(text, wanted) };
+    rule(holds, format!("{} has text {:?}", element.label(), clip(text, 200)))
+}
+
+pub fn condition(wanted: Condition, element: &Element) -> Finding {
+    let is = |holds, word: &str| rule(holds, format!("{} is {word}", element.label()));
+    match (wanted, element.checked) {
+        (Condition::Checked | Condition::Unchecked, None) => is(false, "not something that can be checked"),
+        (Condition::Checked | Condition::Unchecked, Some(checked)) => {
+            is(checked == (wanted == Condition::Checked), if checked { "checked" } else { "unchecked" })
+        }
+        (Condition::Enabled | Condition::Disabled, _) => {
+            is(element.disabled == (wanted == Condition::Disabled), if element.disabled { "disabled" } else { "enabled" })
+        }
+        (Condition::Visible | Condition::Hidden, _) => match &element.reach {
+            Reach::Covered { by } => is(wanted == Condition::Visible, &format!("visible, under {by}")),
+            _ => is(wanted == Condition::Visible, "visible"),
+        },
+    }
+}
+
+/// Whether a step with these expectations means to bring about the errors that it did.
+///
+/// A word that merely occurs in an error, as `Saved` does in `Not saved`, does not expect it.
+pub fn foresees(expectations: &[Expectation], errors: &[String]) -> bool {
+    expectations.iter().any(|expectation| match expectation {
+        Expectation::State(State::Error) => true,
+        Expectation::Text(text) | Expectation::HasText(_, text) | Expectation::TitleContains(text) => {
+            let is_most_of = |error: &String| contains_loosely(error, text) && text.len() * 4 >= error.len() * 3;
+            let quotes = |error: &String| error.len() >= 8 && contains_loosely(text, error);
+            speaks_of_error(text) || errors.iter().any(|error| is_most_of(error) || quotes(error))
+        }
+        Expectation::Visual(description) => speaks_of_error(description),
+        _ => false,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn page(text: &str) -> PageText {
+        PageText { text: text.into(), ..PageText::default() }
+    }
+
+    #[test]
+    fn text_matches_loosely_across_blocks() {
+        assert_eq!(text("total: 54", &page("Total:\n 54.00"), &Pulse::default()).0, Ruling::Pass);
+    }
+
+    #[test]
+    fn missing_text_names_the_closest() {
+        let (_, explanation) = text("Total: 54.00", &page("Cart\nTotal: 45.00"), &Pulse::default());
+        assert_eq!(explanation, r#""Total: 54.00" does not show; the closest is "Total: 45.00""#);
+    }
+
+    #[test]
+    fn text_is_not_absent_while_a_frame_is_unread() {
+        let page = PageText { unread_frames: vec!["http://pay.test/".into()], ..page("Cart") };
+        assert_eq!(no_text("Declined", &page, &Pulse::default()).0, Ruling::Inconclusive);
+    }
+
+    #[test]
+    fn an_address_matches_as_typed_or_encoded() {
+        let pulse = Pulse { url: "http://shop.test/?a=1&q=caf%C3%A9".into(), ..Pulse::default() };
+        assert_eq!(["1&q=café", "caf%c3%a9", "tea"].map(|part| url(part, &pulse).0), [Ruling::Pass, Ruling::Pass, Ruling::Fail]);
+    }
+
+    #[test]
+    fn a_password_is_never_compared() {
+        let field = Element { field: Some(Field::Password), value: Some("••••".into()), ..Element::default() };
+        assert_eq!(value("1234", &field).0, Ruling::Inconclusive);
+    }
+}
