@@ -97,7 +97,9 @@ impl Settling {
         let patience = match request.purpose {
             Purpose::Beacon | Purpose::Media => return false,
             _ if request.is_analytics() => return false,
-            _ if self.acted_in.as_ref() != Some(&pulse.document) && request.purpose != Purpose::Document => PAGE_REQUEST,
+            _ if self.acted_in.as_ref() != Some(&pulse.document) && request.purpose != Purpose::Document => {
+                PAGE_REQUEST
+            }
             _ if !request.same_site => OTHER_SITE_REQUEST,
             _ if request.is_write() && request.status.is_none() => Millis::MAX,
             _ => READ_REQUEST,
@@ -141,7 +143,9 @@ impl Settling {
 
 impl Indicator {
     fn concerns(&self, target: &Element) -> bool {
-        target.is_within(&self.id) || self.rect.contains(target.rect.centre()) || target.rect.contains(self.rect.centre())
+        target.is_within(&self.id)
+            || self.rect.contains(target.rect.centre())
+            || target.rect.contains(self.rect.centre())
     }
 
     pub fn label(&self) -> String {

@@ -1,1 +1,65 @@
-fn main() {}
+//! The command line: a remote control for the core inside the extension.
+
+mod args;
+mod browser;
+mod channel;
+mod commands;
+mod failure;
+mod interrupt;
+mod output;
+mod settings;
+mod suite;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use args::{Cli, Command};
+use failure::Failure;
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let wants_json = match &command {
+        Command::Do(args) => args.outputs.json,
+        Command::Run(args) => args.outputs.json,
+        Command::Merge(args) => args.outputs.json,
+        _ => false,
+    };
+    ExitCode::from(carry_out(command).unwrap_or_else(|failure| {
+        output::complain(&failure.to_string());
+        if wants_json {
+            output::print(&output::results::Results::not_run(&failure).json());
+        }
+        failure.exit_status()
+    }))
+}
+
+/// Gives the exit status.
+fn carry_out(command: Command) -> Result<u8, Failure> {
+    match command {
+        Command::Do(args) => block_on(commands::objective::pursue(args)),
+        Command::Run(args) => block_on(commands::run::run(args)),
+        Command::Check(args) => commands::check::check(args),
+        Command::Import(args) => commands::import::import(&args),
+        Command::Merge(args) => commands::merge::merge(&args),
+        Command::Completions { shell } => {
+            let mut script = vec![];
+            clap_complete::generate(shell, &mut Cli::command(), "surefoot", &mut script);
+            output::print(&String::from_utf8_lossy(&script));
+            Ok(0)
+        }
+        Command::Sweep => {
+            browser::sweeper::sweep();
+            Ok(0)
+        }
+    }
+}
+
+fn block_on(command: impl Future<Output = Result<u8, Failure>>) -> Result<u8, Failure> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|error| Failure::CouldNotRun(format!("cannot start: {error}")))?;
+    let status = runtime.block_on(command);
+    // A question that nobody answered still blocks a thread.
+    runtime.shutdown_background();
+    status
+}

@@ -1,5 +1,7 @@
 // The background script. Listeners are added at once, because a browser that wakes it delivers the event straight away.
 
 import { serveTabs } from "../browser/hold.ts";
+import { serveRemote } from "../remote/worker.ts";
 
 serveTabs();
+serveRemote();

@@ -171,10 +171,16 @@ impl Run {
         Ok(Ok((targets, spots)))
     }
 
-    async fn aim_at(&self, action: &Action, target: &Target, element: &Element) -> Result<Result<Spot, Hindrance>, Fault> {
+    async fn aim_at(
+        &self,
+        action: &Action,
+        target: &Target,
+        element: &Element,
+    ) -> Result<Result<Spot, Hindrance>, Fault> {
         let label = element.label();
         if element.disabled && !matches!(action, Action::Hover(_)) {
-            let cover = if let Reach::Covered { by } = &element.reach { format!(", under {by}") } else { String::new() };
+            let cover =
+                if let Reach::Covered { by } = &element.reach { format!(", under {by}") } else { String::new() };
             return Ok(Err(Hindrance::Lasting(blocked(format!("{label} is disabled{cover}")))));
         }
         if let Target::Point(point) = target {

@@ -22,7 +22,11 @@ impl Run {
     }
 
     /// One look at the page for each expectation that needs no model.
-    pub(super) async fn check_locally(&self, expectations: &[Expectation], pulse: &Pulse) -> Result<Vec<Verdict>, Fault> {
+    pub(super) async fn check_locally(
+        &self,
+        expectations: &[Expectation],
+        pulse: &Pulse,
+    ) -> Result<Vec<Verdict>, Fault> {
         let reads_text = expectations.iter().any(|e| matches!(e, Expectation::Text(_) | Expectation::NoText(_)));
         let page = if reads_text { self.ports.tab.text().await? } else { PageText::default() };
         let mut verdicts = vec![];
@@ -48,11 +52,20 @@ impl Run {
         Ok(verdicts)
     }
 
-    async fn of_element(&self, target: &Target, wanted: Use, pulse: &Pulse, rule: impl Fn(&Element) -> Finding) -> Result<Finding, Fault> {
+    async fn of_element(
+        &self,
+        target: &Target,
+        wanted: Use,
+        pulse: &Pulse,
+        rule: impl Fn(&Element) -> Finding,
+    ) -> Result<Finding, Fault> {
         if let Some(reason) = rules::unreadable(pulse) {
             return Ok((Ruling::Inconclusive, reason));
         }
-        Ok(self.find(target, wanted).await?.map_or_else(|obstacle| (Ruling::Fail, obstacle.reason), |element| rule(&element)))
+        Ok(self
+            .find(target, wanted)
+            .await?
+            .map_or_else(|obstacle| (Ruling::Fail, obstacle.reason), |element| rule(&element)))
     }
 
     async fn of_condition(&self, target: &Target, condition: Condition, pulse: &Pulse) -> Result<Finding, Fault> {
@@ -64,7 +77,9 @@ impl Run {
         if wanted == Use::Look && rules::unreadable(pulse).is_none() {
             let outcome = self.seek(target, wanted).await?.err().map(|obstacle| obstacle.outcome);
             match (condition, outcome) {
-                (Condition::Visible, Some(Outcome::Ambiguous)) => return Ok((Ruling::Pass, format!("{target} shows more than once"))),
+                (Condition::Visible, Some(Outcome::Ambiguous)) => {
+                    return Ok((Ruling::Pass, format!("{target} shows more than once")));
+                }
                 (Condition::Hidden, Some(Outcome::NotFound)) => return self.of_absence(target).await,
                 _ => {}
             }

@@ -96,8 +96,15 @@ impl Run {
         Ok(again.document == pulse.document && (again.load > Load::Parsing || pulse.load <= Load::Parsing))
     }
 
-    async fn assess(&mut self, plan: &Plan, sent: Option<&Sent>, pulse: &Pulse, loading: Option<String>) -> Result<Assessment, Fault> {
-        for download in pulse.changes.downloads.iter().filter(|download| download.finished && download.error.is_none()) {
+    async fn assess(
+        &mut self,
+        plan: &Plan,
+        sent: Option<&Sent>,
+        pulse: &Pulse,
+        loading: Option<String>,
+    ) -> Result<Assessment, Fault> {
+        for download in pulse.changes.downloads.iter().filter(|download| download.finished && download.error.is_none())
+        {
             if !self.trail.downloads.contains(&download.name) {
                 self.trail.downloads.push(download.name.clone());
             }
@@ -125,7 +132,9 @@ impl Run {
             (_, EndState::Lost { how, .. }, _) => Err((Shortfall::ReadBack, how.clone())),
             _ if unmet.is_some() => Err((Shortfall::Unmet, unmet.clone().unwrap_or_default())),
             _ if !plan.expect.is_empty() => Ok(joined(&verdicts)),
-            (_, EndState::Holds { how, .. }, _) if !changed || sent.is_some_and(|s| s.is_read_back(plan)) => Ok(how.clone()),
+            (_, EndState::Holds { how, .. }, _) if !changed || sent.is_some_and(|s| s.is_read_back(plan)) => {
+                Ok(how.clone())
+            }
             _ if changed => Ok(receipt.gist()),
             _ => Err((Shortfall::Unmet, "nothing changed".into())),
         };
@@ -163,7 +172,14 @@ impl Run {
         Ok(())
     }
 
-    fn conclude(&mut self, plan: &Plan, sent: Option<&Sent>, assessment: Assessment, pulse: Pulse, started: Millis) -> Confirmed {
+    fn conclude(
+        &mut self,
+        plan: &Plan,
+        sent: Option<&Sent>,
+        assessment: Assessment,
+        pulse: Pulse,
+        started: Millis,
+    ) -> Confirmed {
         let Assessment { mut receipt, verdicts, result, .. } = assessment;
         if !(plan.next_answer.is_some() && self.answered_in_advance(&pulse)) {
             let all = self.trail.before.as_ref().map(|before| Receipt::between(before, &pulse).errors);
@@ -178,7 +194,11 @@ impl Run {
             Err((shortfall, lack)) => (StepStatus::Failed, Some(shortfall), explain(lack, &receipt, &pulse)),
         };
         let target = sent.and_then(|sent| sent.target.clone());
-        Confirmed { done: Done { status, explanation, receipt: sent.map(|_| receipt), verdicts, target }, pulse, shortfall }
+        Confirmed {
+            done: Done { status, explanation, receipt: sent.map(|_| receipt), verdicts, target },
+            pulse,
+            shortfall,
+        }
     }
 
     /// Adds what only the sender knows.
@@ -202,7 +222,8 @@ impl Run {
         }
         for dialog in receipt.dialogs.iter().filter(|d| d.answer.is_some() && !d.armed && d.kind != "alert") {
             if sent.before.dialog.is_none() {
-                let text = format!("{} was dismissed, as no answer was armed; `accept dialog` arms one", dialog.label());
+                let text =
+                    format!("{} was dismissed, as no answer was armed; `accept dialog` arms one", dialog.label());
                 self.log(Event::Warning { text });
             }
         }
@@ -223,8 +244,15 @@ fn joined(verdicts: &[Verdict]) -> String {
 fn explain(lack: String, receipt: &Receipt, pulse: &Pulse) -> String {
     let shown = UiState::of(pulse).error_message.map(|error| words::clip(&error, 200));
     let mut parts = vec![lack];
-    let more = (shown.map(|error| (format!("the page shows an error: {error}"), error)).into_iter())
-        .chain(receipt.failed_requests.iter().take(3).chain(&receipt.reason).chain(&receipt.caveat).map(|t| (t.clone(), t.clone())));
+    let more = (shown.map(|error| (format!("the page shows an error: {error}"), error)).into_iter()).chain(
+        receipt
+            .failed_requests
+            .iter()
+            .take(3)
+            .chain(&receipt.reason)
+            .chain(&receipt.caveat)
+            .map(|t| (t.clone(), t.clone())),
+    );
     for (part, fact) in more {
         if !parts.iter().any(|earlier| earlier.contains(&fact)) {
             parts.push(part);

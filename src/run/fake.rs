@@ -73,13 +73,24 @@ impl Page {
 
     pub fn alert(&mut self, text: &str) {
         self.show(text);
-        self.pulse.notices.push(Notice { text: text.into(), source: NoticeSource::Alert, hue: Hue::Red, ..Notice::default() });
+        self.pulse.notices.push(Notice {
+            text: text.into(),
+            source: NoticeSource::Alert,
+            hue: Hue::Red,
+            ..Notice::default()
+        });
     }
 
     /// A same-site write that is answered after `delay`.
     pub fn post(&mut self, delay: Millis, status: u16) {
         let (index, url) = (self.pulse.requests.len(), "http://shop.test/api".into());
-        self.pulse.requests.push(Request { method: "POST".into(), url, same_site: true, started: self.pulse.at, ..Request::default() });
+        self.pulse.requests.push(Request {
+            method: "POST".into(),
+            url,
+            same_site: true,
+            started: self.pulse.at,
+            ..Request::default()
+        });
         self.after(delay, move |page| {
             (page.pulse.requests[index].ended, page.pulse.requests[index].status) = (Some(page.pulse.at), Some(status));
         });
@@ -92,7 +103,9 @@ impl Page {
             _ => None,
         };
         match (deed, self.elements.iter_mut().find(|element| Some(&element.id) == id.as_ref())) {
-            (Deed::Navigate { url }, _) => (self.pulse.url, self.pulse.document) = (url.clone(), self.deeds.len().to_string()),
+            (Deed::Navigate { url }, _) => {
+                (self.pulse.url, self.pulse.document) = (url.clone(), self.deeds.len().to_string())
+            }
             (Deed::Type { text, .. }, Some(field)) if field.field == Some(Field::Password) => {
                 field.value = Some("•".repeat(text.encode_utf16().count()));
             }
@@ -139,7 +152,12 @@ impl World {
     /// A run whose log goes into `record`.
     pub fn run(self: &Rc<Self>, options: Options) -> Run {
         let world = self.clone();
-        Run::new(self.ports(), options, self.control.clone(), Rc::new(move |entry| world.record.borrow_mut().apply(entry)))
+        Run::new(
+            self.ports(),
+            options,
+            self.control.clone(),
+            Rc::new(move |entry| world.record.borrow_mut().apply(entry)),
+        )
     }
 
     pub fn perform(self: &Rc<Self>, job: Job, options: Options) -> Record {
@@ -248,7 +266,12 @@ const VIEWPORT: CssSize = CssSize { width: 1280.0, height: 800.0 };
 #[async_trait(?Send)]
 impl Easel for World {
     async fn draw(&self, screenshot: &Screenshot, _drawing: &Drawing) -> Result<Image, String> {
-        Ok(Image { media_type: "image/jpeg".into(), base64: screenshot.data_url.clone(), width: IMAGE_WIDTH, height: 675 })
+        Ok(Image {
+            media_type: "image/jpeg".into(),
+            base64: screenshot.data_url.clone(),
+            width: IMAGE_WIDTH,
+            height: 675,
+        })
     }
 }
 

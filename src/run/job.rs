@@ -86,7 +86,8 @@ impl Run {
             Err(error) => return Ok(Ending::new(RunStatus::CouldNotRun, error.to_string())),
         };
         self.start_step(&format!("expect {expectation}"));
-        let plan = Plan { expect: vec![expectation], timeout: self.timeout(), ..Plan::new(Doing::Nothing, Author::User) };
+        let plan =
+            Plan { expect: vec![expectation], timeout: self.timeout(), ..Plan::new(Doing::Nothing, Author::User) };
         let done = self.step(&plan).await?;
         self.end_step(done.status, &done.explanation);
         let status = if done.status == StepStatus::Passed { RunStatus::Passed } else { RunStatus::Failed };

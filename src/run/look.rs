@@ -67,7 +67,9 @@ impl Run {
         }
         match &settled {
             Settled::Loading(reason) | Settled::Bystander(reason) => self.note_wait(Some(format!("{LOADING}{reason}"))),
-            _ if self.waiting.borrow().as_ref().is_some_and(|reason| reason.starts_with(LOADING)) => self.note_wait(None),
+            _ if self.waiting.borrow().as_ref().is_some_and(|reason| reason.starts_with(LOADING)) => {
+                self.note_wait(None)
+            }
             _ => {}
         }
         settled
@@ -123,14 +125,17 @@ impl Run {
             (_, [element, ..]) => Found::One(element),
         };
         match (found, target) {
-            (Found::One(element), Target::Hint(_)) if self.shown.has_changed(element) => {
-                missing(format!("{target} has changed since it was listed, and is now {}; observe again", element.label()))
-            }
+            (Found::One(element), Target::Hint(_)) if self.shown.has_changed(element) => missing(format!(
+                "{target} has changed since it was listed, and is now {}; observe again",
+                element.label()
+            )),
             (Found::One(element), _) => Ok(Ok(element.clone())),
             (Found::Several(matches), _) => {
                 Ok(Err(Obstacle::new(Outcome::Ambiguous, locate::explain_several(target, &matches))))
             }
-            (Found::None, Target::Hint(_)) => missing(format!("{target} is stale: its element has gone; observe again")),
+            (Found::None, Target::Hint(_)) => {
+                missing(format!("{target} is stale: its element has gone; observe again"))
+            }
             (Found::None, _) => missing(survey.problem.clone().unwrap_or_else(|| format!("nothing matches {target}"))),
         }
     }

@@ -162,12 +162,16 @@ fn a_box_that_is_already_ticked_is_left_alone() {
 #[test]
 fn an_optional_step_is_skipped_if_its_target_never_comes() {
     let (record, _) = replay(&format!("- do: click \"Accept\"\n  optional: true\n{TYPE}"), |_| ());
-    assert_eq!(record.steps.iter().map(|step| step.status).collect::<Vec<_>>(), [StepStatus::Skipped, StepStatus::Passed]);
+    assert_eq!(
+        record.steps.iter().map(|step| step.status).collect::<Vec<_>>(),
+        [StepStatus::Skipped, StepStatus::Passed]
+    );
 }
 
 #[test]
 fn what_is_read_can_be_typed() {
-    let steps = "- read \"Go\" as word\n- do: type \"{{word}}\" into \"City\"\n  expect: '\"City\" has value \"Go on\"'\n";
+    let steps =
+        "- read \"Go\" as word\n- do: type \"{{word}}\" into \"City\"\n  expect: '\"City\" has value \"Go on\"'\n";
     assert_passes(replay(steps, |page| page.element("Go").text = "Go on".into()), 1);
 }
 

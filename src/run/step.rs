@@ -147,7 +147,13 @@ impl Run {
     }
 
     /// All that comes between finding the target and sending. The text is a refusal.
-    async fn clear(&mut self, plan: &Plan, action: Option<&Action>, sentence: &str, ready: &Ready) -> Result<Option<String>, Fault> {
+    async fn clear(
+        &mut self,
+        plan: &Plan,
+        action: Option<&Action>,
+        sentence: &str,
+        ready: &Ready,
+    ) -> Result<Option<String>, Fault> {
         let target = ready.targets.first();
         if plan.patient {
             self.log(Event::Looked { url: ready.pulse.url.clone(), state: UiState::of(&ready.pulse) });
@@ -180,7 +186,10 @@ impl Run {
         let answers_dialog = matches!(plan.doing, Doing::Action(Action::AnswerDialog(_)));
         let errors = self.untold(&Receipt::between(self.trail.before.as_ref()?, pulse).errors);
         (plan.patient && !answers_dialog && !errors.is_empty() && !foresees(&plan.expect, &errors)).then(|| {
-            Obstacle::new(Outcome::Blocked, format!("after the step before, the page showed an error: {}", errors.join("; ")))
+            Obstacle::new(
+                Outcome::Blocked,
+                format!("after the step before, the page showed an error: {}", errors.join("; ")),
+            )
         })
     }
 
@@ -189,7 +198,9 @@ impl Run {
     }
 
     fn may_retry(&self, plan: &Plan, sent: &Sent, confirmed: &Confirmed) -> bool {
-        let (Some(receipt), true) = (&confirmed.done.receipt, plan.patient && sent.doubt.is_none()) else { return false };
+        let (Some(receipt), true) = (&confirmed.done.receipt, plan.patient && sent.doubt.is_none()) else {
+            return false;
+        };
         let doubtful = match &plan.doing {
             Doing::Action(action) => {
                 matches!(action.target(), Some(Target::Point(_))) || self.could_harm(action, sent.target.as_ref())
@@ -254,7 +265,10 @@ impl Run {
 }
 
 fn are_the_same(these: &[Element], those: &[Element]) -> bool {
-    these.iter().map(|element| (&element.id, &element.name)).eq(those.iter().map(|element| (&element.id, &element.name)))
+    these
+        .iter()
+        .map(|element| (&element.id, &element.name))
+        .eq(those.iter().map(|element| (&element.id, &element.name)))
 }
 
 fn has_sent_anything(pulse: &Pulse) -> bool {

@@ -84,7 +84,8 @@ pub fn downloaded(name: &str, finished: &[String]) -> Finding {
 
 pub fn state(wanted: State, found: &UiState) -> Finding {
     // A page that reports a success, or has nothing to list, is ready for the next step too.
-    let holds = found.state == wanted || (wanted == State::Ready && matches!(found.state, State::Success | State::Empty));
+    let holds =
+        found.state == wanted || (wanted == State::Ready && matches!(found.state, State::Success | State::Empty));
     let message = found.error_message.as_ref().map(|message| format!(": {:?}", clip(message, 200))).unwrap_or_default();
     rule(holds, format!("the state is {}{message}", found.state))
 }
@@ -118,9 +119,10 @@ pub fn condition(wanted: Condition, element: &Element) -> Finding {
         (Condition::Checked | Condition::Unchecked, Some(checked)) => {
             is(checked == (wanted == Condition::Checked), if checked { "checked" } else { "unchecked" })
         }
-        (Condition::Enabled | Condition::Disabled, _) => {
-            is(element.disabled == (wanted == Condition::Disabled), if element.disabled { "disabled" } else { "enabled" })
-        }
+        (Condition::Enabled | Condition::Disabled, _) => is(
+            element.disabled == (wanted == Condition::Disabled),
+            if element.disabled { "disabled" } else { "enabled" },
+        ),
         (Condition::Visible | Condition::Hidden, _) => match &element.reach {
             Reach::Covered { by } => is(wanted == Condition::Visible, &format!("visible, under {by}")),
             _ => is(wanted == Condition::Visible, "visible"),
@@ -172,7 +174,10 @@ mod tests {
     #[test]
     fn an_address_matches_as_typed_or_encoded() {
         let pulse = Pulse { url: "http://shop.test/?a=1&q=caf%C3%A9".into(), ..Pulse::default() };
-        assert_eq!(["1&q=café", "caf%c3%a9", "tea"].map(|part| url(part, &pulse).0), [Ruling::Pass, Ruling::Pass, Ruling::Fail]);
+        assert_eq!(
+            ["1&q=café", "caf%c3%a9", "tea"].map(|part| url(part, &pulse).0),
+            [Ruling::Pass, Ruling::Pass, Ruling::Fail]
+        );
     }
 
     #[test]

@@ -130,7 +130,8 @@ fn errors(before: &Pulse, after: &Pulse, changed: bool) -> Vec<String> {
     }
     let arrived = is_new_document(before, after) || after.url != before.url || before.error_page().is_none();
     let messages = after.notices.iter().filter(|notice| !notice.before_mark && notice.tone() == Some(State::Error));
-    let alerts = changes.dialogs.iter().chain(&after.dialog).filter(|d| d.kind == "alert" && speaks_of_error(&d.message));
+    let alerts =
+        changes.dialogs.iter().chain(&after.dialog).filter(|d| d.kind == "alert" && speaks_of_error(&d.message));
     let writes = after.own_requests().filter(|r| r.same_site && r.is_write() && !r.is_analytics());
     let downloads = changes.downloads.iter();
 

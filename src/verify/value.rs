@@ -7,7 +7,9 @@ pub fn holds(held: &str, typed: &str, before: &str) -> bool {
     if loose(held) == loose(typed) {
         return true;
     }
-    if let (true, Some(held), Some(typed)) = (typed.contains('.') || typed.starts_with('-'), number(held), number(typed)) {
+    if let (true, Some(held), Some(typed)) =
+        (typed.contains('.') || typed.starts_with('-'), number(held), number(typed))
+    {
         return held == typed;
     }
     let (held_core, typed_core, before_core) = (core(held), core(typed), core(before));

@@ -28,7 +28,8 @@ fn disabled(option: &str) -> Obstacle {
 
 /// Blocked rather than not found: the target is there, so the step is neither skipped nor healed.
 fn no_such_option<'a>(option: &str, list: &Element, offered: impl Iterator<Item = &'a str>) -> Obstacle {
-    let mut offered: Vec<String> = offered.take(MOST_LISTED + 1).map(|label| format!("{:?}", clip(label, 60))).collect();
+    let mut offered: Vec<String> =
+        offered.take(MOST_LISTED + 1).map(|label| format!("{:?}", clip(label, 60))).collect();
     if let Some(more) = offered.get_mut(MOST_LISTED) {
         *more = "…".into();
     }
@@ -73,7 +74,10 @@ impl Run {
             match offered.iter().find(|offer| is_named(offer, option)) {
                 Some(offer) if offer.disabled => sent.failure = Some(disabled(option)),
                 Some(offer) if self.click_option(offer, sent).await? => sent.option = Some(offer.id.clone()),
-                Some(_) if late => sent.failure = Some(Obstacle::new(Outcome::Blocked, format!("the option {option:?} could not be reached"))),
+                Some(_) if late => {
+                    sent.failure =
+                        Some(Obstacle::new(Outcome::Blocked, format!("the option {option:?} could not be reached")))
+                }
                 None if late => {
                     let offered = unfiltered.iter().flatten().chain(&offered).map(|offer| offer.name.as_str());
                     sent.failure = Some(no_such_option(option, &list, offered));

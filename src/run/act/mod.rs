@@ -43,7 +43,8 @@ impl From<Obstacle> for Unsent {
 impl Sent {
     pub fn is_read_back(&self, plan: &Plan) -> bool {
         use Action::*;
-        self.needless.is_some() || matches!(plan.doing, Doing::Action(Type { .. } | Select { .. } | Check(_) | Uncheck(_)))
+        self.needless.is_some()
+            || matches!(plan.doing, Doing::Action(Type { .. } | Select { .. } | Check(_) | Uncheck(_)))
     }
 
     fn take(&mut self, delivery: Delivery) -> Result<(), Unsent> {
@@ -65,13 +66,20 @@ pub(super) fn suits(action: &Action, element: &Element) -> Result<(), Obstacle> 
         Action::Type { .. } if element.read_only => unfit("is read-only"),
         Action::Type { .. } if element.field == Some(Field::Select) => unfit("takes no typing; use `select`"),
         Action::Check(_) | Action::Uncheck(_) if element.checked.is_none() => unfit("cannot be checked; use `click`"),
-        Action::Select { option, .. } if element.field == Some(Field::Select) => choose::native(option, element).map(drop),
+        Action::Select { option, .. } if element.field == Some(Field::Select) => {
+            choose::native(option, element).map(drop)
+        }
         _ => Ok(()),
     }
 }
 
 impl Run {
-    pub(super) async fn send(&mut self, plan: &Plan, sentence: &str, ready: &Ready) -> Result<Result<Sent, Unsent>, Fault> {
+    pub(super) async fn send(
+        &mut self,
+        plan: &Plan,
+        sentence: &str,
+        ready: &Ready,
+    ) -> Result<Result<Sent, Unsent>, Fault> {
         let mut sent = Sent { before: ready.pulse.clone(), target: ready.targets.first().cloned(), ..Sent::default() };
         let deed = match &plan.doing {
             Doing::Action(action) => match self.deed(action, ready, &mut sent).await? {
@@ -94,7 +102,8 @@ impl Run {
             (_, Some(deed), _) => sent.take(self.ports.tab.perform(&deed).await?),
             (Doing::Callback(callback), ..) => {
                 let thrown = callback().await.err();
-                sent.failure = thrown.map(|error| Obstacle::new(Outcome::Unknown, format!("the action threw: {error}")));
+                sent.failure =
+                    thrown.map(|error| Obstacle::new(Outcome::Unknown, format!("the action threw: {error}")));
                 Ok(())
             }
             (Doing::Action(Action::Select { option, .. }), ..) => self.choose(option, plan, ready, &mut sent).await?,
@@ -109,7 +118,8 @@ impl Run {
     }
 
     async fn mark(&mut self, plan: &Plan, ready: &Ready) -> Result<(), Fault> {
-        let armed = self.trail.armed.take().or(plan.next_answer.clone()).filter(|_| self.ports.tab.input() == Input::Page);
+        let armed =
+            self.trail.armed.take().or(plan.next_answer.clone()).filter(|_| self.ports.tab.input() == Input::Page);
         self.ports.tab.mark(ready.targets.first().map(|target| &target.id), armed.as_ref()).await?;
         self.trail.before = Some(ready.pulse.clone());
         self.trail.told_errors.clear();
@@ -118,7 +128,12 @@ impl Run {
     }
 
     /// The deed that carries out the action, if a single one does.
-    async fn deed(&mut self, action: &Action, ready: &Ready, sent: &mut Sent) -> Result<Result<Option<Deed>, Obstacle>, Fault> {
+    async fn deed(
+        &mut self,
+        action: &Action,
+        ready: &Ready,
+        sent: &mut Sent,
+    ) -> Result<Result<Option<Deed>, Obstacle>, Fault> {
         let spot = |index: usize| -> Spot { ready.spots.get(index).cloned().unwrap_or_default() };
         let click = |button, count| Deed::Click { spot: spot(0), button, count };
         let target = ready.targets.first().cloned().unwrap_or_default();
@@ -145,17 +160,22 @@ impl Run {
                 return needless(format!("{} was already {state}", target.label()));
             }
             Action::Check(_) | Action::Uncheck(_) => click(Button::Left, 1),
-            Action::Select { option, .. } if target.field == Some(Field::Select) => match choose::native(option, &target) {
-                Ok((_, choice)) if choice.selected => return needless(format!("{:?} was already selected", choice.label)),
-                Ok((index, _)) => Deed::Choose { element: target.id.clone(), index },
-                Err(obstacle) => return Ok(Err(obstacle)),
-            },
+            Action::Select { option, .. } if target.field == Some(Field::Select) => {
+                match choose::native(option, &target) {
+                    Ok((_, choice)) if choice.selected => {
+                        return needless(format!("{:?} was already selected", choice.label));
+                    }
+                    Ok((index, _)) => Deed::Choose { element: target.id.clone(), index },
+                    Err(obstacle) => return Ok(Err(obstacle)),
+                }
+            }
             Action::Select { .. } | Action::ScrollTo(_) => return Ok(Ok(None)),
             Action::Scroll { direction, within } => {
                 Deed::Scroll { direction: *direction, within: within.as_ref().map(|_| target.id) }
             }
             Action::Drag { .. } => Deed::Drag { from: spot(0), to: spot(1) },
-            Action::Upload { path, .. } => match self.options.files.iter().find(|f| f.path == *path || f.name == *path) {
+            Action::Upload { path, .. } => match self.options.files.iter().find(|f| f.path == *path || f.name == *path)
+            {
                 Some(file) => Deed::Upload { spot: spot(0), file: file.clone() },
                 None => {
                     let reason = format!("{path:?} is not a file that the user named or attached");

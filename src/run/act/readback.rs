@@ -11,8 +11,14 @@ pub(in crate::run) enum EndState {
     /// The action has none that can be read, so it must show an effect.
     Unread,
     /// It holds, so the action needs no other effect. `value` is what was read.
-    Holds { how: String, value: Option<String> },
-    Lost { how: String, value: Option<String> },
+    Holds {
+        how: String,
+        value: Option<String>,
+    },
+    Lost {
+        how: String,
+        value: Option<String>,
+    },
 }
 
 fn holding(how: String) -> EndState {
@@ -24,7 +30,12 @@ fn read(is_right: bool, how: String, value: Option<String>) -> EndState {
 }
 
 impl Run {
-    pub(in crate::run) async fn end_state(&self, action: &Action, sent: &Sent, pulse: &Pulse) -> Result<EndState, Fault> {
+    pub(in crate::run) async fn end_state(
+        &self,
+        action: &Action,
+        sent: &Sent,
+        pulse: &Pulse,
+    ) -> Result<EndState, Fault> {
         if let Some(why) = &sent.needless {
             let value = if let Action::Read { name, .. } = action { self.vars.get(name).cloned() } else { None };
             return Ok(EndState::Holds { how: why.clone(), value });
@@ -40,19 +51,33 @@ impl Run {
             (Action::Scroll { .. }, _) if pulse.changes.scrolled => Ok(EndState::Unread),
             (Action::Scroll { direction, .. }, target) => self.scrolled_to_end(*direction, target.as_ref()).await,
             (Action::Hover(_), Some(target)) => Ok(holding(format!("the pointer is on {}", target.label()))),
-            (Action::Click(_), Some(was)) if was.field.is_none() && was.selected.or(was.checked) != Some(true) => Ok(EndState::Unread),
-            (Action::Type { .. } | Action::Select { .. } | Action::Check(_) | Action::Uncheck(_) | Action::Click(_) | Action::ScrollTo(_), Some(was)) => {
-                match self.target_now(action, was, sent, pulse).await? {
-                    Some(now) => self.read_back(action, was, &now, sent).await,
-                    None => Ok(EndState::Unread),
-                }
+            (Action::Click(_), Some(was)) if was.field.is_none() && was.selected.or(was.checked) != Some(true) => {
+                Ok(EndState::Unread)
             }
+            (
+                Action::Type { .. }
+                | Action::Select { .. }
+                | Action::Check(_)
+                | Action::Uncheck(_)
+                | Action::Click(_)
+                | Action::ScrollTo(_),
+                Some(was),
+            ) => match self.target_now(action, was, sent, pulse).await? {
+                Some(now) => self.read_back(action, was, &now, sent).await,
+                None => Ok(EndState::Unread),
+            },
             _ => Ok(EndState::Unread),
         }
     }
 
     /// The target, or what the page has drawn in its place.
-    async fn target_now(&self, action: &Action, was: &Element, sent: &Sent, pulse: &Pulse) -> Result<Option<Element>, Fault> {
+    async fn target_now(
+        &self,
+        action: &Action,
+        was: &Element,
+        sent: &Sent,
+        pulse: &Pulse,
+    ) -> Result<Option<Element>, Fault> {
         if pulse.document != sent.before.document {
             return Ok(None);
         }
@@ -77,9 +102,13 @@ impl Run {
                 let is_right = now.checked == Some(matches!(action, Action::Check(_)));
                 read(is_right, format!("{label} is {state}"), Some(state.into()))
             }
-            Action::ScrollTo(_) if now.reach == Reach::OutOfView => read(false, format!("{label} is still out of view"), None),
+            Action::ScrollTo(_) if now.reach == Reach::OutOfView => {
+                read(false, format!("{label} is still out of view"), None)
+            }
             Action::ScrollTo(_) => holding(format!("{label} is in view")),
-            _ if now.field.is_some_and(|field| field != Field::File) && now.focused => holding(format!("{label} has the focus")),
+            _ if now.field.is_some_and(|field| field != Field::File) && now.focused => {
+                holding(format!("{label} has the focus"))
+            }
             _ if now.selected == Some(true) || (now.role == "radio" && now.checked == Some(true)) => {
                 holding(format!("{label} is selected"))
             }
@@ -94,7 +123,8 @@ impl Run {
             if field.field == Some(Field::Password) {
                 // A secret's length is not known here.
                 let count = held.chars().count();
-                let is_right = if placeholders(text).is_empty() { count == text.encode_utf16().count() } else { count > 0 };
+                let is_right =
+                    if placeholders(text).is_empty() { count == text.encode_utf16().count() } else { count > 0 };
                 let how = if is_right { "holds the password" } else { "did not keep the whole password" };
                 return read(is_right, format!("{label} {how}"), None);
             }

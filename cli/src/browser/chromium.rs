@@ -1,0 +1,236 @@
+//! Chromium, Chrome or Edge on this machine, over its debugging pipe. No port listens.
+
+use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
+use std::process::Command;
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+use super::extension::{Extension, Reach};
+use super::mailbox::{self, Driver};
+use super::process::{Process, unprepared};
+use super::rpc::{BROWSER_GONE, Rpc, text};
+use super::{Browser, HEIGHT, Launch, WIDTH, pause};
+use crate::channel::{Lost, patiently};
+
+/// The toolbar and tabs of a headless window. A wrong guess only costs a resize.
+const WINDOW_MARGIN: u32 = 87;
+
+const SWITCHES: &[&str] = &[
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-search-engine-choice-screen",
+    "--hide-crash-restore-bubble",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--disable-dev-shm-usage",
+    "--force-device-scale-factor=1",
+    // Each of these bars would take a strip off the viewport.
+    "--silent-debugger-extension-api",
+    "--disable-infobars",
+    "--test-type=browser",
+    // A window that is covered must go on as if it were watched.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    // No traffic but the run's own.
+    "--disable-background-networking",
+    "--disable-breakpad",
+    "--disable-client-side-phishing-detection",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-domain-reliability",
+    "--disable-field-trial-config",
+    "--disable-sync",
+    "--metrics-recording-only",
+    "--no-pings",
+    "--disable-features=AutofillServerCommunication,DialMediaRouteProvider,HttpsUpgrades,MediaRouter,\
+     NetworkTimeServiceQuerying,OptimizationHints,Translate,DisableLoadExtensionCommandLineSwitch",
+];
+
+pub fn switches(launch: &Launch) -> Vec<String> {
+    let headless = ["--headless", "--mute-audio", "--screen-info={1920x1200}"].iter().filter(|_| !launch.headed);
+    let fixed = SWITCHES.iter().chain(headless).map(|switch| switch.to_string());
+    fixed.chain([format!("--window-size={WIDTH},{}", HEIGHT + WINDOW_MARGIN)]).chain(launch.arguments.clone()).collect()
+}
+
+/// No bubble or prompt of the browser's own comes between a run and its page.
+pub fn preferences() -> Value {
+    json!({
+        "credentials_enable_service": false,
+        "autofill": { "profile_enabled": false, "credit_card_enabled": false },
+        "download_bubble": { "partial_view_enabled": false },
+        "safebrowsing": { "enabled": false },
+        "profile": {
+            "password_manager_leak_detection": false,
+            "default_content_setting_values": { "automatic_downloads": 1 },
+        },
+    })
+}
+
+pub struct Chromium {
+    rpc: Rpc,
+    /// The session with the extension's worker.
+    worker: String,
+    process: Process,
+}
+
+pub async fn open(launch: &Launch) -> Result<Chromium, Lost> {
+    let extension = Extension::load(Browser::Chromium, Reach::Worker)?;
+    let mut process = Process::prepare(launch)?;
+    let folder = process.profile.join("surefoot-extension");
+    write_preferences(&process).map_err(unprepared)?;
+    let mut command = process.command();
+    command.arg(format!("--user-data-dir={}", process.profile.display()));
+    command.args(["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"]).args(switches(launch));
+    // Chromium will not run as root with its sandbox.
+    command.args(is_root().then_some("--no-sandbox"));
+    // Only so does it keep the cookies that have no date, which most sign-ins use.
+    command.args(process.keeps_profile.then_some("--restore-last-session"));
+    let ((its_input, input), (output, its_output)) = (io::pipe().map_err(unprepared)?, io::pipe().map_err(unprepared)?);
+    hand_over(&mut command, &its_input, &its_output).map_err(unprepared)?;
+    command.arg("about:blank");
+    process.start(command)?;
+    // The pipe must end when the browser does.
+    drop((its_input, its_output));
+    let rpc = connect(input, output);
+    extension.write(&folder).map_err(unprepared)?;
+
+    let mut chromium = Chromium { rpc, worker: String::new(), process };
+    match chromium.install(&folder.to_string_lossy()).await {
+        Ok(()) => Ok(chromium),
+        Err(lost) => Err(chromium.process.did_not_start(lost)),
+    }
+}
+
+fn write_preferences(process: &Process) -> io::Result<()> {
+    let folder = process.profile.join("Default");
+    if folder.exists() {
+        return Ok(());
+    }
+    let mut preferences = preferences();
+    preferences["download"] = json!({ "default_directory": process.downloads().to_string_lossy() });
+    std::fs::create_dir(&folder)?;
+    std::fs::write(folder.join("Preferences"), preferences.to_string())
+}
+
+impl Chromium {
+    async fn install(&mut self, folder: &str) -> Result<(), Lost> {
+        let loaded = self.rpc.call("Extensions.loadUnpacked", json!({ "path": folder })).await?;
+        let origin = format!("chrome-extension://{}/", text(&loaded["id"])?);
+        let ours = |target: &Value| target["url"].as_str().is_some_and(|url| url.starts_with(&origin));
+        let worker = loop {
+            match self.targets("service_worker").await?.into_iter().find(ours) {
+                Some(worker) => break worker,
+                None => pause().await,
+            }
+        };
+        let attach = json!({ "targetId": worker["targetId"], "flatten": true });
+        self.worker = text(&self.rpc.call("Target.attachToTarget", attach).await?["sessionId"])?;
+        mailbox::ready(self).await
+    }
+
+    async fn targets(&self, kind: &str) -> Result<Vec<Value>, Lost> {
+        let found = self.rpc.call("Target.getTargets", json!({ "filter": [{ "type": kind }] })).await?;
+        Ok(found["targetInfos"].as_array().cloned().unwrap_or_default())
+    }
+}
+
+#[async_trait]
+impl Driver for Chromium {
+    async fn evaluate(&self, expression: String) -> Result<String, Lost> {
+        let params = json!({ "expression": expression, "awaitPromise": true });
+        let request = json!({ "sessionId": self.worker, "method": "Runtime.evaluate", "params": params });
+        text(&self.rpc.request(request).await?["result"]["value"])
+    }
+
+    /// A page that asks before it is left would hold up the extension, but not this.
+    async fn close_tabs(&self) -> Result<(), Lost> {
+        let pages = self.targets("page").await?;
+        self.rpc.call("Target.createTarget", json!({ "url": "about:blank" })).await?;
+        for page in &pages {
+            // It may have closed by itself meanwhile.
+            let _ = self.rpc.call("Target.closeTarget", json!({ "targetId": page["targetId"] })).await;
+        }
+        let is_old = |open: &Value| pages.iter().any(|page| page["targetId"] == open["targetId"]);
+        while self.targets("page").await?.iter().any(is_old) {
+            pause().await;
+        }
+        Ok(())
+    }
+
+    async fn close(&self) {
+        if self.process.keeps_profile {
+            // With no tabs left, the next start restores none.
+            let _ = patiently("close its tabs", self.close_tabs()).await;
+            let _ = patiently("close", self.rpc.call("Browser.close", json!({}))).await;
+            self.process.ended().await;
+        }
+    }
+}
+
+/// Messages end with a zero byte. Threads carry them, because anonymous pipes cannot be awaited on every system.
+fn connect(mut input: PipeWriter, output: PipeReader) -> Rpc {
+    let (rpc, replies, mut texts) = Rpc::new();
+    std::thread::spawn(move || {
+        while texts.blocking_recv().is_some_and(|text| input.write_all((text + "\0").as_bytes()).is_ok()) {}
+    });
+    std::thread::spawn(move || {
+        for message in BufReader::new(output).split(0).map_while(Result::ok) {
+            let event = replies.hear(&message).unwrap_or_default();
+            // The worker is all that is ever attached to.
+            if matches!(event["method"].as_str(), Some("Target.detachedFromTarget" | "Inspector.targetCrashed")) {
+                replies.lose("the extension's worker stopped, or the browser closed");
+            }
+        }
+        replies.lose(BROWSER_GONE);
+    });
+    rpc
+}
+
+/// Chromium reads descriptor 3 and writes descriptor 4.
+#[cfg(unix)]
+fn hand_over(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> io::Result<()> {
+    use std::os::fd::AsRawFd;
+    use std::os::unix::process::CommandExt;
+
+    let ends = [input.as_raw_fd(), output.as_raw_fd()];
+    let place = move || {
+        // SAFETY: both calls are safe between fork and exec. The copies keep either end from overwriting the other.
+        let placed = unsafe {
+            let copies = ends.map(|end| libc::fcntl(end, libc::F_DUPFD_CLOEXEC, 5));
+            libc::dup2(copies[0], 3) >= 0 && libc::dup2(copies[1], 4) >= 0
+        };
+        if placed { Ok(()) } else { Err(io::Error::last_os_error()) }
+    };
+    // SAFETY: the closure neither allocates nor locks.
+    unsafe { command.pre_exec(place) };
+    Ok(())
+}
+
+/// A child inherits the handles that are marked for it, and is told their numbers.
+#[cfg(windows)]
+fn hand_over(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> io::Result<()> {
+    use std::os::windows::io::{AsRawHandle, RawHandle};
+
+    unsafe extern "system" {
+        fn SetHandleInformation(handle: RawHandle, mask: u32, flags: u32) -> i32;
+    }
+    const INHERIT: u32 = 1;
+    let handles = [input.as_raw_handle(), output.as_raw_handle()];
+    // SAFETY: the handles are open, and ours.
+    if handles.iter().any(|handle| unsafe { SetHandleInformation(*handle, INHERIT, INHERIT) } == 0) {
+        return Err(io::Error::last_os_error());
+    }
+    command.arg(format!("--remote-debugging-io-pipes={},{}", handles[0] as usize, handles[1] as usize));
+    Ok(())
+}
+
+fn is_root() -> bool {
+    // SAFETY: takes no arguments and cannot fail.
+    #[cfg(unix)]
+    return unsafe { libc::geteuid() } == 0;
+    #[cfg(not(unix))]
+    false
+}

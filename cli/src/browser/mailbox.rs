@@ -1,0 +1,90 @@
+//! A channel over any driver that can run a script in the extension. The other end is extension/remote/mailbox.ts.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures::future::BoxFuture;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use surefoot::remote::{Command, Message};
+
+use super::{HEIGHT, WIDTH, pause};
+use crate::channel::{Channel, Lost, patiently};
+
+#[async_trait]
+pub trait Driver: Send + Sync + 'static {
+    /// The string that the expression's promise gives, where the mailbox is.
+    async fn evaluate(&self, expression: String) -> Result<String, Lost>;
+    /// Closes the tabs that the extension could not, if the driver can do better.
+    async fn close_tabs(&self) -> Result<(), Lost> {
+        Ok(())
+    }
+    async fn close(&self);
+}
+
+pub struct Mailbox<D> {
+    driver: Arc<D>,
+    messages: VecDeque<Message>,
+    /// Kept here, so that a caller who stops waiting does not lose what it brings.
+    fetching: Option<BoxFuture<'static, Result<Vec<Message>, Lost>>>,
+    used: bool,
+}
+
+impl<D: Driver> Mailbox<D> {
+    pub fn new(driver: D) -> Self {
+        Mailbox { driver: Arc::new(driver), messages: VecDeque::new(), fetching: None, used: false }
+    }
+}
+
+/// Waits until the extension's script has run.
+pub async fn ready(driver: &impl Driver) -> Result<(), Lost> {
+    while driver.evaluate("Promise.resolve(typeof surefootRemote)".into()).await? != "object" {
+        pause().await;
+    }
+    Ok(())
+}
+
+async fn call<T: DeserializeOwned>(driver: &impl Driver, method: &str, arguments: Value) -> Result<T, Lost> {
+    // What it throws comes back as a value, since each driver wraps exceptions in its own way.
+    let expression = format!(
+        "(async () => surefootRemote.{method}(...JSON.parse({})))()\
+         .then((value) => ({{ Ok: value ?? null }}), (error) => ({{ Err: String(error?.message ?? error) }}))\
+         .then(JSON.stringify)",
+        Value::String(arguments.to_string())
+    );
+    let reply = patiently("answer", driver.evaluate(expression)).await?;
+    let unreadable = |error| Lost(format!("the extension's answer cannot be read ({error}); is it of this version?"));
+    serde_json::from_str::<Result<T, String>>(&reply).map_err(unreadable)?.map_err(Lost)
+}
+
+#[async_trait]
+impl<D: Driver> Channel for Mailbox<D> {
+    async fn fresh_tab(&mut self, wipe: bool) -> Result<u32, Lost> {
+        if std::mem::replace(&mut self.used, true) {
+            patiently("close its tabs", self.driver.close_tabs()).await?;
+        }
+        call(&*self.driver, "freshTab", json!([WIDTH, HEIGHT, wipe])).await
+    }
+
+    async fn send(&mut self, command: &Command) -> Result<(), Lost> {
+        call(&*self.driver, "send", json!([command])).await
+    }
+
+    async fn receive(&mut self) -> Result<Message, Lost> {
+        loop {
+            if let Some(message) = self.messages.pop_front() {
+                return Ok(message);
+            }
+            let driver = self.driver.clone();
+            let fetch = async move { call(&*driver, "receive", json!([])).await };
+            let fetched = self.fetching.get_or_insert_with(|| Box::pin(fetch)).await;
+            self.fetching = None;
+            self.messages.extend(fetched?);
+        }
+    }
+
+    async fn close(self: Box<Self>) {
+        self.driver.close().await;
+    }
+}

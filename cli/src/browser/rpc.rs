@@ -1,0 +1,90 @@
+//! Numbered calls and their replies, as both CDP and WebDriver BiDi make them.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde_json::{Value, json};
+use tokio::sync::{mpsc, oneshot};
+
+use crate::channel::Lost;
+
+pub const BROWSER_GONE: &str = "the browser closed or crashed";
+
+#[derive(Clone)]
+pub struct Rpc {
+    outgoing: mpsc::UnboundedSender<String>,
+    replies: Replies,
+}
+
+/// The end that a transport feeds with what the browser says.
+#[derive(Clone, Default)]
+pub struct Replies(Arc<Mutex<Calls>>);
+
+#[derive(Default)]
+struct Calls {
+    last_id: u64,
+    waiting: HashMap<u64, oneshot::Sender<Value>>,
+    lost: Option<Lost>,
+}
+
+impl Rpc {
+    /// Also gives the texts that the transport is to send.
+    pub fn new() -> (Self, Replies, mpsc::UnboundedReceiver<String>) {
+        let (outgoing, texts) = mpsc::unbounded_channel();
+        let replies = Replies::default();
+        (Rpc { outgoing, replies: replies.clone() }, replies, texts)
+    }
+
+    pub async fn call(&self, method: &str, params: Value) -> Result<Value, Lost> {
+        self.request(json!({ "method": method, "params": params })).await
+    }
+
+    pub async fn request(&self, mut request: Value) -> Result<Value, Lost> {
+        let (sender, reply) = oneshot::channel();
+        {
+            let mut calls = self.replies.calls();
+            calls.last_id += 1;
+            let id = calls.last_id;
+            request["id"] = id.into();
+            if calls.lost.is_none() {
+                calls.waiting.insert(id, sender);
+            } else {
+                drop(sender);
+            }
+        }
+        // If the transport has ended, its reader says so.
+        let _ = self.outgoing.send(request.to_string());
+        let Ok(mut reply) = reply.await else {
+            return Err(self.replies.calls().lost.clone().unwrap_or(Lost(BROWSER_GONE.into())));
+        };
+        match reply["error"]["message"].as_str().or(reply["message"].as_str()) {
+            Some(error) => Err(Lost(format!("the browser refused {}: {error}", request["method"]))),
+            None => Ok(reply["result"].take()),
+        }
+    }
+}
+
+impl Replies {
+    /// Hands a reply to its caller. An event is given back.
+    pub fn hear(&self, text: &[u8]) -> Option<Value> {
+        let message: Value = serde_json::from_slice(text).ok()?;
+        let Some(id) = message["id"].as_u64() else { return Some(message) };
+        let _ = self.calls().waiting.remove(&id)?.send(message);
+        None
+    }
+
+    /// Fails every call, those to come too.
+    pub fn lose(&self, reason: &str) {
+        let mut calls = self.calls();
+        calls.lost.get_or_insert(Lost(reason.into()));
+        calls.waiting.clear();
+    }
+
+    fn calls(&self) -> MutexGuard<'_, Calls> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub fn text(value: &Value) -> Result<String, Lost> {
+    value.as_str().map(str::to_owned).ok_or_else(|| Lost("the extension stopped answering".into()))
+}

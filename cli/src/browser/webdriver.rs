@@ -1,0 +1,140 @@
+//! A browser on a W3C WebDriver server, such as a Selenium Grid.
+//!
+//! The extension travels in the session, and the server is only ever asked: no disk is shared, and nothing connects back.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::extension::{Extension, RELAY_PAGE, Reach};
+use super::mailbox::{self, Driver};
+use super::rpc::text;
+use super::sweeper::{Litter, Sweeper};
+use super::{Browser, Launch, chromium, firefox, pause};
+use crate::channel::{Lost, PATIENCE, patiently};
+
+/// A little more than a Selenium Grid keeps a request in its queue.
+const QUEUE_LIMIT: Duration = Duration::from_secs(330);
+const FAREWELL_LIMIT: Duration = Duration::from_secs(20);
+
+pub struct Session {
+    agent: ureq::Agent,
+    address: String,
+    /// The server as messages name it, without any password.
+    server: String,
+    /// It ends the session.
+    sweeper: Sweeper,
+}
+
+pub async fn open(launch: &Launch, server: &Url) -> Result<Session, Lost> {
+    let unprepared = |error| Lost(format!("cannot prepare a remote session: {error}"));
+    let extension = Extension::load(launch.browser, Reach::Page)?.packed().map_err(unprepared)?;
+    let mut session = Session {
+        agent: agent(QUEUE_LIMIT),
+        address: format!("{}/session", server.as_str().trim_end_matches('/')),
+        server: server.origin().ascii_serialization(),
+        sweeper: Sweeper::start().map_err(unprepared)?,
+    };
+    let asked = json!({ "capabilities": { "alwaysMatch": capabilities(launch, &extension) } });
+    let created = session.request("", Some(asked)).await?;
+    session.address = format!("{}/{}", session.address, text(&created["sessionId"])?);
+    session.sweeper.note(&Litter::Session(session.address.clone())).map_err(unprepared)?;
+    session.agent = agent(PATIENCE);
+    if launch.browser == Browser::Firefox {
+        session.request("/moz/addon/install", Some(json!({ "addon": extension, "temporary": true }))).await?;
+    }
+    patiently("load the extension", session.enter_relay()).await.map_err(|Lost(cause)| {
+        Lost(format!("{cause}. A remote browser must be Chromium, Chrome for Testing or Firefox"))
+    })?;
+    Ok(session)
+}
+
+fn capabilities(launch: &Launch, extension: &str) -> Value {
+    let (name, key, mut options) = match launch.browser {
+        Browser::Chromium => {
+            let (args, prefs) = (chromium::switches(launch), chromium::preferences());
+            // Without these two it would show a bar, and let through popups that a person's browser blocks.
+            let excluded = ["enable-automation", "disable-popup-blocking"];
+            let options =
+                json!({ "args": args, "prefs": prefs, "extensions": [extension], "excludeSwitches": excluded });
+            ("chrome", "goog:chromeOptions", options)
+        }
+        Browser::Firefox => (
+            "firefox",
+            "moz:firefoxOptions",
+            json!({ "args": firefox::switches(launch), "prefs": firefox::preferences() }),
+        ),
+    };
+    if let Some(program) = &launch.program {
+        options["binary"] = program.to_string_lossy().into();
+    }
+    json!({
+        "browserName": name,
+        "unhandledPromptBehavior": "ignore",
+        "timeouts": { "script": PATIENCE.as_secs() * 1000 },
+        key: options,
+    })
+}
+
+fn agent(limit: Duration) -> ureq::Agent {
+    let config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0);
+    config.timeout_global(Some(limit)).timeout_connect(Some(FAREWELL_LIMIT)).build().into()
+}
+
+pub fn end_session(address: &str) {
+    // A server that cannot be reached ends the session by its own timeout.
+    let _ = agent(FAREWELL_LIMIT).delete(address).call();
+}
+
+impl Session {
+    /// A POST if there is a body, else a GET.
+    async fn request(&self, path: &str, body: Option<Value>) -> Result<Value, Lost> {
+        let (agent, address) = (self.agent.clone(), format!("{}{path}", self.address));
+        let exchange = tokio::task::spawn_blocking(move || {
+            let mut reply = match body {
+                Some(body) => agent.post(address).content_type("application/json").send(body.to_string()),
+                None => agent.get(address).call(),
+            }?;
+            Ok((reply.status(), reply.body_mut().with_config().read_to_vec()?))
+        });
+        let server = &self.server;
+        let unreachable = |error: String| Lost(format!("the WebDriver server at {server} cannot be reached: {error}"));
+        let exchanged: Result<_, ureq::Error> = exchange.await.map_err(|error| unreachable(error.to_string()))?;
+        let (status, bytes) = exchanged.map_err(|error| unreachable(error.to_string()))?;
+        let value =
+            serde_json::from_slice::<Value>(&bytes).ok().and_then(|mut reply| reply.get_mut("value").map(Value::take));
+        match value {
+            Some(value) if status.is_success() => Ok(value),
+            Some(error) => {
+                let message = error["message"].as_str().unwrap_or_default().lines().take(2).collect::<Vec<_>>();
+                Err(Lost(format!("the WebDriver server at {server} answered: {}", message.join(" "))))
+            }
+            None => Err(Lost(format!("{server} answered {status}, not as a WebDriver server does. Check --remote"))),
+        }
+    }
+
+    /// Makes the extension's relay page the one that scripts run in.
+    async fn enter_relay(&self) -> Result<(), Lost> {
+        loop {
+            for handle in self.request("/window/handles", None).await?.as_array().into_iter().flatten().rev() {
+                self.request("/window", Some(json!({ "handle": handle }))).await?;
+                if self.request("/url", None).await?.as_str().is_some_and(|url| url.ends_with(RELAY_PAGE)) {
+                    return mailbox::ready(self).await;
+                }
+            }
+            pause().await;
+        }
+    }
+}
+
+#[async_trait]
+impl Driver for Session {
+    async fn evaluate(&self, expression: String) -> Result<String, Lost> {
+        let script = json!({ "script": format!("return {expression}"), "args": [] });
+        text(&self.request("/execute/sync", Some(script)).await?)
+    }
+
+    async fn close(&self) {}
+}

@@ -1,0 +1,29 @@
+//! `surefoot check`: all that `run` finds before its first step, with no browser.
+
+use serde_json::json;
+
+use super::run::task;
+use crate::args::Check;
+use crate::failure::Failure;
+use crate::output::{self, count, inert, results};
+use crate::suite::files;
+
+pub fn check(args: Check) -> Result<u8, Failure> {
+    let settings = args.settings.with_file()?;
+    // Flows are checked where there are no keys and no secrets, so only `--provider none` says that a model is lacking.
+    let mut options = settings.options(&|name| (!name.ends_with("_API_KEY")).then(|| "unused".into()))?;
+    if settings.provider.is_none() {
+        options.model = Some(Default::default());
+    }
+    let base_url = settings.base_url(args.base_url)?;
+    let files = files::find(&args.flows)?;
+    let problems: Vec<_> =
+        files.iter().filter_map(|file| task(file.clone(), &options, base_url.as_deref()).err()).flatten().collect();
+    if args.json {
+        output::print(&results::json(&json!({ "files": files, "problems": problems })));
+    } else {
+        problems.iter().for_each(|problem| output::print(&inert(&problem.to_string())));
+        output::print(&format!("{} checked, {}", count(files.len(), "flow"), count(problems.len(), "problem")));
+    }
+    Ok(if problems.is_empty() { 0 } else { 2 })
+}

@@ -1,0 +1,31 @@
+//! `surefoot merge`: several shards' results as one.
+
+use std::path::Path;
+
+use crate::args::Merge;
+use crate::failure::Failure;
+use crate::output::progress::Progress;
+use crate::output::results::{REPORT_DATA, Results, RunResult};
+
+pub fn merge(args: &Merge) -> Result<u8, Failure> {
+    let mut runs = vec![];
+    for path in &args.results {
+        runs.extend(read(path)?);
+    }
+    runs.sort_by(|a, b| a.file.cmp(&b.file));
+    args.outputs.reserve()?;
+    let (results, progress) = (Results::new(runs), Progress::new(args.outputs.json, false));
+    progress.note(&results.tally());
+    Ok(super::deliver(results, &args.outputs, &progress, None))
+}
+
+fn read(path: &Path) -> Result<Vec<RunResult>, Failure> {
+    let file = if path.is_dir() { path.join(REPORT_DATA) } else { path.to_owned() };
+    let bytes = std::fs::read(&file).map_err(|error| Failure::unreadable(&file, error))?;
+    let results = Results::parse(&bytes).map_err(|error| Failure::unreadable(&file, error))?;
+    match results.error {
+        // It has no runs, so leaving it out would let the rest pass for the whole.
+        Some(error) => Err(Failure::CouldNotRun(format!("the shard of {} did not run: {error}", file.display()))),
+        None => Ok(results.runs),
+    }
+}

@@ -1,0 +1,70 @@
+//! A file for each subcommand, and what those that run something have in common.
+
+pub mod check;
+pub mod import;
+pub mod merge;
+pub mod objective;
+pub mod run;
+
+use surefoot::flow::Setting;
+use surefoot::run::{Options, RunStatus};
+
+use crate::args::Outputs;
+use crate::failure::{Failure, exit_status};
+use crate::interrupt::Interrupt;
+use crate::output::progress::Progress;
+use crate::output::results::Results;
+use crate::output::{self, complain};
+use crate::settings::Settings;
+use crate::suite::{Suite, Task};
+
+/// What a flow that runs with these options can count on.
+fn setting(options: &Options) -> Setting {
+    let given = options.vars.keys().chain(options.secrets.iter().map(|secret| &secret.name)).cloned().collect();
+    Setting { has_model: options.model.is_some(), given }
+}
+
+/// Runs the tasks and delivers their results. `keep` writes what else comes of them. Gives the exit status.
+async fn perform(
+    mut tasks: Vec<Task>,
+    jobs: usize,
+    settings: &Settings,
+    outputs: &Outputs,
+    keep: impl FnOnce(&Results, &Progress) -> Result<(), Failure>,
+) -> Result<u8, Failure> {
+    let (launches, tab) = (settings.launches()?, settings.tab()?);
+    if let Some(model) = tasks.first().and_then(|task| task.options.model.as_ref()) {
+        model.check().map_err(Failure::CouldNotRun)?;
+    }
+    outputs.reserve()?;
+    let progress = Progress::new(outputs.json, jobs > 1 && tasks.len() > 1);
+    for task in &mut tasks {
+        (task.options.attended, task.options.pictures) = (progress.is_attended(), outputs.report.is_some());
+    }
+    let suite = Suite { launches, jobs, tab, progress, interrupt: Interrupt::listen() };
+    let began = std::time::Instant::now();
+    let results = Results::new(suite.run(tasks).await);
+
+    let kept = keep(&results, &suite.progress);
+    if results.runs.len() != 1 {
+        for run in results.runs.iter().filter(|run| run.status() == RunStatus::Failed) {
+            suite
+                .progress
+                .note(&format!("Failed: {}", output::one_line(run.file.as_ref().unwrap_or(&run.record.title))));
+        }
+        suite.progress.note(&format!("{} in {}", results.tally(), output::seconds(began.elapsed().as_millis() as u64)));
+    }
+    let status = deliver(results, outputs, &suite.progress, kept.err());
+    Ok(suite.interrupt.exit_status().unwrap_or(status))
+}
+
+/// Gives the exit status, which is not 0 if something that was asked for could not be written.
+fn deliver(results: Results, outputs: &Outputs, progress: &Progress, earlier: Option<Failure>) -> u8 {
+    let status = exit_status(results.status);
+    let failures: Vec<Failure> = earlier.into_iter().chain(outputs.deliver(results)).collect();
+    failures.iter().for_each(|failure| complain(&failure.to_string()));
+    if let Some(page) = outputs.report_page().filter(|_| failures.is_empty()) {
+        progress.note(&format!("Report: {}", page.display()));
+    }
+    failures.first().filter(|_| status == 0).map_or(status, Failure::exit_status)
+}

@@ -1,0 +1,56 @@
+//! Ctrl-C and its kin. They stop the runs, but what has been done is still reported.
+
+use tokio::sync::watch;
+
+#[derive(Clone)]
+pub struct Interrupt(watch::Receiver<Option<u8>>);
+
+impl Interrupt {
+    pub fn listen() -> Self {
+        let (sender, receiver) = watch::channel(None);
+        for (number, mut signal) in signals() {
+            let sender = sender.clone();
+            tokio::spawn(async move {
+                while signal.recv().await.is_some() {
+                    // A second one does not wait. The sweepers still clean up.
+                    if sender.send_replace(Some(128 + number)).is_some() {
+                        std::process::exit(i32::from(128 + number));
+                    }
+                }
+            });
+        }
+        Interrupt(receiver)
+    }
+
+    /// As shells report it, once a signal has come.
+    pub fn exit_status(&self) -> Option<u8> {
+        *self.0.borrow()
+    }
+
+    pub async fn came(&self) {
+        if self.0.clone().wait_for(Option::is_some).await.is_err() {
+            std::future::pending().await
+        }
+    }
+
+    /// The future's result, unless a signal comes first.
+    pub async fn unless<T>(&self, future: impl Future<Output = T>) -> Option<T> {
+        tokio::select! {
+            biased;
+            () = self.came() => None,
+            result = future => Some(result),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn signals() -> Vec<(u8, tokio::signal::unix::Signal)> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let kinds = [(2, SignalKind::interrupt()), (15, SignalKind::terminate())];
+    kinds.into_iter().filter_map(|(number, kind)| Some((number, signal(kind).ok()?))).collect()
+}
+
+#[cfg(windows)]
+fn signals() -> Vec<(u8, tokio::signal::windows::CtrlC)> {
+    tokio::signal::windows::ctrl_c().into_iter().map(|signal| (2, signal)).collect()
+}

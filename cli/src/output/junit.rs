@@ -1,0 +1,59 @@
+//! JUnit XML: a test case for each run, with its steps as the case's output.
+
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use surefoot::run::RunStatus;
+
+use super::progress::transcript;
+use super::results::{Results, RunResult};
+use super::{inert, one_line};
+
+pub fn xml(results: &Results) -> String {
+    let time = Duration::from_millis(results.runs.iter().fold(0, |sum, run| run.record.took.saturating_add(sum)));
+    let mut suite = TestSuite::new("surefoot");
+    suite.set_time(time).add_test_cases(results.runs.iter().map(case));
+    let mut report = Report::new("surefoot");
+    report.set_time(time).add_test_suite(suite);
+    report.to_string().unwrap_or_default()
+}
+
+fn case(run: &RunResult) -> TestCase {
+    let summary = run.record.ending.as_ref().map_or("", |ending| &ending.summary);
+    let mut status = match run.status() {
+        RunStatus::Passed => TestCaseStatus::success(),
+        RunStatus::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        // Not "skipped", which CI shows as green.
+        RunStatus::CouldNotRun | RunStatus::Stopped => TestCaseStatus::non_success(NonSuccessKind::Error),
+    };
+    status.set_message(one_line(summary)).set_description(inert(summary));
+    let mut case = TestCase::new(one_line(&run.record.title), status);
+    case.set_classname(one_line(run.file.as_deref().unwrap_or("surefoot")));
+    case.set_time(Duration::from_millis(run.record.took)).set_system_out(transcript(&run.record));
+    case.extra.extend(run.file.as_deref().map(|file| ("file".into(), one_line(file).into())));
+    case
+}
+
+#[cfg(test)]
+mod tests {
+    use surefoot::run::{Ending, Record};
+
+    use super::*;
+
+    #[test]
+    fn counts_each_kind_and_keeps_page_text_as_text() {
+        let run = |status| {
+            let ending = Some(Ending::new(status, "saw <b>\u{1b}[31m\0\u{ffff}]]>"));
+            RunResult {
+                file: Some("a.yaml".into()),
+                record: Record { title: "A & B".into(), ending, ..Record::default() },
+            }
+        };
+        let statuses = [RunStatus::Passed, RunStatus::Failed, RunStatus::CouldNotRun, RunStatus::Stopped];
+        let xml = xml(&Results::new(statuses.map(run).into()));
+        for part in [r#"tests="4""#, r#"failures="1""#, r#"errors="2""#, "A &amp; B", "&lt;b&gt;", r#"file="a.yaml""#] {
+            assert!(xml.contains(part), "{part} is not in {xml}");
+        }
+        assert!(!xml.contains(['\u{1b}', '\0', '\u{ffff}']));
+    }
+}

@@ -1,0 +1,104 @@
+//! What the program shows and writes. Text from a page or a model is made inert before it reaches a terminal.
+
+mod junit;
+pub mod progress;
+mod question;
+pub mod results;
+
+use std::io::Write;
+use std::path::Path;
+
+use surefoot::Millis;
+
+use crate::failure::Failure;
+
+/// Control characters could move the cursor or forge lines, and bidirectional ones could reorder them.
+pub fn is_active(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The text with such characters spelled out. Line breaks and tabs stay.
+pub fn inert(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.replace("\r\n", "\n").chars() {
+        if is_active(c) && !matches!(c, '\n' | '\t') { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown
+}
+
+pub fn one_line(text: &str) -> String {
+    inert(text).replace('\n', " ")
+}
+
+/// A reader that has gone, as `head` does, is no reason to fail.
+pub fn print(text: &str) {
+    let _ = writeln!(std::io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(text));
+}
+
+pub fn remark(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", inert(text));
+}
+
+pub fn complain(text: &str) {
+    remark(&format!("error: {text}"));
+}
+
+pub fn seconds(millis: Millis) -> String {
+    format!("{:.1} s", millis as f64 / 1000.0)
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn unwritable(path: &Path, error: impl std::fmt::Display) -> String {
+    format!("cannot write {}: {error}", path.display())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Makes the file's folder. A path that cannot be written is found so before the run, not after it.
+pub fn reserve(path: &Path) -> Result<(), Failure> {
+    let probe = match std::fs::OpenOptions::new().append(true).open(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+            std::fs::create_dir_all(folder_of(path)).and_then(|()| tempfile::tempfile_in(folder_of(path)))
+        }
+        opened => opened,
+    };
+    probe.map(drop).map_err(|error| Failure::Usage(unwritable(path, error)))
+}
+
+/// A file that is there already is replaced in one step, so a full disk leaves it as it was.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
+    let replace = |path: &Path| {
+        let mut draft = tempfile::NamedTempFile::new_in(folder_of(path))?;
+        draft.write_all(contents.as_ref())?;
+        draft.as_file().set_permissions(std::fs::metadata(path)?.permissions())?;
+        draft.persist(path).map(drop).map_err(std::io::Error::from)
+    };
+    let written = match path.canonicalize() {
+        Ok(existing) if existing.is_file() => replace(&existing),
+        _ => std::fs::write(path, &contents),
+    };
+    written.map_err(|error| Failure::CouldNotRun(unwritable(path, error)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_and_reordering_marks_are_spelled_out() {
+        assert_eq!(inert("a\u{1b}[2J\u{9b}\rb\u{202e}é\r\n\tc"), "a\\u{1b}[2J\\u{9b}\\rb\\u{202e}é\n\tc");
+    }
+
+    #[test]
+    fn a_folder_is_no_place_for_a_file() {
+        let folder = tempfile::tempdir().unwrap();
+        assert!(matches!(reserve(folder.path()), Err(Failure::Usage(_))));
+        assert_eq!(reserve(&folder.path().join("new/junit.xml")), Ok(()));
+        assert_eq!(std::fs::read_dir(folder.path().join("new")).unwrap().count(), 0);
+    }
+}

@@ -1,0 +1,56 @@
+//! A run's questions, put to the user at the terminal.
+
+use surefoot::run::{Answer, Matter, Question};
+use tokio::task::JoinHandle;
+
+use super::inert;
+
+pub fn ask(question: &Question) -> JoinHandle<Answer> {
+    let choices = match question.about {
+        Matter::ModelQuestion => "Your answer:",
+        Matter::RiskyAction | Matter::NewSite => "[y]es, [a]ll such in this run, or [N]o:",
+        Matter::NextAction | Matter::Repeat => "[y]es or [N]o:",
+    };
+    // What was typed before the question must not answer it.
+    // SAFETY: takes no pointers.
+    #[cfg(unix)]
+    unsafe {
+        libc::tcflush(libc::STDIN_FILENO, libc::TCIFLUSH)
+    };
+    let _ = console::Term::stderr()
+        .write_str(&format!("  ? {}\n    {choices} ", inert(&question.text).replace('\n', "\n    ")));
+    let about = question.about;
+    tokio::task::spawn_blocking(move || {
+        read(about, &std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default())
+    })
+}
+
+/// Anything but a clear yes is a no.
+fn read(about: Matter, line: &str) -> Answer {
+    match (about, line.trim().to_lowercase().as_str()) {
+        (_, "") => Answer::No,
+        (Matter::ModelQuestion, _) => Answer::Text { text: line.trim().into() },
+        (_, "y" | "yes") => Answer::Once,
+        (Matter::RiskyAction | Matter::NewSite, "a" | "all") => Answer::ForThisRun,
+        _ => Answer::No,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_clear_yes_approves() {
+        assert_eq!(read(Matter::RiskyAction, " Yes"), Answer::Once);
+        assert_eq!(read(Matter::RiskyAction, "a"), Answer::ForThisRun);
+        for line in ["", "yes but no", "a", "ok"] {
+            assert_eq!(read(Matter::Repeat, line), Answer::No);
+        }
+    }
+
+    #[test]
+    fn the_models_question_takes_any_text() {
+        assert_eq!(read(Matter::ModelQuestion, "Yes "), Answer::Text { text: "Yes".into() });
+    }
+}

@@ -1,0 +1,151 @@
+//! A command's results, as `--json` prints them and `merge` reads them.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use surefoot::run::{Record, RunStatus};
+
+use super::{count, is_active, junit, print, reserve, write};
+use crate::args::Outputs;
+use crate::failure::Failure;
+
+const VERSION: u32 = 1;
+const REPORT_PAGE: &str = "index.html";
+/// Beside the page: the same results with their screenshots, for `merge`.
+pub const REPORT_DATA: &str = "results.json";
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    version: u32,
+    pub status: RunStatus,
+    /// Why nothing was run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    pub runs: Vec<RunResult>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunResult {
+    pub file: Option<String>,
+    #[serde(flatten)]
+    pub record: Record,
+}
+
+impl RunResult {
+    pub fn status(&self) -> RunStatus {
+        self.record.ending.as_ref().map_or(RunStatus::CouldNotRun, |ending| ending.status)
+    }
+}
+
+impl Results {
+    /// A failed step outranks a lost browser, so that CI that reruns on the latter does not hide the former.
+    pub fn new(runs: Vec<RunResult>) -> Self {
+        let any = |status: &RunStatus| runs.iter().any(|run| run.status() == *status);
+        let worst = [RunStatus::Failed, RunStatus::CouldNotRun, RunStatus::Stopped].into_iter().find(any);
+        Results { version: VERSION, status: worst.unwrap_or(RunStatus::Passed), error: None, runs }
+    }
+
+    pub fn not_run(failure: &Failure) -> Self {
+        Results { version: VERSION, status: RunStatus::CouldNotRun, error: Some(failure.to_string()), runs: vec![] }
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let results: Results = serde_json::from_slice(bytes)
+            .map_err(|error| format!("it is not what `surefoot run --json` prints ({error})"))?;
+        match results.version {
+            VERSION => Ok(results),
+            other => Err(format!("it is of version {other}, and this surefoot reads version {VERSION}")),
+        }
+    }
+
+    pub fn json(&self) -> String {
+        json(self)
+    }
+
+    pub fn tally(&self) -> String {
+        let words = [
+            (RunStatus::Passed, "passed"),
+            (RunStatus::Failed, "failed"),
+            (RunStatus::CouldNotRun, "could not run"),
+            (RunStatus::Stopped, "stopped"),
+        ];
+        let tallies = words.map(|(status, word)| (self.runs.iter().filter(|run| run.status() == status).count(), word));
+        let parts: Vec<String> =
+            tallies.iter().filter(|(n, _)| *n > 0).map(|(n, word)| format!("{n} {word}")).collect();
+        format!(
+            "{}: {}",
+            count(self.runs.len(), "flow"),
+            if parts.is_empty() { "none ran".into() } else { parts.join(", ") }
+        )
+    }
+}
+
+/// JSON leaves some characters bare that a terminal acts on.
+pub fn json(value: &impl Serialize) -> String {
+    let mut text = String::new();
+    for c in serde_json::to_string_pretty(value).unwrap_or_default().chars() {
+        if is_active(c) && c != '\n' { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
+    }
+    text
+}
+
+impl Outputs {
+    pub fn report_page(&self) -> Option<PathBuf> {
+        self.report.as_ref().map(|folder| folder.join(REPORT_PAGE))
+    }
+
+    pub fn reserve(&self) -> Result<(), Failure> {
+        self.report_page().iter().chain(&self.junit).try_for_each(|path| reserve(path))
+    }
+
+    /// One output that cannot be written does not cost the others. Gives what went wrong.
+    pub fn deliver(&self, mut results: Results) -> Vec<Failure> {
+        let mut written = vec![];
+        if let Some(folder) = &self.report {
+            let records: Vec<Record> = results.runs.iter().map(|run| run.record.clone()).collect();
+            written.push(write(&folder.join(REPORT_PAGE), surefoot::report::html(&records)));
+            written.push(write(&folder.join(REPORT_DATA), results.json()));
+        }
+        written.extend(self.junit.as_ref().map(|path| write(path, junit::xml(&results))));
+        if self.json {
+            for step in results.runs.iter_mut().flat_map(|run| &mut run.record.steps) {
+                (step.hinted, step.before, step.after) = (None, None, None);
+            }
+            print(&results.json());
+        }
+        written.into_iter().filter_map(Result::err).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use surefoot::run::Ending;
+
+    use super::*;
+
+    fn ended(statuses: &[RunStatus]) -> Results {
+        let record = |status| Record { ending: Some(Ending::new(status, "\u{9b}2J")), ..Record::default() };
+        Results::new(statuses.iter().map(|status| RunResult { file: None, record: record(*status) }).collect())
+    }
+
+    #[test]
+    fn a_failure_outranks_a_lost_browser_which_outranks_a_pass() {
+        use RunStatus::*;
+        assert_eq!(ended(&[Passed, CouldNotRun, Failed]).status, Failed);
+        assert_eq!(ended(&[Passed, CouldNotRun]).status, CouldNotRun);
+        assert_eq!(ended(&[Passed, Stopped]).status, Stopped);
+    }
+
+    #[test]
+    fn json_is_inert_and_loses_nothing() {
+        let results = ended(&[RunStatus::Failed]);
+        assert!(!results.json().contains('\u{9b}'));
+        assert_eq!(Results::parse(results.json().as_bytes()), Ok(results));
+    }
+
+    #[test]
+    fn a_later_version_is_refused() {
+        let later = br#"{"version": 2, "status": "passed", "runs": []}"#;
+        assert!(Results::parse(later).unwrap_err().contains("version 2"));
+    }
+}

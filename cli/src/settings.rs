@@ -1,0 +1,335 @@
+//! Settings: `surefoot.toml`, then the environment, then flags, each outranking the one before.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::BoolishValueParser;
+use serde::Deserialize;
+use surefoot::guard::{Budget, Secret};
+use surefoot::page::Input;
+use surefoot::ports::TabSettings;
+use surefoot::run::{Options, Polling};
+use surefoot::vision::{ModelSettings, Preset, presets};
+use url::Url;
+
+use crate::browser::{Browser, Launch};
+use crate::failure::Failure;
+
+const FILE: &str = "surefoot.toml";
+const LONGEST_SECONDS: f64 = 86_400.0;
+
+/// Looks up an environment variable. An empty one counts as not set.
+pub type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+pub fn environment(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum InputKind {
+    Page,
+    Trusted,
+}
+
+/// One struct for the flags and the file, so that a setting has one name.
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    /// anthropic, openai, gemini, ollama, openrouter, azure, lmstudio, llamacpp or none [default: whichever key is set]
+    #[arg(long, env = "SUREFOOT_PROVIDER", value_name = "NAME", help_heading = "Model")]
+    pub provider: Option<String>,
+    /// The provider's base URL, up to and including /v1
+    #[arg(long, env = "SUREFOOT_ENDPOINT", hide_env_values = true, value_name = "URL", help_heading = "Model")]
+    pub endpoint: Option<String>,
+    /// The model's id [default: the provider's]
+    #[arg(long, env = "SUREFOOT_MODEL", value_name = "NAME", help_heading = "Model")]
+    pub model: Option<String>,
+    /// Take the page's state from the model alone, for canvas and remote-desktop pages
+    #[arg(long, help_heading = "Model")]
+    pub vision_only: bool,
+
+    /// [default: chromium]
+    #[arg(long, env = "SUREFOOT_BROWSER", ignore_case = true, help_heading = "Browser")]
+    pub browser: Option<Browser>,
+    /// The browser's program [default: looked for]
+    #[arg(long, env = "SUREFOOT_BROWSER_PATH", value_name = "FILE", help_heading = "Browser")]
+    pub browser_path: Option<PathBuf>,
+    /// One more argument for the browser
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = "Browser")]
+    pub browser_arg: Vec<String>,
+    /// Show the browser's window
+    #[arg(long, env = "SUREFOOT_HEADED", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true, value_name = "BOOL")]
+    #[arg(help_heading = "Browser")]
+    pub headed: Option<bool>,
+    /// Content-script events, or the browser's own [default: trusted in Chromium, else page]
+    #[arg(long, env = "SUREFOOT_INPUT", help_heading = "Browser")]
+    pub input: Option<InputKind>,
+    /// Keep cookies and storage in this folder between runs [default: a fresh profile]
+    #[arg(long, env = "SUREFOOT_PROFILE", value_name = "DIR", help_heading = "Browser")]
+    pub profile: Option<PathBuf>,
+    /// Use a browser on this WebDriver server, such as a Selenium Grid; may be repeated
+    #[arg(long, env = "SUREFOOT_REMOTE", hide_env_values = true, value_delimiter = ',', value_name = "URL")]
+    #[arg(help_heading = "Browser")]
+    pub remote: Vec<String>,
+
+    /// A value for {{NAME}}
+    #[arg(long, value_name = "NAME=VALUE", help_heading = "Values")]
+    pub var: Vec<String>,
+    /// A value for {{NAME}} from that environment variable, never shown, and typed only on the start site or HOST
+    #[arg(long, value_name = "NAME[@HOST]", help_heading = "Values")]
+    pub secret: Vec<String>,
+
+    /// Keep to this host and its subdomains; may be repeated
+    #[arg(long, env = "SUREFOOT_ALLOW", value_delimiter = ',', value_name = "HOST", help_heading = "Limits")]
+    pub allow: Vec<String>,
+    /// Approve risky actions that the model chooses
+    #[arg(long, help_heading = "Limits")]
+    #[serde(skip)]
+    pub yes: bool,
+    /// For an attempt at a step, where the flow sets none [default: 10]
+    #[arg(long, env = "SUREFOOT_TIMEOUT", value_name = "SECONDS", help_heading = "Limits")]
+    pub timeout: Option<f64>,
+    /// The most steps that the model may take [default: 30]
+    #[arg(long, env = "SUREFOOT_MAX_STEPS", value_name = "N", help_heading = "Limits")]
+    pub max_steps: Option<std::num::NonZeroU32>,
+    /// The most time that the model may take [default: 900]
+    #[arg(long, env = "SUREFOOT_MAX_TIME", value_name = "SECONDS", help_heading = "Limits")]
+    pub max_time: Option<f64>,
+    /// The most tokens that a run may use [default: 500000]
+    #[arg(long, env = "SUREFOOT_MAX_TOKENS", value_name = "N", help_heading = "Limits")]
+    pub max_tokens: Option<std::num::NonZeroU64>,
+
+    /// The settings file [default: the nearest surefoot.toml]
+    #[arg(long, env = "SUREFOOT_CONFIG", value_name = "FILE")]
+    #[serde(skip)]
+    pub config: Option<PathBuf>,
+    /// The file's format.
+    #[arg(skip)]
+    pub version: Option<u32>,
+    /// In the file only. `run` has flags of its own for these.
+    #[arg(skip)]
+    pub base_url: Option<String>,
+    #[arg(skip)]
+    pub jobs: Option<std::num::NonZeroUsize>,
+}
+
+impl Settings {
+    /// Fills in from the settings file whatever the flags and the environment left open.
+    pub fn with_file(self) -> Result<Self, Failure> {
+        let Some(path) = self.config.clone().or_else(nearest_file) else { return Ok(self) };
+        let text = std::fs::read_to_string(&path).map_err(|error| Failure::unreadable(&path, error))?;
+        Ok(self.over(Settings::parse(&text, &path)?))
+    }
+
+    fn parse(text: &str, path: &Path) -> Result<Self, Failure> {
+        // The parser's own report quotes the line, where somebody may have put a key.
+        let mut file: Settings = toml::from_str(text).map_err(|error| {
+            let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+            Failure::Usage(format!("{}:{}: {}", path.display(), before.matches('\n').count() + 1, error.message()))
+        })?;
+        if let Some(version @ (0 | 2..)) = file.version {
+            return usage(format!("{} is of version {version}, and this surefoot reads version 1", path.display()));
+        }
+        let folder = path.parent().unwrap_or(Path::new(""));
+        file.profile = file.profile.map(|profile| folder.join(profile));
+        // A bare name is looked for on the PATH.
+        file.browser_path = file.browser_path.map(|p| if p.components().count() > 1 { folder.join(p) } else { p });
+        Ok(file)
+    }
+
+    fn over(self, mut file: Settings) -> Settings {
+        // What the file says of one provider or browser must not be taken for another's.
+        if self.provider.is_some() && file.provider.is_some() && self.provider != file.provider {
+            (file.endpoint, file.model) = (None, None);
+        }
+        if self.browser.is_some_and(|browser| browser != file.browser.unwrap_or_default()) {
+            (file.browser_path, file.browser_arg, file.input, file.profile) = (None, vec![], None, None);
+        }
+        let either = |first: Vec<String>, second| if first.is_empty() { second } else { first };
+        Settings {
+            provider: self.provider.or(file.provider),
+            endpoint: self.endpoint.or(file.endpoint),
+            model: self.model.or(file.model),
+            vision_only: self.vision_only || file.vision_only,
+            browser: self.browser.or(file.browser),
+            browser_path: self.browser_path.or(file.browser_path),
+            browser_arg: [file.browser_arg, self.browser_arg].concat(),
+            headed: self.headed.or(file.headed),
+            input: self.input.or(file.input),
+            profile: self.profile.or(file.profile),
+            remote: either(self.remote, file.remote),
+            var: [file.var, self.var].concat(),
+            secret: [file.secret, self.secret].concat(),
+            allow: either(self.allow, file.allow),
+            timeout: self.timeout.or(file.timeout),
+            max_steps: self.max_steps.or(file.max_steps),
+            max_time: self.max_time.or(file.max_time),
+            max_tokens: self.max_tokens.or(file.max_tokens),
+            base_url: file.base_url,
+            jobs: file.jobs,
+            ..self
+        }
+    }
+
+    /// One for each place where a browser may be started.
+    pub fn launches(&self) -> Result<Vec<Launch>, Failure> {
+        let here = Launch {
+            browser: self.browser.unwrap_or_default(),
+            headed: self.headed.unwrap_or_default(),
+            program: self.browser_path.clone(),
+            arguments: self.browser_arg.clone(),
+            profile: self.profile.clone(),
+            remote: None,
+        };
+        if self.remote.is_empty() {
+            return Ok(vec![here]);
+        }
+        if self.profile.is_some() {
+            return usage("--profile is a folder on this machine, so it cannot go with --remote");
+        }
+        let on = |server: &String| match Url::parse(server) {
+            Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Launch { remote: Some(url), ..here.clone() }),
+            _ => usage("--remote takes the address of a WebDriver server, such as http://localhost:4444"),
+        };
+        self.remote.iter().map(on).collect()
+    }
+
+    pub fn base_url(&self, flag: Option<String>) -> Result<Option<String>, Failure> {
+        flag.as_ref().or(self.base_url.as_ref()).map(|text| address("--base-url", text)).transpose()
+    }
+
+    pub fn tab(&self) -> Result<TabSettings, Failure> {
+        let input = match (self.input, self.browser.unwrap_or_default()) {
+            (Some(InputKind::Trusted), Browser::Firefox) => {
+                return usage("--input trusted needs Chromium. Firefox takes --input page");
+            }
+            (Some(InputKind::Page), _) | (None, Browser::Firefox) => Input::Page,
+            (_, Browser::Chromium) => Input::Trusted,
+        };
+        Ok(TabSettings { tab: None, input, allow: self.hosts()? })
+    }
+
+    pub fn options(&self, environment: Environment) -> Result<Options, Failure> {
+        let model = self.model(environment)?;
+        if self.vision_only && model.is_none() {
+            return Err(needs_model("--vision-only"));
+        }
+        let usual = Budget::default();
+        let budget = Budget {
+            steps: self.max_steps.map_or(usual.steps, Into::into),
+            millis: millis("--max-time", self.max_time)?.unwrap_or(usual.millis),
+            tokens: self.max_tokens.map_or(usual.tokens, Into::into),
+        };
+        Ok(Options {
+            model,
+            vars: self.var.iter().map(|var| variable(var)).collect::<Result<_, _>>()?,
+            secrets: self.secret.iter().map(|name| secret(name, environment)).collect::<Result<_, _>>()?,
+            allow: self.hosts()?,
+            yes: self.yes,
+            vision_only: self.vision_only.then(Polling::default),
+            budget,
+            timeout: millis("--timeout", self.timeout)?,
+            ..Options::default()
+        })
+    }
+
+    fn hosts(&self) -> Result<Vec<String>, Failure> {
+        self.allow.iter().map(|text| host(text)).collect()
+    }
+
+    /// The model that is asked for. Whether it lacks anything, such as its key, is for `ModelSettings::check`.
+    pub fn model(&self, environment: Environment) -> Result<Option<ModelSettings>, Failure> {
+        let own_key = |preset: &Preset| preset.key_variable.and_then(environment);
+        let preset = match self.provider.as_deref().map(str::to_lowercase).as_deref() {
+            Some("none") => return Ok(None),
+            Some(id) => presets().iter().find(|preset| preset.id == id).ok_or_else(|| {
+                let ids: Vec<&str> = presets().iter().map(|preset| preset.id).collect();
+                Failure::Usage(format!("there is no provider \"{id}\". Choose {} or none", ids.join(", ")))
+            })?,
+            None => match presets().iter().find(|preset| own_key(preset).is_some()) {
+                Some(preset) => preset,
+                None if self.endpoint.is_none() && self.model.is_none() => return Ok(None),
+                None => {
+                    return usage("--endpoint and --model need --provider, since no key in the environment names one");
+                }
+            },
+        };
+        Ok(Some(ModelSettings {
+            provider: preset.provider,
+            endpoint: self.endpoint.clone(),
+            model: self.model.clone(),
+            key: environment("SUREFOOT_API_KEY").or_else(|| own_key(preset)).map(|key| key.trim().to_owned()),
+        }))
+    }
+}
+
+pub fn needs_model(what: &str) -> Failure {
+    Failure::Usage(format!(
+        "{what} needs a model. Set a key such as ANTHROPIC_API_KEY or OPENAI_API_KEY, or choose one with --provider"
+    ))
+}
+
+fn usage<T>(message: impl Into<String>) -> Result<T, Failure> {
+    Err(Failure::Usage(message.into()))
+}
+
+/// The file can name a program to run, so the search leaves the working folder only within its repository.
+fn nearest_file() -> Option<PathBuf> {
+    let here = std::env::current_dir().ok()?;
+    let levels = here.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(0);
+    here.ancestors().take(levels + 1).map(|folder| folder.join(FILE)).find(|file| file.is_file())
+}
+
+fn millis(flag: &str, seconds: Option<f64>) -> Result<Option<surefoot::Millis>, Failure> {
+    match seconds {
+        None => Ok(None),
+        Some(seconds) if seconds > 0.0 && seconds <= LONGEST_SECONDS => Ok(Some((seconds * 1000.0).ceil() as u64)),
+        Some(_) => usage(format!("{flag} takes a number of seconds above 0 and up to {LONGEST_SECONDS}")),
+    }
+}
+
+pub fn variable(text: &str) -> Result<(String, String), Failure> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().into(), value.into())),
+        _ => usage("--var takes NAME=VALUE"),
+    }
+}
+
+fn secret(text: &str, environment: Environment) -> Result<Secret, Failure> {
+    if text.contains('=') {
+        return usage("--secret takes NAME or NAME@HOST. Put the value into the environment variable NAME");
+    }
+    let (name, site) = text.split_once('@').map_or((text, None), |(name, site)| (name, Some(site)));
+    let Some(value) = environment(name) else {
+        return usage(format!(
+            "--secret {name} takes its value from the environment variable {name}, which is not set"
+        ));
+    };
+    Ok(Secret { name: name.into(), value, host: site.map(host).transpose()? })
+}
+
+/// People paste whole addresses and wildcards where a host is wanted.
+fn host(text: &str) -> Result<String, Failure> {
+    let bare = text.split_once("://").map_or(text, |(_, rest)| rest).trim().trim_start_matches("*.");
+    let parsed = Url::parse(&format!("http://{bare}")).ok().and_then(|url| url.host_str().map(str::to_owned));
+    parsed
+        .filter(|host| !host.contains('*'))
+        .ok_or(Failure::Usage(format!("\"{text}\" is not a host, as example.com is")))
+}
+
+/// A page's address as people type it: the scheme may be left out.
+pub fn address(flag: &str, text: &str) -> Result<String, Failure> {
+    let text = text.trim();
+    let has_scheme = text.contains("://") || text.starts_with("about:");
+    let parsed = Url::parse(&if has_scheme { text.to_owned() } else { format!("http://{text}") });
+    let Ok(mut url) = parsed else {
+        return usage(format!("{flag} takes an address, such as https://example.com"));
+    };
+    let is_public = url.domain().is_some_and(|name| name.contains('.') && !name.ends_with(".localhost"));
+    if !has_scheme && is_public && url.port().is_none() {
+        // Between two such schemes it cannot fail.
+        let _ = url.set_scheme("https");
+    }
+    Ok(url.into())
+}

@@ -1,0 +1,127 @@
+//! Flow files on disk: finding them, sharing them out, and reading them.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use surefoot::flow::{self, Flow, Problem, Setting};
+
+use crate::failure::Failure;
+
+/// The files that were named, and the flows in the folders that were, each once.
+pub fn find(paths: &[PathBuf]) -> Result<Vec<String>, Failure> {
+    let mut files = vec![];
+    for path in paths {
+        let before = files.len();
+        if std::fs::metadata(path).map_err(|error| Failure::unreadable(path, error))?.is_dir() {
+            search(path, &mut files)?;
+        } else {
+            files.push(path.clone());
+        }
+        if files.len() == before {
+            return Err(Failure::Usage(format!("there is no flow (.yaml or .yml) in {}", path.display())));
+        }
+    }
+    let mut seen = BTreeSet::new();
+    files.retain(|file| seen.insert(file.canonicalize().unwrap_or(file.clone())));
+    Ok(files.iter().map(|file| file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")).collect())
+}
+
+/// A name that starts with `_` is for `include:` only. Links to folders are not followed, since they can loop.
+fn search(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Failure> {
+    let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut entries = entries.map_err(|error| Failure::unreadable(folder, error))?;
+    entries.sort_by_key(std::fs::DirEntry::file_name);
+    for entry in entries {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        if name.starts_with(['.', '_']) || name == "node_modules" {
+            continue;
+        }
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            search(&entry.path(), files)?;
+        } else if name.ends_with(".yaml") || name.ends_with(".yml") {
+            files.push(entry.path());
+        }
+    }
+    Ok(())
+}
+
+/// A file that is too long is read only far enough for `flow::load` to refuse it.
+pub fn read(path: &str) -> Result<Vec<u8>, String> {
+    let mut bytes = vec![];
+    let read = std::fs::File::open(path).and_then(|file| file.take(flow::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|error| error.to_string())
+}
+
+pub fn load(file: &str, setting: &Setting) -> Result<Flow, Vec<Problem>> {
+    flow::load(file, &read, setting)
+}
+
+pub fn refusal(problems: &[Problem]) -> Failure {
+    // A file that many flows include would have each of its problems told many times.
+    let mut seen = BTreeSet::new();
+    let lines: Vec<String> = problems.iter().map(Problem::to_string).filter(|line| seen.insert(line.clone())).collect();
+    Failure::Usage(format!("nothing was run, because of this:\n{}", lines.join("\n")))
+}
+
+/// The `index`th of `count` parts, from 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl Shard {
+    /// Dealt out like cards, so that a folder of slow flows is spread over the shards.
+    pub fn of<T>(self, all: Vec<T>) -> Vec<T> {
+        all.into_iter().skip(self.index - 1).step_by(self.count).collect()
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('/').map(|(index, count)| (index.trim().parse(), count.trim().parse())) {
+            Some((Ok(index @ 1..), Ok(count))) if index <= count => Ok(Shard { index, count }),
+            _ => Err("write it as I/N with I from 1 to N, such as 2/4"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shards_together_hold_every_flow_once() {
+        for (flows, count) in [(0, 2), (2, 5), (7, 3), (9, 1)] {
+            let all: Vec<usize> = (0..flows).collect();
+            let mut dealt: Vec<usize> = (1..=count).flat_map(|index| Shard { index, count }.of(all.clone())).collect();
+            dealt.sort();
+            assert_eq!(dealt, all);
+        }
+    }
+
+    #[test]
+    fn a_shard_counts_from_one_to_its_count() {
+        assert_eq!("2/4".parse(), Ok(Shard { index: 2, count: 4 }));
+        for wrong in ["0/4", "5/4", "1/0", "2", "a/b", "-1/2"] {
+            assert!(wrong.parse::<Shard>().is_err(), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn a_folder_gives_its_flows_in_order_and_once() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["b.yaml", "a/z.YML", "_login.yaml", "_parts/c.yaml", ".hidden/d.yaml", "notes.txt"] {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, "").unwrap();
+        }
+        let found = find(&[folder.path().into(), folder.path().join("a/../b.yaml")]).unwrap();
+        let names: Vec<&str> = found.iter().map(|file| file.rsplit('/').next().unwrap()).collect();
+        assert_eq!(names, ["z.YML", "b.yaml"]);
+    }
+}

@@ -1,0 +1,121 @@
+//! A suite: the runs that one command asks for, shared out among browsers.
+
+pub mod files;
+mod follow;
+pub mod uploads;
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use surefoot::ports::TabSettings;
+use surefoot::remote::Command;
+use surefoot::run::{Ending, Job, Options, Record, RunStatus};
+
+use crate::browser::Launch;
+use crate::channel::{Channel, Lost};
+use crate::interrupt::Interrupt;
+use crate::output::progress::Progress;
+use crate::output::results::RunResult;
+
+/// One run that is still to be made.
+pub struct Task {
+    pub file: Option<String>,
+    pub title: String,
+    pub job: Job,
+    pub options: Options,
+}
+
+pub struct Suite {
+    /// Where browsers may be started.
+    pub launches: Vec<Launch>,
+    pub jobs: usize,
+    pub tab: TabSettings,
+    pub progress: Progress,
+    pub interrupt: Interrupt,
+}
+
+/// A browser with a tab that is ready for a run.
+struct Seat {
+    channel: Box<dyn Channel>,
+    tab: u32,
+}
+
+type Queue = RefCell<VecDeque<(usize, Task)>>;
+
+impl Suite {
+    /// Gives a result for every task, in their order. A task that was begun is never begun again.
+    pub async fn run(&self, tasks: Vec<Task>) -> Vec<RunResult> {
+        let jobs = self.jobs.min(tasks.len());
+        let queue: Queue = RefCell::new(tasks.into_iter().enumerate().collect());
+        let results = RefCell::new(vec![]);
+        let workers = futures::future::join_all((0..jobs).map(|worker| self.work(worker, &queue, &results))).await;
+
+        let ending = match workers.into_iter().find_map(Result::err) {
+            Some(Lost(cause)) => Ending::new(RunStatus::CouldNotRun, cause),
+            None => Ending::new(RunStatus::Stopped, "stopped before it began"),
+        };
+        let mut results = results.into_inner();
+        self.progress.not_begun(queue.borrow().len(), &ending);
+        results.extend(queue.into_inner().into_iter().map(|(index, task)| {
+            let record = Record { title: task.title, ending: Some(ending.clone()), ..Record::default() };
+            (index, RunResult { file: task.file, record })
+        }));
+        results.sort_by_key(|(index, _)| *index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// Takes tasks until none is left, or no browser can be had. A task is taken only once a tab is ready for it.
+    async fn work(&self, worker: usize, queue: &Queue, results: &RefCell<Vec<(usize, RunResult)>>) -> Result<(), Lost> {
+        let mut used = None;
+        while !queue.borrow().is_empty() && self.interrupt.exit_status().is_none() {
+            let Some(seat) = self.interrupt.unless(self.seat(worker, used.take())).await else { break };
+            let Seat { mut channel, tab } = seat?;
+            let Some((index, task)) = queue.borrow_mut().pop_front() else {
+                used = Some(channel);
+                break;
+            };
+            let start = Command::Start {
+                job: Box::new(task.job),
+                options: Box::new(task.options),
+                tab: TabSettings { tab: Some(tab), ..self.tab.clone() },
+            };
+            let view = self.progress.begin(&task.title, task.file.as_deref());
+            let (record, is_sound) = follow::follow(&mut *channel, &start, task.title, view, &self.interrupt).await;
+            results.borrow_mut().push((index, RunResult { file: task.file, record }));
+            used = is_sound.then_some(channel);
+        }
+        if let Some(channel) = used {
+            channel.close().await;
+        }
+        Ok(())
+    }
+
+    /// The same browser made clean, or else a new one: from the worker's own server, or any other that answers.
+    async fn seat(&self, worker: usize, used: Option<Box<dyn Channel>>) -> Result<Seat, Lost> {
+        let wipe = self.launches.iter().all(|launch| launch.profile.is_none());
+        if let Some(mut channel) = used
+            && let Ok(tab) = channel.fresh_tab(wipe).await
+        {
+            return Ok(Seat { channel, tab });
+        }
+        let mut causes = vec![];
+        for launch in self.launches.iter().cycle().skip(worker).take(self.launches.len()) {
+            match Seat::open(launch).await {
+                Ok(seat) => {
+                    causes.iter().for_each(|cause| self.progress.note(&format!("warning: {cause}")));
+                    return Ok(seat);
+                }
+                Err(Lost(cause)) => causes.push(cause),
+            }
+        }
+        Err(Lost(causes.join("\n")))
+    }
+}
+
+impl Seat {
+    async fn open(launch: &Launch) -> Result<Self, Lost> {
+        let mut channel = launch.open().await?;
+        let tab = channel.fresh_tab(false).await?;
+        Ok(Seat { channel, tab })
+    }
+}

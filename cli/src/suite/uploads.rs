@@ -1,0 +1,135 @@
+//! The files that a run may upload. They travel whole, so the browser can be on another machine.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use surefoot::flow::{Flow, Problem};
+use surefoot::language::{Action, fill, parse_action};
+use surefoot::page::UserFile;
+
+/// For one run. A browser's messages hold 64 MB, and Base64 adds a third.
+const MOST_BYTES: u64 = 32 << 20;
+
+#[derive(Default)]
+struct Uploads {
+    files: Vec<UserFile>,
+    bytes: u64,
+}
+
+/// The files that the flow's steps upload or name, each relative to the file that the step stands in.
+pub fn of_flow(flow: &Flow, vars: &BTreeMap<String, String>) -> Result<Vec<UserFile>, Vec<Problem>> {
+    let filled = |text: &str| fill(text, &|name| vars.get(name).or(flow.vars.get(name)).cloned());
+    let (mut uploads, mut problems) = (Uploads::default(), vec![]);
+    for step in &flow.steps {
+        let Some(sentence) = &step.action else { continue };
+        let folder = Path::new(&step.place.file).parent().unwrap_or(Path::new(""));
+        let added = match parse_action(sentence) {
+            Ok(Action::Upload { path, .. }) => uploads.add(&filled(&path), folder),
+            Ok(_) => Ok(()),
+            Err(_) => uploads.add_named(&filled(sentence), folder),
+        };
+        problems.extend(added.err().map(|message| Problem { place: step.place.clone(), message }));
+    }
+    if problems.is_empty() { Ok(uploads.files) } else { Err(problems) }
+}
+
+/// The files that the objective names, relative to the working folder.
+pub fn of_objective(objective: &str, vars: &BTreeMap<String, String>) -> Result<Vec<UserFile>, String> {
+    let mut uploads = Uploads::default();
+    uploads.add_named(&fill(objective, &|name| vars.get(name).cloned()), Path::new(""))?;
+    Ok(uploads.files)
+}
+
+/// A file that an `upload` step names as `path`, relative to `folder`.
+pub fn read(path: &str, folder: &Path) -> Result<UserFile, String> {
+    let file = locate(path, folder);
+    let unreadable = |error| format!("cannot read {} to upload it: {error}", file.display());
+    let facts = std::fs::metadata(&file).map_err(unreadable)?;
+    if !facts.is_file() {
+        return Err(format!("{} is not a file, so it cannot be uploaded", file.display()));
+    }
+    if facts.len() > MOST_BYTES {
+        return Err(too_much(path));
+    }
+    Ok(UserFile {
+        path: path.into(),
+        name: file.file_name().unwrap_or_default().to_string_lossy().into(),
+        media_type: mime_guess::from_path(&file).first_raw().unwrap_or("application/octet-stream").into(),
+        base64: BASE64_STANDARD.encode(std::fs::read(&file).map_err(unreadable)?),
+    })
+}
+
+fn locate(path: &str, folder: &Path) -> std::path::PathBuf {
+    match (path.strip_prefix("~/"), dirs::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => folder.join(path),
+    }
+}
+
+fn too_much(path: &str) -> String {
+    format!("with {path}, the run's uploads are larger than {} MB. Use a smaller file", MOST_BYTES >> 20)
+}
+
+impl Uploads {
+    fn add(&mut self, path: &str, folder: &Path) -> Result<(), String> {
+        let file = read(path, folder)?;
+        match self.files.iter().find(|earlier| earlier.path == path) {
+            Some(earlier) if *earlier == file => return Ok(()),
+            Some(_) => return Err(format!("an earlier step uploads another file as \"{path}\". Rename one of them")),
+            None => self.bytes += file.base64.len() as u64 / 4 * 3,
+        }
+        self.files.push(file);
+        if self.bytes > MOST_BYTES + 2 { Err(too_much(path)) } else { Ok(()) }
+    }
+
+    fn add_named(&mut self, sentence: &str, folder: &Path) -> Result<(), String> {
+        names(sentence).filter(|path| locate(path, folder).is_file()).try_for_each(|path| self.add(path, folder))
+    }
+}
+
+/// What stands in quotes, and words that look like paths. A plain word is not taken for the file of that name.
+fn names(sentence: &str) -> impl Iterator<Item = &str> {
+    let quotes: [&[char]; 3] = [&['"', '“', '”'], &['\'', '‘', '’'], &['`']];
+    let quoted = quotes.into_iter().flat_map(|marks| sentence.split(marks).skip(1).step_by(2));
+    let words = sentence
+        .split_whitespace()
+        .map(|word| word.trim_start_matches('(').trim_end_matches(['.', ',', ';', ':', '!', '?', ')']));
+    quoted.chain(words.filter(|word| word.contains(['.', '/', '\\'])))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn folder_with(names: &[&str]) -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        names.iter().for_each(|name| std::fs::write(folder.path().join(name), name).unwrap());
+        folder
+    }
+
+    #[test]
+    fn a_sentence_names_only_the_files_that_it_spells_out() {
+        let folder = folder_with(&["my cv.pdf", "photo.png", "send", "other.txt"]);
+        let mut uploads = Uploads::default();
+        uploads.add_named("send “my cv.pdf” and (photo.png), then photo.png. Not missing.txt", folder.path()).unwrap();
+        let found: Vec<_> = uploads.files.iter().map(|file| (file.path.as_str(), file.media_type.as_str())).collect();
+        assert_eq!(found, [("my cv.pdf", "application/pdf"), ("photo.png", "image/png")]);
+    }
+
+    #[test]
+    fn one_name_for_two_files_is_refused() {
+        let (first, second) = (folder_with(&["a.txt"]), folder_with(&[]));
+        std::fs::write(second.path().join("a.txt"), "different").unwrap();
+        let mut uploads = Uploads::default();
+        uploads.add("a.txt", first.path()).unwrap();
+        assert!(uploads.add("a.txt", second.path()).unwrap_err().contains("another file"));
+    }
+
+    #[test]
+    fn a_file_past_the_limit_is_refused() {
+        let folder = folder_with(&[]);
+        std::fs::File::create(folder.path().join("big")).unwrap().set_len(MOST_BYTES + 1).unwrap();
+        assert!(read("big", folder.path()).unwrap_err().contains("32 MB"));
+    }
+}

@@ -1,0 +1,11 @@
+// The command line marks the copy of the extension that it loads, in cli/src/browser/extension.rs.
+
+/** Whether the command line loaded this copy, and not a user. */
+export function isDriven(): boolean {
+  return chrome.runtime.getManifest().short_name === "Surefoot run" || isRelayed();
+}
+
+/** Whether its driver cannot reach the worker, and needs a page to talk through. */
+export function isRelayed(): boolean {
+  return chrome.runtime.getManifest().short_name === "Surefoot via";
+}

@@ -1,0 +1,44 @@
+// What the command line calls through the browser's driver. A driver can only ask, so messages wait until it does.
+
+import type { Command, Message } from "../generated/types.ts";
+import { freshTab } from "./stage.ts";
+
+/** A WebDriver session takes one call at a time, so a long wait here would hold up Stop. */
+const LONGEST_WAIT_MS = 1000;
+
+export class Mailbox {
+  readonly freshTab = freshTab;
+  readonly send: (command: Command) => void;
+  #messages: Message[] = [];
+  #lost: string | undefined;
+  #wake = () => {};
+
+  constructor(connect: (onMessage: (message: Message) => void) => (command: Command) => void) {
+    this.send = connect((message) => {
+      this.#messages.push(message);
+      this.#wake();
+    });
+  }
+
+  /** All that has come since the last call. */
+  async receive(): Promise<Message[]> {
+    if (this.#messages.length === 0) {
+      if (this.#lost) throw new Error(this.#lost);
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+        setTimeout(resolve, LONGEST_WAIT_MS);
+      });
+    }
+    return this.#messages.splice(0);
+  }
+
+  /** Messages that came before are still handed over. */
+  lose(reason: string): void {
+    this.#lost = reason;
+    this.#wake();
+  }
+
+  expose(): void {
+    Object.assign(globalThis, { surefootRemote: this });
+  }
+}

@@ -1,0 +1,50 @@
+// Sets the stage for a run: one blank tab of a known size, and nothing left of the run before.
+
+const FITTING_ROUNDS = 100;
+
+/** Gives the id of a blank tab, the only one left. With `wipe`, all that sites have stored is gone too. */
+export async function freshTab(width: number, height: number, wipe: boolean): Promise<number> {
+  const tabs = await chrome.tabs.query({});
+  const own = tabs.find((tab) => tab.url === globalThis.location.href);
+  const home = own ?? tabs.find((tab) => tab.url === "about:blank") ?? tabs[0];
+  const { id, windowId } = await chrome.tabs.create({ url: "about:blank", active: true, windowId: home?.windowId });
+  if (id === undefined) throw new Error("the browser opened no tab");
+  // One at a time, since closing a tab can close those that it opened.
+  for (const tab of tabs) {
+    if (tab !== own && tab.id !== undefined) await chrome.tabs.remove(tab.id).catch(() => {});
+  }
+  await Promise.all([fit(id, windowId, width, height), wipe && wipeSiteData(), wipe && wipeDownloads()]);
+  return id;
+}
+
+/** A window manager may not grant the size. The run then goes on in the size that it has. */
+async function fit(tabId: number, windowId: number, width: number, height: number): Promise<void> {
+  let before = "";
+  for (let round = 0; round < FITTING_ROUNDS; round++) {
+    const [tab, frame] = await Promise.all([chrome.tabs.get(tabId), chrome.windows.get(windowId)]);
+    if (tab.width === width && tab.height === height) return;
+    const sizes = [tab.width, tab.height, frame.width, frame.height].join();
+    // The window and its tab take their new sizes at different moments, so only a steady pair tells the margin.
+    if (sizes === before && tab.width && tab.height && frame.width && frame.height) {
+      const size = { width: frame.width + width - tab.width, height: frame.height + height - tab.height };
+      await chrome.windows.update(windowId, { state: "normal", ...size }).catch(() => {});
+    }
+    before = sizes;
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+}
+
+function wipeSiteData(): Promise<void> {
+  const kinds = { cache: true, cookies: true, indexedDB: true, localStorage: true, serviceWorkers: true };
+  // Firefox rejects the kinds that it does not know.
+  const isChromium = globalThis.location.protocol === "chrome-extension:";
+  return chrome.browsingData.remove({}, isChromium ? { ...kinds, cacheStorage: true, fileSystems: true } : kinds);
+}
+
+/** Otherwise the next download of `report.csv` would be named `report (1).csv`. */
+async function wipeDownloads(): Promise<void> {
+  for (const { id, state } of await chrome.downloads.search({})) {
+    await (state === "complete" ? chrome.downloads.removeFile(id) : chrome.downloads.cancel(id)).catch(() => {});
+  }
+  await chrome.downloads.erase({});
+}

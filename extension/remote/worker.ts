@@ -1,0 +1,26 @@
+// The worker's end of the command line. It does nothing in a copy of the extension that a user installed.
+
+import { connectRemote } from "../browser/engine.ts";
+import { onPort } from "../browser/ports.ts";
+import { isDriven, isRelayed } from "./driven.ts";
+import { Mailbox } from "./mailbox.ts";
+
+const KEEP_ALIVE_MS = 20_000;
+
+export function serveRemote(): void {
+  if (!isDriven()) return;
+  setInterval(() => void chrome.runtime.getPlatformInfo(), KEEP_ALIVE_MS);
+  if (!isRelayed()) {
+    new Mailbox(connectRemote).expose();
+    return;
+  }
+  // WebDriver can neither reach the worker nor open an extension's page, but it can use one that is open.
+  onPort("remote", (port) => port.onMessage.addListener(connectRemote((message) => port.postMessage(message))));
+  chrome.runtime.onInstalled.addListener(() => void openRelay());
+}
+
+async function openRelay(): Promise<void> {
+  // The extension can be up before the browser's first window.
+  while ((await chrome.windows.getAll()).length === 0) await new Promise((resolve) => setTimeout(resolve, 20));
+  await chrome.tabs.create({ url: "remote.html", active: false });
+}
