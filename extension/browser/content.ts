@@ -1,5 +1,6 @@
 // The content script. It does nothing until the worker says that its tab belongs to a run, and stops when that ends.
 
+import { awaitsDialogs } from "../page/act/dialogs.ts";
 import type { PageNews } from "../page/act/news.ts";
 import { type FrameCalls, startPage } from "../page/calls.ts";
 import { openBridge } from "../page/hooks/bridge.ts";
@@ -13,11 +14,15 @@ const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );
 
+/** Stands for the hold of page code that has started before the worker could say whose it is. */
+const EARLY = "";
+
 let serving: { hold: string; calls: FrameCalls; life: AbortController } | undefined;
 
 export function serveFrame(): void {
   chrome.runtime.onMessage.addListener(receive);
   window.addEventListener("pageshow", (event) => event.persisted && renew());
+  if (awaitsDialogs(window)) start({ hold: EARLY, frame: 0 });
   renew();
 }
 
@@ -45,6 +50,7 @@ function obey(message: ToFrame): unknown {
 }
 
 function start({ hold, frame }: Lease): FrameCalls {
+  if (serving?.hold === EARLY) serving.hold = hold;
   if (serving?.hold === hold) return serving.calls;
   stop();
   const life = new AbortController();
@@ -62,10 +68,10 @@ function stop(): void {
 }
 
 async function renew(): Promise<void> {
-  const before = serving;
+  const before = serving?.hold;
   const lease = await send({ kind: "am_i_wanted" });
   // A call that came meanwhile is newer than this answer.
-  if (serving !== before) return;
+  if (serving?.hold !== before) return;
   if (lease) start(lease);
   else stop();
 }

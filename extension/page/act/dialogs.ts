@@ -18,6 +18,11 @@ export interface Question {
   forced?: boolean;
 }
 
+interface Handover {
+  turn: Turn;
+  until: number;
+}
+
 const HANDOVER_KEY = "surefoot:dialogs";
 const HANDOVER_MS = 30_000;
 const MOST_KEPT = 20;
@@ -71,26 +76,32 @@ export class Dialogs {
 
   #handOver(): void {
     if (!this.#turn) return;
-    const note = JSON.stringify({ turn: this.#turn, until: Date.now() + HANDOVER_MS });
-    this.#withStorage((storage) => storage.setItem(HANDOVER_KEY, note));
+    const note = JSON.stringify({ turn: this.#turn, until: Date.now() + HANDOVER_MS } satisfies Handover);
+    withStorage(this.page.window, (storage) => storage.setItem(HANDOVER_KEY, note));
   }
 
   #takeOver(): void {
-    this.#turn = null;
-    this.#withStorage((storage) => {
-      const note = JSON.parse(storage.getItem(HANDOVER_KEY) ?? "null") as { turn: Turn; until: number } | null;
-      if (!note) return;
-      storage.removeItem(HANDOVER_KEY);
-      if (Date.now() < note.until) this.#turn = note.turn;
-    });
+    const note = handoverIn(this.page.window);
+    this.#turn = note && Date.now() < note.until ? note.turn : null;
+    if (note) withStorage(this.page.window, (storage) => storage.removeItem(HANDOVER_KEY));
     this.page.tell?.({ kind: "started" });
   }
+}
 
-  #withStorage(use: (storage: Storage) => void): void {
-    try {
-      use(this.page.window.sessionStorage);
-    } catch {
-      // A sandboxed frame has none. The host's greeting arms it a moment later.
-    }
+/** The document before this one was in a run with page input, so page code must start before the page does. */
+export function awaitsDialogs(window: Window): boolean {
+  return handoverIn(window) !== undefined;
+}
+
+function handoverIn(window: Window): Handover | undefined {
+  return withStorage(window, (storage) => JSON.parse(storage.getItem(HANDOVER_KEY) ?? "null") ?? undefined);
+}
+
+/** Only for the top frame, since frames of one origin share it. The others wait for the host's greeting. */
+function withStorage<Result>(window: Window, use: (storage: Storage) => Result): Result | undefined {
+  try {
+    return window.parent === window ? use(window.sessionStorage) : undefined;
+  } catch {
+    return undefined;
   }
 }
