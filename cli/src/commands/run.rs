@@ -43,7 +43,7 @@ pub async fn run(args: Run) -> Result<u8, Failure> {
 pub fn task(file: String, options: &Options, base_url: Option<&str>) -> Result<Task, Vec<Problem>> {
     let mut flow = files::load(&file, &setting(options))?;
     flow.vars.extend(options.vars.clone());
-    let unmoved = |message| vec![Problem { place: Place::new(&file, 1, 1), message }];
+    let unmoved = |message| vec![Problem { place: Place { file: file.clone(), line: 1, column: 1 }, message }];
     base_url.map(|base| flow.rebase(base)).transpose().map_err(unmoved)?;
     let options = Options { files: uploads::of_flow(&flow, &options.vars)?, ..options.clone() };
     Ok(Task { file: Some(file), title: flow.name.clone(), job: Job::Flow { flow }, options })
