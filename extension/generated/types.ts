@@ -22,7 +22,11 @@ mutations: number, lastMutation: number | null,
 /**
  * Visible text that appeared, whether or not it still shows, a line for each block.
  */
-came: Array<string>, went: Array<string>, scrolled: boolean, 
+came: Array<string>, went: Array<string>, 
+/**
+ * Text that the page's own ticking brought. It is no effect, but it may be the answer that is waited for.
+ */
+cameByItself: Array<string>, scrolled: boolean, 
 /**
  * A canvas was drawn on, or something came into view by style alone.
  */
@@ -39,6 +43,10 @@ wasBusy: boolean,
  * A write to web storage, IndexedDB, a cookie, the history or the clipboard, or a message on a socket.
  */
 stored: boolean, 
+/**
+ * Something changed that may or may not be the action's doing. It is no effect, but it is a trace.
+ */
+stirred: boolean, 
 /**
  * When each timer that the action set off, and that has yet to fire, is due.
  */
@@ -236,6 +244,14 @@ hue: Hue,
  * It already showed at the mark, and has not been shown afresh since.
  */
 beforeMark: boolean, 
+/**
+ * The same words showed at the mark too.
+ */
+again: boolean, 
+/**
+ * The page's own ticking brought it.
+ */
+byItself: boolean, 
 /**
  * It came after the mark and has gone again.
  */

@@ -9,6 +9,7 @@ mod observation;
 mod pulse;
 mod state;
 mod survey;
+mod tone;
 pub mod words;
 
 pub use deed::*;

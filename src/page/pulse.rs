@@ -104,6 +104,10 @@ pub struct Notice {
     pub hue: Hue,
     /// It already showed at the mark, and has not been shown afresh since.
     pub before_mark: bool,
+    /// The same words showed at the mark too.
+    pub again: bool,
+    /// The page's own ticking brought it.
+    pub by_itself: bool,
     /// It came after the mark and has gone again.
     pub gone: bool,
 }
@@ -181,6 +185,8 @@ pub struct Changes {
     /// Visible text that appeared, whether or not it still shows, a line for each block.
     pub came: Vec<String>,
     pub went: Vec<String>,
+    /// Text that the page's own ticking brought. It is no effect, but it may be the answer that is waited for.
+    pub came_by_itself: Vec<String>,
     pub scrolled: bool,
     /// A canvas was drawn on, or something came into view by style alone.
     pub painted: bool,
@@ -190,6 +196,8 @@ pub struct Changes {
     pub was_busy: bool,
     /// A write to web storage, IndexedDB, a cookie, the history or the clipboard, or a message on a socket.
     pub stored: bool,
+    /// Something changed that may or may not be the action's doing. It is no effect, but it is a trace.
+    pub stirred: bool,
     /// When each timer that the action set off, and that has yet to fire, is due.
     pub timers: Vec<Millis>,
     /// A transition or finite animation that began after the mark is still running.

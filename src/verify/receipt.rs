@@ -32,7 +32,7 @@ impl Receipt {
         }
         let changed = told || !receipt.effects.is_empty();
         receipt.outcome = if changed { Outcome::Changed } else { Outcome::NoChange };
-        receipt.left_trace = changed || changes.stored || after.own_requests().next().is_some();
+        receipt.left_trace = changed || changes.stored || changes.stirred || after.own_requests().next().is_some();
         receipt.errors = errors(before, after, changed);
         receipt
     }

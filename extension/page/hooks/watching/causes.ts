@@ -1,0 +1,119 @@
+// Knowing what the running code descends from, so that an action's effect is told from the page's own ticking.
+
+import type { Origin } from "./protocol.ts";
+
+/** How many steps of a promise chain keep the cause of the callback that began it. */
+const MICROTASK_DEPTH = 100;
+/** A lineage this long is a loop, whatever its steps look like. */
+const MAX_HOPS = 12;
+/** Hooks that no run has spoken to within this time go to sleep. */
+const GREETING_MS = 10_000;
+
+export interface Cause {
+  readonly root: "input" | "approach" | "load" | "page" | "unknown";
+  /** How many marks the document had had when the lineage began. */
+  readonly mark: number;
+  readonly loop: boolean;
+  /** Where each timer or request in the lineage was started. */
+  readonly sites: readonly string[];
+  /** How often the lineage, in all its branches, has made each request. */
+  readonly requests: Map<string, number>;
+}
+
+interface Span {
+  readonly cause: Cause;
+  isOver(): boolean;
+}
+
+export class Causes {
+  /** A button or a key has gone down since the mark. */
+  pressed = false;
+  #marks = 0;
+  #spans: Span[] = [];
+  #awakeUntil = Date.now() + GREETING_MS;
+  readonly #document: Document;
+  readonly #defer: (callback: () => void) => void;
+
+  constructor(window: Window) {
+    this.#document = window.document;
+    this.#defer = window.queueMicrotask.bind(window);
+  }
+
+  get awake(): boolean {
+    if (this.#awakeUntil > 0 && Date.now() > this.#awakeUntil) this.#awakeUntil = 0;
+    return this.#awakeUntil > 0;
+  }
+
+  watch(on: boolean): void {
+    this.#awakeUntil = on ? Number.POSITIVE_INFINITY : 0;
+  }
+
+  mark(): void {
+    this.#marks++;
+    this.pressed = false;
+  }
+
+  begin(root: Cause["root"]): Cause {
+    return { root, mark: this.#marks, loop: root === "page", sites: [], requests: new Map() };
+  }
+
+  current(): Cause {
+    const loading = this.#marks === 0 || this.#document.currentScript !== null;
+    return this.#innermost()?.cause ?? this.begin(loading ? "load" : "unknown");
+  }
+
+  origin(cause: Cause = this.current()): Origin {
+    if (cause.root === "load" && !cause.loop) return "startup";
+    if (cause.mark < this.#marks) return "ticking";
+    if (cause.root === "input") return cause.loop ? "echo" : "action";
+    if (cause.loop) return "ticking";
+    return cause.root === "approach" ? "approach" : "unknown";
+  }
+
+  /** Whether the action may be behind it. */
+  mayBeOwn(cause: Cause = this.current()): boolean {
+    const origin = this.origin(cause);
+    return origin === "approach" ? !this.pressed : origin !== "ticking" && origin !== "startup";
+  }
+
+  /** The cause of something that the running code schedules. Coming by the same site twice is a loop. */
+  next(site: () => string, repeats = false): Cause {
+    const cause = this.current();
+    if (cause.loop) return cause;
+    if (repeats || cause.sites.length >= MAX_HOPS) return { ...cause, loop: true };
+    const here = site();
+    return { ...cause, loop: cause.sites.includes(here), sites: [...cause.sites, here] };
+  }
+
+  /** `cause` holds for the callback that is about to run, and for the promise chains that it sets off. */
+  enter(cause: Cause): void {
+    if (!this.awake) return;
+    // Nothing can hook `await`. But microtasks run in order, so a chain of ours outlasts every shorter one.
+    let left = MICROTASK_DEPTH;
+    const count = (): void => {
+      if (--left > 0) this.#defer(count);
+    };
+    this.#defer(count);
+    this.#push({ cause, isOver: () => left === 0 });
+  }
+
+  /** `cause` holds while the event is dispatched, which includes its listeners' microtasks. */
+  during(event: Event, cause: Cause): void {
+    if (this.awake) this.#push({ cause, isOver: () => event.eventPhase === 0 });
+  }
+
+  /** Whether some known cause is running. */
+  get known(): boolean {
+    return this.#innermost() !== undefined;
+  }
+
+  #push(span: Span): void {
+    this.#innermost();
+    if (this.#spans.push(span) > 64) this.#spans.splice(1, 32);
+  }
+
+  #innermost(): Span | undefined {
+    while (this.#spans.at(-1)?.isOver()) this.#spans.pop();
+    return this.#spans.at(-1);
+  }
+}

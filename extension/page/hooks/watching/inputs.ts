@@ -1,0 +1,42 @@
+// Where lineages begin: the events of input, and those of the page's own life.
+
+import type { Causes } from "./causes.ts";
+
+const PRESSES = "pointerdown mousedown keydown click".split(" ");
+const INPUTS = `pointerup mouseup dblclick auxclick contextmenu keypress keyup beforeinput input change paste wheel
+  submit reset invalid dragstart dragenter dragover drop dragend hashchange popstate`.split(/\s+/);
+const APPROACHES = `pointerover pointerenter pointermove pointerout pointerleave
+  mouseover mouseenter mousemove mouseout mouseleave`.split(/\s+/);
+const FOCUS = "focus focusin blur focusout".split(" ");
+const LOADING = "DOMContentLoaded readystatechange load pageshow".split(" ");
+const TICKING = "animationiteration timeupdate storage".split(" ");
+
+export function hookInputs(window: Window, causes: Causes): void {
+  const listen = (types: string[], handle: (event: Event) => void): void => {
+    const whileAwake = (event: Event): void => {
+      if (causes.awake) handle(event);
+    };
+    for (const type of types) window.addEventListener(type, whileAwake, { capture: true, passive: true });
+  };
+  // An event that the page's own code dispatches has the cause of that code.
+  const beginning = (root: "input" | "approach") => (event: Event) =>
+    causes.during(event, causes.known ? causes.current() : causes.begin(root));
+  const input = beginning("input");
+  const approach = beginning("approach");
+
+  listen(PRESSES, (event) => {
+    if (!causes.known) causes.pressed = true;
+    input(event);
+  });
+  listen(INPUTS, input);
+  listen(APPROACHES, (event) => ((event as MouseEvent).buttons ? input : approach)(event));
+  listen(FOCUS, (event) => {
+    const element = event.composedPath()[0] as HTMLElement;
+    const isField = element.isContentEditable || element.matches?.("input, textarea, select, [role=combobox]");
+    (isField ? input : approach)(event);
+  });
+  listen(LOADING, (event) => {
+    if (event.target === window.document) causes.during(event, causes.begin("load"));
+  });
+  listen(TICKING, (event) => causes.during(event, causes.begin("page")));
+}

@@ -1,0 +1,83 @@
+// Timers, animation frames and message channels carry the cause of the code that set them.
+
+import type { Cause, Causes } from "./causes.ts";
+import { MAX_TIMERS } from "./protocol.ts";
+import { afterConstruction, before, wrapMethod } from "./wrap.ts";
+
+const MAX_PENDING = 500;
+const FRAME_MS = 16;
+
+export interface Timers {
+  /** When each one-shot timer that the action set off is due. */
+  due(): number[];
+  forget(): void;
+}
+
+export function hookTimers(window: Window & typeof globalThis, causes: Causes): Timers {
+  const pending = new Map<string, { due: number; cause: Cause }>();
+  const { now } = Date;
+
+  const hook = (name: "setTimeout" | "setInterval" | "requestAnimationFrame" | "requestIdleCallback"): void =>
+    wrapMethod(window, name, (native, args) => {
+      const [callback, delay] = args;
+      if (typeof callback !== "function") return native(...args);
+      const wait = name === "setTimeout" ? Number(typeof delay === "object" ? 0 : delay) || 0 : FRAME_MS;
+      const cause = causes.awake ? causes.next(() => siteOf(wait), name === "setInterval") : undefined;
+      let key = "";
+      const id = native(
+        function (this: unknown, ...given: unknown[]) {
+          pending.delete(key);
+          if (causes.awake) causes.enter(cause ?? causes.begin("page"));
+          return Reflect.apply(callback, this, given);
+        },
+        ...args.slice(1),
+      );
+      if (cause && !cause.loop && causes.mayBeOwn(cause) && pending.size < MAX_PENDING) {
+        key = `${name} ${id}`;
+        pending.set(key, { due: now() + Math.min(Math.max(wait, 0), 2 ** 31), cause });
+      }
+      return id;
+    });
+  hook("setTimeout");
+  hook("setInterval");
+  hook("requestAnimationFrame");
+  hook("requestIdleCallback");
+  before(window, ["clearTimeout", "clearInterval"], (_, [id]) => pending.delete(`setTimeout ${id}`));
+  before(window, ["cancelAnimationFrame"], (_, [id]) => pending.delete(`requestAnimationFrame ${id}`));
+  before(window, ["cancelIdleCallback"], (_, [id]) => pending.delete(`requestIdleCallback ${id}`));
+  hookChannels(window, causes);
+
+  return {
+    due: () =>
+      [...pending.values()]
+        .filter(({ cause }) => causes.mayBeOwn(cause))
+        .map(({ due }) => due)
+        .sort((a, b) => a - b)
+        .slice(0, MAX_TIMERS),
+    forget: () => pending.clear(),
+  };
+}
+
+/** Tells three `await sleep()` in a row from one in a loop. */
+function siteOf(wait: number): string {
+  return `${wait} ${new Error().stack}`;
+}
+
+/** Frameworks schedule their rendering by posting to themselves. */
+function hookChannels(window: Window & typeof globalThis, causes: Causes): void {
+  const posted = new WeakMap<MessagePort, Cause>();
+  const { addEventListener } = window.EventTarget.prototype;
+  const pair = (from: MessagePort, to: MessagePort): void =>
+    addEventListener.call(to, "message", (event) => {
+      const cause = posted.get(from);
+      if (cause) causes.during(event, cause);
+    });
+  afterConstruction<MessageChannel>(window, "MessageChannel", ({ port1, port2 }) => {
+    pair(port1, port2);
+    pair(port2, port1);
+  });
+  before(window.MessagePort.prototype, ["postMessage"], (port) => {
+    if (causes.awake) posted.set(port, causes.current());
+    else posted.delete(port);
+  });
+}

@@ -1,0 +1,120 @@
+// What an action can leave behind that no observer of the DOM sees.
+
+import type { Bridge } from "../bridge.ts";
+import type { Causes } from "./causes.ts";
+import { MAX_ERRORS } from "./protocol.ts";
+import { before } from "./wrap.ts";
+
+const MAX_KEYS = 200;
+const COMPARE_EVERY_MS = 150;
+const DRAWING = "clearRect fill fillRect fillText stroke strokeRect strokeText drawImage putImageData".split(" ");
+const GL_DRAWING = "clear drawArrays drawElements".split(" ");
+const SCROLLING = "scroll scrollTo scrollBy scrollIntoView scrollTop scrollLeft".split(" ");
+
+export class Traces {
+  errors: string[] = [];
+  #stored = false;
+  #scrolledBy = new Set<"action" | "page">();
+  #drawnOn = new WeakSet<object>();
+  /** `localStorage.key = value` passes no hook, so storage is compared too. */
+  #entries = new Map<Storage, Map<string, string | null>>();
+  #comparedAt = 0;
+
+  constructor(
+    private readonly window: Window & typeof globalThis,
+    private readonly causes: Causes,
+    bridge: Bridge,
+  ) {
+    this.#hookStorage();
+    this.#hookErrors();
+    const draw = ({ canvas }: { canvas: HTMLCanvasElement | OffscreenCanvas }): void => {
+      if (!causes.awake || this.#drawnOn.has(canvas) || !causes.mayBeOwn()) return;
+      this.#drawnOn.add(canvas);
+      bridge.send("drawing", null, canvas as HTMLCanvasElement);
+    };
+    before(window.CanvasRenderingContext2D.prototype, DRAWING, draw);
+    before(window.WebGLRenderingContext?.prototype, GL_DRAWING, draw);
+    before(window.WebGL2RenderingContext?.prototype, GL_DRAWING, draw);
+    before(window.Element.prototype, SCROLLING, () => {
+      if (causes.awake) this.#scrolledBy.add(causes.mayBeOwn() ? "action" : "page");
+    });
+    for (const field of [window.HTMLInputElement, window.HTMLTextAreaElement, window.HTMLSelectElement]) {
+      before<Element>(field.prototype, ["value", "checked"], (element) => {
+        if (causes.awake && !causes.mayBeOwn()) bridge.send("filled", null, element);
+      });
+    }
+  }
+
+  get scrolledItself(): boolean {
+    return this.#scrolledBy.has("page") && !this.#scrolledBy.has("action");
+  }
+
+  get stored(): boolean {
+    if (!this.#stored && Date.now() - this.#comparedAt >= COMPARE_EVERY_MS) {
+      this.#comparedAt = Date.now();
+      this.#stored = [...this.#entries].some(([storage, then]) => differs(entriesOf(storage), then));
+    }
+    return this.#stored;
+  }
+
+  note(): void {
+    this.#stored = true;
+  }
+
+  reset(): void {
+    this.errors = [];
+    this.#stored = false;
+    this.#scrolledBy.clear();
+    this.#drawnOn = new WeakSet();
+    this.#entries.clear();
+    if (!this.causes.awake) return;
+    try {
+      for (const storage of [this.window.localStorage, this.window.sessionStorage]) {
+        if (storage.length < MAX_KEYS) this.#entries.set(storage, entriesOf(storage));
+      }
+    } catch {
+      // A sandboxed frame has no storage.
+    }
+  }
+
+  #hookStorage(): void {
+    const { window, causes } = this;
+    const write = (): void => {
+      if (causes.awake && causes.mayBeOwn()) this.note();
+    };
+    before(window.Storage.prototype, ["setItem", "removeItem", "clear"], (storage, args) => {
+      write();
+      // What the page's ticking writes must not show up in the comparison.
+      const entries = this.#entries.get(storage);
+      if (args.length === 0) entries?.clear();
+      else if (args.length === 1) entries?.delete(String(args[0]));
+      else entries?.set(String(args[0]), String(args[1]));
+    });
+    before(window.IDBObjectStore?.prototype, ["add", "put", "delete", "clear"], write);
+    before(window.IDBCursor?.prototype, ["update", "delete"], write);
+    before(window.Document.prototype, ["cookie", "execCommand"], write);
+    before(window.CookieStore?.prototype, ["set", "delete"], write);
+    before(window.History.prototype, ["pushState", "replaceState"], write);
+    before(window.Clipboard?.prototype, ["write", "writeText"], write);
+  }
+
+  #hookErrors(): void {
+    const note = (parts: unknown[]): void => {
+      if (!this.causes.awake || !this.causes.mayBeOwn() || this.errors.length >= MAX_ERRORS) return;
+      const words = parts.map((part) => (typeof part === "string" ? part : (part as Error | null)?.message));
+      const message = words.filter((word) => typeof word === "string").join(" ");
+      if (message) this.errors.push(message.slice(0, 300));
+    };
+    before(this.window.console, ["error"], (_, args) => note(args));
+    this.window.addEventListener("error", (event) => note([event.message]));
+    this.window.addEventListener("unhandledrejection", (event) => note([event.reason]));
+  }
+}
+
+function entriesOf(storage: Storage): Map<string, string | null> {
+  return new Map(Object.keys(storage).map((key) => [key, storage.getItem(key)]));
+}
+
+function differs(now: Map<string, string | null>, then: Map<string, string | null>): boolean {
+  return now.size !== then.size || [...now].some(([key, value]) => then.get(key) !== value);
+}

@@ -1,0 +1,208 @@
+// The lines of text that show, kept up to date by reading only what has changed. Every reading has a budget, so its
+// cost does not follow the size of the page.
+
+import type { Page } from "../page.ts";
+import { oneLine, readableChildren } from "../see/text.ts";
+import type { Sight } from "../see/visibility.ts";
+import { childrenOf, isElement, isText, matches, tagOf } from "../tree.ts";
+import { asText } from "./hooks.ts";
+import { hueOf } from "./hue.ts";
+import { marksMessage } from "./marks.ts";
+
+const MAX_LINES = 5000;
+const MAX_LINE = 500;
+/** Of a longer list of children, only the start and the end are read. */
+const [HEAD, TAIL] = [160, 40];
+/** Blocks more screens than this from the viewport are read only when they change. */
+const NEAR_SCREENS = 2;
+export const CONTROL =
+  "a[href], button, summary, select, [role=button], [role=link], [role=tab], [role=option], [role^=menuitem]";
+
+export interface Line {
+  readonly block: Element;
+  readonly text: string;
+  /** The element with most of its text that is not in a control. */
+  readonly holder: Element | null;
+  /** It stands out within another line, which holds its text too. */
+  readonly part: boolean;
+}
+
+export class Difference {
+  readonly came: Line[] = [];
+  readonly went: Line[] = [];
+  /** Read for the first time, with no telling since when they show. */
+  readonly found: Line[] = [];
+  readonly kept: Line[] = [];
+  /** Something to click or type in came too. */
+  offersControl = false;
+}
+
+/** One round of reading, in which no element is read twice. */
+export interface Round {
+  readonly sight: Sight;
+  readonly read: Set<Element>;
+  budget: number;
+}
+
+interface Draft {
+  text: string;
+  holder: Element | null;
+  held: number;
+}
+
+interface Walk {
+  readonly round: Round;
+  readonly difference: Difference;
+  readonly deep: boolean;
+}
+
+export class Census {
+  readonly #lines = new Map<Element, Line>();
+  readonly #showed = new WeakMap<Element, boolean>();
+  readonly #added = new WeakSet<Element>();
+
+  /** `meet` hears of each element that is read, shown or not. */
+  constructor(
+    private readonly page: Page,
+    private readonly meet: (element: Element) => void,
+  ) {}
+
+  /** The element's content is new, whatever was or was not known of it. */
+  expect(element: Element): void {
+    this.#added.add(element);
+  }
+
+  /** Reads the block that the element is in. Unless `deep`, blocks within it that were read before are left. */
+  read(round: Round, element: Element, deep: boolean, difference: Difference): void {
+    if (!element.isConnected || round.read.has(element)) return;
+    const { sight } = round;
+    let block = element;
+    for (let up = sight.parent(block); up && isInline(sight, block); up = sight.parent(block)) block = up;
+    const inControl = sight.ancestry(block).some(isControl);
+    if (block !== element && deep) this.#added.has(element) || this.#deepen.add(element);
+    this.#visit({ round, difference, deep: deep && block === element }, block, [], !deep, inControl, true);
+  }
+
+  /** Drops the lines of what has been removed or hidden. */
+  drop(root: Node, difference: Difference): void {
+    const queue = [root];
+    for (let left = MAX_LINES, node = queue.pop(); node && left > 0; left--, node = queue.pop()) {
+      if (!isElement(node) || this.#showed.get(node) !== true) continue;
+      this.#showed.set(node, false);
+      this.#commit(node, undefined, true, difference);
+      const children = childrenOf(this.page, node);
+      for (let index = Math.min(children.length, left) - 1; index >= 0; index--) queue.push(children[index] as Node);
+    }
+  }
+
+  /** Lets go of lines that left the document unnoticed. */
+  sweep(): void {
+    for (const block of this.#lines.keys()) if (!block.isConnected) this.#lines.delete(block);
+  }
+
+  has(line: Line): boolean {
+    return this.#lines.get(line.block)?.text === line.text;
+  }
+
+  /** Inline elements whose blocks within are to be read again. */
+  readonly #deepen = new WeakSet<Element>();
+
+  #visit(walk: Walk, element: Element, outer: Draft[], wasNew: boolean, wasInControl: boolean, isRoot = false): void {
+    const { round, difference } = walk;
+    const { sight } = round;
+    const showed = this.#showed.get(element);
+    const added = this.#added.delete(element);
+    round.budget--;
+    if (sight.isConcealed(element)) {
+      if (showed === undefined) this.meet(element);
+      this.drop(element, difference);
+      this.#showed.set(element, false);
+      return;
+    }
+    const inline = !isRoot && isInline(sight, element);
+    const arrived = added || showed === false;
+    const isNew = wasNew || arrived;
+    if (!inline && !isRoot) {
+      for (const draft of outer) draft.text += " ";
+      if (!arrived && (!walk.deep || round.read.has(element) || (!isNew && isFar(sight, element)))) return;
+    }
+    const within = !walk.deep && (arrived || this.#deepen.delete(element)) ? { ...walk, deep: true } : walk;
+    if (within.deep) round.read.add(element);
+    this.#showed.set(element, true);
+    this.meet(element);
+
+    const inControl = wasInControl || isControl(element);
+    if (arrived || (isNew && showed === undefined)) difference.offersControl ||= inControl || isField(element);
+    const draft = !inline || standsOut(sight, element) ? { text: "", holder: null, held: 0 } : undefined;
+    const drafts = [...(inline ? outer : []), ...(draft ? [draft] : [])];
+    if (tagOf(element) === "br") for (const each of drafts) each.text += " ";
+
+    for (const child of sample(readableChildren(sight, element))) {
+      // A line that was only partly read would seem to have changed.
+      if (round.budget <= 0) return;
+      sight.adopt(child, element);
+      if (isElement(child)) this.#visit(within, child, drafts, isNew, inControl);
+      else if (isText(child)) addText(sight, child, drafts, inControl ? null : element);
+    }
+    const text = draft ? asText(oneLine(draft.text), MAX_LINE) : "";
+    const line = draft && text ? { block: element, text, holder: draft.holder, part: inline } : undefined;
+    this.#commit(element, line, isNew || showed === true, difference);
+  }
+
+  #commit(block: Element, line: Line | undefined, isNews: boolean, difference: Difference): void {
+    const old = this.#lines.get(block);
+    if (old && old.text !== line?.text) difference.went.push(old);
+    if (!line) {
+      this.#lines.delete(block);
+      return;
+    }
+    if (old?.text === line.text) difference.kept.push(line);
+    else (isNews ? difference.came : difference.found).push(line);
+    this.#lines.set(block, line);
+    if (this.#lines.size <= MAX_LINES) return;
+    const [oldest] = this.#lines.keys();
+    this.#lines.delete(oldest as Element);
+    this.#showed.delete(oldest as Element);
+  }
+}
+
+function addText(sight: Sight, node: Text, drafts: Draft[], holder: Element | null): void {
+  const data = node.data.slice(0, 2 * MAX_LINE);
+  const length = data.trim().length;
+  const shows = length > 0 && sight.showsText(node);
+  for (const draft of drafts) if (draft.text.length < 4 * MAX_LINE) draft.text += shows ? data : " ";
+  const innermost = drafts.at(-1);
+  if (shows && holder && innermost && length > innermost.held) Object.assign(innermost, { holder, held: length });
+}
+
+function sample(children: ArrayLike<Node> & Iterable<Node>): Iterable<Node> {
+  const { length } = children;
+  if (length <= HEAD + TAIL) return children;
+  const at = (index: number): Node => children[index < HEAD ? index : length - (HEAD + TAIL - index)] as Node;
+  return Array.from({ length: HEAD + TAIL }, (_, index) => at(index));
+}
+
+function isInline(sight: Sight, element: Element): boolean {
+  return /^(?:inline$|contents|ruby)/.test(sight.style(element).display);
+}
+
+function isFar(sight: Sight, element: Element): boolean {
+  const { top, bottom } = sight.box(element);
+  const screen = sight.viewport.bottom;
+  return bottom > top && (top > (1 + NEAR_SCREENS) * screen || bottom < -NEAR_SCREENS * screen);
+}
+
+function isControl(element: Element): boolean {
+  return matches(element, CONTROL);
+}
+
+export function isField(element: Element): boolean {
+  return /^(?:input|textarea|select)$/.test(tagOf(element));
+}
+
+function standsOut(sight: Sight, element: Element): boolean {
+  if (marksMessage(element)) return true;
+  const { color } = sight.style(element);
+  const parent = sight.parent(element);
+  return parent !== null && color !== sight.style(parent).color && hueOf(color) !== "plain";
+}

@@ -1,0 +1,160 @@
+// Signs of loading that are in view: by ARIA, by name, by words, and by how they move.
+
+import type { Indicator, Sign } from "../../generated/types.ts";
+import type { Page } from "../page.ts";
+import { enclose, toRect, widthOf } from "../see/box.ts";
+import { oneLine } from "../see/text.ts";
+import type { Sight } from "../see/visibility.ts";
+import { attribute, matches, tagOf, unshadowed } from "../tree.ts";
+import type { Census, Line } from "./census.ts";
+import { asText } from "./hooks.ts";
+import { marksOf } from "./marks.ts";
+import { isDecoration, isTextless, loopSigns, paints, SKELETON, SPINNER } from "./motion.ts";
+
+const MAX_SUSPECTS = 200;
+const MAX_INDICATORS = 20;
+/** A value that has not moved for this long belongs to a meter. */
+const ADVANCING_MS = 700;
+export const DECLARED = "[aria-busy=true], [role=progressbar], progress";
+const NAMED = /spin|load|skeleton|shimmer|throbber|busy|placeholder/i;
+const DOING = `loading saving submitting sending processing uploading downloading searching fetching connecting updating
+  deleting creating generating preparing checking verifying validating working initializing initialising redirecting
+  signing logging placing applying importing exporting refreshing syncing calculating authenticating thinking waiting
+  chargement cargando carregando caricamento laden lädt wird laster laddar загрузка`.split(/\s+/);
+const WORDS = new RegExp(
+  `^(?:(?:${DOING.join("|")})(?: .{0,50})?(?:…|\\.{2,3})(?: ?\\d+ ?%)?|loading\\.?(?: \\d+ ?%)?` +
+    "|(?:.{0,40}[.,…] )?please wait(?: while .{0,60})?[.…!]*|(?:just a|one) moment[.…]*|(?:加载中|読み込み中|로딩 중)[.…]*)$",
+  "iu",
+);
+
+interface Motion {
+  value: string;
+  changes: number;
+  at: number;
+}
+
+export class Indicators {
+  readonly #suspects = new Set<Element>();
+  readonly #words = new Map<Element, Line>();
+  readonly #moves = new WeakMap<Element, Motion>();
+  #atMark = new WeakSet<Element>();
+
+  constructor(
+    private readonly page: Page,
+    private readonly census: Census,
+  ) {}
+
+  meet(element: Element): void {
+    const tag = tagOf(element);
+    const named = NAMED.test(`${tag} ${attribute(element, "class")} ${attribute(element, "id")}`);
+    const pictured = tag === "img" && NAMED.test(`${attribute(element, "alt")} ${fileOf(element)}`);
+    const drawn = tag === "svg" && element.querySelector("[repeatCount=indefinite]") !== null;
+    if (named || pictured || drawn || matches(element, DECLARED)) this.#suspect(element);
+  }
+
+  read(line: Line): void {
+    if (this.#words.size < MAX_SUSPECTS && WORDS.test(line.text)) this.#words.set(line.block, line);
+  }
+
+  /** Script has turned the element, or the action has advanced its progress. */
+  noteChange(element: Element, own: boolean): void {
+    const turn = /rotateZ?\([^)]*\)/.exec(attribute(element, "style"))?.[0];
+    const value = turn ?? (own && matches(element, DECLARED) ? progressOf(element) : null);
+    const last = this.#moves.get(element);
+    if (value === null || value === last?.value) return;
+    const at = Date.now();
+    const recent = last && at - last.at < (turn ? 150 : ADVANCING_MS);
+    this.#moves.set(element, { value, changes: recent ? last.changes + 1 : 1, at });
+    if (recent) this.#suspect(element);
+  }
+
+  mark(sight: Sight, animations: Animation[]): void {
+    this.#atMark = new WeakSet(this.#find(sight, animations).keys());
+  }
+
+  list(sight: Sight, animations: Animation[]): Indicator[] {
+    const indicators: Indicator[] = [];
+    for (const [element, sign] of this.#find(sight, animations)) {
+      const boxes = sign === "busy" ? sight.boxes(element) : sight.boxesInView(element);
+      if (boxes.length === 0) continue;
+      const label = attribute(element, "aria-label") || attribute(element, "alt") || attribute(element, "title");
+      indicators.push({
+        id: this.page.registry.id(element),
+        sign,
+        name: asText(oneLine(this.#words.get(element)?.text ?? label), 80),
+        rect: toRect(enclose(boxes)),
+        beforeMark: this.#atMark.has(element),
+      });
+      if (indicators.length === MAX_INDICATORS) break;
+    }
+    return indicators;
+  }
+
+  #suspect(element: Element): void {
+    this.#suspects.add(element);
+    if (this.#suspects.size <= MAX_SUSPECTS) return;
+    const [oldest] = this.#suspects;
+    this.#suspects.delete(oldest as Element);
+  }
+
+  #find(sight: Sight, animations: Animation[]): Map<Element, Sign> {
+    const found = new Map<Element, Sign>();
+    for (const element of this.#suspects) {
+      if (!element.isConnected) this.#suspects.delete(element);
+      else if (!sight.isConcealed(element)) {
+        const sign = this.#signOf(sight, element);
+        if (sign && sight.shows(element)) found.set(element, sign);
+      }
+    }
+    for (const [element, sign] of loopSigns(sight, animations)) if (!found.has(element)) found.set(element, sign);
+    for (const [block, line] of this.#words) {
+      if (!block.isConnected || !this.census.has(line)) this.#words.delete(block);
+      else if (!found.has(block) && !block.closest("a[href], nav, code, pre, th, option")) found.set(block, "words");
+    }
+    return found;
+  }
+
+  #signOf(sight: Sight, element: Element): Sign | undefined {
+    if (attribute(element, "aria-busy") === "true") return "busy";
+    const move = this.#moves.get(element);
+    const moving = move !== undefined && move.changes > 1 && Date.now() - move.at < ADVANCING_MS;
+    if (matches(element, "[role=progressbar], progress")) {
+      return progressOf(element) === null || (moving && !isFull(element)) ? "progress" : undefined;
+    }
+    if (!isTextless(sight, element) || element.closest("[aria-valuenow]")) return undefined;
+    if (moving && move.changes > 3 && !isDecoration(sight, element)) return "spinner";
+    if (tagOf(element) === "svg" && element.querySelector("[repeatCount=indefinite]")) {
+      const box = sight.box(element);
+      if (!isDecoration(sight, element) && widthOf(box) <= 200) return "spinner";
+    }
+    const marks = marksOf(element);
+    if (tagOf(element) === "img") {
+      const said = `${attribute(element, "alt")} ${fileOf(element)} ${marks.join(" ")}`;
+      if (!/\.(?:gif|svg|webp|apng)$|^data:/i.test(fileOf(element))) return undefined;
+      return /\b(?:spinner|loading|loader|throbber)/i.test(said.replaceAll("_", " ")) ? "spinner" : undefined;
+    }
+    if (unshadowed(element).querySelector("input, button, textarea, select")) return undefined;
+    const sign = marks.some((mark) => SKELETON.test(mark))
+      ? "skeleton"
+      : marks.some((mark) => SPINNER.test(mark))
+        ? "spinner"
+        : undefined;
+    return sign && paints(sight, element) ? sign : undefined;
+  }
+}
+
+function fileOf(image: Element): string {
+  const source = attribute(image, "src");
+  return source.startsWith("data:") ? "data:" : (source.split(/[?#]/)[0]?.split("/").at(-1) ?? "");
+}
+
+function progressOf(element: Element): string | null {
+  const value = attribute(element, tagOf(element) === "progress" ? "value" : "aria-valuenow");
+  return value || attribute(element, "aria-valuetext").match(/\d+/)?.[0] || null;
+}
+
+function isFull(element: Element): boolean {
+  const native = tagOf(element) === "progress";
+  const most = attribute(element, native ? "max" : "aria-valuemax") || (native ? 1 : 100);
+  return Number(progressOf(element)) >= Number(most);
+}

@@ -1,0 +1,152 @@
+// What has changed since the mark, booked to the action or to the page itself.
+
+import type { Origin } from "../hooks/watching/protocol.ts";
+import { parentOf } from "../tree.ts";
+import type { Difference, Line } from "./census.ts";
+import type { Touch } from "./mutations.ts";
+
+export const MAX_LINES = 60;
+const MAX_DOUBTS = 100;
+/** Changes closer together than this are one change. */
+const APART_MS = 8;
+
+export class Account {
+  mutations = 0;
+  lastMutation: number | null = null;
+  painted = false;
+  readonly came = new Set<string>();
+  readonly went = new Set<string>();
+
+  addLines(came: string[], went: string[]): void {
+    for (const line of came) keep(this.came, line);
+    for (const line of went) if (!this.came.has(line)) keep(this.went, line);
+  }
+}
+
+/** The first lines and the latest are the ones worth having. */
+function keep(lines: Set<string>, line: string): void {
+  lines.add(line);
+  if (lines.size > MAX_LINES) lines.delete([...lines][MAX_LINES / 2] as string);
+}
+
+export class Ledger {
+  /** A button or a key has gone down, so what the pointer's arrival did was not the point of the action. */
+  pressed = false;
+  marked = false;
+  #own = new Account();
+  #approach = new Account();
+  #itself = new Account();
+  /** Changes that may or may not be the action's. They count against repeating it, but not for it. */
+  #doubts = new Set<Element>();
+  #stirred = false;
+  #changes = new WeakMap<Element, { count: number; at: number }>();
+  /** Elements that are known to change by themselves. */
+  readonly #restless = new WeakSet<Element>();
+
+  mark(): void {
+    this.marked = true;
+    this.pressed = false;
+    [this.#own, this.#approach, this.#itself] = [new Account(), new Account(), new Account()];
+    this.#doubts.clear();
+    this.#stirred = false;
+    this.#changes = new WeakMap();
+  }
+
+  get hasOwn(): boolean {
+    return this.#own.mutations > 0;
+  }
+
+  isRestless(element: Element): boolean {
+    let at: Element | null = element;
+    for (let left = 3; at && left > 0; left--, at = parentOf(at)) if (this.#restless.has(at)) return true;
+    return false;
+  }
+
+  /** Books a change to the DOM, and says whether it is the action's. `onTarget`: it is in or around the target. */
+  book(touch: Touch, difference: Difference, onTarget: boolean): boolean {
+    const [came, went] = net(difference);
+    const shows = came.length + went.length > 0;
+    if (!shows && (touch.weight === "none" || touch.weight === "feedback")) return this.#isOwn(touch.origin);
+    const clocklike = shows && withoutDigits(came) === withoutDigits(went);
+    const account = this.#accountFor(touch, difference, { shows, clocklike, onTarget });
+    if (account !== this.#itself || !clocklike) account.addLines(came, went);
+    account.mutations++;
+    if (touch.origin !== "echo") account.lastMutation = Math.max(account.lastMutation ?? 0, touch.at);
+    return account === this.#own || (account === this.#approach && !this.pressed);
+  }
+
+  /** Books text that came or went with no change to the DOM right there. */
+  bookStyling(difference: Difference, origin: Origin): boolean {
+    const [came, went] = net(difference);
+    const own = this.#isOwn(origin) || (origin === "approach" && difference.offersControl);
+    const account = own ? this.#own : origin === "approach" ? this.#approach : this.#itself;
+    account.addLines(came, went);
+    account.painted ||= came.length + went.length > 0;
+    return own || (account === this.#approach && !this.pressed);
+  }
+
+  total(): { own: Account; cameByItself: string[]; stirred: boolean } {
+    const own = new Account();
+    for (const account of this.pressed ? [this.#own] : [this.#own, this.#approach]) {
+      own.addLines([...account.came], [...account.went]);
+      own.mutations += account.mutations;
+      own.painted ||= account.painted;
+      if (account.lastMutation !== null) own.lastMutation = Math.max(own.lastMutation ?? 0, account.lastMutation);
+    }
+    for (const element of this.#doubts) if (this.isRestless(element)) this.#doubts.delete(element);
+    return { own, cameByItself: [...this.#itself.came], stirred: this.#stirred || this.#doubts.size > 0 };
+  }
+
+  #isOwn(origin: Origin): boolean {
+    // A document that has had no mark is itself the action's doing.
+    return origin === "action" || origin === "echo" || (origin === "startup" && !this.marked);
+  }
+
+  #accountFor(
+    { element, origin, weight, at }: Touch,
+    difference: Difference,
+    { shows, clocklike, onTarget }: { shows: boolean; clocklike: boolean; onTarget: boolean },
+  ): Account {
+    if (origin === "startup") {
+      if (this.marked) return this.#itself;
+      // Hooks that came late take the page's old loops for its loading.
+      if (this.#count(element, at) >= 2 && clocklike) this.#restless.add(element);
+      return this.#restless.has(element) ? this.#itself : this.#own;
+    }
+    if (origin === "approach") return difference.offersControl ? this.#own : this.#approach;
+    if (origin === "ticking" || origin === "unknown") {
+      const sure = origin === "ticking" || (clocklike && !this.hasOwn);
+      if (this.#count(element, at) >= (sure ? 2 : 6)) this.#restless.add(element);
+      if (this.#restless.has(element)) return this.#itself;
+      // A loop of the page's may be drawing what the action changed.
+      if (sure || (!shows && !onTarget && !this.hasOwn)) return this.#doubt(element);
+    }
+    return weight === "unseen" && !shows ? this.#doubt(element) : this.#own;
+  }
+
+  #doubt(element: Element): Account {
+    if (this.#doubts.size < MAX_DOUBTS) this.#doubts.add(element);
+    else this.#stirred = true;
+    return this.#itself;
+  }
+
+  #count(element: Element, at: number): number {
+    const last = this.#changes.get(element);
+    if (last && at - last.at < APART_MS) return last.count;
+    const count = (last?.count ?? 0) + 1;
+    this.#changes.set(element, { count, at });
+    return count;
+  }
+}
+
+/** Text that was only drawn again has neither come nor gone. */
+function net({ came, went }: Difference): [string[], string[]] {
+  const texts = (lines: Line[]): string[] => lines.filter(({ part }) => !part).map(({ text }) => text);
+  const [arrived, left] = [texts(came), texts(went)];
+  const [isArrived, isLeft] = [new Set(arrived), new Set(left)];
+  return [arrived.filter((text) => !isLeft.has(text)), left.filter((text) => !isArrived.has(text))];
+}
+
+function withoutDigits(lines: string[]): string {
+  return lines.join("\n").replace(/\d+/g, "0");
+}

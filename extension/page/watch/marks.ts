@@ -1,0 +1,32 @@
+// The words by which a page's authors have marked an element.
+
+import { attribute, tagOf } from "../tree.ts";
+
+const NAMING = ["class", "id", "role", "type", "variant", "status", "severity", "intent", "kind", "appearance"];
+const DATA = ["type", "variant", "status", "state", "severity", "testid", "slot"].map((name) => `data-${name}`);
+const MESSAGE =
+  /alert|status|error|danger|invalid|fail|success|warn|toast|snack|notif|notice|flash|message|feedback|empty/i;
+const MAX_MARKS = 24;
+
+/** Lower-case words from its tag, classes, id and data attributes: `MuiAlert-colorError` gives `alert` and `error`. */
+export function marksOf(element: Element): string[] {
+  const names = [...NAMING, ...DATA].flatMap((name) => attribute(element, name).slice(0, 600).split(/\s+/));
+  // `invalid:border-red` is a style for a state that the element need not be in.
+  const spelt = [tagOf(element), ...names.filter((name) => !/[:[]/.test(name))].join(" ");
+  const words = spelt
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .match(/[a-z]{2,20}/g);
+  return [...new Set(words)].slice(0, MAX_MARKS);
+}
+
+/** A quick and generous test of whether the element may hold a message. */
+export function marksMessage(element: Element): boolean {
+  if (!element.hasAttributes()) return false;
+  const said = `${attribute(element, "class")} ${attribute(element, "id")} ${attribute(element, "role")}`;
+  return MESSAGE.test(said) || attribute(element, "aria-live") !== "";
+}
+
+export function namesMessage(marks: string[]): boolean {
+  return marks.some((mark) => MESSAGE.test(mark));
+}

@@ -1,0 +1,166 @@
+// Which animations say "wait": a spinner, dots, a running bar or a skeleton, but not a logo, a badge or a marquee.
+
+import type { Sign } from "../../generated/types.ts";
+import { heightOf, widthOf } from "../see/box.ts";
+import { textOf } from "../see/text.ts";
+import type { Sight } from "../see/visibility.ts";
+import { attribute, tagOf, unshadowed } from "../tree.ts";
+import { isGreyish, isPainted } from "./hue.ts";
+import { marksOf } from "./marks.ts";
+
+export const SPINNER = /^(?:spinner|loader|loading|preloader|throbber|busy)$/;
+export const SKELETON = /^(?:skeleton|shimmer)$/;
+const DECORATION = /^(?:logo|brand|badge|avatar|decor\w*|ornament|marquee|ticker|confetti|hero|live|online|emoji)$/;
+/** Arrows, and the ligatures that icon fonts draw as arrows. */
+const TURNING_GLYPH = /^(?:[↺↻⟲⟳◌◐◜⏳⌛]|\p{Co}|autorenew|refresh|sync|cached|loop|progress_activity)$/u;
+const SLOWEST_TURN_MS = 3000;
+const MAX_LOOPS = 80;
+
+interface Loop {
+  element: Element;
+  pseudo: string | null;
+  period: number;
+  turns: boolean;
+  slides: boolean;
+}
+
+export function effectOf(animation: Animation): KeyframeEffect {
+  return animation.effect as KeyframeEffect;
+}
+
+export function isEndless(animation: Animation): boolean {
+  return (effectOf(animation).getTiming().iterations ?? 1) >= 20;
+}
+
+export function loopSigns(sight: Sight, animations: Animation[]): Map<Element, Sign> {
+  const signs = new Map<Element, Sign>();
+  const groups = new Map<Element, Set<Element>>();
+  for (const loop of animations.filter(isEndless).slice(0, MAX_LOOPS).flatMap(loopOf)) {
+    const { element } = loop;
+    if (element.closest("[aria-valuenow]")) continue;
+    const parent = sight.parent(element);
+    // A dot may be faded out or shrunk away at this instant, so it is its group that must show.
+    if (parent && isDot(sight, loop)) groups.set(parent, (groups.get(parent) ?? new Set()).add(element));
+    const named = namedWrapper(sight, element);
+    const sign = named?.sign ?? signOf(sight, loop);
+    const shown = named?.element ?? (sign === "progress" && !loop.pseudo ? (parent ?? element) : element);
+    if (sign && sight.shows(shown)) signs.set(shown, sign);
+  }
+  for (const [group, dots] of groups) {
+    const close = [...dots].map((dot) => sight.box(dot).left);
+    const together = Math.max(...close) - Math.min(...close) <= 120;
+    if (dots.size >= 3 && together && !isDecoration(sight, group) && sight.shows(group)) signs.set(group, "spinner");
+  }
+  return signs;
+}
+
+function loopOf(animation: Animation): Loop[] {
+  const effect = effectOf(animation);
+  if (!effect.target) return [];
+  const frames = effect.getKeyframes();
+  const turning = frames.map((frame) => `${frame.rotate ?? ""} ${/rotateZ?\((.*?)\)/.exec(`${frame.transform}`)?.[1]}`);
+  const degrees = turning.map(degreesOf);
+  const dashes = frames.some((frame) => "strokeDashoffset" in frame || "strokeDasharray" in frame);
+  return [
+    {
+      element: effect.target,
+      pseudo: effect.pseudoElement,
+      period: Number(effect.getComputedTiming().duration),
+      turns: dashes || Math.max(0, ...degrees) - Math.min(0, ...degrees) >= 170,
+      slides: frames.some((frame) =>
+        /left|right|translate|width|inset/i.test(`${Object.keys(frame)} ${frame.transform}`),
+      ),
+    },
+  ];
+}
+
+function degreesOf(angle: string): number {
+  const [, amount = 0, unit] = /(-?[\d.]+)(deg|turn|rad)/.exec(angle) ?? [];
+  return Number(amount) * (unit === "turn" ? 360 : unit === "rad" ? 57.3 : 1);
+}
+
+/** The moving element, or a wrapper close above it, that its authors call a loader. */
+function namedWrapper(sight: Sight, moving: Element): { element: Element; sign: Sign } | undefined {
+  for (const element of sight.ancestry(moving).slice(0, 4)) {
+    if (element !== moving && !isTextless(sight, element)) return undefined;
+    const marks = marksOf(element);
+    if (marks.some((mark) => SKELETON.test(mark))) return { element, sign: "skeleton" };
+    if (marks.some((mark) => SPINNER.test(mark))) return { element, sign: "spinner" };
+  }
+  return undefined;
+}
+
+function signOf(sight: Sight, loop: Loop): Sign | undefined {
+  const { element, pseudo } = loop;
+  if (loop.period > SLOWEST_TURN_MS || isDecoration(sight, element)) return undefined;
+  const style = pseudo ? sight.page.window.getComputedStyle(element, pseudo) : sight.style(element);
+  if (!pseudo && !isTextless(sight, element)) return undefined;
+  const { width, height } = sizeOf(sight, loop);
+  if (loop.turns) {
+    const round = width >= 6 && width <= 200 && width < 1.6 * height && height < 1.6 * width;
+    return round && looksLikeSpinner(element, style, pseudo) ? "spinner" : undefined;
+  }
+  if (!isTextless(sight, element)) return undefined;
+  const parent = sight.parent(element);
+  const track = pseudo || !parent ? sight.box(element) : sight.box(parent);
+  if (loop.slides && heightOf(track) <= 10 && widthOf(track) >= 60) return "progress";
+  const whole = sight.box(element);
+  const blocks = [element, ...unshadowed(element).querySelectorAll("*")].slice(0, 12);
+  const pictured = blocks.some((block) => /^(?:img|svg|video|canvas)$/.test(tagOf(block)));
+  const isSlab = widthOf(whole) >= 48 && heightOf(whole) >= 6 && !pictured;
+  return isSlab && blocks.some((block) => isGreyBlock(sight.style(block))) ? "skeleton" : undefined;
+}
+
+/** A ring, an arc or an icon. A solid shape that turns is an ornament. */
+function looksLikeSpinner(element: Element, style: CSSStyleDeclaration, pseudo: string | null): boolean {
+  const { borderTopWidth, borderRightWidth, borderBottomWidth, borderLeftWidth } = style;
+  const ringed = [borderTopWidth, borderRightWidth, borderBottomWidth, borderLeftWidth].some((side) => side !== "0px");
+  const masked = style.maskImage !== "none" || style.boxShadow !== "none" || /conic|url/.test(style.backgroundImage);
+  const solid = isPainted(style.backgroundColor) || style.backgroundImage !== "none";
+  const described = !pseudo && tagOf(element) === "img" && attribute(element, "alt") !== "";
+  return !described && (ringed || masked || !solid);
+}
+
+function isDot(sight: Sight, loop: Loop): boolean {
+  const { width, height } = sizeOf(sight, loop);
+  const text = loop.element.textContent?.trim() ?? "";
+  return loop.period <= SLOWEST_TURN_MS && width <= 80 && height <= 80 && /^[.•·●]?$/.test(text);
+}
+
+/** As laid out, whatever the animation makes of it at this instant. */
+function sizeOf(sight: Sight, { element, pseudo }: Loop): { width: number; height: number } {
+  const style = pseudo ? sight.page.window.getComputedStyle(element, pseudo) : sight.style(element);
+  const box = sight.box(element);
+  const { offsetWidth = widthOf(box), offsetHeight = heightOf(box) } = element as Partial<HTMLElement>;
+  if (!pseudo) return { width: offsetWidth, height: offsetHeight };
+  const glyph = Number.parseFloat(style.fontSize);
+  return { width: Number.parseFloat(style.width) || glyph, height: Number.parseFloat(style.height) || glyph };
+}
+
+function isGreyBlock({ backgroundColor, backgroundImage }: CSSStyleDeclaration): boolean {
+  const stops = (backgroundImage.match(/(?:rgba?|oklch|oklab|color)\([^)]*\)/g) ?? []).filter(isPainted);
+  return stops.length > 0 ? stops.every(isGreyish) : isGreyish(backgroundColor);
+}
+
+export function isDecoration(sight: Sight, element: Element): boolean {
+  const said = ["alt", "aria-label", "src"].map((name) => attribute(element, name).slice(0, 200)).join(" ");
+  if (/logo/i.test(said)) return true;
+  const near = sight.ancestry(element).slice(0, 3);
+  const small = near.filter((at) => at === element || widthOf(sight.box(at)) <= 320);
+  return small.some((at) => marksOf(at).some((mark) => DECORATION.test(mark)) || attribute(at, "href") === "/");
+}
+
+export function isTextless(sight: Sight, element: Element): boolean {
+  if (unshadowed(element).getElementsByTagName("*").item(100)) return false;
+  const text = textOf(sight, element, 20);
+  return text === "" || TURNING_GLYPH.test(text);
+}
+
+/** Whether the element, or something in it, leaves a mark on the screen. */
+export function paints(sight: Sight, element: Element): boolean {
+  return [element, ...unshadowed(element).querySelectorAll("*")].slice(0, 12).some((inner) => {
+    const style = sight.style(inner);
+    const drawn = isPainted(style.backgroundColor) || style.backgroundImage !== "none";
+    return (drawn || /^(?:svg|img|canvas)$/.test(tagOf(inner))) && sight.shows(inner);
+  });
+}

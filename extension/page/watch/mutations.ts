@@ -1,0 +1,143 @@
+// Changes to the DOM, gathered as they happen and sorted by whose doing they were. However many come, few are kept.
+
+import type { Origin } from "../hooks/watching/protocol.ts";
+import type { Page } from "../page.ts";
+import { attribute, isElement, isText, tagOf, unshadowed } from "../tree.ts";
+
+const MAX_RECORDS = 400;
+const MAX_TOUCHED = 150;
+const MAX_NODES = 40;
+/** Classes and attributes that only show where the pointer or the focus is. */
+const FEEDBACK = /focus|hover|ripple|waves|pressed$|touched|^data-surefoot/i;
+const UNSEEN = /^(?:script|link|meta|style|noscript|template)$/;
+
+/** All that one origin did to one element since the last reading. */
+export class Touch {
+  readonly added: Element[] = [];
+  readonly removed: Node[] = [];
+  /** `none` left things as they were; `unseen` is a script, a style sheet or a tracking pixel. */
+  weight: "none" | "feedback" | "unseen" | "real" = "none";
+  restyled = false;
+  rewritten = false;
+  at = 0;
+
+  constructor(
+    readonly element: Element,
+    readonly origin: Origin,
+  ) {}
+}
+
+const WEIGHTS = ["none", "feedback", "unseen", "real"];
+
+export class Mutations {
+  /** Some changes were not kept, so everything must be read again. */
+  overflowed = false;
+  readonly #touched = new Map<Origin, Map<Element, Touch>>();
+  readonly #observer: MutationObserver;
+
+  constructor(
+    private readonly page: Page,
+    private readonly origin: () => Origin,
+    changed: () => void,
+    signal: AbortSignal,
+  ) {
+    this.#observer = new page.window.MutationObserver((records) => {
+      this.#gather(records);
+      changed();
+    });
+    signal.addEventListener("abort", () => this.#observer.disconnect());
+  }
+
+  observe(root: Document | ShadowRoot): void {
+    const everything = { subtree: true, childList: true, attributeOldValue: true, characterDataOldValue: true };
+    this.#observer.observe(root, everything);
+  }
+
+  /** Hands over what these origins did, in this order. */
+  take(origins: readonly Origin[]): Touch[] {
+    this.#gather(this.#observer.takeRecords());
+    return origins.flatMap((origin) => {
+      const touches = [...(this.#touched.get(origin)?.values() ?? [])];
+      this.#touched.delete(origin);
+      return touches;
+    });
+  }
+
+  #gather(records: MutationRecord[]): void {
+    if (records.length === 0) return;
+    const origin = this.origin();
+    const touched = this.#touched.get(origin) ?? new Map<Element, Touch>();
+    this.#touched.set(origin, touched);
+    const at = Date.now();
+    const half = MAX_RECORDS / 2;
+    this.overflowed ||= records.length > MAX_RECORDS;
+    for (const record of records.length > MAX_RECORDS
+      ? [...records.slice(0, half), ...records.slice(-half)]
+      : records) {
+      const element = this.#elementOf(record.target);
+      if (!element || this.page.isOurs(element)) continue;
+      let touch = touched.get(element);
+      if (!touch && touched.size >= MAX_TOUCHED) this.overflowed = true;
+      else {
+        touch ??= new Touch(element, origin);
+        touched.set(element, touch);
+        const weight = this.#weigh(record, touch);
+        if (WEIGHTS.indexOf(weight) > WEIGHTS.indexOf(touch.weight)) touch.weight = weight;
+        touch.at = at;
+      }
+    }
+  }
+
+  #elementOf(node: Node): Element | null {
+    const holder = isText(node) ? node.parentNode : node;
+    if (!holder || isElement(holder)) return holder;
+    return holder === this.page.document ? this.page.document.documentElement : ((holder as ShadowRoot).host ?? null);
+  }
+
+  #weigh(record: MutationRecord, touch: Touch): Touch["weight"] {
+    const { target, oldValue, attributeName: name } = record;
+    if (name !== null) {
+      const value = unshadowed(touch.element).getAttributeNS(record.attributeNamespace, name);
+      if (value === oldValue) return "none";
+      touch.restyled = true;
+      const changed = name === "class" ? differingWords(oldValue, value) : [name];
+      if (name !== "aria-pressed" && changed.every((word) => FEEDBACK.test(word))) return "feedback";
+      return isUnseen(touch.element) ? "unseen" : isFeedback(touch.element) ? "feedback" : "real";
+    }
+    if (record.type === "characterData") {
+      touch.rewritten = true;
+      return target.nodeValue === oldValue ? "none" : "real";
+    }
+    this.overflowed ||= record.addedNodes.length > MAX_NODES;
+    const [added = [], removed = []] = [record.addedNodes, record.removedNodes].map((nodes) =>
+      Array.prototype.slice.call(nodes, 0, MAX_NODES).filter((node: Node) => !this.page.isOurs(node)),
+    ) as Node[][];
+    this.overflowed ||= touch.added.length >= MAX_NODES;
+    if (touch.added.length < MAX_NODES) touch.added.push(...added.filter(isElement));
+    if (touch.removed.length < MAX_NODES) touch.removed.push(...removed.filter(isElement));
+    touch.rewritten ||= added.some(isText);
+    const nodes = [...added, ...removed];
+    const words = (list: Node[]): string => list.map((node) => node.nodeValue).join("");
+    if (!nodes.some(isElement) && words(added) === words(removed)) return "none";
+    if (nodes.every((node) => isElement(node) && isFeedback(node))) return "feedback";
+    return isUnseen(touch.element) || nodes.every((node) => isElement(node) && isUnseen(node)) ? "unseen" : "real";
+  }
+}
+
+function differingWords(before: string | null, after: string | null): string[] {
+  const wordsOf = (list: string | null): string[] => list?.match(/\S+/g) ?? [];
+  const [old, now] = [wordsOf(before), wordsOf(after)];
+  return [...old.filter((word) => !now.includes(word)), ...now.filter((word) => !old.includes(word))];
+}
+
+function isFeedback(element: Element): boolean {
+  return /ripple/i.test(attribute(element, "class")) && !element.textContent?.trim();
+}
+
+function isUnseen(element: Element): boolean {
+  const tag = tagOf(element);
+  if (tag !== "img" && tag !== "iframe") return UNSEEN.test(tag);
+  const { width, height, hidden, style } = element as HTMLImageElement;
+  const given = attribute(element, "width") !== "" && Number(width) <= 1 && Number(height) <= 1;
+  return given || hidden === true || style.display === "none";
+}

@@ -1,0 +1,191 @@
+// Lines that stand out as messages, with the facts by which the core judges their tone.
+
+import type { Hue, Notice, NoticeSource } from "../../generated/types.ts";
+import type { Page } from "../page.ts";
+import { remember, type Sight } from "../see/visibility.ts";
+import { attribute, tagOf, unshadowed } from "../tree.ts";
+import type { Census, Difference, Line } from "./census.ts";
+import { hueOf } from "./hue.ts";
+import { marksOf, namesMessage } from "./marks.ts";
+
+const MAX_STRONG = 40;
+const MAX_WEAK = 30;
+const MAX_GONE = 20;
+const MAX_WRAPPERS = 6;
+/** A wrapper with more elements than this is a part of the page, not of the message. */
+const MAX_WRAPPED = 24;
+/** Plain text that was always there is offered only with one of these. Generous: the core decides. */
+const TELLING =
+  /\b(?:no|not|nothing|none|0|empty|error|fail|wrong|unable|cannot|invalid|incorrect|denied|sorry|oops|success|thank|unavailable)|n['’]t\b/i;
+const STEP = /\bstep \d+ (?:of|\/) ?\d+/i;
+
+type Facts = Pick<Notice, "source" | "marks" | "hue">;
+
+interface Kept {
+  line: Line;
+  notice: Notice;
+}
+
+/** Why lines were read. */
+export interface Occasion {
+  /** The action's doing, as far as is known. */
+  own: boolean;
+  /** The page touched these very elements, so lines that stay may have been restyled or rewritten. */
+  touched: boolean;
+  rewritten: boolean;
+}
+
+export class Notices {
+  readonly #strong = new Map<Element, Kept>();
+  readonly #weak = new Map<Element, Kept>();
+  #gone: Notice[] = [];
+  /** Every notice's text at the mark. */
+  #known = new Set<string>();
+  #stepLine: Line | undefined;
+  #wrappers = new WeakMap<Sight, Map<Element, Facts | null>>();
+
+  constructor(
+    private readonly page: Page,
+    private readonly census: Census,
+  ) {}
+
+  /** A line such as "Step 2 of 4". */
+  get step(): string | undefined {
+    return this.#stepLine?.block.isConnected && this.census.has(this.#stepLine) ? this.#stepLine.text : undefined;
+  }
+
+  take(sight: Sight, difference: Difference, occasion: Occasion): void {
+    for (const line of difference.went) this.#remove(line.block);
+    for (const line of difference.came) this.#offer(sight, line, occasion, "came");
+    for (const line of difference.found) this.#offer(sight, line, occasion, "found");
+    if (occasion.touched) for (const line of difference.kept) this.#offer(sight, line, occasion, "kept");
+  }
+
+  list(sight: Sight): Notice[] {
+    for (const { line } of this.#all()) {
+      if (!line.block.isConnected || sight.isConcealed(line.block)) this.#remove(line.block);
+    }
+    const showing = this.#all().map(({ notice }) => notice);
+    return [...showing, ...this.#gone.filter(({ text }) => !showing.some((notice) => notice.text === text))];
+  }
+
+  mark(): void {
+    this.#gone = [];
+    this.#known = new Set(this.#all().map(({ notice }) => notice.text));
+    for (const { notice } of this.#all()) Object.assign(notice, { beforeMark: true, again: false });
+  }
+
+  #all(): Kept[] {
+    return [...this.#strong.values(), ...this.#weak.values()];
+  }
+
+  #offer(sight: Sight, line: Line, occasion: Occasion, how: "came" | "found" | "kept"): void {
+    const { block, text, holder } = line;
+    if (!holder || !/\p{L}/u.test(text)) return;
+    if (text.length < 100 && STEP.test(text)) this.#stepLine = line;
+    const old = (this.#strong.get(block) ?? this.#weak.get(block))?.notice;
+    const facts = this.#describe(sight, holder);
+    const strong = !["text", "heading"].includes(facts.source) || facts.hue !== "plain" || namesMessage(facts.marks);
+    const brief = text.length <= 200;
+    const weak = brief && (old !== undefined || (how === "came" && occasion.own) || TELLING.test(text));
+    const restyled = old ? old.hue !== facts.hue && facts.hue !== "plain" : strong && this.#wasPlain.has(block);
+    const afresh =
+      how === "came" || restyled || (occasion.own && (occasion.rewritten || (how === "found" && occasion.touched)));
+    if (strong) this.#wasPlain.delete(block);
+    else this.#wasPlain.add(block);
+
+    const again = !restyled && this.#known.has(text);
+    // What the page merely draws again by itself is no news.
+    const isNews = afresh && (occasion.own || !again);
+    const age = isNews ? { beforeMark: false, again, byItself: !occasion.own } : old;
+    const { beforeMark = true, again: repeated = false, byItself = false } = age ?? {};
+    const notice = { text, ...facts, beforeMark, again: repeated, byItself, gone: false };
+    const [home, other, room] = strong ? [this.#strong, this.#weak, MAX_STRONG] : [this.#weak, this.#strong, MAX_WEAK];
+    other.delete(block);
+    if (!strong && !weak) return;
+    home.set(block, { line, notice });
+    if (home.size <= room) return;
+    const [least] = [...home.values()].sort((a, b) => worth(a.notice) - worth(b.notice));
+    if (least) home.delete(least.line.block);
+  }
+
+  readonly #wasPlain = new WeakSet<Element>();
+
+  #remove(block: Element): void {
+    const { notice } = this.#strong.get(block) ?? this.#weak.get(block) ?? {};
+    this.#strong.delete(block);
+    this.#weak.delete(block);
+    if (!notice || notice.beforeMark || this.#gone.some(({ text }) => text === notice.text)) return;
+    this.#gone.push({ ...notice, gone: true });
+    if (this.#gone.length > MAX_GONE) this.#gone = this.#gone.sort((a, b) => worth(b) - worth(a)).slice(0, MAX_GONE);
+  }
+
+  #describe(sight: Sight, holder: Element): Facts {
+    const known = this.#wrappers.get(sight) ?? new Map<Element, Facts | null>();
+    this.#wrappers.set(sight, known);
+    const wrappers: Facts[] = [];
+    for (let at: Element | null = holder; at && wrappers.length <= MAX_WRAPPERS; at = sight.parent(at)) {
+      const element = at;
+      const facts = remember(known, element, () => this.#factsOf(sight, element));
+      if (!facts) break;
+      wrappers.push(facts);
+    }
+    const ink = hueOf(sight.style(holder).color);
+    const sources = wrappers.map(({ source }) => source);
+    return {
+      source: (["alert", "status", "heading"] as const).find((source) => sources.includes(source)) ?? "text",
+      marks: [...new Set(wrappers.flatMap(({ marks }) => marks))].slice(0, 48),
+      hue: ink !== "plain" ? ink : (wrappers.find(({ hue }) => hue !== "plain")?.hue ?? "plain"),
+    };
+  }
+
+  /** What one wrapper lends to the text in it, or null if it is too large to be a part of the message. */
+  #factsOf(sight: Sight, element: Element): Facts | null {
+    const inside = unshadowed(element).getElementsByTagName("*");
+    const isPage = element === this.page.document.body || /^(?:html|main|form)$/.test(tagOf(element));
+    if (isPage || inside.item(MAX_WRAPPED)) return null;
+    const source = sourceOf(element);
+    const marks = marksOf(element);
+    const isBox = source === "alert" || source === "status" || namesMessage(marks);
+    const { top, bottom } = sight.box(element);
+    let hue = isBox || bottom - top < 160 ? boxHue(sight.style(element)) : "plain";
+    if (isBox) {
+      for (const icon of [...inside].filter((inner) => isIcon(sight, inner)).slice(0, 3)) {
+        const style = sight.style(icon);
+        if (hue === "plain") hue = [style.color, style.fill].map((css) => hueOf(css)).find(isTinted) ?? boxHue(style);
+        marks.push(...marksOf(icon));
+      }
+    }
+    return { source, marks, hue };
+  }
+}
+
+function sourceOf(element: Element): NoticeSource {
+  const role = attribute(element, "role");
+  const live = attribute(element, "aria-live");
+  if (role === "alert" || role === "alertdialog") return "alert";
+  if (role === "status" || tagOf(element) === "output" || live === "polite") return "status";
+  if (live === "assertive") return "alert";
+  return role === "heading" || /^h[1-3]$/.test(tagOf(element)) ? "heading" : "text";
+}
+
+function boxHue(style: CSSStyleDeclaration): Hue {
+  const background = hueOf(style.backgroundColor, "background");
+  if (background !== "plain") return background;
+  return Number.parseFloat(style.borderLeftWidth) > 0 ? hueOf(style.borderLeftColor) : "plain";
+}
+
+function isIcon(sight: Sight, element: Element): boolean {
+  const named = /^(?:svg|i)$/.test(tagOf(element)) || /icon/i.test(attribute(element, "class"));
+  return named && !element.closest("button, a") && !sight.isConcealed(element);
+}
+
+function isTinted(hue: Hue): boolean {
+  return hue !== "plain";
+}
+
+/** Which notices to keep when there are too many. */
+function worth({ source, hue, text, beforeMark, byItself }: Notice): number {
+  const bySource = source === "alert" ? 4 : source === "status" ? 2 : 0;
+  return bySource + (hue === "red" ? 2 : 0) + (TELLING.test(text) ? 2 : 0) + (beforeMark || byItself ? 0 : 3);
+}

@@ -1,0 +1,51 @@
+// Whether anything has scrolled since the mark.
+
+import type { Page } from "../page.ts";
+import { ancestry, isElement, unshadowed } from "../tree.ts";
+
+/** Scroll events come a frame late, so positions are compared wherever they are known. */
+export class Scrolling {
+  #atMark = new Map<Element, string>();
+  #elsewhere = false;
+  readonly #reported = new WeakMap<Element, string>();
+
+  constructor(private readonly page: Page) {}
+
+  listen(root: Document | ShadowRoot, signal: AbortSignal): void {
+    const note = ({ target }: Event): void => {
+      const element = isElement(target as Node) ? (target as Element) : this.#viewport();
+      this.#reported.set(element, positionOf(element));
+      this.#elsewhere ||= !this.#atMark.has(element);
+    };
+    root.addEventListener("scroll", note, { capture: true, passive: true, signal });
+  }
+
+  /** Whether the target was scrolled into view so lately that the page has yet to hear of it. */
+  isUnheard(target: Element | undefined): boolean {
+    return this.#around(target).some((element) => positionOf(element) !== (this.#reported.get(element) ?? "0 0"));
+  }
+
+  mark(target: Element | undefined): void {
+    this.#atMark = new Map(this.#around(target).map((element) => [element, positionOf(element)]));
+    for (const [element, position] of this.#atMark) this.#reported.set(element, position);
+    this.#elsewhere = false;
+  }
+
+  changed(scrolledItself: boolean): boolean {
+    const moved = [...this.#atMark].some(([element, then]) => element.isConnected && positionOf(element) !== then);
+    return moved || (this.#elsewhere && !scrolledItself);
+  }
+
+  #around(target: Element | undefined): Element[] {
+    return [this.#viewport(), ...ancestry(target ?? null)];
+  }
+
+  #viewport(): Element {
+    return this.page.document.scrollingElement ?? this.page.document.documentElement;
+  }
+}
+
+function positionOf(element: Element): string {
+  const { scrollLeft, scrollTop } = unshadowed(element);
+  return `${Math.round(scrollLeft)} ${Math.round(scrollTop)}`;
+}

@@ -1,0 +1,206 @@
+// Watches one document from the first call on, and answers for all that has happened in it since the mark.
+
+import type { Changes, Indicator, Load, Notice } from "../../generated/types.ts";
+import type { Call } from "../hooks/watching/protocol.ts";
+import type { Page } from "../page.ts";
+import { shadowOf } from "../tree.ts";
+import { Canvases } from "./canvases.ts";
+import { Census } from "./census.ts";
+import { Controls } from "./controls.ts";
+import { watchDeparture } from "./departure.ts";
+import { asText, Hooks } from "./hooks.ts";
+import { Indicators } from "./indicators.ts";
+import { Ledger } from "./ledger.ts";
+import { Mutations } from "./mutations.ts";
+import { Notices } from "./notices.ts";
+import { Reader } from "./reader.ts";
+import { Scrolling } from "./scrolling.ts";
+import { Steps } from "./steps.ts";
+
+/** Text that shows for less than this may be missed. */
+const READ_AFTER_MS = 25;
+const LOADS = { loading: "parsing", interactive: "parsed", complete: "complete" } as const;
+const MAX_ROOTS = 1000;
+/** Asking a shadow root for its animations is not free, so only the latest to change are asked. */
+const MAX_ANIMATED_ROOTS = 150;
+
+/** The part of `Changes` that a document knows. */
+export type FrameChanges = Omit<Changes, "dialogs" | "downloads" | "tabOpened" | "tabClosed" | "fenced">;
+
+export interface FramePulse {
+  document: string;
+  url: string;
+  title: string;
+  load: Load;
+  /** It began after the mark, so all that it shows has come since. */
+  born: boolean;
+  indicators: Indicator[];
+  notices: Notice[];
+  activeStep: string | null;
+  calls: Call[];
+  openSocket: boolean;
+  changes: FrameChanges;
+}
+
+export class Watcher {
+  /** The time of the mark that this document has had, if any. */
+  markedAt: number | undefined;
+  readonly #roots = new Set<ShadowRoot>();
+  readonly #ledger = new Ledger();
+  readonly #steps = new Steps();
+  readonly #hooks: Hooks;
+  readonly #mutations: Mutations;
+  readonly #notices: Notices;
+  readonly #indicators: Indicators;
+  readonly #controls: Controls;
+  readonly #scrolling: Scrolling;
+  readonly #canvases: Canvases;
+  readonly #reader: Reader;
+  readonly #isLeaving: () => boolean;
+  #animations: Animation[] | undefined;
+  #timer: number | undefined;
+  #wasBusy = false;
+
+  constructor(
+    private readonly page: Page,
+    private readonly signal: AbortSignal,
+  ) {
+    const census = new Census(page, (element) => this.#meet(element));
+    const hooks = new Hooks(page, signal);
+    const isOwn = (): boolean => !["ticking", "startup"].includes(hooks.origin());
+    const parts = {
+      census,
+      ledger: this.#ledger,
+      mutations: new Mutations(page, () => hooks.origin(), this.#readSoon, signal),
+      notices: new Notices(page, census),
+      indicators: new Indicators(page, census),
+      controls: new Controls(page, isOwn, signal),
+    };
+    this.#hooks = hooks;
+    this.#mutations = parts.mutations;
+    this.#notices = parts.notices;
+    this.#indicators = parts.indicators;
+    this.#controls = parts.controls;
+    this.#isLeaving = watchDeparture(page, signal);
+    this.#scrolling = new Scrolling(page);
+    this.#canvases = new Canvases(page, signal);
+    this.#reader = new Reader(page, parts, () => this.#running());
+
+    const press = (): void => {
+      this.#ledger.pressed = true;
+    };
+    for (const type of ["pointerdown", "keydown"]) page.window.addEventListener(type, press, { capture: true, signal });
+    page.bridge.on("shadow", (_, host) => host?.isConnected && this.#meet(host), signal);
+    signal.addEventListener("abort", () => page.window.clearTimeout(this.#timer));
+    this.#listen(page.document);
+    this.#reader.begin();
+  }
+
+  /** Lets the page answer the scrolling that brought the target into view, which is not the action's doing. */
+  async catchUp(target: Element | undefined): Promise<void> {
+    if (!this.#scrolling.isUnheard(target)) return;
+    const { window } = this.page;
+    await new Promise<unknown>((resolve) => {
+      window.requestAnimationFrame(() => window.requestAnimationFrame(resolve));
+      // A hidden tab gets no frames.
+      window.setTimeout(resolve, this.page.document.hidden ? 0 : 200);
+    });
+  }
+
+  mark(at: number, target: Element | undefined): void {
+    this.#animations = undefined;
+    const sight = this.#reader.read("everything");
+    this.markedAt = at;
+    this.#wasBusy = false;
+    this.#indicators.mark(sight, this.#running());
+    this.#controls.mark(sight, target);
+    this.#scrolling.mark(target);
+    for (const part of [this.#hooks, this.#ledger, this.#notices, this.#canvases, this.#reader]) part.mark();
+  }
+
+  pulse(): FramePulse {
+    const { document, window, registry } = this.page;
+    this.#animations = undefined;
+    const sight = this.#reader.read("page");
+    const indicators = this.#indicators.list(sight, this.#running());
+    const report = this.#hooks.report();
+    const { own, cameByItself, stirred } = this.#ledger.total();
+    const { marked } = this.#ledger;
+    this.#wasBusy ||= own.mutations > 0 && indicators.some(({ beforeMark }) => !beforeMark);
+    if (this.#reader.isFading) this.#readSoon();
+    return {
+      document: registry.document,
+      url: window.location.href,
+      title: asText(document.title, 300),
+      load: this.#isLeaving() ? "navigating" : LOADS[document.readyState],
+      born: !marked,
+      indicators,
+      notices: [...this.#notices.list(sight), ...this.#controls.notices(sight)],
+      activeStep: this.#steps.current(sight) ?? this.#notices.step ?? null,
+      calls: report.calls,
+      openSocket: report.openSocket,
+      changes: {
+        mutations: own.mutations,
+        lastMutation: own.lastMutation,
+        came: [...own.came],
+        went: [...own.went],
+        cameByItself,
+        scrolled: marked && this.#scrolling.changed(report.scrolledItself),
+        painted: own.painted || this.#canvases.painted(),
+        controls: marked && this.#controls.changed(),
+        wasBusy: this.#wasBusy,
+        stored: report.stored,
+        stirred: stirred || this.#canvases.doubtful,
+        timers: report.timers,
+        animating: this.#reader.isAnimating,
+        consoleErrors: report.errors,
+      },
+    };
+  }
+
+  readonly #readSoon = (): void => {
+    this.#timer ??= this.page.window.setTimeout(() => {
+      this.#timer = this.#animations = undefined;
+      this.#reader.read("changes");
+      if (this.#reader.isFading) this.#readSoon();
+    }, READ_AFTER_MS);
+  };
+
+  #meet(element: Element): void {
+    this.#indicators.meet(element);
+    this.#controls.meet(element);
+    this.#steps.meet(element);
+    const root = shadowOf(this.page, element);
+    if (!root) return;
+    if (!this.#roots.delete(root)) {
+      this.#listen(root);
+      this.#animations = undefined;
+    }
+    this.#roots.add(root);
+    const [oldest] = this.#roots;
+    if (oldest && this.#roots.size > MAX_ROOTS) this.#roots.delete(oldest);
+  }
+
+  readonly #heard = new WeakSet<Document | ShadowRoot>();
+
+  #listen(root: Document | ShadowRoot): void {
+    if (this.#heard.has(root)) return;
+    this.#heard.add(root);
+    const { signal } = this;
+    this.#mutations.observe(root);
+    this.#controls.listen(root, signal);
+    this.#scrolling.listen(root, signal);
+    for (const type of ["transitionrun", "animationstart", "toggle"]) {
+      root.addEventListener(type, this.#readSoon, { capture: true, passive: true, signal });
+    }
+  }
+
+  #running(): Animation[] {
+    if (this.#animations) return this.#animations;
+    for (const root of this.#roots) if (!root.isConnected) this.#roots.delete(root);
+    const roots = [this.page.document, ...[...this.#roots].slice(-MAX_ANIMATED_ROOTS)];
+    const all = roots.flatMap((root) => [...root.getAnimations()]);
+    this.#animations = all.filter((animation) => animation.playState === "running" && animation.effect).slice(0, 400);
+    return this.#animations;
+  }
+}
