@@ -1,20 +1,35 @@
 // Sets the stage for a run: one blank tab of a known size, and nothing left of the run before.
 
 const FITTING_ROUNDS = 100;
+/** With a bare `about:blank`, Chromium leaves the focus in the address bar, and pages get no focus events. */
+const BLANK = "about:blank#";
 
 /** Gives the id of a blank tab, the only one left. With `wipe`, all that sites have stored is gone too. */
 export async function freshTab(width: number, height: number, wipe: boolean): Promise<number> {
-  const tabs = await chrome.tabs.query({});
-  const own = tabs.find((tab) => tab.url === globalThis.location.href);
+  const [tabs, own] = await Promise.all([openTabs(), chrome.tabs.getCurrent()]);
   const home = own ?? tabs.find((tab) => tab.url === "about:blank") ?? tabs[0];
-  const { id, windowId } = await chrome.tabs.create({ url: "about:blank", active: true, windowId: home?.windowId });
+  const { id, windowId } = await chrome.tabs.create({ url: BLANK, active: true, windowId: home?.windowId });
   if (id === undefined) throw new Error("the browser opened no tab");
   // One at a time, since closing a tab can close those that it opened.
   for (const tab of tabs) {
-    if (tab !== own && tab.id !== undefined) await chrome.tabs.remove(tab.id).catch(() => {});
+    if (tab.id !== own?.id && tab.id !== undefined) await chrome.tabs.remove(tab.id).catch(() => {});
   }
   await Promise.all([fit(id, windowId, width, height), wipe && wipeSiteData(), wipe && wipeDownloads()]);
+  while ((await chrome.tabs.get(id)).status !== "complete") await pause();
   return id;
+}
+
+/** The extension can be up before the browser's first window. */
+export async function openTabs(): Promise<chrome.tabs.Tab[]> {
+  for (;;) {
+    const tabs = await chrome.tabs.query({});
+    if (tabs.length > 0) return tabs;
+    await pause();
+  }
+}
+
+function pause(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, 20));
 }
 
 /** A window manager may not grant the size. The run then goes on in the size that it has. */
@@ -30,7 +45,7 @@ async function fit(tabId: number, windowId: number, width: number, height: numbe
       await chrome.windows.update(windowId, { state: "normal", ...size }).catch(() => {});
     }
     before = sizes;
-    await new Promise((resolve) => setTimeout(resolve, 20));
+    await pause();
   }
 }
 

@@ -4,6 +4,7 @@ import { connectRemote } from "../browser/engine.ts";
 import { onPort } from "../browser/ports.ts";
 import { isDriven, isRelayed } from "./driven.ts";
 import { Mailbox } from "./mailbox.ts";
+import { openTabs } from "./stage.ts";
 
 const KEEP_ALIVE_MS = 20_000;
 
@@ -20,7 +21,6 @@ export function serveRemote(): void {
 }
 
 async function openRelay(): Promise<void> {
-  // The extension can be up before the browser's first window.
-  while ((await chrome.windows.getAll()).length === 0) await new Promise((resolve) => setTimeout(resolve, 20));
+  await openTabs();
   await chrome.tabs.create({ url: "remote.html", active: false });
 }

@@ -57,8 +57,7 @@ fn capabilities(launch: &Launch, extension: &str) -> Value {
             let (args, prefs) = (chromium::switches(launch), chromium::preferences());
             // Without these two it would show a bar, and let through popups that a person's browser blocks.
             let excluded = ["enable-automation", "disable-popup-blocking"];
-            let options =
-                json!({ "args": args, "prefs": prefs, "extensions": [extension], "excludeSwitches": excluded });
+            let options = json!({ "args": args, "prefs": prefs, "extensions": [extension], "excludeSwitches": excluded, "enableExtensionTargets": true });
             ("chrome", "goog:chromeOptions", options)
         }
         Browser::Firefox => (
