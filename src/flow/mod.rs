@@ -1,6 +1,10 @@
 //! Flows: steps kept in a file, to replay.
 
 mod address;
+mod compile;
+mod draft;
+mod heal;
+mod import;
 mod lines;
 mod read;
 mod sentences;
@@ -8,18 +12,28 @@ mod sentences;
 mod tests;
 mod tree;
 mod typed;
+mod volatile;
+mod write;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 pub use address::{Upload, beside};
+pub use compile::Scene;
+pub use draft::Draft;
+pub use heal::{Healing, heal, healed_files};
+pub use import::{Imported, import};
 pub use lines::from_lines;
 pub use read::load;
 pub use typed::decode;
+pub use volatile::is_steady_name;
+pub use write::write;
 
 use crate::Millis;
 
+/// A JSON Schema of flow files, for editors.
+pub const SCHEMA: &str = include_str!("../../docs/flow.schema.json");
 /// The most bytes in a flow file.
 pub const MAX_BYTES: usize = 1 << 20;
 /// The most steps in a flow, with its includes.

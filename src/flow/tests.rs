@@ -25,7 +25,7 @@ fn actions(flow: &Flow) -> Vec<&str> {
     flow.steps.iter().filter_map(|step| step.action.as_deref()).collect()
 }
 
-const SAMPLE: &str = include_str!("../../tests/samples/flow-v1.yaml");
+pub(super) const SAMPLE: &str = include_str!("../../tests/samples/flow-v1.yaml");
 
 #[test]
 fn the_version_1_sample_opens() {
@@ -239,4 +239,19 @@ fn bare_lines_are_steps_and_prose_is_an_objective() {
     assert_eq!((flow.steps.len(), &*flow.steps[1].expect[0], flow.steps[1].place.line), (2, r#"text "Done""#, 4));
     assert_eq!(lines("Find the cheapest flight.\nThen book it."), None);
     assert!(lines("click Go\nbook the flight").unwrap().unwrap_err()[0].to_string().starts_with("steps:2:1:"));
+}
+
+#[test]
+fn the_schema_agrees_with_the_reader() {
+    let schema: serde_json::Value = serde_json::from_str(SCHEMA).unwrap();
+    let keys = |of: &serde_json::Value| of["properties"].as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+    let (step, include) = (&schema["definitions"]["step"], &schema["definitions"]["include"]);
+    assert_eq!(keys(&schema), read::FLOW_KEYS);
+    assert_eq!([keys(step), keys(include)].concat(), read::STEP_KEYS);
+    assert_eq!(schema["properties"]["steps"]["maxItems"], MAX_STEPS);
+    for (key, rule) in [("retries", &step["properties"]["retries"]), ("timeout", &schema["definitions"]["timeout"])] {
+        let most = rule["maximum"].as_u64().unwrap();
+        read(&format!("- {{do: reload, {key}: {most}}}"));
+        assert_eq!(problems(&format!("- {{do: reload, {key}: {}}}", most + 1)).len(), 1);
+    }
 }

@@ -16,6 +16,7 @@ mod token;
 pub use action::parse_action;
 pub use expectation::{is_expectation, parse_expectation};
 pub use placeholder::{fill, is_variable_name, placeholders};
+pub(crate) use spelling::is_unprintable;
 pub use spelling::{HIDDEN_TEXT, speaks_of_password};
 pub use target::parse_target;
 pub use terms::*;

@@ -1,8 +1,126 @@
-//! Views of a finished run, for people and for CI.
+//! A report on finished runs: one HTML file that needs no script and loads nothing.
 
-use crate::run::Record;
+mod markup;
+mod step;
+#[cfg(test)]
+mod tests;
+
+use markup::{Html, count, moment};
+
+use crate::page::words::duration;
+use crate::run::{Record, RunStatus, StepStatus};
+
+const STYLE: &str = include_str!("report.css");
+const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 /// One self-contained page for these runs.
-pub fn html(_runs: &[Record]) -> String {
-    todo!("flows")
+pub fn html(runs: &[Record]) -> String {
+    let failed = runs.iter().filter(|run| status(run).0 != "passed").count();
+    let headline = match (runs, failed) {
+        ([only], _) => format!("{}: {}", status(only).1, only.title),
+        ([], _) => "Nothing was run".to_owned(),
+        (_, 0) => format!("All {} runs passed", runs.len()),
+        _ => format!("{failed} of {} runs did not pass", runs.len()),
+    };
+    let mut page = Html::default();
+    page.raw(r#"<!doctype html><html lang="en"><head><meta charset="utf-8">"#);
+    page.raw(r#"<meta name="viewport" content="width=device-width, initial-scale=1">"#);
+    page.raw(&format!(r#"<meta http-equiv="Content-Security-Policy" content="{POLICY}">"#));
+    page.text("title", &format!("{headline} · Surefoot"));
+    page.raw(&format!("<style>{STYLE}</style></head><body>"));
+    page.nest("main", |page| {
+        page.nest("header", |page| {
+            let started = runs.iter().map(|run| run.started).min().map(|at| format!(" · {}", moment(at)));
+            page.text(r#"p class="muted""#, &format!("Surefoot report{}", started.unwrap_or_default()));
+            page.text("h1", &headline);
+            totals(page, runs);
+        });
+        let mut numbered: Vec<(usize, &Record)> = (1..).zip(runs).collect();
+        numbered.sort_by_key(|(_, run)| status(run).0 == "passed");
+        if runs.len() > 1 {
+            index(page, &numbered);
+        }
+        numbered.iter().for_each(|(number, record)| run(page, *number, record));
+    });
+    page.raw("</body></html>\n");
+    page.finish()
+}
+
+/// Its class and its word.
+fn status(run: &Record) -> (&'static str, &'static str) {
+    match run.ending.as_ref().map(|ending| ending.status) {
+        Some(RunStatus::Passed) => ("passed", "Passed"),
+        Some(RunStatus::Failed) => ("failed", "Failed"),
+        Some(RunStatus::CouldNotRun) => ("failed", "Could not run"),
+        Some(RunStatus::Stopped) => ("unsure", "Stopped"),
+        None => ("unsure", "Unfinished"),
+    }
+}
+
+fn totals(page: &mut Html, runs: &[Record]) {
+    let steps = || runs.iter().flat_map(|run| &run.steps).filter(|step| step.depth == 0);
+    let with = |status| steps().filter(|step| step.status == status).count().to_string();
+    let sum = |of: fn(&Record) -> u64| runs.iter().map(of).fold(0, u64::saturating_add);
+    let always = [("Steps passed", with(StepStatus::Passed)), ("Failed", with(StepStatus::Failed))];
+    let if_any = [
+        ("Skipped", with(StepStatus::Skipped)),
+        ("Interrupted", with(StepStatus::Interrupted)),
+        ("Healed", steps().filter(|step| step.healed.is_some()).count().to_string()),
+    ];
+    let costs =
+        [("Time", duration(sum(|run| run.took))), ("Model calls", sum(|run| run.model_calls.into()).to_string())];
+    let tokens = [("Tokens", sum(|run| run.usage.input_tokens.saturating_add(run.usage.output_tokens)).to_string())];
+    let some = |(_, figure): &(&str, String)| figure != "0";
+    page.nest(r#"dl class="totals""#, |page| {
+        let figures = always.into_iter().chain(if_any.into_iter().filter(some)).chain(costs);
+        for (label, figure) in figures.chain(tokens.into_iter().filter(some)) {
+            page.nest("div", |page| {
+                page.text("dt", label);
+                page.text("dd", &figure);
+            });
+        }
+    });
+}
+
+fn index(page: &mut Html, runs: &[(usize, &Record)]) {
+    page.nest(r#"nav class="card" aria-label="Runs""#, |page| {
+        for (number, run) in runs {
+            page.nest(&format!(r##"a class="row" href="#run-{number}""##), |page| {
+                page.badge(status(run));
+                page.text(r#"span class="grow""#, &run.title);
+                page.text(
+                    r#"span class="muted""#,
+                    &format!("{} · {}", count(run.steps.len(), "step"), duration(run.took)),
+                );
+            });
+        }
+    });
+}
+
+fn run(page: &mut Html, number: usize, run: &Record) {
+    let (class, _) = status(run);
+    page.nest(&format!(r#"section id="run-{number}""#), |page| {
+        page.nest("h2", |page| {
+            page.badge(status(run));
+            page.text("span", &run.title);
+        });
+        let culprit =
+            run.steps.iter().rposition(|step| matches!(step.status, StepStatus::Failed | StepStatus::Interrupted));
+        page.nest(&format!(r#"div class="ending {class}""#), |page| {
+            page.text("p", run.ending.as_ref().map_or("The run had not ended.", |ending| &ending.summary));
+            if let Some(index) = culprit.filter(|_| class != "passed") {
+                page.text(&format!(r##"a href="#run-{number}-step-{index}""##), "Go to the step");
+            }
+        });
+        page.nest(r#"div class="card""#, |page| {
+            let mut numbers: Vec<u32> = vec![];
+            for (index, record) in run.steps.iter().enumerate() {
+                // The steps within a flow's small objective are 3.1, 3.2 and so on.
+                numbers.resize(record.depth.min(4) as usize + 1, 0);
+                numbers.last_mut().into_iter().for_each(|last| *last += 1);
+                let label = numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(".");
+                step::show(page, &format!("run-{number}-step-{index}"), &label, record);
+            }
+        });
+    });
 }

@@ -1,0 +1,235 @@
+//! What an action changed, as checks that need no model: false before it, true after it, and steady from run to run.
+
+use std::cmp::Reverse;
+
+use super::volatile::{counter_shape, is_steady_name, is_total, steady_address_parts, steady_part};
+use crate::language::{Action, Expectation};
+use crate::page::words::{contains_loosely, loose, one_line};
+use crate::page::{NoticeSource, PageText, Pulse};
+
+/// How many changed lines are weighed. A whole new page has thousands, and what tells it apart comes early.
+const MOST_LINES: usize = 200;
+
+/// A page at one moment.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pulse: Pulse,
+    text: PageText,
+    loose_text: String,
+    /// The page's headings, if they are known. They are the best witnesses of where a step has led.
+    pub headings: Vec<String>,
+}
+
+impl Scene {
+    pub fn new(pulse: &Pulse, text: PageText) -> Self {
+        Scene { pulse: pulse.clone(), loose_text: loose(&text.text), text, headings: vec![] }
+    }
+
+    pub(super) fn shows(&self, text: &str) -> bool {
+        self.loose_text.contains(&loose(text))
+    }
+
+    fn lacks(&self, text: &str) -> bool {
+        !self.text.truncated && self.pulse.dialog.is_none() && !self.shows(text)
+    }
+
+    /// The lines that the other scene lacks.
+    fn lines_beyond<'a>(&'a self, other: &Scene) -> Vec<&'a str> {
+        let theirs: std::collections::BTreeSet<&str> = other.text.text.lines().collect();
+        self.text.text.lines().filter(|line| !theirs.contains(line)).take(MOST_LINES).collect()
+    }
+
+    fn is_message(&self, line: &str) -> bool {
+        self.pulse.notices.iter().any(|notice| notice.source != NoticeSource::Heading && overlap(&notice.text, line))
+    }
+
+    fn is_heading(&self, line: &str) -> bool {
+        let noticed = self.pulse.notices.iter().filter(|notice| notice.source == NoticeSource::Heading);
+        noticed.map(|notice| &notice.text).chain(&self.headings).any(|heading| loose(heading) == loose(line))
+    }
+}
+
+/// `varying` holds values that may differ on the next run, so that no check echoes them.
+pub(super) fn compile(action: &Action, before: &Scene, after: &Scene, varying: &[String]) -> Vec<Expectation> {
+    let is_passive = matches!(action, Action::Scroll { .. } | Action::ScrollTo(_) | Action::Read { .. });
+    if is_passive || after.pulse.dialog.is_some() {
+        return vec![];
+    }
+    let change = Change { before, after, varying };
+    let mut checks: Vec<Expectation> = change.address().into_iter().chain(change.downloads()).collect();
+    // What is typed is read back, and whatever pops up meanwhile depends on timing.
+    if matches!(action, Action::Type { .. }) {
+        return checks;
+    }
+    let witness = change.witness(!checks.is_empty());
+    checks.extend(witness.into_iter().chain(change.total()).map(Expectation::Text));
+    checks.dedup();
+    if checks.is_empty() {
+        checks.extend(change.title().or_else(|| change.counter()).or_else(|| change.departure()));
+    }
+    checks
+}
+
+struct Change<'a> {
+    before: &'a Scene,
+    after: &'a Scene,
+    varying: &'a [String],
+}
+
+impl Change<'_> {
+    fn address(&self) -> Option<Expectation> {
+        let mut parts = steady_address_parts(&self.after.pulse.url, self.varying).into_iter();
+        parts.find(|part| !contains_loosely(&self.before.pulse.url, part)).map(Expectation::UrlContains)
+    }
+
+    fn title(&self) -> Option<Expectation> {
+        let part = steady_part(&self.after.pulse.title, self.varying)?;
+        (!contains_loosely(&self.before.pulse.title, &part)).then_some(Expectation::TitleContains(part))
+    }
+
+    fn downloads(&self) -> impl Iterator<Item = Expectation> {
+        let is_steady = |name: &str| is_steady_name(name) && !self.varying.iter().any(|value| name.contains(value));
+        let arrived = self.after.pulse.changes.downloads.iter().filter(|download| download.error.is_none());
+        arrived.filter(move |download| is_steady(&download.name)).map(|file| Expectation::Downloaded(file.name.clone()))
+    }
+
+    fn is_new_page(&self) -> bool {
+        self.before.pulse.document != self.after.pulse.document
+    }
+
+    /// New lines that the action brought, as against the page's own ticking.
+    fn arrivals(&self) -> Vec<&str> {
+        let came = &self.after.pulse.changes.came;
+        let mut lines = self.after.lines_beyond(self.before);
+        lines.retain(|line| self.is_new_page() || came.iter().any(|came| overlap(came, line)));
+        lines
+    }
+
+    /// The one piece of new text that best shows the action worked: a message, else a heading, else a phrase.
+    fn witness(&self, has_other_check: bool) -> Option<String> {
+        let toasts = self.after.pulse.notices.iter().filter(|notice| notice.gone && !tells_of_progress(&notice.text));
+        let toasts = toasts.filter_map(|toast| toast.text.lines().next());
+        let candidates = self.arrivals().into_iter().chain(toasts).filter(|line| !is_total(line)).filter_map(|line| {
+            let part = steady_part(line, self.varying).filter(|part| self.before.lacks(part))?;
+            let words = part.split(' ').count();
+            let is_whole = one_line(line).trim_end_matches('.') == part;
+            let standing = match (self.after.is_message(line), self.after.is_heading(line)) {
+                (true, _) if is_whole => 3,
+                (_, true) => 2,
+                (true, _) => 1,
+                _ => 0,
+            };
+            // The body of a new page may be today's news.
+            let is_safe = standing > 0 || !(self.is_new_page() && has_other_check);
+            is_safe.then_some(((standing, standing == 2 || words > 1, is_whole || standing == 2), part))
+        });
+        candidates.min_by_key(|(rank, _)| Reverse(*rank)).map(|(_, part)| part)
+    }
+
+    /// The last is the grand total, where there are several.
+    fn total(&self) -> Option<String> {
+        self.arrivals().into_iter().rfind(|line| is_total(line) && self.before.lacks(line)).map(one_line)
+    }
+
+    /// A line that differs from one before it by a count alone.
+    fn counter(&self) -> Option<Expectation> {
+        let shapes: Vec<String> = self.before.lines_beyond(self.after).into_iter().filter_map(counter_shape).collect();
+        let counts = |line: &&str| counter_shape(line).is_some_and(|shape| shapes.contains(&shape));
+        let line = self.arrivals().into_iter().filter(counts).find(|line| self.before.lacks(line))?;
+        Some(Expectation::Text(one_line(line)))
+    }
+
+    fn departure(&self) -> Option<Expectation> {
+        if !self.after.text.unread_frames.is_empty() {
+            return None;
+        }
+        let went = &self.after.pulse.changes.went;
+        // A toast leaves by itself.
+        let is_toast = |line: &str| {
+            let live = |source| matches!(source, NoticeSource::Status | NoticeSource::Alert);
+            self.before.pulse.notices.iter().any(|notice| live(notice.source) && overlap(&notice.text, line))
+        };
+        let lines = self.before.lines_beyond(self.after).into_iter();
+        let lines = lines.filter(|line| went.iter().any(|went| overlap(went, line)) && !is_toast(line));
+        let parts = lines.filter_map(|line| steady_part(line, self.varying)).filter(|part| self.after.lacks(part));
+        parts.min_by_key(|part| !part.contains(' ')).map(Expectation::NoText)
+    }
+}
+
+/// Whether they are the same piece of text, of which one may have been clipped.
+fn overlap(one: &str, other: &str) -> bool {
+    let (one, other) = (loose(one.trim_end_matches('…')), loose(other.trim_end_matches('…')));
+    !one.is_empty() && !other.is_empty() && (one.contains(&other) || other.starts_with(&one) || other.ends_with(&one))
+}
+
+/// `Saving…` shows on a slow run only, and proves nothing.
+fn tells_of_progress(text: &str) -> bool {
+    let text = loose(text);
+    text.ends_with('…') || text.ends_with("...") || text.split(' ').any(|word| word.ends_with("ing") || word == "wait")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::parse_action;
+    use crate::page::Notice;
+
+    fn scene(url: &str, text: &str) -> Scene {
+        let mut pulse = Pulse { url: format!("https://a.test{url}"), document: url.into(), ..Pulse::default() };
+        pulse.changes.came = text.lines().map(String::from).collect();
+        Scene::new(&pulse, PageText { text: text.into(), ..PageText::default() })
+    }
+
+    fn checks(before: &Scene, after: &Scene) -> Vec<String> {
+        let click = parse_action("click Go").unwrap();
+        compile(&click, before, after, &["Ada".into()]).iter().map(Expectation::to_string).collect()
+    }
+
+    fn status(text: &str, gone: bool) -> Notice {
+        Notice { text: text.into(), source: NoticeSource::Status, gone, ..Notice::default() }
+    }
+
+    #[test]
+    fn a_new_page_is_known_by_its_address_and_heading() {
+        let mut after = scene("/orders/4821/done", "Log out\nStorm hits the coast\nThank you, Ada\nTotal: $54.00");
+        let address = r#"url contains "/done""#;
+        assert_eq!(checks(&scene("/cart", "Cart"), &after), [address, r#"text "Total: $54.00""#]);
+        after.headings = vec!["Thank you, Ada".into()];
+        assert_eq!(checks(&scene("/cart", "Total: $54.00"), &after), [address, r#"text "Thank you""#]);
+    }
+
+    #[test]
+    fn text_that_was_there_before_proves_nothing() {
+        assert!(checks(&scene("/", "Ticket 4821 was created"), &scene("/", "Ticket 4822 was created")).is_empty());
+    }
+
+    #[test]
+    fn the_pages_own_ticking_proves_nothing() {
+        let mut after = scene("/", "Buy boats");
+        after.pulse.changes.came.clear();
+        assert!(checks(&scene("/", "Buy cars"), &after).is_empty());
+    }
+
+    #[test]
+    fn a_toast_counts_and_a_word_of_progress_does_not() {
+        let mut after = scene("/", "Notes");
+        after.pulse.notices = vec![status("Saving your notes", true), status("Notes were saved", true)];
+        assert_eq!(checks(&scene("/", "Notes"), &after), [r#"text "Notes were saved""#]);
+    }
+
+    #[test]
+    fn a_count_is_checked_and_a_time_is_not() {
+        assert_eq!(checks(&scene("/", "Cart (1)"), &scene("/", "Cart (2)")), [r#"text "Cart (2)""#]);
+        assert!(checks(&scene("/", "Saved 9 s ago"), &scene("/", "Saved 0 s ago")).is_empty());
+    }
+
+    #[test]
+    fn what_went_is_checked_unless_it_was_a_toast_or_may_be_in_an_unread_frame() {
+        let (mut before, mut after) = (scene("/", "Shop\nItem added\nWe use cookies."), scene("/", "Shop"));
+        before.pulse.notices = vec![status("Item added", false)];
+        after.pulse.changes.went = vec!["Item added".into(), "We use cookies.".into()];
+        assert_eq!(checks(&before, &after), [r#"no text "We use cookies""#]);
+        after.text.unread_frames = vec!["https://b.test".into()];
+        assert!(checks(&before, &after).is_empty());
+    }
+}

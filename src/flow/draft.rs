@@ -1,0 +1,285 @@
+//! A flow in the making, from a run, a recording or an import. No password gets past it.
+
+use std::collections::BTreeMap;
+
+use super::compile::{Scene, compile};
+use super::volatile::is_total;
+use super::{Flow, FlowStep};
+use crate::language::{Action, Expectation, HIDDEN_TEXT, fill, placeholders, speaks_of_password};
+use crate::page::words::{clip, contains_loosely};
+use crate::page::{Element, Field};
+
+/// A shorter password is hidden only where it stands as a word: `1234` is no part of port 41234.
+const DISTINCTIVE_LENGTH: usize = 6;
+
+#[derive(Clone, Debug, Default)]
+pub struct Draft {
+    url: Option<String>,
+    pub(super) steps: Vec<DraftStep>,
+    vars: BTreeMap<String, String>,
+    /// All that went into password fields, by steps that were not kept too.
+    passwords: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct DraftStep {
+    pub action: Option<Action>,
+    pub expect: Vec<Expectation>,
+    optional: bool,
+    types_password: bool,
+}
+
+impl Draft {
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// The first address given is the one that the flow starts at.
+    pub fn start_at(&mut self, url: &str) {
+        if self.url.is_none() && self.is_empty() && url.starts_with("http") {
+            self.url = Some(url.to_owned());
+        }
+    }
+
+    /// A value that the next run may be given another of. It is written under `vars` if a step uses it.
+    pub fn set_variable(&mut self, name: &str, value: &str) {
+        self.vars.insert(name.to_owned(), value.to_owned());
+    }
+
+    /// As [`Draft::set_variable`], but none if the variable already has another value.
+    pub(super) fn set_once(&mut self, name: &str, value: &str) -> Option<()> {
+        (self.vars.entry(name.to_owned()).or_insert_with(|| value.to_owned()) == value).then_some(())
+    }
+
+    /// Takes note of a password that the action types, whether or not its step will be kept.
+    pub fn notice(&mut self, action: &Action, target: Option<&Element>) -> bool {
+        let Action::Type { text, into } = action else { return false };
+        let by_field = |field: &Element| field.field == Some(Field::Password) || speaks_of_password(&field.name);
+        let is_password = target.is_some_and(by_field) || speaks_of_password(&into.to_string());
+        let value = fill(text, &|name| self.vars.get(name).cloned());
+        if is_password && !is_placeholder(&value) && !self.passwords.contains(&value) {
+            self.passwords.push(value);
+        }
+        is_password
+    }
+
+    /// The checks for an action that led from one scene to the other.
+    pub fn compile(&self, action: &Action, before: &Scene, after: &Scene) -> Vec<Expectation> {
+        let varying: Vec<String> =
+            self.vars.values().chain(&self.passwords).filter(|v| !v.is_empty()).cloned().collect();
+        let mut checks = compile(action, before, after, &varying);
+        // A total that goes wrong later changes nothing on a sound page, so it is checked for as long as it shows.
+        let total_of = |check: &Expectation| match check {
+            Expectation::Text(text) if is_total(text) => Some(text.clone()),
+            _ => None,
+        };
+        if !checks.is_empty() && !checks.iter().any(|check| total_of(check).is_some()) {
+            let standing = self.steps.iter().rev().flat_map(|step| &step.expect).find_map(total_of);
+            checks.extend(standing.filter(|total| after.shows(total)).map(Expectation::Text));
+        }
+        checks
+    }
+
+    pub fn act(&mut self, action: Action, target: Option<&Element>, expect: Vec<Expectation>) {
+        let types_password = self.notice(&action, target);
+        if let Action::GoTo(url) = &action
+            && self.is_empty()
+        {
+            self.url = Some(url.clone());
+            return;
+        }
+        // A browser that has answered a cookie banner once is not shown it again.
+        let of_cookies =
+            |button: &Element| button.surroundings.iter().chain([&button.name]).any(|t| contains_loosely(t, "cookies"));
+        let optional = matches!(expect[..], [Expectation::NoText(_)]) && target.is_some_and(of_cookies);
+        self.steps.push(DraftStep { action: Some(action), expect, optional, types_password });
+    }
+
+    /// Adds a check to the last step.
+    pub fn expect(&mut self, expectation: Expectation) {
+        match self.steps.last_mut().filter(|step| !step.optional) {
+            Some(step) if step.expect.contains(&expectation) => {}
+            Some(step) => step.expect.push(expectation),
+            None => self.steps.push(DraftStep { expect: vec![expectation], ..DraftStep::default() }),
+        }
+    }
+
+    /// Adds an action whose native dialog was answered by the step before it, which armed that answer. A flow has
+    /// them the other way round, and no earlier try that only found the dialog.
+    pub fn act_with_armed_answer(&mut self, action: Action, target: Option<&Element>, expect: Vec<Expectation>) {
+        let Some(answer) = self.steps.pop_if(|step| matches!(step.action, Some(Action::AnswerDialog(_)))) else {
+            return self.act(action, target, expect);
+        };
+        self.steps.pop_if(|step| step.action.as_ref() == Some(&action));
+        self.act(action, target, vec![]);
+        self.steps.push(DraftStep { expect, ..answer });
+    }
+
+    pub fn flow(&self, name: &str) -> Flow {
+        let stand_ins = self.stand_ins();
+        let hide = |text: &str| hidden(text, &stand_ins);
+        let steps: Vec<FlowStep> = self.steps.iter().map(|step| self.flow_step(step, &hide)).collect();
+        let sentences = steps.iter().flat_map(|step| step.action.iter().chain(&step.expect));
+        let used: Vec<String> = sentences.chain(&self.url).flat_map(|sentence| placeholders(sentence)).collect();
+        let is_read = |name: &String| {
+            self.steps.iter().any(|step| matches!(&step.action, Some(Action::Read { name: read, .. }) if read == name))
+        };
+        let mut vars = self.vars.clone();
+        vars.retain(|name, value| used.contains(name) && !is_read(name) && hide(value) == *value);
+        let url = self.url.as_deref().map(|url| address_without(url, &hide));
+        Flow { name: clip(&hide(name), 120), url, vars, steps, timeout: None }
+    }
+
+    fn flow_step(&self, step: &DraftStep, hide: &dyn Fn(&str) -> String) -> FlowStep {
+        let action = step.action.clone().map(|action| match action {
+            Action::GoTo(url) => Action::GoTo(address_without(&url, hide)),
+            other => other.map_text(hide),
+        });
+        let expect = step.expect.iter().map(|check| check.clone().map_text(hide).to_string()).collect();
+        FlowStep {
+            action: action.map(|action| action.to_string()),
+            expect,
+            optional: step.optional,
+            ..FlowStep::default()
+        }
+    }
+
+    /// Each password, longest first, with what is written in its place.
+    fn stand_ins(&self) -> Vec<(String, String)> {
+        let typed = self.steps.iter().filter(|step| step.types_password).filter_map(|step| match &step.action {
+            Some(Action::Type { text, .. }) if !is_placeholder(text) => Some(text),
+            _ => None,
+        });
+        let mut stand_ins: Vec<(String, String)> = vec![];
+        for (password, is_kept) in typed.map(|text| (text, true)).chain(self.passwords.iter().map(|text| (text, false)))
+        {
+            let stand_in = match (is_kept, stand_ins.len()) {
+                (false, _) => HIDDEN_TEXT.to_owned(),
+                (true, 0) => "{{PASSWORD}}".to_owned(),
+                (true, earlier) => format!("{{{{PASSWORD_{}}}}}", earlier + 1),
+            };
+            if stand_ins.iter().all(|(known, _)| known != password) {
+                stand_ins.push((password.clone(), stand_in));
+            }
+        }
+        stand_ins.sort_by_key(|(password, _)| std::cmp::Reverse(password.len()));
+        stand_ins
+    }
+}
+
+/// Empty text hides nothing either.
+fn is_placeholder(text: &str) -> bool {
+    fill(text, &|_| Some(String::new())).is_empty()
+}
+
+fn hidden(text: &str, stand_ins: &[(String, String)]) -> String {
+    let (mut result, mut at) = (String::new(), 0);
+    while let Some(character) = text[at..].chars().next() {
+        let found = stand_ins.iter().find(|(password, _)| {
+            let joins = |neighbour: char| neighbour.is_alphanumeric() || matches!(neighbour, '{' | '}');
+            let apart = |after: &str| !text[..at].ends_with(joins) && !after.starts_with(joins);
+            let is_distinctive = password.len() >= DISTINCTIVE_LENGTH && !text[..at].ends_with("{{");
+            text[at..].strip_prefix(password.as_str()).is_some_and(|after| is_distinctive || apart(after))
+        });
+        let length = found.map_or(character.len_utf8(), |(password, _)| password.len());
+        result.push_str(found.map_or(&text[at..at + length], |(_, stand_in)| stand_in));
+        at += length;
+    }
+    result
+}
+
+/// A secret is never filled into an address, so the part that holds a password is left out.
+fn address_without(address: &str, hide: &dyn Fn(&str) -> String) -> String {
+    let Ok(mut url) = url::Url::parse(address) else { return address.to_owned() };
+    let holds = |part: &str| {
+        let mut pairs = url::form_urlencoded::parse(part.as_bytes());
+        hide(part) != part || pairs.any(|(name, value)| hide(&name) != name || hide(&value) != value)
+    };
+    let (in_query, in_fragment) = (url.query().is_some_and(holds), url.fragment().is_some_and(holds));
+    if !in_query && !in_fragment && url.password().is_none() {
+        return address.to_owned();
+    }
+    _ = url.set_password(None);
+    if in_query {
+        url.set_query(None);
+    }
+    if in_fragment {
+        url.set_fragment(None);
+    }
+    url.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::flow::write;
+    use crate::language::parse_action;
+    use crate::page::{PageText, Pulse};
+
+    fn action(sentence: &str) -> Action {
+        parse_action(sentence).unwrap()
+    }
+
+    fn password_field() -> Element {
+        Element { field: Some(Field::Password), ..Element::default() }
+    }
+
+    #[test]
+    fn a_password_is_nowhere_in_the_file() {
+        let mut draft = Draft::default();
+        draft.start_at("https://ada:s3cret@a.test/in?key=s3%22cret+x");
+        draft.set_variable("old", "s3\"cret x");
+        draft.notice(&action(r#"type "wr0ng" into "Code""#), Some(&password_field()));
+        draft.act(action(r#"type "s3\"cret x" into "Hint""#), None, vec![Expectation::Text("is s3\"cret x".into())]);
+        draft.act(action(r#"type "s3\"cret x" into "Code""#), Some(&password_field()), vec![]);
+        draft.act(action(r#"type "n3w" into "New password""#), None, vec![]);
+        draft.act(action(r#"type "{{old}}" into "Old password""#), None, vec![]);
+        let written = r#"version: 1
+name: Try ••••, then {{PASSWORD}}; set {{PASSWORD_2}}
+url: https://ada@a.test/in
+steps:
+  - do: type "{{PASSWORD}}" into "Hint"
+    expect: text "is {{PASSWORD}}"
+  - type "{{PASSWORD}}" into "Code"
+  - type "{{PASSWORD_2}}" into "New password"
+  - type "{{old}}" into "Old password"
+"#;
+        assert_eq!(write(&draft.flow("Try wr0ng, then s3\"cret x; set n3w")), written);
+    }
+
+    #[test]
+    fn a_short_password_does_not_damage_longer_words() {
+        let mut draft = Draft::default();
+        draft.start_at("http://localhost:41234/");
+        draft.act(action("type 1234 into Password"), None, vec![]);
+        let flow = draft.flow("Order 912345 with 1234");
+        assert_eq!(
+            (&*flow.name, flow.url.as_deref()),
+            ("Order 912345 with {{PASSWORD}}", Some("http://localhost:41234/"))
+        );
+    }
+
+    #[test]
+    fn a_total_is_checked_for_as_long_as_it_shows() {
+        let scene = |url: &str, text: &str| {
+            let pulse = Pulse { url: format!("https://a.test/{url}"), ..Pulse::default() };
+            Scene::new(&pulse, PageText { text: text.into(), ..PageText::default() })
+        };
+        let (mut draft, next, total) = (Draft::default(), action("click Next"), Expectation::Text("Total: $5".into()));
+        draft.act(next.clone(), None, vec![total.clone()]);
+        assert!(draft.compile(&next, &scene("pay", "Total: $5"), &scene("review", "Total: $5")).contains(&total));
+        assert!(!draft.compile(&next, &scene("review", "Total: $5"), &scene("done", "Thanks")).contains(&total));
+    }
+
+    #[test]
+    fn a_try_that_only_found_a_dialog_is_not_replayed() {
+        let mut draft = Draft::default();
+        draft.act(action("click Delete"), None, vec![]);
+        draft.act(action("accept dialog"), None, vec![]);
+        draft.act_with_armed_answer(action("click Delete"), None, vec![Expectation::Text("Gone".into())]);
+        assert!(
+            write(&draft.flow(""))
+                .ends_with("steps:\n  - click \"Delete\"\n  - do: accept dialog\n    expect: text \"Gone\"\n")
+        );
+    }
+}

@@ -1,0 +1,148 @@
+//! Flows from other tools' recordings. Whatever cannot be converted is listed, never dropped silently.
+
+mod recorder;
+mod selenium;
+#[cfg(test)]
+mod tests;
+
+use serde_json::Value;
+
+use super::{Draft, MAX_BYTES, MAX_STEPS, decode, write};
+use crate::language::{Action, Expectation, Target, is_unprintable, parse_action, parse_expectation};
+use crate::page::words::clip;
+use crate::page::{Element, Field};
+
+const MAX_IMPORT_BYTES: usize = 8 << 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Imported {
+    /// A name for the flow's file, unlike those of the others from the same import.
+    pub file_name: String,
+    pub text: String,
+    pub steps: usize,
+    /// Each recorded step that is not in the flow, with the reason. The file lists them too, as comments.
+    pub left_out: Vec<String>,
+}
+
+/// Converts a Chrome DevTools Recorder file into one flow, or a Selenium IDE project into one for each test.
+pub fn import(path: &str, bytes: &[u8]) -> Result<Vec<Imported>, String> {
+    if bytes.len() > MAX_IMPORT_BYTES {
+        return Err(format!("{path} is over 8 MB; export fewer tests at a time"));
+    }
+    let text = decode(bytes).map_err(|line| format!("{path}:{line}:1: this is not UTF-8 text; save it in UTF-8"))?;
+    let remedy = "export it as JSON from Chrome's Recorder, or save it as a .side project from Selenium IDE";
+    let root: Value = serde_json::from_str(&text).map_err(|error| {
+        format!("{path}:{}:{}: this is not valid JSON ({error}); {remedy}", error.line(), error.column())
+    })?;
+    let conversions = match (root["steps"].as_array(), root["tests"].as_array()) {
+        (Some(steps), _) => recorder::convert(&root, steps).map(|conversion| vec![conversion]),
+        (_, Some(tests)) => selenium::convert(&root, tests),
+        _ => Err(format!("this is not a recording, for it has neither steps nor tests; {remedy}")),
+    };
+    let mut flows: Vec<Imported> = vec![];
+    for conversion in conversions.map_err(|why| format!("{path}: {why}"))? {
+        let flow = conversion.finish(&flows);
+        if flow.text.len() > MAX_BYTES {
+            return Err(format!("{path}: {} would be over 1 MB; split the recording", flow.file_name));
+        }
+        flows.push(flow);
+    }
+    if flows.iter().all(|flow| flow.steps == 0) {
+        let reasons = flows.iter().flat_map(|flow| &flow.left_out).take(10).map(|reason| format!("\n  {reason}"));
+        return Err(format!("{path}: no step in it can be converted{}", reasons.collect::<String>()));
+    }
+    Ok(flows)
+}
+
+/// Why a recorded step is left out.
+type Converted = Result<(), &'static str>;
+
+#[derive(Default)]
+struct Conversion {
+    name: String,
+    draft: Draft,
+    timeout: Option<crate::Millis>,
+    left_out: Vec<String>,
+}
+
+impl Conversion {
+    fn new(name: &str, recorded_steps: usize) -> Result<Self, String> {
+        if recorded_steps > MAX_STEPS {
+            return Err(format!("{:?} has over {MAX_STEPS} steps; split it", clip(name, 60)));
+        }
+        Ok(Conversion { name: name.to_owned(), ..Conversion::default() })
+    }
+
+    fn act(&mut self, action: Action) -> Converted {
+        self.act_on(action, None)
+    }
+
+    fn act_on(&mut self, action: Action, field: Option<&Element>) -> Converted {
+        let action = parse_action(&action.to_string()).map_err(|_| "a part of it is empty, unknown or too long")?;
+        self.draft.act(action, field, vec![]);
+        Ok(())
+    }
+
+    /// Typing or selecting. It stands for the clicks and keys that went into the same field just before it, which on
+    /// their own would have no effect to verify.
+    fn fill_in(&mut self, action: Action, is_password: bool) -> Converted {
+        let field = Element { field: is_password.then_some(Field::Password), ..Element::default() };
+        let on_field = |earlier: &Action| {
+            matches!(earlier, Action::Click(_) | Action::DoubleClick(_) | Action::Type { .. })
+                && earlier.target() == action.target()
+        };
+        let edits = |earlier: &Action| matches!(earlier, Action::Press(chord) if is_editing_key(&chord.key));
+        let steps = &mut self.draft.steps;
+        while steps
+            .pop_if(|step| step.expect.is_empty() && step.action.as_ref().is_some_and(|a| on_field(a) || edits(a)))
+            .is_some()
+        {}
+        self.act_on(action, Some(&field))
+    }
+
+    fn expect(&mut self, expectation: Expectation) -> Converted {
+        parse_expectation(&expectation.to_string()).map_err(|_| "a part of it is empty or too long")?;
+        self.draft.expect(expectation);
+        Ok(())
+    }
+
+    fn note(&mut self, number: usize, kind: &str, converted: Converted) {
+        if let Err(reason) = converted {
+            self.left_out.push(format!("step {number} ({}): {reason}", clip(&kind.replace(is_unprintable, " "), 50)));
+        }
+    }
+
+    fn finish(self, others: &[Imported]) -> Imported {
+        let flow = super::Flow { timeout: self.timeout, ..self.draft.flow(&self.name.replace(is_unprintable, " ")) };
+        let words = flow.name.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
+        let stem: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(50).collect();
+        let stem = if stem.is_empty() { "imported" } else { &stem };
+        let mut names = [format!("{stem}.yaml")].into_iter().chain((2..).map(|number| format!("{stem}-{number}.yaml")));
+        let file_name = names.find(|name| others.iter().all(|other| other.file_name != *name)).unwrap_or_default();
+        let comments: String = self.left_out.iter().map(|reason| format!("# Left out: {reason}\n")).collect();
+        Imported { file_name, text: comments + &write(&flow), steps: flow.steps.len(), left_out: self.left_out }
+    }
+}
+
+fn is_editing_key(key: &str) -> bool {
+    key.chars().count() == 1 || matches!(key, "Backspace" | "Delete" | "ArrowLeft" | "ArrowRight" | "Home" | "End")
+}
+
+/// A field's text. People who edit these files by hand write a number without quotes.
+fn text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Number(number) => number.to_string(),
+        _ => String::new(),
+    }
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn described(role: Option<&str>, name: &str) -> Option<Target> {
+    let role = role.filter(|role| crate::language::parse_target(&format!("{role} \"a\"")).is_ok()).map(str::to_owned);
+    let name = Some(name.trim().to_owned()).filter(|name| name.contains(char::is_alphanumeric))?;
+    Some(Target::Described(crate::language::Description { role, name: Some(name), ..Default::default() }))
+}

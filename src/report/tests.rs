@@ -1,0 +1,62 @@
+use super::*;
+use crate::page::Image;
+use crate::run::{Ending, StepRecord, Wait};
+use crate::verify::{Receipt, Verdict};
+
+/// A failed run, whose every piece of text is `say` of what it is.
+fn failed(say: impl Fn(&str) -> String) -> Record {
+    let receipt = Receipt {
+        url: say("address"),
+        appeared: vec![say("new text")],
+        errors: vec![say("error")],
+        failed_requests: vec![say("request")],
+        console_errors: vec![say("console")],
+        ..Receipt::default()
+    };
+    let step = StepRecord {
+        sentence: say("sentence"),
+        name: Some(say("name")),
+        status: StepStatus::Failed,
+        explanation: say("explanation"),
+        waits: vec![Wait { reason: say("wait"), ..Wait::default() }],
+        receipt: Some(receipt),
+        verdicts: vec![Verdict { expectation: say("expectation"), explanation: say("verdict"), ..Verdict::default() }],
+        before: Some(Image { media_type: "image/png".into(), base64: say("AAAA"), ..Image::default() }),
+        after: Some(Image { media_type: say("image/png"), base64: "BBBB".into(), ..Image::default() }),
+        ..StepRecord::default()
+    };
+    let ending = Some(Ending::new(RunStatus::Failed, say("summary")));
+    Record { title: say("title"), steps: vec![step], ending, ..Record::default() }
+}
+
+#[test]
+fn a_failed_step_is_open_with_all_its_evidence() {
+    let page = html(&[failed(str::to_owned)]);
+    let (_, step) = page.split_once(r#"class="step" open>"#).unwrap();
+    for evidence in
+        ["sentence", "explanation", "expectation", "verdict", "error", "request", "console", "new text", "wait"]
+    {
+        assert!(step.contains(&format!(">{evidence}")), "{evidence}");
+    }
+    assert!(step.contains("base64,AAAA") && step.contains("base64,BBBB"));
+}
+
+#[test]
+fn markup_and_escapes_stay_text() {
+    let page = html(&[failed(|_| "\"><script>\u{1b}[31m".to_owned()), Record::default()]);
+    assert!(page.contains("&lt;script&gt;"));
+    assert!(!page.contains("<script") && !page.contains("<img") && !page.contains('\u{1b}'));
+}
+
+#[test]
+fn a_run_that_never_ended_is_no_pass_and_comes_first() {
+    let passed = Record { ending: Some(Ending::new(RunStatus::Passed, "")), ..Record::default() };
+    let page = html(&[passed, Record::default()]);
+    assert!(page.contains("<h1>1 of 2 runs did not pass</h1>"));
+    assert!(page.find(r#"id="run-2""#) < page.find(r#"id="run-1""#));
+}
+
+#[test]
+fn moments_are_in_utc() {
+    assert_eq!([0, 1_709_251_140_000].map(moment), ["1970-01-01 00:00 UTC", "2024-02-29 23:59 UTC"]);
+}
