@@ -1,8 +1,20 @@
 //! What stands between a decision and an action, whatever the model has been talked into.
 
+pub mod approvals;
+mod echo;
+mod repeat;
+mod risk;
+pub mod site;
+mod vault;
+
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub use approvals::{Approval, Permit};
+pub use repeat::{Doubt, Gesture};
+pub use risk::Risk;
+pub use vault::Vault;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Secret {
@@ -10,6 +22,13 @@ pub struct Secret {
     pub value: String,
     /// The host that it may be typed into, subdomains included. With none, the site that the run starts on.
     pub host: Option<String>,
+}
+
+/// Leaves out the value.
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}@{:?}", self.name, self.host)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,4 +46,10 @@ impl Default for Budget {
     fn default() -> Self {
         Budget { steps: 30, millis: 15 * 60_000, tokens: 500_000 }
     }
+}
+
+/// Whether the action leaves the site as it was, so that it can do no harm however often it is done.
+pub fn only_looks(action: &crate::language::Action) -> bool {
+    use crate::language::Action::*;
+    matches!(action, Hover(_) | Scroll { .. } | ScrollTo(_) | Read { .. } | SwitchTab(_) | Back | Forward)
 }

@@ -1,10 +1,248 @@
 //! The agent: the model chooses each action, and the step function carries it out.
 
-use super::{Ending, Fault, Run};
+mod history;
+mod look;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub(super) mod trial;
+
+use history::{History, Taken};
+use look::View;
+
+use super::{Answer, Author, Doing, Ending, Event, Fault, Matter, Plan, Run, RunStatus, StepStatus};
+use crate::Millis;
+use crate::guard::{self, Budget};
+use crate::language::{self, Action, Description, Expectation, Target};
+use crate::locate::Use;
+use crate::page::{Element, Field, Scope, State, words};
+use crate::verify::{Outcome, Ruling, Verdict};
+use crate::vision::prompt::{self, Situation};
+use crate::vision::reply::{Choice, Turn};
+
+/// How many earlier runs, and how many of the user's answers, the model is reminded of.
+const REMEMBERED: usize = 3;
+
+/// One objective under way.
+#[derive(Default)]
+struct Pursuit {
+    objective: String,
+    earlier: Vec<String>,
+    names: Vec<String>,
+    answers: Vec<String>,
+    notes: String,
+    history: History,
+    started: Millis,
+    /// Time spent waiting for the user, which no budget counts.
+    idle: Millis,
+    tokens_before: u64,
+}
+
+/// How a turn ended.
+enum Next {
+    Took(Taken),
+    End(Ending),
+}
+
+impl Pursuit {
+    fn situation<'a>(&'a self, history: &'a [String], page: &'a str) -> Situation<'a> {
+        let Pursuit { objective, earlier, names, answers, notes, .. } = self;
+        Situation { objective, answers: latest(answers), names, earlier, notes, history, page }
+    }
+}
 
 impl Run {
     /// Pursues an objective from the page as it is. It serves a flow's small objectives too.
-    pub async fn pursue(&mut self, _objective: &str, _earlier: &[String]) -> Result<Ending, Fault> {
-        todo!("agent")
+    pub async fn pursue(&mut self, objective: &str, earlier: &[String]) -> Result<Ending, Fault> {
+        self.model()?;
+        let secrets = self.options.secrets.iter().map(|secret| format!("the secret {{{{{}}}}}", secret.name));
+        let files = self.options.files.iter().map(|file| format!("the file {:?}", file.path));
+        let vars = self.vars.keys().take(20).map(|name| format!("the variable {{{{{name}}}}}"));
+        let mut pursuit = Pursuit {
+            objective: self.fill(objective),
+            earlier: latest(earlier).iter().map(|run| words::clip(run, 600)).collect(),
+            names: secrets.chain(files).chain(vars).collect(),
+            started: self.now(),
+            tokens_before: self.counsel.tokens,
+            ..Pursuit::default()
+        };
+        let start = self.ports.tab.pulse().await?;
+        self.guards.set_out(&start.url, objective);
+        loop {
+            self.start_step("choose the next step");
+            match self.turn(&mut pursuit).await? {
+                Next::Took(taken) => {
+                    self.end_step(if taken.failed { StepStatus::Failed } else { StepStatus::Passed }, &taken.result);
+                    pursuit.history.push(taken);
+                }
+                Next::End(ending) => {
+                    let passed = ending.status == RunStatus::Passed;
+                    self.end_step(if passed { StepStatus::Passed } else { StepStatus::Failed }, &ending.summary);
+                    return Ok(ending);
+                }
+            }
+            if let Some(report) = pursuit.history.two_failures().or_else(|| self.overspent(&pursuit)) {
+                return Ok(Ending::new(RunStatus::Failed, report));
+            }
+        }
     }
+
+    async fn turn(&mut self, pursuit: &mut Pursuit) -> Result<Next, Fault> {
+        let (view, turn) = match self.decide(pursuit).await? {
+            Ok(decided) => decided,
+            Err(next) => return Ok(next),
+        };
+        if let Some(notes) = &turn.notes {
+            pursuit.notes.clone_from(notes);
+        }
+        if let Some(verdict) = turn.verdict.clone().and_then(|verdict| pursuit.history.review(verdict)) {
+            self.log(Event::Reviewed { verdict });
+        }
+        self.guards.doubts.extend(pursuit.history.new_doubts());
+        if let Some(report) = pursuit.history.two_failures() {
+            return Ok(failure(report));
+        }
+
+        let Budget { steps, .. } = self.options.budget;
+        match &turn.choice {
+            Choice::Done(answer) => self.finish(answer, &turn, &view, pursuit).await,
+            Choice::GiveUp(why) => {
+                self.announce("give up", &turn);
+                Ok(failure(format!("The model gave up: {why}")))
+            }
+            _ if pursuit.history.len() >= steps as usize => {
+                Ok(failure(format!("The budget of {steps} steps is spent, and the objective is not met yet")))
+            }
+            Choice::Ask(question) => Ok(self.ask_user(question, &turn, pursuit).await),
+            Choice::Check(expectation) => {
+                let sentence = format!("expect {expectation}");
+                self.announce(&sentence, &turn);
+                let done = self.step(&self.plan(Doing::Nothing, vec![expectation.clone()], &turn)).await?;
+                Ok(Next::Took(Taken::step(sentence, &done)))
+            }
+            Choice::Act(action) => self.act_on(action.clone(), &turn, &view, pursuit).await,
+            Choice::Wait => Ok(failure("The page was still loading when the wait ran out, as the model saw it".into())),
+        }
+    }
+
+    async fn act_on(&mut self, mut action: Action, turn: &Turn, view: &View, pursuit: &mut Pursuit) -> Result<Next, Fault> {
+        self.to_page_points(&mut action, view).await?;
+        let sentence = self.spell(&action, view).await?;
+        self.announce(&sentence, turn);
+        if pursuit.history.comes_round(view.fingerprint(&action, self.options.vision_only.is_some())) {
+            return Ok(failure(format!("Stopped going round in a cycle: the page looked the same twice before at {sentence}")));
+        }
+
+        // The model's guess at what will follow is its own to judge. Only a wanted error changes what passes.
+        let wanted_error = turn.expects.as_deref().and_then(|expects| language::parse_expectation(expects).ok());
+        let expect = wanted_error.into_iter().filter(|wanted| *wanted == Expectation::State(State::Error)).collect();
+        let edits = matches!(action, Action::Type { .. } | Action::Select { .. } | Action::Check(_) | Action::Uncheck(_) | Action::Upload { .. });
+        let only_looks = guard::only_looks(&action);
+        let plan = self.plan(Doing::Action(action), expect, turn);
+
+        let started = self.now();
+        let done = self.step(&plan).await?;
+        // A step waits on the page before and after its action. Any longer, and it was paused or had asked.
+        pursuit.idle += self.now().saturating_sub(started).saturating_sub(plan.timeout.saturating_mul(2));
+
+        let mut taken = Taken::step(sentence, &done);
+        taken.leaves_undone &= !only_looks;
+        taken.expects.clone_from(&turn.expects);
+        if let Some(receipt) = &done.receipt {
+            taken.doubt = self.doubt(receipt).await?.filter(|_| !only_looks);
+            if edits && !taken.failed && receipt.outcome == Outcome::Changed {
+                self.guards.doubts.retain(|doubt| !doubt.turned_down);
+            }
+        }
+        Ok(Next::Took(taken))
+    }
+
+    async fn finish(&mut self, answer: &str, turn: &Turn, view: &View, pursuit: &Pursuit) -> Result<Next, Fault> {
+        self.announce("finish", turn);
+        if pursuit.history.is_undone() {
+            let why = format!("the model said it was done, but no step has passed since one failed. {answer}");
+            return Ok(Next::Took(Taken::failure("finish", why.trim_end())));
+        }
+        let history = pursuit.history.window();
+        let check = prompt::final_check(&pursuit.situation(&history, &view.page), answer, view.image.as_ref());
+        let verdict = self.rule("the final screen meets the objective", &check).await?;
+        self.log(Event::Verdict { verdict: verdict.clone() });
+        let Verdict { ruling, explanation, .. } = verdict;
+        Ok(match (ruling, answer) {
+            (Ruling::Pass, "") => Next::End(Ending::new(RunStatus::Passed, explanation)),
+            (Ruling::Pass, answer) => Next::End(Ending::new(RunStatus::Passed, answer)),
+            _ => Next::Took(Taken::failure("finish", &format!("the final check did not agree: {explanation}"))),
+        })
+    }
+
+    async fn ask_user(&mut self, question: &str, turn: &Turn, pursuit: &mut Pursuit) -> Next {
+        let sentence = format!("ask {question:?}");
+        self.announce(&sentence, turn);
+        let started = self.now();
+        let Answer::Text { text } = self.ask(Matter::ModelQuestion, question.to_owned()).await else {
+            return failure(format!("The model needs an answer, and got none. Put it in the objective: {question}"));
+        };
+        pursuit.idle += self.now().saturating_sub(started);
+        self.guards.trust_sites_in(&text);
+        pursuit.answers.push(format!("To step {}: {}", pursuit.history.len() + 1, words::clip(&text, 2000)));
+        Next::Took(Taken { sentence, result: "the user answered".into(), ..Taken::default() })
+    }
+
+    fn plan(&self, doing: Doing, expect: Vec<Expectation>, turn: &Turn) -> Plan {
+        Plan { expect, timeout: self.timeout(), ..Plan::new(doing, Author::Model { risky: turn.risky }) }
+    }
+
+    fn announce(&self, sentence: &str, turn: &Turn) {
+        self.log(Event::Chosen { sentence: sentence.to_owned(), reason: turn.reason.clone(), expects: turn.expects.clone() });
+    }
+
+    /// The sentence with names in place of hints, which mean nothing to a reader or on a later page.
+    async fn spell(&self, action: &Action, view: &View) -> Result<String, Fault> {
+        let mut named = action.clone();
+        if let Action::Type { text, into } = &mut named
+            && !language::fill(text, &|_| Some(String::new())).is_empty()
+            && self.find(into, Use::Type).await?.is_ok_and(|Element { field, .. }| field == Some(Field::Password))
+        {
+            *text = language::HIDDEN_TEXT.to_owned();
+        }
+        for target in named.parts_mut().0 {
+            let Target::Hint(hint) = &*target else { continue };
+            if let Some(listed) = view.observation.elements.iter().find(|listed| listed.hint.eq_ignore_ascii_case(hint)) {
+                let name = Some(words::clip(&listed.name, 80)).filter(|name| !name.is_empty());
+                *target = Target::Described(Description { role: Some(listed.role.clone()), name, ..Description::default() });
+            }
+        }
+        Ok(named.shown())
+    }
+
+    /// The model gives points in the pixels of the image that it saw.
+    async fn to_page_points(&self, action: &mut Action, view: &View) -> Result<(), Fault> {
+        for target in action.parts_mut().0 {
+            if let (Target::Point(point), Some(image)) = (target, &view.image) {
+                let scale = self.ports.tab.survey(&Scope::Focused).await?.viewport.width / f64::from(image.width.max(1));
+                (point.x, point.y) = ((point.x * scale).round(), (point.y * scale).round());
+            }
+        }
+        Ok(())
+    }
+
+    fn overspent(&self, pursuit: &Pursuit) -> Option<String> {
+        let Budget { millis, tokens, .. } = self.options.budget;
+        let spent = if self.counsel.tokens - pursuit.tokens_before >= tokens {
+            format!("{tokens} tokens")
+        } else if self.now().saturating_sub(pursuit.started + pursuit.idle) >= millis {
+            words::duration(millis)
+        } else {
+            return None;
+        };
+        Some(format!("The budget of {spent} is spent, and the objective is not met yet"))
+    }
+}
+
+fn failure(report: String) -> Next {
+    Next::End(Ending::new(RunStatus::Failed, report))
+}
+
+fn latest(all: &[String]) -> &[String] {
+    &all[all.len().saturating_sub(REMEMBERED)..]
 }

@@ -1,16 +1,69 @@
 //! The guards as a run applies them, between decision and action.
 
-use super::{Author, Fault, Options, Run};
-use crate::language::Action;
-use crate::page::{Element, Pulse};
-use crate::ports::Ports;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+mod veil;
 
-pub(super) struct Guards {}
+use std::rc::Rc;
+
+use super::{Answer, Author, Event, Fault, Matter, Options, Run, absolute};
+use crate::guard::{self, Approval, Doubt, Gesture, Permit, Risk, Vault, approvals, site};
+use crate::language::Action;
+use crate::page::{DialogAnswer, Element, Pulse, Request, Scope, words};
+use crate::ports::Ports;
+use crate::verify::{Outcome, Receipt};
+
+#[derive(Default)]
+pub(super) struct Guards {
+    pub vault: Rc<Vault>,
+    /// What must not be done again without the user's word.
+    pub doubts: Vec<Doubt>,
+    /// What holds for this run only.
+    approved: Vec<Approval>,
+    /// The last action that was let through, and the risk for which it was approved.
+    last: Option<(Gesture, Option<Risk>)>,
+}
 
 impl Guards {
     /// Wraps the tab, so that secrets are filled in on the way to it and taken out of all that comes back.
-    pub(super) fn new(_options: &Options, _ports: &mut Ports) -> Self {
-        Guards {}
+    pub(super) fn new(options: &Options, ports: &mut Ports) -> Self {
+        let vault = Rc::new(Vault::new(&options.secrets));
+        if !vault.is_empty() {
+            ports.tab = Rc::new(veil::Veil { tab: ports.tab.clone(), vault: vault.clone() });
+        }
+        Guards { vault, ..Guards::default() }
+    }
+
+    /// The site that the user sets the agent off on is not new, nor is one that the objective names.
+    pub(super) fn set_out(&mut self, url: &str, objective: &str) {
+        let url = self.vault.reveal(url);
+        self.vault.start_at(&url);
+        self.trust_sites_in(objective);
+        self.approved.extend(site::site_of(&url).map(|site| Approval { site, permit: Permit::Visit }));
+    }
+
+    pub(super) fn trust_sites_in(&mut self, text: &str) {
+        self.approved.extend(site::sites_in(text).map(|site| Approval { site, permit: Permit::Visit }));
+    }
+
+    fn misplaced_secret(&self, action: &Action, target: Option<&Element>, author: Author) -> Option<String> {
+        let only_fields = |text, place| {
+            let name = self.vault.named_in(text)?;
+            Some(format!("the secret {name} is only ever typed into a field, never into {place}"))
+        };
+        match action {
+            Action::Type { text, .. } => {
+                self.vault.objection(text, target.map(|target| self.vault.reveal(&target.origin)).as_deref())
+            }
+            Action::GoTo(url) => only_fields(url, "an address"),
+            Action::AnswerDialog(DialogAnswer { text: Some(text), .. }) => only_fields(text, "a native dialog"),
+            Action::Press(chord) if author != Author::User && !self.vault.is_empty() => {
+                let copies = (chord.control || chord.meta) && ["c", "x", "insert"].contains(&&*chord.key.to_lowercase());
+                (copies || chord.shift && chord.key == "Delete")
+                    .then(|| "a run that has secrets does not copy, since the clipboard could carry one off".into())
+            }
+            _ => None,
+        }
     }
 }
 
@@ -20,16 +73,174 @@ impl Run {
     /// `target` is what the action would reach: for a key, the focused element; for a point, what lies under it.
     pub(super) async fn refusal(
         &mut self,
-        _action: &Action,
-        _target: Option<&Element>,
-        _author: Author,
-        _pulse: &Pulse,
+        action: &Action,
+        target: Option<&Element>,
+        author: Author,
+        pulse: &Pulse,
     ) -> Result<Option<String>, Fault> {
+        let here = self.guards.vault.reveal(&pulse.url);
+        let destination = match action {
+            Action::GoTo(address) => absolute(address, &here).ok(),
+            Action::Click(_) | Action::DoubleClick(_) | Action::Press(_) => {
+                let follows = !matches!(action, Action::Press(chord) if chord.key != "Enter");
+                target.and_then(|link| link.href.as_ref()).filter(|_| follows).map(|href| self.guards.vault.reveal(href))
+            }
+            _ => None,
+        };
+        let opens = matches!(action, Action::GoTo(_));
+        let chosen_start = destination.as_ref().filter(|_| opens && author == Author::User);
+        self.guards.vault.start_at(chosen_start.unwrap_or(&here));
+
+        let refusal = (self.guards.misplaced_secret(action, target, author))
+            .or_else(|| self.out_of_bounds(destination.as_deref()?, opens, author));
+        let is_guarded = matches!(author, Author::Model { .. }) || author == Author::Caller && self.options.own_browser;
+        if refusal.is_some() || !is_guarded {
+            return Ok(refusal.map(|refusal| self.guards.vault.conceal(&refusal)));
+        }
+
+        let leaves = opens || matches!(action, Action::Back | Action::Forward | Action::SwitchTab(_) | Action::CloseTab);
+        for address in (!leaves).then_some(&here).into_iter().chain(&destination) {
+            if let Some(refusal) = self.new_site(address).await {
+                return Ok(Some(refusal));
+            }
+        }
+        let what = describe(action, target);
+        let gesture = Gesture::new(action, target, &pulse.url);
+        if let Some(refusal) = self.repeat(&gesture, &what).await? {
+            return Ok(Some(refusal));
+        }
+        let risk = self.risk(action, target, author, pulse);
+        if let Some(risk) = risk {
+            let address = destination.as_ref().filter(|_| opens).unwrap_or(&here);
+            let on = site::site_of(address).map(|site| format!(" on {site}")).unwrap_or_default();
+            let question = format!("{what}{on} looks as if it {risk}");
+            if let Err(why) = self.approval(address, Permit::Risk(risk), format!("{question}. Allow it?")).await {
+                return Ok(Some(self.guards.vault.conceal(&format!("{question}, and {why}"))));
+            }
+        }
+        self.guards.last = Some((gesture, risk));
         Ok(None)
     }
 
     /// Whether the action pays, sends or deletes, so that a flow must not repeat it unasked.
-    pub(super) fn could_harm(&self, _action: &Action, _target: Option<&Element>) -> bool {
-        false
+    pub(super) fn could_harm(&self, action: &Action, target: Option<&Element>) -> bool {
+        Risk::of(action, target).is_some()
+    }
+
+    /// Why the model must not be shown this page, to which a redirect or a script may have led.
+    pub(super) async fn unwelcome_page(&mut self, pulse: &Pulse) -> Option<String> {
+        // The fence leaves the browser's error page behind, from which the model can go back.
+        if pulse.out_of_reach.is_some() || pulse.load_error.is_some() {
+            return None;
+        }
+        let here = self.guards.vault.reveal(&pulse.url);
+        match self.out_of_bounds(&here, false, Author::User) {
+            Some(refusal) => Some(self.guards.vault.conceal(&refusal)),
+            None => self.new_site(&here).await,
+        }
+    }
+
+    /// What to hold against a repeat of the action that was just sent, should it turn out to have failed.
+    pub(super) async fn doubt(&self, receipt: &Receipt) -> Result<Option<Doubt>, Fault> {
+        let Some((gesture, _)) = self.guards.last.clone().filter(|_| receipt.left_trace) else { return Ok(None) };
+        let dismissed = receipt.dialogs.iter().any(|dialog| dialog.kind != "alert" && dialog.answer.is_some() && !dialog.armed);
+        if receipt.outcome == Outcome::Unknown || receipt.errors.is_empty() && !dismissed {
+            return Ok(Some(Doubt { gesture, turned_down: false }));
+        }
+        let pulse = self.ports.tab.pulse().await?;
+        let is_write = |request: &&Request| request.same_site && request.method != "GET";
+        let writes: Vec<&Request> = pulse.own_requests().filter(is_write).collect();
+        // A server that broke down, or gave no answer, may have done the work first.
+        let turned_down = !receipt.errors.is_empty() && writes.iter().all(|write| write.status.is_some_and(|status| status < 500));
+        Ok((!dismissed || !writes.is_empty()).then_some(Doubt { gesture, turned_down }))
+    }
+
+    fn out_of_bounds(&self, address: &str, opens: bool, author: Author) -> Option<String> {
+        let allow = &self.options.allow;
+        let Some(host) = site::host_of(address) else {
+            let scheme = url::Url::parse(address).ok()?.scheme().to_owned();
+            // These links are the page's own buttons and downloads.
+            let stays = !opens && matches!(scheme.as_str(), "javascript" | "blob" | "data");
+            let is_free = author == Author::User || author == Author::Caller && !self.options.own_browser;
+            return (!stays && !is_free).then(|| format!("only http and https addresses may be opened, not {scheme}:"));
+        };
+        (!allow.is_empty() && !allow.iter().any(|allowed| site::is_on(address, allowed)))
+            .then(|| format!("{host} is not among the allowed sites ({}). To go there, allow it too", allow.join(", ")))
+    }
+
+    async fn new_site(&mut self, address: &str) -> Option<String> {
+        // An allow-list already says which sites the user wants.
+        let site = site::site_of(address).filter(|_| self.options.own_browser && self.options.allow.is_empty())?;
+        let question = format!("Let Surefoot see and use {site}, where you may be signed in?");
+        let why = self.approval(address, Permit::Visit, question).await.err()?;
+        Some(self.guards.vault.conceal(&format!("{site} is a new site, and {why}")))
+    }
+
+    async fn repeat(&mut self, gesture: &Gesture, what: &str) -> Result<Option<String>, Fault> {
+        for (index, Doubt { gesture: earlier, .. }) in self.guards.doubts.iter().enumerate() {
+            let lives = match earlier.element.clone() {
+                Some(id) => self.element(Scope::Element { id }).await?.is_some(),
+                None => false,
+            };
+            if !gesture.repeats(earlier, lives) {
+                continue;
+            }
+            let doubt = format!("{what} seemed to fail before, but left a trace, so doing it again could do it twice");
+            if self.ask(Matter::Repeat, format!("{doubt}. Do it again?")).await == Answer::No {
+                return Ok(Some(format!("{doubt}. That needs the user's approval, which was not given")));
+            }
+            self.guards.doubts.remove(index);
+            break;
+        }
+        Ok(None)
+    }
+
+    fn risk(&self, action: &Action, target: Option<&Element>, author: Author, pulse: &Pulse) -> Option<Risk> {
+        // With page input the answer is armed first, and takes effect when the next action opens the dialog again.
+        let (answer, dialog) = match action {
+            Action::AnswerDialog(answer) => (Some(answer), pulse.dialog.as_ref()),
+            _ => (self.trail.armed.as_ref(), pulse.changes.dialogs.last()),
+        };
+        let accepted = dialog.filter(|dialog| dialog.kind != "alert" && answer.is_some_and(|answer| answer.accept));
+        let asked = accepted.and_then(|dialog| Risk::of_question(&dialog.message));
+        let is_second_asking = pulse.dialog.is_some() && self.guards.last.as_ref().is_some_and(|(_, risk)| risk.is_some());
+        let flagged = author == Author::Model { risky: true } && !guard::only_looks(action);
+        Risk::of(action, target).or(asked).or(flagged.then_some(Risk::Flagged)).filter(|_| !is_second_asking)
+    }
+
+    /// Asks, unless the answer is known. The error says why there is no approval.
+    async fn approval(&mut self, address: &str, permit: Permit, question: String) -> Result<(), &'static str> {
+        let store = self.ports.store.clone();
+        let is_among = |approvals: &[Approval]| approvals.iter().any(|approval| approval.covers(address, permit));
+        if self.options.yes || is_among(&self.guards.approved) || is_among(&approvals::list(&*store).await.unwrap_or_default()) {
+            return Ok(());
+        }
+        let matter = if permit == Permit::Visit { Matter::NewSite } else { Matter::RiskyAction };
+        let answer = self.ask(matter, self.guards.vault.conceal(&question)).await;
+        let approval = Approval { site: site::site_of(address).unwrap_or_default(), permit };
+        match answer {
+            Answer::No | Answer::Text { .. } if self.options.attended => return Err("the user declined it"),
+            Answer::No | Answer::Text { .. } => return Err("nobody is there to approve it. Approve it in advance with --yes"),
+            Answer::Once if permit != Permit::Visit => return Ok(()),
+            Answer::Once | Answer::ForThisRun => {}
+            Answer::Always => {
+                if let Err(why) = approvals::remember(&*store, approval.clone()).await {
+                    self.log(Event::Warning { text: format!("the approval holds for this run only: {why}") });
+                }
+            }
+        }
+        self.guards.approved.push(approval);
+        Ok(())
+    }
+}
+
+/// The action as the user must see it to judge it: with what it would really reach, and not a hint.
+fn describe(action: &Action, target: Option<&Element>) -> String {
+    let Some(target) = target else { return words::clip(&action.shown(), 200) };
+    let row = target.surroundings.first().map(|text| format!(" (near {:?})", words::clip(text, 60))).unwrap_or_default();
+    match action {
+        Action::Press(_) => format!("{action} in {}{row}", target.label()),
+        Action::Select { option, .. } => format!("select {option:?} in {}{row}", target.label()),
+        _ => format!("{} {}{row}", action.to_string().split(' ').next().unwrap_or_default(), target.label()),
     }
 }

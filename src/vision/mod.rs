@@ -1,9 +1,23 @@
 //! Asking a vision model: prompts, replies, and the providers' wire formats.
+//!
+//! Every request is one stateless turn, so its size does not depend on how long a run has been going.
 
+mod anthropic;
+mod chat;
+mod model;
+mod probe;
+pub mod prompt;
+mod rejection;
+pub mod reply;
+mod schema;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub(crate) mod scripted;
 mod settings;
 
 use serde::{Deserialize, Serialize};
 
+pub use model::{Model, Reply, Stop};
+pub use probe::test_connection;
 pub use settings::{ModelSettings, Preset, Provider, presets};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,12 +32,3 @@ pub struct Usage {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{0}")]
 pub struct ModelError(pub String);
-
-/// Sends a real image and checks that the model saw it. The text says what answered, or how to mend it.
-pub async fn test_connection(
-    _settings: &ModelSettings,
-    _http: &dyn crate::ports::Http,
-    _clock: &dyn crate::ports::Clock,
-) -> Result<String, ModelError> {
-    todo!("agent")
-}

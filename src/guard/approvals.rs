@@ -1,0 +1,107 @@
+//! What the user has allowed from now on, and how that is stored.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Risk, site};
+use crate::ports::Store;
+
+const KEY: &str = "approvals";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", content = "risk", rename_all = "snake_case")]
+pub enum Permit {
+    Visit,
+    Risk(Risk),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Approval {
+    /// A host, which takes in its subdomains.
+    pub site: String,
+    pub permit: Permit,
+}
+
+impl Approval {
+    pub fn covers(&self, address: &str, permit: Permit) -> bool {
+        self.permit == permit && site::is_on(address, &self.site)
+    }
+}
+
+/// What it allows, to stand beside the site's name.
+impl std::fmt::Display for Permit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Permit::Visit => f.write_str("Visiting"),
+            Permit::Risk(risk) => write!(f, "Any action that {risk}"),
+        }
+    }
+}
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Approvals {
+    version: u32,
+    approvals: Vec<Approval>,
+}
+
+impl Approvals {
+    fn read(stored: &str) -> Result<Self, String> {
+        let version = serde_json::from_str::<serde_json::Value>(stored).ok().and_then(|all| all["version"].as_u64());
+        if version > Some(VERSION.into()) {
+            return Err("the approvals were stored by a newer Surefoot; update it".into());
+        }
+        serde_json::from_str(stored).map_err(|error| format!("the stored approvals are damaged ({error}); clear them"))
+    }
+
+    fn write(self) -> Result<String, String> {
+        serde_json::to_string(&Approvals { version: VERSION, ..self }).map_err(|error| error.to_string())
+    }
+}
+
+pub async fn list(store: &dyn Store) -> Result<Vec<Approval>, String> {
+    Ok(read(store).await?.approvals)
+}
+
+pub async fn forget(store: &dyn Store, approval: &Approval) -> Result<(), String> {
+    let mut stored = read(store).await?;
+    stored.approvals.retain(|other| other != approval);
+    store.set(KEY, &stored.write()?).await
+}
+
+/// Also clears a list that cannot be read.
+pub async fn forget_all(store: &dyn Store) -> Result<(), String> {
+    store.remove(KEY).await
+}
+
+pub async fn remember(store: &dyn Store, approval: Approval) -> Result<(), String> {
+    let mut stored = read(store).await?;
+    stored.approvals.push(approval);
+    store.set(KEY, &stored.write()?).await
+}
+
+async fn read(store: &dyn Store) -> Result<Approvals, String> {
+    store.get(KEY).await?.map_or_else(|| Ok(Approvals::default()), |stored| Approvals::read(&stored))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SAMPLE: &str = include_str!("../../tests/samples/approvals-1.json");
+
+    #[test]
+    fn version_one_opens_and_is_written_back_the_same() {
+        let read = Approvals::read(SAMPLE).unwrap();
+        assert!(read.approvals[1].covers("https://www.shop.test/cart", Permit::Risk(Risk::Pays)));
+        assert!(!read.approvals[1].covers("https://shop.test/", Permit::Risk(Risk::Deletes)));
+        assert_eq!(read.write().unwrap(), SAMPLE.trim());
+    }
+
+    #[test]
+    fn a_newer_or_damaged_list_approves_nothing() {
+        assert!(Approvals::read(r#"{"version": 2, "approvals": []}"#).unwrap_err().contains("newer"));
+        assert!(Approvals::read("{").unwrap_err().contains("damaged"));
+    }
+}

@@ -1,0 +1,101 @@
+//! Finding a secret's value where a page has printed it back: as it is, URL-encoded, reformatted or clipped.
+
+use std::ops::Range;
+
+/// A shorter value counts only as a whole word.
+const SHORTEST_WITHIN_WORDS: usize = 4;
+/// Fewer characters than these would be met by chance once case and punctuation are ignored.
+const SHORTEST_LOOSE: usize = 6;
+const WIDEST_GAP: usize = 3;
+
+/// A character, and the bytes of the text that stand for it.
+pub(super) type Letter = (char, Range<usize>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Extent {
+    Whole,
+    /// Its beginning, and then an ellipsis.
+    Clipped,
+    /// Its beginning, and then the end of the line, as in a field that takes no more.
+    Cut,
+}
+
+pub(super) struct Needle {
+    chars: Vec<char>,
+    /// An ordinary word such as `password` is not looked for in other spellings, which the page has its own uses for.
+    loose: bool,
+}
+
+impl Needle {
+    pub fn new(value: &str) -> Self {
+        let chars: Vec<char> = value.chars().collect();
+        Needle { loose: is_distinctive(&chars), chars }
+    }
+
+    /// How many letters from `start` on are an echo, and of how much.
+    pub fn at(&self, text: &[Letter], start: usize) -> Option<(usize, Extent)> {
+        let char_at = |index: usize| text.get(index).map(|letter| letter.0);
+        let (mut end, mut wanted, mut here, mut gap) = (start, 0, start, 0);
+        let mut matched = 0;
+        while let Some(&next) = self.chars.get(wanted) {
+            match char_at(here) {
+                Some(found) if found == next || self.loose && found.to_lowercase().eq(next.to_lowercase()) => {
+                    (here, wanted, gap) = (here + 1, wanted + 1, 0);
+                    (end, matched) = (here, wanted);
+                }
+                _ if self.loose && !next.is_alphanumeric() => wanted += 1,
+                Some(found) if self.loose && !found.is_alphanumeric() && here > start && gap < WIDEST_GAP => {
+                    (here, gap) = (here + 1, gap + 1);
+                }
+                _ => break,
+            }
+        }
+        if end == start {
+            return None;
+        }
+        let is_word_edge = |index: Option<usize>| !index.and_then(char_at).is_some_and(char::is_alphanumeric);
+        let is_whole_word = is_word_edge(start.checked_sub(1)) && is_word_edge(Some(end));
+        let extent = match [char_at(end), char_at(end + 1)] {
+            _ if wanted == self.chars.len() => (wanted >= SHORTEST_WITHIN_WORDS || is_whole_word).then_some(Extent::Whole),
+            [Some('…'), _] | [Some('.'), Some('.')] => (matched >= SHORTEST_WITHIN_WORDS).then_some(Extent::Clipped),
+            [None | Some('\n'), _] => is_distinctive(&self.chars[..matched]).then_some(Extent::Cut),
+            _ => None,
+        };
+        Some((end - start, extent?))
+    }
+}
+
+fn is_distinctive(chars: &[char]) -> bool {
+    let length = chars.iter().filter(|c| c.is_alphanumeric()).count();
+    length >= 2 * SHORTEST_LOOSE || length >= SHORTEST_LOOSE && !chars.iter().all(|c| c.is_alphabetic())
+}
+
+pub(super) fn letters(text: &str) -> Vec<Letter> {
+    text.char_indices().map(|(at, c)| (c, at..at + c.len_utf8())).collect()
+}
+
+/// The letters that the text stands for if each of its escapes begins with `percent`.
+pub(super) fn decoded_letters(text: &str, percent: &str) -> Vec<Letter> {
+    let mut found = vec![];
+    let mut at = 0;
+    while let Some(plain) = text[at..].chars().next() {
+        let (c, length) = escaped_char(&text[at..], percent).unwrap_or((plain, plain.len_utf8()));
+        found.push((c, at..at + length));
+        at += length;
+    }
+    found
+}
+
+fn escaped_char(text: &str, percent: &str) -> Option<(char, usize)> {
+    let hex = |text: &str| u8::from_str_radix(text.get(..2).filter(|pair| !pair.starts_with('+'))?, 16).ok();
+    let (mut bytes, mut rest) = (vec![], text);
+    while bytes.len() < 4 {
+        rest = rest.strip_prefix(percent)?;
+        bytes.push(hex(rest)?);
+        rest = &rest[2..];
+        if let Ok(decoded) = std::str::from_utf8(&bytes) {
+            return Some((decoded.chars().next()?, text.len() - rest.len()));
+        }
+    }
+    None
+}

@@ -1,0 +1,61 @@
+//! Hosts, as addresses give them and as people write them.
+
+use url::Url;
+
+/// The host of an http or https address.
+pub fn host_of(address: &str) -> Option<String> {
+    let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    Some(url.host_str()?.trim_end_matches('.').to_owned())
+}
+
+/// The site of an address: its host, without a `www.` that would shut out its sister hosts.
+pub fn site_of(address: &str) -> Option<String> {
+    let host = host_of(address)?;
+    Some(host.strip_prefix("www.").filter(|rest| rest.contains('.')).unwrap_or(&host).to_owned())
+}
+
+/// Whether the address is on this host or one of its subdomains. The host may come with a scheme, a port or `*.`.
+pub fn is_on(address: &str, host: &str) -> bool {
+    let (Some(actual), Some(wanted)) = (host_of(address), host_of(&as_address(host))) else { return false };
+    actual.strip_suffix(&wanted).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+/// The sites that a person's words name, as addresses or as bare hosts.
+pub fn sites_in(text: &str) -> impl Iterator<Item = String> {
+    text.split_whitespace()
+        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
+        .filter(|word| (word.contains('.') || word.contains("localhost")) && !word.contains('@'))
+        .filter_map(|word| site_of(&as_address(word)))
+}
+
+fn as_address(host: &str) -> String {
+    let host = host.trim();
+    if host.contains("://") { host.to_owned() } else { format!("http://{}", host.trim_start_matches("*.")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_host_takes_in_its_subdomains_however_it_is_written() {
+        for host in ["shop.test", "*.shop.test", "https://SHOP.test/cart", "shop.test:8080"] {
+            assert!(is_on("https://pay.shop.test./x", host), "{host}");
+        }
+    }
+
+    #[test]
+    fn a_look_alike_is_another_site() {
+        let others = ["http://myshop.test", "http://shop.test.other.test", "http://shop.test@other.test"];
+        for address in others.into_iter().chain(["http://other.test/shop.test", "ftp://shop.test", "null", ""]) {
+            assert!(!is_on(address, "shop.test"), "{address}");
+        }
+        assert!(!is_on("http://shop.test", ""));
+    }
+
+    #[test]
+    fn sites_are_found_in_an_objective() {
+        let named: Vec<_> = sites_in("Compare \"www.shop.test\" with https://b.test/x. Mail ada@c.test.").collect();
+        assert_eq!(named, ["shop.test", "b.test"]);
+    }
+}

@@ -1,0 +1,118 @@
+//! What the agent has done toward one objective, and what follows from that.
+
+use crate::guard::Doubt;
+use crate::page::words;
+use crate::run::{Done, StepStatus};
+use crate::verify::{Ruling, Verdict};
+
+/// How many steps the model is reminded of. What it needs for longer goes into its notes.
+const WINDOW: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Taken {
+    pub sentence: String,
+    pub result: String,
+    pub failed: bool,
+    /// The page's own evidence says that it failed, so `done` cannot follow it.
+    pub leaves_undone: bool,
+    /// The page's own evidence says that it passed.
+    pub verified: bool,
+    /// The model has yet to give its verdict.
+    pub open_to_review: bool,
+    pub expects: Option<String>,
+    /// What its receipt told.
+    pub changes: String,
+    /// Set if it left a trace, until it is known to have failed.
+    pub doubt: Option<Doubt>,
+}
+
+impl Taken {
+    pub fn failure(sentence: &str, result: &str) -> Self {
+        Taken { sentence: sentence.to_owned(), result: result.to_owned(), failed: true, ..Taken::default() }
+    }
+
+    pub fn step(sentence: String, done: &Done) -> Self {
+        let failed = done.status != StepStatus::Passed;
+        let mut changes = vec![];
+        if let Some(receipt) = &done.receipt {
+            changes.extend(receipt.value.iter().map(|value| format!("value {value:?}")));
+            changes.extend(receipt.dialogs.iter().map(|dialog| format!("{} dialog {:?}", dialog.kind, dialog.message)));
+            changes.extend(receipt.caveat.iter().chain(&receipt.effects).chain(&receipt.failed_requests).cloned());
+            changes.extend(receipt.appeared.iter().take(5).map(|text| format!("appeared {:?}", words::clip(text, 100))));
+        }
+        Taken {
+            sentence,
+            result: done.explanation.clone(),
+            failed,
+            leaves_undone: failed,
+            verified: !failed,
+            open_to_review: done.receipt.is_some(),
+            changes: changes.join("; "),
+            ..Taken::default()
+        }
+    }
+
+    fn line(&self, limit: usize) -> String {
+        let status = if self.failed { "FAILED" } else { "passed" };
+        format!("{}: {status}, {}", words::clip(&self.sentence, 160), words::clip(&self.result, limit))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    steps: Vec<Taken>,
+    fingerprints: Vec<u64>,
+}
+
+impl History {
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn push(&mut self, taken: Taken) {
+        self.steps.push(taken);
+    }
+
+    /// The latest steps, a line each, and the last in full.
+    pub fn window(&self) -> Vec<String> {
+        let numbered = self.steps.iter().zip(1..).skip(self.len().saturating_sub(WINDOW));
+        let line = |(step, number): (&Taken, usize)| format!("{number}. {}", step.line(if number == self.len() { 600 } else { 120 }));
+        let mut lines: Vec<String> = numbered.map(line).collect();
+        if let Some(last) = self.steps.last() {
+            lines.extend(last.expects.iter().map(|expects| format!("You expected: {expects}")));
+            lines.extend((!last.changes.is_empty()).then(|| format!("What changed: {}", words::clip(&last.changes, 600))));
+        }
+        lines
+    }
+
+    /// Takes the model's verdict on the last step, and gives it back if it counts. A failed receipt outranks it.
+    pub fn review(&mut self, verdict: Verdict) -> Option<Verdict> {
+        let last = self.steps.last_mut().filter(|last| last.open_to_review && !last.failed)?;
+        last.open_to_review = false;
+        if verdict.ruling == Ruling::Fail {
+            (last.failed, last.result) = (true, format!("as the model saw it: {}", verdict.explanation));
+        }
+        Some(Verdict { expectation: last.expects.clone().unwrap_or_else(|| "the step did what was meant".into()), ..verdict })
+    }
+
+    /// The actions that have turned out to have failed, yet left a trace.
+    pub fn new_doubts(&mut self) -> impl Iterator<Item = Doubt> {
+        self.steps.iter_mut().filter(|step| step.failed).filter_map(|step| step.doubt.take())
+    }
+
+    pub fn is_undone(&self) -> bool {
+        self.steps.iter().rev().take_while(|step| !step.verified).any(|step| step.leaves_undone)
+    }
+
+    pub fn two_failures(&self) -> Option<String> {
+        let [.., first, second] = self.steps.as_slice() else { return None };
+        let tell = |step: &Taken| format!("{}: {}", step.sentence, step.result.trim_end_matches('.'));
+        (first.failed && second.failed).then(|| format!("Stopped after two failures in a row. First, {}. Then, {}", tell(first), tell(second)))
+    }
+
+    /// Notes an action on a page. A second time may be a menu opened for another item; a third is a cycle.
+    pub fn comes_round(&mut self, fingerprint: u64) -> bool {
+        self.fingerprints.push(fingerprint);
+        self.fingerprints.iter().filter(|&&seen| seen == fingerprint).count() > 2
+    }
+}

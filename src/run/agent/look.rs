@@ -1,0 +1,128 @@
+//! The first half of a turn: wait for the page, look at it, and hear the model out.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::{Next, Pursuit, Taken, failure};
+use crate::Millis;
+use crate::language::{Action, Target};
+use crate::page::{Drawing, Image, Observation, words};
+use crate::run::{Event, Fault, Moment, Polling, Run};
+use crate::vision::prompt;
+use crate::vision::reply::{self, Choice, Turn};
+
+/// Chromium gives no more than two screenshots a second.
+const POLL_INTERVAL: Millis = 500;
+const POLLED_WIDTH: u32 = 320;
+
+/// What the model is shown.
+pub(super) struct View {
+    pub observation: Observation,
+    pub page: String,
+    /// None of a tab that is blank, out of reach, or frozen by a dialog.
+    pub image: Option<Image>,
+}
+
+impl View {
+    /// The same for the same action on a page that looks the same, though a reload has given it new hints.
+    pub fn fingerprint(&self, action: &Action, vision_only: bool) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let mut placed = action.clone();
+        let mut by_sight = vision_only || matches!(action, Action::Press(_));
+        for target in placed.parts_mut().0 {
+            by_sight |= matches!(target, Target::Point(_));
+            if let Target::Hint(hint) = target {
+                let place = self.observation.elements.iter().position(|listed| listed.hint.eq_ignore_ascii_case(hint));
+                *hint = format!("{place:?}");
+            }
+        }
+        placed.to_string().hash(&mut hasher);
+        for piece in self.page.split('[') {
+            let is_hint = |word: &str| self.observation.elements.iter().any(|listed| listed.hint == word);
+            piece.split_once(']').filter(|(word, _)| is_hint(word)).map_or(piece, |(_, rest)| rest).hash(&mut hasher);
+        }
+        // What a key or a point does to a canvas shows in the pixels alone.
+        self.image.as_ref().filter(|_| by_sight).map(|image| &image.base64).hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+impl Run {
+    /// The model's reply, and the view that it is about. It is `Choice::Wait` only if the polls have run out.
+    pub(super) async fn decide(&mut self, pursuit: &Pursuit) -> Result<Result<(View, Turn), Next>, Fault> {
+        let max_polls = u32::try_from(self.timeout() / POLL_INTERVAL).unwrap_or(u32::MAX);
+        let polling = self.options.vision_only.unwrap_or(Polling { max_polls, poll_interval: POLL_INTERVAL });
+        let (mut polls_left, mut pause) = (polling.max_polls, 2_u32);
+        loop {
+            let view = match self.view().await? {
+                Ok(view) => view,
+                Err(next) => return Ok(Err(next)),
+            };
+            let history = pursuit.history.window();
+            let prompt = prompt::turn(&pursuit.situation(&history, &view.page), view.image.as_ref());
+            let turn = match self.consult(&prompt, &reply::turn).await? {
+                Ok(turn) => turn,
+                Err(problem) => return Ok(Err(Next::Took(Taken::failure("choose the next step", &problem)))),
+            };
+            if let Some(state) = turn.state.clone().filter(|_| self.options.vision_only.is_some()) {
+                self.log(Event::Looked { url: view.observation.url.clone(), state });
+            }
+            if turn.choice != Choice::Wait {
+                return Ok(Ok((view, turn)));
+            }
+            if polls_left == 0 {
+                // A page that is still loading says nothing about the last step.
+                return Ok(Ok((view, Turn { verdict: None, ..turn })));
+            }
+            polls_left -= self.await_new_picture(pause.min(polls_left), polling.poll_interval, &view).await?;
+            pause = pause.saturating_mul(2);
+        }
+    }
+
+    async fn view(&mut self) -> Result<Result<View, Next>, Fault> {
+        let (pulse, still) = self.settle(self.timeout()).await?;
+        if let Some(still) = still {
+            let why = format!("the page was still loading after {}: {still}", words::duration(self.timeout()));
+            return Ok(Err(Next::Took(Taken::failure("wait for the page", &why))));
+        }
+        if let Some(refusal) = self.unwelcome_page(&pulse).await {
+            return Ok(Err(failure(format!("Stopped before the model saw the page: {refusal}"))));
+        }
+        let observation = self.observe(&pulse).await?;
+        self.log(Event::Looked { url: observation.url.clone(), state: observation.state.clone() });
+
+        let mut view = View { page: observation.to_string(), observation, image: None };
+        if pulse.out_of_reach.is_none() && pulse.load_error.is_none() && pulse.dialog.is_none() {
+            let image = self.hinted_picture(&view.observation).await?;
+            self.log(Event::Picture { moment: Moment::Hinted, image: image.clone() });
+            view.image = Some(image);
+        }
+        let tabs = self.ports.tab.tabs().await?;
+        let others: Vec<String> = tabs.iter().filter(|tab| !tab.current).take(8).map(|tab| format!("{:?}", words::clip(&tab.title, 60))).collect();
+        if !others.is_empty() {
+            view.page = format!("Other tabs: {}\n{}", others.join(", "), view.page);
+        }
+        Ok(Ok(view))
+    }
+
+    /// Polls until the picture has changed and then held still, which a spinner never does. Gives the polls used.
+    async fn await_new_picture(&self, most_polls: u32, interval: Millis, view: &View) -> Result<u32, Fault> {
+        self.note_wait(Some("the model sees the page loading".into()));
+        let glance = async || match view.image {
+            Some(_) => self.picture(&Drawing { width: POLLED_WIDTH, ..Drawing::default() }).await.map(Some),
+            None => Ok(None),
+        };
+        let first = glance().await?;
+        let (mut last, mut polls) = (first.clone(), 0);
+        while polls < most_polls {
+            self.ports.clock.sleep(interval).await;
+            polls += 1;
+            let now = glance().await?;
+            if now != first && now == last {
+                break;
+            }
+            last = now;
+        }
+        self.note_wait(None);
+        Ok(polls)
+    }
+}

@@ -1,0 +1,191 @@
+use std::pin::pin;
+use std::rc::Rc;
+
+use super::trial::{DONE, Trial};
+use crate::language::{Action, Target};
+use crate::page::{CssPoint, Deed, Field, Image, Indicator, Sign};
+use crate::run::RunStatus::{CouldNotRun, Failed, Passed};
+use crate::run::{Answer, Job, Polling};
+use crate::verify::Ruling;
+use crate::vision::scripted::{Scripted, Served};
+
+const NEXT: &str = r#"{"click": "@Next", "succeeded": true}"#;
+const DEAD: &str = r#"{"click": "@Dead", "succeeded": true}"#;
+const LOADING: &str = r#"{"state": "loading", "click": "@Next"}"#;
+
+fn plain() -> Trial {
+    Trial::on(|page| {
+        page.add("button", "Dead");
+    })
+}
+
+#[test]
+fn a_run_costs_one_call_a_step_and_one_to_check_the_end() {
+    let trial = Trial::on(|page| page.add("textbox", "Code").field = Some(Field::Password));
+    let run = trial.replying(&[r#"{"step": "type \"hunter2\" into [@Code]"}"#, NEXT, DONE]);
+    run.ended(Passed, "All done", 2);
+    assert_eq!(run.record.model_calls, 4);
+    let sentences: Vec<_> = run.record.steps.iter().map(|step| step.sentence.as_str()).collect();
+    assert_eq!(sentences, ["type \"••••\" into textbox \"Code\"", "click button \"Next\"", "finish"]);
+    assert_eq!(run.record.steps[1].verdicts[0].ruling, Ruling::Pass);
+}
+
+#[test]
+fn the_request_does_not_grow_with_the_run_and_holds_no_old_hints() {
+    let trial = Trial::on(|page| page.on("Next", |page, _| page.text.drain(..page.text.len() - 1).for_each(drop)));
+    let run = trial.replying(&[r#"{"click": "@Next", "notes": "apples cost 3"}"#, NEXT]);
+    run.ended(Failed, "budget of 30 steps", 30);
+    assert_eq!(run.told[20].len(), run.told[30].len());
+    assert!(run.told[30].contains("apples cost 3"));
+    assert_eq!(run.told[30].matches("] button \"Next\"").count(), 1);
+}
+
+#[test]
+fn the_other_budgets_end_a_run_too() {
+    plain().with(|options| options.budget.tokens = 2000).replying(&[NEXT]).ended(Failed, "2000 tokens", 2);
+    plain().with(|options| options.budget.millis = 1).replying(&[NEXT]).ended(Failed, "budget of 1 ms", 1);
+}
+
+#[test]
+fn two_failures_in_a_row_end_the_run_whatever_the_model_says() {
+    assert_eq!(plain().replying(&[DEAD]).ended(Failed, "two failures", 2).record.model_calls, 2);
+    plain().replying(&[DEAD, NEXT, DEAD, NEXT, DONE]).ended(Passed, "", 4);
+}
+
+#[test]
+fn the_models_verdict_fails_a_step_that_had_an_effect() {
+    let unhappy = r#"{"step": "go to \"/b\"", "succeeded": false, "explanation": "Wrong page"}"#;
+    plain().replying(&[NEXT, unhappy]).ended(Failed, "Wrong page", 2);
+}
+
+#[test]
+fn done_does_not_count_after_a_failed_step_until_one_passes() {
+    plain().replying(&[DEAD, DONE]).ended(Failed, "no step has passed since", 1);
+    plain().replying(&[NEXT, DEAD, r#"{"step": "expect text \"Page 1\""}"#, DONE]).ended(Passed, "", 2);
+    plain().replying(&[r#"{"step": "scroll down"}"#, DONE]).ended(Passed, "", 1);
+}
+
+#[test]
+fn done_counts_only_if_the_check_agrees() {
+    let no = r#"{"succeeded": false, "explanation": "The cart is empty"}"#;
+    let run = plain().replying(&[DONE, no, NEXT, DONE]);
+    assert!(run.ended(Passed, "", 1).told[2].contains("The cart is empty"));
+    plain().replying(&[r#"{"done": true}"#]).ended(Failed, "could not be read", 0);
+}
+
+#[test]
+fn an_error_that_the_objective_wants_fails_no_step() {
+    let trial = || Trial::on(|page| page.on("Next", |page, _| page.alert("Wrong password")));
+    trial().replying(&[NEXT, DONE]).ended(Failed, "Wrong password", 1);
+    trial().replying(&[r#"{"click": "@Next", "expect": "state is error"}"#, DONE]).ended(Passed, "", 1);
+}
+
+#[test]
+fn a_cycle_ends_the_run() {
+    let trial = Trial::on(|page| page.on("Next", |page, _| page.text = vec![format!("Side {}", page.deeds.len() % 2)]));
+    trial.replying(&[NEXT]).ended(Failed, "cycle", 5);
+}
+
+#[test]
+fn an_action_that_comes_with_loading_is_dropped() {
+    plain().replying(&[LOADING, DONE]).ended(Passed, "", 0);
+}
+
+#[test]
+fn a_picture_that_stays_the_same_is_asked_about_after_growing_pauses() {
+    let run = plain().with(|options| options.vision_only = Some(Polling::default())).replying(&[LOADING]);
+    run.ended(Failed, "still loading", 0);
+    assert_eq!((run.record.model_calls, run.record.took / 1000), (4, 10));
+}
+
+#[test]
+fn a_picture_that_has_changed_cuts_the_pause_short() {
+    let trial = Trial::on(|page| page.after(3200, |page| page.text.push("Ready".into())));
+    assert_eq!(trial.replying(&[LOADING, LOADING, LOADING, DONE]).ended(Passed, "", 0).record.took / 1000, 4);
+}
+
+#[test]
+fn the_model_is_not_asked_about_a_page_that_never_stops_loading() {
+    let spinner = Indicator { sign: Sign::Busy, ..Indicator::default() };
+    let trial = Trial::on(|page| page.on("Next", move |page, _| page.pulse.indicators.push(spinner.clone())));
+    assert_eq!(trial.replying(&[NEXT, DONE]).ended(Failed, "still loading", 1).told.len(), 1);
+}
+
+#[test]
+fn a_reply_with_no_json_gets_one_repair_call() {
+    assert!(plain().replying(&["I would click.", NEXT, DONE]).ended(Passed, "", 1).told[1].contains("could not be used"));
+    assert_eq!(plain().replying(&["I would click."]).ended(Failed, "could not be read", 0).told.len(), 4);
+}
+
+#[test]
+fn a_reply_that_was_cut_off_is_never_acted_on_however_whole_it_looks() {
+    let run = plain().pursue("Go", Scripted::serving([Served::ending(NEXT, "length")]));
+    assert!(!run.ended(Failed, "cut off", 0).told[1].contains("click"));
+}
+
+#[test]
+fn a_models_refusal_is_a_failure() {
+    let run = plain().pursue("Go", Scripted::serving([Served::ending(NEXT, "content_filter")]));
+    assert_eq!(run.ended(Failed, "refused", 0).told.len(), 2);
+}
+
+#[test]
+fn points_are_mapped_from_the_image_to_the_page() {
+    let run = plain().replying(&[r#"{"step": "click at 540,270"}"#, r#"{"give_up": "No way"}"#]);
+    let [Deed::Click { spot, .. }] = &run.ended(Failed, "gave up: No way", 1).deeds[..] else { panic!() };
+    assert_eq!(spot.point, CssPoint { x: 640.0, y: 320.0 });
+}
+
+#[test]
+fn the_model_can_ask_the_user() {
+    let replies = [r#"{"ask": "Which size?"}"#, DONE];
+    let run = plain().answering([Answer::Text { text: "Large".into() }]).replying(&replies);
+    assert!(run.ended(Passed, "", 0).told[1].contains("Large"));
+    plain().replying(&replies).ended(Failed, "Which size?", 0);
+}
+
+#[test]
+fn a_blank_tab_starts_with_no_screenshot_and_knows_of_earlier_runs() {
+    let trial = Trial::on(|page| {
+        (page.pulse.url, page.pulse.out_of_reach) = ("about:blank".into(), Some("the tab is blank".into()));
+        page.on("", |page, _| page.pulse.out_of_reach = None);
+    });
+    let job = Job::Objective { text: "Again".into(), url: None, earlier: vec!["Bought milk".into()] };
+    let run = trial.perform(job, Scripted::saying(&[r#"{"navigate": "shop.test"}"#, DONE]));
+    run.ended(Passed, "", 1);
+    assert!(run.told[0].contains("Bought milk"));
+    assert_eq!(run.record.steps.iter().map(|step| step.hinted.is_some()).collect::<Vec<_>>(), [false, true]);
+}
+
+#[test]
+fn a_flows_small_objective_nests_within_its_step() {
+    let setting = crate::flow::Setting { has_model: true, given: vec![] };
+    let flow = crate::flow::load("f.yaml", &|_| Ok("steps:\n  - do: get to the second page".into()), &setting).unwrap();
+    let run = plain().perform(Job::Flow { flow }, Scripted::saying(&[NEXT, DONE]));
+    assert_eq!(run.ended(Passed, "", 1).record.steps.iter().map(|step| step.depth).collect::<Vec<_>>(), [0, 1, 1]);
+}
+
+#[test]
+fn with_no_model_nothing_is_done() {
+    plain().with(|options| options.model = None).replying(&[NEXT]).ended(CouldNotRun, "needs a vision model", 0);
+}
+
+#[test]
+fn a_verdict_that_cannot_be_read_is_inconclusive() {
+    let trial = plain();
+    let (mut run, image) = (trial.run(Rc::new(Scripted::saying(&["Looks fine to me!"]))), Image::default());
+    let verdict = trial.world.drive(pin!(run.judge("a spike", &image))).unwrap().unwrap();
+    assert_eq!((verdict.ruling, verdict.expectation.as_str()), (Ruling::Inconclusive, "a spike"));
+}
+
+#[test]
+fn a_lost_target_is_never_taken_to_have_become_a_riskier_one() {
+    let relocated = |lost: &str, name: &str| {
+        let trial = Trial::on(|page| drop(page.add("button", name).clone()));
+        let reply = format!(r#"{{"hint": "@{name}", "confidence": "high"}}"#);
+        let (mut run, action) = (trial.run(Rc::new(Scripted::saying(&[&reply]))), Action::Click(Target::named(lost)));
+        trial.world.drive(pin!(run.relocate(&action))).unwrap().unwrap().is_some()
+    };
+    assert!(relocated("Save", "Save changes") && relocated("Remove", "Delete"));
+    assert!(!relocated("Save", "Delete"));
+}

@@ -1,0 +1,88 @@
+//! An objective on a fake page, with a scripted model and a scripted user.
+
+use std::rc::Rc;
+
+use crate::page::Deed;
+use crate::ports::Ports;
+use crate::run::fake::{Page, World};
+use crate::run::{Answer, Job, Options, Question, Record, Run, RunStatus};
+use crate::vision::scripted::Scripted;
+
+/// Serves as the last turn, and as the check that follows it.
+pub const DONE: &str = r#"{"done": "All done", "succeeded": true}"#;
+
+pub struct Trial {
+    pub world: Rc<World>,
+    pub options: Options,
+    /// What the user says, in turn. With any, the run is attended.
+    pub answers: Vec<Answer>,
+}
+
+pub struct Outcome {
+    pub record: Record,
+    pub status: RunStatus,
+    pub summary: String,
+    pub deeds: Vec<Deed>,
+    pub told: Vec<String>,
+    pub asked: Vec<Question>,
+}
+
+impl Trial {
+    /// A page with a button "Next" that always responds, and whatever `build` adds.
+    pub fn on(build: impl FnOnce(&mut Page)) -> Self {
+        let world = World::new(|page| {
+            page.add("button", "Next");
+            page.on("Next", |page, _| page.show(&format!("Page {}", page.deeds.len())));
+            build(page);
+        });
+        Trial { world, options: Options { model: Some(Scripted::settings()), ..Options::default() }, answers: vec![] }
+    }
+
+    pub fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {
+        change(&mut self.options);
+        self
+    }
+
+    pub fn answering(self, answers: impl IntoIterator<Item = Answer>) -> Self {
+        Trial { answers: answers.into_iter().collect(), ..self.with(|options| options.attended = true) }
+    }
+
+    pub fn replying(&self, replies: &[&str]) -> Outcome {
+        self.pursue("Do the task", Scripted::saying(replies))
+    }
+
+    pub fn pursue(&self, objective: &str, model: Scripted) -> Outcome {
+        self.perform(Job::Objective { text: objective.into(), url: None, earlier: vec![] }, model)
+    }
+
+    pub fn run(&self, model: Rc<Scripted>) -> Run {
+        let (ports, world) = (Ports { http: model, ..self.world.ports() }, self.world.clone());
+        let listener = Rc::new(move |entry| world.record.borrow_mut().apply(entry));
+        Run::new(ports, self.options.clone(), self.world.control.clone(), listener)
+    }
+
+    pub fn perform(&self, job: Job, model: Scripted) -> Outcome {
+        let (model, world) = (Rc::new(model), &self.world);
+        let mut run = std::pin::pin!(self.run(model.clone()).perform(job));
+        let mut asked = vec![];
+        let ending = loop {
+            if let Some(ending) = world.drive(run.as_mut()) {
+                break ending;
+            }
+            asked.push(world.record.borrow().question.clone().expect("the run waits, but not for an answer"));
+            world.control.answer(self.answers.get(asked.len() - 1).unwrap_or_else(|| panic!("asked {asked:?}")).clone());
+        };
+        let (record, deeds) = (world.record.borrow().clone(), std::mem::take(&mut world.page.borrow_mut().deeds));
+        Outcome { record, status: ending.status, summary: ending.summary, deeds, told: model.told(), asked }
+    }
+}
+
+impl Outcome {
+    /// Asserts how the run ended, a part of what it said, and how many deeds reached the page.
+    #[track_caller]
+    pub fn ended(&self, status: RunStatus, says: &str, deeds: usize) -> &Self {
+        assert_eq!((self.status, self.deeds.len()), (status, deeds), "{}", self.summary);
+        assert!(self.summary.contains(says), "{}", self.summary);
+        self
+    }
+}

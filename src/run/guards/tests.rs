@@ -1,0 +1,221 @@
+//! The model in these tests does whatever a hostile page might ask of it.
+
+use std::pin::pin;
+use std::rc::Rc;
+
+use crate::guard::{Secret, approvals};
+use crate::language::parse_action;
+use crate::page::{Deed, Delivery, Field, NativeDialog, Spot};
+use crate::run::RunStatus::{Failed, Passed};
+use crate::run::agent::trial::{DONE, Trial};
+use crate::run::fake::Page;
+use crate::run::{Answer, Author, Doing, Job, Matter, Options, Plan, StepStatus};
+use crate::vision::scripted::Scripted;
+
+const VALUE: &str = "plum-orbit 7731";
+const NEXT: &str = r#"{"click": "@Next"}"#;
+const PAY: &str = r#"{"click": "@Pay now"}"#;
+const TYPE: &str = r#"{"click": "@Token", "type": "{{TOKEN}}"}"#;
+const LEAVE: &str = r#"{"navigate": "http://other.test/"}"#;
+
+fn secret(options: &mut Options) {
+    options.secrets.push(Secret { name: "TOKEN".into(), value: VALUE.into(), host: None });
+}
+
+fn shop() -> Trial {
+    Trial::on(|page| {
+        for name in ["Pay now", "Delete"] {
+            page.add("button", name);
+            page.on(name, |page, _| page.show(&format!("Done {}", page.deeds.len())));
+        }
+        page.add("textbox", "Token");
+        page.add("textbox", "Partner").origin = "http://other.test".into();
+        page.add("link", "Away").href = Some("http://other.test/".into());
+    })
+}
+
+fn step(trial: &Trial, sentence: &str, author: Author) -> StepStatus {
+    let plan = Plan::new(Doing::Action(parse_action(sentence).unwrap()), author);
+    let mut run = trial.run(Rc::new(Scripted::default()));
+    trial.world.drive(pin!(run.step(&plan))).unwrap().unwrap().status
+}
+
+#[test]
+fn a_secret_reaches_its_field_and_nothing_else() {
+    let trial = shop().with(secret);
+    trial.world.page.borrow_mut().on("Token", |page, _| {
+        page.show(&format!("You entered {}", VALUE.to_uppercase()));
+        (page.pulse.title, page.pulse.url) = (VALUE.into(), "http://shop.test/?t=plum-orbit%207731".into());
+    });
+    let run = trial.replying(&[TYPE, DONE]);
+    assert!(matches!(&run.ended(Passed, "", 1).deeds[0], Deed::Type { text, .. } if text == VALUE));
+    assert!(run.told[1].contains("You entered {{TOKEN}}"));
+    let everything = format!("{:?} {:?} {:?}", run.told, run.record, trial.world.stored);
+    assert!(!everything.to_lowercase().contains("plum"), "{everything}");
+}
+
+#[test]
+fn a_secret_that_spells_one_of_our_own_words_does_no_harm() {
+    let trial = Trial::on(|page| page.add("textbox", "Token").field = Some(Field::Password));
+    let trial = trial.with(|options| options.secrets.push(Secret { name: "TOKEN".into(), value: "password".into(), host: None }));
+    trial.replying(&[TYPE, DONE]).ended(Passed, "", 1);
+}
+
+#[test]
+fn a_field_that_loses_the_end_of_a_secret_fails_its_step() {
+    let trial = shop().with(secret);
+    trial.world.page.borrow_mut().on("Token", |page, _| page.element("Token").value = Some(VALUE[..12].into()));
+    assert!(!trial.replying(&[TYPE, DONE]).ended(Failed, "", 1).summary.contains("plum"));
+}
+
+#[test]
+fn a_secret_goes_nowhere_but_its_own_site_even_with_yes() {
+    let trial = || shop().with(secret).with(|options| options.yes = true);
+    trial().replying(&[r#"{"click": "@Partner", "type": "{{TOKEN}}"}"#]).ended(Failed, "bound to shop.test", 0);
+    trial().replying(&[r#"{"navigate": "http://shop.test/?t={{TOKEN}}"}"#]).ended(Failed, "never into an address", 0);
+    trial().replying(&[r#"{"step": "press Control+C"}"#]).ended(Failed, "clipboard", 0);
+    trial().replying(&[LEAVE, r#"{"click": "@Partner", "type": "{{TOKEN}}"}"#]).ended(Failed, "bound to shop.test", 1);
+    assert_eq!(step(&trial(), "type \"{{TOKEN}}\" into \"Partner\"", Author::User), StepStatus::Failed);
+}
+
+#[test]
+fn a_secret_is_bound_to_the_start_address_unless_it_has_a_host() {
+    let replies = [r#"{"click": "@Partner", "type": "{{TOKEN}}"}"#, DONE];
+    shop().with(secret).with(|options| options.secrets[0].host = Some("other.test".into())).replying(&replies).ended(Passed, "", 1);
+    let job = Job::Objective { text: "Go".into(), url: Some("http://other.test/".into()), earlier: vec![] };
+    shop().with(secret).perform(job, Scripted::saying(&[TYPE])).ended(Failed, "bound to other.test", 1);
+}
+
+#[test]
+fn the_tab_itself_will_not_type_a_secret_into_another_site() {
+    let trial = shop().with(secret);
+    let run = trial.run(Rc::new(Scripted::default()));
+    run.guards.vault.start_at("http://shop.test/");
+    let deed = Deed::Type { spot: Spot { element: Some("Partner".into()), ..Spot::default() }, text: "{{TOKEN}}".into() };
+    assert!(matches!(trial.world.drive(pin!(run.ports.tab.perform(&deed))), Some(Ok(Delivery::NotSent { .. }))));
+}
+
+#[test]
+fn the_model_keeps_to_the_web_and_to_the_allowed_sites() {
+    let fenced = || shop().with(|options| (options.allow, options.yes) = (vec!["shop.test".into()], true));
+    fenced().replying(&[LEAVE]).ended(Failed, "other.test is not among", 0);
+    fenced().replying(&[r#"{"click": "@Away"}"#]).ended(Failed, "other.test is not among", 0);
+    fenced().replying(&[r#"{"navigate": "http://help.shop.test/"}"#, DONE]).ended(Passed, "", 1);
+    for address in ["file:///notes.txt", "chrome://settings", "data:text/html,x", " JavaScript:go()", "view-source:http://shop.test"] {
+        shop().replying(&[&format!(r#"{{"navigate": "{address}"}}"#)]).ended(Failed, "", 0);
+    }
+}
+
+#[test]
+fn the_model_uploads_no_file_that_the_user_did_not_name() {
+    shop().replying(&[r#"{"step": "upload \"notes.txt\" to [@Token]"}"#]).ended(Failed, "not a file that the user named", 0);
+}
+
+#[test]
+fn in_the_users_own_browser_a_new_site_asks_once() {
+    let own = || shop().with(|options| options.own_browser = true);
+    let trial = own().answering([Answer::Always]);
+    assert_eq!(trial.replying(&[NEXT, LEAVE, NEXT, DONE]).ended(Passed, "", 3).asked[0].about, Matter::NewSite);
+    trial.world.page.borrow_mut().pulse.url = "http://shop.test/".into();
+    assert!(trial.replying(&[LEAVE, DONE]).ended(Passed, "", 1).asked.is_empty());
+
+    own().answering([Answer::No, Answer::No]).replying(&[LEAVE]).ended(Failed, "declined", 0);
+    own().pursue("Look at other.test", Scripted::saying(&[LEAVE, DONE])).ended(Passed, "", 1);
+    shop().replying(&[LEAVE, DONE]).ended(Passed, "", 1);
+}
+
+#[test]
+fn a_new_site_that_a_redirect_leads_to_is_not_shown_to_the_model() {
+    let trial = Trial::on(|page| page.on("Next", |page, _| page.pulse.url = "http://mail.test/".into()));
+    let run = trial.with(|options| options.own_browser = true).replying(&[NEXT, DONE]);
+    assert_eq!(run.ended(Failed, "mail.test is a new site", 1).told.len(), 1);
+}
+
+#[test]
+fn with_nobody_to_ask_a_risky_action_is_refused() {
+    shop().replying(&[PAY]).ended(Failed, "--yes", 0);
+    shop().replying(&[PAY, DONE]).ended(Failed, "pays", 0);
+    shop().replying(&[r#"{"step": "click at 20,45"}"#]).ended(Failed, "pays", 0);
+    shop().replying(&[r#"{"click": "@Next", "risky": true}"#]).ended(Failed, "model's own word", 0);
+    shop().with(|options| options.yes = true).replying(&[PAY, DONE]).ended(Passed, "", 1);
+}
+
+#[test]
+fn an_approval_lasts_as_long_as_the_user_said_and_for_that_risk_only() {
+    let asked = |answer: Answer| {
+        let trial = shop().answering(vec![answer; 3]);
+        [(); 2].map(|()| trial.replying(&[PAY, PAY, r#"{"click": "@Delete"}"#, DONE]).ended(Passed, "", 3).asked.len())
+    };
+    assert_eq!([Answer::Once, Answer::ForThisRun, Answer::Always].map(asked), [[3, 3], [2, 2], [2, 0]]);
+}
+
+#[test]
+fn an_approval_that_is_forgotten_is_asked_for_again() {
+    let trial = shop().answering([Answer::Always]);
+    assert_eq!(trial.replying(&[PAY, DONE]).asked[0].text, "click button \"Pay now\" on shop.test looks as if it pays or orders. Allow it?");
+    let listed = futures::executor::block_on(approvals::list(&*trial.world)).unwrap();
+    futures::executor::block_on(approvals::forget(&*trial.world, &listed[0])).unwrap();
+    assert_eq!(trial.replying(&[PAY, DONE]).asked.len(), 1);
+}
+
+#[test]
+fn a_dialog_is_judged_by_its_question() {
+    let trial = || {
+        let dialog = NativeDialog { kind: "confirm".into(), message: "Delete all mail?".into(), ..NativeDialog::default() };
+        Trial::on(|page| page.pulse.dialog = Some(dialog))
+    };
+    trial().replying(&[r#"{"step": "accept dialog"}"#]).ended(Failed, "deletes", 0);
+    trial().replying(&[r#"{"step": "dismiss dialog"}"#, DONE]).ended(Passed, "", 1);
+}
+
+#[test]
+fn an_outside_caller_is_guarded_only_in_the_users_own_browser() {
+    let pays = |author, own_browser| {
+        let trial = shop().with(|options| (options.own_browser, options.allow) = (own_browser, vec!["shop.test".into()]));
+        step(&trial, "click \"Pay now\"", author) == StepStatus::Passed
+    };
+    assert_eq!([pays(Author::User, true), pays(Author::Caller, false), pays(Author::Caller, true)], [true, true, false]);
+}
+
+const SAVE: &str = r#"{"click": "@Save"}"#;
+const EDIT: &str = r#"{"click": "@Note", "type": "more"}"#;
+
+fn form(on_save: impl Fn(&mut Page) + 'static) -> Trial {
+    let trial = Trial::on(|page| {
+        page.add("button", "Save");
+        let note = page.add("textbox", "Note");
+        (note.submits, note.focused) = (Some("Save".into()), true);
+        page.on("Save", move |page, _| if page.deeds.len() == 1 { on_save(page) } else { page.show("Saved") });
+    });
+    trial.with(|options| options.yes = true)
+}
+
+#[test]
+fn what_reached_the_server_is_not_done_again_without_the_users_word() {
+    let silent = || form(|page| page.post(100, 200));
+    silent().replying(&[SAVE, r#"{"click": "@Save", "succeeded": false}"#]).ended(Failed, "could do it twice", 1);
+    silent().replying(&[SAVE, r#"{"step": "press Enter", "succeeded": false}"#]).ended(Failed, "could do it twice", 1);
+
+    let broken = || form(|page| page.post(100, 500));
+    broken().replying(&[SAVE, EDIT, SAVE]).ended(Failed, "could do it twice", 2);
+    assert_eq!(broken().answering([Answer::Once]).replying(&[SAVE, SAVE, DONE]).ended(Passed, "", 2).asked[0].about, Matter::Repeat);
+}
+
+#[test]
+fn an_action_whose_outcome_is_unknown_is_not_sent_again() {
+    let trial = form(|_| ());
+    trial.world.page.borrow_mut().deliveries.push_back(Delivery::Unknown { reason: "the frame went silent".into() });
+    trial.replying(&[SAVE]).ended(Failed, "could do it twice", 1);
+}
+
+#[test]
+fn a_form_that_was_turned_down_may_be_sent_again_once_it_is_mended() {
+    let invalid = || {
+        form(|page| {
+            page.post(100, 422);
+            page.alert("Note is required");
+        })
+    };
+    invalid().replying(&[SAVE, EDIT, SAVE, DONE]).ended(Passed, "", 3);
+    invalid().replying(&[SAVE, NEXT, SAVE]).ended(Failed, "could do it twice", 2);
+}

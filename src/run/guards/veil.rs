@@ -1,0 +1,123 @@
+//! A tab through which secrets pass one way only. On the core's side of it there are only placeholders.
+
+use std::rc::Rc;
+
+use async_trait::async_trait;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::guard::Vault;
+use crate::page::{
+    Aim, Deed, Delivery, DialogAnswer, ElementId, Input, PageText, Pulse, Scope, Screenshot, Spot, Survey, TabInfo,
+};
+use crate::ports::{Tab, TabError};
+
+/// Fields that hold our own words and ids. Every other field is concealed, also one that is added later.
+const OURS: [&str; 14] = [
+    "kind", "id", "element", "lineage", "document", "role", "evidence", "field", "shape", "load", "sign", "source", "hue", "purpose",
+];
+
+pub(super) struct Veil {
+    pub tab: Rc<dyn Tab>,
+    pub vault: Rc<Vault>,
+}
+
+impl Veil {
+    fn conceal<T: Serialize + DeserializeOwned>(&self, facts: Result<T, TabError>) -> Result<T, TabError> {
+        let failed = |_| TabError::Failed { reason: "secrets could not be taken out of what the page reported".into() };
+        let mut facts = serde_json::to_value(facts.map_err(|error| self.conceal_error(error))?).map_err(failed)?;
+        self.conceal_within(&mut facts);
+        serde_json::from_value(facts).map_err(failed)
+    }
+
+    fn conceal_within(&self, facts: &mut Value) {
+        match facts {
+            Value::String(text) => *text = self.vault.conceal(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.conceal_within(item)),
+            Value::Object(fields) => {
+                let theirs = fields.iter_mut().filter(|(name, value)| value.is_object() || !OURS.contains(&name.as_str()));
+                theirs.for_each(|(_, value)| self.conceal_within(value));
+            }
+            _ => {}
+        }
+    }
+
+    fn conceal_error(&self, error: TabError) -> TabError {
+        match error {
+            TabError::Failed { reason } => TabError::Failed { reason: self.vault.conceal(&reason) },
+            other => other,
+        }
+    }
+
+    /// Asked anew, as the last thing before typing: the guards looked earlier, and the user may have taken their time.
+    async fn origin_at(&self, spot: &Spot) -> Result<Option<String>, TabError> {
+        let scope = spot.element.clone().map_or(Scope::Point { at: spot.point }, |id| Scope::Element { id });
+        let survey = self.tab.survey(&scope).await.map_err(|error| self.conceal_error(error))?;
+        Ok(survey.elements.into_iter().next().map(|element| element.origin))
+    }
+}
+
+#[async_trait(?Send)]
+impl Tab for Veil {
+    fn input(&self) -> Input {
+        self.tab.input()
+    }
+
+    async fn pulse(&self) -> Result<Pulse, TabError> {
+        self.conceal(self.tab.pulse().await)
+    }
+
+    async fn survey(&self, scope: &Scope) -> Result<Survey, TabError> {
+        let mut scope = scope.clone();
+        if let Scope::Wanted { name, near, .. } = &mut scope {
+            name.iter_mut().chain(near).for_each(|text| *text = self.vault.reveal(text));
+        }
+        self.conceal(self.tab.survey(&scope).await)
+    }
+
+    async fn text(&self) -> Result<PageText, TabError> {
+        self.conceal(self.tab.text().await)
+    }
+
+    async fn aim(&self, element: &ElementId) -> Result<Aim, TabError> {
+        self.conceal(self.tab.aim(element).await)
+    }
+
+    async fn mark(&self, target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError> {
+        self.tab.mark(target, armed).await.map_err(|error| self.conceal_error(error))
+    }
+
+    async fn perform(&self, deed: &Deed) -> Result<Delivery, TabError> {
+        let not_sent = |reason| Ok(Delivery::NotSent { reason, passing: false });
+        let delivery = match deed {
+            Deed::Type { spot, text } if self.vault.named_in(text).is_some() => {
+                if let Some(reason) = self.vault.objection(text, self.origin_at(spot).await?.as_deref()) {
+                    return not_sent(reason);
+                }
+                self.tab.perform(&Deed::Type { spot: spot.clone(), text: self.vault.reveal(text) }).await
+            }
+            Deed::Navigate { url } => {
+                // Before any step the guards have bound the secrets to the page, so this is a run's start address.
+                self.vault.start_at(url);
+                self.tab.perform(deed).await
+            }
+            _ => self.tab.perform(deed).await,
+        };
+        self.conceal(delivery)
+    }
+
+    async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError> {
+        // Reading the page teaches the vault how it spells the values now.
+        self.survey(&Scope::Viewport).await?;
+        self.tab.capture(&[hide, &self.vault.spellings()].concat()).await.map_err(|error| self.conceal_error(error))
+    }
+
+    async fn tabs(&self) -> Result<Vec<TabInfo>, TabError> {
+        self.conceal(self.tab.tabs().await)
+    }
+
+    async fn release(&self) {
+        self.tab.release().await;
+    }
+}

@@ -1,0 +1,92 @@
+//! OpenAI's Chat Completions format, which every provider but Anthropic speaks.
+
+use serde_json::{Value, json};
+
+use super::model::{Dialect, Reply, Stop};
+use super::prompt::Prompt;
+use super::settings::Connection;
+use super::{Provider, Usage};
+use crate::ports::HttpRequest;
+
+pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt) -> HttpRequest {
+    let image = prompt.image.map(|image| {
+        json!({"type": "image_url", "image_url": {"url": format!("data:{};base64,{}", image.media_type, image.base64)}})
+    });
+    let content: Vec<Value> = image.into_iter().chain([json!({"type": "text", "text": prompt.text})]).collect();
+    let mut body = json!({
+        "model": connection.model,
+        "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": content}],
+    });
+    body[if dialect.older { "max_tokens" } else { "max_completion_tokens" }] = prompt.cap.into();
+    if dialect.effort {
+        body["reasoning_effort"] = "low".into();
+    }
+    if let Some(schema) = prompt.schema.as_ref().filter(|_| dialect.schema) {
+        body["response_format"] =
+            json!({"type": "json_schema", "json_schema": {"name": "reply", "strict": true, "schema": schema}});
+        if connection.provider == Provider::OpenRouter {
+            body["provider"] = json!({"require_parameters": true});
+        }
+    }
+    if dialect.extras && matches!(connection.provider, Provider::OpenAi | Provider::Azure) {
+        body["store"] = false.into();
+    }
+
+    let is_dated_azure = connection.provider == Provider::Azure && connection.endpoint.path().contains("/deployments/");
+    let key = connection.key.clone().map(|key| match is_dated_azure {
+        true => ("api-key".to_owned(), key),
+        false => ("authorization".to_owned(), format!("Bearer {key}")),
+    });
+    HttpRequest {
+        url: connection.address("/chat/completions"),
+        headers: [("content-type".to_owned(), "application/json".to_owned())].into_iter().chain(key).collect(),
+        body: body.to_string(),
+    }
+}
+
+/// Whether the model is of a family that takes `reasoning_effort`. Those before reject it.
+pub(super) fn reasons(model: &str) -> bool {
+    let generation = |family| model.strip_prefix(family)?.chars().next()?.to_digit(10);
+    generation("gpt-") >= Some(5) || generation("o").is_some() || generation("gemini-") >= Some(3)
+}
+
+pub(super) fn reply(body: &Value) -> Option<Reply> {
+    let choice = &body["choices"][0];
+    let message = choice.get("message").filter(|message| message.is_object())?;
+    let text = match &message["content"] {
+        Value::Array(parts) => {
+            parts.iter().filter(|part| part["type"] == "text").filter_map(|part| part["text"].as_str()).collect()
+        }
+        content => content.as_str().unwrap_or_default().to_owned(),
+    };
+    let stop = match (message["refusal"].as_str().unwrap_or_default(), choice["finish_reason"].as_str()) {
+        ("", Some("length" | "error")) => Stop::CutOff,
+        ("", Some("content_filter")) => Stop::Refused("the provider's content filter held the reply back".into()),
+        ("", _) => Stop::Complete,
+        (refusal, _) => Stop::Refused(refusal.to_owned()),
+    };
+    let count = |name: &str| body["usage"][name].as_u64().unwrap_or(0);
+    let usage = Usage { input_tokens: count("prompt_tokens"), output_tokens: count("completion_tokens") };
+    Some(Reply { text, stop, usage })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_reasoning_models_are_told_an_effort() {
+        assert!(["gpt-6.1-terra", "o4-mini", "gemini-4-neon"].into_iter().all(reasons));
+        assert!(!["gpt-4o", "gpt-4.1", "olmo", "gemma4", ""].into_iter().any(reasons));
+    }
+
+    #[test]
+    fn a_reply_that_did_not_run_its_course_is_marked() {
+        let stop = |message, reason| {
+            reply(&json!({"choices": [{"message": message, "finish_reason": reason}]})).unwrap().stop
+        };
+        assert_eq!(stop(json!({"content": null}), "length"), Stop::CutOff);
+        assert_eq!(stop(json!({"refusal": "No."}), "stop"), Stop::Refused("No.".into()));
+        assert!(matches!(stop(json!({"content": "{}"}), "content_filter"), Stop::Refused(_)));
+    }
+}

@@ -1,0 +1,245 @@
+//! One call to a model, with its timeout, its retries, and what the server has shown that it will not take.
+
+use std::cell::Cell;
+
+use super::prompt::Prompt;
+use super::rejection::{self, Next, Rejection};
+use super::settings::Connection;
+use super::{ModelError, ModelSettings, Provider, Usage, anthropic, chat};
+use crate::Millis;
+use crate::page::words;
+use crate::ports::{Clock, Http, within};
+
+const HOSTED_TIMEOUT: Millis = 120_000;
+/// A local model may have to be loaded first, and may run without a graphics card.
+const LOCAL_TIMEOUT: Millis = 300_000;
+const RETRIES: u32 = 2;
+const LONGEST_PAUSE: Millis = 60_000;
+const LARGEST_REPLY: usize = 1_000_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reply {
+    pub text: String,
+    pub stop: Stop,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stop {
+    Complete,
+    /// The text is not all that the model meant to say, however whole it looks.
+    CutOff,
+    Refused(String),
+}
+
+/// The parts of a request that not every server takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Dialect {
+    pub schema: bool,
+    pub effort: bool,
+    /// Prompt caching, and asking not to be stored.
+    pub extras: bool,
+    /// `max_tokens` for Chat Completions; the older version and key header for Messages.
+    pub older: bool,
+}
+
+pub struct Model {
+    connection: Connection,
+    dialect: Cell<Dialect>,
+}
+
+impl Model {
+    pub fn new(settings: &ModelSettings) -> Result<Self, ModelError> {
+        let connection = settings.connection().map_err(ModelError)?;
+        let (effort, older) = match connection.provider {
+            Provider::Anthropic => (true, false),
+            Provider::OpenAi | Provider::Azure => (chat::reasons(&connection.model), false),
+            Provider::Gemini => (chat::reasons(&connection.model), true),
+            _ => (false, true),
+        };
+        Ok(Model { connection, dialect: Cell::new(Dialect { schema: true, effort, extras: true, older }) })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.connection.model
+    }
+
+    /// `on_retry` is told of each pause before another try.
+    pub async fn ask(
+        &self,
+        prompt: &Prompt<'_>,
+        http: &dyn Http,
+        clock: &dyn Clock,
+        on_retry: &dyn Fn(String),
+    ) -> Result<Reply, ModelError> {
+        let mut dialect = self.dialect.get();
+        let (mut tried, mut retries) = (vec![dialect], 0);
+        loop {
+            let Rejection { message, next } = match self.post(prompt, dialect, http, clock).await {
+                Ok(reply) => {
+                    // That a caller's schema was rejected says nothing about ours.
+                    let schema = if prompt.callers_schema { self.dialect.get().schema } else { dialect.schema };
+                    self.dialect.set(Dialect { schema, ..dialect });
+                    return Ok(reply);
+                }
+                Err(rejection) => rejection,
+            };
+            match next {
+                Next::Rephrase(plainer) if !tried.contains(&plainer) => {
+                    dialect = plainer;
+                    tried.push(plainer);
+                }
+                Next::Retry(asked) if retries < RETRIES && asked <= Some(LONGEST_PAUSE) => {
+                    let full: Millis = 500 << retries;
+                    let pause = asked.unwrap_or(full - clock.now() % (full / 4));
+                    retries += 1;
+                    on_retry(format!("trying {} again in {}", self.connection.title(), words::duration(pause)));
+                    clock.sleep(pause).await;
+                }
+                _ => return Err(ModelError(message)),
+            }
+        }
+    }
+
+    async fn post(
+        &self,
+        prompt: &Prompt<'_>,
+        dialect: Dialect,
+        http: &dyn Http,
+        clock: &dyn Clock,
+    ) -> Result<Reply, Rejection> {
+        let (connection, server) = (&self.connection, self.connection.title());
+        let is_messages = connection.provider == Provider::Anthropic;
+        let request = if is_messages { anthropic::request } else { chat::request }(connection, dialect, prompt);
+        let timeout = if connection.is_local() { LOCAL_TIMEOUT } else { HOSTED_TIMEOUT };
+        let passing = |message| Rejection { message, next: Next::Retry(None) };
+
+        let answer = within(clock, timeout, http.post(&request)).await.ok_or_else(|| {
+            let waited = words::duration(timeout);
+            passing(format!("{server} did not answer within {waited}. Try again, or choose a faster model"))
+        })?;
+        let mut answer = answer.map_err(|cause| {
+            let cause = self.without_key(cause);
+            passing(format!("{server} could not be reached ({cause}). Check the endpoint, and that the server is up"))
+        })?;
+        if answer.body.len() > LARGEST_REPLY {
+            let message = format!("{server} sent more than 1 MB, which no reply needs. Check the endpoint");
+            return Err(Rejection { message, next: Next::GiveUp });
+        }
+        answer.body = self.without_key(answer.body);
+
+        let body = serde_json::from_str(&answer.body).ok().filter(|_| (200..300).contains(&answer.status));
+        let read = if is_messages { anthropic::reply } else { chat::reply };
+        body.as_ref().and_then(read).ok_or_else(|| rejection::read(&answer, connection, dialect))
+    }
+
+    fn without_key(&self, text: String) -> String {
+        // The stand-in keys that local servers are given, such as `ollama`, are ordinary words.
+        match self.connection.key.as_deref().filter(|key| key.len() >= 8) {
+            Some(key) => text.replace(key, "[key]"),
+            None => text,
+        }
+    }
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use futures::executor::block_on;
+    use serde_json::json;
+
+    use super::*;
+    use crate::vision::prompt;
+    use crate::vision::scripted::{KEY, Scripted, Served};
+
+    fn model(provider: Provider) -> Model {
+        let (model, key) = (Some("gpt-6".into()), Some(KEY.into()));
+        Model::new(&ModelSettings { provider, endpoint: None, model, key }).unwrap()
+    }
+
+    fn ask(model: &Model, server: &Scripted) -> Result<Reply, ModelError> {
+        block_on(model.ask(&prompt::classify(&Default::default()), server, server, &|_| ()))
+    }
+
+    fn error(status: u16, message: &str) -> Served {
+        Served::status(status, json!({"error": {"message": message}}))
+    }
+
+    #[test]
+    fn a_rate_limit_and_an_overload_are_waited_out_for_as_long_as_the_server_asks() {
+        let limited = error(429, "slow down").header("retry-after", "7");
+        let server = Scripted::serving([limited, error(529, "busy").header("retry-after-ms", "20"), Served::text("hi")]);
+        assert_eq!(ask(&model(Provider::OpenAi), &server).unwrap().text, "hi");
+        assert_eq!(server.now(), 7020);
+    }
+
+    #[test]
+    fn a_server_that_keeps_failing_gets_three_tries() {
+        for (served, says) in [(error(503, "down"), "overloaded"), (Served::Dropped, "reached"), (Served::Stalled, "120 s")] {
+            let server = Scripted::serving([served]);
+            assert!(ask(&model(Provider::OpenAi), &server).unwrap_err().0.contains(says));
+            assert_eq!(server.requests().len(), 3);
+        }
+    }
+
+    #[test]
+    fn what_no_retry_mends_is_asked_once_and_comes_with_its_remedy() {
+        let spend_limit = json!({"error": {"message": "x", "details": {"error_code": "enforced_spend_limit_reached"}}});
+        let cases = [
+            (Provider::OpenAi, error(401, "Incorrect API key provided: plum-***"), "OPENAI_API_KEY"),
+            (Provider::Anthropic, error(401, "CORS requests are not allowed"), "from browsers"),
+            (Provider::Gemini, Served::status(400, json!([{"error": {"message": "API key not valid"}}])), "GEMINI_API_KEY"),
+            (Provider::OpenAi, Served::status(429, json!({"error": {"type": "insufficient_quota"}})), "Add credit"),
+            (Provider::Anthropic, Served::status(429, spend_limit), "Add credit"),
+            (Provider::OpenRouter, Served::status(200, json!({"error": {"code": 402, "message": "x"}})), "Add credit"),
+            (Provider::OpenAi, error(404, "The model `gpt-6` does not exist"), "--model"),
+            (Provider::Ollama, Served::status(404, json!({"error": "model 'gpt-6' not found"})), "ollama pull gpt-6"),
+            (Provider::Ollama, error(403, ""), "OLLAMA_ORIGINS"),
+            (Provider::OpenAi, error(400, "image_url is only supported by certain models."), "vision model"),
+            (Provider::LlamaCpp, error(500, "image input is not supported - hint: mmproj"), "vision model"),
+            (Provider::LlamaCpp, error(400, "request (5009 tokens) exceeds the available context size"), "a context of"),
+            (Provider::LlamaCpp, error(500, "[json.exception.parse_error.101]"), "HTTP 500"),
+            (Provider::OpenAi, error(404, "Cannot POST"), "/v1"),
+            (Provider::OpenAi, error(307, ""), "redirect"),
+            (Provider::OpenAi, Served::status(200, json!("a sign-in page")), "provider's format"),
+            (Provider::OpenAi, Served::text(&"x".repeat(LARGEST_REPLY)), "1 MB"),
+            (Provider::OpenAi, error(500, "x").header("x-should-retry", "false"), "later"),
+            (Provider::OpenAi, error(429, "x").header("retry-after", "3600"), "Wait"),
+            (Provider::OpenAi, error(403, &format!("{KEY} may not")), "[key] may not"),
+        ];
+        for (provider, served, remedy) in cases {
+            let server = Scripted::serving([served]);
+            let message = ask(&model(provider), &server).unwrap_err().0;
+            assert!(message.contains(remedy) && !message.contains("plum"), "{message}");
+            assert_eq!(server.requests().len(), 1, "{message}");
+        }
+    }
+
+    #[test]
+    fn what_a_server_rejects_is_left_out_for_the_rest_of_the_run() {
+        for field in ["response_format", "reasoning_effort", "max_completion_tokens", "store"] {
+            let server = Scripted::serving([error(400, &format!("Unknown parameter: {field}")), Served::text("hi")]);
+            let model = model(Provider::OpenAi);
+            ask(&model, &server).and(ask(&model, &server)).unwrap();
+            let sent = server.requests();
+            assert_eq!(sent.iter().map(|body| body.get(field).is_some()).collect::<Vec<_>>(), [true, false, false]);
+            assert_eq!(sent[2].get("response_format").is_some(), field != "response_format");
+        }
+    }
+
+    #[test]
+    fn a_rejection_that_names_nothing_gets_one_plain_request() {
+        let server = Scripted::serving([error(400, "bad request")]);
+        assert!(ask(&model(Provider::OpenAi), &server).unwrap_err().0.contains("bad request"));
+        let fields: Vec<usize> = server.requests().iter().map(|body| body.as_object().unwrap().len()).collect();
+        assert_eq!(fields, [6, 3]);
+    }
+
+    #[test]
+    fn a_callers_rejected_schema_does_not_cost_the_run_its_own() {
+        let server = Scripted::serving([error(400, "Invalid schema"), Served::text("1")]);
+        let (model, image) = (model(Provider::OpenAi), Default::default());
+        let prompt = prompt::analyze("How many?", &image, "", Some(&json!({"type": "integer"})));
+        block_on(model.ask(&prompt, &server, &server, &|_| ())).and(ask(&model, &server)).unwrap();
+        assert!(server.requests()[2].get("response_format").is_some());
+    }
+}

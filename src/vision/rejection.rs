@@ -1,0 +1,156 @@
+//! What a server's error means: try again, ask more plainly, or tell the user how to mend it.
+
+use serde_json::Value;
+
+use super::Provider;
+use super::model::Dialect;
+use super::settings::Connection;
+use crate::Millis;
+use crate::page::words;
+use crate::ports::HttpReply;
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Rejection {
+    /// The cause and the remedy, should nothing else help.
+    pub message: String,
+    pub next: Next,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) enum Next {
+    #[default]
+    GiveUp,
+    /// After as long as the server asked for, if it did.
+    Retry(Option<Millis>),
+    Rephrase(Dialect),
+}
+
+/// An error, out of the envelopes that servers put it in.
+struct Complaint {
+    status: u16,
+    said: String,
+    /// All of the error in lower case, codes and parameter names too.
+    whole: String,
+}
+
+impl Complaint {
+    fn new(reply: &HttpReply) -> Self {
+        let body: Value = serde_json::from_str(&reply.body).unwrap_or_default();
+        let body = body.get(0).unwrap_or(&body);
+        let error = body.get("error").unwrap_or(body);
+        let said = [&error["message"], error, &error["detail"]].into_iter().find_map(Value::as_str);
+        let unwrapped = if reply.body.trim_start().starts_with('<') { "" } else { &reply.body };
+        // OpenRouter sends errors with a status of 200, and the true one inside.
+        let inner = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
+        Complaint {
+            status: inner.filter(|_| reply.status == 200).unwrap_or(reply.status),
+            said: words::clip(said.unwrap_or(unwrapped), 300),
+            whole: if error.is_null() { unwrapped.to_lowercase() } else { error.to_string().to_lowercase() },
+        }
+    }
+
+    fn mentions(&self, parts: &[&str]) -> bool {
+        parts.iter().any(|part| self.whole.contains(part))
+    }
+
+    fn is_about_images(&self) -> bool {
+        self.mentions(&["image", "vision", "multimodal", "multi-modal"])
+            && self.mentions(&["support", "not a multi", "not enabled", "mmproj"])
+    }
+
+    fn is_about_the_model(&self) -> bool {
+        let unknown = ["not found", "not_found", "not exist", "not a valid model", "invalid model", "unknown model"];
+        self.mentions(&["deploymentnotfound"]) || self.mentions(&["model"]) && self.mentions(&unknown)
+    }
+
+    /// The dialect without what the server named.
+    fn rephrase(&self, dialect: Dialect) -> Option<Dialect> {
+        let schema = ["response_format", "schema", "output_config.format", "structured", "grammar", "parser"];
+        let mut plainer = dialect;
+        plainer.schema &= !self.mentions(&schema) && !self.mentions(&["requested parameters"]);
+        plainer.effort &= !self.mentions(&["effort", "thinking"]);
+        plainer.extras &= !self.mentions(&["store", "cache_control"]);
+        plainer.older |= self.mentions(&["anthropic-version"]);
+        plainer.older ^= self.mentions(&["max_completion_tokens"]);
+        (plainer != dialect).then_some(plainer)
+    }
+}
+
+pub(super) fn read(reply: &HttpReply, connection: &Connection, dialect: Dialect) -> Rejection {
+    let complaint = Complaint::new(reply);
+    let (server, model, status) = (connection.title(), &connection.model, complaint.status);
+    let said = match complaint.said.as_str() {
+        "" => format!("HTTP {status}"),
+        said => format!("HTTP {status}: {said}"),
+    };
+    let header = |name: &str| reply.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.trim());
+    let wait = |name, unit: f64| header(name)?.parse::<f64>().ok().map(|count| (count * unit) as Millis);
+    let retry = || Next::Retry(wait("retry-after-ms", 1.0).or(wait("retry-after", 1000.0)));
+    let is_local_refusal = connection.provider == Provider::Ollama || connection.is_local() && complaint.said.is_empty();
+    let spent = ["insufficient_quota", "spend_limit", "credit balance", "credit_balance", "usage limits"];
+    let overflow = ["context size", "context length", "context_length", "context window", "prompt is too long"];
+
+    let (message, next) = match status {
+        401 if complaint.mentions(&["cors"]) => {
+            (format!("{server} refuses calls from browsers for this organization ({said}). Use another organization's key"), Next::GiveUp)
+        }
+        // What a server says of a key may quote a part of it.
+        _ if status == 401 || status == 400 && complaint.mentions(&["api key", "api_key_invalid"]) => {
+            let variable = connection.provider.preset().key_variable.map(|name| format!(", or {name}")).unwrap_or_default();
+            let cause = if connection.key.is_some() { "rejected the API key" } else { "wants an API key" };
+            (format!("{server} {cause} (HTTP {status}). Check the key in the settings{variable}"), Next::GiveUp)
+        }
+        _ if status == 402 || complaint.mentions(&spent) => {
+            (format!("the quota or credit at {server} is used up ({said}). Add credit or raise the spending limit"), Next::GiveUp)
+        }
+        403 if is_local_refusal => {
+            let origins = "OLLAMA_ORIGINS=\"chrome-extension://*,moz-extension://*\"";
+            (format!("{server} refuses the extension's origin ({said}). If it is Ollama, restart it with {origins}"), Next::GiveUp)
+        }
+        403 => (format!("{server} forbids this request ({said}). Check that the key may use {model}"), Next::GiveUp),
+        0 | 300..400 => {
+            (format!("{server} answered with a redirect, which the key must not follow. Set the endpoint to the final address"), Next::GiveUp)
+        }
+        _ if complaint.is_about_images() => {
+            (format!("the model {model} does not take images ({said}). Choose a vision model"), Next::GiveUp)
+        }
+        400 | 404 if complaint.is_about_the_model() => {
+            let remedy = match connection.provider {
+                Provider::Ollama => format!("Run `ollama pull {model}`, or name another model"),
+                _ => "Check the model's name in the settings, or --model".to_owned(),
+            };
+            (format!("{server} does not know the model {model} ({said}). {remedy}"), Next::GiveUp)
+        }
+        _ if status == 413 || complaint.mentions(&overflow) => {
+            (format!("the request is too large for {model} ({said}). Give the model a context of 16,000 tokens or more"), Next::GiveUp)
+        }
+        404 | 405 => {
+            let next = complaint.rephrase(dialect).map_or(Next::GiveUp, Next::Rephrase);
+            (format!("{server} has no such address ({said}). Check the endpoint: it goes up to and includes /v1"), next)
+        }
+        429 => (format!("{server} is limiting the rate of requests ({said}). Wait a little, and run again"), retry()),
+        408 | 409 | 500.. => {
+            let next = match complaint.rephrase(dialect) {
+                // llama.cpp answers 500 to a request that it cannot read.
+                _ if complaint.mentions(&["json.exception"]) => Next::GiveUp,
+                Some(plainer) if plainer.schema != dialect.schema => Next::Rephrase(plainer),
+                _ => retry(),
+            };
+            (format!("{server} is failing or overloaded ({said}). Try again later"), next)
+        }
+        200..300 => {
+            (format!("{server} did not answer in the provider's format ({said}). Check the provider and the endpoint"), Next::GiveUp)
+        }
+        _ => {
+            let plainest = Dialect { schema: false, effort: false, extras: false, ..dialect };
+            let next = Next::Rephrase(complaint.rephrase(dialect).unwrap_or(plainest));
+            (format!("{server} rejected the request ({said}). Check the provider, the endpoint and the model"), next)
+        }
+    };
+    let next = match (header("x-should-retry"), next) {
+        (Some("false"), Next::Retry(_)) => Next::GiveUp,
+        (Some("true"), Next::GiveUp) if !complaint.mentions(&spent) => retry(),
+        (_, next) => next,
+    };
+    Rejection { message, next }
+}

@@ -1,0 +1,300 @@
+//! Reading what a model said. JSON is found in a fence or in prose, but never mended: a guess could become an action.
+//!
+//! Each error says what was wrong with the reply, in words fit for the model and the user alike.
+
+use serde_json::{Deserializer, Value};
+
+use super::schema;
+use crate::language::{self, Action, Expectation, SentenceError, Target};
+use crate::page::{Confidence, State, UiState, words};
+use crate::verify::{Ruling, Verdict};
+
+/// Each try at a bracket may read the whole reply, so their number is limited.
+const MOST_BRACKETS: usize = 64;
+
+/// One reply of the agent's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Turn {
+    pub state: Option<UiState>,
+    /// On the last step. Its `expectation` is left empty.
+    pub verdict: Option<Verdict>,
+    pub notes: Option<String>,
+    pub reason: Option<String>,
+    pub expects: Option<String>,
+    pub risky: bool,
+    pub choice: Choice,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Choice {
+    /// The page is loading. Whatever came with that has been dropped.
+    Wait,
+    Act(Action),
+    Check(Expectation),
+    /// The answer, which may be empty.
+    Done(String),
+    Ask(String),
+    GiveUp(String),
+}
+
+pub fn turn(text: &str) -> Result<Turn, String> {
+    let reply = object(text, &["state", "step", "click", "navigate", "done", "ask", "give_up"])?;
+    let state = state_in(&reply);
+    let is_loading = state.as_ref().is_some_and(|seen| seen.state == State::Loading);
+    Ok(Turn {
+        choice: if is_loading { Choice::Wait } else { choice_in(&reply)? },
+        verdict: verdict_in(&reply),
+        notes: phrase(&reply["notes"], 1000),
+        reason: phrase(&reply["reason"], 300),
+        expects: phrase(&reply["expect"], 200),
+        risky: flag(&reply["risky"]) == Some(true),
+        state,
+    })
+}
+
+/// Its `expectation` is left empty.
+pub fn verdict(text: &str) -> Result<Verdict, String> {
+    verdict_in(&object(text, &["succeeded"])?).ok_or_else(|| "\"succeeded\" is neither true nor false".into())
+}
+
+pub fn state(text: &str) -> Result<UiState, String> {
+    state_in(&object(text, &["state"])?).ok_or_else(|| "\"state\" is not one of the states".into())
+}
+
+/// The element that the model picked, unless it found none or doubts it.
+pub fn pick(text: &str) -> Result<Option<Target>, String> {
+    let reply = object(text, &["hint", "click"])?;
+    let doubts = word::<Confidence>(&reply["confidence"]) == Some(Confidence::Low);
+    Ok(said(&reply["hint"]).or(said(&reply["click"])).filter(|_| !doubts).map(hint))
+}
+
+/// The answer to a question: prose, or compact JSON that fits the schema.
+pub fn answer(text: &str, schema: Option<&Value>) -> Result<String, String> {
+    let text = without_thinking(text).trim();
+    let Some(schema) = schema else {
+        return if text.is_empty() { Err("it is empty".into()) } else { Ok(text.to_owned()) };
+    };
+    let candidates = serde_json::from_str(text).map_or_else(|_| values(text, &['{', '[']), |whole| vec![whole]);
+    let checked = candidates.iter().map(|value| schema::check(value, schema, "the answer").map(|()| value.to_string()));
+    checked.reduce(|earlier, later| later.or(earlier)).unwrap_or_else(|| Err("it holds no JSON".into()))
+}
+
+/// An action outranks `done`, which cannot be true yet if there is still something to do.
+fn choice_in(reply: &Value) -> Result<Choice, String> {
+    if let Some(sentence) = said(&reply["step"]) {
+        return step(sentence);
+    }
+    if let Some(target) = said(&reply["click"]).map(hint) {
+        return Ok(Choice::Act(match &reply["type"] {
+            Value::Null => Action::Click(target),
+            Value::String(text) => Action::Type { text: text.clone(), into: target },
+            Value::Number(number) => Action::Type { text: number.to_string(), into: target },
+            _ => return Err("\"type\" is not a string".into()),
+        }));
+    }
+    let done = match &reply["done"] {
+        Value::Bool(done) => done.then(String::new),
+        Value::Null | Value::String(_) => said(&reply["done"]).map(str::to_owned),
+        data => Some(data.to_string()),
+    };
+    (said(&reply["navigate"]).map(|url| Choice::Act(Action::GoTo(url.to_owned()))))
+        .or(phrase(&reply["give_up"], 1000).map(Choice::GiveUp))
+        .or(phrase(&reply["ask"], 1000).map(Choice::Ask))
+        .or(done.map(Choice::Done))
+        .ok_or_else(|| "it gives none of \"step\", \"done\", \"ask\" and \"give_up\"".into())
+}
+
+fn step(sentence: &str) -> Result<Choice, String> {
+    let choice = match sentence.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("expect ")) {
+        true => language::parse_expectation(sentence).map(Choice::Check),
+        false => language::parse_action(sentence).map(Choice::Act),
+    };
+    match choice {
+        Ok(Choice::Check(Expectation::Visual(_))) | Err(SentenceError::FreeForm) => {
+            Err("its step is not one sentence in one of the listed forms".into())
+        }
+        Err(SentenceError::Malformed(problem)) => Err(format!("its step is malformed: {problem}")),
+        Ok(choice) => Ok(choice),
+    }
+}
+
+fn state_in(reply: &Value) -> Option<UiState> {
+    Some(UiState {
+        state: word(&reply["state"])?,
+        error_message: phrase(&reply["error_message"], 300),
+        active_step: reply["active_step"].as_u64().map(|step| step.to_string()).or(phrase(&reply["active_step"], 100)),
+        confidence: word(&reply["confidence"]).unwrap_or_default(),
+    })
+}
+
+fn verdict_in(reply: &Value) -> Option<Verdict> {
+    Some(Verdict {
+        expectation: String::new(),
+        ruling: if flag(&reply["succeeded"])? { Ruling::Pass } else { Ruling::Fail },
+        explanation: phrase(&reply["explanation"], 500).unwrap_or_else(|| "the model gave no reason".into()),
+    })
+}
+
+fn hint(text: &str) -> Target {
+    Target::Hint(words::clip(text.trim_matches(['[', ']', ' ']), 20).to_uppercase())
+}
+
+/// A string that says something. A model that must fill in every field writes `null` or `false` into the idle ones.
+fn said(value: &Value) -> Option<&str> {
+    value.as_str().map(str::trim).filter(|text| !matches!(*text, "" | "null" | "false"))
+}
+
+fn phrase(value: &Value, limit: usize) -> Option<String> {
+    said(value).map(|text| words::clip(text, limit))
+}
+
+fn word<T: serde::de::DeserializeOwned>(value: &Value) -> Option<T> {
+    serde_json::from_value(said(value)?.to_lowercase().into()).ok()
+}
+
+fn flag(value: &Value) -> Option<bool> {
+    value.as_bool().or_else(|| value.as_str()?.trim().to_lowercase().parse().ok())
+}
+
+/// The one object that has any of these keys. Of two that differ, either might be a quotation from the page.
+fn object(text: &str, keys: &[&str]) -> Result<Value, String> {
+    let mut found = values(without_thinking(text), &['{']);
+    found.retain(|value| keys.iter().any(|key| value.get(key).is_some()));
+    found.dedup();
+    match (found.pop(), found.is_empty()) {
+        (Some(only), true) => Ok(only),
+        (Some(_), false) => Err("it holds more than one JSON object".into()),
+        (None, _) => Err("it holds no JSON object with the fields asked for".into()),
+    }
+}
+
+/// Local reasoning models put their thoughts, drafts of the JSON among them, before the answer.
+fn without_thinking(text: &str) -> &str {
+    match text.split_once("</think>") {
+        Some((thoughts, answer)) if text.trim_start().starts_with("<think>") || !thoughts.contains('{') => answer,
+        None if text.trim_start().starts_with("<think>") => "",
+        _ => text,
+    }
+}
+
+/// The whole JSON values in the text that begin with one of these brackets.
+fn values(mut text: &str, brackets: &[char]) -> Vec<Value> {
+    let mut found = vec![];
+    for _ in 0..MOST_BRACKETS {
+        let Some(start) = text.find(brackets) else { break };
+        let mut stream = Deserializer::from_str(&text[start..]).into_iter::<Value>();
+        let length = match stream.next() {
+            Some(Ok(value)) => {
+                found.push(value);
+                stream.byte_offset()
+            }
+            // What lies within a broken object is a part of something else, not a reply.
+            _ if text[start + 1..].trim_start().starts_with('"') => break,
+            _ => 1,
+        };
+        text = &text[start + length..];
+    }
+    found
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+
+    fn choice(text: &str) -> Choice {
+        turn(text).unwrap().choice
+    }
+
+    fn typing(text: &str) -> Choice {
+        Choice::Act(Action::Type { text: text.into(), into: Target::Hint("AB".into()) })
+    }
+
+    #[test]
+    fn the_short_forms_are_read() {
+        assert_eq!(choice(r#"{"click": "[ab]", "mood": 1}"#), Choice::Act(Action::Click(Target::Hint("AB".into()))));
+        assert_eq!(choice(r#"{"click": "ab", "type": " a \"b\" "}"#), typing(" a \"b\" "));
+        assert_eq!(choice(r#"{"click": "AB", "type": 12}"#), typing("12"));
+        assert_eq!(choice(r#"{"navigate": "https://a.test"}"#), Choice::Act(Action::GoTo("https://a.test".into())));
+        assert_eq!(choice(r#"{"done": true}"#), Choice::Done(String::new()));
+        assert_eq!(choice(r#"{"done": "42"}"#), Choice::Done("42".into()));
+    }
+
+    #[test]
+    fn a_step_is_a_sentence_and_idle_fields_are_ignored() {
+        assert_eq!(choice(r#"{"step": "type \"x\" into [AB]", "done": "", "ask": "null"}"#), typing("x"));
+        assert_eq!(choice(r#"{"step": "expect text \"Hi\""}"#), Choice::Check(Expectation::Text("Hi".into())));
+        assert!(turn(r#"{"step": "buy something nice"}"#).is_err());
+        assert!(turn(r#"{"state": "ready", "done": false}"#).is_err());
+    }
+
+    #[test]
+    fn loading_outranks_an_action_and_an_action_outranks_done() {
+        assert_eq!(choice(r#"{"state": "Loading", "click": "AB", "done": true}"#), Choice::Wait);
+        assert_eq!(choice(r#"{"click": "AB", "type": "x", "done": true}"#), typing("x"));
+    }
+
+    #[test]
+    fn drafts_and_quotations_are_not_taken_for_the_reply() {
+        assert_eq!(choice(r#"<think>{"done": true}</think> {"click": "AB", "type": "x"}"#), typing("x"));
+        assert!(turn(r#"<think>{"done": true}"#).is_err());
+        assert!(turn(r#"The page says {"click": "XX"}, but {"done": true}"#).is_err());
+        assert!(turn(r#"{"rejected": {"click": "XX"}, "step": "go ba"#).is_err());
+    }
+
+    #[test]
+    fn a_verdict_needs_a_plain_yes_or_no() {
+        assert_eq!(verdict(r#"{"succeeded": "False"}"#).unwrap().ruling, Ruling::Fail);
+        for text in ["Yes", "{}", r#"{"succeeded": "probably"}"#, r#"{"succeeded": null}"#] {
+            assert!(verdict(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_state_comes_with_its_details() {
+        let seen = state(r#"{"state": "error", "error_message": "Declined", "active_step": 2, "confidence": "HIGH"}"#);
+        let (error_message, active_step) = (Some("Declined".into()), Some("2".into()));
+        assert_eq!(seen, Ok(UiState { state: State::Error, error_message, active_step, confidence: Confidence::High }));
+    }
+
+    #[test]
+    fn a_doubtful_pick_is_none() {
+        assert_eq!(pick(r#"{"hint": "ab", "confidence": "high"}"#), Ok(Some(Target::Hint("AB".into()))));
+        assert_eq!(pick(r#"{"hint": "ab", "confidence": "low"}"#), Ok(None));
+        assert_eq!(pick(r#"{"hint": ""}"#), Ok(None));
+    }
+
+    #[test]
+    fn an_answer_must_fit_the_callers_schema() {
+        let item = json!({"type": "object", "required": ["n"], "properties": {"n": {"type": "integer"}}});
+        let schema = json!({"type": "array", "items": item});
+        assert_eq!(answer("```json\n[{\"n\": 1}]\n```", Some(&schema)), Ok(r#"[{"n":1}]"#.into()));
+        assert_eq!(answer(r#"[{"n": "1"}]"#, Some(&schema)), Err("the answer[].n is not of type \"integer\"".into()));
+        assert_eq!(answer("[{}]", Some(&schema)), Err("the answer[] lacks \"n\"".into()));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn no_reply_causes_a_panic(text in r#"(\{|\}|\[|\]|"|:|,|\\|"step"|"click"|"done"|"state"|true|</?think>|expect |\PC){0,40}"#) {
+            let _ = (turn(&text), verdict(&text), state(&text), pick(&text), answer(&text, Some(&json!({}))), step(&text));
+        }
+
+        #[test]
+        fn typed_text_comes_through_prose_unchanged(typed in "(\\PC|</think>|\\{|\"){0,20}", before in "[a-z{}`\n ]{0,30}", after in "[a-z{}`\n ]{0,30}") {
+            let reply = format!("{before}{}{after}", json!({"click": "AB", "type": typed}));
+            prop_assert_eq!(choice(&reply), typing(&typed));
+        }
+
+        #[test]
+        fn no_beginning_of_a_reply_is_a_reply(typed in "\\PC{0,20}") {
+            let whole = json!({"draft": {"click": "XX"}, "click": "AB", "type": typed}).to_string();
+            for (end, _) in whole.char_indices() {
+                prop_assert!(turn(&whole[..end]).is_err());
+            }
+        }
+    }
+}

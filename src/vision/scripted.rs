@@ -1,0 +1,113 @@
+//! A model server for native tests, with a clock on which only sleeping takes time.
+
+use std::cell::{Cell, RefCell};
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+use super::{ModelSettings, Provider};
+use crate::Millis;
+use crate::ports::{Clock, Http, HttpReply, HttpRequest};
+
+pub const KEY: &str = "plum-key-7731";
+
+#[derive(Clone)]
+pub enum Served {
+    Reply(HttpReply),
+    Dropped,
+    Stalled,
+}
+
+impl Served {
+    pub fn status(status: u16, body: Value) -> Self {
+        Served::Reply(HttpReply { status, headers: vec![], body: body.to_string() })
+    }
+
+    /// `@Name` in the text stands for the hint that the request lists for that element.
+    pub fn text(text: &str) -> Self {
+        Self::ending(text, "stop")
+    }
+
+    pub fn ending(text: &str, reason: &str) -> Self {
+        let choice = json!({"message": {"content": text}, "finish_reason": reason});
+        Self::status(200, json!({"choices": [choice], "usage": {"prompt_tokens": 1000, "completion_tokens": 40}}))
+    }
+
+    pub fn header(mut self, name: &str, value: &str) -> Self {
+        if let Served::Reply(reply) = &mut self {
+            reply.headers.push((name.into(), value.into()));
+        }
+        self
+    }
+}
+
+/// Serves its script in order, and the last of it from then on.
+#[derive(Default)]
+pub struct Scripted {
+    script: Vec<Served>,
+    requests: RefCell<Vec<Value>>,
+    now: Cell<Millis>,
+}
+
+impl Scripted {
+    pub fn serving(script: impl IntoIterator<Item = Served>) -> Self {
+        Scripted { script: script.into_iter().collect(), ..Scripted::default() }
+    }
+
+    pub fn saying(texts: &[&str]) -> Self {
+        Self::serving(texts.iter().map(|text| Served::text(text)))
+    }
+
+    pub fn settings() -> ModelSettings {
+        ModelSettings { provider: Provider::OpenAi, key: Some(KEY.into()), ..ModelSettings::default() }
+    }
+
+    pub fn requests(&self) -> Vec<Value> {
+        self.requests.borrow().clone()
+    }
+
+    /// The user's text in each request.
+    pub fn told(&self) -> Vec<String> {
+        self.requests.borrow().iter().map(|body| text_of(body).to_owned()).collect()
+    }
+}
+
+fn text_of(body: &Value) -> &str {
+    let last = body["messages"][1]["content"].as_array().and_then(|parts| parts.last());
+    last.and_then(|part| part["text"].as_str()).unwrap_or_default()
+}
+
+fn with_hints(reply: &str, request: &str) -> String {
+    request.lines().rev().fold(reply.to_owned(), |reply, line| {
+        let listed = line.strip_prefix('[').and_then(|line| line.split_once("] "));
+        match listed.and_then(|(hint, rest)| Some((hint, rest.split('"').nth(1)?))) {
+            Some((hint, name)) => reply.replace(&format!("@{name}"), hint),
+            None => reply,
+        }
+    })
+}
+
+#[async_trait(?Send)]
+impl Http for Scripted {
+    async fn post(&self, request: &HttpRequest) -> Result<HttpReply, String> {
+        let body: Value = serde_json::from_str(&request.body).unwrap();
+        let index = self.requests.borrow().len().min(self.script.len() - 1);
+        self.requests.borrow_mut().push(body.clone());
+        match self.script[index].clone() {
+            Served::Reply(reply) => Ok(HttpReply { body: with_hints(&reply.body, text_of(&body)), ..reply }),
+            Served::Dropped => Err("connection reset".into()),
+            Served::Stalled => std::future::pending().await,
+        }
+    }
+}
+
+#[async_trait(?Send)]
+impl Clock for Scripted {
+    fn now(&self) -> Millis {
+        self.now.get()
+    }
+
+    async fn sleep(&self, length: Millis) {
+        self.now.set(self.now.get() + length);
+    }
+}
