@@ -1,16 +1,168 @@
 // Seeing across frames: one list of elements, one text, and places in the top frame's viewport.
 
-import type { Aim, CssPoint, CssRect, CssSize, PageText, Scope, Survey } from "../generated/types.ts";
-import type { Frame, Frames } from "./frames.ts";
+import type { Aim, CssPoint, CssRect, CssSize, Element, PageText, Reach, Scope, Survey } from "../generated/types.ts";
+import { type Box, centreOf, intersect, isSizeable, toBox, toRect } from "../page/see/box.ts";
+import { FRAME_MARK, type Portal } from "../page/see/findings.ts";
+import { type Frame, type Frames, frameOf } from "./frames.ts";
+import { Family, inward, outwardRect } from "./portals.ts";
 
-export declare function survey(frames: Frames, scope: Scope): Promise<Survey>;
-export declare function text(frames: Frames): Promise<PageText>;
-export declare function aim(frames: Frames, element: string): Promise<Aim>;
+function unread(url: string | undefined): Survey {
+  return {
+    ...{ url: url ?? "", title: "", text: "", truncated: false, problem: null },
+    viewport: { width: 0, height: 0 },
+    scroll: { above: 0, below: 0, left: 0, right: 0 },
+    ...{ elements: [], anchors: [], covers: [], ink: [], unreadFrames: url === undefined ? [] : [url] },
+  };
+}
+
+export async function survey(frames: Frames, scope: Scope): Promise<Survey> {
+  const family = new Family(frames);
+  const start = scope.kind === "element" ? frameOf(frames, scope.id) : family.top;
+  if (!start) return unread(scope.kind === "element" ? undefined : "");
+  const [own, way] = await Promise.all([surveyFrom(family, start, scope, null), family.wayUp(start)]);
+  let found = way ? own : unread(undefined);
+  for (const { parent, portal } of way ?? []) found = await lift(parent, portal, { kind: "in_view" }, found, scope);
+  return found;
+}
+
+/** A frame and all that shows through it, in that frame's pixels. */
+async function surveyFrom(family: Family, frame: Frame, scope: Scope, window: Box | null): Promise<Survey> {
+  const own = await frame.call("survey", scope, window);
+  if (!own) return unread(frame.url);
+  const { items, ...rest } = own;
+  const parts = await Promise.all(
+    items.map(async (item): Promise<Element | Survey> => {
+      if ("element" in item) return item.element;
+      const { portal, reach } = item;
+      const child = await family.childAt(frame, portal);
+      if (!child) return unread(portal.url);
+      const { left, top, right, bottom } = portal.view;
+      const [from, to] = [inward(portal, { x: left, y: top }), inward(portal, { x: right, y: bottom })];
+      const part = { left: from.x, top: from.y, right: to.x, bottom: to.y };
+      const inner = scope.kind === "point" ? { ...scope, at: inward(portal, scope.at) } : scope;
+      const found = await surveyFrom(family, child, inner, scope.kind === "viewport" ? part : null);
+      return lift(frame, portal, reach, found, scope);
+    }),
+  );
+  const children = parts.filter((part) => "elements" in part);
+  const all: Omit<Survey, "elements" | "unreadFrames">[] = [rest, ...children];
+  return {
+    ...rest,
+    elements: parts.flatMap((part) => ("elements" in part ? part.elements : [part])),
+    anchors: all.flatMap((part) => part.anchors),
+    covers: [...new Map(all.flatMap((part) => part.covers).map((cover) => [cover.id, cover])).values()],
+    ink: all.flatMap((part) => part.ink),
+    text: splice(own.text, children),
+    unreadFrames: children.flatMap((child) => child.unreadFrames),
+    truncated: all.some((part) => part.truncated),
+  };
+}
+
+/** A child's findings as its parent sees them: moved, clipped, and under whatever lies over the portal. */
+async function lift(parent: Frame, portal: Portal, over: Reach, found: Survey, scope: Scope): Promise<Survey> {
+  const moved = [...found.elements, ...found.anchors].map((element): Element => {
+    const rect = outwardRect(portal, element.rect);
+    const shown = intersect(toBox(rect), portal.view);
+    const inView = element.reach.kind === "in_view" && isSizeable(shown);
+    const reach: Reach = element.reach.kind === "in_view" && !inView ? { kind: "out_of_view" } : element.reach;
+    return {
+      ...element,
+      rect: inView ? toRect(shown) : rect,
+      reach: over.kind === "covered" ? over : reach,
+      lineage: [...portal.lineage, ...element.lineage],
+    };
+  });
+  const exposed = moved.filter((element) => element.reach.kind === "in_view");
+  const points = exposed.map((element) => centreOf(toBox(element.rect)));
+  const hits = (points.length > 0 && (await parent.call("coversOver", portal.id, points))) || [];
+  const covers = [...found.covers];
+  for (const [index, element] of exposed.entries()) {
+    const by = hits[index];
+    if (!by) continue;
+    // Whether scrolling gets it out from under a strip is for `aim` to find.
+    element.reach = by.shape === "banner" && scope.kind !== "viewport" ? { kind: "out_of_view" } : { kind: "covered", by };
+    covers.push(by);
+  }
+  const ink = found.ink.map((rect) => outwardRect(portal, rect));
+  return { ...found, elements: moved.splice(0, found.elements.length), anchors: moved, covers, ink };
+}
+
+function splice(text: string, children: { text: string }[]): string {
+  const pieces = text.split(FRAME_MARK).flatMap((piece, index) => [piece, children[index]?.text ?? ""]);
+  return pieces
+    .map((piece) => piece.trim())
+    .filter(Boolean)
+    .join("\n");
+}
+
+export async function text(frames: Frames): Promise<PageText> {
+  const family = new Family(frames);
+  const read = async (frame: Frame | undefined, url: string): Promise<PageText> => {
+    const own = await frame?.call("readText");
+    if (!frame || !own) return { text: "", unreadFrames: [frame?.url ?? url], truncated: false };
+    const children = await Promise.all(
+      own.portals.map(async (portal) => read(await family.childAt(frame, portal), portal.url)),
+    );
+    return {
+      text: splice(own.text, children),
+      unreadFrames: children.flatMap((child) => child.unreadFrames),
+      truncated: own.truncated || children.some((child) => child.truncated),
+    };
+  };
+  return read(family.top, "");
+}
+
+export async function aim(frames: Frames, element: string): Promise<Aim> {
+  const family = new Family(frames);
+  let frame = frameOf(frames, element);
+  let aimed = await frame?.call("aimAt", element);
+  while (frame && frame.parent !== undefined && aimed?.kind === "clear") {
+    const owner = await family.ownerOf(frame);
+    frame = family.parentOf(frame);
+    aimed = owner ? await frame?.call("aimThrough", owner, aimed.points) : undefined;
+  }
+  if (aimed?.kind !== "clear") return aimed ?? { kind: "gone" };
+  const [point] = aimed.points;
+  return point ? { kind: "clear", spot: { element, point } } : { kind: "gone" };
+}
+
 /** Where card fields and these texts show. It throws if the top frame cannot say. */
-export declare function masks(frames: Frames, hide: string[]): Promise<{ viewport: CssSize; masks: CssRect[] }>;
+export async function masks(frames: Frames, hide: string[]): Promise<{ viewport: CssSize; masks: CssRect[] }> {
+  const family = new Family(frames);
+  const find = async (frame: Frame | undefined): Promise<{ viewport: CssSize; masks: CssRect[] } | undefined> => {
+    const own = await frame?.call("masks", hide);
+    if (!frame || !own) return undefined;
+    const inner = own.portals.map(async (portal) => {
+      const found = await find(await family.childAt(frame, portal));
+      // A frame that cannot say what it shows is covered whole.
+      const boxes = found?.masks.map((rect) => intersect(toBox(outwardRect(portal, rect)), portal.view)) ?? [portal.view];
+      return boxes.filter(isSizeable).map(toRect);
+    });
+    return { viewport: own.viewport, masks: [...own.masks, ...(await Promise.all(inner)).flat()] };
+  };
+  const found = await find(family.top);
+  if (!found) throw new Error("the page did not say where its secrets and card fields show, so it was not captured");
+  return found;
+}
+
 /** A point of the top viewport as a point of one frame's: the element's frame, or with none the frame under it. */
-export declare function localPoint(
+export async function localPoint(
   frames: Frames,
   point: CssPoint,
   element: string | null,
-): Promise<{ frame: Frame; point: CssPoint } | undefined>;
+): Promise<{ frame: Frame; point: CssPoint } | undefined> {
+  const family = new Family(frames);
+  if (element !== null) {
+    const frame = frameOf(frames, element);
+    const way = frame && (await family.wayUp(frame));
+    return frame && way && { frame, point: way.reduceRight((at, { portal }) => inward(portal, at), point) };
+  }
+  let at = family.top && { frame: family.top, point };
+  while (at) {
+    const portal = frames.length > 1 ? await at.frame.call("portal", at.point) : null;
+    if (!portal) break;
+    const child = await family.childAt(at.frame, portal);
+    at = child && { frame: child, point: inward(portal, at.point) };
+  }
+  return at;
+}

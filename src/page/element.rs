@@ -16,8 +16,10 @@ pub struct Element {
     pub role: String,
     /// The accessible name; failing that the placeholder, the caption beside it, or a guess from its icon.
     pub name: String,
-    /// What else a person might call it: its visible text, placeholder, title or caption.
+    /// Its other names: its visible text, label or placeholder.
     pub aliases: Vec<String>,
+    /// What a person might call it at a pinch: its title, the caption beside it, a part of its text.
+    pub nicknames: Vec<String>,
     pub evidence: Evidence,
     pub field: Option<Field>,
     /// What a field holds or shows as chosen. A password is one `•` for each UTF-16 unit.
@@ -42,6 +44,8 @@ pub struct Element {
     pub reach: Reach,
     /// Its ancestors from the top frame's root down, through shadow roots and frames.
     pub lineage: Vec<ElementId>,
+    /// Itself or those of its ancestors that are one of several like rows or cards, with text of their own.
+    pub rows: Vec<ElementId>,
     /// The other pieces of text in its row, card or dialog, in reading order.
     pub surroundings: Vec<String>,
     /// The origin of the frame that it is in.

@@ -1,17 +1,59 @@
 //! The short labels by which a model points at elements. A hint stays with its element, and is never reused in a run.
 
+use std::collections::BTreeMap;
+
 use super::ElementId;
 
+/// Without G, I, O, Q and V, which at a hint's size pass for C, L, D and U.
+const LETTERS: &[u8] = b"ABCDEFHJKLMNPRSTUWXYZ";
+
 #[derive(Debug, Default)]
-pub struct Hints {}
+pub struct Hints {
+    labels: BTreeMap<ElementId, String>,
+    elements: BTreeMap<String, ElementId>,
+}
 
 impl Hints {
-    pub fn label(&mut self, _element: &ElementId) -> String {
-        todo!("seeing")
+    pub fn label(&mut self, element: &ElementId) -> String {
+        if let Some(label) = self.labels.get(element) {
+            return label.clone();
+        }
+        let label = spell(self.labels.len());
+        self.labels.insert(element.clone(), label.clone());
+        self.elements.insert(label.clone(), element.clone());
+        label
     }
 
     /// The element that a hint in any letter case was given to.
-    pub fn element(&self, _hint: &str) -> Option<&ElementId> {
-        todo!("seeing")
+    pub fn element(&self, hint: &str) -> Option<&ElementId> {
+        self.elements.get(&hint.trim().trim_matches(['[', ']']).to_ascii_uppercase())
+    }
+}
+
+/// A, B, … Z, AA, AB, as spreadsheets number their columns.
+fn spell(number: usize) -> String {
+    let last = char::from(LETTERS[number % LETTERS.len()]);
+    match number / LETTERS.len() {
+        0 => last.to_string(),
+        rest => format!("{}{last}", spell(rest - 1)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hints_grow_a_letter_only_when_the_shorter_ones_run_out() {
+        assert_eq!([0, 20, 21, 461, 462].map(spell), ["A", "Z", "AA", "ZZ", "AAA"]);
+    }
+
+    #[test]
+    fn a_hint_stays_with_its_element_in_any_letter_case() {
+        let mut hints = Hints::default();
+        let labels = ["x", "y", "x"].map(|id| hints.label(&id.to_owned()));
+        assert_eq!(labels, ["A", "B", "A"]);
+        assert_eq!(hints.element("b").map(String::as_str), Some("y"));
+        assert_eq!(hints.element("C"), None);
     }
 }

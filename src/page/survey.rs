@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cover, CssPoint, CssSize, Element, ElementId};
+use super::{Cover, CssPoint, CssRect, CssSize, Element, ElementId};
 
 /// Which elements a survey is to report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +54,8 @@ pub struct Survey {
     pub covers: Vec<Cover>,
     /// The text in view, a line for each block. Only for `Scope::Viewport`.
     pub text: String,
+    /// Where that text is drawn.
+    pub ink: Vec<CssRect>,
     /// The addresses of visible frames that could not be read.
     pub unread_frames: Vec<String>,
     /// More elements matched than the limit allows.

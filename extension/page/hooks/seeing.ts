@@ -1,3 +1,45 @@
+// Which elements listen for a press: something only the page's own world can know.
+
 import type { Bridge } from "./bridge.ts";
 
-export function hookSeeing(_window: Window & typeof globalThis, _bridge: Bridge): void {}
+/** Page code dispatches this on an element, and it is cancelled if the element listens. */
+export const LISTENS = "surefoot:listens";
+
+const PRESSES = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
+const HANDLERS = [...PRESSES].map((type) => `on${type}`);
+const REACT_PROPS = ["onClick", "onDoubleClick", "onMouseDown", "onMouseUp", "onPointerDown", "onPointerUp"];
+
+export function hookSeeing(window: Window & typeof globalThis, _bridge: Bridge): void {
+  const { addEventListener } = window.EventTarget.prototype;
+  const listening = new WeakSet<object>();
+
+  const answer = (event: Event): void => {
+    const [element] = event.composedPath();
+    if (element && (listening.has(element) || hasHandler(element))) event.preventDefault();
+  };
+  addEventListener.call(window, LISTENS, answer, true);
+
+  window.EventTarget.prototype.addEventListener = new Proxy(addEventListener, {
+    apply(add, target: unknown, args: Parameters<typeof addEventListener>) {
+      if (typeof target === "object" && target && PRESSES.has(args[0])) listening.add(target);
+      return Reflect.apply(add, target, args);
+    },
+  });
+
+  // The question is not composed, so each shadow root must hear it for itself.
+  window.Element.prototype.attachShadow = new Proxy(window.Element.prototype.attachShadow, {
+    apply(attach, host, args) {
+      const root = Reflect.apply(attach, host, args);
+      addEventListener.call(root, LISTENS, answer, true);
+      return root;
+    },
+  });
+}
+
+function hasHandler(element: object): boolean {
+  const properties = element as Record<string, unknown>;
+  if (HANDLERS.some((name) => typeof properties[name] === "function")) return true;
+  const key = Object.keys(element).find((name) => name.startsWith("__reactProps$"));
+  const props = key ? (properties[key] as Record<string, unknown> | null) : null;
+  return REACT_PROPS.some((name) => typeof props?.[name] === "function");
+}

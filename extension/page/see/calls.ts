@@ -1,7 +1,103 @@
+import type { Cover, CssPoint, CssRect, CssSize, Scope, ScrollPosition } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
+import { elementAt } from "../tree.ts";
+import { aimAt, aimThrough, type FrameAim } from "./aim.ts";
+import { areaOf, type Box, centreOf } from "./box.ts";
+import { type Findings, FRAME_MARK, isFrame, noFindings, type Portal, portalOf } from "./findings.ts";
+import { Prober } from "./hit.ts";
+import { Kinship } from "./kinship.ts";
+import { findMasks } from "./masks.ts";
+import { Motion } from "./motion.ts";
+import { surveyFrame } from "./survey.ts";
+import { Lines, readInto } from "./text.ts";
+import { Sight } from "./visibility.ts";
 
-export type SeeCalls = Record<never, never>;
+const TEXT_LIMIT = 2_000_000;
 
-export function seeing(_page: Page, _signal: AbortSignal): SeeCalls {
-  return {};
+export interface FrameSurvey extends Findings {
+  url: string;
+  title: string;
+  viewport: CssSize;
+  scroll: ScrollPosition;
+}
+
+export type SeeCalls = {
+  /** `window` is the part of the frame that its parents leave in view. */
+  survey(scope: Scope, window: Box | null): FrameSurvey;
+  /** With `FRAME_MARK` where each portal's text goes. */
+  readText(): { text: string; portals: Portal[]; truncated: boolean };
+  aimAt(element: string): Promise<FrameAim>;
+  aimThrough(portal: string, points: CssPoint[]): Promise<FrameAim>;
+  masks(hide: string[]): { viewport: CssSize; masks: CssRect[]; portals: Portal[] };
+  /** The portal of a frame element, or the one under a point. */
+  portal(which: string | CssPoint): Portal | null;
+  /** What lies over a portal at each of these points. */
+  coversOver(portal: string, points: CssPoint[]): (Cover | null)[];
+  introduce(token: string): number;
+  recognise(index: number, token: string): Promise<string | null>;
+};
+
+export function seeing(page: Page, signal: AbortSignal): SeeCalls {
+  const motion = new Motion(page, signal);
+  const kinship = new Kinship(page, signal);
+  const { document, window, registry } = page;
+  const viewport = (): CssSize => ({ width: window.innerWidth, height: window.innerHeight });
+  return {
+    survey(scope, part) {
+      const sight = new Sight(page, part ?? undefined);
+      // A document has no element for a moment as it begins to parse.
+      const begun = !!document.documentElement;
+      const findings = begun ? surveyFrame(sight, scope) : noFindings();
+      const scroll = begun && scope.kind === "viewport" ? scrollOf(sight) : { above: 0, below: 0, left: 0, right: 0 };
+      return { ...findings, url: document.URL, title: document.title, viewport: viewport(), scroll };
+    },
+    readText() {
+      const sight = new Sight(page);
+      const portals: Portal[] = [];
+      const lines = new Lines(sight);
+      const enterLater = (element: Element): boolean => {
+        if (!isFrame(element) || !sight.shows(element)) return false;
+        portals.push(portalOf(sight, element));
+        lines.mark(FRAME_MARK);
+return true;
+      };
+      if (document.documentElement) readInto(lines, document.documentElement, TEXT_LIMIT, enterLater);
+      return { text: lines.toString(), portals, truncated: lines.length > TEXT_LIMIT };
+    },
+    aimAt: (element) => aimAt(page, motion, element),
+    aimThrough: (portal, points) => aimThrough(page, motion, portal, points),
+    masks: (hide) => ({
+      viewport: viewport(),
+      ...(document.documentElement ? findMasks(new Sight(page), hide) : { masks: [], portals: [] }),
+    }),
+    portal(which) {
+      const frame = typeof which === "string" ? registry.element(which) : elementAt(page, which.x, which.y);
+      const sight = new Sight(page);
+      return frame && isFrame(frame) && sight.shows(frame) ? portalOf(sight, frame) : null;
+    },
+    coversOver(portal, points) {
+      const frame = registry.element(portal);
+      const prober = new Prober(new Sight(page));
+      return points.map((point) => (frame ? prober.coverOver(frame, point) : null));
+    },
+    introduce: (token) => kinship.introduce(token),
+    recognise: (index, token) => kinship.recognise(index, token),
+  };
+}
+
+/** Of the page, or where that does not scroll, of the large pane that does so in its place. */
+function scrollOf(sight: Sight): ScrollPosition {
+  const { page, viewport } = sight;
+  const beyond = (view: Box, reach: Box): ScrollPosition => ({
+    above: Math.max(0, Math.round(view.top - reach.top)),
+    below: Math.max(0, Math.round(reach.bottom - view.bottom)),
+    left: Math.max(0, Math.round(view.left - reach.left)),
+    right: Math.max(0, Math.round(reach.right - view.right)),
+  });
+  const own = beyond(viewport, sight.region(page.document.documentElement).reach);
+  if (own.above + own.below > 0) return own;
+  const { x, y } = centreOf(viewport);
+  const isMain = (at: Element): boolean => sight.scrolls(at).down && areaOf(sight.box(at)) > 0.4 * areaOf(viewport);
+  const pane = sight.ancestry(elementAt(page, x, y)).find(isMain);
+  return pane ? beyond(sight.port(pane), sight.inside(pane).reach) : own;
 }

@@ -14,6 +14,12 @@ export function visibleText(page: Page, root: Element, limit = 2000): string {
 
 export function textOf(sight: Sight, root: Element, limit: number, skip?: (element: Element) => boolean): string {
   const lines = new Lines(sight);
+  readInto(lines, root, limit, skip);
+  return lines.toString().slice(0, limit + 1);
+}
+
+export function readInto(lines: Lines, root: Element, limit: number, skip?: (element: Element) => boolean): void {
+  const { sight } = lines;
   const read = (element: Element): void => {
     if (sight.isConcealed(element) || (element !== root && skip?.(element))) return;
     lines.open(element);
@@ -26,7 +32,6 @@ export function textOf(sight: Sight, root: Element, limit: number, skip?: (eleme
     lines.close(element);
   };
   read(root);
-  return lines.toString().slice(0, limit + 1);
 }
 
 export function readableChildren(sight: Sight, element: Element): ArrayLike<Node> & Iterable<Node> {
@@ -58,9 +63,14 @@ export class Lines {
   constructor(readonly sight: Sight) {}
 
   add(text: string): void {
-    const spaced = text.replace(/\s+/g, " ");
+    const spaced = text.replace(/[\s\ufdd0]+/g, " ");
     this.#parts.push(spaced);
     if (spaced !== " ") this.length += spaced.length;
+  }
+
+  /** Leaves a character that no page's text can hold. */
+  mark(mark: string): void {
+    this.#parts.push(mark);
   }
 
   open(element: Element): void {

@@ -96,7 +96,6 @@ export class Sight {
   /** The boxes of an element that scrolling could show. One with none of its own has those of its content. */
   boxes(element: Element): Box[] {
     if (this.isConcealed(element)) return [];
-    if (isTag(element, "area")) return this.#areaBoxes(element);
     const own = [...unshadowed(element).getClientRects()].filter(isSizeable);
     if (own.length > 0) {
       if (this.style(element).visibility !== "visible") return [];
@@ -135,7 +134,6 @@ export class Sight {
     return remember(this.#concealed, element, () => {
       const parent = this.parent(element);
       if (parent && (this.isConcealed(parent) || this.#foldsAway(parent, element))) return true;
-      if (isTag(element, "area")) return false;
       const style = this.style(element);
       const { display } = style;
       // An element that no slot takes has no style at all in some browsers.

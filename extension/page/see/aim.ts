@@ -1,0 +1,129 @@
+// Bringing a target into view and finding points that reach it, within one frame.
+
+import type { Cover, CssPoint } from "../../generated/types.ts";
+import type { Page } from "../page.ts";
+import { elementAt, unshadowed } from "../tree.ts";
+import { areaOf, type Box, centreOf, enclose, heightOf, holds, widthOf } from "./box.ts";
+import { faceOf } from "./face.ts";
+import { portalOf } from "./findings.ts";
+import { Prober } from "./hit.ts";
+import type { Motion } from "./motion.ts";
+import { Sight } from "./visibility.ts";
+
+export type FrameAim =
+  | { kind: "clear"; points: CssPoint[] }
+  | { kind: "covered"; by: Cover }
+  | { kind: "moving" }
+  | { kind: "gone" };
+
+/** Where in a scroller to put the target, from its top or left. The later ones escape sticky bars. */
+const ALIGNMENTS = [0.5, 0.85, 0.15, 1, 0];
+
+interface Quarry {
+  target: Element;
+  face: Element;
+  /** What is to be brought into view. */
+  box(sight: Sight): Box;
+  /** The points that reach it as the page is scrolled now. */
+  points(prober: Prober): CssPoint[];
+}
+
+export async function aimAt(page: Page, motion: Motion, id: string): Promise<FrameAim> {
+  const target = page.registry.element(id);
+  const face = target && faceOf(new Sight(page), target);
+  if (!target || !face) return { kind: "gone" };
+  // Only a parent frame can find the first point covered, so only a child offers more.
+  const wanted = page.window.parent === page.window ? 1 : 5;
+  return pursue(page, motion, {
+    target,
+    face,
+    box: (sight) => enclose(sight.boxes(face)),
+    points(prober) {
+      const { sight } = prober;
+      const inView = sight.boxesInView(face);
+      const whole = enclose(sight.boxes(face));
+      // A sliver at the edge is no place to click when scrolling would show it all.
+      const sliver = areaOf(enclose(inView)) < Math.min(areaOf(whole) / 2, 2000);
+      const points = [];
+      for (const point of prober.clearPoints(target, sliver ? [] : inView)) if (points.push(point) >= wanted) break;
+      return points;
+    },
+  });
+}
+
+/** Carries points of a child frame through its frame element. */
+export async function aimThrough(page: Page, motion: Motion, id: string, inner: CssPoint[]): Promise<FrameAim> {
+  const frame = page.registry.element(id);
+  if (!frame || !new Sight(page).shows(frame)) return { kind: "gone" };
+  const placed = (sight: Sight): CssPoint[] => {
+    const { origin, scale } = portalOf(sight, frame);
+    return inner.map(({ x, y }) => ({ x: origin.x + x * scale, y: origin.y + y * scale }));
+  };
+  return pursue(page, motion, {
+    target: frame,
+    face: frame,
+    box: (sight) => enclose(placed(sight).map(({ x, y }) => ({ left: x - 4, top: y - 4, right: x + 4, bottom: y + 4 }))),
+    points: ({ sight }) =>
+      placed(sight).filter((point) => holds(sight.viewport, point) && elementAt(page, point.x, point.y) === frame),
+  });
+}
+
+async function pursue(page: Page, motion: Motion, quarry: Quarry): Promise<FrameAim> {
+  if (await motion.isMoving(quarry.face)) return { kind: "moving" };
+  const look = (): Prober => new Prober(new Sight(page));
+  let prober = look();
+  if (!prober.sight.shows(quarry.face)) return { kind: "gone" };
+  let points = quarry.points(prober);
+  if (points.length > 0) return { kind: "clear", points };
+
+  const veiled = prober.inertRoot(quarry.target) ?? prober.veilOver(quarry.face);
+  const reach = veiled ? prober.reach(quarry.target, quarry.face, false) : null;
+  if (reach?.kind === "covered") return reach;
+
+  const scrollers = scrollersOf(prober.sight, quarry.face);
+  const before = scrollers.map((at) => ({ left: unshadowed(at).scrollLeft, top: unshadowed(at).scrollTop }));
+  let by: Cover | undefined;
+  for (const alignment of ALIGNMENTS) {
+    for (const scroller of scrollers) align(page, scroller, quarry, alignment);
+    // The page answers a scroll with the next frame: a bar sticks, a list recycles its rows.
+    if (quarry.points(look()).length > 0) await motion.pause();
+    prober = look();
+    if (!quarry.target.isConnected || !prober.sight.shows(quarry.face)) return { kind: "gone" };
+    points = quarry.points(prober);
+    if (points.length > 0) return { kind: "clear", points };
+    by ??= prober.coverAt(quarry.target, centreOf(prober.sight.boxesInView(quarry.face)[0] ?? quarry.box(prober.sight)));
+  }
+  for (const [index, at] of scrollers.entries()) unshadowed(at).scrollTo({ ...before[index], behavior: "instant" });
+  return by ? { kind: "covered", by } : { kind: "gone" };
+}
+
+/** Innermost first. `scrollIntoView` would also move boxes that a person cannot, and parent frames behind our back. */
+function scrollersOf(sight: Sight, element: Element): Element[] {
+  const scrollers = [];
+  let last = element;
+  for (let at = sight.container(element); at; at = sight.container(at)) {
+    const { across, down } = sight.scrolls(at);
+    if (across || down) scrollers.push(at);
+    last = at;
+  }
+  const { scrollingElement } = sight.page.document;
+  return scrollingElement && sight.style(last).position !== "fixed" ? [...scrollers, scrollingElement] : scrollers;
+}
+
+function align(page: Page, scroller: Element, quarry: Quarry, alignment: number): void {
+  const sight = new Sight(page);
+  const isPage = scroller === page.document.scrollingElement;
+  const { clientWidth, clientHeight } = unshadowed(scroller);
+  const port = isPage ? { left: 0, top: 0, right: clientWidth, bottom: clientHeight } : sight.port(scroller);
+  const scale = isPage ? { x: 1, y: 1 } : sight.scale(scroller);
+  const box = quarry.box(sight);
+  const { across, down } = isPage ? { across: true, down: true } : sight.scrolls(scroller);
+  const inside = box.left >= port.left && box.right <= port.right;
+  const left = box.left - port.left - (widthOf(port) - widthOf(box)) * alignment;
+  const top = box.top - port.top - (heightOf(port) - heightOf(box)) * alignment;
+  unshadowed(scroller).scrollBy({
+    left: across && !(inside && alignment === 0.5) ? left / scale.x : 0,
+    top: down ? top / scale.y : 0,
+    behavior: "instant",
+  });
+}

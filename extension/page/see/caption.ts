@@ -1,0 +1,108 @@
+// The words beside a field that no markup ties to it.
+
+import { isElement, isTag, isText, matches, tagOf, unshadowed } from "../tree.ts";
+import { type Box, centreOf, heightOf, holds } from "./box.ts";
+import { DECLARED, FIELDS } from "./role.ts";
+import { oneLine, readableChildren, textOf } from "./text.ts";
+import type { Sight } from "./visibility.ts";
+
+const LEVELS = 5;
+const SIBLINGS = 8;
+const MOST_NODES = 150;
+const LONGEST = 120;
+
+interface Neighbours {
+  texts: Text[];
+  fields: Box[];
+  nodes: number;
+}
+
+export function captionOf(sight: Sight, field: Element, face: Element): string {
+  const box = sight.box(face);
+  const ticked = matches(field, '[type="checkbox"], [type="radio"], [role="checkbox"], [role="radio"]');
+  const forward = sight.style(face).direction !== "rtl";
+  const around: Neighbours = { texts: [], fields: [], nodes: 0 };
+  let best: { text: Text; cost: number } | undefined;
+  for (const at of sight.ancestry(face).slice(0, LEVELS)) {
+    if (isTag(at, "body")) break;
+    // In a table with headings, the row's other cells say which row it is, and the heading what the field is.
+    const heading = ticked ? "" : columnHeading(sight, at);
+    if (heading) return heading;
+    for (const node of siblingsOf(at)) gather(sight, node, around);
+    for (const text of around.texts.splice(0)) {
+      const cost = costOf(sight.box(text), box, around.fields, ticked, forward) * (isLabel(sight, text) ? 0.2 : 1);
+      if (cost < (best?.cost ?? Infinity)) best = { text, cost };
+    }
+    if (best && best.cost < AFTERTHOUGHT) break;
+  }
+  return best ? wholeCaption(sight, best.text) : "";
+}
+
+function siblingsOf(element: Element): Node[] {
+  const siblings: Node[] = [];
+  for (const way of ["previousSibling", "nextSibling"] as const) {
+    let node: Node | null = unshadowed(element)[way];
+    for (let count = 0; node && count < SIBLINGS * 2; count++, node = unshadowed(node)[way]) siblings.push(node);
+  }
+  return siblings;
+}
+
+function gather(sight: Sight, node: Node, around: Neighbours): void {
+  if (around.nodes++ > MOST_NODES) return;
+  if (isText(node) && /[\p{L}\p{N}]/u.test(node.data) && sight.showsText(node)) around.texts.push(node);
+  if (!isElement(node) || sight.isConcealed(node)) return;
+  if (matches(node, FIELDS)) around.fields.push(sight.box(node));
+  if (matches(node, DECLARED) && !isTag(node, "a")) return;
+  if (isTag(node, "label") && node.htmlFor && node.control && sight.shows(node.control)) return;
+  for (const child of readableChildren(sight, node)) {
+    if (around.nodes > MOST_NODES) return;
+    gather(sight, child, around);
+  }
+}
+
+/** Text on the unusual side is more often a unit or a remark, so it is taken only if nothing else is found. */
+const AFTERTHOUGHT = 1000;
+
+function costOf(text: Box, field: Box, others: Box[], ticked: boolean, forward: boolean): number {
+  if (holds(field, centreOf(text))) return 60;
+  const { y } = centreOf(text);
+  const level = (box: Box): boolean => (y > box.top && y < box.bottom) || holds(text, { x: text.left, y: centreOf(box).y });
+  if (level(field)) {
+    const onLeft = text.left < field.left;
+    const [from, to] = onLeft ? [text.right, field.left] : [field.right, text.left];
+    if (others.some((other) => level(other) && other.left >= from - 2 && other.right <= to + 2)) return Infinity;
+    const usual = (onLeft === forward) !== ticked;
+    return Math.max(0, to - from) / 20 + (usual ? 0 : AFTERTHOUGHT);
+  }
+  const gap = field.top - text.bottom;
+  const aligned = text.left < field.right && text.right > field.left - 8;
+  if (!aligned || gap < -heightOf(text) / 2 || gap > 48) return Infinity;
+  const claimed = others.some((other) => level(other) || (other.top >= text.bottom && other.bottom <= field.top));
+  return claimed ? Infinity : Math.max(0, gap) + (ticked ? 2 * AFTERTHOUGHT : 30);
+}
+
+function isLabel(sight: Sight, text: Text): boolean {
+  return sight.ancestry(sight.parent(text)).some((at) => isTag(at, "label"));
+}
+
+/** The run of text that a piece belongs to, as far as it goes without meeting a field. */
+function wholeCaption(sight: Sight, text: Text): string {
+  let whole: Element | undefined;
+  for (const at of sight.ancestry(sight.parent(text))) {
+    if (unshadowed(at).querySelector(FIELDS)) break;
+    whole = at;
+    if (isTag(at, "label") || !sight.style(at).display.startsWith("inline")) break;
+  }
+  const lines = whole ? textOf(sight, whole, LONGEST).split("\n") : [];
+  const piece = oneLine(text.data);
+  const caption = oneLine(lines.find((line) => line.includes(piece)) ?? piece);
+  return caption.length > LONGEST ? "" : caption;
+}
+
+function columnHeading(sight: Sight, cell: Element): string {
+  if (!isTag(cell, "td")) return "";
+  const first = cell.closest("table")?.querySelector("tr");
+  if (!first || first === cell.parentElement || [...first.cells].filter((at) => tagOf(at) === "th").length < 2) return "";
+  const heading = first.cells[cell.cellIndex];
+  return heading && !first.querySelector("td input") ? oneLine(textOf(sight, heading, LONGEST)) : "";
+}

@@ -1,0 +1,190 @@
+// An element of the page as the facts that the core decides on.
+
+import type { Element as Described, Evidence, Field, Reach } from "../../generated/types.ts";
+import { attribute, focusedElement, isTag, matches, unshadowed } from "../tree.ts";
+import { toRect } from "./box.ts";
+import { captionOf } from "./caption.ts";
+import { faceOf, replacedBy } from "./face.ts";
+import { Prober } from "./hit.ts";
+import { contentName, givenName, iconName, labelText, NAME_LIMIT, takesInput } from "./name.ts";
+import { ariaRole, evidenceOf, FIELDS, fieldOf, isCardName, isDisabled, roleOf } from "./role.ts";
+import { Surroundings } from "./surroundings.ts";
+import { oneLine, textOf } from "./text.ts";
+import { remember, type Sight } from "./visibility.ts";
+
+const TEXT_LIMIT = 300;
+/** For one element that is asked for by itself, to be read or compared. */
+export const WHOLE_TEXT_LIMIT = 20_000;
+const VALUE_LIMIT = 200_000;
+const MOST_OPTIONS = 5000;
+const SUBMIT = 'button:not([type="button"], [type="reset"]), input[type="submit"], input[type="image"]';
+/** Roles whose content is too much to be their name. */
+const REGION = /^(?:dialog|alertdialog|region|main|navigation|form|table|grid|list|listbox|menu|tree|group|tabpanel)$/;
+
+export interface Names {
+  name: string;
+  aliases: string[];
+  nicknames: string[];
+}
+
+export class Describer {
+  readonly prober: Prober;
+  readonly #surroundings: Surroundings;
+  readonly #focused: Element | null;
+  readonly #names = new Map<Element, Names>();
+  readonly #evidence = new Map<Element, Evidence>();
+
+  constructor(readonly sight: Sight) {
+    this.prober = new Prober(sight);
+    this.#surroundings = new Surroundings(sight);
+    this.#focused = focusedElement(sight.page);
+  }
+
+  evidence(element: Element): Evidence {
+    return remember(this.#evidence, element, () => evidenceOf(this.sight, element));
+  }
+
+  /** Counts an element as one that responds, on evidence found above it. */
+  credit(element: Element, evidence: Evidence): void {
+    this.#evidence.set(element, evidence);
+  }
+
+  role(element: Element): string {
+    return roleOf(element, this.evidence(element), fieldOf(this.sight, element));
+  }
+
+  names(element: Element): Names {
+    return remember(this.#names, element, () => {
+      const { sight } = this;
+      const field = matches(element, FIELDS);
+      const plain = this.evidence(element) === "plain_text";
+      const wordless = takesInput(element) || (plain && REGION.test(ariaRole(element)));
+      const text = wordless ? "" : oneLine(textOf(sight, element, NAME_LIMIT));
+      const replaced = field ? replacedBy(sight, element) : null;
+      const firm = [
+        givenName(sight, element),
+        field ? labelText(sight, element) : "",
+        replaced ? givenName(sight, replaced) : "",
+        wordless || plain ? "" : contentName(sight, element),
+        text,
+        ...["placeholder", "aria-placeholder", "data-placeholder"].map((name) => oneLine(attribute(element, name))),
+      ].filter(Boolean);
+      const labelled = firm[0] && firm[0] !== oneLine(attribute(element, "placeholder"));
+      const wordy = /[\p{L}\p{N}]/u.test(firm.join(""));
+      const soft = [
+        oneLine(attribute(element, "title")),
+        field && !(labelled && labelText(sight, element)) ? captionOf(sight, element, faceOf(sight, element) ?? element) : "",
+        !field && !plain && !wordy ? iconName(element) : "",
+        wordless ? this.#shownName(element) : "",
+      ].filter(Boolean);
+      const name = firm[0] ?? soft[0] ?? "";
+      const others = (list: string[]): string[] => [...new Set(list)].filter((other) => other !== name);
+      return { name: name.slice(0, NAME_LIMIT), aliases: others(firm), nicknames: others(soft) };
+    });
+  }
+
+  /** Whether a control has only a picture or a symbol to go by. */
+  isGuessed(element: Element): boolean {
+    const said = givenName(this.sight, element) + contentName(this.sight, element) + attribute(element, "title");
+    return !/[\p{L}\p{N}]{2}/u.test(said) && this.names(element).name !== "";
+  }
+
+  /** What a closed list shows, or the heading that a region begins with. */
+  #shownName(element: Element): string {
+    if (matches(element, 'select, [role~="combobox"]')) return oneLine(textOf(this.sight, element, 100));
+    const heading = takesInput(element) ? null : unshadowed(element).querySelector("h1, h2, h3, h4");
+    return heading ? oneLine(textOf(this.sight, heading, 100)) : "";
+  }
+
+  describe(element: Element, face: Element, reach: Reach, textLimit = TEXT_LIMIT): Described {
+    const { sight } = this;
+    const { registry, window } = sight.page;
+    const names = this.names(element);
+    const kind = fieldOf(sight, element);
+    const field = kind === "text" && isTag(element, "input") && isCardName(names.name) ? "card" : kind;
+    const { pieces, rows } = this.#surroundings.of(face);
+    const { across, down } = sight.scrolls(element);
+    const lineage = sight.ancestry(element).slice(1).reverse();
+    return {
+      id: registry.id(element),
+      role: this.role(element),
+      ...names,
+      evidence: this.evidence(element),
+      field,
+      value: contentOf(sight, element, field),
+      text: textOf(sight, face, textLimit),
+      options: isTag(element, "select") ? optionsOf(element) : [],
+      checked: checkedOf(element),
+      expanded: isTag(element, "summary") ? !!element.closest("details")?.open : flag(element, "aria-expanded"),
+      selected: isTag(element, "option") ? element.selected : flag(element, "aria-selected"),
+      disabled: isDisabled(sight, element),
+      readOnly: matches(element, '[readonly], [aria-readonly="true"]'),
+      focused: element === this.#focused,
+      invalid: matches(element, '[aria-invalid="true"], :user-invalid'),
+      scrollable: across || down,
+      href: isTag(element, "a") && typeof element.href === "string" ? element.href.slice(0, 2000) || null : null,
+      submits: this.#submits(element, field),
+      rect: toRect(sight.place(face)),
+      reach,
+      lineage: lineage.map((at) => registry.id(at)),
+      rows: rows.map((at) => registry.id(at)),
+      surroundings: pieces,
+      origin: window.origin,
+    };
+  }
+
+  #submits(element: Element, field: Field | null): string | null {
+    const form = isTag(element, "input") || isTag(element, "button") ? element.form : null;
+    if (!form) return null;
+    if (matches(element, SUBMIT)) return this.names(element).name;
+    if (!field) return null;
+    const button = unshadowed(form).querySelector(SUBMIT);
+    return button ? this.names(button).name : "";
+  }
+}
+
+function flag(element: Element, name: string): boolean | null {
+  const value = attribute(element, name);
+  return value ? value === "true" : null;
+}
+
+function checkedOf(element: Element): boolean | null {
+  if (isTag(element, "input") && /^(?:checkbox|radio)$/.test(element.type)) return element.checked;
+  const ticks = matches(element, '[role~="checkbox"], [role~="radio"], [role~="switch"]');
+  return flag(element, "aria-checked") ?? flag(element, "aria-pressed") ?? (ticks ? false : null);
+}
+
+function optionsOf(select: HTMLSelectElement): Described["options"] {
+  return [...select.options].slice(0, MOST_OPTIONS).map((option) => ({
+    label: oneLine(option.label),
+    value: option.value,
+    selected: option.selected,
+    disabled: option.matches(":disabled") || option.hidden,
+  }));
+}
+
+function contentOf(sight: Sight, element: Element, field: Field | null): string | null {
+  if (isTag(element, "select")) return [...element.selectedOptions].map((option) => oneLine(option.label)).join(", ");
+  if (isTag(element, "input") || isTag(element, "textarea")) {
+    if (field === "password") return "•".repeat(Math.min(element.value.length, VALUE_LIMIT));
+    if (field === "file") return [...((element as HTMLInputElement).files ?? [])].map((file) => file.name).join(", ");
+    if (!field) return null;
+    // An editor or a custom list draws what it holds beside an empty field.
+    const face = faceOf(sight, element);
+    const drawn = face && face !== element && field === "text" ? drawnValue(sight, element, face) : "";
+    return (isTag(element, "textarea") ? drawn || element.value : element.value || drawn).slice(0, VALUE_LIMIT);
+  }
+  if (matches(element, '[role~="slider"], [role~="spinbutton"], [role~="progressbar"]')) {
+    return attribute(element, "aria-valuenow") || attribute(element, "aria-valuetext");
+  }
+  if (field === "editor" || matches(element, '[role~="combobox"], output')) return textOf(sight, element, VALUE_LIMIT);
+  const chosen = matches(element, '[role~="listbox"]') ? [...element.querySelectorAll('[aria-selected="true"]')] : null;
+  return chosen?.map((option) => oneLine(textOf(sight, option, TEXT_LIMIT))).join(", ") ?? null;
+}
+
+function drawnValue(sight: Sight, input: Element, face: Element): string {
+  const listed = !isTag(input, "textarea") && !textOf(sight, face, 1);
+  const widget = (listed && sight.parent(face)) || face;
+  const trimming = '[class*="gutter"], [class*="line-number"], [class*="placeholder"], [id$="placeholder"], label';
+  return textOf(sight, widget, VALUE_LIMIT, (part) => matches(part, trimming)).replaceAll("\u200b", "");
+}

@@ -1,0 +1,96 @@
+// Hidden inputs, and the visible widgets that stand for them.
+
+import { attribute, isTag, matches, tagOf, unshadowed } from "../tree.ts";
+import { areaOf, heightOf, widthOf } from "./box.ts";
+import { DECLARED, FIELDS } from "./role.ts";
+import { remember, type Sight } from "./visibility.ts";
+
+const WIDGET = '[role~="combobox"], [role~="listbox"], [contenteditable="true"], textarea';
+const KEY_CATCHER = 'textarea, [role~="combobox"], [aria-autocomplete], [autocomplete="one-time-code"]';
+/** The most that one styled control takes up, in square pixels. */
+const WIDGET_AREA = 120_000;
+
+const labelIndexes = new WeakMap<Sight, Map<Node, Map<string, HTMLLabelElement[]>>>();
+
+/** As `labels`, which searches the whole document again for every control. */
+export function labelsOf(sight: Sight, control: Element): HTMLLabelElement[] {
+  const around = unshadowed(control).closest("label");
+  const labels = around?.control === control ? [around] : [];
+  const id = attribute(control, "id");
+  if (!id || !matches(control, FIELDS)) return labels;
+  const indexes = labelIndexes.get(sight) ?? new Map<Node, Map<string, HTMLLabelElement[]>>();
+  labelIndexes.set(sight, indexes);
+  const root = control.getRootNode() as Document | ShadowRoot;
+  const index = remember(indexes, root, () => {
+    const byId = new Map<string, HTMLLabelElement[]>();
+    for (const label of root.querySelectorAll("label")) remember(byId, label.htmlFor, () => []).push(label);
+    return byId;
+  });
+  // Where an id is used twice, its labels belong to the first.
+  return root.getElementById(id) === control ? [...new Set([...labels, ...(index.get(id) ?? [])])] : labels;
+}
+
+/** What a person sees and points at for this element: itself, its widget, or nothing. */
+export function faceOf(sight: Sight, element: Element): Element | null {
+  const shows = sight.shows(element);
+  if (!/^(?:input|select|textarea)$/.test(tagOf(element))) return shows ? element : null;
+  const box = sight.box(element);
+  if (shows && widthOf(box) > 4 && heightOf(box) > 4) return element;
+  return widgetFor(sight, element) ?? (shows ? element : null);
+}
+
+function widgetFor(sight: Sight, input: Element): Element | null {
+  const ticked = matches(input, '[type="checkbox"], [type="radio"]');
+  if (ticked || matches(input, '[type="file"]')) {
+    // A copy for the form to submit, beside a widget that speaks for itself.
+    if (ticked && sight.parent(input)?.querySelector('[role="checkbox"], [role="switch"], [role="radio"]')) {
+      if (attribute(input, "aria-hidden") === "true") return null;
+    }
+    return labelsOf(sight, input).find((label) => sight.shows(label)) ?? wrapperOf(sight, input, 1, WIDGET_AREA);
+  }
+  if (isTag(input, "select")) {
+    if (replacementOf(sight, input)) return null;
+    const next = input.nextElementSibling;
+    const imitates = next && /select|chosen|dropdown/i.test(attribute(next, "class")) && sight.shows(next);
+    return imitates ? next : wrapperOf(sight, input, 1, WIDGET_AREA);
+  }
+  if (matches(input, '[type="range"]')) return wrapperOf(sight, input, 1, WIDGET_AREA);
+  // Editors and custom lists catch keys in a field that they keep out of sight.
+  return matches(input, KEY_CATCHER) ? wrapperOf(sight, input, 3, Infinity) : null;
+}
+
+/** The visible element that is drawn around an input that is laid out but see-through or tiny. */
+function wrapperOf(sight: Sight, input: Element, levels: number, mostArea: number): Element | null {
+  const { display, visibility } = sight.style(input);
+  if (display === "none" || visibility !== "visible") return null;
+  for (const at of sight.ancestry(input).slice(1, levels + 1)) {
+    if (sight.isConcealed(at) || /^(?:body|form)$/.test(tagOf(at))) return null;
+    const box = sight.box(at);
+    if (widthOf(box) <= 4 || (widthOf(box) <= 8 && heightOf(box) <= 8)) continue;
+    if (heightOf(box) <= 4 && sight.style(at).overflow === "visible") continue;
+    const alone = [...at.querySelectorAll(FIELDS)].every((field) => field === input || !sight.shows(field));
+    return alone && heightOf(box) > 4 && areaOf(box) <= mostArea && sight.shows(at) ? at : null;
+  }
+  return null;
+}
+
+/** The ARIA widget that a library has put in a hidden select's place. */
+function replacementOf(sight: Sight, select: HTMLSelectElement): Element | null {
+  const next = select.nextElementSibling;
+  const nearby = [select.closest(WIDGET), select.previousElementSibling, next, next?.querySelector(WIDGET)];
+  return nearby.find((at) => at?.matches(WIDGET) && sight.shows(at)) ?? null;
+}
+
+/** The hidden field that a widget replaces, and whose label it inherits. */
+export function replacedBy(sight: Sight, widget: Element): Element | null {
+  const hidden = (at: Element | null): at is Element =>
+    !!at && matches(at, 'select, textarea, input[type="text"], input[type="hidden"][id]') && !sight.shows(at);
+  const inner = widget.querySelector("select");
+  if (hidden(inner)) return inner;
+  for (const at of sight.ancestry(widget).slice(0, 6)) {
+    const before = unshadowed(at).previousElementSibling;
+    if (hidden(before)) return before;
+    if (before && (matches(before, `label, ${DECLARED}`) || unshadowed(before).querySelector(FIELDS))) break;
+  }
+  return null;
+}

@@ -1,0 +1,63 @@
+// What one frame reports, in its own viewport's pixels. tab/see.ts makes one page of these.
+
+import type { Cover, CssPoint, CssRect, Element as Described, Reach } from "../../generated/types.ts";
+import { attribute, isTag, tagOf } from "../tree.ts";
+import { type Box, enclose, widthOf } from "./box.ts";
+import type { Sight } from "./visibility.ts";
+
+/** A frame element: the opening through which a child frame shows. */
+export interface Portal {
+  id: string;
+  url: string;
+  /** Where the child's viewport begins, and how much it is enlarged. */
+  origin: CssPoint;
+  scale: number;
+  /** The part that is in view. */
+  view: Box;
+  lineage: string[];
+}
+
+export interface Findings {
+  /** In reading order. */
+  items: ({ element: Described } | { portal: Portal; reach: Reach })[];
+  anchors: Described[];
+  covers: Cover[];
+  /** With `FRAME_MARK` where each portal's text goes. */
+  text: string;
+  ink: CssRect[];
+  truncated: boolean;
+  problem: string | null;
+}
+
+/** A character that Unicode keeps for a program's own use. */
+export const FRAME_MARK = "\ufdd0";
+
+export function noFindings(): Findings {
+  return { items: [], anchors: [], covers: [], text: "", ink: [], truncated: false, problem: null };
+}
+
+export function isFrame(element: Element): element is HTMLIFrameElement {
+  return /^i?frame$/.test(tagOf(element)) || (isTag(element, "object") && !!element.contentWindow);
+}
+
+export function portalOf(sight: Sight, frame: Element): Portal {
+  const { registry } = sight.page;
+  const port = sight.port(frame);
+  const { paddingLeft, paddingTop } = sight.style(frame);
+  const scale = widthOf(port) > 0 ? sight.scale(frame).x : 1;
+  const inset = (padding: string): number => (Number.parseFloat(padding) || 0) * scale;
+  const lineage = sight.ancestry(frame).reverse();
+  return {
+    id: registry.id(frame),
+    url: attribute(frame, "src").slice(0, 200) || "about:blank",
+    origin: { x: port.left + inset(paddingLeft), y: port.top + inset(paddingTop) },
+    scale,
+    view: plain(enclose(sight.boxesInView(frame))),
+    lineage: lineage.map((at) => registry.id(at)),
+  };
+}
+
+/** A `DOMRect` does not survive every browser's messaging. */
+function plain({ left, top, right, bottom }: Box): Box {
+  return { left, top, right, bottom };
+}

@@ -1,0 +1,61 @@
+// Which frame element a child frame shows through. Chromium does not say, so the frames work it out between them.
+
+import type { Page } from "../page.ts";
+import { Contents } from "./contents.ts";
+import { isFrame } from "./findings.ts";
+
+const GREETING = "surefoot:frame:";
+const PATIENCE = 1000;
+
+export class Kinship {
+  readonly #greeted = new Map<string, MessageEventSource | null>();
+  readonly #waiting = new Set<() => void>();
+
+  constructor(
+    readonly page: Page,
+    signal: AbortSignal,
+  ) {
+    const hear = (event: MessageEvent): void => {
+      if (typeof event.data !== "string" || !event.data.startsWith(GREETING)) return;
+      event.stopImmediatePropagation();
+      if (this.#greeted.size > 200) this.#greeted.clear();
+      if (!this.#greeted.has(event.data)) this.#greeted.set(event.data, event.source);
+      for (const wake of this.#waiting) wake();
+    };
+    page.window.addEventListener("message", hear, { capture: true, signal });
+  }
+
+  /** In the child: its index among its parent's frames. One in a shadow root has none, and greets its parent instead. */
+  introduce(token: string): number {
+    const { window } = this.page;
+    for (let index = 0; index < window.parent.length; index++) if (window.parent[index] === window) return index;
+    window.parent.postMessage(GREETING + token, "*");
+    return -1;
+  }
+
+  /** In the parent: the id of the frame element of the child that introduced itself so. */
+  async recognise(index: number, token: string): Promise<string | null> {
+    const { page } = this;
+    const child = index >= 0 ? page.window[index] : await this.#greeter(GREETING + token);
+    const selector = "iframe, frame, object";
+    const frames = index >= 0 ? [...page.document.querySelectorAll(selector)] : new Contents(page).select(selector);
+    const owner = child && frames.find((frame) => isFrame(frame) && frame.contentWindow === child);
+    return owner ? page.registry.id(owner) : null;
+  }
+
+  async #greeter(greeting: string): Promise<MessageEventSource | null | undefined> {
+    await new Promise<void>((resolve) => {
+      const finish = (): void => {
+        this.#waiting.delete(check);
+        resolve();
+      };
+      const check = (): void => {
+        if (this.#greeted.has(greeting)) finish();
+      };
+      this.#waiting.add(check);
+      setTimeout(finish, PATIENCE);
+      check();
+    });
+    return this.#greeted.get(greeting);
+  }
+}

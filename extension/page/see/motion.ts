@@ -1,0 +1,84 @@
+// Whether an element is on its way somewhere. Where nothing gives cause to think so, finding out takes no time.
+
+import type { Page } from "../page.ts";
+import { isElement } from "../tree.ts";
+import type { Box } from "./box.ts";
+import { Sight } from "./visibility.ts";
+
+const GEOMETRY = /^(?:transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|gridTemplate|flex)|width$|height$/i;
+/** How long after a script restyled something it is still taken to be animating it. */
+const RECENT = 120;
+/** Longer than the tick of a script that animates on a timer. */
+const SAMPLE = 55;
+/** An animation with longer than this to run is scenery. */
+const LONGEST = 10_000;
+const MOST_STIRRED = 200;
+
+export class Motion {
+  /** When each element was last restyled or scrolled by the page. */
+  readonly #stirred = new Map<Element, number>();
+
+  constructor(
+    readonly page: Page,
+    signal: AbortSignal,
+  ) {
+    const observer = new page.window.MutationObserver((records) => {
+      for (const { target } of records.slice(-MOST_STIRRED)) this.#stir(target);
+    });
+    observer.observe(page.document, { subtree: true, attributeFilter: ["style", "transform"] });
+    signal.addEventListener("abort", () => observer.disconnect());
+    page.document.addEventListener("scroll", ({ target }) => this.#stir(target as Node), { capture: true, signal });
+  }
+
+  async isMoving(element: Element): Promise<boolean> {
+    const sight = new Sight(this.page);
+    const line = new Set(sight.ancestry(element));
+    const animated = this.#animated(element);
+    if (animated.some((target) => line.has(target))) return true;
+    const now = performance.now();
+    const stirred = [...this.#stirred].flatMap(([target, at]) => (now - at < RECENT ? [target] : []));
+    const pushes = (other: Element): boolean =>
+      other.isConnected &&
+      !/absolute|fixed/.test(sight.style(other).position) &&
+      sight.box(other).top < sight.box(element).top;
+    if (![...animated, ...stirred].some((other) => line.has(other) || pushes(other))) return false;
+    const before = sight.box(element);
+    await this.pause(SAMPLE);
+    return hasMoved(before, new Sight(this.page).box(element));
+  }
+
+  /** Until the page has drawn again. A hidden tab never draws, and its timers are slowed to a second. */
+  async pause(atLeast = 0): Promise<void> {
+    const { window, document } = this.page;
+    if (document.hidden) return;
+    if (atLeast > 0) await new Promise((resolve) => setTimeout(resolve, atLeast));
+    await new Promise((resolve) => {
+      window.requestAnimationFrame(() => (atLeast > 0 ? resolve(0) : window.requestAnimationFrame(resolve)));
+      // A frame that is out of view gets no animation frames either.
+      setTimeout(resolve, 100);
+    });
+  }
+
+  #stir(node: Node): void {
+    if (this.#stirred.size > MOST_STIRRED) this.#stirred.clear();
+    this.#stirred.set(isElement(node) ? node : this.page.document.documentElement, performance.now());
+  }
+
+  /** The elements whose place or size a finite animation is changing. */
+  #animated(element: Element): Element[] {
+    const root = element.getRootNode() as Document | ShadowRoot;
+    const animations = new Set([this.page.document, root].flatMap((scope) => [...scope.getAnimations()]));
+    return [...animations].flatMap((animation) => {
+      const effect = animation.effect as KeyframeEffect | null;
+      if (animation.playState !== "running" || !effect?.target || effect.pseudoElement) return [];
+      const { endTime, localTime } = effect.getComputedTiming();
+      if (!(Number(endTime) - Number(localTime) < LONGEST)) return [];
+      const moves = [...effect.getKeyframes()].some((frame) => Object.keys(frame).some((key) => GEOMETRY.test(key)));
+      return moves ? [effect.target] : [];
+    });
+  }
+}
+
+function hasMoved(a: Box, b: Box): boolean {
+  return Math.hypot(a.left + a.right - b.left - b.right, a.top + a.bottom - b.top - b.bottom) > 0.5;
+}

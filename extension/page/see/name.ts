@@ -1,0 +1,125 @@
+// The accessible name. A library's would miss closed roots, and search the whole document for every button's labels.
+
+import { attribute, childrenOf, isElement, isTag, isText, matches, tagOf, unshadowed } from "../tree.ts";
+import { labelsOf } from "./face.ts";
+import { FIELDS } from "./role.ts";
+import { generatedText, OPAQUE, oneLine } from "./text.ts";
+import type { Sight } from "./visibility.ts";
+
+export const NAME_LIMIT = 300;
+
+/** The name that the page gives outright: by ARIA, a label or an attribute. */
+export function givenName(sight: Sight, element: Element): string {
+  return oneLine(
+    referencedName(sight, element) ||
+      attribute(element, "aria-label").trim() ||
+      labelText(sight, element) ||
+      nativeName(sight, element),
+  );
+}
+
+/** The given name, else the content, else the title. */
+export function nameOf(sight: Sight, element: Element): string {
+  const content = (): string => (takesInput(element) ? "" : contentName(sight, element));
+  return givenName(sight, element) || content() || oneLine(attribute(element, "title"));
+}
+
+/** What it holds is its value, not its name. */
+export function takesInput(element: Element): boolean {
+  return matches(element, FIELDS) && !matches(element, '[role~="checkbox"], [role~="radio"], [role~="switch"]');
+}
+
+export function labelText(sight: Sight, element: Element): string {
+  return labelsOf(sight, element)
+    .map((label) => contentName(sight, label, element))
+    .join(" ")
+    .trim();
+}
+
+function referencedName(sight: Sight, element: Element): string {
+  const ids = attribute(element, "aria-labelledby").trim();
+  if (!ids) return "";
+  const root = unshadowed(element).getRootNode() as Document | ShadowRoot;
+  const names = ids.split(/\s+/).map((id) => {
+    const label = root.getElementById(id);
+    if (!label || (takesInput(element) && sight.isWithin(label, element))) return "";
+    if (attribute(label, "aria-label")) return attribute(label, "aria-label");
+    if (takesInput(label)) return "";
+    return sight.isConcealed(label) ? (label.textContent ?? "").slice(0, NAME_LIMIT) : contentName(sight, label);
+  });
+  return names.join(" ").trim();
+}
+
+function nativeName(sight: Sight, element: Element): string {
+  if (isTag(element, "input")) {
+    if (element.type === "image") return element.alt;
+    if (element.type === "submit") return element.value || "Submit";
+    if (element.type === "reset") return element.value || "Reset";
+    return element.type === "button" ? element.value : "";
+  }
+  if (isTag(element, "img")) return element.alt;
+  if (isTag(element, "option")) return element.label;
+  const part = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" }[tagOf(element)];
+  const caption = typeof part === "string" ? element.querySelector(`:scope > ${part}`) : null;
+  if (!caption) return "";
+  return part === "title" ? (caption.textContent ?? "") : contentName(sight, caption);
+}
+
+/** The words inside an element, those for screen readers too. */
+export function contentName(sight: Sight, root: Element, except?: Element): string {
+  let name = "";
+  const read = (element: Element): void => {
+    const visible = sight.style(element).visibility === "visible";
+    if (visible) name += generatedText(sight, element, "::before");
+    for (const child of childrenOf(sight.page, element)) {
+      if (name.length > NAME_LIMIT) return;
+      if (isText(child) && visible) name += child.data.replace(/\s+/g, " ");
+      if (!isElement(child) || child === except || isLeftOut(sight, child)) continue;
+      const own = attribute(child, "aria-label") || nativeName(sight, child);
+      const gap = own || isTag(child, "br") || !/^(?:inline|contents)$/.test(sight.style(child).display) ? " " : "";
+      name += gap + own;
+      if (!own) read(child);
+      name += gap;
+    }
+    if (visible) name += generatedText(sight, element, "::after");
+  };
+  read(root);
+  return oneLine(name.replace(/\p{Co}/gu, "")).slice(0, NAME_LIMIT);
+}
+
+function isLeftOut(sight: Sight, element: Element): boolean {
+  return (
+    OPAQUE.test(tagOf(element)) ||
+    sight.style(element).display === "none" ||
+    matches(element, '[aria-hidden="true"], [role="menu"], [role="treeitem"] > [role="group"], desc') ||
+    takesInput(element)
+  );
+}
+
+const ICON = /(?:^|[-_:])(?:fa|bi|mdi|ti|pi|ri|ion|icon|icons|ico|glyphicon|lucide|feather|octicon|anticon)[-_:]+(.+)/;
+const ICON_STYLE = /^(?:solid|regular|light|brands|fw|[a-z]{2}|\dx|only|button|btn|small|large|left|right|wrapper)$/;
+const DEED = /close|delete|remove|trash|search|menu|edit|settings|next|prev|back|add|share|star|like|reply|send|play/i;
+
+/** A guess at what a picture on a control shows, from the names that the page's code has for it. */
+export function iconName(element: Element): string {
+  const parts = [element, ...[...unshadowed(element).querySelectorAll("*")].slice(0, 6)];
+  const guesses = parts.flatMap((part) => [
+    attribute(part, "title"),
+    attribute(part, "data-icon"),
+    /^(\w+)Icon$/.exec(attribute(part, "data-testid"))?.[1] ?? "",
+    ...attribute(part, "class")
+      .split(/\s+/)
+      .map((token) => ICON.exec(token)?.[1] ?? /^(\w+)-icon$/.exec(token)?.[1] ?? ""),
+    tagOf(part) === "use" ? iconFile(attribute(part, "href") || attribute(part, "xlink:href")) : "",
+    matches(part, 'img, [type="image"]') ? iconFile(attribute(part, "src")) : "",
+  ]);
+  const guess =
+    guesses.find((word) => word && !ICON_STYLE.test(word)) ??
+    DEED.exec(`${attribute(element, "class")} ${attribute(element, "id")}`)?.[0];
+  return oneLine((guess ?? "").replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ")).slice(0, 60);
+}
+
+function iconFile(address: string): string {
+  if (/^(?:data|blob):/.test(address)) return "";
+  return /(?:icon[-_])?([a-z][a-z_-]{2,30})(?:\.\w+)?(?:\?.*)?$/i.exec(address.split(/[/#]/).at(-1) ?? "")?.[1] ?? "";
+}

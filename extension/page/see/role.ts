@@ -1,0 +1,108 @@
+// What an element is, and how strong the evidence is that it responds.
+
+import { getRole } from "dom-accessibility-api";
+import type { Evidence, Field } from "../../generated/types.ts";
+import { LISTENS } from "../hooks/seeing.ts";
+import { attribute, isTag, matches, tagOf, unshadowed } from "../tree.ts";
+import type { Sight } from "./visibility.ts";
+
+const WIDGETS = [
+  ...["button", "link", "checkbox", "radio", "switch", "tab", "option", "treeitem", "slider", "spinbutton"],
+  ...["menuitem", "menuitemcheckbox", "menuitemradio", "textbox", "searchbox", "combobox"],
+];
+const EDITABLE = '[contenteditable]:not([contenteditable="false"])';
+const NATIVE = `a[href], button, input:not([type="hidden"]), select, textarea, summary, option, ${EDITABLE}`;
+/** Elements that say they are controls. */
+export const DECLARED = [NATIVE, ...WIDGETS.map((role) => `[role~="${role}"]`)].join(", ");
+export const FIELDS = [
+  'input:not([type="hidden"], [type="button"], [type="submit"], [type="reset"], [type="image"]), select, textarea',
+  EDITABLE,
+  ...["textbox", "searchbox", "combobox", "checkbox", "radio", "switch", "slider", "spinbutton"].map(
+    (role) => `[role~="${role}"]`,
+  ),
+].join(", ");
+
+const PRESS_ATTRIBUTES =
+  '[onclick], [ondblclick], [onmousedown], [ng-click], [data-ng-click], [data-action*="click"], [hx-get], [hx-post], ' +
+  '[data-bs-toggle], [data-toggle], [draggable="true"], [aria-haspopup]:not([aria-haspopup="false"]), [aria-expanded]';
+const CARD = /cc-(?:number|csc|exp)|card.?(?:num|no\b|code)|credit.?card|ccnum|\bcv[vc]2?\b|\bcsc\b|security.?code/i;
+const INPUT_FIELDS: Record<string, Field | null> = {
+  ...{ range: "slider", file: "file", checkbox: null, radio: null, button: null, submit: null, reset: null, image: null },
+  ...{ date: "picker", time: "picker", month: "picker", week: "picker", color: "picker", "datetime-local": "picker" },
+};
+
+/** A "show password" button changes a field's type, not what it holds. */
+const passwords = new WeakSet<Element>();
+
+export function isDeclared(element: Element): boolean {
+  return matches(element, DECLARED) || isDesignMode(element);
+}
+
+export function evidenceOf(sight: Sight, element: Element): Evidence {
+  if (matches(element, NATIVE) || isDesignMode(element)) return "native";
+  if (matches(element, DECLARED)) return "role";
+  if (/^(?:html|body|form|iframe|slot)$/.test(tagOf(element))) return "plain_text";
+  if (isTag(element, "label") && element.control) return "plain_text";
+  if (matches(element, PRESS_ATTRIBUTES) || listens(sight, element)) return "listener";
+  return hasOwnPointer(sight, element) ? "cursor" : "plain_text";
+}
+
+function listens({ page }: Sight, element: Element): boolean {
+  return !element.dispatchEvent(new page.window.Event(LISTENS, { cancelable: true }));
+}
+
+/** A cursor is inherited, so only the outermost element that has it counts. */
+export function hasOwnPointer(sight: Sight, element: Element): boolean {
+  const { cursor } = sight.style(element);
+  if (!/^(?:pointer|grab|move)$/.test(cursor)) return false;
+  const parent = sight.parent(element);
+  return !parent || sight.style(parent).cursor !== cursor;
+}
+
+function isDesignMode(element: Element): boolean {
+  return isTag(element, "body") && element.ownerDocument.designMode === "on";
+}
+
+/** The ARIA role, or "" for an element that has none worth saying. */
+export function ariaRole(element: Element): string {
+  const role = getRole(unshadowed(element)) ?? "";
+  return /^(?:generic|presentation|none|document|paragraph)$/.test(role) ? "" : role;
+}
+
+export function roleOf(element: Element, evidence: Evidence, field: Field | null): string {
+  const role = ariaRole(element);
+  if (field && !WIDGETS.includes(role) && role !== "listbox") return field === "file" ? "button" : "textbox";
+  if (evidence === "plain_text") return role || "text";
+  if (evidence === "native" || evidence === "role") return role || (isTag(element, "a") ? "link" : "button");
+  if (isTag(element, "canvas")) return "img";
+  return role || (isTag(element, "a") ? "link" : "button");
+}
+
+export function fieldOf(sight: Sight, element: Element): Field | null {
+  if (isTag(element, "select")) return "select";
+  if (isTag(element, "textarea")) return "text";
+  if (isTag(element, "input")) {
+    const special = INPUT_FIELDS[element.type];
+    if (special !== undefined) return special;
+    const clues = ["autocomplete", "name", "id", "aria-label", "placeholder"].map((name) => attribute(element, name));
+    const masked = /disc|circle|square/.test(sight.style(element).getPropertyValue("-webkit-text-security"));
+    if (element.type === "password" || masked || clues[0]?.includes("password")) passwords.add(element);
+    if (passwords.has(element)) return "password";
+    return clues.some(isCardName) ? "card" : "text";
+  }
+  if (matches(element, EDITABLE) || isDesignMode(element)) return "editor";
+  if (matches(element, '[role~="slider"]')) return "slider";
+  return matches(element, '[role~="textbox"], [role~="searchbox"]') ? "editor" : null;
+}
+
+export function isCardName(name: string): boolean {
+  return CARD.test(name.replaceAll("_", "-"));
+}
+
+export function isDisabled(sight: Sight, element: Element): boolean {
+  if (matches(element, "a.disabled, .btn.disabled") || (isTag(element, "label") && element.control?.matches(":disabled"))) {
+    return true;
+  }
+  // A disabled fieldset disables its controls, which `:disabled` knows, but not its links or its legend.
+  return sight.ancestry(element).some((at) => matches(at, ':disabled:not(fieldset), [aria-disabled="true"]'));
+}

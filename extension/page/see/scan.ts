@@ -1,0 +1,133 @@
+// A walk over what is in view, whose cost follows the viewport and not the page.
+
+import { elementAt, focusedElement, isElement, isText, unshadowed } from "../tree.ts";
+import { type Box, heightOf, overlaps, probesOf, widthOf } from "./box.ts";
+import { readableChildren } from "./text.ts";
+import type { Sight } from "./visibility.ts";
+
+/** More children than this are narrowed down by their places. */
+const LONG_LIST = 120;
+const SAMPLES = 12;
+/** So many children at each end of a long list are still looked at: that is where bars and dialogs are put. */
+const ENDS = 12;
+/** How many elements out of view are searched for parts that float into it. */
+const STRAY_BUDGET = 1500;
+
+export interface Visitor {
+  /** Also called for a field that is hidden, since a widget may stand for it. */
+  open(element: Element): void;
+  close(element: Element): void;
+  text(node: Text): void;
+}
+
+export function scanViewport(sight: Sight, visitor: Visitor): void {
+  const leads = findLeads(sight);
+  const visit = (element: Element): void => {
+    visitor.open(element);
+    if (!sight.isConcealed(element)) {
+      for (const child of childrenInView(sight, element, leads)) {
+        if (isText(child)) visitor.text(child);
+        else if (isElement(child) && (leads.has(child) || mayShow(sight, child))) visit(child);
+      }
+    }
+    visitor.close(element);
+  };
+  visit(sight.page.document.documentElement);
+}
+
+/** Whether it, or content that overflows it, reaches into the viewport. */
+function mayShow(sight: Sight, element: Element): boolean {
+  const box = sight.box(element);
+  if (widthOf(box) <= 2 || heightOf(box) <= 2 || overlaps(box, sight.viewport)) return true;
+  const { scrollWidth, scrollHeight } = unshadowed(element);
+  const [right, bottom] = [Math.max(box.right, box.left + scrollWidth), Math.max(box.bottom, box.top + scrollHeight)];
+  return overlaps({ left: box.left, top: box.top, right, bottom }, sight.viewport);
+}
+
+/** The ancestries of elements that are in view although what contains them is not. */
+function findLeads(sight: Sight): Set<Element> {
+  const { page } = sight;
+  const found = [focusedElement(page)];
+  const queue: Element[] = [page.document.documentElement];
+  let complete = true;
+  for (const element of queue) {
+    const { position, display } = sight.style(element);
+    if (display === "none") continue;
+    if (position !== "static" && overlaps(sight.box(element), sight.viewport)) found.push(element);
+    const children = readableChildren(sight, element);
+    const whole = children.length <= LONG_LIST && queue.length < STRAY_BUDGET;
+    complete &&= whole || children.length === 0;
+    if (queue.length >= STRAY_BUDGET) continue;
+    for (const child of whole ? children : endsOf(children).flat()) {
+      if (!isElement(child)) continue;
+      sight.adopt(child, element);
+      queue.push(child);
+    }
+  }
+  if (!complete) found.push(...probesOf(sight.viewport).map(({ x, y }) => elementAt(page, x, y)));
+  return new Set(found.flatMap((element) => sight.ancestry(element)));
+}
+
+function endsOf(children: ArrayLike<Node>): [Node[], Node[]] {
+  const { length } = children;
+  return [slice(children, 0, Math.min(ENDS, length)), slice(children, Math.max(ENDS, length - ENDS), length)];
+}
+
+function slice(children: ArrayLike<Node>, from: number, to: number): Node[] {
+  return Array.from({ length: Math.max(0, to - from) }, (_, index) => children[from + index] as Node);
+}
+
+function childrenInView(sight: Sight, parent: Element, leads: Set<Element>): Node[] {
+  const children = readableChildren(sight, parent);
+  const { length } = children;
+  let kept = slice(children, 0, length <= LONG_LIST ? length : 0);
+  if (length > LONG_LIST) {
+    const [from, to] = narrow(sight, children, sight.inside(parent).view);
+    const [head, tail] = endsOf(children);
+    const inOrder = new Set([...head, ...slice(children, from, to), ...tail]);
+    kept = [...inOrder, ...[...leads].filter((lead) => sight.parent(lead) === parent && !inOrder.has(lead))];
+  }
+  for (const child of kept) sight.adopt(child, parent);
+  return kept;
+}
+
+/** The stretch of a long list that can be in view, as long as samples show it running down the page. */
+function narrow(sight: Sight, children: ArrayLike<Node>, view: Box): [number, number] {
+  let [from, to] = [ENDS, children.length - ENDS];
+  while (to - from > SAMPLES * 2) {
+    const step = (to - from) / SAMPLES;
+    const samples = Array.from({ length: SAMPLES }, (_, n) => sampleAt(sight, children, Math.floor(from + n * step), step));
+    const laid = samples.filter((sample) => sample !== undefined);
+    if (laid.some(({ box }, n) => box.bottom < (laid[n - 1]?.box.top ?? -Infinity))) break;
+    // Neighbours on one line may differ in height, so the cut is made well outside the view.
+    const start = laid.findLast(({ box }) => box.bottom + heightOf(box) < view.top)?.index ?? from;
+    const end = laid.find(({ box }) => box.top - heightOf(box) > view.bottom)?.index ?? to;
+    if (start === from && end === to) break;
+    [from, to] = [start, end];
+  }
+  return [from, to];
+}
+
+function sampleAt(sight: Sight, children: ArrayLike<Node>, first: number, span: number) {
+  for (let index = first; index < first + Math.min(span - 1, 20); index++) {
+    const child = children[index];
+    const box = child && (isElement(child) || (isText(child) && child.data.trim())) ? sight.box(child as Element) : null;
+    if (box && heightOf(box) > 0) return { index, box };
+  }
+  return undefined;
+}
+
+/** The part of a text node that is in view. One node can hold a whole log. */
+export function textInView(sight: Sight, node: Text): { start: number; end: number } {
+  if (node.length < 1000) return { start: 0, end: node.length };
+  const firstBelow = (line: number): number => {
+    let [low, high] = [0, node.length];
+    while (high - low > 20) {
+      const middle = (low + high) >> 1;
+      if ((sight.lines(node, middle, middle + 10)[0]?.bottom ?? -Infinity) < line) low = middle;
+      else high = middle;
+    }
+    return low;
+  };
+  return { start: firstBelow(sight.viewport.top), end: Math.min(node.length, firstBelow(sight.viewport.bottom) + 200) };
+}

@@ -1,0 +1,79 @@
+// What tells one of several like elements from the others: the row, card or dialog that it is in.
+
+import { attribute, isElement, isText, matches, tagOf, unshadowed } from "../tree.ts";
+import { DIALOG } from "./hit.ts";
+import { isDeclared } from "./role.ts";
+import { oneLine, readableChildren } from "./text.ts";
+import { remember, type Sight } from "./visibility.ts";
+
+const RECORD = 'tr, li, article, [role="row"], [role="listitem"], [role="article"]';
+const MOST_PIECES = 6;
+const MOST_NODES = 120;
+
+export class Surroundings {
+  readonly #pieces = new Map<Element, Text[]>();
+  readonly #records = new Map<Element, boolean>();
+
+  constructor(readonly sight: Sight) {}
+
+  /** The other pieces of text in the element's row, and the ancestors that are one of several like rows. */
+  of(element: Element): { pieces: string[]; rows: Element[] } {
+    const { sight } = this;
+    const line = sight.ancestry(element).filter((at) => !matches(at, "html, body"));
+    const others = (at: Element): Text[] => this.#piecesIn(at).filter((text) => !sight.isWithin(sight.parent(text), element));
+    const worded = line.findIndex((at) => this.#piecesIn(at).length > 0 && !(at === element && isDeclared(at)));
+    const rows = worded < 0 ? [] : line.slice(worded).filter((at) => this.#isRecord(at));
+    const nearest = line.findIndex((at) => others(at).length > 0);
+    const around = nearest < 0 ? [] : line.slice(nearest, nearest + 4);
+    const group = around.find((at) => this.#isRecord(at) || matches(at, DIALOG)) ?? around[0];
+    const pieces = group ? others(group) : this.#textBefore(element);
+    return { pieces: pieces.map((text) => oneLine(text.data).slice(0, 100)), rows };
+  }
+
+  /** The first visible texts, leaving out those of buttons, which like rows have in common. */
+  #piecesIn(root: Element): Text[] {
+    return remember(this.#pieces, root, () => {
+      const pieces: Text[] = [];
+      let nodes = 0;
+      const read = (element: Element): void => {
+        for (const child of readableChildren(this.sight, element)) {
+          if (pieces.length >= MOST_PIECES || nodes++ > MOST_NODES) return;
+          this.sight.adopt(child, element);
+          if (isText(child) && /[\p{L}\p{N}]/u.test(child.data) && this.sight.showsText(child)) pieces.push(child);
+          if (isElement(child) && (!isDeclared(child) || isTitleLink(child))) read(child);
+        }
+      };
+      read(root);
+      return pieces;
+    });
+  }
+
+  #textBefore(element: Element): Text[] {
+    let node = unshadowed(element).previousSibling;
+    for (let count = 0; node && count < 6; count++, node = unshadowed(node).previousSibling) {
+      if (isText(node) && node.data.trim()) return [node];
+      if (isElement(node) && !isDeclared(node) && this.#piecesIn(node).length > 0) return this.#piecesIn(node);
+    }
+    return [];
+  }
+
+  #isRecord(element: Element): boolean {
+    return remember(this.#records, element, () => {
+      if (matches(element, RECORD)) return true;
+      const { previousElementSibling, nextElementSibling, firstElementChild } = unshadowed(element);
+      if (!firstElementChild || matches(element, "td, th")) return false;
+      return [previousElementSibling, nextElementSibling].some((other) => other && build(other) === build(element));
+    });
+  }
+}
+
+/** A row is often named by a link: in its first cell, or in a heading. */
+function isTitleLink(element: Element): boolean {
+  return matches(element, "td:first-child > a, td:nth-child(2):not(:last-child) > a, :is(th, h1, h2, h3, h4, h5) a");
+}
+
+/** Rows made from one template agree in this. */
+function build(element: Element): string {
+  const mark = (at: Element | null): string => (at ? `${tagOf(at)}.${attribute(at, "class").split(" ")[0]}` : "");
+  return `${mark(element)} ${mark(unshadowed(element).firstElementChild)}`;
+}

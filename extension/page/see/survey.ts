@@ -1,0 +1,117 @@
+// One frame's answer to each scope.
+
+import type { CssPoint, Scope } from "../../generated/types.ts";
+import { elementAt, focusedElement, isElement, isTag, matches } from "../tree.ts";
+
+import { Contents } from "./contents.ts";
+import { Describer, WHOLE_TEXT_LIMIT } from "./describe.ts";
+import { faceOf } from "./face.ts";
+import { type Findings, isFrame, noFindings, portalOf } from "./findings.ts";
+import { DECLARED, isDeclared } from "./role.ts";
+import { surveyViewport } from "./viewport.ts";
+import type { Sight } from "./visibility.ts";
+import { findWanted, MOST_MATCHES } from "./wanted.ts";
+
+const OPTION = '[role~="option"], [role^="menuitem"], [role~="treeitem"]';
+const MOST_OPTIONS = 1000;
+/** With no more matches than this, each is hit-tested, and its whole text is read. */
+const FEW = 30;
+
+export function surveyFrame(sight: Sight, scope: Scope): Findings {
+  const describer = new Describer(sight);
+  const { page } = sight;
+  const one = (element: Element | null | undefined): Findings => report(describer, element ? [element] : []);
+  switch (scope.kind) {
+    case "viewport":
+      return surveyViewport(describer);
+    case "element": {
+      const element = page.registry.element(scope.id);
+      return report(describer, element ? [element] : [], false);
+    }
+    case "focused": {
+      const element = focusedElement(page);
+      return one(element && (isDeclared(element) || !matches(element, "body, html")) ? element : null);
+    }
+    case "point":
+      return one(controlAt(describer, scope.at));
+    default:
+      return surveyWhole(describer, scope);
+  }
+}
+
+function surveyWhole(
+  describer: Describer,
+  scope: Extract<Scope, { kind: "wanted" | "controls" | "options" | "css" | "xpath" }>,
+): Findings {
+  const { sight } = describer;
+  const contents = new Contents(sight.page);
+  const withFrames = (elements: Element[]): Findings =>
+    report(describer, contents.inOrder([...elements, ...contents.select("iframe, frame, object").filter(isFrame)]));
+  const upTo = (limit: number, elements: Element[]): Findings => {
+    const shown = [];
+    for (const element of elements) if (shown.length <= limit && faceOf(sight, element)) shown.push(element);
+    return { ...withFrames(shown.slice(0, limit)), truncated: shown.length > limit };
+  };
+  if (scope.kind === "options") return upTo(MOST_OPTIONS, contents.select(OPTION));
+  if (scope.kind === "controls") return upTo(MOST_MATCHES, nearestControls(describer, contents));
+  if (scope.kind === "wanted") {
+    const { elements, runs, anchors, truncated } = findWanted(describer, contents, scope);
+    const findings = withFrames(elements);
+    const byId = new Map([...runs].map(([element, run]) => [sight.page.registry.id(element), run]));
+    for (const item of findings.items) {
+      const run = "element" in item && item.element.field === null ? byId.get(item.element.id) : undefined;
+      if (run && "element" in item) item.element.nicknames.push(run);
+    }
+    return { ...findings, anchors, truncated };
+  }
+  try {
+    return upTo(MOST_MATCHES, scope.kind === "css" ? contents.select(scope.selector) : evaluate(sight, scope.path));
+  } catch {
+    const problem = scope.kind === "css" ? "it is not a valid CSS selector" : "it is not an XPath that gives elements";
+    return { ...noFindings(), problem };
+  }
+}
+
+function evaluate({ page }: Sight, path: string): Element[] {
+  const result = page.document.evaluate(path, page.document, null, page.window.XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  return Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index)).flatMap((node) =>
+    node && isElement(node) ? [node] : (node?.parentElement ?? []),
+  );
+}
+
+/** Those in view, then the declared ones by how far they are from them in the page's order. */
+function nearestControls(describer: Describer, contents: Contents): Element[] {
+  const { registry } = describer.sight.page;
+  const inView = surveyViewport(describer).items.flatMap((item) =>
+    "element" in item ? (registry.element(item.element.id) ?? []) : [],
+  );
+  const declared = contents.select(DECLARED);
+  const middle = Math.max(0, declared.indexOf(inView[inView.length >> 1] as Element));
+  const ranked = declared.map((element, index) => ({ element, gap: Math.abs(index - middle) }));
+  return [...new Set([...inView, ...ranked.sort((a, b) => a.gap - b.gap).map(({ element }) => element)])];
+}
+
+function controlAt(describer: Describer, { x, y }: CssPoint): Element | null {
+  const hit = elementAt(describer.sight.page, x, y);
+  if (!hit || isFrame(hit)) return hit;
+  const line = describer.sight.ancestry(hit);
+  const declared = line.find((at) => isDeclared(at) || (isTag(at, "label") && at.control));
+  if (declared) return isTag(declared, "label") ? (declared.control ?? declared) : declared;
+  return line.slice(0, 4).find((at) => describer.evidence(at) !== "plain_text") ?? hit;
+}
+
+function report(describer: Describer, elements: Element[], entersFrames = true): Findings {
+  const { sight, prober } = describer;
+  const findings = noFindings();
+  for (const element of elements) {
+    const face = faceOf(sight, element);
+    if (!face) continue;
+    // Of very many, only a layer over the whole page is looked for: a hit test costs more the longer the page is.
+    const quick = elements.length > FEW && !isFrame(element);
+    const reach = quick ? prober.roughReach(element, face) : prober.reach(element, face, true);
+    if (reach.kind === "covered" && !findings.covers.some(({ id }) => id === reach.by.id)) findings.covers.push(reach.by);
+    if (entersFrames && isFrame(element)) findings.items.push({ portal: portalOf(sight, element), reach });
+    else findings.items.push({ element: describer.describe(element, face, reach, quick ? undefined : WHOLE_TEXT_LIMIT) });
+  }
+  return findings;
+}

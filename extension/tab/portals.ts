@@ -1,0 +1,69 @@
+// Passing between a frame and its parent: which child shows through which portal, and where.
+
+import type { CssPoint, CssRect } from "../generated/types.ts";
+import type { Portal } from "../page/see/findings.ts";
+import type { Frame, Frames } from "./frames.ts";
+
+/** How many visible frames one look reads. Any others are reported as unread. */
+const MOST_FRAMES = 50;
+
+const outward = ({ origin, scale }: Portal, { x, y }: CssPoint): CssPoint => ({
+  x: origin.x + x * scale,
+  y: origin.y + y * scale,
+});
+
+export const inward = ({ origin, scale }: Portal, { x, y }: CssPoint): CssPoint => ({
+  x: (x - origin.x) / scale,
+  y: (y - origin.y) / scale,
+});
+
+export function outwardRect(portal: Portal, rect: CssRect): CssRect {
+  return { ...outward(portal, rect), width: rect.width * portal.scale, height: rect.height * portal.scale };
+}
+
+/** The frames of a tab for the length of one look. */
+export class Family {
+  readonly #owners = new Map<Frame, Promise<string | undefined>>();
+  #entered = 0;
+
+  constructor(readonly frames: Frames) {}
+
+  get top(): Frame | undefined {
+    return this.frames.find((frame) => frame.parent === undefined);
+  }
+
+  parentOf(child: Frame): Frame | undefined {
+    return this.frames.find((frame) => frame.id === child.parent);
+  }
+
+  /** The id of the frame element that a child shows through. */
+  ownerOf(child: Frame): Promise<string | undefined> {
+    const owner = this.#owners.get(child) ?? this.#ask(child);
+    this.#owners.set(child, owner);
+    return owner;
+  }
+
+  /** It answers as soon as the child is found, so a silent frame that nobody can see delays nothing. */
+  async childAt(parent: Frame, portal: Portal): Promise<Frame | undefined> {
+    if (++this.#entered > MOST_FRAMES) return undefined;
+    const children = this.frames.filter((frame) => frame.parent === parent.id);
+    const claims = children.map(async (child) => ((await this.ownerOf(child)) === portal.id ? child : Promise.reject()));
+    return Promise.any(claims).catch(() => undefined);
+  }
+
+  /** The portals above a frame, innermost first, or nothing if one of them does not show. */
+  async wayUp(frame: Frame): Promise<{ parent: Frame; portal: Portal }[] | undefined> {
+    const parent = this.parentOf(frame);
+    if (!parent) return frame.parent === undefined ? [] : undefined;
+    const [owner, above] = await Promise.all([this.ownerOf(frame), this.wayUp(parent)]);
+    const portal = owner && (await parent.call("portal", owner));
+    return portal && above ? [{ parent, portal }, ...above] : undefined;
+  }
+
+  async #ask(child: Frame): Promise<string | undefined> {
+    const token = crypto.getRandomValues(new Uint32Array(2)).join("");
+    const index = await child.call("introduce", token);
+    if (index === undefined) return undefined;
+    return (await this.parentOf(child)?.call("recognise", index, token)) ?? undefined;
+  }
+}

@@ -1,0 +1,37 @@
+//! From an element back to words for it, for recordings.
+
+use crate::language::Description;
+use crate::page::{Element, Evidence};
+
+const LONGEST_NAME: usize = 80;
+const LONGEST_NEAR: usize = 60;
+
+/// Descriptions that might pick out this element, shortest first. Each has yet to be tried on the page.
+pub fn descriptions(element: &Element) -> Vec<Description> {
+    let short = |limit: usize| move |text: &&String| (1..=limit).contains(&text.chars().count());
+    let known = [&element.name].into_iter().chain(&element.aliases).chain(&element.nicknames);
+    // What a field shows changes as it is used, so it is no name to keep.
+    let names: Vec<&String> =
+        known.filter(short(LONGEST_NAME)).filter(|name| element.value.as_ref() != Some(name)).take(3).collect();
+    // A role that was guessed from a listener may not be guessed again.
+    let guessed = matches!(element.evidence, Evidence::Cursor | Evidence::Listener) && !names.is_empty();
+    let role = (element.role != "text" && !guessed).then_some(&element.role);
+
+    let mut heads: Vec<(Option<&String>, Option<&String>)> = vec![];
+    for name in &names {
+        heads.push((None, Some(name)));
+        heads.extend(role.map(|role| (Some(role), Some(*name))));
+    }
+    if names.is_empty() {
+        heads.extend(role.map(|role| (Some(role), None)));
+    }
+    // Numbers and dates change from run to run, so words are tried first.
+    let (words, figures): (Vec<_>, Vec<_>) =
+        element.surroundings.iter().filter(short(LONGEST_NEAR)).partition(|piece| !piece.contains(char::is_numeric));
+    let nears = [None].into_iter().chain(words.into_iter().chain(figures).take(4).map(Some));
+    let with = |near: Option<&String>| {
+        let near = near.cloned();
+        heads.iter().map(move |(role, name)| Description { ordinal: None, role: role.cloned(), name: name.cloned(), near: near.clone() })
+    };
+    nears.flat_map(with).collect()
+}

@@ -1,0 +1,87 @@
+//! What to tell a person whose target matched several elements, or none.
+
+use super::Use;
+use super::fit::{name_fit, role_fit, use_fit};
+use crate::language::{Description, Ordinal, Target};
+use crate::page::words::{clip, loose_name};
+use crate::page::{Element, Survey};
+
+const MOST_LISTED: usize = 8;
+const MOST_SUGGESTED: usize = 5;
+
+/// The message for equal matches: each with its surroundings, and how to tell them apart.
+pub fn explain_several(target: &Target, matches: &[&Element]) -> String {
+    let place = |element: &&Element| match element.surroundings.join(" ") {
+        around if around.is_empty() => format!("{} at {:.0},{:.0}", element.label(), element.rect.centre().x, element.rect.centre().y),
+        around => format!("{} near {:?}", element.label(), clip(&around, 80)),
+    };
+    let mut listed: Vec<String> = matches.iter().take(MOST_LISTED).map(place).collect();
+    if matches.len() > MOST_LISTED {
+        listed.push(format!("and {} more", matches.len() - MOST_LISTED));
+    }
+    let remedy = match target {
+        Target::Described(description) => {
+            let unique = |piece: &&String| matches.iter().filter(|other| other.surroundings.contains(piece)).count() == 1;
+            let piece = matches.iter().find_map(|element| element.surroundings.iter().find(unique));
+            let by_text = piece.map(|piece| Description { near: Some(piece.clone()), ..description.clone() });
+            let by_order = Description { ordinal: Some(Ordinal::Nth(1)), ..description.clone() };
+            let ways: Vec<_> = by_text.into_iter().chain([by_order]).map(|way| Target::Described(way).to_string()).collect();
+            format!("Say which, as in {}", ways.join(" or "))
+        }
+        _ => "Make it more specific".to_owned(),
+    };
+    format!("{target} matches {} elements: {}. {remedy}", matches.len(), listed.join("; "))
+}
+
+/// The message for no match, with the closest names in a survey of `Scope::Controls`.
+pub fn explain_none(target: &Target, wanted: Use, controls: &Survey) -> String {
+    let mut message = format!("nothing visible matches {target}");
+    if let Target::Described(description) = target {
+        message += &near_miss(description, wanted, controls).unwrap_or_else(|| closest(description, wanted, controls));
+    }
+    if let Some(frame) = controls.unread_frames.first() {
+        message += &format!(". A frame could not be read: {}", clip(frame, 100));
+    }
+    message
+}
+
+/// Where the name and role are right, what else is wrong.
+fn near_miss(description: &Description, wanted: Use, controls: &Survey) -> Option<String> {
+    let name = description.name.as_deref().map(loose_name);
+    let fits = |element: &&Element| {
+        name.as_deref().is_none_or(|name| name_fit(element, name) > 0)
+            && description.role.as_deref().is_none_or(|role| role_fit(element, role) > 0)
+    };
+    let alike: Vec<&Element> = controls.elements.iter().filter(fits).collect();
+    let first = alike.first()?;
+    let usable = alike.iter().filter(|element| use_fit(element, wanted) > 0).count();
+    match (usable, wanted, &description.near, description.ordinal) {
+        (0, Use::Type, ..) => Some(format!(": {} takes no typing", first.label())),
+        (0, Use::Check, ..) => Some(format!(": {} cannot be checked; click it instead", first.label())),
+        (_, _, Some(near), _) => Some(format!(": there is {}, but none that belongs with {near:?}", first.label())),
+        (_, _, _, Some(_)) if controls.truncated => Some(": too many match to count that far; use near".to_owned()),
+        (1, _, _, Some(_)) => Some(": there is only 1".to_owned()),
+        (count, _, _, Some(_)) => Some(format!(": there are only {count}")),
+        _ => None,
+    }
+}
+
+fn closest(description: &Description, wanted: Use, controls: &Survey) -> String {
+    let name = loose_name(&clip(description.name.as_deref().unwrap_or_default(), 100));
+    let likeness = |element: &Element| {
+        let own = loose_name(&clip(&element.name, 100));
+        let part = !name.is_empty() && own.len() > 2 && (own.contains(&name) || name.contains(&own));
+        let bonus = f64::from(u8::from(part)) * 0.5 + f64::from(use_fit(element, wanted)) * 0.05;
+        strsim::normalized_damerau_levenshtein(&own, &name) + bonus
+    };
+    let named = controls.elements.iter().filter(|element| !element.name.is_empty());
+    let mut ranked: Vec<(f64, String)> = named.map(|element| (likeness(element), element.label())).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut labels: Vec<String> = vec![];
+    for (_, label) in ranked {
+        if labels.len() < MOST_SUGGESTED && !labels.contains(&label) {
+            labels.push(label);
+        }
+    }
+    if labels.is_empty() { String::new() } else { format!(". Closest: {}", labels.join(", ")) }
+}

@@ -1,0 +1,98 @@
+//! How well one element answers to a name, a role and a verb. More is better, and 0 is not at all.
+
+use super::Use;
+use crate::page::words::loose_name;
+use crate::page::{Element, Evidence, Field};
+
+/// The name is only what the element's picture is taken to mean.
+pub const GUESSED: u8 = 1;
+/// The verb may work on it, as a click may on plain text, but nothing says so.
+pub const LAST_RESORT: u8 = 1;
+
+/// Words for one picture: the names that icon sets give it, the symbols, and what people call it.
+const PICTURES: &[&[&str]] = &[
+    &["close", "x", "×", "✕", "✖", "✗", "times", "xmark", "x lg", "dismiss"],
+    &["delete", "remove", "trash", "trash can", "trash alt", "bin", "🗑", "🗑️"],
+    &["edit", "pencil", "pen", "pencil alt", "pen to square", "✎", "✏️"],
+    &["search", "magnifier", "magnify", "magnifying glass", "🔍"],
+    &["menu", "bars", "hamburger", "☰"],
+    &["settings", "gear", "cog", "⚙", "⚙️"],
+    &["add", "plus", "+"],
+    &["more", "ellipsis", "three dots", "more vert", "⋮", "⋯", "…"],
+    &["next", "chevron right", "arrow right", "angle right", "›", "»", "→"],
+    &["previous", "prev", "back", "chevron left", "arrow left", "angle left", "‹", "«", "←"],
+];
+
+/// `name` is loose already.
+pub fn name_fit(element: &Element, name: &str) -> u8 {
+    let is = |other: &String| loose_name(other) == name;
+    if is(&element.name) || element.aliases.iter().any(is) {
+        return 3;
+    }
+    if element.nicknames.iter().any(is) {
+        return 2;
+    }
+    let wordless = element.evidence > Evidence::PlainText && element.text.chars().count() <= 2;
+    let own = loose_name(&element.name);
+    let pictured = PICTURES.iter().any(|words| words.contains(&name) && words.contains(&own.as_str()));
+    if wordless && element.field.is_none() && pictured { GUESSED } else { 0 }
+}
+
+pub fn role_fit(element: &Element, role: &str) -> u8 {
+    let own = element.role.as_str();
+    let guessed = matches!(element.evidence, Evidence::Cursor | Evidence::Listener);
+    if own == role {
+        return if guessed && matches!(role, "button" | "link") { 1 } else { 2 };
+    }
+    u8::from(match role {
+        "textbox" => takes_typing(element),
+        "searchbox" | "spinbutton" => own == "textbox",
+        "combobox" => own == "listbox",
+        "listbox" => own == "combobox",
+        "checkbox" => matches!(own, "switch" | "menuitemcheckbox"),
+        "switch" => own == "checkbox",
+        "radio" => own == "menuitemradio",
+        "menuitem" => own.starts_with("menuitem"),
+        "dialog" => own == "alertdialog",
+        "cell" => matches!(own, "gridcell" | "columnheader" | "rowheader"),
+        "image" => own == "img",
+        "table" => own == "grid",
+        "region" => element.scrollable,
+        "button" | "link" => guessed,
+        _ => false,
+    })
+}
+
+pub fn use_fit(element: &Element, wanted: Use) -> u8 {
+    let role = element.role.as_str();
+    let control = element.evidence > Evidence::PlainText;
+    let best_or = |best: bool, good: bool, rest: u8| match (best, good) {
+        (true, _) => 3,
+        (_, true) => 2,
+        _ => rest,
+    };
+    match wanted {
+        Use::Click => best_or(control && !takes_typing(element), control, clickable_text(element)),
+        Use::Type => best_or(takes_typing(element) || element.field == Some(Field::Slider), role == "spinbutton", u8::from(role == "combobox")),
+        Use::Select => best_or(
+            element.field == Some(Field::Select) || role == "combobox",
+            matches!(role, "listbox" | "radiogroup") || element.expanded.is_some(),
+            u8::from(control),
+        ),
+        Use::Check => best_or(element.checked.is_some(), element.selected.is_some(), 0),
+        Use::Scroll => best_or(element.scrollable, false, LAST_RESORT),
+        Use::Upload => best_or(element.field == Some(Field::File), control, LAST_RESORT),
+        Use::Value => best_or(element.value.is_some(), control, LAST_RESORT),
+        Use::Look => best_or(control, false, LAST_RESORT),
+    }
+}
+
+/// The middle of a dialog or a pane is not the text that names it.
+fn clickable_text(element: &Element) -> u8 {
+    let region = matches!(element.role.as_str(), "dialog" | "alertdialog" | "region" | "navigation" | "form" | "main");
+    if region { 0 } else { LAST_RESORT }
+}
+
+fn takes_typing(element: &Element) -> bool {
+    matches!(element.field, Some(Field::Text | Field::Password | Field::Card | Field::Picker | Field::Editor))
+}

@@ -1,0 +1,124 @@
+//! A target and the candidates that a survey found, to one element, several or none.
+//!
+//! The rules narrow the candidates in a fixed order, and what they leave equal is never guessed between.
+
+mod describe;
+mod explain;
+mod fit;
+mod near;
+#[cfg(test)]
+mod tests;
+
+pub use describe::descriptions;
+pub use explain::{explain_none, explain_several};
+
+use crate::language::{Description, Ordinal};
+use crate::page::{CoverShape, Element, Reach, Scope, Survey};
+use fit::{name_fit, role_fit, use_fit};
+
+/// What a step wants to do with its target. What can be used so beats what cannot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Use {
+    Click,
+    Type,
+    Select,
+    Check,
+    Scroll,
+    Upload,
+    /// Reading a field's value.
+    Value,
+    /// Anything that shows will do.
+    Look,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Found<'a> {
+    One(&'a Element),
+    Several(Vec<&'a Element>),
+    None,
+}
+
+impl Description {
+    pub fn scope(&self) -> Scope {
+        Scope::Wanted { role: self.role.clone(), name: self.name.clone(), near: self.near.clone() }
+    }
+}
+
+/// Chooses among a survey of `description.scope()`.
+pub fn locate<'a>(description: &Description, wanted: Use, survey: &'a Survey) -> Found<'a> {
+    let name = description.name.as_deref().map(crate::page::words::loose_name);
+    let named = |element: &Element| name.as_deref().map_or(1, |name| name_fit(element, name));
+    let role = |element: &Element| description.role.as_deref().map_or(1, |role| role_fit(element, role));
+    let usable = |element: &Element| use_fit(element, wanted);
+
+    let mut matches: Vec<&Element> =
+        survey.elements.iter().filter(|element| named(element) > 0 && role(element) > 0 && usable(element) > 0).collect();
+    // A guess from a picture yields to words, even to plain text.
+    keep_best(&mut matches, |element| named(element) > fit::GUESSED);
+    keep_best(&mut matches, |element| usable(element) > fit::LAST_RESORT);
+    matches = as_one_where_nested(&matches, |element| (usable(element), role(element), element.evidence));
+
+    // The row is chosen before reach is weighed: a covered button must not give way to its neighbour's.
+    if let Some(text) = &description.near {
+        matches = near::nearest(text, &matches, &survey.anchors, description.ordinal.is_some());
+    }
+    keep_best(&mut matches, |element| !is_behind_dialog(element));
+
+    if let Some(ordinal) = description.ordinal {
+        let needed = if let Ordinal::Nth(n) = ordinal { n as usize } else { 1 };
+        keep_best_of_enough(&mut matches, needed, role);
+        keep_best_of_enough(&mut matches, needed, usable);
+        // A survey that was cut short holds the first matches and the very last.
+        let counted = matches.len().saturating_sub(usize::from(survey.truncated && description.near.is_none()));
+        let chosen = match ordinal {
+            Ordinal::Last => matches.last(),
+            Ordinal::Nth(_) => needed.checked_sub(1).filter(|&index| index < counted).and_then(|index| matches.get(index)),
+        };
+        return chosen.map_or(Found::None, |element| Found::One(element));
+    }
+
+    keep_best(&mut matches, role);
+    keep_best(&mut matches, usable);
+    keep_best(&mut matches, |element| !matches!(element.reach, Reach::Covered { .. }));
+    keep_best(&mut matches, named);
+    if !matches!(wanted, Use::Look | Use::Value) {
+        keep_best(&mut matches, |element| !element.disabled);
+    }
+    match matches[..] {
+        [] => Found::None,
+        [element] => Found::One(element),
+        _ => Found::Several(matches),
+    }
+}
+
+fn keep_best<Rank: Ord>(items: &mut Vec<&Element>, rank: impl Fn(&Element) -> Rank)
+{
+    let best = items.iter().map(|item| rank(item)).max();
+    items.retain(|item| Some(rank(item)) == best);
+}
+
+/// The lesser matches are counted only where the best are too few.
+fn keep_best_of_enough(matches: &mut Vec<&Element>, needed: usize, rank: impl Fn(&Element) -> u8) {
+    let mut best = matches.clone();
+    keep_best(&mut best, rank);
+    if best.len() >= needed {
+        *matches = best;
+    }
+}
+
+fn is_behind_dialog(element: &Element) -> bool {
+    matches!(&element.reach, Reach::Covered { by } if by.shape == CoverShape::Dialog)
+}
+
+/// Of a match inside another, the better one stands for both; of equals, the inner one.
+fn as_one_where_nested<'a, Rank: Ord>(matches: &[&'a Element], rank: impl Fn(&Element) -> Rank) -> Vec<&'a Element> {
+    let yields = |element: &Element, other: &Element| {
+        let (outer, inner) = (is_inside(other, element), is_inside(element, other));
+        (outer && rank(other) >= rank(element)) || (inner && rank(other) > rank(element))
+    };
+    matches.iter().copied().filter(|element| !matches.iter().any(|other| yields(element, other))).collect()
+}
+
+fn is_inside(inner: &Element, outer: &Element) -> bool {
+    inner.lineage.get(outer.lineage.len()) == Some(&outer.id)
+}

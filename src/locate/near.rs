@@ -1,0 +1,77 @@
+//! `near "text"`: the matches that share the smallest part of the page with the text, then the closest of those.
+
+use super::{is_behind_dialog, keep_best};
+use crate::page::words::{loose, loose_name};
+use crate::page::{Element, ElementId};
+
+/// Distances that differ by less than this many pixels are equal.
+const TIE: f64 = 2.0;
+
+/// With `counting`, all that share that part of the page are kept, for an ordinal to choose from.
+pub fn nearest<'a>(text: &str, matches: &[&'a Element], anchors: &[Element], counting: bool) -> Vec<&'a Element> {
+    let text = loose_name(text);
+    let mut anchors: Vec<&Element> = anchors.iter().filter(|anchor| mention(anchor, &text) > 0).collect();
+    if matches.iter().any(|element| !is_behind_dialog(element)) {
+        keep_best(&mut anchors, |anchor| !is_behind_dialog(anchor));
+    }
+    keep_best(&mut anchors, |anchor| mention(anchor, &text));
+
+    // The text may stand in several places. The one that narrows the choice most is the one that was meant.
+    let circles: Vec<_> = anchors.iter().map(|anchor| (*anchor, circle(anchor, matches))).collect();
+    let smallest = circles.iter().map(|(_, circle)| circle.len()).filter(|&size| size > 0).min();
+    let mut chosen: Vec<&ElementId> = vec![];
+    for (anchor, circle) in circles.iter().filter(|(_, circle)| Some(circle.len()) == smallest) {
+        let least = circle.iter().map(|element| distance(anchor, element)).fold(f64::INFINITY, f64::min);
+        let close = circle.iter().filter(|element| counting || distance(anchor, element) < least + TIE);
+        chosen.extend(close.map(|element| &element.id));
+    }
+    matches.iter().copied().filter(|element| chosen.contains(&&element.id)).collect()
+}
+
+/// 3 if the anchor is the text, 2 if it has it as whole words, 1 if only inside a word.
+fn mention(anchor: &Element, text: &str) -> u8 {
+    let said = [&anchor.name, &anchor.text].into_iter().chain(&anchor.aliases).chain(&anchor.value);
+    let rank = |said: &String| {
+        if loose_name(said) == text {
+            return 3;
+        }
+        let said = loose(said);
+        let ranks = said.match_indices(text).map(|(at, _)| {
+            let edges = [said[..at].chars().next_back(), said[at + text.len()..].chars().next()];
+            if edges.into_iter().flatten().any(char::is_alphanumeric) { 1 } else { 2 }
+        });
+        ranks.max().unwrap_or(0)
+    };
+    said.map(rank).max().unwrap_or(0)
+}
+
+fn path(element: &Element) -> impl Iterator<Item = &ElementId> {
+    element.lineage.iter().chain([&element.id])
+}
+
+/// The matches under the lowest ancestor of the anchor that has any.
+fn circle<'a>(anchor: &Element, matches: &[&'a Element]) -> Vec<&'a Element> {
+    let shared = |element: &Element| path(anchor).zip(path(element)).take_while(|(a, b)| a == b).count();
+    let mut circle = matches.to_vec();
+    keep_best(&mut circle, shared);
+    // Where the anchor's own row has no match, the next row's is not a near miss but the wrong record.
+    let branch_is_row = |of: &Element, depth| path(of).nth(depth).is_some_and(|branch| of.rows.contains(branch));
+    circle.retain(|element| !(branch_is_row(anchor, shared(element)) && branch_is_row(element, shared(element))));
+    circle
+}
+
+/// As a reader feels it: along a line is closest, then downwards. What is above a heading is not its business.
+fn distance(anchor: &Element, element: &Element) -> f64 {
+    let (a, b) = (anchor.rect, element.rect);
+    let gap = |from: f64, length: f64, to: f64, other: f64| (to - from - length).max(from - to - other).max(0.0);
+    let (across, down) = (gap(a.x, a.width, b.x, b.width), gap(a.y, a.height, b.y, b.height));
+    if (a.centre().y - b.centre().y).abs() < a.height.max(b.height) / 2.0 {
+        return across / 10.0 + if b.x < a.x { 2.0 * TIE } else { 0.0 };
+    }
+    let above = match (b.y < a.y, anchor.role.as_str()) {
+        (true, "heading") => 100_000.0,
+        (true, _) => 2.0 * down + 40.0,
+        (false, _) => 0.0,
+    };
+    200.0 + down + across + above
+}

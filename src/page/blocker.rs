@@ -1,0 +1,105 @@
+//! What stands between a person and the page, and the way out of each.
+
+use serde::{Deserialize, Serialize};
+
+use super::words::{clip, loose};
+use super::{Cover, CoverShape, Element, Evidence, Hints, Pulse, Reach, Survey};
+
+const MOST_COVERS: usize = 4;
+const MOST_EXITS: usize = 3;
+const CONSENT_WORDS: &[&str] = &["cookie", "consent", "privacy preferences", "your privacy", "tracking"];
+/// The first words of buttons that put a cover away, the least committing first.
+const EXIT_WORDS: &[&str] = &[
+    "close", "dismiss", "×", "✕", "x", "no", "not", "maybe", "later", "skip", "cancel", "reject", "decline", "deny",
+    "only", "necessary", "got", "ok", "okay", "accept", "agree", "allow", "i", "continue", "done",
+];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Blocker {
+    pub what: String,
+    pub way_out: String,
+}
+
+impl Blocker {
+    fn new(what: String, way_out: &str) -> Self {
+        Blocker { what, way_out: way_out.to_owned() }
+    }
+
+    pub(super) fn all(pulse: &Pulse, survey: &Survey, hints: &mut Hints) -> Vec<Blocker> {
+        let mut blockers = vec![];
+        if let Some(reason) = &pulse.out_of_reach {
+            blockers.push(Blocker::new(clip(reason, 200), r#"go to "URL""#));
+        }
+        if let Some(dialog) = &pulse.dialog {
+            let way_out = match dialog.kind.as_str() {
+                "alert" => "accept dialog",
+                "prompt" => r#"accept dialog with "text", or dismiss dialog"#,
+                _ => "accept dialog, or dismiss dialog",
+            };
+            blockers.push(Blocker::new(format!("native {} dialog {:?}", dialog.kind, clip(&dialog.message, 200)), way_out));
+        }
+        let is_spinner = |cover: &Cover| {
+            cover.shape == CoverShape::Overlay && !pulse.indicators.is_empty() && exits(cover, survey).is_empty()
+        };
+        for cover in survey.covers.iter().filter(|cover| blocks(cover, survey)).take(MOST_COVERS) {
+            let what = match (is_consent(cover), cover.name.as_str()) {
+                (true, name) if cover.shape != CoverShape::Dialog => format!("cookie banner {:?}", clip(name, 80)),
+                _ => cover.to_string(),
+            };
+            blockers.push(Blocker::new(what, &if is_spinner(cover) { "wait".into() } else { way_out(cover, survey, hints) }));
+        }
+        if let Some(indicator) = pulse.indicators.first() {
+            let name = clip(&indicator.name, 80);
+            blockers.push(Blocker::new(if name.is_empty() { "spinner".into() } else { format!("spinner {name:?}") }, "wait"));
+        }
+        blockers
+    }
+}
+
+fn is_consent(cover: &Cover) -> bool {
+    let text = loose(&format!("{} {}", cover.name, cover.text));
+    CONSENT_WORDS.iter().any(|word| text.contains(word))
+}
+
+/// A site's own sticky header lies over things too, but is no obstacle worth a line.
+fn blocks(cover: &Cover, survey: &Survey) -> bool {
+    let covers_any = survey.elements.iter().any(|at| matches!(&at.reach, Reach::Covered { by } if by.id == cover.id));
+    let has_exit = exits(cover, survey).iter().any(|exit| exit_rank(exit).is_some());
+    match cover.shape {
+        CoverShape::Dialog => true,
+        CoverShape::Overlay => covers_any,
+        CoverShape::Banner => has_exit && (covers_any || is_consent(cover)),
+    }
+}
+
+fn exit_rank(element: &Element) -> Option<usize> {
+    let name = loose(&element.name);
+    let first = name.split([' ', ',', '!', '.']).next()?;
+    EXIT_WORDS.iter().position(|word| *word == first)
+}
+
+/// The buttons in a cover: those that sound like a way out, or failing that any.
+fn exits<'a>(cover: &Cover, survey: &'a Survey) -> Vec<&'a Element> {
+    let pressable = |at: &&Element| {
+        at.is_within(&cover.id) && at.reach == Reach::InView && at.evidence > Evidence::PlainText && at.field.is_none() && !at.disabled
+    };
+    let mut buttons: Vec<&Element> = survey.elements.iter().filter(pressable).collect();
+    if buttons.iter().any(|button| exit_rank(button).is_some()) {
+        buttons.retain(|button| exit_rank(button).is_some());
+    }
+    buttons.sort_by_key(|button| exit_rank(button));
+    buttons
+}
+
+fn way_out(cover: &Cover, survey: &Survey, hints: &mut Hints) -> String {
+    let exits = exits(cover, survey);
+    let named: Vec<String> =
+        exits.iter().take(MOST_EXITS).map(|exit| format!("[{}] {:?}", hints.label(&exit.id), clip(&exit.name, 40))).collect();
+    match exits.first().map(|exit| exit_rank(exit)) {
+        Some(Some(_)) => format!("click {}", named.join(" or ")),
+        Some(None) => format!("press Escape, or answer it with {}", named.join(" or ")),
+        None => "press Escape, or wait".to_owned(),
+    }
+}
