@@ -117,9 +117,13 @@ role: string,
  */
 name: string, 
 /**
- * What else a person might call it: its visible text, placeholder, title or caption.
+ * Its other names: its visible text, label or placeholder.
  */
-aliases: Array<string>, evidence: Evidence, field: Field | null, 
+aliases: Array<string>, 
+/**
+ * What a person might call it at a pinch: its title, the caption beside it, a part of its text.
+ */
+nicknames: Array<string>, evidence: Evidence, field: Field | null, 
 /**
  * What a field holds or shows as chosen. A password is one `•` for each UTF-16 unit.
  */
@@ -144,6 +148,10 @@ rect: CssRect, reach: Reach,
  * Its ancestors from the top frame's root down, through shadow roots and frames.
  */
 lineage: Array<string>, 
+/**
+ * Itself or those of its ancestors that are one of several like rows or cards, with text of their own.
+ */
+rows: Array<string>, 
 /**
  * The other pieces of text in its row, card or dialog, in reading order.
  */
@@ -484,6 +492,10 @@ anchors: Array<Element>, covers: Array<Cover>,
  * The text in view, a line for each block. Only for `Scope::Viewport`.
  */
 text: string, 
+/**
+ * Where that text is drawn.
+ */
+ink: Array<CssRect>, 
 /**
  * The addresses of visible frames that could not be read.
  */

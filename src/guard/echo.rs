@@ -56,7 +56,9 @@ impl Needle {
         let is_word_edge = |index: Option<usize>| !index.and_then(char_at).is_some_and(char::is_alphanumeric);
         let is_whole_word = is_word_edge(start.checked_sub(1)) && is_word_edge(Some(end));
         let extent = match [char_at(end), char_at(end + 1)] {
-            _ if wanted == self.chars.len() => (wanted >= SHORTEST_WITHIN_WORDS || is_whole_word).then_some(Extent::Whole),
+            _ if wanted == self.chars.len() => {
+                (wanted >= SHORTEST_WITHIN_WORDS || is_whole_word).then_some(Extent::Whole)
+            }
             [Some('…'), _] | [Some('.'), Some('.')] => (matched >= SHORTEST_WITHIN_WORDS).then_some(Extent::Clipped),
             [None | Some('\n'), _] => is_distinctive(&self.chars[..matched]).then_some(Extent::Cut),
             _ => None,

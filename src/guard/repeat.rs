@@ -36,12 +36,19 @@ impl Gesture {
         aimless.parts_mut().0.into_iter().for_each(|target| *target = Target::named(""));
         let button = target.filter(|_| is_enter && is_field).and_then(|field| field.submits.as_ref());
         Gesture {
-            page: url.split(['?', '#']).next().filter(|_| !matches!(action, Action::GoTo(_))).unwrap_or_default().to_owned(),
+            page: url
+                .split(['?', '#'])
+                .next()
+                .filter(|_| !matches!(action, Action::GoTo(_)))
+                .unwrap_or_default()
+                .to_owned(),
             deed: if presses { String::new() } else { aimless.to_string() },
             name: words::loose(button.or(target.map(|target| &target.name)).map_or("", String::as_str)),
             element: target.filter(|_| button.is_none()).map(|target| target.id.clone()),
             point: match action.target() {
-                Some(Target::Point(point)) if target.is_none_or(|target| target.evidence < Evidence::Role) => Some(*point),
+                Some(Target::Point(point)) if target.is_none_or(|target| target.evidence < Evidence::Role) => {
+                    Some(*point)
+                }
                 _ => None,
             },
         }
@@ -49,7 +56,8 @@ impl Gesture {
 
     /// While the earlier element lives, another of its name is another row's. Once it is gone, that is its successor.
     pub fn repeats(&self, earlier: &Gesture, earlier_lives: bool) -> bool {
-        let is_elsewhere = self.point.zip(earlier.point).is_some_and(|(a, b)| (a.x - b.x).hypot(a.y - b.y) > SAME_PLACE);
+        let is_elsewhere =
+            self.point.zip(earlier.point).is_some_and(|(a, b)| (a.x - b.x).hypot(a.y - b.y) > SAME_PLACE);
         let is_same_target = match (&self.element, &earlier.element) {
             (Some(this), Some(that)) if earlier_lives => this == that,
             _ => self.name == earlier.name && self.page == earlier.page,
@@ -66,7 +74,8 @@ mod tests {
 
     fn gesture(sentence: &str, id: &str, name: &str) -> Gesture {
         let field = (name == "Note").then_some(Field::Text);
-        let element = Element { id: id.into(), name: name.into(), field, submits: Some("Add".into()), ..Element::default() };
+        let element =
+            Element { id: id.into(), name: name.into(), field, submits: Some("Add".into()), ..Element::default() };
         Gesture::new(&parse_action(sentence).unwrap(), Some(&element), "http://shop.test/")
     }
 
@@ -86,7 +95,8 @@ mod tests {
 
     #[test]
     fn on_a_canvas_the_place_decides() {
-        let at = |place| gesture(&format!("click at {place}"), "1", "").repeats(&gesture("click at 9,9", "1", ""), true);
+        let at =
+            |place| gesture(&format!("click at {place}"), "1", "").repeats(&gesture("click at 9,9", "1", ""), true);
         assert_eq!(["12,14", "200,9"].map(at), [true, false]);
     }
 }

@@ -87,14 +87,18 @@ impl Risk {
 
     pub fn of_name(name: &str) -> Option<Risk> {
         let name = phrase(name);
-        RULES.iter().find(|rule| !has(&name, rule.unless) && (commands(&name, rule) || has(&name, rule.anywhere))).map(|rule| rule.risk)
+        RULES
+            .iter()
+            .find(|rule| !has(&name, rule.unless) && (commands(&name, rule) || has(&name, rule.anywhere)))
+            .map(|rule| rule.risk)
     }
 
     /// What saying yes to this question would do.
     pub fn of_question(question: &str) -> Option<Risk> {
         let question = phrase(question);
         let named = RULES.iter().rfind(|rule| has(&question, rule.leading) || has(&question, rule.anywhere));
-        let lasting = || has(&question, "cannot be undone,can t be undone,irreversible,deleted").then_some(Risk::Deletes);
+        let lasting =
+            || has(&question, "cannot be undone,can t be undone,irreversible,deleted").then_some(Risk::Deletes);
         named.map(|rule| rule.risk).or_else(lasting).filter(|_| !has(&question, "cookie,cookies"))
     }
 
@@ -123,13 +127,17 @@ impl Risk {
             return Self::of_question(&around);
         }
         // A headline or a menu entry may begin with any verb, and only leads to a page.
-        let leads_away = target.href.as_deref().is_some_and(|href| !href.contains('#') && !href.starts_with("javascript:"));
+        let leads_away =
+            target.href.as_deref().is_some_and(|href| !href.contains('#') && !href.starts_with("javascript:"));
         let length = name.split_whitespace().count();
         let names = [&target.name].into_iter().chain(&target.aliases);
         names.filter_map(|name| Self::of_name(name)).find(|risk| match risk {
             Risk::GrantsAccess if has(&phrase(&around), "cookie,cookies") => false,
             Risk::Deletes if leads_away => length <= 3,
-            _ if leads_away => length <= 3 && (has(&name, "now,confirm,place,complete") || name.contains(|c: char| c.is_ascii_digit())) || name == " pay ",
+            _ if leads_away => {
+                length <= 3 && (has(&name, "now,confirm,place,complete") || name.contains(|c: char| c.is_ascii_digit()))
+                    || name == " pay "
+            }
             _ => true,
         })
     }
@@ -159,7 +167,8 @@ fn phrase(text: &str) -> String {
 fn has(phrase: &str, list: &str) -> bool {
     // Chinese, Japanese and Korean do not set their words apart.
     let is_unspaced = |entry: &str| entry.starts_with(|c| c >= '\u{3000}');
-    list.split(',').any(|entry| if is_unspaced(entry) { phrase.contains(entry) } else { phrase.contains(&format!(" {entry} ")) })
+    list.split(',')
+        .any(|entry| if is_unspaced(entry) { phrase.contains(entry) } else { phrase.contains(&format!(" {entry} ")) })
 }
 
 fn commands(name: &str, rule: &Rule) -> bool {
@@ -168,8 +177,13 @@ fn commands(name: &str, rule: &Rule) -> bool {
         let lead_ins = clause.iter().take_while(|word| LEAD_INS.split(',').any(|lead_in| lead_in == **word)).count();
         (0..=lead_ins).any(|start| {
             // "Payment" alone is the name of a section; "Confirm payment" is not.
-            let is_command = |entry: &&str| start > 0 || !matches!(*entry, "payment" | "booking") && (*entry != "order" || clause.len() == 1);
-            rule.leading.split(',').filter(is_command).any(|entry| clause[start..].starts_with(&entry.split(' ').collect::<Vec<_>>()))
+            let is_command = |entry: &&str| {
+                start > 0 || !matches!(*entry, "payment" | "booking") && (*entry != "order" || clause.len() == 1)
+            };
+            rule.leading
+                .split(',')
+                .filter(is_command)
+                .any(|entry| clause[start..].starts_with(&entry.split(' ').collect::<Vec<_>>()))
         })
     })
 }
@@ -191,8 +205,14 @@ mod tests {
     #[test]
     fn what_is_hard_to_take_back_is_known_by_its_name() {
         for (risk, names) in [
-            (Risk::Pays, "Pay now|Pay $249.00|Place your order|Confirm & pay|Complete purchase|Submit payment|Jetzt kaufen|購入する"),
-            (Risk::Deletes, "Delete|Yes, permanently delete|Close my account|🗑 Remove Bob|De\u{200b}lete|Konto löschen"),
+            (
+                Risk::Pays,
+                "Pay now|Pay $249.00|Place your order|Confirm & pay|Complete purchase|Submit payment|Jetzt kaufen|購入する",
+            ),
+            (
+                Risk::Deletes,
+                "Delete|Yes, permanently delete|Close my account|🗑 Remove Bob|De\u{200b}lete|Konto löschen",
+            ),
             (Risk::Sends, "Send|Save and send|Send message"),
             (Risk::Publishes, "Publish|Post comment|Merge pull request"),
             (Risk::GrantsAccess, "Authorize Acme|Allow|Grant access"),
@@ -233,7 +253,11 @@ mod tests {
         }
         assert_eq!(of("hover [A]", &button), None);
 
-        let field = |name, submits: &str| Element { field: Some(Field::Text), submits: Some(submits.into()), ..control("textbox", name, "") };
+        let field = |name, submits: &str| Element {
+            field: Some(Field::Text),
+            submits: Some(submits.into()),
+            ..control("textbox", name, "")
+        };
         assert_eq!(of("press Enter", &field("Amount", "Transfer")), Some(Risk::Pays));
         assert_eq!(of("press Enter", &field("Message", "")), Some(Risk::Sends));
         assert_eq!(of("press Enter", &field("Password", "Log in")), None);

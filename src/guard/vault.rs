@@ -76,7 +76,9 @@ impl Vault {
 
     /// The text with the values in place of their placeholders.
     pub fn reveal(&self, text: &str) -> String {
-        language::fill(text, &|name| self.secrets.iter().find(|secret| secret.name == name).map(|secret| secret.value.clone()))
+        language::fill(text, &|name| {
+            self.secrets.iter().find(|secret| secret.name == name).map(|secret| secret.value.clone())
+        })
     }
 
     /// The text with placeholders in place of the values.
@@ -106,7 +108,8 @@ impl Vault {
             let rest = &text[bytes.start..];
             let standing = self.sought.iter().find(|sought| rest.starts_with(&sought.placeholder));
             let echoes = self.sought.iter().filter_map(|sought| Some((sought, sought.needle.at(letters, index)?)));
-            let best = echoes.min_by_key(|(_, (length, extent))| (std::cmp::Reverse(*length), *extent != Extent::Whole));
+            let best =
+                echoes.min_by_key(|(_, (length, extent))| (std::cmp::Reverse(*length), *extent != Extent::Whole));
             index += match (standing, best) {
                 (Some(Sought { placeholder, .. }), _) => {
                     concealed.push_str(placeholder);
@@ -182,7 +185,9 @@ mod tests {
     fn a_secret_goes_only_to_the_first_site() {
         let vault = vault("plum");
         assert!(vault.objection("{{KEY}}", Some("https://shop.test")).is_some());
-        ["about:blank", "https://www.shop.test/in", "https://other.test"].into_iter().for_each(|url| vault.start_at(url));
+        ["about:blank", "https://www.shop.test/in", "https://other.test"]
+            .into_iter()
+            .for_each(|url| vault.start_at(url));
         assert_eq!(vault.objection("{{KEY}}", Some("https://id.shop.test")), None);
         assert_eq!(vault.objection("{{OTHER}}", Some("https://other.test")), None);
         for origin in [Some("https://other.test"), Some("null"), None] {

@@ -31,7 +31,12 @@ pub fn descriptions(element: &Element) -> Vec<Description> {
     let nears = [None].into_iter().chain(words.into_iter().chain(figures).take(4).map(Some));
     let with = |near: Option<&String>| {
         let near = near.cloned();
-        heads.iter().map(move |(role, name)| Description { ordinal: None, role: role.cloned(), name: name.cloned(), near: near.clone() })
+        heads.iter().map(move |(role, name)| Description {
+            ordinal: None,
+            role: role.cloned(),
+            name: name.cloned(),
+            near: near.clone(),
+        })
     };
     nears.flat_map(with).collect()
 }

@@ -3,7 +3,7 @@
 use super::Use;
 use super::fit::{name_fit, role_fit, use_fit};
 use crate::language::{Description, Ordinal, Target};
-use crate::page::words::{clip, loose_name};
+use crate::page::words::{clip, loose_name, quoted};
 use crate::page::{Element, Survey};
 
 const MOST_LISTED: usize = 8;
@@ -12,8 +12,10 @@ const MOST_SUGGESTED: usize = 5;
 /// The message for equal matches: each with its surroundings, and how to tell them apart.
 pub fn explain_several(target: &Target, matches: &[&Element]) -> String {
     let place = |element: &&Element| match element.surroundings.join(" ") {
-        around if around.is_empty() => format!("{} at {:.0},{:.0}", element.label(), element.rect.centre().x, element.rect.centre().y),
-        around => format!("{} near {:?}", element.label(), clip(&around, 80)),
+        around if around.is_empty() => {
+            format!("{} at {:.0},{:.0}", element.label(), element.rect.centre().x, element.rect.centre().y)
+        }
+        around => format!("{} near {}", element.label(), quoted(&around, 80)),
     };
     let mut listed: Vec<String> = matches.iter().take(MOST_LISTED).map(place).collect();
     if matches.len() > MOST_LISTED {
@@ -21,11 +23,13 @@ pub fn explain_several(target: &Target, matches: &[&Element]) -> String {
     }
     let remedy = match target {
         Target::Described(description) => {
-            let unique = |piece: &&String| matches.iter().filter(|other| other.surroundings.contains(piece)).count() == 1;
+            let unique =
+                |piece: &&String| matches.iter().filter(|other| other.surroundings.contains(piece)).count() == 1;
             let piece = matches.iter().find_map(|element| element.surroundings.iter().find(unique));
             let by_text = piece.map(|piece| Description { near: Some(piece.clone()), ..description.clone() });
             let by_order = Description { ordinal: Some(Ordinal::Nth(1)), ..description.clone() };
-            let ways: Vec<_> = by_text.into_iter().chain([by_order]).map(|way| Target::Described(way).to_string()).collect();
+            let ways: Vec<_> =
+                by_text.into_iter().chain([by_order]).map(|way| Target::Described(way).to_string()).collect();
             format!("Say which, as in {}", ways.join(" or "))
         }
         _ => "Make it more specific".to_owned(),

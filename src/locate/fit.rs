@@ -73,7 +73,11 @@ pub fn use_fit(element: &Element, wanted: Use) -> u8 {
     };
     match wanted {
         Use::Click => best_or(control && !takes_typing(element), control, clickable_text(element)),
-        Use::Type => best_or(takes_typing(element) || element.field == Some(Field::Slider), role == "spinbutton", u8::from(role == "combobox")),
+        Use::Type => best_or(
+            takes_typing(element) || element.field == Some(Field::Slider),
+            role == "spinbutton",
+            u8::from(role == "combobox"),
+        ),
         Use::Select => best_or(
             element.field == Some(Field::Select) || role == "combobox",
             matches!(role, "listbox" | "radiogroup") || element.expanded.is_some(),

@@ -51,8 +51,11 @@ pub fn locate<'a>(description: &Description, wanted: Use, survey: &'a Survey) ->
     let role = |element: &Element| description.role.as_deref().map_or(1, |role| role_fit(element, role));
     let usable = |element: &Element| use_fit(element, wanted);
 
-    let mut matches: Vec<&Element> =
-        survey.elements.iter().filter(|element| named(element) > 0 && role(element) > 0 && usable(element) > 0).collect();
+    let mut matches: Vec<&Element> = survey
+        .elements
+        .iter()
+        .filter(|element| named(element) > 0 && role(element) > 0 && usable(element) > 0)
+        .collect();
     // A guess from a picture yields to words, even to plain text.
     keep_best(&mut matches, |element| named(element) > fit::GUESSED);
     keep_best(&mut matches, |element| usable(element) > fit::LAST_RESORT);
@@ -72,7 +75,9 @@ pub fn locate<'a>(description: &Description, wanted: Use, survey: &'a Survey) ->
         let counted = matches.len().saturating_sub(usize::from(survey.truncated && description.near.is_none()));
         let chosen = match ordinal {
             Ordinal::Last => matches.last(),
-            Ordinal::Nth(_) => needed.checked_sub(1).filter(|&index| index < counted).and_then(|index| matches.get(index)),
+            Ordinal::Nth(_) => {
+                needed.checked_sub(1).filter(|&index| index < counted).and_then(|index| matches.get(index))
+            }
         };
         return chosen.map_or(Found::None, |element| Found::One(element));
     }
@@ -91,8 +96,7 @@ pub fn locate<'a>(description: &Description, wanted: Use, survey: &'a Survey) ->
     }
 }
 
-fn keep_best<Rank: Ord>(items: &mut Vec<&Element>, rank: impl Fn(&Element) -> Rank)
-{
+fn keep_best<Rank: Ord>(items: &mut Vec<&Element>, rank: impl Fn(&Element) -> Rank) {
     let best = items.iter().map(|item| rank(item)).max();
     items.retain(|item| Some(rank(item)) == best);
 }

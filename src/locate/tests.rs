@@ -64,8 +64,14 @@ fn a_name_matches_whole_but_loosely() {
 
 #[test]
 fn the_verb_chooses_between_a_heading_a_field_and_a_button() {
-    let survey = page(&[element("h", "heading", "Search"), element("f", "textbox", "Search"), element("b", "button", "Search")], &[]);
-    assert_eq!([Use::Click, Use::Type, Use::Check].map(|wanted| found(&named("Search"), wanted, &survey)), ["b", "f", ""]);
+    let survey = page(
+        &[element("h", "heading", "Search"), element("f", "textbox", "Search"), element("b", "button", "Search")],
+        &[],
+    );
+    assert_eq!(
+        [Use::Click, Use::Type, Use::Check].map(|wanted| found(&named("Search"), wanted, &survey)),
+        ["b", "f", ""]
+    );
 }
 
 #[test]
@@ -92,7 +98,10 @@ fn being_out_of_view_does_not_break_a_tie() {
 #[test]
 fn nested_matches_are_one() {
     let item = Element { evidence: Evidence::Listener, ..element("li", "listitem", "Home") };
-    assert_eq!(clicked(&named("Home"), &[item, element("li/a", "link", "Home"), element("li/a/b", "text", "Home")], &[]), "a");
+    assert_eq!(
+        clicked(&named("Home"), &[item, element("li/a", "link", "Home"), element("li/a/b", "text", "Home")], &[]),
+        "a"
+    );
     assert_eq!(clicked(&named("Home"), &[element("p", "text", "Home"), element("p/b", "text", "Home")], &[]), "b");
 }
 
@@ -109,7 +118,10 @@ fn an_icon_answers_to_what_it_means_unless_words_do() {
     let icon = element("icon", "button", "trash");
     assert_eq!(clicked(&named("Delete"), std::slice::from_ref(&icon), &[]), "icon");
     assert_eq!(clicked(&named("Delete"), &[icon, element("t", "text", "Delete")], &[]), "t");
-    assert_eq!(clicked(&named("Delete"), &[Element { text: "Trash".into(), ..element("a", "link", "Trash") }], &[]), "");
+    assert_eq!(
+        clicked(&named("Delete"), &[Element { text: "Trash".into(), ..element("a", "link", "Trash") }], &[]),
+        ""
+    );
 }
 
 #[test]
@@ -129,7 +141,8 @@ fn ordinals_skip_what_is_behind_a_dialog_but_not_what_is_under_a_bar() {
 
 #[test]
 fn an_ordinal_never_counts_across_the_gap_in_a_survey_that_was_cut_short() {
-    let survey = Survey { truncated: true, ..page(&[element("first", "button", ""), element("last", "button", "")], &[]) };
+    let survey =
+        Survey { truncated: true, ..page(&[element("first", "button", ""), element("last", "button", "")], &[]) };
     assert_eq!(found(&role("button", Some(Ordinal::Nth(2))), Use::Click, &survey), "");
     assert_eq!(found(&role("button", Some(Ordinal::Last)), Use::Click, &survey), "last");
 }
@@ -142,18 +155,35 @@ fn edits() -> [Element; 2] {
 fn near_takes_a_whole_match_before_a_word_before_a_part() {
     let bobby = element("t/row1/x", "text", "Bobby");
     assert_eq!(clicked(&near("Edit", "Bob"), &edits(), &[bobby.clone(), element("t/row2/y", "text", "Bob Lee")]), "b");
-    assert_eq!(clicked(&near("Edit", "Bob"), &edits(), &[element("t/row1/x", "text", "Bob Lee"), element("t/row2/y", "text", "Bob")]), "b");
+    assert_eq!(
+        clicked(
+            &near("Edit", "Bob"),
+            &edits(),
+            &[element("t/row1/x", "text", "Bob Lee"), element("t/row2/y", "text", "Bob")]
+        ),
+        "b"
+    );
     assert_eq!(clicked(&near("Edit", "Bob"), &edits(), &[bobby]), "a");
 }
 
 #[test]
 fn near_prefers_the_mention_that_narrows_the_choice() {
-    assert_eq!(clicked(&near("Edit", "Bob"), &edits(), &[element("t/top", "text", "Bob"), element("t/row2/y", "text", "Bob")]), "b");
+    assert_eq!(
+        clicked(&near("Edit", "Bob"), &edits(), &[element("t/top", "text", "Bob"), element("t/row2/y", "text", "Bob")]),
+        "b"
+    );
 }
 
 #[test]
 fn near_text_in_two_rows_is_ambiguous() {
-    assert_eq!(clicked(&near("Edit", "Bob"), &edits(), &[element("t/row1/x", "text", "Bob"), element("t/row2/y", "text", "Bob")]), "a b");
+    assert_eq!(
+        clicked(
+            &near("Edit", "Bob"),
+            &edits(),
+            &[element("t/row1/x", "text", "Bob"), element("t/row2/y", "text", "Bob")]
+        ),
+        "a b"
+    );
 }
 
 #[test]
@@ -168,7 +198,10 @@ fn near_never_borrows_from_another_row() {
 #[test]
 fn near_a_heading_means_below_it() {
     let elements = [at(0.0, 80.0, element("p/a", "button", "Edit")), at(0.0, 400.0, element("p/b", "button", "Edit"))];
-    assert_eq!(clicked(&near("Edit", "Shipping"), &elements, &[at(0.0, 110.0, element("p/h", "heading", "Shipping"))]), "b");
+    assert_eq!(
+        clicked(&near("Edit", "Shipping"), &elements, &[at(0.0, 110.0, element("p/h", "heading", "Shipping"))]),
+        "b"
+    );
 }
 
 #[test]

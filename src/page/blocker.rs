@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::words::{clip, loose};
+use super::words::{clip, loose, quoted};
 use super::{Cover, CoverShape, Element, Evidence, Hints, Pulse, Reach, Survey};
 
 const MOST_COVERS: usize = 4;
@@ -10,8 +10,31 @@ const MOST_EXITS: usize = 3;
 const CONSENT_WORDS: &[&str] = &["cookie", "consent", "privacy preferences", "your privacy", "tracking"];
 /// The first words of buttons that put a cover away, the least committing first.
 const EXIT_WORDS: &[&str] = &[
-    "close", "dismiss", "×", "✕", "x", "no", "not", "maybe", "later", "skip", "cancel", "reject", "decline", "deny",
-    "only", "necessary", "got", "ok", "okay", "accept", "agree", "allow", "i", "continue", "done",
+    "close",
+    "dismiss",
+    "×",
+    "✕",
+    "x",
+    "no",
+    "not",
+    "maybe",
+    "later",
+    "skip",
+    "cancel",
+    "reject",
+    "decline",
+    "deny",
+    "only",
+    "necessary",
+    "got",
+    "ok",
+    "okay",
+    "accept",
+    "agree",
+    "allow",
+    "i",
+    "continue",
+    "done",
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,23 +61,36 @@ impl Blocker {
                 "prompt" => r#"accept dialog with "text", or dismiss dialog"#,
                 _ => "accept dialog, or dismiss dialog",
             };
-            blockers.push(Blocker::new(format!("native {} dialog {:?}", dialog.kind, clip(&dialog.message, 200)), way_out));
+            blockers
+                .push(Blocker::new(format!("native {} dialog {}", dialog.kind, quoted(&dialog.message, 200)), way_out));
         }
         let is_spinner = |cover: &Cover| {
             cover.shape == CoverShape::Overlay && !pulse.indicators.is_empty() && exits(cover, survey).is_empty()
         };
         for cover in survey.covers.iter().filter(|cover| blocks(cover, survey)).take(MOST_COVERS) {
             let what = match (is_consent(cover), cover.name.as_str()) {
-                (true, name) if cover.shape != CoverShape::Dialog => format!("cookie banner {:?}", clip(name, 80)),
+                (true, name) if cover.shape != CoverShape::Dialog => format!("cookie banner {}", quoted(name, 80)),
                 _ => cover.to_string(),
             };
-            blockers.push(Blocker::new(what, &if is_spinner(cover) { "wait".into() } else { way_out(cover, survey, hints) }));
+            blockers.push(Blocker::new(
+                what,
+                &if is_spinner(cover) { "wait".into() } else { way_out(cover, survey, hints) },
+            ));
         }
         if let Some(indicator) = pulse.indicators.first() {
             let name = clip(&indicator.name, 80);
-            blockers.push(Blocker::new(if name.is_empty() { "spinner".into() } else { format!("spinner {name:?}") }, "wait"));
+            blockers.push(Blocker::new(
+                if name.is_empty() { "spinner".into() } else { format!("spinner {}", quoted(&name, 80)) },
+                "wait",
+            ));
         }
         blockers
+    }
+}
+
+impl std::fmt::Display for Blocker {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Blocker: {}. Way out: {}", self.what, self.way_out)
     }
 }
 
@@ -83,7 +119,11 @@ fn exit_rank(element: &Element) -> Option<usize> {
 /// The buttons in a cover: those that sound like a way out, or failing that any.
 fn exits<'a>(cover: &Cover, survey: &'a Survey) -> Vec<&'a Element> {
     let pressable = |at: &&Element| {
-        at.is_within(&cover.id) && at.reach == Reach::InView && at.evidence > Evidence::PlainText && at.field.is_none() && !at.disabled
+        at.is_within(&cover.id)
+            && at.reach == Reach::InView
+            && at.evidence > Evidence::PlainText
+            && at.field.is_none()
+            && !at.disabled
     };
     let mut buttons: Vec<&Element> = survey.elements.iter().filter(pressable).collect();
     if buttons.iter().any(|button| exit_rank(button).is_some()) {
@@ -95,8 +135,11 @@ fn exits<'a>(cover: &Cover, survey: &'a Survey) -> Vec<&'a Element> {
 
 fn way_out(cover: &Cover, survey: &Survey, hints: &mut Hints) -> String {
     let exits = exits(cover, survey);
-    let named: Vec<String> =
-        exits.iter().take(MOST_EXITS).map(|exit| format!("[{}] {:?}", hints.label(&exit.id), clip(&exit.name, 40))).collect();
+    let named: Vec<String> = exits
+        .iter()
+        .take(MOST_EXITS)
+        .map(|exit| format!("[{}] {}", hints.label(&exit.id), quoted(&exit.name, 40)))
+        .collect();
     match exits.first().map(|exit| exit_rank(exit)) {
         Some(Some(_)) => format!("click {}", named.join(" or ")),
         Some(None) => format!("press Escape, or answer it with {}", named.join(" or ")),

@@ -139,7 +139,7 @@ impl std::fmt::Display for Cover {
         };
         match self.name.as_str() {
             "" => write!(f, "an unnamed {shape}"),
-            name => write!(f, "{shape} {:?}", words::clip(name, 80)),
+            name => write!(f, "{shape} {}", words::quoted(name, 80)),
         }
     }
 }
@@ -149,7 +149,7 @@ impl Element {
     pub fn label(&self) -> String {
         match self.name.as_str() {
             "" => self.role.clone(),
-            name => format!("{} {:?}", self.role, words::clip(name, 80)),
+            name => format!("{} {}", self.role, words::quoted(name, 80)),
         }
     }
 

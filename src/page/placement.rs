@@ -66,15 +66,18 @@ impl Sheet {
         let mut placed: Vec<PlacedHint> = vec![];
         for ((text, _), &element) in drawing.hints.iter().zip(&elements) {
             let around = element.grown(6.0 * HINT_HEIGHT);
-            let nearby = |all: &[ImageRect]| all.iter().copied().filter(|at| at.overlap(&around) > 0.0).collect::<Vec<_>>();
+            let nearby =
+                |all: &[ImageRect]| all.iter().copied().filter(|at| at.overlap(&around) > 0.0).collect::<Vec<_>>();
             let (ink, others) = (nearby(&ink), nearby(&elements));
             let cost = |(rank, label): &(usize, ImageRect)| {
                 let over = |all: &[ImageRect]| all.iter().map(|at| at.overlap(label)).sum::<f64>();
                 let clash: f64 = placed.iter().map(|hint| hint.label.grown(1.0).overlap(label)).sum();
-                let own_ink: f64 = ink.iter().filter(|line| line.overlap(&element) > 0.0).map(|line| line.overlap(label)).sum();
+                let own_ink: f64 =
+                    ink.iter().filter(|line| line.overlap(&element) > 0.0).map(|line| line.overlap(label)).sum();
                 // A field's value and an icon are drawn too, though they are not text.
                 let content = if element.height < 4.0 * HINT_HEIGHT { element.grown(-3.0).overlap(label) } else { 0.0 };
-                let beside: f64 = others.iter().filter(|at| at.overlap(&element) == 0.0).map(|at| at.overlap(label)).sum();
+                let beside: f64 =
+                    others.iter().filter(|at| at.overlap(&element) == 0.0).map(|at| at.overlap(label)).sum();
                 10_000.0 * clash + 10.0 * own_ink + 4.0 * over(&ink) + 2.0 * content + beside + 3.0 * *rank as f64
             };
             let spots = self.spots(element, LETTER_WIDTH * text.len() as f64 + 3.0).into_iter().enumerate();
@@ -90,15 +93,21 @@ impl Sheet {
         let (right, bottom) = (x + element.width, y + element.height);
         let level = y + ((element.height - HINT_HEIGHT) / 2.0).min(12.0);
         let (before, above) = (x - width, y - HINT_HEIGHT);
-        let mut corners = vec![(before + 1.0, level), (x, above + 2.0), (right - 1.0, level), (right - width, above + 2.0)];
-        corners.extend([(x, bottom - 2.0), (right - width, bottom - 2.0), (x, y), (right - width, level)]);
+        let mut corners =
+            vec![(before + 1.0, level), (x, above + 1.0), (right - 1.0, level), (right - width, above + 1.0)];
+        corners.extend([(x, bottom - 1.0), (right - width, bottom - 1.0), (x, y), (right - width, level)]);
         corners.extend([(before + 4.0, above + 4.0), (right - 4.0, above + 4.0), (before + 4.0, bottom - 4.0)]);
         for ring in 1..=4 {
             let (dx, dy) = (f64::from(ring) * (width + 1.0), f64::from(ring) * (HINT_HEIGHT + 1.0));
             corners.extend([(x, above - dy), (x, bottom + dy), (before - dx, level), (right + dx, level)]);
         }
         let fit = |at: f64, size: f64, room: u32| at.min(f64::from(room) - size).max(0.0).round();
-        let spot = |(x, y)| ImageRect { x: fit(x, width, self.width), y: fit(y, HINT_HEIGHT, self.height), width, height: HINT_HEIGHT };
+        let spot = |(x, y)| ImageRect {
+            x: fit(x, width, self.width),
+            y: fit(y, HINT_HEIGHT, self.height),
+            width,
+            height: HINT_HEIGHT,
+        };
         corners.into_iter().map(spot).collect()
     }
 }
@@ -125,7 +134,8 @@ mod tests {
 
     /// Rows of links from the very corner of the page.
     fn links(across: f64, down: f64) -> Drawing {
-        let link = |n: u32| CssRect { x: f64::from(n % 8) * across, y: f64::from(n / 8) * down, width: 60.0, height: 18.0 };
+        let link =
+            |n: u32| CssRect { x: f64::from(n % 8) * across, y: f64::from(n / 8) * down, width: 60.0, height: 18.0 };
         let ink: Vec<CssRect> = (0..80).map(link).collect();
         Drawing { width: 1080, hints: ink.iter().map(|rect| ("AB".to_owned(), *rect)).collect(), ink, target: None }
     }

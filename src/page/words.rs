@@ -32,6 +32,13 @@ pub fn clip(text: &str, limit: usize) -> String {
     line.chars().take(limit.saturating_sub(1)).chain(['…']).collect()
 }
 
+/// Clipped and in quotes, with nothing inside that could end the quote or the line, or steer a terminal.
+pub fn quoted(text: &str, limit: usize) -> String {
+    let visible: String = text.chars().filter(|&c| !is_invisible(c)).collect();
+    let line = clip(&visible.replace(char::is_control, " "), limit);
+    format!("\"{}\"", line.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
 /// A length of time as a person would say it: `340 ms`, `2.5 s`.
 pub fn duration(millis: crate::Millis) -> String {
     match (millis, millis % 1000 / 100) {
@@ -70,6 +77,11 @@ mod tests {
     #[test]
     fn clipping_counts_characters() {
         assert_eq!(clip("山田\n太郎です", 4), "山田 …");
+    }
+
+    #[test]
+    fn quoting_escapes_quotes_and_leaves_vowel_marks_readable() {
+        assert_eq!(quoted("ที่ \"a\"\n", 20), r#""ที่ \"a\"""#);
     }
 
     #[test]

@@ -125,18 +125,29 @@ impl Run {
         }
     }
 
-    async fn act_on(&mut self, mut action: Action, turn: &Turn, view: &View, pursuit: &mut Pursuit) -> Result<Next, Fault> {
+    async fn act_on(
+        &mut self,
+        mut action: Action,
+        turn: &Turn,
+        view: &View,
+        pursuit: &mut Pursuit,
+    ) -> Result<Next, Fault> {
         self.to_page_points(&mut action, view).await?;
         let sentence = self.spell(&action, view).await?;
         self.announce(&sentence, turn);
         if pursuit.history.comes_round(view.fingerprint(&action, self.options.vision_only.is_some())) {
-            return Ok(failure(format!("Stopped going round in a cycle: the page looked the same twice before at {sentence}")));
+            return Ok(failure(format!(
+                "Stopped going round in a cycle: the page looked the same twice before at {sentence}"
+            )));
         }
 
         // The model's guess at what will follow is its own to judge. Only a wanted error changes what passes.
         let wanted_error = turn.expects.as_deref().and_then(|expects| language::parse_expectation(expects).ok());
         let expect = wanted_error.into_iter().filter(|wanted| *wanted == Expectation::State(State::Error)).collect();
-        let edits = matches!(action, Action::Type { .. } | Action::Select { .. } | Action::Check(_) | Action::Uncheck(_) | Action::Upload { .. });
+        let edits = matches!(
+            action,
+            Action::Type { .. } | Action::Select { .. } | Action::Check(_) | Action::Uncheck(_) | Action::Upload { .. }
+        );
         let only_looks = guard::only_looks(&action);
         let plan = self.plan(Doing::Action(action), expect, turn);
 
@@ -193,7 +204,11 @@ impl Run {
     }
 
     fn announce(&self, sentence: &str, turn: &Turn) {
-        self.log(Event::Chosen { sentence: sentence.to_owned(), reason: turn.reason.clone(), expects: turn.expects.clone() });
+        self.log(Event::Chosen {
+            sentence: sentence.to_owned(),
+            reason: turn.reason.clone(),
+            expects: turn.expects.clone(),
+        });
     }
 
     /// The sentence with names in place of hints, which mean nothing to a reader or on a later page.
@@ -207,9 +222,11 @@ impl Run {
         }
         for target in named.parts_mut().0 {
             let Target::Hint(hint) = &*target else { continue };
-            if let Some(listed) = view.observation.elements.iter().find(|listed| listed.hint.eq_ignore_ascii_case(hint)) {
+            if let Some(listed) = view.observation.elements.iter().find(|listed| listed.hint.eq_ignore_ascii_case(hint))
+            {
                 let name = Some(words::clip(&listed.name, 80)).filter(|name| !name.is_empty());
-                *target = Target::Described(Description { role: Some(listed.role.clone()), name, ..Description::default() });
+                *target =
+                    Target::Described(Description { role: Some(listed.role.clone()), name, ..Description::default() });
             }
         }
         Ok(named.shown())
@@ -219,7 +236,8 @@ impl Run {
     async fn to_page_points(&self, action: &mut Action, view: &View) -> Result<(), Fault> {
         for target in action.parts_mut().0 {
             if let (Target::Point(point), Some(image)) = (target, &view.image) {
-                let scale = self.ports.tab.survey(&Scope::Focused).await?.viewport.width / f64::from(image.width.max(1));
+                let scale =
+                    self.ports.tab.survey(&Scope::Focused).await?.viewport.width / f64::from(image.width.max(1));
                 (point.x, point.y) = ((point.x * scale).round(), (point.y * scale).round());
             }
         }

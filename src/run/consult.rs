@@ -6,7 +6,7 @@ use super::{Event, Fault, Run};
 use crate::guard::Risk;
 use crate::language::{Action, Target};
 use crate::locate::Use;
-use crate::page::{Drawing, IMAGE_WIDTH, Image, Observation, UiState, words};
+use crate::page::{Image, Observation, UiState, words};
 use crate::verify::{Outcome, Ruling, Verdict};
 use crate::vision::prompt::{self, Prompt};
 use crate::vision::{Model, ModelError, Reply, Stop, reply};
@@ -68,8 +68,7 @@ impl Run {
     }
 
     pub(super) async fn hinted_picture(&self, observation: &Observation) -> Result<Image, Fault> {
-        let hints = observation.elements.iter().map(|listed| (listed.hint.clone(), listed.rect)).collect();
-        self.picture(&Drawing { width: IMAGE_WIDTH, hints, target: None }).await
+        self.picture(&observation.drawing()).await
     }
 
     pub(super) async fn rule(&mut self, expectation: &str, prompt: &Prompt<'_>) -> Result<Verdict, Fault> {

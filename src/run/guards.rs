@@ -58,7 +58,8 @@ impl Guards {
             Action::GoTo(url) => only_fields(url, "an address"),
             Action::AnswerDialog(DialogAnswer { text: Some(text), .. }) => only_fields(text, "a native dialog"),
             Action::Press(chord) if author != Author::User && !self.vault.is_empty() => {
-                let copies = (chord.control || chord.meta) && ["c", "x", "insert"].contains(&&*chord.key.to_lowercase());
+                let copies =
+                    (chord.control || chord.meta) && ["c", "x", "insert"].contains(&&*chord.key.to_lowercase());
                 (copies || chord.shift && chord.key == "Delete")
                     .then(|| "a run that has secrets does not copy, since the clipboard could carry one off".into())
             }
@@ -83,7 +84,10 @@ impl Run {
             Action::GoTo(address) => absolute(address, &here).ok(),
             Action::Click(_) | Action::DoubleClick(_) | Action::Press(_) => {
                 let follows = !matches!(action, Action::Press(chord) if chord.key != "Enter");
-                target.and_then(|link| link.href.as_ref()).filter(|_| follows).map(|href| self.guards.vault.reveal(href))
+                target
+                    .and_then(|link| link.href.as_ref())
+                    .filter(|_| follows)
+                    .map(|href| self.guards.vault.reveal(href))
             }
             _ => None,
         };
@@ -98,7 +102,8 @@ impl Run {
             return Ok(refusal.map(|refusal| self.guards.vault.conceal(&refusal)));
         }
 
-        let leaves = opens || matches!(action, Action::Back | Action::Forward | Action::SwitchTab(_) | Action::CloseTab);
+        let leaves =
+            opens || matches!(action, Action::Back | Action::Forward | Action::SwitchTab(_) | Action::CloseTab);
         for address in (!leaves).then_some(&here).into_iter().chain(&destination) {
             if let Some(refusal) = self.new_site(address).await {
                 return Ok(Some(refusal));
@@ -143,7 +148,8 @@ impl Run {
     /// What to hold against a repeat of the action that was just sent, should it turn out to have failed.
     pub(super) async fn doubt(&self, receipt: &Receipt) -> Result<Option<Doubt>, Fault> {
         let Some((gesture, _)) = self.guards.last.clone().filter(|_| receipt.left_trace) else { return Ok(None) };
-        let dismissed = receipt.dialogs.iter().any(|dialog| dialog.kind != "alert" && dialog.answer.is_some() && !dialog.armed);
+        let dismissed =
+            receipt.dialogs.iter().any(|dialog| dialog.kind != "alert" && dialog.answer.is_some() && !dialog.armed);
         if receipt.outcome == Outcome::Unknown || receipt.errors.is_empty() && !dismissed {
             return Ok(Some(Doubt { gesture, turned_down: false }));
         }
@@ -151,7 +157,8 @@ impl Run {
         let is_write = |request: &&Request| request.same_site && request.method != "GET";
         let writes: Vec<&Request> = pulse.own_requests().filter(is_write).collect();
         // A server that broke down, or gave no answer, may have done the work first.
-        let turned_down = !receipt.errors.is_empty() && writes.iter().all(|write| write.status.is_some_and(|status| status < 500));
+        let turned_down =
+            !receipt.errors.is_empty() && writes.iter().all(|write| write.status.is_some_and(|status| status < 500));
         Ok((!dismissed || !writes.is_empty()).then_some(Doubt { gesture, turned_down }))
     }
 
@@ -203,7 +210,8 @@ impl Run {
         };
         let accepted = dialog.filter(|dialog| dialog.kind != "alert" && answer.is_some_and(|answer| answer.accept));
         let asked = accepted.and_then(|dialog| Risk::of_question(&dialog.message));
-        let is_second_asking = pulse.dialog.is_some() && self.guards.last.as_ref().is_some_and(|(_, risk)| risk.is_some());
+        let is_second_asking =
+            pulse.dialog.is_some() && self.guards.last.as_ref().is_some_and(|(_, risk)| risk.is_some());
         let flagged = author == Author::Model { risky: true } && !guard::only_looks(action);
         Risk::of(action, target).or(asked).or(flagged.then_some(Risk::Flagged)).filter(|_| !is_second_asking)
     }
@@ -212,7 +220,10 @@ impl Run {
     async fn approval(&mut self, address: &str, permit: Permit, question: String) -> Result<(), &'static str> {
         let store = self.ports.store.clone();
         let is_among = |approvals: &[Approval]| approvals.iter().any(|approval| approval.covers(address, permit));
-        if self.options.yes || is_among(&self.guards.approved) || is_among(&approvals::list(&*store).await.unwrap_or_default()) {
+        if self.options.yes
+            || is_among(&self.guards.approved)
+            || is_among(&approvals::list(&*store).await.unwrap_or_default())
+        {
             return Ok(());
         }
         let matter = if permit == Permit::Visit { Matter::NewSite } else { Matter::RiskyAction };
@@ -220,7 +231,9 @@ impl Run {
         let approval = Approval { site: site::site_of(address).unwrap_or_default(), permit };
         match answer {
             Answer::No | Answer::Text { .. } if self.options.attended => return Err("the user declined it"),
-            Answer::No | Answer::Text { .. } => return Err("nobody is there to approve it. Approve it in advance with --yes"),
+            Answer::No | Answer::Text { .. } => {
+                return Err("nobody is there to approve it. Approve it in advance with --yes");
+            }
             Answer::Once if permit != Permit::Visit => return Ok(()),
             Answer::Once | Answer::ForThisRun => {}
             Answer::Always => {
@@ -237,7 +250,8 @@ impl Run {
 /// The action as the user must see it to judge it: with what it would really reach, and not a hint.
 fn describe(action: &Action, target: Option<&Element>) -> String {
     let Some(target) = target else { return words::clip(&action.shown(), 200) };
-    let row = target.surroundings.first().map(|text| format!(" (near {:?})", words::clip(text, 60))).unwrap_or_default();
+    let row =
+        target.surroundings.first().map(|text| format!(" (near {:?})", words::clip(text, 60))).unwrap_or_default();
     match action {
         Action::Press(_) => format!("{action} in {}{row}", target.label()),
         Action::Select { option, .. } => format!("select {option:?} in {}{row}", target.label()),

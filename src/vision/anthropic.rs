@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::Usage;
 use super::model::{Dialect, Reply, Stop};
 use super::prompt::Prompt;
 use super::settings::Connection;
-use super::Usage;
 use crate::ports::HttpRequest;
 
 pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt) -> HttpRequest {

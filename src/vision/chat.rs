@@ -82,9 +82,8 @@ mod tests {
 
     #[test]
     fn a_reply_that_did_not_run_its_course_is_marked() {
-        let stop = |message, reason| {
-            reply(&json!({"choices": [{"message": message, "finish_reason": reason}]})).unwrap().stop
-        };
+        let stop =
+            |message, reason| reply(&json!({"choices": [{"message": message, "finish_reason": reason}]})).unwrap().stop;
         assert_eq!(stop(json!({"content": null}), "length"), Stop::CutOff);
         assert_eq!(stop(json!({"refusal": "No."}), "stop"), Stop::Refused("No.".into()));
         assert!(matches!(stop(json!({"content": "{}"}), "content_filter"), Stop::Refused(_)));

@@ -167,14 +167,17 @@ mod tests {
     #[test]
     fn a_rate_limit_and_an_overload_are_waited_out_for_as_long_as_the_server_asks() {
         let limited = error(429, "slow down").header("retry-after", "7");
-        let server = Scripted::serving([limited, error(529, "busy").header("retry-after-ms", "20"), Served::text("hi")]);
+        let server =
+            Scripted::serving([limited, error(529, "busy").header("retry-after-ms", "20"), Served::text("hi")]);
         assert_eq!(ask(&model(Provider::OpenAi), &server).unwrap().text, "hi");
         assert_eq!(server.now(), 7020);
     }
 
     #[test]
     fn a_server_that_keeps_failing_gets_three_tries() {
-        for (served, says) in [(error(503, "down"), "overloaded"), (Served::Dropped, "reached"), (Served::Stalled, "120 s")] {
+        for (served, says) in
+            [(error(503, "down"), "overloaded"), (Served::Dropped, "reached"), (Served::Stalled, "120 s")]
+        {
             let server = Scripted::serving([served]);
             assert!(ask(&model(Provider::OpenAi), &server).unwrap_err().0.contains(says));
             assert_eq!(server.requests().len(), 3);
@@ -187,7 +190,11 @@ mod tests {
         let cases = [
             (Provider::OpenAi, error(401, "Incorrect API key provided: plum-***"), "OPENAI_API_KEY"),
             (Provider::Anthropic, error(401, "CORS requests are not allowed"), "from browsers"),
-            (Provider::Gemini, Served::status(400, json!([{"error": {"message": "API key not valid"}}])), "GEMINI_API_KEY"),
+            (
+                Provider::Gemini,
+                Served::status(400, json!([{"error": {"message": "API key not valid"}}])),
+                "GEMINI_API_KEY",
+            ),
             (Provider::OpenAi, Served::status(429, json!({"error": {"type": "insufficient_quota"}})), "Add credit"),
             (Provider::Anthropic, Served::status(429, spend_limit), "Add credit"),
             (Provider::OpenRouter, Served::status(200, json!({"error": {"code": 402, "message": "x"}})), "Add credit"),
@@ -196,7 +203,11 @@ mod tests {
             (Provider::Ollama, error(403, ""), "OLLAMA_ORIGINS"),
             (Provider::OpenAi, error(400, "image_url is only supported by certain models."), "vision model"),
             (Provider::LlamaCpp, error(500, "image input is not supported - hint: mmproj"), "vision model"),
-            (Provider::LlamaCpp, error(400, "request (5009 tokens) exceeds the available context size"), "a context of"),
+            (
+                Provider::LlamaCpp,
+                error(400, "request (5009 tokens) exceeds the available context size"),
+                "a context of",
+            ),
             (Provider::LlamaCpp, error(500, "[json.exception.parse_error.101]"), "HTTP 500"),
             (Provider::OpenAi, error(404, "Cannot POST"), "/v1"),
             (Provider::OpenAi, error(307, ""), "redirect"),

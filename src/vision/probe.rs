@@ -10,9 +10,14 @@ use crate::ports::{Clock, Http};
 const PICTURE: &[u8] = include_bytes!("probe.png");
 
 /// Sends a real image and checks that the model saw it. The text says what answered, or how to mend it.
-pub async fn test_connection(settings: &ModelSettings, http: &dyn Http, clock: &dyn Clock) -> Result<String, ModelError> {
+pub async fn test_connection(
+    settings: &ModelSettings,
+    http: &dyn Http,
+    clock: &dyn Clock,
+) -> Result<String, ModelError> {
     let model = Model::new(settings)?;
-    let image = Image { media_type: "image/png".into(), base64: BASE64_STANDARD.encode(PICTURE), width: 112, height: 112 };
+    let image =
+        Image { media_type: "image/png".into(), base64: BASE64_STANDARD.encode(PICTURE), width: 112, height: 112 };
     let started = clock.now();
     let reply = model.ask(&prompt::probe(&image), http, clock, &|_| ()).await?;
     let (name, took) = (model.name(), words::duration(clock.now().saturating_sub(started)));
@@ -20,7 +25,9 @@ pub async fn test_connection(settings: &ModelSettings, http: &dyn Http, clock: &
         return Ok(format!("{name} saw the test image and answered in {took}"));
     }
     let said = words::clip(&reply.text, 80);
-    Err(ModelError(format!("{name} answered, but did not see what the test image shows (it said {said:?}). Choose a vision model")))
+    Err(ModelError(format!(
+        "{name} answered, but did not see what the test image shows (it said {said:?}). Choose a vision model"
+    )))
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

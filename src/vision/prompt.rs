@@ -160,7 +160,8 @@ pub fn classify(image: &Image) -> Prompt<'_> {
     let task = r#"Classify the state of the web page in this screenshot. Reply with one JSON object:
 state: loading (a spinner, skeleton or progress bar), error (an error message or page), success (a confirmation), empty (no results or items), ready (none of those, and usable) or unknown.
 error_message: the error's text, or "". active_step: the current step of a multi-step form, or "". confidence: high, medium or low."#;
-    let fields = [("state", STATES), ("error_message", Kind::Text), ("active_step", Kind::Text), ("confidence", CONFIDENCES)];
+    let fields =
+        [("state", STATES), ("error_message", Kind::Text), ("active_step", Kind::Text), ("confidence", CONFIDENCES)];
     Prompt::new(task, Some(image), "What state is this page in?".into(), Some(object(&fields)))
 }
 
@@ -169,10 +170,15 @@ pub fn analyze<'a>(question: &str, image: &'a Image, page_text: &str, schema: Op
         Some(schema) => format!("Reply with only JSON that fits this schema: {schema}"),
         None => "Be brief and specific, in plain text. If the page does not tell, say so.".to_owned(),
     };
-    let task = format!("Answer the user's question about a web page from its screenshot and text, charts and images too. {form}");
+    let task = format!(
+        "Answer the user's question about a web page from its screenshot and text, charts and images too. {form}"
+    );
     let mut text = format!("Question: {question}");
     if !page_text.is_empty() {
-        let cut = page_text.char_indices().nth(LONGEST_PAGE_TEXT).map(|(at, _)| format!("{}\n(the rest is left out)", &page_text[..at]));
+        let cut = page_text
+            .char_indices()
+            .nth(LONGEST_PAGE_TEXT)
+            .map(|(at, _)| format!("{}\n(the rest is left out)", &page_text[..at]));
         text = format!("{}\n\n{text}", data(cut.as_deref().unwrap_or(page_text)));
     }
     Prompt { callers_schema: schema.is_some(), ..Prompt::new(&task, Some(image), text, schema.cloned()) }
@@ -189,7 +195,10 @@ Elements are listed as [HINT] role "name". Reply with one JSON object: {"explana
 pub(super) fn probe(image: &Image) -> Prompt<'_> {
     let task = r#"Reply with one JSON object: {"colour": "one word"}."#;
     let question = "What colour is the circle in this image?";
-    Prompt { system: task.into(), ..Prompt::new("", Some(image), question.into(), Some(object(&[("colour", Kind::Text)]))) }
+    Prompt {
+        system: task.into(),
+        ..Prompt::new("", Some(image), question.into(), Some(object(&[("colour", Kind::Text)])))
+    }
 }
 
 fn verdict_schema() -> Value {

@@ -86,31 +86,43 @@ pub(super) fn read(reply: &HttpReply, connection: &Connection, dialect: Dialect)
     let header = |name: &str| reply.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.trim());
     let wait = |name, unit: f64| header(name)?.parse::<f64>().ok().map(|count| (count * unit) as Millis);
     let retry = || Next::Retry(wait("retry-after-ms", 1.0).or(wait("retry-after", 1000.0)));
-    let is_local_refusal = connection.provider == Provider::Ollama || connection.is_local() && complaint.said.is_empty();
+    let is_local_refusal =
+        connection.provider == Provider::Ollama || connection.is_local() && complaint.said.is_empty();
     let spent = ["insufficient_quota", "spend_limit", "credit balance", "credit_balance", "usage limits"];
     let overflow = ["context size", "context length", "context_length", "context window", "prompt is too long"];
 
     let (message, next) = match status {
-        401 if complaint.mentions(&["cors"]) => {
-            (format!("{server} refuses calls from browsers for this organization ({said}). Use another organization's key"), Next::GiveUp)
-        }
+        401 if complaint.mentions(&["cors"]) => (
+            format!(
+                "{server} refuses calls from browsers for this organization ({said}). Use another organization's key"
+            ),
+            Next::GiveUp,
+        ),
         // What a server says of a key may quote a part of it.
         _ if status == 401 || status == 400 && complaint.mentions(&["api key", "api_key_invalid"]) => {
-            let variable = connection.provider.preset().key_variable.map(|name| format!(", or {name}")).unwrap_or_default();
+            let variable =
+                connection.provider.preset().key_variable.map(|name| format!(", or {name}")).unwrap_or_default();
             let cause = if connection.key.is_some() { "rejected the API key" } else { "wants an API key" };
             (format!("{server} {cause} (HTTP {status}). Check the key in the settings{variable}"), Next::GiveUp)
         }
-        _ if status == 402 || complaint.mentions(&spent) => {
-            (format!("the quota or credit at {server} is used up ({said}). Add credit or raise the spending limit"), Next::GiveUp)
-        }
+        _ if status == 402 || complaint.mentions(&spent) => (
+            format!("the quota or credit at {server} is used up ({said}). Add credit or raise the spending limit"),
+            Next::GiveUp,
+        ),
         403 if is_local_refusal => {
             let origins = "OLLAMA_ORIGINS=\"chrome-extension://*,moz-extension://*\"";
-            (format!("{server} refuses the extension's origin ({said}). If it is Ollama, restart it with {origins}"), Next::GiveUp)
+            (
+                format!("{server} refuses the extension's origin ({said}). If it is Ollama, restart it with {origins}"),
+                Next::GiveUp,
+            )
         }
         403 => (format!("{server} forbids this request ({said}). Check that the key may use {model}"), Next::GiveUp),
-        0 | 300..400 => {
-            (format!("{server} answered with a redirect, which the key must not follow. Set the endpoint to the final address"), Next::GiveUp)
-        }
+        0 | 300..400 => (
+            format!(
+                "{server} answered with a redirect, which the key must not follow. Set the endpoint to the final address"
+            ),
+            Next::GiveUp,
+        ),
         _ if complaint.is_about_images() => {
             (format!("the model {model} does not take images ({said}). Choose a vision model"), Next::GiveUp)
         }
@@ -121,9 +133,10 @@ pub(super) fn read(reply: &HttpReply, connection: &Connection, dialect: Dialect)
             };
             (format!("{server} does not know the model {model} ({said}). {remedy}"), Next::GiveUp)
         }
-        _ if status == 413 || complaint.mentions(&overflow) => {
-            (format!("the request is too large for {model} ({said}). Give the model a context of 16,000 tokens or more"), Next::GiveUp)
-        }
+        _ if status == 413 || complaint.mentions(&overflow) => (
+            format!("the request is too large for {model} ({said}). Give the model a context of 16,000 tokens or more"),
+            Next::GiveUp,
+        ),
         404 | 405 => {
             let next = complaint.rephrase(dialect).map_or(Next::GiveUp, Next::Rephrase);
             (format!("{server} has no such address ({said}). Check the endpoint: it goes up to and includes /v1"), next)
@@ -138,9 +151,10 @@ pub(super) fn read(reply: &HttpReply, connection: &Connection, dialect: Dialect)
             };
             (format!("{server} is failing or overloaded ({said}). Try again later"), next)
         }
-        200..300 => {
-            (format!("{server} did not answer in the provider's format ({said}). Check the provider and the endpoint"), Next::GiveUp)
-        }
+        200..300 => (
+            format!("{server} did not answer in the provider's format ({said}). Check the provider and the endpoint"),
+            Next::GiveUp,
+        ),
         _ => {
             let plainest = Dialect { schema: false, effort: false, extras: false, ..dialect };
             let next = Next::Rephrase(complaint.rephrase(dialect).unwrap_or(plainest));

@@ -15,7 +15,8 @@ pub(super) fn object(fields: &[(&str, Kind)]) -> Value {
         Kind::Flag => json!({"type": "boolean"}),
         Kind::OneOf(words) => json!({"type": "string", "enum": words}),
     };
-    let properties: Map<String, Value> = fields.iter().map(|(name, kind)| ((*name).to_owned(), describe(kind))).collect();
+    let properties: Map<String, Value> =
+        fields.iter().map(|(name, kind)| ((*name).to_owned(), describe(kind))).collect();
     let required: Vec<&str> = fields.iter().map(|(name, _)| *name).collect();
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
@@ -45,7 +46,9 @@ pub(super) fn check(value: &Value, schema: &Value, path: &str) -> Result<(), Str
             if let Some(name) = required.find(|name| !fields.contains_key(*name)) {
                 return Err(format!("{path} lacks {name:?}"));
             }
-            fields.iter().try_for_each(|(name, field)| check(field, &schema["properties"][name], &format!("{path}.{name}")))
+            fields
+                .iter()
+                .try_for_each(|(name, field)| check(field, &schema["properties"][name], &format!("{path}.{name}")))
         }
         Value::Array(items) => items.iter().try_for_each(|item| check(item, &schema["items"], &format!("{path}[]"))),
         _ => Ok(()),

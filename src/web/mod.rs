@@ -2,20 +2,7 @@
 
 mod boundary;
 mod clock;
-mod easel {
-    pub struct CanvasEasel;
-
-    #[async_trait::async_trait(?Send)]
-    impl crate::ports::Easel for CanvasEasel {
-        async fn draw(
-            &self,
-            _: &crate::page::Screenshot,
-            _: &crate::page::Drawing,
-        ) -> Result<crate::page::Image, String> {
-            todo!("seeing")
-        }
-    }
-}
+mod easel;
 mod host;
 mod http;
 mod remote;

@@ -73,7 +73,9 @@ export class Describer {
       const wordy = /[\p{L}\p{N}]/u.test(firm.join(""));
       const soft = [
         oneLine(attribute(element, "title")),
-        field && !(labelled && labelText(sight, element)) ? captionOf(sight, element, faceOf(sight, element) ?? element) : "",
+        field && !(labelled && labelText(sight, element))
+          ? captionOf(sight, element, faceOf(sight, element) ?? element)
+          : "",
         !field && !plain && !wordy ? iconName(element) : "",
         wordless ? this.#shownName(element) : "",
       ].filter(Boolean);
@@ -159,7 +161,7 @@ function optionsOf(select: HTMLSelectElement): Described["options"] {
     label: oneLine(option.label),
     value: option.value,
     selected: option.selected,
-    disabled: option.matches(":disabled") || option.hidden,
+    disabled: option.matches(":disabled") || !!option.hidden,
   }));
 }
 

@@ -83,7 +83,7 @@ function replacementOf(sight: Sight, select: HTMLSelectElement): Element | null 
 
 /** The hidden field that a widget replaces, and whose label it inherits. */
 export function replacedBy(sight: Sight, widget: Element): Element | null {
-  const hidden = (at: Element | null): at is Element =>
+  const hidden = (at: Element | null): boolean =>
     !!at && matches(at, 'select, textarea, input[type="text"], input[type="hidden"][id]') && !sight.shows(at);
   const inner = widget.querySelector("select");
   if (hidden(inner)) return inner;

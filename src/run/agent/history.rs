@@ -38,7 +38,8 @@ impl Taken {
             changes.extend(receipt.value.iter().map(|value| format!("value {value:?}")));
             changes.extend(receipt.dialogs.iter().map(|dialog| format!("{} dialog {:?}", dialog.kind, dialog.message)));
             changes.extend(receipt.caveat.iter().chain(&receipt.effects).chain(&receipt.failed_requests).cloned());
-            changes.extend(receipt.appeared.iter().take(5).map(|text| format!("appeared {:?}", words::clip(text, 100))));
+            changes
+                .extend(receipt.appeared.iter().take(5).map(|text| format!("appeared {:?}", words::clip(text, 100))));
         }
         Taken {
             sentence,
@@ -76,11 +77,15 @@ impl History {
     /// The latest steps, a line each, and the last in full.
     pub fn window(&self) -> Vec<String> {
         let numbered = self.steps.iter().zip(1..).skip(self.len().saturating_sub(WINDOW));
-        let line = |(step, number): (&Taken, usize)| format!("{number}. {}", step.line(if number == self.len() { 600 } else { 120 }));
+        let line = |(step, number): (&Taken, usize)| {
+            format!("{number}. {}", step.line(if number == self.len() { 600 } else { 120 }))
+        };
         let mut lines: Vec<String> = numbered.map(line).collect();
         if let Some(last) = self.steps.last() {
             lines.extend(last.expects.iter().map(|expects| format!("You expected: {expects}")));
-            lines.extend((!last.changes.is_empty()).then(|| format!("What changed: {}", words::clip(&last.changes, 600))));
+            lines.extend(
+                (!last.changes.is_empty()).then(|| format!("What changed: {}", words::clip(&last.changes, 600))),
+            );
         }
         lines
     }
@@ -92,7 +97,10 @@ impl History {
         if verdict.ruling == Ruling::Fail {
             (last.failed, last.result) = (true, format!("as the model saw it: {}", verdict.explanation));
         }
-        Some(Verdict { expectation: last.expects.clone().unwrap_or_else(|| "the step did what was meant".into()), ..verdict })
+        Some(Verdict {
+            expectation: last.expects.clone().unwrap_or_else(|| "the step did what was meant".into()),
+            ..verdict
+        })
     }
 
     /// The actions that have turned out to have failed, yet left a trace.
@@ -107,7 +115,8 @@ impl History {
     pub fn two_failures(&self) -> Option<String> {
         let [.., first, second] = self.steps.as_slice() else { return None };
         let tell = |step: &Taken| format!("{}: {}", step.sentence, step.result.trim_end_matches('.'));
-        (first.failed && second.failed).then(|| format!("Stopped after two failures in a row. First, {}. Then, {}", tell(first), tell(second)))
+        (first.failed && second.failed)
+            .then(|| format!("Stopped after two failures in a row. First, {}. Then, {}", tell(first), tell(second)))
     }
 
     /// Notes an action on a page. A second time may be a menu opened for another item; a third is a cycle.

@@ -113,7 +113,9 @@ fn the_model_is_not_asked_about_a_page_that_never_stops_loading() {
 
 #[test]
 fn a_reply_with_no_json_gets_one_repair_call() {
-    assert!(plain().replying(&["I would click.", NEXT, DONE]).ended(Passed, "", 1).told[1].contains("could not be used"));
+    assert!(
+        plain().replying(&["I would click.", NEXT, DONE]).ended(Passed, "", 1).told[1].contains("could not be used")
+    );
     assert_eq!(plain().replying(&["I would click."]).ended(Failed, "could not be read", 0).told.len(), 4);
 }
 

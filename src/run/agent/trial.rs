@@ -70,7 +70,9 @@ impl Trial {
                 break ending;
             }
             asked.push(world.record.borrow().question.clone().expect("the run waits, but not for an answer"));
-            world.control.answer(self.answers.get(asked.len() - 1).unwrap_or_else(|| panic!("asked {asked:?}")).clone());
+            world
+                .control
+                .answer(self.answers.get(asked.len() - 1).unwrap_or_else(|| panic!("asked {asked:?}")).clone());
         };
         let (record, deeds) = (world.record.borrow().clone(), std::mem::take(&mut world.page.borrow_mut().deeds));
         Outcome { record, status: ending.status, summary: ending.summary, deeds, told: model.told(), asked }

@@ -57,7 +57,8 @@ fn a_secret_reaches_its_field_and_nothing_else() {
 #[test]
 fn a_secret_that_spells_one_of_our_own_words_does_no_harm() {
     let trial = Trial::on(|page| page.add("textbox", "Token").field = Some(Field::Password));
-    let trial = trial.with(|options| options.secrets.push(Secret { name: "TOKEN".into(), value: "password".into(), host: None }));
+    let trial = trial
+        .with(|options| options.secrets.push(Secret { name: "TOKEN".into(), value: "password".into(), host: None }));
     trial.replying(&[TYPE, DONE]).ended(Passed, "", 1);
 }
 
@@ -81,7 +82,11 @@ fn a_secret_goes_nowhere_but_its_own_site_even_with_yes() {
 #[test]
 fn a_secret_is_bound_to_the_start_address_unless_it_has_a_host() {
     let replies = [r#"{"click": "@Partner", "type": "{{TOKEN}}"}"#, DONE];
-    shop().with(secret).with(|options| options.secrets[0].host = Some("other.test".into())).replying(&replies).ended(Passed, "", 1);
+    shop()
+        .with(secret)
+        .with(|options| options.secrets[0].host = Some("other.test".into()))
+        .replying(&replies)
+        .ended(Passed, "", 1);
     let job = Job::Objective { text: "Go".into(), url: Some("http://other.test/".into()), earlier: vec![] };
     shop().with(secret).perform(job, Scripted::saying(&[TYPE])).ended(Failed, "bound to other.test", 1);
 }
@@ -91,7 +96,8 @@ fn the_tab_itself_will_not_type_a_secret_into_another_site() {
     let trial = shop().with(secret);
     let run = trial.run(Rc::new(Scripted::default()));
     run.guards.vault.start_at("http://shop.test/");
-    let deed = Deed::Type { spot: Spot { element: Some("Partner".into()), ..Spot::default() }, text: "{{TOKEN}}".into() };
+    let deed =
+        Deed::Type { spot: Spot { element: Some("Partner".into()), ..Spot::default() }, text: "{{TOKEN}}".into() };
     assert!(matches!(trial.world.drive(pin!(run.ports.tab.perform(&deed))), Some(Ok(Delivery::NotSent { .. }))));
 }
 
@@ -101,14 +107,24 @@ fn the_model_keeps_to_the_web_and_to_the_allowed_sites() {
     fenced().replying(&[LEAVE]).ended(Failed, "other.test is not among", 0);
     fenced().replying(&[r#"{"click": "@Away"}"#]).ended(Failed, "other.test is not among", 0);
     fenced().replying(&[r#"{"navigate": "http://help.shop.test/"}"#, DONE]).ended(Passed, "", 1);
-    for address in ["file:///notes.txt", "chrome://settings", "data:text/html,x", " JavaScript:go()", "view-source:http://shop.test"] {
+    for address in [
+        "file:///notes.txt",
+        "chrome://settings",
+        "data:text/html,x",
+        " JavaScript:go()",
+        "view-source:http://shop.test",
+    ] {
         shop().replying(&[&format!(r#"{{"navigate": "{address}"}}"#)]).ended(Failed, "", 0);
     }
 }
 
 #[test]
 fn the_model_uploads_no_file_that_the_user_did_not_name() {
-    shop().replying(&[r#"{"step": "upload \"notes.txt\" to [@Token]"}"#]).ended(Failed, "not a file that the user named", 0);
+    shop().replying(&[r#"{"step": "upload \"notes.txt\" to [@Token]"}"#]).ended(
+        Failed,
+        "not a file that the user named",
+        0,
+    );
 }
 
 #[test]
@@ -152,7 +168,10 @@ fn an_approval_lasts_as_long_as_the_user_said_and_for_that_risk_only() {
 #[test]
 fn an_approval_that_is_forgotten_is_asked_for_again() {
     let trial = shop().answering([Answer::Always]);
-    assert_eq!(trial.replying(&[PAY, DONE]).asked[0].text, "click button \"Pay now\" on shop.test looks as if it pays or orders. Allow it?");
+    assert_eq!(
+        trial.replying(&[PAY, DONE]).asked[0].text,
+        "click button \"Pay now\" on shop.test looks as if it pays or orders. Allow it?"
+    );
     let listed = futures::executor::block_on(approvals::list(&*trial.world)).unwrap();
     futures::executor::block_on(approvals::forget(&*trial.world, &listed[0])).unwrap();
     assert_eq!(trial.replying(&[PAY, DONE]).asked.len(), 1);
@@ -161,7 +180,8 @@ fn an_approval_that_is_forgotten_is_asked_for_again() {
 #[test]
 fn a_dialog_is_judged_by_its_question() {
     let trial = || {
-        let dialog = NativeDialog { kind: "confirm".into(), message: "Delete all mail?".into(), ..NativeDialog::default() };
+        let dialog =
+            NativeDialog { kind: "confirm".into(), message: "Delete all mail?".into(), ..NativeDialog::default() };
         Trial::on(|page| page.pulse.dialog = Some(dialog))
     };
     trial().replying(&[r#"{"step": "accept dialog"}"#]).ended(Failed, "deletes", 0);
@@ -171,10 +191,14 @@ fn a_dialog_is_judged_by_its_question() {
 #[test]
 fn an_outside_caller_is_guarded_only_in_the_users_own_browser() {
     let pays = |author, own_browser| {
-        let trial = shop().with(|options| (options.own_browser, options.allow) = (own_browser, vec!["shop.test".into()]));
+        let trial =
+            shop().with(|options| (options.own_browser, options.allow) = (own_browser, vec!["shop.test".into()]));
         step(&trial, "click \"Pay now\"", author) == StepStatus::Passed
     };
-    assert_eq!([pays(Author::User, true), pays(Author::Caller, false), pays(Author::Caller, true)], [true, true, false]);
+    assert_eq!(
+        [pays(Author::User, true), pays(Author::Caller, false), pays(Author::Caller, true)],
+        [true, true, false]
+    );
 }
 
 const SAVE: &str = r#"{"click": "@Save"}"#;
@@ -198,7 +222,10 @@ fn what_reached_the_server_is_not_done_again_without_the_users_word() {
 
     let broken = || form(|page| page.post(100, 500));
     broken().replying(&[SAVE, EDIT, SAVE]).ended(Failed, "could do it twice", 2);
-    assert_eq!(broken().answering([Answer::Once]).replying(&[SAVE, SAVE, DONE]).ended(Passed, "", 2).asked[0].about, Matter::Repeat);
+    assert_eq!(
+        broken().answering([Answer::Once]).replying(&[SAVE, SAVE, DONE]).ended(Passed, "", 2).asked[0].about,
+        Matter::Repeat
+    );
 }
 
 #[test]

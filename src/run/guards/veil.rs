@@ -15,7 +15,8 @@ use crate::ports::{Tab, TabError};
 
 /// Fields that hold our own words and ids. Every other field is concealed, also one that is added later.
 const OURS: [&str; 14] = [
-    "kind", "id", "element", "lineage", "document", "role", "evidence", "field", "shape", "load", "sign", "source", "hue", "purpose",
+    "kind", "id", "element", "lineage", "document", "role", "evidence", "field", "shape", "load", "sign", "source",
+    "hue", "purpose",
 ];
 
 pub(super) struct Veil {
@@ -36,7 +37,8 @@ impl Veil {
             Value::String(text) => *text = self.vault.conceal(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.conceal_within(item)),
             Value::Object(fields) => {
-                let theirs = fields.iter_mut().filter(|(name, value)| value.is_object() || !OURS.contains(&name.as_str()));
+                let theirs =
+                    fields.iter_mut().filter(|(name, value)| value.is_object() || !OURS.contains(&name.as_str()));
                 theirs.for_each(|(_, value)| self.conceal_within(value));
             }
             _ => {}
