@@ -53,6 +53,8 @@ pub enum Command {
     Import(Import),
     /// Join the results of several shards into one
     Merge(Merge),
+    /// Print the JSON Schema of flow files, for editors
+    Schema,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     #[command(name = sweeper::COMMAND, hide = true)]

@@ -42,6 +42,10 @@ fn carry_out(command: Command) -> Result<u8, Failure> {
         Command::Check(args) => commands::check::check(args),
         Command::Import(args) => commands::import::import(&args),
         Command::Merge(args) => commands::merge::merge(&args),
+        Command::Schema => {
+            output::print(surefoot::flow::SCHEMA);
+            Ok(0)
+        }
         Command::Completions { shell } => {
             let mut script = vec![];
             clap_complete::generate(shell, &mut Cli::command(), "surefoot", &mut script);

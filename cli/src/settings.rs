@@ -321,7 +321,8 @@ fn host(text: &str) -> Result<String, Failure> {
 /// A page's address as people type it: the scheme may be left out.
 pub fn address(flag: &str, text: &str) -> Result<String, Failure> {
     let text = text.trim();
-    let has_scheme = text.contains("://") || text.starts_with("about:");
+    let has_scheme =
+        text.split_once("://").is_some_and(|(scheme, _)| !scheme.contains(['/', '?'])) || text.starts_with("about:");
     let parsed = Url::parse(&if has_scheme { text.to_owned() } else { format!("http://{text}") });
     let Ok(mut url) = parsed else {
         return usage(format!("{flag} takes an address, such as https://example.com"));
@@ -333,3 +334,6 @@ pub fn address(flag: &str, text: &str) -> Result<String, Failure> {
     }
     Ok(url.into())
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,5 +1,8 @@
 // Sets the stage for a run: one blank tab of a known size, and nothing left of the run before.
 
+import { ignore, sleep } from "../browser/waiting.ts";
+
+const POLL_MS = 20;
 const FITTING_ROUNDS = 100;
 /** With a bare `about:blank`, Chromium leaves the focus in the address bar, and pages get no focus events. */
 const BLANK = "about:blank#";
@@ -12,10 +15,10 @@ export async function freshTab(width: number, height: number, wipe: boolean): Pr
   if (id === undefined) throw new Error("the browser opened no tab");
   // One at a time, since closing a tab can close those that it opened.
   for (const tab of tabs) {
-    if (tab.id !== own?.id && tab.id !== undefined) await chrome.tabs.remove(tab.id).catch(() => {});
+    if (tab.id !== own?.id && tab.id !== undefined) await chrome.tabs.remove(tab.id).catch(ignore);
   }
   await Promise.all([fit(id, windowId, width, height), wipe && wipeSiteData(), wipe && wipeDownloads()]);
-  while ((await chrome.tabs.get(id)).status !== "complete") await pause();
+  while ((await chrome.tabs.get(id)).status !== "complete") await sleep(POLL_MS);
   return id;
 }
 
@@ -24,12 +27,8 @@ export async function openTabs(): Promise<chrome.tabs.Tab[]> {
   for (;;) {
     const tabs = await chrome.tabs.query({});
     if (tabs.length > 0) return tabs;
-    await pause();
+    await sleep(POLL_MS);
   }
-}
-
-function pause(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, 20));
 }
 
 /** A window manager may not grant the size. The run then goes on in the size that it has. */
@@ -42,10 +41,10 @@ async function fit(tabId: number, windowId: number, width: number, height: numbe
     // The window and its tab take their new sizes at different moments, so only a steady pair tells the margin.
     if (sizes === before && tab.width && tab.height && frame.width && frame.height) {
       const size = { width: frame.width + width - tab.width, height: frame.height + height - tab.height };
-      await chrome.windows.update(windowId, { state: "normal", ...size }).catch(() => {});
+      await chrome.windows.update(windowId, { state: "normal", ...size }).catch(ignore);
     }
     before = sizes;
-    await pause();
+    await sleep(POLL_MS);
   }
 }
 
@@ -59,7 +58,7 @@ function wipeSiteData(): Promise<void> {
 /** Otherwise the next download of `report.csv` would be named `report (1).csv`. */
 async function wipeDownloads(): Promise<void> {
   for (const { id, state } of await chrome.downloads.search({})) {
-    await (state === "complete" ? chrome.downloads.removeFile(id) : chrome.downloads.cancel(id)).catch(() => {});
+    await (state === "complete" ? chrome.downloads.removeFile(id) : chrome.downloads.cancel(id)).catch(ignore);
   }
   await chrome.downloads.erase({});
 }

@@ -1,8 +1,53 @@
-//! `surefoot import`.
+//! `surefoot import`: another tool's recording as flows.
+
+use std::io::Read;
+use std::path::PathBuf;
+
+use surefoot::flow::{self, Imported};
 
 use crate::args::Import;
 use crate::failure::Failure;
+use crate::output::{count, print, remark, reserve, write};
 
-pub fn import(_args: &Import) -> Result<u8, Failure> {
-    Err(Failure::Usage("import is not built yet".into()))
+/// Past what `flow::import` takes, so that it is the one to refuse.
+const MOST_READ: u64 = 16 << 20;
+
+pub fn import(args: &Import) -> Result<u8, Failure> {
+    let mut bytes = vec![];
+    let read = std::fs::File::open(&args.file).and_then(|file| file.take(MOST_READ).read_to_end(&mut bytes));
+    read.map_err(|error| Failure::unreadable(&args.file, error))?;
+    let flows = flow::import(&args.file.to_string_lossy(), &bytes).map_err(Failure::Usage)?;
+    let Some(paths) = destinations(args.out.as_ref(), &flows)? else {
+        flows.iter().for_each(|flow| print(&flow.text));
+        flows.iter().for_each(tell_left_out);
+        return Ok(0);
+    };
+    for (flow, path) in flows.iter().zip(paths) {
+        write(&path, &flow.text)?;
+        remark(&format!("Wrote {}: {}", path.display(), count(flow.steps, "step")));
+        tell_left_out(flow);
+    }
+    Ok(0)
+}
+
+/// With none, the one flow goes to standard output. No file is written over.
+fn destinations(out: Option<&PathBuf>, flows: &[Imported]) -> Result<Option<Vec<PathBuf>>, Failure> {
+    let is_flow = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
+    let paths: Vec<PathBuf> = match (out, flows.len()) {
+        (None, 1) => return Ok(None),
+        (Some(file), 1) if is_flow(file) => vec![file.clone()],
+        (Some(file), several) if is_flow(file) => {
+            return Err(Failure::Usage(format!("there are {several} flows, so --out must be a folder")));
+        }
+        (folder, _) => flows.iter().map(|flow| folder.cloned().unwrap_or_default().join(&flow.file_name)).collect(),
+    };
+    if let Some(taken) = paths.iter().find(|path| path.exists()) {
+        return Err(Failure::Usage(format!("{} is there already. Remove it, or give another --out", taken.display())));
+    }
+    paths.iter().try_for_each(|path| reserve(path))?;
+    Ok(Some(paths))
+}
+
+fn tell_left_out(flow: &Imported) {
+    flow.left_out.iter().for_each(|what| remark(&format!("  left out: {what}")));
 }

@@ -1,13 +1,14 @@
 //! A file for each subcommand, and what those that run something have in common.
 
 pub mod check;
+mod heal;
 pub mod import;
 pub mod merge;
 pub mod objective;
 pub mod run;
 
 use surefoot::flow::Setting;
-use surefoot::run::{Options, RunStatus};
+use surefoot::run::{Job, Options, RunStatus};
 
 use crate::args::Outputs;
 use crate::failure::{Failure, exit_status};
@@ -33,7 +34,9 @@ async fn perform(
     keep: impl FnOnce(&Results, &Progress) -> Result<(), Failure>,
 ) -> Result<u8, Failure> {
     let (launches, tab) = (settings.launches()?, settings.tab()?);
-    if let Some(model) = tasks.first().and_then(|task| task.options.model.as_ref()) {
+    // A key that merely lies in the environment must not keep plain flows from running.
+    let wants_model = |task: &&Task| settings.provider.is_some() || matches!(task.job, Job::Objective { .. });
+    if let Some(model) = tasks.iter().find(wants_model).and_then(|task| task.options.model.as_ref()) {
         model.check().map_err(Failure::CouldNotRun)?;
     }
     outputs.reserve()?;

@@ -23,8 +23,8 @@ pub async fn pursue(args: Do) -> Result<u8, Failure> {
     }
     let job = match flow::from_lines(&text, &setting(&options)) {
         Some(steps) => {
-            let flow = Flow { url, ..steps.map_err(|problems| files::refusal(&problems))? };
-            options.files = uploads::of_flow(&flow, &options.vars).map_err(|problems| files::refusal(&problems))?;
+            let flow = Flow { url, vars: options.vars.clone(), ..steps.map_err(|problems| files::refusal(&problems))? };
+            options.files = uploads::of_flow(&flow).map_err(|problems| files::refusal(&problems))?;
             Job::Flow { flow }
         }
         None if options.model.is_none() => return Err(needs_model("an objective in your own words")),

@@ -3,7 +3,7 @@
 use surefoot::flow::{Place, Problem};
 use surefoot::run::{Job, Options};
 
-use super::{perform, setting};
+use super::{heal, perform, setting};
 use crate::args::Run;
 use crate::failure::Failure;
 use crate::settings::{environment, needs_model};
@@ -14,9 +14,6 @@ pub async fn run(args: Run) -> Result<u8, Failure> {
     let options = Options { heal: args.heal, ..settings.options(&environment)? };
     if args.heal && options.model.is_none() {
         return Err(needs_model("--heal"));
-    }
-    if args.apply {
-        return Err(Failure::Usage("--apply is not built yet".into()));
     }
     let base_url = settings.base_url(args.base_url)?;
     let jobs = args.jobs.or(settings.jobs).map_or(settings.remote.len().max(1), Into::into);
@@ -37,7 +34,7 @@ pub async fn run(args: Run) -> Result<u8, Failure> {
         Some(shard) => shard.of(tasks),
         None => tasks,
     };
-    perform(tasks, jobs, &settings, &args.outputs, |_, _| Ok(())).await
+    perform(tasks, jobs, &settings, &args.outputs, |results, progress| heal::tell(results, args.apply, progress)).await
 }
 
 pub fn task(file: String, options: &Options, base_url: Option<&str>) -> Result<Task, Vec<Problem>> {
@@ -45,6 +42,6 @@ pub fn task(file: String, options: &Options, base_url: Option<&str>) -> Result<T
     flow.vars.extend(options.vars.clone());
     let unmoved = |message| vec![Problem { place: Place { file: file.clone(), line: 1, column: 1 }, message }];
     base_url.map(|base| flow.rebase(base)).transpose().map_err(unmoved)?;
-    let options = Options { files: uploads::of_flow(&flow, &options.vars)?, ..options.clone() };
+    let options = Options { files: uploads::of_flow(&flow)?, ..options.clone() };
     Ok(Task { file: Some(file), title: flow.name.clone(), job: Job::Flow { flow }, options })
 }

@@ -144,6 +144,12 @@ mod tests {
     }
 
     #[test]
+    fn the_first_version_is_still_read() {
+        let results = Results::parse(include_bytes!("../../../tests/samples/results-v1.json")).unwrap();
+        assert_eq!(results.tally(), "2 flows: 1 passed, 1 failed");
+    }
+
+    #[test]
     fn a_later_version_is_refused() {
         let later = br#"{"version": 2, "status": "passed", "runs": []}"#;
         assert!(Results::parse(later).unwrap_err().contains("version 2"));

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use surefoot::flow::{Flow, Problem};
-use surefoot::language::{Action, fill, parse_action};
+use surefoot::flow::{Flow, FlowStep, Place, Problem, Upload};
+use surefoot::language::{fill, parse_action};
 use surefoot::page::UserFile;
 
 /// For one run. A browser's messages hold 64 MB, and Base64 adds a third.
@@ -18,18 +18,16 @@ struct Uploads {
 }
 
 /// The files that the flow's steps upload or name, each relative to the file that the step stands in.
-pub fn of_flow(flow: &Flow, vars: &BTreeMap<String, String>) -> Result<Vec<UserFile>, Vec<Problem>> {
-    let filled = |text: &str| fill(text, &|name| vars.get(name).or(flow.vars.get(name)).cloned());
+pub fn of_flow(flow: &Flow) -> Result<Vec<UserFile>, Vec<Problem>> {
     let (mut uploads, mut problems) = (Uploads::default(), vec![]);
-    for step in &flow.steps {
-        let Some(sentence) = &step.action else { continue };
-        let folder = Path::new(&step.place.file).parent().unwrap_or(Path::new(""));
-        let added = match parse_action(sentence) {
-            Ok(Action::Upload { path, .. }) => uploads.add(&filled(&path), folder),
-            Ok(_) => Ok(()),
-            Err(_) => uploads.add_named(&filled(sentence), folder),
-        };
-        problems.extend(added.err().map(|message| Problem { place: step.place.clone(), message }));
+    let folder = |place: &Place| Path::new(&place.file).parent().unwrap_or(Path::new("")).to_owned();
+    for Upload { path, place } in flow.uploads() {
+        problems.extend(uploads.add(&path, &folder(&place)).err().map(|message| Problem { place, message }));
+    }
+    for FlowStep { action, place, .. } in &flow.steps {
+        let Some(objective) = action.as_ref().filter(|sentence| parse_action(sentence).is_err()) else { continue };
+        let added = uploads.add_named(&fill(objective, &|name| flow.vars.get(name).cloned()), &folder(place));
+        problems.extend(added.err().map(|message| Problem { place: place.clone(), message }));
     }
     if problems.is_empty() { Ok(uploads.files) } else { Err(problems) }
 }

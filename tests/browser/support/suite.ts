@@ -1,0 +1,66 @@
+// Flows on disk, and WebDriver servers to run them on, for the tests of the command line.
+
+import { type ChildProcess, spawn } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Readable } from "node:stream";
+import { setTimeout } from "node:timers/promises";
+import { scratch } from "./program.ts";
+
+/** A WebDriver server does not know that Chromium needs this as root. */
+export const AS_ROOT = process.getuid?.() === 0 ? ["--browser-arg=--no-sandbox"] : [];
+
+export function flow(url: string, ...steps: (string | object)[]): string {
+  return `url: ${url}\ntimeout: 60\nsteps:\n${steps.map((step) => `  - ${JSON.stringify(step)}\n`).join("")}`;
+}
+
+/** A new folder with these files. */
+export function folderOf(files: Record<string, string>): string {
+  const folder = scratch();
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+/** Waits until the stream has said something. */
+export function heard(stream: Readable | null, pattern: RegExp): Promise<RegExpExecArray> {
+  let text = "";
+  return new Promise((found, ended) => {
+    stream?.on("data", (more) => {
+      text += more;
+      const match = pattern.exec(text);
+      if (match) found(match);
+    });
+    stream?.on("close", () => ended(new Error(`${pattern} was never said:\n${text}`)));
+  });
+}
+
+export async function until(condition: () => boolean, what: () => string): Promise<void> {
+  for (const limit = Date.now() + 90_000; !condition(); await setTimeout(25)) {
+    if (Date.now() > limit) throw new Error(`waited in vain for ${what()}`);
+  }
+}
+
+export interface Driver {
+  url: string;
+  child: ChildProcess;
+  /** Ends the server and its browsers at a stroke, as when a machine is lost. */
+  kill(): void;
+}
+
+/** `command` starts chromedriver or geckodriver on a port of its own choice. It gets a folder of its own to work in. */
+export async function startDriver(command: string[], host = "127.0.0.1"): Promise<Driver> {
+  const [program = "", ...args] = command;
+  const home = scratch();
+  const env = { ...process.env, TMPDIR: home };
+  const child = spawn(program, args, { cwd: home, env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
+  const [, port] = await heard(child.stdout, /(?:successfully on port |Listening on [\d.]+:)(\d+)\D/);
+  let alive = true;
+  const kill = (): void => {
+    if (alive && child.pid) process.kill(-child.pid, "SIGKILL");
+    alive = false;
+  };
+  return { url: `http://${host}:${port}`, child, kill };
+}
