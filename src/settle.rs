@@ -16,9 +16,11 @@ const OTHER_SITE_REQUEST: Millis = 3000;
 const READ_REQUEST: Millis = 5000;
 /// A page needs about two frames to show what it makes of an event or an answer.
 const QUIET: Millis = 30;
-/// Debounced handlers and transitions end within this. A toast's timer does not.
-pub const AFTERMATH: Millis = 700;
+/// Debounced handlers and transitions end within this. The timers of toasts and of usage trackers do not.
+pub const AFTERMATH: Millis = 950;
 pub const LAST_AFTERMATH: Millis = 2000;
+/// For how long timers that set further timers are followed.
+const TIMER_CHAIN: Millis = 5000;
 /// How late a timer may fire on a busy machine and still be waited for.
 const OVERDUE: Millis = 3000;
 
@@ -114,7 +116,12 @@ impl Settling {
         let answered = answers.filter_map(|request| request.ended).max().unwrap_or(0);
         let cause = self.acted_at.max(answered.min(self.acted_at + READ_REQUEST));
         let changed = pulse.changes.last_mutation.unwrap_or(0).min(cause + aftermath);
-        let timer_due = pulse.changes.timers.iter().any(|&due| due <= cause + aftermath && pulse.at < due + OVERDUE);
+        // By its length, not by when it is due, so that a busy machine waits for the same timers as an idle one.
+        let timer_due = pulse.changes.timers.iter().any(|timer| {
+            timer.length <= aftermath
+                && timer.set <= cause + TIMER_CHAIN
+                && pulse.at < timer.set + timer.length + OVERDUE
+        });
         let moving = pulse.changes.animating && pulse.at < cause + AFTERMATH;
         timer_due || moving || pulse.at < self.acted_at.max(answered).max(changed) + QUIET
     }
@@ -192,7 +199,7 @@ impl Request {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::page::{CssRect, NativeDialog};
+    use crate::page::{CssRect, NativeDialog, Timer};
 
     const ACTED: Millis = 100_000;
 
@@ -250,17 +257,27 @@ mod tests {
 
     #[test]
     fn a_debounce_is_awaited_and_a_toasts_timer_is_not() {
-        let timer = |due| {
+        let timer = |length| {
             let mut pulse = after(100);
-            pulse.changes.timers = vec![ACTED + due];
+            pulse.changes.timers = vec![Timer { set: ACTED, length }];
             judge(&pulse)
         };
         assert_eq!([timer(300), timer(4000)], [Settled::Stirring, Settled::Ready]);
     }
 
     #[test]
+    fn a_chain_of_timers_is_followed_but_not_for_ever() {
+        let link = |set| {
+            let mut pulse = after(set + 10);
+            pulse.changes.timers = vec![Timer { set: ACTED + set, length: 300 }];
+            judge(&pulse)
+        };
+        assert_eq!([link(2000), link(6000)], [Settled::Stirring, Settled::Ready]);
+    }
+
+    #[test]
     fn a_page_that_keeps_changing_is_ready_in_the_end() {
-        let mut pulse = after(800);
+        let mut pulse = after(1000);
         pulse.changes.last_mutation = Some(pulse.at);
         assert_eq!(judge(&pulse), Settled::Ready);
     }

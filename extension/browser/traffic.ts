@@ -94,6 +94,7 @@ export class Traffic {
       status: null,
       error: null,
       background: false,
+      hearsay: false,
     };
     const seen = { tab: details.tabId, maker, request };
     this.#open.set(details.requestId, seen);

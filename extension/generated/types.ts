@@ -48,9 +48,9 @@ stored: boolean,
  */
 stirred: boolean, 
 /**
- * When each timer that the action set off, and that has yet to fire, is due.
+ * The one-shot timers that the action set off, and that have yet to fire.
  */
-timers: Array<number>, 
+timers: Array<Timer>, 
 /**
  * A transition or finite animation that began after the mark is still running.
  */
@@ -437,7 +437,11 @@ error: string | null,
 /**
  * It is an event stream, or the page's own ticking started it.
  */
-background: boolean, };
+background: boolean, 
+/**
+ * Only the page says so, and the browser has not seen it. It is waited for and is a trace, but it is no effect.
+ */
+hearsay: boolean, };
 
 export type Ruling = "pass" | "fail" | "inconclusive";
 
@@ -529,6 +533,8 @@ tab: number | null, input: Input,
  * If any, pages, frames and tabs of other hosts than these and their subdomains are stopped before the request.
  */
 allow: Array<string>, };
+
+export type Timer = { set: number, length: number, };
 
 export type UiState = { state: State, error_message: string | null, active_step: string | null, confidence: Confidence, };
 

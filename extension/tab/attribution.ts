@@ -15,7 +15,7 @@ export class Attribution {
   readonly #habits = new Set<string>();
 
   apply(requests: Request[] | undefined, calls: Call[], top: string, markedAt: number | null): Request[] {
-    if (!requests) return calls.map((call) => requestOf(call, top));
+    if (!requests) return calls.map((call) => ({ ...requestOf(call, top), hearsay: false }));
     const unmatched = new Set(calls);
     const verdicts = new Map<string, boolean>();
     // Newest first: both lists are cut at their old ends, and there they may differ.
@@ -61,5 +61,6 @@ function requestOf({ method, url, origin, started, ended, status, beacon }: Call
     status,
     error: ended !== null && status === null && !beacon ? "no answer" : null,
     background: origin === "ticking" || origin === "echo",
+    hearsay: true,
   };
 }

@@ -155,6 +155,8 @@ pub struct Request {
     pub error: Option<String>,
     /// It is an event stream, or the page's own ticking started it.
     pub background: bool,
+    /// Only the page says so, and the browser has not seen it. It is waited for and is a trace, but it is no effect.
+    pub hearsay: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -198,8 +200,8 @@ pub struct Changes {
     pub stored: bool,
     /// Something changed that may or may not be the action's doing. It is no effect, but it is a trace.
     pub stirred: bool,
-    /// When each timer that the action set off, and that has yet to fire, is due.
-    pub timers: Vec<Millis>,
+    /// The one-shot timers that the action set off, and that have yet to fire.
+    pub timers: Vec<Timer>,
     /// A transition or finite animation that began after the mark is still running.
     pub animating: bool,
     pub dialogs: Vec<NativeDialog>,
@@ -211,6 +213,14 @@ pub struct Changes {
     /// Addresses outside the allowed sites that a page, frame or tab was kept from loading.
     pub fenced: Vec<String>,
     pub console_errors: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Timer {
+    pub set: Millis,
+    pub length: Millis,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

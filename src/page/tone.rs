@@ -63,7 +63,8 @@ impl Notice {
         self.reading().map(|(state, _)| state)
     }
 
-    pub(super) fn reading(&self) -> Option<(State, Confidence)> {
+    /// Its tone, and how sure that is.
+    pub fn reading(&self) -> Option<(State, Confidence)> {
         if self.source == NoticeSource::Validation {
             return Some((State::Error, Confidence::High));
         }
@@ -109,6 +110,8 @@ impl Notice {
             Some(Confidence::Medium)
         } else if self.is_marked("error|errorlist|errornote") && self.hue != Hue::Green && self.is_fresh() && !calm {
             Some(Confidence::Medium)
+        } else if self.is_marked("li") {
+            None
         } else if brief && (said.has(FAILED) || said.opens_with_failure() || said.is_status_line()) {
             Some(if self.source == NoticeSource::Heading { Confidence::Medium } else { Confidence::Low })
         } else {

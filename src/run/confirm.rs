@@ -153,8 +153,10 @@ impl Run {
         let mut receipt = Receipt::between(before, pulse);
         receipt.errors = self.untold(&receipt.errors);
         if let Some(Action::Type { .. }) = action {
-            // Half an address is invalid until the rest is typed.
-            let passed = |error: &String| pulse.notices.iter().any(|n| n.gone && words::clip(&n.text, 200) == *error);
+            // Half an address is invalid until the rest is typed, and a form may draw its old errors at each key.
+            let passed = |error: &String| {
+                pulse.notices.iter().any(|n| (n.gone || n.again) && words::clip(&n.text, 200) == *error)
+            };
             receipt.errors.retain(|error| !passed(error));
         }
         receipt

@@ -17,7 +17,8 @@ pub fn text(sought: &str, page: &PageText, pulse: &Pulse) -> Finding {
         return (Ruling::Pass, format!("{sought:?} shows"));
     }
     let dialogs = pulse.changes.dialogs.iter().map(|dialog| &dialog.message);
-    if pulse.changes.came.iter().chain(dialogs).any(|line| contains_loosely(line, sought)) {
+    let came = [&pulse.changes.came, &pulse.changes.came_by_itself].map(|lines| lines.join("\n"));
+    if came.iter().chain(dialogs).any(|text| contains_loosely(text, sought)) {
         return (Ruling::Pass, format!("{sought:?} showed, and has gone again"));
     }
     let found = match (closest_line(sought, &page.text), pulse.changes.came.last()) {
@@ -157,6 +158,13 @@ mod tests {
     #[test]
     fn text_matches_loosely_across_blocks() {
         assert_eq!(text("total: 54", &page("Total:\n 54.00"), &Pulse::default()).0, Ruling::Pass);
+    }
+
+    #[test]
+    fn text_that_a_poll_brought_and_took_away_counts() {
+        let mut pulse = Pulse::default();
+        pulse.changes.came_by_itself = vec!["Export".into(), "finished".into()];
+        assert_eq!(text("export finished", &page(""), &pulse).0, Ruling::Pass);
     }
 
     #[test]

@@ -1,9 +1,10 @@
 //! What an action did, read from the pulses before and after it.
 
 use super::{Outcome, Receipt};
-use crate::page::{NativeDialog, Notice, NoticeSource, Pulse, Purpose, Request, State, words};
+use crate::page::{Confidence, NativeDialog, Notice, NoticeSource, Pulse, Purpose, Request, State, words};
 
 const MOST_LINES: usize = 20;
+const LONE_LINES: usize = 8;
 const LINE_LENGTH: usize = 200;
 
 impl Receipt {
@@ -32,7 +33,7 @@ impl Receipt {
         }
         let changed = told || !receipt.effects.is_empty();
         receipt.outcome = if changed { Outcome::Changed } else { Outcome::NoChange };
-        receipt.left_trace = changed || changes.stored || changes.stirred || after.own_requests().next().is_some();
+        receipt.left_trace = changed || changes.stored || changes.stirred || may_have_asked(after);
         receipt.errors = errors(before, after, changed);
         receipt
     }
@@ -84,7 +85,8 @@ fn effects(before: &Pulse, after: &Pulse) -> Vec<String> {
         effects.push("the page loaded again".into());
     }
     effects.extend(changes.downloads.iter().map(|download| format!("downloaded {:?}", download.name)));
-    let telling = |r: &&Request| r.same_site && !r.is_analytics() && (r.purpose == Purpose::Data || r.is_write());
+    let telling =
+        |r: &&Request| r.same_site && !r.hearsay && !r.is_analytics() && (r.purpose == Purpose::Data || r.is_write());
     effects.extend(after.own_requests().filter(telling).take(5).map(|request| match request.status {
         Some(status) => format!("{SENT}{} ({status})", request.label()),
         None => format!("{SENT}{}", request.label()),
@@ -105,6 +107,34 @@ fn quiet_effect(after: &Pulse) -> Option<&'static str> {
         (loaded, "a document was requested"),
     ];
     effects.into_iter().find_map(|(happened, words)| happened.then_some(words))
+}
+
+/// A loop of the page's may be what sends the action's work, so a write that it never made before counts too.
+fn may_have_asked(pulse: &Pulse) -> bool {
+    let is_habit = |write: &Request| {
+        let same: Vec<_> = pulse.requests.iter().filter(|r| r.background && r.label() == write.label()).collect();
+        same.len() > 1 || pulse.requests.iter().any(|r| r.started < pulse.marked_at && r.label() == write.label())
+    };
+    let mut since = pulse.requests.iter().filter(|request| request.started >= pulse.marked_at);
+    since.any(|request| !request.background || request.is_write() && !request.is_analytics() && !is_habit(request))
+}
+
+/// Whether a message is an error that the action brought about.
+fn is_new_error(notice: &Notice, before: &Pulse, after: &Pulse) -> bool {
+    let Some((State::Error, confidence)) = notice.reading().filter(|_| !notice.before_mark) else { return false };
+    // Mere words are content when they come with much else, or with the page's own ticking.
+    let alone = !notice.by_itself && after.changes.came.len() <= LONE_LINES;
+    let carried_over = after.url != before.url
+        && !after.own_requests().any(|request| request.is_write() && !request.is_analytics())
+        && before.notices.iter().any(|old| !old.gone && old.text == notice.text);
+    (confidence > Confidence::Low || alone) && !carried_over
+}
+
+/// As when a token is renewed and the write is made again.
+fn was_made_good(failed: &Request, pulse: &Pulse) -> bool {
+    let mut later = pulse.own_requests().filter(|request| Some(request.started) >= failed.ended);
+    failed.status == Some(401)
+        && later.any(|r| (&r.method, &r.url) == (&failed.method, &failed.url) && r.status.is_some_and(|s| s < 400))
 }
 
 fn is_new_document(before: &Pulse, after: &Pulse) -> bool {
@@ -129,7 +159,7 @@ fn errors(before: &Pulse, after: &Pulse, changed: bool) -> Vec<String> {
         return vec![format!("{} is not among the allowed sites", words::clip(url, LINE_LENGTH))];
     }
     let arrived = is_new_document(before, after) || after.url != before.url || before.error_page().is_none();
-    let messages = after.notices.iter().filter(|notice| !notice.before_mark && notice.tone() == Some(State::Error));
+    let messages = after.notices.iter().filter(|notice| is_new_error(notice, before, after));
     let alerts =
         changes.dialogs.iter().chain(&after.dialog).filter(|d| d.kind == "alert" && speaks_of_error(&d.message));
     let writes = after.own_requests().filter(|r| r.same_site && r.is_write() && !r.is_analytics());
@@ -138,7 +168,7 @@ fn errors(before: &Pulse, after: &Pulse, changed: bool) -> Vec<String> {
     let mut errors: Vec<String> = after.error_page().filter(|_| arrived).into_iter().collect();
     errors.extend(messages.map(|notice| words::clip(&notice.text, LINE_LENGTH)));
     errors.extend(alerts.map(|dialog| words::clip(&dialog.message, LINE_LENGTH)));
-    errors.extend(writes.filter_map(failure));
+    errors.extend(writes.filter(|write| !was_made_good(write, after)).filter_map(failure));
     errors.extend(downloads.filter_map(|d| Some(format!("downloading {:?} failed ({})", d.name, d.error.as_ref()?))));
     errors.dedup();
     errors.truncate(MOST_LINES);
@@ -175,8 +205,56 @@ mod tests {
 
     #[test]
     fn the_pages_own_polling_is_neither() {
-        let receipt = requesting(|request| request.background = true);
+        let receipt = requesting(|request| (request.method, request.background) = ("GET".into(), true));
         assert_eq!((receipt.outcome, receipt.left_trace), (Outcome::NoChange, false));
+    }
+
+    #[test]
+    fn a_write_by_the_pages_loop_is_a_trace_unless_it_is_a_habit() {
+        let write = |started| Request { method: "POST".into(), background: true, started, ..Request::default() };
+        let trace = |requests| {
+            Receipt::between(&Pulse::default(), &Pulse { requests, marked_at: 50, ..Pulse::default() }).left_trace
+        };
+        assert_eq!([trace(vec![write(60)]), trace(vec![write(10), write(60)])], [true, false]);
+    }
+
+    #[test]
+    fn a_request_that_only_the_page_tells_of_is_a_trace_but_no_effect() {
+        let receipt = requesting(|request| request.hearsay = true);
+        assert_eq!((receipt.outcome, receipt.left_trace), (Outcome::NoChange, true));
+    }
+
+    #[test]
+    fn a_write_that_succeeds_with_a_new_token_is_no_error() {
+        let write = |started, status| {
+            let (ended, status) = (Some(started + 5), Some(status));
+            Request { method: "POST".into(), same_site: true, started, ended, status, ..Request::default() }
+        };
+        let errors =
+            |requests| Receipt::between(&Pulse::default(), &Pulse { requests, ..Pulse::default() }).errors.len();
+        assert_eq!([errors(vec![write(0, 401), write(9, 200)]), errors(vec![write(0, 200), write(9, 401)])], [0, 1]);
+    }
+
+    fn telling(url: &str, source: NoticeSource) -> Pulse {
+        let notice = Notice { text: "Payment failed".into(), source, ..Notice::default() };
+        Pulse { url: url.into(), notices: vec![notice], ..Pulse::default() }
+    }
+
+    #[test]
+    fn a_banner_that_follows_a_link_is_no_new_error() {
+        let errors =
+            |to| Receipt::between(&telling("/a", NoticeSource::Alert), &telling(to, NoticeSource::Alert)).errors;
+        assert_eq!([errors("/b").len(), errors("/a").len()], [0, 1]);
+    }
+
+    #[test]
+    fn plain_words_are_an_error_alone_but_not_in_an_article() {
+        let errors = |lines| {
+            let mut after = telling("/a", NoticeSource::Text);
+            after.changes.came = vec![String::new(); lines];
+            Receipt::between(&Pulse::default(), &after).errors.len()
+        };
+        assert_eq!([errors(1), errors(30)], [1, 0]);
     }
 
     #[test]

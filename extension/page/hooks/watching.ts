@@ -38,7 +38,7 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
   bridge.on("report?", () =>
     bridge.send("report", {
       calls: traffic.calls(),
-      timers: timers.due(),
+      timers: timers.pending(),
       errors: traces.errors,
       stored: traces.stored,
       openSocket: traffic.hasOpenSocket(),

@@ -1,6 +1,7 @@
 // Page code's side of the watching hooks. The page can speak on the bridge too, so what comes back is checked, and can
 // only say whose doing a change was, or that there is a reason to wait or not to repeat. It can never be an effect.
 
+import type { Timer } from "../../generated/types.ts";
 import {
   type Call,
   MAX_CALLS,
@@ -42,7 +43,7 @@ export class Hooks {
     const said = (this.#ask("report?") ?? {}) as Partial<Record<keyof Report, unknown>>;
     return {
       calls: listOf(said.calls, MAX_CALLS).map(asCall),
-      timers: listOf(said.timers, MAX_TIMERS).flatMap((due) => asWhole(due) ?? []),
+      timers: listOf(said.timers, MAX_TIMERS).map(asTimer),
       errors: listOf(said.errors, MAX_ERRORS).map((error) => asText(error, 300)),
       stored: said.stored === true,
       // With no hooks, nothing can be ruled out.
@@ -74,6 +75,11 @@ function asCall(value: unknown): Call {
     status: asWhole(call.status, 999),
     beacon: call.beacon === true,
   };
+}
+
+function asTimer(value: unknown): Timer {
+  const timer = (value ?? {}) as Partial<Record<keyof Timer, unknown>>;
+  return { set: asWhole(timer.set) ?? 0, length: asWhole(timer.length) ?? 0 };
 }
 
 function asOrigin(value: unknown): Origin {

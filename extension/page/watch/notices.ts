@@ -81,7 +81,7 @@ export class Notices {
 
   #offer(sight: Sight, line: Line, occasion: Occasion, how: "came" | "found" | "kept"): void {
     const { block, text, holder } = line;
-    if (!holder || !/\p{L}/u.test(text)) return;
+    if (!holder || (holder as HTMLElement).isContentEditable === true || !/\p{L}/u.test(text)) return;
     if (text.length < 100 && STEP.test(text)) this.#stepLine = line;
     const old = (this.#strong.get(block) ?? this.#weak.get(block))?.notice;
     const facts = this.#describe(sight, holder);

@@ -1,5 +1,7 @@
 // What the watching hooks and page code say to each other over the bridge.
 
+import type { Timer } from "../../../generated/types.ts";
+
 /** What the code that is running descends from. */
 export const ORIGINS = [
   /** The input sent since the mark. */
@@ -30,7 +32,7 @@ export interface Call {
 /** What only the page's own world knows of the time since the mark. */
 export interface Report {
   calls: Call[];
-  timers: number[];
+  timers: Timer[];
   errors: string[];
   stored: boolean;
   openSocket: boolean;

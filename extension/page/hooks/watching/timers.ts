@@ -1,5 +1,6 @@
 // Timers, animation frames and message channels carry the cause of the code that set them.
 
+import type { Timer } from "../../../generated/types.ts";
 import type { Cause, Causes } from "./causes.ts";
 import { MAX_TIMERS } from "./protocol.ts";
 import { afterConstruction, before, wrapMethod } from "./wrap.ts";
@@ -8,13 +9,13 @@ const MAX_PENDING = 500;
 const FRAME_MS = 16;
 
 export interface Timers {
-  /** When each one-shot timer that the action set off is due. */
-  due(): number[];
+  /** The one-shot timers that the action set off, shortest first. */
+  pending(): Timer[];
   forget(): void;
 }
 
 export function hookTimers(window: Window & typeof globalThis, causes: Causes): Timers {
-  const pending = new Map<string, { due: number; cause: Cause }>();
+  const pending = new Map<string, { timer: Timer; cause: Cause }>();
   const { now } = Date;
 
   const hook = (name: "setTimeout" | "setInterval" | "requestAnimationFrame" | "requestIdleCallback"): void =>
@@ -34,7 +35,7 @@ export function hookTimers(window: Window & typeof globalThis, causes: Causes): 
       );
       if (cause && !cause.loop && causes.mayBeOwn(cause) && pending.size < MAX_PENDING) {
         key = `${name} ${id}`;
-        pending.set(key, { due: now() + Math.min(Math.max(wait, 0), 2 ** 31), cause });
+        pending.set(key, { timer: { set: now(), length: Math.max(wait, 0) }, cause });
       }
       return id;
     });
@@ -48,11 +49,11 @@ export function hookTimers(window: Window & typeof globalThis, causes: Causes): 
   hookChannels(window, causes);
 
   return {
-    due: () =>
+    pending: () =>
       [...pending.values()]
         .filter(({ cause }) => causes.mayBeOwn(cause))
-        .map(({ due }) => due)
-        .sort((a, b) => a - b)
+        .map(({ timer }) => timer)
+        .sort((a, b) => a.length - b.length)
         .slice(0, MAX_TIMERS),
     forget: () => pending.clear(),
   };

@@ -1,0 +1,78 @@
+// Measures local state detection: each sample is a page, and the built program says what state it is in.
+// npm ci --prefix bench/states && npx tsx bench/states/run.ts [LIBRARY...]
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { MODES, type Mode, results, scratch, surefoot } from "../../tests/browser/support/program.ts";
+import { serveSite } from "../../tests/browser/support/site.ts";
+import { COMPONENTS } from "./components.ts";
+import type { Library } from "./sample.ts";
+import { STYLE_SHEETS } from "./style-sheets.ts";
+
+const STATES = ["loading", "error", "success", "empty", "ready"];
+const LEAST_RIGHT = 0.95;
+/** Every sample stands in the same ordinary page, which says when the sample has had time to draw itself. */
+const FRAME = `<title>Account</title><nav><a href="/">Home</a> <a href="/help">Help</a></nav><h2>Account</h2>`;
+const SHOWN = `<script>onload = () => setTimeout(() => (document.title = "Shown"), 700)</script>`;
+
+async function pagesOf({ styles = [], imports, host = "", samples }: Library): Promise<string[]> {
+  const css = styles.map((path) => readFileSync(join(import.meta.dirname, "node_modules", path), "utf8")).join("\n");
+  const page = (content: string, script = ""): string =>
+    `<style>${css}</style>${FRAME}<main id="stage" style="margin: 40px">${content}</main>${script}${SHOWN}`;
+  if (imports === undefined) return samples.map(([, content]) => page(content));
+  const contents = `${imports}
+    import { createRoot } from "react-dom/client";
+    const sample = [${samples.map(([, content]) => content)}][Number(location.pathname.split("-").at(-1))];
+    const isCall = typeof sample === "function";
+    createRoot(document.getElementById("stage")).render(<>${host}{isCall ? null : sample}</>);
+    if (isCall) setTimeout(sample, 100);`;
+  const { outputFiles } = await build({
+    stdin: { contents, loader: "jsx", resolveDir: import.meta.dirname },
+    bundle: true,
+    minify: true,
+    write: false,
+    jsx: "automatic",
+    tsconfigRaw: { compilerOptions: { jsxImportSource: "react" } },
+  });
+  return samples.map(() => page("", `<script>${outputFiles[0]?.text}</script>`));
+}
+
+const wanted = process.argv.slice(2);
+const libraries = [...STYLE_SHEETS, ...COMPONENTS].filter(({ name }) => wanted.length === 0 || wanted.includes(name));
+const samples = [];
+for (const library of libraries) {
+  const pages = await pagesOf(library);
+  for (const [index, [label, content]] of library.samples.entries()) {
+    samples.push({ name: `${library.name}-${index}`, label, content, page: pages[index] ?? "" });
+  }
+}
+
+const site = await serveSite(Object.fromEntries(samples.map(({ name, page }) => [name, page])));
+const folder = scratch();
+for (const { name } of samples) {
+  // A step that expects `loading` does not wait for the page to settle, and its verdict names the state that it found.
+  const steps = [{ expect: ['title contains "Shown"', "state is loading"], timeout: 2 }];
+  writeFileSync(join(folder, `${name}.yaml`), JSON.stringify({ name, url: `${site.url}/${name}`, steps }));
+}
+const mode = MODES[(process.env.SUREFOOT_MODE ?? "trusted") as Mode];
+const { runs } = results(await surefoot(["run", folder, "--json", "--jobs", "3", ...mode]));
+site.close();
+
+const judged = samples.map((sample) => {
+  const run = runs.find(({ file }) => file?.endsWith(`/${sample.name}.yaml`));
+  const verdict = run?.steps[0]?.verdicts.at(-1)?.explanation ?? "";
+  return { ...sample, found: /^the state is (\w+)/.exec(verdict)?.[1] ?? `nothing (${run?.ending?.summary})` };
+});
+console.log(`| Label, then as found | ${STATES.join(" | ")} |\n|---|${"--:|".repeat(STATES.length)}`);
+for (const state of STATES) {
+  const counts = STATES.map((as) => judged.filter(({ label, found }) => label === state && found === as).length);
+  console.log(`| ${state} | ${counts.join(" | ")} |`);
+}
+const wrong = judged.filter(({ label, found }) => label !== found);
+const right = 1 - wrong.length / judged.length;
+console.log(`\n${judged.length - wrong.length} of ${judged.length} right (${(100 * right).toFixed(1)}%)`);
+for (const { name, label, found, content } of wrong) console.log(`${name}: ${label} read as ${found}: ${content}`);
+if (right < LEAST_RIGHT || wrong.some(({ label, found }) => label === "error" && found === "success")) {
+  process.exitCode = 1;
+}
