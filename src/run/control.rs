@@ -1,10 +1,11 @@
 //! The user's hand on a run: pause, stop, and answers to its questions.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::task::{Poll, Waker};
 
-use super::Answer;
+use super::{Answer, Call};
 
 #[derive(Clone, Default)]
 pub struct Control(Rc<RefCell<Switches>>);
@@ -14,6 +15,7 @@ struct Switches {
     paused: bool,
     stopped: bool,
     answer: Option<Answer>,
+    calls: VecDeque<Call>,
     /// A run is one task, so one waker serves all that it waits for.
     waker: Option<Waker>,
 }
@@ -37,6 +39,11 @@ impl Control {
         self.set(|switches| switches.answer = Some(answer));
     }
 
+    /// Each call gets one `Event::Replied`, in order, unless the session ends first.
+    pub fn call(&self, call: Call) {
+        self.set(|switches| switches.calls.push_back(call));
+    }
+
     pub fn is_paused(&self) -> bool {
         self.0.borrow().paused
     }
@@ -56,6 +63,10 @@ impl Control {
 
     pub(super) async fn answered(&self) -> Answer {
         self.until(|switches| switches.answer.take()).await
+    }
+
+    pub(super) async fn called(&self) -> Call {
+        self.until(|switches| switches.calls.pop_front()).await
     }
 
     fn set(&self, change: impl FnOnce(&mut Switches)) {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Reply;
 use crate::Millis;
 use crate::flow::Place;
 use crate::page::{Image, UiState};
@@ -87,6 +88,10 @@ pub enum Event {
     /// The run's verified steps, as a flow file.
     Kept {
         flow: String,
+    },
+    /// The answer to an outside caller's call.
+    Replied {
+        reply: Box<Reply>,
     },
     RunEnded {
         ending: Ending,

@@ -19,6 +19,7 @@ impl Job {
             Job::Flow { flow } => &flow.name,
             Job::Ask { question } => question,
             Job::Check { expectation } => expectation,
+            Job::Session => "Outside agent",
             Job::TestModel => "Test the connection",
         }
     }
@@ -40,8 +41,7 @@ impl Run {
         // Before the last entry, on which the next run may start.
         self.ports.tab.release().await;
         self.log(Event::RunEnded { ending: ending.clone() });
-        // If this fails, the next start reports the run as cut off, which errs on the safe side.
-        let _ = self.journal.write(&*self.ports.store).await;
+        self.checkpoint().await;
         ending
     }
 
@@ -55,7 +55,8 @@ impl Run {
                 }
                 self.pursue(&self.fill(text), earlier).await
             }
-            Job::Flow { flow } => self.replay(flow).await,
+            Job::Flow { flow } => self.replay(flow, Author::User).await,
+            Job::Session => self.serve().await,
             Job::Ask { question } => {
                 self.start_step(question);
                 let answer = self.answer(question, None).await?;

@@ -39,7 +39,7 @@ impl Journal {
     /// Takes note of an entry of the log.
     pub(super) fn note(&self, entry: &Entry) {
         match entry.event {
-            Event::Picture { .. } | Event::Waiting { .. } | Event::Kept { .. } => return,
+            Event::Picture { .. } | Event::Waiting { .. } | Event::Kept { .. } | Event::Replied { .. } => return,
             Event::RunStarted { .. } => self.started.set(entry.at),
             _ => {}
         }

@@ -45,6 +45,7 @@ impl Shown {
 impl Run {
     /// Waits until the page is not loading. At the timeout the text says what still was.
     pub async fn settle(&mut self, timeout: Millis) -> Result<(Pulse, Option<String>), Fault> {
+        self.checkpoint().await;
         let started = self.now();
         loop {
             let pulse = self.ports.tab.pulse().await?;

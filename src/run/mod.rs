@@ -17,6 +17,7 @@ mod options;
 mod plan;
 mod record;
 mod replay;
+mod session;
 mod step;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -24,7 +25,7 @@ pub(crate) mod fake;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod scenarios;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -34,6 +35,7 @@ pub use event::*;
 pub use options::*;
 pub use plan::*;
 pub use record::*;
+pub use session::*;
 
 use crate::Millis;
 use crate::page::Hints;
@@ -83,6 +85,7 @@ pub struct Run {
     trail: step::Trail,
     /// What the log last said that the run is waiting for.
     waiting: RefCell<Option<String>>,
+    open_steps: Cell<u32>,
 }
 
 impl Run {
@@ -102,10 +105,16 @@ impl Run {
             shown: look::Shown::default(),
             trail: step::Trail::default(),
             waiting: RefCell::default(),
+            open_steps: Cell::new(0),
         }
     }
 
     pub fn log(&self, event: Event) {
+        match event {
+            Event::StepStarted { .. } => self.open_steps.set(self.open_steps.get() + 1),
+            Event::StepEnded { .. } => self.open_steps.set(self.open_steps.get().saturating_sub(1)),
+            _ => {}
+        }
         let entry = Entry { at: self.now(), event };
         self.journal.note(&entry);
         (self.listener)(entry);
@@ -119,6 +128,18 @@ impl Run {
     pub fn end_step(&self, status: StepStatus, explanation: &str) {
         self.waiting.take();
         self.log(Event::StepEnded { status, explanation: explanation.to_owned() });
+    }
+
+    /// Ends the steps that a fault has cut short, in a run that goes on.
+    fn abandon_steps(&self, reason: &str) {
+        while self.open_steps.get() > 0 {
+            self.end_step(StepStatus::Interrupted, reason);
+        }
+    }
+
+    /// Keeps the finished steps in the journal. If that fails, the next action finds out before it is sent.
+    async fn checkpoint(&self) {
+        let _ = self.journal.write(&*self.ports.store).await;
     }
 
     /// Puts a question to the user. With nobody there, the answer is no.

@@ -34,6 +34,8 @@ pub enum Job {
     Check {
         expectation: String,
     },
+    /// An outside caller drives it, through `Control::call`.
+    Session,
     /// A test of the connection to the model.
     TestModel,
 }

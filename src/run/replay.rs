@@ -88,6 +88,7 @@ impl Run {
             self.log(Event::StepStarted { sentence, name, place });
             let (status, explanation) = self.replay_step(reading).await?;
             self.end_step(status, &explanation);
+            self.checkpoint().await;
             match status {
                 StepStatus::Passed => {}
                 StepStatus::Skipped => skipped += 1,

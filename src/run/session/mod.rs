@@ -1,0 +1,157 @@
+//! A session: an outside AI drives the run, one observation and one action at a time. Nothing is retried for it.
+
+mod act;
+mod call;
+mod search;
+mod wording;
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+
+pub use call::*;
+use serde_json::{Value, json};
+
+use super::{Author, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatus};
+use crate::flow::Flow;
+use crate::language::{parse_expectation, placeholders};
+use crate::page::Observation;
+use crate::ports::TabError;
+
+const NO_MODEL: &str = "needs a model, and the session has none. Set a key such as ANTHROPIC_API_KEY, or use a plain form";
+
+/// What the caller knows, and has tried.
+#[derive(Default)]
+struct Caller {
+    /// The last observation, so that a receipt need only give what is new.
+    seen: Observation,
+    streak: act::Streak,
+}
+
+impl Run {
+    /// Answers calls until the run is stopped or its tab is lost.
+    pub(super) async fn serve(&mut self) -> Result<Ending, Fault> {
+        let mut caller = Caller::default();
+        let usual_timeout = self.options.timeout;
+        loop {
+            let call = self.control.called().await;
+            self.options.timeout = call.timeout.or(usual_timeout);
+            let reply = match self.answer_call(call, &mut caller).await {
+                Ok(reply) => reply,
+                Err(fault @ Fault::Tab(TabError::Closed | TabError::Crashed)) => return Err(fault),
+                Err(fault) => {
+                    self.abandon_steps(&fault.to_string());
+                    Reply::error(ReplyStatus::CouldNotRun, fault.to_string())
+                }
+            };
+            self.log(Event::Replied { reply: Box::new(reply) });
+            self.checkpoint().await;
+        }
+    }
+
+    async fn answer_call(&mut self, call: Call, caller: &mut Caller) -> Result<Reply, Fault> {
+        self.vars.extend(call.vars);
+        self.options.files = call.files;
+        self.options.model = self.options.model.take().or(call.model);
+        let mut reply = match call.operation {
+            Operation::Open { url } => self.open_for(&url, caller).await?,
+            Operation::Observe => self.observe_for(caller).await?,
+            Operation::Find { text } => self.search(&text).await?,
+            Operation::Read { page } => self.read_page(page).await?,
+            Operation::Act { step } => self.act_for(&step, caller).await?,
+            Operation::Verify { expect } => self.verify_for(&expect).await?,
+            Operation::Ask { question, schema } => self.ask_for(&question, schema.as_deref()).await?,
+            Operation::RunFlow { flow } => self.replay_for(&flow, caller).await?,
+            Operation::Save { name } => match self.kept_flow(&name) {
+                Some(flow) => Reply::new(true, flow.clone(), json!({ "flow": flow })),
+                None => Reply::error(ReplyStatus::Failed, "no step has passed in this session, so there is nothing to save"),
+            },
+        };
+        if call.screenshot && reply.status != ReplyStatus::BadCall {
+            // The reply may be a receipt, which must not be lost for want of a picture.
+            match self.picture(&caller.seen.drawing()).await {
+                Ok(image) => reply.image = Some(image),
+                Err(fault) => reply.text.push_str(&format!("\nno screenshot: {fault}")),
+            }
+        }
+        Ok(reply)
+    }
+
+    async fn open_for(&mut self, url: &str, caller: &mut Caller) -> Result<Reply, Fault> {
+        // Later on, or in the user's browser, it is a step like any other: guarded, shown and kept.
+        let failure = if self.options.own_browser || !caller.seen.url.is_empty() {
+            let done = self.caller_step(crate::language::Action::GoTo(url.to_owned())).await?;
+            (done.status != StepStatus::Passed).then_some(done.explanation)
+        } else {
+            self.open(url).await?.err()
+        };
+        match failure {
+            Some(reason) => Ok(Reply::error(ReplyStatus::Failed, reason)),
+            None => self.observe_for(caller).await,
+        }
+    }
+
+    async fn observe_for(&mut self, caller: &mut Caller) -> Result<Reply, Fault> {
+        let (pulse, _) = self.settle(self.timeout()).await?;
+        caller.seen = self.observe(&pulse).await?;
+        Ok(Reply::new(true, wording::observation(&caller.seen), data(&caller.seen)))
+    }
+
+    async fn verify_for(&mut self, sentence: &str) -> Result<Reply, Fault> {
+        let expectation = match parse_expectation(sentence) {
+            Ok(expectation) => expectation,
+            Err(error) => return Ok(Reply::error(ReplyStatus::BadCall, error.to_string())),
+        };
+        if self.needs_model(&expectation) && self.options.model.is_none() {
+            return Ok(Reply::error(ReplyStatus::BadCall, format!("this expectation {NO_MODEL}: {}", wording::EXPECTATIONS)));
+        }
+        if let Some(reply) = self.unknown_variable(sentence) {
+            return Ok(reply);
+        }
+        self.start_step(&format!("expect {expectation}"));
+        let plan = Plan { expect: vec![expectation], timeout: self.timeout(), ..Plan::new(Doing::Nothing, Author::Caller) };
+        let done = self.step(&plan).await?;
+        self.end_step(done.status, &done.explanation);
+        let passed = done.status == StepStatus::Passed;
+        let text = format!("{}: {}", if passed { "passed" } else { "failed" }, wording::line(&done.explanation));
+        Ok(Reply::new(passed, text, json!({ "passed": passed, "explanation": done.explanation })))
+    }
+
+    async fn ask_for(&mut self, question: &str, schema: Option<&str>) -> Result<Reply, Fault> {
+        if self.options.model.is_none() {
+            let text = "`ask` needs a model. Set a key such as ANTHROPIC_API_KEY, or read the page with `observe`";
+            return Ok(Reply::error(ReplyStatus::BadCall, text));
+        }
+        let schema = match schema.map(serde_json::from_str::<Value>).transpose() {
+            Ok(schema) => schema,
+            Err(error) => return Ok(Reply::error(ReplyStatus::BadCall, format!("the schema is not JSON: {error}"))),
+        };
+        self.start_step(question);
+        let text = self.answer(question, schema.as_ref()).await?;
+        self.end_step(StepStatus::Passed, &text);
+        let answer = schema.and_then(|_| serde_json::from_str(&text).ok()).unwrap_or_else(|| Value::from(text.clone()));
+        Ok(Reply::new(true, text, json!({ "answer": answer })))
+    }
+
+    async fn replay_for(&mut self, flow: &Flow, caller: &mut Caller) -> Result<Reply, Fault> {
+        let vars = self.vars.clone();
+        let ending = self.replay(flow, Author::Caller).await;
+        // One flow's defaults must not outrank the next one's.
+        self.vars.retain(|name, _| vars.contains_key(name) || !flow.vars.contains_key(name));
+        let (ending, seen) = (ending?, self.observe_for(caller).await?);
+        let passed = ending.status == RunStatus::Passed;
+        let text = format!("{}: {}\n{}", if passed { "passed" } else { "failed" }, wording::line(&ending.summary), seen.text);
+        Ok(Reply::new(passed, text, json!({ "passed": passed, "summary": ending.summary, "observation": seen.data })))
+    }
+
+    /// Otherwise the braces would be typed as they stand.
+    fn unknown_variable(&self, sentence: &str) -> Option<Reply> {
+        let is_known = |name: &String| self.vars.contains_key(name) || self.options.secrets.iter().any(|s| s.name == *name);
+        let name = placeholders(sentence).into_iter().find(|name| !is_known(name))?;
+        let text = format!("{{{{{name}}}}} has no value. Give it with --var, or open the session with --secret {name}");
+        Some(Reply::error(ReplyStatus::BadCall, text))
+    }
+}
+
+fn data(value: &impl serde::Serialize) -> Value {
+    serde_json::to_value(value).unwrap_or_default()
+}

@@ -1,0 +1,101 @@
+//! Reading beyond the viewport, within a budget.
+
+use serde_json::json;
+
+use super::{Reply, ReplyStatus, data, wording};
+use crate::page::words::{clip, contains_loosely, loose};
+use crate::page::{Element, Evidence, Scope};
+use crate::run::{Fault, Run};
+
+/// In characters.
+const PAGE_LENGTH: usize = 6000;
+const MOST_MATCHES: usize = 20;
+const MATCH_LENGTH: usize = 200;
+
+impl Run {
+    pub(super) async fn search(&mut self, words: &str) -> Result<Reply, Fault> {
+        if loose(words).is_empty() {
+            return Ok(Reply::error(ReplyStatus::BadCall, "give the words to search for"));
+        }
+        let (pulse, _) = self.settle(self.timeout()).await?;
+        let page = self.ports.tab.text().await?;
+        let matching: Vec<&str> = page.text.lines().filter(|line| contains_loosely(line, words)).collect();
+        let lines: Vec<String> = matching.iter().take(MOST_MATCHES).map(|line| around(line, words)).collect();
+
+        let mut survey = self.ports.tab.survey(&Scope::Wanted { role: None, name: Some(words.into()), near: None }).await?;
+        for control in self.ports.tab.survey(&Scope::Controls).await?.elements {
+            if survey.elements.iter().all(|element| element.id != control.id) {
+                survey.elements.push(control);
+            }
+        }
+        let is_named = |element: &Element| element.aliases.iter().chain([&element.name]).any(|n| contains_loosely(n, words));
+        let is_beside = |element: &Element| element.surroundings.iter().any(|text| contains_loosely(text, words));
+        survey.elements.retain(|element| element.evidence != Evidence::PlainText && (is_named(element) || is_beside(element)));
+        survey.elements.sort_by_key(|element| !is_named(element));
+        survey.elements.truncate(MOST_MATCHES);
+        let elements = self.list(&pulse, &survey).elements;
+
+        let mut text = vec![format!("{} lines of text hold {words:?}", matching.len())];
+        text.extend(wording::gaps(&page));
+        text.extend(elements.iter().map(ToString::to_string));
+        text.extend(lines.iter().map(|line| wording::quoted(line)));
+        if matching.len() > lines.len() {
+            text.push(format!("next: only the first {MOST_MATCHES} are given; search for more words"));
+        }
+        let json = json!({ "url": pulse.url, "matches": matching.len(), "lines": lines, "elements": data(&elements) });
+        Ok(Reply::new(true, text.join("\n"), json))
+    }
+
+    pub(super) async fn read_page(&mut self, number: u32) -> Result<Reply, Fault> {
+        let (pulse, _) = self.settle(self.timeout()).await?;
+        let whole = self.ports.tab.text().await?;
+        let pages = paginate(&whole.text);
+        let Some(page) = (number as usize).checked_sub(1).and_then(|index| pages.get(index)) else {
+            return Ok(Reply::error(ReplyStatus::BadCall, format!("the text has pages 1 to {}", pages.len())));
+        };
+        let mut text = vec![format!("text, page {number} of {}", pages.len())];
+        text.extend(wording::gaps(&whole));
+        text.extend(page.lines().map(wording::quoted));
+        Ok(Reply::new(true, text.join("\n"), json!({ "url": pulse.url, "page": number, "pages": pages.len(), "text": page })))
+    }
+}
+
+/// Cut at the ends of lines where there are any. An empty text is one empty page.
+fn paginate(mut text: &str) -> Vec<&str> {
+    let mut pages = vec![];
+    while let Some((limit, _)) = text.char_indices().nth(PAGE_LENGTH) {
+        let (page, rest) = text.split_at(text[..limit].rfind('\n').map_or(limit, |end| end + 1));
+        pages.push(page);
+        text = rest;
+    }
+    pages.push(text);
+    pages
+}
+
+/// The part of a long line that holds the words.
+fn around(line: &str, words: &str) -> String {
+    let (lower, words) = (loose(line), loose(words));
+    let position = lower.find(&words).map_or(0, |at| lower[..at].chars().count());
+    match position.saturating_sub(MATCH_LENGTH / 2) {
+        0 => clip(line, MATCH_LENGTH),
+        skipped => format!("…{}", clip(&line.chars().skip(skipped).collect::<String>(), MATCH_LENGTH)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_lose_nothing_and_keep_to_the_budget() {
+        let text = format!("{}{}", "é line\n".repeat(2000), "山".repeat(13_000));
+        let pages = paginate(&text);
+        assert_eq!(pages.concat(), text);
+        assert!(pages.iter().all(|page| page.chars().count() <= PAGE_LENGTH));
+    }
+
+    #[test]
+    fn a_match_deep_in_a_line_is_shown() {
+        assert!(around(&format!("{}Needle", "hay ".repeat(500)), "needle").ends_with("hay Needle"));
+    }
+}

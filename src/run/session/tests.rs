@@ -1,0 +1,103 @@
+use std::pin::pin;
+use std::rc::Rc;
+
+use super::*;
+use crate::page::{Cover, Reach};
+use crate::run::fake::{Page, World};
+use crate::run::{Entry, Job, Options};
+
+/// Makes the calls in turn on a page with a button "Go". `act:` and `verify:` start those calls' sentences.
+fn session(calls: &[&str], build: impl FnOnce(&mut Page)) -> (Vec<Reply>, Rc<World>) {
+    let world = World::new(|page| {
+        page.add("button", "Go");
+        build(page);
+    });
+    let replies = Rc::new(std::cell::RefCell::new(Vec::<Reply>::new()));
+    let heard = replies.clone();
+    let listener = move |entry: Entry| {
+        if let Event::Replied { reply } = entry.event {
+            heard.borrow_mut().push(*reply);
+        }
+    };
+    let options = Options { keep: true, ..Options::default() };
+    let mut run = pin!(Run::new(world.ports(), options, world.control.clone(), Rc::new(listener)).perform(Job::Session));
+    for call in calls {
+        let first_hint = replies.borrow().first().map(|reply| reply.data["elements"][0]["hint"].clone());
+        let call = call.replace("HINT", first_hint.unwrap_or_default().as_str().unwrap_or_default());
+        world.control.call(Call::new(match call.split_once(": ") {
+            Some(("act", step)) => Operation::Act { step: step.into() },
+            Some(("verify", expect)) => Operation::Verify { expect: expect.into() },
+            Some(("save", name)) => Operation::Save { name: name.into() },
+            _ => Operation::Observe,
+        }));
+        assert_eq!(world.drive(run.as_mut()), None);
+    }
+    (replies.take(), world)
+}
+
+fn outcomes(replies: &[Reply]) -> Vec<&str> {
+    replies.iter().filter_map(|reply| reply.data["outcome"].as_str()).collect()
+}
+
+#[test]
+fn observing_sends_nothing() {
+    let (replies, world) = session(&["observe"], |_| ());
+    assert!(replies[0].text.contains(r#"] button "Go""#), "{}", replies[0].text);
+    assert!(world.page.borrow().deeds.is_empty());
+}
+
+#[test]
+fn a_receipt_lists_only_what_is_new() {
+    let build = |page: &mut Page| {
+        page.on("Go", |page, _| {
+            page.add("button", "Next");
+            page.show("Step two");
+        });
+    };
+    let (replies, _) = session(&["observe", "act: click [HINT]"], build);
+    let text = &replies[1].text;
+    assert!(text.contains(r#"button "Next""#) && text.contains("| Step two") && !text.contains(r#"button "Go""#), "{text}");
+}
+
+#[test]
+fn a_third_try_is_refused_by_any_name_and_nothing_is_retried() {
+    let calls = ["observe", "act: click \"Go\"", "act: click [HINT]", "act: click button \"go\""];
+    let (replies, world) = session(&calls, |_| ());
+    assert_eq!((outcomes(&replies), world.page.borrow().deeds.len()), (vec!["no_change", "no_change", "refused"], 2));
+}
+
+#[test]
+fn a_third_try_on_a_page_that_has_changed_is_sent() {
+    let build = |page: &mut Page| page.after(1000, |page| page.add("button", "More").disabled = false);
+    let (replies, _) = session(&["act: click \"Go\""; 3], build);
+    assert_eq!(outcomes(&replies), ["no_change"; 3]);
+}
+
+#[test]
+fn a_covered_target_is_reported_at_once() {
+    let by = Cover { name: "Cookies".into(), ..Cover::default() };
+    let (replies, _) = session(&["act: click \"Go\""], |page| page.element("Go").reach = Reach::Covered { by });
+    assert_eq!((outcomes(&replies), &replies[0].data["waited"]), (vec!["blocked"], &json!(0)));
+}
+
+#[test]
+fn a_hint_whose_element_now_shows_something_else_is_stale() {
+    let build = |page: &mut Page| page.after(1, |page| page.element("Go").name = "Delete".into());
+    let (replies, world) = session(&["observe", "verify: text \"never\"", "act: click [HINT]"], build);
+    assert_eq!((outcomes(&replies), world.page.borrow().deeds.len()), (vec!["not_found"], 0));
+}
+
+#[test]
+fn what_needs_a_model_or_a_value_is_a_bad_call() {
+    let calls = ["act: buy the cheapest", "verify: it looks fine", "act: type \"{{PIN}}\" into \"Go\""];
+    let (replies, _) = session(&calls, |_| ());
+    assert_eq!(replies.iter().map(|reply| reply.status).collect::<Vec<_>>(), [ReplyStatus::BadCall; 3]);
+}
+
+#[test]
+fn the_session_so_far_saves_without_hints_or_failures() {
+    let calls = ["observe", "act: click \"Stop\"", "act: click [HINT]", "save: Mine"];
+    let (replies, _) = session(&calls, |page| page.on("Go", |page, _| page.show("Gone")));
+    let flow = &replies[3].text;
+    assert!(flow.contains(r#"click "Go""#) && !flow.contains("Stop"), "{flow}");
+}
