@@ -8,7 +8,7 @@ pub use runner::{Awake, Host, Runner};
 use serde::{Deserialize, Serialize};
 
 use crate::ports::TabSettings;
-use crate::run::{Answer, Entry, Job, Options};
+use crate::run::{Answer, Call, Entry, Job, Options};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -23,6 +23,10 @@ pub enum Command {
     /// To the question that the run has put.
     Answer {
         answer: Answer,
+    },
+    /// To a session.
+    Call {
+        call: Box<Call>,
     },
     /// Asks for the log of a run that died with the worker. It is told again from its start.
     Recover,

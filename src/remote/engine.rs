@@ -35,6 +35,7 @@ impl Engine {
             }
             Command::Stop => self.control.borrow().stop(),
             Command::Answer { answer } => self.control.borrow().answer(answer),
+            Command::Call { call } => self.control.borrow().call(*call),
             Command::Recover => match self.runner.interrupted().await {
                 Some(log) => log.into_iter().for_each(|entry| self.tell(entry)),
                 None => self.refuse("the extension was restarted, and its journal holds no unfinished run".into()),

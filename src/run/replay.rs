@@ -60,7 +60,18 @@ impl Run {
         Ok(Ok(()))
     }
 
-    pub(super) async fn replay(&mut self, flow: &Flow) -> Result<Ending, Fault> {
+    /// As [`Run::open`], if the guards let this author go there.
+    pub(super) async fn open_for(&mut self, url: &str, author: Author) -> Result<Result<(), String>, Fault> {
+        if author != Author::User {
+            let pulse = self.ports.tab.pulse().await?;
+            if let Some(refusal) = self.refusal(&Action::GoTo(self.fill(url)), None, author, &pulse).await? {
+                return Ok(Err(refusal));
+            }
+        }
+        self.open(url).await
+    }
+
+    pub(super) async fn replay(&mut self, flow: &Flow, author: Author) -> Result<Ending, Fault> {
         let failed = |reason: String| Ok(Ending::new(RunStatus::Failed, reason));
         for (name, value) in &flow.vars {
             if !self.options.secrets.iter().any(|secret| secret.name == *name) {
@@ -68,12 +79,12 @@ impl Run {
                 self.vars.entry(name.clone()).or_insert(value);
             }
         }
-        let readings = match self.read_steps(flow) {
+        let readings = match self.read_steps(flow, author) {
             Ok(readings) => readings,
             Err(error) => return Ok(Ending::new(RunStatus::CouldNotRun, error.to_string())),
         };
         if let Some(url) = &flow.url
-            && let Err(reason) = self.open(url).await?
+            && let Err(reason) = self.open_for(url, author).await?
         {
             return failed(reason);
         }
@@ -114,12 +125,12 @@ impl Run {
         Ok((done.status, done.explanation))
     }
 
-    fn read_steps(&self, flow: &Flow) -> Result<Vec<Reading>, SentenceError> {
+    fn read_steps(&self, flow: &Flow, author: Author) -> Result<Vec<Reading>, SentenceError> {
         let timeout = flow.timeout.unwrap_or(self.timeout());
         let mut readings = flow.steps.iter().map(|step| read_step(step, timeout)).collect::<Result<Vec<_>, _>>()?;
         let (mut next_answer, mut last) = (None, true);
         for Reading { plan, .. } in readings.iter_mut().rev() {
-            (plan.next_answer, plan.last) = (next_answer.clone(), last);
+            (plan.next_answer, plan.last, plan.author) = (next_answer.clone(), last, author);
             match &plan.doing {
                 Doing::Nothing => {}
                 Doing::Action(Action::AnswerDialog(answer)) => next_answer = Some(answer.clone()),

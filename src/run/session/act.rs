@@ -33,7 +33,11 @@ impl Run {
         };
         let passed = done.status == StepStatus::Passed;
         // The action has been sent, so its receipt is owed even if the page can no longer be read.
-        let now = self.glance().await.map_or_else(|_| caller.seen.clone(), |(_, observation)| observation);
+        let now = match self.ports.tab.pulse().await {
+            Ok(pulse) => self.observe(&pulse).await.ok(),
+            Err(_) => None,
+        };
+        let now = now.unwrap_or_else(|| caller.seen.clone());
         let before = std::mem::replace(&mut caller.seen, now);
         let receipt = done.receipt.unwrap_or_default();
         let news = wording::News::between(&before, &caller.seen);
@@ -101,7 +105,7 @@ impl Run {
         Ok(Done { status, explanation: ending.summary, receipt, ..Done::default() })
     }
 
-    /// The page as it is, loading or not.
+    /// The page as it is, without taking the caller to have seen it.
     async fn glance(&mut self) -> Result<(Pulse, Observation), Fault> {
         let pulse = self.ports.tab.pulse().await?;
         let survey = self.ports.tab.survey(&crate::page::Scope::Viewport).await?;

@@ -53,7 +53,7 @@ impl Run {
         self.options.files = call.files;
         self.options.model = self.options.model.take().or(call.model);
         let mut reply = match call.operation {
-            Operation::Open { url } => self.open_for(&url, caller).await?,
+            Operation::Open { url } => self.visit(&url, caller).await?,
             Operation::Observe => self.observe_for(caller).await?,
             Operation::Find { text } => self.search(&text).await?,
             Operation::Read { page } => self.read_page(page).await?,
@@ -76,13 +76,13 @@ impl Run {
         Ok(reply)
     }
 
-    async fn open_for(&mut self, url: &str, caller: &mut Caller) -> Result<Reply, Fault> {
+    async fn visit(&mut self, url: &str, caller: &mut Caller) -> Result<Reply, Fault> {
         // Later on, or in the user's browser, it is a step like any other: guarded, shown and kept.
         let failure = if self.options.own_browser || !caller.seen.url.is_empty() {
             let done = self.caller_step(crate::language::Action::GoTo(url.to_owned())).await?;
             (done.status != StepStatus::Passed).then_some(done.explanation)
         } else {
-            self.open(url).await?.err()
+            self.open_for(url, Author::Caller).await?.err()
         };
         match failure {
             Some(reason) => Ok(Reply::error(ReplyStatus::Failed, reason)),

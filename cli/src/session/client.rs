@@ -1,0 +1,160 @@
+//! A session as the command line and MCP use it.
+
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use surefoot::flow::{Flow, FlowStep, Problem};
+use surefoot::run::{Call, Job, Operation, Options, Reply};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::process::ChildStdin;
+
+use super::keeper::KEEPER;
+use super::place::Place;
+use super::{Request, SHARED};
+use crate::browser::sweeper::apart;
+use crate::failure::Failure;
+use crate::settings::{Settings, environment};
+use crate::suite::{files, uploads};
+
+/// Longer than the keeper's own limits, so it is reached only if the keeper is frozen.
+const PATIENCE: Duration = Duration::from_secs(420);
+
+pub struct Client {
+    place: Place,
+    settings: Settings,
+    /// From the flags alone: a settings file that was changed meanwhile must not lock the caller out.
+    fixed: Vec<String>,
+    options: Options,
+    /// A tied keeper lives as long as this is open.
+    tie: Mutex<Option<ChildStdin>>,
+}
+
+impl Client {
+    pub fn new(name: &str, flags: Settings) -> Result<Self, Failure> {
+        let (fixed, settings) = (flags.given_fixed(), flags.with_file()?);
+        if let (SHARED, Some(flag)) = (name, fixed.first()) {
+            return Err(Failure::Usage(format!("{flag} cannot be set for the user's own browser; the panel's settings hold there")));
+        }
+        let options = settings.options(&environment)?;
+        Ok(Client { place: Place::of(name)?, settings, fixed, options, tie: Mutex::default() })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub async fn call(&self, operation: Operation, screenshot: bool) -> Result<Reply, Failure> {
+        if matches!(operation, Operation::Open { .. }) && self.place.name != SHARED && self.place.connect().await.is_err() {
+            self.start_keeper().await?;
+        }
+        let Options { model, vars, timeout, .. } = self.options.clone();
+        let files = match &operation {
+            Operation::Act { step } => {
+                let steps = vec![FlowStep { action: Some(step.clone()), ..FlowStep::default() }];
+                let first = |problems: Vec<Problem>| problems.into_iter().map(|problem| problem.message).collect();
+                uploads::of_flow(&Flow { steps, ..Flow::default() }, &vars).map_err(first).map_err(Failure::Usage)?
+            }
+            Operation::RunFlow { flow } => uploads::of_flow(flow, &vars).map_err(|problems| files::refusal(&problems))?,
+            _ => vec![],
+        };
+        self.request(Some(Call { operation, screenshot, timeout, model, vars, files })).await
+    }
+
+    /// Replays a flow file in the session, which is opened for it if need be.
+    pub async fn run_flow(&self, path: &str, vars: Vec<(String, String)>) -> Result<Reply, Failure> {
+        let mut options = self.options.clone();
+        options.vars.extend(vars);
+        let task = crate::commands::run::task(path.to_owned(), &options, self.settings.base_url.as_deref());
+        let Job::Flow { flow } = task.map_err(|problems| files::refusal(&problems))?.job else {
+            return Err(Failure::Usage(format!("{path} is not a flow")));
+        };
+        if self.place.name != SHARED && self.place.connect().await.is_err() {
+            self.start_keeper().await?;
+        }
+        self.call(Operation::RunFlow { flow }, false).await
+    }
+
+    pub async fn save(&self, path: &Path) -> Result<Reply, Failure> {
+        crate::output::reserve(path)?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let reply = self.call(Operation::Save { name }, false).await?;
+        let Some(flow) = reply.data["flow"].as_str() else { return Ok(reply) };
+        crate::output::write(path, flow)?;
+        Ok(Reply { text: format!("saved as {}:\n{flow}", path.display()), ..reply })
+    }
+
+    /// Closing what is not open is no failure, so that a script can always clean up.
+    pub async fn close(&self) -> Result<Reply, Failure> {
+        if self.place.connect().await.is_err() {
+            return Ok(Reply::new(true, "no session was open".into(), serde_json::json!({ "closed": false })));
+        }
+        self.request(None).await
+    }
+
+    async fn request(&self, call: Option<Call>) -> Result<Reply, Failure> {
+        let mut stream = self.place.connect().await.map_err(|_| Failure::CouldNotRun(self.place.absence()))?;
+        let request = serde_json::to_string(&Request { call, fixed: self.fixed.clone() }).unwrap_or_default() + "\n";
+        let exchange = async {
+            stream.write_all(request.as_bytes()).await.ok()?;
+            serde_json::from_str(&BufReader::new(stream).lines().next_line().await.ok()??).ok()
+        };
+        let cause = match tokio::time::timeout(PATIENCE, exchange).await {
+            Ok(Some(reply)) => return Ok(reply),
+            Ok(None) => self.place.absence(),
+            Err(_) => format!("the session \"{}\" does not answer. Use another --session", self.place.name),
+        };
+        Err(Failure::CouldNotRun(format!("{cause}. What came of this command is not known")))
+    }
+
+    async fn start_keeper(&self) -> Result<(), Failure> {
+        // What is wrong with the flags is bad usage, and is found here.
+        self.settings.tab()?;
+        self.settings.launches()?;
+        let started = async {
+            let mut command = std::process::Command::new(std::env::current_exe()?);
+            command.args(std::env::args_os().skip(1)).env(KEEPER, &self.place.name);
+            apart(&mut command).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+            let mut keeper = tokio::process::Command::from(command).spawn()?;
+            if let Ok(mut tie) = self.tie.lock() {
+                *tie = keeper.stdin.take();
+            }
+            let output = keeper.stdout.take().ok_or(std::io::Error::other("it has no output"))?;
+            BufReader::new(output).lines().next_line().await
+        };
+        match started.await {
+            Ok(Some(line)) if line.is_empty() => Ok(()),
+            Ok(Some(reason)) => Err(Failure::CouldNotRun(reason)),
+            Ok(None) => Err(Failure::CouldNotRun("the session's process ended as it started; try `surefoot doctor`".into())),
+            Err(error) => Err(Failure::CouldNotRun(format!("the session's process could not be started: {error}"))),
+        }
+    }
+}
+
+impl Settings {
+    /// The flags that shape a browser or its guards, as given.
+    fn given_fixed(&self) -> Vec<String> {
+        let named = |flag: &str, value: &dyn std::fmt::Debug| format!("--{flag} {value:?}").to_lowercase().replace('"', "");
+        let switches = [("--headed", self.headed == Some(true)), ("--yes", self.yes), ("--vision-only", self.vision_only)];
+        let mut flags: Vec<String> = switches.iter().filter(|(_, on)| *on).map(|(flag, _)| flag.to_string()).collect();
+        flags.extend(self.browser.iter().map(|browser| named("browser", browser)));
+        flags.extend(self.input.iter().map(|input| named("input", input)));
+        flags.extend(self.browser_path.iter().map(|path| named("browser-path", path)));
+        flags.extend(self.profile.iter().map(|path| named("profile", path)));
+        for (flag, values) in [("browser-arg", &self.browser_arg), ("remote", &self.remote), ("secret", &self.secret), ("allow", &self.allow)] {
+            flags.extend(values.iter().map(|value| format!("--{flag} {value}")));
+        }
+        flags.extend(self.max_steps.iter().map(|steps| named("max-steps", steps)));
+        flags.extend(self.max_time.iter().map(|time| named("max-time", time)));
+        flags.extend(self.max_tokens.iter().map(|tokens| named("max-tokens", tokens)));
+        flags
+    }
+
+    /// As `given_fixed`, with the defaults spelled out.
+    pub(super) fn fixed(&self) -> Vec<String> {
+        let is_trusted = self.tab().is_ok_and(|tab| tab.input == surefoot::page::Input::Trusted);
+        let input = if is_trusted { crate::settings::InputKind::Trusted } else { crate::settings::InputKind::Page };
+        Settings { browser: Some(self.browser.unwrap_or_default()), input: Some(input), ..self.clone() }.given_fixed()
+    }
+}

@@ -1,0 +1,183 @@
+//! `open`, `observe`, `act`, `verify`, `ask`, `save` and `close`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use clap::{Args, Subcommand};
+use surefoot::run::{Operation, Reply, ReplyStatus};
+
+use super::client::Client;
+use super::keeper;
+use crate::failure::Failure;
+use crate::output;
+use crate::settings::Settings;
+
+pub const IDLE_SECONDS: u64 = 1800;
+
+const ACT_EXAMPLES: &str = "\
+Examples:
+  surefoot act 'click [AB]'
+  surefoot act 'type \"ada\" into \"Username\"'
+  surefoot act 'press Enter'
+
+Exit status: 0 if the action had its effect, 1 if not. Nothing is ever retried.";
+
+#[derive(Subcommand)]
+pub enum SessionCommand {
+    /// Open a page in a session, starting its browser if need be, and observe it
+    Open {
+        url: String,
+        /// End the session when nobody has used it for this long
+        #[arg(long, default_value_t = IDLE_SECONDS as i64, value_name = "SECONDS", value_parser = 1..=604_800)]
+        idle: i64,
+        #[command(flatten)]
+        shown: Shown,
+    },
+    /// Tell what is in view, without touching the page
+    Observe {
+        /// Search the whole page for text and controls with these words
+        #[arg(long, value_name = "WORDS", conflicts_with_all = ["page", "screenshot"])]
+        find: Option<String>,
+        /// Read this part of the page's whole text, from 1
+        #[arg(long, value_name = "N", conflicts_with = "screenshot")]
+        page: Option<u32>,
+        #[command(flatten)]
+        shown: Shown,
+    },
+    /// Do exactly one action, and tell what changed
+    #[command(after_help = ACT_EXAMPLES)]
+    Act {
+        sentence: String,
+        #[command(flatten)]
+        shown: Shown,
+    },
+    /// Check an expectation, waiting for it until the timeout
+    Verify {
+        sentence: String,
+        #[command(flatten)]
+        session: Session,
+    },
+    /// Ask the vision model about the page
+    Ask {
+        question: String,
+        /// Answer in JSON, to this JSON Schema
+        #[arg(long, value_name = "JSON_OR_FILE")]
+        schema: Option<String>,
+        #[command(flatten)]
+        session: Session,
+    },
+    /// Keep the session's verified steps as a flow file
+    Save {
+        flow: PathBuf,
+        #[command(flatten)]
+        session: Session,
+    },
+    /// End a session and its browser
+    Close {
+        #[command(flatten)]
+        session: Session,
+    },
+}
+
+#[derive(Args)]
+pub struct Shown {
+    /// Also save the hinted screenshot, a JPEG
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    session: Session,
+}
+
+#[derive(Args)]
+pub struct Session {
+    /// The session's name. `browser` is the tab that the user shares from their own browser
+    #[arg(long = "session", env = "SUREFOOT_SESSION", default_value = "default", value_name = "NAME")]
+    name: String,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl SessionCommand {
+    fn parts(&self) -> (&Session, Option<&Path>) {
+        use SessionCommand::*;
+        match self {
+            Open { shown, .. } | Observe { shown, .. } | Act { shown, .. } => (&shown.session, shown.screenshot.as_deref()),
+            Verify { session, .. } | Ask { session, .. } | Save { session, .. } | Close { session } => (session, None),
+        }
+    }
+
+    /// Gives the exit status.
+    pub async fn carry_out(self) -> Result<u8, Failure> {
+        let reply = match self.reply().await {
+            Ok(Some(reply)) => reply,
+            Ok(None) => return Ok(0),
+            Err(failure) => failure.into(),
+        };
+        let is_error = matches!(reply.status, ReplyStatus::BadCall | ReplyStatus::CouldNotRun);
+        if is_error {
+            output::complain(&reply.text);
+        }
+        if self.parts().0.json {
+            output::print(&output::results::json(&reply.data));
+        } else if !is_error {
+            output::print(&output::inert(&reply.text));
+        }
+        Ok(match reply.status {
+            ReplyStatus::Passed => 0,
+            ReplyStatus::Failed => 1,
+            ReplyStatus::BadCall => 2,
+            ReplyStatus::CouldNotRun => 3,
+        })
+    }
+
+    /// None if this process was the keeper.
+    async fn reply(&self) -> Result<Option<Reply>, Failure> {
+        let (session, screenshot) = self.parts();
+        let client = Client::new(&session.name, session.settings.clone())?;
+        let operation = match self {
+            SessionCommand::Open { idle, .. } if keeper::is_keeper() => {
+                return keeper::launch(client.settings(), Duration::from_secs(idle.unsigned_abs()), false).await.map(|_| None);
+            }
+            SessionCommand::Open { url, .. } => Operation::Open { url: url.clone() },
+            SessionCommand::Observe { find: Some(text), .. } => Operation::Find { text: text.clone() },
+            SessionCommand::Observe { page: Some(page), .. } => Operation::Read { page: *page },
+            SessionCommand::Observe { .. } => Operation::Observe,
+            SessionCommand::Act { sentence, .. } => Operation::Act { step: sentence.clone() },
+            SessionCommand::Verify { sentence, .. } => Operation::Verify { expect: sentence.clone() },
+            SessionCommand::Ask { question, schema, .. } => {
+                Operation::Ask { question: question.clone(), schema: schema.as_deref().map(schema_text).transpose()? }
+            }
+            SessionCommand::Save { flow, .. } => return client.save(flow).await.map(Some),
+            SessionCommand::Close { .. } => return client.close().await.map(Some),
+        };
+        screenshot.map(output::reserve).transpose()?;
+        let mut reply = client.call(operation, screenshot.is_some()).await?;
+        if let (Some(path), Some(image)) = (screenshot, reply.image.take())
+            && let Err(failure) = output::write(path, BASE64_STANDARD.decode(image.base64).unwrap_or_default())
+        {
+            // The receipt is owed all the same.
+            output::complain(&failure.to_string());
+        }
+        Ok(Some(reply))
+    }
+}
+
+impl From<Failure> for Reply {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Usage(text) => Reply::error(ReplyStatus::BadCall, text),
+            Failure::CouldNotRun(text) => Reply::error(ReplyStatus::CouldNotRun, text),
+        }
+    }
+}
+
+fn schema_text(given: &str) -> Result<String, Failure> {
+    if given.trim_start().starts_with('{') {
+        return Ok(given.into());
+    }
+    std::fs::read_to_string(given).map_err(|error| Failure::unreadable(Path::new(given), error))
+}

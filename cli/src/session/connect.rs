@@ -1,0 +1,123 @@
+//! `surefoot connect`: tells the user's browsers how to start this program for the extension.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::native;
+use crate::browser::Browser;
+use crate::failure::Failure;
+use crate::output;
+
+const HOST: &str = "surefoot";
+const CHROMIUM_ORIGIN: &str = "chrome-extension://ekeekgeleakhglgkleebnmioimfpcpjm/";
+const GECKO_ID: &str = "surefoot@surefoot.invalid";
+
+#[derive(Args)]
+pub struct Connect {
+    /// Take the registration away again
+    #[arg(long)]
+    remove: bool,
+    /// For a Chromium that runs with this --user-data-dir, instead of the usual browsers
+    #[arg(long, value_name = "DIR")]
+    user_data_dir: Option<PathBuf>,
+    /// Also admit a copy of the extension with this id, such as one from a store
+    #[arg(long, value_name = "ID")]
+    extension_id: Vec<String>,
+}
+
+/// Where one browser looks for native messaging hosts.
+struct Registry {
+    title: &'static str,
+    browser: Browser,
+    /// The browser's own folder, which shows that it has been used.
+    home: PathBuf,
+    file: PathBuf,
+}
+
+impl Registry {
+    fn new(title: &'static str, browser: Browser, home: PathBuf) -> Self {
+        let hosts = if browser == Browser::Firefox && !cfg!(target_os = "macos") { "native-messaging-hosts" } else { "NativeMessagingHosts" };
+        Registry { title, browser, file: home.join(hosts).join(format!("{HOST}.json")), home }
+    }
+}
+
+fn registries() -> Vec<Registry> {
+    let (config, home) = (dirs::config_dir().unwrap_or_default(), dirs::home_dir().unwrap_or_default());
+    let is_mac = cfg!(target_os = "macos");
+    let chromiums = [
+        ("Chromium", "chromium", "Chromium"),
+        ("Chrome", "google-chrome", "Google/Chrome"),
+        ("Edge", "microsoft-edge", "Microsoft Edge"),
+        ("Brave", "BraveSoftware/Brave-Browser", "BraveSoftware/Brave-Browser"),
+    ];
+    let chromiums = chromiums.map(|(title, linux, mac)| Registry::new(title, Browser::Chromium, config.join(if is_mac { mac } else { linux })));
+    let firefox = if is_mac { config.join("Mozilla") } else { home.join(".mozilla") };
+    chromiums.into_iter().chain([Registry::new("Firefox", Browser::Firefox, firefox)]).collect()
+}
+
+/// A browser passes arguments of its own, so a script stands between it and the subcommand.
+fn starter() -> PathBuf {
+    dirs::data_dir().unwrap_or_default().join("surefoot/native-host")
+}
+
+fn starter_text() -> Result<String, Failure> {
+    let program = std::env::current_exe().map_err(|error| Failure::CouldNotRun(format!("cannot tell where this program is: {error}")))?;
+    Ok(format!("#!/bin/sh\nexec '{}' {}\n", program.to_string_lossy().replace('\'', r"'\''"), native::COMMAND))
+}
+
+pub fn connect(args: &Connect) -> Result<u8, Failure> {
+    let mut registries = match &args.user_data_dir {
+        Some(folder) => vec![Registry::new("Chromium", Browser::Chromium, folder.clone())],
+        None => registries(),
+    };
+    if args.remove {
+        let removed = registries.iter().filter(|registry| std::fs::remove_file(&registry.file).is_ok()).count();
+        output::print(&format!("Disconnected {}.", output::count(removed, "browser")));
+        return Ok(0);
+    }
+    if let Some(id) = args.extension_id.iter().find(|id| id.len() != 32 || !id.chars().all(|c| ('a'..='p').contains(&c))) {
+        return Err(Failure::Usage(format!("{id:?} is not an extension's id, which is 32 letters from a to p")));
+    }
+    // Chromium and Firefox may yet be started for the first time.
+    registries.retain(|registry| registry.home.exists() || matches!(registry.title, "Chromium" | "Firefox"));
+
+    let starter = starter();
+    write(&starter, &starter_text()?)?;
+    let executable = std::fs::set_permissions(&starter, std::fs::Permissions::from_mode(0o700));
+    executable.map_err(|error| Failure::CouldNotRun(format!("cannot make {} executable: {error}", starter.display())))?;
+    for registry in &registries {
+        write(&registry.file, &format!("{:#}\n", manifest(registry.browser, &starter, &args.extension_id)))?;
+        output::print(&format!("{}: {}", registry.title, registry.file.display()));
+    }
+    output::print("Connected. In Surefoot's panel choose \"Share this tab\", then try: surefoot observe --session browser");
+    Ok(0)
+}
+
+fn write(path: &Path, text: &str) -> Result<(), Failure> {
+    output::reserve(path)?;
+    output::write(path, text)
+}
+
+fn manifest(browser: Browser, starter: &Path, more_ids: &[String]) -> Value {
+    let mut manifest = json!({ "name": HOST, "description": "Surefoot's command line", "path": starter, "type": "stdio" });
+    match browser {
+        Browser::Firefox => manifest["allowed_extensions"] = json!([GECKO_ID]),
+        Browser::Chromium => {
+            let more = more_ids.iter().map(|id| format!("chrome-extension://{id}/"));
+            manifest["allowed_origins"] = [CHROMIUM_ORIGIN.to_owned()].into_iter().chain(more).collect();
+        }
+    }
+    manifest
+}
+
+/// The browsers that are connected. The error says why they would not reach this program.
+pub fn connected() -> Result<Vec<&'static str>, String> {
+    let titles: Vec<_> = registries().iter().filter(|registry| registry.file.exists()).map(|registry| registry.title).collect();
+    if titles.is_empty() || std::fs::read_to_string(starter()).ok() == starter_text().ok() {
+        return Ok(titles);
+    }
+    Err("the browsers start another copy of surefoot, or one that has moved. Run `surefoot connect` again".into())
+}

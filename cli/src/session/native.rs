@@ -1,0 +1,106 @@
+//! The keeper of the user's shared tab. Their browser starts it, and speaks native messaging on its standard streams.
+
+use std::io;
+
+use async_trait::async_trait;
+use serde_json::json;
+use surefoot::remote::{Command, Message};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::sync::mpsc;
+
+use super::SHARED;
+use super::keeper::Keeper;
+use super::place::Place;
+use crate::channel::{Channel, Lost};
+use crate::failure::Failure;
+
+/// The hidden subcommand.
+pub const COMMAND: &str = "native-host";
+/// A browser takes 1 MB in a message. JSON may spell a character in six bytes.
+const PART_CHARACTERS: usize = 160_000;
+/// The most that a browser sends.
+const LONGEST_MESSAGE: u32 = 64 << 20;
+
+pub async fn host() -> Result<u8, Failure> {
+    let place = Place::of(SHARED)?;
+    let (seat, greeting) = match place.take() {
+        Ok(Some(seat)) => (Some(seat), json!({ "ready": true })),
+        Ok(None) => (None, json!({ "problem": "a tab of another browser is shared already; stop sharing it first" })),
+        Err(error) => (None, json!({ "problem": format!("surefoot cannot listen for commands: {error}") })),
+    };
+    if let (Ok(()), Some(seat)) = (write(&greeting).await, seat) {
+        let (sender, messages) = mpsc::unbounded_channel();
+        tokio::spawn(async move {
+            let mut input = tokio::io::stdin();
+            while read(&mut input).await.is_ok_and(|message| sender.send(message).is_ok()) {}
+        });
+        Keeper::new(place, Box::new(Native(messages)), vec![], None).keep(seat, false).await;
+    }
+    Ok(0)
+}
+
+struct Native(mpsc::UnboundedReceiver<Message>);
+
+fn gone() -> Lost {
+    Lost("the user's browser has closed, or has stopped sharing the tab".into())
+}
+
+#[async_trait]
+impl Channel for Native {
+    async fn fresh_tab(&mut self, _wipe: bool) -> Result<u32, Lost> {
+        Err(Lost("in the user's own browser, only the tab that they share can be used".into()))
+    }
+
+    async fn send(&mut self, command: &Command) -> Result<(), Lost> {
+        let text = serde_json::to_string(command).map_err(|error| Lost(error.to_string()))?;
+        let mut parts = parts(&text).peekable();
+        while let Some(part) = parts.next() {
+            write(&json!({ "part": part, "last": parts.peek().is_none() })).await.map_err(|_| gone())?;
+        }
+        Ok(())
+    }
+
+    async fn receive(&mut self) -> Result<Message, Lost> {
+        self.0.recv().await.ok_or_else(gone)
+    }
+
+    /// The extension takes the end of this process as the end of the sharing.
+    async fn close(self: Box<Self>) {}
+}
+
+fn parts(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let part;
+        (part, text) = text.split_at(text.char_indices().nth(PART_CHARACTERS).map_or(text.len(), |(at, _)| at));
+        (!part.is_empty()).then_some(part)
+    })
+}
+
+async fn write(message: &serde_json::Value) -> io::Result<()> {
+    let (bytes, mut output) = (message.to_string().into_bytes(), tokio::io::stdout());
+    output.write_all(&(bytes.len() as u32).to_ne_bytes()).await?;
+    output.write_all(&bytes).await?;
+    output.flush().await
+}
+
+async fn read(input: &mut (impl AsyncRead + Unpin)) -> io::Result<Message> {
+    let mut length = [0; 4];
+    input.read_exact(&mut length).await?;
+    let length @ ..=LONGEST_MESSAGE = u32::from_ne_bytes(length) else { return Err(io::ErrorKind::InvalidData.into()) };
+    let mut bytes = vec![0; length as usize];
+    input.read_exact(&mut bytes).await?;
+    let unreadable = |error| format!("the extension's message cannot be read ({error}); is it of this version?");
+    Ok(serde_json::from_slice(&bytes).unwrap_or_else(|error| Message::Refused { reason: unreadable(error) }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_part_passes_the_browsers_limit() {
+        let text = "\u{1}山".repeat(400_000) + &"\u{1}".repeat(400_000);
+        assert_eq!(parts(&text).collect::<String>(), text);
+        assert!(parts(&text).all(|part| json!({ "part": part, "last": false }).to_string().len() < 1_000_000));
+    }
+}

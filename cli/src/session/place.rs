@@ -1,0 +1,112 @@
+//! Where a session's socket is. The folder is closed to other users, and so is the socket.
+
+use std::fs::{DirBuilder, File, Permissions};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::PathBuf;
+
+use tokio::net::{UnixListener, UnixStream};
+
+use crate::failure::Failure;
+use crate::settings::environment;
+
+/// A socket's whole path may have little more than 100 bytes.
+const LONGEST_NAME: usize = 32;
+
+#[derive(Clone)]
+pub struct Place {
+    pub name: String,
+    folder: PathBuf,
+}
+
+/// The right to keep a session. Dropping it takes the socket away.
+pub struct Seat {
+    pub listener: UnixListener,
+    socket: PathBuf,
+    /// Held, so that two keepers never take one name. The system frees it if the process is killed.
+    _lock: File,
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_file(&self.socket);
+    }
+}
+
+impl Place {
+    pub fn of(name: &str) -> Result<Self, Failure> {
+        let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        if !is_plain || !(1..=LONGEST_NAME).contains(&name.len()) {
+            return Err(Failure::Usage(format!("a session's name has 1 to {LONGEST_NAME} letters, digits, - or _")));
+        }
+        Ok(Place { name: name.into(), folder: folder()? })
+    }
+
+    pub fn file(&self, extension: &str) -> PathBuf {
+        self.folder.join(format!("{}.{extension}", self.name))
+    }
+
+    pub async fn connect(&self) -> io::Result<UnixStream> {
+        UnixStream::connect(self.file("sock")).await
+    }
+
+    /// None if another keeper has the name.
+    pub fn take(&self) -> io::Result<Option<Seat>> {
+        let lock = File::create(self.file("lock"))?;
+        if lock.try_lock().is_err() {
+            return Ok(None);
+        }
+        let socket = self.file("sock");
+        for stale in [&socket, &self.file("ended")] {
+            let _ = std::fs::remove_file(stale);
+        }
+        let listener = UnixListener::bind(&socket)?;
+        std::fs::set_permissions(&socket, Permissions::from_mode(0o600))?;
+        Ok(Some(Seat { listener, socket, _lock: lock }))
+    }
+
+    /// Leaves word of why the session ended, for the next command.
+    pub fn leave_word(&self, reason: &str) {
+        let _ = std::fs::write(self.file("ended"), reason);
+    }
+
+    /// Why nobody answers here, and what to do.
+    pub fn absence(&self) -> String {
+        let name = &self.name;
+        let cause = match std::fs::read_to_string(self.file("ended")) {
+            Ok(reason) => format!("the session \"{name}\" has ended: {reason}"),
+            Err(_) if self.file("sock").exists() => format!("the session \"{name}\" is gone: its process was killed"),
+            Err(_) => format!("there is no session \"{name}\""),
+        };
+        let remedy = match name.as_str() {
+            super::SHARED => "Ask the user to share a tab in Surefoot's panel, after `surefoot connect`",
+            _ => "Start one with `open URL`",
+        };
+        format!("{}. {remedy}", cause.trim_end_matches('.'))
+    }
+}
+
+/// The names of the sessions that answer.
+pub fn running() -> Vec<String> {
+    let files = folder().ok().and_then(|folder| std::fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    let sockets = files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|ending| ending == "sock"));
+    let live = sockets.filter(|path| std::os::unix::net::UnixStream::connect(path).is_ok());
+    live.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())).collect()
+}
+
+/// Not under `XDG_RUNTIME_DIR` or `TMPDIR`: a browser and an MCP client may each hand on another environment.
+fn folder() -> Result<PathBuf, Failure> {
+    // SAFETY: takes no pointers and cannot fail.
+    let user = unsafe { libc::geteuid() };
+    let folder = PathBuf::from(environment("SUREFOOT_SESSIONS").unwrap_or(format!("/tmp/surefoot-{user}")));
+    let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+    let problem = match made.and_then(|()| std::fs::symlink_metadata(&folder)) {
+        Ok(facts) if facts.is_dir() && facts.uid() == user && facts.mode() & 0o077 == 0 => return Ok(folder),
+        Ok(_) => "it is not a folder that only you can open".to_owned(),
+        Err(error) => error.to_string(),
+    };
+    Err(Failure::CouldNotRun(format!(
+        "sessions cannot be kept in {}: {problem}. Remove it, or set SUREFOOT_SESSIONS to another folder",
+        folder.display()
+    )))
+}
