@@ -13,6 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   surefoot do \"Find the price of the blue kettle\" --url shop.example --save kettle.yaml
   surefoot run kettle.yaml
+  surefoot open example.com && surefoot act 'click \"Learn more\"' && surefoot close
   surefoot run flows/ --base-url http://localhost:8080 --jobs 4 --junit junit.xml --report report/
 
 Exit status:
@@ -55,6 +56,20 @@ pub enum Command {
     Merge(Merge),
     /// Print the JSON Schema of flow files, for editors
     Schema,
+    #[cfg(unix)]
+    #[command(flatten)]
+    Session(crate::session::commands::SessionCommand),
+    /// Serve a session's operations to an MCP client, on standard input and output
+    #[cfg(unix)]
+    Mcp(crate::session::mcp::Mcp),
+    /// Let sessions drive a tab that you share from your own browser
+    #[cfg(unix)]
+    Connect(crate::session::connect::Connect),
+    #[cfg(unix)]
+    #[command(name = crate::session::native::COMMAND, hide = true)]
+    NativeHost,
+    /// Check the browser, the extension, the provider and the connection
+    Doctor(crate::commands::doctor::Doctor),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     #[command(name = sweeper::COMMAND, hide = true)]

@@ -7,6 +7,8 @@ mod commands;
 mod failure;
 mod interrupt;
 mod output;
+#[cfg(unix)]
+mod session;
 mod settings;
 mod suite;
 
@@ -46,6 +48,15 @@ fn carry_out(command: Command) -> Result<u8, Failure> {
             output::print(surefoot::flow::SCHEMA);
             Ok(0)
         }
+        Command::Doctor(args) => block_on(commands::doctor::doctor(args)),
+        #[cfg(unix)]
+        Command::Session(command) => block_on(command.carry_out()),
+        #[cfg(unix)]
+        Command::Mcp(args) => block_on(session::mcp::serve(args)),
+        #[cfg(unix)]
+        Command::Connect(args) => session::connect::connect(&args),
+        #[cfg(unix)]
+        Command::NativeHost => block_on(session::native::host()),
         Command::Completions { shell } => {
             let mut script = vec![];
             clap_complete::generate(shell, &mut Cli::command(), "surefoot", &mut script);

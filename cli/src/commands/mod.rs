@@ -2,6 +2,7 @@
 
 pub mod check;
 mod heal;
+pub mod doctor;
 pub mod import;
 pub mod merge;
 pub mod objective;

@@ -8,7 +8,6 @@ pub mod mcp;
 pub mod native;
 mod place;
 
-pub use keeper::is_keeper;
 pub use place::running;
 use serde::{Deserialize, Serialize};
 use surefoot::run::Call;

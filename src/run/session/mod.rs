@@ -35,6 +35,7 @@ impl Run {
         loop {
             let call = self.control.called().await;
             self.options.timeout = call.timeout.or(usual_timeout);
+            let acts = matches!(call.operation, Operation::Act { .. } | Operation::RunFlow { .. });
             let reply = match self.answer_call(call, &mut caller).await {
                 Ok(reply) => reply,
                 Err(fault @ Fault::Tab(TabError::Closed | TabError::Crashed)) => return Err(fault),
@@ -43,6 +44,10 @@ impl Run {
                     Reply::error(ReplyStatus::CouldNotRun, fault.to_string())
                 }
             };
+            // A caller's keeper holds on to the flow, in case the browser dies.
+            if let Some(flow) = self.kept_flow("Session").filter(|_| acts && reply.status == ReplyStatus::Passed) {
+                self.log(Event::Kept { flow });
+            }
             self.log(Event::Replied { reply: Box::new(reply) });
             self.checkpoint().await;
         }

@@ -1,0 +1,119 @@
+//! `surefoot doctor`: tries each thing that a run depends on, and says how to mend what fails.
+
+use clap::Args;
+use serde::Serialize;
+use surefoot::ports::TabSettings;
+use surefoot::remote::{Command, Message};
+use surefoot::run::{Event, Job, Options, RunStatus};
+
+use crate::browser::{Launch, find};
+use crate::channel::{Channel, Lost};
+use crate::failure::Failure;
+use crate::output;
+use crate::settings::{Settings, environment};
+
+#[derive(Args)]
+pub struct Doctor {
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    check: &'static str,
+    /// False only for what is broken, not for what is simply not set up.
+    ok: bool,
+    text: String,
+}
+
+fn finding(check: &'static str, result: Result<String, String>) -> Finding {
+    Finding { check, ok: result.is_ok(), text: result.unwrap_or_else(|problem| problem) }
+}
+
+pub async fn doctor(Doctor { json, settings }: Doctor) -> Result<u8, Failure> {
+    let settings = settings.with_file()?;
+    let (launch, tab) = (settings.launches()?.swap_remove(0), settings.tab()?);
+    let model = settings.model(&environment)?;
+
+    let browser = browser(&launch);
+    let mut channel = None;
+    let extension = match browser {
+        Ok(_) => extension(&launch, tab, &mut channel).await.map_err(|Lost(cause)| cause),
+        Err(_) => Err("not tried, for want of a browser".into()),
+    };
+    let provider = match (model.as_ref().map(|model| model.check()), &mut channel) {
+        (None, _) => Ok("none. Plain steps need none; for objectives set ANTHROPIC_API_KEY or OPENAI_API_KEY".into()),
+        (Some(Err(problem)), _) => Err(problem),
+        (_, None) => Err("not tried, since the extension is what calls it".into()),
+        (_, Some(channel)) => {
+            let options = Options { model, ..Options::default() };
+            try_job(&mut **channel, Job::TestModel, options, TabSettings::default()).await.map_err(|Lost(cause)| cause)
+        }
+    };
+    if let Some(channel) = channel {
+        channel.close().await;
+    }
+
+    let findings = [("browser", browser), ("extension", extension), ("provider", provider), ("connection", connection())];
+    let findings = findings.map(|(check, result)| finding(check, result));
+    let ok = findings.iter().all(|finding| finding.ok);
+    if json {
+        output::print(&output::results::json(&serde_json::json!({ "ok": ok, "checks": findings })));
+    } else {
+        for Finding { check, ok, text } in &findings {
+            output::print(&format!("{:6}  {check:10}  {}", if *ok { "ok" } else { "FAILED" }, output::one_line(text)));
+        }
+    }
+    Ok(if ok { 0 } else { 3 })
+}
+
+fn browser(launch: &Launch) -> Result<String, String> {
+    if let Some(server) = &launch.remote {
+        return Ok(format!("on {}", server.origin().ascii_serialization()));
+    }
+    let program = find::program(launch.browser, launch.program.as_deref());
+    program.map(|program| program.display().to_string()).map_err(|Lost(cause)| cause)
+}
+
+/// Leaves the channel open for the next check, if it works.
+async fn extension(launch: &Launch, tab: TabSettings, working: &mut Option<Box<dyn Channel>>) -> Result<String, Lost> {
+    let mut channel = launch.open().await?;
+    let tab = TabSettings { tab: Some(channel.fresh_tab(false).await?), ..tab };
+    let job = Job::Check { expectation: r#"url contains "about:blank""#.into() };
+    try_job(&mut *channel, job, Options::default(), tab).await?;
+    *working = Some(channel);
+    Ok("it loads, and takes hold of a tab".into())
+}
+
+async fn try_job(channel: &mut dyn Channel, job: Job, options: Options, tab: TabSettings) -> Result<String, Lost> {
+    channel.send(&Command::Start { job: Box::new(job), options: Box::new(options), tab }).await?;
+    loop {
+        match channel.receive().await? {
+            Message::Refused { reason } => return Err(Lost(reason)),
+            Message::Logged { entry } => match entry.event {
+                Event::RunEnded { ending } if ending.status == RunStatus::Passed => return Ok(ending.summary),
+                Event::RunEnded { ending } => return Err(Lost(ending.summary)),
+                _ => {}
+            },
+        }
+    }
+}
+
+#[cfg(unix)]
+fn connection() -> Result<String, String> {
+    use crate::session::{SHARED, connect, running};
+    let browsers = connect::connected()?.join(", ");
+    Ok(match (running().iter().any(|name| name == SHARED), browsers.is_empty()) {
+        (true, _) => format!("a tab is shared; use --session {SHARED}"),
+        (false, true) => "not set up. To drive your own browser, run `surefoot connect`".into(),
+        (false, false) => format!("set up for {browsers}. No tab is shared; choose \"Share this tab\" in the panel"),
+    })
+}
+
+#[cfg(not(unix))]
+fn connection() -> Result<String, String> {
+    Ok("sessions and the connection to your own browser need Linux or macOS".into())
+}
