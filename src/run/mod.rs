@@ -109,7 +109,11 @@ impl Run {
         }
     }
 
-    pub fn log(&self, event: Event) {
+    pub fn log(&self, mut event: Event) {
+        // What comes from the page is concealed already, but the user may have spelled a secret out.
+        if let Event::RunStarted { title: text } | Event::StepStarted { sentence: text, .. } | Event::Sending { sentence: text } = &mut event {
+            *text = self.guards.vault.conceal(text);
+        }
         match event {
             Event::StepStarted { .. } => self.open_steps.set(self.open_steps.get() + 1),
             Event::StepEnded { .. } => self.open_steps.set(self.open_steps.get().saturating_sub(1)),
