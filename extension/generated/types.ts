@@ -11,6 +11,20 @@ export type Budget = { steps: number, millis: number, tokens: number, };
 
 export type Button = "left" | "right";
 
+export type Call = { operation: Operation, 
+/**
+ * A hinted screenshot comes with the reply.
+ */
+screenshot: boolean, timeout: number | null, 
+/**
+ * For a session that has none.
+ */
+model: ModelSettings | null, vars: { [key in string]: string }, 
+/**
+ * The files that its upload steps name.
+ */
+files: Array<UserFile>, };
+
 /**
  * What has happened since the mark, in every frame, across navigations. The page's own ticking is left out.
  */
@@ -76,7 +90,7 @@ export type Chord = {
  */
 key: string, control: boolean, shift: boolean, alt: boolean, meta: boolean, };
 
-export type Command = { "kind": "start", job: Job, options: Options, tab: TabSettings, } | { "kind": "stop" } | { "kind": "answer", answer: Answer, } | { "kind": "recover" };
+export type Command = { "kind": "start", job: Job, options: Options, tab: TabSettings, } | { "kind": "stop" } | { "kind": "answer", answer: Answer, } | { "kind": "call", call: Call, } | { "kind": "recover" };
 
 export type Confidence = "low" | "medium" | "high";
 
@@ -172,7 +186,7 @@ export type Entry = { at: number, event: Event, };
 /**
  * Between `StepStarted` and `StepEnded`, events belong to that step. A flow's small objective has steps within it.
  */
-export type Event = { "kind": "run_started", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: Place | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "kept", flow: string, } | { "kind": "run_ended", ending: Ending, };
+export type Event = { "kind": "run_started", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: Place | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
 
 /**
  * Why an element is thought to respond, weakest first.
@@ -207,7 +221,7 @@ beforeMark: boolean, };
 
 export type Input = "page" | "trusted";
 
-export type Job = { "kind": "objective", text: string, url: string | null, earlier: Array<string>, } | { "kind": "flow", flow: Flow, } | { "kind": "ask", question: string, } | { "kind": "check", expectation: string, } | { "kind": "test_model" };
+export type Job = { "kind": "objective", text: string, url: string | null, earlier: Array<string>, } | { "kind": "flow", flow: Flow, } | { "kind": "ask", question: string, } | { "kind": "check", expectation: string, } | { "kind": "session" } | { "kind": "test_model" };
 
 export type Load = "navigating" | "parsing" | "parsed" | "complete";
 
@@ -266,6 +280,8 @@ byItself: boolean,
 gone: boolean, };
 
 export type NoticeSource = "alert" | "status" | "validation" | "heading" | "text";
+
+export type Operation = { "kind": "open", url: string, } | { "kind": "observe" } | { "kind": "find", text: string, } | { "kind": "read", page: number, } | { "kind": "act", step: string, } | { "kind": "verify", expect: string, } | { "kind": "ask", question: string, schema: string | null, } | { "kind": "run_flow", flow: Flow, } | { "kind": "save", name: string, };
 
 export type Options = { model: ModelSettings | null, 
 /**
@@ -420,6 +436,18 @@ caveat: string | null,
  * Something may have come of it, so that doing it again could do it twice.
  */
 leftTrace: boolean, waited: number, };
+
+export type Reply = { status: ReplyStatus, 
+/**
+ * For a model to read.
+ */
+text: string, 
+/**
+ * For a program.
+ */
+data: unknown, image: Image | null, };
+
+export type ReplyStatus = "passed" | "failed" | "bad_call" | "could_not_run";
 
 export type Request = { method: string, url: string, purpose: Purpose, 
 /**

@@ -111,7 +111,10 @@ impl Run {
 
     pub fn log(&self, mut event: Event) {
         // What comes from the page is concealed already, but the user may have spelled a secret out.
-        if let Event::RunStarted { title: text } | Event::StepStarted { sentence: text, .. } | Event::Sending { sentence: text } = &mut event {
+        if let Event::RunStarted { title: text }
+        | Event::StepStarted { sentence: text, .. }
+        | Event::Sending { sentence: text } = &mut event
+        {
             *text = self.guards.vault.conceal(text);
         }
         match event {

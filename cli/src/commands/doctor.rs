@@ -57,7 +57,8 @@ pub async fn doctor(Doctor { json, settings }: Doctor) -> Result<u8, Failure> {
         channel.close().await;
     }
 
-    let findings = [("browser", browser), ("extension", extension), ("provider", provider), ("connection", connection())];
+    let findings =
+        [("browser", browser), ("extension", extension), ("provider", provider), ("connection", connection())];
     let findings = findings.map(|(check, result)| finding(check, result));
     let ok = findings.iter().all(|finding| finding.ok);
     if json {

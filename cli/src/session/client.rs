@@ -35,7 +35,9 @@ impl Client {
     pub fn new(name: &str, flags: Settings) -> Result<Self, Failure> {
         let (fixed, settings) = (flags.given_fixed(), flags.with_file()?);
         if let (SHARED, Some(flag)) = (name, fixed.first()) {
-            return Err(Failure::Usage(format!("{flag} cannot be set for the user's own browser; the panel's settings hold there")));
+            return Err(Failure::Usage(format!(
+                "{flag} cannot be set for the user's own browser; the panel's settings hold there"
+            )));
         }
         let options = settings.options(&environment)?;
         Ok(Client { place: Place::of(name)?, settings, fixed, options, tie: Mutex::default() })
@@ -46,7 +48,10 @@ impl Client {
     }
 
     pub async fn call(&self, operation: Operation, screenshot: bool) -> Result<Reply, Failure> {
-        if matches!(operation, Operation::Open { .. }) && self.place.name != SHARED && self.place.connect().await.is_err() {
+        if matches!(operation, Operation::Open { .. })
+            && self.place.name != SHARED
+            && self.place.connect().await.is_err()
+        {
             self.start_keeper().await?;
         }
         let Options { model, vars, timeout, .. } = self.options.clone();
@@ -56,7 +61,9 @@ impl Client {
                 let first = |problems: Vec<Problem>| problems.into_iter().map(|problem| problem.message).collect();
                 uploads::of_flow(&Flow { steps, ..Flow::default() }, &vars).map_err(first).map_err(Failure::Usage)?
             }
-            Operation::RunFlow { flow } => uploads::of_flow(flow, &vars).map_err(|problems| files::refusal(&problems))?,
+            Operation::RunFlow { flow } => {
+                uploads::of_flow(flow, &vars).map_err(|problems| files::refusal(&problems))?
+            }
             _ => vec![],
         };
         self.request(Some(Call { operation, screenshot, timeout, model, vars, files })).await
@@ -126,7 +133,9 @@ impl Client {
         match started.await {
             Ok(Some(line)) if line.is_empty() => Ok(()),
             Ok(Some(reason)) => Err(Failure::CouldNotRun(reason)),
-            Ok(None) => Err(Failure::CouldNotRun("the session's process ended as it started; try `surefoot doctor`".into())),
+            Ok(None) => {
+                Err(Failure::CouldNotRun("the session's process ended as it started; try `surefoot doctor`".into()))
+            }
             Err(error) => Err(Failure::CouldNotRun(format!("the session's process could not be started: {error}"))),
         }
     }
@@ -135,14 +144,21 @@ impl Client {
 impl Settings {
     /// The flags that shape a browser or its guards, as given.
     fn given_fixed(&self) -> Vec<String> {
-        let named = |flag: &str, value: &dyn std::fmt::Debug| format!("--{flag} {value:?}").to_lowercase().replace('"', "");
-        let switches = [("--headed", self.headed == Some(true)), ("--yes", self.yes), ("--vision-only", self.vision_only)];
+        let named =
+            |flag: &str, value: &dyn std::fmt::Debug| format!("--{flag} {value:?}").to_lowercase().replace('"', "");
+        let switches =
+            [("--headed", self.headed == Some(true)), ("--yes", self.yes), ("--vision-only", self.vision_only)];
         let mut flags: Vec<String> = switches.iter().filter(|(_, on)| *on).map(|(flag, _)| flag.to_string()).collect();
         flags.extend(self.browser.iter().map(|browser| named("browser", browser)));
         flags.extend(self.input.iter().map(|input| named("input", input)));
         flags.extend(self.browser_path.iter().map(|path| named("browser-path", path)));
         flags.extend(self.profile.iter().map(|path| named("profile", path)));
-        for (flag, values) in [("browser-arg", &self.browser_arg), ("remote", &self.remote), ("secret", &self.secret), ("allow", &self.allow)] {
+        for (flag, values) in [
+            ("browser-arg", &self.browser_arg),
+            ("remote", &self.remote),
+            ("secret", &self.secret),
+            ("allow", &self.allow),
+        ] {
             flags.extend(values.iter().map(|value| format!("--{flag} {value}")));
         }
         flags.extend(self.max_steps.iter().map(|steps| named("max-steps", steps)));

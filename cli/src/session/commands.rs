@@ -105,7 +105,9 @@ impl SessionCommand {
     fn parts(&self) -> (&Session, Option<&Path>) {
         use SessionCommand::*;
         match self {
-            Open { shown, .. } | Observe { shown, .. } | Act { shown, .. } => (&shown.session, shown.screenshot.as_deref()),
+            Open { shown, .. } | Observe { shown, .. } | Act { shown, .. } => {
+                (&shown.session, shown.screenshot.as_deref())
+            }
             Verify { session, .. } | Ask { session, .. } | Save { session, .. } | Close { session } => (session, None),
         }
     }
@@ -140,7 +142,9 @@ impl SessionCommand {
         let client = Client::new(&session.name, session.settings.clone())?;
         let operation = match self {
             SessionCommand::Open { idle, .. } if keeper::is_keeper() => {
-                return keeper::launch(client.settings(), Duration::from_secs(idle.unsigned_abs()), false).await.map(|_| None);
+                return keeper::launch(client.settings(), Duration::from_secs(idle.unsigned_abs()), false)
+                    .await
+                    .map(|_| None);
             }
             SessionCommand::Open { url, .. } => Operation::Open { url: url.clone() },
             SessionCommand::Observe { find: Some(text), .. } => Operation::Find { text: text.clone() },

@@ -39,7 +39,11 @@ struct Registry {
 
 impl Registry {
     fn new(title: &'static str, browser: Browser, home: PathBuf) -> Self {
-        let hosts = if browser == Browser::Firefox && !cfg!(target_os = "macos") { "native-messaging-hosts" } else { "NativeMessagingHosts" };
+        let hosts = if browser == Browser::Firefox && !cfg!(target_os = "macos") {
+            "native-messaging-hosts"
+        } else {
+            "NativeMessagingHosts"
+        };
         Registry { title, browser, file: home.join(hosts).join(format!("{HOST}.json")), home }
     }
 }
@@ -53,7 +57,9 @@ fn registries() -> Vec<Registry> {
         ("Edge", "microsoft-edge", "Microsoft Edge"),
         ("Brave", "BraveSoftware/Brave-Browser", "BraveSoftware/Brave-Browser"),
     ];
-    let chromiums = chromiums.map(|(title, linux, mac)| Registry::new(title, Browser::Chromium, config.join(if is_mac { mac } else { linux })));
+    let chromiums = chromiums.map(|(title, linux, mac)| {
+        Registry::new(title, Browser::Chromium, config.join(if is_mac { mac } else { linux }))
+    });
     let firefox = if is_mac { config.join("Mozilla") } else { home.join(".mozilla") };
     chromiums.into_iter().chain([Registry::new("Firefox", Browser::Firefox, firefox)]).collect()
 }
@@ -64,7 +70,8 @@ fn starter() -> PathBuf {
 }
 
 fn starter_text() -> Result<String, Failure> {
-    let program = std::env::current_exe().map_err(|error| Failure::CouldNotRun(format!("cannot tell where this program is: {error}")))?;
+    let program = std::env::current_exe()
+        .map_err(|error| Failure::CouldNotRun(format!("cannot tell where this program is: {error}")))?;
     Ok(format!("#!/bin/sh\nexec '{}' {}\n", program.to_string_lossy().replace('\'', r"'\''"), native::COMMAND))
 }
 
@@ -78,7 +85,9 @@ pub fn connect(args: &Connect) -> Result<u8, Failure> {
         output::print(&format!("Disconnected {}.", output::count(removed, "browser")));
         return Ok(0);
     }
-    if let Some(id) = args.extension_id.iter().find(|id| id.len() != 32 || !id.chars().all(|c| ('a'..='p').contains(&c))) {
+    if let Some(id) =
+        args.extension_id.iter().find(|id| id.len() != 32 || !id.chars().all(|c| ('a'..='p').contains(&c)))
+    {
         return Err(Failure::Usage(format!("{id:?} is not an extension's id, which is 32 letters from a to p")));
     }
     // Chromium and Firefox may yet be started for the first time.
@@ -87,12 +96,15 @@ pub fn connect(args: &Connect) -> Result<u8, Failure> {
     let starter = starter();
     write(&starter, &starter_text()?)?;
     let executable = std::fs::set_permissions(&starter, std::fs::Permissions::from_mode(0o700));
-    executable.map_err(|error| Failure::CouldNotRun(format!("cannot make {} executable: {error}", starter.display())))?;
+    executable
+        .map_err(|error| Failure::CouldNotRun(format!("cannot make {} executable: {error}", starter.display())))?;
     for registry in &registries {
         write(&registry.file, &format!("{:#}\n", manifest(registry.browser, &starter, &args.extension_id)))?;
         output::print(&format!("{}: {}", registry.title, registry.file.display()));
     }
-    output::print("Connected. In Surefoot's panel choose \"Share this tab\", then try: surefoot observe --session browser");
+    output::print(
+        "Connected. In Surefoot's panel choose \"Share this tab\", then try: surefoot observe --session browser",
+    );
     Ok(0)
 }
 
@@ -102,7 +114,8 @@ fn write(path: &Path, text: &str) -> Result<(), Failure> {
 }
 
 fn manifest(browser: Browser, starter: &Path, more_ids: &[String]) -> Value {
-    let mut manifest = json!({ "name": HOST, "description": "Surefoot's command line", "path": starter, "type": "stdio" });
+    let mut manifest =
+        json!({ "name": HOST, "description": "Surefoot's command line", "path": starter, "type": "stdio" });
     match browser {
         Browser::Firefox => manifest["allowed_extensions"] = json!([GECKO_ID]),
         Browser::Chromium => {
@@ -115,7 +128,8 @@ fn manifest(browser: Browser, starter: &Path, more_ids: &[String]) -> Value {
 
 /// The browsers that are connected. The error says why they would not reach this program.
 pub fn connected() -> Result<Vec<&'static str>, String> {
-    let titles: Vec<_> = registries().iter().filter(|registry| registry.file.exists()).map(|registry| registry.title).collect();
+    let titles: Vec<_> =
+        registries().iter().filter(|registry| registry.file.exists()).map(|registry| registry.title).collect();
     if titles.is_empty() || std::fs::read_to_string(starter()).ok() == starter_text().ok() {
         return Ok(titles);
     }

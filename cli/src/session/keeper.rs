@@ -117,7 +117,8 @@ impl Keeper {
 
     async fn serve(&mut self, seat: &Seat, tied: bool) -> End {
         let (interrupt, (sender, mut requests)) = (Interrupt::listen(), mpsc::unbounded_channel());
-        let mut opener = std::pin::pin!(async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await });
+        let mut opener =
+            std::pin::pin!(async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await });
         loop {
             let due = match &self.under_way {
                 Some(UnderWay { caller: Some(_), due, .. }) => Some(*due),
@@ -153,7 +154,10 @@ impl Keeper {
         } else {
             let (deed, due) = (deed(&call), Instant::now() + CALL_PATIENCE);
             self.under_way = Some(UnderWay { caller: Some(caller), deed, question: None, due });
-            self.channel.send(&Command::Call { call: Box::new(call) }).await.map_err(|Lost(cause)| End::Because(cause))?;
+            self.channel
+                .send(&Command::Call { call: Box::new(call) })
+                .await
+                .map_err(|Lost(cause)| End::Because(cause))?;
         }
         Ok(())
     }
@@ -195,7 +199,8 @@ impl Keeper {
     }
 
     async fn lose_patience(&mut self) -> Result<(), End> {
-        let Some((call, caller)) = self.under_way.as_mut().and_then(|call| Some((call.state(), call.caller.take()?))) else {
+        let Some((call, caller)) = self.under_way.as_mut().and_then(|call| Some((call.state(), call.caller.take()?)))
+        else {
             let idle = self.idle.unwrap_or_default().as_secs();
             return Err(End::Because(format!("nobody used it for {idle} s")));
         };
@@ -209,7 +214,9 @@ impl Keeper {
 impl UnderWay {
     fn state(&self) -> String {
         match &self.question {
-            Some(question) => format!("the session is waiting for the user's answer in the panel: {}", one_line(question)),
+            Some(question) => {
+                format!("the session is waiting for the user's answer in the panel: {}", one_line(question))
+            }
             None => "the session is still busy with a command".into(),
         }
     }
@@ -217,7 +224,9 @@ impl UnderWay {
 
 fn deed(call: &Call) -> Option<String> {
     match &call.operation {
-        Operation::Act { step } => Some(surefoot::language::parse_action(step).map_or(one_line(step), |action| action.shown())),
+        Operation::Act { step } => {
+            Some(surefoot::language::parse_action(step).map_or(one_line(step), |action| action.shown()))
+        }
         Operation::RunFlow { flow } => Some(format!("the flow {}", one_line(&flow.name))),
         _ => None,
     }
@@ -231,7 +240,8 @@ async fn listen(mut stream: UnixStream, requests: mpsc::UnboundedSender<(Request
     match serde_json::from_str(&line) {
         Ok(request) => drop(requests.send((request, stream))),
         Err(error) => {
-            let text = format!("the session cannot read this command ({error}); is it kept by another version of surefoot?");
+            let text =
+                format!("the session cannot read this command ({error}); is it kept by another version of surefoot?");
             tell(stream, &Reply::error(ReplyStatus::BadCall, text)).await;
         }
     }

@@ -64,16 +64,24 @@ impl Server {
     async fn answer(&self, call: ToolCall) -> Result<Reply, Failure> {
         let (operation, screenshot) = match call {
             ToolCall::Open { url, screenshot } => (Operation::Open { url }, screenshot),
-            ToolCall::Observe { find: Some(_), page: Some(_), .. } => return Err(Failure::Usage("give `find` or `page`, not both".into())),
+            ToolCall::Observe { find: Some(_), page: Some(_), .. } => {
+                return Err(Failure::Usage("give `find` or `page`, not both".into()));
+            }
             ToolCall::Observe { find: Some(text), screenshot, .. } => (Operation::Find { text }, screenshot),
             ToolCall::Observe { page: Some(page), screenshot, .. } => (Operation::Read { page }, screenshot),
             ToolCall::Observe { screenshot, .. } => (Operation::Observe, screenshot),
             ToolCall::Act { step, screenshot } => (Operation::Act { step }, screenshot),
             ToolCall::Verify { expect } => (Operation::Verify { expect }, None),
-            ToolCall::Ask { question, schema } => (Operation::Ask { question, schema: schema.map(|s| s.to_string()) }, None),
-            ToolCall::RunFlow { path, vars } => return self.0.run_flow(&path, vars.into_iter().flatten().collect()).await,
+            ToolCall::Ask { question, schema } => {
+                (Operation::Ask { question, schema: schema.map(|s| s.to_string()) }, None)
+            }
+            ToolCall::RunFlow { path, vars } => {
+                return self.0.run_flow(&path, vars.into_iter().flatten().collect()).await;
+            }
             // A caller that has read a hostile page must not be able to write over just any file.
-            ToolCall::SaveFlow { path } if path.exists() || !path.extension().is_some_and(|e| e == "yaml" || e == "yml") => {
+            ToolCall::SaveFlow { path }
+                if path.exists() || !path.extension().is_some_and(|e| e == "yaml" || e == "yml") =>
+            {
                 return Err(Failure::Usage("give the path of a new file that ends in .yaml".into()));
             }
             ToolCall::SaveFlow { path } => return self.0.save(&path).await,
@@ -90,11 +98,19 @@ impl ServerHandler for Server {
             .with_instructions(INSTRUCTIONS)
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(tools()))
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, _: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
         if tools().iter().all(|tool| tool.name != request.name) {
             return Err(ErrorData::invalid_params(format!("there is no tool {:?}", request.name), None));
         }
@@ -116,11 +132,18 @@ fn tools() -> Vec<Tool> {
     let looks = || ToolAnnotations::new().read_only(true);
     let changes = |destructive| ToolAnnotations::new().read_only(false).destructive(destructive);
     let tool = |name: &'static str, description: &'static str, required: &[&str], properties: Value, annotations| {
-        let schema = json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false });
+        let schema =
+            json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false });
         Tool::new(name, description, schema.as_object().cloned().unwrap_or_default()).annotate(annotations)
     };
     vec![
-        tool("open", "Go to a page, starting the browser if need be, and observe it.", &["url"], json!({ "url": text(), "screenshot": screenshot() }), changes(false)),
+        tool(
+            "open",
+            "Go to a page, starting the browser if need be, and observe it.",
+            &["url"],
+            json!({ "url": text(), "screenshot": screenshot() }),
+            changes(false),
+        ),
         tool(
             "observe",
             "Wait for the page to settle and list blockers, controls as [HINT] role \"name\", and the text in view. \
@@ -163,7 +186,19 @@ fn tools() -> Vec<Tool> {
             json!({ "path": text(), "vars": { "type": "object", "additionalProperties": text() } }),
             changes(true),
         ),
-        tool("save_flow", "Write the verified steps so far to a new .yaml flow, as a regression test.", &["path"], json!({ "path": text() }), changes(false).open_world(false)),
-        tool("close", "End the session and its browser.", &[], json!({}), changes(true).idempotent(true).open_world(false)),
+        tool(
+            "save_flow",
+            "Write the verified steps so far to a new .yaml flow, as a regression test.",
+            &["path"],
+            json!({ "path": text() }),
+            changes(false).open_world(false),
+        ),
+        tool(
+            "close",
+            "End the session and its browser.",
+            &[],
+            json!({}),
+            changes(true).idempotent(true).open_world(false),
+        ),
     ]
 }

@@ -2,7 +2,7 @@
 
 use super::{Sent, Unsent};
 use crate::Millis;
-use crate::page::words::{clip, loose_name};
+use crate::page::words::{loose_name, quoted};
 use crate::page::{Aim, Button, Choice, Deed, Element, Field, Scope};
 use crate::run::approach::Ready;
 use crate::run::{Fault, Obstacle, Plan, Run};
@@ -23,18 +23,21 @@ pub(super) fn native<'a>(option: &str, select: &'a Element) -> Result<(u32, &'a 
 }
 
 fn disabled(option: &str) -> Obstacle {
-    Obstacle::new(Outcome::Blocked, format!("the option {option:?} is disabled"))
+    Obstacle::new(Outcome::Blocked, format!("the option {option} is disabled", option = quoted(option, 200)))
 }
 
 /// Blocked rather than not found: the target is there, so the step is neither skipped nor healed.
 fn no_such_option<'a>(option: &str, list: &Element, offered: impl Iterator<Item = &'a str>) -> Obstacle {
     let mut offered: Vec<String> =
-        offered.take(MOST_LISTED + 1).map(|label| format!("{:?}", clip(label, 60))).collect();
+        offered.take(MOST_LISTED + 1).map(|label| format!("{}", quoted(label, 60))).collect();
     if let Some(more) = offered.get_mut(MOST_LISTED) {
         *more = "…".into();
     }
     let offered = if offered.is_empty() { "none".into() } else { offered.join(", ") };
-    Obstacle::new(Outcome::Blocked, format!("{} has no option {option:?}; it offers {offered}", list.label()))
+    Obstacle::new(
+        Outcome::Blocked,
+        format!("{} has no option {option}; it offers {offered}", list.label(), option = quoted(option, 200)),
+    )
 }
 
 fn is_named(element: &Element, option: &str) -> bool {
@@ -75,8 +78,10 @@ impl Run {
                 Some(offer) if offer.disabled => sent.failure = Some(disabled(option)),
                 Some(offer) if self.click_option(offer, sent).await? => sent.option = Some(offer.id.clone()),
                 Some(_) if late => {
-                    sent.failure =
-                        Some(Obstacle::new(Outcome::Blocked, format!("the option {option:?} could not be reached")))
+                    sent.failure = Some(Obstacle::new(
+                        Outcome::Blocked,
+                        format!("the option {option} could not be reached", option = quoted(option, 200)),
+                    ))
                 }
                 None if late => {
                     let offered = unfiltered.iter().flatten().chain(&offered).map(|offer| offer.name.as_str());

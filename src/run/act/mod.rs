@@ -163,7 +163,7 @@ impl Run {
             Action::Select { option, .. } if target.field == Some(Field::Select) => {
                 match choose::native(option, &target) {
                     Ok((_, choice)) if choice.selected => {
-                        return needless(format!("{:?} was already selected", choice.label));
+                        return needless(format!("{} was already selected", words::quoted(&choice.label, 200)));
                     }
                     Ok((index, _)) => Deed::Choose { element: target.id.clone(), index },
                     Err(obstacle) => return Ok(Err(obstacle)),
@@ -178,7 +178,10 @@ impl Run {
             {
                 Some(file) => Deed::Upload { spot: spot(0), file: file.clone() },
                 None => {
-                    let reason = format!("{path:?} is not a file that the user named or attached");
+                    let reason = format!(
+                        "{path} is not a file that the user named or attached",
+                        path = words::quoted(path, 200)
+                    );
                     return Ok(Err(Obstacle::new(Outcome::Refused, reason)));
                 }
             },
@@ -188,7 +191,9 @@ impl Run {
             }
             Action::AnswerDialog(answer) => Deed::AnswerDialog { answer: answer.clone() },
             Action::SwitchTab(title) => match self.tab_titled(title).await? {
-                Ok((_, true)) => return needless(format!("already in the tab {title:?}")),
+                Ok((_, true)) => {
+                    return needless(format!("already in the tab {title}", title = words::quoted(title, 200)));
+                }
                 Ok((tab, false)) => Deed::SwitchTab { tab },
                 Err(obstacle) => return Ok(Err(obstacle)),
             },
@@ -198,7 +203,7 @@ impl Run {
             }
             Action::Read { name, .. } => {
                 let value = words::one_line(target.value.as_ref().unwrap_or(&target.text));
-                let told = format!("{name} is {:?}", words::clip(&value, 200));
+                let told = format!("{name} is {}", words::quoted(&value, 200));
                 self.vars.insert(name.clone(), value);
                 return needless(told);
             }
@@ -212,11 +217,17 @@ impl Run {
         if matches.is_empty() {
             matches = tabs.iter().filter(|tab| words::contains_loosely(&tab.title, title)).collect();
         }
-        let titles = tabs.iter().map(|tab| format!("{:?}", words::clip(&tab.title, 80))).collect::<Vec<_>>().join(", ");
+        let titles = tabs.iter().map(|tab| format!("{}", words::quoted(&tab.title, 80))).collect::<Vec<_>>().join(", ");
         Ok(match matches[..] {
             [tab] => Ok((tab.id, tab.current)),
-            [] => Err(Obstacle::new(Outcome::NotFound, format!("no tab is titled {title:?}; the tabs are {titles}"))),
-            _ => Err(Obstacle::new(Outcome::Ambiguous, format!("several tabs match {title:?}: {titles}"))),
+            [] => Err(Obstacle::new(
+                Outcome::NotFound,
+                format!("no tab is titled {title}; the tabs are {titles}", title = words::quoted(title, 200)),
+            )),
+            _ => Err(Obstacle::new(
+                Outcome::Ambiguous,
+                format!("several tabs match {title}: {titles}", title = words::quoted(title, 200)),
+            )),
         })
     }
 }
@@ -241,7 +252,10 @@ pub fn absolute(address: &str, page: &str) -> Result<String, String> {
     match parsed {
         Ok(url) if url.scheme() == "javascript" => Err("a javascript: address is code, and is never opened".into()),
         Ok(url) => Ok(url.into()),
-        Err(error) => Err(format!("{address:?} is not an address ({error}); write it whole, from https://")),
+        Err(error) => Err(format!(
+            "{address} is not an address ({error}); write it whole, from https://",
+            address = words::quoted(address, 200)
+        )),
     }
 }
 

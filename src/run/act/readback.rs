@@ -2,7 +2,7 @@
 
 use super::{Sent, choose};
 use crate::language::{Action, Target, placeholders};
-use crate::page::words::{clip, contains_loosely};
+use crate::page::words::{clip, contains_loosely, quoted};
 use crate::page::{Direction, Element, Field, Pulse, Reach, Scope};
 use crate::run::{Fault, Run};
 use crate::verify::value::holds;
@@ -129,8 +129,8 @@ impl Run {
                 return read(is_right, format!("{label} {how}"), None);
             }
             let is_right = holds(held, text, &before);
-            let instead = if is_right { String::new() } else { format!(", not {:?}", clip(text, 120)) };
-            read(is_right, format!("{label} holds {:?}{instead}", clip(held, 120)), Some(clip(held, 200)))
+            let instead = if is_right { String::new() } else { format!(", not {}", quoted(text, 120)) };
+            read(is_right, format!("{label} holds {}{instead}", quoted(held, 120)), Some(clip(held, 200)))
         };
         let own = now.value.as_ref().map(|held| judge(now, held));
         if let Some(held @ EndState::Holds { .. }) = own {
@@ -166,8 +166,10 @@ impl Run {
             },
         };
         let how = match is_right {
-            true => format!("{option:?} is selected in {}", now.label()),
-            false => format!("{} shows {:?}, not {option:?}", now.label(), clip(shown, 120)),
+            true => format!("{option} is selected in {}", now.label(), option = quoted(option, 200)),
+            false => {
+                format!("{} shows {}, not {option}", now.label(), quoted(shown, 120), option = quoted(option, 200))
+            }
         };
         Ok(read(is_right, how, Some(if is_right { option.to_owned() } else { clip(shown, 200) })))
     }

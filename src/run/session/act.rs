@@ -57,7 +57,8 @@ impl Run {
 
     pub(super) async fn caller_step(&mut self, action: Action) -> Result<Done, Fault> {
         self.start_step(&action.shown());
-        let done = self.step(&Plan { timeout: self.timeout(), ..Plan::new(Doing::Action(action), Author::Caller) }).await?;
+        let done =
+            self.step(&Plan { timeout: self.timeout(), ..Plan::new(Doing::Action(action), Author::Caller) }).await?;
         self.end_step(done.status, &done.explanation);
         Ok(done)
     }
@@ -87,7 +88,7 @@ impl Run {
                 *slot = Target::named(&element.id);
             }
         }
-        let controls: Vec<_> = page.elements.iter().map(|listed| (&listed.hint, &listed.name, &listed.value)).collect();
+        let controls: Vec<_> = page.elements.iter().map(wording::essence).collect();
         Ok(format!("{same} {} {controls:?} {:?}", page.url, page.blockers))
     }
 

@@ -29,19 +29,36 @@ pub struct Call {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Operation {
-    Open { url: String },
+    Open {
+        url: String,
+    },
     Observe,
     /// The text and the controls that hold these words, anywhere on the page.
-    Find { text: String },
+    Find {
+        text: String,
+    },
     /// One part of the page's whole text, from 1.
-    Read { page: u32 },
-    Act { step: String },
-    Verify { expect: String },
+    Read {
+        page: u32,
+    },
+    Act {
+        step: String,
+    },
+    Verify {
+        expect: String,
+    },
     /// The schema is JSON, as text.
-    Ask { question: String, schema: Option<String> },
-    RunFlow { flow: Flow },
+    Ask {
+        question: String,
+        schema: Option<String>,
+    },
+    RunFlow {
+        flow: Flow,
+    },
     /// The verified steps so far, as a flow file's text.
-    Save { name: String },
+    Save {
+        name: String,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -17,7 +17,8 @@ use crate::language::{parse_expectation, placeholders};
 use crate::page::Observation;
 use crate::ports::TabError;
 
-const NO_MODEL: &str = "needs a model, and the session has none. Set a key such as ANTHROPIC_API_KEY, or use a plain form";
+const NO_MODEL: &str =
+    "needs a model, and the session has none. Set a key such as ANTHROPIC_API_KEY, or use a plain form";
 
 /// What the caller knows, and has tried.
 #[derive(Default)]
@@ -68,7 +69,9 @@ impl Run {
             Operation::RunFlow { flow } => self.replay_for(&flow, caller).await?,
             Operation::Save { name } => match self.kept_flow(&name) {
                 Some(flow) => Reply::new(true, flow.clone(), json!({ "flow": flow })),
-                None => Reply::error(ReplyStatus::Failed, "no step has passed in this session, so there is nothing to save"),
+                None => {
+                    Reply::error(ReplyStatus::Failed, "no step has passed in this session, so there is nothing to save")
+                }
             },
         };
         if call.screenshot && reply.status != ReplyStatus::BadCall {
@@ -107,13 +110,17 @@ impl Run {
             Err(error) => return Ok(Reply::error(ReplyStatus::BadCall, error.to_string())),
         };
         if self.needs_model(&expectation) && self.options.model.is_none() {
-            return Ok(Reply::error(ReplyStatus::BadCall, format!("this expectation {NO_MODEL}: {}", wording::EXPECTATIONS)));
+            return Ok(Reply::error(
+                ReplyStatus::BadCall,
+                format!("this expectation {NO_MODEL}: {}", wording::EXPECTATIONS),
+            ));
         }
         if let Some(reply) = self.unknown_variable(sentence) {
             return Ok(reply);
         }
         self.start_step(&format!("expect {expectation}"));
-        let plan = Plan { expect: vec![expectation], timeout: self.timeout(), ..Plan::new(Doing::Nothing, Author::Caller) };
+        let plan =
+            Plan { expect: vec![expectation], timeout: self.timeout(), ..Plan::new(Doing::Nothing, Author::Caller) };
         let done = self.step(&plan).await?;
         self.end_step(done.status, &done.explanation);
         let passed = done.status == StepStatus::Passed;
@@ -144,13 +151,15 @@ impl Run {
         self.vars.retain(|name, _| vars.contains_key(name) || !flow.vars.contains_key(name));
         let (ending, seen) = (ending?, self.observe_for(caller).await?);
         let passed = ending.status == RunStatus::Passed;
-        let text = format!("{}: {}\n{}", if passed { "passed" } else { "failed" }, wording::line(&ending.summary), seen.text);
+        let text =
+            format!("{}: {}\n{}", if passed { "passed" } else { "failed" }, wording::line(&ending.summary), seen.text);
         Ok(Reply::new(passed, text, json!({ "passed": passed, "summary": ending.summary, "observation": seen.data })))
     }
 
     /// Otherwise the braces would be typed as they stand.
     fn unknown_variable(&self, sentence: &str) -> Option<Reply> {
-        let is_known = |name: &String| self.vars.contains_key(name) || self.options.secrets.iter().any(|s| s.name == *name);
+        let is_known =
+            |name: &String| self.vars.contains_key(name) || self.options.secrets.iter().any(|s| s.name == *name);
         let name = placeholders(sentence).into_iter().find(|name| !is_known(name))?;
         let text = format!("{{{{{name}}}}} has no value. Give it with --var, or open the session with --secret {name}");
         Some(Reply::error(ReplyStatus::BadCall, text))

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Reply, ReplyStatus, data, wording};
-use crate::page::words::{clip, contains_loosely, loose};
+use crate::page::words::{clip, contains_loosely, loose, quoted};
 use crate::page::{Element, Evidence, Scope};
 use crate::run::{Fault, Run};
 
@@ -22,23 +22,27 @@ impl Run {
         let matching: Vec<&str> = page.text.lines().filter(|line| contains_loosely(line, words)).collect();
         let lines: Vec<String> = matching.iter().take(MOST_MATCHES).map(|line| around(line, words)).collect();
 
-        let mut survey = self.ports.tab.survey(&Scope::Wanted { role: None, name: Some(words.into()), near: None }).await?;
+        let mut survey =
+            self.ports.tab.survey(&Scope::Wanted { role: None, name: Some(words.into()), near: None }).await?;
         for control in self.ports.tab.survey(&Scope::Controls).await?.elements {
             if survey.elements.iter().all(|element| element.id != control.id) {
                 survey.elements.push(control);
             }
         }
-        let is_named = |element: &Element| element.aliases.iter().chain([&element.name]).any(|n| contains_loosely(n, words));
+        let is_named =
+            |element: &Element| element.aliases.iter().chain([&element.name]).any(|n| contains_loosely(n, words));
         let is_beside = |element: &Element| element.surroundings.iter().any(|text| contains_loosely(text, words));
-        survey.elements.retain(|element| element.evidence != Evidence::PlainText && (is_named(element) || is_beside(element)));
+        survey
+            .elements
+            .retain(|element| element.evidence != Evidence::PlainText && (is_named(element) || is_beside(element)));
         survey.elements.sort_by_key(|element| !is_named(element));
         survey.elements.truncate(MOST_MATCHES);
         let elements = self.list(&pulse, &survey).elements;
 
-        let mut text = vec![format!("{} lines of text hold {words:?}", matching.len())];
+        let mut text = vec![format!("{} lines of text hold {words}", matching.len(), words = quoted(words, 200))];
         text.extend(wording::gaps(&page));
         text.extend(elements.iter().map(ToString::to_string));
-        text.extend(lines.iter().map(|line| wording::quoted(line)));
+        text.extend(lines.iter().map(|line| wording::page_line(line)));
         if matching.len() > lines.len() {
             text.push(format!("next: only the first {MOST_MATCHES} are given; search for more words"));
         }
@@ -55,8 +59,12 @@ impl Run {
         };
         let mut text = vec![format!("text, page {number} of {}", pages.len())];
         text.extend(wording::gaps(&whole));
-        text.extend(page.lines().map(wording::quoted));
-        Ok(Reply::new(true, text.join("\n"), json!({ "url": pulse.url, "page": number, "pages": pages.len(), "text": page })))
+        text.extend(page.lines().map(wording::page_line));
+        Ok(Reply::new(
+            true,
+            text.join("\n"),
+            json!({ "url": pulse.url, "page": number, "pages": pages.len(), "text": page }),
+        ))
     }
 }
 

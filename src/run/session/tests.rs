@@ -20,7 +20,8 @@ fn session(calls: &[&str], build: impl FnOnce(&mut Page)) -> (Vec<Reply>, Rc<Wor
         }
     };
     let options = Options { keep: true, ..Options::default() };
-    let mut run = pin!(Run::new(world.ports(), options, world.control.clone(), Rc::new(listener)).perform(Job::Session));
+    let mut run =
+        pin!(Run::new(world.ports(), options, world.control.clone(), Rc::new(listener)).perform(Job::Session));
     for call in calls {
         let first_hint = replies.borrow().first().map(|reply| reply.data["elements"][0]["hint"].clone());
         let call = call.replace("HINT", first_hint.unwrap_or_default().as_str().unwrap_or_default());
@@ -56,7 +57,10 @@ fn a_receipt_lists_only_what_is_new() {
     };
     let (replies, _) = session(&["observe", "act: click [HINT]"], build);
     let text = &replies[1].text;
-    assert!(text.contains(r#"button "Next""#) && text.contains("| Step two") && !text.contains(r#"button "Go""#), "{text}");
+    assert!(
+        text.contains(r#"button "Next""#) && text.contains("| Step two") && !text.contains(r#"button "Go""#),
+        "{text}"
+    );
 }
 
 #[test]

@@ -5,7 +5,8 @@ use crate::page::{Listed, Observation, PageText, State};
 use crate::verify::{Outcome, Receipt};
 
 pub const ACTIONS: &str = r#"click [AB], type "text" into "Name", press Enter, select "option" in "Name", check "Name", scroll down, go to "URL""#;
-pub const EXPECTATIONS: &str = r#"text "X", no text "X", url contains "X", "Name" has value "X", "Name" is checked, state is success"#;
+pub const EXPECTATIONS: &str =
+    r#"text "X", no text "X", url contains "X", "Name" has value "X", "Name" is checked, state is success"#;
 const MOST_GONE: usize = 5;
 
 /// What an observation adds to the one before it.
@@ -19,18 +20,23 @@ pub struct News<'a> {
 
 impl<'a> News<'a> {
     pub fn between(before: &Observation, now: &'a Observation) -> Self {
-        let known: Vec<String> = before.elements.iter().map(ToString::to_string).collect();
-        let elements: Vec<_> = now.elements.iter().filter(|listed| !known.contains(&listed.to_string())).collect();
+        let known: Vec<String> = before.elements.iter().map(essence).collect();
+        let elements: Vec<_> = now.elements.iter().filter(|listed| !known.contains(&essence(listed))).collect();
         let text = now.text.lines().filter(|line| !before.text.lines().any(|old| old == *line)).collect();
         News { now, is_another_page: before.url != now.url || elements.len() > 40, elements, text }
     }
+}
+
+/// An element's line without the focus, which moves with every click and is no news.
+pub fn essence(listed: &Listed) -> String {
+    one_line(&listed.to_string().replace(" focused", ""))
 }
 
 pub fn line(text: &str) -> String {
     one_line(text)
 }
 
-pub fn quoted(text: &str) -> String {
+pub fn page_line(text: &str) -> String {
     format!("| {}", one_line(text))
 }
 
@@ -50,10 +56,13 @@ pub fn receipt(passed: bool, explanation: &str, receipt: &Receipt, news: &News) 
     let failed = if passed || receipt.outcome != Outcome::Changed { "" } else { ", but failed" };
     let mut lines = vec![format!("{outcome}{failed}: {}", line(explanation))];
     let facts = receipt.effects.iter().chain(&receipt.failed_requests).chain(&receipt.caveat).cloned();
-    let dismissed = receipt.dialogs.iter().filter(|dialog| dialog.answer.is_some() && !dialog.armed).map(|dialog| {
-        format!("{} was dismissed. To accept it, `accept dialog` and then act again", dialog.label())
-    });
-    lines.extend(facts.chain(dismissed).filter(|fact| !explanation.contains(fact)).map(|fact| format!("also: {}", line(&fact))));
+    let dismissed =
+        receipt.dialogs.iter().filter(|dialog| dialog.answer.is_some() && !dialog.armed).map(|dialog| {
+            format!("{} was dismissed. To accept it, `accept dialog` and then act again", dialog.label())
+        });
+    lines.extend(
+        facts.chain(dismissed).filter(|fact| !explanation.contains(fact)).map(|fact| format!("also: {}", line(&fact))),
+    );
 
     if news.is_another_page {
         lines.push(news.now.to_string().trim_end().to_owned());
@@ -65,13 +74,14 @@ pub fn receipt(passed: bool, explanation: &str, receipt: &Receipt, news: &News) 
         section(&mut lines, "appeared out of view, or only briefly:", elsewhere);
         section(&mut lines, "gone:", receipt.disappeared.iter().map(String::as_str).take(MOST_GONE));
     }
-    let caution = (!passed && receipt.left_trace).then(|| "next: it may have taken effect; check before repeating it".into());
+    let caution =
+        (!passed && receipt.left_trace).then(|| "next: it may have taken effect; check before repeating it".into());
     lines.extend(caution.or_else(|| way_forward(news.now).filter(|_| !passed || news.is_another_page)));
     lines.join("\n")
 }
 
 fn section<'a>(lines: &mut Vec<String>, heading: &str, texts: impl Iterator<Item = &'a str>) {
-    let mut texts = texts.map(quoted).peekable();
+    let mut texts = texts.map(page_line).peekable();
     if texts.peek().is_some() {
         lines.push(heading.into());
         lines.extend(texts);
@@ -82,7 +92,9 @@ fn way_forward(page: &Observation) -> Option<String> {
     let advice = match (page.state.state, page.blockers.first()) {
         (State::Loading, _) => "the page is still loading; observe again".to_owned(),
         (_, Some(blocker)) => format!("deal with {} first, if it is in the way", line(&blocker.what)),
-        _ if page.scroll.below > 50.0 => "if what you need is not listed, `scroll down`, or search the whole page".into(),
+        _ if page.scroll.below > 50.0 => {
+            "if what you need is not listed, `scroll down`, or search the whole page".into()
+        }
         _ => return None,
     };
     Some(format!("next: {advice}"))
