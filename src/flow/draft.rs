@@ -104,15 +104,14 @@ impl Draft {
         }
     }
 
-    /// Adds an action whose native dialog was answered by the step before it, which armed that answer. A flow has
-    /// them the other way round, and no earlier try that only found the dialog.
-    pub fn act_with_armed_answer(&mut self, action: Action, target: Option<&Element>, expect: Vec<Expectation>) {
-        let Some(answer) = self.steps.pop_if(|step| matches!(step.action, Some(Action::AnswerDialog(_)))) else {
-            return self.act(action, target, expect);
-        };
-        self.steps.pop_if(|step| step.action.as_ref() == Some(&action));
-        self.act(action, target, vec![]);
-        self.steps.push(DraftStep { expect, ..answer });
+    /// Takes back a try at this action that only found a dialog and dismissed it, if that is what came last.
+    pub fn forget_dismissed(&mut self, action: &Action) {
+        if let [.., tried, answer] = &self.steps[..]
+            && tried.action.as_ref() == Some(action)
+            && matches!(&answer.action, Some(Action::AnswerDialog(answer)) if !answer.accept)
+        {
+            self.steps.truncate(self.steps.len() - 2);
+        }
     }
 
     pub fn flow(&self, name: &str) -> Flow {
@@ -269,17 +268,5 @@ steps:
         draft.act(next.clone(), None, vec![total.clone()]);
         assert!(draft.compile(&next, &scene("pay", "Total: $5"), &scene("review", "Total: $5")).contains(&total));
         assert!(!draft.compile(&next, &scene("review", "Total: $5"), &scene("done", "Thanks")).contains(&total));
-    }
-
-    #[test]
-    fn a_try_that_only_found_a_dialog_is_not_replayed() {
-        let mut draft = Draft::default();
-        draft.act(action("click Delete"), None, vec![]);
-        draft.act(action("accept dialog"), None, vec![]);
-        draft.act_with_armed_answer(action("click Delete"), None, vec![Expectation::Text("Gone".into())]);
-        assert!(
-            write(&draft.flow(""))
-                .ends_with("steps:\n  - click \"Delete\"\n  - do: accept dialog\n    expect: text \"Gone\"\n")
-        );
     }
 }

@@ -255,3 +255,36 @@ fn the_schema_agrees_with_the_reader() {
         assert_eq!(problems(&format!("- {{do: reload, {key}: {}}}", most + 1)).len(), 1);
     }
 }
+
+/// The text of each fenced block of this kind.
+fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(kind)).collect()
+}
+
+/// The code in each cell of each row of the table with this first heading.
+fn table<'a>(page: &'a str, heading: &str) -> Vec<Vec<Vec<&'a str>>> {
+    let rows = page.lines().skip_while(|line| !line.starts_with(&format!("| {heading} |"))).skip(2);
+    let code = |cell: &'a str| cell.split('`').skip(1).step_by(2).collect();
+    let rows: Vec<_> = rows.map_while(|row| Some(row.strip_prefix('|')?.split('|').map(code).collect())).collect();
+    assert!(!rows.is_empty(), "{heading}");
+    rows
+}
+
+#[test]
+fn the_manuals_examples_are_read_as_it_says() {
+    use crate::language::{parse_action, parse_target};
+    let language = include_str!("../../docs/language.md");
+    let first_column = |heading| table(language, heading).into_iter().flat_map(|mut row| row.remove(0));
+    first_column("Action").for_each(|action| assert_eq!(parse_action(action).unwrap().to_string(), action));
+    first_column("Target").for_each(|target| assert_eq!(parse_target(target).unwrap().to_string(), target));
+    first_column("Expectation").for_each(|check| assert!(sentences::is_plain_expectation(check), "{check}"));
+    for row in table(language, "As typed") {
+        let plain = from_lines(row[0][0], &Setting::default()).and_then(Result::ok);
+        let written = plain.map(|flow| parse_action(actions(&flow)[0]).unwrap().to_string());
+        assert_eq!(written.as_deref(), row[1].first().copied());
+    }
+    assert_eq!(from_lines(blocks(language, "steps")[0], &Setting::default()).unwrap().unwrap().steps.len(), 3);
+    let pages = [include_str!("../../docs/flows.md"), include_str!("../../docs/import.md")];
+    let steps: Vec<_> = pages.iter().flat_map(|page| blocks(page, "yaml")).map(|flow| read(flow).steps.len()).collect();
+    assert_eq!(steps, [5, 2, 3]);
+}

@@ -56,6 +56,7 @@ impl Run {
         // What the start page shows is not the doing of any step.
         self.ports.tab.mark(None, None).await?;
         self.settling.note_start();
+        self.keep_start(&url);
         self.trail.before = None;
         Ok(Ok(()))
     }

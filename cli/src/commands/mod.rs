@@ -1,8 +1,8 @@
 //! A file for each subcommand, and what those that run something have in common.
 
 pub mod check;
-mod heal;
 pub mod doctor;
+mod heal;
 pub mod import;
 pub mod merge;
 pub mod objective;

@@ -1,0 +1,33 @@
+//! Healing: the model finds what a lost target has become. Expectations are never healed.
+
+use crate::language::{Action, HIDDEN_TEXT, Target};
+use crate::page::Field;
+use crate::run::{Event, Fault, Run};
+
+impl Run {
+    /// Asks the model for the lost target, logs `Event::Healed`, and gives the action with a lasting target.
+    pub(in crate::run) async fn heal(&mut self, action: &Action) -> Result<Option<Action>, Fault> {
+        let Some(mut healed) = self.relocate(action).await? else { return Ok(None) };
+        let uses = action.uses().into_iter().map(|(_, wanted)| wanted);
+        let mut takes_password = false;
+        for (target, wanted) in healed.parts_mut().0.into_iter().zip(uses) {
+            if matches!(target, Target::Hint(_)) {
+                let Ok(element) = self.seek(target, wanted).await? else { return Ok(None) };
+                let Some(lasting) = self.lasting(&element, wanted).await? else { return Ok(None) };
+                (*target, takes_password) = (lasting, element.field == Some(Field::Password));
+            }
+        }
+        let mut shown = healed.clone();
+        if let (Action::Type { into, .. }, Action::Type { text, .. }) = (action, &mut shown) {
+            // Any other field would show the password, and might send it where others can read it.
+            if crate::language::speaks_of_password(&into.to_string()) && !takes_password {
+                return Ok(None);
+            }
+            if takes_password {
+                *text = HIDDEN_TEXT.to_owned();
+            }
+        }
+        self.log(Event::Healed { sentence: shown.shown() });
+        Ok(Some(healed))
+    }
+}

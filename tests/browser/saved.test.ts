@@ -1,0 +1,65 @@
+// An agent's run, saved: it replays with no model, fails where the shop is broken, and heals.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { before, describe, test } from "node:test";
+import type { Fault } from "../../www/serve.ts";
+import { serveModel } from "./support/model.ts";
+import { scratch, story } from "./support/program.ts";
+import { modelFlags, PASSWORD, replay, savePurchase } from "./support/purchase.ts";
+
+const folder = scratch();
+const read = (file: string) => readFileSync(join(folder, file), "utf8");
+
+/** A copy of the saved flow in which only this step, which is meant to run into its timeout, has a short one. */
+function hurry(file: string, step: string, seconds: number): string {
+  const lines = read("buy.yaml").split("\n");
+  const at = lines.findIndex((line) => line.endsWith(step));
+  assert.ok(at >= 0, `${step} is not in\n${lines.join("\n")}`);
+  lines[at] = `  - do: ${step}  # hurried\n    timeout: ${seconds}`;
+  writeFileSync(join(folder, file), lines.join("\n"));
+  return file;
+}
+
+const BREAKS: [Fault, step: string, seconds: number, orders: number][] = [
+  ["endless-spinner", 'click "Search"', 2, 0],
+  ["dead-button", 'click "Add to cart"', 1, 0],
+  ["overlay", 'type "Test Customer" into "Full name"', 2, 0],
+  ["wrong-total", 'click "Continue to review"', 2, 0],
+  ["silent-500", 'click "Place order"', 60, 1],
+];
+
+describe("a saved purchase", { concurrency: 2 }, () => {
+  before(() => savePurchase(folder));
+
+  test("heals a renamed button, with a diff that applies", async (t) => {
+    const model = await serveModel([{ hint: "@Go to checkout" }], { open: true });
+    t.after(() => model.close());
+    // The healed click has this long too, so it cannot be short.
+    const file = hurry("heal.yaml", 'click "Checkout"', 20);
+    const unhealed = read(file);
+    const flags = ["--heal", ...modelFlags(model.endpoint)];
+    const { status, stderr, run, orders } = await replay(folder, file, "renamed-button", flags);
+    assert.deepEqual([status, orders, model.heard.length, read(file)], [0, 1, 1, unhealed], story(run));
+    execFileSync("git", ["apply"], { cwd: folder, input: stderr });
+    assert.equal(read(file), unhealed.replace('click "Checkout"  # hurried', 'click "Go to checkout"  # hurried'));
+  });
+
+  test("replays with no model, and holds no password, hint, time or order number", async () => {
+    const flow = read("buy.yaml").replace(/^url: .*/m, "");
+    assert.match(flow, /^name: Log in as admin with \{\{PASSWORD\}\} and buy a lantern$/m);
+    assert.doesNotMatch(flow, new RegExp(`${PASSWORD}|\\[[A-Z]+\\]|\\d:\\d|RL-`));
+    const { status, run, orders } = await replay(folder, "buy.yaml");
+    assert.deepEqual([status, orders, run.modelCalls, run.steps.length], [0, 1, 0, 19], story(run));
+  });
+
+  for (const [fault, step, seconds, wantedOrders] of BREAKS) {
+    test(`fails at ${step} in the shop with the fault ${fault}`, async () => {
+      const { status, run, orders } = await replay(folder, hurry(`${fault}.yaml`, step, seconds), fault);
+      const last = run.steps.at(-1);
+      assert.deepEqual([status, last?.status, last?.sentence, orders], [1, "failed", step, wantedOrders], story(run));
+    });
+  }
+});
