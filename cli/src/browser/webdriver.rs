@@ -78,7 +78,9 @@ fn capabilities(launch: &Launch, extension: &str) -> Value {
 }
 
 fn agent(limit: Duration) -> ureq::Agent {
-    let config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0);
+    let provider = rustls::crypto::ring::default_provider().into();
+    let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build();
+    let config = ureq::Agent::config_builder().tls_config(tls).http_status_as_error(false).max_redirects(0);
     config.timeout_global(Some(limit)).timeout_connect(Some(FAREWELL_LIMIT)).build().into()
 }
 

@@ -59,11 +59,15 @@ impl Client {
             Operation::Act { step } => {
                 let steps = vec![FlowStep { action: Some(step.clone()), ..FlowStep::default() }];
                 let first = |problems: Vec<Problem>| problems.into_iter().map(|problem| problem.message).collect();
-                uploads::of_flow(&Flow { steps, ..Flow::default() }, &vars).map_err(first).map_err(Failure::Usage)?
+                uploads::of_flow(&Flow { steps, vars: vars.clone(), ..Flow::default() })
+                    .map_err(first)
+                    .map_err(Failure::Usage)?
             }
-            Operation::RunFlow { flow } => {
-                uploads::of_flow(flow, &vars).map_err(|problems| files::refusal(&problems))?
-            }
+            Operation::RunFlow { flow } => uploads::of_flow(&Flow {
+                vars: flow.vars.clone().into_iter().chain(vars.clone()).collect(),
+                ..flow.clone()
+            })
+            .map_err(|problems| files::refusal(&problems))?,
             _ => vec![],
         };
         self.request(Some(Call { operation, screenshot, timeout, model, vars, files })).await
