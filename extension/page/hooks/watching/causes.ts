@@ -22,6 +22,8 @@ export interface Cause {
 
 interface Span {
   readonly cause: Cause;
+  /** It may outlast the code that it stands for. */
+  readonly vague?: boolean;
   isOver(): boolean;
 }
 
@@ -31,11 +33,13 @@ export class Causes {
   #marks = 0;
   #spans: Span[] = [];
   #awakeUntil = Date.now() + GREETING_MS;
-  readonly #document: Document;
+  readonly #window: Window;
+  readonly #later: (callback: () => void) => void;
   readonly #defer: (callback: () => void) => void;
 
   constructor(window: Window) {
-    this.#document = window.document;
+    this.#window = window;
+    this.#later = window.setTimeout.bind(window);
     this.#defer = window.queueMicrotask.bind(window);
   }
 
@@ -58,7 +62,7 @@ export class Causes {
   }
 
   current(): Cause {
-    const loading = this.#marks === 0 || this.#document.currentScript !== null;
+    const loading = this.#marks === 0 || this.#window.document.currentScript !== null;
     return this.#innermost()?.cause ?? this.begin(loading ? "load" : "unknown");
   }
 
@@ -99,12 +103,22 @@ export class Causes {
 
   /** `cause` holds while the event is dispatched, which includes its listeners' microtasks. */
   during(event: Event, cause: Cause): void {
-    if (this.awake) this.#push({ cause, isOver: () => event.eventPhase === 0 });
+    if (!this.awake) return;
+    // Chromium never resets the phase of an event at the window, such as `load`, so that ends with the next task.
+    const vague = event.eventPhase === event.AT_TARGET && event.currentTarget === this.#window;
+    let lapsed = false;
+    if (vague) {
+      this.#later(() => {
+        lapsed = true;
+      });
+    }
+    this.#push({ cause, vague, isOver: () => lapsed || event.eventPhase === 0 });
   }
 
   /** Whether some known cause is running. */
   get known(): boolean {
-    return this.#innermost() !== undefined;
+    const span = this.#innermost();
+    return span !== undefined && !span.vague;
   }
 
   #push(span: Span): void {
