@@ -1,6 +1,7 @@
 //! The guards as a run applies them, between decision and action.
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 mod veil;
 

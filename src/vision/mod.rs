@@ -10,7 +10,8 @@ pub mod prompt;
 mod rejection;
 pub mod reply;
 mod schema;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod scripted;
 mod settings;
 

@@ -142,7 +142,8 @@ impl Model {
     }
 }
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests {
     use futures::executor::block_on;
     use serde_json::json;

@@ -30,7 +30,8 @@ pub async fn test_connection(
     )))
 }
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests {
     use super::*;
     use crate::vision::scripted::Scripted;

@@ -197,7 +197,8 @@ fn values(mut text: &str, brackets: &[char]) -> Vec<Value> {
     found
 }
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests {
     use proptest::prelude::*;
     use serde_json::json;
