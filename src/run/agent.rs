@@ -107,7 +107,7 @@ impl Run {
 
         let Budget { steps, .. } = self.options.budget;
         match &turn.choice {
-            Choice::Done(answer) => self.finish(answer, &turn, &view, pursuit).await,
+            Choice::Done(answer) => self.finish(answer, &turn, pursuit).await,
             Choice::GiveUp(why) => {
                 self.announce("give up", &turn);
                 Ok(failure(format!("The model gave up: {why}")))
@@ -170,8 +170,12 @@ impl Run {
         Ok(Next::Took(taken))
     }
 
-    async fn finish(&mut self, answer: &str, turn: &Turn, view: &View, pursuit: &Pursuit) -> Result<Next, Fault> {
+    async fn finish(&mut self, answer: &str, turn: &Turn, pursuit: &mut Pursuit) -> Result<Next, Fault> {
         self.announce("finish", turn);
+        let view = match self.final_view(pursuit).await? {
+            Ok(view) => view,
+            Err(next) => return Ok(next),
+        };
         if pursuit.history.is_undone() {
             let why = format!("the model said it was done, but no step has passed since one failed. {answer}");
             return Ok(Next::Took(Taken::failure("finish", why.trim_end())));

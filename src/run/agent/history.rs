@@ -103,6 +103,14 @@ impl History {
         })
     }
 
+    /// Fails the last step, if it had passed, for an error that the page showed later.
+    pub fn overturn(&mut self, error: &str) -> Option<Verdict> {
+        let last = self.steps.last_mut().filter(|last| last.verified)?;
+        (last.failed, last.leaves_undone, last.verified) = (true, true, false);
+        last.result = format!("afterwards the page showed an error: {error}");
+        Some(Verdict { expectation: "no error follows".into(), ruling: Ruling::Fail, explanation: last.result.clone() })
+    }
+
     /// The actions that have turned out to have failed, yet left a trace.
     pub fn new_doubts(&mut self) -> impl Iterator<Item = Doubt> {
         self.steps.iter_mut().filter(|step| step.failed).filter_map(|step| step.doubt.take())

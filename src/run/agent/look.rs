@@ -5,8 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::{Next, Pursuit, Taken, failure};
 use crate::Millis;
 use crate::language::{Action, Target};
-use crate::page::{Drawing, Image, Observation, words};
+use crate::page::{Drawing, Image, Observation, Pulse, words};
 use crate::run::{Event, Fault, Moment, Polling, Run};
+use crate::settle::{LAST_AFTERMATH, Settled};
+use crate::verify::Receipt;
 use crate::vision::prompt;
 use crate::vision::reply::{self, Choice, Turn};
 
@@ -48,12 +50,12 @@ impl View {
 
 impl Run {
     /// The model's reply, and the view that it is about. It is `Choice::Wait` only if the polls have run out.
-    pub(super) async fn decide(&mut self, pursuit: &Pursuit) -> Result<Result<(View, Turn), Next>, Fault> {
+    pub(super) async fn decide(&mut self, pursuit: &mut Pursuit) -> Result<Result<(View, Turn), Next>, Fault> {
         let max_polls = u32::try_from(self.timeout() / POLL_INTERVAL).unwrap_or(u32::MAX);
         let polling = self.options.vision_only.unwrap_or(Polling { max_polls, poll_interval: POLL_INTERVAL });
         let (mut polls_left, mut pause) = (polling.max_polls, 2_u32);
         loop {
-            let view = match self.view().await? {
+            let view = match self.view(pursuit).await? {
                 Ok(view) => view,
                 Err(next) => return Ok(Err(next)),
             };
@@ -78,7 +80,30 @@ impl Run {
         }
     }
 
-    async fn view(&mut self) -> Result<Result<View, Next>, Fault> {
+    /// The page once what the last action set off has played out, since no later step would catch a rollback.
+    pub(super) async fn final_view(&mut self, pursuit: &mut Pursuit) -> Result<Result<View, Next>, Fault> {
+        let started = self.now();
+        while self.now() < started + LAST_AFTERMATH {
+            let pulse = self.ports.tab.pulse().await?;
+            if matches!(self.judge_pulse(&pulse, None, LAST_AFTERMATH), Settled::Ready) {
+                break;
+            }
+            self.poll_gap(started).await;
+        }
+        self.view(pursuit).await
+    }
+
+    /// An error that came after the last step had passed fails that step after all.
+    fn note_late_errors(&mut self, pulse: &Pulse, pursuit: &mut Pursuit) {
+        let Some(before) = &self.trail.before else { return };
+        let errors = self.untold(&Receipt::between(before, pulse).errors);
+        if let Some(verdict) = errors.first().and_then(|error| pursuit.history.overturn(error)) {
+            self.log(Event::Reviewed { verdict });
+        }
+        self.trail.told_errors.extend(errors);
+    }
+
+    async fn view(&mut self, pursuit: &mut Pursuit) -> Result<Result<View, Next>, Fault> {
         let (pulse, still) = self.settle(self.timeout()).await?;
         if let Some(still) = still {
             let why = format!("the page was still loading after {}: {still}", words::duration(self.timeout()));
@@ -87,6 +112,7 @@ impl Run {
         if let Some(refusal) = self.unwelcome_page(&pulse).await {
             return Ok(Err(failure(format!("Stopped before the model saw the page: {refusal}"))));
         }
+        self.note_late_errors(&pulse, pursuit);
         let observation = self.observe(&pulse).await?;
         self.log(Event::Looked { url: observation.url.clone(), state: observation.state.clone() });
 

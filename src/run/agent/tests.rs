@@ -66,6 +66,20 @@ fn done_does_not_count_after_a_failed_step_until_one_passes() {
 }
 
 #[test]
+fn a_rollback_after_the_last_step_undoes_it() {
+    let trial = Trial::on(|page| {
+        page.on("Next", |page, _| {
+            page.pulse.changes.timers.push(page.pulse.at + 1500);
+            page.after(1500, |page| {
+                page.pulse.changes.timers.clear();
+                page.alert("Could not save");
+            });
+        });
+    });
+    trial.replying(&[NEXT, DONE]).ended(Failed, "Could not save", 1);
+}
+
+#[test]
 fn done_counts_only_if_the_check_agrees() {
     let no = r#"{"succeeded": false, "explanation": "The cart is empty"}"#;
     let run = plain().replying(&[DONE, no, NEXT, DONE]);
