@@ -58,7 +58,7 @@ impl Run {
     pub async fn pursue(&mut self, objective: &str, earlier: &[String]) -> Result<Ending, Fault> {
         self.model()?;
         let secrets = self.options.secrets.iter().map(|secret| format!("the secret {{{{{}}}}}", secret.name));
-        let files = self.options.files.iter().map(|file| format!("the file {:?}", file.path));
+        let files = self.options.files.iter().map(|file| format!("the file {}", words::quoted(&file.path, 300)));
         let vars = self.vars.keys().take(20).map(|name| format!("the variable {{{{{name}}}}}"));
         let mut pursuit = Pursuit {
             objective: self.fill(objective),
@@ -193,7 +193,7 @@ impl Run {
     }
 
     async fn ask_user(&mut self, question: &str, turn: &Turn, pursuit: &mut Pursuit) -> Next {
-        let sentence = format!("ask {question:?}");
+        let sentence = format!("ask {}", words::quoted(question, 160));
         self.announce(&sentence, turn);
         let started = self.now();
         let Answer::Text { text } = self.ask(Matter::ModelQuestion, question.to_owned()).await else {

@@ -252,10 +252,10 @@ impl Run {
 fn describe(action: &Action, target: Option<&Element>) -> String {
     let Some(target) = target else { return words::clip(&action.shown(), 200) };
     let row =
-        target.surroundings.first().map(|text| format!(" (near {:?})", words::clip(text, 60))).unwrap_or_default();
+        target.surroundings.first().map(|text| format!(" (near {})", words::quoted(text, 60))).unwrap_or_default();
     match action {
         Action::Press(_) => format!("{action} in {}{row}", target.label()),
-        Action::Select { option, .. } => format!("select {option:?} in {}{row}", target.label()),
+        Action::Select { option, .. } => format!("select {} in {}{row}", words::quoted(option, 80), target.label()),
         _ => format!("{} {}{row}", action.to_string().split(' ').next().unwrap_or_default(), target.label()),
     }
 }

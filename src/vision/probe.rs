@@ -24,9 +24,9 @@ pub async fn test_connection(
     if words::contains_loosely(&reply.text, "orange") {
         return Ok(format!("{name} saw the test image and answered in {took}"));
     }
-    let said = words::clip(&reply.text, 80);
+    let said = words::quoted(&reply.text, 80);
     Err(ModelError(format!(
-        "{name} answered, but did not see what the test image shows (it said {said:?}). Choose a vision model"
+        "{name} answered, but did not see what the test image shows (it said {said}). Choose a vision model"
     )))
 }
 

@@ -35,11 +35,11 @@ impl Taken {
         let failed = done.status != StepStatus::Passed;
         let mut changes = vec![];
         if let Some(receipt) = &done.receipt {
-            changes.extend(receipt.value.iter().map(|value| format!("value {value:?}")));
-            changes.extend(receipt.dialogs.iter().map(|dialog| format!("{} dialog {:?}", dialog.kind, dialog.message)));
+            changes.extend(receipt.value.iter().map(|value| format!("value {}", words::quoted(value, 200))));
+            changes.extend(receipt.dialogs.iter().map(|dialog| dialog.label()));
             changes.extend(receipt.caveat.iter().chain(&receipt.effects).chain(&receipt.failed_requests).cloned());
             changes
-                .extend(receipt.appeared.iter().take(5).map(|text| format!("appeared {:?}", words::clip(text, 100))));
+                .extend(receipt.appeared.iter().take(5).map(|text| format!("appeared {}", words::quoted(text, 100))));
         }
         Taken {
             sentence,

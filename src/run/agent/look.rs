@@ -123,12 +123,8 @@ impl Run {
             view.image = Some(image);
         }
         let tabs = self.ports.tab.tabs().await?;
-        let others: Vec<String> = tabs
-            .iter()
-            .filter(|tab| !tab.current)
-            .take(8)
-            .map(|tab| format!("{:?}", words::clip(&tab.title, 60)))
-            .collect();
+        let others: Vec<String> =
+            tabs.iter().filter(|tab| !tab.current).take(8).map(|tab| words::quoted(&tab.title, 60)).collect();
         if !others.is_empty() {
             view.page = format!("Other tabs: {}\n{}", others.join(", "), view.page);
         }

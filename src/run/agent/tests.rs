@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use super::trial::{DONE, Trial};
 use crate::language::{Action, Target};
-use crate::page::{CssPoint, Deed, Field, Image, Indicator, Sign};
+use crate::page::{CssPoint, CssRect, Deed, Field, Image, Indicator, Sign};
 use crate::run::RunStatus::{CouldNotRun, Failed, Passed};
 use crate::run::{Answer, Job, Polling};
 use crate::verify::Ruling;
@@ -147,7 +147,9 @@ fn a_models_refusal_is_a_failure() {
 
 #[test]
 fn points_are_mapped_from_the_image_to_the_page() {
-    let run = plain().replying(&[r#"{"step": "click at 540,270"}"#, r#"{"give_up": "No way"}"#]);
+    let canvas = CssRect { x: 600.0, y: 300.0, width: 100.0, height: 100.0 };
+    let run = Trial::on(|page| page.add("img", "Map").rect = canvas)
+        .replying(&[r#"{"step": "click at 540,270"}"#, r#"{"give_up": "No way"}"#]);
     let [Deed::Click { spot, .. }] = &run.ended(Failed, "gave up: No way", 1).deeds[..] else { panic!() };
     assert_eq!(spot.point, CssPoint { x: 640.0, y: 320.0 });
 }
