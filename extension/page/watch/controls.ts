@@ -51,7 +51,7 @@ export class Controls {
     });
     on("input", (element) => this.#typedIn.add(element));
     on("invalid", (_, event) => this.#refused.length < 20 && this.#refused.push(event));
-    for (const type of ["input", "change", "play", "pause", "volumechange", "fullscreenchange"]) {
+    for (const type of ["input", "change", "toggle", "play", "pause", "volumechange", "fullscreenchange"]) {
       on(type, (element) => {
         const isMedia = isTag(element, "video") || isTag(element, "audio");
         if (this.isOwn() && !(isMedia && element.autoplay && element !== this.target)) this.#used = true;

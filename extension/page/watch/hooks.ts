@@ -2,6 +2,7 @@
 // only say whose doing a change was, or that there is a reason to wait or not to repeat. It can never be an effect.
 
 import type { Timer } from "../../generated/types.ts";
+import { type Bridge, openBridge } from "../hooks/bridge.ts";
 import {
   type Call,
   MAX_CALLS,
@@ -16,6 +17,7 @@ import type { Page } from "../page.ts";
 
 export class Hooks {
   #answer: unknown;
+  readonly #above: Bridge | undefined;
 
   constructor(
     private readonly page: Page,
@@ -26,6 +28,8 @@ export class Hooks {
     };
     page.bridge.on("origin", keep, signal);
     page.bridge.on("report", keep, signal);
+    if (page.window.frameElement) this.#above = openBridge(page.window.parent as Page["window"]);
+    this.#above?.on("origin", keep, signal);
     page.bridge.send("watch", true);
     signal.addEventListener("abort", () => page.bridge.send("watch", false));
   }
@@ -36,7 +40,9 @@ export class Hooks {
 
   /** What the page's code that has just run descends from. Good until the present task ends. */
   origin(): Origin {
-    return asOrigin(this.#ask("origin?"));
+    const origin = asOrigin(this.#ask("origin?"));
+    // The page around a frame of its own may be the one that changes it, as a rich text editor does.
+    return origin === "unknown" && this.#above ? asOrigin(this.#ask("origin?", this.#above)) : origin;
   }
 
   report(): Report {
@@ -52,9 +58,9 @@ export class Hooks {
     };
   }
 
-  #ask(question: string): unknown {
+  #ask(question: string, bridge = this.page.bridge): unknown {
     this.#answer = undefined;
-    this.page.bridge.send(question);
+    bridge.send(question);
     return this.#answer;
   }
 }

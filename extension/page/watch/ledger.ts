@@ -56,6 +56,11 @@ export class Ledger {
     return this.#own.mutations > 0;
   }
 
+  get isStirred(): boolean {
+    for (const element of this.#doubts) if (this.isRestless(element)) this.#doubts.delete(element);
+    return this.#stirred || this.#doubts.size > 0;
+  }
+
   isRestless(element: Element): boolean {
     let at: Element | null = element;
     for (let left = 3; at && left > 0; left--, at = parentOf(at)) if (this.#restless.has(at)) return true;
@@ -93,8 +98,12 @@ export class Ledger {
       own.painted ||= account.painted;
       if (account.lastMutation !== null) own.lastMutation = Math.max(own.lastMutation ?? 0, account.lastMutation);
     }
-    for (const element of this.#doubts) if (this.isRestless(element)) this.#doubts.delete(element);
-    return { own, cameByItself: [...this.#itself.came], stirred: this.#stirred || this.#doubts.size > 0 };
+    // Styles that show a tooltip for the pointer cannot be told from those that answer the click.
+    return {
+      own,
+      cameByItself: [...this.#itself.came],
+      stirred: this.isStirred || (this.pressed && this.#approach.painted),
+    };
   }
 
   #isOwn(origin: Origin): boolean {

@@ -47,11 +47,21 @@ export function loopSigns(sight: Sight, animations: Animation[]): Map<Element, S
     if (sign && sight.shows(shown)) signs.set(shown, sign);
   }
   for (const [group, dots] of groups) {
-    const close = [...dots].map((dot) => sight.box(dot).left);
-    const together = Math.max(...close) - Math.min(...close) <= 120;
-    if (dots.size >= 3 && together && !isDecoration(sight, group) && sight.shows(group)) signs.set(group, "spinner");
+    if (isCluster(sight, [...dots]) && !isDecoration(sight, group) && sight.shows(group)) signs.set(group, "spinner");
   }
   return signs;
+}
+
+/** Three or more of a kind that lie close together, or two that are all there is in their box. */
+function isCluster(sight: Sight, dots: Element[]): boolean {
+  const [first] = dots;
+  const spread = (side: "left" | "top"): number => {
+    const places = dots.map((dot) => sight.box(dot)[side]);
+    return Math.max(...places) - Math.min(...places);
+  };
+  if (!first || dots.some((dot) => tagOf(dot) !== tagOf(first))) return false;
+  const isPair = dots.length === 2 && first.parentElement?.childElementCount === 2 && sizeOf(sight, first).width >= 16;
+  return (dots.length >= 3 || isPair) && spread("left") <= 240 && spread("top") <= 80;
 }
 
 function loopOf(animation: Animation): Loop[] {
@@ -95,7 +105,7 @@ function signOf(sight: Sight, loop: Loop): Sign | undefined {
   if (loop.period > SLOWEST_TURN_MS || isDecoration(sight, element)) return undefined;
   const style = pseudo ? sight.page.window.getComputedStyle(element, pseudo) : sight.style(element);
   if (!pseudo && !isTextless(sight, element)) return undefined;
-  const { width, height } = sizeOf(sight, loop);
+  const { width, height } = sizeOf(sight, loop.element, loop.pseudo);
   if (loop.turns) {
     const round = width >= 6 && width <= 200 && width < 1.6 * height && height < 1.6 * width;
     return round && looksLikeSpinner(element, style, pseudo) ? "spinner" : undefined;
@@ -122,13 +132,13 @@ function looksLikeSpinner(element: Element, style: CSSStyleDeclaration, pseudo: 
 }
 
 function isDot(sight: Sight, loop: Loop): boolean {
-  const { width, height } = sizeOf(sight, loop);
+  const { width, height } = sizeOf(sight, loop.element, loop.pseudo);
   const text = loop.element.textContent?.trim() ?? "";
   return loop.period <= SLOWEST_TURN_MS && width <= 80 && height <= 80 && /^[.•·●]?$/.test(text);
 }
 
 /** As laid out, whatever the animation makes of it at this instant. */
-function sizeOf(sight: Sight, { element, pseudo }: Loop): { width: number; height: number } {
+function sizeOf(sight: Sight, element: Element, pseudo: string | null = null): { width: number; height: number } {
   const style = pseudo ? sight.page.window.getComputedStyle(element, pseudo) : sight.style(element);
   const box = sight.box(element);
   const { offsetWidth = widthOf(box), offsetHeight = heightOf(box) } = element as Partial<HTMLElement>;

@@ -163,7 +163,7 @@ export class Reader {
     const { ledger, controls } = this.parts;
     if (!ledger.marked) return "startup";
     if (ledger.hasOwn || controls.changed()) return "action";
-    return ledger.total().stirred ? "ticking" : "approach";
+    return ledger.isStirred ? "ticking" : "approach";
   }
 
   #bookStyling(sight: Sight, difference: Difference, origin: Origin, touched: boolean): void {

@@ -5,7 +5,7 @@ import { ancestry, isElement, unshadowed } from "../tree.ts";
 
 /** Scroll events come a frame late, so positions are compared wherever they are known. */
 export class Scrolling {
-  #atMark = new Map<Element, string>();
+  #atMark = new Map<Element, Place>();
   #elsewhere = false;
   readonly #reported = new WeakMap<Element, string>();
 
@@ -26,13 +26,13 @@ export class Scrolling {
   }
 
   mark(target: Element | undefined): void {
-    this.#atMark = new Map(this.#around(target).map((element) => [element, positionOf(element)]));
-    for (const [element, position] of this.#atMark) this.#reported.set(element, position);
+    this.#atMark = new Map(this.#around(target).map((element) => [element, placeOf(element)]));
+    for (const element of this.#atMark.keys()) this.#reported.set(element, positionOf(element));
     this.#elsewhere = false;
   }
 
   changed(scrolledItself: boolean): boolean {
-    const moved = [...this.#atMark].some(([element, then]) => element.isConnected && positionOf(element) !== then);
+    const moved = [...this.#atMark].some(([element, then]) => element.isConnected && hasMoved(then, placeOf(element)));
     return moved || (this.#elsewhere && !scrolledItself);
   }
 
@@ -45,7 +45,24 @@ export class Scrolling {
   }
 }
 
+interface Place {
+  left: number;
+  top: number;
+  height: number;
+}
+
+function placeOf(element: Element): Place {
+  const { scrollLeft, scrollTop, scrollHeight } = unshadowed(element);
+  return { left: Math.round(scrollLeft), top: Math.round(scrollTop), height: scrollHeight };
+}
+
 function positionOf(element: Element): string {
-  const { scrollLeft, scrollTop } = unshadowed(element);
-  return `${Math.round(scrollLeft)} ${Math.round(scrollTop)}`;
+  const { left, top } = placeOf(element);
+  return `${left} ${top}`;
+}
+
+/** When content above grows, the browser scrolls by as much to keep the view still. */
+function hasMoved(then: Place, now: Place): boolean {
+  const [down, grown] = [now.top - then.top, now.height - then.height];
+  return now.left !== then.left || (down !== 0 && (grown === 0 || Math.abs(down - grown) > 1));
 }

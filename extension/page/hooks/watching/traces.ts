@@ -7,6 +7,8 @@ import { before } from "./wrap.ts";
 
 const MAX_KEYS = 200;
 const COMPARE_EVERY_MS = 150;
+/** How long after a script scrolls the events of it may still come. */
+const SCROLL_LAG_MS = 1000;
 const DRAWING = "clearRect fill fillRect fillText stroke strokeRect strokeText drawImage putImageData".split(" ");
 const GL_DRAWING = "clear drawArrays drawElements".split(" ");
 const SCROLLING = "scroll scrollTo scrollBy scrollIntoView scrollTop scrollLeft".split(" ");
@@ -14,7 +16,9 @@ const SCROLLING = "scroll scrollTo scrollBy scrollIntoView scrollTop scrollLeft"
 export class Traces {
   errors: string[] = [];
   #stored = false;
-  #scrolledBy = new Set<"action" | "page">();
+  #actionScrolled = false;
+  #pageScrolledAt = 0;
+  #resetAt = 0;
   #drawnOn = new WeakSet<object>();
   /** `localStorage.key = value` passes no hook, so storage is compared too. */
   #entries = new Map<Storage, Map<string, string | null>>();
@@ -36,7 +40,9 @@ export class Traces {
     before(window.WebGLRenderingContext?.prototype, GL_DRAWING, draw);
     before(window.WebGL2RenderingContext?.prototype, GL_DRAWING, draw);
     before(window.Element.prototype, SCROLLING, () => {
-      if (causes.awake) this.#scrolledBy.add(causes.mayBeOwn() ? "action" : "page");
+      if (!causes.awake) return;
+      if (causes.mayBeOwn()) this.#actionScrolled = true;
+      else this.#pageScrolledAt = Date.now();
     });
     for (const field of [window.HTMLInputElement, window.HTMLTextAreaElement, window.HTMLSelectElement]) {
       before<Element>(field.prototype, ["value", "checked"], (element) => {
@@ -46,7 +52,7 @@ export class Traces {
   }
 
   get scrolledItself(): boolean {
-    return this.#scrolledBy.has("page") && !this.#scrolledBy.has("action");
+    return !this.#actionScrolled && this.#pageScrolledAt > this.#resetAt - SCROLL_LAG_MS;
   }
 
   get stored(): boolean {
@@ -64,7 +70,8 @@ export class Traces {
   reset(): void {
     this.errors = [];
     this.#stored = false;
-    this.#scrolledBy.clear();
+    this.#actionScrolled = false;
+    this.#resetAt = Date.now();
     this.#drawnOn = new WeakSet();
     this.#entries.clear();
     if (!this.causes.awake) return;
