@@ -19,6 +19,10 @@ pub(super) struct Guards {
     pub vault: Rc<Vault>,
     /// What must not be done again without the user's word.
     pub doubts: Vec<Doubt>,
+    /// The last action that was sent failed with no trace, though one may yet come.
+    pub seemed_dead: bool,
+    /// The objectives are an outside caller's, so the sites that they name or start on are not the user's choice.
+    pub for_caller: bool,
     /// What holds for this run only.
     approved: Vec<Approval>,
     /// The last action that was let through, and the risk for which it was approved.
@@ -39,6 +43,9 @@ impl Guards {
     pub(super) fn set_out(&mut self, url: &str, objective: &str) {
         let url = self.vault.reveal(url);
         self.vault.start_at(&url);
+        if self.for_caller {
+            return;
+        }
         self.trust_sites_in(objective);
         self.approved.extend(site::site_of(&url).map(|site| Approval { site, permit: Permit::Visit }));
     }
@@ -110,6 +117,7 @@ impl Run {
                 return Ok(Some(refusal));
             }
         }
+        self.note_late_trace(pulse);
         let what = describe(action, target);
         let gesture = Gesture::new(action, target, &pulse.url);
         if let Some(refusal) = self.repeat(&gesture, &what).await? {
@@ -124,7 +132,7 @@ impl Run {
                 return Ok(Some(self.guards.vault.conceal(&format!("{question}, and {why}"))));
             }
         }
-        self.guards.last = Some((gesture, risk));
+        (self.guards.last, self.guards.seemed_dead) = (Some((gesture, risk)), false);
         Ok(None)
     }
 
@@ -161,6 +169,16 @@ impl Run {
         let turned_down =
             !receipt.errors.is_empty() && writes.iter().all(|write| write.status.is_some_and(|status| status < 500));
         Ok((!dismissed || !writes.is_empty()).then_some(Doubt { gesture, turned_down }))
+    }
+
+    /// A slow page may have taken the action up while the model was thinking.
+    fn note_late_trace(&mut self, pulse: &Pulse) {
+        if let (true, Some((gesture, _)), Some(before)) = (self.guards.seemed_dead, &self.guards.last, &self.trail.before)
+            && Receipt::between(before, pulse).left_trace
+        {
+            self.guards.doubts.push(Doubt { gesture: gesture.clone(), turned_down: false });
+            self.guards.seemed_dead = false;
+        }
     }
 
     fn out_of_bounds(&self, address: &str, opens: bool, author: Author) -> Option<String> {

@@ -25,6 +25,7 @@ fn a_run_costs_one_call_a_step_and_one_to_check_the_end() {
     let run = trial.replying(&[r#"{"step": "type \"hunter2\" into [@Code]"}"#, NEXT, DONE]);
     run.ended(Passed, "All done", 2);
     assert_eq!(run.record.model_calls, 4);
+    assert!(!format!("{:?} {:?}", run.record, trial.world.stored).contains("hunter2"));
     let sentences: Vec<_> = run.record.steps.iter().map(|step| step.sentence.as_str()).collect();
     assert_eq!(sentences, ["type \"••••\" into textbox \"Code\"", "click button \"Next\"", "finish"]);
     assert_eq!(run.record.steps[1].verdicts[0].ruling, Ruling::Pass);

@@ -47,7 +47,7 @@ fn a_secret_reaches_its_field_and_nothing_else() {
         page.show(&format!("You entered {}", VALUE.to_uppercase()));
         (page.pulse.title, page.pulse.url) = (VALUE.into(), "http://shop.test/?t=plum-orbit%207731".into());
     });
-    let run = trial.replying(&[TYPE, DONE]);
+    let run = trial.pursue(&format!("Enter {VALUE}"), Scripted::saying(&[TYPE, DONE]));
     assert!(matches!(&run.ended(Passed, "", 1).deeds[0], Deed::Type { text, .. } if text == VALUE));
     assert!(run.told[1].contains("You entered {{TOKEN}}"));
     let everything = format!("{:?} {:?} {:?}", run.told, run.record, trial.world.stored);
@@ -141,6 +141,15 @@ fn in_the_users_own_browser_a_new_site_asks_once() {
 }
 
 #[test]
+fn an_outside_callers_objective_vouches_for_no_site() {
+    let trial = shop().with(|options| options.own_browser = true);
+    let mut run = trial.run(Rc::new(Scripted::saying(&[DONE])));
+    run.guards.for_caller = true;
+    let ending = trial.world.drive(pin!(run.pursue("Read shop.test", &[]))).unwrap().unwrap();
+    assert!(ending.summary.contains("shop.test is a new site"), "{}", ending.summary);
+}
+
+#[test]
 fn a_new_site_that_a_redirect_leads_to_is_not_shown_to_the_model() {
     let trial = Trial::on(|page| page.on("Next", |page, _| page.pulse.url = "http://mail.test/".into()));
     let run = trial.with(|options| options.own_browser = true).replying(&[NEXT, DONE]);
@@ -226,6 +235,12 @@ fn what_reached_the_server_is_not_done_again_without_the_users_word() {
         broken().answering([Answer::Once]).replying(&[SAVE, SAVE, DONE]).ended(Passed, "", 2).asked[0].about,
         Matter::Repeat
     );
+}
+
+#[test]
+fn a_click_that_a_slow_page_takes_up_late_is_not_sent_again() {
+    let trial = form(|page| page.after(1000, |page| page.post(100, 200)));
+    trial.replying(&[SAVE, r#"{"state": "loading"}"#, SAVE]).ended(Failed, "could do it twice", 1);
 }
 
 #[test]

@@ -55,6 +55,7 @@ impl Run {
     }
 
     async fn answer_call(&mut self, call: Call, caller: &mut Caller) -> Result<Reply, Fault> {
+        self.guards.for_caller = true;
         self.vars.extend(call.vars);
         self.options.files = call.files;
         self.options.model = self.options.model.take().or(call.model);
