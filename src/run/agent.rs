@@ -163,7 +163,8 @@ impl Run {
         taken.expects.clone_from(&turn.expects);
         if let Some(receipt) = &done.receipt {
             taken.doubt = self.doubt(receipt).await?.filter(|_| !only_looks);
-            self.guards.seemed_dead |= taken.leaves_undone && receipt.outcome == Outcome::NoChange && !receipt.left_trace;
+            self.guards.seemed_dead |=
+                taken.leaves_undone && receipt.outcome == Outcome::NoChange && !receipt.left_trace;
             if edits && !taken.failed && receipt.outcome == Outcome::Changed {
                 self.guards.doubts.retain(|doubt| !doubt.turned_down);
             }

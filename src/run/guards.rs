@@ -173,7 +173,8 @@ impl Run {
 
     /// A slow page may have taken the action up while the model was thinking.
     fn note_late_trace(&mut self, pulse: &Pulse) {
-        if let (true, Some((gesture, _)), Some(before)) = (self.guards.seemed_dead, &self.guards.last, &self.trail.before)
+        if let (true, Some((gesture, _)), Some(before)) =
+            (self.guards.seemed_dead, &self.guards.last, &self.trail.before)
             && Receipt::between(before, pulse).left_trace
         {
             self.guards.doubts.push(Doubt { gesture: gesture.clone(), turned_down: false });

@@ -268,9 +268,10 @@ impl Run {
 /// A sentence that aims by a hint or a point does not say that its field takes a password.
 fn for_field(sentence: &str, plan: &Plan, ready: &Ready) -> String {
     match (&plan.doing, ready.targets.first().and_then(|target| target.field)) {
-        (Doing::Action(Action::Type { into: into @ (Target::Hint(_) | Target::Point(_)), .. }), Some(Field::Password)) => {
-            Action::Type { text: HIDDEN_TEXT.to_owned(), into: into.clone() }.to_string()
-        }
+        (
+            Doing::Action(Action::Type { into: into @ (Target::Hint(_) | Target::Point(_)), .. }),
+            Some(Field::Password),
+        ) => Action::Type { text: HIDDEN_TEXT.to_owned(), into: into.clone() }.to_string(),
         _ => sentence.to_owned(),
     }
 }

@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use super::trial::{DONE, Trial};
 use crate::language::{Action, Target};
-use crate::page::{CssPoint, CssRect, Deed, Field, Image, Indicator, Sign};
+use crate::page::{CssPoint, CssRect, Deed, Field, Image, Indicator, Sign, Timer};
 use crate::run::RunStatus::{CouldNotRun, Failed, Passed};
 use crate::run::{Answer, Job, Polling};
 use crate::verify::Ruling;
@@ -70,7 +70,7 @@ fn done_does_not_count_after_a_failed_step_until_one_passes() {
 fn a_rollback_after_the_last_step_undoes_it() {
     let trial = Trial::on(|page| {
         page.on("Next", |page, _| {
-            page.pulse.changes.timers.push(page.pulse.at + 1500);
+            page.pulse.changes.timers.push(Timer { set: page.pulse.at, length: 1500 });
             page.after(1500, |page| {
                 page.pulse.changes.timers.clear();
                 page.alert("Could not save");
