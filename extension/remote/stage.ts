@@ -3,7 +3,8 @@
 import { ignore, sleep } from "../browser/waiting.ts";
 
 const POLL_MS = 20;
-const FITTING_ROUNDS = 100;
+const ROUNDS_A_RESIZE = 40;
+const FITTING_ROUNDS = 3 * ROUNDS_A_RESIZE;
 /** With a bare `about:blank`, Chromium leaves the focus in the address bar, and pages get no focus events. */
 const BLANK = "about:blank#";
 
@@ -17,8 +18,9 @@ export async function freshTab(width: number, height: number, wipe: boolean): Pr
   for (const tab of tabs) {
     if (tab.id !== own?.id && tab.id !== undefined) await chrome.tabs.remove(tab.id).catch(ignore);
   }
-  await Promise.all([fit(id, windowId, width, height), wipe && wipeSiteData(), wipe && wipeDownloads()]);
+  if (wipe) await Promise.all([wipeSiteData(), wipeDownloads()]);
   while ((await chrome.tabs.get(id)).status !== "complete") await sleep(POLL_MS);
+  await fit(id, windowId, width, height);
   return id;
 }
 
@@ -33,17 +35,14 @@ export async function openTabs(): Promise<chrome.tabs.Tab[]> {
 
 /** A window manager may not grant the size. The run then goes on in the size that it has. */
 async function fit(tabId: number, windowId: number, width: number, height: number): Promise<void> {
-  let before = "";
   for (let round = 0; round < FITTING_ROUNDS; round++) {
     const [tab, frame] = await Promise.all([chrome.tabs.get(tabId), chrome.windows.get(windowId)]);
     if (tab.width === width && tab.height === height) return;
-    const sizes = [tab.width, tab.height, frame.width, frame.height].join();
-    // The window and its tab take their new sizes at different moments, so only a steady pair tells the margin.
-    if (sizes === before && tab.width && tab.height && frame.width && frame.height) {
+    // A tab takes its new size later than its window, and the margin between them is wrong until it has.
+    if (round % ROUNDS_A_RESIZE === 0 && tab.width && tab.height && frame.width && frame.height) {
       const size = { width: frame.width + width - tab.width, height: frame.height + height - tab.height };
       await chrome.windows.update(windowId, { state: "normal", ...size }).catch(ignore);
     }
-    before = sizes;
     await sleep(POLL_MS);
   }
 }

@@ -45,6 +45,9 @@ const SWITCHES: &[&str] = &[
     "--disable-sync",
     "--metrics-recording-only",
     "--no-pings",
+    // These two are asked in spite of the switches above.
+    "--component-updater=url-source=data:,",
+    r#"--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}"#,
     "--disable-features=AutofillServerCommunication,DialMediaRouteProvider,HttpsUpgrades,MediaRouter,\
      NetworkTimeServiceQuerying,OptimizationHints,Translate,DisableLoadExtensionCommandLineSwitch",
 ];

@@ -11,11 +11,15 @@ use super::extension::{Extension, RELAY_PAGE, Reach};
 use super::mailbox::{self, Driver};
 use super::process::{Process, unprepared};
 use super::rpc::{BROWSER_GONE, Rpc, text};
-use super::{Browser, Launch, pause};
+use super::{Browser, HEIGHT, Launch, WIDTH, pause};
 use crate::channel::{Lost, patiently};
 
+/// The toolbar and tabs of a headless window. A wrong guess only costs a resize.
+const WINDOW_MARGIN: u32 = 86;
+
 pub fn switches(launch: &Launch) -> Vec<String> {
-    (!launch.headed).then(|| "--headless".to_owned()).into_iter().chain(launch.arguments.clone()).collect()
+    let size = [format!("--width={WIDTH}"), format!("--height={}", HEIGHT + WINDOW_MARGIN)];
+    (!launch.headed).then(|| "--headless".to_owned()).into_iter().chain(size).chain(launch.arguments.clone()).collect()
 }
 
 /// Firefox sets more of this kind itself when it is driven, but only after some traffic could have begun.
