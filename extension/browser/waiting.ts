@@ -34,7 +34,8 @@ export function within<T>(limit: number, promise: Promise<T>, cut?: AbortSignal)
 }
 
 export function sleep(length: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, length));
+  // A timer takes 32 bits, so a very negative length would wrap round to days.
+  return new Promise((resolve) => setTimeout(resolve, Math.max(0, length)));
 }
 
 export function messageOf(error: unknown): string {

@@ -53,7 +53,7 @@ for (const place of ["chromium", "firefox", "chromedriver"]) {
       "flows/3/notes.txt": "twelve bytes",
       "flows/4.yaml": flow("/hostile", 'click "Go"'),
     });
-    const browser = driver ? ["--remote", driver.url, ...AS_ROOT] : ["--browser", place];
+    const browser = driver ? ["--remote", driver.url, "--input", "page", ...AS_ROOT] : ["--browser", place];
     const flags = ["--base-url", site.url, "--var", "file=notes.txt", "--json", "--junit", "out/junit.xml"];
     const temporary = scratch();
     const outcome = await surefoot(["run", "flows", "--report", "report", ...flags, ...browser], {
