@@ -58,7 +58,8 @@ export class Describer {
       const { sight } = this;
       const field = matches(element, FIELDS);
       const plain = this.evidence(element) === "plain_text";
-      const wordless = takesInput(element) || (plain && REGION.test(ariaRole(element)));
+      const wordless =
+        takesInput(element) || (plain && (REGION.test(ariaRole(element)) || sight.scrolls(element).down));
       const text = wordless ? "" : oneLine(textOf(sight, element, NAME_LIMIT));
       const replaced = field ? replacedBy(sight, element) : null;
       const firm = [
@@ -106,10 +107,11 @@ export class Describer {
     const field = kind === "text" && isTag(element, "input") && isCardName(names.name) ? "card" : kind;
     const { pieces, rows } = this.#surroundings.of(face);
     const { across, down } = sight.scrolls(element);
+    const role = this.role(element);
     const lineage = sight.ancestry(element).slice(1).reverse();
     return {
       id: registry.id(element),
-      role: this.role(element),
+      role: role === "text" && (across || down) ? "region" : role,
       ...names,
       evidence: this.evidence(element),
       field,

@@ -13,13 +13,11 @@ const WIDGETS = [
 const EDITABLE = '[contenteditable]:not([contenteditable="false"])';
 const NATIVE = `a[href], button, input:not([type="hidden"]), select, textarea, summary, option, ${EDITABLE}`;
 /** Elements that say they are controls. */
-export const DECLARED = [NATIVE, ...WIDGETS.map((role) => `[role~="${role}"]`)].join(", ");
+export const DECLARED = `${NATIVE}, ${withRole(WIDGETS)}`;
 export const FIELDS = [
   'input:not([type="hidden"], [type="button"], [type="submit"], [type="reset"], [type="image"]), select, textarea',
   EDITABLE,
-  ...["textbox", "searchbox", "combobox", "checkbox", "radio", "switch", "slider", "spinbutton"].map(
-    (role) => `[role~="${role}"]`,
-  ),
+  withRole(["textbox", "searchbox", "combobox", "checkbox", "radio", "switch", "slider", "spinbutton"]),
 ].join(", ");
 
 const PRESS_ATTRIBUTES =
@@ -27,12 +25,26 @@ const PRESS_ATTRIBUTES =
   '[data-bs-toggle], [data-toggle], [draggable="true"], [aria-haspopup]:not([aria-haspopup="false"]), [aria-expanded]';
 const CARD = /cc-(?:number|csc|exp)|card.?(?:num|no\b|code)|credit.?card|ccnum|\bcv[vc]2?\b|\bcsc\b|security.?code/i;
 const INPUT_FIELDS: Record<string, Field | null> = {
-  ...{ range: "slider", file: "file", checkbox: null, radio: null, button: null, submit: null, reset: null, image: null },
+  ...{
+    range: "slider",
+    file: "file",
+    checkbox: null,
+    radio: null,
+    button: null,
+    submit: null,
+    reset: null,
+    image: null,
+  },
   ...{ date: "picker", time: "picker", month: "picker", week: "picker", color: "picker", "datetime-local": "picker" },
 };
 
 /** A "show password" button changes a field's type, not what it holds. */
 const passwords = new WeakSet<Element>();
+
+/** The bare `[role]` comes first so that most elements fail at once. */
+function withRole(roles: string[]): string {
+  return `[role]:is(${roles.map((role) => `[role~="${role}"]`).join(", ")})`;
+}
 
 export function isDeclared(element: Element): boolean {
   return matches(element, DECLARED) || isDesignMode(element);
@@ -100,7 +112,10 @@ export function isCardName(name: string): boolean {
 }
 
 export function isDisabled(sight: Sight, element: Element): boolean {
-  if (matches(element, "a.disabled, .btn.disabled") || (isTag(element, "label") && element.control?.matches(":disabled"))) {
+  if (
+    matches(element, "a.disabled, .btn.disabled") ||
+    (isTag(element, "label") && element.control?.matches(":disabled"))
+  ) {
     return true;
   }
   // A disabled fieldset disables its controls, which `:disabled` knows, but not its links or its legend.

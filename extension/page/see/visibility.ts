@@ -38,6 +38,8 @@ export class Sight {
   readonly #parents = new Map<Node, Element | null>();
   readonly #insides = new Map<Element, Region>();
   readonly #concealed = new Map<Element, boolean>();
+  readonly #backdrops = new Map<Element, string>();
+  readonly #whole: Box;
   readonly #range: Range;
 
   /** `window` is the part of this frame that its parents leave in view. */
@@ -45,8 +47,11 @@ export class Sight {
     readonly page: Page,
     window?: Box,
   ) {
-    const whole = { left: 0, top: 0, right: page.window.innerWidth, bottom: page.window.innerHeight };
-    this.viewport = window ? intersect(whole, window) : whole;
+    // Without the scrollbars, under which a closed drawer lies.
+    const scroller = page.document.scrollingElement;
+    const right = scroller?.clientWidth ?? page.window.innerWidth;
+    this.#whole = { left: 0, top: 0, right, bottom: scroller?.clientHeight ?? page.window.innerHeight };
+    this.viewport = window ? intersect(this.#whole, window) : this.#whole;
     this.#range = page.document.createRange();
   }
 
@@ -147,7 +152,7 @@ export class Sight {
   region(element: Element): Region {
     const container = this.container(element);
     if (container) return this.inside(container);
-    if (this.style(element).position === "fixed") return { view: this.viewport, reach: this.#wholeViewport() };
+    if (this.style(element).position === "fixed") return { view: this.viewport, reach: this.#whole };
     return this.#pageRegion(element !== this.page.document.documentElement);
   }
 
@@ -220,10 +225,6 @@ export class Sight {
     return { x: ratio(widthOf(box), offsetWidth), y: ratio(heightOf(box), offsetHeight) };
   }
 
-  #wholeViewport(): Box {
-    return { left: 0, top: 0, right: this.page.window.innerWidth, bottom: this.page.window.innerHeight };
-  }
-
   /** The element whose `overflow` is the viewport's. */
   #viewportStyler(): Element {
     const { documentElement, body } = this.page.document;
@@ -232,7 +233,7 @@ export class Sight {
 
   #pageRegion(positioned: boolean): Region {
     const { scrollingElement, documentElement } = this.page.document;
-    const whole = this.#wholeViewport();
+    const whole = this.#whole;
     const content = this.#scrolledContent(scrollingElement ?? documentElement, whole, { x: 1, y: 1 });
     const { overflowX, overflowY } = this.style(this.#viewportStyler());
     const x = /hidden|clip/.test(overflowX) ? whole : enclose([content, whole]);
@@ -290,8 +291,6 @@ export class Sight {
     if (!isClear(colour)) return colour !== this.#backdrop(element) || !plain();
     return !plain() || this.ancestry(element).some((at) => this.style(at).backgroundClip.includes("text"));
   }
-
-  readonly #backdrops = new Map<Element, string>();
 
   /** The colour behind an element's text, or "" where a picture or another layer might be there. */
   #backdrop(element: Element): string {
