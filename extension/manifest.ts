@@ -28,7 +28,7 @@ export function manifest(browser: "chromium" | "firefox", version: string): obje
       background: { scripts: ["worker.js"] },
       sidebar_action: {
         default_title: "Surefoot",
-        default_panel: "panel.html",
+        default_panel: "panel.html?side",
         default_icon: icons,
         open_at_install: false,
       },
@@ -47,7 +47,7 @@ export function manifest(browser: "chromium" | "firefox", version: string): obje
     minimum_chrome_version: "125",
     permissions: [...PERMISSIONS, "debugger", "sidePanel"],
     background: { service_worker: "worker.js" },
-    side_panel: { default_path: "panel.html" },
+    side_panel: { default_path: "panel.html?side" },
     // Neither pages nor other extensions can reach the worker.
     externally_connectable: { ids: [] },
   };

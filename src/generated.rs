@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{page, ports, remote};
+use crate::{page, panel, ports, remote};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/extension/generated/types.ts");
 
@@ -19,6 +19,12 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<page::Screenshot>();
     types.visit::<page::Survey>();
     types.visit::<page::TabInfo>();
+
+    types.visit::<panel::Badge>();
+    types.visit::<panel::PanelCommand>();
+    types.visit::<panel::PanelUpdate>();
+    types.visit::<panel::Touch>();
+    types.visit::<panel::Whereabouts>();
 
     types.visit::<ports::TabError>();
     types.visit::<ports::TabSettings>();

@@ -1,12 +1,13 @@
 //! Surefoot's core: every decision, and no I/O outside `web`.
 //!
-//! `page <- {language, locate, settle, verify, guard} <- {vision, flow} <- ports <- run <- {report, remote} <- web`
+//! `page <- {language, locate, settle, verify, guard} <- {vision, flow} <- ports <- run <- {report, remote} <- panel <- web`
 
 pub mod flow;
 pub mod guard;
 pub mod language;
 pub mod locate;
 pub mod page;
+pub mod panel;
 pub mod ports;
 pub mod remote;
 pub mod report;

@@ -7,6 +7,17 @@ export type Aim = { "kind": "clear", spot: Spot, } | { "kind": "covered", by: Co
 
 export type Answer = { "kind": "no" } | { "kind": "once" } | { "kind": "for_this_run" } | { "kind": "always" } | { "kind": "text", text: string, };
 
+export type Approval = { 
+/**
+ * A host, which takes in its subdomains.
+ */
+site: string, permit: Permit, };
+
+/**
+ * What the toolbar button says while the panel is closed.
+ */
+export type Badge = { text: string, title: string, tone: Tone, };
+
 export type Budget = { steps: number, millis: number, tokens: number, };
 
 export type Button = "left" | "right";
@@ -24,6 +35,8 @@ model: ModelSettings | null, vars: { [key in string]: string },
  * The files that its upload steps name.
  */
 files: Array<UserFile>, };
+
+export type CaretStep = { number: number, sentence: string, hasTarget: boolean, };
 
 /**
  * What has happened since the mark, in every frame, across navigations. The page's own ticking is left out.
@@ -92,6 +105,16 @@ key: string, control: boolean, shift: boolean, alt: boolean, meta: boolean, };
 
 export type Command = { "kind": "start", job: Job, options: Options, tab: TabSettings, } | { "kind": "stop" } | { "kind": "answer", answer: Answer, } | { "kind": "call", call: Call, } | { "kind": "recover" };
 
+export type ComposerView = { placeholder: string, 
+/**
+ * How the draft is understood, or what is wrong with it.
+ */
+reading: Array<Remark>, 
+/**
+ * Why the page in front cannot be worked on.
+ */
+outOfReach: string | null, files: Array<string>, };
+
 export type Confidence = "low" | "medium" | "high";
 
 /**
@@ -115,11 +138,23 @@ export type Deed = { "kind": "navigate", url: string, } | { "kind": "back" } | {
 
 export type Delivery = { "kind": "sent", caveat: string | null, } | { "kind": "not_sent", reason: string, passing: boolean, } | { "kind": "unknown", reason: string, };
 
+export type Dial = "timeout" | "steps" | "minutes" | "tokens" | "polls" | "pollInterval";
+
 export type DialogAnswer = { accept: boolean, text: string | null, };
 
 export type Direction = "down" | "up" | "left" | "right";
 
 export type Download = { name: string, finished: boolean, error: string | null, };
+
+export type EditorView = { id: number, file: string, problems: Array<Problem>, 
+/**
+ * The step at the caret.
+ */
+step: CaretStep | null, 
+/**
+ * What came of looking for that step's target.
+ */
+sighting: Remark | null, needs: Array<Need>, };
 
 export type Element = { id: string, 
 /**
@@ -203,11 +238,26 @@ export type Field = "text" | "password" | "card" | "picker" | "editor" | "select
  */
 export type Flow = { name: string, url: string | null, timeout: number | null, vars: { [key in string]: string }, steps: Array<FlowStep>, };
 
+export type FlowPart = "all" | "step" | "from_here";
+
 export type FlowStep = { name: string | null, 
 /**
  * A plain action, or a small objective for the model. Variables are still to be filled in.
  */
 action: string | null, expect: Array<string>, optional: boolean, retries: number | null, timeout: number | null, place: Place, };
+
+export type FlowSummary = { id: number, name: string, about: Remark, };
+
+export type FrontTab = { id: number, url: string, title: string, };
+
+/**
+ * One frame at one moment.
+ */
+export type Glimpse = { document: string, url: string, title: string, text: PageText, headings: Array<string>, 
+/**
+ * The text of live regions.
+ */
+messages: Array<string>, };
 
 export type Hue = "plain" | "red" | "amber" | "green";
 
@@ -220,6 +270,11 @@ export type Indicator = { id: string, sign: Sign, name: string, rect: CssRect,
 beforeMark: boolean, };
 
 export type Input = "page" | "trusted";
+
+/**
+ * What the text in the box is meant as.
+ */
+export type Intent = "do" | "ask" | "check";
 
 export type Job = { "kind": "objective", text: string, url: string | null, earlier: Array<string>, } | { "kind": "flow", flow: Flow, } | { "kind": "ask", question: string, } | { "kind": "check", expectation: string, } | { "kind": "session" } | { "kind": "test_model" };
 
@@ -234,7 +289,15 @@ export type Message = { "kind": "logged", entry: Entry, } | { "kind": "refused",
  */
 export type ModelSettings = { provider: Provider, endpoint: string | null, model: string | null, key: string | null, };
 
+export type ModelView = { provider: Provider, endpoint: string, defaultEndpoint: string, model: string, defaultModel: string, needsKey: boolean, hasKey: boolean, testing: boolean, 
+/**
+ * What the connection test found, or what the settings still lack.
+ */
+finding: Remark | null, };
+
 export type Moment = "hinted" | "before" | "after";
+
+export type Motion = { "kind": "click", at: CssPoint, } | { "kind": "double_click" } | { "kind": "right_click" } | { "kind": "drag" } | { "kind": "key", chord: Chord, } | { "kind": "type", text: string, password: boolean, } | { "kind": "choose", option: string, } | { "kind": "tick", on: boolean, } | { "kind": "upload", name: string, } | { "kind": "dialog", answer: DialogAnswer, } | { "kind": "page_moves" } | { "kind": "arrive", way: Way, } | { "kind": "pick" } | { "kind": "end" };
 
 export type NativeDialog = { 
 /**
@@ -249,6 +312,11 @@ answer: DialogAnswer | null,
  * That answer was the armed one, not the dismissal that stands in for none.
  */
 armed: boolean, };
+
+/**
+ * A variable that a flow uses and does not set.
+ */
+export type Need = { name: string, secret: boolean, };
 
 /**
  * Text that stands out as a message. `state` judges its tone from these facts.
@@ -340,12 +408,29 @@ export type PageText = { text: string,
  */
 unreadFrames: Array<string>, truncated: boolean, };
 
+export type PanelCommand = { "kind": "look", tab: FrontTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "draft", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, vars: { [key in string]: string }, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
+
+export type PanelUpdate = { "kind": "shell", view: ShellView, } | { "kind": "draft", view: string, } | { "kind": "composer", view: ComposerView, } | { "kind": "run", view: RunView | null, } | { "kind": "settings", view: SettingsView, } | { "kind": "library", view: Array<FlowSummary>, } | { "kind": "editor", view: EditorView | null, } | { "kind": "flow_text", view: string, } | { "kind": "recording", view: RecordingView | null, } | { "kind": "history", view: Array<PastRun>, } | { "kind": "steps", run: number, steps: Array<StepView>, } | { "kind": "picture", run: number, step: number, moment: Moment, image: Image, } | { "kind": "download", name: string, mediaType: string, text: string, };
+
+export type PastRun = { id: number, title: string, started: number, status: RunStatus, totals: string, 
+/**
+ * What it takes in storage.
+ */
+bytes: number, };
+
+export type Permit = { "kind": "visit" } | { "kind": "risk", "risk": Risk };
+
 /**
  * Where something stands in a file, counted from 1.
  */
 export type Place = { file: string, line: number, column: number, };
 
 export type Polling = { maxPolls: number, pollInterval: number, };
+
+/**
+ * Something wrong with a flow, shown as `file:line:column: message`.
+ */
+export type Problem = { place: Place, message: string, };
 
 export type Provider = "anthropic" | "openai" | "gemini" | "ollama" | "openrouter" | "azure" | "lmstudio" | "llamacpp";
 
@@ -399,6 +484,12 @@ export type Purpose = "document" | "frame" | "data" | "code" | "beacon" | "media
 
 export type Question = { about: Matter, text: string, };
 
+export type QuestionView = { asked: number, heading: string, text: string, takesText: boolean, 
+/**
+ * The first choice is harmless, so it may take the focus.
+ */
+routine: boolean, choices: Array<[string, Answer]>, };
+
 /**
  * Whether a person could get at an element. What nobody can see is never reported.
  */
@@ -437,6 +528,18 @@ caveat: string | null,
  */
 leftTrace: boolean, waited: number, };
 
+export type RecordedView = { action: string | null, expect: Array<string>, };
+
+export type RecordingView = { url: string, picking: boolean, steps: Array<RecordedView>, 
+/**
+ * What could not be recorded.
+ */
+warnings: Array<string>, };
+
+export type Remark = { tone: Tone, text: string, };
+
+export type RememberedView = { approval: Approval, what: string, };
+
 export type Reply = { status: ReplyStatus, 
 /**
  * For a model to read.
@@ -471,14 +574,41 @@ background: boolean,
  */
 hearsay: boolean, };
 
+export type Risk = "pays" | "deletes" | "sends" | "publishes" | "grants_access" | "flagged";
+
+/**
+ * What a scope finds in the element's frame, and in each of the others.
+ */
+export type Rivals = { scope: Scope, here: Survey, elsewhere: Array<Survey>, };
+
 export type Ruling = "pass" | "fail" | "inconclusive";
 
 export type RunStatus = "passed" | "failed" | "stopped" | "could_not_run";
+
+export type RunView = { id: number, title: string, 
+/**
+ * What it is doing now, or how it ended, in a word or two.
+ */
+status: string, 
+/**
+ * Steps, time and tokens.
+ */
+totals: string, paused: boolean, question: QuestionView | null, ending: Ending | null, canSave: boolean, 
+/**
+ * A click had no effect, and the browser's own input might have one.
+ */
+offerTrusted: boolean, 
+/**
+ * The diff that would make the flow's healed steps last.
+ */
+healing: string | null, };
 
 /**
  * Which elements a survey is to report.
  */
 export type Scope = { "kind": "viewport" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "controls" } | { "kind": "options" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
+
+export type Screen = "run" | "flows" | "history" | "settings";
 
 /**
  * A capture as the browser made it. It stays inside the browser until it is [`Drawing`]-ready.
@@ -500,6 +630,26 @@ export type Secret = { name: string, value: string,
  */
 host: string | null, };
 
+export type SettingChange = { "kind": "provider", provider: Provider | null, } | { "kind": "endpoint", text: string, } | { "kind": "model", text: string, } | { "kind": "key", text: string, } | { "kind": "switch", name: Switch, on: boolean, } | { "kind": "number", name: Dial, text: string, } | { "kind": "allow", text: string, } | { "kind": "add_secret", secret: Secret, } | { "kind": "remove_secret", name: string, };
+
+export type SettingsView = { providers: Array<[Provider, string]>, model: ModelView | null, stepByStep: boolean, 
+/**
+ * None in a browser that has no trusted input.
+ */
+trusted: boolean | null, visionOnly: boolean, pictures: boolean, heal: boolean, numbers: Array<[Dial, number]>, allow: Array<string>, 
+/**
+ * Each secret's name and host.
+ */
+secrets: Array<[string, string]>, remembered: Array<RememberedView>, };
+
+export type ShellView = { screen: Screen, welcome: boolean, notice: Remark | null, 
+/**
+ * A run or a recording is under way.
+ */
+busy: boolean, };
+
+export type Sighting = { element: Element, rivals: Array<Rivals>, };
+
 export type Sign = "busy" | "progress" | "spinner" | "skeleton" | "words";
 
 /**
@@ -510,6 +660,20 @@ export type Spot = { element: string | null, point: CssPoint, };
 export type State = "loading" | "error" | "success" | "empty" | "ready" | "unknown";
 
 export type StepStatus = "running" | "passed" | "failed" | "skipped" | "interrupted";
+
+export type StepView = { index: number, depth: number, sentence: string, name: string | null, status: StepStatus, state: State | null, reason: string | null, waiting: string | null, explanation: string, verdicts: Array<Verdict>, warnings: Array<string>, 
+/**
+ * What the receipt says, as labelled lines.
+ */
+details: Array<[string, string]>, 
+/**
+ * Time and tokens.
+ */
+cost: string, 
+/**
+ * The first is the thumbnail.
+ */
+pictures: Array<Moment>, };
 
 export type Survey = { url: string, title: string, viewport: CssSize, scroll: ScrollPosition, 
 /**
@@ -541,6 +705,8 @@ truncated: boolean,
  */
 problem: string | null, };
 
+export type Switch = "stepByStep" | "trusted" | "visionOnly" | "pictures" | "heal";
+
 export type TabError = { "kind": "closed" } | { "kind": "crashed" } | { "kind": "hidden" } | { "kind": "failed", reason: string, };
 
 export type TabInfo = { id: number, url: string, title: string, 
@@ -564,6 +730,18 @@ allow: Array<string>, };
 
 export type Timer = { set: number, length: number, };
 
+export type Tone = "plain" | "good" | "warn" | "bad";
+
+export type Touch = { motion: Motion, 
+/**
+ * The same for all that comes of one press of a button or a key.
+ */
+cause: string, sighting: Sighting | null, 
+/**
+ * None while typing goes on in one field, and for what no page has seen.
+ */
+before: Glimpse | null, };
+
 export type UiState = { state: State, error_message: string | null, active_step: string | null, confidence: Confidence, };
 
 export type Usage = { inputTokens: number, outputTokens: number, };
@@ -578,3 +756,13 @@ export type UserFile = {
 path: string, name: string, mediaType: string, base64: string, };
 
 export type Verdict = { expectation: string, ruling: Ruling, explanation: string, };
+
+/**
+ * How a tab came to an address.
+ */
+export type Way = "page" | "address" | "reload" | "history";
+
+/**
+ * Where a touch came from, by the browser's own account. The address and title are the tab's.
+ */
+export type Whereabouts = { tab: number, frame: number, url: string, title: string, };

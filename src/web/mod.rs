@@ -5,6 +5,7 @@ mod clock;
 mod easel;
 mod host;
 mod http;
+mod panel;
 mod remote;
 mod store;
 mod tab;

@@ -1,0 +1,13 @@
+/** With custom elements, all that can have a shadow root of the page's making. */
+const SHADOW_HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
+
+/** An element's shadow root, open or closed, as a content script can reach it. */
+export function shadowRoot(element: Element): ShadowRoot | null {
+  const name = element.localName;
+  if (!SHADOW_HOSTS.has(name) && !String(name).includes("-")) return null;
+  if (element.shadowRoot || element.namespaceURI !== "http://www.w3.org/1999/xhtml") return element.shadowRoot;
+  if ("openOrClosedShadowRoot" in element) return element.openOrClosedShadowRoot as ShadowRoot | null;
+  return chrome.dom.openOrClosedShadowRoot(element as HTMLElement) ?? null;
+}

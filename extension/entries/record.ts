@@ -1,0 +1,43 @@
+// The recorder's content script. It listens from its first moment, and stops once told that its tab is not recorded.
+
+import { shadowRoot } from "../browser/shadow.ts";
+import type { Touch } from "../generated/types.ts";
+import { openBridge } from "../page/hooks/bridge.ts";
+import type { FromRecorder, Mode, RecorderCalls, ToRecorder } from "../page/record/envelope.ts";
+import { listen } from "../page/record/listen.ts";
+import { PICKER, picker } from "../page/record/pick.ts";
+import { Witness } from "../page/record/witness.ts";
+import { Registry } from "../page/registry.ts";
+import { isElement } from "../page/tree.ts";
+
+// It may come both by registration and by injection, and again for a later recording.
+const world = globalThis as { surefootRecorder?: AbortController };
+world.surefootRecorder?.abort();
+world.surefootRecorder = new AbortController();
+record(world.surefootRecorder);
+
+function record(life: AbortController): void {
+  const isOurs = (node: Node): boolean => isElement(node) && node.localName === PICKER;
+  const page = { window, document, registry: new Registry(0), bridge: openBridge(window), shadowRoot, isOurs };
+  const witness = new Witness(page, life.signal);
+  const report = (touch: Touch): void => void tell({ kind: "recorder_saw", touch });
+  const pick = picker(witness, report, life.signal);
+  listen(witness, report, life.signal);
+
+  const calls: RecorderCalls = {
+    mode: (mode) => (mode === "off" ? life.abort() : pick(mode === "pick")),
+    glimpse: () => witness.glimpse(),
+    surveys: (scopes) => scopes.map((scope) => witness.survey(scope)),
+  };
+  const answer = (message: ToRecorder, _sender: unknown, respond: (result: unknown) => void): undefined => {
+    if (message.kind === "recorder_call") respond(calls[message.name](message.argument as never));
+  };
+  chrome.runtime.onMessage.addListener(answer);
+  life.signal.addEventListener("abort", () => chrome.runtime.onMessage.removeListener(answer));
+
+  async function tell(message: FromRecorder): Promise<void> {
+    const mode: Mode = (await chrome.runtime.sendMessage(message).catch(() => undefined)) ?? "off";
+    if (mode === "off" || message.kind === "recorder_started") calls.mode(mode);
+  }
+  void tell({ kind: "recorder_started" });
+}

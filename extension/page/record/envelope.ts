@@ -1,0 +1,20 @@
+// What passes between the worker and the recorder in a frame. The recorder reports facts, and gives no command.
+
+import type { Glimpse, Scope, Survey, Touch } from "../../generated/types.ts";
+
+export type Mode = "record" | "pick" | "off";
+
+/** The answer to either is the mode. */
+export type FromRecorder = { kind: "recorder_started" } | { kind: "recorder_saw"; touch: Touch };
+
+export interface RecorderCalls {
+  mode(mode: Mode): void;
+  glimpse(): Glimpse;
+  surveys(scopes: Scope[]): Survey[];
+}
+
+export interface ToRecorder {
+  kind: "recorder_call";
+  name: keyof RecorderCalls;
+  argument: unknown;
+}

@@ -1,0 +1,101 @@
+// Reports what a person does in one frame. Only the browser's own events count: a page cannot put steps into a flow.
+
+import type { Motion, Scope, Touch } from "../../generated/types.ts";
+import { focusedElement, isTag } from "../tree.ts";
+import type { Witness } from "./witness.ts";
+
+/** In CSS pixels: a pointer that went further between down and up did not click. */
+const SLIP = 10;
+const MODIFIERS = new Set(["Control", "Shift", "Alt", "Meta", "AltGraph"]);
+const COMMAND_KEY = /^(Enter|Escape|Tab| |Arrow\w+)$/;
+
+type Facts = Pick<Touch, "sighting" | "before">;
+
+export function listen(witness: Witness, report: (touch: Touch) => void, signal: AbortSignal): void {
+  const { page } = witness;
+  /** Counts presses of a button or a key, so that the input which one causes can be told from a later one. */
+  let press = 0;
+  let down: { x: number; y: number; facts: Facts } | undefined;
+  let clicked: Facts | undefined;
+  let typingIn: Element | undefined;
+  /** A "show password" button changes the field's type. */
+  const passwords = new WeakSet<Element>();
+
+  const on = <Name extends keyof WindowEventMap>(name: Name, handle: (event: WindowEventMap[Name]) => void): void =>
+    page.window.addEventListener(name, (event) => event.isTrusted && handle(event), { capture: true, signal });
+  const facts = (scope: Scope): Facts => ({ sighting: witness.sight(scope), before: witness.glimpse() });
+  const tell = (motion: Motion, about: Facts = { sighting: null, before: null }): void =>
+    report({ motion, cause: `${page.registry.document}:${press}`, ...about });
+  const begin = (): void => {
+    press++;
+    for (const field of page.document.querySelectorAll("input[type=password]")) passwords.add(field);
+  };
+
+  on("pointerdown", ({ clientX: x, clientY: y, button }) => {
+    begin();
+    typingIn = undefined;
+    down = { x, y, facts: facts({ kind: "point", at: { x, y } }) };
+    if (button === 2) tell({ kind: "right_click" }, down.facts);
+    if (button !== 0) down = undefined;
+  });
+  // Not `click`, which never comes from a widget that acts as the button goes down.
+  on("pointerup", (event) => {
+    if (!down) return;
+    const slipped = Math.hypot(event.clientX - down.x, event.clientY - down.y) > SLIP;
+    tell(slipped ? { kind: "drag" } : { kind: "click", at: { x: down.x, y: down.y } }, down.facts);
+    [clicked, down] = [down.facts, undefined];
+  });
+  on("dragstart", () => down && tell({ kind: "drag" }, down.facts));
+  on("dblclick", () => clicked && tell({ kind: "double_click" }, clicked));
+  on("focusout", () => {
+    typingIn = undefined;
+  });
+
+  on("keydown", ({ key, ctrlKey: control, shiftKey: shift, altKey: alt, metaKey: meta, isComposing }) => {
+    begin();
+    const isChord = (control && !alt) || meta;
+    if (isComposing || MODIFIERS.has(key) || !(isChord || COMMAND_KEY.test(key)) || (key === " " && typingIn)) return;
+    typingIn = undefined;
+    tell({ kind: "key", chord: { key, control, shift, alt, meta } }, facts({ kind: "focused" }));
+  });
+
+  // Every kind of field fires `input`, which unlike `change` also leaves a shadow root.
+  on("input", (event) => {
+    const outer = event.composedPath()[0] as Element;
+    const field = (page.shadowRoot(outer) && focusedElement(page)) || outer;
+    const motion = inputOf(field, passwords.has(field));
+    if (motion.kind === "type" && field === typingIn) return tell(motion);
+    typingIn = field;
+    // A slider that is dragged changes before the button comes up, and a select's list swallows the release.
+    down = undefined;
+    tell(motion, facts({ kind: "element", id: page.registry.id(field) }));
+  });
+
+  // The worker hears of every reload and traversal, and must not take the page's own for the user's.
+  const { navigation } = page.window as { navigation?: EventTarget };
+  const onNavigate = (event: Event): void => {
+    const { navigationType, userInitiated } = event as Event & { navigationType: string; userInitiated: boolean };
+    const ownDoing = event.isTrusted && !userInitiated && ["reload", "traverse"].includes(navigationType);
+    if (ownDoing && page.window === page.window.top) tell({ kind: "page_moves" });
+  };
+  navigation?.addEventListener("navigate", onNavigate, { signal });
+
+  page.bridge.on<{ accept?: unknown; text?: unknown } | null>(
+    "record:dialog",
+    (said) => {
+      const answer = { accept: said?.accept === true, text: typeof said?.text === "string" ? said.text : null };
+      // The page can speak on the bridge too, so this counts only after something that the user did.
+      if (press > 0) tell({ kind: "dialog", answer });
+    },
+    signal,
+  );
+}
+
+function inputOf(field: Element, wasPassword: boolean): Motion {
+  if (isTag(field, "select")) return { kind: "choose", option: field.selectedOptions[0]?.label ?? "" };
+  if (isTag(field, "textarea")) return { kind: "type", text: field.value, password: false };
+  if (!isTag(field, "input")) return { kind: "type", text: (field as HTMLElement).innerText.trim(), password: false };
+  if (field.type === "file") return { kind: "upload", name: field.files?.[0]?.name ?? "" };
+  if (field.type === "checkbox" || field.type === "radio") return { kind: "tick", on: field.checked };
+  return { kind: "type", text: field.value, password: wasPassword || field.type === "password" };
+}

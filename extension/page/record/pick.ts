@@ -1,0 +1,59 @@
+// Picking something to expect. What is under the pointer is outlined, and the click on it is kept from the page.
+
+import type { Touch } from "../../generated/types.ts";
+import { elementAt } from "../tree.ts";
+import type { Witness } from "./witness.ts";
+
+export const PICKER = "surefoot-picker";
+
+const OF_A_CLICK = ["mousedown", "pointerup", "mouseup", "click", "dblclick", "auxclick", "contextmenu"] as const;
+
+/** It must listen before the recorder does, which then never hears of these clicks. The result switches it. */
+export function picker(witness: Witness, report: (touch: Touch) => void, signal: AbortSignal): (on: boolean) => void {
+  const { page } = witness;
+  const box = page.document.createElement(PICKER);
+  const options = { capture: true, signal };
+  let picking = false;
+  /** Picking ends as the button goes down, but the rest of that click is still to come. */
+  let swallowing = false;
+
+  const turn = (on: boolean): void => {
+    picking = on;
+    box.remove();
+  };
+  const swallow = (event: Event): void => {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  const outline = (event: PointerEvent): void => {
+    const rect = picking && elementAt(page, event.clientX, event.clientY)?.getBoundingClientRect();
+    if (!rect) return;
+    box.style.cssText = `all: initial; position: fixed; z-index: 2147483647; left: ${rect.x}px; top: ${rect.y}px;
+      width: ${rect.width}px; height: ${rect.height}px; outline: 2px solid #0f766e; background: #0f766e22;
+      pointer-events: none`;
+    if (!box.isConnected) page.document.documentElement.append(box);
+  };
+  const pick = (event: PointerEvent): void => {
+    if (!event.isTrusted) return;
+    swallowing = picking;
+    if (!picking) return;
+    swallow(event);
+    turn(false);
+    const sighting = witness.sight({ kind: "point", at: { x: event.clientX, y: event.clientY } });
+    report({ motion: { kind: "pick" }, cause: "", sighting, before: witness.glimpse() });
+  };
+  const onKey = (event: KeyboardEvent): void => {
+    swallowing = false;
+    if (!picking || !event.isTrusted || event.key !== "Escape") return;
+    swallow(event);
+    report({ motion: { kind: "pick" }, cause: "", sighting: null, before: null });
+  };
+
+  page.window.addEventListener("pointermove", outline, options);
+  page.window.addEventListener("pointerout", (event) => event.relatedTarget ?? box.remove(), options);
+  page.window.addEventListener("pointerdown", pick, options);
+  page.window.addEventListener("keydown", onKey, options);
+  for (const name of OF_A_CLICK) page.window.addEventListener(name, (event) => swallowing && swallow(event), options);
+  signal.addEventListener("abort", () => turn(false));
+  return turn;
+}

@@ -1,0 +1,57 @@
+// What one frame looks like as the user touches it. It is taken before the page's own handlers run, because the
+// element, its rivals or the whole document may be gone a moment later.
+
+import type { Glimpse, Scope, Sighting, Survey } from "../../generated/types.ts";
+import type { Page } from "../page.ts";
+import { type SeeCalls, seeing } from "../see/calls.ts";
+import { FRAME_MARK } from "../see/findings.ts";
+import { visibleText } from "../see/text.ts";
+
+/** How many pieces of an element's surroundings are tried for telling it from its twins. */
+const NEIGHBOURS = 4;
+const MOST_TEXT = 100_000;
+
+export class Witness {
+  readonly #see: SeeCalls;
+
+  constructor(
+    readonly page: Page,
+    signal: AbortSignal,
+  ) {
+    this.#see = seeing(page, signal);
+  }
+
+  survey(scope: Scope): Survey {
+    const { items, ...rest } = this.#see.survey(scope, null);
+    return { ...rest, elements: items.flatMap((item) => ("element" in item ? [item.element] : [])), unreadFrames: [] };
+  }
+
+  glimpse(): Glimpse {
+    const { document, registry } = this.page;
+    const text = this.#see.readText().text.replaceAll(FRAME_MARK, "");
+    const texts = (selector: string): string[] =>
+      [...document.querySelectorAll(selector)].slice(0, 20).map((element) => visibleText(this.page, element, 200));
+    return {
+      document: registry.document,
+      url: document.URL,
+      title: document.title,
+      text: { text: text.slice(0, MOST_TEXT), truncated: text.length > MOST_TEXT, unreadFrames: [] },
+      headings: texts("h1, h2, h3"),
+      messages: texts("[role=status], [role=alert], [aria-live], output"),
+    };
+  }
+
+  /** The element that the scope finds, and all that a description of it could be taken to mean. */
+  sight(scope: Scope): Sighting | null {
+    const [element] = this.survey(scope).elements;
+    if (!element) return null;
+    const like = element.name ? { role: null, name: element.name } : { role: element.role, name: null };
+    const look = (near: string | null) => {
+      const scope: Scope = { kind: "wanted", ...like, near };
+      return { scope, here: this.survey(scope), elsewhere: [] };
+    };
+    const alike = look(null);
+    const neighbours = alike.here.elements.length > 1 || !element.name ? element.surroundings.slice(0, NEIGHBOURS) : [];
+    return { element, rivals: [alike, ...neighbours.map(look)] };
+  }
+}

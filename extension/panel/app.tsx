@@ -1,0 +1,72 @@
+import { useLayoutEffect } from "preact/hooks";
+import type { Screen } from "../generated/types.ts";
+import { Button } from "./controls.tsx";
+import { FlowsScreen } from "./flows.tsx";
+import { HistoryScreen } from "./history.tsx";
+import { send, type View } from "./link.ts";
+import { RunScreen } from "./run.tsx";
+import { SettingsScreen } from "./settings.tsx";
+
+const SCREENS = {
+  run: ["Run", RunScreen],
+  flows: ["Flows", FlowsScreen],
+  history: ["History", HistoryScreen],
+  settings: ["Settings", SettingsScreen],
+} as const;
+
+export function App({ view }: { view: View }) {
+  const { screen, notice } = view.shell;
+  const [title, Current] = SCREENS[screen];
+  useLayoutEffect(keepFocus);
+  return (
+    <>
+      <header class="top">
+        <img src="icons/icon.svg" alt="" width="22" height="22" />
+        <h1>Surefoot</h1>
+        <nav aria-label="Screens">
+          {(Object.keys(SCREENS) as Screen[]).map((each) => (
+            <button
+              key={each}
+              type="button"
+              aria-current={each === screen ? "page" : undefined}
+              onClick={() => send({ kind: "show", screen: each })}
+            >
+              {SCREENS[each][0]}
+            </button>
+          ))}
+        </nav>
+        {document.documentElement.classList.contains("popup") && (
+          <Button look="quiet" icon="side" label="Open beside the page" does={openBeside} />
+        )}
+      </header>
+      <main aria-label={title}>
+        <div role="alert">
+          {notice && (
+            <div class={`notice ${notice.tone}`}>
+              <p>{notice.text}</p>
+              <Button look="quiet" icon="cross" label="Dismiss" does={{ kind: "dismiss_notice" }} />
+            </div>
+          )}
+        </div>
+        <Current view={view} />
+      </main>
+    </>
+  );
+}
+
+/** When the focused control goes, the keyboard moves to the screen's main one rather than back to the top. */
+function keepFocus(): void {
+  if (document.activeElement !== document.body) return;
+  document.querySelector<HTMLElement>("[data-home]")?.focus({ preventScroll: true });
+}
+
+// Known beforehand, because both browsers open a side panel only straight from a click.
+const ownWindow: { id?: number } = {};
+void chrome.windows.getCurrent().then(({ id }) => Object.assign(ownWindow, { id }));
+
+function openBeside(): void {
+  const firefox = (chrome as { sidebarAction?: { open(): Promise<void> } }).sidebarAction;
+  const opening =
+    firefox?.open() ?? chrome.sidePanel.open({ windowId: ownWindow.id ?? chrome.windows.WINDOW_ID_CURRENT });
+  void opening.then(() => window.close());
+}

@@ -1,0 +1,151 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { PanelCommand, Remark, UserFile } from "../generated/types.ts";
+import { readFile, send } from "./link.ts";
+
+/** `MAX_FILE_BYTES` in src/panel/composer.rs, which does the refusing. */
+const MAX_FILE_BYTES = 10_000_000;
+
+const ICONS = {
+  play: "M5 3.2v9.6l7.6-4.8z",
+  pause: "M5.5 3.5v9M10.5 3.5v9",
+  stop: "M4 4h8v8H4z",
+  check: "M3.5 8.5l3 3 6-7",
+  cross: "M4 4l8 8M12 4l-8 8",
+  dash: "M4 8h8",
+  alert: "M8 3.5v5.5M8 12.3v.2",
+  back: "M10 3L5 8l5 5",
+  plus: "M8 3v10M3 8h10",
+  clip: "M13 7.5l-5 5a3.2 3.2 0 01-4.5-4.5l5.3-5.3a2.1 2.1 0 013 3L6.6 10.9a1 1 0 01-1.5-1.5L9.8 4.8",
+  down: "M8 2.5v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
+  up: "M8 10.5v-8M4.5 6L8 2.5 11.5 6M3 13.5h10",
+  side: "M2 3h12v10H2zM10 3v10",
+  target: "M8 3.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM8 1.5v4M8 10.5v4M1.5 8h4M10.5 8h4",
+  record: "M8 4a4 4 0 100 8 4 4 0 000-8z",
+  bin: "M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9",
+};
+
+export type IconName = keyof typeof ICONS;
+
+export function Icon({ name }: { name: IconName }) {
+  return (
+    <svg class={`icon ${name}`} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={ICONS[name]} />
+    </svg>
+  );
+}
+
+interface ButtonProps {
+  does: PanelCommand | (() => void);
+  look?: "primary" | "quiet" | "danger";
+  icon?: IconName;
+  /** The full name, where the button shows only an icon or a part of it. */
+  label?: string;
+  disabled?: boolean;
+  pressed?: boolean;
+  children?: ComponentChildren;
+}
+
+export function Button({ does, look, icon, label, disabled, pressed, children }: ButtonProps) {
+  return (
+    <button
+      type="button"
+      class={`button ${look ?? ""} ${children ? "" : "bare"}`}
+      aria-label={label}
+      aria-pressed={pressed}
+      title={label}
+      disabled={disabled}
+      onClick={() => (typeof does === "function" ? does() : send(does))}
+    >
+      {icon && <Icon name={icon} />}
+      {children}
+    </button>
+  );
+}
+
+/** For what cannot be undone: it asks in its own place. */
+export function ConfirmButton({ question, ...button }: ButtonProps & { question: string }) {
+  const [asking, setAsking] = useState(false);
+  const place = useRef<HTMLSpanElement>(null);
+  const asked = useRef(false);
+  useLayoutEffect(() => {
+    if (asked.current) place.current?.querySelector("button")?.focus();
+    asked.current = true;
+  }, [asking]);
+  return (
+    <span class="row" ref={place}>
+      {asking && <Button does={() => setAsking(false)}>Keep</Button>}
+      {asking ? (
+        <Button look="danger" does={button.does}>
+          {question}
+        </Button>
+      ) : (
+        <Button {...button} does={() => setAsking(true)} />
+      )}
+    </span>
+  );
+}
+
+export function FileButton({
+  take,
+  accept,
+  ...button
+}: Omit<ButtonProps, "does"> & { take: (file: UserFile) => PanelCommand; accept?: string }) {
+  const input = useRef<HTMLInputElement>(null);
+  const read = async (field: HTMLInputElement): Promise<void> => {
+    for (const file of [...(field.files ?? [])]) send(take(await readFile(file, MAX_FILE_BYTES)));
+    field.value = "";
+  };
+  return (
+    <>
+      <Button {...button} does={() => input.current?.click()} />
+      <input ref={input} type="file" accept={accept} multiple hidden onChange={(event) => read(event.currentTarget)} />
+    </>
+  );
+}
+
+/** A field that keeps what is being typed, and hands it over on Enter or when it is left. */
+export function useCommitted(value: string, commit: (text: string) => void) {
+  const [typed, setTyped] = useState(value);
+  useLayoutEffect(() => setTyped(value), [value]);
+  type Change = { currentTarget: { value: string } };
+  return {
+    value: typed,
+    spellcheck: false,
+    onInput: (event: Change) => setTyped(event.currentTarget.value),
+    onChange: (event: Change) => commit(event.currentTarget.value),
+  };
+}
+
+export function Said({ remark }: { remark: Remark }) {
+  return <p class={`said ${remark.tone}`}>{remark.text}</p>;
+}
+
+const MARKS: Record<string, [tone: string, icon: IconName | undefined, word: string]> = {
+  running: ["spin", undefined, "Running"],
+  passed: ["good", "check", "Passed"],
+  failed: ["bad", "cross", "Failed"],
+  skipped: ["plain", "dash", "Skipped"],
+  stopped: ["plain", "stop", "Stopped"],
+  interrupted: ["warn", "alert", "Interrupted"],
+  could_not_run: ["warn", "alert", "Could not run"],
+};
+
+/** The round sign of how a step or a run stands. */
+export function Mark({ status }: { status: string }) {
+  const [tone, icon, word] = MARKS[status] ?? [];
+  return (
+    <span class={`mark ${tone}`} role="img" aria-label={word} title={word}>
+      {icon && <Icon name={icon} />}
+    </span>
+  );
+}
+
+export function Empty({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <div class="empty">
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,124 @@
+import { useRef, useState } from "preact/hooks";
+import type { EditorView, FlowPart, Problem } from "../generated/types.ts";
+import { Button, ConfirmButton, Said, useCommitted } from "./controls.tsx";
+import { send, type, type View } from "./link.ts";
+
+/** What is typed for a flow's variables lasts as long as this panel, and is stored nowhere. */
+const typedVars = new Map<number, Record<string, string>>();
+
+export function Editor({ editor, view }: { editor: EditorView; view: View }) {
+  const { id, problems, step, sighting, needs } = editor;
+  const area = useRef<HTMLTextAreaElement>(null);
+  const [vars, setVars] = useState(typedVars.get(id) ?? {});
+  typedVars.set(id, vars);
+  const file = useCommitted(editor.file, (file) => send({ kind: "rename_flow", file }));
+  const lines = view.flow_text.split("\n");
+  const faulty = new Set(problems.filter(({ place }) => place.file === editor.file).map(({ place }) => place.line));
+  const stuck = view.shell.busy || problems.length > 0;
+
+  const run = (part: FlowPart) => ({ kind: "run_flow", id, part, vars }) as const;
+  const caret = (): void => {
+    const field = area.current;
+    if (field) send({ kind: "caret", line: field.value.slice(0, field.selectionStart).split("\n").length });
+  };
+  const goTo = ({ place }: Problem): void => {
+    const at = lines.slice(0, place.line - 1).reduce((sum, line) => sum + line.length + 1, place.column - 1);
+    area.current?.setSelectionRange(at, at);
+    area.current?.focus();
+  };
+
+  return (
+    <>
+      <div class="bar">
+        <Button look="quiet" icon="back" label="All flows" does={{ kind: "close_flow" }} />
+        <input type="text" class="grow title" aria-label="File name" {...file} />
+        <Button look="quiet" icon="down" label="Export" does={{ kind: "export_flow" }} />
+        <ConfirmButton look="quiet" icon="bin" label="Delete" question="Delete it" does={{ kind: "delete_flow" }} />
+      </div>
+      <div class="scroll source">
+        {/* The same text lies unseen beneath the field: it gives the field its height, and each line its number. */}
+        <div aria-hidden="true">
+          {lines.map((line, index) => (
+            <div class={faulty.has(index + 1) ? "line faulty" : "line"}>
+              <span>{line || " "}</span>
+            </div>
+          ))}
+        </div>
+        <textarea
+          data-home
+          ref={area}
+          aria-label="Flow"
+          aria-invalid={problems.length > 0}
+          aria-describedby="problems"
+          spellcheck={false}
+          value={view.flow_text}
+          onInput={(event) => {
+            type("flow_text", event.currentTarget.value);
+            caret();
+          }}
+          onKeyUp={caret}
+          onClick={caret}
+          onFocus={caret}
+        />
+      </div>
+      <div class="foot composer workbench">
+        <div id="problems" role="status">
+          {problems.map((problem) => (
+            <button type="button" class="said bad problem" onClick={() => goTo(problem)}>
+              <strong>
+                {problem.place.file === editor.file ? "Line" : problem.place.file} {problem.place.line}
+              </strong>{" "}
+              {problem.message}
+            </button>
+          ))}
+          {sighting && <Said remark={sighting} />}
+        </div>
+        {needs.length > 0 && (
+          <div class="pairs">
+            {needs.map(({ name, secret }) => {
+              const field = {
+                value: vars[name] ?? "",
+                autocomplete: "off",
+                onInput: (event: { currentTarget: HTMLInputElement }) =>
+                  setVars({ ...vars, [name]: event.currentTarget.value }),
+              };
+              return (
+                <label key={name} class="field" for={`var-${name}`}>
+                  {name}
+                  {secret ? (
+                    <input id={`var-${name}`} type="password" {...field} />
+                  ) : (
+                    <input id={`var-${name}`} type="text" {...field} />
+                  )}
+                </label>
+              );
+            })}
+          </div>
+        )}
+        {problems.length === 0 && (
+          <p class="muted one-line">
+            {step ? `Step ${step.number}: ${step.sentence}` : "Put the caret on a step to try it."}
+          </p>
+        )}
+        <div class="row">
+          <Button look="primary" icon="play" disabled={stuck} does={run("all")}>
+            Run all
+          </Button>
+          <Button disabled={stuck || !step} does={run("step")}>
+            This step
+          </Button>
+          <Button disabled={stuck || !step} does={run("from_here")}>
+            From here
+          </Button>
+          <span class="grow" />
+          <Button
+            icon="target"
+            label="Show the target on the page"
+            disabled={stuck || !step?.hasTarget}
+            does={{ kind: "show_target" }}
+          />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import { ConfirmButton, Empty, Mark } from "./controls.tsx";
+import { send, type View } from "./link.ts";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+
+export function HistoryScreen({ view: { history } }: { view: View }) {
+  if (history.length === 0) {
+    return (
+      <Empty title="No runs yet">
+        <p class="muted">Finished runs are kept here, in this browser only, with their steps and screenshots.</p>
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <div class="bar">
+        <h2 class="grow">Past runs</h2>
+        <ConfirmButton icon="bin" question="Delete every run" does={{ kind: "clear_history" }}>
+          Clear history
+        </ConfirmButton>
+      </div>
+      <ul class="scroll list">
+        {history.map(({ id, title, status, started, totals }) => (
+          <li key={id}>
+            <button type="button" class="entry" onClick={() => send({ kind: "open_run", id })}>
+              <Mark status={status} />
+              <span class="grow">
+                <span class="clamp">{title}</span>
+                <span class="muted">
+                  {WHEN.format(started)} · {totals}
+                </span>
+              </span>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+// The panel's end in the worker. It connects open panels to the view model, which starts when it is first needed.
+
+import { PanelModel } from "#core";
+import { host, onPanic } from "../browser/core.ts";
+import { onPort } from "../browser/ports.ts";
+import { ignore } from "../browser/waiting.ts";
+import type { Badge, CssRect, PanelCommand, PanelUpdate, Tone } from "../generated/types.ts";
+import { outline } from "./outline.ts";
+import { Recorder } from "./recorder.ts";
+
+/** What src/web/panel.rs asks of the worker. */
+interface PanelPort {
+  readonly hasTrustedInput: boolean;
+  send(viewer: number, update: PanelUpdate): void;
+  badge(badge: Badge): void;
+  outline(tab: number, rect: CssRect): void;
+  startRecording(tab: number): Promise<void>;
+  pick(on: boolean): Promise<void>;
+  stopRecording(): Promise<void>;
+}
+
+const BADGE_COLOURS: Record<Tone, string> = { plain: "#0f766e", good: "#146c36", warn: "#9a6100", bad: "#b3261e" };
+
+const viewers = new Map<number, chrome.runtime.Port>();
+let lastViewer = 0;
+let model: Promise<PanelModel> | undefined;
+let recorder: Recorder | undefined;
+
+const panelPort: PanelPort = {
+  hasTrustedInput: "debugger" in chrome,
+  send,
+  badge,
+  outline,
+  startRecording(tab) {
+    recorder = new Recorder(tab, (touch, from) => tell((model) => model.witness(touch, from)));
+    return recorder.start();
+  },
+  pick: async (on) => recorder?.turn(on ? "pick" : "record"),
+  async stopRecording() {
+    await recorder?.stop();
+    recorder = undefined;
+  },
+};
+
+export function startPanel(): void {
+  onPort("panel", (port) => {
+    const viewer = ++lastViewer;
+    viewers.set(viewer, port);
+    port.onMessage.addListener((command: PanelCommand) => tell((model) => model.obey(viewer, command)));
+    port.onDisconnect.addListener(() => {
+      viewers.delete(viewer);
+      tell((model) => model.closed(viewer));
+    });
+  });
+  onPanic(restart);
+  // A badge that still tells of work was left by a worker that died. The view model finds out how far that got.
+  void chrome.action.getBadgeText({}).then((text) => /[\w?]/.test(text) && tell(ignore));
+}
+
+/** Calls are taken up in the order in which they are made. */
+function tell(call: (model: PanelModel) => void): void {
+  model ??= host().then((core) => PanelModel.load(core, panelPort));
+  void model.then(call);
+}
+
+/** Open panels connect again by themselves, and the new view model tells them of the panic. */
+function restart(message: string): void {
+  if (!model) return;
+  model = undefined;
+  void panelPort.stopRecording();
+  for (const port of viewers.values()) port.disconnect();
+  viewers.clear();
+  tell((model) => model.complain(message));
+}
+
+function send(viewer: number, update: PanelUpdate): void {
+  try {
+    viewers.get(viewer)?.postMessage(update);
+  } catch {
+    // The popup has just closed.
+  }
+}
+
+function badge({ text, title, tone }: Badge): void {
+  void chrome.action.setBadgeText({ text });
+  void chrome.action.setTitle({ title });
+  void chrome.action.setBadgeBackgroundColor({ color: BADGE_COLOURS[tone] });
+  void chrome.action.setBadgeTextColor({ color: "#ffffff" });
+}

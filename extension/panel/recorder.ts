@@ -1,0 +1,144 @@
+// The worker's side of a recording: it keeps the recorder in every frame of the tab and of the tabs that this opens,
+// and passes on in order what they saw. src/panel/recording/ makes steps of it.
+
+import { ignore, listen, within } from "../browser/waiting.ts";
+import type { Motion, Touch, Whereabouts } from "../generated/types.ts";
+import { reportDialogs } from "../page/record/dialogs.ts";
+import type { FromRecorder, Mode, RecorderCalls, ToRecorder } from "../page/record/envelope.ts";
+
+const SCRIPT = { id: "record", js: ["record.js"] };
+const SILENCE = 3000;
+const MOST_FRAMES = 30;
+const BY_ADDRESS = ["typed", "auto_bookmark", "generated", "keyword"];
+
+type Sender = chrome.runtime.MessageSender;
+type Committed = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
+
+export class Recorder {
+  #mode: Mode = "record";
+  #queue: Promise<unknown> = Promise.resolve();
+  #last: { tab: number; frame: number };
+  readonly #life = new AbortController();
+  readonly #tabs = new Set<number>();
+
+  constructor(
+    tab: number,
+    readonly pass: (touch: Touch, from: Whereabouts) => void,
+  ) {
+    this.#tabs.add(tab);
+    this.#last = { tab, frame: 0 };
+  }
+
+  async start(): Promise<void> {
+    const { signal } = this.#life;
+    listen(signal, chrome.runtime.onMessage, this.#hear);
+    listen(signal, chrome.webNavigation.onCommitted, this.#arrive);
+    listen(signal, chrome.webNavigation.onHistoryStateUpdated, this.#moveWithin);
+    listen(signal, chrome.webNavigation.onReferenceFragmentUpdated, this.#moveWithin);
+    listen(signal, chrome.webNavigation.onCreatedNavigationTarget, this.#follow);
+    const everywhere = { matches: ["<all_urls>"], allFrames: true, matchOriginAsFallback: true };
+    await chrome.scripting.registerContentScripts([
+      { ...SCRIPT, ...everywhere, runAt: "document_start", persistAcrossSessions: false },
+    ]);
+    // A blank tab refuses it, and gets it with its first page.
+    const target = { tabId: this.#last.tab, allFrames: true };
+    await within(
+      SILENCE,
+      chrome.scripting.executeScript({ target, files: SCRIPT.js, injectImmediately: true }).catch(ignore),
+    );
+  }
+
+  /** Ends when every frame has been told. */
+  async turn(mode: Mode): Promise<void> {
+    this.#mode = mode;
+    const tell = async (tab: number) =>
+      Promise.all((await framesOf(tab)).map((frame) => call(tab, frame, "mode", mode)));
+    await Promise.all([...this.#tabs].map(tell));
+  }
+
+  /** Passes on what is still on its way, and a last look at the frame that was touched last. */
+  async stop(): Promise<void> {
+    await this.turn("record");
+    const { tab, frame } = this.#last;
+    const [before = null, info] = await Promise.all([call(tab, frame, "glimpse"), chrome.tabs.get(tab).catch(ignore)]);
+    if (info) this.#enqueue({ motion: { kind: "end" }, cause: "", sighting: null, before }, info, frame);
+    await this.turn("off");
+    this.#life.abort();
+    await Promise.all([this.#queue, chrome.scripting.unregisterContentScripts({ ids: [SCRIPT.id] }).catch(ignore)]);
+  }
+
+  readonly #follow = ({ sourceTabId, tabId }: { sourceTabId: number; tabId: number }): void => {
+    if (this.#tabs.has(sourceTabId)) this.#tabs.add(tabId);
+  };
+
+  readonly #hear = (
+    message: FromRecorder | null,
+    { tab, frameId = 0 }: Sender,
+    respond: (mode: Mode) => void,
+  ): undefined => {
+    if (message?.kind !== "recorder_started" && message?.kind !== "recorder_saw") return;
+    if (tab?.id === undefined || !this.#tabs.has(tab.id)) return void respond("off");
+    respond(this.#mode);
+    if (message.kind === "recorder_saw") {
+      this.#last = { tab: tab.id, frame: frameId };
+      this.#enqueue(message.touch, tab, frameId);
+    } else {
+      const target = { tabId: tab.id, frameIds: [frameId] };
+      chrome.scripting
+        .executeScript({ target, func: reportDialogs, world: "MAIN", injectImmediately: true })
+        .catch(ignore);
+    }
+  };
+
+  readonly #arrive = ({ tabId, frameId, url, transitionType, transitionQualifiers }: Committed): void => {
+    if (frameId !== 0 || !this.#tabs.has(tabId)) return;
+    const how: string[] = [transitionType, ...transitionQualifiers];
+    const byAddress = how.some((word) => BY_ADDRESS.includes(word)) && !how.includes("client_redirect");
+    const way = how.includes("forward_back")
+      ? "history"
+      : how.includes("reload")
+        ? "reload"
+        : byAddress
+          ? "address"
+          : "page";
+    const motion: Motion = { kind: "arrive", way };
+    this.#enqueue({ motion, cause: "", sighting: null, before: null }, { id: tabId, url }, 0);
+  };
+
+  /** Within a document, a browser repeats the transition by which that document came. */
+  readonly #moveWithin = (details: Committed): void => this.#arrive({ ...details, transitionType: "link" });
+
+  #enqueue(touch: Touch, { id: tab = -1, url = "", title = "" }: Partial<chrome.tabs.Tab>, frame: number): void {
+    const completed = addRivalsElsewhere(touch, tab, frame);
+    this.#queue = Promise.all([this.#queue, completed]).then(() => this.pass(touch, { tab, frame, url, title }));
+  }
+}
+
+/** A description must be unique in the whole page, and a frame sees only itself. */
+async function addRivalsElsewhere({ sighting }: Touch, tab: number, own: number): Promise<void> {
+  if (!sighting) return;
+  const scopes = sighting.rivals.map(({ scope }) => scope);
+  const others = (await framesOf(tab)).filter((frame) => frame !== own);
+  const answers = await Promise.all(others.map((frame) => call(tab, frame, "surveys", scopes)));
+  sighting.rivals.forEach((rivals, index) => {
+    rivals.elsewhere = answers.flatMap((surveys) => surveys?.[index] ?? []);
+  });
+}
+
+async function framesOf(tabId: number): Promise<number[]> {
+  const frames = (await chrome.webNavigation.getAllFrames({ tabId }).catch(ignore)) ?? [];
+  return frames
+    .map(({ frameId }) => frameId)
+    .sort((a, b) => a - b)
+    .slice(0, MOST_FRAMES);
+}
+
+function call<Name extends keyof RecorderCalls>(
+  tab: number,
+  frameId: number,
+  name: Name,
+  ...[argument]: Parameters<RecorderCalls[Name]>
+): Promise<ReturnType<RecorderCalls[Name]> | undefined> {
+  const message: ToRecorder = { kind: "recorder_call", name, argument };
+  return within(SILENCE, chrome.tabs.sendMessage(tab, message, { frameId }).catch(ignore));
+}

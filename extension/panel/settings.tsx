@@ -1,0 +1,234 @@
+import type { ComponentChildren } from "preact";
+import { useId } from "preact/hooks";
+import type {
+  Dial,
+  ModelView,
+  PanelCommand,
+  Provider,
+  SettingChange,
+  SettingsView,
+  Switch,
+} from "../generated/types.ts";
+import { Button, Said, useCommitted } from "./controls.tsx";
+import { send, type View } from "./link.ts";
+
+const DIALS: Record<Dial, string> = {
+  timeout: "Seconds for a step",
+  steps: "Steps for an objective",
+  minutes: "Minutes for an objective",
+  tokens: "Tokens for an objective",
+  polls: "Screenshots while loading",
+  pollInterval: "Milliseconds between them",
+};
+
+function set(change: SettingChange): void {
+  send({ kind: "set", change });
+}
+
+export function SettingsScreen({ view: { settings } }: { view: View }) {
+  const toggle = (name: Switch, title: string, about: string) =>
+    settings[name] !== null && <Toggle name={name} on={settings[name]} title={title} about={about} />;
+  return (
+    <div class="scroll settings">
+      <Group title="Model">
+        <label class="field">
+          Provider
+          <select
+            value={settings.model?.provider ?? ""}
+            onChange={(event) => set({ kind: "provider", provider: (event.currentTarget.value as Provider) || null })}
+          >
+            <option value="">None: plain steps only</option>
+            {settings.providers.map(([provider, title]) => (
+              <option key={provider} value={provider}>
+                {title}
+              </option>
+            ))}
+          </select>
+        </label>
+        {settings.model && <Model key={settings.model.provider} model={settings.model} />}
+      </Group>
+      <Group title="Running">
+        {toggle("pictures", "Screenshots of each step", "Before and after, for the timeline and the report.")}
+        {toggle("trusted", "Trusted input", "The browser's own clicks and keys, for pages that ignore a script's.")}
+        {toggle("heal", "Heal flows", "The model finds a target that was renamed, and you get the diff.")}
+        {toggle("visionOnly", "Vision only", "The model alone says when a canvas or a remote desktop is ready.")}
+      </Group>
+      <Group title="Limits">
+        <div class="pairs">
+          {settings.numbers.map(([name, value]) => (
+            <NumberField key={name} name={name} value={value} />
+          ))}
+        </div>
+      </Group>
+      <Secrets secrets={settings.secrets} />
+      <Sites settings={settings} />
+    </div>
+  );
+}
+
+function Group({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <section class="group">
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+function Model({ model }: { model: ModelView }) {
+  const endpoint = useCommitted(model.endpoint, (text) => set({ kind: "endpoint", text }));
+  const name = useCommitted(model.model, (text) => set({ kind: "model", text }));
+  const saveKey = ({ currentTarget: field }: { currentTarget: HTMLInputElement }): void => {
+    if (field.value.trim()) set({ kind: "key", text: field.value });
+    field.value = "";
+  };
+  const unsaved = model.needsKey ? "Paste your key" : "None needed";
+  return (
+    <>
+      <label class="field">
+        Model
+        <input type="text" placeholder={model.defaultModel} {...name} />
+      </label>
+      <label class="field">
+        Endpoint
+        <input type="url" placeholder={model.defaultEndpoint} {...endpoint} />
+      </label>
+      <div class="row end">
+        <label class="field grow">
+          API key
+          <input
+            type="password"
+            autocomplete="off"
+            placeholder={model.hasKey ? "Saved for this endpoint" : unsaved}
+            onChange={saveKey}
+          />
+        </label>
+        {model.hasKey && <Button icon="bin" label="Remove the key" does={() => set({ kind: "key", text: "" })} />}
+      </div>
+      <p class="muted">
+        Screenshots and page text go to this endpoint. The key goes nowhere else, and is never synced.
+      </p>
+      <Button does={{ kind: "test_model" }}>{model.testing ? "Testing…" : "Test connection"}</Button>
+      <div role="status">{model.finding && <Said remark={model.finding} />}</div>
+    </>
+  );
+}
+
+function Toggle({ name, on, title, about }: { name: Switch; on: boolean; title: string; about: string }) {
+  const id = useId();
+  return (
+    <div class="toggle">
+      <div class="grow">
+        <label for={id}>{title}</label>
+        <p id={`${id}-about`} class="muted">
+          {about}
+        </p>
+      </div>
+      <input
+        id={id}
+        type="checkbox"
+        aria-describedby={`${id}-about`}
+        checked={on}
+        onChange={(event) => set({ kind: "switch", name, on: event.currentTarget.checked })}
+      />
+    </div>
+  );
+}
+
+function NumberField({ name, value }: { name: Dial; value: number }) {
+  const field = useCommitted(String(value), (text) => set({ kind: "number", name, text }));
+  return (
+    <label class="field">
+      {DIALS[name]}
+      <input type="text" inputMode="numeric" {...field} />
+    </label>
+  );
+}
+
+function Secrets({ secrets }: Pick<SettingsView, "secrets">) {
+  const add = (event: Event & { currentTarget: HTMLFormElement }): void => {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    const [name = "", host = "", value = ""] = ["secret", "host", "value"].map((field) => String(form.get(field)));
+    set({ kind: "add_secret", secret: { name, host, value } });
+    event.currentTarget.reset();
+  };
+  return (
+    <Group title="Secrets">
+      <p class="muted">
+        Write <code>{"{{NAME}}"}</code> in a step or an objective. The value is typed on its own site only, and no
+        model, report or flow gets it.
+      </p>
+      <Removable
+        label="Secrets"
+        rows={secrets.map(([name, host]) => [
+          name,
+          host,
+          `Remove ${name}`,
+          { kind: "set", change: { kind: "remove_secret", name } },
+        ])}
+      />
+      <form class="pairs" onSubmit={add}>
+        <label class="field">
+          Name
+          <input type="text" name="secret" placeholder="PASSWORD" spellcheck={false} required />
+        </label>
+        <label class="field">
+          Site
+          <input type="text" name="host" placeholder="example.com" spellcheck={false} required />
+        </label>
+        <label class="field">
+          Value
+          <input type="password" name="value" autocomplete="off" required />
+        </label>
+        <button type="submit" class="button">
+          Add secret
+        </button>
+      </form>
+    </Group>
+  );
+}
+
+function Sites({ settings: { allow, remembered } }: { settings: SettingsView }) {
+  const hosts = useCommitted(allow.join("\n"), (text) => set({ kind: "allow", text }));
+  return (
+    <>
+      <Group title="Sites">
+        <label class="field">
+          Allowed sites, one a line
+          <textarea rows={2} placeholder="example.com" {...hosts} />
+        </label>
+        <p class="muted">Runs keep to these and their subdomains. With none, the model asks before each new site.</p>
+      </Group>
+      <Group title="Remembered answers">
+        {remembered.length === 0 && <p class="muted">None yet. What you allow for good is listed here.</p>}
+        <Removable
+          label="Remembered answers"
+          rows={remembered.map(({ approval, what }) => [
+            approval.site,
+            what,
+            `Forget ${approval.site}: ${what}`,
+            { kind: "forget", approval },
+          ])}
+        />
+      </Group>
+    </>
+  );
+}
+
+type Row = [title: string, about: string, removal: string, command: PanelCommand];
+
+function Removable({ label, rows }: { label: string; rows: Row[] }) {
+  if (rows.length === 0) return null;
+  return (
+    <ul class="card rows" aria-label={label}>
+      {rows.map(([title, about, removal, command]) => (
+        <li key={removal} class="row">
+          <strong>{title}</strong>
+          <span class="muted grow">{about}</span>
+          <Button look="quiet" icon="cross" label={removal} does={command} />
+        </li>
+      ))}
+    </ul>
+  );
+}

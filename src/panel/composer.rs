@@ -1,0 +1,177 @@
+//! The one box: how its text is understood, the files that go with it, and the page that it would run on.
+
+use serde::{Deserialize, Serialize};
+
+use super::timeline::Origin;
+use super::{ComposerView, FrontTab, Intent, Panel, Refusal, Remark, Screen, State, Tone, count, sentence};
+use crate::flow::{self, Flow, Problem, Setting};
+use crate::language::{Action, Expectation, parse_action, parse_expectation};
+use crate::page::UserFile;
+use crate::run::Job;
+
+pub(super) const DESK: &str = "desk";
+pub(super) const FILES: &str = "attachments";
+
+/// For all attached files together.
+const MAX_FILE_BYTES: usize = 10_000_000;
+const MAX_DRAFT_BYTES: usize = 100_000;
+const PROBLEMS_SHOWN: usize = 3;
+const STORES: [&str; 3] = ["chromewebstore.google.com", "addons.mozilla.org", "microsoftedge.microsoft.com"];
+const NO_MODEL: &str = "this needs a model. Choose one in Settings, or write plain steps such as: click \"Sign in\"";
+
+/// Where the user left off, so that the popup opens as it closed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Desk {
+    pub welcomed: bool,
+    pub screen: Screen,
+    pub draft: String,
+    pub run: Option<u32>,
+    pub flow: Option<u32>,
+}
+
+#[derive(PartialEq, PartialOrd)]
+pub(super) enum Reach {
+    Open,
+    /// A new tab, which can be sent somewhere.
+    Blank,
+    Closed,
+}
+
+fn reach(tab: &FrontTab) -> Reach {
+    let url = tab.url.as_str();
+    let (scheme, rest) = url.split_once(':').unwrap_or_default();
+    let place = rest.trim_start_matches('/').split(['/', '?', '#']).next().unwrap_or_default();
+    match (scheme, place) {
+        ("http" | "https", host) if STORES.contains(&host) => Reach::Closed,
+        ("http" | "https" | "file" | "blob", _) => Reach::Open,
+        ("", _) | (_, "blank" | "newtab" | "new-tab-page" | "home" | "startpage") => Reach::Blank,
+        _ => Reach::Closed,
+    }
+}
+
+fn out_of_reach(tab: &FrontTab) -> Option<&'static str> {
+    match reach(tab) {
+        Reach::Open => None,
+        Reach::Blank => Some("This tab is empty. Begin by going somewhere: go to \"example.com\""),
+        Reach::Closed => Some("The browser keeps extensions out of this page. Switch to a web page, or begin with go to."),
+    }
+}
+
+/// The least inviting page that the job can start on.
+pub(super) fn can_start_on(job: &Job) -> Reach {
+    let first = |flow: &Flow| parse_action(flow.steps.first()?.action.as_deref()?).ok();
+    match job {
+        Job::Flow { flow } if flow.url.is_some() || matches!(first(flow), Some(Action::GoTo(_))) => Reach::Closed,
+        Job::Objective { .. } => Reach::Blank,
+        _ => Reach::Open,
+    }
+}
+
+impl State {
+    /// The tab in front of this viewer, if its page is no further out of reach than this.
+    pub(super) fn front_tab(&mut self, viewer: u32, at_worst: Reach) -> Result<FrontTab, String> {
+        let tab = self.viewer(viewer).tab.clone().ok_or("no tab is in front of this panel")?;
+        out_of_reach(&tab).filter(|_| reach(&tab) > at_worst).map_or(Ok(tab), |reason| Err(reason.into()))
+    }
+
+    pub(super) fn flow_setting(&self) -> Setting {
+        let given = self.settings.secrets.iter().map(|secret| secret.name.clone()).collect();
+        Setting { has_model: self.settings.has_model(), given }
+    }
+
+    fn draft_job(&self, intent: Intent) -> Result<Job, Vec<String>> {
+        let text = self.desk.draft.trim().to_owned();
+        if text.is_empty() || text.len() > MAX_DRAFT_BYTES {
+            return Err(vec![format!("write between 1 and {} in the box", count(MAX_DRAFT_BYTES as u64, "character"))]);
+        }
+        let with_model = |job| if self.settings.has_model() { Ok(job) } else { Err(vec![NO_MODEL.to_owned()]) };
+        let by_line = |problem: &Problem| format!("line {}: {}", problem.place.line, problem.message);
+        match intent {
+            Intent::Ask => with_model(Job::Ask { question: text }),
+            Intent::Check => match parse_expectation(&text).map_err(|error| vec![error.to_string()])? {
+                Expectation::Visual(_) => with_model(Job::Check { expectation: text }),
+                _ => Ok(Job::Check { expectation: text }),
+            },
+            Intent::Do => match flow::from_lines(&self.desk.draft, &self.flow_setting()) {
+                Some(Ok(flow)) => Ok(Job::Flow { flow }),
+                Some(Err(problems)) => Err(problems.iter().take(PROBLEMS_SHOWN).map(by_line).collect()),
+                None => with_model(Job::Objective { text, url: None, earlier: self.earlier() }),
+            },
+        }
+    }
+
+    /// What the model is told of the runs that the next one follows up.
+    fn earlier(&self) -> Vec<String> {
+        self.shown.as_ref().map(|shown| shown.story()).unwrap_or_default()
+    }
+
+    pub(super) fn composer_view(&self, tab: Option<&FrontTab>) -> ComposerView {
+        let follows = self.shown.is_some();
+        let plain = |text: &str| vec![Remark::new(Tone::Plain, text)];
+        let reading = match self.is_busy() || self.desk.draft.trim().is_empty() {
+            true => vec![],
+            false => match self.draft_job(Intent::Do) {
+                Ok(Job::Flow { flow }) => plain(&count(flow.steps.len() as u64, "step")),
+                Ok(_) if follows => plain("A follow-up for the model"),
+                Ok(_) => plain("An objective for the model"),
+                Err(_) if !self.settings.has_model() && self.draft_job(Intent::Check).is_ok() => plain("Something to check"),
+                Err(problems) => problems.iter().map(|text| Remark::new(Tone::Warn, sentence(text))).collect(),
+            },
+        };
+        let placeholder = match (self.settings.has_model(), follows) {
+            (false, _) => "Plain steps, one a line: click \"Sign in\"",
+            (true, false) => "An objective, plain steps, a question or a check",
+            (true, true) => "Follow up, or give more steps",
+        };
+        ComposerView {
+            placeholder: placeholder.into(),
+            reading,
+            out_of_reach: tab.and_then(out_of_reach).map(String::from),
+            files: self.files.iter().map(|file| file.name.clone()).collect(),
+        }
+    }
+}
+
+impl Panel {
+    pub(super) fn start_draft(&self, state: &mut State, viewer: u32, intent: Intent) -> Refusal {
+        let job = state.draft_job(intent).map_err(|problems| problems.join("\n"))?;
+        let origin = Origin { earlier: state.earlier(), flow: None, draft: Some(state.desk.draft.clone()) };
+        let mut options = state.settings.options();
+        options.keep = intent == Intent::Do;
+        self.start(state, viewer, job, options, origin)
+    }
+
+    pub(super) fn attach(&self, state: &mut State, file: UserFile) -> Refusal {
+        let others = state.files.iter().filter(|other| other.name != file.name);
+        if others.chain([&file]).map(|file| file.base64.len() / 4 * 3).sum::<usize>() > MAX_FILE_BYTES {
+            let most = MAX_FILE_BYTES / 1_000_000;
+            return Err(format!("{:?} was not attached: the files may come to {most} MB in all", file.name));
+        }
+        state.files.retain(|other| other.name != file.name);
+        state.files.push(file);
+        self.keep(FILES, &state.files);
+        Ok(())
+    }
+
+    pub(super) fn detach(&self, state: &mut State, name: &str) {
+        state.files.retain(|file| file.name != name);
+        self.keep(FILES, &state.files);
+    }
+}
+
+/// The attached files, also under the paths by which a flow names them. A browser knows only a file's last name.
+pub(super) fn files_for(job: &Job, attached: &[UserFile]) -> Result<Vec<UserFile>, String> {
+    let Job::Flow { flow } = job else { return Ok(attached.to_vec()) };
+    let mut files = attached.to_vec();
+    for flow::Upload { path, .. } in flow.uploads() {
+        if path.contains("{{") || files.iter().any(|file| file.path == path) {
+            continue;
+        }
+        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+        let file = attached.iter().find(|file| file.name == name);
+        let file = file.ok_or(format!("a step uploads {name:?}. Attach that file with the paper clip on the Run screen"))?;
+        files.push(UserFile { path, ..file.clone() });
+    }
+    Ok(files)
+}

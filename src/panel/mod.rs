@@ -1,0 +1,249 @@
+//! The panel's view model: commands in, parts of the view out. It lives in the worker, so a run outlasts the popup.
+//!
+//! A command changes the state at once and in order. Whatever takes time is spawned, and comes back through `change`.
+
+mod command;
+mod composer;
+mod editor;
+mod history;
+mod library;
+mod recording;
+mod remembered;
+mod render;
+mod running;
+mod settings;
+mod shelf;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+mod timeline;
+mod view;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use async_trait::async_trait;
+pub use command::*;
+use futures::future::LocalBoxFuture;
+pub use recording::{Touch, Whereabouts};
+pub use view::*;
+
+use crate::Millis;
+use crate::page::{CssRect, UserFile};
+use crate::ports::{Ports, Store, TabSettings};
+use crate::remote::Awake;
+use crate::run::{Control, Ending, Entry, Job, Options};
+use crate::vision::ModelSettings;
+
+/// What the view model asks of the worker.
+#[async_trait(?Send)]
+pub trait Browser {
+    /// As `Runner::run`.
+    async fn run(
+        &self,
+        job: Job,
+        options: Options,
+        tab: TabSettings,
+        control: Control,
+        listener: Rc<dyn Fn(Entry)>,
+    ) -> Result<Ending, String>;
+    /// As `Runner::interrupted`.
+    async fn interrupted(&self) -> Option<Vec<Entry>>;
+    async fn test_model(&self, model: &ModelSettings) -> Result<String, String>;
+    /// Takes hold of a tab for a look. The caller releases it.
+    async fn hold(&self, tab: u32) -> Result<Ports, String>;
+    /// Outlines a place on the page for a moment.
+    fn outline(&self, tab: u32, rect: CssRect);
+    /// From then on, what the user does in the tab comes to [`Panel::witness`].
+    async fn start_recording(&self, tab: u32) -> Result<(), String>;
+    async fn pick(&self, on: bool);
+    /// Ends when the last touch has been passed on.
+    async fn stop_recording(&self);
+    fn has_trusted_input(&self) -> bool;
+    fn store(&self) -> Rc<dyn Store>;
+    fn now(&self) -> Millis;
+    fn stay_awake(&self) -> Awake;
+    fn spawn(&self, task: LocalBoxFuture<'static, ()>);
+    fn send(&self, viewer: u32, update: &PanelUpdate);
+    fn badge(&self, badge: &Badge);
+}
+
+#[derive(Clone)]
+pub struct Panel {
+    browser: Rc<dyn Browser>,
+    shelf: Rc<shelf::Shelf>,
+    state: Rc<RefCell<State>>,
+}
+
+#[derive(Default)]
+struct State {
+    viewers: Vec<render::Viewer>,
+    badge: Option<Badge>,
+    /// Held while a panel is open.
+    awake: Option<Awake>,
+    notice: Option<Remark>,
+    desk: composer::Desk,
+    files: Vec<UserFile>,
+    settings: settings::Settings,
+    test: settings::Test,
+    remembered: Vec<RememberedView>,
+    /// The run on the Run screen: the one under way, or a finished one.
+    shown: Option<timeline::Timeline>,
+    /// Set while a run is under way.
+    control: Option<Control>,
+    /// A run has ended, and nobody has looked since.
+    unseen: bool,
+    history: history::History,
+    library: library::Library,
+    recording: Option<recording::Recording>,
+}
+
+/// Why a command was not carried out, in words for the user.
+type Refusal = Result<(), String>;
+
+impl Panel {
+    /// Takes up what earlier workers left in the store.
+    pub async fn load(browser: Rc<dyn Browser>) -> Panel {
+        let panel = Panel { shelf: Rc::new(shelf::Shelf::new(browser.store())), browser, state: Rc::default() };
+        let (settings, desk) = (panel.read(settings::KEY).await, panel.read(composer::DESK).await);
+        let (files, history) = (panel.read(composer::FILES).await, panel.read(history::INDEX).await);
+        let library = panel.read_library().await;
+        panel.change(|state| {
+            (state.settings, state.desk, state.files) = (settings, desk, files);
+            (state.history, state.library) = (history, library);
+            Ok(())
+        });
+        panel.restore_run().await;
+        panel.list_remembered(None);
+        panel
+    }
+
+    /// `viewer` tells the open panels apart: a popup, and a side panel in each window.
+    pub fn obey(&self, viewer: u32, command: PanelCommand) {
+        self.change(|state| {
+            state.unseen = false;
+            let desk = state.desk.clone();
+            let outcome = self.dispatch(state, viewer, command);
+            if state.desk != desk {
+                self.keep(composer::DESK, &state.desk);
+            }
+            outcome
+        });
+    }
+
+    pub fn closed(&self, viewer: u32) {
+        self.change(|state| {
+            state.viewers.retain(|each| each.id != viewer);
+            state.awake.take_if(|_| state.viewers.is_empty());
+            Ok(())
+        });
+    }
+
+    /// Shows a fault from outside the view model.
+    pub fn complain(&self, text: String) {
+        self.change(|_| Err(text));
+    }
+
+    fn dispatch(&self, state: &mut State, viewer: u32, command: PanelCommand) -> Refusal {
+        use PanelCommand::*;
+        if matches!(command, Show { .. } | Start { .. } | Set { .. } | RunFlow { .. } | EditFlow { .. } | Record) {
+            state.notice = None;
+        }
+        match command {
+            Look { tab } => {
+                state.viewer(viewer).tab = tab;
+                state.awake.get_or_insert_with(|| self.browser.stay_awake());
+            }
+            Show { screen } => {
+                state.desk.screen = screen;
+                self.list_remembered(None);
+            }
+            DismissNotice => state.notice = None,
+            DismissWelcome => state.desk.welcomed = true,
+
+            Draft { text } => {
+                state.viewer(viewer).knows(PanelUpdate::Draft { view: text.clone() });
+                state.desk.draft = text;
+            }
+            Attach { file } => self.attach(state, file)?,
+            Detach { name } => self.detach(state, &name),
+            Start { intent } => self.start_draft(state, viewer, intent)?,
+            Pause => state.control.iter().for_each(Control::pause),
+            Resume => state.control.iter().for_each(Control::resume),
+            Stop => state.control.iter().for_each(Control::stop),
+            Answer { asked, answer } => state.answer(asked, answer),
+            NewTask => state.put_away()?,
+            Picture { run, step, moment } => self.send_picture(state, viewer, run, step, moment),
+            Report => self.send_report(state, viewer),
+            SaveFlow => self.save_run(state)?,
+            ApplyHealing => self.apply_healing(state)?,
+
+            Forget { approval } => self.list_remembered(Some(approval)),
+            Set { change } => self.set(state, change)?,
+            TestModel => self.test_model(state)?,
+
+            NewFlow => self.new_flow(state, viewer)?,
+            ImportFlow { file } => self.import_flow(state, &file)?,
+            EditFlow { id } => state.edit(Some(id)),
+            CloseFlow => state.edit(None),
+            WriteFlow { text } => {
+                state.viewer(viewer).knows(PanelUpdate::FlowText { view: text.clone() });
+                self.write_flow(state, text)?;
+            }
+            RenameFlow { file } => self.rename_flow(state, &file)?,
+            Caret { line } => state.library.move_caret(line),
+            ShowTarget => self.show_target(state, viewer)?,
+            RunFlow { id, part, vars } => self.run_flow(state, viewer, id, part, vars)?,
+            ExportFlow => self.export_flow(state, viewer),
+            DeleteFlow => self.delete_flow(state),
+
+            Record => self.record(state, viewer)?,
+            Pick { on } => self.pick(on),
+            Unrecord { index } => self.unrecord(state, index),
+            FinishRecording => self.end_recording(state, true),
+            DiscardRecording => self.end_recording(state, false),
+
+            OpenRun { id } => self.open_run(state, id)?,
+            ClearHistory => self.clear_history(state),
+        }
+        Ok(())
+    }
+
+    /// The one way in which the state changes: every open panel is then brought up to date.
+    fn change(&self, edit: impl FnOnce(&mut State) -> Refusal) {
+        let state = &mut *self.state.borrow_mut();
+        if let Err(reason) = edit(state) {
+            state.notice = Some(Remark::new(Tone::Bad, sentence(&reason)));
+        }
+        self.publish(state);
+    }
+
+    fn spawn<Task: Future<Output = ()> + 'static>(&self, task: impl FnOnce(Panel) -> Task) {
+        self.browser.spawn(Box::pin(task(self.clone())));
+    }
+}
+
+impl State {
+    fn is_busy(&self) -> bool {
+        self.control.is_some() || self.recording.is_some()
+    }
+
+    fn must_be_idle(&self) -> Refusal {
+        if self.is_busy() { Err("a run or a recording is under way; let it end first".into()) } else { Ok(()) }
+    }
+}
+
+/// The core's messages are clauses, made to follow a colon. The panel shows them on their own.
+fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    let stop = if clause.ends_with(['.', '!', '?']) || clause.contains('\n') { "" } else { "." };
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(stop.chars()).collect()
+}
+
+/// `1 step`, `12,000 tokens`.
+fn count(number: u64, thing: &str) -> String {
+    let mut digits = number.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    format!("{digits} {thing}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,113 @@
+//! Recording a person's use of a page as a flow.
+
+mod script;
+mod touch;
+
+pub use touch::*;
+
+use super::composer::{DESK, Reach};
+use super::library::file_stem;
+use super::{Panel, RecordedView, RecordingView, Refusal, Remark, Screen, State, Tone};
+use crate::flow;
+use crate::remote::Awake;
+use script::Script;
+
+pub(super) struct Recording {
+    script: Script,
+    title: String,
+    picking: bool,
+    phase: Phase,
+    _awake: Awake,
+}
+
+#[derive(PartialEq)]
+enum Phase {
+    /// Not shown as under way until the page is listening.
+    Starting,
+    Listening,
+    Ending,
+}
+
+impl Recording {
+    pub fn view(&self) -> Option<RecordingView> {
+        let flow = self.script.flow("");
+        (self.phase != Phase::Starting).then(|| RecordingView {
+            url: flow.url.unwrap_or_default(),
+            picking: self.picking,
+            steps: flow.steps.into_iter().map(|step| RecordedView { action: step.action, expect: step.expect }).collect(),
+            warnings: self.script.warnings.clone(),
+        })
+    }
+}
+
+impl Panel {
+    pub(super) fn record(&self, state: &mut State, viewer: u32) -> Refusal {
+        state.must_be_idle()?;
+        state.library.must_have_room()?;
+        let tab = state.front_tab(viewer, Reach::Blank)?;
+        let (script, _awake) = (Script::new(tab.id, &tab.url), self.browser.stay_awake());
+        state.recording = Some(Recording { script, title: tab.title, picking: false, phase: Phase::Starting, _awake });
+        (state.desk.screen, state.desk.flow) = (Screen::Flows, None);
+        self.spawn(async move |panel| {
+            let started = panel.browser.start_recording(tab.id).await;
+            panel.change(|state| {
+                state.recording.take_if(|_| started.is_err());
+                state.recording.iter_mut().for_each(|recording| recording.phase = Phase::Listening);
+                started.map_err(|reason| format!("recording could not start: {reason}"))
+            });
+        });
+        Ok(())
+    }
+
+    /// Takes what the recorder saw. Outside a recording it is ignored.
+    pub fn witness(&self, touch: Touch, from: Whereabouts) {
+        self.change(|state| {
+            let Some(recording) = &mut state.recording else { return Ok(()) };
+            if touch.motion == Motion::Pick {
+                self.pick(false);
+            }
+            recording.script.take(touch, from);
+            Ok(())
+        });
+    }
+
+    /// Shown only once the page knows, so that a click meant as a pick never reaches it.
+    pub(super) fn pick(&self, on: bool) {
+        self.spawn(async move |panel| {
+            panel.browser.pick(on).await;
+            panel.change(|state| {
+                state.recording.iter_mut().for_each(|recording| recording.picking = on);
+                Ok(())
+            });
+        });
+    }
+
+    pub(super) fn unrecord(&self, state: &mut State, index: u32) {
+        state.recording.iter_mut().for_each(|recording| recording.script.remove(index as usize));
+    }
+
+    pub(super) fn end_recording(&self, state: &mut State, keep: bool) {
+        let Some(recording) = state.recording.as_mut().filter(|recording| recording.phase == Phase::Listening) else { return };
+        recording.phase = Phase::Ending;
+        self.spawn(async move |panel| {
+            panel.browser.stop_recording().await;
+            panel.change(|state| match state.recording.take().filter(|_| keep) {
+                Some(recording) => panel.keep_recording(state, recording),
+                None => Ok(()),
+            });
+        });
+    }
+
+    fn keep_recording(&self, state: &mut State, Recording { script, title, .. }: Recording) -> Refusal {
+        let flow = script.flow(if title.is_empty() { "Recording" } else { &title });
+        if flow.steps.is_empty() {
+            return Err("nothing was recorded, so no flow was made".into());
+        }
+        self.add_flow(state, &format!("{}.yaml", file_stem(&flow.name)), flow::write(&flow))?;
+        self.keep(DESK, &state.desk);
+        if !script.warnings.is_empty() {
+            state.notice = Some(Remark::new(Tone::Warn, script.warnings.join("\n")));
+        }
+        Ok(())
+    }
+}

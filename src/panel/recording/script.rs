@@ -1,0 +1,309 @@
+//! Makes steps of what a person did. Each step's checks come from how the page differed at the next touch.
+
+use super::touch::{Glimpse, Motion, Sighting, Touch, Way, Whereabouts};
+use crate::flow::{Draft, Flow, MAX_STEPS, Scene};
+use crate::language::{Action, Expectation, Target};
+use crate::locate::Use;
+use crate::page::{Chord, CssPoint, Element, Evidence, Field, Notice, NoticeSource, Pulse};
+use crate::panel::library::file_stem;
+
+const PRESSABLE: [&str; 8] = ["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option"];
+const EDITING_KEYS: [&str; 8] = ["a", "c", "v", "x", "y", "z", "Backspace", "Delete"];
+
+#[derive(Default)]
+pub(in crate::panel) struct Script {
+    pub url: Option<String>,
+    pub warnings: Vec<String>,
+    steps: Vec<Step>,
+    /// The page as the last step found it, until that step's checks have been made.
+    open: Option<(Whereabouts, Glimpse)>,
+    /// Those that have been touched, the present one last.
+    tabs: Vec<u32>,
+    /// The addresses behind this one, to tell back from forward.
+    trail: Vec<String>,
+    page_moves: bool,
+    /// What was typed into password fields, by steps that have been removed too.
+    passwords: Draft,
+}
+
+#[derive(Default)]
+struct Step {
+    /// None for a check that was picked.
+    action: Option<Action>,
+    element: Option<Element>,
+    cause: String,
+    expect: Vec<Expectation>,
+    /// People click and press in passing. Such a step stays only if the page changes, or a key press relies on it.
+    idle: bool,
+}
+
+impl Script {
+    pub fn new(tab: u32, url: &str) -> Self {
+        let start = Some(url.to_owned()).filter(|url| url.starts_with("http"));
+        Script { url: start, tabs: vec![tab], trail: vec![url.into()], ..Script::default() }
+    }
+
+    pub fn take(&mut self, Touch { motion, cause, sighting, before }: Touch, from: Whereabouts) {
+        match (motion, before) {
+            (Motion::PageMoves, _) => self.page_moves = true,
+            (Motion::Arrive { way }, _) => self.arrive(way, from.url),
+            (Motion::Dialog { answer }, _) => self.push(Step::of(Action::AnswerDialog(answer))),
+            (Motion::Type { text, .. }, None) => self.go_on_typing(text),
+            (_, None) => {}
+            (motion, Some(glimpse)) => {
+                let Some(first) = self.supersede(&motion, &cause, sighting.as_ref()) else { return };
+                if first.is_none() {
+                    self.close(&from, &glimpse);
+                }
+                self.follow_tab(&from);
+                let step = self.step(motion, sighting, first.as_ref(), &from);
+                if let Some(step) = step.map(|step| Step { cause, ..step }).or(first) {
+                    // An action that took another's place keeps the earlier view of the page.
+                    let earlier = self.open.take();
+                    self.open = step.action.is_some().then(|| earlier.unwrap_or((from, glimpse)));
+                    self.push(step);
+                }
+            }
+        }
+    }
+
+    /// One press is one step: a click on a label gives way to the tick that it made. Gives the step that was taken
+    /// back, if any, and nothing at all for a key that only edits text.
+    fn supersede(&mut self, motion: &Motion, cause: &str, sighting: Option<&Sighting>) -> Option<Option<Step>> {
+        let element = sighting.map(|sighting| &sighting.element);
+        Some(match motion {
+            Motion::Key { chord } if element.is_some_and(|element| only_edits(chord, element)) => return None,
+            Motion::Type { .. } | Motion::Choose { .. } | Motion::Tick { .. } | Motion::Upload { .. } => {
+                self.steps.pop_if(|step| step.cause == cause && !step.feeds_another(motion, element))
+            }
+            Motion::DoubleClick => {
+                let id = element.map(|element| &element.id);
+                let is_half = |step: &mut Step| matches!(step.action, Some(Action::Click(_))) && step.id() == id;
+                let second = self.steps.pop_if(is_half)?;
+                Some(self.steps.pop_if(is_half).unwrap_or(second))
+            }
+            _ => None,
+        })
+    }
+
+    fn step(&mut self, motion: Motion, sighting: Option<Sighting>, first: Option<&Step>, from: &Whereabouts) -> Option<Step> {
+        let mut element = sighting.as_ref().map(|sighting| sighting.element.clone());
+        let is_plain = element.as_ref().is_none_or(|element| element.evidence == Evidence::PlainText);
+        let is_field = element.as_ref().is_some_and(|element| element.field.is_some());
+        let earlier = first.and_then(|step| step.action.as_ref()?.target().cloned());
+        let target = |wanted| sighting.as_ref().and_then(|sighting| sighting.target(wanted)).or(earlier.clone());
+        let click = |at: Option<CssPoint>| match element.as_ref().and_then(|element| Some((element.checked?, element))) {
+            Some((checked, element)) => Some(tick(!checked || element.role.contains("radio"), target(Use::Check)?)),
+            None => target(Use::Click).or(at.filter(|_| from.frame == 0).map(Target::Point)).map(Action::Click),
+        };
+        let (action, idle) = match motion {
+            Motion::End => return None,
+            Motion::Pick => return self.picked(sighting),
+            Motion::Drag if is_plain || is_field => return None,
+            Motion::Drag => return self.warn("A drag was not recorded. Add it by hand: drag \"this\" to \"that\"".into()),
+            // Its choice follows, and a replay must not open the browser's list or file chooser.
+            Motion::Click { .. } if element.as_ref().is_some_and(|at| at.field == Some(Field::Select)) => return None,
+            Motion::Click { at } => (click(Some(CssPoint { x: at.x.round(), y: at.y.round() })), is_plain || is_field),
+            Motion::DoubleClick => (earlier.clone().map(Action::DoubleClick), is_plain || is_field),
+            Motion::RightClick => (target(Use::Click).map(Action::RightClick), true),
+            Motion::Key { chord } if element.as_ref().is_some_and(|at| activates(&chord, at)) => (click(None), false),
+            Motion::Key { chord } => {
+                let idle = matches!(chord.key.as_str(), "Tab" | "Escape") || (is_plain && !chord.control && !chord.meta);
+                (Some(Action::Press(chord)), idle)
+            }
+            Motion::Type { text, password } => {
+                let into = target(Use::Type);
+                element.iter_mut().filter(|_| password).for_each(|field| field.field = Some(Field::Password));
+                (into.map(|into| Action::Type { text: kept_text(text, element.as_ref()), into }), false)
+            }
+            Motion::Choose { option } => (target(Use::Select).map(|within| Action::Select { option, within }), false),
+            Motion::Tick { on } => (target(Use::Check).map(|target| tick(on, target)), false),
+            Motion::Upload { name } => (target(Use::Upload).map(|to| Action::Upload { path: name, to }), false),
+            Motion::Dialog { .. } | Motion::PageMoves | Motion::Arrive { .. } => return None,
+        };
+        if action.is_none() && !idle {
+            let what = element.map_or("an element".into(), |element| element.label());
+            return self.warn(format!("A step on {what} was not recorded: nothing tells it from others. Add it by hand"));
+        }
+        Some(Step { action: Some(action?), element, idle, ..Step::default() })
+    }
+
+    fn picked(&mut self, sighting: Option<Sighting>) -> Option<Step> {
+        match sighting.and_then(|sighting| sighting.expectation()) {
+            Some(expectation) => Some(Step { expect: vec![expectation], ..Step::default() }),
+            None => self.warn("What was picked has no text or name to check. Pick something else".into()),
+        }
+    }
+
+    fn warn(&mut self, warning: String) -> Option<Step> {
+        if !self.warnings.contains(&warning) && self.warnings.len() < 20 {
+            self.warnings.push(warning);
+        }
+        None
+    }
+
+    fn push(&mut self, step: Step) {
+        if !matches!(step.action, Some(Action::Press(_) | Action::AnswerDialog(_))) {
+            while self.steps.pop_if(|step| step.idle).is_some() {}
+        }
+        // A field that is filled twice running is filled once.
+        if let Some(Action::Type { .. } | Action::Select { .. }) = &step.action {
+            let kind = step.action.as_ref().map(std::mem::discriminant);
+            let is_redone = |last: &mut Step| last.action.as_ref().map(std::mem::discriminant) == kind && last.id() == step.id();
+            self.steps.pop_if(is_redone);
+        }
+        match self.steps.len() < MAX_STEPS {
+            true => self.steps.push(step),
+            false => _ = self.warn(format!("A flow may have {MAX_STEPS} steps; the rest were not recorded")),
+        }
+    }
+
+    fn go_on_typing(&mut self, typed: String) {
+        // With no step open, the first keystroke in this field could not be recorded.
+        let last = self.steps.last_mut().filter(|_| self.open.is_some());
+        if let Some(Step { action: Some(Action::Type { text, .. }), element, .. }) = last {
+            *text = kept_text(typed, element.as_ref());
+        }
+    }
+
+    fn arrive(&mut self, way: Way, url: String) {
+        let is_back = way == Way::History && self.trail.iter().rev().nth(1) == Some(&url);
+        let action = match way {
+            Way::Reload | Way::History if std::mem::take(&mut self.page_moves) => None,
+            Way::Address if url.starts_with("http") => Some(Action::GoTo(url.clone())),
+            Way::Reload => Some(Action::Reload),
+            Way::History => Some(if is_back { Action::Back } else { Action::Forward }),
+            Way::Address | Way::Page => None,
+        };
+        if is_back {
+            self.trail.pop();
+        } else if self.trail.last() != Some(&url) {
+            self.trail.push(url);
+        }
+        if let Some(action) = action {
+            self.open = None;
+            self.push(Step::of(action));
+        }
+    }
+
+    /// A replay follows a tab that opens by itself, and must be told only of a return.
+    fn follow_tab(&mut self, from: &Whereabouts) {
+        if self.tabs.last() != Some(&from.tab) && self.tabs.contains(&from.tab) {
+            self.push(Step::of(Action::SwitchTab(from.title.clone())));
+        }
+        self.tabs.retain(|tab| *tab != from.tab);
+        self.tabs.push(from.tab);
+    }
+
+    /// Gives the last step its checks, now that the page is seen as that step left it.
+    fn close(&mut self, to: &Whereabouts, after: &Glimpse) {
+        let Some((from, before)) = self.open.take() else { return };
+        let Some(mut step) = self.steps.pop() else { return };
+        if let Some(action) = &step.action {
+            self.passwords.notice(action, step.element.as_ref());
+        }
+        let returned = from.tab != to.tab && self.tabs.contains(&to.tab);
+        // One frame's text says nothing of another's.
+        let comparable = from.frame == to.frame;
+        let (old, new) = (scene(&from, &before, after, comparable, false), scene(to, after, &before, comparable, true));
+        if let (Some(action), false) = (&step.action, returned) {
+            step.expect = self.draft().compile(action, &old, &new);
+        }
+        step.idle &= step.expect.is_empty();
+        self.steps.push(step);
+    }
+
+    fn draft(&self) -> Draft {
+        self.draft_of(&self.steps)
+    }
+
+    fn draft_of(&self, steps: &[Step]) -> Draft {
+        let mut draft = self.passwords.clone();
+        self.url.iter().for_each(|url| draft.start_at(url));
+        for step in steps {
+            match &step.action {
+                Some(action) => draft.act(action.clone(), step.element.as_ref(), step.expect.clone()),
+                None => step.expect.iter().cloned().for_each(|expectation| draft.expect(expectation)),
+            }
+        }
+        draft
+    }
+
+    /// The steps so far, without those that have yet to show that they matter.
+    pub fn flow(&self, name: &str) -> Flow {
+        let kept = self.steps.iter().rposition(|step| !step.idle).map_or(0, |last| last + 1);
+        self.draft_of(&self.steps[..kept]).flow(name)
+    }
+
+    /// Removes the flow's step, with the checks that were picked for it.
+    pub fn remove(&mut self, index: usize) {
+        let places: Vec<_> = (1..=self.steps.len()).map(|end| self.draft_of(&self.steps[..end]).flow("").steps.len()).collect();
+        if places.last() == Some(&(index + 1)) {
+            self.open = None;
+        }
+        let mut places = places.into_iter();
+        self.steps.retain(|_| places.next() != Some(index + 1));
+    }
+}
+
+impl Step {
+    fn of(action: Action) -> Self {
+        Step { action: Some(action), ..Step::default() }
+    }
+
+    fn id(&self) -> Option<&String> {
+        self.element.as_ref().map(|element| &element.id)
+    }
+
+    /// A toolbar's button that changes an editor is a step of its own.
+    fn feeds_another(&self, motion: &Motion, element: Option<&Element>) -> bool {
+        matches!(motion, Motion::Type { .. }) && self.id() != element.map(|element| &element.id)
+    }
+}
+
+fn tick(on: bool, target: Target) -> Action {
+    if on { Action::Check(target) } else { Action::Uncheck(target) }
+}
+
+/// Card details become variables here. Passwords do so in the draft, which must know them to find their echoes.
+fn kept_text(text: String, field: Option<&Element>) -> String {
+    match field.filter(|field| field.field == Some(Field::Card)) {
+        Some(field) => format!("{{{{CARD_{}}}}}", file_stem(&field.name).trim_start_matches("card-").replace('-', "_").to_uppercase()),
+        None => text,
+    }
+}
+
+fn only_edits(chord: &Chord, element: &Element) -> bool {
+    let moves_caret = matches!(chord.key.as_str(), " " | "ArrowLeft" | "ArrowRight");
+    element.field.is_some() && (moves_caret || EDITING_KEYS.contains(&chord.key.as_str()))
+}
+
+/// A key that works a control is kept as a click on it, which does not depend on where the focus has got to.
+fn activates(chord: &Chord, element: &Element) -> bool {
+    let by_key = match chord.key.as_str() {
+        "Enter" => element.checked.is_none(),
+        key => key == " " && element.role != "link",
+    };
+    by_key && !chord.control && !chord.meta && PRESSABLE.contains(&element.role.as_str())
+}
+
+fn scene(place: &Whereabouts, own: &Glimpse, other: &Glimpse, with_text: bool, is_later: bool) -> Scene {
+    let (url, title) = if place.frame == 0 { (&own.url, &own.title) } else { (&place.url, &place.title) };
+    let mut pulse = Pulse { url: url.clone(), title: title.clone(), document: own.document.clone(), ..Pulse::default() };
+    if !with_text {
+        return Scene::new(&pulse, Default::default());
+    }
+    let message = |text: &String| Notice { text: text.clone(), source: NoticeSource::Status, ..Notice::default() };
+    pulse.notices = own.messages.iter().map(message).collect();
+    if is_later {
+        (pulse.changes.came, pulse.changes.went) = (lines_beyond(own, other), lines_beyond(other, own));
+    }
+    let mut scene = Scene::new(&pulse, own.text.clone());
+    scene.headings.clone_from(&own.headings);
+    scene
+}
+
+fn lines_beyond(one: &Glimpse, other: &Glimpse) -> Vec<String> {
+    let theirs: std::collections::BTreeSet<_> = other.text.text.lines().collect();
+    one.text.text.lines().filter(|line| !theirs.contains(line)).take(200).map(String::from).collect()
+}

@@ -1,0 +1,112 @@
+//! What the panel keeps in the store. Each value carries a format version, and what cannot be read is never lost.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, VecDeque};
+use std::rc::Rc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::Panel;
+use crate::ports::Store;
+
+const VERSION: u64 = 1;
+
+pub(super) struct Shelf {
+    store: Rc<dyn Store>,
+    /// Writes go in order, one at a time. No value is a removal.
+    queue: RefCell<VecDeque<(String, Option<String>)>>,
+    writing: Cell<bool>,
+    /// Keys whose value is there but could not be taken up, and so must not be written over.
+    locked: RefCell<BTreeSet<String>>,
+}
+
+impl Shelf {
+    pub fn new(store: Rc<dyn Store>) -> Self {
+        Shelf { store, queue: RefCell::default(), writing: Cell::new(false), locked: RefCell::default() }
+    }
+
+    pub async fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, String> {
+        let Some(text) = self.text(key).await? else { return Ok(None) };
+        let mut stored: Value = serde_json::from_str(&text).unwrap_or_default();
+        if stored["version"].as_u64() > Some(VERSION) {
+            return Err(self.lock(key, "it is from a newer version of Surefoot; update the extension"));
+        }
+        match stored.get_mut("data").and_then(|data| serde_json::from_value(data.take()).ok()) {
+            Some(value) => Ok(Some(value)),
+            None => Err(self.set_aside(key, &text).await),
+        }
+    }
+
+    async fn text(&self, key: &str) -> Result<Option<String>, String> {
+        if let Some((_, text)) = self.queue.borrow().iter().rfind(|(queued, _)| queued == key) {
+            return Ok(text.clone());
+        }
+        self.store.get(key).await.map_err(|reason| self.lock(key, &reason))
+    }
+
+    async fn set_aside(&self, key: &str, text: &str) -> String {
+        if let Err(reason) = self.store.set(&format!("{key}.damaged"), text).await {
+            return self.lock(key, &reason);
+        }
+        let _ = self.store.remove(key).await;
+        format!("the stored {key} was damaged, so it was set aside as {key}.damaged and started afresh")
+    }
+
+    fn lock(&self, key: &str, reason: &str) -> String {
+        self.locked.borrow_mut().insert(key.to_owned());
+        format!("the stored {key} could not be read, so changes to it will not be kept: {reason}")
+    }
+}
+
+impl Panel {
+    /// The stored value, or the default. A failure is shown.
+    pub(super) async fn read<T: DeserializeOwned + Default>(&self, key: &str) -> T {
+        let stored = self.shelf.get(key).await;
+        stored.map_err(|reason| self.complain(reason)).ok().flatten().unwrap_or_default()
+    }
+
+    /// Stores the value soon, and gives its size. A failure is shown.
+    pub(super) fn keep(&self, key: &str, value: &impl Serialize) -> usize {
+        let text = json!({ "version": VERSION, "data": value }).to_string();
+        let size = text.len();
+        self.enqueue(key, Some(text));
+        size
+    }
+
+    pub(super) fn discard(&self, key: &str) {
+        self.enqueue(key, None);
+    }
+
+    fn enqueue(&self, key: &str, text: Option<String>) {
+        if text.is_some() && self.shelf.locked.borrow().contains(key) {
+            return;
+        }
+        let mut queue = self.shelf.queue.borrow_mut();
+        // Typing outruns the disk, so a write that has yet to start gives way to a newer one.
+        if queue.len() > 1 && queue.back().is_some_and(|(last, _)| last == key) {
+            queue.pop_back();
+        }
+        queue.push_back((key.to_owned(), text));
+        if !self.shelf.writing.replace(true) {
+            self.spawn(Panel::drain);
+        }
+    }
+
+    async fn drain(self) {
+        let shelf = &self.shelf;
+        let first = || shelf.queue.borrow().front().cloned();
+        while let Some((key, text)) = first() {
+            let written = match text {
+                Some(text) => shelf.store.set(&key, &text).await,
+                None => shelf.store.remove(&key).await,
+            };
+            shelf.queue.borrow_mut().pop_front();
+            if let Err(reason) = written {
+                self.complain(format!("{key} could not be stored: {reason}. Clearing the history frees space"));
+            }
+        }
+        shelf.writing.set(false);
+    }
+}

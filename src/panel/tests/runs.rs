@@ -1,0 +1,174 @@
+use super::*;
+use crate::page::Image;
+use crate::run::{Event, Moment, RunStatus, StepStatus};
+
+fn log(steps: usize, picture_bytes: usize, failing: usize) -> Vec<Entry> {
+    let image = Image { base64: "A".repeat(picture_bytes), ..Image::default() };
+    let step = |index| {
+        let status = if index == failing { StepStatus::Failed } else { StepStatus::Passed };
+        [
+            Event::StepStarted { sentence: "reload".into(), name: None, place: None },
+            Event::Picture { moment: Moment::After, image: image.clone() },
+            Event::StepEnded { status, explanation: String::new() },
+        ]
+    };
+    let end = Event::RunEnded { ending: Ending::new(RunStatus::Failed, "it ended") };
+    let events = [Event::RunStarted { title: "Long".into() }].into_iter().chain((0..steps).flat_map(step)).chain([end]);
+    events.map(|event| Entry { at: 5, event }).collect()
+}
+
+#[test]
+fn plain_steps_run_in_the_panels_own_tab_with_no_model() {
+    let popup = Popup::on(shop);
+    popup.run("click \"Save\"\nexpect text \"All saved\"");
+    assert_eq!(popup.view("run")["ending"]["status"], "passed");
+    assert_eq!(popup.last("steps")["steps"][0]["verdicts"][0]["ruling"], "pass");
+    assert_eq!(popup.worker.started.borrow()[0].2.tab, Some(7));
+    assert_eq!(popup.view("draft"), "");
+}
+
+#[test]
+fn an_objective_without_a_model_is_refused_and_kept_in_the_box() {
+    let popup = Popup::on(shop);
+    popup.run("buy a tent");
+    assert!(popup.notice().contains("Choose one in Settings"));
+    assert!(popup.worker.started.borrow().is_empty());
+    assert_eq!(popup.restarted().view("draft"), "buy a tent");
+}
+
+#[test]
+fn what_is_typed_is_not_sent_back_to_the_typist() {
+    let popup = Popup::on(shop);
+    popup.does(json!({ "kind": "draft", "text": "reload" }));
+    assert_eq!(popup.view("draft"), "");
+    assert_eq!(popup.view("composer")["reading"][0]["text"], "1 step");
+}
+
+#[test]
+fn a_follow_up_is_told_of_the_last_run_until_a_new_task_begins() {
+    let popup = Popup::on(shop).with_model(&[]);
+    let earlier = || match &popup.worker.started.borrow().last().unwrap().0 {
+        Job::Objective { earlier, .. } => earlier.join("\n"),
+        job => panic!("{job:?}"),
+    };
+    popup.run("click \"Save\"");
+    for (first, told) in [("dismiss_notice", true), ("new_task", false)] {
+        popup.press(first);
+        popup.worker.script.replace(Some(log(0, 0, 0)));
+        popup.run("now undo that");
+        assert_eq!(earlier().contains("click \"Save\" (Passed)"), told);
+    }
+}
+
+#[test]
+fn a_late_click_does_not_approve_the_next_action() {
+    let popup = Popup::on(shop);
+    popup.set(json!({ "kind": "switch", "name": "stepByStep", "on": true }));
+    popup.run("type \"Ada\" into \"Name\"\nclick \"Save\"");
+    assert_eq!(popup.deeds(), 0);
+    let yes = json!({ "kind": "answer", "asked": popup.view("run")["question"]["asked"], "answer": { "kind": "once" } });
+    popup.does(yes.clone());
+    popup.does(yes);
+    assert_eq!(popup.deeds(), 1);
+    assert!(popup.view("run")["question"]["text"].as_str().unwrap().contains("Save"));
+    assert_eq!(popup.worker.badges.borrow().last().unwrap(), "?");
+}
+
+#[test]
+fn pause_holds_the_next_action_and_a_second_run_is_refused_meanwhile() {
+    let popup = Popup::on(shop);
+    popup.does(json!({ "kind": "draft", "text": "click \"Save\"" }));
+    popup.give(json!({ "kind": "start", "intent": "do" }));
+    popup.press("pause");
+    popup.does(json!({ "kind": "start", "intent": "do" }));
+    assert_eq!((popup.deeds(), popup.view("run")["status"].clone()), (0, json!("Paused")));
+    popup.press("resume");
+    assert_eq!((popup.deeds(), popup.view("run")["status"].clone()), (1, json!("Done")));
+}
+
+#[test]
+fn the_badge_tells_the_ending_until_somebody_looks() {
+    let popup = Popup::on(shop);
+    popup.run("click \"Save\"");
+    popup.panel.closed(1);
+    popup.look_at("http://shop.test/");
+    assert_eq!(*popup.worker.badges.borrow(), ["", "1", "✓", ""]);
+}
+
+#[test]
+fn trusted_input_is_offered_after_a_click_with_no_effect() {
+    let popup = Popup::on(shop);
+    popup.run("click \"Save\"");
+    assert_eq!(popup.view("run")["offerTrusted"], false);
+    popup.run("click \"Dead\"");
+    assert_eq!(popup.view("run")["offerTrusted"], true);
+    popup.set(json!({ "kind": "switch", "name": "trusted", "on": true }));
+    assert_eq!(popup.view("run")["offerTrusted"], false);
+    popup.run("click \"Save\"");
+    assert_eq!(popup.worker.started.borrow()[2].2.input, crate::page::Input::Trusted);
+}
+
+#[test]
+fn a_page_out_of_reach_can_only_be_left() {
+    for url in ["chrome://settings/", "about:addons", "https://chromewebstore.google.com/x", "chrome://newtab/"] {
+        let popup = Popup::on(shop);
+        popup.look_at(url);
+        popup.run("click \"Save\"");
+        assert_eq!(popup.view("composer")["outOfReach"].as_str().unwrap().trim_end_matches('.'), popup.notice().trim_end_matches('.'));
+        popup.run("go to \"http://shop.test/\"");
+        assert_eq!(popup.worker.started.borrow().len(), 1, "{url}");
+    }
+}
+
+#[test]
+fn a_long_run_is_sent_a_step_at_a_time_and_keeps_only_so_many_pictures() {
+    let popup = Popup::on(shop);
+    popup.worker.script.replace(Some(log(500, 40_000, 3)));
+    popup.worker.sent.take();
+    popup.run("reload");
+    let sizes: Vec<_> = popup.worker.sent.take().iter().map(|update| update.to_string().len()).collect();
+    assert!(sizes.iter().all(|size| *size < 1000) && sizes.len() < 500 * 8, "{} updates", sizes.len());
+    let has_picture = |step| {
+        popup.does(json!({ "kind": "picture", "run": 1, "step": step, "moment": "after" }));
+        popup.last("picture")["step"] == step
+    };
+    assert_eq!([0, 3, 499].map(has_picture), [false, true, true]);
+}
+
+#[test]
+fn history_keeps_the_newest_runs_and_can_be_cleared() {
+    let popup = Popup::on(shop);
+    for _ in 0..52 {
+        popup.worker.script.replace(Some(log(1, 1, 0)));
+        popup.run("reload");
+    }
+    assert_eq!([2, 3].map(|id| popup.stored(&format!("history/{id}")).is_some()), [false, true]);
+    let popup = popup.restarted();
+    assert_eq!((popup.view("history").as_array().unwrap().len(), &popup.view("run")["id"]), (50, &json!(52)));
+    popup.does(json!({ "kind": "open_run", "id": 3 }));
+    assert_eq!(popup.last("steps")["run"], 3);
+    popup.press("clear_history");
+    assert!(!popup.worker.world.stored.borrow().keys().any(|key| key.starts_with("history/")));
+    assert_eq!((popup.view("run"), popup.restarted().view("history")), (json!(null), json!([])));
+}
+
+#[test]
+fn a_run_that_died_with_the_worker_is_shown_and_filed() {
+    let popup = Popup::of(Worker { interrupted: Some(log(2, 1, 9)), ..Worker::default() });
+    assert!(popup.worker.badges.borrow().contains(&"!".into()));
+    assert_eq!(popup.last("steps")["steps"].as_array().unwrap().len(), 2);
+    assert_eq!(popup.restarted().view("history")[0]["title"], "Long");
+}
+
+#[test]
+fn an_upload_needs_its_file_attached_and_within_the_limit() {
+    let popup = Popup::on(shop);
+    let attach = |base64: String| popup.does(json!({ "kind": "attach", "file": { "path": "cv.pdf", "name": "cv.pdf", "base64": base64 } }));
+    attach("A".repeat(14_000_000));
+    assert!(popup.notice().contains("10 MB"));
+    popup.run("upload \"docs/cv.pdf\" to \"Name\"");
+    assert!(popup.notice().contains("Attach that file"));
+    attach("AAAA".into());
+    popup.run("upload \"docs/cv.pdf\" to \"Name\"");
+    assert!(popup.last_options().files.iter().any(|file| file.path == "docs/cv.pdf" && file.base64 == "AAAA"));
+}

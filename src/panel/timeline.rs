@@ -1,0 +1,222 @@
+//! A run as the panel shows it. It knows which steps have changed, so that only those are sent.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{QuestionView, RunView, StepView, count};
+use crate::language::{Action, parse_action};
+use crate::page::{Image, words};
+use crate::run::{Answer, Entry, Event, Matter, Moment, Question, Record, RunStatus, StepRecord, StepStatus};
+use crate::verify::{Outcome, Receipt};
+use crate::vision::Usage;
+
+/// Past this, a run's oldest pictures go, those of failed steps last.
+const MAX_PICTURE_BYTES: usize = 12_000_000;
+const RUNS_TOLD_OF: usize = 5;
+const STEPS_TOLD_OF: usize = 12;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Timeline {
+    pub id: u32,
+    pub origin: Origin,
+    pub record: Record,
+    #[serde(skip)]
+    questions: u32,
+    #[serde(skip)]
+    changed: BTreeSet<usize>,
+}
+
+/// Where a run came from.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Origin {
+    /// The runs that it follows up, as the model is told of them.
+    pub earlier: Vec<String>,
+    /// The library's flow.
+    pub flow: Option<u32>,
+    #[serde(skip)]
+    pub draft: Option<String>,
+}
+
+impl Timeline {
+    pub fn new(id: u32, origin: Origin) -> Self {
+        Timeline { id, origin, ..Timeline::default() }
+    }
+
+    pub fn apply(&mut self, entry: Entry) {
+        // An event reaches only the open steps, the last that ended, or a new one.
+        let steps = &self.record.steps;
+        let is_open = |index: &usize| steps[*index].status == StepStatus::Running;
+        self.changed.extend((0..steps.len()).filter(is_open).chain((0..steps.len()).rfind(|index| !is_open(index))));
+        self.changed.insert(steps.len());
+        self.questions += u32::from(matches!(entry.event, Event::Asked { .. }));
+        let pictured = matches!(entry.event, Event::Picture { .. });
+        self.record.apply(entry);
+        if pictured {
+            self.prune_pictures();
+        }
+    }
+
+    fn prune_pictures(&mut self) {
+        let steps = &mut self.record.steps;
+        let size = |step: &StepRecord| pictures(step).map(|(_, image)| image.base64.len()).sum::<usize>();
+        let mut total: usize = steps.iter().map(size).sum();
+        while total > MAX_PICTURE_BYTES {
+            let pictured = steps.iter_mut().enumerate().filter(|(_, step)| size(step) > 0);
+            let Some((index, step)) = pictured.min_by_key(|(_, step)| step.status != StepStatus::Passed) else { return };
+            total -= size(step);
+            (step.hinted, step.before, step.after) = (None, None, None);
+            self.changed.insert(index);
+        }
+    }
+
+    pub fn picture(&self, step: usize, wanted: Moment) -> Option<&Image> {
+        pictures(self.record.steps.get(step)?).find_map(|(moment, image)| (moment == wanted).then_some(image))
+    }
+
+    pub fn is_asking(&self, asked: u32) -> bool {
+        self.record.question.is_some() && asked == self.questions
+    }
+
+    pub fn passed(&self) -> bool {
+        self.record.ending.as_ref().is_some_and(|ending| ending.status == RunStatus::Passed)
+    }
+
+    /// This run and those before it, for the model that follows them up.
+    pub fn story(&self) -> Vec<String> {
+        let Record { title, steps, ending, .. } = &self.record;
+        let sent: Vec<_> = steps.iter().filter(|step| step.sends > 0).collect();
+        let told = |step: &&StepRecord| format!("{} ({:?})", words::clip(&step.sentence, 120), step.status);
+        let told: Vec<_> = sent[sent.len().saturating_sub(STEPS_TOLD_OF)..].iter().map(told).collect();
+        let summary = words::clip(ending.as_ref().map_or("", |ending| &ending.summary), 1000);
+        let actions = if told.is_empty() { "none".into() } else { told.join("; ") };
+        let this = format!("Task: {}. Actions sent: {actions}. {}: {summary}", words::clip(title, 500), self.status());
+        let earlier = &self.origin.earlier;
+        earlier[earlier.len().saturating_sub(RUNS_TOLD_OF - 1)..].iter().cloned().chain([this]).collect()
+    }
+
+    pub fn status(&self) -> &'static str {
+        match (self.record.ending.as_ref().map(|ending| ending.status), &self.record.question) {
+            (Some(RunStatus::Passed), _) => "Done",
+            (Some(RunStatus::Failed), _) => "Failed",
+            (Some(RunStatus::Stopped), _) => "Stopped",
+            (Some(RunStatus::CouldNotRun), _) => "Could not run",
+            (None, Some(_)) => "Waiting for you",
+            (None, None) if self.record.paused => "Paused",
+            (None, None) => "Running",
+        }
+    }
+
+    pub fn totals(&self) -> String {
+        let Record { steps, took, usage, .. } = &self.record;
+        format!("{} · {}", count(steps.len() as u64, "step"), cost(Some(*took), usage))
+    }
+
+    /// `pausing` is the switch, which the run obeys only when it comes to its next action.
+    pub fn view(&self, pausing: bool, could_trust: bool) -> RunView {
+        let record = &self.record;
+        let status = self.status();
+        RunView {
+            id: self.id,
+            title: words::clip(&record.title, 300),
+            status: if pausing && status == "Running" { "Pausing before the next action" } else { status }.into(),
+            totals: self.totals(),
+            paused: pausing,
+            question: record.question.as_ref().map(|question| question_view(question, self.questions)),
+            ending: record.ending.clone(),
+            can_save: record.flow.is_some(),
+            offer_trusted: could_trust && record.ending.is_some() && record.steps.iter().any(is_dead_click),
+            healing: None,
+        }
+    }
+
+    pub fn take_changed(&mut self) -> BTreeSet<usize> {
+        std::mem::take(&mut self.changed)
+    }
+
+    pub fn step_view(&self, index: usize) -> Option<StepView> {
+        let step = self.record.steps.get(index)?;
+        let healed = step.healed.iter().map(|sentence| format!("Healed: {sentence}"));
+        let expects = step.expects.iter().map(|expects| ("Expected".to_owned(), expects.clone()));
+        // A verdict is shown in its own line, and often is all the explanation there is.
+        let repeats = step.verdicts.iter().any(|verdict| verdict.explanation == step.explanation);
+        Some(StepView {
+            index: index as u32,
+            depth: step.depth,
+            sentence: if step.sentence.is_empty() { "Looking at the page".into() } else { step.sentence.clone() },
+            name: step.name.clone(),
+            status: step.status,
+            state: step.state.as_ref().map(|state| state.state),
+            reason: step.reason.clone(),
+            waiting: step.waiting.clone(),
+            explanation: if repeats { String::new() } else { step.explanation.clone() },
+            verdicts: step.verdicts.clone(),
+            warnings: healed.chain(step.warnings.iter().cloned()).collect(),
+            details: expects.chain(step.receipt.iter().flat_map(details)).collect(),
+            cost: cost(Some(step.took).filter(|_| step.status != StepStatus::Running), &step.usage),
+            pictures: pictures(step).map(|(moment, _)| moment).collect(),
+        })
+    }
+}
+
+fn pictures(step: &StepRecord) -> impl Iterator<Item = (Moment, &Image)> {
+    let all = [(Moment::Hinted, &step.hinted), (Moment::After, &step.after), (Moment::Before, &step.before)];
+    all.into_iter().filter_map(|(moment, image)| Some((moment, image.as_ref()?)))
+}
+
+fn is_dead_click(step: &StepRecord) -> bool {
+    let no_effect = step.receipt.as_ref().is_some_and(|receipt| receipt.outcome == Outcome::NoChange);
+    let is_click = || {
+        matches!(parse_action(&step.sentence), Ok(Action::Click(_) | Action::DoubleClick(_) | Action::RightClick(_)))
+    };
+    no_effect && step.status == StepStatus::Failed && is_click()
+}
+
+fn cost(took: Option<crate::Millis>, usage: &Usage) -> String {
+    let tokens = Some(usage.input_tokens.saturating_add(usage.output_tokens)).filter(|tokens| *tokens > 0);
+    let parts: Vec<_> = took.map(words::duration).into_iter().chain(tokens.map(|n| count(n, "token"))).collect();
+    parts.join(" · ")
+}
+
+fn details(receipt: &Receipt) -> Vec<(String, String)> {
+    let outcome = serde_json::to_value(receipt.outcome).unwrap_or_default().as_str().unwrap_or("").replace('_', " ");
+    let dialogs: Vec<_> = receipt.dialogs.iter().map(|dialog| format!("{}: {}", dialog.kind, dialog.message)).collect();
+    let rows: [(&str, &[String]); 12] = [
+        ("Outcome", &[outcome]),
+        ("Why", receipt.reason.as_slice()),
+        ("Value", receipt.value.as_slice()),
+        ("Appeared", &receipt.appeared),
+        ("Went", &receipt.disappeared),
+        ("Effects", &receipt.effects),
+        ("Dialogs", &dialogs),
+        ("Errors", &receipt.errors),
+        ("Requests", &receipt.failed_requests),
+        ("Console", &receipt.console_errors),
+        ("Caveat", receipt.caveat.as_slice()),
+        ("Page", std::slice::from_ref(&receipt.url)),
+    ];
+    let text = |lines: &[String]| lines.iter().take(6).map(|line| words::clip(line, 200)).collect::<Vec<_>>().join("\n");
+    rows.iter().map(|(label, lines)| (label.to_string(), text(lines))).filter(|(_, text)| !text.is_empty()).collect()
+}
+
+fn question_view(question: &Question, asked: u32) -> QuestionView {
+    use Answer::{Always, ForThisRun, No, Once};
+    let approval = [("Allow once", Once), ("For this run", ForThisRun), ("Always on this site", Always), ("Refuse", No)];
+    let (heading, choices): (&str, &[(&str, Answer)]) = match question.about {
+        Matter::NextAction => ("Next action", &[("Do it", Once), ("Don't", No)]),
+        Matter::ModelQuestion => ("The model asks", &[("Decline", No)]),
+        Matter::RiskyAction => ("This needs your approval", &approval),
+        Matter::NewSite => ("A new site", &[("Always allow", Always), ("For this run", ForThisRun), ("Refuse", No)]),
+        Matter::Repeat => ("This might happen twice", &[("Do it again", Once), ("Don't", No)]),
+    };
+    QuestionView {
+        asked,
+        heading: heading.into(),
+        text: question.text.clone(),
+        takes_text: question.about == Matter::ModelQuestion,
+        routine: question.about == Matter::NextAction,
+        choices: choices.iter().map(|(label, answer)| (label.to_string(), answer.clone())).collect(),
+    }
+}

@@ -1,0 +1,266 @@
+//! What the panel shows. It comes in parts, and only a part that has changed is sent.
+//!
+//! No type here has a place for a key or a secret's value.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Dial, Screen};
+use crate::Millis;
+use crate::flow::Problem;
+use crate::guard::Approval;
+use crate::page::{Image, State};
+use crate::run::{Answer, Ending, Moment, RunStatus, StepStatus};
+use crate::verify::Verdict;
+use crate::vision::Provider;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum PanelUpdate {
+    Shell { view: ShellView },
+    /// Never sent back to the panel that typed it.
+    Draft { view: String },
+    Composer { view: ComposerView },
+    Run { view: Option<RunView> },
+    Settings { view: Box<SettingsView> },
+    Library { view: Vec<FlowSummary> },
+    Editor { view: Option<EditorView> },
+    /// As `Draft`.
+    FlowText { view: String },
+    Recording { view: Option<RecordingView> },
+    History { view: Vec<PastRun> },
+    /// Steps that are new or have changed. Those of any other run are to be dropped.
+    Steps { run: u32, steps: Vec<StepView> },
+    /// Pictures are sent one by one, when they are asked for.
+    Picture { run: u32, step: u32, moment: Moment, image: Image },
+    Download { name: String, media_type: String, text: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct ShellView {
+    pub screen: Screen,
+    pub welcome: bool,
+    pub notice: Option<Remark>,
+    /// A run or a recording is under way.
+    pub busy: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Remark {
+    pub tone: Tone,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Tone {
+    Plain,
+    Good,
+    Warn,
+    Bad,
+}
+
+impl Remark {
+    pub fn new(tone: Tone, text: impl Into<String>) -> Self {
+        Remark { tone, text: text.into() }
+    }
+}
+
+/// Good news or bad.
+impl From<Result<String, String>> for Remark {
+    fn from(result: Result<String, String>) -> Self {
+        result.map_or_else(|text| Remark::new(Tone::Bad, text), |text| Remark::new(Tone::Good, text))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct ComposerView {
+    pub placeholder: String,
+    /// How the draft is understood, or what is wrong with it.
+    pub reading: Vec<Remark>,
+    /// Why the page in front cannot be worked on.
+    pub out_of_reach: Option<String>,
+    pub files: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct RunView {
+    pub id: u32,
+    pub title: String,
+    /// What it is doing now, or how it ended, in a word or two.
+    pub status: String,
+    /// Steps, time and tokens.
+    pub totals: String,
+    pub paused: bool,
+    pub question: Option<QuestionView>,
+    pub ending: Option<Ending>,
+    pub can_save: bool,
+    /// A click had no effect, and the browser's own input might have one.
+    pub offer_trusted: bool,
+    /// The diff that would make the flow's healed steps last.
+    pub healing: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct QuestionView {
+    pub asked: u32,
+    pub heading: String,
+    pub text: String,
+    pub takes_text: bool,
+    /// The first choice is harmless, so it may take the focus.
+    pub routine: bool,
+    pub choices: Vec<(String, Answer)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct StepView {
+    pub index: u32,
+    pub depth: u32,
+    pub sentence: String,
+    pub name: Option<String>,
+    pub status: StepStatus,
+    pub state: Option<State>,
+    pub reason: Option<String>,
+    pub waiting: Option<String>,
+    pub explanation: String,
+    pub verdicts: Vec<Verdict>,
+    pub warnings: Vec<String>,
+    /// What the receipt says, as labelled lines.
+    pub details: Vec<(String, String)>,
+    /// Time and tokens.
+    pub cost: String,
+    /// The first is the thumbnail.
+    pub pictures: Vec<Moment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct SettingsView {
+    pub providers: Vec<(Provider, String)>,
+    pub model: Option<ModelView>,
+    pub step_by_step: bool,
+    /// None in a browser that has no trusted input.
+    pub trusted: Option<bool>,
+    pub vision_only: bool,
+    pub pictures: bool,
+    pub heal: bool,
+    pub numbers: Vec<(Dial, u64)>,
+    pub allow: Vec<String>,
+    /// Each secret's name and host.
+    pub secrets: Vec<(String, String)>,
+    pub remembered: Vec<RememberedView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct ModelView {
+    pub provider: Provider,
+    pub endpoint: String,
+    pub default_endpoint: String,
+    pub model: String,
+    pub default_model: String,
+    pub needs_key: bool,
+    pub has_key: bool,
+    pub testing: bool,
+    /// What the connection test found, or what the settings still lack.
+    pub finding: Option<Remark>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RememberedView {
+    pub approval: Approval,
+    pub what: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct FlowSummary {
+    pub id: u32,
+    pub name: String,
+    pub about: Remark,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct EditorView {
+    pub id: u32,
+    pub file: String,
+    pub problems: Vec<Problem>,
+    /// The step at the caret.
+    pub step: Option<CaretStep>,
+    /// What came of looking for that step's target.
+    pub sighting: Option<Remark>,
+    pub needs: Vec<Need>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct CaretStep {
+    pub number: u32,
+    pub sentence: String,
+    pub has_target: bool,
+}
+
+/// A variable that a flow uses and does not set.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Need {
+    pub name: String,
+    pub secret: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RecordingView {
+    pub url: String,
+    pub picking: bool,
+    pub steps: Vec<RecordedView>,
+    /// What could not be recorded.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RecordedView {
+    pub action: Option<String>,
+    pub expect: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct PastRun {
+    pub id: u32,
+    pub title: String,
+    pub started: Millis,
+    pub status: RunStatus,
+    pub totals: String,
+    /// What it takes in storage.
+    pub bytes: u64,
+}
+
+/// What the toolbar button says while the panel is closed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Badge {
+    pub text: String,
+    pub title: String,
+    pub tone: Tone,
+}

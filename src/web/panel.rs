@@ -1,0 +1,154 @@
+//! The panel's view model, as the worker sees it.
+
+use std::rc::Rc;
+
+use async_trait::async_trait;
+use futures::future::LocalBoxFuture;
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{future_to_promise, spawn_local};
+
+use super::{Fetch, Host, WebClock, describe, from_js, to_js};
+use crate::Millis;
+use crate::page::CssRect;
+use crate::panel::{Badge, Browser, Panel, PanelUpdate};
+use crate::ports::{Clock, Ports, Store, TabSettings};
+use crate::remote::{Awake, Runner};
+use crate::run::{Control, Ending, Entry, Job, Options};
+use crate::vision::{ModelSettings, test_connection};
+
+#[wasm_bindgen]
+extern "C" {
+    /// `PanelPort` in extension/panel/host.ts.
+    pub type PanelPort;
+
+    #[wasm_bindgen(method, getter, js_name = hasTrustedInput)]
+    fn has_trusted_input(this: &PanelPort) -> bool;
+    #[wasm_bindgen(method)]
+    fn send(this: &PanelPort, viewer: u32, update: JsValue);
+    #[wasm_bindgen(method)]
+    fn badge(this: &PanelPort, badge: JsValue);
+    #[wasm_bindgen(method)]
+    fn outline(this: &PanelPort, tab: u32, rect: JsValue);
+    #[wasm_bindgen(method, catch, js_name = startRecording)]
+    async fn start_recording(this: &PanelPort, tab: u32) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    async fn pick(this: &PanelPort, on: bool) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = stopRecording)]
+    async fn stop_recording(this: &PanelPort) -> Result<JsValue, JsValue>;
+}
+
+#[wasm_bindgen]
+pub struct PanelModel(Panel);
+
+#[wasm_bindgen]
+impl PanelModel {
+    #[wasm_bindgen(unchecked_return_type = "Promise<PanelModel>")]
+    pub fn load(host: &Host, port: PanelPort) -> Promise {
+        let worker = Rc::new(Worker { runner: host.runner(), port });
+        future_to_promise(async { Ok(PanelModel(Panel::load(worker).await).into()) })
+    }
+
+    /// Takes a `PanelCommand`.
+    pub fn obey(&self, viewer: u32, command: JsValue) {
+        match from_js(command) {
+            Ok(command) => self.0.obey(viewer, command),
+            Err(_) => self.0.complain("the panel and the worker are of different versions; reload the extension".into()),
+        }
+    }
+
+    /// Takes a `Touch` and its `Whereabouts`.
+    pub fn witness(&self, touch: JsValue, from: JsValue) {
+        match from_js(touch).and_then(|touch| Ok((touch, from_js(from)?))) {
+            Ok((touch, from)) => self.0.witness(touch, from),
+            Err(problem) => self.0.complain(format!("something on the page could not be recorded: {problem}")),
+        }
+    }
+
+    pub fn closed(&self, viewer: u32) {
+        self.0.closed(viewer);
+    }
+
+    pub fn complain(&self, text: String) {
+        self.0.complain(text);
+    }
+}
+
+struct Worker {
+    runner: Rc<Runner>,
+    port: PanelPort,
+}
+
+#[async_trait(?Send)]
+impl Browser for Worker {
+    async fn run(
+        &self,
+        job: Job,
+        options: Options,
+        tab: TabSettings,
+        control: Control,
+        listener: Rc<dyn Fn(Entry)>,
+    ) -> Result<Ending, String> {
+        self.runner.run(job, options, tab, control, listener).await
+    }
+
+    async fn interrupted(&self) -> Option<Vec<Entry>> {
+        self.runner.interrupted().await
+    }
+
+    async fn test_model(&self, model: &ModelSettings) -> Result<String, String> {
+        test_connection(model, &Fetch, &WebClock).await.map_err(|error| error.0)
+    }
+
+    async fn hold(&self, tab: u32) -> Result<Ports, String> {
+        if self.runner.is_busy() {
+            return Err("a run is under way in this browser; let it end first".into());
+        }
+        let settings = TabSettings { tab: Some(tab), ..TabSettings::default() };
+        self.runner.host.hold(&settings).await.map_err(|error| error.to_string())
+    }
+
+    fn outline(&self, tab: u32, rect: CssRect) {
+        self.port.outline(tab, to_js(&rect));
+    }
+
+    async fn start_recording(&self, tab: u32) -> Result<(), String> {
+        self.port.start_recording(tab).await.map(drop).map_err(describe)
+    }
+
+    async fn pick(&self, on: bool) {
+        _ = self.port.pick(on).await;
+    }
+
+    async fn stop_recording(&self) {
+        _ = self.port.stop_recording().await;
+    }
+
+    fn has_trusted_input(&self) -> bool {
+        self.port.has_trusted_input()
+    }
+
+    fn store(&self) -> Rc<dyn Store> {
+        self.runner.host.store()
+    }
+
+    fn now(&self) -> Millis {
+        WebClock.now()
+    }
+
+    fn stay_awake(&self) -> Awake {
+        self.runner.host.stay_awake()
+    }
+
+    fn spawn(&self, task: LocalBoxFuture<'static, ()>) {
+        spawn_local(task);
+    }
+
+    fn send(&self, viewer: u32, update: &PanelUpdate) {
+        self.port.send(viewer, to_js(update));
+    }
+
+    fn badge(&self, badge: &Badge) {
+        self.port.badge(to_js(badge));
+    }
+}
