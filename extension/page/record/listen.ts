@@ -94,6 +94,7 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
 function inputOf(field: Element, wasPassword: boolean): Motion {
   if (isTag(field, "select")) return { kind: "choose", option: field.selectedOptions[0]?.label ?? "" };
   if (isTag(field, "textarea")) return { kind: "type", text: field.value, password: false };
+  // biome-ignore lint/performance/useDomNodeTextContent: an editor's line breaks are part of what was typed
   if (!isTag(field, "input")) return { kind: "type", text: (field as HTMLElement).innerText.trim(), password: false };
   if (field.type === "file") return { kind: "upload", name: field.files?.[0]?.name ?? "" };
   if (field.type === "checkbox" || field.type === "radio") return { kind: "tick", on: field.checked };
