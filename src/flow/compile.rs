@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::volatile::{counter_shape, is_steady_name, is_total, steady_address_parts, steady_part};
 use crate::language::{Action, Expectation};
 use crate::page::words::{contains_loosely, loose, one_line};
-use crate::page::{NoticeSource, PageText, Pulse};
+use crate::page::{Notice, NoticeSource, PageText, Pulse};
 
 /// How many changed lines are weighed. A whole new page has thousands, and what tells it apart comes early.
 const MOST_LINES: usize = 200;
@@ -40,7 +40,13 @@ impl Scene {
     }
 
     fn is_message(&self, line: &str) -> bool {
-        self.pulse.notices.iter().any(|notice| notice.source != NoticeSource::Heading && overlap(&notice.text, line))
+        let speaks = |notice: &Notice| match notice.source {
+            NoticeSource::Heading => false,
+            // The page reports any text that might be a message.
+            NoticeSource::Text => notice.tone().is_some(),
+            _ => true,
+        };
+        self.pulse.notices.iter().any(|notice| overlap(&notice.text, line) && speaks(notice))
     }
 
     fn is_heading(&self, line: &str) -> bool {
@@ -172,7 +178,6 @@ fn tells_of_progress(text: &str) -> bool {
 mod tests {
     use super::*;
     use crate::language::parse_action;
-    use crate::page::Notice;
 
     fn scene(url: &str, text: &str) -> Scene {
         let mut pulse = Pulse { url: format!("https://a.test{url}"), document: url.into(), ..Pulse::default() };
@@ -194,6 +199,7 @@ mod tests {
         let mut after = scene("/orders/4821/done", "Log out\nStorm hits the coast\nThank you, Ada\nTotal: $54.00");
         let address = r#"url contains "/done""#;
         assert_eq!(checks(&scene("/cart", "Cart"), &after), [address, r#"text "Total: $54.00""#]);
+        after.pulse.notices = vec![Notice { text: "Storm hits the coast".into(), ..Notice::default() }];
         after.headings = vec!["Thank you, Ada".into()];
         assert_eq!(checks(&scene("/cart", "Total: $54.00"), &after), [address, r#"text "Thank you""#]);
     }

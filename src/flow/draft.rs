@@ -117,7 +117,9 @@ impl Draft {
     pub fn flow(&self, name: &str) -> Flow {
         let stand_ins = self.stand_ins();
         let hide = |text: &str| hidden(text, &stand_ins);
-        let steps: Vec<FlowStep> = self.steps.iter().map(|step| self.flow_step(step, &hide)).collect();
+        // A mistyped or half-typed password is hidden from the name, but must not garble a step.
+        let kept: Vec<_> = stand_ins.iter().filter(|(_, stand_in)| stand_in != HIDDEN_TEXT).cloned().collect();
+        let steps: Vec<FlowStep> = self.steps.iter().map(|step| step.written(&|text| hidden(text, &kept))).collect();
         let sentences = steps.iter().flat_map(|step| step.action.iter().chain(&step.expect));
         let used: Vec<String> = sentences.chain(&self.url).flat_map(|sentence| placeholders(sentence)).collect();
         let is_read = |name: &String| {
@@ -127,20 +129,6 @@ impl Draft {
         vars.retain(|name, value| used.contains(name) && !is_read(name) && hide(value) == *value);
         let url = self.url.as_deref().map(|url| address_without(url, &hide));
         Flow { name: clip(&hide(name), 120), url, vars, steps, timeout: None }
-    }
-
-    fn flow_step(&self, step: &DraftStep, hide: &dyn Fn(&str) -> String) -> FlowStep {
-        let action = step.action.clone().map(|action| match action {
-            Action::GoTo(url) => Action::GoTo(address_without(&url, hide)),
-            other => other.map_text(hide),
-        });
-        let expect = step.expect.iter().map(|check| check.clone().map_text(hide).to_string()).collect();
-        FlowStep {
-            action: action.map(|action| action.to_string()),
-            expect,
-            optional: step.optional,
-            ..FlowStep::default()
-        }
     }
 
     /// Each password, longest first, with what is written in its place.
@@ -163,6 +151,23 @@ impl Draft {
         }
         stand_ins.sort_by_key(|(password, _)| std::cmp::Reverse(password.len()));
         stand_ins
+    }
+}
+
+impl DraftStep {
+    fn written(&self, hide: &dyn Fn(&str) -> String) -> FlowStep {
+        let action = self.action.clone().map(|action| match action {
+            Action::GoTo(url) => Action::GoTo(address_without(&url, hide)),
+            // The password `password` is not given away by the field `#password`.
+            Action::Type { text, into } if self.types_password => Action::Type { text: hide(&text), into },
+            other => other.map_text(hide),
+        });
+        FlowStep {
+            action: action.map(|action| action.to_string()),
+            expect: self.expect.iter().map(|check| check.clone().map_text(hide).to_string()).collect(),
+            optional: self.optional,
+            ..FlowStep::default()
+        }
     }
 }
 
@@ -256,6 +261,16 @@ steps:
             (&*flow.name, flow.url.as_deref()),
             ("Order 912345 with {{PASSWORD}}", Some("http://localhost:41234/"))
         );
+    }
+
+    #[test]
+    fn hiding_passwords_garbles_no_step() {
+        let mut draft = Draft::default();
+        draft.notice(&action("type ada into Password"), None);
+        draft.act(action("type ada into User"), None, vec![]);
+        draft.act(action("type password into css '#password'"), None, vec![]);
+        let steps = "  - type \"ada\" into \"User\"\n  - type \"{{PASSWORD}}\" into css \"#password\"\n";
+        assert!(write(&draft.flow("")).ends_with(steps));
     }
 
     #[test]

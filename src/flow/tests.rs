@@ -178,6 +178,7 @@ fn a_file_that_is_no_flow_says_why() {
         ("steps:\n  - do: reload\n   expect: x".into(), "a.yaml:3:4: this is not valid YAML"),
         ("vars: {a: !secret }\nsteps: [reload]".into(), "put the value in quotes"),
         ("steps: [reload]\n---\nsteps: [reload]".into(), "second document"),
+        ("```yaml\nsteps: [reload]\n```".into(), "Markdown code fence"),
         ("steps: &a [*a]".into(), "holds itself"),
         (format!("a0: &a0 x\n{laughs}"), "too large"),
         (format!("- &a reload\n{}", "- *a\n".repeat(201)), "over 200 aliases"),

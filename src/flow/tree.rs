@@ -53,6 +53,9 @@ pub(super) fn parse(file: &str, bytes: &[u8]) -> Result<Node, Problem> {
     let text = decode(bytes).map_err(|line| {
         Place::new(file, line, 1).problem("this is not UTF-8 text; save the file in the UTF-8 encoding")
     })?;
+    if let Some(line) = text.lines().position(|line| line.starts_with("```")) {
+        return Err(Place::new(file, line + 1, 1).problem("this is a Markdown code fence; remove the lines with ```"));
+    }
     let (text, shifts) = protect(&text);
     let events = Parser::new_from_str(&text);
     let mut builder = Builder { file, shifts, events, anchors: BTreeMap::new(), aliases: 0, weight: 0 };

@@ -52,11 +52,19 @@ pub(super) fn steady_part(line: &str, varying: &[String]) -> Option<String> {
     let line_has_digit = has_digit(line);
     let varies = |word: &&str| has_digit(word) || is_time(word, line_has_digit) || is_hidden(word) || is_echo(word);
     let words: Vec<&str> = line.split_whitespace().take(100).collect();
-    let runs = words.split(varies).map(|run| run[..run.len().min(MOST_WORDS)].join(" "));
+    let runs = words.split(varies).map(|run| opening(run).join(" "));
     let longest = runs.rev().max_by_key(|run| run.chars().count())?;
     let clipped: String = longest.chars().take(MOST_CHARACTERS).collect();
     let part = clipped.trim_matches(|character: char| ".,:;#×·|-–— ".contains(character));
     (part.chars().filter(|character| character.is_alphabetic()).count() >= 3).then(|| part.to_owned())
+}
+
+/// The first words of a long run, not ending in a little one such as `and`.
+fn opening<'r, 'w>(run: &'r [&'w str]) -> &'r [&'w str] {
+    if run.len() <= MOST_WORDS {
+        return run;
+    }
+    &run[..run[..MOST_WORDS].iter().rposition(|word| word.len() > 3).map_or(MOST_WORDS, |last| last + 1)]
 }
 
 /// A sum of money with its label, as in `Order total: $54.00`. The same steps should give the same sum.
@@ -115,6 +123,7 @@ mod tests {
             ("Welcome back, Ada Lovelace!", Some("Welcome back")),
             ("Signed in as {{USER}}", Some("Signed in as")),
             ("You may go", Some("You may go")),
+            ("We use cookies to fill your cart and to track you", Some("We use cookies to fill your cart")),
             ("3 minutes ago", None),
         ] {
             assert_eq!(steady_part(line, &varying).as_deref(), part);

@@ -40,7 +40,7 @@ pub fn html(runs: &[Record]) -> String {
         if runs.len() > 1 {
             index(page, &numbered);
         }
-        numbered.iter().for_each(|(number, record)| run(page, *number, record));
+        numbered.iter().for_each(|(number, record)| run(page, *number, record, runs.len() > 1));
     });
     page.raw("</body></html>\n");
     page.finish()
@@ -97,13 +97,15 @@ fn index(page: &mut Html, runs: &[(usize, &Record)]) {
     });
 }
 
-fn run(page: &mut Html, number: usize, run: &Record) {
+fn run(page: &mut Html, number: usize, run: &Record, needs_heading: bool) {
     let (class, _) = status(run);
     page.nest(&format!(r#"section id="run-{number}""#), |page| {
-        page.nest("h2", |page| {
-            page.badge(status(run));
-            page.text("span", &run.title);
-        });
+        if needs_heading {
+            page.nest("h2", |page| {
+                page.badge(status(run));
+                page.text("span", &run.title);
+            });
+        }
         let culprit =
             run.steps.iter().rposition(|step| matches!(step.status, StepStatus::Failed | StepStatus::Interrupted));
         page.nest(&format!(r#"div class="ending {class}""#), |page| {

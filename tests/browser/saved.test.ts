@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import type { Fault } from "../../www/serve.ts";
 import { serveModel } from "./support/model.ts";
-import { scratch, story } from "./support/program.ts";
+import { ROOT, scratch, story, surefoot } from "./support/program.ts";
 import { modelFlags, PASSWORD, replay, savePurchase } from "./support/purchase.ts";
 
 const folder = scratch();
@@ -31,14 +31,14 @@ const BREAKS: [Fault, step: string, seconds: number, orders: number][] = [
   ["silent-500", 'click "Place order"', 60, 1],
 ];
 
-describe("a saved purchase", { concurrency: 2 }, () => {
+describe("a saved purchase", () => {
   before(() => savePurchase(folder));
 
   test("heals a renamed button, with a diff that applies", async (t) => {
     const model = await serveModel([{ hint: "@Go to checkout" }], { open: true });
     t.after(() => model.close());
     // The healed click has this long too, so it cannot be short.
-    const file = hurry("heal.yaml", 'click "Checkout"', 20);
+    const file = hurry("heal.yaml", 'click "Checkout"', 15);
     const unhealed = read(file);
     const flags = ["--heal", ...modelFlags(model.endpoint)];
     const { status, stderr, run, orders } = await replay(folder, file, "renamed-button", flags);
@@ -62,4 +62,13 @@ describe("a saved purchase", { concurrency: 2 }, () => {
       assert.deepEqual([status, last?.status, last?.sentence, orders], [1, "failed", step, wantedOrders], story(run));
     });
   }
+});
+
+test("imported recordings run on the shop", async () => {
+  for (const sample of ["recorder.json", "selenium.side"]) {
+    const outcome = await surefoot(["import", join(ROOT, "tests/samples", sample), "--out", join(folder, "imported")]);
+    assert.equal(outcome.status, 0, outcome.stderr);
+  }
+  const { status, runs } = await replay(folder, "imported");
+  assert.deepEqual([status, runs.length], [0, 3], runs.map(story).join("\n\n"));
 });

@@ -32,7 +32,7 @@ pub fn import(path: &str, bytes: &[u8]) -> Result<Vec<Imported>, String> {
     let text = decode(bytes).map_err(|line| format!("{path}:{line}:1: this is not UTF-8 text; save it in UTF-8"))?;
     let remedy = "export it as JSON from Chrome's Recorder, or save it as a .side project from Selenium IDE";
     let root: Value = serde_json::from_str(&text).map_err(|error| {
-        format!("{path}:{}:{}: this is not valid JSON ({error}); {remedy}", error.line(), error.column())
+        format!("{path}:{}:{}: this is not valid JSON ({error}); {remedy}", error.line(), error.column().max(1))
     })?;
     let conversions = match (root["steps"].as_array(), root["tests"].as_array()) {
         (Some(steps), _) => recorder::convert(&root, steps).map(|conversion| vec![conversion]),

@@ -51,15 +51,16 @@ export async function savePurchase(folder: string): Promise<void> {
   }
 }
 
-/** Replays a flow in the folder against a shop of its own. */
+/** Replays a flow, or a folder of them, against a shop of its own. */
 export async function replay(folder: string, file: string, fault?: Fault, flags: string[] = []) {
   const shop = await serve({ root: join(ROOT, "dist/www"), fault });
   try {
-    const common = ["--base-url", shop.url, "--secret", "PASSWORD", "--timeout", "60"];
-    const outcome = await surefoot(["run", file, ...common, "--json", ...flags], { cwd: folder, env: { PASSWORD } });
-    const [run] = results(outcome).runs;
+    const common = ["--base-url", shop.url, "--var", `PASSWORD=${PASSWORD}`, "--timeout", "60"];
+    const outcome = await surefoot(["run", file, ...common, "--json", ...flags], { cwd: folder });
+    const { runs } = results(outcome);
+    const [run] = runs;
     assert.ok(run);
-    return { ...outcome, run, orders: shop.orders.length };
+    return { ...outcome, run, runs, orders: shop.orders.length };
   } finally {
     await shop.close();
   }
