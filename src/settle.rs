@@ -89,7 +89,7 @@ impl Settling {
             return Settled::Loading(format!("{} has no answer", request.label()));
         }
         if let Some(download) = pulse.changes.downloads.iter().find(|d| !d.finished && d.error.is_none()) {
-            return Settled::Loading(format!("{:?} is downloading", download.name));
+            return Settled::Loading(format!("{} is downloading", words::quoted(&download.name, 120)));
         }
         let arriving = pulse.load == Load::Parsed && pulse.at < self.document_seen + RESOURCES;
         if arriving || self.is_stirring(pulse, aftermath) { Settled::Stirring } else { Settled::Ready }
@@ -163,7 +163,7 @@ impl Indicator {
             Sign::Skeleton => "a skeleton",
             Sign::Words => "the text",
         };
-        if self.name.is_empty() { sign.into() } else { format!("{sign} {:?}", words::clip(&self.name, 60)) }
+        if self.name.is_empty() { sign.into() } else { format!("{sign} {}", words::quoted(&self.name, 60)) }
     }
 }
 

@@ -14,7 +14,7 @@ const STATES = ["loading", "error", "success", "empty", "ready"];
 const LEAST_RIGHT = 0.95;
 /** Every sample stands in the same ordinary page, which says when the sample has had time to draw itself. */
 const FRAME = `<title>Account</title><nav><a href="/">Home</a> <a href="/help">Help</a></nav><h2>Account</h2>`;
-const SHOWN = `<script>onload = () => setTimeout(() => (document.title = "Shown"), 700)</script>`;
+const SHOWN = `<script>onload = () => setTimeout(() => (document.title = "Shown"), 400)</script>`;
 
 async function pagesOf({ styles = [], imports, host = "", samples }: Library): Promise<string[]> {
   const css = styles.map((path) => readFileSync(join(import.meta.dirname, "node_modules", path), "utf8")).join("\n");
@@ -40,7 +40,7 @@ async function pagesOf({ styles = [], imports, host = "", samples }: Library): P
 
 const wanted = process.argv.slice(2);
 const libraries = [...STYLE_SHEETS, ...COMPONENTS].filter(({ name }) => wanted.length === 0 || wanted.includes(name));
-const samples = [];
+const samples: { name: string; label: string; content: string; page: string }[] = [];
 for (const library of libraries) {
   const pages = await pagesOf(library);
   for (const [index, [label, content]] of library.samples.entries()) {
@@ -48,22 +48,29 @@ for (const library of libraries) {
   }
 }
 
-const site = await serveSite(Object.fromEntries(samples.map(({ name, page }) => [name, page])));
-const folder = scratch();
-for (const { name } of samples) {
-  // A step that expects `loading` does not wait for the page to settle, and its verdict names the state that it found.
-  const steps = [{ expect: ['title contains "Shown"', "state is loading"], timeout: 2 }];
-  writeFileSync(join(folder, `${name}.yaml`), JSON.stringify({ name, url: `${site.url}/${name}`, steps }));
-}
+const site = await serveSite({ "": FRAME, ...Object.fromEntries(samples.map(({ name, page }) => [name, page])) });
 const mode = MODES[(process.env.SUREFOOT_MODE ?? "trusted") as Mode];
-const { runs } = results(await surefoot(["run", folder, "--json", "--jobs", "3", ...mode]));
+const judged: ((typeof samples)[number] & { found: string })[] = [];
+// One flow visits the samples, and each verdict names the state that was found. After a failure another goes on.
+while (judged.length < samples.length) {
+  const rest = samples.slice(judged.length);
+  const steps = rest.map(({ name, label }) => ({
+    do: `go to "${site.url}/${name}"`,
+    expect: ['title contains "Shown"', `state is ${label}`],
+  }));
+  const file = join(scratch(), "states.yaml");
+  writeFileSync(file, JSON.stringify({ url: `${site.url}/`, timeout: 4, steps }));
+  const [run] = results(await surefoot(["run", file, "--json", ...mode])).runs;
+  const verdicts = run?.steps.flatMap((step) => step.verdicts.at(-1) ?? []) ?? [];
+  if (verdicts.length === 0) throw new Error(`no verdict on ${rest[0]?.name}: ${run?.ending?.summary}`);
+  for (const [index, sample] of rest.slice(0, verdicts.length).entries()) {
+    const found = /^the state is (\w+)/.exec(verdicts[index]?.explanation ?? "")?.[1] ?? "unknown";
+    judged.push({ ...sample, found });
+    if (found !== sample.label) console.log(`${sample.name}: ${sample.label} read as ${found}: ${sample.content}`);
+  }
+}
 site.close();
 
-const judged = samples.map((sample) => {
-  const run = runs.find(({ file }) => file?.endsWith(`/${sample.name}.yaml`));
-  const verdict = run?.steps[0]?.verdicts.at(-1)?.explanation ?? "";
-  return { ...sample, found: /^the state is (\w+)/.exec(verdict)?.[1] ?? `nothing (${run?.ending?.summary})` };
-});
 console.log(`| Label, then as found | ${STATES.join(" | ")} |\n|---|${"--:|".repeat(STATES.length)}`);
 for (const state of STATES) {
   const counts = STATES.map((as) => judged.filter(({ label, found }) => label === state && found === as).length);
@@ -72,7 +79,6 @@ for (const state of STATES) {
 const wrong = judged.filter(({ label, found }) => label !== found);
 const right = 1 - wrong.length / judged.length;
 console.log(`\n${judged.length - wrong.length} of ${judged.length} right (${(100 * right).toFixed(1)}%)`);
-for (const { name, label, found, content } of wrong) console.log(`${name}: ${label} read as ${found}: ${content}`);
 if (right < LEAST_RIGHT || wrong.some(({ label, found }) => label === "error" && found === "success")) {
   process.exitCode = 1;
 }

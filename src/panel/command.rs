@@ -14,52 +14,95 @@ use crate::vision::Provider;
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum PanelCommand {
     /// The tab in front of this panel's window. It is a panel's first command, and comes again when the tab changes.
-    Look { tab: Option<FrontTab> },
-    Show { screen: Screen },
+    Look {
+        tab: Option<FrontTab>,
+    },
+    Show {
+        screen: Screen,
+    },
     DismissNotice,
     DismissWelcome,
 
-    Draft { text: String },
-    Attach { file: UserFile },
-    Detach { name: String },
-    Start { intent: Intent },
+    Draft {
+        text: String,
+    },
+    Attach {
+        file: UserFile,
+    },
+    Detach {
+        name: String,
+    },
+    Start {
+        intent: Intent,
+    },
     Pause,
     Resume,
     Stop,
     /// `asked` is the question's number, so that a late click cannot answer the next one.
-    Answer { asked: u32, answer: Answer },
+    Answer {
+        asked: u32,
+        answer: Answer,
+    },
     /// Puts the finished run away, so that the next objective does not follow it up.
     NewTask,
-    Picture { run: u32, step: u32, moment: Moment },
+    Picture {
+        run: u32,
+        step: u32,
+        moment: Moment,
+    },
     Report,
     SaveFlow,
     ApplyHealing,
 
-    Set { change: SettingChange },
-    Forget { approval: Approval },
+    Set {
+        change: SettingChange,
+    },
+    Forget {
+        approval: Approval,
+    },
     TestModel,
 
     NewFlow,
-    ImportFlow { file: UserFile },
-    EditFlow { id: u32 },
+    ImportFlow {
+        file: UserFile,
+    },
+    EditFlow {
+        id: u32,
+    },
     CloseFlow,
-    WriteFlow { text: String },
-    RenameFlow { file: String },
+    WriteFlow {
+        text: String,
+    },
+    RenameFlow {
+        file: String,
+    },
     /// The editor's caret is on this line, counted from 1.
-    Caret { line: u32 },
+    Caret {
+        line: u32,
+    },
     ShowTarget,
-    RunFlow { id: u32, part: FlowPart, vars: BTreeMap<String, String> },
+    RunFlow {
+        id: u32,
+        part: FlowPart,
+        vars: BTreeMap<String, String>,
+    },
     ExportFlow,
     DeleteFlow,
 
     Record,
     /// While picking, a click on the page says what to expect, and does not reach the page.
-    Pick { on: bool },
-    Unrecord { index: u32 },
+    Pick {
+        on: bool,
+    },
+    Unrecord {
+        index: u32,
+    },
     FinishRecording,
     DiscardRecording,
 
-    OpenRun { id: u32 },
+    OpenRun {
+        id: u32,
+    },
     ClearHistory,
 }
 
@@ -107,17 +150,37 @@ pub enum FlowPart {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum SettingChange {
-    Provider { provider: Option<Provider> },
-    Endpoint { text: String },
-    Model { text: String },
+    Provider {
+        provider: Option<Provider>,
+    },
+    Endpoint {
+        text: String,
+    },
+    Model {
+        text: String,
+    },
     /// The key for the present endpoint. An empty one removes it.
-    Key { text: String },
-    Switch { name: Switch, on: bool },
-    Number { name: Dial, text: String },
+    Key {
+        text: String,
+    },
+    Switch {
+        name: Switch,
+        on: bool,
+    },
+    Number {
+        name: Dial,
+        text: String,
+    },
     /// Hosts, with white space or commas between them.
-    Allow { text: String },
-    AddSecret { secret: Secret },
-    RemoveSecret { name: String },
+    Allow {
+        text: String,
+    },
+    AddSecret {
+        secret: Secret,
+    },
+    RemoveSecret {
+        name: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

@@ -54,7 +54,9 @@ fn out_of_reach(tab: &FrontTab) -> Option<&'static str> {
     match reach(tab) {
         Reach::Open => None,
         Reach::Blank => Some("This tab is empty. Begin by going somewhere: go to \"example.com\""),
-        Reach::Closed => Some("The browser keeps extensions out of this page. Switch to a web page, or begin with go to."),
+        Reach::Closed => {
+            Some("The browser keeps extensions out of this page. Switch to a web page, or begin with go to.")
+        }
     }
 }
 
@@ -115,7 +117,9 @@ impl State {
                 Ok(Job::Flow { flow }) => plain(&count(flow.steps.len() as u64, "step")),
                 Ok(_) if follows => plain("A follow-up for the model"),
                 Ok(_) => plain("An objective for the model"),
-                Err(_) if !self.settings.has_model() && self.draft_job(Intent::Check).is_ok() => plain("Something to check"),
+                Err(_) if !self.settings.has_model() && self.draft_job(Intent::Check).is_ok() => {
+                    plain("Something to check")
+                }
                 Err(problems) => problems.iter().map(|text| Remark::new(Tone::Warn, sentence(text))).collect(),
             },
         };
@@ -170,7 +174,8 @@ pub(super) fn files_for(job: &Job, attached: &[UserFile]) -> Result<Vec<UserFile
         }
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
         let file = attached.iter().find(|file| file.name == name);
-        let file = file.ok_or(format!("a step uploads {name:?}. Attach that file with the paper clip on the Run screen"))?;
+        let file =
+            file.ok_or(format!("a step uploads {name:?}. Attach that file with the paper clip on the Run screen"))?;
         files.push(UserFile { path, ..file.clone() });
     }
     Ok(files)

@@ -8,7 +8,9 @@ use super::timeline::Origin;
 use super::{CaretStep, EditorView, FlowPart, Need, Panel, Refusal, Remark, Screen, State, Tone, composer, sentence};
 use crate::flow::{self, Flow, FlowStep, Problem, Setting};
 use crate::guard::Secret;
-use crate::language::{Action, Expectation, Target, fill, parse_action, parse_expectation, placeholders, speaks_of_password};
+use crate::language::{
+    Action, Expectation, Target, fill, parse_action, parse_expectation, placeholders, speaks_of_password,
+};
 use crate::locate::Use;
 use crate::page::{Element, Reach};
 use crate::run::{Control, Fault, Job, Obstacle, Options, Run};
@@ -32,7 +34,8 @@ impl Library {
     /// A variable that the flow does not set is no problem here: the editor asks for it.
     fn check(&self, file: &FlowFile, setting: &Setting) -> Checked {
         let given = self.flows.iter().flat_map(|flow| placeholders(&flow.text)).collect();
-        let read = |path: &str| Ok(self.at(path).ok_or("the library has no flow of that name")?.text.clone().into_bytes());
+        let read =
+            |path: &str| Ok(self.at(path).ok_or("the library has no flow of that name")?.text.clone().into_bytes());
         match flow::load(&file.file, &read, &Setting { given, ..setting.clone() }) {
             Ok(flow) => Checked { fresh: true, needs: needs(&flow, setting), flow: Some(flow), problems: vec![] },
             Err(problems) => Checked { fresh: true, needs: file.checked.needs.clone(), flow: None, problems },
@@ -66,7 +69,8 @@ fn is_secret(name: &str) -> bool {
 /// The step of this file that the line belongs to.
 fn step_at<'a>(file: &'a FlowFile, line: u32) -> Option<(usize, &'a FlowStep)> {
     let steps = file.checked.flow.as_ref()?.steps.iter().enumerate();
-    let (index, step) = steps.filter(|(_, step)| step.place.file == file.file && step.place.line <= line).next_back()?;
+    let (index, step) =
+        steps.filter(|(_, step)| step.place.file == file.file && step.place.line <= line).next_back()?;
     let mut below = file.text.lines().take(line as usize).skip(step.place.line as usize);
     (!below.any(|text| text.trim_start_matches([' ', '-']).starts_with("include:"))).then_some((index, step))
 }
@@ -135,7 +139,14 @@ impl State {
 
 impl Panel {
     /// Whatever keeps a flow from starting is shown in its editor.
-    pub(super) fn run_flow(&self, state: &mut State, viewer: u32, id: u32, part: FlowPart, vars: BTreeMap<String, String>) -> Refusal {
+    pub(super) fn run_flow(
+        &self,
+        state: &mut State,
+        viewer: u32,
+        id: u32,
+        part: FlowPart,
+        vars: BTreeMap<String, String>,
+    ) -> Refusal {
         let started = self.start_flow(state, viewer, id, part, vars);
         if started.is_err() && state.desk.flow != Some(id) {
             state.edit(Some(id));
@@ -143,7 +154,14 @@ impl Panel {
         started
     }
 
-    fn start_flow(&self, state: &mut State, viewer: u32, id: u32, part: FlowPart, mut vars: BTreeMap<String, String>) -> Refusal {
+    fn start_flow(
+        &self,
+        state: &mut State,
+        viewer: u32,
+        id: u32,
+        part: FlowPart,
+        mut vars: BTreeMap<String, String>,
+    ) -> Refusal {
         let flow = state.part_of(id, part)?;
         let mut options = state.settings.options();
         for name in needs(&flow, &state.flow_setting()) {
@@ -177,7 +195,9 @@ impl Panel {
                 Ok(element) => {
                     panel.browser.outline(tab, element.rect);
                     match &element.reach {
-                        Reach::Covered { by } => Remark::new(Tone::Warn, format!("Found {}, covered by {by}.", element.label())),
+                        Reach::Covered { by } => {
+                            Remark::new(Tone::Warn, format!("Found {}, covered by {by}.", element.label()))
+                        }
                         _ => Remark::new(Tone::Good, format!("Found {}.", element.label())),
                     }
                 }

@@ -75,7 +75,11 @@ impl Library {
     fn unused(&self, file: &str) -> String {
         let (stem, extension) = file.rsplit_once('.').unwrap_or((file, "yaml"));
         let numbered = (2..).map(|number| format!("{stem}-{number}.{extension}"));
-        [format!("{stem}.{extension}")].into_iter().chain(numbered).find(|name| self.at(name).is_none()).unwrap_or_default()
+        [format!("{stem}.{extension}")]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| self.at(name).is_none())
+            .unwrap_or_default()
     }
 }
 
@@ -151,7 +155,11 @@ impl Panel {
     pub(super) fn new_flow(&self, state: &mut State, viewer: u32) -> Refusal {
         let url = state.front_tab(viewer, Reach::Open).map(|tab| tab.url).ok();
         let first = if url.is_some() { Action::Reload } else { Action::GoTo("https://example.com".into()) };
-        let step = flow::FlowStep { action: Some(first.to_string()), expect: vec!["state is ready".into()], ..Default::default() };
+        let step = flow::FlowStep {
+            action: Some(first.to_string()),
+            expect: vec!["state is ready".into()],
+            ..Default::default()
+        };
         let flow = flow::Flow { name: "New flow".into(), url, steps: vec![step], ..Default::default() };
         self.add_flow(state, "new-flow.yaml", flow::write(&flow))
     }
@@ -171,7 +179,8 @@ impl Panel {
             if bytes.len() > flow::MAX_BYTES {
                 return Err(refuse(format!("a flow may have {} at most", count(flow::MAX_BYTES as u64, "byte"))));
             }
-            let text = flow::decode(&bytes).map_err(|line| refuse(format!("line {line} is not UTF-8 or UTF-16 text")))?;
+            let text =
+                flow::decode(&bytes).map_err(|line| refuse(format!("line {line} is not UTF-8 or UTF-16 text")))?;
             return self.add_flow(state, name, text.replace("\r\n", "\n"));
         }
         let mut left_out = vec![];

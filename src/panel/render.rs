@@ -71,7 +71,8 @@ impl State {
     }
 
     fn badge(&self) -> Badge {
-        let badge = |text: &str, tone, status: &str| Badge { text: text.into(), tone, title: format!("Surefoot: {status}") };
+        let badge =
+            |text: &str, tone, status: &str| Badge { text: text.into(), tone, title: format!("Surefoot: {status}") };
         if self.recording.is_some() {
             return badge("REC", Tone::Bad, "Recording");
         }

@@ -12,7 +12,14 @@ use crate::report;
 use crate::run::{Answer, Control, Ending, Entry, Event, Job, Moment, Options, RunStatus};
 
 impl Panel {
-    pub(super) fn start(&self, state: &mut State, viewer: u32, job: Job, mut options: Options, origin: Origin) -> Refusal {
+    pub(super) fn start(
+        &self,
+        state: &mut State,
+        viewer: u32,
+        job: Job,
+        mut options: Options,
+        origin: Origin,
+    ) -> Refusal {
         state.must_be_idle()?;
         let tab = state.front_tab(viewer, can_start_on(&job))?;
         options.files = files_for(&job, &state.files)?;
@@ -100,7 +107,8 @@ impl Panel {
 
 impl State {
     pub(super) fn answer(&mut self, asked: u32, answer: Answer) {
-        if let (Some(control), true) = (&self.control, self.shown.as_ref().is_some_and(|shown| shown.is_asking(asked))) {
+        if let (Some(control), true) = (&self.control, self.shown.as_ref().is_some_and(|shown| shown.is_asking(asked)))
+        {
             control.answer(answer);
         }
     }

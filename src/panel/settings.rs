@@ -109,7 +109,9 @@ impl Settings {
             SettingChange::Model { text } => self.model = text.trim().into(),
             SettingChange::Key { text } => match (self.address().to_owned(), text.trim()) {
                 (address, "") => drop(self.keys.remove(&address)),
-                (address, _) if address.is_empty() => return Err("give the endpoint first: a key is kept for one".into()),
+                (address, _) if address.is_empty() => {
+                    return Err("give the endpoint first: a key is kept for one".into());
+                }
                 (address, key) => drop(self.keys.insert(address, key.into())),
             },
             SettingChange::Switch { name, on } => *self.switch(name) = on,
@@ -136,7 +138,11 @@ impl Settings {
     fn turn(&mut self, name: Dial, text: &str) -> Refusal {
         let within = |range: RangeInclusive<u32>| {
             let number = text.replace([',', ' '], "").parse().ok().filter(|number| range.contains(number));
-            number.ok_or(format!("that was not changed: it takes a whole number from {} to {}", range.start(), range.end()))
+            number.ok_or(format!(
+                "that was not changed: it takes a whole number from {} to {}",
+                range.start(),
+                range.end()
+            ))
         };
         match name {
             Dial::Timeout => self.timeout = Millis::from(within(1..=600)?) * 1000,
@@ -157,7 +163,10 @@ impl Settings {
             (Dial::Tokens, self.budget.tokens),
         ];
         if self.vision_only {
-            numbers.extend([(Dial::Polls, self.polling.max_polls.into()), (Dial::PollInterval, self.polling.poll_interval)]);
+            numbers.extend([
+                (Dial::Polls, self.polling.max_polls.into()),
+                (Dial::PollInterval, self.polling.poll_interval),
+            ]);
         }
         numbers
     }

@@ -65,7 +65,9 @@ impl Timeline {
         let mut total: usize = steps.iter().map(size).sum();
         while total > MAX_PICTURE_BYTES {
             let pictured = steps.iter_mut().enumerate().filter(|(_, step)| size(step) > 0);
-            let Some((index, step)) = pictured.min_by_key(|(_, step)| step.status != StepStatus::Passed) else { return };
+            let Some((index, step)) = pictured.min_by_key(|(_, step)| step.status != StepStatus::Passed) else {
+                return;
+            };
             total -= size(step);
             (step.hinted, step.before, step.after) = (None, None, None);
             self.changed.insert(index);
@@ -197,13 +199,15 @@ fn details(receipt: &Receipt) -> Vec<(String, String)> {
         ("Caveat", receipt.caveat.as_slice()),
         ("Page", std::slice::from_ref(&receipt.url)),
     ];
-    let text = |lines: &[String]| lines.iter().take(6).map(|line| words::clip(line, 200)).collect::<Vec<_>>().join("\n");
+    let text =
+        |lines: &[String]| lines.iter().take(6).map(|line| words::clip(line, 200)).collect::<Vec<_>>().join("\n");
     rows.iter().map(|(label, lines)| (label.to_string(), text(lines))).filter(|(_, text)| !text.is_empty()).collect()
 }
 
 fn question_view(question: &Question, asked: u32) -> QuestionView {
     use Answer::{Always, ForThisRun, No, Once};
-    let approval = [("Allow once", Once), ("For this run", ForThisRun), ("Always on this site", Always), ("Refuse", No)];
+    let approval =
+        [("Allow once", Once), ("For this run", ForThisRun), ("Always on this site", Always), ("Refuse", No)];
     let (heading, choices): (&str, &[(&str, Answer)]) = match question.about {
         Matter::NextAction => ("Next action", &[("Do it", Once), ("Don't", No)]),
         Matter::ModelQuestion => ("The model asks", &[("Decline", No)]),

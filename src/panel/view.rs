@@ -17,23 +17,55 @@ use crate::vision::Provider;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum PanelUpdate {
-    Shell { view: ShellView },
+    Shell {
+        view: ShellView,
+    },
     /// Never sent back to the panel that typed it.
-    Draft { view: String },
-    Composer { view: ComposerView },
-    Run { view: Option<RunView> },
-    Settings { view: Box<SettingsView> },
-    Library { view: Vec<FlowSummary> },
-    Editor { view: Option<EditorView> },
+    Draft {
+        view: String,
+    },
+    Composer {
+        view: ComposerView,
+    },
+    Run {
+        view: Option<RunView>,
+    },
+    Settings {
+        view: Box<SettingsView>,
+    },
+    Library {
+        view: Vec<FlowSummary>,
+    },
+    Editor {
+        view: Option<EditorView>,
+    },
     /// As `Draft`.
-    FlowText { view: String },
-    Recording { view: Option<RecordingView> },
-    History { view: Vec<PastRun> },
+    FlowText {
+        view: String,
+    },
+    Recording {
+        view: Option<RecordingView>,
+    },
+    History {
+        view: Vec<PastRun>,
+    },
     /// Steps that are new or have changed. Those of any other run are to be dropped.
-    Steps { run: u32, steps: Vec<StepView> },
+    Steps {
+        run: u32,
+        steps: Vec<StepView>,
+    },
     /// Pictures are sent one by one, when they are asked for.
-    Picture { run: u32, step: u32, moment: Moment, image: Image },
-    Download { name: String, media_type: String, text: String },
+    Picture {
+        run: u32,
+        step: u32,
+        moment: Moment,
+        image: Image,
+    },
+    Download {
+        name: String,
+        media_type: String,
+        text: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -3,7 +3,7 @@
 use super::Ruling;
 use super::receipt::speaks_of_error;
 use crate::language::{Condition, Expectation};
-use crate::page::words::{clip, contains_loosely, loose};
+use crate::page::words::{clip, contains_loosely, loose, quoted};
 use crate::page::{Element, Field, PageText, Pulse, Reach, State, UiState};
 
 pub type Finding = (Ruling, String);
@@ -13,31 +13,33 @@ fn rule(holds: bool, found: String) -> Finding {
 }
 
 pub fn text(sought: &str, page: &PageText, pulse: &Pulse) -> Finding {
+    let named = quoted(sought, 200);
     if shows(sought, page, pulse) {
-        return (Ruling::Pass, format!("{sought:?} shows"));
+        return (Ruling::Pass, format!("{named} shows"));
     }
     let dialogs = pulse.changes.dialogs.iter().map(|dialog| &dialog.message);
     let came = [&pulse.changes.came, &pulse.changes.came_by_itself].map(|lines| lines.join("\n"));
     if came.iter().chain(dialogs).any(|text| contains_loosely(text, sought)) {
-        return (Ruling::Pass, format!("{sought:?} showed, and has gone again"));
+        return (Ruling::Pass, format!("{named} showed, and has gone again"));
     }
     let found = match (closest_line(sought, &page.text), pulse.changes.came.last()) {
-        (Some(line), _) => format!("; the closest is {:?}", clip(line, 120)),
-        (None, Some(line)) => format!("; the last text to appear was {:?}", clip(line, 120)),
+        (Some(line), _) => format!("; the closest is {}", quoted(line, 120)),
+        (None, Some(line)) => format!("; the last text to appear was {}", quoted(line, 120)),
         (None, None) => String::new(),
     };
     let gap = gap(page, pulse).map(|gap| format!(" ({gap})")).unwrap_or_default();
-    (Ruling::Fail, format!("{sought:?} does not show{gap}{found}"))
+    (Ruling::Fail, format!("{named} does not show{gap}{found}"))
 }
 
 pub fn no_text(sought: &str, page: &PageText, pulse: &Pulse) -> Finding {
+    let named = quoted(sought, 200);
     if shows(sought, page, pulse) {
         let line = page.text.lines().find(|line| contains_loosely(line, sought)).unwrap_or(sought);
-        return (Ruling::Fail, format!("the page shows {:?}", clip(line, 160)));
+        return (Ruling::Fail, format!("the page shows {}", quoted(line, 160)));
     }
     match gap(page, pulse) {
-        Some(gap) => (Ruling::Inconclusive, format!("{sought:?} was not found, but {gap}")),
-        None => (Ruling::Pass, format!("{sought:?} does not show")),
+        Some(gap) => (Ruling::Inconclusive, format!("{named} was not found, but {gap}")),
+        None => (Ruling::Pass, format!("{named} does not show")),
     }
 }
 
@@ -73,7 +75,7 @@ pub fn url(sought: &str, pulse: &Pulse) -> Finding {
 }
 
 pub fn title(sought: &str, pulse: &Pulse) -> Finding {
-    rule(contains_loosely(&pulse.title, sought), format!("the title is {:?}", clip(&pulse.title, 200)))
+    rule(contains_loosely(&pulse.title, sought), format!("the title is {}", quoted(&pulse.title, 200)))
 }
 
 pub fn downloaded(name: &str, finished: &[String]) -> Finding {
@@ -87,7 +89,7 @@ pub fn state(wanted: State, found: &UiState) -> Finding {
     // A page that reports a success, or has nothing to list, is ready for the next step too.
     let holds =
         found.state == wanted || (wanted == State::Ready && matches!(found.state, State::Success | State::Empty));
-    let message = found.error_message.as_ref().map(|message| format!(": {:?}", clip(message, 200))).unwrap_or_default();
+    let message = found.error_message.as_ref().map(|message| format!(": {}", quoted(message, 200))).unwrap_or_default();
     rule(holds, format!("the state is {}{message}", found.state))
 }
 
@@ -101,7 +103,7 @@ pub fn value(wanted: &str, element: &Element) -> Finding {
         Some(held) => {
             let chosen = element.options.iter().filter(|option| option.selected);
             let mut forms = chosen.flat_map(|option| [&option.label, &option.value]).chain([held]);
-            rule(forms.any(|form| loose(form) == loose(wanted)), format!("{label} has value {:?}", clip(held, 200)))
+            rule(forms.any(|form| loose(form) == loose(wanted)), format!("{label} has value {}", quoted(held, 200)))
         }
     }
 }
@@ -110,7 +112,7 @@ pub fn own_text(wanted: &str, element: &Element) -> Finding {
     // A select's text is all its options, and a field's is what it holds.
     let text = element.value.as_ref().filter(|_| element.field.is_some()).unwrap_or(&element.text);
     let holds = if wanted.trim().is_empty() { text.trim().is_empty() } else { contains_loosely(text, wanted) };
-    rule(holds, format!("{} has text {:?}", element.label(), clip(text, 200)))
+    rule(holds, format!("{} has text {}", element.label(), quoted(text, 200)))
 }
 
 pub fn condition(wanted: Condition, element: &Element) -> Finding {

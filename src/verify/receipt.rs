@@ -41,8 +41,8 @@ impl Receipt {
     /// The most telling thing that came of the action.
     pub fn gist(&self) -> String {
         let dialog = self.dialogs.last().map(NativeDialog::label).map(|dialog| format!("{dialog} opened"));
-        let came = self.appeared.first().map(|text| format!("{:?} appeared", words::clip(text, 80)));
-        let went = self.disappeared.first().map(|text| format!("{:?} went", words::clip(text, 80)));
+        let came = self.appeared.first().map(|text| format!("{} appeared", words::quoted(text, 80)));
+        let went = self.disappeared.first().map(|text| format!("{} went", words::quoted(text, 80)));
         let (requests, moves): (Vec<_>, Vec<_>) = self.effects.iter().cloned().partition(|e| e.starts_with(SENT));
         let all = dialog.into_iter().chain(moves).chain(came).chain(went).chain(requests);
         all.into_iter().next().unwrap_or_else(|| "nothing changed".into())
@@ -53,7 +53,7 @@ const SENT: &str = "sent ";
 
 impl NativeDialog {
     pub fn label(&self) -> String {
-        format!("the native {} dialog {:?}", self.kind, words::clip(&self.message, LINE_LENGTH))
+        format!("the native {} dialog {}", self.kind, words::quoted(&self.message, LINE_LENGTH))
     }
 }
 
@@ -84,7 +84,8 @@ fn effects(before: &Pulse, after: &Pulse) -> Vec<String> {
     } else if is_new_document(before, after) {
         effects.push("the page loaded again".into());
     }
-    effects.extend(changes.downloads.iter().map(|download| format!("downloaded {:?}", download.name)));
+    effects
+        .extend(changes.downloads.iter().map(|download| format!("downloaded {}", words::quoted(&download.name, 120))));
     let telling =
         |r: &&Request| r.same_site && !r.hearsay && !r.is_analytics() && (r.purpose == Purpose::Data || r.is_write());
     effects.extend(after.own_requests().filter(telling).take(5).map(|request| match request.status {
@@ -169,7 +170,11 @@ fn errors(before: &Pulse, after: &Pulse, changed: bool) -> Vec<String> {
     errors.extend(messages.map(|notice| words::clip(&notice.text, LINE_LENGTH)));
     errors.extend(alerts.map(|dialog| words::clip(&dialog.message, LINE_LENGTH)));
     errors.extend(writes.filter(|write| !was_made_good(write, after)).filter_map(failure));
-    errors.extend(downloads.filter_map(|d| Some(format!("downloading {:?} failed ({})", d.name, d.error.as_ref()?))));
+    errors.extend(
+        downloads.filter_map(|d| {
+            Some(format!("downloading {} failed ({})", words::quoted(&d.name, 120), d.error.as_ref()?))
+        }),
+    );
     errors.dedup();
     errors.truncate(MOST_LINES);
     errors

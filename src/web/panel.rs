@@ -53,7 +53,9 @@ impl PanelModel {
     pub fn obey(&self, viewer: u32, command: JsValue) {
         match from_js(command) {
             Ok(command) => self.0.obey(viewer, command),
-            Err(_) => self.0.complain("the panel and the worker are of different versions; reload the extension".into()),
+            Err(_) => {
+                self.0.complain("the panel and the worker are of different versions; reload the extension".into())
+            }
         }
     }
 

@@ -34,7 +34,11 @@ impl Recording {
         (self.phase != Phase::Starting).then(|| RecordingView {
             url: flow.url.unwrap_or_default(),
             picking: self.picking,
-            steps: flow.steps.into_iter().map(|step| RecordedView { action: step.action, expect: step.expect }).collect(),
+            steps: flow
+                .steps
+                .into_iter()
+                .map(|step| RecordedView { action: step.action, expect: step.expect })
+                .collect(),
             warnings: self.script.warnings.clone(),
         })
     }
@@ -87,7 +91,9 @@ impl Panel {
     }
 
     pub(super) fn end_recording(&self, state: &mut State, keep: bool) {
-        let Some(recording) = state.recording.as_mut().filter(|recording| recording.phase == Phase::Listening) else { return };
+        let Some(recording) = state.recording.as_mut().filter(|recording| recording.phase == Phase::Listening) else {
+            return;
+        };
         recording.phase = Phase::Ending;
         self.spawn(async move |panel| {
             panel.browser.stop_recording().await;

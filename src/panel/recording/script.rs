@@ -86,13 +86,20 @@ impl Script {
         })
     }
 
-    fn step(&mut self, motion: Motion, sighting: Option<Sighting>, first: Option<&Step>, from: &Whereabouts) -> Option<Step> {
+    fn step(
+        &mut self,
+        motion: Motion,
+        sighting: Option<Sighting>,
+        first: Option<&Step>,
+        from: &Whereabouts,
+    ) -> Option<Step> {
         let mut element = sighting.as_ref().map(|sighting| sighting.element.clone());
         let is_plain = element.as_ref().is_none_or(|element| element.evidence == Evidence::PlainText);
         let is_field = element.as_ref().is_some_and(|element| element.field.is_some());
         let earlier = first.and_then(|step| step.action.as_ref()?.target().cloned());
         let target = |wanted| sighting.as_ref().and_then(|sighting| sighting.target(wanted)).or(earlier.clone());
-        let click = |at: Option<CssPoint>| match element.as_ref().and_then(|element| Some((element.checked?, element))) {
+        let click = |at: Option<CssPoint>| match element.as_ref().and_then(|element| Some((element.checked?, element)))
+        {
             Some((checked, element)) => Some(tick(!checked || element.role.contains("radio"), target(Use::Check)?)),
             None => target(Use::Click).or(at.filter(|_| from.frame == 0).map(Target::Point)).map(Action::Click),
         };
@@ -100,7 +107,9 @@ impl Script {
             Motion::End => return None,
             Motion::Pick => return self.picked(sighting),
             Motion::Drag if is_plain || is_field => return None,
-            Motion::Drag => return self.warn("A drag was not recorded. Add it by hand: drag \"this\" to \"that\"".into()),
+            Motion::Drag => {
+                return self.warn("A drag was not recorded. Add it by hand: drag \"this\" to \"that\"".into());
+            }
             // Its choice follows, and a replay must not open the browser's list or file chooser.
             Motion::Click { .. } if element.as_ref().is_some_and(|at| at.field == Some(Field::Select)) => return None,
             Motion::Click { at } => (click(Some(CssPoint { x: at.x.round(), y: at.y.round() })), is_plain || is_field),
@@ -108,7 +117,8 @@ impl Script {
             Motion::RightClick => (target(Use::Click).map(Action::RightClick), true),
             Motion::Key { chord } if element.as_ref().is_some_and(|at| activates(&chord, at)) => (click(None), false),
             Motion::Key { chord } => {
-                let idle = matches!(chord.key.as_str(), "Tab" | "Escape") || (is_plain && !chord.control && !chord.meta);
+                let idle =
+                    matches!(chord.key.as_str(), "Tab" | "Escape") || (is_plain && !chord.control && !chord.meta);
                 (Some(Action::Press(chord)), idle)
             }
             Motion::Type { text, password } => {
@@ -123,7 +133,8 @@ impl Script {
         };
         if action.is_none() && !idle {
             let what = element.map_or("an element".into(), |element| element.label());
-            return self.warn(format!("A step on {what} was not recorded: nothing tells it from others. Add it by hand"));
+            return self
+                .warn(format!("A step on {what} was not recorded: nothing tells it from others. Add it by hand"));
         }
         Some(Step { action: Some(action?), element, idle, ..Step::default() })
     }
@@ -149,7 +160,8 @@ impl Script {
         // A field that is filled twice running is filled once.
         if let Some(Action::Type { .. } | Action::Select { .. }) = &step.action {
             let kind = step.action.as_ref().map(std::mem::discriminant);
-            let is_redone = |last: &mut Step| last.action.as_ref().map(std::mem::discriminant) == kind && last.id() == step.id();
+            let is_redone =
+                |last: &mut Step| last.action.as_ref().map(std::mem::discriminant) == kind && last.id() == step.id();
             self.steps.pop_if(is_redone);
         }
         match self.steps.len() < MAX_STEPS {
@@ -237,7 +249,8 @@ impl Script {
 
     /// Removes the flow's step, with the checks that were picked for it.
     pub fn remove(&mut self, index: usize) {
-        let places: Vec<_> = (1..=self.steps.len()).map(|end| self.draft_of(&self.steps[..end]).flow("").steps.len()).collect();
+        let places: Vec<_> =
+            (1..=self.steps.len()).map(|end| self.draft_of(&self.steps[..end]).flow("").steps.len()).collect();
         if places.last() == Some(&(index + 1)) {
             self.open = None;
         }
@@ -268,7 +281,10 @@ fn tick(on: bool, target: Target) -> Action {
 /// Card details become variables here. Passwords do so in the draft, which must know them to find their echoes.
 fn kept_text(text: String, field: Option<&Element>) -> String {
     match field.filter(|field| field.field == Some(Field::Card)) {
-        Some(field) => format!("{{{{CARD_{}}}}}", file_stem(&field.name).trim_start_matches("card-").replace('-', "_").to_uppercase()),
+        Some(field) => format!(
+            "{{{{CARD_{}}}}}",
+            file_stem(&field.name).trim_start_matches("card-").replace('-', "_").to_uppercase()
+        ),
         None => text,
     }
 }
@@ -289,7 +305,8 @@ fn activates(chord: &Chord, element: &Element) -> bool {
 
 fn scene(place: &Whereabouts, own: &Glimpse, other: &Glimpse, with_text: bool, is_later: bool) -> Scene {
     let (url, title) = if place.frame == 0 { (&own.url, &own.title) } else { (&place.url, &place.title) };
-    let mut pulse = Pulse { url: url.clone(), title: title.clone(), document: own.document.clone(), ..Pulse::default() };
+    let mut pulse =
+        Pulse { url: url.clone(), title: title.clone(), document: own.document.clone(), ..Pulse::default() };
     if !with_text {
         return Scene::new(&pulse, Default::default());
     }

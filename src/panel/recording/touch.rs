@@ -23,21 +23,38 @@ pub struct Touch {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Motion {
-    Click { at: CssPoint },
+    Click {
+        at: CssPoint,
+    },
     /// It follows its two clicks.
     DoubleClick,
     RightClick,
     Drag,
-    Key { chord: Chord },
+    Key {
+        chord: Chord,
+    },
     /// `text` is all that the field now holds.
-    Type { text: String, password: bool },
-    Choose { option: String },
-    Tick { on: bool },
-    Upload { name: String },
-    Dialog { answer: DialogAnswer },
+    Type {
+        text: String,
+        password: bool,
+    },
+    Choose {
+        option: String,
+    },
+    Tick {
+        on: bool,
+    },
+    Upload {
+        name: String,
+    },
+    Dialog {
+        answer: DialogAnswer,
+    },
     /// The page's own script is about to reload it or move through its history.
     PageMoves,
-    Arrive { way: Way },
+    Arrive {
+        way: Way,
+    },
     /// With no glimpse, picking was called off.
     Pick,
     End,
@@ -96,13 +113,14 @@ pub struct Rivals {
 impl Sighting {
     /// The shortest description that a replay would take to mean this element and no other.
     pub(super) fn target(&self, wanted: Use) -> Option<Target> {
-        descriptions(&self.element).into_iter().find(|description| self.picks_out(description, wanted)).map(Target::Described)
+        descriptions(&self.element)
+            .into_iter()
+            .find(|description| self.picks_out(description, wanted))
+            .map(Target::Described)
     }
 
     fn picks_out(&self, description: &Description, wanted: Use) -> bool {
-        let covers = |rivals: &&Rivals| {
-            matches!(&rivals.scope, Scope::Wanted { name, near, .. } if *name == description.name && *near == description.near)
-        };
+        let covers = |rivals: &&Rivals| matches!(&rivals.scope, Scope::Wanted { name, near, .. } if *name == description.name && *near == description.near);
         let Some(Rivals { here, elsewhere, .. }) = self.rivals.iter().find(covers) else { return false };
         // How frames lie among each other is not known here, so it must hold with the others before and after.
         [true, false].into_iter().all(|first| {

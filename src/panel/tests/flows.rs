@@ -21,7 +21,8 @@ impl Popup {
     }
 }
 
-const THREE: &str = "url: http://shop.test/\nsteps:\n  - reload\n  - do: click \"Save\"\n    expect: text \"saved\"\n  - go back\n";
+const THREE: &str =
+    "url: http://shop.test/\nsteps:\n  - reload\n  - do: click \"Save\"\n    expect: text \"saved\"\n  - go back\n";
 
 #[test]
 fn a_saved_run_is_a_flow_that_outlasts_the_worker() {
@@ -61,7 +62,10 @@ fn variables_that_nothing_sets_are_asked_for_and_a_password_is_a_secret() {
     let popup = Popup::on(shop);
     popup.import("login.yaml", "steps:\n  - type \"{{user}} {{PASSWORD}}\" into \"Name\"\n");
     popup.import("main.yaml", "vars: {a: b}\nsteps:\n  - include: shared/login.yaml\n  - read \"Name\" as n\n  - expect: text \"{{n}}{{a}}\"\n");
-    assert_eq!(popup.view("editor")["needs"], json!([{ "name": "user", "secret": false }, { "name": "PASSWORD", "secret": true }]));
+    assert_eq!(
+        popup.view("editor")["needs"],
+        json!([{ "name": "user", "secret": false }, { "name": "PASSWORD", "secret": true }])
+    );
     popup.run_part("all", 1, json!({ "user": "ada" }));
     assert!(popup.notice().contains("a value for PASSWORD"));
     popup.run_part("all", 1, json!({ "user": "ada", "PASSWORD": "hunter2" }));
@@ -87,7 +91,10 @@ fn an_import_never_replaces_a_flow_and_exports_as_it_came() {
     popup.import("three.yaml", "# mine\n");
     popup.import("three.yaml", Vec::from_iter(format!("\u{feff}{THREE}").encode_utf16().flat_map(u16::to_le_bytes)));
     popup.press("export_flow");
-    assert_eq!((&popup.last("download")["name"], &popup.last("download")["text"]), (&json!("three-2.yaml"), &json!(THREE)));
+    assert_eq!(
+        (&popup.last("download")["name"], &popup.last("download")["text"]),
+        (&json!("three-2.yaml"), &json!(THREE))
+    );
     popup.does(json!({ "kind": "rename_flow", "file": "three" }));
     assert!(popup.notice().contains("already called three.yaml"));
     popup.press("delete_flow");
@@ -114,7 +121,11 @@ fn a_healed_step_is_offered_as_a_diff_and_applied_with_comments_kept() {
     popup.set(json!({ "kind": "switch", "name": "heal", "on": true }));
     popup.import("save.yaml", "steps:\n  # the point\n  - click \"Save\"\n");
     popup.run_part("all", 1, json!({}));
-    assert!(popup.view("run")["healing"].as_str().is_some_and(|diff| diff.contains("+  - click \"Store\"")), "{}", popup.view("run"));
+    assert!(
+        popup.view("run")["healing"].as_str().is_some_and(|diff| diff.contains("+  - click \"Store\"")),
+        "{}",
+        popup.view("run")
+    );
     popup.press("apply_healing");
     assert_eq!(popup.view("flow_text"), "steps:\n  # the point\n  - click \"Store\"\n");
     assert_eq!(popup.view("run")["healing"], json!(null));

@@ -28,7 +28,14 @@ impl Person {
     fn new() -> Self {
         let popup = Popup::on(shop);
         popup.press("record");
-        Person { popup, text: "Sign in".into(), url: "http://shop.test/".into(), tab: 7, presses: 0, rivals_elsewhere: vec![] }
+        Person {
+            popup,
+            text: "Sign in".into(),
+            url: "http://shop.test/".into(),
+            tab: 7,
+            presses: 0,
+            rivals_elsewhere: vec![],
+        }
     }
 
     fn report(&self, motion: Value, element: Option<&Element>, sees: bool) {
@@ -38,7 +45,8 @@ impl Person {
             json!({ "element": element, "rivals": [{ "scope": scope, "here": { "elements": [element] }, "elsewhere": elsewhere }] })
         });
         let text = json!({ "text": self.text });
-        let glimpse = json!({ "document": "d", "url": self.url, "title": "", "text": text, "headings": [], "messages": [] });
+        let glimpse =
+            json!({ "document": "d", "url": self.url, "title": "", "text": text, "headings": [], "messages": [] });
         let touch = json!({ "motion": motion, "cause": self.presses.to_string(), "sighting": sighting, "before": sees.then_some(glimpse) });
         let from = Whereabouts { tab: self.tab, frame: 0, url: self.url.clone(), title: "Shop".into() };
         self.popup.panel.witness(serde_json::from_value(touch).unwrap(), from);
@@ -70,7 +78,8 @@ impl Person {
     /// Each step as a line, with its checks after `=>`.
     fn steps(&self) -> Vec<String> {
         self.report(json!({ "kind": "end" }), None, true);
-        let steps: Vec<crate::flow::FlowStep> = serde_json::from_value(self.popup.view("recording")["steps"].take()).unwrap();
+        let steps: Vec<crate::flow::FlowStep> =
+            serde_json::from_value(self.popup.view("recording")["steps"].take()).unwrap();
         steps.into_iter().map(|step| Vec::from_iter(step.action.into_iter().chain(step.expect)).join(" => ")).collect()
     }
 }
@@ -171,7 +180,10 @@ fn only_a_return_to_a_tab_is_a_step() {
         person.tab = tab;
         person.click(&control("button", name));
     }
-    assert_eq!(person.steps(), [r#"click "Open""#, r#"click "Inside""#, r#"switch to tab "Shop""#, r#"click "Back here""#]);
+    assert_eq!(
+        person.steps(),
+        [r#"click "Open""#, r#"click "Inside""#, r#"switch to tab "Shop""#, r#"click "Back here""#]
+    );
 }
 
 #[test]

@@ -66,7 +66,8 @@ fn a_late_click_does_not_approve_the_next_action() {
     popup.set(json!({ "kind": "switch", "name": "stepByStep", "on": true }));
     popup.run("type \"Ada\" into \"Name\"\nclick \"Save\"");
     assert_eq!(popup.deeds(), 0);
-    let yes = json!({ "kind": "answer", "asked": popup.view("run")["question"]["asked"], "answer": { "kind": "once" } });
+    let yes =
+        json!({ "kind": "answer", "asked": popup.view("run")["question"]["asked"], "answer": { "kind": "once" } });
     popup.does(yes.clone());
     popup.does(yes);
     assert_eq!(popup.deeds(), 1);
@@ -114,7 +115,10 @@ fn a_page_out_of_reach_can_only_be_left() {
         let popup = Popup::on(shop);
         popup.look_at(url);
         popup.run("click \"Save\"");
-        assert_eq!(popup.view("composer")["outOfReach"].as_str().unwrap().trim_end_matches('.'), popup.notice().trim_end_matches('.'));
+        assert_eq!(
+            popup.view("composer")["outOfReach"].as_str().unwrap().trim_end_matches('.'),
+            popup.notice().trim_end_matches('.')
+        );
         popup.run("go to \"http://shop.test/\"");
         assert_eq!(popup.worker.started.borrow().len(), 1, "{url}");
     }
@@ -163,7 +167,9 @@ fn a_run_that_died_with_the_worker_is_shown_and_filed() {
 #[test]
 fn an_upload_needs_its_file_attached_and_within_the_limit() {
     let popup = Popup::on(shop);
-    let attach = |base64: String| popup.does(json!({ "kind": "attach", "file": { "path": "cv.pdf", "name": "cv.pdf", "base64": base64 } }));
+    let attach = |base64: String| {
+        popup.does(json!({ "kind": "attach", "file": { "path": "cv.pdf", "name": "cv.pdf", "base64": base64 } }))
+    };
     attach("A".repeat(14_000_000));
     assert!(popup.notice().contains("10 MB"));
     popup.run("upload \"docs/cv.pdf\" to \"Name\"");

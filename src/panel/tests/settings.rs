@@ -21,7 +21,10 @@ fn a_key_stays_with_its_endpoint_and_never_comes_back() {
     popup.press("report");
     assert!(!popup.everything_sent().contains("sk-mine"));
     let stored = popup.worker.world.stored.borrow().clone();
-    assert_eq!(Vec::from_iter(stored.iter().filter(|(_, text)| text.contains("sk-mine")).map(|(key, _)| key)), ["settings"]);
+    assert_eq!(
+        Vec::from_iter(stored.iter().filter(|(_, text)| text.contains("sk-mine")).map(|(key, _)| key)),
+        ["settings"]
+    );
 }
 
 #[test]
@@ -36,7 +39,9 @@ fn a_connection_test_speaks_only_for_the_settings_it_was_made_with() {
 #[test]
 fn a_secret_needs_a_site_and_its_value_is_never_shown() {
     let popup = Popup::on(shop);
-    let add = |host: &str| popup.set(json!({ "kind": "add_secret", "secret": { "name": "{{PIN}}", "value": "hunter2", "host": host } }));
+    let add = |host: &str| {
+        popup.set(json!({ "kind": "add_secret", "secret": { "name": "{{PIN}}", "value": "hunter2", "host": host } }))
+    };
     add("");
     assert_eq!(popup.view("settings")["secrets"], json!([]));
     add("https://Shop.test:8080/login");
