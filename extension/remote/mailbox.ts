@@ -1,13 +1,14 @@
 // What the command line calls through the browser's driver. A driver can only ask, so messages wait until it does.
 
 import type { Command, Message } from "../generated/types.ts";
-import { freshTab } from "./stage.ts";
+import { freshTab, wipeDownloads } from "./stage.ts";
 
 /** A WebDriver session takes one call at a time, so a long wait here would hold up Stop. */
 const LONGEST_WAIT_MS = 1000;
 
 export class Mailbox {
   readonly freshTab = freshTab;
+  readonly wipeDownloads = wipeDownloads;
   readonly send: (command: Command) => void;
   #messages: Message[] = [];
   #lost: string | undefined;

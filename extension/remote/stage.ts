@@ -55,7 +55,7 @@ function wipeSiteData(): Promise<void> {
 }
 
 /** Otherwise the next download of `report.csv` would be named `report (1).csv`. */
-async function wipeDownloads(): Promise<void> {
+export async function wipeDownloads(): Promise<void> {
   for (const { id, state } of await chrome.downloads.search({})) {
     await (state === "complete" ? chrome.downloads.removeFile(id) : chrome.downloads.cancel(id)).catch(ignore);
   }

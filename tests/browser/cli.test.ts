@@ -70,6 +70,7 @@ for (const place of ["chromium", "firefox", "chromedriver"]) {
     assert.deepEqual([outcome.status, status], [1, "failed"]);
     assert.deepEqual(site.events, ["1280x800 true 000", "1280x800 true 000", "text/plain twelve bytes", "go"]);
     assert.deepEqual(readdirSync(temporary), []);
+    if (driver) assert.deepEqual(readdirSync(join(driver.home, "Downloads")), []);
 
     const junit = read(cwd, "out/junit.xml");
     assert.match(junit, /tests="4" .*errors="0"/);

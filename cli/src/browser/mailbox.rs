@@ -45,7 +45,7 @@ pub async fn ready(driver: &impl Driver) -> Result<(), Lost> {
     Ok(())
 }
 
-async fn call<T: DeserializeOwned>(driver: &impl Driver, method: &str, arguments: Value) -> Result<T, Lost> {
+pub async fn call<T: DeserializeOwned>(driver: &impl Driver, method: &str, arguments: Value) -> Result<T, Lost> {
     // What it throws comes back as a value, since each driver wraps exceptions in its own way.
     let expression = format!(
         "(async () => surefootRemote.{method}(...JSON.parse({})))()\

@@ -137,5 +137,8 @@ impl Driver for Session {
         text(&self.request("/execute/sync", Some(script)).await?)
     }
 
-    async fn close(&self) {}
+    /// Downloads go to a folder of the node's, which outlives the session.
+    async fn close(&self) {
+        let _ = mailbox::call::<()>(self, "wipeDownloads", json!([])).await;
+    }
 }

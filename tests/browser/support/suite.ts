@@ -1,6 +1,6 @@
 // Flows on disk, and WebDriver servers to run them on, for the tests of the command line.
 
-import { type ChildProcess, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
@@ -45,7 +45,8 @@ export async function until(condition: () => boolean, what: () => string): Promi
 
 export interface Driver {
   url: string;
-  child: ChildProcess;
+  /** Its home and temporary folder. */
+  home: string;
   /** Ends the server and its browsers at a stroke, as when a machine is lost. */
   kill(): void;
 }
@@ -54,7 +55,7 @@ export interface Driver {
 export async function startDriver(command: string[], host = "127.0.0.1"): Promise<Driver> {
   const [program = "", ...args] = command;
   const home = scratch();
-  const env = { ...process.env, TMPDIR: home };
+  const env = { ...process.env, TMPDIR: home, HOME: home, XDG_CONFIG_HOME: home };
   const child = spawn(program, args, { cwd: home, env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
   const [, port] = await heard(child.stdout, /(?:successfully on port |Listening on [\d.]+:)(\d+)\D/);
   let alive = true;
@@ -62,5 +63,5 @@ export async function startDriver(command: string[], host = "127.0.0.1"): Promis
     if (alive && child.pid) process.kill(-child.pid, "SIGKILL");
     alive = false;
   };
-  return { url: `http://${host}:${port}`, child, kill };
+  return { url: `http://${host}:${port}`, home, kill };
 }
