@@ -81,8 +81,18 @@ pub fn title(sought: &str, pulse: &Pulse) -> Finding {
 pub fn downloaded(name: &str, finished: &[String]) -> Finding {
     match finished {
         [] => (Ruling::Fail, "no file was downloaded".into()),
-        files => rule(files.iter().any(|file| loose(file) == loose(name)), format!("downloaded: {}", files.join(", "))),
+        files => rule(files.iter().any(|file| is_saved_as(name, file)), format!("downloaded: {}", files.join(", "))),
     }
+}
+
+/// Where the name is taken, a browser saves `bill.pdf` as `bill (1).pdf` or `bill(1).pdf`.
+fn is_saved_as(name: &str, file: &str) -> bool {
+    let unnumbered = file.rsplit_once('(').and_then(|(stem, rest)| {
+        let (number, ending) = rest.split_once(')')?;
+        let is_browsers = matches!(number.parse(), Ok(1..1000_u32)) && (ending.is_empty() || ending.starts_with('.'));
+        is_browsers.then(|| format!("{}{ending}", stem.trim_end()))
+    });
+    loose(file) == loose(name) || unnumbered.is_some_and(|file| loose(&file) == loose(name))
 }
 
 pub fn state(wanted: State, found: &UiState) -> Finding {
@@ -194,5 +204,11 @@ mod tests {
     fn a_password_is_never_compared() {
         let field = Element { field: Some(Field::Password), value: Some("••••".into()), ..Element::default() };
         assert_eq!(value("1234", &field).0, Ruling::Inconclusive);
+    }
+
+    #[test]
+    fn a_download_counts_under_the_number_that_the_browser_gave_it() {
+        assert!(is_saved_as("bill.pdf", "bill (1).pdf") && is_saved_as("a.tar.gz", "a(12).tar.gz"));
+        assert!(!is_saved_as("bill.pdf", "bill (2024).pdf") && !is_saved_as("bill (1).pdf", "bill.pdf"));
     }
 }

@@ -79,6 +79,8 @@ for (const [signal, status] of [
 ] as const) {
   test(`${signal} stops the suite, reports the finished step and leaves nothing`, async (t) => {
     const run = await stuckRun(t);
+    assert.notDeepEqual(processesOf(run.temporary), []);
+    assert.deepEqual(listeningSockets(processesOf(run.temporary)), []);
     run.child.kill(signal);
     assert.deepEqual(summary(await run.ended), [status, "stopped", "stopped", "passed"]);
     assert.deepEqual(readdirSync(run.temporary), []);
@@ -87,17 +89,14 @@ for (const [signal, status] of [
   });
 }
 
-for (const browser of ["chromium", "firefox"]) {
-  test(`${browser}: not even SIGKILL leaves a browser or a profile`, async (t) => {
-    const run = await stuckRun(t, ["--browser", browser]);
-    const processes = processesOf(run.temporary);
-    assert.notDeepEqual(processes, []);
-    // Firefox has no pipe, and shows here that the check can find a port.
-    assert.equal(listeningSockets(processes).length > 0, browser === "firefox");
-    run.child.kill("SIGKILL");
-    await nothingIsLeft(run.temporary);
-  });
-}
+// Firefox, because Chromium would end by itself when its pipe does.
+test("not even SIGKILL leaves a browser or a profile", async (t) => {
+  const run = await stuckRun(t, ["--browser", "firefox"]);
+  // It has no pipe, and so shows that a port can be found in this way.
+  assert.notDeepEqual(listeningSockets(processesOf(run.temporary)), []);
+  run.child.kill("SIGKILL");
+  await nothingIsLeft(run.temporary);
+});
 
 test("a browser that dies costs only the flow that it was running", async (t) => {
   const run = await stuckRun(t, ["--browser-path", "./browser.sh"]);

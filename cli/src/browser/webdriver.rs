@@ -78,6 +78,7 @@ fn capabilities(launch: &Launch, extension: &str) -> Value {
 }
 
 fn agent(limit: Duration) -> ureq::Agent {
+    #[allow(deprecated, reason = "it lacks post-quantum key exchange, but the other provider takes minutes to build")]
     let provider = rustls::crypto::ring::default_provider().into();
     let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build();
     let config = ureq::Agent::config_builder().tls_config(tls).http_status_as_error(false).max_redirects(0);
