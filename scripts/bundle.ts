@@ -3,8 +3,10 @@
 import { cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { type BuildOptions, build } from "esbuild";
 import { manifest } from "../extension/manifest.ts";
+import { bundleLibrary } from "./bundle-library.ts";
 
 const CORE = "target/bindings/core_bg.wasm";
+const version = /^version = "(.+)"/m.exec(await readFile("Cargo.toml", "utf8"))?.[1] ?? "";
 
 const common: BuildOptions = {
   bundle: true,
@@ -14,7 +16,6 @@ const common: BuildOptions = {
 };
 
 async function bundleExtensions(): Promise<void> {
-  const version = /^version = "(.+)"/m.exec(await readFile("Cargo.toml", "utf8"))?.[1] ?? "";
   const entryPoints = (await readdir("extension/entries")).map((name) => `extension/entries/${name}`);
   await build({ ...common, entryPoints, format: "iife", outdir: "dist/chromium" });
   await cp("extension/static", "dist/chromium", { recursive: true });
@@ -34,4 +35,4 @@ for (const folder of ["dist/chromium", "dist/firefox", "dist/www"]) {
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true });
 }
-await Promise.all([bundleExtensions(), bundleSite("shop")]);
+await Promise.all([bundleExtensions(), bundleSite("shop"), bundleSite("playground"), bundleLibrary(common, CORE, version)]);

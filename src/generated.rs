@@ -25,6 +25,12 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<panel::PanelUpdate>();
     types.visit::<panel::Touch>();
     types.visit::<panel::Whereabouts>();
+    types.visit::<crate::panel::AgentNews>();
+    types.visit::<crate::run::Proposal>();
+    types.visit::<crate::run::library::LibraryCall>();
+    types.visit::<crate::run::library::Progress>();
+    types.visit::<crate::run::library::WorkflowResult>();
+    types.visit::<page::Observation>();
 
     types.visit::<ports::TabError>();
     types.visit::<ports::TabSettings>();

@@ -65,6 +65,7 @@ export function Composer({ view }: { view: View }) {
           Check
         </Button>
         <span class="grow" />
+        <Button look="quiet" icon="share" label="Share this tab with an outside agent" disabled={view.shell.busy} does={{ kind: "share" }} />
         <FileButton
           look="quiet"
           icon="clip"

@@ -4,7 +4,8 @@ import { PanelModel } from "#core";
 import { host, onPanic } from "../browser/core.ts";
 import { onPort } from "../browser/ports.ts";
 import { ignore } from "../browser/waiting.ts";
-import type { Badge, CssRect, PanelCommand, PanelUpdate, Tone } from "../generated/types.ts";
+import type { Badge, CssRect, Message, PanelCommand, PanelUpdate, Tone } from "../generated/types.ts";
+import { type Line, openLine } from "../remote/native.ts";
 import { outline } from "./outline.ts";
 import { Recorder } from "./recorder.ts";
 
@@ -17,6 +18,9 @@ interface PanelPort {
   startRecording(tab: number): Promise<void>;
   pick(on: boolean): Promise<void>;
   stopRecording(): Promise<void>;
+  openLine(): void;
+  tellAgent(message: Message): void;
+  closeLine(): void;
 }
 
 const BADGE_COLOURS: Record<Tone, string> = { plain: "#0f766e", good: "#146c36", warn: "#9a6100", bad: "#b3261e" };
@@ -25,12 +29,19 @@ const viewers = new Map<number, chrome.runtime.Port>();
 let lastViewer = 0;
 let model: Promise<PanelModel> | undefined;
 let recorder: Recorder | undefined;
+let line: Line | undefined;
 
 const panelPort: PanelPort = {
   hasTrustedInput: "debugger" in chrome,
   send,
   badge,
   outline,
+  openLine() {
+    line?.close();
+    line = openLine((news) => tell((model) => model.hearAgent(news)));
+  },
+  tellAgent: (message) => line?.send(message),
+  closeLine: () => line?.close(),
   startRecording(tab) {
     recorder = new Recorder(tab, (touch, from) => tell((model) => model.witness(touch, from)));
     return recorder.start();
@@ -67,6 +78,7 @@ function tell(call: (model: PanelModel) => void): void {
 function restart(message: string): void {
   if (!model) return;
   model = undefined;
+  line?.close();
   void panelPort.stopRecording();
   for (const port of viewers.values()) port.disconnect();
   viewers.clear();

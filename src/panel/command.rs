@@ -35,6 +35,8 @@ pub enum PanelCommand {
     Start {
         intent: Intent,
     },
+    /// Lets an outside agent work in the tab, until Stop.
+    Share,
     Pause,
     Resume,
     Stop,

@@ -12,6 +12,7 @@ mod remembered;
 mod render;
 mod running;
 mod settings;
+mod sharing;
 mod shelf;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
@@ -25,6 +26,7 @@ use async_trait::async_trait;
 pub use command::*;
 use futures::future::LocalBoxFuture;
 pub use recording::{Touch, Whereabouts};
+pub use sharing::AgentNews;
 pub use view::*;
 
 use crate::Millis;
@@ -58,6 +60,10 @@ pub trait Browser {
     async fn pick(&self, on: bool);
     /// Ends when the last touch has been passed on.
     async fn stop_recording(&self);
+    /// Starts the `surefoot` program. What it says comes to [`Panel::hear_agent`]. It ends when its session does.
+    fn open_line(&self);
+    fn tell_agent(&self, message: &crate::remote::Message);
+    fn close_line(&self);
     fn has_trusted_input(&self) -> bool;
     fn store(&self) -> Rc<dyn Store>;
     fn now(&self) -> Millis;
@@ -94,6 +100,7 @@ struct State {
     unseen: bool,
     history: history::History,
     library: library::Library,
+    sharing: Option<sharing::Sharing>,
     recording: Option<recording::Recording>,
 }
 
@@ -167,6 +174,7 @@ impl Panel {
             Attach { file } => self.attach(state, file)?,
             Detach { name } => self.detach(state, &name),
             Start { intent } => self.start_draft(state, viewer, intent)?,
+            Share => self.share(state, viewer)?,
             Pause => state.control.iter().for_each(Control::pause),
             Resume => state.control.iter().for_each(Control::resume),
             Stop => state.control.iter().for_each(Control::stop),

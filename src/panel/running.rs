@@ -30,7 +30,7 @@ impl Panel {
         let id = state.history.next_id();
         self.keep_history(state);
         let mut timeline = Timeline::new(id, origin);
-        timeline.apply(Entry { at: self.browser.now(), event: Event::RunStarted { title: title(&job) } });
+        timeline.apply(Entry { at: self.browser.now(), event: Event::RunStarted { title: job.title().into() } });
         let control = Control::default();
         (state.shown, state.control) = (Some(timeline), Some(control.clone()));
         (state.desk.screen, state.desk.run, state.desk.welcomed) = (Screen::Run, Some(id), true);
@@ -49,6 +49,7 @@ impl Panel {
     fn hear(&self, entry: Entry) {
         self.change(|state| {
             let ended = matches!(entry.event, Event::RunEnded { .. });
+            self.tell_agent(state, &entry);
             if let Some(shown) = &mut state.shown {
                 shown.apply(entry);
             }
@@ -117,13 +118,5 @@ impl State {
         self.must_be_idle()?;
         (self.shown, self.desk.run) = (None, None);
         Ok(())
-    }
-}
-
-fn title(job: &Job) -> String {
-    match job {
-        Job::Objective { text, .. } | Job::Ask { question: text } | Job::Check { expectation: text } => text.clone(),
-        Job::Flow { flow } => flow.name.clone(),
-        _ => String::new(),
     }
 }

@@ -2,6 +2,7 @@
 
 mod history;
 mod look;
+mod propose;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
@@ -11,6 +12,7 @@ pub(super) mod trial;
 
 use history::{History, Taken};
 use look::View;
+pub use propose::Proposal;
 
 use super::{Answer, Author, Doing, Ending, Event, Fault, Matter, Plan, Run, RunStatus, StepStatus};
 use crate::Millis;

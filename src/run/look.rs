@@ -57,6 +57,23 @@ impl Run {
         }
     }
 
+    /// The state, once that is not `loading` or the time is up. With no target, no indicator is excused.
+    pub(super) async fn await_ready(&mut self, limit: Millis) -> Result<UiState, Fault> {
+        let started = self.now();
+        loop {
+            let late = self.now() >= started.saturating_add(limit);
+            let pulse = self.ports.tab.pulse().await?;
+            let mut state = UiState::of(&pulse);
+            if let Settled::Loading(_) = self.settling.judge_arrival(&pulse, AFTERMATH) {
+                state.state = State::Loading;
+            }
+            if late || state.state != State::Loading {
+                return Ok(state);
+            }
+            self.poll_gap(started).await;
+        }
+    }
+
     /// Judges one pulse, and tells the log what is being waited for.
     pub(super) fn judge_pulse(&mut self, pulse: &Pulse, target: Option<&Element>, aftermath: Millis) -> Settled {
         let settled = match self.options.vision_only {

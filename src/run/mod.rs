@@ -12,6 +12,7 @@ mod guards;
 mod job;
 pub(crate) mod journal;
 mod keep;
+pub mod library;
 mod look;
 mod options;
 mod plan;
@@ -30,6 +31,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use act::absolute;
+pub use agent::Proposal;
 pub use control::Control;
 pub use event::*;
 pub use options::*;

@@ -1,7 +1,7 @@
 //! Replaying a flow: its steps in order, until one fails.
 
 use super::approach::still_loading;
-use super::{Author, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatus, absolute};
+use super::{Author, Callback, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatus, absolute};
 use crate::Millis;
 use crate::flow::{Flow, FlowStep};
 use crate::language::{Action, SentenceError, parse_action, parse_expectation};
@@ -73,6 +73,11 @@ impl Run {
     }
 
     pub(super) async fn replay(&mut self, flow: &Flow, author: Author) -> Result<Ending, Fault> {
+        self.replay_with(flow, author, &[]).await
+    }
+
+    /// A step that has a callback at its place in `callbacks` takes that as its action.
+    pub(super) async fn replay_with(&mut self, flow: &Flow, author: Author, callbacks: &[Option<Callback>]) -> Result<Ending, Fault> {
         let failed = |reason: String| Ok(Ending::new(RunStatus::Failed, reason));
         for (name, value) in &flow.vars {
             if !self.options.secrets.iter().any(|secret| secret.name == *name) {
@@ -80,7 +85,7 @@ impl Run {
                 self.vars.entry(name.clone()).or_insert(value);
             }
         }
-        let readings = match self.read_steps(flow, author) {
+        let readings = match self.read_steps(flow, author, callbacks) {
             Ok(readings) => readings,
             Err(error) => return Ok(Ending::new(RunStatus::CouldNotRun, error.to_string())),
         };
@@ -126,9 +131,15 @@ impl Run {
         Ok((done.status, done.explanation))
     }
 
-    fn read_steps(&self, flow: &Flow, author: Author) -> Result<Vec<Reading>, SentenceError> {
+    fn read_steps(&self, flow: &Flow, author: Author, callbacks: &[Option<Callback>]) -> Result<Vec<Reading>, SentenceError> {
         let timeout = flow.timeout.unwrap_or(self.timeout());
         let mut readings = flow.steps.iter().map(|step| read_step(step, timeout)).collect::<Result<Vec<_>, _>>()?;
+        for ((reading, step), callback) in readings.iter_mut().zip(&flow.steps).zip(callbacks) {
+            if let Some(callback) = callback {
+                reading.sentence = step.name.clone().unwrap_or("the caller's action".into());
+                reading.plan.doing = Doing::Callback(callback.clone());
+            }
+        }
         let (mut next_answer, mut last) = (None, true);
         for Reading { plan, .. } in readings.iter_mut().rev() {
             (plan.next_answer, plan.last, plan.author) = (next_answer.clone(), last, author);

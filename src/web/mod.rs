@@ -6,6 +6,7 @@ mod easel;
 mod host;
 mod http;
 mod panel;
+mod library;
 mod remote;
 mod store;
 mod tab;

@@ -28,6 +28,12 @@ extern "C" {
     fn send(this: &PanelPort, viewer: u32, update: JsValue);
     #[wasm_bindgen(method)]
     fn badge(this: &PanelPort, badge: JsValue);
+    #[wasm_bindgen(method, js_name = openLine)]
+    fn open_line(this: &PanelPort);
+    #[wasm_bindgen(method, js_name = tellAgent)]
+    fn tell_agent(this: &PanelPort, message: JsValue);
+    #[wasm_bindgen(method, js_name = closeLine)]
+    fn close_line(this: &PanelPort);
     #[wasm_bindgen(method)]
     fn outline(this: &PanelPort, tab: u32, rect: JsValue);
     #[wasm_bindgen(method, catch, js_name = startRecording)]
@@ -65,6 +71,12 @@ impl PanelModel {
             Ok((touch, from)) => self.0.witness(touch, from),
             Err(problem) => self.0.complain(format!("something on the page could not be recorded: {problem}")),
         }
+    }
+
+    /// Takes `AgentNews`. What cannot be read ends the sharing, since its caller would otherwise wait in vain.
+    #[wasm_bindgen(js_name = hearAgent)]
+    pub fn hear_agent(&self, news: JsValue) {
+        self.0.hear_agent(from_js(news).unwrap_or(crate::panel::AgentNews::Unreadable));
     }
 
     pub fn closed(&self, viewer: u32) {
@@ -124,6 +136,18 @@ impl Browser for Worker {
 
     async fn stop_recording(&self) {
         _ = self.port.stop_recording().await;
+    }
+
+    fn open_line(&self) {
+        self.port.open_line();
+    }
+
+    fn tell_agent(&self, message: &crate::remote::Message) {
+        self.port.tell_agent(to_js(message));
+    }
+
+    fn close_line(&self) {
+        self.port.close_line();
     }
 
     fn has_trusted_input(&self) -> bool {

@@ -34,6 +34,10 @@ struct Worker {
 
 #[async_trait(?Send)]
 impl Browser for Worker {
+    fn open_line(&self) {}
+    fn tell_agent(&self, _message: &crate::remote::Message) {}
+    fn close_line(&self) {}
+
     async fn run(
         &self,
         job: Job,

@@ -22,7 +22,7 @@ const NO_MODEL: &str =
 
 /// What the caller knows, and has tried.
 #[derive(Default)]
-struct Caller {
+pub(super) struct Caller {
     /// The last observation, so that a receipt need only give what is new.
     seen: Observation,
     streak: act::Streak,
@@ -54,7 +54,7 @@ impl Run {
         }
     }
 
-    async fn answer_call(&mut self, call: Call, caller: &mut Caller) -> Result<Reply, Fault> {
+    pub(super) async fn answer_call(&mut self, call: Call, caller: &mut Caller) -> Result<Reply, Fault> {
         self.guards.for_caller = true;
         self.vars.extend(call.vars);
         self.options.files = call.files;
@@ -79,6 +79,7 @@ impl Run {
             // The reply may be a receipt, which must not be lost for want of a picture.
             match self.picture(&caller.seen.drawing()).await {
                 Ok(image) => reply.image = Some(image),
+                Err(fault) if reply.data["outcome"].is_null() => return Err(fault),
                 Err(fault) => reply.text.push_str(&format!("\nno screenshot: {fault}")),
             }
         }

@@ -1,0 +1,43 @@
+// The line to `surefoot`, by native messaging. The other end is cli/src/session/native.rs.
+
+import type { AgentNews, Message } from "../generated/types.ts";
+
+/** A command comes in parts, since a browser takes only 1 MB in a message. */
+type Incoming = { ready: true } | { problem: string } | { part: string; last: boolean };
+
+export interface Line {
+  send(message: Message): void;
+  close(): void;
+}
+
+export function openLine(hear: (news: AgentNews) => void): Line {
+  const port = chrome.runtime.connectNative("surefoot");
+  let text = "";
+  let problem: string | undefined;
+  port.onMessage.addListener((incoming: Incoming) => {
+    if ("ready" in incoming) hear({ kind: "ready" });
+    else if ("problem" in incoming) problem = incoming.problem;
+    else {
+      text += incoming.part;
+      if (!incoming.last) return;
+      const command = JSON.parse(text);
+      text = "";
+      hear({ kind: "command", command });
+    }
+  });
+  port.onDisconnect.addListener(() => {
+    // Firefox puts the error on the port.
+    const error = (port as { error?: Error }).error?.message ?? chrome.runtime.lastError?.message;
+    hear({ kind: "gone", problem: problem ?? null, error: error ?? null });
+  });
+  return {
+    send(message) {
+      try {
+        port.postMessage(message);
+      } catch {
+        // The program has just ended, which `gone` will tell.
+      }
+    },
+    close: () => port.disconnect(),
+  };
+}

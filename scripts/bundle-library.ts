@@ -1,0 +1,42 @@
+// Makes the in-page library in dist/www, which is also its npm package.
+
+import { execFileSync } from "node:child_process";
+import { cp, readFile, writeFile } from "node:fs/promises";
+import { type BuildOptions, build } from "esbuild";
+
+/** The public types, and the names that they get beside the script. */
+const DECLARATIONS = {
+  "www/library/surefoot": "surefoot",
+  "www/library/api": "api",
+  "extension/generated/types": "core",
+};
+
+export async function bundleLibrary(common: BuildOptions, wasm: string, version: string): Promise<void> {
+  const options: BuildOptions = { ...common, format: "esm", inject: ["www/library/natives.ts"], loader: { ".css": "text" } };
+  await build({ ...options, entryPoints: ["www/library/surefoot.ts"], outfile: "dist/www/surefoot.js" });
+  await build({ ...options, entryPoints: ["www/library/panel.tsx"], outfile: "dist/www/panel.js" });
+  await cp(wasm, "dist/www/surefoot.wasm");
+  await cp("LICENSE", "dist/www/LICENSE");
+  await cp("docs/library.md", "dist/www/README.md");
+
+  execFileSync("node_modules/.bin/tsc", ["-p", "www/library"], { stdio: "inherit" });
+  for (const [source, name] of Object.entries(DECLARATIONS)) {
+    const text = await readFile(`target/declarations/${source}.d.ts`, "utf8");
+    const flat = text.replaceAll("../../extension/generated/types.ts", "./core.js").replaceAll("./api.ts", "./api.js");
+    await writeFile(`dist/www/${name}.d.ts`, flat);
+  }
+  const manifest = {
+    name: "surefoot",
+    version,
+    description: "Verified steps inside a page: it looks before it steps and checks after",
+    license: "MIT",
+    type: "module",
+    exports: {
+      ".": { types: "./surefoot.d.ts", default: "./surefoot.js" },
+      "./panel": "./panel.js",
+      "./surefoot.wasm": "./surefoot.wasm",
+    },
+    files: ["/*.js", "/*.d.ts", "/surefoot.wasm"],
+  };
+  await writeFile("dist/www/package.json", JSON.stringify(manifest, null, 2));
+}

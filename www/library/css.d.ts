@@ -1,0 +1,4 @@
+declare module "*/panel.css" {
+  const text: string;
+  export default text;
+}

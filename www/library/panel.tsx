@@ -1,0 +1,138 @@
+// The floating panel: one script tag, and a tester can try steps against the live page.
+
+import { render } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Progress, WorkflowResult } from "./api.ts";
+import { readBookmark } from "./bookmarks.ts";
+import { OURS } from "./frames.ts";
+import css from "./panel.css";
+import { Surefoot } from "./surefoot.ts";
+
+const KEY = "surefoot:panel";
+const MARKS: Record<string, string> = { passed: "✓", failed: "✗", interrupted: "✗", skipped: "–", running: "…" };
+/** A page's shortcuts and click-away handlers must not hear what is done in the panel. */
+const PRIVATE_EVENTS = ["keydown", "keyup", "keypress", "input", "change", "click", "pointerdown", "mousedown"];
+
+interface Row {
+  name: string;
+  status: string;
+  detail: string;
+}
+
+/** Kept in session storage, so that the panel comes back as it was in the next page. */
+interface Desk {
+  version: 1;
+  open: boolean;
+  text: string;
+  running: boolean;
+  rows: Row[];
+  outcome: string;
+}
+
+const store = Storage.prototype.setItem.bind(sessionStorage);
+const script = [...document.scripts].find(({ src }) => src === import.meta.url);
+let surefoot: Promise<Surefoot> | undefined;
+
+function readDesk(): Desk {
+  const kept = JSON.parse(sessionStorage.getItem(KEY) ?? "null") as Desk | null;
+  return kept?.version === 1 ? kept : { version: 1, open: true, text: "", running: false, rows: [], outcome: "" };
+}
+
+function rowOf(progress: Progress): Row {
+  if (progress.kind === "ended") return { name: progress.name, status: progress.status, detail: progress.explanation };
+  return { name: progress.name, status: "running", detail: progress.kind === "waiting" ? progress.reason : "" };
+}
+
+function outcomeOf({ completed, stepsPassed, durationSeconds, error }: WorkflowResult, rows: Row[]): string {
+  if (completed) return `${stepsPassed.length} passed in ${durationSeconds.toFixed(1)} s`;
+  return rows.some(({ status }) => status === "failed") ? "Stopped at the step that failed" : (error ?? "");
+}
+
+function Panel() {
+  const latest = useRef(readDesk());
+  const [desk, show] = useState(latest.current);
+  const stopper = useRef<AbortController | undefined>(undefined);
+  const change = (changes: Partial<Desk>): void => {
+    latest.current = { ...latest.current, ...changes };
+    store(KEY, JSON.stringify(latest.current));
+    show(latest.current);
+  };
+
+  const run = async (): Promise<void> => {
+    stopper.current = new AbortController();
+    const { endpoint, provider, model } = script?.dataset ?? {};
+    try {
+      surefoot ??= Surefoot.create(endpoint ? { model: { endpoint, model, provider: provider as never } } : {});
+      const result = await (await surefoot).runWorkflow(latest.current.text, {
+        resume: "panel",
+        signal: stopper.current.signal,
+        onProgress: (progress) => change({ rows: latest.current.rows.toSpliced(progress.step, 1, rowOf(progress)) }),
+      });
+      change({ running: false, outcome: outcomeOf(result, latest.current.rows) });
+    } catch (error) {
+      const rows = latest.current.rows.map((row) => (row.status === "running" ? { ...row, status: "interrupted" } : row));
+      change({ running: false, rows, outcome: (error as Error).message });
+    }
+  };
+  const start = (): void => {
+    if (desk.running || desk.text.trim() === "") return;
+    // Keys go to whatever has the focus, which must not be the panel.
+    (document.activeElement as HTMLElement | null)?.blur();
+    change({ running: true, rows: [], outcome: "" });
+    void run();
+  };
+  useEffect(() => {
+    if (!latest.current.running) return;
+    // With no bookmark the steps would start over, and be done twice.
+    if (readBookmark("panel")) void run();
+    else change({ running: false, outcome: "The page was left, and the steps could not be taken up again" });
+  }, []);
+
+  return (
+    <section aria-label="Surefoot">
+      <button type="button" class="title" aria-expanded={desk.open} onClick={() => change({ open: !desk.open })}>
+        Surefoot
+      </button>
+      <div hidden={!desk.open}>
+        <textarea
+          aria-label="Steps, one a line"
+          placeholder={'click "Sign in"\nexpect text "Welcome"'}
+          rows={4}
+          spellcheck={false}
+          readOnly={desk.running}
+          value={desk.text}
+          onInput={(event) => change({ text: event.currentTarget.value })}
+          onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && start()}
+        />
+        <footer>
+          <button type="button" class="go" onClick={desk.running ? () => stopper.current?.abort(new Error("Stopped")) : start}>
+            {desk.running ? "Stop" : "Run"}
+          </button>
+          <output>{desk.outcome}</output>
+        </footer>
+        <ol>
+          {desk.rows.map(({ name, status, detail }, index) => (
+            <li key={index} class={status}>
+              <b role="img" aria-label={status}>
+                {MARKS[status]}
+              </b>
+              <span>{name}</span>
+              <small>{detail}</small>
+            </li>
+          ))}
+        </ol>
+      </div>
+    </section>
+  );
+}
+
+const host = document.createElement("surefoot-panel");
+host.setAttribute(OURS, "");
+for (const type of PRIVATE_EVENTS) host.addEventListener(type, (event) => event.stopPropagation());
+const root = host.attachShadow({ mode: "open" });
+// A constructed sheet needs no leave from the page's content security policy.
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(css);
+root.adoptedStyleSheets = [sheet];
+render(<Panel />, root);
+document.documentElement.append(host);

@@ -1,0 +1,137 @@
+// The core's `Tab`, from inside the page.
+
+import type * as core from "../../extension/generated/types.ts";
+import { before } from "../../extension/page/hooks/watching/wrap.ts";
+import { PageDialogs, performInPage } from "../../extension/tab/act.ts";
+import type { TabPort } from "../../extension/tab/port.ts";
+import * as see from "../../extension/tab/see.ts";
+import { Watch } from "../../extension/tab/watch.ts";
+import type { Picture } from "./api.ts";
+import { OURS, PageFrames } from "./frames.ts";
+import { dataUrlOf, TabSharing } from "./pixels.ts";
+import { suspectedRoots } from "./roots.ts";
+
+const SENT: core.Delivery = { kind: "sent", caveat: null };
+
+export class PageTab implements TabPort {
+  readonly input = "page";
+  /** The caller's own, for the length of one call. */
+  image: Picture | undefined;
+  readonly #life = new AbortController();
+  readonly #frames = new PageFrames(this.#life.signal);
+  readonly #watch = new Watch();
+  readonly #dialogs = new PageDialogs();
+  readonly #sharing = new TabSharing();
+  #armed = false;
+  #leaving: Event | undefined;
+  /** Something has gone where a page cannot follow, so the action must not be repeated. */
+  #escaped = false;
+
+  constructor(private readonly takeScreenshot: (() => Picture | Promise<Picture>) | undefined) {
+    const { signal } = this.#life;
+    const noteEscape = (): void => {
+      this.#escaped = true;
+    };
+    const noteTarget = (event: Event): void => {
+      const opens = (node: EventTarget) => (node as Partial<Element>).matches?.("a[target], a[download], form[target]");
+      if (event.composedPath().some(opens)) noteEscape();
+    };
+    before(window, ["open"], noteEscape);
+    for (const type of ["click", "submit"]) addEventListener(type, noteTarget, { capture: true, signal });
+    addEventListener("beforeunload", (event) => this.#leave(event), { signal });
+    addEventListener("pageshow", () => this.#leave(undefined), { signal });
+  }
+
+  #leave(event: Event | undefined): void {
+    this.#leaving = event;
+  }
+
+  async pulse(): Promise<core.Pulse> {
+    const frames = this.#frames.list();
+    const pulse = await this.#watch.pulse(frames);
+    const dialogs = this.#armed ? await this.#dialogs.answered(frames) : [];
+    const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    return {
+      ...pulse,
+      load: this.#leaving && !this.#leaving.defaultPrevented ? "navigating" : pulse.load,
+      httpStatus: arrival?.responseStatus || null,
+      changes: { ...pulse.changes, dialogs, stirred: pulse.changes.stirred || this.#escaped },
+    };
+  }
+
+  async survey(scope: core.Scope): Promise<core.Survey> {
+    const survey = await see.survey(this.#frames.list(), scope);
+    return scope.kind === "element" || scope.kind === "focused" ? survey : withSuspects(survey);
+  }
+
+  async text(): Promise<core.PageText> {
+    return withSuspects(await see.text(this.#frames.list()));
+  }
+
+  aim(element: string): Promise<core.Aim> {
+    return see.aim(this.#frames.list(), element);
+  }
+
+  async mark(target: string | null, armed: core.DialogAnswer | null): Promise<void> {
+    const frames = this.#frames.list();
+    this.#armed = true;
+    this.#escaped = false;
+    await Promise.all([this.#watch.mark(frames, target), this.#dialogs.arm(frames, armed)]);
+  }
+
+  async perform(deed: core.Deed): Promise<core.Delivery> {
+    switch (deed.kind) {
+      case "navigate":
+        location.assign(deed.url);
+        return SENT;
+      case "reload":
+        location.reload();
+        return SENT;
+      case "back":
+      case "forward":
+        history[deed.kind]();
+        return SENT;
+      case "answer_dialog":
+      case "switch_tab":
+      case "close_tab":
+        return { kind: "not_sent", reason: "a page cannot do this; use the extension", passing: false };
+      default:
+        return performInPage(this.#frames.list(), deed);
+    }
+  }
+
+  async capture(hide: string[]): Promise<core.Screenshot> {
+    const viewport = { width: innerWidth, height: innerHeight };
+    if (this.image !== undefined) return { dataUrl: await dataUrlOf(this.image), viewport, masks: [] };
+    const panel = document.querySelector<HTMLElement>(`surefoot-panel[${OURS}]`);
+    panel?.style.setProperty("opacity", "0");
+    try {
+      const dataUrl = await dataUrlOf(await (this.takeScreenshot?.() ?? this.#sharing.take()));
+      return { dataUrl, ...(await see.masks(this.#frames.list(), hide)) };
+    } finally {
+      panel?.style.removeProperty("opacity");
+    }
+  }
+
+  async tabs(): Promise<core.TabInfo[]> {
+    return [{ id: 0, url: location.href, title: document.title, current: true }];
+  }
+
+  /** Between calls, native dialogs are the tester's. A navigation that came to nothing is forgotten. */
+  async rest(): Promise<void> {
+    this.image = undefined;
+    this.#leaving = undefined;
+    if (this.#armed) await this.#dialogs.release(this.#frames.list());
+    this.#armed = false;
+  }
+
+  async release(): Promise<void> {
+    await this.rest();
+    this.#sharing.stop();
+    this.#life.abort();
+  }
+}
+
+function withSuspects<Facts extends { unreadFrames: string[] }>(facts: Facts): Facts {
+  return { ...facts, unreadFrames: [...facts.unreadFrames, ...suspectedRoots()] };
+}

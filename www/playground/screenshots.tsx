@@ -1,0 +1,85 @@
+// A screenshot of the user's own, classified, questioned or verified by their model.
+
+import { useState } from "preact/hooks";
+import type { Model, Provider, Surefoot } from "../library/surefoot.ts";
+import { loadLibrary } from "./library.ts";
+
+const PROVIDERS: Provider[] = ["anthropic", "openai", "gemini", "ollama", "openrouter", "azure", "lmstudio", "llamacpp"];
+
+export function Screenshots() {
+  const [picture, setPicture] = useState<{ file: File; url: string }>();
+  const [model, setModel] = useState<Model>({ provider: "anthropic" });
+  const [words, setWords] = useState("");
+  const [answer, setAnswer] = useState("");
+
+  const take = (files: FileList | null | undefined): void => {
+    const file = files?.[0];
+    if (!file) return;
+    if (picture) URL.revokeObjectURL(picture.url);
+    setPicture({ file, url: URL.createObjectURL(file) });
+    setAnswer("");
+  };
+  const task = (label: string, needsWords: boolean, look: (surefoot: Surefoot, image: File) => Promise<unknown>) => {
+    const run = async (image: File): Promise<void> => {
+      setAnswer("Asking the model…");
+      try {
+        const surefoot = await (await loadLibrary()).Surefoot.create({ model });
+        const result = await look(surefoot, image).finally(() => surefoot.close());
+        setAnswer(typeof result === "string" ? result : JSON.stringify(result, null, 2));
+      } catch (error) {
+        setAnswer((error as Error).message);
+      }
+    };
+    return (
+      <button type="button" disabled={!picture || (needsWords && !words.trim())} onClick={() => picture && run(picture.file)}>
+        {label}
+      </button>
+    );
+  };
+  const field = (label: string, key: "endpoint" | "model" | "key", placeholder: string) => (
+    <label>
+      {label}
+      <input
+        type={key === "key" ? "password" : "text"}
+        autocomplete="off"
+        placeholder={placeholder}
+        onInput={(event) => setModel({ ...model, [key]: event.currentTarget.value })}
+      />
+    </label>
+  );
+
+  return (
+    <section class="split" aria-labelledby="screenshots" data-surefoot-panel>
+      <div>
+        <h2 id="screenshots">Question a screenshot</h2>
+        <div class="fields">
+          <label>
+            Provider
+            <select onChange={(event) => setModel({ ...model, provider: event.currentTarget.value as Provider })}>
+              {PROVIDERS.map((provider) => (
+                <option key={provider}>{provider}</option>
+              ))}
+            </select>
+          </label>
+          {field("Model", "model", "The provider's default")}
+          {field("Endpoint", "endpoint", "The provider's own")}
+          {field("Key", "key", "Never stored")}
+        </div>
+        <label>
+          A question, or what should show
+          <input value={words} onInput={(event) => setWords(event.currentTarget.value)} />
+        </label>
+        <p class="row">
+          {task("Classify", false, (surefoot, image) => surefoot.detectState({ image }))}
+          {task("Ask", true, (surefoot, image) => surefoot.analyze(words, { image }))}
+          {task("Verify", true, (surefoot, image) => surefoot.verify(words, { image }))}
+        </p>
+        <output aria-label="Answer">{answer}</output>
+      </div>
+      <label class="drop">
+        {picture ? <img src={picture.url} alt="Your screenshot" /> : "Drop a screenshot here, or choose one. It goes to your model."}
+        <input type="file" accept="image/*" aria-label="Screenshot" onChange={(event) => take(event.currentTarget.files)} />
+      </label>
+    </section>
+  );
+}
