@@ -61,7 +61,7 @@ test_wasm() {
 test_browser() {
   need_browsers
   build dev
-  npx tsx --test --test-concurrency=2 --test-reporter=spec tests/browser/*.test.ts
+  npx tsx --test --test-concurrency=2 --test-force-exit --test-reporter=spec tests/browser/*.test.ts
 }
 
 command=${1:-release}

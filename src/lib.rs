@@ -19,14 +19,16 @@ pub mod vision;
 #[cfg(target_arch = "wasm32")]
 pub mod web;
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod generated;
 
 /// A length of time, or a moment as milliseconds since 1970.
 pub type Millis = u64;
 
 /// Property tests try the same cases on every run, and write no files.
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }

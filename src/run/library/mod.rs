@@ -99,6 +99,7 @@ impl Library {
     }
 
     async fn operate(&mut self, call: Call) -> Result<Value, String> {
+        let call = Call { files: self.run.options.files.clone(), ..call };
         let mut reply = self.run.answer_call(call, &mut self.caller).await.map_err(|fault| fault.to_string())?;
         if matches!(reply.status, ReplyStatus::BadCall | ReplyStatus::CouldNotRun) {
             return Err(reply.text);

@@ -5,7 +5,8 @@ mod call;
 mod search;
 mod wording;
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 
 pub use call::*;

@@ -1,9 +1,9 @@
 // Running the built `surefoot` program.
 
 import { type ChildProcess, spawn } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import type { Record as RunRecord, RunStatus } from "../../../extension/generated/types.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
@@ -66,6 +66,14 @@ export function results(outcome: Outcome): Results {
 export function story(run: RunRecord): string {
   const steps = run.steps.map((step) => `${step.status} (${step.took} ms) ${step.sentence} | ${step.explanation}`);
   return [...steps, `${run.ending?.status}: ${run.ending?.summary}`].join("\n");
+}
+
+/** For tests that start a browser themselves. */
+export function findChromium(): string {
+  const places = (process.env.PATH ?? "").split(delimiter);
+  const found = ["chromium", "google-chrome"].flatMap((name) => places.map((place) => join(place, name))).find(existsSync);
+  if (!found) throw new Error("neither chromium nor google-chrome is on the PATH");
+  return found;
 }
 
 const folders: string[] = [];

@@ -1,0 +1,102 @@
+// The in-page library where it needs a browser of its own: navigations, other origins, policies and pixels.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, before, it, type TestContext } from "node:test";
+import { type Browser, chromium, type Page } from "playwright-core";
+import { serve } from "../../www/serve.ts";
+import { example } from "./support/manual.ts";
+import { serveModel } from "./support/model.ts";
+import { findChromium, ROOT } from "./support/program.ts";
+import { serveSite } from "./support/site.ts";
+
+const root = join(ROOT, "dist/www");
+const PANEL = example("docs/library.md", "The floating panel");
+const FORM = `<form onsubmit="event.preventDefault(); show('Thank you')"><input aria-label="Name"></form>`;
+
+let browser: Browser;
+before(async () => {
+  const args = ["--auto-accept-this-tab-capture"];
+  browser = await chromium.launch({ executablePath: findChromium(), args, timeout: 120_000 });
+});
+after(() => browser.close());
+
+async function blank(test: TestContext): Promise<Page> {
+  const page = await browser.newPage();
+  page.setDefaultTimeout(60_000);
+  test.after(() => page.close());
+  return page;
+}
+
+async function visit(test: TestContext, pages: Record<string, string>, headers = {}) {
+  const [site, page] = [await serveSite(pages, headers), await blank(test)];
+  test.after(site.close);
+  await page.route(/\/(surefoot|panel)\.(js|wasm)$/, (route) => {
+    return route.fulfill({ path: join(root, new URL(route.request().url()).pathname) });
+  });
+  await page.goto(site.url);
+  return { site, page };
+}
+
+function withLibrary(page: Page, expression: string, settings = "{ timeout: 60 }") {
+  return page.evaluate(`import("/surefoot.js").then(({ Surefoot }) => Surefoot.create(${settings})).then(async (surefoot) => ${expression})`);
+}
+
+it("the manual's workflow runs", async (test) => {
+  const { page } = await visit(test, { "": `${FORM}<script type="importmap">{"imports":{"surefoot":"/surefoot.js"}}</script>` });
+  const logged = page.waitForEvent("console", (message) => message.type() === "log");
+  await page.addScriptTag({ type: "module", content: example("docs/library.md", "A workflow") });
+  assert.deepEqual(await Promise.all((await logged).args().map((value) => value.jsonValue())), [true, ["Fill", "Send"]]);
+});
+
+it("the floating panel is never seen, and resumes in the next page without acting twice", async (test) => {
+  const next = `${PANEL}<h1>Second page</h1><button onclick="did('run')">Run</button>`;
+  const { page, site } = await visit(test, { "": `${PANEL}<a href="/next?event=left">Onwards</a>`, next });
+  const steps = ['click "Onwards"', 'expect text "Second page"', 'click "Run"', 'expect no text "Surefoot"'];
+  await page.getByLabel("Steps, one a line").fill(steps.join("\n"));
+  await page.getByLabel("Surefoot").getByRole("button", { name: "Run" }).click();
+  await page.getByRole("status").filter({ hasText: /./ }).waitFor();
+  assert.match(await page.getByLabel("Surefoot").innerText(), /2 passed/);
+  assert.deepEqual(site.events, ["left", "run"]);
+});
+
+it("what a page cannot read is never said to be absent", async (test) => {
+  const closed = `<div id="host"></div><script>host.attachShadow({ mode: "closed" }).textContent = "Declined"</script>`;
+  const { page, site } = await visit(test, { "": '<iframe src="$OTHER/inner"></iframe>', inner: "Declined", closed });
+  const check = `surefoot.verify('no text "Declined"', { timeout: 0.2 })`;
+  assert.match(JSON.stringify(await withLibrary(page, check)), /"passed":false.*localhost.*could not be read/);
+  await page.goto(`${site.url}/closed`);
+  assert.match(JSON.stringify(await withLibrary(page, check)), /"passed":false.*closed shadow root/);
+});
+
+it("a policy that forbids Wasm is named", async (test) => {
+  const { page } = await visit(test, { "": FORM }, { "content-security-policy": "script-src 'self'" });
+  await assert.rejects(withLibrary(page, "1"), /must allow 'wasm-unsafe-eval'/);
+});
+
+it("with no takeScreenshot, the tab is shared", async (test) => {
+  const { page } = await visit(test, { "": FORM });
+  await page.click("input");
+  const { screenshot } = (await withLibrary(page, "surefoot.observe({ screenshot: true })")) as { screenshot: string };
+  assert.match(screenshot, /^data:image\/jpeg;base64,.{1000}/);
+});
+
+it("the playground runs a workflow in the shop, and asks about a screenshot", async (test) => {
+  const [shop, model, page] = [await serve({ root }), await serveModel([{ answer: "A shop" }], { open: true }), await blank(test)];
+  test.after(() => Promise.all([shop.close(), model.close()]));
+  await page.goto(`${shop.url}/playground/`);
+  await page.getByRole("button", { name: "An empty search" }).click();
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await page.getByLabel("Outcome").filter({ hasText: /./ }).waitFor({ timeout: 180_000 });
+  assert.match(await page.getByLabel("Outcome").innerText(), /^6 steps passed/);
+
+  await page.route("**/llm/v1/**", async (route) => route.fulfill({ response: await route.fetch({ url: `${model.endpoint}/chat/completions` }) }));
+  await page.getByLabel("Screenshot", { exact: true }).setInputFiles({ name: "a.png", mimeType: "image/png", buffer: await page.screenshot() });
+  await page.getByRole("combobox").selectOption("openai");
+  await page.getByLabel("Endpoint").fill("/llm/v1");
+  await page.getByLabel("A question").fill("What is this?");
+  await page.getByRole("button", { name: "Ask" }).click();
+  await page.getByLabel("Answer").filter({ hasNotText: "Asking" }).filter({ hasText: /./ }).waitFor();
+  assert.equal(await page.getByLabel("Answer").innerText(), "A shop");
+  if (process.env.SUREFOOT_PICTURES) await page.screenshot({ path: `${process.env.SUREFOOT_PICTURES}/playground.png`, fullPage: true });
+});
