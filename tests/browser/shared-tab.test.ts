@@ -75,7 +75,7 @@ describe("a tab that the user shares", () => {
     const site = await serveSite({ "": '<input type="file" aria-label="File" onchange="did(this.files[0].size)">' });
     test.after(site.close);
     const opening = agent.call("open", site.other);
-    await button(popup, "Allow for this run").click();
+    await button(popup, "For this run").click();
     assert.ok((await opening).ok);
     writeFileSync(join(launch.cwd, "big.bin"), Buffer.alloc(1_500_000));
     const uploading = agent.act('upload "big.bin" to "File"');

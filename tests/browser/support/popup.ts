@@ -37,7 +37,7 @@ export class UsersBrowser {
 
   static async launch(...switches: string[]): Promise<UsersBrowser> {
     const own = [`--user-data-dir=${scratch()}`, `--load-extension=${join(ROOT, "dist/chromium")}`, "about:blank"];
-    const child = spawn("chromium", [...SWITCHES, ...switches, ...own], {
+    const child = spawn("chromium", [...SWITCHES, ...own, ...switches], {
       env: environment(),
       stdio: ["ignore", "ignore", "pipe"],
     });
