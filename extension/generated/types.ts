@@ -1,6 +1,11 @@
 // Generated from the Rust types by src/generated.rs. Do not edit.
 
 /**
+ * What comes over the line from the `surefoot` program.
+ */
+export type AgentNews = { "kind": "ready" } | { "kind": "command", command: Command, } | { "kind": "unreadable" } | { "kind": "gone", problem: string | null, error: string | null, };
+
+/**
  * What came of bringing an element into view and hit-testing it.
  */
 export type Aim = { "kind": "clear", spot: Spot, } | { "kind": "covered", by: Cover, } | { "kind": "moving" } | { "kind": "gone" };
@@ -17,6 +22,21 @@ site: string, permit: Permit, };
  * What the toolbar button says while the panel is closed.
  */
 export type Badge = { text: string, title: string, tone: Tone, };
+
+export type Blocker = { what: string, wayOut: string, };
+
+/**
+ * How far a workflow had got when its page went. It is kept in the tab's session storage.
+ */
+export type Bookmark = { version: number, started: number, 
+/**
+ * The step that was under way.
+ */
+step: number, 
+/**
+ * Its action had been sent, so it is only verified.
+ */
+sent: boolean, passed: Array<string>, };
 
 export type Budget = { steps: number, millis: number, tokens: number, };
 
@@ -278,6 +298,14 @@ export type Intent = "do" | "ask" | "check";
 
 export type Job = { "kind": "objective", text: string, url: string | null, earlier: Array<string>, } | { "kind": "flow", flow: Flow, } | { "kind": "ask", question: string, } | { "kind": "check", expectation: string, } | { "kind": "session" } | { "kind": "test_model" };
 
+export type LibraryCall = { "kind": "observe", screenshot: boolean, } | { "kind": "act", sentence: string, } | { "kind": "verify", sentence: string, pictured: boolean, } | { "kind": "detect_state", bySight: boolean, } | { "kind": "wait_for_ready", maxPolls: number | null, pollInterval: number | null, bySight: boolean, } | { "kind": "analyze", question: string, schema: string | null, pictured: boolean, } | { "kind": "next_action", objective: string, } | { "kind": "read", lines: string, } | { "kind": "workflow", steps: Array<WorkflowStepFacts>, resumed: Bookmark | null, };
+
+export type Listed = { hint: string, role: string, name: string, 
+/**
+ * Its value and status, as its line gives them: `value "Oslo" focused`.
+ */
+status: string, blocked: boolean, rect: CssRect, };
+
 export type Load = "navigating" | "parsing" | "parsed" | "complete";
 
 export type Matter = "next_action" | "model_question" | "risky_action" | "new_site" | "repeat";
@@ -349,6 +377,12 @@ gone: boolean, };
 
 export type NoticeSource = "alert" | "status" | "validation" | "heading" | "text";
 
+export type Observation = { url: string, title: string, blockers: Array<Blocker>, scroll: ScrollPosition, elements: Array<Listed>, 
+/**
+ * How many more elements are in view than are listed.
+ */
+unlisted: number, unreadFrames: Array<string>, text: string, state: State, error_message: string | null, active_step: string | null, confidence: Confidence, };
+
 export type Operation = { "kind": "open", url: string, } | { "kind": "observe" } | { "kind": "find", text: string, } | { "kind": "read", page: number, } | { "kind": "act", step: string, } | { "kind": "verify", expect: string, } | { "kind": "ask", question: string, schema: string | null, } | { "kind": "run_flow", flow: Flow, } | { "kind": "save", name: string, };
 
 export type Options = { model: ModelSettings | null, 
@@ -408,7 +442,7 @@ export type PageText = { text: string,
  */
 unreadFrames: Array<string>, truncated: boolean, };
 
-export type PanelCommand = { "kind": "look", tab: FrontTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "draft", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, vars: { [key in string]: string }, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
+export type PanelCommand = { "kind": "look", tab: FrontTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "draft", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, vars: { [key in string]: string }, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
 
 export type PanelUpdate = { "kind": "shell", view: ShellView, } | { "kind": "draft", view: string, } | { "kind": "composer", view: ComposerView, } | { "kind": "run", view: RunView | null, } | { "kind": "settings", view: SettingsView, } | { "kind": "library", view: Array<FlowSummary>, } | { "kind": "editor", view: EditorView | null, } | { "kind": "flow_text", view: string, } | { "kind": "recording", view: RecordingView | null, } | { "kind": "history", view: Array<PastRun>, } | { "kind": "steps", run: number, steps: Array<StepView>, } | { "kind": "picture", run: number, step: number, moment: Moment, image: Image, } | { "kind": "download", name: string, mediaType: string, text: string, };
 
@@ -431,6 +465,20 @@ export type Polling = { maxPolls: number, pollInterval: number, };
  * Something wrong with a flow, shown as `file:line:column: message`.
  */
 export type Problem = { place: Place, message: string, };
+
+export type Progress = { "kind": "started", step: number, name: string, } | { "kind": "waiting", step: number, name: string, reason: string, } | { "kind": "acting", step: number, name: string, } | { "kind": "ended", step: number, name: string, status: StepStatus, explanation: string, };
+
+export type Proposal = { kind: ProposalKind, 
+/**
+ * The step's sentence, the answer, the question, or why the model gives up.
+ */
+text: string, reason: string | null, 
+/**
+ * The model's own flag.
+ */
+risky: boolean, state: UiState, };
+
+export type ProposalKind = "act" | "verify" | "wait" | "done" | "ask" | "give_up";
 
 export type Provider = "anthropic" | "openai" | "gemini" | "ollama" | "openrouter" | "azure" | "lmstudio" | "llamacpp";
 
@@ -766,3 +814,7 @@ export type Way = "page" | "address" | "reload" | "history";
  * Where a touch came from, by the browser's own account. The address and title are the tab's.
  */
 export type Whereabouts = { tab: number, frame: number, url: string, title: string, };
+
+export type WorkflowResult = { completed: boolean, stepsPassed: Array<string>, stepsFailed: Array<string>, error: string | null, durationSeconds: number, };
+
+export type WorkflowStepFacts = { name: string | null, sentence: string | null, hasCallback: boolean, expect: Array<string>, optional: boolean, retries: number | null, timeout: number | null, };
