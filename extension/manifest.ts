@@ -6,7 +6,15 @@ const CHROMIUM_KEY =
 export const CHROMIUM_ID = "ekeekgeleakhglgkleebnmioimfpcpjm";
 export const GECKO_ID = "surefoot@surefoot.invalid";
 
-const PERMISSIONS = ["declarativeNetRequest", "downloads", "nativeMessaging", "scripting", "tabs", "webNavigation", "webRequest"];
+const PERMISSIONS = [
+  "declarativeNetRequest",
+  "downloads",
+  "nativeMessaging",
+  "scripting",
+  "tabs",
+  "webNavigation",
+  "webRequest",
+];
 const ICON_SIZES = [16, 32, 48, 128];
 
 export function manifest(browser: "chromium" | "firefox", version: string): object {

@@ -12,7 +12,12 @@ const DECLARATIONS = {
 };
 
 export async function bundleLibrary(common: BuildOptions, wasm: string, version: string): Promise<void> {
-  const options: BuildOptions = { ...common, format: "esm", inject: ["www/library/natives.ts"], loader: { ".css": "text" } };
+  const options: BuildOptions = {
+    ...common,
+    format: "esm",
+    inject: ["www/library/natives.ts"],
+    loader: { ".css": "text" },
+  };
   await build({ ...options, entryPoints: ["www/library/surefoot.ts"], outfile: "dist/www/surefoot.js" });
   await build({ ...options, entryPoints: ["www/library/panel.tsx"], outfile: "dist/www/panel.js" });
   await cp(wasm, "dist/www/surefoot.wasm");

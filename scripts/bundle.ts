@@ -35,4 +35,9 @@ for (const folder of ["dist/chromium", "dist/firefox", "dist/www"]) {
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true });
 }
-await Promise.all([bundleExtensions(), bundleSite("shop"), bundleSite("playground"), bundleLibrary(common, CORE, version)]);
+await Promise.all([
+  bundleExtensions(),
+  bundleSite("shop"),
+  bundleSite("playground"),
+  bundleLibrary(common, CORE, version),
+]);

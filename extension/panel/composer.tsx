@@ -65,7 +65,13 @@ export function Composer({ view }: { view: View }) {
           Check
         </Button>
         <span class="grow" />
-        <Button look="quiet" icon="share" label="Share this tab with an outside agent" disabled={view.shell.busy} does={{ kind: "share" }} />
+        <Button
+          look="quiet"
+          icon="share"
+          label="Share this tab with an outside agent"
+          disabled={view.shell.busy}
+          does={{ kind: "share" }}
+        />
         <FileButton
           look="quiet"
           icon="clip"

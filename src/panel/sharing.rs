@@ -13,16 +13,24 @@ use crate::run::{Entry, Event, Job, RunStatus};
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum AgentNews {
     Ready,
-    Command { command: Command },
+    Command {
+        command: Command,
+    },
     Unreadable,
     /// `problem` is the program's own word, and `error` the browser's.
-    Gone { problem: Option<String>, error: Option<String> },
+    Gone {
+        problem: Option<String>,
+        error: Option<String>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sharing {
     /// The program is starting. The tab is the one that was in front when the user asked.
-    Asked { viewer: u32, tab: u32 },
+    Asked {
+        viewer: u32,
+        tab: u32,
+    },
     On,
 }
 
@@ -51,7 +59,8 @@ impl Panel {
                     return Ok(());
                 }
                 let cause = error.map(|error| format!(" ({error})")).unwrap_or_default();
-                let unconnected = format!("the surefoot program did not start{cause}. Run `surefoot connect` in a terminal");
+                let unconnected =
+                    format!("the surefoot program did not start{cause}. Run `surefoot connect` in a terminal");
                 Err(problem.unwrap_or(unconnected))
             }
             (AgentNews::Unreadable, _) => {
@@ -76,7 +85,9 @@ impl Panel {
     /// Passes on what the agent's keeper needs of the log.
     pub(super) fn tell_agent(&self, state: &mut State, entry: &Entry) {
         use Event::*;
-        if state.sharing != Some(Sharing::On) || !matches!(entry.event, Asked { .. } | Answered | Kept { .. } | Replied { .. } | RunEnded { .. }) {
+        if state.sharing != Some(Sharing::On)
+            || !matches!(entry.event, Asked { .. } | Answered | Kept { .. } | Replied { .. } | RunEnded { .. })
+        {
             return;
         }
         let mut entry = Box::new(entry.clone());

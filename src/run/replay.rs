@@ -77,7 +77,12 @@ impl Run {
     }
 
     /// A step that has a callback at its place in `callbacks` takes that as its action.
-    pub(super) async fn replay_with(&mut self, flow: &Flow, author: Author, callbacks: &[Option<Callback>]) -> Result<Ending, Fault> {
+    pub(super) async fn replay_with(
+        &mut self,
+        flow: &Flow,
+        author: Author,
+        callbacks: &[Option<Callback>],
+    ) -> Result<Ending, Fault> {
         let failed = |reason: String| Ok(Ending::new(RunStatus::Failed, reason));
         for (name, value) in &flow.vars {
             if !self.options.secrets.iter().any(|secret| secret.name == *name) {
@@ -131,7 +136,12 @@ impl Run {
         Ok((done.status, done.explanation))
     }
 
-    fn read_steps(&self, flow: &Flow, author: Author, callbacks: &[Option<Callback>]) -> Result<Vec<Reading>, SentenceError> {
+    fn read_steps(
+        &self,
+        flow: &Flow,
+        author: Author,
+        callbacks: &[Option<Callback>],
+    ) -> Result<Vec<Reading>, SentenceError> {
         let timeout = flow.timeout.unwrap_or(self.timeout());
         let mut readings = flow.steps.iter().map(|step| read_step(step, timeout)).collect::<Result<Vec<_>, _>>()?;
         for ((reading, step), callback) in readings.iter_mut().zip(&flow.steps).zip(callbacks) {

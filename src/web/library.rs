@@ -34,9 +34,17 @@ impl InPage {
     }
 
     /// Takes a `LibraryCall`. It ends at once, with the same reason, if `aborted` rejects.
-    pub fn call(&self, call: JsValue, timeout: Option<f64>, callbacks: Array, follow: Function, aborted: Promise) -> Promise {
+    pub fn call(
+        &self,
+        call: JsValue,
+        timeout: Option<f64>,
+        callbacks: Array,
+        follow: Function,
+        aborted: Promise,
+    ) -> Promise {
         let library = self.0.clone();
-        let follower: Follower = Rc::new(move |progress, bookmark| drop(follow.call2(&JsValue::NULL, &to_js(&progress), &to_js(bookmark))));
+        let follower: Follower =
+            Rc::new(move |progress, bookmark| drop(follow.call2(&JsValue::NULL, &to_js(&progress), &to_js(bookmark))));
         let callbacks = callbacks.iter().map(|callback| callback.dyn_into().ok().map(wrap)).collect();
         future_to_promise(async move {
             let work = async {
@@ -45,7 +53,9 @@ impl InPage {
             };
             match select(JsFuture::from(aborted), pin!(work)).await {
                 Either::Left((reason, _)) => reason,
-                Either::Right((result, _)) => result.map(|value| to_js(&value)).map_err(|error| JsError::new(&error).into()),
+                Either::Right((result, _)) => {
+                    result.map(|value| to_js(&value)).map_err(|error| JsError::new(&error).into())
+                }
             }
         })
     }
@@ -54,6 +64,8 @@ impl InPage {
 fn wrap(function: Function) -> Callback {
     Rc::new(move || {
         let returned = function.call0(&JsValue::NULL);
-        Box::pin(async move { JsFuture::from(Promise::resolve(&returned.map_err(describe)?)).await.map(drop).map_err(describe) })
+        Box::pin(async move {
+            JsFuture::from(Promise::resolve(&returned.map_err(describe)?)).await.map(drop).map_err(describe)
+        })
     })
 }

@@ -39,14 +39,21 @@ async function visit(test: TestContext, pages: Record<string, string>, headers =
 }
 
 function withLibrary(page: Page, expression: string, settings = "{ timeout: 60 }") {
-  return page.evaluate(`import("/surefoot.js").then(({ Surefoot }) => Surefoot.create(${settings})).then(async (surefoot) => ${expression})`);
+  return page.evaluate(
+    `import("/surefoot.js").then(({ Surefoot }) => Surefoot.create(${settings})).then(async (surefoot) => ${expression})`,
+  );
 }
 
 it("the manual's workflow runs", async (test) => {
-  const { page } = await visit(test, { "": `${FORM}<script type="importmap">{"imports":{"surefoot":"/surefoot.js"}}</script>` });
+  const { page } = await visit(test, {
+    "": `${FORM}<script type="importmap">{"imports":{"surefoot":"/surefoot.js"}}</script>`,
+  });
   const logged = page.waitForEvent("console", (message) => message.type() === "log");
   await page.addScriptTag({ type: "module", content: example("docs/library.md", "A workflow") });
-  assert.deepEqual(await Promise.all((await logged).args().map((value) => value.jsonValue())), [true, ["Fill", "Send"]]);
+  assert.deepEqual(await Promise.all((await logged).args().map((value) => value.jsonValue())), [
+    true,
+    ["Fill", "Send"],
+  ]);
 });
 
 it("the floating panel is never seen, and resumes in the next page without acting twice", async (test) => {
@@ -82,7 +89,7 @@ it("with no takeScreenshot, the tab is shared", async (test) => {
 });
 
 it("the playground runs a workflow in the shop, and asks about a screenshot", async (test) => {
-  const [shop, model, page] = [await serve({ root }), await serveModel([{ answer: "A shop" }], { open: true }), await blank(test)];
+  const [shop, model, page] = [await serve({ root }), await serveModel(["A shop"], { open: true }), await blank(test)];
   test.after(() => Promise.all([shop.close(), model.close()]));
   await page.goto(`${shop.url}/playground/`);
   await page.getByRole("button", { name: "An empty search" }).click();
@@ -90,13 +97,18 @@ it("the playground runs a workflow in the shop, and asks about a screenshot", as
   await page.getByLabel("Outcome").filter({ hasText: /./ }).waitFor({ timeout: 180_000 });
   assert.match(await page.getByLabel("Outcome").innerText(), /^6 steps passed/);
 
-  await page.route("**/llm/v1/**", async (route) => route.fulfill({ response: await route.fetch({ url: `${model.endpoint}/chat/completions` }) }));
-  await page.getByLabel("Screenshot", { exact: true }).setInputFiles({ name: "a.png", mimeType: "image/png", buffer: await page.screenshot() });
+  await page.route("**/llm/v1/**", async (route) =>
+    route.fulfill({ response: await route.fetch({ url: `${model.endpoint}/chat/completions` }) }),
+  );
+  await page
+    .getByLabel("Screenshot", { exact: true })
+    .setInputFiles({ name: "a.png", mimeType: "image/png", buffer: await page.screenshot() });
   await page.getByRole("combobox").selectOption("openai");
   await page.getByLabel("Endpoint").fill("/llm/v1");
   await page.getByLabel("A question").fill("What is this?");
   await page.getByRole("button", { name: "Ask" }).click();
   await page.getByLabel("Answer").filter({ hasNotText: "Asking" }).filter({ hasText: /./ }).waitFor();
   assert.equal(await page.getByLabel("Answer").innerText(), "A shop");
-  if (process.env.SUREFOOT_PICTURES) await page.screenshot({ path: `${process.env.SUREFOOT_PICTURES}/playground.png`, fullPage: true });
+  if (process.env.SUREFOOT_PICTURES)
+    await page.screenshot({ path: `${process.env.SUREFOOT_PICTURES}/playground.png`, fullPage: true });
 });

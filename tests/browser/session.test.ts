@@ -87,7 +87,8 @@ describe("a session, by the command line", () => {
 
     it("a third try of what failed twice is refused", async () => {
       const outcomes = [];
-      for (let tries = 0; tries < 3; tries++) outcomes.push((await call("act", 'click "Dead"', "--json")).json().outcome);
+      for (let tries = 0; tries < 3; tries++)
+        outcomes.push((await call("act", 'click "Dead"', "--json")).json().outcome);
       assert.deepEqual(outcomes, ["no_change", "no_change", "refused"]);
     });
 
@@ -122,7 +123,11 @@ describe("a session, by the command line", () => {
     });
 
     it("what cannot be honoured is bad usage", async () => {
-      for (const args of [["observe", "--browser", "firefox"], ["act", "buy something nice"], ["ask", "Why?"]]) {
+      for (const args of [
+        ["observe", "--browser", "firefox"],
+        ["act", "buy something nice"],
+        ["ask", "Why?"],
+      ]) {
         assert.equal((await call(...args)).status, 2, args.join(" "));
       }
     });
@@ -158,7 +163,7 @@ describe("a session, by the command line", () => {
 
 describe("a session, by MCP", () => {
   it("buys from the demo shop, and serves every tool", async (test) => {
-    const [shop, model] = [await serve({ root }), await serveModel([{ answer: "One lantern" }], { open: true })];
+    const [shop, model] = [await serve({ root }), await serveModel(["One lantern"], { open: true })];
     const server = await mcp(["--provider", "openai", "--endpoint", model.endpoint, "--model", "scripted"], launch);
     test.after(() => Promise.all([server.client.close(), shop.close(), model.close()]));
 
@@ -168,7 +173,9 @@ describe("a session, by MCP", () => {
     assert.deepEqual(readOnly, ["observe", "verify", "ask"]);
     assert.match((await server.observe()).text, /no session.*open URL/);
 
-    assert.deepEqual((await server.call("open", { url: `${shop.url}/shop/`, screenshot: true })).images, ["image/jpeg"]);
+    assert.deepEqual((await server.call("open", { url: `${shop.url}/shop/`, screenshot: true })).images, [
+      "image/jpeg",
+    ]);
     await buyLantern(server);
     assert.equal(shop.orders.length, 1);
     assert.ok((await server.call("verify", { expect: 'text "Thank you"' })).ok);

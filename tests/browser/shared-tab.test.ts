@@ -25,7 +25,10 @@ describe("a tab that the user shares", () => {
   let tab: Page;
   let popup: Page;
   before(async () => {
-    [user, shop] = [await UsersBrowser.launch(`--user-data-dir=${profile}`), await serve({ root: join(ROOT, "dist/www") })];
+    [user, shop] = [
+      await UsersBrowser.launch(`--user-data-dir=${profile}`),
+      await serve({ root: join(ROOT, "dist/www") }),
+    ];
     tab = await user.visit(`${shop.url}/shop/`);
     popup = await user.popup();
   });
@@ -79,7 +82,12 @@ describe("a tab that the user shares", () => {
     assert.ok((await opening).ok);
     writeFileSync(join(launch.cwd, "big.bin"), Buffer.alloc(1_500_000));
     const uploading = agent.act('upload "big.bin" to "File"');
-    await Promise.race([uploading, button(popup, "Allow once").click().catch(() => {})]);
+    await Promise.race([
+      uploading,
+      button(popup, "Allow once")
+        .click()
+        .catch(() => {}),
+    ]);
     assert.ok((await uploading).ok);
     assert.deepEqual(site.events, ["1500000"]);
   });

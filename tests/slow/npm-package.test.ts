@@ -48,7 +48,8 @@ for (const server of ["vite", "vite build && npx vite preview"]) {
 }
 
 it("has types that accept the manual's example and catch a mistake", async () => {
-  const check = (file: string) => run(join(ROOT, "node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", file);
+  const check = (file: string) =>
+    run(join(ROOT, "node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", file);
   await check("app.ts");
   write("wrong.ts", 'import { Surefoot } from "surefoot";\n(await Surefoot.create()).act(1);\n');
   await assert.rejects(check("wrong.ts"), ({ stdout }) => /not assignable to parameter of type 'string'/.test(stdout));

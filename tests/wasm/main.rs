@@ -51,7 +51,11 @@ async fn a_workflow_takes_sentences_and_callbacks_and_tells_its_progress() {
         { name: "Never", do: 'click "Send"' },
     ], { onProgress: (each) => each.kind === "ended" && told.push(each.status) }) }))()"#)
     .await;
-    assert_eq!((&result["stepsPassed"], &result["stepsFailed"]), (&json!(["Fill", "Send"]), &json!(["Throw"])), "{result}");
+    assert_eq!(
+        (&result["stepsPassed"], &result["stepsFailed"]),
+        (&json!(["Fill", "Send"]), &json!(["Throw"])),
+        "{result}"
+    );
     assert_eq!((&result["completed"], &result["told"]), (&json!(false), &json!(["passed", "passed", "failed"])));
     assert!(result["error"].as_str().unwrap().contains("no luck"));
 }
@@ -60,7 +64,9 @@ async fn a_workflow_takes_sentences_and_callbacks_and_tells_its_progress() {
 async fn a_callback_is_repeated_only_if_its_step_asks() {
     open(FORM, None).await;
     let calls = |retries| {
-        format!("(async (n = 0) => (await surefoot.runWorkflow([{{ action: () => n++, timeout: 0.1, retries: {retries} }}]), n))()")
+        format!(
+            "(async (n = 0) => (await surefoot.runWorkflow([{{ action: () => n++, timeout: 0.1, retries: {retries} }}]), n))()"
+        )
     };
     assert_eq!([js(&calls("undefined")).await, js(&calls("1")).await], [1, 2]);
 }
@@ -94,11 +100,14 @@ async fn a_model_looks_at_the_page_or_at_an_image() {
     open(FORM, MODEL).await;
     reply(r#"{"state": "empty", "confidence": "high"}"#);
     assert_eq!(js("surefoot.detectState(picture(200, 100))").await["state"], "empty");
-    reply(r#"{"answer": "Black"}"#);
+    reply("Black");
     assert_eq!(js("surefoot.analyze('Which colour?', { image: picture(200, 100).toDataURL() })").await, "Black");
     reply(r#"{"succeeded": false, "explanation": "It is black."}"#);
     let verdict = js("surefoot.verify('a green confirmation')").await;
-    assert_eq!((&verdict["passed"], verdict["explanation"].as_str().unwrap().contains("It is black")), (&json!(false), true));
+    assert_eq!(
+        (&verdict["passed"], verdict["explanation"].as_str().unwrap().contains("It is black")),
+        (&json!(false), true)
+    );
 
     let hint = js("surefoot.observe().then(({ elements }) => surefoot.hint = elements[1].hint)").await;
     reply(r#"{"click": "@"}"#);

@@ -26,7 +26,9 @@ function picture(width, height) {
 /** Evaluates the expression with `surefoot` and `picture` in scope, and gives its result or its error as JSON. */
 export async function evaluate(expression) {
   try {
-    return JSON.stringify((await new Function("surefoot", "picture", `return ${expression}`)(current, picture)) ?? null);
+    return JSON.stringify(
+      (await new Function("surefoot", "picture", `return ${expression}`)(current, picture)) ?? null,
+    );
   } catch (error) {
     return JSON.stringify({ thrown: error.message });
   }

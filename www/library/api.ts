@@ -5,7 +5,8 @@ import type * as core from "../../extension/generated/types.ts";
 export type { Progress, Proposal, Provider, UiState, WorkflowResult } from "../../extension/generated/types.ts";
 
 /** A PNG or a JPEG: its bytes, a data URL, Base64, or anything that a canvas can draw. */
-export type Picture = Blob | ArrayBuffer | ArrayBufferView | string | HTMLCanvasElement | HTMLImageElement | ImageBitmap;
+export type Picture =
+  Blob | ArrayBuffer | ArrayBufferView | string | HTMLCanvasElement | HTMLImageElement | ImageBitmap;
 
 export interface Model {
   /** By default `openai`, which is any Chat Completions server. */

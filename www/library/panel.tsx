@@ -70,7 +70,9 @@ function Panel() {
       });
       change({ running: false, outcome: outcomeOf(result, latest.current.rows) });
     } catch (error) {
-      const rows = latest.current.rows.map((row) => (row.status === "running" ? { ...row, status: "interrupted" } : row));
+      const rows = latest.current.rows.map((row) =>
+        row.status === "running" ? { ...row, status: "interrupted" } : row,
+      );
       change({ running: false, rows, outcome: (error as Error).message });
     }
   };
@@ -105,7 +107,11 @@ function Panel() {
           onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && start()}
         />
         <footer>
-          <button type="button" class="go" onClick={desk.running ? () => stopper.current?.abort(new Error("Stopped")) : start}>
+          <button
+            type="button"
+            class="go"
+            onClick={desk.running ? () => stopper.current?.abort(new Error("Stopped")) : start}
+          >
             {desk.running ? "Stop" : "Run"}
           </button>
           <output>{desk.outcome}</output>

@@ -63,7 +63,10 @@ export class Surefoot {
   /** From the page's own evidence; with an image or `vision`, from the model. */
   detectState(look?: (api.Look & { vision?: boolean }) | api.Picture): Promise<api.UiState> {
     const options = lookOf(look);
-    return this.#call({ kind: "detect_state", bySight: options.image !== undefined || options.vision === true }, options);
+    return this.#call(
+      { kind: "detect_state", bySight: options.image !== undefined || options.vision === true },
+      options,
+    );
   }
 
   /** Gives the first state that is not `loading`. It rejects if there is none in time. */
@@ -148,8 +151,18 @@ async function load(wasm: string | URL): Promise<void> {
 
 function modelOf(given: api.Settings["model"]): core.ModelSettings | null {
   if (!given) return null;
-  const { provider = "openai", endpoint, model, key } = typeof given === "string" ? ({ endpoint: given } as api.Model) : given;
-  return { provider, endpoint: endpoint ? new URL(endpoint, location.href).href : null, model: model ?? null, key: key ?? null };
+  const {
+    provider = "openai",
+    endpoint,
+    model,
+    key,
+  } = typeof given === "string" ? ({ endpoint: given } as api.Model) : given;
+  return {
+    provider,
+    endpoint: endpoint ? new URL(endpoint, location.href).href : null,
+    model: model ?? null,
+    key: key ?? null,
+  };
 }
 
 function lookOf<Options extends api.Look>(look: Options | api.Picture | undefined): Partial<Options> & api.Look {
@@ -168,7 +181,8 @@ function factsOf(step: api.Step): core.WorkflowStepFacts {
   const expect = [step.expect ?? []].flat();
   if (expect.some((sentence) => typeof sentence !== "string")) throw new TypeError("`expect` takes sentences");
   const [action, sentence] = [actionOf(step), step.do];
-  if (action !== undefined && typeof action !== "function") throw new TypeError("`action` takes a function; a sentence goes in `do`");
+  if (action !== undefined && typeof action !== "function")
+    throw new TypeError("`action` takes a function; a sentence goes in `do`");
   return {
     name: step.name ?? null,
     sentence: typeof sentence === "string" ? sentence : null,

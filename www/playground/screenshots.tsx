@@ -4,7 +4,16 @@ import { useState } from "preact/hooks";
 import type { Model, Provider, Surefoot } from "../library/surefoot.ts";
 import { loadLibrary } from "./library.ts";
 
-const PROVIDERS: Provider[] = ["anthropic", "openai", "gemini", "ollama", "openrouter", "azure", "lmstudio", "llamacpp"];
+const PROVIDERS: Provider[] = [
+  "anthropic",
+  "openai",
+  "gemini",
+  "ollama",
+  "openrouter",
+  "azure",
+  "lmstudio",
+  "llamacpp",
+];
 
 export function Screenshots() {
   const [picture, setPicture] = useState<{ file: File; url: string }>();
@@ -31,7 +40,11 @@ export function Screenshots() {
       }
     };
     return (
-      <button type="button" disabled={!picture || (needsWords && !words.trim())} onClick={() => picture && run(picture.file)}>
+      <button
+        type="button"
+        disabled={!picture || (needsWords && !words.trim())}
+        onClick={() => picture && run(picture.file)}
+      >
         {label}
       </button>
     );
@@ -77,8 +90,17 @@ export function Screenshots() {
         <output aria-label="Answer">{answer}</output>
       </div>
       <label class="drop">
-        {picture ? <img src={picture.url} alt="Your screenshot" /> : "Drop a screenshot here, or choose one. It goes to your model."}
-        <input type="file" accept="image/*" aria-label="Screenshot" onChange={(event) => take(event.currentTarget.files)} />
+        {picture ? (
+          <img src={picture.url} alt="Your screenshot" />
+        ) : (
+          "Drop a screenshot here, or choose one. It goes to your model."
+        )}
+        <input
+          type="file"
+          accept="image/*"
+          aria-label="Screenshot"
+          onChange={(event) => take(event.currentTarget.files)}
+        />
       </label>
     </section>
   );

@@ -5,7 +5,12 @@ import type { Progress } from "../library/api.ts";
 import { loadLibrary } from "./library.ts";
 
 const SIGN_IN = ['click "Accept cookies"', 'type "admin" into "Username"'];
-const SIGNED_IN = [...SIGN_IN, 'type "1234" into "Password"', 'click button "Log in"', 'expect text "Gear for the trail"'];
+const SIGNED_IN = [
+  ...SIGN_IN,
+  'type "1234" into "Password"',
+  'click button "Log in"',
+  'expect text "Gear for the trail"',
+];
 const EXAMPLES: Record<string, string[]> = {
   "Log in": SIGNED_IN,
   "An empty search": [...SIGNED_IN, 'type "canoe" into "Search products"', "press Enter", "expect state is empty"],
@@ -48,7 +53,13 @@ export function Workflows() {
             </button>
           ))}
         </p>
-        <textarea aria-label="Steps" rows={8} spellcheck={false} value={text} onInput={(event) => setText(event.currentTarget.value)} />
+        <textarea
+          aria-label="Steps"
+          rows={8}
+          spellcheck={false}
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
         <p class="row">
           <button type="button" class="primary" disabled={running} onClick={run}>
             Run
@@ -59,7 +70,9 @@ export function Workflows() {
           {steps.map((step) => (
             <li key={step.step} class={step.kind === "ended" ? step.status : "running"}>
               <code>{step.name}</code>
-              <small>{step.kind === "ended" ? `${step.status}: ${step.explanation}` : step.kind === "waiting" && step.reason}</small>
+              <small>
+                {step.kind === "ended" ? `${step.status}: ${step.explanation}` : step.kind === "waiting" && step.reason}
+              </small>
             </li>
           ))}
         </ol>

@@ -35,11 +35,12 @@ pub enum ProposalKind {
 impl Run {
     /// What the model would do next. Nothing is done. The error says why it gave no choice.
     pub async fn propose(&mut self, objective: &str) -> Result<Result<Proposal, String>, Fault> {
-        let (view, turn) = match self.decide(&mut Pursuit { objective: self.fill(objective), ..Pursuit::default() }).await? {
-            Ok(decided) => decided,
-            Err(Next::Took(taken)) => return Ok(Err(taken.result)),
-            Err(Next::End(ending)) => return Ok(Err(ending.summary)),
-        };
+        let (view, turn) =
+            match self.decide(&mut Pursuit { objective: self.fill(objective), ..Pursuit::default() }).await? {
+                Ok(decided) => decided,
+                Err(Next::Took(taken)) => return Ok(Err(taken.result)),
+                Err(Next::End(ending)) => return Ok(Err(ending.summary)),
+            };
         let (kind, text) = match turn.choice {
             Choice::Act(mut action) => {
                 self.to_page_points(&mut action, &view).await?;

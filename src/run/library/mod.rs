@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 pub use workflow::*;
 
 use super::session::Caller;
-use super::{Run, Call, Callback, Control, Entry, Fault, Operation, Options, Polling, ReplyStatus};
+use super::{Call, Callback, Control, Entry, Fault, Operation, Options, Polling, ReplyStatus, Run};
 use crate::Millis;
 use crate::flow::{self, FlowStep, Setting};
 use crate::language::{Action, Expectation, SentenceError, parse_action, parse_expectation};
@@ -25,17 +25,41 @@ const NEEDS_MODEL: &str = "needs a model; give one to Surefoot.create({ model })
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum LibraryCall {
-    Observe { screenshot: bool },
-    Act { sentence: String },
+    Observe {
+        screenshot: bool,
+    },
+    Act {
+        sentence: String,
+    },
     /// With `pictured`, the caller has given an image, which need not be of this page.
-    Verify { sentence: String, pictured: bool },
-    DetectState { by_sight: bool },
-    WaitForReady { max_polls: Option<u32>, poll_interval: Option<Millis>, by_sight: bool },
-    Analyze { question: String, schema: Option<String>, pictured: bool },
-    NextAction { objective: String },
+    Verify {
+        sentence: String,
+        pictured: bool,
+    },
+    DetectState {
+        by_sight: bool,
+    },
+    WaitForReady {
+        max_polls: Option<u32>,
+        poll_interval: Option<Millis>,
+        by_sight: bool,
+    },
+    Analyze {
+        question: String,
+        schema: Option<String>,
+        pictured: bool,
+    },
+    NextAction {
+        objective: String,
+    },
     /// Bare steps, one a line, to steps for a workflow.
-    Read { lines: String },
-    Workflow { steps: Vec<WorkflowStepFacts>, resumed: Option<Bookmark> },
+    Read {
+        lines: String,
+    },
+    Workflow {
+        steps: Vec<WorkflowStepFacts>,
+        resumed: Option<Bookmark>,
+    },
 }
 
 pub struct Library {
@@ -49,8 +73,13 @@ impl Library {
         options.model.as_ref().map(|model| model.check()).transpose()?;
         let following = Rc::new(RefCell::new(None::<Following>));
         let hearer = following.clone();
-        let listener = move |entry: Entry| hearer.borrow_mut().iter_mut().for_each(|following| following.hear(&entry.event));
-        Ok(Library { run: Run::new(ports, options, Control::default(), Rc::new(listener)), caller: Caller::default(), following })
+        let listener =
+            move |entry: Entry| hearer.borrow_mut().iter_mut().for_each(|following| following.hear(&entry.event));
+        Ok(Library {
+            run: Run::new(ports, options, Control::default(), Rc::new(listener)),
+            caller: Caller::default(),
+            following,
+        })
     }
 
     /// The error is for the caller to be thrown. `callbacks` has an entry for each step of a workflow.
@@ -67,7 +96,9 @@ impl Library {
         self.run.options.timeout = timeout;
         let failed = |fault: Fault| fault.to_string();
         Ok(match call {
-            LibraryCall::Observe { screenshot } => self.operate(Call { screenshot, ..Call::new(Operation::Observe) }).await?,
+            LibraryCall::Observe { screenshot } => {
+                self.operate(Call { screenshot, ..Call::new(Operation::Observe) }).await?
+            }
             LibraryCall::Act { sentence } => {
                 self.check_action(&sentence)?;
                 self.operate(Call::new(Operation::Act { step: sentence })).await?
@@ -86,7 +117,13 @@ impl Library {
             LibraryCall::WaitForReady { max_polls, poll_interval, by_sight } => {
                 let usual = Polling::default();
                 let max_polls = max_polls.unwrap_or(usual.max_polls).max(1);
-                json!(self.wait(Polling { max_polls, poll_interval: poll_interval.unwrap_or(usual.poll_interval) }, by_sight).await?)
+                json!(
+                    self.wait(
+                        Polling { max_polls, poll_interval: poll_interval.unwrap_or(usual.poll_interval) },
+                        by_sight
+                    )
+                    .await?
+                )
             }
             LibraryCall::Analyze { question, schema, pictured } => self.analyze(&question, schema, pictured).await?,
             LibraryCall::NextAction { objective } => {
@@ -147,22 +184,30 @@ impl Library {
     }
 
     fn read(&self, lines: &str) -> Result<Vec<WorkflowStepFacts>, String> {
-        let setting = Setting { has_model: self.run.options.model.is_some(), given: self.run.vars.keys().cloned().collect() };
-        let facts = |step: FlowStep| WorkflowStepFacts { sentence: step.action, expect: step.expect, ..Default::default() };
+        let setting =
+            Setting { has_model: self.run.options.model.is_some(), given: self.run.vars.keys().cloned().collect() };
+        let facts =
+            |step: FlowStep| WorkflowStepFacts { sentence: step.action, expect: step.expect, ..Default::default() };
         match flow::from_lines(lines, &setting) {
             Some(Ok(flow)) => Ok(flow.steps.into_iter().map(facts).collect()),
-            Some(Err(problems)) => {
-                Err(problems.iter().map(|p| format!("line {}: {}", p.place.line, p.message)).collect::<Vec<_>>().join("\n"))
-            }
+            Some(Err(problems)) => Err(problems
+                .iter()
+                .map(|p| format!("line {}: {}", p.place.line, p.message))
+                .collect::<Vec<_>>()
+                .join("\n")),
             None => Ok(vec![facts(FlowStep { action: Some(lines.trim().into()), ..FlowStep::default() })]),
         }
     }
 
     fn check_action(&self, sentence: &str) -> Result<(), String> {
         match parse_action(sentence) {
-            Ok(Action::SwitchTab(_) | Action::CloseTab) => Err("a page cannot reach other tabs; use the extension".into()),
+            Ok(Action::SwitchTab(_) | Action::CloseTab) => {
+                Err("a page cannot reach other tabs; use the extension".into())
+            }
             Ok(_) => Ok(()),
-            Err(SentenceError::FreeForm) => self.need_model(&format!("{} is no plain step, so it", words::quoted(sentence, 80))),
+            Err(SentenceError::FreeForm) => {
+                self.need_model(&format!("{} is no plain step, so it", words::quoted(sentence, 80)))
+            }
             Err(error) => Err(error.to_string()),
         }
     }
@@ -170,7 +215,9 @@ impl Library {
     fn check_expectation(&self, sentence: &str) -> Result<(), String> {
         match parse_expectation(sentence).map_err(|error| error.to_string())? {
             Expectation::Downloaded(_) => Err("a page cannot see downloads; use the extension".into()),
-            Expectation::Visual(_) => self.need_model(&format!("{} is no plain check, so it", words::quoted(sentence, 80))),
+            Expectation::Visual(_) => {
+                self.need_model(&format!("{} is no plain check, so it", words::quoted(sentence, 80)))
+            }
             _ => Ok(()),
         }
     }
@@ -179,4 +226,3 @@ impl Library {
         self.run.options.model.as_ref().map(drop).ok_or(format!("{what} {NEEDS_MODEL}"))
     }
 }
-

@@ -82,10 +82,14 @@ impl Library {
         follower: Follower,
     ) -> WorkflowResult {
         let resumed = resumed.filter(|bookmark| bookmark.version == BOOKMARK_VERSION && bookmark.step <= steps.len());
-        let bookmark = resumed.unwrap_or(Bookmark { version: BOOKMARK_VERSION, started: self.run.now(), ..Bookmark::default() });
+        let bookmark =
+            resumed.unwrap_or(Bookmark { version: BOOKMARK_VERSION, started: self.run.now(), ..Bookmark::default() });
         let names: Vec<String> = steps.iter().enumerate().map(|(index, step)| step.title(index)).collect();
         let mut following = Following { names, bookmark, depth: 0, failed: None, follower };
-        let problem = steps.iter().enumerate().find_map(|(index, step)| Some((index, self.check_step(step, &steps[..index]).err()?)));
+        let problem = steps
+            .iter()
+            .enumerate()
+            .find_map(|(index, step)| Some((index, self.check_step(step, &steps[..index]).err()?)));
         let error = if let Some((index, problem)) = problem {
             following.failed = following.names.get(index).cloned();
             self.following.replace(Some(following));
@@ -129,11 +133,14 @@ impl Library {
         }
         step.expect.iter().try_for_each(|sentence| self.check_expectation(sentence))
     }
-
 }
 
 /// The steps from the bookmark on. One whose action took the page away is verified, and not sent again.
-fn remainder(steps: Vec<WorkflowStepFacts>, callbacks: Vec<Option<Callback>>, bookmark: &Bookmark) -> (Flow, Vec<Option<Callback>>) {
+fn remainder(
+    steps: Vec<WorkflowStepFacts>,
+    callbacks: Vec<Option<Callback>>,
+    bookmark: &Bookmark,
+) -> (Flow, Vec<Option<Callback>>) {
     let mut callbacks: Vec<_> = callbacks.into_iter().skip(bookmark.step).collect();
     let step = |facts: WorkflowStepFacts| {
         let WorkflowStepFacts { name, sentence, expect, optional, retries, timeout, .. } = facts;
@@ -153,7 +160,8 @@ fn remainder(steps: Vec<WorkflowStepFacts>, callbacks: Vec<Option<Callback>>, bo
 
 impl WorkflowStepFacts {
     fn title(&self, index: usize) -> String {
-        let action = self.sentence.as_ref().map(|text| parse_action(text).map_or(text.clone(), |action| action.shown()));
+        let action =
+            self.sentence.as_ref().map(|text| parse_action(text).map_or(text.clone(), |action| action.shown()));
         let check = self.expect.first().filter(|_| !self.has_callback).map(|sentence| format!("expect {sentence}"));
         self.name.clone().or(action).or(check).unwrap_or(format!("Step {}", index + 1))
     }

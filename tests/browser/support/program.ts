@@ -71,7 +71,9 @@ export function story(run: RunRecord): string {
 /** For tests that start a browser themselves. */
 export function findChromium(): string {
   const places = (process.env.PATH ?? "").split(delimiter);
-  const found = ["chromium", "google-chrome"].flatMap((name) => places.map((place) => join(place, name))).find(existsSync);
+  const found = ["chromium", "google-chrome"]
+    .flatMap((name) => places.map((place) => join(place, name)))
+    .find(existsSync);
   if (!found) throw new Error("neither chromium nor google-chrome is on the PATH");
   return found;
 }
