@@ -46,16 +46,19 @@ const BARE: &str = "no results|no result|no matches|no matching|no data|no items
     0 results|zero results|nothing found|nothing here|nothing to show|nothing to see|nothing to display|is empty|\
     nothing matches|nothing matched|not match any|didn't match any|couldn't find any|could not find any|\
     don't have any|do not have any|all caught up|keine ergebnisse|aucun résultat|sin resultados|暂无数据";
-const BARE_ENDINGS: &str = "found|yet|available|to show|to display|match|matches|matched|here";
+const BARE_ENDINGS: &str = "found|yet|available|to show|to display|match|matches|matched|here|listed|recorded";
 
 const ERROR_MARKS: &str =
     "error|errors|errorlist|errornote|danger|invalid|failure|failed|negative|destructive|critical";
+/// With these, red is an error whatever the words. A banner may be red to sell.
+const RED_MARKS: &str = "error|errors|errorlist|errornote|invalid|alert|toast|snackbar|flash|feedback|validation";
 const SUCCESS_MARKS: &str = "success|positive";
 const CALM_MARKS: &str = "info|warning|warn|note|tip|hint|primary|secondary|light|dark|question";
 const MESSAGE_MARKS: &str = "alert|toast|toastify|snackbar|notification|notice|flash|message|messages|msg|feedback|\
     banner|callout|result|swal|notyf|validation";
 /// Where words are data or labels, whatever they say.
-const DATA_MARKS: &str = "td|th|tr|code|pre|nav|badge|chip|tag|pill|price|legend|blockquote|dt|kbd|btn";
+const DATA_MARKS: &str = "td|th|tr|code|pre|nav|legend|blockquote|dt|kbd";
+const LABEL_MARKS: &str = "badge|chip|tag|pill|price|btn";
 
 impl Notice {
     /// `Error`, `Success` or `Empty`, if the notice tells of one.
@@ -74,7 +77,8 @@ impl Notice {
         if said.is_bare() && !self.is_marked("code|pre|nav") && !(self.is_marked(ERROR_MARKS) && message) {
             return Some((State::Empty, if self.is_marked("empty") { Confidence::High } else { Confidence::Medium }));
         }
-        if !message && self.is_marked(DATA_MARKS) && !(self.is_fresh() && self.is_marked("error|invalid")) {
+        let beside_a_field = self.is_fresh() && self.is_marked("error|invalid") && !self.is_marked(LABEL_MARKS);
+        if !message && (self.is_marked(DATA_MARKS) || self.is_marked(LABEL_MARKS)) && !beside_a_field {
             return None;
         }
         if let Some(confidence) = self.error(&said, message) {
@@ -93,7 +97,7 @@ impl Notice {
             return None;
         }
         // A dialog that asks before deleting is red too.
-        let musing = said.has(MUSING) || said.asks;
+        let musing = said.has(MUSING) || said.asks || self.text.starts_with('*') && said.words <= 2;
         if marked && message && !self.is_marked(CALM_MARKS) && (failing || !musing) {
             return Some(Confidence::High);
         }
@@ -106,7 +110,9 @@ impl Notice {
         let brief = said.words <= if self.is_fresh() { 25 } else { 12 };
         if (failing || demanding) && (message || red || marked) {
             Some(if alert || red && message { Confidence::High } else { Confidence::Medium })
-        } else if red && (message || self.is_marked("error|errors|errorlist|errornote|invalid")) {
+        } else if red
+            && (matches!(self.source, NoticeSource::Alert | NoticeSource::Status) || self.is_marked(RED_MARKS))
+        {
             Some(Confidence::Medium)
         } else if self.is_marked("error|errorlist|errornote") && self.hue != Hue::Green && self.is_fresh() && !calm {
             Some(Confidence::Medium)
@@ -301,6 +307,9 @@ mod tests {
                 ("$19.99", Text, "red"),
                 ("-4.2% today", Text, "red text danger"),
                 ("Sale ends on Sunday", Text, "red text danger"),
+                ("* Required fields", Text, "red"),
+                ("Overdue", Text, "red chip color error"),
+                ("Half price this week", Text, "red promo banner"),
                 ("Danger zone", Heading, "red danger"),
                 ("If you see an error, contact support", Text, "alert info"),
                 ("Error handling", Heading, ""),

@@ -1,6 +1,9 @@
 import type { Page } from "../page.ts";
 import { type FramePulse, Watcher } from "./watcher.ts";
 
+/** How far a document's own clock may be from the tab's. */
+const SLACK_MS = 100;
+
 export interface WatchCalls {
   /** Starts the changes afresh. The time of a mark is also its name. */
   mark(at: number, target: string | null): Promise<true>;
@@ -31,6 +34,3 @@ export function watching(page: Page, signal: AbortSignal): WatchCalls {
     },
   };
 }
-
-/** How far a document's own clock may be from the tab's. */
-const SLACK_MS = 100;

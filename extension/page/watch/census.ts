@@ -60,6 +60,8 @@ export class Census {
   readonly #lines = new Map<Element, Line>();
   readonly #showed = new WeakMap<Element, boolean>();
   readonly #added = new WeakSet<Element>();
+  /** Inline elements whose blocks within are to be read again. */
+  readonly #deepen = new WeakSet<Element>();
 
   /** `meet` hears of each element that is read, shown or not. */
   constructor(
@@ -79,7 +81,7 @@ export class Census {
     let block = element;
     for (let up = sight.parent(block); up && isInline(sight, block); up = sight.parent(block)) block = up;
     const inControl = sight.ancestry(block).some(isControl);
-    if (block !== element && deep) this.#added.has(element) || this.#deepen.add(element);
+    if (block !== element && deep && !this.#added.has(element)) this.#deepen.add(element);
     this.#visit({ round, difference, deep: deep && block === element }, block, [], !deep, inControl, true);
   }
 
@@ -103,9 +105,6 @@ export class Census {
   has(line: Line): boolean {
     return this.#lines.get(line.block)?.text === line.text;
   }
-
-  /** Inline elements whose blocks within are to be read again. */
-  readonly #deepen = new WeakSet<Element>();
 
   #visit(walk: Walk, element: Element, outer: Draft[], wasNew: boolean, wasInControl: boolean, isRoot = false): void {
     const { round, difference } = walk;

@@ -17,6 +17,7 @@ const MAX_INDICATORS = 20;
 const ADVANCING_MS = 700;
 export const DECLARED = "[aria-busy=true], [role=progressbar], progress";
 const NAMED = /spin|load|skeleton|shimmer|throbber|busy|placeholder/i;
+const COUNTDOWN = /toast|timer|countdown/i;
 const DOING = `loading saving submitting sending processing uploading downloading searching fetching connecting updating
   deleting creating generating preparing checking verifying validating working initializing initialising redirecting
   signing logging placing applying importing exporting refreshing syncing calculating authenticating thinking waiting
@@ -119,6 +120,8 @@ export class Indicators {
     const move = this.#moves.get(element);
     const moving = move !== undefined && move.changes > 1 && Date.now() - move.at < ADVANCING_MS;
     if (matches(element, "[role=progressbar], progress")) {
+      // The bar that counts a toast's time down has no value either.
+      if (COUNTDOWN.test(`${attribute(element, "class")} ${attribute(element, "aria-label")}`)) return undefined;
       return progressOf(element) === null || (moving && !isFull(element)) ? "progress" : undefined;
     }
     if (!isTextless(sight, element) || element.closest("[aria-valuenow]")) return undefined;

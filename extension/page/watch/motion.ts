@@ -1,7 +1,7 @@
 // Which animations say "wait": a spinner, dots, a running bar or a skeleton, but not a logo, a badge or a marquee.
 
 import type { Sign } from "../../generated/types.ts";
-import { heightOf, widthOf } from "../see/box.ts";
+import { areaOf, heightOf, intersect, widthOf } from "../see/box.ts";
 import { textOf } from "../see/text.ts";
 import type { Sight } from "../see/visibility.ts";
 import { attribute, tagOf, unshadowed } from "../tree.ts";
@@ -37,7 +37,7 @@ export function loopSigns(sight: Sight, animations: Animation[]): Map<Element, S
   const groups = new Map<Element, Set<Element>>();
   for (const loop of animations.filter(isEndless).slice(0, MAX_LOOPS).flatMap(loopOf)) {
     const { element } = loop;
-    if (element.closest("[aria-valuenow]")) continue;
+    if (element.closest('[aria-valuenow]:not([aria-valuenow="0"])') || isOverlaid(sight, element)) continue;
     const parent = sight.parent(element);
     // A dot may be faded out or shrunk away at this instant, so it is its group that must show.
     if (parent && isDot(sight, loop)) groups.set(parent, (groups.get(parent) ?? new Set()).add(element));
@@ -50,6 +50,15 @@ export function loopSigns(sight: Sight, animations: Animation[]): Map<Element, S
     if (isCluster(sight, [...dots]) && !isDecoration(sight, group) && sight.shows(group)) signs.set(group, "spinner");
   }
   return signs;
+}
+
+/** Some toasts leave their spinner turning under the tick that takes its place. */
+function isOverlaid(sight: Sight, element: Element): boolean {
+  const next = element.nextElementSibling;
+  if (!next || sight.style(next).position !== "absolute") return false;
+  const [under, over] = [sight.box(element), sight.box(next)];
+  const fits = widthOf(over) <= 2 * widthOf(under) && areaOf(intersect(under, over)) >= 0.45 * areaOf(under);
+  return fits && paints(sight, next) && !next.getAnimations({ subtree: true }).some(isEndless);
 }
 
 /** Three or more of a kind that lie close together, or two that are all there is in their box. */
@@ -113,7 +122,8 @@ function signOf(sight: Sight, loop: Loop): Sign | undefined {
   if (!isTextless(sight, element)) return undefined;
   const parent = sight.parent(element);
   const track = pseudo || !parent ? sight.box(element) : sight.box(parent);
-  if (loop.slides && heightOf(track) <= 10 && widthOf(track) >= 60) return "progress";
+  const isBar = (heightOf(track) <= 10 && widthOf(track) >= 60) || element.closest("[role=progressbar]") !== null;
+  if (loop.slides && isBar) return "progress";
   const whole = sight.box(element);
   const blocks = [element, ...unshadowed(element).querySelectorAll("*")].slice(0, 12);
   const pictured = blocks.some((block) => /^(?:img|svg|video|canvas)$/.test(tagOf(block)));

@@ -1,25 +1,18 @@
 // Lines that stand out as messages, with the facts by which the core judges their tone.
 
-import type { Hue, Notice, NoticeSource } from "../../generated/types.ts";
-import type { Page } from "../page.ts";
-import { remember, type Sight } from "../see/visibility.ts";
-import { attribute, tagOf, unshadowed } from "../tree.ts";
+import type { Notice } from "../../generated/types.ts";
+import type { Sight } from "../see/visibility.ts";
 import type { Census, Difference, Line } from "./census.ts";
-import { hueOf } from "./hue.ts";
-import { marksOf, namesMessage } from "./marks.ts";
+import { dressOf } from "./dress.ts";
+import { namesMessage } from "./marks.ts";
 
 const MAX_STRONG = 40;
 const MAX_WEAK = 30;
 const MAX_GONE = 20;
-const MAX_WRAPPERS = 6;
-/** A wrapper with more elements than this is a part of the page, not of the message. */
-const MAX_WRAPPED = 24;
 /** Plain text that was always there is offered only with one of these. Generous: the core decides. */
 const TELLING =
   /\b(?:no|not|nothing|none|0|empty|error|fail|wrong|unable|cannot|invalid|incorrect|denied|sorry|oops|success|thank|unavailable)|n['’]t\b/i;
 const STEP = /\bstep \d+ (?:of|\/) ?\d+/i;
-
-type Facts = Pick<Notice, "source" | "marks" | "hue">;
 
 interface Kept {
   line: Line;
@@ -42,12 +35,9 @@ export class Notices {
   /** Every notice's text at the mark. */
   #known = new Set<string>();
   #stepLine: Line | undefined;
-  #wrappers = new WeakMap<Sight, Map<Element, Facts | null>>();
+  readonly #wasPlain = new WeakSet<Element>();
 
-  constructor(
-    private readonly page: Page,
-    private readonly census: Census,
-  ) {}
+  constructor(private readonly census: Census) {}
 
   /** A line such as "Step 2 of 4". */
   get step(): string | undefined {
@@ -84,7 +74,7 @@ export class Notices {
     if (!holder || (holder as HTMLElement).isContentEditable === true || !/\p{L}/u.test(text)) return;
     if (text.length < 100 && STEP.test(text)) this.#stepLine = line;
     const old = (this.#strong.get(block) ?? this.#weak.get(block))?.notice;
-    const facts = this.#describe(sight, holder);
+    const facts = dressOf(sight, holder);
     const strong = !["text", "heading"].includes(facts.source) || facts.hue !== "plain" || namesMessage(facts.marks);
     const brief = text.length <= 200;
     const weak = brief && (old !== undefined || (how === "came" && occasion.own) || TELLING.test(text));
@@ -109,8 +99,6 @@ export class Notices {
     if (least) home.delete(least.line.block);
   }
 
-  readonly #wasPlain = new WeakSet<Element>();
-
   #remove(block: Element): void {
     const { notice } = this.#strong.get(block) ?? this.#weak.get(block) ?? {};
     this.#strong.delete(block);
@@ -119,69 +107,6 @@ export class Notices {
     this.#gone.push({ ...notice, gone: true });
     if (this.#gone.length > MAX_GONE) this.#gone = this.#gone.sort((a, b) => worth(b) - worth(a)).slice(0, MAX_GONE);
   }
-
-  #describe(sight: Sight, holder: Element): Facts {
-    const known = this.#wrappers.get(sight) ?? new Map<Element, Facts | null>();
-    this.#wrappers.set(sight, known);
-    const wrappers: Facts[] = [];
-    for (let at: Element | null = holder; at && wrappers.length <= MAX_WRAPPERS; at = sight.parent(at)) {
-      const element = at;
-      const facts = remember(known, element, () => this.#factsOf(sight, element));
-      if (!facts) break;
-      wrappers.push(facts);
-    }
-    const ink = hueOf(sight.style(holder).color);
-    const sources = wrappers.map(({ source }) => source);
-    return {
-      source: (["alert", "status", "heading"] as const).find((source) => sources.includes(source)) ?? "text",
-      marks: [...new Set(wrappers.flatMap(({ marks }) => marks))].slice(0, 48),
-      hue: ink !== "plain" ? ink : (wrappers.find(({ hue }) => hue !== "plain")?.hue ?? "plain"),
-    };
-  }
-
-  /** What one wrapper lends to the text in it, or null if it is too large to be a part of the message. */
-  #factsOf(sight: Sight, element: Element): Facts | null {
-    const inside = unshadowed(element).getElementsByTagName("*");
-    const isPage = element === this.page.document.body || /^(?:html|main|form)$/.test(tagOf(element));
-    if (isPage || inside.item(MAX_WRAPPED)) return null;
-    const source = sourceOf(element);
-    const marks = marksOf(element);
-    const isBox = source === "alert" || source === "status" || namesMessage(marks);
-    const { top, bottom } = sight.box(element);
-    let hue = isBox || bottom - top < 160 ? boxHue(sight.style(element)) : "plain";
-    if (isBox) {
-      for (const icon of [...inside].filter((inner) => isIcon(sight, inner)).slice(0, 3)) {
-        const style = sight.style(icon);
-        if (hue === "plain") hue = [style.color, style.fill].map((css) => hueOf(css)).find(isTinted) ?? boxHue(style);
-        marks.push(...marksOf(icon));
-      }
-    }
-    return { source, marks, hue };
-  }
-}
-
-function sourceOf(element: Element): NoticeSource {
-  const role = attribute(element, "role");
-  const live = attribute(element, "aria-live");
-  if (role === "alert" || role === "alertdialog") return "alert";
-  if (role === "status" || tagOf(element) === "output" || live === "polite") return "status";
-  if (live === "assertive") return "alert";
-  return role === "heading" || /^h[1-3]$/.test(tagOf(element)) ? "heading" : "text";
-}
-
-function boxHue(style: CSSStyleDeclaration): Hue {
-  const background = hueOf(style.backgroundColor, "background");
-  if (background !== "plain") return background;
-  return Number.parseFloat(style.borderLeftWidth) > 0 ? hueOf(style.borderLeftColor) : "plain";
-}
-
-function isIcon(sight: Sight, element: Element): boolean {
-  const named = /^(?:svg|i)$/.test(tagOf(element)) || /icon/i.test(attribute(element, "class"));
-  return named && !element.closest("button, a") && !sight.isConcealed(element);
-}
-
-function isTinted(hue: Hue): boolean {
-  return hue !== "plain";
 }
 
 /** Which notices to keep when there are too many. */

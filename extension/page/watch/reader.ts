@@ -34,6 +34,8 @@ export interface Parts {
 export class Reader {
   #pageDue = 0;
   #tickingDue = 0;
+  /** The budget ran out before all changes were read. */
+  #starved = false;
   /** Transitions and finite animations under way, and whose they are. */
   #fading = new Map<Animation, Origin>();
 
@@ -102,9 +104,6 @@ export class Reader {
     }
     return sight;
   }
-
-  /** The budget ran out before all changes were read. */
-  #starved = false;
 
   #readTouches(sight: Sight, touches: Touch[], budget: number): void {
     const { census, ledger, indicators, controls } = this.parts;

@@ -46,6 +46,7 @@ export class Watcher {
   /** The time of the mark that this document has had, if any. */
   markedAt: number | undefined;
   readonly #roots = new Set<ShadowRoot>();
+  readonly #heard = new WeakSet<Document | ShadowRoot>();
   readonly #ledger = new Ledger();
   readonly #steps = new Steps();
   readonly #hooks: Hooks;
@@ -72,7 +73,7 @@ export class Watcher {
       census,
       ledger: this.#ledger,
       mutations: new Mutations(page, () => hooks.origin(), this.#readSoon, signal),
-      notices: new Notices(page, census),
+      notices: new Notices(census),
       indicators: new Indicators(page, census),
       controls: new Controls(page, isOwn, signal),
     };
@@ -180,8 +181,6 @@ export class Watcher {
     const [oldest] = this.#roots;
     if (oldest && this.#roots.size > MAX_ROOTS) this.#roots.delete(oldest);
   }
-
-  readonly #heard = new WeakSet<Document | ShadowRoot>();
 
   #listen(root: Document | ShadowRoot): void {
     if (this.#heard.has(root)) return;

@@ -1,0 +1,96 @@
+// How a line of text is presented: the role, the marks and the colour that it and its wrappers have.
+
+import type { Hue, Notice, NoticeSource } from "../../generated/types.ts";
+import { heightOf, widthOf } from "../see/box.ts";
+import { remember, type Sight } from "../see/visibility.ts";
+import { attribute, tagOf, unshadowed } from "../tree.ts";
+import { hueOf } from "./hue.ts";
+import { marksOf, namesMessage } from "./marks.ts";
+
+const MAX_WRAPPERS = 7;
+/** A wrapper with more elements than this is a part of the page, not of the message. */
+const MAX_WRAPPED = 24;
+/** A live dialog may carry many hidden parts around few words. */
+const MAX_LIVE = { elements: 80, characters: 300 };
+
+export type Dress = Pick<Notice, "source" | "marks" | "hue">;
+
+interface Wrapper extends Dress {
+  element: Element;
+}
+
+const known = new WeakMap<Sight, Map<Element, Wrapper | null>>();
+
+export function dressOf(sight: Sight, holder: Element): Dress {
+  const seen = known.get(sight) ?? new Map<Element, Wrapper | null>();
+  known.set(sight, seen);
+  const wrappers: Wrapper[] = [];
+  for (const element of sight.ancestry(holder).slice(0, MAX_WRAPPERS)) {
+    const wrapper = remember(seen, element, () => wrapperOf(sight, element));
+    if (!wrapper) break;
+    wrappers.push(wrapper);
+  }
+  const sources = wrappers.map(({ source }) => source);
+  const icons = iconsBeside(sight, wrappers);
+  const hues = [hueOf(sight.style(holder).color), ...wrappers.map(({ hue }) => hue)];
+  return {
+    source: (["alert", "status", "heading"] as const).find((source) => sources.includes(source)) ?? "text",
+    marks: [...new Set([...wrappers.flatMap(({ marks }) => marks), ...icons.flatMap(marksOf)])].slice(0, 60),
+    hue: [...hues, ...icons.flatMap((icon) => iconHues(sight, icon))].find((hue) => hue !== "plain") ?? "plain",
+  };
+}
+
+/** What one wrapper lends to the text in it, or null if it is too large to be a part of the message. */
+function wrapperOf(sight: Sight, element: Element): Wrapper | null {
+  if (/^(?:html|body|main|form)$/.test(tagOf(element))) return null;
+  const inside = element.getElementsByTagName("*");
+  const source = sourceOf(element);
+  const isBrief = (): boolean =>
+    !inside.item(MAX_LIVE.elements) && (element.textContent ?? "").replace(/\s+/g, " ").length <= MAX_LIVE.characters;
+  if (inside.item(MAX_WRAPPED) && !(isLive(source) && isBrief())) return null;
+  const marks = marksOf(element);
+  const tinted = isLive(source) || namesMessage(marks) || heightOf(sight.box(element)) < 160;
+  return { element, source, marks, hue: tinted ? boxHue(sight.style(element)) : "plain" };
+}
+
+/** The icons of the nearest box that holds a message, or just outside it. */
+function iconsBeside(sight: Sight, wrappers: Wrapper[]): Element[] {
+  const first = wrappers.findIndex(({ source, marks }) => isLive(source) || namesMessage(marks));
+  for (const { element } of first < 0 ? [] : wrappers.slice(first, first + 3)) {
+    const icons = [...unshadowed(element).getElementsByTagName("*")].filter((inner) => isIcon(sight, inner));
+    if (icons.length > 0) return icons.slice(0, 4);
+  }
+  return [];
+}
+
+function sourceOf(element: Element): NoticeSource {
+  const role = attribute(element, "role");
+  const live = attribute(element, "aria-live");
+  if (role === "alert" || role === "alertdialog") return "alert";
+  if (role === "status" || tagOf(element) === "output" || live === "polite") return "status";
+  if (live === "assertive") return role === "dialog" ? "status" : "alert";
+  return role === "heading" || /^h[1-3]$/.test(tagOf(element)) ? "heading" : "text";
+}
+
+function isLive(source: NoticeSource): boolean {
+  return source === "alert" || source === "status";
+}
+
+function boxHue(style: CSSStyleDeclaration): Hue {
+  const background = hueOf(style.backgroundColor, "background");
+  if (background !== "plain") return background;
+  return Number.parseFloat(style.borderLeftWidth) > 0 ? hueOf(style.borderLeftColor) : "plain";
+}
+
+function iconHues(sight: Sight, icon: Element): Hue[] {
+  const style = sight.style(icon);
+  return [hueOf(style.color), hueOf(style.fill), boxHue(style)];
+}
+
+function isIcon(sight: Sight, element: Element): boolean {
+  if (element.closest("button, a") || sight.isConcealed(element)) return false;
+  if (/^(?:svg|i)$/.test(tagOf(element)) || /icon/i.test(attribute(element, "class"))) return true;
+  const box = sight.box(element);
+  const isDisc = widthOf(box) >= 16 && widthOf(box) <= 48 && Math.abs(widthOf(box) - heightOf(box)) < 2;
+  return isDisc && !element.firstChild && tagOf(element) !== "input";
+}
