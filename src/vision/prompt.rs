@@ -71,7 +71,9 @@ expect text "X" (only checks the page)
 
 Clear a blocker before what it covers. Type a secret as its {{NAME}}; you never see its value. Never invent personal details. After a failed step try another way: what may have gone through must not be done again. Two failures in a row end the run."#;
 
-const VERDICT: &str = r#"Reply with one JSON object: {"explanation": "what you see, in a sentence", "succeeded": true or false}. If you cannot tell, it is false."#;
+/// Fields are described and not shown as a sample, which a small model copies word for word.
+const VERDICT: &str = "Reply with one JSON object. Under explanation, describe the evidence in a sentence. Then set \
+succeeded to true or false. If you cannot tell, it is false.";
 
 const STATES: Kind = Kind::OneOf(&["loading", "error", "success", "empty", "ready", "unknown"]);
 const CONFIDENCES: Kind = Kind::OneOf(&["high", "medium", "low"]);
@@ -187,13 +189,13 @@ pub fn analyze<'a>(question: &str, image: &'a Image, page_text: &str, schema: Op
 /// Where the target of a flow's step has gone.
 pub fn relocate<'a>(sentence: &str, target: &str, page: &str, image: &'a Image) -> Prompt<'a> {
     let task = r#"A step of a saved browser test no longer finds its target. If the same control is on the page under another name or in another place, give its hint. A control that does something else is no match.
-Elements are listed as [HINT] role "name". Reply with one JSON object: {"explanation": "why", "hint": "its hint, or empty if none", "confidence": "high, medium or low"}."#;
+Elements are listed as [HINT] role "name". Reply with one JSON object: explanation, hint (empty if there is no match), and confidence (high, medium or low)."#;
     let schema = object(&[("explanation", Kind::Text), ("hint", Kind::Text), ("confidence", CONFIDENCES)]);
     Prompt::new(task, Some(image), format!("Step: {sentence}\nLost target: {target}\n\n{}", data(page)), Some(schema))
 }
 
 pub(super) fn probe(image: &Image) -> Prompt<'_> {
-    let task = r#"Reply with one JSON object: {"colour": "one word"}."#;
+    let task = "Reply with one JSON object, with the answer under colour.";
     let question = "What colour is the circle in this image?";
     Prompt {
         system: task.into(),
