@@ -7,6 +7,8 @@ use crate::language::quoted_length;
 
 const SYNTAX: [char; 10] = [':', '#', ',', '[', ']', '{', '}', '"', '\'', '\t'];
 const FIRST_MASK: u32 = 0xfdd0;
+/// Each quote may cost a look at the rest of its line. Past this many, the line is left to YAML's own rules.
+const MOST_QUOTES: usize = 100;
 
 /// The text of a file in UTF-8 or UTF-16, or the line that is neither.
 pub fn decode(bytes: &[u8]) -> Result<String, usize> {
@@ -69,8 +71,8 @@ struct Scanner {
     at_start: bool,
     /// The key that this line has had.
     key: Option<String>,
-    /// A quote on this line never closed. Looking again from each later one would take quadratic time.
-    gave_up: bool,
+    /// How many quotes on this line have had their end looked for.
+    quotes: usize,
 }
 
 enum Piece {
@@ -80,7 +82,7 @@ enum Piece {
 
 impl Scanner {
     fn line(&mut self, line: &str) {
-        (self.at_start, self.key, self.gave_up) = (true, None, false);
+        (self.at_start, self.key, self.quotes) = (true, None, 0);
         let mut at = 0;
         if let Some(quote) = self.open_quote.take() {
             at = self.string(line, quote);
@@ -128,10 +130,10 @@ impl Scanner {
             }
             _ => {}
         }
-        if starts_word && !self.gave_up && "\"'“”„‘’".contains(character) {
-            match quoted_length(rest, &['.', ',', ';', ']', '}']) {
-                Some(length) => return Piece::Mask(length),
-                None => self.gave_up = true,
+        if starts_word && self.quotes < MOST_QUOTES && "\"'“”„‘’".contains(character) {
+            self.quotes += 1;
+            if let Some(length) = quoted_length(rest, &['.', ',', ';', ']', '}']) {
+                return Piece::Mask(length);
             }
         }
         match character {

@@ -110,6 +110,7 @@ fn a_task_is_never_taken_for_a_plain_step() {
         "upload photos to Drive",
         "read the article",
         "log in as admin",
+        &format!("drag {}it", "'a near b to ".repeat(1500)),
     ] {
         assert_eq!(parse_action(task), Err(SentenceError::FreeForm), "{task}");
     }

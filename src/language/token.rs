@@ -17,6 +17,8 @@ const TASK_WORDS: &str = "the a an my your our its their his her me it them this
     appears twice again times after before below above under beside inside cheapest best newest oldest latest lowest \
     highest largest smallest biggest nearest closest earliest fastest shortest longest most least";
 const MOST_BARE_WORDS: usize = 5;
+/// More than any plain sentence has. The rest stays in one piece, which bounds the work on a long one.
+const MOST_TOKENS: usize = 48;
 
 impl Token<'_> {
     pub(super) fn word(&self) -> Option<&str> {
@@ -42,7 +44,10 @@ pub(super) fn tokens(sentence: &str) -> Parsed<Vec<Token<'_>>> {
     }
     let (mut found, mut rest) = (vec![], without_full_stop(sentence.trim()));
     while !rest.is_empty() {
-        let length = if let Some(length) = quoted_length(rest, &[',', ';', '.']) {
+        let length = if found.len() == MOST_TOKENS {
+            found.push(Token::Word(rest));
+            rest.len()
+        } else if let Some(length) = quoted_length(rest, &[',', ';', '.']) {
             found.push(Token::Quoted(unquote(&rest[..length])));
             length
         } else if rest.starts_with(['"', '“', '„']) {

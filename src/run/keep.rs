@@ -2,7 +2,8 @@
 
 mod heal;
 mod lasting;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 
 use super::{Author, Doing, Done, Fault, Plan, Run, StepStatus};
