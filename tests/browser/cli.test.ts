@@ -33,6 +33,7 @@ async function serve(t: TestContext): Promise<Site> {
   return site;
 }
 
+const PATIENT = ["--timeout", "60"];
 const read = (...path: string[]): string => readFileSync(join(...path), "utf8");
 
 for (const place of ["chromium", "firefox", "chromedriver"]) {
@@ -86,7 +87,15 @@ for (const place of ["chromium", "firefox", "chromedriver"]) {
 
 test("a kept profile stays signed in, even by a cookie that has no date", async (t) => {
   const site = await serve(t);
-  const soil = ["do", 'click "Soil"\nexpect text "Did"', "--url", `${site.url}/dirty`, "--profile", scratch()];
+  const soil = [
+    "do",
+    'click "Soil"\nexpect text "Did"',
+    "--url",
+    `${site.url}/dirty`,
+    "--profile",
+    scratch(),
+    ...PATIENT,
+  ];
   for (const outcome of [await surefoot(soil), await surefoot(soil)]) assert.equal(outcome.status, 0, outcome.stdout);
   assert.deepEqual(site.events, ["1280x800 true 000", "1280x800 true a=1101"]);
 });
@@ -97,7 +106,7 @@ test("an objective is saved as a flow, and that flow is healed", async (t) => {
   const model = await serveModel([{ click: "@Go" }, { done: "It went" }, { succeeded: true }, { click: "@Go" }]);
   t.after(model.close);
   const env = { OPENAI_API_KEY: KEY };
-  const flags = ["--endpoint", model.endpoint, "--model", "scripted"];
+  const flags = ["--endpoint", model.endpoint, "--model", "scripted", ...PATIENT];
   const done = await surefoot(["do", "Go on", "--url", `${site.url}/form`, "--save", "go.yaml", ...flags], {
     cwd,
     env,
@@ -108,7 +117,7 @@ test("an objective is saved as a flow, and that flow is healed", async (t) => {
   assert.match(saved, /click .*"Go"/);
 
   const stale = folderOf({
-    "go.yaml": `# Mine\ntimeout: 60\n${saved}`.replace(/( +)(- do: click .*)"Go"/, '$1$2"Start"\n$1  timeout: 3'),
+    "go.yaml": `# Mine\n${saved}`.replace(/( +)(- do: click .*)"Go"/, '$1$2"Start"\n$1  timeout: 3'),
   });
   const healed = await surefoot(["run", "go.yaml", "--heal", "--apply", ...flags], { cwd: stale, env });
   assert.equal(healed.status, 0, healed.stdout + healed.stderr);
@@ -122,7 +131,7 @@ test("at a terminal, a risky action waits for the user's yes", async (t) => {
   const site = await serve(t);
   const model = await serveModel([{ click: "@Delete account" }, { done: true }, { succeeded: true }]);
   t.after(model.close);
-  const command = `'${PROGRAM}' do 'Tidy up' --url ${site.url}/form --provider openai --endpoint ${model.endpoint} --model m`;
+  const command = `'${PROGRAM}' do 'Tidy up' --url ${site.url}/form --provider openai --endpoint ${model.endpoint} --model m --timeout 60`;
   const env = environment({ OPENAI_API_KEY: KEY, TERM: "xterm" });
   const terminal = spawn("script", ["--quiet", "--return", "--command", command, "/dev/null"], { env });
   t.after(() => terminal.kill());

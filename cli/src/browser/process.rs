@@ -70,6 +70,9 @@ impl Process {
 
     pub fn start(&mut self, mut command: Command) -> Result<(), Lost> {
         let log = File::create(self.scratch.join("log")).map_err(unprepared)?;
+        // Each of its processes inherits the log, so this lock lasts until the last has ended.
+        #[cfg(unix)]
+        let _ = log.lock();
         let child = apart(&mut command).stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).spawn();
         let child = child.map_err(|error| Lost(format!("cannot start {}: {error}", self.program.display())))?;
         let processes = Litter::Processes(child.id());
@@ -85,7 +88,9 @@ impl Process {
     /// Gives a browser that was told to close the time to write its profile.
     pub async fn ended(&self) {
         let ended = async {
-            while !self.has_ended() {
+            // Cookies are written by a process that can outlive the first.
+            let is_held = |log: File| matches!(log.try_lock(), Err(fs::TryLockError::WouldBlock));
+            while !self.has_ended() || File::open(self.scratch.join("log")).is_ok_and(is_held) {
                 pause().await;
             }
         };
