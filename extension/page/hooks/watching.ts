@@ -14,7 +14,7 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
   const traces = new Traces(window, causes, bridge);
   const timers = hookTimers(window, causes);
   const traffic = hookTraffic(window, causes, () => traces.note());
-  hookInputs(window, causes);
+  hookInputs(window, causes, bridge);
   wrapMethod(window.Element.prototype, "attachShadow", (native, args, host) => {
     const root = native(...args);
     if (causes.awake && host.isConnected) bridge.send("shadow", null, host);

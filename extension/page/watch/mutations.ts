@@ -41,10 +41,13 @@ export class Mutations {
     changed: () => void,
     signal: AbortSignal,
   ) {
-    this.#observer = new page.window.MutationObserver((records) => {
+    const hear = (records: MutationRecord[]): void => {
       this.#gather(records);
-      changed();
-    });
+      if (records.length > 0) changed();
+    };
+    this.#observer = new page.window.MutationObserver(hear);
+    // Another cause is about to take over within the same task.
+    page.bridge.on("handover", () => hear(this.#observer.takeRecords()), signal);
     signal.addEventListener("abort", () => this.#observer.disconnect());
   }
 

@@ -90,7 +90,7 @@ export class Causes {
   }
 
   /** `cause` holds for the callback that is about to run, and for the promise chains that it sets off. */
-  enter(cause: Cause): void {
+  enter(cause: Cause, vague = false): void {
     if (!this.awake) return;
     // Nothing can hook `await`. But microtasks run in order, so a chain of ours outlasts every shorter one.
     let left = MICROTASK_DEPTH;
@@ -98,7 +98,7 @@ export class Causes {
       if (--left > 0) this.#defer(count);
     };
     this.#defer(count);
-    this.#push({ cause, isOver: () => left === 0 });
+    this.#push({ cause, vague, isOver: () => left === 0 });
   }
 
   /** `cause` holds while the event is dispatched, which includes its listeners' microtasks. */

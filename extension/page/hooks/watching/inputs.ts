@@ -1,5 +1,6 @@
 // Where lineages begin: the events of input, and those of the page's own life.
 
+import type { Bridge } from "../bridge.ts";
 import type { Causes } from "./causes.ts";
 
 const PRESSES = "pointerdown mousedown keydown click".split(" ");
@@ -11,7 +12,7 @@ const FOCUS = "focus focusin blur focusout".split(" ");
 const LOADING = "DOMContentLoaded readystatechange load pageshow".split(" ");
 const TICKING = "animationiteration timeupdate storage".split(" ");
 
-export function hookInputs(window: Window, causes: Causes): void {
+export function hookInputs(window: Window, causes: Causes, bridge: Bridge): void {
   const listen = (types: string[], handle: (event: Event) => void): void => {
     const whileAwake = (event: Event): void => {
       if (causes.awake) handle(event);
@@ -19,8 +20,16 @@ export function hookInputs(window: Window, causes: Causes): void {
     for (const type of types) window.addEventListener(type, whileAwake, { capture: true, passive: true });
   };
   // An event that the page's own code dispatches has the cause of that code.
-  const beginning = (root: "input" | "approach") => (event: Event) =>
-    causes.during(event, causes.known ? causes.current() : causes.begin(root));
+  const beginning = (root: "input" | "approach") => (event: Event) => {
+    if (causes.known) return causes.during(event, causes.current());
+    const cause = causes.begin(root);
+    if (!event.isTrusted) {
+      // Page input sends a whole gesture in one task, so microtasks and observers run only after its last event.
+      bridge.send("handover");
+      causes.enter(cause, true);
+    }
+    causes.during(event, cause);
+  };
   const input = beginning("input");
   const approach = beginning("approach");
 
