@@ -111,8 +111,8 @@ async function attach(address: string): Promise<Browser> {
   return browser;
 }
 
-export async function until(holds: () => unknown): Promise<void> {
-  const deadline = Date.now() + PATIENCE;
+export async function until(holds: () => unknown, patience = PATIENCE): Promise<void> {
+  const deadline = Date.now() + patience;
   while (!(await holds())) {
     if (Date.now() > deadline) throw new Error(`it never came to hold: ${holds}`);
     await new Promise((resolve) => setTimeout(resolve, 25));
