@@ -1,9 +1,6 @@
 import { render } from "preact";
 import { App } from "../panel/app.tsx";
 import { connect } from "../panel/link.ts";
-import "../panel/style/base.css";
-import "../panel/style/run.css";
-import "../panel/style/flows.css";
 
 // A popup takes its size from its content; a side panel gives one.
 document.documentElement.classList.toggle("popup", !new URLSearchParams(location.search).has("side"));

@@ -7,7 +7,7 @@ import { reportDialogs } from "../page/record/dialogs.ts";
 import type { FromRecorder, Mode, RecorderCalls, ToRecorder } from "../page/record/envelope.ts";
 
 const SCRIPT = { id: "record", js: ["record.js"] };
-const SILENCE = 3000;
+const SILENCE = 10_000;
 const MOST_FRAMES = 30;
 const BY_ADDRESS = ["typed", "auto_bookmark", "generated", "keyword"];
 
@@ -62,7 +62,7 @@ export class Recorder {
     const { tab, frame } = this.#last;
     const [before = null, info] = await Promise.all([call(tab, frame, "glimpse"), chrome.tabs.get(tab).catch(ignore)]);
     if (info) this.#enqueue({ motion: { kind: "end" }, cause: "", sighting: null, before }, info, frame);
-    await this.turn("off");
+    void this.turn("off");
     this.#life.abort();
     await Promise.all([this.#queue, chrome.scripting.unregisterContentScripts({ ids: [SCRIPT.id] }).catch(ignore)]);
   }

@@ -61,7 +61,7 @@ function Welcome() {
 function Examples() {
   return (
     <div class="scroll">
-      <Empty title="What shall be done on this page?">
+      <Empty title="What should happen on this page?">
         {EXAMPLES.map(([kind, text]) => (
           <button key={kind} type="button" class="card example" onClick={() => type("draft", text)}>
             <span class="muted">{kind}</span>
@@ -177,7 +177,7 @@ function Question({ question }: { question: QuestionView }) {
         {text}
       </p>
       {takesText && <input type="text" aria-label="Your answer" required />}
-      <div class="row">
+      <div class="pairs">
         {takesText && (
           <button type="submit" class="button primary">
             Answer

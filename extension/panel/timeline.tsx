@@ -57,7 +57,7 @@ class Step extends Component<StepProps> {
               <Icon name={({ pass: "check", fail: "cross", inconclusive: "alert" } as const)[verdict.ruling]} />
               <span>
                 <span class="unseen">{verdict.ruling}: </span>
-                {verdict.expectation} <span class="muted">{verdict.explanation}</span>
+                {verdict.expectation} <span class="muted found">{verdict.explanation}</span>
               </span>
             </p>
           ))}

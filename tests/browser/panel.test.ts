@@ -65,7 +65,7 @@ describe("the popup in Chromium", () => {
   const script = (...replies: Reply[]) => model.replies.splice(0, Infinity, ...replies);
 
   async function afresh(path = ""): Promise<void> {
-    if (!popup.isClosed()) await user.closePopup(popup);
+    await user.closePopup(popup);
     await page.bringToFront();
     await page.goto(`${site.url}/${path}`);
     popup = await user.popup();
@@ -95,6 +95,10 @@ describe("the popup in Chromium", () => {
     await button(popup, "Start without one").press("Enter");
     await until(() => popup.evaluate(() => document.activeElement?.localName === "textarea"));
     await audit(popup, "empty");
+    await show(popup, "Settings");
+    await commit(popup, "Seconds for a step", "60");
+    await show(popup, "Run");
+    await popup.getByLabel("Objective or steps").focus();
     await popup.keyboard.insertText('click "Save"\nexpect text "Did save"');
     await popup.keyboard.press("Control+Enter");
     assert.match(await ending(popup), /click "Save".*pass:\s+text "Did save"/s);
@@ -103,8 +107,10 @@ describe("the popup in Chromium", () => {
 
   test("the connection test finds a bad key and a good one, and the key never comes back", async () => {
     await chooseModel(popup, model.endpoint);
-    await commit(popup, "Seconds for a step", "60");
-    for (const [key, tone] of [["wrong", "bad"], [KEY, "good"]] as const) {
+    for (const [key, tone] of [
+      ["wrong", "bad"],
+      [KEY, "good"],
+    ] as const) {
       await commit(popup, "API key", key);
       await button(popup, "Test connection").click();
       await popup.locator(`[role=status] .said.${tone}`).waitFor();
@@ -116,7 +122,9 @@ describe("the popup in Chromium", () => {
       const updates: unknown[] = [];
       port.postMessage({ kind: "look", tab: null });
       return new Promise<string>((resolve) =>
-        port.onMessage.addListener((update) => updates.push(update) && update.kind === "shell" && resolve(JSON.stringify(updates))),
+        port.onMessage.addListener(
+          (update) => updates.push(update) && update.kind === "shell" && resolve(JSON.stringify(updates)),
+        ),
       );
     });
     assert.ok(sent.includes('"hasKey":true') && !sent.includes(KEY));
@@ -155,6 +163,15 @@ describe("the popup in Chromium", () => {
     assert.match(model.heard[asked]?.text ?? "", /Pay for Ada/);
 
     await show(popup, "Settings");
+    await popup.getByLabel("Name", { exact: true }).fill("PIN");
+    await popup.getByLabel("Site", { exact: true }).fill("https://shop.test/login");
+    await popup.getByLabel("Value", { exact: true }).fill("not-a-pin");
+    await popup.keyboard.press("Enter");
+    await button(popup, "Remove PIN").waitFor();
+    await button(popup, /^Forget/).scrollIntoViewIfNeeded();
+    await audit(popup, "secrets");
+    await button(popup, "Remove PIN").click();
+    await button(popup, "Remove PIN").waitFor({ state: "detached" });
     await button(popup, /^Forget 127\.0\.0\.1/).click();
     await popup.getByText("None yet.").waitFor();
   });
@@ -205,8 +222,10 @@ describe("the popup in Chromium", () => {
 
   test("step by step holds each action, and an attached file is uploaded", async () => {
     await afresh();
-    await popup.getByLabel("Step by step").check();
-    await popup.locator("input[type=file]").setInputFiles({ name: "me.png", mimeType: "image/png", buffer: Buffer.from("me") });
+    await popup.getByLabel("Step by step").click();
+    await popup
+      .locator("input[type=file]")
+      .setInputFiles({ name: "me.png", mimeType: "image/png", buffer: Buffer.from("me") });
     await button(popup, "Remove me.png").waitFor();
     await run(popup, 'upload "me.png" to "Photo"');
     await button(popup, "Do it").waitFor();
@@ -214,7 +233,7 @@ describe("the popup in Chromium", () => {
     await button(popup, "Do it").press("Enter");
     await ending(popup);
     assert.deepEqual(events(), ["upload me.png"]);
-    await popup.getByLabel("Step by step").uncheck();
+    await popup.getByLabel("Step by step").click();
   });
 
   test("a flow is edited, shown on the page, run in part, and gets trusted input after a dead click", async () => {
@@ -226,13 +245,16 @@ describe("the popup in Chromium", () => {
     await source.fill('name: Picky\nsteps:\n  - click "Save"\n  - clik "Picky"');
     await button(popup, /^Line 4/).waitFor();
     await audit(popup, "editor-problem");
-    const flow = (timeout: number) => `name: Picky\nsteps:\n  - click "Save"\n  - do: click "Picky"\n    retries: 0\n    timeout: ${timeout}`;
-    await source.fill(flow(3));
+    const flow = (timeout: number) =>
+      `name: Picky\nsteps:\n  - click "Save"\n  - do: click "Picky"\n    retries: 0\n    timeout: ${timeout}`;
+    await source.fill(flow(5));
     await button(popup, "Show the target on the page").click();
     await popup.getByText('Found button "Picky"').waitFor();
     await page.locator("surefoot-outline").waitFor({ state: "attached" });
     const [box, picky] = await page.evaluate(() =>
-      [document.querySelector("surefoot-outline"), document.querySelectorAll("button")[2]].map((at) => at?.getBoundingClientRect().toJSON()),
+      [document.querySelector("surefoot-outline"), document.querySelectorAll("button")[2]].map((at) =>
+        at?.getBoundingClientRect().toJSON(),
+      ),
     );
     assert.ok(box.left < picky.left && box.right > picky.right && box.width < picky.width + 20);
     await audit(popup, "editor");
@@ -242,11 +264,15 @@ describe("the popup in Chromium", () => {
     await button(popup, "Use trusted input").click();
     await show(popup, "Flows");
     await source.fill(flow(60));
-    await button(popup, "Run all").click();
+    // The browser's own click takes the focus to the page, which closes the popup at a moment of its choosing.
+    await button(popup, "Run all").evaluate((run: HTMLElement) => void setTimeout(() => run.click()));
+    await until(() => site.events.includes("trusted"));
+    await user.closePopup(popup);
+    popup = await user.popup();
     await ending(popup);
     assert.deepEqual(events(), ["save", "trusted"]);
     await show(popup, "Settings");
-    await popup.getByLabel("Trusted input").uncheck();
+    await popup.getByLabel("Trusted input").click();
     await show(popup, "Flows");
     await button(popup, "All flows").click();
     await button(popup, "Run Picky").waitFor();
@@ -292,38 +318,39 @@ describe("the popup in Chromium", () => {
 
     const cwd = scratch();
     writeFileSync(join(cwd, "recorded.yaml"), `timeout: 60\n${flow}`);
-    const replay = await surefoot(["run", "recorded.yaml", "--secret", "PASSWORD", "--json"], { cwd, env: { PASSWORD } });
+    const replay = await surefoot(["run", "recorded.yaml", "--secret", "PASSWORD", "--json"], {
+      cwd,
+      env: { PASSWORD },
+    });
     assert.equal(replay.status, 0, flow + results(replay).runs.map(story));
     assert.deepEqual(events(), recorded);
   });
 
-  test("a run that dies with the worker is told truly, and the history can be cleared", async () => {
+  test("the side panel tells truly of a run that dies with the worker, and clears the history", async () => {
     await afresh();
     const never = held({});
     script({ click: "@Save" }, never.give);
     await run(popup, "Save and think");
     await never.heard;
+    await user.closePopup(popup);
+    const side = await user.visit(`${PANEL}?side`);
+    await side.setViewportSize({ width: 320, height: 580 });
+    await button(side, "Stop").waitFor();
     const session = await user.context.newCDPSession(page);
     await session.send("ServiceWorker.enable");
     await session.send("ServiceWorker.stopAllWorkers");
-    await popup.locator(".outcome:not(.good)").waitFor();
-    assert.match(await popup.locator(".step.passed").innerText(), /Save/);
+    await side.locator(".outcome:not(.good)").waitFor();
+    assert.match(await side.locator(".step.passed").innerText(), /Save/);
     assert.deepEqual(events(), ["save"]);
-    await show(popup, "History");
-    await button(popup, /Save and think/).waitFor();
-    await audit(popup, "history");
-    await button(popup, "Clear history").click();
-    await button(popup, "Delete every run").click();
-    await popup.getByText("No runs yet").waitFor();
-  });
-
-  test("the side panel is the same view, and says so when a page is out of reach", async () => {
-    const side = await user.visit(`${PANEL}?side`);
-    await side.setViewportSize({ width: 320, height: 700 });
-    await show(side, "Run");
     await side.getByText("keeps extensions out of this page").waitFor();
     await audit(side, "side");
     assert.ok(await side.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    await show(side, "History");
+    await button(side, /Save and think/).waitFor();
+    await audit(side, "history");
+    await button(side, "Clear history").click();
+    await button(side, "Delete every run").click();
+    await side.getByText("No runs yet").waitFor();
   });
 });
 

@@ -1,6 +1,6 @@
 // Reports what a person does in one frame. Only the browser's own events count: a page cannot put steps into a flow.
 
-import type { Motion, Scope, Touch } from "../../generated/types.ts";
+import type { Glimpse, Motion, Scope, Touch } from "../../generated/types.ts";
 import { focusedElement, isTag } from "../tree.ts";
 import type { Witness } from "./witness.ts";
 
@@ -18,22 +18,25 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
   let down: { x: number; y: number; facts: Facts } | undefined;
   let clicked: Facts | undefined;
   let typingIn: Element | undefined;
+  /** The page at the last press. By the time of `input`, a select or an editor already shows its new content. */
+  let atPress: Glimpse | undefined;
   /** A "show password" button changes the field's type. */
   const passwords = new WeakSet<Element>();
 
   const on = <Name extends keyof WindowEventMap>(name: Name, handle: (event: WindowEventMap[Name]) => void): void =>
     page.window.addEventListener(name, (event) => event.isTrusted && handle(event), { capture: true, signal });
-  const facts = (scope: Scope): Facts => ({ sighting: witness.sight(scope), before: witness.glimpse() });
+  const facts = (scope: Scope): Facts => ({ sighting: witness.sight(scope), before: atPress ?? witness.glimpse() });
   const tell = (motion: Motion, about: Facts = { sighting: null, before: null }): void =>
     report({ motion, cause: `${page.registry.document}:${press}`, ...about });
   const begin = (): void => {
     press++;
+    atPress = typingIn ? undefined : witness.glimpse();
     for (const field of page.document.querySelectorAll("input[type=password]")) passwords.add(field);
   };
 
   on("pointerdown", ({ clientX: x, clientY: y, button }) => {
-    begin();
     typingIn = undefined;
+    begin();
     down = { x, y, facts: facts({ kind: "point", at: { x, y } }) };
     if (button === 2) tell({ kind: "right_click" }, down.facts);
     if (button !== 0) down = undefined;
@@ -65,10 +68,11 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
     const field = (page.shadowRoot(outer) && focusedElement(page)) || outer;
     const motion = inputOf(field, passwords.has(field));
     if (motion.kind === "type" && field === typingIn) return tell(motion);
-    typingIn = field;
+    typingIn = motion.kind === "type" ? field : undefined;
     // A slider that is dragged changes before the button comes up, and a select's list swallows the release.
     down = undefined;
     tell(motion, facts({ kind: "element", id: page.registry.id(field) }));
+    atPress = undefined;
   });
 
   // The worker hears of every reload and traversal, and must not take the page's own for the user's.

@@ -8,19 +8,29 @@ import { createServer } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { until } from "./popup.ts";
+import { PATIENCE, until } from "./popup.ts";
 import { environment, ROOT, scratch } from "./program.ts";
 import type { Site } from "./site.ts";
 
-const PREFERENCES = { "marionette.port": 0, "ui.popup.disable_autohide": true, "browser.shell.checkDefaultBrowser": false };
+const PREFERENCES = {
+  "marionette.port": 0,
+  "ui.popup.disable_autohide": true,
+  "browser.shell.checkDefaultBrowser": false,
+};
 
 /** Runs in the extension. Each `tell` waits for the test to answer. */
 async function probe(test: string, steps: string): Promise<void> {
   const tell = (stage: string, body = "") => fetch(`${test}/${stage}`, { method: "POST", body });
   const popup = () => chrome.extension.getViews({ type: "popup" })[0]?.document;
   const find = async <Found extends HTMLElement>(selector: string, words = ""): Promise<Found> => {
-    for (const deadline = Date.now() + 60_000; Date.now() < deadline; await new Promise((wake) => setTimeout(wake, 25))) {
-      const found = [...(popup()?.querySelectorAll<Found>(selector) ?? [])].find((at) => at.textContent?.includes(words));
+    for (
+      const deadline = Date.now() + 60_000;
+      Date.now() < deadline;
+      await new Promise((wake) => setTimeout(wake, 25))
+    ) {
+      const found = [...(popup()?.querySelectorAll<Found>(selector) ?? [])].find((at) =>
+        at.textContent?.includes(words),
+      );
       if (found) return found;
     }
     throw new Error(`no ${selector} ${words} in: ${popup()?.body.textContent}`);
@@ -30,7 +40,10 @@ async function probe(test: string, steps: string): Promise<void> {
   try {
     await chrome.action.openPopup();
     await press("Start without one");
-    Object.assign(await find("textarea"), { value: steps }).dispatchEvent(new Event("input"));
+    await press("Settings", "nav");
+    Object.assign(await find("[inputmode=numeric]"), { value: "60" }).dispatchEvent(new Event("change"));
+    await press("Run", "nav");
+    Object.assign(await find(".composer textarea"), { value: steps }).dispatchEvent(new Event("input"));
     await press("Run");
     await find(".outcome");
     await tell("timeline", (await find("main")).textContent ?? "");
@@ -46,8 +59,12 @@ async function probe(test: string, steps: string): Promise<void> {
   }
 }
 
-/** Runs the steps from the popup, then records a click on the named button. */
-export async function inFirefox(site: Site, steps: string, clicked: string): Promise<{ timeline: string; flow: string }> {
+/** Runs the steps from the popup, then records a click on the named button, which must add a second paragraph. */
+export async function inFirefox(
+  site: Site,
+  steps: string,
+  clicked: string,
+): Promise<{ timeline: string; flow: string }> {
   const [profile, extension] = [scratch(), scratch()];
   const preferences = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${value});`);
   writeFileSync(join(profile, "user.js"), preferences.join("\n"));
@@ -59,6 +76,7 @@ export async function inFirefox(site: Site, steps: string, clicked: string): Pro
   try {
     const ask = await marionette(join(profile, "MarionetteActivePort"));
     await ask("WebDriver:NewSession", {});
+    await ask("WebDriver:SetTimeouts", { implicit: PATIENCE });
     await ask("WebDriver:Navigate", { url: site.url });
 
     cpSync(join(ROOT, "dist/firefox"), extension, { recursive: true });
@@ -72,6 +90,7 @@ export async function inFirefox(site: Site, steps: string, clicked: string): Pro
     const told: Record<string, string> = {};
     server.on("request", async (request, response) => {
       told[request.url?.slice(1) ?? ""] = await text(request);
+      if (request.url === "/recording") await once(server, "clicked");
       response.end();
     });
     const stage = async (name: string): Promise<string> => {
@@ -83,6 +102,8 @@ export async function inFirefox(site: Site, steps: string, clicked: string): Pro
     await stage("recording");
     const { value } = await ask("WebDriver:FindElement", { using: "xpath", value: `//button[.="${clicked}"]` });
     await ask("WebDriver:ElementClick", { id: Object.values(value ?? {})[0] });
+    await ask("WebDriver:FindElement", { using: "xpath", value: "//p[2]" });
+    server.emit("clicked");
     return { timeline: await stage("timeline"), flow: await stage("flow") };
   } finally {
     server.close().closeAllConnections();

@@ -90,7 +90,13 @@ export class UsersBrowser {
   }
 
   async closePopup(popup: Page): Promise<void> {
-    await Promise.all([popup.waitForEvent("close"), popup.evaluate(() => void setTimeout(window.close))]);
+    // It may be closing by itself.
+    await popup.evaluate(() => void setTimeout(window.close)).catch(() => {});
+    await until(() => popup.isClosed());
+    const worker = await this.worker();
+    await until(() =>
+      worker.evaluate(async () => (await chrome.runtime.getContexts({ contextTypes: ["POPUP"] })).length === 0),
+    );
   }
 
   async badge(): Promise<string> {
