@@ -67,10 +67,9 @@ fn is_secret(name: &str) -> bool {
 }
 
 /// The step of this file that the line belongs to.
-fn step_at<'a>(file: &'a FlowFile, line: u32) -> Option<(usize, &'a FlowStep)> {
-    let steps = file.checked.flow.as_ref()?.steps.iter().enumerate();
-    let (index, step) =
-        steps.filter(|(_, step)| step.place.file == file.file && step.place.line <= line).next_back()?;
+fn step_at(file: &FlowFile, line: u32) -> Option<(usize, &FlowStep)> {
+    let mut steps = file.checked.flow.as_ref()?.steps.iter().enumerate();
+    let (index, step) = steps.rfind(|(_, step)| step.place.file == file.file && step.place.line <= line)?;
     let mut below = file.text.lines().take(line as usize).skip(step.place.line as usize);
     (!below.any(|text| text.trim_start_matches([' ', '-']).starts_with("include:"))).then_some((index, step))
 }

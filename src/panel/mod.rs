@@ -14,7 +14,8 @@ mod running;
 mod settings;
 mod sharing;
 mod shelf;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 mod timeline;
 mod view;

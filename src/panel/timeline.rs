@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{QuestionView, RunView, StepView, count};
+use super::{QuestionView, RunView, StepView, count, sentence};
 use crate::language::{Action, parse_action};
 use crate::page::{Image, words};
-use crate::run::{Answer, Entry, Event, Matter, Moment, Question, Record, RunStatus, StepRecord, StepStatus};
+use crate::run::{Answer, Ending, Entry, Event, Matter, Moment, Question, Record, RunStatus, StepRecord, StepStatus};
 use crate::verify::{Outcome, Receipt};
 use crate::vision::Usage;
 
@@ -127,7 +127,11 @@ impl Timeline {
             totals: self.totals(),
             paused: pausing,
             question: record.question.as_ref().map(|question| question_view(question, self.questions)),
-            ending: record.ending.clone(),
+            // An answer is shown as it was given.
+            ending: record.ending.as_ref().map(|ending| match ending.status {
+                RunStatus::Passed => ending.clone(),
+                status => Ending::new(status, sentence(&ending.summary)),
+            }),
             can_save: record.flow.is_some(),
             offer_trusted: could_trust && record.ending.is_some() && record.steps.iter().any(is_dead_click),
             healing: None,
