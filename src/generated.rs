@@ -27,6 +27,7 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<panel::Whereabouts>();
     types.visit::<crate::panel::AgentNews>();
     types.visit::<crate::run::Proposal>();
+    types.visit::<crate::run::Record>();
     types.visit::<crate::run::library::LibraryCall>();
     types.visit::<crate::run::library::Progress>();
     types.visit::<crate::run::library::WorkflowResult>();

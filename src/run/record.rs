@@ -12,6 +12,7 @@ use crate::vision::Usage;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
+#[cfg_attr(test, ts(rename = "RunRecord"))]
 pub struct Record {
     pub title: String,
     pub started: Millis,

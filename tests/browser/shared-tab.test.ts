@@ -31,6 +31,7 @@ describe("a tab that the user shares", () => {
     ];
     tab = await user.visit(`${shop.url}/shop/`);
     popup = await user.popup();
+    await button(popup, "Start without one").click();
   });
   after(() => Promise.all([user.close(), shop.close()]));
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Record as RunRecord } from "../../../extension/generated/types.ts";
+import type { RunRecord } from "../../../extension/generated/types.ts";
 import { MODES, type Mode, results, scratch, story, surefoot } from "./program.ts";
 import { expand, serveSite } from "./site.ts";
 

@@ -36,8 +36,9 @@ export class UsersBrowser {
   ) {}
 
   static async launch(...switches: string[]): Promise<UsersBrowser> {
-    const own = [`--user-data-dir=${scratch()}`, `--load-extension=${join(ROOT, "dist/chromium")}`, "about:blank"];
-    const child = spawn("chromium", [...SWITCHES, ...own, ...switches], {
+    const profile = switches.some((each) => each.startsWith("--user-data-dir")) ? [] : [`--user-data-dir=${scratch()}`];
+    const own = [...profile, `--load-extension=${join(ROOT, "dist/chromium")}`, "about:blank"];
+    const child = spawn("chromium", [...SWITCHES, ...switches, ...own], {
       env: environment(),
       stdio: ["ignore", "ignore", "pipe"],
     });

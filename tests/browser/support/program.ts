@@ -4,7 +4,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import type { Record as RunRecord, RunStatus } from "../../../extension/generated/types.ts";
+import type { RunRecord, RunStatus } from "../../../extension/generated/types.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
 export const PROGRAM = process.env.SUREFOOT ?? join(ROOT, "dist/surefoot");
