@@ -631,6 +631,12 @@ export type Rivals = { scope: Scope, here: Survey, elsewhere: Array<Survey>, };
 
 export type Ruling = "pass" | "fail" | "inconclusive";
 
+export type RunRecord = { title: string, started: number, took: number, steps: Array<StepRecord>, modelCalls: number, usage: Usage, paused: boolean, question: Question | null, 
+/**
+ * The verified steps as a flow file, if the run was to keep them.
+ */
+flow: string | null, ending: Ending | null, };
+
 export type RunStatus = "passed" | "failed" | "stopped" | "could_not_run";
 
 export type RunView = { id: number, title: string, 
@@ -706,6 +712,20 @@ export type Sign = "busy" | "progress" | "spinner" | "skeleton" | "words";
 export type Spot = { element: string | null, point: CssPoint, };
 
 export type State = "loading" | "error" | "success" | "empty" | "ready" | "unknown";
+
+export type StepRecord = { sentence: string, name: string | null, place: Place | null, 
+/**
+ * 1 for the steps within a flow's small objective.
+ */
+depth: number, status: StepStatus, explanation: string, started: number, took: number, url: string | null, state: UiState | null, reason: string | null, expects: string | null, 
+/**
+ * What it is waiting for now.
+ */
+waiting: string | null, waits: Array<Wait>, 
+/**
+ * How often its action was sent.
+ */
+sends: number, receipt: Receipt | null, verdicts: Array<Verdict>, healed: string | null, warnings: Array<string>, modelCalls: number, usage: Usage, hinted: Image | null, before: Image | null, after: Image | null, };
 
 export type StepStatus = "running" | "passed" | "failed" | "skipped" | "interrupted";
 
@@ -804,6 +824,8 @@ export type UserFile = {
 path: string, name: string, mediaType: string, base64: string, };
 
 export type Verdict = { expectation: string, ruling: Ruling, explanation: string, };
+
+export type Wait = { reason: string, started: number, took: number, };
 
 /**
  * How a tab came to an address.

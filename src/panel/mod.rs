@@ -153,7 +153,10 @@ impl Panel {
 
     fn dispatch(&self, state: &mut State, viewer: u32, command: PanelCommand) -> Refusal {
         use PanelCommand::*;
-        if matches!(command, Show { .. } | Share | Start { .. } | Set { .. } | RunFlow { .. } | EditFlow { .. } | Record) {
+        if matches!(
+            command,
+            Show { .. } | Share | Start { .. } | Set { .. } | RunFlow { .. } | EditFlow { .. } | Record
+        ) {
             state.notice = None;
         }
         match command {

@@ -80,7 +80,7 @@ describe("a tab that the user shares", () => {
     test.after(site.close);
     const opening = agent.call("open", site.other);
     await button(popup, "For this run").click();
-    assert.ok((await opening).ok);
+    assert.ok((await opening).ok, (await opening).text);
     writeFileSync(join(launch.cwd, "big.bin"), Buffer.alloc(1_500_000));
     const uploading = agent.act('upload "big.bin" to "File"');
     await Promise.race([
@@ -89,7 +89,7 @@ describe("a tab that the user shares", () => {
         .click()
         .catch(() => {}),
     ]);
-    assert.ok((await uploading).ok);
+    assert.ok((await uploading).ok, (await uploading).text);
     assert.deepEqual(site.events, ["1500000"]);
   });
 

@@ -34,11 +34,16 @@ impl Run {
     pub(super) async fn serve(&mut self) -> Result<Ending, Fault> {
         let mut caller = Caller::default();
         let usual_timeout = self.options.timeout;
+        if self.options.own_browser {
+            // Sharing a tab is the user's word for the site that it shows.
+            let shared = self.ports.tab.pulse().await?;
+            self.guards.set_out(&shared.url, "");
+        }
         loop {
             let call = self.control.called().await;
             self.options.timeout = call.timeout.or(usual_timeout);
             let acts = matches!(call.operation, Operation::Act { .. } | Operation::RunFlow { .. });
-            let reply = match self.answer_call(call, &mut caller).await {
+            let reply = match self.answer_within_bounds(call, &mut caller).await {
                 Ok(reply) => reply,
                 Err(fault @ Fault::Tab(TabError::Closed | TabError::Crashed)) => return Err(fault),
                 Err(fault) => {
@@ -53,6 +58,32 @@ impl Run {
             self.log(Event::Replied { reply: Box::new(reply) });
             self.checkpoint().await;
         }
+    }
+
+    /// In the user's own browser nothing is told of a site that they have not allowed, however the tab came to be there.
+    async fn answer_within_bounds(&mut self, call: Call, caller: &mut Caller) -> Result<Reply, Fault> {
+        if matches!(call.operation, Operation::Ask { .. })
+            && let Some(refusal) = self.unwelcome_now().await
+        {
+            return Ok(Reply::error(ReplyStatus::Failed, format!("refused: {refusal}")));
+        }
+        let reply = self.answer_call(call, caller).await?;
+        let Some(refusal) = self.unwelcome_now().await else { return Ok(reply) };
+        caller.seen = Observation::default();
+        let mut withheld = Reply::error(ReplyStatus::Failed, format!("the page cannot be shown: {refusal}"));
+        if let Some(outcome) = reply.data["outcome"].as_str() {
+            withheld.text = format!("{outcome}, but {}", withheld.text);
+            withheld.data["outcome"] = outcome.into();
+        }
+        Ok(withheld)
+    }
+
+    async fn unwelcome_now(&mut self) -> Option<String> {
+        if !self.options.own_browser {
+            return None;
+        }
+        let pulse = self.ports.tab.pulse().await.ok()?;
+        self.unwelcome_page(&pulse).await
     }
 
     pub(super) async fn answer_call(&mut self, call: Call, caller: &mut Caller) -> Result<Reply, Fault> {

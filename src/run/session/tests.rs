@@ -8,6 +8,10 @@ use crate::run::{Entry, Job, Options};
 
 /// Makes the calls in turn on a page with a button "Go". `act:` and `verify:` start those calls' sentences.
 fn session(calls: &[&str], build: impl FnOnce(&mut Page)) -> (Vec<Reply>, Rc<World>) {
+    session_with(Options { keep: true, ..Options::default() }, calls, build)
+}
+
+fn session_with(options: Options, calls: &[&str], build: impl FnOnce(&mut Page)) -> (Vec<Reply>, Rc<World>) {
     let world = World::new(|page| {
         page.add("button", "Go");
         build(page);
@@ -19,7 +23,6 @@ fn session(calls: &[&str], build: impl FnOnce(&mut Page)) -> (Vec<Reply>, Rc<Wor
             heard.borrow_mut().push(*reply);
         }
     };
-    let options = Options { keep: true, ..Options::default() };
     let mut run =
         pin!(Run::new(world.ports(), options, world.control.clone(), Rc::new(listener)).perform(Job::Session));
     for call in calls {
@@ -104,4 +107,22 @@ fn the_session_so_far_saves_without_hints_or_failures() {
     let (replies, _) = session(&calls, |page| page.on("Go", |page, _| page.show("Gone")));
     let flow = &replies[3].text;
     assert!(flow.contains(r#"click "Go""#) && !flow.contains("Stop"), "{flow}");
+}
+
+#[test]
+fn a_shared_tab_tells_of_its_own_site_and_of_no_other_that_it_is_led_to() {
+    let redirect = |page: &mut Page| {
+        page.on("Go", |page, _| {
+            page.pulse.url = "http://bank.test/".into();
+            page.show("Your balance");
+        });
+    };
+    let options = Options { own_browser: true, ..Options::default() };
+    let (replies, _) = session_with(options, &["observe", "act: click \"Go\"", "observe"], redirect);
+    assert_eq!((replies[0].status, outcomes(&replies)), (ReplyStatus::Passed, vec!["changed"]));
+    assert!(
+        replies[1..]
+            .iter()
+            .all(|reply| reply.status == ReplyStatus::Failed && !format!("{reply:?}").contains("balance"))
+    );
 }
