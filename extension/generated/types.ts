@@ -660,7 +660,7 @@ healing: string | null, };
 /**
  * Which elements a survey is to report.
  */
-export type Scope = { "kind": "viewport" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "controls" } | { "kind": "options" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
+export type Scope = { "kind": "viewport" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "passages", texts: Array<string>, } | { "kind": "controls" } | { "kind": "options" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
 
 export type Screen = "run" | "flows" | "history" | "settings";
 
@@ -753,7 +753,7 @@ elements: Array<Element>,
  */
 anchors: Array<Element>, covers: Array<Cover>, 
 /**
- * The text in view, a line for each block. Only for `Scope::Viewport`.
+ * The text in view, a line for each block. For `Scope::Passages`, that text instead.
  */
 text: string, 
 /**
@@ -765,7 +765,7 @@ ink: Array<CssRect>,
  */
 unreadFrames: Array<string>, 
 /**
- * More elements matched than the limit allows.
+ * There were more elements, or more text, than the limit allows.
  */
 truncated: boolean, 
 /**

@@ -64,6 +64,6 @@ export class Family {
     const token = crypto.getRandomValues(new Uint32Array(2)).join("");
     const index = await child.call("introduce", token);
     if (index === undefined) return undefined;
-    return (await this.parentOf(child)?.call("recognise", index, token)) ?? undefined;
+    return (await this.parentOf(child)?.call("recognise", child.id, index, token)) ?? undefined;
   }
 }

@@ -70,6 +70,7 @@ async function lift(parent: Frame, portal: Portal, over: Reach, found: Survey, s
       rect: inView ? toRect(shown) : rect,
       reach: over.kind === "covered" ? over : reach,
       lineage: [...portal.lineage, ...element.lineage],
+ rows: [...portal.rows, ...element.rows],
     };
   });
   const exposed = moved.filter((element) => element.reach.kind === "in_view");
@@ -96,20 +97,8 @@ function splice(text: string, children: { text: string }[]): string {
 }
 
 export async function text(frames: Frames): Promise<PageText> {
-  const family = new Family(frames);
-  const read = async (frame: Frame | undefined, url: string): Promise<PageText> => {
-    const own = await frame?.call("readText");
-    if (!frame || !own) return { text: "", unreadFrames: [frame?.url ?? url], truncated: false };
-    const children = await Promise.all(
-      own.portals.map(async (portal) => read(await family.childAt(frame, portal), portal.url)),
-    );
-    return {
-      text: splice(own.text, children),
-      unreadFrames: children.flatMap((child) => child.unreadFrames),
-      truncated: own.truncated || children.some((child) => child.truncated),
-    };
-  };
-  return read(family.top, "");
+  const found = await survey(frames, { kind: "passages", texts: [] });
+  return { text: found.text, unreadFrames: found.unreadFrames, truncated: found.truncated };
 }
 
 export async function aim(frames: Frames, element: string): Promise<Aim> {

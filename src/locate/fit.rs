@@ -87,7 +87,7 @@ pub fn use_fit(element: &Element, wanted: Use) -> u8 {
         Use::Scroll => best_or(element.scrollable, false, LAST_RESORT),
         Use::Upload => best_or(element.field == Some(Field::File), control, LAST_RESORT),
         Use::Value => best_or(element.value.is_some(), control, LAST_RESORT),
-        Use::Look => best_or(control, false, LAST_RESORT),
+        Use::Look => best_or(control, element.value.is_some(), LAST_RESORT),
     }
 }
 

@@ -84,8 +84,8 @@ pub fn locate<'a>(description: &Description, wanted: Use, survey: &'a Survey) ->
 
     keep_best(&mut matches, role);
     keep_best(&mut matches, usable);
-    keep_best(&mut matches, |element| !matches!(element.reach, Reach::Covered { .. }));
     keep_best(&mut matches, named);
+    keep_best(&mut matches, |element| !matches!(element.reach, Reach::Covered { .. }));
     if !matches!(wanted, Use::Look | Use::Value) {
         keep_best(&mut matches, |element| !element.disabled);
     }

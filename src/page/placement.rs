@@ -36,6 +36,16 @@ pub struct PlacedHint<'a> {
     pub element: ImageRect,
 }
 
+impl PlacedHint<'_> {
+    /// The ends of a line to the element, for a label that a crowd has pushed away from it.
+    pub fn leader(&self) -> Option<[(f64, f64); 2]> {
+        let (label, element) = (self.label, self.element);
+        let foot = (label.x + label.width / 2.0, label.y + label.height);
+        let end = (foot.0.min(element.x + element.width).max(element.x), element.y + element.height);
+        (label.grown(2.0).overlap(&element) == 0.0).then_some([foot, end])
+    }
+}
+
 /// The size of the image that is drawn, and how the page's pixels map onto it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sheet {
@@ -78,7 +88,10 @@ impl Sheet {
                 let content = if element.height < 4.0 * HINT_HEIGHT { element.grown(-3.0).overlap(label) } else { 0.0 };
                 let beside: f64 =
                     others.iter().filter(|at| at.overlap(&element) == 0.0).map(|at| at.overlap(label)).sum();
-                10_000.0 * clash + 10.0 * own_ink + 4.0 * over(&ink) + 2.0 * content + beside + 3.0 * *rank as f64
+                // Away from its element and on another line, a label would be taken for that line's.
+                let level = ImageRect { x: element.x, width: element.width, ..*label };
+                let astray = if level.grown(2.0).overlap(&element) == 0.0 { 2000.0 } else { 0.0 };
+                astray + 10_000.0 * clash + 10.0 * own_ink + 4.0 * over(&ink) + 2.0 * content + beside + 3.0 * *rank as f64
             };
             let spots = self.spots(element, LETTER_WIDTH * text.len() as f64 + 3.0).into_iter().enumerate();
             let best = spots.map(|spot| (cost(&spot), spot.1)).min_by(|a, b| a.0.total_cmp(&b.0));
@@ -99,7 +112,7 @@ impl Sheet {
         corners.extend([(before + 4.0, above + 4.0), (right - 4.0, above + 4.0), (before + 4.0, bottom - 4.0)]);
         for ring in 1..=4 {
             let (dx, dy) = (f64::from(ring) * (width + 1.0), f64::from(ring) * (HINT_HEIGHT + 1.0));
-            corners.extend([(x, above - dy), (x, bottom + dy), (before - dx, level), (right + dx, level)]);
+            corners.extend([(before - dx, level), (right + dx, level), (x, above - dy), (x, bottom + dy)]);
         }
         let fit = |at: f64, size: f64, room: u32| at.min(f64::from(room) - size).max(0.0).round();
         let spot = |(x, y)| ImageRect {
@@ -147,8 +160,16 @@ mod tests {
         assert_eq!(placed.len(), 80);
         for (index, hint) in placed.iter().enumerate() {
             assert!(hint.label.x >= 0.0 && hint.label.y >= 0.0);
+            
             assert!(placed[..index].iter().all(|other| other.label.overlap(&hint.label) == 0.0), "{hint:?}");
         }
+    }
+
+    #[test]
+    fn only_a_label_that_is_apart_from_its_element_has_a_line_to_it() {
+        let element = ImageRect { x: 0.0, y: 0.0, width: 50.0, height: 13.0 };
+        let at = |x| PlacedHint { text: "A", label: ImageRect { x, width: 10.0, ..element }, element };
+        assert_eq!([at(50.0).leader(), at(90.0).leader()], [None, Some([(95.0, 13.0), (50.0, 13.0)])]);
     }
 
     #[test]

@@ -17,6 +17,11 @@ pub enum Scope {
         name: Option<String>,
         near: Option<String>,
     },
+    /// No elements, but the page's text. Of a very large page, only the passages that may hold one of these texts,
+    /// if any are given.
+    Passages {
+        texts: Vec<String>,
+    },
     /// The page's controls wherever they are, up to a limit, nearest to the viewport first.
     Controls,
     /// The options that any open list, menu or tree offers.
@@ -52,13 +57,13 @@ pub struct Survey {
     /// The smallest elements whose text, name or value contains the scope's `near`.
     pub anchors: Vec<Element>,
     pub covers: Vec<Cover>,
-    /// The text in view, a line for each block. Only for `Scope::Viewport`.
+    /// The text in view, a line for each block. For `Scope::Passages`, that text instead.
     pub text: String,
     /// Where that text is drawn.
     pub ink: Vec<CssRect>,
     /// The addresses of visible frames that could not be read.
     pub unread_frames: Vec<String>,
-    /// More elements matched than the limit allows.
+    /// There were more elements, or more text, than the limit allows.
     pub truncated: bool,
     /// Why a selector or path could not be used.
     pub problem: Option<String>,

@@ -27,8 +27,7 @@ impl Run {
         expectations: &[Expectation],
         pulse: &Pulse,
     ) -> Result<Vec<Verdict>, Fault> {
-        let reads_text = expectations.iter().any(|e| matches!(e, Expectation::Text(_) | Expectation::NoText(_)));
-        let page = if reads_text { self.ports.tab.text().await? } else { PageText::default() };
+        let page = self.passages_for(expectations).await?;
         let mut verdicts = vec![];
         for expectation in expectations.iter().filter(|expectation| !self.needs_model(expectation)) {
             let finding = match expectation {
@@ -50,6 +49,19 @@ impl Run {
             verdicts.push(verdict(expectation, finding));
         }
         Ok(verdicts)
+    }
+
+    async fn passages_for(&self, expectations: &[Expectation]) -> Result<PageText, Fault> {
+        let sought = |expectation: &Expectation| match expectation {
+            Expectation::Text(text) | Expectation::NoText(text) => Some(text.clone()),
+            _ => None,
+        };
+        let texts: Vec<String> = expectations.iter().filter_map(sought).collect();
+        if texts.is_empty() {
+            return Ok(PageText::default());
+        }
+        let found = self.ports.tab.survey(&crate::page::Scope::Passages { texts }).await?;
+        Ok(PageText { text: found.text, unread_frames: found.unread_frames, truncated: found.truncated })
     }
 
     async fn of_element(

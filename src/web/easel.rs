@@ -72,6 +72,13 @@ fn draw_hints(context: &Context, sheet: &Sheet, drawing: &Drawing) -> Result<(),
     // The outline shows which of two neighbours a label belongs to.
     for hint in &hints {
         outline(context, "rgba(214, 158, 0, 0.7)", 1.0, hint.element);
+        if let Some([from, to]) = hint.leader() {
+            context.set_stroke_style_str("#8a6500");
+            context.begin_path();
+            context.move_to(from.0, from.1);
+            context.line_to(to.0, to.1);
+            context.stroke();
+        }
     }
     context.set_font(&format!("bold {HINT_FONT_SIZE}px Menlo, Consolas, \"DejaVu Sans Mono\", monospace"));
     context.set_text_align("center");

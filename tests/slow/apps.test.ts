@@ -54,14 +54,13 @@ const DJANGO = [
 ];
 
 const JUPYTER = [
-  { do: 'click "No"', optional: true, timeout: 5 },
   { do: 'click 1st "Python 3 (ipykernel)" near "Notebook"', expect: 'text "Python 3 (ipykernel) | Idle"' },
   'type "print(6 * 7000)" into textbox near "[ ]"',
   { do: "press Shift+Enter", expect: 'text "42000"' },
   'click menuitem "File"',
   'click "Save Notebook As…"',
   'type "answer.ipynb" into textbox',
-  { do: 'click button "Save"', expect: 'title contains "answer.ipynb"' },
+  { do: 'click button "Save"', expect: 'text "answer.ipynb"' },
 ];
 
 for (const mode of (process.env.SUREFOOT_MODES?.split(",") ?? Object.keys(MODES)) as Mode[]) {

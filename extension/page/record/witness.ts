@@ -28,7 +28,7 @@ export class Witness {
 
   glimpse(): Glimpse {
     const { document, registry } = this.page;
-    const text = this.#see.readText().text.replaceAll(FRAME_MARK, "");
+    const text = this.survey({ kind: "passages", texts: [] }).text.replaceAll(FRAME_MARK, "");
     const texts = (selector: string): string[] =>
       [...document.querySelectorAll(selector)].slice(0, 20).map((element) => visibleText(this.page, element, 200));
     return {

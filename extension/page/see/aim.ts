@@ -19,6 +19,8 @@ export type FrameAim =
 /** Where in a scroller to put the target, from its top or left. The later ones escape sticky bars. */
 const ALIGNMENTS = [0.5, 0.85, 0.15, 1, 0];
 
+const NEW_FRAME = 2000;
+
 interface Quarry {
   target: Element;
   face: Element;
@@ -33,7 +35,10 @@ export async function aimAt(page: Page, motion: Motion, id: string): Promise<Fra
   const face = target && faceOf(new Sight(page), target);
   if (!target || !face) return { kind: "gone" };
   // Only a parent frame can find the first point covered, so only a child offers more.
-  const wanted = page.window.parent === page.window ? 1 : 5;
+  const isChild = page.window.parent !== page.window;
+  const wanted = isChild ? 5 : 1;
+  // The browser routes input to a frame only once that has drawn.
+  if (isChild && page.window.performance.now() < NEW_FRAME) await motion.pause();
   return pursue(page, motion, {
     target,
     face,

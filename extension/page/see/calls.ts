@@ -3,16 +3,13 @@ import type { Page } from "../page.ts";
 import { elementAt } from "../tree.ts";
 import { aimAt, aimThrough, type FrameAim } from "./aim.ts";
 import { areaOf, type Box, centreOf } from "./box.ts";
-import { type Findings, FRAME_MARK, isFrame, noFindings, type Portal, portalOf } from "./findings.ts";
+import { type Findings, isFrame, noFindings, type Portal, portalOf } from "./findings.ts";
 import { Prober } from "./hit.ts";
 import { Kinship } from "./kinship.ts";
 import { findMasks } from "./masks.ts";
 import { Motion } from "./motion.ts";
 import { surveyFrame } from "./survey.ts";
-import { Lines, readInto } from "./text.ts";
 import { Sight } from "./visibility.ts";
-
-const TEXT_LIMIT = 2_000_000;
 
 export interface FrameSurvey extends Findings {
   url: string;
@@ -24,8 +21,6 @@ export interface FrameSurvey extends Findings {
 export type SeeCalls = {
   /** `window` is the part of the frame that its parents leave in view. */
   survey(scope: Scope, window: Box | null): FrameSurvey;
-  /** With `FRAME_MARK` where each portal's text goes. */
-  readText(): { text: string; portals: Portal[]; truncated: boolean };
   aimAt(element: string): Promise<FrameAim>;
   aimThrough(portal: string, points: CssPoint[]): Promise<FrameAim>;
   masks(hide: string[]): { viewport: CssSize; masks: CssRect[]; portals: Portal[] };
@@ -34,7 +29,7 @@ export type SeeCalls = {
   /** What lies over a portal at each of these points. */
   coversOver(portal: string, points: CssPoint[]): (Cover | null)[];
   introduce(token: string): number;
-  recognise(index: number, token: string): Promise<string | null>;
+  recognise(frame: number, index: number, token: string): Promise<string | null>;
 };
 
 export function seeing(page: Page, signal: AbortSignal): SeeCalls {
@@ -50,19 +45,6 @@ export function seeing(page: Page, signal: AbortSignal): SeeCalls {
       const findings = begun ? surveyFrame(sight, scope) : noFindings();
       const scroll = begun && scope.kind === "viewport" ? scrollOf(sight) : { above: 0, below: 0, left: 0, right: 0 };
       return { ...findings, url: document.URL, title: document.title, viewport: viewport(), scroll };
-    },
-    readText() {
-      const sight = new Sight(page);
-      const portals: Portal[] = [];
-      const lines = new Lines(sight);
-      const enterLater = (element: Element): boolean => {
-        if (!isFrame(element) || !sight.shows(element)) return false;
-        portals.push(portalOf(sight, element));
-        lines.mark(FRAME_MARK);
-return true;
-      };
-      if (document.documentElement) readInto(lines, document.documentElement, TEXT_LIMIT, enterLater);
-      return { text: lines.toString(), portals, truncated: lines.length > TEXT_LIMIT };
     },
     aimAt: (element) => aimAt(page, motion, element),
     aimThrough: (portal, points) => aimThrough(page, motion, portal, points),
@@ -81,7 +63,7 @@ return true;
       return points.map((point) => (frame ? prober.coverOver(frame, point) : null));
     },
     introduce: (token) => kinship.introduce(token),
-    recognise: (index, token) => kinship.recognise(index, token),
+    recognise: (frame, index, token) => kinship.recognise(frame, index, token),
   };
 }
 

@@ -9,6 +9,8 @@ export interface Mention {
   nodes: Text[];
   /** The nodes hold nothing but the words. */
   whole: boolean;
+  /** How many elements come before it. */
+  place: number;
 }
 
 /** Lower case, and letters, digits and symbols only: equal wherever the core's loose comparison is. */
@@ -54,7 +56,7 @@ export class Contents {
     return wanted.size < 2 ? [...wanted] : this.elements.filter((element) => wanted.has(element));
   }
 
-  mentions(words: string): (Mention & { place: number })[] {
+  mentions(words: string): Mention[] {
     const needle = squash(words);
     const { text, starts } = this.#join();
     const found = [];
@@ -68,6 +70,16 @@ export class Contents {
       if (last === first) at = Math.max(at, (starts[first + 1] ?? 0) - needle.length);
     }
     return found;
+  }
+
+  /** The elements within `span` places of a mention, in the page's order. */
+  around(mentions: Mention[], span: number): Element[] {
+    let end = 0;
+    return mentions.flatMap(({ place }) => {
+      const start = Math.max(end, place - span);
+      end = place + span;
+      return this.elements.slice(start, end);
+    });
   }
 
   #join(): { text: string; starts: number[] } {

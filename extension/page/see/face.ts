@@ -17,7 +17,7 @@ export function labelsOf(sight: Sight, control: Element): HTMLLabelElement[] {
   const around = unshadowed(control).closest("label");
   const labels = around?.control === control ? [around] : [];
   const id = attribute(control, "id");
-  if (!id || !matches(control, FIELDS)) return labels;
+  if (!id || !matches(control, `${FIELDS}, output`)) return labels;
   const indexes = labelIndexes.get(sight) ?? new Map<Node, Map<string, HTMLLabelElement[]>>();
   labelIndexes.set(sight, indexes);
   const root = control.getRootNode() as Document | ShadowRoot;

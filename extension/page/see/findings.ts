@@ -3,6 +3,7 @@
 import type { Cover, CssPoint, CssRect, Element as Described, Reach } from "../../generated/types.ts";
 import { attribute, isTag, tagOf } from "../tree.ts";
 import { type Box, enclose, widthOf } from "./box.ts";
+import { Surroundings } from "./surroundings.ts";
 import type { Sight } from "./visibility.ts";
 
 /** A frame element: the opening through which a child frame shows. */
@@ -15,6 +16,7 @@ export interface Portal {
   /** The part that is in view. */
   view: Box;
   lineage: string[];
+  rows: string[];
 }
 
 export interface Findings {
@@ -54,6 +56,7 @@ export function portalOf(sight: Sight, frame: Element): Portal {
     scale,
     view: plain(enclose(sight.boxesInView(frame))),
     lineage: lineage.map((at) => registry.id(at)),
+ rows: new Surroundings(sight).of(frame).rows.map((at) => registry.id(at)),
   };
 }
 

@@ -7,6 +7,10 @@ import { isFrame } from "./findings.ts";
 const GREETING = "surefoot:frame:";
 const PATIENCE = 1000;
 
+type Firefox = { browser?: { runtime?: { getFrameId?: (frame: Element) => number } } };
+/** Firefox tells a content script outright. */
+const frameIdOf = (globalThis as Firefox).browser?.runtime?.getFrameId;
+
 export class Kinship {
   readonly #greeted = new Map<string, MessageEventSource | null>();
   readonly #waiting = new Set<() => void>();
@@ -29,17 +33,18 @@ export class Kinship {
   introduce(token: string): number {
     const { window } = this.page;
     for (let index = 0; index < window.parent.length; index++) if (window.parent[index] === window) return index;
-    window.parent.postMessage(GREETING + token, "*");
+    if (!frameIdOf) window.parent.postMessage(GREETING + token, "*");
     return -1;
   }
 
   /** In the parent: the id of the frame element of the child that introduced itself so. */
-  async recognise(index: number, token: string): Promise<string | null> {
+  async recognise(frameId: number, index: number, token: string): Promise<string | null> {
     const { page } = this;
-    const child = index >= 0 ? page.window[index] : await this.#greeter(GREETING + token);
+    const child = frameIdOf ? null : index >= 0 ? page.window[index] : await this.#greeter(GREETING + token);
+    const isOwner = (frame: Element): boolean =>
+      isFrame(frame) && !!frame.contentWindow && (frameIdOf ? frameIdOf(frame) === frameId : frame.contentWindow === child);
     const selector = "iframe, frame, object";
-    const frames = index >= 0 ? [...page.document.querySelectorAll(selector)] : new Contents(page).select(selector);
-    const owner = child && frames.find((frame) => isFrame(frame) && frame.contentWindow === child);
+    const owner = [...page.document.querySelectorAll(selector)].find(isOwner) ?? new Contents(page).select(selector).find(isOwner);
     return owner ? page.registry.id(owner) : null;
   }
 

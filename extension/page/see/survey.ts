@@ -7,6 +7,7 @@ import { Contents } from "./contents.ts";
 import { Describer, WHOLE_TEXT_LIMIT } from "./describe.ts";
 import { faceOf } from "./face.ts";
 import { type Findings, isFrame, noFindings, portalOf } from "./findings.ts";
+import { readPassages } from "./passages.ts";
 import { DECLARED, isDeclared } from "./role.ts";
 import { surveyViewport } from "./viewport.ts";
 import type { Sight } from "./visibility.ts";
@@ -24,7 +25,9 @@ export function surveyFrame(sight: Sight, scope: Scope): Findings {
   switch (scope.kind) {
     case "viewport":
       return surveyViewport(describer);
-    case "element": {
+    case "passages":
+ return readPassages(sight, scope.texts);
+ case "element": {
       const element = page.registry.element(scope.id);
       return report(describer, element ? [element] : [], false);
     }

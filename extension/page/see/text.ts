@@ -21,7 +21,7 @@ export function textOf(sight: Sight, root: Element, limit: number, skip?: (eleme
 export function readInto(lines: Lines, root: Element, limit: number, skip?: (element: Element) => boolean): void {
   const { sight } = lines;
   const read = (element: Element): void => {
-    if (sight.isConcealed(element) || (element !== root && skip?.(element))) return;
+    if ((element !== root && skip?.(element)) || sight.isConcealed(element)) return;
     lines.open(element);
     for (const child of readableChildren(sight, element)) {
       if (lines.length > limit) return;

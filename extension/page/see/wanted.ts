@@ -1,13 +1,13 @@
 // The elements anywhere in a frame that a description might mean. It errs on the generous side: the core decides.
 
 import type { Element as Described, Scope } from "../../generated/types.ts";
-import { isTag, matches, unshadowed } from "../tree.ts";
+import { isTag, isText, matches, unshadowed } from "../tree.ts";
 import { enclose, toRect } from "./box.ts";
 import { type Contents, type Mention, squash } from "./contents.ts";
 import type { Describer } from "./describe.ts";
 import { faceOf } from "./face.ts";
 import { ariaRole, DECLARED, FIELDS, fieldOf } from "./role.ts";
-import { oneLine } from "./text.ts";
+import { oneLine, textOf } from "./text.ts";
 import type { Sight } from "./visibility.ts";
 
 type Wanted = Extract<Scope, { kind: "wanted" }>;
@@ -79,7 +79,7 @@ function mightBeNamed(describer: Describer, contents: Contents, name: string, ru
   const mentions = contents.mentions(name).filter((mention) => mention.whole);
   for (const [count, mention] of mentions.entries()) {
     const holder = holderOf(sight, mention);
-    if (!holder) continue;
+    if (!holder || (mentions.length <= MOST_MATCHES && isFragment(sight, mention, holder))) continue;
     suspects.add(holder);
     // Past the limit the holder alone is enough, and is looked at only if it is needed.
     if (count >= MOST_MENTIONS) continue;
@@ -94,7 +94,7 @@ function mightBeNamed(describer: Describer, contents: Contents, name: string, ru
   const controls = contents.select(DECLARED);
   const needle = squash(name);
   const labelled = ["aria-label", "title", "alt", "placeholder", "value"].map((key) => `[${key}*="${word}" i]`);
-  const attributed = contents.select(`${labelled.join(", ")}, [aria-labelledby], dialog, [role*="dialog"], fieldset`);
+  const attributed = contents.select(`${labelled.join(", ")}, [aria-labelledby], dialog, [role*="dialog"], fieldset, output`);
   for (const element of attributed) suspects.add(element);
   if (controls.length <= FEW_CONTROLS) for (const control of controls) suspects.add(control);
   else {
@@ -124,6 +124,15 @@ function holderOf(sight: Sight, { nodes }: Mention): Element | null {
   const [first, last] = [nodes[0], nodes.at(-1)].map((node) => (node ? sight.parent(node) : null));
   if (!first || !last || first === last) return first ?? null;
   return sight.ancestry(first).find((at) => sight.isWithin(last, at)) ?? null;
+}
+
+/** "Delete" is not the name of `<button>Delete <b>all</b></button>`, nor of a sentence that a script wrote in pieces. */
+function isFragment(sight: Sight, mention: Mention, holder: Element): boolean {
+  const neighbours = [mention.nodes[0]?.previousSibling, mention.nodes.at(-1)?.nextSibling];
+  if (neighbours.some((node) => node && isText(node) && squash(node.data))) return true;
+  const control = sight.ancestry(holder).find((at) => matches(at, 'a[href], button, [role="button"], [role="link"]'));
+  const words = squash(wordsOf(mention));
+  return !!control && !textOf(sight, control, 2000).split(/[\n\t]/).some((line) => squash(line) === words);
 }
 
 function isShown(sight: Sight, { nodes }: Mention): boolean {

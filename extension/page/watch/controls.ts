@@ -23,7 +23,7 @@ export class Controls {
   #used = false;
   #keyed = false;
   #typedIn = new WeakSet<Element>();
-  #refused: Event[] = [];
+  #refused: [Element, Event][] = [];
 
   constructor(
     private readonly page: Page,
@@ -50,7 +50,7 @@ export class Controls {
       if ((event as KeyboardEvent).key === "Enter") this.#typedIn.delete(element);
     });
     on("input", (element) => this.#typedIn.add(element));
-    on("invalid", (_, event) => this.#refused.length < 20 && this.#refused.push(event));
+    on("invalid", (element, event) => this.#refused.length < 20 && this.#refused.push([element, event]));
     for (const type of ["input", "change", "toggle", "play", "pause", "volumechange", "fullscreenchange"]) {
       on(type, (element) => {
         const isMedia = isTag(element, "video") || isTag(element, "audio");
@@ -100,7 +100,7 @@ export class Controls {
     });
     // `checkValidity()` fires the same event, but only a refusal that is shown moves the focus to the field.
     const field = focusedElement(this.page) as HTMLInputElement | null;
-    const shown = this.#refused.some((event) => !event.defaultPrevented) && field && !this.#typedIn.has(field);
+    const shown = this.#refused.some(([at, event]) => at === field && !event.defaultPrevented) && field && !this.#typedIn.has(field);
     if (shown && field.validationMessage)
       notices.push(notice(`${captionOf(field)}: ${field.validationMessage}`, false));
     return notices;

@@ -75,6 +75,9 @@ impl Tab for Veil {
         if let Scope::Wanted { name, near, .. } = &mut scope {
             name.iter_mut().chain(near).for_each(|text| *text = self.vault.reveal(text));
         }
+        if let Scope::Passages { texts } = &mut scope {
+            texts.iter_mut().for_each(|text| *text = self.vault.reveal(text));
+        }
         self.conceal(self.tab.survey(&scope).await)
     }
 
