@@ -1,7 +1,7 @@
 // Where the focus goes on a click or a Tab.
 
 import type { Page } from "../page.ts";
-import { ancestry, childrenOf, focusedElement, isElement, isTag } from "../tree.ts";
+import { ancestry, childrenOf, focusedElement, isElement, isTag, matches } from "../tree.ts";
 
 const FOCUSABLE =
   "a[href], area[href], button, input, select, textarea, summary, iframe, audio[controls], video[controls], [tabindex]";
@@ -11,7 +11,7 @@ function isEditingHost(element: Element): boolean {
 }
 
 function isFocusable(element: Element): boolean {
-  return (element.matches(FOCUSABLE) || isEditingHost(element)) && !element.matches(":disabled");
+  return (matches(element, FOCUSABLE) || isEditingHost(element)) && !matches(element, ":disabled");
 }
 
 export function focusableAround(element: Element): Element | null {
@@ -54,7 +54,7 @@ export function nextTabStop(page: Page, from: Element, backwards: boolean): Elem
     if (element === from || isTabStop(element, from)) stops.push(element);
     for (const child of childrenOf(page, element)) if (isElement(child)) walk(child);
   };
-  walk([...ancestry(from)].find((above) => above.matches("dialog:modal")) ?? page.document.documentElement);
+  walk([...ancestry(from)].find((above) => matches(above, "dialog:modal")) ?? page.document.documentElement);
   const rank = (element: Element): number => Math.max((element as HTMLElement).tabIndex, 0) || 2 ** 15;
   if (from === page.document.body) stops.splice(stops.indexOf(from), 1);
   stops.sort((one, other) => rank(one) - rank(other));

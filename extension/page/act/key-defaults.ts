@@ -2,7 +2,7 @@
 
 import type { Direction } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
-import { ancestry, isTag } from "../tree.ts";
+import { ancestry, isTag, matches } from "../tree.ts";
 import { beyondPageInput } from "./delivery.ts";
 import {
   announceChange,
@@ -148,7 +148,7 @@ export class KeyDefaults {
 
   #escape(target: Element): void {
     const last = <Found extends Element>(selector: string): Found | undefined =>
-      ([...ancestry(target)].find((above) => above.matches(selector)) as Found | undefined) ??
+      ([...ancestry(target)].find((above) => matches(above, selector)) as Found | undefined) ??
       [...this.page.document.querySelectorAll<Found>(selector)].at(-1);
     const popover = last<HTMLElement>(":popover-open:not([popover=manual])");
     const dialog = last<HTMLDialogElement>("dialog:modal:not([closedby=none])");

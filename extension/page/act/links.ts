@@ -1,13 +1,13 @@
 // Clicks whose default action a browser denies to a content script: `javascript:` links and new tabs.
 
 import type { Page } from "../page.ts";
-import { ancestry } from "../tree.ts";
+import { ancestry, matches } from "../tree.ts";
 import type { Windows } from "./windows.ts";
 
 /** Dispatches a click, and carries out such an action if the page lets the default stand. */
 export function dispatchClick(page: Page, windows: Windows, target: Element, click: MouseEvent): void {
   const path = [...ancestry(target)];
-  const link = path.find((element) => element.matches("a[href], area[href]")) as HTMLAnchorElement | undefined;
+  const link = path.find((element) => matches(element, "a[href], area[href]")) as HTMLAnchorElement | undefined;
   if (!link || !page.tell) {
     target.dispatchEvent(click);
     return;
