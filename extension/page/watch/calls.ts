@@ -4,12 +4,12 @@ import { type FramePulse, Watcher } from "./watcher.ts";
 /** How far a document's own clock may be from the tab's. */
 const SLACK_MS = 100;
 
-export interface WatchCalls {
+export type WatchCalls = {
   /** Starts the changes afresh. The time of a mark is also its name. */
   mark(at: number, target: string | null): Promise<true>;
   /** `markedAt` is the tab's last mark, which this document may have missed. */
   pulse(markedAt: number | null): FramePulse;
-}
+};
 
 export function watching(page: Page, signal: AbortSignal): WatchCalls {
   // Nothing is observed until a run asks.
