@@ -82,14 +82,8 @@ describe("a tab that the user shares", () => {
     await button(popup, "For this run").click();
     assert.ok((await opening).ok, (await opening).text);
     writeFileSync(join(launch.cwd, "big.bin"), Buffer.alloc(1_500_000));
-    const uploading = agent.act('upload "big.bin" to "File"');
-    await Promise.race([
-      uploading,
-      button(popup, "Allow once")
-        .click()
-        .catch(() => {}),
-    ]);
-    assert.ok((await uploading).ok, (await uploading).text);
+    const uploaded = await agent.act('upload "big.bin" to "File"');
+    assert.ok(uploaded.ok, uploaded.text);
     assert.deepEqual(site.events, ["1500000"]);
   });
 

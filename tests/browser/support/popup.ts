@@ -17,6 +17,8 @@ const SWITCHES = [
   "--no-first-run",
   "--remote-debugging-port=0",
   "--disable-dev-shm-usage",
+  // Otherwise clicks and keys are dropped until a new page has been drawn.
+  "--allow-pre-commit-input",
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",

@@ -80,7 +80,14 @@ export function findChromium(): string {
 
 const folders: string[] = [];
 process.on("exit", () => {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  for (const folder of folders) {
+    try {
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    } catch (error) {
+      // A browser's helpers outlive it by a moment, and may still be writing to its profile.
+      console.warn(`${folder} was left behind: ${error}`);
+    }
+  }
 });
 
 /** An empty folder that goes when the tests end. */
