@@ -33,7 +33,8 @@ export class Attribution {
       const byItself = origin === "ticking" || (markedAt === null && purpose === "data");
       if (habit && byItself && this.#habits.size < MAX_HABITS) this.#habits.add(habit);
       // Until the page has the answer, it has yet to show what it makes of it.
-      const ended = matched && call.ended === null ? null : request.ended;
+      const ended =
+        matched && request.ended !== null ? call.ended && Math.max(call.ended, request.ended) : request.ended;
       return { ...request, ended, background: request.background || verdicts.get(key) === true };
     });
     this.#verdicts = verdicts;

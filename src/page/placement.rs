@@ -91,7 +91,13 @@ impl Sheet {
                 // Away from its element and on another line, a label would be taken for that line's.
                 let level = ImageRect { x: element.x, width: element.width, ..*label };
                 let astray = if level.grown(2.0).overlap(&element) == 0.0 { 2000.0 } else { 0.0 };
-                astray + 10_000.0 * clash + 10.0 * own_ink + 4.0 * over(&ink) + 2.0 * content + beside + 3.0 * *rank as f64
+                astray
+                    + 10_000.0 * clash
+                    + 10.0 * own_ink
+                    + 4.0 * over(&ink)
+                    + 2.0 * content
+                    + beside
+                    + 3.0 * *rank as f64
             };
             let spots = self.spots(element, LETTER_WIDTH * text.len() as f64 + 3.0).into_iter().enumerate();
             let best = spots.map(|spot| (cost(&spot), spot.1)).min_by(|a, b| a.0.total_cmp(&b.0));
@@ -160,7 +166,7 @@ mod tests {
         assert_eq!(placed.len(), 80);
         for (index, hint) in placed.iter().enumerate() {
             assert!(hint.label.x >= 0.0 && hint.label.y >= 0.0);
-            
+
             assert!(placed[..index].iter().all(|other| other.label.overlap(&hint.label) == 0.0), "{hint:?}");
         }
     }

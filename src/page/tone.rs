@@ -93,7 +93,7 @@ impl Notice {
     fn error(&self, said: &Said, message: bool) -> Option<Confidence> {
         let (red, marked) = (self.hue == Hue::Red, self.is_marked(ERROR_MARKS));
         let failing = said.has(FAILED) || said.is_failing();
-        if said.all_clear && !failing || said.is_figure() && !failing {
+        if (said.all_clear || said.is_figure()) && !failing {
             return None;
         }
         // A dialog that asks before deleting is red too.
@@ -110,11 +110,9 @@ impl Notice {
         let brief = said.words <= if self.is_fresh() { 25 } else { 12 };
         if (failing || demanding) && (message || red || marked) {
             Some(if alert || red && message { Confidence::High } else { Confidence::Medium })
-        } else if red
-            && (matches!(self.source, NoticeSource::Alert | NoticeSource::Status) || self.is_marked(RED_MARKS))
+        } else if red && (alert || self.source == NoticeSource::Status || self.is_marked(RED_MARKS))
+            || self.is_marked("error|errorlist|errornote") && self.hue != Hue::Green && self.is_fresh() && !calm
         {
-            Some(Confidence::Medium)
-        } else if self.is_marked("error|errorlist|errornote") && self.hue != Hue::Green && self.is_fresh() && !calm {
             Some(Confidence::Medium)
         } else if self.is_marked("li") {
             None

@@ -9,7 +9,7 @@ import { type Shop, serve } from "../../www/serve.ts";
 import { commandLine, mcp } from "./support/callers.ts";
 import { button, UsersBrowser, until } from "./support/popup.ts";
 import { ROOT, scratch, surefoot } from "./support/program.ts";
-import { buyLantern, type Hands } from "./support/shopper.ts";
+import { buyLantern, type Hands, hintOf, type Said } from "./support/shopper.ts";
 import { serveSite } from "./support/site.ts";
 
 const SHARE = "Share this tab with an outside agent";
@@ -40,25 +40,26 @@ describe("a tab that the user shares", () => {
     await until(async () => (await agent.observe()).ok);
   }
 
-  /** The user approves whatever the panel asks. It gives the questions. */
-  async function approving(hands: Hands): Promise<string[]> {
-    const asked: string[] = [];
-    let over = false;
-    const bought = buyLantern(hands).finally(() => {
-      over = true;
-    });
-    const answering = async (): Promise<void> => {
-      while (!over) {
-        await until(async () => over || (await button(popup, "Allow once").isVisible()));
-        if (over) return;
-        const question = await button(popup, "Allow once").elementHandle();
-        asked.push(await popup.locator(".question").innerText());
-        await question?.click();
-        await question?.waitForElementState("hidden");
-      }
+  /** Buys a lantern. Only the order needs the user's approval, and it is not placed before that. */
+  async function approving({ observe, act }: Hands): Promise<void> {
+    let told = "";
+    const tell = (said: Said): Said => {
+      told += `\n${said.text}`;
+      return said;
     };
-    await Promise.all([bought, answering()]);
-    return asked;
+    await buyLantern({
+      observe: () => observe().then(tell),
+      async act(step) {
+        const orders = shop.orders.length;
+        const acting = act(step).then(tell);
+        if (step === `click ${hintOf(told, 'button "Place order"')}`) {
+          assert.match(await popup.locator(".question").innerText(), /Place order/);
+          assert.equal(shop.orders.length, orders);
+          await button(popup, "Allow once").click();
+        }
+        return acting;
+      },
+    });
   }
 
   it("before connect and before sharing, each side says what to do", async () => {
@@ -70,7 +71,7 @@ describe("a tab that the user shares", () => {
 
   it("the command line buys, the user approves the order, and the panel shows each step", async () => {
     await share();
-    assert.match((await approving(agent)).join(), /Place order/);
+    await approving(agent);
     assert.equal(shop.orders.length, 1);
     assert.match(await popup.getByLabel("Timeline").innerText(), /1 Example Street/);
   });

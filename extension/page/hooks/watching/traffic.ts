@@ -68,6 +68,7 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes, 
       },
     );
 
+  const answered = new WeakMap<Response, Call>();
   wrapMethod(window, "fetch", (native, args) => {
     const answer = native(...args);
     if (!causes.awake) return answer;
@@ -76,12 +77,19 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes, 
     return continuing(window.Promise.resolve(answer), cause, (response) => {
       call.ended = now();
       call.status = (response as Response | undefined)?.status ?? null;
+      if (response) answered.set(response as Response, call);
     });
   });
   for (const name of BODY_READERS) {
-    wrapMethod(window.Response.prototype, name, (native, args) =>
-      causes.awake ? continuing(native(...args), causes.current()) : native(...args),
-    );
+    wrapMethod(window.Response.prototype, name, (native, args, response) => {
+      if (!causes.awake) return native(...args);
+      // A page that is reading the body does not have its answer yet.
+      const call = answered.get(response);
+      if (call) call.ended = null;
+      return continuing(native(...args), causes.current(), () => {
+        if (call) call.ended = now();
+      });
+    });
   }
   wrapMethod(window.ReadableStreamDefaultReader.prototype, "read", (native, args) =>
     causes.awake ? continuing(native(...args), causes.current()) : native(...args),
