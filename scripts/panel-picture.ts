@@ -25,7 +25,7 @@ try {
   const sheet = await user.visit("about:blank");
   await sheet.setViewportSize({ width: 1600, height: 700 });
   const images = pictures.map((picture) => `<img src="data:image/png;base64,${picture.toString("base64")}">`);
-  await sheet.setContent(`<style>${STYLE}</style>${images.join("")}`);
+  await sheet.setContent(`<!doctype html><style>${STYLE}</style>${images.join("")}`);
   await sheet.locator("body").screenshot({ path: "docs/images/panel.png" });
 } finally {
   await Promise.all([user.close(), shop.close()]);
