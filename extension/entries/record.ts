@@ -3,7 +3,13 @@
 import { shadowRoot } from "../browser/shadow.ts";
 import type { Touch } from "../generated/types.ts";
 import { openBridge } from "../page/hooks/bridge.ts";
-import type { FromRecorder, Mode, RecorderCalls, ToRecorder } from "../page/record/envelope.ts";
+import {
+  type FromRecorder,
+  type Mode,
+  RECORDER_PORT,
+  type RecorderCalls,
+  type ToRecorder,
+} from "../page/record/envelope.ts";
 import { listen } from "../page/record/listen.ts";
 import { PICKER, picker } from "../page/record/pick.ts";
 import { Witness } from "../page/record/witness.ts";
@@ -29,11 +35,14 @@ function record(life: AbortController): void {
     glimpse: () => witness.glimpse(),
     surveys: (scopes) => scopes.map((scope) => witness.survey(scope)),
   };
-  const answer = (message: ToRecorder, _sender: unknown, respond: (result: unknown) => void): undefined => {
-    if (message.kind === "recorder_call") respond(calls[message.name](message.argument as never));
+  const answer = (port: chrome.runtime.Port): void => {
+    if (port.name !== RECORDER_PORT) return;
+    port.onMessage.addListener(({ name, argument }: ToRecorder) =>
+      port.postMessage(calls[name](argument as never) ?? null),
+    );
   };
-  chrome.runtime.onMessage.addListener(answer);
-  life.signal.addEventListener("abort", () => chrome.runtime.onMessage.removeListener(answer));
+  chrome.runtime.onConnect.addListener(answer);
+  life.signal.addEventListener("abort", () => chrome.runtime.onConnect.removeListener(answer));
 
   async function tell(message: FromRecorder): Promise<void> {
     const mode: Mode = (await chrome.runtime.sendMessage(message).catch(() => undefined)) ?? "off";

@@ -4,7 +4,13 @@
 import { ignore, listen, within } from "../browser/waiting.ts";
 import type { Motion, Touch, Whereabouts } from "../generated/types.ts";
 import { reportDialogs } from "../page/record/dialogs.ts";
-import type { FromRecorder, Mode, RecorderCalls, ToRecorder } from "../page/record/envelope.ts";
+import {
+  type FromRecorder,
+  type Mode,
+  RECORDER_PORT,
+  type RecorderCalls,
+  type ToRecorder,
+} from "../page/record/envelope.ts";
 
 const SCRIPT = { id: "record", js: ["record.js"] };
 const SILENCE = 10_000;
@@ -139,6 +145,12 @@ function call<Name extends keyof RecorderCalls>(
   name: Name,
   ...[argument]: Parameters<RecorderCalls[Name]>
 ): Promise<ReturnType<RecorderCalls[Name]> | undefined> {
-  const message: ToRecorder = { kind: "recorder_call", name, argument };
-  return within(SILENCE, chrome.tabs.sendMessage(tab, message, { frameId }).catch(ignore));
+  const port = chrome.tabs.connect(tab, { name: RECORDER_PORT, frameId });
+  const answer = new Promise<ReturnType<RecorderCalls[Name]> | undefined>((resolve) => {
+    port.onMessage.addListener(resolve);
+    // Reading the error tells the browser that a frame with no recorder was to be expected.
+    port.onDisconnect.addListener(() => resolve(void chrome.runtime.lastError));
+    port.postMessage({ name, argument } satisfies ToRecorder);
+  });
+  return within(SILENCE, answer).finally(() => port.disconnect());
 }

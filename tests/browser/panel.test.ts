@@ -267,6 +267,7 @@ describe("the popup in Chromium", () => {
     // The browser's own click takes the focus to the page, which closes the popup at a moment of its choosing.
     await button(popup, "Run all").evaluate((run: HTMLElement) => void setTimeout(() => run.click()));
     await until(() => site.events.includes("trusted"));
+    await until(async () => !/\d/.test(await user.badge()));
     await user.closePopup(popup);
     popup = await user.popup();
     await ending(popup);

@@ -13,8 +13,10 @@ export interface RecorderCalls {
   surveys(scopes: Scope[]): Survey[];
 }
 
+/** Calls go by a port of this name. A plain message would also reach a run's page code, which might answer first. */
+export const RECORDER_PORT = "recorder";
+
 export interface ToRecorder {
-  kind: "recorder_call";
   name: keyof RecorderCalls;
   argument: unknown;
 }
