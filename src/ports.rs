@@ -76,6 +76,9 @@ pub trait Easel {
     async fn draw(&self, screenshot: &Screenshot, drawing: &Drawing) -> Result<Image, String>;
 }
 
+/// In bytes. A host stops reading a reply once it is longer than this.
+pub const LARGEST_REPLY: usize = 1_000_000;
+
 /// Dropping the future aborts the request. Redirects are not followed, so a key goes only to its own endpoint.
 #[async_trait(?Send)]
 pub trait Http {

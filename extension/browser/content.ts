@@ -6,13 +6,10 @@ import { type FrameCalls, startPage } from "../page/calls.ts";
 import { openBridge } from "../page/hooks/bridge.ts";
 import { Registry } from "../page/registry.ts";
 import type { FromFrame, Lease, Reply, ToFrame } from "./envelope.ts";
+import { shadowRoot } from "./shadow.ts";
 
 /** A worker that dies cannot say stop, so page code keeps asking. */
 const RENEW_EVERY = 10_000;
-/** With custom elements, all that can have a shadow root of the page's making. */
-const SHADOW_HOSTS = new Set(
-  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
-);
 
 /** Stands for the hold of page code that has started before the worker could say whose it is. */
 const EARLY = "";
@@ -45,8 +42,8 @@ function receive(message: ToFrame, _sender: unknown, respond: (reply: string) =>
 
 function obey(message: ToFrame): unknown {
   if (message.kind === "stop") return serving?.hold === message.hold ? stop() : undefined;
-  const calls = start(message.lease) as Record<string, (...args: unknown[]) => unknown>;
-  return message.kind === "call" ? calls[message.name]?.(...message.args) : undefined;
+  const calls = start(message.lease);
+  return message.kind === "call" ? Reflect.apply(calls[message.name], calls, message.args) : undefined;
 }
 
 function start({ hold, frame }: Lease): FrameCalls {
@@ -87,12 +84,4 @@ async function send(message: FromFrame): Promise<Lease | null> {
     // The extension has been removed or reloaded.
     return null;
   }
-}
-
-function shadowRoot(element: Element): ShadowRoot | null {
-  const name = element.localName;
-  if (!SHADOW_HOSTS.has(name) && !String(name).includes("-")) return null;
-  if (element.shadowRoot || element.namespaceURI !== "http://www.w3.org/1999/xhtml") return element.shadowRoot;
-  if ("openOrClosedShadowRoot" in element) return element.openOrClosedShadowRoot as ShadowRoot | null;
-  return chrome.dom.openOrClosedShadowRoot(element as HTMLElement) ?? null;
 }

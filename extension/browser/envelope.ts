@@ -1,6 +1,7 @@
 // What passes between the worker and a content script. The script answers and tells; it can give no command.
 
 import type { PageNews } from "../page/act/news.ts";
+import type { FrameCalls } from "../page/calls.ts";
 
 /** Tells a frame which hold of its tab it serves. Page code starts afresh for each hold. */
 export interface Lease {
@@ -10,7 +11,7 @@ export interface Lease {
 
 export type ToFrame =
   | { kind: "start"; lease: Lease }
-  | { kind: "call"; lease: Lease; name: string; args: unknown[] }
+  | { kind: "call"; lease: Lease; name: keyof FrameCalls; args: unknown[] }
   | { kind: "stop"; hold: string };
 
 /** Sent as JSON text, so that both browsers pass the same values. */

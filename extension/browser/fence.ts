@@ -1,11 +1,12 @@
 // Keeps a run's tabs to the allowed sites. The browser itself stops each request, before it leaves.
 
 import { hostOf, isWeb } from "./site.ts";
-import { WEB } from "./traffic.ts";
+import { type Heading, WEB } from "./traffic.ts";
 import { ignore, listen } from "./waiting.ts";
 
 const RULE = 1;
 const FENCED_TYPES = ["main_frame", "sub_frame", "object"] as const;
+const REDIRECTS = [301, 302, 303, 307, 308];
 const MOST_KEPT = 100;
 
 export function removeFence(): Promise<void> {
@@ -19,7 +20,7 @@ export class Fence {
   constructor(
     readonly signal: AbortSignal,
     allow: string[],
-    concerns: (tab: number) => boolean,
+    readonly concerns: (tab: number) => boolean,
   ) {
     this.#hosts = allow.map((entry) => {
       const host = hostOf(entry.includes("://") ? entry : `http://${entry.replace(/^\*\./, "")}`);
@@ -28,23 +29,25 @@ export class Fence {
     });
     if (allow.length === 0) return;
 
-    // Which of these tells of a stopped request, and which first, differs by browser and from one time to the next.
-    const note = (tab: number, url: string, top: boolean): undefined => {
-      if (!concerns(tab) || this.allows(url) || this.#stopped.some((known) => known.tab === tab && known.url === url))
-        return;
-      this.#stopped = [...this.#stopped.slice(1 - MOST_KEPT), { tab, url, top }];
-    };
-    const seen = ({ tabId, url, frameId }: { tabId: number; url: string; frameId: number }): undefined =>
-      note(tabId, url, frameId === 0);
+    // Which event tells of a stopped request, and which first, differs by browser and from one time to the next.
     const { webRequest, webNavigation } = chrome;
-    const filter = { ...WEB, types: [...FENCED_TYPES] };
-    listen(signal, webRequest.onBeforeRequest, seen, filter);
-    listen(signal, webRequest.onBeforeRedirect, (details) => seen({ ...details, url: details.redirectUrl }), filter);
-    listen(signal, webRequest.onErrorOccurred, seen, filter);
-    listen(signal, webNavigation.onBeforeNavigate, seen);
-    listen(signal, webNavigation.onErrorOccurred, seen);
-    listen(signal, webNavigation.onCreatedNavigationTarget, ({ tabId, url }) => note(tabId, url, true));
+    const redirected = (details: chrome.webRequest.OnHeadersReceivedDetails): undefined => {
+      const to = details.responseHeaders?.find(({ name }) => name.toLowerCase() === "location")?.value;
+      const follows = REDIRECTS.includes(details.statusCode) && to !== undefined && URL.canParse(to, details.url);
+      if (follows) this.note({ ...details, url: new URL(to, details.url).href });
+    };
+    listen(signal, webRequest.onHeadersReceived, redirected, { ...WEB, types: [...FENCED_TYPES] }, ["responseHeaders"]);
+    listen(signal, webNavigation.onBeforeNavigate, this.note);
+    listen(signal, webNavigation.onErrorOccurred, this.note);
+    listen(signal, webNavigation.onCreatedNavigationTarget, ({ tabId, url }) => this.note({ tabId, url, frameId: 0 }));
   }
+
+  /** A frame is heading for this address. */
+  readonly note = ({ tabId: tab, url, frameId }: Heading): void => {
+    if (!this.stands || !this.concerns(tab) || this.allows(url)) return;
+    if (this.#stopped.some((known) => known.tab === tab && known.url === url)) return;
+    this.#stopped = [...this.#stopped.slice(1 - MOST_KEPT), { tab, url, top: frameId === 0 }];
+  };
 
   get stands(): boolean {
     return this.#hosts.length > 0;

@@ -1,5 +1,6 @@
 // The frames of one tab, each with page code in it and a limit on how long it may keep silent.
 
+import type { FrameCalls } from "../page/calls.ts";
 import type { Frame, Frames } from "../tab/frames.ts";
 import type { Reply, ToFrame } from "./envelope.ts";
 import { injectPageCode } from "./injection.ts";
@@ -38,7 +39,7 @@ export class TabFrames {
   /** `frozen` gives a signal that aborts when a native dialog opens, and is aborted while one is open. */
   constructor(
     readonly tab: number,
-    readonly hold: string,
+    readonly hold: { id: string; signal: AbortSignal },
     readonly frozen: () => AbortSignal | undefined,
   ) {}
 
@@ -63,13 +64,13 @@ export class TabFrames {
 
   /** Does not wait, because a frozen page would never answer. */
   stop(): void {
-    chrome.tabs.sendMessage(this.tab, { kind: "stop", hold: this.hold } satisfies ToFrame).catch(ignore);
+    chrome.tabs.sendMessage(this.tab, { kind: "stop", hold: this.hold.id } satisfies ToFrame).catch(ignore);
   }
 
   #link(frame: number): Link {
     const link: Link = { tried: Promise.resolve(), overdue: false };
     const greet = async (): Promise<void> => {
-      const reply = await this.#send(frame, { kind: "start", lease: { hold: this.hold, frame } });
+      const reply = await this.#send(frame, { kind: "start", lease: { hold: this.hold.id, frame } });
       if (!reply) throw new Error("no page code");
       if (frame === 0) this.wasReached = true;
     };
@@ -83,10 +84,10 @@ export class TabFrames {
   }
 
   #frame({ frameId: id, parentFrameId, url }: Listed, link: Link): Frame {
-    const call = async (name: string, ...args: unknown[]): Promise<unknown> => {
+    const call = async (name: keyof FrameCalls, ...args: unknown[]): Promise<unknown> => {
       await link.tried;
       if (link.overdue || link.refusedAt !== undefined || this.frozen()?.aborted) return undefined;
-      const sent = this.#send(id, { kind: "call", lease: { hold: this.hold, frame: id }, name, args });
+      const sent = this.#send(id, { kind: "call", lease: { hold: this.hold.id, frame: id }, name, args });
       // An error does not say whether the call arrived, so the next listing looks for page code instead.
       const answered = sent.catch(() => {
         for (const [key, known] of this.#links) if (known === link) this.#links.delete(key);
@@ -112,6 +113,8 @@ export class TabFrames {
   }
 
   async #send(frameId: number, message: ToFrame): Promise<Reply | undefined> {
+    // Input that was under way when the run was stopped goes no further, and page code is not started again.
+    if (this.hold.signal.aborted) throw new Error("the run has ended");
     const text: string | undefined = await chrome.tabs.sendMessage(this.tab, message, { frameId });
     return text ? JSON.parse(text) : undefined;
   }

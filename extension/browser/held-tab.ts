@@ -3,7 +3,7 @@
 import type { DialogAnswer, Input, Pulse } from "../generated/types.ts";
 import { PageDialogs } from "../tab/act.ts";
 import { TabFailure } from "../tab/port.ts";
-import * as watch from "../tab/watch.ts";
+import { Watch } from "../tab/watch.ts";
 import { Debugger } from "./debugger.ts";
 import { TabFrames } from "./frames.ts";
 import type { Journey, Navigation } from "./navigation.ts";
@@ -18,8 +18,10 @@ export class HeldTab {
   readonly debugger: Debugger | undefined;
   /** Only with page input. */
   readonly dialogs: PageDialogs | undefined;
-  readonly #watch = new watch.Watch();
+  readonly #watch = new Watch();
   closed = false;
+  /** The address of the last page that page code ran in. */
+  lastShown: string | undefined;
   /** The worker opened it for a page, so the browser will not let it close itself. */
   openedForPage = false;
 
@@ -32,7 +34,7 @@ export class HeldTab {
     this.debugger = hold.input === "trusted" ? new Debugger(hold.signal, id) : undefined;
     this.dialogs = hold.input === "page" ? new PageDialogs() : undefined;
     this.dialogs?.arm([], null);
-    this.frames = new TabFrames(id, hold.id, () => this.debugger?.frozen);
+    this.frames = new TabFrames(id, hold, () => this.debugger?.frozen);
   }
 
   get journey(): Journey {
@@ -83,6 +85,8 @@ export class HeldTab {
     const events = this.journey.events;
     const frames = await this.frames.list();
     const { refused, failed } = this.frames;
+    // Asked now as well, because the requests are passed on as they are now.
+    const untold = this.navigation.isUnderWay(this.id, "complete");
     const [pulse, answered] = await Promise.all([
       this.#watch.pulse(frames, requests(frames[0]?.url ?? "")),
       this.dialogs?.answered(frames),
@@ -100,17 +104,16 @@ export class HeldTab {
     };
 
     if (dialog) return { ...facts, load: "complete" };
-    if (
-      events !== this.journey.events ||
-      this.navigation.isUnderWay(this.id, status) ||
-      (refused && status === "loading")
-    ) {
-      return { ...facts, load: "navigating" };
+    const moved = untold || events !== this.journey.events || this.navigation.isUnderWay(this.id, status);
+    const passing = refused && (status === "loading" || (this.opener && this.navigation.isAboutToClose(this.id)));
+    if (moved || passing) return { ...facts, load: "navigating" };
+    if (!refused) {
+      this.lastShown = facts.url;
+      return facts;
     }
-    if (!refused) return { ...facts, httpStatus: this.navigation.status(this.id) ?? pulse.httpStatus };
 
     const closed: Pulse = { ...facts, url, title, load: "complete", document: `closed:${this.id}:${events}` };
-    const failure = this.navigation.failure(this.id);
+    const failure = this.navigation.failure(this.id, url);
     if (failure) return { ...closed, ...failure };
     if (failed && isWeb(url)) return { ...closed, loadError: "the page could not be loaded" };
     return { ...closed, outOfReach: whyOutOfReach(url) };

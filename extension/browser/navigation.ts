@@ -4,18 +4,27 @@
 // conclusions are drawn when a pulse asks.
 
 import type { Pulse } from "../generated/types.ts";
+import { isWeb } from "./site.ts";
 import { isCancelled, type Traffic } from "./traffic.ts";
 import { listen } from "./waiting.ts";
 
 const BLANK = "about:blank";
 /** A tab that was opened for an address may show a blank document as complete before it sets out. */
 const SET_OUT_WITHIN = 10_000;
+/** A navigation of whose request nothing has been told by then has made none. */
+const TOLD_WITHIN = 5000;
+/** A request can bear an earlier time than the navigation that made it. */
+const CLOCKS_APART = 2000;
 
 export class Journey {
   /** Counts events, so that a pulse can tell that the page changed under it. */
   events = 0;
-  /** When the navigation that has yet to commit began. */
-  begun: number | undefined;
+  /** When the last navigation began. */
+  begun = Number.POSITIVE_INFINITY;
+  /** The address that it set out for. */
+  bound = "";
+  /** It has not committed. */
+  pending = false;
   /** The address that the present document was loaded from. */
   committed: string | undefined;
   error: string | undefined;
@@ -63,11 +72,11 @@ export class Navigation {
         change?.(this.of(details.tabId), details);
         this.of(details.tabId).note(details.url);
       };
-    const begin = inTop((journey, { timeStamp }) => {
-      journey.begun = Math.floor(timeStamp);
+    const begin = inTop((journey, { timeStamp, url }) => {
+      Object.assign(journey, { begun: Math.floor(timeStamp), bound: url, pending: true, error: undefined });
     });
     const commit = inTop((journey, { url }) => {
-      Object.assign(journey, { begun: undefined, committed: url, error: undefined });
+      Object.assign(journey, { pending: false, committed: url });
     });
     const fail = inTop((journey, { error }) => {
       if (error && !isCancelled(error)) journey.error = error;
@@ -91,29 +100,35 @@ export class Navigation {
   }
 
   isUnderWay(tab: number, status: chrome.tabs.Tab["status"]): boolean {
-    const { begun, isExpected } = this.of(tab);
-    if (isExpected) return true;
-    if (begun === undefined || status !== "loading") return false;
+    const { begun, bound, pending, isExpected } = this.of(tab);
+    if (isExpected || !pending) return isExpected;
+    const requests = this.traffic.documents(tab).filter(({ started }) => started >= begun - CLOCKS_APART);
+    const last = requests.some(({ url }) => bare(url) === bare(bound)) ? requests.at(-1) : undefined;
     // The page that a cancelled navigation leaves in place may itself be loading still.
-    const request = this.traffic.documents(tab).at(-1);
-    return !(request && request.started >= begun && request.error && isCancelled(request.error));
+    if (last?.error && isCancelled(last.error) && last.started >= begun) return false;
+    if (status === "loading") return true;
+    // Firefox tells of requests in batches, so a tab can be at rest before it is known what became of its request.
+    if (last) return last.ended === null && last.status === null;
+    return isWeb(bound) && Date.now() < begun + TOLD_WITHIN;
   }
 
-  /** The status that the present document came with. */
-  status(tab: number): Pulse["httpStatus"] {
-    const bare = (url = ""): string | undefined => url.split("#")[0];
-    const committed = bare(this.of(tab).committed);
-    const request = this.traffic.documents(tab).findLast(({ url, status }) => status && bare(url) === committed);
-    return request?.status ?? null;
-  }
-
-  /** Why the last navigation ended on the browser's own error page, if it did. */
-  failure(tab: number): Pick<Pulse, "loadError" | "httpStatus"> | undefined {
-    const { begun, error } = this.of(tab);
+  /** The browser closes a new tab whose address turns out to be a download, but not in the same moment. */
+  isAboutToClose(tab: number): boolean {
     const last = this.traffic.documents(tab).at(-1);
-    const request = last && begun !== undefined && last.started >= begun ? last : undefined;
+    const isRecent = Date.now() < (last?.ended ?? Number.POSITIVE_INFINITY) + TOLD_WITHIN;
+    return !isWeb(this.of(tab).committed ?? "") && last?.status === 200 && isRecent;
+  }
+
+  /** Why a tab that is closed to page code shows the browser's own error page for `url`, if it does. */
+  failure(tab: number, url: string): Pick<Pulse, "loadError" | "httpStatus"> | undefined {
+    const { error } = this.of(tab);
+    const request = this.traffic.documents(tab).findLast((request) => bare(request.url) === bare(url));
     // Firefox names the error of a request, but only numbers that of a navigation.
     const loadError = request?.error ?? error;
     return loadError ? { loadError, httpStatus: request?.status ?? null } : undefined;
   }
+}
+
+function bare(url = ""): string | undefined {
+  return url.split("#")[0];
 }

@@ -18,7 +18,7 @@ import type { PageNews } from "../page/act/news.ts";
 import { performInPage } from "../tab/act.ts";
 import type { Frames } from "../tab/frames.ts";
 import { TabFailure, type TabPort } from "../tab/port.ts";
-import * as see from "../tab/see.ts";
+import { aim, survey, text } from "../tab/see.ts";
 import { capture } from "./capture.ts";
 import { Downloads } from "./downloads.ts";
 import { Fence, removeFence } from "./fence.ts";
@@ -63,7 +63,7 @@ export class RunTabs implements TabPort {
     this.input = settings.input;
     this.#owned = new Ownership(first, all);
     this.#fence = new Fence(this.signal, settings.allow, this.#owned.concerns);
-    this.#traffic = new Traffic(this.signal, this.#owned.concerns);
+    this.#traffic = new Traffic(this.signal, this.#owned.concerns, this.#fence.note);
     this.#navigation = new Navigation(this.signal, this.#owned.concerns, this.#traffic);
     this.#downloads = new Downloads(this.signal);
     this.#current = new HeldTab(first, undefined, this.#navigation, this);
@@ -129,15 +129,15 @@ export class RunTabs implements TabPort {
   }
 
   async survey(scope: Scope): Promise<Survey> {
-    return see.survey(await this.#frames(), scope);
+    return survey(await this.#frames(), scope);
   }
 
   async text(): Promise<PageText> {
-    return see.text(await this.#frames());
+    return text(await this.#frames());
   }
 
   async aim(element: string): Promise<Aim> {
-    return see.aim(await this.#frames(), element);
+    return aim(await this.#frames(), element);
   }
 
   async mark(target: string | null, armed: DialogAnswer | null): Promise<void> {

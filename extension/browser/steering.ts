@@ -16,29 +16,33 @@ export function notSent(reason: string, passing = false): Delivery {
 /** Returns once the navigation has begun, so that the next pulse cannot take the old page for the result. */
 export async function steer(tab: HeldTab, deed: Extract<Deed, { kind: keyof typeof BEGIN_WITHIN }>): Promise<Delivery> {
   const begun = tab.journey.nextEvent();
+  let delivery = SENT;
   try {
     if (deed.kind === "navigate") await chrome.tabs.update(tab.id, { url: deed.url });
     else if (deed.kind === "reload") await chrome.tabs.reload(tab.id);
-    else if (!(await traverse(tab, deed.kind === "back" ? -1 : 1)))
-      return notSent(`there is no page to go ${deed.kind} to`);
+    else delivery = await traverse(tab, deed.kind);
   } catch (error) {
     await tab.details();
     return notSent(`the browser would not go there: ${messageOf(error)}`);
   }
-  await within(BEGIN_WITHIN[deed.kind], begun, tab.debugger?.frozen);
-  return SENT;
+  if (delivery.kind === "sent") await within(BEGIN_WITHIN[deed.kind], begun, tab.debugger?.frozen);
+  return delivery;
 }
 
-/** The browser's own Back skips pages that no person has touched, so it is only for pages that are out of reach. */
-async function traverse(tab: HeldTab, step: 1 | -1): Promise<boolean> {
+/** The browser's own Back and Forward skip pages that no person has touched, so they are the last resort. */
+async function traverse(tab: HeldTab, way: "back" | "forward"): Promise<Delivery> {
+  const nowhere = notSent(`there is no page to go ${way} to`);
   await tab.frames.list();
-  if (tab.frames.refused) {
-    const gone = step < 0 ? chrome.tabs.goBack(tab.id) : chrome.tabs.goForward(tab.id);
-    return gone.then(
-      () => true,
-      () => false,
-    );
+  if (tab.frames.refused && way === "back" && tab.lastShown) {
+    await chrome.tabs.update(tab.id, { url: tab.lastShown });
+    return { kind: "sent", caveat: "the history is out of reach here, so the page before was opened by its address" };
   }
+  if (tab.frames.refused) {
+    return (way === "back" ? chrome.tabs.goBack(tab.id) : chrome.tabs.goForward(tab.id))
+      .then(() => SENT)
+      .catch(() => nowhere);
+  }
+  const step = way === "back" ? -1 : 1;
   const func = (step: number): boolean => {
     history.go(step);
     return history.length > 1;
@@ -51,5 +55,5 @@ async function traverse(tab: HeldTab, step: 1 | -1): Promise<boolean> {
   });
   // No answer means that the page has gone already, or is asking whether it may.
   const results = await within(BEGIN_WITHIN.back, run.catch(ignore), tab.debugger?.frozen);
-  return results?.[0]?.result !== false;
+  return results?.[0]?.result === false ? nowhere : SENT;
 }

@@ -21,32 +21,30 @@ export const store: StorePort = {
 function open(): Promise<IDBDatabase> {
   return new Promise((resolve, reject) => {
     const request = indexedDB.open(DATABASE, 1);
-    const forget = (): void => {
-      database = undefined;
-    };
     request.onupgradeneeded = () => request.result.createObjectStore(VALUES);
-    request.onsuccess = () => {
-      // The browser closes it when the user clears the extension's data.
-      request.result.onclose = forget;
-      resolve(request.result);
-    };
-    request.onerror = () => {
-      forget();
-      reject(request.error);
-    };
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(plainly(request.error));
   });
 }
 
 /** Ends when the transaction has been committed: a full disk shows only then. */
 async function transact<T>(mode: IDBTransactionMode, use: (values: IDBObjectStore) => IDBRequest<T>): Promise<T> {
-  database ??= open();
-  const transaction = (await database).transaction(VALUES, mode);
+  const begin = async (): Promise<IDBTransaction> => {
+    database ??= open();
+    return (await database).transaction(VALUES, mode);
+  };
+  // The browser closes the database when the user clears the extension's data.
+  const transaction = await begin().catch(() => {
+    database = undefined;
+    return begin();
+  });
   const request = use(transaction.objectStore(VALUES));
   return new Promise((resolve, reject) => {
     transaction.oncomplete = () => resolve(request.result);
-    transaction.onabort = () => {
-      const full = transaction.error?.name === "QuotaExceededError";
-      reject(full ? new Error("the browser's storage is full") : transaction.error);
-    };
+    transaction.onabort = () => reject(plainly(transaction.error));
   });
+}
+
+function plainly(error: DOMException | null): Error | null {
+  return error?.name === "QuotaExceededError" ? new Error("the browser's storage is full") : error;
 }

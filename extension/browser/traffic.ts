@@ -20,6 +20,12 @@ const PURPOSES: Partial<Record<string, Purpose>> = {
   csp_report: "beacon",
 };
 
+export interface Heading {
+  tabId: number;
+  frameId: number;
+  url: string;
+}
+
 interface Seen {
   tab: number;
   /** The origin or address of whatever made it. */
@@ -29,24 +35,40 @@ interface Seen {
 
 /** The request was called off, by the page, by a newer navigation, or because it became a download. */
 export function isCancelled(error: string): boolean {
-  return /ABORT|NS_BINDING_/.test(error);
+  // Firefox gives a navigation's error by number: these are NS_BINDING_ABORTED and NS_ERROR_ABORT.
+  return /ABORT|NS_BINDING_|2152398850|2147500036/.test(error);
 }
 
 export class Traffic {
   #seen: Seen[] = [];
   readonly #open = new Map<string, Seen>();
 
-  /** A new tab's first request can come before the news that the tab is the run's, so `concerns` includes those. */
-  constructor(signal: AbortSignal, concerns: (tab: number) => boolean) {
+  /**
+   * A new tab's first request can come before the news that the tab is the run's, so `concerns` includes those.
+   * `heading` hears where a frame is bound in the same turn as its request changes, so no pulse sees only one of them.
+   */
+  constructor(signal: AbortSignal, concerns: (tab: number) => boolean, heading: (to: Heading) => void) {
     const { onBeforeRequest, onResponseStarted, onBeforeRedirect, onCompleted, onErrorOccurred } = chrome.webRequest;
+    const bound = (details: Heading & { type: string }): void => {
+      if (details.type.endsWith("_frame")) heading(details);
+    };
     const begin = (details: chrome.webRequest.OnBeforeRequestDetails): undefined => {
+      bound(details);
       if (details.tabId === NO_TAB || concerns(details.tabId)) this.#begin(details);
+    };
+    const redirect = (details: chrome.webRequest.OnBeforeRedirectDetails): void => {
+      bound({ ...details, url: details.redirectUrl });
+      this.#end(details, { status: details.statusCode });
+    };
+    const fail = (details: chrome.webRequest.OnErrorOccurredDetails): void => {
+      bound(details);
+      this.#end(details, { error: details.error });
     };
     listen(signal, onBeforeRequest, begin, WEB);
     listen(signal, onResponseStarted, (details) => this.#answer(details), WEB, ["responseHeaders"]);
-    listen(signal, onBeforeRedirect, (details) => this.#end(details, { status: details.statusCode }), WEB);
+    listen(signal, onBeforeRedirect, redirect, WEB);
     listen(signal, onCompleted, (details) => this.#end(details, { status: details.statusCode }), WEB);
-    listen(signal, onErrorOccurred, (details) => this.#end(details, { error: details.error }), WEB);
+    listen(signal, onErrorOccurred, fail, WEB);
   }
 
   /** Those of the tab, which is at `url`, and of its service worker; and what `others` have started since `since`. */

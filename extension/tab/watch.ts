@@ -58,7 +58,7 @@ export class Watch {
       title: this.#top?.title ?? "",
       document: this.#top?.document ?? "",
       load: top?.load ?? "navigating",
-      httpStatus: null,
+      httpStatus: top?.status ?? null,
       loadError: null,
       outOfReach: null,
       dialog: null,

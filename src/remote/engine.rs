@@ -51,3 +51,92 @@ impl Engine {
         (self.send)(Message::Logged { entry: Box::new(entry) });
     }
 }
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use std::pin::pin;
+
+    use async_trait::async_trait;
+
+    use super::*;
+    use crate::ports::{Clock, Ports, Store, TabError, TabSettings};
+    use crate::remote::{Awake, Host};
+    use crate::run::fake::World;
+    use crate::run::{Event, Job, Options, RunStatus};
+    use crate::vision::scripted::Scripted;
+
+    #[async_trait(?Send)]
+    impl Host for Rc<World> {
+        async fn ports(&self, _tab: Option<&TabSettings>) -> Result<Ports, TabError> {
+            self.page.borrow().failure.clone().map_or_else(|| Ok(World::ports(self)), Err)
+        }
+
+        fn store(&self) -> Rc<dyn Store> {
+            self.clone()
+        }
+
+        fn clock(&self) -> Rc<dyn Clock> {
+            self.clone()
+        }
+
+        fn stay_awake(&self) -> Awake {
+            Box::new(())
+        }
+    }
+
+    type Ends = Rc<RefCell<Vec<Result<RunStatus, String>>>>;
+
+    /// An engine, and how each of its commands to start has ended.
+    fn connect(runner: &Rc<Runner>) -> (Engine, Ends) {
+        let ends = Ends::default();
+        let heard = ends.clone();
+        let listen = move |message| match message {
+            Message::Refused { reason } => heard.borrow_mut().push(Err(reason)),
+            Message::Logged { entry } => {
+                if let Event::RunEnded { ending } = entry.event {
+                    heard.borrow_mut().push(Ok(ending.status));
+                }
+            }
+        };
+        (Engine::new(runner.clone(), Rc::new(listen)), ends)
+    }
+
+    fn start(job: Job) -> Command {
+        let options = Options { model: Some(Scripted::settings()), ..Options::default() };
+        Command::Start { job: Box::new(job), options: Box::new(options), tab: TabSettings::default() }
+    }
+
+    fn check() -> Command {
+        start(Job::Check { expectation: r#"url contains "shop""#.into() })
+    }
+
+    #[test]
+    fn a_second_run_is_refused_and_only_its_own_control_stops_the_first() {
+        let world = World::new(|_| {});
+        let runner = Rc::new(Runner::new(Rc::new(world.clone())));
+        let ((first, first_ends), (second, second_ends)) = (connect(&runner), connect(&runner));
+        let meanwhile = async {
+            second.obey(check()).await;
+            second.obey(Command::Stop).await;
+            first.obey(check()).await;
+            world.sleep(100).await;
+            assert!(runner.is_busy());
+            first.obey(Command::Stop).await;
+            world.sleep(1).await;
+            second.obey(check()).await;
+        };
+        world.drive(pin!(futures::future::join(first.obey(start(Job::TestModel)), meanwhile))).unwrap();
+        assert!(matches!(first_ends.borrow()[..], [Err(_), Ok(RunStatus::Stopped)]));
+        assert!(matches!(&second_ends.borrow()[..], [Err(why), Ok(RunStatus::Passed)] if why.contains("another run")));
+    }
+
+    #[test]
+    fn a_tab_that_cannot_be_held_leaves_the_runner_free() {
+        let world = World::new(|page| page.failure = Some(TabError::Closed));
+        let (engine, ends) = connect(&Rc::new(Runner::new(Rc::new(world.clone()))));
+        world.drive(pin!(engine.obey(check()))).unwrap();
+        world.page.borrow_mut().failure = None;
+        world.drive(pin!(engine.obey(check()))).unwrap();
+        assert_eq!(*ends.borrow(), [Err("the tab was closed".into()), Ok(RunStatus::Passed)]);
+    }
+}

@@ -81,9 +81,11 @@ impl Runner {
             _ => tell(entry),
         };
         let ending = Run::new(ports, options, control, Rc::new(all_but_last)).perform(job).await;
-        journal::clear(&*self.host.store()).await;
+        // The journal goes only once the end has been told, and the next run waits for that.
+        let _clearing = self.found.lock().await;
         drop(turn);
         last.take().into_iter().for_each(&*listener);
+        journal::clear(&*self.host.store()).await;
         Ok(ending)
     }
 

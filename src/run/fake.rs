@@ -3,7 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
-use std::task::{Context, Poll, Waker};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Wake, Waker};
 
 use async_trait::async_trait;
 
@@ -136,6 +138,15 @@ pub struct World {
     wake: Cell<Option<Millis>>,
 }
 
+#[derive(Default)]
+struct Woken(AtomicBool);
+
+impl Wake for Woken {
+    fn wake(self: Arc<Self>) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
 impl World {
     pub fn new(build: impl FnOnce(&mut Page)) -> Rc<Self> {
         let world = World { now: Cell::new(1_000_000), ..World::default() };
@@ -173,11 +184,15 @@ impl World {
 
     /// Polls, moving the clock on whenever all is asleep. None if it waits for something other than time.
     pub fn drive<T>(&self, mut future: std::pin::Pin<&mut impl Future<Output = T>>) -> Option<T> {
+        let woken = Arc::new(Woken::default());
+        let waker = Waker::from(woken.clone());
         loop {
-            if let Poll::Ready(result) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            if let Poll::Ready(result) = future.as_mut().poll(&mut Context::from_waker(&waker)) {
                 return Some(result);
             }
-            self.now.set(self.wake.take()?);
+            if !woken.0.swap(false, Ordering::Relaxed) {
+                self.now.set(self.wake.take()?);
+            }
         }
     }
 

@@ -30,7 +30,8 @@ impl Run {
     pub async fn perform(mut self, job: Job) -> Ending {
         self.log(Event::RunStarted { title: job.title().to_owned() });
         let control = self.control.clone();
-        let ending = match select(pin!(control.stopped()), pin!(self.carry_out(&job))).await {
+        let (journal, store) = (self.journal.clone(), self.ports.store.clone());
+        let ending = match select(pin!(control.stopped()), pin!(journal.beside(&*store, self.carry_out(&job)))).await {
             Either::Left(_) => Ending::new(RunStatus::Stopped, "Stopped."),
             Either::Right((Ok(ending), _)) => ending,
             Either::Right((Err(fault), _)) => Ending::new(RunStatus::CouldNotRun, fault.to_string()),

@@ -81,7 +81,7 @@ pub struct Run {
     /// The flow's variables, the user's, and what `read` has read.
     vars: BTreeMap<String, String>,
     guards: guards::Guards,
-    journal: journal::Journal,
+    journal: Rc<journal::Journal>,
     counsel: consult::Counsel,
     keeper: keep::Keeper,
     settling: Settling,
@@ -102,7 +102,7 @@ impl Run {
             control,
             listener,
             hints: Hints::default(),
-            journal: journal::Journal::default(),
+            journal: Rc::default(),
             counsel: consult::Counsel::default(),
             keeper: keep::Keeper::default(),
             settling: Settling::default(),

@@ -153,9 +153,13 @@ fn failure(request: &Request) -> Option<String> {
 
 fn errors(before: &Pulse, after: &Pulse, changed: bool) -> Vec<String> {
     let changes = &after.changes;
+    // Firefox leaves the old page in place where Chromium shows an error page.
+    let turned_back = !is_new_document(before, after)
+        && changes.downloads.is_empty()
+        && after.own_requests().any(|request| request.purpose == Purpose::Document);
     // A frame that was kept out, such as an advertisement, does not spoil a step that worked.
     if let Some(url) = changes.fenced.last()
-        && (!changed || after.load_error.is_some() || changes.tab_opened)
+        && (!changed || turned_back || after.load_error.is_some() || changes.tab_opened)
     {
         return vec![format!("{} is not among the allowed sites", words::clip(url, LINE_LENGTH))];
     }
@@ -200,6 +204,17 @@ mod tests {
     #[test]
     fn a_same_site_request_is_an_effect() {
         assert_eq!(requesting(|_| ()).outcome, Outcome::Changed);
+    }
+
+    #[test]
+    fn a_fenced_redirect_is_an_error_though_the_old_page_stays_and_a_fenced_frame_is_none() {
+        let errors = |purpose| {
+            let request = Request { purpose, same_site: true, status: Some(302), ..Request::default() };
+            let mut after = Pulse { requests: vec![request], ..Pulse::default() };
+            after.changes.fenced.push("http://other.test/".into());
+            Receipt::between(&Pulse::default(), &after).errors.len()
+        };
+        assert_eq!([Purpose::Document, Purpose::Data].map(errors), [1, 0]);
     }
 
     #[test]

@@ -8,14 +8,13 @@ use super::settings::Connection;
 use super::{ModelError, ModelSettings, Provider, Usage, anthropic, chat};
 use crate::Millis;
 use crate::page::words;
-use crate::ports::{Clock, Http, within};
+use crate::ports::{Clock, Http, LARGEST_REPLY, within};
 
 const HOSTED_TIMEOUT: Millis = 120_000;
 /// A local model may have to be loaded first, and may run without a graphics card.
 const LOCAL_TIMEOUT: Millis = 300_000;
 const RETRIES: u32 = 2;
 const LONGEST_PAUSE: Millis = 60_000;
-const LARGEST_REPLY: usize = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reply {

@@ -8,9 +8,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, ReadableStreamDefaultReader, RequestCredentials, RequestRedirect, ResponseType};
 
 use super::describe;
-use crate::ports::{Http, HttpReply, HttpRequest};
-
-const REPLY_MEGABYTES: usize = 4;
+use crate::ports::{Http, HttpReply, HttpRequest, LARGEST_REPLY};
 
 pub struct Fetch;
 
@@ -57,14 +55,10 @@ async fn read_body(response: &Response) -> Result<String, String> {
     let Some(stream) = response.body() else { return Ok(String::new()) };
     let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
     let mut body = Vec::new();
-    loop {
+    while body.len() <= LARGEST_REPLY {
         let read = JsFuture::from(reader.read()).await.map_err(describe)?;
-        let Ok(chunk) = Reflect::get(&read, &"value".into()).map_err(describe)?.dyn_into::<Uint8Array>() else {
-            return Ok(String::from_utf8_lossy(&body).into_owned());
-        };
+        let Ok(chunk) = Reflect::get(&read, &"value".into()).map_err(describe)?.dyn_into::<Uint8Array>() else { break };
         body.extend(chunk.to_vec());
-        if body.len() > REPLY_MEGABYTES << 20 {
-            return Err(format!("its reply is larger than {REPLY_MEGABYTES} MB"));
-        }
     }
+    Ok(String::from_utf8_lossy(&body).into_owned())
 }

@@ -34,6 +34,7 @@ const SWITCHES: &[&str] = &[
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
     // No traffic but the run's own.
+    "--disable-auto-reload",
     "--disable-background-networking",
     "--disable-breakpad",
     "--disable-client-side-phishing-detection",

@@ -31,6 +31,7 @@ export interface FramePulse {
   document: string;
   url: string;
   title: string;
+  status: number | null;
   load: Load;
   /** It began after the mark, so all that it shows has come since. */
   born: boolean;
@@ -133,6 +134,7 @@ export class Watcher {
       document: registry.document,
       url: window.location.href,
       title: asText(document.title, 300),
+      status: statusOf(window),
       load: this.#isLeaving() ? "navigating" : LOADS[document.readyState],
       born: !marked,
       indicators,
@@ -202,4 +204,10 @@ export class Watcher {
     this.#animations = all.filter((animation) => animation.playState === "running" && animation.effect).slice(0, 400);
     return this.#animations;
   }
+}
+
+/** Known here at once, and also for a document that was loaded before the run. */
+function statusOf(window: Window): number | null {
+  const [navigation] = window.performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return navigation?.responseStatus || null;
 }

@@ -48,7 +48,7 @@ export function runsIn(mode: Mode, each: Case): boolean {
 }
 
 /** Replays all the cases in one browser. */
-export async function play(cases: Case[], mode: Mode): Promise<Map<string, Played>> {
+export async function play(cases: Case[], mode: Mode, flags: string[] = []): Promise<Map<string, Played>> {
   const cwd = scratch();
   writeFileSync(join(cwd, "notes.txt"), "twelve bytes");
   const served = await Promise.all(
@@ -61,7 +61,7 @@ export async function play(cases: Case[], mode: Mode): Promise<Map<string, Playe
     }),
   );
   try {
-    const { runs } = results(await surefoot(["run", ".", "--json", ...MODES[mode]], { cwd }));
+    const { runs } = results(await surefoot(["run", ".", "--json", ...MODES[mode], ...flags], { cwd }));
     const runOf = (name: string) => runs.find((run) => run.title === name);
     return new Map(served.map(({ name, site }) => [name, { run: runOf(name), events: site.events }]));
   } finally {

@@ -74,6 +74,7 @@ export async function serveSite(pages: Record<string, string>, headers: Record<s
     else if (name === "kit.js") send("text/javascript", KIT);
     else if (name === "bundle") send("text/javascript; charset=utf-8", await bundle(bundles[Number(query.get("n"))]));
     else if (name === "redirect") response.writeHead(302, { location: query.get("to") ?? "/" }).end();
+    else if (name === "hang-up") request.socket.destroy();
     else if (name === "download") {
       send("text/plain", "a file", { "content-disposition": `attachment; filename="${query.get("name")}"` });
     } else if (name.startsWith("npm/")) {

@@ -1,0 +1,254 @@
+//! A host on the fake page that strikes at chosen beats. Each call of a port has two: before and after its effect.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::task::Poll;
+
+use async_trait::async_trait;
+
+use crate::page::*;
+use crate::ports::*;
+use crate::remote::{Awake, Host};
+use crate::run::fake::World;
+use crate::vision::scripted::Scripted;
+
+/// About as many as an undisturbed run has.
+const BEATS: u64 = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mishap {
+    Kill,
+    Crash,
+    Close,
+    NavigateAway,
+    /// The next input is not acknowledged, and may or may not have arrived.
+    LostInput,
+    ProviderDrops,
+    ProviderStalls,
+    StorageFull,
+    Stop,
+}
+
+impl Mishap {
+    pub const ALL: [Mishap; 9] = {
+        use Mishap::*;
+        [Kill, Crash, Close, NavigateAway, LostInput, ProviderDrops, ProviderStalls, StorageFull, Stop]
+    };
+}
+
+/// SplitMix64.
+pub struct Dice(u64);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Dice(seed)
+    }
+
+    pub fn below(&mut self, limit: u64) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (mixed ^ (mixed >> 31)) % limit
+    }
+}
+
+pub struct Saboteur {
+    pub world: Rc<World>,
+    dice: RefCell<Dice>,
+    beat: Cell<u64>,
+    schedule: RefCell<Vec<(u64, Mishap)>>,
+    /// Those that wait for the next input or request.
+    lurking: RefCell<Vec<Mishap>>,
+    struck: RefCell<Vec<Mishap>>,
+}
+
+impl Saboteur {
+    pub fn new(world: Rc<World>, dice: &mut Dice, with_model: bool) -> Rc<Self> {
+        let possible =
+            |mishap: &Mishap| with_model || !matches!(mishap, Mishap::ProviderDrops | Mishap::ProviderStalls);
+        let kinds: Vec<Mishap> = Mishap::ALL.into_iter().filter(possible).collect();
+        let schedule = (0..=dice.below(3)).map(|_| (dice.below(BEATS), kinds[dice.below(kinds.len() as u64) as usize]));
+        Rc::new(Saboteur {
+            world,
+            schedule: RefCell::new(schedule.collect()),
+            dice: RefCell::new(Dice::new(dice.below(u64::MAX))),
+            beat: Cell::new(0),
+            lurking: RefCell::default(),
+            struck: RefCell::default(),
+        })
+    }
+
+    pub fn struck(&self) -> Vec<Mishap> {
+        self.struck.borrow().clone()
+    }
+
+    pub async fn struck_by(&self, mishap: Mishap) {
+        std::future::poll_fn(|_| if self.has_struck(mishap) { Poll::Ready(()) } else { Poll::Pending }).await;
+    }
+
+    /// For a new worker, on the same page and storage.
+    pub fn restart(&self) {
+        self.schedule.take();
+        self.struck.take();
+    }
+
+    fn has_struck(&self, mishap: Mishap) -> bool {
+        self.struck.borrow().contains(&mishap)
+    }
+
+    async fn beat(&self) {
+        let beat = self.beat.replace(self.beat.get() + 1);
+        let due: Vec<_> = self.schedule.borrow().iter().filter(|(at, _)| *at == beat).map(|due| due.1).collect();
+        due.iter().for_each(|&mishap| self.strike(mishap));
+        if self.has_struck(Mishap::Kill) {
+            std::future::pending::<()>().await;
+        }
+        if !due.is_empty() {
+            self.world.sleep(1).await;
+        }
+    }
+
+    fn strike(&self, mishap: Mishap) {
+        let mut page = self.world.page.borrow_mut();
+        match mishap {
+            Mishap::LostInput | Mishap::ProviderDrops | Mishap::ProviderStalls => {
+                return self.lurking.borrow_mut().push(mishap);
+            }
+            Mishap::Crash => page.failure = Some(TabError::Crashed),
+            Mishap::Close => page.failure = Some(TabError::Closed),
+            Mishap::NavigateAway => {
+                (page.pulse.url, page.pulse.document) = ("http://shop.test/away".into(), "away".into());
+                page.elements.clear();
+            }
+            Mishap::StorageFull => self.world.storage_full.set(true),
+            Mishap::Kill | Mishap::Stop => {}
+        }
+        self.struck.borrow_mut().push(mishap);
+    }
+
+    fn springs(&self, mishap: Mishap) -> bool {
+        let found = self.lurking.borrow().iter().position(|&lurking| lurking == mishap);
+        found.map(|index| self.struck.borrow_mut().push(self.lurking.borrow_mut().remove(index))).is_some()
+    }
+
+    async fn around<T>(&self, call: impl Future<Output = T>) -> T {
+        self.beat().await;
+        let result = call.await;
+        self.beat().await;
+        result
+    }
+
+    async fn deliver(&self, deed: &Deed) -> Result<Delivery, TabError> {
+        if self.has_struck(Mishap::NavigateAway) {
+            return Ok(Delivery::NotSent { reason: "the target has gone".into(), passing: true });
+        }
+        if !self.springs(Mishap::LostInput) {
+            return Tab::perform(&*self.world, deed).await;
+        }
+        if self.dice.borrow_mut().below(2) == 0 {
+            Tab::perform(&*self.world, deed).await?;
+        }
+        Ok(Delivery::Unknown { reason: "the page did not answer".into() })
+    }
+
+    /// A model that tells the truth about the screen, and clicks for as long as it sees no result.
+    async fn answer(&self, request: &HttpRequest) -> Result<HttpReply, String> {
+        if self.springs(Mishap::ProviderDrops) {
+            return Err("connection reset".into());
+        }
+        if self.springs(Mishap::ProviderStalls) {
+            std::future::pending::<()>().await;
+        }
+        let shows = |text: &str| self.world.page.borrow().text.iter().any(|line| line == text);
+        let reply = match (shows("Added"), shows("Ordered")) {
+            (false, _) => r#"{"click": "@Add", "succeeded": false}"#,
+            (true, false) => r#"{"click": "@Order"}"#,
+            (true, true) => r#"{"done": true, "succeeded": true}"#,
+        };
+        Scripted::saying(&[reply]).post(request).await
+    }
+}
+
+#[async_trait(?Send)]
+impl Host for Rc<Saboteur> {
+    async fn ports(&self, _tab: Option<&TabSettings>) -> Result<Ports, TabError> {
+        Ok(Ports { tab: self.clone(), http: self.clone(), store: self.clone(), ..self.world.ports() })
+    }
+
+    fn store(&self) -> Rc<dyn Store> {
+        self.clone()
+    }
+
+    fn clock(&self) -> Rc<dyn Clock> {
+        self.world.clone()
+    }
+
+    fn stay_awake(&self) -> Awake {
+        Box::new(())
+    }
+}
+
+#[async_trait(?Send)]
+impl Tab for Saboteur {
+    fn input(&self) -> Input {
+        self.world.input.get()
+    }
+
+    async fn pulse(&self) -> Result<Pulse, TabError> {
+        self.around(self.world.pulse()).await
+    }
+
+    async fn survey(&self, scope: &Scope) -> Result<Survey, TabError> {
+        self.around(self.world.survey(scope)).await
+    }
+
+    async fn text(&self) -> Result<PageText, TabError> {
+        self.around(self.world.text()).await
+    }
+
+    async fn aim(&self, element: &ElementId) -> Result<Aim, TabError> {
+        self.around(self.world.aim(element)).await
+    }
+
+    async fn mark(&self, target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError> {
+        self.around(self.world.mark(target, armed)).await
+    }
+
+    async fn perform(&self, deed: &Deed) -> Result<Delivery, TabError> {
+        self.around(self.deliver(deed)).await
+    }
+
+    async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError> {
+        self.around(self.world.capture(hide)).await
+    }
+
+    async fn tabs(&self) -> Result<Vec<TabInfo>, TabError> {
+        self.around(self.world.tabs()).await
+    }
+
+    async fn release(&self) {
+        self.around(self.world.release()).await;
+    }
+}
+
+#[async_trait(?Send)]
+impl Http for Saboteur {
+    async fn post(&self, request: &HttpRequest) -> Result<HttpReply, String> {
+        self.around(self.answer(request)).await
+    }
+}
+
+#[async_trait(?Send)]
+impl Store for Saboteur {
+    async fn get(&self, key: &str) -> Result<Option<String>, String> {
+        self.around(self.world.get(key)).await
+    }
+
+    async fn set(&self, key: &str, value: &str) -> Result<(), String> {
+        self.around(self.world.set(key, value)).await
+    }
+
+    async fn remove(&self, key: &str) -> Result<(), String> {
+        self.around(self.world.remove(key)).await
+    }
+}
