@@ -35,6 +35,8 @@ function post(event, ms = 0, status = 200) {
   return fetch("/api?" + new URLSearchParams({ ms, status, ...(event && { event }) }), { method: "POST" });
 }`;
 
+/** Otherwise the browser asks for one when it sees fit, and the request may pass for a trace of a step. */
+const ICON = '<link rel="icon" href="data:,">';
 const TYPES: Record<string, string> = { ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css" };
 const BUNDLED = /<script bundle>([\s\S]*?)<\/script>/g;
 
@@ -65,7 +67,7 @@ export async function serveSite(pages: Record<string, string>, headers: Record<s
     if (query.has("ms")) await setTimeout(Number(query.get("ms")), undefined, { ref: false });
     const page = pages[name];
     if (page !== undefined) {
-      const head = `<!doctype html><meta charset="utf-8"><title>${name || "Start"}</title><script src="/kit.js"></script>`;
+      const head = `<!doctype html><meta charset="utf-8"><title>${name || "Start"}</title>${ICON}<script src="/kit.js"></script>`;
       const linked = expand(page, site).replace(BUNDLED, (_, source) => {
         return `<script src="/bundle?n=${bundles.push(source) - 1}"></script>`;
       });
