@@ -38,8 +38,6 @@ const DRAG_START_PIXELS = 12;
 const DRAG_STEPS = 6;
 /** A sortable list decides by which side of an item's middle the pointer is on. */
 const PAST_MIDDLE_PIXELS = 2;
-/** Some libraries look at the pointer only on a timer, of 50 ms at most. */
-const DWELL_MS = 60;
 
 export async function perform(hands: Hands, frames: Frames, deed: PageDeed): Promise<Delivery> {
   if (deed.kind === "press") return hands.press(deed.chord);
@@ -55,7 +53,7 @@ export async function perform(hands: Hands, frames: Frames, deed: PageDeed): Pro
     case "click":
       return hands.click(place, deed.button, deed.count);
     case "hover":
-      return hands.hover(place);
+      return hover(hands, frames, place);
     case "type":
       return type(hands, place, deed.text);
     case "drag":
@@ -73,6 +71,18 @@ async function placeOf(frames: Frames, { element, point }: Spot): Promise<Place 
 async function isUncovered(frames: Frames, { frame, point, local }: Place): Promise<boolean> {
   if (frame.parent === undefined || local.element === null) return true;
   return (await localPoint(frames, point, null))?.frame.id === frame.id;
+}
+
+/** The menu that the pointer leaves may close, and take the target from under it. It is followed once. */
+async function hover(hands: Hands, frames: Frames, place: Place): Promise<Delivery> {
+  const delivery = await hands.hover(place);
+  const { element } = place.local;
+  if (delivery.kind !== "sent" || element === null) return delivery;
+  if ((await place.frame.call("obstacle", place.local, "even disabled"))?.kind !== "not_sent") return delivery;
+  const aimed = await aim(frames, element);
+  const moved = aimed.kind === "clear" ? await placeOf(frames, aimed.spot) : undefined;
+  if (moved) await hands.hover(moved);
+  return delivery;
 }
 
 async function type(hands: Hands, place: Place, text: string): Promise<Delivery> {
@@ -116,7 +126,7 @@ async function drag(hands: Hands, frames: Frames, from: Place, to: Spot): Promis
   const middle = aimed?.kind === "clear" ? aimed.spot.point : to.point;
   const length = distance(start, middle) + (to.element === null ? 0 : PAST_MIDDLE_PIXELS);
   for (let step = 1; step <= DRAG_STEPS; step++) await carry(along(start, middle, (length * step) / DRAG_STEPS));
-  await new Promise((resolve) => setTimeout(resolve, DWELL_MS));
+  await from.frame.call("linger");
   await carry(along(start, middle, length));
   moves.push(await hands.drop(from));
   return moves.find((move) => move.kind !== "sent") ?? sent();

@@ -229,7 +229,7 @@ impl Run {
                 self.log(Event::Warning { text });
             }
         }
-        Receipt { caveat: sent.caveat.clone(), ..receipt }
+        Receipt { caveat: self.caveat(plan, sent, !passed && receipt.outcome == Outcome::NoChange), ..receipt }
     }
 }
 

@@ -1,10 +1,10 @@
 import type { Button, Chord, CssPoint, Delivery, Direction, Spot, UserFile } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { elementAt, focusedElement } from "../tree.ts";
-import { beyondPageInput, GONE, sent } from "./delivery.ts";
+import { beyondPageInput, GONE, missed, sent } from "./delivery.ts";
 import { Dialogs, type Turn } from "./dialogs.ts";
 import { Drag } from "./drag.ts";
-import { Editing } from "./editing.ts";
+import { Editing, isEditable } from "./editing.ts";
 import { Fields, isSetWhole, type Typing } from "./fields.ts";
 import { HoverStyles } from "./hover.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -17,6 +17,8 @@ import { mainScroller, screenful, scrollBy, scrollerFor, turnWheel } from "./scr
 import { isAriaSlider, slide } from "./slider.ts";
 import { fileInputOf, giveFile, offerFile } from "./upload.ts";
 import { Windows } from "./windows.ts";
+
+const LINGER_MS = 60;
 
 /** Points are this frame's own. A call that may navigate answers in the task of its last event, or the answer is lost. */
 export type ActCalls = {
@@ -40,6 +42,8 @@ export type ActCalls = {
   wheel(direction: Direction): Delivery;
   grab(spot: Spot): Promise<Delivery>;
   carry(point: CssPoint): Promise<Delivery>;
+  /** Before a drop, for libraries that look at the pointer only on a timer. */
+  linger(): Promise<null>;
   drop(): Delivery;
   upload(spot: Spot, file: UserFile): Promise<Delivery>;
   /** With null, native dialogs are the user's again. */
@@ -102,7 +106,9 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
       if (isSetWhole(element)) return fields.setWhole(element, text);
       if (isAriaSlider(element)) return slide({ page, editing, keyboard, pointer }, element, text);
       focusedBeforeClick = focusedElement(page);
-      return (await fields.enter(element)) ? fields.plan(text) : { kind: "click_first" };
+      if (!fields.isPlain(element)) return { kind: "click_first" };
+      if (await fields.enter(element)) return fields.plan(text);
+      return missed(isEditable(element) ? "the field did not keep the focus" : "the field is read-only or disabled");
     },
 
     async startTypingAfterClick(id, text) {
@@ -157,6 +163,8 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
       await nextFrame(page);
       return sent();
     },
+
+    linger: () => new Promise((resolve) => page.window.setTimeout(resolve, LINGER_MS, null)),
 
     drop() {
       drag?.drop();

@@ -69,13 +69,17 @@ export class Fields {
     return sent();
   }
 
-  /** Focuses a plain field. False for what only a click wakes: an editor, a wrapper, a field that is locked so far. */
-  async enter(element: Element): Promise<boolean> {
-    if (!isTextField(element) || !isEditable(element) || this.#isProxy(element)) return false;
-    this.editing.focus(element);
+  /** False for what only a click wakes: an editor, or something that is yet to become a field. */
+  isPlain(element: Element): boolean {
+    return isTextField(element) && !this.#isProxy(element);
+  }
+
+  /** Whether the focus, which the page may pass on, ends in something that takes text. */
+  async enter(field: Element): Promise<boolean> {
+    this.editing.focus(field);
     await nextTask(this.page);
-    const focused = focusedElement(this.page);
-    return isEditable(focused);
+    if (!isEditable(focusedElement(this.page))) await nextFrame(this.page);
+    return isEditable(focusedElement(this.page));
   }
 
   /** After a click on `element`: sees that the focus is somewhere that takes text, and not where it was left before. */

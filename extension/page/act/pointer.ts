@@ -84,7 +84,6 @@ export class Pointer {
     const { target } = this;
     const press = { chain: [...ancestry(target)], button, detail, silenced: false };
     this.#press = press;
-    this.windows.activate();
     this.page.bridge.send("pressed", true);
     press.silenced = !this.#pointer(target, "pointerdown", BUTTONS[button]);
     const allowed = !press.silenced && this.#mouse(target, "mousedown", { ...BUTTONS[button], detail });
@@ -100,6 +99,7 @@ export class Pointer {
     const captured = target === this.#captor;
     const init = { button: BUTTONS[press.button].button, detail: press.detail };
     this.#press = undefined;
+    this.windows.activate();
     this.#pointer(target, "pointerup", { button: init.button });
     if (!press.silenced) this.#mouse(target, "mouseup", init);
     this.#release();

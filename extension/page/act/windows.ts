@@ -5,6 +5,8 @@ import { beyondPageInput } from "./delivery.ts";
 
 /** As long as a real click lets a page open a popup. */
 const ACTIVATION_MS = 5000;
+/** How long a popup that was opened blank may wait for its address. */
+const BLANK_POPUP_MS = 60_000;
 
 export class Windows {
   /** Some input has been made here, which is when a browser starts to honour `beforeunload`. */
@@ -17,6 +19,7 @@ export class Windows {
     signal: AbortSignal,
   ) {
     const { bridge } = page;
+    bridge.on("open-later", () => this.#keepOpen(), signal);
     bridge.on("may-open", () => bridge.send("may-open:reply", this.mayOpen), signal);
     bridge.on<{ url: string; linked: boolean }>(
       "open",
@@ -47,6 +50,10 @@ export class Windows {
     if (!this.mayOpen || !/^https?:/.test(url)) return;
     this.#activeUntil = 0;
     this.page.tell?.({ kind: "open", url });
+  }
+
+  #keepOpen(): void {
+    if (this.mayOpen) this.#activeUntil = Date.now() + BLANK_POPUP_MS;
   }
 
   takeCaveat(): string | null {

@@ -45,7 +45,7 @@ fn is_named(element: &Element, option: &str) -> bool {
 }
 
 impl Run {
-    /// Opens the list once, filters it at most once, and clicks the option once.
+    /// Opens the list once, filters it at most once, scrolls through it if need be, and clicks the option once.
     pub(super) async fn choose(
         &mut self,
         option: &str,
@@ -55,7 +55,7 @@ impl Run {
     ) -> Result<Result<(), Unsent>, Fault> {
         let list = ready.targets.first().cloned().unwrap_or_default();
         let standing = self.ports.tab.survey(&Scope::Options).await?.elements;
-        let is_open = list.expanded == Some(true) || standing.iter().any(|offer| offer.is_within(&list.id));
+        let is_open = list.expanded.unwrap_or_else(|| standing.iter().any(|offer| offer.is_within(&list.id)));
         if !is_open {
             let spot = ready.spots.first().cloned().unwrap_or_default();
             let opening = self.ports.tab.perform(&Deed::Click { spot, button: Button::Left, count: 1 }).await?;
@@ -64,37 +64,50 @@ impl Run {
             }
         }
         let started = self.now();
-        let mut unfiltered: Option<Vec<Element>> = None;
-        while sent.doubt.is_none() {
+        let (mut named, mut filtered) = (Vec::<String>::new(), false);
+        let mut furthest = None;
+        while sent.doubt.is_none() && sent.failure.is_none() && sent.option.is_none() {
             let late = self.now() >= started + plan.timeout;
             let mut offered = self.ports.tab.survey(&Scope::Options).await?.elements;
-            // Another list on the page may offer the same name.
-            if offered.iter().any(|offer| offer.is_within(&list.id)) {
-                offered.retain(|offer| offer.is_within(&list.id));
-            } else if !is_open {
-                offered.retain(|offer| standing.iter().all(|other| other.id != offer.id));
+            // A closed list may show its value as an option, and another list may offer the same name.
+            let is_new = |offer: &Element| standing.iter().all(|other| other.id != offer.id);
+            let is_own = |offer: &Element| offer.is_within(&list.id);
+            if !is_open && offered.iter().any(is_new) {
+                offered.retain(is_new);
+            } else if !is_open || offered.iter().any(is_own) {
+                offered.retain(is_own);
             }
-            match offered.iter().find(|offer| is_named(offer, option)) {
+            for offer in &offered {
+                if named.len() <= MOST_LISTED && !named.contains(&offer.name) {
+                    named.push(offer.name.clone());
+                }
+            }
+            let found = offered.iter().find(|offer| is_named(offer, option));
+            if filtered && found.is_some() {
+                // What a list said while it was searched, such as "Enter 2 or more characters", is no error of the step's.
+                self.ports.tab.mark(Some(&list.id), sent.armed.as_ref()).await?;
+            }
+            match found {
                 Some(offer) if offer.disabled => sent.failure = Some(disabled(option)),
                 Some(offer) if self.click_option(offer, sent).await? => sent.option = Some(offer.id.clone()),
                 Some(_) if late => {
-                    sent.failure = Some(Obstacle::new(
-                        Outcome::Blocked,
-                        format!("the option {option} could not be reached", option = quoted(option, 200)),
-                    ))
+                    let reason = format!("the option {} could not be reached", quoted(option, 200));
+                    sent.failure = Some(Obstacle::new(Outcome::Blocked, reason));
                 }
-                None if late => {
-                    let offered = unfiltered.iter().flatten().chain(&offered).map(|offer| offer.name.as_str());
-                    sent.failure = Some(no_such_option(option, &list, offered));
-                }
-                None if unfiltered.is_none() && self.now() >= started + BEFORE_FILTERING => {
+                None if late => sent.failure = Some(no_such_option(option, &list, named.iter().map(String::as_str))),
+                None if !filtered && self.now() >= started + BEFORE_FILTERING => {
                     self.filter(option, &list, sent).await?;
-                    unfiltered = Some(offered);
+                    filtered = true;
+                }
+                None if filtered && offered.last().is_some_and(|last| furthest.as_ref() != Some(&last.name)) => {
+                    // A long list draws only the options near its scroll position.
+                    let last = offered.pop().unwrap_or_default();
+                    if !matches!(self.ports.tab.aim(&last.id).await?, Aim::Moving | Aim::Gone) {
+                        furthest = Some(last.name);
+                    }
+                    self.poll_gap(self.now()).await;
                 }
                 _ => self.poll_gap(started).await,
-            }
-            if sent.failure.is_some() || sent.option.is_some() {
-                break;
             }
         }
         Ok(Ok(()))

@@ -2,14 +2,19 @@
 
 mod choose;
 mod readback;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
 
 pub(super) use readback::EndState;
 
 use super::approach::Ready;
 use super::{Doing, Event, Fault, Obstacle, Plan, Run};
 use crate::language::Action;
-use crate::page::{Button, Deed, Delivery, Element, ElementId, Field, Input, Pulse, Spot, words};
+use crate::page::{Button, Deed, Delivery, DialogAnswer, Element, ElementId, Field, Input, Pulse, Spot, words};
 use crate::verify::Outcome;
+
+const TRY_TRUSTED: &str =
+    "some pages ignore page input; try trusted input (--input trusted, or the switch in the panel; Chromium only)";
 
 /// An action that has gone out, or that needed no input because its end state held.
 #[derive(Default)]
@@ -18,6 +23,7 @@ pub(super) struct Sent {
     pub target: Option<Element>,
     /// The option that was clicked in a custom list.
     pub option: Option<ElementId>,
+    armed: Option<DialogAnswer>,
     pub caveat: Option<String>,
     /// Why it is not known whether the input arrived.
     pub doubt: Option<String>,
@@ -62,8 +68,10 @@ impl Sent {
 /// Whether the action can be done to this element as it is now.
 pub(super) fn suits(action: &Action, element: &Element) -> Result<(), Obstacle> {
     let unfit = |what: &str| Err(Obstacle::new(Outcome::Blocked, format!("{} {what}", element.label())));
+    let takes_keys = matches!(element.field, Some(Field::Text | Field::Password | Field::Card));
     match action {
-        Action::Type { .. } if element.read_only => unfit("is read-only"),
+        // To keep autofill out, some fields are read-only until they have the focus.
+        Action::Type { .. } if element.read_only && (element.focused || !takes_keys) => unfit("is read-only"),
         Action::Type { .. } if element.field == Some(Field::Select) => unfit("takes no typing; use `select`"),
         Action::Check(_) | Action::Uncheck(_) if element.checked.is_none() => unfit("cannot be checked; use `click`"),
         Action::Select { option, .. } if element.field == Some(Field::Select) => {
@@ -97,7 +105,7 @@ impl Run {
             self.log(Event::Withheld);
             return Err(Fault::Journal(reason));
         }
-        self.mark(plan, ready).await?;
+        sent.armed = self.mark(plan, ready).await?;
         let result = match (&plan.doing, deed, &sent.target) {
             (_, Some(deed), _) => sent.take(self.ports.tab.perform(&deed).await?),
             (Doing::Callback(callback), ..) => {
@@ -117,14 +125,26 @@ impl Run {
         Ok(result.map(|()| sent))
     }
 
-    async fn mark(&mut self, plan: &Plan, ready: &Ready) -> Result<(), Fault> {
+    /// What the input back end could not do. A page that did nothing at all may be waiting for real input.
+    pub(super) fn caveat(&self, plan: &Plan, sent: &Sent, ignored: bool) -> Option<String> {
+        use Action::*;
+        let is_imitated = self.ports.tab.input() == Input::Page
+            && matches!(
+                plan.doing,
+                Doing::Action(Click(_) | DoubleClick(_) | RightClick(_) | Hover(_) | Press(_) | Drag { .. } | Check(_) | Uncheck(_) | Type { .. })
+            );
+        sent.caveat.clone().or_else(|| (ignored && is_imitated).then(|| TRY_TRUSTED.into()))
+    }
+
+    /// Gives the answer that it armed.
+    async fn mark(&mut self, plan: &Plan, ready: &Ready) -> Result<Option<DialogAnswer>, Fault> {
         let armed =
             self.trail.armed.take().or(plan.next_answer.clone()).filter(|_| self.ports.tab.input() == Input::Page);
         self.ports.tab.mark(ready.targets.first().map(|target| &target.id), armed.as_ref()).await?;
         self.trail.before = Some(ready.pulse.clone());
         self.trail.told_errors.clear();
         self.trail.told_dialogs = 0;
-        Ok(())
+        Ok(armed)
     }
 
     /// The deed that carries out the action, if a single one does.
@@ -256,28 +276,5 @@ pub fn absolute(address: &str, page: &str) -> Result<String, String> {
             "{address} is not an address ({error}); write it whole, from https://",
             address = words::quoted(address, 200)
         )),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::absolute;
-
-    #[test]
-    fn addresses_are_read_as_people_write_them() {
-        for (written, meant) in [
-            ("/cart", "http://shop.test/cart"),
-            ("cart.html", "http://shop.test/a/cart.html"),
-            ("example.com/x", "https://example.com/x"),
-            ("localhost:8080", "http://localhost:8080/"),
-            ("https://example.com", "https://example.com/"),
-        ] {
-            assert_eq!(absolute(written, "http://shop.test/a/b").as_deref(), Ok(meant));
-        }
-    }
-
-    #[test]
-    fn a_path_needs_a_page() {
-        assert!(absolute("/cart", "about:blank").is_err());
     }
 }

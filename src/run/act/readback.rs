@@ -2,7 +2,7 @@
 
 use super::{Sent, choose};
 use crate::language::{Action, Target, placeholders};
-use crate::page::words::{clip, contains_loosely, quoted};
+use crate::page::words::{clip, contains_loosely, loose_name, quoted};
 use crate::page::{Direction, Element, Field, Pulse, Reach, Scope};
 use crate::run::{Fault, Run};
 use crate::verify::value::holds;
@@ -27,6 +27,16 @@ fn holding(how: String) -> EndState {
 
 fn read(is_right: bool, how: String, value: Option<String>) -> EndState {
     if is_right { EndState::Holds { how, value } } else { EndState::Lost { how, value } }
+}
+
+/// Whether a closed list shows the option. Text that stood there before counts only if it is the whole value.
+fn shows_choice(option: &str, was: &Element, now: &Element) -> bool {
+    let own = |list: &Element| [list.value.clone().unwrap_or_default(), list.text.clone(), list.name.clone()];
+    let before: Vec<String> = own(was).into_iter().chain(was.surroundings.clone()).collect();
+    let is_news = |text: &String| !before.contains(text) && contains_loosely(text, option);
+    let pieces = own(now);
+    pieces.iter().flat_map(|text| text.lines()).any(|line| loose_name(line) == loose_name(option))
+        || pieces.iter().chain(&now.surroundings).any(is_news)
 }
 
 impl Run {
@@ -64,7 +74,7 @@ impl Run {
                 Some(was),
             ) => match self.target_now(action, was, sent, pulse).await? {
                 Some(now) => self.read_back(action, was, &now, sent).await,
-                None => Ok(EndState::Unread),
+                None => self.read_successor(action, was, sent, pulse).await,
             },
             _ => Ok(EndState::Unread),
         }
@@ -92,11 +102,21 @@ impl Run {
         Ok(self.seek(target, wanted).await?.ok().filter(is_twin))
     }
 
+    /// Text that turns into a field when it is clicked is gone, and the field has the focus.
+    async fn read_successor(&self, action: &Action, was: &Element, sent: &Sent, pulse: &Pulse) -> Result<EndState, Fault> {
+        let Action::Type { text, .. } = action else { return Ok(EndState::Unread) };
+        if was.field.is_some() || pulse.document != sent.before.document {
+            return Ok(EndState::Unread);
+        }
+        let focused = self.element(Scope::Focused).await?;
+        self.read_typed(text, was, focused.as_ref().unwrap_or(was)).await
+    }
+
     async fn read_back(&self, action: &Action, was: &Element, now: &Element, sent: &Sent) -> Result<EndState, Fault> {
         let label = now.label();
         Ok(match action {
             Action::Type { text, .. } => self.read_typed(text, was, now).await?,
-            Action::Select { option, .. } => self.read_selected(option, now, sent).await?,
+            Action::Select { option, .. } => self.read_selected(option, was, now, sent).await?,
             Action::Check(_) | Action::Uncheck(_) => {
                 let state = if now.checked == Some(true) { "checked" } else { "unchecked" };
                 let is_right = now.checked == Some(matches!(action, Action::Check(_)));
@@ -152,17 +172,17 @@ impl Run {
                 _ => {}
             }
         }
-        Ok(own.unwrap_or(EndState::Unread))
+        Ok(own.unwrap_or_else(|| read(false, format!("{} took no text", now.label()), None)))
     }
 
-    async fn read_selected(&self, option: &str, now: &Element, sent: &Sent) -> Result<EndState, Fault> {
+    async fn read_selected(&self, option: &str, was: &Element, now: &Element, sent: &Sent) -> Result<EndState, Fault> {
         let shown = now.value.as_ref().filter(|value| !value.is_empty()).unwrap_or(&now.text);
         let is_right = match &sent.option {
             None => choose::native(option, now).is_ok_and(|(_, choice)| choice.selected),
             Some(id) => match self.element(Scope::Element { id: id.clone() }).await? {
                 // While the list shows, its text holds every option, and its filter holds what was typed.
                 Some(clicked) => clicked.selected.or(clicked.checked) == Some(true),
-                None => now.surroundings.iter().chain([shown, &now.name]).any(|text| contains_loosely(text, option)),
+                None => shows_choice(option, was, now),
             },
         };
         let how = match is_right {

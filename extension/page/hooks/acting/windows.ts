@@ -17,7 +17,8 @@ export function hookWindows(window: Window & typeof globalThis, bridge: Bridge):
     }
     const popup = original();
     if (popup) return popup;
-    open(address, true);
+    if (!address || address === "about:blank") bridge.send("open-later");
+    else open(address, true);
     return standIn((later) => open(later, true));
   });
 
