@@ -2,7 +2,7 @@
 
 import type { Button, CssPoint } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
-import { ancestry, elementAt, focusedElement, isTag, isWithin } from "../tree.ts";
+import { ancestry, elementAt, focusedElement, isTag, isWithin, matches } from "../tree.ts";
 import { announceChange, type Editing, isEditable, isTextField } from "./editing.ts";
 import { focusableAround } from "./focus.ts";
 import type { HoverStyles } from "./hover.ts";
@@ -106,7 +106,7 @@ export class Pointer {
     this.#dismissPopovers(press.chain);
 
     const clicked = captured ? target : press.chain.find((above) => above.isConnected && isWithin(target, above));
-    if (!clicked || [...ancestry(clicked)].some((above) => above.matches(":disabled:not(fieldset)"))) return;
+    if (!clicked || [...ancestry(clicked)].some((above) => matches(above, ":disabled:not(fieldset)"))) return;
     if (press.button === "right") {
       this.#pointer(clicked, "auxclick", init);
       return;
@@ -169,7 +169,7 @@ export class Pointer {
   }
 
   #dismissPopovers(chain: Element[]): void {
-    if (chain.some((element) => element.matches("[popovertarget], [commandfor]"))) return;
+    if (chain.some((element) => matches(element, "[popovertarget], [commandfor]"))) return;
     for (const popover of this.page.document.querySelectorAll<HTMLElement>(":popover-open")) {
       if (popover.popover !== "manual" && !chain.includes(popover)) popover.hidePopover();
     }
