@@ -38,6 +38,8 @@ export class Watch {
    * cannot see the network passes none, and gets the `fetch` and `XMLHttpRequest` calls that the hooks saw.
    */
   async pulse(frames: Frames, requests?: Request[]): Promise<Pulse> {
+    // Before asking, or a slow answer would count as a quiet spell.
+    const at = Date.now();
     const markedAt = this.#markedAt;
     const ask = async (frame: Frame): Promise<Heard[]> => {
       const pulse = await frame.call("pulse", markedAt);
@@ -51,7 +53,7 @@ export class Watch {
     const calls = live.flatMap(({ pulse }) => callsOf(pulse, markedAt));
     const url = this.#top?.url ?? frames[0]?.url ?? "";
     return {
-      at: Date.now(),
+      at,
       markedAt: markedAt ?? this.#began,
       tab: 0,
       url,

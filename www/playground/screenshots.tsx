@@ -53,7 +53,7 @@ export function Screenshots() {
     <label>
       {label}
       <input
-        type={key === "key" ? "password" : "text"}
+        {...(key === "key" ? { type: "password" } : { type: "text" })}
         autocomplete="off"
         placeholder={placeholder}
         onInput={(event) => setModel({ ...model, [key]: event.currentTarget.value })}

@@ -35,6 +35,8 @@ const SWITCHES: &[&str] = &[
     "--disable-renderer-backgrounding",
     // No traffic but the run's own.
     "--disable-auto-reload",
+    // Otherwise input is dropped until a new document has painted.
+    "--allow-pre-commit-input",
     "--disable-background-networking",
     "--disable-breakpad",
     "--disable-client-side-phishing-detection",
