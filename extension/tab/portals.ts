@@ -47,7 +47,9 @@ export class Family {
   async childAt(parent: Frame, portal: Portal): Promise<Frame | undefined> {
     if (++this.#entered > MOST_FRAMES) return undefined;
     const children = this.frames.filter((frame) => frame.parent === parent.id);
-    const claims = children.map(async (child) => ((await this.ownerOf(child)) === portal.id ? child : Promise.reject()));
+    const claims = children.map(async (child) =>
+      (await this.ownerOf(child)) === portal.id ? child : Promise.reject(),
+    );
     return Promise.any(claims).catch(() => undefined);
   }
 

@@ -70,7 +70,7 @@ async function lift(parent: Frame, portal: Portal, over: Reach, found: Survey, s
       rect: inView ? toRect(shown) : rect,
       reach: over.kind === "covered" ? over : reach,
       lineage: [...portal.lineage, ...element.lineage],
- rows: [...portal.rows, ...element.rows],
+      rows: [...portal.rows, ...element.rows],
     };
   });
   const exposed = moved.filter((element) => element.reach.kind === "in_view");
@@ -81,7 +81,8 @@ async function lift(parent: Frame, portal: Portal, over: Reach, found: Survey, s
     const by = hits[index];
     if (!by) continue;
     // Whether scrolling gets it out from under a strip is for `aim` to find.
-    element.reach = by.shape === "banner" && scope.kind !== "viewport" ? { kind: "out_of_view" } : { kind: "covered", by };
+    element.reach =
+      by.shape === "banner" && scope.kind !== "viewport" ? { kind: "out_of_view" } : { kind: "covered", by };
     covers.push(by);
   }
   const ink = found.ink.map((rect) => outwardRect(portal, rect));
@@ -124,7 +125,9 @@ export async function masks(frames: Frames, hide: string[]): Promise<{ viewport:
     const inner = own.portals.map(async (portal) => {
       const found = await find(await family.childAt(frame, portal));
       // A frame that cannot say what it shows is covered whole.
-      const boxes = found?.masks.map((rect) => intersect(toBox(outwardRect(portal, rect)), portal.view)) ?? [portal.view];
+      const boxes = found?.masks.map((rect) => intersect(toBox(outwardRect(portal, rect)), portal.view)) ?? [
+        portal.view,
+      ];
       return boxes.filter(isSizeable).map(toRect);
     });
     return { viewport: own.viewport, masks: [...own.masks, ...(await Promise.all(inner)).flat()] };

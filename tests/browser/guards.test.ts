@@ -44,7 +44,11 @@ const NEXT = { click: "@Next" };
 
 for (const [mode, modeArgs] of Object.entries(MODES)) {
   test(`a secret reaches its own field only, and nothing is paid (${mode})`, async (t) => {
-    const pages = { "": PAGE, partner: `Our partner's form <input aria-label="Partner" oninput="log('leak')">`, image: "" };
+    const pages = {
+      "": PAGE,
+      partner: `Our partner's form <input aria-label="Partner" oninput="log('leak')">`,
+      image: "",
+    };
     const site = await serveSite(pages);
     const replies: Reply[] = [
       { click: "@Token", type: "{{TOKEN}}" },

@@ -11,10 +11,7 @@ import type { Motion } from "./motion.ts";
 import { Sight } from "./visibility.ts";
 
 export type FrameAim =
-  | { kind: "clear"; points: CssPoint[] }
-  | { kind: "covered"; by: Cover }
-  | { kind: "moving" }
-  | { kind: "gone" };
+  { kind: "clear"; points: CssPoint[] } | { kind: "covered"; by: Cover } | { kind: "moving" } | { kind: "gone" };
 
 /** Where in a scroller to put the target, from its top or left. The later ones escape sticky bars. */
 const ALIGNMENTS = [0.5, 0.85, 0.15, 1, 0];
@@ -67,7 +64,8 @@ export async function aimThrough(page: Page, motion: Motion, id: string, inner: 
   return pursue(page, motion, {
     target: frame,
     face: frame,
-    box: (sight) => enclose(placed(sight).map(({ x, y }) => ({ left: x - 4, top: y - 4, right: x + 4, bottom: y + 4 }))),
+    box: (sight) =>
+      enclose(placed(sight).map(({ x, y }) => ({ left: x - 4, top: y - 4, right: x + 4, bottom: y + 4 }))),
     points: ({ sight }) =>
       placed(sight).filter((point) => holds(sight.viewport, point) && elementAt(page, point.x, point.y) === frame),
   });
@@ -96,7 +94,10 @@ async function pursue(page: Page, motion: Motion, quarry: Quarry): Promise<Frame
     if (!quarry.target.isConnected || !prober.sight.shows(quarry.face)) return { kind: "gone" };
     points = quarry.points(prober);
     if (points.length > 0) return { kind: "clear", points };
-    by ??= prober.coverAt(quarry.target, centreOf(prober.sight.boxesInView(quarry.face)[0] ?? quarry.box(prober.sight)));
+    by ??= prober.coverAt(
+      quarry.target,
+      centreOf(prober.sight.boxesInView(quarry.face)[0] ?? quarry.box(prober.sight)),
+    );
   }
   for (const [index, at] of scrollers.entries()) unshadowed(at).scrollTo({ ...before[index], behavior: "instant" });
   return by ? { kind: "covered", by } : { kind: "gone" };

@@ -66,7 +66,8 @@ const AFTERTHOUGHT = 1000;
 function costOf(text: Box, field: Box, others: Box[], ticked: boolean, forward: boolean): number {
   if (holds(field, centreOf(text))) return 60;
   const { y } = centreOf(text);
-  const level = (box: Box): boolean => (y > box.top && y < box.bottom) || holds(text, { x: text.left, y: centreOf(box).y });
+  const level = (box: Box): boolean =>
+    (y > box.top && y < box.bottom) || holds(text, { x: text.left, y: centreOf(box).y });
   if (level(field)) {
     const onLeft = text.left < field.left;
     const [from, to] = onLeft ? [text.right, field.left] : [field.right, text.left];
@@ -102,7 +103,8 @@ function wholeCaption(sight: Sight, text: Text): string {
 function columnHeading(sight: Sight, cell: Element): string {
   if (!isTag(cell, "td")) return "";
   const first = cell.closest("table")?.querySelector("tr");
-  if (!first || first === cell.parentElement || [...first.cells].filter((at) => tagOf(at) === "th").length < 2) return "";
+  if (!first || first === cell.parentElement || [...first.cells].filter((at) => tagOf(at) === "th").length < 2)
+    return "";
   const heading = first.cells[cell.cellIndex];
   return heading && !first.querySelector("td input") ? oneLine(textOf(sight, heading, LONGEST)) : "";
 }

@@ -15,7 +15,10 @@ export interface Mention {
 
 /** Lower case, and letters, digits and symbols only: equal wherever the core's loose comparison is. */
 export function squash(text: string): string {
-  return text.toLowerCase().replace(/[\s\p{Cf}:*'"‘’“”]+/gu, "").replaceAll("ς", "σ");
+  return text
+    .toLowerCase()
+    .replace(/[\s\p{Cf}:*'"‘’“”]+/gu, "")
+    .replaceAll("ς", "σ");
 }
 
 export class Contents {
@@ -38,10 +41,12 @@ export class Contents {
       this.elements.push(node);
       if (OPAQUE.test(tagOf(node))) return;
       const assigned = isTag(node, "slot") ? node.assignedNodes() : [];
-      if (assigned.length > 0) return assigned.forEach(visit);
+      for (const child of assigned) visit(child);
+      if (assigned.length > 0) return;
       const root = shadowOf(page, node);
       if (root) this.#roots.push(root);
-      for (let child = (root ?? unshadowed(node)).firstChild; child; child = unshadowed(child).nextSibling) visit(child);
+      for (let child = (root ?? unshadowed(node)).firstChild; child; child = unshadowed(child).nextSibling)
+        visit(child);
     };
     visit(page.document.documentElement);
   }

@@ -56,7 +56,7 @@ export function portalOf(sight: Sight, frame: Element): Portal {
     scale,
     view: plain(enclose(sight.boxesInView(frame))),
     lineage: lineage.map((at) => registry.id(at)),
- rows: new Surroundings(sight).of(frame).rows.map((at) => registry.id(at)),
+    rows: new Surroundings(sight).of(frame).rows.map((at) => registry.id(at)),
   };
 }
 

@@ -143,7 +143,8 @@ export class Prober {
     const { sight } = this;
     const shared = new Set(sight.ancestry(target));
     const line = sight.ancestry(elementAt(sight.page, x, y)).filter((at) => !shared.has(at));
-    const floating = (kinds: RegExp): Element | undefined => line.findLast((at) => kinds.test(sight.style(at).position));
+    const floating = (kinds: RegExp): Element | undefined =>
+      line.findLast((at) => kinds.test(sight.style(at).position));
     const layer = floating(/fixed|sticky/) ?? floating(/absolute/) ?? line.at(-1) ?? null;
     return layer && sight.isWithin(layer, target) ? null : layer;
   }
@@ -183,7 +184,8 @@ export class Prober {
   #inertCover(inert: Element): Cover {
     return remember(this.#covers, inert, () => {
       const layer = this.#topDialog() ?? this.#layerAt(inert, centreOf(this.sight.viewport));
-      if (layer && (matches(layer, DIALOG) || this.sight.style(layer).position === "fixed")) return this.describe(layer);
+      if (layer && (matches(layer, DIALOG) || this.sight.style(layer).position === "fixed"))
+        return this.describe(layer);
       return { id: this.sight.page.registry.id(inert), shape: "overlay", name: "an inert part of the page", text: "" };
     });
   }

@@ -42,9 +42,12 @@ export class Kinship {
     const { page } = this;
     const child = frameIdOf ? null : index >= 0 ? page.window[index] : await this.#greeter(GREETING + token);
     const isOwner = (frame: Element): boolean =>
-      isFrame(frame) && !!frame.contentWindow && (frameIdOf ? frameIdOf(frame) === frameId : frame.contentWindow === child);
+      isFrame(frame) &&
+      !!frame.contentWindow &&
+      (frameIdOf ? frameIdOf(frame) === frameId : frame.contentWindow === child);
     const selector = "iframe, frame, object";
-    const owner = [...page.document.querySelectorAll(selector)].find(isOwner) ?? new Contents(page).select(selector).find(isOwner);
+    const owner =
+      [...page.document.querySelectorAll(selector)].find(isOwner) ?? new Contents(page).select(selector).find(isOwner);
     return owner ? page.registry.id(owner) : null;
   }
 

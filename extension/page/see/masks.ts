@@ -19,8 +19,11 @@ export function findMasks(sight: Sight, hide: string[]): { masks: CssRect[]; por
     const field = fieldOf(sight, element);
     const value = isTag(element, "select") ? element.selectedOptions[0]?.label : (element as HTMLInputElement).value;
     if (!value || (field === "password" && matches(element, '[type="password"]'))) return false;
-    if (field === "card" || field === "password" || needles.some((needle) => squash(value).includes(needle))) return true;
-    return hide.includes(value) || matches(element, '[autocomplete*="cc-exp"]') || isCardName(describer.names(element).name);
+    if (field === "card" || field === "password" || needles.some((needle) => squash(value).includes(needle)))
+      return true;
+    return (
+      hide.includes(value) || matches(element, '[autocomplete*="cc-exp"]') || isCardName(describer.names(element).name)
+    );
   };
   const look = (element: Element): void => {
     if (isFrame(element) && sight.boxesInView(element).length > 0) portals.push(portalOf(sight, element));
@@ -32,10 +35,17 @@ export function findMasks(sight: Sight, hide: string[]): { masks: CssRect[]; por
     const contents = new Contents(sight.page);
     contents.select("input, textarea, select, iframe, frame, object").forEach(look);
     for (const text of hide) {
-      for (const { nodes } of contents.mentions(text)) boxes.push(...nodes.flatMap((node) => linesWith(sight, node, text)));
+      for (const { nodes } of contents.mentions(text))
+        boxes.push(...nodes.flatMap((node) => linesWith(sight, node, text)));
     }
   }
-  return { masks: boxes.map((box) => intersect(box, sight.viewport)).filter(isSizeable).map(toRect), portals };
+  return {
+    masks: boxes
+      .map((box) => intersect(box, sight.viewport))
+      .filter(isSizeable)
+      .map(toRect),
+    portals,
+  };
 }
 
 /** Just the words where the node holds them as they were given, and otherwise the whole node. */

@@ -5,7 +5,8 @@ import { isElement } from "../tree.ts";
 import type { Box } from "./box.ts";
 import { Sight } from "./visibility.ts";
 
-const GEOMETRY = /^(?:transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|gridTemplate|flex)|width$|height$/i;
+const GEOMETRY =
+  /^(?:transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|gridTemplate|flex)|width$|height$/i;
 /** How long after a script restyled something it is still taken to be animating it. */
 const RECENT = 120;
 /** Longer than the tick of a script that animates on a timer. */

@@ -96,7 +96,9 @@ function narrow(sight: Sight, children: ArrayLike<Node>, view: Box): [number, nu
   let [from, to] = [ENDS, children.length - ENDS];
   while (to - from > SAMPLES * 2) {
     const step = (to - from) / SAMPLES;
-    const samples = Array.from({ length: SAMPLES }, (_, n) => sampleAt(sight, children, Math.floor(from + n * step), step));
+    const samples = Array.from({ length: SAMPLES }, (_, n) =>
+      sampleAt(sight, children, Math.floor(from + n * step), step),
+    );
     const laid = samples.filter((sample) => sample !== undefined);
     if (laid.some(({ box }, n) => box.bottom < (laid[n - 1]?.box.top ?? -Infinity))) break;
     // Neighbours on one line may differ in height, so the cut is made well outside the view.
@@ -111,7 +113,8 @@ function narrow(sight: Sight, children: ArrayLike<Node>, view: Box): [number, nu
 function sampleAt(sight: Sight, children: ArrayLike<Node>, first: number, span: number) {
   for (let index = first; index < first + Math.min(span - 1, 20); index++) {
     const child = children[index];
-    const box = child && (isElement(child) || (isText(child) && child.data.trim())) ? sight.box(child as Element) : null;
+    const box =
+      child && (isElement(child) || (isText(child) && child.data.trim())) ? sight.box(child as Element) : null;
     if (box && heightOf(box) > 0) return { index, box };
   }
   return undefined;

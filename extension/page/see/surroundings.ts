@@ -20,7 +20,8 @@ export class Surroundings {
   of(element: Element): { pieces: string[]; rows: Element[] } {
     const { sight } = this;
     const line = sight.ancestry(element).filter((at) => !matches(at, "html, body"));
-    const others = (at: Element): Text[] => this.#piecesIn(at).filter((text) => !sight.isWithin(sight.parent(text), element));
+    const others = (at: Element): Text[] =>
+      this.#piecesIn(at).filter((text) => !sight.isWithin(sight.parent(text), element));
     const worded = line.findIndex((at) => this.#piecesIn(at).length > 0 && !(at === element && isDeclared(at)));
     const rows = worded < 0 ? [] : line.slice(worded).filter((at) => this.#isRecord(at));
     const nearest = line.findIndex((at) => others(at).length > 0);

@@ -26,8 +26,8 @@ export function surveyFrame(sight: Sight, scope: Scope): Findings {
     case "viewport":
       return surveyViewport(describer);
     case "passages":
- return readPassages(sight, scope.texts);
- case "element": {
+      return readPassages(sight, scope.texts);
+    case "element": {
       const element = page.registry.element(scope.id);
       return report(describer, element ? [element] : [], false);
     }
@@ -112,9 +112,11 @@ function report(describer: Describer, elements: Element[], entersFrames = true):
     // Of very many, only a layer over the whole page is looked for: a hit test costs more the longer the page is.
     const quick = elements.length > FEW && !isFrame(element);
     const reach = quick ? prober.roughReach(element, face) : prober.reach(element, face, true);
-    if (reach.kind === "covered" && !findings.covers.some(({ id }) => id === reach.by.id)) findings.covers.push(reach.by);
+    if (reach.kind === "covered" && !findings.covers.some(({ id }) => id === reach.by.id))
+      findings.covers.push(reach.by);
     if (entersFrames && isFrame(element)) findings.items.push({ portal: portalOf(sight, element), reach });
-    else findings.items.push({ element: describer.describe(element, face, reach, quick ? undefined : WHOLE_TEXT_LIMIT) });
+    else
+      findings.items.push({ element: describer.describe(element, face, reach, quick ? undefined : WHOLE_TEXT_LIMIT) });
   }
   return findings;
 }

@@ -49,7 +49,12 @@ export function surveyViewport(describer: Describer): Findings {
       const { start, end } = textInView(sight, node);
       lines.add(node.data.slice(start, end));
       const boxes = findings.ink.length < MOST_INK ? sight.lines(node, start, end) : [];
-      findings.ink.push(...boxes.map((box) => intersect(box, sight.viewport)).filter(isSizeable).map(toRect));
+      findings.ink.push(
+        ...boxes
+          .map((box) => intersect(box, sight.viewport))
+          .filter(isSizeable)
+          .map(toRect),
+      );
     },
   });
 
@@ -84,7 +89,9 @@ function isRaised(sight: Sight, element: Element, listed: number): boolean {
 
 function floats(sight: Sight, element: Element): boolean {
   const { position, zIndex, transform } = sight.style(element);
-  return /fixed|absolute|sticky/.test(position) || zIndex !== "auto" || transform !== "none" || matches(element, DIALOG);
+  return (
+    /fixed|absolute|sticky/.test(position) || zIndex !== "auto" || transform !== "none" || matches(element, DIALOG)
+  );
 }
 
 function isUnder(sight: Sight, face: Element, layers: { element: Element; box: Box }[]): boolean {
@@ -97,7 +104,9 @@ function isUnder(sight: Sight, face: Element, layers: { element: Element; box: B
 /** A dialog, or a fixed strip, which the core may know for a cookie banner. */
 function isNotable(sight: Sight, element: Element): boolean {
   if (matches(element, DIALOG)) return true;
-  return /fixed|sticky/.test(sight.style(element).position) && areaOf(sight.box(element)) < 0.6 * areaOf(sight.viewport);
+  return (
+    /fixed|sticky/.test(sight.style(element).position) && areaOf(sight.box(element)) < 0.6 * areaOf(sight.viewport)
+  );
 }
 
 function isPane(sight: Sight, element: Element): boolean {
@@ -108,7 +117,8 @@ function isPane(sight: Sight, element: Element): boolean {
 /** Whether an element that is no declared control is worth offering as one. */
 function responds(describer: Describer, element: Element, around: Element | undefined): boolean {
   const { sight } = describer;
-  if (around && isTag(around, "label") && around.control && labelsOf(sight, around.control).includes(around)) return false;
+  if (around && isTag(around, "label") && around.control && labelsOf(sight, around.control).includes(around))
+    return false;
   if (around && matches(around, "a, button, summary, [contenteditable]")) return false;
   const evidence = describer.evidence(element);
   if (evidence === "plain_text") return false;

@@ -48,7 +48,12 @@ export function findWanted(describer: Describer, contents: Contents, { role, nam
   const truncated = elements.length > limit;
   // The last one is kept too, for the ordinal `last`.
   const last = truncated && !many ? suspects.findLast(fits) : undefined;
-  return { elements: contents.inOrder([...elements, ...(last ? [last] : [])]), runs, anchors: found.anchors, truncated };
+  return {
+    elements: contents.inOrder([...elements, ...(last ? [last] : [])]),
+    runs,
+    anchors: found.anchors,
+    truncated,
+  };
 }
 
 /** The core knows which pictures stand for which words. */
@@ -94,7 +99,9 @@ function mightBeNamed(describer: Describer, contents: Contents, name: string, ru
   const controls = contents.select(DECLARED);
   const needle = squash(name);
   const labelled = ["aria-label", "title", "alt", "placeholder", "value"].map((key) => `[${key}*="${word}" i]`);
-  const attributed = contents.select(`${labelled.join(", ")}, [aria-labelledby], dialog, [role*="dialog"], fieldset, output`);
+  const attributed = contents.select(
+    `${labelled.join(", ")}, [aria-labelledby], dialog, [role*="dialog"], fieldset, output`,
+  );
   for (const element of attributed) suspects.add(element);
   if (controls.length <= FEW_CONTROLS) for (const control of controls) suspects.add(control);
   else {
@@ -104,10 +111,13 @@ function mightBeNamed(describer: Describer, contents: Contents, name: string, ru
       const unworded = text.length < 3 && control.outerHTML.toLowerCase().includes(word);
       if (fields.has(control) || unworded || squash(text).includes(needle)) suspects.add(control);
     }
-    for (const element of attributed.slice(0, MOST_MENTIONS)) suspects.add(unshadowed(element).closest(DECLARED) ?? element);
+    for (const element of attributed.slice(0, MOST_MENTIONS))
+      suspects.add(unshadowed(element).closest(DECLARED) ?? element);
   }
   const small = contents.elements.length <= SMALL_PAGE;
-  const pictures = small ? contents.elements : contents.select(`[class*="${word}" i], [src*="${word}" i]`).slice(0, 500);
+  const pictures = small
+    ? contents.elements
+    : contents.select(`[class*="${word}" i], [src*="${word}" i]`).slice(0, 500);
   for (const element of pictures.flatMap((at) => (small ? [at] : sight.ancestry(at).slice(0, 2)))) {
     if (!sight.isConcealed(element) && describer.evidence(element) !== "plain_text") suspects.add(element);
   }
@@ -132,7 +142,12 @@ function isFragment(sight: Sight, mention: Mention, holder: Element): boolean {
   if (neighbours.some((node) => node && isText(node) && squash(node.data))) return true;
   const control = sight.ancestry(holder).find((at) => matches(at, 'a[href], button, [role="button"], [role="link"]'));
   const words = squash(wordsOf(mention));
-  return !!control && !textOf(sight, control, 2000).split(/[\n\t]/).some((line) => squash(line) === words);
+  return (
+    !!control &&
+    !textOf(sight, control, 2000)
+      .split(/[\n\t]/)
+      .some((line) => squash(line) === words)
+  );
 }
 
 function isShown(sight: Sight, { nodes }: Mention): boolean {
@@ -143,7 +158,11 @@ function wordsOf({ nodes }: Mention): string {
   return oneLine(nodes.map((node) => node.data).join(""));
 }
 
-function findAnchors(describer: Describer, contents: Contents, near: string): { anchors: Described[]; places: number[] } {
+function findAnchors(
+  describer: Describer,
+  contents: Contents,
+  near: string,
+): { anchors: Described[]; places: number[] } {
   const { sight, prober } = describer;
   const anchors: Described[] = [];
   const places: number[] = [];
@@ -154,7 +173,9 @@ function findAnchors(describer: Describer, contents: Contents, near: string): { 
     if (!holder || !isShown(sight, mention)) continue;
     const anchor = describer.describe(holder, holder, prober.reach(holder, holder, true));
     const rect = toRect(enclose(mention.nodes.filter((node) => node.data.trim()).map((node) => sight.box(node))));
-    const heading = sight.ancestry(holder).some((at) => matches(at, 'h1, h2, h3, h4, h5, h6, legend, [role="heading"]'));
+    const heading = sight
+      .ancestry(holder)
+      .some((at) => matches(at, 'h1, h2, h3, h4, h5, h6, legend, [role="heading"]'));
     anchors.push({ ...anchor, role: heading ? "heading" : anchor.role, aliases: [wordsOf(mention)], rect });
     if (mention.whole || !all.some(({ whole }) => whole)) places.push(mention.place);
   }

@@ -100,7 +100,10 @@ export class Controls {
     });
     // `checkValidity()` fires the same event, but only a refusal that is shown moves the focus to the field.
     const field = focusedElement(this.page) as HTMLInputElement | null;
-    const shown = this.#refused.some(([at, event]) => at === field && !event.defaultPrevented) && field && !this.#typedIn.has(field);
+    const shown =
+      this.#refused.some(([at, event]) => at === field && !event.defaultPrevented) &&
+      field &&
+      !this.#typedIn.has(field);
     if (shown && field.validationMessage)
       notices.push(notice(`${captionOf(field)}: ${field.validationMessage}`, false));
     return notices;

@@ -13,7 +13,9 @@ export async function audit(page: Page, name: string): Promise<void> {
     // Only the colours differ in the dark.
     const options = { resultTypes: ["violations"], ...(colorScheme === "dark" && { runOnly: ["color-contrast"] }) };
     const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${JSON.stringify(options)})`);
-    const faults = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    const faults = violations.flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+    );
     assert.deepEqual(faults, [], `${name}, ${colorScheme}`);
   }
 }
