@@ -237,7 +237,7 @@ impl Run {
         if matches.is_empty() {
             matches = tabs.iter().filter(|tab| words::contains_loosely(&tab.title, title)).collect();
         }
-        let titles = tabs.iter().map(|tab| format!("{}", words::quoted(&tab.title, 80))).collect::<Vec<_>>().join(", ");
+        let titles = tabs.iter().map(|tab| words::quoted(&tab.title, 80)).collect::<Vec<_>>().join(", ");
         Ok(match matches[..] {
             [tab] => Ok((tab.id, tab.current)),
             [] => Err(Obstacle::new(
