@@ -165,7 +165,9 @@ fn status(element: &Element, survey: &Survey) -> String {
 
 /// The text in view, without the lines that only repeat an element's name.
 fn text_lines(survey: &Survey) -> Vec<String> {
-    let names: Vec<String> = survey.elements.iter().map(|element| loose(&element.name)).collect();
+    // A long name is cut short in its own line, so the text must keep it.
+    let whole = survey.elements.iter().filter(|element| length(&element.name) <= 80);
+    let names: Vec<String> = whole.map(|element| loose(&element.name)).collect();
     let lines = survey.text.lines().filter(|line| !names.contains(&loose(line)));
     let shown = |line: &str| clip(&line.replace('\t', " | ").replace(char::is_control, " "), 1000);
     lines.map(shown).filter(|line| !line.is_empty()).collect()
@@ -317,5 +319,12 @@ mod tests {
         let text = observe(&survey).to_string();
         assert!((7000..=OBSERVATION_LIMIT).contains(&length(&text)), "{}", length(&text));
         assert!(text.contains("button \"Accept all\"") && text.contains("not listed") && text.contains("| Some words"));
+    }
+
+    #[test]
+    fn text_that_is_too_long_for_a_name_is_still_given() {
+        let text = format!("{}and the end", "Enter the number ".repeat(6));
+        let elements = vec![Element { name: text.clone(), ..Element::default() }];
+        assert_eq!(text_lines(&Survey { elements, text: text.clone(), ..Survey::default() }), [text]);
     }
 }

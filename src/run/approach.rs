@@ -133,7 +133,8 @@ impl Run {
         let mut found = vec![];
         if pulse.load > Load::Parsing {
             if let Some(reason) = unreadable(pulse) {
-                return Ok(Err(Hindrance::Final(blocked(reason))));
+                // A tab that is closing reads so for a moment, and the run then goes back to its opener.
+                return Ok(Err(Hindrance::Lasting(blocked(reason))));
             }
             for (target, wanted) in &uses {
                 let result = self.seek(target, *wanted).await?;

@@ -203,3 +203,12 @@ fn a_paused_run_sends_nothing_and_stops_at_once() {
     assert_eq!(world.drive(run).unwrap().status, RunStatus::Stopped);
     assert!(world.page.borrow().deeds.is_empty());
 }
+
+#[test]
+fn a_flow_outwaits_a_page_that_is_out_of_reach_for_a_moment() {
+    let closing = |page: &mut Page| {
+        page.pulse.out_of_reach = Some("no extension may touch it".into());
+        page.after(200, |page| page.pulse.out_of_reach = None);
+    };
+    assert_passes(replay(TYPE, closing), 1);
+}

@@ -28,8 +28,7 @@ fn disabled(option: &str) -> Obstacle {
 
 /// Blocked rather than not found: the target is there, so the step is neither skipped nor healed.
 fn no_such_option<'a>(option: &str, list: &Element, offered: impl Iterator<Item = &'a str>) -> Obstacle {
-    let mut offered: Vec<String> =
-        offered.take(MOST_LISTED + 1).map(|label| quoted(label, 60)).collect();
+    let mut offered: Vec<String> = offered.take(MOST_LISTED + 1).map(|label| quoted(label, 60)).collect();
     if let Some(more) = offered.get_mut(MOST_LISTED) {
         *more = "…".into();
     }

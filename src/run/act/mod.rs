@@ -131,7 +131,17 @@ impl Run {
         let is_imitated = self.ports.tab.input() == Input::Page
             && matches!(
                 plan.doing,
-                Doing::Action(Click(_) | DoubleClick(_) | RightClick(_) | Hover(_) | Press(_) | Drag { .. } | Check(_) | Uncheck(_) | Type { .. })
+                Doing::Action(
+                    Click(_)
+                        | DoubleClick(_)
+                        | RightClick(_)
+                        | Hover(_)
+                        | Press(_)
+                        | Drag { .. }
+                        | Check(_)
+                        | Uncheck(_)
+                        | Type { .. }
+                )
             );
         sent.caveat.clone().or_else(|| (ignored && is_imitated).then(|| TRY_TRUSTED.into()))
     }

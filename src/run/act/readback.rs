@@ -103,7 +103,13 @@ impl Run {
     }
 
     /// Text that turns into a field when it is clicked is gone, and the field has the focus.
-    async fn read_successor(&self, action: &Action, was: &Element, sent: &Sent, pulse: &Pulse) -> Result<EndState, Fault> {
+    async fn read_successor(
+        &self,
+        action: &Action,
+        was: &Element,
+        sent: &Sent,
+        pulse: &Pulse,
+    ) -> Result<EndState, Fault> {
         let Action::Type { text, .. } = action else { return Ok(EndState::Unread) };
         if was.field.is_some() || pulse.document != sent.before.document {
             return Ok(EndState::Unread);

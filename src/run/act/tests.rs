@@ -82,20 +82,20 @@ fn only_page_input_that_was_ignored_names_the_switch() {
     }
 }
 
-    #[test]
-    fn addresses_are_read_as_people_write_them() {
-        for (written, meant) in [
-            ("/cart", "http://shop.test/cart"),
-            ("cart.html", "http://shop.test/a/cart.html"),
-            ("example.com/x", "https://example.com/x"),
-            ("localhost:8080", "http://localhost:8080/"),
-            ("https://example.com", "https://example.com/"),
-        ] {
-            assert_eq!(absolute(written, "http://shop.test/a/b").as_deref(), Ok(meant));
-        }
+#[test]
+fn addresses_are_read_as_people_write_them() {
+    for (written, meant) in [
+        ("/cart", "http://shop.test/cart"),
+        ("cart.html", "http://shop.test/a/cart.html"),
+        ("example.com/x", "https://example.com/x"),
+        ("localhost:8080", "http://localhost:8080/"),
+        ("https://example.com", "https://example.com/"),
+    ] {
+        assert_eq!(absolute(written, "http://shop.test/a/b").as_deref(), Ok(meant));
     }
+}
 
-    #[test]
-    fn a_path_needs_a_page() {
-        assert!(absolute("/cart", "about:blank").is_err());
-    }
+#[test]
+fn a_path_needs_a_page() {
+    assert!(absolute("/cart", "about:blank").is_err());
+}
