@@ -53,6 +53,8 @@ export class Controls {
     on("invalid", (element, event) => this.#refused.length < 20 && this.#refused.push([element, event]));
     for (const type of ["input", "change", "toggle", "play", "pause", "volumechange", "fullscreenchange"]) {
       on(type, (element) => {
+        // Leaving a field commits what an earlier step typed, which is no effect of this one.
+        if (type === "change" && element === this.#focus && element !== this.target) return;
         const isMedia = isTag(element, "video") || isTag(element, "audio");
         if (this.isOwn() && !(isMedia && element.autoplay && element !== this.target)) this.#used = true;
       });
