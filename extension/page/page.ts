@@ -4,7 +4,8 @@ import type { Registry } from "./registry.ts";
 
 /**
  * One frame, as its page code knows it. Page code uses no global `window` or `document` and no `instanceof`,
- * because the in-page library runs it on other frames than its own.
+ * because the in-page library runs it on other frames than its own. Its timers are the global ones, which the
+ * library swaps for unhooked ones, or they would pass for the page's.
  */
 export interface Page {
   readonly window: Window & typeof globalThis;

@@ -35,11 +35,15 @@ export async function openTabs(): Promise<chrome.tabs.Tab[]> {
 
 /** A window manager may not grant the size. The run then goes on in the size that it has. */
 async function fit(tabId: number, windowId: number, width: number, height: number): Promise<void> {
+  let resizedFrom: { tab: string; frame: string } | undefined;
   for (let round = 0; round < FITTING_ROUNDS; round++) {
     const [tab, frame] = await Promise.all([chrome.tabs.get(tabId), chrome.windows.get(windowId)]);
     if (tab.width === width && tab.height === height) return;
     // A tab takes its new size later than its window, and the margin between them is wrong until it has.
-    if (round % ROUNDS_A_RESIZE === 0 && tab.width && tab.height && frame.width && frame.height) {
+    const sizes = { tab: `${tab.width} ${tab.height}`, frame: `${frame.width} ${frame.height}` };
+    const lags = sizes.tab === resizedFrom?.tab && sizes.frame !== resizedFrom.frame;
+    if (round % ROUNDS_A_RESIZE === 0 && !lags && tab.width && tab.height && frame.width && frame.height) {
+      resizedFrom = sizes;
       const size = { width: frame.width + width - tab.width, height: frame.height + height - tab.height };
       await chrome.windows.update(windowId, { state: "normal", ...size }).catch(ignore);
     }

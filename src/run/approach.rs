@@ -9,6 +9,8 @@ use crate::settle::{AFTERMATH, Settled};
 use crate::verify::Outcome;
 use crate::verify::expectation::unreadable;
 
+const CLOSING: Millis = 2000;
+
 pub(super) struct Ready {
     pub pulse: Pulse,
     /// What the action's targets are. For a key, what has the focus.
@@ -29,6 +31,8 @@ enum Hindrance {
     Lasting(Obstacle),
     /// As `Lasting`, with the target whose closest names are to be listed.
     Missing(Obstacle, Target, Use),
+    /// A tab that is closing reads as out of reach for a moment, and the run then goes back to its opener.
+    Fleeting(Obstacle),
     Final(Obstacle),
     /// It ends by itself.
     Unsettled,
@@ -94,6 +98,7 @@ impl Run {
                     return Ok(Ok(Ready { pulse, targets, spots }));
                 }
                 Err(Hindrance::Final(obstacle)) => obstacle,
+                Err(Hindrance::Fleeting(obstacle)) if self.now() >= started + CLOSING => obstacle,
                 Err(Hindrance::Passing(obstacle)) if late => obstacle,
                 Err(Hindrance::Lasting(obstacle)) if late || !plan.patient => obstacle,
                 Err(Hindrance::Missing(obstacle, target, wanted)) if late || !plan.patient => {
@@ -133,8 +138,7 @@ impl Run {
         let mut found = vec![];
         if pulse.load > Load::Parsing {
             if let Some(reason) = unreadable(pulse) {
-                // A tab that is closing reads so for a moment, and the run then goes back to its opener.
-                return Ok(Err(Hindrance::Lasting(blocked(reason))));
+                return Ok(Err(Hindrance::Fleeting(blocked(reason))));
             }
             for (target, wanted) in &uses {
                 let result = self.seek(target, *wanted).await?;

@@ -3,3 +3,5 @@
 export const setTimeout = window.setTimeout.bind(window);
 export const clearTimeout = window.clearTimeout.bind(window);
 export const fetch = window.fetch.bind(window);
+export const requestAnimationFrame = window.requestAnimationFrame.bind(window);
+export const MessageChannel = window.MessageChannel;

@@ -77,6 +77,8 @@ export class PageTab implements TabPort {
     this.#armed = true;
     this.#escaped = false;
     await Promise.all([this.#watch.mark(frames, target), this.#dialogs.arm(frames, armed)]);
+    // In a task of its own, or the action would count as the doing of whatever page code called the library.
+    await new Promise((resolve) => setTimeout(resolve));
   }
 
   async perform(deed: core.Deed): Promise<core.Delivery> {

@@ -5,6 +5,7 @@ import { missed, sent } from "../../page/act/delivery.ts";
 import { type Key, keyOf, modifiersOf, type Stroke } from "../../page/act/keys.ts";
 import type { Frames } from "../../tab/frames.ts";
 import { type Hands, type PageDeed, type Place, perform } from "../../tab/hands.ts";
+import { sleep } from "../waiting.ts";
 
 /** Sends a command to the debugger. It also resolves, to `undefined`, if a native dialog opens meanwhile. */
 type Send = (method: string, params?: object) => Promise<unknown>;
@@ -12,6 +13,9 @@ type Command = [method: string, params: object];
 
 /** On macOS these shortcuts belong to the menu bar, and reach a page only as named commands. */
 const MAC_COMMANDS: Record<string, string> = { a: "selectAll", c: "copy", x: "cut", v: "paste", z: "undo", Z: "redo" };
+
+const MOST_MOVES = 60;
+const MOVE_GAP_MS = 30;
 
 export function performTrusted(send: Send, frames: Frames, deed: PageDeed): Promise<Delivery> {
   return perform(trustedHands(send), frames, deed);
@@ -33,6 +37,11 @@ function trustedHands(send: Send): Hands {
   async function approach({ point, frame, local }: Place): Promise<Delivery | null> {
     const moved = await deliver([mouse("mouseMoved", point)]);
     if (moved.kind === "unknown") return missed(moved.reason);
+    // Input is routed to another site's frame by what was last painted, so a new or moved frame may miss it.
+    for (let moves = 0; frame.id !== 0 && moves < MOST_MOVES && (await frame.call("hasPointer")) === false; moves++) {
+      await sleep(MOVE_GAP_MS);
+      await deliver([mouse("mouseMoved", point)]);
+    }
     const obstacle = await frame.call("obstacle", local);
     return obstacle === undefined ? missed("the page did not answer the last hit test") : obstacle;
   }

@@ -28,6 +28,8 @@ export type ActCalls = {
   hover(spot: Spot): Delivery;
   /** The pointer has gone to another frame. */
   unhover(): null;
+  /** Whether the browser's own pointer is in this frame. */
+  hasPointer(): boolean;
   press(chord: Chord): Promise<Delivery>;
   /** Sets a control that is set whole, or readies a field for keys, or asks for a click first. */
   startTyping(spot: Spot, text: string): Promise<Delivery | Typing | { kind: "click_first" }>;
@@ -69,7 +71,7 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
     const before = obstacle(page, spot);
     if (before) return before;
     pointer.move(spot.point);
-    await nextTask(page);
+    await nextTask();
     return obstacle(page, spot);
   }
 
@@ -91,6 +93,8 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
       pointer.move(spot.point);
       return sent(styles.incomplete ? beyondPageInput("apply :hover rules from another site's style sheet") : null);
     },
+
+    hasPointer: () => page.document.querySelector("html:hover") !== null,
 
     unhover() {
       pointer.leave();
@@ -164,7 +168,7 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
       return sent();
     },
 
-    linger: () => new Promise((resolve) => page.window.setTimeout(resolve, LINGER_MS, null)),
+    linger: () => new Promise((resolve) => setTimeout(resolve, LINGER_MS, null)),
 
     drop() {
       drag?.drop();

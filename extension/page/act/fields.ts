@@ -77,7 +77,7 @@ export class Fields {
   /** Whether the focus, which the page may pass on, ends in something that takes text. */
   async enter(field: Element): Promise<boolean> {
     this.editing.focus(field);
-    await nextTask(this.page);
+    await nextTask();
     if (!isEditable(focusedElement(this.page))) await nextFrame(this.page);
     return isEditable(focusedElement(this.page));
   }
@@ -88,7 +88,7 @@ export class Fields {
       const focused = focusedElement(this.page);
       return isEditable(focused) && (focused !== before || !element || isWithin(focused, element));
     };
-    await nextTask(this.page);
+    await nextTask();
     if (!landed()) await nextFrame(this.page);
     if (landed()) return true;
     const candidates = element ? [element, ...element.querySelectorAll("input, textarea, [contenteditable]")] : [];
@@ -123,7 +123,7 @@ export class Fields {
     const field = this.#typingIn;
     this.#expected += typeof stroke === "string" ? stroke : stroke.key;
     const plain = isTextField(field) && field.value === this.#expected && !this.#isSplit(field, `${field.value} `);
-    await (plain ? nextTask(this.page) : nextFrame(this.page));
+    await (plain ? nextTask() : nextFrame(this.page));
     const focused = focusedElement(this.page);
     if (!focused || !isEditable(focused)) return false;
     if (focused !== field) {

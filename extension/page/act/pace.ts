@@ -5,9 +5,9 @@ import type { Page } from "../page.ts";
 const LONGEST_FRAME_MS = 50;
 
 /** Lets the page's promises run. Unlike a timer, a message is not throttled in a hidden tab. */
-export function nextTask(page: Page): Promise<void> {
+export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
-    const { port1, port2 } = new page.window.MessageChannel();
+    const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {
       port1.close();
       resolve();
@@ -20,10 +20,10 @@ export function nextTask(page: Page): Promise<void> {
 export async function nextFrame(page: Page): Promise<void> {
   if (!page.document.hidden) {
     await new Promise((resolve) => {
-      page.window.requestAnimationFrame(resolve);
-      page.window.setTimeout(resolve, LONGEST_FRAME_MS);
+      requestAnimationFrame(resolve);
+      setTimeout(resolve, LONGEST_FRAME_MS);
     });
-    await new Promise((resolve) => page.window.setTimeout(resolve));
+    await new Promise((resolve) => setTimeout(resolve));
   }
-  await nextTask(page);
+  await nextTask();
 }

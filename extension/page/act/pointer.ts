@@ -72,9 +72,9 @@ export class Pointer {
 
   async click(button: Button, count: number): Promise<void> {
     for (let detail = 1; detail <= count; detail++) {
-      if (detail > 1) await nextTask(this.page);
+      if (detail > 1) await nextTask();
       this.down(button, detail);
-      await nextTask(this.page);
+      await nextTask();
       this.up();
     }
   }

@@ -34,7 +34,7 @@ export async function slide(
     const before = gap();
     presses++;
     await keyboard.press(plainKey(key));
-    await nextTask(page);
+    await nextTask();
     if (gap() === before) await nextFrame(page);
     return before - gap();
   };

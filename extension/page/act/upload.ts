@@ -42,7 +42,7 @@ export async function offerFile(page: Page, pointer: Pointer, file: UserFile): P
   const taken = new Promise<boolean>((resolve) => {
     bridge.on("file-taken", () => resolve(true), offer.signal);
     bridge.send("offer-file", file);
-    void pointer.click("left", 1).then(() => window.setTimeout(resolve, CHOOSER_MS, false));
+    void pointer.click("left", 1).then(() => setTimeout(resolve, CHOOSER_MS, false));
   });
   let done = await taken;
   if (!done) {

@@ -50,11 +50,10 @@ export class Motion {
 
   /** Until the page has drawn again. A hidden tab never draws, and its timers are slowed to a second. */
   async pause(atLeast = 0): Promise<void> {
-    const { window, document } = this.page;
-    if (document.hidden) return;
+    if (this.page.document.hidden) return;
     if (atLeast > 0) await new Promise((resolve) => setTimeout(resolve, atLeast));
     await new Promise((resolve) => {
-      window.requestAnimationFrame(() => (atLeast > 0 ? resolve(0) : window.requestAnimationFrame(resolve)));
+      requestAnimationFrame(() => (atLeast > 0 ? resolve(0) : requestAnimationFrame(resolve)));
       // A frame that is out of view gets no animation frames either.
       setTimeout(resolve, 100);
     });

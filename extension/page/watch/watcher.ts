@@ -60,7 +60,7 @@ export class Watcher {
   readonly #reader: Reader;
   readonly #isLeaving: () => boolean;
   #animations: Animation[] | undefined;
-  #timer: number | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
   #wasBusy = false;
 
   constructor(
@@ -93,7 +93,7 @@ export class Watcher {
     };
     for (const type of ["pointerdown", "keydown"]) page.window.addEventListener(type, press, { capture: true, signal });
     page.bridge.on("shadow", (_, host) => host?.isConnected && this.#meet(host), signal);
-    signal.addEventListener("abort", () => page.window.clearTimeout(this.#timer));
+    signal.addEventListener("abort", () => clearTimeout(this.#timer));
     this.#listen(page.document);
     this.#reader.begin();
   }
@@ -101,11 +101,10 @@ export class Watcher {
   /** Lets the page answer the scrolling that brought the target into view, which is not the action's doing. */
   async catchUp(target: Element | undefined): Promise<void> {
     if (!this.#scrolling.isUnheard(target)) return;
-    const { window } = this.page;
     await new Promise<unknown>((resolve) => {
-      window.requestAnimationFrame(() => window.requestAnimationFrame(resolve));
+      requestAnimationFrame(() => requestAnimationFrame(resolve));
       // A hidden tab gets no frames.
-      window.setTimeout(resolve, this.page.document.hidden ? 0 : 200);
+      setTimeout(resolve, this.page.document.hidden ? 0 : 200);
     });
   }
 
@@ -162,7 +161,7 @@ export class Watcher {
   }
 
   readonly #readSoon = (): void => {
-    this.#timer ??= this.page.window.setTimeout(() => {
+    this.#timer ??= setTimeout(() => {
       this.#timer = this.#animations = undefined;
       this.#reader.read("changes");
       if (this.#reader.isFading) this.#readSoon();
