@@ -92,6 +92,7 @@ process.on("exit", () => {
 
 /** An empty folder that goes when the tests end. */
 export function scratch(): string {
-  folders.push(mkdtempSync(join(tmpdir(), "surefoot-test-")));
+  // Sockets go into these folders, and a socket's path must be short.
+  folders.push(mkdtempSync(join(tmpdir().length <= 8 ? tmpdir() : "/tmp", "surefoot-test-")));
   return folders.at(-1) as string;
 }
