@@ -1,7 +1,8 @@
 //! What a remote control, such as the command line, and the core in the extension say to each other.
 
 mod engine;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod faults;
 mod runner;
 

@@ -113,7 +113,8 @@ async fn read(store: &dyn Store, number: usize) -> Option<Page> {
     serde_json::from_value(value).ok().filter(|page: &Page| page.version == VERSION)
 }
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests {
     use std::rc::Rc;
 

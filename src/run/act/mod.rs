@@ -2,7 +2,8 @@
 
 mod choose;
 mod readback;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 
 pub(super) use readback::EndState;
