@@ -1,4 +1,5 @@
-// The built program on a huge page, in a mutation storm, and through a 500-step flow. Linux only: it reads /proc.
+// The built program on a huge page, in a mutation storm, and through a long flow: 500 steps, or the number given.
+// Linux only: it reads /proc.
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -17,7 +18,7 @@ const PAGES = {
 const RUNS = [
   ["200,000 elements", "huge", 10],
   ["1,000 rows replaced every 20 ms", "storm", 20],
-  ["A plain page", "plain", 500],
+  ["A plain page", "plain", Number(process.argv[2] ?? 500)],
 ] as const;
 
 /** The resident memory, in MiB, of the process in which the extension's worker runs. */
