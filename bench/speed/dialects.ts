@@ -78,7 +78,7 @@ export const DIALECTS = {
   script: { say: json, hasOwnMoves: true },
   stagehand: {
     say(choice, page) {
-      if (!("name" in choice)) return json({ action: null, twoStep: false });
+      if (!("name" in choice)) return json({ action: null, twoStep: false, again: choice.verb === "wait" });
       const elementId = handle(page, String.raw`\[(\d+-\d+)\] (?:button|textbox): ${choice.name}`);
       const how =
         choice.verb === "type" ? { method: "fill", arguments: [choice.text] } : { method: "click", arguments: [] };

@@ -61,7 +61,8 @@ export class Session {
       this.#browser = spawn(findChromium(), switches, { env, detached: true, stdio: ["ignore", "ignore", "pipe"] });
       env.CDP = await within(debuggingAddress(this.#browser));
     }
-    const node = [process.execPath, "--import", import.meta.resolve("tsx")];
+    // Stagehand needs the WebSocket that Node.js has by default only from 22 on.
+    const node = [process.execPath, "--experimental-websocket", "--import", import.meta.resolve("tsx")];
     const [program = "", ...before] = file.endsWith(".py") ? [join(PEERS, name, "bin/python")] : node;
     const command = [...before, join(import.meta.dirname, "drivers", file), ...args];
     this.#driver = spawn(program, command, { cwd, env, detached: true, stdio: ["pipe", 2, 2, "pipe"] });
