@@ -8,15 +8,18 @@ usage() {
   cat <<'END'
 ./build.sh                  build dist/ for release
 ./build.sh dev              build dist/ quickly, unoptimised
+./build.sh extensions       build dist/ for release, without the program
+./build.sh package          make dist/packages/: what a release publishes
 ./build.sh demo             serve the demo shop and run a verified flow on it
 ./build.sh test [PART...]   lint, native, wasm and browser; all four by default
+./build.sh test packages    try what `./build.sh package` made
 END
 }
 
 build_core() {
   local profile=$1 folder=${1/dev/debug}
   need_wasm_bindgen
-  cargo build --locked --lib --target wasm32-unknown-unknown --profile "$profile"
+  cargo rustc --locked --lib --crate-type cdylib --target wasm32-unknown-unknown --profile "$profile"
   local wasm=target/wasm32-unknown-unknown/$folder/surefoot.wasm
   if ! cmp -s "$wasm" target/bindings/source.wasm; then
     wasm-bindgen "$wasm" --target web --omit-default-module-path --remove-name-section \
@@ -25,10 +28,16 @@ build_core() {
   fi
 }
 
-build() {
+build_extensions() {
   need_node
   if [ "$1" = dev ]; then build_core dev; else build_core wasm; fi
   npx tsx scripts/bundle.ts "$1"
+}
+
+build() {
+  build_extensions "$1"
+  # cli/build.rs reads this.
+  [ "$1" = dev ] || local -x SUREFOOT_EMBED=$PWD/target/extensions.zip
   cargo build --locked -p surefoot-cli --profile "$1"
   # Unlinked first, because a program that is running cannot be written over.
   rm -f dist/surefoot
@@ -64,10 +73,19 @@ test_browser() {
   npx tsx --test --test-concurrency=2 --test-force-exit --test-reporter=spec tests/browser/*.test.ts
 }
 
+test_packages() {
+  [ -d dist/packages ] || fail "There is nothing to try. Run ./build.sh package first."
+  need_node
+  need_browsers
+  npx tsx --test --test-concurrency=1 --test-force-exit --test-reporter=spec tests/slow/{packages,npm-package}.test.ts
+}
+
 command=${1:-release}
 shift || true
 case $command in
   release | dev) build "$command" ;;
+  extensions) build_extensions release ;;
+  package) build release; npx tsx scripts/package.ts ;;
   demo) need_browsers; build release; exec npx tsx scripts/demo.ts ;;
   test)
     [ $# -gt 0 ] || set -- lint native wasm browser

@@ -41,7 +41,7 @@ export async function bundleLibrary(common: BuildOptions, wasm: string, version:
       "./panel": "./panel.js",
       "./surefoot.wasm": "./surefoot.wasm",
     },
-    files: ["/*.js", "/*.d.ts", "/surefoot.wasm"],
+    files: ["/*.js", "/*.d.ts", "/surefoot.wasm", "/THIRD-PARTY.txt"],
   };
   await writeFile("dist/www/package.json", JSON.stringify(manifest, null, 2));
 }

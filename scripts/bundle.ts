@@ -3,15 +3,18 @@
 import { cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { type BuildOptions, build } from "esbuild";
 import { manifest } from "../extension/manifest.ts";
+import { type Files, filesIn, zip } from "./archive.ts";
 import { bundleLibrary } from "./bundle-library.ts";
+import { version } from "./version.ts";
 
 const CORE = "target/bindings/core_bg.wasm";
-const version = /^version = "(.+)"/m.exec(await readFile("Cargo.toml", "utf8"))?.[1] ?? "";
+const EMBEDDED = "target/extensions.zip";
+const isRelease = process.argv[2] !== "dev";
 
 const common: BuildOptions = {
   bundle: true,
   target: "es2023",
-  minify: process.argv[2] !== "dev",
+  minify: isRelease,
   logLevel: "warning",
 };
 
@@ -24,6 +27,17 @@ async function bundleExtensions(): Promise<void> {
   for (const browser of ["chromium", "firefox"] as const) {
     await writeFile(`dist/${browser}/manifest.json`, JSON.stringify(manifest(browser, version), null, 2));
   }
+}
+
+/** What the program embeds. An archive that is the same is left alone, so that the program is not built again. */
+async function archiveExtensions(): Promise<void> {
+  const { "manifest.json": _, ...shared } = await filesIn("dist/chromium");
+  const files: Files = {};
+  // These come first, so that a copy that was cut short is known for Surefoot's and can be written over.
+  for (const name of ["chromium/manifest.json", "firefox/manifest.json"]) files[name] = await readFile(`dist/${name}`);
+  for (const [name, bytes] of Object.entries(shared)) files[`shared/${name}`] = bytes;
+  const [archive, before] = [zip(files), await readFile(EMBEDDED).catch(() => undefined)];
+  if (!before?.equals(archive)) await writeFile(EMBEDDED, archive);
 }
 
 async function bundleSite(name: string): Promise<void> {
@@ -41,3 +55,4 @@ await Promise.all([
   bundleSite("playground"),
   bundleLibrary(common, CORE, version),
 ]);
+if (isRelease) await archiveExtensions();

@@ -21,15 +21,16 @@ need_wasm_bindgen() {
   local version
   version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
   if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
-    # Lightly optimised: it builds in half the time, and still runs in a few seconds.
-    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install wasm-bindgen-cli --version "$version" --root .tools --force
+    # Lightly optimised: it builds in half the time, and still runs in a few seconds. It needs no TLS.
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install wasm-bindgen-cli --version "$version" --root .tools --force \
+      --no-default-features --bin wasm-bindgen --bin wasm-bindgen-test-runner
   fi
 }
 
 need_node() {
   have npm || fail "Node.js 20 or later is missing. Install it from https://nodejs.org and run this again."
   if ! cmp -s package-lock.json node_modules/.installed; then
-    npm ci --no-audit --no-fund
+    npm ci --include=dev --no-audit --no-fund
     cp package-lock.json node_modules/.installed
   fi
 }

@@ -68,6 +68,8 @@ pub enum Command {
     #[cfg(unix)]
     #[command(name = crate::session::native::COMMAND, hide = true)]
     NativeHost,
+    /// Write out the extension, to load into your own browser
+    Extension(crate::commands::extension::Unpack),
     /// Check the browser, the extension, the provider and the connection
     Doctor(crate::commands::doctor::Doctor),
     /// Print a shell's completion script

@@ -48,6 +48,7 @@ fn carry_out(command: Command) -> Result<u8, Failure> {
             output::print(surefoot::flow::SCHEMA);
             Ok(0)
         }
+        Command::Extension(args) => commands::extension::unpack(args),
         Command::Doctor(args) => block_on(commands::doctor::doctor(args)),
         #[cfg(unix)]
         Command::Session(command) => block_on(command.carry_out()),

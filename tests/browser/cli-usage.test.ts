@@ -38,6 +38,7 @@ const REFUSED: [string, number, RegExp][] = [
   ["run plain.yaml --browser-path ./nothing", 3, /no program at \.\/nothing/],
   ["run plain.yaml --browser-path false", 3, /false did not start/],
   ["run plain.yaml --browser-path false --browser firefox", 3, /false did not start/],
+  ["extension bad", 2, /holds other files/],
   ["merge plain.yaml", 2, /not what `surefoot run --json` prints/],
 ];
 
@@ -95,6 +96,19 @@ test("import writes a flow that checks, lists what it left out, and writes over 
   assert.equal((await surefoot(["check", "flows"], { cwd })).status, 0);
   assert.equal((await surefoot(["import", "recording.json", "--out", "flows"], { cwd })).status, 2);
   assert.equal(readdirSync(join(cwd, "flows")).length, 1);
+});
+
+test("extension writes out the copy that users install, and updates it", async () => {
+  const cwd = folderOf({});
+  for (const browser of ["chromium", "firefox"]) {
+    const outcome = await surefoot(["extension", "mine", "--browser", browser], { cwd });
+    assert.equal(outcome.status, 0, outcome.stderr);
+    const [written, built] = [outcome.stdout.trim(), join(ROOT, "dist", browser)].map((folder) => [
+      readdirSync(folder, { recursive: true }).toSorted(),
+      readFileSync(join(folder, "manifest.json"), "utf8"),
+    ]);
+    assert.deepEqual(written, built);
+  }
 });
 
 test("it tells its version, and completes its flags", async () => {

@@ -8,15 +8,15 @@ import { before, it } from "node:test";
 import { promisify } from "node:util";
 import { example } from "../browser/support/manual.ts";
 import { findChromium, ROOT, scratch } from "../browser/support/program.ts";
+import { packaged } from "./installed.ts";
 
 const cwd = scratch();
 const run = async (program: string, ...args: string[]) => (await promisify(execFile)(program, args, { cwd })).stdout;
 const write = (name: string, text: string) => writeFileSync(join(cwd, name), text);
 
 before(async () => {
-  const tarball = (await run("npm", "pack", "--silent", join(ROOT, "dist/www"))).trim();
   write("package.json", '{ "type": "module" }');
-  await run("npm", "install", "--silent", `./${tarball}`, "@playwright/test", "vite");
+  await run("npm", "install", "--silent", packaged(".tgz"), "@playwright/test", "vite");
   const form = `<form onsubmit="event.preventDefault(); this.after('Thank you')"><input aria-label="Name"><button>Send</button></form>`;
   write("index.html", `<!doctype html>${form}`);
   write("app.html", `<!doctype html>${form}<script type="module" src="./app.ts"></script>`);

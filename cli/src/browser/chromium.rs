@@ -83,7 +83,7 @@ pub struct Chromium {
 }
 
 pub async fn open(launch: &Launch) -> Result<Chromium, Lost> {
-    let extension = Extension::load(Browser::Chromium, Reach::Worker)?;
+    let extension = Extension::driven(Browser::Chromium, Reach::Worker)?;
     let mut process = Process::prepare(launch)?;
     let folder = process.profile.join("surefoot-extension");
     write_preferences(&process).map_err(unprepared)?;

@@ -76,7 +76,7 @@ pub struct Firefox {
 }
 
 pub async fn open(launch: &Launch) -> Result<Firefox, Lost> {
-    let extension = Extension::load(Browser::Firefox, Reach::Page)?;
+    let extension = Extension::driven(Browser::Firefox, Reach::Page)?;
     let mut process = Process::prepare(launch)?;
     let folder = process.profile.join("surefoot-extension");
     std::fs::write(process.profile.join("user.js"), user_js(&process)).map_err(unprepared)?;

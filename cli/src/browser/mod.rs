@@ -1,7 +1,7 @@
 //! Starts a browser with the extension in it, here or on a WebDriver server, and gives the channel to it.
 
 mod chromium;
-mod extension;
+pub mod extension;
 pub mod find;
 mod firefox;
 mod mailbox;

@@ -6,6 +6,7 @@ use surefoot::ports::TabSettings;
 use surefoot::remote::{Command, Message};
 use surefoot::run::{Event, Job, Options, RunStatus};
 
+use crate::browser::extension::Origin;
 use crate::browser::{Launch, find};
 use crate::channel::{Channel, Lost};
 use crate::failure::Failure;
@@ -86,7 +87,7 @@ async fn extension(launch: &Launch, tab: TabSettings, working: &mut Option<Box<d
     let job = Job::Check { expectation: r#"url contains "about:blank""#.into() };
     try_job(&mut *channel, job, Options::default(), tab).await?;
     *working = Some(channel);
-    Ok("it loads, and takes hold of a tab".into())
+    Ok(format!("{} loads, and takes hold of a tab", Origin::find(launch.browser)?))
 }
 
 async fn try_job(channel: &mut dyn Channel, job: Job, options: Options, tab: TabSettings) -> Result<String, Lost> {
@@ -109,7 +110,9 @@ fn connection() -> Result<String, String> {
     let browsers = connect::connected()?.join(", ");
     Ok(match (running().iter().any(|name| name == SHARED), browsers.is_empty()) {
         (true, _) => format!("a tab is shared; use --session {SHARED}"),
-        (false, true) => "not set up. To drive your own browser, run `surefoot connect`".into(),
+        (false, true) => {
+            "not set up. To drive your own browser, run `surefoot extension` and `surefoot connect`".into()
+        }
         (false, false) => format!("set up for {browsers}. No tab is shared; choose \"Share this tab\" in the panel"),
     })
 }

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod doctor;
+pub mod extension;
 mod heal;
 pub mod import;
 pub mod merge;

@@ -103,7 +103,8 @@ pub fn connect(args: &Connect) -> Result<u8, Failure> {
         output::print(&format!("{}: {}", registry.title, registry.file.display()));
     }
     output::print(
-        "Connected. In Surefoot's panel choose \"Share this tab\", then try: surefoot observe --session browser",
+        "Connected. In Surefoot's panel choose \"Share this tab\", then try: surefoot observe --session browser\n\
+         If your browser does not have Surefoot yet, run `surefoot extension`.",
     );
     Ok(0)
 }

@@ -39,8 +39,8 @@ export class UsersBrowser {
 
   static async launch(...switches: string[]): Promise<UsersBrowser> {
     const profile = switches.some((each) => each.startsWith("--user-data-dir")) ? [] : [`--user-data-dir=${scratch()}`];
-    const own = [...profile, `--load-extension=${join(ROOT, "dist/chromium")}`, "about:blank"];
-    const child = spawn("chromium", [...SWITCHES, ...switches, ...own], {
+    const own = [...profile, `--load-extension=${join(ROOT, "dist/chromium")}`];
+    const child = spawn("chromium", [...SWITCHES, ...own, ...switches, "about:blank"], {
       env: environment(),
       stdio: ["ignore", "ignore", "pipe"],
     });

@@ -1,0 +1,126 @@
+//! Copies of the extension: for the user to load by hand, and for a browser of ours.
+//!
+//! Ours differs only in its manifest. That carries the mark that extension/remote/driven.ts looks for, and may clear
+//! browsing data, which no user should have to grant.
+
+mod origin;
+
+use std::fs;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::Value;
+use zip::CompressionMethod;
+use zip::write::SimpleFileOptions;
+
+use super::Browser;
+use crate::channel::Lost;
+pub use origin::{Origin, version_in};
+
+const MANIFEST: &str = "manifest.json";
+
+/// Where the driver finds the mailbox.
+#[derive(Clone, Copy)]
+pub enum Reach {
+    Worker,
+    Page,
+}
+
+/// The page, by the end of its address.
+pub const RELAY_PAGE: &str = "/remote.html";
+
+pub struct Extension {
+    origin: Origin,
+    /// None in the copy that users install.
+    reach: Option<Reach>,
+}
+
+impl Extension {
+    pub fn plain(browser: Browser) -> Result<Self, Lost> {
+        Ok(Extension { origin: Origin::find(browser)?, reach: None })
+    }
+
+    pub fn driven(browser: Browser, reach: Reach) -> Result<Self, Lost> {
+        Ok(Extension { origin: Origin::find(browser)?, reach: Some(reach) })
+    }
+
+    fn each(&self, visit: origin::Visit) -> io::Result<()> {
+        self.origin.each(&mut |name, contents| match self.reach {
+            Some(reach) if name == MANIFEST => visit(name, &mut &marked(contents, reach)?[..]),
+            _ => visit(name, contents),
+        })
+    }
+
+    /// Each file is replaced in one step, since a browser may have the folder loaded.
+    pub fn write(&self, folder: &Path) -> io::Result<()> {
+        self.each(&mut |name, contents| {
+            let path = folder.join(name);
+            let parent = path.parent().unwrap_or(folder);
+            fs::create_dir_all(parent)?;
+            let mut draft = tempfile::Builder::new().make_in(parent, |path| fs::File::create_new(path))?;
+            io::copy(contents, &mut draft)?;
+            draft.persist(&path).map(drop).map_err(io::Error::from)
+        })
+    }
+
+    /// A zip archive, in Base64.
+    pub fn packed(&self) -> io::Result<String> {
+        let mut archive = zip::ZipWriter::new(Cursor::new(vec![]));
+        // Unoptimised code would take seconds to compress it.
+        let method = if cfg!(debug_assertions) { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+        self.each(&mut |name, contents| {
+            archive.start_file(name, SimpleFileOptions::default().compression_method(method))?;
+            io::copy(contents, &mut archive).map(drop)
+        })?;
+        Ok(BASE64_STANDARD.encode(archive.finish()?.into_inner()))
+    }
+}
+
+fn marked(manifest: &mut dyn Read, reach: Reach) -> io::Result<Vec<u8>> {
+    let mut manifest: serde_json::Map<String, Value> = serde_json::from_str(&io::read_to_string(manifest)?)?;
+    let mark = match reach {
+        Reach::Worker => "Surefoot run",
+        Reach::Page => "Surefoot via",
+    };
+    manifest.insert("short_name".into(), mark.into());
+    if let Some(Value::Array(permissions)) = manifest.get_mut("permissions") {
+        permissions.push("browsingData".into());
+    }
+    Ok(serde_json::to_vec(&manifest)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    fn unpacked(browser: Browser, reach: Option<Reach>) -> [String; 2] {
+        let mut archive = zip::ZipWriter::new(Cursor::new(vec![]));
+        let files = [
+            ("chromium/manifest.json", r#"{"permissions":["debugger"]}"#),
+            ("firefox/manifest.json", r#"{"permissions":[]}"#),
+            ("shared/icons/16.png", "icon"),
+        ];
+        for (name, text) in files {
+            archive.start_file(name, SimpleFileOptions::default()).unwrap();
+            archive.write_all(text.as_bytes()).unwrap();
+        }
+        let origin = Origin::Embedded(archive.finish().unwrap().into_inner().leak(), browser);
+        let folder = tempfile::tempdir().unwrap();
+        Extension { origin, reach }.write(folder.path()).unwrap();
+        [MANIFEST, "icons/16.png"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap())
+    }
+
+    #[test]
+    fn a_browser_gets_the_shared_files_and_its_own() {
+        assert_eq!(unpacked(Browser::Chromium, None), [r#"{"permissions":["debugger"]}"#, "icon"]);
+    }
+
+    #[test]
+    fn a_driven_copy_is_marked() {
+        let manifest = r#"{"permissions":["browsingData"],"short_name":"Surefoot via"}"#;
+        assert_eq!(unpacked(Browser::Firefox, Some(Reach::Page)), [manifest, "icon"]);
+    }
+}

@@ -1,0 +1,152 @@
+//! Where the extension's files come from.
+
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use serde_json::Value;
+
+use super::MANIFEST;
+use crate::browser::Browser;
+use crate::channel::Lost;
+use crate::settings::environment;
+
+/// Made by scripts/bundle.ts: `shared/`, and what differs in `chromium/` and `firefox/`. Empty in a debug build.
+static EMBEDDED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/extensions.zip"));
+
+const VARIABLE: &str = "SUREFOOT_EXTENSIONS";
+
+/// Takes a file's name, with `/` between folders, and its contents.
+pub type Visit<'a> = &'a mut dyn FnMut(&str, &mut dyn Read) -> io::Result<()>;
+
+#[derive(Debug, PartialEq)]
+pub enum Origin {
+    Folder(PathBuf),
+    Embedded(&'static [u8], Browser),
+}
+
+impl Origin {
+    pub fn find(browser: Browser) -> Result<Self, Lost> {
+        let program = std::env::current_exe().and_then(|program| program.canonicalize()).unwrap_or_default();
+        Origin::choose(browser, environment(VARIABLE).as_deref().map(Path::new), &program, EMBEDDED)
+    }
+
+    /// The folder that was `chosen`, else the one beside the program, else what is embedded.
+    fn choose(browser: Browser, chosen: Option<&Path>, program: &Path, embedded: &'static [u8]) -> Result<Self, Lost> {
+        if let Some(folder) = chosen.map(|home| home.join(browser.id())) {
+            return version_in(&folder).map(|_| Origin::Folder(folder.clone())).ok_or(Lost(format!(
+                "Surefoot's extension is not in {}. Unset {VARIABLE}, or set it to the folder that holds chromium/ \
+                 and firefox/",
+                folder.display()
+            )));
+        }
+        // A folder of that name may be a browser, a left-over of another version, or another user's.
+        let beside = program.with_file_name(browser.id());
+        if have_one_owner(program, &beside) && version_in(&beside).is_some_and(|v| v == env!("CARGO_PKG_VERSION")) {
+            return Ok(Origin::Folder(beside));
+        }
+        if embedded.is_empty() {
+            return Err(Lost(format!(
+                "this is a debug build, which holds no extension, and there is none in {}. Use a release build, run \
+                 `./build.sh dev`, or set {VARIABLE} to the folder that holds chromium/ and firefox/",
+                beside.display()
+            )));
+        }
+        Ok(Origin::Embedded(embedded, browser))
+    }
+
+    /// File by file, so that many browsers can start at once in little memory.
+    pub fn each(&self, visit: Visit) -> io::Result<()> {
+        let (bytes, browser) = match self {
+            Origin::Folder(folder) => return each_in(folder, "", visit),
+            Origin::Embedded(bytes, browser) => (bytes, browser),
+        };
+        let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
+        for index in 0..archive.len() {
+            let mut file = archive.by_index(index)?;
+            let path = String::from_utf8_lossy(file.name_raw()).into_owned();
+            if let Some((_, name)) = path.split_once('/').filter(|(top, _)| ["shared", browser.id()].contains(top)) {
+                visit(name, &mut file)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Origin::Folder(folder) => write!(f, "the extension in {}", folder.display()),
+            Origin::Embedded(..) => f.write_str("the built-in extension"),
+        }
+    }
+}
+
+fn each_in(folder: &Path, prefix: &str, visit: Visit) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+        if entry.path().is_dir() {
+            each_in(&entry.path(), &format!("{name}/"), visit)?;
+        } else {
+            visit(&name, &mut fs::File::open(entry.path())?)?;
+        }
+    }
+    Ok(())
+}
+
+/// None unless the folder holds Surefoot's extension.
+pub fn version_in(folder: &Path) -> Option<String> {
+    let manifest: Value = serde_json::from_slice(&fs::read(folder.join(MANIFEST)).ok()?).ok()?;
+    manifest["version"].as_str().filter(|_| manifest["name"] == "Surefoot").map(String::from)
+}
+
+#[cfg(unix)]
+fn have_one_owner(one: &Path, other: &Path) -> bool {
+    let owner = |path| fs::symlink_metadata(path).ok().map(|facts| std::os::unix::fs::MetadataExt::uid(&facts));
+    owner(one) == owner(other)
+}
+
+#[cfg(not(unix))]
+fn have_one_owner(_: &Path, _: &Path) -> bool {
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// What is chosen for a program that has a `chromium/` with this manifest beside it.
+    fn beside(name: &str, version: &str, embedded: &'static [u8]) -> Result<Origin, Lost> {
+        let home = tempfile::tempdir().unwrap();
+        let (program, folder) = (home.path().join("surefoot"), home.path().join("chromium"));
+        fs::write(&program, "").unwrap();
+        fs::create_dir(&folder).unwrap();
+        fs::write(folder.join(MANIFEST), serde_json::json!({ "name": name, "version": version }).to_string()).unwrap();
+        Origin::choose(Browser::Chromium, None, &program, embedded)
+    }
+
+    #[test]
+    fn the_folder_beside_the_program_outranks_what_is_embedded() {
+        assert!(matches!(beside("Surefoot", VERSION, b"zip"), Ok(Origin::Folder(_))));
+    }
+
+    #[test]
+    fn another_extension_or_version_beside_the_program_is_passed_over() {
+        assert!(matches!(beside("Other", VERSION, b"zip"), Ok(Origin::Embedded(..))));
+        assert!(matches!(beside("Surefoot", "0.0.1", b"zip"), Ok(Origin::Embedded(..))));
+    }
+
+    #[test]
+    fn a_debug_build_that_is_alone_says_what_to_do() {
+        assert!(beside("Other", VERSION, b"").is_err_and(|Lost(cause)| cause.contains("./build.sh dev")));
+    }
+
+    #[test]
+    fn a_chosen_folder_that_is_wrong_is_not_passed_over() {
+        let chosen = Origin::choose(Browser::Firefox, Some(Path::new("nowhere")), Path::new("surefoot"), b"zip");
+        assert!(chosen.is_err_and(|Lost(cause)| cause.contains(VARIABLE)));
+    }
+}
