@@ -148,6 +148,7 @@ export class RunTabs implements TabPort {
     );
     const [details] = await Promise.all([chrome.tabs.get(tab.id).catch(ignore), ...marks]);
     this.#mark = { at: Date.now(), in: tab, followed: [], armed, inFront: details?.active ?? this.#mark.inFront };
+    this.#traffic.mark(this.#mark.at);
     this.#downloads.mark();
     this.#fence.mark(this.#owned.own);
   }

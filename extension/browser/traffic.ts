@@ -7,6 +7,8 @@ import { listen } from "./waiting.ts";
 export const WEB: chrome.webRequest.RequestFilter = { urls: ["http://*/*", "https://*/*"] };
 
 const MOST_REQUESTS = 300;
+/** For so long after its end, a request may still be matched with a call or a navigation. */
+const RECENT = 5000;
 /** A service worker's requests belong to no tab. */
 const NO_TAB = -1;
 const PURPOSES: Partial<Record<string, Purpose>> = {
@@ -69,6 +71,16 @@ export class Traffic {
     listen(signal, onBeforeRedirect, redirect, WEB);
     listen(signal, onCompleted, (details) => this.#end(details, { status: details.statusCode }), WEB);
     listen(signal, onErrorOccurred, fail, WEB);
+  }
+
+  /** Of older requests, only the last document and the last write to each address still bear on a verdict. */
+  mark(at: number): void {
+    const placeOf = ({ tab, request }: Seen): string =>
+      request.purpose === "document" ? `${tab}` : `${tab} ${request.method} ${request.url.split("?")[0]}`;
+    const last = new Map(this.#seen.map((seen) => [placeOf(seen), seen]));
+    const isTelling = (seen: Seen): boolean =>
+      (seen.request.purpose === "document" || seen.request.method !== "GET") && last.get(placeOf(seen)) === seen;
+    this.#seen = this.#seen.filter((seen) => (seen.request.ended ?? at) > at - RECENT || isTelling(seen));
   }
 
   /** Those of the tab, which is at `url`, and of its service worker; and what `others` have started since `since`. */
