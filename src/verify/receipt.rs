@@ -146,7 +146,10 @@ fn failure(request: &Request) -> Option<String> {
     match (request.status, &request.error) {
         (Some(status @ 400..), _) => Some(format!("{} failed with status {status}", request.label())),
         // Pages abort their own requests all the time, and so does leaving them.
-        (None, Some(error)) if !error.contains("ABORT") => Some(format!("{} got no answer ({error})", request.label())),
+        (None, Some(error)) if error.contains("ABORT") => None,
+        // Chromium asks its cache for a font before it asks the server.
+        (None, Some(error)) if error.contains("CACHE_MISS") && request.purpose == Purpose::Media => None,
+        (None, Some(error)) => Some(format!("{} got no answer ({error})", request.label())),
         _ => None,
     }
 }
@@ -281,6 +284,15 @@ mod tests {
     fn a_failed_write_is_an_error() {
         let receipt = requesting(|request| request.status = Some(503));
         assert_eq!(receipt.errors, ["POST http://shop.test/order failed with status 503"]);
+    }
+
+    #[test]
+    fn a_font_that_was_not_in_the_cache_has_not_failed() {
+        let receipt = requesting(|request| {
+            (request.method, request.purpose) = ("GET".into(), Purpose::Media);
+            (request.status, request.error) = (None, Some("net::ERR_CACHE_MISS".into()));
+        });
+        assert_eq!(receipt.failed_requests, [""; 0]);
     }
 
     #[test]

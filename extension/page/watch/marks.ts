@@ -10,7 +10,8 @@ const MAX_MARKS = 24;
 
 /** Lower-case words from its tag, classes, id and data attributes: `MuiAlert-colorError` gives `alert` and `error`. */
 export function marksOf(element: Element): string[] {
-  const names = [...NAMING, ...DATA].flatMap((name) => attribute(element, name).slice(0, 600).split(/\s+/));
+  const naming = [...NAMING, ...DATA].filter((name) => name !== "id" || !isAnchor(element));
+  const names = naming.flatMap((name) => attribute(element, name).slice(0, 600).split(/\s+/));
   // `invalid:border-red` is a style for a state that the element need not be in.
   const spelt = [tagOf(element), ...names.filter((name) => !/[:[]/.test(name))].join(" ");
   const words = spelt
@@ -18,6 +19,13 @@ export function marksOf(element: Element): string[] {
     .toLowerCase()
     .match(/[a-z]{2,20}/g);
   return [...new Set(words)].slice(0, MAX_MARKS);
+}
+
+/** A manual's heading links to itself, by an id that is made from its words and so tells nothing. */
+function isAnchor(element: Element): boolean {
+  const heading = tagOf(element) === "section" ? element.firstElementChild : element;
+  if (!heading || !/^h[1-6]$/.test(tagOf(heading))) return false;
+  return [...heading.querySelectorAll("a")].some((link) => attribute(link, "href") === `#${attribute(element, "id")}`);
 }
 
 /** A quick and generous test of whether the element may hold a message. */
