@@ -16,6 +16,8 @@ const OTHER_SITE_REQUEST: Millis = 3000;
 const READ_REQUEST: Millis = 5000;
 /// A page needs about two frames to show what it makes of an event or an answer.
 const QUIET: Millis = 30;
+const SHORTEST_GAP: Millis = 10;
+const LONGEST_GAP: Millis = 30;
 /// Debounced handlers and transitions end within this. The timers of toasts and of usage trackers do not.
 pub const AFTERMATH: Millis = 950;
 pub const LAST_AFTERMATH: Millis = 2000;
@@ -46,6 +48,8 @@ pub struct Settling {
     /// The document that the last action was done in. None before the first.
     acted_in: Option<String>,
     acted_at: Millis,
+    /// When the page will have kept still for long enough, if it had not at the last pulse.
+    quiet_at: Option<Millis>,
 }
 
 impl Settling {
@@ -63,6 +67,15 @@ impl Settling {
         std::mem::take(&mut self.warnings)
     }
 
+    /// How long to leave the page before the next look: short at first, when most waits end.
+    pub fn gap(&self, now: Millis, waited: Millis) -> Millis {
+        match self.quiet_at {
+            // No earlier look could find it ready, and a later one would lose time.
+            Some(quiet_at) => quiet_at.saturating_sub(now).clamp(1, QUIET),
+            None => (waited / 20).clamp(SHORTEST_GAP, LONGEST_GAP),
+        }
+    }
+
     pub fn judge(&mut self, pulse: &Pulse, target: Option<&Element>, aftermath: Millis) -> Settled {
         let arrival = self.judge_arrival(pulse, aftermath);
         if pulse.dialog.is_some() || pulse.load <= Load::Parsing {
@@ -76,6 +89,7 @@ impl Settling {
 
     /// As [`Settling::judge`], by navigation, requests and timers alone.
     pub fn judge_arrival(&mut self, pulse: &Pulse, aftermath: Millis) -> Settled {
+        self.quiet_at = None;
         if pulse.dialog.is_some() {
             return Settled::Ready;
         }
@@ -111,7 +125,7 @@ impl Settling {
         request.ended.is_none() && pulse.at.saturating_sub(since) < patience
     }
 
-    fn is_stirring(&self, pulse: &Pulse, aftermath: Millis) -> bool {
+    fn is_stirring(&mut self, pulse: &Pulse, aftermath: Millis) -> bool {
         let answers = pulse.own_requests().filter(|request| request.purpose <= Purpose::Code);
         let answered = answers.filter_map(|request| request.ended).max().unwrap_or(0);
         let cause = self.acted_at.max(answered.min(self.acted_at + READ_REQUEST));
@@ -123,7 +137,8 @@ impl Settling {
                 && pulse.at < timer.set + timer.length + OVERDUE
         });
         let moving = pulse.changes.animating && pulse.at < cause + AFTERMATH;
-        timer_due || moving || pulse.at < self.acted_at.max(answered).max(changed) + QUIET
+        self.quiet_at = Some(self.acted_at.max(answered).max(changed) + QUIET).filter(|quiet_at| pulse.at < *quiet_at);
+        timer_due || moving || self.quiet_at.is_some()
     }
 
     fn judge_indicators(&mut self, pulse: &Pulse, target: Option<&Element>) -> Settled {
@@ -232,6 +247,15 @@ mod tests {
     #[test]
     fn a_page_gets_two_frames_to_answer() {
         assert_eq!([judge(&after(10)), judge(&after(40))], [Settled::Stirring, Settled::Ready]);
+    }
+
+    #[test]
+    fn the_next_look_comes_just_as_the_page_has_kept_still() {
+        let mut settling = acted();
+        settling.judge(&after(4), None, AFTERMATH);
+        assert_eq!([settling.gap(ACTED + 7, 7), settling.gap(ACTED + 45, 45)], [QUIET - 7, 1]);
+        settling.judge(&asking("POST", 50), None, AFTERMATH);
+        assert_eq!([settling.gap(ACTED + 55, 55), settling.gap(ACTED + 9000, 9000)], [SHORTEST_GAP, LONGEST_GAP]);
     }
 
     #[test]

@@ -20,7 +20,7 @@ let lastVisibleCapture = 0;
 export async function capture(tab: HeldTab, hide: string[]): Promise<Screenshot> {
   const deadline = Date.now() + CAPTURE_LIMIT;
   for (let retakes = 0; ; ) {
-    const frames = await tab.frames.list();
+    const frames = await tab.frames.lately();
     // With no page code nothing can be masked, so nothing of the page is shown.
     if (tab.frames.refused || tab.debugger?.dialog) return blank(await tab.details());
     try {

@@ -12,6 +12,8 @@ const TOP_SILENCE = 10_000;
 const CHILD_SILENCE = 5000;
 /** A frame that refused page code may have been between documents, so it is tried again. */
 const RETRY_CHILD_AFTER = 500;
+/** A listing of this age is no staler than a new one can be by the time that it is used. */
+const FRESH = 20;
 
 /** One document in one frame. */
 interface Link {
@@ -27,6 +29,7 @@ type Listed = Pick<chrome.webNavigation.GetAllFrameResultDetails, "frameId" | "p
 
 export class TabFrames {
   #links = new Map<string, Link>();
+  #last: { at: number; frames: Frames } | undefined;
   /** Page code has run in the top frame at some time. */
   wasReached = false;
   /** As of the last listing, the top frame is closed to page code. */
@@ -43,7 +46,13 @@ export class TabFrames {
     readonly frozen: () => AbortSignal | undefined,
   ) {}
 
+  /** Saves the calls that follow a pulse a round trip each. */
+  async lately(): Promise<Frames> {
+    return this.#last && performance.now() - this.#last.at < FRESH ? this.#last.frames : this.list();
+  }
+
   async list(): Promise<Frames> {
+    const at = performance.now();
     const listed = inTreeOrder((await chrome.webNavigation.getAllFrames({ tabId: this.tab }).catch(ignore)) ?? []);
     const links = new Map<string, Link>();
     const frames = listed.map((frame) => {
@@ -59,6 +68,7 @@ export class TabFrames {
     this.refused = top?.refusedAt !== undefined;
     this.failed = listed[0]?.errorOccurred === true;
     this.origins = listed.filter(({ url }) => isWeb(url)).map(({ url }) => originOf(url));
+    this.#last = { at, frames };
     return frames;
   }
 
@@ -91,6 +101,7 @@ export class TabFrames {
       // An error does not say whether the call arrived, so the next listing looks for page code instead.
       const answered = sent.catch(() => {
         for (const [key, known] of this.#links) if (known === link) this.#links.delete(key);
+        this.#last = undefined;
         return undefined;
       });
       const reply = await this.#patiently(id, link, answered);

@@ -70,7 +70,7 @@ export class HeldTab {
 
   async mark(target: string | null, armed: DialogAnswer | null): Promise<void> {
     this.debugger?.mark(armed);
-    const frames = await this.frames.list();
+    const frames = await this.frames.lately();
     await Promise.all([this.#watch.mark(frames, target), this.dialogs?.arm(frames, armed), this.listenForDialogs()]);
   }
 

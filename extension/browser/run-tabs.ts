@@ -208,7 +208,7 @@ export class RunTabs implements TabPort {
   }
 
   #frames(): Promise<Frames> {
-    return this.#current.frames.list();
+    return this.#current.frames.lately();
   }
 
   #open(): HeldTab[] {

@@ -189,9 +189,9 @@ impl Run {
         self.ports.clock.now()
     }
 
-    /// The gap between two looks at a page: short at first, when most waits end.
     async fn poll_gap(&self, since: Millis) {
-        self.ports.clock.sleep((self.now().saturating_sub(since) / 10).clamp(10, 50)).await;
+        let now = self.now();
+        self.ports.clock.sleep(self.settling.gap(now, now.saturating_sub(since))).await;
     }
 
     fn fill(&self, text: &str) -> String {
