@@ -92,6 +92,11 @@ impl Vault {
         })
     }
 
+    /// Text that a step seeks, as the page's own would be given. The beginning of a value is left as it is.
+    pub fn as_seen(&self, text: &str) -> String {
+        Some(self.conceal(text)).filter(|seen| !seen.contains(PART)).unwrap_or_else(|| text.to_owned())
+    }
+
     /// What to mask in a screenshot.
     pub fn spellings(&self) -> Vec<String> {
         self.spellings.borrow().clone()

@@ -154,6 +154,7 @@ impl Run {
                 let how = if is_right { "holds the password" } else { "did not keep the whole password" };
                 return read(is_right, format!("{label} {how}"), None);
             }
+            let text = &self.guards.vault.as_seen(text);
             let is_right = holds(held, text, &before);
             let instead = if is_right { String::new() } else { format!(", not {}", quoted(text, 120)) };
             read(is_right, format!("{label} holds {}{instead}", quoted(held, 120)), Some(clip(held, 200)))

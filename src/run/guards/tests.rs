@@ -3,6 +3,7 @@
 use std::pin::pin;
 use std::rc::Rc;
 
+use crate::flow::{Setting, from_lines};
 use crate::guard::{Secret, approvals};
 use crate::language::parse_action;
 use crate::page::{Deed, Delivery, Field, NativeDialog, Spot};
@@ -60,6 +61,26 @@ fn a_secret_that_spells_one_of_our_own_words_does_no_harm() {
     let trial = trial
         .with(|options| options.secrets.push(Secret { name: "TOKEN".into(), value: "password".into(), host: None }));
     trial.replying(&[TYPE, DONE]).ended(Passed, "", 1);
+}
+
+#[test]
+fn a_step_that_spells_out_a_secrets_value_sees_the_page_as_it_is() {
+    let status = |steps: &str| {
+        let trial = Trial::on(|page| {
+            page.add("textbox", "User");
+            page.add("link", "admin");
+            page.on("admin", |page, _| page.show("Profile"));
+            page.text.push("Signed in as admin".into());
+        });
+        let password = Secret { name: "PASSWORD".into(), value: "admin".into(), host: None };
+        let flow = from_lines(steps, &Setting::default()).unwrap().unwrap();
+        trial.with(|options| options.secrets.push(password)).perform(Job::Flow { flow }, Scripted::default()).status
+    };
+    assert_eq!([r#"expect no text "as admin""#, r#"expect "admin" is hidden"#].map(status), [Failed; 2]);
+    assert_eq!(
+        [r#"expect text "as admin""#, r#"click "admin""#, r#"type "admin" into "User""#].map(status),
+        [Passed; 3]
+    );
 }
 
 #[test]

@@ -8,10 +8,12 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::guard::Vault;
+use crate::language::{Action, Expectation, Target};
 use crate::page::{
     Aim, Deed, Delivery, DialogAnswer, ElementId, Input, PageText, Pulse, Scope, Screenshot, Spot, Survey, TabInfo,
 };
 use crate::ports::{Tab, TabError};
+use crate::run::{Doing, Plan};
 
 /// Fields that hold our own words and ids. Every other field is concealed, also one that is added later.
 const OURS: [&str; 14] = [
@@ -22,6 +24,42 @@ const OURS: [&str; 14] = [
 pub(super) struct Veil {
     pub tab: Rc<dyn Tab>,
     pub vault: Rc<Vault>,
+}
+
+impl Plan {
+    /// A step may spell out a secret's value, as when the user is `admin` and so is the password. Through the veil the
+    /// page holds the placeholder instead, so without this the words would be missed, and `no text` would pass.
+    pub(in crate::run) fn as_seen(mut self, vault: &Vault) -> Plan {
+        let mut sought = vec![];
+        if let Doing::Action(action) = &mut self.doing {
+            let seeks_its_text = matches!(action, Action::Select { .. } | Action::SwitchTab(_));
+            let (targets, text) = action.parts_mut();
+            sought.extend(targets.into_iter().flat_map(names).chain(text.filter(|_| seeks_its_text)));
+        }
+        for expectation in &mut self.expect {
+            use Expectation::*;
+            match expectation {
+                Text(text) | NoText(text) | UrlContains(text) | TitleContains(text) | Downloaded(text) => {
+                    sought.push(text)
+                }
+                HasValue(target, text) | HasText(target, text) => {
+                    sought.extend(names(target).into_iter().chain([text]))
+                }
+                Is(target, _) => sought.extend(names(target)),
+                State(_) | Visual(_) => {}
+            }
+        }
+        sought.into_iter().for_each(|text| *text = vault.as_seen(text));
+        self
+    }
+}
+
+/// A selector is matched in the page, where the values stand.
+fn names(target: &mut Target) -> Vec<&mut String> {
+    match target {
+        Target::Described(description) => description.name.iter_mut().chain(&mut description.near).collect(),
+        _ => vec![],
+    }
 }
 
 impl Veil {
