@@ -114,6 +114,18 @@ fn an_expected_error_does_not_stop_later_steps() {
 }
 
 #[test]
+fn an_error_that_comes_while_an_optional_last_step_waits_fails_the_run() {
+    let steps = format!("{GO}- do: click \"Close\"\n  optional: true\n");
+    let build = |page: &mut Page| {
+        page.on("Go", |page, _| {
+            page.show("Thanks");
+            page.after(3000, |page| page.alert("Saving failed"));
+        });
+    };
+    assert_fails(replay(&steps, build), 1, "Saving failed");
+}
+
+#[test]
 fn an_error_that_comes_between_two_steps_stops_the_second() {
     let build = |page: &mut Page| {
         page.element("City").disabled = true;

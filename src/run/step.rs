@@ -69,7 +69,7 @@ impl Run {
         };
         let expect = plan.expect.iter().map(|expectation| expectation.clone().map_text(&fill)).collect();
         let next_answer = plan.next_answer.clone().map(|a| DialogAnswer { text: a.text.as_deref().map(fill), ..a });
-        Plan { doing, expect, next_answer, ..plan.clone() }
+        Plan { doing, expect, next_answer, ..plan.clone() }.as_seen(&self.guards.vault)
     }
 
     async fn attempts(&mut self, mut plan: Plan, sentence: &str) -> Result<(Done, Pulse), Fault> {
@@ -233,6 +233,8 @@ impl Run {
 
     fn halted(&self, plan: &Plan, Halt { obstacle, pulse }: Halt, started: Millis) -> (Done, Pulse) {
         let waited = self.now() - started;
+        // No later step may be left to notice it.
+        let obstacle = self.late_error(plan, &pulse).filter(|_| plan.optional).unwrap_or(obstacle);
         let skipped = plan.optional && obstacle.outcome == Outcome::NotFound;
         let mut explanation = obstacle.reason.clone();
         if let Some(error) = UiState::of(&pulse).error_message.filter(|error| !explanation.contains(error.as_str())) {
