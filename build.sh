@@ -62,6 +62,7 @@ test_native() {
 test_wasm() {
   need_browsers
   build dev
+  npx esbuild tests/wasm/page.ts --log-level=warning --outfile=target/wasm-tests/page.js
   CHROMEDRIVER=$(command -v chromedriver) WASM_BINDGEN_TEST_DRIVER_TIMEOUT=120 WASM_BINDGEN_TEST_TIMEOUT=300 \
     CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner \
     cargo test --locked --target wasm32-unknown-unknown --test wasm

@@ -1,3 +1,5 @@
+use std::cell::Cell;
+
 use async_trait::async_trait;
 use gloo_timers::future::TimeoutFuture;
 
@@ -11,8 +13,11 @@ pub struct WebClock;
 
 #[async_trait(?Send)]
 impl Clock for WebClock {
+    /// It stands still while a system clock that was set back catches up, so no length of time is ever negative.
     fn now(&self) -> Millis {
-        js_sys::Date::now() as Millis
+        thread_local!(static LATEST: Cell<Millis> = const { Cell::new(0) });
+        LATEST.set(LATEST.get().max(js_sys::Date::now() as Millis));
+        LATEST.get()
     }
 
     async fn sleep(&self, length: Millis) {

@@ -8,7 +8,8 @@ use wasm_bindgen_test::*;
 
 wasm_bindgen_test_configure!(run_in_browser);
 
-#[wasm_bindgen(module = "/tests/wasm/page.js")]
+// build.sh compiles page.ts to this, and the runner serves it.
+#[wasm_bindgen(raw_module = "/target/wasm-tests/page.js")]
 extern "C" {
     async fn open(html: &str, endpoint: Option<&str>);
     async fn evaluate(expression: &str) -> JsValue;
@@ -69,6 +70,27 @@ async fn a_callback_is_repeated_only_if_its_step_asks() {
         )
     };
     assert_eq!([js(&calls("undefined")).await, js(&calls("1")).await], [1, 2]);
+}
+
+#[wasm_bindgen_test]
+async fn what_one_step_reads_a_later_one_can_use_and_a_missing_value_says_where_to_give_it() {
+    open(FORM, None).await;
+    let result = js(r#"surefoot.runWorkflow(['read "Send" as word', 'type "{{word}}" into "Name"'])"#).await;
+    assert_eq!((&result["error"], js("document.forms[0].who.value").await), (&Value::Null, json!("Send")));
+    assert!(thrown(r#"surefoot.act('type "{{who}}" into "Name"')"#).await.contains("create({ vars })"));
+}
+
+#[wasm_bindgen_test]
+async fn a_clock_that_is_set_back_during_a_step_does_no_harm() {
+    open(FORM, None).await;
+    let result = js(r#"((real = Date.now) => surefoot.runWorkflow('expect text "Later"', {
+        onProgress(each) {
+            if (each.kind !== "waiting" || Date.now !== real) return;
+            Date.now = () => real() - 500;
+            document.querySelector("main").append("Later");
+        } }).finally(() => Date.now = real))()"#)
+    .await;
+    assert_eq!(result["completed"], true, "{result}");
 }
 
 #[wasm_bindgen_test]

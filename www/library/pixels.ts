@@ -5,6 +5,8 @@ import type { Picture } from "./api.ts";
 const NO_PIXELS = "this needs a screenshot: give takeScreenshot to Surefoot.create, pass an image, or share this tab";
 /** A shared tab that does not change sends no frames. */
 const FRAME_WAIT_MS = 200;
+/** The browser's sharing bar takes a strip off the viewport, and the video follows later. */
+const FRAMES_TO_FIT = 25;
 
 export async function dataUrlOf(picture: Picture): Promise<string> {
   if (typeof picture === "string") return picture.startsWith("data:") ? picture : `data:image/png;base64,${picture}`;
@@ -31,16 +33,17 @@ export class TabSharing {
   async take(): Promise<ImageBitmap> {
     if (!(this.#video?.srcObject as MediaStream | undefined)?.active) this.#video = await share();
     const video = this.#video as HTMLVideoElement;
-    await new Promise((resolve) => {
-      video.requestVideoFrameCallback(() => video.requestVideoFrameCallback(resolve));
-      setTimeout(resolve, FRAME_WAIT_MS);
-    });
-    // Masks and hints are placed by the viewport, so a picture of anything else would be masked in the wrong places.
-    if (Math.abs(video.videoWidth / video.videoHeight - innerWidth / innerHeight) > 0.05) {
-      this.stop();
-      throw new Error(`what was shared is not this tab; ${NO_PIXELS}`);
+    for (let frames = 0; frames < FRAMES_TO_FIT; frames++) {
+      await new Promise((resolve) => {
+        video.requestVideoFrameCallback(() => video.requestVideoFrameCallback(resolve));
+        setTimeout(resolve, FRAME_WAIT_MS);
+      });
+      // Masks and hints are placed by the viewport, so a picture of anything else would be masked in the wrong places.
+      const misfit = Math.abs(video.videoWidth / video.videoHeight - innerWidth / innerHeight);
+      if (misfit <= 0.05) return createImageBitmap(video);
     }
-    return createImageBitmap(video);
+    this.stop();
+    throw new Error(`what was shared is not this tab; ${NO_PIXELS}`);
   }
 
   stop(): void {

@@ -4,16 +4,16 @@ import { useState } from "preact/hooks";
 import type { Model, Provider, Surefoot } from "../library/surefoot.ts";
 import { loadLibrary } from "./library.ts";
 
-const PROVIDERS: Provider[] = [
-  "anthropic",
-  "openai",
-  "gemini",
-  "ollama",
-  "openrouter",
-  "azure",
-  "lmstudio",
-  "llamacpp",
-];
+const PROVIDERS: Record<Provider, string> = {
+  anthropic: "Anthropic",
+  openai: "OpenAI",
+  gemini: "Gemini",
+  ollama: "Ollama",
+  openrouter: "OpenRouter",
+  azure: "Azure OpenAI",
+  lmstudio: "LM Studio",
+  llamacpp: "llama.cpp",
+};
 
 export function Screenshots() {
   const [picture, setPicture] = useState<{ file: File; url: string }>();
@@ -69,8 +69,10 @@ export function Screenshots() {
           <label>
             Provider
             <select onChange={(event) => setModel({ ...model, provider: event.currentTarget.value as Provider })}>
-              {PROVIDERS.map((provider) => (
-                <option key={provider}>{provider}</option>
+              {Object.entries(PROVIDERS).map(([provider, title]) => (
+                <option key={provider} value={provider}>
+                  {title}
+                </option>
               ))}
             </select>
           </label>

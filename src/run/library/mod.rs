@@ -14,7 +14,7 @@ use super::session::Caller;
 use super::{Call, Callback, Control, Entry, Fault, Operation, Options, Polling, ReplyStatus, Run};
 use crate::Millis;
 use crate::flow::{self, FlowStep, Setting};
-use crate::language::{Action, Expectation, SentenceError, parse_action, parse_expectation};
+use crate::language::{Action, Expectation, SentenceError, parse_action, parse_expectation, placeholders};
 use crate::page::{State, UiState, words};
 use crate::ports::Ports;
 use crate::verify::Ruling;
@@ -101,6 +101,7 @@ impl Library {
             }
             LibraryCall::Act { sentence } => {
                 self.check_action(&sentence)?;
+                self.check_variables(&sentence, &[])?;
                 self.operate(Call::new(Operation::Act { step: sentence })).await?
             }
             LibraryCall::Verify { sentence, pictured: true } => {
@@ -111,6 +112,7 @@ impl Library {
             }
             LibraryCall::Verify { sentence, .. } => {
                 self.check_expectation(&sentence)?;
+                self.check_variables(&sentence, &[])?;
                 self.operate(Call::new(Operation::Verify { expect: sentence })).await?
             }
             LibraryCall::DetectState { by_sight } => json!(self.state(by_sight).await?),
@@ -184,8 +186,8 @@ impl Library {
     }
 
     fn read(&self, lines: &str) -> Result<Vec<WorkflowStepFacts>, String> {
-        let setting =
-            Setting { has_model: self.run.options.model.is_some(), given: self.run.vars.keys().cloned().collect() };
+        // An earlier part of the workflow may read them, so variables are checked with the whole.
+        let setting = Setting { has_model: self.run.options.model.is_some(), given: placeholders(lines) };
         let facts =
             |step: FlowStep| WorkflowStepFacts { sentence: step.action, expect: step.expect, ..Default::default() };
         match flow::from_lines(lines, &setting) {
@@ -219,6 +221,15 @@ impl Library {
                 self.need_model(&format!("{} is no plain check, so it", words::quoted(sentence, 80)))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// `to_be_read` are those that earlier steps will have set.
+    fn check_variables(&self, sentence: &str, to_be_read: &[String]) -> Result<(), String> {
+        let is_known = |name: &String| self.run.vars.contains_key(name) || to_be_read.contains(name);
+        match placeholders(sentence).into_iter().find(|name| !is_known(name)) {
+            Some(name) => Err(format!("{{{{{name}}}}} has no value; give it in Surefoot.create({{ vars }})")),
+            None => Ok(()),
         }
     }
 

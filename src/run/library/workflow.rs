@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Library;
 use crate::Millis;
 use crate::flow::{Flow, FlowStep};
-use crate::language::{Action, parse_action, placeholders};
+use crate::language::{Action, parse_action};
 use crate::run::{Author, Callback, Ending, Event, RunStatus, StepStatus};
 
 const BOOKMARK_VERSION: u32 = 1;
@@ -123,14 +123,12 @@ impl Library {
             (Some(sentence), _) => self.check_action(sentence)?,
             _ => {}
         }
-        let is_read = |name: &String| {
-            let mut actions = earlier.iter().filter_map(|step| parse_action(step.sentence.as_deref()?).ok());
-            actions.any(|action| matches!(action, Action::Read { name: read, .. } if read == *name))
+        let read_by = |step: &WorkflowStepFacts| match parse_action(step.sentence.as_deref()?) {
+            Ok(Action::Read { name, .. }) => Some(name),
+            _ => None,
         };
-        let mut names = step.sentence.iter().chain(&step.expect).flat_map(|sentence| placeholders(sentence));
-        if let Some(name) = names.find(|name| !self.run.vars.contains_key(name) && !is_read(name)) {
-            return Err(format!("{{{{{name}}}}} has no value; give it in Surefoot.create({{ vars }})"));
-        }
+        let read: Vec<String> = earlier.iter().filter_map(read_by).collect();
+        step.sentence.iter().chain(&step.expect).try_for_each(|sentence| self.check_variables(sentence, &read))?;
         step.expect.iter().try_for_each(|sentence| self.check_expectation(sentence))
     }
 }
