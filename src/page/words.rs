@@ -48,6 +48,15 @@ pub fn duration(millis: crate::Millis) -> String {
     }
 }
 
+/// `1 step`, `12,000 tokens`.
+pub fn count(number: u64, thing: &str) -> String {
+    let mut digits = number.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    format!("{digits} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
 fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}')
 }
@@ -82,6 +91,14 @@ mod tests {
     #[test]
     fn quoting_escapes_quotes_and_leaves_vowel_marks_readable() {
         assert_eq!(quoted("ที่ \"a\"\n", 20), r#""ที่ \"a\"""#);
+    }
+
+    #[test]
+    fn counts_have_commas_and_plurals() {
+        assert_eq!(
+            [1, 999, 1234567].map(|number| count(number, "token")),
+            ["1 token", "999 tokens", "1,234,567 tokens"]
+        );
     }
 
     #[test]

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::timeline::Origin;
-use super::{ComposerView, FrontTab, Intent, Panel, Refusal, Remark, Screen, State, Tone, count, sentence};
+use super::{ComposerView, FrontTab, Intent, Panel, Refusal, Remark, Screen, State, Tone, sentence};
 use crate::flow::{self, Flow, Problem, Setting};
 use crate::language::{Action, Expectation, parse_action, parse_expectation};
 use crate::page::UserFile;
+use crate::page::words::count;
 use crate::run::Job;
 
 pub(super) const DESK: &str = "desk";

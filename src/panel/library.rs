@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::composer::Reach;
 use super::editor::Checked;
-use super::{FlowSummary, Panel, PanelUpdate, Refusal, Remark, Screen, State, Tone, count};
+use super::{FlowSummary, Panel, PanelUpdate, Refusal, Remark, Screen, State, Tone};
 use crate::flow;
 use crate::language::Action;
 use crate::page::UserFile;
+use crate::page::words::count;
 
 const INDEX: &str = "flows";
 const MAX_FLOWS: usize = 200;

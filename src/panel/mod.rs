@@ -250,12 +250,3 @@ fn sentence(clause: &str) -> String {
     let stop = if clause.ends_with(['.', '!', '?']) || clause.contains('\n') { "" } else { "." };
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(stop.chars()).collect()
 }
-
-/// `1 step`, `12,000 tokens`.
-fn count(number: u64, thing: &str) -> String {
-    let mut digits = number.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
-    }
-    format!("{digits} {thing}{}", if number == 1 { "" } else { "s" })
-}

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{QuestionView, RunView, StepView, count, sentence};
+use super::{QuestionView, RunView, StepView, sentence};
 use crate::language::{Action, parse_action};
+use crate::page::words::count;
 use crate::page::{Image, words};
 use crate::run::{Answer, Ending, Entry, Event, Matter, Moment, Question, Record, RunStatus, StepRecord, StepStatus};
 use crate::verify::{Outcome, Receipt};

@@ -56,10 +56,6 @@ impl Html {
     }
 }
 
-pub(super) fn count(number: usize, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
-}
-
 /// `2026-03-01 14:05 UTC`, by Howard Hinnant's days-to-civil algorithm.
 pub(super) fn moment(at: Millis) -> String {
     let (days, minutes) = (at / 86_400_000 + 719_468, at / 60_000 % 1440);

@@ -5,9 +5,9 @@ mod step;
 #[cfg(test)]
 mod tests;
 
-use markup::{Html, count, moment};
+use markup::{Html, moment};
 
-use crate::page::words::duration;
+use crate::page::words::{count, duration};
 use crate::run::{Record, RunStatus, StepStatus};
 
 const STYLE: &str = include_str!("report.css");
@@ -90,7 +90,7 @@ fn index(page: &mut Html, runs: &[(usize, &Record)]) {
                 page.text(r#"span class="grow""#, &run.title);
                 page.text(
                     r#"span class="muted""#,
-                    &format!("{} · {}", count(run.steps.len(), "step"), duration(run.took)),
+                    &format!("{} · {}", count(run.steps.len() as u64, "step"), duration(run.took)),
                 );
             });
         }

@@ -1,7 +1,7 @@
 //! One step in a report. It is folded unless it needs a look.
 
-use super::markup::{Html, count};
-use crate::page::words::duration;
+use super::markup::Html;
+use crate::page::words::{count, duration};
 use crate::run::{StepRecord, StepStatus};
 use crate::verify::{Outcome, Receipt, Ruling};
 
@@ -23,7 +23,7 @@ pub(super) fn show(page: &mut Html, id: &str, number: &str, step: &StepRecord) {
                 page.text("code", &step.sentence);
             });
             if !step.warnings.is_empty() {
-                page.badge(("unsure", &count(step.warnings.len(), "warning")));
+                page.badge(("unsure", &count(step.warnings.len() as u64, "warning")));
             }
             page.text(r#"span class="muted""#, &duration(step.took));
             page.badge(status);
@@ -56,7 +56,7 @@ fn body(page: &mut Html, step: &StepRecord, class: &str) {
         facts(page, "State before", state);
         step.receipt.iter().for_each(|receipt| self::receipt(page, receipt, step.sends));
         facts(page, "Waited for", step.waits.iter().map(|wait| format!("{} ({})", wait.reason, duration(wait.took))));
-        let (calls, usage) = (count(step.model_calls as usize, "call"), step.usage);
+        let (calls, usage) = (count(step.model_calls.into(), "call"), step.usage);
         let spent = format!("{calls}, {} tokens in, {} out", usage.input_tokens, usage.output_tokens);
         facts(page, "Model", (step.model_calls > 0).then_some(spent));
         facts(page, "Source", step.place.iter().map(|place| format!("{}:{}", place.file, place.line)));

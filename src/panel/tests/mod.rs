@@ -216,8 +216,3 @@ fn shop(page: &mut Page) {
     page.on("Save", |page, _| page.show("All saved"));
     page.add("button", "Dead");
 }
-
-#[test]
-fn numbers_are_counted_as_people_write_them() {
-    assert_eq!([1, 999, 1234567].map(|number| count(number, "token")), ["1 token", "999 tokens", "1,234,567 tokens"]);
-}

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Caller, NO_MODEL, Reply, ReplyStatus, data, wording};
 use crate::language::{Action, SentenceError, Target, parse_action};
-use crate::page::{Observation, Pulse};
+use crate::page::{Observation, Pulse, Scope};
 use crate::run::{Author, Doing, Done, Fault, Plan, Run, RunStatus, StepStatus};
 use crate::verify::{Outcome, Receipt};
 
@@ -64,24 +64,27 @@ impl Run {
     }
 
     async fn try_action(&mut self, action: Action, streak: &mut Streak) -> Result<Done, Fault> {
-        let (pulse, page) = self.glance().await?;
-        let attempt = self.attempt_on(&action, &page).await?;
-        if streak.attempt != attempt {
-            *streak = Streak { attempt, failures: 0 };
-        }
-        if streak.failures >= 2 {
+        if streak.failures >= 2 && self.attempt_now(&action).await? == streak.attempt {
+            let receipt = Some(Receipt::unsent(Outcome::Refused, THIRD_TRY.into(), &self.ports.tab.pulse().await?));
             self.start_step(&action.shown());
             self.end_step(StepStatus::Failed, THIRD_TRY);
-            let receipt = Some(Receipt::unsent(Outcome::Refused, THIRD_TRY.into(), &pulse));
             return Ok(Done { status: StepStatus::Failed, explanation: THIRD_TRY.into(), receipt, ..Done::default() });
         }
-        let done = self.caller_step(action).await?;
-        streak.failures = if done.status == StepStatus::Passed { 0 } else { streak.failures + 1 };
+        let done = self.caller_step(action.clone()).await?;
+        let earlier = std::mem::take(streak);
+        if done.status != StepStatus::Passed
+            && let Ok(attempt) = self.attempt_now(&action).await
+        {
+            *streak = Streak { failures: if attempt == earlier.attempt { earlier.failures + 1 } else { 1 }, attempt };
+        }
         Ok(done)
     }
 
     /// The action, by whatever name its target goes, and the page's controls. Text is left out, since clocks tick.
-    async fn attempt_on(&self, action: &Action, page: &Observation) -> Result<String, Fault> {
+    async fn attempt_now(&mut self, action: &Action) -> Result<String, Fault> {
+        let (pulse, survey) = (self.ports.tab.pulse().await?, self.ports.tab.survey(&Scope::Viewport).await?);
+        // Not `observe`, which would take the caller to have seen what the hints stand for now.
+        let page = Observation::new(&pulse, &survey, &mut self.hints);
         let mut same = action.clone();
         for ((target, wanted), slot) in action.uses().into_iter().zip(same.parts_mut().0) {
             if let Ok(element) = self.seek(target, wanted).await? {
@@ -104,13 +107,5 @@ impl Run {
         let Pulse { url, title, .. } = self.ports.tab.pulse().await?;
         let receipt = Some(Receipt { outcome, url, title, left_trace: true, ..Receipt::default() });
         Ok(Done { status, explanation: ending.summary, receipt, ..Done::default() })
-    }
-
-    /// The page as it is, without taking the caller to have seen it.
-    async fn glance(&mut self) -> Result<(Pulse, Observation), Fault> {
-        let pulse = self.ports.tab.pulse().await?;
-        let survey = self.ports.tab.survey(&crate::page::Scope::Viewport).await?;
-        let observation = Observation::new(&pulse, &survey, &mut self.hints);
-        Ok((pulse, observation))
     }
 }

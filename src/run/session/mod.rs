@@ -16,6 +16,7 @@ use super::{Author, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatu
 use crate::flow::Flow;
 use crate::language::{parse_expectation, placeholders};
 use crate::page::Observation;
+use crate::page::words::one_line;
 use crate::ports::TabError;
 
 const NO_MODEL: &str =
@@ -158,7 +159,7 @@ impl Run {
         let done = self.step(&plan).await?;
         self.end_step(done.status, &done.explanation);
         let passed = done.status == StepStatus::Passed;
-        let text = format!("{}: {}", if passed { "passed" } else { "failed" }, wording::line(&done.explanation));
+        let text = format!("{}: {}", if passed { "passed" } else { "failed" }, one_line(&done.explanation));
         Ok(Reply::new(passed, text, json!({ "passed": passed, "explanation": done.explanation })))
     }
 
@@ -186,7 +187,7 @@ impl Run {
         let (ending, seen) = (ending?, self.observe_for(caller).await?);
         let passed = ending.status == RunStatus::Passed;
         let text =
-            format!("{}: {}\n{}", if passed { "passed" } else { "failed" }, wording::line(&ending.summary), seen.text);
+            format!("{}: {}\n{}", if passed { "passed" } else { "failed" }, one_line(&ending.summary), seen.text);
         Ok(Reply::new(passed, text, json!({ "passed": passed, "summary": ending.summary, "observation": seen.data })))
     }
 

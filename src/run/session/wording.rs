@@ -32,16 +32,12 @@ pub fn essence(listed: &Listed) -> String {
     one_line(&listed.to_string().replace(" focused", ""))
 }
 
-pub fn line(text: &str) -> String {
-    one_line(text)
-}
-
 pub fn page_line(text: &str) -> String {
     format!("| {}", one_line(text))
 }
 
 pub fn gaps(page: &PageText) -> Option<String> {
-    let frame = page.unread_frames.first().map(|url| format!("note: the frame {} could not be read", line(url)));
+    let frame = page.unread_frames.first().map(|url| format!("note: the frame {} could not be read", one_line(url)));
     frame.or(page.truncated.then(|| "note: the page has more text than can be read".into()))
 }
 
@@ -54,14 +50,17 @@ pub fn receipt(passed: bool, explanation: &str, receipt: &Receipt, news: &News) 
     let outcome = serde_json::to_value(receipt.outcome).unwrap_or_default();
     let outcome = outcome.as_str().unwrap_or_default();
     let failed = if passed || receipt.outcome != Outcome::Changed { "" } else { ", but failed" };
-    let mut lines = vec![format!("{outcome}{failed}: {}", line(explanation))];
+    let mut lines = vec![format!("{outcome}{failed}: {}", one_line(explanation))];
     let facts = receipt.effects.iter().chain(&receipt.failed_requests).chain(&receipt.caveat).cloned();
     let dismissed =
         receipt.dialogs.iter().filter(|dialog| dialog.answer.is_some() && !dialog.armed).map(|dialog| {
             format!("{} was dismissed. To accept it, `accept dialog` and then act again", dialog.label())
         });
     lines.extend(
-        facts.chain(dismissed).filter(|fact| !explanation.contains(fact)).map(|fact| format!("also: {}", line(&fact))),
+        facts
+            .chain(dismissed)
+            .filter(|fact| !explanation.contains(fact))
+            .map(|fact| format!("also: {}", one_line(&fact))),
     );
 
     if news.is_another_page {
@@ -91,7 +90,7 @@ fn section<'a>(lines: &mut Vec<String>, heading: &str, texts: impl Iterator<Item
 fn way_forward(page: &Observation) -> Option<String> {
     let advice = match (page.state.state, page.blockers.first()) {
         (State::Loading, _) => "the page is still loading; observe again".to_owned(),
-        (_, Some(blocker)) => format!("deal with {} first, if it is in the way", line(&blocker.what)),
+        (_, Some(blocker)) => format!("deal with {} first, if it is in the way", one_line(&blocker.what)),
         _ if page.scroll.below > 50.0 => {
             "if what you need is not listed, `scroll down`, or search the whole page".into()
         }
