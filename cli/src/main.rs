@@ -6,6 +6,8 @@ mod channel;
 mod commands;
 mod failure;
 mod interrupt;
+#[cfg(test)]
+mod manual;
 mod output;
 #[cfg(unix)]
 mod session;

@@ -288,4 +288,8 @@ fn the_manuals_examples_are_read_as_it_says() {
     let pages = [include_str!("../../docs/flows.md"), include_str!("../../docs/import.md")];
     let steps: Vec<_> = pages.iter().flat_map(|page| blocks(page, "yaml")).map(|flow| read(flow).steps.len()).collect();
     assert_eq!(steps, [5, 2, 3]);
+    let skill = include_str!("../../skills/surefoot/SKILL.md").split("Actions: ").nth(1).unwrap();
+    for action in skill.split("\n\n").next().unwrap().split('`').skip(1).step_by(2) {
+        assert!(parse_action(&action.replace(" T", " [AB]")).is_ok(), "{action}");
+    }
 }

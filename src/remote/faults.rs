@@ -178,7 +178,7 @@ fn no_schedule_of_faults_brings_a_false_report_or_a_second_send() {
 }
 
 #[test]
-#[ignore = "slow; it prints the figures in docs/faults.md"]
+#[ignore = "slow; it prints the figures in docs/figures.md"]
 fn ten_thousand_schedules() {
     survive(10_000);
 }

@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { type TestContext, test } from "node:test";
 import { type Outcome, results, scratch, start } from "./support/program.ts";
 import { serveSite } from "./support/site.ts";
-import { AS_ROOT, flow, folderOf, heard, startDriver, until } from "./support/suite.ts";
+import { AS_ROOT, flow, folderOf, heard, startDriver } from "./support/suite.ts";
+import { until } from "./support/until.ts";
 
 const PAGE = `<button onclick="did('first')">First</button> <button onclick="did('held')">Hold</button>
   <button onclick="did('next')">Next</button>`;
@@ -25,10 +26,7 @@ async function stuckRun(t: TestContext, flags: string[] = []) {
   const { child, ended } = start(["run", ".", "--json", ...flags], { cwd, env: { TMPDIR: temporary } });
   t.after(() => child.kill());
   await heard(child.stderr, /✓ click "First"/);
-  await until(
-    () => site.events.includes("held"),
-    () => "the second click",
-  );
+  await until(() => site.events.includes("held"));
   const browser = (): number => Number(readFileSync(join(cwd, "browser.pid"), "utf8"));
   return { site, child, ended, temporary, browser };
 }
@@ -61,10 +59,7 @@ function listeningSockets(ids: string[]): string[] {
 
 async function nothingIsLeft(folder: string): Promise<void> {
   const left = (): string[] => [...processesOf(folder), ...readdirSync(folder)];
-  await until(
-    () => left().length === 0,
-    () => `${left()} to go`,
-  );
+  await until(() => left().length === 0, { what: () => `${left()} to go` });
 }
 
 /** The exit status, each flow's ending, and how the first step of all went. */

@@ -6,8 +6,9 @@ import type { AddressInfo } from "node:net";
 import { after, afterEach, before, beforeEach, it } from "node:test";
 import type { Page } from "playwright-core";
 import type { Input, ModelSettings, TabSettings } from "../../extension/generated/types.ts";
-import { flow, ORIGIN, Remote, until } from "./support/remote.ts";
+import { flow, ORIGIN, Remote } from "./support/remote.ts";
 import { type Site, serveSite } from "./support/site.ts";
+import { until } from "./support/until.ts";
 
 const PAGES = {
   "": `<button onclick="did('add')">Add</button> <button onclick="did('order')">Order</button>`,
@@ -119,7 +120,7 @@ it("neither fences nor follows the user's own tabs", async () => {
   const { page } = await ordering({ allow: ["127.0.0.1"] });
   await users.page.bringToFront();
   await users.page.getByText("Partner").click();
-  await until("the user's new tab", () => site.events.includes("user"));
+  await until(() => site.events.includes("user"));
   await users.page.goto(`${site.other}/away`);
   await thank(page);
   assert.equal((await remote.ending()).status, "passed");
@@ -177,10 +178,10 @@ it("aborts the request to a stalled provider on Stop", async () => {
     (response) => held.push(response),
     async (model) => {
       await remote.start({ kind: "test_model" }, {}, { model });
-      const response = await until("the request", () => held[0]);
+      const response = await until(() => held[0]);
       await remote.send({ kind: "stop" });
       assert.equal((await remote.ending()).status, "stopped");
-      await until("the connection to close", () => response.destroyed);
+      await until(() => response.destroyed);
     },
   );
 });

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { after, before, it, type TestContext } from "node:test";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { serve } from "../../www/serve.ts";
+import { keepPictures } from "./support/audit.ts";
 import { example } from "./support/manual.ts";
 import { serveModel } from "./support/model.ts";
 import { findChromium, ROOT } from "./support/program.ts";
@@ -65,6 +66,7 @@ it("the floating panel is never seen, and resumes in the next page without actin
   await page.getByRole("status").filter({ hasText: /./ }).waitFor();
   assert.match(await page.getByLabel("Surefoot").innerText(), /2 passed/);
   assert.deepEqual(site.events, ["left", "run"]);
+  await keepPictures(page, "floating");
 });
 
 it("what a page cannot read is never said to be absent", async (test) => {
@@ -81,8 +83,13 @@ it("a policy that forbids Wasm is named", async (test) => {
   await assert.rejects(withLibrary(page, "1"), /must allow 'wasm-unsafe-eval'/);
 });
 
-it("with no takeScreenshot, the tab is shared", async (test) => {
-  const { page } = await visit(test, { "": FORM });
+it("with no takeScreenshot, the tab is shared, though its first frames are of another shape", async (test) => {
+  const lagging = `<script>
+    const { get } = Object.getOwnPropertyDescriptor(HTMLVideoElement.prototype, "videoWidth");
+    let reads = 0;
+    Object.defineProperty(HTMLVideoElement.prototype, "videoWidth", { get() { return reads++ ? get.call(this) : 1; } });
+  </script>`;
+  const { page } = await visit(test, { "": FORM + lagging });
   await page.click("input");
   const { screenshot } = (await withLibrary(page, "surefoot.observe({ screenshot: true })")) as { screenshot: string };
   assert.match(screenshot, /^data:image\/jpeg;base64,.{1000}/);
@@ -109,6 +116,5 @@ it("the playground runs a workflow in the shop, and asks about a screenshot", as
   await page.getByRole("button", { name: "Ask" }).click();
   await page.getByLabel("Answer").filter({ hasNotText: "Asking" }).filter({ hasText: /./ }).waitFor();
   assert.equal(await page.getByLabel("Answer").innerText(), "A shop");
-  if (process.env.SUREFOOT_PICTURES)
-    await page.screenshot({ path: `${process.env.SUREFOOT_PICTURES}/playground.png`, fullPage: true });
+  await keepPictures(page, "playground");
 });

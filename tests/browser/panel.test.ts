@@ -8,9 +8,10 @@ import type { Page } from "playwright-core";
 import { audit } from "./support/audit.ts";
 import { inFirefox } from "./support/firefox-popup.ts";
 import { type Heard, KEY, type ModelServer, type Reply, serveModel } from "./support/model.ts";
-import { button, chooseModel, commit, ending, PANEL, run, show, UsersBrowser, until } from "./support/popup.ts";
+import { button, chooseModel, commit, ending, PANEL, run, show, UsersBrowser } from "./support/popup.ts";
 import { results, scratch, story, surefoot } from "./support/program.ts";
 import { type Site, serveSite } from "./support/site.ts";
+import { until } from "./support/until.ts";
 
 const PASSWORD = "correct-horse-9";
 

@@ -6,6 +6,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import type { Fault } from "../../www/serve.ts";
+import { example } from "./support/manual.ts";
 import { serveModel } from "./support/model.ts";
 import { ROOT, scratch, story, surefoot } from "./support/program.ts";
 import { modelFlags, PASSWORD, replay, savePurchase } from "./support/purchase.ts";
@@ -64,11 +65,12 @@ describe("a saved purchase", () => {
   }
 });
 
-test("imported recordings run on the shop", async () => {
+test("imported recordings and the README's flow run on the shop", async () => {
   for (const sample of ["recorder.json", "selenium.side"]) {
     const outcome = await surefoot(["import", join(ROOT, "tests/samples", sample), "--out", join(folder, "imported")]);
     assert.equal(outcome.status, 0, outcome.stderr);
   }
+  writeFileSync(join(folder, "imported/readme.yaml"), example("README.md", "A flow"));
   const { status, runs } = await replay(folder, "imported");
-  assert.deepEqual([status, runs.length], [0, 3], runs.map(story).join("\n\n"));
+  assert.deepEqual([status, runs.length], [0, 4], runs.map(story).join("\n\n"));
 });

@@ -8,10 +8,10 @@ import { after, before, describe, it } from "node:test";
 import { serve } from "../../www/serve.ts";
 import { commandLine, mcp, TIMEOUT } from "./support/callers.ts";
 import { serveModel } from "./support/model.ts";
-import { until } from "./support/popup.ts";
 import { ROOT, scratch, start, surefoot } from "./support/program.ts";
 import { buyLantern, hintOf } from "./support/shopper.ts";
 import { type Site, serveSite } from "./support/site.ts";
+import { until } from "./support/until.ts";
 
 const launch = { cwd: scratch(), env: { SUREFOOT_SESSIONS: scratch() } };
 const root = join(ROOT, "dist/www");

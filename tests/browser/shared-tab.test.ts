@@ -7,10 +7,11 @@ import { after, before, describe, it } from "node:test";
 import type { Page } from "playwright-core";
 import { type Shop, serve } from "../../www/serve.ts";
 import { commandLine, mcp } from "./support/callers.ts";
-import { button, UsersBrowser, until } from "./support/popup.ts";
+import { button, UsersBrowser } from "./support/popup.ts";
 import { ROOT, scratch, surefoot } from "./support/program.ts";
 import { buyLantern, type Hands, hintOf, type Said } from "./support/shopper.ts";
 import { serveSite } from "./support/site.ts";
+import { until } from "./support/until.ts";
 
 const SHARE = "Share this tab with an outside agent";
 const profile = scratch();

@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { serveModel } from "../browser/support/model.ts";
-import { button, chooseModel, commit, ending, run, UsersBrowser, until } from "../browser/support/popup.ts";
+import { button, chooseModel, commit, ending, run, UsersBrowser } from "../browser/support/popup.ts";
 import { serveSite } from "../browser/support/site.ts";
+import { until } from "../browser/support/until.ts";
 
 test("a run outlasts a slow model with the popup closed and no debugger attached", async (t) => {
   const site = await serveSite({ "": `<button onclick="did('save')">Save</button>` });
@@ -21,7 +22,7 @@ test("a run outlasts a slow model with the popup closed and no debugger attached
   await run(popup, "Save it");
   await until(() => model.heard.length === 1);
   await user.closePopup(popup);
-  await user.unwatched(() => until(() => model.heard.length === 3, 200_000));
+  await user.unwatched(() => until(() => model.heard.length === 3, { patience: 200_000 }));
 
   assert.match(await ending(await user.popup()), /click .*"Save"/);
   assert.deepEqual(site.events, ["save"]);

@@ -34,7 +34,7 @@ function readCase(path: string): Case {
   assert.ok(head && steps && body, `${path} must open with a comment that ends in steps:`);
   const fields = [...head.matchAll(/^([a-z]+): (.*)$/gm)];
   for (const [, key] of fields) assert.ok(KEYS.includes(key ?? ""), `${path}: unknown key ${key}`);
-  const [first, ...rest] = body.split(/<!-- page: ([\w.-]+) -->/);
+  const [first = "", ...rest] = body.split(/<!-- page: ([\w.-]+) -->/);
   const pages = {
     "": first,
     ...Object.fromEntries(rest.flatMap((name, at) => (at % 2 ? [] : [[name, rest[at + 1]]]))),

@@ -8,9 +8,9 @@ import { createServer } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { PATIENCE, until } from "./popup.ts";
 import { environment, ROOT, scratch } from "./program.ts";
 import type { Site } from "./site.ts";
+import { PATIENCE, until } from "./until.ts";
 
 const PREFERENCES = {
   "marionette.port": 0,
@@ -94,7 +94,7 @@ export async function inFirefox(
       response.end();
     });
     const stage = async (name: string): Promise<string> => {
-      await until(() => name in told || "error" in told, 180_000);
+      await until(() => name in told || "error" in told, { patience: 180_000 });
       if ("error" in told) throw new Error(told.error);
       return told[name] ?? "";
     };
@@ -114,7 +114,7 @@ export async function inFirefox(
 
 /** Marionette's messages are `length:JSON`, and the first is a greeting. */
 async function marionette(portFile: string) {
-  await until(() => existsSync(portFile) && Number(readFileSync(portFile, "utf8")) > 0, 180_000);
+  await until(() => existsSync(portFile) && Number(readFileSync(portFile, "utf8")) > 0, { patience: 180_000 });
   const socket = connect(Number(readFileSync(portFile, "utf8")), "127.0.0.1").setEncoding("latin1");
   const chunks = socket[Symbol.asyncIterator]();
   let unread = "";

@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { CHROMIUM_ID } from "../../../extension/manifest.ts";
-import { environment, ROOT, scratch } from "./program.ts";
+import { environment, findChromium, ROOT, scratch } from "./program.ts";
+import { PATIENCE, until } from "./until.ts";
 
-export const PATIENCE = 60_000;
 export const PANEL = `chrome-extension://${CHROMIUM_ID}/panel.html`;
 
 const SWITCHES = [
@@ -40,7 +40,7 @@ export class UsersBrowser {
   static async launch(...switches: string[]): Promise<UsersBrowser> {
     const profile = switches.some((each) => each.startsWith("--user-data-dir")) ? [] : [`--user-data-dir=${scratch()}`];
     const own = [...profile, `--load-extension=${join(ROOT, "dist/chromium")}`];
-    const child = spawn("chromium", [...SWITCHES, ...own, ...switches, "about:blank"], {
+    const child = spawn(findChromium(), [...SWITCHES, ...own, ...switches, "about:blank"], {
       env: environment(),
       stdio: ["ignore", "ignore", "pipe"],
     });
@@ -118,14 +118,6 @@ async function attach(address: string): Promise<Browser> {
   const browser = await chromium.connectOverCDP(address, { timeout: PATIENCE });
   for (const context of browser.contexts()) context.setDefaultTimeout(PATIENCE);
   return browser;
-}
-
-export async function until(holds: () => unknown, patience = PATIENCE): Promise<void> {
-  const deadline = Date.now() + patience;
-  while (!(await holds())) {
-    if (Date.now() > deadline) throw new Error(`it never came to hold: ${holds}`);
-    await new Promise((resolve) => setTimeout(resolve, 25));
-  }
 }
 
 export function button(popup: Page, name: string | RegExp) {

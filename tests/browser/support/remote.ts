@@ -1,27 +1,17 @@
 // A Chromium in which a test is both the remote control and the user: it starts runs, and meddles with their tabs.
 
-import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { type BrowserContext, chromium, type Page } from "playwright-core";
 import type { Command, Ending, Event, Job, Message, Options, TabSettings } from "../../../extension/generated/types.ts";
 import { CHROMIUM_ID } from "../../../extension/manifest.ts";
 import type { Mailbox } from "../../../extension/remote/mailbox.ts";
-import { ROOT, scratch } from "./program.ts";
+import { findChromium, ROOT, scratch } from "./program.ts";
+import { PATIENCE, until } from "./until.ts";
 
 declare const surefootRemote: Mailbox;
 
 export const ORIGIN = `chrome-extension://${CHROMIUM_ID}`;
-const PATIENCE = 60_000;
-
-export async function until<T>(what: string, look: () => T | Promise<T>): Promise<NonNullable<T>> {
-  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await setTimeout(20)) {
-    const found = await look();
-    if (found) return found;
-  }
-  throw new Error(`waited in vain for ${what}`);
-}
 
 /** Each step is an action, or an action and what to expect of it. */
 export function flow(url: string | null, ...steps: [action: string | null, expect?: string][]): Job {
@@ -47,13 +37,13 @@ export class Remote {
     const manifest = JSON.parse(readFileSync(join(folder, "manifest.json"), "utf8"));
     writeFileSync(join(folder, "manifest.json"), JSON.stringify({ ...manifest, short_name: "Surefoot via" }));
     const context = await chromium.launchPersistentContext(scratch(), {
-      executablePath: execFileSync("sh", ["-c", "command -v chromium || command -v google-chrome"]).toString().trim(),
+      executablePath: findChromium(),
       ignoreDefaultArgs: ["--disable-extensions"],
       args: [`--load-extension=${folder}`],
       viewport: null,
     });
     context.setDefaultTimeout(PATIENCE);
-    const relay = await until("the relay", () => context.pages().find((page) => page.url().endsWith("/remote.html")));
+    const relay = await until(() => context.pages().find((page) => page.url().endsWith("/remote.html")));
     await relay.waitForLoadState();
     return new Remote(context, relay);
   }
@@ -62,9 +52,7 @@ export class Remote {
   async open(url: string): Promise<{ tab: number; page: Page }> {
     const known = this.context.pages();
     const { id } = await this.relay.evaluate((url) => chrome.tabs.create({ url }), url);
-    const page = await until(url, () =>
-      this.context.pages().find((page) => page.url() === url && !known.includes(page)),
-    );
+    const page = await until(() => this.context.pages().find((page) => page.url() === url && !known.includes(page)));
     await page.waitForLoadState();
     return { tab: id as number, page };
   }
@@ -80,7 +68,7 @@ export class Remote {
 
   /** The first event of the run that `wanted` accepts. It throws on a refusal, and if the worker has gone. */
   hear(wanted: (event: Event) => boolean): Promise<Event> {
-    return until("an event", async () => {
+    return until(async () => {
       if (this.events.some(wanted)) return this.events.find(wanted);
       if (this.events.some(isEnd)) throw new Error(`the run has ended: ${JSON.stringify(this.events.at(-1))}`);
       const messages: Message[] = await this.relay.evaluate(() => surefootRemote.receive());

@@ -4,7 +4,6 @@ import { spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
-import { setTimeout } from "node:timers/promises";
 import { scratch } from "./program.ts";
 
 /** A WebDriver server does not know that Chromium needs this as root. */
@@ -37,12 +36,6 @@ export function heard(stream: Readable | null, pattern: RegExp): Promise<RegExpE
   });
 }
 
-export async function until(condition: () => boolean, what: () => string): Promise<void> {
-  for (const limit = Date.now() + 90_000; !condition(); await setTimeout(25)) {
-    if (Date.now() > limit) throw new Error(`waited in vain for ${what()}`);
-  }
-}
-
 export interface Driver {
   url: string;
   /** Its home and temporary folder. */
@@ -52,12 +45,18 @@ export interface Driver {
 }
 
 /** `command` starts chromedriver or geckodriver on a port of its own choice. It gets a folder of its own to work in. */
-export async function startDriver(command: string[], host = "127.0.0.1"): Promise<Driver> {
+export async function startDriver(command: string[], host = "127.0.0.1", tries = 3): Promise<Driver> {
   const [program = "", ...args] = command;
   const home = scratch();
   const env = { ...process.env, TMPDIR: home, HOME: home, XDG_CONFIG_HOME: home };
   const child = spawn(program, args, { cwd: home, env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
-  const [, port] = await heard(child.stdout, /(?:successfully on port |Listening on [\d.]+:)(\d+)\D/);
+  const [, port] = await heard(
+    child.stdout,
+    /(?:successfully on port |Listening on [\d.]+:)(\d+)\D|port not available/,
+  );
+  // chromedriver takes a port that is free for IPv6, and then wants the same one for IPv4.
+  if (!port && tries > 1) return startDriver(command, host, tries - 1);
+  if (!port) throw new Error(`${program} found no free port`);
   let alive = true;
   const kill = (): void => {
     if (alive && child.pid) process.kill(-child.pid, "SIGKILL");
