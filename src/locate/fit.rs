@@ -42,7 +42,8 @@ pub fn role_fit(element: &Element, role: &str) -> u8 {
     let own = element.role.as_str();
     let guessed = matches!(element.evidence, Evidence::Cursor | Evidence::Listener);
     if own == role {
-        return if guessed && matches!(role, "button" | "link") { 1 } else { 2 };
+        // Anything that listens is called a button, but only an anchor is called a link.
+        return if guessed && role == "button" { 1 } else { 2 };
     }
     u8::from(match role {
         "textbox" => takes_typing(element),

@@ -77,7 +77,7 @@ export class Describer {
         field && !(labelled && labelText(sight, element))
           ? captionOf(sight, element, faceOf(sight, element) ?? element)
           : "",
-        !field && !plain && !wordy ? iconName(element) : "",
+        !field && !plain && !wordy ? iconName(sight, element) : "",
         wordless ? this.#shownName(element) : "",
       ].filter(Boolean);
       const name = firm[0] ?? soft[0] ?? "";

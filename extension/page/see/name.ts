@@ -98,10 +98,13 @@ function isLeftOut(sight: Sight, element: Element): boolean {
 
 const ICON = /(?:^|[-_:])(?:fa|bi|mdi|ti|pi|ri|ion|icon|icons|ico|glyphicon|lucide|feather|octicon|anticon)[-_:]+(.+)/;
 const ICON_STYLE = /^(?:solid|regular|light|brands|fw|[a-z]{2}|\dx|only|button|btn|small|large|left|right|wrapper)$/;
-const DEED = /close|delete|remove|trash|search|menu|edit|settings|next|prev|back|add|share|star|like|reply|send|play/i;
+const DEEDS = `close delete remove trash search menu edit settings next previous prev back add share star like reply send
+  play more bold italic underline color slider`.split(/\s+/);
+/** A whole word, so that `display` is not "play", nor `address` "add". */
+const DEED = new RegExp(`(?<=\\b(?:btn|button|icon)?)(?:${DEEDS.join("|")})(?=(?:btn|button|icon)?(?:\\b|\\d))`, "i");
 
 /** A guess at what a picture on a control shows, from the names that the page's code has for it. */
-export function iconName(element: Element): string {
+export function iconName(sight: Sight, element: Element): string {
   const parts = [element, ...[...unshadowed(element).querySelectorAll("*")].slice(0, 6)];
   const guesses = parts.flatMap((part) => [
     attribute(part, "title"),
@@ -115,8 +118,20 @@ export function iconName(element: Element): string {
   ]);
   const guess =
     guesses.find((word) => word && !ICON_STYLE.test(word)) ??
-    DEED.exec(`${attribute(element, "class")} ${attribute(element, "id")}`)?.[0];
-  return oneLine((guess ?? "").replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ")).slice(0, 60);
+    DEED.exec(spaced(`${attribute(element, "class")} ${attribute(element, "id")}`))?.[0] ??
+    styledIcon(sight.style(element));
+  return oneLine(spaced(guess)).slice(0, 60);
+}
+
+function spaced(name: string): string {
+  return name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ");
+}
+
+/** A picture that a style sheet puts there. Its name must outlast a hover, and a sheet of many icons names none. */
+function styledIcon({ content, backgroundImage, backgroundPosition }: CSSStyleDeclaration): string {
+  if (/-\d/.test(backgroundPosition)) return "";
+  const name = iconFile(/url\("(.*?)"\)/.exec(`${content} ${backgroundImage}`)?.[1] ?? "");
+  return /sprite|icons|^(?:png|svg|gif|jpe?g|webp)$/i.test(name) ? "" : name.replace(/[-_](?:hover|active|focus)$/, "");
 }
 
 function iconFile(address: string): string {

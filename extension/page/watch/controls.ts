@@ -50,6 +50,10 @@ export class Controls {
       if ((event as KeyboardEvent).key === "Enter") this.#typedIn.delete(element);
     });
     on("input", (element) => this.#typedIn.add(element));
+    // Copying changes nothing that shows, but the browser's own event says that it was done.
+    on("copy", (_, event) => {
+      this.#used ||= event.isTrusted && this.#hasSelection();
+    });
     on("invalid", (element, event) => this.#refused.length < 20 && this.#refused.push([element, event]));
     for (const type of ["input", "change", "toggle", "play", "pause", "volumechange", "fullscreenchange"]) {
       on(type, (element) => {
@@ -129,6 +133,11 @@ export class Controls {
     if (isTag(focus, "iframe")) return this.#keyed;
     if (matches(focus, TYPABLE)) return true;
     return !this.target || !(isWithin(focus, this.target) || isWithin(this.target, focus));
+  }
+
+  #hasSelection(): boolean {
+    const field = focusedElement(this.page) as HTMLInputElement | null;
+    return field?.selectionStart !== field?.selectionEnd || this.page.document.getSelection()?.isCollapsed === false;
   }
 
   #caretNow(): string {

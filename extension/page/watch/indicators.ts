@@ -27,6 +27,10 @@ const WORDS = new RegExp(
     "|(?:.{0,40}[.,…] )?please wait(?: while .{0,60})?[.…!]*|(?:just a|one) moment[.…]*|(?:加载中|読み込み中|로딩 중)[.…]*)$",
   "iu",
 );
+/** The page is waiting for the user, not the user for the page. */
+const PROMPT = /^waiting for (?:you|(?:your |user )?(?:input|guess|answer|move|choice|selection|turn))\b/i;
+/** A number field with arrows is called a spinner too. */
+const STEPPER = "[role=spinbutton], input[type=number]";
 
 interface Motion {
   value: string;
@@ -54,7 +58,9 @@ export class Indicators {
   }
 
   read(line: Line): void {
-    if (this.#words.size < MAX_SUSPECTS && WORDS.test(line.text)) this.#words.set(line.block, line);
+    if (this.#words.size < MAX_SUSPECTS && WORDS.test(line.text) && !PROMPT.test(line.text)) {
+      this.#words.set(line.block, line);
+    }
   }
 
   /** Script has turned the element, or the action has advanced its progress. */
@@ -137,6 +143,7 @@ export class Indicators {
       return /\b(?:spinner|loading|loader|throbber)/i.test(said.replaceAll("_", " ")) ? "spinner" : undefined;
     }
     if (unshadowed(element).querySelector("input, button, textarea, select")) return undefined;
+    if (element.parentElement?.querySelector(`:scope > :is(${STEPPER})`)) return undefined;
     const sign = marks.some((mark) => SKELETON.test(mark))
       ? "skeleton"
       : marks.some((mark) => SPINNER.test(mark))

@@ -3,6 +3,7 @@
 import type { Origin } from "../hooks/watching/protocol.ts";
 import type { Page } from "../page.ts";
 import { attribute, isElement, isText, tagOf, unshadowed } from "../tree.ts";
+import { moves } from "./glide.ts";
 
 const MAX_RECORDS = 400;
 const MAX_TOUCHED = 150;
@@ -18,6 +19,8 @@ export class Touch {
   /** `none` left things as they were; `unseen` is a script, a style sheet or a tracking pixel. */
   weight: "none" | "feedback" | "unseen" | "real" = "none";
   restyled = false;
+  /** Its inline style has moved, resized or faded it. */
+  moved = false;
   rewritten = false;
   at = 0;
 
@@ -103,6 +106,7 @@ export class Mutations {
       const value = unshadowed(touch.element).getAttributeNS(record.attributeNamespace, name);
       if (value === oldValue) return "none";
       touch.restyled = true;
+      touch.moved ||= name === "style" && moves(oldValue, value);
       const changed = name === "class" ? differingWords(oldValue, value) : [name];
       if (name !== "aria-pressed" && changed.every((word) => FEEDBACK.test(word))) return "feedback";
       return isUnseen(touch.element) ? "unseen" : isFeedback(touch.element) ? "feedback" : "real";

@@ -6,6 +6,7 @@ import { Sight } from "../see/visibility.ts";
 import { isWithin } from "../tree.ts";
 import { type Census, Difference, type Round } from "./census.ts";
 import type { Controls } from "./controls.ts";
+import { Glide, MOVING } from "./glide.ts";
 import { DECLARED, type Indicators } from "./indicators.ts";
 import type { Ledger } from "./ledger.ts";
 import { effectOf, isEndless } from "./motion.ts";
@@ -18,7 +19,6 @@ const BUDGET = { page: 1500, own: 1000, ticking: 200 };
 const REST = { page: 10, ticking: 4 };
 const MAX_FADING = 12;
 const LONGEST_TRANSITION_MS = 2000;
-const MOVING = /transform|translate|scale|opacity|height|width|top|left|right|bottom|margin|clip|visibility|grid/i;
 const PAGES: Origin[] = ["ticking", "startup"];
 const ACTIONS: Origin[] = ["approach", "action", "echo", "unknown"];
 
@@ -38,12 +38,15 @@ export class Reader {
   #starved = false;
   /** Transitions and finite animations under way, and whose they are. */
   #fading = new Map<Animation, Origin>();
+  readonly #glide: Glide;
 
   constructor(
     private readonly page: Page,
     private readonly parts: Parts,
     private readonly animations: () => Animation[],
-  ) {}
+  ) {
+    this.#glide = new Glide(page);
+  }
 
   /** Text may yet come or go with no further change to the DOM. */
   get isFading(): boolean {
@@ -52,6 +55,7 @@ export class Reader {
 
   /** Something that the action set moving is about to come to rest. */
   get isAnimating(): boolean {
+    if (this.#glide.isUnderWay) return true;
     const { target } = this.parts.controls;
     return [...this.#fading].some(([animation, origin]) => {
       const effect = effectOf(animation);
@@ -75,6 +79,7 @@ export class Reader {
   }
 
   mark(): void {
+    this.#glide.mark();
     for (const animation of this.#fading.keys()) this.#fading.set(animation, "ticking");
   }
 
@@ -125,6 +130,7 @@ export class Reader {
       const { target } = controls;
       const onTarget = target !== undefined && isWithin(element, target);
       const own = ledger.book(touch, difference, onTarget);
+      if (touch.moved && !onTarget && (touch.origin === "action" || touch.origin === "echo")) this.#glide.noteStep();
       if (touch.restyled) indicators.noteChange(element, own);
       const rewritten = touch.rewritten && element !== this.page.document.body;
       this.#announce(sight, difference, own, touch.restyled || rewritten, rewritten && !touch.restyled);

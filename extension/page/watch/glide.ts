@@ -1,0 +1,43 @@
+// Animation by script, as jQuery's fades and slides: an inline style that is rewritten frame after frame.
+
+import type { Page } from "../page.ts";
+
+/** The properties whose change moves an element, or decides whether it shows. */
+export const MOVING =
+  /transform|translate|scale|opacity|height|width|top|left|right|bottom|margin|clip|visibility|grid/i;
+/** Longer than the interval of any animation that runs on a timer. */
+const TICK_MS = 20;
+
+/** Whether two values of a `style` attribute differ in such a property. */
+export function moves(before: string | null, after: string | null): boolean {
+  const old = new Set(before?.split(/; */));
+  return (after ?? "").split(/; */).some((rule) => !old.has(rule) && MOVING.test(rule.split(":")[0] ?? ""));
+}
+
+export class Glide {
+  #lastStep: symbol | undefined;
+
+  constructor(private readonly page: Page) {}
+
+  get isUnderWay(): boolean {
+    return this.#lastStep !== undefined;
+  }
+
+  /** It is over once the page has had a frame and a tick with no further step, however late a busy machine gives them. */
+  noteStep(): void {
+    const step = Symbol();
+    const rest = (): void => {
+      setTimeout(() => {
+        if (this.#lastStep === step) this.#lastStep = undefined;
+      }, TICK_MS);
+    };
+    this.#lastStep = step;
+    // A hidden tab gets no frames.
+    if (this.page.document.hidden) rest();
+    else requestAnimationFrame(rest);
+  }
+
+  mark(): void {
+    this.#lastStep = undefined;
+  }
+}
