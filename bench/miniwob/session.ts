@@ -8,7 +8,8 @@ export type Call = <Answer>(...args: string[]) => Promise<Answer>;
 
 /** `flags` are given to `open`. The browser ends with `close`, or with this process. */
 export function session(flags: string[] = []): { call: Call; close(): void } {
-  const env = { SUREFOOT_SESSIONS: scratch() };
+  // A busy machine must not turn a success into a miss.
+  const env = { SUREFOOT_SESSIONS: scratch(), SUREFOOT_TIMEOUT: process.env.SUREFOOT_TIMEOUT ?? "60" };
   const close = (): void => void spawnSync(PROGRAM, ["close"], { env: environment(env) });
   process.prependListener("exit", close).on("SIGINT", () => process.exit(130));
   process.on("SIGTERM", () => process.exit(143));
