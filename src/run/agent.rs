@@ -1,5 +1,6 @@
 //! The agent: the model chooses each action, and the step function carries it out.
 
+mod cycle;
 mod history;
 mod look;
 mod propose;
@@ -10,6 +11,7 @@ mod tests;
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) mod trial;
 
+use cycle::Rounds;
 use history::{History, Taken};
 use look::View;
 pub use propose::Proposal;
@@ -36,6 +38,7 @@ struct Pursuit {
     answers: Vec<String>,
     notes: String,
     history: History,
+    rounds: Rounds,
     started: Millis,
     /// Time spent waiting for the user, which no budget counts.
     idle: Millis,
@@ -139,7 +142,7 @@ impl Run {
         self.to_page_points(&mut action, view).await?;
         let sentence = self.spell(&action, view).await?;
         self.announce(&sentence, turn);
-        if pursuit.history.comes_round(view.fingerprint(&action, self.options.vision_only.is_some())) {
+        if self.comes_round(&action, view, &mut pursuit.rounds).await? {
             return Ok(failure(format!(
                 "Stopped going round in a cycle: the page looked the same twice before at {sentence}"
             )));

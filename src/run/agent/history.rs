@@ -62,7 +62,6 @@ impl Taken {
 #[derive(Default)]
 pub(super) struct History {
     steps: Vec<Taken>,
-    fingerprints: Vec<u64>,
 }
 
 impl History {
@@ -125,11 +124,5 @@ impl History {
         let tell = |step: &Taken| format!("{}: {}", step.sentence, step.result.trim_end_matches('.'));
         (first.failed && second.failed)
             .then(|| format!("Stopped after two failures in a row. First, {}. Then, {}", tell(first), tell(second)))
-    }
-
-    /// Notes an action on a page. A second time may be a menu opened for another item; a third is a cycle.
-    pub fn comes_round(&mut self, fingerprint: u64) -> bool {
-        self.fingerprints.push(fingerprint);
-        self.fingerprints.iter().filter(|&&seen| seen == fingerprint).count() > 2
     }
 }

@@ -1,10 +1,7 @@
 //! The first half of a turn: wait for the page, look at it, and hear the model out.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use super::{Next, Pursuit, Taken, failure};
 use crate::Millis;
-use crate::language::{Action, Target};
 use crate::page::{Drawing, Image, Observation, Pulse, words};
 use crate::run::{Event, Fault, Moment, Polling, Run};
 use crate::settle::{LAST_AFTERMATH, Settled};
@@ -19,33 +16,11 @@ const POLLED_WIDTH: u32 = 320;
 /// What the model is shown.
 pub(super) struct View {
     pub observation: Observation,
+    pub at: Millis,
+    pub other_tabs: Vec<String>,
     pub page: String,
     /// None of a tab that is blank, out of reach, or frozen by a dialog.
     pub image: Option<Image>,
-}
-
-impl View {
-    /// The same for the same action on a page that looks the same, though a reload has given it new hints.
-    pub fn fingerprint(&self, action: &Action, vision_only: bool) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        let mut placed = action.clone();
-        let mut by_sight = vision_only || matches!(action, Action::Press(_));
-        for target in placed.parts_mut().0 {
-            by_sight |= matches!(target, Target::Point(_));
-            if let Target::Hint(hint) = target {
-                let place = self.observation.elements.iter().position(|listed| listed.hint.eq_ignore_ascii_case(hint));
-                *hint = format!("{place:?}");
-            }
-        }
-        placed.to_string().hash(&mut hasher);
-        for piece in self.page.split('[') {
-            let is_hint = |word: &str| self.observation.elements.iter().any(|listed| listed.hint == word);
-            piece.split_once(']').filter(|(word, _)| is_hint(word)).map_or(piece, |(_, rest)| rest).hash(&mut hasher);
-        }
-        // What a key or a point does to a canvas shows in the pixels alone.
-        self.image.as_ref().filter(|_| by_sight).map(|image| &image.base64).hash(&mut hasher);
-        hasher.finish()
-    }
 }
 
 impl Run {
@@ -116,17 +91,17 @@ impl Run {
         let observation = self.observe(&pulse).await?;
         self.log(Event::Looked { url: observation.url.clone(), state: observation.state.clone() });
 
-        let mut view = View { page: observation.to_string(), observation, image: None };
+        let mut view = View { page: observation.to_string(), observation, at: self.now(), other_tabs: vec![], image: None };
         if pulse.out_of_reach.is_none() && pulse.load_error.is_none() && pulse.dialog.is_none() {
             let image = self.hinted_picture(&view.observation).await?;
             self.log(Event::Picture { moment: Moment::Hinted, image: image.clone() });
             view.image = Some(image);
         }
         let tabs = self.ports.tab.tabs().await?;
-        let others: Vec<String> =
+        view.other_tabs =
             tabs.iter().filter(|tab| !tab.current).take(8).map(|tab| words::quoted(&tab.title, 60)).collect();
-        if !others.is_empty() {
-            view.page = format!("Other tabs: {}\n{}", others.join(", "), view.page);
+        if !view.other_tabs.is_empty() {
+            view.page = format!("Other tabs: {}\n{}", view.other_tabs.join(", "), view.page);
         }
         Ok(Ok(view))
     }

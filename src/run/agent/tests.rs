@@ -5,6 +5,7 @@ use super::trial::{DONE, Trial};
 use crate::language::{Action, Target};
 use crate::page::{CssPoint, CssRect, Deed, Field, Image, Indicator, Sign, Timer};
 use crate::run::RunStatus::{CouldNotRun, Failed, Passed};
+use crate::run::fake::Page;
 use crate::run::{Answer, Job, Polling};
 use crate::verify::Ruling;
 use crate::vision::scripted::{Scripted, Served};
@@ -99,6 +100,32 @@ fn an_error_that_the_objective_wants_fails_no_step() {
 fn a_cycle_ends_the_run() {
     let trial = Trial::on(|page| page.on("Next", |page, _| page.text = vec![format!("Side {}", page.deeds.len() % 2)]));
     trial.replying(&[NEXT]).ended(Failed, "cycle", 5);
+}
+
+/// A page whose one line is a clock and then what `count` makes of the number of clicks.
+fn with_a_clock(count: fn(usize) -> usize) -> Trial {
+    fn tick(page: &mut Page, count: fn(usize) -> usize) {
+        page.text = vec![format!("Time {} Side {}", page.pulse.at, count(page.deeds.len()))];
+        page.after(1, move |page| tick(page, count));
+    }
+    Trial::on(|page| {
+        tick(page, count);
+        page.on("Next", move |page, _| {
+            page.post(30, 200);
+            page.text.truncate(1);
+        });
+    })
+}
+
+#[test]
+fn a_ticking_clock_does_not_hide_a_cycle() {
+    with_a_clock(|clicks| clicks % 2).replying(&[NEXT]).ended(Failed, "cycle", 4);
+}
+
+#[test]
+fn a_number_that_the_action_raises_is_no_cycle_even_beside_a_clock() {
+    let run = with_a_clock(|clicks| clicks).replying(&[NEXT]);
+    run.ended(Failed, "budget of 30 steps", 30);
 }
 
 #[test]
