@@ -13,6 +13,7 @@ usage() {
 ./build.sh demo             serve the demo shop and run a verified flow on it
 ./build.sh test [PART...]   lint, native, wasm and browser; all four by default
 ./build.sh test packages    try what `./build.sh package` made
+./build.sh bench [NAME]     speed (the default), reach, model, states, strain or endurance
 END
 }
 
@@ -81,12 +82,31 @@ test_packages() {
   npx tsx --test --test-concurrency=1 --test-force-exit --test-reporter=spec tests/slow/{packages,npm-package}.test.ts
 }
 
+bench() {
+  local name=speed script
+  [[ ${1:--} == -* ]] || { name=$1; shift; }
+  case $name in
+    speed | states) script=bench/$name/run.ts ;;
+    reach | model) script=bench/miniwob/$name.ts ;;
+    strain | endurance) script=bench/$name.ts ;;
+    *) usage >&2; exit 2 ;;
+  esac
+  # The figures alone go to standard output.
+  {
+    need_browsers
+    if [ -n "${SUREFOOT:-}" ]; then need_node; else build release; fi
+    [ "$name" != states ] || npm ci --prefix bench/states --no-audit --no-fund
+  } >&2
+  exec node --import tsx "$script" "$@"
+}
+
 command=${1:-release}
 shift || true
 case $command in
   release | dev) build "$command" ;;
   extensions) build_extensions release ;;
   package) build release; npx tsx scripts/package.ts ;;
+  bench) bench "$@" ;;
   demo) need_browsers; build release; exec npx tsx scripts/demo.ts ;;
   test)
     [ $# -gt 0 ] || set -- lint native wasm browser
