@@ -4,6 +4,7 @@
 
 pub mod flow;
 pub mod guard;
+mod json;
 pub mod language;
 pub mod locate;
 pub mod page;

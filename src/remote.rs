@@ -19,7 +19,9 @@ use crate::run::{Answer, Call, Entry, Job, Options};
 pub enum Command {
     Start {
         job: Box<Job>,
+        #[serde(deserialize_with = "crate::json::nested")]
         options: Box<Options>,
+        #[serde(deserialize_with = "crate::json::nested")]
         tab: TabSettings,
     },
     Stop,
@@ -29,6 +31,7 @@ pub enum Command {
     },
     /// To a session.
     Call {
+        #[serde(deserialize_with = "crate::json::nested")]
         call: Box<Call>,
     },
     /// Asks for the log of a run that died with the worker. It is told again from its start.
@@ -40,7 +43,10 @@ pub enum Command {
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum Message {
     /// The next entry of the run's log. The last is `Event::RunEnded`.
-    Logged { entry: Box<Entry> },
+    Logged {
+        #[serde(deserialize_with = "crate::json::nested")]
+        entry: Box<Entry>,
+    },
     /// The command could not be read or taken up, or the core has failed.
     Refused { reason: String },
 }

@@ -52,7 +52,9 @@ impl Approvals {
         if version > Some(VERSION.into()) {
             return Err("the approvals were stored by a newer Surefoot; update it".into());
         }
-        serde_json::from_str(stored).map_err(|error| format!("the stored approvals are damaged ({error}); clear them"))
+        serde_json::from_str(stored)
+            .and_then(crate::json::read)
+            .map_err(|error| format!("the stored approvals are damaged ({error}); clear them"))
     }
 
     fn write(self) -> Result<String, String> {

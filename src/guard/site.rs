@@ -45,6 +45,24 @@ mod tests {
     }
 
     #[test]
+    fn a_host_in_any_script_is_the_one_that_the_browser_reports() {
+        let typed_and_reported = [
+            ("BÜCHER.test", "xn--bcher-kva.test"),
+            ("faß.test", "xn--fa-hia.test"),
+            ("Пример.рф", "xn--e1afmkfd.xn--p1ai"),
+            ("例え。テスト", "xn--r8jz45g.xn--zckzah"),
+            ("مثال.إختبار", "xn--mgbh0fb.xn--kgbechtv"),
+            ("Ｓｈｏｐ．te\u{200b}st", "shop.test"),
+        ];
+        for (typed, reported) in typed_and_reported {
+            assert_eq!(host_of(&format!("http://{typed}/")).as_deref(), Some(reported));
+            assert!(is_on(&format!("http://{reported}/"), typed), "{typed}");
+        }
+        assert!(!is_on("http://other.test／.shop.test", "shop.test"));
+        assert!(!is_on("http://ѕhop.test", "shop.test"));
+    }
+
+    #[test]
     fn a_look_alike_is_another_site() {
         let others = ["http://myshop.test", "http://shop.test.other.test", "http://shop.test@other.test"];
         for address in others.into_iter().chain(["http://other.test/shop.test", "ftp://shop.test", "null", ""]) {

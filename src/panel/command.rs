@@ -27,6 +27,7 @@ pub enum PanelCommand {
         text: String,
     },
     Attach {
+        #[serde(deserialize_with = "crate::json::nested")]
         file: UserFile,
     },
     Detach {
@@ -60,12 +61,14 @@ pub enum PanelCommand {
         change: SettingChange,
     },
     Forget {
+        #[serde(deserialize_with = "crate::json::nested")]
         approval: Approval,
     },
     TestModel,
 
     NewFlow,
     ImportFlow {
+        #[serde(deserialize_with = "crate::json::nested")]
         file: UserFile,
     },
     EditFlow {
@@ -178,6 +181,7 @@ pub enum SettingChange {
         text: String,
     },
     AddSecret {
+        #[serde(deserialize_with = "crate::json::nested")]
         secret: Secret,
     },
     RemoveSecret {

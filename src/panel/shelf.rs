@@ -33,7 +33,7 @@ impl Shelf {
         if stored["version"].as_u64() > Some(VERSION) {
             return Err(self.lock(key, "it is from a newer version of Surefoot; update the extension"));
         }
-        match stored.get_mut("data").and_then(|data| serde_json::from_value(data.take()).ok()) {
+        match stored.get_mut("data").and_then(|data| crate::json::read(data.take()).ok()) {
             Some(value) => Ok(Some(value)),
             None => Err(self.set_aside(key, &text).await),
         }

@@ -36,10 +36,12 @@ pub enum Event {
     },
     Looked {
         url: String,
+        #[serde(deserialize_with = "crate::json::nested")]
         state: UiState,
     },
     Picture {
         moment: Moment,
+        #[serde(deserialize_with = "crate::json::nested")]
         image: Image,
     },
     /// The step's sentence from here on, as when the model has chosen it.
@@ -55,16 +57,20 @@ pub enum Event {
     /// It was not sent after all, as the way was no longer clear.
     Withheld,
     Receipt {
+        #[serde(deserialize_with = "crate::json::nested")]
         receipt: Box<Receipt>,
     },
     Verdict {
+        #[serde(deserialize_with = "crate::json::nested")]
         verdict: Verdict,
     },
     /// The model's verdict on the step before the one under way.
     Reviewed {
+        #[serde(deserialize_with = "crate::json::nested")]
         verdict: Verdict,
     },
     ModelCall {
+        #[serde(deserialize_with = "crate::json::nested")]
         usage: Usage,
         took: Millis,
     },
@@ -76,6 +82,7 @@ pub enum Event {
         text: String,
     },
     Asked {
+        #[serde(deserialize_with = "crate::json::nested")]
         question: Question,
     },
     Answered,
@@ -91,9 +98,11 @@ pub enum Event {
     },
     /// The answer to an outside caller's call.
     Replied {
+        #[serde(deserialize_with = "crate::json::nested")]
         reply: Box<Reply>,
     },
     RunEnded {
+        #[serde(deserialize_with = "crate::json::nested")]
         ending: Ending,
     },
 }

@@ -110,7 +110,7 @@ async fn read(store: &dyn Store, number: usize) -> Option<Page> {
     let text = store.get(&key(number)).await.ok()??;
     // By way of `Value`, whose deserializer is in the Wasm already.
     let value: serde_json::Value = serde_json::from_str(&text).ok()?;
-    serde_json::from_value(value).ok().filter(|page: &Page| page.version == VERSION)
+    crate::json::read(value).ok().filter(|page: &Page| page.version == VERSION)
 }
 
 #[cfg(test)]

@@ -149,7 +149,7 @@ fn phrase(value: &Value, limit: usize) -> Option<String> {
 }
 
 fn word<T: serde::de::DeserializeOwned>(value: &Value) -> Option<T> {
-    serde_json::from_value(said(value)?.to_lowercase().into()).ok()
+    crate::json::read(said(value)?.to_lowercase().into()).ok()
 }
 
 fn flag(value: &Value) -> Option<bool> {

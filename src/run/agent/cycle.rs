@@ -63,7 +63,8 @@ impl Run {
         rounds: &mut Rounds,
     ) -> Result<bool, Fault> {
         let reading = Reading::of(&view.observation);
-        let round = rounds.0.entry(fingerprint(action, view, &reading, self.options.vision_only.is_some())).or_default();
+        let round =
+            rounds.0.entry(fingerprint(action, view, &reading, self.options.vision_only.is_some())).or_default();
         round.visits.push(reading.numbers.clone());
         // A page number that the action raises is progress. Only time can tell it from a clock.
         if round.visits.len() > 2 && round.ticking.is_none() && !round.is_cycle() {

@@ -91,7 +91,8 @@ impl Run {
         let observation = self.observe(&pulse).await?;
         self.log(Event::Looked { url: observation.url.clone(), state: observation.state.clone() });
 
-        let mut view = View { page: observation.to_string(), observation, at: self.now(), other_tabs: vec![], image: None };
+        let mut view =
+            View { page: observation.to_string(), observation, at: self.now(), other_tabs: vec![], image: None };
         if pulse.out_of_reach.is_none() && pulse.load_error.is_none() && pulse.dialog.is_none() {
             let image = self.hinted_picture(&view.observation).await?;
             self.log(Event::Picture { moment: Moment::Hinted, image: image.clone() });

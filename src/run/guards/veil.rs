@@ -67,7 +67,7 @@ impl Veil {
         let failed = |_| TabError::Failed { reason: "secrets could not be taken out of what the page reported".into() };
         let mut facts = serde_json::to_value(facts.map_err(|error| self.conceal_error(error))?).map_err(failed)?;
         self.conceal_within(&mut facts);
-        serde_json::from_value(facts).map_err(failed)
+        crate::json::read(facts).map_err(failed)
     }
 
     fn conceal_within(&self, facts: &mut Value) {

@@ -57,6 +57,7 @@ pub enum LibraryCall {
         lines: String,
     },
     Workflow {
+        #[serde(deserialize_with = "crate::json::nested")]
         steps: Vec<WorkflowStepFacts>,
         resumed: Option<Bookmark>,
     },

@@ -53,6 +53,7 @@ pub enum Operation {
         schema: Option<String>,
     },
     RunFlow {
+        #[serde(deserialize_with = "crate::json::nested")]
         flow: Flow,
     },
     /// The verified steps so far, as a flow file's text.
