@@ -51,7 +51,7 @@ test_lint() {
   cargo fmt --all --check
   cargo clippy --locked --workspace --all-targets -- -D warnings
   cargo clippy --locked --target wasm32-unknown-unknown --all-targets -- -D warnings
-  npx biome ci --error-on-warnings
+  npx biome ci --error-on-warnings --colors=off
   npx tsc
 }
 

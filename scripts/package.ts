@@ -52,7 +52,6 @@ async function packProgram(): Promise<void> {
 
 /** Mozilla's reviewers build a minified extension again from its source. */
 function packSource(): void {
-  if (!existsSync(".git")) return console.warn("This is no Git checkout, so there is no source archive.");
   if (run("git", "status", "--porcelain")) console.warn("The source archive lacks the changes that are not committed.");
   run("git", "archive", "--output", `${OUT}/surefoot-${version}-source.zip`, "HEAD");
 }
@@ -71,5 +70,6 @@ for (const folder of [OUT, STAGE]) {
   await mkdir(folder, { recursive: true });
 }
 await Promise.all([packExtension("chromium"), packExtension("firefox"), packLibrary(), packProgram()]);
-packSource();
+if (existsSync(".git")) packSource();
+else console.warn("This is no Git checkout, so there is no source archive.");
 await writeChecksums();

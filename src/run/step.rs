@@ -69,7 +69,7 @@ impl Run {
         };
         let expect = plan.expect.iter().map(|expectation| expectation.clone().map_text(&fill)).collect();
         let next_answer = plan.next_answer.clone().map(|a| DialogAnswer { text: a.text.as_deref().map(fill), ..a });
-        Plan { doing, expect, next_answer, ..plan.clone() }.as_seen(&self.guards.vault)
+        Plan { doing, expect, next_answer, ..plan.clone() }.veiled(&self.guards.vault)
     }
 
     async fn attempts(&mut self, mut plan: Plan, sentence: &str) -> Result<(Done, Pulse), Fault> {

@@ -8,7 +8,16 @@ import { PICTURES } from "./pictures.ts";
 import { PUZZLES } from "./puzzles.ts";
 import { WIDGETS } from "./widgets.ts";
 
-export const SOLVERS: Solvers = { ...CLICKS, ...FORMS, ...WIDGETS, ...DRAGS, ...EMAIL, ...APPS, ...PUZZLES, ...PICTURES };
+export const SOLVERS: Solvers = {
+  ...CLICKS,
+  ...FORMS,
+  ...WIDGETS,
+  ...DRAGS,
+  ...EMAIL,
+  ...APPS,
+  ...PUZZLES,
+  ...PICTURES,
+};
 
 const REAL_TIME = "it runs in real time, and a step waits for the page and verifies";
 const EXACT = "the reward is 1 only for a point that is right to a fraction of a pixel";

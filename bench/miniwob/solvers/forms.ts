@@ -3,7 +3,9 @@
 import { each, must, type Page, quote, type Solver, type Solvers, spell } from "../page.ts";
 
 /** Types one answer into the last field, and submits it. */
-export function answer(work: (page: Page) => string | number | undefined | Promise<string | number | undefined>): Solver {
+export function answer(
+  work: (page: Page) => string | number | undefined | Promise<string | number | undefined>,
+): Solver {
   return async (page) => {
     await page.type(await work(page), "last textbox");
     await page.submit();

@@ -58,7 +58,10 @@ export const PICTURES: Solvers = {
     await page.click(least(boxes, ({ rect }) => difference(picture.at(within(rect)), wanted)));
   },
   async "click-shades"(page) {
-    const [picture, channel] = [await page.picture(), ["red", "green", "blue"].indexOf(page.asked(/of (\w+)/)[0] ?? "")];
+    const [picture, channel] = [
+      await page.picture(),
+      ["red", "green", "blue"].indexOf(page.asked(/of (\w+)/)[0] ?? ""),
+    ];
     for (const shade of page.all("button", "")) {
       const colour = picture.at(within(shade.rect));
       if (colour.indexOf(Math.max(...colour)) === channel) await page.click(shade);
@@ -80,7 +83,9 @@ export const PICTURES: Solvers = {
   async "drag-shapes"(page) {
     const { picture, all, fitting } = await figures(page, page.asked(/all (\w+)s into/)[0], 1);
     const isFigure = ({ x, y }: CssPoint): boolean =>
-      all.some(({ rect }) => x > rect.x - 2 && x < rect.x + rect.width + 2 && y > rect.y - 2 && y < rect.y + rect.height + 2);
+      all.some(
+        ({ rect }) => x > rect.x - 2 && x < rect.x + rect.width + 2 && y > rect.y - 2 && y < rect.y + rect.height + 2,
+      );
     const frame = picture.where({ ...AREA, height: 130 }, isDark).filter((point) => !isFigure(point));
     for (const figure of fitting) await page.drag(figure, middleOf(frame));
     await page.submit();

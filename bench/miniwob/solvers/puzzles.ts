@@ -18,7 +18,8 @@ export const PUZZLES: Solvers = {
   },
   async "generate-number"(page) {
     const [kind = "", bound] = page.asked(/(less|greater|odd|even)\D*(\d*)/);
-    const fits = (n: number) => ({ less: n < Number(bound), greater: n > Number(bound), odd: n % 2 === 1 })[kind] ?? n % 2 === 0;
+    const fits = (n: number) =>
+      ({ less: n < Number(bound), greater: n > Number(bound), odd: n % 2 === 1 })[kind] ?? n % 2 === 0;
     // The same number twice in a row changes nothing.
     while (!fits(Number((await page.attempt('click "Generate"')).appeared[0])));
     await page.submit();

@@ -36,7 +36,8 @@ async function slide(page: Page, track: Listed, wanted: number, line = 0): Promi
   const handle = width > height ? [end > middle ? 1 : 0, 0.5] : [0.5, end > middle ? 0 : 1];
   const point = ([a = 0, d = 0]: number[]): string => `at ${Math.round(x + width * a)},${Math.round(y + height * d)}`;
   const near = end === wanted ? end : await after(`drag ${point(handle)} to ${point([across, down])}`);
-  for (let left = Math.abs(wanted - near); left > 0; left--) await page.act(`press ${wanted > near ? "Right" : "Left"}`);
+  for (let left = Math.abs(wanted - near); left > 0; left--)
+    await page.act(`press ${wanted > near ? "Right" : "Left"}`);
 }
 
 const STYLES: Record<string, string> = { bold: "bold", italics: "italic", underlined: "underline" };

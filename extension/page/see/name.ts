@@ -98,7 +98,8 @@ function isLeftOut(sight: Sight, element: Element): boolean {
 
 const ICON = /(?:^|[-_:])(?:fa|bi|mdi|ti|pi|ri|ion|icon|icons|ico|glyphicon|lucide|feather|octicon|anticon)[-_:]+(.+)/;
 const ICON_STYLE = /^(?:solid|regular|light|brands|fw|[a-z]{2}|\dx|only|button|btn|small|large|left|right|wrapper)$/;
-const DEEDS = `close delete remove trash search menu edit settings next previous prev back add share star like reply send
+const DEEDS =
+  `close delete remove trash search menu edit settings next previous prev back add share star like reply send
   play more bold italic underline color slider`.split(/\s+/);
 /** A whole word, so that `display` is not "play", nor `address` "add". */
 const DEED = new RegExp(`(?<=\\b(?:btn|button|icon)?)(?:${DEEDS.join("|")})(?=(?:btn|button|icon)?(?:\\b|\\d))`, "i");

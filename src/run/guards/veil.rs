@@ -29,7 +29,7 @@ pub(super) struct Veil {
 impl Plan {
     /// A step may spell out a secret's value, as when the user is `admin` and so is the password. Through the veil the
     /// page holds the placeholder instead, so without this the words would be missed, and `no text` would pass.
-    pub(in crate::run) fn as_seen(mut self, vault: &Vault) -> Plan {
+    pub(in crate::run) fn veiled(mut self, vault: &Vault) -> Plan {
         let mut sought = vec![];
         if let Doing::Action(action) = &mut self.doing {
             let seeks_its_text = matches!(action, Action::Select { .. } | Action::SwitchTab(_));
