@@ -52,6 +52,9 @@ pub struct Listed {
     pub status: String,
     pub blocked: bool,
     pub rect: CssRect,
+    /// The text that tells it from others of its name.
+    #[serde(skip)]
+    pub near: Option<String>,
 }
 
 impl Observation {
@@ -99,13 +102,15 @@ fn list(survey: &Survey, hints: &mut Hints, room: &mut usize) -> Vec<Listed> {
     let mut blocked = 0;
     for (place, element) in ranked {
         blocked += usize::from(is_blocked(element));
+        let near = near(element, survey);
         let listed = Listed {
             hint: "AAAA".into(),
             role: element.role.chars().filter(char::is_ascii_alphabetic).take(20).collect(),
             name: clip(&element.name, 80),
-            status: status(element, survey),
+            status: status(element, near.as_deref()),
             blocked: is_blocked(element),
             rect: element.rect,
+            near,
         };
         let Some(left) = room.checked_sub(length(&listed.to_string()) + 1).filter(|_| blocked <= MOST_BLOCKED) else {
             break;
@@ -117,7 +122,18 @@ fn list(survey: &Survey, hints: &mut Hints, room: &mut usize) -> Vec<Listed> {
     chosen.into_iter().map(|(_, element, listed)| Listed { hint: hints.label(&element.id), ..listed }).collect()
 }
 
-fn status(element: &Element, survey: &Survey) -> String {
+fn near(element: &Element, survey: &Survey) -> Option<String> {
+    let twins: Vec<_> =
+        survey.elements.iter().filter(|at| at.name == element.name && at.role == element.role).collect();
+    if twins.len() == 1 && !element.name.is_empty() {
+        return None;
+    }
+    let tells = |piece: &&String| twins.iter().filter(|twin| twin.surroundings.contains(piece)).count() == 1;
+    let worded = element.surroundings.iter().filter(tells).find(|piece| piece.contains(char::is_alphabetic));
+    worded.or_else(|| element.surroundings.iter().find(tells)).map(|piece| clip(piece, 40))
+}
+
+fn status(element: &Element, near: Option<&str>) -> String {
     let mut parts = vec![];
     match (element.field, element.value.as_deref()) {
         (Some(Field::Password | Field::Card), Some(value)) if !value.is_empty() => parts.push("filled".into()),
@@ -149,14 +165,7 @@ fn status(element: &Element, survey: &Survey) -> String {
         (element.scrollable, "scrollable"),
     ];
     parts.extend(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_owned()));
-    let twins: Vec<_> =
-        survey.elements.iter().filter(|at| at.name == element.name && at.role == element.role).collect();
-    if twins.len() > 1 || element.name.is_empty() {
-        let tells = |piece: &&String| twins.iter().filter(|twin| twin.surroundings.contains(piece)).count() == 1;
-        let worded = element.surroundings.iter().filter(tells).find(|piece| piece.contains(char::is_alphabetic));
-        let piece = worded.or_else(|| element.surroundings.iter().find(tells));
-        parts.extend(piece.map(|piece| format!("near {}", quoted(piece, 40))));
-    }
+    parts.extend(near.map(|piece| format!("near {}", quoted(piece, 40))));
     if let Reach::Covered { by } = &element.reach {
         parts.push(format!("blocked by {}", super::Cover { name: clip(&by.name, 40), ..by.clone() }));
     }

@@ -51,6 +51,13 @@ enum Next {
     End(Ending),
 }
 
+/// Whom a step's sentence is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Reader {
+    User,
+    Model,
+}
+
 impl Pursuit {
     fn situation<'a>(&'a self, history: &'a [String], page: &'a str) -> Situation<'a> {
         let Pursuit { objective, earlier, names, answers, notes, .. } = self;
@@ -139,8 +146,9 @@ impl Run {
         view: &View,
         pursuit: &mut Pursuit,
     ) -> Result<Next, Fault> {
+        let reminder = self.spell(&action, view, Reader::Model).await?;
         self.to_page_points(&mut action, view).await?;
-        let sentence = self.spell(&action, view).await?;
+        let sentence = self.spell(&action, view, Reader::User).await?;
         self.announce(&sentence, turn);
         if self.comes_round(&action, view, &mut pursuit.rounds).await? {
             return Ok(failure(format!(
@@ -155,6 +163,7 @@ impl Run {
             action,
             Action::Type { .. } | Action::Select { .. } | Action::Check(_) | Action::Uncheck(_) | Action::Upload { .. }
         );
+        let reads = matches!(action, Action::Read { .. });
         let only_looks = guard::only_looks(&action);
         let plan = self.plan(Doing::Action(action), expect, turn);
 
@@ -164,9 +173,11 @@ impl Run {
         pursuit.idle += self.now().saturating_sub(started).saturating_sub(plan.timeout.saturating_mul(2));
 
         let mut taken = Taken::step(sentence, &done);
+        taken.reminder = Some(reminder);
         taken.leaves_undone &= !only_looks;
         taken.expects.clone_from(&turn.expects);
         if let Some(receipt) = &done.receipt {
+            taken.reading = receipt.value.clone().filter(|_| reads);
             taken.doubt = self.doubt(receipt).await?.filter(|_| !only_looks);
             self.guards.seemed_dead |=
                 taken.leaves_undone && receipt.outcome == Outcome::NoChange && !receipt.left_trace;
@@ -187,7 +198,7 @@ impl Run {
             let why = format!("the model said it was done, but no step has passed since one failed. {answer}");
             return Ok(Next::Took(Taken::failure("finish", why.trim_end())));
         }
-        let history = pursuit.history.window();
+        let history = pursuit.history.for_final_check();
         let check = prompt::final_check(&pursuit.situation(&history, &view.page), answer, view.image.as_ref());
         let verdict = self.rule("the final screen meets the objective", &check).await?;
         self.log(Event::Verdict { verdict: verdict.clone() });
@@ -225,7 +236,7 @@ impl Run {
     }
 
     /// The sentence with names in place of hints, which mean nothing to a reader or on a later page.
-    async fn spell(&self, action: &Action, view: &View) -> Result<String, Fault> {
+    async fn spell(&self, action: &Action, view: &View, reader: Reader) -> Result<String, Fault> {
         let mut named = action.clone();
         if let Action::Type { text, into } = &mut named
             && !language::fill(text, &|_| Some(String::new())).is_empty()
@@ -235,11 +246,21 @@ impl Run {
         }
         for target in named.parts_mut().0 {
             let Target::Hint(hint) = &*target else { continue };
-            if let Some(listed) = view.observation.elements.iter().find(|listed| listed.hint.eq_ignore_ascii_case(hint))
-            {
-                let name = Some(words::clip(&listed.name, 80)).filter(|name| !name.is_empty());
-                *target =
-                    Target::Described(Description { role: Some(listed.role.clone()), name, ..Description::default() });
+            let listed = view.observation.elements.iter().find(|listed| listed.hint.eq_ignore_ascii_case(hint));
+            let (role, name, near) = match listed {
+                Some(listed) => (listed.role.clone(), listed.name.clone(), listed.near.clone()),
+                // A hint outlives its element's time in view.
+                None => match self.seek(target, Use::Click).await? {
+                    Ok(element) => {
+                        (element.role.chars().filter(char::is_ascii_alphabetic).collect(), element.name, None)
+                    }
+                    Err(_) => continue,
+                },
+            };
+            let name = Some(words::clip(&name, 80)).filter(|name| !name.is_empty());
+            // Only its hint tells the model which of the nameless it took.
+            if name.is_some() || reader == Reader::User {
+                *target = Target::Described(Description { role: Some(role), name, near, ..Description::default() });
             }
         }
         Ok(named.shown())

@@ -224,6 +224,7 @@ impl Tab for World {
             Scope::Focused => element.focused,
             Scope::Point { at } => element.rect.contains(*at),
             Scope::Options => element.role == "option",
+            Scope::Viewport => element.reach != Reach::OutOfView,
             _ => true,
         };
         Ok(Survey {

@@ -7,10 +7,16 @@ use crate::verify::{Ruling, Verdict};
 
 /// How many steps the model is reminded of. What it needs for longer goes into its notes.
 const WINDOW: usize = 8;
+/// The final check trusts no notes, so it is shown as many steps as a run takes by default.
+const CHECKED: usize = 30;
+/// How much the model is shown of what it has just read.
+const LONGEST_READING: usize = 2000;
 
 #[derive(Default)]
 pub(super) struct Taken {
     pub sentence: String,
+    /// The sentence in the model's own terms, where the user's would not tell it what it did.
+    pub reminder: Option<String>,
     pub result: String,
     pub failed: bool,
     /// The page's own evidence says that it failed, so `done` cannot follow it.
@@ -22,6 +28,8 @@ pub(super) struct Taken {
     pub expects: Option<String>,
     /// What its receipt told.
     pub changes: String,
+    /// What a `read` step read.
+    pub reading: Option<String>,
     /// Set if it left a trace, until it is known to have failed.
     pub doubt: Option<Doubt>,
 }
@@ -55,7 +63,8 @@ impl Taken {
 
     fn line(&self, limit: usize) -> String {
         let status = if self.failed { "FAILED" } else { "passed" };
-        format!("{}: {status}, {}", words::clip(&self.sentence, 160), words::clip(&self.result, limit))
+        let sentence = self.reminder.as_ref().unwrap_or(&self.sentence);
+        format!("{}: {status}, {}", words::clip(sentence, 160), words::clip(&self.result, limit))
     }
 }
 
@@ -73,18 +82,29 @@ impl History {
         self.steps.push(taken);
     }
 
-    /// The latest steps, a line each, and the last in full.
     pub fn window(&self) -> Vec<String> {
-        let numbered = self.steps.iter().zip(1..).skip(self.len().saturating_sub(WINDOW));
+        self.latest(WINDOW)
+    }
+
+    pub fn for_final_check(&self) -> Vec<String> {
+        self.latest(CHECKED)
+    }
+
+    /// The latest steps, a line each, and the last in full.
+    fn latest(&self, count: usize) -> Vec<String> {
+        let numbered = self.steps.iter().zip(1..).skip(self.len().saturating_sub(count));
         let line = |(step, number): (&Taken, usize)| {
             format!("{number}. {}", step.line(if number == self.len() { 600 } else { 120 }))
         };
         let mut lines: Vec<String> = numbered.map(line).collect();
         if let Some(last) = self.steps.last() {
             lines.extend(last.expects.iter().map(|expects| format!("You expected: {expects}")));
-            lines.extend(
-                (!last.changes.is_empty()).then(|| format!("What changed: {}", words::clip(&last.changes, 600))),
-            );
+            lines.extend(match &last.reading {
+                Some(text) => Some(format!("It reads: {}", words::quoted(text, LONGEST_READING))),
+                None => {
+                    (!last.changes.is_empty()).then(|| format!("What changed: {}", words::clip(&last.changes, 600)))
+                }
+            });
         }
         lines
     }

@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use super::trial::{DONE, Trial};
 use crate::language::{Action, Target};
-use crate::page::{CssPoint, CssRect, Deed, Field, Image, Indicator, Sign, Timer};
+use crate::page::{CssPoint, CssRect, Deed, Field, Image, Indicator, Reach, Sign, Timer};
 use crate::run::RunStatus::{CouldNotRun, Failed, Passed};
 use crate::run::fake::Page;
 use crate::run::{Answer, Job, Polling};
@@ -12,6 +12,7 @@ use crate::vision::scripted::{Scripted, Served};
 
 const NEXT: &str = r#"{"click": "@Next", "succeeded": true}"#;
 const DEAD: &str = r#"{"click": "@Dead", "succeeded": true}"#;
+const STOP: &str = r#"{"give_up": "Enough"}"#;
 const LOADING: &str = r#"{"state": "loading", "click": "@Next"}"#;
 
 fn plain() -> Trial {
@@ -234,4 +235,63 @@ fn a_lost_target_is_never_taken_to_have_become_a_riskier_one() {
     };
     assert!(relocated("Save", "Save changes") && relocated("Remove", "Delete"));
     assert!(!relocated("Save", "Delete"));
+}
+
+#[test]
+fn the_final_check_sees_the_steps_that_a_turn_has_forgotten() {
+    let mut replies = vec![NEXT; 12];
+    replies.push(DONE);
+    let run = plain().replying(&replies);
+    let has_first = |call: usize| run.told[call].contains("\n1. click button");
+    assert_eq!([has_first(12), has_first(13)], [false, true]);
+}
+
+#[test]
+fn a_step_says_which_of_several_twins_it_took() {
+    let trial = Trial::on(|page| {
+        for row in ["Tent", "Mug"] {
+            let add = page.add("button", row);
+            (add.name, add.surroundings) = ("Add".into(), vec![row.into()]);
+        }
+    });
+    let run = trial.replying(&[r#"{"click": "C"}"#, STOP]);
+    assert_eq!(run.record.steps[0].sentence, r#"click button "Add" near "Mug""#);
+    assert!(run.told[1].contains(r#"1. click button "Add" near "Mug""#));
+}
+
+#[test]
+fn the_model_is_reminded_of_a_nameless_target_by_its_hint() {
+    let run = Trial::on(|page| page.add("button", "Swatch").name.clear()).replying(&[r#"{"click": "B"}"#, STOP]);
+    assert_eq!(run.record.steps[0].sentence, "click button");
+    assert!(run.told[1].contains("1. click [B]"), "{}", run.told[1]);
+}
+
+#[test]
+fn the_model_is_reminded_of_a_point_in_its_own_pixels() {
+    let canvas = CssRect { x: 600.0, y: 300.0, width: 100.0, height: 100.0 };
+    let run =
+        Trial::on(|page| page.add("img", "Map").rect = canvas).replying(&[r#"{"step": "click at 540,270"}"#, STOP]);
+    assert_eq!(run.record.steps[0].sentence, "click at 640,320");
+    assert!(run.told[1].contains("1. click at 540,270"));
+}
+
+#[test]
+fn a_hint_that_has_left_the_view_is_still_named() {
+    let trial = Trial::on(|page| {
+        page.add("button", "Book");
+        page.on("Next", |page, _| {
+            page.element("Book").reach = Reach::OutOfView;
+            page.show("More");
+        });
+    });
+    let run = trial.replying(&[NEXT, r#"{"click": "B"}"#, STOP]);
+    assert!(!run.told[1].contains("Book"));
+    assert_eq!(run.record.steps[1].sentence, r#"click button "Book""#);
+}
+
+#[test]
+fn the_model_is_shown_what_it_read_for_one_turn() {
+    let trial = Trial::on(|page| page.add("region", "Flights").text = format!("{}the last", "a flight, ".repeat(100)));
+    let run = trial.replying(&[r#"{"step": "read [B] as flights"}"#, NEXT, STOP]);
+    assert_eq!([1, 2].map(|call| run.told[call].contains("the last\"")), [true, false]);
 }
