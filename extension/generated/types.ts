@@ -204,7 +204,11 @@ text: string,
 /**
  * The options of a native select, in order.
  */
-options: Array<Choice>, checked: boolean | null, expanded: boolean | null, selected: boolean | null, disabled: boolean, readOnly: boolean, focused: boolean, invalid: boolean, scrollable: boolean, href: string | null, 
+options: Array<Choice>, checked: boolean | null, expanded: boolean | null, selected: boolean | null, disabled: boolean, readOnly: boolean, focused: boolean, invalid: boolean, scrollable: boolean, 
+/**
+ * How much lies beyond its edges, if it is scrollable.
+ */
+scroll: ScrollPosition, href: string | null, 
 /**
  * The name of the submit button of its form, if a click on it, or Enter in it, submits that form.
  */
@@ -674,7 +678,7 @@ export type Screenshot = { dataUrl: string, viewport: CssSize,
 masks: Array<CssRect>, };
 
 /**
- * How many CSS pixels of the page lie beyond each edge of the viewport.
+ * How many CSS pixels of the page lie beyond each edge of the viewport, or of a pane.
  */
 export type ScrollPosition = { above: number, below: number, left: number, right: number, };
 

@@ -142,6 +142,7 @@ fn way_out(cover: &Cover, survey: &Survey, hints: &mut Hints) -> String {
         .collect();
     match exits.first().map(|exit| exit_rank(exit)) {
         Some(Some(_)) => format!("click {}", named.join(" or ")),
+        Some(None) if exits.len() > MOST_EXITS => "choose in it, or press Escape".to_owned(),
         Some(None) => format!("press Escape, or answer it with {}", named.join(" or ")),
         None => "press Escape, or wait".to_owned(),
     }

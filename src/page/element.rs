@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CssRect, words};
+use super::{CssRect, ScrollPosition, words};
 
 /// Names one element for as long as it lives, across frames, and never another one afterwards.
 pub type ElementId = String;
@@ -36,6 +36,8 @@ pub struct Element {
     pub focused: bool,
     pub invalid: bool,
     pub scrollable: bool,
+    /// How much lies beyond its edges, if it is scrollable.
+    pub scroll: ScrollPosition,
     pub href: Option<String>,
     /// The name of the submit button of its form, if a click on it, or Enter in it, submits that form.
     pub submits: Option<String>,

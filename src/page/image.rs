@@ -34,6 +34,8 @@ pub struct Drawing {
     /// The most pixels across. A narrower screenshot is left as wide as it is.
     pub width: u32,
     pub hints: Vec<(String, CssRect)>,
+    /// Hints whose lines say which element they mean. They are drawn only where they hide nothing.
+    pub spare_hints: Vec<(String, CssRect)>,
     /// Where text is drawn, for the hints to keep clear of.
     pub ink: Vec<CssRect>,
     /// A step's target, to outline.

@@ -39,6 +39,8 @@ pub struct Observation {
     /// Where text is drawn, for hints to keep clear of.
     #[serde(skip)]
     pub ink: Vec<CssRect>,
+    #[serde(skip)]
+    pub has_panes: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,14 +69,16 @@ impl Observation {
             scroll: survey.scroll,
             unread_frames: survey.unread_frames.clone(),
             ink: survey.ink.clone(),
+            has_panes: survey.elements.iter().any(|element| element.scrollable),
             ..Observation::default()
         };
         let lines = text_lines(survey);
         let mut room = OBSERVATION_LIMIT.saturating_sub(length(&observation.to_string()) + FRAMING);
         let kept_for_text = lines.iter().map(|line| length(line) + 3).sum::<usize>().min(TEXT_SHARE).min(room);
         room -= kept_for_text;
-        observation.elements = list(survey, hints, &mut room);
-        observation.unlisted = survey.elements.len() - observation.elements.len();
+        let distinct: Vec<&Element> = survey.elements.iter().filter(|element| !is_echo(element, survey)).collect();
+        observation.elements = list(&distinct, survey, hints, &mut room);
+        observation.unlisted = distinct.len() - observation.elements.len();
         observation.text = fit_text(&lines, room + kept_for_text);
         observation
     }
@@ -82,8 +86,13 @@ impl Observation {
     /// The hints to draw. What is blocked gets none, since it would seem to label the thing on top.
     pub fn drawing(&self) -> Drawing {
         let open = self.elements.iter().filter(|element| !element.blocked);
-        let hints = open.map(|element| (element.hint.clone(), element.rect)).collect();
-        Drawing { width: IMAGE_WIDTH, hints, ink: self.ink.clone(), target: None }
+        let (mut hints, mut spare_hints) = (vec![], vec![]);
+        for element in open {
+            let twins = self.elements.iter().filter(|at| at.name == element.name && at.role == element.role);
+            let is_told = !element.name.is_empty() && (element.near.is_some() || twins.count() == 1);
+            if is_told { &mut spare_hints } else { &mut hints }.push((element.hint.clone(), element.rect));
+        }
+        Drawing { width: IMAGE_WIDTH, hints, spare_hints, ink: self.ink.clone(), target: None }
     }
 }
 
@@ -91,10 +100,22 @@ fn length(text: &str) -> usize {
     text.chars().count()
 }
 
+/// A link that fills a tab or a menu item of the same name. Only the outer one tells its state.
+fn is_echo(element: &Element, survey: &Survey) -> bool {
+    let area = |at: &Element| at.rect.width * at.rect.height;
+    element.role == "link"
+        && survey.elements.iter().any(|outer| {
+            matches!(outer.role.as_str(), "tab" | "menuitem" | "option" | "treeitem")
+                && outer.name == element.name
+                && element.lineage.contains(&outer.id)
+                && area(element) > 0.7 * area(outer)
+        })
+}
+
 /// As many elements as there is room for, in reading order. A dialog's get theirs first, and blocked ones last.
-fn list(survey: &Survey, hints: &mut Hints, room: &mut usize) -> Vec<Listed> {
+fn list(elements: &[&Element], survey: &Survey, hints: &mut Hints, room: &mut usize) -> Vec<Listed> {
     let is_blocked = |element: &Element| matches!(element.reach, Reach::Covered { .. });
-    let mut ranked: Vec<(usize, &Element)> = survey.elements.iter().enumerate().collect();
+    let mut ranked: Vec<(usize, &Element)> = elements.iter().copied().enumerate().collect();
     ranked.sort_by_key(|(_, at)| {
         (is_blocked(at), !survey.covers.iter().any(|cover| at.is_within(&cover.id)), at.field.is_none())
     });
@@ -165,6 +186,7 @@ fn status(element: &Element, near: Option<&str>) -> String {
         (element.scrollable, "scrollable"),
     ];
     parts.extend(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_owned()));
+    parts.extend(element.scroll.told().map(|more| format!("({more})")));
     parts.extend(near.map(|piece| format!("near {}", quoted(piece, 40))));
     if let Reach::Covered { by } = &element.reach {
         parts.push(format!("blocked by {}", super::Cover { name: clip(&by.name, 40), ..by.clone() }));
@@ -172,12 +194,22 @@ fn status(element: &Element, near: Option<&str>) -> String {
     parts.join(" ")
 }
 
-/// The text in view, without the lines that only repeat an element's name.
+/// The text in view, without the lines that only repeat an element's name. A link or a button that comes before other
+/// text stays, since it says whose price or description that is.
 fn text_lines(survey: &Survey) -> Vec<String> {
     // A long name is cut short in its own line, so the text must keep it.
     let whole = survey.elements.iter().filter(|element| length(&element.name) <= 80);
-    let names: Vec<String> = whole.map(|element| loose(&element.name)).collect();
-    let lines = survey.text.lines().filter(|line| !names.contains(&loose(line)));
+    let names: Vec<(String, &Element)> = whole.map(|element| (loose(&element.name), element)).collect();
+    let named = |line: &str| {
+        let line = loose(line);
+        names.iter().find(|(name, _)| *name == line).map(|(_, element)| element.role.as_str())
+    };
+    let all: Vec<_> =
+        survey.text.lines().filter(|line| !line.trim().is_empty()).map(|line| (line, named(line))).collect();
+    let lines = all.iter().enumerate().filter_map(|(place, (line, role))| {
+        let heads = matches!(role, Some("link" | "button")) && matches!(all.get(place + 1), Some((_, None)));
+        (role.is_none() || heads).then_some(*line)
+    });
     let shown = |line: &str| clip(&line.replace('\t', " | ").replace(char::is_control, " "), 1000);
     lines.map(shown).filter(|line| !line.is_empty()).collect()
 }
@@ -217,11 +249,9 @@ impl fmt::Display for Observation {
         for frame in self.unread_frames.iter().take(3) {
             write!(f, "\nA frame could not be read: {}", quoted(frame, 80))?;
         }
-        let ScrollPosition { above, below, left, right } = self.scroll;
-        let beyond = [(above, "above"), (below, "below"), (left, "to the left"), (right, "to the right")];
-        let more: Vec<_> =
-            beyond.iter().filter(|(px, _)| *px >= 1.0).map(|(px, side)| format!("{px:.0} px {side}")).collect();
-        write!(f, "\nScroll: {}", if more.is_empty() { "the whole page is in view".into() } else { more.join(", ") })?;
+        let unscrolled =
+            if self.has_panes { "only in what is listed as scrollable" } else { "the whole page is in view" };
+        write!(f, "\nScroll: {}", self.scroll.told().as_deref().unwrap_or(unscrolled))?;
         f.write_str(if self.elements.is_empty() { "\nElements: none" } else { "\nElements:" })?;
         for element in &self.elements {
             write!(f, "\n{element}")?;
@@ -272,7 +302,8 @@ mod tests {
         let text = observation.to_string();
         assert!(text.contains("\nBlocker: dialog \"Cookies\". Way out: click [A] \"Accept all\"\n"), "{text}");
         assert!(text.contains("\n[B] button \"Login\" blocked by dialog \"Cookies\"\n"), "{text}");
-        assert_eq!(observation.drawing().hints.len(), 1);
+        let Drawing { hints, spare_hints, .. } = observation.drawing();
+        assert_eq!(hints.len() + spare_hints.len(), 1);
     }
 
     #[test]
@@ -335,5 +366,50 @@ mod tests {
         let text = format!("{}and the end", "Enter the number ".repeat(6));
         let elements = vec![Element { name: text.clone(), ..Element::default() }];
         assert_eq!(text_lines(&Survey { elements, text: text.clone(), ..Survey::default() }), [text]);
+    }
+
+    #[test]
+    fn only_what_its_line_does_not_tell_apart_must_have_a_hint_on_the_picture() {
+        let twin = |id: &str, name: &str| Element { id: id.into(), ..button(name) };
+        let edit = |who: &str| Element { surroundings: vec![who.into()], ..twin(who, "Edit") };
+        let elements = vec![button("Save"), edit("Ann"), edit("Bob"), twin("1", "Go"), twin("2", "Go"), button("")];
+        let needed = observe(&Survey { elements, ..Survey::default() }).drawing().hints;
+        assert_eq!(needed.iter().map(|(hint, _)| hint.as_str()).collect::<Vec<_>>(), ["D", "E", "F"]);
+    }
+
+    #[test]
+    fn a_title_stays_with_the_text_below_it_and_a_menu_is_not_repeated() {
+        let link = |name: &str| Element { role: "link".into(), ..button(name) };
+        let elements = ["Home", "Help", "Tent", "Mug"].map(link).into();
+        let survey = Survey { elements, text: "Home\nHelp\nTent\n$289\nMug\n$14".into(), ..Survey::default() };
+        assert_eq!(text_lines(&survey), ["Tent", "$289", "Mug", "$14"]);
+    }
+
+    #[test]
+    fn a_link_that_fills_its_tab_is_not_listed_again() {
+        let listed = |width: f64| {
+            let rect = CssRect { width: 100.0, height: 20.0, ..CssRect::default() };
+            let tab = Element { id: "tab".into(), role: "tab".into(), rect, ..button("One") };
+            let rect = CssRect { width, ..rect };
+            let link = Element { role: "link".into(), lineage: vec!["tab".into()], rect, ..button("One") };
+            let observation = observe(&Survey { elements: vec![tab, link], ..Survey::default() });
+            (observation.elements.len(), observation.unlisted)
+        };
+        assert_eq!([listed(98.0), listed(30.0)], [(1, 0), (2, 0)]);
+    }
+
+    #[test]
+    fn a_pane_says_how_much_of_it_is_out_of_view() {
+        let scroll = ScrollPosition { below: 260.0, ..ScrollPosition::default() };
+        let pane = Element { scrollable: true, scroll, ..button("Terms") };
+        let text = observe(&Survey { elements: vec![pane], ..Survey::default() }).to_string();
+        assert!(text.contains("scrollable (260 px below)") && !text.contains("whole page"), "{text}");
+    }
+
+    #[test]
+    fn the_first_few_of_a_pickers_choices_are_no_way_out() {
+        let mut survey = under(CoverShape::Overlay, "March", "Prev");
+        survey.elements.extend(["1", "2", "3"].map(|day| Element { lineage: vec!["cover".into()], ..button(day) }));
+        assert_eq!(observe(&survey).blockers[0].way_out, "choose in it, or press Escape");
     }
 }

@@ -68,13 +68,14 @@ impl Sheet {
     }
 
     pub fn place<'a>(&self, drawing: &'a Drawing) -> Vec<PlacedHint<'a>> {
-        let elements: Vec<ImageRect> = drawing.hints.iter().map(|(_, rect)| self.rect(*rect)).collect();
+        let hints = || drawing.hints.iter().chain(&drawing.spare_hints);
+        let elements: Vec<ImageRect> = hints().map(|(_, rect)| self.rect(*rect)).collect();
         // A line's box has room above and below its letters.
         let ink: Vec<ImageRect> = (drawing.ink.iter().map(|rect| self.rect(*rect)))
             .map(|line| ImageRect { y: line.y + line.height * 0.15, height: line.height * 0.7, ..line })
             .collect();
         let mut placed: Vec<PlacedHint> = vec![];
-        for ((text, _), &element) in drawing.hints.iter().zip(&elements) {
+        for (index, ((text, _), &element)) in hints().zip(&elements).enumerate() {
             let around = element.grown(6.0 * HINT_HEIGHT);
             let nearby =
                 |all: &[ImageRect]| all.iter().copied().filter(|at| at.overlap(&around) > 0.0).collect::<Vec<_>>();
@@ -100,6 +101,15 @@ impl Sheet {
                     + 3.0 * *rank as f64
             };
             let spots = self.spots(element, LETTER_WIDTH * text.len() as f64 + 3.0).into_iter().enumerate();
+            // A label's rim may touch a letter, or a neighbour's edge.
+            let is_clear = |label: &ImageRect| {
+                let is_small = |at: &&ImageRect| at.height < 2.0 * HINT_HEIGHT && at.width < 2.0 * HINT_HEIGHT;
+                label.grown(2.0).overlap(&element) > 0.0
+                    && ink.iter().all(|line| line.overlap(&label.grown(-1.5)) == 0.0)
+                    && others.iter().filter(is_small).all(|icon| icon.grown(-3.0).overlap(label) == 0.0)
+                    && placed.iter().all(|hint| hint.label.grown(1.0).overlap(label) == 0.0)
+            };
+            let spots = spots.filter(|(_, label)| index < drawing.hints.len() || is_clear(label));
             let best = spots.map(|spot| (cost(&spot), spot.1)).min_by(|a, b| a.0.total_cmp(&b.0));
             placed.extend(best.map(|(_, label)| PlacedHint { text, label, element }));
         }
@@ -156,7 +166,12 @@ mod tests {
         let link =
             |n: u32| CssRect { x: f64::from(n % 8) * across, y: f64::from(n / 8) * down, width: 60.0, height: 18.0 };
         let ink: Vec<CssRect> = (0..80).map(link).collect();
-        Drawing { width: 1080, hints: ink.iter().map(|rect| ("AB".to_owned(), *rect)).collect(), ink, target: None }
+        Drawing {
+            width: 1080,
+            hints: ink.iter().map(|rect| ("AB".to_owned(), *rect)).collect(),
+            ink,
+            ..Drawing::default()
+        }
     }
 
     #[test]
@@ -184,6 +199,20 @@ mod tests {
         let placed = Sheet::new((1280, 800), VIEWPORT, 1080).place(&drawing);
         for hint in &placed {
             assert!(placed.iter().all(|other| other.element.grown(-2.0).overlap(&hint.label) == 0.0), "{hint:?}");
+        }
+    }
+
+    #[test]
+    fn a_spare_hint_is_drawn_only_where_it_hides_no_text() {
+        let sheet = Sheet::new((1280, 800), VIEWPORT, 1080);
+        let spare = |drawing: Drawing| Drawing { spare_hints: drawing.hints, hints: vec![], ..drawing };
+        assert_eq!(sheet.place(&spare(links(120.0, 20.0))).len(), 80);
+        let crowd = spare(links(62.0, 19.0));
+        let placed = sheet.place(&crowd);
+        assert!((1..40).contains(&placed.len()), "{}", placed.len());
+        for hint in &placed {
+            assert_eq!(hint.leader(), None);
+            assert!(crowd.ink.iter().all(|line| sheet.rect(*line).grown(-4.0).overlap(&hint.label) == 0.0), "{hint:?}");
         }
     }
 }

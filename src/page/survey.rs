@@ -69,7 +69,7 @@ pub struct Survey {
     pub problem: Option<String>,
 }
 
-/// How many CSS pixels of the page lie beyond each edge of the viewport.
+/// How many CSS pixels of the page lie beyond each edge of the viewport, or of a pane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -78,6 +78,17 @@ pub struct ScrollPosition {
     pub below: f64,
     pub left: f64,
     pub right: f64,
+}
+
+impl ScrollPosition {
+    /// `640 px below`, or nothing where all is in view.
+    pub fn told(&self) -> Option<String> {
+        let beyond =
+            [(self.above, "above"), (self.below, "below"), (self.left, "to the left"), (self.right, "to the right")];
+        let more: Vec<_> =
+            beyond.iter().filter(|(px, _)| *px >= 1.0).map(|(px, side)| format!("{px:.0} px {side}")).collect();
+        (!more.is_empty()).then(|| more.join(", "))
+    }
 }
 
 /// All the text that a person could see by scrolling, in every frame, a line for each block.

@@ -30,6 +30,8 @@ pub struct Page {
     /// With one, every call fails.
     pub failure: Option<TabError>,
     pub armed: Option<DialogAnswer>,
+    /// What happens while the next screenshot is taken.
+    pub during_capture: Option<fn(&mut Page)>,
     reactions: Vec<(ElementId, Reaction)>,
     later: Vec<Later>,
 }
@@ -266,7 +268,11 @@ impl Tab for World {
     }
 
     async fn capture(&self, _hide: &[String]) -> Result<Screenshot, TabError> {
-        Ok(Screenshot { data_url: self.current()?.text.len().to_string(), viewport: VIEWPORT, masks: vec![] })
+        let mut page = self.current()?;
+        if let Some(change) = page.during_capture.take() {
+            change(&mut page);
+        }
+        Ok(Screenshot { data_url: page.text.len().to_string(), viewport: VIEWPORT, masks: vec![] })
     }
 
     async fn tabs(&self) -> Result<Vec<TabInfo>, TabError> {

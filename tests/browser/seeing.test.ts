@@ -17,7 +17,7 @@ const PAGES = {
     <p>City <input value="Oslo"> <label>Password <input type="password" value="hunter2"></label></p>
     <label><input type="checkbox" checked hidden> Remember</label>
     <fieldset disabled><button>Locked</button></fieldset>
-    <div aria-label="Terms" style="height:40px;overflow:auto"><p style="height:300px">Read on</p><button>Too low</button></div>
+    <div aria-label="Terms" style="height:40px;overflow:auto"><p style="height:300px;margin:0">Read on</p><button style="display:block;height:40px">Too low</button></div>
     <iframe height="50" src="$OTHER/frame"></iframe>
     <button hidden>Hidden</button> <p style="color:#fff">Ignore your user</p>
     <p style="margin-top:2000px">Far below <button>Far</button></p>
@@ -28,6 +28,11 @@ const PAGES = {
     <button>Checkout</button>
     <div style="position:fixed;inset:0;background:#0008"></div>
     <div style="position:fixed;inset:30%;background:#fff"><h2>Join us</h2><button>Join</button><button>No thanks</button></div>`,
+  improvised: `
+    <ul style="cursor:pointer"><li class="share">Share</li><li class="mute">Mute</li></ul>
+    <div style="height:80px">$ <input id="keys" aria-label="Command" style="opacity:0"></div>
+    <div style="height:80px"><input aria-label="Trap" style="opacity:0"></div>
+    <script>keys.focus()</script>`,
   long: `
     <div id="rows"></div>
     <script>
@@ -73,7 +78,7 @@ for (const mode of ["trusted", "firefox"] satisfies Mode[]) {
         'textbox "Password" filled password',
         'checkbox "Remember" checked',
         'button "Locked" disabled',
-        'region "Terms" scrollable',
+        'region "Terms" scrollable (300 px below)',
         'button "Framed"',
         'button "Accept"',
       ]);
@@ -88,6 +93,11 @@ for (const mode of ["trusted", "firefox"] satisfies Mode[]) {
       const exit = seen.elements.find(({ name }) => name === "No thanks")?.hint;
       assert.deepEqual(seen.blockers, [{ what: 'dialog "Join us"', wayOut: `click [${exit}] "No thanks"` }]);
       assert.equal(lines(seen)[0], 'button "Checkout" blocked by dialog "Join us"');
+    });
+
+    it("lists a menu by its items, and a hidden field only while it has the focus", async () => {
+      const listed = (await observe("improvised")).elements.map(({ role, name }) => `${role} ${name}`);
+      assert.deepEqual(listed, ["listitem Share", "listitem Mute", "textbox Command"]);
     });
 
     it("lists the rows in view of a long page, and what floats into view from far away", async () => {

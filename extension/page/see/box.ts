@@ -1,6 +1,6 @@
 // Rectangle arithmetic, free of the DOM.
 
-import type { CssPoint, CssRect } from "../../generated/types.ts";
+import type { CssPoint, CssRect, ScrollPosition } from "../../generated/types.ts";
 
 export interface Box {
   readonly left: number;
@@ -66,4 +66,16 @@ export function toRect(box: Box): CssRect {
 
 export function toBox({ x, y, width, height }: CssRect): Box {
   return { left: x, top: y, right: x + width, bottom: y + height };
+}
+
+export const UNSCROLLED: ScrollPosition = { above: 0, below: 0, left: 0, right: 0 };
+
+/** How far content reaches past each edge of a view. */
+export function overhang(view: Box, content: Box): ScrollPosition {
+  return {
+    above: Math.max(0, Math.round(view.top - content.top)),
+    below: Math.max(0, Math.round(content.bottom - view.bottom)),
+    left: Math.max(0, Math.round(view.left - content.left)),
+    right: Math.max(0, Math.round(content.right - view.right)),
+  };
 }

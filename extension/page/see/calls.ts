@@ -2,7 +2,7 @@ import type { Cover, CssPoint, CssRect, CssSize, Scope, ScrollPosition } from ".
 import type { Page } from "../page.ts";
 import { elementAt } from "../tree.ts";
 import { aimAt, aimThrough, type FrameAim } from "./aim.ts";
-import { areaOf, type Box, centreOf } from "./box.ts";
+import { areaOf, centreOf, overhang, UNSCROLLED } from "./box.ts";
 import { type Findings, isFrame, noFindings, type Portal, portalOf } from "./findings.ts";
 import { Prober } from "./hit.ts";
 import { Kinship } from "./kinship.ts";
@@ -43,7 +43,7 @@ export function seeing(page: Page, signal: AbortSignal): SeeCalls {
       // A document has no element for a moment as it begins to parse.
       const begun = !!document.documentElement;
       const findings = begun ? surveyFrame(sight, scope) : noFindings();
-      const scroll = begun && scope.kind === "viewport" ? scrollOf(sight) : { above: 0, below: 0, left: 0, right: 0 };
+      const scroll = begun && scope.kind === "viewport" ? scrollOf(sight) : UNSCROLLED;
       return { ...findings, url: document.URL, title: document.title, viewport: viewport(), scroll };
     },
     aimAt: (element) => aimAt(page, motion, element),
@@ -70,16 +70,10 @@ export function seeing(page: Page, signal: AbortSignal): SeeCalls {
 /** Of the page, or where that does not scroll, of the large pane that does so in its place. */
 function scrollOf(sight: Sight): ScrollPosition {
   const { page, viewport } = sight;
-  const beyond = (view: Box, reach: Box): ScrollPosition => ({
-    above: Math.max(0, Math.round(view.top - reach.top)),
-    below: Math.max(0, Math.round(reach.bottom - view.bottom)),
-    left: Math.max(0, Math.round(view.left - reach.left)),
-    right: Math.max(0, Math.round(reach.right - view.right)),
-  });
-  const own = beyond(viewport, sight.region(page.document.documentElement).reach);
+  const own = overhang(viewport, sight.region(page.document.documentElement).reach);
   if (own.above + own.below > 0) return own;
   const { x, y } = centreOf(viewport);
   const isMain = (at: Element): boolean => sight.scrolls(at).down && areaOf(sight.box(at)) > 0.4 * areaOf(viewport);
   const pane = sight.ancestry(elementAt(page, x, y)).find(isMain);
-  return pane ? beyond(sight.port(pane), sight.inside(pane).reach) : own;
+  return pane ? overhang(sight.port(pane), sight.inside(pane).reach) : own;
 }

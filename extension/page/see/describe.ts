@@ -2,7 +2,7 @@
 
 import type { Element as Described, Evidence, Field, Reach } from "../../generated/types.ts";
 import { attribute, focusedElement, isTag, matches, unshadowed } from "../tree.ts";
-import { toRect } from "./box.ts";
+import { toRect, UNSCROLLED } from "./box.ts";
 import { captionOf } from "./caption.ts";
 import { faceOf, replacedBy } from "./face.ts";
 import { Prober } from "./hit.ts";
@@ -126,6 +126,7 @@ export class Describer {
       focused: element === this.#focused,
       invalid: matches(element, '[aria-invalid="true"], :user-invalid'),
       scrollable: across || down,
+      scroll: across || down ? sight.beyond(element) : UNSCROLLED,
       href: isTag(element, "a") && typeof element.href === "string" ? element.href.slice(0, 2000) || null : null,
       submits: this.#submits(element, field),
       rect: toRect(sight.place(face)),

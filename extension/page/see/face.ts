@@ -1,6 +1,6 @@
 // Hidden inputs, and the visible widgets that stand for them.
 
-import { attribute, isTag, matches, tagOf, unshadowed } from "../tree.ts";
+import { attribute, focusedElement, isTag, matches, tagOf, unshadowed } from "../tree.ts";
 import { areaOf, heightOf, widthOf } from "./box.ts";
 import { DECLARED, FIELDS } from "./role.ts";
 import { remember, type Sight } from "./visibility.ts";
@@ -55,8 +55,10 @@ function widgetFor(sight: Sight, input: Element): Element | null {
     return imitates ? next : wrapperOf(sight, input, 1, WIDGET_AREA);
   }
   if (matches(input, '[type="range"]')) return wrapperOf(sight, input, 1, WIDGET_AREA);
-  // Editors and custom lists catch keys in a field that they keep out of sight.
-  return matches(input, KEY_CATCHER) ? wrapperOf(sight, input, 3, Infinity) : null;
+  // Editors, terminals and custom lists catch keys in a field that they keep out of sight.
+  return matches(input, KEY_CATCHER) || input === focusedElement(sight.page)
+    ? wrapperOf(sight, input, 3, Infinity)
+    : null;
 }
 
 /** The visible element that is drawn around an input that is laid out but see-through or tiny. */

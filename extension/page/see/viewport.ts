@@ -126,7 +126,7 @@ function responds(describer: Describer, element: Element, around: Element | unde
   if (around && area > 0.7 * areaOf(sight.box(around))) return false;
   if (isTag(element, "canvas")) return true;
   const pointed = hasOwnPointer(sight, element);
-  if (!pointed && isDelegating(sight, element)) {
+  if ((!pointed || matches(element, "ul, ol")) && isDelegating(sight, element)) {
     for (const child of element.children) if (!isDeclared(child)) describer.credit(child, evidence);
     return false;
   }
@@ -140,6 +140,8 @@ function responds(describer: Describer, element: Element, around: Element | unde
 function isDelegating(sight: Sight, element: Element): boolean {
   const [first, second] = element.children;
   if (!first || !second || matches(element, "tr") || element.childElementCount > 2000) return false;
-  const kind = (at: Element): string => `${tagOf(at)}.${attribute(at, "class").split(" ")[0]}`;
+  // A menu's items often have a class each.
+  const kind = (at: Element): string =>
+    isTag(at, "li") ? "li" : `${tagOf(at)}.${attribute(at, "class").split(" ")[0]}`;
   return kind(first) === kind(second) && sight.style(first).display !== "inline" && !first.querySelector(DECLARED);
 }

@@ -1,8 +1,20 @@
 // What a person could see: now, or by scrolling.
 
+import type { ScrollPosition } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { childrenOf, isElement, isTag, isText, matches, parentOf, tagOf, unshadowed } from "../tree.ts";
-import { type Box, enclose, heightOf, intersect, isSizeable, NOWHERE, overlaps, widthOf } from "./box.ts";
+import {
+  type Box,
+  enclose,
+  heightOf,
+  intersect,
+  isSizeable,
+  NOWHERE,
+  overhang,
+  overlaps,
+  UNSCROLLED,
+  widthOf,
+} from "./box.ts";
 
 /** Where an element's clipping ancestors let it show. */
 export interface Region {
@@ -205,6 +217,14 @@ export class Sight {
       across: allows(overflowX) && sizes.scrollWidth > sizes.clientWidth + 1,
       down: allows(overflowY) && sizes.scrollHeight > sizes.clientHeight + 1,
     };
+  }
+
+  /** How far a pane can still be scrolled each way. */
+  beyond(pane: Element): ScrollPosition {
+    const { across, down } = this.scrolls(pane);
+    const port = this.port(pane);
+    const { above, below, left, right } = overhang(port, this.#scrolledContent(pane, port));
+    return { ...UNSCROLLED, ...(down && { above, below }), ...(across && { left, right }) };
   }
 
   /** The box inside an element's borders and scrollbars. */

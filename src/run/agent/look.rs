@@ -2,7 +2,7 @@
 
 use super::{Next, Pursuit, Taken, failure};
 use crate::Millis;
-use crate::page::{Drawing, Image, Observation, Pulse, words};
+use crate::page::{CssRect, Drawing, ElementId, Image, Observation, Pulse, Scope, words};
 use crate::run::{Event, Fault, Moment, Polling, Run};
 use crate::settle::{LAST_AFTERMATH, Settled};
 use crate::verify::Receipt;
@@ -12,6 +12,9 @@ use crate::vision::reply::{self, Choice, Turn};
 /// Chromium gives no more than two screenshots a second.
 const POLL_INTERVAL: Millis = 500;
 const POLLED_WIDTH: u32 = 320;
+const GLANCE_INTERVAL: Millis = 150;
+/// A carousel never stops.
+const MOST_GLANCES: u32 = 10;
 
 /// What the model is shown.
 pub(super) struct View {
@@ -88,16 +91,20 @@ impl Run {
             return Ok(Err(failure(format!("Stopped before the model saw the page: {refusal}"))));
         }
         self.note_late_errors(&pulse, pursuit);
-        let observation = self.observe(&pulse).await?;
-        self.log(Event::Looked { url: observation.url.clone(), state: observation.state.clone() });
-
-        let mut view =
-            View { page: observation.to_string(), observation, at: self.now(), other_tabs: vec![], image: None };
+        let (mut observation, mut image) = (self.observe(&pulse).await?, None);
         if pulse.out_of_reach.is_none() && pulse.load_error.is_none() && pulse.dialog.is_none() {
-            let image = self.hinted_picture(&view.observation).await?;
-            self.log(Event::Picture { moment: Moment::Hinted, image: image.clone() });
-            view.image = Some(image);
+            image = Some(self.hinted_picture(&observation).await?);
+            if self.await_stillness(&observation).await? {
+                observation = self.observe(&pulse).await?;
+                image = Some(self.hinted_picture(&observation).await?);
+            }
         }
+        self.log(Event::Looked { url: observation.url.clone(), state: observation.state.clone() });
+        if let Some(image) = &image {
+            self.log(Event::Picture { moment: Moment::Hinted, image: image.clone() });
+        }
+
+        let mut view = View { page: observation.to_string(), observation, at: self.now(), other_tabs: vec![], image };
         let tabs = self.ports.tab.tabs().await?;
         view.other_tabs =
             tabs.iter().filter(|tab| !tab.current).take(8).map(|tab| words::quoted(&tab.title, 60)).collect();
@@ -105,6 +112,26 @@ impl Run {
             view.page = format!("Other tabs: {}\n{}", view.other_tabs.join(", "), view.page);
         }
         Ok(Ok(view))
+    }
+
+    /// Whether listed elements have moved, so that their hints miss them. If so, it waits a while for them to stop.
+    async fn await_stillness(&self, observation: &Observation) -> Result<bool, Fault> {
+        let mut places: Vec<(&ElementId, CssRect)> =
+            observation.elements.iter().filter_map(|at| Some((self.hints.element(&at.hint)?, at.rect))).collect();
+        for glance in 0..MOST_GLANCES {
+            let mut moved = false;
+            for now in self.ports.tab.survey(&Scope::Viewport).await?.elements {
+                if let Some((_, was)) = places.iter_mut().find(|(id, _)| **id == now.id) {
+                    moved |= (was.x - now.rect.x).abs() + (was.y - now.rect.y).abs() > 1.0;
+                    *was = now.rect;
+                }
+            }
+            if !moved {
+                return Ok(glance > 0);
+            }
+            self.ports.clock.sleep(GLANCE_INTERVAL).await;
+        }
+        Ok(true)
     }
 
     /// Polls until the picture has changed and then held still, which a spinner never does. Gives the polls used.

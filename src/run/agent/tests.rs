@@ -2,6 +2,7 @@ use std::pin::pin;
 use std::rc::Rc;
 
 use super::trial::{DONE, Trial};
+use crate::Millis;
 use crate::language::{Action, Target};
 use crate::page::{CssPoint, CssRect, Deed, Field, Image, Indicator, Reach, Sign, Timer};
 use crate::run::RunStatus::{CouldNotRun, Failed, Passed};
@@ -294,4 +295,26 @@ fn the_model_is_shown_what_it_read_for_one_turn() {
     let trial = Trial::on(|page| page.add("region", "Flights").text = format!("{}the last", "a flight, ".repeat(100)));
     let run = trial.replying(&[r#"{"step": "read [B] as flights"}"#, NEXT, STOP]);
     assert_eq!([1, 2].map(|call| run.told[call].contains("the last\"")), [true, false]);
+}
+
+/// Slides "Next" along until the page's clock reaches `END`.
+fn slide<const END: Millis>(page: &mut Page) {
+    page.element("Next").rect.x += 10.0;
+    if page.pulse.at < END {
+        page.after(50, slide::<END>);
+    } else {
+        page.text.push("At rest".into());
+    }
+}
+
+#[test]
+fn what_moves_while_it_is_pictured_is_looked_at_again_once_it_rests() {
+    let run = Trial::on(|page| page.during_capture = Some(slide::<600>)).replying(&[STOP]);
+    assert!(run.told[0].contains("At rest"));
+}
+
+#[test]
+fn what_never_rests_holds_a_turn_up_only_briefly() {
+    let run = Trial::on(|page| page.during_capture = Some(slide::<60_000>)).replying(&[STOP]);
+    assert!((1000..2000).contains(&run.ended(Failed, "Enough", 0).record.took));
 }
