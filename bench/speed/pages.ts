@@ -34,9 +34,14 @@ const BEHIND_SPINNER = `<script>
   onpagehide = () => navigator.sendBeacon("/word" + location.search, JSON.stringify(shownAt));
 </script>`;
 
-/** A large page is still being laid out when it has loaded, and no tool's time should begin before that is over. */
-export const TELLS_PAINTED = `<script>addEventListener("load", () => requestAnimationFrame(() =>
-  requestAnimationFrame(() => navigator.sendBeacon("/word" + location.search, 0))))</script>`;
+/**
+ * A large page is still being laid out when it has loaded, and no tool's time should begin before that is over. The
+ * query is read at once, since Rust's docs rewrite their address.
+ */
+export const TELLS_PAINTED = `<script>{
+  const tell = navigator.sendBeacon.bind(navigator, "/word" + location.search, "0");
+  addEventListener("load", () => requestAnimationFrame(() => requestAnimationFrame(() => tell())));
+}</script>`;
 
 function page(title: string, body: string): string {
   return `<!doctype html><html lang="en"><meta charset="utf-8"><title>${title}</title><link rel="icon" href="data:,">${body}`;
