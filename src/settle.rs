@@ -1,9 +1,7 @@
 //! Timestamped signals to wait or go on. Time comes in with each pulse, so the rules test instantly.
 
-use std::collections::BTreeMap;
-
 use crate::Millis;
-use crate::page::{Element, ElementId, Indicator, Load, Pulse, Purpose, Request, Sign, words};
+use crate::page::{Element, Indicator, Load, Pulse, Purpose, Request, Sign, words};
 
 /// An indicator that has nothing to do with the step becomes a warning after this long.
 const BYSTANDER: Millis = 5000;
@@ -40,8 +38,10 @@ pub enum Settled {
 /// What must be remembered between pulses: since when things have shown.
 #[derive(Debug, Default)]
 pub struct Settling {
-    first_seen: BTreeMap<ElementId, Millis>,
-    excused: Vec<ElementId>,
+    /// Since when the document has shown some indicator. It is not kept for each, since a page may draw one anew.
+    indicated_since: Option<Millis>,
+    /// The labels of those that have had their warning.
+    excused: Vec<String>,
     warnings: Vec<String>,
     document: String,
     document_seen: Millis,
@@ -98,6 +98,7 @@ impl Settling {
         }
         if pulse.document != self.document {
             (self.document, self.document_seen) = (pulse.document.clone(), pulse.at);
+            self.indicated_since = None;
         }
         if let Some(request) = pulse.own_requests().find(|request| self.is_awaited(request, pulse)) {
             return Settled::Loading(format!("{} has no answer", request.label()));
@@ -112,7 +113,7 @@ impl Settling {
     fn is_awaited(&self, request: &Request, pulse: &Pulse) -> bool {
         let patience = match request.purpose {
             Purpose::Beacon | Purpose::Media => return false,
-            _ if request.is_analytics() => return false,
+            _ if request.is_surely_analytics() => return false,
             _ if self.acted_in.as_ref() != Some(&pulse.document) && request.purpose != Purpose::Document => {
                 PAGE_REQUEST
             }
@@ -142,19 +143,19 @@ impl Settling {
     }
 
     fn judge_indicators(&mut self, pulse: &Pulse, target: Option<&Element>) -> Settled {
-        self.first_seen.retain(|id, _| pulse.indicators.iter().any(|indicator| indicator.id == *id));
-        self.excused.retain(|id| self.first_seen.contains_key(id));
+        self.indicated_since = self.indicated_since.filter(|_| !pulse.indicators.is_empty());
+        self.excused.retain(|label| pulse.indicators.iter().any(|indicator| indicator.label() == *label));
         let mut settled = Settled::Ready;
         for indicator in &pulse.indicators {
-            let since = *self.first_seen.entry(indicator.id.clone()).or_insert(pulse.at);
+            let since = *self.indicated_since.get_or_insert(pulse.at);
             let old = indicator.before_mark || self.acted_in.is_none();
             if !old || target.is_some_and(|target| indicator.concerns(target)) {
                 return Settled::Loading(format!("{} shows", indicator.label()));
             }
             if pulse.at < since + BYSTANDER {
                 settled = Settled::Bystander(format!("{} shows", indicator.label()));
-            } else if !self.excused.contains(&indicator.id) {
-                self.excused.push(indicator.id.clone());
+            } else if !self.excused.contains(&indicator.label()) {
+                self.excused.push(indicator.label());
                 let waited = words::duration(BYSTANDER);
                 self.warnings.push(format!("{} still shows after {waited}, away from the target", indicator.label()));
             }
@@ -199,6 +200,13 @@ impl Request {
         let last = self.address().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
         let by_name = matches!(self.purpose, Purpose::Data | Purpose::Media) && NAMES.contains(&last);
         self.purpose == Purpose::Beacon || by_name
+    }
+
+    /// A path with a record's id in it, such as `/invoices/7/collect`, may do real work.
+    pub fn is_surely_analytics(&self) -> bool {
+        let is_id = |part: &str| !part.starts_with('v') && part.contains(char::is_numeric);
+        let names_record = self.same_site && self.address().split('/').skip(3).any(is_id);
+        self.purpose == Purpose::Beacon || self.is_analytics() && !names_record
     }
 
     /// Without the query, which is long and may be private.
@@ -312,6 +320,17 @@ mod tests {
         let verdicts = [100, 5200, 5300].map(|at| settling.judge(&spinning(true, at), None, AFTERMATH));
         assert_eq!(verdicts, [Settled::Bystander("a spinner shows".into()), Settled::Ready, Settled::Ready]);
         assert_eq!(settling.take_warnings().len(), 1);
+    }
+
+    #[test]
+    fn so_does_one_that_is_drawn_anew_all_the_time() {
+        let mut settling = Settling::default();
+        let verdicts = [100, 2000, 4000, 5200, 5300].map(|at| {
+            let mut pulse = spinning(false, at);
+            pulse.indicators[0].id = at.to_string();
+            settling.judge(&pulse, None, AFTERMATH) == Settled::Ready
+        });
+        assert_eq!((verdicts, settling.take_warnings().len()), ([false, false, false, true, true], 1));
     }
 
     #[test]

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::BoolishValueParser;
 use serde::Deserialize;
-use surefoot::guard::{Budget, Secret};
-use surefoot::page::Input;
+use surefoot::guard::{Budget, Secret, site};
+use surefoot::page::{Input, absolute};
 use surefoot::ports::TabSettings;
 use surefoot::run::{Options, Polling};
 use surefoot::vision::{ModelSettings, Preset, presets};
@@ -309,30 +309,13 @@ fn secret(text: &str, environment: Environment) -> Result<Secret, Failure> {
     Ok(Secret { name: name.into(), value, host: site.map(host).transpose()? })
 }
 
-/// People paste whole addresses and wildcards where a host is wanted.
 fn host(text: &str) -> Result<String, Failure> {
-    let bare = text.split_once("://").map_or(text, |(_, rest)| rest).trim().trim_start_matches("*.");
-    let parsed = Url::parse(&format!("http://{bare}")).ok().and_then(|url| url.host_str().map(str::to_owned));
-    parsed
-        .filter(|host| !host.contains('*'))
-        .ok_or(Failure::Usage(format!("\"{text}\" is not a host, as example.com is")))
+    site::typed_host(text).ok_or(Failure::Usage(format!("\"{text}\" is not a host, as example.com is")))
 }
 
 /// A page's address as people type it: the scheme may be left out.
 pub fn address(flag: &str, text: &str) -> Result<String, Failure> {
-    let text = text.trim();
-    let has_scheme =
-        text.split_once("://").is_some_and(|(scheme, _)| !scheme.contains(['/', '?'])) || text.starts_with("about:");
-    let parsed = Url::parse(&if has_scheme { text.to_owned() } else { format!("http://{text}") });
-    let Ok(mut url) = parsed else {
-        return usage(format!("{flag} takes an address, such as https://example.com"));
-    };
-    let is_public = url.domain().is_some_and(|name| name.contains('.') && !name.ends_with(".localhost"));
-    if !has_scheme && is_public && url.port().is_none() {
-        // Between two such schemes it cannot fail.
-        let _ = url.set_scheme("https");
-    }
-    Ok(url.into())
+    absolute(text, "").or_else(|_| usage(format!("{flag} takes an address, such as https://example.com")))
 }
 
 #[cfg(test)]

@@ -204,7 +204,11 @@ text: string,
 /**
  * The options of a native select, in order.
  */
-options: Array<Choice>, checked: boolean | null, expanded: boolean | null, selected: boolean | null, disabled: boolean, readOnly: boolean, focused: boolean, invalid: boolean, scrollable: boolean, 
+options: Array<Choice>, checked: boolean | null, 
+/**
+ * As "Select all" is while only some are selected. It is then neither checked nor unchecked.
+ */
+partlyChecked: boolean, expanded: boolean | null, selected: boolean | null, disabled: boolean, readOnly: boolean, focused: boolean, invalid: boolean, scrollable: boolean, 
 /**
  * How much lies beyond its edges, if it is scrollable.
  */

@@ -1,4 +1,4 @@
-// The command line marks the copy of the extension that it loads, in cli/src/browser/extension.rs.
+// The command line marks the copy of the extension that it loads, in cli/src/browser/extension/mod.rs.
 
 /** Whether the command line loaded this copy, and not a user. */
 export function isDriven(): boolean {

@@ -7,7 +7,7 @@ use super::volatile::is_total;
 use super::{Flow, FlowStep};
 use crate::language::{Action, Expectation, HIDDEN_TEXT, fill, placeholders, speaks_of_password};
 use crate::page::words::{clip, contains_loosely};
-use crate::page::{Element, Field};
+use crate::page::{Element, Field, absolute};
 
 /// A shorter password is hidden only where it stands as a word: `1234` is no part of port 41234.
 const DISTINCTIVE_LENGTH: usize = 6;
@@ -84,13 +84,16 @@ impl Draft {
         let types_password = self.notice(&action, target);
         if let Action::GoTo(url) = &action
             && self.is_empty()
+            && (self.url.is_none() || url.starts_with("{{") || absolute(url, "").is_ok())
         {
             self.url = Some(url.clone());
-            return;
+            return expect.into_iter().for_each(|check| self.expect(check));
         }
         // A browser that has answered a cookie banner once is not shown it again.
-        let of_cookies =
-            |button: &Element| button.surroundings.iter().chain([&button.name]).any(|t| contains_loosely(t, "cookies"));
+        let of_cookies = |button: &Element| {
+            button.is_way_out()
+                && button.surroundings.iter().chain([&button.name]).any(|t| contains_loosely(t, "cookies"))
+        };
         let optional = matches!(expect[..], [Expectation::NoText(_)]) && target.is_some_and(of_cookies);
         self.steps.push(DraftStep { action: Some(action), expect, optional, types_password });
     }
@@ -194,10 +197,13 @@ fn hidden(text: &str, stand_ins: &[(String, String)]) -> String {
 
 /// A secret is never filled into an address, so the part that holds a password is left out.
 fn address_without(address: &str, hide: &dyn Fn(&str) -> String) -> String {
-    let Ok(mut url) = url::Url::parse(address) else { return address.to_owned() };
     let holds = |part: &str| {
         let mut pairs = url::form_urlencoded::parse(part.as_bytes());
         hide(part) != part || pairs.any(|(name, value)| hide(&name) != name || hide(&value) != value)
+    };
+    let Ok(mut url) = url::Url::parse(address) else {
+        let cut = address.split_once(['?', '#']).filter(|(_, rest)| holds(rest));
+        return cut.map_or(address, |(path, _)| path).to_owned();
     };
     let (in_query, in_fragment) = (url.query().is_some_and(holds), url.fragment().is_some_and(holds));
     if !in_query && !in_fragment && url.password().is_none() {
@@ -283,5 +289,29 @@ steps:
         draft.act(next.clone(), None, vec![total.clone()]);
         assert!(draft.compile(&next, &scene("pay", "Total: $5"), &scene("review", "Total: $5")).contains(&total));
         assert!(!draft.compile(&next, &scene("review", "Total: $5"), &scene("done", "Thanks")).contains(&total));
+    }
+
+    #[test]
+    fn a_first_go_to_becomes_the_start_only_if_it_is_whole_and_keeps_its_check() {
+        let flow = |address: &str| {
+            let mut draft = Draft::default();
+            draft.start_at("https://a.test/");
+            draft.act(Action::GoTo(address.into()), None, vec![Expectation::Text("Cart".into())]);
+            draft.act(action("type s3cret into Password"), None, vec![]);
+            write(&draft.flow("Cart"))
+        };
+        assert!(flow("https://b.test/").contains("url: https://b.test/\nsteps:\n  - expect: text \"Cart\"\n"));
+        assert!(flow("/cart?key=s3cret").contains("url: https://a.test/\nsteps:\n  - do: go to \"/cart\"\n"));
+    }
+
+    #[test]
+    fn only_the_answer_to_a_cookie_banner_is_optional() {
+        let is_optional = |name: &str| {
+            let button = Element { name: name.into(), surroundings: vec!["On cookies".into()], ..Element::default() };
+            let mut draft = Draft::default();
+            draft.act(action("click Go"), Some(&button), vec![Expectation::NoText("On cookies".into())]);
+            draft.flow("").steps[0].optional
+        };
+        assert_eq!(["Accept all", "Delete"].map(is_optional), [true, false]);
     }
 }

@@ -4,7 +4,7 @@ use super::sentences::Checker;
 use super::tree::{self, Node, Value};
 use super::{Flow, FlowStep, MAX_STEPS, Place, Problem, Setting, beside};
 use crate::Millis;
-use crate::language::{is_expectation, is_variable_name, nearest, parse_action};
+use crate::language::{SentenceError, is_expectation, is_variable_name, nearest, parse_action};
 use crate::page::words::clip;
 
 pub(super) const FLOW_KEYS: &[&str] = &["version", "name", "url", "timeout", "vars", "steps"];
@@ -84,6 +84,7 @@ impl Reader<'_> {
                 self.refuse(key, "a variable's name is made of letters, digits, _ and -, and is followed by `: `");
                 continue;
             };
+            self.checker.variables(value.text().unwrap_or_default(), &key.place);
             self.checker.define(name);
             match value.text() {
                 _ if !seen.insert(name) => self.refuse(key, format!("{name} is set twice; remove one")),
@@ -154,11 +155,15 @@ impl Reader<'_> {
             Value::List(list) if !list.is_empty() => list,
             _ => std::slice::from_ref(expect),
         });
+        let optional = self.value(node, "optional", "true or false", truth).unwrap_or(false);
+        if optional && action.as_deref().is_some_and(|action| parse_action(action) == Err(SentenceError::FreeForm)) {
+            self.refuse(node, "only a plain step can be optional; say in the task itself when to leave it out");
+        }
         FlowStep {
             name: self.text(node, "name"),
             action,
             expect: expected.iter().filter_map(|node| self.expectation(node)).collect(),
-            optional: self.value(node, "optional", "true or false", truth).unwrap_or(false),
+            optional,
             retries: self.value(node, "retries", &format!("a whole number from 0 to {MAX_RETRIES}"), |text| {
                 text.parse().ok().filter(|retries| *retries <= MAX_RETRIES)
             }),

@@ -293,3 +293,15 @@ fn the_manuals_examples_are_read_as_it_says() {
         assert!(parse_action(&action.replace(" T", " [AB]")).is_ok(), "{action}");
     }
 }
+
+#[test]
+fn a_variables_own_placeholders_need_values() {
+    assert!(problems("vars: { code: '{{CODE}}' }\nsteps: [reload]")[0].contains("{{CODE}} has no value"));
+    assert_eq!(read("vars: { code: '{{PASSWORD}}' }\nsteps: [reload]").vars.len(), 1);
+}
+
+#[test]
+fn a_task_for_the_model_cannot_be_optional() {
+    let found = problems("- do: put the banner away\n  optional: true");
+    assert!(found.iter().any(|problem| problem.contains("only a plain step can be optional")), "{found:?}");
+}

@@ -52,9 +52,8 @@ impl Approvals {
         if version > Some(VERSION.into()) {
             return Err("the approvals were stored by a newer Surefoot; update it".into());
         }
-        serde_json::from_str(stored)
-            .and_then(crate::json::read)
-            .map_err(|error| format!("the stored approvals are damaged ({error}); clear them"))
+        // A damaged list approves nothing, so the user is asked again and it fills up anew.
+        Ok(serde_json::from_str(stored).and_then(crate::json::read).unwrap_or_default())
     }
 
     fn write(self) -> Result<String, String> {
@@ -70,11 +69,6 @@ pub async fn forget(store: &dyn Store, approval: &Approval) -> Result<(), String
     let mut stored = read(store).await?;
     stored.approvals.retain(|other| other != approval);
     store.set(KEY, &stored.write()?).await
-}
-
-/// Also clears a list that cannot be read.
-pub async fn forget_all(store: &dyn Store) -> Result<(), String> {
-    store.remove(KEY).await
 }
 
 pub async fn remember(store: &dyn Store, approval: Approval) -> Result<(), String> {
@@ -104,6 +98,6 @@ mod tests {
     #[test]
     fn a_newer_or_damaged_list_approves_nothing() {
         assert!(Approvals::read(r#"{"version": 2, "approvals": []}"#).unwrap_err().contains("newer"));
-        assert!(Approvals::read("{").unwrap_err().contains("damaged"));
+        assert_eq!(Approvals::read("{"), Ok(Approvals::default()));
     }
 }

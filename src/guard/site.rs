@@ -14,9 +14,16 @@ pub fn site_of(address: &str) -> Option<String> {
     Some(host.strip_prefix("www.").filter(|rest| rest.contains('.')).unwrap_or(&host).to_owned())
 }
 
+/// The host of what people paste: `Example.com`, `*.example.com`, or a whole address.
+pub fn typed_host(text: &str) -> Option<String> {
+    let bare = text.split_once("://").map_or(text, |(_, rest)| rest).trim().trim_start_matches(['*', '.']);
+    let is_plain = |host: &String| host.chars().all(|c| c.is_ascii_alphanumeric() || "-._[]:".contains(c));
+    host_of(&format!("http://{bare}")).filter(is_plain)
+}
+
 /// Whether the address is on this host or one of its subdomains. The host may come with a scheme, a port or `*.`.
 pub fn is_on(address: &str, host: &str) -> bool {
-    let (Some(actual), Some(wanted)) = (host_of(address), host_of(&as_address(host))) else { return false };
+    let (Some(actual), Some(wanted)) = (host_of(address), typed_host(host)) else { return false };
     actual.strip_suffix(&wanted).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
@@ -29,8 +36,7 @@ pub fn sites_in(text: &str) -> impl Iterator<Item = String> {
 }
 
 fn as_address(host: &str) -> String {
-    let host = host.trim();
-    if host.contains("://") { host.to_owned() } else { format!("http://{}", host.trim_start_matches("*.")) }
+    if host.contains("://") { host.to_owned() } else { format!("http://{host}") }
 }
 
 #[cfg(test)]
@@ -39,7 +45,7 @@ mod tests {
 
     #[test]
     fn a_host_takes_in_its_subdomains_however_it_is_written() {
-        for host in ["shop.test", "*.shop.test", "https://SHOP.test/cart", "shop.test:8080"] {
+        for host in ["shop.test", "*.shop.test", ".shop.test", "https://SHOP.test/cart", "shop.test:8080"] {
             assert!(is_on("https://pay.shop.test./x", host), "{host}");
         }
     }

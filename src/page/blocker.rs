@@ -110,6 +110,13 @@ fn blocks(cover: &Cover, survey: &Survey) -> bool {
     }
 }
 
+impl Element {
+    /// Whether it is named as the buttons are that put a cover away.
+    pub fn is_way_out(&self) -> bool {
+        exit_rank(self).is_some()
+    }
+}
+
 fn exit_rank(element: &Element) -> Option<usize> {
     let name = loose(&element.name);
     let first = name.split([' ', ',', '!', '.']).next()?;

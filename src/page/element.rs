@@ -29,6 +29,8 @@ pub struct Element {
     /// The options of a native select, in order.
     pub options: Vec<Choice>,
     pub checked: Option<bool>,
+    /// As "Select all" is while only some are selected. It is then neither checked nor unchecked.
+    pub partly_checked: bool,
     pub expanded: Option<bool>,
     pub selected: Option<bool>,
     pub disabled: bool,
@@ -147,6 +149,16 @@ impl std::fmt::Display for Cover {
 }
 
 impl Element {
+    pub fn is_checked(&self, wanted: bool) -> bool {
+        self.checked == Some(wanted) && !self.partly_checked
+    }
+
+    /// None if it cannot be checked.
+    pub fn tick(&self) -> Option<&'static str> {
+        let whole = if self.checked? { "checked" } else { "unchecked" };
+        Some(if self.partly_checked { "partly checked" } else { whole })
+    }
+
     /// How messages speak of it: `button "Pay"`.
     pub fn label(&self) -> String {
         match self.name.as_str() {

@@ -1,5 +1,6 @@
 //! What is known of a page: the facts that page code reports, and the views that are made of them.
 
+mod address;
 mod blocker;
 mod deed;
 mod element;
@@ -14,6 +15,7 @@ mod survey;
 mod tone;
 pub mod words;
 
+pub use address::*;
 pub use blocker::*;
 pub use deed::*;
 pub use element::*;

@@ -174,8 +174,7 @@ fn status(element: &Element, near: Option<&str>) -> String {
     let flags = [
         (element.field == Some(Field::Password), "password"),
         (element.field == Some(Field::File), "takes a file"),
-        (element.checked == Some(true), "checked"),
-        (element.checked == Some(false), "unchecked"),
+        (element.checked.is_some(), element.tick().unwrap_or_default()),
         (element.expanded == Some(true), "expanded"),
         (element.expanded == Some(false), "collapsed"),
         (element.selected == Some(true), "selected"),

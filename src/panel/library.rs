@@ -10,6 +10,7 @@ use crate::flow;
 use crate::language::Action;
 use crate::page::UserFile;
 use crate::page::words::count;
+use crate::run::RunStatus;
 
 const INDEX: &str = "flows";
 const MAX_FLOWS: usize = 200;
@@ -113,8 +114,9 @@ impl State {
             let healing = flow::heal(path, file.text.as_bytes(), &shown.record).ok()?;
             (healing.text != file.text).then_some((file.id, healing))
         };
-        let ended = shown.record.ending.iter();
-        ended.flat_map(|_| flow::healed_files(&shown.record)).filter_map(|path| heal(&path)).collect()
+        // A wrong target may show only in a later step.
+        let passed = shown.record.ending.iter().filter(|ending| ending.status == RunStatus::Passed);
+        passed.flat_map(|_| flow::healed_files(&shown.record)).filter_map(|path| heal(&path)).collect()
     }
 
     pub(super) fn healing(&self) -> Option<String> {

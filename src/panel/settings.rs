@@ -184,12 +184,9 @@ impl Settings {
     }
 }
 
-/// The host of what people paste: `Example.com`, `*.example.com`, or a whole address.
 fn host(text: &str) -> Result<String, String> {
-    let bare = text.split_once("://").map_or(text, |(_, rest)| rest).trim_start_matches(['*', '.']);
-    let host = url::Url::parse(&format!("https://{bare}")).ok().and_then(|url| url.host_str().map(String::from));
-    let plain = |host: &String| host.chars().all(|c| c.is_ascii_alphanumeric() || "-._[]:".contains(c));
-    host.filter(plain).ok_or(format!("{text:?} is not a site, so nothing was changed. Write one like example.com"))
+    crate::guard::site::typed_host(text)
+        .ok_or(format!("{text:?} is not a site, so nothing was changed. Write one like example.com"))
 }
 
 impl Panel {

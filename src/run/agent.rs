@@ -21,7 +21,7 @@ use crate::Millis;
 use crate::guard::{self, Budget};
 use crate::language::{self, Action, Description, Expectation, Target};
 use crate::locate::Use;
-use crate::page::{Element, Field, Scope, State, words};
+use crate::page::{Element, ElementId, Field, Scope, State, words};
 use crate::verify::{Outcome, Ruling, Verdict};
 use crate::vision::prompt::{self, Situation};
 use crate::vision::reply::{Choice, Turn};
@@ -43,12 +43,20 @@ struct Pursuit {
     /// Time spent waiting for the user, which no budget counts.
     idle: Millis,
     tokens_before: u64,
+    /// Elements that never stop moving.
+    restless: Vec<ElementId>,
 }
 
 /// How a turn ended.
 enum Next {
-    Took(Taken),
+    Took(Box<Taken>),
     End(Ending),
+}
+
+impl Next {
+    fn took(taken: Taken) -> Self {
+        Next::Took(Box::new(taken))
+    }
 }
 
 /// Whom a step's sentence is for.
@@ -87,7 +95,7 @@ impl Run {
             match self.turn(&mut pursuit).await? {
                 Next::Took(taken) => {
                     self.end_step(if taken.failed { StepStatus::Failed } else { StepStatus::Passed }, &taken.result);
-                    pursuit.history.push(taken);
+                    pursuit.history.push(*taken);
                 }
                 Next::End(ending) => {
                     let passed = ending.status == RunStatus::Passed;
@@ -132,7 +140,7 @@ impl Run {
                 let sentence = format!("expect {expectation}");
                 self.announce(&sentence, &turn);
                 let done = self.step(&self.plan(Doing::Nothing, vec![expectation.clone()], &turn)).await?;
-                Ok(Next::Took(Taken::step(sentence, &done)))
+                Ok(Next::took(Taken::step(sentence, &done)))
             }
             Choice::Act(action) => self.act_on(action.clone(), &turn, &view, pursuit).await,
             Choice::Wait => Ok(failure("The page was still loading when the wait ran out, as the model saw it".into())),
@@ -185,7 +193,7 @@ impl Run {
                 self.guards.doubts.retain(|doubt| !doubt.turned_down);
             }
         }
-        Ok(Next::Took(taken))
+        Ok(Next::took(taken))
     }
 
     async fn finish(&mut self, answer: &str, turn: &Turn, pursuit: &mut Pursuit) -> Result<Next, Fault> {
@@ -196,7 +204,7 @@ impl Run {
         };
         if pursuit.history.is_undone() {
             let why = format!("the model said it was done, but no step has passed since one failed. {answer}");
-            return Ok(Next::Took(Taken::failure("finish", why.trim_end())));
+            return Ok(Next::took(Taken::failure("finish", why.trim_end())));
         }
         let history = pursuit.history.for_final_check();
         let check = prompt::final_check(&pursuit.situation(&history, &view.page), answer, view.image.as_ref());
@@ -206,7 +214,7 @@ impl Run {
         Ok(match (ruling, answer) {
             (Ruling::Pass, "") => Next::End(Ending::new(RunStatus::Passed, explanation)),
             (Ruling::Pass, answer) => Next::End(Ending::new(RunStatus::Passed, answer)),
-            _ => Next::Took(Taken::failure("finish", &format!("the final check did not agree: {explanation}"))),
+            _ => Next::took(Taken::failure("finish", &format!("the final check did not agree: {explanation}"))),
         })
     }
 
@@ -220,7 +228,7 @@ impl Run {
         pursuit.idle += self.now().saturating_sub(started);
         self.guards.trust_sites_in(&text);
         pursuit.answers.push(format!("To step {}: {}", pursuit.history.len() + 1, words::clip(&text, 2000)));
-        Next::Took(Taken { sentence, result: "the user answered".into(), ..Taken::default() })
+        Next::took(Taken { sentence, result: "the user answered".into(), ..Taken::default() })
     }
 
     fn plan(&self, doing: Doing, expect: Vec<Expectation>, turn: &Turn) -> Plan {

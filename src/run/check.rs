@@ -31,6 +31,14 @@ impl Run {
         let mut verdicts = vec![];
         for expectation in expectations.iter().filter(|expectation| !self.needs_model(expectation)) {
             let finding = match expectation {
+                Expectation::Text(sought)
+                | Expectation::NoText(sought)
+                | Expectation::UrlContains(sought)
+                | Expectation::TitleContains(sought)
+                    if sought.trim().is_empty() =>
+                {
+                    (Ruling::Inconclusive, "its variable is empty, so there is nothing to look for".into())
+                }
                 Expectation::Text(text) => rules::text(text, &page, pulse),
                 Expectation::NoText(text) => rules::no_text(text, &page, pulse),
                 Expectation::UrlContains(part) => rules::url(part, pulse),

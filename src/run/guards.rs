@@ -7,10 +7,10 @@ mod veil;
 
 use std::rc::Rc;
 
-use super::{Answer, Author, Event, Fault, Matter, Options, Run, absolute};
+use super::{Answer, Author, Event, Fault, Matter, Options, Run};
 use crate::guard::{self, Approval, Doubt, Gesture, Permit, Risk, Vault, approvals, site};
 use crate::language::Action;
-use crate::page::{DialogAnswer, Element, Pulse, Request, Scope, words};
+use crate::page::{DialogAnswer, Element, Pulse, Request, Scope, absolute, words};
 use crate::ports::Ports;
 use crate::verify::{Outcome, Receipt};
 
@@ -163,7 +163,7 @@ impl Run {
             return Ok(Some(Doubt { gesture, turned_down: false }));
         }
         let pulse = self.ports.tab.pulse().await?;
-        let is_write = |request: &&Request| request.same_site && request.method != "GET";
+        let is_write = |request: &&Request| request.is_write() && !request.is_surely_analytics();
         let writes: Vec<&Request> = pulse.own_requests().filter(is_write).collect();
         // A server that broke down, or gave no answer, may have done the work first.
         let turned_down =
@@ -230,10 +230,13 @@ impl Run {
         };
         let accepted = dialog.filter(|dialog| dialog.kind != "alert" && answer.is_some_and(|answer| answer.accept));
         let asked = accepted.and_then(|dialog| Risk::of_question(&dialog.message));
-        let is_second_asking =
-            pulse.dialog.is_some() && self.guards.last.as_ref().is_some_and(|(_, risk)| risk.is_some());
+        let approved = self.guards.last.as_ref().and_then(|(_, risk)| *risk);
+        let is_second_asking = pulse.dialog.is_some() && approved.is_some() && (asked.is_none() || asked == approved);
+        // The model uploads only what the user named, but an outside AI can name any file on the computer.
+        let hands_over = author == Author::Caller && matches!(action, Action::Upload { .. });
         let flagged = author == Author::Model { risky: true } && !guard::only_looks(action);
-        Risk::of(action, target).or(asked).or(flagged.then_some(Risk::Flagged)).filter(|_| !is_second_asking)
+        let by_rule = Risk::of(action, target).or(hands_over.then_some(Risk::Sends)).or(asked);
+        by_rule.or(flagged.then_some(Risk::Flagged)).filter(|_| !is_second_asking)
     }
 
     /// Asks, unless the answer is known. The error says why there is no approval.
@@ -274,6 +277,7 @@ fn describe(action: &Action, target: Option<&Element>) -> String {
         target.surroundings.first().map(|text| format!(" (near {})", words::quoted(text, 60))).unwrap_or_default();
     match action {
         Action::Press(_) => format!("{action} in {}{row}", target.label()),
+        Action::Upload { path, .. } => format!("upload {} to {}{row}", words::quoted(path, 200), target.label()),
         Action::Select { option, .. } => format!("select {} in {}{row}", words::quoted(option, 80), target.label()),
         _ => format!("{} {}{row}", action.to_string().split(' ').next().unwrap_or_default(), target.label()),
     }

@@ -36,7 +36,7 @@ impl Run {
             Either::Right((Ok(ending), _)) => ending,
             Either::Right((Err(fault), _)) => Ending::new(RunStatus::CouldNotRun, fault.to_string()),
         };
-        if let Some(flow) = self.kept_flow(job.title()) {
+        if let Some(flow) = self.kept_flow(&self.guards.vault.conceal(job.title())) {
             self.log(Event::Kept { flow });
         }
         // Before the last entry, on which the next run may start.

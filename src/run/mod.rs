@@ -32,7 +32,6 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub use act::absolute;
 pub use agent::Proposal;
 pub use control::Control;
 pub use event::*;
@@ -192,6 +191,13 @@ impl Run {
     async fn poll_gap(&self, since: Millis) {
         let now = self.now();
         self.ports.clock.sleep(self.settling.gap(now, now.saturating_sub(since))).await;
+    }
+
+    /// The first name in the sentence that has no value. Its braces would be typed, or sought, as they stand.
+    fn lacking_variable(&self, sentence: &str) -> Option<String> {
+        let is_known =
+            |name: &String| self.vars.contains_key(name) || self.options.secrets.iter().any(|s| s.name == *name);
+        crate::language::placeholders(sentence).into_iter().find(|name| !is_known(name))
     }
 
     fn fill(&self, text: &str) -> String {

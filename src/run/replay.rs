@@ -1,11 +1,11 @@
 //! Replaying a flow: its steps in order, until one fails.
 
 use super::approach::still_loading;
-use super::{Author, Callback, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatus, absolute};
+use super::{Author, Callback, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatus};
 use crate::Millis;
 use crate::flow::{Flow, FlowStep};
-use crate::language::{Action, SentenceError, parse_action, parse_expectation};
-use crate::page::{Deed, Delivery, Load, Pulse};
+use crate::language::{Action, SentenceError, fill, parse_action, parse_expectation};
+use crate::page::{Deed, Delivery, Load, Pulse, absolute};
 use crate::settle::{AFTERMATH, Settled};
 use crate::verify::expectation::foresees;
 
@@ -86,7 +86,7 @@ impl Run {
         let failed = |reason: String| Ok(Ending::new(RunStatus::Failed, reason));
         for (name, value) in &flow.vars {
             if !self.options.secrets.iter().any(|secret| secret.name == *name) {
-                let value = self.fill(value);
+                let value = fill(value, &|name| self.vars.get(name).or(flow.vars.get(name)).cloned());
                 self.vars.entry(name.clone()).or_insert(value);
             }
         }
@@ -108,13 +108,16 @@ impl Run {
             self.honour_pause().await;
             let (sentence, name, place) = (reading.sentence.clone(), step.name.clone(), Some(step.place.clone()));
             self.log(Event::StepStarted { sentence, name, place });
-            let (status, explanation) = self.replay_step(reading).await?;
+            let (status, explanation) = self.replay_step(step, reading).await?;
             self.end_step(status, &explanation);
             self.checkpoint().await;
             match status {
                 StepStatus::Passed => {}
                 StepStatus::Skipped => skipped += 1,
-                _ => return failed(format!("Step {number}, {}: {explanation}", reading.sentence)),
+                _ => {
+                    let sentence = self.guards.vault.conceal(&reading.sentence);
+                    return failed(format!("Step {number}, {sentence}: {explanation}"));
+                }
             }
         }
         let passed = readings.len() - skipped;
@@ -123,9 +126,17 @@ impl Run {
         Ok(Ending::new(RunStatus::Passed, format!("{passed} {steps} passed{skipped}.")))
     }
 
-    async fn replay_step(&mut self, reading: &Reading) -> Result<(StepStatus, String), Fault> {
+    async fn replay_step(&mut self, step: &FlowStep, reading: &Reading) -> Result<(StepStatus, String), Fault> {
+        if let Some(name) = step.action.iter().chain(&step.expect).find_map(|sentence| self.lacking_variable(sentence))
+        {
+            let status = if step.optional { StepStatus::Skipped } else { StepStatus::Failed };
+            return Ok((status, format!("{{{{{name}}}}} has no value, since no earlier step has read it")));
+        }
         if let Some(objective) = &reading.objective {
-            let ending = self.pursue(&self.fill(objective), &[]).await?;
+            let timeout = self.options.timeout.replace(reading.plan.timeout);
+            let ending = self.pursue(&self.fill(objective), &[]).await;
+            self.options.timeout = timeout;
+            let ending = ending?;
             match ending.status {
                 RunStatus::Passed if reading.plan.expect.is_empty() => return Ok((StepStatus::Passed, ending.summary)),
                 RunStatus::Passed => {}

@@ -3,7 +3,7 @@
 use super::fake::{Page, World};
 use super::{Job, Options, Record, RunStatus, StepStatus};
 use crate::flow::{Setting, from_lines};
-use crate::page::{Cover, Deed, Delivery, Indicator, NativeDialog, Reach};
+use crate::page::{Cover, Deed, Delivery, Field, Indicator, NativeDialog, Reach};
 use crate::verify::Outcome;
 
 /// Replays these steps on a page with a button "Go" and a field "City". It gives how many deeds reached the page.
@@ -223,4 +223,54 @@ fn a_flow_outwaits_a_page_that_is_out_of_reach_for_a_moment() {
         page.after(200, |page| page.pulse.out_of_reach = None);
     };
     assert_passes(replay(TYPE, closing), 1);
+}
+
+#[test]
+fn an_empty_variable_is_found_nowhere() {
+    for check in ["text", "no text", "url contains", "title contains"] {
+        let steps = format!("- read \"City\" as city\n- expect: {check} \"{{{{city}}}}\"\n");
+        assert_fails(replay(&steps, |_| ()), 0, "its variable is empty");
+    }
+}
+
+#[test]
+fn what_a_skipped_step_would_have_read_is_not_typed_as_braces() {
+    let steps = "- do: read \"Code\" as code\n  optional: true\n- type \"{{code}}\" into \"City\"\n";
+    assert_fails(replay(steps, |_| ()), 0, "{{code}} has no value");
+}
+
+#[test]
+fn a_card_number_and_a_pin_are_in_no_record() {
+    let card = |page: &mut Page| {
+        let card = page.add("textbox", "Card");
+        (card.field, card.value) = (Some(Field::Card), Some("4242".into()));
+        page.add("textbox", "PIN");
+    };
+    for step in [r#"read "Card" as card"#, r#"expect: '"Card" has value "1"'"#, r#"type "4242" into "PIN""#] {
+        let (record, _) = replay(&format!("- {step}\n"), card);
+        assert!(!record.steps[0].explanation.is_empty() && !format!("{record:?}").contains("4242"), "{record:?}");
+    }
+}
+
+#[test]
+fn a_pane_that_does_not_move_is_at_its_end_only_if_it_has_no_room() {
+    let pane = |below: f64| {
+        replay("- do: scroll down in \"Terms\"\n  retries: 0\n", |page| {
+            let pane = page.add("region", "Terms");
+            (pane.scrollable, pane.scroll.below) = (true, below);
+        })
+    };
+    assert_passes(pane(0.0), 1);
+    assert_fails(pane(300.0), 1, "nothing changed");
+}
+
+#[test]
+fn a_box_that_is_partly_ticked_is_not_unticked() {
+    let mixed = |page: &mut Page| page.add("checkbox", "All").partly_checked = true;
+    assert_fails(replay("- expect: '\"All\" is unchecked'\n", mixed), 0, "partly checked");
+    let clicked = |page: &mut Page| {
+        mixed(page);
+        page.on("All", |page, _| page.element("All").partly_checked = false);
+    };
+    assert_passes(replay("- uncheck \"All\"\n", clicked), 2);
 }

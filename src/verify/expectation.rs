@@ -2,7 +2,7 @@
 
 use super::Ruling;
 use super::receipt::speaks_of_error;
-use crate::language::{Condition, Expectation};
+use crate::language::{Condition, Expectation, HIDDEN_TEXT};
 use crate::page::words::{clip, contains_loosely, loose, quoted};
 use crate::page::{Element, Field, PageText, Pulse, Reach, State, UiState};
 
@@ -113,7 +113,7 @@ pub fn value(wanted: &str, element: &Element) -> Finding {
         Some(held) => {
             let chosen = element.options.iter().filter(|option| option.selected);
             let mut forms = chosen.flat_map(|option| [&option.label, &option.value]).chain([held]);
-            rule(forms.any(|form| loose(form) == loose(wanted)), format!("{label} has value {}", quoted(held, 200)))
+            rule(forms.any(|form| loose(form) == loose(wanted)), format!("{label} has value {}", told(held, element)))
         }
     }
 }
@@ -122,15 +122,19 @@ pub fn own_text(wanted: &str, element: &Element) -> Finding {
     // A select's text is all its options, and a field's is what it holds.
     let text = element.value.as_ref().filter(|_| element.field.is_some()).unwrap_or(&element.text);
     let holds = if wanted.trim().is_empty() { text.trim().is_empty() } else { contains_loosely(text, wanted) };
-    rule(holds, format!("{} has text {}", element.label(), quoted(text, 200)))
+    rule(holds, format!("{} has text {}", element.label(), told(text, element)))
+}
+
+fn told(held: &str, element: &Element) -> String {
+    if element.field == Some(Field::Card) && !held.is_empty() { HIDDEN_TEXT.into() } else { quoted(held, 200) }
 }
 
 pub fn condition(wanted: Condition, element: &Element) -> Finding {
     let is = |holds, word: &str| rule(holds, format!("{} is {word}", element.label()));
-    match (wanted, element.checked) {
+    match (wanted, element.tick()) {
         (Condition::Checked | Condition::Unchecked, None) => is(false, "not something that can be checked"),
-        (Condition::Checked | Condition::Unchecked, Some(checked)) => {
-            is(checked == (wanted == Condition::Checked), if checked { "checked" } else { "unchecked" })
+        (Condition::Checked | Condition::Unchecked, Some(tick)) => {
+            is(element.is_checked(wanted == Condition::Checked), tick)
         }
         (Condition::Enabled | Condition::Disabled, _) => is(
             element.disabled == (wanted == Condition::Disabled),

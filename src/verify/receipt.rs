@@ -146,7 +146,7 @@ fn failure(request: &Request) -> Option<String> {
     match (request.status, &request.error) {
         (Some(status @ 400..), _) => Some(format!("{} failed with status {status}", request.label())),
         // Pages abort their own requests all the time, and so does leaving them.
-        (None, Some(error)) if error.contains("ABORT") => None,
+        (None, Some(error)) if error.contains("ABORT") || error.contains("NS_BINDING_") => None,
         // Chromium asks its cache for a font before it asks the server.
         (None, Some(error)) if error.contains("CACHE_MISS") && request.purpose == Purpose::Media => None,
         (None, Some(error)) => Some(format!("{} got no answer ({error})", request.label())),
@@ -170,7 +170,7 @@ fn errors(before: &Pulse, after: &Pulse, changed: bool) -> Vec<String> {
     let messages = after.notices.iter().filter(|notice| is_new_error(notice, before, after));
     let alerts =
         changes.dialogs.iter().chain(&after.dialog).filter(|d| d.kind == "alert" && speaks_of_error(&d.message));
-    let writes = after.own_requests().filter(|r| r.same_site && r.is_write() && !r.is_analytics());
+    let writes = after.own_requests().filter(|r| r.same_site && r.is_write() && !r.is_surely_analytics());
     let downloads = changes.downloads.iter();
 
     let mut errors: Vec<String> = after.error_page().filter(|_| arrived).into_iter().collect();
@@ -202,6 +202,21 @@ mod tests {
     fn nothing_is_no_change_and_no_trace() {
         let receipt = Receipt::between(&Pulse::default(), &Pulse::default());
         assert_eq!((receipt.outcome, receipt.left_trace), (Outcome::NoChange, false));
+    }
+
+    #[test]
+    fn a_failed_write_is_excused_as_analytics_only_if_it_names_no_record() {
+        let errors = |path: &str| {
+            requesting(|r| (r.url, r.status) = (format!("http://127.0.0.1:8080{path}"), Some(500))).errors.len()
+        };
+        assert_eq!(["/v2/collect", "/invoices/7/collect"].map(errors), [0, 1]);
+    }
+
+    #[test]
+    fn a_write_that_was_called_off_is_no_error_in_either_browser() {
+        for error in ["net::ERR_ABORTED", "NS_BINDING_CANCELLED_OLD_LOAD"] {
+            assert_eq!(requesting(|request| request.error = Some(error.into())).errors, [""; 0]);
+        }
     }
 
     #[test]

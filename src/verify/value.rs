@@ -12,6 +12,9 @@ pub fn holds(held: &str, typed: &str, before: &str) -> bool {
     {
         return held == typed;
     }
+    if is_another_amount(held, typed) {
+        return false;
+    }
     let (held_core, typed_core, before_core) = (core(held), core(typed), core(before));
     if typed_core.is_empty() {
         return typed.trim().is_empty() && held_core.is_empty();
@@ -34,6 +37,14 @@ fn number(text: &str) -> Option<f64> {
     let bare = text.trim_matches(|c: char| !c.is_ascii_digit() && !"-.".contains(c)).replace(' ', "");
     let decimal_comma = bare.rsplit_once(',').is_some_and(|(_, tail)| tail.len() < 3 && !tail.contains('.'));
     if decimal_comma { bare.replace('.', "").replace(',', ".") } else { bare.replace(',', "") }.parse().ok()
+}
+
+/// `15`, `-5` or `0.5` for `5`. A longer number may gain a country's code, and `1.000` may be a thousand.
+fn is_another_amount(held: &str, typed: &str) -> bool {
+    let is_amount = (1..7).contains(&typed.len()) && typed.bytes().all(|byte| byte.is_ascii_digit());
+    let in_thousands = held.split('.').skip(1).all(|group| group.chars().take_while(char::is_ascii_digit).count() == 3);
+    let read = if in_thousands { held.replace('.', "") } else { held.to_owned() };
+    is_amount && !held.contains(char::is_alphabetic) && number(&read).is_some() && !is_same_number(&read, typed)
 }
 
 fn is_same_number(held: &str, typed: &str) -> bool {
@@ -65,6 +76,10 @@ mod tests {
             ("+1 555 123 4567", "5551234567"),
             ("$1,000.00", "1000"),
             ("1,50 €", "1.5"),
+            ("1.000 €", "1000"),
+            ("05", "5"),
+            ("12/27", "1227"),
+            ("INV-123", "123"),
             ("OSLO", "oslo"),
             ("04/03/2027", "2027-03-04"),
             ("March 4, 2027", "2027-03-04"),
@@ -81,6 +96,10 @@ mod tests {
             ("Osl", "Oslo"),
             ("15", "1.5"),
             ("5", "-5"),
+            ("15", "5"),
+            ("50", "5"),
+            ("-5", "5"),
+            ("$10.00", "1000"),
             ("adaexample.com", "ada@example.com"),
             ("Zo", "Zoë"),
             ("March 5, 2027", "2027-03-04"),

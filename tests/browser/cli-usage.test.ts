@@ -60,6 +60,7 @@ test("settings come from the file, then the environment, then flags", async () =
 
 test("check lists every problem, and wants neither a key nor a secret's value", async () => {
   assert.equal((await surefoot(["check", "visual.yaml", "bad/two.yaml", "--secret", "who"], { cwd })).status, 0);
+  assert.equal((await surefoot(["check", "plain.yaml", "--secret", "SHOP_API_KEY"], { cwd })).status, 0);
   assert.equal((await surefoot(["check", "visual.yaml", "--provider", "none"], { cwd })).status, 2);
   const outcome = await surefoot(["check", "bad", "upload.yaml", "--json"], { cwd });
   const files = JSON.parse(outcome.stdout).problems.map((problem: { place: { file: string } }) => problem.place.file);

@@ -69,6 +69,17 @@ it("the floating panel is never seen, and resumes in the next page without actin
   await keepPictures(page, "floating");
 });
 
+it("a page that arrives after the step's timeout does not begin the workflow again", async (test) => {
+  const { page } = await visit(test, { "": '<a href="/next">Order</a>', next: "Thank you" });
+  const workflow = (timeout: number) =>
+    `surefoot.runWorkflow([{ do: 'click "Order"', expect: 'text "Thank you"', timeout: ${timeout} }], { resume: "buy" })`;
+  const failed = page.waitForEvent("console", (message) => message.text() === "completed: false");
+  await page.route("**/next", (route) => failed.then(() => route.continue()));
+  await withLibrary(page, `void ${workflow(1)}.then(({ completed }) => console.log("completed: " + completed))`);
+  await page.getByText("Thank you").waitFor();
+  assert.match(JSON.stringify(await withLibrary(page, workflow(5))), /"completed":true/);
+});
+
 it("what a page cannot read is never said to be absent", async (test) => {
   const closed = `<div id="host"></div><script>host.attachShadow({ mode: "closed" }).textContent = "Declined"</script>`;
   const { page, site } = await visit(test, { "": '<iframe src="$OTHER/inner"></iframe>', inner: "Declined", closed });

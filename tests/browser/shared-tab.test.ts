@@ -77,14 +77,18 @@ describe("a tab that the user shares", () => {
     assert.match(await popup.getByLabel("Timeline").innerText(), /1 Example Street/);
   });
 
-  it("a file of megabytes reaches the page, once the user allows a new site", async (test) => {
+  it("a file of megabytes reaches the page, once the user allows the site and the upload", async (test) => {
     const site = await serveSite({ "": '<input type="file" aria-label="File" onchange="did(this.files[0].size)">' });
     test.after(site.close);
     const opening = agent.call("open", site.other);
     await button(popup, "For this run").click();
     assert.ok((await opening).ok, (await opening).text);
     writeFileSync(join(launch.cwd, "big.bin"), Buffer.alloc(1_500_000));
-    const uploaded = await agent.act('upload "big.bin" to "File"');
+    const uploading = agent.act('upload "big.bin" to "File"');
+    await popup.getByText(/upload "big.bin" .* sends something/).waitFor();
+    assert.deepEqual(site.events, []);
+    await button(popup, "Allow once").click();
+    const uploaded = await uploading;
     assert.ok(uploaded.ok, uploaded.text);
     assert.deepEqual(site.events, ["1500000"]);
   });

@@ -107,7 +107,8 @@ export class Surefoot {
     try {
       return await this.#call({ kind: "workflow", steps: facts, resumed }, { ...options, callbacks, follow });
     } finally {
-      if (resume !== undefined) keepBookmark(resume, null);
+      // A page that arrives after the step's timeout must not begin again from the first step.
+      if (resume !== undefined && !this.#tab.isLeaving) keepBookmark(resume, null);
     }
   }
 

@@ -46,6 +46,10 @@ export class PageTab implements TabPort {
     this.#leaving = event;
   }
 
+  get isLeaving(): boolean {
+    return this.#leaving?.defaultPrevented === false;
+  }
+
   async pulse(): Promise<core.Pulse> {
     const frames = this.#frames.list();
     const pulse = await this.#watch.pulse(frames);
@@ -53,7 +57,7 @@ export class PageTab implements TabPort {
     const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
     return {
       ...pulse,
-      load: this.#leaving && !this.#leaving.defaultPrevented ? "navigating" : pulse.load,
+      load: this.isLeaving ? "navigating" : pulse.load,
       httpStatus: arrival?.responseStatus || null,
       changes: { ...pulse.changes, dialogs, stirred: pulse.changes.stirred || this.#escaped },
     };

@@ -11,7 +11,9 @@ use crate::suite::files;
 pub fn check(args: Check) -> Result<u8, Failure> {
     let settings = args.settings.with_file()?;
     // Flows are checked where there are no keys and no secrets, so only `--provider none` says that a model is lacking.
-    let mut options = settings.options(&|name| (!name.ends_with("_API_KEY")).then(|| "unused".into()))?;
+    let is_secret = |name: &str| settings.secret.iter().any(|secret| secret.split('@').next() == Some(name));
+    let mut options =
+        settings.options(&|name| (is_secret(name) || !name.ends_with("_API_KEY")).then(|| "unused".into()))?;
     if settings.provider.is_none() {
         options.model = Some(Default::default());
     }

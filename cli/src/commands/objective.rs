@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use surefoot::flow::{self, Flow};
+use surefoot::guard::Vault;
 use surefoot::run::{Job, RunStatus};
 
 use super::{perform, setting};
@@ -35,7 +36,7 @@ pub async fn pursue(args: Do) -> Result<u8, Failure> {
     };
     options.keep = args.save.is_some();
     args.save.as_deref().map(reserve).transpose()?;
-    let title = if let Job::Flow { flow } = &job { flow.name.clone() } else { text };
+    let title = Vault::new(&options.secrets).conceal(job.title());
     let keep =
         |results: &Results, progress: &Progress| args.save.iter().try_for_each(|path| save(path, results, progress));
     perform(vec![Task { file: None, title, job, options }], 1, &settings, &args.outputs, keep).await

@@ -2,7 +2,7 @@ import type { Cover, CssPoint, CssRect, CssSize, Scope, ScrollPosition } from ".
 import type { Page } from "../page.ts";
 import { elementAt } from "../tree.ts";
 import { aimAt, aimThrough, type FrameAim } from "./aim.ts";
-import { areaOf, centreOf, overhang, UNSCROLLED } from "./box.ts";
+import { areaOf, type Box, centreOf, overhang, UNSCROLLED } from "./box.ts";
 import { type Findings, isFrame, noFindings, type Portal, portalOf } from "./findings.ts";
 import { Prober } from "./hit.ts";
 import { Kinship } from "./kinship.ts";

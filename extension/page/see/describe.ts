@@ -119,6 +119,7 @@ export class Describer {
       text: textOf(sight, face, textLimit),
       options: isTag(element, "select") ? optionsOf(element) : [],
       checked: checkedOf(element),
+      partlyChecked: matches(element, '[type="checkbox"]:indeterminate, [aria-checked="mixed"]'),
       expanded: isTag(element, "summary") ? !!element.closest("details")?.open : flag(element, "aria-expanded"),
       selected: isTag(element, "option") ? element.selected : flag(element, "aria-selected"),
       disabled: isDisabled(sight, element),

@@ -18,12 +18,6 @@ export function givenName(sight: Sight, element: Element): string {
   );
 }
 
-/** The given name, else the content, else the title. */
-export function nameOf(sight: Sight, element: Element): string {
-  const content = (): string => (takesInput(element) ? "" : contentName(sight, element));
-  return givenName(sight, element) || content() || oneLine(attribute(element, "title"));
-}
-
 /** What it holds is its value, not its name. */
 export function takesInput(element: Element): boolean {
   return matches(element, FIELDS) && !matches(element, '[role~="checkbox"], [role~="radio"], [role~="switch"]');

@@ -11,7 +11,9 @@ pub(super) use readback::EndState;
 use super::approach::Ready;
 use super::{Doing, Event, Fault, Obstacle, Plan, Run};
 use crate::language::Action;
-use crate::page::{Button, Deed, Delivery, DialogAnswer, Element, ElementId, Field, Input, Pulse, Spot, words};
+use crate::page::{
+    Button, Deed, Delivery, DialogAnswer, Element, ElementId, Field, Input, Pulse, Spot, absolute, words,
+};
 use crate::verify::Outcome;
 
 const TRY_TRUSTED: &str =
@@ -186,9 +188,8 @@ impl Run {
             Action::Hover(_) => Deed::Hover { spot: spot(0) },
             Action::Type { text, .. } => Deed::Type { spot: spot(0), text: text.clone() },
             Action::Press(chord) => Deed::Press { chord: chord.clone() },
-            Action::Check(_) | Action::Uncheck(_) if target.checked == Some(matches!(action, Action::Check(_))) => {
-                let state = if target.checked == Some(true) { "checked" } else { "unchecked" };
-                return needless(format!("{} was already {state}", target.label()));
+            Action::Check(_) | Action::Uncheck(_) if target.is_checked(matches!(action, Action::Check(_))) => {
+                return needless(format!("{} was already {}", target.label(), target.tick().unwrap_or_default()));
             }
             Action::Check(_) | Action::Uncheck(_) => click(Button::Left, 1),
             Action::Select { option, .. } if target.field == Some(Field::Select) => {
@@ -229,8 +230,8 @@ impl Run {
                 Err(obstacle) => return Ok(Err(obstacle)),
             },
             Action::CloseTab => Deed::CloseTab,
-            Action::Read { .. } if target.field == Some(Field::Password) => {
-                return Ok(Err(Obstacle::new(Outcome::Refused, "a password field is never read out")));
+            Action::Read { .. } if matches!(target.field, Some(Field::Password | Field::Card)) => {
+                return Ok(Err(Obstacle::new(Outcome::Refused, "a password or card field is never read out")));
             }
             Action::Read { name, .. } => {
                 let value = words::one_line(target.value.as_ref().unwrap_or(&target.text));
@@ -260,32 +261,5 @@ impl Run {
                 format!("several tabs match {title}: {titles}", title = words::quoted(title, 200)),
             )),
         })
-    }
-}
-
-/// An address as people write it: whole, relative to the page, or a bare host.
-pub fn absolute(address: &str, page: &str) -> Result<String, String> {
-    let address = address.trim();
-    let host = address.split(['/', '?', '#']).next().unwrap_or_default();
-    let name = match host.rsplit_once(':') {
-        Some((name, port)) if port.parse::<u16>().is_ok() => name,
-        _ => host,
-    };
-    let local = name == "localhost" || name.parse::<std::net::Ipv4Addr>().is_ok();
-    let is_file = [".html", ".htm", ".php", ".aspx", ".jsp"].iter().any(|ending| name.ends_with(ending));
-    let parsed = match () {
-        () if local => url::Url::parse(&format!("http://{address}")),
-        () if name.contains('.') && !name.starts_with('.') && !name.contains(':') && !is_file => {
-            url::Url::parse(&format!("https://{address}"))
-        }
-        () => url::Url::options().base_url(url::Url::parse(page).ok().as_ref()).parse(address),
-    };
-    match parsed {
-        Ok(url) if url.scheme() == "javascript" => Err("a javascript: address is code, and is never opened".into()),
-        Ok(url) => Ok(url.into()),
-        Err(error) => Err(format!(
-            "{address} is not an address ({error}); write it whole, from https://",
-            address = words::quoted(address, 200)
-        )),
     }
 }

@@ -1,9 +1,9 @@
 //! Whether an action's end state holds: what was typed, checked or selected is read back from the page.
 
 use super::{Sent, choose};
-use crate::language::{Action, Target, placeholders};
+use crate::language::{Action, Target, speaks_of_password};
 use crate::page::words::{clip, contains_loosely, loose_name, quoted};
-use crate::page::{Direction, Element, Field, Pulse, Reach, Scope};
+use crate::page::{Direction, Element, Field, Pulse, Reach, Scope, absolute};
 use crate::run::{Fault, Run};
 use crate::verify::value::holds;
 
@@ -55,7 +55,7 @@ impl Run {
         }
         match (action, &sent.target) {
             (Action::AnswerDialog(_), _) => Ok(holding("the dialog was answered".into())),
-            (Action::GoTo(url), _) if super::absolute(url, &sent.before.url).as_ref() == Ok(&pulse.url) => {
+            (Action::GoTo(url), _) if absolute(url, &sent.before.url).as_ref() == Ok(&pulse.url) => {
                 Ok(holding(format!("at {}", pulse.url)))
             }
             (Action::Scroll { .. }, _) if pulse.changes.scrolled => Ok(EndState::Unread),
@@ -124,8 +124,8 @@ impl Run {
             Action::Type { text, .. } => self.read_typed(text, was, now).await?,
             Action::Select { option, .. } => self.read_selected(option, was, now, sent).await?,
             Action::Check(_) | Action::Uncheck(_) => {
-                let state = if now.checked == Some(true) { "checked" } else { "unchecked" };
-                let is_right = now.checked == Some(matches!(action, Action::Check(_)));
+                let state = now.tick().unwrap_or("no longer something that can be checked");
+                let is_right = now.is_checked(matches!(action, Action::Check(_)));
                 read(is_right, format!("{label} is {state}"), Some(state.into()))
             }
             Action::ScrollTo(_) if now.reach == Reach::OutOfView => {
@@ -147,15 +147,16 @@ impl Run {
         let judge = |field: &Element, held: &str| {
             let label = field.label();
             if field.field == Some(Field::Password) {
-                // A secret's length is not known here.
-                let count = held.chars().count();
-                let is_right =
-                    if placeholders(text).is_empty() { count == text.encode_utf16().count() } else { count > 0 };
+                let is_right = held.chars().count() == self.guards.vault.reveal(text).encode_utf16().count();
                 let how = if is_right { "holds the password" } else { "did not keep the whole password" };
                 return read(is_right, format!("{label} {how}"), None);
             }
             let text = &self.guards.vault.as_seen(text);
             let is_right = holds(held, text, &before);
+            if field.field == Some(Field::Card) || speaks_of_password(&field.name) {
+                let how = if is_right { "holds what was typed" } else { "did not keep what was typed" };
+                return read(is_right, format!("{label} {how}"), None);
+            }
             let instead = if is_right { String::new() } else { format!(", not {}", quoted(text, 120)) };
             read(is_right, format!("{label} holds {}{instead}", quoted(held, 120)), Some(clip(held, 200)))
         };
@@ -202,14 +203,17 @@ impl Run {
     }
 
     async fn scrolled_to_end(&self, direction: Direction, within: Option<&Element>) -> Result<EndState, Fault> {
-        let scroll = self.ports.tab.survey(&Scope::Viewport).await?.scroll;
+        let scroll = match within {
+            Some(pane) => pane.scroll,
+            None => self.ports.tab.survey(&Scope::Viewport).await?.scroll,
+        };
         let room = match direction {
             Direction::Down => scroll.below,
             Direction::Up => scroll.above,
             Direction::Left => scroll.left,
             Direction::Right => scroll.right,
         };
-        let at_end = within.map_or(room < 2.0, |region| region.scrollable);
+        let at_end = room < 2.0 && within.is_none_or(|pane| pane.scrollable);
         Ok(if at_end { holding("there is no more to scroll that way".into()) } else { EndState::Unread })
     }
 }

@@ -1,4 +1,3 @@
-use super::absolute;
 use crate::page::{Deed, Field, Input};
 use crate::run::fake::{Page, World};
 use crate::run::{Record, RunStatus};
@@ -80,22 +79,4 @@ fn only_page_input_that_was_ignored_names_the_switch() {
         world.input.set(input);
         assert_eq!(replay(&world, r#"click "Start""#).1.contains("--input trusted"), input == Input::Page);
     }
-}
-
-#[test]
-fn addresses_are_read_as_people_write_them() {
-    for (written, meant) in [
-        ("/cart", "http://shop.test/cart"),
-        ("cart.html", "http://shop.test/a/cart.html"),
-        ("example.com/x", "https://example.com/x"),
-        ("localhost:8080", "http://localhost:8080/"),
-        ("https://example.com", "https://example.com/"),
-    ] {
-        assert_eq!(absolute(written, "http://shop.test/a/b").as_deref(), Ok(meant));
-    }
-}
-
-#[test]
-fn a_path_needs_a_page() {
-    assert!(absolute("/cart", "about:blank").is_err());
 }

@@ -13,8 +13,7 @@ use crate::vision::reply::{self, Choice, Turn};
 const POLL_INTERVAL: Millis = 500;
 const POLLED_WIDTH: u32 = 320;
 const GLANCE_INTERVAL: Millis = 150;
-/// A carousel never stops.
-const MOST_GLANCES: u32 = 10;
+const MOST_GLANCES: u32 = 4;
 
 /// What the model is shown.
 pub(super) struct View {
@@ -41,7 +40,7 @@ impl Run {
             let prompt = prompt::turn(&pursuit.situation(&history, &view.page), view.image.as_ref());
             let turn = match self.consult(&prompt, &reply::turn).await? {
                 Ok(turn) => turn,
-                Err(problem) => return Ok(Err(Next::Took(Taken::failure("choose the next step", &problem)))),
+                Err(problem) => return Ok(Err(Next::took(Taken::failure("choose the next step", &problem)))),
             };
             if let Some(state) = turn.state.clone().filter(|_| self.options.vision_only.is_some()) {
                 self.log(Event::Looked { url: view.observation.url.clone(), state });
@@ -85,7 +84,7 @@ impl Run {
         let (pulse, still) = self.settle(self.timeout()).await?;
         if let Some(still) = still {
             let why = format!("the page was still loading after {}: {still}", words::duration(self.timeout()));
-            return Ok(Err(Next::Took(Taken::failure("wait for the page", &why))));
+            return Ok(Err(Next::took(Taken::failure("wait for the page", &why))));
         }
         if let Some(refusal) = self.unwelcome_page(&pulse).await {
             return Ok(Err(failure(format!("Stopped before the model saw the page: {refusal}"))));
@@ -94,7 +93,7 @@ impl Run {
         let (mut observation, mut image) = (self.observe(&pulse).await?, None);
         if pulse.out_of_reach.is_none() && pulse.load_error.is_none() && pulse.dialog.is_none() {
             image = Some(self.hinted_picture(&observation).await?);
-            if self.await_stillness(&observation).await? {
+            if self.await_stillness(&observation, &mut pursuit.restless).await? {
                 observation = self.observe(&pulse).await?;
                 image = Some(self.hinted_picture(&observation).await?);
             }
@@ -115,22 +114,26 @@ impl Run {
     }
 
     /// Whether listed elements have moved, so that their hints miss them. If so, it waits a while for them to stop.
-    async fn await_stillness(&self, observation: &Observation) -> Result<bool, Fault> {
-        let mut places: Vec<(&ElementId, CssRect)> =
-            observation.elements.iter().filter_map(|at| Some((self.hints.element(&at.hint)?, at.rect))).collect();
-        for glance in 0..MOST_GLANCES {
-            let mut moved = false;
-            for now in self.ports.tab.survey(&Scope::Viewport).await?.elements {
-                if let Some((_, was)) = places.iter_mut().find(|(id, _)| **id == now.id) {
-                    moved |= (was.x - now.rect.x).abs() + (was.y - now.rect.y).abs() > 1.0;
-                    *was = now.rect;
-                }
+    /// Those that do not, as in a marquee, join the `restless` and are not waited for again.
+    async fn await_stillness(&self, observation: &Observation, restless: &mut Vec<ElementId>) -> Result<bool, Fault> {
+        let listed = observation.elements.iter().filter_map(|at| Some((self.hints.element(&at.hint)?, at.rect)));
+        let mut places: Vec<(&ElementId, CssRect)> = listed.filter(|(id, _)| !restless.contains(id)).collect();
+        let mut moved = vec![];
+        for glance in 0..=MOST_GLANCES {
+            if glance > 0 {
+                self.ports.clock.sleep(GLANCE_INTERVAL).await;
             }
-            if !moved {
+            moved.clear();
+            for now in self.ports.tab.survey(&Scope::Viewport).await?.elements {
+                let Some((_, was)) = places.iter_mut().find(|(id, _)| **id == now.id) else { continue };
+                moved.extend(((was.x - now.rect.x).abs() + (was.y - now.rect.y).abs() > 1.0).then_some(now.id));
+                *was = now.rect;
+            }
+            if moved.is_empty() {
                 return Ok(glance > 0);
             }
-            self.ports.clock.sleep(GLANCE_INTERVAL).await;
         }
+        restless.extend(moved);
         Ok(true)
     }
 

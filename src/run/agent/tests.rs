@@ -2,9 +2,9 @@ use std::pin::pin;
 use std::rc::Rc;
 
 use super::trial::{DONE, Trial};
-use crate::Millis;
+use crate::flow::{Flow, FlowStep};
 use crate::language::{Action, Target};
-use crate::page::{CssPoint, CssRect, Deed, Field, Image, Indicator, Reach, Sign, Timer};
+use crate::page::{CssPoint, CssRect, Deed, Field, Image, Indicator, Load, Reach, Sign, Timer};
 use crate::run::RunStatus::{CouldNotRun, Failed, Passed};
 use crate::run::fake::Page;
 use crate::run::{Answer, Job, Polling};
@@ -297,11 +297,11 @@ fn the_model_is_shown_what_it_read_for_one_turn() {
     assert_eq!([1, 2].map(|call| run.told[call].contains("the last\"")), [true, false]);
 }
 
-/// Slides "Next" along until the page's clock reaches `END`.
-fn slide<const END: Millis>(page: &mut Page) {
+/// Slides "Next" along, a little before each look, until it is `END` pixels from the left.
+fn slide<const END: u32>(page: &mut Page) {
     page.element("Next").rect.x += 10.0;
-    if page.pulse.at < END {
-        page.after(50, slide::<END>);
+    if page.element("Next").rect.x < END.into() {
+        page.after(1, slide::<END>);
     } else {
         page.text.push("At rest".into());
     }
@@ -309,12 +309,24 @@ fn slide<const END: Millis>(page: &mut Page) {
 
 #[test]
 fn what_moves_while_it_is_pictured_is_looked_at_again_once_it_rests() {
-    let run = Trial::on(|page| page.during_capture = Some(slide::<600>)).replying(&[STOP]);
+    let run = Trial::on(|page| page.during_capture = Some(slide::<40>)).replying(&[STOP]);
     assert!(run.told[0].contains("At rest"));
 }
 
 #[test]
-fn what_never_rests_holds_a_turn_up_only_briefly() {
-    let run = Trial::on(|page| page.during_capture = Some(slide::<60_000>)).replying(&[STOP]);
-    assert!((1000..2000).contains(&run.ended(Failed, "Enough", 0).record.took));
+fn what_never_rests_holds_up_the_first_turn_alone() {
+    let waited = |moves: Option<fn(&mut Page)>| {
+        let trial = Trial::on(|page| page.during_capture = moves);
+        trial.replying(&[NEXT, NEXT, NEXT, STOP]).ended(Failed, "Enough", 3);
+        trial.world.page.borrow().pulse.at
+    };
+    assert_eq!(waited(Some(slide::<60_000>)) - waited(None), 600);
+}
+
+#[test]
+fn a_task_in_a_flow_has_its_steps_timeout() {
+    let step = FlowStep { action: Some("see to the page".into()), timeout: Some(2000), ..FlowStep::default() };
+    let job = Job::Flow { flow: Flow { steps: vec![step], ..Flow::default() } };
+    let trial = Trial::on(|page| page.pulse.load = Load::Parsing);
+    trial.perform(job, Scripted::default()).ended(Failed, "still loading after 2 s", 0);
 }

@@ -3,7 +3,7 @@
 use std::pin::pin;
 use std::rc::Rc;
 
-use crate::flow::{Setting, from_lines};
+use crate::flow::{Flow, Setting, from_lines};
 use crate::guard::{Secret, approvals};
 use crate::language::parse_action;
 use crate::page::{Deed, Delivery, Field, NativeDialog, Spot};
@@ -281,4 +281,46 @@ fn a_form_that_was_turned_down_may_be_sent_again_once_it_is_mended() {
     };
     invalid().replying(&[SAVE, EDIT, SAVE, DONE]).ended(Passed, "", 3);
     invalid().replying(&[SAVE, NEXT, SAVE]).ended(Failed, "could do it twice", 2);
+}
+
+#[test]
+fn a_write_that_another_site_broke_down_on_was_not_turned_down() {
+    let trial = form(|page| {
+        page.post(100, 500);
+        page.pulse.requests[0].same_site = false;
+        page.alert("Saving failed");
+    });
+    trial.replying(&[SAVE, EDIT, SAVE]).ended(Failed, "could do it twice", 2);
+}
+
+#[test]
+fn an_approval_covers_the_dialog_that_follows_only_if_that_asks_the_same() {
+    let asked = |message: &'static str| {
+        let trial = shop().answering([Answer::Once, Answer::Once]);
+        trial.world.page.borrow_mut().on("Pay now", move |page, _| {
+            let dialog = NativeDialog { kind: "confirm".into(), message: message.into(), ..NativeDialog::default() };
+            page.pulse.dialog = Some(dialog);
+        });
+        trial.replying(&[PAY, r#"{"step": "accept dialog"}"#, DONE]).asked.len()
+    };
+    assert_eq!(["Are you sure?", "Pay $5?", "Delete all drafts?"].map(asked), [1, 1, 2]);
+}
+
+#[test]
+fn a_password_field_that_cuts_a_secret_short_fails_its_step() {
+    let trial = Trial::on(|page| {
+        page.add("textbox", "Token").field = Some(Field::Password);
+        page.on("Token", |page, _| page.element("Token").value = Some("•".repeat(8)));
+    });
+    trial.with(secret).replying(&[TYPE, DONE]).ended(Failed, "", 1);
+}
+
+#[test]
+fn a_secret_that_the_user_spelled_out_is_in_no_summary_and_no_saved_name() {
+    let steps = format!("click Next\nclick \"{VALUE}\"");
+    let flow = Flow { name: VALUE.into(), ..from_lines(&steps, &Setting::default()).unwrap().unwrap() };
+    let trial = shop().with(secret).with(|options| options.keep = true);
+    let run = trial.perform(Job::Flow { flow }, Scripted::default());
+    let record = format!("{:?}", run.ended(Failed, "Step 2", 1).record);
+    assert!(record.contains("version: 1") && !record.contains("plum"), "{record}");
 }

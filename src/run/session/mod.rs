@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::{Author, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatus};
 use crate::flow::Flow;
-use crate::language::{parse_expectation, placeholders};
+use crate::language::parse_expectation;
 use crate::page::Observation;
 use crate::page::words::one_line;
 use crate::ports::TabError;
@@ -191,11 +191,8 @@ impl Run {
         Ok(Reply::new(passed, text, json!({ "passed": passed, "summary": ending.summary, "observation": seen.data })))
     }
 
-    /// Otherwise the braces would be typed as they stand.
     fn unknown_variable(&self, sentence: &str) -> Option<Reply> {
-        let is_known =
-            |name: &String| self.vars.contains_key(name) || self.options.secrets.iter().any(|s| s.name == *name);
-        let name = placeholders(sentence).into_iter().find(|name| !is_known(name))?;
+        let name = self.lacking_variable(sentence)?;
         let text = format!("{{{{{name}}}}} has no value. Give it with --var, or open the session with --secret {name}");
         Some(Reply::error(ReplyStatus::BadCall, text))
     }
