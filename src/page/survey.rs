@@ -11,6 +11,8 @@ use super::{Cover, CssPoint, CssRect, CssSize, Element, ElementId};
 pub enum Scope {
     /// The controls, scrollable regions, covers and text that are in view.
     Viewport,
+    /// Those of the last `Viewport` survey that have moved since then, or since the last survey of this scope.
+    Moved,
     /// Everything on the page that might be meant, plain text too. A generous filter: `locate` decides.
     Wanted {
         role: Option<String>,

@@ -32,6 +32,7 @@ pub struct Page {
     pub armed: Option<DialogAnswer>,
     /// What happens while the next screenshot is taken.
     pub during_capture: Option<fn(&mut Page)>,
+    places: BTreeMap<ElementId, CssRect>,
     reactions: Vec<(ElementId, Reaction)>,
     later: Vec<Later>,
 }
@@ -220,8 +221,13 @@ impl Tab for World {
     }
 
     async fn survey(&self, scope: &Scope) -> Result<Survey, TabError> {
-        let page = self.current()?;
+        let mut page = self.current()?;
+        let places = page.places.clone();
+        if matches!(scope, Scope::Viewport | Scope::Moved) {
+            page.places = page.elements.iter().map(|element| (element.id.clone(), element.rect)).collect();
+        }
         let wanted = |element: &&Element| match scope {
+            Scope::Moved => places.get(&element.id).is_some_and(|was| *was != element.rect),
             Scope::Element { id } => element.id == *id,
             Scope::Focused => element.focused,
             Scope::Point { at } => element.rect.contains(*at),

@@ -7,7 +7,8 @@ use crate::Millis;
 use crate::language::Target;
 use crate::locate::{self, Found, Use};
 use crate::page::{
-    CssRect, Drawing, Element, ElementId, IMAGE_WIDTH, Image, Observation, Pulse, Scope, State, Survey, UiState,
+    CssRect, Drawing, Element, ElementId, IMAGE_WIDTH, Image, Observation, Pulse, Scope, Screenshot, State, Survey,
+    UiState,
 };
 use crate::ports::TabError;
 use crate::settle::{AFTERMATH, Settled};
@@ -183,11 +184,15 @@ impl Run {
         Ok(self.ports.tab.survey(&scope).await?.elements.into_iter().next())
     }
 
-    /// A masked screenshot. While the tab is in the background and cannot be captured, it waits and says why.
     pub async fn picture(&self, drawing: &Drawing) -> Result<Image, Fault> {
+        Ok(self.draw(&self.capture().await?, drawing).await?)
+    }
+
+    /// While the tab is in the background and cannot be captured, it waits and says why.
+    pub(super) async fn capture(&self) -> Result<Screenshot, Fault> {
         let started = self.now();
         loop {
-            match self.try_picture(drawing).await {
+            match self.ports.tab.capture(&[]).await {
                 Err(TabError::Hidden) if self.options.attended || self.now() < started + self.timeout() => {
                     self.note_wait(Some(TabError::Hidden.to_string()));
                     self.ports.clock.sleep(HIDDEN_POLL).await;
@@ -210,14 +215,16 @@ impl Run {
     pub(super) async fn illustrate(&self, moment: Moment, target: Option<CssRect>, pulse: &Pulse) {
         if self.options.pictures
             && pulse.dialog.is_none()
-            && let Ok(image) = self.try_picture(&Drawing { width: IMAGE_WIDTH, target, ..Drawing::default() }).await
+            && let Ok(screenshot) = self.ports.tab.capture(&[]).await
+            && let Ok(image) =
+                self.draw(&screenshot, &Drawing { width: IMAGE_WIDTH, target, ..Drawing::default() }).await
         {
             self.log(Event::Picture { moment, image });
         }
     }
 
-    async fn try_picture(&self, drawing: &Drawing) -> Result<Image, TabError> {
-        let screenshot = self.ports.tab.capture(&[]).await?;
-        self.ports.easel.draw(&screenshot, drawing).await.map_err(|reason| TabError::Failed { reason })
+    /// Masks the screenshot, and draws on it.
+    pub(super) async fn draw(&self, screenshot: &Screenshot, drawing: &Drawing) -> Result<Image, TabError> {
+        self.ports.easel.draw(screenshot, drawing).await.map_err(|reason| TabError::Failed { reason })
     }
 }

@@ -110,7 +110,6 @@ impl Run {
             self.log(Event::StepStarted { sentence, name, place });
             let (status, explanation) = self.replay_step(step, reading).await?;
             self.end_step(status, &explanation);
-            self.checkpoint().await;
             match status {
                 StepStatus::Passed => {}
                 StepStatus::Skipped => skipped += 1,

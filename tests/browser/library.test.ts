@@ -106,6 +106,24 @@ it("with no takeScreenshot, the tab is shared, though its first frames are of an
   assert.match(screenshot, /^data:image\/jpeg;base64,.{1000}/);
 });
 
+it("a page whose button moves while it is pictured is pictured again", async (test) => {
+  const { page } = await visit(test, { "": '<button id="go">Go</button>' });
+  const model = await serveModel([{ click: "@Go" }], { open: true });
+  test.after(model.close);
+  await page.route("**/llm/v1/**", async (route) =>
+    route.fulfill({ response: await route.fetch({ url: `${model.endpoint}/chat/completions` }) }),
+  );
+  const picture = `data:image/png;base64,${(await page.screenshot()).toString("base64")}`;
+  const shots = (meanwhile: string) =>
+    withLibrary(
+      page,
+      `(window.shots = 0, await surefoot.nextAction("Press it"), shots)`,
+      `{ model: { provider: "openai", endpoint: "/llm/v1", model: "any" },
+         takeScreenshot: async () => { shots++; ${meanwhile}; return "${picture}" } }`,
+    );
+  assert.deepEqual([await shots(""), await shots('go.style.marginLeft = "200px"')], [1, 2]);
+});
+
 it("the playground runs a workflow in the shop, and asks about a screenshot", async (test) => {
   const [shop, model, page] = [await serve({ root }), await serveModel(["A shop"], { open: true }), await blank(test)];
   test.after(() => Promise.all([shop.close(), model.close()]));

@@ -100,7 +100,9 @@ export class Surefoot {
     const resumed = resume === undefined ? null : readBookmark(resume);
     // Storage that cannot be written throws here, rather than after an action that the next page would repeat.
     if (resume !== undefined) keepBookmark(resume, resumed);
+    let leaving = false;
     const follow: Extras["follow"] = (progress, bookmark) => {
+      leaving = this.#tab.isLeaving;
       if (resume !== undefined) keepBookmark(resume, bookmark);
       if (progress) queueMicrotask(() => onProgress?.(progress));
     };
@@ -108,7 +110,7 @@ export class Surefoot {
       return await this.#call({ kind: "workflow", steps: facts, resumed }, { ...options, callbacks, follow });
     } finally {
       // A page that arrives after the step's timeout must not begin again from the first step.
-      if (resume !== undefined && !this.#tab.isLeaving) keepBookmark(resume, null);
+      if (resume !== undefined && !leaving) keepBookmark(resume, null);
     }
   }
 

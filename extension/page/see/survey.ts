@@ -7,6 +7,7 @@ import { Contents } from "./contents.ts";
 import { Describer, WHOLE_TEXT_LIMIT } from "./describe.ts";
 import { faceOf } from "./face.ts";
 import { type Findings, isFrame, noFindings, portalOf } from "./findings.ts";
+import { movedElements, notePlaces } from "./moved.ts";
 import { readPassages } from "./passages.ts";
 import { DECLARED, isDeclared } from "./role.ts";
 import { surveyViewport } from "./viewport.ts";
@@ -23,8 +24,13 @@ export function surveyFrame(sight: Sight, scope: Scope): Findings {
   const { page } = sight;
   const one = (element: Element | null | undefined): Findings => report(describer, element ? [element] : []);
   switch (scope.kind) {
-    case "viewport":
-      return surveyViewport(describer);
+    case "viewport": {
+      const findings = surveyViewport(describer);
+      notePlaces(page, findings);
+      return findings;
+    }
+    case "moved":
+      return report(describer, movedElements(sight));
     case "passages":
       return readPassages(sight, scope.texts);
     case "element": {

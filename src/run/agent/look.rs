@@ -2,7 +2,7 @@
 
 use super::{Next, Pursuit, Taken, failure};
 use crate::Millis;
-use crate::page::{CssRect, Drawing, ElementId, Image, Observation, Pulse, Scope, words};
+use crate::page::{Drawing, ElementId, Image, Observation, Pulse, Scope, words};
 use crate::run::{Event, Fault, Moment, Polling, Run};
 use crate::settle::{LAST_AFTERMATH, Settled};
 use crate::verify::Receipt;
@@ -92,8 +92,11 @@ impl Run {
         self.note_late_errors(&pulse, pursuit);
         let (mut observation, mut image) = (self.observe(&pulse).await?, None);
         if pulse.out_of_reach.is_none() && pulse.load_error.is_none() && pulse.dialog.is_none() {
-            image = Some(self.hinted_picture(&observation).await?);
-            if self.await_stillness(&observation, &mut pursuit.restless).await? {
+            let (screenshot, drawing) = (self.capture().await?, observation.drawing());
+            let stillness = self.await_stillness(&mut pursuit.restless);
+            let (moved, drawn) = futures::future::join(stillness, self.draw(&screenshot, &drawing)).await;
+            image = Some(drawn?);
+            if moved? {
                 observation = self.observe(&pulse).await?;
                 image = Some(self.hinted_picture(&observation).await?);
             }
@@ -115,26 +118,18 @@ impl Run {
 
     /// Whether listed elements have moved, so that their hints miss them. If so, it waits a while for them to stop.
     /// Those that do not, as in a marquee, join the `restless` and are not waited for again.
-    async fn await_stillness(&self, observation: &Observation, restless: &mut Vec<ElementId>) -> Result<bool, Fault> {
-        let listed = observation.elements.iter().filter_map(|at| Some((self.hints.element(&at.hint)?, at.rect)));
-        let mut places: Vec<(&ElementId, CssRect)> = listed.filter(|(id, _)| !restless.contains(id)).collect();
-        let mut moved = vec![];
-        for glance in 0..=MOST_GLANCES {
-            if glance > 0 {
-                self.ports.clock.sleep(GLANCE_INTERVAL).await;
+    async fn await_stillness(&self, restless: &mut Vec<ElementId>) -> Result<bool, Fault> {
+        let mut glances = 0;
+        loop {
+            let moved = self.ports.tab.survey(&Scope::Moved).await?.elements.into_iter();
+            let moved: Vec<_> = moved.map(|element| element.id).filter(|id| !restless.contains(id)).collect();
+            if moved.is_empty() || glances == MOST_GLANCES {
+                restless.extend(moved);
+                return Ok(glances > 0);
             }
-            moved.clear();
-            for now in self.ports.tab.survey(&Scope::Viewport).await?.elements {
-                let Some((_, was)) = places.iter_mut().find(|(id, _)| **id == now.id) else { continue };
-                moved.extend(((was.x - now.rect.x).abs() + (was.y - now.rect.y).abs() > 1.0).then_some(now.id));
-                *was = now.rect;
-            }
-            if moved.is_empty() {
-                return Ok(glance > 0);
-            }
+            self.ports.clock.sleep(GLANCE_INTERVAL).await;
+            glances += 1;
         }
-        restless.extend(moved);
-        Ok(true)
     }
 
     /// Polls until the picture has changed and then held still, which a spinner never does. Gives the polls used.

@@ -1,0 +1,31 @@
+// Which of the elements that were last listed have moved. It costs a box each, and no walk of the page.
+
+import type { CssRect } from "../../generated/types.ts";
+import type { Page } from "../page.ts";
+import { toRect } from "./box.ts";
+import { faceOf } from "./face.ts";
+import type { Findings } from "./findings.ts";
+import type { Sight } from "./visibility.ts";
+
+/** By id. A frame has no place of its own: it is always looked into. */
+const places = new WeakMap<Page, Map<string, CssRect | null>>();
+
+export function notePlaces(page: Page, { items }: Findings): void {
+  const entries = items.map((item): [string, CssRect | null] =>
+    "element" in item ? [item.element.id, item.element.rect] : [item.portal.id, null],
+  );
+  places.set(page, new Map(entries));
+}
+
+export function movedElements(sight: Sight): Element[] {
+  const known = places.get(sight.page);
+  return [...(known ?? [])].flatMap(([id, was]) => {
+    const element = sight.page.registry.element(id);
+    const face = element && faceOf(sight, element);
+    if (!element || !face) return [];
+    if (!was) return [element];
+    const now = toRect(sight.place(face));
+    known?.set(id, now);
+    return Math.abs(now.x - was.x) + Math.abs(now.y - was.y) > 1 ? [element] : [];
+  });
+}
