@@ -17,7 +17,7 @@ const PERMISSIONS = [
 ];
 const ICON_SIZES = [16, 32, 48, 128];
 
-export function manifest(browser: "chromium" | "firefox", version: string): object {
+export function manifest(browser: "chromium" | "firefox", version: string, oldestFirefox = "140.0"): object {
   const icons = Object.fromEntries(ICON_SIZES.map((size) => [size, `icons/${size}.png`]));
   const common = {
     manifest_version: 3,
@@ -43,7 +43,7 @@ export function manifest(browser: "chromium" | "firefox", version: string): obje
       browser_specific_settings: {
         gecko: {
           id: GECKO_ID,
-          strict_min_version: "140.0",
+          strict_min_version: oldestFirefox,
           data_collection_permissions: { required: ["websiteContent", "browsingActivity"] },
         },
       },

@@ -18,24 +18,31 @@ const common: BuildOptions = {
   logLevel: "warning",
 };
 
-async function bundleExtensions(): Promise<void> {
+/** Firefox lacks these, and Mozilla's linter objects to any use of them. */
+const CHROMIUM_ONLY = { "chrome.debugger": "undefined", "chrome.dom": "undefined", "chrome.sidePanel": "undefined" };
+/** Preact can set markup, which the panel never asks of it. In the bundle, it could only ever set text. */
+const NO_MARKUP: BuildOptions = { mangleProps: /^innerHTML$/, mangleCache: { innerHTML: "textContent" } };
+
+async function bundleExtension(browser: "chromium" | "firefox"): Promise<void> {
   const entryPoints = (await readdir("extension/entries")).map((name) => `extension/entries/${name}`);
-  await build({ ...common, entryPoints, format: "iife", outdir: "dist/chromium" });
-  await cp("extension/static", "dist/chromium", { recursive: true });
-  await cp(CORE, "dist/chromium/core.wasm");
-  await cp("dist/chromium", "dist/firefox", { recursive: true });
-  for (const browser of ["chromium", "firefox"] as const) {
-    await writeFile(`dist/${browser}/manifest.json`, JSON.stringify(manifest(browser, version), null, 2));
-  }
+  const [outdir, define] = [`dist/${browser}`, browser === "firefox" ? CHROMIUM_ONLY : {}];
+  await build({ ...common, ...NO_MARKUP, entryPoints, format: "iife", outdir, define });
+  await cp("extension/static", outdir, { recursive: true });
+  await cp(CORE, `${outdir}/core.wasm`);
+  await writeFile(`${outdir}/manifest.json`, JSON.stringify(manifest(browser, version), null, 2));
 }
 
 /** What the program embeds. An archive that is the same is left alone, so that the program is not built again. */
 async function archiveExtensions(): Promise<void> {
-  const { "manifest.json": _, ...shared } = await filesIn("dist/chromium");
+  const firefox = await filesIn("dist/firefox");
   const files: Files = {};
   // These come first, so that a copy that was cut short is known for Surefoot's and can be written over.
   for (const name of ["chromium/manifest.json", "firefox/manifest.json"]) files[name] = await readFile(`dist/${name}`);
-  for (const [name, bytes] of Object.entries(shared)) files[`shared/${name}`] = bytes;
+  for (const [name, bytes] of Object.entries(await filesIn("dist/chromium"))) {
+    const twin = firefox[name] ?? bytes;
+    if (Buffer.compare(bytes, twin) === 0) files[`shared/${name}`] = bytes;
+    else [files[`chromium/${name}`], files[`firefox/${name}`]] = [bytes, twin];
+  }
   const [archive, before] = [zip(files), await readFile(EMBEDDED).catch(() => undefined)];
   if (!before?.equals(archive)) await writeFile(EMBEDDED, archive);
 }
@@ -50,7 +57,8 @@ for (const folder of ["dist/chromium", "dist/firefox", "dist/www"]) {
   await mkdir(folder, { recursive: true });
 }
 await Promise.all([
-  bundleExtensions(),
+  bundleExtension("chromium"),
+  bundleExtension("firefox"),
   bundleSite("shop"),
   bundleSite("playground"),
   bundleLibrary(common, CORE, version),

@@ -19,7 +19,8 @@ const inBrowser = [...crates("surefoot", "wasm32-unknown-unknown"), ...npmPackag
 
 async function packExtension(browser: "chromium" | "firefox"): Promise<void> {
   // The Chrome Web Store refuses a key, and gives the extension an id of its own.
-  const forStore = { ...manifest(browser, version), key: undefined };
+  // Mozilla's linter wants a version in which Android too knows the manifest's keys.
+  const forStore = { ...manifest(browser, version, "142.0"), key: undefined };
   const files = {
     ...(await filesIn(`dist/${browser}`)),
     "manifest.json": Buffer.from(JSON.stringify(forStore, null, 2)),

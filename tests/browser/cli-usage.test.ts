@@ -1,7 +1,10 @@
 // What the command line does without a browser.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { ROOT, results, surefoot } from "./support/program.ts";
@@ -65,6 +68,21 @@ test("check lists every problem, and wants neither a key nor a secret's value", 
   const outcome = await surefoot(["check", "bad", "upload.yaml", "--json"], { cwd });
   const files = JSON.parse(outcome.stdout).problems.map((problem: { place: { file: string } }) => problem.place.file);
   assert.deepEqual([outcome.status, ...new Set(files)], [2, "bad/one.yaml", "bad/two.yaml", "upload.yaml"]);
+});
+
+test("a server that forbids the session gets the URL's password, and the message has the remedy instead", async (t) => {
+  const heard: unknown[] = [];
+  const server = createServer((request, response) => {
+    heard.push(request.headers.authorization);
+    request.resume().on("end", () => response.writeHead(403).end("Rejected"));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  const remote = `http://ada:plum7@127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { status, stdout, stderr } = await surefoot(["run", "plain.yaml", "--remote", remote], { cwd });
+  assert.deepEqual([status, heard[0]], [3, `Basic ${btoa("ada:plum7")}`]);
+  assert.match(stderr, /--allowed-ips/);
+  assert.doesNotMatch(stdout + stderr, /plum7/);
 });
 
 test("a shard with no flows passes, and merge keeps the others' failures", async () => {

@@ -19,7 +19,15 @@ const PAGE = `<input type="file" aria-label="File"> <button>Send</button> <p></p
   };</script>`;
 
 const BROWSERS = {
-  chromium: { driver: (peer: string) => ["chromedriver", "--port=0", `--allowed-ips=${peer}`], flags: AS_ROOT },
+  chromium: {
+    driver: (peer: string, host: string) => [
+      "chromedriver",
+      "--port=0",
+      `--allowed-ips=${peer}`,
+      `--allowed-origins=${host}`,
+    ],
+    flags: AS_ROOT,
+  },
   firefox: { driver: (_: string, host: string) => ["geckodriver", "--port=0", `--host=${host}`], flags: [] },
 };
 

@@ -113,6 +113,10 @@ impl Session {
                 let message = error["message"].as_str().unwrap_or_default().lines().take(2).collect::<Vec<_>>();
                 Err(Lost(format!("the WebDriver server at {server} answered: {}", message.join(" "))))
             }
+            None if status.as_u16() == 403 => Err(Lost(format!(
+                "{server} answered {status}. A chromedriver on another machine needs --allowed-ips with this \
+                 machine's address, and --allowed-origins with its own"
+            ))),
             None => Err(Lost(format!("{server} answered {status}, not as a WebDriver server does. Check --remote"))),
         }
     }
