@@ -198,6 +198,14 @@ nicknames: Array<string>, evidence: Evidence, field: Field | null,
  */
 value: string | null, 
 /**
+ * What a picker takes, as in `a time such as 14:30`.
+ */
+format: string | null, 
+/**
+ * It is a hidden field, as in a terminal, whose keys the page may draw elsewhere and not keep in it.
+ */
+catchesKeys: boolean, 
+/**
  * Its visible text, clipped.
  */
 text: string, 

@@ -24,6 +24,10 @@ pub struct Element {
     pub field: Option<Field>,
     /// What a field holds or shows as chosen. A password is one `•` for each UTF-16 unit.
     pub value: Option<String>,
+    /// What a picker takes, as in `a time such as 14:30`.
+    pub format: Option<String>,
+    /// It is a hidden field, as in a terminal, whose keys the page may draw elsewhere and not keep in it.
+    pub catches_keys: bool,
     /// Its visible text, clipped.
     pub text: String,
     /// The options of a native select, in order.

@@ -162,6 +162,7 @@ fn status(element: &Element, near: Option<&str>) -> String {
         (_, Some(value)) if !value.is_empty() => parts.push(format!("value {}", quoted(value, 100))),
         _ => {}
     }
+    parts.extend(element.format.iter().map(|format| format!("(takes {})", clip(format, 60))));
     if !element.options.is_empty() {
         let labels: Vec<_> =
             element.options.iter().take(MOST_OPTIONS).map(|option| quoted(&option.label, 30)).collect();

@@ -274,3 +274,15 @@ fn a_box_that_is_partly_ticked_is_not_unticked() {
     };
     assert_passes(replay("- uncheck \"All\"\n", clicked), 2);
 }
+
+#[test]
+fn keys_that_a_terminal_drew_on_its_canvas_are_not_typed_again() {
+    let terminal = |page: &mut Page| {
+        page.element("City").catches_keys = true;
+        page.on("City", |page, _| {
+            page.element("City").value = Some(String::new());
+            page.pulse.changes.painted = true;
+        });
+    };
+    assert_fails(replay(TYPE, terminal), 1, "holds");
+}

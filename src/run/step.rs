@@ -210,6 +210,10 @@ impl Run {
         };
         let allowed = plan.retries.is_some() || !(doubtful || confirmed.pulse.open_socket);
         match confirmed.shortfall {
+            // A terminal adds the keys to those that it has, where a field has its content replaced.
+            Some(Shortfall::ReadBack) if sent.target.as_ref().is_some_and(|field| field.catches_keys) => {
+                allowed && !receipt.left_trace
+            }
             Some(Shortfall::ReadBack) => allowed && !has_sent_anything(&confirmed.pulse),
             Some(Shortfall::Unmet) => allowed && !receipt.left_trace && !sent.is_read_back(plan),
             Some(Shortfall::Final) | None => false,

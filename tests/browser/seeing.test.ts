@@ -32,7 +32,9 @@ const PAGES = {
     <ul style="cursor:pointer"><li class="share">Share</li><li class="mute">Mute</li></ul>
     <div style="height:80px">$ <input id="keys" aria-label="Command" style="opacity:0"></div>
     <div style="height:80px"><input aria-label="Trap" style="opacity:0"></div>
-    <script>keys.focus()</script>`,
+    <span id="more" style="cursor:pointer;position:relative">…<ol style="position:absolute;top:20px;margin:0"><li id="block">Block</li></ol></span>
+    <input type="time" aria-label="Start" style="margin-left:200px">
+    <script>keys.focus(); block.onclick = () => {}</script>`,
   long: `
     <div id="rows"></div>
     <script>
@@ -96,8 +98,12 @@ for (const mode of ["trusted", "firefox"] satisfies Mode[]) {
     });
 
     it("lists a menu by its items, and a hidden field only while it has the focus", async () => {
-      const listed = (await observe("improvised")).elements.map(({ role, name }) => `${role} ${name}`);
-      assert.deepEqual(listed, ["listitem Share", "listitem Mute", "textbox Command"]);
+      const { elements } = await observe("improvised");
+      assert.deepEqual(
+        elements.map(({ name }) => name),
+        ["Share", "Mute", "Command", "… Block", "Block", "Start"],
+      );
+      assert.equal(elements.at(-1)?.status, "empty (takes a time such as 14:30)");
     });
 
     it("lists the rows in view of a long page, and what floats into view from far away", async () => {

@@ -2,6 +2,7 @@
 
 import type { Chord, Delivery } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
+import { FORMATS } from "../see/role.ts";
 import { focusedElement, isTag, isWithin } from "../tree.ts";
 import { refused, sent } from "./delivery.ts";
 import { announceChange, type Editing, isEditable, isTextField, selectAll, setValue } from "./editing.ts";
@@ -14,16 +15,6 @@ export interface Typing {
   strokes: Stroke[];
   paced: boolean;
 }
-
-const FORMATS = new Map([
-  ["date", "a date such as 2027-03-24"],
-  ["time", "a time such as 14:30"],
-  ["datetime-local", "a date and time such as 2027-03-24T14:30"],
-  ["month", "a month such as 2027-03"],
-  ["week", "a week such as 2027-W12"],
-  ["color", "a colour such as #33aa55"],
-  ["range", "a number"],
-]);
 
 /** A code editor reads keys from a field that is narrower or lower than this, or unseen. */
 const SMALLEST_FIELD = 12;

@@ -7,7 +7,7 @@ import { captionOf } from "./caption.ts";
 import { faceOf, replacedBy } from "./face.ts";
 import { Prober } from "./hit.ts";
 import { contentName, givenName, iconName, labelText, NAME_LIMIT, takesInput } from "./name.ts";
-import { ariaRole, evidenceOf, FIELDS, fieldOf, isCardName, isDisabled, roleOf } from "./role.ts";
+import { ariaRole, evidenceOf, FIELDS, FORMATS, fieldOf, isCardName, isDisabled, roleOf } from "./role.ts";
 import { Surroundings } from "./surroundings.ts";
 import { oneLine, textOf } from "./text.ts";
 import { remember, type Sight } from "./visibility.ts";
@@ -116,6 +116,8 @@ export class Describer {
       evidence: this.evidence(element),
       field,
       value: contentOf(sight, element, field),
+      format: (isTag(element, "input") && FORMATS.get(element.type)) || null,
+      catchesKeys: field === "text" && face !== element,
       text: textOf(sight, face, textLimit),
       options: isTag(element, "select") ? optionsOf(element) : [],
       checked: checkedOf(element),

@@ -38,6 +38,16 @@ const INPUT_FIELDS: Record<string, Field | null> = {
   ...{ date: "picker", time: "picker", month: "picker", week: "picker", color: "picker", "datetime-local": "picker" },
 };
 
+export const FORMATS = new Map([
+  ["date", "a date such as 2027-03-24"],
+  ["time", "a time such as 14:30"],
+  ["datetime-local", "a date and time such as 2027-03-24T14:30"],
+  ["month", "a month such as 2027-03"],
+  ["week", "a week such as 2027-W12"],
+  ["color", "a colour such as #33aa55"],
+  ["range", "a number"],
+]);
+
 /** A "show password" button changes a field's type, not what it holds. */
 const passwords = new WeakSet<Element>();
 

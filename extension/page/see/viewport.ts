@@ -123,7 +123,9 @@ function responds(describer: Describer, element: Element, around: Element | unde
   const evidence = describer.evidence(element);
   if (evidence === "plain_text") return false;
   const area = areaOf(sight.box(element));
-  if (around && area > 0.7 * areaOf(sight.box(around))) return false;
+  // A menu that hangs out of its button does not fill it, however large it is.
+  const outer = around && sight.box(around);
+  if (outer && areaOf(intersect(outer, sight.box(element))) > 0.7 * areaOf(outer)) return false;
   if (isTag(element, "canvas")) return true;
   const pointed = hasOwnPointer(sight, element);
   if ((!pointed || matches(element, "ul, ol")) && isDelegating(sight, element)) {

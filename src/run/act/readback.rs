@@ -39,6 +39,12 @@ fn shows_choice(option: &str, was: &Element, now: &Element) -> bool {
         || pieces.iter().chain(&now.surroundings).any(is_news)
 }
 
+/// A terminal empties its hidden field at each key, and draws the text at its prompt.
+fn is_drawn(text: &str, field: &Element, pulse: &Pulse) -> bool {
+    let came = pulse.changes.came.iter().any(|line| contains_loosely(line, text));
+    field.catches_keys && !text.trim().is_empty() && came && contains_loosely(&field.text, text)
+}
+
 impl Run {
     pub(in crate::run) async fn end_state(
         &self,
@@ -73,7 +79,12 @@ impl Run {
                 | Action::ScrollTo(_),
                 Some(was),
             ) => match self.target_now(action, was, sent, pulse).await? {
-                Some(now) => self.read_back(action, was, &now, sent).await,
+                Some(now) => Ok(match (action, self.read_back(action, was, &now, sent).await?) {
+                    (Action::Type { text, .. }, EndState::Lost { .. }) if is_drawn(text, &now, pulse) => {
+                        holding(format!("the page shows what was typed into {}", now.label()))
+                    }
+                    (_, end_state) => end_state,
+                }),
                 None => self.read_successor(action, was, sent, pulse).await,
             },
             _ => Ok(EndState::Unread),

@@ -291,10 +291,10 @@ fn a_hint_that_has_left_the_view_is_still_named() {
 }
 
 #[test]
-fn the_model_is_shown_what_it_read_for_one_turn() {
+fn the_model_is_shown_what_it_read_for_one_turn_and_at_the_final_check() {
     let trial = Trial::on(|page| page.add("region", "Flights").text = format!("{}the last", "a flight, ".repeat(100)));
-    let run = trial.replying(&[r#"{"step": "read [B] as flights"}"#, NEXT, STOP]);
-    assert_eq!([1, 2].map(|call| run.told[call].contains("the last\"")), [true, false]);
+    let run = trial.replying(&[r#"{"step": "read [B] as flights"}"#, NEXT, DONE]);
+    assert_eq!([1, 2, 3].map(|call| run.told[call].contains("the last\"")), [true, false, true]);
 }
 
 /// Slides "Next" along, a little before each look, until it is `END` pixels from the left.
