@@ -33,6 +33,11 @@ impl CssRect {
         CssPoint { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
     }
 
+    pub fn overlaps(&self, other: &CssRect) -> bool {
+        let across = self.x < other.x + other.width && other.x < self.x + self.width;
+        across && self.y < other.y + other.height && other.y < self.y + self.height
+    }
+
     pub fn contains(&self, point: CssPoint) -> bool {
         (self.x..=self.x + self.width).contains(&point.x) && (self.y..=self.y + self.height).contains(&point.y)
     }

@@ -151,7 +151,10 @@ fn near(element: &Element, survey: &Survey) -> Option<String> {
     }
     let tells = |piece: &&String| twins.iter().filter(|twin| twin.surroundings.contains(piece)).count() == 1;
     let worded = element.surroundings.iter().filter(tells).find(|piece| piece.contains(char::is_alphabetic));
-    worded.or_else(|| element.surroundings.iter().find(tells)).map(|piece| clip(piece, 40))
+    // Some of many nameless slots are better placed by a heading that they share than not at all.
+    let narrows = |piece: &&String| element.name.is_empty() && twins.iter().any(|at| !at.surroundings.contains(piece));
+    let mut pieces = element.surroundings.iter();
+    worded.or_else(|| pieces.clone().find(tells)).or_else(|| pieces.find(narrows)).map(|piece| clip(piece, 40))
 }
 
 fn status(element: &Element, near: Option<&str>) -> String {
@@ -375,6 +378,13 @@ mod tests {
         let elements = vec![button("Save"), edit("Ann"), edit("Bob"), twin("1", "Go"), twin("2", "Go"), button("")];
         let needed = observe(&Survey { elements, ..Survey::default() }).drawing().hints;
         assert_eq!(needed.iter().map(|(hint, _)| hint.as_str()).collect::<Vec<_>>(), ["D", "E", "F"]);
+    }
+
+    #[test]
+    fn nameless_slots_are_placed_by_the_heading_that_they_share() {
+        let slot = |id: &str, hour: &str| Element { id: id.into(), surroundings: vec![hour.into()], ..button("") };
+        let elements = vec![slot("1", "8am"), slot("2", "8am"), slot("3", "9am")];
+        assert_eq!(observe(&Survey { elements, ..Survey::default() }).elements[1].status, r#"near "8am""#);
     }
 
     #[test]

@@ -170,6 +170,15 @@ impl Run {
                 Err(hindrance) => return Ok(Err(hindrance)),
             }
         }
+        // What is dragged is in nobody's way, though aiming keeps clear of it where it lies over its destination.
+        if let ([dragged, onto], [_, drop]) = (&targets[..], &mut spots[..])
+            && dragged.reach == Reach::InView
+            && onto.reach == Reach::InView
+            && dragged.rect.overlaps(&onto.rect)
+            && drop.element.is_some()
+        {
+            *drop = Spot { element: None, point: onto.rect.centre() };
+        }
         if let Some(Err(obstacle)) = targets.first().map(|element| super::act::suits(action, element)) {
             return Ok(Err(Hindrance::Lasting(obstacle)));
         }

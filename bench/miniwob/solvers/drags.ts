@@ -1,6 +1,6 @@
 // Dragging: boxes, lists, a pen and a selection.
 
-import type { Listed } from "../../../extension/generated/types.ts";
+import type { CssPoint, Listed } from "../../../extension/generated/types.ts";
 import { each, must, type Page, type Solvers, within } from "../page.ts";
 import { middleOf } from "../picture.ts";
 
@@ -64,7 +64,16 @@ export const DRAGS: Solvers = {
     const [picture, button] = [await page.picture(), page.one("button").rect];
     const ink = picture.where({ x: 0, y: 52, width: 158, height: 156 }, (colour) => Math.max(...colour) < 170);
     const isBelow = button.y < 60;
-    const rows = ink.map(({ y }) => y).filter((y) => (isBelow ? y > button.y + button.height + 1 : y < button.y - 1));
+    const yellow = picture.where(
+      { x: 0, y: 52, width: 158, height: 156 },
+      ([r, g, b]) => r > 220 && g > 190 && b < 140,
+    );
+    const isHint = (at: CssPoint): boolean =>
+      yellow.some(({ x, y }) => Math.abs(x - at.x) < 5 && Math.abs(y - at.y) < 4);
+    const rows = ink
+      .filter((at) => !isHint(at))
+      .map(({ y }) => y)
+      .filter((y) => (isBelow ? y > button.y + button.height + 1 : y < button.y - 1));
     const starts = rows.filter((y, index) => y - (rows[index - 1] ?? 0) > 9);
     const place = Number(/\d/.exec(page.request) ?? 1) - 1;
     const paragraph = rows.filter((y) => y >= must(starts[place], "paragraph") && y < (starts[place + 1] ?? Infinity));

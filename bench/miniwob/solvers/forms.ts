@@ -89,10 +89,16 @@ export const FORMS: Solvers = {
     await page.click(page.one("button"));
   }),
   ...each("copy-paste copy-paste-2", async (page) => {
-    await page.click(`${/\d\w\w/.exec(page.request) ?? "1st"} textbox`);
+    const filled = page.all("textbox").filter(({ status }) => status.startsWith("value"));
+    await page.click(must(filled[Number(/\d/.exec(page.request) ?? 1) - 1], "text to copy"));
     await page.act("press Control+A");
     await page.act("press Control+C");
-    await page.click("last textbox");
+    await page.click(
+      must(
+        page.all("textbox").find(({ status }) => status.startsWith("empty")),
+        "empty field",
+      ),
+    );
     await page.act("press Control+V");
     await page.submit();
   }),

@@ -39,7 +39,8 @@ function countPatches(points: CssPoint[]): number {
       left.delete(at);
       for (const next of left) if (Math.abs(next.x - at.x) + Math.abs(next.y - at.y) <= 1) patch.add(next);
     }
-    count++;
+    // Compression leaves specks at the edges.
+    if (patch.size > 20) count++;
   }
   return count;
 }

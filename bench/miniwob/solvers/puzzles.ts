@@ -29,13 +29,14 @@ export const PUZZLES: Solvers = {
       const guess = (low + high) >> 1;
       await page.type(guess, "spinbutton");
       await page.submit();
-      const { text } = (await page.look()).seen;
+      const { seen } = await page.look();
+      const text = seen.text + seen.elements.map(({ name }) => name).join();
       if (text.includes("Correct")) return;
       [low, high] = text.includes("higher") ? [guess + 1, high] : [low, guess - 1];
     }
   },
   async "odd-or-even"(page) {
-    for (const [index, number] of page.lines.entries()) {
+    for (const [index, number] of page.lines.filter((line) => /\d/.test(line)).entries()) {
       await page.click(`${index + 1}th "${Number(number) % 2 === 0 ? "Even" : "Odd"}"`);
     }
     await page.submit();

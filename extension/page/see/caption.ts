@@ -1,6 +1,6 @@
 // The words beside a field that no markup ties to it.
 
-import { isElement, isTag, isText, matches, tagOf, unshadowed } from "../tree.ts";
+import { attribute, isElement, isTag, isText, matches, tagOf, unshadowed } from "../tree.ts";
 import { type Box, centreOf, heightOf, holds } from "./box.ts";
 import { DECLARED, FIELDS } from "./role.ts";
 import { oneLine, readableChildren, textOf } from "./text.ts";
@@ -29,13 +29,27 @@ export function captionOf(sight: Sight, field: Element, face: Element): string {
     const heading = ticked ? "" : columnHeading(sight, at);
     if (heading) return heading;
     for (const node of siblingsOf(at)) gather(sight, node, around);
-    for (const text of around.texts.splice(0)) {
+    const texts = around.texts.splice(0);
+    for (const text of texts) {
       const cost = costOf(sight.box(text), box, around.fields, ticked, forward) * (isLabel(sight, text) ? 0.2 : 1);
       if (cost < (best?.cost ?? Infinity)) best = { text, cost };
     }
     if (best && best.cost < AFTERTHOUGHT) break;
+    // Otherwise each field of such a row would take the caption of the one above it.
+    const below = around.fields.length === 0 && texts.find((text) => sight.box(text).top >= centreOf(box).y);
+    if (below && !best && isOneOfSeveral(sight.parent(at))) return wholeCaption(sight, below);
   }
   return best ? wholeCaption(sight, best.text) : "";
+}
+
+/** Whether the next or the previous element is a field's wrapper of the same kind. */
+function isOneOfSeveral(wrapper: Element | null): boolean {
+  if (!wrapper) return false;
+  const { previousElementSibling, nextElementSibling } = unshadowed(wrapper);
+  const kind = (at: Element): string => `${tagOf(at)}.${attribute(at, "class")}`;
+  return [previousElementSibling, nextElementSibling].some(
+    (other) => other && kind(other) === kind(wrapper) && unshadowed(other).querySelector(FIELDS),
+  );
 }
 
 function siblingsOf(element: Element): Node[] {
