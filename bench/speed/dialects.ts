@@ -5,7 +5,7 @@ import { fromPeer } from "./install.ts";
 import type { Sight } from "./model.ts";
 import { CONTROL } from "./pages.ts";
 
-interface Reply {
+export interface Reply {
   content: string | null;
   tool_calls?: object[];
 }

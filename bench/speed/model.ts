@@ -1,7 +1,7 @@
 // A Chat Completions model that answers at once from a job's moves, and notes what it was sent and when.
 
 import { type Choice, type Job, SHOWS } from "./cases.ts";
-import type { Dialect } from "./dialects.ts";
+import type { Dialect, Reply } from "./dialects.ts";
 
 export type Sight = "spinner" | "result" | "other";
 
@@ -49,6 +49,7 @@ export class Model {
   readonly calls: Call[] = [];
   readonly requests: string[] = [];
   #made = 0;
+  #hasSchema = false;
 
   constructor(
     readonly job: Job,
@@ -61,7 +62,10 @@ export class Model {
     const schema = JSON.stringify(tools ?? response_format) ?? "";
     const system = textOf(messages.filter(({ role }) => role === "system")).length;
     const image = parts(messages).findLast((part) => part.image_url)?.image_url?.url;
-    const verdict = this.dialect.verdict?.(schema);
+    // A request with no schema, from a tool that otherwise sends one, asks for a summary of the history.
+    const summary = !schema && this.#hasSchema ? { content: "It goes well." } : undefined;
+    this.#hasSchema ||= schema !== "";
+    const verdict = summary ?? this.dialect.verdict?.(schema);
     const call: Call = {
       at,
       fixed: system + schema.length,
@@ -72,7 +76,7 @@ export class Model {
     this.calls.push(call);
     this.requests.push(body);
     const newest = textOf(messages.slice(-1));
-    const message = verdict ?? this.dialect.say(await this.#choose(call, newest, image), newest);
+    const message: Reply = verdict ?? this.dialect.say(await this.#choose(call, newest, image), newest);
     const finish_reason = message.tool_calls ? "tool_calls" : "stop";
     return {
       id: "scripted",

@@ -118,7 +118,7 @@ export class Report {
       ),
       atMost(
         "Observing 50,000 rows, less what the bare screenshot grows, over 5,000",
-        (ms(OURS, "huge") - floorGrowth) / ms(OURS, "table"),
+        Math.max(ms(OURS, "huge") - floorGrowth, 0) / ms(OURS, "table"),
         2,
         "×",
         2,

@@ -24,7 +24,8 @@ export async function capture(tab: HeldTab, hide: string[]): Promise<Screenshot>
     // With no page code nothing can be masked, so nothing of the page is shown.
     if (tab.frames.refused || tab.debugger?.dialog) return blank(await tab.details());
     try {
-      const before = await masks(frames, hide);
+      // It may be hasty, since the thorough look afterwards must agree with it.
+      const before = await masks(frames, hide, true);
       const dataUrl = await take(tab);
       const after = await masks(await tab.frames.list(), hide);
       if (JSON.stringify(before) === JSON.stringify(after)) return { dataUrl, ...after };

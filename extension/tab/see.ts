@@ -117,10 +117,14 @@ export async function aim(frames: Frames, element: string): Promise<Aim> {
 }
 
 /** Where card fields and these texts show. It throws if the top frame cannot say. */
-export async function masks(frames: Frames, hide: string[]): Promise<{ viewport: CssSize; masks: CssRect[] }> {
+export async function masks(
+  frames: Frames,
+  hide: string[],
+  hasty = false,
+): Promise<{ viewport: CssSize; masks: CssRect[] }> {
   const family = new Family(frames);
   const find = async (frame: Frame | undefined): Promise<{ viewport: CssSize; masks: CssRect[] } | undefined> => {
-    const own = await frame?.call("masks", hide);
+    const own = await frame?.call("masks", hide, hasty);
     if (!frame || !own) return undefined;
     const inner = own.portals.map(async (portal) => {
       const found = await find(await family.childAt(frame, portal));

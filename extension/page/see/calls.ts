@@ -23,7 +23,7 @@ export type SeeCalls = {
   survey(scope: Scope, window: Box | null): FrameSurvey;
   aimAt(element: string): Promise<FrameAim>;
   aimThrough(portal: string, points: CssPoint[]): Promise<FrameAim>;
-  masks(hide: string[]): { viewport: CssSize; masks: CssRect[]; portals: Portal[] };
+  masks(hide: string[], hasty: boolean): { viewport: CssSize; masks: CssRect[]; portals: Portal[] };
   /** The portal of a frame element, or the one under a point. */
   portal(which: string | CssPoint): Portal | null;
   /** What lies over a portal at each of these points. */
@@ -48,9 +48,9 @@ export function seeing(page: Page, signal: AbortSignal): SeeCalls {
     },
     aimAt: (element) => aimAt(page, motion, element),
     aimThrough: (portal, points) => aimThrough(page, motion, portal, points),
-    masks: (hide) => ({
+    masks: (hide, hasty) => ({
       viewport: viewport(),
-      ...(document.documentElement ? findMasks(new Sight(page), hide) : { masks: [], portals: [] }),
+      ...(document.documentElement ? findMasks(new Sight(page), hide, hasty) : { masks: [], portals: [] }),
     }),
     portal(which) {
       const frame = typeof which === "string" ? registry.element(which) : elementAt(page, which.x, which.y);

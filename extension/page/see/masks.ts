@@ -10,7 +10,7 @@ import { fieldOf, isCardName } from "./role.ts";
 import { scanViewport } from "./scan.ts";
 import type { Sight } from "./visibility.ts";
 
-export function findMasks(sight: Sight, hide: string[]): { masks: CssRect[]; portals: Portal[] } {
+export function findMasks(sight: Sight, hide: string[], hasty: boolean): { masks: CssRect[]; portals: Portal[] } {
   const describer = new Describer(sight);
   const boxes: Box[] = [];
   const portals: Portal[] = [];
@@ -29,7 +29,7 @@ export function findMasks(sight: Sight, hide: string[]): { masks: CssRect[]; por
     if (isFrame(element) && sight.boxesInView(element).length > 0) portals.push(portalOf(sight, element));
     if (matches(element, "input, textarea, select") && isPrivate(element)) boxes.push(...sight.boxesInView(element));
   };
-  if (hide.length === 0) scanViewport(sight, { open: look, close() {}, text() {} });
+  if (hide.length === 0) scanViewport(sight, { open: look, close() {}, text() {} }, hasty);
   else {
     // The quick walk could miss a stray element, which is too much to risk for a secret.
     const contents = new Contents(sight.page);

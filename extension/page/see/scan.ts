@@ -1,5 +1,6 @@
 // A walk over what is in view, whose cost follows the viewport and not the page.
 
+import type { Page } from "../page.ts";
 import { elementAt, focusedElement, isElement, isText, unshadowed } from "../tree.ts";
 import { type Box, heightOf, overlaps, probesOf, widthOf } from "./box.ts";
 import { readableChildren } from "./text.ts";
@@ -12,6 +13,9 @@ const SAMPLES = 12;
 const ENDS = 12;
 /** How many elements out of view are searched for parts that float into it. */
 const STRAY_BUDGET = 1500;
+const MOMENT = 500;
+
+const probes = new WeakMap<Page, { at: number; hits: (WeakRef<Element> | null)[] }>();
 
 export interface Visitor {
   /** Also called for a field that is hidden, since a widget may stand for it. */
@@ -20,8 +24,9 @@ export interface Visitor {
   text(node: Text): void;
 }
 
-export function scanViewport(sight: Sight, visitor: Visitor): void {
-  const leads = findLeads(sight);
+/** With `hasty`, hit tests from a moment ago are not done again. On a long page they are most of a scan's cost. */
+export function scanViewport(sight: Sight, visitor: Visitor, hasty = false): void {
+  const leads = findLeads(sight, hasty);
   const visit = (element: Element): void => {
     visitor.open(element);
     if (!sight.isConcealed(element)) {
@@ -45,7 +50,7 @@ function mayShow(sight: Sight, element: Element): boolean {
 }
 
 /** The ancestries of elements that are in view although what contains them is not. */
-function findLeads(sight: Sight): Set<Element> {
+function findLeads(sight: Sight, hasty: boolean): Set<Element> {
   const { page } = sight;
   const found = [focusedElement(page)];
   const queue: Element[] = [page.document.documentElement];
@@ -64,8 +69,16 @@ function findLeads(sight: Sight): Set<Element> {
       queue.push(child);
     }
   }
-  if (!complete) found.push(...probesOf(sight.viewport).map(({ x, y }) => elementAt(page, x, y)));
+  if (!complete) found.push(...probe(sight, hasty));
   return new Set(found.flatMap((element) => sight.ancestry(element)));
+}
+
+function probe({ page, viewport }: Sight, hasty: boolean): (Element | null)[] {
+  const [last, now] = [probes.get(page), page.window.performance.now()];
+  if (hasty && last && now - last.at < MOMENT) return last.hits.map((hit) => hit?.deref() ?? null);
+  const hits = probesOf(viewport).map(({ x, y }) => elementAt(page, x, y));
+  probes.set(page, { at: now, hits: hits.map((hit) => hit && new WeakRef(hit)) });
+  return hits;
 }
 
 function endsOf(children: ArrayLike<Node>): [Node[], Node[]] {

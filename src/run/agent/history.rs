@@ -88,10 +88,10 @@ impl History {
 
     pub fn for_final_check(&self) -> Vec<String> {
         // What was read may be all that shows the answer to be right, as with the cheapest of a long list.
-        let earlier = self.steps.iter().zip(1..self.len()).filter_map(|(step, number)| {
+        let earlier = self.steps.iter().zip(1..self.len()).rev().find_map(|(step, number)| {
             Some(format!("Step {number} read: {}", words::quoted(step.reading.as_ref()?, LONGEST_READING)))
         });
-        self.latest(CHECKED).into_iter().chain(earlier.last()).collect()
+        self.latest(CHECKED).into_iter().chain(earlier).collect()
     }
 
     /// The latest steps, a line each, and the last in full.
