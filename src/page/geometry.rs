@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+const SHARED_BORDER: f64 = 3.0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -33,9 +35,16 @@ impl CssRect {
         CssPoint { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
     }
 
+    /// Neighbours that share a border, or whose edges cross by rounding, do not overlap.
     pub fn overlaps(&self, other: &CssRect) -> bool {
-        let across = self.x < other.x + other.width && other.x < self.x + self.width;
-        across && self.y < other.y + other.height && other.y < self.y + self.height
+        let across = (self.x + self.width).min(other.x + other.width) - self.x.max(other.x);
+        let down = (self.y + self.height).min(other.y + other.height) - self.y.max(other.y);
+        across.min(down) > SHARED_BORDER
+    }
+
+    pub fn is_about(&self, other: &CssRect) -> bool {
+        let gaps = [self.x - other.x, self.y - other.y, self.width - other.width, self.height - other.height];
+        gaps.iter().all(|gap| gap.abs() < 1.0)
     }
 
     pub fn contains(&self, point: CssPoint) -> bool {
