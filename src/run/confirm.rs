@@ -135,10 +135,11 @@ impl Run {
             (_, EndState::Holds { how, .. }, _) if !changed || sent.is_some_and(|s| s.is_read_back(plan)) => {
                 Ok(how.clone())
             }
+            (_, EndState::Undone(how), _) if changed => Err((Shortfall::Unmet, how.clone())),
             _ if changed => Ok(receipt.gist()),
             _ => Err((Shortfall::Unmet, "nothing changed".into())),
         };
-        let silent = sent.is_some() && !changed && matches!(end_state, EndState::Unread);
+        let silent = sent.is_some() && !changed && matches!(end_state, EndState::Unread | EndState::Undone(_));
         if let EndState::Holds { value, .. } | EndState::Lost { value, .. } = end_state {
             receipt.value = value;
         }

@@ -38,6 +38,11 @@ impl Receipt {
         receipt
     }
 
+    /// No request, navigation, download, dialog or scrolling came of it.
+    pub fn tells_only_of_the_page(&self) -> bool {
+        self.dialogs.is_empty() && self.effects.iter().all(|effect| effect == MUTATED)
+    }
+
     /// The most telling thing that came of the action.
     pub fn gist(&self) -> String {
         let dialog = self.dialogs.last().map(NativeDialog::label).map(|dialog| format!("{dialog} opened"));
@@ -50,6 +55,7 @@ impl Receipt {
 }
 
 const SENT: &str = "sent ";
+const MUTATED: &str = "the page changed";
 
 impl NativeDialog {
     pub fn label(&self) -> String {
@@ -102,7 +108,7 @@ fn quiet_effect(after: &Pulse) -> Option<&'static str> {
     let effects = [
         (changes.scrolled, "the page scrolled"),
         (changes.controls, "a control changed"),
-        (changes.mutations > 0, "the page changed"),
+        (changes.mutations > 0, MUTATED),
         (changes.painted, "the picture changed"),
         (changes.was_busy, "the page was busy"),
         (loaded, "a document was requested"),

@@ -32,6 +32,8 @@ function keep(lines: Set<string>, line: string): void {
 export class Ledger {
   /** A button or a key has gone down, so what the pointer's arrival did was not the point of the action. */
   pressed = false;
+  /** The pointer has moved with a button down. */
+  dragged = false;
   marked = false;
   #own = new Account();
   #approach = new Account();
@@ -45,7 +47,7 @@ export class Ledger {
 
   mark(): void {
     this.marked = true;
-    this.pressed = false;
+    [this.pressed, this.dragged] = [false, false];
     [this.#own, this.#approach, this.#itself] = [new Account(), new Account(), new Account()];
     this.#doubts.clear();
     this.#stirred = false;

@@ -56,13 +56,23 @@ export class Reader {
   /** Something that the action set moving is about to come to rest. */
   get isAnimating(): boolean {
     if (this.#glide.isUnderWay) return true;
-    const { target } = this.parts.controls;
     return [...this.#fading].some(([animation, origin]) => {
       const effect = effectOf(animation);
-      if (origin !== "action" || (target && isWithin(effect.target, target))) return false;
+      if (origin !== "action" || this.#isFeedback(effect.target)) return false;
       const brief = Number(effect.getComputedTiming().endTime) <= LONGEST_TRANSITION_MS;
       return brief && effect.getKeyframes().some((frame) => MOVING.test(Object.keys(frame).join()));
     });
+  }
+
+  /** What has been dropped starts to glide only with the next frame. */
+  noteRelease(): void {
+    if (this.parts.ledger.dragged) this.#glide.noteStep();
+  }
+
+  /** A target that moves is only showing that it was pressed, unless it was dragged and may yet spring back. */
+  #isFeedback(moving: Element | null): boolean {
+    const { target } = this.parts.controls;
+    return target !== undefined && !this.parts.ledger.dragged && isWithin(moving, target);
   }
 
   /** The first reading. The budget may not reach what is declared far down the page, so that is asked for. */
@@ -130,7 +140,8 @@ export class Reader {
       const { target } = controls;
       const onTarget = target !== undefined && isWithin(element, target);
       const own = ledger.book(touch, difference, onTarget);
-      if (touch.moved && !onTarget && (touch.origin === "action" || touch.origin === "echo")) this.#glide.noteStep();
+      const setMoving = touch.moved && (touch.origin === "action" || touch.origin === "echo");
+      if (setMoving && !this.#isFeedback(element)) this.#glide.noteStep();
       if (touch.restyled) indicators.noteChange(element, own);
       const rewritten = touch.rewritten && element !== this.page.document.body;
       this.#announce(sight, difference, own, touch.restyled || rewritten, rewritten && !touch.restyled);

@@ -92,6 +92,11 @@ export class Watcher {
       this.#ledger.pressed = true;
     };
     for (const type of ["pointerdown", "keydown"]) page.window.addEventListener(type, press, { capture: true, signal });
+    const move = (event: PointerEvent): void => {
+      this.#ledger.dragged ||= event.buttons !== 0;
+    };
+    page.window.addEventListener("pointermove", move, { capture: true, passive: true, signal });
+    page.window.addEventListener("pointerup", () => this.#reader.noteRelease(), { capture: true, signal });
     page.bridge.on("shadow", (_, host) => host?.isConnected && this.#meet(host), signal);
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
     this.#listen(page.document);

@@ -5,6 +5,7 @@ use crate::language::{Action, Target, speaks_of_password};
 use crate::page::words::{clip, contains_loosely, loose_name, quoted};
 use crate::page::{Direction, Element, Field, Pulse, Reach, Scope, absolute};
 use crate::run::{Fault, Run};
+use crate::verify::Receipt;
 use crate::verify::value::holds;
 
 pub(in crate::run) enum EndState {
@@ -19,6 +20,8 @@ pub(in crate::run) enum EndState {
         how: String,
         value: Option<String>,
     },
+    /// The page changed only while the action went on. An expectation may still find what came of it.
+    Undone(String),
 }
 
 fn holding(how: String) -> EndState {
@@ -67,6 +70,9 @@ impl Run {
             (Action::Scroll { .. }, _) if pulse.changes.scrolled => Ok(EndState::Unread),
             (Action::Scroll { direction, .. }, target) => self.scrolled_to_end(*direction, target.as_ref()).await,
             (Action::Hover(_), Some(target)) => Ok(holding(format!("the pointer is on {}", target.label()))),
+            (Action::Drag { from, .. }, Some(was)) if !matches!(from, Target::Point(_)) => {
+                self.read_dragged(was, sent, pulse).await
+            }
             (Action::Click(_), Some(was)) if was.field.is_none() && was.selected.or(was.checked) != Some(true) => {
                 Ok(EndState::Unread)
             }
@@ -89,6 +95,32 @@ impl Run {
             },
             _ => Ok(EndState::Unread),
         }
+    }
+
+    /// Picking a thing up changes the page, also when the drop is refused and it springs back.
+    async fn read_dragged(&self, was: &Element, sent: &Sent, pulse: &Pulse) -> Result<EndState, Fault> {
+        let changes = &pulse.changes;
+        let is_ghost = |line: &String| contains_loosely(&was.text, line);
+        let did_more = changes.controls || changes.painted || changes.stored || changes.was_busy;
+        let receipt = Receipt::between(&sent.before, pulse);
+        if did_more || !receipt.tells_only_of_the_page() || !changes.came.iter().chain(&changes.went).all(is_ghost) {
+            return Ok(EndState::Unread);
+        }
+        let now = self.element(Scope::Element { id: was.id.clone() }).await?;
+        let is_back =
+            |now: &Element| now.rect.is_about(&was.rect) && now.lineage == was.lineage && now.name == was.name;
+        // Its words came with a ghost under the pointer, or with a copy that was left at the destination.
+        let is_copied = match changes.came.first() {
+            Some(line) => self.ports.tab.text().await?.text.matches(line.as_str()).count() > 1,
+            None => false,
+        };
+        Ok(match now.filter(is_back) {
+            Some(now) if !is_copied => EndState::Undone(format!(
+                "{} is back where it was; if the drop does something else, give the step an expectation",
+                now.label()
+            )),
+            _ => EndState::Unread,
+        })
     }
 
     /// The target, or what the page has drawn in its place.
