@@ -16,7 +16,8 @@ export async function pickDate(page: Page, field: Target): Promise<void> {
 
 export async function pickSuggestion(page: Page, field: Target, typed: string, fits: (name: string) => boolean) {
   const { elements } = await page.type(typed, field);
-  const offered = elements.find(({ role, name }) => role !== "textbox" && fits(name));
+  // The list comes before its items, and is named by all their words.
+  const offered = elements.findLast(({ role, name }) => role !== "textbox" && fits(name));
   await page.click(must(offered, `suggestion for ${typed}`));
 }
 
