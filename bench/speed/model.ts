@@ -75,7 +75,9 @@ export class Model {
     };
     this.calls.push(call);
     this.requests.push(body);
-    const newest = textOf(messages.slice(-1));
+    // browser-use follows the page with a nudge when it is told to repeat an action.
+    const state = messages.findLastIndex((m) => m.role === "user" && textOf([m]).includes("<browser_state>"));
+    const newest = textOf(messages.slice(state));
     const message: Reply = verdict ?? this.dialect.say(await this.#choose(call, newest, image), newest);
     const finish_reason = message.tool_calls ? "tool_calls" : "stop";
     return {
