@@ -97,7 +97,7 @@ bench() {
     if [ -n "${SUREFOOT:-}" ]; then need_node; else build release; fi
     [ "$name" != states ] || npm ci --prefix bench/states --no-audit --no-fund
   } >&2
-  exec node --import tsx "$script" "$@"
+  exec node --experimental-websocket --import tsx "$script" "$@"
 }
 
 command=${1:-release}

@@ -1,8 +1,10 @@
 // The built program on a huge page, in a mutation storm, and through a long flow: 500 steps, or the number given.
 // Linux only: it reads /proc.
 
+import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { results, scratch, start, story } from "../tests/browser/support/program.ts";
 import { serveSite } from "../tests/browser/support/site.ts";
 
@@ -35,27 +37,39 @@ function workerMemory(profiles: string): number {
   return Number.NaN;
 }
 
+/** Collects the garbage of the extension's worker, through the port that its browser was told to open. */
+async function collectGarbage(profiles: string): Promise<void> {
+  const note = readdirSync(profiles, { recursive: true, encoding: "utf8" }).find((name) => /ActivePort$/.test(name));
+  const [port] = readFileSync(join(profiles, note ?? ""), "utf8").split("\n");
+  const targets: Record<string, string>[] = await (await fetch(`http://127.0.0.1:${port}/json/list`)).json();
+  const socket = new WebSocket(targets.find(({ type }) => type === "service_worker")?.webSocketDebuggerUrl ?? "");
+  await once(socket, "open");
+  socket.send(JSON.stringify({ id: 1, method: "HeapProfiler.collectGarbage" }));
+  await once(socket, "message");
+  socket.close();
+}
+
 function median(values: number[]): number | undefined {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
-console.log(
-  "| Page | Steps | A step, first fifth | Last fifth | Worker after a fifth | At the end |\n|---|--:|--:|--:|--:|--:|",
-);
+console.log("| Page | Steps | A step, first fifth | Last fifth | Worker, in each fifth |\n|---|--:|--:|--:|--:|");
 for (const [title, page, count] of RUNS) {
   const [site, cwd] = [await serveSite(PAGES), scratch()];
   const steps = Array.from({ length: count }, (_, n) => `  - do: click "Add"\n    expect: text "Count ${n + 1}"\n`);
   writeFileSync(join(cwd, "flow.yaml"), `url: ${site.url}/${page}\ntimeout: 60\nsteps:\n${steps.join("")}`);
+  const args = ["run", "flow.yaml", "--json", "--browser-arg=--remote-debugging-port=0"];
+  const { child, ended } = start(args, { cwd, env: { TMPDIR: cwd } });
   const memory: number[] = [];
-  const sampler = setInterval(() => {
-    const sample = workerMemory(cwd);
-    if (sample) memory[site.events.length * 5 <= count ? 0 : 1] = sample;
-  }, 250);
-  const [run] = results(await start(["run", "flow.yaml", "--json"], { cwd, env: { TMPDIR: cwd } }).ended).runs;
-  clearInterval(sampler);
+  for (const share of [0.1, 0.3, 0.5, 0.7, 0.9]) {
+    while (site.events.length < count * share && child.exitCode === null) await setTimeout(20);
+    await collectGarbage(cwd);
+    memory.push(workerMemory(cwd));
+  }
+  const [run] = results(await ended).runs;
   site.close();
   if (run?.ending?.status !== "passed") throw new Error(run ? story(run) : "the flow did not run");
   const times = run.steps.map((step) => step.took);
   const [first, last] = [median(times.slice(0, count / 5)), median(times.slice(-count / 5))];
-  console.log(`| ${title} | ${count} | ${first} ms | ${last} ms | ${memory[0]} MiB | ${memory[1]} MiB |`);
+  console.log(`| ${title} | ${count} | ${first} ms | ${last} ms | ${memory.join(", ")} MiB |`);
 }
