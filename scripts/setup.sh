@@ -21,8 +21,8 @@ need_wasm_bindgen() {
   local version
   version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
   if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
-    # Lightly optimised: it builds in half the time, and still runs in a few seconds. It needs no TLS.
-    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install wasm-bindgen-cli --version "$version" --root .tools --force \
+    # Unoptimised: it builds minutes sooner, and still runs in a few seconds. It needs no TLS.
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=0 cargo install wasm-bindgen-cli --version "$version" --root .tools --force \
       --no-default-features --bin wasm-bindgen --bin wasm-bindgen-test-runner
   fi
 }
