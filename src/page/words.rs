@@ -1,5 +1,7 @@
 //! Comparing and shortening text the way a person reads it.
 
+mod boundary;
+
 /// Lower case, with every run of white space as one space and invisible characters left out.
 pub fn loose(text: &str) -> String {
     let visible: String = text.chars().filter(|&c| !is_invisible(c)).map(straighten).collect();
@@ -17,6 +19,16 @@ pub fn loose_name(name: &str) -> String {
 
 pub fn contains_loosely(text: &str, part: &str) -> bool {
     loose(text).contains(&loose(part))
+}
+
+/// As [`contains_loosely`], but never inside a longer word or number. Scripts that have no spaces match anywhere.
+pub fn contains_words(text: &str, part: &str) -> bool {
+    boundary::any_match(text, part, |found| !found.is_in_number() && !found.is_in_word())
+}
+
+/// As [`contains_loosely`], but never inside a longer number.
+pub fn contains_whole_numbers(text: &str, part: &str) -> bool {
+    boundary::any_match(text, part, |found| !found.is_in_number())
 }
 
 pub fn one_line(text: &str) -> String {
