@@ -65,8 +65,23 @@ fn the_generated_typescript_is_fresh() {
     let declarations: Vec<String> = types.by_name.into_values().collect();
     let text =
         format!("// Generated from the Rust types by src/generated.rs. Do not edit.\n\n{}", declarations.join("\n"));
+    assert_fresh(PATH, &text);
+}
+
+/// Page code looks for signs of loading itself, so it gets that one list.
+#[test]
+fn the_generated_words_are_fresh() {
+    let mut working: Vec<_> = crate::rules::lexicon::entries(crate::rules::lexicon::List::Working).collect();
+    working.dedup();
+    let list = serde_json::to_string_pretty(&working).unwrap();
+    let text =
+        format!("// Generated from the lexicons by src/generated.rs. Do not edit.\n\nexport const WORKING = {list};\n");
+    assert_fresh(&PATH.replace("types.ts", "words.ts"), &text);
+}
+
+fn assert_fresh(path: &str, text: &str) {
     if std::env::var_os("UPDATE_GENERATED").is_some() {
-        std::fs::write(PATH, &text).unwrap();
+        std::fs::write(path, text).unwrap();
     }
-    assert!(std::fs::read_to_string(PATH).unwrap() == text, "stale: run UPDATE_GENERATED=1 cargo test --lib generated");
+    assert!(std::fs::read_to_string(path).unwrap() == text, "stale: run UPDATE_GENERATED=1 cargo test --lib generated");
 }

@@ -1,6 +1,6 @@
 //! Surefoot's core: every decision, and no I/O outside `web`.
 //!
-//! `page <- {language, locate, settle, verify, guard} <- {vision, flow} <- ports <- run <- {report, remote} <- panel <- web`
+//! `page <- {language, rules} <- {locate, verify, settle, guard} <- {vision, flow} <- ports <- run <- {report, remote} <- panel <- web`
 
 pub mod flow;
 pub mod guard;
@@ -12,6 +12,7 @@ pub mod panel;
 pub mod ports;
 pub mod remote;
 pub mod report;
+pub mod rules;
 pub mod run;
 pub mod settle;
 pub mod verify;

@@ -2,15 +2,18 @@
 
 use crate::Millis;
 use crate::page::{Element, Indicator, Load, Pulse, Purpose, Request, Sign, words};
+use crate::rules::request::{Kind, kind_of};
+use crate::verify::pending::{self, OVERDUE};
+use crate::verify::{Baseline, socket};
 
 /// An indicator that has nothing to do with the step becomes a warning after this long.
-const BYSTANDER: Millis = 5000;
+pub const BYSTANDER: Millis = 5000;
 /// How long a parsed document gets for its images and frames.
 const RESOURCES: Millis = 2000;
 /// What a page asks for by itself as it loads may be a long poll, which nothing tells from a slow answer.
 const PAGE_REQUEST: Millis = 1000;
 const OTHER_SITE_REQUEST: Millis = 3000;
-/// A read or a stream that takes longer is taken to be a long poll. A write to the site never is.
+/// A read or a stream that takes longer is taken to be a long poll. A write never is.
 const READ_REQUEST: Millis = 5000;
 /// A page needs about two frames to show what it makes of an event or an answer.
 const QUIET: Millis = 30;
@@ -21,8 +24,6 @@ pub const AFTERMATH: Millis = 950;
 pub const LAST_AFTERMATH: Millis = 2000;
 /// For how long timers that set further timers are followed.
 const TIMER_CHAIN: Millis = 5000;
-/// How late a timer may fire on a busy machine and still be waited for.
-const OVERDUE: Millis = 3000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Settled {
@@ -31,6 +32,8 @@ pub enum Settled {
     Stirring,
     /// A sign of loading that has nothing to do with the step. It ends by itself too.
     Bystander(String),
+    /// A small sign of work that covers nothing. It is as `Loading`, unless an expectation that is newly met excuses it.
+    Minor(String),
     /// This fails the step at its timeout.
     Loading(String),
 }
@@ -50,16 +53,26 @@ pub struct Settling {
     acted_at: Millis,
     /// When the page will have kept still for long enough, if it had not at the last pulse.
     quiet_at: Option<Millis>,
+    /// The last action's minor signs of work have been excused.
+    minor_excused: bool,
 }
 
 impl Settling {
     pub fn note_action(&mut self, document: &str, sent: Millis) {
         (self.acted_in, self.acted_at) = (Some(document.to_owned()), sent);
+        self.minor_excused = false;
     }
 
     /// Opening the start page is no step, so what that page shows was there before the first.
     pub fn note_start(&mut self) {
         self.acted_in = None;
+    }
+
+    /// From now on, what `judge` calls minor is not waited for.
+    pub fn excuse_minor(&mut self, pulse: &Pulse) {
+        self.minor_excused = true;
+        self.excused.extend(pulse.indicators.iter().map(Indicator::label));
+        self.indicated_since = Some(pulse.at.saturating_sub(BYSTANDER));
     }
 
     /// Each indicator that has been excused since the last call, once.
@@ -76,19 +89,26 @@ impl Settling {
         }
     }
 
-    pub fn judge(&mut self, pulse: &Pulse, target: Option<&Element>, aftermath: Millis) -> Settled {
-        let arrival = self.judge_arrival(pulse, aftermath);
+    /// `baseline` is the last action's.
+    pub fn judge(
+        &mut self,
+        pulse: &Pulse,
+        baseline: &Baseline,
+        target: Option<&Element>,
+        aftermath: Millis,
+    ) -> Settled {
+        let arrival = self.judge_arrival(pulse, baseline, aftermath);
         if pulse.dialog.is_some() || pulse.load <= Load::Parsing {
             return arrival;
         }
-        match (self.judge_indicators(pulse, target), arrival) {
+        match (self.judge_indicators(pulse, baseline, target), arrival) {
             (loading @ Settled::Loading(_), _) | (_, loading @ Settled::Loading(_)) => loading,
-            (Settled::Ready, other) | (other, _) => other,
+            (Settled::Ready, other) | (Settled::Minor(_), other @ Settled::Stirring) | (other, _) => other,
         }
     }
 
     /// As [`Settling::judge`], by navigation, requests and timers alone.
-    pub fn judge_arrival(&mut self, pulse: &Pulse, aftermath: Millis) -> Settled {
+    pub fn judge_arrival(&mut self, pulse: &Pulse, baseline: &Baseline, aftermath: Millis) -> Settled {
         self.quiet_at = None;
         if pulse.dialog.is_some() {
             return Settled::Ready;
@@ -100,40 +120,61 @@ impl Settling {
             (self.document, self.document_seen) = (pulse.document.clone(), pulse.at);
             self.indicated_since = None;
         }
-        if let Some(request) = pulse.own_requests().find(|request| self.is_awaited(request, pulse)) {
+        let write = self.acted_in.as_ref().and_then(|_| pending::unanswered(baseline, pulse));
+        if let Some(request) =
+            write.or_else(|| pulse.own_requests().find(|request| self.is_awaited(request, pulse, baseline)))
+        {
             return Settled::Loading(format!("{} has no answer", request.label()));
         }
         if let Some(download) = pulse.changes.downloads.iter().find(|d| !d.finished && d.error.is_none()) {
             return Settled::Loading(format!("{} is downloading", words::quoted(&download.name, 120)));
         }
         let arriving = pulse.load == Load::Parsed && pulse.at < self.document_seen + RESOURCES;
-        if arriving || self.is_stirring(pulse, aftermath) { Settled::Stirring } else { Settled::Ready }
+        if arriving || self.is_stirring(pulse, baseline, aftermath) || pending::awaits_socket(baseline, pulse) {
+            return Settled::Stirring;
+        }
+        let is_unanswered = || socket::exchanges(baseline, pulse).iter().any(|exchange| !exchange.is_answered(pulse));
+        match pulse.changes.working && !self.minor_excused && is_unanswered() {
+            true => Settled::Minor("the page is marked as working on a socket message".into()),
+            false => Settled::Ready,
+        }
     }
 
-    fn is_awaited(&self, request: &Request, pulse: &Pulse) -> bool {
-        let patience = match request.purpose {
-            Purpose::Beacon | Purpose::Media => return false,
-            _ if request.is_surely_analytics() => return false,
+    fn is_awaited(&self, request: &Request, pulse: &Pulse, baseline: &Baseline) -> bool {
+        if request.ended.is_some() || request.purpose >= Purpose::Beacon || baseline.ignores(&request.url) {
+            return false;
+        }
+        let patience = match kind_of(request, &baseline.target, &baseline.typed) {
+            Kind::Telemetry => return false,
+            // Only its answer can show that it was the action's real work.
+            Kind::LikelyTelemetry if pending::first_write(baseline, pulse).is_some() => return false,
             _ if self.acted_in.as_ref() != Some(&pulse.document) && request.purpose != Purpose::Document => {
                 PAGE_REQUEST
             }
+            Kind::LikelyTelemetry => OTHER_SITE_REQUEST,
             _ if !request.same_site => OTHER_SITE_REQUEST,
-            _ if request.is_write() && request.status.is_none() => Millis::MAX,
             _ => READ_REQUEST,
         };
         // A page that polls from its first moment would otherwise always have a young request.
         let since = if patience == PAGE_REQUEST { request.started.min(self.document_seen) } else { request.started };
-        request.ended.is_none() && pulse.at.saturating_sub(since) < patience
+        pulse.at.saturating_sub(since) < patience
     }
 
-    fn is_stirring(&mut self, pulse: &Pulse, aftermath: Millis) -> bool {
-        let answers = pulse.own_requests().filter(|request| request.purpose <= Purpose::Code);
-        let answered = answers.filter_map(|request| request.ended).max().unwrap_or(0);
-        let cause = self.acted_at.max(answered.min(self.acted_at + READ_REQUEST));
+    fn is_stirring(&mut self, pulse: &Pulse, baseline: &Baseline, aftermath: Millis) -> bool {
+        let is_caused =
+            |request: &&Request| request.mark.is_some() || request.started >= pulse.marked_at && !request.background;
+        let answers = pulse.requests.iter().filter(is_caused).filter(|request| request.purpose <= Purpose::Code);
+        let heard = socket::exchanges(baseline, pulse).iter().filter_map(socket::Exchange::first_answer).max();
+        let answered = answers.filter_map(|request| request.ended).chain(heard).max().unwrap_or(0);
+        // Reads may go on for ever, as a page polls. A chain of writes is followed to its end.
+        let wrote = pending::last_answer(baseline, pulse).unwrap_or(0);
+        let cause = self.acted_at.max(wrote).max(answered.min(self.acted_at + READ_REQUEST));
         let changed = pulse.changes.last_mutation.unwrap_or(0).min(cause + aftermath);
         // By its length, not by when it is due, so that a busy machine waits for the same timers as an idle one.
         let timer_due = pulse.changes.timers.iter().any(|timer| {
             timer.length <= aftermath
+                && !timer.repeats
+                && timer.mark.is_none_or(|mark| baseline.covers(mark))
                 && timer.set <= cause + TIMER_CHAIN
                 && pulse.at < timer.set + timer.length + OVERDUE
         });
@@ -142,18 +183,21 @@ impl Settling {
         timer_due || moving || self.quiet_at.is_some()
     }
 
-    fn judge_indicators(&mut self, pulse: &Pulse, target: Option<&Element>) -> Settled {
+    fn judge_indicators(&mut self, pulse: &Pulse, baseline: &Baseline, target: Option<&Element>) -> Settled {
         self.indicated_since = self.indicated_since.filter(|_| !pulse.indicators.is_empty());
         self.excused.retain(|label| pulse.indicators.iter().any(|indicator| indicator.label() == *label));
         let mut settled = Settled::Ready;
-        for indicator in &pulse.indicators {
+        for indicator in pulse.indicators.iter().filter(|indicator| !baseline.ignores(&indicator.label())) {
             let since = *self.indicated_since.get_or_insert(pulse.at);
-            let old = indicator.before_mark || self.acted_in.is_none();
-            if !old || target.is_some_and(|target| indicator.concerns(target)) {
-                return Settled::Loading(format!("{} shows", indicator.label()));
+            let old = indicator.before_mark || self.acted_in.is_none() || self.minor_excused && indicator.minor;
+            let shows = format!("{} shows", indicator.label());
+            if !old && !indicator.minor || target.is_some_and(|target| indicator.concerns(target)) {
+                return Settled::Loading(shows);
             }
-            if pulse.at < since + BYSTANDER {
-                settled = Settled::Bystander(format!("{} shows", indicator.label()));
+            if !old {
+                settled = Settled::Minor(shows);
+            } else if pulse.at < since + BYSTANDER {
+                settled = if settled == Settled::Ready { Settled::Bystander(shows) } else { settled };
             } else if !self.excused.contains(&indicator.label()) {
                 self.excused.push(indicator.label());
                 let waited = words::duration(BYSTANDER);
@@ -179,43 +223,9 @@ impl Indicator {
             Sign::Skeleton => "a skeleton",
             Sign::Words => "the text",
         };
-        if self.name.is_empty() { sign.into() } else { format!("{sign} {}", words::quoted(&self.name, 60)) }
-    }
-}
-
-impl Pulse {
-    /// The requests since the mark that the page would not have made anyway.
-    pub fn own_requests(&self) -> impl Iterator<Item = &Request> {
-        self.requests.iter().filter(|request| request.started >= self.marked_at && !request.background)
-    }
-}
-
-impl Request {
-    pub fn is_write(&self) -> bool {
-        !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
-    }
-
-    pub fn is_analytics(&self) -> bool {
-        const NAMES: [&str; 7] = ["analytics", "beacon", "collect", "pixel", "rum", "telemetry", "track"];
-        let last = self.address().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-        let by_name = matches!(self.purpose, Purpose::Data | Purpose::Media) && NAMES.contains(&last);
-        self.purpose == Purpose::Beacon || by_name
-    }
-
-    /// A path with a record's id in it, such as `/invoices/7/collect`, may do real work.
-    pub fn is_surely_analytics(&self) -> bool {
-        let is_id = |part: &str| !part.starts_with('v') && part.contains(char::is_numeric);
-        let names_record = self.same_site && self.address().split('/').skip(3).any(is_id);
-        self.purpose == Purpose::Beacon || self.is_analytics() && !names_record
-    }
-
-    /// Without the query, which is long and may be private.
-    pub fn label(&self) -> String {
-        format!("{} {}", self.method, words::clip(self.address(), 120))
-    }
-
-    fn address(&self) -> &str {
-        self.url.split(['?', '#']).next().unwrap_or_default()
+        let name = (!self.name.is_empty()).then(|| words::quoted(&self.name, 60));
+        let selector = (!self.selector.is_empty()).then(|| format!("({})", self.selector));
+        [sign.to_owned()].into_iter().chain(name).chain(selector).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -230,6 +240,10 @@ mod tests {
         Pulse { at: ACTED + millis, marked_at: ACTED, document: "a".into(), ..Pulse::default() }
     }
 
+    fn baseline() -> Baseline {
+        Baseline { began: ACTED, sent: ACTED, before: after(0), ..Baseline::default() }
+    }
+
     fn acted() -> Settling {
         let mut settling = Settling::default();
         settling.note_action("a", ACTED);
@@ -237,7 +251,7 @@ mod tests {
     }
 
     fn judge(pulse: &Pulse) -> Settled {
-        acted().judge(pulse, None, AFTERMATH)
+        acted().judge(pulse, &baseline(), None, AFTERMATH)
     }
 
     fn asking(method: &str, millis: Millis) -> Pulse {
@@ -260,9 +274,9 @@ mod tests {
     #[test]
     fn the_next_look_comes_just_as_the_page_has_kept_still() {
         let mut settling = acted();
-        settling.judge(&after(4), None, AFTERMATH);
+        settling.judge(&after(4), &baseline(), None, AFTERMATH);
         assert_eq!([settling.gap(ACTED + 7, 7), settling.gap(ACTED + 45, 45)], [QUIET - 7, 1]);
-        settling.judge(&asking("POST", 50), None, AFTERMATH);
+        settling.judge(&asking("POST", 50), &baseline(), None, AFTERMATH);
         assert_eq!([settling.gap(ACTED + 55, 55), settling.gap(ACTED + 9000, 9000)], [SHORTEST_GAP, LONGEST_GAP]);
     }
 
@@ -279,19 +293,23 @@ mod tests {
 
     #[test]
     fn a_long_poll_of_a_new_document_is_not_loading() {
-        assert_eq!(judge(&Pulse { document: "b".into(), ..asking("POST", 1100) }), Settled::Ready);
+        let mut pulse = Pulse { document: "b".into(), ..asking("POST", 1100) };
+        pulse.requests[0].on_load = true;
+        assert_eq!(judge(&pulse), Settled::Ready);
     }
 
     #[test]
     fn a_request_from_before_the_action_is_not_loading() {
-        assert_eq!(judge(&Pulse { marked_at: ACTED + 10, ..asking("POST", 100) }), Settled::Ready);
+        let mut pulse = asking("POST", 100);
+        pulse.requests[0].started = ACTED - 10;
+        assert_eq!(judge(&pulse), Settled::Ready);
     }
 
     #[test]
     fn a_debounce_is_awaited_and_a_toasts_timer_is_not() {
         let timer = |length| {
             let mut pulse = after(100);
-            pulse.changes.timers = vec![Timer { set: ACTED, length }];
+            pulse.changes.timers = vec![Timer { set: ACTED, length, ..Timer::default() }];
             judge(&pulse)
         };
         assert_eq!([timer(300), timer(4000)], [Settled::Stirring, Settled::Ready]);
@@ -301,7 +319,7 @@ mod tests {
     fn a_chain_of_timers_is_followed_but_not_for_ever() {
         let link = |set| {
             let mut pulse = after(set + 10);
-            pulse.changes.timers = vec![Timer { set: ACTED + set, length: 300 }];
+            pulse.changes.timers = vec![Timer { set: ACTED + set, length: 300, ..Timer::default() }];
             judge(&pulse)
         };
         assert_eq!([link(2000), link(6000)], [Settled::Stirring, Settled::Ready]);
@@ -317,7 +335,7 @@ mod tests {
     #[test]
     fn an_old_spinner_elsewhere_becomes_one_warning() {
         let mut settling = acted();
-        let verdicts = [100, 5200, 5300].map(|at| settling.judge(&spinning(true, at), None, AFTERMATH));
+        let verdicts = [100, 5200, 5300].map(|at| settling.judge(&spinning(true, at), &baseline(), None, AFTERMATH));
         assert_eq!(verdicts, [Settled::Bystander("a spinner shows".into()), Settled::Ready, Settled::Ready]);
         assert_eq!(settling.take_warnings().len(), 1);
     }
@@ -328,7 +346,7 @@ mod tests {
         let verdicts = [100, 2000, 4000, 5200, 5300].map(|at| {
             let mut pulse = spinning(false, at);
             pulse.indicators[0].id = at.to_string();
-            settling.judge(&pulse, None, AFTERMATH) == Settled::Ready
+            settling.judge(&pulse, &baseline(), None, AFTERMATH) == Settled::Ready
         });
         assert_eq!((verdicts, settling.take_warnings().len()), ([false, false, false, true, true], 1));
     }
@@ -336,15 +354,18 @@ mod tests {
     #[test]
     fn an_old_indicator_around_the_target_is_never_excused() {
         let (mut settling, target) = (acted(), Element { lineage: vec!["s".into()], ..Element::default() });
-        settling.judge(&spinning(true, 100), Some(&target), AFTERMATH);
-        assert!(matches!(settling.judge(&spinning(true, 9000), Some(&target), AFTERMATH), Settled::Loading(_)));
+        settling.judge(&spinning(true, 100), &baseline(), Some(&target), AFTERMATH);
+        assert!(matches!(
+            settling.judge(&spinning(true, 9000), &baseline(), Some(&target), AFTERMATH),
+            Settled::Loading(_)
+        ));
     }
 
     #[test]
     fn a_new_spinner_is_never_excused() {
         let mut settling = acted();
-        settling.judge(&spinning(false, 100), None, AFTERMATH);
-        assert!(matches!(settling.judge(&spinning(false, 9000), None, AFTERMATH), Settled::Loading(_)));
+        settling.judge(&spinning(false, 100), &baseline(), None, AFTERMATH);
+        assert!(matches!(settling.judge(&spinning(false, 9000), &baseline(), None, AFTERMATH), Settled::Loading(_)));
     }
 
     #[test]

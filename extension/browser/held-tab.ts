@@ -1,6 +1,7 @@
 // One of a run's tabs: its frames, its debugger, and all that is known of it at a pulse.
 
 import type { DialogAnswer, Input, Pulse } from "../generated/types.ts";
+import type { FramePulse } from "../page/watch/watcher.ts";
 import { PageDialogs } from "../tab/act.ts";
 import { TabFailure } from "../tab/port.ts";
 import { Watch } from "../tab/watch.ts";
@@ -71,7 +72,18 @@ export class HeldTab {
   async mark(target: string | null, armed: DialogAnswer | null): Promise<void> {
     this.debugger?.mark(armed);
     const frames = await this.frames.lately();
-    await Promise.all([this.#watch.mark(frames, target), this.dialogs?.arm(frames, armed), this.listenForDialogs()]);
+    // The answer to a dialog lets the code that opened it run on, so what that does still counts from its own mark.
+    const marked = this.debugger?.dialog ? undefined : this.#watch.mark(frames, target);
+    await Promise.all([marked, this.dialogs?.arm(frames, armed), this.listenForDialogs()]);
+  }
+
+  hearLast(frame: number, markedAt: number, pulse: FramePulse): void {
+    this.#watch.hearLast(frame, markedAt, pulse);
+  }
+
+  /** With page input the browser would leave a page without putting its question, so the page is asked first. */
+  async mayLeave(): Promise<boolean> {
+    return (await this.dialogs?.mayLeave(await this.frames.lately())) ?? true;
   }
 
   /** Gives a frame's new document the armed answer, without waiting for the next pulse. */

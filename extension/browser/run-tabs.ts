@@ -92,6 +92,7 @@ export class RunTabs implements TabPort {
   /** A page can cause any news, so it gets no more than a browser would give it after a real click. */
   hear(id: number, frame: number, news: PageNews): void {
     const tab = this.#held(id);
+    if (news.kind === "left") tab?.hearLast(frame, news.markedAt, news.pulse);
     if (!tab?.dialogs) return;
     if (news.kind === "started") tab.greet(frame).catch(ignore);
     else if (news.kind === "dialog") tab.dialogs.hear(news);
@@ -166,7 +167,7 @@ export class RunTabs implements TabPort {
     }
     if (dialog) return notSent(`the page's ${dialog.kind} dialog is open; accept or dismiss it first`);
     if (deed.kind === "navigate" || deed.kind === "back" || deed.kind === "forward" || deed.kind === "reload") {
-      return steer(tab, deed);
+      return (await tab.mayLeave()) ? steer(tab, deed) : SENT;
     }
     const frames = await tab.frames.list();
     if (tab.frames.refused) return notSent("the browser lets no extension touch this page", true);
@@ -293,6 +294,7 @@ export class RunTabs implements TabPort {
   async #closeCurrent(): Promise<Delivery> {
     if (this.#open().length === 1) return notSent("it is the run's only tab");
     const tab = this.#current;
+    if (!(await tab.mayLeave())) return SENT;
     // A page that asks before it is left keeps this waiting.
     return orUnknown(within(CLOSE_WITHIN, this.#remove(tab), tab.debugger?.frozen).then(() => SENT));
   }

@@ -1,6 +1,7 @@
 // The requests that a run's tabs make, as the browser sees them: from every frame and worker, whatever the page hides.
 
 import type { Purpose, Request } from "../generated/types.ts";
+import { BARE_REQUEST } from "../tab/attribution.ts";
 import { isSameSite, originOf } from "./site.ts";
 import { listen } from "./waiting.ts";
 
@@ -60,7 +61,7 @@ export class Traffic {
     };
     const redirect = (details: chrome.webRequest.OnBeforeRedirectDetails): void => {
       bound({ ...details, url: details.redirectUrl });
-      this.#end(details, { status: details.statusCode });
+      this.#end(details, { status: details.statusCode, redirect: details.redirectUrl });
     };
     const fail = (details: chrome.webRequest.OnErrorOccurredDetails): void => {
       bound(details);
@@ -124,11 +125,7 @@ export class Traffic {
       url: details.url,
       purpose: PURPOSES[details.type] ?? "media",
       started: Math.ceil(details.timeStamp),
-      ended: null,
-      status: null,
-      error: null,
-      background: false,
-      hearsay: false,
+      ...BARE_REQUEST,
     };
     const seen = { tab: details.tabId, maker, request };
     this.#open.set(details.requestId, seen);
@@ -141,18 +138,20 @@ export class Traffic {
     if (!request) return;
     request.status = statusCode;
     const type = responseHeaders?.find(({ name }) => name.toLowerCase() === "content-type")?.value;
-    request.background = type?.includes("text/event-stream") === true;
+    request.background = request.method === "GET" && type?.includes("text/event-stream") === true;
   }
 
   #end(
     { requestId, timeStamp }: { requestId: string; timeStamp: number },
-    how: { status?: number; error?: string },
+    how: { status?: number; error?: string; redirect?: string },
   ): void {
     const request = this.#open.get(requestId)?.request;
     if (!request) return;
     this.#open.delete(requestId);
     request.ended = Math.max(request.started, Math.ceil(timeStamp));
     request.status = how.status || request.status;
+    request.redirect = how.redirect ?? null;
+    request.aborted = !request.status && (how.error === undefined || isCancelled(how.error));
     // Once the server has answered, a reply that nobody reads to its end has not failed.
     if (how.error && !(request.status && isCancelled(how.error))) request.error = how.error;
   }

@@ -1,5 +1,7 @@
 // Generated from the Rust types by src/generated.rs. Do not edit.
 
+export type ActionKind = "type" | "edit" | "submit" | "disclose" | "navigate" | "other";
+
 /**
  * What comes over the line from the `surefoot` program.
  */
@@ -23,6 +25,11 @@ site: string, permit: Permit, };
  */
 export type Badge = { text: string, title: string, tone: Tone, };
 
+/**
+ * What the expectations made of the page before the action.
+ */
+export type Before = "held" | "unmet" | "unknown";
+
 export type Blocker = { what: string, wayOut: string, };
 
 /**
@@ -36,7 +43,19 @@ step: number,
 /**
  * Its action had been sent, so it is only verified.
  */
-sent: boolean, passed: Array<string>, };
+sent: boolean, passed: Array<string>, 
+/**
+ * Tells its workflow from another.
+ */
+fingerprint: number | null, 
+/**
+ * What the page knew of the action as it went.
+ */
+departure: Departure | null, 
+/**
+ * Why the step failed, if it did before the next page had come.
+ */
+error: string | null, };
 
 export type Budget = { steps: number, millis: number, tokens: number, };
 
@@ -69,7 +88,15 @@ mutations: number, lastMutation: number | null,
 /**
  * Visible text that appeared, whether or not it still shows, a line for each block.
  */
-came: Array<string>, went: Array<string>, 
+came: Array<string>, went: Array<string>, lastText: number | null, 
+/**
+ * How many of the lines that came are buttons or links.
+ */
+offered: number, 
+/**
+ * Elements came or went.
+ */
+restructured: boolean, 
 /**
  * Text that the page's own ticking brought. It is no effect, but it may be the answer that is waited for.
  */
@@ -87,7 +114,15 @@ controls: boolean,
  */
 wasBusy: boolean, 
 /**
- * A write to web storage, IndexedDB, a cookie, the history or the clipboard, or a message on a socket.
+ * An element has been marked as at work by a class or an attribute, and still is.
+ */
+working: boolean, wasWorking: boolean, printed: boolean, 
+/**
+ * The page's code heard the click, and one of its loops, which keeps drawing, may be showing what came of it.
+ */
+mayBeHidden: boolean, 
+/**
+ * A write to web storage, IndexedDB, a cookie or the clipboard, or something handed to a worker or the system.
  */
 stored: boolean, 
 /**
@@ -95,9 +130,9 @@ stored: boolean,
  */
 stirred: boolean, 
 /**
- * The one-shot timers that the action set off, and that have yet to fire.
+ * Earlier actions' too, as are the socket frames and the exceptions.
  */
-timers: Array<Timer>, 
+timers: Array<Timer>, socketFrames: Array<SocketFrame>, exceptions: Array<Exception>, 
 /**
  * A transition or finite animation that began after the mark is still running.
  */
@@ -157,6 +192,19 @@ export type CssSize = { width: number, height: number, };
 export type Deed = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: Spot, button: Button, count: number, } | { "kind": "hover", spot: Spot, } | { "kind": "type", spot: Spot, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "choose", element: string, index: number, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "drag", from: Spot, to: Spot, } | { "kind": "upload", spot: Spot, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" };
 
 export type Delivery = { "kind": "sent", caveat: string | null, } | { "kind": "not_sent", reason: string, passing: boolean, } | { "kind": "unknown", reason: string, };
+
+/**
+ * It is stored, so it holds no body of a request and nothing that was typed.
+ */
+export type Departure = { 
+/**
+ * The action led to the navigation, and not the user or a timer of the page's.
+ */
+caused: boolean, expected: Before, kind: ActionKind, target: string, url: string, passwordFields: number, 
+/**
+ * The messages that showed before the action, and those that came of it.
+ */
+notices: Array<Notice>, writes: Array<Write>, exceptions: Array<Exception>, };
 
 export type Dial = "timeout" | "steps" | "minutes" | "tokens" | "polls" | "pollInterval";
 
@@ -257,22 +305,50 @@ export type Entry = { at: number, event: Event, };
 /**
  * Between `StepStarted` and `StepEnded`, events belong to that step. A flow's small objective has steps within it.
  */
-export type Event = { "kind": "run_started", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: Place | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
+export type Event = { "kind": "run_started", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: Place | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
 
 /**
  * Why an element is thought to respond, weakest first.
  */
 export type Evidence = "plain_text" | "cursor" | "listener" | "role" | "native";
 
+export type Exception = { message: string, 
+/**
+ * The address of the script that threw it, if known.
+ */
+script: string, 
+/**
+ * The mark of the action that caused it.
+ */
+mark: number, at: number, 
+/**
+ * It is a slip in the code that a framework caught and only logged.
+ */
+caught: boolean, };
+
 /**
  * What kind of input an element takes.
  */
 export type Field = "text" | "password" | "card" | "picker" | "editor" | "select" | "slider" | "file";
 
+export type Finding = { rule: Rule, text: string, 
+/**
+ * The element that it is about, as a selector would name it.
+ */
+element: string | null, 
+/**
+ * It did not fail the step.
+ */
+warning: boolean, };
+
 /**
  * A flow that has been read and checked, with its includes in place.
  */
-export type Flow = { name: string, url: string | null, timeout: number | null, vars: { [key in string]: string }, steps: Array<FlowStep>, };
+export type Flow = { name: string, url: string | null, timeout: number | null, vars: { [key in string]: string }, 
+/**
+ * Parts of messages, exceptions and addresses that are known to be harmless, in every step.
+ */
+ignore: Array<string>, steps: Array<FlowStep>, };
 
 export type FlowPart = "all" | "step" | "from_here";
 
@@ -280,9 +356,11 @@ export type FlowStep = { name: string | null,
 /**
  * A plain action, or a small objective for the model. Variables are still to be filled in.
  */
-action: string | null, expect: Array<string>, optional: boolean, retries: number | null, timeout: number | null, place: Place, };
+action: string | null, expect: Array<string>, optional: boolean, retries: number | null, timeout: number | null, ignore: Array<string>, place: Place, };
 
 export type FlowSummary = { id: number, name: string, about: Remark, };
+
+export type FrameKind = "sent" | "received" | "broken";
 
 export type FrontTab = { id: number, url: string, title: string, };
 
@@ -299,7 +377,15 @@ export type Hue = "plain" | "red" | "amber" | "green";
 
 export type Image = { mediaType: string, base64: string, width: number, height: number, };
 
-export type Indicator = { id: string, sign: Sign, name: string, rect: CssRect, 
+export type Indicator = { id: string, sign: Sign, name: string, 
+/**
+ * As a selector would name it.
+ */
+selector: string, 
+/**
+ * It is small, and covers nothing.
+ */
+minor: boolean, rect: CssRect, 
 /**
  * It already showed at the mark.
  */
@@ -363,7 +449,7 @@ armed: boolean, };
 export type Need = { name: string, secret: boolean, };
 
 /**
- * Text that stands out as a message. `state` judges its tone from these facts.
+ * Text that stands out as a message. `rules` judges its tone from these facts.
  */
 export type Notice = { text: string, source: NoticeSource, 
 /**
@@ -374,6 +460,18 @@ marks: Array<string>,
  * The colour of its text, background, border or icon.
  */
 hue: Hue, 
+/**
+ * As a selector would name it.
+ */
+selector: string, 
+/**
+ * It is fixed over the page, as a toast or a dialog is.
+ */
+floating: boolean, 
+/**
+ * It is an entry in a chat, a log or a list of comments.
+ */
+inFeed: boolean, cameAt: number, wentAt: number | null, 
 /**
  * It already showed at the mark, and has not been shown afresh since.
  */
@@ -536,6 +634,10 @@ notices: Array<Notice>,
  */
 activeStep: string | null, 
 /**
+ * How many show in the top frame.
+ */
+passwordFields: number, 
+/**
  * Requests under way, and the most recent that ended, from before the mark too. Oldest first.
  */
 requests: Array<Request>, 
@@ -574,7 +676,11 @@ appeared: Array<string>, disappeared: Array<string>,
 /**
  * The other effects, in words: a navigation, a new tab, a download, a request.
  */
-effects: Array<string>, dialogs: Array<NativeDialog>, 
+effects: Array<string>, dialogs: Array<NativeDialog>, writes: Array<Write>, 
+/**
+ * Why the step failed, and what it was only warned of, each with its rule.
+ */
+findings: Array<Finding>, 
 /**
  * New errors: messages, an error page, failed writes.
  */
@@ -634,9 +740,45 @@ error: string | null,
  */
 background: boolean, 
 /**
- * Only the page says so, and the browser has not seen it. It is waited for and is a trace, but it is no effect.
+ * Only the page says so, and the browser has not seen it. It is judged and is a trace, but it is no effect.
  */
-hearsay: boolean, };
+hearsay: boolean, 
+/**
+ * It was called off before it had an answer: by the page, or because the page was left.
+ */
+aborted: boolean, 
+/**
+ * Where it was redirected to.
+ */
+redirect: string | null, 
+/**
+ * The mark of the action that it descends from, which may be an earlier one.
+ */
+mark: number | null, 
+/**
+ * A document sent it as it loaded.
+ */
+onLoad: boolean, 
+/**
+ * When the page learnt its status.
+ */
+answered: number | null, 
+/**
+ * The start of its body, and a number that tells the whole from another.
+ */
+sent: string, digest: number, 
+/**
+ * The outline of its answer if that is JSON, else its start.
+ */
+reply: string | null, 
+/**
+ * The page changed on getting the answer.
+ */
+heeded: boolean, 
+/**
+ * It was sent so that it outlives the page, or so that the answer cannot be read.
+ */
+detached: boolean, };
 
 export type Risk = "pays" | "deletes" | "sends" | "publishes" | "grants_access" | "flagged";
 
@@ -644,6 +786,11 @@ export type Risk = "pays" | "deletes" | "sends" | "publishes" | "grants_access" 
  * What a scope finds in the element's frame, and in each of the others.
  */
 export type Rivals = { scope: Scope, here: Survey, elsewhere: Array<Survey>, };
+
+/**
+ * What a finding rests on. docs/verdicts.md explains each.
+ */
+export type Rule = "write-rejected" | "write-unknown" | "write-bounced" | "read-failed" | "exception" | "logged-exception" | "error-page" | "failure-words" | "refusal-words" | "error-style" | "warning-style" | "invalid-field" | "download-failed" | "site-not-allowed" | "still-loading" | "not-arrived" | "value-lost" | "taken-back" | "no-effect" | "input-unconfirmed" | "action-broke-off" | "expectation";
 
 export type Ruling = "pass" | "fail" | "inconclusive";
 
@@ -721,6 +868,27 @@ busy: boolean, };
 export type Sighting = { element: Element, rivals: Array<Rivals>, };
 
 export type Sign = "busy" | "progress" | "spinner" | "skeleton" | "words";
+
+/**
+ * A socket message that an action sent, or what followed one.
+ */
+export type SocketFrame = { url: string, kind: FrameKind, at: number, 
+/**
+ * Its outline if it is JSON, else its start. None if it is binary.
+ */
+text: string | null, 
+/**
+ * The mark of the action that sent it.
+ */
+mark: number | null, 
+/**
+ * The input itself led to it, and not something that arrived since.
+ */
+direct: boolean, 
+/**
+ * The server sends its like unasked.
+ */
+usual: boolean, };
 
 /**
  * A point that passed the hit test. With no element, whatever is there is meant.
@@ -812,7 +980,11 @@ tab: number | null, input: Input,
  */
 allow: Array<string>, };
 
-export type Timer = { set: number, length: number, };
+export type Timer = { set: number, length: number, 
+/**
+ * The mark of the action that set it off. None if the pointer's arrival or the document's loading did.
+ */
+mark: number | null, repeats: boolean, };
 
 export type Tone = "plain" | "good" | "warn" | "bad";
 
@@ -855,4 +1027,36 @@ export type Whereabouts = { tab: number, frame: number, url: string, title: stri
 
 export type WorkflowResult = { completed: boolean, stepsPassed: Array<string>, stepsFailed: Array<string>, error: string | null, durationSeconds: number, };
 
-export type WorkflowStepFacts = { name: string | null, sentence: string | null, hasCallback: boolean, expect: Array<string>, optional: boolean, retries: number | null, timeout: number | null, };
+export type WorkflowStepFacts = { name: string | null, sentence: string | null, hasCallback: boolean, expect: Array<string>, optional: boolean, retries: number | null, timeout: number | null, ignore: Array<string>, };
+
+export type Write = { 
+/**
+ * `SOCKET` for a socket message.
+ */
+method: string, 
+/**
+ * Without its query.
+ */
+url: string, result: WriteResult, status: number | null, 
+/**
+ * What the answer gave as its reason, or why there was none.
+ */
+reason: string | null, 
+/**
+ * It was answered with a sign-in page.
+ */
+bounced: boolean, 
+/**
+ * It failed, and the page itself sent it again with success.
+ */
+madeGood: boolean, 
+/**
+ * The step's `ignore` names it.
+ */
+ignored: boolean, 
+/**
+ * When the page could first know its result. None while it is under way.
+ */
+answered: number | null, };
+
+export type WriteResult = "accepted" | "rejected" | "unknown";

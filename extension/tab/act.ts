@@ -77,6 +77,12 @@ export class PageDialogs {
     this.#turn = { id: turn, answer: null };
   }
 
+  /** Before the browser is told to leave the page, which it would do unasked. */
+  async mayLeave(frames: Frames): Promise<boolean> {
+    for (const frame of frames) if ((await frame.call("mayLeave")) === false) return false;
+    return true;
+  }
+
   /** Gives dialogs back to the user. */
   async release(frames: Frames): Promise<void> {
     this.#turn = null;

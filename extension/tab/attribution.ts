@@ -1,4 +1,4 @@
-// Matching the requests that the browser saw with the calls that the hooks saw, to learn which are the page's ticking.
+// Matching the requests that the browser saw with the calls that the hooks saw, to learn who made each and what it said.
 
 import { isSameSite } from "../browser/site.ts";
 import type { Request } from "../generated/types.ts";
@@ -8,50 +8,115 @@ import type { Call } from "../page/hooks/watching/protocol.ts";
 const LAG_MS = 3000;
 const MAX_HABITS = 100;
 
+/** `orphaned`: its document has gone or is silent, so it will not be heard of again. */
+export type HeardCall = Call & { orphaned?: boolean };
+
+/** A request of which nothing is known but that it has started. */
+export const BARE_REQUEST = {
+  ended: null,
+  status: null,
+  error: null,
+  background: false,
+  hearsay: false,
+  aborted: false,
+  redirect: null,
+  mark: null,
+  onLoad: false,
+  answered: null,
+  sent: "",
+  digest: 0,
+  reply: null,
+  heeded: false,
+  detached: false,
+} satisfies Partial<Request>;
+
 export class Attribution {
-  /** Verdicts outlive the document that gave them. */
-  #verdicts = new Map<string, boolean>();
-  /** Addresses that the page reads by itself, for requests whose cause is unknown. */
+  /** What was known of each request, which outlives the document that told it. */
+  #known = new Map<string, { call: HeardCall | undefined; background: boolean }>();
+  /** Requests that the page makes by itself, for those whose cause is unknown. */
   readonly #habits = new Set<string>();
 
-  apply(requests: Request[] | undefined, calls: Call[], top: string, markedAt: number | null): Request[] {
+  apply(requests: Request[] | undefined, calls: HeardCall[], top: string, markedAt: number | null): Request[] {
     if (!requests) return calls.map((call) => ({ ...requestOf(call, top), hearsay: false }));
     const unmatched = new Set(calls);
-    const verdicts = new Map<string, boolean>();
+    const known = new Map<string, { call: HeardCall | undefined; background: boolean }>();
     // Newest first: both lists are cut at their old ends, and there they may differ.
     const judged = requests.toReversed().map((request) => {
-      const { method, url, started, purpose } = request;
-      const key = `${method} ${url} ${started}`;
-      const fits = [...unmatched].filter((call) => call.method === method && url.startsWith(call.url));
-      const [call] = fits.sort((a, b) => distance(a, request) - distance(b, request));
-      const matched = call && distance(call, request) < LAG_MS && purpose !== "document" && purpose !== "frame";
-      if (matched) unmatched.delete(call);
-      const origin = matched ? call.origin : "unknown";
-      const habit = method === "GET" && purpose !== "document" ? (url.split("?")[0] ?? url) : undefined;
-      if (origin !== "unknown") verdicts.set(key, origin === "ticking" || origin === "echo");
-      else verdicts.set(key, this.#verdicts.get(key) ?? (habit !== undefined && this.#habits.has(habit)));
-      const byItself = origin === "ticking" || (markedAt === null && purpose === "data");
-      if (habit && byItself && this.#habits.size < MAX_HABITS) this.#habits.add(habit);
-      // Until the page has the answer, it has yet to show what it makes of it.
-      const ended =
-        matched && request.ended !== null ? call.ended && Math.max(call.ended, request.ended) : request.ended;
-      return { ...request, ended, background: request.background || verdicts.get(key) === true };
+      const key = `${request.method} ${request.url} ${request.started}`;
+      const before = this.#known.get(key);
+      const call = takeMatch(request, unmatched) ?? (before?.call && { ...before.call, orphaned: true });
+      const background = this.#isBackground(request, call, before?.background, markedAt);
+      known.set(key, { call, background });
+      const merged = call ? withCall(request, call) : request;
+      const isHabit = background && call?.origin === "unknown";
+      return { ...merged, mark: isHabit ? null : merged.mark, background: request.background || background };
     });
-    this.#verdicts = verdicts;
-    // The browser may not have reported it yet, and never will if a service worker answers it.
+    this.#known = known;
+    // The browser may not have reported it yet, and never will if a service worker answers it or a policy forbids it.
     const unreported = [...unmatched].filter((call) => call.started >= (markedAt ?? 0) && /^https?:/.test(call.url));
-    const pending = unreported.filter((call) => call.ended === null || call.status !== null || call.beacon);
-    return [...judged, ...pending.map((call) => requestOf(call, top))].sort((a, b) => a.started - b.started);
+    const telling = unreported.filter(
+      (call) => call.method !== "GET" || call.status !== null || (call.ended === null && !call.orphaned),
+    );
+    return [...judged, ...telling.map((call) => requestOf(call, top))].sort((a, b) => a.started - b.started);
   }
+
+  #isBackground(request: Request, call: Call | undefined, was: boolean | undefined, markedAt: number | null): boolean {
+    const { method, url, purpose } = request;
+    const origin = call?.origin ?? "unknown";
+    const read = method === "GET" && purpose !== "document" ? url.split("?")[0] : undefined;
+    const habit = read ?? (call && `${method} ${url} ${call.digest}`);
+    const background =
+      origin === "unknown" ? (was ?? this.#habits.has(habit ?? "")) : origin === "ticking" || origin === "echo";
+    const byItself = (origin === "ticking" && call?.mark === null) || (markedAt === null && purpose === "data");
+    if (habit && byItself && this.#habits.size < MAX_HABITS) this.#habits.add(habit);
+    return background;
+  }
+}
+
+function takeMatch(request: Request, calls: Set<HeardCall>): HeardCall | undefined {
+  const { method, url, purpose } = request;
+  if (purpose === "document" || purpose === "frame") return undefined;
+  const fits = [...calls].filter((call) => call.method === method && url.startsWith(call.url));
+  // Like requests that start together reach the network in the order of their calls.
+  const [call] = fits.reverse().sort((a, b) => distance(a, request) - distance(b, request));
+  return call && distance(call, request) < LAG_MS && calls.delete(call) ? call : undefined;
 }
 
 function distance(call: Call, request: Request): number {
   const lag = request.started - call.started;
   // A call comes before its request, give or take two clocks.
-  return (lag < -20 ? LAG_MS : Math.abs(lag)) + (call.url === request.url ? 0 : LAG_MS / 2);
+  const otherStatus = call.status && request.status && call.status !== request.status && !call.redirect;
+  return (
+    (lag < -20 ? LAG_MS : Math.abs(lag)) + (call.url === request.url ? 0 : LAG_MS / 2) + (otherStatus ? LAG_MS / 4 : 0)
+  );
 }
 
-function requestOf({ method, url, origin, started, ended, status, beacon }: Call, top: string): Request {
+/** The browser's word on the status stands. The page's world adds the cause and the bodies. */
+function withCall(request: Request, call: HeardCall): Request {
+  // Until the page has the answer, it has yet to show what it makes of it.
+  const heardOut = call.ended ?? (call.orphaned ? request.ended : null);
+
+  const ended = request.ended === null ? null : heardOut && Math.max(heardOut, request.ended);
+  return {
+    ...request,
+    ...factsOf(call),
+    ended,
+    aborted: request.aborted || call.aborted,
+    redirect: call.redirect ?? request.redirect,
+  };
+}
+
+function factsOf(
+  call: Call,
+): Pick<Request, "mark" | "onLoad" | "answered" | "sent" | "digest" | "reply" | "heeded" | "detached"> {
+  const { mark, origin, answered, sent, digest, reply, heeded, detached } = call;
+  return { mark, onLoad: origin === "startup", answered, sent, digest, reply, heeded, detached };
+}
+
+function requestOf(call: HeardCall, top: string): Request {
+  const { method, url, origin, started, status, beacon, redirect } = call;
+  const cutOff = call.orphaned === true && call.answered === null && !beacon;
+  const ended = call.ended ?? (call.orphaned ? started : null);
   return {
     method,
     url,
@@ -59,9 +124,12 @@ function requestOf({ method, url, origin, started, ended, status, beacon }: Call
     sameSite: isSameSite(url, top),
     started,
     ended,
-    status,
-    error: ended !== null && status === null && !beacon ? "no answer" : null,
+    status: status || null,
+    error: ended === null || status || beacon ? null : status === 0 ? "the page may not read it" : "no answer",
+    aborted: call.aborted || cutOff,
+    redirect,
     background: origin === "ticking" || origin === "echo",
     hearsay: true,
+    ...factsOf(call),
   };
 }

@@ -50,7 +50,10 @@ export class Watch {
     const top = live.find(({ frame }) => frame === 0)?.pulse;
     this.#top = top ?? this.#top;
     const departed = [...this.#heard.values()].filter((heard) => !live.includes(heard));
-    const calls = live.flatMap(({ pulse }) => callsOf(pulse, markedAt));
+    const calls = [
+      ...live.flatMap(({ pulse }) => callsOf(pulse, markedAt)),
+      ...departed.flatMap(({ pulse }) => callsOf(pulse, markedAt).map((call) => ({ ...call, orphaned: true }))),
+    ];
     const url = this.#top?.url ?? frames[0]?.url ?? "";
     return {
       at,
@@ -67,10 +70,16 @@ export class Watch {
       indicators: live.flatMap((heard) => this.#indicatorsOf(heard)),
       notices: [...live.flatMap(({ pulse }) => pulse.notices), ...departed.flatMap(lastNotices)].slice(0, MAX_NOTICES),
       activeStep: live.find(({ pulse }) => pulse.activeStep)?.pulse.activeStep ?? null,
+      passwordFields: top?.passwordFields ?? 0,
       requests: this.#attribution.apply(requests, calls, url, markedAt),
       openSocket: live.some(({ frame, pulse }) => pulse.openSocket && (frame === 0 || frame === this.#targetFrame)),
       changes: this.#changes(live, departed),
     };
+  }
+
+  /** A document's last pulse, sent as it went. */
+  hearLast(frame: number, markedAt: number, pulse: FramePulse): void {
+    if (markedAt === this.#markedAt) this.#heard.set(pulse.document, { frame, pulse });
   }
 
   #remember(live: Heard[]): void {
@@ -107,6 +116,15 @@ export class Watch {
       painted: any("painted"),
       controls: any("controls"),
       wasBusy: any("wasBusy"),
+      offered: own.reduce((sum, { offered }) => sum + offered, 0),
+      lastText: Math.max(0, ...own.map(({ lastText }) => lastText ?? 0)) || null,
+      restructured: any("restructured"),
+      working: running.some(({ working }) => working),
+      wasWorking: any("wasWorking"),
+      printed: any("printed"),
+      mayBeHidden: any("mayBeHidden"),
+      socketFrames: own.flatMap(({ socketFrames }) => socketFrames),
+      exceptions: own.flatMap(({ exceptions }) => exceptions),
       stored: any("stored"),
       stirred: any("stirred") || others.length > 0,
       timers: running.flatMap(({ timers }) => timers),

@@ -131,7 +131,7 @@ impl Draft {
         let mut vars = self.vars.clone();
         vars.retain(|name, value| used.contains(name) && !is_read(name) && hide(value) == *value);
         let url = self.url.as_deref().map(|url| address_without(url, &hide));
-        Flow { name: clip(&hide(name), 120), url, vars, steps, timeout: None }
+        Flow { name: clip(&hide(name), 120), url, vars, steps, ..Flow::default() }
     }
 
     /// Each password, longest first, with what is written in its place.

@@ -48,6 +48,8 @@ pub struct Flow {
     pub url: Option<String>,
     pub timeout: Option<Millis>,
     pub vars: BTreeMap<String, String>,
+    /// Parts of messages, exceptions and addresses that are known to be harmless, in every step.
+    pub ignore: Vec<String>,
     pub steps: Vec<FlowStep>,
 }
 
@@ -62,6 +64,7 @@ pub struct FlowStep {
     pub optional: bool,
     pub retries: Option<u32>,
     pub timeout: Option<Millis>,
+    pub ignore: Vec<String>,
     pub place: Place,
 }
 

@@ -7,8 +7,8 @@ use crate::Millis;
 use crate::language::{SentenceError, is_expectation, is_variable_name, nearest, parse_action};
 use crate::page::words::clip;
 
-pub(super) const FLOW_KEYS: &[&str] = &["version", "name", "url", "timeout", "vars", "steps"];
-pub(super) const STEP_KEYS: &[&str] = &["name", "do", "expect", "optional", "retries", "timeout", "include"];
+pub(super) const FLOW_KEYS: &[&str] = &["version", "name", "url", "timeout", "vars", "ignore", "steps"];
+pub(super) const STEP_KEYS: &[&str] = &["name", "do", "expect", "optional", "retries", "timeout", "ignore", "include"];
 const MAX_INCLUDE_DEPTH: usize = 8;
 const MAX_INCLUDES: usize = 200;
 const MAX_RETRIES: u32 = 10;
@@ -54,7 +54,9 @@ impl Reader<'_> {
         root.get("vars").into_iter().for_each(|vars| self.vars(vars));
         let name = self.text(root, "name");
         let mut timeout = self.timeout(root);
+        let mut ignore = self.ignore(root);
         if self.open.len() == 1 {
+            self.flow.ignore = std::mem::take(&mut ignore);
             self.flow.name = name.unwrap_or_else(|| stem(&root.place.file).to_owned());
             self.flow.timeout = timeout.take();
         }
@@ -64,11 +66,12 @@ impl Reader<'_> {
             self.checker.variables(&url, &node.place);
             self.flow.url = Some(url);
         }
-        let steps = root.get("steps").unwrap_or(root);
+        let (steps, first) = (root.get("steps").unwrap_or(root), self.flow.steps.len());
         match &steps.value {
             Value::List(steps) if !steps.is_empty() => self.steps(steps, timeout.or(inherited)),
             _ => self.refuse(steps, r#"a flow needs `steps:` with a list under it, each step like `- click "Save"`"#),
         }
+        self.flow.steps[first..].iter_mut().for_each(|step| step.ignore.extend(ignore.iter().cloned()));
     }
 
     /// The outermost file that sets a variable decides its value.
@@ -168,6 +171,7 @@ impl Reader<'_> {
                 text.parse().ok().filter(|retries| *retries <= MAX_RETRIES)
             }),
             timeout: self.timeout(node),
+            ignore: self.ignore(node),
             ..FlowStep::default()
         }
     }
@@ -178,6 +182,25 @@ impl Reader<'_> {
             None => self.refuse(node, r#"an expectation is one sentence, as in text "Total: 5"; quote any `: ` in it"#),
         }
         node.text().map(|sentence| sentence.trim().to_owned())
+    }
+
+    /// An empty part would match everything.
+    fn ignore(&mut self, map: &Node) -> Vec<String> {
+        let nodes = map.get("ignore").map_or(&[][..], |ignore| match &ignore.value {
+            Value::List(list) => list,
+            _ => std::slice::from_ref(ignore),
+        });
+        let mut parts = vec![];
+        for node in nodes {
+            match node.text().map(str::trim).filter(|part| !part.is_empty()) {
+                Some(part) => {
+                    self.checker.variables(part, &node.place);
+                    parts.push(part.to_owned());
+                }
+                None => self.refuse(node, "`ignore:` takes a part of a message, an exception or an address, or a list of them; quote any `: ` in one"),
+            }
+        }
+        parts
     }
 
     fn timeout(&mut self, map: &Node) -> Option<Millis> {

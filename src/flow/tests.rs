@@ -37,6 +37,7 @@ fn the_version_1_sample_opens() {
     assert_eq!([&flow.vars["user"], &flow.vars["code"], &flow.vars["country"]], ["Zoë", "007", "no"]);
     assert!(flow.steps[0].optional);
     let submit = FlowStep {
+        ignore: vec![],
         name: Some("Submit".into()),
         action: Some(r#"click "Login""#.into()),
         expect: vec![r#"url contains "/dashboard""#.into(), "the chart shows a spike in March".into()],

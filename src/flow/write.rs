@@ -13,6 +13,7 @@ pub fn write(flow: &Flow) -> String {
         lines.push("vars:".to_owned());
         lines.extend(flow.vars.iter().map(|(name, value)| format!("  {}: {}", scalar(name), scalar(value))));
     }
+    lines.extend(ignore(&flow.ignore));
     lines.push("steps:".to_owned());
     lines.extend(flow.steps.iter().map(|step| format!("  - {}", step_lines(step).join("\n    "))));
     lines.join("\n") + "\n"
@@ -24,6 +25,7 @@ fn step_lines(step: &FlowStep) -> Vec<String> {
     lines.extend(step.optional.then(|| "optional: true".to_owned()));
     lines.extend(step.retries.map(|retries| format!("retries: {retries}")));
     lines.extend(step.timeout.map(timeout));
+    lines.extend(ignore(&step.ignore));
     match &step.expect[..] {
         [] => {}
         [only] => lines.push(format!("expect: {}", scalar(only))),
@@ -36,6 +38,11 @@ fn step_lines(step: &FlowStep) -> Vec<String> {
         Some(action) if lines.len() == 1 && parse_action(action).is_ok() => vec![scalar(action)],
         _ => lines,
     }
+}
+
+fn ignore(parts: &[String]) -> Vec<String> {
+    let key = parts.first().map(|_| "ignore:".to_owned());
+    key.into_iter().chain(parts.iter().map(|part| format!("  - {}", scalar(part)))).collect()
 }
 
 fn timeout(millis: Millis) -> String {

@@ -10,7 +10,7 @@ mod vault;
 use serde::{Deserialize, Serialize};
 
 pub use approvals::{Approval, Permit};
-pub use repeat::{Doubt, Gesture};
+pub use repeat::{Doubt, Gesture, only_showed};
 pub use risk::Risk;
 pub use vault::Vault;
 

@@ -1,7 +1,8 @@
 //! Telling that an action would do again what an earlier one may already have done.
 
 use crate::language::{Action, Target};
-use crate::page::{CssPoint, Element, ElementId, Evidence, words};
+use crate::page::{self, CssPoint, Element, ElementId, Pulse, words};
+use crate::verify::{ActionKind, Baseline, Effect, Evidence};
 
 /// Two points on a canvas that are closer than this are taken to be on one control.
 const SAME_PLACE: f64 = 32.0;
@@ -10,8 +11,10 @@ const SAME_PLACE: f64 = 32.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gesture {
     page: String,
+    /// The texts of its row, if it is in one of several like rows.
+    row: Vec<String>,
     deed: String,
-    name: String,
+    pub name: String,
     pub element: Option<ElementId>,
     point: Option<CssPoint>,
 }
@@ -36,17 +39,16 @@ impl Gesture {
         aimless.parts_mut().0.into_iter().for_each(|target| *target = Target::named(""));
         let button = target.filter(|_| is_enter && is_field).and_then(|field| field.submits.as_ref());
         Gesture {
-            page: url
-                .split(['?', '#'])
-                .next()
-                .filter(|_| !matches!(action, Action::GoTo(_)))
-                .unwrap_or_default()
-                .to_owned(),
+            page: if matches!(action, Action::GoTo(_)) { String::new() } else { url.to_owned() },
+            row: target
+                .filter(|target| !target.rows.is_empty())
+                .map(|target| target.surroundings.clone())
+                .unwrap_or_default(),
             deed: if presses { String::new() } else { aimless.to_string() },
             name: words::loose(button.or(target.map(|target| &target.name)).map_or("", String::as_str)),
             element: target.filter(|_| button.is_none()).map(|target| target.id.clone()),
             point: match action.target() {
-                Some(Target::Point(point)) if target.is_none_or(|target| target.evidence < Evidence::Role) => {
+                Some(Target::Point(point)) if target.is_none_or(|target| target.evidence < page::Evidence::Role) => {
                     Some(*point)
                 }
                 _ => None,
@@ -54,16 +56,97 @@ impl Gesture {
         }
     }
 
-    /// While the earlier element lives, another of its name is another row's. Once it is gone, that is its successor.
-    pub fn repeats(&self, earlier: &Gesture, earlier_lives: bool) -> bool {
+    /// Whether it does the same thing to some target, at the same place if it goes by a point.
+    pub fn is_like(&self, earlier: &Gesture) -> bool {
         let is_elsewhere =
             self.point.zip(earlier.point).is_some_and(|(a, b)| (a.x - b.x).hypot(a.y - b.y) > SAME_PLACE);
-        let is_same_target = match (&self.element, &earlier.element) {
-            (Some(this), Some(that)) if earlier_lives => this == that,
-            _ => self.name == earlier.name && self.page == earlier.page,
-        };
-        self.deed == earlier.deed && is_same_target && !is_elsewhere
+        self.deed == earlier.deed && !is_elsewhere
     }
+
+    /// Lists redraw and recycle their elements, so the row decides before the element does.
+    /// `namesakes` are the elements that have this one's name now.
+    pub fn repeats(&self, earlier: &Gesture, earlier_lives: bool, namesakes: &[Element]) -> bool {
+        let is_same_target = match (&self.element, &earlier.element) {
+            (Some(this), Some(that)) if earlier_lives => {
+                this == that
+                    || self.name == earlier.name
+                        && !self.row.is_empty()
+                        && self.row == earlier.row
+                        && !self.has_twin(namesakes)
+            }
+            _ => self.name == earlier.name,
+        };
+        self.is_like(earlier)
+            && is_same_target
+            && is_same_route(&self.page, &earlier.page)
+            && !self.is_in_another_row(earlier, namesakes)
+    }
+
+    fn has_twin(&self, namesakes: &[Element]) -> bool {
+        namesakes.iter().any(|other| Some(&other.id) != self.element.as_ref() && other.surroundings == self.row)
+    }
+
+    /// The earlier row may have changed a count or a status, which does not make it another.
+    fn is_in_another_row(&self, earlier: &Gesture, namesakes: &[Element]) -> bool {
+        let (Some(title), Some(earlier_title)) = (self.row.first(), earlier.row.first()) else { return false };
+        if self.row.contains(earlier_title) {
+            return false;
+        }
+        let others = || namesakes.iter().filter(|other| Some(&other.id) != self.element.as_ref());
+        let letters = |text: &str| text.replace(char::is_numeric, "");
+        // Words that other rows have too, such as their buttons' names, tell nothing.
+        let is_shared =
+            |text: &String| earlier.row.contains(text) && !others().any(|other| other.surroundings.contains(text));
+        others().any(|other| other.surroundings.first() == Some(earlier_title))
+            || letters(title) != letters(earlier_title)
+                && !title.contains(earlier_title.as_str())
+                && !self.row.iter().any(is_shared)
+    }
+}
+
+/// A page that adds `?error=1` is the same page. One with another `id` is not.
+fn is_same_route(one: &str, other: &str) -> bool {
+    let parts = |address: &str| {
+        let (mut paths, mut query) = (vec![], vec![]);
+        for (index, part) in address.splitn(2, '#').enumerate() {
+            let (path, rest) = part.split_once('?').unwrap_or((part, ""));
+            paths.extend((index == 0 || path.starts_with(['/', '!'])).then(|| path.to_owned()));
+            query.extend(url::form_urlencoded::parse(rest.as_bytes()).into_owned());
+        }
+        query.retain(|(name, _)| name.to_lowercase().ends_with("id"));
+        (paths, query)
+    };
+    let ((paths, query), (other_paths, other_query)) = (parts(one), parts(other));
+    let differs =
+        |(name, value): &(String, String)| other_query.iter().any(|other| other.0 == *name && other.1 != *value);
+    paths == other_paths && !query.iter().any(differs)
+}
+
+/// Whether all that an action with no writes did was open or show something, so that it can be done again.
+pub fn only_showed(evidence: &Evidence, baseline: &Baseline, pulse: &Pulse, was_risky: bool) -> bool {
+    let has_kept = pulse.changes.stored
+        || evidence.effects.iter().any(|effect| matches!(effect, Effect::Downloaded { .. } | Effect::Printed));
+    let has_dialog =
+        pulse.notices.iter().any(|notice| !notice.before_mark && notice.floating) && pulse.changes.offered >= 2;
+    let opens = match baseline.kind {
+        ActionKind::Disclose | ActionKind::Navigate => true,
+        // It may have added to a list that the page keeps until later.
+        ActionKind::Submit => has_dialog || baseline.has_left(pulse) && !baseline.is_new_document(pulse),
+        ActionKind::Type | ActionKind::Edit => false,
+        ActionKind::Other => {
+            has_dialog
+                || pulse.changes.offered > 0
+                || evidence.shows_text && !changes_a_count(pulse)
+                || baseline.has_left(pulse)
+        }
+    };
+    opens && !has_kept && (has_dialog || !was_risky)
+}
+
+/// "2 items" became "3 items".
+fn changes_a_count(pulse: &Pulse) -> bool {
+    let letters = |text: &String| text.replace(char::is_numeric, "");
+    pulse.changes.came.iter().any(|came| pulse.changes.went.iter().any(|went| letters(went) == letters(came)))
 }
 
 #[cfg(test)]
@@ -82,21 +165,22 @@ mod tests {
     #[test]
     fn another_way_to_submit_is_a_repeat() {
         let first = gesture("click [A]", "1", "Add");
-        assert!(gesture("double-click \"Add\"", "1", "Try again").repeats(&first, true));
-        assert!(gesture("press Enter", "2", "Note").repeats(&first, true));
-        assert!(!gesture("click [B]", "2", "Note").repeats(&first, true));
+        assert!(gesture("double-click \"Add\"", "1", "Try again").repeats(&first, true, &[]));
+        assert!(gesture("press Enter", "2", "Note").repeats(&first, true, &[]));
+        assert!(!gesture("click [B]", "2", "Note").repeats(&first, true, &[]));
     }
 
     #[test]
     fn a_namesake_is_a_repeat_only_once_the_first_has_gone() {
         let (first, second) = (gesture("click [A]", "1", "Add"), gesture("click [B]", "2", "Add"));
-        assert_eq!([true, false].map(|lives| second.repeats(&first, lives)), [false, true]);
+        assert_eq!([true, false].map(|lives| second.repeats(&first, lives, &[])), [false, true]);
     }
 
     #[test]
     fn on_a_canvas_the_place_decides() {
-        let at =
-            |place| gesture(&format!("click at {place}"), "1", "").repeats(&gesture("click at 9,9", "1", ""), true);
+        let at = |place| {
+            gesture(&format!("click at {place}"), "1", "").repeats(&gesture("click at 9,9", "1", ""), true, &[])
+        };
         assert_eq!(["12,14", "200,9"].map(at), [true, false]);
     }
 }

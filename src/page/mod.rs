@@ -12,7 +12,7 @@ mod placement;
 mod pulse;
 mod state;
 mod survey;
-mod tone;
+mod traffic;
 pub mod words;
 
 pub use address::*;
@@ -27,3 +27,4 @@ pub use placement::*;
 pub use pulse::*;
 pub use state::*;
 pub use survey::*;
+pub use traffic::*;

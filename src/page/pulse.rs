@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CssRect, DialogAnswer, ElementId};
+use super::{CssRect, DialogAnswer, ElementId, Request, SocketFrame};
 use crate::Millis;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +32,8 @@ pub struct Pulse {
     pub notices: Vec<Notice>,
     /// The current step of a multi-step form.
     pub active_step: Option<String>,
+    /// How many show in the top frame.
+    pub password_fields: u32,
     /// Requests under way, and the most recent that ended, from before the mark too. Oldest first.
     pub requests: Vec<Request>,
     /// The page has a WebSocket or another channel whose traffic cannot be seen.
@@ -72,6 +74,10 @@ pub struct Indicator {
     pub id: ElementId,
     pub sign: Sign,
     pub name: String,
+    /// As a selector would name it.
+    pub selector: String,
+    /// It is small, and covers nothing.
+    pub minor: bool,
     pub rect: CssRect,
     /// It already showed at the mark.
     pub before_mark: bool,
@@ -91,7 +97,7 @@ pub enum Sign {
     Words,
 }
 
-/// Text that stands out as a message. `state` judges its tone from these facts.
+/// Text that stands out as a message. `rules` judges its tone from these facts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -102,6 +108,14 @@ pub struct Notice {
     pub marks: Vec<String>,
     /// The colour of its text, background, border or icon.
     pub hue: Hue,
+    /// As a selector would name it.
+    pub selector: String,
+    /// It is fixed over the page, as a toast or a dialog is.
+    pub floating: bool,
+    /// It is an entry in a chat, a log or a list of comments.
+    pub in_feed: bool,
+    pub came_at: Millis,
+    pub went_at: Option<Millis>,
     /// It already showed at the mark, and has not been shown afresh since.
     pub before_mark: bool,
     /// The same words showed at the mark too.
@@ -138,44 +152,6 @@ pub enum Hue {
     Green,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(default, rename_all = "camelCase")]
-pub struct Request {
-    pub method: String,
-    pub url: String,
-    pub purpose: Purpose,
-    /// It goes to the site of the top page or of the frame that made it.
-    pub same_site: bool,
-    pub started: Millis,
-    pub ended: Option<Millis>,
-    /// Known once the headers are in, which for a stream is long before it ends.
-    pub status: Option<u16>,
-    /// The browser's word for why no answer came.
-    pub error: Option<String>,
-    /// It is an event stream, or the page's own ticking started it.
-    pub background: bool,
-    /// Only the page says so, and the browser has not seen it. It is waited for and is a trace, but it is no effect.
-    pub hearsay: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Purpose {
-    /// The top frame's document.
-    Document,
-    Frame,
-    /// `fetch` or `XMLHttpRequest`.
-    #[default]
-    Data,
-    /// A script or a style sheet.
-    Code,
-    Beacon,
-    /// An image, a font, a sound or a video.
-    Media,
-}
-
 /// What has happened since the mark, in every frame, across navigations. The page's own ticking is left out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -187,6 +163,11 @@ pub struct Changes {
     /// Visible text that appeared, whether or not it still shows, a line for each block.
     pub came: Vec<String>,
     pub went: Vec<String>,
+    pub last_text: Option<Millis>,
+    /// How many of the lines that came are buttons or links.
+    pub offered: u32,
+    /// Elements came or went.
+    pub restructured: bool,
     /// Text that the page's own ticking brought. It is no effect, but it may be the answer that is waited for.
     pub came_by_itself: Vec<String>,
     pub scrolled: bool,
@@ -196,12 +177,20 @@ pub struct Changes {
     pub controls: bool,
     /// An indicator that was not there at the mark has shown.
     pub was_busy: bool,
-    /// A write to web storage, IndexedDB, a cookie, the history or the clipboard, or a message on a socket.
+    /// An element has been marked as at work by a class or an attribute, and still is.
+    pub working: bool,
+    pub was_working: bool,
+    pub printed: bool,
+    /// The page's code heard the click, and one of its loops, which keeps drawing, may be showing what came of it.
+    pub may_be_hidden: bool,
+    /// A write to web storage, IndexedDB, a cookie or the clipboard, or something handed to a worker or the system.
     pub stored: bool,
     /// Something changed that may or may not be the action's doing. It is no effect, but it is a trace.
     pub stirred: bool,
-    /// The one-shot timers that the action set off, and that have yet to fire.
+    /// Earlier actions' too, as are the socket frames and the exceptions.
     pub timers: Vec<Timer>,
+    pub socket_frames: Vec<SocketFrame>,
+    pub exceptions: Vec<Exception>,
     /// A transition or finite animation that began after the mark is still running.
     pub animating: bool,
     pub dialogs: Vec<NativeDialog>,
@@ -221,6 +210,23 @@ pub struct Changes {
 pub struct Timer {
     pub set: Millis,
     pub length: Millis,
+    /// The mark of the action that set it off. None if the pointer's arrival or the document's loading did.
+    pub mark: Option<Millis>,
+    pub repeats: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Exception {
+    pub message: String,
+    /// The address of the script that threw it, if known.
+    pub script: String,
+    /// The mark of the action that caused it.
+    pub mark: Millis,
+    pub at: Millis,
+    /// It is a slip in the code that a framework caught and only logged.
+    pub caught: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -47,11 +47,15 @@ impl Timeline {
     }
 
     pub fn apply(&mut self, entry: Entry) {
-        // An event reaches only the open steps, the last that ended, or a new one.
+        // Other events reach only the open steps, the last that ended, or a new one.
         let steps = &self.record.steps;
         let is_open = |index: &usize| steps[*index].status == StepStatus::Running;
         self.changed.extend((0..steps.len()).filter(is_open).chain((0..steps.len()).rfind(|index| !is_open(index))));
         self.changed.insert(steps.len());
+        if let Event::StepOverturned { step, .. } = entry.event {
+            let outer = (0..=step as usize).rfind(|index| steps.get(*index).is_some_and(|step| step.depth == 0));
+            self.changed.extend(outer.into_iter().chain([step as usize]));
+        }
         self.questions += u32::from(matches!(entry.event, Event::Asked { .. }));
         let pictured = matches!(entry.event, Event::Picture { .. });
         self.record.apply(entry);
@@ -190,16 +194,19 @@ fn cost(took: Option<crate::Millis>, usage: &Usage) -> String {
 fn details(receipt: &Receipt) -> Vec<(String, String)> {
     let outcome = serde_json::to_value(receipt.outcome).unwrap_or_default().as_str().unwrap_or("").replace('_', " ");
     let dialogs: Vec<_> = receipt.dialogs.iter().map(|dialog| format!("{}: {}", dialog.kind, dialog.message)).collect();
-    let rows: [(&str, &[String]); 12] = [
+    let writes: Vec<_> = receipt.writes.iter().map(ToString::to_string).collect();
+    let [errors, requests] = [&receipt.errors, &receipt.failed_requests].map(|lines| receipt.other_than_writes(lines));
+    let rows: [(&str, &[String]); 13] = [
         ("Outcome", &[outcome]),
         ("Why", receipt.reason.as_slice()),
         ("Value", receipt.value.as_slice()),
+        ("Writes", &writes),
         ("Appeared", &receipt.appeared),
         ("Went", &receipt.disappeared),
         ("Effects", &receipt.effects),
         ("Dialogs", &dialogs),
-        ("Errors", &receipt.errors),
-        ("Requests", &receipt.failed_requests),
+        ("Errors", &errors),
+        ("Requests", &requests),
         ("Console", &receipt.console_errors),
         ("Caveat", receipt.caveat.as_slice()),
         ("Page", std::slice::from_ref(&receipt.url)),

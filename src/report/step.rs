@@ -98,12 +98,9 @@ fn receipt(page: &mut Html, receipt: &Receipt, sends: u32) {
         more => format!("sent {more} times"),
     };
     facts(page, "Outcome", [format!("{outcome} ({sent})")].into_iter().chain(receipt.reason.clone()));
-    facts(
-        page,
-        "Errors on the page",
-        receipt.errors.iter().filter(|error| !receipt.failed_requests.contains(error)).cloned(),
-    );
-    facts(page, "Failed requests", receipt.failed_requests.clone());
+    facts(page, "Writes", receipt.writes.iter().map(ToString::to_string));
+    facts(page, "Errors on the page", receipt.other_than_writes(&receipt.errors));
+    facts(page, "Failed requests", receipt.other_than_writes(&receipt.failed_requests));
     facts(page, "Console errors", receipt.console_errors.clone());
     facts(page, "Dialogs", receipt.dialogs.iter().map(|dialog| format!("{}: {}", dialog.kind, dialog.message)));
     facts(page, "Value", receipt.value.clone());

@@ -96,6 +96,7 @@ impl Run {
                 Next::Took(taken) => {
                     self.end_step(if taken.failed { StepStatus::Failed } else { StepStatus::Passed }, &taken.result);
                     pursuit.history.push(*taken);
+                    self.note_late_failure(&mut pursuit);
                 }
                 Next::End(ending) => {
                     let passed = ending.status == RunStatus::Passed;
@@ -118,6 +119,10 @@ impl Run {
             pursuit.notes.clone_from(notes);
         }
         if let Some(verdict) = turn.verdict.clone().and_then(|verdict| pursuit.history.review(verdict)) {
+            if let (Ruling::Fail, Some(step)) = (verdict.ruling, pursuit.history.last_step()) {
+                let explanation = format!("as the model saw it: {}", verdict.explanation);
+                self.log(Event::StepOverturned { step, explanation, findings: vec![] });
+            }
             self.log(Event::Reviewed { verdict });
         }
         self.guards.doubts.extend(pursuit.history.new_doubts());
@@ -182,6 +187,8 @@ impl Run {
 
         let mut taken = Taken::step(sentence, &done);
         taken.reminder = Some(reminder);
+        taken.step = self.steps_started.get().checked_sub(1);
+        taken.gesture = self.guards.last_gesture();
         taken.leaves_undone &= !only_looks;
         taken.expects.clone_from(&turn.expects);
         if let Some(receipt) = &done.receipt {
@@ -202,8 +209,8 @@ impl Run {
             Ok(view) => view,
             Err(next) => return Ok(next),
         };
-        if pursuit.history.is_undone() {
-            let why = format!("the model said it was done, but no step has passed since one failed. {answer}");
+        if let Some(undone) = pursuit.history.undone() {
+            let why = format!("the model said it was done, but {undone}. {answer}");
             return Ok(Next::took(Taken::failure("finish", why.trim_end())));
         }
         let history = pursuit.history.for_final_check();
@@ -232,7 +239,12 @@ impl Run {
     }
 
     fn plan(&self, doing: Doing, expect: Vec<Expectation>, turn: &Turn) -> Plan {
-        Plan { expect, timeout: self.timeout(), ..Plan::new(doing, Author::Model { risky: turn.risky }) }
+        Plan {
+            expect,
+            timeout: self.timeout(),
+            ignore: self.trail.ignored().to_vec(),
+            ..Plan::new(doing, Author::Model { risky: turn.risky })
+        }
     }
 
     fn announce(&self, sentence: &str, turn: &Turn) {

@@ -64,7 +64,7 @@ impl Action {
     }
 
     /// Leaving is the way out of a page that is stuck or out of reach, so it needs nothing of that page.
-    fn leaves(&self) -> bool {
+    pub(super) fn leaves(&self) -> bool {
         use Action::*;
         matches!(self, GoTo(_) | Back | Forward | Reload | SwitchTab(_) | CloseTab)
     }
@@ -130,8 +130,12 @@ impl Run {
             let reason = format!("{} is open; answer it with `accept dialog` or `dismiss dialog`", dialog.label());
             return Ok(Err(Hindrance::Final(blocked(reason))));
         }
-        if action.is_some_and(Action::leaves) {
-            return Ok(Ok((vec![], vec![])));
+        if let Some(action) = action.filter(|action| action.leaves()) {
+            return Ok(if self.must_stay(action, None, pulse) {
+                Err(Hindrance::Unsettled)
+            } else {
+                Ok((vec![], vec![]))
+            });
         }
 
         let uses = action.map(Action::uses).unwrap_or_default();
@@ -147,7 +151,9 @@ impl Run {
         }
         match self.judge_pulse(pulse, found.first().and_then(|first| first.as_ref().ok()), AFTERMATH) {
             Settled::Ready => {}
-            Settled::Loading(reason) => return Ok(Err(Hindrance::Passing(blocked(still_loading(&reason))))),
+            Settled::Loading(reason) | Settled::Minor(reason) => {
+                return Ok(Err(Hindrance::Passing(blocked(still_loading(&reason)))));
+            }
             Settled::Stirring | Settled::Bystander(_) => return Ok(Err(Hindrance::Unsettled)),
         }
         let mut targets = match found.into_iter().collect::<Result<Vec<_>, _>>() {
@@ -157,6 +163,9 @@ impl Run {
         let Some(action) = action else { return Ok(Ok((vec![], vec![]))) };
         if let Action::Press(_) = action {
             targets.extend(self.element(Scope::Focused).await?);
+        }
+        if self.must_stay(action, targets.first(), pulse) {
+            return Ok(Err(Hindrance::Unsettled));
         }
         if !action.touches() {
             return Ok(Ok((targets, vec![])));
@@ -183,6 +192,12 @@ impl Run {
             return Ok(Err(Hindrance::Lasting(obstacle)));
         }
         Ok(Ok((targets, spots)))
+    }
+
+    /// Whether an earlier action may yet write, and this one might take the page away first.
+    fn must_stay(&self, action: &Action, target: Option<&Element>, pulse: &Pulse) -> bool {
+        let reason = self.trail.outstanding_for(action, target, pulse);
+        reason.map(|reason| self.note_wait(Some(reason))).is_some()
     }
 
     async fn aim_at(

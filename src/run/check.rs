@@ -5,7 +5,8 @@ use crate::Millis;
 use crate::language::{Condition, Expectation, Target};
 use crate::locate::Use;
 use crate::page::{Element, Image, PageText, Pulse, UiState};
-use crate::verify::expectation::{self as rules, Finding};
+use crate::verify::expectation::{self as rules, Ruled};
+use crate::verify::verdict::Before;
 use crate::verify::{Outcome, Ruling, Verdict};
 
 /// A picture that keeps changing must not keep the model busy.
@@ -21,11 +22,22 @@ impl Run {
         }
     }
 
-    /// One look at the page for each expectation that needs no model.
+    /// What the expectations make of the page before the action.
+    pub(super) async fn check_before(&self, expectations: &[Expectation], pulse: &Pulse) -> Result<Before, Fault> {
+        let verdicts = self.check_locally(expectations, pulse, false).await?;
+        Ok(match verdicts.iter().all(|verdict| verdict.ruling == Ruling::Pass) {
+            false => Before::Unmet,
+            true if verdicts.len() < expectations.len() => Before::Unknown,
+            true => Before::Held,
+        })
+    }
+
+    /// One look at the page for each expectation that needs no model. With `passing`, a message that has gone counts.
     pub(super) async fn check_locally(
         &self,
         expectations: &[Expectation],
         pulse: &Pulse,
+        passing: bool,
     ) -> Result<Vec<Verdict>, Fault> {
         let page = self.passages_for(expectations).await?;
         let mut verdicts = vec![];
@@ -39,7 +51,7 @@ impl Run {
                 {
                     (Ruling::Inconclusive, "its variable is empty, so there is nothing to look for".into())
                 }
-                Expectation::Text(text) => rules::text(text, &page, pulse),
+                Expectation::Text(text) => rules::text(text, &page, pulse, passing.then(|| self.trail.baseline())),
                 Expectation::NoText(text) => rules::no_text(text, &page, pulse),
                 Expectation::UrlContains(part) => rules::url(part, pulse),
                 Expectation::TitleContains(part) => rules::title(part, pulse),
@@ -77,8 +89,8 @@ impl Run {
         target: &Target,
         wanted: Use,
         pulse: &Pulse,
-        rule: impl Fn(&Element) -> Finding,
-    ) -> Result<Finding, Fault> {
+        rule: impl Fn(&Element) -> Ruled,
+    ) -> Result<Ruled, Fault> {
         if let Some(reason) = rules::unreadable(pulse) {
             return Ok((Ruling::Inconclusive, reason));
         }
@@ -88,7 +100,7 @@ impl Run {
             .map_or_else(|obstacle| (Ruling::Fail, obstacle.reason), |element| rule(&element)))
     }
 
-    async fn of_condition(&self, target: &Target, condition: Condition, pulse: &Pulse) -> Result<Finding, Fault> {
+    async fn of_condition(&self, target: &Target, condition: Condition, pulse: &Pulse) -> Result<Ruled, Fault> {
         let wanted = match condition {
             Condition::Checked | Condition::Unchecked => Use::Check,
             Condition::Enabled | Condition::Disabled => Use::Click,
@@ -108,7 +120,7 @@ impl Run {
     }
 
     /// A miss proves nothing if the selector is wrong, the hint was never given, or a frame is unread.
-    async fn of_absence(&self, target: &Target) -> Result<Finding, Fault> {
+    async fn of_absence(&self, target: &Target) -> Result<Ruled, Fault> {
         let Some(scope) = self.scope_of(target) else {
             return Ok((Ruling::Inconclusive, format!("no observation has listed {target}")));
         };
@@ -154,6 +166,6 @@ impl Run {
     }
 }
 
-fn verdict(expectation: &Expectation, (ruling, explanation): Finding) -> Verdict {
+fn verdict(expectation: &Expectation, (ruling, explanation): Ruled) -> Verdict {
     Verdict { expectation: expectation.to_string(), ruling, explanation }
 }

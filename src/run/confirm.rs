@@ -1,14 +1,15 @@
-//! After an action: wait for the page, take the receipt, and poll the expectations until the timeout.
+//! After an action: wait for the page, gather the evidence, and have it judged until the step passes or its time is up.
 
-use super::act::{EndState, Sent};
+use super::act::Sent;
 use super::approach::still_loading;
 use super::{Doing, Done, Event, Fault, Plan, Run, StepStatus};
 use crate::Millis;
 use crate::language::{Action, Expectation};
 use crate::page::{Load, Pulse, State, UiState, words};
-use crate::settle::{AFTERMATH, LAST_AFTERMATH, Settled};
-use crate::verify::expectation::foresees;
-use crate::verify::{Outcome, Receipt, Ruling, Verdict};
+use crate::rules::Rule;
+use crate::settle::{AFTERMATH, BYSTANDER, LAST_AFTERMATH, Settled};
+use crate::verify::verdict::{self, Before, EndState, Judgement, Shortfall, Step};
+use crate::verify::{Effect, Evidence, Finding, Outcome, Receipt, Ruling, Verdict, summary};
 
 /// How long an action that has shown nothing is watched, where no flow waits out the timeout.
 const SILENCE: Millis = 600;
@@ -16,17 +17,8 @@ const SILENCE: Millis = 600;
 pub(super) struct Confirmed {
     pub done: Done,
     pub pulse: Pulse,
+    pub evidence: Evidence,
     pub shortfall: Option<Shortfall>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shortfall {
-    /// What was typed, checked or selected is not there.
-    ReadBack,
-    /// There was no effect, or an expectation does not hold.
-    Unmet,
-    /// Neither waiting nor trying again would mend it.
-    Final,
 }
 
 impl Confirmed {
@@ -37,12 +29,10 @@ impl Confirmed {
 
 /// What one look at the settled page makes of the step.
 struct Assessment {
-    receipt: Receipt,
+    evidence: Evidence,
+    end_state: EndState,
     verdicts: Vec<Verdict>,
-    /// Why it passes, or what it lacks.
-    result: Result<String, (Shortfall, String)>,
-    /// It passes without having shown any effect, which may yet come.
-    silent: bool,
+    judgement: Judgement,
 }
 
 impl Run {
@@ -58,32 +48,69 @@ impl Run {
             let loading = match self.judge_pulse(&pulse, None, aftermath) {
                 _ if expects_loading => None,
                 Settled::Ready => None,
-                Settled::Loading(reason) if waited >= plan.timeout => Some(reason),
+                Settled::Minor(reason)
+                    if waited >= BYSTANDER.min(plan.timeout) && self.excuses(plan, sent, &pulse).await? =>
+                {
+                    self.settling.excuse_minor(&pulse);
+                    self.log(Event::Warning { text: format!("{reason} still, beside what the step expected") });
+                    None
+                }
+                Settled::Loading(reason) | Settled::Minor(reason) if waited >= plan.timeout => Some(reason),
+                // A chain of writes that outlasts the timeout has not been seen to its end.
+                Settled::Stirring if waited >= plan.timeout + BYSTANDER => Some("it kept sending".into()),
                 _ => {
                     self.poll_gap(started).await;
                     continue;
                 }
             };
             let assessment = self.assess(plan, sent, &pulse, loading).await?;
-            let is_over = match &assessment.result {
-                Ok(_) if assessment.silent => waited >= SILENCE.min(plan.timeout),
-                Ok(_) => self.is_still(plan, &pulse).await?,
-                Err((Shortfall::Final, _)) => true,
-                Err(_) => waited >= patience || pulse.dialog.is_some(),
+            let is_silent = sent.is_some()
+                && !assessment.evidence.has_effect()
+                && matches!(assessment.end_state, EndState::Unread | EndState::Undone(_));
+            let is_over = match assessment.judgement.shortfall {
+                // It passes without having shown any effect, which may yet come.
+                None if is_silent => waited >= SILENCE.min(plan.timeout),
+                None => self.is_still(plan, &pulse).await?,
+                Some(Shortfall::Final) => true,
+                Some(Shortfall::Resending) => waited >= plan.timeout,
+                Some(_) => waited >= patience || pulse.dialog.is_some() || self.is_forlorn(plan, sent, &pulse),
             };
             if is_over {
                 break (assessment, pulse);
             }
-            if let Err((_, lack)) = assessment.result {
-                self.note_wait(Some(lack));
-            }
+            self.note_wait(
+                assessment
+                    .judgement
+                    .findings
+                    .iter()
+                    .rfind(|finding| !finding.warning)
+                    .map(|finding| finding.text.clone()),
+            );
             self.poll_gap(started).await;
         };
         self.note_wait(None);
-        if assessment.result.is_ok() {
+        if assessment.judgement.shortfall.is_none() {
             self.ask_model(plan, &mut assessment, started).await?;
         }
         Ok(self.conclude(plan, sent, assessment, pulse, started))
+    }
+
+    /// Whether an expectation that is newly met, or a check of its own, excuses a small sign of work.
+    async fn excuses(&self, plan: &Plan, sent: Option<&Sent>, pulse: &Pulse) -> Result<bool, Fault> {
+        let is_new = !plan.expect.is_empty() && (sent.is_none() || self.trail.baseline().expected == Before::Unmet);
+        Ok(is_new
+            && self
+                .check_locally(&plan.expect, pulse, false)
+                .await?
+                .iter()
+                .all(|verdict| verdict.ruling == Ruling::Pass))
+    }
+
+    /// A check need not wait for what an earlier action has by now failed to bring about.
+    fn is_forlorn(&self, plan: &Plan, sent: Option<&Sent>, pulse: &Pulse) -> bool {
+        let has_failed =
+            || self.late_faults(pulse, &plan.expect, plan.late()).iter().any(|(_, late)| late.shortfall.is_some());
+        sent.is_none() && !verdict::may_expect_failure(&plan.expect) && has_failed()
     }
 
     /// A page that left while it was being read has given no evidence, least of all of an absence.
@@ -109,69 +136,52 @@ impl Run {
                 self.trail.downloads.push(download.name.clone());
             }
         }
-        let action = if let Doing::Action(action) = &plan.doing { Some(action) } else { None };
-        let mut receipt = self.receipt(action, pulse);
-        let end_state = match (action, sent) {
-            (Some(action), Some(sent)) if sent.failure.is_none() => self.end_state(action, sent, pulse).await?,
+        let end_state = match (plan.action(), sent) {
+            (Some(action), Some(sent)) if sent.failure.is_none() => self.end_state(action, sent, pulse).await?.into(),
             _ => EndState::Unread,
         };
-        let verdicts = self.check_locally(&plan.expect, pulse).await?;
-        let unmet = verdicts.iter().find(|verdict| verdict.ruling != Ruling::Pass).map(lack);
-        // The step that answers the dialog answers for what came of it too.
-        let deferred = plan.next_answer.is_some() && self.answered_in_advance(pulse);
-        let excused = deferred || foresees(&plan.expect, &receipt.errors) || (sent.is_none() && !plan.patient);
-        let changed = receipt.outcome == Outcome::Changed;
-
-        let with_unmet = |reason: String| unmet.iter().cloned().chain([reason]).collect::<Vec<_>>().join("; ");
-        let result = match (sent.and_then(|sent| sent.failure.as_ref()), &end_state, loading) {
-            (Some(failure), ..) => Err((Shortfall::Final, failure.reason.clone())),
-            _ if !receipt.errors.is_empty() && !excused => {
-                Err((Shortfall::Final, with_unmet(format!("the page shows an error: {}", receipt.errors.join("; ")))))
-            }
-            (_, _, Some(reason)) => Err((Shortfall::Final, still_loading(&reason))),
-            (_, EndState::Lost { how, .. }, _) => Err((Shortfall::ReadBack, how.clone())),
-            _ if unmet.is_some() => Err((Shortfall::Unmet, unmet.clone().unwrap_or_default())),
-            _ if !plan.expect.is_empty() => Ok(joined(&verdicts)),
-            (_, EndState::Holds { how, .. }, _) if !changed || sent.is_some_and(|s| s.is_read_back(plan)) => {
-                Ok(how.clone())
-            }
-            (_, EndState::Undone(how), _) if changed => Err((Shortfall::Unmet, how.clone())),
-            _ if changed => Ok(receipt.gist()),
-            _ => Err((Shortfall::Unmet, "nothing changed".into())),
-        };
-        let silent = sent.is_some() && !changed && matches!(end_state, EndState::Unread | EndState::Undone(_));
-        if let EndState::Holds { value, .. } | EndState::Lost { value, .. } = end_state {
-            receipt.value = value;
+        let verdicts = self.check_locally(&plan.expect, pulse, true).await?;
+        // A step that sent nothing does not answer for the action before it, unless it answers that action's dialog.
+        let is_own = sent.is_some_and(|sent| sent.needless.is_none() || plan.answers_dialog());
+        let mut evidence = self.trail.evidence(pulse).filter(|_| is_own).unwrap_or_default();
+        if pulse.dialog.is_some() || plan.expect.contains(&Expectation::State(State::Loading)) {
+            evidence.writes.retain(|write| write.answered.is_some());
         }
-        Ok(Assessment { receipt, verdicts, result, silent })
+        let mut step = Step {
+            expectations: &plan.expect,
+            verdicts: &verdicts,
+            before: match sent {
+                Some(sent) if sent.needless.is_none() => self.trail.baseline().expected,
+                _ => Before::Unknown,
+            },
+            loading: loading.map(|reason| Finding::new(Rule::StillLoading, still_loading(&reason))),
+            broke_off: sent.and_then(|sent| broke_off(plan, sent, &evidence, &end_state)),
+            unconfirmed: sent.is_some_and(|sent| sent.is_unconfirmed(pulse))
+                && !plan.action().is_some_and(Action::leaves),
+            if_dead: dead(plan, sent),
+            told: self.trail.actions.last().map_or(&[], |acted| &acted.told),
+            evidence: evidence.clone(),
+            end_state: end_state.clone(),
+        };
+        if self.is_deferred(plan, pulse) {
+            step.evidence = Evidence { effects: evidence.effects.clone(), ..Evidence::default() };
+        }
+        let judgement = verdict::judge(&step);
+        Ok(Assessment { evidence, end_state, verdicts, judgement })
     }
 
-    /// What has come of the last action, less the errors that an earlier step has answered for.
-    fn receipt(&self, action: Option<&Action>, pulse: &Pulse) -> Receipt {
-        let Some(before) = &self.trail.before else {
-            return Receipt { reason: None, ..Receipt::unsent(Outcome::NoChange, String::new(), pulse) };
-        };
-        let mut receipt = Receipt::between(before, pulse);
-        receipt.errors = self.untold(&receipt.errors);
-        if let Some(Action::Type { .. }) = action {
-            // Half an address is invalid until the rest is typed, and a form may draw its old errors at each key.
-            let passed = |error: &String| {
-                pulse.notices.iter().any(|n| (n.gone || n.again) && words::clip(&n.text, 200) == *error)
-            };
-            receipt.errors.retain(|error| !passed(error));
-        }
-        receipt
+    /// The step that answers the dialog answers for what came of it too.
+    fn is_deferred(&self, plan: &Plan, pulse: &Pulse) -> bool {
+        plan.next_answer.is_some() && self.answered_in_advance(pulse)
     }
 
     async fn ask_model(&mut self, plan: &Plan, assessment: &mut Assessment, started: Millis) -> Result<(), Fault> {
         let verdicts = self.check_with_model(plan, started + plan.timeout).await?;
-        if !verdicts.is_empty() {
-            assessment.verdicts.extend(verdicts);
-            assessment.result = match assessment.verdicts.iter().find(|verdict| verdict.ruling != Ruling::Pass) {
-                Some(unmet) => Err((Shortfall::Unmet, lack(unmet))),
-                None => Ok(joined(&assessment.verdicts)),
-            };
+        if let Some(unmet) = verdicts.iter().find(|verdict| verdict.ruling != Ruling::Pass) {
+            assessment.judgement.shortfall = Some(Shortfall::Unmet);
+            assessment.judgement.findings.push(verdict::unmet(unmet));
         }
+        assessment.verdicts.extend(verdicts);
         Ok(())
     }
 
@@ -183,41 +193,54 @@ impl Run {
         pulse: Pulse,
         started: Millis,
     ) -> Confirmed {
-        let Assessment { mut receipt, verdicts, result, .. } = assessment;
-        if !(plan.next_answer.is_some() && self.answered_in_advance(&pulse)) {
-            let all = self.trail.before.as_ref().map(|before| Receipt::between(before, &pulse).errors);
-            self.trail.told_errors.extend(self.untold(&all.unwrap_or_default()));
+        let Assessment { evidence, end_state, verdicts, judgement } = assessment;
+        let Judgement { shortfall, findings, expected, newly_met } = judgement;
+        if let Some(acted) = self.trail.actions.last_mut() {
+            acted.told.extend(findings.iter().chain(&expected).map(|finding| finding.text.clone()));
+            acted.newly_met |= newly_met;
+        }
+        for warning in findings.iter().filter(|finding| finding.warning) {
+            self.log(Event::Warning { text: warning.to_string() });
+        }
+        let mut receipt = Receipt { findings, ..Receipt::new(&evidence, self.trail.baseline(), &pulse) };
+        if let EndState::Holds { value, .. } | EndState::Lost { value, .. } = &end_state {
+            receipt.value.clone_from(value);
         }
         if let Some(sent) = sent {
-            receipt = self.complete(receipt, plan, sent, result.is_ok());
+            receipt = self.complete(receipt, plan, sent, shortfall.is_none());
         }
         receipt.waited = self.now() - started;
-        let (status, shortfall, explanation) = match result {
-            Ok(why) => (StepStatus::Passed, None, why),
-            Err((shortfall, lack)) => (StepStatus::Failed, Some(shortfall), explain(lack, &receipt, &pulse)),
+        let explanation = match (shortfall, end_state) {
+            (Some(_), _) => explain(&receipt, &pulse),
+            _ if !verdicts.is_empty() => {
+                verdicts.iter().map(|verdict| verdict.explanation.as_str()).collect::<Vec<_>>().join("; ")
+            }
+            (_, EndState::Holds { how, .. })
+                if !evidence.has_effect() || sent.is_some_and(|sent| sent.is_read_back(plan)) =>
+            {
+                how
+            }
+            _ => summary(&evidence, &pulse),
         };
+        let status = if shortfall.is_none() { StepStatus::Passed } else { StepStatus::Failed };
         let target = sent.and_then(|sent| sent.target.clone());
-        Confirmed {
-            done: Done { status, explanation, receipt: sent.map(|_| receipt), verdicts, target },
-            pulse,
-            shortfall,
-        }
+        let done = Done { status, explanation, receipt: sent.map(|_| receipt), verdicts, target };
+        Confirmed { done, pulse, evidence, shortfall }
     }
 
     /// Adds what only the sender knows.
     fn complete(&self, mut receipt: Receipt, plan: &Plan, sent: &Sent, passed: bool) -> Receipt {
-        if let Some(why) = &sent.needless
-            && !matches!(plan.doing, Doing::Action(Action::AnswerDialog(_)))
-        {
+        if let Some(why) = sent.needless.as_ref().filter(|_| !plan.answers_dialog()) {
             // With no new mark, the changes are still those of the action before.
-            return Receipt { value: receipt.value, ..Receipt::unsent(Outcome::NoChange, why.clone(), &sent.before) };
+            let Receipt { value, findings, .. } = receipt;
+            return Receipt { value, findings, ..Receipt::unsent(Outcome::NoChange, why.clone(), &sent.before) };
         }
         let was = sent.target.as_ref().and_then(|target| target.value.as_ref());
         let entered = passed && sent.is_read_back(plan) && (receipt.value.is_none() || receipt.value.as_ref() != was);
         if entered || (passed && sent.before.dialog.is_some()) {
             (receipt.outcome, receipt.left_trace) = (Outcome::Changed, true);
         }
-        if let (Some(doubt), Outcome::NoChange) = (&sent.doubt, receipt.outcome) {
+        if let Some(doubt) = sent.doubt.as_ref().filter(|_| !passed || receipt.outcome == Outcome::NoChange) {
             (receipt.outcome, receipt.reason, receipt.left_trace) = (Outcome::Unknown, Some(doubt.clone()), true);
         }
         if let Some(failure) = &sent.failure {
@@ -230,36 +253,83 @@ impl Run {
                 self.log(Event::Warning { text });
             }
         }
-        Receipt { caveat: self.caveat(plan, sent, !passed && receipt.outcome == Outcome::NoChange), ..receipt }
+        Receipt { caveat: self.caveat(plan, sent, !passed && !receipt.left_trace), ..receipt }
     }
 }
 
-fn lack(verdict: &Verdict) -> String {
-    let unsure = if verdict.ruling == Ruling::Inconclusive { "could not tell whether" } else { "expected" };
-    format!("{unsure} {}: {}", verdict.expectation, verdict.explanation)
+/// An action that is bound for another page must get there, unless the next step answers the page's question.
+fn broke_off(plan: &Plan, sent: &Sent, evidence: &Evidence, end_state: &EndState) -> Option<Finding> {
+    if let Some(failure) = &sent.failure {
+        return Some(Finding::new(Rule::ActionBrokeOff, &failure.reason));
+    }
+    let travels = matches!(
+        plan.action(),
+        Some(Action::GoTo(_) | Action::Back | Action::Forward | Action::Reload | Action::CloseTab)
+    );
+    let is_there = |effect: &Effect| effect.is_arrival() || matches!(effect, Effect::Downloaded { .. });
+    let is_question = |effect: &Effect| matches!(effect, Effect::Dialog(dialog) if dialog.kind == "beforeunload");
+    let text = match evidence.effects.iter().any(is_question) {
+        _ if !travels || evidence.effects.iter().any(is_there) => return None,
+        true if plan.next_answer.is_some() => return None,
+        true => {
+            "it did not arrive: the page asks whether it may be left; follow the step with `accept dialog` to leave"
+        }
+        false
+            if !evidence.errors.is_empty()
+                || matches!(end_state, EndState::Holds { .. })
+                || !matches!(plan.action(), Some(Action::GoTo(_))) =>
+        {
+            return None;
+        }
+        false => "it did not arrive: the browser stayed on the page that it was on",
+    };
+    Some(Finding::new(Rule::NotArrived, text))
 }
 
-fn joined(verdicts: &[Verdict]) -> String {
-    verdicts.iter().map(|verdict| verdict.explanation.as_str()).collect::<Vec<_>>().join("; ")
+/// What to say of an action from which nothing came.
+fn dead(plan: &Plan, sent: Option<&Sent>) -> String {
+    let held = if plan.expect.is_empty() { "" } else { ", and what the step expects held before it" };
+    match (&plan.doing, sent.and_then(|sent| sent.target.as_ref())) {
+        (Doing::Action(Action::Click(_) | Action::DoubleClick(_) | Action::RightClick(_)), Some(target)) => {
+            format!("a dead click: {} was clicked and nothing changed{held}", target.label())
+        }
+        _ => format!("nothing changed{held}"),
+    }
 }
 
 /// What was lacking, then whatever else bears on it, then how long it was waited for.
-fn explain(lack: String, receipt: &Receipt, pulse: &Pulse) -> String {
+fn explain(receipt: &Receipt, pulse: &Pulse) -> String {
+    let mut parts: Vec<String> =
+        receipt.findings.iter().filter(|finding| !finding.warning).map(Finding::to_string).collect();
     let shown = UiState::of(pulse).error_message.map(|error| words::clip(&error, 200));
-    let mut parts = vec![lack];
-    let more = (shown.map(|error| (format!("the page shows an error: {error}"), error)).into_iter()).chain(
-        receipt
-            .failed_requests
-            .iter()
-            .take(3)
-            .chain(&receipt.reason)
-            .chain(&receipt.caveat)
-            .map(|t| (t.clone(), t.clone())),
-    );
-    for (part, fact) in more {
+    let shown = shown.filter(|error| !error.split("; ").all(|piece| parts.iter().any(|part| part.contains(piece))));
+    let requests = receipt.other_than_writes(&receipt.failed_requests);
+    let more = requests.iter().take(3).chain(&receipt.reason).chain(&receipt.caveat).cloned();
+    for fact in shown.map(|error| format!("the page shows an error: {error}")).into_iter().chain(more) {
         if !parts.iter().any(|earlier| earlier.contains(&fact)) {
-            parts.push(part);
+            parts.push(fact);
         }
     }
     format!("{} (waited {})", parts.join("; "), words::duration(receipt.waited))
+}
+
+impl From<super::act::EndState> for EndState {
+    fn from(state: super::act::EndState) -> Self {
+        use super::act::EndState as Old;
+        match state {
+            Old::Unread => EndState::Unread,
+            Old::Holds { how, value } => EndState::Holds { how, value },
+            Old::Lost { how, value } => EndState::Lost { how, value },
+            Old::Undone(how) => EndState::Undone(how),
+        }
+    }
+}
+
+impl Receipt {
+    pub(super) fn between(before: &Pulse, after: &Pulse) -> Evidence {
+        Evidence::gather(
+            &crate::verify::Baseline { before: before.clone(), began: after.marked_at, ..Default::default() },
+            after,
+        )
+    }
 }

@@ -6,7 +6,7 @@ use super::Reply;
 use crate::Millis;
 use crate::flow::Place;
 use crate::page::{Image, UiState};
-use crate::verify::{Receipt, Verdict};
+use crate::verify::{Finding, Receipt, Verdict};
 use crate::vision::Usage;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,6 +91,17 @@ pub enum Event {
     StepEnded {
         status: StepStatus,
         explanation: String,
+    },
+    /// A step that had passed has failed after all. Steps are counted through the whole log, from 0.
+    StepOverturned {
+        step: u32,
+        explanation: String,
+        #[serde(deserialize_with = "crate::json::nested")]
+        findings: Vec<Finding>,
+    },
+    /// So many steps can no longer be overturned.
+    StepsFinal {
+        count: u32,
     },
     /// The run's verified steps, as a flow file.
     Kept {

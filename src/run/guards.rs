@@ -10,9 +10,9 @@ use std::rc::Rc;
 use super::{Answer, Author, Event, Fault, Matter, Options, Run};
 use crate::guard::{self, Approval, Doubt, Gesture, Permit, Risk, Vault, approvals, site};
 use crate::language::Action;
-use crate::page::{DialogAnswer, Element, Pulse, Request, Scope, absolute, words};
+use crate::page::{DialogAnswer, Element, Pulse, Scope, absolute, words};
 use crate::ports::Ports;
-use crate::verify::{Outcome, Receipt};
+use crate::verify::{Outcome, Receipt, WriteResult};
 
 #[derive(Default)]
 pub(super) struct Guards {
@@ -37,6 +37,10 @@ impl Guards {
             ports.tab = Rc::new(veil::Veil { tab: ports.tab.clone(), vault: vault.clone() });
         }
         Guards { vault, ..Guards::default() }
+    }
+
+    pub(super) fn last_gesture(&self) -> Option<Gesture> {
+        self.last.as_ref().map(|(gesture, _)| gesture.clone())
     }
 
     /// The site that the user sets the agent off on is not new, nor is one that the objective names.
@@ -156,26 +160,30 @@ impl Run {
 
     /// What to hold against a repeat of the action that was just sent, should it turn out to have failed.
     pub(super) async fn doubt(&self, receipt: &Receipt) -> Result<Option<Doubt>, Fault> {
-        let Some((gesture, _)) = self.guards.last.clone().filter(|_| receipt.left_trace) else { return Ok(None) };
-        let dismissed =
-            receipt.dialogs.iter().any(|dialog| dialog.kind != "alert" && dialog.answer.is_some() && !dialog.armed);
-        if receipt.outcome == Outcome::Unknown || receipt.errors.is_empty() && !dismissed {
+        let Some(gesture) = self.guards.last_gesture().filter(|_| receipt.left_trace) else { return Ok(None) };
+        if receipt.outcome == Outcome::Unknown {
             return Ok(Some(Doubt { gesture, turned_down: false }));
         }
         let pulse = self.ports.tab.pulse().await?;
-        let is_write = |request: &&Request| request.is_write() && !request.is_surely_analytics();
-        let writes: Vec<&Request> = pulse.own_requests().filter(is_write).collect();
+        let evidence = self.trail.evidence(&pulse).unwrap_or_default();
+        let was_risky = self.guards.last.as_ref().is_some_and(|(_, risk)| risk.is_some());
+        let dismissed =
+            receipt.dialogs.iter().any(|dialog| dialog.kind != "alert" && dialog.answer.is_some() && !dialog.armed);
+        if evidence.writes.is_empty()
+            && (dismissed || guard::only_showed(&evidence, self.trail.baseline(), &pulse, was_risky))
+        {
+            return Ok(None);
+        }
         // A server that broke down, or gave no answer, may have done the work first.
         let turned_down =
-            !receipt.errors.is_empty() && writes.iter().all(|write| write.status.is_some_and(|status| status < 500));
-        Ok((!dismissed || !writes.is_empty()).then_some(Doubt { gesture, turned_down }))
+            !receipt.errors.is_empty() && evidence.writes.iter().all(|write| write.result != WriteResult::Unknown);
+        Ok(Some(Doubt { gesture, turned_down }))
     }
 
     /// A slow page may have taken the action up while the model was thinking.
     fn note_late_trace(&mut self, pulse: &Pulse) {
-        if let (true, Some((gesture, _)), Some(before)) =
-            (self.guards.seemed_dead, &self.guards.last, &self.trail.before)
-            && Receipt::between(before, pulse).left_trace
+        if let (true, Some((gesture, _))) = (self.guards.seemed_dead, &self.guards.last)
+            && self.trail.evidence(pulse).is_some_and(|evidence| evidence.left_trace)
         {
             self.guards.doubts.push(Doubt { gesture: gesture.clone(), turned_down: false });
             self.guards.seemed_dead = false;
@@ -205,11 +213,19 @@ impl Run {
 
     async fn repeat(&mut self, gesture: &Gesture, what: &str) -> Result<Option<String>, Fault> {
         for (index, Doubt { gesture: earlier, .. }) in self.guards.doubts.iter().enumerate() {
+            if !gesture.is_like(earlier) {
+                continue;
+            }
             let lives = match earlier.element.clone() {
                 Some(id) => self.element(Scope::Element { id }).await?.is_some(),
                 None => false,
             };
-            if !gesture.repeats(earlier, lives) {
+            let namesakes = self
+                .ports
+                .tab
+                .survey(&Scope::Wanted { role: None, name: Some(gesture.name.clone()), near: None })
+                .await?;
+            if !gesture.repeats(earlier, lives, &namesakes.elements) {
                 continue;
             }
             let doubt = format!("{what} seemed to fail before, but left a trace, so doing it again could do it twice");

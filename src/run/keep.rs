@@ -88,7 +88,7 @@ impl Run {
                 self.keeper.draft.start_at(&pulse.url);
                 self.own_checks(plan).await?.into_iter().for_each(|check| self.keeper.draft.expect(check));
             }
-            (Doing::Callback(_), _) => {}
+            (Doing::Callback(_) | Doing::Departed(_), _) => {}
         }
         Ok(())
     }

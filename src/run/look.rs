@@ -52,7 +52,9 @@ impl Run {
             let pulse = self.ports.tab.pulse().await?;
             match self.judge_pulse(&pulse, None, AFTERMATH) {
                 Settled::Ready => return Ok((pulse, None)),
-                Settled::Loading(reason) if self.now() >= started + timeout => return Ok((pulse, Some(reason))),
+                Settled::Loading(reason) | Settled::Minor(reason) if self.now() >= started + timeout => {
+                    return Ok((pulse, Some(reason)));
+                }
                 _ => self.poll_gap(started).await,
             }
         }
@@ -65,7 +67,7 @@ impl Run {
             let late = self.now() >= started.saturating_add(limit);
             let pulse = self.ports.tab.pulse().await?;
             let mut state = UiState::of(&pulse);
-            if let Settled::Loading(_) = self.settling.judge_arrival(&pulse, AFTERMATH) {
+            if let Settled::Loading(_) = self.settling.judge_arrival(&pulse, self.trail.baseline(), AFTERMATH) {
                 state.state = State::Loading;
             }
             if late || state.state != State::Loading {
@@ -78,14 +80,16 @@ impl Run {
     /// Judges one pulse, and tells the log what is being waited for.
     pub(super) fn judge_pulse(&mut self, pulse: &Pulse, target: Option<&Element>, aftermath: Millis) -> Settled {
         let settled = match self.options.vision_only {
-            Some(_) => self.settling.judge_arrival(pulse, aftermath),
-            None => self.settling.judge(pulse, target, aftermath),
+            Some(_) => self.settling.judge_arrival(pulse, self.trail.baseline(), aftermath),
+            None => self.settling.judge(pulse, self.trail.baseline(), target, aftermath),
         };
         for text in self.settling.take_warnings() {
             self.log(Event::Warning { text });
         }
         match &settled {
-            Settled::Loading(reason) | Settled::Bystander(reason) => self.note_wait(Some(format!("{LOADING}{reason}"))),
+            Settled::Loading(reason) | Settled::Minor(reason) | Settled::Bystander(reason) => {
+                self.note_wait(Some(format!("{LOADING}{reason}")))
+            }
             _ if self.waiting.borrow().as_ref().is_some_and(|reason| reason.starts_with(LOADING)) => {
                 self.note_wait(None)
             }

@@ -20,6 +20,7 @@ mod record;
 mod replay;
 mod session;
 mod step;
+mod trail;
 
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
@@ -85,10 +86,11 @@ pub struct Run {
     keeper: keep::Keeper,
     settling: Settling,
     shown: look::Shown,
-    trail: step::Trail,
+    trail: trail::Trail,
     /// What the log last said that the run is waiting for.
     waiting: RefCell<Option<String>>,
     open_steps: Cell<u32>,
+    steps_started: Cell<u32>,
 }
 
 impl Run {
@@ -106,9 +108,10 @@ impl Run {
             keeper: keep::Keeper::default(),
             settling: Settling::default(),
             shown: look::Shown::default(),
-            trail: step::Trail::default(),
+            trail: trail::Trail::default(),
             waiting: RefCell::default(),
             open_steps: Cell::new(0),
+            steps_started: Cell::new(0),
         }
     }
 
@@ -121,7 +124,10 @@ impl Run {
             *text = self.guards.vault.conceal(text);
         }
         match event {
-            Event::StepStarted { .. } => self.open_steps.set(self.open_steps.get() + 1),
+            Event::StepStarted { .. } => {
+                self.open_steps.set(self.open_steps.get() + 1);
+                self.steps_started.set(self.steps_started.get() + 1);
+            }
             Event::StepEnded { .. } => self.open_steps.set(self.open_steps.get().saturating_sub(1)),
             _ => {}
         }

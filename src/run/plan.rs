@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use futures::future::LocalBoxFuture;
 
+use super::trail::Late;
 use super::{DEFAULT_TIMEOUT, StepStatus};
 use crate::Millis;
 use crate::language::{Action, Expectation};
 use crate::page::{DialogAnswer, Element};
-use crate::verify::{Receipt, Verdict};
+use crate::verify::{Departure, Receipt, Verdict};
 
 /// A caller's own code, standing in for an action. The error is what it threw.
 pub type Callback = Rc<dyn Fn() -> LocalBoxFuture<'static, Result<(), String>>>;
@@ -19,6 +20,8 @@ pub enum Doing {
     Nothing,
     Action(Action),
     Callback(Callback),
+    /// The action was sent in the page before, and is only judged.
+    Departed(Box<Departure>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +49,8 @@ pub struct Plan {
     pub next_answer: Option<DialogAnswer>,
     /// No later step would notice if the page took this one back, so its timers are waited for longer.
     pub last: bool,
+    /// Parts of messages, exceptions and addresses that are known to be harmless.
+    pub ignore: Vec<String>,
 }
 
 impl Plan {
@@ -60,7 +65,21 @@ impl Plan {
             retries: None,
             next_answer: None,
             last: false,
+            ignore: vec![],
         }
+    }
+
+    pub fn action(&self) -> Option<&Action> {
+        if let Doing::Action(action) = &self.doing { Some(action) } else { None }
+    }
+
+    pub(super) fn answers_dialog(&self) -> bool {
+        matches!(self.action(), Some(Action::AnswerDialog(_)))
+    }
+
+    /// Which late faults of earlier actions stop this step.
+    pub(super) fn late(&self) -> Late {
+        if self.patient { Late::All } else { Late::WritesOnly }
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Ending, Entry, Event, Moment, Question, StepStatus};
 use crate::Millis;
 use crate::flow::Place;
 use crate::page::{Image, UiState};
-use crate::verify::{Receipt, Verdict};
+use crate::verify::{Finding, Receipt, Verdict};
 use crate::vision::Usage;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,9 @@ pub struct Record {
     /// The verified steps as a flow file, if the run was to keep them.
     pub flow: Option<String>,
     pub ending: Option<Ending>,
+    /// So many steps can no longer fail after having passed.
+    #[serde(skip)]
+    pub final_steps: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -87,6 +90,10 @@ impl Record {
                 }
             }
             Event::Asked { question } => self.question = Some(question),
+            Event::StepOverturned { step, explanation, findings } => {
+                self.overturn(step as usize, &explanation, findings)
+            }
+            Event::StepsFinal { count } => self.final_steps = count as usize,
             Event::Answered => self.question = None,
             Event::Paused => self.paused = true,
             Event::Resumed => self.paused = false,
@@ -99,6 +106,18 @@ impl Record {
             }
         }
         self.took = at.saturating_sub(self.started);
+    }
+
+    /// The small objective that a step is a part of fails with it, if that had passed.
+    fn overturn(&mut self, index: usize, explanation: &str, findings: Vec<Finding>) {
+        let Some((step, earlier)) = self.steps.get_mut(..=index).and_then(<[_]>::split_last_mut) else { return };
+        if let Some(receipt) = &mut step.receipt {
+            receipt.findings.extend(findings);
+        }
+        let outer = earlier.iter_mut().rfind(|outer| outer.depth < step.depth);
+        for step in outer.into_iter().chain([step]).filter(|step| step.status == StepStatus::Passed) {
+            (step.status, step.explanation) = (StepStatus::Failed, explanation.to_owned());
+        }
     }
 
     /// The innermost step that has not ended.

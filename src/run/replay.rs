@@ -1,13 +1,15 @@
 //! Replaying a flow: its steps in order, until one fails.
 
 use super::approach::still_loading;
-use super::{Author, Callback, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatus};
+use super::trail::Late;
+use super::{Author, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatus};
 use crate::Millis;
 use crate::flow::{Flow, FlowStep};
-use crate::language::{Action, SentenceError, fill, parse_action, parse_expectation};
-use crate::page::{Deed, Delivery, Load, Pulse, absolute};
+use crate::language::{Action, Expectation, SentenceError, fill, parse_action, parse_expectation};
+use crate::page::{Deed, Delivery, Load, Pulse, absolute, words};
 use crate::settle::{AFTERMATH, Settled};
-use crate::verify::expectation::foresees;
+use crate::verify::Ruling;
+use crate::verify::verdict::{self, expects_error_page};
 
 /// A cold server and a browser that has just started both take their time over the first page.
 const START_PAGE: Millis = 30_000;
@@ -28,6 +30,7 @@ impl Run {
             Ok(url) => url,
             Err(reason) => return Ok(Err(reason)),
         };
+        self.trail.start_afresh(self.now());
         self.ports.tab.mark(None, None).await?;
         if let Delivery::NotSent { reason, .. } = self.ports.tab.perform(&Deed::Navigate { url: url.clone() }).await? {
             return Ok(Err(format!("{url} could not be opened: {reason}")));
@@ -37,7 +40,7 @@ impl Run {
         let pulse = loop {
             let late = self.now() >= started + START_PAGE.max(self.timeout());
             let pulse = self.ports.tab.pulse().await?;
-            match self.settling.judge_arrival(&pulse, AFTERMATH) {
+            match self.settling.judge_arrival(&pulse, self.trail.baseline(), AFTERMATH) {
                 Settled::Ready => break pulse,
                 Settled::Loading(reason) if late && pulse.load <= Load::Parsing => {
                     return Ok(Err(format!("{url} could not be opened: {}", still_loading(&reason))));
@@ -46,6 +49,13 @@ impl Run {
                 _ => self.poll_gap(started).await,
             }
         };
+        if pulse.changes.dialogs.iter().chain(&pulse.dialog).any(|dialog| dialog.kind == "beforeunload")
+            && pulse.document == before.document
+        {
+            return Ok(Err(format!(
+                "{url} was not opened: the page in the tab asks whether it may be left; save or discard what is on it"
+            )));
+        }
         if let Some(error) = &pulse.load_error {
             let remedy = match pulse.changes.fenced.last() {
                 Some(fenced) => format!("{fenced} is not among the allowed sites"),
@@ -57,7 +67,7 @@ impl Run {
         self.ports.tab.mark(None, None).await?;
         self.settling.note_start();
         self.keep_start(&url);
-        self.trail.before = None;
+        self.trail.start_afresh(self.now());
         Ok(Ok(()))
     }
 
@@ -76,12 +86,12 @@ impl Run {
         self.replay_with(flow, author, &[]).await
     }
 
-    /// A step that has a callback at its place in `callbacks` takes that as its action.
+    /// A step that has something at its place in `stand_ins` takes that as its action.
     pub(super) async fn replay_with(
         &mut self,
         flow: &Flow,
         author: Author,
-        callbacks: &[Option<Callback>],
+        stand_ins: &[Option<Doing>],
     ) -> Result<Ending, Fault> {
         let failed = |reason: String| Ok(Ending::new(RunStatus::Failed, reason));
         for (name, value) in &flow.vars {
@@ -90,7 +100,7 @@ impl Run {
                 self.vars.entry(name.clone()).or_insert(value);
             }
         }
-        let readings = match self.read_steps(flow, author, callbacks) {
+        let readings = match self.read_steps(flow, author, stand_ins) {
             Ok(readings) => readings,
             Err(error) => return Ok(Ending::new(RunStatus::CouldNotRun, error.to_string())),
         };
@@ -104,12 +114,27 @@ impl Run {
         }
 
         let mut skipped = 0;
+        // Where in the log each of the flow's steps began.
+        let mut starts = vec![];
+        let late_failure = |run: &mut Run, starts: &[u32]| {
+            let late = run.trail.overturned.take()?;
+            let number = starts.partition_point(|start| *start <= late.step);
+            Some(if number == 0 {
+                late.for_later_step()
+            } else {
+                format!("Step {number}, {}: {}", late.sentence, late.explanation)
+            })
+        };
         for (number, (step, reading)) in (1..).zip(flow.steps.iter().zip(&readings)) {
             self.honour_pause().await;
             let (sentence, name, place) = (reading.sentence.clone(), step.name.clone(), Some(step.place.clone()));
+            starts.push(self.steps_started.get());
             self.log(Event::StepStarted { sentence, name, place });
             let (status, explanation) = self.replay_step(step, reading).await?;
             self.end_step(status, &explanation);
+            if let Some(reason) = late_failure(self, &starts) {
+                return failed(reason);
+            }
             match status {
                 StepStatus::Passed => {}
                 StepStatus::Skipped => skipped += 1,
@@ -119,10 +144,34 @@ impl Run {
                 }
             }
         }
+        self.see_out(readings.last().map(|reading| &reading.plan)).await?;
+        if let Some(reason) = late_failure(self, &starts) {
+            return failed(reason);
+        }
         let passed = readings.len() - skipped;
         let steps = if passed == 1 { "step" } else { "steps" };
         let skipped = if skipped > 0 { format!(", {skipped} skipped") } else { String::new() };
         Ok(Ending::new(RunStatus::Passed, format!("{passed} {steps} passed{skipped}.")))
+    }
+
+    /// No later step would notice a late write's failure, or that the page took back what the last step saw.
+    async fn see_out(&mut self, last: Option<&Plan>) -> Result<(), Fault> {
+        let (pulse, has_waited) = self.await_outstanding().await?;
+        let expect = last.map(|plan| self.filled(plan).expect).unwrap_or_default();
+        if self.overturn_late(&pulse, &expect, Late::All).is_some() || !has_waited {
+            return Ok(());
+        }
+        let texts: Vec<_> =
+            expect.into_iter().filter(|expectation| matches!(expectation, Expectation::Text(_))).collect();
+        let verdicts = self.check_locally(&texts, &pulse, true).await?;
+        // What showed before the last action and has gone since was not taken back.
+        let is_taken_back = |text: &Expectation| matches!(text, Expectation::Text(text) if words::contains_words(&pulse.changes.came.join("\n"), text));
+        let mut unmet =
+            texts.iter().zip(&verdicts).filter(|(text, verdict)| verdict.ruling == Ruling::Fail && is_taken_back(text));
+        if let (Some((_, unmet)), Some(latest)) = (unmet.next(), self.trail.actions.len().checked_sub(1)) {
+            self.overturn(latest, vec![verdict::unmet(unmet)]);
+        }
+        Ok(())
     }
 
     async fn replay_step(&mut self, step: &FlowStep, reading: &Reading) -> Result<(StepStatus, String), Fault> {
@@ -133,6 +182,7 @@ impl Run {
         }
         if let Some(objective) = &reading.objective {
             let timeout = self.options.timeout.replace(reading.plan.timeout);
+            self.trail.ignore(&reading.plan.ignore);
             let ending = self.pursue(&self.fill(objective), &[]).await;
             self.options.timeout = timeout;
             let ending = ending?;
@@ -150,19 +200,20 @@ impl Run {
         &self,
         flow: &Flow,
         author: Author,
-        callbacks: &[Option<Callback>],
+        stand_ins: &[Option<Doing>],
     ) -> Result<Vec<Reading>, SentenceError> {
         let timeout = flow.timeout.unwrap_or(self.timeout());
         let mut readings = flow.steps.iter().map(|step| read_step(step, timeout)).collect::<Result<Vec<_>, _>>()?;
-        for ((reading, step), callback) in readings.iter_mut().zip(&flow.steps).zip(callbacks) {
-            if let Some(callback) = callback {
+        for ((reading, step), stand_in) in readings.iter_mut().zip(&flow.steps).zip(stand_ins) {
+            if let Some(doing) = stand_in {
                 reading.sentence = step.name.clone().unwrap_or("the caller's action".into());
-                reading.plan.doing = Doing::Callback(callback.clone());
+                reading.plan.doing = doing.clone();
             }
         }
         let (mut next_answer, mut last) = (None, true);
         for Reading { plan, .. } in readings.iter_mut().rev() {
             (plan.next_answer, plan.last, plan.author) = (next_answer.clone(), last, author);
+            plan.ignore.extend(flow.ignore.iter().cloned());
             match &plan.doing {
                 Doing::Nothing => {}
                 Doing::Action(Action::AnswerDialog(answer)) => next_answer = Some(answer.clone()),
@@ -188,6 +239,7 @@ fn read_step(step: &FlowStep, timeout: Millis) -> Result<Reading, SentenceError>
         optional: step.optional,
         timeout: step.timeout.unwrap_or(timeout),
         retries: step.retries,
+        ignore: step.ignore.clone(),
         ..Plan::new(doing, Author::User)
     };
     Ok(Reading { sentence, objective, plan })
@@ -196,6 +248,7 @@ fn read_step(step: &FlowStep, timeout: Millis) -> Result<Reading, SentenceError>
 /// Leaving an error page at once is as good as expecting it.
 fn unexpected_error_page(pulse: &Pulse, readings: &[Reading]) -> Option<String> {
     let (error, first) = (pulse.error_page()?, &readings.first()?.plan);
-    let leaves = matches!(first.doing, Doing::Action(Action::GoTo(_)));
-    (!leaves && !foresees(&first.expect, std::slice::from_ref(&error))).then_some(error)
+    let leaves = matches!(first.doing, Doing::Action(Action::GoTo(_)) | Doing::Departed(_));
+    let is_ignored = first.ignore.iter().any(|part| words::contains_loosely(&format!("{error} {}", pulse.url), part));
+    (!leaves && !is_ignored && !expects_error_page(&first.expect)).then_some(error)
 }

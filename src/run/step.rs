@@ -2,32 +2,18 @@
 
 use super::act::Sent;
 use super::approach::{Halt, Ready};
-use super::confirm::{Confirmed, Shortfall};
+use super::confirm::Confirmed;
+use super::trail::Late;
 use super::{Answer, Doing, Done, Event, Fault, Matter, Moment, Obstacle, Plan, Run, StepStatus};
 use crate::Millis;
-use crate::language::{Action, HIDDEN_TEXT, Target};
+use crate::language::{Action, Expectation, HIDDEN_TEXT, Target};
 use crate::page::{DialogAnswer, Element, Field, Input, Pulse, UiState, words};
-use crate::verify::expectation::foresees;
+use crate::verify::verdict::Shortfall;
 use crate::verify::{Outcome, Receipt};
 
 const DEFAULT_RETRIES: u32 = 2;
 /// A hit test that is older than this is done again.
 const FRESH_AIM: Millis = 250;
-
-/// What the last action has left for the steps after it.
-#[derive(Default)]
-pub(super) struct Trail {
-    /// The pulse from just before it.
-    pub before: Option<Pulse>,
-    /// Its errors that a step has already answered for.
-    pub told_errors: Vec<String>,
-    /// How many of its dialogs that were answered in advance have had their step.
-    pub told_dialogs: usize,
-    /// An answer for a dialog that the next action opens.
-    pub armed: Option<DialogAnswer>,
-    /// The files that the run has downloaded.
-    pub downloads: Vec<String>,
-}
 
 /// How one attempt ended.
 enum Attempt {
@@ -45,11 +31,19 @@ impl Run {
             Doing::Action(action) => action.shown(),
             _ => "the caller's action".into(),
         };
-        let (done, pulse) = match &filled.doing {
+        let expect = filled.expect.clone();
+        self.trail.ignore(&filled.ignore);
+        self.trail.overturned = None;
+        let (mut done, pulse) = match &filled.doing {
             Doing::Nothing => self.confirm(&filled, None).await?.into_done(),
+            Doing::Departed(departure) => {
+                self.reopen_action(&filled, departure);
+                self.confirm(&filled, Some(&Sent::departed(departure))).await?.into_done()
+            }
             Doing::Action(Action::AnswerDialog(answer)) if self.must_arm(plan).await? => self.arm(answer).await?,
             _ => self.attempts(filled, &sentence).await?,
         };
+        self.answer_for_earlier(plan, &expect, &mut done, &pulse);
         if let Some(receipt) = &done.receipt {
             self.log(Event::Receipt { receipt: Box::new(receipt.clone()) });
         }
@@ -61,7 +55,27 @@ impl Run {
         Ok(done)
     }
 
-    fn filled(&self, plan: &Plan) -> Plan {
+    /// A step that an earlier one's late failure has overtaken is not the one to blame.
+    fn answer_for_earlier(&mut self, plan: &Plan, expect: &[Expectation], done: &mut Done, pulse: &Pulse) {
+        let has_acted = self.trail.actions.last().is_some_and(|acted| acted.step + 1 == self.steps_started.get());
+        let scope = if has_acted { Late::Earlier } else { plan.late() };
+        self.overturn_late(pulse, if done.status == StepStatus::Passed { expect } else { &[] }, scope);
+        match (&self.trail.overturned, has_acted && done.status == StepStatus::Passed) {
+            (Some(earlier), true) => {
+                done.explanation = format!("{}; but {}", done.explanation, earlier.for_later_step())
+            }
+            (Some(earlier), false) if has_acted => {
+                done.explanation = format!("{}; {}", earlier.for_later_step(), done.explanation)
+            }
+            (Some(earlier), false) => done.explanation = earlier.for_later_step(),
+            (None, _) => return,
+        }
+        if !has_acted || done.status != StepStatus::Passed {
+            done.status = StepStatus::Interrupted;
+        }
+    }
+
+    pub(super) fn filled(&self, plan: &Plan) -> Plan {
         let fill = |text: &str| self.fill(text);
         let doing = match plan.doing.clone() {
             Doing::Action(action) => Doing::Action(action.map_text(&fill)),
@@ -69,7 +83,13 @@ impl Run {
         };
         let expect = plan.expect.iter().map(|expectation| expectation.clone().map_text(&fill)).collect();
         let next_answer = plan.next_answer.clone().map(|a| DialogAnswer { text: a.text.as_deref().map(fill), ..a });
-        Plan { doing, expect, next_answer, ..plan.clone() }.veiled(&self.guards.vault)
+        let ignore = plan
+            .ignore
+            .iter()
+            .map(|part| self.guards.vault.as_seen(&fill(part)))
+            .filter(|part| !part.trim().is_empty())
+            .collect();
+        Plan { doing, expect, next_answer, ignore, ..plan.clone() }.veiled(&self.guards.vault)
     }
 
     async fn attempts(&mut self, mut plan: Plan, sentence: &str) -> Result<(Done, Pulse), Fault> {
@@ -108,7 +128,7 @@ impl Run {
     }
 
     async fn attempt(&mut self, plan: &Plan, sentence: &str, earlier: Option<&Confirmed>) -> Result<Attempt, Fault> {
-        let action = if let Doing::Action(action) = &plan.doing { Some(action) } else { None };
+        let action = plan.action();
         let mut started = self.now();
         let mut cleared: Option<Vec<Element>> = None;
         loop {
@@ -121,8 +141,10 @@ impl Run {
             if earlier.is_some_and(|earlier| self.has_late_trace(earlier, &ready.pulse)) {
                 return Ok(Attempt::Superfluous);
             }
-            if let Some(obstacle) = self.late_error(plan, &ready.pulse) {
-                return halt(obstacle, ready);
+            if !plan.answers_dialog()
+                && let Some(earlier) = self.overturn_late(&ready.pulse, &[], plan.late())
+            {
+                return halt(Obstacle::new(Outcome::Blocked, earlier.for_later_step()), ready);
             }
             if !cleared.as_ref().is_some_and(|cleared| are_the_same(cleared, &ready.targets)) {
                 let aimed = self.now();
@@ -182,49 +204,36 @@ impl Run {
         Ok(None)
     }
 
-    /// An error that the step before brought about, too late to fail of it.
-    fn late_error(&self, plan: &Plan, pulse: &Pulse) -> Option<Obstacle> {
-        let answers_dialog = matches!(plan.doing, Doing::Action(Action::AnswerDialog(_)));
-        let errors = self.untold(&Receipt::between(self.trail.before.as_ref()?, pulse).errors);
-        (plan.patient && !answers_dialog && !errors.is_empty() && !foresees(&plan.expect, &errors)).then(|| {
-            Obstacle::new(
-                Outcome::Blocked,
-                format!("after the step before, the page showed an error: {}", errors.join("; ")),
-            )
-        })
-    }
-
-    pub(super) fn untold(&self, errors: &[String]) -> Vec<String> {
-        errors.iter().filter(|error| !self.trail.told_errors.contains(error)).cloned().collect()
-    }
-
     fn may_retry(&self, plan: &Plan, sent: &Sent, confirmed: &Confirmed) -> bool {
-        let (Some(receipt), true) = (&confirmed.done.receipt, plan.patient && sent.doubt.is_none()) else {
+        if !plan.patient || sent.doubt.is_some() {
             return false;
-        };
+        }
         let doubtful = match &plan.doing {
             Doing::Action(action) => {
                 matches!(action.target(), Some(Target::Point(_))) || self.could_harm(action, sent.target.as_ref())
             }
             _ => true,
         };
-        let allowed = plan.retries.is_some() || !(doubtful || confirmed.pulse.open_socket);
+        let could_be_missed =
+            confirmed.pulse.open_socket || confirmed.pulse.changes.may_be_hidden && !sent.is_read_back(plan);
+        let allowed = plan.retries.is_some() || !(doubtful || could_be_missed);
+        let evidence = &confirmed.evidence;
         match confirmed.shortfall {
             // A terminal adds the keys to those that it has, where a field has its content replaced.
             Some(Shortfall::ReadBack) if sent.target.as_ref().is_some_and(|field| field.catches_keys) => {
-                allowed && !receipt.left_trace
+                allowed && !evidence.left_trace
             }
-            Some(Shortfall::ReadBack) => allowed && !has_sent_anything(&confirmed.pulse),
-            Some(Shortfall::Unmet) => allowed && !receipt.left_trace && !sent.is_read_back(plan),
-            Some(Shortfall::Final) | None => false,
+            Some(Shortfall::ReadBack) => allowed && !evidence.left_trace_elsewhere,
+            Some(Shortfall::Unmet) => allowed && !evidence.left_trace && !sent.is_read_back(plan),
+            Some(Shortfall::Final | Shortfall::Resending) | None => false,
         }
     }
 
     fn has_late_trace(&self, earlier: &Confirmed, pulse: &Pulse) -> bool {
-        match (earlier.shortfall, &self.trail.before) {
-            (Some(Shortfall::Unmet), Some(before)) => Receipt::between(before, pulse).left_trace,
-            _ => has_sent_anything(pulse),
-        }
+        self.trail.evidence(pulse).is_some_and(|evidence| match earlier.shortfall {
+            Some(Shortfall::ReadBack) => evidence.left_trace_elsewhere,
+            _ => evidence.left_trace,
+        })
     }
 
     fn with_effort(&self, mut confirmed: Confirmed, retries: u32, started: Millis) -> Confirmed {
@@ -237,8 +246,7 @@ impl Run {
 
     fn halted(&self, plan: &Plan, Halt { obstacle, pulse }: Halt, started: Millis) -> (Done, Pulse) {
         let waited = self.now() - started;
-        // No later step may be left to notice it.
-        let obstacle = self.late_error(plan, &pulse).filter(|_| plan.optional).unwrap_or(obstacle);
+
         let skipped = plan.optional && obstacle.outcome == Outcome::NotFound;
         let mut explanation = obstacle.reason.clone();
         if let Some(error) = UiState::of(&pulse).error_message.filter(|error| !explanation.contains(error.as_str())) {
@@ -287,8 +295,4 @@ fn are_the_same(these: &[Element], those: &[Element]) -> bool {
         .iter()
         .map(|element| (&element.id, &element.name))
         .eq(those.iter().map(|element| (&element.id, &element.name)))
-}
-
-fn has_sent_anything(pulse: &Pulse) -> bool {
-    pulse.own_requests().next().is_some()
 }

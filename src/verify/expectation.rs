@@ -1,26 +1,26 @@
 //! An expectation and its evidence, to a ruling and the reason for it.
 
-use super::Ruling;
-use super::receipt::speaks_of_error;
-use crate::language::{Condition, Expectation, HIDDEN_TEXT};
-use crate::page::words::{clip, contains_loosely, loose, quoted};
+use super::{Baseline, Evidence, Ruling, transient};
+use crate::language::{Condition, HIDDEN_TEXT};
+use crate::page::words::{clip, contains_whole_numbers, contains_words, loose, quoted};
 use crate::page::{Element, Field, PageText, Pulse, Reach, State, UiState};
 
-pub type Finding = (Ruling, String);
+pub type Ruled = (Ruling, String);
 
-fn rule(holds: bool, found: String) -> Finding {
+fn rule(holds: bool, found: String) -> Ruled {
     (if holds { Ruling::Pass } else { Ruling::Fail }, found)
 }
 
-pub fn text(sought: &str, page: &PageText, pulse: &Pulse) -> Finding {
+/// With no `baseline`, only what shows now counts.
+pub fn text(sought: &str, page: &PageText, pulse: &Pulse, baseline: Option<&Baseline>) -> Ruled {
     let named = quoted(sought, 200);
     if shows(sought, page, pulse) {
         return (Ruling::Pass, format!("{named} shows"));
     }
-    let dialogs = pulse.changes.dialogs.iter().map(|dialog| &dialog.message);
-    let came = [&pulse.changes.came, &pulse.changes.came_by_itself].map(|lines| lines.join("\n"));
-    if came.iter().chain(dialogs).any(|text| contains_loosely(text, sought)) {
-        return (Ruling::Pass, format!("{named} showed, and has gone again"));
+    match baseline.and_then(|baseline| came_as_message(sought, page, pulse, baseline)) {
+        Some(true) => return (Ruling::Pass, format!("{named} showed, and has gone again")),
+        Some(false) => return (Ruling::Fail, format!("{named} showed, and was taken back")),
+        None => {}
     }
     let found = match (closest_line(sought, &page.text), pulse.changes.came.last()) {
         (Some(line), _) => format!("; the closest is {}", quoted(line, 120)),
@@ -31,10 +31,25 @@ pub fn text(sought: &str, page: &PageText, pulse: &Pulse) -> Finding {
     (Ruling::Fail, format!("{named} does not show{gap}{found}"))
 }
 
-pub fn no_text(sought: &str, page: &PageText, pulse: &Pulse) -> Finding {
+/// None if it never came.
+fn came_as_message(sought: &str, page: &PageText, pulse: &Pulse, baseline: &Baseline) -> Option<bool> {
+    let changes = &pulse.changes;
+    if changes.dialogs.iter().any(|dialog| contains_words(&dialog.message, sought)) {
+        return Some(true);
+    }
+    let came =
+        [&changes.came, &changes.came_by_itself].into_iter().find(|lines| contains_words(&lines.join("\n"), sought))?;
+    let writes = Evidence::of_earlier(baseline, pulse).writes;
+    let is_back = changes.went.iter().any(|line| page.text.lines().any(|shown| shown.contains(line.as_str())));
+    // It may span several lines.
+    let mut lines = came.iter().filter(|line| contains_words(line, sought) || contains_words(sought, line)).peekable();
+    Some(lines.peek().is_none() || lines.any(|line| transient::is_message(line, baseline, pulse, &writes, is_back)))
+}
+
+pub fn no_text(sought: &str, page: &PageText, pulse: &Pulse) -> Ruled {
     let named = quoted(sought, 200);
     if shows(sought, page, pulse) {
-        let line = page.text.lines().find(|line| contains_loosely(line, sought)).unwrap_or(sought);
+        let line = page.text.lines().find(|line| contains_words(line, sought)).unwrap_or(sought);
         return (Ruling::Fail, format!("the page shows {}", quoted(line, 160)));
     }
     match gap(page, pulse) {
@@ -44,7 +59,7 @@ pub fn no_text(sought: &str, page: &PageText, pulse: &Pulse) -> Finding {
 }
 
 fn shows(sought: &str, page: &PageText, pulse: &Pulse) -> bool {
-    contains_loosely(&page.text, sought) || pulse.dialog.iter().any(|dialog| contains_loosely(&dialog.message, sought))
+    contains_words(&page.text, sought) || pulse.dialog.iter().any(|dialog| contains_words(&dialog.message, sought))
 }
 
 /// Why the text is not all that a person could see.
@@ -66,19 +81,26 @@ fn closest_line<'a>(sought: &str, text: &'a str) -> Option<&'a str> {
     scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, line)| line)
 }
 
-pub fn url(sought: &str, pulse: &Pulse) -> Finding {
-    let decoded: String = url::form_urlencoded::parse(format!("={}", pulse.url.replace('&', "%26")).as_bytes())
+pub fn url(sought: &str, pulse: &Pulse) -> Ruled {
+    let is_path = sought.contains('/') && !sought.contains(['?', '=']);
+    let address = if is_path { without_queries(&pulse.url) } else { pulse.url.clone() };
+    let decoded: String = url::form_urlencoded::parse(format!("={}", address.replace('&', "%26")).as_bytes())
         .map(|(_, text)| text.into_owned())
         .collect();
-    let holds = contains_loosely(&pulse.url, sought) || contains_loosely(&decoded, sought);
+    let holds = contains_whole_numbers(&address, sought) || contains_whole_numbers(&decoded, sought);
     rule(holds, format!("the address is {}", clip(&pulse.url, 200)))
 }
 
-pub fn title(sought: &str, pulse: &Pulse) -> Finding {
-    rule(contains_loosely(&pulse.title, sought), format!("the title is {}", quoted(&pulse.title, 200)))
+/// A fragment may hold a route with a query of its own.
+fn without_queries(url: &str) -> String {
+    url.split('#').map(|part| part.split('?').next().unwrap_or_default()).collect::<Vec<_>>().join("#")
 }
 
-pub fn downloaded(name: &str, finished: &[String]) -> Finding {
+pub fn title(sought: &str, pulse: &Pulse) -> Ruled {
+    rule(contains_whole_numbers(&pulse.title, sought), format!("the title is {}", quoted(&pulse.title, 200)))
+}
+
+pub fn downloaded(name: &str, finished: &[String]) -> Ruled {
     match finished {
         [] => (Ruling::Fail, "no file was downloaded".into()),
         files => rule(files.iter().any(|file| is_saved_as(name, file)), format!("downloaded: {}", files.join(", "))),
@@ -95,7 +117,7 @@ fn is_saved_as(name: &str, file: &str) -> bool {
     loose(file) == loose(name) || unnumbered.is_some_and(|file| loose(&file) == loose(name))
 }
 
-pub fn state(wanted: State, found: &UiState) -> Finding {
+pub fn state(wanted: State, found: &UiState) -> Ruled {
     // A page that reports a success, or has nothing to list, is ready for the next step too.
     let holds =
         found.state == wanted || (wanted == State::Ready && matches!(found.state, State::Success | State::Empty));
@@ -103,7 +125,7 @@ pub fn state(wanted: State, found: &UiState) -> Finding {
     rule(holds, format!("the state is {}{message}", found.state))
 }
 
-pub fn value(wanted: &str, element: &Element) -> Finding {
+pub fn value(wanted: &str, element: &Element) -> Ruled {
     let label = element.label();
     match &element.value {
         None => (Ruling::Fail, format!("{label} is not a field, so it has no value; try `has text`")),
@@ -118,10 +140,10 @@ pub fn value(wanted: &str, element: &Element) -> Finding {
     }
 }
 
-pub fn own_text(wanted: &str, element: &Element) -> Finding {
+pub fn own_text(wanted: &str, element: &Element) -> Ruled {
     // A select's text is all its options, and a field's is what it holds.
     let text = element.value.as_ref().filter(|_| element.field.is_some()).unwrap_or(&element.text);
-    let holds = if wanted.trim().is_empty() { text.trim().is_empty() } else { contains_loosely(text, wanted) };
+    let holds = if wanted.trim().is_empty() { text.trim().is_empty() } else { contains_words(text, wanted) };
     rule(holds, format!("{} has text {}", element.label(), told(text, element)))
 }
 
@@ -129,7 +151,7 @@ fn told(held: &str, element: &Element) -> String {
     if element.field == Some(Field::Card) && !held.is_empty() { HIDDEN_TEXT.into() } else { quoted(held, 200) }
 }
 
-pub fn condition(wanted: Condition, element: &Element) -> Finding {
+pub fn condition(wanted: Condition, element: &Element) -> Ruled {
     let is = |holds, word: &str| rule(holds, format!("{} is {word}", element.label()));
     match (wanted, element.tick()) {
         (Condition::Checked | Condition::Unchecked, None) => is(false, "not something that can be checked"),
@@ -147,25 +169,10 @@ pub fn condition(wanted: Condition, element: &Element) -> Finding {
     }
 }
 
-/// Whether a step with these expectations means to bring about the errors that it did.
-///
-/// A word that merely occurs in an error, as `Saved` does in `Not saved`, does not expect it.
-pub fn foresees(expectations: &[Expectation], errors: &[String]) -> bool {
-    expectations.iter().any(|expectation| match expectation {
-        Expectation::State(State::Error) => true,
-        Expectation::Text(text) | Expectation::HasText(_, text) | Expectation::TitleContains(text) => {
-            let is_most_of = |error: &String| contains_loosely(error, text) && text.len() * 4 >= error.len() * 3;
-            let quotes = |error: &String| error.len() >= 8 && contains_loosely(text, error);
-            speaks_of_error(text) || errors.iter().any(|error| is_most_of(error) || quotes(error))
-        }
-        Expectation::Visual(description) => speaks_of_error(description),
-        _ => false,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::page::{Notice, NoticeSource};
 
     fn page(text: &str) -> PageText {
         PageText { text: text.into(), ..PageText::default() }
@@ -173,19 +180,20 @@ mod tests {
 
     #[test]
     fn text_matches_loosely_across_blocks() {
-        assert_eq!(text("total: 54", &page("Total:\n 54.00"), &Pulse::default()).0, Ruling::Pass);
+        assert_eq!(text("total: 54", &page("Total:\n 54 NOK"), &Pulse::default(), None).0, Ruling::Pass);
     }
 
     #[test]
     fn text_that_a_poll_brought_and_took_away_counts() {
         let mut pulse = Pulse::default();
         pulse.changes.came_by_itself = vec!["Export".into(), "finished".into()];
-        assert_eq!(text("export finished", &page(""), &pulse).0, Ruling::Pass);
+        pulse.notices = vec![Notice { text: "finished".into(), source: NoticeSource::Status, ..Notice::default() }];
+        assert_eq!(text("export finished", &page(""), &pulse, Some(&Baseline::default())).0, Ruling::Pass);
     }
 
     #[test]
     fn missing_text_names_the_closest() {
-        let (_, explanation) = text("Total: 54.00", &page("Cart\nTotal: 45.00"), &Pulse::default());
+        let (_, explanation) = text("Total: 54.00", &page("Cart\nTotal: 45.00"), &Pulse::default(), None);
         assert_eq!(explanation, r#""Total: 54.00" does not show; the closest is "Total: 45.00""#);
     }
 

@@ -1,8 +1,27 @@
 //! Receipts and verdicts.
 
+mod baseline;
+mod departure;
+mod effect;
+mod evidence;
 pub mod expectation;
+mod finding;
+mod page_error;
+pub mod pending;
 mod receipt;
+pub mod socket;
+mod transient;
 pub mod value;
+pub mod verdict;
+mod write;
+
+pub use baseline::{ActionKind, Baseline};
+pub use departure::Departure;
+pub use effect::Effect;
+pub use evidence::Evidence;
+pub use finding::Finding;
+pub use receipt::summary;
+pub use write::{Write, WriteResult};
 
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +58,9 @@ pub struct Receipt {
     /// The other effects, in words: a navigation, a new tab, a download, a request.
     pub effects: Vec<String>,
     pub dialogs: Vec<NativeDialog>,
+    pub writes: Vec<Write>,
+    /// Why the step failed, and what it was only warned of, each with its rule.
+    pub findings: Vec<Finding>,
     /// New errors: messages, an error page, failed writes.
     pub errors: Vec<String>,
     pub failed_requests: Vec<String>,

@@ -1,5 +1,6 @@
 //! The in-page library's core, as www/library sees it.
 
+use std::cell::RefCell;
 use std::pin::pin;
 use std::rc::Rc;
 
@@ -13,9 +14,13 @@ use super::{CanvasEasel, Fetch, JsStore, JsTab, StorePort, TabPort, WebClock, de
 use crate::ports::Ports;
 use crate::run::Callback;
 use crate::run::library::{Follower, Library};
+use crate::verify::{Baseline, Departure};
 
 #[wasm_bindgen]
-pub struct InPage(Rc<Mutex<Library>>);
+pub struct InPage {
+    library: Rc<Mutex<Library>>,
+    latest_action: Rc<RefCell<Option<Baseline>>>,
+}
 
 #[wasm_bindgen]
 impl InPage {
@@ -30,7 +35,14 @@ impl InPage {
             store: Rc::new(JsStore(store)),
         };
         let library = from_js(options).and_then(|options| Library::new(ports, options));
-        Ok(InPage(Rc::new(Mutex::new(library.map_err(|problem| JsError::new(&problem))?))))
+        let library = library.map_err(|problem| JsError::new(&problem))?;
+        Ok(InPage { latest_action: library.latest_action(), library: Rc::new(Mutex::new(library)) })
+    }
+
+    /// Takes the page's last `Pulse`, and gives a `Departure` if an action has been sent.
+    pub fn departure(&self, last: JsValue, caused: bool) -> Result<JsValue, JsError> {
+        let last = from_js(last).map_err(|problem| JsError::new(&problem))?;
+        Ok(to_js(&self.latest_action.borrow().as_ref().map(|baseline| Departure::new(baseline, &last, caused))))
     }
 
     /// Takes a `LibraryCall`. It ends at once, with the same reason, if `aborted` rejects.
@@ -42,7 +54,7 @@ impl InPage {
         follow: Function,
         aborted: Promise,
     ) -> Promise {
-        let library = self.0.clone();
+        let library = self.library.clone();
         let follower: Follower =
             Rc::new(move |progress, bookmark| drop(follow.call2(&JsValue::NULL, &to_js(&progress), &to_js(bookmark))));
         let callbacks = callbacks.iter().map(|callback| callback.dyn_into().ok().map(wrap)).collect();

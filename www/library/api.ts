@@ -52,6 +52,8 @@ export interface Step {
   expect?: string | string[];
   optional?: boolean;
   retries?: number;
+  /** Parts of messages, exceptions or addresses that are known to be harmless. */
+  ignore?: string | string[];
   /** Seconds. */
   timeout?: number;
 }
@@ -60,6 +62,8 @@ export interface Workflow extends Call {
   onProgress?: (progress: core.Progress) => void;
   /** With a name here, the same call in the next page of this origin goes on where this one was cut off. */
   resume?: string;
+  /** As a step's, for every step. */
+  ignore?: string | string[];
 }
 
 export interface Waiting extends Call {

@@ -5,6 +5,7 @@ import type * as core from "../../extension/generated/types.ts";
 import type * as api from "./api.ts";
 import { keepBookmark, readBookmark } from "./bookmarks.ts";
 import { prepare } from "./frames.ts";
+import type { Handover } from "./navigation.ts";
 import { dataUrlOf } from "./pixels.ts";
 import { PageTab } from "./tab.ts";
 
@@ -12,12 +13,13 @@ export type * from "./api.ts";
 
 interface Extras extends api.Look {
   callbacks?: unknown[];
+  handover?: Handover | undefined;
   follow?: (progress: core.Progress | null, bookmark: core.Bookmark) => void;
 }
 
 /** The page is its own journal: nothing here outlives it but a bookmark. */
 const NO_STORE = { get: async () => null, set: async () => {}, remove: async () => {} };
-const STEP_KEYS = ["name", "do", "action", "expect", "optional", "retries", "timeout"];
+const STEP_KEYS = ["name", "do", "action", "expect", "optional", "retries", "timeout", "ignore"];
 
 const panic = new AbortController();
 let loading: Promise<unknown> | undefined;
@@ -93,25 +95,51 @@ export class Surefoot {
     const facts: core.WorkflowStepFacts[] = [];
     const callbacks: unknown[] = [];
     for (const step of typeof steps === "string" ? [steps] : steps) {
-      if (typeof step !== "string") callbacks[facts.length] = actionOf(step);
+      if (typeof step !== "string") callbacks[facts.length] = this.#asAction(actionOf(step));
       facts.push(...(typeof step === "string" ? await read(step) : [factsOf(step)]));
     }
     const { resume, onProgress } = options;
-    const resumed = resume === undefined ? null : readBookmark(resume);
+    for (const step of facts) step.ignore.push(...partsOf(options.ignore));
+    const kept = resume === undefined ? null : readBookmark(resume);
+    let bookmark = kept?.bookmark ?? null;
+    const keep = (posted: string | null = null): void => {
+      if (resume !== undefined) keepBookmark(resume, bookmark, posted);
+    };
     // Storage that cannot be written throws here, rather than after an action that the next page would repeat.
-    if (resume !== undefined) keepBookmark(resume, resumed);
-    let leaving = false;
-    const follow: Extras["follow"] = (progress, bookmark) => {
-      leaving = this.#tab.isLeaving;
-      if (resume !== undefined) keepBookmark(resume, bookmark);
+    keep(kept?.posted);
+    const { leaving } = this.#tab;
+    let wasLeaving = false;
+    const follow: Extras["follow"] = (progress, reached) => {
+      [wasLeaving, bookmark] = [leaving.isUnderWay, reached];
+      keep();
       if (progress) queueMicrotask(() => onProgress?.(progress));
     };
+    // A pulse needs nothing but microtasks here, and those still run.
+    const handOver = async (): Promise<void> => {
+      if (!bookmark?.sent) return;
+      const departure = this.#core.departure(await this.#tab.pulse(), leaving.caused);
+      bookmark = { ...bookmark, departure };
+      keep(leaving.posted);
+    };
+    const handover = kept ? { departure: kept.bookmark.departure ?? null, posted: kept.posted ?? null } : undefined;
+    if (resume !== undefined) addEventListener("pagehide", handOver);
     try {
-      return await this.#call({ kind: "workflow", steps: facts, resumed }, { ...options, callbacks, follow });
+      const call = { kind: "workflow", steps: facts, resumed: bookmark } as const;
+      return await this.#call(call, { ...options, callbacks, follow, handover });
     } finally {
+      removeEventListener("pagehide", handOver);
       // A page that arrives after the step's timeout must not begin again from the first step.
-      if (resume !== undefined && !leaving) keepBookmark(resume, null);
+      if (!wasLeaving) bookmark = null;
+      keep();
     }
+  }
+
+  #asAction(action: unknown): unknown {
+    if (typeof action !== "function") return action;
+    return () => {
+      this.#tab.leaving.beginCallback();
+      return action();
+    };
   }
 
   /** Stops watching the page and sharing the tab. */
@@ -128,6 +156,7 @@ export class Surefoot {
     const turn = this.#queue.then(async () => {
       signal.throwIfAborted();
       this.#tab.image = extras.image;
+      this.#tab.handover = extras.handover;
       const timeout = millis(extras.timeout ?? this.#timeout) ?? undefined;
       const work = this.#core.call(call, timeout, extras.callbacks ?? [], extras.follow ?? (() => {}), aborted);
       return Promise.race([work, aborted]).finally(() => this.#tab.rest());
@@ -194,7 +223,14 @@ function factsOf(step: api.Step): core.WorkflowStepFacts {
     optional: step.optional === true,
     retries: step.retries ?? null,
     timeout: millis(step.timeout),
+    ignore: partsOf(step.ignore),
   };
+}
+
+function partsOf(ignore: string | string[] | undefined): string[] {
+  const parts = [ignore ?? []].flat();
+  if (parts.every((part) => typeof part === "string" && part.trim() !== "")) return parts;
+  throw new TypeError("`ignore` takes parts of messages, exceptions or addresses");
 }
 
 function millis(seconds: number | undefined): number | null {

@@ -8,6 +8,7 @@ import * as see from "../../extension/tab/see.ts";
 import { Watch } from "../../extension/tab/watch.ts";
 import type { Picture } from "./api.ts";
 import { OURS, PageFrames } from "./frames.ts";
+import { arrivalStatus, type Handover, Leaving, withHandover } from "./navigation.ts";
 import { dataUrlOf, TabSharing } from "./pixels.ts";
 import { suspectedRoots } from "./roots.ts";
 
@@ -23,7 +24,9 @@ export class PageTab implements TabPort {
   readonly #dialogs = new PageDialogs();
   readonly #sharing = new TabSharing();
   #armed = false;
-  #leaving: Event | undefined;
+  readonly leaving = new Leaving(this.#life.signal);
+  /** From the page before, until the next action. */
+  handover: Handover | undefined;
   /** Something has gone where a page cannot follow, so the action must not be repeated. */
   #escaped = false;
 
@@ -38,29 +41,19 @@ export class PageTab implements TabPort {
     };
     before(window, ["open"], noteEscape);
     for (const type of ["click", "submit"]) addEventListener(type, noteTarget, { capture: true, signal });
-    addEventListener("beforeunload", (event) => this.#leave(event), { signal });
-    addEventListener("pageshow", () => this.#leave(undefined), { signal });
-  }
-
-  #leave(event: Event | undefined): void {
-    this.#leaving = event;
-  }
-
-  get isLeaving(): boolean {
-    return this.#leaving?.defaultPrevented === false;
   }
 
   async pulse(): Promise<core.Pulse> {
     const frames = this.#frames.list();
     const pulse = await this.#watch.pulse(frames);
     const dialogs = this.#armed ? await this.#dialogs.answered(frames) : [];
-    const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-    return {
+    const facts: core.Pulse = {
       ...pulse,
-      load: this.isLeaving ? "navigating" : pulse.load,
-      httpStatus: arrival?.responseStatus || null,
+      load: this.leaving.isUnderWay ? "navigating" : pulse.load,
+      httpStatus: arrivalStatus(),
       changes: { ...pulse.changes, dialogs, stirred: pulse.changes.stirred || this.#escaped },
     };
+    return this.handover ? withHandover(facts, this.handover) : facts;
   }
 
   async survey(scope: core.Scope): Promise<core.Survey> {
@@ -80,12 +73,16 @@ export class PageTab implements TabPort {
     const frames = this.#frames.list();
     this.#armed = true;
     this.#escaped = false;
+    this.handover = undefined;
+    this.leaving.mark();
     await Promise.all([this.#watch.mark(frames, target), this.#dialogs.arm(frames, armed)]);
     // In a task of its own, or the action would count as the doing of whatever page code called the library.
     await new Promise((resolve) => setTimeout(resolve));
   }
 
   async perform(deed: core.Deed): Promise<core.Delivery> {
+    this.leaving.caused = ["navigate", "reload", "back", "forward"].includes(deed.kind);
+    if (this.leaving.caused && !(await this.#dialogs.mayLeave(this.#frames.list()))) return SENT;
     switch (deed.kind) {
       case "navigate":
         location.assign(deed.url);
@@ -126,7 +123,8 @@ export class PageTab implements TabPort {
   /** Between calls, native dialogs are the tester's. A navigation that came to nothing is forgotten. */
   async rest(): Promise<void> {
     this.image = undefined;
-    this.#leaving = undefined;
+    this.handover = undefined;
+    this.leaving.forget();
     if (this.#armed) await this.#dialogs.release(this.#frames.list());
     this.#armed = false;
   }

@@ -80,6 +80,10 @@ impl View<'_> {
     pub fn show(&mut self, record: &Record) {
         let Progress { ink, is_parallel, .. } = *self.progress;
         for (index, step) in record.steps.iter().enumerate() {
+            // A step that has passed may yet fail, so its tick waits, and the lines after it keep their order.
+            if step.status == StepStatus::Passed && index >= record.final_steps && record.ending.is_none() {
+                break;
+            }
             if step.status != StepStatus::Running && self.told.insert(index) {
                 self.lines.push(ink.step(step));
             }
@@ -105,7 +109,7 @@ impl View<'_> {
         if live.is_hidden() {
             return;
         }
-        let step = record.steps.iter().rfind(|step| step.status == StepStatus::Running);
+        let step = record.steps.iter().rfind(|step| step.status == StepStatus::Running).or(record.steps.last());
         let parts = [
             is_parallel.then_some(&self.title),
             step.map(|step| &step.sentence),

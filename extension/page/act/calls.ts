@@ -50,6 +50,7 @@ export type ActCalls = {
   upload(spot: Spot, file: UserFile): Promise<Delivery>;
   /** With null, native dialogs are the user's again. */
   dialogs(turn: Turn | null): Answered[];
+  mayLeave(): boolean;
 };
 
 export function acting(page: Page, signal: AbortSignal): ActCalls {
@@ -186,5 +187,6 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
     },
 
     dialogs: (turn) => dialogs.follow(turn),
+    mayLeave: () => dialogs.mayLeave(),
   };
 }

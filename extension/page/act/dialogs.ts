@@ -58,6 +58,16 @@ export class Dialogs {
     return this.#answered;
   }
 
+  /** Puts the page's leave-this-page question, if it has one. */
+  mayLeave(): boolean {
+    let may = true;
+    const asking = new AbortController();
+    this.page.bridge.on<boolean>("may-leave", (answer) => (may = answer !== false), asking.signal);
+    this.page.bridge.send("may-leave?");
+    asking.abort();
+    return may;
+  }
+
   #answer(question: Question): DialogAnswer | null {
     const turn = this.#turn;
     if (!turn) return null;

@@ -1,5 +1,7 @@
 import type { NativeDialog } from "../../generated/types.ts";
 
+import type { FramePulse } from "../watch/watcher.ts";
+
 /** A native dialog that page code answered. It is both told and returned, since its document may be about to go. */
 export interface Answered {
   id: string;
@@ -7,9 +9,11 @@ export interface Answered {
   dialog: NativeDialog;
 }
 
-/** What a frame tells its host unasked, with page input. A page can cause these, so the host checks each one. */
+/** What a frame tells its host unasked. A page can cause these, so the host checks each one. */
 export type PageNews =
   | { kind: "started" }
+  /** Its document is going, and this is its last pulse. */
+  | { kind: "left"; markedAt: number; pulse: FramePulse }
   | ({ kind: "dialog" } & Answered)
   /** A popup or new tab that the browser blocked, for want of a real click. */
   | { kind: "open"; url: string }

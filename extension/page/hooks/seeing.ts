@@ -9,13 +9,19 @@ const PRESSES = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdo
 const HANDLERS = [...PRESSES].map((type) => `on${type}`);
 const REACT_PROPS = ["onClick", "onDoubleClick", "onMouseDown", "onMouseUp", "onPointerDown", "onPointerUp"];
 
+const listening = new WeakSet<object>();
+
+/** Whether a press on this node, or on one inside it, runs any of the page's code. */
+export function listensForPress(node: object): boolean {
+  return listening.has(node) || hasHandler(node);
+}
+
 export function hookSeeing(window: Window & typeof globalThis, _bridge: Bridge): void {
   const { addEventListener } = window.EventTarget.prototype;
-  const listening = new WeakSet<object>();
 
   const answer = (event: Event): void => {
     const [element] = event.composedPath();
-    if (element && (listening.has(element) || hasHandler(element))) event.preventDefault();
+    if (element && listensForPress(element)) event.preventDefault();
   };
   addEventListener.call(window, LISTENS, answer, true);
 

@@ -1,9 +1,12 @@
 // Follows causes through the page's own world. These hooks only pass calls on: pages behave as they would without them.
 
 import type { Bridge } from "./bridge.ts";
+import { listensForPress } from "./seeing.ts";
 import { Causes } from "./watching/causes.ts";
+import { Errors } from "./watching/errors.ts";
 import { hookInputs } from "./watching/inputs.ts";
 import type { Report } from "./watching/protocol.ts";
+import { hookSockets } from "./watching/sockets.ts";
 import { hookTimers } from "./watching/timers.ts";
 import { Traces } from "./watching/traces.ts";
 import { hookTraffic } from "./watching/traffic.ts";
@@ -13,7 +16,15 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
   const causes = new Causes(window);
   const traces = new Traces(window, causes, bridge);
   const timers = hookTimers(window, causes);
-  const traffic = hookTraffic(window, causes, () => traces.note());
+  const traffic = hookTraffic(window, causes);
+  const sockets = hookSockets(window, causes, () => traces.note());
+  const errors = new Errors(window, causes, traffic.isFailure);
+  const late = window.document.readyState !== "loading" || window.document.scripts.length > 0;
+  let heard = false;
+  const notePress = (event: Event): void => {
+    heard ||= causes.awake && event.composedPath().some((node) => node !== window && listensForPress(node));
+  };
+  window.addEventListener("click", notePress, { capture: true, passive: true });
   hookInputs(window, causes, bridge);
   wrapMethod(window.Element.prototype, "attachShadow", (native, args, host) => {
     const root = native(...args);
@@ -21,27 +32,42 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
     return root;
   });
 
-  const reset = (): void => {
-    timers.forget();
-    traces.reset();
-  };
   bridge.on<boolean>("watch", (on) => {
     causes.watch(on === true);
-    if (!on) reset();
+    if (on) return;
+    timers.forget();
+    traces.reset();
   });
-  bridge.on("mark", () => {
+  bridge.on<number>("mark", (at) => {
     causes.watch(true);
-    causes.mark();
-    reset();
+    causes.mark(at);
+    traffic.mark(at);
+    traces.reset();
+    errors.mark();
+    heard = false;
   });
-  bridge.on("origin?", () => bridge.send("origin", causes.origin()));
+  // A caller's own function is about to stand in for input.
+  bridge.on("callback", () => causes.enter(causes.begin("input")));
+  bridge.on("origin?", () => {
+    // It is asked because the page has just changed.
+    const { answerTo } = causes.current();
+    if (answerTo) answerTo.heeded = true;
+    bridge.send("origin", causes.origin());
+  });
   bridge.on("report?", () =>
     bridge.send("report", {
       calls: traffic.calls(),
       timers: timers.pending(),
-      errors: traces.errors,
+      frames: sockets.frames(),
+      errors: errors.logged,
+      exceptions: errors.thrown,
+      printed: traces.printed,
+      steered: traces.steered,
+      heard,
+      loopDrew: traces.loopDrew,
+      late,
       stored: traces.stored,
-      openSocket: traffic.hasOpenSocket(),
+      openSocket: sockets.isAnyOpen(),
       scrolledItself: traces.scrolledItself,
     } satisfies Report),
   );

@@ -18,6 +18,12 @@ export function watching(page: Page, signal: AbortSignal): WatchCalls {
     started ??= new Watcher(page, signal);
     return started;
   };
+  // An answer or a message may come just before the page goes, with no pulse in between.
+  const tellLast = (): void => {
+    if (started?.markedAt !== undefined)
+      page.tell?.({ kind: "left", markedAt: started.markedAt, pulse: started.pulse() });
+  };
+  page.window.addEventListener("pagehide", tellLast, { signal });
   return {
     async mark(at, id) {
       const target = id === null ? undefined : page.registry.element(id);

@@ -2,11 +2,11 @@
 
 import type { Notice } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
-import { oneLine, textOf } from "../see/text.ts";
+
 import type { Sight } from "../see/visibility.ts";
-import { attribute, focusedElement, isElement, isTag, isWithin, matches } from "../tree.ts";
+import { focusedElement, isElement, isTag, isWithin, matches } from "../tree.ts";
 import { CONTROL, isField } from "./census.ts";
-import { asText } from "./hooks.ts";
+import { captionOf, invalidFields, validationNotice } from "./validity.ts";
 
 const MAX_FIELDS = 300;
 const TYPABLE =
@@ -18,10 +18,13 @@ export class Controls {
   /** Each field's state at the mark, or when it was first met. */
   readonly #fields = new Map<Element, string>();
   #invalidAtMark = new Map<Element, string>();
+  #invalidSince = new Map<Element, number>();
+  #shownAtMark = new WeakSet<Element>();
   #focus: Element | null = null;
   #caret = "";
   #used = false;
   #keyed = false;
+  #entered = false;
   #typedIn = new WeakSet<Element>();
   #refused: [Element, Event][] = [];
 
@@ -47,7 +50,9 @@ export class Controls {
     });
     on("keydown", (element, event) => {
       this.#keyed = true;
-      if ((event as KeyboardEvent).key === "Enter") this.#typedIn.delete(element);
+      if ((event as KeyboardEvent).key !== "Enter") return;
+      this.#entered = true;
+      this.#typedIn.delete(element);
     });
     on("input", (element) => this.#typedIn.add(element));
     // Copying changes nothing that shows, but the browser's own event says that it was done.
@@ -76,10 +81,12 @@ export class Controls {
       if (field.isConnected) this.#fields.set(field, stateOf(field));
       else this.#fields.delete(field);
     }
-    this.#invalidAtMark = this.#invalid(sight);
+    this.#invalidAtMark = invalidFields(sight, [...this.#fields.keys()], null);
+    this.#invalidSince = new Map();
+    this.#shownAtMark = new WeakSet([...this.#fields.keys()].filter((field) => field.checkVisibility()));
     this.#focus = focusedElement(this.page);
     this.#caret = this.#caretNow();
-    this.#used = this.#keyed = false;
+    this.#used = this.#keyed = this.#entered = false;
     this.#typedIn = new WeakSet();
     this.#refused = [];
   }
@@ -94,37 +101,33 @@ export class Controls {
 
   /** What invalid fields say of themselves, and what the browser says when it refuses a form. */
   notices(sight: Sight): Notice[] {
-    const notice = (text: string, beforeMark: boolean): Notice => {
-      const age = { beforeMark, again: false, byItself: false, gone: false };
-      return { text: asText(oneLine(text), 300), source: "validation", marks: [], hue: "plain", ...age };
-    };
-    const notices = [...this.#invalid(sight)].flatMap(([field, message]) => {
+    const focus = focusedElement(this.page) as HTMLInputElement | null;
+    // A field that had the focus all along may be red for that. One that was just given it is being pointed out.
+    const invalid = invalidFields(sight, [...this.#fields.keys()], focus === this.target ? focus : null);
+    const notices = [...invalid].flatMap(([field, message]) => {
       const old = this.#invalidAtMark.get(field) === message;
-      // With no message, a field may be marked only because it is still empty or half typed.
-      const justRefused = !old && this.target !== undefined && !matches(this.target, TYPABLE);
-      return message || justRefused ? [notice(message || `${captionOf(field)} is invalid`, old)] : [];
+      const since = this.#invalidSince.get(field) ?? Date.now();
+      this.#invalidSince.set(field, since);
+      const text = message || (!old && this.#wasRefused(field) ? `${captionOf(field)} is marked as invalid` : "");
+      return text ? [validationNotice(field, text, old, since)] : [];
     });
     // `checkValidity()` fires the same event, but only a refusal that is shown moves the focus to the field.
-    const field = focusedElement(this.page) as HTMLInputElement | null;
-    const shown =
-      this.#refused.some(([at, event]) => at === field && !event.defaultPrevented) &&
-      field &&
-      !this.#typedIn.has(field);
-    if (shown && field.validationMessage)
-      notices.push(notice(`${captionOf(field)}: ${field.validationMessage}`, false));
+    const refused = this.#refused.some(([at, event]) => at === focus && !event.defaultPrevented);
+    if (refused && focus?.validationMessage && !this.#typedIn.has(focus)) {
+      notices.push(validationNotice(focus, `${captionOf(focus)}: ${focus.validationMessage}`, false, Date.now()));
+    }
     return notices;
   }
 
-  #invalid(sight: Sight): Map<Element, string> {
-    const fields = [...this.#fields.keys()].filter((field) => attribute(field, "aria-invalid") === "true");
-    const messageOf = (field: Element): string => {
-      const ids = attribute(field, "aria-errormessage") || attribute(field, "aria-describedby");
-      const root = field.getRootNode() as Document;
-      const parts = ids.split(/\s+/).flatMap((id) => (id ? (root.getElementById(id) ?? []) : []));
-      return oneLine(parts.map((part) => textOf(sight, part, 200)).join(" "));
-    };
-    const shown = fields.slice(0, 20).filter((field) => field.isConnected && sight.shows(field));
-    return new Map(shown.map((field) => [field, messageOf(field)]));
+  get passwordFields(): number {
+    const fields = [...this.#fields.keys()] as HTMLInputElement[];
+    return fields.filter((field) => field.type === "password" && field.isConnected && field.checkVisibility()).length;
+  }
+
+  /** With no message, a field may be marked only because it has just come, has just been reset, or is half typed. */
+  #wasRefused(field: Element): boolean {
+    const isTyping = this.target !== undefined && matches(this.target, TYPABLE) && !this.#entered;
+    return !isTyping && this.#shownAtMark.has(field) && this.#fields.get(field) === stateOf(field);
   }
 
   #focusMoved(): boolean {
@@ -150,10 +153,4 @@ export class Controls {
 function stateOf(field: Element): string {
   const { type, value, checked } = field as HTMLInputElement;
   return type === "hidden" ? "" : `${checked} ${value}`;
-}
-
-function captionOf(field: Element): string {
-  const { labels, placeholder, name } = field as HTMLInputElement;
-  const label = attribute(field, "aria-label") || labels?.[0]?.textContent?.slice(0, 60).trim();
-  return label || placeholder || name || "A field";
 }

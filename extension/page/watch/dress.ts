@@ -5,7 +5,7 @@ import { heightOf, widthOf } from "../see/box.ts";
 import { remember, type Sight } from "../see/visibility.ts";
 import { attribute, tagOf, unshadowed } from "../tree.ts";
 import { hueOf } from "./hue.ts";
-import { marksOf, namesMessage } from "./marks.ts";
+import { marksOf, namesMessage, selectorOf } from "./marks.ts";
 
 const MAX_WRAPPERS = 7;
 /** A wrapper with more elements than this is a part of the page, not of the message. */
@@ -13,9 +13,9 @@ const MAX_WRAPPED = 24;
 /** A live dialog may carry many hidden parts around few words. */
 const MAX_LIVE = { elements: 80, characters: 300 };
 
-export type Dress = Pick<Notice, "source" | "marks" | "hue">;
+export type Dress = Pick<Notice, "source" | "marks" | "hue" | "selector" | "floating" | "inFeed">;
 
-interface Wrapper extends Dress {
+interface Wrapper extends Pick<Notice, "source" | "marks" | "hue"> {
   element: Element;
 }
 
@@ -33,11 +33,25 @@ export function dressOf(sight: Sight, holder: Element): Dress {
   const sources = wrappers.map(({ source }) => source);
   const icons = iconsBeside(sight, wrappers);
   const hues = [hueOf(sight.style(holder).color), ...wrappers.map(({ hue }) => hue)];
+  const box = wrappers.find(({ source, marks }) => isLive(source) || namesMessage(marks));
   return {
+    selector: selectorOf(box?.element ?? holder),
+    floating: wrappers.some(({ element }) => sight.style(element).position === "fixed"),
+    inFeed: holder.closest("[role=log], [role=feed]") !== null || wrappers.some(({ element }) => hasTwin(element)),
     source: (["alert", "status", "heading"] as const).find((source) => sources.includes(source)) ?? "text",
     marks: [...new Set([...wrappers.flatMap(({ marks }) => marks), ...icons.flatMap(marksOf)])].slice(0, 60),
     hue: [...hues, ...icons.flatMap((icon) => iconHues(sight, icon))].find((hue) => hue !== "plain") ?? "plain",
   };
+}
+
+/** It follows another of its kind that has text, as a chat message or a comment does. */
+function hasTwin(element: Element): boolean {
+  const kindOf = (one: Element): string => `${tagOf(one)} ${attribute(one, "class").split(" ")[0]}`;
+  const twins = [element.previousElementSibling, element.nextElementSibling];
+  return (
+    /message|msg|comment|post|bubble|entry|item|card|note|reply|line/i.test(kindOf(element)) &&
+    twins.some((twin) => twin?.firstChild && kindOf(twin) === kindOf(element))
+  );
 }
 
 /** What one wrapper lends to the text in it, or null if it is too large to be a part of the message. */

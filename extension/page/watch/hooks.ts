@@ -1,12 +1,14 @@
-// Page code's side of the watching hooks. The page can speak on the bridge too, so what comes back is checked, and can
-// only say whose doing a change was, or that there is a reason to wait or not to repeat. It can never be an effect.
+// Page code's side of the watching hooks. The page can speak on the bridge too, so what comes back is checked and
+// bounded. It gives a page no more say in a verdict than the page has by changing its own DOM.
 
-import type { Timer } from "../../generated/types.ts";
+import type { Exception, SocketFrame, Timer } from "../../generated/types.ts";
 import { type Bridge, openBridge } from "../hooks/bridge.ts";
 import {
   type Call,
+  MAX_BODY,
   MAX_CALLS,
   MAX_ERRORS,
+  MAX_FRAMES,
   MAX_TIMERS,
   MAX_URL,
   ORIGINS,
@@ -34,8 +36,8 @@ export class Hooks {
     signal.addEventListener("abort", () => page.bridge.send("watch", false));
   }
 
-  mark(): void {
-    this.page.bridge.send("mark");
+  mark(at: number): void {
+    this.page.bridge.send("mark", at);
   }
 
   /** What the page's code that has just run descends from. Good until the present task ends. */
@@ -51,7 +53,14 @@ export class Hooks {
       calls: listOf(said.calls, MAX_CALLS).map(asCall),
       timers: listOf(said.timers, MAX_TIMERS).map(asTimer),
       errors: listOf(said.errors, MAX_ERRORS).map((error) => asText(error, 300)),
+      frames: listOf(said.frames, MAX_FRAMES).map(asFrame),
+      exceptions: listOf(said.exceptions, MAX_ERRORS).map(asException),
       stored: said.stored === true,
+      printed: said.printed === true,
+      steered: said.steered === true,
+      heard: said.heard !== false,
+      loopDrew: said.loopDrew === true,
+      late: said.late === true,
       // With no hooks, nothing can be ruled out.
       openSocket: said.openSocket !== false,
       scrolledItself: said.scrolledItself === true,
@@ -80,12 +89,46 @@ function asCall(value: unknown): Call {
     ended: asWhole(call.ended),
     status: asWhole(call.status, 999),
     beacon: call.beacon === true,
+    mark: asWhole(call.mark),
+    answered: asWhole(call.answered),
+    aborted: call.aborted === true,
+    redirect: asText(call.redirect, MAX_URL) || null,
+    sent: asText(call.sent, MAX_BODY),
+    digest: asWhole(call.digest, 2 ** 32 - 1) ?? 0,
+    reply: asText(call.reply, MAX_BODY) || null,
+    heeded: call.heeded === true,
+    detached: call.detached === true,
+  };
+}
+
+function asFrame(value: unknown): SocketFrame {
+  const frame = (value ?? {}) as Partial<Record<keyof SocketFrame, unknown>>;
+  return {
+    url: asText(frame.url, MAX_URL),
+    kind: frame.kind === "sent" || frame.kind === "broken" ? frame.kind : "received",
+    at: asWhole(frame.at) ?? 0,
+    text: typeof frame.text === "string" ? asText(frame.text, MAX_BODY) : null,
+    mark: asWhole(frame.mark),
+    direct: frame.direct === true,
+    usual: frame.usual === true,
+  };
+}
+
+function asException(value: unknown): Exception {
+  const { message, script, mark, at, caught } = (value ?? {}) as Partial<Record<keyof Exception, unknown>>;
+  return {
+    message: asText(message, 300),
+    script: asText(script, 300),
+    mark: asWhole(mark) ?? 0,
+    at: asWhole(at) ?? 0,
+    caught: caught === true,
   };
 }
 
 function asTimer(value: unknown): Timer {
   const timer = (value ?? {}) as Partial<Record<keyof Timer, unknown>>;
-  return { set: asWhole(timer.set) ?? 0, length: asWhole(timer.length) ?? 0 };
+  const [set, length] = [asWhole(timer.set) ?? 0, asWhole(timer.length) ?? 0];
+  return { set, length, mark: asWhole(timer.mark), repeats: timer.repeats === true };
 }
 
 function asOrigin(value: unknown): Origin {

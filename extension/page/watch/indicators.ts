@@ -1,14 +1,15 @@
 // Signs of loading that are in view: by ARIA, by name, by words, and by how they move.
 
 import type { Indicator, Sign } from "../../generated/types.ts";
+import { WORKING } from "../../generated/words.ts";
 import type { Page } from "../page.ts";
-import { enclose, toRect, widthOf } from "../see/box.ts";
+import { enclose, heightOf, toRect, widthOf } from "../see/box.ts";
 import { oneLine } from "../see/text.ts";
 import type { Sight } from "../see/visibility.ts";
 import { attribute, matches, tagOf, unshadowed } from "../tree.ts";
 import type { Census, Line } from "./census.ts";
 import { asText } from "./hooks.ts";
-import { marksOf } from "./marks.ts";
+import { marksOf, selectorOf } from "./marks.ts";
 import { isDecoration, isTextless, loopSigns, paints, SKELETON, SPINNER } from "./motion.ts";
 
 const MAX_SUSPECTS = 200;
@@ -18,13 +19,10 @@ const ADVANCING_MS = 700;
 export const DECLARED = "[aria-busy=true], [role=progressbar], progress";
 const NAMED = /spin|load|skeleton|shimmer|throbber|busy|placeholder/i;
 const COUNTDOWN = /toast|timer|countdown/i;
-const DOING = `loading saving submitting sending processing uploading downloading searching fetching connecting updating
-  deleting creating generating preparing checking verifying validating working initializing initialising redirecting
-  signing logging placing applying importing exporting refreshing syncing calculating authenticating thinking waiting
-  chargement cargando carregando caricamento laden lädt wird laster laddar загрузка`.split(/\s+/);
+const DOING = WORKING.join("|");
 const WORDS = new RegExp(
-  `^(?:(?:${DOING.join("|")})(?: .{0,50})?(?:…|\\.{2,3})(?: ?\\d+ ?%)?|loading\\.?(?: \\d+ ?%)?` +
-    "|(?:.{0,40}[.,…] )?please wait(?: while .{0,60})?[.…!]*|(?:just a|one) moment[.…]*|(?:加载中|読み込み中|로딩 중)[.…]*)$",
+  `^(?:${DOING})(?: .{0,50})?(?:…|\\.{2,3})(?: ?\\d+ ?%)?$|^loading\\.?(?: \\d+ ?%)?$` +
+    "|^(?:(?:.{0,40}[.,…] )?please wait(?: while .{0,60})?|(?:just a|one) moment|加载中|読み込み中|로딩 중)[.…!]*$",
   "iu",
 );
 /** The page is waiting for the user, not the user for the page. */
@@ -89,6 +87,8 @@ export class Indicators {
         id: this.page.registry.id(element),
         sign,
         name: asText(oneLine(this.#words.get(element)?.text ?? label), 80),
+        selector: selectorOf(element),
+        minor: sign !== "skeleton" && isMinor(sight, element),
         rect: toRect(enclose(boxes)),
         beforeMark: this.#atMark.has(element),
       });
@@ -151,6 +151,13 @@ export class Indicators {
         : undefined;
     return sign && paints(sight, element) ? sign : undefined;
   }
+}
+
+/** It is no larger than a line or an icon, and sits on no sheet that lies over the page. */
+function isMinor(sight: Sight, element: Element): boolean {
+  const isSheet = (one: Element): boolean =>
+    /fixed|absolute/.test(sight.style(one).position) && heightOf(sight.box(one)) > 150 && isTextless(sight, one);
+  return heightOf(sight.box(element)) <= 48 && !sight.ancestry(element).slice(0, 5).some(isSheet);
 }
 
 function fileOf(image: Element): string {

@@ -14,8 +14,18 @@ export class Account {
   mutations = 0;
   lastMutation: number | null = null;
   painted = false;
+  /** Elements came or went. */
+  restructured = false;
+  lastText: number | null = null;
+  /** The texts of the controls that came. */
+  readonly offered = new Set<string>();
   readonly came = new Set<string>();
   readonly went = new Set<string>();
+
+  offer({ came }: Difference, fresh: string[]): void {
+    for (const { holder, text } of came)
+      if (!holder && /\p{L}/u.test(text) && fresh.includes(text)) keep(this.offered, text);
+  }
 
   addLines(came: string[], went: string[]): void {
     for (const line of came) keep(this.came, line);
@@ -35,6 +45,8 @@ export class Ledger {
   /** The pointer has moved with a button down. */
   dragged = false;
   marked = false;
+  /** The page's older loops have no known cause, so a change of unknown cause may well be theirs. */
+  hooksCameLate = false;
   #own = new Account();
   #approach = new Account();
   #itself = new Account();
@@ -58,6 +70,11 @@ export class Ledger {
     return this.#own.mutations > 0;
   }
 
+  /** The page has changed by itself since the mark. */
+  get isTicking(): boolean {
+    return this.#itself.mutations > 0;
+  }
+
   get isStirred(): boolean {
     for (const element of this.#doubts) if (this.isRestless(element)) this.#doubts.delete(element);
     return this.#stirred || this.#doubts.size > 0;
@@ -78,6 +95,9 @@ export class Ledger {
     const account = this.#accountFor(touch, difference, { shows, clocklike, onTarget });
     if (account !== this.#itself || !clocklike) account.addLines(came, went);
     account.mutations++;
+    account.restructured ||= touch.added.length + touch.removed.length > 0;
+    if (shows && !clocklike) account.lastText = touch.at;
+    account.offer(difference, came);
     if (touch.origin !== "echo") account.lastMutation = Math.max(account.lastMutation ?? 0, touch.at);
     return account === this.#own || (account === this.#approach && !this.pressed);
   }
@@ -88,6 +108,7 @@ export class Ledger {
     const own = this.#isOwn(origin) || (origin === "approach" && difference.offersControl);
     const account = own ? this.#own : origin === "approach" ? this.#approach : this.#itself;
     account.addLines(came, went);
+    account.offer(difference, came);
     account.painted ||= came.length + went.length > 0;
     return own || (account === this.#approach && !this.pressed);
   }
@@ -98,6 +119,9 @@ export class Ledger {
       own.addLines([...account.came], [...account.went]);
       own.mutations += account.mutations;
       own.painted ||= account.painted;
+      own.restructured ||= account.restructured;
+      own.lastText ??= account.lastText;
+      for (const text of account.offered) own.offered.add(text);
       if (account.lastMutation !== null) own.lastMutation = Math.max(own.lastMutation ?? 0, account.lastMutation);
     }
     // Styles that show a tooltip for the pointer cannot be told from those that answer the click.
@@ -130,7 +154,7 @@ export class Ledger {
       if (this.#count(element, at) >= (sure ? 2 : 6)) this.#restless.add(element);
       if (this.#restless.has(element)) return this.#itself;
       // A loop of the page's may be drawing what the action changed.
-      if (sure || (!shows && !onTarget && !this.hasOwn)) return this.#doubt(element);
+      if (sure || ((!shows || this.hooksCameLate) && !onTarget && !this.hasOwn)) return this.#doubt(element);
     }
     return weight === "unseen" && !shows ? this.#doubt(element) : this.#own;
   }

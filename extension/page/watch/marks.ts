@@ -28,6 +28,18 @@ function isAnchor(element: Element): boolean {
   return [...heading.querySelectorAll("a")].some((link) => attribute(link, "href") === `#${attribute(element, "id")}`);
 }
 
+/** The element as a selector would name it, so that a person can find it: `div#note.alert.alert-danger`. */
+export function selectorOf(element: Element): string {
+  const id = attribute(element, "id");
+  const classes = attribute(element, "class").match(/\S+/g) ?? [];
+  return `${tagOf(element)}${id && `#${id}`}${classes
+    .slice(0, 3)
+    .map((name) => `.${name}`)
+    .join("")}`
+    .slice(0, 80)
+    .toWellFormed();
+}
+
 /** A quick and generous test of whether the element may hold a message. */
 export function marksMessage(element: Element): boolean {
   if (!element.hasAttributes()) return false;

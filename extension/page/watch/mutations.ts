@@ -4,6 +4,8 @@ import type { Origin } from "../hooks/watching/protocol.ts";
 import type { Page } from "../page.ts";
 import { attribute, isElement, isText, tagOf, unshadowed } from "../tree.ts";
 import { moves } from "./glide.ts";
+import { redrawn } from "./redraw.ts";
+import { Working } from "./working.ts";
 
 const MAX_RECORDS = 400;
 const MAX_TOUCHED = 150;
@@ -16,7 +18,7 @@ const UNSEEN = /^(?:script|link|meta|style|noscript|template)$/;
 export class Touch {
   readonly added: Element[] = [];
   readonly removed: Node[] = [];
-  /** `none` left things as they were; `unseen` is a script, a style sheet or a tracking pixel. */
+  /** `none` left things as they were. `unseen` is a redraw, a script, a style sheet or a tracking pixel. */
   weight: "none" | "feedback" | "unseen" | "real" = "none";
   restyled = false;
   /** Its inline style has moved, resized or faded it. */
@@ -35,6 +37,7 @@ const WEIGHTS = ["none", "feedback", "unseen", "real"];
 export class Mutations {
   /** Some changes were not kept, so everything must be read again. */
   overflowed = false;
+  readonly working = new Working();
   readonly #touched = new Map<Origin, Map<Element, Touch>>();
   readonly #observer: MutationObserver;
 
@@ -77,6 +80,8 @@ export class Mutations {
     const at = Date.now();
     const half = MAX_RECORDS / 2;
     this.overflowed ||= records.length > MAX_RECORDS;
+    const mayBeOwn = origin !== "ticking" && origin !== "startup";
+    const same = mayBeOwn && records.length <= MAX_RECORDS ? redrawn(records) : undefined;
     for (const record of records.length > MAX_RECORDS
       ? [...records.slice(0, half), ...records.slice(-half)]
       : records) {
@@ -87,7 +92,11 @@ export class Mutations {
       else {
         touch ??= new Touch(element, origin);
         touched.set(element, touch);
-        const weight = this.#weigh(record, touch);
+        const weighed = this.#weigh(record, touch);
+        const weight = weighed === "real" && same?.has(record) ? "unseen" : weighed;
+        const { attributeName: name, oldValue } = record;
+        if (mayBeOwn && name !== null)
+          this.working.note(element, name, oldValue, unshadowed(element).getAttribute(name));
         if (WEIGHTS.indexOf(weight) > WEIGHTS.indexOf(touch.weight)) touch.weight = weight;
         touch.at = at;
       }

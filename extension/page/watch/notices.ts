@@ -26,6 +26,8 @@ export interface Occasion {
   /** The page touched these very elements, so lines that stay may have been restyled or rewritten. */
   touched: boolean;
   rewritten: boolean;
+  /** When the page changed. */
+  at: number;
 }
 
 export class Notices {
@@ -45,7 +47,7 @@ export class Notices {
   }
 
   take(sight: Sight, difference: Difference, occasion: Occasion): void {
-    for (const line of difference.went) this.#remove(line.block);
+    for (const line of difference.went) this.#remove(line.block, occasion.at);
     for (const line of difference.came) this.#offer(sight, line, occasion, "came");
     for (const line of difference.found) this.#offer(sight, line, occasion, "found");
     if (occasion.touched) for (const line of difference.kept) this.#offer(sight, line, occasion, "kept");
@@ -53,7 +55,7 @@ export class Notices {
 
   list(sight: Sight): Notice[] {
     for (const { line } of this.#all()) {
-      if (!line.block.isConnected || sight.isConcealed(line.block)) this.#remove(line.block);
+      if (!line.block.isConnected || sight.isConcealed(line.block)) this.#remove(line.block, Date.now());
     }
     const showing = this.#all().map(({ notice }) => notice);
     return [...showing, ...this.#gone.filter(({ text }) => !showing.some((notice) => notice.text === text))];
@@ -77,7 +79,9 @@ export class Notices {
     const facts = dressOf(sight, holder);
     const strong = !["text", "heading"].includes(facts.source) || facts.hue !== "plain" || namesMessage(facts.marks);
     const brief = text.length <= 200;
-    const weak = brief && (old !== undefined || (how === "came" && occasion.own) || TELLING.test(text));
+    const weak =
+      brief &&
+      (old !== undefined || (how === "came" && occasion.own) || facts.source === "heading" || TELLING.test(text));
     const restyled = old ? old.hue !== facts.hue && facts.hue !== "plain" : strong && this.#wasPlain.has(block);
     const afresh =
       how === "came" || restyled || (occasion.own && (occasion.rewritten || (how === "found" && occasion.touched)));
@@ -87,9 +91,9 @@ export class Notices {
     const again = !restyled && this.#known.has(text);
     // What the page merely draws again by itself is no news.
     const isNews = afresh && (occasion.own || !again);
-    const age = isNews ? { beforeMark: false, again, byItself: !occasion.own } : old;
-    const { beforeMark = true, again: repeated = false, byItself = false } = age ?? {};
-    const notice = { text, ...facts, beforeMark, again: repeated, byItself, gone: false };
+    const age = isNews ? { beforeMark: false, again, byItself: !occasion.own, cameAt: occasion.at } : old;
+    const { beforeMark = true, again: repeated = false, byItself = false, cameAt = 0 } = age ?? {};
+    const notice = { text, ...facts, beforeMark, again: repeated, byItself, cameAt, gone: false, wentAt: null };
     const [home, other, room] = strong ? [this.#strong, this.#weak, MAX_STRONG] : [this.#weak, this.#strong, MAX_WEAK];
     other.delete(block);
     if (!strong && !weak) return;
@@ -99,12 +103,12 @@ export class Notices {
     if (least) home.delete(least.line.block);
   }
 
-  #remove(block: Element): void {
+  #remove(block: Element, at: number): void {
     const { notice } = this.#strong.get(block) ?? this.#weak.get(block) ?? {};
     this.#strong.delete(block);
     this.#weak.delete(block);
     if (!notice || notice.beforeMark || this.#gone.some(({ text }) => text === notice.text)) return;
-    this.#gone.push({ ...notice, gone: true });
+    this.#gone.push({ ...notice, gone: true, wentAt: at });
     if (this.#gone.length > MAX_GONE) this.#gone = this.#gone.sort((a, b) => worth(b) - worth(a)).slice(0, MAX_GONE);
   }
 }

@@ -11,7 +11,7 @@ import { DECLARED, type Indicators } from "./indicators.ts";
 import type { Ledger } from "./ledger.ts";
 import { effectOf, isEndless } from "./motion.ts";
 import type { Mutations, Touch } from "./mutations.ts";
-import type { Notices } from "./notices.ts";
+import type { Notices, Occasion } from "./notices.ts";
 
 /** How many elements one reading may visit. */
 const BUDGET = { page: 1500, own: 1000, ticking: 200 };
@@ -144,7 +144,8 @@ export class Reader {
       if (setMoving && !this.#isFeedback(element)) this.#glide.noteStep();
       if (touch.restyled) indicators.noteChange(element, own);
       const rewritten = touch.rewritten && element !== this.page.document.body;
-      this.#announce(sight, difference, own, touch.restyled || rewritten, rewritten && !touch.restyled);
+      const touched = touch.restyled || rewritten;
+      this.#announce(sight, difference, { own, touched, rewritten: rewritten && !touch.restyled, at: touch.at });
     }
   }
 
@@ -191,11 +192,12 @@ export class Reader {
       const still = difference[side].filter(({ block }) => !sight.ancestry(block).some((at) => looping.has(at)));
       booked[side].push(...still);
     }
-    this.#announce(sight, difference, ledger.bookStyling(booked, origin), touched, false);
+    const own = ledger.bookStyling(booked, origin);
+    this.#announce(sight, difference, { own, touched, rewritten: false, at: Date.now() });
   }
 
-  #announce(sight: Sight, difference: Difference, own: boolean, touched: boolean, rewritten: boolean): void {
-    this.parts.notices.take(sight, difference, { own, touched, rewritten });
+  #announce(sight: Sight, difference: Difference, occasion: Occasion): void {
+    this.parts.notices.take(sight, difference, occasion);
     for (const line of [...difference.came, ...difference.found]) this.parts.indicators.read(line);
   }
 

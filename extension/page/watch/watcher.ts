@@ -38,6 +38,7 @@ export interface FramePulse {
   indicators: Indicator[];
   notices: Notice[];
   activeStep: string | null;
+  passwordFields: number;
   calls: Call[];
   openSocket: boolean;
   changes: FrameChanges;
@@ -100,6 +101,7 @@ export class Watcher {
     page.bridge.on("shadow", (_, host) => host?.isConnected && this.#meet(host), signal);
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
     this.#listen(page.document);
+    this.#ledger.hooksCameLate = hooks.report().late;
     this.#reader.begin();
   }
 
@@ -121,7 +123,9 @@ export class Watcher {
     this.#indicators.mark(sight, this.#running());
     this.#controls.mark(sight, target);
     this.#scrolling.mark(target);
-    for (const part of [this.#hooks, this.#ledger, this.#notices, this.#canvases, this.#reader]) part.mark();
+    this.#hooks.mark(at);
+    for (const part of [this.#mutations.working, this.#ledger, this.#notices, this.#canvases, this.#reader])
+      part.mark();
   }
 
   pulse(): FramePulse {
@@ -144,6 +148,7 @@ export class Watcher {
       indicators,
       notices: [...this.#notices.list(sight), ...this.#controls.notices(sight)],
       activeStep: this.#steps.current(sight) ?? this.#notices.step ?? null,
+      passwordFields: this.#controls.passwordFields,
       calls: report.calls,
       openSocket: report.openSocket,
       changes: {
@@ -156,8 +161,17 @@ export class Watcher {
         painted: own.painted || this.#canvases.painted(),
         controls: marked && this.#controls.changed(),
         wasBusy: this.#wasBusy,
+        offered: own.offered.size,
+        lastText: own.lastText,
+        restructured: own.restructured,
+        working: this.#mutations.working.goesOn,
+        wasWorking: this.#mutations.working.began,
+        printed: report.printed,
+        mayBeHidden: report.heard && (report.loopDrew || this.#ledger.isTicking),
+        socketFrames: report.frames,
+        exceptions: report.exceptions,
         stored: report.stored,
-        stirred: stirred || this.#canvases.doubtful,
+        stirred: stirred || report.steered || this.#canvases.doubtful,
         timers: report.timers,
         animating: this.#reader.isAnimating,
         consoleErrors: report.errors,

@@ -8,13 +8,16 @@ mod tests;
 
 pub(super) use readback::EndState;
 
+use futures::future::join;
+
 use super::approach::Ready;
 use super::{Doing, Event, Fault, Obstacle, Plan, Run};
 use crate::language::Action;
 use crate::page::{
     Button, Deed, Delivery, DialogAnswer, Element, ElementId, Field, Input, Pulse, Spot, absolute, words,
 };
-use crate::verify::Outcome;
+use crate::ports::within;
+use crate::verify::{Departure, Outcome};
 
 const TRY_TRUSTED: &str =
     "some pages ignore page input; try trusted input (--input trusted, or the switch in the panel; Chromium only)";
@@ -54,6 +57,17 @@ impl Sent {
         use Action::*;
         self.needless.is_some()
             || matches!(plan.doing, Doing::Action(Type { .. } | Select { .. } | Check(_) | Uncheck(_)))
+    }
+
+    /// The page did not acknowledge the input, and it did not end up where the target leads.
+    pub fn is_unconfirmed(&self, after: &Pulse) -> bool {
+        self.doubt.is_some() && self.target.as_ref().is_none_or(|target| target.href.as_ref() != Some(&after.url))
+    }
+
+    /// An action that was sent in the page before.
+    pub fn departed(departure: &Departure) -> Self {
+        let doubt = (!departure.caused).then(|| "the page was left or loaded again while the step waited".to_owned());
+        Sent { doubt, ..Sent::default() }
     }
 
     fn take(&mut self, delivery: Delivery) -> Result<(), Unsent> {
@@ -104,24 +118,31 @@ impl Run {
         }
 
         self.log(Event::Sending { sentence: sentence.to_owned() });
-        if let Err(reason) = self.journal.write(&*self.ports.store).await {
+        let (written, expected) =
+            join(self.journal.write(&*self.ports.store), self.check_before(&plan.expect, &ready.pulse)).await;
+        if let Err(reason) = written {
             self.log(Event::Withheld);
             return Err(Fault::Journal(reason));
         }
+        self.open_action(plan, sentence, ready.targets.first(), &ready.pulse, expected?);
         sent.armed = self.mark(plan, ready).await?;
         let result = match (&plan.doing, deed, &sent.target) {
             (_, Some(deed), _) => sent.take(self.ports.tab.perform(&deed).await?),
             (Doing::Callback(callback), ..) => {
-                let thrown = callback().await.err();
-                sent.failure =
-                    thrown.map(|error| Obstacle::new(Outcome::Unknown, format!("the action threw: {error}")));
+                let failure = match within(&*self.ports.clock, plan.timeout, callback()).await {
+                    Some(result) => result.err().map(|error| format!("the action threw: {error}")),
+                    None => Some(format!("the action had not finished after {}", words::duration(plan.timeout))),
+                };
+                sent.failure = failure.map(|reason| Obstacle::new(Outcome::Unknown, reason));
                 Ok(())
             }
             (Doing::Action(Action::Select { option, .. }), ..) => self.choose(option, plan, ready, &mut sent).await?,
             (_, _, Some(target)) => self.ports.tab.aim(&target.id).await.map(|_| Ok(()))?,
             _ => Ok(()),
         };
-        self.settling.note_action(&ready.pulse.document, self.now());
+        let now = self.now();
+        self.settling.note_action(&ready.pulse.document, now);
+        self.trail.actions.last_mut().into_iter().for_each(|acted| acted.baseline.sent = now);
         if result.is_err() {
             self.log(Event::Withheld);
         }
@@ -154,9 +175,7 @@ impl Run {
         let armed =
             self.trail.armed.take().or(plan.next_answer.clone()).filter(|_| self.ports.tab.input() == Input::Page);
         self.ports.tab.mark(ready.targets.first().map(|target| &target.id), armed.as_ref()).await?;
-        self.trail.before = Some(ready.pulse.clone());
-        self.trail.told_errors.clear();
-        self.trail.told_dialogs = 0;
+
         Ok(armed)
     }
 

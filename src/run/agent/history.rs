@@ -1,9 +1,11 @@
 //! What the agent has done toward one objective, and what follows from that.
 
-use crate::guard::Doubt;
+use crate::guard::{Doubt, Gesture};
 use crate::page::words;
+use crate::rules::Rule;
+use crate::run::trail::Overturned;
 use crate::run::{Done, StepStatus};
-use crate::verify::{Ruling, Verdict};
+use crate::verify::{Finding, Ruling, Verdict, WriteResult};
 
 /// How many steps the model is reminded of. What it needs for longer goes into its notes.
 const WINDOW: usize = 8;
@@ -14,6 +16,8 @@ const LONGEST_READING: usize = 2000;
 
 #[derive(Default)]
 pub(super) struct Taken {
+    /// Its place in the log, if it acted.
+    pub step: Option<u32>,
     pub sentence: String,
     /// The sentence in the model's own terms, where the user's would not tell it what it did.
     pub reminder: Option<String>,
@@ -23,6 +27,10 @@ pub(super) struct Taken {
     pub leaves_undone: bool,
     /// The page's own evidence says that it passed.
     pub verified: bool,
+    /// A write of its was not accepted. No step mends that but a later write, or a check of what was stored.
+    pub lost_write: bool,
+    /// It made a write that was accepted, or it was a check that held.
+    pub mends: bool,
     /// The model has yet to give its verdict.
     pub open_to_review: bool,
     pub expects: Option<String>,
@@ -32,6 +40,7 @@ pub(super) struct Taken {
     pub reading: Option<String>,
     /// Set if it left a trace, until it is known to have failed.
     pub doubt: Option<Doubt>,
+    pub gesture: Option<Gesture>,
 }
 
 impl Taken {
@@ -45,7 +54,7 @@ impl Taken {
         if let Some(receipt) = &done.receipt {
             changes.extend(receipt.value.iter().map(|value| format!("value {}", words::quoted(value, 200))));
             changes.extend(receipt.dialogs.iter().map(|dialog| dialog.label()));
-            changes.extend(receipt.caveat.iter().chain(&receipt.effects).chain(&receipt.failed_requests).cloned());
+            changes.extend(receipt.facts());
             changes
                 .extend(receipt.appeared.iter().take(5).map(|text| format!("appeared {}", words::quoted(text, 100))));
         }
@@ -55,6 +64,12 @@ impl Taken {
             failed,
             leaves_undone: failed,
             verified: !failed,
+            lost_write: done.receipt.as_ref().is_some_and(|receipt| has_lost_write(&receipt.findings)),
+            mends: !failed
+                && done
+                    .receipt
+                    .as_ref()
+                    .is_none_or(|receipt| receipt.writes.iter().any(|write| write.result == WriteResult::Accepted)),
             open_to_review: done.receipt.is_some(),
             changes: changes.join("; "),
             ..Taken::default()
@@ -66,6 +81,10 @@ impl Taken {
         let sentence = self.reminder.as_ref().unwrap_or(&self.sentence);
         format!("{}: {status}, {}", words::clip(sentence, 160), words::clip(&self.result, limit))
     }
+}
+
+fn has_lost_write(findings: &[Finding]) -> bool {
+    findings.iter().any(|finding| matches!(finding.rule, Rule::WriteRejected | Rule::WriteUnknown | Rule::WriteBounced))
 }
 
 #[derive(Default)]
@@ -126,12 +145,31 @@ impl History {
         })
     }
 
-    /// Fails the last step, if it had passed, for an error that the page showed later.
-    pub fn overturn(&mut self, error: &str) -> Option<Verdict> {
-        let last = self.steps.last_mut().filter(|last| last.verified)?;
-        (last.failed, last.leaves_undone, last.verified) = (true, true, false);
-        last.result = format!("afterwards the page showed an error: {error}");
-        Some(Verdict { expectation: "no error follows".into(), ruling: Ruling::Fail, explanation: last.result.clone() })
+    /// Fails a step that had passed. One from before this objective is added to it.
+    pub fn overturn(&mut self, late: &Overturned) {
+        let index = self.steps.iter().position(|taken| taken.step == Some(late.step));
+        let lost_write = has_lost_write(&late.findings);
+        let Some(index) = index else {
+            return self.push(Taken {
+                lost_write,
+                leaves_undone: true,
+                ..Taken::failure(&late.sentence, &late.explanation)
+            });
+        };
+        let taken = &mut self.steps[index];
+        (taken.failed, taken.leaves_undone, taken.verified, taken.mends) = (true, true, false, false);
+        (taken.result, taken.lost_write) = (late.explanation.clone(), lost_write);
+        // What it sent late was not in its receipt.
+        taken.doubt = taken.doubt.take().or(taken
+            .gesture
+            .clone()
+            .filter(|_| lost_write)
+            .map(|gesture| Doubt { gesture, turned_down: false }));
+    }
+
+    /// The place in the log of the last step, if it acted.
+    pub fn last_step(&self) -> Option<u32> {
+        self.steps.last()?.step
     }
 
     /// The actions that have turned out to have failed, yet left a trace.
@@ -139,8 +177,14 @@ impl History {
         self.steps.iter_mut().filter(|step| step.failed).filter_map(|step| step.doubt.take())
     }
 
-    pub fn is_undone(&self) -> bool {
-        self.steps.iter().rev().take_while(|step| !step.verified).any(|step| step.leaves_undone)
+    /// Why the objective cannot be met yet, if the steps say so.
+    pub fn undone(&self) -> Option<&'static str> {
+        let since = |passed: fn(&Taken) -> bool| self.steps.iter().rev().take_while(move |step| !passed(step));
+        if since(|step| step.verified).any(|step| step.leaves_undone) {
+            return Some("no step has passed since one failed");
+        }
+        let is_lost = since(|step| step.mends).any(|step| step.lost_write);
+        is_lost.then_some("a write was not accepted, and no later write or `expect` step has made that good")
     }
 
     pub fn two_failures(&self) -> Option<String> {

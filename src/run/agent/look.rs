@@ -2,10 +2,10 @@
 
 use super::{Next, Pursuit, Taken, failure};
 use crate::Millis;
-use crate::page::{Drawing, ElementId, Image, Observation, Pulse, Scope, words};
+use crate::page::{Drawing, ElementId, Image, Observation, Scope, words};
+use crate::run::trail::Late;
 use crate::run::{Event, Fault, Moment, Polling, Run};
 use crate::settle::{LAST_AFTERMATH, Settled};
-use crate::verify::Receipt;
 use crate::vision::prompt;
 use crate::vision::reply::{self, Choice, Turn};
 
@@ -59,6 +59,7 @@ impl Run {
 
     /// The page once what the last action set off has played out, since no later step would catch a rollback.
     pub(super) async fn final_view(&mut self, pursuit: &mut Pursuit) -> Result<Result<View, Next>, Fault> {
+        self.await_outstanding().await?;
         let started = self.now();
         while self.now() < started + LAST_AFTERMATH {
             let pulse = self.ports.tab.pulse().await?;
@@ -70,14 +71,11 @@ impl Run {
         self.view(pursuit).await
     }
 
-    /// An error that came after the last step had passed fails that step after all.
-    fn note_late_errors(&mut self, pulse: &Pulse, pursuit: &mut Pursuit) {
-        let Some(before) = &self.trail.before else { return };
-        let errors = self.untold(&Receipt::between(before, pulse).errors);
-        if let Some(verdict) = errors.first().and_then(|error| pursuit.history.overturn(error)) {
-            self.log(Event::Reviewed { verdict });
+    /// What went wrong after a step had passed fails that step after all.
+    pub(super) fn note_late_failure(&mut self, pursuit: &mut Pursuit) {
+        if let Some(late) = self.trail.overturned.take() {
+            pursuit.history.overturn(&late);
         }
-        self.trail.told_errors.extend(errors);
     }
 
     async fn view(&mut self, pursuit: &mut Pursuit) -> Result<Result<View, Next>, Fault> {
@@ -89,7 +87,8 @@ impl Run {
         if let Some(refusal) = self.unwelcome_page(&pulse).await {
             return Ok(Err(failure(format!("Stopped before the model saw the page: {refusal}"))));
         }
-        self.note_late_errors(&pulse, pursuit);
+        self.overturn_late(&pulse, &[], Late::All);
+        self.note_late_failure(pursuit);
         let (mut observation, mut image) = (self.observe(&pulse).await?, None);
         if pulse.out_of_reach.is_none() && pulse.load_error.is_none() && pulse.dialog.is_none() {
             let (screenshot, drawing) = (self.capture().await?, observation.drawing());

@@ -73,7 +73,7 @@ fn done_does_not_count_after_a_failed_step_until_one_passes() {
 fn a_rollback_after_the_last_step_undoes_it() {
     let trial = Trial::on(|page| {
         page.on("Next", |page, _| {
-            page.pulse.changes.timers.push(Timer { set: page.pulse.at, length: 1500 });
+            page.pulse.changes.timers.push(Timer { set: page.pulse.at, length: 1500, ..Timer::default() });
             page.after(1500, |page| {
                 page.pulse.changes.timers.clear();
                 page.alert("Could not save");

@@ -239,7 +239,7 @@ fn form(on_save: impl Fn(&mut Page) + 'static) -> Trial {
         page.add("button", "Save");
         let note = page.add("textbox", "Note");
         (note.submits, note.focused) = (Some("Save".into()), true);
-        page.on("Save", move |page, _| if page.deeds.len() == 1 { on_save(page) } else { page.show("Saved") });
+        page.on("Save", move |page, _| if page.deeds.len() == 1 { on_save(page) } else { page.post(50, 200) });
     });
     trial.with(|options| options.yes = true)
 }

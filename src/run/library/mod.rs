@@ -17,7 +17,7 @@ use crate::flow::{self, FlowStep, Setting};
 use crate::language::{Action, Expectation, SentenceError, parse_action, parse_expectation, placeholders};
 use crate::page::{State, UiState, words};
 use crate::ports::Ports;
-use crate::verify::Ruling;
+use crate::verify::{Baseline, Ruling};
 
 const NEEDS_MODEL: &str = "needs a model; give one to Surefoot.create({ model })";
 
@@ -59,6 +59,7 @@ pub enum LibraryCall {
     Workflow {
         #[serde(deserialize_with = "crate::json::nested")]
         steps: Vec<WorkflowStepFacts>,
+        #[serde(deserialize_with = "crate::json::nested")]
         resumed: Option<Bookmark>,
     },
 }
@@ -81,6 +82,11 @@ impl Library {
             caller: Caller::default(),
             following,
         })
+    }
+
+    /// The latest action's baseline. It can be read while a call is under way.
+    pub fn latest_action(&self) -> Rc<RefCell<Option<Baseline>>> {
+        self.run.trail.latest.clone()
     }
 
     /// The error is for the caller to be thrown. `callbacks` has an entry for each step of a workflow.

@@ -1,5 +1,6 @@
 //! A workflow: a flow whose steps may be the caller's own code, and which can go on in the next page.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,9 @@ use super::Library;
 use crate::Millis;
 use crate::flow::{Flow, FlowStep};
 use crate::language::{Action, parse_action};
-use crate::run::{Author, Callback, Ending, Event, RunStatus, StepStatus};
+use crate::run::{Author, Callback, Doing, Ending, Event, RunStatus, StepStatus};
+use crate::verify::Departure;
+use crate::verify::verdict::Before;
 
 const BOOKMARK_VERSION: u32 = 1;
 
@@ -23,6 +26,7 @@ pub struct WorkflowStepFacts {
     pub optional: bool,
     pub retries: Option<u32>,
     pub timeout: Option<Millis>,
+    pub ignore: Vec<String>,
 }
 
 /// How far a workflow had got when its page went. It is kept in the tab's session storage.
@@ -37,6 +41,15 @@ pub struct Bookmark {
     /// Its action had been sent, so it is only verified.
     pub sent: bool,
     pub passed: Vec<String>,
+    /// Tells its workflow from another.
+    #[serde(default)]
+    pub fingerprint: Option<u32>,
+    /// What the page knew of the action as it went.
+    #[serde(default)]
+    pub departure: Option<Departure>,
+    /// Why the step failed, if it did before the next page had come.
+    #[serde(default)]
+    pub error: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -70,6 +83,9 @@ pub(super) struct Following {
     /// How many steps are open. Those within a small objective are not told.
     depth: u32,
     failed: Option<String>,
+    /// The place in the log of the next step to start, and of each that has started in this page, with its number.
+    next: u32,
+    starts: Vec<(u32, usize)>,
     follower: Follower,
 }
 
@@ -81,32 +97,48 @@ impl Library {
         resumed: Option<Bookmark>,
         follower: Follower,
     ) -> WorkflowResult {
-        let resumed = resumed.filter(|bookmark| bookmark.version == BOOKMARK_VERSION && bookmark.step <= steps.len());
-        let bookmark =
-            resumed.unwrap_or(Bookmark { version: BOOKMARK_VERSION, started: self.run.now(), ..Bookmark::default() });
         let names: Vec<String> = steps.iter().enumerate().map(|(index, step)| step.title(index)).collect();
-        let mut following = Following { names, bookmark, depth: 0, failed: None, follower };
-        let problem = steps
-            .iter()
-            .enumerate()
-            .find_map(|(index, step)| Some((index, self.check_step(step, &steps[..index]).err()?)));
-        let error = if let Some((index, problem)) = problem {
-            following.failed = following.names.get(index).cloned();
-            self.following.replace(Some(following));
-            Some(format!("Step {}: {problem}", index + 1))
-        } else {
-            let (flow, callbacks) = remainder(steps, callbacks, &following.bookmark);
-            self.following.replace(Some(following));
-            match self.run.replay_with(&flow, Author::User, &callbacks).await {
-                Ok(Ending { status: RunStatus::Passed, .. }) => None,
-                Ok(ending) => Some(ending.summary),
-                Err(fault) => {
-                    self.run.abandon_steps(&fault.to_string());
-                    Some(fault.to_string())
-                }
-            }
+        let fingerprint = Some(fingerprint(&steps));
+        let is_ours = |bookmark: &Bookmark| {
+            let fits =
+                names.get(..bookmark.step).is_some_and(|done| bookmark.passed.iter().all(|name| done.contains(name)));
+            bookmark.version == BOOKMARK_VERSION && fits && bookmark.fingerprint.or(fingerprint) == fingerprint
         };
-        let Some(Following { bookmark, failed, .. }) = self.following.take() else { return WorkflowResult::default() };
+        let fresh = Bookmark { version: BOOKMARK_VERSION, started: self.run.now(), ..Bookmark::default() };
+        let bookmark = Bookmark { fingerprint, ..resumed.filter(is_ours).unwrap_or(fresh) };
+        let next = self.run.steps_started.get();
+        let mut following = Following { names, bookmark, depth: 0, failed: None, next, starts: vec![], follower };
+
+        let check = |(index, step)| {
+            Some((index, format!("Step {}: {}", index + 1, self.check_step(step, &steps[..index]).err()?)))
+        };
+        let earlier = following.bookmark.error.clone().map(|error| (following.bookmark.step, error));
+        let none = steps.is_empty().then(|| (0, "the workflow has no steps; give it at least one".to_owned()));
+        let error =
+            if let Some((index, problem)) = none.or(earlier).or_else(|| steps.iter().enumerate().find_map(check)) {
+                following.failed = following.names.get(index).cloned();
+                self.following.replace(Some(following));
+                Some(problem)
+            } else {
+                let (flow, stand_ins) = remainder(steps, callbacks, &following.bookmark);
+                self.following.replace(Some(following));
+                // What an earlier call left open is not this workflow's to answer for.
+                self.run.trail.start_afresh(self.run.now());
+                match self.run.replay_with(&flow, Author::User, &stand_ins).await {
+                    Ok(Ending { status: RunStatus::Passed, .. }) => None,
+                    Ok(ending) => Some(ending.summary),
+                    Err(fault) => {
+                        self.run.abandon_steps(&fault.to_string());
+                        Some(fault.to_string())
+                    }
+                }
+            };
+        let Some(Following { mut bookmark, failed, names, follower, .. }) = self.following.take() else {
+            return WorkflowResult::default();
+        };
+        let failed = failed.or_else(|| names.get(bookmark.step).cloned().filter(|_| error.is_some()));
+        bookmark.error.clone_from(&error);
+        follower(None, &bookmark);
         WorkflowResult {
             completed: error.is_none(),
             steps_passed: bookmark.passed,
@@ -138,22 +170,37 @@ fn remainder(
     steps: Vec<WorkflowStepFacts>,
     callbacks: Vec<Option<Callback>>,
     bookmark: &Bookmark,
-) -> (Flow, Vec<Option<Callback>>) {
-    let mut callbacks: Vec<_> = callbacks.into_iter().skip(bookmark.step).collect();
+) -> (Flow, Vec<Option<Doing>>) {
+    let callbacks = callbacks.into_iter().skip(bookmark.step).map(|callback| callback.map(Doing::Callback));
+    let mut stand_ins: Vec<_> = callbacks.chain([None]).collect();
     let step = |facts: WorkflowStepFacts| {
-        let WorkflowStepFacts { name, sentence, expect, optional, retries, timeout, .. } = facts;
-        FlowStep { name, action: sentence, expect, optional, retries, timeout, ..FlowStep::default() }
+        let WorkflowStepFacts { name, sentence, expect, optional, retries, timeout, ignore, .. } = facts;
+        FlowStep { name, action: sentence, expect, optional, retries, timeout, ignore, ..FlowStep::default() }
     };
     let mut steps: Vec<FlowStep> = steps.into_iter().skip(bookmark.step).map(step).collect();
     if let (true, Some(first)) = (bookmark.sent, steps.first_mut()) {
-        let objective = first.action.take().filter(|sentence| parse_action(sentence).is_err());
-        if first.expect.is_empty() {
-            // That a page came is all that a plain action needed. An objective may be only half done.
-            first.expect.push(objective.map_or("state is ready".into(), |task| format!("this has been done: {task}")));
-        }
-        callbacks.iter_mut().take(1).for_each(|callback| *callback = None);
+        // An objective may be only half done.
+        let objective =
+            first.action.as_ref().filter(|sentence| parse_action(sentence).is_err() && first.expect.is_empty());
+        let is_objective = objective.is_some();
+        first.expect.extend(objective.map(|task| format!("this has been done: {task}")));
+        first.name = first.name.take().or(first.action.take().and_then(|text| Some(parse_action(&text).ok()?.shown())));
+        let unknown = Departure {
+            expected: if first.expect.is_empty() { Before::Held } else { Before::Unknown },
+            ..Departure::default()
+        };
+        let mut departure = bookmark.departure.clone().unwrap_or(unknown);
+        departure.expected = if is_objective { Before::Unknown } else { departure.expected };
+        stand_ins[0] = Some(Doing::Departed(Box::new(departure)));
     }
-    (Flow { steps, ..Flow::default() }, callbacks)
+    (Flow { steps, ..Flow::default() }, stand_ins)
+}
+
+/// It is compared only within one build, so any steady hash will do.
+fn fingerprint(steps: &[WorkflowStepFacts]) -> u32 {
+    let mut hasher = DefaultHasher::new();
+    steps.iter().for_each(|step| (&step.name, &step.sentence, &step.expect).hash(&mut hasher));
+    hasher.finish() as u32
 }
 
 impl WorkflowStepFacts {
@@ -171,18 +218,20 @@ impl Following {
         let name = self.names.get(step).cloned().unwrap_or_default();
         let progress = match event {
             Event::StepStarted { .. } => {
-                self.depth += 1;
+                self.starts.extend((self.depth == 0).then_some((self.next, step)));
+                (self.depth, self.next) = (self.depth + 1, self.next + 1);
                 (self.depth == 1).then_some(Progress::Started { step, name })
             }
             Event::Waiting { reason: Some(reason) } => Some(Progress::Waiting { step, name, reason: reason.clone() }),
             Event::Sending { .. } => {
-                self.bookmark.sent = true;
+                (self.bookmark.sent, self.bookmark.departure) = (true, None);
                 Some(Progress::Acting { step, name })
             }
             Event::Withheld if self.depth == 1 => {
                 self.bookmark.sent = false;
                 None
             }
+            Event::StepOverturned { step: logged, explanation, .. } => self.overturn(*logged, explanation),
             Event::StepEnded { status, explanation } => {
                 self.depth = self.depth.saturating_sub(1);
                 (self.depth == 0).then(|| self.end_step(name, *status, explanation))
@@ -192,11 +241,20 @@ impl Following {
         (self.follower)(progress, &self.bookmark);
     }
 
+    /// A step within an objective that is still under way is that objective's business.
+    fn overturn(&mut self, logged: u32, explanation: &str) -> Option<Progress> {
+        let step = self.starts.iter().rfind(|(start, _)| *start <= logged)?.1;
+        let name = self.names.get(step).filter(|_| step < self.bookmark.step)?.clone();
+        self.bookmark.passed.remove(self.bookmark.passed.iter().rposition(|passed| *passed == name)?);
+        self.failed.get_or_insert(name.clone());
+        Some(Progress::Ended { step, name, status: StepStatus::Failed, explanation: explanation.into() })
+    }
+
     fn end_step(&mut self, name: String, status: StepStatus, explanation: &str) -> Progress {
         let step = self.bookmark.step;
         match status {
             StepStatus::Passed | StepStatus::Skipped => (self.bookmark.step, self.bookmark.sent) = (step + 1, false),
-            _ => self.failed = Some(name.clone()),
+            _ => _ = self.failed.get_or_insert(name.clone()),
         }
         self.bookmark.passed.extend((status == StepStatus::Passed).then(|| name.clone()));
         Progress::Ended { step, name, status, explanation: explanation.into() }

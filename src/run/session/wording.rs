@@ -51,7 +51,7 @@ pub fn receipt(passed: bool, explanation: &str, receipt: &Receipt, news: &News) 
     let outcome = outcome.as_str().unwrap_or_default();
     let failed = if passed || receipt.outcome != Outcome::Changed { "" } else { ", but failed" };
     let mut lines = vec![format!("{outcome}{failed}: {}", one_line(explanation))];
-    let facts = receipt.effects.iter().chain(&receipt.failed_requests).chain(&receipt.caveat).cloned();
+    let facts = receipt.facts().into_iter();
     let dismissed =
         receipt.dialogs.iter().filter(|dialog| dialog.answer.is_some() && !dialog.armed).map(|dialog| {
             format!("{} was dismissed. To accept it, `accept dialog` and then act again", dialog.label())

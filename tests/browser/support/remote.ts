@@ -16,9 +16,9 @@ export const ORIGIN = `chrome-extension://${CHROMIUM_ID}`;
 /** Each step is an action, or an action and what to expect of it. */
 export function flow(url: string | null, ...steps: [action: string | null, expect?: string][]): Job {
   const place = { file: "", line: 0, column: 0 };
-  const rest = { name: null, optional: false, retries: null, timeout: null, place };
+  const rest = { name: null, optional: false, retries: null, timeout: null, ignore: [], place };
   const full = steps.map(([action, expect]) => ({ action, expect: expect ? [expect] : [], ...rest }));
-  return { kind: "flow", flow: { name: "Test", url, timeout: PATIENCE, vars: {}, steps: full } };
+  return { kind: "flow", flow: { name: "Test", url, timeout: PATIENCE, vars: {}, ignore: [], steps: full } };
 }
 
 export class Remote {

@@ -19,12 +19,13 @@ export function hookDialogs(window: Window & typeof globalThis, bridge: Bridge):
       return kind === "confirm" ? answer.accept : undefined;
     });
   }
-  hookLeaving(window, asker(bridge, "leaving"), ask);
+  hookLeaving(window, bridge, asker(bridge, "leaving"), ask);
 }
 
 /** The page's `beforeunload` listeners get a made event, whose objection opens no dialog. */
 function hookLeaving(
   window: Window & typeof globalThis,
+  bridge: Bridge,
   isGuarded: () => boolean | null,
   ask: (question: Question) => DialogAnswer | null,
 ): void {
@@ -35,20 +36,31 @@ function hookLeaving(
     return !window.dispatchEvent(event) || Boolean(event.returnValue);
   };
 
-  // Only a navigation that the page itself starts can still be called off.
+  const mayLeave = (): boolean => {
+    asked = !objects() || ask({ kind: "beforeunload", message: "" })?.accept !== false;
+    return asked;
+  };
+
+  // A navigation that the browser starts cannot be called off, so the page is asked before it.
+  let cleared = false;
+  bridge.on("may-leave?", () => {
+    cleared = !isGuarded() || mayLeave();
+    bridge.send("may-leave", cleared);
+  });
   window.navigation?.addEventListener("navigate", (event) => {
     const { sameDocument, url } = event.destination;
     const leaves = !sameDocument && event.downloadRequest === null && url.startsWith("http");
-    if (!leaves || !event.cancelable || event.userInitiated || !isGuarded()) return;
-    asked = !objects() || ask({ kind: "beforeunload", message: "" })?.accept !== false;
-    if (!asked) event.preventDefault();
+    const wasCleared = cleared;
+    cleared = false;
+    if (!leaves || wasCleared || !event.cancelable || event.userInitiated || !isGuarded()) return;
+    if (!mayLeave()) event.preventDefault();
   });
 
   const onLeaving = (event: Event): void => {
     if (!event.isTrusted || !isGuarded()) return;
     event.stopImmediatePropagation();
     if (!asked && objects()) ask({ kind: "beforeunload", message: "", forced: true });
-    asked = false;
+    asked = cleared = false;
   };
   window.addEventListener("beforeunload", onLeaving, true);
 }

@@ -8,16 +8,19 @@ const MICROTASK_DEPTH = 100;
 const MAX_HOPS = 12;
 /** Hooks that no run has spoken to within this time go to sleep. */
 const GREETING_MS = 10_000;
+const REPORT_LAG_MS = 100;
 
 export interface Cause {
   readonly root: "input" | "approach" | "load" | "page" | "unknown";
-  /** How many marks the document had had when the lineage began. */
+  /** The time of the last mark before the lineage began; 0 before the first. */
   readonly mark: number;
   readonly loop: boolean;
   /** Where each timer or request in the lineage was started. */
   readonly sites: readonly string[];
   /** How often the lineage, in all its branches, has made each request. */
   readonly requests: Map<string, number>;
+  /** The request whose answer the code is handling. */
+  readonly answerTo?: { heeded: boolean };
 }
 
 interface Span {
@@ -30,7 +33,9 @@ interface Span {
 export class Causes {
   /** A button or a key has gone down since the mark. */
   pressed = false;
-  #marks = 0;
+  #mark = 0;
+  /** When code of an action's, and code of the page's own, last ran. */
+  readonly #ran = new Map<"action" | "page", { cause: Cause; at: number }>();
   #spans: Span[] = [];
   #awakeUntil = Date.now() + GREETING_MS;
   readonly #window: Window;
@@ -52,23 +57,23 @@ export class Causes {
     this.#awakeUntil = on ? Number.POSITIVE_INFINITY : 0;
   }
 
-  mark(): void {
-    this.#marks++;
+  mark(at: number): void {
+    this.#mark = at;
     this.pressed = false;
   }
 
   begin(root: Cause["root"]): Cause {
-    return { root, mark: this.#marks, loop: root === "page", sites: [], requests: new Map() };
+    return { root, mark: this.#mark, loop: root === "page", sites: [], requests: new Map() };
   }
 
   current(): Cause {
-    const loading = this.#marks === 0 || this.#window.document.currentScript !== null;
+    const loading = this.#mark === 0 || this.#window.document.currentScript !== null;
     return this.#innermost()?.cause ?? this.begin(loading ? "load" : "unknown");
   }
 
   origin(cause: Cause = this.current()): Origin {
     if (cause.root === "load" && !cause.loop) return "startup";
-    if (cause.mark < this.#marks) return "ticking";
+    if (cause.mark < this.#mark) return "ticking";
     if (cause.root === "input") return cause.loop ? "echo" : "action";
     if (cause.loop) return "ticking";
     return cause.root === "approach" ? "approach" : "unknown";
@@ -78,6 +83,18 @@ export class Causes {
   mayBeOwn(cause: Cause = this.current()): boolean {
     const origin = this.origin(cause);
     return origin === "approach" ? !this.pressed : origin !== "ticking" && origin !== "startup";
+  }
+
+  /** The mark of the action that it descends from, though later actions may have followed. */
+  actionOf(cause: Cause): number | null {
+    return cause.mark > 0 && (cause.root === "input" || cause.root === "unknown") ? cause.mark : null;
+  }
+
+  /** The likeliest cause of what the browser reports a task after the code that did it, as it does a rejection. */
+  recent(): Cause {
+    const [action, page] = [this.#ran.get("action"), this.#ran.get("page")];
+    const latest = action && (!page || page.at < action.at + REPORT_LAG_MS) ? action : page;
+    return latest?.cause ?? this.current();
   }
 
   /** The cause of something that the running code schedules. Coming by the same site twice is a loop. */
@@ -122,6 +139,8 @@ export class Causes {
   }
 
   #push(span: Span): void {
+    const { cause } = span;
+    this.#ran.set(this.actionOf(cause) === null || cause.loop ? "page" : "action", { cause, at: Date.now() });
     this.#innermost();
     if (this.#spans.push(span) > 64) this.#spans.splice(1, 32);
   }

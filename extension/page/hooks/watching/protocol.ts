@@ -1,6 +1,6 @@
 // What the watching hooks and page code say to each other over the bridge.
 
-import type { Timer } from "../../../generated/types.ts";
+import type { Exception, SocketFrame, Timer } from "../../../generated/types.ts";
 
 /** What the code that is running descends from. */
 export const ORIGINS = [
@@ -23,18 +23,41 @@ export interface Call {
   method: string;
   url: string;
   origin: Origin;
+  /** The mark of the action that it descends from. */
+  mark: number | null;
   started: number;
+  answered: number | null;
   ended: number | null;
+  /** 0 if the page may not read the answer. */
   status: number | null;
   beacon: boolean;
+  /** The page called it off. */
+  aborted: boolean;
+  redirect: string | null;
+  sent: string;
+  digest: number;
+  reply: string | null;
+  heeded: boolean;
+  detached: boolean;
 }
 
 /** What only the page's own world knows of the time since the mark. */
 export interface Report {
   calls: Call[];
   timers: Timer[];
+  frames: SocketFrame[];
   errors: string[];
+  exceptions: Exception[];
   stored: boolean;
+  printed: boolean;
+  /** The history was written to. */
+  steered: boolean;
+  /** The press reached a listener. */
+  heard: boolean;
+  /** One of the page's loops has drawn on a canvas. */
+  loopDrew: boolean;
+  /** The hooks came after the page's scripts, so its older loops have no known cause. */
+  late: boolean;
   openSocket: boolean;
   /** Only the page's own ticking has scrolled anything by script. */
   scrolledItself: boolean;
@@ -44,3 +67,5 @@ export const MAX_CALLS = 60;
 export const MAX_TIMERS = 20;
 export const MAX_ERRORS = 10;
 export const MAX_URL = 2000;
+export const MAX_FRAMES = 40;
+export const MAX_BODY = 4000;

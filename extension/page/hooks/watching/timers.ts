@@ -7,9 +7,11 @@ import { afterConstruction, before, wrapMethod } from "./wrap.ts";
 
 const MAX_PENDING = 500;
 const FRAME_MS = 16;
+/** A faster loop is an animation. A slower one may be counting down to a write. */
+const SLOW_LOOP_MS = 200;
 
 export interface Timers {
-  /** The one-shot timers that the action set off, shortest first. */
+  /** The timers that this action and earlier ones set off, shortest first. */
   pending(): Timer[];
   forget(): void;
 }
@@ -18,24 +20,30 @@ export function hookTimers(window: Window & typeof globalThis, causes: Causes): 
   const pending = new Map<string, { timer: Timer; cause: Cause }>();
   const { now } = Date;
 
+  const isAwaited = (cause: Cause, wait: number): boolean =>
+    cause.loop
+      ? cause.root === "input" && wait >= SLOW_LOOP_MS
+      : causes.actionOf(cause) !== null || causes.mayBeOwn(cause);
   const hook = (name: "setTimeout" | "setInterval" | "requestAnimationFrame" | "requestIdleCallback"): void =>
     wrapMethod(window, name, (native, args) => {
       const [callback, delay] = args;
       if (typeof callback !== "function") return native(...args);
-      const wait = name === "setTimeout" ? Number(typeof delay === "object" ? 0 : delay) || 0 : FRAME_MS;
+      const wait = name.startsWith("set") ? Number(typeof delay === "object" ? 0 : delay) || 0 : FRAME_MS;
       const cause = causes.awake ? causes.next(() => siteOf(wait), name === "setInterval") : undefined;
       let key = "";
       const id = native(
         function (this: unknown, ...given: unknown[]) {
-          pending.delete(key);
+          if (name !== "setInterval") pending.delete(key);
           if (causes.awake) causes.enter(cause ?? causes.begin("page"));
           return Reflect.apply(callback, this, given);
         },
         ...args.slice(1),
       );
-      if (cause && !cause.loop && causes.mayBeOwn(cause) && pending.size < MAX_PENDING) {
-        key = `${name} ${id}`;
-        pending.set(key, { timer: { set: now(), length: Math.max(wait, 0) }, cause });
+      if (cause && isAwaited(cause, wait) && pending.size < MAX_PENDING) {
+        // Timeouts and intervals share their ids.
+        key = `${name === "setInterval" ? "setTimeout" : name} ${id}`;
+        const timer = { set: now(), length: Math.max(wait, 0), mark: causes.actionOf(cause), repeats: cause.loop };
+        pending.set(key, { timer, cause });
       }
       return id;
     });
@@ -49,12 +57,12 @@ export function hookTimers(window: Window & typeof globalThis, causes: Causes): 
   hookChannels(window, causes);
 
   return {
-    pending: () =>
-      [...pending.values()]
-        .filter(({ cause }) => causes.mayBeOwn(cause))
-        .map(({ timer }) => timer)
-        .sort((a, b) => a.length - b.length)
-        .slice(0, MAX_TIMERS),
+    pending() {
+      const live = [...pending.values()].filter(({ timer, cause }) => isAwaited(cause, timer.length));
+      // Of like timers only the latest matters, and a flood of them must not crowd out the others.
+      const latest = new Map(live.map(({ timer }) => [`${timer.mark} ${timer.length} ${timer.repeats}`, timer]));
+      return [...latest.values()].sort((a, b) => a.length - b.length).slice(0, MAX_TIMERS);
+    },
     forget: () => pending.clear(),
   };
 }

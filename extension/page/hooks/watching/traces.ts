@@ -2,8 +2,8 @@
 
 import type { Bridge } from "../bridge.ts";
 import type { Causes } from "./causes.ts";
-import { MAX_ERRORS } from "./protocol.ts";
-import { before } from "./wrap.ts";
+
+import { afterConstruction, before } from "./wrap.ts";
 
 const MAX_KEYS = 200;
 const COMPARE_EVERY_MS = 150;
@@ -14,7 +14,9 @@ const GL_DRAWING = "clear drawArrays drawElements".split(" ");
 const SCROLLING = "scroll scrollTo scrollBy scrollIntoView scrollTop scrollLeft".split(" ");
 
 export class Traces {
-  errors: string[] = [];
+  printed = false;
+  steered = false;
+  loopDrew = false;
   #stored = false;
   #actionScrolled = false;
   #pageScrolledAt = 0;
@@ -30,9 +32,13 @@ export class Traces {
     bridge: Bridge,
   ) {
     this.#hookStorage();
-    this.#hookErrors();
+    this.#hookHandOffs();
     const draw = ({ canvas }: { canvas: HTMLCanvasElement | OffscreenCanvas }): void => {
-      if (!causes.awake || this.#drawnOn.has(canvas) || !causes.mayBeOwn()) return;
+      if (!causes.awake || this.#drawnOn.has(canvas)) return;
+      if (!causes.mayBeOwn()) {
+        this.loopDrew = true;
+        return;
+      }
       this.#drawnOn.add(canvas);
       bridge.send("drawing", null, canvas as HTMLCanvasElement);
     };
@@ -68,8 +74,7 @@ export class Traces {
   }
 
   reset(): void {
-    this.errors = [];
-    this.#stored = false;
+    this.#stored = this.printed = this.steered = this.loopDrew = false;
     this.#actionScrolled = false;
     this.#resetAt = Date.now();
     this.#drawnOn = new WeakSet();
@@ -101,20 +106,36 @@ export class Traces {
     before(window.IDBCursor?.prototype, ["update", "delete"], write);
     before(window.Document.prototype, ["cookie", "execCommand"], write);
     before(window.CookieStore?.prototype, ["set", "delete"], write);
-    before(window.History.prototype, ["pushState", "replaceState"], write);
+    before(window.History.prototype, ["pushState", "replaceState"], () => {
+      this.steered ||= causes.awake && causes.mayBeOwn();
+    });
     before(window.Clipboard?.prototype, ["write", "writeText"], write);
   }
 
-  #hookErrors(): void {
-    const note = (parts: unknown[]): void => {
-      if (!this.causes.awake || !this.causes.mayBeOwn() || this.errors.length >= MAX_ERRORS) return;
-      const words = parts.map((part) => (typeof part === "string" ? part : (part as Error | null)?.message));
-      const message = words.filter((word) => typeof word === "string").join(" ");
-      if (message) this.errors.push(message.slice(0, 300));
+  /** What the page hands to the browser, the system or another window, where nothing can follow it. */
+  #hookHandOffs(): void {
+    const { window, causes } = this;
+    const handOff = (): void => {
+      if (causes.awake && causes.mayBeOwn()) this.note();
     };
-    before(this.window.console, ["error"], (_, args) => note(args));
-    this.window.addEventListener("error", (event) => note([event.message]));
-    this.window.addEventListener("unhandledrejection", (event) => note([event.reason]));
+    before(window, ["print"], () => {
+      this.printed ||= causes.awake && causes.mayBeOwn();
+    });
+    before(window, ["open", "showOpenFilePicker", "showSaveFilePicker", "showDirectoryPicker"], handOff);
+    before(window.Navigator.prototype, ["share", "vibrate", "setAppBadge"], handOff);
+    before(window.SpeechSynthesis?.prototype, ["speak"], handOff);
+    before(window.HTMLMediaElement.prototype, ["play"], handOff);
+    before(window.AudioScheduledSourceNode?.prototype, ["start"], handOff);
+    before(window.CredentialsContainer?.prototype, ["create", "get", "store"], handOff);
+    before(window.Cache?.prototype, ["add", "put", "delete"], handOff);
+    before(window.ServiceWorkerRegistration?.prototype, ["showNotification"], handOff);
+    afterConstruction(window, "Notification", handOff);
+    const followsOut = (event: Event): void => {
+      const link = event.composedPath().find((node) => (node as Partial<Element>).localName === "a");
+      if (/^(?!https?:|javascript:|blob:|data:)\w+:/.test((link as HTMLAnchorElement | undefined)?.href ?? ""))
+        handOff();
+    };
+    window.addEventListener("click", followsOut, { capture: true, passive: true });
   }
 }
 

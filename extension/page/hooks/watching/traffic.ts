@@ -1,5 +1,6 @@
-// Requests and sockets: who made each, and the cause of the code that handles the answer.
+// Requests: who made each, what it sent and was answered, and the cause of the code that handles the answer.
 
+import { describeBody, isReadable, outline, outlineOfText, readReply } from "./bodies.ts";
 import type { Cause, Causes } from "./causes.ts";
 import { type Call, MAX_CALLS, MAX_URL } from "./protocol.ts";
 import { afterConstruction, before, wrapMethod } from "./wrap.ts";
@@ -8,87 +9,138 @@ const XHR_EVENTS = "readystatechange progress load error abort timeout loadend".
 const BODY_READERS = ["json", "text", "blob", "arrayBuffer", "formData"] as const;
 /** The same request, made this often in one lineage, is polling. */
 const POLLING = 3;
+/** The core has long judged a request that ended this long before the mark. */
+const JUDGED_MS = 5000;
 
 export interface Traffic {
   calls(): Call[];
-  hasOpenSocket(): boolean;
+  mark(at: number): void;
+  /** Whether this is what a `fetch` was rejected with. The request itself is the evidence of that. */
+  isFailure(reason: unknown): boolean;
 }
 
 interface Made {
   call: Call;
   cause: Cause;
+  /** How many readers, ours and the page's, have yet to get the body. */
+  reading: number;
+  /** Takes it out of the count that tells polling. */
+  uncount(): void;
 }
 
-export function hookTraffic(window: Window & typeof globalThis, causes: Causes, noteTrace: () => void): Traffic {
-  const made: Made[] = [];
+export function hookTraffic(window: Window & typeof globalThis, causes: Causes): Traffic {
+  let made: Made[] = [];
+  const failures = new WeakSet<object>();
   const { addEventListener } = window.EventTarget.prototype;
   const { then } = window.Promise.prototype;
   const { now } = Date;
 
-  const start = (verb: unknown, address: unknown): Made => {
+  const start = (verb: unknown, address: unknown, body?: unknown): Made => {
     const method = String(verb ?? "GET").toUpperCase();
     const url = absolute(String(address), window.document.baseURI);
+    const { sent, digest } = describeBody(body);
     const parent = causes.current();
-    const count = (parent.requests.get(method + url) ?? 0) + 1;
-    if (parent.requests.size < MAX_CALLS) parent.requests.set(method + url, count);
+    const key = `${method} ${url} ${digest}`;
+    const count = (parent.requests.get(key) ?? 0) + 1;
+    if (parent.requests.size < MAX_CALLS) parent.requests.set(key, count);
     const polling = count >= POLLING && (parent.loop || parent.sites.length > 0);
-    const cause = causes.next(() => `request ${parent.sites.length}`, polling);
-    // A write that ends the action's countdown or animation is the action's own, and is waited for.
-    const judged = method !== "GET" && cause.root === "input" ? { ...cause, loop: polling } : cause;
-    const call = {
+    const next = causes.next(() => `request ${parent.sites.length}`, polling);
+    // A write that ends the action's countdown is the action's own. It starts the lineage afresh, so that the pauses
+    // in a chain of writes are not taken for a loop.
+    const cause = method !== "GET" && next.root === "input" ? { ...next, loop: polling, sites: ["write"] } : next;
+    const call: Call = {
       method,
       url,
-      origin: causes.origin(judged),
+      origin: causes.origin(cause),
+      mark: cause.loop ? null : causes.actionOf(cause),
       started: now(),
+      answered: null,
       ended: null,
       status: null,
       beacon: false,
+      aborted: false,
+      redirect: null,
+      sent,
+      digest,
+      reply: null,
+      heeded: false,
+      detached: false,
     };
-    if (made.length >= MAX_CALLS) {
-      const idle = made.findIndex((old) => old.call.ended !== null);
-      made.splice(Math.max(idle, 0), 1);
-    }
-    made.push({ call, cause: judged });
-    return { call, cause: judged };
+    const one = { call, cause: { ...cause, answerTo: call }, reading: 0, uncount: () => parent.requests.delete(key) };
+    if (made.push(one) > MAX_CALLS) made.splice(made.indexOf(leastTelling(made)), 1);
+    return one;
   };
 
+  const answer = (one: Made, status: number | null): void => {
+    Object.assign(one.call, { answered: now(), ended: now(), status });
+    // A write that is made again after it failed is a retry, however often.
+    if (one.call.method !== "GET" && (status === null || status >= 400)) one.uncount();
+  };
+  /** A request whose body is being read has not ended. Gives the function to call when it has been. */
+  const read = (one: Made): (() => void) => {
+    one.reading++;
+    one.call.ended = null;
+    return () => {
+      if (--one.reading === 0) one.call.ended = now();
+    };
+  };
   /** A promise like this one, whose handlers have the cause. Nothing is caught, so a rejection stays unhandled. */
-  const continuing = (promise: unknown, cause: Cause, note?: (value: unknown) => void): unknown =>
+  const continuing = (promise: unknown, cause: Cause, note?: (value: unknown, failed: boolean) => void): unknown =>
     then.call(
       promise,
       (value) => {
-        note?.(value);
+        note?.(value, false);
         causes.enter(cause);
         return value;
       },
       (reason) => {
-        note?.(undefined);
+        note?.(reason, true);
         causes.enter(cause);
         throw reason;
       },
     );
 
-  const answered = new WeakMap<Response, Call>();
+  const answered = new WeakMap<Response, Made>();
   wrapMethod(window, "fetch", (native, args) => {
-    const answer = native(...args);
-    if (!causes.awake) return answer;
+    if (!causes.awake) return native(...args);
     const [input, options] = args as [Partial<Request> | undefined, RequestInit | undefined];
-    const { call, cause } = start(options?.method ?? input?.method, input?.url ?? input);
-    return continuing(window.Promise.resolve(answer), cause, (response) => {
-      call.ended = now();
-      call.status = (response as Response | undefined)?.status ?? null;
-      if (response) answered.set(response as Response, call);
+    const copy = options?.body === undefined ? copyOf(input) : undefined;
+    const promise = native(...args);
+    const one = start(options?.method ?? input?.method, input?.url ?? input, options?.body);
+    const { call } = one;
+    call.detached = (options?.keepalive ?? input?.keepalive) === true || (options?.mode ?? input?.mode) === "no-cors";
+    if (copy) {
+      // Its body is not known yet, so it cannot be told to be the same request again.
+      one.uncount();
+      copy.text().then(
+        (text) => Object.assign(call, describeBody(text)),
+        () => {},
+      );
+    }
+    return continuing(window.Promise.resolve(promise), one.cause, (result, failed) => {
+      if (failed) {
+        if (typeof result === "object" && result) failures.add(result);
+        call.aborted = (options?.signal ?? input?.signal)?.aborted === true;
+        return answer(one, null);
+      }
+      const response = result as Response;
+      answer(one, response?.status ?? 0);
+      if (!response?.headers) return;
+      answered.set(response, one);
+      if (response.redirected) call.redirect = response.url.slice(0, MAX_URL);
+      if (call.method === "GET" || !isReadable(response.headers.get("content-type"))) return;
+      const done = read(one);
+      void readReply(response).then((reply) => {
+        call.reply = reply;
+        done();
+      });
     });
   });
   for (const name of BODY_READERS) {
     wrapMethod(window.Response.prototype, name, (native, args, response) => {
       if (!causes.awake) return native(...args);
-      // A page that is reading the body does not have its answer yet.
-      const call = answered.get(response);
-      if (call) call.ended = null;
-      return continuing(native(...args), causes.current(), () => {
-        if (call) call.ended = now();
-      });
+      const one = answered.get(response);
+      return continuing(native(...args), causes.current(), one && read(one));
     });
   }
   wrapMethod(window.ReadableStreamDefaultReader.prototype, "read", (native, args) =>
@@ -99,10 +151,17 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes, 
   const sent = new WeakMap<XMLHttpRequest, Made>();
   afterConstruction<XMLHttpRequest>(window, "XMLHttpRequest", (request) => {
     const handle = (event: Event): void => {
-      const { call, cause } = sent.get(request) ?? {};
-      if (!call || !cause) return;
-      if (request.readyState === 4) Object.assign(call, { ended: now(), status: request.status || null });
-      causes.during(event, cause);
+      const one = sent.get(request);
+      if (!one) return;
+      const { call } = one;
+      if (request.readyState === 4 && call.ended === null) {
+        answer(one, request.status || null);
+        if (request.responseURL && request.responseURL !== call.url)
+          call.redirect = request.responseURL.slice(0, MAX_URL);
+        if (call.method !== "GET") call.reply = replyOf(request);
+      }
+      call.aborted ||= event.type === "abort";
+      causes.during(event, one.cause);
     };
     if (causes.awake) for (const type of XHR_EVENTS) addEventListener.call(request, type, handle);
   });
@@ -110,15 +169,14 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes, 
     opened.set(request, args);
     sent.delete(request);
   });
-  before(window.XMLHttpRequest.prototype, ["send"], (request) => {
+  before(window.XMLHttpRequest.prototype, ["send"], (request, [body]) => {
     const [method, url] = opened.get(request) ?? [];
-    if (causes.awake) sent.set(request, start(method, url));
+    if (causes.awake) sent.set(request, start(method, url, body));
   });
   before(window.Navigator.prototype, ["sendBeacon"], (_, [url]) => {
     if (causes.awake) Object.assign(start("POST", url).call, { ended: now(), beacon: true });
   });
 
-  const sockets = hookSockets(window, causes, noteTrace);
   return {
     calls: () =>
       made.map(({ call, cause }) => {
@@ -126,50 +184,30 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes, 
         if (call.origin === "approach" && !causes.mayBeOwn(cause)) call.origin = "ticking";
         return call;
       }),
-    hasOpenSocket: sockets,
+    mark(at) {
+      made = made.filter(({ call }) => (call.ended ?? at) > at - JUDGED_MS);
+    },
+    isFailure: (reason) => failures.has(reason as object),
   };
 }
 
-/** A message is ticking, unless the action has sent one that it may be the answer to. */
-function hookSockets(window: Window & typeof globalThis, causes: Causes, noteTrace: () => void): () => boolean {
-  const { addEventListener } = window.EventTarget.prototype;
-  const asked = new WeakMap<object, Cause>();
-  const live = new Set<{ readyState?: number; connectionState?: string }>();
-  const isOpen = (): boolean => {
-    for (const one of live) if ((one.readyState ?? 0) > 1 || one.connectionState === "closed") live.delete(one);
-    return live.size > 0;
-  };
-  const keep = (socket: object): void => {
-    isOpen();
-    if (live.size < 20) live.add(socket);
-  };
+/** The oldest of those that matter least: a flood of reads must not push out a write. */
+function leastTelling(made: Made[]): Made {
+  const worth = ({ call }: Made): number =>
+    Number(call.ended === null) * 2 + Number(call.method !== "GET" && call.mark !== null);
+  return made.reduce((least, one) => (worth(one) < worth(least) ? one : least));
+}
 
-  for (const name of ["WebSocket", "EventSource", "Worker", "BroadcastChannel"]) {
-    afterConstruction<EventTarget>(window, name, (channel) => {
-      if (name === "WebSocket") keep(channel);
-      if (causes.awake && causes.mayBeOwn()) asked.set(channel, causes.current());
-      addEventListener.call(channel, "message", (event) => {
-        const question = asked.get(channel);
-        causes.during(event, causes.begin(question && causes.mayBeOwn(question) ? "unknown" : "page"));
-      });
-    });
-  }
-  afterConstruction<object>(window, "RTCPeerConnection", keep);
+/** Sending a `Request` uses its body up, so a copy is taken first. */
+function copyOf(input: Partial<Request> | undefined): Request | undefined {
+  const hasText = input?.headers?.has?.("content-type") && isReadable(input.headers.get("content-type"));
+  return hasText && input?.method !== "GET" && !input?.bodyUsed && !input?.body?.locked ? input?.clone?.() : undefined;
+}
 
-  const send = (channel: object): void => {
-    if (!causes.awake || !causes.mayBeOwn()) return;
-    asked.set(channel, causes.current());
-    noteTrace();
-  };
-  before(window.WebSocket.prototype, ["send"], (socket) => {
-    keep(socket);
-    send(socket);
-  });
-  before(window.RTCDataChannel?.prototype, ["send"], send);
-  for (const kind of [window.Worker, window.BroadcastChannel, window.ServiceWorker]) {
-    before<object>(kind?.prototype, ["postMessage"], send);
-  }
-  return isOpen;
+function replyOf(request: XMLHttpRequest): string | null {
+  if (request.responseType === "json") return outline(request.response);
+  const isText = request.responseType === "" || request.responseType === "text";
+  return isText ? outlineOfText(request.responseText) : null;
 }
 
 function absolute(address: string, base: string): string {

@@ -1,0 +1,98 @@
+// Bounded excerpts of what a request sends and of what it is answered. The core judges them.
+
+import { MAX_BODY } from "./protocol.ts";
+
+/** A longer answer is data, and is not read. */
+const MAX_READ = 2_000_000;
+const MAX_DIGESTED = 100_000;
+/** Servers often send JSON as HTML or as plain text. */
+const READABLE = /json|text\/(?:plain|html)|urlencoded|graphql|^$/i;
+
+// Taken now, so that reading a copy passes neither the page's wrappers nor our own hooks.
+const { parse, stringify } = JSON;
+const { clone } = Response.prototype;
+const { read } = ReadableStreamDefaultReader.prototype;
+
+export function isReadable(contentType: string | null): boolean {
+  return READABLE.test(contentType ?? "");
+}
+
+/** The start of a request's body, and a number that tells the whole from another. */
+export function describeBody(body: unknown): { sent: string; digest: number } {
+  const text = textOf(body);
+  let digest = text.length;
+  for (let at = 0; at < Math.min(text.length, MAX_DIGESTED); at++) digest = (digest * 31 + text.charCodeAt(at)) >>> 0;
+  return { sent: text.slice(0, MAX_BODY), digest };
+}
+
+function textOf(body: unknown): string {
+  const kind = Object.prototype.toString.call(body);
+  if (typeof body === "string" || kind === "[object URLSearchParams]") return String(body);
+  if (kind === "[object FormData]") {
+    const fields = [...(body as FormData)].map(([name, value]) => [
+      name,
+      typeof value === "string" ? value : value.name,
+    ]);
+    return String(new URLSearchParams(fields));
+  }
+  if (ArrayBuffer.isView(body) || kind === "[object ArrayBuffer]") {
+    const bytes = ArrayBuffer.isView(body)
+      ? new Uint8Array(body.buffer, body.byteOffset, body.byteLength)
+      : new Uint8Array(body as ArrayBuffer);
+    return new TextDecoder().decode(bytes.subarray(0, MAX_DIGESTED));
+  }
+  const { name = "", size } = (body ?? {}) as Partial<File>;
+  return size === undefined ? "" : `${name} ${size}`;
+}
+
+/** The outline of an answer, read from a copy so that the page still gets all of it. */
+export async function readReply(response: Response): Promise<string | null> {
+  try {
+    const reader = clone.call(response).body?.getReader();
+    const decoder = new TextDecoder();
+    let text = "";
+    while (reader && text.length < MAX_READ) {
+      const { done, value } = await read.call(reader);
+      if (done) return outlineOfText(text);
+      text += decoder.decode(value, { stream: true });
+    }
+    reader?.cancel().catch(() => {});
+  } catch {
+    // The request was called off, which its status tells.
+  }
+  return null;
+}
+
+/** JSON is pruned and stays JSON. Other text is clipped. */
+export function outlineOfText(text: string): string {
+  // Protocols put a packet type or a guard against script inclusion first.
+  const [prefix = ""] = /^(?:\d+(?:\/[\w/-]*,\d*)?|\)\]\}',?\s*)(?=[[{])/.exec(text) ?? [];
+  try {
+    return outline(parse(text.slice(prefix.length)));
+  } catch {
+    return text.slice(0, 200);
+  }
+}
+
+export function outline(json: unknown): string {
+  for (const [depth, width] of [
+    [5, 30],
+    [4, 8],
+    [2, 8],
+  ] as const) {
+    const text = stringify(prune(json, depth, width)) ?? "";
+    if (text.length <= MAX_BODY) return text;
+  }
+  return stringify(prune(json, 1, 0)).slice(0, MAX_BODY);
+}
+
+function prune(value: unknown, depth: number, width: number): unknown {
+  if (typeof value === "string") return value.slice(0, depth > 0 && width > 0 ? 200 : 40).toWellFormed();
+  if (typeof value !== "object" || value === null) return value;
+  const isList = Array.isArray(value);
+  // What is cut off must still read as not empty.
+  if (depth === 0) return Object.keys(value).length > 0 ? ["…"] : [];
+  if (isList) return value.slice(0, width).map((item) => prune(item, depth - 1, width));
+  const fields = Object.entries(value).slice(0, 40);
+  return Object.fromEntries(fields.map(([key, item]) => [key.slice(0, 40), prune(item, depth - 1, width)]));
+}

@@ -1,0 +1,82 @@
+// Exceptions and logged errors, with the action that each descends from.
+
+import type { Exception } from "../../../generated/types.ts";
+import type { Cause, Causes } from "./causes.ts";
+import { MAX_ERRORS } from "./protocol.ts";
+import { before } from "./wrap.ts";
+
+const MAX_MESSAGE = 300;
+const MAX_USUAL = 50;
+
+export class Errors {
+  #logged: string[] = [];
+  #thrown: Exception[] = [];
+  /** What the page throws with no action behind it. */
+  readonly #usual = new Set<string>();
+
+  constructor(
+    window: Window & typeof globalThis,
+    private readonly causes: Causes,
+    isFailedRequest: (reason: unknown) => boolean,
+  ) {
+    before(window.console, ["error"], (_, args) => {
+      const words = args.map((part) => (typeof part === "string" ? part : (part as Error | null)?.message));
+      this.#log(words.filter((word) => typeof word === "string").join(" "));
+      // Vue and Angular catch what a handler throws, and only log it.
+      const slip = args.find((part) => part instanceof window.TypeError || part instanceof window.ReferenceError);
+      if (slip && !isFailedRequest(slip)) this.#throw(describe(slip), causes.current(), true);
+    });
+    window.addEventListener("error", (event) => {
+      // A listener on the window also hears of events that the page dispatches under this name.
+      if (typeof event.message !== "string") return;
+      this.#log(event.message);
+      this.#throw(event.error ? describe(event.error) : event.message, causes.current(), false, event.filename);
+    });
+    window.addEventListener("unhandledrejection", ({ reason }) => {
+      const [message, cause] = [describe(reason), causes.recent()];
+      this.#log(message, cause);
+      // Its cause is only a guess, so one that the page has had by itself before is the page's again.
+      if (!isFailedRequest(reason) && !this.#usual.has(message)) this.#throw(message, cause, false);
+    });
+  }
+
+  /** Since the mark. */
+  get logged(): string[] {
+    return this.#logged;
+  }
+
+  /** The latest that any action caused. */
+  get thrown(): Exception[] {
+    return this.#thrown;
+  }
+
+  mark(): void {
+    this.#logged = [];
+  }
+
+  #log(message: string, cause: Cause = this.causes.current()): void {
+    if (!message || !this.causes.awake || !this.causes.mayBeOwn(cause) || this.#logged.length >= MAX_ERRORS) return;
+    this.#logged.push(message.slice(0, MAX_MESSAGE));
+  }
+
+  #throw(message: string, cause: Cause, caught: boolean, script = ""): void {
+    if (!this.causes.awake) return;
+    const mark = cause.loop ? null : this.causes.actionOf(cause);
+    if (mark === null) {
+      if (this.#usual.size < MAX_USUAL) this.#usual.add(message);
+    } else if (cause.root === "unknown" && this.#usual.has(message)) {
+      return;
+    } else if (!this.#thrown.some((old) => old.mark === mark && old.message === message && old.caught === caught)) {
+      this.#thrown = [...this.#thrown, { message, script, mark, at: Date.now(), caught }].slice(-MAX_ERRORS);
+    }
+  }
+}
+
+function describe(thrown: unknown): string {
+  const { name, message } = (thrown ?? {}) as Partial<Error>;
+  if (typeof message === "string")
+    return `${typeof name === "string" ? `${name}: ` : ""}${message}`.slice(0, MAX_MESSAGE);
+  return typeof thrown === "object" && thrown !== null
+    ? "an object with no message"
+    : String(thrown).slice(0, MAX_MESSAGE);
+}

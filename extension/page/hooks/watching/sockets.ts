@@ -1,0 +1,124 @@
+// Sockets and other channels: what an action sent over one, and what came back.
+
+import type { SocketFrame } from "../../../generated/types.ts";
+import { outlineOfText } from "./bodies.ts";
+import type { Cause, Causes } from "./causes.ts";
+import { MAX_FRAMES, MAX_URL } from "./protocol.ts";
+import { afterConstruction, before } from "./wrap.ts";
+
+/** For so long after a message, what arrives may be its answer. */
+const ANSWER_WITHIN_MS = 30_000;
+/** What arrives later than this after the last message tells what the server sends unasked. */
+const UNASKED_AFTER_MS = 3000;
+const MAX_SHAPES = 50;
+const MAX_PARSED = 200_000;
+
+export interface Sockets {
+  frames(): SocketFrame[];
+  isAnyOpen(): boolean;
+}
+
+/** A message is ticking, unless the action has sent one that it may be the answer to. */
+export function hookSockets(window: Window & typeof globalThis, causes: Causes, noteTrace: () => void): Sockets {
+  const { addEventListener } = window.EventTarget.prototype;
+  const asked = new WeakMap<object, Cause>();
+  const live = new Set<{ readyState?: number; connectionState?: string }>();
+  const isAnyOpen = (): boolean => {
+    for (const one of live) if ((one.readyState ?? 0) > 1 || one.connectionState === "closed") live.delete(one);
+    return live.size > 0;
+  };
+  const keep = (socket: object): void => {
+    isAnyOpen();
+    if (live.size < 20) live.add(socket);
+  };
+
+  let frames: SocketFrame[] = [];
+  const logs = new WeakMap<WebSocket, { sentAt: number; shapes: Map<string, number> }>();
+  const note = (socket: WebSocket, kind: SocketFrame["kind"], data?: unknown, more?: Partial<SocketFrame>): void => {
+    const text = typeof data === "string" && data.length < MAX_PARSED ? outlineOfText(data) : null;
+    const frame = {
+      url: socket.url.slice(0, MAX_URL),
+      kind,
+      at: Date.now(),
+      text,
+      mark: null,
+      direct: false,
+      usual: false,
+    };
+    if (frames.push({ ...frame, ...more }) <= MAX_FRAMES) return;
+    const worth = (one: SocketFrame): number => (one.kind !== "received" ? 2 : Number(!one.usual && one.text !== null));
+    const least = frames.slice(0, MAX_FRAMES / 2).reduce((least, one) => (worth(one) < worth(least) ? one : least));
+    frames = frames.filter((one) => one !== least);
+  };
+  const logOf = (socket: WebSocket): { sentAt: number; shapes: Map<string, number> } => {
+    const known = logs.get(socket);
+    if (known) return known;
+    const log = { sentAt: 0, shapes: new Map<string, number>() };
+    logs.set(socket, log);
+    addEventListener.call(socket, "message", (event) => {
+      if (!causes.awake) return;
+      const { data } = event as MessageEvent;
+      const since = Date.now() - log.sentAt;
+      const shape =
+        typeof data === "string"
+          ? data
+              .slice(0, 80)
+              .replace(/[\d.-]+/g, "0")
+              .slice(0, 30)
+          : "";
+      const seen = log.shapes.get(shape) ?? 0;
+      if (since > UNASKED_AFTER_MS && shape && log.shapes.size < MAX_SHAPES) log.shapes.set(shape, seen + 1);
+      if (since < ANSWER_WITHIN_MS) note(socket, "received", data, { usual: seen > 1 });
+    });
+    addEventListener.call(socket, "close", (event) => {
+      if (Date.now() - log.sentAt < ANSWER_WITHIN_MS && !(event as CloseEvent).wasClean) note(socket, "broken");
+    });
+    return log;
+  };
+
+  for (const name of ["WebSocket", "EventSource", "Worker", "BroadcastChannel"]) {
+    afterConstruction<EventTarget>(window, name, (channel) => {
+      const opener = causes.awake && causes.mayBeOwn() ? causes.current() : undefined;
+      if (opener) asked.set(channel, opener);
+      addEventListener.call(channel, "message", (event) => {
+        const question = asked.get(channel);
+        causes.during(event, causes.begin(question && causes.mayBeOwn(question) ? "unknown" : "page"));
+      });
+      if (name !== "WebSocket") return;
+      keep(channel);
+      logOf(channel as WebSocket);
+      // What a page sends as its socket opens is the doing of whatever opened it.
+      addEventListener.call(channel, "open", (event) => causes.during(event, opener ?? causes.begin("page")));
+    });
+  }
+  afterConstruction<object>(window, "RTCPeerConnection", keep);
+
+  const send = (channel: object): void => {
+    if (!causes.awake || !causes.mayBeOwn()) return;
+    asked.set(channel, causes.current());
+    noteTrace();
+  };
+  before<WebSocket>(window.WebSocket.prototype, ["send"], (socket, [data]) => {
+    keep(socket);
+    send(socket);
+    const cause = causes.current();
+    const mark = causes.actionOf(cause);
+    if (!causes.awake || mark === null || cause.loop || socket.readyState === socket.CONNECTING) return;
+    logOf(socket).sentAt = Date.now();
+    note(socket, "sent", data, { mark, direct: cause.root === "input" });
+    // The browser drops it without a word.
+    if (socket.readyState !== socket.OPEN) note(socket, "broken");
+  });
+  before(window.RTCDataChannel?.prototype, ["send"], send);
+  for (const kind of [window.Worker, window.BroadcastChannel, window.ServiceWorker]) {
+    before<object>(kind?.prototype, ["postMessage"], send);
+  }
+
+  return {
+    frames() {
+      frames = frames.filter(({ at }) => at > Date.now() - 2 * ANSWER_WITHIN_MS);
+      return frames;
+    },
+    isAnyOpen,
+  };
+}

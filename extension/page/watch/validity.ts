@@ -1,0 +1,56 @@
+// Fields that are marked as invalid, by ARIA, by a class or by a red border, and what they say of themselves.
+
+import type { Notice } from "../../generated/types.ts";
+import { oneLine, textOf } from "../see/text.ts";
+import type { Sight } from "../see/visibility.ts";
+import { attribute } from "../tree.ts";
+import { asText } from "./hooks.ts";
+import { hueOf } from "./hue.ts";
+import { selectorOf } from "./marks.ts";
+
+const MAX_INVALID = 20;
+/** Reading a field's style is not free. */
+const MAX_STYLED = 40;
+/** Angular has `ng-invalid` on a required field from the start, and `invalid:` is a style for a state. */
+const INVALID_CLASS = /(?:^|\s)(?!ng-|no-|not-)(?:[\w-]*[-_])?(?:invalid|error|has-danger|is-danger)(?:\s|$)/i;
+
+/** Each invalid field with its message, which may be empty. A focused field may be red for its focus alone. */
+export function invalidFields(sight: Sight, fields: Element[], focus: Element | null): Map<Element, string> {
+  const isMarked = (field: Element, index: number): boolean =>
+    attribute(field, "aria-invalid") === "true" ||
+    [field, field.parentElement].some((one) => one && INVALID_CLASS.test(attribute(one, "class"))) ||
+    (index < MAX_STYLED && field !== focus && hasRedBorder(sight, field));
+  const shown = fields.filter((field, index) => field.isConnected && isMarked(field, index)).slice(0, MAX_INVALID);
+  return new Map(shown.filter((field) => sight.shows(field)).map((field) => [field, messageOf(sight, field)]));
+}
+
+export function validationNotice(field: Element, text: string, beforeMark: boolean, cameAt: number): Notice {
+  const age = { beforeMark, again: false, byItself: false, cameAt, gone: false, wentAt: null };
+  const look = { marks: [], selector: selectorOf(field), floating: false, inFeed: false };
+  return { text: asText(oneLine(text), 300), source: "validation", hue: "plain", ...look, ...age };
+}
+
+export function captionOf(field: Element): string {
+  const { labels, placeholder, name } = field as HTMLInputElement;
+  const label = attribute(field, "aria-label") || labels?.[0]?.textContent?.slice(0, 60).trim();
+  return label || placeholder || name || "A field";
+}
+
+function hasRedBorder(sight: Sight, field: Element): boolean {
+  if (/^(?:checkbox|radio|submit|button|reset|hidden|color|range)$/.test((field as HTMLInputElement).type))
+    return false;
+  const style = sight.style(field);
+  if (style.borderBottomWidth === "0px") return false;
+  // A border that is fading to red counts by where it will end.
+  const fading = style.transitionDuration === "0s" ? [] : field.getAnimations();
+  const ends = fading.map(({ effect }) => (effect as KeyframeEffect | null)?.getKeyframes().at(-1)?.borderBottomColor);
+  return hueOf(String(ends.find(Boolean) ?? style.borderBottomColor)) === "red";
+}
+
+function messageOf(sight: Sight, field: Element): string {
+  if (attribute(field, "aria-invalid") !== "true") return "";
+  const ids = attribute(field, "aria-errormessage") || attribute(field, "aria-describedby");
+  const root = field.getRootNode() as Document;
+  const parts = ids.split(/\s+/).flatMap((id) => (id ? (root.getElementById(id) ?? []) : []));
+  return oneLine(parts.map((part) => textOf(sight, part, 200)).join(" "));
+}

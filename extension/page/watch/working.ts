@@ -1,0 +1,36 @@
+// Elements that the action has marked as at work, by a class or a data attribute. They need not look it.
+
+import { attribute } from "../tree.ts";
+
+const AT_WORK = /(?<!not[-_]?)(?:loading|running|pending|busy|saving|submitting|recalculating|stale)/i;
+const MAX_ELEMENTS = 20;
+
+export class Working {
+  /** Some element has been marked so since the mark. */
+  began = false;
+  readonly #marked = new Map<Element, string>();
+
+  note(element: Element, name: string, before: string | null, after: string | null): void {
+    if (this.#marked.size >= MAX_ELEMENTS || !saysSo(name, after) || saysSo(name, before)) return;
+    this.#marked.set(element, name);
+    this.began = true;
+  }
+
+  get goesOn(): boolean {
+    for (const [element, name] of this.#marked) {
+      const value = element.hasAttribute(name) ? attribute(element, name) : null;
+      if (!element.isConnected || !saysSo(name, value)) this.#marked.delete(element);
+    }
+    return this.#marked.size > 0;
+  }
+
+  mark(): void {
+    this.began = false;
+    this.#marked.clear();
+  }
+}
+
+function saysSo(name: string, value: string | null): boolean {
+  if (value === null || (name !== "class" && !name.startsWith("data-"))) return false;
+  return AT_WORK.test(value === "" || value === "true" ? name : value);
+}

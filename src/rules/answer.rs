@@ -1,0 +1,197 @@
+//! What the body of an answer says of the write, over HTTP or a socket.
+
+use serde_json::{Map, Value};
+
+use super::key;
+use super::network::*;
+use super::request::split_words;
+use super::wording::Wording;
+use crate::page::words::clip;
+
+const REASON_LENGTH: usize = 160;
+const MAX_DEPTH: usize = 4;
+
+/// Why it says no, if it does. The reason may be empty.
+pub fn refusal(reply: &str) -> Option<String> {
+    refusal_in(&serde_json::from_str(reply).ok()?, false, 0)
+}
+
+/// As [`refusal`]. Over a socket there is no status, so plain words count too.
+pub fn socket_refusal(reply: &str) -> Option<String> {
+    match serde_json::from_str(reply) {
+        Ok(json) => refusal_in(&json, true, 0),
+        Err(_) => Wording::of(reply).opens_with_failure.then(|| clip(reply, REASON_LENGTH)),
+    }
+}
+
+/// What an answer with a failing status gives as its reason.
+pub fn reason(reply: &str) -> Option<String> {
+    let json = serde_json::from_str(reply).ok()?;
+    refusal_in(&json, false, 0).filter(|reason| !reason.is_empty()).or_else(|| reason_in(&json, 0))
+}
+
+/// Whether a socket message only keeps the line alive, or tells of presence.
+pub fn is_chatter(message: &str) -> bool {
+    message.len() < 3 && message.chars().all(|c| c.is_ascii_digit()) || is_named(message, CHATTER)
+}
+
+/// Whether a socket's answer only says that the message has arrived.
+pub fn is_provisional(message: &str) -> bool {
+    is_named(message, PROVISIONAL) || is_chatter(message)
+}
+
+/// What ties a socket message to its answer.
+pub fn id_of(message: &str) -> Option<Value> {
+    let Ok(Value::Object(fields)) = serde_json::from_str(message) else { return None };
+    fields.into_iter().find(|(name, _)| ID_FIELDS.contains(&key(name).as_str())).map(|(_, id)| id)
+}
+
+/// Whether the message is one of these words, or has one as its type.
+fn is_named(message: &str, names: &[&str]) -> bool {
+    let is_one = |value: &Value| value.as_str().is_some_and(|name| names.contains(&key(name).as_str()));
+    match serde_json::from_str(message) {
+        Ok(Value::Object(fields)) => of(&fields, STATUS_FIELDS).chain(of(&fields, OPERATION_FIELDS)).any(is_one),
+        Ok(Value::Array(items)) => items.first().is_some_and(is_one),
+        _ => names.contains(&key(message).as_str()),
+    }
+}
+
+fn of<'a>(fields: &'a Map<String, Value>, names: &'a [&str]) -> impl Iterator<Item = &'a Value> {
+    fields.iter().filter(|(name, _)| names.contains(&key(name).as_str())).map(|(_, value)| value)
+}
+
+fn refusal_in(json: &Value, on_socket: bool, depth: usize) -> Option<String> {
+    let within = |value: &Value| refusal_in(value, on_socket, depth + 1);
+    let fields = match json {
+        _ if depth > MAX_DEPTH => return None,
+        // Socket.IO names the event first.
+        Value::Array(items) if on_socket && items.first().is_some_and(|name| names_failure(name, true)) => {
+            return Some(items.iter().skip(1).find_map(|item| reason_in(item, 0)).unwrap_or_default());
+        }
+        Value::Array(items) => return items.iter().find_map(within),
+        Value::Object(fields) => fields,
+        _ => return None,
+    };
+    // A stored record may have a status of "failed" or a count of errors. The id of a call is no record's.
+    let is_record = fields.contains_key("id") && !fields.contains_key("jsonrpc") && !(on_socket && depth == 0);
+    let says_ok = of(fields, OK_FIELDS).any(|value| *value == true);
+    let denies = of(fields, OK_FIELDS).any(|value| *value == false || *value == 0 || *value == "false");
+    let errors = of(fields, ERROR_FIELDS).find(|value| is_something(value));
+    let has_failed = of(fields, STATUS_FIELDS).any(|value| names_failure(value, on_socket) || *value == false);
+    let is_bare = fields.len() <= 3 && errors.is_some();
+    if (denies || !says_ok && (errors.is_some() || has_failed))
+        && (!is_record || is_bare || denies && depth == 0 && fields.len() <= 4)
+    {
+        let reason = errors.and_then(|errors| reason_in(errors, 0)).or_else(|| reason_in(json, 0));
+        return Some(reason.unwrap_or_default());
+    }
+    if is_record {
+        return None;
+    }
+    // GraphQL puts each mutation's payload under its own name.
+    let data = fields.get("data").and_then(Value::as_object).filter(|_| depth == 0);
+    of(fields, ENVELOPE_FIELDS)
+        .chain(data.into_iter().flat_map(Map::values).filter(|value| value.is_object()))
+        .find_map(within)
+}
+
+fn names_failure(value: &Value, on_socket: bool) -> bool {
+    let is_one = |word: &str| FAILURE_VALUES.contains(&word) || on_socket && SOCKET_FAILURE_VALUES.contains(&word);
+    match value {
+        Value::Number(code) => code.as_u64().is_some_and(|code| (400..600).contains(&code)),
+        // `save_failed`, but no sentence.
+        Value::String(name) => !name.contains(' ') && split_words(name).last().is_some_and(|word| is_one(word)),
+        _ => false,
+    }
+}
+
+fn is_something(value: &Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::Bool(flag) => *flag,
+        Value::Number(count) => count.as_f64() != Some(0.0),
+        Value::String(text) => {
+            !["", "0", "ok", "none", "null", "false", "success", "noerror"].contains(&key(text).as_str())
+                || !text.is_ascii()
+        }
+        Value::Array(items) => items.iter().any(is_something),
+        Value::Object(fields) => fields.values().any(is_something),
+    }
+}
+
+/// Only fields that are meant as messages are read: others may hold what was sent, a password too.
+fn reason_in(json: &Value, depth: usize) -> Option<String> {
+    let within = |value: &Value| reason_in(value, depth + 1);
+    match json {
+        _ if depth > MAX_DEPTH => None,
+        Value::String(text) => Some(clip(text, REASON_LENGTH)).filter(|text| !text.is_empty() && text != "…"),
+        Value::Array(items) => items.iter().find_map(within),
+        Value::Object(fields) => {
+            let lists = fields.values().filter(|value| value.is_array() && depth == 0);
+            of(fields, REASON_FIELDS).chain(of(fields, ERROR_FIELDS)).chain(lists).find_map(within)
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn bodies_that_say_no() {
+        for (body, reason) in [
+            (r#"{"data":null,"errors":[{"message":"quota used up"}]}"#, "quota used up"),
+            (r#"{"ok":false}"#, ""),
+            (r#"{"success":false,"message":"Locked"}"#, "Locked"),
+            (r#"{"status":"error","msg":"Locked"}"#, "Locked"),
+            (r#"{"code":500,"msg":"繁忙"}"#, "繁忙"),
+            (r#"{"errors":{"email":["is taken"]}}"#, "is taken"),
+            (r#"{"jsonrpc":"2.0","id":4,"error":{"code":-1,"message":"No"}}"#, "No"),
+            (r#"{"data":{"addItem":{"item":null,"userErrors":[{"message":"Too long"}]}}}"#, "Too long"),
+            (r#"[{"result":{"data":1}},{"error":{"message":"Denied"}}]"#, "Denied"),
+        ] {
+            assert_eq!(refusal(body).as_deref(), Some(reason), "{body}");
+        }
+    }
+
+    #[test]
+    fn bodies_that_only_look_so() {
+        for body in [
+            r#"{"ok":true,"errors":[]}"#,
+            r#"{"error":null,"errors":{},"errorCode":0}"#,
+            r#"{"status":"rejected"}"#,
+            r#"{"id":7,"status":"failed","name":"Nightly","errors":3}"#,
+            r#"{"data":{"jobs":[{"status":"failed"}]}}"#,
+            r#"{"note":{"error":"a user's own words"}}"#,
+            "ok",
+        ] {
+            assert_eq!(refusal(body), None, "{body}");
+        }
+    }
+
+    #[test]
+    fn a_socket_says_no_by_name_or_in_words() {
+        let answers =
+            [r#"{"id":3,"type":"save_rejected"}"#, r#"["error",{"message":"No"}]"#, "Could not save", "Bob: it failed"];
+        assert_eq!(answers.map(|answer| socket_refusal(answer).is_some()), [true, true, true, false]);
+    }
+
+    #[test]
+    fn a_reason_never_repeats_what_was_sent() {
+        assert_eq!(reason(r#"{"detail":[{"input":"hunter22","msg":"Too short"}]}"#).as_deref(), Some("Too short"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn a_reason_is_short_whatever_the_message(message in r"\PC{0,400}") {
+            let body = serde_json::json!({ "ok": false, "message": message }).to_string();
+            prop_assert!(refusal(&body).is_some_and(|reason| reason.chars().count() <= REASON_LENGTH));
+        }
+    }
+}

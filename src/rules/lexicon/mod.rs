@@ -1,0 +1,178 @@
+//! Finding the words of every language's lists in a text. README.md in this folder says what each list means.
+
+mod spelling;
+
+use std::ops::Range;
+
+include!(concat!(env!("OUT_DIR"), "/lexicon.rs"));
+
+/// A longer text is content, and its start tells enough.
+const LONGEST: usize = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum List {
+    Failed,
+    Error,
+    Refused,
+    Gloomy,
+    Succeeded,
+    Done,
+    Thanks,
+    Harmless,
+    Asks,
+    Empty,
+    Unsaved,
+    Negation,
+    Hedge,
+    Aside,
+    Standing,
+    Listed,
+    Working,
+    Undo,
+    Save,
+    SignIn,
+    SignOut,
+    SignUp,
+}
+
+impl List {
+    /// Its entries say what a message means, so the longer of two that overlap silences the shorter.
+    fn is_meaning(self) -> bool {
+        self as u8 <= List::Unsaved as u8
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hit {
+    pub list: List,
+    pub language: &'static str,
+    /// In bytes of the spelled-out text.
+    pub span: Range<usize>,
+}
+
+/// A text, and the entries that are in it.
+pub struct Words {
+    spelled: String,
+    hits: Vec<Hit>,
+}
+
+impl Words {
+    pub fn of(text: &str) -> Self {
+        let spelled = spelling::spell(&text.chars().take(LONGEST).collect::<String>());
+        let all: Vec<Hit> = spelled.char_indices().flat_map(|(at, _)| hits_at(&spelled, at)).collect();
+        let silences = |long: &Hit, short: &Hit| {
+            let is_around = long.span.start <= short.span.start && short.span.end <= long.span.end;
+            long.list.is_meaning() && short.list.is_meaning() && is_around && long.span != short.span
+        };
+        let hits = all.iter().filter(|hit| !all.iter().any(|other| silences(other, hit))).cloned().collect();
+        Words { spelled, hits }
+    }
+
+    pub fn all(&self, list: List) -> impl Iterator<Item = &Hit> {
+        self.hits.iter().filter(move |hit| hit.list == list)
+    }
+
+    pub fn has(&self, list: List) -> bool {
+        self.all(list).next().is_some()
+    }
+
+    pub fn text(&self, hit: &Hit) -> &str {
+        &self.spelled[hit.span.clone()]
+    }
+
+    pub fn each(&self) -> impl Iterator<Item = &str> {
+        self.spelled.split([' ', spelling::BREAK]).filter(|word| !word.is_empty())
+    }
+
+    pub fn count(&self) -> usize {
+        count(&self.spelled)
+    }
+
+    pub fn before(&self, hit: &Hit) -> &str {
+        &self.spelled[..hit.span.start]
+    }
+
+    pub fn after(&self, hit: &Hit) -> &str {
+        &self.spelled[hit.span.end..]
+    }
+
+    /// How many words lie between the two, if the first comes first and they share a clause.
+    pub fn gap(&self, first: &Hit, second: &Hit) -> Option<usize> {
+        let between = self.spelled.get(first.span.end..second.span.start)?;
+        (!between.contains(spelling::BREAK)).then(|| count(between))
+    }
+}
+
+/// The number of a month, from its name in lower case. None where languages disagree, as on `listopad`.
+pub fn month(word: &str) -> Option<u32> {
+    let mut numbers = MONTHS.iter().filter(|(name, _)| *name == word).map(|(_, number)| *number);
+    numbers.next().filter(|_| numbers.next().is_none())
+}
+
+/// Every entry of a list, as it is spelled.
+pub fn entries(list: List) -> impl Iterator<Item = &'static str> {
+    ENTRIES.iter().filter(move |entry| entry.2 == list).map(|entry| entry.0.trim())
+}
+
+/// In a script with no spaces, two characters count as a word.
+fn count(spelled: &str) -> usize {
+    let words = spelled.split([' ', spelling::BREAK]).filter(|word| !word.is_empty());
+    words.map(|word| (word.chars().filter(|c| spelling::is_unspaced(*c)).count() / 2).max(1)).sum()
+}
+
+/// The entries are sorted, so each further byte narrows them to a range.
+fn hits_at(spelled: &str, at: usize) -> Vec<Hit> {
+    let (mut left, mut hits) = (ENTRIES, vec![]);
+    for (depth, byte) in spelled.as_bytes()[at..].iter().enumerate() {
+        left = &left[left.partition_point(|entry| entry.0.as_bytes().get(depth) < Some(byte))..];
+        left = &left[..left.partition_point(|entry| entry.0.as_bytes().get(depth) == Some(byte))];
+        if left.is_empty() {
+            break;
+        }
+        for (pattern, language, list) in left.iter().take_while(|entry| entry.0.len() == depth + 1) {
+            let span = at + usize::from(pattern.starts_with(' '))..at + pattern.trim_end().len();
+            hits.push(Hit { list: *list, language: LANGUAGES[usize::from(*language)], span });
+        }
+    }
+    hits
+}
+
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn every_language_has_the_lists_that_verdicts_need() {
+        assert!(LANGUAGES.len() >= 20);
+        for (language, name) in (0..).zip(LANGUAGES) {
+            for list in [List::Failed, List::Error, List::Refused, List::Done, List::Save, List::SignIn, List::SignOut]
+            {
+                assert!(ENTRIES.iter().any(|entry| (entry.1, entry.2) == (language, list)), "{name} {list:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_entry_matches_whole_words_whatever_their_case_and_quotes() {
+        let fails = |text| Words::of(text).has(List::Failed);
+        assert_eq!(["We COULDN’T.", "'failed'", "unfailed", "could. Not now"].map(fails), [true, true, false, false]);
+    }
+
+    #[test]
+    fn the_longer_entry_wins() {
+        assert!(!Words::of("This cannot be undone").has(List::Refused) && Words::of("You cannot").has(List::Refused));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn every_hit_is_a_part_of_the_text(text in r"(\PC|[ .'|]|failed|失败|ошибка|İ){0,20}") {
+            let words = Words::of(&text);
+            prop_assert!(words.hits.iter().all(|hit| !words.text(hit).trim().is_empty()));
+        }
+    }
+}

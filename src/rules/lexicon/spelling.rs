@@ -1,0 +1,41 @@
+//! The one spelling in which messages and lexicon entries are compared. `build.rs` uses it too.
+
+/// Stands as a word of its own between two clauses.
+pub const BREAK: char = '|';
+
+/// Lower-case words with a space before and after each.
+pub fn spell(text: &str) -> String {
+    let mut spelled = String::from(" ");
+    for c in text.chars().flat_map(char::to_lowercase) {
+        match c {
+            // The dot that lowering a Turkish İ leaves, and characters that do not show.
+            '\u{307}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{fe0f}' => {}
+            '\'' | '’' if !spelled.ends_with(' ') => spelled.push('\''),
+            _ if is_separator(c) => {
+                end_word(&mut spelled);
+                if ".,;:!?|—–…。、，；：！？،؛؟।".contains(c) && spelled.len() > 1 && !spelled.ends_with("| ")
+                {
+                    spelled.extend([BREAK, ' ']);
+                }
+            }
+            _ => spelled.push(c),
+        }
+    }
+    end_word(&mut spelled);
+    spelled
+}
+
+/// It belongs to a script that puts no spaces between words.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+}
+
+fn end_word(spelled: &mut String) {
+    spelled.truncate(spelled.trim_end_matches(['\'', ' ']).len());
+    spelled.push(' ');
+}
+
+/// The marks of Indic scripts, Thai, Hebrew and Arabic are no letters, but they are parts of words.
+fn is_separator(c: char) -> bool {
+    "،؛؟।".contains(c) || !(c.is_alphanumeric() || matches!(c, '\u{300}'..='\u{36f}' | '\u{591}'..='\u{eff}'))
+}

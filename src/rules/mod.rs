@@ -1,0 +1,57 @@
+//! The heuristics: what a message means, which requests are writes, and what an answer says. Their words are data.
+
+pub mod answer;
+pub mod lexicon;
+pub mod message;
+pub mod request;
+pub mod sign_in;
+mod state;
+pub mod wording;
+
+use serde::{Deserialize, Serialize};
+
+/// The lists of `network.toml`.
+pub mod network {
+    include!(concat!(env!("OUT_DIR"), "/network.rs"));
+}
+
+/// What a finding rests on. docs/verdicts.md explains each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Rule {
+    WriteRejected,
+    WriteUnknown,
+    WriteBounced,
+    ReadFailed,
+    Exception,
+    LoggedException,
+    ErrorPage,
+    FailureWords,
+    RefusalWords,
+    ErrorStyle,
+    WarningStyle,
+    InvalidField,
+    DownloadFailed,
+    SiteNotAllowed,
+    StillLoading,
+    NotArrived,
+    ValueLost,
+    TakenBack,
+    NoEffect,
+    InputUnconfirmed,
+    ActionBrokeOff,
+    #[default]
+    Expectation,
+}
+
+impl std::fmt::Display for Rule {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(serde_json::to_value(self).unwrap_or_default().as_str().unwrap_or_default())
+    }
+}
+
+/// A field's name as the lists spell it: `error_code` and `errorCode` are `errorcode`.
+fn key(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}

@@ -1,0 +1,140 @@
+//! What state a page is in, judged from its own evidence.
+
+use crate::page::{Confidence, Load, Notice, NoticeSource, Pulse, Sign, State, UiState, words};
+
+const MESSAGE_LENGTH: usize = 300;
+
+impl UiState {
+    pub fn of(pulse: &Pulse) -> Self {
+        let (state, confidence, error_message) = judge(pulse);
+        UiState { state, error_message, active_step: pulse.active_step.clone(), confidence }
+    }
+}
+
+fn judge(pulse: &Pulse) -> (State, Confidence, Option<String>) {
+    if let Some(dialog) = &pulse.dialog {
+        let said = Notice { text: dialog.message.clone(), source: NoticeSource::Status, ..Notice::default() };
+        return match said.tone().filter(|_| dialog.kind == "alert") {
+            Some(State::Error) => (State::Error, Confidence::Medium, Some(words::clip(&said.text, MESSAGE_LENGTH))),
+            tone => (tone.unwrap_or(State::Unknown), Confidence::Low, None),
+        };
+    }
+    if pulse.load <= Load::Parsing && pulse.load_error.is_none() && pulse.out_of_reach.is_none() {
+        return (State::Loading, Confidence::High, None);
+    }
+    if let Some(reason) = pulse.error_page() {
+        return (State::Error, Confidence::High, Some(reason));
+    }
+    if pulse.out_of_reach.is_some() {
+        return (State::Unknown, Confidence::Low, None);
+    }
+
+    let showing = pulse.notices.iter().filter(|notice| !notice.gone);
+    let mut told: Vec<_> = showing.filter_map(|notice| Some((notice, notice.reading()?))).collect();
+    told.sort_by_key(|(notice, (_, confidence))| (notice.before_mark, std::cmp::Reverse(*confidence)));
+    let of = |state| told.iter().filter(move |(_, (tone, _))| *tone == state);
+    let error = of(State::Error).next().map(|(notice, (_, confidence))| (!notice.before_mark, *confidence));
+    let message = error.map(|_| quote(of(State::Error).map(|(notice, _)| notice.text.as_str())));
+    let declared = pulse.indicators.iter().any(|indicator| matches!(indicator.sign, Sign::Busy | Sign::Progress));
+    let fresh_load = pulse.indicators.iter().any(|indicator| !indicator.before_mark);
+
+    match error {
+        // An old error beside a new spinner is being tried again.
+        Some((fresh, confidence)) if fresh || !fresh_load => (State::Error, confidence, message),
+        _ if declared => (State::Loading, Confidence::High, message),
+        _ if !pulse.indicators.is_empty() => (State::Loading, Confidence::Medium, message),
+        _ => match of(State::Success).chain(of(State::Empty)).min_by_key(|(notice, _)| notice.before_mark) {
+            Some((_, (state, confidence))) => (*state, *confidence, None),
+            None if pulse.load == Load::Complete => (State::Ready, Confidence::Medium, None),
+            None => (State::Ready, Confidence::Low, None),
+        },
+    }
+}
+
+/// The first few different messages, as one.
+fn quote<'a>(texts: impl Iterator<Item = &'a str>) -> String {
+    let mut kept: Vec<&str> = vec![];
+    for text in texts {
+        if kept.len() < 3 && !kept.iter().any(|old| old.contains(text) || text.contains(old)) {
+            kept.push(text);
+        }
+    }
+    words::clip(&kept.join("; "), MESSAGE_LENGTH)
+}
+
+impl Pulse {
+    /// Why the whole page is an error page: the browser's own, or one that came with a status of 400 or more.
+    pub fn error_page(&self) -> Option<String> {
+        if let Some(error) = &self.load_error {
+            return Some(format!("the page could not be loaded ({error})"));
+        }
+        let status = self.http_status.filter(|status| *status >= 400)?;
+        let said = self.notices.iter().find(|notice| !notice.gone && notice.tone() == Some(State::Error));
+        Some(match said.map_or(self.title.as_str(), |notice| &notice.text) {
+            "" => format!("the page came with status {status}"),
+            text => format!("the page came with status {status}: {}", words::clip(text, 120)),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::page::{Indicator, NativeDialog};
+
+    fn alert(text: &str, before_mark: bool) -> Notice {
+        Notice { text: text.into(), source: NoticeSource::Alert, before_mark, ..Notice::default() }
+    }
+
+    fn showing(notices: Vec<Notice>, indicators: Vec<Indicator>) -> UiState {
+        UiState::of(&Pulse { notices, indicators, ..Pulse::default() })
+    }
+
+    #[test]
+    fn a_page_that_says_nothing_is_ready() {
+        assert_eq!(showing(vec![], vec![]).state, State::Ready);
+    }
+
+    #[test]
+    fn an_error_outranks_a_newer_success() {
+        let state = showing(vec![alert("Saved", false), alert("Upload failed", true)], vec![]);
+        assert_eq!((state.state, state.error_message.as_deref()), (State::Error, Some("Upload failed")));
+    }
+
+    #[test]
+    fn a_message_that_has_gone_is_no_state() {
+        assert_eq!(showing(vec![Notice { gone: true, ..alert("Upload failed", false) }], vec![]).state, State::Ready);
+    }
+
+    #[test]
+    fn an_old_error_beside_a_new_spinner_is_loading_and_a_new_one_is_not() {
+        let states = [true, false].map(|old| showing(vec![alert("Upload failed", old)], vec![Indicator::default()]));
+        assert_eq!(states.map(|state| state.state), [State::Loading, State::Error]);
+    }
+
+    #[test]
+    fn success_waits_for_the_spinner_to_go() {
+        assert_eq!(showing(vec![alert("Saved", false)], vec![Indicator::default()]).state, State::Loading);
+    }
+
+    #[test]
+    fn several_errors_are_quoted_once_each() {
+        let notices = ["Name is required", "Name is required", "Age is invalid"].map(|text| alert(text, false));
+        assert_eq!(showing(notices.into(), vec![]).error_message.unwrap(), "Name is required; Age is invalid");
+    }
+
+    #[test]
+    fn a_bad_status_is_an_error_page_whatever_it_says() {
+        let pulse = Pulse { http_status: Some(503), notices: vec![alert("Saved", false)], ..Pulse::default() };
+        assert_eq!(UiState::of(&pulse).error_message.unwrap(), "the page came with status 503");
+    }
+
+    #[test]
+    fn a_page_that_cannot_be_read_is_unknown() {
+        let dialog =
+            NativeDialog { kind: "confirm".into(), message: "Retry the failed job?".into(), ..Default::default() };
+        let frozen = Pulse { dialog: Some(dialog), ..Pulse::default() };
+        let closed = Pulse { out_of_reach: Some("a blank tab".into()), ..Pulse::default() };
+        assert_eq!([frozen, closed].map(|pulse| UiState::of(&pulse).state), [State::Unknown; 2]);
+    }
+}

@@ -1,0 +1,221 @@
+//! What a text says, by its words alone.
+
+use super::lexicon::{Hit, List, Words};
+
+/// How many words may stand between a negation and the word that it negates.
+const NEGATION_REACH: usize = 3;
+/// Two words that share this many letters at their start are taken to be one, as "Reject" and "Rejected" are.
+const STEM: usize = 5;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Wording {
+    pub words: usize,
+    /// "Could not save".
+    pub failed: bool,
+    /// "Error", where no negation clears it.
+    pub error: bool,
+    /// It opens with one of those two.
+    pub opens_with_failure: bool,
+    /// "Not saved".
+    pub negated: bool,
+    /// "Is required", "sold out".
+    pub refused: bool,
+    /// "Rejected", which may as well be a status.
+    pub gloomy: bool,
+    /// "Successfully".
+    pub succeeded: bool,
+    /// "Saved".
+    pub done: bool,
+    pub thanks: bool,
+    /// "No errors", "cannot be undone".
+    pub all_clear: bool,
+    pub hedged: bool,
+    pub aside: bool,
+    pub standing: bool,
+    pub asks: bool,
+    pub empty: bool,
+    /// A price, a change or a count.
+    pub figure: bool,
+}
+
+impl Wording {
+    pub fn of(text: &str) -> Self {
+        let words = Words::of(text);
+        let is_cleared = |hit: &&Hit| is_zero(&words, hit) || hit.list == List::Error && is_negated(&words, hit, 1);
+        let troubles = || words.all(List::Failed).chain(words.all(List::Error));
+        let real: Vec<&Hit> = troubles().filter(|hit| !is_cleared(hit) && !is_adjective(&words, hit)).collect();
+        let all_clear = words.has(List::Harmless) || troubles().any(|hit| is_cleared(&hit));
+
+        let confirmations = || words.all(List::Done).chain(words.all(List::Succeeded));
+        let beside_one = |list| words.all(list).any(|hit| confirmations().any(|done| done.language == hit.language));
+        let hedged = beside_one(List::Hedge) || words.has(List::Unsaved);
+        let is_undone = |hit: &Hit| is_negated(&words, hit, NEGATION_REACH) || is_negated_behind(&words, hit);
+        let is_denied = confirmations().any(is_undone) && !all_clear;
+        let complaints = || real.iter().copied().chain(words.all(List::Refused)).chain(words.all(List::Gloomy));
+        // "No orders yet", but not "Not found".
+        let opens_negated = |listed: &Hit| {
+            let opens = |no: &Hit| words.before(no).split_whitespace().count() <= 2;
+            words.all(List::Negation).any(|no| no.language == listed.language && opens(no) && words.gap(no, listed) > Some(0))
+        };
+        let long_words = words.each().filter(|word| word.len() > 3 && !word.contains(char::is_numeric)).count();
+        Wording {
+            words: words.count(),
+            failed: real.iter().any(|hit| hit.list == List::Failed),
+            error: real.iter().any(|hit| hit.list == List::Error),
+            opens_with_failure: real.iter().any(|hit| is_opening(&words, hit)),
+            negated: is_denied && !hedged,
+            refused: words.has(List::Refused),
+            gloomy: words.has(List::Gloomy),
+            succeeded: words.has(List::Succeeded) && !is_denied,
+            done: words.has(List::Done) && !is_denied,
+            thanks: words.has(List::Thanks),
+            all_clear,
+            hedged,
+            aside: words.all(List::Aside).any(|aside| complaints().any(|hit| hit.language == aside.language)),
+            standing: words.has(List::Standing),
+            asks: text.trim_end().ends_with(['?', '？', '؟']) || words.has(List::Asks),
+            empty: words.has(List::Empty) || words.all(List::Listed).any(opens_negated) && !all_clear,
+            figure: text.contains(char::is_numeric) && long_words < 2 && words.count() <= 4,
+        }
+    }
+
+    /// Anything that hints at failure.
+    pub fn is_troubled(&self) -> bool {
+        self.failed || self.error || self.negated || self.refused
+    }
+
+    /// It says that something worked, with nothing to cast doubt on that.
+    pub fn confirms(&self) -> bool {
+        let is_said = self.succeeded || self.thanks || self.done && !self.hedged;
+        is_said && !self.is_troubled() && !self.gloomy && !self.asks
+    }
+}
+
+/// Whether a word of the text is a word of the name in another form.
+pub fn echoes(text: &str, name: &str) -> bool {
+    let name = Words::of(name);
+    Words::of(text).each().any(|word| name.each().any(|named| share_stem(word, named)))
+}
+
+/// Whether each gloomy word only names what the button was for: "Claim rejected" after "Reject".
+pub fn gloom_echoes(text: &str, name: &str) -> bool {
+    let words = Words::of(text);
+    words.has(List::Gloomy) && words.all(List::Gloomy).all(|hit| echoes(words.text(hit), name))
+}
+
+fn share_stem(one: &str, other: &str) -> bool {
+    let shared = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    let shorter = one.chars().count().min(other.chars().count());
+    shared >= STEM || shared == shorter && shared >= if one.is_ascii() { 3 } else { 2 }
+}
+
+/// Several languages may have the word, and any one's negation counts: "without error" is Spanish in part.
+fn negations<'a>(words: &'a Words, hit: &'a Hit) -> impl Iterator<Item = &'a Hit> {
+    let has_word = |language| words.all(hit.list).any(|same| same.span == hit.span && same.language == language);
+    words.all(List::Negation).filter(move |no| has_word(no.language))
+}
+
+fn is_negated(words: &Words, hit: &Hit, reach: usize) -> bool {
+    negations(words, hit).any(|no| words.gap(no, hit).is_some_and(|gap| gap <= reach))
+}
+
+/// "Sparades inte". In English what follows is negated instead, as in "Sent without delay".
+fn is_negated_behind(words: &Words, hit: &Hit) -> bool {
+    negations(words, hit).any(|no| no.language != "en" && words.gap(hit, no) == Some(0))
+}
+
+/// "Error: disk full" and "Something went wrong", but not "If it went wrong".
+fn is_opening(words: &Words, hit: &Hit) -> bool {
+    let has_aside =
+        words.all(List::Aside).any(|aside| aside.span.end <= hit.span.start && aside.language == hit.language);
+    let lead = words.before(hit).split_whitespace().count();
+    lead == 0 || lead == 1 && hit.list == List::Failed && !has_aside
+}
+
+/// "0 failed", "Errors: 0".
+fn is_zero(words: &Words, hit: &Hit) -> bool {
+    words.before(hit).ends_with(" 0 ") || words.after(hit).trim_start_matches([' ', '|']).starts_with("0 ")
+}
+
+/// "Failed jobs" names things.
+fn is_adjective(words: &Words, hit: &Hit) -> bool {
+    let is_first = words.before(hit).trim().is_empty() && !words.after(hit).starts_with(" |");
+    hit.language == "en" && words.text(hit) == "failed" && is_first && (2..=3).contains(&words.count())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn assert_all(holds: impl Fn(&Wording) -> bool, texts: &[&str]) {
+        let wrong: Vec<_> = texts.iter().filter(|text| !holds(&Wording::of(text))).collect();
+        assert!(wrong.is_empty(), "{wrong:#?}");
+    }
+
+    #[test]
+    fn failure_in_many_languages() {
+        assert_all(
+            |said| (said.failed || said.error || said.negated) && !said.confirms(),
+            &[
+                "Could not save",
+                "Your changes have not been saved",
+                "No changes saved",
+                "Saved 3 rows, 2 failed",
+                "Nicht gespeichert",
+                "Speichern fehlgeschlagen",
+                "Le message n'a pas été envoyé",
+                "No se pudo guardar",
+                "Não foi possível salvar",
+                "Salvataggio non riuscito",
+                "Opslaan is mislukt",
+                "Ändringarna sparades inte",
+                "Tallennus epäonnistui",
+                "Nie udało się zapisać",
+                "Не удалось сохранить",
+                "Kaydedilemedi",
+                "Αποτυχία αποθήκευσης",
+                "Gagal menyimpan",
+                "Không thể lưu",
+                "فشل الحفظ",
+                "השמירה נכשלה",
+                "保存できませんでした",
+                "保存失败",
+                "저장에 실패했습니다",
+                "บันทึกไม่สำเร็จ",
+            ],
+        );
+    }
+
+    #[test]
+    fn confirmation_in_many_languages() {
+        assert_all(
+            Wording::confirms,
+            &[
+                "Saved",
+                "Imported without errors",
+                "Import completed. Errors: 0",
+                "Sent without delay",
+                "Ohne Fehler gespeichert",
+                "Modifications enregistrées",
+                "Guardado sin errores",
+                "Изменения сохранены",
+                "保存しました",
+                "保存成功",
+            ],
+        );
+    }
+
+    #[test]
+    fn neither() {
+        assert_all(
+            |said| !said.is_troubled() && !said.confirms(),
+            &["Failed jobs", "This cannot be undone", "Will be saved", "Not saved yet", "Rejected", "Error handling"],
+        );
+    }
+
+    #[test]
+    fn a_gloomy_word_may_only_echo_its_button() {
+        assert!(gloom_echoes("Claim rejected", "Reject") && !gloom_echoes("Claim rejected", "Submit claim"));
+    }
+}

@@ -1,0 +1,139 @@
+//! What was known when an action was sent. All that follows is judged against it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Write;
+use super::verdict::Before;
+use crate::Millis;
+use crate::language::Action;
+use crate::page::words::contains_loosely;
+use crate::page::{Element, Field, Pulse, Request};
+use crate::rules::lexicon::{List, Words};
+use crate::rules::request::{self, Kind};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum ActionKind {
+    /// It puts text into a field.
+    Type,
+    /// It fills a form in some other way, or moves about in one.
+    Edit,
+    /// A form's button, Enter in a field, or a button that is named as sending something.
+    Submit,
+    /// It shows a part of the page that was there to be shown: a tab, a menu, a help answer.
+    Disclose,
+    /// A link, or one of the browser's own ways to another page.
+    Navigate,
+    #[default]
+    Other,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Baseline {
+    pub before: Pulse,
+    pub kind: ActionKind,
+    /// The name of what was acted on. For Enter in a field, that of its form's button.
+    pub target: String,
+    pub expected: Before,
+    /// Its marks, and what it started, lie between these. The end is set when the next action is sent.
+    pub began: Millis,
+    pub until: Option<Millis>,
+    /// When each of its requests started that had ended by then, and so had been judged.
+    pub judged: Vec<Millis>,
+    /// When its first write started, if that was before the next action. The request itself is forgotten in time.
+    pub wrote_at: Option<Millis>,
+    /// When the last of its input had gone out.
+    pub sent: Millis,
+    pub timeout: Millis,
+    /// What the run has typed lately.
+    pub typed: Vec<String>,
+    /// Messages that earlier actions brought. Any other that showed before is a standing one.
+    pub complaints: Vec<String>,
+    /// Parts of messages, exceptions, addresses and selectors that are known to be harmless.
+    pub ignore: Vec<String>,
+    /// Its writes that were judged in the page before, where nothing outlives a page.
+    pub carried: Vec<Write>,
+}
+
+impl ActionKind {
+    pub fn of(action: &Action, target: Option<&Element>) -> Self {
+        let is_field = target.is_some_and(|target| target.field.is_some());
+        match (action, target) {
+            (Action::Type { .. }, _) => ActionKind::Type,
+            (Action::Select { .. } | Action::Check(_) | Action::Uncheck(_), _) => ActionKind::Edit,
+            (Action::GoTo(_) | Action::Back | Action::Forward | Action::Reload, _) => ActionKind::Navigate,
+            (Action::SwitchTab(_) | Action::CloseTab, _) => ActionKind::Navigate,
+            (Action::Hover(_) | Action::Scroll { .. } | Action::ScrollTo(_), _) => ActionKind::Disclose,
+            (Action::Press(chord), _) if is_field && chord.key == "Enter" => ActionKind::Submit,
+            (Action::Press(chord), _) if is_field && !(chord.control || chord.meta) => ActionKind::Type,
+            (Action::Click(_), Some(field)) if field.field.is_some_and(|field| field != Field::File) => {
+                ActionKind::Edit
+            }
+            (Action::Click(_), Some(tick)) if tick.checked.is_some() || tick.role == "option" => ActionKind::Edit,
+            (Action::Press(chord), _) if !["Enter", " "].contains(&chord.key.as_str()) => ActionKind::Other,
+            (Action::Click(_) | Action::DoubleClick(_) | Action::Press(_), Some(target)) => Self::of_pressing(target),
+            _ => ActionKind::Other,
+        }
+    }
+
+    fn of_pressing(target: &Element) -> Self {
+        if target.expanded.is_some() || matches!(target.role.as_str(), "tab" | "treeitem") {
+            ActionKind::Disclose
+        } else if target.href.as_ref().is_some_and(|href| href.starts_with("http") && !href.ends_with('#')) {
+            ActionKind::Navigate
+        } else if target.submits.is_some() || Words::of(&target.name).has(List::Save) {
+            ActionKind::Submit
+        } else {
+            ActionKind::Other
+        }
+    }
+
+    pub fn edits(self) -> bool {
+        matches!(self, ActionKind::Type | ActionKind::Edit)
+    }
+}
+
+impl Baseline {
+    pub fn covers(&self, moment: Millis) -> bool {
+        self.began <= moment && self.until.is_none_or(|until| moment < until)
+    }
+
+    /// The requests that the action caused, however late, each with what it is for.
+    pub fn requests<'a>(&'a self, pulse: &'a Pulse) -> impl Iterator<Item = (&'a Request, Kind)> {
+        let own = pulse.requests.iter().filter(|request| self.has_caused(request, pulse));
+        own.map(|request| (request, request::kind_of(request, &self.target, &self.typed)))
+    }
+
+    pub fn ignores(&self, text: &str) -> bool {
+        self.ignore.iter().any(|part| contains_loosely(text, part))
+    }
+
+    /// Whether the page is another one, by its path or by the route in its fragment.
+    pub fn has_left(&self, after: &Pulse) -> bool {
+        let route = |pulse: &Pulse| {
+            let (address, fragment) = pulse.url.split_once('#').unwrap_or((&pulse.url, ""));
+            let fragment = if fragment.starts_with(['/', '!']) { fragment } else { "" };
+            [address, fragment].map(|part| part.split('?').next().unwrap_or_default().to_owned())
+        };
+        route(&self.before) != route(after)
+    }
+
+    pub fn is_new_document(&self, after: &Pulse) -> bool {
+        !after.document.is_empty() && !self.before.document.is_empty() && after.document != self.before.document
+    }
+
+    fn has_caused(&self, request: &Request, pulse: &Pulse) -> bool {
+        match request.mark {
+            Some(mark) => self.covers(mark),
+            // A loop that saves whatever has changed is sending the action's work.
+            None if request.background => {
+                let is_first =
+                    || !self.before.requests.iter().any(|old| old.digest == request.digest && old.url == request.url);
+                let is_here = pulse.document == self.before.document && request.method != "GET";
+                self.covers(request.started) && is_here && request::carries(request, &self.typed) && is_first()
+            }
+            None => self.covers(request.started),
+        }
+    }
+}

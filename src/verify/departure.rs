@@ -1,0 +1,71 @@
+//! What a page knew of an action as it went. The in-page library goes with its page, and hands this to the next.
+
+use serde::{Deserialize, Serialize};
+
+use super::verdict::Before;
+use super::{ActionKind, Baseline, Evidence, Write};
+use crate::page::{Exception, Notice, Pulse};
+use crate::rules::message::Style;
+
+const MOST_NOTICES: usize = 20;
+
+/// It is stored, so it holds no body of a request and nothing that was typed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Departure {
+    /// The action led to the navigation, and not the user or a timer of the page's.
+    pub caused: bool,
+    pub expected: Before,
+    pub kind: ActionKind,
+    pub target: String,
+    pub url: String,
+    pub password_fields: u32,
+    /// The messages that showed before the action, and those that came of it.
+    pub notices: Vec<Notice>,
+    pub writes: Vec<Write>,
+    pub exceptions: Vec<Exception>,
+}
+
+impl Departure {
+    pub fn new(baseline: &Baseline, last: &Pulse, caused: bool) -> Self {
+        let Evidence { mut writes, exceptions, .. } = Evidence::of_earlier(baseline, last);
+        for write in writes.iter_mut().filter(|write| write.answered.is_none()) {
+            (write.answered, write.reason) = (Some(last.at), Some("the page was left".into()));
+        }
+        let is_telling =
+            |notice: &&Notice| !matches!(notice.style(), Style::Plain | Style::Data) || notice.tone().is_some();
+        let stood = baseline.before.notices.iter().filter(|notice| !notice.gone).filter(is_telling);
+        let came = last.notices.iter().filter(|notice| !notice.before_mark).filter(is_telling);
+        let stood = stood.map(|notice| Notice { before_mark: true, ..notice.clone() });
+        Departure {
+            caused,
+            expected: baseline.expected,
+            kind: baseline.kind,
+            target: baseline.target.clone(),
+            url: baseline.before.url.clone(),
+            password_fields: baseline.before.password_fields,
+            notices: came
+                .map(|notice| Notice { gone: true, ..notice.clone() })
+                .chain(stood)
+                .take(MOST_NOTICES)
+                .collect(),
+            writes,
+            exceptions,
+        }
+    }
+
+    /// The baseline against which the next page is judged.
+    pub fn baseline(&self) -> Baseline {
+        let notices = self.notices.iter().filter(|notice| notice.before_mark).cloned().collect();
+        let (url, password_fields) = (self.url.clone(), self.password_fields);
+        Baseline {
+            before: Pulse { url, password_fields, notices, document: "departed".into(), ..Pulse::default() },
+            kind: self.kind,
+            target: self.target.clone(),
+            expected: self.expected,
+            carried: self.writes.clone(),
+            ..Baseline::default()
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! All that is known of what an action did, typed. `verdict` turns it into a result, and words come last.
+
+use super::page_error::{self, Objection, PageError};
+use super::{Baseline, Effect, Finding, Write, WriteResult, pending, socket, transient, write};
+use crate::page::{Exception, Pulse, Purpose, Request, words};
+use crate::rules::Rule;
+use crate::rules::network::HARMLESS_EXCEPTIONS;
+use crate::rules::request::Kind;
+
+/// A page that sends a failed write again does so within this.
+const RETRY_TIMER: crate::Millis = 5000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    pub effects: Vec<Effect>,
+    pub writes: Vec<Write>,
+    /// A write has failed, and the page has since set a timer, with which it may send it again.
+    pub may_resend: bool,
+    pub exceptions: Vec<Exception>,
+    pub errors: Vec<PageError>,
+    pub objections: Vec<Objection>,
+    /// The data that the action asked for and did not get.
+    pub failed_reads: Vec<String>,
+    /// Some text that came is still there.
+    pub shows_text: bool,
+    pub taken_back: Option<Finding>,
+    /// Something may have come of it, so that doing it again could do it twice.
+    pub left_trace: bool,
+    /// As `left_trace`, not counting a change to the field that was acted on.
+    pub left_trace_elsewhere: bool,
+}
+
+impl Evidence {
+    pub fn gather(baseline: &Baseline, pulse: &Pulse) -> Self {
+        let (changes, late) = (&pulse.changes, Evidence::of_earlier(baseline, pulse));
+        let effects = Effect::all(baseline, pulse);
+        let reads =
+            baseline.requests(pulse).filter(|(read, kind)| *kind == Kind::Read && read.purpose == Purpose::Data);
+        let reads = reads.filter(|(read, _)| !read.on_load && !baseline.ignores(&read.url));
+        let failed_reads: Vec<String> = reads.filter_map(|(read, _)| failure(read)).collect();
+
+        let mut errors = page_level_errors(baseline, pulse, &effects);
+        errors.extend(page_error::errors(baseline, pulse, &late.writes, !failed_reads.is_empty()));
+        let was_mended = late.writes.iter().any(|write| write.made_good);
+        errors.retain(|error| {
+            !baseline.ignores(&format!("{} {}", error.text, error.selector)) && !(was_mended && error.gone)
+        });
+        errors.dedup_by(|later, earlier| later.text == earlier.text);
+
+        let has_sent = baseline.requests(pulse).next().is_some() || !late.writes.is_empty() || has_asked_anew(pulse);
+        let has_gone_on = has_sent || changes.stored || !late.exceptions.is_empty();
+        let is_beyond_a_field =
+            |effect: &Effect| !matches!(effect, Effect::ControlChanged | Effect::Mutated | Effect::Scrolled);
+        let is_gone = |line: &String| {
+            pulse.notices.iter().any(|notice| notice.gone && notice.text == *line) || changes.went.contains(line)
+        };
+        let taken_back = transient::taken_back(baseline, pulse).filter(|notice| !baseline.ignores(&notice.text));
+        Evidence {
+            objections: page_error::objections(baseline, pulse, &late.writes),
+            shows_text: changes.came.iter().filter(|line| !is_gone(line)).count() > changes.offered as usize,
+            taken_back: taken_back.map(|notice| {
+                let text = format!("{} showed, and was taken back", words::quoted(&notice.text, 120));
+                Finding::new(Rule::TakenBack, text).on(&notice.selector)
+            }),
+            left_trace: has_gone_on || changes.stirred || !effects.is_empty(),
+            left_trace_elsewhere: has_gone_on || changes.restructured || effects.iter().any(is_beyond_a_field),
+            effects,
+            errors,
+            failed_reads,
+            ..late
+        }
+    }
+
+    /// What can be told to be an action's doing even after later ones: its writes and its exceptions.
+    pub fn of_earlier(baseline: &Baseline, pulse: &Pulse) -> Self {
+        let mut writes = [baseline.carried.clone(), write::over_http(baseline, pulse)].concat();
+        writes.extend(socket::writes(baseline, pulse));
+        let failed_at = writes.iter().filter(|write| write.has_failed()).filter_map(|write| write.answered).max();
+        let is_retry = |set, length| {
+            failed_at.is_some_and(|at| at <= set) && length <= RETRY_TIMER && pulse.at < set + length + pending::OVERDUE
+        };
+        let counts = |exception: &&Exception| {
+            let message = exception.message.to_lowercase();
+            baseline.covers(exception.mark)
+                && !HARMLESS_EXCEPTIONS.iter().any(|harmless| message.contains(harmless))
+                && !baseline.ignores(&format!("{} {}", exception.message, exception.script))
+        };
+        Evidence {
+            may_resend: pending::timers(baseline, pulse).any(|timer| is_retry(timer.set, timer.length)),
+            exceptions: pulse.changes.exceptions.iter().filter(counts).cloned().collect(),
+            writes,
+            ..Evidence::default()
+        }
+    }
+
+    /// The texts of the new messages that may be complaints.
+    pub fn complaints(baseline: &Baseline, pulse: &Pulse) -> Vec<String> {
+        page_error::complaints(baseline, pulse)
+    }
+
+    /// No request, navigation, download, dialog or scrolling came of it.
+    pub fn tells_only_of_the_page(&self) -> bool {
+        self.writes.is_empty() && self.effects.iter().all(|effect| matches!(effect, Effect::Text | Effect::Mutated))
+    }
+
+    pub fn has_effect(&self) -> bool {
+        !self.effects.is_empty() || self.has_accepted_write()
+    }
+
+    pub fn has_accepted_write(&self) -> bool {
+        self.writes.iter().any(|write| write.result == WriteResult::Accepted)
+    }
+}
+
+/// Why a request got no good answer, if it did not.
+pub(super) fn failure(request: &Request) -> Option<String> {
+    match (request.status, &request.error) {
+        (Some(status @ 400..), _) => Some(format!("{} failed with status {status}", request.label())),
+        // Pages call their own reads off all the time, and so does leaving them.
+        _ if request.aborted => None,
+        // Chromium asks its cache for a font before it asks the server.
+        (None, Some(error)) if error.contains("CACHE_MISS") && request.purpose == Purpose::Media => None,
+        (None, Some(error)) => Some(format!("{} got no answer ({error})", request.label())),
+        _ => None,
+    }
+}
+
+/// A loop of the page's may be what sends the action's work, so a request that it never made before is a trace.
+fn has_asked_anew(pulse: &Pulse) -> bool {
+    let is_habit = |request: &Request| {
+        let mut like =
+            pulse.requests.iter().filter(|other| other.label() == request.label() && !std::ptr::eq(*other, request));
+        like.any(|other| {
+            other.background && (other.url == request.url || other.started < pulse.marked_at)
+                || other.started < pulse.marked_at && other.url == request.url
+        })
+    };
+    let mut since = pulse.requests.iter().filter(|request| request.started >= pulse.marked_at);
+    since.any(|request| request.purpose == Purpose::Data && request.mark.is_none() && !is_habit(request))
+}
+
+fn page_level_errors(baseline: &Baseline, pulse: &Pulse, effects: &[Effect]) -> Vec<PageError> {
+    let (before, changes) = (&baseline.before, &pulse.changes);
+    let error = |rule, text| PageError { rule, text, plain: true, ..PageError::default() };
+    // Firefox leaves the old page in place where Chromium shows an error page.
+    let turned_back = !baseline.is_new_document(pulse)
+        && changes.downloads.is_empty()
+        && pulse.own_requests().any(|request| request.purpose == Purpose::Document);
+    // A frame that was kept out, such as an advertisement, does not spoil a step that worked.
+    if let Some(url) = changes.fenced.last()
+        && (effects.is_empty() || turned_back || pulse.load_error.is_some() || changes.tab_opened)
+    {
+        return vec![error(Rule::SiteNotAllowed, format!("{} is not among the allowed sites", words::clip(url, 200)))];
+    }
+    let arrived = baseline.is_new_document(pulse) || pulse.url != before.url || before.error_page().is_none();
+    let page = pulse
+        .error_page()
+        .filter(|_| arrived && !baseline.ignores(&pulse.url))
+        .map(|text| error(Rule::ErrorPage, text));
+    let downloads = changes.downloads.iter().filter_map(|download| {
+        let text = format!("downloading {} failed ({})", words::quoted(&download.name, 120), download.error.as_ref()?);
+        Some(error(Rule::DownloadFailed, text))
+    });
+    page.into_iter().chain(downloads).collect()
+}

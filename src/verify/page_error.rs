@@ -1,0 +1,324 @@
+//! Which of the messages on a page are errors that the action brought about. Not every red or gloomy text is.
+
+use super::{ActionKind, Baseline, Finding, Write};
+use crate::Millis;
+use crate::page::words::{clip, contains_words, loose};
+use crate::page::{Notice, NoticeSource, Pulse};
+use crate::rules::Rule;
+use crate::rules::lexicon::{List, Words};
+use crate::rules::message::Style;
+use crate::rules::request::Kind;
+use crate::rules::wording::{Wording, echoes, gloom_echoes};
+
+const MESSAGE_LENGTH: usize = 200;
+/// With more new lines than these beside it, a text is a part of some content.
+const FEW_LINES: usize = 2;
+/// An error page has no more lines than these.
+const SPARSE_PAGE: usize = 8;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PageError {
+    pub rule: Rule,
+    pub text: String,
+    pub selector: String,
+    /// It plainly says that the action failed, which overrules an expectation that is newly met.
+    pub plain: bool,
+    /// The page's own ticking brought it, or an earlier action.
+    pub by_itself: bool,
+    pub gone: bool,
+}
+
+/// A new message that a step may quote to say that it expects a failure: an error, or a question.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Objection {
+    pub text: String,
+    pub came_at: Millis,
+}
+
+impl PageError {
+    pub fn finding(&self) -> Finding {
+        let text = match self.rule {
+            Rule::ErrorPage | Rule::SiteNotAllowed | Rule::DownloadFailed => self.text.clone(),
+            Rule::WarningStyle => format!("the page shows a warning: {}", self.text),
+            _ => format!("the page shows an error: {}", self.text),
+        };
+        Finding::new(self.rule, text).on(&self.selector)
+    }
+}
+
+/// A new notice, with what it says once the user's own words are left out.
+struct Message<'a> {
+    notice: &'a Notice,
+    said: Wording,
+    style: Style,
+}
+
+/// What the step as a whole did, which decides how a message is to be read.
+struct Setting<'a> {
+    baseline: &'a Baseline,
+    pulse: &'a Pulse,
+    wrote: bool,
+    /// Something was handed over for the page or the server to turn down.
+    submitted: bool,
+    /// It only showed something else, and no request failed.
+    opened: bool,
+    /// How many lines came that are no complaint.
+    company: usize,
+    /// When a confirmation last came.
+    confirmed: Option<Millis>,
+    asks: bool,
+}
+
+pub(super) fn errors(baseline: &Baseline, pulse: &Pulse, writes: &[Write], read_failed: bool) -> Vec<PageError> {
+    let messages = messages(baseline, pulse);
+    let setting = Setting::new(baseline, pulse, &messages, !writes.is_empty(), read_failed);
+    let error = |message: &Message| {
+        let (rule, plain) = setting.judge(message)?;
+        let Notice { text, selector, by_itself, gone, .. } = message.notice.clone();
+        Some(PageError { rule, text: clip(&text, MESSAGE_LENGTH), selector, plain, by_itself, gone })
+    };
+    let alerts = pulse.changes.dialogs.iter().chain(&pulse.dialog).filter(|dialog| dialog.kind == "alert");
+    let alerts = alerts.filter_map(|alert| {
+        let said = Wording::of(&alert.message);
+        let plain = said.failed || said.error || said.negated;
+        let rule = if plain { Rule::FailureWords } else { Rule::RefusalWords };
+        let complains =
+            said.is_troubled() || said.gloomy && !said.done && !gloom_echoes(&alert.message, &baseline.target);
+        complains.then(|| PageError { rule, text: clip(&alert.message, MESSAGE_LENGTH), plain, ..PageError::default() })
+    });
+    messages.iter().filter_map(error).chain(alerts).collect()
+}
+
+pub(super) fn objections(baseline: &Baseline, pulse: &Pulse, writes: &[Write]) -> Vec<Objection> {
+    let objects = |Message { notice, said, style }: &Message| {
+        let is_reason =
+            writes.iter().filter_map(|write| write.reason.as_ref()).any(|reason| contains_words(&notice.text, reason));
+        let is_styled = matches!(style, Style::Error | Style::Red | Style::Warning)
+            || notice.source == NoticeSource::Alert && *style != Style::Success;
+        let is_question = said.asks || notice.floating && pulse.changes.offered >= 2;
+        let only_sounds_so =
+            !said.is_troubled() && (gloom_echoes(&notice.text, &baseline.target) || said.words < 2 && said.gloomy);
+        let is_told =
+            notice.source == NoticeSource::Validation || said.is_troubled() || is_styled || is_question || is_reason;
+        is_told && !said.confirms() && !only_sounds_so
+    };
+    let shown = messages(baseline, pulse).into_iter().filter(objects);
+    let shown = shown.map(|Message { notice, .. }| Objection { text: notice.text.clone(), came_at: notice.came_at });
+    // A confirmation that was answered came before the write.
+    let dialogs = pulse.changes.dialogs.iter().filter(|dialog| dialog.kind == "alert").chain(&pulse.dialog);
+    let dialogs = dialogs.filter(|dialog| !Wording::of(&dialog.message).confirms());
+    shown.chain(dialogs.map(|dialog| Objection { text: dialog.message.clone(), came_at: Millis::MAX })).collect()
+}
+
+/// The texts of the new notices that may be complaints, whether or not they are held against the action.
+pub(super) fn complaints(baseline: &Baseline, pulse: &Pulse) -> Vec<String> {
+    let complaints = messages(baseline, pulse).into_iter().filter(Message::may_complain);
+    complaints.map(|message| message.notice.text.clone()).collect()
+}
+
+fn messages<'a>(baseline: &Baseline, pulse: &'a Pulse) -> Vec<Message<'a>> {
+    let fresh = pulse.notices.iter().filter(|notice| !notice.before_mark);
+    let message = |notice: &'a Notice| {
+        let style = notice.style();
+        // A single word that was typed may be a part of the page's own complaint.
+        let is_echo = |typed: &&String| {
+            (typed.contains(' ') || !typed.is_ascii() || style != Style::Error) && contains_words(&notice.text, typed)
+        };
+        let own = baseline
+            .typed
+            .iter()
+            .filter(is_echo)
+            .fold(notice.text.clone(), |text, typed| loose(&text).replace(&loose(typed), " | "));
+        Some(Message { notice, said: Wording::of(&own), style }).filter(|message| message.said.words > 0)
+    };
+    fresh.filter_map(message).collect()
+}
+
+impl Message<'_> {
+    fn may_complain(&self) -> bool {
+        let is_styled = matches!(self.style, Style::Error | Style::Red | Style::Warning);
+        self.notice.source == NoticeSource::Validation || is_styled || self.said.is_troubled()
+    }
+
+    fn stands_out(&self) -> bool {
+        matches!(self.style, Style::Error | Style::Red)
+            || self.notice.is_message() && !self.is_entry()
+            || self.notice.floating
+    }
+
+    /// A chat's messages are named as messages too.
+    fn is_entry(&self) -> bool {
+        self.notice.in_feed && self.notice.source != NoticeSource::Alert && self.style != Style::Error
+    }
+}
+
+impl<'a> Setting<'a> {
+    fn new(baseline: &'a Baseline, pulse: &'a Pulse, messages: &[Message], wrote: bool, read_failed: bool) -> Self {
+        let changes = &pulse.changes;
+        let complains = |line: &String| messages.iter().any(|m| m.may_complain() && line.contains(&m.notice.text));
+        let company =
+            changes.came.iter().filter(|line| !complains(line)).count().saturating_sub(changes.offered as usize);
+        let is_elsewhere =
+            baseline.has_left(pulse) || baseline.is_new_document(pulse) || pulse.tab != baseline.before.tab;
+        let submitted = wrote || baseline.kind == ActionKind::Submit && !baseline.has_left(pulse);
+        let shows = is_elsewhere || company > FEW_LINES || baseline.kind == ActionKind::Disclose;
+        let confirms = |m: &&Message| {
+            m.said.confirms() && m.style != Style::Data || m.style == Style::Success && m.notice.is_message()
+        };
+        Setting {
+            baseline,
+            pulse,
+            wrote,
+            submitted,
+            opened: !submitted && !read_failed && shows,
+            company,
+            confirmed: messages.iter().filter(confirms).map(|message| message.notice.came_at).max(),
+            asks: messages.iter().any(|message| message.said.asks),
+        }
+    }
+
+    /// The rule by which it is an error, and whether it plainly says that the action failed.
+    fn judge(&self, message: &Message) -> Option<(Rule, bool)> {
+        let Message { notice, said, style } = message;
+        let kind = self.baseline.kind;
+        let says_failed = self.says_failed(message);
+        // Half an address is invalid until the rest is typed, and a form may draw its old errors at each key.
+        let is_filling = kind == ActionKind::Type || kind == ActionKind::Edit && !self.wrote;
+        if notice.source == NoticeSource::Validation {
+            return (!is_filling && !self.opened).then_some((Rule::InvalidField, false));
+        }
+        if message.is_entry() || self.is_standing(message) || !says_failed && self.is_question(message) {
+            return None;
+        }
+        if is_filling {
+            let is_passing = notice.gone && !self.wrote || notice.again;
+            let is_plain = (said.failed || said.negated && *style == Style::Error) && !said.refused && !said.empty;
+            let is_told = message.stands_out() || self.wrote;
+            return (says_failed && is_plain && is_told && !is_passing).then_some((Rule::FailureWords, true));
+        }
+        if notice.by_itself {
+            let is_answer = says_failed || said.refused && self.submitted;
+            let rule = if says_failed { Rule::FailureWords } else { Rule::RefusalWords };
+            return (is_answer && message.stands_out()).then_some((rule, says_failed && !said.standing));
+        }
+        if self.opened {
+            return self.is_error_view(message, says_failed).then_some((Rule::FailureWords, false));
+        }
+        if says_failed {
+            let is_alone = self.company <= if *style == Style::Data { 0 } else { SPARSE_PAGE } && said.words <= 25;
+            let is_listed = matches!(style, Style::Data) || notice.is_marked("li");
+            let counts =
+                message.stands_out() || is_alone && (!is_listed || self.wrote && self.company == 0 && said.words > 1);
+            return counts.then_some((
+                Rule::FailureWords,
+                !said.standing && !is_listed || message.stands_out() && !said.standing,
+            ));
+        }
+        self.complaint(message).map(|rule| (rule, false))
+    }
+
+    fn says_failed(&self, message: &Message) -> bool {
+        let Message { notice, said, style } = message;
+        // "Not published" after "Unpublish" and "No file uploaded" after "Remove" are states, and no failures.
+        let words = Words::of(&notice.text);
+        let is_about_it = self.baseline.kind == ActionKind::Submit
+            || words.all(List::Done).any(|done| echoes(words.text(done), &self.baseline.target));
+        let is_denied = said.negated
+            && !said.empty
+            && (is_about_it
+                || matches!(style, Style::Error | Style::Red | Style::Warning)
+                || self.wrote && notice.is_message());
+        let names_error = said.error && (said.opens_with_failure || message.stands_out());
+        let is_talk = said.aside && !said.opens_with_failure && *style != Style::Error;
+        (said.failed || is_denied || names_error || notice.is_status_line(said)) && !is_talk
+    }
+
+    /// It showed before, and no action brought it: a banner that every page or every redraw has.
+    fn is_standing(&self, message: &Message) -> bool {
+        let (text, baseline) = (&message.notice.text, self.baseline);
+        let showed = baseline.before.notices.iter().any(|old| !old.gone && old.text == *text);
+        let was_complaint = baseline.complaints.contains(text);
+        let is_new_page = baseline.has_left(self.pulse) || baseline.is_new_document(self.pulse);
+        let is_redrawn = is_new_page || self.company > FEW_LINES || !message.said.is_troubled();
+        showed && (!was_complaint && is_redrawn || is_new_page && !self.wrote)
+    }
+
+    /// A question has answers to choose from, and nothing has happened yet.
+    fn is_question(&self, message: &Message) -> bool {
+        let offers_choice =
+            self.pulse.changes.offered >= 2 && !self.wrote && !self.baseline.is_new_document(self.pulse);
+        let is_in_dialog = message.notice.floating || message.notice.is_marked("dialog|modal|alertdialog");
+        let has_asked = self.asks && self.pulse.changes.offered > 0;
+        message.said.asks
+            || (offers_choice || has_asked) && (!message.said.refused || is_in_dialog)
+            || is_in_dialog
+                && !self.wrote
+                && self.pulse.changes.offered > 0
+                && !message.said.refused
+                && !message.said.gloomy
+    }
+
+    /// What was opened is itself an error, and not content that tells of one.
+    fn is_error_view(&self, message: &Message, says_failed: bool) -> bool {
+        let Message { notice, said, style } = message;
+        let has_asked = self.baseline.requests(self.pulse).any(|(_, kind)| kind == Kind::Read);
+        if said.standing || *style == Style::Data || self.baseline.kind == ActionKind::Disclose && !has_asked {
+            return false;
+        }
+        let is_heading = notice.source == NoticeSource::Heading;
+        let is_boxed = notice.is_message() && (notice.is_live() || *style == Style::Error);
+        match says_failed {
+            true => is_boxed || said.words <= 12 && self.company <= if is_heading { SPARSE_PAGE } else { 1 },
+            false => {
+                said.refused
+                    && *style == Style::Error
+                    && notice.is_message()
+                    && self.baseline.kind != ActionKind::Disclose
+            }
+        }
+    }
+
+    /// A message that does not say that the action failed, but gives a reason or looks like one.
+    fn complaint(&self, message: &Message) -> Option<Rule> {
+        let Message { notice, said, style } = message;
+        let is_alert = notice.source == NoticeSource::Alert;
+        let is_gloomy = said.gloomy && !gloom_echoes(&notice.text, &self.baseline.target);
+        let is_alone = self.company <= FEW_LINES;
+        if *style == Style::Data || said.aside && *style != Style::Error {
+            return None;
+        }
+        let is_loud = matches!(style, Style::Error | Style::Red | Style::Warning) || is_alert;
+        let is_brief = is_alone && said.words <= 12 && !notice.is_marked("li") && !said.empty;
+        if said.refused && (message.stands_out() || is_brief)
+            || is_gloomy && is_loud && !said.done && !said.standing && said.words > 1
+        {
+            // Beside a confirmation, amber adds a remark.
+            return (*style != Style::Warning || self.confirmed.is_none()).then_some(Rule::RefusalWords);
+        }
+        let is_harmless =
+            said.all_clear || said.figure || said.confirms() || said.standing && !is_alone || said.gloomy && !is_gloomy;
+        if is_harmless || self.confirmed.is_some_and(|at| at >= notice.came_at) {
+            return None;
+        }
+        // "Recording" after "Start recording" tells of what was asked for.
+        let is_state = notice.is_label(said)
+            || !is_alert && !notice.is_named_an_error() && echoes(&notice.text, &self.baseline.target);
+        let is_elsewhere = self.baseline.has_left(self.pulse);
+        match style {
+            Style::Error if !is_state && !(said.standing && is_elsewhere) => Some(Rule::ErrorStyle),
+            Style::Red
+                if !is_state
+                    && self.submitted
+                    && is_alone
+                    && !is_elsewhere
+                    && notice.source != NoticeSource::Heading =>
+            {
+                Some(Rule::ErrorStyle)
+            }
+            Style::Warning if self.submitted && is_alone && self.confirmed.is_none() && !is_elsewhere => {
+                Some(Rule::WarningStyle)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Socket messages as writes: which answer belongs to which, and whether one is still to come.
+
+use super::{Baseline, Write, WriteResult};
+use crate::Millis;
+use crate::page::{FrameKind, Pulse, SocketFrame, without_query};
+use crate::rules::answer;
+
+pub(super) const METHOD: &str = "SOCKET";
+/// A message needs no answer, so none is awaited for longer unless the page shows that it is working.
+pub const ANSWER_WAIT: Millis = 3000;
+
+/// A message that the action sent, with what came back for it.
+pub struct Exchange<'a> {
+    pub sent: &'a SocketFrame,
+    answers: Vec<&'a SocketFrame>,
+}
+
+pub fn exchanges<'a>(baseline: &Baseline, pulse: &'a Pulse) -> Vec<Exchange<'a>> {
+    let frames = &pulse.changes.socket_frames;
+    let is_own = |frame: &SocketFrame| frame.mark.is_some_and(|mark| baseline.covers(mark));
+    let is_message =
+        |frame: &SocketFrame| frame.kind == FrameKind::Sent && !frame.text.as_deref().is_some_and(answer::is_chatter);
+    let id_of = |frame: &SocketFrame| frame.text.as_deref().and_then(answer::id_of);
+    let exchange = |(index, sent): (usize, &'a SocketFrame)| {
+        let (id, mut overtaken, mut answers) = (id_of(sent), false, vec![]);
+        for frame in frames[index + 1..].iter().filter(|frame| frame.url == sent.url) {
+            // With no id to go by, an answer is to the latest action.
+            overtaken |= is_message(frame) && !is_own(frame);
+            let is_for_it = id
+                .as_ref()
+                .zip(id_of(frame))
+                .map_or(!overtaken, |(id, other)| *id == other || !overtaken && !is_sent_id(frames, &other));
+            if frame.kind != FrameKind::Sent && is_for_it {
+                answers.push(frame);
+            }
+        }
+        Exchange { sent, answers }
+    };
+    frames.iter().enumerate().filter(|(_, frame)| is_own(frame) && is_message(frame)).map(exchange).collect()
+}
+
+/// An id that no message had is a record's, and ties nothing together.
+fn is_sent_id(frames: &[SocketFrame], id: &serde_json::Value) -> bool {
+    let sent = frames.iter().filter(|frame| frame.kind == FrameKind::Sent);
+    sent.filter_map(|frame| answer::id_of(frame.text.as_deref()?)).any(|sent| sent == *id)
+}
+
+impl Exchange<'_> {
+    /// An answer that cannot be read counts once the page has made something of it.
+    pub fn is_answered(&self, pulse: &Pulse) -> bool {
+        let changes = &pulse.changes;
+        let has_shown = |frame: &SocketFrame| changes.last_text >= Some(frame.at) || changes.was_working;
+        self.answers.iter().any(|frame| match &frame.text {
+            Some(text) if answer::is_provisional(text) => false,
+            Some(_) if !frame.usual => true,
+            _ => frame.kind == FrameKind::Broken || has_shown(frame) && !changes.working,
+        })
+    }
+
+    pub fn first_answer(&self) -> Option<Millis> {
+        let is_news =
+            |frame: &&&SocketFrame| !frame.usual && !frame.text.as_deref().is_some_and(answer::is_provisional);
+        self.answers.iter().find(is_news).map(|frame| frame.at)
+    }
+
+    fn write(&self, baseline: &Baseline) -> Write {
+        let refusal =
+            self.answers.iter().find_map(|frame| Some((frame.at, answer::socket_refusal(frame.text.as_deref()?)?)));
+        let broken = self
+            .answers
+            .first()
+            .filter(|frame| frame.kind == FrameKind::Broken && frame.at < self.sent.at + ANSWER_WAIT);
+        let (result, answered, reason) = match (refusal, broken) {
+            (Some((at, reason)), _) => (WriteResult::Rejected, at, reason),
+            (None, Some(frame)) => (WriteResult::Unknown, frame.at, "the connection was lost".into()),
+            (None, None) => (WriteResult::Accepted, self.sent.at, String::new()),
+        };
+        Write {
+            method: METHOD.into(),
+            url: without_query(&self.sent.url),
+            result,
+            ignored: baseline.ignores(&format!("{} {reason}", self.sent.url)),
+            reason: Some(reason).filter(|reason| !reason.is_empty()),
+            answered: Some(answered),
+            ..Write::default()
+        }
+    }
+}
+
+/// Like messages are listed once, as typing may send one for each key.
+pub(super) fn writes(baseline: &Baseline, pulse: &Pulse) -> Vec<Write> {
+    let mut writes: Vec<Write> = exchanges(baseline, pulse).iter().map(|exchange| exchange.write(baseline)).collect();
+    writes.dedup_by(|later, earlier| later.to_string() == earlier.to_string());
+    writes
+}

@@ -1,0 +1,48 @@
+//! Text that came and has gone again: a message that has had its time, or content that was taken back.
+
+use super::{Baseline, Write};
+use crate::Millis;
+use crate::page::words::contains_words;
+use crate::page::{Notice, Pulse};
+use crate::rules::lexicon::{List, Words};
+use crate::rules::message::Style;
+use crate::rules::wording::Wording;
+
+/// What goes within this of a write's answer goes because of it.
+const REACTION: Millis = 100;
+
+/// Whether a line that came and went was a message. `is_back` says that text which it replaced shows again.
+pub(super) fn is_message(line: &str, baseline: &Baseline, pulse: &Pulse, writes: &[Write], is_back: bool) -> bool {
+    let notice = pulse.notices.iter().find(|notice| notice.text == line);
+    let is_typed = baseline.typed.iter().any(|typed| contains_words(line, typed) && typed.len() * 2 >= line.len());
+    let is_answer =
+        |went: Millis| writes.iter().filter_map(|write| write.answered).any(|at| (at..at + REACTION).contains(&went));
+    let confirms = Wording::of(line).confirms();
+    match notice {
+        _ if Words::of(line).has(List::Working) || line.ends_with('…') || line.ends_with("...") => true,
+        Some(notice) if notice.went_at.is_some_and(|went| is_answer(went) && !is_answer(notice.came_at)) => false,
+        Some(notice) if is_boxed(notice) => !(is_back && is_typed),
+        Some(notice) => !is_row(notice) && !is_typed && !is_back,
+        // A button's own label may say "Copied" for a moment.
+        None => confirms || !is_typed && !is_back && baseline.is_new_document(pulse),
+    }
+}
+
+/// Content that the action brought and that has gone again, where nothing else that it brought is left.
+pub(super) fn taken_back<'a>(baseline: &Baseline, pulse: &'a Pulse) -> Option<&'a Notice> {
+    let gone: Vec<&Notice> = pulse.notices.iter().filter(|notice| notice.gone && !notice.by_itself).collect();
+    let is_content = |notice: &&Notice| {
+        let is_typed = baseline.typed.iter().any(|typed| contains_words(&notice.text, typed));
+        (is_row(notice) || is_typed) && !is_boxed(notice) && !Words::of(&notice.text).has(List::Working)
+    };
+    let stays = pulse.notices.iter().any(|notice| !notice.gone && !notice.before_mark && !notice.by_itself);
+    gone.into_iter().find(is_content).filter(|_| !stays && !baseline.is_new_document(pulse))
+}
+
+fn is_boxed(notice: &Notice) -> bool {
+    (notice.is_message() || notice.floating) && !notice.in_feed
+}
+
+fn is_row(notice: &Notice) -> bool {
+    notice.style() == Style::Data || notice.in_feed || notice.is_marked("li|article|row|card|item")
+}

@@ -1,0 +1,93 @@
+//! Whether a step expects the failure that it met. A word that merely sounds like an error excuses nothing.
+
+use crate::language::Expectation;
+use crate::page::State;
+use crate::page::words::contains_words;
+use crate::rules::wording::Wording;
+use crate::rules::{Rule, sign_in};
+use crate::verify::{Evidence, Write};
+
+pub(super) struct Excuses<'a> {
+    evidence: &'a Evidence,
+    expectations: &'a [Expectation],
+}
+
+impl<'a> Excuses<'a> {
+    pub fn new(evidence: &'a Evidence, expectations: &'a [Expectation]) -> Self {
+        Excuses { evidence, expectations }
+    }
+
+    /// One error that is expected covers those that come with it, as a form's other messages do.
+    pub fn cover_errors(&self) -> bool {
+        let is_error_page = self.evidence.errors.iter().any(|error| error.rule == Rule::ErrorPage);
+        let mut shown = self.evidence.errors.iter().map(|error| &error.text);
+        expects_any_error(self.expectations) && !self.evidence.errors.is_empty()
+            || shown.any(|text| self.quote(text))
+            || is_error_page
+                && (expects_error_page(self.expectations)
+                    || self.evidence.objections.iter().any(|one| self.quote(&one.text)))
+    }
+
+    /// What was shown before the answer came cannot be about the failure.
+    pub fn cover_write(&self, write: &Write) -> bool {
+        let Some(failed_at) = write.answered else { return false };
+        let mut after = self.evidence.objections.iter().filter(|objection| objection.came_at >= failed_at).peekable();
+        let is_error_page = self.evidence.errors.iter().any(|error| error.rule == Rule::ErrorPage);
+        self.expectations.contains(&Expectation::State(State::Error))
+            || expects_any_error(self.expectations) && after.peek().is_some()
+            || after.any(|objection| self.quote(&objection.text))
+            || is_error_page && expects_error_page(self.expectations)
+            || write.bounced && self.expectations.iter().any(names_sign_in)
+    }
+
+    /// Whether the words that the step looks for are in this text, however few of them.
+    pub fn is_quoted_from(&self, text: &str) -> bool {
+        quotes(self.expectations).any(|quote| contains_words(text, quote))
+    }
+
+    /// `Saved` does not quote `Not saved`, nor `Postcode` `Postcode is required`.
+    fn quote(&self, message: &str) -> bool {
+        quotes(self.expectations).any(|quote| {
+            let said = Wording::of(quote);
+            let is_telling =
+                said.is_troubled() || said.gloomy || said.asks || said.words >= 3 || quote.len() * 2 >= message.len();
+            let is_whole = message.len() >= 8 && contains_words(quote, message);
+            is_whole || contains_words(message, quote) && is_telling && !said.confirms()
+        })
+    }
+}
+
+/// Whether the step says that it is to end on an error page.
+pub fn expects_error_page(expectations: &[Expectation]) -> bool {
+    let is_status = |quote: &str| quote.split(' ').any(|word| matches!(word.parse(), Ok(400..600_u32)));
+    expects_any_error(expectations)
+        || quotes(expectations).any(|quote| Wording::of(quote).is_troubled() || is_status(quote))
+}
+
+/// Whether an expectation that is not met yet might be met by an error.
+pub fn may_expect_failure(expectations: &[Expectation]) -> bool {
+    let may_be_error = |said: Wording| said.is_troubled() || said.asks || said.gloomy && said.words > 1;
+    expectations.contains(&Expectation::State(State::Error)) || quotes(expectations).map(Wording::of).any(may_be_error)
+}
+
+fn expects_any_error(expectations: &[Expectation]) -> bool {
+    expectations.iter().any(|expectation| match expectation {
+        Expectation::State(state) => *state == State::Error,
+        Expectation::Visual(description) => Wording::of(description).is_troubled(),
+        _ => false,
+    })
+}
+
+fn names_sign_in(expectation: &Expectation) -> bool {
+    use Expectation::*;
+    matches!(expectation, Text(text) | UrlContains(text) | TitleContains(text) if sign_in::is_named_in(text))
+}
+
+fn quotes(expectations: &[Expectation]) -> impl Iterator<Item = &str> {
+    use Expectation::*;
+    expectations.iter().filter_map(|expectation| match expectation {
+        Text(text) | HasText(_, text) | TitleContains(text) => Some(text.as_str()),
+        Is(crate::language::Target::Described(target), crate::language::Condition::Visible) => target.name.as_deref(),
+        _ => None,
+    })
+}

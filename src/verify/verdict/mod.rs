@@ -1,0 +1,181 @@
+//! From typed evidence to a step's result, in one pure function.
+//!
+//! Weaker evidence may fail a step, but never passes one that stronger evidence fails. Writes and exceptions come
+//! first, then values read back, then what the page shows.
+
+mod excuse;
+#[cfg(test)]
+mod tests;
+
+use excuse::Excuses;
+pub use excuse::{expects_error_page, may_expect_failure};
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Finding, Ruling, Verdict, Write};
+use crate::language::Expectation;
+use crate::rules::Rule;
+
+/// Whether an action's own end state holds, where it has one that can be read.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum EndState {
+    /// The action has none that can be read, so it must show an effect.
+    #[default]
+    Unread,
+    /// It holds, so the action needs no other effect. `value` is what was read.
+    Holds {
+        how: String,
+        value: Option<String>,
+    },
+    Lost {
+        how: String,
+        value: Option<String>,
+    },
+    /// The page changed only while the action went on. An expectation may still find what came of it.
+    Undone(String),
+}
+
+/// What the expectations made of the page before the action.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Before {
+    /// They all held, or there are none, so they prove nothing of the action.
+    #[default]
+    Held,
+    Unmet,
+    /// Only the model can judge one of them, and it was not asked.
+    Unknown,
+}
+
+#[derive(Default)]
+pub struct Step<'a> {
+    pub evidence: Evidence,
+    pub expectations: &'a [Expectation],
+    /// On those of the expectations that need no model.
+    pub verdicts: &'a [Verdict],
+    pub before: Before,
+    pub end_state: EndState,
+    /// The page was still loading at the timeout.
+    pub loading: Option<Finding>,
+    /// The action broke off, or did not get where it was bound.
+    pub broke_off: Option<Finding>,
+    /// Nothing ties a navigation that followed to the action.
+    pub unconfirmed: bool,
+    /// What to say if nothing came of it.
+    pub if_dead: String,
+    /// What an earlier step has answered for.
+    pub told: &'a [String],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shortfall {
+    /// What was typed, checked or selected is not there.
+    ReadBack,
+    /// There was no effect, or an expectation does not hold.
+    Unmet,
+    /// A write has failed, and the page may be about to send it again.
+    Resending,
+    /// Neither waiting nor trying again would mend it.
+    Final,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Judgement {
+    /// None if the step passes.
+    pub shortfall: Option<Shortfall>,
+    /// Why it fails, and what it is warned of.
+    pub findings: Vec<Finding>,
+    /// The errors that it expected.
+    pub expected: Vec<Finding>,
+    /// An expectation that did not hold before holds now.
+    pub newly_met: bool,
+}
+
+pub fn judge(step: &Step) -> Judgement {
+    let evidence = &step.evidence;
+    let unmet = step.verdicts.iter().find(|verdict| verdict.ruling != Ruling::Pass).map(unmet);
+    let newly_met = step.before == Before::Unmet && unmet.is_none();
+    let mut judgement = faults(evidence, step.expectations, newly_met, step.told);
+    let may_expect_it = unmet.is_some() && may_expect_failure(step.expectations);
+    let lack = match (&step.broke_off, judgement.shortfall, &step.loading, &step.end_state) {
+        (Some(finding), ..) => Some((Shortfall::Final, Some(finding.clone()))),
+        // The error that the step expects may be yet to show.
+        (_, Some(Shortfall::Final), None, _) if may_expect_it => Some((Shortfall::Unmet, unmet)),
+        (_, Some(shortfall), loading, _) => Some((if loading.is_some() { Shortfall::Final } else { shortfall }, unmet)),
+        (_, _, Some(loading), _) => Some((Shortfall::Final, Some(loading.clone()))),
+        (.., EndState::Lost { how, .. }) => Some((Shortfall::ReadBack, Some(Finding::new(Rule::ValueLost, how)))),
+        _ if unmet.is_some() => Some((Shortfall::Unmet, unmet)),
+        _ if step.before != Before::Held || !judgement.expected.is_empty() => None,
+        _ => lack_of_effect(step).map(|finding| (Shortfall::Unmet, Some(finding))),
+    };
+    if let Some((shortfall, finding)) = lack {
+        judgement.shortfall = Some(shortfall);
+        judgement.findings.extend(finding);
+    }
+    judgement
+}
+
+/// The part of [`judge`] that goes on holding after the step has ended: failed writes, exceptions and errors.
+pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool, told: &[String]) -> Judgement {
+    let excuses = Excuses::new(evidence, expectations);
+    let mut judgement = Judgement { newly_met, ..Judgement::default() };
+    let mut note = |finding: Finding, expected: bool, fails: bool| match () {
+        () if told.contains(&finding.text) || judgement.findings.iter().any(|old| old.text == finding.text) => {}
+        () if expected => judgement.expected.push(finding),
+        () => judgement.findings.push(if fails { finding } else { finding.into_warning() }),
+    };
+
+    let failed: Vec<&Write> = evidence.writes.iter().filter(|write| write.has_failed()).collect();
+    for write in &failed {
+        note(write.finding(), excuses.cover_write(write), true);
+    }
+    let all_accepted = evidence.has_accepted_write() && failed.is_empty();
+    for exception in &evidence.exceptions {
+        let finding = match exception.caught {
+            false => Finding::new(Rule::Exception, format!("the page threw {}", exception.message)),
+            true => Finding::new(Rule::LoggedException, format!("the page logged {}", exception.message)),
+        };
+        let has_recovered = exception.caught && (newly_met || evidence.shows_text);
+        note(finding, excuses.cover_errors(), !all_accepted && !has_recovered);
+    }
+    for error in &evidence.errors {
+        // "Saved" is no evidence where it is a part of "Could not be saved".
+        let overrules = !newly_met || !failed.is_empty() || error.plain || excuses.is_quoted_from(&error.text);
+        note(error.finding(), excuses.cover_errors(), overrules);
+    }
+
+    let fails = |finding: &Finding| !finding.warning;
+    if judgement.findings.iter().any(fails) {
+        judgement.shortfall = Some(if evidence.may_resend { Shortfall::Resending } else { Shortfall::Final });
+    }
+    judgement
+}
+
+/// With no expectation to prove it, the action must have done something that lasts.
+fn lack_of_effect(step: &Step) -> Option<Finding> {
+    let evidence = &step.evidence;
+    let has_led_on =
+        evidence.effects.iter().any(|effect| !effect.is_quiet() && !matches!(effect, super::Effect::Read { .. }));
+    let has_result = has_led_on || evidence.shows_text || evidence.has_accepted_write();
+    match &step.end_state {
+        EndState::Holds { .. } => None,
+        _ if step.unconfirmed
+            && !evidence.has_accepted_write()
+            && evidence.effects.iter().any(super::Effect::is_arrival) =>
+        {
+            let text = "nothing shows that the action led to the page that came; give the step an expectation";
+            Some(Finding::new(Rule::InputUnconfirmed, text))
+        }
+        _ if !has_result && !evidence.failed_reads.is_empty() => {
+            Some(Finding::new(Rule::ReadFailed, format!("{}, and nothing came of it", evidence.failed_reads[0])))
+        }
+        _ if !evidence.has_effect() => Some(Finding::new(Rule::NoEffect, &step.if_dead)),
+        EndState::Undone(how) if step.expectations.is_empty() => Some(Finding::new(Rule::TakenBack, how)),
+        _ => evidence.taken_back.clone().filter(|_| !has_led_on),
+    }
+}
+
+pub fn unmet(verdict: &Verdict) -> Finding {
+    let unsure = if verdict.ruling == Ruling::Inconclusive { "could not tell whether" } else { "expected" };
+    Finding::new(Rule::Expectation, format!("{unsure} {}: {}", verdict.expectation, verdict.explanation))
+}

@@ -1,0 +1,162 @@
+//! An action's writes, and what became of each.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Baseline, Finding};
+use crate::Millis;
+use crate::page::{Pulse, Purpose, Request, without_query, words};
+use crate::rules::request::{Kind, is_sent_again};
+use crate::rules::{Rule, answer, sign_in};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum WriteResult {
+    Accepted,
+    Rejected,
+    /// It may have gone through.
+    #[default]
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Write {
+    /// `SOCKET` for a socket message.
+    pub method: String,
+    /// Without its query.
+    pub url: String,
+    pub result: WriteResult,
+    pub status: Option<u16>,
+    /// What the answer gave as its reason, or why there was none.
+    pub reason: Option<String>,
+    /// It was answered with a sign-in page.
+    pub bounced: bool,
+    /// It failed, and the page itself sent it again with success.
+    pub made_good: bool,
+    /// The step's `ignore` names it.
+    pub ignored: bool,
+    /// When the page could first know its result. None while it is under way.
+    pub answered: Option<Millis>,
+}
+
+/// The requests among the action's writes.
+pub(super) fn requests<'a>(baseline: &'a Baseline, pulse: &'a Pulse) -> impl Iterator<Item = &'a Request> {
+    let arrived =
+        pulse.requests.iter().rfind(|request| request.purpose == Purpose::Document).and_then(|page| page.ended);
+    let arrived = arrived.filter(|_| baseline.is_new_document(pulse));
+    let is_of_new_page = move |request: &Request| {
+        request.on_load
+            || request.mark.is_none()
+                && request.purpose != Purpose::Document
+                && arrived.is_some_and(|at| at < request.started)
+    };
+    let writes = baseline.requests(pulse).filter(|(_, kind)| *kind == Kind::Write).map(|(request, _)| request);
+    // A 307 or a 308 passes the same write on, and the browser tells of that as another request.
+    writes.filter(move |request| {
+        !is_of_new_page(request) && !(matches!(request.status, Some(307 | 308)) && request.redirect.is_some())
+    })
+}
+
+pub(super) fn over_http(baseline: &Baseline, pulse: &Pulse) -> Vec<Write> {
+    // What had ended before the next action was judged then, with the page as it was then.
+    let was_judged = |request: &Request| baseline.judged.contains(&request.started);
+    let all: Vec<(&Request, Write)> =
+        requests(baseline, pulse).map(|request| (request, judge(request, baseline, pulse))).collect();
+    let is_made_good = |index: usize, failed: &Request| {
+        let replaces = |later: &Request| {
+            is_sent_again(failed, later) && Some(later.started) >= failed.answered.or(Some(failed.started))
+                || failed.aborted && failed.label() == later.label()
+        };
+        all[index + 1..].iter().any(|(later, write)| write.result == WriteResult::Accepted && replaces(later))
+    };
+    let fresh = all.iter().enumerate().filter(|(_, (request, _))| !was_judged(request));
+    fresh
+        .map(|(index, (request, write))| Write {
+            made_good: write.result != WriteResult::Accepted && is_made_good(index, request),
+            ..write.clone()
+        })
+        .collect()
+}
+
+fn judge(request: &Request, baseline: &Baseline, pulse: &Pulse) -> Write {
+    let reply = request.reply.as_deref().unwrap_or_default();
+    let bounced = sign_in::is_bounced(request, &baseline.target, &baseline.before, pulse);
+    let (result, reason) = match request.status {
+        Some(500..) => (WriteResult::Unknown, answer::reason(reply)),
+        Some(400..) => (WriteResult::Rejected, answer::reason(reply)),
+        Some(_) if bounced => (WriteResult::Rejected, request.redirect.as_deref().map(without_query)),
+        Some(_) => {
+            answer::refusal(reply).map_or((WriteResult::Accepted, None), |why| (WriteResult::Rejected, Some(why)))
+        }
+        None if request.aborted => (WriteResult::Unknown, Some("it was called off, or the page was left".into())),
+        None => (WriteResult::Unknown, request.error.clone()),
+    };
+    let is_over = request.status.is_some() || request.ended.is_some();
+    // What a form's answer shows may be drawn before that answer has ended.
+    let known = if request.purpose <= Purpose::Frame { None } else { request.answered.or(request.ended) };
+    Write {
+        method: request.method.clone(),
+        url: without_query(&request.url),
+        result,
+        status: request.status,
+        ignored: baseline.ignores(&format!(
+            "{} {} {}",
+            request.method,
+            request.url,
+            reason.as_deref().unwrap_or_default()
+        )),
+        reason: reason.filter(|reason| !reason.is_empty()),
+        bounced,
+        made_good: false,
+        answered: is_over.then(|| known.unwrap_or(request.started)),
+    }
+}
+
+impl Write {
+    pub fn has_failed(&self) -> bool {
+        self.result != WriteResult::Accepted && !self.made_good && !self.ignored
+    }
+
+    pub fn label(&self) -> String {
+        match self.method.as_str() {
+            super::socket::METHOD => format!("a socket message to {}", self.url),
+            method => format!("{method} {}", self.url),
+        }
+    }
+
+    pub fn finding(&self) -> Finding {
+        let rule = match self.result {
+            _ if self.bounced => Rule::WriteBounced,
+            WriteResult::Unknown => Rule::WriteUnknown,
+            _ => Rule::WriteRejected,
+        };
+        Finding::new(rule, self.to_string())
+    }
+}
+
+impl std::fmt::Display for Write {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (label, reason) = (self.label(), self.reason.as_deref());
+        let said = reason.map(|reason| format!(": {}", words::quoted(reason, 160))).unwrap_or_default();
+        match (self.result, self.status) {
+            (WriteResult::Accepted, None) => write!(f, "{label} was sent"),
+            (WriteResult::Accepted, Some(status)) => write!(f, "{label} was accepted ({status})"),
+            _ if self.bounced => write!(f, "{label} was bounced to the sign-in page {}", reason.unwrap_or_default()),
+            (WriteResult::Rejected, Some(status @ 400..)) => {
+                write!(f, "{label} was rejected with status {status}{said}")
+            }
+            (WriteResult::Rejected, _) => write!(f, "{label} was rejected in its answer{said}"),
+            (WriteResult::Unknown, Some(status)) => write!(f, "{label} failed with status {status}{said}"),
+            (WriteResult::Unknown, None) => {
+                write!(f, "{label} got no answer{}", reason.map(|reason| format!(" ({reason})")).unwrap_or_default())
+            }
+        }?;
+        match self.result {
+            _ if self.made_good => f.write_str(", and the page sent it again with success"),
+            WriteResult::Unknown => f.write_str(", so it may have gone through"),
+            _ => Ok(()),
+        }
+    }
+}

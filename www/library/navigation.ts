@@ -1,0 +1,111 @@
+// How this page is being left, and how it was reached. Unlike the extension, a page has no browser to ask.
+
+import type { Departure, Pulse, Request } from "../../extension/generated/types.ts";
+import { openBridge } from "../../extension/page/hooks/bridge.ts";
+import { before } from "../../extension/page/hooks/watching/wrap.ts";
+import { BARE_REQUEST } from "../../extension/tab/attribution.ts";
+
+/** What the next page is told, beside the bookmark. */
+export interface Handover {
+  departure: Departure | null;
+  /** The address that a form was posted to. */
+  posted: string | null;
+}
+
+export class Leaving {
+  /** The action is what set off the navigation. */
+  caused = false;
+  posted: string | null = null;
+  #event: Event | undefined;
+  readonly #bridge = openBridge(window);
+
+  constructor(signal: AbortSignal) {
+    let origin: unknown;
+    const keep = (said: unknown): void => {
+      origin = said;
+    };
+    this.#bridge.on("origin", keep, signal);
+    const noteCause = (): void => {
+      this.#bridge.send("origin?");
+      this.caused ||= origin === "action" || origin === "echo";
+    };
+    // A form's navigation begins in a later task, where its cause is lost.
+    const noteForm = (form: HTMLFormElement, button?: HTMLElement | null): void => {
+      const setting = (name: string): string | null => button?.getAttribute(`form${name}`) ?? form.getAttribute(name);
+      noteCause();
+      const address = new URL(setting("action") ?? "", document.baseURI).href;
+      this.posted = this.caused && setting("method")?.toLowerCase() === "post" ? address : null;
+    };
+    const submitted = (event: SubmitEvent): void => {
+      if (!event.defaultPrevented) noteForm(event.target as HTMLFormElement, event.submitter);
+    };
+    const navigating = (event: NavigateEvent): void => {
+      if (!event.destination.sameDocument) noteCause();
+    };
+    const unloading = (event: Event): void => {
+      this.#event = event;
+      noteCause();
+    };
+    addEventListener("submit", submitted, { signal });
+    before<HTMLFormElement>(HTMLFormElement.prototype, ["submit"], (form) => noteForm(form));
+    before(History.prototype, ["back", "forward", "go"], noteCause);
+    window.navigation?.addEventListener("navigate", navigating, { signal });
+    addEventListener("beforeunload", unloading, { signal });
+    addEventListener("pageshow", () => this.forget(), { signal });
+  }
+
+  get isUnderWay(): boolean {
+    return this.#event?.defaultPrevented === false;
+  }
+
+  mark(): void {
+    [this.caused, this.posted] = [false, null];
+  }
+
+  /** A navigation that came to nothing. */
+  forget(): void {
+    this.#event = undefined;
+  }
+
+  /** What the caller's function does from here on is the action's doing. */
+  beginCallback(): void {
+    this.#bridge.send("callback");
+  }
+}
+
+export function arrivalStatus(): number | null {
+  return arrival()?.responseStatus || null;
+}
+
+/** The pulse as the extension would give it: with the form's request, and what the page before showed and threw. */
+export function withHandover(pulse: Pulse, { departure, posted }: Handover): Pulse {
+  const came = departure?.notices.filter(({ beforeMark }) => !beforeMark) ?? [];
+  const changes = {
+    ...pulse.changes,
+    came: [...came.map(({ text }) => text), ...pulse.changes.came],
+    exceptions: [...(departure?.exceptions ?? []), ...pulse.changes.exceptions],
+  };
+  const requests = [...(posted ? [formRequest(posted)] : []), ...pulse.requests];
+  return { ...pulse, changes, requests, notices: [...pulse.notices, ...came] };
+}
+
+function formRequest(url: string): Request {
+  const redirect = arrival()?.redirectCount ? location.href : null;
+  const at = Math.floor(performance.timeOrigin);
+  const status = redirect ? 303 : (arrivalStatus() ?? 200);
+  return {
+    ...BARE_REQUEST,
+    method: "POST",
+    url,
+    purpose: "document",
+    sameSite: true,
+    started: at,
+    ended: at,
+    status,
+    redirect,
+  };
+}
+
+function arrival(): PerformanceNavigationTiming | undefined {
+  return performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming | undefined;
+}
