@@ -40,7 +40,10 @@ impl Notice {
         let (message, red, marked) = (self.is_message(), self.hue == Hue::Red, self.is_marked(ERROR_MARKS));
         let calm = self.is_marked(CALM_MARKS) || self.is_marked(WARNING_MARKS);
         let is_label = self.is_marked(LABEL_MARKS);
-        let beside_a_field = self.is_fresh() && self.is_marked("error|errorlist|errornote|invalid") && !is_label;
+        let beside_a_field = self.is_fresh()
+            && self.source != NoticeSource::Heading
+            && self.is_marked("error|errorlist|errornote|invalid")
+            && !is_label;
         match () {
             () if !message && !beside_a_field && (is_label || self.is_marked(DATA_MARKS)) => Style::Data,
             () if marked && message && !calm || red && (self.is_live() || self.is_marked(RED_MARKS)) => Style::Error,

@@ -55,7 +55,9 @@ impl Wording {
         // "No orders yet", but not "Not found".
         let opens_negated = |listed: &Hit| {
             let opens = |no: &Hit| words.before(no).split_whitespace().count() <= 2;
-            words.all(List::Negation).any(|no| no.language == listed.language && opens(no) && words.gap(no, listed) > Some(0))
+            words
+                .all(List::Negation)
+                .any(|no| no.language == listed.language && opens(no) && words.gap(no, listed) > Some(0))
         };
         let long_words = words.each().filter(|word| word.len() > 3 && !word.contains(char::is_numeric)).count();
         Wording {

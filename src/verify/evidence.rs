@@ -104,7 +104,8 @@ impl Evidence {
     }
 
     pub fn has_effect(&self) -> bool {
-        !self.effects.is_empty() || self.has_accepted_write()
+        let is_seen = |write: &Write| write.result == WriteResult::Accepted && !write.hearsay;
+        !self.effects.is_empty() || self.writes.iter().any(is_seen)
     }
 
     pub fn has_accepted_write(&self) -> bool {

@@ -268,7 +268,12 @@ impl<'a> Setting<'a> {
         let is_heading = notice.source == NoticeSource::Heading;
         let is_boxed = notice.is_message() && (notice.is_live() || *style == Style::Error);
         match says_failed {
-            true => is_boxed || said.words <= 12 && self.company <= if is_heading { SPARSE_PAGE } else { 1 },
+            true if is_boxed => true,
+            true => {
+                let lines = self.pulse.changes.came.len().saturating_sub(self.pulse.changes.offered as usize);
+                let is_titled = is_heading && (said.failed || notice.is_status_line(said));
+                said.words <= 12 && !notice.is_marked("li") && lines <= if is_titled { SPARSE_PAGE } else { FEW_LINES }
+            }
             false => {
                 said.refused
                     && *style == Style::Error

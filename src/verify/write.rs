@@ -35,6 +35,8 @@ pub struct Write {
     pub bounced: bool,
     /// It failed, and the page itself sent it again with success.
     pub made_good: bool,
+    /// Only the page says so, as when a service worker answers. It is then no effect.
+    pub hearsay: bool,
     /// The step's `ignore` names it.
     pub ignored: bool,
     /// When the page could first know its result. None while it is under way.
@@ -110,6 +112,7 @@ fn judge(request: &Request, baseline: &Baseline, pulse: &Pulse) -> Write {
         reason: reason.filter(|reason| !reason.is_empty()),
         bounced,
         made_good: false,
+        hearsay: request.hearsay,
         answered: is_over.then(|| known.unwrap_or(request.started)),
     }
 }

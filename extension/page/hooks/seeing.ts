@@ -9,11 +9,17 @@ const PRESSES = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdo
 const HANDLERS = [...PRESSES].map((type) => `on${type}`);
 const REACT_PROPS = ["onClick", "onDoubleClick", "onMouseDown", "onMouseUp", "onPointerDown", "onPointerUp"];
 
-const listening = new WeakSet<object>();
+/** How many listeners for a press each node has been given. */
+const listening = new WeakMap<object, number>();
 
 /** Whether a press on this node, or on one inside it, runs any of the page's code. */
 export function listensForPress(node: object): boolean {
   return listening.has(node) || hasHandler(node);
+}
+
+/** What differs once a node has been wired anew. */
+export function wiringOf(node: object): unknown[] {
+  return [listening.get(node), ...HANDLERS.map((name) => (node as Record<string, unknown>)[name])];
 }
 
 export function hookSeeing(window: Window & typeof globalThis, _bridge: Bridge): void {
@@ -27,7 +33,8 @@ export function hookSeeing(window: Window & typeof globalThis, _bridge: Bridge):
 
   window.EventTarget.prototype.addEventListener = new Proxy(addEventListener, {
     apply(add, target: unknown, args: Parameters<typeof addEventListener>) {
-      if (typeof target === "object" && target && PRESSES.has(args[0])) listening.add(target);
+      if (typeof target === "object" && target && PRESSES.has(args[0]))
+        listening.set(target, (listening.get(target) ?? 0) + 1);
       return Reflect.apply(add, target, args);
     },
   });

@@ -1,10 +1,10 @@
 // Follows causes through the page's own world. These hooks only pass calls on: pages behave as they would without them.
 
 import type { Bridge } from "./bridge.ts";
-import { listensForPress } from "./seeing.ts";
 import { Causes } from "./watching/causes.ts";
 import { Errors } from "./watching/errors.ts";
 import { hookInputs } from "./watching/inputs.ts";
+import { hookPresses } from "./watching/presses.ts";
 import type { Report } from "./watching/protocol.ts";
 import { hookSockets } from "./watching/sockets.ts";
 import { hookTimers } from "./watching/timers.ts";
@@ -20,11 +20,7 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
   const sockets = hookSockets(window, causes, () => traces.note());
   const errors = new Errors(window, causes, traffic.isFailure);
   const late = window.document.readyState !== "loading" || window.document.scripts.length > 0;
-  let heard = false;
-  const notePress = (event: Event): void => {
-    heard ||= causes.awake && event.composedPath().some((node) => node !== window && listensForPress(node));
-  };
-  window.addEventListener("click", notePress, { capture: true, passive: true });
+  const presses = hookPresses(window, causes);
   hookInputs(window, causes, bridge);
   wrapMethod(window.Element.prototype, "attachShadow", (native, args, host) => {
     const root = native(...args);
@@ -44,7 +40,7 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
     traffic.mark(at);
     traces.reset();
     errors.mark();
-    heard = false;
+    presses.mark();
   });
   // A caller's own function is about to stand in for input.
   bridge.on("callback", () => causes.enter(causes.begin("input")));
@@ -63,7 +59,7 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
       exceptions: errors.thrown,
       printed: traces.printed,
       steered: traces.steered,
-      heard,
+      heard: presses.wasHeard(),
       loopDrew: traces.loopDrew,
       late,
       stored: traces.stored,

@@ -83,7 +83,7 @@ function sourceOf(element: Element): NoticeSource {
   if (role === "alert" || role === "alertdialog") return "alert";
   if (role === "status" || tagOf(element) === "output" || live === "polite") return "status";
   if (live === "assertive") return role === "dialog" ? "status" : "alert";
-  return role === "heading" || /^h[1-3]$/.test(tagOf(element)) ? "heading" : "text";
+  return role === "heading" || /^h[1-6]$/.test(tagOf(element)) ? "heading" : "text";
 }
 
 function isLive(source: NoticeSource): boolean {

@@ -9,6 +9,7 @@ import type { Sight } from "../see/visibility.ts";
 import { attribute, matches, tagOf, unshadowed } from "../tree.ts";
 import type { Census, Line } from "./census.ts";
 import { asText } from "./hooks.ts";
+import { isPainted } from "./hue.ts";
 import { marksOf, selectorOf } from "./marks.ts";
 import { isDecoration, isTextless, loopSigns, paints, SKELETON, SPINNER } from "./motion.ts";
 
@@ -149,7 +150,10 @@ export class Indicators {
       : marks.some((mark) => SPINNER.test(mark))
         ? "spinner"
         : undefined;
-    return sign && paints(sight, element) ? sign : undefined;
+    // An icon that stands still only has a name for what it does while loading. One that moves is found by that.
+    const isIcon =
+      sign === "spinner" && element.matches("svg, :has(svg)") && !isPainted(sight.style(element).backgroundColor);
+    return sign && !isIcon && paints(sight, element) ? sign : undefined;
   }
 }
 

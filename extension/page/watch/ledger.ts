@@ -91,6 +91,11 @@ export class Ledger {
     const [came, went] = net(difference);
     const shows = came.length + went.length > 0;
     if (!shows && (touch.weight === "none" || touch.weight === "feedback")) return this.#isOwn(touch.origin);
+    if (!shows && touch.weight === "redrawn") {
+      // It is no effect, but code has run, and a message that it drew again is said again.
+      if (this.#isOwn(touch.origin)) this.#stirred = true;
+      return this.#isOwn(touch.origin);
+    }
     const clocklike = shows && withoutDigits(came) === withoutDigits(went);
     const account = this.#accountFor(touch, difference, { shows, clocklike, onTarget });
     if (account !== this.#itself || !clocklike) account.addLines(came, went);

@@ -18,8 +18,8 @@ const UNSEEN = /^(?:script|link|meta|style|noscript|template)$/;
 export class Touch {
   readonly added: Element[] = [];
   readonly removed: Node[] = [];
-  /** `none` left things as they were. `unseen` is a redraw, a script, a style sheet or a tracking pixel. */
-  weight: "none" | "feedback" | "unseen" | "real" = "none";
+  /** `none` left things as they were; `unseen` is a script, a style sheet or a tracking pixel. */
+  weight: "none" | "feedback" | "redrawn" | "unseen" | "real" = "none";
   restyled = false;
   /** Its inline style has moved, resized or faded it. */
   moved = false;
@@ -32,7 +32,7 @@ export class Touch {
   ) {}
 }
 
-const WEIGHTS = ["none", "feedback", "unseen", "real"];
+const WEIGHTS = ["none", "feedback", "redrawn", "unseen", "real"];
 
 export class Mutations {
   /** Some changes were not kept, so everything must be read again. */
@@ -93,7 +93,7 @@ export class Mutations {
         touch ??= new Touch(element, origin);
         touched.set(element, touch);
         const weighed = this.#weigh(record, touch);
-        const weight = weighed === "real" && same?.has(record) ? "unseen" : weighed;
+        const weight = weighed === "real" && same?.has(record) ? "redrawn" : weighed;
         const { attributeName: name, oldValue } = record;
         if (mayBeOwn && name !== null)
           this.working.note(element, name, oldValue, unshadowed(element).getAttribute(name));

@@ -55,6 +55,7 @@ export function hookTimers(window: Window & typeof globalThis, causes: Causes): 
   before(window, ["cancelAnimationFrame"], (_, [id]) => pending.delete(`requestAnimationFrame ${id}`));
   before(window, ["cancelIdleCallback"], (_, [id]) => pending.delete(`requestIdleCallback ${id}`));
   hookChannels(window, causes);
+  hookDeferred(window, causes);
 
   return {
     pending() {
@@ -70,6 +71,41 @@ export function hookTimers(window: Window & typeof globalThis, causes: Causes): 
 /** Tells three `await sleep()` in a row from one in a loop. */
 function siteOf(wait: number): string {
   return `${wait} ${new Error().stack}`;
+}
+
+/** Other work that the browser calls back for. */
+function hookDeferred(window: Window & typeof globalThis, causes: Causes): void {
+  const carrying = (callback: unknown): unknown => {
+    if (typeof callback !== "function" || !causes.awake) return callback;
+    const cause = causes.current();
+    return function (this: unknown, ...given: unknown[]) {
+      causes.enter(cause);
+      return Reflect.apply(callback, this, given);
+    };
+  };
+  const carryFirst = (native: (...args: unknown[]) => unknown, args: unknown[]): unknown =>
+    native(...args.map((arg, index) => (index === 0 ? carrying(arg) : arg)));
+  wrapMethod(window.Document.prototype, "startViewTransition", carryFirst);
+  wrapMethod(window.HTMLCanvasElement.prototype, "toBlob", carryFirst);
+  wrapMethod(window.Scheduler?.prototype, "postTask", carryFirst);
+
+  // A draft is often read from IndexedDB or from a file before it is sent.
+  const { addEventListener } = window.EventTarget.prototype;
+  const follow = (source: unknown, types: string[]): void => {
+    if (!causes.awake) return;
+    const cause = causes.current();
+    for (const type of types) addEventListener.call(source, type, (event) => causes.during(event, cause));
+  };
+  const followResult = (types: string[]) => (native: (...args: unknown[]) => unknown, args: unknown[]) => {
+    const result = native(...args);
+    follow(result, types);
+    return result;
+  };
+  for (const name of ["add", "put", "get", "getAll", "delete"] as const) {
+    wrapMethod(window.IDBObjectStore?.prototype, name, followResult(["success", "error"]));
+  }
+  wrapMethod(window.IDBDatabase?.prototype, "transaction", followResult(["complete", "abort"]));
+  afterConstruction(window, "FileReader", (reader) => follow(reader, ["load", "loadend", "error"]));
 }
 
 /** Frameworks schedule their rendering by posting to themselves. */
