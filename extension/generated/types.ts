@@ -1051,6 +1051,10 @@ bounced: boolean,
  */
 madeGood: boolean, 
 /**
+ * Only the page says so, as when a service worker answers. It is then no effect.
+ */
+hearsay: boolean, 
+/**
  * The step's `ignore` names it.
  */
 ignored: boolean, 

@@ -183,4 +183,32 @@ mod tests {
         };
         assert_eq!(["12,14", "200,9"].map(at), [true, false]);
     }
+
+    fn in_row(id: &str, row: &[&str]) -> Element {
+        let surroundings = row.iter().map(ToString::to_string).collect();
+        Element { id: id.into(), name: "Add".into(), rows: vec!["row".into()], surroundings, ..Element::default() }
+    }
+
+    fn click(target: &Element, url: &str) -> Gesture {
+        Gesture::new(&Action::Click(Target::named("Add")), Some(target), url)
+    }
+
+    #[test]
+    fn a_redrawn_list_is_told_apart_by_its_rows() {
+        let first = click(&in_row("1", &["Invoice 10", "Open"]), "/");
+        let rows = [in_row("3", &["Invoice 10", "Sent"]), in_row("4", &["Invoice 11", "Open"])];
+        assert_eq!(rows.each_ref().map(|row| click(row, "/").repeats(&first, false, &rows)), [true, false]);
+        let recounted = [in_row("5", &["1 like"])];
+        assert!(click(&recounted[0], "/").repeats(&click(&in_row("1", &["0 like"]), "/"), false, &recounted));
+    }
+
+    #[test]
+    fn another_route_or_record_is_another_page_and_a_flag_is_not() {
+        let (button, here) = (in_row("1", &[]), "/edit?id=1#/notes");
+        let pages = ["/edit?id=1&error=1#/notes", "/edit?id=2#/notes", "/edit?id=1#/files"];
+        assert_eq!(
+            pages.map(|url| click(&button, url).repeats(&click(&button, here), false, &[])),
+            [true, false, false]
+        );
+    }
 }

@@ -104,13 +104,8 @@ fn times_reached(page: &Page, control: &str) -> usize {
     page.deeds.iter().filter(reaches).count()
 }
 
-/// Holds the report against what the page really got and showed. It returns whether a step was misled.
-///
-/// Input that is never acknowledged, on a page that then leaves, looks just like input that made the page leave. A step
-/// with no expectation cannot tell the two apart, so it is counted, and no other step may pass unsent.
-fn assert_true(report: &Record, page: &Page, struck: &[Mishap]) -> bool {
-    let misleading = struck.contains(&Mishap::LostInput) && struck.contains(&Mishap::NavigateAway);
-    let mut misled = false;
+/// Holds the report against what the page really got and showed.
+fn assert_true(report: &Record, page: &Page) {
     let shown = |text: &str| page.text.iter().any(|line| line == text);
     for (control, result) in CONTROLS {
         let steps = || report.steps.iter().filter(|step| step.sentence.contains(control));
@@ -119,15 +114,14 @@ fn assert_true(report: &Record, page: &Page, struck: &[Mishap]) -> bool {
         assert!(steps().map(|step| step.sends as usize).sum::<usize>() >= reached, "the report hides {control}");
         for step in steps().filter(|step| step.status == StepStatus::Passed) {
             let expects = step.verdicts.iter().any(|verdict| verdict.expectation.contains("Ordered"));
-            misled |= reached == 0;
-            assert!(reached == 1 || (misleading && !expects), "{control} passed and was never sent");
+
+            assert!(reached == 1, "{control} passed and was never sent");
             assert!(!expects || result.is_none_or(shown), "{control} passed and did no work");
         }
     }
     if report.ending.as_ref().is_some_and(|ending| ending.status == RunStatus::Passed) {
         assert!(shown("Added") && shown("Ordered"), "the run passed with nothing ordered");
     }
-    misled
 }
 
 /// A step that ended as the worker died may not have reached the journal. All before it must have.
@@ -162,14 +156,14 @@ fn simulate(seed: u64) -> (Vec<Mishap>, &'static str) {
         (None, None) => "died with nothing to tell",
     };
     assert!(live.ending.is_some() || struck.contains(&Mishap::Kill), "the run never ended");
-    let misled = assert_true(&live, &page, &struck);
+    assert_true(&live, &page);
     if live.ending.is_none() {
-        assert_true(&recovered, &page, &struck);
+        assert_true(&recovered, &page);
         if !struck.contains(&Mishap::StorageFull) {
             assert_kept(&live, &recovered);
         }
     }
-    (struck, if misled { "a step was misled" } else { outcome })
+    (struck, outcome)
 }
 
 #[test]

@@ -86,6 +86,23 @@ impl Page {
         });
     }
 
+    /// A timer of the action's. `fire` is given that action's mark.
+    pub fn set_timer(&mut self, length: Millis, fire: impl FnOnce(&mut Page, Millis) + 'static) {
+        let timer = Timer { set: self.pulse.at, length, mark: Some(self.pulse.marked_at), repeats: false };
+        self.pulse.changes.timers.push(timer);
+        self.after(length, move |page| {
+            page.pulse.changes.timers.retain(|other| *other != timer);
+            fire(page, timer.mark.unwrap());
+        });
+    }
+
+    /// As [`Page::post`], for the action with this mark.
+    pub fn post_for(&mut self, mark: Millis, delay: Millis, status: u16) {
+        self.post(delay, status);
+        let (write, is_earlier) = (self.pulse.requests.last_mut().unwrap(), mark < self.pulse.marked_at);
+        (write.mark, write.background) = (Some(mark), is_earlier);
+    }
+
     /// A same-site write that is answered after `delay`.
     pub fn post(&mut self, delay: Millis, status: u16) {
         let (index, url) = (self.pulse.requests.len(), "http://shop.test/api".into());
@@ -258,7 +275,9 @@ impl Tab for World {
 
     async fn mark(&self, _target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError> {
         let mut page = self.current()?;
-        (page.pulse.marked_at, page.pulse.changes, page.armed) = (self.now.get(), Changes::default(), armed.cloned());
+        let timers = page.pulse.changes.timers.iter().filter(|timer| timer.mark.is_some()).copied().collect();
+        (page.pulse.marked_at, page.pulse.changes, page.armed) =
+            (self.now.get(), Changes { timers, ..Changes::default() }, armed.cloned());
         page.pulse.notices.iter_mut().for_each(|notice| notice.before_mark = true);
         page.pulse.indicators.iter_mut().for_each(|indicator| indicator.before_mark = true);
         Ok(())

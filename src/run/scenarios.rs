@@ -286,3 +286,75 @@ fn keys_that_a_terminal_drew_on_its_canvas_are_not_typed_again() {
     };
     assert_fails(replay(TYPE, terminal), 1, "holds");
 }
+
+/// Typing into "City" sets a timer, which then sends a write that gets this status.
+fn autosave(page: &mut Page, status: u16) {
+    page.on("City", move |page, _| page.set_timer(1500, move |page, mark| page.post_for(mark, 100, status)));
+    page.on("Go", |page, _| page.show("Details"));
+}
+
+#[test]
+fn a_run_does_not_end_before_an_autosave_and_its_failure_is_the_typing_steps() {
+    let steps = format!("{TYPE}- check \"Terms\"\n");
+    let run = |status| replay(&steps, |page| (autosave(page, status), page.add("checkbox", "Terms")).0);
+    assert_passes(run(200), 2);
+    let (record, deeds) = run(500);
+    assert_eq!(
+        record.steps.iter().map(|step| step.status).collect::<Vec<_>>(),
+        [StepStatus::Failed, StepStatus::Passed]
+    );
+    assert_eq!(record.final_steps, 0, "the terminal would have shown a tick");
+    assert_fails((record, deeds), 2, "Step 1, type \"Oslo\" into \"City\": it seemed to pass, but afterwards POST");
+}
+
+#[test]
+fn a_page_is_not_left_before_an_autosave() {
+    assert_fails(replay(&format!("{TYPE}- go to \"/list\"\n"), |page| autosave(page, 500)), 1, "Step 1");
+}
+
+#[test]
+fn a_step_from_which_nothing_more_can_come_is_final_at_the_next_action() {
+    assert_eq!(replay(&format!("{TYPE}{GO}"), |page| page.on("Go", |page, _| page.show("Hello"))).0.final_steps, 1);
+}
+
+#[test]
+fn ignore_holds_for_a_flow_or_for_one_step() {
+    let noisy = |page: &mut Page| page.on("Go", |page, _| page.alert("Chat widget failed to load"));
+    assert_passes(replay(&format!("{GO}{GO}ignore: chat widget\n"), noisy), 2);
+    assert_fails(replay(&format!("- do: click \"Go\"\n  ignore: [Chat widget]\n{GO}"), noisy), 2, "Step 2");
+}
+
+#[test]
+fn a_dead_click_does_not_pass_on_what_held_before_it() {
+    assert_fails(replay(GO_TO_THANKS, |page| page.text.push("Thanks".into())), 3, "a dead click");
+}
+
+#[test]
+fn a_click_that_a_loop_may_be_drawing_is_not_repeated() {
+    assert_fails(
+        replay(GO, |page| page.on("Go", |page, _| page.pulse.changes.may_be_hidden = true)),
+        1,
+        "nothing changed",
+    );
+}
+
+#[test]
+fn typing_that_left_a_trace_beyond_its_field_is_not_repeated() {
+    let swallow = |page: &mut Page, _: &Deed| {
+        page.element("City").value = Some(String::new());
+        page.pulse.changes.restructured = true;
+    };
+    assert_fails(replay(TYPE, |page| page.on("City", swallow)), 1, "holds");
+}
+
+#[test]
+fn a_small_spinner_is_excused_only_by_an_expectation_that_is_newly_met() {
+    let job = |page: &mut Page| {
+        page.on("Go", |page, _| {
+            page.show("Thanks");
+            page.pulse.indicators.push(Indicator { minor: true, selector: "i.job".into(), ..Indicator::default() });
+        });
+    };
+    assert_passes(replay(&format!("{GO_TO_THANKS}{TYPE}"), job), 2);
+    assert_fails(replay(GO, job), 1, "a spinner (i.job) shows");
+}

@@ -213,6 +213,25 @@ mod tests {
     }
 
     #[test]
+    fn a_path_is_not_met_by_a_querys_value_or_a_longer_number() {
+        let pulse = Pulse { url: "http://shop.test/login/12?next=/dashboard#/a?b=/c".into(), ..Pulse::default() };
+        let holds = ["/dashboard", "/c", "/login/1", "next=/dashboard", "/login/12", "#/a"]
+            .map(|part| url(part, &pulse).0 == Ruling::Pass);
+        assert_eq!(holds, [false, false, false, true, true, true]);
+    }
+
+    #[test]
+    fn text_is_not_met_inside_a_word_nor_by_content_that_was_taken_back() {
+        let mut pulse = Pulse::default();
+        pulse.changes.came = vec!["Buy milk".into()];
+        pulse.notices =
+            vec![Notice { text: "Buy milk".into(), marks: vec!["li".into()], gone: true, ..Notice::default() }];
+        let rulings =
+            ["Paid", "Buy milk"].map(|sought| text(sought, &page("Unpaid"), &pulse, Some(&Baseline::default())).0);
+        assert_eq!(rulings, [Ruling::Fail; 2]);
+    }
+
+    #[test]
     fn a_password_is_never_compared() {
         let field = Element { field: Some(Field::Password), value: Some("••••".into()), ..Element::default() };
         assert_eq!(value("1234", &field).0, Ruling::Inconclusive);

@@ -77,7 +77,65 @@ it("a page that arrives after the step's timeout does not begin the workflow aga
   await page.route("**/next", (route) => failed.then(() => route.continue()));
   await withLibrary(page, `void ${workflow(1)}.then(({ completed }) => console.log("completed: " + completed))`);
   await page.getByText("Thank you").waitFor();
-  assert.match(JSON.stringify(await withLibrary(page, workflow(5))), /"completed":true/);
+  assert.match(JSON.stringify(await withLibrary(page, workflow(5))), /"completed":false.*In the page before/);
+});
+
+/** Starts a workflow that leaves its page, and gives its result in the next. `meanwhile` runs once it has acted. */
+async function acrossPages(page: Page, steps: unknown[], meanwhile?: () => Promise<unknown>): Promise<string> {
+  const told = "({ kind }) => kind === 'waiting' && console.log('waiting')";
+  const workflow = `surefoot.runWorkflow(${JSON.stringify(steps)}, { resume: "flow", onProgress: ${told} })`;
+  const waiting = meanwhile && page.waitForEvent("console", (message) => message.text() === "waiting");
+  const loaded = page.waitForEvent("load");
+  await withLibrary(page, `void ${workflow}`);
+  await waiting;
+  await Promise.all([loaded, meanwhile?.()]);
+  return JSON.stringify(await withLibrary(page, workflow, "{ timeout: 1 }"));
+}
+
+it("a step that leads to another page is judged as on the command line", async (test) => {
+  const refuse = `fetch('/api?json={%22ok%22:false}', { method: 'POST' }).then(() => location.assign('/list'))`;
+  const { page, site } = await visit(test, {
+    "": `<form method="post" action="/redirect?to=/list"><button>Store</button>
+      <button formaction="/flash">Update</button> <button formaction="/redirect?to=/login">Apply</button></form>
+      <a href="/list?status=404">Lost</a> <button onclick="${refuse}">Refuse</button> <button>Dead</button>`,
+    list: "<h1>Orders</h1>",
+    flash: '<h1>Orders</h1><p role="alert">Could not save the order</p>',
+    login: '<input type="password">',
+  });
+  const cases: [step: object, result: RegExp, meanwhile?: () => Promise<unknown>][] = [
+    [{ do: 'click "Store"' }, /"completed":true/],
+    [{ do: 'click "Update"', expect: 'text "Orders"' }, /"stepsFailed":\["click.*Could not save the order/],
+    [{ do: 'click "Apply"' }, /"stepsFailed":\["click.*write-bounced/],
+    [{ do: 'click "Lost"', expect: 'text "Orders"' }, /"stepsFailed":\["click.*status 404/],
+    [{ do: 'click "Refuse"', expect: 'text "Orders"' }, /"stepsFailed":\["click.*write-rejected/],
+    [{ do: 'click "Dead"' }, /"stepsFailed":\["click.*input-unconfirmed/, () => page.reload()],
+  ];
+  for (const [step, result, meanwhile] of cases) {
+    await page.goto(site.url);
+    assert.match(await acrossPages(page, [step], meanwhile), result);
+  }
+});
+
+it("a bookmark whose page stayed passes no step of a later workflow", async (test) => {
+  const { page } = await visit(test, { "": '<a href="/download?name=bill.txt">Bill</a>' });
+  const run = (step: string) => `await surefoot.runWorkflow([{ do: '${step}', timeout: 0.5 }], { resume: "flow" })`;
+  const result = await withLibrary(page, `(${run('click "Bill"')}, ${run('click "No such button"')})`);
+  assert.match(JSON.stringify(result), /"stepsPassed":\[\].*nothing visible matches/);
+});
+
+it("writes, exceptions and late failures count in a page", async (test) => {
+  const { page } = await visit(test, {
+    "": `<input aria-label="Note" oninput="clearTimeout(this.due); this.due = setTimeout(post, 1200, '', 0, 500)">
+      <label><input type="checkbox">Pinned</label> <button onclick="show('Saved'); missing()">Save</button>`,
+  });
+  const result = async (steps: string) => JSON.stringify(await withLibrary(page, `surefoot.runWorkflow(${steps})`));
+  const late = await result(`[{ name: "Type", do: 'type "a" into "Note"' }, { name: "Tick", do: 'check "Pinned"' }]`);
+  assert.match(late, /"stepsPassed":\["Tick"\],"stepsFailed":\["Type"\].*write-unknown/);
+  assert.match(await result(`['click "Save"']`), /"completed":false.*ReferenceError/);
+  assert.match(await result(`[{ do: 'click "Save"', ignore: "missing is not" }]`), /"completed":true/);
+  assert.match(await result("[{ action: () => void post('', 0, 409) }]"), /"completed":false.*status 409/);
+  assert.match(await result("[{ action: () => new Promise(() => {}), timeout: 0.2 }]"), /had not finished/);
+  assert.match(await result("[]"), /"completed":false.*no steps/);
 });
 
 it("what a page cannot read is never said to be absent", async (test) => {

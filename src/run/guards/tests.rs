@@ -324,3 +324,21 @@ fn a_secret_that_the_user_spelled_out_is_in_no_summary_and_no_saved_name() {
     let record = format!("{:?}", run.ended(Failed, "Step 2", 1).record);
     assert!(record.contains("version: 1") && !record.contains("plum"), "{record}");
 }
+
+#[test]
+fn a_click_that_only_showed_something_may_be_done_again() {
+    let wrong = r#"{"click": "@Details", "succeeded": false}"#;
+    let trial = |writes: bool| {
+        Trial::on(move |page| {
+            page.add("button", "Details");
+            page.on("Details", move |page, _| if writes { page.post(50, 200) } else { page.show("The details") });
+        })
+    };
+    trial(false).replying(&[r#"{"click": "@Details"}"#, wrong, DONE]).ended(Passed, "", 2);
+    trial(true).replying(&[r#"{"click": "@Details"}"#, wrong]).ended(Failed, "could do it twice", 1);
+}
+
+#[test]
+fn a_step_that_merely_passes_does_not_make_good_a_failed_write() {
+    form(|page| page.post(100, 500)).replying(&[SAVE, NEXT, DONE]).ended(Failed, "a write was not accepted", 2);
+}

@@ -112,7 +112,11 @@ impl Library {
         let check = |(index, step)| {
             Some((index, format!("Step {}: {}", index + 1, self.check_step(step, &steps[..index]).err()?)))
         };
-        let earlier = following.bookmark.error.clone().map(|error| (following.bookmark.step, error));
+        let earlier = following
+            .bookmark
+            .error
+            .clone()
+            .map(|error| (following.bookmark.step, format!("In the page before: {error}")));
         let none = steps.is_empty().then(|| (0, "the workflow has no steps; give it at least one".to_owned()));
         let error =
             if let Some((index, problem)) = none.or(earlier).or_else(|| steps.iter().enumerate().find_map(check)) {

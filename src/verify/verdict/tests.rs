@@ -1,1 +1,421 @@
+//! From what a page did to the verdict, as tables. Each row is an action, what followed, and the rule that fails it.
 
+use super::*;
+use crate::language::parse_expectation;
+use crate::page::{Exception, FrameKind, Hue, NativeDialog, Notice, NoticeSource, Pulse, Request, SocketFrame, Timer};
+use crate::rules::Rule::{
+    ErrorPage, ErrorStyle, FailureWords, InvalidField, LoggedException, NoEffect, ReadFailed, RefusalWords,
+    SiteNotAllowed, TakenBack, WarningStyle, WriteBounced, WriteRejected, WriteUnknown,
+};
+use crate::verify::ActionKind::{self, Disclose, Edit, Navigate, Other, Submit, Type};
+use crate::verify::Baseline;
+
+const MARK: u64 = 1000;
+const ANSWERED: u64 = 1100;
+const PASSES: Option<Rule> = None;
+
+#[derive(Default)]
+struct Case {
+    baseline: Baseline,
+    after: Pulse,
+    expectations: Vec<Expectation>,
+    unmet: bool,
+}
+
+fn act(kind: ActionKind, target: &str) -> Case {
+    let page = Pulse {
+        url: "http://shop.test/form".into(),
+        document: "a".into(),
+        marked_at: MARK,
+        at: 2000,
+        ..Pulse::default()
+    };
+    let baseline = Baseline { before: page.clone(), kind, target: target.into(), began: MARK, ..Baseline::default() };
+    Case { baseline, after: page, ..Case::default() }
+}
+
+fn save() -> Case {
+    act(Submit, "Save")
+}
+
+impl Case {
+    fn with(mut self, change: impl FnOnce(&mut Case)) -> Self {
+        change(&mut self);
+        self
+    }
+
+    /// `line` is a method, an address and perhaps the answer's body. A status of 0 is no answer.
+    fn request(mut self, line: &str, status: u16) -> Self {
+        let mut parts = line.splitn(3, ' ').map(String::from);
+        let (method, address) = (parts.next().unwrap(), parts.next().unwrap());
+        let same_site = address.starts_with('/');
+        let started = MARK + 200 * self.after.requests.len() as u64;
+        self.after.requests.push(Request {
+            method,
+            url: if same_site { format!("http://shop.test{address}") } else { format!("http://{address}") },
+            same_site,
+            started,
+            ended: Some(started + ANSWERED - MARK),
+            status: Some(status).filter(|status| *status > 0),
+            error: (status == 0).then(|| "net::ERR_FAILED".into()),
+            reply: parts.next(),
+            mark: Some(MARK),
+            ..Request::default()
+        });
+        self
+    }
+
+    fn post(self, status: u16) -> Self {
+        self.request("POST /api", status)
+    }
+
+    fn socket(mut self, frames: &[(FrameKind, &str)]) -> Self {
+        let frame = |(kind, text): &(FrameKind, &str)| {
+            let mark = (*kind == FrameKind::Sent).then_some(MARK);
+            SocketFrame { kind: *kind, text: Some(text.to_string()), at: ANSWERED, mark, ..SocketFrame::default() }
+        };
+        self.after.changes.socket_frames = frames.iter().map(frame).collect();
+        self
+    }
+
+    /// `look` holds its role, colour and marks, and `early`, `gone`, `floating`, `feed` or `stood`.
+    fn shows(mut self, text: &str, look: &str) -> Self {
+        let marks: Vec<String> = look.split_whitespace().map(String::from).collect();
+        let has = |word: &str| marks.iter().any(|mark| mark == word);
+        let sources = [
+            ("role-alert", NoticeSource::Alert),
+            ("status", NoticeSource::Status),
+            ("heading", NoticeSource::Heading),
+            ("field", NoticeSource::Validation),
+        ];
+        let hues = [("red", Hue::Red), ("amber", Hue::Amber), ("green", Hue::Green)];
+        let notice = Notice {
+            text: text.into(),
+            source: sources.iter().find(|(word, _)| has(word)).map_or(NoticeSource::Text, |(_, source)| *source),
+            hue: hues.iter().find(|(word, _)| has(word)).map_or(Hue::Plain, |(_, hue)| *hue),
+            came_at: if has("early") { MARK } else { ANSWERED + 5 },
+            gone: has("gone"),
+            floating: has("floating"),
+            in_feed: has("feed"),
+            marks: marks.clone(),
+            ..Notice::default()
+        };
+        self.baseline.before.notices.extend(has("stood").then(|| notice.clone()));
+        self.after.notices.push(notice);
+        self.after.changes.came.push(text.into());
+        self
+    }
+
+    fn content(self, lines: usize) -> Self {
+        self.with(|case| case.after.changes.came.extend((0..lines).map(|line| format!("Line {line}"))))
+    }
+
+    fn buttons(self, count: u32) -> Self {
+        self.content(count as usize).with(|case| case.after.changes.offered = count)
+    }
+
+    fn lands(self, path: &str) -> Self {
+        self.with(|case| (case.after.url, case.after.document) = (format!("http://shop.test{path}"), "b".into()))
+    }
+
+    fn throws(self, message: &str, caught: bool) -> Self {
+        let exception = Exception { message: message.into(), mark: MARK, caught, ..Exception::default() };
+        self.with(|case| case.after.changes.exceptions.push(exception))
+    }
+
+    fn mutates(self) -> Self {
+        self.with(|case| case.after.changes.mutations = 1)
+    }
+
+    fn typed(self, text: &str) -> Self {
+        self.with(|case| case.baseline.typed.push(text.into()))
+    }
+
+    fn ignoring(self, part: &str) -> Self {
+        self.with(|case| case.baseline.ignore.push(part.into()))
+    }
+
+    /// An expectation that is newly met.
+    fn meets(mut self, sentence: &str) -> Self {
+        self.expectations.push(parse_expectation(sentence).unwrap());
+        self.baseline.expected = Before::Unmet;
+        self
+    }
+
+    fn judgement(&self) -> Judgement {
+        let ruling = if self.unmet { Ruling::Fail } else { Ruling::Pass };
+        let verdicts: Vec<_> = self.expectations.iter().map(|_| Verdict { ruling, ..Verdict::default() }).collect();
+        judge(&Step {
+            evidence: Evidence::gather(&self.baseline, &self.after),
+            expectations: &self.expectations,
+            verdicts: &verdicts,
+            before: self.baseline.expected,
+            ..Step::default()
+        })
+    }
+}
+
+#[track_caller]
+fn assert_table<const N: usize>(rows: [(&str, Case, Option<Rule>); N]) {
+    let wrong = rows.iter().filter_map(|(name, case, rule)| {
+        let Judgement { findings, shortfall, .. } = case.judgement();
+        let found = findings.iter().find(|finding| !finding.warning).map(|finding| finding.rule);
+        (found != *rule || shortfall.is_some() != rule.is_some())
+            .then(|| format!("{name}: wanted {rule:?}, got {findings:?}"))
+    });
+    let wrong: Vec<String> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn writes() {
+    let called_off = |case: &mut Case| case.after.requests[0].aborted = true;
+    let bounced = |case: &mut Case| case.after.requests[0].redirect = Some("http://shop.test/login?next=/".into());
+    assert_table([
+        ("accepted, and nothing shows", save().post(204), PASSES),
+        ("accepted by another site", save().request("POST api.test/rows", 201), PASSES),
+        ("rejected", save().post(409).shows("Saved", "status"), Some(WriteRejected)),
+        ("broke down at another site", save().request("PUT api.test/rows", 500).mutates(), Some(WriteUnknown)),
+        ("no answer", save().post(0).mutates(), Some(WriteUnknown)),
+        ("called off", save().post(0).with(called_off).mutates(), Some(WriteUnknown)),
+        ("called off for a newer one", save().post(0).with(called_off).post(200), PASSES),
+        ("says no in its body", save().request(r#"POST /api {"ok":false}"#, 200).mutates(), Some(WriteRejected)),
+        ("sent again with success", save().post(503).post(200), PASSES),
+        ("the second of two fails", save().post(200).post(503), Some(WriteUnknown)),
+        (
+            "another row succeeds",
+            save().request("POST /api?row=1", 500).request("POST /api?row=2", 200),
+            Some(WriteUnknown),
+        ),
+        ("bounced", save().post(302).with(bounced).mutates(), Some(WriteBounced)),
+        ("signed out", act(Other, "Log out").post(302).with(bounced), PASSES),
+        ("telemetry fails", save().request("POST /metrics", 404).post(200), PASSES),
+        ("telemetry alone is no effect", act(Other, "Export").request("POST /collect", 200), Some(NoEffect)),
+        (
+            "sent as a new page loads",
+            save().lands("/next").post(500).with(|case| case.after.requests[0].on_load = true),
+            PASSES,
+        ),
+        (
+            "only the page tells of it",
+            save().post(200).with(|case| case.after.requests[0].hearsay = true),
+            Some(NoEffect),
+        ),
+        ("ignored", save().request("POST /audit", 500).post(200).ignoring("/audit"), PASSES),
+    ]);
+}
+
+#[test]
+fn socket_messages() {
+    use FrameKind::{Broken, Received, Sent};
+    assert_table([
+        ("unanswered", save().socket(&[(Sent, "save")]), PASSES),
+        ("answered", save().socket(&[(Sent, "save"), (Received, r#"{"ok":true}"#)]), PASSES),
+        ("turned down", save().socket(&[(Sent, "save"), (Received, r#"{"type":"error"}"#)]), Some(WriteRejected)),
+        ("the line broke", save().socket(&[(Sent, "save"), (Broken, "")]), Some(WriteUnknown)),
+        ("a ping is no effect", save().socket(&[(Sent, "ping")]), Some(NoEffect)),
+    ]);
+}
+
+#[test]
+fn exceptions() {
+    assert_table([
+        ("with no write", save().mutates().throws("TypeError: x", false), Some(Rule::Exception)),
+        (
+            "though the expectation is met",
+            save().throws("TypeError: x", false).meets("text \"Saved\""),
+            Some(Rule::Exception),
+        ),
+        ("beside an accepted write", save().post(200).throws("TypeError: x", false), PASSES),
+        ("ignored", save().mutates().throws("TypeError: ga is not a function", false).ignoring("GA is not"), PASSES),
+        ("caught by a framework", save().mutates().throws("TypeError: x", true), Some(LoggedException)),
+        ("caught, and the page goes on", save().shows("Row 3", "").throws("TypeError: x", true), PASSES),
+        ("the browser's own noise", save().mutates().throws("ResizeObserver loop completed", false), PASSES),
+    ]);
+    assert!(save().post(200).throws("TypeError: x", false).judgement().findings[0].warning);
+}
+
+#[test]
+fn errors_on_the_page() {
+    let alert = |case: &mut Case| {
+        case.after.dialog =
+            Some(NativeDialog { kind: "alert".into(), message: "保存失败".into(), ..NativeDialog::default() })
+    };
+    assert_table([
+        ("plain words", save().post(200).shows("Nicht gespeichert", ""), Some(FailureWords)),
+        ("a reason", save().shows("Le champ est obligatoire", "status"), Some(RefusalWords)),
+        ("red, in no known language", save().post(200).shows("Hakuna viti", "role-alert red"), Some(ErrorStyle)),
+        ("red ink after a write", save().post(200).shows("Hakuna viti", "red"), Some(ErrorStyle)),
+        ("amber", save().post(200).shows("Somebody was quicker", "amber alert warning"), Some(WarningStyle)),
+        ("a toast that has gone", save().post(200).shows("Could not save", "toast gone"), Some(FailureWords)),
+        ("a field is marked", save().shows("Postcode is marked as invalid", "field"), Some(InvalidField)),
+        ("a native alert", save().with(alert), Some(FailureWords)),
+        (
+            "an error page",
+            act(Navigate, "Help").lands("/help").with(|case| case.after.http_status = Some(404)),
+            Some(ErrorPage),
+        ),
+        (
+            "an error page with status 200",
+            act(Navigate, "Help").lands("/help").shows("Something went wrong", "heading").content(2),
+            Some(FailureWords),
+        ),
+        ("an autosave", act(Type, "Note").shows("Could not save", "role-alert"), Some(FailureWords)),
+        ("ignored", save().post(200).shows("Sync failed", "toast").ignoring("sync failed"), PASSES),
+    ]);
+}
+
+#[test]
+fn what_only_looks_like_an_error() {
+    let words = "Sorry, I could not make it";
+    assert_table([
+        ("the user's own words", save().typed(words).post(200).shows(words, "message"), PASSES),
+        ("somebody else's, in a chat", save().post(200).shows(words, "message feed"), PASSES),
+        (
+            "content that was opened",
+            act(Disclose, "Why?").shows("We could not charge your card", "red alert danger"),
+            PASSES,
+        ),
+        (
+            "a heading on a settings page",
+            act(Navigate, "Settings").lands("/settings").shows("Danger Zone", "heading red error").content(20),
+            PASSES,
+        ),
+        (
+            "a banner on every page",
+            save().post(302).lands("/form").shows("Your card is invalid", "role-alert red stood").content(9),
+            PASSES,
+        ),
+        ("a question", act(Other, "Remove").shows("Tom will lose access", "role-alert red danger").buttons(2), PASSES),
+        ("a hint on a form being filled", act(Type, "Password").shows("Passwords do not match", "red error"), PASSES),
+        ("a hint after a choice", act(Edit, "Size").shows("Postcode is required", "field"), PASSES),
+        (
+            "a red confirmation",
+            act(Other, "Delete").post(200).shows("Item deleted", "role-alert red toast danger"),
+            PASSES,
+        ),
+        ("a red status", act(Other, "Start recording").post(200).shows("Recording in progress", "status red"), PASSES),
+        ("what the button was for", act(Other, "Reject").post(200).shows("Claim rejected", "role-alert"), PASSES),
+        ("a state that was asked for", act(Other, "Remove file").shows("No file uploaded", ""), PASSES),
+        (
+            "a remark beside a confirmation",
+            save().post(200).shows("Saved", "status").shows("Your plan is nearly used up", "amber alert"),
+            PASSES,
+        ),
+        (
+            "badges in a table",
+            act(Other, "Show failed").shows("Failed", "red td badge").shows("Could not fetch", "td").content(2),
+            PASSES,
+        ),
+    ]);
+}
+
+#[test]
+fn an_expectation_that_is_newly_met_yields_only_to_a_plain_failure() {
+    let met = || save().post(200).meets("text \"Dashboard\"");
+    assert_table([
+        ("a red banner", met().shows("Your card runs out soon", "role-alert red"), PASSES),
+        ("a failure of another day", met().shows("Your last payment failed", "role-alert red"), PASSES),
+        ("a plain failure", met().shows("Could not save", "role-alert"), Some(FailureWords)),
+        (
+            "met inside a refusal",
+            save().post(200).meets("text \"booked\"").shows("Sorry, this room is fully booked", "role-alert red"),
+            Some(RefusalWords),
+        ),
+    ]);
+}
+
+#[test]
+fn expected_errors() {
+    let quoting = |text: &str| save().post(500).meets(&format!("text \"{text}\""));
+    assert_table([
+        ("state is error", save().post(422).shows("Name is taken", "role-alert red").meets("state is error"), PASSES),
+        ("quoted, after the failure", quoting("Could not save").shows("Could not save the note", "role-alert"), PASSES),
+        ("quoted, in no known language", quoting("Hakuna viti").shows("Hakuna viti", "role-alert red"), PASSES),
+        ("a question after the failure", quoting("Overwrite it?").shows("Overwrite it?", "floating"), PASSES),
+        (
+            "quoted, but it came before",
+            quoting("Could not save").shows("Could not save", "role-alert early"),
+            Some(WriteUnknown),
+        ),
+        ("a word that sounds like one", quoting("Rejected").shows("Rejected", "td red"), Some(WriteUnknown)),
+        (
+            "the button's own word",
+            act(Other, "Reject").post(500).meets("text \"Claim rejected\"").shows("Claim rejected", "role-alert red"),
+            Some(WriteUnknown),
+        ),
+        ("a confirmation", quoting("Thank you").shows("Thank you", "role-alert"), Some(WriteUnknown)),
+        ("a confirming word of the error", quoting("saved").shows("Not saved", "role-alert red"), Some(WriteUnknown)),
+    ]);
+}
+
+#[test]
+fn effects() {
+    let held = |case: &mut Case| case.baseline.expected = Before::Held;
+    assert_table([
+        ("nothing", act(Other, "Export"), Some(NoEffect)),
+        ("the expectation held before", save().meets("text \"Sent\"").with(held), Some(NoEffect)),
+        ("it did, and there was an effect", save().post(200).meets("text \"Sent\"").with(held), PASSES),
+        ("the expectation is newly met", save().meets("text \"Sent\""), PASSES),
+        ("it is not", save().post(200).meets("text \"Sent\"").with(|case| case.unmet = true), Some(Rule::Expectation)),
+        ("a print", act(Other, "Print").with(|case| case.after.changes.printed = true), PASSES),
+        ("a read", act(Other, "More").request("GET /rows", 200), PASSES),
+        ("a read that fails", act(Other, "More").request("GET /rows", 500).mutates(), Some(ReadFailed)),
+        ("a side read that fails", act(Other, "More").request("GET /badge", 404).shows("Cedar", "li"), PASSES),
+        ("a row that is taken back", save().post(200).shows("Buy milk", "li gone"), Some(TakenBack)),
+        ("a toast that has had its time", save().shows("Copied", "toast gone"), PASSES),
+    ]);
+}
+
+#[test]
+fn a_failed_write_is_not_final_while_the_page_may_send_it_again() {
+    let timer = Timer { set: ANSWERED, length: 2000, mark: Some(MARK), repeats: false };
+    let retrying = save().post(503).with(|case| case.after.changes.timers.push(timer));
+    assert_eq!(
+        [retrying, save().post(503)].map(|case| case.judgement().shortfall),
+        [Some(Shortfall::Resending), Some(Shortfall::Final)]
+    );
+}
+
+#[test]
+fn a_failed_write_says_what_is_known_of_it() {
+    let told = [save().post(504), save().request(r#"POST /api {"message":"Locked"}"#, 423)]
+        .map(|case| case.judgement().findings[0].to_string());
+    assert_eq!(
+        told,
+        [
+            "POST http://shop.test/api failed with status 504, so it may have gone through [write-unknown]",
+            "POST http://shop.test/api was rejected with status 423: \"Locked\" [write-rejected]",
+        ]
+    );
+}
+
+#[test]
+fn traces() {
+    let background =
+        |case: &mut Case| case.after.requests.iter_mut().for_each(|one| (one.background, one.mark) = (true, None));
+    let cases = [
+        save(),
+        save().post(200).post(200).with(background),
+        save().post(200).with(background),
+        save().request("POST /collect", 200),
+        save().throws("Error: x", false),
+        save().with(|case| case.after.changes.stored = true),
+    ];
+    let left = cases.map(|case| Evidence::gather(&case.baseline, &case.after).left_trace);
+    assert_eq!(left, [false, false, true, true, true, true]);
+}
+
+#[test]
+fn a_fenced_redirect_fails_though_the_old_page_stays_and_a_fenced_frame_does_not() {
+    let fenced = |purpose| {
+        act(Other, "Go").request("GET /out", 302).with(|case| {
+            case.after.requests[0].purpose = purpose;
+            case.after.changes.fenced.push("http://other.test/".into());
+        })
+    };
+    assert_table([
+        ("a page", fenced(crate::page::Purpose::Document), Some(SiteNotAllowed)),
+        ("a frame", fenced(crate::page::Purpose::Data), PASSES),
+    ]);
+}

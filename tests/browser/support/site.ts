@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { build } from "esbuild";
+import { WebSocketServer } from "ws";
 import { ROOT } from "./program.ts";
 
 export interface Site {
@@ -33,6 +34,15 @@ function did(event) {
 }
 function post(event, ms = 0, status = 200) {
   return fetch("/api?" + new URLSearchParams({ ms, status, ...(event && { event }) }), { method: "POST" });
+}
+function socket(onAnswer) {
+  const line = new WebSocket("ws://" + location.host);
+  line.onmessage = ({ data }) => onAnswer(data);
+  const open = new Promise((resolve) => (line.onopen = resolve));
+  return (event, ms, answer) => {
+    const send = () => line.send(JSON.stringify({ logs: event, ms, answer }));
+    line.readyState ? send() : open.then(send);
+  };
 }`;
 
 /** Otherwise the browser asks for one when it sees fit, and the request may pass for a trace of a step. */
@@ -55,6 +65,15 @@ export async function serveSite(pages: Record<string, string>, headers: Record<s
     close: () => server.close().closeAllConnections(),
   };
 
+  new WebSocketServer({ server }).on("connection", (line) => {
+    line.on("message", async (message) => {
+      const { logs, ms, answer } = JSON.parse(String(message));
+      site.events.push(logs);
+      line.send(await setTimeout(ms, answer, { ref: false }));
+    });
+  });
+  const tried = new Set<string | undefined>();
+
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { pathname, searchParams: query } = new URL(request.url ?? "/", site.url);
     const name = pathname.slice(1);
@@ -66,7 +85,11 @@ export async function serveSite(pages: Record<string, string>, headers: Record<s
     site.events.push(...query.getAll("event"));
     if (query.has("ms")) await setTimeout(Number(query.get("ms")), undefined, { ref: false });
     const page = pages[name];
-    if (page !== undefined) {
+    if (query.has("first") && !tried.has(request.url)) {
+      tried.add(request.url);
+      response.writeHead(Number(query.get("first"))).end();
+    } else if (query.has("json")) send("application/json", query.get("json") ?? "");
+    else if (page !== undefined) {
       const head = `<!doctype html><meta charset="utf-8"><title>${name || "Start"}</title>${ICON}<script src="/kit.js"></script>`;
       const linked = expand(page, site).replace(BUNDLED, (_, source) => {
         return `<script src="/bundle?n=${bundles.push(source) - 1}"></script>`;
