@@ -497,7 +497,7 @@ export type Observation = { url: string, title: string, blockers: Array<Blocker>
  */
 unlisted: number, unreadFrames: Array<string>, text: string, state: State, error_message: string | null, active_step: string | null, confidence: Confidence, };
 
-export type Operation = { "kind": "open", url: string, } | { "kind": "observe" } | { "kind": "find", text: string, } | { "kind": "read", page: number, } | { "kind": "act", step: string, } | { "kind": "verify", expect: string, } | { "kind": "ask", question: string, schema: string | null, } | { "kind": "run_flow", flow: Flow, } | { "kind": "save", name: string, };
+export type Operation = { "kind": "open", url: string, } | { "kind": "observe" } | { "kind": "find", text: string, } | { "kind": "read", page: number, } | { "kind": "act", step: string, } | { "kind": "verify", expect: string, } | { "kind": "ask", question: string, schema: string | null, } | { "kind": "run_flow", flow: Flow, } | { "kind": "finish" } | { "kind": "save", name: string, };
 
 export type Options = { model: ModelSettings | null, 
 /**

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use surefoot::flow::{Flow, FlowStep, Problem};
-use surefoot::run::{Call, Job, Operation, Options, Reply};
+use surefoot::run::{Call, Job, Operation, Options, Reply, ReplyStatus};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::ChildStdin;
 
@@ -101,7 +101,14 @@ impl Client {
         if self.place.connect().await.is_err() {
             return Ok(Reply::new(true, "no session was open".into(), serde_json::json!({ "closed": false })));
         }
-        self.request(None).await
+        // An autosave may be due. A session that is busy or broken is closed all the same.
+        let finished = self.request(Some(Call::new(Operation::Finish))).await.ok();
+        let mut closed = self.request(None).await?;
+        if let Some(late) = finished.filter(|reply| reply.status == ReplyStatus::Failed) {
+            closed.text = format!("{}, but {}", closed.text, late.text);
+            (closed.status, closed.data["error"]) = (ReplyStatus::Failed, late.text.into());
+        }
+        Ok(closed)
     }
 
     async fn request(&self, call: Option<Call>) -> Result<Reply, Failure> {

@@ -56,6 +56,8 @@ pub enum Operation {
         #[serde(deserialize_with = "crate::json::nested")]
         flow: Flow,
     },
+    /// The caller is about to close the session, so what its actions have set going is seen out.
+    Finish,
     /// The verified steps so far, as a flow file's text.
     Save {
         name: String,

@@ -12,6 +12,7 @@ mod tests;
 pub use call::*;
 use serde_json::{Value, json};
 
+use super::trail::Late;
 use super::{Author, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatus};
 use crate::flow::Flow;
 use crate::language::parse_expectation;
@@ -63,6 +64,9 @@ impl Run {
 
     /// In the user's own browser nothing is told of a site that they have not allowed, however the tab came to be there.
     async fn answer_within_bounds(&mut self, call: Call, caller: &mut Caller) -> Result<Reply, Fault> {
+        if call.operation == Operation::Finish {
+            return self.finish_for().await;
+        }
         if matches!(call.operation, Operation::Ask { .. })
             && let Some(refusal) = self.unwelcome_now().await
         {
@@ -101,6 +105,7 @@ impl Run {
             Operation::Verify { expect } => self.verify_for(&expect).await?,
             Operation::Ask { question, schema } => self.ask_for(&question, schema.as_deref()).await?,
             Operation::RunFlow { flow } => self.replay_for(&flow, caller).await?,
+            Operation::Finish => self.finish_for().await?,
             Operation::Save { name } => match self.kept_flow(&name) {
                 Some(flow) => Reply::new(true, flow.clone(), json!({ "flow": flow })),
                 None => {
@@ -131,6 +136,14 @@ impl Run {
             Some(reason) => Ok(Reply::error(ReplyStatus::Failed, reason)),
             None => self.observe_for(caller).await,
         }
+    }
+
+    async fn finish_for(&mut self) -> Result<Reply, Fault> {
+        let (pulse, _) = self.await_outstanding().await?;
+        Ok(match self.overturn_late(&pulse, &[], Late::WritesOnly) {
+            Some(late) => Reply::error(ReplyStatus::Failed, late.for_later_step()),
+            None => Reply::new(true, "nothing is outstanding".into(), json!({})),
+        })
     }
 
     async fn observe_for(&mut self, caller: &mut Caller) -> Result<Reply, Fault> {

@@ -32,6 +32,7 @@ fn session_with(options: Options, calls: &[&str], build: impl FnOnce(&mut Page))
             Some(("act", step)) => Operation::Act { step: step.into() },
             Some(("verify", expect)) => Operation::Verify { expect: expect.into() },
             Some(("save", name)) => Operation::Save { name: name.into() },
+            _ if call == "finish" => Operation::Finish,
             _ => Operation::Observe,
         }));
         assert_eq!(world.drive(run.as_mut()), None);
@@ -125,4 +126,17 @@ fn a_shared_tab_tells_of_its_own_site_and_of_no_other_that_it_is_led_to() {
             .iter()
             .all(|reply| reply.status == ReplyStatus::Failed && !format!("{reply:?}").contains("balance"))
     );
+}
+
+#[test]
+fn closing_waits_for_an_undo_timer_and_tells_of_its_failure() {
+    let delete = |page: &mut Page| {
+        page.on("Go", |page, _| {
+            page.show("Deleted");
+            page.set_timer(4000, |page, mark| page.post_for(mark, 50, 500));
+        });
+    };
+    let (replies, _) = session(&["act: click \"Go\"", "finish"], delete);
+    assert_eq!([replies[0].status, replies[1].status], [ReplyStatus::Passed, ReplyStatus::Failed]);
+    assert!(replies[1].text.starts_with("the earlier step click \"Go\" failed"), "{}", replies[1].text);
 }

@@ -3,7 +3,7 @@
 import type { Bridge } from "../bridge.ts";
 import type { Causes } from "./causes.ts";
 
-import { afterConstruction, before } from "./wrap.ts";
+import { afterConstruction, before, wrapMethod } from "./wrap.ts";
 
 const MAX_KEYS = 200;
 const COMPARE_EVERY_MS = 150;
@@ -118,8 +118,11 @@ export class Traces {
     const handOff = (): void => {
       if (causes.awake && causes.mayBeOwn()) this.note();
     };
-    before(window, ["print"], () => {
-      this.printed ||= causes.awake && causes.mayBeOwn();
+    // The print dialog would freeze the page, and no step could answer it.
+    wrapMethod(window, "print", (native) => {
+      if (!causes.awake || causes.actionOf(causes.current()) === null) return native();
+      this.printed = true;
+      for (const type of ["beforeprint", "afterprint"]) window.dispatchEvent(new window.Event(type));
     });
     before(window, ["open", "showOpenFilePicker", "showSaveFilePicker", "showDirectoryPicker"], handOff);
     before(window.Navigator.prototype, ["share", "vibrate", "setAppBadge"], handOff);
