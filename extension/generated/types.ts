@@ -250,6 +250,10 @@ value: string | null,
  */
 format: string | null, 
 /**
+ * The language that the page declares for a field, as in `en-GB`.
+ */
+language: string | null, 
+/**
  * It is a hidden field, as in a terminal, whose keys the page may draw elsewhere and not keep in it.
  */
 catchesKeys: boolean, 
@@ -289,6 +293,10 @@ rows: Array<string>,
  * The other pieces of text in its row, card or dialog, in reading order.
  */
 surroundings: Array<string>, 
+/**
+ * For a field or a box, the pieces of text in the rows before and after its own.
+ */
+neighbours: Array<string>, 
 /**
  * The origin of the frame that it is in.
  */
@@ -933,7 +941,8 @@ export type Survey = { url: string, title: string, viewport: CssSize, scroll: Sc
  */
 elements: Array<Element>, 
 /**
- * The smallest elements whose text, name or value contains the scope's `near`.
+ * The smallest elements whose text, name or value contains the scope's `near`, if only inside a word.
+ * Where it is in the text, `text` has the lines around it and `nicknames` the text nodes that hold it.
  */
 anchors: Array<Element>, covers: Array<Cover>, 
 /**

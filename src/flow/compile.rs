@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::volatile::{counter_shape, is_steady_name, is_total, steady_address_parts, steady_part};
 use crate::language::{Action, Expectation};
-use crate::page::words::{contains_loosely, loose, one_line};
+use crate::page::words::{contains_loosely, contains_words, loose, one_line};
 use crate::page::{Notice, NoticeSource, PageText, Pulse};
 
 /// How many changed lines are weighed. A whole new page has thousands, and what tells it apart comes early.
@@ -26,11 +26,13 @@ impl Scene {
     }
 
     pub(super) fn shows(&self, text: &str) -> bool {
-        self.loose_text.contains(&loose(text))
+        contains_words(&self.text.text, text)
     }
 
     fn lacks(&self, text: &str) -> bool {
-        !self.text.truncated && self.pulse.dialog.is_none() && !self.shows(text)
+        // The first test is far cheaper, and settles it for most texts.
+        let shows = self.loose_text.contains(&loose(text)) && self.shows(text);
+        !self.text.truncated && self.pulse.dialog.is_none() && !shows
     }
 
     /// The lines that the other scene lacks.
@@ -207,6 +209,11 @@ mod tests {
     #[test]
     fn text_that_was_there_before_proves_nothing() {
         assert!(checks(&scene("/", "Ticket 4821 was created"), &scene("/", "Ticket 4822 was created")).is_empty());
+    }
+
+    #[test]
+    fn a_word_is_new_though_a_longer_one_held_it() {
+        assert_eq!(checks(&scene("/", "Unpaid"), &scene("/", "Paid")), [r#"text "Paid""#]);
     }
 
     #[test]

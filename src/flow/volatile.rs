@@ -1,6 +1,6 @@
 //! Telling the text that will be the same on the next run from times, ids and echoes of variables.
 
-use crate::page::words::loose;
+use crate::page::words::{contains_words, loose};
 
 const MOST_WORDS: usize = 8;
 const MOST_CHARACTERS: usize = 60;
@@ -54,8 +54,10 @@ pub(super) fn steady_part(line: &str, varying: &[String]) -> Option<String> {
     let words: Vec<&str> = line.split_whitespace().take(100).collect();
     let runs = words.split(varies).map(|run| opening(run).join(" "));
     let longest = runs.rev().max_by_key(|run| run.chars().count())?;
-    let clipped: String = longest.chars().take(MOST_CHARACTERS).collect();
-    let part = clipped.trim_matches(|character: char| ".,:;#×·|-–— ".contains(character));
+    // A check matches whole words, so it is not cut inside one.
+    let ends = longest.char_indices().map(|(at, character)| at + character.len_utf8()).take(MOST_CHARACTERS);
+    let cuts: Vec<&str> = ends.map(|end| longest[..end].trim_matches(|c: char| ".,:;#×·|-–— ".contains(c))).collect();
+    let part = cuts.into_iter().rfind(|cut| contains_words(&longest, cut))?;
     (part.chars().filter(|character| character.is_alphabetic()).count() >= 3).then(|| part.to_owned())
 }
 
@@ -124,6 +126,10 @@ mod tests {
             ("Signed in as {{USER}}", Some("Signed in as")),
             ("You may go", Some("You may go")),
             ("We use cookies to fill your cart and to track you", Some("We use cookies to fill your cart")),
+            (
+                "Ihre Benachrichtigungseinstellungen wurden selbstverständlich übernommen",
+                Some("Ihre Benachrichtigungseinstellungen wurden"),
+            ),
             ("3 minutes ago", None),
         ] {
             assert_eq!(steady_part(line, &varying).as_deref(), part);

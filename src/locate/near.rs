@@ -1,7 +1,7 @@
 //! `near "text"`: the matches that share the smallest part of the page with the text, then the closest of those.
 
 use super::{is_behind_dialog, keep_best};
-use crate::page::words::{loose, loose_name};
+use crate::page::words::{contains_words, loose_name};
 use crate::page::{Element, ElementId};
 
 /// Distances that differ by less than this many pixels are equal.
@@ -28,21 +28,13 @@ pub fn nearest<'a>(text: &str, matches: &[&'a Element], anchors: &[Element], cou
     matches.iter().copied().filter(|element| chosen.contains(&&element.id)).collect()
 }
 
-/// 3 if the anchor is the text, 2 if it has it as whole words, 1 if only inside a word.
+/// 2 if the anchor is the text, 1 if it has it as whole words, 0 if only inside a longer word or number.
 fn mention(anchor: &Element, text: &str) -> u8 {
-    let said = [&anchor.name, &anchor.text].into_iter().chain(&anchor.aliases).chain(&anchor.value);
-    let rank = |said: &String| {
-        if loose_name(said) == text {
-            return 3;
-        }
-        let said = loose(said);
-        let ranks = said.match_indices(text).map(|(at, _)| {
-            let edges = [said[..at].chars().next_back(), said[at + text.len()..].chars().next()];
-            if edges.into_iter().flatten().any(char::is_alphanumeric) { 1 } else { 2 }
-        });
-        ranks.max().unwrap_or(0)
-    };
-    said.map(rank).max().unwrap_or(0)
+    let said = || [&anchor.name, &anchor.text].into_iter().chain(&anchor.aliases).chain(&anchor.value);
+    if !said().any(|said| contains_words(said, text)) {
+        return 0;
+    }
+    1 + u8::from(said().chain(&anchor.nicknames).any(|said| loose_name(said) == text))
 }
 
 fn path(element: &Element) -> impl Iterator<Item = &ElementId> {

@@ -152,7 +152,7 @@ fn edits() -> [Element; 2] {
 }
 
 #[test]
-fn near_takes_a_whole_match_before_a_word_before_a_part() {
+fn near_takes_a_whole_match_before_a_word_and_never_a_part() {
     let bobby = element("t/row1/x", "text", "Bobby");
     assert_eq!(clicked(&near("Edit", "Bob"), &edits(), &[bobby.clone(), element("t/row2/y", "text", "Bob Lee")]), "b");
     assert_eq!(
@@ -163,7 +163,8 @@ fn near_takes_a_whole_match_before_a_word_before_a_part() {
         ),
         "b"
     );
-    assert_eq!(clicked(&near("Edit", "Bob"), &edits(), &[bobby]), "a");
+    assert_eq!(clicked(&near("Edit", "Bob"), &edits(), &[bobby]), "");
+    assert_eq!(clicked(&near("Edit", "Invoice 10"), &edits(), &[element("t/row1/x", "text", "Invoice 104")]), "");
 }
 
 #[test]

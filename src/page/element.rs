@@ -26,6 +26,8 @@ pub struct Element {
     pub value: Option<String>,
     /// What a picker takes, as in `a time such as 14:30`.
     pub format: Option<String>,
+    /// The language that the page declares for a field, as in `en-GB`.
+    pub language: Option<String>,
     /// It is a hidden field, as in a terminal, whose keys the page may draw elsewhere and not keep in it.
     pub catches_keys: bool,
     /// Its visible text, clipped.
@@ -56,6 +58,8 @@ pub struct Element {
     pub rows: Vec<ElementId>,
     /// The other pieces of text in its row, card or dialog, in reading order.
     pub surroundings: Vec<String>,
+    /// For a field or a box, the pieces of text in the rows before and after its own.
+    pub neighbours: Vec<String>,
     /// The origin of the frame that it is in.
     pub origin: String,
 }
@@ -161,6 +165,11 @@ impl Element {
     pub fn tick(&self) -> Option<&'static str> {
         let whole = if self.checked? { "checked" } else { "unchecked" };
         Some(if self.partly_checked { "partly checked" } else { whole })
+    }
+
+    /// What it shows: a field's value, a list box's rows, or anything else's text.
+    pub fn shown_text(&self) -> &str {
+        self.value.as_ref().filter(|_| self.field.is_some() && self.role != "listbox").unwrap_or(&self.text)
     }
 
     /// How messages speak of it: `button "Pay"`.

@@ -56,7 +56,8 @@ pub struct Survey {
     pub scroll: ScrollPosition,
     /// In reading order, frames in their places.
     pub elements: Vec<Element>,
-    /// The smallest elements whose text, name or value contains the scope's `near`.
+    /// The smallest elements whose text, name or value contains the scope's `near`, if only inside a word.
+    /// Where it is in the text, `text` has the lines around it and `nicknames` the text nodes that hold it.
     pub anchors: Vec<Element>,
     pub covers: Vec<Cover>,
     /// The text in view, a line for each block. For `Scope::Passages`, that text instead.

@@ -14,7 +14,7 @@ import { nextFrame, nextTask } from "./pace.ts";
 import { Pointer } from "./pointer.ts";
 import { obstacle } from "./reach.ts";
 import { mainScroller, screenful, scrollBy, scrollerFor, turnWheel } from "./scroll.ts";
-import { isAriaSlider, slide } from "./slider.ts";
+import { isDrawnSlider, slide } from "./slider.ts";
 import { fileInputOf, giveFile, offerFile } from "./upload.ts";
 import { Windows } from "./windows.ts";
 
@@ -108,8 +108,8 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
       const element = elementOf(spot);
       const blocked = obstacle(page, spot);
       if (blocked || !element) return blocked ?? GONE;
+      if (isDrawnSlider(page, element)) return slide({ page, editing, keyboard, pointer }, element, text);
       if (isSetWhole(element)) return fields.setWhole(element, text);
-      if (isAriaSlider(element)) return slide({ page, editing, keyboard, pointer }, element, text);
       focusedBeforeClick = focusedElement(page);
       if (!fields.isPlain(element)) return { kind: "click_first" };
       if (await fields.enter(element)) return fields.plan(text);

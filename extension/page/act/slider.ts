@@ -1,10 +1,12 @@
-// Setting an ARIA slider: by its keys, which are exact, and by dragging if it has none.
+// Setting a slider that the page draws itself: by its keys, which are exact, and by dragging if it has none.
 
 import type { Delivery } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
-import { ancestry } from "../tree.ts";
+import { faceOf } from "../see/face.ts";
+import { Sight } from "../see/visibility.ts";
+import { ancestry, isTag } from "../tree.ts";
 import { refused, sent } from "./delivery.ts";
-import type { Editing } from "./editing.ts";
+import { announceChange, type Editing, setValue } from "./editing.ts";
 import type { Keyboard } from "./keyboard.ts";
 import { plainKey } from "./keys.ts";
 import { nextFrame, nextTask } from "./pace.ts";
@@ -12,8 +14,15 @@ import type { Pointer } from "./pointer.ts";
 
 const MOST_PRESSES = 500;
 
-export function isAriaSlider(element: Element): boolean {
-  return element.matches("[role=slider]:not(input)");
+/** A hidden range input counts: its widget may commit the value only at the end of a key press or a drag. */
+export function isDrawnSlider(page: Page, element: Element): boolean {
+  if (!element.matches('input[type="range"]')) return element.matches("[role=slider]:not(input)");
+  return faceOf(new Sight(page), element) !== element;
+}
+
+function readSlider(slider: Element, name: "min" | "max" | "now", absent: number): number {
+  if (!isTag(slider, "input")) return Number(slider.getAttribute(`aria-value${name}`) ?? absent);
+  return Number((name === "now" ? slider.value : slider[name]) || absent);
 }
 
 export async function slide(
@@ -21,7 +30,7 @@ export async function slide(
   slider: Element,
   text: string,
 ): Promise<Delivery> {
-  const read = (name: string, absent: number): number => Number(slider.getAttribute(`aria-value${name}`) ?? absent);
+  const read = (name: "min" | "max" | "now", absent: number): number => readSlider(slider, name, absent);
   const [least, most, wanted] = [read("min", 0), read("max", 100), Number.parseFloat(text)];
   if (!(wanted >= least && wanted <= most)) return refused(`the slider takes a number from ${least} to ${most}`);
   const gap = (): number => wanted - read("now", least);
@@ -53,8 +62,13 @@ export async function slide(
   };
   if (Math.abs(start) > (most - least) / 10) await approach("PageUp", "PageDown");
   const moved = await (vertical ? approach("ArrowUp", "ArrowDown") : approach("ArrowRight", "ArrowLeft"));
-  if (moved === 0 && gap() === start && start !== 0)
+  if (isTag(slider, "input") && gap() !== 0) {
+    // Too far for the keys, or the page ignores them.
+    setValue(slider, String(wanted));
+    announceChange(page, slider);
+  } else if (moved === 0 && gap() === start && start !== 0) {
     await dragThumb(page, pointer, slider, (wanted - least) / (most - least));
+  }
   return sent();
 }
 

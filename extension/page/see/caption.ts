@@ -10,6 +10,7 @@ const LEVELS = 5;
 const SIBLINGS = 8;
 const MOST_NODES = 150;
 const LONGEST = 120;
+const FAR_PIXELS = 400;
 
 interface Neighbours {
   texts: Text[];
@@ -28,8 +29,12 @@ export function captionOf(sight: Sight, field: Element, face: Element): string {
     // In a table with headings, the row's other cells say which row it is, and the heading what the field is.
     const heading = ticked ? "" : columnHeading(sight, at);
     if (heading) return heading;
-    for (const node of siblingsOf(at)) gather(sight, node, around);
-    const texts = around.texts.splice(0);
+    const texts = siblingsOf(at).flatMap((node) => {
+      const fields = around.fields.length;
+      gather(sight, node, around);
+      // Far text in a column that has fields of its own is about those.
+      return around.texts.splice(0).filter((text) => around.fields.length === fields || !isFar(sight.box(text), box));
+    });
     for (const text of texts) {
       const cost = costOf(sight.box(text), box, around.fields, ticked, forward) * (isLabel(sight, text) ? 0.2 : 1);
       if (cost < (best?.cost ?? Infinity)) best = { text, cost };
@@ -40,6 +45,10 @@ export function captionOf(sight: Sight, field: Element, face: Element): string {
     if (below && !best && isOneOfSeveral(sight.parent(at))) return wholeCaption(sight, below);
   }
   return best ? wholeCaption(sight, best.text) : "";
+}
+
+function isFar(text: Box, field: Box): boolean {
+  return Math.max(field.left - text.right, text.left - field.right) > FAR_PIXELS;
 }
 
 /** Whether the next or the previous element is a field's wrapper of the same kind. */

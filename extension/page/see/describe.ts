@@ -117,6 +117,7 @@ export class Describer {
       field,
       value: contentOf(sight, element, field),
       format: (isTag(element, "input") && FORMATS.get(element.type)) || null,
+      language: field ? languageOf(sight, element) : null,
       catchesKeys: field === "text" && face !== element,
       text: textOf(sight, face, textLimit),
       options: isTag(element, "select") ? optionsOf(element) : [],
@@ -137,6 +138,7 @@ export class Describer {
       lineage: lineage.map((at) => registry.id(at)),
       rows: rows.map((at) => registry.id(at)),
       surroundings: pieces,
+      neighbours: matches(element, FIELDS) ? this.#surroundings.beside(rows) : [],
       origin: window.origin,
     };
   }
@@ -149,6 +151,11 @@ export class Describer {
     const button = unshadowed(form).querySelector(SUBMIT);
     return button ? this.names(button).name : "";
   }
+}
+
+function languageOf(sight: Sight, element: Element): string | null {
+  const declaring = sight.ancestry(element).find((at) => attribute(at, "lang"));
+  return declaring ? attribute(declaring, "lang").trim().slice(0, 35) : null;
 }
 
 function flag(element: Element, name: string): boolean | null {

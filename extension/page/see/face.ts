@@ -54,7 +54,7 @@ function widgetFor(sight: Sight, input: Element): Element | null {
     const imitates = next && /select|chosen|dropdown/i.test(attribute(next, "class")) && sight.shows(next);
     return imitates ? next : wrapperOf(sight, input, 1, WIDGET_AREA);
   }
-  if (matches(input, '[type="range"]')) return wrapperOf(sight, input, 1, WIDGET_AREA);
+  if (matches(input, '[type="range"]')) return wrapperOf(sight, input, 2, WIDGET_AREA);
   // Editors, terminals and custom lists catch keys in a field that they keep out of sight.
   return matches(input, KEY_CATCHER) || input === focusedElement(sight.page)
     ? wrapperOf(sight, input, 3, Infinity)
@@ -65,7 +65,11 @@ function widgetFor(sight: Sight, input: Element): Element | null {
 function wrapperOf(sight: Sight, input: Element, levels: number, mostArea: number): Element | null {
   const { display, visibility } = sight.style(input);
   if (display === "none" || visibility !== "visible") return null;
-  for (const at of sight.ancestry(input).slice(1, levels + 1)) {
+  const above = sight.ancestry(input).slice(1);
+  // A one-pixel box that keeps the input for screen readers is a part of the input.
+  const isSpeck = (at: Element): boolean => [widthOf, heightOf].every((side) => side(sight.box(at)) === 1);
+  if (above[0] && isSpeck(above[0])) above.shift();
+  for (const at of above.slice(0, levels)) {
     if (sight.isConcealed(at) || /^(?:body|form)$/.test(tagOf(at))) return null;
     const box = sight.box(at);
     if (widthOf(box) <= 4 || (widthOf(box) <= 8 && heightOf(box) <= 8)) continue;

@@ -5,13 +5,14 @@ import { attribute, elementAt, isTag, matches, unshadowed } from "../tree.ts";
 import { areaOf, type Box, centreOf, heightOf, intersect, isSizeable, probesOf } from "./box.ts";
 import { faceOf, labelsOf } from "./face.ts";
 import { givenName } from "./name.ts";
-import { DECLARED, isDeclared } from "./role.ts";
+import { DECLARED, evidenceOf, isDeclared } from "./role.ts";
 import { oneLine, textOf } from "./text.ts";
 import { remember, type Sight } from "./visibility.ts";
 
 export const DIALOG = 'dialog[open], [role="dialog"], [role="alertdialog"], [aria-modal="true"]';
 const HEADING = 'h1, h2, h3, h4, h5, h6, [role="heading"]';
 const MOST_LINES = 6;
+const MOST_PARTS = 100;
 
 /** Whether input that lands on `hit` goes to `target`: through a descendant, its label or its widget. */
 export function receives(sight: Sight, target: Element, hit: Element | null): boolean {
@@ -134,8 +135,16 @@ export class Prober {
 
   #shapeOf(element: Element, wide: boolean): CoverShape {
     if (matches(element, DIALOG)) return "dialog";
-    if (wide) return unshadowed(element).querySelector(`${DECLARED}, iframe`) ? "dialog" : "overlay";
+    if (wide) return this.#offersControl(element) ? "dialog" : "overlay";
     return /fixed|sticky/.test(this.sight.style(element).position) ? "banner" : "overlay";
+  }
+
+  #offersControl(layer: Element): boolean {
+    const { sight } = this;
+    const root = unshadowed(layer);
+    if ([...root.querySelectorAll(`${DECLARED}, iframe`)].some((at) => sight.shows(at))) return true;
+    const parts = [...root.querySelectorAll("*")].slice(0, MOST_PARTS);
+    return parts.some((at) => sight.shows(at) && evidenceOf(sight, at) !== "plain_text");
   }
 
   /** The highest part of what was hit that is no ancestor of the target: its outermost floating part, if any. */

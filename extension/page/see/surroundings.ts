@@ -31,6 +31,15 @@ export class Surroundings {
     return { pieces: pieces.map((text) => oneLine(text.data).slice(0, 100)), rows };
   }
 
+  /** The pieces of text in the rows on either side of these. */
+  beside(rows: Element[]): string[] {
+    const others = rows.slice(0, 2).flatMap((row) => {
+      const { previousElementSibling, nextElementSibling } = unshadowed(row);
+      return [previousElementSibling ?? [], nextElementSibling ?? []].flat();
+    });
+    return others.flatMap((row) => this.#piecesIn(row)).map((text) => oneLine(text.data).slice(0, 100));
+  }
+
   /** The first visible texts, leaving out those of buttons, which like rows have in common. */
   #piecesIn(root: Element): Text[] {
     return remember(this.#pieces, root, () => {

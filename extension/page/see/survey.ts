@@ -1,7 +1,7 @@
 // One frame's answer to each scope.
 
-import type { CssPoint, Scope } from "../../generated/types.ts";
-import { elementAt, focusedElement, isElement, isTag, matches } from "../tree.ts";
+import type { Cover, CssPoint, Element as Described, Scope } from "../../generated/types.ts";
+import { elementAt, focusedElement, isElement, isTag, matches, unshadowed } from "../tree.ts";
 
 import { Contents } from "./contents.ts";
 import { Describer, WHOLE_TEXT_LIMIT } from "./describe.ts";
@@ -9,7 +9,8 @@ import { faceOf } from "./face.ts";
 import { type Findings, isFrame, noFindings, portalOf } from "./findings.ts";
 import { movedElements, notePlaces } from "./moved.ts";
 import { readPassages } from "./passages.ts";
-import { DECLARED, isDeclared } from "./role.ts";
+import { DECLARED, FIELDS, isDeclared } from "./role.ts";
+import { textOf } from "./text.ts";
 import { surveyViewport } from "./viewport.ts";
 import type { Sight } from "./visibility.ts";
 import { findWanted, MOST_MATCHES } from "./wanted.ts";
@@ -61,15 +62,22 @@ function surveyWhole(
     for (const element of elements) if (shown.length <= limit && faceOf(sight, element)) shown.push(element);
     return { ...withFrames(shown.slice(0, limit)), truncated: shown.length > limit };
   };
-  if (scope.kind === "options") return upTo(MOST_OPTIONS, contents.select(OPTION));
+  if (scope.kind === "options")
+    return upTo(MOST_OPTIONS, contents.inOrder([...contents.select(OPTION), ...unmarkedOptions(describer, contents)]));
   if (scope.kind === "controls") return upTo(MOST_MATCHES, nearestControls(describer, contents));
   if (scope.kind === "wanted") {
     const { elements, runs, anchors, truncated } = findWanted(describer, contents, scope);
-    const findings = withFrames(elements);
+    const dialogs = scope.role === "dialog" ? observedDialogs(sight) : new Map<string, Cover>();
+    const findings = withFrames([
+      ...elements,
+      ...[...dialogs.keys()].flatMap((id) => sight.page.registry.element(id) ?? []),
+    ]);
     const byId = new Map([...runs].map(([element, run]) => [sight.page.registry.id(element), run]));
     for (const item of findings.items) {
       const run = "element" in item && item.element.field === null ? byId.get(item.element.id) : undefined;
       if (run && "element" in item) item.element.nicknames.push(run);
+      const cover = "element" in item && dialogs.get(item.element.id);
+      if (cover && "element" in item) item.element = asDialog(item.element, cover);
     }
     return { ...findings, anchors, truncated };
   }
@@ -81,11 +89,38 @@ function surveyWhole(
   }
 }
 
+/** What an observation calls a dialog, with a role or without. */
+function observedDialogs(sight: Sight): Map<string, Cover> {
+  const { covers } = surveyViewport(new Describer(sight));
+  return new Map(covers.filter(({ shape }) => shape === "dialog").map((cover) => [cover.id, cover]));
+}
+
+function asDialog(element: Described, { name }: Cover): Described {
+  if (element.role.endsWith("dialog"))
+    return { ...element, name: element.name || name, aliases: [...element.aliases, name] };
+  return { ...element, role: "dialog", evidence: "plain_text", name, aliases: [] };
+}
+
 function evaluate({ page }: Sight, path: string): Element[] {
   const result = page.document.evaluate(path, page.document, null, page.window.XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
   return Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index)).flatMap((node) =>
     node && isElement(node) ? [node] : (node?.parentElement ?? []),
   );
+}
+
+/** The rows of open lists that have a role themselves, but give their rows none. */
+function unmarkedOptions(describer: Describer, contents: Contents): Element[] {
+  const { sight } = describer;
+  const rowsIn = (parent: Element): Element[] =>
+    [...unshadowed(parent).children].slice(0, MOST_OPTIONS).flatMap((child) => {
+      if (sight.isConcealed(child) || matches(child, FIELDS)) return [];
+      const isRow = matches(child, "li") || describer.evidence(child) !== "plain_text";
+      const isGroup = matches(child, "ul, ol") || unshadowed(child).querySelector(`li, a, ${FIELDS}`) !== null;
+      if (isRow && !isGroup) return textOf(sight, child, 1) ? [child] : [];
+      return rowsIn(child);
+    });
+  const lists = contents.select('[role~="listbox"]:not(select), [role~="menu"]');
+  return lists.filter((list) => sight.shows(list) && !unshadowed(list).querySelector(OPTION)).flatMap(rowsIn);
 }
 
 /** Those in view, then the declared ones by how far they are from them in the page's order. */

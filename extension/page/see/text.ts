@@ -7,6 +7,13 @@ import { Sight } from "./visibility.ts";
 /** Elements whose children are not drawn as text. */
 export const OPAQUE = /^(?:head|script|style|template|noscript|textarea|iframe|frame|canvas|video|audio|option|defs)$/;
 
+/** White space, except the no-break space that groups the digits of `1 500`. */
+const SPACES = /(?!(?<=\d)[\u00a0\u2009\u202f]\d{3})\s+/g;
+const WORD_START = /^[\p{L}\p{N}]/u;
+const WORD_END = /[\p{L}\p{N}]$/u;
+/** The least gap that reads as a space. */
+const GAP_PIXELS = 2.5;
+
 /** The visible text of an element, to about `limit` characters. What is typed into fields is not part of it. */
 export function visibleText(page: Page, root: Element, limit = 2000): string {
   return textOf(new Sight(page), root, limit);
@@ -27,7 +34,7 @@ export function readInto(lines: Lines, root: Element, limit: number, skip?: (ele
       if (lines.length > limit) return;
       sight.adopt(child, element);
       if (isElement(child)) read(child);
-      else if (isText(child)) lines.add(!child.data.trim() || sight.showsText(child) ? child.data : " ");
+      else if (isText(child)) lines.add(!child.data.trim() || sight.showsText(child) ? child.data : " ", child);
     }
     lines.close(element);
   };
@@ -59,11 +66,16 @@ export function generatedText(sight: Sight, element: Element, side: "::before" |
 export class Lines {
   length = 0;
   readonly #parts: string[] = [];
+  #lastNode: Text | undefined;
 
   constructor(readonly sight: Sight) {}
 
-  add(text: string): void {
-    const spaced = text.replace(/[\s\ufdd0]+/g, " ");
+  add(text: string, node?: Text): void {
+    if (text === "") return;
+    const spaced = text.replaceAll("\ufdd0", " ").replace(SPACES, " ");
+    const touches = WORD_START.test(spaced) && WORD_END.test(this.#parts.at(-1)?.slice(-2) ?? "");
+    if (touches && node && this.#lastNode && areApart(this.sight, this.#lastNode, node)) this.#parts.push(" ");
+    this.#lastNode = node;
     this.#parts.push(spaced);
     if (spaced !== " ") this.length += spaced.length;
   }
@@ -89,8 +101,22 @@ export class Lines {
 
   toString(): string {
     const gap = (space: string): string => (space.includes("\n") ? "\n" : space.includes("\t") ? "\t" : " ");
-    return this.#parts.join("").replace(/\s+/g, gap).trim();
+    return this.#parts.join("").replace(SPACES, gap).trim();
   }
+}
+
+/** Whether two texts with no space between them in the markup are still drawn as two words. */
+function areApart(sight: Sight, first: Text, second: Text): boolean {
+  const [one, other] = [sight.parent(first), sight.parent(second)];
+  // A highlight may have padding in the middle of a word.
+  if (!one || !other || isTag(one, "mark") || isTag(other, "mark")) return false;
+  // An icon font spells its pictures in letters, and a raised figure after a word is a note or a count.
+  if (sight.style(one).fontFamily !== sight.style(other).fontFamily) return true;
+  if (isTag(other, "sup") && /\p{L}{3}$/u.test(first.data)) return true;
+  const [a, b] = [sight.lines(first).at(-1), sight.lines(second)[0]];
+  if (!a || !b) return false;
+  const isOnNextLine = one !== other && b.top >= a.bottom;
+  return isOnNextLine || (b.top < a.bottom && Math.max(b.left - a.right, a.left - b.right) >= GAP_PIXELS);
 }
 
 /** Text that shows without being a text node. */

@@ -47,7 +47,7 @@ export function surveyViewport(describer: Describer): Findings {
       if (!node.data.trim()) return lines.add(" ");
       if (lines.length > TEXT_LIMIT || !sight.showsText(node, "view")) return;
       const { start, end } = textInView(sight, node);
-      lines.add(node.data.slice(start, end));
+      lines.add(node.data.slice(start, end), node);
       const boxes = findings.ink.length < MOST_INK ? sight.lines(node, start, end) : [];
       findings.ink.push(
         ...boxes
@@ -101,12 +101,15 @@ function isUnder(sight: Sight, face: Element, layers: { element: Element; box: B
   );
 }
 
-/** A dialog, or a fixed strip, which the core may know for a cookie banner. */
+/** A dialog, its backdrop, or a fixed strip, which the core may know for a cookie banner. */
 function isNotable(sight: Sight, element: Element): boolean {
   if (matches(element, DIALOG)) return true;
-  return (
-    /fixed|sticky/.test(sight.style(element).position) && areaOf(sight.box(element)) < 0.6 * areaOf(sight.viewport)
-  );
+  const { position, backgroundColor, backdropFilter } = sight.style(element);
+  const share = areaOf(intersect(sight.box(element), sight.viewport)) / areaOf(sight.viewport);
+  // An application's own frame may fill the viewport too, but does not dim what is under it.
+  const dims = /^rgba\(.*, 0\.\d+\)$|\/ 0\.\d+\)$/.test(backgroundColor) || /blur/.test(backdropFilter);
+  if (share >= 0.9) return dims && position === "fixed";
+  return /fixed|sticky/.test(position) && areaOf(sight.box(element)) < 0.6 * areaOf(sight.viewport);
 }
 
 function isPane(sight: Sight, element: Element): boolean {

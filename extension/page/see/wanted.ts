@@ -4,11 +4,11 @@ import type { Element as Described, Scope } from "../../generated/types.ts";
 import { isTag, isText, matches, unshadowed } from "../tree.ts";
 import { enclose, toRect } from "./box.ts";
 import { type Contents, type Mention, squash } from "./contents.ts";
-import type { Describer } from "./describe.ts";
+import { type Describer, WHOLE_TEXT_LIMIT } from "./describe.ts";
 import { faceOf } from "./face.ts";
 import { ariaRole, DECLARED, FIELDS, fieldOf } from "./role.ts";
 import { oneLine, textOf } from "./text.ts";
-import type { Sight } from "./visibility.ts";
+import { remember, type Sight } from "./visibility.ts";
 
 type Wanted = Extract<Scope, { kind: "wanted" }>;
 
@@ -167,7 +167,14 @@ function findAnchors(
   const anchors: Described[] = [];
   const places: number[] = [];
   const all = contents.mentions(near);
-  for (const mention of [...all.filter(({ whole }) => whole), ...all.filter(({ whole }) => !whole)]) {
+  const needle = squash(near);
+  // The core decides what is a whole word. This only keeps the likely ones within the limit.
+  const escaped = oneLine(near).replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const bounded = new RegExp(`(?<![\\p{L}\\p{N}])${escaped}(?![\\p{L}\\p{N}])`, "iu");
+  const ranked = all.map((mention) => ({ mention, rank: mention.whole ? 0 : bounded.test(wordsOf(mention)) ? 1 : 2 }));
+  ranked.sort((a, b) => a.rank - b.rank);
+  const blocks = new Map<Element, string>();
+  for (const { mention, rank } of ranked) {
     if (anchors.length >= MOST_ANCHORS) break;
     const holder = holderOf(sight, mention);
     if (!holder || !isShown(sight, mention)) continue;
@@ -176,10 +183,15 @@ function findAnchors(
     const heading = sight
       .ancestry(holder)
       .some((at) => matches(at, 'h1, h2, h3, h4, h5, h6, legend, [role="heading"]'));
-    anchors.push({ ...anchor, role: heading ? "heading" : anchor.role, aliases: [wordsOf(mention)], rect });
-    if (mention.whole || !all.some(({ whole }) => whole)) places.push(mention.place);
+    // The word may go on outside its holder, as in `Jo<b>ann</b>a`.
+    const block = sight.ancestry(holder).find((at) => !/^(?:inline|contents)/.test(sight.style(at).display)) ?? holder;
+    const around = remember(blocks, block, () => textOf(sight, block, WHOLE_TEXT_LIMIT));
+    const lines = around.split("\n").filter((line) => squash(line).includes(needle));
+    const text = lines.join("\n") || (squash(around).includes(needle) ? around : wordsOf(mention));
+    const role = heading ? "heading" : anchor.role;
+    anchors.push({ ...anchor, role, name: "", aliases: [], nicknames: [wordsOf(mention)], text, rect });
+    if (rank === ranked[0]?.rank) places.push(mention.place);
   }
-  const needle = squash(near);
   for (const element of contents.select("input, textarea, select, [aria-label], [alt]")) {
     if (anchors.length >= MOST_ANCHORS) break;
     const value = isTag(element, "select") ? element.selectedOptions[0]?.label : (element as HTMLInputElement).value;

@@ -3,14 +3,25 @@
 use super::{Sent, Unsent};
 use crate::Millis;
 use crate::page::words::{loose_name, quoted};
-use crate::page::{Aim, Button, Choice, Deed, Element, Field, Scope};
+use crate::page::{Aim, Button, Choice, Chord, Deed, Element, ElementId, Evidence, Field, Scope};
 use crate::run::approach::Ready;
 use crate::run::{Fault, Obstacle, Plan, Run};
 use crate::verify::Outcome;
 
 /// How long an open list gets to offer the option before it is typed into the list's filter.
 const BEFORE_FILTERING: Millis = 600;
+/// How long a list gets to close by itself after a choice.
+const BEFORE_CLOSING: Millis = 500;
 const MOST_LISTED: usize = 20;
+
+/// The option that was clicked in a custom list, and the page as it was before the list opened.
+pub(super) struct Clicked {
+    pub id: ElementId,
+    /// The options that showed already.
+    pub standing: Vec<ElementId>,
+    /// The lines that held the option's words already.
+    pub lines_before: Vec<String>,
+}
 
 pub(super) fn native<'a>(option: &str, select: &'a Element) -> Result<(u32, &'a Choice), Obstacle> {
     let wanted = loose_name(option);
@@ -39,8 +50,22 @@ fn no_such_option<'a>(option: &str, list: &Element, offered: impl Iterator<Item 
     )
 }
 
-fn is_named(element: &Element, option: &str) -> bool {
+pub(super) fn is_named(element: &Element, option: &str) -> bool {
     element.aliases.iter().chain([&element.name]).any(|name| loose_name(name) == loose_name(option))
+        || is_headed(element, option)
+}
+
+/// An option may have a description under its name.
+fn is_headed(element: &Element, option: &str) -> bool {
+    element.text.lines().next().is_some_and(|line| loose_name(line) == loose_name(option))
+}
+
+/// The option of that name, or else the only one that is headed by it.
+fn pick<'a>(option: &str, offered: &'a [Element]) -> Option<&'a Element> {
+    let named: Vec<&Element> = offered.iter().filter(|offer| is_named(offer, option)).collect();
+    let is_whole =
+        |offer: &&Element| offer.aliases.iter().chain([&offer.name]).any(|n| loose_name(n) == loose_name(option));
+    named.iter().copied().find(is_whole).or(named.first().copied().filter(|_| named.len() == 1))
 }
 
 impl Run {
@@ -55,6 +80,8 @@ impl Run {
         let list = ready.targets.first().cloned().unwrap_or_default();
         let standing = self.ports.tab.survey(&Scope::Options).await?.elements;
         let is_open = list.expanded.unwrap_or_else(|| standing.iter().any(|offer| offer.is_within(&list.id)));
+        let lines_before = self.lines_with(option).await?;
+        let namesakes = if lines_before.is_empty() { vec![] } else { self.namesakes(option).await? };
         if !is_open {
             let spot = ready.spots.first().cloned().unwrap_or_default();
             let opening = self.ports.tab.perform(&Deed::Click { spot, button: Button::Left, count: 1 }).await?;
@@ -81,14 +108,26 @@ impl Run {
                     named.push(offer.name.clone());
                 }
             }
-            let found = offered.iter().find(|offer| is_named(offer, option));
+            if offered.is_empty() && !is_open {
+                // A list with no roles offers whatever the click has brought. After a search, plain text may be its echo.
+                offered = self.namesakes(option).await?;
+                offered.retain(|offer| namesakes.iter().all(|other| other.id != offer.id));
+                offered.retain(|offer| !filtered || offer.evidence > Evidence::PlainText);
+            }
+            let found = pick(option, &offered);
             if filtered && found.is_some() {
                 // What a list said while it was searched, such as "Enter 2 or more characters", is no error of the step's.
                 self.ports.tab.mark(Some(&list.id), sent.armed.as_ref()).await?;
             }
             match found {
                 Some(offer) if offer.disabled => sent.failure = Some(disabled(option)),
-                Some(offer) if self.click_option(offer, sent).await? => sent.option = Some(offer.id.clone()),
+                Some(offer) if self.click_option(offer, sent).await? => {
+                    let standing = standing.iter().map(|other| other.id.clone()).collect();
+                    sent.option = Some(Clicked { id: offer.id.clone(), standing, lines_before: lines_before.clone() });
+                    if !is_open && offer.selected.or(offer.checked).is_none() {
+                        self.close_list(&list, offer, sent).await?;
+                    }
+                }
                 Some(_) if late => {
                     let reason = format!("the option {} could not be reached", quoted(option, 200));
                     sent.failure = Some(Obstacle::new(Outcome::Blocked, reason));
@@ -110,6 +149,45 @@ impl Run {
             }
         }
         Ok(Ok(()))
+    }
+
+    /// What shows under the option's name, fields aside.
+    async fn namesakes(&self, option: &str) -> Result<Vec<Element>, Fault> {
+        let scope = Scope::Wanted { role: None, name: Some(option.to_owned()), near: None };
+        let mut found = self.ports.tab.survey(&scope).await?.elements;
+        found.retain(|element| element.field.is_none() && is_named(element, option));
+        // The innermost is the row, and an outer one may be the whole list.
+        found.sort_by_key(|element| std::cmp::Reverse(element.lineage.len()));
+        Ok(found)
+    }
+
+    /// A list that stays open and does not mark its choice shows it, and often saves it, only once it is closed.
+    async fn close_list(&self, list: &Element, option: &Element, sent: &mut Sent) -> Result<(), Fault> {
+        let started = self.now();
+        loop {
+            let now = self.element(Scope::Element { id: option.id.clone() }).await?;
+            if sent.doubt.is_some() || now.is_none_or(|now| now.selected.or(now.checked).is_some()) {
+                return Ok(());
+            }
+            // Most lists close by themselves, some after a fade.
+            if self.now() >= started + BEFORE_CLOSING {
+                break;
+            }
+            self.poll_gap(started).await;
+        }
+        let Some(list) = self.element(Scope::Element { id: list.id.clone() }).await? else { return Ok(()) };
+        // Escape may close a dialog around the list too, so it is the second choice.
+        let deed = match self.ports.tab.aim(&list.id).await? {
+            _ if list.expanded == Some(false) => return Ok(()),
+            Aim::Clear { spot } if list.field.is_none() => Deed::Click { spot, button: Button::Left, count: 1 },
+            _ if list.expanded == Some(true) => {
+                Deed::Press { chord: Chord { key: "Escape".into(), ..Chord::default() } }
+            }
+            _ => return Ok(()),
+        };
+        // If it was not sent, the choice is not seen and the failure says so.
+        let _ = sent.take(self.ports.tab.perform(&deed).await?);
+        Ok(())
     }
 
     async fn click_option(&self, option: &Element, sent: &mut Sent) -> Result<bool, Fault> {

@@ -13,9 +13,7 @@ use futures::future::join;
 use super::approach::Ready;
 use super::{Doing, Event, Fault, Obstacle, Plan, Run};
 use crate::language::Action;
-use crate::page::{
-    Button, Deed, Delivery, DialogAnswer, Element, ElementId, Field, Input, Pulse, Spot, absolute, words,
-};
+use crate::page::{Button, Deed, Delivery, DialogAnswer, Element, Field, Input, Pulse, Spot, absolute, words};
 use crate::ports::within;
 use crate::verify::{Departure, Outcome};
 
@@ -28,7 +26,7 @@ pub(super) struct Sent {
     pub before: Pulse,
     pub target: Option<Element>,
     /// The option that was clicked in a custom list.
-    pub option: Option<ElementId>,
+    option: Option<choose::Clicked>,
     armed: Option<DialogAnswer>,
     pub caveat: Option<String>,
     /// Why it is not known whether the input arrived.

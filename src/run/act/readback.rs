@@ -1,12 +1,13 @@
 //! Whether an action's end state holds: what was typed, checked or selected is read back from the page.
 
-use super::{Sent, choose};
-use crate::language::{Action, Target, speaks_of_password};
-use crate::page::words::{clip, contains_loosely, loose_name, quoted};
+mod entered;
+
+use super::Sent;
+use crate::language::{Action, Target};
+use crate::page::words::{contains_loosely, contains_words};
 use crate::page::{Direction, Element, Field, Pulse, Reach, Scope, absolute};
 use crate::run::{Fault, Run};
 use crate::verify::Receipt;
-use crate::verify::value::holds;
 
 pub(in crate::run) enum EndState {
     /// The action has none that can be read, so it must show an effect.
@@ -32,20 +33,21 @@ fn read(is_right: bool, how: String, value: Option<String>) -> EndState {
     if is_right { EndState::Holds { how, value } } else { EndState::Lost { how, value } }
 }
 
-/// Whether a closed list shows the option. Text that stood there before counts only if it is the whole value.
-fn shows_choice(option: &str, was: &Element, now: &Element) -> bool {
-    let own = |list: &Element| [list.value.clone().unwrap_or_default(), list.text.clone(), list.name.clone()];
-    let before: Vec<String> = own(was).into_iter().chain(was.surroundings.clone()).collect();
-    let is_news = |text: &String| !before.contains(text) && contains_loosely(text, option);
-    let pieces = own(now);
-    pieces.iter().flat_map(|text| text.lines()).any(|line| loose_name(line) == loose_name(option))
-        || pieces.iter().chain(&now.surroundings).any(is_news)
+/// Whether a list has given the field's node to another row: it now goes by the words that its neighbour had.
+fn is_reused(was: &Element, now: &Element) -> bool {
+    let words = |field: &Element| row_name(field).into_iter().chain([&field.name]).cloned().collect::<Vec<_>>();
+    let is_in = |texts: &[String], piece: &str| texts.iter().any(|text| contains_words(text, piece));
+    let (old, new) = (words(was), words(now));
+    let has_lost_words =
+        !contains_words(&now.name, &was.name) || row_name(was).is_some_and(|row| !is_in(&now.surroundings, row));
+    // A list shows its choice, which the next row's list may show too.
+    let is_choice = |piece: &str| now.field.is_some() && contains_words(now.shown_text(), piece);
+    has_lost_words && was.neighbours.iter().any(|piece| is_in(&new, piece) && !is_in(&old, piece) && !is_choice(piece))
 }
 
-/// A terminal empties its hidden field at each key, and draws the text at its prompt.
-fn is_drawn(text: &str, field: &Element, pulse: &Pulse) -> bool {
-    let came = pulse.changes.came.iter().any(|line| contains_loosely(line, text));
-    field.catches_keys && !text.trim().is_empty() && came && contains_loosely(&field.text, text)
+/// The first words in its row. A number there may be only the row's place.
+fn row_name(element: &Element) -> Option<&String> {
+    element.surroundings.iter().find(|text| text.contains(char::is_alphabetic)).or(element.surroundings.first())
 }
 
 impl Run {
@@ -85,12 +87,7 @@ impl Run {
                 | Action::ScrollTo(_),
                 Some(was),
             ) => match self.target_now(action, was, sent, pulse).await? {
-                Some(now) => Ok(match (action, self.read_back(action, was, &now, sent).await?) {
-                    (Action::Type { text, .. }, EndState::Lost { .. }) if is_drawn(text, &now, pulse) => {
-                        holding(format!("the page shows what was typed into {}", now.label()))
-                    }
-                    (_, end_state) => end_state,
-                }),
+                Some(now) => self.read_back(action, was, &now, sent, pulse).await,
                 None => self.read_successor(action, was, sent, pulse).await,
             },
             _ => Ok(EndState::Unread),
@@ -134,14 +131,19 @@ impl Run {
         if pulse.document != sent.before.document {
             return Ok(None);
         }
-        if let Some(same) = self.element(Scope::Element { id: was.id.clone() }).await? {
-            return Ok(Some(same));
+        match self.element(Scope::Element { id: was.id.clone() }).await? {
+            Some(same) if !is_reused(was, &same) => Ok(Some(same)),
+            _ => self.twin_of(action, was).await,
         }
+    }
+
+    /// What the action's target means now, if that is the same thing drawn afresh.
+    async fn twin_of(&self, action: &Action, was: &Element) -> Result<Option<Element>, Fault> {
         let Some((target, wanted)) = action.uses().into_iter().next() else { return Ok(None) };
         let by_name = Target::named(&was.name);
         let target = if matches!(target, Target::Hint(_)) { &by_name } else { target };
         // An ordinal may now mean the next row.
-        let is_twin = |now: &Element| now.name == was.name && now.surroundings.first() == was.surroundings.first();
+        let is_twin = |now: &Element| now.name == was.name && row_name(now) == row_name(was);
         Ok(self.seek(target, wanted).await?.ok().filter(is_twin))
     }
 
@@ -158,19 +160,22 @@ impl Run {
             return Ok(EndState::Unread);
         }
         let focused = self.element(Scope::Focused).await?;
-        self.read_typed(text, was, focused.as_ref().unwrap_or(was)).await
+        self.read_typed(text, was, focused.as_ref().unwrap_or(was), pulse).await
     }
 
-    async fn read_back(&self, action: &Action, was: &Element, now: &Element, sent: &Sent) -> Result<EndState, Fault> {
+    async fn read_back(
+        &self,
+        action: &Action,
+        was: &Element,
+        now: &Element,
+        sent: &Sent,
+        pulse: &Pulse,
+    ) -> Result<EndState, Fault> {
         let label = now.label();
         Ok(match action {
-            Action::Type { text, .. } => self.read_typed(text, was, now).await?,
-            Action::Select { option, .. } => self.read_selected(option, was, now, sent).await?,
-            Action::Check(_) | Action::Uncheck(_) => {
-                let state = now.tick().unwrap_or("no longer something that can be checked");
-                let is_right = now.is_checked(matches!(action, Action::Check(_)));
-                read(is_right, format!("{label} is {state}"), Some(state.into()))
-            }
+            Action::Type { text, .. } => self.read_typed(text, was, now, pulse).await?,
+            Action::Select { option, .. } => self.read_selected(option, was, now, sent, pulse).await?,
+            Action::Check(_) | Action::Uncheck(_) => entered::read_tick(action, now),
             Action::ScrollTo(_) if now.reach == Reach::OutOfView => {
                 read(false, format!("{label} is still out of view"), None)
             }
@@ -183,66 +188,6 @@ impl Run {
             }
             _ => EndState::Unread,
         })
-    }
-
-    async fn read_typed(&self, text: &str, was: &Element, now: &Element) -> Result<EndState, Fault> {
-        let before = was.value.clone().unwrap_or_default();
-        let judge = |field: &Element, held: &str| {
-            let label = field.label();
-            if field.field == Some(Field::Password) {
-                let is_right = held.chars().count() == self.guards.vault.reveal(text).encode_utf16().count();
-                let how = if is_right { "holds the password" } else { "did not keep the whole password" };
-                return read(is_right, format!("{label} {how}"), None);
-            }
-            let text = &self.guards.vault.as_seen(text);
-            let is_right = holds(held, text, &before);
-            if field.field == Some(Field::Card) || speaks_of_password(&field.name) {
-                let how = if is_right { "holds what was typed" } else { "did not keep what was typed" };
-                return read(is_right, format!("{label} {how}"), None);
-            }
-            let instead = if is_right { String::new() } else { format!(", not {}", quoted(text, 120)) };
-            read(is_right, format!("{label} holds {}{instead}", quoted(held, 120)), Some(clip(held, 200)))
-        };
-        let own = now.value.as_ref().map(|held| judge(now, held));
-        if let Some(held @ EndState::Holds { .. }) = own {
-            return Ok(held);
-        }
-        // Keys follow the focus: into a field that opened in the target's place, or along a row of split fields.
-        if let Some(focused) = self.element(Scope::Focused).await?.filter(|focused| focused.id != now.id) {
-            let scope = Scope::Wanted { role: Some(now.role.clone()), name: None, near: None };
-            let fields = self.ports.tab.survey(&scope).await?.elements;
-            let mut joined = String::new();
-            for field in fields.iter().skip_while(|field| field.id != now.id).take(text.chars().count()) {
-                joined.push_str(field.value.as_deref().unwrap_or_default());
-                if let held @ EndState::Holds { .. } = judge(now, &joined) {
-                    return Ok(held);
-                }
-            }
-            match (focused.value.as_ref().map(|held| judge(&focused, held)), &own) {
-                (Some(held @ EndState::Holds { .. }), _) | (Some(held), None) => return Ok(held),
-                _ => {}
-            }
-        }
-        Ok(own.unwrap_or_else(|| read(false, format!("{} took no text", now.label()), None)))
-    }
-
-    async fn read_selected(&self, option: &str, was: &Element, now: &Element, sent: &Sent) -> Result<EndState, Fault> {
-        let shown = now.value.as_ref().filter(|value| !value.is_empty()).unwrap_or(&now.text);
-        let is_right = match &sent.option {
-            None => choose::native(option, now).is_ok_and(|(_, choice)| choice.selected),
-            Some(id) => match self.element(Scope::Element { id: id.clone() }).await? {
-                // While the list shows, its text holds every option, and its filter holds what was typed.
-                Some(clicked) => clicked.selected.or(clicked.checked) == Some(true),
-                None => shows_choice(option, was, now),
-            },
-        };
-        let how = match is_right {
-            true => format!("{option} is selected in {}", now.label(), option = quoted(option, 200)),
-            false => {
-                format!("{} shows {}, not {option}", now.label(), quoted(shown, 120), option = quoted(option, 200))
-            }
-        };
-        Ok(read(is_right, how, Some(if is_right { option.to_owned() } else { clip(shown, 200) })))
     }
 
     async fn scrolled_to_end(&self, direction: Direction, within: Option<&Element>) -> Result<EndState, Fault> {

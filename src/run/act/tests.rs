@@ -1,6 +1,8 @@
+use super::EndState;
+use crate::language::parse_action;
 use crate::page::{Deed, Field, Input};
 use crate::run::fake::{Page, World};
-use crate::run::{Record, RunStatus};
+use crate::run::{Options, Record, RunStatus};
 
 fn replay(world: &std::rc::Rc<World>, step: &str) -> (RunStatus, String) {
     let Record { ending, .. } = world.replay(&format!("steps:\n  - do: {step}\n    retries: 0\n"));
@@ -70,6 +72,56 @@ fn typing_that_only_set_off_a_click_does_not_pass() {
     let (status, summary) = replay(&world, r#"type "Notes" into "Title""#);
     assert_eq!(status, RunStatus::Failed);
     assert!(summary.contains("took no text"), "{summary}");
+}
+
+/// A box in a list, which stays unticked and takes this name when it is clicked.
+fn renamed_box(name: &'static str) -> std::rc::Rc<World> {
+    World::new(|page| {
+        page.add("checkbox", "Water plants").neighbours = vec!["Pay rent".into()];
+        page.on("Water plants", move |page, _| {
+            page.show(name);
+            let tick = page.element("Water plants");
+            (tick.name, tick.checked) = (name.into(), Some(false));
+        });
+    })
+}
+
+#[test]
+fn a_box_that_the_next_row_took_over_is_done_but_one_that_was_only_reworded_is_not() {
+    assert_eq!(replay(&renamed_box("Pay rent"), r#"check "Water plants""#).0, RunStatus::Passed);
+    assert_eq!(replay(&renamed_box("Locked"), r#"check "Water plants""#).0, RunStatus::Failed);
+}
+
+#[test]
+fn a_field_that_clears_itself_must_show_every_entry_that_it_does_not_hold() {
+    for (chips, left, status) in [
+        ("red × blue ×", "", RunStatus::Passed),
+        ("red ×", "blue", RunStatus::Passed),
+        ("red ×", "", RunStatus::Failed),
+        ("No results for red, blue", "", RunStatus::Failed),
+    ] {
+        let world = World::new(|page| {
+            page.add("textbox", "Tags");
+            page.on("Tags", move |page, _| {
+                page.show(chips);
+                page.element("Tags").value = Some(left.into());
+            });
+        });
+        assert_eq!(replay(&world, r#"type "red, blue" into "Tags""#).0, status, "{chips}");
+    }
+}
+
+#[test]
+fn a_field_is_read_again_later() {
+    let world = World::new(|page| page.add("textbox", "City").value = Some("OSLO".into()));
+    let (run, action) = (world.run(Options::default()), parse_action(r#"type "Oslo" into "City""#).unwrap());
+    let field = world.page.borrow_mut().element("City").clone();
+    let read = || world.drive(std::pin::pin!(run.still_holds(&action, &field))).unwrap().unwrap();
+    assert!(matches!(read(), Some(EndState::Holds { .. })));
+    world.page.borrow_mut().element("City").value = Some(String::new());
+    assert!(matches!(read(), Some(EndState::Lost { .. })));
+    world.page.borrow_mut().elements.clear();
+    assert!(read().is_none());
 }
 
 #[test]

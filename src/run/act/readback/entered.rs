@@ -1,0 +1,252 @@
+//! Reading back what was typed, selected or checked.
+
+use super::{EndState, holding, read};
+use crate::language::{Action, speaks_of_password};
+use crate::page::words::{clip, contains_loosely, contains_words, loose, loose_name, quoted};
+use crate::page::{Element, Field, Pulse, Scope};
+use crate::run::act::{Sent, choose};
+use crate::run::{Fault, Run};
+use crate::verify::value::intake::{self, Intake};
+use crate::verify::value::{Locale, holds, is_blank};
+
+/// Whether a closed list shows the option. Text that stood there before counts only if it is the whole value.
+fn shows_choice(option: &str, was: &Element, now: &Element) -> bool {
+    let own = |list: &Element| [list.value.clone().unwrap_or_default(), list.text.clone(), list.name.clone()];
+    let before: Vec<String> = own(was).into_iter().chain(was.surroundings.clone()).collect();
+    let is_news = |text: &String| !before.contains(text) && contains_words(text, option);
+    let pieces = own(now);
+    pieces.iter().flat_map(|text| text.lines()).any(|line| loose_name(line) == loose_name(option))
+        || pieces.iter().any(is_news)
+        // A sentence beside the list may as well say that the option was refused.
+        || now.surroundings.iter().any(|text| is_news(text) && intake::is_entry_for(text, option))
+}
+
+/// A terminal empties its hidden field at each key, and draws the text at its prompt.
+fn is_drawn(text: &str, field: &Element, pulse: &Pulse) -> bool {
+    let came = pulse.changes.came.iter().any(|line| contains_loosely(line, text));
+    field.catches_keys && !text.trim().is_empty() && came && contains_loosely(&field.text, text)
+}
+
+/// A select that adds its choice to a list goes back to its prompt, or no longer offers that option.
+fn has_reset(option: &str, select: &Element) -> bool {
+    let mut chosen = select.options.iter().enumerate().filter(|(_, choice)| choice.selected);
+    chosen.all(|(index, choice)| index == 0 || choice.value.is_empty()) || choose::native(option, select).is_err()
+}
+
+fn taken_in(intake: Intake, value: &str, field: &Element) -> EndState {
+    let how = if intake == Intake::Shown { "the page shows it" } else { "sent it" };
+    holding(format!("{} took {} in, and {how}", field.label(), quoted(value, 120)))
+}
+
+fn is_secret(field: &Element) -> bool {
+    matches!(field.field, Some(Field::Password | Field::Card)) || speaks_of_password(&field.name)
+}
+
+fn selection(is_right: bool, option: &str, list: &Element) -> EndState {
+    let shown = list.value.as_ref().filter(|value| !value.is_empty()).unwrap_or(&list.text);
+    let (label, named) = (list.label(), quoted(option, 200));
+    match is_right {
+        true => read(true, format!("{named} is selected in {label}"), Some(option.to_owned())),
+        false => read(false, format!("{label} shows {}, not {named}", quoted(shown, 120)), Some(clip(shown, 200))),
+    }
+}
+
+pub(super) fn read_tick(action: &Action, now: &Element) -> EndState {
+    let state = now.tick().unwrap_or("no longer something that can be checked");
+    read(now.is_checked(matches!(action, Action::Check(_))), format!("{} is {state}", now.label()), Some(state.into()))
+}
+
+impl Run {
+    /// What an earlier `type`, `select`, `check` or `uncheck` has left in its field, which is given as it was before
+    /// that action. None if the field no longer shows.
+    ///
+    /// It reads that field alone. A value that the page took in, or that went to another field, reads as lost.
+    #[cfg_attr(any(not(test), target_arch = "wasm32"), expect(dead_code))]
+    pub(in crate::run) async fn still_holds(
+        &self,
+        action: &Action,
+        field: &Element,
+    ) -> Result<Option<EndState>, Fault> {
+        let now = match self.element(Scope::Element { id: field.id.clone() }).await? {
+            Some(same) if !super::is_reused(field, &same) => Some(same),
+            _ => self.twin_of(action, field).await?,
+        };
+        let Some(now) = now else { return Ok(None) };
+        Ok(Some(match action {
+            Action::Type { text, .. } => match &now.value {
+                Some(held) => self.judge_typed(text, field, &now, held),
+                None => EndState::Unread,
+            },
+            Action::Select { option, .. } if now.field == Some(Field::Select) => {
+                selection(choose::native(option, &now).is_ok_and(|(_, choice)| choice.selected), option, &now)
+            }
+            Action::Select { .. } if now.expanded == Some(true) => EndState::Unread,
+            Action::Select { option, .. } if now.role == "listbox" => {
+                selection(now.value.as_ref().is_some_and(|chosen| contains_words(chosen, option)), option, &now)
+            }
+            Action::Select { option, .. } => selection(shows_choice(option, field, &now), option, &now),
+            Action::Check(_) | Action::Uncheck(_) => read_tick(action, &now),
+            _ => EndState::Unread,
+        }))
+    }
+
+    fn judge_typed(&self, text: &str, was: &Element, field: &Element, held: &str) -> EndState {
+        let label = field.label();
+        if field.field == Some(Field::Password) {
+            let is_right = held.chars().count() == self.guards.vault.reveal(text).encode_utf16().count();
+            let how = if is_right { "holds the password" } else { "did not keep the whole password" };
+            return read(is_right, format!("{label} {how}"), None);
+        }
+        let text = &self.guards.vault.as_seen(text);
+        let is_right = holds(held, text, was.value.as_deref().unwrap_or_default(), &Locale::of(was));
+        if is_secret(field) {
+            let how = if is_right { "holds what was typed" } else { "did not keep what was typed" };
+            return read(is_right, format!("{label} {how}"), None);
+        }
+        let instead = if is_right { String::new() } else { format!(", not {}", quoted(text, 120)) };
+        read(is_right, format!("{label} holds {}{instead}", quoted(held, 120)), Some(clip(held, 200)))
+    }
+
+    pub(super) async fn read_typed(
+        &self,
+        text: &str,
+        was: &Element,
+        now: &Element,
+        pulse: &Pulse,
+    ) -> Result<EndState, Fault> {
+        let judge = |field: &Element, held: &str| self.judge_typed(text, was, field, held);
+        let own = now.value.as_ref().map(|held| judge(now, held));
+        if let Some(held @ EndState::Holds { .. }) = own {
+            return Ok(held);
+        }
+        // Keys follow the focus: into a field that opened in the target's place, or along a row of split fields.
+        if let Some(focused) = self.element(Scope::Focused).await?.filter(|focused| focused.id != now.id) {
+            let scope = Scope::Wanted { role: Some(now.role.clone()), name: None, near: None };
+            let fields = self.ports.tab.survey(&scope).await?.elements;
+            let mut joined = String::new();
+            for field in fields.iter().skip_while(|field| field.id != now.id).take(text.chars().count()) {
+                joined.push_str(field.value.as_deref().unwrap_or_default());
+                if let held @ EndState::Holds { .. } = judge(now, &joined) {
+                    return Ok(held);
+                }
+            }
+            match (focused.value.as_ref().map(|held| judge(&focused, held)), &own) {
+                (Some(held @ EndState::Holds { .. }), _) | (Some(held), None) => return Ok(held),
+                _ => {}
+            }
+        }
+        if is_drawn(text, now, pulse) {
+            return Ok(holding(format!("the page shows what was typed into {}", now.label())));
+        }
+        let text = self.guards.vault.as_seen(text);
+        if let Some(intake) = self.typed_intake(&text, now, pulse).await? {
+            return Ok(taken_in(intake, &text, now));
+        }
+        Ok(own.unwrap_or_else(|| read(false, format!("{} took no text", now.label()), None)))
+    }
+
+    /// Every entry of the text must have been taken in, bar a last one that the field still holds.
+    async fn typed_intake(&self, text: &str, field: &Element, pulse: &Pulse) -> Result<Option<Intake>, Fault> {
+        let Some(held) = field.value.as_ref().filter(|_| !is_secret(field) && !field.invalid) else { return Ok(None) };
+        let lines = self.new_lines(text, field, pulse).await?;
+        let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
+        let by_words = intake::entries(text).into_iter().flat_map(str::split_whitespace).collect();
+        Ok([intake::entries(text), by_words].into_iter().find_map(|mut entries: Vec<&str>| {
+            if !is_blank(held) && loose(entries.pop()?) != loose(held) {
+                return None;
+            }
+            intake::find_all(&entries, &lines, pulse)
+        }))
+    }
+
+    /// The lines that came with the action and still show, without the options of the field's open list.
+    async fn new_lines(&self, value: &str, field: &Element, pulse: &Pulse) -> Result<Vec<String>, Fault> {
+        // The two texts may differ in the spaces between inline elements, and in what a block within a line is.
+        let squeezed = |text: &str| loose(text).replace(' ', "");
+        let came: Vec<String> = pulse.changes.came.iter().map(|line| squeezed(line)).collect();
+        if came.is_empty() {
+            return Ok(vec![]);
+        }
+        let offered = match field.expanded {
+            Some(true) => self.ports.tab.survey(&Scope::Options).await?.elements,
+            _ => vec![],
+        };
+        let texts = intake::entries(value).into_iter().map(str::to_owned).chain(pulse.changes.came.last().cloned());
+        let page = self.ports.tab.survey(&Scope::Passages { texts: texts.collect() }).await?.text;
+        let is_new = |line: &&str| {
+            let whole = squeezed(line);
+            let is_made_of_new_parts = || {
+                let parts = came.iter().filter(|part| whole.contains(*part));
+                parts.into_iter().any(|part| intake::entries(value).iter().any(|entry| part.contains(&squeezed(entry))))
+            };
+            (came.contains(&whole) || is_made_of_new_parts())
+                && !offered.iter().any(|offer| squeezed(&offer.text) == whole)
+        };
+        Ok(page.lines().filter(is_new).map(str::to_owned).collect())
+    }
+
+    pub(super) async fn read_selected(
+        &self,
+        option: &str,
+        was: &Element,
+        now: &Element,
+        sent: &Sent,
+        pulse: &Pulse,
+    ) -> Result<EndState, Fault> {
+        let Some(clicked) = &sent.option else { return self.read_native(option, was, now, pulse).await };
+        // While the list shows, its text holds every option, and its filter holds what was typed.
+        if let Some(offer) = self
+            .element(Scope::Element { id: clicked.id.clone() })
+            .await?
+            .filter(|offer| choose::is_named(offer, option))
+        {
+            match offer.selected.or(offer.checked) {
+                Some(true) => return Ok(selection(true, option, now)),
+                // Whether a list with no roles is still open, only its rows tell.
+                _ if offer.is_within(&now.id) && offer.selected.or(offer.checked).is_none() => {
+                    return Ok(selection(false, option, now));
+                }
+                _ => {}
+            }
+        } else if shows_choice(option, was, now) {
+            return Ok(selection(true, option, now));
+        }
+        let mut lines = self.lines_with(option).await?;
+        let open = self.ports.tab.survey(&Scope::Options).await?.elements;
+        let open =
+            open.iter().filter(|offer| !clicked.standing.contains(&offer.id)).flat_map(|offer| offer.text.lines());
+        for old in clicked.lines_before.iter().map(String::as_str).chain(open) {
+            if let Some(at) = lines.iter().position(|line| line == old) {
+                lines.remove(at);
+            }
+        }
+        let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
+        Ok(selection(intake::find(option, &lines, pulse) == Some(Intake::Shown), option, now))
+    }
+
+    async fn read_native(&self, option: &str, was: &Element, now: &Element, pulse: &Pulse) -> Result<EndState, Fault> {
+        let is_right = choose::native(option, now).is_ok_and(|(_, choice)| choice.selected);
+        let Some((_, choice)) = choose::native(option, was).ok().filter(|_| !is_right && has_reset(option, now)) else {
+            return Ok(selection(is_right, option, now));
+        };
+        let lines = self.new_lines(&choice.label, now, pulse).await?;
+        let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
+        // A first option that has a value may be a real one, which the page has put back.
+        let is_at_prompt = now.options.iter().all(|other| !other.selected || other.value.is_empty() || other.disabled);
+        let found = [&choice.label, &choice.value].into_iter().filter(|form| !form.is_empty());
+        let intake =
+            found.filter_map(|form| intake::find(form, &lines, pulse)).find(|i| *i == Intake::Shown || is_at_prompt);
+        let has_moved = now.options.iter().all(|other| other.label != choice.label)
+            && self.lines_with(&choice.label).await?.iter().any(|line| loose(line) == loose(&choice.label));
+        Ok(match intake.or(has_moved.then_some(Intake::Shown)) {
+            Some(intake) => taken_in(intake, &choice.label, now),
+            None => selection(false, option, now),
+        })
+    }
+
+    /// The page's lines that hold these words.
+    pub(in crate::run::act) async fn lines_with(&self, words: &str) -> Result<Vec<String>, Fault> {
+        let page = self.ports.tab.survey(&Scope::Passages { texts: vec![words.to_owned()] }).await?.text;
+        Ok(page.lines().filter(|line| contains_words(line, words)).map(str::to_owned).collect())
+    }
+}

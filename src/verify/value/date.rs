@@ -1,0 +1,224 @@
+//! Dates and times of day, in figures or with the month's name.
+
+use super::locale::DateOrder::{self, DayFirst, MonthFirst, YearFirst};
+use super::{Locale, digits};
+
+const ORDERS: [DateOrder; 3] = [DayFirst, MonthFirst, YearFirst];
+const MORNING: [&str; 5] = ["am", "午前", "上午", "오전", "ص"];
+const AFTERNOON: [&str; 5] = ["pm", "午後", "下午", "오후", "م"];
+const RANGE_MARKS: [&str; 5] = [" to ", " - ", "–", "~", "→"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Date {
+    year: Option<u32>,
+    month: u32,
+    day: Option<u32>,
+}
+
+/// A date, a time or both, as written: the order of the date's figures is still open.
+#[derive(Debug, Default)]
+struct Written {
+    figures: Vec<String>,
+    named_month: Option<u32>,
+    /// Seconds since midnight.
+    time: Option<u32>,
+    has_dots: bool,
+    /// It has words that are no part of a date.
+    is_prose: bool,
+}
+
+/// None if what was typed is no date or time.
+pub fn compare(held: &str, typed: &str, locale: &Locale) -> Option<bool> {
+    if let (Some(held), Some(typed)) = (range(held), range(typed)) {
+        return Some(compare(held.0, typed.0, locale)? && compare(held.1, typed.1, locale)?);
+    }
+    let shown = Written::parse(held);
+    let Some(meant) = Written::parse(typed).filter(|meant| !meant.is_prose) else {
+        let shown = shown?;
+        return unpack(typed, &shown).iter().any(|meant| is_same(&shown, meant, locale)).then_some(true);
+    };
+    Some(match shown {
+        Some(shown) => is_same(&shown, &meant, locale),
+        // A mask that cuts the digits into other groups has made something else of them.
+        None => {
+            !typed.contains(char::is_alphabetic) && (figures(held) == figures(typed) || held == digits(typed).as_str())
+        }
+    })
+}
+
+fn range(text: &str) -> Option<(&str, &str)> {
+    let halves = RANGE_MARKS.iter().filter_map(|mark| text.split_once(mark));
+    halves
+        .map(|(from, to)| (from.trim(), to.trim()))
+        .find(|(from, to)| Written::parse(from).and(Written::parse(to)).is_some())
+}
+
+fn figures(text: &str) -> Vec<&str> {
+    text.split(|c: char| !c.is_ascii_digit()).filter(|figure| !figure.is_empty()).collect()
+}
+
+/// What `930`, `14.30` or `04032027` may mean, given that the field shows a time or a date.
+fn unpack(typed: &str, shown: &Written) -> Vec<Written> {
+    let is_packed = typed.bytes().all(|byte| byte.is_ascii_digit());
+    let cut =
+        |first: usize, second: usize| format!("{}/{}/{}", &typed[..first], &typed[first..second], &typed[second..]);
+    let forms = match (shown.figures.is_empty(), is_packed, typed.len()) {
+        (true, true, 1..=2) => vec![format!("{typed}:00")],
+        (true, true, length @ 3..=4) => vec![format!("{}:{}", &typed[..length - 2], &typed[length - 2..])],
+        (true, false, 4..=5) => vec![typed.replace('.', ":")],
+        (false, true, 6) => vec![cut(2, 4)],
+        (false, true, 8) => vec![cut(2, 4), cut(4, 6)],
+        _ => vec![],
+    };
+    forms.iter().filter_map(|form| Written::parse(form)).collect()
+}
+
+fn is_same(held: &Written, typed: &Written, locale: &Locale) -> bool {
+    if typed.time.is_some() && held.time != typed.time {
+        return false;
+    }
+    if typed.figures.is_empty() {
+        return true;
+    }
+    let is_met = |held_date: Date, typed_date: Date| {
+        let is_year_right = match (held_date.year, typed_date.year) {
+            (Some(one), Some(other)) => one == other || (one.min(other) < 100 && one % 100 == other % 100),
+            (None, Some(_)) => held.named_month.is_some(),
+            (_, None) => true,
+        };
+        is_year_right && held_date.month == typed_date.month && held_date.day == typed_date.day
+    };
+    // One order must serve for both, or a swapped day and month would pass.
+    let orders = locale.field_order.or(locale.language_order).map_or(ORDERS.to_vec(), |order| vec![order]);
+    orders.into_iter().any(|order| {
+        let typed_dates = typed.dates(order, locale);
+        held.dates(order, locale).iter().any(|&shown| typed_dates.iter().any(|&meant| is_met(shown, meant)))
+    })
+}
+
+impl Written {
+    fn parse(text: &str) -> Option<Self> {
+        let text = text.replace("a. m.", "am").replace("p. m.", "pm").replace("a.m.", "am").replace("p.m.", "pm");
+        let mut tokens = tokens(&text);
+        let time = take_time(&mut tokens);
+        let words = || tokens.iter().filter(|token| token.starts_with(char::is_alphabetic));
+        let mut written = Written {
+            figures: tokens.iter().filter(|token| is_figure(token)).map(|figure| (*figure).to_owned()).collect(),
+            // A short weekday may spell a month, and comes first.
+            named_month: words().filter_map(|word| month(word)).next_back(),
+            time,
+            has_dots: tokens.iter().filter(|token| **token == ".").count() >= 2,
+            is_prose: words().any(|word| word.chars().count() > 3 && month(word).is_none() && !word.ends_with("day")),
+        };
+        if let Some(at) = tokens.iter().position(|token| matches!(*token, "月" | "월")) {
+            let count = tokens[..at].iter().filter(|token| is_figure(token)).count();
+            written.named_month = written.figures.remove(count.checked_sub(1)?).parse().ok();
+            // The year comes first there.
+            written.figures.reverse();
+        }
+        let is_date = match (&written.figures[..], written.named_month) {
+            ([], None) => return time.map(|_| written),
+            // `12.2027` and `1,5` are amounts, and `a1-b2-c3` is a code.
+            ([_, _], None) => tokens.len() == 3 && matches!(tokens[1], "/" | "-"),
+            (_, None) => time.is_some() || tokens.first().is_some_and(|token| is_figure(token)) || text.contains(' '),
+            (_, Some(_)) => true,
+        };
+        let is_amount = written.named_month.is_none() && time.is_none() && text.contains(',') && !text.contains(", ");
+        (is_date && !is_amount && ORDERS.iter().any(|&order| written.read(order).is_some())).then_some(written)
+    }
+
+    /// Its date in this order, or else in any order that gives one.
+    fn dates(&self, order: DateOrder, locale: &Locale) -> Vec<Date> {
+        // Nobody writes the month first with dots.
+        let order = if self.has_dots && order == MonthFirst && locale.field_order.is_none() { DayFirst } else { order };
+        match self.read(order) {
+            Some(date) => vec![date],
+            None if order == YearFirst && locale.field_order.or(locale.language_order).is_none() => vec![],
+            None => ORDERS.iter().filter_map(|&order| self.read(order)).collect(),
+        }
+    }
+
+    fn read(&self, order: DateOrder) -> Option<Date> {
+        let is_year = |figure: &String| figure.len() == 4;
+        let (year, month, day) = match (&self.figures[..], self.named_month, order) {
+            ([year], Some(_), _) if is_year(year) => (Some(year), None, None),
+            ([day], Some(_), _) => (None, None, Some(day)),
+            ([year, day], Some(_), _) if is_year(year) => (Some(year), None, Some(day)),
+            ([day, year], Some(_), _) => (Some(year), None, Some(day)),
+            ([year, month], None, _) if is_year(year) => (Some(year), Some(month), None),
+            ([month, year], None, _) => (Some(year), Some(month), None),
+            ([year, month, day], None, _) if is_year(year) || order == YearFirst => {
+                (Some(year), Some(month), Some(day))
+            }
+            ([day, month, year], None, DayFirst) => (Some(year), Some(month), Some(day)),
+            ([month, day, year], None, MonthFirst) => (Some(year), Some(month), Some(day)),
+            _ => return None,
+        };
+        let small =
+            |figure: &String, most: u32| figure.parse().ok().filter(|n| figure.len() <= 2 && (1..=most).contains(n));
+        let year = match year {
+            Some(year) => Some(year.parse().ok().filter(|n| year.len() == 2 || (1000..=2999).contains(n))?),
+            None => None,
+        };
+        let day = match day {
+            Some(day) => Some(small(day, 31)?),
+            None => None,
+        };
+        Some(Date { year, month: self.named_month.or_else(|| small(month?, 12))?, day })
+    }
+}
+
+fn is_figure(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Runs of digits, runs of letters, and single other characters, without the spaces.
+fn tokens(text: &str) -> Vec<&str> {
+    // Accents and vowel signs belong to their word, and the characters for year, month and day stand alone.
+    let is_letter = |c: char| (c.is_alphabetic() || matches!(c, '\u{300}'..='\u{e7f}')) && !"年月日時时分".contains(c);
+    let mut tokens = vec![];
+    let mut rest = text.trim_start();
+    while let Some(first) = rest.chars().next() {
+        let goes_on = |c: char| (first.is_ascii_digit() && c.is_ascii_digit()) || (is_letter(first) && is_letter(c));
+        let length = rest.find(|c| !goes_on(c)).unwrap_or(rest.len()).max(first.len_utf8());
+        tokens.push(&rest[..length]);
+        rest = rest[length..].trim_start();
+    }
+    tokens
+}
+
+/// Takes `14:30`, `2:30:15 pm`, `2pm` or `14h30` out of the tokens.
+fn take_time(tokens: &mut Vec<&str>) -> Option<u32> {
+    let is_half = |token: &str| MORNING.contains(&token) || AFTERNOON.contains(&token);
+    let is_mark = |token: &str| matches!(token, ":" | "h" | "時" | "时" | "시");
+    let at = |index: usize| tokens.get(index).copied().unwrap_or_default();
+    let opens = |index: usize| {
+        let is_dotted = at(index + 1) == "." && is_half(at(index + 3));
+        is_figure(at(index)) && at(index).len() <= 2 && (is_mark(at(index + 1)) || is_half(at(index + 1)) || is_dotted)
+    };
+    let start = (0..tokens.len()).find(|&index| opens(index))?;
+    let mut parts: Vec<u32> = vec![at(start).parse().ok()?];
+    let mut end = start + 1;
+    while parts.len() < 3 && (is_mark(at(end)) || at(end) == ".") && is_figure(at(end + 1)) {
+        parts.push(at(end + 1).parse().ok().filter(|part| *part < 60)?);
+        end += 2;
+    }
+    // Milliseconds.
+    if parts.len() == 3 && at(end) == "." {
+        end = tokens.len().min(end + 2);
+    }
+    let half = [at(end), start.checked_sub(1).map_or("", at)].into_iter().find(|token| is_half(token));
+    let hour = match (parts[0], half) {
+        (hour @ 1..=12, Some(half)) => hour % 12 + if AFTERNOON.contains(&half) { 12 } else { 0 },
+        (hour @ 0..24, None) => hour,
+        _ => return None,
+    };
+    parts.resize(3, 0);
+    tokens.drain(start..end);
+    Some(hour * 3600 + parts[1] * 60 + parts[2])
+}
+
+fn month(word: &str) -> Option<u32> {
+    const NAMES: &str = "january february march april may june july august september october november december";
+    (1..).zip(NAMES.split(' ')).find(|(_, name)| word.len() >= 3 && name.starts_with(word)).map(|(number, _)| number)
+}

@@ -1,0 +1,160 @@
+//! Whether a field that is empty again has taken its value in, as a tags field does, or has thrown it away.
+
+use crate::page::words::{contains_loosely, contains_words, loose};
+use crate::page::{Hue, Notice, NoticeSource, Pulse, Purpose, Request, State};
+
+/// With more words of its own than this, a line is a sentence about the value and not an entry for it.
+const MOST_EXTRA_WORDS: usize = 2;
+
+/// How the page shows that it has a value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Intake {
+    /// As a chip, a row or a confirmation.
+    Shown,
+    Sent,
+}
+
+/// The entries that a tags field makes of a text.
+pub fn entries(text: &str) -> Vec<&str> {
+    text.split([',', ';', '\n', '\t', '，', '、']).map(str::trim).filter(|entry| !entry.is_empty()).collect()
+}
+
+/// As [`find`], for several entries that must all be there. They may share a line.
+pub fn find_all(entries: &[&str], new_lines: &[&str], pulse: &Pulse) -> Option<Intake> {
+    let find_one = |entry: &&str| {
+        let others = entries.iter().filter(|other| !contains_loosely(entry, other) && !contains_loosely(other, entry));
+        let others: Vec<String> = others.map(|other| loose(other)).collect();
+        let without_others =
+            |line: &&str| others.iter().fold(line.to_lowercase(), |line, other| line.replace(other, " "));
+        let lines: Vec<String> = new_lines.iter().map(without_others).collect();
+        // What is left of a refusal may no longer read as one.
+        let is_refused = new_lines.iter().any(|line| contains_words(line, entry) && is_refusal(line, entry, pulse));
+        find(entry, &lines.iter().map(String::as_str).collect::<Vec<_>>(), pulse).filter(|_| !is_refused)
+    };
+    entries.iter().map(find_one).collect::<Option<Vec<_>>>()?.pop()
+}
+
+/// Whether a piece of text is the value's chip or row, going by its words alone.
+pub fn is_entry_for(text: &str, value: &str) -> bool {
+    let pulse = Pulse::default();
+    is_entry(text, value, &pulse) && !is_refusal(text, value, &pulse)
+}
+
+/// `new_lines` are the lines of the page that came with the action and still show.
+pub fn find(value: &str, new_lines: &[&str], pulse: &Pulse) -> Option<Intake> {
+    let mentions: Vec<&str> = new_lines.iter().copied().filter(|line| contains_words(line, value)).collect();
+    if mentions.iter().any(|line| is_refusal(line, value, pulse)) {
+        return None;
+    }
+    let toasts = pulse.notices.iter().filter(|notice| notice.gone && contains_words(&notice.text, value));
+    let confirms = |text: &str| tone_without(text, value) == Some(State::Success);
+    if mentions.iter().any(|line| is_entry(line, value, pulse) || confirms(line))
+        || toasts.into_iter().any(|toast| confirms(&toast.text))
+    {
+        return Some(Intake::Shown);
+    }
+    // An autosave says "Saved" of a field that it has emptied too, so that alone is no result.
+    let is_result = |line: &&str| match tone_without(line, value) {
+        Some(State::Success) => line.contains(char::is_numeric),
+        tone => tone.is_none(),
+    };
+    let has_result = new_lines.iter().any(is_result) && !new_lines.iter().any(|line| is_refusal(line, value, pulse));
+    let was_sent = |request: &Request| match (request.is_write(), carries(request, value)) {
+        (true, true) => true,
+        (true, false) => has_result,
+        // A search sends the value too, and then speaks of it.
+        (false, carries) => carries && has_result && mentions.is_empty(),
+    };
+    let is_answered = |request: &&Request| request.purpose == Purpose::Data && matches!(request.status, Some(..400));
+    pulse.own_requests().filter(is_answered).any(was_sent).then_some(Intake::Sent)
+}
+
+fn carries(request: &Request, value: &str) -> bool {
+    let Ok(url) = url::Url::parse(&request.url) else { return false };
+    contains_words(url.path(), value) || url.query_pairs().any(|(_, sent)| contains_words(&sent, value))
+}
+
+/// The value's own words are left out, because a tag may well be called "failed".
+fn tone_without(line: &str, value: &str) -> Option<State> {
+    Notice { text: loose(line).replace(&loose(value), " "), source: NoticeSource::Status, ..Notice::default() }.tone()
+}
+
+fn is_refusal(line: &str, value: &str, pulse: &Pulse) -> bool {
+    let tone = tone_without(line, value);
+    // A chip may be red, but has no words besides the value.
+    let is_warning = |notice: &Notice| {
+        let stands_out = matches!(notice.source, NoticeSource::Alert | NoticeSource::Validation)
+            || matches!(notice.hue, Hue::Red | Hue::Amber);
+        stands_out && contains_loosely(line, &notice.text) && !extra_words(&notice.text, value, pulse).is_empty()
+    };
+    matches!(tone, Some(State::Error | State::Empty)) || (tone.is_none() && pulse.notices.iter().any(is_warning))
+}
+
+fn is_entry(line: &str, value: &str, pulse: &Pulse) -> bool {
+    let is_quoted = ['"', '\'', '«', '„', '「'].iter().any(|quote| {
+        [format!("{quote}{value}"), format!("{quote} {value}")].iter().any(|quoted| contains_loosely(line, quoted))
+    });
+    let cells = line.split(['\t', '×', '✕', '✖', '|', '·']).filter(|cell| contains_words(cell, value));
+    let is_unfinished = line.ends_with(['…', '?']) || line.ends_with("...");
+    !is_quoted
+        && !is_unfinished
+        && cells.into_iter().any(|cell| extra_words(cell, value, pulse).len() <= MOST_EXTRA_WORDS)
+}
+
+/// Its words that are neither the value's, nor a one-letter close button, nor were in the line that it replaced.
+fn extra_words(text: &str, value: &str, pulse: &Pulse) -> Vec<String> {
+    let text = loose(text).replace(&loose(value), " ");
+    let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| word.chars().count() > 1);
+    let replaced = |old: &&String| contains_loosely(&text, old);
+    let old: Vec<&String> = pulse.changes.went.iter().filter(replaced).collect();
+    words.filter(|word| !old.iter().any(|old| contains_words(old, word))).map(str::to_owned).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(method: &str, query: &str) -> Pulse {
+        let url = format!("http://shop.test/api?{query}");
+        let request = Request { method: method.into(), url, status: Some(200), ..Request::default() };
+        Pulse { requests: vec![request], ..Pulse::default() }
+    }
+
+    #[test]
+    fn a_chip_a_row_or_a_confirmation_shows_the_value_taken_in() {
+        for line in [
+            "failed ×",
+            "red × blue × green × Failed ×",
+            "1\tfailed\tA long note on it",
+            "failed was added to your tags",
+        ] {
+            assert_eq!(find("failed", &[line], &Pulse::default()), Some(Intake::Shown), "{line}");
+        }
+    }
+
+    #[test]
+    fn talk_of_the_value_does_not() {
+        for line in ["No results for Oslo", "Invalid: Oslo", "Create “Oslo”", "Tidak ada hasil untuk Oslo", "Oslofjord"]
+        {
+            assert_eq!(find("Oslo", &[line], &Pulse::default()), None, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_red_chip_is_an_entry_and_a_red_remark_is_not() {
+        for (text, intake) in [("Oslo ×", Some(Intake::Shown)), ("Oslo ukjent", None)] {
+            let notices = vec![Notice { text: text.into(), hue: Hue::Red, ..Notice::default() }];
+            assert_eq!(find("Oslo", &[text], &Pulse { notices, ..Pulse::default() }), intake);
+        }
+    }
+
+    #[test]
+    fn a_scanner_sends_the_value_but_a_search_or_an_autosave_does_not_keep_it() {
+        assert_eq!(find("4006", &[], &after("POST", "code=4006")), Some(Intake::Sent));
+        assert_eq!(find("4006", &["Milk 1.20"], &after("POST", "")), Some(Intake::Sent));
+        assert_eq!(find("4006", &["Milk 1.20"], &after("GET", "code=4006")), Some(Intake::Sent));
+        assert_eq!(find("4006", &["No results"], &after("GET", "q=4006")), None);
+        assert_eq!(find("4006", &[], &after("GET", "q=4006")), None);
+        assert_eq!(find("4006", &["Saved"], &after("POST", "")), None);
+    }
+}
