@@ -24,9 +24,20 @@ export function receives(sight: Sight, target: Element, hit: Element | null): bo
     if (sight.isWithin(hit, stand)) return !isTag(stand, "label") || !controlBetween(sight, hit, stand);
   }
   if (isTag(target, "label") && target.control === hit) return true;
+  if (matches(target, 'input[role~="combobox"]') && isValueOver(sight, target, hit)) return true;
   // Text or an icon that lets the pointer through to what it is drawn on.
   const passes = sight.style(target).pointerEvents === "none" || isTag(target, "slot");
   return passes && !isDeclared(target) && sight.isWithin(target, hit) && !matches(hit, "html, body");
+}
+
+/** A list may draw its choice over its own search field. Both are in one box, which opens the list on a click. */
+function isValueOver(sight: Sight, field: Element, hit: Element): boolean {
+  const box = sight
+    .ancestry(field)
+    .slice(1, 3)
+    .find((at) => sight.isWithin(hit, at));
+  if (!box || controlBetween(sight, hit, box) || /fixed|absolute/.test(sight.style(hit).position)) return false;
+  return heightOf(sight.box(box)) <= 2 * heightOf(sight.box(field));
 }
 
 function controlBetween(sight: Sight, hit: Element, outer: Element): boolean {

@@ -3,13 +3,14 @@
 import type { Cover, CssPoint, Element as Described, Scope } from "../../generated/types.ts";
 import { elementAt, focusedElement, isElement, isTag, matches, unshadowed } from "../tree.ts";
 
+import { heightOf, widthOf } from "./box.ts";
 import { Contents } from "./contents.ts";
 import { Describer, WHOLE_TEXT_LIMIT } from "./describe.ts";
 import { faceOf } from "./face.ts";
 import { type Findings, isFrame, noFindings, portalOf } from "./findings.ts";
 import { movedElements, notePlaces } from "./moved.ts";
 import { readPassages } from "./passages.ts";
-import { DECLARED, FIELDS, isDeclared } from "./role.ts";
+import { DECLARED, FIELDS, hasOwnPointer, isDeclared } from "./role.ts";
 import { textOf } from "./text.ts";
 import { surveyViewport } from "./viewport.ts";
 import type { Sight } from "./visibility.ts";
@@ -116,11 +117,20 @@ function unmarkedOptions(describer: Describer, contents: Contents): Element[] {
       if (sight.isConcealed(child) || matches(child, FIELDS)) return [];
       const isRow = matches(child, "li") || describer.evidence(child) !== "plain_text";
       const isGroup = matches(child, "ul, ol") || unshadowed(child).querySelector(`li, a, ${FIELDS}`) !== null;
-      if (isRow && !isGroup) return textOf(sight, child, 1) ? [child] : [];
-      return rowsIn(child);
+      if (!isRow || isGroup) return rowsIn(child);
+      // A pane around the rows may listen too.
+      const inner = hasOwnPointer(sight, child) || matches(child, "li, a, button") ? [] : rowsIn(child);
+      if (inner.length > 0) return inner;
+      return textOf(sight, child, 1) ? [child] : [];
     });
-  const lists = contents.select('[role~="listbox"]:not(select), [role~="menu"]');
-  return lists.filter((list) => sight.shows(list) && !unshadowed(list).querySelector(OPTION)).flatMap(rowsIn);
+  return contents.select('[role~="listbox"]:not(select), [role~="menu"]').flatMap((list) => {
+    if (sight.isConcealed(list)) return [];
+    if (!unshadowed(list).querySelector(OPTION)) return sight.shows(list) ? rowsIn(list) : [];
+    // A list of no size, with a few options for screen readers, stands beside the rows that are drawn.
+    const [box, parent] = [sight.box(list), sight.parent(list)];
+    const isStandIn = widthOf(box) + heightOf(box) === 0 && sight.style(list).overflow === "hidden";
+    return isStandIn && parent ? rowsIn(parent) : [];
+  });
 }
 
 /** Those in view, then the declared ones by how far they are from them in the page's order. */

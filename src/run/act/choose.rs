@@ -81,7 +81,7 @@ impl Run {
         let standing = self.ports.tab.survey(&Scope::Options).await?.elements;
         let is_open = list.expanded.unwrap_or_else(|| standing.iter().any(|offer| offer.is_within(&list.id)));
         let lines_before = self.lines_with(option).await?;
-        let namesakes = if lines_before.is_empty() { vec![] } else { self.namesakes(option).await? };
+        let namesakes = self.namesakes(option).await?;
         if !is_open {
             let spot = ready.spots.first().cloned().unwrap_or_default();
             let opening = self.ports.tab.perform(&Deed::Click { spot, button: Button::Left, count: 1 }).await?;

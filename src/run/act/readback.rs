@@ -35,19 +35,16 @@ fn read(is_right: bool, how: String, value: Option<String>) -> EndState {
 
 /// Whether a list has given the field's node to another row: it now goes by the words that its neighbour had.
 fn is_reused(was: &Element, now: &Element) -> bool {
-    let words = |field: &Element| row_name(field).into_iter().chain([&field.name]).cloned().collect::<Vec<_>>();
-    let is_in = |texts: &[String], piece: &str| texts.iter().any(|text| contains_words(text, piece));
-    let (old, new) = (words(was), words(now));
-    let has_lost_words =
-        !contains_words(&now.name, &was.name) || row_name(was).is_some_and(|row| !is_in(&now.surroundings, row));
-    // A list shows its choice, which the next row's list may show too.
-    let is_choice = |piece: &str| now.field.is_some() && contains_words(now.shown_text(), piece);
-    has_lost_words && was.neighbours.iter().any(|piece| is_in(&new, piece) && !is_in(&old, piece) && !is_choice(piece))
-}
-
-/// The first words in its row. A number there may be only the row's place.
-fn row_name(element: &Element) -> Option<&String> {
-    element.surroundings.iter().find(|text| text.contains(char::is_alphabetic)).or(element.surroundings.first())
+    let is_neighbours = |piece: &String| was.neighbours.contains(piece);
+    if !contains_words(&now.name, &was.name) {
+        let is_gained = |piece: &String| contains_words(&now.name, piece) && !contains_words(&was.name, piece);
+        // Some lists go by their choice, which the next row's list may show too.
+        return was.neighbours.iter().any(is_gained) && now.value.as_ref() != Some(&now.name);
+    }
+    // A row's number stays in its place.
+    let is_place = |piece: &String| !piece.contains(char::is_alphabetic) && was.surroundings.first() == Some(piece);
+    let mut pieces = now.surroundings.iter().filter(|piece| !is_place(piece));
+    pieces.clone().any(|piece| !was.surroundings.contains(piece)) && pieces.all(is_neighbours)
 }
 
 impl Run {
@@ -143,7 +140,9 @@ impl Run {
         let by_name = Target::named(&was.name);
         let target = if matches!(target, Target::Hint(_)) { &by_name } else { target };
         // An ordinal may now mean the next row.
-        let is_twin = |now: &Element| now.name == was.name && row_name(now) == row_name(was);
+        let is_twin = |now: &Element| {
+            now.name == was.name && now.surroundings.first() == was.surroundings.first() && !is_reused(was, now)
+        };
         Ok(self.seek(target, wanted).await?.ok().filter(is_twin))
     }
 

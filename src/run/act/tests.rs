@@ -93,6 +93,38 @@ fn a_box_that_the_next_row_took_over_is_done_but_one_that_was_only_reworded_is_n
 }
 
 #[test]
+fn a_box_is_known_by_its_whole_row() {
+    for (row, status) in [(["1", "Bolt", "Locked"], RunStatus::Passed), (["1", "Acme", "Locked"], RunStatus::Failed)] {
+        let world = World::new(|page| {
+            let tick = page.add("checkbox", "Paid");
+            tick.surroundings = ["1", "Acme", "Open"].map(String::from).into();
+            tick.neighbours = ["2", "Bolt", "Locked"].map(String::from).into();
+            page.on("Paid", move |page, _| {
+                page.show("Locked");
+                let tick = page.element("Paid");
+                (tick.surroundings, tick.checked) = (row.map(String::from).into(), Some(false));
+            });
+        });
+        assert_eq!(replay(&world, r#"check "Paid""#).0, status, "{row:?}");
+    }
+}
+
+#[test]
+fn a_row_of_a_list_that_stays_open_is_not_its_choice() {
+    let world = World::new(|page| {
+        page.add("button", "Plan");
+        page.on("Plan", |page, _| {
+            if page.elements.len() == 1 {
+                page.add("listitem", "Pro").text = "Pro".into();
+                page.show("Pro");
+            }
+        });
+    });
+    let (_, summary) = replay(&world, r#"select "Pro" in "Plan""#);
+    assert!(summary.contains(r#"not "Pro""#), "{summary}");
+}
+
+#[test]
 fn a_field_that_clears_itself_must_show_every_entry_that_it_does_not_hold() {
     for (chips, left, status) in [
         ("red × blue ×", "", RunStatus::Passed),

@@ -19,17 +19,25 @@ pub fn entries(text: &str) -> Vec<&str> {
     text.split([',', ';', '\n', '\t', '，', '、']).map(str::trim).filter(|entry| !entry.is_empty()).collect()
 }
 
+/// The lines of the page that came with an action and still show.
+#[derive(Clone, Debug, Default)]
+pub struct NewText {
+    pub lines: Vec<String>,
+    /// Those of them that are list items or table rows, which are entries however many words they have.
+    pub rows: Vec<String>,
+}
+
 /// As [`find`], for several entries that must all be there. They may share a line.
-pub fn find_all(entries: &[&str], new_lines: &[&str], pulse: &Pulse) -> Option<Intake> {
+pub fn find_all(entries: &[&str], new: &NewText, pulse: &Pulse) -> Option<Intake> {
     let find_one = |entry: &&str| {
         let others = entries.iter().filter(|other| !contains_loosely(entry, other) && !contains_loosely(other, entry));
         let others: Vec<String> = others.map(|other| loose(other)).collect();
         let without_others =
-            |line: &&str| others.iter().fold(line.to_lowercase(), |line, other| line.replace(other, " "));
-        let lines: Vec<String> = new_lines.iter().map(without_others).collect();
+            |line: &String| others.iter().fold(line.to_lowercase(), |line, other| line.replace(other, " "));
+        let own = NewText { lines: new.lines.iter().map(without_others).collect(), rows: new.rows.clone() };
         // What is left of a refusal may no longer read as one.
-        let is_refused = new_lines.iter().any(|line| contains_words(line, entry) && is_refusal(line, entry, pulse));
-        find(entry, &lines.iter().map(String::as_str).collect::<Vec<_>>(), pulse).filter(|_| !is_refused)
+        let is_refused = new.lines.iter().any(|line| contains_words(line, entry) && is_refusal(line, entry, pulse));
+        find(entry, &own, pulse).filter(|_| !is_refused)
     };
     entries.iter().map(find_one).collect::<Option<Vec<_>>>()?.pop()
 }
@@ -40,8 +48,8 @@ pub fn is_entry_for(text: &str, value: &str) -> bool {
     is_entry(text, value, &pulse) && !is_refusal(text, value, &pulse)
 }
 
-/// `new_lines` are the lines of the page that came with the action and still show.
-pub fn find(value: &str, new_lines: &[&str], pulse: &Pulse) -> Option<Intake> {
+pub fn find(value: &str, new: &NewText, pulse: &Pulse) -> Option<Intake> {
+    let new_lines: Vec<&str> = new.lines.iter().map(String::as_str).collect();
     let mentions: Vec<&str> = new_lines.iter().copied().filter(|line| contains_words(line, value)).collect();
     if mentions.iter().any(|line| is_refusal(line, value, pulse)) {
         return None;
@@ -49,6 +57,7 @@ pub fn find(value: &str, new_lines: &[&str], pulse: &Pulse) -> Option<Intake> {
     let toasts = pulse.notices.iter().filter(|notice| notice.gone && contains_words(&notice.text, value));
     let confirms = |text: &str| tone_without(text, value) == Some(State::Success);
     if mentions.iter().any(|line| is_entry(line, value, pulse) || confirms(line))
+        || new.rows.iter().any(|row| contains_words(row, value) && !is_about(row, value))
         || toasts.into_iter().any(|toast| confirms(&toast.text))
     {
         return Some(Intake::Shown);
@@ -91,14 +100,16 @@ fn is_refusal(line: &str, value: &str, pulse: &Pulse) -> bool {
 }
 
 fn is_entry(line: &str, value: &str, pulse: &Pulse) -> bool {
+    let mut cells = line.split(['\t', '×', '✕', '✖', '|', '·']).filter(|cell| contains_words(cell, value));
+    !is_about(line, value) && cells.any(|cell| extra_words(cell, value, pulse).len() <= MOST_EXTRA_WORDS)
+}
+
+/// It quotes the value, asks about it or is still at work on it: `Create "Oslo"`, `Finding Oslo…`.
+fn is_about(line: &str, value: &str) -> bool {
     let is_quoted = ['"', '\'', '«', '„', '「'].iter().any(|quote| {
         [format!("{quote}{value}"), format!("{quote} {value}")].iter().any(|quoted| contains_loosely(line, quoted))
     });
-    let cells = line.split(['\t', '×', '✕', '✖', '|', '·']).filter(|cell| contains_words(cell, value));
-    let is_unfinished = line.ends_with(['…', '?']) || line.ends_with("...");
-    !is_quoted
-        && !is_unfinished
-        && cells.into_iter().any(|cell| extra_words(cell, value, pulse).len() <= MOST_EXTRA_WORDS)
+    is_quoted || line.ends_with(['…', '?']) || line.ends_with("...")
 }
 
 /// Its words that are neither the value's, nor a one-letter close button, nor were in the line that it replaced.
@@ -113,6 +124,18 @@ fn extra_words(text: &str, value: &str, pulse: &Pulse) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn find(value: &str, lines: &[&str], pulse: &Pulse) -> Option<Intake> {
+        super::find(value, &NewText { lines: lines.iter().map(|line| (*line).into()).collect(), rows: vec![] }, pulse)
+    }
+
+    #[test]
+    fn a_list_item_is_an_entry_however_long_unless_it_is_a_refusal() {
+        for (row, intake) in [("Extra topping: Ham Remove it", Some(Intake::Shown)), ("No results for Ham", None)] {
+            let new = NewText { lines: vec![row.into()], rows: vec![row.into()] };
+            assert_eq!(super::find("Ham", &new, &Pulse::default()), intake);
+        }
+    }
 
     fn after(method: &str, query: &str) -> Pulse {
         let url = format!("http://shop.test/api?{query}");

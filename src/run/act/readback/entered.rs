@@ -6,8 +6,11 @@ use crate::page::words::{clip, contains_loosely, contains_words, loose, loose_na
 use crate::page::{Element, Field, Pulse, Scope};
 use crate::run::act::{Sent, choose};
 use crate::run::{Fault, Run};
-use crate::verify::value::intake::{self, Intake};
+use crate::verify::value::intake::{self, Intake, NewText};
 use crate::verify::value::{Locale, holds, is_blank};
+
+/// Each word that is sought on a very large page costs a search.
+const MOST_WORDS_SOUGHT: usize = 10;
 
 /// Whether a closed list shows the option. Text that stood there before counts only if it is the whole value.
 fn shows_choice(option: &str, was: &Element, now: &Element) -> bool {
@@ -148,41 +151,45 @@ impl Run {
     /// Every entry of the text must have been taken in, bar a last one that the field still holds.
     async fn typed_intake(&self, text: &str, field: &Element, pulse: &Pulse) -> Result<Option<Intake>, Fault> {
         let Some(held) = field.value.as_ref().filter(|_| !is_secret(field) && !field.invalid) else { return Ok(None) };
-        let lines = self.new_lines(text, field, pulse).await?;
-        let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
+        let new = self.new_text(text, field, pulse).await?;
         let by_words = intake::entries(text).into_iter().flat_map(str::split_whitespace).collect();
         Ok([intake::entries(text), by_words].into_iter().find_map(|mut entries: Vec<&str>| {
             if !is_blank(held) && loose(entries.pop()?) != loose(held) {
                 return None;
             }
-            intake::find_all(&entries, &lines, pulse)
+            intake::find_all(&entries, &new, pulse)
         }))
     }
 
-    /// The lines that came with the action and still show, without the options of the field's open list.
-    async fn new_lines(&self, value: &str, field: &Element, pulse: &Pulse) -> Result<Vec<String>, Fault> {
+    /// Leaves out the options of the field's open list, as a suggestion is no entry.
+    async fn new_text(&self, value: &str, field: &Element, pulse: &Pulse) -> Result<NewText, Fault> {
         // The two texts may differ in the spaces between inline elements, and in what a block within a line is.
         let squeezed = |text: &str| loose(text).replace(' ', "");
         let came: Vec<String> = pulse.changes.came.iter().map(|line| squeezed(line)).collect();
-        if came.is_empty() {
-            return Ok(vec![]);
-        }
+        let Some(latest) = pulse.changes.came.last() else { return Ok(NewText::default()) };
         let offered = match field.expanded {
             Some(true) => self.ports.tab.survey(&Scope::Options).await?.elements,
             _ => vec![],
         };
-        let texts = intake::entries(value).into_iter().map(str::to_owned).chain(pulse.changes.came.last().cloned());
+        let words: Vec<&str> = intake::entries(value).into_iter().flat_map(str::split_whitespace).collect();
+        let texts = words.iter().take(MOST_WORDS_SOUGHT).map(|word| (*word).to_owned()).chain([latest.clone()]);
         let page = self.ports.tab.survey(&Scope::Passages { texts: texts.collect() }).await?.text;
+        let mentions = |part: &&String| words.iter().any(|word| contains_loosely(part, word));
+        let new_mentions: Vec<&String> = came.iter().filter(mentions).collect();
         let is_new = |line: &&str| {
             let whole = squeezed(line);
-            let is_made_of_new_parts = || {
-                let parts = came.iter().filter(|part| whole.contains(*part));
-                parts.into_iter().any(|part| intake::entries(value).iter().any(|entry| part.contains(&squeezed(entry))))
-            };
-            (came.contains(&whole) || is_made_of_new_parts())
+            (came.contains(&whole) || new_mentions.iter().any(|part| whole.contains(*part)))
                 && !offered.iter().any(|offer| squeezed(&offer.text) == whole)
         };
-        Ok(page.lines().filter(is_new).map(str::to_owned).collect())
+        let lines: Vec<String> = page.lines().filter(is_new).map(str::to_owned).collect();
+        let mut rows = vec![];
+        for role in ["listitem", "row"].into_iter().filter(|_| !new_mentions.is_empty()) {
+            let scope = Scope::Wanted { role: Some(role.into()), name: None, near: words.first().map(|w| (*w).into()) };
+            let found = self.ports.tab.survey(&scope).await?.elements;
+            let texts = found.iter().filter(|row| row.role == role).flat_map(|row| row.text.lines());
+            rows.extend(texts.filter(|text| lines.iter().any(|line| line == text)).map(str::to_owned));
+        }
+        Ok(NewText { lines, rows })
     }
 
     pub(super) async fn read_selected(
@@ -194,34 +201,29 @@ impl Run {
         pulse: &Pulse,
     ) -> Result<EndState, Fault> {
         let Some(clicked) = &sent.option else { return self.read_native(option, was, now, pulse).await };
-        // While the list shows, its text holds every option, and its filter holds what was typed.
-        if let Some(offer) = self
-            .element(Scope::Element { id: clicked.id.clone() })
-            .await?
-            .filter(|offer| choose::is_named(offer, option))
-        {
-            match offer.selected.or(offer.checked) {
-                Some(true) => return Ok(selection(true, option, now)),
-                // Whether a list with no roles is still open, only its rows tell.
-                _ if offer.is_within(&now.id) && offer.selected.or(offer.checked).is_none() => {
-                    return Ok(selection(false, option, now));
-                }
-                _ => {}
-            }
-        } else if shows_choice(option, was, now) {
+        let offer = self.element(Scope::Element { id: clicked.id.clone() }).await?;
+        let offer = offer.filter(|offer| choose::is_named(offer, option));
+        let is_shown_by_list = match &offer {
+            // While the list shows, its text holds every option, and its filter holds what was typed.
+            Some(offer) => offer.selected.or(offer.checked) == Some(true),
+            None => shows_choice(option, was, now),
+        };
+        if is_shown_by_list {
             return Ok(selection(true, option, now));
         }
+        // Otherwise the choice must show somewhere new: not where it did before, nor among the options.
+        let mut open = self.ports.tab.survey(&Scope::Options).await?.elements;
+        open.retain(|other| offer.as_ref().is_none_or(|offer| offer.id != other.id));
+        let open = open.iter().chain(&offer).filter(|other| !clicked.standing.contains(&other.id));
+        let offered = open.flat_map(|other| other.text.lines()).filter(|line| contains_words(line, option));
         let mut lines = self.lines_with(option).await?;
-        let open = self.ports.tab.survey(&Scope::Options).await?.elements;
-        let open =
-            open.iter().filter(|offer| !clicked.standing.contains(&offer.id)).flat_map(|offer| offer.text.lines());
-        for old in clicked.lines_before.iter().map(String::as_str).chain(open) {
-            if let Some(at) = lines.iter().position(|line| line == old) {
+        for old in clicked.lines_before.iter().map(String::as_str).chain(offered) {
+            let same = lines.iter().position(|line| line == old);
+            if let Some(at) = same.or_else(|| lines.iter().position(|line| line.contains(old))) {
                 lines.remove(at);
             }
         }
-        let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
-        Ok(selection(intake::find(option, &lines, pulse) == Some(Intake::Shown), option, now))
+        Ok(selection(intake::find(option, &NewText { lines, rows: vec![] }, pulse) == Some(Intake::Shown), option, now))
     }
 
     async fn read_native(&self, option: &str, was: &Element, now: &Element, pulse: &Pulse) -> Result<EndState, Fault> {
@@ -229,13 +231,12 @@ impl Run {
         let Some((_, choice)) = choose::native(option, was).ok().filter(|_| !is_right && has_reset(option, now)) else {
             return Ok(selection(is_right, option, now));
         };
-        let lines = self.new_lines(&choice.label, now, pulse).await?;
-        let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
+        let new = self.new_text(&choice.label, now, pulse).await?;
         // A first option that has a value may be a real one, which the page has put back.
         let is_at_prompt = now.options.iter().all(|other| !other.selected || other.value.is_empty() || other.disabled);
         let found = [&choice.label, &choice.value].into_iter().filter(|form| !form.is_empty());
         let intake =
-            found.filter_map(|form| intake::find(form, &lines, pulse)).find(|i| *i == Intake::Shown || is_at_prompt);
+            found.filter_map(|form| intake::find(form, &new, pulse)).find(|i| *i == Intake::Shown || is_at_prompt);
         let has_moved = now.options.iter().all(|other| other.label != choice.label)
             && self.lines_with(&choice.label).await?.iter().any(|line| loose(line) == loose(&choice.label));
         Ok(match intake.or(has_moved.then_some(Intake::Shown)) {
