@@ -1,9 +1,9 @@
 //! Dates and times of day, in figures or with the month's name.
 
-use super::locale::DateOrder::{self, DayFirst, MonthFirst, YearFirst};
+use super::locale::DateOrder::{self, DayMonthYear, MonthDayYear, YearMonthDay};
 use super::{Locale, digits};
 
-const ORDERS: [DateOrder; 3] = [DayFirst, MonthFirst, YearFirst];
+const ORDERS: [DateOrder; 3] = [DayMonthYear, MonthDayYear, YearMonthDay];
 const MORNING: [&str; 5] = ["am", "午前", "上午", "오전", "ص"];
 const AFTERNOON: [&str; 5] = ["pm", "午後", "下午", "오후", "م"];
 const RANGE_MARKS: [&str; 5] = [" to ", " - ", "–", "~", "→"];
@@ -130,10 +130,11 @@ impl Written {
     /// Its date in this order, or else in any order that gives one.
     fn dates(&self, order: DateOrder, locale: &Locale) -> Vec<Date> {
         // Nobody writes the month first with dots.
-        let order = if self.has_dots && order == MonthFirst && locale.field_order.is_none() { DayFirst } else { order };
+        let order =
+            if self.has_dots && order == MonthDayYear && locale.field_order.is_none() { DayMonthYear } else { order };
         match self.read(order) {
             Some(date) => vec![date],
-            None if order == YearFirst && locale.field_order.or(locale.language_order).is_none() => vec![],
+            None if order == YearMonthDay && locale.field_order.or(locale.language_order).is_none() => vec![],
             None => ORDERS.iter().filter_map(|&order| self.read(order)).collect(),
         }
     }
@@ -147,11 +148,11 @@ impl Written {
             ([day, year], Some(_), _) => (Some(year), None, Some(day)),
             ([year, month], None, _) if is_year(year) => (Some(year), Some(month), None),
             ([month, year], None, _) => (Some(year), Some(month), None),
-            ([year, month, day], None, _) if is_year(year) || order == YearFirst => {
+            ([year, month, day], None, _) if is_year(year) || order == YearMonthDay => {
                 (Some(year), Some(month), Some(day))
             }
-            ([day, month, year], None, DayFirst) => (Some(year), Some(month), Some(day)),
-            ([month, day, year], None, MonthFirst) => (Some(year), Some(month), Some(day)),
+            ([day, month, year], None, DayMonthYear) => (Some(year), Some(month), Some(day)),
+            ([month, day, year], None, MonthDayYear) => (Some(year), Some(month), Some(day)),
             _ => return None,
         };
         let small =

@@ -4,9 +4,9 @@ use crate::page::Element;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DateOrder {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    DayMonthYear,
+    MonthDayYear,
+    YearMonthDay,
 }
 
 /// Each part is None where the page does not say.
@@ -38,9 +38,9 @@ impl Locale {
         let is_among = |list: &str| list.split(' ').any(|listed| listed == tag || listed == language);
         let language_order = match () {
             () if EITHER_ORDER.split(' ').any(|listed| listed == tag) => None,
-            () if is_among(MONTH_FIRST) => Some(DateOrder::MonthFirst),
-            () if is_among(YEAR_FIRST) => Some(DateOrder::YearFirst),
-            () => Some(DateOrder::DayFirst),
+            () if is_among(MONTH_FIRST) => Some(DateOrder::MonthDayYear),
+            () if is_among(YEAR_FIRST) => Some(DateOrder::YearMonthDay),
+            () => Some(DateOrder::DayMonthYear),
         };
         Locale { field_order, language_order, decimal_mark: Some(if is_among(DECIMAL_POINT) { '.' } else { ',' }) }
     }
@@ -56,19 +56,19 @@ fn order_shown_by(text: &str) -> Option<DateOrder> {
             (first.parse::<u32>(), second.parse::<u32>(), third.parse::<u32>())
         {
             return match (first, second) {
-                (13..=31, 1..=12) => Some(DateOrder::DayFirst),
-                (1..=12, 13..=31) => Some(DateOrder::MonthFirst),
+                (13..=31, 1..=12) => Some(DateOrder::DayMonthYear),
+                (1..=12, 13..=31) => Some(DateOrder::MonthDayYear),
                 _ => None,
             };
         }
         let letter = |part: &str| part.chars().next().filter(|&c| c.is_alphabetic() && part.chars().all(|o| o == c));
         // The month is `m` in most languages, `k` in Finnish and `a` in Turkish.
         match (letter(first)?, letter(second)?, letter(third)?) {
-            ('m' | 'м', ..) => Some(DateOrder::MonthFirst),
+            ('m' | 'м', ..) => Some(DateOrder::MonthDayYear),
             (year, 'm' | 'м' | 'k' | 'a', _) if year == 'y' || first.chars().count() == 4 => {
-                Some(DateOrder::YearFirst)
+                Some(DateOrder::YearMonthDay)
             }
-            (_, 'm' | 'м' | 'k' | 'a', _) => Some(DateOrder::DayFirst),
+            (_, 'm' | 'м' | 'k' | 'a', _) => Some(DateOrder::DayMonthYear),
             _ => None,
         }
     })
