@@ -201,7 +201,7 @@ impl Run {
     }
 
     async fn aim_at(
-        &self,
+        &mut self,
         action: &Action,
         target: &Target,
         element: &Element,
@@ -216,6 +216,10 @@ impl Run {
             return Ok(Ok(Spot { element: None, point: *point }));
         }
         Ok(match self.ports.tab.aim(&element.id).await? {
+            Aim::Covered { .. } if self.trail.open_option.is_some() && element.expanded != Some(true) => {
+                self.close_list_left_open().await?;
+                Err(Hindrance::Unsettled)
+            }
             Aim::Clear { spot } => Ok(spot),
             Aim::Covered { by } => Err(Hindrance::Lasting(blocked(format!("{label} is covered by {by}")))),
             Aim::Moving => Err(Hindrance::Passing(blocked(format!("{label} kept moving")))),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Event, Fault, Plan, Run};
 use crate::Millis;
 use crate::language::{Action, Expectation, Target};
-use crate::page::{DialogAnswer, Element, Field, Pulse};
+use crate::page::{DialogAnswer, Element, ElementId, Field, Pulse};
 use crate::rules::lexicon::{List, Words};
 use crate::settle::{AFTERMATH, Settled};
 use crate::verify::verdict::{self, Before, Judgement, Shortfall};
@@ -27,6 +27,8 @@ pub(super) struct Trail {
     pub told_dialogs: usize,
     /// An answer for a dialog that the next action opens.
     pub armed: Option<DialogAnswer>,
+    /// The option that was last clicked, in a list that `select` opened and that may still be open.
+    pub open_option: Option<ElementId>,
     /// The files that the run has downloaded.
     pub downloads: Vec<String>,
     /// A step that had passed, and has failed after all. Whoever runs the steps takes it.

@@ -80,6 +80,7 @@ impl Run {
         let list = ready.targets.first().cloned().unwrap_or_default();
         let standing = self.ports.tab.survey(&Scope::Options).await?.elements;
         let is_open = list.expanded.unwrap_or_else(|| standing.iter().any(|offer| offer.is_within(&list.id)));
+        let was_left_open = self.trail.open_option.take().is_some();
         let lines_before = self.lines_with(option).await?;
         let namesakes = self.namesakes(option).await?;
         if !is_open {
@@ -124,6 +125,7 @@ impl Run {
                 Some(offer) if self.click_option(offer, sent).await? => {
                     let standing = standing.iter().map(|other| other.id.clone()).collect();
                     sent.option = Some(Clicked { id: offer.id.clone(), standing, lines_before: lines_before.clone() });
+                    self.trail.open_option = (!is_open || was_left_open).then(|| offer.id.clone());
                     if !is_open && offer.selected.or(offer.checked).is_none() {
                         self.close_list(&list, offer, sent).await?;
                     }
@@ -187,6 +189,16 @@ impl Run {
         };
         // If it was not sent, the choice is not seen and the failure says so.
         let _ = sent.take(self.ports.tab.perform(&deed).await?);
+        Ok(())
+    }
+
+    /// A list of several choices stays open for the next one, until it is in the way of another target.
+    pub(in crate::run) async fn close_list_left_open(&mut self) -> Result<(), Fault> {
+        let Some(id) = self.trail.open_option.take() else { return Ok(()) };
+        if self.element(Scope::Element { id }).await?.is_some() {
+            let chord = Chord { key: "Escape".into(), ..Chord::default() };
+            self.ports.tab.perform(&Deed::Press { chord }).await?;
+        }
         Ok(())
     }
 

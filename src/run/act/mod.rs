@@ -173,7 +173,7 @@ impl Run {
         let armed =
             self.trail.armed.take().or(plan.next_answer.clone()).filter(|_| self.ports.tab.input() == Input::Page);
         self.ports.tab.mark(ready.targets.first().map(|target| &target.id), armed.as_ref()).await?;
-
+        self.trail.open_option.take_if(|_| !matches!(plan.action(), Some(Action::Select { .. })));
         Ok(armed)
     }
 
