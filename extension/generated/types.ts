@@ -189,7 +189,7 @@ export type CssRect = { x: number, y: number, width: number, height: number, };
 
 export type CssSize = { width: number, height: number, };
 
-export type Deed = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: Spot, button: Button, count: number, } | { "kind": "hover", spot: Spot, } | { "kind": "type", spot: Spot, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "choose", element: string, index: number, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "drag", from: Spot, to: Spot, } | { "kind": "upload", spot: Spot, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" };
+export type Deed = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: Spot, button: Button, count: number, } | { "kind": "hover", spot: Spot, } | { "kind": "type", spot: Spot, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "drag", from: Spot, to: Spot, } | { "kind": "upload", spot: Spot, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" };
 
 export type Delivery = { "kind": "sent", caveat: string | null, } | { "kind": "not_sent", reason: string, passing: boolean, } | { "kind": "unknown", reason: string, };
 
@@ -645,6 +645,10 @@ activeStep: string | null,
  * How many show in the top frame.
  */
 passwordFields: number, 
+/**
+ * The fields that the page has set since they last had input, with no input behind that: as it loads, say.
+ */
+refilled: Array<string>, 
 /**
  * Requests under way, and the most recent that ended, from before the mark too. Oldest first.
  */

@@ -9,7 +9,7 @@ import { aim, localPoint } from "./see.ts";
 /** The deeds that are done in a page. The host does the others: navigation, tabs, and an open native dialog. */
 export type PageDeed = Extract<
   Deed,
-  { kind: "click" | "hover" | "type" | "press" | "choose" | "scroll" | "drag" | "upload" }
+  { kind: "click" | "hover" | "type" | "press" | "leave" | "choose" | "scroll" | "drag" | "upload" }
 >;
 
 /** A spot, both in the top viewport and in its own frame's. */
@@ -42,6 +42,7 @@ const PAST_MIDDLE_PIXELS = 2;
 export async function perform(hands: Hands, frames: Frames, deed: PageDeed): Promise<Delivery> {
   if (deed.kind === "press") return hands.press(deed.chord);
   if (deed.kind === "scroll") return scroll(frames, deed.direction, deed.within);
+  if (deed.kind === "leave") return (await frameOf(frames, deed.element)?.call("leave", deed.element)) ?? GONE;
   if (deed.kind === "choose") {
     const frame = frameOf(frames, deed.element);
     return frame ? ((await frame.call("choose", deed.element, deed.index)) ?? SILENT) : GONE;

@@ -70,6 +70,7 @@ export class Watch {
       indicators: live.flatMap((heard) => this.#indicatorsOf(heard)),
       notices: [...live.flatMap(({ pulse }) => pulse.notices), ...departed.flatMap(lastNotices)].slice(0, MAX_NOTICES),
       activeStep: live.find(({ pulse }) => pulse.activeStep)?.pulse.activeStep ?? null,
+      refilled: live.flatMap(({ pulse }) => pulse.refilled),
       passwordFields: top?.passwordFields ?? 0,
       requests: this.#attribution.apply(requests, calls, url, markedAt),
       openSocket: live.some(({ frame, pulse }) => pulse.openSocket && (frame === 0 || frame === this.#targetFrame)),

@@ -56,6 +56,10 @@ pub enum Deed {
     Press {
         chord: Chord,
     },
+    /// Takes the focus from a field, if it has it.
+    Leave {
+        element: ElementId,
+    },
     /// Picks the option at `index` of a native select.
     Choose {
         element: ElementId,

@@ -34,6 +34,8 @@ pub struct Pulse {
     pub active_step: Option<String>,
     /// How many show in the top frame.
     pub password_fields: u32,
+    /// The fields that the page has set since they last had input, with no input behind that: as it loads, say.
+    pub refilled: Vec<ElementId>,
     /// Requests under way, and the most recent that ended, from before the mark too. Oldest first.
     pub requests: Vec<Request>,
     /// The page has a WebSocket or another channel whose traffic cannot be seen.

@@ -137,7 +137,7 @@ impl Run {
             }
         }
         let end_state = match (plan.action(), sent) {
-            (Some(action), Some(sent)) if sent.failure.is_none() => self.end_state(action, sent, pulse).await?.into(),
+            (Some(action), Some(sent)) if sent.failure.is_none() => self.end_state(action, sent, pulse).await?,
             _ => EndState::Unread,
         };
         let verdicts = self.check_locally(&plan.expect, pulse, true).await?;
@@ -311,25 +311,4 @@ fn explain(receipt: &Receipt, pulse: &Pulse) -> String {
         }
     }
     format!("{} (waited {})", parts.join("; "), words::duration(receipt.waited))
-}
-
-impl From<super::act::EndState> for EndState {
-    fn from(state: super::act::EndState) -> Self {
-        use super::act::EndState as Old;
-        match state {
-            Old::Unread => EndState::Unread,
-            Old::Holds { how, value } => EndState::Holds { how, value },
-            Old::Lost { how, value } => EndState::Lost { how, value },
-            Old::Undone(how) => EndState::Undone(how),
-        }
-    }
-}
-
-impl Receipt {
-    pub(super) fn between(before: &Pulse, after: &Pulse) -> Evidence {
-        Evidence::gather(
-            &crate::verify::Baseline { before: before.clone(), began: after.marked_at, ..Default::default() },
-            after,
-        )
-    }
 }

@@ -285,6 +285,9 @@ impl Tab for World {
 
     async fn perform(&self, deed: &Deed) -> Result<Delivery, TabError> {
         let mut page = self.current()?;
+        if matches!(deed, Deed::Leave { element } if !page.element(element).focused) {
+            return Ok(Delivery::NotSent { reason: "it has no focus".into(), passing: true });
+        }
         let delivery = page.deliveries.pop_front().unwrap_or(Delivery::Sent { caveat: None });
         if !matches!(delivery, Delivery::NotSent { .. }) {
             page.take(deed);

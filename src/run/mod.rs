@@ -8,6 +8,7 @@ mod confirm;
 mod consult;
 mod control;
 mod event;
+mod form;
 mod guards;
 mod job;
 pub(crate) mod journal;
@@ -87,6 +88,7 @@ pub struct Run {
     settling: Settling,
     shown: look::Shown,
     trail: trail::Trail,
+    form: form::Form,
     /// What the log last said that the run is waiting for.
     waiting: RefCell<Option<String>>,
     open_steps: Cell<u32>,
@@ -109,6 +111,7 @@ impl Run {
             settling: Settling::default(),
             shown: look::Shown::default(),
             trail: trail::Trail::default(),
+            form: form::Form::default(),
             waiting: RefCell::default(),
             open_steps: Cell::new(0),
             steps_started: Cell::new(0),

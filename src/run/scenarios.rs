@@ -358,3 +358,19 @@ fn a_small_spinner_is_excused_only_by_an_expectation_that_is_newly_met() {
     assert_passes(replay(&format!("{GO_TO_THANKS}{TYPE}"), job), 2);
     assert_fails(replay(GO, job), 1, "a spinner (i.job) shows");
 }
+
+#[test]
+fn a_value_that_the_pages_loading_wiped_is_entered_again_and_one_lost_otherwise_stops_the_form() {
+    let wiping = |by_loading: bool| {
+        replay(&format!("{TYPE}{GO}"), |page| {
+            page.element("Go").disabled = true;
+            page.on("Go", |page, _| page.show("Hello"));
+            page.after(2000, move |page| {
+                (page.element("City").value, page.element("Go").disabled) = (Some(String::new()), false);
+                page.pulse.refilled.extend(by_loading.then(|| "City".into()));
+            });
+        })
+    };
+    assert_passes(wiping(true), 3);
+    assert_fails(wiping(false), 1, "nothing was sent, as a value that was entered has been lost");
+}

@@ -3,6 +3,7 @@
 use super::act::Sent;
 use super::approach::{Halt, Ready};
 use super::confirm::Confirmed;
+use super::form::Recheck;
 use super::trail::Late;
 use super::{Answer, Doing, Done, Event, Fault, Matter, Moment, Obstacle, Plan, Run, StepStatus};
 use crate::Millis;
@@ -31,7 +32,7 @@ impl Run {
             Doing::Action(action) => action.shown(),
             _ => "the caller's action".into(),
         };
-        let expect = filled.expect.clone();
+        let entered = filled.clone();
         self.trail.ignore(&filled.ignore);
         self.trail.overturned = None;
         let (mut done, pulse) = match &filled.doing {
@@ -43,7 +44,14 @@ impl Run {
             Doing::Action(Action::AnswerDialog(answer)) if self.must_arm(plan).await? => self.arm(answer).await?,
             _ => self.attempts(filled, &sentence).await?,
         };
-        self.answer_for_earlier(plan, &expect, &mut done, &pulse);
+        if done
+            .receipt
+            .as_ref()
+            .is_none_or(|receipt| matches!(receipt.outcome, Outcome::Changed | Outcome::NoChange | Outcome::Unknown))
+        {
+            self.note_entry(&entered, done.target.as_ref(), done.status == StepStatus::Passed, &pulse).await?;
+        }
+        self.answer_for_earlier(plan, &entered.expect, &mut done, &pulse);
         if let Some(receipt) = &done.receipt {
             self.log(Event::Receipt { receipt: Box::new(receipt.clone()) });
         }
@@ -127,6 +135,12 @@ impl Run {
         }
     }
 
+    /// Gives the action's target, if it passed.
+    pub(super) async fn attempt_once(&mut self, plan: &Plan, sentence: &str) -> Result<Option<Element>, Fault> {
+        let Attempt::Made(made) = self.attempt(plan, sentence, None).await? else { return Ok(None) };
+        Ok(made.1.done.target.filter(|_| made.1.shortfall.is_none()))
+    }
+
     async fn attempt(&mut self, plan: &Plan, sentence: &str, earlier: Option<&Confirmed>) -> Result<Attempt, Fault> {
         let action = plan.action();
         let mut started = self.now();
@@ -145,6 +159,11 @@ impl Run {
                 && let Some(earlier) = self.overturn_late(&ready.pulse, &[], plan.late())
             {
                 return halt(Obstacle::new(Outcome::Blocked, earlier.for_later_step()), ready);
+            }
+            match self.recheck_form(plan, &ready).await? {
+                Recheck::Intact => {}
+                Recheck::Touched => continue,
+                Recheck::Lost(finding) => return halt(Obstacle::new(Outcome::Blocked, finding.to_string()), ready),
             }
             if !cleared.as_ref().is_some_and(|cleared| are_the_same(cleared, &ready.targets)) {
                 let aimed = self.now();

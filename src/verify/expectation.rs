@@ -141,8 +141,7 @@ pub fn value(wanted: &str, element: &Element) -> Ruled {
 }
 
 pub fn own_text(wanted: &str, element: &Element) -> Ruled {
-    // A select's text is all its options, and a field's is what it holds.
-    let text = element.value.as_ref().filter(|_| element.field.is_some()).unwrap_or(&element.text);
+    let text = element.shown_text();
     let holds = if wanted.trim().is_empty() { text.trim().is_empty() } else { contains_words(text, wanted) };
     rule(holds, format!("{} has text {}", element.label(), told(text, element)))
 }

@@ -51,6 +51,8 @@ export type ActCalls = {
   /** With null, native dialogs are the user's again. */
   dialogs(turn: Turn | null): Answered[];
   mayLeave(): boolean;
+  /** Takes the focus from the field. */
+  leave(field: string): Delivery;
 };
 
 export function acting(page: Page, signal: AbortSignal): ActCalls {
@@ -93,6 +95,12 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
       pointer.move({ x: spot.point.x - 0.5, y: spot.point.y });
       pointer.move(spot.point);
       return sent(styles.incomplete ? beyondPageInput("apply :hover rules from another site's style sheet") : null);
+    },
+
+    leave(id) {
+      if (page.registry.element(id) !== focusedElement(page)) return GONE;
+      editing.focus(null);
+      return sent(null);
     },
 
     hasPointer: () => page.document.querySelector("html:hover") !== null,

@@ -106,7 +106,7 @@ export class Lines {
 }
 
 /** Whether two texts with no space between them in the markup are still drawn as two words. */
-function areApart(sight: Sight, first: Text, second: Text): boolean {
+export function areApart(sight: Sight, first: Text, second: Text): boolean {
   const [one, other] = [sight.parent(first), sight.parent(second)];
   // A highlight may have padding in the middle of a word.
   if (!one || !other || isTag(one, "mark") || isTag(other, "mark")) return false;

@@ -2,7 +2,7 @@
 // cost does not follow the size of the page.
 
 import type { Page } from "../page.ts";
-import { oneLine, readableChildren } from "../see/text.ts";
+import { areApart, oneLine, readableChildren } from "../see/text.ts";
 import type { Sight } from "../see/visibility.ts";
 import { childrenOf, isElement, isText, matches, tagOf } from "../tree.ts";
 import { asText } from "./hooks.ts";
@@ -48,6 +48,7 @@ interface Draft {
   text: string;
   holder: Element | null;
   held: number;
+  last?: Text;
 }
 
 interface Walk {
@@ -169,7 +170,12 @@ function addText(sight: Sight, node: Text, drafts: Draft[], holder: Element | nu
   const data = node.data.slice(0, 2 * MAX_LINE);
   const length = data.trim().length;
   const shows = length > 0 && sight.showsText(node);
-  for (const draft of drafts) if (draft.text.length < 4 * MAX_LINE) draft.text += shows ? data : " ";
+  for (const draft of drafts.filter(({ text }) => text.length < 4 * MAX_LINE)) {
+    const touches = shows && /[\p{L}\p{N}]$/u.test(draft.text.slice(-2)) && /^[\p{L}\p{N}]/u.test(data);
+    if (touches && draft.last && areApart(sight, draft.last, node)) draft.text += " ";
+    draft.text += shows ? data : " ";
+    draft.last = node;
+  }
   const innermost = drafts.at(-1);
   if (shows && holder && innermost && length > innermost.held) Object.assign(innermost, { holder, held: length });
 }

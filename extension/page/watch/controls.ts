@@ -20,6 +20,7 @@ export class Controls {
   #invalidAtMark = new Map<Element, string>();
   #invalidSince = new Map<Element, number>();
   #shownAtMark = new WeakSet<Element>();
+  readonly #refilled = new Set<Element>();
   #focus: Element | null = null;
   #caret = "";
   #used = false;
@@ -34,6 +35,11 @@ export class Controls {
     signal: AbortSignal,
   ) {
     page.bridge.on("filled", (_, field) => field && this.#fields.delete(field), signal);
+    page.bridge.on(
+      "refilled",
+      (_, field) => field && this.#refilled.size < MAX_FIELDS && this.#refilled.add(field),
+      signal,
+    );
   }
 
   /** These events do not all leave a shadow root, so each root is listened to. */
@@ -54,7 +60,10 @@ export class Controls {
       this.#entered = true;
       this.#typedIn.delete(element);
     });
-    on("input", (element) => this.#typedIn.add(element));
+    on("input", (element) => {
+      this.#typedIn.add(element);
+      this.#refilled.delete(element);
+    });
     // Copying changes nothing that shows, but the browser's own event says that it was done.
     on("copy", (_, event) => {
       this.#used ||= event.isTrusted && this.#hasSelection();
@@ -117,6 +126,11 @@ export class Controls {
       notices.push(validationNotice(focus, `${captionOf(focus)}: ${focus.validationMessage}`, false, Date.now()));
     }
     return notices;
+  }
+
+  get refilled(): string[] {
+    for (const field of this.#refilled) if (!field.isConnected) this.#refilled.delete(field);
+    return [...this.#refilled].map((field) => this.page.registry.id(field));
   }
 
   get passwordFields(): number {

@@ -39,6 +39,7 @@ export interface FramePulse {
   notices: Notice[];
   activeStep: string | null;
   passwordFields: number;
+  refilled: string[];
   calls: Call[];
   openSocket: boolean;
   changes: FrameChanges;
@@ -149,6 +150,7 @@ export class Watcher {
       notices: [...this.#notices.list(sight), ...this.#controls.notices(sight)],
       activeStep: this.#steps.current(sight) ?? this.#notices.step ?? null,
       passwordFields: this.#controls.passwordFields,
+      refilled: this.#controls.refilled,
       calls: report.calls,
       openSocket: report.openSocket,
       changes: {

@@ -6,8 +6,6 @@ mod readback;
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
 
-pub(super) use readback::EndState;
-
 use futures::future::join;
 
 use super::approach::Ready;

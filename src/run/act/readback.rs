@@ -7,23 +7,7 @@ use crate::language::{Action, Target};
 use crate::page::words::{contains_loosely, contains_words};
 use crate::page::{Direction, Element, Field, Pulse, Reach, Scope, absolute};
 use crate::run::{Fault, Run};
-use crate::verify::Receipt;
-
-pub(in crate::run) enum EndState {
-    /// The action has none that can be read, so it must show an effect.
-    Unread,
-    /// It holds, so the action needs no other effect. `value` is what was read.
-    Holds {
-        how: String,
-        value: Option<String>,
-    },
-    Lost {
-        how: String,
-        value: Option<String>,
-    },
-    /// The page changed only while the action went on. An expectation may still find what came of it.
-    Undone(String),
-}
+use crate::verify::verdict::EndState;
 
 fn holding(how: String) -> EndState {
     EndState::Holds { how, value: None }
@@ -70,7 +54,7 @@ impl Run {
             (Action::Scroll { direction, .. }, target) => self.scrolled_to_end(*direction, target.as_ref()).await,
             (Action::Hover(_), Some(target)) => Ok(holding(format!("the pointer is on {}", target.label()))),
             (Action::Drag { from, .. }, Some(was)) if !matches!(from, Target::Point(_)) => {
-                self.read_dragged(was, sent, pulse).await
+                self.read_dragged(was, pulse).await
             }
             (Action::Click(_), Some(was)) if was.field.is_none() && was.selected.or(was.checked) != Some(true) => {
                 Ok(EndState::Unread)
@@ -92,12 +76,12 @@ impl Run {
     }
 
     /// Picking a thing up changes the page, also when the drop is refused and it springs back.
-    async fn read_dragged(&self, was: &Element, sent: &Sent, pulse: &Pulse) -> Result<EndState, Fault> {
+    async fn read_dragged(&self, was: &Element, pulse: &Pulse) -> Result<EndState, Fault> {
         let changes = &pulse.changes;
         let is_ghost = |line: &String| contains_loosely(&was.text, line);
         let did_more = changes.controls || changes.painted || changes.stored || changes.was_busy;
-        let receipt = Receipt::between(&sent.before, pulse);
-        if did_more || !receipt.tells_only_of_the_page() || !changes.came.iter().chain(&changes.went).all(is_ghost) {
+        let evidence = self.trail.evidence(pulse).unwrap_or_default();
+        if did_more || !evidence.tells_only_of_the_page() || !changes.came.iter().chain(&changes.went).all(is_ghost) {
             return Ok(EndState::Unread);
         }
         let now = self.element(Scope::Element { id: was.id.clone() }).await?;

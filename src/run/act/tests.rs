@@ -1,8 +1,8 @@
-use super::EndState;
 use crate::language::parse_action;
 use crate::page::{Deed, Field, Input};
 use crate::run::fake::{Page, World};
 use crate::run::{Options, Record, RunStatus};
+use crate::verify::verdict::EndState;
 
 fn replay(world: &std::rc::Rc<World>, step: &str) -> (RunStatus, String) {
     let Record { ending, .. } = world.replay(&format!("steps:\n  - do: {step}\n    retries: 0\n"));

@@ -16,9 +16,9 @@ use crate::ports::{Tab, TabError};
 use crate::run::{Doing, Plan};
 
 /// Fields that hold our own words and ids. Every other field is concealed, also one that is added later.
-const OURS: [&str; 14] = [
+const OURS: [&str; 15] = [
     "kind", "id", "element", "lineage", "document", "role", "evidence", "field", "shape", "load", "sign", "source",
-    "hue", "purpose",
+    "hue", "purpose", "refilled",
 ];
 
 pub(super) struct Veil {

@@ -2,6 +2,7 @@
 
 use super::locale::DateOrder::{self, DayMonthYear, MonthDayYear, YearMonthDay};
 use super::{Locale, digits};
+use crate::rules::lexicon::month;
 
 const ORDERS: [DateOrder; 3] = [DayMonthYear, MonthDayYear, YearMonthDay];
 const MORNING: [&str; 5] = ["am", "午前", "上午", "오전", "ص"];
@@ -217,9 +218,4 @@ fn take_time(tokens: &mut Vec<&str>) -> Option<u32> {
     parts.resize(3, 0);
     tokens.drain(start..end);
     Some(hour * 3600 + parts[1] * 60 + parts[2])
-}
-
-fn month(word: &str) -> Option<u32> {
-    const NAMES: &str = "january february march april may june july august september october november december";
-    (1..).zip(NAMES.split(' ')).find(|(_, name)| word.len() >= 3 && name.starts_with(word)).map(|(number, _)| number)
 }

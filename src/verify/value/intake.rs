@@ -2,6 +2,7 @@
 
 use crate::page::words::{contains_loosely, contains_words, loose};
 use crate::page::{Hue, Notice, NoticeSource, Pulse, Purpose, Request, State};
+use crate::rules::request::{Kind, kind_of};
 
 /// With more words of its own than this, a line is a sentence about the value and not an entry for it.
 const MOST_EXTRA_WORDS: usize = 2;
@@ -68,9 +69,11 @@ pub fn find(value: &str, new: &NewText, pulse: &Pulse) -> Option<Intake> {
         tone => tone.is_none(),
     };
     let has_result = new_lines.iter().any(is_result) && !new_lines.iter().any(|line| is_refusal(line, value, pulse));
-    let was_sent = |request: &Request| match (request.is_write(), carries(request, value)) {
+    let typed = [value.to_owned()];
+    let was_sent = |request: &Request| match (kind_of(request, "", &typed) == Kind::Write, carries(request, value)) {
         (true, true) => true,
-        (true, false) => has_result,
+        // Where its body is known, it would have shown the value.
+        (true, false) => has_result && request.sent.is_empty(),
         // A search sends the value too, and then speaks of it.
         (false, carries) => carries && has_result && mentions.is_empty(),
     };
@@ -80,7 +83,9 @@ pub fn find(value: &str, new: &NewText, pulse: &Pulse) -> Option<Intake> {
 
 fn carries(request: &Request, value: &str) -> bool {
     let Ok(url) = url::Url::parse(&request.url) else { return false };
-    contains_words(url.path(), value) || url.query_pairs().any(|(_, sent)| contains_words(&sent, value))
+    let pairs = url.query_pairs().chain(url::form_urlencoded::parse(request.sent.as_bytes()));
+    [url.path(), &request.sent].iter().any(|text| contains_words(text, value))
+        || pairs.into_iter().any(|(_, sent)| contains_words(&sent, value))
 }
 
 /// The value's own words are left out, because a tag may well be called "failed".

@@ -50,9 +50,15 @@ export class Traces {
       if (causes.mayBeOwn()) this.#actionScrolled = true;
       else this.#pageScrolledAt = Date.now();
     });
+    before<HTMLFormElement>(window.HTMLFormElement.prototype, ["reset"], (form) => {
+      if (!causes.awake || causes.current().root === "input") return;
+      for (const element of form.elements) bridge.send("refilled", null, element);
+    });
     for (const field of [window.HTMLInputElement, window.HTMLTextAreaElement, window.HTMLSelectElement]) {
       before<Element>(field.prototype, ["value", "checked"], (element) => {
-        if (causes.awake && !causes.mayBeOwn()) bridge.send("filled", null, element);
+        if (!causes.awake) return;
+        if (!causes.mayBeOwn()) bridge.send("filled", null, element);
+        if (causes.current().root !== "input") bridge.send("refilled", null, element);
       });
     }
   }

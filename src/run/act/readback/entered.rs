@@ -64,7 +64,7 @@ impl Run {
     /// that action. None if the field no longer shows.
     ///
     /// It reads that field alone. A value that the page took in, or that went to another field, reads as lost.
-    #[cfg_attr(any(not(test), target_arch = "wasm32"), expect(dead_code))]
+
     pub(in crate::run) async fn still_holds(
         &self,
         action: &Action,
