@@ -521,6 +521,14 @@ allow: Array<string>,
  */
 yes: boolean, 
 /**
+ * Every write is refused before it leaves the browser.
+ */
+readOnly: boolean, 
+/**
+ * Parts of the addresses that may be written to all the same.
+ */
+allowWrite: Array<string>, 
+/**
  * Somebody is there to answer questions. Otherwise what needs approval is refused.
  */
 attended: boolean, 

@@ -1,5 +1,6 @@
 //! The guards as a run applies them, between decision and action.
 
+mod secrets;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
@@ -10,7 +11,7 @@ use std::rc::Rc;
 use super::{Answer, Author, Event, Fault, Matter, Options, Run};
 use crate::guard::{self, Approval, Doubt, Gesture, Permit, Risk, Vault, approvals, site};
 use crate::language::Action;
-use crate::page::{DialogAnswer, Element, Pulse, Scope, absolute, words};
+use crate::page::{Element, Pulse, Scope, absolute, words};
 use crate::ports::Ports;
 use crate::verify::{Outcome, Receipt, WriteResult};
 
@@ -56,27 +57,6 @@ impl Guards {
 
     pub(super) fn trust_sites_in(&mut self, text: &str) {
         self.approved.extend(site::sites_in(text).map(|site| Approval { site, permit: Permit::Visit }));
-    }
-
-    fn misplaced_secret(&self, action: &Action, target: Option<&Element>, author: Author) -> Option<String> {
-        let only_fields = |text, place| {
-            let name = self.vault.named_in(text)?;
-            Some(format!("the secret {name} is only ever typed into a field, never into {place}"))
-        };
-        match action {
-            Action::Type { text, .. } => {
-                self.vault.objection(text, target.map(|target| self.vault.reveal(&target.origin)).as_deref())
-            }
-            Action::GoTo(url) => only_fields(url, "an address"),
-            Action::AnswerDialog(DialogAnswer { text: Some(text), .. }) => only_fields(text, "a native dialog"),
-            Action::Press(chord) if author != Author::User && !self.vault.is_empty() => {
-                let copies =
-                    (chord.control || chord.meta) && ["c", "x", "insert"].contains(&&*chord.key.to_lowercase());
-                (copies || chord.shift && chord.key == "Delete")
-                    .then(|| "a run that has secrets does not copy, since the clipboard could carry one off".into())
-            }
-            _ => None,
-        }
     }
 }
 

@@ -46,6 +46,10 @@ pub struct Options {
     pub allow: Vec<String>,
     /// Risky actions that the model chooses are approved in advance.
     pub yes: bool,
+    /// Every write is refused before it leaves the browser.
+    pub read_only: bool,
+    /// Parts of the addresses that may be written to all the same.
+    pub allow_write: Vec<String>,
     /// Somebody is there to answer questions. Otherwise what needs approval is refused.
     pub attended: bool,
     /// It is the user's own browser, where a new site asks once.
