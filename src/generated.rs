@@ -13,6 +13,8 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<page::Aim>();
     types.visit::<page::Deed>();
     types.visit::<page::Delivery>();
+    types.visit::<page::HeldWrite>();
+    types.visit::<page::WriteRules>();
     types.visit::<page::PageText>();
     types.visit::<page::Pulse>();
     types.visit::<page::Scope>();

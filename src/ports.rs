@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Millis;
 use crate::page::{
-    Aim, Deed, Delivery, DialogAnswer, Drawing, ElementId, Image, Input, PageText, Pulse, Scope, Screenshot, Survey,
-    TabInfo,
+    Aim, Deed, Delivery, DialogAnswer, Drawing, ElementId, HeldWrite, Image, Input, PageText, Pulse, Scope, Screenshot,
+    Survey, TabInfo, WriteRules,
 };
 
 #[derive(Clone)]
@@ -41,6 +41,23 @@ pub trait Tab {
     async fn tabs(&self) -> Result<Vec<TabInfo>, TabError>;
     /// Lets go: detaches, and stops watching.
     async fn release(&self);
+
+    /// None where the host cannot hold writes.
+    fn gate(&self) -> Option<Rc<dyn Gate>> {
+        None
+    }
+}
+
+/// Holds writes before they leave the browser. One that is never decided is never sent.
+#[async_trait(?Send)]
+pub trait Gate {
+    async fn set_rules(&self, rules: &WriteRules) -> Result<(), TabError>;
+
+    /// Waits for the next write that is held.
+    async fn next(&self) -> Result<HeldWrite, TabError>;
+
+    /// Lets it go, or refuses it. False if it is no longer there, as when its page has gone.
+    async fn decide(&self, id: u32, may_go: bool) -> Result<bool, TabError>;
 }
 
 /// How a host is to take hold of a tab.

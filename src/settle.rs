@@ -130,7 +130,11 @@ impl Settling {
             return Settled::Loading(format!("{} is downloading", words::quoted(&download.name, 120)));
         }
         let arriving = pulse.load == Load::Parsed && pulse.at < self.document_seen + RESOURCES;
-        if arriving || self.is_stirring(pulse, baseline, aftermath) || pending::awaits_socket(baseline, pulse) {
+        if arriving
+            || pulse.changes.holding
+            || self.is_stirring(pulse, baseline, aftermath)
+            || pending::awaits_socket(baseline, pulse)
+        {
             return Settled::Stirring;
         }
         let is_unanswered = || socket::exchanges(baseline, pulse).iter().any(|exchange| !exchange.is_answered(pulse));

@@ -4,6 +4,7 @@ import { awaitsDialogs } from "../page/act/dialogs.ts";
 import type { PageNews } from "../page/act/news.ts";
 import { type FrameCalls, startPage } from "../page/calls.ts";
 import { openBridge } from "../page/hooks/bridge.ts";
+import type { Holding } from "../page/hooks/holding/queue.ts";
 import { Registry } from "../page/registry.ts";
 import type { FromFrame, Lease, Reply, ToFrame } from "./envelope.ts";
 import { shadowRoot } from "./shadow.ts";
@@ -14,12 +15,14 @@ const RENEW_EVERY = 10_000;
 /** Stands for the hold of page code that has started before the worker could say whose it is. */
 const EARLY = "";
 
+const bridge = openBridge(window);
+let holding: Holding = "unsure";
 let serving: { hold: string; calls: FrameCalls; life: AbortController } | undefined;
 
 export function serveFrame(): void {
   chrome.runtime.onMessage.addListener(receive);
   window.addEventListener("pageshow", (event) => event.persisted && renew());
-  if (awaitsDialogs(window)) start({ hold: EARLY, frame: 0 });
+  if (awaitsDialogs(window)) start({ hold: EARLY, frame: 0, holdsWrites: false });
   renew();
 }
 
@@ -46,13 +49,24 @@ function obey(message: ToFrame): unknown {
   return message.kind === "call" ? Reflect.apply(calls[message.name], calls, message.args) : undefined;
 }
 
-function start({ hold, frame }: Lease): FrameCalls {
+function start(lease: Lease): FrameCalls {
+  const calls = serve(lease);
+  if (lease.hold !== EARLY) setHolding(lease.holdsWrites ? "on" : "off");
+  return calls;
+}
+
+function setHolding(state: Holding): void {
+  if (state !== holding) bridge.send("holding", state);
+  holding = state;
+}
+
+function serve({ hold, frame }: Lease): FrameCalls {
   if (serving?.hold === EARLY) serving.hold = hold;
   if (serving?.hold === hold) return serving.calls;
-  stop();
+  if (serving) stop();
   const life = new AbortController();
   const registry = new Registry(frame);
-  const page = { window, document, registry, bridge: openBridge(window), shadowRoot, isOurs: () => false, tell };
+  const page = { window, document, registry, bridge, shadowRoot, isOurs: () => false, tell };
   serving = { hold, life, calls: startPage(page, life.signal) };
   const timer = setInterval(renew, RENEW_EVERY);
   life.signal.addEventListener("abort", () => clearInterval(timer));
@@ -60,6 +74,7 @@ function start({ hold, frame }: Lease): FrameCalls {
 }
 
 function stop(): void {
+  setHolding(holding === "on" ? "abandoned" : "off");
   serving?.life.abort();
   serving = undefined;
 }

@@ -7,6 +7,8 @@ import type { FrameCalls } from "../page/calls.ts";
 export interface Lease {
   hold: string;
   frame: number;
+  /** The run holds writes. */
+  holdsWrites: boolean;
 }
 
 export type ToFrame =

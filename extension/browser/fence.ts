@@ -69,7 +69,8 @@ export class Fence {
       excludedRequestDomains: this.#hosts,
       ...(excludedTabIds.length > 0 && { excludedTabIds }),
     };
-    const rule = { id: RULE, action: { type: "block" as const }, condition };
+    // It outranks the rule that lets a held write go.
+    const rule = { id: RULE, priority: 3, action: { type: "block" as const }, condition };
     await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [RULE], addRules: [rule] });
   }
 

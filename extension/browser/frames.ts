@@ -2,7 +2,7 @@
 
 import type { FrameCalls } from "../page/calls.ts";
 import type { Frame, Frames } from "../tab/frames.ts";
-import type { Reply, ToFrame } from "./envelope.ts";
+import type { Lease, Reply, ToFrame } from "./envelope.ts";
 import { injectPageCode } from "./injection.ts";
 import { isWeb, originOf } from "./site.ts";
 import { ignore, within } from "./waiting.ts";
@@ -42,7 +42,7 @@ export class TabFrames {
   /** `frozen` gives a signal that aborts when a native dialog opens, and is aborted while one is open. */
   constructor(
     readonly tab: number,
-    readonly hold: { id: string; signal: AbortSignal },
+    readonly hold: { id: string; signal: AbortSignal; holdsWrites: boolean },
     readonly frozen: () => AbortSignal | undefined,
   ) {}
 
@@ -77,10 +77,28 @@ export class TabFrames {
     chrome.tabs.sendMessage(this.tab, { kind: "stop", hold: this.hold.id } satisfies ToFrame).catch(ignore);
   }
 
+  /** Tells every frame of a change to the lease at once. */
+  async renew(): Promise<void> {
+    const tell = ({ id }: Frame) =>
+      within(CHILD_SILENCE, this.#send(id, { kind: "start", lease: this.#lease(id) }), this.frozen()).catch(ignore);
+    await Promise.all((await this.list()).map(tell));
+  }
+
+  /** A call that is sent even to a frame that is frozen or slow. Gives false if no page code is there. */
+  async tell(frame: number, name: keyof FrameCalls, ...args: unknown[]): Promise<unknown> {
+    const sent = this.#send(frame, { kind: "call", lease: this.#lease(frame), name, args });
+    const result = sent.then((reply) => reply?.result).catch(() => false);
+    return within(CHILD_SILENCE, result, this.frozen());
+  }
+
+  #lease(frame: number): Lease {
+    return { hold: this.hold.id, frame, holdsWrites: this.hold.holdsWrites };
+  }
+
   #link(frame: number): Link {
     const link: Link = { tried: Promise.resolve(), overdue: false };
     const greet = async (): Promise<void> => {
-      const reply = await this.#send(frame, { kind: "start", lease: { hold: this.hold.id, frame } });
+      const reply = await this.#send(frame, { kind: "start", lease: this.#lease(frame) });
       if (!reply) throw new Error("no page code");
       if (frame === 0) this.wasReached = true;
     };
@@ -97,7 +115,7 @@ export class TabFrames {
     const call = async (name: keyof FrameCalls, ...args: unknown[]): Promise<unknown> => {
       await link.tried;
       if (link.overdue || link.refusedAt !== undefined || this.frozen()?.aborted) return undefined;
-      const sent = this.#send(id, { kind: "call", lease: { hold: this.hold.id, frame: id }, name, args });
+      const sent = this.#send(id, { kind: "call", lease: this.#lease(id), name, args });
       // An error does not say whether the call arrived, so the next listing looks for page code instead.
       const answered = sent.catch(() => {
         for (const [key, known] of this.#links) if (known === link) this.#links.delete(key);

@@ -30,7 +30,7 @@ export class HeldTab {
     readonly id: number,
     readonly opener: HeldTab | undefined,
     readonly navigation: Navigation,
-    hold: { id: string; input: Input; signal: AbortSignal },
+    hold: { id: string; input: Input; signal: AbortSignal; holdsWrites: boolean },
   ) {
     this.debugger = hold.input === "trusted" ? new Debugger(hold.signal, id) : undefined;
     this.dialogs = hold.input === "page" ? new PageDialogs() : undefined;

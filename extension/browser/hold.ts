@@ -8,6 +8,7 @@ import { removeFence } from "./fence.ts";
 import { registerPageCode, unregisterPageCode } from "./injection.ts";
 import { RunTabs } from "./run-tabs.ts";
 import { ignore } from "./waiting.ts";
+import { removeWriteRules } from "./write-rules.ts";
 
 const holds = new Set<RunTabs>();
 /** Changes to what is registered are made one after another. */
@@ -21,9 +22,9 @@ export function serveTabs(): void {
     // A prerendered page's frame gets another id when it is shown.
     if (!hold || frame === undefined || documentLifecycle === "prerender") return respond(null);
     if (message.kind === "news") hold.hear(tab, frame, message.news);
-    respond({ hold: hold.id, frame } satisfies Lease);
+    respond({ hold: hold.id, frame, holdsWrites: hold.holdsWrites } satisfies Lease);
   });
-  inTurn(() => Promise.all([unregisterPageCode(), removeFence(), detachAll()]));
+  inTurn(() => Promise.all([unregisterPageCode(), removeFence(), removeWriteRules(), detachAll()]));
 }
 
 export function holdTab(settings: TabSettings): Promise<TabPort> {

@@ -6,14 +6,25 @@ const SCRIPTS = [
   { id: "hooks", js: ["hooks.js"], world: "MAIN" },
   { id: "content", js: ["content.js"], world: "ISOLATED" },
 ] as const;
+const HOLDING = { id: "holding", js: ["holding.js"], world: "MAIN" } as const;
 
 /**
  * Has it run before the scripts of every document from now on. Browsers cannot limit that to one tab, and a tab that
  * has yet to open has no id, so in other tabs it lies dormant.
  */
 export function registerPageCode(): Promise<void> {
+  return register(SCRIPTS);
+}
+
+/** Has new documents hold their writes until they know whose tab they are in. */
+export async function holdFromStart(on: boolean): Promise<void> {
+  if (on) await register([HOLDING]);
+  else await chrome.scripting.unregisterContentScripts({ ids: [HOLDING.id] }).catch(ignore);
+}
+
+function register(scripts: readonly ((typeof SCRIPTS)[number] | typeof HOLDING)[]): Promise<void> {
   return chrome.scripting.registerContentScripts(
-    SCRIPTS.map(({ id, js, world }) => ({
+    scripts.map(({ id, js, world }) => ({
       id,
       js: [...js],
       world,

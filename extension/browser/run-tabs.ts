@@ -5,6 +5,7 @@ import type {
   Deed,
   Delivery,
   DialogAnswer,
+  HeldWrite,
   Input,
   PageText,
   Pulse,
@@ -13,6 +14,7 @@ import type {
   Survey,
   TabInfo,
   TabSettings,
+  WriteRules,
 } from "../generated/types.ts";
 import type { PageNews } from "../page/act/news.ts";
 import { performInPage } from "../tab/act.ts";
@@ -30,6 +32,7 @@ import { notSent, SENT, steer } from "./steering.ts";
 import { Traffic } from "./traffic.ts";
 import { performTrusted } from "./trusted/input.ts";
 import { ignore, listen, messageOf, within } from "./waiting.ts";
+import { WriteGate } from "./write-gate.ts";
 
 const CLOSE_WITHIN = 5000;
 
@@ -43,6 +46,7 @@ export class RunTabs implements TabPort {
   readonly #navigation: Navigation;
   readonly #downloads: Downloads;
   readonly #fence: Fence;
+  readonly #gate: WriteGate;
   /** In the order of their opening. */
   readonly #tabs: HeldTab[] = [];
   /** It changes only at a pulse or by a deed, never between the aim at a target and the input. */
@@ -63,6 +67,7 @@ export class RunTabs implements TabPort {
     this.input = settings.input;
     this.#owned = new Ownership(first, all);
     this.#fence = new Fence(this.signal, settings.allow, this.#owned.concerns);
+    this.#gate = new WriteGate(this.signal, this.#owned);
     this.#traffic = new Traffic(this.signal, this.#owned.concerns, this.#fence.note);
     this.#navigation = new Navigation(this.signal, this.#owned.concerns, this.#traffic);
     this.#downloads = new Downloads(this.signal);
@@ -93,6 +98,7 @@ export class RunTabs implements TabPort {
   hear(id: number, frame: number, news: PageNews): void {
     const tab = this.#held(id);
     if (news.kind === "left") tab?.hearLast(frame, news.markedAt, news.pulse);
+    if (news.kind === "held" && tab) this.#gate.hear({ tab, frame, document: news.document, write: news.write });
     if (!tab?.dialogs) return;
     if (news.kind === "started") tab.greet(frame).catch(ignore);
     else if (news.kind === "dialog") tab.dialogs.hear(news);
@@ -127,6 +133,22 @@ export class RunTabs implements TabPort {
         if (!tab.closed) throw error;
       }
     }
+  }
+
+  get holdsWrites(): boolean {
+    return this.#gate.isOn;
+  }
+
+  setWriteRules(rules: WriteRules): Promise<void> {
+    return this.#gate.set(rules, this.#open());
+  }
+
+  nextHeld(): Promise<HeldWrite> {
+    return this.#gate.next();
+  }
+
+  decideHeld(id: number, mayGo: boolean): Promise<boolean> {
+    return this.#gate.decide(id, mayGo);
   }
 
   async survey(scope: Scope): Promise<Survey> {
@@ -204,6 +226,7 @@ export class RunTabs implements TabPort {
     await Promise.all([
       ...this.#tabs.map((tab) => tab.release()),
       this.#fence.stands && removeFence(),
+      this.#gate.remove(),
       this.released(this),
     ]);
   }
@@ -242,7 +265,7 @@ export class RunTabs implements TabPort {
   #adopt(id: number, url: string, opener: number): void {
     const wasForeign = this.#owned.foreign.has(id);
     if (!this.#owned.claim(id)) return;
-    if (wasForeign) this.#fence.raise(this.#owned.foreign).catch(ignore);
+    if (wasForeign) Promise.all([this.#fence.raise(this.#owned.foreign), this.#gate.refresh()]).catch(ignore);
     const tab = new HeldTab(id, this.#held(opener), this.#navigation, this);
     tab.journey.expect(url);
     tab.debugger?.mark(this.#mark.armed);
@@ -279,7 +302,7 @@ export class RunTabs implements TabPort {
   /** Every new tab is fenced until its owner is known, so one of the user's may have to be sent on its way again. */
   async #disown(id: number): Promise<void> {
     this.#navigation.forget(id);
-    await this.#fence.raise(this.#owned.foreign);
+    await Promise.all([this.#fence.raise(this.#owned.foreign), this.#gate.refresh()]);
     const url = this.#fence.withheld(id);
     if (url && this.#owned.foreign.has(id)) await chrome.tabs.update(id, { url });
   }

@@ -118,6 +118,10 @@ wasBusy: boolean,
  */
 working: boolean, wasWorking: boolean, printed: boolean, 
 /**
+ * A write is being held.
+ */
+holding: boolean, 
+/**
  * The page's code heard the click, and one of its loops, which keeps drawing, may be showing what came of it.
  */
 mayBeHidden: boolean, 
@@ -313,7 +317,7 @@ export type Entry = { at: number, event: Event, };
 /**
  * Between `StepStarted` and `StepEnded`, events belong to that step. A flow's small objective has steps within it.
  */
-export type Event = { "kind": "run_started", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: Place | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
+export type Event = { "kind": "run_started", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: Place | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "writing", request: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
 
 /**
  * Why an element is thought to respond, weakest first.
@@ -380,6 +384,17 @@ export type Glimpse = { document: string, url: string, title: string, text: Page
  * The text of live regions.
  */
 messages: Array<string>, };
+
+export type HeldKind = "request" | "form" | "beacon" | "socket";
+
+/**
+ * A write that waits in its page until the core has judged it.
+ */
+export type HeldWrite = { id: number, kind: HeldKind, method: string, url: string, sent: string, digest: number, mark: number | null, onLoad: boolean, follows: boolean, 
+/**
+ * It got past the hooks, and the browser's own rules have stopped it for good.
+ */
+blocked: boolean, };
 
 export type Hue = "plain" | "red" | "amber" | "green";
 
@@ -792,6 +807,10 @@ sent: string, digest: number,
  */
 reply: string | null, 
 /**
+ * The page sent it on getting the answer to another.
+ */
+follows: boolean, 
+/**
  * The page changed on getting the answer.
  */
 heeded: boolean, 
@@ -810,7 +829,7 @@ export type Rivals = { scope: Scope, here: Survey, elsewhere: Array<Survey>, };
 /**
  * What a finding rests on. docs/verdicts.md explains each.
  */
-export type Rule = "write-rejected" | "write-unknown" | "write-bounced" | "read-failed" | "exception" | "logged-exception" | "error-page" | "failure-words" | "refusal-words" | "error-style" | "warning-style" | "invalid-field" | "download-failed" | "site-not-allowed" | "still-loading" | "not-arrived" | "value-lost" | "taken-back" | "no-effect" | "input-unconfirmed" | "action-broke-off" | "expectation";
+export type Rule = "write-rejected" | "write-unknown" | "write-bounced" | "write-refused" | "read-failed" | "exception" | "logged-exception" | "error-page" | "failure-words" | "refusal-words" | "error-style" | "warning-style" | "invalid-field" | "download-failed" | "site-not-allowed" | "still-loading" | "not-arrived" | "value-lost" | "taken-back" | "no-effect" | "input-unconfirmed" | "action-broke-off" | "expectation";
 
 export type Ruling = "pass" | "fail" | "inconclusive";
 
@@ -929,7 +948,11 @@ waiting: string | null, waits: Array<Wait>,
 /**
  * How often its action was sent.
  */
-sends: number, receipt: Receipt | null, verdicts: Array<Verdict>, healed: string | null, warnings: Array<string>, modelCalls: number, usage: Usage, hinted: Image | null, before: Image | null, after: Image | null, };
+sends: number, 
+/**
+ * The writes that were seen under way.
+ */
+writing: Array<string>, receipt: Receipt | null, verdicts: Array<Verdict>, healed: string | null, warnings: Array<string>, modelCalls: number, usage: Usage, hinted: Image | null, before: Image | null, after: Image | null, };
 
 export type StepStatus = "running" | "passed" | "failed" | "skipped" | "interrupted";
 
@@ -1085,3 +1108,12 @@ ignored: boolean,
 answered: number | null, };
 
 export type WriteResult = "accepted" | "rejected" | "unknown";
+
+/**
+ * What a host is to hold, and what the browser itself is to stop unless it has been let go.
+ */
+export type WriteRules = { hold: boolean, blockAll: boolean, blockDeletes: boolean, 
+/**
+ * Parts of addresses.
+ */
+blockedParts: Array<string>, };

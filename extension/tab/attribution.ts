@@ -26,6 +26,7 @@ export const BARE_REQUEST = {
   sent: "",
   digest: 0,
   reply: null,
+  follows: false,
   heeded: false,
   detached: false,
 } satisfies Partial<Request>;
@@ -108,9 +109,9 @@ function withCall(request: Request, call: HeardCall): Request {
 
 function factsOf(
   call: Call,
-): Pick<Request, "mark" | "onLoad" | "answered" | "sent" | "digest" | "reply" | "heeded" | "detached"> {
-  const { mark, origin, answered, sent, digest, reply, heeded, detached } = call;
-  return { mark, onLoad: origin === "startup", answered, sent, digest, reply, heeded, detached };
+): Pick<Request, "mark" | "onLoad" | "answered" | "sent" | "digest" | "reply" | "follows" | "heeded" | "detached"> {
+  const { mark, origin, answered, sent, digest, reply, follows, heeded, detached } = call;
+  return { mark, onLoad: origin === "startup", answered, sent, digest, reply, follows, heeded, detached };
 }
 
 function requestOf(call: HeardCall, top: string): Request {

@@ -3,6 +3,7 @@ import type {
   Deed,
   Delivery,
   DialogAnswer,
+  HeldWrite,
   Input,
   PageText,
   Pulse,
@@ -11,6 +12,7 @@ import type {
   Survey,
   TabError,
   TabInfo,
+  WriteRules,
 } from "../generated/types.ts";
 
 /** The core's `Tab` port (src/ports.rs), as the extension and the in-page library each provide it. */
@@ -25,6 +27,10 @@ export interface TabPort {
   capture(hide: string[]): Promise<Screenshot>;
   tabs(): Promise<TabInfo[]>;
   release(): Promise<void>;
+  /** The core's `Gate` port, where the host can hold writes. */
+  setWriteRules?(rules: WriteRules): Promise<void>;
+  nextHeld?(): Promise<HeldWrite>;
+  decideHeld?(id: number, mayGo: boolean): Promise<boolean>;
 }
 
 /** Carries a `TabError` to the core. Anything else that a port throws reaches it as `failed`. */

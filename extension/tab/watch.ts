@@ -123,6 +123,7 @@ export class Watch {
       working: running.some(({ working }) => working),
       wasWorking: any("wasWorking"),
       printed: any("printed"),
+      holding: live.some(({ pulse }) => pulse.changes.holding),
       mayBeHidden: any("mayBeHidden"),
       socketFrames: own.flatMap(({ socketFrames }) => socketFrames),
       exceptions: own.flatMap(({ exceptions }) => exceptions),

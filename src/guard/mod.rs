@@ -1,7 +1,9 @@
 //! What stands between a decision and an action, whatever the model has been talked into.
 
 pub mod approvals;
+mod context;
 mod echo;
+pub mod held;
 mod repeat;
 mod risk;
 pub mod site;
@@ -10,6 +12,7 @@ mod vault;
 use serde::{Deserialize, Serialize};
 
 pub use approvals::{Approval, Permit};
+pub use context::Context;
 pub use repeat::{Doubt, Gesture, only_showed};
 pub use risk::Risk;
 pub use vault::Vault;

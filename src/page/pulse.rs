@@ -183,6 +183,8 @@ pub struct Changes {
     pub working: bool,
     pub was_working: bool,
     pub printed: bool,
+    /// A write is being held.
+    pub holding: bool,
     /// The page's code heard the click, and one of its loops, which keeps drawing, may be showing what came of it.
     pub may_be_hidden: bool,
     /// A write to web storage, IndexedDB, a cookie or the clipboard, or something handed to a worker or the system.

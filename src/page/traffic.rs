@@ -40,6 +40,8 @@ pub struct Request {
     pub digest: u32,
     /// The outline of its answer if that is JSON, else its start.
     pub reply: Option<String>,
+    /// The page sent it on getting the answer to another.
+    pub follows: bool,
     /// The page changed on getting the answer.
     pub heeded: bool,
     /// It was sent so that it outlives the page, or so that the answer cannot be read.
@@ -108,4 +110,55 @@ impl Request {
 /// A query is long, and may be private.
 pub fn without_query(url: &str) -> String {
     words::clip(url.split(['?', '#']).next().unwrap_or_default(), 120)
+}
+
+/// A write that waits in its page until the core has judged it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct HeldWrite {
+    pub id: u32,
+    pub kind: HeldKind,
+    pub method: String,
+    pub url: String,
+    // As in `Request`.
+    pub sent: String,
+    pub digest: u32,
+    pub mark: Option<Millis>,
+    pub on_load: bool,
+    pub follows: bool,
+    /// It got past the hooks, and the browser's own rules have stopped it for good.
+    pub blocked: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum HeldKind {
+    #[default]
+    Request,
+    Form,
+    Beacon,
+    Socket,
+}
+
+/// What a host is to hold, and what the browser itself is to stop unless it has been let go.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct WriteRules {
+    pub hold: bool,
+    pub block_all: bool,
+    pub block_deletes: bool,
+    /// Parts of addresses.
+    pub blocked_parts: Vec<String>,
+}
+
+impl HeldWrite {
+    /// As the request that it would become. A beacon is judged by where it goes, like any other.
+    pub fn request(&self) -> Request {
+        let HeldWrite { method, url, sent, digest, mark, on_load, follows, .. } = self.clone();
+        let purpose = if self.kind == HeldKind::Form { Purpose::Document } else { Purpose::Data };
+        Request { method, url, sent, digest, mark, on_load, follows, purpose, same_site: true, ..Request::default() }
+    }
 }

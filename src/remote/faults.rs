@@ -44,8 +44,10 @@ fn shop(dice: &mut Dice) -> Rc<World> {
             page.add("button", button);
             let fails = rejects && button == "Order";
             page.on(button, move |page, _| {
-                page.post(delay, if fails { 500 } else { 200 });
-                page.after(delay, move |page| if fails { page.alert("Out of stock") } else { page.show(result) });
+                page.send("POST", &format!("/{result}"), move |page| {
+                    page.post(delay, if fails { 500 } else { 200 });
+                    page.after(delay, move |page| if fails { page.alert("Out of stock") } else { page.show(result) });
+                });
             });
         }
     });
@@ -53,7 +55,8 @@ fn shop(dice: &mut Dice) -> Rc<World> {
     world
 }
 
-fn start(with_agent: bool) -> Command {
+/// In a read-only run every write is held. Adding is let through, and ordering is too unless `forbids_order`.
+fn start(with_agent: bool, read_only: bool, forbids_order: bool) -> Command {
     let job = match with_agent {
         true => Job::Objective { text: "Add it and order it".into(), url: None, earlier: vec![] },
         false => {
@@ -65,6 +68,8 @@ fn start(with_agent: bool) -> Command {
         model: Some(Scripted::settings()),
         secrets: vec![Secret { name: "CODE".into(), value: SECRET.into(), host: Some("shop.test".into()) }],
         yes: true,
+        read_only,
+        allow_write: vec![if forbids_order { "/Added" } else { "shop.test" }.into()],
         timeout: Some(600),
         ..Options::default()
     };
@@ -136,7 +141,9 @@ fn simulate(seed: u64) -> (Vec<Mishap>, &'static str) {
     let mut dice = Dice::new(seed);
     let with_agent = seed.is_multiple_of(4);
     let host = Saboteur::new(shop(&mut dice), &mut dice, with_agent);
-    let live = hear(&host, start(with_agent));
+    let (read_only, forbids_order) = (seed.is_multiple_of(3), seed.is_multiple_of(9));
+    let live = hear(&host, start(with_agent, read_only, forbids_order));
+    let received = host.world.page.borrow().received.clone();
     let struck = host.struck();
     let sent = host.world.page.borrow().deeds.len();
     let stored = host.world.stored.borrow().values().cloned().collect::<String>();
@@ -145,7 +152,9 @@ fn simulate(seed: u64) -> (Vec<Mishap>, &'static str) {
     host.restart();
     let recovered = hear(&host, Command::Recover);
     let page = host.world.page.borrow();
-    assert_eq!(page.deeds.len(), sent, "recovery sent something");
+    assert_eq!((page.deeds.len(), &page.received), (sent, &received), "recovery sent something");
+    let orders = received.iter().filter(|write| *write == "POST /Ordered").count();
+    assert!(orders <= usize::from(!forbids_order), "{orders} orders reached the server");
     assert!(host.world.stored.borrow().keys().all(|key| key != "journal/0"), "the journal would be told twice");
     let outcome = match (&live.ending, &recovered.ending) {
         (Some(told), Some(again)) if told != again && !struck.contains(&Mishap::StorageFull) => {

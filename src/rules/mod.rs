@@ -23,6 +23,7 @@ pub enum Rule {
     WriteRejected,
     WriteUnknown,
     WriteBounced,
+    WriteRefused,
     ReadFailed,
     Exception,
     LoggedException,

@@ -68,6 +68,29 @@ pub fn is_sent_again(earlier: &Request, later: &Request) -> bool {
     is_whole && steady(earlier) == steady(later)
 }
 
+/// Whether a write would do again what one with an unknown result may have done. In doubt it would: a changed
+/// quantity does not make another order, though another record does.
+pub fn may_repeat(unknown: &Request, write: &Request) -> bool {
+    // The body of a form is known only if it was held.
+    let is_unread = unknown.purpose <= Purpose::Frame && unknown.sent.is_empty();
+    let telling = |request: &Request| {
+        let mut fields =
+            if is_unread { pairs(request.url.split_once('?').map_or("", |(_, query)| query)) } else { fields(request) };
+        let names_record =
+            |name: &str| ["id", "ids", "row", "index", "line", "item", "number"].iter().any(|end| name.ends_with(end));
+        let is_call = request.sent.contains("jsonrpc");
+        fields.retain(|(name, value)| {
+            !VOLATILE_FIELDS.contains(&name.as_str())
+                && (value.parse::<f64>().is_err() || names_record(name))
+                && !(is_call && name == "id")
+        });
+        fields.sort();
+        fields
+    };
+    let is_comparable = is_unread || unknown.digest == write.digest || body_fields(&unknown.sent).is_some();
+    unknown.label() == write.label() && is_comparable && telling(unknown) == telling(write)
+}
+
 fn telemetry(request: &Request, url: &Url, target: &str) -> Option<Kind> {
     let host = url.host_str().unwrap_or_default();
     let labels: Vec<&str> = host.split('.').rev().skip(2).collect();
@@ -110,8 +133,8 @@ fn is_query(request: &Request, url: &Url, target: &str) -> bool {
     let last = path_parts(url).pop().unwrap_or_default();
     let name =
         operation.unwrap_or(&last).rsplit(['.', '/']).find(|part| !["json", "php"].contains(part)).unwrap_or_default();
-    // "Save search" and "Add to list" write to such addresses.
-    let is_noun = split_words(name).len() == 1 && Words::of(target).has(List::Save);
+    // "Save search" and "Add to list" write to such addresses. A list that is fetched afterwards does not.
+    let is_noun = split_words(name).len() == 1 && !request.follows && Words::of(target).has(List::Save);
     let also_writes = split_words(name)
         .iter()
         .skip(1)
@@ -133,12 +156,12 @@ fn graphql_is_query(sent: &str) -> Option<bool> {
         .then(|| !documents.iter().any(|text| mutates(text) || text.starts_with("fragment") && !text.contains("query")))
 }
 
-fn path_parts(url: &Url) -> Vec<String> {
+pub fn path_parts(url: &Url) -> Vec<String> {
     url.path().split('/').filter(|part| !part.is_empty()).map(String::from).collect()
 }
 
 /// `getUser`, `get_user` and `get-user` are `get` and `user`.
-pub(super) fn split_words(name: &str) -> Vec<String> {
+pub fn split_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for c in name.chars() {
         if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
@@ -150,7 +173,7 @@ pub(super) fn split_words(name: &str) -> Vec<String> {
 }
 
 /// The names and values of its query and of its body.
-fn fields(request: &Request) -> Vec<(String, String)> {
+pub fn fields(request: &Request) -> Vec<(String, String)> {
     let query = request.url.split_once('?').map_or("", |(_, query)| query);
     pairs(query).into_iter().chain(body_fields(&request.sent).unwrap_or_default()).collect()
 }
@@ -211,6 +234,12 @@ mod tests {
         ] {
             assert_eq!(kind_of(&request(line), target, &["Team lunch".into()]), kind, "{line}");
         }
+    }
+
+    #[test]
+    fn a_list_is_written_to_by_its_button_and_read_after_it() {
+        let kinds = [false, true].map(|follows| kind_of(&Request { follows, ..request("POST /list") }, "Add", &[]));
+        assert_eq!(kinds, [Write, Read]);
     }
 
     #[test]

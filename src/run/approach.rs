@@ -80,7 +80,7 @@ impl Run {
         &mut self,
         plan: &Plan,
         action: Option<&Action>,
-        started: Millis,
+        mut started: Millis,
     ) -> Result<Result<Ready, Halt>, Fault> {
         if let (Some(polling), true) = (self.options.vision_only, plan.patient)
             && self.poll_state(polling).await?.state == State::Loading
@@ -89,6 +89,7 @@ impl Run {
             return Ok(Err(Halt { obstacle, pulse: self.ports.tab.pulse().await? }));
         }
         loop {
+            started += self.decide_held().await?;
             // Read first, so that a slow look that began in time is not the last.
             let late = self.now() >= started + plan.timeout;
             let pulse = self.ports.tab.pulse().await?;

@@ -5,11 +5,11 @@ use super::approach::still_loading;
 use super::{Doing, Done, Event, Fault, Plan, Run, StepStatus};
 use crate::Millis;
 use crate::language::{Action, Expectation};
-use crate::page::{Load, Pulse, State, UiState, words};
+use crate::page::{Load, Pulse, Request, State, UiState, words};
 use crate::rules::Rule;
 use crate::settle::{AFTERMATH, BYSTANDER, LAST_AFTERMATH, Settled};
 use crate::verify::verdict::{self, Before, EndState, Judgement, Shortfall, Step};
-use crate::verify::{Effect, Evidence, Finding, Outcome, Receipt, Ruling, Verdict, summary};
+use crate::verify::{Effect, Evidence, Finding, Outcome, Receipt, Ruling, Verdict, pending, summary};
 
 /// How long an action that has shown nothing is watched, where no flow waits out the timeout.
 const SILENCE: Millis = 600;
@@ -37,16 +37,18 @@ struct Assessment {
 
 impl Run {
     pub(super) async fn confirm(&mut self, plan: &Plan, sent: Option<&Sent>) -> Result<Confirmed, Fault> {
-        let started = self.now();
+        let mut started = self.now();
         let aftermath = if plan.last { LAST_AFTERMATH } else { AFTERMATH };
         let expects_loading = plan.expect.contains(&Expectation::State(State::Loading));
         // Only an expectation is worth an outside caller's wait.
         let patience = if plan.patient || !plan.expect.is_empty() { plan.timeout } else { SILENCE.min(plan.timeout) };
         let (mut assessment, pulse) = loop {
+            started += self.decide_held().await?;
             let waited = self.now() - started;
             let pulse = self.ports.tab.pulse().await?;
+            self.tell_of_writes(&pulse);
             let loading = match self.judge_pulse(&pulse, None, aftermath) {
-                _ if expects_loading => None,
+                _ if expects_loading && !pulse.changes.holding => None,
                 Settled::Ready => None,
                 Settled::Minor(reason)
                     if waited >= BYSTANDER.min(plan.timeout) && self.excuses(plan, sent, &pulse).await? =>
@@ -93,6 +95,16 @@ impl Run {
             self.ask_model(plan, &mut assessment, started).await?;
         }
         Ok(self.conclude(plan, sent, assessment, pulse, started))
+    }
+
+    /// So that the log names a write that is under way, should the run die before its answer.
+    fn tell_of_writes(&mut self, pulse: &Pulse) {
+        let Some(acted) = self.trail.actions.last_mut() else { return };
+        let label = pending::unanswered(&acted.baseline, pulse)
+            .map(Request::label)
+            .filter(|label| !acted.writing.contains(label));
+        acted.writing.extend(label.clone());
+        label.into_iter().for_each(|request| self.log(Event::Writing { request }));
     }
 
     /// Whether an expectation that is newly met, or a check of its own, excuses a small sign of work.
@@ -202,6 +214,7 @@ impl Run {
         for warning in findings.iter().filter(|finding| finding.warning) {
             self.log(Event::Warning { text: warning.to_string() });
         }
+        self.note_unknown_writes(&pulse);
         let mut receipt = Receipt { findings, ..Receipt::new(&evidence, self.trail.baseline(), &pulse) };
         if let EndState::Holds { value, .. } | EndState::Lost { value, .. } = &end_state {
             receipt.value.clone_from(value);

@@ -54,6 +54,10 @@ pub enum Event {
     Sending {
         sentence: String,
     },
+    /// A write of the step's is under way.
+    Writing {
+        request: String,
+    },
     /// It was not sent after all, as the way was no longer clear.
     Withheld,
     Receipt {

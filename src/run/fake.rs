@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, Wake, Waker};
@@ -32,6 +32,11 @@ pub struct Page {
     pub armed: Option<DialogAnswer>,
     /// What happens while the next screenshot is taken.
     pub during_capture: Option<fn(&mut Page)>,
+    pub rules: WriteRules,
+    /// The writes that have reached the server through [`Page::send`].
+    pub received: Vec<String>,
+    /// Each with whether the core has been told of it, and what happens if it goes.
+    held: Vec<(HeldWrite, bool, Later)>,
     places: BTreeMap<ElementId, CssRect>,
     reactions: Vec<(ElementId, Reaction)>,
     later: Vec<Later>,
@@ -84,6 +89,24 @@ impl Page {
             hue: Hue::Red,
             ..Notice::default()
         });
+    }
+
+    /// A write that is held if the run holds writes. `sent` happens when it reaches the server.
+    pub fn send(&mut self, method: &str, path: &str, sent: impl FnOnce(&mut Page) + 'static) {
+        let (id, mark) = ((self.deeds.len() * 10 + self.held.len()) as u32, Some(self.pulse.marked_at));
+        let (line, url) = (format!("{method} {path}"), format!("http://shop.test{path}"));
+        let write = HeldWrite { id, method: method.into(), url: url.clone(), mark, ..HeldWrite::default() };
+        let method = method.to_owned();
+        let arrive = move |page: &mut Page| {
+            page.received.push(line);
+            sent(page);
+            page.pulse
+                .requests
+                .last_mut()
+                .into_iter()
+                .for_each(|request| (request.method, request.url) = (method.clone(), url.clone()));
+        };
+        if self.rules.hold { self.held.push((write, false, (0, Box::new(arrive)))) } else { arrive(self) }
     }
 
     /// A timer of the action's. `fire` is given that action's mark.
@@ -153,6 +176,7 @@ pub struct World {
     pub storage_full: Cell<bool>,
     pub record: RefCell<Record>,
     pub control: Control,
+    this: Weak<World>,
     now: Cell<Millis>,
     /// The earliest moment that anything is sleeping until.
     wake: Cell<Option<Millis>>,
@@ -173,7 +197,7 @@ impl World {
         let (url, document, at) = ("http://shop.test/".into(), "start".into(), world.now.get());
         world.page.borrow_mut().pulse = Pulse { url, document, at, marked_at: at, ..Pulse::default() };
         build(&mut world.page.borrow_mut());
-        Rc::new(world)
+        Rc::new_cyclic(|this| World { this: this.clone(), ..world })
     }
 
     pub fn ports(self: &Rc<Self>) -> Ports {
@@ -234,7 +258,9 @@ impl Tab for World {
     }
 
     async fn pulse(&self) -> Result<Pulse, TabError> {
-        Ok(self.current()?.pulse.clone())
+        let mut page = self.current()?;
+        page.pulse.changes.holding = !page.held.is_empty();
+        Ok(page.pulse.clone())
     }
 
     async fn survey(&self, scope: &Scope) -> Result<Survey, TabError> {
@@ -309,6 +335,40 @@ impl Tab for World {
     }
 
     async fn release(&self) {}
+
+    fn gate(&self) -> Option<Rc<dyn Gate>> {
+        Some(self.this.upgrade()?)
+    }
+}
+
+#[async_trait(?Send)]
+impl Gate for World {
+    async fn set_rules(&self, rules: &WriteRules) -> Result<(), TabError> {
+        self.current()?.rules = rules.clone();
+        Ok(())
+    }
+
+    /// The run is one task, which is polled whenever the page could have changed.
+    async fn next(&self) -> Result<HeldWrite, TabError> {
+        std::future::poll_fn(|_| match self.page.borrow_mut().held.iter_mut().find(|(_, told, _)| !told) {
+            Some((write, told, _)) => {
+                *told = true;
+                Poll::Ready(Ok(write.clone()))
+            }
+            None => Poll::Pending,
+        })
+        .await
+    }
+
+    async fn decide(&self, id: u32, may_go: bool) -> Result<bool, TabError> {
+        let mut page = self.current()?;
+        let Some(index) = page.held.iter().position(|(write, ..)| write.id == id) else { return Ok(false) };
+        let (_, _, (_, arrive)) = page.held.remove(index);
+        if may_go {
+            arrive(&mut page);
+        }
+        Ok(true)
+    }
 }
 
 const VIEWPORT: CssSize = CssSize { width: 1280.0, height: 800.0 };

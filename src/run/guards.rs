@@ -1,5 +1,6 @@
 //! The guards as a run applies them, between decision and action.
 
+mod holding;
 mod secrets;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
@@ -9,7 +10,7 @@ mod veil;
 use std::rc::Rc;
 
 use super::{Answer, Author, Event, Fault, Matter, Options, Run};
-use crate::guard::{self, Approval, Doubt, Gesture, Permit, Risk, Vault, approvals, site};
+use crate::guard::{self, Approval, Context, Doubt, Gesture, Permit, Risk, Vault, approvals, site};
 use crate::language::Action;
 use crate::page::{Element, Pulse, Scope, absolute, words};
 use crate::ports::Ports;
@@ -18,6 +19,12 @@ use crate::verify::{Outcome, Receipt, WriteResult};
 #[derive(Default)]
 pub(super) struct Guards {
     pub vault: Rc<Vault>,
+    pub holding: Rc<holding::Holding>,
+    /// What the user saw when they approved the action that is about to be sent.
+    pub asked: Option<Context>,
+    /// The last action as a question names it, and its target.
+    last_described: Option<String>,
+    last_target: Option<Element>,
     /// What must not be done again without the user's word.
     pub doubts: Vec<Doubt>,
     /// The last action that was sent failed with no trace, though one may yet come.
@@ -34,10 +41,11 @@ impl Guards {
     /// Wraps the tab, so that secrets are filled in on the way to it and taken out of all that comes back.
     pub(super) fn new(options: &Options, ports: &mut Ports) -> Self {
         let vault = Rc::new(Vault::new(&options.secrets));
+        let holding = Rc::new(holding::Holding::new(ports.tab.gate(), options, vault.clone()));
         if !vault.is_empty() {
             ports.tab = Rc::new(veil::Veil { tab: ports.tab.clone(), vault: vault.clone() });
         }
-        Guards { vault, ..Guards::default() }
+        Guards { vault, holding, ..Guards::default() }
     }
 
     pub(super) fn last_gesture(&self) -> Option<Gesture> {
@@ -71,6 +79,7 @@ impl Run {
         author: Author,
         pulse: &Pulse,
     ) -> Result<Option<String>, Fault> {
+        self.guards.asked = None;
         let here = self.guards.vault.reveal(&pulse.url);
         let destination = match action {
             Action::GoTo(address) => absolute(address, &here).ok(),
@@ -89,8 +98,7 @@ impl Run {
 
         let refusal = (self.guards.misplaced_secret(action, target, author))
             .or_else(|| self.out_of_bounds(destination.as_deref()?, opens, author));
-        let is_guarded = matches!(author, Author::Model { .. }) || author == Author::Caller && self.options.own_browser;
-        if refusal.is_some() || !is_guarded {
+        if refusal.is_some() || !self.is_guarded(author) {
             return Ok(refusal.map(|refusal| self.guards.vault.conceal(&refusal)));
         }
 
@@ -104,20 +112,44 @@ impl Run {
         self.note_late_trace(pulse);
         let what = describe(action, target);
         let gesture = Gesture::new(action, target, &pulse.url);
-        if let Some(refusal) = self.repeat(&gesture, &what).await? {
+        let row = Context::new(target, "");
+        if let Some(refusal) = self.repeat(&gesture, &format!("{what}{row}")).await? {
             return Ok(Some(refusal));
         }
         let risk = self.risk(action, target, author, pulse);
         if let Some(risk) = risk {
             let address = destination.as_ref().filter(|_| opens).unwrap_or(&here);
             let on = site::site_of(address).map(|site| format!(" on {site}")).unwrap_or_default();
-            let question = format!("{what}{on} looks as if it {risk}");
-            if let Err(why) = self.approval(address, Permit::Risk(risk), format!("{question}. Allow it?")).await {
-                return Ok(Some(self.guards.vault.conceal(&format!("{question}, and {why}"))));
+            let seen = self.context(target).await?;
+            let question = format!("{what}{seen}{on} looks as if it {risk}");
+            match self.approval(address, Permit::Risk(risk), format!("{question}. Allow it?")).await {
+                Ok(was_asked) => self.guards.asked = was_asked.then_some(seen),
+                Err(why) => return Ok(Some(self.guards.vault.conceal(&format!("{question}, and {why}")))),
             }
         }
+        (self.guards.last_described, self.guards.last_target) = (Some(what), target.cloned());
         (self.guards.last, self.guards.seemed_dead) = (Some((gesture, risk)), false);
         Ok(None)
+    }
+
+    /// Whether this author's risky actions and new sites need approval.
+    fn is_guarded(&self, author: Author) -> bool {
+        matches!(author, Author::Model { .. }) || author == Author::Caller && self.options.own_browser
+    }
+
+    /// Whether what the user approved has changed since, as a basket's total can while the question waits.
+    pub(super) async fn is_approval_stale(&self, target: Option<&Element>) -> Result<bool, Fault> {
+        let Some(seen) = &self.guards.asked else { return Ok(false) };
+        Ok(!self.context(target).await?.is_same(seen))
+    }
+
+    async fn context(&self, target: Option<&Element>) -> Result<Context, Fault> {
+        let now = match target {
+            Some(target) => self.element(Scope::Element { id: target.id.clone() }).await?,
+            None => None,
+        };
+        // Not a survey of the viewport, after which the hints' places would count as seen.
+        Ok(Context::new(now.as_ref().or(target), &self.ports.tab.text().await?.text))
     }
 
     /// Whether the action pays, sends or deletes, so that a flow must not repeat it unasked.
@@ -235,15 +267,15 @@ impl Run {
         by_rule.or(flagged.then_some(Risk::Flagged)).filter(|_| !is_second_asking)
     }
 
-    /// Asks, unless the answer is known. The error says why there is no approval.
-    async fn approval(&mut self, address: &str, permit: Permit, question: String) -> Result<(), &'static str> {
+    /// Asks unless the answer is known, and says whether it asked. The error says why there is no approval.
+    async fn approval(&mut self, address: &str, permit: Permit, question: String) -> Result<bool, &'static str> {
         let store = self.ports.store.clone();
         let is_among = |approvals: &[Approval]| approvals.iter().any(|approval| approval.covers(address, permit));
         if self.options.yes
             || is_among(&self.guards.approved)
             || is_among(&approvals::list(&*store).await.unwrap_or_default())
         {
-            return Ok(());
+            return Ok(false);
         }
         let matter = if permit == Permit::Visit { Matter::NewSite } else { Matter::RiskyAction };
         let answer = self.ask(matter, self.guards.vault.conceal(&question)).await;
@@ -253,7 +285,7 @@ impl Run {
             Answer::No | Answer::Text { .. } => {
                 return Err("nobody is there to approve it. Approve it in advance with --yes");
             }
-            Answer::Once if permit != Permit::Visit => return Ok(()),
+            Answer::Once if permit != Permit::Visit => return Ok(true),
             Answer::Once | Answer::ForThisRun => {}
             Answer::Always => {
                 if let Err(why) = approvals::remember(&*store, approval.clone()).await {
@@ -262,19 +294,17 @@ impl Run {
             }
         }
         self.guards.approved.push(approval);
-        Ok(())
+        Ok(true)
     }
 }
 
 /// The action as the user must see it to judge it: with what it would really reach, and not a hint.
 fn describe(action: &Action, target: Option<&Element>) -> String {
     let Some(target) = target else { return words::clip(&action.shown(), 200) };
-    let row =
-        target.surroundings.first().map(|text| format!(" (near {})", words::quoted(text, 60))).unwrap_or_default();
     match action {
-        Action::Press(_) => format!("{action} in {}{row}", target.label()),
-        Action::Upload { path, .. } => format!("upload {} to {}{row}", words::quoted(path, 200), target.label()),
-        Action::Select { option, .. } => format!("select {} in {}{row}", words::quoted(option, 80), target.label()),
-        _ => format!("{} {}{row}", action.to_string().split(' ').next().unwrap_or_default(), target.label()),
+        Action::Press(_) => format!("{action} in {}", target.label()),
+        Action::Upload { path, .. } => format!("upload {} to {}", words::quoted(path, 200), target.label()),
+        Action::Select { option, .. } => format!("select {} in {}", words::quoted(option, 80), target.label()),
+        _ => format!("{} {}", action.to_string().split(' ').next().unwrap_or_default(), target.label()),
     }
 }

@@ -31,7 +31,13 @@ impl Run {
         self.log(Event::RunStarted { title: job.title().to_owned() });
         let control = self.control.clone();
         let (journal, store) = (self.journal.clone(), self.ports.store.clone());
-        let ending = match select(pin!(control.stopped()), pin!(journal.beside(&*store, self.carry_out(&job)))).await {
+        let holding = self.guards.holding.clone();
+        let ending = match select(
+            pin!(control.stopped()),
+            pin!(journal.beside(&*store, holding.beside(Box::pin(self.carry_out(&job))))),
+        )
+        .await
+        {
             Either::Left(_) => Ending::new(RunStatus::Stopped, "Stopped."),
             Either::Right((Ok(ending), _)) => ending,
             Either::Right((Err(fault), _)) => Ending::new(RunStatus::CouldNotRun, fault.to_string()),

@@ -47,8 +47,9 @@ impl Run {
     /// Waits until the page is not loading. At the timeout the text says what still was.
     pub async fn settle(&mut self, timeout: Millis) -> Result<(Pulse, Option<String>), Fault> {
         self.checkpoint().await;
-        let started = self.now();
+        let mut started = self.now();
         loop {
+            started += self.decide_held().await?;
             let pulse = self.ports.tab.pulse().await?;
             match self.judge_pulse(&pulse, None, AFTERMATH) {
                 Settled::Ready => return Ok((pulse, None)),

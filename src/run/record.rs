@@ -52,6 +52,8 @@ pub struct StepRecord {
     pub waits: Vec<Wait>,
     /// How often its action was sent.
     pub sends: u32,
+    /// The writes that were seen under way.
+    pub writing: Vec<String>,
     pub receipt: Option<Receipt>,
     pub verdicts: Vec<Verdict>,
     pub healed: Option<String>,
@@ -132,7 +134,13 @@ impl Record {
                 (_, None) => "the run ended after the action was sent; what came of it is not known",
                 (_, Some(_)) => "the run ended before the step was verified",
             };
-            step.apply(at, Event::StepEnded { status: StepStatus::Interrupted, explanation: explanation.into() });
+            let writing = step.writing.last().filter(|_| step.receipt.is_none());
+            let writing =
+                writing.map(|write| format!("; {write} was under way, and may have gone through")).unwrap_or_default();
+            step.apply(
+                at,
+                Event::StepEnded { status: StepStatus::Interrupted, explanation: format!("{explanation}{writing}") },
+            );
         }
         (self.paused, self.question, self.ending) = (false, None, Some(ending));
     }
@@ -151,6 +159,7 @@ impl StepRecord {
                 (self.sentence, self.reason, self.expects) = (sentence, reason, expects);
             }
             Event::Sending { .. } => (self.sends, self.receipt) = (self.sends + 1, None),
+            Event::Writing { request } => self.writing.push(request),
             Event::Withheld => self.sends = self.sends.saturating_sub(1),
             Event::Receipt { receipt } => self.receipt = Some(*receipt),
             Event::Verdict { verdict } => self.verdicts.push(verdict),

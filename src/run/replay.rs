@@ -38,6 +38,7 @@ impl Run {
         let started = self.now();
         self.settling.note_action(&before.document, started);
         let pulse = loop {
+            self.decide_held().await?;
             let late = self.now() >= started + START_PAGE.max(self.timeout());
             let pulse = self.ports.tab.pulse().await?;
             match self.settling.judge_arrival(&pulse, self.trail.baseline(), AFTERMATH) {

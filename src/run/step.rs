@@ -165,6 +165,9 @@ impl Run {
                 Recheck::Touched => continue,
                 Recheck::Lost(finding) => return halt(Obstacle::new(Outcome::Blocked, finding.to_string()), ready),
             }
+            if cleared.is_some() && self.is_approval_stale(ready.targets.first()).await? {
+                cleared = None;
+            }
             if !cleared.as_ref().is_some_and(|cleared| are_the_same(cleared, &ready.targets)) {
                 let aimed = self.now();
                 if let Some(reason) = self.clear(plan, action, sentence, &ready).await? {
@@ -172,7 +175,7 @@ impl Run {
                 }
                 let (first, took) = (cleared.replace(ready.targets.clone()).is_none(), self.now() - aimed);
                 // A page that redraws its target all the time would otherwise never be acted on.
-                if took > FRESH_AIM && (first || self.options.attended) {
+                if took > FRESH_AIM && (first || self.options.attended) || self.guards.asked.is_some() {
                     started += took;
                     continue;
                 }

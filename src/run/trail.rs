@@ -44,6 +44,8 @@ pub(super) struct Acted {
     /// The findings that a step has already answered for.
     pub told: Vec<String>,
     pub newly_met: bool,
+    /// The writes that the log has been told are under way.
+    pub writing: Vec<String>,
     /// The page has said that a write is still to come.
     promised: bool,
 }
@@ -160,9 +162,10 @@ impl Run {
         };
         // The answer to a dialog lets the code that opened it run on, so it takes that action's place.
         if let Some(asker) = self.trail.actions.pop_if(|_| pulse.dialog.is_some()) {
-            let Baseline { began, kind, target, .. } = asker.baseline;
+            let Baseline { began, kind, target, refused, .. } = asker.baseline;
             let before = Pulse { dialog: pulse.dialog.clone(), ..asker.baseline.before };
-            (acted.baseline, acted.told) = (Baseline { began, kind, target, before, ..acted.baseline }, asker.told);
+            (acted.baseline, acted.told) =
+                (Baseline { began, kind, target, refused, before, ..acted.baseline }, asker.told);
         } else if let Some(Acted { baseline, promised, .. }) = self.trail.actions.last_mut() {
             *promised = pending::is_promised(&pulse.changes.came);
             baseline.wrote_at = pending::first_write(baseline, pulse);
@@ -241,8 +244,9 @@ impl Run {
 
     /// Waits until nothing that the run has set going is outstanding, and gives the page as it is then, and whether it had to.
     pub(super) async fn await_outstanding(&mut self) -> Result<(Pulse, bool), Fault> {
-        let (started, mut has_waited) = (self.now(), false);
+        let (mut started, mut has_waited) = (self.now(), false);
         loop {
+            started += self.decide_held().await?;
             let pulse = self.ports.tab.pulse().await?;
             let is_resending = |acted: &Acted| {
                 let evidence = Evidence::of_earlier(&acted.baseline, &pulse);

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Write;
 use super::verdict::Before;
+use super::{Finding, Write};
 use crate::Millis;
 use crate::language::Action;
 use crate::page::words::contains_loosely;
@@ -54,6 +54,8 @@ pub struct Baseline {
     pub ignore: Vec<String>,
     /// Its writes that were judged in the page before, where nothing outlives a page.
     pub carried: Vec<Write>,
+    /// Its writes that were held, and never sent.
+    pub refused: Vec<Finding>,
 }
 
 impl ActionKind {

@@ -14,6 +14,8 @@ const RETRY_TIMER: crate::Millis = 5000;
 pub struct Evidence {
     pub effects: Vec<Effect>,
     pub writes: Vec<Write>,
+    /// Writes that were held, and never sent.
+    pub refused: Vec<Finding>,
     /// A write has failed, and the page has since set a timer, with which it may send it again.
     pub may_resend: bool,
     pub exceptions: Vec<Exception>,
@@ -48,7 +50,7 @@ impl Evidence {
         errors.dedup_by(|later, earlier| later.text == earlier.text);
 
         let has_sent = baseline.requests(pulse).next().is_some() || !late.writes.is_empty() || has_asked_anew(pulse);
-        let has_gone_on = has_sent || changes.stored || !late.exceptions.is_empty();
+        let has_gone_on = has_sent || !late.refused.is_empty() || changes.stored || !late.exceptions.is_empty();
         let is_beyond_a_field =
             |effect: &Effect| !matches!(effect, Effect::ControlChanged | Effect::Mutated | Effect::Scrolled);
         let is_gone = |line: &String| {
@@ -89,6 +91,7 @@ impl Evidence {
             may_resend: pending::timers(baseline, pulse).any(|timer| is_retry(timer.set, timer.length)),
             exceptions: pulse.changes.exceptions.iter().filter(counts).cloned().collect(),
             writes,
+            refused: baseline.refused.clone(),
             ..Evidence::default()
         }
     }

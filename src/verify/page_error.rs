@@ -185,7 +185,9 @@ impl<'a> Setting<'a> {
         // Half an address is invalid until the rest is typed, and a form may draw its old errors at each key.
         let is_filling = kind == ActionKind::Type || kind == ActionKind::Edit && !self.wrote;
         if notice.source == NoticeSource::Validation {
-            return (!is_filling && !self.opened).then_some((Rule::InvalidField, false));
+            // What was sent has come back marked, which says as plainly as any words that it was turned down.
+            return (!is_filling && !self.opened)
+                .then_some((Rule::InvalidField, self.wrote && notice.is_marked("filled")));
         }
         if message.is_entry() || self.is_standing(message) || !says_failed && self.is_question(message) {
             return None;

@@ -1,8 +1,8 @@
 //! What an action has set going that may yet write, or fail.
 
-use super::{Baseline, socket, write};
+use super::{Baseline, Write, WriteResult, socket, write};
 use crate::Millis;
-use crate::page::{Pulse, Request, Timer, words};
+use crate::page::{Pulse, Request, SocketFrame, Timer, words};
 use crate::rules::lexicon::{List, Words};
 
 /// An autosave or an undo comes within this.
@@ -50,6 +50,9 @@ pub fn outstanding(baseline: &Baseline, pulse: &Pulse, promised: bool) -> Option
     if let Some(request) = unanswered(baseline, pulse).filter(|request| pulse.at < request.started + baseline.timeout) {
         return Some(format!("{} has no answer", request.label()));
     }
+    if pulse.changes.holding {
+        return Some("a write is held".into());
+    }
     if awaits_socket(baseline, pulse) {
         return Some("a socket message has no answer".into());
     }
@@ -86,6 +89,31 @@ pub fn is_open(baseline: &Baseline, pulse: &Pulse) -> bool {
         || outstanding(baseline, pulse, false).is_some()
         || write::requests(baseline, pulse)
             .any(|request| request.ended.is_none() && pulse.at < request.started + baseline.timeout)
+}
+
+/// The action's writes that may or may not have gone through.
+pub fn unknown(baseline: &Baseline, pulse: &Pulse) -> Vec<Request> {
+    let over_http = write::judged(baseline, pulse)
+        .into_iter()
+        .filter(|(_, write)| write.result == WriteResult::Unknown && write.has_failed());
+    let is_due = |(request, write): &(&Request, Write)| {
+        write.answered.is_some() || pulse.at >= request.started + baseline.timeout
+    };
+    let over_socket = socket::exchanges(baseline, pulse)
+        .into_iter()
+        .filter(|exchange| exchange.write(baseline).result == WriteResult::Unknown);
+    let over_socket = over_socket.map(|exchange| {
+        let SocketFrame { url, text, mark, at, .. } = exchange.sent.clone();
+        Request {
+            method: socket::METHOD.into(),
+            url,
+            sent: text.unwrap_or_default(),
+            mark,
+            started: at,
+            ..Request::default()
+        }
+    });
+    over_http.filter(is_due).map(|(request, _)| request.clone()).chain(over_socket).collect()
 }
 
 /// When the last of the action's writes was answered.

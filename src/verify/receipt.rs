@@ -39,11 +39,12 @@ impl Receipt {
             effects.first().filter(|first| first.is_quiet() && **first != Effect::Text && evidence.writes.is_empty());
         Receipt {
             outcome: match unknown {
+                _ if !evidence.refused.is_empty() => Outcome::Refused,
                 Some(_) => Outcome::Unknown,
                 None if evidence.has_effect() => Outcome::Changed,
                 None => Outcome::NoChange,
             },
-            reason: unknown.map(Write::to_string),
+            reason: evidence.refused.first().map(|refusal| refusal.text.clone()).or(unknown.map(Write::to_string)),
             url: pulse.url.clone(),
             title: pulse.title.clone(),
             appeared: excerpt(changes.came.iter().cloned()),

@@ -63,7 +63,7 @@ impl Exchange<'_> {
         self.answers.iter().find(is_news).map(|frame| frame.at)
     }
 
-    fn write(&self, baseline: &Baseline) -> Write {
+    pub(super) fn write(&self, baseline: &Baseline) -> Write {
         let refusal =
             self.answers.iter().find_map(|frame| Some((frame.at, answer::socket_refusal(frame.text.as_deref()?)?)));
         let broken = self

@@ -54,14 +54,25 @@ pub(super) fn requests<'a>(baseline: &'a Baseline, pulse: &'a Pulse) -> impl Ite
                 && request.purpose != Purpose::Document
                 && arrived.is_some_and(|at| at < request.started)
     };
+    // The browser's own rules stopped it, and the refusal says so.
+    let was_stopped = |request: &Request| {
+        request.status.is_none()
+            && baseline.refused.iter().any(|refusal| refusal.text.starts_with(&format!("{} ", request.label())))
+    };
     let writes = baseline.requests(pulse).filter(|(_, kind)| *kind == Kind::Write).map(|(request, _)| request);
     // A 307 or a 308 passes the same write on, and the browser tells of that as another request.
     writes.filter(move |request| {
-        !is_of_new_page(request) && !(matches!(request.status, Some(307 | 308)) && request.redirect.is_some())
+        !is_of_new_page(request)
+            && !was_stopped(request)
+            && !(matches!(request.status, Some(307 | 308)) && request.redirect.is_some())
     })
 }
 
 pub(super) fn over_http(baseline: &Baseline, pulse: &Pulse) -> Vec<Write> {
+    judged(baseline, pulse).into_iter().map(|(_, write)| write).collect()
+}
+
+pub(super) fn judged<'a>(baseline: &'a Baseline, pulse: &'a Pulse) -> Vec<(&'a Request, Write)> {
     // What had ended before the next action was judged then, with the page as it was then.
     let was_judged = |request: &Request| baseline.judged.contains(&request.started);
     let all: Vec<(&Request, Write)> =
@@ -75,9 +86,14 @@ pub(super) fn over_http(baseline: &Baseline, pulse: &Pulse) -> Vec<Write> {
     };
     let fresh = all.iter().enumerate().filter(|(_, (request, _))| !was_judged(request));
     fresh
-        .map(|(index, (request, write))| Write {
-            made_good: write.result != WriteResult::Accepted && is_made_good(index, request),
-            ..write.clone()
+        .map(|(index, (request, write))| {
+            (
+                *request,
+                Write {
+                    made_good: write.result != WriteResult::Accepted && is_made_good(index, request),
+                    ..write.clone()
+                },
+            )
         })
         .collect()
 }

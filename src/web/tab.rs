@@ -1,5 +1,7 @@
 //! The `Tab` port, over a `TabPort` object (extension/tab/port.ts).
 
+use std::rc::Rc;
+
 use async_trait::async_trait;
 use js_sys::{Array, Function, Promise, Reflect};
 use serde::de::DeserializeOwned;
@@ -8,9 +10,10 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::{describe, from_js, to_js};
 use crate::page::{
-    Aim, Deed, Delivery, DialogAnswer, ElementId, Input, PageText, Pulse, Scope, Screenshot, Survey, TabInfo,
+    Aim, Deed, Delivery, DialogAnswer, ElementId, HeldWrite, Input, PageText, Pulse, Scope, Screenshot, Survey,
+    TabInfo, WriteRules,
 };
-use crate::ports::{Tab, TabError};
+use crate::ports::{Gate, Tab, TabError};
 
 #[wasm_bindgen]
 extern "C" {
@@ -84,5 +87,25 @@ impl Tab for JsTab {
     async fn release(&self) {
         // A tab that is gone has nothing left to let go of.
         let _ = self.invoke("release", &[]).await;
+    }
+
+    fn gate(&self) -> Option<Rc<dyn Gate>> {
+        let port = self.0.as_ref().filter(|port| Reflect::has(port, &"nextHeld".into()).unwrap_or(false))?;
+        Some(Rc::new(JsTab(Some(JsValue::from(port).unchecked_into()))))
+    }
+}
+
+#[async_trait(?Send)]
+impl Gate for JsTab {
+    async fn set_rules(&self, rules: &WriteRules) -> Result<(), TabError> {
+        self.invoke("setWriteRules", &[to_js(rules)]).await.map(drop)
+    }
+
+    async fn next(&self) -> Result<HeldWrite, TabError> {
+        self.call("nextHeld", &[]).await
+    }
+
+    async fn decide(&self, id: u32, may_go: bool) -> Result<bool, TabError> {
+        self.call("decideHeld", &[id.into(), may_go.into()]).await
     }
 }

@@ -1,4 +1,4 @@
-import type { NativeDialog } from "../../generated/types.ts";
+import type { HeldWrite, NativeDialog } from "../../generated/types.ts";
 
 import type { FramePulse } from "../watch/watcher.ts";
 
@@ -12,6 +12,7 @@ export interface Answered {
 /** What a frame tells its host unasked. A page can cause these, so the host checks each one. */
 export type PageNews =
   | { kind: "started" }
+  | { kind: "held"; document: string; write: HeldWrite }
   /** Its document is going, and this is its last pulse. */
   | { kind: "left"; markedAt: number; pulse: FramePulse }
   | ({ kind: "dialog" } & Answered)

@@ -1,6 +1,9 @@
-// Follows causes through the page's own world. These hooks only pass calls on: pages behave as they would without them.
+// Follows causes through the page's own world. Unless a run holds writes, pages behave as they would without these hooks.
 
 import type { Bridge } from "./bridge.ts";
+import { holdForms } from "./holding/forms.ts";
+import { HoldQueue } from "./holding/queue.ts";
+import { holdRequests } from "./holding/requests.ts";
 import { Causes } from "./watching/causes.ts";
 import { Errors } from "./watching/errors.ts";
 import { hookInputs } from "./watching/inputs.ts";
@@ -20,6 +23,9 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
   const sockets = hookSockets(window, causes, () => traces.note());
   const errors = new Errors(window, causes, traffic.isFailure);
   const late = window.document.readyState !== "loading" || window.document.scripts.length > 0;
+  const held = new HoldQueue(window, causes, bridge);
+  holdRequests(window, held, causes);
+  holdForms(window, held);
   const presses = hookPresses(window, causes);
   hookInputs(window, causes, bridge);
   wrapMethod(window.Element.prototype, "attachShadow", (native, args, host) => {
@@ -62,6 +68,7 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
       heard: presses.wasHeard(),
       loopDrew: traces.loopDrew,
       late,
+      holding: held.isBusy,
       stored: traces.stored,
       openSocket: sockets.isAnyOpen(),
       scrolledItself: traces.scrolledItself,

@@ -6,7 +6,7 @@ import type { Page } from "../page.ts";
 import type { Sight } from "../see/visibility.ts";
 import { focusedElement, isElement, isTag, isWithin, matches } from "../tree.ts";
 import { CONTROL, isField } from "./census.ts";
-import { captionOf, invalidFields, validationNotice } from "./validity.ts";
+import { captionOf, invalidFields, isFilled, validationNotice } from "./validity.ts";
 
 const MAX_FIELDS = 300;
 const TYPABLE =
@@ -23,6 +23,7 @@ export class Controls {
   readonly #refilled = new Set<Element>();
   #focus: Element | null = null;
   #caret = "";
+  #marked = false;
   #used = false;
   #keyed = false;
   #entered = false;
@@ -86,6 +87,7 @@ export class Controls {
 
   mark(sight: Sight, target: Element | undefined): void {
     this.target = target;
+    this.#marked = true;
     for (const field of this.#fields.keys()) {
       if (field.isConnected) this.#fields.set(field, stateOf(field));
       else this.#fields.delete(field);
@@ -112,7 +114,11 @@ export class Controls {
   notices(sight: Sight): Notice[] {
     const focus = focusedElement(this.page) as HTMLInputElement | null;
     // A field that had the focus all along may be red for that. One that was just given it is being pointed out.
-    const invalid = invalidFields(sight, [...this.#fields.keys()], focus === this.target ? focus : null);
+    const invalid = invalidFields(
+      sight,
+      [...this.#fields.keys()],
+      focus === this.target || !this.#marked ? focus : null,
+    );
     const notices = [...invalid].flatMap(([field, message]) => {
       const old = this.#invalidAtMark.get(field) === message;
       const since = this.#invalidSince.get(field) ?? Date.now();
@@ -141,6 +147,8 @@ export class Controls {
   /** With no message, a field may be marked only because it has just come, has just been reset, or is half typed. */
   #wasRefused(field: Element): boolean {
     const isTyping = this.target !== undefined && matches(this.target, TYPABLE) && !this.#entered;
+    // A form that the server turned down comes back in a new document, with what was entered.
+    if (!this.#marked) return isFilled(field);
     return !isTyping && this.#shownAtMark.has(field) && this.#fields.get(field) === stateOf(field);
   }
 

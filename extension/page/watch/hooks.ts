@@ -61,6 +61,7 @@ export class Hooks {
       heard: said.heard !== false,
       loopDrew: said.loopDrew === true,
       late: said.late === true,
+      holding: said.holding === true,
       // With no hooks, nothing can be ruled out.
       openSocket: said.openSocket !== false,
       scrolledItself: said.scrolledItself === true,
@@ -96,6 +97,7 @@ function asCall(value: unknown): Call {
     sent: asText(call.sent, MAX_BODY),
     digest: asWhole(call.digest, 2 ** 32 - 1) ?? 0,
     reply: asText(call.reply, MAX_BODY) || null,
+    follows: call.follows === true,
     heeded: call.heeded === true,
     detached: call.detached === true,
   };
@@ -135,7 +137,7 @@ function asOrigin(value: unknown): Origin {
   return ORIGINS.find((origin) => origin === value) ?? "unknown";
 }
 
-function asWhole(value: unknown, most = 2 ** 50): number | null {
+export function asWhole(value: unknown, most = 2 ** 50): number | null {
   return typeof value === "number" && value >= 0 && value <= most ? Math.round(value) : null;
 }
 

@@ -26,8 +26,18 @@ export function invalidFields(sight: Sight, fields: Element[], focus: Element | 
 
 export function validationNotice(field: Element, text: string, beforeMark: boolean, cameAt: number): Notice {
   const age = { beforeMark, again: false, byItself: false, cameAt, gone: false, wentAt: null };
-  const look = { marks: [], selector: selectorOf(field), floating: false, inFeed: false };
+  const look = {
+    marks: isFilled(field) ? ["filled"] : [],
+    selector: selectorOf(field),
+    floating: false,
+    inFeed: false,
+  };
   return { text: asText(oneLine(text), 300), source: "validation", hue: "plain", ...look, ...age };
+}
+
+export function isFilled(field: Element): boolean {
+  const { type, value } = field as HTMLInputElement;
+  return type !== "checkbox" && type !== "radio" && Boolean(value);
 }
 
 export function captionOf(field: Element): string {

@@ -169,6 +169,7 @@ export class Watcher {
         working: this.#mutations.working.goesOn,
         wasWorking: this.#mutations.working.began,
         printed: report.printed,
+        holding: report.holding,
         mayBeHidden: report.heard && (report.loopDrew || this.#ledger.isTicking),
         socketFrames: report.frames,
         exceptions: report.exceptions,

@@ -1,7 +1,10 @@
 //! A host on the fake page that strikes at chosen beats. Each call of a port has two: before and after its effect.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
+
+use crate::page::{HeldWrite, WriteRules};
+use crate::ports::Gate;
 use std::task::Poll;
 
 use async_trait::async_trait;
@@ -60,6 +63,7 @@ pub struct Saboteur {
     /// Those that wait for the next input or request.
     lurking: RefCell<Vec<Mishap>>,
     struck: RefCell<Vec<Mishap>>,
+    this: Weak<Saboteur>,
 }
 
 impl Saboteur {
@@ -68,9 +72,11 @@ impl Saboteur {
             |mishap: &Mishap| with_model || !matches!(mishap, Mishap::ProviderDrops | Mishap::ProviderStalls);
         let kinds: Vec<Mishap> = Mishap::ALL.into_iter().filter(possible).collect();
         let schedule = (0..=dice.below(3)).map(|_| (dice.below(BEATS), kinds[dice.below(kinds.len() as u64) as usize]));
-        Rc::new(Saboteur {
+        let schedule = schedule.collect();
+        Rc::new_cyclic(|this| Saboteur {
+            this: this.clone(),
             world,
-            schedule: RefCell::new(schedule.collect()),
+            schedule: RefCell::new(schedule),
             dice: RefCell::new(Dice::new(dice.below(u64::MAX))),
             beat: Cell::new(0),
             lurking: RefCell::default(),
@@ -228,6 +234,27 @@ impl Tab for Saboteur {
 
     async fn release(&self) {
         self.around(self.world.release()).await;
+    }
+
+    fn gate(&self) -> Option<Rc<dyn Gate>> {
+        Some(self.this.upgrade()?)
+    }
+}
+
+#[async_trait(?Send)]
+impl Gate for Saboteur {
+    async fn set_rules(&self, rules: &WriteRules) -> Result<(), TabError> {
+        self.around(self.world.set_rules(rules)).await
+    }
+
+    async fn next(&self) -> Result<HeldWrite, TabError> {
+        let write = self.world.next().await;
+        self.beat().await;
+        write
+    }
+
+    async fn decide(&self, id: u32, may_go: bool) -> Result<bool, TabError> {
+        self.around(self.world.decide(id, may_go)).await
     }
 }
 

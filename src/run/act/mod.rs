@@ -120,7 +120,9 @@ impl Run {
             self.log(Event::Withheld);
             return Err(Fault::Journal(reason));
         }
+        self.note_unknown_writes(&ready.pulse);
         self.open_action(plan, sentence, ready.targets.first(), &ready.pulse, expected?);
+        self.guard_writes(plan).await?;
         sent.armed = self.mark(plan, ready).await?;
         let result = match (&plan.doing, deed, &sent.target) {
             (_, Some(deed), _) => sent.take(self.ports.tab.perform(&deed).await?),

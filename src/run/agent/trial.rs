@@ -16,6 +16,8 @@ pub struct Trial {
     pub options: Options,
     /// What the user says, in turn. With any, the run is attended.
     pub answers: Vec<Answer>,
+    /// What the page does while a question waits.
+    meanwhile: Option<fn(&mut Page)>,
 }
 
 pub struct Outcome {
@@ -35,7 +37,12 @@ impl Trial {
             page.on("Next", |page, _| page.show(&format!("Page {}", page.deeds.len())));
             build(page);
         });
-        Trial { world, options: Options { model: Some(Scripted::settings()), ..Options::default() }, answers: vec![] }
+        Trial {
+            world,
+            options: Options { model: Some(Scripted::settings()), ..Options::default() },
+            answers: vec![],
+            meanwhile: None,
+        }
     }
 
     pub fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {
@@ -45,6 +52,10 @@ impl Trial {
 
     pub fn answering(self, answers: impl IntoIterator<Item = Answer>) -> Self {
         Trial { answers: answers.into_iter().collect(), ..self.with(|options| options.attended = true) }
+    }
+
+    pub fn while_asked(self, change: fn(&mut Page)) -> Self {
+        Trial { meanwhile: Some(change), ..self }
     }
 
     pub fn replying(&self, replies: &[&str]) -> Outcome {
@@ -70,6 +81,7 @@ impl Trial {
                 break ending;
             }
             asked.push(world.record.borrow().question.clone().expect("the run waits, but not for an answer"));
+            self.meanwhile.into_iter().for_each(|change| change(&mut world.page.borrow_mut()));
             world
                 .control
                 .answer(self.answers.get(asked.len() - 1).unwrap_or_else(|| panic!("asked {asked:?}")).clone());

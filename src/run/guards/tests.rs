@@ -342,3 +342,73 @@ fn a_click_that_only_showed_something_may_be_done_again() {
 fn a_step_that_merely_passes_does_not_make_good_a_failed_write() {
     form(|page| page.post(100, 500)).replying(&[SAVE, NEXT, DONE]).ended(Failed, "a write was not accepted", 2);
 }
+
+const CONTINUE: &str = r#"{"click": "@Continue"}"#;
+
+/// A page whose button "Continue" sends this write, which gets this status.
+fn behind_a_harmless_name(method: &'static str, status: u16) -> Trial {
+    Trial::on(move |page| {
+        for name in ["Continue", "Try again"] {
+            page.add("button", name).surroundings = vec!["Project Larch".into()];
+            page.on(name, move |page, _| page.send(method, "/projects/7", move |page| page.post(50, status)));
+        }
+    })
+}
+
+fn received(trial: &Trial) -> usize {
+    trial.world.page.borrow().received.len()
+}
+
+#[test]
+fn a_delete_behind_a_harmless_name_is_held_and_asked_about_with_its_request() {
+    let unattended = behind_a_harmless_name("DELETE", 200);
+    let outcome = unattended.replying(&[CONTINUE, DONE]);
+    outcome.ended(Failed, "DELETE http://shop.test/projects/7 was not sent", 1);
+    assert_eq!(
+        (outcome.record.steps[0].receipt.as_ref().unwrap().outcome, received(&unattended)),
+        (crate::verify::Outcome::Refused, 0)
+    );
+
+    let attended = behind_a_harmless_name("DELETE", 200).answering([Answer::Once]);
+    let outcome = attended.replying(&[CONTINUE, DONE]);
+    let question = &outcome.ended(Passed, "", 1).asked[0].text;
+    assert!(
+        question.contains("Project Larch") && question.contains("DELETE http://shop.test/projects/7"),
+        "{question}"
+    );
+    assert_eq!(received(&attended), 1);
+}
+
+#[test]
+fn one_action_asks_once_for_its_name_and_its_request() {
+    let trial = Trial::on(|page| {
+        page.add("button", "Delete");
+        page.on("Delete", |page, _| page.send("DELETE", "/projects/7", |page| page.post(50, 200)));
+    });
+    let trial = trial.answering([Answer::Once]);
+    assert_eq!(
+        (trial.replying(&[r#"{"click": "@Delete"}"#, DONE]).ended(Passed, "", 1).asked.len(), received(&trial)),
+        (1, 1)
+    );
+}
+
+#[test]
+fn a_write_that_may_have_gone_through_is_not_sent_again_by_another_button_even_with_yes() {
+    let trial = behind_a_harmless_name("POST", 504).with(|options| options.yes = true);
+    trial.replying(&[CONTINUE, r#"{"click": "@Try again"}"#]).ended(Failed, "could do it twice", 2);
+    assert_eq!(received(&trial), 1);
+}
+
+#[test]
+fn an_amount_that_changes_while_the_question_waits_is_asked_about_again() {
+    let trial = Trial::on(|page| {
+        page.add("button", "Pay now").surroundings = vec!["Total $10".into()];
+        page.on("Pay now", |page, _| page.show("Paid"));
+    });
+    let trial = trial
+        .answering([Answer::Once, Answer::No])
+        .while_asked(|page| page.element("Pay now").surroundings = vec!["Total $510".into()]);
+    let outcome = trial.replying(&[r#"{"click": "@Pay now"}"#, DONE]);
+    let asked = &outcome.ended(Failed, "declined", 0).asked;
+    assert!(asked[0].text.contains("$10") && asked[1].text.contains("$510"), "{asked:?}");
+}

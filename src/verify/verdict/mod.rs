@@ -96,7 +96,7 @@ pub fn judge(step: &Step) -> Judgement {
     let unmet = step.verdicts.iter().find(|verdict| verdict.ruling != Ruling::Pass).map(unmet);
     let newly_met = step.before == Before::Unmet && unmet.is_none();
     let mut judgement = faults(evidence, step.expectations, newly_met, step.told);
-    let may_expect_it = unmet.is_some() && may_expect_failure(step.expectations);
+    let may_expect_it = evidence.refused.is_empty() && unmet.is_some() && may_expect_failure(step.expectations);
     let lack = match (&step.broke_off, judgement.shortfall, &step.loading, &step.end_state) {
         (Some(finding), ..) => Some((Shortfall::Final, Some(finding.clone()))),
         // The error that the step expects may be yet to show.
@@ -125,12 +125,15 @@ pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool
         () => judgement.findings.push(if fails { finding } else { finding.into_warning() }),
     };
 
+    evidence.refused.iter().for_each(|refusal| note(refusal.clone(), false, true));
     let failed: Vec<&Write> = evidence.writes.iter().filter(|write| write.has_failed()).collect();
     for write in &failed {
         note(write.finding(), excuses.cover_write(write), true);
     }
     let all_accepted = evidence.has_accepted_write() && failed.is_empty();
-    for exception in &evidence.exceptions {
+    // What a page makes of a refusal is no news.
+    let is_news = evidence.refused.is_empty();
+    for exception in evidence.exceptions.iter().filter(|_| is_news) {
         let finding = match exception.caught {
             false => Finding::new(Rule::Exception, format!("the page threw {}", exception.message)),
             true => Finding::new(Rule::LoggedException, format!("the page logged {}", exception.message)),
@@ -138,7 +141,7 @@ pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool
         let has_recovered = exception.caught && (newly_met || evidence.shows_text);
         note(finding, excuses.cover_errors(), !all_accepted && !has_recovered);
     }
-    for error in &evidence.errors {
+    for error in evidence.errors.iter().filter(|_| is_news) {
         // "Saved" is no evidence where it is a part of "Could not be saved".
         let overrules = !newly_met || !failed.is_empty() || error.plain || excuses.is_quoted_from(&error.text);
         note(error.finding(), excuses.cover_errors(), overrules);

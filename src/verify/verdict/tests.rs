@@ -316,6 +316,12 @@ fn an_expectation_that_is_newly_met_yields_only_to_a_plain_failure() {
     assert_table([
         ("a red banner", met().shows("Your card runs out soon", "role-alert red"), PASSES),
         ("a failure of another day", met().shows("Your last payment failed", "role-alert red"), PASSES),
+        (
+            "what was sent comes back marked",
+            met().shows("SQL is marked as invalid", "field filled"),
+            Some(InvalidField),
+        ),
+        ("an empty field of the next form", met().shows("Enter a name", "field"), PASSES),
         ("a plain failure", met().shows("Could not save", "role-alert"), Some(FailureWords)),
         (
             "met inside a refusal",

@@ -37,6 +37,7 @@ export interface Call {
   sent: string;
   digest: number;
   reply: string | null;
+  follows: boolean;
   heeded: boolean;
   detached: boolean;
 }
@@ -58,6 +59,8 @@ export interface Report {
   loopDrew: boolean;
   /** The hooks came after the page's scripts, so its older loops have no known cause. */
   late: boolean;
+  /** A write is being held. */
+  holding: boolean;
   openSocket: boolean;
   /** Only the page's own ticking has scrolled anything by script. */
   scrolledItself: boolean;

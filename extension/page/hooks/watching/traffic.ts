@@ -63,6 +63,7 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes):
       sent,
       digest,
       reply: null,
+      follows: parent.answerTo !== undefined,
       heeded: false,
       detached: false,
     };
@@ -199,7 +200,7 @@ function leastTelling(made: Made[]): Made {
 }
 
 /** Sending a `Request` uses its body up, so a copy is taken first. */
-function copyOf(input: Partial<Request> | undefined): Request | undefined {
+export function copyOf(input: Partial<Request> | undefined): Request | undefined {
   const hasText = input?.headers?.has?.("content-type") && isReadable(input.headers.get("content-type"));
   return hasText && input?.method !== "GET" && !input?.bodyUsed && !input?.body?.locked ? input?.clone?.() : undefined;
 }
@@ -210,7 +211,7 @@ function replyOf(request: XMLHttpRequest): string | null {
   return isText ? outlineOfText(request.responseText) : null;
 }
 
-function absolute(address: string, base: string): string {
+export function absolute(address: string, base: string): string {
   const url = URL.canParse(address, base) ? new URL(address, base).href : address;
   return url.replace(/#.*/s, "").slice(0, MAX_URL);
 }

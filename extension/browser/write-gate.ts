@@ -1,0 +1,96 @@
+// The core's `Gate` port: writes wait in their frames, and the browser's rules stop those that get past the hooks.
+
+import type { HeldWrite, WriteRules } from "../generated/types.ts";
+import type { HeldTab } from "./held-tab.ts";
+import { holdFromStart } from "./injection.ts";
+import type { Ownership } from "./ownership.ts";
+import { WEB } from "./traffic.ts";
+import { ignore, listen } from "./waiting.ts";
+import { BrowserRules, removeWriteRules } from "./write-rules.ts";
+
+/** Chromium's word, and Firefox's, for a request that an extension stopped. */
+const STOPPED = /BLOCKED_BY_CLIENT|NS_ERROR_ABORT/;
+const MOST_WAITING = 500;
+
+interface Source {
+  tab: HeldTab;
+  frame: number;
+  document: string;
+  write: HeldWrite;
+}
+
+export class WriteGate {
+  #rules: WriteRules | undefined;
+  #lastId = 0;
+  #wake: (() => void) | undefined;
+  readonly #browser = new BrowserRules();
+  readonly #untold: HeldWrite[] = [];
+  readonly #sources = new Map<number, Source>();
+
+  constructor(
+    private readonly signal: AbortSignal,
+    private readonly owned: Ownership,
+  ) {
+    const noteStopped = ({ tabId, method, url, error, type }: chrome.webRequest.OnErrorOccurredDetails): void => {
+      if (!owned.own.has(tabId) || !STOPPED.test(error) || !this.#browser.stops(method, url)) return;
+      const kind = /ping|beacon/.test(type) ? "beacon" : "request";
+      const facts = { sent: "", digest: 0, mark: null, onLoad: false, follows: false, blocked: true };
+      this.#tell({ id: ++this.#lastId, kind, method, url, ...facts });
+    };
+    listen(signal, chrome.webRequest.onErrorOccurred, noteStopped, WEB);
+  }
+
+  get isOn(): boolean {
+    return this.#rules?.hold === true;
+  }
+
+  async set(rules: WriteRules, tabs: HeldTab[]): Promise<void> {
+    if (this.signal.aborted) return;
+    const changes = rules.hold !== this.isOn;
+    this.#rules = rules;
+    await Promise.all([this.refresh(), changes && holdFromStart(rules.hold)]);
+    if (changes) await Promise.all(tabs.map(({ frames }) => frames.renew()));
+  }
+
+  /** After a change to whose the tabs are. */
+  async refresh(): Promise<void> {
+    if (this.#rules && !this.signal.aborted) await this.#browser.set(this.#rules, this.owned.foreign);
+  }
+
+  hear(source: Source): void {
+    if (this.#sources.size >= MOST_WAITING) return;
+    const id = ++this.#lastId;
+    this.#sources.set(id, source);
+    this.#tell({ ...source.write, id });
+  }
+
+  async next(): Promise<HeldWrite> {
+    for (;;) {
+      const write = this.#untold.shift();
+      if (write) return write;
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+  }
+
+  /** Whether the write was still there to be told. */
+  async decide(id: number, mayGo: boolean): Promise<boolean> {
+    const source = this.#sources.get(id);
+    if (!source) return false;
+    this.#sources.delete(id);
+    const { tab, frame, document, write } = source;
+    if (mayGo) await this.#browser.pass(write.method, write.url);
+    // A page that a dialog has frozen takes the word when it thaws, and one that is leaving cannot answer.
+    return (await tab.frames.tell(frame, "decide", document, write.id, mayGo)) !== false;
+  }
+
+  async remove(): Promise<void> {
+    if (this.#rules) await removeWriteRules().catch(ignore);
+  }
+
+  #tell(write: HeldWrite): void {
+    if (this.#untold.length < MOST_WAITING) this.#untold.push(write);
+    this.#wake?.();
+  }
+}

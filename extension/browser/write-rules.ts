@@ -1,0 +1,84 @@
+// The browser's own rules against writes. They stop what gets past the hooks, and they outlast a worker that dies.
+
+import type { WriteRules } from "../generated/types.ts";
+import { MAX_URL } from "../page/hooks/watching/protocol.ts";
+import { ignore } from "./waiting.ts";
+
+type Rule = chrome.declarativeNetRequest.Rule;
+
+/** Rule 1 is the allow-list's. */
+const FIRST_BLOCK = 100;
+const FIRST_PASS = 1000;
+const METHODS = ["post", "put", "patch", "delete"] as const;
+const TYPES = ["main_frame", "sub_frame", "xmlhttprequest", "ping", "other"] as const;
+/** The extension's own requests, and those of service workers, belong to no tab. */
+const NO_TAB = -1;
+/** A write that is let go is on its way by then. */
+const PASS_MS = 2000;
+
+export async function removeWriteRules(below = Number.POSITIVE_INFINITY, addRules: Rule[] = []): Promise<void> {
+  const ids = (await chrome.declarativeNetRequest.getSessionRules()).map(({ id }) => id);
+  const removeRuleIds = ids.filter((id) => id >= FIRST_BLOCK && id < below);
+  if (removeRuleIds.length + addRules.length > 0)
+    await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds, addRules });
+}
+
+export class BrowserRules {
+  #rules: WriteRules = { hold: false, blockAll: false, blockDeletes: false, blockedParts: [] };
+  #lastPass = FIRST_PASS;
+  /** How many passes stand for each method and address. */
+  readonly #passes = new Map<string, number>();
+
+  /** Applies to every tab but these: one that has yet to open has no id to name it by. */
+  async set(rules: WriteRules, foreign: Iterable<number>): Promise<void> {
+    this.#rules = rules;
+    const tabs = { excludedTabIds: [...foreign, NO_TAB] };
+    const blocks = [
+      ...(rules.blockAll ? [conditionOf("|http", METHODS)] : []),
+      ...(rules.blockDeletes ? [conditionOf("|http", ["delete"])] : []),
+      ...rules.blockedParts.map((part) => conditionOf(part, METHODS)),
+    ].map((condition) => ({ priority: 1, action: { type: "block" as const }, condition: { ...condition, ...tabs } }));
+    await removeWriteRules(
+      FIRST_PASS,
+      blocks.map((rule, index) => ({ ...rule, id: FIRST_BLOCK + index })),
+    );
+  }
+
+  /** Whether the browser stops such a request now. */
+  stops(method: string, url: string): boolean {
+    const { blockAll, blockDeletes, blockedParts } = this.#rules;
+    const isNamed = blockedParts.some((part) => url.toLowerCase().includes(part.toLowerCase()));
+    const isWrite = METHODS.some((write) => write === method.toLowerCase());
+    return (
+      isWrite && (blockAll || isNamed || (blockDeletes && method === "DELETE")) && !this.#passes.has(keyOf(method, url))
+    );
+  }
+
+  /** Opens the way for one write, for a moment. */
+  async pass(method: string, url: string): Promise<void> {
+    const verb = METHODS.find((write) => write === method.toLowerCase());
+    const key = keyOf(method, url);
+    if (!verb || !(this.stops(method, url) || this.#passes.has(key))) return;
+    const id = ++this.#lastPass;
+    // The whole address, unless it has a character that a filter gives a meaning to.
+    const address = /[*^|]/.test(url) || url.length >= MAX_URL ? url.split(/[?*^|]/)[0] : `${url}|`;
+    // It ranks under the allow-list's rule, which it must not lift.
+    const rule = { id, priority: 2, action: { type: "allow" as const }, condition: conditionOf(`|${address}`, [verb]) };
+    await chrome.declarativeNetRequest.updateSessionRules({ addRules: [rule] });
+    this.#passes.set(key, (this.#passes.get(key) ?? 0) + 1);
+    setTimeout(async () => {
+      await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [id] }).catch(ignore);
+      const left = (this.#passes.get(key) ?? 1) - 1;
+      if (left > 0) this.#passes.set(key, left);
+      else this.#passes.delete(key);
+    }, PASS_MS);
+  }
+}
+
+function keyOf(method: string, url: string): string {
+  return `${method} ${url.slice(0, MAX_URL)}`;
+}
+
+function conditionOf(urlFilter: string, methods: readonly (typeof METHODS)[number][]): Rule["condition"] {
+  return { urlFilter, requestMethods: [...methods], resourceTypes: [...TYPES] };
+}

@@ -1,0 +1,194 @@
+//! Held writes as a run handles them. Most are decided at once, beside whatever the run is doing; the rest wait for it
+//! to ask the user.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::Millis;
+use crate::guard::held::{HeldAction, Hold, HoldPolicy, describe};
+use crate::guard::{Permit, Vault};
+use crate::page::{HeldWrite, Pulse, WriteRules};
+use crate::ports::{Gate, TabError};
+use crate::rules::Rule;
+use crate::run::{Answer, Author, Event, Fault, Matter, Options, Plan, Run};
+use crate::verify::{Finding, pending};
+
+const MOST_UNKNOWN: usize = 50;
+
+#[derive(Default)]
+pub(in crate::run) struct Holding {
+    gate: Option<Rc<dyn Gate>>,
+    vault: Rc<Vault>,
+    policy: RefCell<HoldPolicy>,
+    /// What the host was last told.
+    rules: RefCell<WriteRules>,
+    /// The writes that the run has yet to ask about, or to hear of.
+    pending: RefCell<Vec<(HeldWrite, Hold)>>,
+    /// What has been dropped in a read-only run. Each is told once.
+    dropped: RefCell<Vec<String>>,
+}
+
+impl Holding {
+    pub fn new(gate: Option<Rc<dyn Gate>>, options: &Options, vault: Rc<Vault>) -> Self {
+        let policy = HoldPolicy {
+            read_only: options.read_only,
+            allow_write: options.allow_write.clone(),
+            ..HoldPolicy::default()
+        };
+        Holding { gate, vault, policy: RefCell::new(policy), ..Holding::default() }
+    }
+
+    /// Does the work, and meanwhile decides held writes, so that a page is not stalled while the model thinks.
+    pub async fn beside<T>(&self, work: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
+        if self.gate.is_none() && self.policy.borrow().read_only {
+            return Err(TabError::Failed {
+                reason: "this host cannot hold writes, so it cannot make a run read-only".into(),
+            }
+            .into());
+        }
+        self.update_rules().await?;
+        match futures::future::select(std::pin::pin!(work), std::pin::pin!(self.serve())).await {
+            futures::future::Either::Left((result, _)) => result,
+            futures::future::Either::Right((fault, _)) => Err(fault.into()),
+        }
+    }
+
+    async fn serve(&self) -> TabError {
+        let Some(gate) = &self.gate else { return std::future::pending().await };
+        loop {
+            if let Err(error) = self.decide_next(&**gate).await {
+                return error;
+            }
+        }
+    }
+
+    async fn decide_next(&self, gate: &dyn Gate) -> Result<(), TabError> {
+        let write = gate.next().await?;
+        let write = HeldWrite { url: self.vault.conceal(&write.url), sent: self.vault.conceal(&write.sent), ..write };
+        let hold = self.policy.borrow().judge(&write);
+        match hold {
+            // The page is told only once the run has its refusal, so that no step passes in between.
+            Hold::Repeat | Hold::Risky(_) | Hold::ReadOnly => self.pending.borrow_mut().push((write, hold)),
+            Hold::Drop => {
+                gate.decide(write.id, false).await?;
+                if !self.dropped.borrow().contains(&describe(&write)) {
+                    self.dropped.borrow_mut().push(describe(&write));
+                    self.pending.borrow_mut().push((write, hold));
+                }
+            }
+            Hold::Go => {
+                let is_actions = write.mark.is_some() && self.policy.borrow().is_write(&write);
+                if !gate.decide(write.id, true).await? && is_actions {
+                    self.pending.borrow_mut().push((write, hold));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn update_rules(&self) -> Result<(), TabError> {
+        let mut rules = self.policy.borrow().rules();
+        rules.blocked_parts.iter_mut().for_each(|part| *part = self.vault.reveal(part));
+        match &self.gate {
+            Some(gate) if self.rules.replace(rules.clone()) != rules => gate.set_rules(&rules).await,
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Run {
+    /// Called when the latest action has been opened, and is about to be sent.
+    pub(in crate::run) async fn guard_writes(&mut self, plan: &Plan) -> Result<(), Fault> {
+        let (baseline, holding) = (self.trail.baseline(), &self.guards.holding);
+        let action = HeldAction {
+            began: baseline.began,
+            target: baseline.target.clone(),
+            typed: baseline.typed.clone(),
+            guards_repeats: plan.author != Author::User,
+            guards_risks: self.is_guarded(plan.author) && !self.options.yes,
+            approved: self.guards.asked.is_some(),
+        };
+        holding.policy.borrow_mut().open(action, self.trail.actions.first().map_or(0, |oldest| oldest.baseline.began));
+        Ok(holding.update_rules().await?)
+    }
+
+    /// Remembers the writes of the open actions whose result is unknown.
+    pub(in crate::run) fn note_unknown_writes(&self, pulse: &Pulse) {
+        let unknown = &mut self.guards.holding.policy.borrow_mut().unknown;
+        for request in self.trail.actions.iter().flat_map(|acted| pending::unknown(&acted.baseline, pulse)) {
+            if !unknown.iter().any(|known| (known.started, &known.url) == (request.started, &request.url)) {
+                unknown.push(request);
+            }
+        }
+        unknown.drain(..unknown.len().saturating_sub(MOST_UNKNOWN));
+    }
+
+    /// Asks about the writes that are held, and books the refusals to their actions. Gives the time that the user took.
+    pub(in crate::run) async fn decide_held(&mut self) -> Result<Millis, Fault> {
+        let (holding, started) = (self.guards.holding.clone(), self.now());
+        let Some(gate) = &holding.gate else { return Ok(0) };
+        for (write, hold) in holding.pending.take() {
+            // An answer about an earlier write of the same action may cover this one.
+            let hold = if matches!(hold, Hold::Risky(_)) { holding.policy.borrow().judge(&write) } else { hold };
+            let refusal = match hold {
+                Hold::Drop => {
+                    self.log(Event::Warning {
+                        text: format!("{} was not sent, as the run is read-only", describe(&write)),
+                    });
+                    continue;
+                }
+                Hold::ReadOnly => {
+                    Some("the run is read-only. To let it through, name its address with --allow-write".into())
+                }
+                _ if write.blocked => Some("the page sent it in a way that cannot wait for approval".into()),
+                Hold::Go => None,
+                Hold::Repeat => self.ask_about_repeat(&write).await,
+                Hold::Risky(risk) => Box::pin(self.ask_about_write(&write, risk)).await?,
+            };
+            let was_there = gate.decide(write.id, refusal.is_none()).await?;
+            let Some(why) = refusal.or((!was_there).then(|| "its page was left while it was held".into())) else {
+                continue;
+            };
+            let began = holding.policy.borrow().action_of(&write).map(|action| action.began);
+            let finding = Finding::new(Rule::WriteRefused, format!("{} was not sent: {why}", describe(&write)));
+            let index = self.trail.actions.iter().rposition(|acted| Some(acted.baseline.began) <= began).unwrap_or(0);
+            self.trail
+                .actions
+                .get_mut(index)
+                .into_iter()
+                .for_each(|acted| acted.baseline.refused.push(finding.clone()));
+        }
+        Ok(self.now() - started)
+    }
+
+    /// `--yes` does not approve this.
+    async fn ask_about_repeat(&mut self, write: &HeldWrite) -> Option<String> {
+        let doubt = "the same write was sent before and may have gone through, so sending it again could do it twice";
+        if self.ask(Matter::Repeat, format!("The page wants to send {}, but {doubt}. Send it?", describe(write))).await
+            == Answer::No
+        {
+            return Some(format!("{doubt}. That needs the user's approval, which was not given"));
+        }
+        self.guards.holding.policy.borrow_mut().forget(write);
+        None
+    }
+
+    async fn ask_about_write(&mut self, write: &HeldWrite, risk: crate::guard::Risk) -> Result<Option<String>, Fault> {
+        let pulse = self.ports.tab.pulse().await?;
+        let here = self.guards.vault.reveal(&pulse.url);
+        let action = self.trail.actions.last().map(|acted| acted.sentence.clone()).unwrap_or_default();
+        let what = self.guards.last_described.clone().unwrap_or(action);
+        loop {
+            let seen = self.context(self.guards.last_target.clone().as_ref()).await?;
+            let question = format!("{what}{seen} sends {}, which looks as if it {risk}. Allow it?", describe(write));
+            match self.approval(&here, Permit::Risk(risk), question).await {
+                Err(why) => return Ok(Some(format!("it looks as if it {risk}, and {why}"))),
+                Ok(false) => return Ok(None),
+                Ok(true) if self.context(self.guards.last_target.clone().as_ref()).await?.is_same(&seen) => break,
+                Ok(true) => {}
+            }
+        }
+        self.guards.holding.policy.borrow_mut().approve(write);
+        Ok(None)
+    }
+}
