@@ -2,7 +2,7 @@
 
 use crate::Millis;
 use crate::page::{Element, Indicator, Load, Pulse, Purpose, Request, Sign, words};
-use crate::rules::request::{Kind, kind_of};
+use crate::rules::request::{Kind, is_long_poll, kind_of};
 use crate::verify::pending::{self, OVERDUE};
 use crate::verify::{Baseline, socket};
 
@@ -150,6 +150,7 @@ impl Settling {
         }
         let patience = match kind_of(request, &baseline.target, &baseline.typed) {
             Kind::Telemetry => return false,
+            Kind::Read if is_long_poll(request) => return false,
             // Only its answer can show that it was the action's real work.
             Kind::LikelyTelemetry if pending::first_write(baseline, pulse).is_some() => return false,
             _ if self.acted_in.as_ref() != Some(&pulse.document) && request.purpose != Purpose::Document => {

@@ -159,19 +159,20 @@ fn risk_of(request: &Request) -> Option<Risk> {
     names.push(if is_completing { format!("{before} {end}") } else { end.to_owned() });
     let words: Vec<Vec<String>> = names.iter().filter(|name| name.len() <= 60).map(|name| split_words(name)).collect();
     let has = |words: &[String], list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
-    let means = |list: &[&str], risk| {
+    let means = |list: &[&str], risk, unless: &[&str]| {
         words
             .iter()
-            .any(|words| (has(words, list) || Risk::of_name(&words.join(" ")) == Some(risk)) && !has(words, PREPARING))
+            .any(|words| (has(words, list) || Risk::of_name(&words.join(" ")) == Some(risk)) && !has(words, unless))
     };
     let signs_out = ["session", "sessions", "logout", "sign_out", "signout"].contains(&end);
-    if request.method == "DELETE" && !signs_out || means(DELETING, Risk::Deletes) {
+    if request.method == "DELETE" && !signs_out || means(DELETING, Risk::Deletes, &["filter", "filters"]) {
         return Some(Risk::Deletes);
     }
     // `PUT /orders/7` and `updateOrder` change an order that is there already.
     let only_changes =
         is_of_record && end.ends_with('s') || words.iter().any(|words| has(words, &["update", "edit", "save", "set"]));
-    (means(PAYING, Risk::Pays) && !only_changes || has_payment_details(request, &fields)).then_some(Risk::Pays)
+    (means(PAYING, Risk::Pays, PREPARING) && !only_changes || has_payment_details(request, &fields))
+        .then_some(Risk::Pays)
 }
 
 /// A form sends an unticked "Delete" as empty or false.

@@ -39,7 +39,7 @@ pub fn kind_of(request: &Request, target: &str, typed: &[String]) -> Kind {
     match telemetry(request, &url, target) {
         Some(Kind::Telemetry) if !(request.same_site && request.heeded && is_users()) => Kind::Telemetry,
         Some(Kind::LikelyTelemetry) if !request.heeded && !is_users() => Kind::LikelyTelemetry,
-        _ if is_safe || is_query(request, &url, target) => Kind::Read,
+        _ if is_safe || is_query(request, &url, target) || is_long_poll(request) && !is_users() => Kind::Read,
         _ => Kind::Write,
     }
 }
@@ -65,7 +65,11 @@ pub fn is_sent_again(earlier: &Request, later: &Request) -> bool {
         fields
     };
     let is_whole = earlier.digest == later.digest || body_fields(&earlier.sent).is_some();
-    is_whole && steady(earlier) == steady(later)
+    // A persisted query that the server does not know is sent again with its text.
+    let with_text = |fields: Vec<(String, String)>| {
+        fields.into_iter().filter(|(name, _)| name != "query" || !earlier.sent.contains("persistedQuery"))
+    };
+    is_whole && with_text(steady(earlier)).eq(with_text(steady(later)))
 }
 
 /// Whether a write would do again what one with an unknown result may have done. In doubt it would: a changed
@@ -118,9 +122,23 @@ fn telemetry(request: &Request, url: &Url, target: &str) -> Option<Kind> {
     let is_event = |(name, value): &(String, String)| {
         TELEMETRY_FIELDS.contains(&name.as_str()) && !value.starts_with(char::is_numeric)
     };
-    let has_event = body_fields(&request.sent).is_some_and(|fields| fields.iter().any(is_event));
+    let fields = body_fields(&request.sent).unwrap_or_default();
+    let quoted: Vec<String> = request.sent.split('"').map(key).collect();
+    let tells_of_browser = BROWSER_FIELDS.iter().filter(|name| quoted.iter().any(|text| text == *name)).count() >= 2;
+    let is_usage = |(name, _): &(String, String)| {
+        [USAGE_FIELDS, BROWSER_FIELDS, TELEMETRY_FIELDS].iter().any(|list| list.contains(&name.as_str()))
+    };
+    let is_record = !fields.is_empty() && !fields.iter().any(is_usage);
     let is_hosted = labels.iter().any(|label| MAYBE_TELEMETRY.contains(label) || TELEMETRY.contains(label));
-    (is_named || has_event || is_hosted || request.detached && !request.same_site).then_some(Kind::LikelyTelemetry)
+    let is_aside = is_hosted || request.detached && !request.same_site;
+    (is_named && !is_record || fields.iter().any(is_event) || tells_of_browser || is_aside)
+        .then_some(Kind::LikelyTelemetry)
+}
+
+/// Whether its address says that the server will hold it open.
+pub fn is_long_poll(request: &Request) -> bool {
+    let last = request.url.split('?').next().and_then(|address| address.rsplit('/').next()).unwrap_or_default();
+    POLLING.contains(&key(last).as_str()) || request.method == "GET" && request.url.contains("transport=polling")
 }
 
 fn is_query(request: &Request, url: &Url, target: &str) -> bool {
@@ -220,6 +238,10 @@ mod tests {
             (r#"POST /graphql {"operationName":"AddItem","extensions":{}}"#, "Go", Write),
             ("POST /api/search", "Save search", Write),
             ("POST /api/findOneAndUpdate", "Go", Write),
+            (r#"POST /log {"project":7,"hours":2}"#, "Go", Write),
+            ("POST /poll/7/vote", "Go", Write),
+            ("POST /longpolling/poll", "Follow", Read),
+            (r#"POST /send {"payload":{"screen":"1x1","referrer":""}}"#, "Go", LikelyTelemetry),
             ("GET /orders", "Go", Read),
             ("PROPFIND /calendars/", "Go", Read),
             ("POST /api/search", "Search", Read),
@@ -250,8 +272,11 @@ mod tests {
     #[test]
     fn only_the_same_content_is_sent_again() {
         let first = request(r#"POST /rows?attempt=1 {"row":1,"token":"a"}"#);
-        let later =
-            [r#"POST /rows?attempt=2 {"row":1,"token":"b"}"#, r#"POST /rows {"row":2}"#, r#"PUT /rows {"row":1}"#];
+        let later = [
+            r#"POST /rows?attempt=2 {"row":1,"token":"b","version":2}"#,
+            r#"POST /rows {"row":2}"#,
+            r#"PUT /rows {"row":1}"#,
+        ];
         assert_eq!(later.map(|line| is_sent_again(&first, &request(line))), [true, false, false]);
     }
 }

@@ -7,6 +7,9 @@ use super::network::SIGN_IN_PATHS;
 use super::request::split_words;
 use crate::page::{NoticeSource, Pulse, Request, State};
 
+/// The outline of an answer that is a page with one password field.
+const PASSWORD_PAGE: &str = r#"<input type="password">"#;
+
 /// Whether the write was answered with a sign-in page, where that was not what `target` was for.
 pub fn is_bounced(write: &Request, target: &str, before: &Pulse, after: &Pulse) -> bool {
     let Some(redirect) = &write.redirect else { return false };
@@ -18,6 +21,8 @@ pub fn is_bounced(write: &Request, target: &str, before: &Pulse, after: &Pulse) 
     };
     let is_sign_in = is_sign_in_address(redirect) && (!has_arrived || asks_password || is_sign_in_address(&after.url))
         || asks_password && before.password_fields == 0 && is_titled();
+    let is_sign_in =
+        is_sign_in || !has_arrived && before.password_fields == 0 && write.reply.as_deref() == Some(PASSWORD_PAGE);
     let ends_there = |text: &str| [List::SignOut, List::SignUp].iter().any(|list| Words::of(text).has(*list));
     let was_the_point = ends_there(target) || ends_there(&route(&write.url)) || ends_there(&route(&before.url));
     let confirms = has_arrived && after.notices.iter().any(|n| n.is_message() && n.tone() == Some(State::Success));
@@ -75,6 +80,17 @@ mod tests {
         assert!(bounced("Save", ("/address", 0), ("/users/sign_in?next=/address", 1)));
         assert!(bounced("Speichern", ("/adresse", 0), ("/anmelden", 1)));
         assert!(bounced("Log in", ("/login", 1), ("/login", 1)));
+    }
+
+    #[test]
+    fn so_is_a_fetch_that_is_answered_with_one_at_any_address() {
+        let write = Request { redirect: Some("http://shop.test/?expired=1".into()), ..Request::default() };
+        let replies = [Some(PASSWORD_PAGE.into()), None];
+        let page = Pulse::default();
+        assert_eq!(
+            replies.map(|reply| is_bounced(&Request { reply, ..write.clone() }, "Save", &page, &page)),
+            [true, false]
+        );
     }
 
     #[test]

@@ -131,7 +131,9 @@ fn is_opening(words: &Words, hit: &Hit) -> bool {
     let has_aside =
         words.all(List::Aside).any(|aside| aside.span.end <= hit.span.start && aside.language == hit.language);
     let lead = words.before(hit).split_whitespace().count();
-    lead == 0 || lead == 1 && hit.list == List::Failed && !has_aside
+    // "Fatal error: …".
+    let is_label = hit.list == List::Failed || words.after(hit).starts_with(" | ") && words.count() > 2;
+    lead == 0 || lead == 1 && is_label && !has_aside
 }
 
 /// "0 failed", "Errors: 0".

@@ -1,5 +1,6 @@
 //! All that is known of what an action did, typed. `verdict` turns it into a result, and words come last.
 
+use super::error_view::error_view;
 use super::page_error::{self, Objection, PageError};
 use super::{Baseline, Effect, Finding, Write, WriteResult, pending, socket, transient, write};
 use crate::page::{Exception, Pulse, Purpose, Request, words};
@@ -47,7 +48,7 @@ impl Evidence {
         errors.retain(|error| {
             !baseline.ignores(&format!("{} {}", error.text, error.selector)) && !(was_mended && error.gone)
         });
-        errors.dedup_by(|later, earlier| later.text == earlier.text);
+        errors.dedup_by(|later, earlier| earlier.text.ends_with(&later.text));
 
         let has_sent = baseline.requests(pulse).next().is_some() || !late.writes.is_empty() || has_asked_anew(pulse);
         let has_gone_on = has_sent || !late.refused.is_empty() || changes.stored || !late.exceptions.is_empty();
@@ -157,10 +158,10 @@ fn page_level_errors(baseline: &Baseline, pulse: &Pulse, effects: &[Effect]) -> 
         return vec![error(Rule::SiteNotAllowed, format!("{} is not among the allowed sites", words::clip(url, 200)))];
     }
     let arrived = baseline.is_new_document(pulse) || pulse.url != before.url || before.error_page().is_none();
-    let page = pulse
-        .error_page()
-        .filter(|_| arrived && !baseline.ignores(&pulse.url))
-        .map(|text| error(Rule::ErrorPage, text));
+    let view =
+        || error_view(baseline, pulse).map(|text| format!("the page is an error page: {}", words::clip(&text, 200)));
+    let page = pulse.error_page().or_else(view).filter(|_| arrived && !baseline.ignores(&pulse.url));
+    let page = page.map(|text| error(Rule::ErrorPage, text));
     let downloads = changes.downloads.iter().filter_map(|download| {
         let text = format!("downloading {} failed ({})", words::quoted(&download.name, 120), download.error.as_ref()?);
         Some(error(Rule::DownloadFailed, text))

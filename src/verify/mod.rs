@@ -3,6 +3,7 @@
 mod baseline;
 mod departure;
 mod effect;
+mod error_view;
 mod evidence;
 pub mod expectation;
 mod finding;

@@ -13,7 +13,7 @@ use crate::rules::wording::{Wording, echoes, gloom_echoes};
 const MESSAGE_LENGTH: usize = 200;
 /// With more new lines than these beside it, a text is a part of some content.
 const FEW_LINES: usize = 2;
-/// An error page has no more lines than these.
+/// Among more lines than these, plain words are content.
 const SPARSE_PAGE: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -62,6 +62,9 @@ struct Setting<'a> {
     submitted: bool,
     /// It only showed something else, and no request failed.
     opened: bool,
+    /// What it showed is content, whatever that says.
+    is_panel: bool,
+    read_failed: bool,
     /// How many lines came that are no complaint.
     company: usize,
     /// When a confirmation last came.
@@ -161,7 +164,14 @@ impl<'a> Setting<'a> {
         let is_elsewhere =
             baseline.has_left(pulse) || baseline.is_new_document(pulse) || pulse.tab != baseline.before.tab;
         let submitted = wrote || baseline.kind == ActionKind::Submit && !baseline.has_left(pulse);
-        let shows = is_elsewhere || company > FEW_LINES || baseline.kind == ActionKind::Disclose;
+        let has_read = baseline.requests(pulse).any(|(_, kind)| kind == Kind::Read);
+        let is_dated = messages.iter().any(|message| message.said.standing);
+        // A panel or a dialog of things that were fetched, as against a box that only says that fetching failed.
+        let is_panel = !is_elsewhere
+            && company > 0
+            && (is_dated
+                || has_read && (company >= FEW_LINES && changes.offered > 0 || baseline.kind == ActionKind::Disclose));
+        let shows = is_elsewhere || company > FEW_LINES || baseline.kind == ActionKind::Disclose || is_panel;
         let confirms = |m: &&Message| {
             m.said.confirms() && m.style != Style::Data || m.style == Style::Success && m.notice.is_message()
         };
@@ -171,6 +181,8 @@ impl<'a> Setting<'a> {
             wrote,
             submitted,
             opened: !submitted && !read_failed && shows,
+            is_panel: is_panel || baseline.kind == ActionKind::Disclose && !has_read,
+            read_failed,
             company,
             confirmed: messages.iter().filter(confirms).map(|message| message.notice.came_at).max(),
             asks: messages.iter().any(|message| message.said.asks),
@@ -216,7 +228,7 @@ impl<'a> Setting<'a> {
                 !said.standing && !is_listed || message.stands_out() && !said.standing,
             ));
         }
-        self.complaint(message).map(|rule| (rule, false))
+        self.complaint(message).map(|rule| (rule, self.read_failed && said.refused && !said.standing))
     }
 
     fn says_failed(&self, message: &Message) -> bool {
@@ -263,19 +275,15 @@ impl<'a> Setting<'a> {
     /// What was opened is itself an error, and not content that tells of one.
     fn is_error_view(&self, message: &Message, says_failed: bool) -> bool {
         let Message { notice, said, style } = message;
-        let has_asked = self.baseline.requests(self.pulse).any(|(_, kind)| kind == Kind::Read);
-        if said.standing || *style == Style::Data || self.baseline.kind == ActionKind::Disclose && !has_asked {
+        if said.standing || *style == Style::Data || self.is_panel && notice.source != NoticeSource::Heading {
             return false;
         }
         let is_heading = notice.source == NoticeSource::Heading;
         let is_boxed = notice.is_message() && (notice.is_live() || *style == Style::Error);
         match says_failed {
             true if is_boxed => true,
-            true => {
-                let lines = self.pulse.changes.came.len().saturating_sub(self.pulse.changes.offered as usize);
-                let is_titled = is_heading && (said.failed || notice.is_status_line(said));
-                said.words <= 12 && !notice.is_marked("li") && lines <= if is_titled { SPARSE_PAGE } else { FEW_LINES }
-            }
+            // A whole page of it is `error_view`'s business.
+            true => is_heading && notice.floating && said.failed && self.company <= FEW_LINES,
             false => {
                 said.refused
                     && *style == Style::Error
@@ -310,7 +318,10 @@ impl<'a> Setting<'a> {
         // "Recording" after "Start recording" tells of what was asked for.
         let is_state = notice.is_label(said)
             || !is_alert && !notice.is_named_an_error() && echoes(&notice.text, &self.baseline.target);
-        let is_elsewhere = self.baseline.has_left(self.pulse);
+        // "Only 2 left", on choosing a size.
+        let is_count =
+            !is_alert && !notice.is_named_an_error() && !self.submitted && notice.text.contains(char::is_numeric);
+        let (is_state, is_elsewhere) = (is_state || is_count, self.baseline.has_left(self.pulse));
         match style {
             Style::Error if !is_state && !(said.standing && is_elsewhere) => Some(Rule::ErrorStyle),
             Style::Red

@@ -89,6 +89,25 @@ for (const input of ["page", "trusted"] satisfies Input[]) {
   });
 }
 
+it("never sends a write that was held when the worker was killed", async () => {
+  const held = await serveSite({
+    "": `<button onclick="fetch('/api?event=deleted', { method: 'DELETE' }).catch(() => did('refused'))">Continue</button>`,
+  });
+  const { tab, page } = await remote.open(`${held.url}/`);
+  await remote.start({ kind: "session" }, { tab }, { ownBrowser: true, attended: true });
+  const call = { screenshot: false, timeout: null, model: null, vars: {}, files: [] };
+  await remote.send({ kind: "call", call: { ...call, operation: { kind: "act", step: 'click "Continue"' } } });
+  await remote.hear((event) => event.kind === "asked" && event.question.text.includes("DELETE"));
+  await remote.killWorker();
+  await remote.reconnect();
+  await page.getByText("Did refused").waitFor();
+  held.close();
+  assert.deepEqual(held.events, ["refused"]);
+  await remote.send({ kind: "recover" });
+  assert.equal((await remote.ending()).status, "could_not_run");
+  await assertNothingIsLeft();
+});
+
 it("fails a step whose tab is taken to an error page, and sends nothing there", async () => {
   const { page } = await ordering({});
   await page.goto(`${site.url}/away?status=503`);

@@ -10,8 +10,8 @@ import { serveSite } from "./support/site.ts";
 
 const cases = readCases(join(import.meta.dirname, "read-only"));
 const PAGE = `
-<button onclick="post('order', 0, 504)">Continue</button> <button onclick="show('Page ' + ++turned)">Turn</button>
-<button onclick="post('order', 0, 504)">Try again</button>
+<button onclick="post('note', 0, 504)">Continue</button> <button onclick="show('Page ' + ++turned)">Turn</button>
+<button onclick="post('note', 0, 504)">Try again</button>
 <form method="post" action="/api?event=deleted"><input type="hidden" name="_method" value="delete"><button>More</button></form>
 <script>let turned = 0;</script>`;
 
@@ -36,7 +36,7 @@ for (const mode of Object.keys(MODES) as Mode[]) {
     const outcomes = run.steps.flatMap(({ receipt }) => receipt?.outcome ?? []);
     assert.deepEqual(
       [site.events, outcomes],
-      [["order"], ["unknown", "changed", "refused", "changed", "refused"]],
+      [["note"], ["unknown", "changed", "refused", "changed", "refused"]],
       story(run),
     );
   });

@@ -131,6 +131,11 @@ impl Run {
             // An answer about an earlier write of the same action may cover this one.
             let hold = if matches!(hold, Hold::Risky(_)) { holding.policy.borrow().judge(&write) } else { hold };
             let refusal = match hold {
+                // A warning belongs to a step.
+                Hold::Drop if self.open_steps.get() == 0 => {
+                    holding.pending.borrow_mut().push((write, hold));
+                    continue;
+                }
                 Hold::Drop => {
                     self.log(Event::Warning {
                         text: format!("{} was not sent, as the run is read-only", describe(&write)),

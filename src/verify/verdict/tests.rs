@@ -257,8 +257,26 @@ fn errors_on_the_page() {
         ),
         (
             "an error page with status 200",
-            act(Navigate, "Help").lands("/help").shows("Something went wrong", "heading").content(2),
-            Some(FailureWords),
+            act(Navigate, "Help")
+                .lands("/help")
+                .shows("Something went wrong", "heading")
+                .content(2)
+                .meets("url contains \"/help\""),
+            Some(ErrorPage),
+        ),
+        (
+            "a route's own 403",
+            act(Navigate, "Admin").lands("/admin").shows("403", "").shows("You are not authorized", ""),
+            Some(ErrorPage),
+        ),
+        (
+            "a server's stack trace",
+            save()
+                .post(200)
+                .lands("/save")
+                .shows("Fatal error: Uncaught PDOException in save.php", "")
+                .meets("url contains \"/save\""),
+            Some(ErrorPage),
         ),
         ("an autosave", act(Type, "Note").shows("Could not save", "role-alert"), Some(FailureWords)),
         ("ignored", save().post(200).shows("Sync failed", "toast").ignoring("sync failed"), PASSES),
@@ -281,6 +299,25 @@ fn what_only_looks_like_an_error() {
             act(Navigate, "Settings").lands("/settings").shows("Danger Zone", "heading red error").content(20),
             PASSES,
         ),
+        (
+            "an article that its link names",
+            act(Navigate, "Payment failed").lands("/help").shows("Payment failed", "heading").content(2),
+            PASSES,
+        ),
+        (
+            "a list of notifications",
+            act(Other, "Bell").shows("Backup failed, 2 days ago", "red notification error").content(1),
+            PASSES,
+        ),
+        (
+            "a tab of other systems' alerts",
+            act(Disclose, "Alerts")
+                .request("GET /alerts", 200)
+                .shows("Replication failed", "role-alert red")
+                .content(1),
+            PASSES,
+        ),
+        ("a red count", act(Other, "Size M").shows("Solo 2 pezzi rimasti", "status red"), PASSES),
         (
             "a banner on every page",
             save().post(302).lands("/form").shows("Your card is invalid", "role-alert red stood").content(9),

@@ -70,7 +70,9 @@ export function outlineOfText(text: string): string {
   try {
     return outline(parse(text.slice(prefix.length)));
   } catch {
-    return text.slice(0, 200);
+    // Of a page, the core needs to know only whether it asks for a password.
+    const asksPassword = text.match(/<input[^>]{1,300}type=["']?password/gi)?.length === 1;
+    return asksPassword ? '<input type="password">' : text.slice(0, 200);
   }
 }
 

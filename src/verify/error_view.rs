@@ -1,0 +1,38 @@
+//! An error page that came with no failing status: a client-side route's, or one that a server sent as 200.
+
+use super::{ActionKind, Baseline};
+use crate::page::{NoticeSource, Pulse};
+use crate::rules::wording::{Wording, echoes};
+
+/// With more lines than these, a page is an error page only by its heading.
+const BARE_PAGE: usize = 3;
+/// With more than these, it is content whatever its heading says.
+const SPARSE_PAGE: usize = 12;
+
+/// What it says, if the action led to one.
+pub(super) fn error_view(baseline: &Baseline, pulse: &Pulse) -> Option<String> {
+    if !baseline.has_left(pulse) && !baseline.is_new_document(pulse) {
+        return None;
+    }
+    let is_gone = |line: &&String| pulse.notices.iter().any(|notice| notice.gone && notice.text == **line);
+    let came: Vec<&String> = pulse.changes.came.iter().filter(|line| !is_gone(line)).collect();
+    let lines = came.len().saturating_sub(pulse.changes.offered as usize);
+    if lines > SPARSE_PAGE {
+        return None;
+    }
+    let has_status = came.iter().any(|line| matches!(line.parse(), Ok(400..=410 | 500..=504_u32)));
+    let is_error = |line: &&&String| {
+        let said = Wording::of(line);
+        let notice = pulse.notices.iter().find(|notice| notice.text == ***line);
+        let is_heading = notice.is_some_and(|notice| notice.source == NoticeSource::Heading && said.words <= 8);
+        let fails = said.failed && (is_heading || lines <= BARE_PAGE && said.words > 1)
+            || said.opens_with_failure && said.words > 2 && lines <= BARE_PAGE;
+        // A link leads to the article that it names, and a message on a page leaves it a page.
+        let is_content = said.aside && !said.opens_with_failure
+            || said.standing
+            || said.asks
+            || echoes(line, &baseline.target) && baseline.kind != ActionKind::Submit;
+        (fails || has_status && said.is_troubled()) && !is_content && notice.is_none_or(|notice| !notice.is_message())
+    };
+    came.iter().find(is_error).map(|line| (*line).clone())
+}
