@@ -36,7 +36,10 @@ fn lexicon() -> Result<String> {
                         months.extend(texts(names).map(|name| (name.to_lowercase(), number)));
                     }
                 }
-                _ => entries.extend(texts(&values).map(|entry| (pattern(entry), language, camel_case(&list)))),
+                _ => entries.extend(texts(&values).map(|entry| {
+                    let (opens, closes) = (entry.starts_with('^'), entry.ends_with('$'));
+                    (pattern(entry.trim_matches(['^', '$'])), language, camel_case(&list), opens, closes)
+                })),
             }
         }
     }
@@ -46,9 +49,9 @@ fn lexicon() -> Result<String> {
     months.dedup();
     let mut code = format!("pub const LANGUAGES: &[&str] = &{languages:?};\n");
     writeln!(code, "static MONTHS: &[(&str, u32)] = &{months:?};")?;
-    writeln!(code, "static ENTRIES: &[(&str, u8, List)] = &[")?;
-    for (pattern, language, list) in entries {
-        writeln!(code, "({pattern:?}, {language}, List::{list}),")?;
+    writeln!(code, "static ENTRIES: &[(&str, u8, List, Place)] = &[")?;
+    for (pattern, language, list, opens, closes) in entries {
+        writeln!(code, "({pattern:?}, {language}, List::{list}, Place {{ opens: {opens}, closes: {closes} }}),")?;
     }
     Ok(code + "];\n")
 }

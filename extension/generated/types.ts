@@ -244,7 +244,11 @@ aliases: Array<string>,
 /**
  * What a person might call it at a pinch: its title, the caption beside it, a part of its text.
  */
-nicknames: Array<string>, evidence: Evidence, field: Field | null, 
+nicknames: Array<string>, 
+/**
+ * What the page's code calls the picture on a control that shows no words.
+ */
+icon: string | null, evidence: Evidence, field: Field | null, 
 /**
  * What a field holds or shows as chosen. A password is one `•` for each UTF-16 unit.
  */
@@ -281,6 +285,14 @@ scroll: ScrollPosition, href: string | null,
  * The name of the submit button of its form, if a click on it, or Enter in it, submits that form.
  */
 submits: string | null, 
+/**
+ * The method that its markup or its form gives the request that pressing it sends, in upper case.
+ */
+method: string | null, 
+/**
+ * The path of that request, if the markup gives one apart from `href`.
+ */
+postsTo: string | null, 
 /**
  * Where a person would point: the widget's place, if the control itself is hidden behind one.
  */

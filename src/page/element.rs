@@ -20,6 +20,8 @@ pub struct Element {
     pub aliases: Vec<String>,
     /// What a person might call it at a pinch: its title, the caption beside it, a part of its text.
     pub nicknames: Vec<String>,
+    /// What the page's code calls the picture on a control that shows no words.
+    pub icon: Option<String>,
     pub evidence: Evidence,
     pub field: Option<Field>,
     /// What a field holds or shows as chosen. A password is one `•` for each UTF-16 unit.
@@ -49,6 +51,10 @@ pub struct Element {
     pub href: Option<String>,
     /// The name of the submit button of its form, if a click on it, or Enter in it, submits that form.
     pub submits: Option<String>,
+    /// The method that its markup or its form gives the request that pressing it sends, in upper case.
+    pub method: Option<String>,
+    /// The path of that request, if the markup gives one apart from `href`.
+    pub posts_to: Option<String>,
     /// Where a person would point: the widget's place, if the control itself is hidden behind one.
     pub rect: CssRect,
     pub reach: Reach,

@@ -7,6 +7,7 @@ import { captionOf } from "./caption.ts";
 import { faceOf, replacedBy } from "./face.ts";
 import { Prober } from "./hit.ts";
 import { contentName, givenName, iconName, labelText, NAME_LIMIT, takesInput } from "./name.ts";
+import { declaredRequest } from "./request.ts";
 import { ariaRole, evidenceOf, FIELDS, FORMATS, fieldOf, isCardName, isDisabled, roleOf } from "./role.ts";
 import { Surroundings } from "./surroundings.ts";
 import { oneLine, textOf } from "./text.ts";
@@ -109,17 +110,20 @@ export class Describer {
     const { across, down } = sight.scrolls(element);
     const role = this.role(element);
     const lineage = sight.ancestry(element).slice(1).reverse();
+    const text = textOf(sight, face, textLimit);
+    const pictured = !field && this.evidence(element) !== "plain_text" && !/\p{L}{2}/u.test(text);
     return {
       id: registry.id(element),
       role: role === "text" && (across || down) ? "region" : role,
       ...names,
+      icon: (pictured && iconName(sight, element, false)) || null,
       evidence: this.evidence(element),
       field,
       value: contentOf(sight, element, field),
       format: (isTag(element, "input") && FORMATS.get(element.type)) || null,
       language: field ? languageOf(sight, element) : null,
       catchesKeys: field === "text" && face !== element,
-      text: textOf(sight, face, textLimit),
+      text,
       options: isTag(element, "select") ? optionsOf(element) : [],
       checked: checkedOf(element),
       partlyChecked: matches(element, '[type="checkbox"]:indeterminate, [aria-checked="mixed"]'),
@@ -133,6 +137,7 @@ export class Describer {
       scroll: across || down ? sight.beyond(element) : UNSCROLLED,
       href: isTag(element, "a") && typeof element.href === "string" ? element.href.slice(0, 2000) || null : null,
       submits: this.#submits(element, field),
+      ...declaredRequest(element, matches(element, SUBMIT)),
       rect: toRect(sight.place(face)),
       reach,
       lineage: lineage.map((at) => registry.id(at)),

@@ -99,10 +99,10 @@ const DEEDS =
 const DEED = new RegExp(`(?<=\\b(?:btn|button|icon)?)(?:${DEEDS.join("|")})(?=(?:btn|button|icon)?(?:\\b|\\d))`, "i");
 
 /** A guess at what a picture on a control shows, from the names that the page's code has for it. */
-export function iconName(sight: Sight, element: Element): string {
+export function iconName(sight: Sight, element: Element, byTitle = true): string {
   const parts = [element, ...[...unshadowed(element).querySelectorAll("*")].slice(0, 6)];
   const guesses = parts.flatMap((part) => [
-    attribute(part, "title"),
+    byTitle ? attribute(part, "title") : "",
     attribute(part, "data-icon"),
     /^(\w+)Icon$/.exec(attribute(part, "data-testid"))?.[1] ?? "",
     ...attribute(part, "class")

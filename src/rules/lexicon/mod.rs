@@ -33,6 +33,36 @@ pub enum List {
     SignIn,
     SignOut,
     SignUp,
+    Pays,
+    Buys,
+    Deletes,
+    Sends,
+    Publishes,
+    Grants,
+    Finishes,
+    Deals,
+    Ends,
+    Holdings,
+    Takes,
+    Currencies,
+    Bounds,
+    Trifles,
+    Codes,
+    Cookies,
+    Topics,
+    Looks,
+    Innocent,
+    Prose,
+    Now,
+    Assents,
+    Lasting,
+    Messages,
+}
+
+/// Where in its clause an entry must stand.
+struct Place {
+    opens: bool,
+    closes: bool,
 }
 
 impl List {
@@ -58,8 +88,17 @@ pub struct Words {
 
 impl Words {
     pub fn of(text: &str) -> Self {
+        Self::find(text, true)
+    }
+
+    /// Also finds the entries that must open a clause where they do not: "Do you want to transfer it?"
+    pub fn of_question(text: &str) -> Self {
+        Self::find(text, false)
+    }
+
+    fn find(text: &str, minds_opening: bool) -> Self {
         let spelled = spelling::spell(&text.chars().take(LONGEST).collect::<String>());
-        let all: Vec<Hit> = spelled.char_indices().flat_map(|(at, _)| hits_at(&spelled, at)).collect();
+        let all: Vec<Hit> = spelled.char_indices().flat_map(|(at, _)| hits_at(&spelled, at, minds_opening)).collect();
         let silences = |long: &Hit, short: &Hit| {
             let is_around = long.span.start <= short.span.start && short.span.end <= long.span.end;
             long.list.is_meaning() && short.list.is_meaning() && is_around && long.span != short.span
@@ -96,6 +135,14 @@ impl Words {
         &self.spelled[hit.span.end..]
     }
 
+    pub fn opens_clause(&self, hit: &Hit) -> bool {
+        opens_clause(&self.spelled, &hit.span)
+    }
+
+    pub fn closes_clause(&self, hit: &Hit) -> bool {
+        closes_clause(&self.spelled, &hit.span)
+    }
+
     /// How many words lie between the two, if the first comes first and they share a clause.
     pub fn gap(&self, first: &Hit, second: &Hit) -> Option<usize> {
         let between = self.spelled.get(first.span.end..second.span.start)?;
@@ -120,8 +167,16 @@ fn count(spelled: &str) -> usize {
     words.map(|word| (word.chars().filter(|c| spelling::is_unspaced(*c)).count() / 2).max(1)).sum()
 }
 
+fn opens_clause(spelled: &str, span: &Range<usize>) -> bool {
+    spelled[..span.start].trim_end().chars().next_back().is_none_or(|c| c == spelling::BREAK)
+}
+
+fn closes_clause(spelled: &str, span: &Range<usize>) -> bool {
+    spelled[span.end..].trim_start().chars().next().is_none_or(|c| c == spelling::BREAK)
+}
+
 /// The entries are sorted, so each further byte narrows them to a range.
-fn hits_at(spelled: &str, at: usize) -> Vec<Hit> {
+fn hits_at(spelled: &str, at: usize, minds_opening: bool) -> Vec<Hit> {
     let (mut left, mut hits) = (ENTRIES, vec![]);
     for (depth, byte) in spelled.as_bytes()[at..].iter().enumerate() {
         left = &left[left.partition_point(|entry| entry.0.as_bytes().get(depth) < Some(byte))..];
@@ -129,9 +184,13 @@ fn hits_at(spelled: &str, at: usize) -> Vec<Hit> {
         if left.is_empty() {
             break;
         }
-        for (pattern, language, list) in left.iter().take_while(|entry| entry.0.len() == depth + 1) {
+        for (pattern, language, list, place) in left.iter().take_while(|entry| entry.0.len() == depth + 1) {
             let span = at + usize::from(pattern.starts_with(' '))..at + pattern.trim_end().len();
-            hits.push(Hit { list: *list, language: LANGUAGES[usize::from(*language)], span });
+            let is_misplaced = place.opens && minds_opening && !opens_clause(spelled, &span)
+                || place.closes && !closes_clause(spelled, &span);
+            if !is_misplaced {
+                hits.push(Hit { list: *list, language: LANGUAGES[usize::from(*language)], span });
+            }
         }
     }
     hits
@@ -145,14 +204,25 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_language_has_the_lists_that_verdicts_need() {
+    fn every_file_has_every_list() {
         assert!(LANGUAGES.len() >= 20);
+        let mut lists: Vec<List> = ENTRIES.iter().map(|entry| entry.2).collect();
+        lists.sort_by_key(|list| *list as u8);
+        lists.dedup();
+        assert_eq!(lists.len(), List::Messages as usize + 1);
         for (language, name) in (0..).zip(LANGUAGES) {
-            for list in [List::Failed, List::Error, List::Refused, List::Done, List::Save, List::SignIn, List::SignOut]
-            {
+            for &list in &lists {
                 assert!(ENTRIES.iter().any(|entry| (entry.1, entry.2) == (language, list)), "{name} {list:?}");
             }
         }
+    }
+
+    #[test]
+    fn a_word_that_other_languages_share_counts_as_a_clause_of_its_own() {
+        let is_error = |text| Words::of(text).has(List::Error);
+        assert_eq!(["Chyba", "Chyba: zkuste to znovu", "Fel!", "Fel: försök igen"].map(is_error), [true; 4]);
+        let others = ["Chyba wszystko gotowe", "Zapisano, chyba, że anulujesz", "Töltsd fel!", "Fel a tetejére"];
+        assert_eq!(others.map(is_error), [false; 4]);
     }
 
     #[test]

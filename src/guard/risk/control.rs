@@ -1,0 +1,126 @@
+//! What pressing a control would do, by its names, its picture, its address and the text around it.
+
+use super::address::Address;
+use super::name::Name;
+use super::{Risk, picture, price};
+use crate::page::{Element, Evidence};
+use crate::rules::lexicon::List;
+
+/// More words than this are a sentence, which may hold any verb.
+const LONGEST_COMMAND: usize = 8;
+/// In CSS pixels. What is taller is a card.
+const TALLEST_BUTTON: f64 = 100.0;
+
+pub fn risk(control: &Element) -> Option<Risk> {
+    let only_chooses = matches!(control.role.as_str(), "checkbox" | "radio" | "tab" | "combobox" | "heading");
+    if control.field.is_some() || only_chooses {
+        return None;
+    }
+    let name = Name::of(&control.name);
+    let around = control.surroundings.join(" ");
+    let said = match destination(control) {
+        Some(address) => of_link(control, &name, &Address::of(address)),
+        None => of_button(control, &name),
+    };
+    said.filter(|risk| *risk != Risk::GrantsAccess || !Name::of(&around).has(List::Cookies))
+        .or_else(|| of_answer(&name, &around))
+        .or_else(|| is_wired_to_delete(control, &name).then_some(Risk::Deletes))
+}
+
+/// For a button of which only the name is known.
+pub fn risk_of_button(name: &str) -> Option<Risk> {
+    risk(&Element { role: "button".into(), name: name.into(), evidence: Evidence::Native, ..Element::default() })
+}
+
+/// Where a link leads, unless it is a button in all but its tag.
+fn destination(control: &Element) -> Option<&str> {
+    let href = control.href.as_deref()?;
+    let is_scripted = href.starts_with("javascript:") || href.split_once('#').is_some_and(|(_, id)| id.len() <= 1);
+    (!is_scripted && !writes(control) && control.role != "button").then_some(href)
+}
+
+fn writes(control: &Element) -> bool {
+    matches!(control.method.as_deref(), Some("POST" | "PUT" | "PATCH" | "DELETE"))
+}
+
+fn of_button(control: &Element, name: &Name) -> Option<Risk> {
+    let is_declared = control.evidence >= Evidence::Role;
+    let is_card = control.rect.height > TALLEST_BUTTON || control.text.lines().count() > 2;
+    let own = |name: &Name| {
+        let command = name.command()?;
+        let is_short = name.length() <= LONGEST_COMMAND && !is_card;
+        // "Can I delete my account?" opens an answer.
+        let is_asking = name.ends_in_question_mark() && name.length() > 3 && !name.words.opens_clause(command.verb);
+        (!is_asking && (is_short || is_declared && !is_card || name.is_led_by(&command))).then_some(command.risk)
+    };
+    let tooltip = |name: &Name| name.command().filter(|command| name.is_led_by(command)).map(|command| command.risk);
+    let priced = |name: &Name| {
+        let is_choice = control.checked.or(control.selected).or(control.expanded).is_some() || control.role == "option";
+        let is_one_line = is_declared && control.role == "button" && control.text.lines().count() <= 1;
+        let is_button = !is_card && !is_choice && (control.evidence > Evidence::PlainText || control.role == "button");
+        (is_button && (price::is_offer(name) || is_one_line && price::is_charge(name))).then_some(Risk::Pays)
+    };
+    let aliases: Vec<Name> = control.aliases.iter().map(|alias| Name::of(alias)).collect();
+    let is_excused = is_excused(name);
+    [name].into_iter().chain(&aliases).find_map(|name| own(name).or_else(|| priced(name))).or_else(|| {
+        let titled = || control.nicknames.iter().find_map(|nickname| tooltip(&Name::of(nickname)));
+        titled().or_else(|| picture::risk(control)).filter(|_| !is_excused)
+    })
+}
+
+/// A headline or a menu entry may hold any verb, and only leads to a page.
+fn of_link(link: &Element, name: &Name, address: &Address) -> Option<Risk> {
+    if address.is_article(name) {
+        return None;
+    }
+    let is_wordless = !link.text.contains(char::is_alphabetic);
+    let titles = link.nicknames.iter().filter(|_| is_wordless);
+    let names = [&link.name].into_iter().chain(&link.aliases).chain(titles);
+    names.map(|name| Name::of(name)).find_map(|name| of_link_name(link, &name)).or_else(|| {
+        let is_pictured = is_wordless && (link.icon.is_some() || !link.name.contains(char::is_alphabetic));
+        picture::risk(link).filter(|risk| is_pictured && *risk == Risk::Deletes && !is_excused(name))
+    })
+}
+
+fn of_link_name(link: &Element, name: &Name) -> Option<Risk> {
+    let (length, is_one_line) = (name.length(), link.text.lines().count() <= 1);
+    let Some(command) = name.command() else {
+        let is_taken = name.words.all(List::Takes).any(|verb| name.words.before(verb).trim().is_empty());
+        return (is_taken && is_one_line && length <= LONGEST_COMMAND && price::is_charge(name)).then_some(Risk::Pays);
+    };
+    let is_prose = name.words.all(List::Prose).any(|word| word.language == command.verb.language);
+    let is_plain = match command.risk {
+        Risk::Deletes => length <= 2 || name.is_led_by(&command) && !is_prose && !name.ends_in_question_mark(),
+        _ if price::is_charge(name) => name.is_led_by(&command) && length <= LONGEST_COMMAND,
+        _ if command.object.is_some() => length <= 4 && name.is_led_by(&command),
+        // A link to buy or to donate opens a shop or a form, but one to pay may use a saved card.
+        _ if command.verb.list == List::Pays && name.is_led_by(&command) => length <= 3,
+        _ => length <= 3 && (name.has(List::Now) || name.text.contains(|c: char| c.is_ascii_digit())),
+    };
+    (is_plain && is_one_line).then_some(command.risk)
+}
+
+/// "OK" says nothing, so what is being agreed to must be read from the text around.
+fn of_answer(name: &Name, around: &str) -> Option<Risk> {
+    if name.begins_with_only(List::Assents) {
+        return Risk::of_question(around);
+    }
+    // "Continue" is on every form, so it takes a warning to make it an answer.
+    let is_warned = name.begins_with_only(List::Save) && Name::of(around).has(List::Lasting);
+    is_warned.then(|| Risk::of_question(around)).flatten()
+}
+
+fn is_wired_to_delete(control: &Element, name: &Name) -> bool {
+    // The "Cancel" of a form is often a submit button that a script stops.
+    let backs_out =
+        control.submits.is_some() && (name.begins_with_only(List::Ends) || name.begins_with_only(List::Negation));
+    let address = control.posts_to.as_deref().filter(|_| !backs_out).or(control.href.as_deref());
+    let is_wired = control.method.as_deref() == Some("DELETE") || address.is_some_and(|to| Address::of(to).deletes());
+    // Signing out deletes a session.
+    is_wired && !name.has(List::SignOut) && !name.has(List::Trifles)
+}
+
+/// Its words say that it is harmless, whatever its picture or its tooltip.
+fn is_excused(name: &Name) -> bool {
+    [List::Trifles, List::Looks, List::Codes, List::Cookies, List::Innocent].into_iter().any(|list| name.has(list))
+}
