@@ -46,7 +46,8 @@ impl Evidence {
         errors.extend(page_error::errors(baseline, pulse, &late.writes, !failed_reads.is_empty()));
         let was_mended = late.writes.iter().any(|write| write.made_good);
         errors.retain(|error| {
-            !baseline.ignores(&format!("{} {}", error.text, error.selector)) && !(was_mended && error.gone)
+            let is_over = was_mended && error.gone;
+            !is_over && !baseline.ignores(&format!("{} {}", error.text, error.selector))
         });
         errors.dedup_by(|later, earlier| earlier.text.ends_with(&later.text));
 

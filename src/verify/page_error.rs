@@ -223,10 +223,7 @@ impl<'a> Setting<'a> {
             let is_listed = matches!(style, Style::Data) || notice.is_marked("li");
             let counts =
                 message.stands_out() || is_alone && (!is_listed || self.wrote && self.company == 0 && said.words > 1);
-            return counts.then_some((
-                Rule::FailureWords,
-                !said.standing && !is_listed || message.stands_out() && !said.standing,
-            ));
+            return counts.then_some((Rule::FailureWords, !said.standing && (!is_listed || message.stands_out())));
         }
         self.complaint(message).map(|rule| (rule, self.read_failed && said.refused && !said.standing))
     }
@@ -323,7 +320,7 @@ impl<'a> Setting<'a> {
             !is_alert && !notice.is_named_an_error() && !self.submitted && notice.text.contains(char::is_numeric);
         let (is_state, is_elsewhere) = (is_state || is_count, self.baseline.has_left(self.pulse));
         match style {
-            Style::Error if !is_state && !(said.standing && is_elsewhere) => Some(Rule::ErrorStyle),
+            Style::Error if !(is_state || said.standing && is_elsewhere) => Some(Rule::ErrorStyle),
             Style::Red
                 if !is_state
                     && self.submitted

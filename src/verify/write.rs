@@ -62,9 +62,8 @@ pub(super) fn requests<'a>(baseline: &'a Baseline, pulse: &'a Pulse) -> impl Ite
     let writes = baseline.requests(pulse).filter(|(_, kind)| *kind == Kind::Write).map(|(request, _)| request);
     // A 307 or a 308 passes the same write on, and the browser tells of that as another request.
     writes.filter(move |request| {
-        !is_of_new_page(request)
-            && !was_stopped(request)
-            && !(matches!(request.status, Some(307 | 308)) && request.redirect.is_some())
+        let is_passed_on = matches!(request.status, Some(307 | 308)) && request.redirect.is_some();
+        !(is_of_new_page(request) || was_stopped(request) || is_passed_on)
     })
 }
 

@@ -64,7 +64,6 @@ impl Run {
     /// that action. None if the field no longer shows.
     ///
     /// It reads that field alone. A value that the page took in, or that went to another field, reads as lost.
-
     pub(in crate::run) async fn still_holds(
         &self,
         action: &Action,
