@@ -87,6 +87,12 @@ pub struct Settings {
     #[arg(long, help_heading = "Limits")]
     #[serde(skip)]
     pub yes: bool,
+    /// Refuse every request that could change something, before it leaves the browser
+    #[arg(long, help_heading = "Limits")]
+    pub read_only: bool,
+    /// With --read-only, let through writes to addresses that contain this; may be repeated
+    #[arg(long, value_name = "PART", help_heading = "Limits")]
+    pub allow_write: Vec<String>,
     /// For an attempt at a step, where the flow sets none [default: 10]
     #[arg(long, env = "SUREFOOT_TIMEOUT", value_name = "SECONDS", help_heading = "Limits")]
     pub timeout: Option<f64>,
@@ -162,6 +168,8 @@ impl Settings {
             var: [file.var, self.var].concat(),
             secret: [file.secret, self.secret].concat(),
             allow: either(self.allow, file.allow),
+            read_only: self.read_only || file.read_only,
+            allow_write: either(self.allow_write, file.allow_write),
             timeout: self.timeout.or(file.timeout),
             max_steps: self.max_steps.or(file.max_steps),
             max_time: self.max_time.or(file.max_time),
@@ -227,11 +235,24 @@ impl Settings {
             secrets: self.secret.iter().map(|name| secret(name, environment)).collect::<Result<_, _>>()?,
             allow: self.hosts()?,
             yes: self.yes,
+            read_only: self.read_only,
+            allow_write: self.writable()?,
             vision_only: self.vision_only.then(Polling::default),
             budget,
             timeout: millis("--timeout", self.timeout)?,
             ..Options::default()
         })
+    }
+
+    fn writable(&self) -> Result<Vec<String>, Failure> {
+        if !self.read_only && !self.allow_write.is_empty() {
+            return usage("--allow-write makes exceptions to --read-only, which is not set. Add --read-only");
+        }
+        // An unset shell variable gives an empty part, which every address contains.
+        if self.allow_write.iter().any(|part| part.trim().is_empty()) {
+            return usage("--allow-write takes a part of an address, such as /login, and this one is empty");
+        }
+        Ok(self.allow_write.iter().map(|part| part.trim().to_owned()).collect())
     }
 
     fn hosts(&self) -> Result<Vec<String>, Failure> {

@@ -157,8 +157,12 @@ impl Settings {
     fn given_fixed(&self) -> Vec<String> {
         let named =
             |flag: &str, value: &dyn std::fmt::Debug| format!("--{flag} {value:?}").to_lowercase().replace('"', "");
-        let switches =
-            [("--headed", self.headed == Some(true)), ("--yes", self.yes), ("--vision-only", self.vision_only)];
+        let switches = [
+            ("--headed", self.headed == Some(true)),
+            ("--yes", self.yes),
+            ("--read-only", self.read_only),
+            ("--vision-only", self.vision_only),
+        ];
         let mut flags: Vec<String> = switches.iter().filter(|(_, on)| *on).map(|(flag, _)| flag.to_string()).collect();
         flags.extend(self.browser.iter().map(|browser| named("browser", browser)));
         flags.extend(self.input.iter().map(|input| named("input", input)));
@@ -169,6 +173,7 @@ impl Settings {
             ("remote", &self.remote),
             ("secret", &self.secret),
             ("allow", &self.allow),
+            ("allow-write", &self.allow_write),
         ] {
             flags.extend(values.iter().map(|value| format!("--{flag} {value}")));
         }

@@ -74,6 +74,21 @@ fn a_secret_given_with_its_value_is_refused_without_echoing_it() {
 }
 
 #[test]
+fn read_only_comes_from_a_flag_or_the_file_and_exceptions_need_it() {
+    let of = |settings: Settings| settings.options(&only("")).map(|options| (options.read_only, options.allow_write));
+    let file = || Settings::parse("read-only = true\nallow-write = [\"/login\"]", Path::new("s.toml")).unwrap();
+    assert_eq!(of(flags("")), Ok((false, vec![])));
+    assert_eq!(
+        of(flags("--read-only --allow-write /a --allow-write b,c")),
+        Ok((true, vec!["/a".into(), "b,c".into()]))
+    );
+    assert_eq!(of(flags("").over(file())), Ok((true, vec!["/login".into()])));
+    assert_eq!(of(flags("--allow-write /a").over(file())), Ok((true, vec!["/a".into()])));
+    assert!(matches!(of(flags("--allow-write /a")), Err(Failure::Usage(_))));
+    assert!(matches!(of(flags("--read-only --allow-write=")), Err(Failure::Usage(_))));
+}
+
+#[test]
 fn input_is_trusted_where_it_can_be() {
     assert_eq!(flags("").tab().unwrap().input, Input::Trusted);
     assert_eq!(flags("--browser firefox").tab().unwrap().input, Input::Page);
