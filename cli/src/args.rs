@@ -142,6 +142,9 @@ pub struct Import {
     /// The flow file to write, or a folder if there are several [default: standard output]
     #[arg(long, short, value_name = "FLOW_OR_FOLDER")]
     pub out: Option<PathBuf>,
+    /// Write over flows that are there already
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]
@@ -153,7 +156,7 @@ pub struct Merge {
     pub outputs: Outputs,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct Outputs {
     /// Write an HTML report, with screenshots, into this folder
     #[arg(long, value_name = "DIR", help_heading = "Results")]
@@ -164,6 +167,9 @@ pub struct Outputs {
     /// Print one JSON document on standard output, and progress on standard error
     #[arg(long, help_heading = "Results")]
     pub json: bool,
+    /// Write over a flow, or a file that surefoot did not write
+    #[arg(long, help_heading = "Results")]
+    pub force: bool,
 }
 
 #[cfg(test)]

@@ -18,21 +18,23 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use args::{Cli, Command};
+use args::{Cli, Command, Outputs};
 use failure::Failure;
 
 fn main() -> ExitCode {
     let command = Cli::parse().command;
-    let wants_json = match &command {
-        Command::Do(args) => args.outputs.json,
-        Command::Run(args) => args.outputs.json,
-        Command::Merge(args) => args.outputs.json,
-        _ => false,
+    let outputs = match &command {
+        Command::Do(args) => args.outputs.clone(),
+        Command::Run(args) => args.outputs.clone(),
+        Command::Merge(args) => commands::merge::outputs_apart_from_inputs(args),
+        _ => Outputs::default(),
     };
     ExitCode::from(carry_out(command).unwrap_or_else(|failure| {
         output::complain(&failure.to_string());
-        if wants_json {
-            output::print(&output::results::Results::not_run(&failure).json());
+        let not_run = output::results::Results::not_run(&failure);
+        outputs.withdraw(&not_run);
+        if outputs.json {
+            output::print(&not_run.json());
         }
         failure.exit_status()
     }))

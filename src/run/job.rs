@@ -36,6 +36,7 @@ impl Run {
             Either::Right((Ok(ending), _)) => ending,
             Either::Right((Err(fault), _)) => Ending::new(RunStatus::CouldNotRun, fault.to_string()),
         };
+        self.keep_failure(&job, &ending);
         if let Some(flow) = self.kept_flow(&self.guards.vault.conceal(job.title())) {
             self.log(Event::Kept { flow });
         }

@@ -1,5 +1,6 @@
 //! Keeping a run's verified steps as a flow, and healing a step whose target is lost.
 
+mod failed;
 mod heal;
 mod lasting;
 #[cfg(test)]
@@ -21,6 +22,8 @@ pub(super) struct Keeper {
     /// The action under way, with targets that will last, and what its first target was.
     sent: Option<(Action, Option<Element>)>,
     before: Scene,
+    /// The last step, if it failed.
+    failed: Option<failed::FailedStep>,
 }
 
 impl Run {
@@ -59,6 +62,7 @@ impl Run {
         for (name, value) in &self.vars {
             self.keeper.draft.set_variable(name, value);
         }
+        self.keeper.failed = self.failed_step(plan, done, pulse).await;
         let sent = self.keeper.sent.take();
         match (&plan.doing, sent) {
             (Doing::Action(written), _) if done.status != StepStatus::Passed => {

@@ -7,7 +7,8 @@ use surefoot::flow::{self, Imported};
 
 use crate::args::Import;
 use crate::failure::Failure;
-use crate::output::{count, print, remark, reserve, write};
+use crate::output::claim::{Kind, apart, claim};
+use crate::output::{count, print, remark, write};
 
 /// Past what `flow::import` takes, so that it is the one to refuse.
 const MOST_READ: u64 = 16 << 20;
@@ -17,7 +18,7 @@ pub fn import(args: &Import) -> Result<u8, Failure> {
     let read = std::fs::File::open(&args.file).and_then(|file| file.take(MOST_READ).read_to_end(&mut bytes));
     read.map_err(|error| Failure::unreadable(&args.file, error))?;
     let flows = flow::import(&args.file.to_string_lossy(), &bytes).map_err(Failure::Usage)?;
-    let Some(paths) = destinations(args.out.as_ref(), &flows)? else {
+    let Some(paths) = destinations(args.out.as_ref(), &flows, args.force)? else {
         flows.iter().for_each(|flow| print(&flow.text));
         flows.iter().for_each(tell_left_out);
         return Ok(0);
@@ -30,8 +31,8 @@ pub fn import(args: &Import) -> Result<u8, Failure> {
     Ok(0)
 }
 
-/// With none, the one flow goes to standard output. No file is written over.
-fn destinations(out: Option<&PathBuf>, flows: &[Imported]) -> Result<Option<Vec<PathBuf>>, Failure> {
+/// With none, the one flow goes to standard output.
+fn destinations(out: Option<&PathBuf>, flows: &[Imported], force: bool) -> Result<Option<Vec<PathBuf>>, Failure> {
     let is_flow = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
     let paths: Vec<PathBuf> = match (out, flows.len()) {
         (None, 1) => return Ok(None),
@@ -41,10 +42,8 @@ fn destinations(out: Option<&PathBuf>, flows: &[Imported]) -> Result<Option<Vec<
         }
         (folder, _) => flows.iter().map(|flow| folder.cloned().unwrap_or_default().join(&flow.file_name)).collect(),
     };
-    if let Some(taken) = paths.iter().find(|path| path.exists()) {
-        return Err(Failure::Usage(format!("{} is there already. Remove it, or give another --out", taken.display())));
-    }
-    paths.iter().try_for_each(|path| reserve(path))?;
+    apart(paths.iter().map(PathBuf::as_path))?;
+    paths.iter().try_for_each(|path| claim(path, Kind::Flow, force))?;
     Ok(Some(paths))
 }
 

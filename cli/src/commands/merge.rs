@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::args::Merge;
+use crate::args::{Merge, Outputs};
 use crate::failure::Failure;
 use crate::output::progress::Progress;
 use crate::output::results::{REPORT_DATA, Results, RunResult};
@@ -13,10 +13,19 @@ pub fn merge(args: &Merge) -> Result<u8, Failure> {
         runs.extend(read(path)?);
     }
     runs.sort_by(|a, b| a.file.cmp(&b.file));
-    args.outputs.reserve()?;
+    args.outputs.claim(None)?;
     let (results, progress) = (Results::new(runs), Progress::new(args.outputs.json, false));
     progress.note(&results.tally());
     Ok(super::deliver(results, &args.outputs, &progress, None))
+}
+
+/// The outputs that a failed merge may withdraw: a report that it reads is a shard's only copy.
+pub fn outputs_apart_from_inputs(args: &Merge) -> Outputs {
+    let is_read = |folder: &Path| {
+        let whole = [folder.canonicalize().ok(), folder.join(REPORT_DATA).canonicalize().ok()];
+        args.results.iter().any(|input| whole.contains(&input.canonicalize().ok().or(Some(input.clone()))))
+    };
+    Outputs { report: args.outputs.report.clone().filter(|folder| !is_read(folder)), ..args.outputs.clone() }
 }
 
 fn read(path: &Path) -> Result<Vec<RunResult>, Failure> {

@@ -15,6 +15,7 @@ use surefoot::run::{Job, Options, RunStatus};
 use crate::args::Outputs;
 use crate::failure::{Failure, exit_status};
 use crate::interrupt::Interrupt;
+use crate::output::interim::Interim;
 use crate::output::progress::Progress;
 use crate::output::results::Results;
 use crate::output::{self, complain};
@@ -27,7 +28,8 @@ fn setting(options: &Options) -> Setting {
     Setting { has_model: options.model.is_some(), given }
 }
 
-/// Runs the tasks and delivers their results. `keep` writes what else comes of them. Gives the exit status.
+/// Runs the tasks and delivers their results, to files that the caller has claimed.
+/// `keep` writes what else comes of them. Gives the exit status.
 async fn perform(
     mut tasks: Vec<Task>,
     jobs: usize,
@@ -41,14 +43,15 @@ async fn perform(
     if let Some(model) = tasks.iter().find(wants_model).and_then(|task| task.options.model.as_ref()) {
         model.check().map_err(Failure::CouldNotRun)?;
     }
-    outputs.reserve()?;
     let progress = Progress::new(outputs.json, jobs > 1 && tasks.len() > 1);
     for task in &mut tasks {
         (task.options.attended, task.options.pictures) = (progress.is_attended(), outputs.report.is_some());
     }
-    let suite = Suite { launches, jobs, tab, progress, interrupt: Interrupt::listen() };
+    let interim = Interim::start(outputs.files(), tasks.iter().map(Task::not_begun).collect());
+    let mut suite = Suite { launches, jobs, tab, progress, interim, interrupt: Interrupt::listen() };
     let began = std::time::Instant::now();
     let results = Results::new(suite.run(tasks).await);
+    drop(std::mem::take(&mut suite.interim));
 
     let kept = keep(&results, &suite.progress);
     if results.runs.len() != 1 {

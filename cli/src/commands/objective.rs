@@ -9,9 +9,10 @@ use surefoot::run::{Job, RunStatus};
 use super::{perform, setting};
 use crate::args::Do;
 use crate::failure::Failure;
+use crate::output::claim::{holds_something, is_stream, unused_beside};
 use crate::output::progress::Progress;
 use crate::output::results::Results;
-use crate::output::{reserve, write};
+use crate::output::write;
 use crate::settings::{address, environment, needs_model};
 use crate::suite::{Task, files, uploads};
 
@@ -35,22 +36,59 @@ pub async fn pursue(args: Do) -> Result<u8, Failure> {
         }
     };
     options.keep = args.save.is_some();
-    args.save.as_deref().map(reserve).transpose()?;
+    args.outputs.claim(args.save.as_deref())?;
     let title = Vault::new(&options.secrets).conceal(job.title());
     let keep =
-        |results: &Results, progress: &Progress| args.save.iter().try_for_each(|path| save(path, results, progress));
+        |results: &Results, progress: &Progress| args.save.iter().try_for_each(|path| save(path, args.outputs.force, results, progress));
     perform(vec![Task { file: None, title, job, options }], 1, &settings, &args.outputs, keep).await
 }
 
-/// Half a flow would pass on replay without reaching the objective, and could replace a whole one.
-fn save(path: &Path, results: &Results, progress: &Progress) -> Result<(), Failure> {
+fn save(path: &Path, force: bool, results: &Results, progress: &Progress) -> Result<(), Failure> {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     match (results.status, results.runs.first().and_then(|run| run.record.flow.as_ref())) {
+        (RunStatus::Passed, Some(flow)) if !force && holds_something(path) => {
+            let other = unused_beside(path, &stem);
+            write(&other, flow)?;
+            progress.note(&format!("Saved as {}, since {} was made during the run.", other.display(), path.display()));
+        }
         (RunStatus::Passed, Some(flow)) => {
             write(path, flow)?;
             progress.note(&format!("Saved. Replay it with: surefoot run {}", path.display()));
         }
         (RunStatus::Passed, None) => progress.note("Not saved: the run took no step that could be kept."),
+        // It must not replace a whole flow, nor join a suite, which passes over names that start with `_`.
+        (RunStatus::Failed, Some(flow)) if !is_stream(path) => {
+            let other = unused_beside(path, &format!("_{stem}.failed"));
+            write(&other, flow)?;
+            progress.note(&format!("Not saved: the run did not pass. {} repeats the failure.", other.display()));
+        }
         _ => progress.note("Not saved: the run did not pass."),
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use surefoot::run::{Ending, Record};
+
+    use super::*;
+    use crate::output::results::RunResult;
+
+    #[test]
+    fn neither_a_failed_run_nor_a_file_made_meanwhile_costs_a_flow() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.yaml");
+        std::fs::write(&path, "mine").unwrap();
+        for (status, force, written) in [
+            (RunStatus::Failed, true, "_a.failed.yaml"),
+            (RunStatus::Passed, false, "a-2.yaml"),
+            (RunStatus::Passed, true, "a.yaml"),
+        ] {
+            assert_eq!(std::fs::read_to_string(&path).unwrap(), "mine");
+            let record = Record { flow: Some("new".into()), ending: Some(Ending::new(status, "")), ..Record::default() };
+            let results = Results::new(vec![RunResult { file: None, record }]);
+            save(&path, force, &results, &Progress::new(true, false)).unwrap();
+            assert_eq!(std::fs::read_to_string(folder.path().join(written)).unwrap(), "new");
+        }
+    }
 }

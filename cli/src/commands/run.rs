@@ -34,6 +34,7 @@ pub async fn run(args: Run) -> Result<u8, Failure> {
         Some(shard) => shard.of(tasks),
         None => tasks,
     };
+    args.outputs.claim(None)?;
     perform(tasks, jobs, &settings, &args.outputs, |results, progress| heal::tell(results, args.apply, progress)).await
 }
 

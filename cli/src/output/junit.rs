@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use surefoot::run::RunStatus;
+use surefoot::run::{RunStatus, StepStatus};
 
 use super::progress::transcript;
 use super::results::{Results, RunResult};
@@ -19,14 +19,18 @@ pub fn xml(results: &Results) -> String {
 }
 
 fn case(run: &RunResult) -> TestCase {
-    let summary = run.record.ending.as_ref().map_or("", |ending| &ending.summary);
+    let mut summary = run.record.ending.as_ref().map(|ending| ending.summary.clone()).unwrap_or_default();
+    // Whoever runs it again must know what may have been done, and CI shows only the message.
+    if let Some(step) = run.record.steps.iter().rfind(|step| step.status == StepStatus::Interrupted && step.sends > 0) {
+        summary = format!("{}. In {}: {}", summary.trim_end_matches('.'), step.sentence, step.explanation);
+    }
     let mut status = match run.status() {
         RunStatus::Passed => TestCaseStatus::success(),
         RunStatus::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
         // Not "skipped", which CI shows as green.
         RunStatus::CouldNotRun | RunStatus::Stopped => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
-    status.set_message(one_line(summary)).set_description(inert(summary));
+    status.set_message(one_line(&summary)).set_description(inert(&summary));
     let mut case = TestCase::new(one_line(&run.record.title), status);
     case.set_classname(one_line(run.file.as_deref().unwrap_or("surefoot")));
     case.set_time(Duration::from_millis(run.record.took)).set_system_out(transcript(&run.record));

@@ -1,5 +1,7 @@
 //! What the program shows and writes. Text from a page or a model is made inert before it reaches a terminal.
 
+pub mod claim;
+pub mod interim;
 mod junit;
 pub mod progress;
 mod question;
@@ -60,7 +62,7 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// Makes the file's folder. A path that cannot be written is found so before the run, not after it.
-pub fn reserve(path: &Path) -> Result<(), Failure> {
+fn reserve(path: &Path) -> Result<(), Failure> {
     let probe = match std::fs::OpenOptions::new().append(true).open(path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
             std::fs::create_dir_all(folder_of(path)).and_then(|()| tempfile::tempfile_in(folder_of(path)))

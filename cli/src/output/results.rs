@@ -1,11 +1,12 @@
 //! A command's results, as `--json` prints them and `merge` reads them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use surefoot::run::{Record, RunStatus};
+use surefoot::run::{Ending, Record, RunStatus};
 
-use super::{count, is_active, junit, print, reserve, write};
+use super::claim::{Kind, apart, claim, is_stream};
+use super::{count, is_active, junit, print, write};
 use crate::args::Outputs;
 use crate::failure::Failure;
 
@@ -62,6 +63,23 @@ impl Results {
         json(self)
     }
 
+    /// What a result file of this kind holds.
+    pub fn document(&self, kind: Kind) -> String {
+        match (kind, &self.error) {
+            // With no run in them, these would look like a pass.
+            (Kind::Junit | Kind::ReportPage, Some(error)) => {
+                let ending = Some(Ending::new(RunStatus::CouldNotRun, error));
+                let record = Record { title: "Nothing was run".into(), ending, ..Record::default() };
+                Results::new(vec![RunResult { file: None, record }]).document(kind)
+            }
+            (Kind::Junit, _) => junit::xml(self),
+            (Kind::ReportPage, _) => {
+                surefoot::report::html(&self.runs.iter().map(|run| run.record.clone()).collect::<Vec<_>>())
+            }
+            _ => self.json(),
+        }
+    }
+
     pub fn tally(&self) -> String {
         let words = [
             (RunStatus::Passed, "passed"),
@@ -94,19 +112,30 @@ impl Outputs {
         self.report.as_ref().map(|folder| folder.join(REPORT_PAGE))
     }
 
-    pub fn reserve(&self) -> Result<(), Failure> {
-        self.report_page().iter().chain(&self.junit).try_for_each(|path| reserve(path))
+    pub fn files(&self) -> Vec<(PathBuf, Kind)> {
+        let data = self.report.as_ref().map(|folder| folder.join(REPORT_DATA));
+        let files = [(self.junit.clone(), Kind::Junit), (data, Kind::ReportData), (self.report_page(), Kind::ReportPage)];
+        files.into_iter().filter_map(|(path, kind)| Some((path?, kind))).collect()
+    }
+
+    /// Claims the result files, and the flow that is to be saved.
+    pub fn claim(&self, flow: Option<&Path>) -> Result<(), Failure> {
+        let mut files = self.files();
+        files.extend(flow.map(|path| (path.to_owned(), Kind::Flow)));
+        apart(files.iter().map(|(path, _)| path.as_path()))?;
+        files.iter().try_for_each(|(path, kind)| claim(path, *kind, self.force))
+    }
+
+    /// For a command that ran nothing: an earlier run's results must not be taken for its own.
+    pub fn withdraw(&self, not_run: &Results) {
+        for (path, kind) in self.files().iter().filter(|(path, kind)| !is_stream(path) && kind.is_own(path)) {
+            let _ = write(path, not_run.document(*kind));
+        }
     }
 
     /// One output that cannot be written does not cost the others. Gives what went wrong.
     pub fn deliver(&self, mut results: Results) -> Vec<Failure> {
-        let mut written = vec![];
-        if let Some(folder) = &self.report {
-            let records: Vec<Record> = results.runs.iter().map(|run| run.record.clone()).collect();
-            written.push(write(&folder.join(REPORT_PAGE), surefoot::report::html(&records)));
-            written.push(write(&folder.join(REPORT_DATA), results.json()));
-        }
-        written.extend(self.junit.as_ref().map(|path| write(path, junit::xml(&results))));
+        let written: Vec<_> = self.files().iter().map(|(path, kind)| write(path, results.document(*kind))).collect();
         if self.json {
             for step in results.runs.iter_mut().flat_map(|run| &mut run.record.steps) {
                 (step.hinted, step.before, step.after) = (None, None, None);
@@ -119,8 +148,6 @@ impl Outputs {
 
 #[cfg(test)]
 mod tests {
-    use surefoot::run::Ending;
-
     use super::*;
 
     fn ended(statuses: &[RunStatus]) -> Results {
@@ -134,6 +161,19 @@ mod tests {
         assert_eq!(ended(&[Passed, CouldNotRun, Failed]).status, Failed);
         assert_eq!(ended(&[Passed, CouldNotRun]).status, CouldNotRun);
         assert_eq!(ended(&[Passed, Stopped]).status, Stopped);
+    }
+
+    #[test]
+    fn a_command_that_ran_nothing_leaves_no_pass_and_touches_nobody_elses_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let (junit, page) = (folder.path().join("junit.xml"), folder.path().join(REPORT_PAGE));
+        let outputs = Outputs { report: Some(folder.path().into()), junit: Some(junit.clone()), ..Outputs::default() };
+        assert_eq!(outputs.deliver(ended(&[RunStatus::Passed])), []);
+        std::fs::write(&page, "mine").unwrap();
+        outputs.withdraw(&Results::not_run(&outputs.claim(None).unwrap_err()));
+        assert!(std::fs::read_to_string(junit).unwrap().contains(r#"errors="1""#));
+        assert!(std::fs::read_to_string(folder.path().join(REPORT_DATA)).unwrap().contains("could_not_run"));
+        assert_eq!(std::fs::read_to_string(page).unwrap(), "mine");
     }
 
     #[test]

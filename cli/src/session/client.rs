@@ -15,6 +15,7 @@ use super::place::Place;
 use super::{Request, SHARED};
 use crate::browser::sweeper::apart;
 use crate::failure::Failure;
+use crate::output::claim::{Kind, claim};
 use crate::settings::{Settings, environment};
 use crate::suite::{files, uploads};
 
@@ -24,7 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(420);
 pub struct Client {
     place: Place,
     settings: Settings,
-    /// From the flags alone: a settings file that was changed meanwhile must not lock the caller out.
+    /// From the flags: a settings file that was changed meanwhile must not lock the caller out.
     fixed: Vec<String>,
     options: Options,
     /// A tied keeper lives as long as this is open.
@@ -33,7 +34,9 @@ pub struct Client {
 
 impl Client {
     pub fn new(name: &str, flags: Settings) -> Result<Self, Failure> {
-        let (fixed, settings) = (flags.given_fixed(), flags.with_file()?);
+        let settings = flags.clone().with_file()?;
+        // The file's `read-only` counts as a flag, or a session that was opened without it would write all the same.
+        let fixed = Settings { read_only: settings.read_only, ..flags }.given_fixed();
         if let (SHARED, Some(flag)) = (name, fixed.first()) {
             return Err(Failure::Usage(format!(
                 "{flag} cannot be set for the user's own browser; the panel's settings hold there"
@@ -87,8 +90,8 @@ impl Client {
         self.call(Operation::RunFlow { flow }, false).await
     }
 
-    pub async fn save(&self, path: &Path) -> Result<Reply, Failure> {
-        crate::output::reserve(path)?;
+    pub async fn save(&self, path: &Path, force: bool) -> Result<Reply, Failure> {
+        claim(path, Kind::Flow, force)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let reply = self.call(Operation::Save { name }, false).await?;
         let Some(flow) = reply.data["flow"].as_str() else { return Ok(reply) };

@@ -11,6 +11,7 @@ use super::client::Client;
 use super::keeper;
 use crate::failure::Failure;
 use crate::output;
+use crate::output::claim::{Kind, claim, signed};
 use crate::settings::Settings;
 
 pub const IDLE_SECONDS: u64 = 1800;
@@ -70,6 +71,9 @@ pub enum SessionCommand {
     /// Keep the session's verified steps as a flow file
     Save {
         flow: PathBuf,
+        /// Write over a file that is there already
+        #[arg(long)]
+        force: bool,
         #[command(flatten)]
         session: Session,
     },
@@ -85,6 +89,9 @@ pub struct Shown {
     /// Also save the hinted screenshot, a JPEG
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
+    /// Let --screenshot write over a file that surefoot did not write
+    #[arg(long, requires = "screenshot")]
+    force: bool,
     #[command(flatten)]
     session: Session,
 }
@@ -102,11 +109,11 @@ pub struct Session {
 }
 
 impl SessionCommand {
-    fn parts(&self) -> (&Session, Option<&Path>) {
+    fn parts(&self) -> (&Session, Option<(&Path, bool)>) {
         use SessionCommand::*;
         match self {
             Open { shown, .. } | Observe { shown, .. } | Act { shown, .. } => {
-                (&shown.session, shown.screenshot.as_deref())
+                (&shown.session, shown.screenshot.as_deref().map(|path| (path, shown.force)))
             }
             Verify { session, .. } | Ask { session, .. } | Save { session, .. } | Close { session } => (session, None),
         }
@@ -155,13 +162,13 @@ impl SessionCommand {
             SessionCommand::Ask { question, schema, .. } => {
                 Operation::Ask { question: question.clone(), schema: schema.as_deref().map(schema_text).transpose()? }
             }
-            SessionCommand::Save { flow, .. } => return client.save(flow).await.map(Some),
+            SessionCommand::Save { flow, force, .. } => return client.save(flow, *force).await.map(Some),
             SessionCommand::Close { .. } => return client.close().await.map(Some),
         };
-        screenshot.map(output::reserve).transpose()?;
+        screenshot.map(|(path, force)| claim(path, Kind::Screenshot, force)).transpose()?;
         let mut reply = client.call(operation, screenshot.is_some()).await?;
-        if let (Some(path), Some(image)) = (screenshot, reply.image.take())
-            && let Err(failure) = output::write(path, BASE64_STANDARD.decode(image.base64).unwrap_or_default())
+        if let (Some((path, _)), Some(image)) = (screenshot, reply.image.take())
+            && let Err(failure) = output::write(path, signed(BASE64_STANDARD.decode(image.base64).unwrap_or_default()))
         {
             // The receipt is owed all the same.
             output::complain(&failure.to_string());

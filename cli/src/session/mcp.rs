@@ -84,7 +84,7 @@ impl Server {
             {
                 return Err(Failure::Usage("give the path of a new file that ends in .yaml".into()));
             }
-            ToolCall::SaveFlow { path } => return self.0.save(&path).await,
+            ToolCall::SaveFlow { path } => return self.0.save(&path, false).await,
             ToolCall::Close {} => return self.0.close().await,
         };
         self.0.call(operation, screenshot.unwrap_or_default()).await

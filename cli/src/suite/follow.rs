@@ -16,6 +16,7 @@ const STOPPING: Duration = Duration::from_secs(5);
 struct Log<'a> {
     record: Record,
     view: View<'a>,
+    note: &'a dyn Fn(&Entry),
     heard: Instant,
 }
 
@@ -25,10 +26,11 @@ pub async fn follow(
     start: &Command,
     title: String,
     view: View<'_>,
+    note: &dyn Fn(&Entry),
     interrupt: &Interrupt,
 ) -> (Record, bool) {
     let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
-    let mut log = Log { record: Record { title, started, ..Record::default() }, view, heard: Instant::now() };
+    let mut log = Log { record: Record { title, started, ..Record::default() }, view, note, heard: Instant::now() };
     let run = async {
         channel.send(start).await?;
         log.hear_out(channel).await
@@ -72,6 +74,7 @@ impl Log<'_> {
 
     fn take(&mut self, entry: Entry) {
         self.heard = Instant::now();
+        (self.note)(&entry);
         self.record.apply(entry);
         self.view.show(&self.record);
     }

@@ -14,6 +14,7 @@ use surefoot::run::{Ending, Job, Options, Record, RunStatus};
 use crate::browser::Launch;
 use crate::channel::{Channel, Lost};
 use crate::interrupt::Interrupt;
+use crate::output::interim::Interim;
 use crate::output::progress::Progress;
 use crate::output::results::RunResult;
 
@@ -25,12 +26,19 @@ pub struct Task {
     pub options: Options,
 }
 
+impl Task {
+    pub fn not_begun(&self) -> RunResult {
+        RunResult { file: self.file.clone(), record: Record { title: self.title.clone(), ..Record::default() } }
+    }
+}
+
 pub struct Suite {
     /// Where browsers may be started.
     pub launches: Vec<Launch>,
     pub jobs: usize,
     pub tab: TabSettings,
     pub progress: Progress,
+    pub interim: Interim,
     pub interrupt: Interrupt,
 }
 
@@ -80,7 +88,8 @@ impl Suite {
                 tab: TabSettings { tab: Some(tab), ..self.tab.clone() },
             };
             let view = self.progress.begin(&task.title, task.file.as_deref());
-            let (record, is_sound) = follow::follow(&mut *channel, &start, task.title, view, &self.interrupt).await;
+            let note = |entry: &_| self.interim.note(index, entry);
+            let (record, is_sound) = follow::follow(&mut *channel, &start, task.title, view, &note, &self.interrupt).await;
             results.borrow_mut().push((index, RunResult { file: task.file, record }));
             used = is_sound.then_some(channel);
         }

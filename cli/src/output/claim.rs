@@ -1,0 +1,152 @@
+//! Which files may be written over. Surefoot's own results may; a flow, or anybody else's file, takes `--force`.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::reserve;
+use super::results::Results;
+use crate::failure::Failure;
+
+/// Enough to reach past a report's styles.
+const HEAD_BYTES: u64 = 256 << 10;
+/// A JPEG comment segment.
+const SIGNATURE: &[u8] = b"\xff\xfe\x00\x15surefoot screenshot";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Flow,
+    ReportPage,
+    ReportData,
+    Junit,
+    Screenshot,
+}
+
+impl Kind {
+    /// Whether surefoot wrote the file as one of this kind. A flow never counts, since people edit those.
+    pub fn is_own(self, path: &Path) -> bool {
+        let mut head = vec![];
+        if !path.is_file() || std::fs::File::open(path).and_then(|f| f.take(HEAD_BYTES).read_to_end(&mut head)).is_err() {
+            return false;
+        }
+        let has = |part: &[u8]| head.windows(part.len()).any(|window| window == part);
+        match self {
+            Kind::Flow => false,
+            Kind::ReportPage => has(" · Surefoot</title>".as_bytes()) && has(b">Surefoot report"),
+            Kind::ReportData => std::fs::read(path).is_ok_and(|bytes| Results::parse(&bytes).is_ok()),
+            Kind::Junit => head.starts_with(b"<?xml") && has(br#"<testsuites name="surefoot""#),
+            Kind::Screenshot => has(SIGNATURE),
+        }
+    }
+
+    fn refusal(self, path: &Path) -> Failure {
+        let (what, other) = match self {
+            Kind::Flow => ("", "file name"),
+            Kind::ReportPage | Kind::ReportData => (", and is not part of a surefoot report", "folder to --report"),
+            Kind::Junit => (", and is not a JUnit file of surefoot's", "file to --junit"),
+            Kind::Screenshot => (", and is not a screenshot of surefoot's", "file to --screenshot"),
+        };
+        let path = path.display();
+        Failure::Usage(format!("{path} is there already{what}. Give another {other}, or add --force to write over it"))
+    }
+}
+
+/// Finds out before any work is done that the file can be written, and that nothing is lost by it.
+pub fn claim(path: &Path, kind: Kind, force: bool) -> Result<(), Failure> {
+    if !force && holds_something(path) && !kind.is_own(path) {
+        return Err(kind.refusal(path));
+    }
+    reserve(path)
+}
+
+/// An empty file, as `mktemp` makes, has nothing to lose.
+pub fn holds_something(path: &Path) -> bool {
+    !is_stream(path) && std::fs::metadata(path).is_ok_and(|file| file.len() > 0)
+}
+
+/// Such as a pipe, or `/dev/stdout` wherever that leads: it takes one document, and cannot be written anew.
+pub fn is_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|place| path.starts_with(place))
+        || std::fs::metadata(path).is_ok_and(|file| !file.is_file())
+}
+
+/// Refuses two outputs of one command that would write over each other.
+pub fn apart<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<(), Failure> {
+    let mut seen = vec![];
+    for path in paths.into_iter().filter(|path| !is_stream(path)) {
+        let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        if seen.contains(&whole) {
+            return Err(Failure::Usage(format!("{} is named for two outputs. Give each its own", path.display())));
+        }
+        seen.push(whole);
+    }
+    Ok(())
+}
+
+/// A flow's path in the same folder, with this stem and if need be a number, where there is no file.
+pub fn unused_beside(path: &Path, stem: &str) -> PathBuf {
+    let names = [format!("{stem}.yaml")].into_iter().chain((2..).map(|number| format!("{stem}-{number}.yaml")));
+    names.map(|name| path.with_file_name(name)).find(|path| !path.exists()).unwrap_or_default()
+}
+
+/// The JPEG with a comment by which it is known as surefoot's. JFIF's own segment must stay the first.
+pub fn signed(mut jpeg: Vec<u8>) -> Vec<u8> {
+    let at = match jpeg[..] {
+        [0xff, 0xd8, 0xff, 0xe0, high, low, ..] => 4 + usize::from(u16::from_be_bytes([high, low])),
+        [0xff, 0xd8, ..] => 2,
+        _ => return jpeg,
+    };
+    if at <= jpeg.len() {
+        jpeg.splice(at..at, SIGNATURE.iter().copied());
+    }
+    jpeg
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::output::junit;
+
+    #[test]
+    fn only_surefoots_own_of_the_same_kind_is_replaced_unforced() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, results) = (folder.path().join("file"), Results::new(vec![]));
+        let jpeg = b"\xff\xd8\xff\xe0\x00\x04ab\xff\xd9".to_vec();
+        let files = [
+            (Some(Kind::ReportPage), surefoot::report::html(&[]).into_bytes()),
+            (Some(Kind::ReportData), results.json().into_bytes()),
+            (Some(Kind::Junit), junit::xml(&results).into_bytes()),
+            (Some(Kind::Screenshot), signed(jpeg.clone())),
+            (None, jpeg),
+            (None, b"version: 1\nsteps:\n  - reload\n".to_vec()),
+            (None, "<!doctype html><title>Blog · Surefoot</title>".into()),
+            (None, br#"<?xml version="1.0"?><testsuites name="jest"/>"#.to_vec()),
+            (None, br#"{"version": 1}"#.to_vec()),
+        ];
+        for (own, contents) in files {
+            std::fs::write(&path, &contents).unwrap();
+            for kind in [Kind::Flow, Kind::ReportPage, Kind::ReportData, Kind::Junit, Kind::Screenshot] {
+                assert_eq!(claim(&path, kind, false).is_ok(), own == Some(kind), "{kind:?} over {own:?}");
+                assert_eq!(claim(&path, kind, true), Ok(()));
+            }
+            assert_eq!(std::fs::read(&path).unwrap(), contents);
+        }
+    }
+
+    #[test]
+    fn an_empty_file_has_nothing_to_lose() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        assert_eq!(claim(file.path(), Kind::Flow, false), Ok(()));
+    }
+
+    #[test]
+    fn two_outputs_cannot_share_a_file() {
+        assert!(apart(["a/x", "./a/x"].map(Path::new)).is_err());
+        assert_eq!(apart(["a/x", "a/y", "/dev/stdout", "/dev/stdout"].map(Path::new)), Ok(()));
+    }
+
+    #[test]
+    fn the_signature_is_a_whole_segment_after_jfifs() {
+        assert_eq!(usize::from(SIGNATURE[3]), SIGNATURE.len() - 2);
+        assert!(signed(b"\xff\xd8\xff\xe0\x00\x04ab\xff\xd9".to_vec())[8..].starts_with(SIGNATURE));
+    }
+}

@@ -1,0 +1,118 @@
+//! Keeps the result files current while a suite runs, since a program that is killed gets no last word.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+use surefoot::run::{Ending, Entry, Event, Record, RunStatus};
+
+use super::claim::{Kind, is_stream};
+use super::results::{Results, RunResult};
+use super::write;
+
+const NOT_BEGUN: &str = "not begun: surefoot was killed, or is still running";
+const NOT_FINISHED: &str = "not finished: surefoot was killed, or is still running";
+/// The writer rests this many times as long as it worked, so that a large suite's files do not slow the suite.
+const REST: u32 = 3;
+
+/// Dropping it waits for the writer, so that nothing is written over the final results.
+#[derive(Default)]
+pub struct Interim(Option<(Sender<(usize, Entry)>, JoinHandle<()>)>);
+
+impl Interim {
+    /// The last run's results are gone when this returns. `runs` have only their files and titles.
+    pub fn start(mut files: Vec<(PathBuf, Kind)>, runs: Vec<RunResult>) -> Self {
+        files.retain(|(path, _)| !is_stream(path));
+        if files.is_empty() {
+            return Interim::default();
+        }
+        store(&files, &runs);
+        let (sender, entries) = channel();
+        Interim(Some((sender, std::thread::spawn(move || follow(&files, runs, &entries)))))
+    }
+
+    /// Screenshots are left to the final report: they would make each write many times as long.
+    pub fn note(&self, run: usize, entry: &Entry) {
+        if let Some((sender, _)) = self.0.as_ref().filter(|_| !matches!(entry.event, Event::Picture { .. })) {
+            let _ = sender.send((run, entry.clone()));
+        }
+    }
+}
+
+impl Drop for Interim {
+    fn drop(&mut self) {
+        if let Some((sender, writer)) = self.0.take() {
+            drop(sender);
+            let _ = writer.join();
+        }
+    }
+}
+
+fn follow(files: &[(PathBuf, Kind)], mut runs: Vec<RunResult>, entries: &Receiver<(usize, Entry)>) {
+    let mut rested = Instant::now();
+    while let Ok((run, entry)) = entries.recv() {
+        runs[run].record.apply(entry);
+        loop {
+            match entries.recv_timeout(rested.saturating_duration_since(Instant::now())) {
+                Ok((run, entry)) => runs[run].record.apply(entry),
+                Err(RecvTimeoutError::Timeout) => break,
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+        let began = Instant::now();
+        store(files, &runs);
+        rested = Instant::now() + began.elapsed() * REST;
+    }
+}
+
+/// A file that cannot be written is reported once, with the final results.
+fn store(files: &[(PathBuf, Kind)], runs: &[RunResult]) {
+    let ended = |run: &RunResult| RunResult { file: run.file.clone(), record: as_if_killed(run.record.clone()) };
+    let results = Results::new(runs.iter().map(ended).collect());
+    for (path, kind) in files {
+        let _ = write(path, results.document(*kind));
+    }
+}
+
+fn as_if_killed(mut record: Record) -> Record {
+    if record.ending.is_none() {
+        let ending = Ending::new(RunStatus::CouldNotRun, if record.started == 0 { NOT_BEGUN } else { NOT_FINISHED });
+        record.apply(Entry { at: record.started + record.took, event: Event::RunEnded { ending } });
+    }
+    record
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn run(title: &str) -> RunResult {
+        RunResult { file: None, record: Record { title: title.into(), ..Record::default() } }
+    }
+
+    #[test]
+    fn the_last_runs_results_are_gone_before_anything_runs() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "green").unwrap();
+        let _interim = Interim::start(vec![(file.path().into(), Kind::Junit)], vec![run("One"), run("Two")]);
+        let xml = std::fs::read_to_string(&file).unwrap();
+        assert!(xml.contains(r#"errors="2""#) && xml.contains(NOT_BEGUN), "{xml}");
+    }
+
+    #[test]
+    fn what_a_kill_leaves_names_the_action_under_way() {
+        let (file, mut paying) = (tempfile::NamedTempFile::new().unwrap(), run("Pay"));
+        for event in [
+            Event::RunStarted { title: "Pay".into() },
+            Event::StepStarted { sentence: "click Pay".into(), name: None, place: None },
+            Event::Sending { sentence: "click Pay".into() },
+        ] {
+            paying.record.apply(Entry { at: 5, event });
+        }
+        store(&[(file.path().into(), Kind::Junit)], &[paying]);
+        let xml = std::fs::read_to_string(&file).unwrap();
+        let message = format!("message=\"{NOT_FINISHED}. In click Pay: the run ended after the action was sent");
+        assert!(xml.contains(&message), "{xml}");
+    }
+}
