@@ -339,6 +339,8 @@ caught: boolean, };
  */
 export type Field = "text" | "password" | "card" | "picker" | "editor" | "select" | "slider" | "file";
 
+export type FieldText = { "kind": "setting", change: SettingChange, } | { "kind": "file_name", file: string, };
+
 export type Finding = { rule: Rule, text: string, 
 /**
  * The element that it is about, as a selector would name it.
@@ -427,7 +429,11 @@ export type Message = { "kind": "logged", entry: Entry, } | { "kind": "refused",
  */
 export type ModelSettings = { provider: Provider, endpoint: string | null, model: string | null, key: string | null, };
 
-export type ModelView = { provider: Provider, endpoint: string, defaultEndpoint: string, model: string, defaultModel: string, needsKey: boolean, hasKey: boolean, testing: boolean, 
+export type ModelView = { provider: Provider, endpoint: string, defaultEndpoint: string, model: string, defaultModel: string, needsKey: boolean, hasKey: boolean, 
+/**
+ * The key is not yet bound to an endpoint.
+ */
+keyIsEarly: boolean, testing: boolean, 
 /**
  * What the connection test found, or what the settings still lack.
  */
@@ -455,6 +461,12 @@ armed: boolean, };
  * A variable that a flow uses and does not set.
  */
 export type Need = { name: string, secret: boolean, };
+
+export type NewSecretView = { name: string, host: string, hasValue: boolean, 
+/**
+ * Goes up when the form has been taken, and is to be emptied.
+ */
+added: number, };
 
 /**
  * Text that stands out as a message. `rules` judges its tone from these facts.
@@ -572,7 +584,7 @@ export type PageText = { text: string,
  */
 unreadFrames: Array<string>, truncated: boolean, };
 
-export type PanelCommand = { "kind": "look", tab: FrontTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "draft", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, vars: { [key in string]: string }, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
+export type PanelCommand = { "kind": "look", tab: FrontTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "undo" } | { "kind": "dismiss_undo" } | { "kind": "typing", field: FieldText | null, } | { "kind": "draft", text: string, } | { "kind": "example", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "draft_answer", asked: number, text: string, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, vars: { [key in string]: string }, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
 
 export type PanelUpdate = { "kind": "shell", view: ShellView, } | { "kind": "draft", view: string, } | { "kind": "composer", view: ComposerView, } | { "kind": "run", view: RunView | null, } | { "kind": "settings", view: SettingsView, } | { "kind": "library", view: Array<FlowSummary>, } | { "kind": "editor", view: EditorView | null, } | { "kind": "flow_text", view: string, } | { "kind": "recording", view: RecordingView | null, } | { "kind": "history", view: Array<PastRun>, } | { "kind": "steps", run: number, steps: Array<StepView>, } | { "kind": "picture", run: number, step: number, moment: Moment, image: Image, } | { "kind": "download", name: string, mediaType: string, text: string, };
 
@@ -671,6 +683,10 @@ export type Purpose = "document" | "frame" | "data" | "code" | "beacon" | "media
 export type Question = { about: Matter, text: string, };
 
 export type QuestionView = { asked: number, heading: string, text: string, takesText: boolean, 
+/**
+ * The answer as far as it has been written.
+ */
+draft: string, 
 /**
  * The first choice is harmless, so it may take the focus.
  */
@@ -867,7 +883,7 @@ export type Secret = { name: string, value: string,
  */
 host: string | null, };
 
-export type SettingChange = { "kind": "provider", provider: Provider | null, } | { "kind": "endpoint", text: string, } | { "kind": "model", text: string, } | { "kind": "key", text: string, } | { "kind": "switch", name: Switch, on: boolean, } | { "kind": "number", name: Dial, text: string, } | { "kind": "allow", text: string, } | { "kind": "add_secret", secret: Secret, } | { "kind": "remove_secret", name: string, };
+export type SettingChange = { "kind": "provider", provider: Provider | null, } | { "kind": "endpoint", text: string, } | { "kind": "model", text: string, } | { "kind": "key", text: string, } | { "kind": "switch", name: Switch, on: boolean, } | { "kind": "number", name: Dial, text: string, } | { "kind": "allow", text: string, } | { "kind": "allow_write", text: string, } | { "kind": "new_secret", name: string, host: string, value: string | null, } | { "kind": "add_secret", secret: Secret, } | { "kind": "remove_secret", name: string, host: string, };
 
 export type SettingsView = { providers: Array<[Provider, string]>, model: ModelView | null, stepByStep: boolean, 
 /**
@@ -875,11 +891,23 @@ export type SettingsView = { providers: Array<[Provider, string]>, model: ModelV
  */
 trusted: boolean | null, visionOnly: boolean, pictures: boolean, heal: boolean, numbers: Array<[Dial, number]>, allow: Array<string>, 
 /**
+ * What was entered for `allow` and is not in force.
+ */
+refusedAllow: string | null, readOnly: boolean, allowWrite: Array<string>, newSecret: NewSecretView, 
+/**
  * Each secret's name and host.
  */
 secrets: Array<[string, string]>, remembered: Array<RememberedView>, };
 
 export type ShellView = { screen: Screen, welcome: boolean, notice: Remark | null, 
+/**
+ * The sign that runs are read-only.
+ */
+readOnly: Remark | null, 
+/**
+ * The removal that can be taken back.
+ */
+undo: string | null, 
 /**
  * A run or a recording is under way.
  */
@@ -978,7 +1006,7 @@ truncated: boolean,
  */
 problem: string | null, };
 
-export type Switch = "stepByStep" | "trusted" | "visionOnly" | "pictures" | "heal";
+export type Switch = "readOnly" | "stepByStep" | "trusted" | "visionOnly" | "pictures" | "heal";
 
 export type TabError = { "kind": "closed" } | { "kind": "crashed" } | { "kind": "hidden" } | { "kind": "failed", reason: string, };
 

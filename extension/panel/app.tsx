@@ -1,6 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
 import type { Screen } from "../generated/types.ts";
-import { Button } from "./controls.tsx";
+import { Button, Icon } from "./controls.tsx";
 import { FlowsScreen } from "./flows.tsx";
 import { HistoryScreen } from "./history.tsx";
 import { send, type View } from "./link.ts";
@@ -15,7 +15,7 @@ const SCREENS = {
 } as const;
 
 export function App({ view }: { view: View }) {
-  const { screen, notice } = view.shell;
+  const { screen, notice, readOnly, undo } = view.shell;
   const [title, Current] = SCREENS[screen];
   useLayoutEffect(keepFocus);
   return (
@@ -39,7 +39,17 @@ export function App({ view }: { view: View }) {
           <Button look="quiet" icon="side" label="Open beside the page" does={openBeside} />
         )}
       </header>
-      <main aria-label={title}>
+      <main aria-label={title} onClickCapture={dropSecondClick}>
+        <div aria-live="polite">
+          {readOnly && (
+            <div class={`sign ${readOnly.tone}`}>
+              <Icon name="lock" />
+              <p class="grow clamp" title={readOnly.text}>
+                {readOnly.text}
+              </p>
+            </div>
+          )}
+        </div>
         <div role="alert">
           {notice && (
             <div class={`notice ${notice.tone}`}>
@@ -49,9 +59,25 @@ export function App({ view }: { view: View }) {
           )}
         </div>
         <Current view={view} />
+        <div aria-live="polite">
+          {undo && (
+            <div class="undo">
+              <p class="grow one-line">{undo}</p>
+              <Button does={{ kind: "undo" }}>Undo</Button>
+              <Button look="quiet" icon="cross" label="Dismiss the undo" does={{ kind: "dismiss_undo" }} />
+            </div>
+          )}
+        </div>
       </main>
     </>
   );
+}
+
+/** A double-click's second half lands on whatever the first put there: a confirmation, the next question, Stop. */
+function dropSecondClick(event: MouseEvent): void {
+  if (event.detail < 2 || !(event.target as Element).closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 /** When the focused control goes, the keyboard moves to the screen's main one rather than back to the top. */

@@ -1,6 +1,11 @@
 import { Button, FileButton, Said } from "./controls.tsx";
 import { send, type, type View } from "./link.ts";
 
+const TICKS = [
+  ["readOnly", "Read-only"],
+  ["stepByStep", "Step by step"],
+] as const;
+
 export function Composer({ view }: { view: View }) {
   const { draft, composer, settings } = view;
   const idle = draft.trim() === "" || view.shell.busy;
@@ -10,6 +15,9 @@ export function Composer({ view }: { view: View }) {
   return (
     <div class="foot composer">
       {composer.outOfReach && <Said remark={{ tone: "warn", text: composer.outOfReach }} />}
+      {settings.refusedAllow !== null && (
+        <Said remark={{ tone: "warn", text: "Your change to Allowed sites is not in force. Mend it in Settings." }} />
+      )}
       <textarea
         data-home
         aria-label="Objective or steps"
@@ -27,16 +35,18 @@ export function Composer({ view }: { view: View }) {
             <Said key={remark.text} remark={remark} />
           ))}
         </div>
-        <label class="tick">
-          <input
-            type="checkbox"
-            checked={settings.stepByStep}
-            onChange={({ currentTarget: { checked: on } }) =>
-              send({ kind: "set", change: { kind: "switch", name: "stepByStep", on } })
-            }
-          />
-          Step by step
-        </label>
+        {TICKS.map(([name, title]) => (
+          <label key={name} class="tick">
+            <input
+              type="checkbox"
+              checked={settings[name]}
+              onChange={({ currentTarget: { checked: on } }) =>
+                send({ kind: "set", change: { kind: "switch", name, on } })
+              }
+            />
+            {title}
+          </label>
+        ))}
       </div>
       {composer.files.length > 0 && (
         <ul class="row" aria-label="Attached files">

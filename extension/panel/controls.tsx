@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { PanelCommand, Remark, UserFile } from "../generated/types.ts";
+import type { FieldText, PanelCommand, Remark, UserFile } from "../generated/types.ts";
 import { readFile, send } from "./link.ts";
 
 /** `MAX_FILE_BYTES` in src/panel/composer.rs, which does the refusing. */
@@ -23,6 +23,7 @@ const ICONS = {
   target: "M8 3.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM8 1.5v4M8 10.5v4M1.5 8h4M10.5 8h4",
   share: "M2 3h12v10H2zM4.8 6.3L7 8l-2.2 1.7M8.5 10h2.7",
   record: "M8 4a4 4 0 100 8 4 4 0 000-8z",
+  lock: "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 015 0v2.5",
   bin: "M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9",
 };
 
@@ -64,24 +65,26 @@ export function Button({ does, look, icon, label, disabled, pressed, children }:
   );
 }
 
-/** For what cannot be undone: it asks in its own place. */
+/** It asks in its own place. Keep takes all the room that the button had, so a second click there does no harm. */
 export function ConfirmButton({ question, ...button }: ButtonProps & { question: string }) {
-  const [asking, setAsking] = useState(false);
+  const [room, setRoom] = useState<number>();
   const place = useRef<HTMLSpanElement>(null);
   const asked = useRef(false);
   useLayoutEffect(() => {
-    if (asked.current) place.current?.querySelector("button")?.focus();
+    if (asked.current) place.current?.querySelector<HTMLElement>("button:last-child")?.focus();
     asked.current = true;
-  }, [asking]);
+  }, [room]);
   return (
-    <span class="row" ref={place}>
-      {asking && <Button does={() => setAsking(false)}>Keep</Button>}
-      {asking ? (
-        <Button look="danger" does={button.does}>
-          {question}
-        </Button>
+    <span class="row confirm" style={{ "--room": `${room ?? 0}px` }} ref={place}>
+      {room === undefined ? (
+        <Button {...button} does={() => setRoom(place.current?.offsetWidth ?? 0)} />
       ) : (
-        <Button {...button} does={() => setAsking(true)} />
+        <>
+          <Button look="danger" does={button.does}>
+            {question}
+          </Button>
+          <Button does={() => setRoom(undefined)}>Keep</Button>
+        </>
       )}
     </span>
   );
@@ -105,16 +108,24 @@ export function FileButton({
   );
 }
 
-/** A field that keeps what is being typed, and hands it over on Enter or when it is left. */
-export function useCommitted(value: string, commit: (text: string) => void) {
+/** A field that takes effect on Enter or when it is left. The worker hears each key, in case the panel closes first. */
+export function useCommitted(value: string, read: (text: string) => FieldText) {
   const [typed, setTyped] = useState(value);
   useLayoutEffect(() => setTyped(value), [value]);
   type Change = { currentTarget: { value: string } };
   return {
     value: typed,
     spellcheck: false,
-    onInput: (event: Change) => setTyped(event.currentTarget.value),
-    onChange: (event: Change) => commit(event.currentTarget.value),
+    onInput({ currentTarget: { value } }: Change) {
+      setTyped(value);
+      send({ kind: "typing", field: read(value) });
+    },
+    onChange({ currentTarget: { value } }: Change) {
+      const field = read(value);
+      send(
+        field.kind === "setting" ? { kind: "set", change: field.change } : { kind: "rename_flow", file: field.file },
+      );
+    },
   };
 }
 

@@ -11,7 +11,7 @@ export function Editor({ editor, view }: { editor: EditorView; view: View }) {
   const area = useRef<HTMLTextAreaElement>(null);
   const [vars, setVars] = useState(typedVars.get(id) ?? {});
   typedVars.set(id, vars);
-  const file = useCommitted(editor.file, (file) => send({ kind: "rename_flow", file }));
+  const file = useCommitted(editor.file, (file) => ({ kind: "file_name", file }));
   const lines = view.flow_text.split("\n");
   const faulty = new Set(problems.filter(({ place }) => place.file === editor.file).map(({ place }) => place.line));
   const stuck = view.shell.busy || problems.length > 0;

@@ -1,8 +1,8 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { QuestionView, RunView } from "../generated/types.ts";
 import { Composer } from "./composer.tsx";
 import { Button, Empty, Mark } from "./controls.tsx";
-import { send, type, type View } from "./link.ts";
+import { send, type View } from "./link.ts";
 import { Timeline } from "./timeline.tsx";
 
 const EXAMPLES = [
@@ -63,7 +63,7 @@ function Examples() {
     <div class="scroll">
       <Empty title="What should happen on this page?">
         {EXAMPLES.map(([kind, text]) => (
-          <button key={kind} type="button" class="card example" onClick={() => type("draft", text)}>
+          <button key={kind} type="button" class="card example" onClick={() => send({ kind: "example", text })}>
             <span class="muted">{kind}</span>
             <span>{text}</span>
           </button>
@@ -154,13 +154,17 @@ function Healing({ diff }: { diff: string }) {
 function Question({ question }: { question: QuestionView }) {
   const { asked, heading, text, takesText, routine, choices } = question;
   const form = useRef<HTMLFormElement>(null);
+  const [typed, setTyped] = useState(question.draft);
+  const write = ({ currentTarget: { value } }: { currentTarget: HTMLInputElement }): void => {
+    setTyped(value);
+    send({ kind: "draft_answer", asked, text: value });
+  };
   // A key that is already on its way must not approve anything risky, so there the focus goes to the question.
   useLayoutEffect(() => {
     (takesText || routine ? form.current?.querySelector<HTMLElement>("input, button") : form.current)?.focus();
   }, []);
   const reply = (event: Event): void => {
     event.preventDefault();
-    const typed = form.current?.querySelector("input")?.value ?? "";
     send({ kind: "answer", asked, answer: { kind: "text", text: typed } });
   };
   return (
@@ -176,7 +180,7 @@ function Question({ question }: { question: QuestionView }) {
       <p id="question" class="lines">
         {text}
       </p>
-      {takesText && <input type="text" aria-label="Your answer" required />}
+      {takesText && <input type="text" aria-label="Your answer" value={typed} onInput={write} required />}
       <div class="pairs">
         {takesText && (
           <button type="submit" class="button primary">

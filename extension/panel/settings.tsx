@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type {
   Dial,
   ModelView,
@@ -23,6 +23,10 @@ const DIALS: Record<Dial, string> = {
 
 function set(change: SettingChange): void {
   send({ kind: "set", change });
+}
+
+function useSetting(value: string, change: (text: string) => SettingChange) {
+  return useCommitted(value, (text) => ({ kind: "setting", change: change(text) }));
 }
 
 export function SettingsScreen({ view: { settings } }: { view: View }) {
@@ -53,6 +57,10 @@ export function SettingsScreen({ view: { settings } }: { view: View }) {
         {toggle("heal", "Heal flows", "The model finds a target that was renamed, and you get the diff.")}
         {toggle("visionOnly", "Vision only", "The model alone says when a canvas or a remote desktop is ready.")}
       </Group>
+      <Group title="Writes">
+        {toggle("readOnly", "Read-only", "Refuses every request of a run that could change something.")}
+        {settings.readOnly && <Writable parts={settings.allowWrite} />}
+      </Group>
       <Group title="Limits">
         <div class="pairs">
           {settings.numbers.map(([name, value]) => (
@@ -60,7 +68,7 @@ export function SettingsScreen({ view: { settings } }: { view: View }) {
           ))}
         </div>
       </Group>
-      <Secrets secrets={settings.secrets} />
+      <Secrets secrets={settings.secrets} newSecret={settings.newSecret} />
       <Sites settings={settings} />
     </div>
   );
@@ -76,12 +84,15 @@ function Group({ title, children }: { title: string; children: ComponentChildren
 }
 
 function Model({ model }: { model: ModelView }) {
-  const endpoint = useCommitted(model.endpoint, (text) => set({ kind: "endpoint", text }));
-  const name = useCommitted(model.model, (text) => set({ kind: "model", text }));
+  const endpoint = useSetting(model.endpoint, (text) => ({ kind: "endpoint", text }));
+  const name = useSetting(model.model, (text) => ({ kind: "model", text }));
   const saveKey = ({ currentTarget: field }: { currentTarget: HTMLInputElement }): void => {
     if (field.value.trim()) set({ kind: "key", text: field.value });
     field.value = "";
   };
+  const holdKey = ({ currentTarget: { value: text } }: { currentTarget: HTMLInputElement }): void =>
+    send({ kind: "typing", field: text.trim() ? { kind: "setting", change: { kind: "key", text } } : null });
+  const saved = model.keyIsEarly ? "Saved for the endpoint that you use next" : "Saved for this endpoint";
   const unsaved = model.needsKey ? "Paste your key" : "None needed";
   return (
     <>
@@ -99,7 +110,8 @@ function Model({ model }: { model: ModelView }) {
           <input
             type="password"
             autocomplete="off"
-            placeholder={model.hasKey ? "Saved for this endpoint" : unsaved}
+            placeholder={model.hasKey ? saved : unsaved}
+            onInput={holdKey}
             onChange={saveKey}
           />
         </label>
@@ -136,7 +148,7 @@ function Toggle({ name, on, title, about }: { name: Switch; on: boolean; title: 
 }
 
 function NumberField({ name, value }: { name: Dial; value: number }) {
-  const field = useCommitted(String(value), (text) => set({ kind: "number", name, text }));
+  const field = useSetting(String(value), (text) => ({ kind: "number", name, text }));
   return (
     <label class="field">
       {DIALS[name]}
@@ -145,41 +157,71 @@ function NumberField({ name, value }: { name: Dial; value: number }) {
   );
 }
 
-function Secrets({ secrets }: Pick<SettingsView, "secrets">) {
-  const add = (event: Event & { currentTarget: HTMLFormElement }): void => {
+function Writable({ parts }: { parts: string[] }) {
+  const field = useSetting(parts.join("\n"), (text) => ({ kind: "allow_write", text }));
+  return (
+    <label class="field">
+      Except to addresses that contain, one a line
+      <textarea rows={2} placeholder="/login" {...field} />
+    </label>
+  );
+}
+
+function Secrets({ secrets, newSecret }: Pick<SettingsView, "secrets" | "newSecret">) {
+  // A value that was entered before the panel closed stays in the worker, and is null here.
+  const [form, setForm] = useState({ name: newSecret.name, host: newSecret.host, value: null as string | null });
+  const isHeld = newSecret.hasValue && form.value === null;
+  const added = useRef(newSecret.added);
+  useLayoutEffect(() => {
+    if (newSecret.added > added.current) setForm({ name: "", host: "", value: null });
+    added.current = newSecret.added;
+  }, [newSecret.added]);
+  const field = (part: keyof typeof form) => ({
+    value: form[part] ?? "",
+    spellcheck: false,
+    onInput(event: { currentTarget: HTMLInputElement }) {
+      const filled = { ...form, [part]: event.currentTarget.value };
+      setForm(filled);
+      set({ kind: "new_secret", ...filled });
+    },
+  });
+  const add = (event: Event): void => {
     event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    const [name = "", host = "", value = ""] = ["secret", "host", "value"].map((field) => String(form.get(field)));
-    set({ kind: "add_secret", secret: { name, host, value } });
-    event.currentTarget.reset();
+    set({ kind: "add_secret", secret: { ...form, value: form.value ?? "" } });
   };
   return (
     <Group title="Secrets">
       <p class="muted">
         Write <code>{"{{NAME}}"}</code> in a step or an objective. The value is typed on its own site only, and no
-        model, report or flow gets it.
+        model, report or flow gets it. A name can have a value for each site.
       </p>
       <Removable
         label="Secrets"
         rows={secrets.map(([name, host]) => [
           name,
           host,
-          `Remove ${name}`,
-          { kind: "set", change: { kind: "remove_secret", name } },
+          secrets.filter(([other]) => other === name).length > 1 ? `Remove ${name} for ${host}` : `Remove ${name}`,
+          { kind: "set", change: { kind: "remove_secret", name, host } },
         ])}
       />
       <form class="pairs" onSubmit={add}>
         <label class="field">
           Name
-          <input type="text" name="secret" placeholder="PASSWORD" spellcheck={false} required />
+          <input type="text" placeholder="PASSWORD" {...field("name")} required />
         </label>
         <label class="field">
           Site
-          <input type="text" name="host" placeholder="example.com" spellcheck={false} required />
+          <input type="text" placeholder="example.com" {...field("host")} required />
         </label>
         <label class="field">
           Value
-          <input type="password" name="value" autocomplete="off" required />
+          <input
+            type="password"
+            autocomplete="off"
+            placeholder={isHeld ? "Entered earlier" : ""}
+            {...field("value")}
+            required={!isHeld}
+          />
         </label>
         <button type="submit" class="button">
           Add secret
@@ -189,15 +231,23 @@ function Secrets({ secrets }: Pick<SettingsView, "secrets">) {
   );
 }
 
-function Sites({ settings: { allow, remembered } }: { settings: SettingsView }) {
-  const hosts = useCommitted(allow.join("\n"), (text) => set({ kind: "allow", text }));
+function Sites({ settings: { allow, refusedAllow, remembered } }: { settings: SettingsView }) {
+  const hosts = useSetting(refusedAllow ?? allow.join("\n"), (text) => ({ kind: "allow", text }));
   return (
     <>
       <Group title="Sites">
         <label class="field">
           Allowed sites, one a line
-          <textarea rows={2} placeholder="example.com" {...hosts} />
+          <textarea rows={2} placeholder="example.com" aria-invalid={refusedAllow !== null} {...hosts} />
         </label>
+        {refusedAllow !== null && (
+          <Said
+            remark={{
+              tone: "bad",
+              text: `Not in force: one of these is not a site. ${allow.length > 0 ? `Runs still keep to ${allow.join(", ")}.` : "Runs keep to no list."}`,
+            }}
+          />
+        )}
         <p class="muted">Runs keep to these and their subdomains. With none, the model asks before each new site.</p>
       </Group>
       <Group title="Remembered answers">

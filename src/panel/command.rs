@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::FieldText;
 use crate::guard::{Approval, Secret};
 use crate::page::UserFile;
 use crate::run::{Answer, Moment};
@@ -22,8 +23,19 @@ pub enum PanelCommand {
     },
     DismissNotice,
     DismissWelcome,
+    /// Takes back the latest removal.
+    Undo,
+    DismissUndo,
+    /// What is in a field that has not been left. None if there is nothing to keep.
+    Typing {
+        field: Option<FieldText>,
+    },
 
     Draft {
+        text: String,
+    },
+    /// Puts an example into the box.
+    Example {
         text: String,
     },
     Attach {
@@ -45,6 +57,10 @@ pub enum PanelCommand {
     Answer {
         asked: u32,
         answer: Answer,
+    },
+    DraftAnswer {
+        asked: u32,
+        text: String,
     },
     /// Puts the finished run away, so that the next objective does not follow it up.
     NewTask,
@@ -151,7 +167,7 @@ pub enum FlowPart {
     FromHere,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum SettingChange {
@@ -180,19 +196,32 @@ pub enum SettingChange {
     Allow {
         text: String,
     },
+    /// Parts of addresses, with white space between them.
+    AllowWrite {
+        text: String,
+    },
+    /// The form for a secret, as far as it is filled in. With no value, the one entered earlier stays.
+    NewSecret {
+        name: String,
+        host: String,
+        value: Option<String>,
+    },
+    /// An empty value stands for the form's.
     AddSecret {
         #[serde(deserialize_with = "crate::json::nested")]
         secret: Secret,
     },
     RemoveSecret {
         name: String,
+        host: String,
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Switch {
+    ReadOnly,
     StepByStep,
     Trusted,
     VisionOnly,

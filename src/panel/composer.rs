@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::timeline::Origin;
+use super::undo::Removed;
 use super::{ComposerView, FrontTab, Intent, Panel, Refusal, Remark, Screen, State, Tone, sentence};
 use crate::flow::{self, Flow, Problem, Setting};
 use crate::language::{Action, Expectation, parse_action, parse_expectation};
@@ -79,8 +80,24 @@ impl State {
     }
 
     pub(super) fn flow_setting(&self) -> Setting {
-        let given = self.settings.secrets.iter().map(|secret| secret.name.clone()).collect();
+        let given = self.settings.secrets.0.iter().map(|secret| secret.name.clone()).collect();
         Setting { has_model: self.settings.has_model(), given }
+    }
+
+    pub(super) fn try_example(&mut self, text: String) {
+        let old = std::mem::replace(&mut self.desk.draft, text);
+        if !old.trim().is_empty() && old != self.desk.draft {
+            self.removals.add("Replaced the text in the box.", Removed::Draft(old));
+        }
+    }
+
+    pub(super) fn must_have_room_for(&self, file: &UserFile) -> Refusal {
+        let others = self.files.iter().filter(|other| other.name != file.name);
+        if others.chain([file]).map(|file| file.base64.len() / 4 * 3).sum::<usize>() > MAX_FILE_BYTES {
+            let most = MAX_FILE_BYTES / 1_000_000;
+            return Err(format!("{:?} was not attached: the files may come to {most} MB in all", file.name));
+        }
+        Ok(())
     }
 
     fn draft_job(&self, intent: Intent) -> Result<Job, Vec<String>> {
@@ -148,11 +165,7 @@ impl Panel {
     }
 
     pub(super) fn attach(&self, state: &mut State, file: UserFile) -> Refusal {
-        let others = state.files.iter().filter(|other| other.name != file.name);
-        if others.chain([&file]).map(|file| file.base64.len() / 4 * 3).sum::<usize>() > MAX_FILE_BYTES {
-            let most = MAX_FILE_BYTES / 1_000_000;
-            return Err(format!("{:?} was not attached: the files may come to {most} MB in all", file.name));
-        }
+        state.must_have_room_for(&file)?;
         state.files.retain(|other| other.name != file.name);
         state.files.push(file);
         self.keep(FILES, &state.files);
@@ -160,7 +173,9 @@ impl Panel {
     }
 
     pub(super) fn detach(&self, state: &mut State, name: &str) {
-        state.files.retain(|file| file.name != name);
+        if let Some(index) = state.files.iter().position(|file| file.name == name) {
+            state.removals.add(format!("Removed {name}."), Removed::File(state.files.remove(index)));
+        }
         self.keep(FILES, &state.files);
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::composer::DESK;
 use super::timeline::Timeline;
+use super::undo::Removed;
 use super::{Panel, PastRun, Refusal, Screen, State};
 use crate::page::words;
 
@@ -31,6 +32,9 @@ impl History {
     }
 }
 
+/// A run that was cleared, with what the store had for it.
+pub(super) struct ClearedRun(PastRun, Option<String>);
+
 fn key(id: u32) -> String {
     format!("{INDEX}/{id}")
 }
@@ -51,8 +55,12 @@ impl Panel {
             totals: shown.totals(),
             bytes: self.keep(&key(shown.id), shown) as u64,
         };
+        state.history.runs.insert(0, run);
+        self.prune_history(state);
+    }
+
+    fn prune_history(&self, state: &mut State) {
         let history = &mut state.history;
-        history.runs.insert(0, run);
         while history.runs.len() > 1 && history.is_overfull() {
             history.runs.pop().inspect(|oldest| self.discard(&key(oldest.id)));
         }
@@ -77,13 +85,45 @@ impl Panel {
         Ok(())
     }
 
+    /// The runs are read first, so that they can be had back.
     pub(super) fn clear_history(&self, state: &mut State) {
-        for run in state.history.runs.drain(..) {
+        let runs = state.history.runs.clone();
+        self.spawn(async move |panel| {
+            let mut cleared = vec![];
+            for run in runs {
+                let text = panel.shelf.text(&key(run.id)).await.ok().flatten();
+                cleared.push(ClearedRun(run, text));
+            }
+            panel.change(|state| {
+                panel.remove_runs(state, cleared);
+                Ok(())
+            });
+        });
+    }
+
+    fn remove_runs(&self, state: &mut State, mut cleared: Vec<ClearedRun>) {
+        cleared.retain(|ClearedRun(run, _)| state.history.runs.contains(run));
+        for ClearedRun(run, _) in &cleared {
+            state.history.runs.retain(|other| other.id != run.id);
             self.discard(&key(run.id));
+            if state.shown.take_if(|shown| shown.id == run.id).is_some() {
+                state.desk.run = None;
+                self.keep(DESK, &state.desk);
+            }
         }
         self.keep_history(state);
-        if state.control.is_none() {
-            (state.shown, state.desk.run) = (None, None);
+        if !cleared.is_empty() {
+            let said = format!("Deleted {}.", words::count(cleared.len() as u64, "run"));
+            state.removals.add(said, Removed::Runs(cleared));
         }
+    }
+
+    pub(super) fn restore_runs(&self, state: &mut State, cleared: Vec<ClearedRun>) {
+        for ClearedRun(run, text) in cleared {
+            self.enqueue(&key(run.id), text);
+            state.history.runs.push(run);
+        }
+        state.history.runs.sort_by_key(|run| std::cmp::Reverse(run.id));
+        self.prune_history(state);
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::composer::Reach;
 use super::editor::Checked;
+use super::undo::Removed;
 use super::{FlowSummary, Panel, PanelUpdate, Refusal, Remark, Screen, State, Tone};
 use crate::flow;
 use crate::language::Action;
@@ -135,15 +136,19 @@ impl Panel {
 
     /// Adds a flow, under another name if that one is taken, and opens it.
     pub(super) fn add_flow(&self, state: &mut State, file: &str, text: String) -> Refusal {
+        state.library.must_have_room()?;
+        state.library.last_id += 1;
+        self.put_flow(state, state.library.last_id, file, text);
+        Ok(())
+    }
+
+    pub(super) fn put_flow(&self, state: &mut State, id: u32, file: &str, text: String) {
         let library = &mut state.library;
-        library.must_have_room()?;
-        library.last_id += 1;
-        let (id, file) = (library.last_id, library.unused(last_name(file)));
-        library.flows.push(FlowFile { id, file, ..FlowFile::default() });
+        let (place, file) = (library.flows.partition_point(|flow| flow.id < id), library.unused(last_name(file)));
+        library.flows.insert(place, FlowFile { id, file, ..FlowFile::default() });
         self.rewrite(state, id, text);
         self.keep(INDEX, &state.library);
         state.edit(Some(id));
-        Ok(())
     }
 
     fn rewrite(&self, state: &mut State, id: u32, text: String) {
@@ -172,7 +177,14 @@ impl Panel {
         let text = record.flow.clone().ok_or("this run has no verified steps to save")?;
         // From the flow's own name, out of which passwords have been taken.
         let name = text.lines().find_map(|line| line.strip_prefix("name:")).unwrap_or_default();
-        self.add_flow(state, &format!("{}.yaml", file_stem(name)), text)
+        let warning = match record.ending.as_ref().map(|ending| ending.status) {
+            Some(RunStatus::Passed) => None,
+            Some(RunStatus::Failed) => Some("The run failed, and the flow includes what failed."),
+            _ => Some("The run was cut short, so the flow has only the steps that passed before that."),
+        };
+        self.add_flow(state, &format!("{}.yaml", file_stem(name)), text)?;
+        state.notice = warning.map(|text| Remark::new(Tone::Warn, text));
+        Ok(())
     }
 
     pub(super) fn import_flow(&self, state: &mut State, UserFile { name, base64, .. }: &UserFile) -> Refusal {
@@ -230,7 +242,10 @@ impl Panel {
 
     pub(super) fn delete_flow(&self, state: &mut State) {
         let Some(id) = state.desk.flow.take() else { return };
-        state.library.flows.retain(|flow| flow.id != id);
+        if let Some(index) = state.library.flows.iter().position(|flow| flow.id == id) {
+            let FlowFile { file, text, .. } = state.library.flows.remove(index);
+            state.removals.add(format!("Deleted {file}."), Removed::Flow { id, file, text });
+        }
         state.library.doubt();
         self.keep(INDEX, &state.library);
         self.discard(&key(id));

@@ -7,10 +7,12 @@ mod composer;
 mod editor;
 mod history;
 mod library;
+mod models;
 mod recording;
 mod remembered;
 mod render;
 mod running;
+mod secrets;
 mod settings;
 mod sharing;
 mod shelf;
@@ -18,6 +20,8 @@ mod shelf;
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
 mod timeline;
+mod undo;
+mod unfinished;
 mod view;
 
 use std::cell::RefCell;
@@ -28,6 +32,7 @@ pub use command::*;
 use futures::future::LocalBoxFuture;
 pub use recording::{Touch, Whereabouts};
 pub use sharing::AgentNews;
+pub use unfinished::FieldText;
 pub use view::*;
 
 use crate::Millis;
@@ -91,12 +96,16 @@ struct State {
     desk: composer::Desk,
     files: Vec<UserFile>,
     settings: settings::Settings,
+    unfinished: Option<FieldText>,
+    removals: undo::Removals,
     test: settings::Test,
     remembered: Vec<RememberedView>,
     /// The run on the Run screen: the one under way, or a finished one.
     shown: Option<timeline::Timeline>,
     /// Set while a run is under way.
     control: Option<Control>,
+    /// If that run is read-only, the addresses that it may write to.
+    run_writes: Option<Vec<String>>,
     /// A run has ended, and nobody has looked since.
     unseen: bool,
     history: history::History,
@@ -115,10 +124,11 @@ impl Panel {
         let (settings, desk) = (panel.read(settings::KEY).await, panel.read(composer::DESK).await);
         let (files, history) = (panel.read(composer::FILES).await, panel.read(history::INDEX).await);
         let library = panel.read_library().await;
+        let unfinished = panel.read(unfinished::KEY).await;
         panel.change(|state| {
             (state.settings, state.desk, state.files) = (settings, desk, files);
-            (state.history, state.library) = (history, library);
-            Ok(())
+            (state.history, state.library, state.unfinished) = (history, library, unfinished);
+            panel.leave_field(state)
         });
         panel.restore_run().await;
         panel.list_remembered(None);
@@ -142,7 +152,7 @@ impl Panel {
         self.change(|state| {
             state.viewers.retain(|each| each.id != viewer);
             state.awake.take_if(|_| state.viewers.is_empty());
-            Ok(())
+            self.leave_field(state)
         });
     }
 
@@ -159,6 +169,12 @@ impl Panel {
         ) {
             state.notice = None;
         }
+        // The panel sends these by itself. After any other, the field has been left.
+        if !matches!(command, Look { .. } | Picture { .. } | Typing { .. })
+            && let Err(reason) = self.leave_field(state)
+        {
+            state.notice = Some(Remark::new(Tone::Bad, sentence(&reason)));
+        }
         match command {
             Look { tab } => {
                 state.viewer(viewer).tab = tab;
@@ -170,11 +186,15 @@ impl Panel {
             }
             DismissNotice => state.notice = None,
             DismissWelcome => state.desk.welcomed = true,
+            Undo => self.undo(state)?,
+            DismissUndo => state.removals.clear(),
+            Typing { field } => self.hold_field(state, field),
 
             Draft { text } => {
                 state.viewer(viewer).knows(PanelUpdate::Draft { view: text.clone() });
                 state.desk.draft = text;
             }
+            Example { text } => state.try_example(text),
             Attach { file } => self.attach(state, file)?,
             Detach { name } => self.detach(state, &name),
             Start { intent } => self.start_draft(state, viewer, intent)?,
@@ -183,6 +203,7 @@ impl Panel {
             Resume => state.control.iter().for_each(Control::resume),
             Stop => state.control.iter().for_each(Control::stop),
             Answer { asked, answer } => state.answer(asked, answer),
+            DraftAnswer { asked, text } => state.shown.iter_mut().for_each(|run| run.draft_answer(asked, &text)),
             NewTask => state.put_away()?,
             Picture { run, step, moment } => self.send_picture(state, viewer, run, step, moment),
             Report => self.send_report(state, viewer),

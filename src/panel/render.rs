@@ -54,6 +54,8 @@ impl State {
             screen: self.desk.screen,
             welcome: !self.desk.welcomed,
             notice: self.notice.clone(),
+            read_only: self.read_only_sign(),
+            undo: self.removals.view(),
             busy: self.is_busy(),
         };
         vec![

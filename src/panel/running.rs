@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::composer::{DESK, can_start_on, files_for};
 use super::library::file_stem;
+use super::secrets;
 use super::timeline::{Origin, Timeline};
 use super::{Panel, PanelUpdate, Refusal, Screen, State};
 use crate::page::Input;
@@ -23,6 +24,10 @@ impl Panel {
         state.must_be_idle()?;
         let tab = state.front_tab(viewer, can_start_on(&job))?;
         options.files = files_for(&job, &state.files)?;
+        options.secrets = secrets::pick(&options.secrets, &job, &tab.url);
+        self.bind_key(state);
+        state.removals.clear();
+        state.run_writes = options.read_only.then(|| options.allow_write.clone());
         let trusted = state.settings.trusted && self.browser.has_trusted_input();
         let input = if trusted { Input::Trusted } else { Input::Page };
         let tab = TabSettings { tab: Some(tab.id), input, allow: options.allow.clone() };

@@ -1,28 +1,27 @@
 //! The user's settings, and the options that they give a run. Keys and secrets come in here and never go back out.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dial, ModelView, Panel, Refusal, Remark, SettingChange, SettingsView, State, Switch, Tone, sentence};
+use super::models::Models;
+use super::secrets::Secrets;
+use super::undo::Removals;
+use super::{
+    Dial, ModelView, NewSecretView, Panel, Refusal, Remark, SettingChange, SettingsView, State, Switch, Tone, sentence,
+};
 use crate::Millis;
 use crate::guard::{Budget, Secret};
-use crate::language::is_variable_name;
 use crate::run::{DEFAULT_TIMEOUT, Options, Polling};
-use crate::vision::{ModelSettings, Provider, presets};
+use crate::vision::{ModelSettings, presets};
 
 pub(super) const KEY: &str = "settings";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Settings {
-    provider: Option<Provider>,
-    /// These two are empty for the provider's own.
-    endpoint: String,
-    model: String,
-    /// By endpoint, so that changing the endpoint never takes a key along.
-    keys: BTreeMap<String, String>,
+    #[serde(flatten)]
+    pub models: Models,
     step_by_step: bool,
     pub trusted: bool,
     vision_only: bool,
@@ -32,16 +31,21 @@ pub(super) struct Settings {
     budget: Budget,
     timeout: Millis,
     allow: Vec<String>,
-    pub secrets: Vec<Secret>,
+    /// Kept so that it can be mended, and so that nobody takes it to be in force.
+    refused_allow: Option<String>,
+    read_only: bool,
+    allow_write: Vec<String>,
+    pub secrets: Secrets,
+    /// The form for a secret. Fetching the value closes the popup.
+    new_secret: Secret,
+    #[serde(skip)]
+    secrets_added: u32,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Settings {
-            provider: None,
-            endpoint: String::new(),
-            model: String::new(),
-            keys: BTreeMap::new(),
+            models: Models::default(),
             step_by_step: false,
             trusted: false,
             vision_only: false,
@@ -51,7 +55,12 @@ impl Default for Settings {
             budget: Budget::default(),
             timeout: DEFAULT_TIMEOUT,
             allow: vec![],
-            secrets: vec![],
+            refused_allow: None,
+            read_only: false,
+            allow_write: vec![],
+            secrets: Secrets::default(),
+            new_secret: Secret::default(),
+            secrets_added: 0,
         }
     }
 }
@@ -65,28 +74,19 @@ pub(super) struct Test {
 
 impl Settings {
     pub fn model(&self) -> Option<ModelSettings> {
-        let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
-        Some(ModelSettings {
-            provider: self.provider?,
-            endpoint: given(&self.endpoint),
-            model: given(&self.model),
-            key: self.keys.get(self.address()).cloned(),
-        })
+        self.models.chosen()
     }
 
     pub fn has_model(&self) -> bool {
-        self.provider.is_some()
-    }
-
-    fn address(&self) -> &str {
-        let preset = self.provider.and_then(|provider| provider.preset().endpoint);
-        if self.endpoint.is_empty() { preset.unwrap_or_default() } else { &self.endpoint }.trim_end_matches('/')
+        self.models.provider.is_some()
     }
 
     pub fn options(&self) -> Options {
         Options {
             model: self.model(),
-            secrets: self.secrets.clone(),
+            secrets: self.secrets.0.clone(),
+            read_only: self.read_only,
+            allow_write: self.writes().unwrap_or_default(),
             allow: self.allow.clone(),
             attended: true,
             own_browser: true,
@@ -100,33 +100,46 @@ impl Settings {
         }
     }
 
-    fn apply(&mut self, change: SettingChange) -> Refusal {
+    /// If runs are read-only, the addresses that they may write to.
+    fn writes(&self) -> Option<Vec<String>> {
+        self.read_only.then(|| self.allow_write.clone())
+    }
+
+    fn apply(&mut self, change: SettingChange, removals: &mut Removals) -> Refusal {
         match change {
-            SettingChange::Provider { provider } => {
-                (self.provider, self.endpoint, self.model) = (provider, String::new(), String::new());
-            }
-            SettingChange::Endpoint { text } => self.endpoint = text.trim().into(),
-            SettingChange::Model { text } => self.model = text.trim().into(),
-            SettingChange::Key { text } => match (self.address().to_owned(), text.trim()) {
-                (address, "") => drop(self.keys.remove(&address)),
-                (address, _) if address.is_empty() => {
-                    return Err("give the endpoint first: a key is kept for one".into());
-                }
-                (address, key) => drop(self.keys.insert(address, key.into())),
-            },
+            SettingChange::Provider { provider } => self.models.choose(provider),
+            SettingChange::Endpoint { text } => self.models.choice.endpoint = text.trim().into(),
+            SettingChange::Model { text } => self.models.choice.model = text.trim().into(),
+            SettingChange::Key { text } => self.models.set_key(text.trim(), removals),
             SettingChange::Switch { name, on } => *self.switch(name) = on,
             SettingChange::Number { name, text } => self.turn(name, &text)?,
             SettingChange::Allow { text } => {
-                self.allow = text.replace(',', " ").split_whitespace().map(host).collect::<Result<_, _>>()?;
+                let hosts: Result<_, _> = text.replace(',', " ").split_whitespace().map(host).collect();
+                self.refused_allow = hosts.is_err().then_some(text);
+                self.allow = hosts?;
             }
-            SettingChange::AddSecret { secret } => self.add_secret(secret)?,
-            SettingChange::RemoveSecret { name } => self.secrets.retain(|secret| secret.name != name),
+            SettingChange::AllowWrite { text } => {
+                self.allow_write = text.split_whitespace().map(String::from).collect()
+            }
+            SettingChange::NewSecret { name, host, value } => {
+                let value = value.unwrap_or_else(|| self.new_secret.value.clone());
+                self.new_secret = Secret { name, value, host: Some(host) };
+            }
+            SettingChange::AddSecret { mut secret } => {
+                if secret.value.is_empty() {
+                    secret.value.clone_from(&self.new_secret.value);
+                }
+                self.secrets.add(secret, removals)?;
+                (self.new_secret, self.secrets_added) = (Secret::default(), self.secrets_added + 1);
+            }
+            SettingChange::RemoveSecret { name, host } => self.secrets.remove(&name, &host, removals),
         }
         Ok(())
     }
 
     fn switch(&mut self, name: Switch) -> &mut bool {
         match name {
+            Switch::ReadOnly => &mut self.read_only,
             Switch::StepByStep => &mut self.step_by_step,
             Switch::Trusted => &mut self.trusted,
             Switch::VisionOnly => &mut self.vision_only,
@@ -170,31 +183,29 @@ impl Settings {
         }
         numbers
     }
-
-    /// A stored secret must name its site. Otherwise it would be bound to wherever each run happened to start.
-    fn add_secret(&mut self, Secret { name, value, host: site }: Secret) -> Refusal {
-        let name = name.trim_matches(['{', '}', ' ']).to_owned();
-        if !is_variable_name(&name) || value.is_empty() {
-            return Err("a secret needs a value, and a name of letters, digits, _ and -".into());
-        }
-        let site = host(site.unwrap_or_default().trim())?;
-        self.secrets.retain(|secret| secret.name != name);
-        self.secrets.push(Secret { name, value, host: Some(site) });
-        Ok(())
-    }
 }
 
-fn host(text: &str) -> Result<String, String> {
+pub(super) fn host(text: &str) -> Result<String, String> {
     crate::guard::site::typed_host(text)
         .ok_or(format!("{text:?} is not a site, so nothing was changed. Write one like example.com"))
 }
 
 impl Panel {
     pub(super) fn set(&self, state: &mut State, change: SettingChange) -> Refusal {
-        state.settings.apply(change)?;
+        let outcome = state.settings.apply(change, &mut state.removals);
+        self.keep_settings(state);
+        outcome
+    }
+
+    pub(super) fn keep_settings(&self, state: &mut State) {
         state.library.doubt();
         self.keep(KEY, &state.settings);
-        Ok(())
+    }
+
+    pub(super) fn bind_key(&self, state: &mut State) {
+        if state.settings.models.bind_key() {
+            self.keep(KEY, &state.settings);
+        }
     }
 
     pub(super) fn test_model(&self, state: &mut State) -> Refusal {
@@ -207,6 +218,9 @@ impl Panel {
             let _awake = panel.browser.stay_awake();
             let found = panel.browser.test_model(&model).await;
             panel.change(|state| {
+                if found.is_ok() && state.settings.model().as_ref() == Some(&model) {
+                    panel.bind_key(state);
+                }
                 if state.test.of == Some(model) {
                     state.test.finding = Some(found.map(|text| sentence(&text)).map_err(|text| sentence(&text)).into());
                 }
@@ -218,6 +232,20 @@ impl Panel {
 }
 
 impl State {
+    /// A run keeps the settings that it began with, so while one is under way the sign speaks for that.
+    pub(super) fn read_only_sign(&self) -> Option<Remark> {
+        let set = self.settings.writes();
+        let (tone, text) = match if self.control.is_some() { &self.run_writes } else { &set } {
+            None => (
+                Tone::Warn,
+                set.as_ref().map(|_| "Read-only from the next run. The one under way can still write.")?.into(),
+            ),
+            Some(parts) if parts.is_empty() => (Tone::Plain, "Read-only: writes are refused.".into()),
+            Some(parts) => (Tone::Plain, format!("Read-only: writes are refused, except to {}.", parts.join(", "))),
+        };
+        Some(Remark { tone, text })
+    }
+
     pub(super) fn settings_view(&self, has_trusted_input: bool) -> SettingsView {
         let settings = &self.settings;
         let bound = |secret: &Secret| (secret.name.clone(), secret.host.clone().unwrap_or_default());
@@ -231,7 +259,16 @@ impl State {
             heal: settings.heal,
             numbers: settings.numbers(),
             allow: settings.allow.clone(),
-            secrets: settings.secrets.iter().map(bound).collect(),
+            refused_allow: settings.refused_allow.clone(),
+            read_only: settings.read_only,
+            allow_write: settings.allow_write.clone(),
+            new_secret: NewSecretView {
+                name: settings.new_secret.name.clone(),
+                host: settings.new_secret.host.clone().unwrap_or_default(),
+                has_value: !settings.new_secret.value.is_empty(),
+                added: settings.secrets_added,
+            },
+            secrets: settings.secrets.0.iter().map(bound).collect(),
             remembered: self.remembered.clone(),
         }
     }
@@ -242,12 +279,13 @@ impl State {
         let lack = || model.check().err().map(|lack| Remark::new(Tone::Warn, sentence(&lack)));
         ModelView {
             provider: model.provider,
-            endpoint: self.settings.endpoint.clone(),
+            endpoint: self.settings.models.choice.endpoint.clone(),
             default_endpoint: preset.endpoint.unwrap_or_default().into(),
-            model: self.settings.model.clone(),
+            model: self.settings.models.choice.model.clone(),
             default_model: preset.model.unwrap_or_default().into(),
             needs_key: preset.needs_key,
             has_key: model.key.is_some(),
+            key_is_early: self.settings.models.has_early_key(),
             testing: tested && self.test.finding.is_none(),
             finding: if tested { self.test.finding.clone() } else { lack() },
         }

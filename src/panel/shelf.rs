@@ -39,7 +39,7 @@ impl Shelf {
         }
     }
 
-    async fn text(&self, key: &str) -> Result<Option<String>, String> {
+    pub async fn text(&self, key: &str) -> Result<Option<String>, String> {
         if let Some((_, text)) = self.queue.borrow().iter().rfind(|(queued, _)| queued == key) {
             return Ok(text.clone());
         }
@@ -79,7 +79,7 @@ impl Panel {
         self.enqueue(key, None);
     }
 
-    fn enqueue(&self, key: &str, text: Option<String>) {
+    pub(super) fn enqueue(&self, key: &str, text: Option<String>) {
         if text.is_some() && self.shelf.locked.borrow().contains(key) {
             return;
         }

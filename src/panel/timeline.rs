@@ -26,6 +26,8 @@ pub(super) struct Timeline {
     #[serde(skip)]
     questions: u32,
     #[serde(skip)]
+    answer: String,
+    #[serde(skip)]
     changed: BTreeSet<usize>,
 }
 
@@ -56,7 +58,9 @@ impl Timeline {
             let outer = (0..=step as usize).rfind(|index| steps.get(*index).is_some_and(|step| step.depth == 0));
             self.changed.extend(outer.into_iter().chain([step as usize]));
         }
-        self.questions += u32::from(matches!(entry.event, Event::Asked { .. }));
+        if matches!(entry.event, Event::Asked { .. }) {
+            (self.questions, self.answer) = (self.questions + 1, String::new());
+        }
         let pictured = matches!(entry.event, Event::Picture { .. });
         self.record.apply(entry);
         if pictured {
@@ -85,6 +89,12 @@ impl Timeline {
 
     pub fn is_asking(&self, asked: u32) -> bool {
         self.record.question.is_some() && asked == self.questions
+    }
+
+    pub fn draft_answer(&mut self, asked: u32, text: &str) {
+        if self.is_asking(asked) {
+            self.answer = text.into();
+        }
     }
 
     pub fn passed(&self) -> bool {
@@ -131,7 +141,7 @@ impl Timeline {
             status: if pausing && status == "Running" { "Pausing before the next action" } else { status }.into(),
             totals: self.totals(),
             paused: pausing,
-            question: record.question.as_ref().map(|question| question_view(question, self.questions)),
+            question: record.question.as_ref().map(|question| question_view(question, self.questions, &self.answer)),
             // An answer is shown as it was given.
             ending: record.ending.as_ref().map(|ending| match ending.status {
                 RunStatus::Passed => ending.clone(),
@@ -216,7 +226,7 @@ fn details(receipt: &Receipt) -> Vec<(String, String)> {
     rows.iter().map(|(label, lines)| (label.to_string(), text(lines))).filter(|(_, text)| !text.is_empty()).collect()
 }
 
-fn question_view(question: &Question, asked: u32) -> QuestionView {
+fn question_view(question: &Question, asked: u32, draft: &str) -> QuestionView {
     use Answer::{Always, ForThisRun, No, Once};
     let approval =
         [("Allow once", Once), ("For this run", ForThisRun), ("Always on this site", Always), ("Refuse", No)];
@@ -229,6 +239,7 @@ fn question_view(question: &Question, asked: u32) -> QuestionView {
     };
     QuestionView {
         asked,
+        draft: draft.into(),
         heading: heading.into(),
         text: question.text.clone(),
         takes_text: question.about == Matter::ModelQuestion,

@@ -75,6 +75,10 @@ pub struct ShellView {
     pub screen: Screen,
     pub welcome: bool,
     pub notice: Option<Remark>,
+    /// The sign that runs are read-only.
+    pub read_only: Option<Remark>,
+    /// The removal that can be taken back.
+    pub undo: Option<String>,
     /// A run or a recording is under way.
     pub busy: bool,
 }
@@ -149,6 +153,8 @@ pub struct QuestionView {
     pub heading: String,
     pub text: String,
     pub takes_text: bool,
+    /// The answer as far as it has been written.
+    pub draft: String,
     /// The first choice is harmless, so it may take the focus.
     pub routine: bool,
     pub choices: Vec<(String, Answer)>,
@@ -191,9 +197,25 @@ pub struct SettingsView {
     pub heal: bool,
     pub numbers: Vec<(Dial, u64)>,
     pub allow: Vec<String>,
+    /// What was entered for `allow` and is not in force.
+    pub refused_allow: Option<String>,
+    pub read_only: bool,
+    pub allow_write: Vec<String>,
+    pub new_secret: NewSecretView,
     /// Each secret's name and host.
     pub secrets: Vec<(String, String)>,
     pub remembered: Vec<RememberedView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct NewSecretView {
+    pub name: String,
+    pub host: String,
+    pub has_value: bool,
+    /// Goes up when the form has been taken, and is to be emptied.
+    pub added: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -207,6 +229,8 @@ pub struct ModelView {
     pub default_model: String,
     pub needs_key: bool,
     pub has_key: bool,
+    /// The key is not yet bound to an endpoint.
+    pub key_is_early: bool,
     pub testing: bool,
     /// What the connection test found, or what the settings still lack.
     pub finding: Option<Remark>,

@@ -28,7 +28,7 @@ async function stuckRun(t: TestContext, flags: string[] = []) {
   await heard(child.stderr, /✓ click "First"/);
   await until(() => site.events.includes("held"));
   const browser = (): number => Number(readFileSync(join(cwd, "browser.pid"), "utf8"));
-  return { site, child, ended, temporary, browser };
+  return { site, child, ended, temporary, browser, cwd };
 }
 
 function attempt<T>(read: () => T, otherwise: T): T {
@@ -85,12 +85,15 @@ for (const [signal, status] of [
 }
 
 // Firefox, because Chromium would end by itself when its pipe does.
-test("not even SIGKILL leaves a browser or a profile", async (t) => {
-  const run = await stuckRun(t, ["--browser", "firefox"]);
+test("not even SIGKILL leaves a browser, a profile, or results that pass", async (t) => {
+  const run = await stuckRun(t, ["--browser", "firefox", "--junit", "junit.xml", "--report", "report"]);
   // It has no pipe, and so shows that a port can be found in this way.
   assert.notDeepEqual(listeningSockets(processesOf(run.temporary)), []);
+  const left = () => ["junit.xml", "report/index.html"].map((file) => readFileSync(join(run.cwd, file), "utf8"));
+  await until(() => left().every((text) => /Hold.*the run ended (after the action|before the step was)/s.test(text)));
   run.child.kill("SIGKILL");
   await nothingIsLeft(run.temporary);
+  assert.match(left()[0] ?? "", /errors="2".*message="not finished[^"]*Hold.*not begun/s);
 });
 
 test("a browser that dies costs only the flow that it was running", async (t) => {

@@ -19,6 +19,7 @@ const cwd = folderOf({
   "bad/one.yaml": `url: ${URL}\nstepz: []\n`,
   "bad/two.yaml": flow(URL, 'type "{{who}}" into "Name"'),
   "empty/notes.txt": "",
+  "site/index.html": "<h1>Mine</h1>",
 });
 
 const REFUSED: [string, number, RegExp][] = [
@@ -34,6 +35,12 @@ const REFUSED: [string, number, RegExp][] = [
   ["run plain.yaml --secret UNSET_VARIABLE", 2, /UNSET_VARIABLE, which is not set/],
   ["run plain.yaml --provider gpt", 2, /no provider "gpt"/],
   ["run plain.yaml --junit empty", 2, /cannot write empty/],
+  ["run plain.yaml --junit plain.yaml", 2, /plain\.yaml is there already.*--force/],
+  ["run plain.yaml --report site", 2, /index\.html is there already.*--force/],
+  [`do reload --url ${URL} --save plain.yaml`, 2, /plain\.yaml is there already.*--force/],
+  ["save plain.yaml", 2, /plain\.yaml is there already.*--force/],
+  ["observe --screenshot plain.yaml", 2, /not a screenshot of surefoot's/],
+  ["run plain.yaml --allow-write /login", 2, /Add --read-only/],
   ["run plain.yaml --profile kept --jobs 2", 2, /--jobs 1/],
   ["run plain.yaml --remote grid:4444", 2, /address of a WebDriver server/],
   [`do Shop --url ${URL}`, 2, /needs a model/],
@@ -101,7 +108,7 @@ test("merge does not pass over a shard that never ran", async () => {
   assert.equal(merged.status, 3);
 });
 
-test("import writes a flow that checks, lists what it left out, and writes over nothing", async () => {
+test("import writes a flow that checks, lists what it left out, and writes over nothing unforced", async () => {
   const steps = [
     { type: "navigate", url: URL },
     { type: "click", selectors: [["aria/Go"]] },
@@ -114,7 +121,18 @@ test("import writes a flow that checks, lists what it left out, and writes over 
   assert.equal((await surefoot(["import", "recording.json", "--out", "flows"], { cwd })).status, 0);
   assert.equal((await surefoot(["check", "flows"], { cwd })).status, 0);
   assert.equal((await surefoot(["import", "recording.json", "--out", "flows"], { cwd })).status, 2);
+  assert.equal((await surefoot(["import", "recording.json", "--out", "flows", "--force"], { cwd })).status, 0);
   assert.equal(readdirSync(join(cwd, "flows")).length, 1);
+});
+
+test("a merge that fails withdraws the last results, but not a report that it reads", async () => {
+  const cwd = folderOf({});
+  await surefoot(["merge", SAMPLE, "--report", "all", "--junit", "all.xml"], { cwd });
+  const read = (file: string) => readFileSync(join(cwd, file), "utf8");
+  const before = read("all/results.json");
+  assert.equal((await surefoot(["merge", "all", "lost", "--report", "all", "--junit", "all.xml"], { cwd })).status, 2);
+  assert.match(read("all.xml"), /tests="1".*errors="1".*cannot read lost/s);
+  assert.equal(read("all/results.json"), before);
 });
 
 test("extension writes out the copy that users install, and updates it", async () => {

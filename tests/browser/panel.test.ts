@@ -281,6 +281,57 @@ describe("the popup in Chromium", () => {
     await audit(popup, "flows");
   });
 
+  test("a double-click deletes no flow, and a deleted one comes back", async () => {
+    await button(popup, /^Picky/).click();
+    await button(popup, "Delete").dblclick();
+    await audit(popup, "delete");
+    await button(popup, "Delete it").dblclick();
+    await popup.getByText("No flows yet").waitFor();
+    await button(popup, "Undo").click();
+    await button(popup, "All flows").click();
+    await button(popup, "Run Picky").waitFor();
+  });
+
+  test("what is half entered outlasts the popup, and read-only shows on every screen", async () => {
+    const field = (label: string) => popup.getByLabel(label, { exact: true });
+    const typeAndReopen = async (label: string, text: string) => {
+      await field(label).fill(text);
+      await user.closePopup(popup);
+      popup = await user.popup();
+    };
+    await show(popup, "Settings");
+    await button(popup, "Remove the key").click();
+    await button(popup, "Remove the key").waitFor({ state: "detached" });
+    await typeAndReopen("API key", KEY);
+    await button(popup, "Remove the key").waitFor();
+    await button(popup, "Dismiss the undo").click();
+    await field("Name").fill("PIN");
+    await field("Value").fill("not-a-pin");
+    await typeAndReopen("Allowed sites, one a line", "127.0.0.1 a;b");
+    await popup.getByText("Not in force").scrollIntoViewIfNeeded();
+    await audit(popup, "half-entered");
+    await commit(popup, "Allowed sites, one a line", "");
+    await field("Site").fill("shop.test");
+    await popup.keyboard.press("Enter");
+    await button(popup, "Remove PIN").waitFor();
+    await until(async () => (await field("Name").inputValue()) === "");
+    await field("Read-only").click();
+    await commit(popup, "Except to addresses that contain, one a line", "/log");
+    await audit(popup, "read-only-settings");
+
+    script({ ask: "Which note?" }, { done: true }, {});
+    await run(popup, "Read a note");
+    await typeAndReopen("Your answer", "The sec");
+    assert.equal(await field("Your answer").inputValue(), "The sec");
+    await button(popup, "Answer").click();
+    await ending(popup);
+    await popup.getByText("writes are refused, except to /log.").waitFor();
+    await field("Objective or steps").fill("Read another");
+    await audit(popup, "read-only");
+    await field("Read-only").click();
+    await popup.getByText("writes are refused").waitFor({ state: "detached" });
+  });
+
   test("a recording across pages and frames replays from the command line", async () => {
     await afresh("login");
     await show(popup, "Flows");
@@ -350,9 +401,16 @@ describe("the popup in Chromium", () => {
     await show(side, "History");
     await button(side, /Save and think/).waitFor();
     await audit(side, "history");
+    await button(side, "Clear history").dblclick();
+    await audit(side, "confirm");
+    await button(side, "Keep").click();
     await button(side, "Clear history").click();
     await button(side, "Delete every run").click();
     await side.getByText("No runs yet").waitFor();
+    await audit(side, "cleared");
+    await button(side, "Undo").click();
+    await button(side, /Save and think/).click();
+    await side.locator(".step.passed").waitFor();
   });
 });
 

@@ -38,8 +38,9 @@ pub async fn pursue(args: Do) -> Result<u8, Failure> {
     options.keep = args.save.is_some();
     args.outputs.claim(args.save.as_deref())?;
     let title = Vault::new(&options.secrets).conceal(job.title());
-    let keep =
-        |results: &Results, progress: &Progress| args.save.iter().try_for_each(|path| save(path, args.outputs.force, results, progress));
+    let keep = |results: &Results, progress: &Progress| {
+        args.save.iter().try_for_each(|path| save(path, args.outputs.force, results, progress))
+    };
     perform(vec![Task { file: None, title, job, options }], 1, &settings, &args.outputs, keep).await
 }
 
@@ -85,7 +86,8 @@ mod tests {
             (RunStatus::Passed, true, "a.yaml"),
         ] {
             assert_eq!(std::fs::read_to_string(&path).unwrap(), "mine");
-            let record = Record { flow: Some("new".into()), ending: Some(Ending::new(status, "")), ..Record::default() };
+            let record =
+                Record { flow: Some("new".into()), ending: Some(Ending::new(status, "")), ..Record::default() };
             let results = Results::new(vec![RunResult { file: None, record }]);
             save(&path, force, &results, &Progress::new(true, false)).unwrap();
             assert_eq!(std::fs::read_to_string(folder.path().join(written)).unwrap(), "new");

@@ -25,7 +25,8 @@ impl Kind {
     /// Whether surefoot wrote the file as one of this kind. A flow never counts, since people edit those.
     pub fn is_own(self, path: &Path) -> bool {
         let mut head = vec![];
-        if !path.is_file() || std::fs::File::open(path).and_then(|f| f.take(HEAD_BYTES).read_to_end(&mut head)).is_err() {
+        if !path.is_file() || std::fs::File::open(path).and_then(|f| f.take(HEAD_BYTES).read_to_end(&mut head)).is_err()
+        {
             return false;
         }
         let has = |part: &[u8]| head.windows(part.len()).any(|window| window == part);

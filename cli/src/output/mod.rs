@@ -62,7 +62,7 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// Makes the file's folder. A path that cannot be written is found so before the run, not after it.
-fn reserve(path: &Path) -> Result<(), Failure> {
+pub fn reserve(path: &Path) -> Result<(), Failure> {
     let probe = match std::fs::OpenOptions::new().append(true).open(path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
             std::fs::create_dir_all(folder_of(path)).and_then(|()| tempfile::tempfile_in(folder_of(path)))

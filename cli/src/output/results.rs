@@ -114,7 +114,8 @@ impl Outputs {
 
     pub fn files(&self) -> Vec<(PathBuf, Kind)> {
         let data = self.report.as_ref().map(|folder| folder.join(REPORT_DATA));
-        let files = [(self.junit.clone(), Kind::Junit), (data, Kind::ReportData), (self.report_page(), Kind::ReportPage)];
+        let files =
+            [(self.junit.clone(), Kind::Junit), (data, Kind::ReportData), (self.report_page(), Kind::ReportPage)];
         files.into_iter().filter_map(|(path, kind)| Some((path?, kind))).collect()
     }
 

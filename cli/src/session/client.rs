@@ -193,3 +193,16 @@ impl Settings {
         Settings { browser: Some(self.browser.unwrap_or_default()), input: Some(input), ..self.clone() }.given_fixed()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_files_read_only_is_not_passed_over_in_the_users_own_browser() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "read-only = true").unwrap();
+        let refusal = Client::new(SHARED, Settings { config: Some(file.path().into()), ..Settings::default() }).err();
+        assert!(refusal.unwrap().to_string().starts_with("--read-only cannot be set"));
+    }
+}

@@ -89,7 +89,8 @@ impl Suite {
             };
             let view = self.progress.begin(&task.title, task.file.as_deref());
             let note = |entry: &_| self.interim.note(index, entry);
-            let (record, is_sound) = follow::follow(&mut *channel, &start, task.title, view, &note, &self.interrupt).await;
+            let (record, is_sound) =
+                follow::follow(&mut *channel, &start, task.title, view, &note, &self.interrupt).await;
             results.borrow_mut().push((index, RunResult { file: task.file, record }));
             used = is_sound.then_some(channel);
         }

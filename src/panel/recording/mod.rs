@@ -3,10 +3,12 @@
 mod script;
 mod touch;
 
+pub(super) use script::Unrecorded;
 pub use touch::*;
 
 use super::composer::{DESK, Reach};
 use super::library::file_stem;
+use super::undo::Removed;
 use super::{Panel, RecordedView, RecordingView, Refusal, Remark, Screen, State, Tone};
 use crate::flow;
 use crate::remote::Awake;
@@ -29,6 +31,10 @@ enum Phase {
 }
 
 impl Recording {
+    pub fn restore(&mut self, step: Unrecorded) {
+        self.script.restore(step);
+    }
+
     pub fn view(&self) -> Option<RecordingView> {
         let flow = self.script.flow("");
         (self.phase != Phase::Starting).then(|| RecordingView {
@@ -49,6 +55,7 @@ impl Panel {
         state.must_be_idle()?;
         state.library.must_have_room()?;
         let tab = state.front_tab(viewer, Reach::Blank)?;
+        state.removals.clear();
         let (script, _awake) = (Script::new(tab.id, &tab.url), self.browser.stay_awake());
         state.recording = Some(Recording { script, title: tab.title, picking: false, phase: Phase::Starting, _awake });
         (state.desk.screen, state.desk.flow) = (Screen::Flows, None);
@@ -87,7 +94,9 @@ impl Panel {
     }
 
     pub(super) fn unrecord(&self, state: &mut State, index: u32) {
-        state.recording.iter_mut().for_each(|recording| recording.script.remove(index as usize));
+        if let Some(step) = state.recording.as_mut().and_then(|recording| recording.script.remove(index as usize)) {
+            state.removals.add(format!("Removed step {}.", index + 1), Removed::Step(step));
+        }
     }
 
     pub(super) fn end_recording(&self, state: &mut State, keep: bool) {
@@ -97,19 +106,25 @@ impl Panel {
         recording.phase = Phase::Ending;
         self.spawn(async move |panel| {
             panel.browser.stop_recording().await;
-            panel.change(|state| match state.recording.take().filter(|_| keep) {
-                Some(recording) => panel.keep_recording(state, recording),
+            panel.change(|state| match state.recording.take() {
+                Some(recording) => panel.file_recording(state, recording, keep),
                 None => Ok(()),
             });
         });
     }
 
-    fn keep_recording(&self, state: &mut State, Recording { script, title, .. }: Recording) -> Refusal {
+    fn file_recording(&self, state: &mut State, Recording { script, title, .. }: Recording, keep: bool) -> Refusal {
+        state.removals.forget_steps();
         let flow = script.flow(if title.is_empty() { "Recording" } else { &title });
         if flow.steps.is_empty() {
-            return Err("nothing was recorded, so no flow was made".into());
+            return if keep { Err("nothing was recorded, so no flow was made".into()) } else { Ok(()) };
         }
-        self.add_flow(state, &format!("{}.yaml", file_stem(&flow.name)), flow::write(&flow))?;
+        let (file, text) = (format!("{}.yaml", file_stem(&flow.name)), flow::write(&flow));
+        if !keep {
+            state.removals.add("Discarded the recording.", Removed::Recording { file, text });
+            return Ok(());
+        }
+        self.add_flow(state, &file, text)?;
         self.keep(DESK, &state.desk);
         if !script.warnings.is_empty() {
             state.notice = Some(Remark::new(Tone::Warn, script.warnings.join("\n")));

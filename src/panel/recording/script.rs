@@ -26,6 +26,12 @@ pub(in crate::panel) struct Script {
     passwords: Draft,
 }
 
+/// A step that was removed, with the checks that went with it.
+pub(in crate::panel) struct Unrecorded {
+    at: usize,
+    steps: Vec<Step>,
+}
+
 #[derive(Default)]
 struct Step {
     /// None for a check that was picked.
@@ -248,14 +254,20 @@ impl Script {
     }
 
     /// Removes the flow's step, with the checks that were picked for it.
-    pub fn remove(&mut self, index: usize) {
+    pub fn remove(&mut self, index: usize) -> Option<Unrecorded> {
         let places: Vec<_> =
             (1..=self.steps.len()).map(|end| self.draft_of(&self.steps[..end]).flow("").steps.len()).collect();
         if places.last() == Some(&(index + 1)) {
             self.open = None;
         }
+        let at = places.iter().position(|place| *place == index + 1)?;
         let mut places = places.into_iter();
-        self.steps.retain(|_| places.next() != Some(index + 1));
+        Some(Unrecorded { at, steps: self.steps.extract_if(.., |_| places.next() == Some(index + 1)).collect() })
+    }
+
+    pub fn restore(&mut self, Unrecorded { at, steps }: Unrecorded) {
+        let at = at.min(self.steps.len());
+        self.steps.splice(at..at, steps);
     }
 }
 

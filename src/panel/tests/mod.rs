@@ -1,6 +1,7 @@
 //! The view model with real runs on the fake page. Tests give commands as the panel does, and read what it is sent.
 
 mod flows;
+mod keeping;
 mod recording;
 mod runs;
 mod settings;

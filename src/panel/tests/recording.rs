@@ -216,3 +216,17 @@ fn nothing_runs_during_a_recording_and_an_empty_one_makes_no_flow() {
     assert!(person.popup.notice().contains("Nothing was recorded"));
     assert_eq!(person.popup.view("library"), json!([]));
 }
+
+#[test]
+fn a_removed_step_and_a_discarded_recording_can_be_had_back() {
+    let mut person = Person::new();
+    person.click(&control("button", "Save"));
+    person.click(&control("button", "Next"));
+    person.popup.does(json!({ "kind": "unrecord", "index": 0 }));
+    person.popup.press("undo");
+    assert_eq!(person.steps(), [r#"click "Save""#, r#"click "Next""#]);
+    person.popup.press("discard_recording");
+    assert_eq!(person.popup.view("library"), json!([]));
+    person.popup.press("undo");
+    assert!(person.popup.view("flow_text").as_str().unwrap().contains(r#"click "Next""#));
+}

@@ -12,6 +12,7 @@ fn a_key_stays_with_its_endpoint_and_never_comes_back() {
     let popup = Popup::on(shop);
     popup.set(json!({ "kind": "provider", "provider": "openai" }));
     popup.set(json!({ "kind": "key", "text": " sk-mine " }));
+    popup.press("test_model");
     for (endpoint, key) in [("https://elsewhere.test/v1", None), ("https://api.openai.com/v1/", Some("sk-mine"))] {
         popup.set(json!({ "kind": "endpoint", "text": endpoint }));
         popup.run("click \"Save\"");

@@ -1,0 +1,81 @@
+//! The stored secrets. One name may have a value for each of several sites.
+
+use serde::{Deserialize, Serialize};
+
+use super::Refusal;
+use super::settings::host;
+use super::undo::{Removals, Removed};
+use crate::guard::{Secret, site};
+use crate::language::{Action, fill, is_variable_name, parse_action};
+use crate::run::Job;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Secrets(pub Vec<Secret>);
+
+impl Secrets {
+    /// A stored secret must name its site. Otherwise it would be bound to wherever each run happened to start.
+    pub fn add(&mut self, Secret { name, value, host: site }: Secret, removals: &mut Removals) -> Refusal {
+        let name = name.trim_matches(['{', '}', ' ']).to_owned();
+        if !is_variable_name(&name) || value.is_empty() {
+            return Err("a secret needs a value, and a name of letters, digits, _ and -".into());
+        }
+        let site = host(site.unwrap_or_default().trim())?;
+        let said = format!("Replaced {name} for {site}.");
+        if let Some(old) = self.put(Secret { name, value, host: Some(site) }) {
+            removals.add(said, Removed::Secret(old));
+        }
+        Ok(())
+    }
+
+    /// Gives the one that it replaces.
+    pub fn put(&mut self, secret: Secret) -> Option<Secret> {
+        match self.0.iter_mut().find(|old| old.name == secret.name && old.host == secret.host) {
+            Some(old) => Some(std::mem::replace(old, secret)),
+            None => {
+                self.0.push(secret);
+                None
+            }
+        }
+    }
+
+    pub fn remove(&mut self, name: &str, host: &str, removals: &mut Removals) {
+        let is_it = |secret: &Secret| secret.name == name && secret.host.as_deref().unwrap_or_default() == host;
+        if let Some(index) = self.0.iter().position(is_it) {
+            removals.add(format!("Removed {name} for {host}."), Removed::Secret(self.0.remove(index)));
+        }
+    }
+}
+
+/// One secret of each name: that of the first site on the job's way that has one, the closest host winning.
+pub(super) fn pick(secrets: &[Secret], job: &Job, tab_url: &str) -> Vec<Secret> {
+    let way = way(job, tab_url);
+    let rank = |secret: &&Secret| {
+        let host = secret.host.as_deref().unwrap_or_default();
+        let reached = way.iter().position(|address| site::is_on(address, host));
+        (reached.unwrap_or(usize::MAX), std::cmp::Reverse(host.len()))
+    };
+    let best = |name: &str| secrets.iter().filter(|secret| secret.name == name).min_by_key(rank);
+    secrets.iter().filter(|secret| best(&secret.name) == Some(secret)).cloned().collect()
+}
+
+/// The addresses that a job is known to work on, in order.
+fn way(job: &Job, tab_url: &str) -> Vec<String> {
+    let as_address = |text: &str| crate::page::absolute(text, tab_url).ok();
+    match job {
+        Job::Flow { flow } => {
+            let goal = |step: &crate::flow::FlowStep| match parse_action(step.action.as_deref()?) {
+                Ok(Action::GoTo(url)) => Some(url),
+                _ => None,
+            };
+            let leaves_at_once = flow.url.is_some() || flow.steps.first().and_then(goal).is_some();
+            let named = flow.url.clone().into_iter().chain(flow.steps.iter().filter_map(goal));
+            let named = named.filter_map(|url| as_address(&fill(&url, &|name| flow.vars.get(name).cloned())));
+            (!leaves_at_once).then(|| tab_url.to_owned()).into_iter().chain(named).collect()
+        }
+        Job::Objective { text, .. } => {
+            let named = site::sites_in(text).map(|site| format!("https://{site}"));
+            [tab_url.to_owned()].into_iter().chain(named).collect()
+        }
+        _ => vec![tab_url.to_owned()],
+    }
+}

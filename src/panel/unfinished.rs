@@ -1,0 +1,37 @@
+//! The field that is being typed into. Closing the panel counts as leaving it, and so does quitting the browser.
+//!
+//! It takes effect no sooner, since the first letters of a site or an endpoint are another site or endpoint.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Panel, Refusal, SettingChange, State};
+
+pub(super) const KEY: &str = "unfinished";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum FieldText {
+    Setting { change: SettingChange },
+    FileName { file: String },
+}
+
+impl Panel {
+    pub(super) fn hold_field(&self, state: &mut State, field: Option<FieldText>) {
+        match &field {
+            Some(field) => _ = self.keep(KEY, field),
+            None => self.discard(KEY),
+        }
+        state.unfinished = field;
+    }
+
+    pub(super) fn leave_field(&self, state: &mut State) -> Refusal {
+        let outcome = match state.unfinished.take() {
+            Some(FieldText::Setting { change }) => self.set(state, change),
+            Some(FieldText::FileName { file }) => self.rename_flow(state, &file),
+            None => return Ok(()),
+        };
+        self.discard(KEY);
+        outcome
+    }
+}
