@@ -14,7 +14,7 @@ export function HistoryScreen({ view: { history } }: { view: View }) {
   return (
     <>
       <div class="bar">
-        <h2 class="grow">Past runs</h2>
+        <h2 class="grow one-line">Past runs</h2>
         <ConfirmButton icon="bin" question="Delete every run" does={{ kind: "clear_history" }}>
           Clear history
         </ConfirmButton>

@@ -244,7 +244,7 @@ function Sites({ settings: { allow, refusedAllow, remembered } }: { settings: Se
           <Said
             remark={{
               tone: "bad",
-              text: `Not in force: one of these is not a site. ${allow.length > 0 ? `Runs still keep to ${allow.join(", ")}.` : "Runs keep to no list."}`,
+              text: `Not in force: one of these is not a site. ${allow.length > 0 ? `Runs still keep to ${allow.join(", ")}.` : "Until it is mended, no list applies."}`,
             }}
           />
         )}
