@@ -18,7 +18,10 @@ const REST: u32 = 3;
 
 /// Dropping it waits for the writer, so that nothing is written over the final results.
 #[derive(Default)]
-pub struct Interim(Option<(Sender<(usize, Entry)>, JoinHandle<()>)>);
+pub struct Interim(Option<(Sender<Noted>, JoinHandle<()>)>);
+
+/// A run's number, and an entry of its log.
+type Noted = (usize, Entry);
 
 impl Interim {
     /// The last run's results are gone when this returns. `runs` have only their files and titles.
@@ -49,7 +52,7 @@ impl Drop for Interim {
     }
 }
 
-fn follow(files: &[(PathBuf, Kind)], mut runs: Vec<RunResult>, entries: &Receiver<(usize, Entry)>) {
+fn follow(files: &[(PathBuf, Kind)], mut runs: Vec<RunResult>, entries: &Receiver<Noted>) {
     let mut rested = Instant::now();
     while let Ok((run, entry)) = entries.recv() {
         runs[run].record.apply(entry);
