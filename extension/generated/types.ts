@@ -313,7 +313,7 @@ export type Entry = { at: number, event: Event, };
 /**
  * Between `StepStarted` and `StepEnded`, events belong to that step. A flow's small objective has steps within it.
  */
-export type Event = { "kind": "run_started", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: Place | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
+export type Event = { "kind": "run_started", title: string, } | { "kind": "retitled", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: Place | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
 
 /**
  * Why an element is thought to respond, weakest first.
@@ -420,7 +420,7 @@ status: string, blocked: boolean, rect: CssRect, };
 
 export type Load = "navigating" | "parsing" | "parsed" | "complete";
 
-export type Matter = "next_action" | "model_question" | "risky_action" | "new_site" | "repeat";
+export type Matter = "next_action" | "model_question" | "risky_action" | "new_site" | "repeat" | "secret";
 
 export type Message = { "kind": "logged", entry: Entry, } | { "kind": "refused", reason: string, };
 

@@ -1,24 +1,25 @@
-//! A flow in the making, from a run, a recording or an import. No password gets past it.
+//! A flow in the making, from a run, a recording or an import. No password or card gets past it.
 
 use std::collections::BTreeMap;
 
 use super::compile::{Scene, compile};
 use super::volatile::is_total;
 use super::{Flow, FlowStep};
-use crate::language::{Action, Expectation, HIDDEN_TEXT, fill, placeholders, speaks_of_password};
+use crate::language::{Action, Expectation, HIDDEN_TEXT, Private, fill, is_only_placeholders, placeholders};
 use crate::page::words::{clip, contains_loosely};
-use crate::page::{Element, Field, absolute};
+use crate::page::{Element, absolute};
 
 /// A shorter password is hidden only where it stands as a word: `1234` is no part of port 41234.
 const DISTINCTIVE_LENGTH: usize = 6;
+const LONGEST_CODE: usize = 4;
 
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
     url: Option<String>,
     pub(super) steps: Vec<DraftStep>,
     vars: BTreeMap<String, String>,
-    /// All that went into password fields, by steps that were not kept too.
-    passwords: Vec<String>,
+    /// All that went into password and card fields, by steps that were not kept too.
+    private: Vec<(String, Private)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -26,7 +27,7 @@ pub(super) struct DraftStep {
     pub action: Option<Action>,
     pub expect: Vec<Expectation>,
     optional: bool,
-    types_password: bool,
+    types: Option<Private>,
 }
 
 impl Draft {
@@ -51,22 +52,27 @@ impl Draft {
         (self.vars.entry(name.to_owned()).or_insert_with(|| value.to_owned()) == value).then_some(())
     }
 
-    /// Takes note of a password that the action types, whether or not its step will be kept.
-    pub fn notice(&mut self, action: &Action, target: Option<&Element>) -> bool {
-        let Action::Type { text, into } = action else { return false };
-        let by_field = |field: &Element| field.field == Some(Field::Password) || speaks_of_password(&field.name);
-        let is_password = target.is_some_and(by_field) || speaks_of_password(&into.to_string());
+    /// Takes note of a password or a card's detail that the action types, whether or not its step will be kept.
+    pub fn notice(&mut self, action: &Action, target: Option<&Element>) -> Option<Private> {
+        let Action::Type { text, into } = action else { return None };
         let value = fill(text, &|name| self.vars.get(name).cloned());
-        if is_password && !is_placeholder(&value) && !self.passwords.contains(&value) {
-            self.passwords.push(value);
+        let by_field = target.and_then(|field| Private::in_field(&value, field));
+        let kind = by_field.or_else(|| Private::by_name(&value, &into.to_string()))?;
+        if !is_only_placeholders(&value) && self.private.iter().all(|(known, _)| *known != value) {
+            self.private.push((value, kind));
         }
-        is_password
+        Some(kind)
     }
 
     /// The checks for an action that led from one scene to the other.
     pub fn compile(&self, action: &Action, before: &Scene, after: &Scene) -> Vec<Expectation> {
-        let varying: Vec<String> =
-            self.vars.values().chain(&self.passwords).filter(|v| !v.is_empty()).cloned().collect();
+        let varying: Vec<String> = self
+            .vars
+            .values()
+            .chain(self.private.iter().map(|(value, _)| value))
+            .filter(|v| !v.is_empty())
+            .cloned()
+            .collect();
         let mut checks = compile(action, before, after, &varying);
         // A total that goes wrong later changes nothing on a sound page, so it is checked for as long as it shows.
         let total_of = |check: &Expectation| match check {
@@ -81,7 +87,7 @@ impl Draft {
     }
 
     pub fn act(&mut self, action: Action, target: Option<&Element>, expect: Vec<Expectation>) {
-        let types_password = self.notice(&action, target);
+        let types = self.notice(&action, target);
         if let Action::GoTo(url) = &action
             && self.is_empty()
             && (self.url.is_none() || url.starts_with("{{") || absolute(url, "").is_ok())
@@ -95,7 +101,7 @@ impl Draft {
                 && button.surroundings.iter().chain([&button.name]).any(|t| contains_loosely(t, "cookies"))
         };
         let optional = matches!(expect[..], [Expectation::NoText(_)]) && target.is_some_and(of_cookies);
-        self.steps.push(DraftStep { action: Some(action), expect, optional, types_password });
+        self.steps.push(DraftStep { action: Some(action), expect, optional, types });
     }
 
     /// Adds a check to the last step.
@@ -118,11 +124,23 @@ impl Draft {
     }
 
     pub fn flow(&self, name: &str) -> Flow {
-        let stand_ins = self.stand_ins();
+        self.flow_with(name, &[])
+    }
+
+    /// `secrets` are the names and values that the run had, which keep their names.
+    pub fn flow_with(&self, name: &str, secrets: &[(String, String)]) -> Flow {
+        let stand_ins = self.stand_ins(secrets);
         let hide = |text: &str| hidden(text, &stand_ins);
         // A mistyped or half-typed password is hidden from the name, but must not garble a step.
         let kept: Vec<_> = stand_ins.iter().filter(|(_, stand_in)| stand_in != HIDDEN_TEXT).cloned().collect();
-        let steps: Vec<FlowStep> = self.steps.iter().map(|step| step.written(&|text| hidden(text, &kept))).collect();
+        // Nor must a card's code, which may as well be a quantity or a house number.
+        let mut telling = kept.clone();
+        telling.retain(|(value, _)| {
+            let is_detail = |(known, kind): &(String, Private)| known == value && *kind != Private::Password;
+            value.len() > LONGEST_CODE || !self.private.iter().any(is_detail)
+        });
+        let written = |step: &DraftStep| step.written(&|text| hidden(text, &telling), &|text| hidden(text, &kept));
+        let steps: Vec<FlowStep> = self.steps.iter().map(written).collect();
         let sentences = steps.iter().flat_map(|step| step.action.iter().chain(&step.expect));
         let used: Vec<String> = sentences.chain(&self.url).flat_map(|sentence| placeholders(sentence)).collect();
         let is_read = |name: &String| {
@@ -134,22 +152,31 @@ impl Draft {
         Flow { name: clip(&hide(name), 120), url, vars, steps, ..Flow::default() }
     }
 
-    /// Each password, longest first, with what is written in its place.
-    fn stand_ins(&self) -> Vec<(String, String)> {
-        let typed = self.steps.iter().filter(|step| step.types_password).filter_map(|step| match &step.action {
-            Some(Action::Type { text, .. }) if !is_placeholder(text) => Some(text),
+    /// Each private value, longest first, with what is written in its place.
+    fn stand_ins(&self, secrets: &[(String, String)]) -> Vec<(String, String)> {
+        let typed = self.steps.iter().filter_map(|step| match &step.action {
+            Some(Action::Type { text, .. }) => Some((text, step.types?)),
             _ => None,
         });
+        let used: Vec<String> = typed.clone().flat_map(|(text, _)| placeholders(text)).collect();
         let mut stand_ins: Vec<(String, String)> = vec![];
-        for (password, is_kept) in typed.map(|text| (text, true)).chain(self.passwords.iter().map(|text| (text, false)))
-        {
-            let stand_in = match (is_kept, stand_ins.len()) {
-                (false, _) => HIDDEN_TEXT.to_owned(),
-                (true, 0) => "{{PASSWORD}}".to_owned(),
-                (true, earlier) => format!("{{{{PASSWORD_{}}}}}", earlier + 1),
+        let braced = |name: &str| format!("{{{{{name}}}}}");
+        for (value, kind) in typed.filter(|(text, _)| !is_only_placeholders(text)) {
+            let is_taken = |name: &str| {
+                used.iter().chain(secrets.iter().map(|(name, _)| name)).any(|taken| taken == name)
+                    || stand_ins.iter().any(|(_, stand_in)| *stand_in == braced(name))
             };
-            if stand_ins.iter().all(|(known, _)| known != password) {
-                stand_ins.push((password.clone(), stand_in));
+            let own = secrets.iter().find(|(_, known)| known == value).map(|(name, _)| name.clone());
+            let stand_in = braced(&own.unwrap_or_else(|| kind.free_name(&is_taken)));
+            if stand_ins.iter().all(|(known, _)| known != value) {
+                stand_ins.push((value.clone(), stand_in));
+            }
+        }
+        let is_telling = |value: &str| value.len() >= DISTINCTIVE_LENGTH && !value.chars().all(char::is_alphabetic);
+        let named = secrets.iter().filter(|(_, value)| is_telling(value)).map(|(name, value)| (value, braced(name)));
+        for (value, stand_in) in named.chain(self.private.iter().map(|(value, _)| (value, HIDDEN_TEXT.to_owned()))) {
+            if stand_ins.iter().all(|(known, _)| known != value) {
+                stand_ins.push((value.clone(), stand_in));
             }
         }
         stand_ins.sort_by_key(|(password, _)| std::cmp::Reverse(password.len()));
@@ -158,25 +185,27 @@ impl Draft {
 }
 
 impl DraftStep {
-    fn written(&self, hide: &dyn Fn(&str) -> String) -> FlowStep {
+    /// `hide_own` is for what goes into a password or card field, and for what is said to be in a field.
+    fn written(&self, hide: &dyn Fn(&str) -> String, hide_own: &dyn Fn(&str) -> String) -> FlowStep {
+        let check = |check: &Expectation| match check.clone() {
+            Expectation::HasValue(field, value) if self.types.is_some() => {
+                Expectation::HasValue(field, hide_own(&value))
+            }
+            other => other.map_text(hide),
+        };
         let action = self.action.clone().map(|action| match action {
             Action::GoTo(url) => Action::GoTo(address_without(&url, hide)),
             // The password `password` is not given away by the field `#password`.
-            Action::Type { text, into } if self.types_password => Action::Type { text: hide(&text), into },
+            Action::Type { text, into } if self.types.is_some() => Action::Type { text: hide_own(&text), into },
             other => other.map_text(hide),
         });
         FlowStep {
             action: action.map(|action| action.to_string()),
-            expect: self.expect.iter().map(|check| check.clone().map_text(hide).to_string()).collect(),
+            expect: self.expect.iter().map(|expectation| check(expectation).to_string()).collect(),
             optional: self.optional,
             ..FlowStep::default()
         }
     }
-}
-
-/// Empty text hides nothing either.
-fn is_placeholder(text: &str) -> bool {
-    fill(text, &|_| Some(String::new())).is_empty()
 }
 
 fn hidden(text: &str, stand_ins: &[(String, String)]) -> String {
@@ -224,7 +253,7 @@ mod tests {
     use super::*;
     use crate::flow::write;
     use crate::language::parse_action;
-    use crate::page::{PageText, Pulse};
+    use crate::page::{Field, PageText, Pulse};
 
     fn action(sentence: &str) -> Action {
         parse_action(sentence).unwrap()

@@ -2,7 +2,7 @@
 
 use super::sentences::Checker;
 use super::{Flow, FlowStep, MAX_STEPS, Place, Problem, Setting};
-use crate::language::{SentenceError, is_expectation, parse_action, parse_expectation};
+use crate::language::{SentenceError, is_expectation, parse_action, parse_expectation, without_secrets};
 use crate::page::words::clip;
 
 /// Reads bare steps, one a line. `None` if the text is rather one objective for the model.
@@ -44,7 +44,8 @@ pub fn from_lines(text: &str, setting: &Setting) -> Option<Result<Flow, Vec<Prob
 }
 
 fn name(first: &str, more: usize) -> String {
-    let first = clip(&parse_action(first).map_or_else(|_| first.to_owned(), |action| action.shown()), 60);
+    // The name is shown before any field has told whether it takes a password.
+    let first = clip(&without_secrets(&parse_action(first).map_or(first.to_owned(), |action| action.hidden())), 60);
     if more == 0 { first } else { format!("{first}, and {more} more") }
 }
 

@@ -24,12 +24,20 @@ pub(super) struct Needle {
     chars: Vec<char>,
     /// An ordinary word such as `password` is not looked for in other spellings, which the page has its own uses for.
     loose: bool,
+    /// It counts only as a word or a number of its own.
+    apart: bool,
 }
 
 impl Needle {
     pub fn new(value: &str) -> Self {
         let chars: Vec<char> = value.chars().collect();
-        Needle { loose: is_distinctive(&chars), chars }
+        Needle { loose: is_distinctive(&chars), chars, apart: false }
+    }
+
+    /// For a value that nobody declared a secret: the code 127 is no part of 127.0.0.1, nor 1234 of port 41234.
+    pub fn cautious(value: &str) -> Self {
+        let needle = Needle::new(value);
+        Needle { apart: !needle.loose, ..needle }
     }
 
     /// How many letters from `start` on are an echo, and of how much.
@@ -55,6 +63,12 @@ impl Needle {
         }
         let is_word_edge = |index: Option<usize>| !index.and_then(char_at).is_some_and(char::is_alphanumeric);
         let is_whole_word = is_word_edge(start.checked_sub(1)) && is_word_edge(Some(end));
+        if self.apart {
+            let side = |range: Range<usize>| range.filter_map(char_at).collect::<String>();
+            let is_digits = self.chars.iter().all(|c| !c.is_alphabetic());
+            let in_number = is_digits && is_in_number(&side(start.saturating_sub(2)..start), &side(end..end + 2));
+            return (wanted == self.chars.len() && is_whole_word && !in_number).then_some((end - start, Extent::Whole));
+        }
         let extent = match [char_at(end), char_at(end + 1)] {
             _ if wanted == self.chars.len() => {
                 (wanted >= SHORTEST_WITHIN_WORDS || is_whole_word).then_some(Extent::Whole)
@@ -67,7 +81,14 @@ impl Needle {
     }
 }
 
-fn is_distinctive(chars: &[char]) -> bool {
+/// Whether the digits between these two texts belong to a longer number, date or address.
+pub(super) fn is_in_number(before: &str, after: &str) -> bool {
+    const JOINS: [char; 4] = ['.', ',', ':', '/'];
+    before.strip_suffix(JOINS).is_some_and(|rest| rest.ends_with(char::is_numeric))
+        || after.strip_prefix(JOINS).is_some_and(|rest| rest.starts_with(char::is_numeric))
+}
+
+pub(super) fn is_distinctive(chars: &[char]) -> bool {
     let length = chars.iter().filter(|c| c.is_alphanumeric()).count();
     length >= 2 * SHORTEST_LOOSE || length >= SHORTEST_LOOSE && !chars.iter().all(|c| c.is_alphabetic())
 }

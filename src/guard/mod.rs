@@ -1,7 +1,10 @@
 //! What stands between a decision and an action, whatever the model has been talked into.
 
 pub mod approvals;
+pub mod binding;
 mod echo;
+mod exposure;
+mod fragment;
 mod repeat;
 mod risk;
 pub mod site;
@@ -10,9 +13,10 @@ mod vault;
 use serde::{Deserialize, Serialize};
 
 pub use approvals::{Approval, Permit};
+pub use exposure::would_publish;
 pub use repeat::{Doubt, Gesture, only_showed};
 pub use risk::Risk;
-pub use vault::Vault;
+pub use vault::{Carried, Vault};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

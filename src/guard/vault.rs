@@ -5,96 +5,329 @@ use std::cell::{OnceCell, RefCell};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 
 use super::echo::{self, Extent, Letter, Needle};
-use super::{Secret, site};
-use crate::language;
+use super::{Secret, binding, fragment, site};
+use crate::language::{self, HIDDEN_TEXT, Private};
+use crate::page::words::contains_words;
 
 /// It must not read as the whole secret, or a field that lost the end of one would pass its read-back.
 const PART: &str = "(part of a hidden value)";
 const MOST_SPELLINGS: usize = 64;
+/// A shorter value that nobody declared a secret is hidden only where it was given.
+const SHORTEST_SOUGHT: usize = 3;
+/// Masks go by parts of words, so a shorter one would black out much of a page.
+const SHORTEST_MASKED: usize = 4;
 
-struct Sought {
-    placeholder: String,
-    needle: Needle,
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Declared,
+    /// In an objective or an answer.
+    Spelled,
+    /// Before the host of an address in an objective, which is where it must go again.
+    Login,
+    Variable,
+    /// Into a password or card field. It has no placeholder.
+    Typed {
+        model_knows: bool,
+    },
+}
+
+struct Kept {
+    secret: Secret,
+    source: Source,
+    /// What stands in its place.
+    label: String,
+    needles: Vec<Needle>,
+    /// It would not be on a page by chance.
+    is_distinctive: bool,
+}
+
+impl Kept {
+    /// The run holds only its placeholder. Any other value is hidden on its way out of the run, since taking `1234`
+    /// or `admin` out of all that the page reports would change what steps find.
+    fn is_veiled(&self) -> bool {
+        self.source == Source::Declared || self.source == Source::Spelled && self.is_distinctive
+    }
+
+    fn is_named(&self) -> bool {
+        !matches!(self.source, Source::Typed { .. })
+    }
+}
+
+/// A secret that is in a text, by its placeholder or its value.
+#[derive(Default)]
+pub struct Carried {
+    pub name: String,
+    /// As messages speak of it.
+    pub title: String,
+    /// The user chose no site for it, so they may be asked about another.
+    pub is_inferred: bool,
+    /// The user bound it to another site than the run's, such as that of an embedded form.
+    pub is_for_elsewhere: bool,
 }
 
 #[derive(Default)]
 pub struct Vault {
-    secrets: Vec<Secret>,
-    sought: Vec<Sought>,
+    kept: RefCell<Vec<Kept>>,
     /// The site that the run started on.
     home: OnceCell<String>,
+    /// The further sites that a secret may go to if the user did not declare it.
+    welcome: RefCell<Vec<String>>,
+    /// What the user has said openly. A password that is also the user name would be given away by hiding both.
+    open_words: RefCell<String>,
     /// Each value, and each way in which a page has been seen to write one.
     spellings: RefCell<Vec<String>>,
 }
 
 impl Vault {
     pub fn new(secrets: &[Secret]) -> Self {
-        let mut values: Vec<&Secret> = secrets.iter().filter(|secret| !secret.value.trim().is_empty()).collect();
-        // Longest first, since one value may hold another.
-        values.sort_by_key(|secret| std::cmp::Reverse(secret.value.len()));
-        let mut sought = vec![];
-        for Secret { name, value, .. } in &values {
-            let encoded = (value.len() >= 8).then(|| BASE64_STANDARD_NO_PAD.encode(value));
-            for form in [value.trim(), value.trim().replace(' ', "+").as_str()].into_iter().chain(encoded.as_deref()) {
-                sought.push(Sought { placeholder: format!("{{{{{name}}}}}"), needle: Needle::new(form) });
-            }
-        }
-        let spellings = RefCell::new(values.iter().map(|secret| secret.value.clone()).collect());
-        Vault { secrets: secrets.to_vec(), sought, home: OnceCell::new(), spellings }
+        let vault = Vault::default();
+        secrets.iter().for_each(|secret| vault.keep(secret.clone(), Source::Declared));
+        vault
     }
 
+    /// Whether it has nothing to hide.
     pub fn is_empty(&self) -> bool {
-        self.secrets.is_empty()
+        self.kept.borrow().is_empty()
+    }
+
+    /// The names that can stand in a placeholder.
+    pub fn names(&self) -> Vec<String> {
+        let mut names: Vec<String> = self.named_values().into_iter().map(|(name, _)| name).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    pub fn named_values(&self) -> Vec<(String, String)> {
+        let kept = self.kept.borrow();
+        kept.iter().filter(|kept| kept.is_named()).map(|k| (k.secret.name.clone(), k.secret.value.clone())).collect()
+    }
+
+    pub fn has_names(&self) -> bool {
+        self.kept.borrow().iter().any(Kept::is_named)
+    }
+
+    pub fn knows(&self, name: &str) -> bool {
+        self.kept.borrow().iter().any(|kept| kept.is_named() && kept.secret.name == name)
+    }
+
+    /// The value of a name that is filled in as a variable is.
+    pub fn unveiled(&self, name: &str) -> Option<String> {
+        let kept = self.kept.borrow();
+        let kept = kept
+            .iter()
+            .find(|kept| matches!(kept.source, Source::Spelled | Source::Login) && kept.secret.name == name)?;
+        (!kept.is_veiled()).then(|| kept.secret.value.clone())
+    }
+
+    /// Makes secrets of the passwords and card details that a person's words spell out, and gives the words without.
+    pub fn lift(&self, text: &str, is_variable: &dyn Fn(&str) -> bool) -> String {
+        self.said_openly(&language::replace_spelled(text, &mut |_, _| String::new()));
+        let is_taken = |name: &str| is_variable(name) || language::placeholders(text).iter().any(|used| used == name);
+        language::replace_spelled(text, &mut |value, kind| {
+            let name = self.adopt(value, kind, &is_taken);
+            let mut kept = self.kept.borrow_mut();
+            let login = kept.iter_mut().find(|kept| kept.source == Source::Spelled && kept.secret.name == name);
+            login.filter(|_| text.contains(&format!(":{value}@"))).into_iter().for_each(|it| it.source = Source::Login);
+            name
+        })
+    }
+
+    /// Makes a secret of a value that the user gave, and gives its name.
+    pub fn adopt(&self, value: &str, kind: Private, is_taken: &dyn Fn(&str) -> bool) -> String {
+        if let Some((name, _)) = self.named_values().into_iter().find(|(_, known)| known == value) {
+            return name;
+        }
+        let name = kind.free_name(&|name| is_taken(name) || self.knows(name));
+        let keep = |name, value: &str| self.keep(Secret { name, value: value.into(), host: None }, Source::Spelled);
+        keep(name.clone(), value);
+        // Many forms take the month and the year apart.
+        if let (Private::CardExpiry, Some((month, year))) = (kind, value.split_once(['/', '-', '.'])) {
+            let year = &year[year.len().saturating_sub(2)..];
+            self.said_openly(&format!("20{year}"));
+            for (part, value) in
+                [("MM", format!("{:0>2}", month.trim())), ("YY", year.into()), ("YYYY", format!("20{year}"))]
+            {
+                keep(format!("{name}_{part}"), &value);
+            }
+        }
+        name
+    }
+
+    /// Takes note of a variable, if it holds a password or a card's detail.
+    pub fn note_variable(&self, name: &str, value: &str) {
+        if Private::in_variable(name, value).is_some() && !self.knows(name) && !value.contains("{{") {
+            self.keep(Secret { name: name.into(), value: value.into(), host: None }, Source::Variable);
+        }
+    }
+
+    /// Takes note of text that goes into a password or card field.
+    pub fn note_typed(&self, text: &str, kind: Private, model_knows: bool) {
+        let is_known = self.kept.borrow().iter().any(|kept| kept.secret.value == text);
+        if !is_known && !language::is_only_placeholders(text) {
+            let secret = Secret { name: kind.free_name(&|_| false), value: text.into(), host: None };
+            self.keep(secret, Source::Typed { model_knows });
+        }
+    }
+
+    /// The user has put these words to the model, so a typed value among them is not kept from it.
+    pub fn told(&self, text: &str) {
+        for kept in self.kept.borrow_mut().iter_mut().filter(|k| !k.is_named() && text.contains(&k.secret.value)) {
+            kept.source = Source::Typed { model_knows: true };
+        }
+    }
+
+    pub fn said_openly(&self, text: &str) {
+        let mut open_words = self.open_words.borrow_mut();
+        if !open_words.contains(text) {
+            open_words.extend([text, "\n"]);
+        }
+    }
+
+    fn keep(&self, secret: Secret, source: Source) {
+        let value = secret.value.trim();
+        let chars: Vec<char> = value.chars().collect();
+        let (is_declared, is_distinctive) = (source == Source::Declared, echo::is_distinctive(&chars));
+        let is_ordinary =
+            || chars.len() < SHORTEST_SOUGHT || value == "password" || contains_words(&self.open_words.borrow(), value);
+        let mut needles = vec![];
+        if !value.is_empty() && (is_declared || is_distinctive || !is_ordinary()) {
+            let encoded = (secret.value.len() >= 8).then(|| BASE64_STANDARD_NO_PAD.encode(&secret.value));
+            let forms = [value.to_owned(), value.replace(' ', "+")].into_iter().chain(encoded);
+            needles =
+                forms.map(|form| if is_declared { Needle::new(&form) } else { Needle::cautious(&form) }).collect();
+            if is_declared || chars.len() >= SHORTEST_MASKED {
+                self.spellings.borrow_mut().push(secret.value.clone());
+            }
+        }
+        let is_typed = matches!(source, Source::Typed { .. });
+        let label = if is_typed { HIDDEN_TEXT.into() } else { format!("{{{{{}}}}}", secret.name) };
+        let mut kept = self.kept.borrow_mut();
+        kept.retain(|kept| kept.is_named() || kept.secret.value != secret.value);
+        kept.push(Kept { secret, source, label, needles, is_distinctive });
     }
 
     /// Binds the secrets that have no host of their own to the first site given here.
     pub fn start_at(&self, address: &str) {
-        if let Some(site) = site::site_of(address) {
+        if let Some(site) = binding::of_address(address) {
             self.home.get_or_init(|| site);
         }
     }
 
-    /// The first secret whose placeholder is in the text.
-    pub fn named_in(&self, text: &str) -> Option<&str> {
-        self.all_named_in(text).next().map(|secret| secret.name.as_str())
+    /// Lets the secrets that the user did not declare go to the site of this address too.
+    pub fn welcome(&self, address: &str) {
+        self.welcome.borrow_mut().extend(binding::of_address(address));
+    }
+
+    /// As [`Vault::welcome`], for the sites that the user's own words name.
+    pub fn welcome_sites_in(&self, text: &str) {
+        self.welcome.borrow_mut().extend(site::sites_in(text));
+        let words = text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+        words.filter(|word| word.contains("://")).for_each(|address| self.welcome(address));
+    }
+
+    /// The first veiled secret whose placeholder is in the text.
+    pub fn named_in(&self, text: &str) -> Option<String> {
+        let is_veiled = |name: &String| self.kept.borrow().iter().any(|k| k.is_veiled() && k.secret.name == *name);
+        language::placeholders(text).into_iter().find(is_veiled)
+    }
+
+    /// The secrets that typing this text would give to a page.
+    pub fn carried_by(&self, text: &str) -> Vec<Carried> {
+        let (kept, names) = (self.kept.borrow(), language::placeholders(text));
+        let is_carried = |kept: &&Kept| {
+            // An ordinary word that is also a secret's value was not taken from that secret.
+            let counts = kept.is_distinctive || kept.is_named() && !kept.is_veiled();
+            kept.is_veiled() && names.contains(&kept.secret.name) || counts && self.hide(text, &[kept]) != text
+        };
+        let carried = |kept: &Kept| Carried {
+            name: kept.secret.name.clone(),
+            title: match kept.is_named() {
+                true => format!("the secret {}", kept.secret.name),
+                false => "what went into a password or card field".into(),
+            },
+            is_inferred: kept.source != Source::Declared,
+            is_for_elsewhere: kept
+                .secret
+                .host
+                .as_ref()
+                .zip(self.home.get())
+                .is_some_and(|(host, home)| !site::is_on(home, host)),
+        };
+        kept.iter().filter(is_carried).map(carried).collect()
+    }
+
+    /// Whether a secret that the user did not declare may go to this origin unasked.
+    pub fn is_welcome(&self, origin: &str) -> bool {
+        let home = self.home.get().map(String::as_str);
+        let welcome = self.welcome.borrow();
+        home.into_iter().chain(welcome.iter().map(String::as_str)).any(|site| binding::admits(site, origin, home))
     }
 
     /// Why this text must not be typed into a frame of this origin, if so.
     pub fn objection(&self, text: &str, origin: Option<&str>) -> Option<String> {
-        self.all_named_in(text).find_map(|Secret { name, host, .. }| {
-            let bound = host.as_ref().or(self.home.get());
-            if origin.zip(bound).is_some_and(|(origin, bound)| site::is_on(origin, bound)) {
+        let kept = self.kept.borrow();
+        language::placeholders(text).into_iter().find_map(|name| {
+            let namesakes = kept.iter().filter(|kept| kept.source == Source::Declared && kept.secret.name == name);
+            if namesakes.clone().next().is_none() || namesakes.clone().any(|kept| self.admits(kept, origin)) {
                 return None;
             }
-            let (bound, there) = (bound.map_or("no site", String::as_str), origin.and_then(site::host_of));
-            Some(self.conceal(&match there {
+            let there = origin.and_then(binding::of_address);
+            // The scheme and the port are told only where they are what differs.
+            let bindings: Vec<&String> = namesakes.filter_map(|k| k.secret.host.as_ref().or(self.home.get())).collect();
+            let is_close = bindings.iter().any(|bound| origin.is_some_and(|origin| site::is_on(origin, bound)));
+            let tell = |site: &String| site::typed_host(site).filter(|_| !is_close).unwrap_or(site.clone());
+            let bound = bindings.into_iter().map(tell).reduce(|all, next| format!("{all} and {next}"));
+            let bound = bound.unwrap_or("no site".into());
+            Some(self.conceal(&match there.as_ref().map(tell) {
                 Some(there) => format!("the secret {name} is bound to {bound}, and this field belongs to {there}. If it is meant for there, bind it to that host ({name}@{there})"),
                 None => format!("the secret {name} is bound to {bound}, and the site of this field cannot be told"),
             }))
         })
     }
 
-    /// The text with the values in place of their placeholders.
-    pub fn reveal(&self, text: &str) -> String {
-        language::fill(text, &|name| {
-            self.secrets.iter().find(|secret| secret.name == name).map(|secret| secret.value.clone())
-        })
+    fn admits(&self, kept: &Kept, origin: Option<&str>) -> bool {
+        let home = self.home.get().map(String::as_str);
+        origin.zip(kept.secret.host.as_deref().or(home)).is_some_and(|(origin, to)| binding::admits(to, origin, home))
     }
 
-    /// The text with placeholders in place of the values.
-    pub fn conceal(&self, text: &str) -> String {
-        if self.sought.is_empty() {
-            return text.to_owned();
-        }
-        // An address within an address is encoded twice.
-        ["%", "%25"].into_iter().fold(self.replace(text, &echo::letters(text)), |text, percent| {
-            if text.contains(percent) { self.replace(&text, &echo::decoded_letters(&text, percent)) } else { text }
-        })
+    /// Of secrets that share a name, the one that is bound most closely to this origin is revealed from now on.
+    pub fn pick_for(&self, origin: Option<&str>) {
+        let closeness = |kept: &Kept| self.admits(kept, origin).then(|| kept.secret.host.as_ref().map(String::len));
+        self.kept.borrow_mut().sort_by_key(|kept| std::cmp::Reverse(closeness(kept)));
+    }
+
+    /// The text as the page is to have it: with the values in place of their placeholders.
+    pub fn reveal(&self, text: &str) -> String {
+        let kept = self.kept.borrow();
+        let value =
+            |name: &str| kept.iter().find(|k| k.is_veiled() && k.secret.name == name).map(|k| k.secret.value.clone());
+        self.restore(&language::fill(text, &value))
+    }
+
+    /// The text with a page's own `{{NAME}}` as the page wrote it.
+    pub fn restore(&self, text: &str) -> String {
+        language::restore(text, &|name| self.knows(name))
+    }
+
+    /// A page's text as the run is to have it. Its own `{{NAME}}` must not pass for a secret's placeholder.
+    pub fn veil(&self, text: &str) -> String {
+        self.hide_those(&language::defuse(text, &|name| self.knows(name)), Kept::is_veiled)
     }
 
     /// Text that a step seeks, as the page's own would be given. The beginning of a value is left as it is.
     pub fn as_seen(&self, text: &str) -> String {
-        Some(self.conceal(text)).filter(|seen| !seen.contains(PART)).unwrap_or_else(|| text.to_owned())
+        Some(self.hide_those(text, Kept::is_veiled)).filter(|seen| !seen.contains(PART)).unwrap_or(text.to_owned())
+    }
+
+    /// The text as it may leave the run: with no value, and no telling part of one.
+    pub fn conceal(&self, text: &str) -> String {
+        self.conceal_those(text, |_| true)
+    }
+
+    /// As [`Vault::conceal`], but the model is left what it typed itself, which it may have to type again.
+    pub fn conceal_from_model(&self, text: &str) -> String {
+        self.conceal_those(text, |kept| kept.source != Source::Typed { model_knows: true })
     }
 
     /// What to mask in a screenshot.
@@ -102,27 +335,54 @@ impl Vault {
         self.spellings.borrow().clone()
     }
 
-    fn all_named_in(&self, text: &str) -> impl Iterator<Item = &Secret> {
-        let names = language::placeholders(text);
-        self.secrets.iter().filter(move |secret| names.contains(&secret.name))
+    fn conceal_those(&self, text: &str, is_meant: fn(&Kept) -> bool) -> String {
+        let mut text = self.hide_those(text, is_meant);
+        for kept in self.kept.borrow().iter().filter(|kept| kept.is_distinctive && is_meant(kept)) {
+            for place in fragment::places(&fragment::core(&kept.secret.value), &text).into_iter().rev() {
+                self.note_spelling(&text[place.clone()]);
+                text.replace_range(place, PART);
+            }
+        }
+        text
     }
 
-    fn replace(&self, text: &str, letters: &[Letter]) -> String {
+    fn hide_those(&self, text: &str, is_meant: fn(&Kept) -> bool) -> String {
+        self.hide(text, &self.kept.borrow().iter().filter(|kept| is_meant(kept)).collect::<Vec<_>>())
+    }
+
+    fn hide(&self, text: &str, sought: &[&Kept]) -> String {
+        if sought.is_empty() {
+            return text.to_owned();
+        }
+        // An address within an address is encoded twice.
+        ["%", "%25"].into_iter().fold(self.replace(text, &echo::letters(text), sought), |text, percent| {
+            match text.contains(percent) {
+                true => self.replace(&text, &echo::decoded_letters(&text, percent), sought),
+                false => text,
+            }
+        })
+    }
+
+    fn replace(&self, text: &str, letters: &[Letter], sought: &[&Kept]) -> String {
         let (mut concealed, mut index) = (String::with_capacity(text.len()), 0);
         while let Some((_, bytes)) = letters.get(index) {
             let rest = &text[bytes.start..];
-            let standing = self.sought.iter().find(|sought| rest.starts_with(&sought.placeholder));
-            let echoes = self.sought.iter().filter_map(|sought| Some((sought, sought.needle.at(letters, index)?)));
+            let standing = sought.iter().map(|kept| kept.label.as_str()).chain([PART]).find(|it| rest.starts_with(it));
+            let needles = sought.iter().flat_map(|kept| kept.needles.iter().map(move |needle| (kept, needle)));
+            let echoes = needles.filter_map(|(kept, needle)| Some((kept, needle.at(letters, index)?)));
+            // The longest, since one value may hold another.
             let best =
                 echoes.min_by_key(|(_, (length, extent))| (std::cmp::Reverse(*length), *extent != Extent::Whole));
             index += match (standing, best) {
-                (Some(Sought { placeholder, .. }), _) => {
-                    concealed.push_str(placeholder);
-                    placeholder.chars().count()
+                (Some(label), _) => {
+                    concealed.push_str(label);
+                    label.chars().count()
                 }
-                (None, Some((sought, (length, extent)))) => {
-                    concealed.push_str(if extent == Extent::Cut { PART } else { &sought.placeholder });
-                    self.note_spelling(&text[bytes.start..letters[index + length - 1].1.end]);
+                (None, Some((kept, (length, extent)))) => {
+                    concealed.push_str(if extent == Extent::Cut { PART } else { &kept.label });
+                    if kept.is_veiled() || length >= SHORTEST_MASKED {
+                        self.note_spelling(&text[bytes.start..letters[index + length - 1].1.end]);
+                    }
                     length
                 }
                 (None, None) => {
@@ -144,71 +404,4 @@ impl Vault {
 
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    fn vault(value: &str) -> Vault {
-        Vault::new(&[Secret { name: "KEY".into(), value: value.into(), host: None }])
-    }
-
-    #[test]
-    fn a_value_is_found_however_the_page_writes_it() {
-        for (value, written, concealed) in [
-            ("plum-orbit-7731", "You entered PLUM ORBIT 7731.", "You entered {{KEY}}."),
-            ("plum-orbit-7731", "Token: plum-orb…", "Token: {{KEY}}…"),
-            ("plum-orbit-7731", "t=cGx1bS1vcmJpdC03NzMx", "t={{KEY}}"),
-            ("4242424242424242", "4242 4242 4242 4242", "{{KEY}}"),
-            ("p@ss wörd!", "/?a=p%40ss+w%C3%B6rd!&b=p%2540ss%2520w%25c3%25b6rd%2521", "/?a={{KEY}}&b={{KEY}}"),
-            ("42", "42 of 1420", "{{KEY}} of 1420"),
-            ("KEY", "{{KEY}} KEY", "{{KEY}} {{KEY}}"),
-        ] {
-            assert_eq!(vault(value).conceal(written), concealed);
-        }
-    }
-
-    #[test]
-    fn a_value_that_lost_its_end_is_hidden_but_does_not_pass_for_the_whole() {
-        assert_eq!(vault("plum-orbit-7731").conceal("plum-orbit"), PART);
-    }
-
-    #[test]
-    fn the_pages_own_words_are_left_alone() {
-        assert_eq!(vault("password").conceal("Password"), "Password");
-        assert_eq!(vault("password123").conceal("Forgot password"), "Forgot password");
-        assert_eq!(vault(" ").conceal("a b"), "a b");
-    }
-
-    #[test]
-    fn a_spelling_that_was_seen_is_masked_too() {
-        let vault = vault("5551234567");
-        vault.conceal("Call 555-123-4567");
-        assert_eq!(vault.spellings(), ["5551234567", "555-123-4567"]);
-    }
-
-    #[test]
-    fn a_secret_goes_only_to_the_first_site() {
-        let vault = vault("plum");
-        assert!(vault.objection("{{KEY}}", Some("https://shop.test")).is_some());
-        ["about:blank", "https://www.shop.test/in", "https://other.test"]
-            .into_iter()
-            .for_each(|url| vault.start_at(url));
-        assert_eq!(vault.objection("{{KEY}}", Some("https://id.shop.test")), None);
-        assert_eq!(vault.objection("{{OTHER}}", Some("https://other.test")), None);
-        for origin in [Some("https://other.test"), Some("null"), None] {
-            assert!(vault.objection("a {{KEY}}", origin).is_some());
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded(512))]
-
-        #[test]
-        fn no_value_survives_plain_or_encoded(value in "[a-z]{2}[ -~é山]{2,12}[0-9]", before in "\\PC{0,8}", after in "\\PC{0,8}") {
-            let encoded: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
-            let concealed = vault(&value).conceal(&format!("{before}{value}{after} ?q={encoded}"));
-            prop_assert!(!concealed.contains(&value) && !concealed.contains(&encoded), "{concealed}");
-        }
-    }
-}
+mod tests;

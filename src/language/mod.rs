@@ -6,6 +6,7 @@ mod action;
 mod expectation;
 mod key;
 mod placeholder;
+mod private;
 mod spelling;
 mod target;
 mod terms;
@@ -15,9 +16,13 @@ mod token;
 
 pub use action::parse_action;
 pub use expectation::{is_expectation, parse_expectation};
-pub use placeholder::{fill, is_variable_name, placeholders};
+pub use placeholder::{defuse, fill, is_variable_name, placeholders, restore};
+pub use private::{
+    Private, could_be_password, is_only_placeholders, replace_spelled, speaks_of_account, speaks_of_card,
+    speaks_of_credential, speaks_of_password, speaks_of_publishing, spelled_out, without_secrets,
+};
+pub use spelling::HIDDEN_TEXT;
 pub(crate) use spelling::is_unprintable;
-pub use spelling::{HIDDEN_TEXT, speaks_of_password};
 pub use target::parse_target;
 pub use terms::*;
 pub(crate) use token::quoted_length;

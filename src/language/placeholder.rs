@@ -29,6 +29,29 @@ pub fn placeholders(text: &str) -> Vec<String> {
     names
 }
 
+/// Gives these placeholders wide braces, with which they are text like any other.
+pub fn defuse(text: &str, is_meant: &dyn Fn(&str) -> bool) -> String {
+    let (mut defused, mut rest) = (String::new(), text);
+    while let Some((start, name, end)) = next(rest) {
+        match is_meant(name) {
+            true => defused += &format!("{}｛｛{}｝｝", &rest[..start], &rest[start + 2..end - 2]),
+            false => defused += &rest[..end],
+        }
+        rest = &rest[end..];
+    }
+    defused + rest
+}
+
+/// Undoes [`defuse`].
+pub fn restore(text: &str, is_meant: &dyn Fn(&str) -> bool) -> String {
+    let mut pieces = text.split("｛｛");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |restored, piece| match piece.split_once("｝｝").filter(|(name, _)| is_meant(name.trim())) {
+        Some((name, rest)) => format!("{restored}{{{{{name}}}}}{rest}"),
+        None => format!("{restored}｛｛{piece}"),
+    })
+}
+
 /// Where the first placeholder starts, its name, and where it ends.
 fn next(text: &str) -> Option<(usize, &str, usize)> {
     text.match_indices('{').find_map(|(start, _)| {

@@ -2,27 +2,25 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::{Action, Condition, Description, Expectation, Ordinal, Target, fill};
+use super::{Action, Condition, Description, Expectation, Ordinal, Private, Target, is_only_placeholders};
 use crate::page::DialogAnswer;
 
 /// What stands in logs for a password, whatever its length.
 pub const HIDDEN_TEXT: &str = "••••";
 
-/// Whether a field's name or selector speaks of a password or a PIN.
-pub fn speaks_of_password(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let parts = ["password", "passcode", "passphrase", "passwd", "passwort", "mot de passe", "contraseña"];
-    parts.iter().any(|part| name.contains(part))
-        || name.split(|c: char| !c.is_alphabetic()).any(|word| matches!(word, "pin" | "pwd"))
-}
-
 impl Action {
-    /// The sentence for logs: a password is hidden, unless placeholders stand for all of it.
+    /// The sentence for logs: a password or a card's detail is hidden, unless placeholders stand for all of it.
     pub fn shown(&self) -> String {
         match self {
-            Action::Type { text, into }
-                if speaks_of_password(&into.to_string()) && !fill(text, &|_| Some(String::new())).is_empty() =>
-            {
+            Action::Type { text, into } if Private::by_name(text, &into.to_string()).is_some() => self.hidden(),
+            _ => self.to_string(),
+        }
+    }
+
+    /// The sentence without the text that it types, unless placeholders stand for all of that.
+    pub fn hidden(&self) -> String {
+        match self {
+            Action::Type { text, into } if !is_only_placeholders(text) => {
                 Action::Type { text: HIDDEN_TEXT.to_owned(), into: into.clone() }.to_string()
             }
             _ => self.to_string(),

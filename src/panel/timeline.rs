@@ -235,6 +235,7 @@ fn question_view(question: &Question, asked: u32, draft: &str) -> QuestionView {
         Matter::ModelQuestion => ("The model asks", &[("Decline", No)]),
         Matter::RiskyAction => ("This needs your approval", &approval),
         Matter::NewSite => ("A new site", &[("Always allow", Always), ("For this run", ForThisRun), ("Refuse", No)]),
+        Matter::Secret => ("This could give a secret away", &[("Allow once", Once), ("Refuse", No)]),
         Matter::Repeat => ("This might happen twice", &[("Do it again", Once), ("Don't", No)]),
     };
     QuestionView {

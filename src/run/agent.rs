@@ -21,7 +21,7 @@ use crate::Millis;
 use crate::guard::{self, Budget};
 use crate::language::{self, Action, Description, Expectation, Target};
 use crate::locate::Use;
-use crate::page::{Element, ElementId, Field, Scope, State, words};
+use crate::page::{ElementId, Scope, State, words};
 use crate::verify::{Outcome, Ruling, Verdict};
 use crate::vision::prompt::{self, Situation};
 use crate::vision::reply::{Choice, Turn};
@@ -77,19 +77,26 @@ impl Run {
     /// Pursues an objective from the page as it is. It serves a flow's small objectives too.
     pub async fn pursue(&mut self, objective: &str, earlier: &[String]) -> Result<Ending, Fault> {
         self.model()?;
-        let secrets = self.options.secrets.iter().map(|secret| format!("the secret {{{{{}}}}}", secret.name));
-        let files = self.options.files.iter().map(|file| format!("the file {}", words::quoted(&file.path, 300)));
-        let vars = self.vars.keys().take(20).map(|name| format!("the variable {{{{{name}}}}}"));
+        let start = self.ports.tab.pulse().await?;
+        let vault = self.guards.vault.clone();
+        vault.said_openly(&start.url);
+        let written = self.lift(objective);
+        let objective = self.fill_openly(&written);
+        vault.told(&objective);
+        // The history of an older version may spell out a password.
+        let earlier = latest(earlier).iter().map(|run| words::clip(&language::without_secrets(run), 600)).collect();
+        self.guards.set_out(&start.url, &objective);
+        // The start address may have led to a sign-in service.
+        vault.welcome(&vault.reveal(&start.url));
+        vault.welcome_sites_in(&written);
         let mut pursuit = Pursuit {
-            objective: self.fill(objective),
-            earlier: latest(earlier).iter().map(|run| words::clip(run, 600)).collect(),
-            names: secrets.chain(files).chain(vars).collect(),
+            objective,
+            earlier,
+            names: self.usable_names(),
             started: self.now(),
             tokens_before: self.counsel.tokens,
             ..Pursuit::default()
         };
-        let start = self.ports.tab.pulse().await?;
-        self.guards.set_out(&start.url, objective);
         loop {
             self.start_step("choose the next step");
             match self.turn(&mut pursuit).await? {
@@ -108,6 +115,14 @@ impl Run {
                 return Ok(Ending::new(RunStatus::Failed, report));
             }
         }
+    }
+
+    fn usable_names(&self) -> Vec<String> {
+        let vault = &self.guards.vault;
+        let secrets = vault.names().into_iter().map(|name| format!("the secret {{{{{name}}}}}"));
+        let files = self.options.files.iter().map(|file| format!("the file {}", words::quoted(&file.path, 300)));
+        let vars = self.vars.keys().filter(|name| !vault.knows(name)).take(20);
+        secrets.chain(files).chain(vars.map(|name| format!("the variable {{{{{name}}}}}"))).collect()
     }
 
     async fn turn(&mut self, pursuit: &mut Pursuit) -> Result<Next, Fault> {
@@ -233,7 +248,10 @@ impl Run {
             return failure(format!("The model needs an answer, and got none. Put it in the objective: {question}"));
         };
         pursuit.idle += self.now().saturating_sub(started);
+        let text = self.lift_answer(question, &text);
+        pursuit.names = self.usable_names();
         self.guards.trust_sites_in(&text);
+        self.guards.vault.welcome_sites_in(&text);
         pursuit.answers.push(format!("To step {}: {}", pursuit.history.len() + 1, words::clip(&text, 2000)));
         Next::took(Taken { sentence, result: "the user answered".into(), ..Taken::default() })
     }
@@ -259,10 +277,13 @@ impl Run {
     async fn spell(&self, action: &Action, view: &View, reader: Reader) -> Result<String, Fault> {
         let mut named = action.clone();
         if let Action::Type { text, into } = &mut named
-            && !language::fill(text, &|_| Some(String::new())).is_empty()
-            && self.find(into, Use::Type).await?.is_ok_and(|Element { field, .. }| field == Some(Field::Password))
+            && !language::is_only_placeholders(text)
         {
-            *text = language::HIDDEN_TEXT.to_owned();
+            let field = self.find(into, Use::Type).await?.ok();
+            let may_be_misnamed = field.is_none() && self.ports.tab.pulse().await?.password_fields > 0;
+            if self.note_typed(action, field.as_ref(), Author::Model { risky: false }) || may_be_misnamed {
+                *text = language::HIDDEN_TEXT.to_owned();
+            }
         }
         for target in named.parts_mut().0 {
             let Target::Hint(hint) = &*target else { continue };

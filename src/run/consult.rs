@@ -56,7 +56,7 @@ impl Run {
         let pulse = self.ports.tab.pulse().await?;
         let observation = self.observe(&pulse).await?;
         let image = self.hinted_picture(&observation).await?;
-        let prompt = prompt::relocate(&action.shown(), &lost.to_string(), &observation.to_string(), &image);
+        let prompt = prompt::relocate(&action.hidden(), &lost.to_string(), &observation.to_string(), &image);
         let Ok(Some(Target::Hint(hint))) = self.consult(&prompt, &reply::pick).await? else { return Ok(None) };
         let Some(listed) = observation.elements.iter().find(|listed| listed.hint == hint) else { return Ok(None) };
         // The user approved the step as written, and so no more than its target's name said it would do.
@@ -116,7 +116,7 @@ impl Run {
     async fn call(&mut self, prompt: &Prompt<'_>) -> Result<Reply, Fault> {
         let model = self.model()?;
         // What came from the page is clean already, but the user may have spelled a secret out.
-        let prompt = Prompt { text: self.guards.vault.conceal(&prompt.text), ..prompt.clone() };
+        let prompt = Prompt { text: self.guards.vault.conceal_from_model(&prompt.text), ..prompt.clone() };
         let (http, clock) = (&*self.ports.http, &*self.ports.clock);
         let started = clock.now();
         let wait = |reason| self.note_wait(Some(reason));

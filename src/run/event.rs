@@ -25,6 +25,10 @@ pub enum Event {
     RunStarted {
         title: String,
     },
+    /// The title has turned out to hold a password or a card's detail, and is given again without.
+    Retitled {
+        title: String,
+    },
     StepStarted {
         sentence: String,
         name: Option<String>,
@@ -164,6 +168,8 @@ pub enum Matter {
     NewSite,
     /// An action that failed but left a trace.
     Repeat,
+    /// A secret would go where others may read it. It is approved once or not at all.
+    Secret,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

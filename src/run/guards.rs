@@ -1,5 +1,9 @@
 //! The guards as a run applies them, between decision and action.
 
+mod discretion;
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
+mod planted;
 mod secrets;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
@@ -18,6 +22,7 @@ use crate::verify::{Outcome, Receipt, WriteResult};
 #[derive(Default)]
 pub(super) struct Guards {
     pub vault: Rc<Vault>,
+    pub discretion: discretion::Discretion,
     /// What must not be done again without the user's word.
     pub doubts: Vec<Doubt>,
     /// The last action that was sent failed with no trace, though one may yet come.
@@ -34,9 +39,7 @@ impl Guards {
     /// Wraps the tab, so that secrets are filled in on the way to it and taken out of all that comes back.
     pub(super) fn new(options: &Options, ports: &mut Ports) -> Self {
         let vault = Rc::new(Vault::new(&options.secrets));
-        if !vault.is_empty() {
-            ports.tab = Rc::new(veil::Veil { tab: ports.tab.clone(), vault: vault.clone() });
-        }
+        ports.tab = Rc::new(veil::Veil { tab: ports.tab.clone(), vault: vault.clone() });
         Guards { vault, ..Guards::default() }
     }
 
@@ -89,6 +92,8 @@ impl Run {
 
         let refusal = (self.guards.misplaced_secret(action, target, author))
             .or_else(|| self.out_of_bounds(destination.as_deref()?, opens, author));
+        let refusal =
+            if refusal.is_none() { self.exposed_secret(action, target, author, pulse).await } else { refusal };
         let is_guarded = matches!(author, Author::Model { .. }) || author == Author::Caller && self.options.own_browser;
         if refusal.is_some() || !is_guarded {
             return Ok(refusal.map(|refusal| self.guards.vault.conceal(&refusal)));

@@ -13,6 +13,7 @@ use crate::vision::{self, ModelError};
 const QUESTION_TEXT: usize = 12_000;
 
 impl Job {
+    /// As the user wrote it. What is shown or stored is [`Job::shown_title`].
     pub fn title(&self) -> &str {
         match self {
             Job::Objective { text, .. } => text,
@@ -28,7 +29,8 @@ impl Job {
 impl Run {
     /// Carries out the job from `RunStarted` to `RunEnded`, and releases the tab. It ends at once on Stop.
     pub async fn perform(mut self, job: Job) -> Ending {
-        self.log(Event::RunStarted { title: job.title().to_owned() });
+        let title = job.confide(&self.guards.vault, &self.vars);
+        self.log(Event::RunStarted { title: title.clone() });
         let control = self.control.clone();
         let (journal, store) = (self.journal.clone(), self.ports.store.clone());
         let ending = match select(pin!(control.stopped()), pin!(journal.beside(&*store, self.carry_out(&job)))).await {
@@ -36,8 +38,9 @@ impl Run {
             Either::Right((Ok(ending), _)) => ending,
             Either::Right((Err(fault), _)) => Ending::new(RunStatus::CouldNotRun, fault.to_string()),
         };
-        self.keep_failure(&job, &ending);
-        if let Some(flow) = self.kept_flow(&self.guards.vault.conceal(job.title())) {
+        let ending = Ending { summary: self.guards.vault.conceal(&ending.summary), ..ending };
+        self.keep_failure(&job, &title, &ending);
+        if let Some(flow) = self.kept_flow(&title) {
             self.log(Event::Kept { flow });
         }
         // Before the last entry, on which the next run may start.
@@ -55,11 +58,12 @@ impl Run {
                 {
                     return Ok(Ending::new(RunStatus::Failed, reason));
                 }
-                self.pursue(&self.fill(text), earlier).await
+                self.pursue(text, earlier).await
             }
             Job::Flow { flow } => self.replay(flow, Author::User).await,
             Job::Session => self.serve().await,
             Job::Ask { question } => {
+                let question = &self.lift(question);
                 self.start_step(question);
                 let answer = self.answer(question, None).await?;
                 self.end_step(StepStatus::Passed, "answered");
@@ -76,6 +80,7 @@ impl Run {
 
     /// The model's answer to a question about the page, once that has settled.
     pub async fn answer(&mut self, question: &str, schema: Option<&serde_json::Value>) -> Result<String, Fault> {
+        let question = &self.lift(question);
         self.settle(self.timeout()).await?;
         let image = self.plain_picture().await?;
         self.log(Event::Picture { moment: Moment::Hinted, image: image.clone() });

@@ -56,6 +56,7 @@ impl Run {
 
     /// Called when any step has its result, with the last pulse taken.
     pub(super) async fn keep_after(&mut self, plan: &Plan, done: &Done, pulse: &Pulse) -> Result<(), Fault> {
+        self.note_unfound(pulse);
         if !self.options.keep {
             return Ok(());
         }
@@ -75,7 +76,9 @@ impl Run {
                 let after = self.scene_after(pulse).await;
                 if !plan.patient || checks.is_empty() {
                     let compiled = self.keeper.draft.compile(&action, &self.keeper.before, &after);
-                    checks.extend(compiled.into_iter().filter(|check| !plan.expect.contains(check)));
+                    let is_open =
+                        |check: &Expectation| self.guards.vault.conceal(&check.to_string()) == check.to_string();
+                    checks.extend(compiled.into_iter().filter(|check| !plan.expect.contains(check) && is_open(check)));
                 }
                 self.keep_action(plan, done, action, target.as_ref(), checks);
             }
@@ -99,7 +102,9 @@ impl Run {
 
     /// The steps kept so far as a flow file, if there are any.
     pub fn kept_flow(&self, name: &str) -> Option<String> {
-        (!self.keeper.draft.is_empty()).then(|| flow::write(&self.keeper.draft.flow(name)))
+        let (draft, vault) = (&self.keeper.draft, &self.guards.vault);
+        let flow = (!draft.is_empty()).then(|| draft.flow_with(name, &vault.named_values()))?;
+        Some(flow::write(&flow::Flow { name: vault.conceal(&flow.name), ..flow }))
     }
 
     fn keep_action(

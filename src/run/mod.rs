@@ -42,12 +42,12 @@ pub use plan::*;
 pub use record::*;
 pub use session::*;
 
-use crate::Millis;
 use crate::page::Hints;
 use crate::ports::{Ports, TabError};
 use crate::settle::Settling;
 use crate::verify::Outcome;
 use crate::vision::ModelError;
+use crate::{Millis, language};
 
 /// Why a run cannot go on, as against a step that failed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -118,14 +118,13 @@ impl Run {
         }
     }
 
-    pub fn log(&self, mut event: Event) {
-        // What comes from the page is concealed already, but the user may have spelled a secret out.
-        if let Event::RunStarted { title: text }
-        | Event::StepStarted { sentence: text, .. }
-        | Event::Sending { sentence: text } = &mut event
-        {
-            *text = self.guards.vault.conceal(text);
-        }
+    pub fn log(&self, event: Event) {
+        self.release_start_before(&event);
+        self.count_steps(&event);
+        self.tell(Entry { at: self.now(), event });
+    }
+
+    fn count_steps(&self, event: &Event) {
         match event {
             Event::StepStarted { .. } => {
                 self.open_steps.set(self.open_steps.get() + 1);
@@ -134,7 +133,10 @@ impl Run {
             Event::StepEnded { .. } => self.open_steps.set(self.open_steps.get().saturating_sub(1)),
             _ => {}
         }
-        let entry = Entry { at: self.now(), event };
+    }
+
+    fn tell(&self, Entry { at, event }: Entry) {
+        let entry = Entry { at, event: self.discreet(event) };
         self.journal.note(&entry);
         (self.listener)(entry);
     }
@@ -204,12 +206,23 @@ impl Run {
 
     /// The first name in the sentence that has no value. Its braces would be typed, or sought, as they stand.
     fn lacking_variable(&self, sentence: &str) -> Option<String> {
-        let is_known =
-            |name: &String| self.vars.contains_key(name) || self.options.secrets.iter().any(|s| s.name == *name);
-        crate::language::placeholders(sentence).into_iter().find(|name| !is_known(name))
+        let is_known = |name: &String| self.vars.contains_key(name) || self.guards.vault.knows(name);
+        language::placeholders(sentence).into_iter().find(|name| !is_known(name))
     }
 
     fn fill(&self, text: &str) -> String {
-        crate::language::fill(text, &|name| self.vars.get(name).cloned())
+        self.fill_from(text, &|name| self.vars.get(name).cloned().or_else(|| self.guards.vault.unveiled(name)))
+    }
+
+    /// For words that go to the model, in which a secret keeps its placeholder.
+    fn fill_openly(&self, text: &str) -> String {
+        self.fill_from(text, &|name| self.vars.get(name).filter(|_| !self.guards.vault.knows(name)).cloned())
+    }
+
+    fn fill_from(&self, text: &str, value: &dyn Fn(&str) -> Option<String>) -> String {
+        // Two pieces of a page's text must not add up to a secret's placeholder.
+        let whole = language::placeholders(&language::fill(text, &|name| value(name).map(|it| format!("|{it}|"))));
+        let is_pieced = |name: &str| self.guards.vault.knows(name) && !whole.iter().any(|whole| whole == name);
+        language::defuse(&language::fill(text, value), &is_pieced)
     }
 }

@@ -80,6 +80,7 @@ impl Record {
         }
         match event {
             Event::RunStarted { title } => *self = Record { title, started: at, ..Record::default() },
+            Event::Retitled { title } => self.title = title,
             Event::StepStarted { sentence, name, place } => {
                 let depth = self.open_step().map_or(0, |outer| outer.depth + 1);
                 self.steps.push(StepRecord { sentence, name, place, depth, started: at, ..StepRecord::default() });

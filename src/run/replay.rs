@@ -100,6 +100,7 @@ impl Run {
                 self.vars.entry(name.clone()).or_insert(value);
             }
         }
+        self.confide_flow(flow);
         let readings = match self.read_steps(flow, author, stand_ins) {
             Ok(readings) => readings,
             Err(error) => return Ok(Ending::new(RunStatus::CouldNotRun, error.to_string())),
@@ -127,9 +128,10 @@ impl Run {
         };
         for (number, (step, reading)) in (1..).zip(flow.steps.iter().zip(&readings)) {
             self.honour_pause().await;
-            let (sentence, name, place) = (reading.sentence.clone(), step.name.clone(), Some(step.place.clone()));
+            let sentence = reading.objective.as_ref().map_or(reading.sentence.clone(), |words| self.lift(words));
+            let (name, place) = (step.name.clone(), Some(step.place.clone()));
             starts.push(self.steps_started.get());
-            self.log(Event::StepStarted { sentence, name, place });
+            self.start_action(reading.plan.action(), Event::StepStarted { sentence: sentence.clone(), name, place });
             let (status, explanation) = self.replay_step(step, reading).await?;
             self.end_step(status, &explanation);
             if let Some(reason) = late_failure(self, &starts) {
@@ -139,7 +141,7 @@ impl Run {
                 StepStatus::Passed => {}
                 StepStatus::Skipped => skipped += 1,
                 _ => {
-                    let sentence = self.guards.vault.conceal(&reading.sentence);
+                    let sentence = self.guards.vault.conceal(&self.as_logged(&sentence));
                     return failed(format!("Step {number}, {sentence}: {explanation}"));
                 }
             }
@@ -183,7 +185,7 @@ impl Run {
         if let Some(objective) = &reading.objective {
             let timeout = self.options.timeout.replace(reading.plan.timeout);
             self.trail.ignore(&reading.plan.ignore);
-            let ending = self.pursue(&self.fill(objective), &[]).await;
+            let ending = self.pursue(objective, &[]).await;
             self.options.timeout = timeout;
             let ending = ending?;
             match ending.status {

@@ -7,8 +7,8 @@ use super::form::Recheck;
 use super::trail::Late;
 use super::{Answer, Doing, Done, Event, Fault, Matter, Moment, Obstacle, Plan, Run, StepStatus};
 use crate::Millis;
-use crate::language::{Action, Expectation, HIDDEN_TEXT, Target};
-use crate::page::{DialogAnswer, Element, Field, Input, Pulse, UiState, words};
+use crate::language::{Action, Expectation, Target};
+use crate::page::{DialogAnswer, Element, Input, Pulse, UiState, words};
 use crate::verify::verdict::Shortfall;
 use crate::verify::{Outcome, Receipt};
 
@@ -151,7 +151,7 @@ impl Run {
                 Err(halt) => return Ok(Attempt::Halted(Box::new(halt))),
             };
             let halt = |obstacle, ready: Ready| Ok(Attempt::Halted(Box::new(Halt { obstacle, pulse: ready.pulse })));
-            let sentence = &for_field(sentence, plan, &ready);
+            let sentence = &self.for_field(sentence, plan, ready.targets.first());
             if earlier.is_some_and(|earlier| self.has_late_trace(earlier, &ready.pulse)) {
                 return Ok(Attempt::Superfluous);
             }
@@ -295,17 +295,6 @@ impl Run {
         let explanation = "the answer is armed for a dialog that the next action opens".to_owned();
         let receipt = Receipt::unsent(Outcome::NoChange, explanation.clone(), &pulse);
         Ok((Done { status: StepStatus::Passed, explanation, receipt: Some(receipt), ..Done::default() }, pulse))
-    }
-}
-
-/// A sentence that aims by a hint or a point does not say that its field takes a password.
-fn for_field(sentence: &str, plan: &Plan, ready: &Ready) -> String {
-    match (&plan.doing, ready.targets.first().and_then(|target| target.field)) {
-        (
-            Doing::Action(Action::Type { into: into @ (Target::Hint(_) | Target::Point(_)), .. }),
-            Some(Field::Password),
-        ) => Action::Type { text: HIDDEN_TEXT.to_owned(), into: into.clone() }.to_string(),
-        _ => sentence.to_owned(),
     }
 }
 

@@ -9,7 +9,7 @@ pub fn ask(question: &Question) -> JoinHandle<Answer> {
     let choices = match question.about {
         Matter::ModelQuestion => "Your answer:",
         Matter::RiskyAction | Matter::NewSite => "[y]es, [a]ll such in this run, or [N]o:",
-        Matter::NextAction | Matter::Repeat => "[y]es or [N]o:",
+        Matter::NextAction | Matter::Repeat | Matter::Secret => "[y]es or [N]o:",
     };
     // What was typed before the question must not answer it.
     // SAFETY: takes no pointers.

@@ -35,8 +35,9 @@ pub enum ProposalKind {
 impl Run {
     /// What the model would do next. Nothing is done. The error says why it gave no choice.
     pub async fn propose(&mut self, objective: &str) -> Result<Result<Proposal, String>, Fault> {
+        let objective = self.lift(objective);
         let (view, turn) =
-            match self.decide(&mut Pursuit { objective: self.fill(objective), ..Pursuit::default() }).await? {
+            match self.decide(&mut Pursuit { objective: self.fill_openly(&objective), ..Pursuit::default() }).await? {
                 Ok(decided) => decided,
                 Err(Next::Took(taken)) => return Ok(Err(taken.result)),
                 Err(Next::End(ending)) => return Ok(Err(ending.summary)),

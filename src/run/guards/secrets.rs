@@ -1,9 +1,10 @@
 //! Where a secret may be typed.
 
 use super::Guards;
-use crate::language::Action;
-use crate::page::{DialogAnswer, Element};
-use crate::run::Author;
+use crate::guard::{Carried, site, would_publish};
+use crate::language::{Action, Private, is_only_placeholders, speaks_of_card};
+use crate::page::{DialogAnswer, Element, Field, Pulse};
+use crate::run::{Answer, Author, Matter, Run};
 
 impl Guards {
     pub(super) fn misplaced_secret(&self, action: &Action, target: Option<&Element>, author: Author) -> Option<String> {
@@ -17,13 +18,83 @@ impl Guards {
             }
             Action::GoTo(url) => only_fields(url, "an address"),
             Action::AnswerDialog(DialogAnswer { text: Some(text), .. }) => only_fields(text, "a native dialog"),
-            Action::Press(chord) if author != Author::User && !self.vault.is_empty() => {
+            Action::Press(chord) if author != Author::User && self.vault.has_names() => {
                 let copies =
                     (chord.control || chord.meta) && ["c", "x", "insert"].contains(&&*chord.key.to_lowercase());
                 (copies || chord.shift && chord.key == "Delete")
                     .then(|| "a run that has secrets does not copy, since the clipboard could carry one off".into())
             }
             _ => None,
+        }
+    }
+}
+
+impl Run {
+    /// Why a model must not give a page the secret that is in this action, if so. Only the user's own word lets it:
+    /// `--yes` is for what an objective may call for, and a page can talk a model into this whatever the objective.
+    pub(super) async fn exposed_secret(
+        &self,
+        action: &Action,
+        target: Option<&Element>,
+        author: Author,
+        pulse: &Pulse,
+    ) -> Option<String> {
+        let vault = &self.guards.vault;
+        let danger = match (action, target) {
+            _ if author == Author::User => return None,
+            (Action::Type { text, .. }, Some(field)) => {
+                // An earlier run's secret is named in what the model is told of that run, and ended with it.
+                let is_for_one = is_only_placeholders(text) && Private::in_field(text, field).is_some();
+                if let Some(name) = self.lacking_variable(text).filter(|_| is_for_one) {
+                    return Some(format!(
+                        "{{{{{name}}}}} has no value in this run. Give it again, or add it as a secret"
+                    ));
+                }
+                vault.carried_by(text).iter().find_map(|secret| self.danger_in(secret, field, author, pulse))?
+            }
+            (Action::GoTo(url), _) => {
+                let secret = vault.carried_by(&self.without_login(url)).into_iter().next()?;
+                format!("this would put {} into an address", secret.title)
+            }
+            (Action::AnswerDialog(DialogAnswer { text: Some(text), .. }), _) => {
+                format!("this would put {} into a native dialog", vault.carried_by(text).first()?.title)
+            }
+            _ => return None,
+        };
+        match self.ask(Matter::Secret, format!("Allow it? The model chose a step, and {danger}")).await {
+            Answer::No | Answer::Text { .. } if self.options.attended => {
+                Some(format!("{danger}, and the user declined it"))
+            }
+            Answer::No | Answer::Text { .. } => Some(format!(
+                "{danger}. That needs the user's approval, which --yes does not give. If it is meant, write it as a step of a flow"
+            )),
+            _ => None,
+        }
+    }
+
+    fn danger_in(&self, secret: &Carried, field: &Element, author: Author, pulse: &Pulse) -> Option<String> {
+        let (vault, Carried { name, title, .. }) = (&self.guards.vault, secret);
+        let origin = vault.reveal(&field.origin);
+        // Shops take cards in a payment provider's frame.
+        let is_payment = speaks_of_card(name)
+            && (field.field == Some(Field::Card) || !would_publish(secret, field, false))
+            && vault.is_welcome(&vault.reveal(&pulse.url));
+        // An outside AI chooses its own sites, and so does a model for a value that it came by itself.
+        let is_bound = secret.is_inferred && vault.knows(name) && author != Author::Caller;
+        if is_bound && !is_payment && !vault.is_welcome(&origin) {
+            let there = site::host_of(&origin).map_or("an unknown site".into(), |_| origin.clone());
+            return Some(format!("this would give {title} to {there}, which the objective does not name"));
+        }
+        would_publish(secret, field, pulse.password_fields > 0)
+            .then(|| format!("this would type {title} into {}, where others may read it", field.label()))
+    }
+
+    /// A password may stand before the host of a site that it is meant for, as the user wrote it.
+    fn without_login(&self, address: &str) -> String {
+        let Ok(mut url) = url::Url::parse(address) else { return address.to_owned() };
+        match url.password().is_some() && self.guards.vault.is_welcome(address) && url.set_password(None).is_ok() {
+            true => url.into(),
+            false => address.to_owned(),
         }
     }
 }

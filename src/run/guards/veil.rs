@@ -64,6 +64,9 @@ fn names(target: &mut Target) -> Vec<&mut String> {
 
 impl Veil {
     fn conceal<T: Serialize + DeserializeOwned>(&self, facts: Result<T, TabError>) -> Result<T, TabError> {
+        if !self.vault.has_names() {
+            return facts;
+        }
         let failed = |_| TabError::Failed { reason: "secrets could not be taken out of what the page reported".into() };
         let mut facts = serde_json::to_value(facts.map_err(|error| self.conceal_error(error))?).map_err(failed)?;
         self.conceal_within(&mut facts);
@@ -72,7 +75,7 @@ impl Veil {
 
     fn conceal_within(&self, facts: &mut Value) {
         match facts {
-            Value::String(text) => *text = self.vault.conceal(text),
+            Value::String(text) => *text = self.vault.veil(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.conceal_within(item)),
             Value::Object(fields) => {
                 let theirs =
@@ -88,6 +91,10 @@ impl Veil {
             TabError::Failed { reason } => TabError::Failed { reason: self.vault.conceal(&reason) },
             other => other,
         }
+    }
+
+    fn restored(&self, answer: &DialogAnswer) -> DialogAnswer {
+        DialogAnswer { text: answer.text.as_deref().map(|text| self.vault.restore(text)), ..answer.clone() }
     }
 
     /// Asked anew, as the last thing before typing: the guards looked earlier, and the user may have taken their time.
@@ -128,15 +135,20 @@ impl Tab for Veil {
     }
 
     async fn mark(&self, target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError> {
-        self.tab.mark(target, armed).await.map_err(|error| self.conceal_error(error))
+        let armed = armed.map(|answer| self.restored(answer));
+        self.tab.mark(target, armed.as_ref()).await.map_err(|error| self.conceal_error(error))
     }
 
     async fn perform(&self, deed: &Deed) -> Result<Delivery, TabError> {
         let not_sent = |reason| Ok(Delivery::NotSent { reason, passing: false });
         let delivery = match deed {
-            Deed::Type { spot, text } if self.vault.named_in(text).is_some() => {
-                if let Some(reason) = self.vault.objection(text, self.origin_at(spot).await?.as_deref()) {
-                    return not_sent(reason);
+            Deed::Type { spot, text } => {
+                if self.vault.named_in(text).is_some() {
+                    let origin = self.origin_at(spot).await?;
+                    if let Some(reason) = self.vault.objection(text, origin.as_deref()) {
+                        return not_sent(reason);
+                    }
+                    self.vault.pick_for(origin.as_deref());
                 }
                 self.tab.perform(&Deed::Type { spot: spot.clone(), text: self.vault.reveal(text) }).await
             }
@@ -145,6 +157,9 @@ impl Tab for Veil {
                 self.vault.start_at(url);
                 self.tab.perform(deed).await
             }
+            Deed::AnswerDialog { answer } => {
+                self.tab.perform(&Deed::AnswerDialog { answer: self.restored(answer) }).await
+            }
             _ => self.tab.perform(deed).await,
         };
         self.conceal(delivery)
@@ -152,7 +167,11 @@ impl Tab for Veil {
 
     async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError> {
         // Reading the page teaches the vault how it spells the values now.
-        self.survey(&Scope::Viewport).await?;
+        if !self.vault.spellings().is_empty() {
+            let survey = self.tab.survey(&Scope::Viewport).await.map_err(|error| self.conceal_error(error))?;
+            let shown = survey.elements.iter().flat_map(|element| element.value.iter().chain([&element.text]));
+            shown.chain([&survey.text]).for_each(|text| drop(self.vault.conceal(text)));
+        }
         self.tab.capture(&[hide, &self.vault.spellings()].concat()).await.map_err(|error| self.conceal_error(error))
     }
 

@@ -1,7 +1,7 @@
 //! What made a run fail goes into its flow too. Without it the flow would pass on replay.
 
 use crate::language::{Action, Expectation, Target};
-use crate::page::{Element, Pulse};
+use crate::page::{Element, Field, Pulse};
 use crate::run::{Author, Doing, Done, Ending, Job, Plan, Run, RunStatus, StepStatus};
 use crate::verify::Outcome;
 
@@ -30,11 +30,13 @@ impl Run {
             return None;
         }
         self.keeper.draft.start_at(&pulse.url);
-        Some(FailedStep { action, target: done.target.clone(), checks: self.own_checks(plan).await.ok()? })
+        // What the log withheld, as it may have been meant for the password field, is not saved either.
+        let supposed = self.withholds_text().then(|| Element { field: Some(Field::Password), ..Element::default() });
+        Some(FailedStep { action, target: done.target.clone().or(supposed), checks: self.own_checks(plan).await.ok()? })
     }
 
     /// Called when the run has ended. Where no step is to blame, the flow ends by checking what was to be achieved.
-    pub(in crate::run) fn keep_failure(&mut self, job: &Job, ending: &Ending) {
+    pub(in crate::run) fn keep_failure(&mut self, job: &Job, title: &str, ending: &Ending) {
         if ending.status != RunStatus::Failed || matches!(job, Job::Session) {
             return;
         }
@@ -45,7 +47,7 @@ impl Run {
             // A step that failed late has been kept already.
             None if draft.is_empty() || self.trail.overturned.is_some() => {}
             None => {
-                let aim = self.guards.vault.conceal(job.title()).split_whitespace().collect::<Vec<_>>().join(" ");
+                let aim = self.guards.vault.conceal(title).split_whitespace().collect::<Vec<_>>().join(" ");
                 draft.expect(Expectation::Visual(format!("the page shows that this was achieved: {aim}")));
             }
         }

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Caller, NO_MODEL, Reply, ReplyStatus, data, wording};
 use crate::language::{Action, SentenceError, Target, parse_action};
 use crate::page::{Observation, Pulse, Scope};
-use crate::run::{Author, Doing, Done, Fault, Plan, Run, RunStatus, StepStatus};
+use crate::run::{Author, Doing, Done, Event, Fault, Plan, Run, RunStatus, StepStatus};
 use crate::verify::{Outcome, Receipt};
 
 const THIRD_TRY: &str = "this action has failed twice in a row, and the page has not changed since, so it was not sent. \
@@ -56,7 +56,7 @@ impl Run {
     }
 
     pub(super) async fn caller_step(&mut self, action: Action) -> Result<Done, Fault> {
-        self.start_step(&action.shown());
+        self.start_action(Some(&action), Event::StepStarted { sentence: action.shown(), name: None, place: None });
         let done =
             self.step(&Plan { timeout: self.timeout(), ..Plan::new(Doing::Action(action), Author::Caller) }).await?;
         self.end_step(done.status, &done.explanation);
@@ -66,7 +66,7 @@ impl Run {
     async fn try_action(&mut self, action: Action, streak: &mut Streak) -> Result<Done, Fault> {
         if streak.failures >= 2 && self.attempt_now(&action).await? == streak.attempt {
             let receipt = Some(Receipt::unsent(Outcome::Refused, THIRD_TRY.into(), &self.ports.tab.pulse().await?));
-            self.start_step(&action.shown());
+            self.start_step(&action.hidden());
             self.end_step(StepStatus::Failed, THIRD_TRY);
             return Ok(Done { status: StepStatus::Failed, explanation: THIRD_TRY.into(), receipt, ..Done::default() });
         }
@@ -97,8 +97,9 @@ impl Run {
 
     /// A free-form step is a small objective for the model.
     async fn delegate(&mut self, objective: &str) -> Result<Done, Fault> {
+        let objective = &self.lift(objective);
         self.start_step(objective);
-        let ending = self.pursue(&self.fill(objective), &[]).await?;
+        let ending = self.pursue(objective, &[]).await?;
         let (status, outcome) = match ending.status {
             RunStatus::Passed => (StepStatus::Passed, Outcome::Changed),
             _ => (StepStatus::Failed, Outcome::Unknown),

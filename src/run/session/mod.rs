@@ -94,6 +94,7 @@ impl Run {
     pub(super) async fn answer_call(&mut self, call: Call, caller: &mut Caller) -> Result<Reply, Fault> {
         self.guards.for_caller = true;
         self.vars.extend(call.vars);
+        self.confide_variables();
         self.options.files = call.files;
         self.options.model = self.options.model.take().or(call.model);
         let mut reply = match call.operation {
@@ -185,6 +186,7 @@ impl Run {
             Ok(schema) => schema,
             Err(error) => return Ok(Reply::error(ReplyStatus::BadCall, format!("the schema is not JSON: {error}"))),
         };
+        let question = &self.lift(question);
         self.start_step(question);
         let text = self.answer(question, schema.as_ref()).await?;
         self.end_step(StepStatus::Passed, &text);

@@ -1,0 +1,66 @@
+//! Whether a field would publish a secret that is typed into it.
+
+use super::Carried;
+use crate::language::{
+    speaks_of_account, speaks_of_card, speaks_of_credential, speaks_of_password, speaks_of_publishing,
+};
+use crate::page::words::contains_words;
+use crate::page::{Element, Field};
+
+/// No list knows every name for a comment box, so a credential goes only where a field asks for one. Any other
+/// secret, such as a user name, goes wherever nothing says that others will read it.
+pub fn would_publish(secret: &Carried, field: &Element, is_sign_in_page: bool) -> bool {
+    if matches!(field.field, Some(Field::Password | Field::Card)) {
+        return false;
+    }
+    let is_for_elsewhere = secret.is_for_elsewhere;
+    let (secret, names) = (secret.name.replace(['_', '-'], " "), || field.aliases.iter().chain([&field.name]));
+    let asks_for_it = names().any(|name| {
+        let shares_word = secret.split(' ').any(|word| word.len() > 2 && contains_words(name, word));
+        speaks_of_credential(name) || shares_word || speaks_of_card(&secret) && speaks_of_card(name)
+    });
+    if field.role == "searchbox" || speaks_of_publishing(&field.name) {
+        return true;
+    }
+    if asks_for_it || is_sign_in_page && speaks_of_account(&field.name) {
+        return false;
+    }
+    let is_posted = field.aliases.iter().chain(&field.submits).any(|name| speaks_of_publishing(name));
+    // A token that was set up for another site's form is for whatever that form calls its field.
+    let needs_asking_for = speaks_of_password(&secret) || speaks_of_credential(&secret) && !is_for_elsewhere;
+    needs_asking_for || field.field == Some(Field::Editor) || is_posted
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn would_publish(name: &str, field: &Element, is_sign_in_page: bool) -> bool {
+        super::would_publish(&Carried { name: name.into(), ..Carried::default() }, field, is_sign_in_page)
+    }
+
+    fn field(name: &str) -> Element {
+        Element { role: "textbox".into(), name: name.into(), field: Some(Field::Text), ..Element::default() }
+    }
+
+    #[test]
+    fn a_credential_goes_only_where_one_is_asked_for() {
+        for name in ["Add a comment", "Search passwords", "Athugasemd", "What's new?", "", "Name", "コメント"] {
+            assert!(
+                ["PASSWORD", "API_TOKEN", "CARD_NUMBER"].iter().all(|s| would_publish(s, &field(name), false)),
+                "{name}"
+            );
+        }
+        for (secret, name) in [("TOKEN", "API key"), ("PASSWORD", "Kennwort"), ("CARD_NUMBER", "Tarjeta")] {
+            assert!(!would_publish(secret, &field(name), false), "{name}");
+        }
+    }
+
+    #[test]
+    fn another_secret_goes_wherever_it_is_not_published() {
+        assert!(!["Benutzername", "Who are you?"].iter().any(|name| would_publish("USER", &field(name), false)));
+        let posted = Element { submits: Some("Post".into()), ..field("") };
+        let editor = Element { field: Some(Field::Editor), ..field("") };
+        assert!([field("Suche"), posted, editor].iter().all(|field| would_publish("USER", field, true)));
+    }
+}

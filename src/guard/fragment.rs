@@ -1,0 +1,48 @@
+//! Finding the end or the middle of a secret's value, as in "ending in 7731".
+
+use std::ops::Range;
+
+const SHORTEST_END: usize = 4;
+const SHORTEST_WITH_DIGIT: usize = 8;
+const SHORTEST_OF_LETTERS: usize = 12;
+
+/// The letters and digits in which fragments are sought. A mail address's host is no secret.
+pub(super) fn core(value: &str) -> String {
+    let own = value.split_once('@').filter(|(_, host)| host.contains('.')).map_or(value, |(own, _)| own);
+    own.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Where whole words of the text are a part of the core that would not be there by chance.
+pub(super) fn places(core: &str, text: &str) -> Vec<Range<usize>> {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let start_of = |word: &str| word.as_ptr() as usize - text.as_ptr() as usize;
+    let words: Vec<_> = words.map(|word| start_of(word)..start_of(word) + word.len()).collect();
+    let mut found: Vec<Range<usize>> = vec![];
+    for (index, first) in words.iter().enumerate() {
+        if found.last().is_some_and(|last| first.start < last.end) || text[..first.start].ends_with("{{") {
+            continue;
+        }
+        let (mut part, mut end, mut longest) = (String::new(), first.start, None);
+        for word in &words[index..] {
+            part.push_str(&text[word.clone()].to_lowercase());
+            if word.start > end + 1 || &text[end..word.start] == "\n" || !core.contains(&part) {
+                break;
+            }
+            end = word.end;
+            if is_telling(core, &part, &text[..first.start], &text[end..]) {
+                longest = Some(first.start..end);
+            }
+        }
+        found.extend(longest);
+    }
+    found
+}
+
+fn is_telling(core: &str, part: &str, before: &str, after: &str) -> bool {
+    let (length, has_digit) = (part.chars().count(), part.contains(|c: char| c.is_ascii_digit()));
+    let is_masked = ["•", "**", "…", "..."].iter().any(|mask| before.ends_with(mask));
+    let is_year = matches!(part.parse(), Ok(1900..2100));
+    let is_end = core.ends_with(part) && length >= SHORTEST_END && !super::echo::is_in_number(before, after);
+    is_end && (is_masked || has_digit && !is_year)
+        || length >= if has_digit { SHORTEST_WITH_DIGIT } else { SHORTEST_OF_LETTERS }
+}

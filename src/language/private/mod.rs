@@ -1,0 +1,164 @@
+//! Passwords and card details: which fields take them, and where a person's own words spell one out.
+
+mod card;
+mod list;
+mod password;
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
+mod tests;
+mod words;
+
+use std::ops::Range;
+
+use super::{Action, HIDDEN_TEXT, fill, parse_action};
+use crate::page::{Element, Field};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Private {
+    Password,
+    CardNumber,
+    CardExpiry,
+    CardCode,
+}
+
+impl Private {
+    /// What the text is, given the name or selector of the field that it is typed into.
+    pub fn by_name(text: &str, name: &str) -> Option<Private> {
+        let (text, digits) = (text.trim(), text.chars().filter(char::is_ascii_digit).count());
+        let is_number = digits >= 12 && list::has(words::CARD_NUMBER, name)
+            || card::numbers(text).first() == Some(&(0..text.len())) && !list::has(words::NOT_A_CARD, name);
+        match () {
+            () if speaks_of_password(name) => Some(Private::Password),
+            () if is_number => Some(Private::CardNumber),
+            () if card::is_code(text) && list::has(words::CARD_CODE, name) => Some(Private::CardCode),
+            () if card::is_expiry(text) && list::has(words::EXPIRY, name) => Some(Private::CardExpiry),
+            () => None,
+        }
+    }
+
+    /// What the text is, given the field that it is typed into.
+    pub fn in_field(text: &str, field: &Element) -> Option<Private> {
+        let of_card = || match () {
+            () if card::is_expiry(text) || text.len() <= 2 || list::has(words::EXPIRY, &field.name) => {
+                Private::CardExpiry
+            }
+            () if card::is_code(text) && !list::has(words::CARD_NUMBER, &field.name) => Private::CardCode,
+            () => Private::CardNumber,
+        };
+        let by_name = Private::by_name(text, &field.name);
+        match field.field {
+            Some(Field::Password) => by_name.or(Some(Private::Password)),
+            Some(Field::Card) => by_name.or_else(|| Some(of_card())),
+            _ => by_name,
+        }
+    }
+
+    /// What a variable holds, to judge by its name: `DB_PASSWORD`, but not `password_hint`.
+    pub fn in_variable(name: &str, value: &str) -> Option<Private> {
+        let spaced = name.replace(['_', '-'], " ");
+        let last = spaced.split(' ').rfind(|word| word.contains(char::is_alphabetic)).unwrap_or_default();
+        let is_password = speaks_of_password(last) || list::is("pass", last);
+        let other = || Private::by_name(value, &spaced).filter(|kind| *kind != Private::Password);
+        is_password.then_some(Private::Password).or_else(other)
+    }
+
+    /// The first of `PASSWORD`, `PASSWORD_2` and so on that is free.
+    pub fn free_name(self, is_taken: &dyn Fn(&str) -> bool) -> String {
+        let stem = match self {
+            Private::Password => "PASSWORD",
+            Private::CardNumber => "CARD_NUMBER",
+            Private::CardExpiry => "CARD_EXPIRY",
+            Private::CardCode => "CARD_CVC",
+        };
+        let names = (1..).map(|nth| if nth == 1 { stem.to_owned() } else { format!("{stem}_{nth}") });
+        names.into_iter().find(|name| !is_taken(name)).unwrap_or_default()
+    }
+}
+
+/// Whether a field's name or selector speaks of a password or a PIN, also with a slip of the hand.
+pub fn speaks_of_password(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let is_slip = |word: &str| (7..10).contains(&word.len()) && strsim::osa_distance(word, "password") <= 1;
+    ["password", "passcode", "passphrase", "passwd", "passwort", "kennwort"].iter().any(|part| lower.contains(part))
+        || list::has(words::PASSWORD, name)
+        || list::has(words::PIN, name)
+        || lower.split(|c: char| !c.is_alphabetic()).any(is_slip)
+}
+
+/// Whether a field or a secret of this name is for a password, a card, a token or a key.
+pub fn speaks_of_credential(name: &str) -> bool {
+    let lists = [words::CREDENTIAL, words::LOOSE_PASSWORD, words::CARD_NUMBER, words::CARD_CODE, words::EXPIRY];
+    speaks_of_password(name) || lists.iter().any(|list| list::has(list, name))
+}
+
+pub fn speaks_of_card(name: &str) -> bool {
+    list::has(words::CARD, name)
+}
+
+pub fn speaks_of_account(name: &str) -> bool {
+    list::has(words::ACCOUNT, name)
+}
+
+/// Whether a field of this name is a comment, a search box or the like.
+pub fn speaks_of_publishing(name: &str) -> bool {
+    list::has(words::PUBLIC, name)
+}
+
+/// Whether one word, in answer to a question about a password, could be that password.
+pub fn could_be_password(word: &str) -> bool {
+    let is_reply =
+        list::is(words::NO_VALUE, word) || list::is("yes,yeah,sure,okay,skip,stop,cancel,nein,oui,non", word);
+    word.chars().count() >= 3 && !word.contains("{{") && (!is_reply || word.contains(char::is_numeric))
+}
+
+/// Whether the text is no more than placeholders, or empty, and so gives nothing away.
+pub fn is_only_placeholders(text: &str) -> bool {
+    fill(text, &|_| Some(String::new())).is_empty()
+}
+
+/// The passwords and card details that the text spells out, in order.
+pub fn spelled_out(text: &str) -> Vec<(Range<usize>, Private)> {
+    let mut found = card::details(text);
+    found.extend(password::all(text).into_iter().map(|place| (place, Private::Password)));
+    found.retain(|(place, _)| !text[place.clone()].contains("{{") && &text[place.clone()] != HIDDEN_TEXT);
+    found.sort_by_key(|(place, _)| (place.start, std::cmp::Reverse(place.end)));
+    found.dedup_by(|later, earlier| later.0.start < earlier.0.end);
+    found
+}
+
+/// The text with `{{NAME}}` for each secret that it spells out. `name` is given the value.
+pub fn replace_spelled(text: &str, name: &mut dyn FnMut(&str, Private) -> String) -> String {
+    let (mut replaced, mut at) = (String::new(), 0);
+    for (place, kind) in spelled_out(text) {
+        replaced += &format!("{}{{{{{}}}}}", &text[at..place.start], name(&text[place.clone()], kind));
+        at = place.end;
+    }
+    replaced + &text[at..]
+}
+
+/// An objective or bare steps, fit to be stored.
+pub fn without_secrets(text: &str) -> String {
+    let mut named: Vec<(String, String)> = vec![];
+    let mut name = |value: &str, kind: Private| {
+        let known = named.iter().find(|(known, _)| known == value).map(|(_, name)| name.clone());
+        let is_taken = |name: &str| named.iter().any(|n| n.1 == name) || text.contains(&format!("{{{{{name}}}}}"));
+        let name = known.unwrap_or_else(|| kind.free_name(&is_taken));
+        named.push((value.to_owned(), name.clone()));
+        name
+    };
+    let lines = text.split('\n').map(|line| match parse_action(line) {
+        Ok(Action::Type { text, into }) if !is_only_placeholders(&text) && text != HIDDEN_TEXT => {
+            match Private::by_name(&text, &into.to_string()) {
+                Some(kind) => Action::Type { text: format!("{{{{{}}}}}", name(&text, kind)), into }.to_string(),
+                None => line.to_owned(),
+            }
+        }
+        _ => line.to_owned(),
+    });
+    replace_spelled(&lines.collect::<Vec<_>>().join("\n"), &mut name)
+}
+
+/// The words before a place, nearest first, as far back as any rule looks.
+fn words_before(text: &str, at: usize) -> Vec<&str> {
+    text[..at].split_whitespace().rev().take(8).collect()
+}
