@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::BoolishValueParser;
 use serde::Deserialize;
-use surefoot::guard::{Budget, Secret, site};
+use surefoot::guard::{Budget, Secret, binding, site};
 use surefoot::page::{Input, absolute};
 use surefoot::ports::TabSettings;
 use surefoot::run::{Options, Polling};
@@ -327,7 +327,8 @@ fn secret(text: &str, environment: Environment) -> Result<Secret, Failure> {
             "--secret {name} takes its value from the environment variable {name}, which is not set"
         ));
     };
-    Ok(Secret { name: name.into(), value, host: site.map(host).transpose()? })
+    let bound = |site| binding::typed(site).map_or_else(|| host(site), Ok);
+    Ok(Secret { name: name.into(), value, host: site.map(bound).transpose()? })
 }
 
 fn host(text: &str) -> Result<String, Failure> {

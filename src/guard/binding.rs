@@ -18,7 +18,7 @@ pub(super) fn of_address(address: &str) -> Option<String> {
 }
 
 /// Whether the origin is within the binding. What that leaves open, the run's `home` settles, if it is on that host.
-pub(super) fn admits(binding: &str, origin: &str, home: Option<&str>) -> bool {
+pub fn admits(binding: &str, origin: &str, home: Option<&str>) -> bool {
     let Some(url) = Url::parse(origin).ok().filter(|_| site::is_on(origin, binding)) else { return false };
     let (scheme, port) = scheme_and_port(binding);
     let home = home.filter(|home| site::is_on(home, binding) || site::is_on(origin, home)).map(scheme_and_port);

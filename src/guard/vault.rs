@@ -122,7 +122,7 @@ impl Vault {
 
     /// Makes secrets of the passwords and card details that a person's words spell out, and gives the words without.
     pub fn lift(&self, text: &str, is_variable: &dyn Fn(&str) -> bool) -> String {
-        self.said_openly(&language::replace_spelled(text, &mut |_, _| String::new()));
+        self.said_openly(&language::open_words(text));
         let is_taken = |name: &str| is_variable(name) || language::placeholders(text).iter().any(|used| used == name);
         language::replace_spelled(text, &mut |value, kind| {
             let name = self.adopt(value, kind, &is_taken);

@@ -18,7 +18,7 @@ pub use action::parse_action;
 pub use expectation::{is_expectation, parse_expectation};
 pub use placeholder::{defuse, fill, is_variable_name, placeholders, restore};
 pub use private::{
-    Private, could_be_password, is_only_placeholders, replace_spelled, speaks_of_account, speaks_of_card,
+    Private, could_be_password, is_only_placeholders, open_words, replace_spelled, speaks_of_account, speaks_of_card,
     speaks_of_credential, speaks_of_password, speaks_of_publishing, spelled_out, without_secrets,
 };
 pub use spelling::HIDDEN_TEXT;

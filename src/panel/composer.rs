@@ -27,9 +27,15 @@ const NO_MODEL: &str = "this needs a model. Choose one in Settings, or write pla
 pub(super) struct Desk {
     pub welcomed: bool,
     pub screen: Screen,
+    #[serde(serialize_with = "storable")]
     pub draft: String,
     pub run: Option<u32>,
     pub flow: Option<u32>,
+}
+
+/// A password or card in the box lasts only as long as the worker.
+fn storable<S: serde::Serializer>(draft: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&crate::language::without_secrets(draft))
 }
 
 #[derive(PartialEq, PartialOrd)]

@@ -9,7 +9,7 @@ use super::{CaretStep, EditorView, FlowPart, Need, Panel, Refusal, Remark, Scree
 use crate::flow::{self, Flow, FlowStep, Problem, Setting};
 use crate::guard::Secret;
 use crate::language::{
-    Action, Expectation, Target, fill, parse_action, parse_expectation, placeholders, speaks_of_password,
+    Action, Expectation, Private, Target, fill, parse_action, parse_expectation, placeholders, speaks_of_password,
 };
 use crate::locate::Use;
 use crate::page::{Element, Reach};
@@ -166,7 +166,9 @@ impl Panel {
         for name in needs(&flow, &state.flow_setting()) {
             let value = vars.remove(&name).filter(|value| !value.is_empty());
             let value = value.ok_or(format!("this needs a value for {name}"))?;
-            match is_secret(&name) {
+            // A run hides a card that is a variable too, and lets it into a payment provider's frame.
+            let is_card = Private::in_variable(&name, &value).is_some_and(|kind| kind != Private::Password);
+            match is_secret(&name) && !is_card {
                 true => options.secrets.push(Secret { name, value, host: None }),
                 false => _ = options.vars.insert(name, value),
             }

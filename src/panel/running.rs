@@ -7,6 +7,7 @@ use super::library::file_stem;
 use super::secrets;
 use super::timeline::{Origin, Timeline};
 use super::{Panel, PanelUpdate, Refusal, Screen, State};
+use crate::language::without_secrets;
 use crate::page::Input;
 use crate::ports::TabSettings;
 use crate::report;
@@ -35,7 +36,7 @@ impl Panel {
         let id = state.history.next_id();
         self.keep_history(state);
         let mut timeline = Timeline::new(id, origin);
-        timeline.apply(Entry { at: self.browser.now(), event: Event::RunStarted { title: job.title().into() } });
+        timeline.apply(Entry { at: self.browser.now(), event: Event::RunStarted { title: job.shown_title(&options) } });
         let control = Control::default();
         (state.shown, state.control) = (Some(timeline), Some(control.clone()));
         (state.desk.screen, state.desk.run, state.desk.welcomed) = (Screen::Run, Some(id), true);
@@ -104,7 +105,8 @@ impl Panel {
 
     pub(super) fn send_report(&self, state: &State, viewer: u32) {
         if let Some(Timeline { record, .. }) = &state.shown {
-            let name = format!("{}.html", file_stem(&record.title));
+            // A run from an older version may spell out a password.
+            let name = format!("{}.html", file_stem(&without_secrets(&record.title)));
             let text = report::html(std::slice::from_ref(record));
             self.browser.send(viewer, &PanelUpdate::Download { name, media_type: "text/html".into(), text });
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Refusal;
 use super::settings::host;
 use super::undo::{Removals, Removed};
-use crate::guard::{Secret, site};
+use crate::guard::{Secret, binding, site};
 use crate::language::{Action, fill, is_variable_name, parse_action};
 use crate::run::Job;
 
@@ -19,7 +19,8 @@ impl Secrets {
         if !is_variable_name(&name) || value.is_empty() {
             return Err("a secret needs a value, and a name of letters, digits, _ and -".into());
         }
-        let site = host(site.unwrap_or_default().trim())?;
+        let site = site.unwrap_or_default();
+        let site = binding::typed(&site).map_or_else(|| host(site.trim()), Ok)?;
         let said = format!("Replaced {name} for {site}.");
         if let Some(old) = self.put(Secret { name, value, host: Some(site) }) {
             removals.add(said, Removed::Secret(old));
@@ -52,7 +53,8 @@ pub(super) fn pick(secrets: &[Secret], job: &Job, tab_url: &str) -> Vec<Secret> 
     let rank = |secret: &&Secret| {
         let host = secret.host.as_deref().unwrap_or_default();
         let reached = way.iter().position(|address| site::is_on(address, host));
-        (reached.unwrap_or(usize::MAX), std::cmp::Reverse(host.len()))
+        let is_admitted = reached.is_some_and(|at| binding::admits(host, &way[at], Some(&way[at])));
+        (reached.unwrap_or(usize::MAX), !is_admitted, std::cmp::Reverse(host.len()))
     };
     let best = |name: &str| secrets.iter().filter(|secret| secret.name == name).min_by_key(rank);
     secrets.iter().filter(|secret| best(&secret.name) == Some(secret)).cloned().collect()

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{QuestionView, RunView, StepView, sentence};
+use crate::language::without_secrets;
 use crate::language::{Action, parse_action};
 use crate::page::words::count;
 use crate::page::{Image, words};
@@ -111,7 +112,11 @@ impl Timeline {
         let actions = if told.is_empty() { "none".into() } else { told.join("; ") };
         let this = format!("Task: {}. Actions sent: {actions}. {}: {summary}", words::clip(title, 500), self.status());
         let earlier = &self.origin.earlier;
-        earlier[earlier.len().saturating_sub(RUNS_TOLD_OF - 1)..].iter().cloned().chain([this]).collect()
+        earlier[earlier.len().saturating_sub(RUNS_TOLD_OF - 1)..]
+            .iter()
+            .chain([&this])
+            .map(|run| without_secrets(run))
+            .collect()
     }
 
     pub fn status(&self) -> &'static str {

@@ -91,6 +91,44 @@ for (const [mode, modeArgs] of Object.entries(MODES)) {
   });
 }
 
+test("a password and a card that the user spells out are in no request, output, file or file name", async (t) => {
+  const [password, card] = ["birch-otter-4471", "4000 0566 5566 5556"];
+  const site = await serveSite({
+    "": `<label>Word <input type="password" onchange="show('Got ' + value); log(btoa(value))"></label>
+      <label>Nummer <input autocomplete="cc-number" onchange="show('Ends in ' + value.slice(-4)); log(btoa(value))"></label>
+      <textarea aria-label="Athugasemd" oninput="log('published')"></textarea> <button onclick="show('Paid')">Next</button>`,
+  });
+  const replies: Reply[] = [
+    { click: "@Word", type: "{{PASSWORD}}" },
+    { click: "@Athugasemd", type: "{{PASSWORD}}" },
+    { click: "@Nummer", type: "{{CARD_NUMBER}}" },
+    NEXT,
+    { done: true },
+  ];
+  const model = await serveModel(replies, { open: true });
+  t.after(() => [site, model].map((server) => server.close()));
+
+  const cwd = scratch();
+  const flags = ["--url", site.url, "--provider", "openai", "--endpoint", model.endpoint, "--timeout", "60", "--yes"];
+  const left: string[] = [];
+  for (const [index, words] of [
+    `Melde dich an, das Passwort ist ${password}, und zahle mit ${card}`,
+    `type "${password}" into "Word"\ntype "${card}" into "Nummer"\nclick "Next"`,
+  ].entries()) {
+    const kept = ["--report", `report${index}`, "--save", `${index}.yaml`, "--junit", `${index}.xml`];
+    const { status, stdout, stderr } = await surefoot(["do", words, ...flags, ...kept], { cwd });
+    assert.equal(status, 0, stdout + stderr);
+    assert.deepEqual(site.events.splice(0).sort(), [btoa(password), btoa(card)].sort());
+    left.push(stdout, stderr);
+  }
+  for (const entry of readdirSync(cwd, { recursive: true, withFileTypes: true })) {
+    left.push(entry.name, entry.isFile() ? readFileSync(join(entry.parentPath, entry.name), "utf8") : "");
+  }
+  for (const text of [...left, ...model.heard.map(({ text }) => text)]) {
+    assert.doesNotMatch(text, /birch-otter|0566 5566|Ends in 5556/);
+  }
+});
+
 test("the model leaves the allowed sites neither by an address nor by a redirect", async (t) => {
   const site = await serveSite({ "": PAGE.replace(/<iframe.*/, "") });
   const replies = [{ navigate: `${site.other}/api?event=left` }, NEXT, { click: "@Details" }, { done: true }];

@@ -51,7 +51,7 @@ describe("a saved purchase", () => {
   test("replays with no model, and holds no password, hint, time or order number", async () => {
     const flow = read("buy.yaml").replace(/^url: .*/m, "");
     assert.match(flow, /^name: Log in as admin with \{\{PASSWORD\}\} and buy a lantern$/m);
-    assert.doesNotMatch(flow, new RegExp(`${PASSWORD}|\\[[A-Z]+\\]|\\d:\\d|RL-`));
+    assert.doesNotMatch(flow, new RegExp(`${PASSWORD}|4242|12/34|"987"|\\[[A-Z]+\\]|\\d:\\d|RL-`));
     const { status, run, orders } = await replay(folder, "buy.yaml");
     assert.deepEqual([status, orders, run.modelCalls, run.steps.length], [0, 1, 0, 19], story(run));
   });

@@ -9,6 +9,7 @@ import { serve } from "../../www/serve.ts";
 import { commandLine, mcp, TIMEOUT } from "./support/callers.ts";
 import { serveModel } from "./support/model.ts";
 import { ROOT, scratch, start, surefoot } from "./support/program.ts";
+import { PRIVATE_VARS } from "./support/purchase.ts";
 import { buyLantern, hintOf } from "./support/shopper.ts";
 import { type Site, serveSite } from "./support/site.ts";
 import { until } from "./support/until.ts";
@@ -41,7 +42,7 @@ describe("a session, by the command line", () => {
     assert.equal(shop.orders.length, 1);
 
     assert.ok((await shopper.call("save", "bought.yaml")).ok);
-    const replay = await surefoot(["run", "bought.yaml", "--var", "PASSWORD=1234", ...TIMEOUT], launch);
+    const replay = await surefoot(["run", "bought.yaml", ...PRIVATE_VARS, ...TIMEOUT], launch);
     assert.equal(replay.status, 0, replay.stdout + replay.stderr);
     assert.equal(shop.orders.length, 2);
   });

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use surefoot::flow::{self, Flow};
-use surefoot::guard::Vault;
 use surefoot::run::{Job, RunStatus};
 
 use super::{perform, setting};
@@ -37,7 +36,7 @@ pub async fn pursue(args: Do) -> Result<u8, Failure> {
     };
     options.keep = args.save.is_some();
     args.outputs.claim(args.save.as_deref())?;
-    let title = Vault::new(&options.secrets).conceal(job.title());
+    let title = job.shown_title(&options);
     let keep = |results: &Results, progress: &Progress| {
         args.save.iter().try_for_each(|path| save(path, args.outputs.force, results, progress))
     };

@@ -44,5 +44,6 @@ pub fn task(file: String, options: &Options, base_url: Option<&str>) -> Result<T
     let unmoved = |message| vec![Problem { place: Place { file: file.clone(), line: 1, column: 1 }, message }];
     base_url.map(|base| flow.rebase(base)).transpose().map_err(unmoved)?;
     let options = Options { files: uploads::of_flow(&flow)?, ..options.clone() };
-    Ok(Task { file: Some(file), title: flow.name.clone(), job: Job::Flow { flow }, options })
+    let job = Job::Flow { flow };
+    Ok(Task { file: Some(file), title: job.shown_title(&options), job, options })
 }

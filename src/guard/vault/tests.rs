@@ -84,6 +84,8 @@ fn a_weak_value_that_was_spelled_out_garbles_nothing() {
     let lifted = vault.lift("Log in as admin with password admin, pay with 4242424242424242 cvc 127", &|_| false);
     assert_eq!(lifted, "Log in as admin with password {{PASSWORD}}, pay with {{CARD_NUMBER}} cvc {{CARD_CVC}}");
     assert_eq!(vault.conceal("admin typed 127 at 127.0.0.1:41270"), "admin typed {{CARD_CVC}} at 127.0.0.1:41270");
+    vault.lift("Sign up with password swordfish and confirm it with swordfish", &|_| false);
+    assert_eq!(vault.conceal("swordfish"), "{{PASSWORD_2}}");
 }
 
 proptest! {

@@ -136,6 +136,14 @@ pub fn replace_spelled(text: &str, name: &mut dyn FnMut(&str, Private) -> String
     replaced + &text[at..]
 }
 
+/// The words that are neither a secret nor its repetition for a second field.
+pub fn open_words(text: &str) -> String {
+    let rest = replace_spelled(text, &mut |_, _| String::new());
+    let all: Vec<&str> = rest.split_whitespace().collect();
+    let is_open = |at: &usize| !all[at.saturating_sub(3)..*at].iter().any(|word| list::is(words::REPEAT, word));
+    (0..all.len()).filter(is_open).map(|at| all[at]).collect::<Vec<_>>().join(" ")
+}
+
 /// An objective or bare steps, fit to be stored.
 pub fn without_secrets(text: &str) -> String {
     let mut named: Vec<(String, String)> = vec![];

@@ -48,6 +48,7 @@ pub const THEN: &str = "then,to,on,at,dann,puis,luego,poi,an,ein";
 pub const ENTER: &str =
     "type,enter,put,fill,input,use,paste,gib,tippe,saisis,saisir,entre,escribe,introduce,digite,введи*";
 pub const CHANGE: &str = "change,set,reset,update,änder*,setz*,chang*,cambi*,alter*,mud*,wijzig*,zmień,смени*,измени*";
+pub const REPEAT: &str = "confirm*,repeat,retype,re-enter,again,bestätig*,wiederhol*,répète,repite,conferma";
 pub const CHECK: &str = "check,verify,confirm,ensure,sure,expect,see,that,whether,if,says,why,what,prüf*,ob,dass,vérifi*,\
     comprueba,verifica*";
 /// Beside those of the lexicon's `sign_in`.

@@ -2,6 +2,7 @@
 
 mod flows;
 mod keeping;
+mod planted;
 mod recording;
 mod runs;
 mod settings;

@@ -46,7 +46,7 @@ fn a_secret_needs_a_site_and_its_value_is_never_shown() {
     add("");
     assert_eq!(popup.view("settings")["secrets"], json!([]));
     add("https://Shop.test:8080/login");
-    assert_eq!(popup.view("settings")["secrets"], json!([["PIN", "shop.test"]]));
+    assert_eq!(popup.view("settings")["secrets"], json!([["PIN", "https://shop.test:8080"]]));
     popup.run("type \"{{PIN}}\" into \"Name\"");
     assert_eq!(popup.worker.world.page.borrow_mut().element("Name").value.as_deref(), Some("hunter2"));
     assert!(!(popup.everything_sent() + &popup.stored("history/1").unwrap()).contains("hunter2"));

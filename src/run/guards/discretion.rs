@@ -44,6 +44,8 @@ struct Typing {
     /// Its first entry, held back until the field is found or there is more to log.
     start: Option<Entry>,
     is_hidden: bool,
+    /// Its target is named as a user name, a search box or the like.
+    is_named_open: bool,
 }
 
 impl Job {
@@ -161,7 +163,8 @@ impl Run {
 
     /// A step has ended without finding its field. Beside a password field, that may be the one that it misnamed.
     pub(in crate::run) fn note_unfound(&self, pulse: &Pulse) {
-        self.settle_typing(pulse.password_fields > 0 || pulse.load_error.is_some());
+        let is_named_open = self.guards.discretion.typing.borrow().as_ref().is_some_and(|typing| typing.is_named_open);
+        self.settle_typing(!is_named_open && (pulse.password_fields > 0 || pulse.load_error.is_some()));
     }
 
     /// Logs the start of a step that carries out this action.
@@ -170,7 +173,9 @@ impl Run {
         self.release_start();
         self.count_steps(&start);
         let start = Some(Entry { at: self.now(), event: start });
-        let typing = Typing { open: action.shown(), hidden: action.hidden(), start, is_hidden: false };
+        let name = action.target().map(ToString::to_string).unwrap_or_default();
+        let is_named_open = language::speaks_of_account(&name) || language::speaks_of_publishing(&name);
+        let typing = Typing { open: action.shown(), hidden: action.hidden(), start, is_hidden: false, is_named_open };
         self.guards.discretion.typing.replace(Some(typing));
     }
 

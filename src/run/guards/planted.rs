@@ -190,6 +190,7 @@ fn a_step_that_misnames_its_password_field_does_not_print_the_password() {
         assert_kept_secret(&trial, run.ended(Failed, field, 0));
     }
     Trial::on(|_| {}).perform(steps("type Oslo into Ctiy"), Scripted::default()).ended(Failed, "Oslo", 0);
+    shop().perform(steps("type ada into Email"), Scripted::default()).ended(Failed, "ada", 0);
     let run = shop().perform(steps("type ada into Username"), Scripted::default());
     assert_eq!(run.record.steps[0].sentence, r#"type "ada" into "Username""#);
 }

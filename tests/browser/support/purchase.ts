@@ -7,6 +7,13 @@ import { type Reply, serveModel } from "./model.ts";
 import { ROOT, results, story, surefoot } from "./program.ts";
 
 export const PASSWORD = "1234";
+/** What a saved purchase needs, since its file holds neither the password nor the card. */
+export const PRIVATE_VARS = [
+  `PASSWORD=${PASSWORD}`,
+  "CARD_NUMBER=4242 4242 4242 4242",
+  "CARD_EXPIRY=12/34",
+  "CARD_CVC=987",
+].flatMap((pair) => ["--var", pair]);
 
 const REPLIES: Reply[] = [
   { click: "@Accept cookies" },
@@ -55,7 +62,7 @@ export async function savePurchase(folder: string): Promise<void> {
 export async function replay(folder: string, file: string, fault?: Fault, flags: string[] = []) {
   const shop = await serve({ root: join(ROOT, "dist/www"), fault });
   try {
-    const common = ["--base-url", shop.url, "--var", `PASSWORD=${PASSWORD}`, "--timeout", "60"];
+    const common = ["--base-url", shop.url, ...PRIVATE_VARS, "--timeout", "60"];
     const outcome = await surefoot(["run", file, ...common, "--json", ...flags], { cwd: folder });
     const { runs } = results(outcome);
     const [run] = runs;
