@@ -134,11 +134,12 @@ impl Draft {
         // A mistyped or half-typed password is hidden from the name, but must not garble a step.
         let kept: Vec<_> = stand_ins.iter().filter(|(_, stand_in)| stand_in != HIDDEN_TEXT).cloned().collect();
         // Nor must a card's code, which may as well be a quantity or a house number.
-        let mut telling = kept.clone();
-        telling.retain(|(value, _)| {
+        let is_telling = |(value, _): &&(String, String)| {
             let is_detail = |(known, kind): &(String, Private)| known == value && *kind != Private::Password;
             value.len() > LONGEST_CODE || !self.private.iter().any(is_detail)
-        });
+        };
+        let [telling, all_telling]: [Vec<_>; 2] =
+            [&kept, &stand_ins].map(|of| of.iter().filter(is_telling).cloned().collect());
         let written = |step: &DraftStep| step.written(&|text| hidden(text, &telling), &|text| hidden(text, &kept));
         let steps: Vec<FlowStep> = self.steps.iter().map(written).collect();
         let sentences = steps.iter().flat_map(|step| step.action.iter().chain(&step.expect));
@@ -148,7 +149,7 @@ impl Draft {
         };
         let mut vars = self.vars.clone();
         vars.retain(|name, value| used.contains(name) && !is_read(name) && hide(value) == *value);
-        let url = self.url.as_deref().map(|url| address_without(url, &hide));
+        let url = self.url.as_deref().map(|url| address_without(url, &|part| hidden(part, &all_telling)));
         Flow { name: clip(&hide(name), 120), url, vars, steps, ..Flow::default() }
     }
 
@@ -295,6 +296,18 @@ steps:
         assert_eq!(
             (&*flow.name, flow.url.as_deref()),
             ("Order 912345 with {{PASSWORD}}", Some("http://localhost:41234/"))
+        );
+    }
+
+    #[test]
+    fn a_cards_code_is_hidden_in_its_own_step_only() {
+        let mut draft = Draft::default();
+        draft.start_at("https://a.test/?item=123");
+        draft.act(action("type 123 into CVC"), None, vec![Expectation::Text("123 High Street".into())]);
+        let written = write(&draft.flow(""));
+        assert!(
+            ["?item=123", "\"{{CARD_CVC}}\" into", "123 High"].iter().all(|part| written.contains(part)),
+            "{written}"
         );
     }
 

@@ -75,7 +75,8 @@ pub(super) fn numbers(text: &str) -> Vec<Range<usize>> {
         let is_card = |place: &Range<usize>| {
             let digits: Vec<u32> = text[place.clone()].chars().filter_map(|c| c.to_digit(10)).collect();
             let is_issued = (13..=19).contains(&digits.len()) && matches!(digits[0], 2..=6) && passes_luhn(&digits);
-            let is_other = says(words::NOT_A_CARD, 2) && !says(words::CARD, 2);
+            let label = before.iter().find(|word| !list::is(words::NUMBER, word) && !list::is(words::IS, word));
+            let is_other = label.is_some_and(|word| list::has(words::NOT_A_CARD, word)) && !says(words::CARD, 2);
             // A mistyped number is as private as the right one.
             let is_called_one = digits.len() == 16 && says(words::CARD, 3);
             (is_issued || is_called_one)

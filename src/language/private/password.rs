@@ -65,6 +65,7 @@ pub(super) fn all(text: &str) -> Vec<Range<usize>> {
                 _ => true,
             };
             if !is_within {
+                found.extend(old_and_new(text, &word).into_iter().flatten());
                 let value = after(text, &word).or_else(|| before(text, &word));
                 found.extend(value.filter(is_meant).map(|value| value.place));
             }
@@ -95,6 +96,9 @@ fn value_at(text: &str, at: usize) -> Option<Value<'_>> {
     // Korean joins its particles to a Latin word.
     let ends = |c: char| c.is_whitespace() || is_unspaced(c) || first.is_ascii() && ('가'..='힣').contains(&c);
     let mut word = &rest[..rest.find(ends).unwrap_or(rest.len())];
+    if list::leading(words::REQUEST, text).is_some() {
+        word = word.strip_suffix('?').unwrap_or(word);
+    }
     loop {
         let is_unopened =
             |closer: char, opener: char| word.ends_with(closer) && !word[..word.len() - 1].contains(opener);
@@ -151,7 +155,8 @@ fn after<'a>(text: &'a str, word: &Range<usize>) -> Option<Value<'a>> {
         .nth(1)
         .filter(|_| next.starts_with(' '))
         .is_none_or(|word| [words::AND, words::THEN].iter().any(|list| list::is(list, word)));
-    let lead = clause.iter().find(|word| !list::is(words::ARTICLE, word));
+    let lead =
+        clause.iter().find(|word| !list::is(words::ARTICLE, word) && !word.ends_with("'s") && !word.ends_with("’s"));
     let is_given = lead.is_some_and(|word| list::is(words::WITH, word) || list::is(words::AND, word));
     let follows_user = clause.get(1).is_some_and(|word| list::is(words::AS, word) || list::is(words::ACCOUNT, word));
     let is_stated = match (signed, linked) {
@@ -160,6 +165,18 @@ fn after<'a>(text: &'a str, word: &Range<usize>) -> Option<Value<'a>> {
         _ => ends_clause && (is_given || lead.is_none() || follows_user) && signs_in(text, word.start),
     };
     (is_stated && !says(words::CHECK) && value.text.chars().count() >= 3).then_some(value)
+}
+
+/// `change the password from hunter2 to hunter3`.
+fn old_and_new(text: &str, word: &Range<usize>) -> Option<[Range<usize>; 2]> {
+    let value_after = |list, at: usize| {
+        let rest = text[at..].trim_start_matches([' ', '"', '\'', '”']);
+        let rest = rest[list::leading(list, rest)?..].strip_prefix(' ')?;
+        value_at(text, text.len() - rest.len()).filter(|value| value.is_quoted || value.is_odd())
+    };
+    let changes = clause_before(text, word.start).iter().any(|word| list::is(words::CHANGE, word));
+    let old = value_after(words::FROM, word.end).filter(|_| changes)?.place;
+    Some([old.clone(), value_after(words::TO, old.end)?.place])
 }
 
 /// `enter hunter2 as the password`, `type "x" into the password field`.
@@ -191,7 +208,7 @@ fn in_address(word: &str, at: usize) -> Option<Range<usize>> {
 fn beside_user(text: &str, at: usize) -> Option<Range<usize>> {
     let earlier = words_before(text, at);
     let is = |nth: usize, list| earlier.get(nth).is_some_and(|word| list::is(list, word));
-    let gives = |nth| is(nth, words::WITH) || is(nth, words::AS) || is(nth, "login,account");
+    let gives = |nth| is(nth, words::WITH) || is(nth, words::AS) || is(nth, "login,account,in") || is(nth, words::IS);
     let is_second = earlier.first() == Some(&"/") && gives(2)
         || is(0, words::WITH) && is(2, words::AS)
         || is(0, words::AND) && is(2, words::WITH) && earlier[1].contains('@');

@@ -32,6 +32,12 @@ fn a_password_is_found_however_it_is_given() {
         The password for ada is ⟦hunter2⟧
         Set the password of Bob to ⟦n3w-one⟧
         Change my password to ⟦swordfish⟧
+        Change my password from ⟦old-one-1⟧ to "⟦new one⟧"
+        Can you log in with password ⟦hunter2⟧?
+        Log in with password ⟦CorrectHorse⟧ please
+        Ada's password is ⟦swordfish⟧
+        Log in (ada / ⟦hunter2⟧) and wait
+        The credentials are ada:⟦hunter2⟧
         Enter ⟦hunter2⟧ as the password
         Please type '⟦two words⟧' into the password field
         Fill the password field with ⟦hunter2⟧
@@ -56,6 +62,7 @@ fn a_card_is_found_with_its_expiry_and_code() {
         Pay with card ⟦4242-4242-4242-4242⟧ ⟦03/2031⟧ ⟦123⟧ and ship to 12 High Street
         Pay 120 with ⟦378282246310005⟧ (exp. ⟦1/30⟧, CVV: ⟦1234⟧), zip code 1010
         Zahle mit der Karte ⟦5555555555554444⟧, gültig bis ⟦08.28⟧, Prüfnummer ⟦901⟧
+        Pay the invoice with ⟦4242424242424242⟧
         Use card number ⟦1234 5678 9012 3456⟧
         Order 2 with ⟦4111111111111111⟧ for 10.50, to arrive on 12/24/2030
         カード番号は⟦4111111111111111⟧です",
@@ -89,6 +96,8 @@ fn words_about_passwords_and_other_numbers_are_no_secrets() {
         Pin 2024 to the top
         Open shop.test/password/reset42
         Find order 1234567890123456
+        Find order no. 4111111111111111
+        Log in at https://shop.test/v2/login and open docs/2024
         Find order 4111111111111111
         Track 1Z4111111111111111 and call +4915112345678901
         Send it to DE89 3704 0044 0532 0130 00

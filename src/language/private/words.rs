@@ -26,6 +26,7 @@ pub const CARD_CODE: &str = "cvc*,cvv*,csc,cvn,security code,card code,verificat
 pub const EXPIRY: &str = "exp,expir*,valid thru,valid until,mm/yy*,mm / yy*,mm/aa,mm/jj,gültig*,ablauf*,validité,caduc*,\
     vencimiento,vence,validade,scadenza,vervaldatum,geldig*,giltig*,udløb*,utløp*,voimassa*,ważn*,platnost,lejárat*,\
     son kullanma,срок*,термін*,有効期限,유효기간,有效期";
+pub const NUMBER: &str = "number,no,nr,nummer,numéro,número,numero,#";
 pub const CODE: &str = "code,código,codigo,codice,kod,kode,kód,koodi,код,コード";
 /// Before `code` or a long number, they say that it is not a card's.
 pub const NOT_A_CARD: &str = "order,invoice,tracking,parcel,shipment,ticket,reference,ref,id,imei,isbn,ean,serial,barcode,\
@@ -34,7 +35,7 @@ pub const NOT_A_CARD: &str = "order,invoice,tracking,parcel,shipment,ticket,refe
 
 /// Between a word for password and its value.
 pub const IS: &str =
-    "is,was,being,ist,lautet,est,es,é,è,är,er,on,jest,je,este,adalah,là,это,είναι,هي,היא,คือ,是,为,為,は,が";
+    "is,are,was,being,ist,lautet,est,es,é,è,är,er,on,jest,je,este,adalah,là,это,είναι,هي,היא,คือ,是,为,為,は,が";
 pub const TO: &str = "to,auf,zu,en,par,a,para,naar,till,til,na,на";
 pub const OF: &str = "of,for,von,für,de,du,pour,para,di,per,van,voor,för,для";
 pub const WITH: &str =
@@ -44,9 +45,11 @@ pub const AS: &str = "as,als,comme,que,como,come,som,jako,sebagai,как,як,us
 pub const INTO: &str = "into,in,for,ins,dans,en,em,nel,в";
 pub const ARTICLE: &str = "the,my,our,his,her,their,your,a,its,new,old,current,das,dem,mein,meinem,neue,neues,le,mon,la,mi,\
     minha,il,mia,het,mijn,мой";
-pub const THEN: &str = "then,to,on,at,dann,puis,luego,poi,an,ein";
+pub const THEN: &str = "then,to,on,at,as,please,bitte,dann,puis,luego,poi,an,ein";
 pub const ENTER: &str =
     "type,enter,put,fill,input,use,paste,gib,tippe,saisis,saisir,entre,escribe,introduce,digite,введи*";
+pub const FROM: &str = "from,von,de,da,van,från,fra";
+pub const REQUEST: &str = "can,could,would,will,kannst,könntest,peux-tu,puedes";
 pub const CHANGE: &str = "change,set,reset,update,änder*,setz*,chang*,cambi*,alter*,mud*,wijzig*,zmień,смени*,измени*";
 pub const REPEAT: &str = "confirm*,repeat,retype,re-enter,again,bestätig*,wiederhol*,répète,repite,conferma";
 pub const CHECK: &str = "check,verify,confirm,ensure,sure,expect,see,that,whether,if,says,why,what,prüf*,ob,dass,vérifi*,\

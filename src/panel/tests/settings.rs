@@ -48,8 +48,14 @@ fn a_secret_needs_a_site_and_its_value_is_never_shown() {
     add("https://Shop.test:8080/login");
     assert_eq!(popup.view("settings")["secrets"], json!([["PIN", "https://shop.test:8080"]]));
     popup.run("type \"{{PIN}}\" into \"Name\"");
+    assert_eq!(popup.deeds(), 0);
+    popup.worker.world.page.borrow_mut().element("Name").origin = "https://shop.test:8080".into();
+    popup.run("type \"{{PIN}}\" into \"Name\"");
     assert_eq!(popup.worker.world.page.borrow_mut().element("Name").value.as_deref(), Some("hunter2"));
-    assert!(!(popup.everything_sent() + &popup.stored("history/1").unwrap()).contains("hunter2"));
+    assert!(
+        !(popup.everything_sent() + &format!("{:?}", ["history/1", "history/2"].map(|run| popup.stored(run).unwrap())))
+            .contains("hunter2")
+    );
 }
 
 #[test]
