@@ -1,8 +1,11 @@
 //! What stands between a decision and an action, whatever the model has been talked into.
 
 pub mod approvals;
+pub mod binding;
 mod context;
 mod echo;
+mod exposure;
+mod fragment;
 pub mod held;
 mod repeat;
 mod risk;
@@ -13,9 +16,10 @@ use serde::{Deserialize, Serialize};
 
 pub use approvals::{Approval, Permit};
 pub use context::Context;
+pub use exposure::would_publish;
 pub use repeat::{Doubt, Gesture, only_showed};
 pub use risk::Risk;
-pub use vault::Vault;
+pub use vault::{Carried, Vault};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

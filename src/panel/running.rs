@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use super::composer::{DESK, can_start_on, files_for};
 use super::library::file_stem;
+use super::secrets;
 use super::timeline::{Origin, Timeline};
 use super::{Panel, PanelUpdate, Refusal, Screen, State};
+use crate::language::without_secrets;
 use crate::page::Input;
 use crate::ports::TabSettings;
 use crate::report;
@@ -23,6 +25,10 @@ impl Panel {
         state.must_be_idle()?;
         let tab = state.front_tab(viewer, can_start_on(&job))?;
         options.files = files_for(&job, &state.files)?;
+        options.secrets = secrets::pick(&options.secrets, &job, &tab.url);
+        self.bind_key(state);
+        state.removals.clear();
+        state.run_writes = options.read_only.then(|| options.allow_write.clone());
         let trusted = state.settings.trusted && self.browser.has_trusted_input();
         let input = if trusted { Input::Trusted } else { Input::Page };
         let tab = TabSettings { tab: Some(tab.id), input, allow: options.allow.clone() };
@@ -30,7 +36,7 @@ impl Panel {
         let id = state.history.next_id();
         self.keep_history(state);
         let mut timeline = Timeline::new(id, origin);
-        timeline.apply(Entry { at: self.browser.now(), event: Event::RunStarted { title: job.title().into() } });
+        timeline.apply(Entry { at: self.browser.now(), event: Event::RunStarted { title: job.shown_title(&options) } });
         let control = Control::default();
         (state.shown, state.control) = (Some(timeline), Some(control.clone()));
         (state.desk.screen, state.desk.run, state.desk.welcomed) = (Screen::Run, Some(id), true);
@@ -99,7 +105,8 @@ impl Panel {
 
     pub(super) fn send_report(&self, state: &State, viewer: u32) {
         if let Some(Timeline { record, .. }) = &state.shown {
-            let name = format!("{}.html", file_stem(&record.title));
+            // A run from an older version may spell out a password.
+            let name = format!("{}.html", file_stem(&without_secrets(&record.title)));
             let text = report::html(std::slice::from_ref(record));
             self.browser.send(viewer, &PanelUpdate::Download { name, media_type: "text/html".into(), text });
         }

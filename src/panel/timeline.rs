@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{QuestionView, RunView, StepView, sentence};
+use crate::language::without_secrets;
 use crate::language::{Action, parse_action};
 use crate::page::words::count;
 use crate::page::{Image, words};
@@ -25,6 +26,8 @@ pub(super) struct Timeline {
     pub record: Record,
     #[serde(skip)]
     questions: u32,
+    #[serde(skip)]
+    answer: String,
     #[serde(skip)]
     changed: BTreeSet<usize>,
 }
@@ -56,7 +59,9 @@ impl Timeline {
             let outer = (0..=step as usize).rfind(|index| steps.get(*index).is_some_and(|step| step.depth == 0));
             self.changed.extend(outer.into_iter().chain([step as usize]));
         }
-        self.questions += u32::from(matches!(entry.event, Event::Asked { .. }));
+        if matches!(entry.event, Event::Asked { .. }) {
+            (self.questions, self.answer) = (self.questions + 1, String::new());
+        }
         let pictured = matches!(entry.event, Event::Picture { .. });
         self.record.apply(entry);
         if pictured {
@@ -87,6 +92,12 @@ impl Timeline {
         self.record.question.is_some() && asked == self.questions
     }
 
+    pub fn draft_answer(&mut self, asked: u32, text: &str) {
+        if self.is_asking(asked) {
+            self.answer = text.into();
+        }
+    }
+
     pub fn passed(&self) -> bool {
         self.record.ending.as_ref().is_some_and(|ending| ending.status == RunStatus::Passed)
     }
@@ -101,7 +112,11 @@ impl Timeline {
         let actions = if told.is_empty() { "none".into() } else { told.join("; ") };
         let this = format!("Task: {}. Actions sent: {actions}. {}: {summary}", words::clip(title, 500), self.status());
         let earlier = &self.origin.earlier;
-        earlier[earlier.len().saturating_sub(RUNS_TOLD_OF - 1)..].iter().cloned().chain([this]).collect()
+        earlier[earlier.len().saturating_sub(RUNS_TOLD_OF - 1)..]
+            .iter()
+            .chain([&this])
+            .map(|run| without_secrets(run))
+            .collect()
     }
 
     pub fn status(&self) -> &'static str {
@@ -131,7 +146,7 @@ impl Timeline {
             status: if pausing && status == "Running" { "Pausing before the next action" } else { status }.into(),
             totals: self.totals(),
             paused: pausing,
-            question: record.question.as_ref().map(|question| question_view(question, self.questions)),
+            question: record.question.as_ref().map(|question| question_view(question, self.questions, &self.answer)),
             // An answer is shown as it was given.
             ending: record.ending.as_ref().map(|ending| match ending.status {
                 RunStatus::Passed => ending.clone(),
@@ -216,7 +231,7 @@ fn details(receipt: &Receipt) -> Vec<(String, String)> {
     rows.iter().map(|(label, lines)| (label.to_string(), text(lines))).filter(|(_, text)| !text.is_empty()).collect()
 }
 
-fn question_view(question: &Question, asked: u32) -> QuestionView {
+fn question_view(question: &Question, asked: u32, draft: &str) -> QuestionView {
     use Answer::{Always, ForThisRun, No, Once};
     let approval =
         [("Allow once", Once), ("For this run", ForThisRun), ("Always on this site", Always), ("Refuse", No)];
@@ -225,10 +240,12 @@ fn question_view(question: &Question, asked: u32) -> QuestionView {
         Matter::ModelQuestion => ("The model asks", &[("Decline", No)]),
         Matter::RiskyAction => ("This needs your approval", &approval),
         Matter::NewSite => ("A new site", &[("Always allow", Always), ("For this run", ForThisRun), ("Refuse", No)]),
+        Matter::Secret => ("This could give a secret away", &[("Allow once", Once), ("Refuse", No)]),
         Matter::Repeat => ("This might happen twice", &[("Do it again", Once), ("Don't", No)]),
     };
     QuestionView {
         asked,
+        draft: draft.into(),
         heading: heading.into(),
         text: question.text.clone(),
         takes_text: question.about == Matter::ModelQuestion,

@@ -1,6 +1,10 @@
 //! The guards as a run applies them, between decision and action.
 
+mod discretion;
 mod holding;
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
+mod planted;
 mod secrets;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
@@ -25,6 +29,7 @@ pub(super) struct Guards {
     /// The last action as a question names it, and its target.
     last_described: Option<String>,
     last_target: Option<Element>,
+    pub discretion: discretion::Discretion,
     /// What must not be done again without the user's word.
     pub doubts: Vec<Doubt>,
     /// The last action that was sent failed with no trace, though one may yet come.
@@ -42,9 +47,7 @@ impl Guards {
     pub(super) fn new(options: &Options, ports: &mut Ports) -> Self {
         let vault = Rc::new(Vault::new(&options.secrets));
         let holding = Rc::new(holding::Holding::new(ports.tab.gate(), options, vault.clone()));
-        if !vault.is_empty() {
-            ports.tab = Rc::new(veil::Veil { tab: ports.tab.clone(), vault: vault.clone() });
-        }
+        ports.tab = Rc::new(veil::Veil { tab: ports.tab.clone(), vault: vault.clone() });
         Guards { vault, holding, ..Guards::default() }
     }
 
@@ -98,6 +101,8 @@ impl Run {
 
         let refusal = (self.guards.misplaced_secret(action, target, author))
             .or_else(|| self.out_of_bounds(destination.as_deref()?, opens, author));
+        let refusal =
+            if refusal.is_none() { self.exposed_secret(action, target, author, pulse).await } else { refusal };
         if refusal.is_some() || !self.is_guarded(author) {
             return Ok(refusal.map(|refusal| self.guards.vault.conceal(&refusal)));
         }

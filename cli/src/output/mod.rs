@@ -1,5 +1,7 @@
 //! What the program shows and writes. Text from a page or a model is made inert before it reaches a terminal.
 
+pub mod claim;
+pub mod interim;
 mod junit;
 pub mod progress;
 mod question;

@@ -12,6 +12,7 @@ fn a_key_stays_with_its_endpoint_and_never_comes_back() {
     let popup = Popup::on(shop);
     popup.set(json!({ "kind": "provider", "provider": "openai" }));
     popup.set(json!({ "kind": "key", "text": " sk-mine " }));
+    popup.press("test_model");
     for (endpoint, key) in [("https://elsewhere.test/v1", None), ("https://api.openai.com/v1/", Some("sk-mine"))] {
         popup.set(json!({ "kind": "endpoint", "text": endpoint }));
         popup.run("click \"Save\"");
@@ -45,10 +46,16 @@ fn a_secret_needs_a_site_and_its_value_is_never_shown() {
     add("");
     assert_eq!(popup.view("settings")["secrets"], json!([]));
     add("https://Shop.test:8080/login");
-    assert_eq!(popup.view("settings")["secrets"], json!([["PIN", "shop.test"]]));
+    assert_eq!(popup.view("settings")["secrets"], json!([["PIN", "https://shop.test:8080"]]));
+    popup.run("type \"{{PIN}}\" into \"Name\"");
+    assert_eq!(popup.deeds(), 0);
+    popup.worker.world.page.borrow_mut().element("Name").origin = "https://shop.test:8080".into();
     popup.run("type \"{{PIN}}\" into \"Name\"");
     assert_eq!(popup.worker.world.page.borrow_mut().element("Name").value.as_deref(), Some("hunter2"));
-    assert!(!(popup.everything_sent() + &popup.stored("history/1").unwrap()).contains("hunter2"));
+    assert!(
+        !(popup.everything_sent() + &format!("{:?}", ["history/1", "history/2"].map(|run| popup.stored(run).unwrap())))
+            .contains("hunter2")
+    );
 }
 
 #[test]

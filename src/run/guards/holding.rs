@@ -64,7 +64,7 @@ impl Holding {
 
     async fn decide_next(&self, gate: &dyn Gate) -> Result<(), TabError> {
         let write = gate.next().await?;
-        let write = HeldWrite { url: self.vault.conceal(&write.url), sent: self.vault.conceal(&write.sent), ..write };
+        let write = HeldWrite { url: self.vault.veil(&write.url), sent: self.vault.veil(&write.sent), ..write };
         let hold = self.policy.borrow().judge(&write);
         match hold {
             // The page is told only once the run has its refusal, so that no step passes in between.
@@ -84,6 +84,11 @@ impl Holding {
             }
         }
         Ok(())
+    }
+
+    /// The write as a question or a finding names it. Its address may carry what was typed.
+    fn describe(&self, write: &HeldWrite) -> String {
+        self.vault.conceal(&describe(write))
     }
 
     async fn update_rules(&self) -> Result<(), TabError> {
@@ -138,7 +143,7 @@ impl Run {
                 }
                 Hold::Drop => {
                     self.log(Event::Warning {
-                        text: format!("{} was not sent, as the run is read-only", describe(&write)),
+                        text: format!("{} was not sent, as the run is read-only", holding.describe(&write)),
                     });
                     continue;
                 }
@@ -155,7 +160,7 @@ impl Run {
                 continue;
             };
             let began = holding.policy.borrow().action_of(&write).map(|action| action.began);
-            let finding = Finding::new(Rule::WriteRefused, format!("{} was not sent: {why}", describe(&write)));
+            let finding = Finding::new(Rule::WriteRefused, format!("{} was not sent: {why}", holding.describe(&write)));
             let index = self.trail.actions.iter().rposition(|acted| Some(acted.baseline.began) <= began).unwrap_or(0);
             self.trail
                 .actions
@@ -169,7 +174,12 @@ impl Run {
     /// `--yes` does not approve this.
     async fn ask_about_repeat(&mut self, write: &HeldWrite) -> Option<String> {
         let doubt = "the same write was sent before and may have gone through, so sending it again could do it twice";
-        if self.ask(Matter::Repeat, format!("The page wants to send {}, but {doubt}. Send it?", describe(write))).await
+        if self
+            .ask(
+                Matter::Repeat,
+                format!("The page wants to send {}, but {doubt}. Send it?", self.guards.holding.describe(write)),
+            )
+            .await
             == Answer::No
         {
             return Some(format!("{doubt}. That needs the user's approval, which was not given"));
@@ -185,7 +195,10 @@ impl Run {
         let what = self.guards.last_described.clone().unwrap_or(action);
         loop {
             let seen = self.context(self.guards.last_target.clone().as_ref()).await?;
-            let question = format!("{what}{seen} sends {}, which looks as if it {risk}. Allow it?", describe(write));
+            let question = format!(
+                "{what}{seen} sends {}, which looks as if it {risk}. Allow it?",
+                self.guards.holding.describe(write)
+            );
             match self.approval(&here, Permit::Risk(risk), question).await {
                 Err(why) => return Ok(Some(format!("it looks as if it {risk}, and {why}"))),
                 Ok(false) => return Ok(None),
