@@ -20,8 +20,9 @@ interface Link {
   /** Ends when page code has started there, or has been refused, or has taken too long. */
   tried: Promise<unknown>;
   refusedAt?: number;
-  /** A call has outlasted its limit. Until it ends, others are not kept waiting too. */
+  /** A call has outlasted its limit. Until the frame answers again, others are not kept waiting too. */
   overdue: boolean;
+  probedAt?: number;
 }
 
 type Listed = Pick<chrome.webNavigation.GetAllFrameResultDetails, "frameId" | "parentFrameId" | "url"> &
@@ -60,6 +61,7 @@ export class TabFrames {
       const known = this.#links.get(key);
       const link = known && !isDue(known, frame.frameId) ? known : this.#link(frame.frameId);
       links.set(key, link);
+      if (link.overdue) this.#probe(frame.frameId, link);
       return this.#frame(frame, link);
     });
     this.#links = links;
@@ -109,6 +111,15 @@ export class TabFrames {
       });
     link.tried = this.#patiently(frame, link, started);
     return link;
+  }
+
+  /** A call that is never answered must not hide its frame for good, so the frame is greeted again, with no waiting. */
+  #probe(frame: number, link: Link): void {
+    if (Date.now() - (link.probedAt ?? 0) < RETRY_CHILD_AFTER) return;
+    link.probedAt = Date.now();
+    this.#send(frame, { kind: "start", lease: this.#lease(frame) }).then((reply) => {
+      if (reply) link.overdue = false;
+    }, ignore);
   }
 
   #frame({ frameId: id, parentFrameId, url }: Listed, link: Link): Frame {
