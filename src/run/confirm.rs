@@ -45,7 +45,7 @@ impl Run {
         let (mut assessment, pulse) = loop {
             started += self.decide_held().await?;
             let waited = self.now() - started;
-            let pulse = self.ports.tab.pulse().await?;
+            let pulse = self.pulse_with_refusals().await?;
             self.tell_of_writes(&pulse);
             let loading = match self.judge_pulse(&pulse, None, aftermath) {
                 _ if expects_loading && !pulse.changes.holding => None,

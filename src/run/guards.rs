@@ -126,7 +126,9 @@ impl Run {
             let address = destination.as_ref().filter(|_| opens).unwrap_or(&here);
             let on = site::site_of(address).map(|site| format!(" on {site}")).unwrap_or_default();
             let seen = self.context(target).await?;
-            let question = format!("{what}{seen}{on} looks as if it {risk}");
+            let sends =
+                target.and_then(declared_write).map(|write| format!(", which sends {write},")).unwrap_or_default();
+            let question = format!("{what}{seen}{on}{sends} looks as if it {risk}");
             match self.approval(address, Permit::Risk(risk), format!("{question}. Allow it?")).await {
                 Ok(was_asked) => self.guards.asked = was_asked.then_some(seen),
                 Err(why) => return Ok(Some(self.guards.vault.conceal(&format!("{question}, and {why}")))),
@@ -312,4 +314,12 @@ fn describe(action: &Action, target: Option<&Element>) -> String {
         Action::Select { option, .. } => format!("select {} in {}", words::quoted(option, 80), target.label()),
         _ => format!("{} {}", action.to_string().split(' ').next().unwrap_or_default(), target.label()),
     }
+}
+
+/// The write that the control's markup says it sends, such as `DELETE /projects/7`.
+fn declared_write(control: &Element) -> Option<String> {
+    let method = control.method.as_deref().filter(|method| matches!(*method, "POST" | "PUT" | "PATCH" | "DELETE"))?;
+    let address = control.posts_to.as_deref().or(control.href.as_deref())?;
+    // A query may hold a token.
+    Some(format!("{method} {}", words::clip(address.split(['?', '#']).next()?, 200)))
 }

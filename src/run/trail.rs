@@ -247,7 +247,7 @@ impl Run {
         let (mut started, mut has_waited) = (self.now(), false);
         loop {
             started += self.decide_held().await?;
-            let pulse = self.ports.tab.pulse().await?;
+            let pulse = self.pulse_with_refusals().await?;
             let is_resending = |acted: &Acted| {
                 let evidence = Evidence::of_earlier(&acted.baseline, &pulse);
                 verdict::faults(&evidence, &[], false, &acted.told).shortfall == Some(Shortfall::Resending)

@@ -147,28 +147,41 @@ impl Run {
                     });
                     continue;
                 }
-                Hold::ReadOnly => {
-                    Some("the run is read-only. To let it through, name its address with --allow-write".into())
-                }
-                _ if write.blocked => Some("the page sent it in a way that cannot wait for approval".into()),
-                Hold::Go => None,
+                _ if write.blocked || hold == Hold::ReadOnly => Some(why_stopped(hold).into()),
+                Hold::Go | Hold::ReadOnly => None,
                 Hold::Repeat => self.ask_about_repeat(&write).await,
                 Hold::Risky(risk) => Box::pin(self.ask_about_write(&write, risk)).await?,
             };
             let was_there = gate.decide(write.id, refusal.is_none()).await?;
-            let Some(why) = refusal.or((!was_there).then(|| "its page was left while it was held".into())) else {
-                continue;
-            };
-            let began = holding.policy.borrow().action_of(&write).map(|action| action.began);
-            let finding = Finding::new(Rule::WriteRefused, format!("{} was not sent: {why}", holding.describe(&write)));
-            let index = self.trail.actions.iter().rposition(|acted| Some(acted.baseline.began) <= began).unwrap_or(0);
-            self.trail
-                .actions
-                .get_mut(index)
-                .into_iter()
-                .for_each(|acted| acted.baseline.refused.push(finding.clone()));
+            if let Some(why) = refusal.or((!was_there).then(|| "its page was left while it was held".into())) {
+                self.book_refusal(&write, &why);
+            }
         }
         Ok(self.now() - started)
+    }
+
+    /// The page, with a refusal booked for each write in it that the browser's rules stopped. Without one, such a
+    /// write would read as sent and unanswered.
+    pub(in crate::run) async fn pulse_with_refusals(&mut self) -> Result<Pulse, Fault> {
+        let pulse = self.ports.tab.pulse().await?;
+        let pending = self.guards.holding.pending.take();
+        let (stopped, held): (Vec<_>, _) =
+            pending.into_iter().partition(|(write, hold)| write.blocked && *hold != Hold::Drop);
+        self.guards.holding.pending.replace(held);
+        for (write, hold) in stopped {
+            self.book_refusal(&write, why_stopped(hold));
+        }
+        Ok(pulse)
+    }
+
+    fn book_refusal(&mut self, write: &HeldWrite, why: &str) {
+        let holding = &self.guards.holding;
+        let began = holding.policy.borrow().action_of(write).map(|action| action.began);
+        let finding = Finding::new(Rule::WriteRefused, format!("{} was not sent: {why}", holding.describe(write)));
+        let index = self.trail.actions.iter().rposition(|acted| Some(acted.baseline.began) <= began).unwrap_or(0);
+        if let Some(acted) = self.trail.actions.get_mut(index) {
+            acted.baseline.refused.push(finding);
+        }
     }
 
     /// `--yes` does not approve this.
@@ -208,5 +221,13 @@ impl Run {
         }
         self.guards.holding.policy.borrow_mut().approve(write);
         Ok(None)
+    }
+}
+
+/// For a write that nobody can be asked about.
+fn why_stopped(hold: Hold) -> &'static str {
+    match hold {
+        Hold::ReadOnly => "the run is read-only. To let it through, name its address with --allow-write",
+        _ => "the page sent it in a way that cannot wait for approval",
     }
 }

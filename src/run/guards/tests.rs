@@ -380,6 +380,15 @@ fn a_delete_behind_a_harmless_name_is_held_and_asked_about_with_its_request() {
 }
 
 #[test]
+fn a_question_names_the_write_that_the_markup_declares() {
+    let trial = Trial::on(|page| {
+        let done = page.add("button", "Done");
+        (done.method, done.posts_to) = (Some("DELETE".into()), Some("/projects/7".into()));
+    });
+    trial.replying(&[r#"{"click": "@Done"}"#, DONE]).ended(Failed, "which sends DELETE /projects/7", 0);
+}
+
+#[test]
 fn one_action_asks_once_for_its_name_and_its_request() {
     let trial = Trial::on(|page| {
         page.add("button", "Delete");
