@@ -10,6 +10,8 @@ use crate::rules::request::Kind;
 
 /// A page that sends a failed write again does so within this.
 const RETRY_TIMER: crate::Millis = 5000;
+/// How long a page may take from one answer to its next request, while it renews a token.
+const RENEWAL_GAP: crate::Millis = 600;
 
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
@@ -17,7 +19,7 @@ pub struct Evidence {
     pub writes: Vec<Write>,
     /// Writes that were held, and never sent.
     pub refused: Vec<Finding>,
-    /// A write has failed, and the page has since set a timer, with which it may send it again.
+    /// A write has failed, and the page may yet send it again: it has set a timer, or is renewing its token.
     pub may_resend: bool,
     pub exceptions: Vec<Exception>,
     pub errors: Vec<PageError>,
@@ -83,6 +85,18 @@ impl Evidence {
         let is_retry = |set, length| {
             failed_at.is_some_and(|at| at <= set) && length <= RETRY_TIMER && pulse.at < set + length + pending::OVERDUE
         };
+        // A client that is told to sign in again renews its token, and then sends the write again with no timer.
+        let is_renewing = writes
+            .iter()
+            .filter(|write| write.has_failed() && matches!(write.status, Some(401 | 403 | 419)))
+            .any(|write| {
+                let Some(at) = write.answered else { return false };
+                let ends = baseline
+                    .requests(pulse)
+                    .filter(|(request, _)| request.started >= at)
+                    .filter_map(|(request, _)| request.ended);
+                pulse.at < ends.max().unwrap_or(at) + RENEWAL_GAP
+            });
         let counts = |exception: &&Exception| {
             let message = exception.message.to_lowercase();
             baseline.covers(exception.mark)
@@ -90,7 +104,7 @@ impl Evidence {
                 && !baseline.ignores(&format!("{} {}", exception.message, exception.script))
         };
         Evidence {
-            may_resend: pending::timers(baseline, pulse).any(|timer| is_retry(timer.set, timer.length)),
+            may_resend: is_renewing || pending::timers(baseline, pulse).any(|timer| is_retry(timer.set, timer.length)),
             exceptions: pulse.changes.exceptions.iter().filter(counts).cloned().collect(),
             writes,
             refused: baseline.refused.clone(),

@@ -3,7 +3,7 @@
 use super::{ActionKind, Baseline, Finding, Write};
 use crate::Millis;
 use crate::page::words::{clip, contains_words, loose};
-use crate::page::{Notice, NoticeSource, Pulse};
+use crate::page::{Notice, NoticeSource, Pulse, Purpose, Request};
 use crate::rules::Rule;
 use crate::rules::lexicon::{List, Words};
 use crate::rules::message::Style;
@@ -103,7 +103,12 @@ pub(super) fn objections(baseline: &Baseline, pulse: &Pulse, writes: &[Write]) -
             !said.is_troubled() && (gloom_echoes(&notice.text, &baseline.target) || said.words < 2 && said.gloomy);
         let is_told =
             notice.source == NoticeSource::Validation || said.is_troubled() || is_styled || is_question || is_reason;
-        is_told && !said.confirms() && !only_sounds_so
+        // In "Error report sent" the error is only what was sent.
+        let says_done =
+            (said.succeeded || said.done && !said.hedged) && !is_styled && !notice.text.contains([':', '：']);
+        let names_one = !(said.failed || said.negated || said.refused || is_question || is_reason)
+            && (*style == Style::Success || says_done);
+        is_told && !said.confirms() && !names_one && !only_sounds_so
     };
     let shown = messages(baseline, pulse).into_iter().filter(objects);
     let shown = shown.map(|Message { notice, .. }| Objection { text: notice.text.clone(), came_at: notice.came_at });
@@ -198,8 +203,11 @@ impl<'a> Setting<'a> {
         let is_filling = kind == ActionKind::Type || kind == ActionKind::Edit && !self.wrote;
         if notice.source == NoticeSource::Validation {
             // What was sent has come back marked, which says as plainly as any words that it was turned down.
-            return (!is_filling && !self.opened)
-                .then_some((Rule::InvalidField, self.wrote && notice.is_marked("filled")));
+            let is_posted =
+                |(request, _): (&Request, Kind)| request.purpose == Purpose::Document && request.method == "POST";
+            let has_come_back =
+                notice.is_marked("filled") && (self.wrote || self.baseline.requests(self.pulse).any(is_posted));
+            return (!is_filling && (has_come_back || !self.opened)).then_some((Rule::InvalidField, has_come_back));
         }
         if message.is_entry() || self.is_standing(message) || !says_failed && self.is_question(message) {
             return None;

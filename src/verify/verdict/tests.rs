@@ -388,6 +388,11 @@ fn expected_errors() {
             Some(WriteUnknown),
         ),
         ("a confirmation", quoting("Thank you").shows("Thank you", "role-alert"), Some(WriteUnknown)),
+        (
+            "a confirmation that names an error",
+            quoting("Error report sent").shows("Error report sent", "toast"),
+            Some(WriteUnknown),
+        ),
         ("a confirming word of the error", quoting("saved").shows("Not saved", "role-alert red"), Some(WriteUnknown)),
     ]);
 }
@@ -417,6 +422,15 @@ fn a_failed_write_is_not_final_while_the_page_may_send_it_again() {
     assert_eq!(
         [retrying, save().post(503)].map(|case| case.judgement().shortfall),
         [Some(Shortfall::Resending), Some(Shortfall::Final)]
+    );
+}
+
+#[test]
+fn a_page_that_is_told_to_sign_in_again_gets_a_moment_to_renew_its_token() {
+    let fresh = |status| save().post(status).with(|case| case.after.at = ANSWERED + 100);
+    assert_eq!(
+        [fresh(401), fresh(422), save().post(401)].map(|case| case.judgement().shortfall),
+        [Some(Shortfall::Resending), Some(Shortfall::Final), Some(Shortfall::Final)]
     );
 }
 
