@@ -49,9 +49,9 @@ fn lexicon() -> Result<String> {
     months.dedup();
     let mut code = format!("pub const LANGUAGES: &[&str] = &{languages:?};\n");
     writeln!(code, "static MONTHS: &[(&str, u32)] = &{months:?};")?;
-    writeln!(code, "static ENTRIES: &[(&str, u8, List, Place)] = &[")?;
+    writeln!(code, "static ENTRIES: &[(&str, u8, List, Position)] = &[")?;
     for (pattern, language, list, opens, closes) in entries {
-        writeln!(code, "({pattern:?}, {language}, List::{list}, Place {{ opens: {opens}, closes: {closes} }}),")?;
+        writeln!(code, "({pattern:?}, {language}, List::{list}, Position {{ opens: {opens}, closes: {closes} }}),")?;
     }
     Ok(code + "];\n")
 }

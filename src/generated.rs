@@ -10,16 +10,16 @@ const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/extension/generated/typ
 
 /// The types that cross into TypeScript. Those that they contain follow by themselves.
 fn visit_roots(types: &mut Declarations) {
-    types.visit::<page::Aim>();
-    types.visit::<page::Deed>();
+    types.visit::<page::HitTest>();
+    types.visit::<page::InputCommand>();
     types.visit::<page::Delivery>();
     types.visit::<page::HeldWrite>();
     types.visit::<page::WriteRules>();
     types.visit::<page::PageText>();
-    types.visit::<page::Pulse>();
-    types.visit::<page::Scope>();
+    types.visit::<page::PageStatus>();
+    types.visit::<page::ElementQuery>();
     types.visit::<page::Screenshot>();
-    types.visit::<page::Survey>();
+    types.visit::<page::QueryResult>();
     types.visit::<page::TabInfo>();
 
     types.visit::<panel::Badge>();
@@ -29,7 +29,7 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<panel::Whereabouts>();
     types.visit::<crate::panel::AgentNews>();
     types.visit::<crate::run::Proposal>();
-    types.visit::<crate::run::Record>();
+    types.visit::<crate::log::Record>();
     types.visit::<crate::run::library::LibraryCall>();
     types.visit::<crate::run::library::Progress>();
     types.visit::<crate::run::library::WorkflowResult>();

@@ -1,12 +1,13 @@
 //! Surefoot's core: every decision, and no I/O outside `web`.
 //!
-//! `page <- {language, rules} <- {locate, verify, settle, guard} <- {vision, flow} <- ports <- run <- {report, remote} <- panel <- web`
+//! `page <- {language, rules} <- {locate, verify, settle, guard} <- {llm, flow} <- ports <- run <- {report, remote} <- panel <- web`
 
 pub mod flow;
 pub mod guard;
-mod json;
 pub mod language;
+pub mod llm;
 pub mod locate;
+pub mod log;
 pub mod page;
 pub mod panel;
 pub mod ports;
@@ -14,9 +15,7 @@ pub mod remote;
 pub mod report;
 pub mod rules;
 pub mod run;
-pub mod settle;
 pub mod verify;
-pub mod vision;
 
 #[cfg(target_arch = "wasm32")]
 pub mod web;

@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::Millis;
 use crate::page::{
-    Aim, Deed, Delivery, DialogAnswer, Drawing, ElementId, HeldWrite, Image, Input, PageText, Pulse, Scope, Screenshot,
-    Survey, TabInfo, WriteRules,
+    Delivery, DialogAnswer, Drawing, ElementId, ElementQuery, HeldWrite, HitTest, Image, Input, InputCommand,
+    PageStatus, PageText, QueryResult, Screenshot, TabInfo, WriteRules,
 };
 
 #[derive(Clone)]
 pub struct Ports {
     pub tab: Rc<dyn Tab>,
-    pub easel: Rc<dyn Easel>,
+    pub annotator: Rc<dyn ImageAnnotator>,
     pub http: Rc<dyn Http>,
     pub clock: Rc<dyn Clock>,
     pub store: Rc<dyn Store>,
@@ -26,15 +26,15 @@ pub struct Ports {
 #[async_trait(?Send)]
 pub trait Tab {
     fn input(&self) -> Input;
-    async fn pulse(&self) -> Result<Pulse, TabError>;
-    async fn survey(&self, scope: &Scope) -> Result<Survey, TabError>;
+    async fn page_status(&self) -> Result<PageStatus, TabError>;
+    async fn query(&self, query: &ElementQuery) -> Result<QueryResult, TabError>;
     async fn text(&self) -> Result<PageText, TabError>;
     /// Scrolls the element into view if it must, and hit-tests it in every frame above it.
-    async fn aim(&self, element: &ElementId) -> Result<Aim, TabError>;
-    /// Starts `Pulse::changes` afresh. `armed` answers the next native dialog, also after a navigation.
-    async fn mark(&self, target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError>;
+    async fn hit_test(&self, element: &ElementId) -> Result<HitTest, TabError>;
+    /// Starts `PageStatus::changes` afresh. `armed` answers the next native dialog, also after a navigation.
+    async fn set_baseline(&self, target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError>;
     /// Sends the input once. It returns when the input is sent, and waits for no consequence.
-    async fn perform(&self, deed: &Deed) -> Result<Delivery, TabError>;
+    async fn perform(&self, command: &InputCommand) -> Result<Delivery, TabError>;
     /// Captures the viewport, and finds where card fields and these texts show. If it cannot find out, it fails.
     async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError>;
     /// The tabs that belong to the run.
@@ -89,7 +89,7 @@ pub enum TabError {
 
 /// Scales screenshots and draws on them. Masks are always painted.
 #[async_trait(?Send)]
-pub trait Easel {
+pub trait ImageAnnotator {
     async fn draw(&self, screenshot: &Screenshot, drawing: &Drawing) -> Result<Image, String>;
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use surefoot::run::RunStatus;
+use surefoot::log::RunStatus;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Failure {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::builder::BoolishValueParser;
 use serde::Deserialize;
 use surefoot::guard::{Budget, Secret, binding, site};
+use surefoot::llm::{ModelSettings, Preset, presets};
 use surefoot::page::{Input, absolute};
 use surefoot::ports::TabSettings;
 use surefoot::run::{Options, Polling};
-use surefoot::vision::{ModelSettings, Preset, presets};
 use url::Url;
 
 use crate::browser::{Browser, Launch};

@@ -76,7 +76,7 @@ export class Debugger {
     await this.send("Page.startScreencast", { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16 });
   }
 
-  mark(armed: DialogAnswer | null): void {
+  setBaseline(armed: DialogAnswer | null): void {
     this.#armed = armed;
     this.answered = [];
   }

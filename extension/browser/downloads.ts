@@ -13,7 +13,7 @@ export class Downloads {
     });
   }
 
-  mark(): void {
+  setBaseline(): void {
     this.#begun = [];
   }
 

@@ -84,7 +84,7 @@ export class Fence {
     return this.#stopped.findLast((stopped) => stopped.tab === tab && stopped.top)?.url;
   }
 
-  mark(tabs: ReadonlySet<number>): void {
+  setBaseline(tabs: ReadonlySet<number>): void {
     this.#stopped = this.#stopped.filter(({ tab }) => !tabs.has(tab));
   }
 }

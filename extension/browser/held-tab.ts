@@ -1,7 +1,7 @@
 // One of a run's tabs: its frames, its debugger, and all that is known of it at a pulse.
 
-import type { DialogAnswer, Input, Pulse } from "../generated/types.ts";
-import type { FramePulse } from "../page/watch/watcher.ts";
+import type { DialogAnswer, Input, PageStatus } from "../generated/types.ts";
+import type { FrameStatus } from "../page/watch/watcher.ts";
 import { PageDialogs } from "../tab/act.ts";
 import { TabFailure } from "../tab/port.ts";
 import { Watch } from "../tab/watch.ts";
@@ -69,16 +69,16 @@ export class HeldTab {
     await this.debugger?.attach().catch(ignore);
   }
 
-  async mark(target: string | null, armed: DialogAnswer | null): Promise<void> {
-    this.debugger?.mark(armed);
+  async setBaseline(target: string | null, armed: DialogAnswer | null): Promise<void> {
+    this.debugger?.setBaseline(armed);
     const frames = await this.frames.lately();
     // The answer to a dialog lets the code that opened it run on, so what that does still counts from its own mark.
-    const marked = this.debugger?.dialog ? undefined : this.#watch.mark(frames, target);
+    const marked = this.debugger?.dialog ? undefined : this.#watch.setBaseline(frames, target);
     await Promise.all([marked, this.dialogs?.arm(frames, armed), this.listenForDialogs()]);
   }
 
-  hearLast(frame: number, markedAt: number, pulse: FramePulse): void {
-    this.#watch.hearLast(frame, markedAt, pulse);
+  hearLast(frame: number, baselineAt: number, pageStatus: FrameStatus): void {
+    this.#watch.hearLast(frame, baselineAt, pageStatus);
   }
 
   /** With page input the browser would leave a page without putting its question, so the page is asked first. */
@@ -93,26 +93,26 @@ export class HeldTab {
   }
 
   /** `requests` gives those that belong to a tab at an address. */
-  async pulse(requests: (url: string) => Pulse["requests"]): Promise<Pulse> {
+  async pageStatus(requests: (url: string) => PageStatus["requests"]): Promise<PageStatus> {
     const events = this.journey.events;
     const frames = await this.frames.list();
     const { refused, failed } = this.frames;
     // Asked now as well, because the requests are passed on as they are now.
     const untold = this.navigation.isUnderWay(this.id, "complete");
-    const [pulse, answered] = await Promise.all([
-      this.#watch.pulse(frames, requests(frames[0]?.url ?? "")),
+    const [pageStatus, answered] = await Promise.all([
+      this.#watch.pageStatus(frames, requests(frames[0]?.url ?? "")),
       this.dialogs?.answered(frames),
     ]);
     const { status, url = "", title = "" } = await this.details();
     const dialog = this.debugger?.dialog ?? null;
-    const changes = { ...pulse.changes, dialogs: [...(answered ?? this.debugger?.answered ?? [])] };
-    const facts: Pulse = {
-      ...pulse,
+    const changes = { ...pageStatus.changes, dialogs: [...(answered ?? this.debugger?.answered ?? [])] };
+    const facts: PageStatus = {
+      ...pageStatus,
       changes,
       dialog,
       tab: this.id,
-      url: pulse.url || url,
-      title: pulse.title || title,
+      url: pageStatus.url || url,
+      title: pageStatus.title || title,
     };
 
     if (dialog) return { ...facts, load: "complete" };
@@ -124,7 +124,7 @@ export class HeldTab {
       return facts;
     }
 
-    const closed: Pulse = { ...facts, url, title, load: "complete", document: `closed:${this.id}:${events}` };
+    const closed: PageStatus = { ...facts, url, title, load: "complete", document: `closed:${this.id}:${events}` };
     const failure = this.navigation.failure(this.id, url);
     if (failure) return { ...closed, ...failure };
     if (failed && isWeb(url)) return { ...closed, loadError: "the page could not be loaded" };

@@ -3,7 +3,7 @@
 // The browsers send navigation and request events in no fixed order, so events only leave facts here, and
 // conclusions are drawn when a pulse asks.
 
-import type { Pulse } from "../generated/types.ts";
+import type { PageStatus } from "../generated/types.ts";
 import { isWeb } from "./site.ts";
 import { isCancelled, type Traffic } from "./traffic.ts";
 import { listen } from "./waiting.ts";
@@ -120,7 +120,7 @@ export class Navigation {
   }
 
   /** Why a tab that is closed to page code shows the browser's own error page for `url`, if it does. */
-  failure(tab: number, url: string): Pick<Pulse, "loadError" | "httpStatus"> | undefined {
+  failure(tab: number, url: string): Pick<PageStatus, "loadError" | "httpStatus"> | undefined {
     const { error } = this.of(tab);
     const request = this.traffic.documents(tab).findLast((request) => bare(request.url) === bare(url));
     // Firefox names the error of a request, but only numbers that of a navigation.

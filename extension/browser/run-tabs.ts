@@ -1,17 +1,17 @@
 // The core's `Tab` port on the extension APIs: the tabs of one run, of which it works in one at a time.
 
 import type {
-  Aim,
-  Deed,
   Delivery,
   DialogAnswer,
+  ElementQuery,
   HeldWrite,
+  HitTest,
   Input,
+  InputCommand,
+  PageStatus,
   PageText,
-  Pulse,
-  Scope,
+  QueryResult,
   Screenshot,
-  Survey,
   TabInfo,
   TabSettings,
   WriteRules,
@@ -20,7 +20,7 @@ import type { PageNews } from "../page/act/news.ts";
 import { performInPage } from "../tab/act.ts";
 import type { Frames } from "../tab/frames.ts";
 import { TabFailure, type TabPort } from "../tab/port.ts";
-import { aim, survey, text } from "../tab/see.ts";
+import { hitTest, query, text } from "../tab/see.ts";
 import { capture } from "./capture.ts";
 import { Downloads } from "./downloads.ts";
 import { Fence, removeFence } from "./fence.ts";
@@ -56,7 +56,7 @@ export class RunTabs implements TabPort {
   /** As in a browser, one input allows one popup. */
   #mayOpen = false;
   #doingForPage: Promise<unknown> | undefined;
-  #mark: { at: number; in: HeldTab; followed: HeldTab[]; armed: DialogAnswer | null; inFront: boolean };
+  #baseline: { at: number; in: HeldTab; followed: HeldTab[]; armed: DialogAnswer | null; inFront: boolean };
 
   constructor(
     first: number,
@@ -74,7 +74,7 @@ export class RunTabs implements TabPort {
     this.#current = new HeldTab(first, undefined, this.#navigation, this);
     this.#tabs.push(this.#current);
     const inFront = all.some(({ id, active }) => id === first && active);
-    this.#mark = { at: Date.now(), in: this.#current, followed: [], armed: null, inFront };
+    this.#baseline = { at: Date.now(), in: this.#current, followed: [], armed: null, inFront };
     this.#owned.watch(this.signal, {
       opened: (tab, url, opener) => this.#adopt(tab, url, opener),
       closed: (tab) => this.#close(tab),
@@ -97,7 +97,7 @@ export class RunTabs implements TabPort {
   /** A page can cause any news, so it gets no more than a browser would give it after a real click. */
   hear(id: number, frame: number, news: PageNews): void {
     const tab = this.#held(id);
-    if (news.kind === "left") tab?.hearLast(frame, news.markedAt, news.pulse);
+    if (news.kind === "left") tab?.hearLast(frame, news.baselineAt, news.pageStatus);
     if (news.kind === "held" && tab) this.#gate.hear({ tab, frame, document: news.document, write: news.write });
     if (!tab?.dialogs) return;
     if (news.kind === "started") tab.greet(frame).catch(ignore);
@@ -106,29 +106,29 @@ export class RunTabs implements TabPort {
     else if (news.kind === "open" && isWeb(news.url) && this.#mayOpen) this.#doForPage(this.#openFor(tab, news.url));
   }
 
-  async pulse(): Promise<Pulse> {
+  async pageStatus(): Promise<PageStatus> {
     for (;;) {
       const tab = await this.#follow();
       try {
-        const requests = (url: string): Pulse["requests"] =>
-          this.#traffic.requests(tab.id, url, this.#owned.own, this.#mark.at);
-        const [pulse, downloads] = await Promise.all([
-          tab.pulse(requests),
+        const requests = (url: string): PageStatus["requests"] =>
+          this.#traffic.requests(tab.id, url, this.#owned.own, this.#baseline.at);
+        const [pageStatus, downloads] = await Promise.all([
+          tab.pageStatus(requests),
           this.#downloads.list((item) => this.#made(item)),
         ]);
         await this.#doingForPage;
         if (this.#fresh.length > 0 || tab.closed) continue;
-        const { at: markedAt, followed } = this.#mark;
+        const { at: baselineAt, followed } = this.#baseline;
         // A tab that opens for a download closes again without ever showing a page.
         const shown = followed.filter((opened) => !opened.closed || opened.journey.committed);
         const changes = {
-          ...pulse.changes,
+          ...pageStatus.changes,
           downloads,
           tabOpened: shown.length > 0,
-          tabClosed: [this.#mark.in, ...shown].some((left) => left.closed),
-          fenced: this.#fence.stopped(this.#owned.own),
+          tabClosed: [this.#baseline.in, ...shown].some((left) => left.closed),
+          blockedUrls: this.#fence.stopped(this.#owned.own),
         };
-        return { ...pulse, markedAt, changes };
+        return { ...pageStatus, baselineAt, changes };
       } catch (error) {
         if (!tab.closed) throw error;
       }
@@ -151,52 +151,63 @@ export class RunTabs implements TabPort {
     return this.#gate.decide(id, mayGo);
   }
 
-  async survey(scope: Scope): Promise<Survey> {
-    return survey(await this.#frames(), scope);
+  async query(scope: ElementQuery): Promise<QueryResult> {
+    return query(await this.#frames(), scope);
   }
 
   async text(): Promise<PageText> {
     return text(await this.#frames());
   }
 
-  async aim(element: string): Promise<Aim> {
-    return aim(await this.#frames(), element);
+  async hitTest(element: string): Promise<HitTest> {
+    return hitTest(await this.#frames(), element);
   }
 
-  async mark(target: string | null, armed: DialogAnswer | null): Promise<void> {
+  async setBaseline(target: string | null, armed: DialogAnswer | null): Promise<void> {
     const tab = this.#current;
     // The others too, so that what they do is known if the run goes back to one.
     const marks = this.#open().map((open) =>
-      open === tab ? open.mark(target, armed) : open.mark(null, null).catch(ignore),
+      open === tab ? open.setBaseline(target, armed) : open.setBaseline(null, null).catch(ignore),
     );
     const [details] = await Promise.all([chrome.tabs.get(tab.id).catch(ignore), ...marks]);
-    this.#mark = { at: Date.now(), in: tab, followed: [], armed, inFront: details?.active ?? this.#mark.inFront };
-    this.#traffic.mark(this.#mark.at);
-    this.#downloads.mark();
-    this.#fence.mark(this.#owned.own);
+    this.#baseline = {
+      at: Date.now(),
+      in: tab,
+      followed: [],
+      armed,
+      inFront: details?.active ?? this.#baseline.inFront,
+    };
+    this.#traffic.setBaseline(this.#baseline.at);
+    this.#downloads.setBaseline();
+    this.#fence.setBaseline(this.#owned.own);
   }
 
-  async perform(deed: Deed): Promise<Delivery> {
+  async perform(command: InputCommand): Promise<Delivery> {
     const tab = this.#current;
     if (this.signal.aborted) return notSent("the run has ended");
     if (tab.closed) return notSent("the tab has closed", true);
-    if (deed.kind === "switch_tab") return this.#switch(deed.tab);
-    if (deed.kind === "close_tab") return this.#closeCurrent();
+    if (command.kind === "switch_tab") return this.#switch(command.tab);
+    if (command.kind === "close_tab") return this.#closeCurrent();
     const dialog = tab.debugger?.dialog;
-    if (deed.kind === "answer_dialog") {
+    if (command.kind === "answer_dialog") {
       if (!tab.debugger || !dialog) return notSent("no dialog is open", true);
-      return orUnknown(tab.debugger.answer(deed.answer).then(() => SENT));
+      return orUnknown(tab.debugger.answer(command.answer).then(() => SENT));
     }
     if (dialog) return notSent(`the page's ${dialog.kind} dialog is open; accept or dismiss it first`);
-    if (deed.kind === "navigate" || deed.kind === "back" || deed.kind === "forward" || deed.kind === "reload") {
-      return (await tab.mayLeave()) ? steer(tab, deed) : SENT;
+    if (
+      command.kind === "navigate" ||
+      command.kind === "back" ||
+      command.kind === "forward" ||
+      command.kind === "reload"
+    ) {
+      return (await tab.mayLeave()) ? steer(tab, command) : SENT;
     }
     const frames = await tab.frames.list();
     if (tab.frames.refused) return notSent("the browser lets no extension touch this page", true);
     const session = await tab.trusted();
     if (this.signal.aborted) return notSent("the run has ended");
     this.#mayOpen = true;
-    return orUnknown(session ? performTrusted(session.send, frames, deed) : performInPage(frames, deed));
+    return orUnknown(session ? performTrusted(session.send, frames, command) : performInPage(frames, command));
   }
 
   async capture(hide: string[]): Promise<Screenshot> {
@@ -246,7 +257,7 @@ export class RunTabs implements TabPort {
   /** Moves to the tab that opened last or, from one that has closed, back to its opener. */
   async #follow(): Promise<HeldTab> {
     const fresh = this.#fresh.splice(0);
-    this.#mark.followed.push(...fresh);
+    this.#baseline.followed.push(...fresh);
     let next: HeldTab | undefined = fresh.findLast((tab) => !tab.closed) ?? this.#current;
     while (next?.closed) next = next.opener;
     next ??= this.#open().at(-1);
@@ -259,7 +270,7 @@ export class RunTabs implements TabPort {
   async #enter(tab: HeldTab): Promise<void> {
     if (tab === this.#current) return;
     this.#current = tab;
-    if (this.#mark.inFront) await chrome.tabs.update(tab.id, { active: true }).catch(ignore);
+    if (this.#baseline.inFront) await chrome.tabs.update(tab.id, { active: true }).catch(ignore);
   }
 
   #adopt(id: number, url: string, opener: number): void {
@@ -268,8 +279,8 @@ export class RunTabs implements TabPort {
     if (wasForeign) Promise.all([this.#fence.raise(this.#owned.foreign), this.#gate.refresh()]).catch(ignore);
     const tab = new HeldTab(id, this.#held(opener), this.#navigation, this);
     tab.journey.expect(url);
-    tab.debugger?.mark(this.#mark.armed);
-    tab.dialogs?.arm([], this.#mark.armed);
+    tab.debugger?.setBaseline(this.#baseline.armed);
+    tab.dialogs?.arm([], this.#baseline.armed);
     tab.listenForDialogs();
     this.#tabs.push(tab);
     this.#fresh.push(tab);

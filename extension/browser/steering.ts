@@ -1,6 +1,6 @@
 // The deeds that move a tab from one document to another.
 
-import type { Deed, Delivery } from "../generated/types.ts";
+import type { Delivery, InputCommand } from "../generated/types.ts";
 import type { HeldTab } from "./held-tab.ts";
 import { ignore, messageOf, within } from "./waiting.ts";
 
@@ -14,18 +14,21 @@ export function notSent(reason: string, passing = false): Delivery {
 }
 
 /** Returns once the navigation has begun, so that the next pulse cannot take the old page for the result. */
-export async function steer(tab: HeldTab, deed: Extract<Deed, { kind: keyof typeof BEGIN_WITHIN }>): Promise<Delivery> {
+export async function steer(
+  tab: HeldTab,
+  command: Extract<InputCommand, { kind: keyof typeof BEGIN_WITHIN }>,
+): Promise<Delivery> {
   const begun = tab.journey.nextEvent();
   let delivery = SENT;
   try {
-    if (deed.kind === "navigate") await chrome.tabs.update(tab.id, { url: deed.url });
-    else if (deed.kind === "reload") await chrome.tabs.reload(tab.id);
-    else delivery = await traverse(tab, deed.kind);
+    if (command.kind === "navigate") await chrome.tabs.update(tab.id, { url: command.url });
+    else if (command.kind === "reload") await chrome.tabs.reload(tab.id);
+    else delivery = await traverse(tab, command.kind);
   } catch (error) {
     await tab.details();
     return notSent(`the browser would not go there: ${messageOf(error)}`);
   }
-  if (delivery.kind === "sent") await within(BEGIN_WITHIN[deed.kind], begun, tab.debugger?.frozen);
+  if (delivery.kind === "sent") await within(BEGIN_WITHIN[command.kind], begun, tab.debugger?.frozen);
   return delivery;
 }
 

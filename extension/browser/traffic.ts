@@ -75,7 +75,7 @@ export class Traffic {
   }
 
   /** Of older requests, only the last document and the last write to each address still bear on a verdict. */
-  mark(at: number): void {
+  setBaseline(at: number): void {
     const placeOf = ({ tab, request }: Seen): string =>
       request.purpose === "document" ? `${tab}` : `${tab} ${request.method} ${request.url.split("?")[0]}`;
     const last = new Map(this.#seen.map((seen) => [placeOf(seen), seen]));

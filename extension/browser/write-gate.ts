@@ -34,7 +34,7 @@ export class WriteGate {
     const noteStopped = ({ tabId, method, url, error, type }: chrome.webRequest.OnErrorOccurredDetails): void => {
       if (!owned.own.has(tabId) || !STOPPED.test(error) || !this.#browser.stops(method, url)) return;
       const kind = /ping|beacon/.test(type) ? "beacon" : "request";
-      const facts = { sent: "", digest: 0, mark: null, onLoad: false, follows: false, blocked: true };
+      const facts = { sent: "", digest: 0, baselineAt: null, onLoad: false, follows: false, blocked: true };
       this.#tell({ id: ++this.#lastId, kind, method, url, ...facts });
     };
     listen(signal, chrome.webRequest.onErrorOccurred, noteStopped, WEB);

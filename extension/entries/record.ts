@@ -33,7 +33,7 @@ function record(life: AbortController): void {
   const calls: RecorderCalls = {
     mode: (mode) => (mode === "off" ? life.abort() : pick(mode === "pick")),
     glimpse: () => witness.glimpse(),
-    surveys: (scopes) => scopes.map((scope) => witness.survey(scope)),
+    queryAll: (scopes) => scopes.map((scope) => witness.query(scope)),
   };
   const answer = (port: chrome.runtime.Port): void => {
     if (port.name !== RECORDER_PORT) return;

@@ -7,11 +7,6 @@ export type ActionKind = "type" | "edit" | "submit" | "disclose" | "navigate" | 
  */
 export type AgentNews = { "kind": "ready" } | { "kind": "command", command: Command, } | { "kind": "unreadable" } | { "kind": "gone", problem: string | null, error: string | null, };
 
-/**
- * What came of bringing an element into view and hit-testing it.
- */
-export type Aim = { "kind": "clear", spot: Spot, } | { "kind": "covered", by: Cover, } | { "kind": "moving" } | { "kind": "gone" };
-
 export type Answer = { "kind": "no" } | { "kind": "once" } | { "kind": "for_this_run" } | { "kind": "always" } | { "kind": "text", text: string, };
 
 export type Approval = { 
@@ -132,7 +127,7 @@ stored: boolean,
 /**
  * Something changed that may or may not be the action's doing. It is no effect, but it is a trace.
  */
-stirred: boolean, 
+maybeChanged: boolean, 
 /**
  * Earlier actions' too, as are the socket frames and the exceptions.
  */
@@ -152,15 +147,15 @@ tabClosed: boolean,
 /**
  * Addresses outside the allowed sites that a page, frame or tab was kept from loading.
  */
-fenced: Array<string>, consoleErrors: Array<string>, };
-
-export type Choice = { label: string, value: string, selected: boolean, disabled: boolean, };
+blockedUrls: Array<string>, consoleErrors: Array<string>, };
 
 export type Chord = { 
 /**
  * As `KeyboardEvent.key` spells it: `Enter`, `ArrowDown`, `k`, or a space.
  */
 key: string, control: boolean, shift: boolean, alt: boolean, meta: boolean, };
+
+export type Colour = "plain" | "red" | "amber" | "green";
 
 export type Command = { "kind": "start", job: Job, options: Options, tab: TabSettings, } | { "kind": "stop" } | { "kind": "answer", answer: Answer, } | { "kind": "call", call: Call, } | { "kind": "recover" };
 
@@ -192,8 +187,6 @@ export type CssPoint = { x: number, y: number, };
 export type CssRect = { x: number, y: number, width: number, height: number, };
 
 export type CssSize = { width: number, height: number, };
-
-export type Deed = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: Spot, button: Button, count: number, } | { "kind": "hover", spot: Spot, } | { "kind": "type", spot: Spot, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "drag", from: Spot, to: Spot, } | { "kind": "upload", spot: Spot, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" };
 
 export type Delivery = { "kind": "sent", caveat: string | null, } | { "kind": "not_sent", reason: string, passing: boolean, } | { "kind": "unknown", reason: string, };
 
@@ -244,11 +237,11 @@ aliases: Array<string>,
 /**
  * What a person might call it at a pinch: its title, the caption beside it, a part of its text.
  */
-nicknames: Array<string>, 
+weakNames: Array<string>, 
 /**
  * What the page's code calls the picture on a control that shows no words.
  */
-icon: string | null, evidence: Evidence, field: Field | null, 
+icon: string | null, interactivity: Interactivity, field: Field | null, 
 /**
  * What a field holds or shows as chosen. A password is one `•` for each UTF-16 unit.
  */
@@ -272,7 +265,7 @@ text: string,
 /**
  * The options of a native select, in order.
  */
-options: Array<Choice>, checked: boolean | null, 
+options: Array<SelectOption>, checked: boolean | null, 
 /**
  * As "Select all" is while only some are selected. It is then neither checked nor unchecked.
  */
@@ -300,7 +293,7 @@ rect: CssRect, reach: Reach,
 /**
  * Its ancestors from the top frame's root down, through shadow roots and frames.
  */
-lineage: Array<string>, 
+ancestors: Array<string>, 
 /**
  * Itself or those of its ancestors that are one of several like rows or cards, with text of their own.
  */
@@ -318,6 +311,11 @@ neighbours: Array<string>,
  */
 origin: string, };
 
+/**
+ * Which elements a survey is to report.
+ */
+export type ElementQuery = { "kind": "viewport" } | { "kind": "moved" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "passages", texts: Array<string>, } | { "kind": "controls" } | { "kind": "options" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
+
 export type Ending = { status: RunStatus, 
 /**
  * The answer, or why it stopped.
@@ -329,12 +327,7 @@ export type Entry = { at: number, event: Event, };
 /**
  * Between `StepStarted` and `StepEnded`, events belong to that step. A flow's small objective has steps within it.
  */
-export type Event = { "kind": "run_started", title: string, } | { "kind": "retitled", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: Place | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "writing", request: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
-
-/**
- * Why an element is thought to respond, weakest first.
- */
-export type Evidence = "plain_text" | "cursor" | "listener" | "role" | "native";
+export type Event = { "kind": "run_started", title: string, } | { "kind": "retitled", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: SourceLocation | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "writing", request: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
 
 export type Exception = { message: string, 
 /**
@@ -344,7 +337,7 @@ script: string,
 /**
  * The mark of the action that caused it.
  */
-mark: number, at: number, 
+baselineAt: number, at: number, 
 /**
  * It is a slip in the code that a framework caught and only logged.
  */
@@ -382,7 +375,7 @@ export type FlowStep = { name: string | null,
 /**
  * A plain action, or a small objective for the model. Variables are still to be filled in.
  */
-action: string | null, expect: Array<string>, optional: boolean, retries: number | null, timeout: number | null, ignore: Array<string>, place: Place, };
+action: string | null, expect: Array<string>, optional: boolean, retries: number | null, timeout: number | null, ignore: Array<string>, place: SourceLocation, };
 
 export type FlowSummary = { id: number, name: string, about: Remark, };
 
@@ -404,17 +397,25 @@ export type HeldKind = "request" | "form" | "beacon" | "socket";
 /**
  * A write that waits in its page until the core has judged it.
  */
-export type HeldWrite = { id: number, kind: HeldKind, method: string, url: string, sent: string, digest: number, mark: number | null, onLoad: boolean, follows: boolean, 
+export type HeldWrite = { id: number, kind: HeldKind, method: string, url: string, sent: string, digest: number, baselineAt: number | null, onLoad: boolean, follows: boolean, 
 /**
  * It got past the hooks, and the browser's own rules have stopped it for good.
  */
 blocked: boolean, };
 
-export type Hue = "plain" | "red" | "amber" | "green";
+/**
+ * A point that passed the hit test. With no element, whatever is there is meant.
+ */
+export type HitPoint = { element: string | null, point: CssPoint, };
+
+/**
+ * What came of bringing an element into view and hit-testing it.
+ */
+export type HitTest = { "kind": "clear", spot: HitPoint, } | { "kind": "covered", by: Cover, } | { "kind": "moving" } | { "kind": "gone" };
 
 export type Image = { mediaType: string, base64: string, width: number, height: number, };
 
-export type Indicator = { id: string, sign: Sign, name: string, 
+export type Indicator = { id: string, kind: IndicatorKind, name: string, 
 /**
  * As a selector would name it.
  */
@@ -426,14 +427,23 @@ minor: boolean, rect: CssRect,
 /**
  * It already showed at the mark.
  */
-beforeMark: boolean, };
+beforeBaseline: boolean, };
+
+export type IndicatorKind = "busy" | "progress" | "spinner" | "skeleton" | "words";
 
 export type Input = "page" | "trusted";
+
+export type InputCommand = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: HitPoint, button: Button, count: number, } | { "kind": "hover", spot: HitPoint, } | { "kind": "type", spot: HitPoint, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "drag", from: HitPoint, to: HitPoint, } | { "kind": "upload", spot: HitPoint, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" };
 
 /**
  * What the text in the box is meant as.
  */
 export type Intent = "do" | "ask" | "check";
+
+/**
+ * Why an element is thought to respond, weakest first.
+ */
+export type Interactivity = "plain_text" | "cursor" | "listener" | "role" | "native";
 
 export type Job = { "kind": "objective", text: string, url: string | null, earlier: Array<string>, } | { "kind": "flow", flow: Flow, } | { "kind": "ask", question: string, } | { "kind": "check", expectation: string, } | { "kind": "session" } | { "kind": "test_model" };
 
@@ -446,8 +456,6 @@ export type Listed = { hint: string, role: string, name: string,
 status: string, blocked: boolean, rect: CssRect, };
 
 export type Load = "navigating" | "parsing" | "parsed" | "complete";
-
-export type Matter = "next_action" | "model_question" | "risky_action" | "new_site" | "repeat" | "secret";
 
 export type Message = { "kind": "logged", entry: Entry, } | { "kind": "refused", reason: string, };
 
@@ -506,7 +514,7 @@ marks: Array<string>,
 /**
  * The colour of its text, background, border or icon.
  */
-hue: Hue, 
+colour: Colour, 
 /**
  * As a selector would name it.
  */
@@ -522,7 +530,7 @@ inFeed: boolean, cameAt: number, wentAt: number | null,
 /**
  * It already showed at the mark, and has not been shown afresh since.
  */
-beforeMark: boolean, 
+beforeBaseline: boolean, 
 /**
  * The same words showed at the mark too.
  */
@@ -602,60 +610,11 @@ timeout: number | null, };
 
 export type Outcome = "changed" | "no_change" | "blocked" | "not_found" | "ambiguous" | "refused" | "unknown";
 
-/**
- * All the text that a person could see by scrolling, in every frame, a line for each block.
- */
-export type PageText = { text: string, 
-/**
- * With a frame unread or the text cut at its limit, nothing can be said to be absent.
- */
-unreadFrames: Array<string>, truncated: boolean, };
-
-export type PanelCommand = { "kind": "look", tab: FrontTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "undo" } | { "kind": "dismiss_undo" } | { "kind": "typing", field: FieldText | null, } | { "kind": "draft", text: string, } | { "kind": "example", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "draft_answer", asked: number, text: string, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, vars: { [key in string]: string }, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
-
-export type PanelUpdate = { "kind": "shell", view: ShellView, } | { "kind": "draft", view: string, } | { "kind": "composer", view: ComposerView, } | { "kind": "run", view: RunView | null, } | { "kind": "settings", view: SettingsView, } | { "kind": "library", view: Array<FlowSummary>, } | { "kind": "editor", view: EditorView | null, } | { "kind": "flow_text", view: string, } | { "kind": "recording", view: RecordingView | null, } | { "kind": "history", view: Array<PastRun>, } | { "kind": "steps", run: number, steps: Array<StepView>, } | { "kind": "picture", run: number, step: number, moment: Moment, image: Image, } | { "kind": "download", name: string, mediaType: string, text: string, };
-
-export type PastRun = { id: number, title: string, started: number, status: RunStatus, totals: string, 
-/**
- * What it takes in storage.
- */
-bytes: number, };
-
-export type Permit = { "kind": "visit" } | { "kind": "risk", "risk": Risk };
-
-/**
- * Where something stands in a file, counted from 1.
- */
-export type Place = { file: string, line: number, column: number, };
-
-export type Polling = { maxPolls: number, pollInterval: number, };
-
-/**
- * Something wrong with a flow, shown as `file:line:column: message`.
- */
-export type Problem = { place: Place, message: string, };
-
-export type Progress = { "kind": "started", step: number, name: string, } | { "kind": "waiting", step: number, name: string, reason: string, } | { "kind": "acting", step: number, name: string, } | { "kind": "ended", step: number, name: string, status: StepStatus, explanation: string, };
-
-export type Proposal = { kind: ProposalKind, 
-/**
- * The step's sentence, the answer, the question, or why the model gives up.
- */
-text: string, reason: string | null, 
-/**
- * The model's own flag.
- */
-risky: boolean, state: UiState, };
-
-export type ProposalKind = "act" | "verify" | "wait" | "done" | "ask" | "give_up";
-
-export type Provider = "anthropic" | "openai" | "gemini" | "ollama" | "openrouter" | "azure" | "lmstudio" | "llamacpp";
-
-export type Pulse = { at: number, 
+export type PageStatus = { at: number, 
 /**
  * When the mark was set; before the first, when watching began.
  */
-markedAt: number, tab: number, url: string, title: string, 
+baselineAt: number, tab: number, url: string, title: string, 
 /**
  * Differs for every document that the top frame loads.
  */
@@ -705,9 +664,86 @@ requests: Array<Request>,
  */
 openSocket: boolean, changes: Changes, };
 
+/**
+ * All the text that a person could see by scrolling, in every frame, a line for each block.
+ */
+export type PageText = { text: string, 
+/**
+ * With a frame unread or the text cut at its limit, nothing can be said to be absent.
+ */
+unreadFrames: Array<string>, truncated: boolean, };
+
+export type PanelCommand = { "kind": "look", tab: FrontTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "undo" } | { "kind": "dismiss_undo" } | { "kind": "typing", field: FieldText | null, } | { "kind": "draft", text: string, } | { "kind": "example", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "draft_answer", asked: number, text: string, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, vars: { [key in string]: string }, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
+
+export type PanelUpdate = { "kind": "shell", view: ShellView, } | { "kind": "draft", view: string, } | { "kind": "composer", view: ComposerView, } | { "kind": "run", view: RunView | null, } | { "kind": "settings", view: SettingsView, } | { "kind": "library", view: Array<FlowSummary>, } | { "kind": "editor", view: EditorView | null, } | { "kind": "flow_text", view: string, } | { "kind": "recording", view: RecordingView | null, } | { "kind": "history", view: Array<PastRun>, } | { "kind": "steps", run: number, steps: Array<StepView>, } | { "kind": "picture", run: number, step: number, moment: Moment, image: Image, } | { "kind": "download", name: string, mediaType: string, text: string, };
+
+export type PastRun = { id: number, title: string, started: number, status: RunStatus, totals: string, 
+/**
+ * What it takes in storage.
+ */
+bytes: number, };
+
+export type Permit = { "kind": "visit" } | { "kind": "risk", "risk": Risk };
+
+export type Polling = { maxPolls: number, pollInterval: number, };
+
+/**
+ * Something wrong with a flow, shown as `file:line:column: message`.
+ */
+export type Problem = { place: SourceLocation, message: string, };
+
+export type Progress = { "kind": "started", step: number, name: string, } | { "kind": "waiting", step: number, name: string, reason: string, } | { "kind": "acting", step: number, name: string, } | { "kind": "ended", step: number, name: string, status: StepStatus, explanation: string, };
+
+export type Proposal = { kind: ProposalKind, 
+/**
+ * The step's sentence, the answer, the question, or why the model gives up.
+ */
+text: string, reason: string | null, 
+/**
+ * The model's own flag.
+ */
+risky: boolean, state: UiState, };
+
+export type ProposalKind = "act" | "verify" | "wait" | "done" | "ask" | "give_up";
+
+export type Provider = "anthropic" | "openai" | "gemini" | "ollama" | "openrouter" | "azure" | "lmstudio" | "llamacpp";
+
 export type Purpose = "document" | "frame" | "data" | "code" | "beacon" | "media";
 
-export type Question = { about: Matter, text: string, };
+export type QueryResult = { url: string, title: string, viewport: CssSize, scroll: ScrollPosition, 
+/**
+ * In reading order, frames in their places.
+ */
+elements: Array<Element>, 
+/**
+ * The smallest elements whose text, name or value contains the scope's `near`, if only inside a word.
+ * Where it is in the text, `text` has the lines around it and `weak_names` the text nodes that hold it.
+ */
+anchors: Array<Element>, covers: Array<Cover>, 
+/**
+ * The text in view, a line for each block. For `ElementQuery::Passages`, that text instead.
+ */
+text: string, 
+/**
+ * Where that text is drawn.
+ */
+textRects: Array<CssRect>, 
+/**
+ * The addresses of visible frames that could not be read.
+ */
+unreadFrames: Array<string>, 
+/**
+ * There were more elements, or more text, than the limit allows.
+ */
+truncated: boolean, 
+/**
+ * Why a selector or path could not be used.
+ */
+problem: string | null, };
+
+export type Question = { about: QuestionKind, text: string, };
+
+export type QuestionKind = "next_action" | "model_question" | "risky_action" | "new_site" | "repeat" | "secret";
 
 export type QuestionView = { asked: number, heading: string, text: string, takesText: boolean, 
 /**
@@ -805,7 +841,7 @@ background: boolean,
 /**
  * Only the page says so, and the browser has not seen it. It is judged and is a trace, but it is no effect.
  */
-hearsay: boolean, 
+unconfirmed: boolean, 
 /**
  * It was called off before it had an answer: by the page, or because the page was left.
  */
@@ -817,7 +853,7 @@ redirect: string | null,
 /**
  * The mark of the action that it descends from, which may be an earlier one.
  */
-mark: number | null, 
+baselineAt: number | null, 
 /**
  * A document sent it as it loaded.
  */
@@ -841,7 +877,7 @@ follows: boolean,
 /**
  * The page changed on getting the answer.
  */
-heeded: boolean, 
+changedPage: boolean, 
 /**
  * It was sent so that it outlives the page, or so that the answer cannot be read.
  */
@@ -852,7 +888,7 @@ export type Risk = "pays" | "deletes" | "sends" | "publishes" | "grants_access" 
 /**
  * What a scope finds in the element's frame, and in each of the others.
  */
-export type Rivals = { scope: Scope, here: Survey, elsewhere: Array<Survey>, };
+export type Rivals = { query: ElementQuery, here: QueryResult, elsewhere: Array<QueryResult>, };
 
 /**
  * What a finding rests on. docs/verdicts.md explains each.
@@ -887,11 +923,6 @@ offerTrusted: boolean,
  */
 healing: string | null, };
 
-/**
- * Which elements a survey is to report.
- */
-export type Scope = { "kind": "viewport" } | { "kind": "moved" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "passages", texts: Array<string>, } | { "kind": "controls" } | { "kind": "options" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
-
 export type Screen = "run" | "flows" | "history" | "settings";
 
 /**
@@ -913,6 +944,8 @@ export type Secret = { name: string, value: string,
  * The host that it may be typed into, subdomains included. With none, the site that the run starts on.
  */
 host: string | null, };
+
+export type SelectOption = { label: string, value: string, selected: boolean, disabled: boolean, };
 
 export type SettingChange = { "kind": "provider", provider: Provider | null, } | { "kind": "endpoint", text: string, } | { "kind": "model", text: string, } | { "kind": "key", text: string, } | { "kind": "switch", name: Switch, on: boolean, } | { "kind": "number", name: Dial, text: string, } | { "kind": "allow", text: string, } | { "kind": "allow_write", text: string, } | { "kind": "new_secret", name: string, host: string, value: string | null, } | { "kind": "add_secret", secret: Secret, } | { "kind": "remove_secret", name: string, host: string, };
 
@@ -946,8 +979,6 @@ busy: boolean, };
 
 export type Sighting = { element: Element, rivals: Array<Rivals>, };
 
-export type Sign = "busy" | "progress" | "spinner" | "skeleton" | "words";
-
 /**
  * A socket message that an action sent, or what followed one.
  */
@@ -959,7 +990,7 @@ text: string | null,
 /**
  * The mark of the action that sent it.
  */
-mark: number | null, 
+baselineAt: number | null, 
 /**
  * The input itself led to it, and not something that arrived since.
  */
@@ -970,13 +1001,13 @@ direct: boolean,
 usual: boolean, };
 
 /**
- * A point that passed the hit test. With no element, whatever is there is meant.
+ * Where something stands in a file, counted from 1.
  */
-export type Spot = { element: string | null, point: CssPoint, };
+export type SourceLocation = { file: string, line: number, column: number, };
 
 export type State = "loading" | "error" | "success" | "empty" | "ready" | "unknown";
 
-export type StepRecord = { sentence: string, name: string | null, place: Place | null, 
+export type StepRecord = { sentence: string, name: string | null, place: SourceLocation | null, 
 /**
  * 1 for the steps within a flow's small objective.
  */
@@ -1010,37 +1041,6 @@ cost: string,
  */
 pictures: Array<Moment>, };
 
-export type Survey = { url: string, title: string, viewport: CssSize, scroll: ScrollPosition, 
-/**
- * In reading order, frames in their places.
- */
-elements: Array<Element>, 
-/**
- * The smallest elements whose text, name or value contains the scope's `near`, if only inside a word.
- * Where it is in the text, `text` has the lines around it and `nicknames` the text nodes that hold it.
- */
-anchors: Array<Element>, covers: Array<Cover>, 
-/**
- * The text in view, a line for each block. For `Scope::Passages`, that text instead.
- */
-text: string, 
-/**
- * Where that text is drawn.
- */
-ink: Array<CssRect>, 
-/**
- * The addresses of visible frames that could not be read.
- */
-unreadFrames: Array<string>, 
-/**
- * There were more elements, or more text, than the limit allows.
- */
-truncated: boolean, 
-/**
- * Why a selector or path could not be used.
- */
-problem: string | null, };
-
 export type Switch = "readOnly" | "stepByStep" | "trusted" | "visionOnly" | "pictures" | "heal";
 
 export type TabError = { "kind": "closed" } | { "kind": "crashed" } | { "kind": "hidden" } | { "kind": "failed", reason: string, };
@@ -1068,7 +1068,7 @@ export type Timer = { set: number, length: number,
 /**
  * The mark of the action that set it off. None if the pointer's arrival or the document's loading did.
  */
-mark: number | null, repeats: boolean, };
+baselineAt: number | null, repeats: boolean, };
 
 export type Tone = "plain" | "good" | "warn" | "bad";
 
@@ -1137,7 +1137,7 @@ madeGood: boolean,
 /**
  * Only the page says so, as when a service worker answers. It is then no effect.
  */
-hearsay: boolean, 
+unconfirmed: boolean, 
 /**
  * The step's `ignore` names it.
  */

@@ -42,7 +42,7 @@ function asHeld(value: unknown): HeldWrite {
     url: asText(write.url, MAX_URL),
     sent: asText(write.sent, MAX_BODY),
     digest: asWhole(write.digest, 2 ** 32 - 1) ?? 0,
-    mark: asWhole(write.mark),
+    baselineAt: asWhole(write.baselineAt),
     onLoad: write.onLoad === true,
     follows: write.follows === true,
     blocked: false,

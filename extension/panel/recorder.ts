@@ -123,11 +123,11 @@ export class Recorder {
 /** A description must be unique in the whole page, and a frame sees only itself. */
 async function addRivalsElsewhere({ sighting }: Touch, tab: number, own: number): Promise<void> {
   if (!sighting) return;
-  const scopes = sighting.rivals.map(({ scope }) => scope);
+  const scopes = sighting.rivals.map(({ query }) => query);
   const others = (await framesOf(tab)).filter((frame) => frame !== own);
-  const answers = await Promise.all(others.map((frame) => call(tab, frame, "surveys", scopes)));
+  const answers = await Promise.all(others.map((frame) => call(tab, frame, "queryAll", scopes)));
   sighting.rivals.forEach((rivals, index) => {
-    rivals.elsewhere = answers.flatMap((surveys) => surveys?.[index] ?? []);
+    rivals.elsewhere = answers.flatMap((results) => results?.[index] ?? []);
   });
 }
 

@@ -5,13 +5,13 @@ import { beyondPageInput, GONE, refused } from "../page/act/delivery.ts";
 import type { Turn } from "../page/act/dialogs.ts";
 import type { Answered } from "../page/act/news.ts";
 import { type Frame, type Frames, frameOf } from "./frames.ts";
-import { type Hands, type PageDeed, type Place, perform, SILENT } from "./hands.ts";
-import { survey } from "./see.ts";
+import { type Hands, type PageInputCommand, type Place, perform, SILENT } from "./hands.ts";
+import { query } from "./see.ts";
 
-export type { PageDeed };
+export type { PageInputCommand };
 
-export function performInPage(frames: Frames, deed: PageDeed): Promise<Delivery> {
-  return perform(pageHands(frames), frames, deed);
+export function performInPage(frames: Frames, command: PageInputCommand): Promise<Delivery> {
+  return perform(pageHands(frames), frames, command);
 }
 
 function pageHands(frames: Frames): Hands {
@@ -44,7 +44,7 @@ function pageHands(frames: Frames): Hands {
 }
 
 async function focusedFrame(frames: Frames): Promise<Frame | undefined> {
-  const focused = frames.length > 1 ? (await survey(frames, { kind: "focused" })).elements.at(-1) : undefined;
+  const focused = frames.length > 1 ? (await query(frames, { kind: "focused" })).elements.at(-1) : undefined;
   return (focused && frameOf(frames, focused.id)) ?? frames[0];
 }
 

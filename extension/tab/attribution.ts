@@ -17,17 +17,17 @@ export const BARE_REQUEST = {
   status: null,
   error: null,
   background: false,
-  hearsay: false,
+  unconfirmed: false,
   aborted: false,
   redirect: null,
-  mark: null,
+  baselineAt: null,
   onLoad: false,
   answered: null,
   sent: "",
   digest: 0,
   reply: null,
   follows: false,
-  heeded: false,
+  changedPage: false,
   detached: false,
 } satisfies Partial<Request>;
 
@@ -37,8 +37,8 @@ export class Attribution {
   /** Requests that the page makes by itself, for those whose cause is unknown. */
   readonly #habits = new Set<string>();
 
-  apply(requests: Request[] | undefined, calls: HeardCall[], top: string, markedAt: number | null): Request[] {
-    if (!requests) return calls.map((call) => ({ ...requestOf(call, top), hearsay: false }));
+  apply(requests: Request[] | undefined, calls: HeardCall[], top: string, baselineAt: number | null): Request[] {
+    if (!requests) return calls.map((call) => ({ ...requestOf(call, top), unconfirmed: false }));
     const unmatched = new Set(calls);
     const known = new Map<string, { call: HeardCall | undefined; background: boolean }>();
     // Newest first: both lists are cut at their old ends, and there they may differ.
@@ -46,29 +46,38 @@ export class Attribution {
       const key = `${request.method} ${request.url} ${request.started}`;
       const before = this.#known.get(key);
       const call = takeMatch(request, unmatched) ?? (before?.call && { ...before.call, orphaned: true });
-      const background = this.#isBackground(request, call, before?.background, markedAt);
+      const background = this.#isBackground(request, call, before?.background, baselineAt);
       known.set(key, { call, background });
       const merged = call ? withCall(request, call) : request;
       const isHabit = background && call?.origin === "unknown";
-      return { ...merged, mark: isHabit ? null : merged.mark, background: request.background || background };
+      return {
+        ...merged,
+        baselineAt: isHabit ? null : merged.baselineAt,
+        background: request.background || background,
+      };
     });
     this.#known = known;
     // The browser may not have reported it yet, and never will if a service worker answers it or a policy forbids it.
-    const unreported = [...unmatched].filter((call) => call.started >= (markedAt ?? 0) && /^https?:/.test(call.url));
+    const unreported = [...unmatched].filter((call) => call.started >= (baselineAt ?? 0) && /^https?:/.test(call.url));
     const telling = unreported.filter(
       (call) => call.method !== "GET" || call.status !== null || (call.ended === null && !call.orphaned),
     );
     return [...judged, ...telling.map((call) => requestOf(call, top))].sort((a, b) => a.started - b.started);
   }
 
-  #isBackground(request: Request, call: Call | undefined, was: boolean | undefined, markedAt: number | null): boolean {
+  #isBackground(
+    request: Request,
+    call: Call | undefined,
+    was: boolean | undefined,
+    baselineAt: number | null,
+  ): boolean {
     const { method, url, purpose } = request;
     const origin = call?.origin ?? "unknown";
     const read = method === "GET" && purpose !== "document" ? url.split("?")[0] : undefined;
     const habit = read ?? (call && `${method} ${url} ${call.digest}`);
     const background =
       origin === "unknown" ? (was ?? this.#habits.has(habit ?? "")) : origin === "ticking" || origin === "echo";
-    const byItself = (origin === "ticking" && call?.mark === null) || (markedAt === null && purpose === "data");
+    const byItself = (origin === "ticking" && call?.baselineAt === null) || (baselineAt === null && purpose === "data");
     if (habit && byItself && this.#habits.size < MAX_HABITS) this.#habits.add(habit);
     return background;
   }
@@ -109,9 +118,12 @@ function withCall(request: Request, call: HeardCall): Request {
 
 function factsOf(
   call: Call,
-): Pick<Request, "mark" | "onLoad" | "answered" | "sent" | "digest" | "reply" | "follows" | "heeded" | "detached"> {
-  const { mark, origin, answered, sent, digest, reply, follows, heeded, detached } = call;
-  return { mark, onLoad: origin === "startup", answered, sent, digest, reply, follows, heeded, detached };
+): Pick<
+  Request,
+  "baselineAt" | "onLoad" | "answered" | "sent" | "digest" | "reply" | "follows" | "changedPage" | "detached"
+> {
+  const { baselineAt, origin, answered, sent, digest, reply, follows, changedPage, detached } = call;
+  return { baselineAt, onLoad: origin === "startup", answered, sent, digest, reply, follows, changedPage, detached };
 }
 
 function requestOf(call: HeardCall, top: string): Request {
@@ -130,7 +142,7 @@ function requestOf(call: HeardCall, top: string): Request {
     aborted: call.aborted || cutOff,
     redirect,
     background: origin === "ticking" || origin === "echo",
-    hearsay: true,
+    unconfirmed: true,
     ...factsOf(call),
   };
 }

@@ -1,14 +1,14 @@
 // What the two input back ends share: finding the frame, and the order of things in typing and dragging.
 
-import type { Button, Chord, CssPoint, Deed, Delivery, Direction, Spot } from "../generated/types.ts";
+import type { Button, Chord, CssPoint, Delivery, Direction, HitPoint, InputCommand } from "../generated/types.ts";
 import { GONE, missed, sent } from "../page/act/delivery.ts";
 import type { Typing } from "../page/act/fields.ts";
 import { type Frame, type Frames, frameOf } from "./frames.ts";
-import { aim, localPoint } from "./see.ts";
+import { hitTest, localPoint } from "./see.ts";
 
 /** The deeds that are done in a page. The host does the others: navigation, tabs, and an open native dialog. */
-export type PageDeed = Extract<
-  Deed,
+export type PageInputCommand = Extract<
+  InputCommand,
   { kind: "click" | "hover" | "type" | "press" | "leave" | "choose" | "scroll" | "drag" | "upload" }
 >;
 
@@ -16,7 +16,7 @@ export type PageDeed = Extract<
 export interface Place {
   point: CssPoint;
   frame: Frame;
-  local: Spot;
+  local: HitPoint;
 }
 
 /** One input back end. Whatever takes a place hit-tests it last thing. */
@@ -39,32 +39,32 @@ const DRAG_STEPS = 6;
 /** A sortable list decides by which side of an item's middle the pointer is on. */
 const PAST_MIDDLE_PIXELS = 2;
 
-export async function perform(hands: Hands, frames: Frames, deed: PageDeed): Promise<Delivery> {
-  if (deed.kind === "press") return hands.press(deed.chord);
-  if (deed.kind === "scroll") return scroll(frames, deed.direction, deed.within);
-  if (deed.kind === "leave") return (await frameOf(frames, deed.element)?.call("leave", deed.element)) ?? GONE;
-  if (deed.kind === "choose") {
-    const frame = frameOf(frames, deed.element);
-    return frame ? ((await frame.call("choose", deed.element, deed.index)) ?? SILENT) : GONE;
+export async function perform(hands: Hands, frames: Frames, command: PageInputCommand): Promise<Delivery> {
+  if (command.kind === "press") return hands.press(command.chord);
+  if (command.kind === "scroll") return scroll(frames, command.direction, command.within);
+  if (command.kind === "leave") return (await frameOf(frames, command.element)?.call("leave", command.element)) ?? GONE;
+  if (command.kind === "choose") {
+    const frame = frameOf(frames, command.element);
+    return frame ? ((await frame.call("choose", command.element, command.index)) ?? SILENT) : GONE;
   }
-  const place = await placeOf(frames, deed.kind === "drag" ? deed.from : deed.spot);
+  const place = await placeOf(frames, command.kind === "drag" ? command.from : command.spot);
   if (!place) return GONE;
   if (!(await isUncovered(frames, place))) return missed("something came over the target's frame");
-  switch (deed.kind) {
+  switch (command.kind) {
     case "click":
-      return hands.click(place, deed.button, deed.count);
+      return hands.click(place, command.button, command.count);
     case "hover":
       return hover(hands, frames, place);
     case "type":
-      return type(hands, place, deed.text);
+      return type(hands, place, command.text);
     case "drag":
-      return drag(hands, frames, place, deed.to);
+      return drag(hands, frames, place, command.to);
     case "upload":
-      return (await place.frame.call("upload", place.local, deed.file)) ?? SILENT;
+      return (await place.frame.call("upload", place.local, command.file)) ?? SILENT;
   }
 }
 
-async function placeOf(frames: Frames, { element, point }: Spot): Promise<Place | undefined> {
+async function placeOf(frames: Frames, { element, point }: HitPoint): Promise<Place | undefined> {
   const found = await localPoint(frames, point, element);
   return found && { point, frame: found.frame, local: { element, point: found.point } };
 }
@@ -80,8 +80,8 @@ async function hover(hands: Hands, frames: Frames, place: Place): Promise<Delive
   const { element } = place.local;
   if (delivery.kind !== "sent" || element === null) return delivery;
   if ((await place.frame.call("obstacle", place.local, "even disabled"))?.kind !== "not_sent") return delivery;
-  const aimed = await aim(frames, element);
-  const moved = aimed.kind === "clear" ? await placeOf(frames, aimed.spot) : undefined;
+  const tested = await hitTest(frames, element);
+  const moved = tested.kind === "clear" ? await placeOf(frames, tested.spot) : undefined;
   if (moved) await hands.hover(moved);
   return delivery;
 }
@@ -108,7 +108,7 @@ async function scroll(frames: Frames, direction: Direction, within: string | nul
   return top ? ((await top.call("wheel", direction)) ?? SILENT) : GONE;
 }
 
-async function drag(hands: Hands, frames: Frames, from: Place, to: Spot): Promise<Delivery> {
+async function drag(hands: Hands, frames: Frames, from: Place, to: HitPoint): Promise<Delivery> {
   const destination = await placeOf(frames, to);
   if (!destination) return GONE;
   const grabbed = await hands.grab(from, destination);
@@ -123,8 +123,8 @@ async function drag(hands: Hands, frames: Frames, from: Place, to: Spot): Promis
   await carry(start);
 
   // The destination may be out of view until now, or have moved to make room.
-  const aimed = to.element === null ? undefined : await aim(frames, to.element);
-  const middle = aimed?.kind === "clear" ? aimed.spot.point : to.point;
+  const tested = to.element === null ? undefined : await hitTest(frames, to.element);
+  const middle = tested?.kind === "clear" ? tested.spot.point : to.point;
   const length = distance(start, middle) + (to.element === null ? 0 : PAST_MIDDLE_PIXELS);
   for (let step = 1; step <= DRAG_STEPS; step++) await carry(along(start, middle, (length * step) / DRAG_STEPS));
   await from.frame.call("linger");

@@ -1,15 +1,15 @@
 import type {
-  Aim,
-  Deed,
   Delivery,
   DialogAnswer,
+  ElementQuery,
   HeldWrite,
+  HitTest,
   Input,
+  InputCommand,
+  PageStatus,
   PageText,
-  Pulse,
-  Scope,
+  QueryResult,
   Screenshot,
-  Survey,
   TabError,
   TabInfo,
   WriteRules,
@@ -18,12 +18,12 @@ import type {
 /** The core's `Tab` port (src/ports.rs), as the extension and the in-page library each provide it. */
 export interface TabPort {
   readonly input: Input;
-  pulse(): Promise<Pulse>;
-  survey(scope: Scope): Promise<Survey>;
+  pageStatus(): Promise<PageStatus>;
+  query(scope: ElementQuery): Promise<QueryResult>;
   text(): Promise<PageText>;
-  aim(element: string): Promise<Aim>;
-  mark(target: string | null, armed: DialogAnswer | null): Promise<void>;
-  perform(deed: Deed): Promise<Delivery>;
+  hitTest(element: string): Promise<HitTest>;
+  setBaseline(target: string | null, armed: DialogAnswer | null): Promise<void>;
+  perform(command: InputCommand): Promise<Delivery>;
   capture(hide: string[]): Promise<Screenshot>;
   tabs(): Promise<TabInfo[]>;
   release(): Promise<void>;

@@ -1,37 +1,47 @@
 // Seeing across frames: one list of elements, one text, and places in the top frame's viewport.
 
-import type { Aim, CssPoint, CssRect, CssSize, Element, PageText, Reach, Scope, Survey } from "../generated/types.ts";
+import type {
+  CssPoint,
+  CssRect,
+  CssSize,
+  Element,
+  ElementQuery,
+  HitTest,
+  PageText,
+  QueryResult,
+  Reach,
+} from "../generated/types.ts";
 import { type Box, centreOf, intersect, isSizeable, toBox, toRect } from "../page/see/box.ts";
 import { FRAME_MARK, type Portal } from "../page/see/findings.ts";
 import { type Frame, type Frames, frameOf } from "./frames.ts";
 import { Family, inward, outwardRect } from "./portals.ts";
 
-function unread(url: string | undefined): Survey {
+function unread(url: string | undefined): QueryResult {
   return {
     ...{ url: url ?? "", title: "", text: "", truncated: false, problem: null },
     viewport: { width: 0, height: 0 },
     scroll: { above: 0, below: 0, left: 0, right: 0 },
-    ...{ elements: [], anchors: [], covers: [], ink: [], unreadFrames: url === undefined ? [] : [url] },
+    ...{ elements: [], anchors: [], covers: [], textRects: [], unreadFrames: url === undefined ? [] : [url] },
   };
 }
 
-export async function survey(frames: Frames, scope: Scope): Promise<Survey> {
+export async function query(frames: Frames, scope: ElementQuery): Promise<QueryResult> {
   const family = new Family(frames);
   const start = scope.kind === "element" ? frameOf(frames, scope.id) : family.top;
   if (!start) return unread(scope.kind === "element" ? undefined : "");
-  const [own, way] = await Promise.all([surveyFrom(family, start, scope, null), family.wayUp(start)]);
+  const [own, way] = await Promise.all([queryFrom(family, start, scope, null), family.wayUp(start)]);
   let found = way ? own : unread(undefined);
   for (const { parent, portal } of way ?? []) found = await lift(parent, portal, { kind: "in_view" }, found, scope);
   return found;
 }
 
 /** A frame and all that shows through it, in that frame's pixels. */
-async function surveyFrom(family: Family, frame: Frame, scope: Scope, window: Box | null): Promise<Survey> {
-  const own = await frame.call("survey", scope, window);
+async function queryFrom(family: Family, frame: Frame, scope: ElementQuery, window: Box | null): Promise<QueryResult> {
+  const own = await frame.call("query", scope, window);
   if (!own) return unread(frame.url);
   const { items, ...rest } = own;
   const parts = await Promise.all(
-    items.map(async (item): Promise<Element | Survey> => {
+    items.map(async (item): Promise<Element | QueryResult> => {
       if ("element" in item) return item.element;
       const { portal, reach } = item;
       const child = await family.childAt(frame, portal);
@@ -40,18 +50,18 @@ async function surveyFrom(family: Family, frame: Frame, scope: Scope, window: Bo
       const [from, to] = [inward(portal, { x: left, y: top }), inward(portal, { x: right, y: bottom })];
       const part = { left: from.x, top: from.y, right: to.x, bottom: to.y };
       const inner = scope.kind === "point" ? { ...scope, at: inward(portal, scope.at) } : scope;
-      const found = await surveyFrom(family, child, inner, scope.kind === "viewport" ? part : null);
+      const found = await queryFrom(family, child, inner, scope.kind === "viewport" ? part : null);
       return lift(frame, portal, reach, found, scope);
     }),
   );
   const children = parts.filter((part) => "elements" in part);
-  const all: Omit<Survey, "elements" | "unreadFrames">[] = [rest, ...children];
+  const all: Omit<QueryResult, "elements" | "unreadFrames">[] = [rest, ...children];
   return {
     ...rest,
     elements: parts.flatMap((part) => ("elements" in part ? part.elements : [part])),
     anchors: all.flatMap((part) => part.anchors),
     covers: [...new Map(all.flatMap((part) => part.covers).map((cover) => [cover.id, cover])).values()],
-    ink: all.flatMap((part) => part.ink),
+    textRects: all.flatMap((part) => part.textRects),
     text: splice(own.text, children),
     unreadFrames: children.flatMap((child) => child.unreadFrames),
     truncated: all.some((part) => part.truncated),
@@ -59,7 +69,13 @@ async function surveyFrom(family: Family, frame: Frame, scope: Scope, window: Bo
 }
 
 /** A child's findings as its parent sees them: moved, clipped, and under whatever lies over the portal. */
-async function lift(parent: Frame, portal: Portal, over: Reach, found: Survey, scope: Scope): Promise<Survey> {
+async function lift(
+  parent: Frame,
+  portal: Portal,
+  over: Reach,
+  found: QueryResult,
+  scope: ElementQuery,
+): Promise<QueryResult> {
   const moved = [...found.elements, ...found.anchors].map((element): Element => {
     const rect = outwardRect(portal, element.rect);
     const shown = intersect(toBox(rect), portal.view);
@@ -69,7 +85,7 @@ async function lift(parent: Frame, portal: Portal, over: Reach, found: Survey, s
       ...element,
       rect: inView ? toRect(shown) : rect,
       reach: over.kind === "covered" ? over : reach,
-      lineage: [...portal.lineage, ...element.lineage],
+      ancestors: [...portal.ancestors, ...element.ancestors],
       rows: [...portal.rows, ...element.rows],
     };
   });
@@ -80,13 +96,13 @@ async function lift(parent: Frame, portal: Portal, over: Reach, found: Survey, s
   for (const [index, element] of exposed.entries()) {
     const by = hits[index];
     if (!by) continue;
-    // Whether scrolling gets it out from under a strip is for `aim` to find.
+    // Whether scrolling gets it out from under a strip is for `hitTest` to find.
     element.reach =
       by.shape === "banner" && scope.kind !== "viewport" ? { kind: "out_of_view" } : { kind: "covered", by };
     covers.push(by);
   }
-  const ink = found.ink.map((rect) => outwardRect(portal, rect));
-  return { ...found, elements: moved.splice(0, found.elements.length), anchors: moved, covers, ink };
+  const textRects = found.textRects.map((rect) => outwardRect(portal, rect));
+  return { ...found, elements: moved.splice(0, found.elements.length), anchors: moved, covers, textRects };
 }
 
 function splice(text: string, children: { text: string }[]): string {
@@ -98,21 +114,21 @@ function splice(text: string, children: { text: string }[]): string {
 }
 
 export async function text(frames: Frames): Promise<PageText> {
-  const found = await survey(frames, { kind: "passages", texts: [] });
+  const found = await query(frames, { kind: "passages", texts: [] });
   return { text: found.text, unreadFrames: found.unreadFrames, truncated: found.truncated };
 }
 
-export async function aim(frames: Frames, element: string): Promise<Aim> {
+export async function hitTest(frames: Frames, element: string): Promise<HitTest> {
   const family = new Family(frames);
   let frame = frameOf(frames, element);
-  let aimed = await frame?.call("aimAt", element);
-  while (frame && frame.parent !== undefined && aimed?.kind === "clear") {
+  let tested = await frame?.call("hitTestAt", element);
+  while (frame && frame.parent !== undefined && tested?.kind === "clear") {
     const owner = await family.ownerOf(frame);
     frame = family.parentOf(frame);
-    aimed = owner ? await frame?.call("aimThrough", owner, aimed.points) : undefined;
+    tested = owner ? await frame?.call("hitTestThrough", owner, tested.points) : undefined;
   }
-  if (aimed?.kind !== "clear") return aimed ?? { kind: "gone" };
-  const [point] = aimed.points;
+  if (tested?.kind !== "clear") return tested ?? { kind: "gone" };
+  const [point] = tested.points;
   return point ? { kind: "clear", spot: { element, point } } : { kind: "gone" };
 }
 

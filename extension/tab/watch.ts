@@ -1,8 +1,8 @@
 // Watching across frames and documents.
 
-import type { Changes, Indicator, Notice, Pulse, Request } from "../generated/types.ts";
+import type { Changes, Indicator, Notice, PageStatus, Request } from "../generated/types.ts";
 import type { Call } from "../page/hooks/watching/protocol.ts";
-import type { FrameChanges, FramePulse } from "../page/watch/watcher.ts";
+import type { FrameChanges, FrameStatus } from "../page/watch/watcher.ts";
 import { Attribution } from "./attribution.ts";
 import { type Frame, type Frames, frameOf } from "./frames.ts";
 
@@ -12,24 +12,24 @@ const MAX_NOTICES = 120;
 
 interface Heard {
   frame: number;
-  pulse: FramePulse;
+  pageStatus: FrameStatus;
 }
 
 export class Watch {
   readonly #began = Date.now();
-  #markedAt: number | null = null;
+  #baselineAt: number | null = null;
   #targetFrame: number | undefined;
   /** The last word of each document since the mark, so that its changes outlive it. */
   readonly #heard = new Map<string, Heard>();
   readonly #attribution = new Attribution();
-  #top: FramePulse | undefined;
+  #top: FrameStatus | undefined;
 
-  async mark(frames: Frames, target: string | null): Promise<void> {
-    const at = Math.max(Date.now(), (this.#markedAt ?? 0) + 1);
-    this.#markedAt = at;
+  async setBaseline(frames: Frames, target: string | null): Promise<void> {
+    const at = Math.max(Date.now(), (this.#baselineAt ?? 0) + 1);
+    this.#baselineAt = at;
     this.#targetFrame = target === null ? undefined : frameOf(frames, target)?.id;
     this.#heard.clear();
-    await Promise.all(frames.map((frame) => frame.call("mark", at, target)));
+    await Promise.all(frames.map((frame) => frame.call("setBaseline", at, target)));
   }
 
   /**
@@ -37,27 +37,29 @@ export class Watch {
    * knows: tab, navigation, status, native dialog, downloads, tabs and fence. It passes its requests in; a host that
    * cannot see the network passes none, and gets the `fetch` and `XMLHttpRequest` calls that the hooks saw.
    */
-  async pulse(frames: Frames, requests?: Request[]): Promise<Pulse> {
+  async pageStatus(frames: Frames, requests?: Request[]): Promise<PageStatus> {
     // Before asking, or a slow answer would count as a quiet spell.
     const at = Date.now();
-    const markedAt = this.#markedAt;
+    const baselineAt = this.#baselineAt;
     const ask = async (frame: Frame): Promise<Heard[]> => {
-      const pulse = await frame.call("pulse", markedAt);
-      return pulse ? [{ frame: frame.id, pulse }] : [];
+      const pageStatus = await frame.call("pageStatus", baselineAt);
+      return pageStatus ? [{ frame: frame.id, pageStatus }] : [];
     };
     const live = (await Promise.all(frames.map(ask))).flat();
-    if (markedAt === this.#markedAt) this.#remember(live);
-    const top = live.find(({ frame }) => frame === 0)?.pulse;
+    if (baselineAt === this.#baselineAt) this.#remember(live);
+    const top = live.find(({ frame }) => frame === 0)?.pageStatus;
     this.#top = top ?? this.#top;
     const departed = [...this.#heard.values()].filter((heard) => !live.includes(heard));
     const calls = [
-      ...live.flatMap(({ pulse }) => callsOf(pulse, markedAt)),
-      ...departed.flatMap(({ pulse }) => callsOf(pulse, markedAt).map((call) => ({ ...call, orphaned: true }))),
+      ...live.flatMap(({ pageStatus }) => callsOf(pageStatus, baselineAt)),
+      ...departed.flatMap(({ pageStatus }) =>
+        callsOf(pageStatus, baselineAt).map((call) => ({ ...call, orphaned: true })),
+      ),
     ];
     const url = this.#top?.url ?? frames[0]?.url ?? "";
     return {
       at,
-      markedAt: markedAt ?? this.#began,
+      baselineAt: baselineAt ?? this.#began,
       tab: 0,
       url,
       title: this.#top?.title ?? "",
@@ -68,43 +70,53 @@ export class Watch {
       outOfReach: null,
       dialog: null,
       indicators: live.flatMap((heard) => this.#indicatorsOf(heard)),
-      notices: [...live.flatMap(({ pulse }) => pulse.notices), ...departed.flatMap(lastNotices)].slice(0, MAX_NOTICES),
-      activeStep: live.find(({ pulse }) => pulse.activeStep)?.pulse.activeStep ?? null,
-      refilled: live.flatMap(({ pulse }) => pulse.refilled),
+      notices: [...live.flatMap(({ pageStatus }) => pageStatus.notices), ...departed.flatMap(lastNotices)].slice(
+        0,
+        MAX_NOTICES,
+      ),
+      activeStep: live.find(({ pageStatus }) => pageStatus.activeStep)?.pageStatus.activeStep ?? null,
+      refilled: live.flatMap(({ pageStatus }) => pageStatus.refilled),
       passwordFields: top?.passwordFields ?? 0,
-      requests: this.#attribution.apply(requests, calls, url, markedAt),
-      openSocket: live.some(({ frame, pulse }) => pulse.openSocket && (frame === 0 || frame === this.#targetFrame)),
+      requests: this.#attribution.apply(requests, calls, url, baselineAt),
+      openSocket: live.some(
+        ({ frame, pageStatus }) => pageStatus.openSocket && (frame === 0 || frame === this.#targetFrame),
+      ),
       changes: this.#changes(live, departed),
     };
   }
 
   /** A document's last pulse, sent as it went. */
-  hearLast(frame: number, markedAt: number, pulse: FramePulse): void {
-    if (markedAt === this.#markedAt) this.#heard.set(pulse.document, { frame, pulse });
+  hearLast(frame: number, baselineAt: number, pageStatus: FrameStatus): void {
+    if (baselineAt === this.#baselineAt) this.#heard.set(pageStatus.document, { frame, pageStatus });
   }
 
   #remember(live: Heard[]): void {
-    for (const heard of live) this.#heard.set(heard.pulse.document, heard);
+    for (const heard of live) this.#heard.set(heard.pageStatus.document, heard);
     for (const [document, heard] of this.#heard) {
       if (this.#heard.size > MAX_DOCUMENTS && !live.includes(heard)) this.#heard.delete(document);
     }
   }
 
   /** A place in another frame is not one in the top viewport, and covers nothing there. */
-  #indicatorsOf({ frame, pulse }: Heard): Indicator[] {
+  #indicatorsOf({ frame, pageStatus }: Heard): Indicator[] {
     const nowhere = { x: 0, y: 0, width: 0, height: 0 };
-    return frame === 0 ? pulse.indicators : pulse.indicators.map((indicator) => ({ ...indicator, rect: nowhere }));
+    return frame === 0
+      ? pageStatus.indicators
+      : pageStatus.indicators.map((indicator) => ({ ...indicator, rect: nowhere }));
   }
 
   #changes(live: Heard[], departed: Heard[]): Changes {
     const all = [...departed, ...live];
     // An advertisement that loads itself again is no more the action's doing than a clock is.
-    const isOwn = ({ frame, pulse }: Heard): boolean => !pulse.born || frame === 0 || frame === this.#targetFrame;
-    const acted = all.some((heard) => isOwn(heard) && (heard.pulse.changes.mutations > 0 || heard.pulse.born));
+    const isOwn = ({ frame, pageStatus }: Heard): boolean =>
+      !pageStatus.born || frame === 0 || frame === this.#targetFrame;
+    const acted = all.some(
+      (heard) => isOwn(heard) && (heard.pageStatus.changes.mutations > 0 || heard.pageStatus.born),
+    );
     const counted = all.filter((heard) => acted || isOwn(heard));
-    const own = counted.map(({ pulse }) => pulse.changes);
-    const others = all.filter((heard) => !counted.includes(heard)).map(({ pulse }) => pulse.changes);
-    const running = counted.filter((heard) => live.includes(heard)).map(({ pulse }) => pulse.changes);
+    const own = counted.map(({ pageStatus }) => pageStatus.changes);
+    const others = all.filter((heard) => !counted.includes(heard)).map(({ pageStatus }) => pageStatus.changes);
+    const running = counted.filter((heard) => live.includes(heard)).map(({ pageStatus }) => pageStatus.changes);
     const any = (flag: keyof FrameChanges): boolean => own.some((changes) => changes[flag] === true);
     const lines = (lists: string[][]): string[] => [...new Set(lists.flat())].slice(-MAX_LINES);
     return {
@@ -123,30 +135,32 @@ export class Watch {
       working: running.some(({ working }) => working),
       wasWorking: any("wasWorking"),
       printed: any("printed"),
-      holding: live.some(({ pulse }) => pulse.changes.holding),
+      holding: live.some(({ pageStatus }) => pageStatus.changes.holding),
       mayBeHidden: any("mayBeHidden"),
       socketFrames: own.flatMap(({ socketFrames }) => socketFrames),
       exceptions: own.flatMap(({ exceptions }) => exceptions),
       stored: any("stored"),
-      stirred: any("stirred") || others.length > 0,
+      maybeChanged: any("maybeChanged") || others.length > 0,
       timers: running.flatMap(({ timers }) => timers),
       animating: running.some(({ animating }) => animating),
       dialogs: [],
       downloads: [],
       tabOpened: false,
       tabClosed: false,
-      fenced: [],
+      blockedUrls: [],
       consoleErrors: lines(own.map(({ consoleErrors }) => consoleErrors)),
     };
   }
 }
 
 /** What a document that was there before the mark still had to load is not the action's doing. */
-function callsOf({ calls, born }: FramePulse, markedAt: number | null): Call[] {
-  const late = (call: Call): boolean => !born && call.origin === "startup" && call.started >= (markedAt ?? 0);
+function callsOf({ calls, born }: FrameStatus, baselineAt: number | null): Call[] {
+  const late = (call: Call): boolean => !born && call.origin === "startup" && call.started >= (baselineAt ?? 0);
   return calls.map((call) => (late(call) ? { ...call, origin: "ticking" } : call));
 }
 
-function lastNotices({ pulse }: Heard): Notice[] {
-  return pulse.notices.filter(({ beforeMark }) => !beforeMark).map((notice) => ({ ...notice, gone: true }));
+function lastNotices({ pageStatus }: Heard): Notice[] {
+  return pageStatus.notices
+    .filter(({ beforeBaseline }) => !beforeBaseline)
+    .map((notice) => ({ ...notice, gone: true }));
 }

@@ -1,10 +1,10 @@
 //! A flow that loads is written so that it loads the same.
 #![no_main]
 
-use surefoot::flow::{Setting, from_lines, load, write};
+use surefoot::flow::{RunContext, from_lines, load, write};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let setting = Setting { has_model: true, given: vec!["PASSWORD".into()] };
+    let setting = RunContext { has_model: true, given: vec!["PASSWORD".into()] };
     let rewritten = |bytes: &[u8]| load("a.yaml", &|_| Ok(bytes.to_vec()), &setting).map(|flow| write(&flow));
     if let Ok(text) = rewritten(bytes) {
         assert_eq!(rewritten(text.as_bytes()), Ok(text));

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::{Flow, Place};
+use super::{Flow, SourceLocation};
 use crate::language::{Action, fill, parse_action};
 
 /// A file that a flow uploads.
@@ -11,7 +11,7 @@ pub struct Upload {
     /// As the step spells it, with the flow's variables filled in. A `UserFile` is matched by this.
     pub path: String,
     /// The step. The file is at `beside(&place.file, &path)`.
-    pub place: Place,
+    pub place: SourceLocation,
 }
 
 /// Where `path` is, if it is relative to the folder of `file`.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::volatile::{counter_shape, is_steady_name, is_total, steady_address_parts, steady_part};
 use crate::language::{Action, Expectation};
 use crate::page::words::{contains_loosely, contains_words, loose, one_line};
-use crate::page::{Notice, NoticeSource, PageText, Pulse};
+use crate::page::{Notice, NoticeSource, PageStatus, PageText};
 
 /// How many changed lines are weighed. A whole new page has thousands, and what tells it apart comes early.
 const MOST_LINES: usize = 200;
@@ -13,7 +13,7 @@ const MOST_LINES: usize = 200;
 /// A page at one moment.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
-    pulse: Pulse,
+    page: PageStatus,
     text: PageText,
     loose_text: String,
     /// The page's headings, if they are known. They are the best witnesses of where a step has led.
@@ -21,8 +21,8 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new(pulse: &Pulse, text: PageText) -> Self {
-        Scene { pulse: pulse.clone(), loose_text: loose(&text.text), text, headings: vec![] }
+    pub fn new(page: &PageStatus, text: PageText) -> Self {
+        Scene { page: page.clone(), loose_text: loose(&text.text), text, headings: vec![] }
     }
 
     pub(super) fn shows(&self, text: &str) -> bool {
@@ -32,7 +32,7 @@ impl Scene {
     fn lacks(&self, text: &str) -> bool {
         // The first test is far cheaper, and settles it for most texts.
         let shows = self.loose_text.contains(&loose(text)) && self.shows(text);
-        !self.text.truncated && self.pulse.dialog.is_none() && !shows
+        !self.text.truncated && self.page.dialog.is_none() && !shows
     }
 
     /// The lines that the other scene lacks.
@@ -48,11 +48,11 @@ impl Scene {
             NoticeSource::Text => notice.tone().is_some(),
             _ => true,
         };
-        self.pulse.notices.iter().any(|notice| overlap(&notice.text, line) && speaks(notice))
+        self.page.notices.iter().any(|notice| overlap(&notice.text, line) && speaks(notice))
     }
 
     fn is_heading(&self, line: &str) -> bool {
-        let noticed = self.pulse.notices.iter().filter(|notice| notice.source == NoticeSource::Heading);
+        let noticed = self.page.notices.iter().filter(|notice| notice.source == NoticeSource::Heading);
         noticed.map(|notice| &notice.text).chain(&self.headings).any(|heading| loose(heading) == loose(line))
     }
 }
@@ -60,7 +60,7 @@ impl Scene {
 /// `varying` holds values that may differ on the next run, so that no check echoes them.
 pub(super) fn compile(action: &Action, before: &Scene, after: &Scene, varying: &[String]) -> Vec<Expectation> {
     let is_passive = matches!(action, Action::Scroll { .. } | Action::ScrollTo(_) | Action::Read { .. });
-    if is_passive || after.pulse.dialog.is_some() {
+    if is_passive || after.page.dialog.is_some() {
         return vec![];
     }
     let change = Change { before, after, varying };
@@ -86,28 +86,28 @@ struct Change<'a> {
 
 impl Change<'_> {
     fn address(&self) -> Option<Expectation> {
-        let mut parts = steady_address_parts(&self.after.pulse.url, self.varying).into_iter();
-        parts.find(|part| !contains_loosely(&self.before.pulse.url, part)).map(Expectation::UrlContains)
+        let mut parts = steady_address_parts(&self.after.page.url, self.varying).into_iter();
+        parts.find(|part| !contains_loosely(&self.before.page.url, part)).map(Expectation::UrlContains)
     }
 
     fn title(&self) -> Option<Expectation> {
-        let part = steady_part(&self.after.pulse.title, self.varying)?;
-        (!contains_loosely(&self.before.pulse.title, &part)).then_some(Expectation::TitleContains(part))
+        let part = steady_part(&self.after.page.title, self.varying)?;
+        (!contains_loosely(&self.before.page.title, &part)).then_some(Expectation::TitleContains(part))
     }
 
     fn downloads(&self) -> impl Iterator<Item = Expectation> {
         let is_steady = |name: &str| is_steady_name(name) && !self.varying.iter().any(|value| name.contains(value));
-        let arrived = self.after.pulse.changes.downloads.iter().filter(|download| download.error.is_none());
+        let arrived = self.after.page.changes.downloads.iter().filter(|download| download.error.is_none());
         arrived.filter(move |download| is_steady(&download.name)).map(|file| Expectation::Downloaded(file.name.clone()))
     }
 
     fn is_new_page(&self) -> bool {
-        self.before.pulse.document != self.after.pulse.document
+        self.before.page.document != self.after.page.document
     }
 
     /// New lines that the action brought, as against the page's own ticking.
     fn arrivals(&self) -> Vec<&str> {
-        let came = &self.after.pulse.changes.came;
+        let came = &self.after.page.changes.came;
         let mut lines = self.after.lines_beyond(self.before);
         lines.retain(|line| self.is_new_page() || came.iter().any(|came| overlap(came, line)));
         lines
@@ -115,7 +115,7 @@ impl Change<'_> {
 
     /// The one piece of new text that best shows the action worked: a message, else a heading, else a phrase.
     fn witness(&self, has_other_check: bool) -> Option<String> {
-        let toasts = self.after.pulse.notices.iter().filter(|notice| notice.gone && !tells_of_progress(&notice.text));
+        let toasts = self.after.page.notices.iter().filter(|notice| notice.gone && !tells_of_progress(&notice.text));
         let toasts = toasts.filter_map(|toast| toast.text.lines().next());
         let candidates = self.arrivals().into_iter().chain(toasts).filter(|line| !is_total(line)).filter_map(|line| {
             let part = steady_part(line, self.varying).filter(|part| self.before.lacks(part))?;
@@ -151,11 +151,11 @@ impl Change<'_> {
         if !self.after.text.unread_frames.is_empty() {
             return None;
         }
-        let went = &self.after.pulse.changes.went;
+        let went = &self.after.page.changes.went;
         // A toast leaves by itself.
         let is_toast = |line: &str| {
             let live = |source| matches!(source, NoticeSource::Status | NoticeSource::Alert);
-            self.before.pulse.notices.iter().any(|notice| live(notice.source) && overlap(&notice.text, line))
+            self.before.page.notices.iter().any(|notice| live(notice.source) && overlap(&notice.text, line))
         };
         let lines = self.before.lines_beyond(self.after).into_iter();
         let lines = lines.filter(|line| went.iter().any(|went| overlap(went, line)) && !is_toast(line));
@@ -182,9 +182,10 @@ mod tests {
     use crate::language::parse_action;
 
     fn scene(url: &str, text: &str) -> Scene {
-        let mut pulse = Pulse { url: format!("https://a.test{url}"), document: url.into(), ..Pulse::default() };
-        pulse.changes.came = text.lines().map(String::from).collect();
-        Scene::new(&pulse, PageText { text: text.into(), ..PageText::default() })
+        let mut page =
+            PageStatus { url: format!("https://a.test{url}"), document: url.into(), ..PageStatus::default() };
+        page.changes.came = text.lines().map(String::from).collect();
+        Scene::new(&page, PageText { text: text.into(), ..PageText::default() })
     }
 
     fn checks(before: &Scene, after: &Scene) -> Vec<String> {
@@ -201,7 +202,7 @@ mod tests {
         let mut after = scene("/orders/4821/done", "Log out\nStorm hits the coast\nThank you, Ada\nTotal: $54.00");
         let address = r#"url contains "/done""#;
         assert_eq!(checks(&scene("/cart", "Cart"), &after), [address, r#"text "Total: $54.00""#]);
-        after.pulse.notices = vec![Notice { text: "Storm hits the coast".into(), ..Notice::default() }];
+        after.page.notices = vec![Notice { text: "Storm hits the coast".into(), ..Notice::default() }];
         after.headings = vec!["Thank you, Ada".into()];
         assert_eq!(checks(&scene("/cart", "Total: $54.00"), &after), [address, r#"text "Thank you""#]);
     }
@@ -219,14 +220,14 @@ mod tests {
     #[test]
     fn the_pages_own_ticking_proves_nothing() {
         let mut after = scene("/", "Buy boats");
-        after.pulse.changes.came.clear();
+        after.page.changes.came.clear();
         assert!(checks(&scene("/", "Buy cars"), &after).is_empty());
     }
 
     #[test]
     fn a_toast_counts_and_a_word_of_progress_does_not() {
         let mut after = scene("/", "Notes");
-        after.pulse.notices = vec![status("Saving your notes", true), status("Notes were saved", true)];
+        after.page.notices = vec![status("Saving your notes", true), status("Notes were saved", true)];
         assert_eq!(checks(&scene("/", "Notes"), &after), [r#"text "Notes were saved""#]);
     }
 
@@ -239,8 +240,8 @@ mod tests {
     #[test]
     fn what_went_is_checked_unless_it_was_a_toast_or_may_be_in_an_unread_frame() {
         let (mut before, mut after) = (scene("/", "Shop\nItem added\nWe use cookies."), scene("/", "Shop"));
-        before.pulse.notices = vec![status("Item added", false)];
-        after.pulse.changes.went = vec!["Item added".into(), "We use cookies.".into()];
+        before.page.notices = vec![status("Item added", false)];
+        after.page.changes.went = vec!["Item added".into(), "We use cookies.".into()];
         assert_eq!(checks(&before, &after), [r#"no text "We use cookies""#]);
         after.text.unread_frames = vec!["https://b.test".into()];
         assert!(checks(&before, &after).is_empty());

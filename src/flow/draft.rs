@@ -254,7 +254,7 @@ mod tests {
     use super::*;
     use crate::flow::write;
     use crate::language::parse_action;
-    use crate::page::{Field, PageText, Pulse};
+    use crate::page::{Field, PageStatus, PageText};
 
     fn action(sentence: &str) -> Action {
         parse_action(sentence).unwrap()
@@ -324,8 +324,8 @@ steps:
     #[test]
     fn a_total_is_checked_for_as_long_as_it_shows() {
         let scene = |url: &str, text: &str| {
-            let pulse = Pulse { url: format!("https://a.test/{url}"), ..Pulse::default() };
-            Scene::new(&pulse, PageText { text: text.into(), ..PageText::default() })
+            let page = PageStatus { url: format!("https://a.test/{url}"), ..PageStatus::default() };
+            Scene::new(&page, PageText { text: text.into(), ..PageText::default() })
         };
         let (mut draft, next, total) = (Draft::default(), action("click Next"), Expectation::Text("Total: $5".into()));
         draft.act(next.clone(), None, vec![total.clone()]);

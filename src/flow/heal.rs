@@ -1,10 +1,10 @@
 //! Putting the targets that a run healed into the flow's file. Nothing else in the file changes.
 
-use super::Place;
-use super::tree::{self, Node, Value};
+use super::SourceLocation;
 use super::write::{quoted, scalar};
+use super::yaml::{self, Node, Value};
 use crate::language::{Action, parse_action};
-use crate::run::Record;
+use crate::log::Record;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Healing {
@@ -14,9 +14,9 @@ pub struct Healing {
     pub diff: String,
 }
 
-fn healed_steps(record: &Record) -> impl Iterator<Item = (&Place, &String)> {
+fn healed_steps(record: &Record) -> impl Iterator<Item = (&SourceLocation, &String)> {
     // A new target is worth keeping only if the step then did what the flow expects.
-    let passed = record.steps.iter().filter(|step| step.status == crate::run::StepStatus::Passed);
+    let passed = record.steps.iter().filter(|step| step.status == crate::log::StepStatus::Passed);
     passed.filter_map(|step| step.place.as_ref().zip(step.healed.as_ref()))
 }
 
@@ -48,7 +48,7 @@ pub fn heal(path: &str, bytes: &[u8], record: &Record) -> Result<Healing, String
     Ok(Healing { diff: format!("--- a/{name}{end}\n+++ b/{name}{end}\n{hunks}"), text })
 }
 
-fn mended(text: &str, place: &Place, healed: &str) -> Option<String> {
+fn mended(text: &str, place: &SourceLocation, healed: &str) -> Option<String> {
     let old = sentence_at(text, place)?;
     let sentence = retargeted(old.text()?, healed)?.to_string();
     let start = offset(text, &old.place)?;
@@ -69,15 +69,15 @@ fn retargeted(written: &str, healed: &str) -> Option<Action> {
     Some(action)
 }
 
-fn sentence_at(text: &str, place: &Place) -> Option<Node> {
-    let root = tree::parse(&place.file, text.as_bytes()).ok()?;
+fn sentence_at(text: &str, place: &SourceLocation) -> Option<Node> {
+    let root = yaml::parse(&place.file, text.as_bytes()).ok()?;
     let Value::List(steps) = &root.get("steps").unwrap_or(&root).value else { return None };
     let step = steps.iter().find(|step| step.place == *place)?;
     Some(step.get("do").unwrap_or(step).clone())
 }
 
 /// The byte that a place stands at, counting lines as the reader does.
-fn offset(text: &str, place: &Place) -> Option<usize> {
+fn offset(text: &str, place: &SourceLocation) -> Option<usize> {
     let body = text.trim_start_matches('\u{feff}');
     let ends_line = |(at, end): &(usize, &str)| *end == "\n" || !body[at + 1..].starts_with('\n');
     let starts = body.match_indices(['\r', '\n']).filter(ends_line).map(|(at, _)| at + 1);
@@ -92,7 +92,7 @@ fn offset(text: &str, place: &Place) -> Option<usize> {
 mod tests {
     use super::*;
     use crate::flow::tests::read;
-    use crate::run::{StepRecord, StepStatus};
+    use crate::log::{StepRecord, StepStatus};
 
     fn record(text: &str, healed: &str, status: StepStatus) -> Record {
         let steps = read(text).steps.into_iter().filter(|step| step.action.as_ref().is_some_and(|a| a.contains("Old")));

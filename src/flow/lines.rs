@@ -1,20 +1,20 @@
 //! Bare steps, one a line, as typed into the box that also takes objectives.
 
 use super::sentences::Checker;
-use super::{Flow, FlowStep, MAX_STEPS, Place, Problem, Setting};
+use super::{Flow, FlowStep, MAX_STEPS, Problem, RunContext, SourceLocation};
 use crate::language::{SentenceError, is_expectation, parse_action, parse_expectation, without_secrets};
 use crate::page::words::clip;
 
 /// Reads bare steps, one a line. `None` if the text is rather one objective for the model.
 ///
 /// An `expect` line belongs to the action above it, so that it can expect an error or a short-lived message.
-pub fn from_lines(text: &str, setting: &Setting) -> Option<Result<Flow, Vec<Problem>>> {
-    let lines: Vec<(Place, &str)> = (text.trim_start_matches('\u{feff}').lines().enumerate())
+pub fn from_lines(text: &str, setting: &RunContext) -> Option<Result<Flow, Vec<Problem>>> {
+    let lines: Vec<(SourceLocation, &str)> = (text.trim_start_matches('\u{feff}').lines().enumerate())
         .map(|(index, line)| (index, line, without_bullet(line.trim_start())))
         .filter(|(.., sentence)| !sentence.trim().is_empty() && !sentence.starts_with('#'))
         .map(|(index, line, sentence)| {
             let column = line[..line.len() - sentence.len()].chars().count() + 1;
-            (Place::new("steps", index + 1, column), sentence.trim_end())
+            (SourceLocation::new("steps", index + 1, column), sentence.trim_end())
         })
         .take(MAX_STEPS + 1)
         .collect();

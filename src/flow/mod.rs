@@ -1,6 +1,7 @@
 //! Flows: steps kept in a file, to replay.
 
 mod address;
+mod as_typed;
 mod compile;
 mod draft;
 mod heal;
@@ -10,23 +11,22 @@ mod read;
 mod sentences;
 #[cfg(test)]
 mod tests;
-mod tree;
-mod typed;
 mod volatile;
 mod write;
+mod yaml;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 pub use address::{Upload, beside};
+pub use as_typed::decode;
 pub use compile::Scene;
 pub use draft::Draft;
 pub use heal::{Healing, heal, healed_files};
 pub use import::{Imported, import};
 pub use lines::from_lines;
 pub use read::load;
-pub use typed::decode;
 pub use volatile::is_steady_name;
 pub use write::write;
 
@@ -65,14 +65,14 @@ pub struct FlowStep {
     pub retries: Option<u32>,
     pub timeout: Option<Millis>,
     pub ignore: Vec<String>,
-    pub place: Place,
+    pub place: SourceLocation,
 }
 
 /// Where something stands in a file, counted from 1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
-pub struct Place {
+pub struct SourceLocation {
     pub file: String,
     pub line: u32,
     pub column: u32,
@@ -85,22 +85,22 @@ pub struct Place {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Problem {
-    pub place: Place,
+    pub place: SourceLocation,
     pub message: String,
 }
 
 /// What a flow will run with, so that whatever it lacks is found before any step runs.
 #[derive(Clone, Debug, Default)]
-pub struct Setting {
+pub struct RunContext {
     pub has_model: bool,
     /// The names of the variables and secrets that come from outside the file.
     pub given: Vec<String>,
 }
 
-impl Place {
+impl SourceLocation {
     fn new(file: &str, line: usize, column: usize) -> Self {
         let number = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
-        Place { file: file.to_owned(), line: number(line), column: number(column) }
+        SourceLocation { file: file.to_owned(), line: number(line), column: number(column) }
     }
 
     fn problem(&self, message: impl Into<String>) -> Problem {

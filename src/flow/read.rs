@@ -1,8 +1,8 @@
 //! Reading a flow file and those it includes. Reading goes on past a problem, so that all are told together.
 
 use super::sentences::Checker;
-use super::tree::{self, Node, Value};
-use super::{Flow, FlowStep, MAX_STEPS, Place, Problem, Setting, beside};
+use super::yaml::{self, Node, Value};
+use super::{Flow, FlowStep, MAX_STEPS, Problem, RunContext, SourceLocation, beside};
 use crate::Millis;
 use crate::language::{SentenceError, is_expectation, is_variable_name, nearest, parse_action};
 use crate::page::words::clip;
@@ -17,9 +17,9 @@ const MAX_TIMEOUT: f64 = 3_600_000.0;
 type Files<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 /// Reads the flow at `path`. `files` gives the bytes of that file and of those it includes, or says why it cannot.
-pub fn load(path: &str, files: Files, setting: &Setting) -> Result<Flow, Vec<Problem>> {
+pub fn load(path: &str, files: Files, setting: &RunContext) -> Result<Flow, Vec<Problem>> {
     let mut reader = Reader { files, checker: Checker::new(setting), flow: Flow::default(), open: vec![], includes: 0 };
-    reader.file(path, &Place::new(path, 1, 1), None);
+    reader.file(path, &SourceLocation::new(path, 1, 1), None);
     reader.checker.finish(reader.flow)
 }
 
@@ -34,9 +34,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// `timeout` is that of the included file which includes this one.
-    fn file(&mut self, path: &str, named_at: &Place, timeout: Option<Millis>) {
+    fn file(&mut self, path: &str, named_at: &SourceLocation, timeout: Option<Millis>) {
         let bytes = (self.files)(path).map_err(|why| named_at.problem(format!("{path} cannot be read: {why}")));
-        match bytes.and_then(|bytes| tree::parse(path, &bytes)) {
+        match bytes.and_then(|bytes| yaml::parse(path, &bytes)) {
             Ok(root) => {
                 self.open.push(beside("", path));
                 self.root(&root, timeout);

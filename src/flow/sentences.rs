@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Place, Problem, Setting};
+use super::{Problem, RunContext, SourceLocation};
 use crate::language::{
     Action, Expectation, SentenceError, Target, nearest, parse_action, parse_expectation, placeholders, respelled,
 };
@@ -17,7 +17,7 @@ pub(super) struct Checker {
 }
 
 impl Checker {
-    pub(super) fn new(setting: &Setting) -> Self {
+    pub(super) fn new(setting: &RunContext) -> Self {
         Checker { has_model: setting.has_model, known: setting.given.iter().cloned().collect(), problems: vec![] }
     }
 
@@ -42,7 +42,7 @@ impl Checker {
     }
 
     /// `may_be_task` is false for a bare sentence in a file, which could as well be a check.
-    pub(super) fn action(&mut self, sentence: &str, place: &Place, may_be_task: bool) {
+    pub(super) fn action(&mut self, sentence: &str, place: &SourceLocation, may_be_task: bool) {
         self.variables(sentence, place);
         match parse_action(sentence) {
             Ok(mut action) => {
@@ -71,7 +71,7 @@ impl Checker {
         }
     }
 
-    pub(super) fn expectation(&mut self, sentence: &str, place: &Place) {
+    pub(super) fn expectation(&mut self, sentence: &str, place: &SourceLocation) {
         self.variables(sentence, place);
         match parse_expectation(sentence) {
             Ok(Expectation::HasValue(target, _) | Expectation::HasText(target, _) | Expectation::Is(target, _)) => {
@@ -89,7 +89,7 @@ impl Checker {
         }
     }
 
-    pub(super) fn variables(&mut self, text: &str, place: &Place) {
+    pub(super) fn variables(&mut self, text: &str, place: &SourceLocation) {
         for name in placeholders(text) {
             if self.known.contains(&name) || self.is_full() {
                 continue;
@@ -102,7 +102,7 @@ impl Checker {
         }
     }
 
-    fn target(&mut self, target: &Target, place: &Place) {
+    fn target(&mut self, target: &Target, place: &SourceLocation) {
         if let Target::Hint(hint) = target {
             let message = format!(r#"the hint [{hint}] lasts for one run only; name the target, as in button "Save""#);
             self.report(place.problem(message));

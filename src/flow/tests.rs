@@ -5,7 +5,7 @@ fn load_files(files: &[(&str, &[u8])], has_model: bool) -> Result<Flow, Vec<Prob
         let file = files.iter().find(|(name, _)| *name == path);
         file.map(|(_, bytes)| bytes.to_vec()).ok_or_else(|| "no such file".to_owned())
     };
-    load(files[0].0, &read, &Setting { has_model, given: vec!["PASSWORD".into()] })
+    load(files[0].0, &read, &RunContext { has_model, given: vec!["PASSWORD".into()] })
 }
 
 pub(super) fn read(text: &str) -> Flow {
@@ -17,7 +17,7 @@ fn problems(text: &str) -> Vec<String> {
 }
 
 pub(super) fn without_places(mut flow: Flow) -> Flow {
-    flow.steps.iter_mut().for_each(|step| step.place = Place::default());
+    flow.steps.iter_mut().for_each(|step| step.place = SourceLocation::default());
     flow
 }
 
@@ -44,7 +44,7 @@ fn the_version_1_sample_opens() {
         optional: false,
         retries: Some(1),
         timeout: Some(2500),
-        place: Place::new("a.yaml", 11, 5),
+        place: SourceLocation::new("a.yaml", 11, 5),
     };
     assert_eq!(flow.steps[3], submit);
     assert_eq!((&flow.steps[4].action, flow.steps[4].expect.len()), (&None, 1));
@@ -208,7 +208,7 @@ fn an_include_brings_its_steps_variables_and_timeout() {
 #[test]
 fn includes_that_never_end_are_refused() {
     let deeper = |_: &str| Ok(b"- include: in/a.yaml\n- include: on/a.yaml".to_vec());
-    let problems = load("a.yaml", &deeper, &Setting::default()).unwrap_err();
+    let problems = load("a.yaml", &deeper, &RunContext::default()).unwrap_err();
     assert!(problems.iter().any(|problem| problem.message.contains("nested over 8 deep")));
 }
 
@@ -235,7 +235,7 @@ fn a_base_url_moves_the_flows_own_site_only() {
 
 #[test]
 fn bare_lines_are_steps_and_prose_is_an_objective() {
-    let lines = |text| from_lines(text, &Setting::default());
+    let lines = |text| from_lines(text, &RunContext::default());
     let flow = lines("1. type \"x\" into \"Password\"\n\n# then\n2. click Go\nexpect text Done").unwrap().unwrap();
     assert_eq!(flow.name, r#"type "••••" into "Password", and 2 more"#);
     assert_eq!((flow.steps.len(), &*flow.steps[1].expect[0], flow.steps[1].place.line), (2, r#"text "Done""#, 4));
@@ -281,11 +281,11 @@ fn the_manuals_examples_are_read_as_it_says() {
     first_column("Target").for_each(|target| assert_eq!(parse_target(target).unwrap().to_string(), target));
     first_column("Expectation").for_each(|check| assert!(sentences::is_plain_expectation(check), "{check}"));
     for row in table(language, "As typed") {
-        let plain = from_lines(row[0][0], &Setting::default()).and_then(Result::ok);
+        let plain = from_lines(row[0][0], &RunContext::default()).and_then(Result::ok);
         let written = plain.map(|flow| parse_action(actions(&flow)[0]).unwrap().to_string());
         assert_eq!(written.as_deref(), row[1].first().copied());
     }
-    assert_eq!(from_lines(blocks(language, "steps")[0], &Setting::default()).unwrap().unwrap().steps.len(), 3);
+    assert_eq!(from_lines(blocks(language, "steps")[0], &RunContext::default()).unwrap().unwrap().steps.len(), 3);
     let pages = [include_str!("../../docs/flows.md"), include_str!("../../docs/import.md")];
     let steps: Vec<_> = pages.iter().flat_map(|page| blocks(page, "yaml")).map(|flow| read(flow).steps.len()).collect();
     assert_eq!(steps, [5, 2, 3]);

@@ -53,7 +53,7 @@ impl Approvals {
             return Err("the approvals were stored by a newer Surefoot; update it".into());
         }
         // A damaged list approves nothing, so the user is asked again and it fills up anew.
-        Ok(serde_json::from_str(stored).and_then(crate::json::read).unwrap_or_default())
+        Ok(serde_json::from_str(stored).and_then(serde_json::from_value).unwrap_or_default())
     }
 
     fn write(self) -> Result<String, String> {

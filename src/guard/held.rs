@@ -47,9 +47,11 @@ pub enum Hold {
 impl HoldPolicy {
     /// The action that a write belongs to. What a new document sends as it loads belongs to the latest.
     pub fn action_of(&self, write: &HeldWrite) -> Option<&HeldAction> {
-        match write.mark {
+        match write.baseline_at {
             // One that has been closed can write only through a worker or a socket, and is guarded as the oldest is.
-            Some(mark) => self.actions.iter().rfind(|action| action.began <= mark).or(self.actions.first()),
+            Some(baseline_at) => {
+                self.actions.iter().rfind(|action| action.began <= baseline_at).or(self.actions.first())
+            }
             None => self.actions.last().filter(|_| write.on_load || write.blocked),
         }
     }
@@ -97,7 +99,7 @@ impl HoldPolicy {
         }
         let Some(action) = action else { return Hold::Go };
         // The page's own retry descends from the same action as the write that it repeats.
-        let is_of_earlier_action = |unknown: &Request| unknown.mark.unwrap_or(unknown.started) < action.began;
+        let is_of_earlier_action = |unknown: &Request| unknown.baseline_at.unwrap_or(unknown.started) < action.began;
         if action.guards_repeats
             && self.unknown.iter().any(|unknown| {
                 is_of_earlier_action(unknown)
@@ -212,7 +214,7 @@ mod tests {
     use super::Hold::*;
     use super::*;
 
-    const MARK: Millis = 1000;
+    const BASELINE_AT: Millis = 1000;
 
     /// `line` is a method, a path and perhaps a body.
     fn write(line: &str) -> HeldWrite {
@@ -224,13 +226,14 @@ mod tests {
             method,
             url: format!("http://shop.test{path}"),
             sent,
-            mark: Some(MARK),
+            baseline_at: Some(BASELINE_AT),
             ..HeldWrite::default()
         }
     }
 
     fn guarded() -> HoldPolicy {
-        let action = HeldAction { began: MARK, guards_repeats: true, guards_risks: true, ..HeldAction::default() };
+        let action =
+            HeldAction { began: BASELINE_AT, guards_repeats: true, guards_risks: true, ..HeldAction::default() };
         HoldPolicy { actions: vec![action], ..HoldPolicy::default() }
     }
 
@@ -306,13 +309,15 @@ mod tests {
 
     #[test]
     fn a_write_whose_result_is_unknown_is_held_unless_the_page_itself_retries_it() {
-        let first =
-            |mark| Request { mark: Some(mark), ..write(r#"POST /notes {"id":7,"copies":1,"nonce":"a"}"#).request() };
+        let first = |baseline_at| Request {
+            baseline_at: Some(baseline_at),
+            ..write(r#"POST /notes {"id":7,"copies":1,"nonce":"a"}"#).request()
+        };
         let again = r#"POST /notes {"nonce":"b","id":7,"copies":2}"#;
-        let policy = HoldPolicy { unknown: vec![first(MARK - 500)], ..guarded() };
+        let policy = HoldPolicy { unknown: vec![first(BASELINE_AT - 500)], ..guarded() };
         assert_all(&policy, Repeat, &[again]);
         assert_all(&policy, Go, &[r#"POST /notes {"id":8,"copies":1}"#, r#"POST /tags {"id":7}"#]);
-        assert_all(&HoldPolicy { unknown: vec![first(MARK)], ..guarded() }, Go, &[again]);
+        assert_all(&HoldPolicy { unknown: vec![first(BASELINE_AT)], ..guarded() }, Go, &[again]);
     }
 
     #[test]
@@ -320,7 +325,7 @@ mod tests {
         let policy = HoldPolicy { read_only: true, allow_write: vec!["/login".into()], ..guarded() };
         assert_all(&policy, ReadOnly, &["POST /notes", "PUT /notes/7", "SOCKET /line save"]);
         assert_all(&policy, Go, &["POST /login", "POST /search", "SOCKET /line ping"]);
-        assert_eq!(policy.judge(&HeldWrite { mark: None, ..write("POST /presence") }), Drop);
+        assert_eq!(policy.judge(&HeldWrite { baseline_at: None, ..write("POST /presence") }), Drop);
     }
 
     #[test]

@@ -9,8 +9,8 @@ mod fragment;
 pub mod held;
 mod repeat;
 mod risk;
+mod secrets;
 pub mod site;
-mod vault;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ pub use context::Context;
 pub use exposure::would_publish;
 pub use repeat::{Doubt, Gesture, only_showed};
 pub use risk::Risk;
-pub use vault::{Carried, Vault};
+pub use secrets::{Carried, Secrets};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

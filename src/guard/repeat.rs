@@ -1,7 +1,7 @@
 //! Telling that an action would do again what an earlier one may already have done.
 
 use crate::language::{Action, Target};
-use crate::page::{self, CssPoint, Element, ElementId, Pulse, words};
+use crate::page::{self, CssPoint, Element, ElementId, PageStatus, words};
 use crate::verify::{ActionKind, Baseline, Effect, Evidence};
 
 /// Two points on a canvas that are closer than this are taken to be on one control.
@@ -13,7 +13,7 @@ pub struct Gesture {
     page: String,
     /// The texts of its row, if it is in one of several like rows.
     row: Vec<String>,
-    deed: String,
+    command: String,
     pub name: String,
     pub element: Option<ElementId>,
     point: Option<CssPoint>,
@@ -44,11 +44,13 @@ impl Gesture {
                 .filter(|target| !target.rows.is_empty())
                 .map(|target| target.surroundings.clone())
                 .unwrap_or_default(),
-            deed: if presses { String::new() } else { aimless.to_string() },
+            command: if presses { String::new() } else { aimless.to_string() },
             name: words::loose(button.or(target.map(|target| &target.name)).map_or("", String::as_str)),
             element: target.filter(|_| button.is_none()).map(|target| target.id.clone()),
             point: match action.target() {
-                Some(Target::Point(point)) if target.is_none_or(|target| target.evidence < page::Evidence::Role) => {
+                Some(Target::Point(point))
+                    if target.is_none_or(|target| target.interactivity < page::Interactivity::Role) =>
+                {
                     Some(*point)
                 }
                 _ => None,
@@ -60,7 +62,7 @@ impl Gesture {
     pub fn is_like(&self, earlier: &Gesture) -> bool {
         let is_elsewhere =
             self.point.zip(earlier.point).is_some_and(|(a, b)| (a.x - b.x).hypot(a.y - b.y) > SAME_PLACE);
-        self.deed == earlier.deed && !is_elsewhere
+        self.command == earlier.command && !is_elsewhere
     }
 
     /// Lists redraw and recycle their elements, so the row decides before the element does.
@@ -123,30 +125,30 @@ fn is_same_route(one: &str, other: &str) -> bool {
 }
 
 /// Whether all that an action with no writes did was open or show something, so that it can be done again.
-pub fn only_showed(evidence: &Evidence, baseline: &Baseline, pulse: &Pulse, was_risky: bool) -> bool {
-    let has_kept = pulse.changes.stored
+pub fn only_showed(evidence: &Evidence, baseline: &Baseline, page: &PageStatus, was_risky: bool) -> bool {
+    let has_kept = page.changes.stored
         || evidence.effects.iter().any(|effect| matches!(effect, Effect::Downloaded { .. } | Effect::Printed));
     let has_dialog =
-        pulse.notices.iter().any(|notice| !notice.before_mark && notice.floating) && pulse.changes.offered >= 2;
+        page.notices.iter().any(|notice| !notice.before_baseline && notice.floating) && page.changes.offered >= 2;
     let opens = match baseline.kind {
         ActionKind::Disclose | ActionKind::Navigate => true,
         // It may have added to a list that the page keeps until later.
-        ActionKind::Submit => has_dialog || baseline.has_left(pulse) && !baseline.is_new_document(pulse),
+        ActionKind::Submit => has_dialog || baseline.has_left(page) && !baseline.is_new_document(page),
         ActionKind::Type | ActionKind::Edit => false,
         ActionKind::Other => {
             has_dialog
-                || pulse.changes.offered > 0
-                || evidence.shows_text && !changes_a_count(pulse)
-                || baseline.has_left(pulse)
+                || page.changes.offered > 0
+                || evidence.shows_text && !changes_a_count(page)
+                || baseline.has_left(page)
         }
     };
     opens && !has_kept && (has_dialog || !was_risky)
 }
 
 /// "2 items" became "3 items".
-fn changes_a_count(pulse: &Pulse) -> bool {
+fn changes_a_count(page: &PageStatus) -> bool {
     let letters = |text: &String| text.replace(char::is_numeric, "");
-    pulse.changes.came.iter().any(|came| pulse.changes.went.iter().any(|went| letters(went) == letters(came)))
+    page.changes.came.iter().any(|came| page.changes.went.iter().any(|went| letters(went) == letters(came)))
 }
 
 #[cfg(test)]

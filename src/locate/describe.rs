@@ -1,7 +1,7 @@
 //! From an element back to words for it, for recordings.
 
 use crate::language::Description;
-use crate::page::{Element, Evidence};
+use crate::page::{Element, Interactivity};
 
 const LONGEST_NAME: usize = 80;
 const LONGEST_NEAR: usize = 60;
@@ -9,12 +9,12 @@ const LONGEST_NEAR: usize = 60;
 /// Descriptions that might pick out this element, shortest first. Each has yet to be tried on the page.
 pub fn descriptions(element: &Element) -> Vec<Description> {
     let short = |limit: usize| move |text: &&String| (1..=limit).contains(&text.chars().count());
-    let known = [&element.name].into_iter().chain(&element.aliases).chain(&element.nicknames);
+    let known = [&element.name].into_iter().chain(&element.aliases).chain(&element.weak_names);
     // What a field shows changes as it is used, so it is no name to keep.
     let names: Vec<&String> =
         known.filter(short(LONGEST_NAME)).filter(|name| element.value.as_ref() != Some(name)).take(3).collect();
     // A role that was guessed from a listener may not be guessed again.
-    let guessed = matches!(element.evidence, Evidence::Cursor | Evidence::Listener) && !names.is_empty();
+    let guessed = matches!(element.interactivity, Interactivity::Cursor | Interactivity::Listener) && !names.is_empty();
     let role = (element.role != "text" && !guessed).then_some(&element.role);
 
     let mut heads: Vec<(Option<&String>, Option<&String>)> = vec![];

@@ -4,7 +4,7 @@ use super::Use;
 use super::fit::{name_fit, role_fit, use_fit};
 use crate::language::{Description, Ordinal, Target};
 use crate::page::words::{clip, loose_name, quoted};
-use crate::page::{Element, Survey};
+use crate::page::{Element, QueryResult};
 
 const MOST_LISTED: usize = 8;
 const MOST_SUGGESTED: usize = 5;
@@ -37,8 +37,8 @@ pub fn explain_several(target: &Target, matches: &[&Element]) -> String {
     format!("{target} matches {} elements: {}. {remedy}", matches.len(), listed.join("; "))
 }
 
-/// The message for no match, with the closest names in a survey of `Scope::Controls`.
-pub fn explain_none(target: &Target, wanted: Use, controls: &Survey) -> String {
+/// The message for no match, with the closest names in a survey of `ElementQuery::Controls`.
+pub fn explain_none(target: &Target, wanted: Use, controls: &QueryResult) -> String {
     let mut message = format!("nothing visible matches {target}");
     if let Target::Described(description) = target {
         message += &near_miss(description, wanted, controls).unwrap_or_else(|| closest(description, wanted, controls));
@@ -50,7 +50,7 @@ pub fn explain_none(target: &Target, wanted: Use, controls: &Survey) -> String {
 }
 
 /// Where the name and role are right, what else is wrong.
-fn near_miss(description: &Description, wanted: Use, controls: &Survey) -> Option<String> {
+fn near_miss(description: &Description, wanted: Use, controls: &QueryResult) -> Option<String> {
     let name = description.name.as_deref().map(loose_name);
     let fits = |element: &&Element| {
         name.as_deref().is_none_or(|name| name_fit(element, name) > 0)
@@ -70,7 +70,7 @@ fn near_miss(description: &Description, wanted: Use, controls: &Survey) -> Optio
     }
 }
 
-fn closest(description: &Description, wanted: Use, controls: &Survey) -> String {
+fn closest(description: &Description, wanted: Use, controls: &QueryResult) -> String {
     let name = loose_name(&clip(description.name.as_deref().unwrap_or_default(), 100));
     let likeness = |element: &Element| {
         let own = loose_name(&clip(&element.name, 100));

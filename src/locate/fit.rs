@@ -2,7 +2,7 @@
 
 use super::Use;
 use crate::page::words::loose_name;
-use crate::page::{Element, Evidence, Field};
+use crate::page::{Element, Field, Interactivity};
 
 /// The name is only what the element's picture is taken to mean.
 pub const GUESSED: u8 = 1;
@@ -29,10 +29,10 @@ pub fn name_fit(element: &Element, name: &str) -> u8 {
     if is(&element.name) || element.aliases.iter().any(is) {
         return 3;
     }
-    if element.nicknames.iter().any(is) {
+    if element.weak_names.iter().any(is) {
         return 2;
     }
-    let wordless = element.evidence > Evidence::PlainText && element.text.chars().count() <= 2;
+    let wordless = element.interactivity > Interactivity::PlainText && element.text.chars().count() <= 2;
     let own = loose_name(&element.name);
     let pictured = PICTURES.iter().any(|words| words.contains(&name) && words.contains(&own.as_str()));
     if wordless && element.field.is_none() && pictured { GUESSED } else { 0 }
@@ -40,7 +40,7 @@ pub fn name_fit(element: &Element, name: &str) -> u8 {
 
 pub fn role_fit(element: &Element, role: &str) -> u8 {
     let own = element.role.as_str();
-    let guessed = matches!(element.evidence, Evidence::Cursor | Evidence::Listener);
+    let guessed = matches!(element.interactivity, Interactivity::Cursor | Interactivity::Listener);
     if own == role {
         // Anything that listens is called a button, but only an anchor is called a link.
         return if guessed && role == "button" { 1 } else { 2 };
@@ -66,7 +66,7 @@ pub fn role_fit(element: &Element, role: &str) -> u8 {
 
 pub fn use_fit(element: &Element, wanted: Use) -> u8 {
     let role = element.role.as_str();
-    let control = element.evidence > Evidence::PlainText;
+    let control = element.interactivity > Interactivity::PlainText;
     let best_or = |best: bool, good: bool, rest: u8| match (best, good) {
         (true, _) => 3,
         (_, true) => 2,

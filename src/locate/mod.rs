@@ -13,7 +13,7 @@ pub use describe::descriptions;
 pub use explain::{explain_none, explain_several};
 
 use crate::language::{Description, Ordinal};
-use crate::page::{CoverShape, Element, Reach, Scope, Survey};
+use crate::page::{CoverShape, Element, ElementQuery, QueryResult, Reach};
 use fit::{name_fit, role_fit, use_fit};
 
 /// What a step wants to do with its target. What can be used so beats what cannot.
@@ -39,19 +39,19 @@ pub enum Found<'a> {
 }
 
 impl Description {
-    pub fn scope(&self) -> Scope {
-        Scope::Wanted { role: self.role.clone(), name: self.name.clone(), near: self.near.clone() }
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::Wanted { role: self.role.clone(), name: self.name.clone(), near: self.near.clone() }
     }
 }
 
-/// Chooses among a survey of `description.scope()`.
-pub fn locate<'a>(description: &Description, wanted: Use, survey: &'a Survey) -> Found<'a> {
+/// Chooses among a survey of `description.query()`.
+pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResult) -> Found<'a> {
     let name = description.name.as_deref().map(crate::page::words::loose_name);
     let named = |element: &Element| name.as_deref().map_or(1, |name| name_fit(element, name));
     let role = |element: &Element| description.role.as_deref().map_or(1, |role| role_fit(element, role));
     let usable = |element: &Element| use_fit(element, wanted);
 
-    let mut matches: Vec<&Element> = survey
+    let mut matches: Vec<&Element> = result
         .elements
         .iter()
         .filter(|element| named(element) > 0 && role(element) > 0 && usable(element) > 0)
@@ -59,11 +59,11 @@ pub fn locate<'a>(description: &Description, wanted: Use, survey: &'a Survey) ->
     // A guess from a picture yields to words, even to plain text.
     keep_best(&mut matches, |element| named(element) > fit::GUESSED);
     keep_best(&mut matches, |element| usable(element) > fit::LAST_RESORT);
-    matches = as_one_where_nested(&matches, |element| (usable(element), role(element), element.evidence));
+    matches = as_one_where_nested(&matches, |element| (usable(element), role(element), element.interactivity));
 
     // The row is chosen before reach is weighed: a covered button must not give way to its neighbour's.
     if let Some(text) = &description.near {
-        matches = near::nearest(text, &matches, &survey.anchors, description.ordinal.is_some());
+        matches = near::nearest(text, &matches, &result.anchors, description.ordinal.is_some());
     }
     keep_best(&mut matches, |element| !is_behind_dialog(element));
 
@@ -72,7 +72,7 @@ pub fn locate<'a>(description: &Description, wanted: Use, survey: &'a Survey) ->
         keep_best_of_enough(&mut matches, needed, role);
         keep_best_of_enough(&mut matches, needed, usable);
         // A survey that was cut short holds the first matches and the very last.
-        let counted = matches.len().saturating_sub(usize::from(survey.truncated && description.near.is_none()));
+        let counted = matches.len().saturating_sub(usize::from(result.truncated && description.near.is_none()));
         let chosen = match ordinal {
             Ordinal::Last => matches.last(),
             Ordinal::Nth(_) => {
@@ -124,5 +124,5 @@ fn as_one_where_nested<'a, Rank: Ord>(matches: &[&'a Element], rank: impl Fn(&El
 }
 
 fn is_inside(inner: &Element, outer: &Element) -> bool {
-    inner.lineage.get(outer.lineage.len()) == Some(&outer.id)
+    inner.ancestors.get(outer.ancestors.len()) == Some(&outer.id)
 }

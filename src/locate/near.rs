@@ -34,11 +34,11 @@ fn mention(anchor: &Element, text: &str) -> u8 {
     if !said().any(|said| contains_words(said, text)) {
         return 0;
     }
-    1 + u8::from(said().chain(&anchor.nicknames).any(|said| loose_name(said) == text))
+    1 + u8::from(said().chain(&anchor.weak_names).any(|said| loose_name(said) == text))
 }
 
 fn path(element: &Element) -> impl Iterator<Item = &ElementId> {
-    element.lineage.iter().chain([&element.id])
+    element.ancestors.iter().chain([&element.id])
 }
 
 /// The matches under the lowest ancestor of the anchor that has any.

@@ -1,17 +1,21 @@
 use super::*;
 use crate::language::Target;
-use crate::page::{Cover, CssRect, Evidence, Field};
+use crate::page::{Cover, CssRect, Field, Interactivity};
 
 /// `path` is its lineage and then its own id; a part that begins with `row` is a row.
 fn element(path: &str, role: &str, name: &str) -> Element {
-    let mut lineage: Vec<String> = path.split('/').map(str::to_owned).collect();
+    let mut ancestors: Vec<String> = path.split('/').map(str::to_owned).collect();
     Element {
-        rows: lineage.iter().filter(|id| id.starts_with("row")).cloned().collect(),
-        id: lineage.pop().unwrap(),
-        lineage,
+        rows: ancestors.iter().filter(|id| id.starts_with("row")).cloned().collect(),
+        id: ancestors.pop().unwrap(),
+        ancestors,
         role: role.into(),
         name: name.into(),
-        evidence: if matches!(role, "text" | "heading") { Evidence::PlainText } else { Evidence::Native },
+        interactivity: if matches!(role, "text" | "heading") {
+            Interactivity::PlainText
+        } else {
+            Interactivity::Native
+        },
         field: matches!(role, "textbox" | "searchbox").then_some(Field::Text),
         checked: (role == "checkbox").then_some(false),
         ..Element::default()
@@ -38,13 +42,13 @@ fn role(role: &str, ordinal: Option<Ordinal>) -> Description {
     Description { role: Some(role.into()), ordinal, ..Description::default() }
 }
 
-fn page(elements: &[Element], anchors: &[Element]) -> Survey {
-    Survey { elements: elements.to_vec(), anchors: anchors.to_vec(), ..Survey::default() }
+fn page(elements: &[Element], anchors: &[Element]) -> QueryResult {
+    QueryResult { elements: elements.to_vec(), anchors: anchors.to_vec(), ..QueryResult::default() }
 }
 
 /// The ids of what was found.
-fn found(description: &Description, wanted: Use, survey: &Survey) -> String {
-    match locate(description, wanted, survey) {
+fn found(description: &Description, wanted: Use, result: &QueryResult) -> String {
+    match locate(description, wanted, result) {
         Found::One(element) => element.id.clone(),
         Found::Several(all) => all.iter().map(|element| element.id.as_str()).collect::<Vec<_>>().join(" "),
         Found::None => String::new(),
@@ -64,12 +68,12 @@ fn a_name_matches_whole_but_loosely() {
 
 #[test]
 fn the_verb_chooses_between_a_heading_a_field_and_a_button() {
-    let survey = page(
+    let result = page(
         &[element("h", "heading", "Search"), element("f", "textbox", "Search"), element("b", "button", "Search")],
         &[],
     );
     assert_eq!(
-        [Use::Click, Use::Type, Use::Check].map(|wanted| found(&named("Search"), wanted, &survey)),
+        [Use::Click, Use::Type, Use::Check].map(|wanted| found(&named("Search"), wanted, &result)),
         ["b", "f", ""]
     );
 }
@@ -97,7 +101,7 @@ fn being_out_of_view_does_not_break_a_tie() {
 
 #[test]
 fn nested_matches_are_one() {
-    let item = Element { evidence: Evidence::Listener, ..element("li", "listitem", "Home") };
+    let item = Element { interactivity: Interactivity::Listener, ..element("li", "listitem", "Home") };
     assert_eq!(
         clicked(&named("Home"), &[item, element("li/a", "link", "Home"), element("li/a/b", "text", "Home")], &[]),
         "a"
@@ -107,9 +111,9 @@ fn nested_matches_are_one() {
 
 #[test]
 fn a_label_beats_a_caption() {
-    let captioned = Element { nicknames: vec!["City".into()], ..element("a", "textbox", "e.g. Oslo") };
-    let survey = page(&[captioned.clone(), element("b", "textbox", "City")], &[]);
-    assert_eq!(found(&named("City"), Use::Type, &survey), "b");
+    let captioned = Element { weak_names: vec!["City".into()], ..element("a", "textbox", "e.g. Oslo") };
+    let result = page(&[captioned.clone(), element("b", "textbox", "City")], &[]);
+    assert_eq!(found(&named("City"), Use::Type, &result), "b");
     assert_eq!(found(&named("City"), Use::Type, &page(&[element("t", "text", "City"), captioned], &[])), "a");
 }
 
@@ -141,10 +145,10 @@ fn ordinals_skip_what_is_behind_a_dialog_but_not_what_is_under_a_bar() {
 
 #[test]
 fn an_ordinal_never_counts_across_the_gap_in_a_survey_that_was_cut_short() {
-    let survey =
-        Survey { truncated: true, ..page(&[element("first", "button", ""), element("last", "button", "")], &[]) };
-    assert_eq!(found(&role("button", Some(Ordinal::Nth(2))), Use::Click, &survey), "");
-    assert_eq!(found(&role("button", Some(Ordinal::Last)), Use::Click, &survey), "last");
+    let result =
+        QueryResult { truncated: true, ..page(&[element("first", "button", ""), element("last", "button", "")], &[]) };
+    assert_eq!(found(&role("button", Some(Ordinal::Nth(2))), Use::Click, &result), "");
+    assert_eq!(found(&role("button", Some(Ordinal::Last)), Use::Click, &result), "last");
 }
 
 fn edits() -> [Element; 2] {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::words::{clip, loose, quoted};
-use super::{Cover, CoverShape, Element, Evidence, Hints, Pulse, Reach, Survey};
+use super::{Cover, CoverShape, Element, Hints, Interactivity, PageStatus, QueryResult, Reach};
 
 const MOST_COVERS: usize = 4;
 const MOST_EXITS: usize = 3;
@@ -50,12 +50,12 @@ impl Blocker {
         Blocker { what, way_out: way_out.to_owned() }
     }
 
-    pub(super) fn all(pulse: &Pulse, survey: &Survey, hints: &mut Hints) -> Vec<Blocker> {
+    pub(super) fn all(page: &PageStatus, result: &QueryResult, hints: &mut Hints) -> Vec<Blocker> {
         let mut blockers = vec![];
-        if let Some(reason) = &pulse.out_of_reach {
+        if let Some(reason) = &page.out_of_reach {
             blockers.push(Blocker::new(clip(reason, 200), r#"go to "URL""#));
         }
-        if let Some(dialog) = &pulse.dialog {
+        if let Some(dialog) = &page.dialog {
             let way_out = match dialog.kind.as_str() {
                 "alert" => "accept dialog",
                 "prompt" => r#"accept dialog with "text", or dismiss dialog"#,
@@ -65,19 +65,19 @@ impl Blocker {
                 .push(Blocker::new(format!("native {} dialog {}", dialog.kind, quoted(&dialog.message, 200)), way_out));
         }
         let is_spinner = |cover: &Cover| {
-            cover.shape == CoverShape::Overlay && !pulse.indicators.is_empty() && exits(cover, survey).is_empty()
+            cover.shape == CoverShape::Overlay && !page.indicators.is_empty() && exits(cover, result).is_empty()
         };
-        for cover in survey.covers.iter().filter(|cover| blocks(cover, survey)).take(MOST_COVERS) {
+        for cover in result.covers.iter().filter(|cover| blocks(cover, result)).take(MOST_COVERS) {
             let what = match (is_consent(cover), cover.name.as_str()) {
                 (true, name) if cover.shape != CoverShape::Dialog => format!("cookie banner {}", quoted(name, 80)),
                 _ => cover.to_string(),
             };
             blockers.push(Blocker::new(
                 what,
-                &if is_spinner(cover) { "wait".into() } else { way_out(cover, survey, hints) },
+                &if is_spinner(cover) { "wait".into() } else { way_out(cover, result, hints) },
             ));
         }
-        if let Some(indicator) = pulse.indicators.first() {
+        if let Some(indicator) = page.indicators.first() {
             let name = clip(&indicator.name, 80);
             blockers.push(Blocker::new(
                 if name.is_empty() { "spinner".into() } else { format!("spinner {}", quoted(&name, 80)) },
@@ -100,9 +100,9 @@ fn is_consent(cover: &Cover) -> bool {
 }
 
 /// A site's own sticky header lies over things too, but is no obstacle worth a line.
-fn blocks(cover: &Cover, survey: &Survey) -> bool {
-    let covers_any = survey.elements.iter().any(|at| matches!(&at.reach, Reach::Covered { by } if by.id == cover.id));
-    let has_exit = exits(cover, survey).iter().any(|exit| exit_rank(exit).is_some());
+fn blocks(cover: &Cover, result: &QueryResult) -> bool {
+    let covers_any = result.elements.iter().any(|at| matches!(&at.reach, Reach::Covered { by } if by.id == cover.id));
+    let has_exit = exits(cover, result).iter().any(|exit| exit_rank(exit).is_some());
     match cover.shape {
         CoverShape::Dialog => true,
         CoverShape::Overlay => covers_any,
@@ -124,15 +124,15 @@ fn exit_rank(element: &Element) -> Option<usize> {
 }
 
 /// The buttons in a cover: those that sound like a way out, or failing that any.
-fn exits<'a>(cover: &Cover, survey: &'a Survey) -> Vec<&'a Element> {
+fn exits<'a>(cover: &Cover, result: &'a QueryResult) -> Vec<&'a Element> {
     let pressable = |at: &&Element| {
         at.is_within(&cover.id)
             && at.reach == Reach::InView
-            && at.evidence > Evidence::PlainText
+            && at.interactivity > Interactivity::PlainText
             && at.field.is_none()
             && !at.disabled
     };
-    let mut buttons: Vec<&Element> = survey.elements.iter().filter(pressable).collect();
+    let mut buttons: Vec<&Element> = result.elements.iter().filter(pressable).collect();
     if buttons.iter().any(|button| exit_rank(button).is_some()) {
         buttons.retain(|button| exit_rank(button).is_some());
     }
@@ -140,8 +140,8 @@ fn exits<'a>(cover: &Cover, survey: &'a Survey) -> Vec<&'a Element> {
     buttons
 }
 
-fn way_out(cover: &Cover, survey: &Survey, hints: &mut Hints) -> String {
-    let exits = exits(cover, survey);
+fn way_out(cover: &Cover, result: &QueryResult, hints: &mut Hints) -> String {
+    let exits = exits(cover, result);
     let named: Vec<String> = exits
         .iter()
         .take(MOST_EXITS)

@@ -19,10 +19,10 @@ pub struct Element {
     /// Its other names: its visible text, label or placeholder.
     pub aliases: Vec<String>,
     /// What a person might call it at a pinch: its title, the caption beside it, a part of its text.
-    pub nicknames: Vec<String>,
+    pub weak_names: Vec<String>,
     /// What the page's code calls the picture on a control that shows no words.
     pub icon: Option<String>,
-    pub evidence: Evidence,
+    pub interactivity: Interactivity,
     pub field: Option<Field>,
     /// What a field holds or shows as chosen. A password is one `•` for each UTF-16 unit.
     pub value: Option<String>,
@@ -35,7 +35,7 @@ pub struct Element {
     /// Its visible text, clipped.
     pub text: String,
     /// The options of a native select, in order.
-    pub options: Vec<Choice>,
+    pub options: Vec<SelectOption>,
     pub checked: Option<bool>,
     /// As "Select all" is while only some are selected. It is then neither checked nor unchecked.
     pub partly_checked: bool,
@@ -59,7 +59,7 @@ pub struct Element {
     pub rect: CssRect,
     pub reach: Reach,
     /// Its ancestors from the top frame's root down, through shadow roots and frames.
-    pub lineage: Vec<ElementId>,
+    pub ancestors: Vec<ElementId>,
     /// Itself or those of its ancestors that are one of several like rows or cards, with text of their own.
     pub rows: Vec<ElementId>,
     /// The other pieces of text in its row, card or dialog, in reading order.
@@ -74,7 +74,7 @@ pub struct Element {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub enum Evidence {
+pub enum Interactivity {
     #[default]
     PlainText,
     Cursor,
@@ -105,7 +105,7 @@ pub enum Field {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
-pub struct Choice {
+pub struct SelectOption {
     pub label: String,
     pub value: String,
     pub selected: bool,
@@ -187,6 +187,6 @@ impl Element {
     }
 
     pub fn is_within(&self, ancestor: &ElementId) -> bool {
-        self.id == *ancestor || self.lineage.contains(ancestor)
+        self.id == *ancestor || self.ancestors.contains(ancestor)
     }
 }

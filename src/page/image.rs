@@ -37,7 +37,7 @@ pub struct Drawing {
     /// Hints whose lines say which element they mean. They are drawn only where they hide nothing.
     pub spare_hints: Vec<(String, CssRect)>,
     /// Where text is drawn, for the hints to keep clear of.
-    pub ink: Vec<CssRect>,
+    pub text_rects: Vec<CssRect>,
     /// A step's target, to outline.
     pub target: Option<CssRect>,
 }

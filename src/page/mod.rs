@@ -2,29 +2,29 @@
 
 mod address;
 mod blocker;
-mod deed;
 mod element;
 mod geometry;
 mod hint;
 mod image;
+mod input;
 mod observation;
 mod placement;
-mod pulse;
+mod query;
 mod state;
-mod survey;
+mod status;
 mod traffic;
 pub mod words;
 
 pub use address::*;
 pub use blocker::*;
-pub use deed::*;
 pub use element::*;
 pub use geometry::*;
 pub use hint::*;
 pub use image::*;
+pub use input::*;
 pub use observation::*;
 pub use placement::*;
-pub use pulse::*;
+pub use query::*;
 pub use state::*;
-pub use survey::*;
+pub use status::*;
 pub use traffic::*;

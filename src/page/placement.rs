@@ -71,7 +71,7 @@ impl Sheet {
         let hints = || drawing.hints.iter().chain(&drawing.spare_hints);
         let elements: Vec<ImageRect> = hints().map(|(_, rect)| self.rect(*rect)).collect();
         // A line's box has room above and below its letters.
-        let ink: Vec<ImageRect> = (drawing.ink.iter().map(|rect| self.rect(*rect)))
+        let text_rects: Vec<ImageRect> = (drawing.text_rects.iter().map(|rect| self.rect(*rect)))
             .map(|line| ImageRect { y: line.y + line.height * 0.15, height: line.height * 0.7, ..line })
             .collect();
         let mut placed: Vec<PlacedHint> = vec![];
@@ -79,12 +79,12 @@ impl Sheet {
             let around = element.grown(6.0 * HINT_HEIGHT);
             let nearby =
                 |all: &[ImageRect]| all.iter().copied().filter(|at| at.overlap(&around) > 0.0).collect::<Vec<_>>();
-            let (ink, others) = (nearby(&ink), nearby(&elements));
+            let (text_rects, others) = (nearby(&text_rects), nearby(&elements));
             let cost = |(rank, label): &(usize, ImageRect)| {
                 let over = |all: &[ImageRect]| all.iter().map(|at| at.overlap(label)).sum::<f64>();
                 let clash: f64 = placed.iter().map(|hint| hint.label.grown(1.0).overlap(label)).sum();
                 let own_ink: f64 =
-                    ink.iter().filter(|line| line.overlap(&element) > 0.0).map(|line| line.overlap(label)).sum();
+                    text_rects.iter().filter(|line| line.overlap(&element) > 0.0).map(|line| line.overlap(label)).sum();
                 // A field's value and an icon are drawn too, though they are not text.
                 let content = if element.height < 4.0 * HINT_HEIGHT { element.grown(-3.0).overlap(label) } else { 0.0 };
                 let beside: f64 =
@@ -95,7 +95,7 @@ impl Sheet {
                 astray
                     + 10_000.0 * clash
                     + 10.0 * own_ink
-                    + 4.0 * over(&ink)
+                    + 4.0 * over(&text_rects)
                     + 2.0 * content
                     + beside
                     + 3.0 * *rank as f64
@@ -105,7 +105,7 @@ impl Sheet {
             let is_clear = |label: &ImageRect| {
                 let is_small = |at: &&ImageRect| at.height < 2.0 * HINT_HEIGHT && at.width < 2.0 * HINT_HEIGHT;
                 label.grown(2.0).overlap(&element) > 0.0
-                    && ink.iter().all(|line| line.overlap(&label.grown(-1.5)) == 0.0)
+                    && text_rects.iter().all(|line| line.overlap(&label.grown(-1.5)) == 0.0)
                     && others.iter().filter(is_small).all(|icon| icon.grown(-3.0).overlap(label) == 0.0)
                     && placed.iter().all(|hint| hint.label.grown(1.0).overlap(label) == 0.0)
             };
@@ -165,11 +165,11 @@ mod tests {
     fn links(across: f64, down: f64) -> Drawing {
         let link =
             |n: u32| CssRect { x: f64::from(n % 8) * across, y: f64::from(n / 8) * down, width: 60.0, height: 18.0 };
-        let ink: Vec<CssRect> = (0..80).map(link).collect();
+        let text_rects: Vec<CssRect> = (0..80).map(link).collect();
         Drawing {
             width: 1080,
-            hints: ink.iter().map(|rect| ("AB".to_owned(), *rect)).collect(),
-            ink,
+            hints: text_rects.iter().map(|rect| ("AB".to_owned(), *rect)).collect(),
+            text_rects,
             ..Drawing::default()
         }
     }
@@ -212,7 +212,10 @@ mod tests {
         assert!((1..40).contains(&placed.len()), "{}", placed.len());
         for hint in &placed {
             assert_eq!(hint.leader(), None);
-            assert!(crowd.ink.iter().all(|line| sheet.rect(*line).grown(-4.0).overlap(&hint.label) == 0.0), "{hint:?}");
+            assert!(
+                crowd.text_rects.iter().all(|line| sheet.rect(*line).grown(-4.0).overlap(&hint.label) == 0.0),
+                "{hint:?}"
+            );
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pulse, words};
+use super::{PageStatus, words};
 use crate::Millis;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,14 +23,14 @@ pub struct Request {
     /// It is an event stream, or the page's own ticking started it.
     pub background: bool,
     /// Only the page says so, and the browser has not seen it. It is judged and is a trace, but it is no effect.
-    pub hearsay: bool,
+    pub unconfirmed: bool,
     /// It was called off before it had an answer: by the page, or because the page was left.
     pub aborted: bool,
     /// Where it was redirected to.
     pub redirect: Option<String>,
     // The rest is known only of a `fetch` or an `XMLHttpRequest` that the hooks saw.
     /// The mark of the action that it descends from, which may be an earlier one.
-    pub mark: Option<Millis>,
+    pub baseline_at: Option<Millis>,
     /// A document sent it as it loaded.
     pub on_load: bool,
     /// When the page learnt its status.
@@ -43,7 +43,7 @@ pub struct Request {
     /// The page sent it on getting the answer to another.
     pub follows: bool,
     /// The page changed on getting the answer.
-    pub heeded: bool,
+    pub changed_page: bool,
     /// It was sent so that it outlives the page, or so that the answer cannot be read.
     pub detached: bool,
 }
@@ -76,7 +76,7 @@ pub struct SocketFrame {
     /// Its outline if it is JSON, else its start. None if it is binary.
     pub text: Option<String>,
     /// The mark of the action that sent it.
-    pub mark: Option<Millis>,
+    pub baseline_at: Option<Millis>,
     /// The input itself led to it, and not something that arrived since.
     pub direct: bool,
     /// The server sends its like unasked.
@@ -94,10 +94,10 @@ pub enum FrameKind {
     Broken,
 }
 
-impl Pulse {
+impl PageStatus {
     /// The requests since the mark that the page would not have made anyway.
     pub fn own_requests(&self) -> impl Iterator<Item = &Request> {
-        self.requests.iter().filter(|request| request.started >= self.marked_at && !request.background)
+        self.requests.iter().filter(|request| request.started >= self.baseline_at && !request.background)
     }
 }
 
@@ -124,7 +124,7 @@ pub struct HeldWrite {
     // As in `Request`.
     pub sent: String,
     pub digest: u32,
-    pub mark: Option<Millis>,
+    pub baseline_at: Option<Millis>,
     pub on_load: bool,
     pub follows: bool,
     /// It got past the hooks, and the browser's own rules have stopped it for good.
@@ -157,8 +157,19 @@ pub struct WriteRules {
 impl HeldWrite {
     /// As the request that it would become. A beacon is judged by where it goes, like any other.
     pub fn request(&self) -> Request {
-        let HeldWrite { method, url, sent, digest, mark, on_load, follows, .. } = self.clone();
+        let HeldWrite { method, url, sent, digest, baseline_at, on_load, follows, .. } = self.clone();
         let purpose = if self.kind == HeldKind::Form { Purpose::Document } else { Purpose::Data };
-        Request { method, url, sent, digest, mark, on_load, follows, purpose, same_site: true, ..Request::default() }
+        Request {
+            method,
+            url,
+            sent,
+            digest,
+            baseline_at,
+            on_load,
+            follows,
+            purpose,
+            same_site: true,
+            ..Request::default()
+        }
     }
 }

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::FieldText;
 use crate::guard::{Approval, Secret};
+use crate::llm::Provider;
+use crate::log::{Answer, Moment};
 use crate::page::UserFile;
-use crate::run::{Answer, Moment};
-use crate::vision::Provider;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -39,7 +39,6 @@ pub enum PanelCommand {
         text: String,
     },
     Attach {
-        #[serde(deserialize_with = "crate::json::nested")]
         file: UserFile,
     },
     Detach {
@@ -77,14 +76,12 @@ pub enum PanelCommand {
         change: SettingChange,
     },
     Forget {
-        #[serde(deserialize_with = "crate::json::nested")]
         approval: Approval,
     },
     TestModel,
 
     NewFlow,
     ImportFlow {
-        #[serde(deserialize_with = "crate::json::nested")]
         file: UserFile,
     },
     EditFlow {
@@ -208,7 +205,6 @@ pub enum SettingChange {
     },
     /// An empty value stands for the form's.
     AddSecret {
-        #[serde(deserialize_with = "crate::json::nested")]
         secret: Secret,
     },
     RemoveSecret {

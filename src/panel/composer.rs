@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::timeline::Origin;
 use super::undo::Removed;
 use super::{ComposerView, FrontTab, Intent, Panel, Refusal, Remark, Screen, State, Tone, sentence};
-use crate::flow::{self, Flow, Problem, Setting};
+use crate::flow::{self, Flow, Problem, RunContext};
 use crate::language::{Action, Expectation, parse_action, parse_expectation};
 use crate::page::UserFile;
 use crate::page::words::count;
@@ -39,55 +39,55 @@ fn storable<S: serde::Serializer>(draft: &str, serializer: S) -> Result<S::Ok, S
 }
 
 #[derive(PartialEq, PartialOrd)]
-pub(super) enum Reach {
+pub(super) enum TabNeed {
     Open,
     /// A new tab, which can be sent somewhere.
     Blank,
     Closed,
 }
 
-fn reach(tab: &FrontTab) -> Reach {
+fn reach(tab: &FrontTab) -> TabNeed {
     let url = tab.url.as_str();
     let (scheme, rest) = url.split_once(':').unwrap_or_default();
     let place = rest.trim_start_matches('/').split(['/', '?', '#']).next().unwrap_or_default();
     match (scheme, place) {
-        ("http" | "https", host) if STORES.contains(&host) => Reach::Closed,
-        ("http" | "https" | "file" | "blob", _) => Reach::Open,
-        ("", _) | (_, "blank" | "newtab" | "new-tab-page" | "home" | "startpage") => Reach::Blank,
-        _ => Reach::Closed,
+        ("http" | "https", host) if STORES.contains(&host) => TabNeed::Closed,
+        ("http" | "https" | "file" | "blob", _) => TabNeed::Open,
+        ("", _) | (_, "blank" | "newtab" | "new-tab-page" | "home" | "startpage") => TabNeed::Blank,
+        _ => TabNeed::Closed,
     }
 }
 
 fn out_of_reach(tab: &FrontTab) -> Option<&'static str> {
     match reach(tab) {
-        Reach::Open => None,
-        Reach::Blank => Some("This tab is empty. Begin by going somewhere: go to \"example.com\""),
-        Reach::Closed => {
+        TabNeed::Open => None,
+        TabNeed::Blank => Some("This tab is empty. Begin by going somewhere: go to \"example.com\""),
+        TabNeed::Closed => {
             Some("The browser keeps extensions out of this page. Switch to a web page, or begin with go to.")
         }
     }
 }
 
 /// The least inviting page that the job can start on.
-pub(super) fn can_start_on(job: &Job) -> Reach {
+pub(super) fn can_start_on(job: &Job) -> TabNeed {
     let first = |flow: &Flow| parse_action(flow.steps.first()?.action.as_deref()?).ok();
     match job {
-        Job::Flow { flow } if flow.url.is_some() || matches!(first(flow), Some(Action::GoTo(_))) => Reach::Closed,
-        Job::Objective { .. } => Reach::Blank,
-        _ => Reach::Open,
+        Job::Flow { flow } if flow.url.is_some() || matches!(first(flow), Some(Action::GoTo(_))) => TabNeed::Closed,
+        Job::Objective { .. } => TabNeed::Blank,
+        _ => TabNeed::Open,
     }
 }
 
 impl State {
     /// The tab in front of this viewer, if its page is no further out of reach than this.
-    pub(super) fn front_tab(&mut self, viewer: u32, at_worst: Reach) -> Result<FrontTab, String> {
+    pub(super) fn front_tab(&mut self, viewer: u32, at_worst: TabNeed) -> Result<FrontTab, String> {
         let tab = self.viewer(viewer).tab.clone().ok_or("no tab is in front of this panel")?;
         out_of_reach(&tab).filter(|_| reach(&tab) > at_worst).map_or(Ok(tab), |reason| Err(reason.into()))
     }
 
-    pub(super) fn flow_setting(&self) -> Setting {
+    pub(super) fn flow_setting(&self) -> RunContext {
         let given = self.settings.secrets.0.iter().map(|secret| secret.name.clone()).collect();
-        Setting { has_model: self.settings.has_model(), given }
+        RunContext { has_model: self.settings.has_model(), given }
     }
 
     pub(super) fn try_example(&mut self, text: String) {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::library::{FlowFile, Library};
 use super::timeline::Origin;
 use super::{CaretStep, EditorView, FlowPart, Need, Panel, Refusal, Remark, Screen, State, Tone, composer, sentence};
-use crate::flow::{self, Flow, FlowStep, Problem, Setting};
+use crate::flow::{self, Flow, FlowStep, Problem, RunContext};
 use crate::guard::Secret;
 use crate::language::{
     Action, Expectation, Private, Target, fill, parse_action, parse_expectation, placeholders, speaks_of_password,
@@ -32,11 +32,11 @@ impl Library {
     }
 
     /// A variable that the flow does not set is no problem here: the editor asks for it.
-    fn check(&self, file: &FlowFile, setting: &Setting) -> Checked {
+    fn check(&self, file: &FlowFile, setting: &RunContext) -> Checked {
         let given = self.flows.iter().flat_map(|flow| placeholders(&flow.text)).collect();
         let read =
             |path: &str| Ok(self.at(path).ok_or("the library has no flow of that name")?.text.clone().into_bytes());
-        match flow::load(&file.file, &read, &Setting { given, ..setting.clone() }) {
+        match flow::load(&file.file, &read, &RunContext { given, ..setting.clone() }) {
             Ok(flow) => Checked { fresh: true, needs: needs(&flow, setting), flow: Some(flow), problems: vec![] },
             Err(problems) => Checked { fresh: true, needs: file.checked.needs.clone(), flow: None, problems },
         }
@@ -44,7 +44,7 @@ impl Library {
 }
 
 /// The variables that are used before anything sets them.
-fn needs(flow: &Flow, setting: &Setting) -> Vec<String> {
+fn needs(flow: &Flow, setting: &RunContext) -> Vec<String> {
     let mut known: Vec<_> = flow.vars.keys().chain(&setting.given).cloned().collect();
     let set_outside = known.len();
     let mut read = vec![];
@@ -178,7 +178,7 @@ impl Panel {
 
     pub(super) fn show_target(&self, state: &mut State, viewer: u32) -> Refusal {
         state.must_be_idle()?;
-        let tab = state.front_tab(viewer, composer::Reach::Open)?.id;
+        let tab = state.front_tab(viewer, composer::TabNeed::Open)?.id;
         let flow = state.part_of(state.desk.flow.unwrap_or_default(), FlowPart::Step)?;
         let (target, wanted) = flow.steps.first().and_then(target_of).ok_or("this step has no target")?;
         let mut action = Action::Hover(target).map_text(&|text| fill(text, &|name| flow.vars.get(name).cloned()));
@@ -216,7 +216,7 @@ impl Panel {
 /// The element that a run would choose, scrolled into view.
 async fn sight(run: &Run, target: &Target, wanted: Use) -> Result<Result<Element, Obstacle>, Fault> {
     if let Ok(element) = run.find(target, wanted).await? {
-        run.ports.tab.aim(&element.id).await?;
+        run.ports.tab.hit_test(&element.id).await?;
     }
     run.find(target, wanted).await
 }

@@ -68,7 +68,7 @@ impl Panel {
     }
 
     pub(super) async fn past_run(&self, id: u32) -> Result<Timeline, String> {
-        self.shelf.get(&key(id)).await?.ok_or("that run is no longer stored".into())
+        self.storage.get(&key(id)).await?.ok_or("that run is no longer stored".into())
     }
 
     pub(super) fn open_run(&self, state: &mut State, id: u32) -> Refusal {
@@ -91,7 +91,7 @@ impl Panel {
         self.spawn(async move |panel| {
             let mut cleared = vec![];
             for run in runs {
-                let text = panel.shelf.text(&key(run.id)).await.ok().flatten();
+                let text = panel.storage.text(&key(run.id)).await.ok().flatten();
                 cleared.push(ClearedRun(run, text));
             }
             panel.change(|state| {

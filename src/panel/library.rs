@@ -3,15 +3,15 @@
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 
-use super::composer::Reach;
+use super::composer::TabNeed;
 use super::editor::Checked;
 use super::undo::Removed;
 use super::{FlowSummary, Panel, PanelUpdate, Refusal, Remark, Screen, State, Tone};
 use crate::flow;
 use crate::language::Action;
+use crate::log::RunStatus;
 use crate::page::UserFile;
 use crate::page::words::count;
-use crate::run::RunStatus;
 
 const INDEX: &str = "flows";
 const MAX_FLOWS: usize = 200;
@@ -161,7 +161,7 @@ impl Panel {
     }
 
     pub(super) fn new_flow(&self, state: &mut State, viewer: u32) -> Refusal {
-        let url = state.front_tab(viewer, Reach::Open).map(|tab| tab.url).ok();
+        let url = state.front_tab(viewer, TabNeed::Open).map(|tab| tab.url).ok();
         let first = if url.is_some() { Action::Reload } else { Action::GoTo("https://example.com".into()) };
         let step = flow::FlowStep {
             action: Some(first.to_string()),

@@ -15,7 +15,7 @@ mod running;
 mod secrets;
 mod settings;
 mod sharing;
-mod shelf;
+mod storage;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
@@ -36,11 +36,12 @@ pub use unfinished::FieldText;
 pub use view::*;
 
 use crate::Millis;
+use crate::llm::ModelSettings;
+use crate::log::{Ending, Entry};
 use crate::page::{CssRect, UserFile};
 use crate::ports::{Ports, Store, TabSettings};
 use crate::remote::Awake;
-use crate::run::{Control, Ending, Entry, Job, Options};
-use crate::vision::ModelSettings;
+use crate::run::{Control, Job, Options};
 
 /// What the view model asks of the worker.
 #[async_trait(?Send)]
@@ -82,7 +83,7 @@ pub trait Browser {
 #[derive(Clone)]
 pub struct Panel {
     browser: Rc<dyn Browser>,
-    shelf: Rc<shelf::Shelf>,
+    storage: Rc<storage::PanelStorage>,
     state: Rc<RefCell<State>>,
 }
 
@@ -120,7 +121,8 @@ type Refusal = Result<(), String>;
 impl Panel {
     /// Takes up what earlier workers left in the store.
     pub async fn load(browser: Rc<dyn Browser>) -> Panel {
-        let panel = Panel { shelf: Rc::new(shelf::Shelf::new(browser.store())), browser, state: Rc::default() };
+        let panel =
+            Panel { storage: Rc::new(storage::PanelStorage::new(browser.store())), browser, state: Rc::default() };
         let (settings, desk) = (panel.read(settings::KEY).await, panel.read(composer::DESK).await);
         let (files, history) = (panel.read(composer::FILES).await, panel.read(history::INDEX).await);
         let library = panel.read_library().await;

@@ -5,23 +5,23 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::undo::{Removals, Removed};
-use crate::vision::{ModelSettings, Provider};
+use crate::llm::{ModelSettings, Provider};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Models {
     pub provider: Option<Provider>,
     #[serde(flatten)]
-    pub choice: Choice,
+    pub choice: ModelChoice,
     /// What was entered for the other providers, by their ids.
-    others: BTreeMap<String, Choice>,
+    others: BTreeMap<String, ModelChoice>,
     /// By endpoint, so that changing the endpoint never takes a key along.
     keys: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Choice {
+pub(super) struct ModelChoice {
     /// These two are empty for the provider's own.
     pub endpoint: String,
     pub model: String,

@@ -3,7 +3,8 @@
 use std::mem::discriminant;
 
 use super::{Badge, FrontTab, Panel, PanelUpdate, ShellView, State, StepView, Tone};
-use crate::run::{Control, RunStatus};
+use crate::log::RunStatus;
+use crate::run::Control;
 
 /// An open panel, and what it has been told.
 #[derive(Default)]

@@ -8,10 +8,11 @@ use super::secrets;
 use super::timeline::{Origin, Timeline};
 use super::{Panel, PanelUpdate, Refusal, Screen, State};
 use crate::language::without_secrets;
+use crate::log::{Answer, Ending, Entry, Event, Moment, RunStatus};
 use crate::page::Input;
 use crate::ports::TabSettings;
 use crate::report;
-use crate::run::{Answer, Control, Ending, Entry, Event, Job, Moment, Options, RunStatus};
+use crate::run::{Control, Job, Options};
 
 impl Panel {
     pub(super) fn start(

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::Millis;
 use crate::guard::{Budget, Secret};
+use crate::llm::{ModelSettings, presets};
 use crate::run::{DEFAULT_TIMEOUT, Options, Polling};
-use crate::vision::{ModelSettings, presets};
 
 pub(super) const KEY: &str = "settings";
 

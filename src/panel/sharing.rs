@@ -4,8 +4,9 @@ use serde::Deserialize;
 
 use super::timeline::Origin;
 use super::{Panel, Refusal, State};
+use crate::log::{Entry, Event, RunStatus};
 use crate::remote::{Command, Message};
-use crate::run::{Entry, Event, Job, RunStatus};
+use crate::run::Job;
 
 /// What comes over the line from the `surefoot` program.
 #[derive(Deserialize)]

@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::{QuestionView, RunView, StepView, sentence};
 use crate::language::without_secrets;
 use crate::language::{Action, parse_action};
+use crate::llm::Usage;
+use crate::log::{
+    Answer, Ending, Entry, Event, Moment, Question, QuestionKind, Record, RunStatus, StepRecord, StepStatus,
+};
 use crate::page::words::count;
 use crate::page::{Image, words};
-use crate::run::{Answer, Ending, Entry, Event, Matter, Moment, Question, Record, RunStatus, StepRecord, StepStatus};
 use crate::verify::{Outcome, Receipt};
-use crate::vision::Usage;
 
 /// Past this, a run's oldest pictures go, those of failed steps last.
 const MAX_PICTURE_BYTES: usize = 12_000_000;
@@ -236,20 +238,22 @@ fn question_view(question: &Question, asked: u32, draft: &str) -> QuestionView {
     let approval =
         [("Allow once", Once), ("For this run", ForThisRun), ("Always on this site", Always), ("Refuse", No)];
     let (heading, choices): (&str, &[(&str, Answer)]) = match question.about {
-        Matter::NextAction => ("Next action", &[("Do it", Once), ("Don't", No)]),
-        Matter::ModelQuestion => ("The model asks", &[("Decline", No)]),
-        Matter::RiskyAction => ("This needs your approval", &approval),
-        Matter::NewSite => ("A new site", &[("Always allow", Always), ("For this run", ForThisRun), ("Refuse", No)]),
-        Matter::Secret => ("This could give a secret away", &[("Allow once", Once), ("Refuse", No)]),
-        Matter::Repeat => ("This might happen twice", &[("Do it again", Once), ("Don't", No)]),
+        QuestionKind::NextAction => ("Next action", &[("Do it", Once), ("Don't", No)]),
+        QuestionKind::ModelQuestion => ("The model asks", &[("Decline", No)]),
+        QuestionKind::RiskyAction => ("This needs your approval", &approval),
+        QuestionKind::NewSite => {
+            ("A new site", &[("Always allow", Always), ("For this run", ForThisRun), ("Refuse", No)])
+        }
+        QuestionKind::Secret => ("This could give a secret away", &[("Allow once", Once), ("Refuse", No)]),
+        QuestionKind::Repeat => ("This might happen twice", &[("Do it again", Once), ("Don't", No)]),
     };
     QuestionView {
         asked,
         draft: draft.into(),
         heading: heading.into(),
         text: question.text.clone(),
-        takes_text: question.about == Matter::ModelQuestion,
-        routine: question.about == Matter::NextAction,
+        takes_text: question.about == QuestionKind::ModelQuestion,
+        routine: question.about == QuestionKind::NextAction,
         choices: choices.iter().map(|(label, answer)| (label.to_string(), answer.clone())).collect(),
     }
 }

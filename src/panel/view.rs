@@ -8,10 +8,10 @@ use super::{Dial, Screen};
 use crate::Millis;
 use crate::flow::Problem;
 use crate::guard::Approval;
+use crate::llm::Provider;
+use crate::log::{Answer, Ending, Moment, RunStatus, StepStatus};
 use crate::page::{Image, State};
-use crate::run::{Answer, Ending, Moment, RunStatus, StepStatus};
 use crate::verify::Verdict;
-use crate::vision::Provider;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

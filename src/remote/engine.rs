@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{Command, Message, Runner};
-use crate::run::{Control, Entry};
+use crate::log::Entry;
+use crate::run::Control;
 
 #[derive(Clone)]
 pub struct Engine {
@@ -60,11 +61,12 @@ mod tests {
     use async_trait::async_trait;
 
     use super::*;
+    use crate::llm::scripted::Scripted;
+    use crate::log::{Event, RunStatus};
     use crate::ports::{Clock, Ports, Store, TabError, TabSettings};
     use crate::remote::{Awake, Host};
     use crate::run::fake::World;
-    use crate::run::{Event, Job, Options, RunStatus};
-    use crate::vision::scripted::Scripted;
+    use crate::run::{Job, Options};
 
     #[async_trait(?Send)]
     impl Host for Rc<World> {

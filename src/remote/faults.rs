@@ -11,13 +11,14 @@ use futures::future::{Either, select};
 use saboteur::{Dice, Mishap, Saboteur};
 
 use super::{Command, Engine, Message, Runner};
-use crate::flow::{self, Setting};
+use crate::flow::{self, RunContext};
 use crate::guard::Secret;
-use crate::page::{Deed, Input};
+use crate::llm::scripted::{KEY, Scripted};
+use crate::log::{Event, Record, RunStatus, StepStatus};
+use crate::page::{Input, InputCommand};
 use crate::ports::TabSettings;
 use crate::run::fake::{Page, World};
-use crate::run::{Event, Job, Options, Record, RunStatus, StepStatus};
-use crate::vision::scripted::{KEY, Scripted};
+use crate::run::{Job, Options};
 
 const SECRET: &str = "quince-4417";
 
@@ -60,7 +61,7 @@ fn start(with_agent: bool, read_only: bool, forbids_order: bool) -> Command {
     let job = match with_agent {
         true => Job::Objective { text: "Add it and order it".into(), url: None, earlier: vec![] },
         false => {
-            let setting = Setting { given: vec!["CODE".into()], ..Setting::default() };
+            let setting = RunContext { given: vec!["CODE".into()], ..RunContext::default() };
             Job::Flow { flow: flow::load("flow.yaml", &|_| Ok(FLOW.into()), &setting).unwrap() }
         }
     };
@@ -102,11 +103,11 @@ fn hear(host: &Rc<Saboteur>, command: Command) -> Record {
 }
 
 fn times_reached(page: &Page, control: &str) -> usize {
-    let reaches = |deed: &&Deed| match deed {
-        Deed::Click { spot, .. } | Deed::Type { spot, .. } => spot.element.as_deref() == Some(control),
+    let reaches = |input: &&InputCommand| match input {
+        InputCommand::Click { spot, .. } | InputCommand::Type { spot, .. } => spot.element.as_deref() == Some(control),
         _ => false,
     };
-    page.deeds.iter().filter(reaches).count()
+    page.commands.iter().filter(reaches).count()
 }
 
 /// Holds the report against what the page really got and showed.
@@ -145,14 +146,14 @@ fn simulate(seed: u64) -> (Vec<Mishap>, &'static str) {
     let live = hear(&host, start(with_agent, read_only, forbids_order));
     let received = host.world.page.borrow().received.clone();
     let struck = host.struck();
-    let sent = host.world.page.borrow().deeds.len();
+    let sent = host.world.page.borrow().commands.len();
     let stored = host.world.stored.borrow().values().cloned().collect::<String>();
     assert!(!stored.contains(SECRET) && !stored.contains(KEY), "the journal holds a secret");
 
     host.restart();
     let recovered = hear(&host, Command::Recover);
     let page = host.world.page.borrow();
-    assert_eq!((page.deeds.len(), &page.received), (sent, &received), "recovery sent something");
+    assert_eq!((page.commands.len(), &page.received), (sent, &received), "recovery sent something");
     let orders = received.iter().filter(|write| *write == "POST /Ordered").count();
     assert!(orders <= usize::from(!forbids_order), "{orders} orders reached the server");
     assert!(host.world.stored.borrow().keys().all(|key| key != "journal/0"), "the journal would be told twice");

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use async_trait::async_trait;
 use futures::lock::Mutex;
 
+use crate::log::{Ending, Entry, Event, journal};
 use crate::ports::{Clock, Ports, Store, TabError, TabSettings};
-use crate::run::{Control, Ending, Entry, Event, Job, Options, Run, journal};
+use crate::run::{Control, Job, Options, Run};
 
 /// The browser keeps the worker alive until this is dropped.
 pub type Awake = Box<dyn std::any::Any>;

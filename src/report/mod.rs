@@ -7,8 +7,8 @@ mod tests;
 
 use markup::{Html, moment};
 
+use crate::log::{Record, RunStatus, StepStatus};
 use crate::page::words::{count, duration};
-use crate::run::{Record, RunStatus, StepStatus};
 
 const STYLE: &str = include_str!("report.css");
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";

@@ -1,8 +1,8 @@
 //! One step in a report. It is folded unless it needs a look.
 
 use super::markup::Html;
+use crate::log::{StepRecord, StepStatus};
 use crate::page::words::{count, duration};
-use crate::run::{StepRecord, StepStatus};
 use crate::verify::{Outcome, Receipt, Ruling};
 
 pub(super) fn show(page: &mut Html, id: &str, number: &str, step: &StepRecord) {

@@ -1,6 +1,6 @@
 use super::*;
+use crate::log::{Ending, StepRecord, Wait};
 use crate::page::Image;
-use crate::run::{Ending, StepRecord, Wait};
 use crate::verify::{Receipt, Verdict};
 
 /// A failed run, whose every piece of text is `say` of what it is.

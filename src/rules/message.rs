@@ -3,7 +3,7 @@
 //! Anything that hints at failure rules out success, so an error may be missed but is never read as one.
 
 use super::wording::Wording;
-use crate::page::{Confidence, Hue, Notice, NoticeSource, State};
+use crate::page::{Colour, Confidence, Notice, NoticeSource, State};
 
 // Words from class names and attributes, parted by `|`.
 const ERROR_MARKS: &str =
@@ -37,7 +37,7 @@ pub enum Style {
 
 impl Notice {
     pub fn style(&self) -> Style {
-        let (message, red, marked) = (self.is_message(), self.hue == Hue::Red, self.is_marked(ERROR_MARKS));
+        let (message, red, marked) = (self.is_message(), self.colour == Colour::Red, self.is_marked(ERROR_MARKS));
         let calm = self.is_marked(CALM_MARKS) || self.is_marked(WARNING_MARKS);
         let is_label = self.is_marked(LABEL_MARKS);
         let beside_a_field = self.is_fresh()
@@ -47,10 +47,10 @@ impl Notice {
         match () {
             () if !message && !beside_a_field && (is_label || self.is_marked(DATA_MARKS)) => Style::Data,
             () if marked && message && !calm || red && (self.is_live() || self.is_marked(RED_MARKS)) => Style::Error,
-            () if beside_a_field && self.hue != Hue::Green && !calm => Style::Error,
+            () if beside_a_field && self.colour != Colour::Green && !calm => Style::Error,
             () if red || marked && !calm => Style::Red,
-            () if message && (self.hue == Hue::Amber || self.is_marked(WARNING_MARKS)) => Style::Warning,
-            () if self.hue == Hue::Green || self.is_marked(SUCCESS_MARKS) => Style::Success,
+            () if message && (self.colour == Colour::Amber || self.is_marked(WARNING_MARKS)) => Style::Warning,
+            () if self.colour == Colour::Green || self.is_marked(SUCCESS_MARKS) => Style::Success,
             () if message => Style::Message,
             () => Style::Plain,
         }
@@ -129,7 +129,8 @@ impl Notice {
 
     fn success(&self, said: &Wording, style: Style) -> Option<Confidence> {
         let doubtful = said.is_troubled() || said.gloomy && style != Style::Success || said.asks || said.figure;
-        if doubtful || !matches!(style, Style::Success | Style::Message | Style::Plain) || self.hue == Hue::Amber {
+        if doubtful || !matches!(style, Style::Success | Style::Message | Style::Plain) || self.colour == Colour::Amber
+        {
             return None;
         }
         let (message, green) = (self.is_message(), style == Style::Success);
@@ -160,7 +161,7 @@ impl Notice {
     }
 
     fn is_fresh(&self) -> bool {
-        !self.before_mark && !self.by_itself
+        !self.before_baseline && !self.by_itself
     }
 }
 
@@ -173,14 +174,14 @@ mod tests {
     /// `marks` may begin with a hue, and hold `old` for a notice that was there before the action.
     fn tone(text: &str, source: NoticeSource, marks: &str) -> Option<State> {
         let marks: Vec<String> = marks.split_whitespace().map(String::from).collect();
-        let hue = match marks.first().map(String::as_str) {
-            Some("red") => Hue::Red,
-            Some("amber") => Hue::Amber,
-            Some("green") => Hue::Green,
-            _ => Hue::Plain,
+        let colour = match marks.first().map(String::as_str) {
+            Some("red") => Colour::Red,
+            Some("amber") => Colour::Amber,
+            Some("green") => Colour::Green,
+            _ => Colour::Plain,
         };
-        let before_mark = marks.iter().any(|mark| mark == "old");
-        Notice { text: text.into(), source, marks, hue, before_mark, ..Notice::default() }.tone()
+        let before_baseline = marks.iter().any(|mark| mark == "old");
+        Notice { text: text.into(), source, marks, colour, before_baseline, ..Notice::default() }.tone()
     }
 
     fn assert_all(expected: Option<State>, cases: &[(&str, NoticeSource, &str)]) {

@@ -37,8 +37,8 @@ pub fn kind_of(request: &Request, target: &str, typed: &[String]) -> Kind {
     }
     let is_users = || carries(request, typed);
     match telemetry(request, &url, target) {
-        Some(Kind::Telemetry) if !(request.same_site && request.heeded && is_users()) => Kind::Telemetry,
-        Some(Kind::LikelyTelemetry) if !request.heeded && !is_users() => Kind::LikelyTelemetry,
+        Some(Kind::Telemetry) if !(request.same_site && request.changed_page && is_users()) => Kind::Telemetry,
+        Some(Kind::LikelyTelemetry) if !request.changed_page && !is_users() => Kind::LikelyTelemetry,
         _ if is_safe || is_query(request, &url, target) || is_long_poll(request) && !is_users() => Kind::Read,
         _ => Kind::Write,
     }
@@ -266,7 +266,7 @@ mod tests {
 
     #[test]
     fn an_answer_that_the_page_heeds_is_no_telemetry() {
-        assert_eq!(kind_of(&Request { heeded: true, ..request("POST /events") }, "Go", &[]), Write);
+        assert_eq!(kind_of(&Request { changed_page: true, ..request("POST /events") }, "Go", &[]), Write);
     }
 
     #[test]

@@ -5,13 +5,13 @@ use url::Url;
 use super::lexicon::{List, Words};
 use super::network::SIGN_IN_PATHS;
 use super::request::split_words;
-use crate::page::{NoticeSource, Pulse, Request, State};
+use crate::page::{NoticeSource, PageStatus, Request, State};
 
 /// The outline of an answer that is a page with one password field.
 const PASSWORD_PAGE: &str = r#"<input type="password">"#;
 
 /// Whether the write was answered with a sign-in page, where that was not what `target` was for.
-pub fn is_bounced(write: &Request, target: &str, before: &Pulse, after: &Pulse) -> bool {
+pub fn is_bounced(write: &Request, target: &str, before: &PageStatus, after: &PageStatus) -> bool {
     let Some(redirect) = &write.redirect else { return false };
     let has_arrived = after.document != before.document;
     let asks_password = has_arrived && after.password_fields == 1;
@@ -64,11 +64,11 @@ mod tests {
 
     /// Each page is a path and how many password fields it has.
     fn bounced(target: &str, before: (&str, u32), after: (&str, u32)) -> bool {
-        let page = |(path, password_fields): (&str, u32), document: &str| Pulse {
+        let page = |(path, password_fields): (&str, u32), document: &str| PageStatus {
             url: format!("http://shop.test{path}"),
             password_fields,
             document: document.into(),
-            ..Pulse::default()
+            ..PageStatus::default()
         };
         let (before, after) = (page(before, "a"), page(after, "b"));
         let write = Request { url: before.url.clone(), redirect: Some(after.url.clone()), ..Request::default() };
@@ -86,7 +86,7 @@ mod tests {
     fn so_is_a_fetch_that_is_answered_with_one_at_any_address() {
         let write = Request { redirect: Some("http://shop.test/?expired=1".into()), ..Request::default() };
         let replies = [Some(PASSWORD_PAGE.into()), None];
-        let page = Pulse::default();
+        let page = PageStatus::default();
         assert_eq!(
             replies.map(|reply| is_bounced(&Request { reply, ..write.clone() }, "Save", &page, &page)),
             [true, false]

@@ -1,51 +1,52 @@
 //! What state a page is in, judged from its own evidence.
 
-use crate::page::{Confidence, Load, Notice, NoticeSource, Pulse, Sign, State, UiState, words};
+use crate::page::{Confidence, IndicatorKind, Load, Notice, NoticeSource, PageStatus, State, UiState, words};
 
 const MESSAGE_LENGTH: usize = 300;
 
 impl UiState {
-    pub fn of(pulse: &Pulse) -> Self {
-        let (state, confidence, error_message) = judge(pulse);
-        UiState { state, error_message, active_step: pulse.active_step.clone(), confidence }
+    pub fn of(page: &PageStatus) -> Self {
+        let (state, confidence, error_message) = judge(page);
+        UiState { state, error_message, active_step: page.active_step.clone(), confidence }
     }
 }
 
-fn judge(pulse: &Pulse) -> (State, Confidence, Option<String>) {
-    if let Some(dialog) = &pulse.dialog {
+fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
+    if let Some(dialog) = &page.dialog {
         let said = Notice { text: dialog.message.clone(), source: NoticeSource::Status, ..Notice::default() };
         return match said.tone().filter(|_| dialog.kind == "alert") {
             Some(State::Error) => (State::Error, Confidence::Medium, Some(words::clip(&said.text, MESSAGE_LENGTH))),
             tone => (tone.unwrap_or(State::Unknown), Confidence::Low, None),
         };
     }
-    if pulse.load <= Load::Parsing && pulse.load_error.is_none() && pulse.out_of_reach.is_none() {
+    if page.load <= Load::Parsing && page.load_error.is_none() && page.out_of_reach.is_none() {
         return (State::Loading, Confidence::High, None);
     }
-    if let Some(reason) = pulse.error_page() {
+    if let Some(reason) = page.error_page() {
         return (State::Error, Confidence::High, Some(reason));
     }
-    if pulse.out_of_reach.is_some() {
+    if page.out_of_reach.is_some() {
         return (State::Unknown, Confidence::Low, None);
     }
 
-    let showing = pulse.notices.iter().filter(|notice| !notice.gone);
+    let showing = page.notices.iter().filter(|notice| !notice.gone);
     let mut told: Vec<_> = showing.filter_map(|notice| Some((notice, notice.reading()?))).collect();
-    told.sort_by_key(|(notice, (_, confidence))| (notice.before_mark, std::cmp::Reverse(*confidence)));
+    told.sort_by_key(|(notice, (_, confidence))| (notice.before_baseline, std::cmp::Reverse(*confidence)));
     let of = |state| told.iter().filter(move |(_, (tone, _))| *tone == state);
-    let error = of(State::Error).next().map(|(notice, (_, confidence))| (!notice.before_mark, *confidence));
+    let error = of(State::Error).next().map(|(notice, (_, confidence))| (!notice.before_baseline, *confidence));
     let message = error.map(|_| quote(of(State::Error).map(|(notice, _)| notice.text.as_str())));
-    let declared = pulse.indicators.iter().any(|indicator| matches!(indicator.sign, Sign::Busy | Sign::Progress));
-    let fresh_load = pulse.indicators.iter().any(|indicator| !indicator.before_mark);
+    let declared =
+        page.indicators.iter().any(|indicator| matches!(indicator.kind, IndicatorKind::Busy | IndicatorKind::Progress));
+    let fresh_load = page.indicators.iter().any(|indicator| !indicator.before_baseline);
 
     match error {
         // An old error beside a new spinner is being tried again.
         Some((fresh, confidence)) if fresh || !fresh_load => (State::Error, confidence, message),
         _ if declared => (State::Loading, Confidence::High, message),
-        _ if !pulse.indicators.is_empty() => (State::Loading, Confidence::Medium, message),
-        _ => match of(State::Success).chain(of(State::Empty)).min_by_key(|(notice, _)| notice.before_mark) {
+        _ if !page.indicators.is_empty() => (State::Loading, Confidence::Medium, message),
+        _ => match of(State::Success).chain(of(State::Empty)).min_by_key(|(notice, _)| notice.before_baseline) {
             Some((_, (state, confidence))) => (*state, *confidence, None),
-            None if pulse.load == Load::Complete => (State::Ready, Confidence::Medium, None),
+            None if page.load == Load::Complete => (State::Ready, Confidence::Medium, None),
             None => (State::Ready, Confidence::Low, None),
         },
     }
@@ -62,7 +63,7 @@ fn quote<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     words::clip(&kept.join("; "), MESSAGE_LENGTH)
 }
 
-impl Pulse {
+impl PageStatus {
     /// Why the whole page is an error page: the browser's own, or one that came with a status of 400 or more.
     pub fn error_page(&self) -> Option<String> {
         if let Some(error) = &self.load_error {
@@ -82,12 +83,12 @@ mod tests {
     use super::*;
     use crate::page::{Indicator, NativeDialog};
 
-    fn alert(text: &str, before_mark: bool) -> Notice {
-        Notice { text: text.into(), source: NoticeSource::Alert, before_mark, ..Notice::default() }
+    fn alert(text: &str, before_baseline: bool) -> Notice {
+        Notice { text: text.into(), source: NoticeSource::Alert, before_baseline, ..Notice::default() }
     }
 
     fn showing(notices: Vec<Notice>, indicators: Vec<Indicator>) -> UiState {
-        UiState::of(&Pulse { notices, indicators, ..Pulse::default() })
+        UiState::of(&PageStatus { notices, indicators, ..PageStatus::default() })
     }
 
     #[test]
@@ -125,16 +126,16 @@ mod tests {
 
     #[test]
     fn a_bad_status_is_an_error_page_whatever_it_says() {
-        let pulse = Pulse { http_status: Some(503), notices: vec![alert("Saved", false)], ..Pulse::default() };
-        assert_eq!(UiState::of(&pulse).error_message.unwrap(), "the page came with status 503");
+        let page = PageStatus { http_status: Some(503), notices: vec![alert("Saved", false)], ..PageStatus::default() };
+        assert_eq!(UiState::of(&page).error_message.unwrap(), "the page came with status 503");
     }
 
     #[test]
     fn a_page_that_cannot_be_read_is_unknown() {
         let dialog =
             NativeDialog { kind: "confirm".into(), message: "Retry the failed job?".into(), ..Default::default() };
-        let frozen = Pulse { dialog: Some(dialog), ..Pulse::default() };
-        let closed = Pulse { out_of_reach: Some("a blank tab".into()), ..Pulse::default() };
-        assert_eq!([frozen, closed].map(|pulse| UiState::of(&pulse).state), [State::Unknown; 2]);
+        let frozen = PageStatus { dialog: Some(dialog), ..PageStatus::default() };
+        let closed = PageStatus { out_of_reach: Some("a blank tab".into()), ..PageStatus::default() };
+        assert_eq!([frozen, closed].map(|page| UiState::of(&page).state), [State::Unknown; 2]);
     }
 }

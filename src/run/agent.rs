@@ -16,15 +16,16 @@ use history::{History, Taken};
 use look::View;
 pub use propose::Proposal;
 
-use super::{Answer, Author, Doing, Ending, Event, Fault, Matter, Plan, Run, RunStatus, StepStatus};
+use super::{Author, Doing, Fault, Plan, Run};
 use crate::Millis;
 use crate::guard::{self, Budget};
 use crate::language::{self, Action, Description, Expectation, Target};
+use crate::llm::prompt::{self, Situation};
+use crate::llm::reply::{Decision, Turn};
 use crate::locate::Use;
-use crate::page::{ElementId, Scope, State, words};
+use crate::log::{Answer, Ending, Event, QuestionKind, RunStatus, StepStatus};
+use crate::page::{ElementId, ElementQuery, State, words};
 use crate::verify::{Outcome, Ruling, Verdict};
-use crate::vision::prompt::{self, Situation};
-use crate::vision::reply::{Choice, Turn};
 
 /// How many earlier runs, and how many of the user's answers, the model is reminded of.
 const REMEMBERED: usize = 3;
@@ -77,18 +78,18 @@ impl Run {
     /// Pursues an objective from the page as it is. It serves a flow's small objectives too.
     pub async fn pursue(&mut self, objective: &str, earlier: &[String]) -> Result<Ending, Fault> {
         self.model()?;
-        let start = self.ports.tab.pulse().await?;
-        let vault = self.guards.vault.clone();
-        vault.said_openly(&start.url);
+        let start = self.ports.tab.page_status().await?;
+        let secrets = self.guards.secrets.clone();
+        secrets.said_openly(&start.url);
         let written = self.lift(objective);
         let objective = self.fill_openly(&written);
-        vault.told(&objective);
+        secrets.told(&objective);
         // The history of an older version may spell out a password.
         let earlier = latest(earlier).iter().map(|run| words::clip(&language::without_secrets(run), 600)).collect();
         self.guards.set_out(&start.url, &objective);
         // The start address may have led to a sign-in service.
-        vault.welcome(&vault.reveal(&start.url));
-        vault.welcome_sites_in(&written);
+        secrets.welcome(&secrets.reveal(&start.url));
+        secrets.welcome_sites_in(&written);
         let mut pursuit = Pursuit {
             objective,
             earlier,
@@ -118,11 +119,11 @@ impl Run {
     }
 
     fn usable_names(&self) -> Vec<String> {
-        let vault = &self.guards.vault;
-        let secrets = vault.names().into_iter().map(|name| format!("the secret {{{{{name}}}}}"));
+        let secrets = &self.guards.secrets;
+        let secret_names = secrets.names().into_iter().map(|name| format!("the secret {{{{{name}}}}}"));
         let files = self.options.files.iter().map(|file| format!("the file {}", words::quoted(&file.path, 300)));
-        let vars = self.vars.keys().filter(|name| !vault.knows(name)).take(20);
-        secrets.chain(files).chain(vars.map(|name| format!("the variable {{{{{name}}}}}"))).collect()
+        let vars = self.vars.keys().filter(|name| !secrets.knows(name)).take(20);
+        secret_names.chain(files).chain(vars.map(|name| format!("the variable {{{{{name}}}}}"))).collect()
     }
 
     async fn turn(&mut self, pursuit: &mut Pursuit) -> Result<Next, Fault> {
@@ -147,23 +148,25 @@ impl Run {
 
         let Budget { steps, .. } = self.options.budget;
         match &turn.choice {
-            Choice::Done(answer) => self.finish(answer, &turn, pursuit).await,
-            Choice::GiveUp(why) => {
+            Decision::Done(answer) => self.finish(answer, &turn, pursuit).await,
+            Decision::GiveUp(why) => {
                 self.announce("give up", &turn);
                 Ok(failure(format!("The model gave up: {why}")))
             }
             _ if pursuit.history.len() >= steps as usize => {
                 Ok(failure(format!("The budget of {steps} steps is spent, and the objective is not met yet")))
             }
-            Choice::Ask(question) => Ok(self.ask_user(question, &turn, pursuit).await),
-            Choice::Check(expectation) => {
+            Decision::Ask(question) => Ok(self.ask_user(question, &turn, pursuit).await),
+            Decision::Check(expectation) => {
                 let sentence = format!("expect {expectation}");
                 self.announce(&sentence, &turn);
                 let done = self.step(&self.plan(Doing::Nothing, vec![expectation.clone()], &turn)).await?;
                 Ok(Next::took(Taken::step(sentence, &done)))
             }
-            Choice::Act(action) => self.act_on(action.clone(), &turn, &view, pursuit).await,
-            Choice::Wait => Ok(failure("The page was still loading when the wait ran out, as the model saw it".into())),
+            Decision::Act(action) => self.act_on(action.clone(), &turn, &view, pursuit).await,
+            Decision::Wait => {
+                Ok(failure("The page was still loading when the wait ran out, as the model saw it".into()))
+            }
         }
     }
 
@@ -244,14 +247,14 @@ impl Run {
         let sentence = format!("ask {}", words::quoted(question, 160));
         self.announce(&sentence, turn);
         let started = self.now();
-        let Answer::Text { text } = self.ask(Matter::ModelQuestion, question.to_owned()).await else {
+        let Answer::Text { text } = self.ask(QuestionKind::ModelQuestion, question.to_owned()).await else {
             return failure(format!("The model needs an answer, and got none. Put it in the objective: {question}"));
         };
         pursuit.idle += self.now().saturating_sub(started);
         let text = self.lift_answer(question, &text);
         pursuit.names = self.usable_names();
         self.guards.trust_sites_in(&text);
-        self.guards.vault.welcome_sites_in(&text);
+        self.guards.secrets.welcome_sites_in(&text);
         pursuit.answers.push(format!("To step {}: {}", pursuit.history.len() + 1, words::clip(&text, 2000)));
         Next::took(Taken { sentence, result: "the user answered".into(), ..Taken::default() })
     }
@@ -280,7 +283,7 @@ impl Run {
             && !language::is_only_placeholders(text)
         {
             let field = self.find(into, Use::Type).await?.ok();
-            let may_be_misnamed = field.is_none() && self.ports.tab.pulse().await?.password_fields > 0;
+            let may_be_misnamed = field.is_none() && self.ports.tab.page_status().await?.password_fields > 0;
             if self.note_typed(action, field.as_ref(), Author::Model { risky: false }) || may_be_misnamed {
                 *text = language::HIDDEN_TEXT.to_owned();
             }
@@ -312,7 +315,7 @@ impl Run {
         for target in action.parts_mut().0 {
             if let (Target::Point(point), Some(image)) = (target, &view.image) {
                 let scale =
-                    self.ports.tab.survey(&Scope::Focused).await?.viewport.width / f64::from(image.width.max(1));
+                    self.ports.tab.query(&ElementQuery::Focused).await?.viewport.width / f64::from(image.width.max(1));
                 (point.x, point.y) = ((point.x * scale).round(), (point.y * scale).round());
             }
         }

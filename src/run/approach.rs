@@ -4,23 +4,23 @@ use super::{Fault, Obstacle, Plan, Run};
 use crate::Millis;
 use crate::language::{Action, Target};
 use crate::locate::Use;
-use crate::page::{Aim, Element, Load, Pulse, Reach, Scope, Spot, State};
-use crate::settle::{AFTERMATH, Settled};
+use crate::page::{Element, ElementQuery, HitPoint, HitTest, Load, PageStatus, Reach, State};
 use crate::verify::Outcome;
 use crate::verify::expectation::unreadable;
+use crate::verify::settle::{FOLLOW_UP, Settled};
 
 const CLOSING: Millis = 2000;
 
 pub(super) struct Ready {
-    pub pulse: Pulse,
+    pub page: PageStatus,
     /// What the action's targets are. For a key, what has the focus.
     pub targets: Vec<Element>,
-    pub spots: Vec<Spot>,
+    pub spots: Vec<HitPoint>,
 }
 
 pub(super) struct Halt {
     pub obstacle: Obstacle,
-    pub pulse: Pulse,
+    pub page: PageStatus,
 }
 
 /// What one look found in the way, and who waits for it to pass.
@@ -86,17 +86,17 @@ impl Run {
             && self.poll_state(polling).await?.state == State::Loading
         {
             let obstacle = blocked(still_loading(&format!("so the model said {} times", polling.max_polls)));
-            return Ok(Err(Halt { obstacle, pulse: self.ports.tab.pulse().await? }));
+            return Ok(Err(Halt { obstacle, page: self.ports.tab.page_status().await? }));
         }
         loop {
             started += self.decide_held().await?;
             // Read first, so that a slow look that began in time is not the last.
             let late = self.now() >= started + plan.timeout;
-            let pulse = self.ports.tab.pulse().await?;
-            let obstacle = match self.try_approach(action, &pulse).await? {
+            let page = self.ports.tab.page_status().await?;
+            let obstacle = match self.try_approach(action, &page).await? {
                 Ok((targets, spots)) => {
                     self.note_wait(None);
-                    return Ok(Ok(Ready { pulse, targets, spots }));
+                    return Ok(Ok(Ready { page, targets, spots }));
                 }
                 Err(Hindrance::Final(obstacle)) => obstacle,
                 Err(Hindrance::Fleeting(obstacle)) if self.now() >= started + CLOSING => obstacle,
@@ -113,26 +113,26 @@ impl Run {
                     continue;
                 }
             };
-            return Ok(Err(Halt { obstacle, pulse }));
+            return Ok(Err(Halt { obstacle, page }));
         }
     }
 
     async fn try_approach(
         &mut self,
         action: Option<&Action>,
-        pulse: &Pulse,
-    ) -> Result<Result<(Vec<Element>, Vec<Spot>), Hindrance>, Fault> {
+        page: &PageStatus,
+    ) -> Result<Result<(Vec<Element>, Vec<HitPoint>), Hindrance>, Fault> {
         if let Some(Action::AnswerDialog(_)) = action {
             let none = Obstacle::new(Outcome::NotFound, "no native dialog is open; click the button of a page's own");
-            let there = pulse.dialog.is_some() || self.answered_in_advance(pulse);
+            let there = page.dialog.is_some() || self.answered_in_advance(page);
             return Ok(if there { Ok((vec![], vec![])) } else { Err(Hindrance::Lasting(none)) });
         }
-        if let Some(dialog) = &pulse.dialog {
+        if let Some(dialog) = &page.dialog {
             let reason = format!("{} is open; answer it with `accept dialog` or `dismiss dialog`", dialog.label());
             return Ok(Err(Hindrance::Final(blocked(reason))));
         }
         if let Some(action) = action.filter(|action| action.leaves()) {
-            return Ok(if self.must_stay(action, None, pulse) {
+            return Ok(if self.must_stay(action, None, page) {
                 Err(Hindrance::Unsettled)
             } else {
                 Ok((vec![], vec![]))
@@ -141,8 +141,8 @@ impl Run {
 
         let uses = action.map(Action::uses).unwrap_or_default();
         let mut found = vec![];
-        if pulse.load > Load::Parsing {
-            if let Some(reason) = unreadable(pulse) {
+        if page.load > Load::Parsing {
+            if let Some(reason) = unreadable(page) {
                 return Ok(Err(Hindrance::Fleeting(blocked(reason))));
             }
             for (target, wanted) in &uses {
@@ -150,12 +150,12 @@ impl Run {
                 found.push(result.map_err(|obstacle| Hindrance::Missing(obstacle, (*target).clone(), *wanted)));
             }
         }
-        match self.judge_pulse(pulse, found.first().and_then(|first| first.as_ref().ok()), AFTERMATH) {
+        match self.judge_status(page, found.first().and_then(|first| first.as_ref().ok()), FOLLOW_UP) {
             Settled::Ready => {}
             Settled::Loading(reason) | Settled::Minor(reason) => {
                 return Ok(Err(Hindrance::Passing(blocked(still_loading(&reason)))));
             }
-            Settled::Stirring | Settled::Bystander(_) => return Ok(Err(Hindrance::Unsettled)),
+            Settled::Reacting | Settled::Unrelated(_) => return Ok(Err(Hindrance::Unsettled)),
         }
         let mut targets = match found.into_iter().collect::<Result<Vec<_>, _>>() {
             Ok(targets) => targets,
@@ -163,9 +163,9 @@ impl Run {
         };
         let Some(action) = action else { return Ok(Ok((vec![], vec![]))) };
         if let Action::Press(_) = action {
-            targets.extend(self.element(Scope::Focused).await?);
+            targets.extend(self.element(ElementQuery::Focused).await?);
         }
-        if self.must_stay(action, targets.first(), pulse) {
+        if self.must_stay(action, targets.first(), page) {
             return Ok(Err(Hindrance::Unsettled));
         }
         if !action.touches() {
@@ -187,7 +187,7 @@ impl Run {
             && dragged.rect.overlaps(&onto.rect)
             && drop.element.is_some()
         {
-            *drop = Spot { element: None, point: onto.rect.centre() };
+            *drop = HitPoint { element: None, point: onto.rect.centre() };
         }
         if let Some(Err(obstacle)) = targets.first().map(|element| super::act::suits(action, element)) {
             return Ok(Err(Hindrance::Lasting(obstacle)));
@@ -196,8 +196,8 @@ impl Run {
     }
 
     /// Whether an earlier action may yet write, and this one might take the page away first.
-    fn must_stay(&self, action: &Action, target: Option<&Element>, pulse: &Pulse) -> bool {
-        let reason = self.trail.outstanding_for(action, target, pulse);
+    fn must_stay(&self, action: &Action, target: Option<&Element>, page: &PageStatus) -> bool {
+        let reason = self.trail.outstanding_for(action, target, page);
         reason.map(|reason| self.note_wait(Some(reason))).is_some()
     }
 
@@ -206,7 +206,7 @@ impl Run {
         action: &Action,
         target: &Target,
         element: &Element,
-    ) -> Result<Result<Spot, Hindrance>, Fault> {
+    ) -> Result<Result<HitPoint, Hindrance>, Fault> {
         let label = element.label();
         if element.disabled && !matches!(action, Action::Hover(_)) {
             let cover =
@@ -214,17 +214,19 @@ impl Run {
             return Ok(Err(Hindrance::Lasting(blocked(format!("{label} is disabled{cover}")))));
         }
         if let Target::Point(point) = target {
-            return Ok(Ok(Spot { element: None, point: *point }));
+            return Ok(Ok(HitPoint { element: None, point: *point }));
         }
-        Ok(match self.ports.tab.aim(&element.id).await? {
-            Aim::Covered { .. } if self.trail.open_option.is_some() && element.expanded != Some(true) => {
+        Ok(match self.ports.tab.hit_test(&element.id).await? {
+            HitTest::Covered { .. } if self.trail.open_option.is_some() && element.expanded != Some(true) => {
                 self.close_list_left_open().await?;
                 Err(Hindrance::Unsettled)
             }
-            Aim::Clear { spot } => Ok(spot),
-            Aim::Covered { by } => Err(Hindrance::Lasting(blocked(format!("{label} is covered by {by}")))),
-            Aim::Moving => Err(Hindrance::Passing(blocked(format!("{label} kept moving")))),
-            Aim::Gone => Err(Hindrance::Passing(Obstacle::new(Outcome::NotFound, format!("{label} left the page")))),
+            HitTest::Clear { spot } => Ok(spot),
+            HitTest::Covered { by } => Err(Hindrance::Lasting(blocked(format!("{label} is covered by {by}")))),
+            HitTest::Moving => Err(Hindrance::Passing(blocked(format!("{label} kept moving")))),
+            HitTest::Gone => {
+                Err(Hindrance::Passing(Obstacle::new(Outcome::NotFound, format!("{label} left the page"))))
+            }
         })
     }
 }

@@ -1,10 +1,11 @@
 //! Gathering the evidence for expectations.
 
-use super::{Doing, Event, Fault, Moment, Plan, Run};
+use super::{Doing, Fault, Plan, Run};
 use crate::Millis;
 use crate::language::{Condition, Expectation, Target};
 use crate::locate::Use;
-use crate::page::{Element, Image, PageText, Pulse, UiState};
+use crate::log::{Event, Moment};
+use crate::page::{Element, Image, PageStatus, PageText, UiState};
 use crate::verify::expectation::{self as rules, Ruled};
 use crate::verify::verdict::Before;
 use crate::verify::{Outcome, Ruling, Verdict};
@@ -23,8 +24,8 @@ impl Run {
     }
 
     /// What the expectations make of the page before the action.
-    pub(super) async fn check_before(&self, expectations: &[Expectation], pulse: &Pulse) -> Result<Before, Fault> {
-        let verdicts = self.check_locally(expectations, pulse, false).await?;
+    pub(super) async fn check_before(&self, expectations: &[Expectation], page: &PageStatus) -> Result<Before, Fault> {
+        let verdicts = self.check_locally(expectations, page, false).await?;
         Ok(match verdicts.iter().all(|verdict| verdict.ruling == Ruling::Pass) {
             false => Before::Unmet,
             true if verdicts.len() < expectations.len() => Before::Unknown,
@@ -36,10 +37,10 @@ impl Run {
     pub(super) async fn check_locally(
         &self,
         expectations: &[Expectation],
-        pulse: &Pulse,
+        page: &PageStatus,
         passing: bool,
     ) -> Result<Vec<Verdict>, Fault> {
-        let page = self.passages_for(expectations).await?;
+        let passage = self.passages_for(expectations).await?;
         let mut verdicts = vec![];
         for expectation in expectations.iter().filter(|expectation| !self.needs_model(expectation)) {
             let finding = match expectation {
@@ -51,19 +52,19 @@ impl Run {
                 {
                     (Ruling::Inconclusive, "its variable is empty, so there is nothing to look for".into())
                 }
-                Expectation::Text(text) => rules::text(text, &page, pulse, passing.then(|| self.trail.baseline())),
-                Expectation::NoText(text) => rules::no_text(text, &page, pulse),
-                Expectation::UrlContains(part) => rules::url(part, pulse),
-                Expectation::TitleContains(part) => rules::title(part, pulse),
-                Expectation::State(state) => rules::state(*state, &UiState::of(pulse)),
+                Expectation::Text(text) => rules::text(text, &passage, page, passing.then(|| self.trail.baseline())),
+                Expectation::NoText(text) => rules::no_text(text, &passage, page),
+                Expectation::UrlContains(part) => rules::url(part, page),
+                Expectation::TitleContains(part) => rules::title(part, page),
+                Expectation::State(state) => rules::state(*state, &UiState::of(page)),
                 Expectation::Downloaded(name) => rules::downloaded(name, &self.trail.downloads),
                 Expectation::HasValue(target, value) => {
-                    self.of_element(target, Use::Value, pulse, |element| rules::value(value, element)).await?
+                    self.of_element(target, Use::Value, page, |element| rules::value(value, element)).await?
                 }
                 Expectation::HasText(target, text) => {
-                    self.of_element(target, Use::Look, pulse, |element| rules::own_text(text, element)).await?
+                    self.of_element(target, Use::Look, page, |element| rules::own_text(text, element)).await?
                 }
-                Expectation::Is(target, condition) => self.of_condition(target, *condition, pulse).await?,
+                Expectation::Is(target, condition) => self.of_condition(target, *condition, page).await?,
                 Expectation::Visual(_) => continue,
             };
             verdicts.push(verdict(expectation, finding));
@@ -80,7 +81,7 @@ impl Run {
         if texts.is_empty() {
             return Ok(PageText::default());
         }
-        let found = self.ports.tab.survey(&crate::page::Scope::Passages { texts }).await?;
+        let found = self.ports.tab.query(&crate::page::ElementQuery::Passages { texts }).await?;
         Ok(PageText { text: found.text, unread_frames: found.unread_frames, truncated: found.truncated })
     }
 
@@ -88,10 +89,10 @@ impl Run {
         &self,
         target: &Target,
         wanted: Use,
-        pulse: &Pulse,
+        page: &PageStatus,
         rule: impl Fn(&Element) -> Ruled,
     ) -> Result<Ruled, Fault> {
-        if let Some(reason) = rules::unreadable(pulse) {
+        if let Some(reason) = rules::unreadable(page) {
             return Ok((Ruling::Inconclusive, reason));
         }
         Ok(self
@@ -100,13 +101,13 @@ impl Run {
             .map_or_else(|obstacle| (Ruling::Fail, obstacle.reason), |element| rule(&element)))
     }
 
-    async fn of_condition(&self, target: &Target, condition: Condition, pulse: &Pulse) -> Result<Ruled, Fault> {
+    async fn of_condition(&self, target: &Target, condition: Condition, page: &PageStatus) -> Result<Ruled, Fault> {
         let wanted = match condition {
             Condition::Checked | Condition::Unchecked => Use::Check,
             Condition::Enabled | Condition::Disabled => Use::Click,
             Condition::Visible | Condition::Hidden => Use::Look,
         };
-        if wanted == Use::Look && rules::unreadable(pulse).is_none() {
+        if wanted == Use::Look && rules::unreadable(page).is_none() {
             let outcome = self.seek(target, wanted).await?.err().map(|obstacle| obstacle.outcome);
             match (condition, outcome) {
                 (Condition::Visible, Some(Outcome::Ambiguous)) => {
@@ -116,17 +117,17 @@ impl Run {
                 _ => {}
             }
         }
-        self.of_element(target, wanted, pulse, |element| rules::condition(condition, element)).await
+        self.of_element(target, wanted, page, |element| rules::condition(condition, element)).await
     }
 
     /// A miss proves nothing if the selector is wrong, the hint was never given, or a frame is unread.
     async fn of_absence(&self, target: &Target) -> Result<Ruled, Fault> {
-        let Some(scope) = self.scope_of(target) else {
+        let Some(query) = self.query_for(target) else {
             return Ok((Ruling::Inconclusive, format!("no observation has listed {target}")));
         };
-        let survey = self.ports.tab.survey(&scope).await?;
-        let unread = survey.unread_frames.first().map(|url| format!("the frame {url} could not be read"));
-        Ok(match survey.problem.or(unread) {
+        let result = self.ports.tab.query(&query).await?;
+        let unread = result.unread_frames.first().map(|url| format!("the frame {url} could not be read"));
+        Ok(match result.problem.or(unread) {
             Some(gap) => (Ruling::Inconclusive, format!("{target} was not found, but {gap}")),
             None => (Ruling::Pass, format!("{target} does not show")),
         })

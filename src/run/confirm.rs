@@ -2,13 +2,14 @@
 
 use super::act::Sent;
 use super::approach::still_loading;
-use super::{Doing, Done, Event, Fault, Plan, Run, StepStatus};
+use super::{Doing, Done, Fault, Plan, Run};
 use crate::Millis;
 use crate::language::{Action, Expectation};
-use crate::page::{Load, Pulse, Request, State, UiState, words};
+use crate::log::{Event, StepStatus};
+use crate::page::{Load, PageStatus, Request, State, UiState, words};
 use crate::rules::Rule;
-use crate::settle::{AFTERMATH, BYSTANDER, LAST_AFTERMATH, Settled};
-use crate::verify::verdict::{self, Before, EndState, Judgement, Shortfall, Step};
+use crate::verify::settle::{FOLLOW_UP, LAST_FOLLOW_UP, Settled, UNRELATED_WAIT};
+use crate::verify::verdict::{self, Before, EndState, Judgement, Shortfall, StepFacts};
 use crate::verify::{Effect, Evidence, Finding, Outcome, Receipt, Ruling, Verdict, pending, summary};
 
 /// How long an action that has shown nothing is watched, where no flow waits out the timeout.
@@ -16,14 +17,14 @@ const SILENCE: Millis = 600;
 
 pub(super) struct Confirmed {
     pub done: Done,
-    pub pulse: Pulse,
+    pub page: PageStatus,
     pub evidence: Evidence,
     pub shortfall: Option<Shortfall>,
 }
 
 impl Confirmed {
-    pub fn into_done(self) -> (Done, Pulse) {
-        (self.done, self.pulse)
+    pub fn into_done(self) -> (Done, PageStatus) {
+        (self.done, self.page)
     }
 }
 
@@ -38,47 +39,47 @@ struct Assessment {
 impl Run {
     pub(super) async fn confirm(&mut self, plan: &Plan, sent: Option<&Sent>) -> Result<Confirmed, Fault> {
         let mut started = self.now();
-        let aftermath = if plan.last { LAST_AFTERMATH } else { AFTERMATH };
+        let follow_up = if plan.last { LAST_FOLLOW_UP } else { FOLLOW_UP };
         let expects_loading = plan.expect.contains(&Expectation::State(State::Loading));
         // Only an expectation is worth an outside caller's wait.
         let patience = if plan.patient || !plan.expect.is_empty() { plan.timeout } else { SILENCE.min(plan.timeout) };
-        let (mut assessment, pulse) = loop {
+        let (mut assessment, page) = loop {
             started += self.decide_held().await?;
             let waited = self.now() - started;
-            let pulse = self.pulse_with_refusals().await?;
-            self.tell_of_writes(&pulse);
-            let loading = match self.judge_pulse(&pulse, None, aftermath) {
-                _ if expects_loading && !pulse.changes.holding => None,
+            let page = self.status_with_refusals().await?;
+            self.tell_of_writes(&page);
+            let loading = match self.judge_status(&page, None, follow_up) {
+                _ if expects_loading && !page.changes.holding => None,
                 Settled::Ready => None,
                 Settled::Minor(reason)
-                    if waited >= BYSTANDER.min(plan.timeout) && self.excuses(plan, sent, &pulse).await? =>
+                    if waited >= UNRELATED_WAIT.min(plan.timeout) && self.excuses(plan, sent, &page).await? =>
                 {
-                    self.settling.excuse_minor(&pulse);
+                    self.settling.excuse_minor(&page);
                     self.log(Event::Warning { text: format!("{reason} still, beside what the step expected") });
                     None
                 }
                 Settled::Loading(reason) | Settled::Minor(reason) if waited >= plan.timeout => Some(reason),
                 // A chain of writes that outlasts the timeout has not been seen to its end.
-                Settled::Stirring if waited >= plan.timeout + BYSTANDER => Some("it kept sending".into()),
+                Settled::Reacting if waited >= plan.timeout + UNRELATED_WAIT => Some("it kept sending".into()),
                 _ => {
                     self.poll_gap(started).await;
                     continue;
                 }
             };
-            let assessment = self.assess(plan, sent, &pulse, loading).await?;
+            let assessment = self.assess(plan, sent, &page, loading).await?;
             let is_silent = sent.is_some()
                 && !assessment.evidence.has_effect()
                 && matches!(assessment.end_state, EndState::Unread | EndState::Undone(_));
             let is_over = match assessment.judgement.shortfall {
                 // It passes without having shown any effect, which may yet come.
                 None if is_silent => waited >= SILENCE.min(plan.timeout),
-                None => self.is_still(plan, &pulse).await?,
+                None => self.is_still(plan, &page).await?,
                 Some(Shortfall::Final) => true,
                 Some(Shortfall::Resending) => waited >= plan.timeout,
-                Some(_) => waited >= patience || pulse.dialog.is_some() || self.is_forlorn(plan, sent, &pulse),
+                Some(_) => waited >= patience || page.dialog.is_some() || self.is_forlorn(plan, sent, &page),
             };
             if is_over {
-                break (assessment, pulse);
+                break (assessment, page);
             }
             self.note_wait(
                 assessment
@@ -94,13 +95,13 @@ impl Run {
         if assessment.judgement.shortfall.is_none() {
             self.ask_model(plan, &mut assessment, started).await?;
         }
-        Ok(self.conclude(plan, sent, assessment, pulse, started))
+        Ok(self.conclude(plan, sent, assessment, page, started))
     }
 
     /// So that the log names a write that is under way, should the run die before its answer.
-    fn tell_of_writes(&mut self, pulse: &Pulse) {
+    fn tell_of_writes(&mut self, page: &PageStatus) {
         let Some(acted) = self.trail.actions.last_mut() else { return };
-        let label = pending::unanswered(&acted.baseline, pulse)
+        let label = pending::unanswered(&acted.baseline, page)
             .map(Request::label)
             .filter(|label| !acted.writing.contains(label));
         acted.writing.extend(label.clone());
@@ -108,58 +109,57 @@ impl Run {
     }
 
     /// Whether an expectation that is newly met, or a check of its own, excuses a small sign of work.
-    async fn excuses(&self, plan: &Plan, sent: Option<&Sent>, pulse: &Pulse) -> Result<bool, Fault> {
+    async fn excuses(&self, plan: &Plan, sent: Option<&Sent>, page: &PageStatus) -> Result<bool, Fault> {
         let is_new = !plan.expect.is_empty() && (sent.is_none() || self.trail.baseline().expected == Before::Unmet);
         Ok(is_new
             && self
-                .check_locally(&plan.expect, pulse, false)
+                .check_locally(&plan.expect, page, false)
                 .await?
                 .iter()
                 .all(|verdict| verdict.ruling == Ruling::Pass))
     }
 
     /// A check need not wait for what an earlier action has by now failed to bring about.
-    fn is_forlorn(&self, plan: &Plan, sent: Option<&Sent>, pulse: &Pulse) -> bool {
+    fn is_forlorn(&self, plan: &Plan, sent: Option<&Sent>, page: &PageStatus) -> bool {
         let has_failed =
-            || self.late_faults(pulse, &plan.expect, plan.late()).iter().any(|(_, late)| late.shortfall.is_some());
+            || self.late_faults(page, &plan.expect, plan.late()).iter().any(|(_, late)| late.shortfall.is_some());
         sent.is_none() && !verdict::may_expect_failure(&plan.expect) && has_failed()
     }
 
     /// A page that left while it was being read has given no evidence, least of all of an absence.
-    async fn is_still(&self, plan: &Plan, pulse: &Pulse) -> Result<bool, Fault> {
+    async fn is_still(&self, plan: &Plan, page: &PageStatus) -> Result<bool, Fault> {
         let absence = |e: &Expectation| matches!(e, Expectation::NoText(_) | Expectation::Is(..));
         if !plan.expect.iter().any(absence) {
             return Ok(true);
         }
-        let again = self.ports.tab.pulse().await?;
-        Ok(again.document == pulse.document && (again.load > Load::Parsing || pulse.load <= Load::Parsing))
+        let again = self.ports.tab.page_status().await?;
+        Ok(again.document == page.document && (again.load > Load::Parsing || page.load <= Load::Parsing))
     }
 
     async fn assess(
         &mut self,
         plan: &Plan,
         sent: Option<&Sent>,
-        pulse: &Pulse,
+        page: &PageStatus,
         loading: Option<String>,
     ) -> Result<Assessment, Fault> {
-        for download in pulse.changes.downloads.iter().filter(|download| download.finished && download.error.is_none())
-        {
+        for download in page.changes.downloads.iter().filter(|download| download.finished && download.error.is_none()) {
             if !self.trail.downloads.contains(&download.name) {
                 self.trail.downloads.push(download.name.clone());
             }
         }
         let end_state = match (plan.action(), sent) {
-            (Some(action), Some(sent)) if sent.failure.is_none() => self.end_state(action, sent, pulse).await?,
+            (Some(action), Some(sent)) if sent.failure.is_none() => self.end_state(action, sent, page).await?,
             _ => EndState::Unread,
         };
-        let verdicts = self.check_locally(&plan.expect, pulse, true).await?;
+        let verdicts = self.check_locally(&plan.expect, page, true).await?;
         // A step that sent nothing does not answer for the action before it, unless it answers that action's dialog.
         let is_own = sent.is_some_and(|sent| sent.needless.is_none() || plan.answers_dialog());
-        let mut evidence = self.trail.evidence(pulse).filter(|_| is_own).unwrap_or_default();
-        if pulse.dialog.is_some() || plan.expect.contains(&Expectation::State(State::Loading)) {
+        let mut evidence = self.trail.evidence(page).filter(|_| is_own).unwrap_or_default();
+        if page.dialog.is_some() || plan.expect.contains(&Expectation::State(State::Loading)) {
             evidence.writes.retain(|write| write.answered.is_some());
         }
-        let mut step = Step {
+        let mut step = StepFacts {
             expectations: &plan.expect,
             verdicts: &verdicts,
             before: match sent {
@@ -168,14 +168,14 @@ impl Run {
             },
             loading: loading.map(|reason| Finding::new(Rule::StillLoading, still_loading(&reason))),
             broke_off: sent.and_then(|sent| broke_off(plan, sent, &evidence, &end_state)),
-            unconfirmed: sent.is_some_and(|sent| sent.is_unconfirmed(pulse))
+            unconfirmed: sent.is_some_and(|sent| sent.is_unconfirmed(page))
                 && !plan.action().is_some_and(Action::leaves),
             if_dead: dead(plan, sent),
             told: self.trail.actions.last().map_or(&[], |acted| &acted.told),
             evidence: evidence.clone(),
             end_state: end_state.clone(),
         };
-        if self.is_deferred(plan, pulse) {
+        if self.is_deferred(plan, page) {
             step.evidence = Evidence { effects: evidence.effects.clone(), ..Evidence::default() };
         }
         let judgement = verdict::judge(&step);
@@ -183,8 +183,8 @@ impl Run {
     }
 
     /// The step that answers the dialog answers for what came of it too.
-    fn is_deferred(&self, plan: &Plan, pulse: &Pulse) -> bool {
-        plan.next_answer.is_some() && self.answered_in_advance(pulse)
+    fn is_deferred(&self, plan: &Plan, page: &PageStatus) -> bool {
+        plan.next_answer.is_some() && self.answered_in_advance(page)
     }
 
     async fn ask_model(&mut self, plan: &Plan, assessment: &mut Assessment, started: Millis) -> Result<(), Fault> {
@@ -202,7 +202,7 @@ impl Run {
         plan: &Plan,
         sent: Option<&Sent>,
         assessment: Assessment,
-        pulse: Pulse,
+        page: PageStatus,
         started: Millis,
     ) -> Confirmed {
         let Assessment { evidence, end_state, verdicts, judgement } = assessment;
@@ -214,8 +214,8 @@ impl Run {
         for warning in findings.iter().filter(|finding| finding.warning) {
             self.log(Event::Warning { text: warning.to_string() });
         }
-        self.note_unknown_writes(&pulse);
-        let mut receipt = Receipt { findings, ..Receipt::new(&evidence, self.trail.baseline(), &pulse) };
+        self.note_unknown_writes(&page);
+        let mut receipt = Receipt { findings, ..Receipt::new(&evidence, self.trail.baseline(), &page) };
         if let EndState::Holds { value, .. } | EndState::Lost { value, .. } = &end_state {
             receipt.value.clone_from(value);
         }
@@ -224,7 +224,7 @@ impl Run {
         }
         receipt.waited = self.now() - started;
         let explanation = match (shortfall, end_state) {
-            (Some(_), _) => explain(&receipt, &pulse),
+            (Some(_), _) => explain(&receipt, &page),
             _ if !verdicts.is_empty() => {
                 verdicts.iter().map(|verdict| verdict.explanation.as_str()).collect::<Vec<_>>().join("; ")
             }
@@ -233,12 +233,12 @@ impl Run {
             {
                 how
             }
-            _ => summary(&evidence, &pulse),
+            _ => summary(&evidence, &page),
         };
         let status = if shortfall.is_none() { StepStatus::Passed } else { StepStatus::Failed };
         let target = sent.and_then(|sent| sent.target.clone());
         let done = Done { status, explanation, receipt: sent.map(|_| receipt), verdicts, target };
-        Confirmed { done, pulse, evidence, shortfall }
+        Confirmed { done, page, evidence, shortfall }
     }
 
     /// Adds what only the sender knows.
@@ -311,10 +311,10 @@ fn dead(plan: &Plan, sent: Option<&Sent>) -> String {
 }
 
 /// What was lacking, then whatever else bears on it, then how long it was waited for.
-fn explain(receipt: &Receipt, pulse: &Pulse) -> String {
+fn explain(receipt: &Receipt, page: &PageStatus) -> String {
     let mut parts: Vec<String> =
         receipt.findings.iter().filter(|finding| !finding.warning).map(Finding::to_string).collect();
-    let shown = UiState::of(pulse).error_message.map(|error| words::clip(&error, 200));
+    let shown = UiState::of(page).error_message.map(|error| words::clip(&error, 200));
     let shown = shown.filter(|error| !error.split("; ").all(|piece| parts.iter().any(|part| part.contains(piece))));
     let requests = receipt.other_than_writes(&receipt.failed_requests);
     let more = requests.iter().take(3).chain(&receipt.reason).chain(&receipt.caveat).cloned();

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use super::{Event, Fault, Run};
+use super::{Fault, Run};
 use crate::guard::Risk;
 use crate::language::{Action, Target};
+use crate::llm::prompt::{self, Prompt};
+use crate::llm::{Completion, Model, ModelError, Stop, reply};
 use crate::locate::Use;
+use crate::log::Event;
 use crate::page::{Image, Observation, UiState, words};
 use crate::verify::{Outcome, Ruling, Verdict};
-use crate::vision::prompt::{self, Prompt};
-use crate::vision::{Model, ModelError, Reply, Stop, reply};
 
 /// What a run has learned of its model, and has spent on it.
 #[derive(Default)]
@@ -53,8 +54,8 @@ impl Run {
         }
         let Some(lost) = targets.into_iter().next() else { return Ok(None) };
 
-        let pulse = self.ports.tab.pulse().await?;
-        let observation = self.observe(&pulse).await?;
+        let page = self.ports.tab.page_status().await?;
+        let observation = self.observe(&page).await?;
         let image = self.hinted_picture(&observation).await?;
         let prompt = prompt::relocate(&action.hidden(), &lost.to_string(), &observation.to_string(), &image);
         let Ok(Some(Target::Hint(hint))) = self.consult(&prompt, &reply::pick).await? else { return Ok(None) };
@@ -85,7 +86,7 @@ impl Run {
     ) -> Result<Result<T, String>, Fault> {
         let mut second = None;
         loop {
-            let Reply { text, stop, .. } = self.call(second.as_ref().unwrap_or(prompt)).await?;
+            let Completion { text, stop, .. } = self.call(second.as_ref().unwrap_or(prompt)).await?;
             let (problem, again) = match stop {
                 Stop::Refused(why) if why.is_empty() => return Ok(Err("the model refused".into())),
                 Stop::Refused(why) => return Ok(Err(format!("the model refused: {}", words::clip(&why, 300)))),
@@ -113,10 +114,10 @@ impl Run {
         Ok(self.counsel.model.insert(model).clone())
     }
 
-    async fn call(&mut self, prompt: &Prompt<'_>) -> Result<Reply, Fault> {
+    async fn call(&mut self, prompt: &Prompt<'_>) -> Result<Completion, Fault> {
         let model = self.model()?;
         // What came from the page is clean already, but the user may have spelled a secret out.
-        let prompt = Prompt { text: self.guards.vault.conceal_from_model(&prompt.text), ..prompt.clone() };
+        let prompt = Prompt { text: self.guards.secrets.conceal_from_model(&prompt.text), ..prompt.clone() };
         let (http, clock) = (&*self.ports.http, &*self.ports.clock);
         let started = clock.now();
         let wait = |reason| self.note_wait(Some(reason));

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::task::{Poll, Waker};
 
-use super::{Answer, Call};
+use super::Call;
+use crate::log::Answer;
 
 #[derive(Clone, Default)]
 pub struct Control(Rc<RefCell<Switches>>);

@@ -9,22 +9,23 @@ use std::task::{Context, Poll, Wake, Waker};
 
 use async_trait::async_trait;
 
-use super::{Control, Job, Options, Record, Run};
+use super::{Control, Job, Options, Run};
 use crate::Millis;
-use crate::flow::{self, Setting};
+use crate::flow::{self, RunContext};
+use crate::log::Record;
 use crate::page::*;
 use crate::ports::*;
 
-type Reaction = Rc<dyn Fn(&mut Page, &Deed)>;
+type Reaction = Rc<dyn Fn(&mut Page, &InputCommand)>;
 type Later = (Millis, Box<dyn FnOnce(&mut Page)>);
 
 #[derive(Default)]
 pub struct Page {
-    pub pulse: Pulse,
+    pub status: PageStatus,
     pub elements: Vec<Element>,
     pub text: Vec<String>,
     /// Every deed that has reached the page.
-    pub deeds: Vec<Deed>,
+    pub commands: Vec<InputCommand>,
     /// Given, in turn, instead of `Sent`. Only `NotSent` keeps the deed from the page.
     pub deliveries: VecDeque<Delivery>,
     /// With one, every call fails.
@@ -51,7 +52,7 @@ impl Page {
             id: name.into(),
             role: role.into(),
             name: name.into(),
-            evidence: Evidence::Native,
+            interactivity: Interactivity::Native,
             checked: (role == "checkbox").then_some(false),
             origin: "http://shop.test".into(),
             field,
@@ -67,40 +68,40 @@ impl Page {
     }
 
     /// What the page does when the named element gets a deed, after the default action. `""` is for deeds with none.
-    pub fn on(&mut self, name: &str, reaction: impl Fn(&mut Page, &Deed) + 'static) {
+    pub fn on(&mut self, name: &str, reaction: impl Fn(&mut Page, &InputCommand) + 'static) {
         self.reactions.push((name.into(), Rc::new(reaction)));
     }
 
     pub fn after(&mut self, delay: Millis, change: impl FnOnce(&mut Page) + 'static) {
-        self.later.push((self.pulse.at + delay, Box::new(change)));
+        self.later.push((self.status.at + delay, Box::new(change)));
     }
 
     pub fn show(&mut self, text: &str) {
         self.text.push(text.into());
-        self.pulse.changes.came.push(text.into());
-        self.pulse.changes.mutations += 1;
+        self.status.changes.came.push(text.into());
+        self.status.changes.mutations += 1;
     }
 
     pub fn alert(&mut self, text: &str) {
         self.show(text);
-        self.pulse.notices.push(Notice {
+        self.status.notices.push(Notice {
             text: text.into(),
             source: NoticeSource::Alert,
-            hue: Hue::Red,
+            colour: Colour::Red,
             ..Notice::default()
         });
     }
 
     /// A write that is held if the run holds writes. `sent` happens when it reaches the server.
     pub fn send(&mut self, method: &str, path: &str, sent: impl FnOnce(&mut Page) + 'static) {
-        let (id, mark) = ((self.deeds.len() * 10 + self.held.len()) as u32, Some(self.pulse.marked_at));
+        let (id, baseline_at) = ((self.commands.len() * 10 + self.held.len()) as u32, Some(self.status.baseline_at));
         let (line, url) = (format!("{method} {path}"), format!("http://shop.test{path}"));
-        let write = HeldWrite { id, method: method.into(), url: url.clone(), mark, ..HeldWrite::default() };
+        let write = HeldWrite { id, method: method.into(), url: url.clone(), baseline_at, ..HeldWrite::default() };
         let method = method.to_owned();
         let arrive = move |page: &mut Page| {
             page.received.push(line);
             sent(page);
-            page.pulse
+            page.status
                 .requests
                 .last_mut()
                 .into_iter()
@@ -111,57 +112,60 @@ impl Page {
 
     /// A timer of the action's. `fire` is given that action's mark.
     pub fn set_timer(&mut self, length: Millis, fire: impl FnOnce(&mut Page, Millis) + 'static) {
-        let timer = Timer { set: self.pulse.at, length, mark: Some(self.pulse.marked_at), repeats: false };
-        self.pulse.changes.timers.push(timer);
+        let timer = Timer { set: self.status.at, length, baseline_at: Some(self.status.baseline_at), repeats: false };
+        self.status.changes.timers.push(timer);
         self.after(length, move |page| {
-            page.pulse.changes.timers.retain(|other| *other != timer);
-            fire(page, timer.mark.unwrap());
+            page.status.changes.timers.retain(|other| *other != timer);
+            fire(page, timer.baseline_at.unwrap());
         });
     }
 
     /// As [`Page::post`], for the action with this mark.
-    pub fn post_for(&mut self, mark: Millis, delay: Millis, status: u16) {
+    pub fn post_for(&mut self, baseline_at: Millis, delay: Millis, status: u16) {
         self.post(delay, status);
-        let (write, is_earlier) = (self.pulse.requests.last_mut().unwrap(), mark < self.pulse.marked_at);
-        (write.mark, write.background) = (Some(mark), is_earlier);
+        let (write, is_earlier) = (self.status.requests.last_mut().unwrap(), baseline_at < self.status.baseline_at);
+        (write.baseline_at, write.background) = (Some(baseline_at), is_earlier);
     }
 
     /// A same-site write that is answered after `delay`.
     pub fn post(&mut self, delay: Millis, status: u16) {
-        let (index, url) = (self.pulse.requests.len(), "http://shop.test/api".into());
-        self.pulse.requests.push(Request {
+        let (index, url) = (self.status.requests.len(), "http://shop.test/api".into());
+        self.status.requests.push(Request {
             method: "POST".into(),
             url,
             same_site: true,
-            started: self.pulse.at,
+            started: self.status.at,
             ..Request::default()
         });
         self.after(delay, move |page| {
-            (page.pulse.requests[index].ended, page.pulse.requests[index].status) = (Some(page.pulse.at), Some(status));
+            (page.status.requests[index].ended, page.status.requests[index].status) =
+                (Some(page.status.at), Some(status));
         });
     }
 
-    fn take(&mut self, deed: &Deed) {
-        self.deeds.push(deed.clone());
-        let id = match deed {
-            Deed::Click { spot, .. } | Deed::Type { spot, .. } | Deed::Hover { spot } => spot.element.clone(),
+    fn take(&mut self, command: &InputCommand) {
+        self.commands.push(command.clone());
+        let id = match command {
+            InputCommand::Click { spot, .. } | InputCommand::Type { spot, .. } | InputCommand::Hover { spot } => {
+                spot.element.clone()
+            }
             _ => None,
         };
-        match (deed, self.elements.iter_mut().find(|element| Some(&element.id) == id.as_ref())) {
-            (Deed::Navigate { url }, _) => {
-                (self.pulse.url, self.pulse.document) = (url.clone(), self.deeds.len().to_string())
+        match (command, self.elements.iter_mut().find(|element| Some(&element.id) == id.as_ref())) {
+            (InputCommand::Navigate { url }, _) => {
+                (self.status.url, self.status.document) = (url.clone(), self.commands.len().to_string())
             }
-            (Deed::Type { text, .. }, Some(field)) if field.field == Some(Field::Password) => {
+            (InputCommand::Type { text, .. }, Some(field)) if field.field == Some(Field::Password) => {
                 field.value = Some("•".repeat(text.encode_utf16().count()));
             }
-            (Deed::Type { text, .. }, Some(field)) => field.value = Some(text.clone()),
-            (Deed::Click { .. }, Some(control)) => control.checked = control.checked.map(|checked| !checked),
-            (Deed::AnswerDialog { .. }, _) => self.pulse.dialog = None,
+            (InputCommand::Type { text, .. }, Some(field)) => field.value = Some(text.clone()),
+            (InputCommand::Click { .. }, Some(control)) => control.checked = control.checked.map(|checked| !checked),
+            (InputCommand::AnswerDialog { .. }, _) => self.status.dialog = None,
             _ => {}
         }
         let id = id.unwrap_or_default();
         let reactions: Vec<_> = self.reactions.iter().filter(|(name, _)| *name == id).map(|(_, r)| r.clone()).collect();
-        reactions.iter().for_each(|reaction| reaction(self, deed));
+        reactions.iter().for_each(|reaction| reaction(self, command));
     }
 }
 
@@ -195,13 +199,19 @@ impl World {
     pub fn new(build: impl FnOnce(&mut Page)) -> Rc<Self> {
         let world = World { now: Cell::new(1_000_000), ..World::default() };
         let (url, document, at) = ("http://shop.test/".into(), "start".into(), world.now.get());
-        world.page.borrow_mut().pulse = Pulse { url, document, at, marked_at: at, ..Pulse::default() };
+        world.page.borrow_mut().status = PageStatus { url, document, at, baseline_at: at, ..PageStatus::default() };
         build(&mut world.page.borrow_mut());
         Rc::new_cyclic(|this| World { this: this.clone(), ..world })
     }
 
     pub fn ports(self: &Rc<Self>) -> Ports {
-        Ports { tab: self.clone(), easel: self.clone(), http: self.clone(), clock: self.clone(), store: self.clone() }
+        Ports {
+            tab: self.clone(),
+            annotator: self.clone(),
+            http: self.clone(),
+            clock: self.clone(),
+            store: self.clone(),
+        }
     }
 
     /// A run whose log goes into `record`.
@@ -222,7 +232,7 @@ impl World {
 
     /// Replays a flow file's text.
     pub fn replay(self: &Rc<Self>, yaml: &str) -> Record {
-        let flow = flow::load("flow.yaml", &|_| Ok(yaml.into()), &Setting::default()).unwrap();
+        let flow = flow::load("flow.yaml", &|_| Ok(yaml.into()), &RunContext::default()).unwrap();
         self.perform(Job::Flow { flow }, Options::default())
     }
 
@@ -243,7 +253,7 @@ impl World {
     /// The page as it is by now.
     fn current(&self) -> Result<std::cell::RefMut<'_, Page>, TabError> {
         let mut page = self.page.borrow_mut();
-        page.pulse.at = self.now.get();
+        page.status.at = self.now.get();
         while let Some(index) = page.later.iter().position(|(due, _)| *due <= self.now.get()) {
             page.later.remove(index).1(&mut page);
         }
@@ -257,33 +267,33 @@ impl Tab for World {
         self.input.get()
     }
 
-    async fn pulse(&self) -> Result<Pulse, TabError> {
+    async fn page_status(&self) -> Result<PageStatus, TabError> {
         let mut page = self.current()?;
-        page.pulse.changes.holding = !page.held.is_empty();
-        Ok(page.pulse.clone())
+        page.status.changes.holding = !page.held.is_empty();
+        Ok(page.status.clone())
     }
 
-    async fn survey(&self, scope: &Scope) -> Result<Survey, TabError> {
+    async fn query(&self, query: &ElementQuery) -> Result<QueryResult, TabError> {
         let mut page = self.current()?;
         let places = page.places.clone();
-        if matches!(scope, Scope::Viewport | Scope::Moved) {
+        if matches!(query, ElementQuery::Viewport | ElementQuery::Moved) {
             page.places = page.elements.iter().map(|element| (element.id.clone(), element.rect)).collect();
         }
-        let wanted = |element: &&Element| match scope {
-            Scope::Moved => places.get(&element.id).is_some_and(|was| *was != element.rect),
-            Scope::Element { id } => element.id == *id,
-            Scope::Focused => element.focused,
-            Scope::Point { at } => element.rect.contains(*at),
-            Scope::Options => element.role == "option",
-            Scope::Viewport => element.reach != Reach::OutOfView,
+        let wanted = |element: &&Element| match query {
+            ElementQuery::Moved => places.get(&element.id).is_some_and(|was| *was != element.rect),
+            ElementQuery::Element { id } => element.id == *id,
+            ElementQuery::Focused => element.focused,
+            ElementQuery::Point { at } => element.rect.contains(*at),
+            ElementQuery::Options => element.role == "option",
+            ElementQuery::Viewport => element.reach != Reach::OutOfView,
             _ => true,
         };
-        Ok(Survey {
-            url: page.pulse.url.clone(),
+        Ok(QueryResult {
+            url: page.status.url.clone(),
             viewport: VIEWPORT,
             elements: page.elements.iter().filter(wanted).cloned().collect(),
             text: page.text.join("\n"),
-            ..Survey::default()
+            ..QueryResult::default()
         })
     }
 
@@ -291,32 +301,34 @@ impl Tab for World {
         Ok(PageText { text: self.current()?.text.join("\n"), ..PageText::default() })
     }
 
-    async fn aim(&self, id: &ElementId) -> Result<Aim, TabError> {
+    async fn hit_test(&self, id: &ElementId) -> Result<HitTest, TabError> {
         Ok(match self.current()?.elements.iter().find(|element| element.id == *id) {
-            None => Aim::Gone,
-            Some(Element { reach: Reach::Covered { by }, .. }) => Aim::Covered { by: by.clone() },
-            Some(element) => Aim::Clear { spot: Spot { element: Some(id.clone()), point: element.rect.centre() } },
+            None => HitTest::Gone,
+            Some(Element { reach: Reach::Covered { by }, .. }) => HitTest::Covered { by: by.clone() },
+            Some(element) => {
+                HitTest::Clear { spot: HitPoint { element: Some(id.clone()), point: element.rect.centre() } }
+            }
         })
     }
 
-    async fn mark(&self, _target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError> {
+    async fn set_baseline(&self, _target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError> {
         let mut page = self.current()?;
-        let timers = page.pulse.changes.timers.iter().filter(|timer| timer.mark.is_some()).copied().collect();
-        (page.pulse.marked_at, page.pulse.changes, page.armed) =
+        let timers = page.status.changes.timers.iter().filter(|timer| timer.baseline_at.is_some()).copied().collect();
+        (page.status.baseline_at, page.status.changes, page.armed) =
             (self.now.get(), Changes { timers, ..Changes::default() }, armed.cloned());
-        page.pulse.notices.iter_mut().for_each(|notice| notice.before_mark = true);
-        page.pulse.indicators.iter_mut().for_each(|indicator| indicator.before_mark = true);
+        page.status.notices.iter_mut().for_each(|notice| notice.before_baseline = true);
+        page.status.indicators.iter_mut().for_each(|indicator| indicator.before_baseline = true);
         Ok(())
     }
 
-    async fn perform(&self, deed: &Deed) -> Result<Delivery, TabError> {
+    async fn perform(&self, command: &InputCommand) -> Result<Delivery, TabError> {
         let mut page = self.current()?;
-        if matches!(deed, Deed::Leave { element } if !page.element(element).focused) {
+        if matches!(command, InputCommand::Leave { element } if !page.element(element).focused) {
             return Ok(Delivery::NotSent { reason: "it has no focus".into(), passing: true });
         }
         let delivery = page.deliveries.pop_front().unwrap_or(Delivery::Sent { caveat: None });
         if !matches!(delivery, Delivery::NotSent { .. }) {
-            page.take(deed);
+            page.take(command);
         }
         Ok(delivery)
     }
@@ -331,7 +343,7 @@ impl Tab for World {
 
     async fn tabs(&self) -> Result<Vec<TabInfo>, TabError> {
         let page = self.current()?;
-        Ok(vec![TabInfo { id: 0, url: page.pulse.url.clone(), title: page.pulse.title.clone(), current: true }])
+        Ok(vec![TabInfo { id: 0, url: page.status.url.clone(), title: page.status.title.clone(), current: true }])
     }
 
     async fn release(&self) {}
@@ -374,7 +386,7 @@ impl Gate for World {
 const VIEWPORT: CssSize = CssSize { width: 1280.0, height: 800.0 };
 
 #[async_trait(?Send)]
-impl Easel for World {
+impl ImageAnnotator for World {
     async fn draw(&self, screenshot: &Screenshot, _drawing: &Drawing) -> Result<Image, String> {
         Ok(Image {
             media_type: "image/jpeg".into(),

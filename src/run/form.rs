@@ -3,9 +3,10 @@
 use futures::future::try_join_all;
 
 use super::approach::Ready;
-use super::{Doing, Event, Fault, Plan, Run};
+use super::{Doing, Fault, Plan, Run};
 use crate::language::{Action, Expectation};
-use crate::page::{Deed, Delivery, Element, Field, Pulse, Scope};
+use crate::log::Event;
+use crate::page::{Delivery, Element, ElementQuery, Field, InputCommand, PageStatus};
 use crate::rules::Rule;
 use crate::verify::value::{intake, is_blank};
 use crate::verify::verdict::EndState;
@@ -44,7 +45,7 @@ impl Run {
         plan: &Plan,
         target: Option<&Element>,
         passed: bool,
-        pulse: &Pulse,
+        page: &PageStatus,
     ) -> Result<(), Fault> {
         use Action::*;
         let keeps_values = match plan.action() {
@@ -56,8 +57,8 @@ impl Run {
             Some(Click(_)) => target.is_some_and(|target| target.field.is_some()),
             action => action.is_some_and(crate::guard::only_looks),
         };
-        if !keeps_values || self.form.document != pulse.document {
-            self.form = Form { document: pulse.document.clone(), entries: vec![] };
+        if !keeps_values || self.form.document != page.document {
+            self.form = Form { document: page.document.clone(), entries: vec![] };
         }
         let (Some(action @ (Type { .. } | Select { .. } | Check(_) | Uncheck(_))), Some(field)) =
             (plan.action(), target)
@@ -68,7 +69,7 @@ impl Run {
         self.form.entries.iter_mut().for_each(|entry| entry.is_fresh = false);
         // A value that the page took in, or that went to another field, is not this field's to keep.
         if passed
-            && pulse.dialog.is_none()
+            && page.dialog.is_none()
             && self.form.entries.len() < MOST_ENTRIES
             && matches!(self.still_holds(action, field).await?, Some(EndState::Holds { .. }))
         {
@@ -87,7 +88,7 @@ impl Run {
     pub(super) async fn recheck_form(&mut self, plan: &Plan, ready: &Ready) -> Result<Recheck, Fault> {
         let kind = plan.action().map_or(ActionKind::Submit, |action| ActionKind::of(action, ready.targets.first()));
         let is_click = matches!(plan.action(), Some(Action::Click(_)));
-        if self.form.document != ready.pulse.document
+        if self.form.document != ready.page.document
             || !(kind == ActionKind::Submit || kind == ActionKind::Other && is_click)
         {
             return Ok(Recheck::Intact);
@@ -100,16 +101,16 @@ impl Run {
         for (entry, reading) in self.form.entries.clone().into_iter().zip(readings) {
             let Some(EndState::Lost { how, .. }) = reading else { continue };
             self.form.entries.retain(|other| other.field.id != entry.field.id);
-            let now = self.element(Scope::Element { id: entry.field.id.clone() }).await?;
-            if now.as_ref().is_some_and(|now| self.is_accounted_for(&entry, now, &ready.pulse.changes.came)) {
+            let now = self.element(ElementQuery::Element { id: entry.field.id.clone() }).await?;
+            if now.as_ref().is_some_and(|now| self.is_accounted_for(&entry, now, &ready.page.changes.came)) {
                 continue;
             }
-            let was_wiped = now.is_none() || ready.pulse.refilled.contains(&entry.field.id);
+            let was_wiped = now.is_none() || ready.page.refilled.contains(&entry.field.id);
             // A tick may rightly follow from another, as with radio buttons and "Select all".
             let is_tick = matches!(entry.action, Action::Check(_) | Action::Uncheck(_));
             let is_outdone =
                 entry.field.role == "radio" && self.form.entries.iter().any(|other| other.field.role == "radio");
-            if is_tick && (!ready.pulse.refilled.contains(&entry.field.id) || is_outdone) {
+            if is_tick && (!ready.page.refilled.contains(&entry.field.id) || is_outdone) {
                 continue;
             }
             if was_wiped && !entry.was_entered_again && self.enter_again(plan, entry, &how).await? {
@@ -132,14 +133,14 @@ impl Run {
         if !may_drop || !matches!(entry.field.field, Some(Field::Text | Field::Picker)) {
             return Ok(false);
         }
-        let deed = Deed::Leave { element: entry.field.id.clone() };
-        Ok(matches!(self.ports.tab.perform(&deed).await?, Delivery::Sent { .. }))
+        let command = InputCommand::Leave { element: entry.field.id.clone() };
+        Ok(matches!(self.ports.tab.perform(&command).await?, Delivery::Sent { .. }))
     }
 
     /// The field no longer counts, has completed what was typed, or has made an entry of it.
     fn is_accounted_for(&self, entry: &Entry, now: &Element, came: &[String]) -> bool {
         let (Action::Type { text, .. }, Some(held)) = (&entry.action, &now.value) else { return now.disabled };
-        let text = self.guards.vault.as_seen(text);
+        let text = self.guards.secrets.as_seen(text);
         let completes = now.role == "combobox" && crate::page::words::contains_loosely(held, &text);
         let is_entry = |line: &String| {
             intake::is_entry_for(line, &text)

@@ -13,16 +13,17 @@ mod veil;
 
 use std::rc::Rc;
 
-use super::{Answer, Author, Event, Fault, Matter, Options, Run};
-use crate::guard::{self, Approval, Context, Doubt, Gesture, Permit, Risk, Vault, approvals, site};
+use super::{Author, Fault, Options, Run};
+use crate::guard::{self, Approval, Context, Doubt, Gesture, Permit, Risk, Secrets, approvals, site};
 use crate::language::Action;
-use crate::page::{Element, Pulse, Scope, absolute, words};
+use crate::log::{Answer, Event, QuestionKind};
+use crate::page::{Element, ElementQuery, PageStatus, absolute, words};
 use crate::ports::Ports;
 use crate::verify::{Outcome, Receipt, WriteResult};
 
 #[derive(Default)]
 pub(super) struct Guards {
-    pub vault: Rc<Vault>,
+    pub secrets: Rc<Secrets>,
     pub holding: Rc<holding::Holding>,
     /// What the user saw when they approved the action that is about to be sent.
     pub asked: Option<Context>,
@@ -45,10 +46,10 @@ pub(super) struct Guards {
 impl Guards {
     /// Wraps the tab, so that secrets are filled in on the way to it and taken out of all that comes back.
     pub(super) fn new(options: &Options, ports: &mut Ports) -> Self {
-        let vault = Rc::new(Vault::new(&options.secrets));
-        let holding = Rc::new(holding::Holding::new(ports.tab.gate(), options, vault.clone()));
-        ports.tab = Rc::new(veil::Veil { tab: ports.tab.clone(), vault: vault.clone() });
-        Guards { vault, holding, ..Guards::default() }
+        let secrets = Rc::new(Secrets::new(&options.secrets));
+        let holding = Rc::new(holding::Holding::new(ports.tab.gate(), options, secrets.clone()));
+        ports.tab = Rc::new(veil::RedactingTab { tab: ports.tab.clone(), secrets: secrets.clone() });
+        Guards { secrets, holding, ..Guards::default() }
     }
 
     pub(super) fn last_gesture(&self) -> Option<Gesture> {
@@ -57,8 +58,8 @@ impl Guards {
 
     /// The site that the user sets the agent off on is not new, nor is one that the objective names.
     pub(super) fn set_out(&mut self, url: &str, objective: &str) {
-        let url = self.vault.reveal(url);
-        self.vault.start_at(&url);
+        let url = self.secrets.reveal(url);
+        self.secrets.start_at(&url);
         if self.for_caller {
             return;
         }
@@ -80,10 +81,10 @@ impl Run {
         action: &Action,
         target: Option<&Element>,
         author: Author,
-        pulse: &Pulse,
+        page: &PageStatus,
     ) -> Result<Option<String>, Fault> {
         self.guards.asked = None;
-        let here = self.guards.vault.reveal(&pulse.url);
+        let here = self.guards.secrets.reveal(&page.url);
         let destination = match action {
             Action::GoTo(address) => absolute(address, &here).ok(),
             Action::Click(_) | Action::DoubleClick(_) | Action::Press(_) => {
@@ -91,20 +92,19 @@ impl Run {
                 target
                     .and_then(|link| link.href.as_ref())
                     .filter(|_| follows)
-                    .map(|href| self.guards.vault.reveal(href))
+                    .map(|href| self.guards.secrets.reveal(href))
             }
             _ => None,
         };
         let opens = matches!(action, Action::GoTo(_));
         let chosen_start = destination.as_ref().filter(|_| opens && author == Author::User);
-        self.guards.vault.start_at(chosen_start.unwrap_or(&here));
+        self.guards.secrets.start_at(chosen_start.unwrap_or(&here));
 
         let refusal = (self.guards.misplaced_secret(action, target, author))
             .or_else(|| self.out_of_bounds(destination.as_deref()?, opens, author));
-        let refusal =
-            if refusal.is_none() { self.exposed_secret(action, target, author, pulse).await } else { refusal };
+        let refusal = if refusal.is_none() { self.exposed_secret(action, target, author, page).await } else { refusal };
         if refusal.is_some() || !self.is_guarded(author) {
-            return Ok(refusal.map(|refusal| self.guards.vault.conceal(&refusal)));
+            return Ok(refusal.map(|refusal| self.guards.secrets.conceal(&refusal)));
         }
 
         let leaves =
@@ -114,14 +114,14 @@ impl Run {
                 return Ok(Some(refusal));
             }
         }
-        self.note_late_trace(pulse);
+        self.note_late_trace(page);
         let what = describe(action, target);
-        let gesture = Gesture::new(action, target, &pulse.url);
+        let gesture = Gesture::new(action, target, &page.url);
         let row = Context::new(target, "");
         if let Some(refusal) = self.repeat(&gesture, &format!("{what}{row}")).await? {
             return Ok(Some(refusal));
         }
-        let risk = self.risk(action, target, author, pulse);
+        let risk = self.risk(action, target, author, page);
         if let Some(risk) = risk {
             let address = destination.as_ref().filter(|_| opens).unwrap_or(&here);
             let on = site::site_of(address).map(|site| format!(" on {site}")).unwrap_or_default();
@@ -131,7 +131,7 @@ impl Run {
             let question = format!("{what}{seen}{on}{sends} looks as if it {risk}");
             match self.approval(address, Permit::Risk(risk), format!("{question}. Allow it?")).await {
                 Ok(was_asked) => self.guards.asked = was_asked.then_some(seen),
-                Err(why) => return Ok(Some(self.guards.vault.conceal(&format!("{question}, and {why}")))),
+                Err(why) => return Ok(Some(self.guards.secrets.conceal(&format!("{question}, and {why}")))),
             }
         }
         (self.guards.last_described, self.guards.last_target) = (Some(what), target.cloned());
@@ -152,7 +152,7 @@ impl Run {
 
     async fn context(&self, target: Option<&Element>) -> Result<Context, Fault> {
         let now = match target {
-            Some(target) => self.element(Scope::Element { id: target.id.clone() }).await?,
+            Some(target) => self.element(ElementQuery::Element { id: target.id.clone() }).await?,
             None => None,
         };
         // Not a survey of the viewport, after which the hints' places would count as seen.
@@ -165,14 +165,14 @@ impl Run {
     }
 
     /// Why the model must not be shown this page, to which a redirect or a script may have led.
-    pub(super) async fn unwelcome_page(&mut self, pulse: &Pulse) -> Option<String> {
+    pub(super) async fn unwelcome_page(&mut self, page: &PageStatus) -> Option<String> {
         // The fence leaves the browser's error page behind, from which the model can go back.
-        if pulse.out_of_reach.is_some() || pulse.load_error.is_some() {
+        if page.out_of_reach.is_some() || page.load_error.is_some() {
             return None;
         }
-        let here = self.guards.vault.reveal(&pulse.url);
+        let here = self.guards.secrets.reveal(&page.url);
         match self.out_of_bounds(&here, false, Author::User) {
-            Some(refusal) => Some(self.guards.vault.conceal(&refusal)),
+            Some(refusal) => Some(self.guards.secrets.conceal(&refusal)),
             None => self.new_site(&here).await,
         }
     }
@@ -183,13 +183,13 @@ impl Run {
         if receipt.outcome == Outcome::Unknown {
             return Ok(Some(Doubt { gesture, turned_down: false }));
         }
-        let pulse = self.ports.tab.pulse().await?;
-        let evidence = self.trail.evidence(&pulse).unwrap_or_default();
+        let page = self.ports.tab.page_status().await?;
+        let evidence = self.trail.evidence(&page).unwrap_or_default();
         let was_risky = self.guards.last.as_ref().is_some_and(|(_, risk)| risk.is_some());
         let dismissed =
             receipt.dialogs.iter().any(|dialog| dialog.kind != "alert" && dialog.answer.is_some() && !dialog.armed);
         if evidence.writes.is_empty()
-            && (dismissed || guard::only_showed(&evidence, self.trail.baseline(), &pulse, was_risky))
+            && (dismissed || guard::only_showed(&evidence, self.trail.baseline(), &page, was_risky))
         {
             return Ok(None);
         }
@@ -200,9 +200,9 @@ impl Run {
     }
 
     /// A slow page may have taken the action up while the model was thinking.
-    fn note_late_trace(&mut self, pulse: &Pulse) {
+    fn note_late_trace(&mut self, page: &PageStatus) {
         if let (true, Some((gesture, _))) = (self.guards.seemed_dead, &self.guards.last)
-            && self.trail.evidence(pulse).is_some_and(|evidence| evidence.left_trace)
+            && self.trail.evidence(page).is_some_and(|evidence| evidence.left_trace)
         {
             self.guards.doubts.push(Doubt { gesture: gesture.clone(), turned_down: false });
             self.guards.seemed_dead = false;
@@ -227,7 +227,7 @@ impl Run {
         let site = site::site_of(address).filter(|_| self.options.own_browser && self.options.allow.is_empty())?;
         let question = format!("Let Surefoot see and use {site}, where you may be signed in?");
         let why = self.approval(address, Permit::Visit, question).await.err()?;
-        Some(self.guards.vault.conceal(&format!("{site} is a new site, and {why}")))
+        Some(self.guards.secrets.conceal(&format!("{site} is a new site, and {why}")))
     }
 
     async fn repeat(&mut self, gesture: &Gesture, what: &str) -> Result<Option<String>, Fault> {
@@ -236,19 +236,19 @@ impl Run {
                 continue;
             }
             let lives = match earlier.element.clone() {
-                Some(id) => self.element(Scope::Element { id }).await?.is_some(),
+                Some(id) => self.element(ElementQuery::Element { id }).await?.is_some(),
                 None => false,
             };
             let namesakes = self
                 .ports
                 .tab
-                .survey(&Scope::Wanted { role: None, name: Some(gesture.name.clone()), near: None })
+                .query(&ElementQuery::Wanted { role: None, name: Some(gesture.name.clone()), near: None })
                 .await?;
             if !gesture.repeats(earlier, lives, &namesakes.elements) {
                 continue;
             }
             let doubt = format!("{what} seemed to fail before, but left a trace, so doing it again could do it twice");
-            if self.ask(Matter::Repeat, format!("{doubt}. Do it again?")).await == Answer::No {
+            if self.ask(QuestionKind::Repeat, format!("{doubt}. Do it again?")).await == Answer::No {
                 return Ok(Some(format!("{doubt}. That needs the user's approval, which was not given")));
             }
             self.guards.doubts.remove(index);
@@ -257,16 +257,16 @@ impl Run {
         Ok(None)
     }
 
-    fn risk(&self, action: &Action, target: Option<&Element>, author: Author, pulse: &Pulse) -> Option<Risk> {
+    fn risk(&self, action: &Action, target: Option<&Element>, author: Author, page: &PageStatus) -> Option<Risk> {
         // With page input the answer is armed first, and takes effect when the next action opens the dialog again.
         let (answer, dialog) = match action {
-            Action::AnswerDialog(answer) => (Some(answer), pulse.dialog.as_ref()),
-            _ => (self.trail.armed.as_ref(), pulse.changes.dialogs.last()),
+            Action::AnswerDialog(answer) => (Some(answer), page.dialog.as_ref()),
+            _ => (self.trail.armed.as_ref(), page.changes.dialogs.last()),
         };
         let accepted = dialog.filter(|dialog| dialog.kind != "alert" && answer.is_some_and(|answer| answer.accept));
         let asked = accepted.and_then(|dialog| Risk::of_question(&dialog.message));
         let approved = self.guards.last.as_ref().and_then(|(_, risk)| *risk);
-        let is_second_asking = pulse.dialog.is_some() && approved.is_some() && (asked.is_none() || asked == approved);
+        let is_second_asking = page.dialog.is_some() && approved.is_some() && (asked.is_none() || asked == approved);
         // The model uploads only what the user named, but an outside AI can name any file on the computer.
         let hands_over = author == Author::Caller && matches!(action, Action::Upload { .. });
         let flagged = author == Author::Model { risky: true } && !guard::only_looks(action);
@@ -284,8 +284,8 @@ impl Run {
         {
             return Ok(false);
         }
-        let matter = if permit == Permit::Visit { Matter::NewSite } else { Matter::RiskyAction };
-        let answer = self.ask(matter, self.guards.vault.conceal(&question)).await;
+        let matter = if permit == Permit::Visit { QuestionKind::NewSite } else { QuestionKind::RiskyAction };
+        let answer = self.ask(matter, self.guards.secrets.conceal(&question)).await;
         let approval = Approval { site: site::site_of(address).unwrap_or_default(), permit };
         match answer {
             Answer::No | Answer::Text { .. } if self.options.attended => return Err("the user declined it"),

@@ -4,10 +4,11 @@ use std::pin::pin;
 
 use futures::future::{Either, select};
 
-use super::{Author, Doing, Ending, Event, Fault, Job, Moment, Plan, Run, RunStatus, StepStatus};
+use super::{Author, Doing, Fault, Job, Plan, Run};
 use crate::language::parse_expectation;
+use crate::llm::{self, ModelError};
+use crate::log::{Ending, Event, Moment, RunStatus, StepStatus};
 use crate::page::words::clip;
-use crate::vision::{self, ModelError};
 
 /// How much of a page's text goes with a question.
 const QUESTION_TEXT: usize = 12_000;
@@ -29,7 +30,7 @@ impl Job {
 impl Run {
     /// Carries out the job from `RunStarted` to `RunEnded`, and releases the tab. It ends at once on Stop.
     pub async fn perform(mut self, job: Job) -> Ending {
-        let title = job.confide(&self.guards.vault, &self.vars);
+        let title = job.confide(&self.guards.secrets, &self.vars);
         self.log(Event::RunStarted { title: title.clone() });
         let control = self.control.clone();
         let (journal, store) = (self.journal.clone(), self.ports.store.clone());
@@ -44,7 +45,7 @@ impl Run {
             Either::Right((Ok(ending), _)) => ending,
             Either::Right((Err(fault), _)) => Ending::new(RunStatus::CouldNotRun, fault.to_string()),
         };
-        let ending = Ending { summary: self.guards.vault.conceal(&ending.summary), ..ending };
+        let ending = Ending { summary: self.guards.secrets.conceal(&ending.summary), ..ending };
         self.keep_failure(&job, &title, &ending);
         if let Some(flow) = self.kept_flow(&title) {
             self.log(Event::Kept { flow });
@@ -78,7 +79,7 @@ impl Run {
             Job::Check { expectation } => self.check_page(expectation).await,
             Job::TestModel => {
                 let model = self.options.model.as_ref().ok_or(ModelError("no provider is chosen".into()))?;
-                let answer = vision::test_connection(model, &*self.ports.http, &*self.ports.clock).await?;
+                let answer = llm::test_connection(model, &*self.ports.http, &*self.ports.clock).await?;
                 Ok(Ending::new(RunStatus::Passed, answer))
             }
         }

@@ -7,11 +7,12 @@ mod lasting;
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
 
-use super::{Author, Doing, Done, Fault, Plan, Run, StepStatus};
+use super::{Author, Doing, Done, Fault, Plan, Run};
 use crate::flow::{self, Draft, Scene};
 use crate::language::{Action, Expectation, Target};
 use crate::locate::Use;
-use crate::page::{DialogAnswer, Element, Pulse, Scope, words};
+use crate::log::StepStatus;
+use crate::page::{DialogAnswer, Element, ElementQuery, PageStatus, words};
 
 /// What a check must speak of for no text to stand in for it.
 const PICTURES: &str = "chart graph plot image photo picture map canvas icon logo colour color layout";
@@ -39,31 +40,31 @@ impl Run {
         &mut self,
         action: &Action,
         targets: &[Element],
-        pulse: &Pulse,
+        page: &PageStatus,
     ) -> Result<(), Fault> {
         if !self.options.keep {
             return Ok(());
         }
-        self.keeper.draft.start_at(&pulse.url);
+        self.keeper.draft.start_at(&page.url);
         self.keeper.draft.notice(action, targets.first());
         self.keeper.sent = Some((self.with_lasting_targets(action, targets).await?, targets.first().cloned()));
         // A dialog freezes the page. What its answer changes is measured from before the action that opened it.
-        if pulse.dialog.is_none() {
-            self.keeper.before = Scene::new(pulse, self.ports.tab.text().await?);
+        if page.dialog.is_none() {
+            self.keeper.before = Scene::new(page, self.ports.tab.text().await?);
         }
         Ok(())
     }
 
     /// Called when any step has its result, with the last pulse taken.
-    pub(super) async fn keep_after(&mut self, plan: &Plan, done: &Done, pulse: &Pulse) -> Result<(), Fault> {
-        self.note_unfound(pulse);
+    pub(super) async fn keep_after(&mut self, plan: &Plan, done: &Done, page: &PageStatus) -> Result<(), Fault> {
+        self.note_unfound(page);
         if !self.options.keep {
             return Ok(());
         }
         for (name, value) in &self.vars {
             self.keeper.draft.set_variable(name, value);
         }
-        self.keeper.failed = self.failed_step(plan, done, pulse).await;
+        self.keeper.failed = self.failed_step(plan, done, page).await;
         let sent = self.keeper.sent.take();
         match (&plan.doing, sent) {
             (Doing::Action(written), _) if done.status != StepStatus::Passed => {
@@ -73,11 +74,11 @@ impl Run {
             (Doing::Action(written), Some((sent, target))) => {
                 let action = self.as_written(written, sent);
                 let mut checks = self.own_checks(plan).await?;
-                let after = self.scene_after(pulse).await;
+                let after = self.scene_after(page).await;
                 if !plan.patient || checks.is_empty() {
                     let compiled = self.keeper.draft.compile(&action, &self.keeper.before, &after);
                     let is_open =
-                        |check: &Expectation| self.guards.vault.conceal(&check.to_string()) == check.to_string();
+                        |check: &Expectation| self.guards.secrets.conceal(&check.to_string()) == check.to_string();
                     checks.extend(compiled.into_iter().filter(|check| !plan.expect.contains(check) && is_open(check)));
                 }
                 self.keep_action(plan, done, action, target.as_ref(), checks);
@@ -88,11 +89,11 @@ impl Run {
             (Doing::Action(written), None) => {
                 let action = self.with_lasting_targets(written, done.target.as_slice()).await?;
                 let checks = self.own_checks(plan).await?;
-                self.keeper.draft.start_at(&pulse.url);
+                self.keeper.draft.start_at(&page.url);
                 self.keep_action(plan, done, action, done.target.as_ref(), checks);
             }
             (Doing::Nothing, _) => {
-                self.keeper.draft.start_at(&pulse.url);
+                self.keeper.draft.start_at(&page.url);
                 self.own_checks(plan).await?.into_iter().for_each(|check| self.keeper.draft.expect(check));
             }
             (Doing::Callback(_) | Doing::Departed(_), _) => {}
@@ -102,9 +103,9 @@ impl Run {
 
     /// The steps kept so far as a flow file, if there are any.
     pub fn kept_flow(&self, name: &str) -> Option<String> {
-        let (draft, vault) = (&self.keeper.draft, &self.guards.vault);
-        let flow = (!draft.is_empty()).then(|| draft.flow_with(name, &vault.named_values()))?;
-        Some(flow::write(&flow::Flow { name: vault.conceal(&flow.name), ..flow }))
+        let (draft, secrets) = (&self.keeper.draft, &self.guards.secrets);
+        let flow = (!draft.is_empty()).then(|| draft.flow_with(name, &secrets.named_values()))?;
+        Some(flow::write(&flow::Flow { name: secrets.conceal(&flow.name), ..flow }))
     }
 
     fn keep_action(
@@ -172,11 +173,11 @@ impl Run {
     }
 
     /// The step has passed, and a page that will not be read must not undo that: it only yields no checks.
-    async fn scene_after(&self, pulse: &Pulse) -> Scene {
+    async fn scene_after(&self, page: &PageStatus) -> Scene {
         let Ok(text) = self.ports.tab.text().await else { return self.keeper.before.clone() };
-        let mut scene = Scene::new(pulse, text);
-        let scope = Scope::Wanted { role: Some("heading".into()), name: None, near: None };
-        let found = self.ports.tab.survey(&scope).await.unwrap_or_default().elements.into_iter();
+        let mut scene = Scene::new(page, text);
+        let query = ElementQuery::Wanted { role: Some("heading".into()), name: None, near: None };
+        let found = self.ports.tab.query(&query).await.unwrap_or_default().elements.into_iter();
         scene.headings = found.filter(|element| element.role == "heading").map(|heading| heading.name).collect();
         scene
     }

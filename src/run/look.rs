@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::{Event, Fault, Moment, Obstacle, Polling, Run};
+use super::{Fault, Obstacle, Polling, Run};
 use crate::Millis;
 use crate::language::Target;
 use crate::locate::{self, Found, Use};
+use crate::log::{Event, Moment};
 use crate::page::{
-    CssRect, Drawing, Element, ElementId, IMAGE_WIDTH, Image, Observation, Pulse, Scope, Screenshot, State, Survey,
-    UiState,
+    CssRect, Drawing, Element, ElementId, ElementQuery, IMAGE_WIDTH, Image, Observation, PageStatus, QueryResult,
+    Screenshot, State, UiState,
 };
 use crate::ports::TabError;
-use crate::settle::{AFTERMATH, Settled};
 use crate::verify::Outcome;
+use crate::verify::settle::{FOLLOW_UP, Settled};
 
 const LOADING: &str = "loading: ";
 const HIDDEN_POLL: Millis = 250;
@@ -28,9 +29,9 @@ struct Likeness {
 }
 
 impl Shown {
-    fn note(&mut self, survey: &Survey) {
-        for element in survey.elements.iter().filter(|element| element.field.is_none() && element.value.is_none()) {
-            let has_twin = survey.elements.iter().any(|other| other.name == element.name && other.id != element.id);
+    fn note(&mut self, result: &QueryResult) {
+        for element in result.elements.iter().filter(|element| element.field.is_none() && element.value.is_none()) {
+            let has_twin = result.elements.iter().any(|other| other.name == element.name && other.id != element.id);
             let row = element.surroundings.first().filter(|_| has_twin).cloned();
             self.0.insert(element.id.clone(), Likeness { name: element.name.clone(), row });
         }
@@ -45,16 +46,16 @@ impl Shown {
 
 impl Run {
     /// Waits until the page is not loading. At the timeout the text says what still was.
-    pub async fn settle(&mut self, timeout: Millis) -> Result<(Pulse, Option<String>), Fault> {
+    pub async fn settle(&mut self, timeout: Millis) -> Result<(PageStatus, Option<String>), Fault> {
         self.checkpoint().await;
         let mut started = self.now();
         loop {
             started += self.decide_held().await?;
-            let pulse = self.ports.tab.pulse().await?;
-            match self.judge_pulse(&pulse, None, AFTERMATH) {
-                Settled::Ready => return Ok((pulse, None)),
+            let page = self.ports.tab.page_status().await?;
+            match self.judge_status(&page, None, FOLLOW_UP) {
+                Settled::Ready => return Ok((page, None)),
                 Settled::Loading(reason) | Settled::Minor(reason) if self.now() >= started + timeout => {
-                    return Ok((pulse, Some(reason)));
+                    return Ok((page, Some(reason)));
                 }
                 _ => self.poll_gap(started).await,
             }
@@ -66,9 +67,9 @@ impl Run {
         let started = self.now();
         loop {
             let late = self.now() >= started.saturating_add(limit);
-            let pulse = self.ports.tab.pulse().await?;
-            let mut state = UiState::of(&pulse);
-            if let Settled::Loading(_) = self.settling.judge_arrival(&pulse, self.trail.baseline(), AFTERMATH) {
+            let page = self.ports.tab.page_status().await?;
+            let mut state = UiState::of(&page);
+            if let Settled::Loading(_) = self.settling.judge_arrival(&page, self.trail.baseline(), FOLLOW_UP) {
                 state.state = State::Loading;
             }
             if late || state.state != State::Loading {
@@ -79,16 +80,16 @@ impl Run {
     }
 
     /// Judges one pulse, and tells the log what is being waited for.
-    pub(super) fn judge_pulse(&mut self, pulse: &Pulse, target: Option<&Element>, aftermath: Millis) -> Settled {
+    pub(super) fn judge_status(&mut self, page: &PageStatus, target: Option<&Element>, follow_up: Millis) -> Settled {
         let settled = match self.options.vision_only {
-            Some(_) => self.settling.judge_arrival(pulse, self.trail.baseline(), aftermath),
-            None => self.settling.judge(pulse, self.trail.baseline(), target, aftermath),
+            Some(_) => self.settling.judge_arrival(page, self.trail.baseline(), follow_up),
+            None => self.settling.judge(page, self.trail.baseline(), target, follow_up),
         };
         for text in self.settling.take_warnings() {
             self.log(Event::Warning { text });
         }
         match &settled {
-            Settled::Loading(reason) | Settled::Minor(reason) | Settled::Bystander(reason) => {
+            Settled::Loading(reason) | Settled::Minor(reason) | Settled::Unrelated(reason) => {
                 self.note_wait(Some(format!("{LOADING}{reason}")))
             }
             _ if self.waiting.borrow().as_ref().is_some_and(|reason| reason.starts_with(LOADING)) => {
@@ -116,15 +117,15 @@ impl Run {
     }
 
     /// What is in view now, with hints. It does not wait, and changes nothing on the page.
-    pub async fn observe(&mut self, pulse: &Pulse) -> Result<Observation, Fault> {
-        let survey = self.ports.tab.survey(&Scope::Viewport).await?;
-        Ok(self.list(pulse, &survey))
+    pub async fn observe(&mut self, page: &PageStatus) -> Result<Observation, Fault> {
+        let result = self.ports.tab.query(&ElementQuery::Viewport).await?;
+        Ok(self.list(page, &result))
     }
 
     /// Gives hints to a survey's elements.
-    pub fn list(&mut self, pulse: &Pulse, survey: &Survey) -> Observation {
-        self.shown.note(survey);
-        Observation::new(pulse, survey, &mut self.hints)
+    pub fn list(&mut self, page: &PageStatus, result: &QueryResult) -> Observation {
+        self.shown.note(result);
+        Observation::new(page, result, &mut self.hints)
     }
 
     /// The one element that the target means now.
@@ -138,14 +139,14 @@ impl Run {
     /// As [`Run::find`], but cheap enough to poll: a miss does not look for the closest names.
     pub(super) async fn seek(&self, target: &Target, wanted: Use) -> Result<Result<Element, Obstacle>, Fault> {
         let missing = |reason: String| Ok(Err(Obstacle::new(Outcome::NotFound, reason)));
-        let Some(scope) = self.scope_of(target) else {
+        let Some(query) = self.query_for(target) else {
             return missing(format!("no observation has listed {target}; observe, and use a hint from that"));
         };
-        let survey = self.ports.tab.survey(&scope).await?;
-        let found = match (target, &survey.elements[..]) {
-            (Target::Described(description), _) => locate::locate(description, wanted, &survey),
+        let result = self.ports.tab.query(&query).await?;
+        let found = match (target, &result.elements[..]) {
+            (Target::Described(description), _) => locate::locate(description, wanted, &result),
             (_, []) => Found::None,
-            (Target::Css(_) | Target::Xpath(_), [_, _, ..]) => Found::Several(survey.elements.iter().collect()),
+            (Target::Css(_) | Target::Xpath(_), [_, _, ..]) => Found::Several(result.elements.iter().collect()),
             (_, [element, ..]) => Found::One(element),
         };
         match (found, target) {
@@ -160,18 +161,18 @@ impl Run {
             (Found::None, Target::Hint(_)) => {
                 missing(format!("{target} is stale: its element has gone; observe again"))
             }
-            (Found::None, _) => missing(survey.problem.clone().unwrap_or_else(|| format!("nothing matches {target}"))),
+            (Found::None, _) => missing(result.problem.clone().unwrap_or_else(|| format!("nothing matches {target}"))),
         }
     }
 
     /// None for a hint that was never given.
-    pub(super) fn scope_of(&self, target: &Target) -> Option<Scope> {
+    pub(super) fn query_for(&self, target: &Target) -> Option<ElementQuery> {
         Some(match target {
-            Target::Described(description) => description.scope(),
-            Target::Point(at) => Scope::Point { at: *at },
-            Target::Css(selector) => Scope::Css { selector: selector.clone() },
-            Target::Xpath(path) => Scope::Xpath { path: path.clone() },
-            Target::Hint(hint) => Scope::Element { id: self.hints.element(hint)?.clone() },
+            Target::Described(description) => description.query(),
+            Target::Point(at) => ElementQuery::Point { at: *at },
+            Target::Css(selector) => ElementQuery::Css { selector: selector.clone() },
+            Target::Xpath(path) => ElementQuery::Xpath { path: path.clone() },
+            Target::Hint(hint) => ElementQuery::Element { id: self.hints.element(hint)?.clone() },
         })
     }
 
@@ -180,13 +181,13 @@ impl Run {
         if obstacle.outcome != Outcome::NotFound || !matches!(target, Target::Described(_)) {
             return Ok(obstacle);
         }
-        let controls = self.ports.tab.survey(&Scope::Controls).await?;
+        let controls = self.ports.tab.query(&ElementQuery::Controls).await?;
         Ok(Obstacle::new(Outcome::NotFound, locate::explain_none(target, wanted, &controls)))
     }
 
     /// The first element of a scope that holds at most one.
-    pub(super) async fn element(&self, scope: Scope) -> Result<Option<Element>, Fault> {
-        Ok(self.ports.tab.survey(&scope).await?.elements.into_iter().next())
+    pub(super) async fn element(&self, query: ElementQuery) -> Result<Option<Element>, Fault> {
+        Ok(self.ports.tab.query(&query).await?.elements.into_iter().next())
     }
 
     pub async fn picture(&self, drawing: &Drawing) -> Result<Image, Fault> {
@@ -217,9 +218,9 @@ impl Run {
     }
 
     /// A picture for the report. A step goes on without one that cannot be had.
-    pub(super) async fn illustrate(&self, moment: Moment, target: Option<CssRect>, pulse: &Pulse) {
+    pub(super) async fn illustrate(&self, moment: Moment, target: Option<CssRect>, page: &PageStatus) {
         if self.options.pictures
-            && pulse.dialog.is_none()
+            && page.dialog.is_none()
             && let Ok(screenshot) = self.ports.tab.capture(&[]).await
             && let Ok(image) =
                 self.draw(&screenshot, &Drawing { width: IMAGE_WIDTH, target, ..Drawing::default() }).await
@@ -230,6 +231,6 @@ impl Run {
 
     /// Masks the screenshot, and draws on it.
     pub(super) async fn draw(&self, screenshot: &Screenshot, drawing: &Drawing) -> Result<Image, TabError> {
-        self.ports.easel.draw(screenshot, drawing).await.map_err(|reason| TabError::Failed { reason })
+        self.ports.annotator.draw(screenshot, drawing).await.map_err(|reason| TabError::Failed { reason })
     }
 }

@@ -7,17 +7,17 @@ mod check;
 mod confirm;
 mod consult;
 mod control;
-mod event;
+
 mod form;
 mod guards;
 mod job;
-pub(crate) mod journal;
+
 mod keep;
 pub mod library;
 mod look;
 mod options;
 mod plan;
-mod record;
+
 mod replay;
 mod session;
 mod step;
@@ -36,17 +36,18 @@ use std::rc::Rc;
 
 pub use agent::Proposal;
 pub use control::Control;
-pub use event::*;
+
 pub use options::*;
 pub use plan::*;
-pub use record::*;
+
 pub use session::*;
 
+use crate::llm::ModelError;
+use crate::log::{Answer, Entry, Event, Question, QuestionKind, StepStatus, journal};
 use crate::page::Hints;
 use crate::ports::{Ports, TabError};
-use crate::settle::Settling;
 use crate::verify::Outcome;
-use crate::vision::ModelError;
+use crate::verify::settle::Settling;
 use crate::{Millis, language};
 
 /// Why a run cannot go on, as against a step that failed.
@@ -164,7 +165,7 @@ impl Run {
     }
 
     /// Puts a question to the user. With nobody there, the answer is no.
-    pub async fn ask(&self, about: Matter, text: String) -> Answer {
+    pub async fn ask(&self, about: QuestionKind, text: String) -> Answer {
         if !self.options.attended {
             return Answer::No;
         }
@@ -206,23 +207,23 @@ impl Run {
 
     /// The first name in the sentence that has no value. Its braces would be typed, or sought, as they stand.
     fn lacking_variable(&self, sentence: &str) -> Option<String> {
-        let is_known = |name: &String| self.vars.contains_key(name) || self.guards.vault.knows(name);
+        let is_known = |name: &String| self.vars.contains_key(name) || self.guards.secrets.knows(name);
         language::placeholders(sentence).into_iter().find(|name| !is_known(name))
     }
 
     fn fill(&self, text: &str) -> String {
-        self.fill_from(text, &|name| self.vars.get(name).cloned().or_else(|| self.guards.vault.unveiled(name)))
+        self.fill_from(text, &|name| self.vars.get(name).cloned().or_else(|| self.guards.secrets.unveiled(name)))
     }
 
     /// For words that go to the model, in which a secret keeps its placeholder.
     fn fill_openly(&self, text: &str) -> String {
-        self.fill_from(text, &|name| self.vars.get(name).filter(|_| !self.guards.vault.knows(name)).cloned())
+        self.fill_from(text, &|name| self.vars.get(name).filter(|_| !self.guards.secrets.knows(name)).cloned())
     }
 
     fn fill_from(&self, text: &str, value: &dyn Fn(&str) -> Option<String>) -> String {
         // Two pieces of a page's text must not add up to a secret's placeholder.
         let whole = language::placeholders(&language::fill(text, &|name| value(name).map(|it| format!("|{it}|"))));
-        let is_pieced = |name: &str| self.guards.vault.knows(name) && !whole.iter().any(|whole| whole == name);
+        let is_pieced = |name: &str| self.guards.secrets.knows(name) && !whole.iter().any(|whole| whole == name);
         language::defuse(&language::fill(text, value), &is_pieced)
     }
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::Millis;
 use crate::flow::Flow;
 use crate::guard::{Budget, Secret};
+use crate::llm::ModelSettings;
 use crate::page::UserFile;
-use crate::vision::ModelSettings;
 
 /// How long an attempt at a step may take, unless something says otherwise.
 pub const DEFAULT_TIMEOUT: Millis = 10_000;
@@ -18,15 +18,22 @@ pub const DEFAULT_TIMEOUT: Millis = 10_000;
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum Job {
     /// `earlier` tells the model of the runs that this one follows up.
-    Objective { text: String, url: Option<String>, earlier: Vec<String> },
+    Objective {
+        text: String,
+        url: Option<String>,
+        earlier: Vec<String>,
+    },
     Flow {
-        #[serde(deserialize_with = "crate::json::nested")]
         flow: Flow,
     },
     /// A question about the page as it is.
-    Ask { question: String },
+    Ask {
+        question: String,
+    },
     /// An expectation of the page as it is.
-    Check { expectation: String },
+    Check {
+        expectation: String,
+    },
     /// An outside caller drives it, through `Control::call`.
     Session,
     /// A test of the connection to the model.

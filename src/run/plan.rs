@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use futures::future::LocalBoxFuture;
 
+use super::DEFAULT_TIMEOUT;
 use super::trail::Late;
-use super::{DEFAULT_TIMEOUT, StepStatus};
 use crate::Millis;
 use crate::language::{Action, Expectation};
+use crate::log::StepStatus;
 use crate::page::{DialogAnswer, Element};
 use crate::verify::{Departure, Receipt, Verdict};
 

@@ -2,13 +2,14 @@
 
 use super::approach::still_loading;
 use super::trail::Late;
-use super::{Author, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatus};
+use super::{Author, Doing, Fault, Plan, Run};
 use crate::Millis;
 use crate::flow::{Flow, FlowStep};
 use crate::language::{Action, Expectation, SentenceError, fill, parse_action, parse_expectation};
-use crate::page::{Deed, Delivery, Load, Pulse, absolute, words};
-use crate::settle::{AFTERMATH, Settled};
+use crate::log::{Ending, Event, RunStatus, StepStatus};
+use crate::page::{Delivery, InputCommand, Load, PageStatus, absolute, words};
 use crate::verify::Ruling;
+use crate::verify::settle::{FOLLOW_UP, Settled};
 use crate::verify::verdict::{self, expects_error_page};
 
 /// A cold server and a browser that has just started both take their time over the first page.
@@ -25,47 +26,49 @@ struct Reading {
 impl Run {
     /// Goes to the address that a run starts at, and waits for the page. The error says why it could not be opened.
     pub async fn open(&mut self, url: &str) -> Result<Result<(), String>, Fault> {
-        let before = self.ports.tab.pulse().await?;
+        let before = self.ports.tab.page_status().await?;
         let url = match absolute(&self.fill(url), &before.url) {
             Ok(url) => url,
             Err(reason) => return Ok(Err(reason)),
         };
         self.trail.start_afresh(self.now());
-        self.ports.tab.mark(None, None).await?;
-        if let Delivery::NotSent { reason, .. } = self.ports.tab.perform(&Deed::Navigate { url: url.clone() }).await? {
+        self.ports.tab.set_baseline(None, None).await?;
+        if let Delivery::NotSent { reason, .. } =
+            self.ports.tab.perform(&InputCommand::Navigate { url: url.clone() }).await?
+        {
             return Ok(Err(format!("{url} could not be opened: {reason}")));
         }
         let started = self.now();
         self.settling.note_action(&before.document, started);
-        let pulse = loop {
+        let page = loop {
             self.decide_held().await?;
             let late = self.now() >= started + START_PAGE.max(self.timeout());
-            let pulse = self.ports.tab.pulse().await?;
-            match self.settling.judge_arrival(&pulse, self.trail.baseline(), AFTERMATH) {
-                Settled::Ready => break pulse,
-                Settled::Loading(reason) if late && pulse.load <= Load::Parsing => {
+            let page = self.ports.tab.page_status().await?;
+            match self.settling.judge_arrival(&page, self.trail.baseline(), FOLLOW_UP) {
+                Settled::Ready => break page,
+                Settled::Loading(reason) if late && page.load <= Load::Parsing => {
                     return Ok(Err(format!("{url} could not be opened: {}", still_loading(&reason))));
                 }
-                _ if late => break pulse,
+                _ if late => break page,
                 _ => self.poll_gap(started).await,
             }
         };
-        if pulse.changes.dialogs.iter().chain(&pulse.dialog).any(|dialog| dialog.kind == "beforeunload")
-            && pulse.document == before.document
+        if page.changes.dialogs.iter().chain(&page.dialog).any(|dialog| dialog.kind == "beforeunload")
+            && page.document == before.document
         {
             return Ok(Err(format!(
                 "{url} was not opened: the page in the tab asks whether it may be left; save or discard what is on it"
             )));
         }
-        if let Some(error) = &pulse.load_error {
-            let remedy = match pulse.changes.fenced.last() {
-                Some(fenced) => format!("{fenced} is not among the allowed sites"),
+        if let Some(error) = &page.load_error {
+            let remedy = match page.changes.blocked_urls.last() {
+                Some(blocked_urls) => format!("{blocked_urls} is not among the allowed sites"),
                 None => "check the address, and that its server is running".into(),
             };
             return Ok(Err(format!("{url} could not be opened ({error}): {remedy}")));
         }
         // What the start page shows is not the doing of any step.
-        self.ports.tab.mark(None, None).await?;
+        self.ports.tab.set_baseline(None, None).await?;
         self.settling.note_start();
         self.keep_start(&url);
         self.trail.start_afresh(self.now());
@@ -75,8 +78,8 @@ impl Run {
     /// As [`Run::open`], if the guards let this author go there.
     pub(super) async fn open_for(&mut self, url: &str, author: Author) -> Result<Result<(), String>, Fault> {
         if author != Author::User {
-            let pulse = self.ports.tab.pulse().await?;
-            if let Some(refusal) = self.refusal(&Action::GoTo(self.fill(url)), None, author, &pulse).await? {
+            let page = self.ports.tab.page_status().await?;
+            if let Some(refusal) = self.refusal(&Action::GoTo(self.fill(url)), None, author, &page).await? {
                 return Ok(Err(refusal));
             }
         }
@@ -111,7 +114,7 @@ impl Run {
         {
             return failed(reason);
         }
-        if let Some(error) = unexpected_error_page(&self.ports.tab.pulse().await?, &readings) {
+        if let Some(error) = unexpected_error_page(&self.ports.tab.page_status().await?, &readings) {
             return failed(format!("The start page is an error page: {error}"));
         }
 
@@ -142,7 +145,7 @@ impl Run {
                 StepStatus::Passed => {}
                 StepStatus::Skipped => skipped += 1,
                 _ => {
-                    let sentence = self.guards.vault.conceal(&self.as_logged(&sentence));
+                    let sentence = self.guards.secrets.conceal(&self.as_logged(&sentence));
                     return failed(format!("Step {number}, {sentence}: {explanation}"));
                 }
             }
@@ -159,16 +162,16 @@ impl Run {
 
     /// No later step would notice a late write's failure, or that the page took back what the last step saw.
     async fn see_out(&mut self, last: Option<&Plan>) -> Result<(), Fault> {
-        let (pulse, has_waited) = self.await_outstanding().await?;
+        let (page, has_waited) = self.await_outstanding().await?;
         let expect = last.map(|plan| self.filled(plan).expect).unwrap_or_default();
-        if self.overturn_late(&pulse, &expect, Late::All).is_some() || !has_waited {
+        if self.overturn_late(&page, &expect, Late::All).is_some() || !has_waited {
             return Ok(());
         }
         let texts: Vec<_> =
             expect.into_iter().filter(|expectation| matches!(expectation, Expectation::Text(_))).collect();
-        let verdicts = self.check_locally(&texts, &pulse, true).await?;
+        let verdicts = self.check_locally(&texts, &page, true).await?;
         // What showed before the last action and has gone since was not taken back.
-        let is_taken_back = |text: &Expectation| matches!(text, Expectation::Text(text) if words::contains_words(&pulse.changes.came.join("\n"), text));
+        let is_taken_back = |text: &Expectation| matches!(text, Expectation::Text(text) if words::contains_words(&page.changes.came.join("\n"), text));
         let mut unmet =
             texts.iter().zip(&verdicts).filter(|(text, verdict)| verdict.ruling == Ruling::Fail && is_taken_back(text));
         if let (Some((_, unmet)), Some(latest)) = (unmet.next(), self.trail.actions.len().checked_sub(1)) {
@@ -249,9 +252,9 @@ fn read_step(step: &FlowStep, timeout: Millis) -> Result<Reading, SentenceError>
 }
 
 /// Leaving an error page at once is as good as expecting it.
-fn unexpected_error_page(pulse: &Pulse, readings: &[Reading]) -> Option<String> {
-    let (error, first) = (pulse.error_page()?, &readings.first()?.plan);
+fn unexpected_error_page(page: &PageStatus, readings: &[Reading]) -> Option<String> {
+    let (error, first) = (page.error_page()?, &readings.first()?.plan);
     let leaves = matches!(first.doing, Doing::Action(Action::GoTo(_)) | Doing::Departed(_));
-    let is_ignored = first.ignore.iter().any(|part| words::contains_loosely(&format!("{error} {}", pulse.url), part));
+    let is_ignored = first.ignore.iter().any(|part| words::contains_loosely(&format!("{error} {}", page.url), part));
     (!leaves && !is_ignored && !expects_error_page(&first.expect)).then_some(error)
 }

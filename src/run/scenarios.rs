@@ -1,9 +1,10 @@
 //! Whole flows against the fake page: the promises of one step.
 
 use super::fake::{Page, World};
-use super::{Job, Options, Record, RunStatus, StepStatus};
-use crate::flow::{Setting, from_lines};
-use crate::page::{Cover, Deed, Delivery, Field, Indicator, NativeDialog, Reach};
+use super::{Job, Options};
+use crate::flow::{RunContext, from_lines};
+use crate::log::{Record, RunStatus, StepStatus};
+use crate::page::{Cover, Delivery, Field, Indicator, InputCommand, NativeDialog, Reach};
 use crate::verify::Outcome;
 
 /// Replays these steps on a page with a button "Go" and a field "City". It gives how many deeds reached the page.
@@ -14,19 +15,19 @@ fn replay(steps: &str, build: impl FnOnce(&mut Page)) -> (Record, usize) {
         build(page);
     });
     let record = world.replay(&format!("name: Test\nsteps:\n{steps}"));
-    (record, world.page.borrow().deeds.len())
+    (record, world.page.borrow().commands.len())
 }
 
 #[track_caller]
-fn assert_passes((record, deeds): (Record, usize), wanted_deeds: usize) {
+fn assert_passes((record, commands): (Record, usize), wanted_commands: usize) {
     let ending = record.ending.unwrap();
-    assert_eq!((ending.status, deeds), (RunStatus::Passed, wanted_deeds), "{}", ending.summary);
+    assert_eq!((ending.status, commands), (RunStatus::Passed, wanted_commands), "{}", ending.summary);
 }
 
 #[track_caller]
-fn assert_fails((record, deeds): (Record, usize), wanted_deeds: usize, saying: &str) {
+fn assert_fails((record, commands): (Record, usize), wanted_commands: usize, saying: &str) {
     let ending = record.ending.unwrap();
-    assert_eq!((ending.status, deeds), (RunStatus::Failed, wanted_deeds), "{}", ending.summary);
+    assert_eq!((ending.status, commands), (RunStatus::Failed, wanted_commands), "{}", ending.summary);
     assert!(ending.summary.contains(saying), "{}", ending.summary);
 }
 
@@ -58,34 +59,34 @@ fn a_click_that_sent_a_request_is_never_repeated() {
 
 #[test]
 fn nor_is_one_that_wrote_to_storage() {
-    assert_fails(replay(GO, |page| page.on("Go", |page, _| page.pulse.changes.stored = true)), 1, "nothing changed");
+    assert_fails(replay(GO, |page| page.on("Go", |page, _| page.status.changes.stored = true)), 1, "nothing changed");
 }
 
 #[test]
 fn beside_an_open_socket_a_click_is_repeated_only_if_the_step_asks() {
-    assert_fails(replay(GO, |page| page.pulse.open_socket = true), 1, "nothing changed");
-    assert_fails(replay("- do: click \"Go\"\n  retries: 1\n", |page| page.pulse.open_socket = true), 2, "2 attempts");
+    assert_fails(replay(GO, |page| page.status.open_socket = true), 1, "nothing changed");
+    assert_fails(replay("- do: click \"Go\"\n  retries: 1\n", |page| page.status.open_socket = true), 2, "2 attempts");
 }
 
 #[test]
 fn an_unknown_delivery_is_verified_and_never_resent() {
     let doubtful = |page: &mut Page| page.deliveries.push_back(Delivery::Unknown { reason: "silence".into() });
-    let (record, deeds) = replay(GO, doubtful);
-    assert_eq!((record.steps[0].receipt.as_ref().unwrap().outcome, deeds), (Outcome::Unknown, 1));
+    let (record, commands) = replay(GO, doubtful);
+    assert_eq!((record.steps[0].receipt.as_ref().unwrap().outcome, commands), (Outcome::Unknown, 1));
 }
 
 #[test]
 fn a_deed_that_was_withheld_is_sent_once_the_way_is_clear() {
-    let (record, deeds) = replay(GO, |page| {
+    let (record, commands) = replay(GO, |page| {
         page.deliveries.push_back(Delivery::NotSent { reason: "it moved".into(), passing: true });
         page.on("Go", |page, _| page.show("Hello"));
     });
-    assert_eq!((record.steps[0].status, record.steps[0].sends, deeds), (StepStatus::Passed, 1, 1));
+    assert_eq!((record.steps[0].status, record.steps[0].sends, commands), (StepStatus::Passed, 1, 1));
 }
 
 #[test]
 fn a_slow_write_is_awaited() {
-    let slow = |page: &mut Page, _: &Deed| {
+    let slow = |page: &mut Page, _: &InputCommand| {
         page.post(8000, 200);
         page.after(8000, |page| page.show("Thanks"));
     };
@@ -94,7 +95,7 @@ fn a_slow_write_is_awaited() {
 
 #[test]
 fn thanks_for_a_write_that_then_fails_is_no_pass() {
-    let optimist = |page: &mut Page, _: &Deed| {
+    let optimist = |page: &mut Page, _: &InputCommand| {
         page.show("Thanks");
         page.post(700, 500);
     };
@@ -149,15 +150,15 @@ fn a_covered_target_gets_no_event() {
 #[test]
 fn nothing_is_done_inside_a_busy_region() {
     let busy = |page: &mut Page| {
-        page.pulse.indicators.push(Indicator { id: "main".into(), ..Indicator::default() });
-        page.element("Go").lineage.push("main".into());
+        page.status.indicators.push(Indicator { id: "main".into(), ..Indicator::default() });
+        page.element("Go").ancestors.push("main".into());
     };
     assert_fails(replay(GO, busy), 0, "still loading");
 }
 
 #[test]
 fn lost_text_is_typed_again_unless_a_request_went_out() {
-    let lose = |page: &mut Page, _: &Deed| page.element("City").value = Some(String::new());
+    let lose = |page: &mut Page, _: &InputCommand| page.element("City").value = Some(String::new());
     assert_fails(replay(TYPE, |page| page.on("City", lose)), 3, r#"holds "", not "Oslo""#);
     let lose_and_send = |page: &mut Page| {
         page.on("City", lose);
@@ -189,11 +190,11 @@ fn what_is_read_can_be_typed() {
 
 #[test]
 fn with_page_input_the_next_steps_answer_is_armed() {
-    let confirm = |page: &mut Page, _: &Deed| {
+    let confirm = |page: &mut Page, _: &InputCommand| {
         let answer = page.armed.take();
         page.show(if answer.as_ref().is_some_and(|answer| answer.accept) { "Yes" } else { "No" });
         let dialog = NativeDialog { kind: "confirm".into(), armed: answer.is_some(), answer, message: "Sure?".into() };
-        page.pulse.changes.dialogs.push(dialog);
+        page.status.changes.dialogs.push(dialog);
     };
     let steps = format!("{GO}- do: accept dialog\n  expect: text \"Yes\"\n");
     assert_passes(replay(&steps, |page| page.on("Go", confirm)), 1);
@@ -201,26 +202,26 @@ fn with_page_input_the_next_steps_answer_is_armed() {
 
 #[test]
 fn an_error_page_stops_a_flow_before_its_first_step() {
-    assert_fails(replay(GO, |page| page.pulse.http_status = Some(500)), 0, "start page is an error page");
+    assert_fails(replay(GO, |page| page.status.http_status = Some(500)), 0, "start page is an error page");
 }
 
 #[test]
 fn a_paused_run_sends_nothing_and_stops_at_once() {
     let world = World::new(|page| page.add("button", "Go").disabled = false);
-    let flow = from_lines("click \"Go\"", &Setting::default()).unwrap().unwrap();
+    let flow = from_lines("click \"Go\"", &RunContext::default()).unwrap().unwrap();
     let mut run = std::pin::pin!(world.run(Options::default()).perform(Job::Flow { flow }));
     world.control.pause();
     assert_eq!(world.drive(run.as_mut()), None);
     world.control.stop();
     assert_eq!(world.drive(run).unwrap().status, RunStatus::Stopped);
-    assert!(world.page.borrow().deeds.is_empty());
+    assert!(world.page.borrow().commands.is_empty());
 }
 
 #[test]
 fn a_flow_outwaits_a_page_that_is_out_of_reach_for_a_moment() {
     let closing = |page: &mut Page| {
-        page.pulse.out_of_reach = Some("no extension may touch it".into());
-        page.after(200, |page| page.pulse.out_of_reach = None);
+        page.status.out_of_reach = Some("no extension may touch it".into());
+        page.after(200, |page| page.status.out_of_reach = None);
     };
     assert_passes(replay(TYPE, closing), 1);
 }
@@ -281,7 +282,7 @@ fn keys_that_a_terminal_drew_on_its_canvas_are_not_typed_again() {
         page.element("City").catches_keys = true;
         page.on("City", |page, _| {
             page.element("City").value = Some(String::new());
-            page.pulse.changes.painted = true;
+            page.status.changes.painted = true;
         });
     };
     assert_fails(replay(TYPE, terminal), 1, "holds");
@@ -289,7 +290,9 @@ fn keys_that_a_terminal_drew_on_its_canvas_are_not_typed_again() {
 
 /// Typing into "City" sets a timer, which then sends a write that gets this status.
 fn autosave(page: &mut Page, status: u16) {
-    page.on("City", move |page, _| page.set_timer(1500, move |page, mark| page.post_for(mark, 100, status)));
+    page.on("City", move |page, _| {
+        page.set_timer(1500, move |page, baseline_at| page.post_for(baseline_at, 100, status))
+    });
     page.on("Go", |page, _| page.show("Details"));
 }
 
@@ -298,13 +301,13 @@ fn a_run_does_not_end_before_an_autosave_and_its_failure_is_the_typing_steps() {
     let steps = format!("{TYPE}- check \"Terms\"\n");
     let run = |status| replay(&steps, |page| (autosave(page, status), page.add("checkbox", "Terms")).0);
     assert_passes(run(200), 2);
-    let (record, deeds) = run(500);
+    let (record, commands) = run(500);
     assert_eq!(
         record.steps.iter().map(|step| step.status).collect::<Vec<_>>(),
         [StepStatus::Failed, StepStatus::Passed]
     );
     assert_eq!(record.final_steps, 0, "the terminal would have shown a tick");
-    assert_fails((record, deeds), 2, "Step 1, type \"Oslo\" into \"City\": it seemed to pass, but afterwards POST");
+    assert_fails((record, commands), 2, "Step 1, type \"Oslo\" into \"City\": it seemed to pass, but afterwards POST");
 }
 
 #[test]
@@ -332,7 +335,7 @@ fn a_dead_click_does_not_pass_on_what_held_before_it() {
 #[test]
 fn a_click_that_a_loop_may_be_drawing_is_not_repeated() {
     assert_fails(
-        replay(GO, |page| page.on("Go", |page, _| page.pulse.changes.may_be_hidden = true)),
+        replay(GO, |page| page.on("Go", |page, _| page.status.changes.may_be_hidden = true)),
         1,
         "nothing changed",
     );
@@ -340,9 +343,9 @@ fn a_click_that_a_loop_may_be_drawing_is_not_repeated() {
 
 #[test]
 fn typing_that_left_a_trace_beyond_its_field_is_not_repeated() {
-    let swallow = |page: &mut Page, _: &Deed| {
+    let swallow = |page: &mut Page, _: &InputCommand| {
         page.element("City").value = Some(String::new());
-        page.pulse.changes.restructured = true;
+        page.status.changes.restructured = true;
     };
     assert_fails(replay(TYPE, |page| page.on("City", swallow)), 1, "holds");
 }
@@ -352,7 +355,7 @@ fn a_small_spinner_is_excused_only_by_an_expectation_that_is_newly_met() {
     let job = |page: &mut Page| {
         page.on("Go", |page, _| {
             page.show("Thanks");
-            page.pulse.indicators.push(Indicator { minor: true, selector: "i.job".into(), ..Indicator::default() });
+            page.status.indicators.push(Indicator { minor: true, selector: "i.job".into(), ..Indicator::default() });
         });
     };
     assert_passes(replay(&format!("{GO_TO_THANKS}{TYPE}"), job), 2);
@@ -367,7 +370,7 @@ fn a_value_that_the_pages_loading_wiped_is_entered_again_and_one_lost_otherwise_
             page.on("Go", |page, _| page.show("Hello"));
             page.after(2000, move |page| {
                 (page.element("City").value, page.element("Go").disabled) = (Some(String::new()), false);
-                page.pulse.refilled.extend(by_loading.then(|| "City".into()));
+                page.status.refilled.extend(by_loading.then(|| "City".into()));
             });
         })
     };

@@ -5,10 +5,11 @@ use super::approach::{Halt, Ready};
 use super::confirm::Confirmed;
 use super::form::Recheck;
 use super::trail::Late;
-use super::{Answer, Doing, Done, Event, Fault, Matter, Moment, Obstacle, Plan, Run, StepStatus};
+use super::{Doing, Done, Fault, Obstacle, Plan, Run};
 use crate::Millis;
 use crate::language::{Action, Expectation, Target};
-use crate::page::{DialogAnswer, Element, Input, Pulse, UiState, words};
+use crate::log::{Answer, Event, Moment, QuestionKind, StepStatus};
+use crate::page::{DialogAnswer, Element, Input, PageStatus, UiState, words};
 use crate::verify::verdict::Shortfall;
 use crate::verify::{Outcome, Receipt};
 
@@ -35,7 +36,7 @@ impl Run {
         let entered = filled.clone();
         self.trail.ignore(&filled.ignore);
         self.trail.overturned = None;
-        let (mut done, pulse) = match &filled.doing {
+        let (mut done, page) = match &filled.doing {
             Doing::Nothing => self.confirm(&filled, None).await?.into_done(),
             Doing::Departed(departure) => {
                 self.reopen_action(&filled, departure);
@@ -49,25 +50,25 @@ impl Run {
             .as_ref()
             .is_none_or(|receipt| matches!(receipt.outcome, Outcome::Changed | Outcome::NoChange | Outcome::Unknown))
         {
-            self.note_entry(&entered, done.target.as_ref(), done.status == StepStatus::Passed, &pulse).await?;
+            self.note_entry(&entered, done.target.as_ref(), done.status == StepStatus::Passed, &page).await?;
         }
-        self.answer_for_earlier(plan, &entered.expect, &mut done, &pulse);
+        self.answer_for_earlier(plan, &entered.expect, &mut done, &page);
         if let Some(receipt) = &done.receipt {
             self.log(Event::Receipt { receipt: Box::new(receipt.clone()) });
         }
         for verdict in &done.verdicts {
             self.log(Event::Verdict { verdict: verdict.clone() });
         }
-        self.illustrate(Moment::After, None, &pulse).await;
-        self.keep_after(plan, &done, &pulse).await?;
+        self.illustrate(Moment::After, None, &page).await;
+        self.keep_after(plan, &done, &page).await?;
         Ok(done)
     }
 
     /// A step that an earlier one's late failure has overtaken is not the one to blame.
-    fn answer_for_earlier(&mut self, plan: &Plan, expect: &[Expectation], done: &mut Done, pulse: &Pulse) {
+    fn answer_for_earlier(&mut self, plan: &Plan, expect: &[Expectation], done: &mut Done, page: &PageStatus) {
         let has_acted = self.trail.actions.last().is_some_and(|acted| acted.step + 1 == self.steps_started.get());
         let scope = if has_acted { Late::Earlier } else { plan.late() };
-        self.overturn_late(pulse, if done.status == StepStatus::Passed { expect } else { &[] }, scope);
+        self.overturn_late(page, if done.status == StepStatus::Passed { expect } else { &[] }, scope);
         match (&self.trail.overturned, has_acted && done.status == StepStatus::Passed) {
             (Some(earlier), true) => {
                 done.explanation = format!("{}; but {}", done.explanation, earlier.for_later_step())
@@ -94,13 +95,13 @@ impl Run {
         let ignore = plan
             .ignore
             .iter()
-            .map(|part| self.guards.vault.as_seen(&fill(part)))
+            .map(|part| self.guards.secrets.as_seen(&fill(part)))
             .filter(|part| !part.trim().is_empty())
             .collect();
-        Plan { doing, expect, next_answer, ignore, ..plan.clone() }.veiled(&self.guards.vault)
+        Plan { doing, expect, next_answer, ignore, ..plan.clone() }.veiled(&self.guards.secrets)
     }
 
-    async fn attempts(&mut self, mut plan: Plan, sentence: &str) -> Result<(Done, Pulse), Fault> {
+    async fn attempts(&mut self, mut plan: Plan, sentence: &str) -> Result<(Done, PageStatus), Fault> {
         let started = self.now();
         let mut may_heal = self.options.heal && plan.patient && !plan.optional;
         let mut earlier: Option<Box<(Sent, Confirmed)>> = None;
@@ -150,13 +151,13 @@ impl Run {
                 Ok(ready) => ready,
                 Err(halt) => return Ok(Attempt::Halted(Box::new(halt))),
             };
-            let halt = |obstacle, ready: Ready| Ok(Attempt::Halted(Box::new(Halt { obstacle, pulse: ready.pulse })));
+            let halt = |obstacle, ready: Ready| Ok(Attempt::Halted(Box::new(Halt { obstacle, page: ready.page })));
             let sentence = &self.for_field(sentence, plan, ready.targets.first());
-            if earlier.is_some_and(|earlier| self.has_late_trace(earlier, &ready.pulse)) {
+            if earlier.is_some_and(|earlier| self.has_late_trace(earlier, &ready.page)) {
                 return Ok(Attempt::Superfluous);
             }
             if !plan.answers_dialog()
-                && let Some(earlier) = self.overturn_late(&ready.pulse, &[], plan.late())
+                && let Some(earlier) = self.overturn_late(&ready.page, &[], plan.late())
             {
                 return halt(Obstacle::new(Outcome::Blocked, earlier.for_later_step()), ready);
             }
@@ -201,28 +202,28 @@ impl Run {
     ) -> Result<Option<String>, Fault> {
         let target = ready.targets.first();
         if plan.patient {
-            self.log(Event::Looked { url: ready.pulse.url.clone(), state: UiState::of(&ready.pulse) });
+            self.log(Event::Looked { url: ready.page.url.clone(), state: UiState::of(&ready.page) });
         }
         if self.options.pictures {
             // Aiming may have scrolled it.
             let now = match target {
-                Some(target) => self.element(crate::page::Scope::Element { id: target.id.clone() }).await?,
+                Some(target) => self.element(crate::page::ElementQuery::Element { id: target.id.clone() }).await?,
                 None => None,
             };
-            self.illustrate(Moment::Before, now.map(|element| element.rect), &ready.pulse).await;
+            self.illustrate(Moment::Before, now.map(|element| element.rect), &ready.page).await;
         }
         self.honour_pause().await;
         if self.options.step_by_step {
             let on = target.map(|target| format!(" ({})", target.label())).unwrap_or_default();
-            if self.ask(Matter::NextAction, format!("{sentence}{on}")).await == Answer::No {
+            if self.ask(QuestionKind::NextAction, format!("{sentence}{on}")).await == Answer::No {
                 return Ok(Some("the user declined this action".into()));
             }
         }
         let Some(action) = action else { return Ok(None) };
-        if let Some(refusal) = self.refusal(action, target, plan.author, &ready.pulse).await? {
+        if let Some(refusal) = self.refusal(action, target, plan.author, &ready.page).await? {
             return Ok(Some(refusal));
         }
-        self.keep_before(action, &ready.targets, &ready.pulse).await?;
+        self.keep_before(action, &ready.targets, &ready.page).await?;
         Ok(None)
     }
 
@@ -237,7 +238,7 @@ impl Run {
             _ => true,
         };
         let could_be_missed =
-            confirmed.pulse.open_socket || confirmed.pulse.changes.may_be_hidden && !sent.is_read_back(plan);
+            confirmed.page.open_socket || confirmed.page.changes.may_be_hidden && !sent.is_read_back(plan);
         let allowed = plan.retries.is_some() || !(doubtful || could_be_missed);
         let evidence = &confirmed.evidence;
         match confirmed.shortfall {
@@ -251,8 +252,8 @@ impl Run {
         }
     }
 
-    fn has_late_trace(&self, earlier: &Confirmed, pulse: &Pulse) -> bool {
-        self.trail.evidence(pulse).is_some_and(|evidence| match earlier.shortfall {
+    fn has_late_trace(&self, earlier: &Confirmed, page: &PageStatus) -> bool {
+        self.trail.evidence(page).is_some_and(|evidence| match earlier.shortfall {
             Some(Shortfall::ReadBack) => evidence.left_trace_elsewhere,
             _ => evidence.left_trace,
         })
@@ -266,38 +267,40 @@ impl Run {
         confirmed
     }
 
-    fn halted(&self, plan: &Plan, Halt { obstacle, pulse }: Halt, started: Millis) -> (Done, Pulse) {
+    fn halted(&self, plan: &Plan, Halt { obstacle, page }: Halt, started: Millis) -> (Done, PageStatus) {
         let waited = self.now() - started;
 
         let skipped = plan.optional && obstacle.outcome == Outcome::NotFound;
         let mut explanation = obstacle.reason.clone();
-        if let Some(error) = UiState::of(&pulse).error_message.filter(|error| !explanation.contains(error.as_str())) {
+        if let Some(error) = UiState::of(&page).error_message.filter(|error| !explanation.contains(error.as_str())) {
             explanation.push_str(&format!("; the page shows an error: {}", words::clip(&error, 200)));
         }
         if waited >= plan.timeout {
             explanation.push_str(&format!(" (waited {})", words::duration(waited)));
         }
         let status = if skipped { StepStatus::Skipped } else { StepStatus::Failed };
-        let receipt = Receipt { waited, ..Receipt::unsent(obstacle.outcome, obstacle.reason, &pulse) };
-        (Done { status, explanation, receipt: Some(receipt), ..Done::default() }, pulse)
+        let receipt = Receipt { waited, ..Receipt::unsent(obstacle.outcome, obstacle.reason, &page) };
+        (Done { status, explanation, receipt: Some(receipt), ..Done::default() }, page)
     }
 
     /// Whether a dialog has taken the armed answer, and is still to have its step.
-    pub(super) fn answered_in_advance(&self, pulse: &Pulse) -> bool {
-        pulse.changes.dialogs.iter().filter(|dialog| dialog.armed).count() > self.trail.told_dialogs
+    pub(super) fn answered_in_advance(&self, page: &PageStatus) -> bool {
+        page.changes.dialogs.iter().filter(|dialog| dialog.armed).count() > self.trail.told_dialogs
     }
 
     /// With page input no dialog stays open, so outside a flow an answer is for the next try.
     async fn must_arm(&self, plan: &Plan) -> Result<bool, Fault> {
-        Ok(!plan.patient && self.ports.tab.input() == Input::Page && self.ports.tab.pulse().await?.dialog.is_none())
+        Ok(!plan.patient
+            && self.ports.tab.input() == Input::Page
+            && self.ports.tab.page_status().await?.dialog.is_none())
     }
 
-    async fn arm(&mut self, answer: &DialogAnswer) -> Result<(Done, Pulse), Fault> {
-        let pulse = self.ports.tab.pulse().await?;
+    async fn arm(&mut self, answer: &DialogAnswer) -> Result<(Done, PageStatus), Fault> {
+        let page = self.ports.tab.page_status().await?;
         self.trail.armed = Some(answer.clone());
         let explanation = "the answer is armed for a dialog that the next action opens".to_owned();
-        let receipt = Receipt::unsent(Outcome::NoChange, explanation.clone(), &pulse);
-        Ok((Done { status: StepStatus::Passed, explanation, receipt: Some(receipt), ..Done::default() }, pulse))
+        let receipt = Receipt::unsent(Outcome::NoChange, explanation.clone(), &page);
+        Ok((Done { status: StepStatus::Passed, explanation, receipt: Some(receipt), ..Done::default() }, page))
     }
 }
 

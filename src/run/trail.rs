@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Event, Fault, Plan, Run};
+use super::{Fault, Plan, Run};
 use crate::Millis;
 use crate::language::{Action, Expectation, Target};
-use crate::page::{DialogAnswer, Element, ElementId, Field, Pulse};
+use crate::log::Event;
+use crate::page::{DialogAnswer, Element, ElementId, Field, PageStatus};
 use crate::rules::lexicon::{List, Words};
-use crate::settle::{AFTERMATH, Settled};
+use crate::verify::settle::{FOLLOW_UP, Settled};
 use crate::verify::verdict::{self, Before, Judgement, Shortfall};
 use crate::verify::{ActionKind, Baseline, Departure, Evidence, Finding, pending};
 
@@ -63,8 +64,8 @@ impl Trail {
         self.actions.last().map_or(&self.start, |acted| &acted.baseline)
     }
 
-    pub fn evidence(&self, pulse: &Pulse) -> Option<Evidence> {
-        self.actions.last().map(|acted| Evidence::gather(&acted.baseline, pulse))
+    pub fn evidence(&self, page: &PageStatus) -> Option<Evidence> {
+        self.actions.last().map(|acted| Evidence::gather(&acted.baseline, page))
     }
 
     /// What the start page does is not the doing of any step.
@@ -83,12 +84,11 @@ impl Trail {
     }
 
     /// What must end before the page is left, of the actions that `waits_for` picks.
-    fn outstanding(&self, pulse: &Pulse, waits_for: impl Fn(&Baseline) -> bool) -> Option<String> {
+    fn outstanding(&self, page: &PageStatus, waits_for: impl Fn(&Baseline) -> bool) -> Option<String> {
         let mut actions = self.actions.iter().filter(|acted| waits_for(&acted.baseline));
         actions.find_map(|acted| {
-            let promised =
-                acted.promised || acted.baseline.until.is_none() && pending::is_promised(&pulse.changes.came);
-            pending::outstanding(&acted.baseline, pulse, promised)
+            let promised = acted.promised || acted.baseline.until.is_none() && pending::is_promised(&page.changes.came);
+            pending::outstanding(&acted.baseline, page, promised)
         })
     }
 
@@ -98,19 +98,20 @@ impl Trail {
     }
 
     /// What this action must wait for, because it may take the page away.
-    pub fn outstanding_for(&self, action: &Action, target: Option<&Element>, pulse: &Pulse) -> Option<String> {
+    pub fn outstanding_for(&self, action: &Action, target: Option<&Element>, page: &PageStatus) -> Option<String> {
         let name = Words::of(target.map_or("", |target| &target.name));
         let is_here = |href: &String| {
-            href.split_once('#')
-                .is_some_and(|(page, part)| pulse.url.split('#').next() == Some(page) && !part.starts_with(['/', '!']))
+            href.split_once('#').is_some_and(|(address, part)| {
+                page.url.split('#').next() == Some(address) && !part.starts_with(['/', '!'])
+            })
         };
         let stays = target.and_then(|target| target.href.as_ref()).is_some_and(is_here);
         match (ActionKind::of(action, target), action) {
             _ if name.has(List::Undo) || matches!(action, Action::SwitchTab(_)) => None,
-            (ActionKind::Navigate, _) if !stays => self.outstanding(pulse, |_| true),
+            (ActionKind::Navigate, _) if !stays => self.outstanding(page, |_| true),
             // Any button may lead away. One that is not for saving what was typed lets that save itself first.
             (ActionKind::Other, Action::Click(Target::Described(_) | Target::Hint(_) | Target::Css(_))) => {
-                self.outstanding(pulse, |baseline| baseline.kind.edits())
+                self.outstanding(page, |baseline| baseline.kind.edits())
             }
             _ => None,
         }
@@ -124,7 +125,7 @@ impl Run {
         plan: &Plan,
         sentence: &str,
         target: Option<&Element>,
-        pulse: &Pulse,
+        page: &PageStatus,
         expected: Before,
     ) {
         let (now, last) = (self.now(), self.trail.baseline());
@@ -132,10 +133,10 @@ impl Run {
         if let (Some(Action::Type { text, .. }), false) =
             (plan.action(), target.is_some_and(|field| field.field == Some(Field::Password)))
         {
-            typed.extend(Some(self.guards.vault.as_seen(text.trim())).filter(|text| text.chars().count() > 1));
+            typed.extend(Some(self.guards.secrets.as_seen(text.trim())).filter(|text| text.chars().count() > 1));
         }
         if !self.trail.actions.is_empty() && last.kind != ActionKind::Navigate {
-            complaints.extend(Evidence::complaints(last, pulse));
+            complaints.extend(Evidence::complaints(last, page));
         }
         typed.drain(..typed.len().saturating_sub(MOST_TYPED));
         complaints.drain(..complaints.len().saturating_sub(MOST_COMPLAINTS));
@@ -144,9 +145,9 @@ impl Run {
         let name = button.filter(|_| kind == ActionKind::Submit).or(target.map(|target| &target.name));
         let mut acted = Acted {
             step: self.steps_started.get().saturating_sub(1),
-            sentence: self.guards.vault.conceal(sentence),
+            sentence: self.guards.secrets.conceal(sentence),
             baseline: Baseline {
-                before: pulse.clone(),
+                before: page.clone(),
                 kind,
                 target: name.cloned().unwrap_or_default(),
                 expected,
@@ -161,19 +162,19 @@ impl Run {
             ..Acted::default()
         };
         // The answer to a dialog lets the code that opened it run on, so it takes that action's place.
-        if let Some(asker) = self.trail.actions.pop_if(|_| pulse.dialog.is_some()) {
+        if let Some(asker) = self.trail.actions.pop_if(|_| page.dialog.is_some()) {
             let Baseline { began, kind, target, refused, .. } = asker.baseline;
-            let before = Pulse { dialog: pulse.dialog.clone(), ..asker.baseline.before };
+            let before = PageStatus { dialog: page.dialog.clone(), ..asker.baseline.before };
             (acted.baseline, acted.told) =
                 (Baseline { began, kind, target, refused, before, ..acted.baseline }, asker.told);
         } else if let Some(Acted { baseline, promised, .. }) = self.trail.actions.last_mut() {
-            *promised = pending::is_promised(&pulse.changes.came);
-            baseline.wrote_at = pending::first_write(baseline, pulse);
-            let ended = baseline.requests(pulse).filter(|(request, _)| request.ended.is_some());
+            *promised = pending::is_promised(&page.changes.came);
+            baseline.wrote_at = pending::first_write(baseline, page);
+            let ended = baseline.requests(page).filter(|(request, _)| request.ended.is_some());
             baseline.judged = ended.map(|(request, _)| request.started).collect();
             baseline.until = Some(now);
         }
-        self.trail.actions.retain(|acted| pending::is_open(&acted.baseline, pulse));
+        self.trail.actions.retain(|acted| pending::is_open(&acted.baseline, page));
         self.trail.latest.replace(Some(acted.baseline.clone()));
         self.trail.actions.push(acted);
         self.trail.told_dialogs = 0;
@@ -190,9 +191,14 @@ impl Run {
     }
 
     /// Fails the step of the first open action that has gone wrong since it passed, unless `expect` foresees that.
-    pub(super) fn overturn_late(&mut self, pulse: &Pulse, expect: &[Expectation], scope: Late) -> Option<Overturned> {
+    pub(super) fn overturn_late(
+        &mut self,
+        page: &PageStatus,
+        expect: &[Expectation],
+        scope: Late,
+    ) -> Option<Overturned> {
         let mut overturned = None;
-        for (index, judgement) in self.late_faults(pulse, expect, scope) {
+        for (index, judgement) in self.late_faults(page, expect, scope) {
             let told = judgement.findings.iter().chain(&judgement.expected).map(|finding| finding.text.clone());
             self.trail.actions[index].told.extend(told);
             let (warnings, findings): (Vec<_>, Vec<_>) =
@@ -221,16 +227,21 @@ impl Run {
     }
 
     /// What has come of each open action that no step has answered for, by its place in the trail.
-    pub(super) fn late_faults(&self, pulse: &Pulse, expect: &[Expectation], scope: Late) -> Vec<(usize, Judgement)> {
+    pub(super) fn late_faults(
+        &self,
+        page: &PageStatus,
+        expect: &[Expectation],
+        scope: Late,
+    ) -> Vec<(usize, Judgement)> {
         let Some(latest) = self.trail.actions.len().checked_sub(1) else { return vec![] };
-        let shown = Evidence::gather(self.trail.baseline(), pulse);
+        let shown = Evidence::gather(self.trail.baseline(), page);
         let judge = |(index, acted): (usize, &Acted)| {
             let mut evidence =
-                if index == latest { shown.clone() } else { Evidence::of_earlier(&acted.baseline, pulse) };
+                if index == latest { shown.clone() } else { Evidence::of_earlier(&acted.baseline, page) };
             evidence.objections.clone_from(&shown.objections);
             // A write that is under way has not failed until its step's timeout.
-            let is_overdue = pending::unanswered(&acted.baseline, pulse)
-                .is_some_and(|write| pulse.at >= write.started + acted.baseline.timeout);
+            let is_overdue = pending::unanswered(&acted.baseline, page)
+                .is_some_and(|write| page.at >= write.started + acted.baseline.timeout);
             evidence.writes.retain(|write| write.answered.is_some() || is_overdue);
             if scope == Late::WritesOnly {
                 evidence.errors.clear();
@@ -243,26 +254,26 @@ impl Run {
     }
 
     /// Waits until nothing that the run has set going is outstanding, and gives the page as it is then, and whether it had to.
-    pub(super) async fn await_outstanding(&mut self) -> Result<(Pulse, bool), Fault> {
+    pub(super) async fn await_outstanding(&mut self) -> Result<(PageStatus, bool), Fault> {
         let (mut started, mut has_waited) = (self.now(), false);
         loop {
             started += self.decide_held().await?;
-            let pulse = self.pulse_with_refusals().await?;
+            let page = self.status_with_refusals().await?;
             let is_resending = |acted: &Acted| {
-                let evidence = Evidence::of_earlier(&acted.baseline, &pulse);
+                let evidence = Evidence::of_earlier(&acted.baseline, &page);
                 verdict::faults(&evidence, &[], false, &acted.told).shortfall == Some(Shortfall::Resending)
             };
             let resending =
                 || self.trail.actions.iter().any(is_resending).then(|| "a failed write may be sent again".to_owned());
-            let reason = self.trail.outstanding(&pulse, |_| true).or_else(resending).filter(|_| pulse.dialog.is_none());
+            let reason = self.trail.outstanding(&page, |_| true).or_else(resending).filter(|_| page.dialog.is_none());
             has_waited |= reason.is_some();
             // What a timer or an answer has just done takes a moment to show.
-            let is_stirring = has_waited
-                && self.settling.judge_arrival(&pulse, self.trail.baseline(), AFTERMATH) == Settled::Stirring;
+            let is_reacting =
+                has_waited && self.settling.judge_arrival(&page, self.trail.baseline(), FOLLOW_UP) == Settled::Reacting;
             let is_late = self.now() >= started + pending::PROMISED_TIMER + self.trail.baseline().timeout;
-            if is_late || reason.is_none() && !is_stirring {
+            if is_late || reason.is_none() && !is_reacting {
                 self.note_wait(None);
-                return Ok((pulse, has_waited));
+                return Ok((page, has_waited));
             }
             self.note_wait(reason);
             self.poll_gap(started).await;

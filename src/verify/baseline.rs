@@ -7,7 +7,7 @@ use super::{Finding, Write};
 use crate::Millis;
 use crate::language::Action;
 use crate::page::words::contains_loosely;
-use crate::page::{Element, Field, Pulse, Request};
+use crate::page::{Element, Field, PageStatus, Request};
 use crate::rules::lexicon::{List, Words};
 use crate::rules::request::{self, Kind};
 
@@ -31,7 +31,7 @@ pub enum ActionKind {
 
 #[derive(Clone, Debug, Default)]
 pub struct Baseline {
-    pub before: Pulse,
+    pub before: PageStatus,
     pub kind: ActionKind,
     /// The name of what was acted on. For Enter in a field, that of its form's button.
     pub target: String,
@@ -102,8 +102,8 @@ impl Baseline {
     }
 
     /// The requests that the action caused, however late, each with what it is for.
-    pub fn requests<'a>(&'a self, pulse: &'a Pulse) -> impl Iterator<Item = (&'a Request, Kind)> {
-        let own = pulse.requests.iter().filter(|request| self.has_caused(request, pulse));
+    pub fn requests<'a>(&'a self, page: &'a PageStatus) -> impl Iterator<Item = (&'a Request, Kind)> {
+        let own = page.requests.iter().filter(|request| self.has_caused(request, page));
         own.map(|request| (request, request::kind_of(request, &self.target, &self.typed)))
     }
 
@@ -112,27 +112,27 @@ impl Baseline {
     }
 
     /// Whether the page is another one, by its path or by the route in its fragment.
-    pub fn has_left(&self, after: &Pulse) -> bool {
-        let route = |pulse: &Pulse| {
-            let (address, fragment) = pulse.url.split_once('#').unwrap_or((&pulse.url, ""));
+    pub fn has_left(&self, after: &PageStatus) -> bool {
+        let route = |page: &PageStatus| {
+            let (address, fragment) = page.url.split_once('#').unwrap_or((&page.url, ""));
             let fragment = if fragment.starts_with(['/', '!']) { fragment } else { "" };
             [address, fragment].map(|part| part.split('?').next().unwrap_or_default().to_owned())
         };
         route(&self.before) != route(after)
     }
 
-    pub fn is_new_document(&self, after: &Pulse) -> bool {
+    pub fn is_new_document(&self, after: &PageStatus) -> bool {
         !after.document.is_empty() && !self.before.document.is_empty() && after.document != self.before.document
     }
 
-    fn has_caused(&self, request: &Request, pulse: &Pulse) -> bool {
-        match request.mark {
-            Some(mark) => self.covers(mark),
+    fn has_caused(&self, request: &Request, page: &PageStatus) -> bool {
+        match request.baseline_at {
+            Some(baseline_at) => self.covers(baseline_at),
             // A loop that saves whatever has changed is sending the action's work.
             None if request.background => {
                 let is_first =
                     || !self.before.requests.iter().any(|old| old.digest == request.digest && old.url == request.url);
-                let is_here = pulse.document == self.before.document && request.method != "GET";
+                let is_here = page.document == self.before.document && request.method != "GET";
                 self.covers(request.started) && is_here && request::carries(request, &self.typed) && is_first()
             }
             None => self.covers(request.started),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::verdict::Before;
 use super::{ActionKind, Baseline, Evidence, Write};
-use crate::page::{Exception, Notice, Pulse};
+use crate::page::{Exception, Notice, PageStatus};
 use crate::rules::message::Style;
 
 const MOST_NOTICES: usize = 20;
@@ -28,7 +28,7 @@ pub struct Departure {
 }
 
 impl Departure {
-    pub fn new(baseline: &Baseline, last: &Pulse, caused: bool) -> Self {
+    pub fn new(baseline: &Baseline, last: &PageStatus, caused: bool) -> Self {
         let Evidence { mut writes, exceptions, .. } = Evidence::of_earlier(baseline, last);
         for write in writes.iter_mut().filter(|write| write.answered.is_none()) {
             (write.answered, write.reason) = (Some(last.at), Some("the page was left".into()));
@@ -36,8 +36,8 @@ impl Departure {
         let is_telling =
             |notice: &&Notice| !matches!(notice.style(), Style::Plain | Style::Data) || notice.tone().is_some();
         let stood = baseline.before.notices.iter().filter(|notice| !notice.gone).filter(is_telling);
-        let came = last.notices.iter().filter(|notice| !notice.before_mark).filter(is_telling);
-        let stood = stood.map(|notice| Notice { before_mark: true, ..notice.clone() });
+        let came = last.notices.iter().filter(|notice| !notice.before_baseline).filter(is_telling);
+        let stood = stood.map(|notice| Notice { before_baseline: true, ..notice.clone() });
         Departure {
             caused,
             expected: baseline.expected,
@@ -57,10 +57,10 @@ impl Departure {
 
     /// The baseline against which the next page is judged.
     pub fn baseline(&self) -> Baseline {
-        let notices = self.notices.iter().filter(|notice| notice.before_mark).cloned().collect();
+        let notices = self.notices.iter().filter(|notice| notice.before_baseline).cloned().collect();
         let (url, password_fields) = (self.url.clone(), self.password_fields);
         Baseline {
-            before: Pulse { url, password_fields, notices, document: "departed".into(), ..Pulse::default() },
+            before: PageStatus { url, password_fields, notices, document: "departed".into(), ..PageStatus::default() },
             kind: self.kind,
             target: self.target.clone(),
             expected: self.expected,

@@ -1,7 +1,7 @@
 //! What an action did, other than to write.
 
 use super::Baseline;
-use crate::page::{NativeDialog, Pulse, Purpose, words};
+use crate::page::{NativeDialog, PageStatus, Purpose, words};
 use crate::rules::request::Kind;
 
 const MOST_READS: usize = 5;
@@ -43,7 +43,7 @@ pub enum Effect {
 
 impl Effect {
     /// All of them, the most telling first.
-    pub(super) fn all(baseline: &Baseline, after: &Pulse) -> Vec<Effect> {
+    pub(super) fn all(baseline: &Baseline, after: &PageStatus) -> Vec<Effect> {
         let (changes, url) = (&after.changes, after.url.clone());
         let mut dialogs: Vec<_> = changes.dialogs.iter().chain(&after.dialog).cloned().collect();
         dialogs.dedup_by(|later, earlier| later.answer.is_none() && later.message == earlier.message);
@@ -60,7 +60,7 @@ impl Effect {
 
         let reads = baseline.requests(after).filter(|(_, kind)| *kind == Kind::Read).map(|(request, _)| request);
         let reads: Vec<_> = reads
-            .filter(|read| read.same_site && !read.hearsay && read.error.is_none() && read.status < Some(400))
+            .filter(|read| read.same_site && !read.unconfirmed && read.error.is_none() && read.status < Some(400))
             .collect();
         let data = reads.iter().filter(|read| read.purpose == Purpose::Data).take(MOST_READS);
         effects.extend(data.map(|read| Effect::Read { label: read.label(), status: read.status }));

@@ -1,7 +1,7 @@
 //! An error page that came with no failing status: a client-side route's, or one that a server sent as 200.
 
 use super::{ActionKind, Baseline};
-use crate::page::{NoticeSource, Pulse};
+use crate::page::{NoticeSource, PageStatus};
 use crate::rules::wording::{Wording, echoes};
 
 /// With more lines than these, a page is an error page only by its heading.
@@ -10,20 +10,20 @@ const BARE_PAGE: usize = 3;
 const SPARSE_PAGE: usize = 12;
 
 /// What it says, if the action led to one.
-pub(super) fn error_view(baseline: &Baseline, pulse: &Pulse) -> Option<String> {
-    if !baseline.has_left(pulse) && !baseline.is_new_document(pulse) {
+pub(super) fn error_view(baseline: &Baseline, page: &PageStatus) -> Option<String> {
+    if !baseline.has_left(page) && !baseline.is_new_document(page) {
         return None;
     }
-    let is_gone = |line: &&String| pulse.notices.iter().any(|notice| notice.gone && notice.text == **line);
-    let came: Vec<&String> = pulse.changes.came.iter().filter(|line| !is_gone(line)).collect();
-    let lines = came.len().saturating_sub(pulse.changes.offered as usize);
+    let is_gone = |line: &&String| page.notices.iter().any(|notice| notice.gone && notice.text == **line);
+    let came: Vec<&String> = page.changes.came.iter().filter(|line| !is_gone(line)).collect();
+    let lines = came.len().saturating_sub(page.changes.offered as usize);
     if lines > SPARSE_PAGE {
         return None;
     }
     let has_status = came.iter().any(|line| matches!(line.parse(), Ok(400..=410 | 500..=504_u32)));
     let is_error = |line: &&&String| {
         let said = Wording::of(line);
-        let notice = pulse.notices.iter().find(|notice| notice.text == ***line);
+        let notice = page.notices.iter().find(|notice| notice.text == ***line);
         let is_heading = notice.is_some_and(|notice| notice.source == NoticeSource::Heading && said.words <= 8);
         let fails = said.failed && (is_heading || lines <= BARE_PAGE && said.words > 1)
             || said.opens_with_failure && said.words > 2 && lines <= BARE_PAGE;

@@ -3,7 +3,7 @@
 use super::error_view::error_view;
 use super::page_error::{self, Objection, PageError};
 use super::{Baseline, Effect, Finding, Write, WriteResult, pending, socket, transient, write};
-use crate::page::{Exception, Pulse, Purpose, Request, words};
+use crate::page::{Exception, PageStatus, Purpose, Request, words};
 use crate::rules::Rule;
 use crate::rules::network::HARMLESS_EXCEPTIONS;
 use crate::rules::request::Kind;
@@ -36,16 +36,15 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn gather(baseline: &Baseline, pulse: &Pulse) -> Self {
-        let (changes, late) = (&pulse.changes, Evidence::of_earlier(baseline, pulse));
-        let effects = Effect::all(baseline, pulse);
-        let reads =
-            baseline.requests(pulse).filter(|(read, kind)| *kind == Kind::Read && read.purpose == Purpose::Data);
+    pub fn gather(baseline: &Baseline, page: &PageStatus) -> Self {
+        let (changes, late) = (&page.changes, Evidence::of_earlier(baseline, page));
+        let effects = Effect::all(baseline, page);
+        let reads = baseline.requests(page).filter(|(read, kind)| *kind == Kind::Read && read.purpose == Purpose::Data);
         let reads = reads.filter(|(read, _)| !read.on_load && !baseline.ignores(&read.url));
         let failed_reads: Vec<String> = reads.filter_map(|(read, _)| failure(read)).collect();
 
-        let mut errors = page_level_errors(baseline, pulse, &effects);
-        errors.extend(page_error::errors(baseline, pulse, &late.writes, !failed_reads.is_empty()));
+        let mut errors = page_level_errors(baseline, page, &effects);
+        errors.extend(page_error::errors(baseline, page, &late.writes, !failed_reads.is_empty()));
         let was_mended = late.writes.iter().any(|write| write.made_good);
         errors.retain(|error| {
             let is_over = was_mended && error.gone;
@@ -53,22 +52,22 @@ impl Evidence {
         });
         errors.dedup_by(|later, earlier| earlier.text.ends_with(&later.text));
 
-        let has_sent = baseline.requests(pulse).next().is_some() || !late.writes.is_empty() || has_asked_anew(pulse);
+        let has_sent = baseline.requests(page).next().is_some() || !late.writes.is_empty() || has_asked_anew(page);
         let has_gone_on = has_sent || !late.refused.is_empty() || changes.stored || !late.exceptions.is_empty();
         let is_beyond_a_field =
             |effect: &Effect| !matches!(effect, Effect::ControlChanged | Effect::Mutated | Effect::Scrolled);
         let is_gone = |line: &String| {
-            pulse.notices.iter().any(|notice| notice.gone && notice.text == *line) || changes.went.contains(line)
+            page.notices.iter().any(|notice| notice.gone && notice.text == *line) || changes.went.contains(line)
         };
-        let taken_back = transient::taken_back(baseline, pulse).filter(|notice| !baseline.ignores(&notice.text));
+        let taken_back = transient::taken_back(baseline, page).filter(|notice| !baseline.ignores(&notice.text));
         Evidence {
-            objections: page_error::objections(baseline, pulse, &late.writes),
+            objections: page_error::objections(baseline, page, &late.writes),
             shows_text: changes.came.iter().filter(|line| !is_gone(line)).count() > changes.offered as usize,
             taken_back: taken_back.map(|notice| {
                 let text = format!("{} showed, and was taken back", words::quoted(&notice.text, 120));
                 Finding::new(Rule::TakenBack, text).on(&notice.selector)
             }),
-            left_trace: has_gone_on || changes.stirred || !effects.is_empty(),
+            left_trace: has_gone_on || changes.maybe_changed || !effects.is_empty(),
             left_trace_elsewhere: has_gone_on || changes.restructured || effects.iter().any(is_beyond_a_field),
             effects,
             errors,
@@ -78,12 +77,12 @@ impl Evidence {
     }
 
     /// What can be told to be an action's doing even after later ones: its writes and its exceptions.
-    pub fn of_earlier(baseline: &Baseline, pulse: &Pulse) -> Self {
-        let mut writes = [baseline.carried.clone(), write::over_http(baseline, pulse)].concat();
-        writes.extend(socket::writes(baseline, pulse));
+    pub fn of_earlier(baseline: &Baseline, page: &PageStatus) -> Self {
+        let mut writes = [baseline.carried.clone(), write::over_http(baseline, page)].concat();
+        writes.extend(socket::writes(baseline, page));
         let failed_at = writes.iter().filter(|write| write.has_failed()).filter_map(|write| write.answered).max();
         let is_retry = |set, length| {
-            failed_at.is_some_and(|at| at <= set) && length <= RETRY_TIMER && pulse.at < set + length + pending::OVERDUE
+            failed_at.is_some_and(|at| at <= set) && length <= RETRY_TIMER && page.at < set + length + pending::OVERDUE
         };
         // A client that is told to sign in again renews its token, and then sends the write again with no timer.
         let is_renewing = writes
@@ -92,20 +91,20 @@ impl Evidence {
             .any(|write| {
                 let Some(at) = write.answered else { return false };
                 let ends = baseline
-                    .requests(pulse)
+                    .requests(page)
                     .filter(|(request, _)| request.started >= at)
                     .filter_map(|(request, _)| request.ended);
-                pulse.at < ends.max().unwrap_or(at) + RENEWAL_GAP
+                page.at < ends.max().unwrap_or(at) + RENEWAL_GAP
             });
         let counts = |exception: &&Exception| {
             let message = exception.message.to_lowercase();
-            baseline.covers(exception.mark)
+            baseline.covers(exception.baseline_at)
                 && !HARMLESS_EXCEPTIONS.iter().any(|harmless| message.contains(harmless))
                 && !baseline.ignores(&format!("{} {}", exception.message, exception.script))
         };
         Evidence {
-            may_resend: is_renewing || pending::timers(baseline, pulse).any(|timer| is_retry(timer.set, timer.length)),
-            exceptions: pulse.changes.exceptions.iter().filter(counts).cloned().collect(),
+            may_resend: is_renewing || pending::timers(baseline, page).any(|timer| is_retry(timer.set, timer.length)),
+            exceptions: page.changes.exceptions.iter().filter(counts).cloned().collect(),
             writes,
             refused: baseline.refused.clone(),
             ..Evidence::default()
@@ -113,8 +112,8 @@ impl Evidence {
     }
 
     /// The texts of the new messages that may be complaints.
-    pub fn complaints(baseline: &Baseline, pulse: &Pulse) -> Vec<String> {
-        page_error::complaints(baseline, pulse)
+    pub fn complaints(baseline: &Baseline, page: &PageStatus) -> Vec<String> {
+        page_error::complaints(baseline, page)
     }
 
     /// No request, navigation, download, dialog or scrolling came of it.
@@ -123,7 +122,7 @@ impl Evidence {
     }
 
     pub fn has_effect(&self) -> bool {
-        let is_seen = |write: &Write| write.result == WriteResult::Accepted && !write.hearsay;
+        let is_seen = |write: &Write| write.result == WriteResult::Accepted && !write.unconfirmed;
         !self.effects.is_empty() || self.writes.iter().any(is_seen)
     }
 
@@ -146,40 +145,40 @@ pub(super) fn failure(request: &Request) -> Option<String> {
 }
 
 /// A loop of the page's may be what sends the action's work, so a request that it never made before is a trace.
-fn has_asked_anew(pulse: &Pulse) -> bool {
+fn has_asked_anew(page: &PageStatus) -> bool {
     let is_habit = |request: &Request| {
         let mut like =
-            pulse.requests.iter().filter(|other| other.label() == request.label() && !std::ptr::eq(*other, request));
+            page.requests.iter().filter(|other| other.label() == request.label() && !std::ptr::eq(*other, request));
         like.any(|other| {
-            other.background && (other.url == request.url || other.started < pulse.marked_at)
-                || other.started < pulse.marked_at && other.url == request.url
+            other.background && (other.url == request.url || other.started < page.baseline_at)
+                || other.started < page.baseline_at && other.url == request.url
         })
     };
-    let mut since = pulse.requests.iter().filter(|request| request.started >= pulse.marked_at);
-    since.any(|request| request.purpose == Purpose::Data && request.mark.is_none() && !is_habit(request))
+    let mut since = page.requests.iter().filter(|request| request.started >= page.baseline_at);
+    since.any(|request| request.purpose == Purpose::Data && request.baseline_at.is_none() && !is_habit(request))
 }
 
-fn page_level_errors(baseline: &Baseline, pulse: &Pulse, effects: &[Effect]) -> Vec<PageError> {
-    let (before, changes) = (&baseline.before, &pulse.changes);
+fn page_level_errors(baseline: &Baseline, page: &PageStatus, effects: &[Effect]) -> Vec<PageError> {
+    let (before, changes) = (&baseline.before, &page.changes);
     let error = |rule, text| PageError { rule, text, plain: true, ..PageError::default() };
     // Firefox leaves the old page in place where Chromium shows an error page.
-    let turned_back = !baseline.is_new_document(pulse)
+    let turned_back = !baseline.is_new_document(page)
         && changes.downloads.is_empty()
-        && pulse.own_requests().any(|request| request.purpose == Purpose::Document);
+        && page.own_requests().any(|request| request.purpose == Purpose::Document);
     // A frame that was kept out, such as an advertisement, does not spoil a step that worked.
-    if let Some(url) = changes.fenced.last()
-        && (effects.is_empty() || turned_back || pulse.load_error.is_some() || changes.tab_opened)
+    if let Some(url) = changes.blocked_urls.last()
+        && (effects.is_empty() || turned_back || page.load_error.is_some() || changes.tab_opened)
     {
         return vec![error(Rule::SiteNotAllowed, format!("{} is not among the allowed sites", words::clip(url, 200)))];
     }
-    let arrived = baseline.is_new_document(pulse) || pulse.url != before.url || before.error_page().is_none();
+    let arrived = baseline.is_new_document(page) || page.url != before.url || before.error_page().is_none();
     let view =
-        || error_view(baseline, pulse).map(|text| format!("the page is an error page: {}", words::clip(&text, 200)));
-    let page = pulse.error_page().or_else(view).filter(|_| arrived && !baseline.ignores(&pulse.url));
-    let page = page.map(|text| error(Rule::ErrorPage, text));
+        || error_view(baseline, page).map(|text| format!("the page is an error page: {}", words::clip(&text, 200)));
+    let error_page = page.error_page().or_else(view).filter(|_| arrived && !baseline.ignores(&page.url));
+    let error_page = error_page.map(|text| error(Rule::ErrorPage, text));
     let downloads = changes.downloads.iter().filter_map(|download| {
         let text = format!("downloading {} failed ({})", words::quoted(&download.name, 120), download.error.as_ref()?);
         Some(error(Rule::DownloadFailed, text))
     });
-    page.into_iter().chain(downloads).collect()
+    error_page.into_iter().chain(downloads).collect()
 }

@@ -3,7 +3,7 @@
 use super::{Baseline, Evidence, Ruling, transient};
 use crate::language::{Condition, HIDDEN_TEXT};
 use crate::page::words::{clip, contains_whole_numbers, contains_words, loose, quoted};
-use crate::page::{Element, Field, PageText, Pulse, Reach, State, UiState};
+use crate::page::{Element, Field, PageStatus, PageText, Reach, State, UiState};
 
 pub type Ruled = (Ruling, String);
 
@@ -12,66 +12,66 @@ fn rule(holds: bool, found: String) -> Ruled {
 }
 
 /// With no `baseline`, only what shows now counts.
-pub fn text(sought: &str, page: &PageText, pulse: &Pulse, baseline: Option<&Baseline>) -> Ruled {
+pub fn text(sought: &str, shown_text: &PageText, page: &PageStatus, baseline: Option<&Baseline>) -> Ruled {
     let named = quoted(sought, 200);
-    if shows(sought, page, pulse) {
+    if shows(sought, shown_text, page) {
         return (Ruling::Pass, format!("{named} shows"));
     }
-    match baseline.and_then(|baseline| came_as_message(sought, page, pulse, baseline)) {
+    match baseline.and_then(|baseline| came_as_message(sought, shown_text, page, baseline)) {
         Some(true) => return (Ruling::Pass, format!("{named} showed, and has gone again")),
         Some(false) => return (Ruling::Fail, format!("{named} showed, and was taken back")),
         None => {}
     }
-    let found = match (closest_line(sought, &page.text), pulse.changes.came.last()) {
+    let found = match (closest_line(sought, &shown_text.text), page.changes.came.last()) {
         (Some(line), _) => format!("; the closest is {}", quoted(line, 120)),
         (None, Some(line)) => format!("; the last text to appear was {}", quoted(line, 120)),
         (None, None) => String::new(),
     };
-    let gap = gap(page, pulse).map(|gap| format!(" ({gap})")).unwrap_or_default();
+    let gap = gap(shown_text, page).map(|gap| format!(" ({gap})")).unwrap_or_default();
     (Ruling::Fail, format!("{named} does not show{gap}{found}"))
 }
 
 /// None if it never came.
-fn came_as_message(sought: &str, page: &PageText, pulse: &Pulse, baseline: &Baseline) -> Option<bool> {
-    let changes = &pulse.changes;
+fn came_as_message(sought: &str, shown_text: &PageText, page: &PageStatus, baseline: &Baseline) -> Option<bool> {
+    let changes = &page.changes;
     if changes.dialogs.iter().any(|dialog| contains_words(&dialog.message, sought)) {
         return Some(true);
     }
     let came =
         [&changes.came, &changes.came_by_itself].into_iter().find(|lines| contains_words(&lines.join("\n"), sought))?;
-    let writes = Evidence::of_earlier(baseline, pulse).writes;
-    let is_back = changes.went.iter().any(|line| page.text.lines().any(|shown| shown.contains(line.as_str())));
+    let writes = Evidence::of_earlier(baseline, page).writes;
+    let is_back = changes.went.iter().any(|line| shown_text.text.lines().any(|shown| shown.contains(line.as_str())));
     // It may span several lines.
     let mut lines = came.iter().filter(|line| contains_words(line, sought) || contains_words(sought, line)).peekable();
-    Some(lines.peek().is_none() || lines.any(|line| transient::is_message(line, baseline, pulse, &writes, is_back)))
+    Some(lines.peek().is_none() || lines.any(|line| transient::is_message(line, baseline, page, &writes, is_back)))
 }
 
-pub fn no_text(sought: &str, page: &PageText, pulse: &Pulse) -> Ruled {
+pub fn no_text(sought: &str, shown_text: &PageText, page: &PageStatus) -> Ruled {
     let named = quoted(sought, 200);
-    if shows(sought, page, pulse) {
-        let line = page.text.lines().find(|line| contains_words(line, sought)).unwrap_or(sought);
+    if shows(sought, shown_text, page) {
+        let line = shown_text.text.lines().find(|line| contains_words(line, sought)).unwrap_or(sought);
         return (Ruling::Fail, format!("the page shows {}", quoted(line, 160)));
     }
-    match gap(page, pulse) {
+    match gap(shown_text, page) {
         Some(gap) => (Ruling::Inconclusive, format!("{named} was not found, but {gap}")),
         None => (Ruling::Pass, format!("{named} does not show")),
     }
 }
 
-fn shows(sought: &str, page: &PageText, pulse: &Pulse) -> bool {
-    contains_words(&page.text, sought) || pulse.dialog.iter().any(|dialog| contains_words(&dialog.message, sought))
+fn shows(sought: &str, shown_text: &PageText, page: &PageStatus) -> bool {
+    contains_words(&shown_text.text, sought) || page.dialog.iter().any(|dialog| contains_words(&dialog.message, sought))
 }
 
 /// Why the text is not all that a person could see.
-fn gap(page: &PageText, pulse: &Pulse) -> Option<String> {
-    let frame = page.unread_frames.first().map(|url| format!("the frame {} could not be read", clip(url, 120)));
-    unreadable(pulse).or(frame).or(page.truncated.then(|| "the page has more text than can be read".into()))
+fn gap(shown_text: &PageText, page: &PageStatus) -> Option<String> {
+    let frame = shown_text.unread_frames.first().map(|url| format!("the frame {} could not be read", clip(url, 120)));
+    unreadable(page).or(frame).or(shown_text.truncated.then(|| "the page has more text than can be read".into()))
 }
 
 /// Why nothing in the page can be read, so that nothing can be said to be absent.
-pub fn unreadable(pulse: &Pulse) -> Option<String> {
-    let dialog = pulse.dialog.as_ref().map(|dialog| format!("{} is open", dialog.label()));
-    dialog.or_else(|| pulse.out_of_reach.clone())
+pub fn unreadable(page: &PageStatus) -> Option<String> {
+    let dialog = page.dialog.as_ref().map(|dialog| format!("{} is open", dialog.label()));
+    dialog.or_else(|| page.out_of_reach.clone())
 }
 
 fn closest_line<'a>(sought: &str, text: &'a str) -> Option<&'a str> {
@@ -81,14 +81,14 @@ fn closest_line<'a>(sought: &str, text: &'a str) -> Option<&'a str> {
     scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, line)| line)
 }
 
-pub fn url(sought: &str, pulse: &Pulse) -> Ruled {
+pub fn url(sought: &str, page: &PageStatus) -> Ruled {
     let is_path = sought.contains('/') && !sought.contains(['?', '=']);
-    let address = if is_path { without_queries(&pulse.url) } else { pulse.url.clone() };
+    let address = if is_path { without_queries(&page.url) } else { page.url.clone() };
     let decoded: String = url::form_urlencoded::parse(format!("={}", address.replace('&', "%26")).as_bytes())
         .map(|(_, text)| text.into_owned())
         .collect();
     let holds = contains_whole_numbers(&address, sought) || contains_whole_numbers(&decoded, sought);
-    rule(holds, format!("the address is {}", clip(&pulse.url, 200)))
+    rule(holds, format!("the address is {}", clip(&page.url, 200)))
 }
 
 /// A fragment may hold a route with a query of its own.
@@ -96,8 +96,8 @@ fn without_queries(url: &str) -> String {
     url.split('#').map(|part| part.split('?').next().unwrap_or_default()).collect::<Vec<_>>().join("#")
 }
 
-pub fn title(sought: &str, pulse: &Pulse) -> Ruled {
-    rule(contains_whole_numbers(&pulse.title, sought), format!("the title is {}", quoted(&pulse.title, 200)))
+pub fn title(sought: &str, page: &PageStatus) -> Ruled {
+    rule(contains_whole_numbers(&page.title, sought), format!("the title is {}", quoted(&page.title, 200)))
 }
 
 pub fn downloaded(name: &str, finished: &[String]) -> Ruled {
@@ -173,60 +173,61 @@ mod tests {
     use super::*;
     use crate::page::{Notice, NoticeSource};
 
-    fn page(text: &str) -> PageText {
+    fn page_text(text: &str) -> PageText {
         PageText { text: text.into(), ..PageText::default() }
     }
 
     #[test]
     fn text_matches_loosely_across_blocks() {
-        assert_eq!(text("total: 54", &page("Total:\n 54 NOK"), &Pulse::default(), None).0, Ruling::Pass);
+        assert_eq!(text("total: 54", &page_text("Total:\n 54 NOK"), &PageStatus::default(), None).0, Ruling::Pass);
     }
 
     #[test]
     fn text_that_a_poll_brought_and_took_away_counts() {
-        let mut pulse = Pulse::default();
-        pulse.changes.came_by_itself = vec!["Export".into(), "finished".into()];
-        pulse.notices = vec![Notice { text: "finished".into(), source: NoticeSource::Status, ..Notice::default() }];
-        assert_eq!(text("export finished", &page(""), &pulse, Some(&Baseline::default())).0, Ruling::Pass);
+        let mut page = PageStatus::default();
+        page.changes.came_by_itself = vec!["Export".into(), "finished".into()];
+        page.notices = vec![Notice { text: "finished".into(), source: NoticeSource::Status, ..Notice::default() }];
+        assert_eq!(text("export finished", &page_text(""), &page, Some(&Baseline::default())).0, Ruling::Pass);
     }
 
     #[test]
     fn missing_text_names_the_closest() {
-        let (_, explanation) = text("Total: 54.00", &page("Cart\nTotal: 45.00"), &Pulse::default(), None);
+        let (_, explanation) = text("Total: 54.00", &page_text("Cart\nTotal: 45.00"), &PageStatus::default(), None);
         assert_eq!(explanation, r#""Total: 54.00" does not show; the closest is "Total: 45.00""#);
     }
 
     #[test]
     fn text_is_not_absent_while_a_frame_is_unread() {
-        let page = PageText { unread_frames: vec!["http://pay.test/".into()], ..page("Cart") };
-        assert_eq!(no_text("Declined", &page, &Pulse::default()).0, Ruling::Inconclusive);
+        let shown_text = PageText { unread_frames: vec!["http://pay.test/".into()], ..page_text("Cart") };
+        assert_eq!(no_text("Declined", &shown_text, &PageStatus::default()).0, Ruling::Inconclusive);
     }
 
     #[test]
     fn an_address_matches_as_typed_or_encoded() {
-        let pulse = Pulse { url: "http://shop.test/?a=1&q=caf%C3%A9".into(), ..Pulse::default() };
+        let page = PageStatus { url: "http://shop.test/?a=1&q=caf%C3%A9".into(), ..PageStatus::default() };
         assert_eq!(
-            ["1&q=café", "caf%c3%a9", "tea"].map(|part| url(part, &pulse).0),
+            ["1&q=café", "caf%c3%a9", "tea"].map(|part| url(part, &page).0),
             [Ruling::Pass, Ruling::Pass, Ruling::Fail]
         );
     }
 
     #[test]
     fn a_path_is_not_met_by_a_querys_value_or_a_longer_number() {
-        let pulse = Pulse { url: "http://shop.test/login/12?next=/dashboard#/a?b=/c".into(), ..Pulse::default() };
+        let page =
+            PageStatus { url: "http://shop.test/login/12?next=/dashboard#/a?b=/c".into(), ..PageStatus::default() };
         let holds = ["/dashboard", "/c", "/login/1", "next=/dashboard", "/login/12", "#/a"]
-            .map(|part| url(part, &pulse).0 == Ruling::Pass);
+            .map(|part| url(part, &page).0 == Ruling::Pass);
         assert_eq!(holds, [false, false, false, true, true, true]);
     }
 
     #[test]
     fn text_is_not_met_inside_a_word_nor_by_content_that_was_taken_back() {
-        let mut pulse = Pulse::default();
-        pulse.changes.came = vec!["Buy milk".into()];
-        pulse.notices =
+        let mut page = PageStatus::default();
+        page.changes.came = vec!["Buy milk".into()];
+        page.notices =
             vec![Notice { text: "Buy milk".into(), marks: vec!["li".into()], gone: true, ..Notice::default() }];
         let rulings =
-            ["Paid", "Buy milk"].map(|sought| text(sought, &page("Unpaid"), &pulse, Some(&Baseline::default())).0);
+            ["Paid", "Buy milk"].map(|sought| text(sought, &page_text("Unpaid"), &page, Some(&Baseline::default())).0);
         assert_eq!(rulings, [Ruling::Fail; 2]);
     }
 

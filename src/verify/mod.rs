@@ -10,6 +10,7 @@ mod finding;
 mod page_error;
 pub mod pending;
 mod receipt;
+pub mod settle;
 pub mod socket;
 mod transient;
 pub mod value;

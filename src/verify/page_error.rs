@@ -3,7 +3,7 @@
 use super::{ActionKind, Baseline, Finding, Write};
 use crate::Millis;
 use crate::page::words::{clip, contains_words, loose};
-use crate::page::{Notice, NoticeSource, Pulse, Purpose, Request};
+use crate::page::{Notice, NoticeSource, PageStatus, Purpose, Request};
 use crate::rules::Rule;
 use crate::rules::lexicon::{List, Words};
 use crate::rules::message::Style;
@@ -54,9 +54,9 @@ struct Message<'a> {
 }
 
 /// What the step as a whole did, which decides how a message is to be read.
-struct Setting<'a> {
+struct Circumstances<'a> {
     baseline: &'a Baseline,
-    pulse: &'a Pulse,
+    page: &'a PageStatus,
     wrote: bool,
     /// Something was handed over for the page or the server to turn down.
     submitted: bool,
@@ -72,15 +72,15 @@ struct Setting<'a> {
     asks: bool,
 }
 
-pub(super) fn errors(baseline: &Baseline, pulse: &Pulse, writes: &[Write], read_failed: bool) -> Vec<PageError> {
-    let messages = messages(baseline, pulse);
-    let setting = Setting::new(baseline, pulse, &messages, !writes.is_empty(), read_failed);
+pub(super) fn errors(baseline: &Baseline, page: &PageStatus, writes: &[Write], read_failed: bool) -> Vec<PageError> {
+    let messages = messages(baseline, page);
+    let setting = Circumstances::new(baseline, page, &messages, !writes.is_empty(), read_failed);
     let error = |message: &Message| {
         let (rule, plain) = setting.judge(message)?;
         let Notice { text, selector, by_itself, gone, .. } = message.notice.clone();
         Some(PageError { rule, text: clip(&text, MESSAGE_LENGTH), selector, plain, by_itself, gone })
     };
-    let alerts = pulse.changes.dialogs.iter().chain(&pulse.dialog).filter(|dialog| dialog.kind == "alert");
+    let alerts = page.changes.dialogs.iter().chain(&page.dialog).filter(|dialog| dialog.kind == "alert");
     let alerts = alerts.filter_map(|alert| {
         let said = Wording::of(&alert.message);
         let plain = said.failed || said.error || said.negated;
@@ -92,13 +92,13 @@ pub(super) fn errors(baseline: &Baseline, pulse: &Pulse, writes: &[Write], read_
     messages.iter().filter_map(error).chain(alerts).collect()
 }
 
-pub(super) fn objections(baseline: &Baseline, pulse: &Pulse, writes: &[Write]) -> Vec<Objection> {
+pub(super) fn objections(baseline: &Baseline, page: &PageStatus, writes: &[Write]) -> Vec<Objection> {
     let objects = |Message { notice, said, style }: &Message| {
         let is_reason =
             writes.iter().filter_map(|write| write.reason.as_ref()).any(|reason| contains_words(&notice.text, reason));
         let is_styled = matches!(style, Style::Error | Style::Red | Style::Warning)
             || notice.source == NoticeSource::Alert && *style != Style::Success;
-        let is_question = said.asks || notice.floating && pulse.changes.offered >= 2;
+        let is_question = said.asks || notice.floating && page.changes.offered >= 2;
         let only_sounds_so =
             !said.is_troubled() && (gloom_echoes(&notice.text, &baseline.target) || said.words < 2 && said.gloomy);
         let is_told =
@@ -110,22 +110,22 @@ pub(super) fn objections(baseline: &Baseline, pulse: &Pulse, writes: &[Write]) -
             && (*style == Style::Success || says_done);
         is_told && !said.confirms() && !names_one && !only_sounds_so
     };
-    let shown = messages(baseline, pulse).into_iter().filter(objects);
+    let shown = messages(baseline, page).into_iter().filter(objects);
     let shown = shown.map(|Message { notice, .. }| Objection { text: notice.text.clone(), came_at: notice.came_at });
     // A confirmation that was answered came before the write.
-    let dialogs = pulse.changes.dialogs.iter().filter(|dialog| dialog.kind == "alert").chain(&pulse.dialog);
+    let dialogs = page.changes.dialogs.iter().filter(|dialog| dialog.kind == "alert").chain(&page.dialog);
     let dialogs = dialogs.filter(|dialog| !Wording::of(&dialog.message).confirms());
     shown.chain(dialogs.map(|dialog| Objection { text: dialog.message.clone(), came_at: Millis::MAX })).collect()
 }
 
 /// The texts of the new notices that may be complaints, whether or not they are held against the action.
-pub(super) fn complaints(baseline: &Baseline, pulse: &Pulse) -> Vec<String> {
-    let complaints = messages(baseline, pulse).into_iter().filter(Message::may_complain);
+pub(super) fn complaints(baseline: &Baseline, page: &PageStatus) -> Vec<String> {
+    let complaints = messages(baseline, page).into_iter().filter(Message::may_complain);
     complaints.map(|message| message.notice.text.clone()).collect()
 }
 
-fn messages<'a>(baseline: &Baseline, pulse: &'a Pulse) -> Vec<Message<'a>> {
-    let fresh = pulse.notices.iter().filter(|notice| !notice.before_mark);
+fn messages<'a>(baseline: &Baseline, page: &'a PageStatus) -> Vec<Message<'a>> {
+    let fresh = page.notices.iter().filter(|notice| !notice.before_baseline);
     let message = |notice: &'a Notice| {
         let style = notice.style();
         // A single word that was typed may be a part of the page's own complaint.
@@ -160,16 +160,15 @@ impl Message<'_> {
     }
 }
 
-impl<'a> Setting<'a> {
-    fn new(baseline: &'a Baseline, pulse: &'a Pulse, messages: &[Message], wrote: bool, read_failed: bool) -> Self {
-        let changes = &pulse.changes;
+impl<'a> Circumstances<'a> {
+    fn new(baseline: &'a Baseline, page: &'a PageStatus, messages: &[Message], wrote: bool, read_failed: bool) -> Self {
+        let changes = &page.changes;
         let complains = |line: &String| messages.iter().any(|m| m.may_complain() && line.contains(&m.notice.text));
         let company =
             changes.came.iter().filter(|line| !complains(line)).count().saturating_sub(changes.offered as usize);
-        let is_elsewhere =
-            baseline.has_left(pulse) || baseline.is_new_document(pulse) || pulse.tab != baseline.before.tab;
-        let submitted = wrote || baseline.kind == ActionKind::Submit && !baseline.has_left(pulse);
-        let has_read = baseline.requests(pulse).any(|(_, kind)| kind == Kind::Read);
+        let is_elsewhere = baseline.has_left(page) || baseline.is_new_document(page) || page.tab != baseline.before.tab;
+        let submitted = wrote || baseline.kind == ActionKind::Submit && !baseline.has_left(page);
+        let has_read = baseline.requests(page).any(|(_, kind)| kind == Kind::Read);
         let is_dated = messages.iter().any(|message| message.said.standing);
         // A panel or a dialog of things that were fetched, as against a box that only says that fetching failed.
         let is_panel = !is_elsewhere
@@ -180,9 +179,9 @@ impl<'a> Setting<'a> {
         let confirms = |m: &&Message| {
             m.said.confirms() && m.style != Style::Data || m.style == Style::Success && m.notice.is_message()
         };
-        Setting {
+        Circumstances {
             baseline,
-            pulse,
+            page,
             wrote,
             submitted,
             opened: !submitted && !read_failed && shows,
@@ -206,7 +205,7 @@ impl<'a> Setting<'a> {
             let is_posted =
                 |(request, _): (&Request, Kind)| request.purpose == Purpose::Document && request.method == "POST";
             let has_come_back =
-                notice.is_marked("filled") && (self.wrote || self.baseline.requests(self.pulse).any(is_posted));
+                notice.is_marked("filled") && (self.wrote || self.baseline.requests(self.page).any(is_posted));
             return (!is_filling && (has_come_back || !self.opened)).then_some((Rule::InvalidField, has_come_back));
         }
         if message.is_entry() || self.is_standing(message) || !says_failed && self.is_question(message) {
@@ -257,22 +256,21 @@ impl<'a> Setting<'a> {
         let (text, baseline) = (&message.notice.text, self.baseline);
         let showed = baseline.before.notices.iter().any(|old| !old.gone && old.text == *text);
         let was_complaint = baseline.complaints.contains(text);
-        let is_new_page = baseline.has_left(self.pulse) || baseline.is_new_document(self.pulse);
+        let is_new_page = baseline.has_left(self.page) || baseline.is_new_document(self.page);
         let is_redrawn = is_new_page || self.company > FEW_LINES || !message.said.is_troubled();
         showed && (!was_complaint && is_redrawn || is_new_page && !self.wrote)
     }
 
     /// A question has answers to choose from, and nothing has happened yet.
     fn is_question(&self, message: &Message) -> bool {
-        let offers_choice =
-            self.pulse.changes.offered >= 2 && !self.wrote && !self.baseline.is_new_document(self.pulse);
+        let offers_choice = self.page.changes.offered >= 2 && !self.wrote && !self.baseline.is_new_document(self.page);
         let is_in_dialog = message.notice.floating || message.notice.is_marked("dialog|modal|alertdialog");
-        let has_asked = self.asks && self.pulse.changes.offered > 0;
+        let has_asked = self.asks && self.page.changes.offered > 0;
         message.said.asks
             || (offers_choice || has_asked) && (!message.said.refused || is_in_dialog)
             || is_in_dialog
                 && !self.wrote
-                && self.pulse.changes.offered > 0
+                && self.page.changes.offered > 0
                 && !message.said.refused
                 && !message.said.gloomy
     }
@@ -326,7 +324,7 @@ impl<'a> Setting<'a> {
         // "Only 2 left", on choosing a size.
         let is_count =
             !is_alert && !notice.is_named_an_error() && !self.submitted && notice.text.contains(char::is_numeric);
-        let (is_state, is_elsewhere) = (is_state || is_count, self.baseline.has_left(self.pulse));
+        let (is_state, is_elsewhere) = (is_state || is_count, self.baseline.has_left(self.page));
         match style {
             Style::Error if !(is_state || said.standing && is_elsewhere) => Some(Rule::ErrorStyle),
             Style::Red

@@ -2,15 +2,15 @@
 
 use super::evidence::failure;
 use super::{Baseline, Effect, Evidence, Outcome, Receipt, Write, WriteResult};
-use crate::page::{Pulse, State, words};
+use crate::page::{PageStatus, State, words};
 
 const MOST_LINES: usize = 20;
 const LINE_LENGTH: usize = 200;
 
 impl Receipt {
     /// For an action that was not sent.
-    pub fn unsent(outcome: Outcome, reason: String, pulse: &Pulse) -> Self {
-        Receipt { outcome, reason: Some(reason), url: pulse.url.clone(), title: pulse.title.clone(), ..Self::default() }
+    pub fn unsent(outcome: Outcome, reason: String, page: &PageStatus) -> Self {
+        Receipt { outcome, reason: Some(reason), url: page.url.clone(), title: page.title.clone(), ..Self::default() }
     }
 
     /// Those of its lines that `writes` does not tell already.
@@ -28,8 +28,8 @@ impl Receipt {
         writes.chain(warnings).chain(self.caveat.clone()).chain(others).collect()
     }
 
-    pub fn new(evidence: &Evidence, baseline: &Baseline, pulse: &Pulse) -> Self {
-        let (changes, effects) = (&pulse.changes, &evidence.effects);
+    pub fn new(evidence: &Evidence, baseline: &Baseline, page: &PageStatus) -> Self {
+        let (changes, effects) = (&page.changes, &evidence.effects);
         let failed = evidence.writes.iter().filter(|write| write.has_failed());
         let unknown =
             failed.clone().find(|write| write.result == WriteResult::Unknown).filter(|_| !evidence.has_effect());
@@ -45,15 +45,15 @@ impl Receipt {
                 None => Outcome::NoChange,
             },
             reason: evidence.refused.first().map(|refusal| refusal.text.clone()).or(unknown.map(Write::to_string)),
-            url: pulse.url.clone(),
-            title: pulse.title.clone(),
+            url: page.url.clone(),
+            title: page.title.clone(),
             appeared: excerpt(changes.came.iter().cloned()),
             disappeared: excerpt(changes.went.iter().cloned()),
             effects: told.chain(quiet).map(Effect::to_string).collect(),
             dialogs: effects.iter().filter_map(dialog).collect(),
             writes: latest(&evidence.writes),
             errors: excerpt(evidence.errors.iter().map(|error| error.text.clone()).chain(failed.map(Write::to_string))),
-            failed_requests: excerpt(baseline.requests(pulse).filter_map(|(request, _)| failure(request))),
+            failed_requests: excerpt(baseline.requests(page).filter_map(|(request, _)| failure(request))),
             console_errors: excerpt(changes.console_errors.iter().cloned()),
             left_trace: evidence.left_trace,
             ..Receipt::default()
@@ -62,7 +62,7 @@ impl Receipt {
 }
 
 /// The most telling of what came of an action: where it led, what it wrote and what the page said to that.
-pub fn summary(evidence: &Evidence, pulse: &Pulse) -> String {
+pub fn summary(evidence: &Evidence, page: &PageStatus) -> String {
     let loud = evidence.effects.iter().find(|effect| !effect.is_quiet() && !matches!(effect, Effect::Read { .. }));
     let accepted: Vec<_> = evidence.writes.iter().filter(|write| write.result == WriteResult::Accepted).collect();
     let wrote = match accepted[..] {
@@ -70,7 +70,7 @@ pub fn summary(evidence: &Evidence, pulse: &Pulse) -> String {
         [write] => Some(write.to_string()),
         [write, ..] => Some(format!("{write}, and {}", words::count(accepted.len() as u64 - 1, "more write"))),
     };
-    let fresh = pulse.notices.iter().filter(|notice| !notice.before_mark && !notice.by_itself);
+    let fresh = page.notices.iter().filter(|notice| !notice.before_baseline && !notice.by_itself);
     let confirmation = fresh.clone().find(|notice| notice.tone() == Some(State::Success));
     let toast = confirmation.or_else(|| fresh.clone().find(|notice| notice.is_live() && loud.is_none()));
     let appeared = |text: &String| format!("{} appeared", words::quoted(text, 80));
@@ -79,9 +79,9 @@ pub fn summary(evidence: &Evidence, pulse: &Pulse) -> String {
     if !parts.is_empty() {
         return parts.join("; ");
     }
-    let went = || pulse.changes.went.first().map(|text| format!("{} went", words::quoted(text, 80)));
+    let went = || page.changes.went.first().map(|text| format!("{} went", words::quoted(text, 80)));
     let other = || evidence.effects.first().map(Effect::to_string);
-    pulse.changes.came.first().map(appeared).or_else(went).or_else(other).unwrap_or_default()
+    page.changes.came.first().map(appeared).or_else(went).or_else(other).unwrap_or_default()
 }
 
 /// Of a long chain, those that failed and the last of the others.

@@ -2,7 +2,7 @@
 
 use super::{Baseline, Write, WriteResult};
 use crate::Millis;
-use crate::page::{FrameKind, Pulse, SocketFrame, without_query};
+use crate::page::{FrameKind, PageStatus, SocketFrame, without_query};
 use crate::rules::answer;
 
 pub(super) const METHOD: &str = "SOCKET";
@@ -15,9 +15,9 @@ pub struct Exchange<'a> {
     answers: Vec<&'a SocketFrame>,
 }
 
-pub fn exchanges<'a>(baseline: &Baseline, pulse: &'a Pulse) -> Vec<Exchange<'a>> {
-    let frames = &pulse.changes.socket_frames;
-    let is_own = |frame: &SocketFrame| frame.mark.is_some_and(|mark| baseline.covers(mark));
+pub fn exchanges<'a>(baseline: &Baseline, page: &'a PageStatus) -> Vec<Exchange<'a>> {
+    let frames = &page.changes.socket_frames;
+    let is_own = |frame: &SocketFrame| frame.baseline_at.is_some_and(|baseline_at| baseline.covers(baseline_at));
     let is_message =
         |frame: &SocketFrame| frame.kind == FrameKind::Sent && !frame.text.as_deref().is_some_and(answer::is_chatter);
     let id_of = |frame: &SocketFrame| frame.text.as_deref().and_then(answer::id_of);
@@ -47,8 +47,8 @@ fn is_sent_id(frames: &[SocketFrame], id: &serde_json::Value) -> bool {
 
 impl Exchange<'_> {
     /// An answer that cannot be read counts once the page has made something of it.
-    pub fn is_answered(&self, pulse: &Pulse) -> bool {
-        let changes = &pulse.changes;
+    pub fn is_answered(&self, page: &PageStatus) -> bool {
+        let changes = &page.changes;
         let has_shown = |frame: &SocketFrame| changes.last_text >= Some(frame.at) || changes.was_working;
         self.answers.iter().any(|frame| match &frame.text {
             Some(text) if answer::is_provisional(text) => false,
@@ -88,8 +88,8 @@ impl Exchange<'_> {
 }
 
 /// Like messages are listed once, as typing may send one for each key.
-pub(super) fn writes(baseline: &Baseline, pulse: &Pulse) -> Vec<Write> {
-    let mut writes: Vec<Write> = exchanges(baseline, pulse).iter().map(|exchange| exchange.write(baseline)).collect();
+pub(super) fn writes(baseline: &Baseline, page: &PageStatus) -> Vec<Write> {
+    let mut writes: Vec<Write> = exchanges(baseline, page).iter().map(|exchange| exchange.write(baseline)).collect();
     writes.dedup_by(|later, earlier| later.to_string() == earlier.to_string());
     writes
 }

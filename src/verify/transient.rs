@@ -3,7 +3,7 @@
 use super::{Baseline, Write};
 use crate::Millis;
 use crate::page::words::contains_words;
-use crate::page::{Notice, Pulse};
+use crate::page::{Notice, PageStatus};
 use crate::rules::lexicon::{List, Words};
 use crate::rules::message::Style;
 use crate::rules::wording::Wording;
@@ -12,8 +12,8 @@ use crate::rules::wording::Wording;
 const REACTION: Millis = 100;
 
 /// Whether a line that came and went was a message. `is_back` says that text which it replaced shows again.
-pub(super) fn is_message(line: &str, baseline: &Baseline, pulse: &Pulse, writes: &[Write], is_back: bool) -> bool {
-    let notice = pulse.notices.iter().find(|notice| notice.text == line);
+pub(super) fn is_message(line: &str, baseline: &Baseline, page: &PageStatus, writes: &[Write], is_back: bool) -> bool {
+    let notice = page.notices.iter().find(|notice| notice.text == line);
     let is_typed = baseline.typed.iter().any(|typed| contains_words(line, typed) && typed.len() * 2 >= line.len());
     let is_answer =
         |went: Millis| writes.iter().filter_map(|write| write.answered).any(|at| (at..at + REACTION).contains(&went));
@@ -24,19 +24,19 @@ pub(super) fn is_message(line: &str, baseline: &Baseline, pulse: &Pulse, writes:
         Some(notice) if is_boxed(notice) => !(is_back && is_typed),
         Some(notice) => !is_row(notice) && !is_typed && !is_back,
         // A button's own label may say "Copied" for a moment.
-        None => confirms || !is_typed && !is_back && baseline.is_new_document(pulse),
+        None => confirms || !is_typed && !is_back && baseline.is_new_document(page),
     }
 }
 
 /// Content that the action brought and that has gone again, where nothing else that it brought is left.
-pub(super) fn taken_back<'a>(baseline: &Baseline, pulse: &'a Pulse) -> Option<&'a Notice> {
-    let gone: Vec<&Notice> = pulse.notices.iter().filter(|notice| notice.gone && !notice.by_itself).collect();
+pub(super) fn taken_back<'a>(baseline: &Baseline, page: &'a PageStatus) -> Option<&'a Notice> {
+    let gone: Vec<&Notice> = page.notices.iter().filter(|notice| notice.gone && !notice.by_itself).collect();
     let is_content = |notice: &&Notice| {
         let is_typed = baseline.typed.iter().any(|typed| contains_words(&notice.text, typed));
         (is_row(notice) || is_typed) && !is_boxed(notice) && !Words::of(&notice.text).has(List::Working)
     };
-    let stays = pulse.notices.iter().any(|notice| !notice.gone && !notice.before_mark && !notice.by_itself);
-    gone.into_iter().find(is_content).filter(|_| !stays && !baseline.is_new_document(pulse))
+    let stays = page.notices.iter().any(|notice| !notice.gone && !notice.before_baseline && !notice.by_itself);
+    gone.into_iter().find(is_content).filter(|_| !stays && !baseline.is_new_document(page))
 }
 
 fn is_boxed(notice: &Notice) -> bool {

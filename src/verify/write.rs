@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Baseline, Finding};
 use crate::Millis;
-use crate::page::{Pulse, Purpose, Request, without_query, words};
+use crate::page::{PageStatus, Purpose, Request, without_query, words};
 use crate::rules::request::{Kind, is_sent_again};
 use crate::rules::{Rule, answer, sign_in};
 
@@ -36,7 +36,7 @@ pub struct Write {
     /// It failed, and the page itself sent it again with success.
     pub made_good: bool,
     /// Only the page says so, as when a service worker answers. It is then no effect.
-    pub hearsay: bool,
+    pub unconfirmed: bool,
     /// The step's `ignore` names it.
     pub ignored: bool,
     /// When the page could first know its result. None while it is under way.
@@ -44,13 +44,13 @@ pub struct Write {
 }
 
 /// The requests among the action's writes.
-pub(super) fn requests<'a>(baseline: &'a Baseline, pulse: &'a Pulse) -> impl Iterator<Item = &'a Request> {
+pub(super) fn requests<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> impl Iterator<Item = &'a Request> {
     let arrived =
-        pulse.requests.iter().rfind(|request| request.purpose == Purpose::Document).and_then(|page| page.ended);
-    let arrived = arrived.filter(|_| baseline.is_new_document(pulse));
+        page.requests.iter().rfind(|request| request.purpose == Purpose::Document).and_then(|document| document.ended);
+    let arrived = arrived.filter(|_| baseline.is_new_document(page));
     let is_of_new_page = move |request: &Request| {
         request.on_load
-            || request.mark.is_none()
+            || request.baseline_at.is_none()
                 && request.purpose != Purpose::Document
                 && arrived.is_some_and(|at| at < request.started)
     };
@@ -59,7 +59,7 @@ pub(super) fn requests<'a>(baseline: &'a Baseline, pulse: &'a Pulse) -> impl Ite
         request.status.is_none()
             && baseline.refused.iter().any(|refusal| refusal.text.starts_with(&format!("{} ", request.label())))
     };
-    let writes = baseline.requests(pulse).filter(|(_, kind)| *kind == Kind::Write).map(|(request, _)| request);
+    let writes = baseline.requests(page).filter(|(_, kind)| *kind == Kind::Write).map(|(request, _)| request);
     // A 307 or a 308 passes the same write on, and the browser tells of that as another request.
     writes.filter(move |request| {
         let is_passed_on = matches!(request.status, Some(307 | 308)) && request.redirect.is_some();
@@ -67,15 +67,15 @@ pub(super) fn requests<'a>(baseline: &'a Baseline, pulse: &'a Pulse) -> impl Ite
     })
 }
 
-pub(super) fn over_http(baseline: &Baseline, pulse: &Pulse) -> Vec<Write> {
-    judged(baseline, pulse).into_iter().map(|(_, write)| write).collect()
+pub(super) fn over_http(baseline: &Baseline, page: &PageStatus) -> Vec<Write> {
+    judged(baseline, page).into_iter().map(|(_, write)| write).collect()
 }
 
-pub(super) fn judged<'a>(baseline: &'a Baseline, pulse: &'a Pulse) -> Vec<(&'a Request, Write)> {
+pub(super) fn judged<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> Vec<(&'a Request, Write)> {
     // What had ended before the next action was judged then, with the page as it was then.
     let was_judged = |request: &Request| baseline.judged.contains(&request.started);
     let all: Vec<(&Request, Write)> =
-        requests(baseline, pulse).map(|request| (request, judge(request, baseline, pulse))).collect();
+        requests(baseline, page).map(|request| (request, judge(request, baseline, page))).collect();
     let is_made_good = |index: usize, failed: &Request| {
         let replaces = |later: &Request| {
             is_sent_again(failed, later) && Some(later.started) >= failed.answered.or(Some(failed.started))
@@ -97,9 +97,9 @@ pub(super) fn judged<'a>(baseline: &'a Baseline, pulse: &'a Pulse) -> Vec<(&'a R
         .collect()
 }
 
-fn judge(request: &Request, baseline: &Baseline, pulse: &Pulse) -> Write {
+fn judge(request: &Request, baseline: &Baseline, page: &PageStatus) -> Write {
     let reply = request.reply.as_deref().unwrap_or_default();
-    let bounced = sign_in::is_bounced(request, &baseline.target, &baseline.before, pulse);
+    let bounced = sign_in::is_bounced(request, &baseline.target, &baseline.before, page);
     let (result, reason) = match request.status {
         Some(500..) => (WriteResult::Unknown, answer::reason(reply)),
         Some(400..) => (WriteResult::Rejected, answer::reason(reply)),
@@ -127,7 +127,7 @@ fn judge(request: &Request, baseline: &Baseline, pulse: &Pulse) -> Write {
         reason: reason.filter(|reason| !reason.is_empty()),
         bounced,
         made_good: false,
-        hearsay: request.hearsay,
+        unconfirmed: request.unconfirmed,
         answered: is_over.then(|| known.unwrap_or(request.started)),
     }
 }

@@ -15,7 +15,7 @@ pub fn to_js<T: Serialize + ?Sized>(value: &T) -> JsValue {
 
 /// A lone surrogate in a string becomes U+FFFD.
 pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, String> {
-    crate::json::read(js_to_json(value)?).map_err(|error| error.to_string())
+    serde_json::from_value(js_to_json(value)?).map_err(|error| error.to_string())
 }
 
 fn json_to_js(value: &Value) -> JsValue {

@@ -7,7 +7,7 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use super::tab::tab_error;
-use super::{CanvasEasel, Fetch, JsStore, JsTab, StorePort, WebClock, to_js};
+use super::{CanvasAnnotator, Fetch, JsStore, JsTab, StorePort, WebClock, to_js};
 use crate::ports::{Clock, Ports, Store, TabError, TabSettings};
 use crate::remote::{self, Awake, Runner};
 
@@ -59,7 +59,7 @@ impl remote::Host for HostPort {
         };
         Ok(Ports {
             tab: Rc::new(JsTab(port)),
-            easel: Rc::new(CanvasEasel),
+            annotator: Rc::new(CanvasAnnotator),
             http: Rc::new(Fetch),
             clock: self.clock(),
             store: remote::Host::store(self),

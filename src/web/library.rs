@@ -10,7 +10,7 @@ use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
-use super::{CanvasEasel, Fetch, JsStore, JsTab, StorePort, TabPort, WebClock, describe, from_js, to_js};
+use super::{CanvasAnnotator, Fetch, JsStore, JsTab, StorePort, TabPort, WebClock, describe, from_js, to_js};
 use crate::ports::Ports;
 use crate::run::Callback;
 use crate::run::library::{Follower, Library};
@@ -29,7 +29,7 @@ impl InPage {
     pub fn new(tab: TabPort, store: StorePort, options: JsValue) -> Result<InPage, JsError> {
         let ports = Ports {
             tab: Rc::new(JsTab(Some(tab))),
-            easel: Rc::new(CanvasEasel),
+            annotator: Rc::new(CanvasAnnotator),
             http: Rc::new(Fetch),
             clock: Rc::new(WebClock),
             store: Rc::new(JsStore(store)),
@@ -39,7 +39,7 @@ impl InPage {
         Ok(InPage { latest_action: library.latest_action(), library: Rc::new(Mutex::new(library)) })
     }
 
-    /// Takes the page's last `Pulse`, and gives a `Departure` if an action has been sent.
+    /// Takes the page's last `PageStatus`, and gives a `Departure` if an action has been sent.
     pub fn departure(&self, last: JsValue, caused: bool) -> Result<JsValue, JsError> {
         let last = from_js(last).map_err(|problem| JsError::new(&problem))?;
         Ok(to_js(&self.latest_action.borrow().as_ref().map(|baseline| Departure::new(baseline, &last, caused))))

@@ -1,8 +1,8 @@
 //! The core's exports to JavaScript, and its ports as the browser provides them.
 
+mod annotator;
 mod boundary;
 mod clock;
-mod easel;
 mod host;
 mod http;
 mod library;
@@ -11,9 +11,9 @@ mod remote;
 mod store;
 mod tab;
 
+pub use annotator::CanvasAnnotator;
 pub use boundary::{describe, from_js, to_js};
 pub use clock::WebClock;
-pub use easel::CanvasEasel;
 pub use host::Host;
 pub use http::Fetch;
 pub use store::{JsStore, StorePort};

@@ -10,12 +10,13 @@ use wasm_bindgen_futures::{future_to_promise, spawn_local};
 
 use super::{Fetch, Host, WebClock, describe, from_js, to_js};
 use crate::Millis;
+use crate::llm::{ModelSettings, test_connection};
+use crate::log::{Ending, Entry};
 use crate::page::CssRect;
 use crate::panel::{Badge, Browser, Panel, PanelUpdate};
 use crate::ports::{Clock, Ports, Store, TabSettings};
 use crate::remote::{Awake, Runner};
-use crate::run::{Control, Ending, Entry, Job, Options};
-use crate::vision::{ModelSettings, test_connection};
+use crate::run::{Control, Job, Options};
 
 #[wasm_bindgen]
 extern "C" {

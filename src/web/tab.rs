@@ -10,8 +10,8 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::{describe, from_js, to_js};
 use crate::page::{
-    Aim, Deed, Delivery, DialogAnswer, ElementId, HeldWrite, Input, PageText, Pulse, Scope, Screenshot, Survey,
-    TabInfo, WriteRules,
+    Delivery, DialogAnswer, ElementId, ElementQuery, HeldWrite, HitTest, Input, InputCommand, PageStatus, PageText,
+    QueryResult, Screenshot, TabInfo, WriteRules,
 };
 use crate::ports::{Gate, Tab, TabError};
 
@@ -52,28 +52,28 @@ impl Tab for JsTab {
         self.0.as_ref().and_then(|port| from_js(port.input()).ok()).unwrap_or_default()
     }
 
-    async fn pulse(&self) -> Result<Pulse, TabError> {
-        self.call("pulse", &[]).await
+    async fn page_status(&self) -> Result<PageStatus, TabError> {
+        self.call("pageStatus", &[]).await
     }
 
-    async fn survey(&self, scope: &Scope) -> Result<Survey, TabError> {
-        self.call("survey", &[to_js(scope)]).await
+    async fn query(&self, query: &ElementQuery) -> Result<QueryResult, TabError> {
+        self.call("query", &[to_js(query)]).await
     }
 
     async fn text(&self) -> Result<PageText, TabError> {
         self.call("text", &[]).await
     }
 
-    async fn aim(&self, element: &ElementId) -> Result<Aim, TabError> {
-        self.call("aim", &[to_js(element)]).await
+    async fn hit_test(&self, element: &ElementId) -> Result<HitTest, TabError> {
+        self.call("hitTest", &[to_js(element)]).await
     }
 
-    async fn mark(&self, target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError> {
-        self.invoke("mark", &[to_js(&target), to_js(&armed)]).await.map(drop)
+    async fn set_baseline(&self, target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError> {
+        self.invoke("setBaseline", &[to_js(&target), to_js(&armed)]).await.map(drop)
     }
 
-    async fn perform(&self, deed: &Deed) -> Result<Delivery, TabError> {
-        self.call("perform", &[to_js(deed)]).await
+    async fn perform(&self, command: &InputCommand) -> Result<Delivery, TabError> {
+        self.call("perform", &[to_js(command)]).await
     }
 
     async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError> {

@@ -19,8 +19,8 @@ test("a frame that never answers one message is read again once it answers anoth
 
   const [, child] = await frames.list();
   t.mock.timers.tick(5000);
-  assert.equal(await child.call("survey"), undefined);
+  assert.equal(await child.call("query"), undefined);
   await frames.list();
   await turn();
-  assert.equal(await child.call("survey"), "read");
+  assert.equal(await child.call("query"), "read");
 });

@@ -1,6 +1,6 @@
 // How this page is being left, and how it was reached. Unlike the extension, a page has no browser to ask.
 
-import type { Departure, Pulse, Request } from "../../extension/generated/types.ts";
+import type { Departure, PageStatus, Request } from "../../extension/generated/types.ts";
 import { openBridge } from "../../extension/page/hooks/bridge.ts";
 import { before } from "../../extension/page/hooks/watching/wrap.ts";
 import { BARE_REQUEST } from "../../extension/tab/attribution.ts";
@@ -58,7 +58,7 @@ export class Leaving {
     return this.#event?.defaultPrevented === false;
   }
 
-  mark(): void {
+  setBaseline(): void {
     [this.caused, this.posted] = [false, null];
   }
 
@@ -78,15 +78,15 @@ export function arrivalStatus(): number | null {
 }
 
 /** The pulse as the extension would give it: with the form's request, and what the page before showed and threw. */
-export function withHandover(pulse: Pulse, { departure, posted }: Handover): Pulse {
-  const came = departure?.notices.filter(({ beforeMark }) => !beforeMark) ?? [];
+export function withHandover(pageStatus: PageStatus, { departure, posted }: Handover): PageStatus {
+  const came = departure?.notices.filter(({ beforeBaseline }) => !beforeBaseline) ?? [];
   const changes = {
-    ...pulse.changes,
-    came: [...came.map(({ text }) => text), ...pulse.changes.came],
-    exceptions: [...(departure?.exceptions ?? []), ...pulse.changes.exceptions],
+    ...pageStatus.changes,
+    came: [...came.map(({ text }) => text), ...pageStatus.changes.came],
+    exceptions: [...(departure?.exceptions ?? []), ...pageStatus.changes.exceptions],
   };
-  const requests = [...(posted ? [formRequest(posted)] : []), ...pulse.requests];
-  return { ...pulse, changes, requests, notices: [...pulse.notices, ...came] };
+  const requests = [...(posted ? [formRequest(posted)] : []), ...pageStatus.requests];
+  return { ...pageStatus, changes, requests, notices: [...pageStatus.notices, ...came] };
 }
 
 function formRequest(url: string): Request {

@@ -42,7 +42,7 @@ export class Surefoot {
   static async create(settings: api.Settings = {}): Promise<Surefoot> {
     await load(settings.wasm ?? new URL("./surefoot.wasm", import.meta.url));
     const surefoot = new Surefoot(settings, await Promise.all((settings.files ?? []).map(userFile)));
-    await surefoot.#tab.pulse();
+    await surefoot.#tab.pageStatus();
     return surefoot;
   }
 
@@ -117,7 +117,7 @@ export class Surefoot {
     // A pulse needs nothing but microtasks here, and those still run.
     const handOver = async (): Promise<void> => {
       if (!bookmark?.sent) return;
-      const departure = this.#core.departure(await this.#tab.pulse(), leaving.caused);
+      const departure = this.#core.departure(await this.#tab.pageStatus(), leaving.caused);
       bookmark = { ...bookmark, departure };
       keep(leaving.posted);
     };

@@ -43,63 +43,63 @@ export class PageTab implements TabPort {
     for (const type of ["click", "submit"]) addEventListener(type, noteTarget, { capture: true, signal });
   }
 
-  async pulse(): Promise<core.Pulse> {
+  async pageStatus(): Promise<core.PageStatus> {
     const frames = this.#frames.list();
-    const pulse = await this.#watch.pulse(frames);
+    const pageStatus = await this.#watch.pageStatus(frames);
     const dialogs = this.#armed ? await this.#dialogs.answered(frames) : [];
-    const facts: core.Pulse = {
-      ...pulse,
-      load: this.leaving.isUnderWay ? "navigating" : pulse.load,
+    const facts: core.PageStatus = {
+      ...pageStatus,
+      load: this.leaving.isUnderWay ? "navigating" : pageStatus.load,
       httpStatus: arrivalStatus(),
-      changes: { ...pulse.changes, dialogs, stirred: pulse.changes.stirred || this.#escaped },
+      changes: { ...pageStatus.changes, dialogs, maybeChanged: pageStatus.changes.maybeChanged || this.#escaped },
     };
     return this.handover ? withHandover(facts, this.handover) : facts;
   }
 
-  async survey(scope: core.Scope): Promise<core.Survey> {
-    const survey = await see.survey(this.#frames.list(), scope);
-    return scope.kind === "element" || scope.kind === "focused" ? survey : withSuspects(survey);
+  async query(scope: core.ElementQuery): Promise<core.QueryResult> {
+    const result = await see.query(this.#frames.list(), scope);
+    return scope.kind === "element" || scope.kind === "focused" ? result : withSuspects(result);
   }
 
   async text(): Promise<core.PageText> {
     return withSuspects(await see.text(this.#frames.list()));
   }
 
-  aim(element: string): Promise<core.Aim> {
-    return see.aim(this.#frames.list(), element);
+  hitTest(element: string): Promise<core.HitTest> {
+    return see.hitTest(this.#frames.list(), element);
   }
 
-  async mark(target: string | null, armed: core.DialogAnswer | null): Promise<void> {
+  async setBaseline(target: string | null, armed: core.DialogAnswer | null): Promise<void> {
     const frames = this.#frames.list();
     this.#armed = true;
     this.#escaped = false;
     this.handover = undefined;
-    this.leaving.mark();
-    await Promise.all([this.#watch.mark(frames, target), this.#dialogs.arm(frames, armed)]);
+    this.leaving.setBaseline();
+    await Promise.all([this.#watch.setBaseline(frames, target), this.#dialogs.arm(frames, armed)]);
     // In a task of its own, or the action would count as the doing of whatever page code called the library.
     await new Promise((resolve) => setTimeout(resolve));
   }
 
-  async perform(deed: core.Deed): Promise<core.Delivery> {
-    this.leaving.caused = ["navigate", "reload", "back", "forward"].includes(deed.kind);
+  async perform(command: core.InputCommand): Promise<core.Delivery> {
+    this.leaving.caused = ["navigate", "reload", "back", "forward"].includes(command.kind);
     if (this.leaving.caused && !(await this.#dialogs.mayLeave(this.#frames.list()))) return SENT;
-    switch (deed.kind) {
+    switch (command.kind) {
       case "navigate":
-        location.assign(deed.url);
+        location.assign(command.url);
         return SENT;
       case "reload":
         location.reload();
         return SENT;
       case "back":
       case "forward":
-        history[deed.kind]();
+        history[command.kind]();
         return SENT;
       case "answer_dialog":
       case "switch_tab":
       case "close_tab":
         return { kind: "not_sent", reason: "a page cannot do this; use the extension", passing: false };
       default:
-        return performInPage(this.#frames.list(), deed);
+        return performInPage(this.#frames.list(), command);
     }
   }
 

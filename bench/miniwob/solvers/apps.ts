@@ -62,10 +62,10 @@ export const APPS: Solvers = {
     await page.click('"Order!"');
   },
   async "social-media"(page) {
-    const [[place], [deed = ""], [user]] = [await postsAsked(page), page.quoted, page.asked(/(@[^\s,]+)/)];
-    if (/^(?:Reply|Retweet|Like)$/.test(deed)) return page.click(`${place}th button ${quote(deed)}`);
+    const [[place], [input = ""], [user]] = [await postsAsked(page), page.quoted, page.asked(/(@[^\s,]+)/)];
+    if (/^(?:Reply|Retweet|Like)$/.test(input)) return page.click(`${place}th button ${quote(input)}`);
     await page.click(`${place}th button "more"`);
-    return page.click(quote(/Mute|Block/.test(deed) ? `${deed} ${user}` : deed));
+    return page.click(quote(/Mute|Block/.test(input) ? `${input} ${user}` : input));
   },
   ...each("social-media-all social-media-some", async (page) => {
     const count = Number(/on (\d+) post/.exec(page.request)?.[1] ?? Infinity);

@@ -6,7 +6,7 @@ use std::process::Command;
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use super::extension::{Extension, Reach};
+use super::extension::{Extension, SiteAccess};
 use super::mailbox::{self, Driver};
 use super::process::{Process, unprepared};
 use super::rpc::{BROWSER_GONE, Rpc, text};
@@ -83,7 +83,7 @@ pub struct Chromium {
 }
 
 pub async fn open(launch: &Launch) -> Result<Chromium, Lost> {
-    let extension = Extension::driven(Browser::Chromium, Reach::Worker)?;
+    let extension = Extension::driven(Browser::Chromium, SiteAccess::Worker)?;
     let mut process = Process::prepare(launch)?;
     let folder = process.profile.join("surefoot-extension");
     write_preferences(&process).map_err(unprepared)?;

@@ -7,7 +7,7 @@ use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
-use super::extension::{Extension, RELAY_PAGE, Reach};
+use super::extension::{Extension, RELAY_PAGE, SiteAccess};
 use super::mailbox::{self, Driver};
 use super::process::{Process, unprepared};
 use super::rpc::{BROWSER_GONE, Rpc, text};
@@ -76,7 +76,7 @@ pub struct Firefox {
 }
 
 pub async fn open(launch: &Launch) -> Result<Firefox, Lost> {
-    let extension = Extension::driven(Browser::Firefox, Reach::Page)?;
+    let extension = Extension::driven(Browser::Firefox, SiteAccess::Page)?;
     let mut process = Process::prepare(launch)?;
     let folder = process.profile.join("surefoot-extension");
     std::fs::write(process.profile.join("user.js"), user_js(&process)).map_err(unprepared)?;

@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::extension::{Extension, RELAY_PAGE, Reach};
+use super::extension::{Extension, RELAY_PAGE, SiteAccess};
 use super::mailbox::{self, Driver};
 use super::rpc::text;
 use super::sweeper::{Litter, Sweeper};
@@ -30,7 +30,7 @@ pub struct Session {
 
 pub async fn open(launch: &Launch, server: &Url) -> Result<Session, Lost> {
     let unprepared = |error| Lost(format!("cannot prepare a remote session: {error}"));
-    let extension = Extension::driven(launch.browser, Reach::Page)?.packed().map_err(unprepared)?;
+    let extension = Extension::driven(launch.browser, SiteAccess::Page)?.packed().map_err(unprepared)?;
     let mut session = Session {
         agent: agent(QUEUE_LIMIT),
         address: format!("{}/session", server.as_str().trim_end_matches('/')),

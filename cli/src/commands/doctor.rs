@@ -2,9 +2,10 @@
 
 use clap::Args;
 use serde::Serialize;
+use surefoot::log::{Event, RunStatus};
 use surefoot::ports::TabSettings;
 use surefoot::remote::{Command, Message};
-use surefoot::run::{Event, Job, Options, RunStatus};
+use surefoot::run::{Job, Options};
 
 use crate::browser::extension::Origin;
 use crate::browser::{Launch, find};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use surefoot::flow;
-use surefoot::run::{Record, RunStatus};
+use surefoot::log::{Record, RunStatus};
 
 use crate::failure::Failure;
 use crate::output::progress::Progress;

@@ -9,8 +9,9 @@ pub mod merge;
 pub mod objective;
 pub mod run;
 
-use surefoot::flow::Setting;
-use surefoot::run::{Job, Options, RunStatus};
+use surefoot::flow::RunContext;
+use surefoot::log::RunStatus;
+use surefoot::run::{Job, Options};
 
 use crate::args::Outputs;
 use crate::failure::{Failure, exit_status};
@@ -23,9 +24,9 @@ use crate::settings::Settings;
 use crate::suite::{Suite, Task};
 
 /// What a flow that runs with these options can count on.
-fn setting(options: &Options) -> Setting {
+fn setting(options: &Options) -> RunContext {
     let given = options.vars.keys().chain(options.secrets.iter().map(|secret| &secret.name)).cloned().collect();
-    Setting { has_model: options.model.is_some(), given }
+    RunContext { has_model: options.model.is_some(), given }
 }
 
 /// Runs the tasks and delivers their results, to files that the caller has claimed.

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use surefoot::flow::{self, Flow};
-use surefoot::run::{Job, RunStatus};
+use surefoot::log::RunStatus;
+use surefoot::run::Job;
 
 use super::{perform, setting};
 use crate::args::Do;
@@ -69,7 +70,7 @@ fn save(path: &Path, force: bool, results: &Results, progress: &Progress) -> Res
 
 #[cfg(test)]
 mod tests {
-    use surefoot::run::{Ending, Record};
+    use surefoot::log::{Ending, Record};
 
     use super::*;
     use crate::output::results::RunResult;

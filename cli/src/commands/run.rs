@@ -1,6 +1,6 @@
 //! `surefoot run`.
 
-use surefoot::flow::{Place, Problem};
+use surefoot::flow::{Problem, SourceLocation};
 use surefoot::run::{Job, Options};
 
 use super::{heal, perform, setting};
@@ -41,7 +41,7 @@ pub async fn run(args: Run) -> Result<u8, Failure> {
 pub fn task(file: String, options: &Options, base_url: Option<&str>) -> Result<Task, Vec<Problem>> {
     let mut flow = files::load(&file, &setting(options))?;
     flow.vars.extend(options.vars.clone());
-    let unmoved = |message| vec![Problem { place: Place { file: file.clone(), line: 1, column: 1 }, message }];
+    let unmoved = |message| vec![Problem { place: SourceLocation { file: file.clone(), line: 1, column: 1 }, message }];
     base_url.map(|base| flow.rebase(base)).transpose().map_err(unmoved)?;
     let options = Options { files: uploads::of_flow(&flow)?, ..options.clone() };
     let job = Job::Flow { flow };

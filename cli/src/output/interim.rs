@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use surefoot::run::{Ending, Entry, Event, Record, RunStatus};
+use surefoot::log::{Ending, Entry, Event, Record, RunStatus};
 
 use super::claim::{Kind, is_stream};
 use super::results::{Results, RunResult};

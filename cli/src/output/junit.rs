@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use surefoot::run::{RunStatus, StepStatus};
+use surefoot::log::{RunStatus, StepStatus};
 
 use super::progress::transcript;
 use super::results::{Results, RunResult};
@@ -40,7 +40,7 @@ fn case(run: &RunResult) -> TestCase {
 
 #[cfg(test)]
 mod tests {
-    use surefoot::run::{Ending, Record};
+    use surefoot::log::{Ending, Record};
 
     use super::*;
 

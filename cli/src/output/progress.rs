@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use console::{Color, Style, Term};
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
-use surefoot::run::{Answer, Ending, Record, RunStatus, StepRecord, StepStatus};
+use surefoot::log::{Answer, Ending, Record, RunStatus, StepRecord, StepStatus};
 use tokio::task::JoinHandle;
 
 use super::{count, inert, one_line, question, seconds};

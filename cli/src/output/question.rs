@@ -1,15 +1,15 @@
 //! A run's questions, put to the user at the terminal.
 
-use surefoot::run::{Answer, Matter, Question};
+use surefoot::log::{Answer, Question, QuestionKind};
 use tokio::task::JoinHandle;
 
 use super::inert;
 
 pub fn ask(question: &Question) -> JoinHandle<Answer> {
     let choices = match question.about {
-        Matter::ModelQuestion => "Your answer:",
-        Matter::RiskyAction | Matter::NewSite => "[y]es, [a]ll such in this run, or [N]o:",
-        Matter::NextAction | Matter::Repeat | Matter::Secret => "[y]es or [N]o:",
+        QuestionKind::ModelQuestion => "Your answer:",
+        QuestionKind::RiskyAction | QuestionKind::NewSite => "[y]es, [a]ll such in this run, or [N]o:",
+        QuestionKind::NextAction | QuestionKind::Repeat | QuestionKind::Secret => "[y]es or [N]o:",
     };
     // What was typed before the question must not answer it.
     // SAFETY: takes no pointers.
@@ -26,12 +26,12 @@ pub fn ask(question: &Question) -> JoinHandle<Answer> {
 }
 
 /// Anything but a clear yes is a no.
-fn read(about: Matter, line: &str) -> Answer {
+fn read(about: QuestionKind, line: &str) -> Answer {
     match (about, line.trim().to_lowercase().as_str()) {
         (_, "") => Answer::No,
-        (Matter::ModelQuestion, _) => Answer::Text { text: line.trim().into() },
+        (QuestionKind::ModelQuestion, _) => Answer::Text { text: line.trim().into() },
         (_, "y" | "yes") => Answer::Once,
-        (Matter::RiskyAction | Matter::NewSite, "a" | "all") => Answer::ForThisRun,
+        (QuestionKind::RiskyAction | QuestionKind::NewSite, "a" | "all") => Answer::ForThisRun,
         _ => Answer::No,
     }
 }
@@ -42,15 +42,15 @@ mod tests {
 
     #[test]
     fn only_a_clear_yes_approves() {
-        assert_eq!(read(Matter::RiskyAction, " Yes"), Answer::Once);
-        assert_eq!(read(Matter::RiskyAction, "a"), Answer::ForThisRun);
+        assert_eq!(read(QuestionKind::RiskyAction, " Yes"), Answer::Once);
+        assert_eq!(read(QuestionKind::RiskyAction, "a"), Answer::ForThisRun);
         for line in ["", "yes but no", "a", "ok"] {
-            assert_eq!(read(Matter::Repeat, line), Answer::No);
+            assert_eq!(read(QuestionKind::Repeat, line), Answer::No);
         }
     }
 
     #[test]
     fn the_models_question_takes_any_text() {
-        assert_eq!(read(Matter::ModelQuestion, "Yes "), Answer::Text { text: "Yes".into() });
+        assert_eq!(read(QuestionKind::ModelQuestion, "Yes "), Answer::Text { text: "Yes".into() });
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use surefoot::run::{Ending, Record, RunStatus};
+use surefoot::log::{Ending, Record, RunStatus};
 
 use super::claim::{Kind, apart, claim, is_stream};
 use super::{count, is_active, junit, print, write};

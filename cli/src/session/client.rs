@@ -6,12 +6,13 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use surefoot::flow::{Flow, FlowStep, Problem};
-use surefoot::run::{Call, Job, Operation, Options, Reply, ReplyStatus};
+use surefoot::log::{Reply, ReplyStatus};
+use surefoot::run::{Call, Job, Operation, Options};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::ChildStdin;
 
 use super::keeper::KEEPER;
-use super::place::Place;
+use super::place::SessionFiles;
 use super::{Request, SHARED};
 use crate::browser::sweeper::apart;
 use crate::failure::Failure;
@@ -23,7 +24,7 @@ use crate::suite::{files, uploads};
 const PATIENCE: Duration = Duration::from_secs(420);
 
 pub struct Client {
-    place: Place,
+    place: SessionFiles,
     settings: Settings,
     /// From the flags: a settings file that was changed meanwhile must not lock the caller out.
     fixed: Vec<String>,
@@ -43,7 +44,7 @@ impl Client {
             )));
         }
         let options = settings.options(&environment)?;
-        Ok(Client { place: Place::of(name)?, settings, fixed, options, tie: Mutex::default() })
+        Ok(Client { place: SessionFiles::of(name)?, settings, fixed, options, tie: Mutex::default() })
     }
 
     pub fn settings(&self) -> &Settings {

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::{Args, Subcommand};
-use surefoot::run::{Operation, Reply, ReplyStatus};
+use surefoot::log::{Reply, ReplyStatus};
+use surefoot::run::Operation;
 
 use super::client::Client;
 use super::keeper;

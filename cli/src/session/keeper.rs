@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
+use surefoot::log::{Event, Reply, ReplyStatus};
 use surefoot::page::words::one_line;
 use surefoot::remote::{Command, Message};
-use surefoot::run::{Call, Event, Job, Operation, Options, Reply, ReplyStatus};
+use surefoot::run::{Call, Job, Operation, Options};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 use super::Request;
-use super::place::{Place, Seat};
+use super::place::{Seat, SessionFiles};
 use crate::channel::{Channel, Lost};
 use crate::failure::Failure;
 use crate::interrupt::Interrupt;
@@ -33,7 +34,7 @@ pub fn is_keeper() -> bool {
 ///
 /// With `tied`, the session ends when standard input closes, as it does when the opener dies.
 pub async fn launch(settings: &Settings, idle: Duration, tied: bool) -> Result<u8, Failure> {
-    let place = Place::of(&environment(KEEPER).unwrap_or_default())?;
+    let place = SessionFiles::of(&environment(KEEPER).unwrap_or_default())?;
     match start(&place, settings).await {
         Ok(Some((seat, channel))) => {
             output::print("");
@@ -46,7 +47,7 @@ pub async fn launch(settings: &Settings, idle: Duration, tied: bool) -> Result<u
     Ok(0)
 }
 
-async fn start(place: &Place, settings: &Settings) -> Result<Option<(Seat, Box<dyn Channel>)>, Failure> {
+async fn start(place: &SessionFiles, settings: &Settings) -> Result<Option<(Seat, Box<dyn Channel>)>, Failure> {
     let no_socket = |error| Failure::CouldNotRun(format!("cannot listen at {}: {error}", place.file("sock").display()));
     let Some(seat) = place.take().map_err(no_socket)? else { return Ok(None) };
     let (mut tab, options) = (settings.tab()?, Options { keep: true, ..settings.options(&environment)? });
@@ -61,7 +62,7 @@ async fn start(place: &Place, settings: &Settings) -> Result<Option<(Seat, Box<d
 }
 
 pub struct Keeper {
-    place: Place,
+    place: SessionFiles,
     channel: Box<dyn Channel>,
     fixed: Vec<String>,
     idle: Option<Duration>,
@@ -77,7 +78,7 @@ struct UnderWay {
     /// None once the caller has been told to come back.
     caller: Option<UnixStream>,
     /// The action, if it is one. Its result must reach somebody.
-    deed: Option<String>,
+    command: Option<String>,
     question: Option<String>,
     due: Instant,
 }
@@ -88,7 +89,7 @@ enum End {
 }
 
 impl Keeper {
-    pub fn new(place: Place, channel: Box<dyn Channel>, fixed: Vec<String>, idle: Option<Duration>) -> Self {
+    pub fn new(place: SessionFiles, channel: Box<dyn Channel>, fixed: Vec<String>, idle: Option<Duration>) -> Self {
         Keeper { place, channel, fixed, idle, under_way: None, unheard: None, flow: None, active: Instant::now() }
     }
 
@@ -105,8 +106,9 @@ impl Keeper {
         }
         self.place.leave_word(&reason);
         drop(seat);
-        if let Some(UnderWay { caller: Some(caller), deed, .. }) = self.under_way.take() {
-            let doubt = deed.map(|deed| format!(". Whether `{deed}` took effect is not known")).unwrap_or_default();
+        if let Some(UnderWay { caller: Some(caller), command, .. }) = self.under_way.take() {
+            let doubt =
+                command.map(|command| format!(". Whether `{command}` took effect is not known")).unwrap_or_default();
             tell(caller, &Reply::error(ReplyStatus::CouldNotRun, format!("{}{doubt}", self.place.absence()))).await;
         }
         self.channel.close().await;
@@ -152,8 +154,8 @@ impl Keeper {
             let text = format!("{}, so this command was not carried out. Try again in a moment", other.state());
             tell(caller, &Reply::error(ReplyStatus::CouldNotRun, text)).await;
         } else {
-            let (deed, due) = (deed(&call), Instant::now() + CALL_PATIENCE);
-            self.under_way = Some(UnderWay { caller: Some(caller), deed, question: None, due });
+            let (command, due) = (command(&call), Instant::now() + CALL_PATIENCE);
+            self.under_way = Some(UnderWay { caller: Some(caller), command, question: None, due });
             self.channel
                 .send(&Command::Call { call: Box::new(call) })
                 .await
@@ -182,7 +184,7 @@ impl Keeper {
 
     async fn deliver(&mut self, mut reply: Reply) {
         self.active = Instant::now();
-        let Some(UnderWay { caller, deed, .. }) = self.under_way.take() else { return };
+        let Some(UnderWay { caller, command, .. }) = self.under_way.take() else { return };
         let gist = reply.text.lines().next().unwrap_or_default().to_owned();
         if let Some(unheard) = &self.unheard {
             reply.text = format!("earlier: {unheard}\n{}", reply.text);
@@ -192,9 +194,9 @@ impl Keeper {
             && tell(caller, &reply).await
         {
             self.unheard = None;
-        } else if let Some(deed) = deed {
+        } else if let Some(command) = command {
             let earlier = self.unheard.take().map(|earlier| format!("{earlier}; ")).unwrap_or_default();
-            self.unheard = Some(format!("{earlier}`{deed}` was carried through with nobody listening: {gist}"));
+            self.unheard = Some(format!("{earlier}`{command}` was carried through with nobody listening: {gist}"));
         }
     }
 
@@ -222,7 +224,7 @@ impl UnderWay {
     }
 }
 
-fn deed(call: &Call) -> Option<String> {
+fn command(call: &Call) -> Option<String> {
     match &call.operation {
         Operation::Act { step } => {
             Some(surefoot::language::parse_action(step).map_or(one_line(step), |action| action.shown()))

@@ -10,7 +10,7 @@ use tokio::sync::mpsc;
 
 use super::SHARED;
 use super::keeper::Keeper;
-use super::place::Place;
+use super::place::SessionFiles;
 use crate::channel::{Channel, Lost};
 use crate::failure::Failure;
 
@@ -22,7 +22,7 @@ const PART_CHARACTERS: usize = 160_000;
 const LONGEST_MESSAGE: u32 = 64 << 20;
 
 pub async fn host() -> Result<u8, Failure> {
-    let place = Place::of(SHARED)?;
+    let place = SessionFiles::of(SHARED)?;
     let (seat, greeting) = match place.take() {
         Ok(Some(seat)) => (Some(seat), json!({ "ready": true })),
         Ok(None) => (None, json!({ "problem": "a tab of another browser is shared already; stop sharing it first" })),

@@ -14,7 +14,7 @@ use crate::settings::environment;
 const LONGEST_NAME: usize = 32;
 
 #[derive(Clone)]
-pub struct Place {
+pub struct SessionFiles {
     pub name: String,
     folder: PathBuf,
 }
@@ -33,13 +33,13 @@ impl Drop for Seat {
     }
 }
 
-impl Place {
+impl SessionFiles {
     pub fn of(name: &str) -> Result<Self, Failure> {
         let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
         if !is_plain || !(1..=LONGEST_NAME).contains(&name.len()) {
             return Err(Failure::Usage(format!("a session's name has 1 to {LONGEST_NAME} letters, digits, - or _")));
         }
-        Ok(Place { name: name.into(), folder: folder()? })
+        Ok(SessionFiles { name: name.into(), folder: folder()? })
     }
 
     pub fn file(&self, extension: &str) -> PathBuf {

@@ -1,5 +1,5 @@
 use clap::Parser;
-use surefoot::vision::Provider;
+use surefoot::llm::Provider;
 
 use super::*;
 

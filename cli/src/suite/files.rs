@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use surefoot::flow::{self, Flow, Problem, Setting};
+use surefoot::flow::{self, Flow, Problem, RunContext};
 
 use crate::failure::Failure;
 
@@ -54,7 +54,7 @@ pub fn read(path: &str) -> Result<Vec<u8>, String> {
     read.map(|_| bytes).map_err(|error| error.to_string())
 }
 
-pub fn load(file: &str, setting: &Setting) -> Result<Flow, Vec<Problem>> {
+pub fn load(file: &str, setting: &RunContext) -> Result<Flow, Vec<Problem>> {
     flow::load(file, &read, setting)
 }
 

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use surefoot::log::{Ending, Entry, Event, Record, RunStatus};
 use surefoot::remote::{Command, Message};
-use surefoot::run::{Ending, Entry, Event, Record, RunStatus};
 use tokio::time::Instant;
 
 use crate::channel::{Channel, Lost};

@@ -7,9 +7,10 @@ pub mod uploads;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
+use surefoot::log::{Ending, Record, RunStatus};
 use surefoot::ports::TabSettings;
 use surefoot::remote::Command;
-use surefoot::run::{Ending, Job, Options, Record, RunStatus};
+use surefoot::run::{Job, Options};
 
 use crate::browser::Launch;
 use crate::channel::{Channel, Lost};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use surefoot::flow::{Flow, FlowStep, Place, Problem, Upload};
+use surefoot::flow::{Flow, FlowStep, Problem, SourceLocation, Upload};
 use surefoot::language::{fill, parse_action};
 use surefoot::page::UserFile;
 
@@ -20,7 +20,7 @@ struct Uploads {
 /// The files that the flow's steps upload or name, each relative to the file that the step stands in.
 pub fn of_flow(flow: &Flow) -> Result<Vec<UserFile>, Vec<Problem>> {
     let (mut uploads, mut problems) = (Uploads::default(), vec![]);
-    let folder = |place: &Place| Path::new(&place.file).parent().unwrap_or(Path::new("")).to_owned();
+    let folder = |place: &SourceLocation| Path::new(&place.file).parent().unwrap_or(Path::new("")).to_owned();
     for Upload { path, place } in flow.uploads() {
         problems.extend(uploads.add(&path, &folder(&place)).err().map(|message| Problem { place, message }));
     }

@@ -4,7 +4,7 @@ import type { Button, Chord, CssPoint, Delivery } from "../../generated/types.ts
 import { missed, sent } from "../../page/act/delivery.ts";
 import { type Key, keyOf, modifiersOf, type Stroke } from "../../page/act/keys.ts";
 import type { Frames } from "../../tab/frames.ts";
-import { type Hands, type PageDeed, type Place, perform } from "../../tab/hands.ts";
+import { type Hands, type PageInputCommand, type Place, perform } from "../../tab/hands.ts";
 import { sleep } from "../waiting.ts";
 
 /** Sends a command to the debugger. It also resolves, to `undefined`, if a native dialog opens meanwhile. */
@@ -17,8 +17,8 @@ const MAC_COMMANDS: Record<string, string> = { a: "selectAll", c: "copy", x: "cu
 const MOST_MOVES = 60;
 const MOVE_GAP_MS = 30;
 
-export function performTrusted(send: Send, frames: Frames, deed: PageDeed): Promise<Delivery> {
-  return perform(trustedHands(send), frames, deed);
+export function performTrusted(send: Send, frames: Frames, input: PageInputCommand): Promise<Delivery> {
+  return perform(trustedHands(send), frames, input);
 }
 
 function trustedHands(send: Send): Hands {

@@ -1,4 +1,4 @@
-import type { Button, Chord, CssPoint, Delivery, Direction, Spot, UserFile } from "../../generated/types.ts";
+import type { Button, Chord, CssPoint, Delivery, Direction, HitPoint, UserFile } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { elementAt, focusedElement } from "../tree.ts";
 import { beyondPageInput, GONE, missed, sent } from "./delivery.ts";
@@ -23,16 +23,16 @@ const LINGER_MS = 60;
 /** Points are this frame's own. A call that may navigate answers in the task of its last event, or the answer is lost. */
 export type ActCalls = {
   /** The last hit test: why input at this spot would not reach its element, if it would not. */
-  obstacle(spot: Spot, leniency?: "even disabled"): Delivery | null;
-  click(spot: Spot, button: Button, count: number): Promise<Delivery>;
-  hover(spot: Spot): Delivery;
+  obstacle(spot: HitPoint, leniency?: "even disabled"): Delivery | null;
+  click(spot: HitPoint, button: Button, count: number): Promise<Delivery>;
+  hover(spot: HitPoint): Delivery;
   /** The pointer has gone to another frame. */
   unhover(): null;
   /** Whether the browser's own pointer is in this frame. */
   hasPointer(): boolean;
   press(chord: Chord): Promise<Delivery>;
   /** Sets a control that is set whole, or readies a field for keys, or asks for a click first. */
-  startTyping(spot: Spot, text: string): Promise<Delivery | Typing | { kind: "click_first" }>;
+  startTyping(spot: HitPoint, text: string): Promise<Delivery | Typing | { kind: "click_first" }>;
   startTypingAfterClick(element: string | null, text: string): Promise<Delivery | Typing>;
   type(strokes: Stroke[]): Promise<Delivery>;
   /** False if further keys would no longer go to a field. */
@@ -42,12 +42,12 @@ export type ActCalls = {
   scroll(direction: Direction, within: string | null): Delivery | null;
   /** Turns the wheel in the middle of the viewport, for a page that scrolls by script. */
   wheel(direction: Direction): Delivery;
-  grab(spot: Spot): Promise<Delivery>;
+  grab(spot: HitPoint): Promise<Delivery>;
   carry(point: CssPoint): Promise<Delivery>;
   /** Before a drop, for libraries that look at the pointer only on a timer. */
   linger(): Promise<null>;
   drop(): Delivery;
-  upload(spot: Spot, file: UserFile): Promise<Delivery>;
+  upload(spot: HitPoint, file: UserFile): Promise<Delivery>;
   /** With null, native dialogs are the user's again. */
   dialogs(turn: Turn | null): Answered[];
   mayLeave(): boolean;
@@ -66,11 +66,11 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
   let drag: Drag | undefined;
   let focusedBeforeClick: Element | null = null;
 
-  const elementOf = ({ element, point }: Spot): Element | undefined =>
+  const elementOf = ({ element, point }: HitPoint): Element | undefined =>
     element === null ? (elementAt(page, point.x, point.y) ?? undefined) : page.registry.element(element);
 
   /** Tests twice, because the pointer's arrival can itself bring something over the target. */
-  async function approach(spot: Spot): Promise<Delivery | null> {
+  async function approach(spot: HitPoint): Promise<Delivery | null> {
     const before = obstacle(page, spot);
     if (before) return before;
     pointer.move(spot.point);

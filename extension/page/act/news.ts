@@ -1,6 +1,6 @@
 import type { HeldWrite, NativeDialog } from "../../generated/types.ts";
 
-import type { FramePulse } from "../watch/watcher.ts";
+import type { FrameStatus } from "../watch/watcher.ts";
 
 /** A native dialog that page code answered. It is both told and returned, since its document may be about to go. */
 export interface Answered {
@@ -14,7 +14,7 @@ export type PageNews =
   | { kind: "started" }
   | { kind: "held"; document: string; write: HeldWrite }
   /** Its document is going, and this is its last pulse. */
-  | { kind: "left"; markedAt: number; pulse: FramePulse }
+  | { kind: "left"; baselineAt: number; pageStatus: FrameStatus }
   | ({ kind: "dialog" } & Answered)
   /** A popup or new tab that the browser blocked, for want of a real click. */
   | { kind: "open"; url: string }

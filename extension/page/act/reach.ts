@@ -1,6 +1,6 @@
 // The last hit test, made just before the events.
 
-import type { Delivery, Spot } from "../../generated/types.ts";
+import type { Delivery, HitPoint } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { receives } from "../see/hit.ts";
 import { Sight } from "../see/visibility.ts";
@@ -8,7 +8,7 @@ import { elementAt, matches } from "../tree.ts";
 import { GONE, missed, refused } from "./delivery.ts";
 
 /** Why input at this spot would not reach its element, if it would not. */
-export function obstacle(page: Page, spot: Spot, leniency?: "even disabled"): Delivery | null {
+export function obstacle(page: Page, spot: HitPoint, leniency?: "even disabled"): Delivery | null {
   const hit = elementAt(page, spot.point.x, spot.point.y);
   if (spot.element === null) return hit ? null : refused("the point is outside the viewport");
   const element = page.registry.element(spot.element);

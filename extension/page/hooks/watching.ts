@@ -40,20 +40,20 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
     timers.forget();
     traces.reset();
   });
-  bridge.on<number>("mark", (at) => {
+  bridge.on<number>("setBaseline", (at) => {
     causes.watch(true);
-    causes.mark(at);
-    traffic.mark(at);
+    causes.setBaseline(at);
+    traffic.setBaseline(at);
     traces.reset();
-    errors.mark();
-    presses.mark();
+    errors.setBaseline();
+    presses.setBaseline();
   });
   // A caller's own function is about to stand in for input.
   bridge.on("callback", () => causes.enter(causes.begin("input")));
   bridge.on("origin?", () => {
     // It is asked because the page has just changed.
     const { answerTo } = causes.current();
-    if (answerTo) answerTo.heeded = true;
+    if (answerTo) answerTo.changedPage = true;
     bridge.send("origin", causes.origin());
   });
   bridge.on("report?", () =>

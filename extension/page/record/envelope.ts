@@ -1,6 +1,6 @@
 // What passes between the worker and the recorder in a frame. The recorder reports facts, and gives no command.
 
-import type { Glimpse, Scope, Survey, Touch } from "../../generated/types.ts";
+import type { ElementQuery, Glimpse, QueryResult, Touch } from "../../generated/types.ts";
 
 export type Mode = "record" | "pick" | "off";
 
@@ -10,7 +10,7 @@ export type FromRecorder = { kind: "recorder_started" } | { kind: "recorder_saw"
 export interface RecorderCalls {
   mode(mode: Mode): void;
   glimpse(): Glimpse;
-  surveys(scopes: Scope[]): Survey[];
+  queryAll(scopes: ElementQuery[]): QueryResult[];
 }
 
 /** Calls go by a port of this name. A plain message would also reach a run's page code, which might answer first. */

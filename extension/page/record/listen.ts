@@ -1,6 +1,6 @@
 // Reports what a person does in one frame. Only the browser's own events count: a page cannot put steps into a flow.
 
-import type { Glimpse, Motion, Scope, Touch } from "../../generated/types.ts";
+import type { ElementQuery, Glimpse, Motion, Touch } from "../../generated/types.ts";
 import { focusedElement, isTag } from "../tree.ts";
 import type { Witness } from "./witness.ts";
 
@@ -25,7 +25,10 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
 
   const on = <Name extends keyof WindowEventMap>(name: Name, handle: (event: WindowEventMap[Name]) => void): void =>
     page.window.addEventListener(name, (event) => event.isTrusted && handle(event), { capture: true, signal });
-  const facts = (scope: Scope): Facts => ({ sighting: witness.sight(scope), before: atPress ?? witness.glimpse() });
+  const facts = (scope: ElementQuery): Facts => ({
+    sighting: witness.sight(scope),
+    before: atPress ?? witness.glimpse(),
+  });
   const tell = (motion: Motion, about: Facts = { sighting: null, before: null }): void =>
     report({ motion, cause: `${page.registry.document}:${press}`, ...about });
   const begin = (): void => {

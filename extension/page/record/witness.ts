@@ -1,7 +1,7 @@
 // What one frame looks like as the user touches it. It is taken before the page's own handlers run, because the
 // element, its rivals or the whole document may be gone a moment later.
 
-import type { Glimpse, Scope, Sighting, Survey } from "../../generated/types.ts";
+import type { ElementQuery, Glimpse, QueryResult, Sighting } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { type SeeCalls, seeing } from "../see/calls.ts";
 import { FRAME_MARK } from "../see/findings.ts";
@@ -21,14 +21,14 @@ export class Witness {
     this.#see = seeing(page, signal);
   }
 
-  survey(scope: Scope): Survey {
-    const { items, ...rest } = this.#see.survey(scope, null);
+  query(scope: ElementQuery): QueryResult {
+    const { items, ...rest } = this.#see.query(scope, null);
     return { ...rest, elements: items.flatMap((item) => ("element" in item ? [item.element] : [])), unreadFrames: [] };
   }
 
   glimpse(): Glimpse {
     const { document, registry } = this.page;
-    const text = this.survey({ kind: "passages", texts: [] }).text.replaceAll(FRAME_MARK, "");
+    const text = this.query({ kind: "passages", texts: [] }).text.replaceAll(FRAME_MARK, "");
     const texts = (selector: string): string[] =>
       [...document.querySelectorAll(selector)].slice(0, 20).map((element) => visibleText(this.page, element, 200));
     return {
@@ -42,13 +42,13 @@ export class Witness {
   }
 
   /** The element that the scope finds, and all that a description of it could be taken to mean. */
-  sight(scope: Scope): Sighting | null {
-    const [element] = this.survey(scope).elements;
+  sight(scope: ElementQuery): Sighting | null {
+    const [element] = this.query(scope).elements;
     if (!element) return null;
     const like = element.name ? { role: null, name: element.name } : { role: element.role, name: null };
     const look = (near: string | null) => {
-      const scope: Scope = { kind: "wanted", ...like, near };
-      return { scope, here: this.survey(scope), elsewhere: [] };
+      const scope: ElementQuery = { kind: "wanted", ...like, near };
+      return { query: scope, here: this.query(scope), elsewhere: [] };
     };
     const alike = look(null);
     const neighbours = alike.here.elements.length > 1 || !element.name ? element.surroundings.slice(0, NEIGHBOURS) : [];

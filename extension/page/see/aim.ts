@@ -10,7 +10,7 @@ import { Prober } from "./hit.ts";
 import type { Motion } from "./motion.ts";
 import { Sight } from "./visibility.ts";
 
-export type FrameAim =
+export type FrameHitTest =
   { kind: "clear"; points: CssPoint[] } | { kind: "covered"; by: Cover } | { kind: "moving" } | { kind: "gone" };
 
 /** Where in a scroller to put the target, from its top or left. The later ones escape sticky bars. */
@@ -27,7 +27,7 @@ interface Quarry {
   points(prober: Prober): CssPoint[];
 }
 
-export async function aimAt(page: Page, motion: Motion, id: string): Promise<FrameAim> {
+export async function hitTestAt(page: Page, motion: Motion, id: string): Promise<FrameHitTest> {
   const target = page.registry.element(id);
   const face = target && faceOf(new Sight(page), target);
   if (!target || !face) return { kind: "gone" };
@@ -54,7 +54,7 @@ export async function aimAt(page: Page, motion: Motion, id: string): Promise<Fra
 }
 
 /** Carries points of a child frame through its frame element. */
-export async function aimThrough(page: Page, motion: Motion, id: string, inner: CssPoint[]): Promise<FrameAim> {
+export async function hitTestThrough(page: Page, motion: Motion, id: string, inner: CssPoint[]): Promise<FrameHitTest> {
   const frame = page.registry.element(id);
   if (!frame || !new Sight(page).shows(frame)) return { kind: "gone" };
   const placed = (sight: Sight): CssPoint[] => {
@@ -71,7 +71,7 @@ export async function aimThrough(page: Page, motion: Motion, id: string, inner: 
   });
 }
 
-async function pursue(page: Page, motion: Motion, quarry: Quarry): Promise<FrameAim> {
+async function pursue(page: Page, motion: Motion, quarry: Quarry): Promise<FrameHitTest> {
   if (await motion.isMoving(quarry.face)) return { kind: "moving" };
   const look = (): Prober => new Prober(new Sight(page));
   let prober = look();

@@ -1,17 +1,17 @@
-import type { Cover, CssPoint, CssRect, CssSize, Scope, ScrollPosition } from "../../generated/types.ts";
+import type { Cover, CssPoint, CssRect, CssSize, ElementQuery, ScrollPosition } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { elementAt } from "../tree.ts";
-import { aimAt, aimThrough, type FrameAim } from "./aim.ts";
+import { type FrameHitTest, hitTestAt, hitTestThrough } from "./aim.ts";
 import { areaOf, type Box, centreOf, overhang, UNSCROLLED } from "./box.ts";
 import { type Findings, isFrame, noFindings, type Portal, portalOf } from "./findings.ts";
 import { Prober } from "./hit.ts";
 import { Kinship } from "./kinship.ts";
 import { findMasks } from "./masks.ts";
 import { Motion } from "./motion.ts";
-import { surveyFrame } from "./survey.ts";
+import { queryFrame } from "./survey.ts";
 import { Sight } from "./visibility.ts";
 
-export interface FrameSurvey extends Findings {
+export interface FrameQueryResult extends Findings {
   url: string;
   title: string;
   viewport: CssSize;
@@ -20,9 +20,9 @@ export interface FrameSurvey extends Findings {
 
 export type SeeCalls = {
   /** `window` is the part of the frame that its parents leave in view. */
-  survey(scope: Scope, window: Box | null): FrameSurvey;
-  aimAt(element: string): Promise<FrameAim>;
-  aimThrough(portal: string, points: CssPoint[]): Promise<FrameAim>;
+  query(scope: ElementQuery, window: Box | null): FrameQueryResult;
+  hitTestAt(element: string): Promise<FrameHitTest>;
+  hitTestThrough(portal: string, points: CssPoint[]): Promise<FrameHitTest>;
   masks(hide: string[], hasty: boolean): { viewport: CssSize; masks: CssRect[]; portals: Portal[] };
   /** The portal of a frame element, or the one under a point. */
   portal(which: string | CssPoint): Portal | null;
@@ -38,16 +38,16 @@ export function seeing(page: Page, signal: AbortSignal): SeeCalls {
   const { document, window, registry } = page;
   const viewport = (): CssSize => ({ width: window.innerWidth, height: window.innerHeight });
   return {
-    survey(scope, part) {
+    query(scope, part) {
       const sight = new Sight(page, part ?? undefined);
       // A document has no element for a moment as it begins to parse.
       const begun = !!document.documentElement;
-      const findings = begun ? surveyFrame(sight, scope) : noFindings();
+      const findings = begun ? queryFrame(sight, scope) : noFindings();
       const scroll = begun && scope.kind === "viewport" ? scrollOf(sight) : UNSCROLLED;
       return { ...findings, url: document.URL, title: document.title, viewport: viewport(), scroll };
     },
-    aimAt: (element) => aimAt(page, motion, element),
-    aimThrough: (portal, points) => aimThrough(page, motion, portal, points),
+    hitTestAt: (element) => hitTestAt(page, motion, element),
+    hitTestThrough: (portal, points) => hitTestThrough(page, motion, portal, points),
     masks: (hide, hasty) => ({
       viewport: viewport(),
       ...(document.documentElement ? findMasks(new Sight(page), hide, hasty) : { masks: [], portals: [] }),

@@ -1,6 +1,6 @@
 // An element of the page as the facts that the core decides on.
 
-import type { Element as Described, Evidence, Field, Reach } from "../../generated/types.ts";
+import type { Element as Described, Field, Interactivity, Reach } from "../../generated/types.ts";
 import { attribute, focusedElement, isTag, matches, unshadowed } from "../tree.ts";
 import { toRect, UNSCROLLED } from "./box.ts";
 import { captionOf } from "./caption.ts";
@@ -8,7 +8,7 @@ import { faceOf, replacedBy } from "./face.ts";
 import { Prober } from "./hit.ts";
 import { contentName, givenName, iconName, labelText, NAME_LIMIT, takesInput } from "./name.ts";
 import { declaredRequest } from "./request.ts";
-import { ariaRole, evidenceOf, FIELDS, FORMATS, fieldOf, isCardName, isDisabled, roleOf } from "./role.ts";
+import { ariaRole, FIELDS, FORMATS, fieldOf, interactivityOf, isCardName, isDisabled, roleOf } from "./role.ts";
 import { Surroundings } from "./surroundings.ts";
 import { oneLine, textOf } from "./text.ts";
 import { remember, type Sight } from "./visibility.ts";
@@ -25,7 +25,7 @@ const REGION = /^(?:dialog|alertdialog|region|main|navigation|form|table|grid|li
 export interface Names {
   name: string;
   aliases: string[];
-  nicknames: string[];
+  weakNames: string[];
 }
 
 export class Describer {
@@ -33,7 +33,7 @@ export class Describer {
   readonly #surroundings: Surroundings;
   readonly #focused: Element | null;
   readonly #names = new Map<Element, Names>();
-  readonly #evidence = new Map<Element, Evidence>();
+  readonly #interactivity = new Map<Element, Interactivity>();
 
   constructor(readonly sight: Sight) {
     this.prober = new Prober(sight);
@@ -41,24 +41,24 @@ export class Describer {
     this.#focused = focusedElement(sight.page);
   }
 
-  evidence(element: Element): Evidence {
-    return remember(this.#evidence, element, () => evidenceOf(this.sight, element));
+  interactivity(element: Element): Interactivity {
+    return remember(this.#interactivity, element, () => interactivityOf(this.sight, element));
   }
 
   /** Counts an element as one that responds, on evidence found above it. */
-  credit(element: Element, evidence: Evidence): void {
-    this.#evidence.set(element, evidence);
+  credit(element: Element, interactivity: Interactivity): void {
+    this.#interactivity.set(element, interactivity);
   }
 
   role(element: Element): string {
-    return roleOf(element, this.evidence(element), fieldOf(this.sight, element));
+    return roleOf(element, this.interactivity(element), fieldOf(this.sight, element));
   }
 
   names(element: Element): Names {
     return remember(this.#names, element, () => {
       const { sight } = this;
       const field = matches(element, FIELDS);
-      const plain = this.evidence(element) === "plain_text";
+      const plain = this.interactivity(element) === "plain_text";
       const wordless =
         takesInput(element) || (plain && (REGION.test(ariaRole(element)) || sight.scrolls(element).down));
       const text = wordless ? "" : oneLine(textOf(sight, element, NAME_LIMIT));
@@ -83,7 +83,7 @@ export class Describer {
       ].filter(Boolean);
       const name = firm[0] ?? soft[0] ?? "";
       const others = (list: string[]): string[] => [...new Set(list)].filter((other) => other !== name);
-      return { name: name.slice(0, NAME_LIMIT), aliases: others(firm), nicknames: others(soft) };
+      return { name: name.slice(0, NAME_LIMIT), aliases: others(firm), weakNames: others(soft) };
     });
   }
 
@@ -109,15 +109,15 @@ export class Describer {
     const { pieces, rows } = this.#surroundings.of(face);
     const { across, down } = sight.scrolls(element);
     const role = this.role(element);
-    const lineage = sight.ancestry(element).slice(1).reverse();
+    const ancestors = sight.ancestry(element).slice(1).reverse();
     const text = textOf(sight, face, textLimit);
-    const pictured = !field && this.evidence(element) !== "plain_text" && !/\p{L}{2}/u.test(text);
+    const pictured = !field && this.interactivity(element) !== "plain_text" && !/\p{L}{2}/u.test(text);
     return {
       id: registry.id(element),
       role: role === "text" && (across || down) ? "region" : role,
       ...names,
       icon: (pictured && iconName(sight, element, false)) || null,
-      evidence: this.evidence(element),
+      interactivity: this.interactivity(element),
       field,
       value: contentOf(sight, element, field),
       format: (isTag(element, "input") && FORMATS.get(element.type)) || null,
@@ -140,7 +140,7 @@ export class Describer {
       ...declaredRequest(element, matches(element, SUBMIT)),
       rect: toRect(sight.place(face)),
       reach,
-      lineage: lineage.map((at) => registry.id(at)),
+      ancestors: ancestors.map((at) => registry.id(at)),
       rows: rows.map((at) => registry.id(at)),
       surroundings: pieces,
       neighbours: matches(element, FIELDS) ? this.#surroundings.beside(rows) : [],

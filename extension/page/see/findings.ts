@@ -15,7 +15,7 @@ export interface Portal {
   scale: number;
   /** The part that is in view. */
   view: Box;
-  lineage: string[];
+  ancestors: string[];
   rows: string[];
 }
 
@@ -26,7 +26,7 @@ export interface Findings {
   covers: Cover[];
   /** With `FRAME_MARK` where each portal's text goes. */
   text: string;
-  ink: CssRect[];
+  textRects: CssRect[];
   truncated: boolean;
   problem: string | null;
 }
@@ -35,7 +35,7 @@ export interface Findings {
 export const FRAME_MARK = "\ufdd0";
 
 export function noFindings(): Findings {
-  return { items: [], anchors: [], covers: [], text: "", ink: [], truncated: false, problem: null };
+  return { items: [], anchors: [], covers: [], text: "", textRects: [], truncated: false, problem: null };
 }
 
 export function isFrame(element: Element): element is HTMLIFrameElement {
@@ -48,14 +48,14 @@ export function portalOf(sight: Sight, frame: Element): Portal {
   const { paddingLeft, paddingTop } = sight.style(frame);
   const scale = widthOf(port) > 0 ? sight.scale(frame).x : 1;
   const inset = (padding: string): number => (Number.parseFloat(padding) || 0) * scale;
-  const lineage = sight.ancestry(frame).reverse();
+  const ancestors = sight.ancestry(frame).reverse();
   return {
     id: registry.id(frame),
     url: attribute(frame, "src").slice(0, 200) || "about:blank",
     origin: { x: port.left + inset(paddingLeft), y: port.top + inset(paddingTop) },
     scale,
     view: plain(enclose(sight.boxesInView(frame))),
-    lineage: lineage.map((at) => registry.id(at)),
+    ancestors: ancestors.map((at) => registry.id(at)),
     rows: new Surroundings(sight).of(frame).rows.map((at) => registry.id(at)),
   };
 }

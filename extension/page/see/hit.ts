@@ -5,7 +5,7 @@ import { attribute, elementAt, isTag, matches, unshadowed } from "../tree.ts";
 import { areaOf, type Box, centreOf, heightOf, intersect, isSizeable, probesOf } from "./box.ts";
 import { faceOf, labelsOf } from "./face.ts";
 import { givenName } from "./name.ts";
-import { DECLARED, evidenceOf, isDeclared } from "./role.ts";
+import { DECLARED, interactivityOf, isDeclared } from "./role.ts";
 import { oneLine, textOf } from "./text.ts";
 import { remember, type Sight } from "./visibility.ts";
 
@@ -155,7 +155,7 @@ export class Prober {
     const root = unshadowed(layer);
     if ([...root.querySelectorAll(`${DECLARED}, iframe`)].some((at) => sight.shows(at))) return true;
     const parts = [...root.querySelectorAll("*")].slice(0, MOST_PARTS);
-    return parts.some((at) => sight.shows(at) && evidenceOf(sight, at) !== "plain_text");
+    return parts.some((at) => sight.shows(at) && interactivityOf(sight, at) !== "plain_text");
   }
 
   /** The highest part of what was hit that is no ancestor of the target: its outermost floating part, if any. */

@@ -92,11 +92,14 @@ function isLeftOut(sight: Sight, element: Element): boolean {
 
 const ICON = /(?:^|[-_:])(?:fa|bi|mdi|ti|pi|ri|ion|icon|icons|ico|glyphicon|lucide|feather|octicon|anticon)[-_:]+(.+)/;
 const ICON_STYLE = /^(?:solid|regular|light|brands|fw|[a-z]{2}|\dx|only|button|btn|small|large|left|right|wrapper)$/;
-const DEEDS =
+const COMMANDS =
   `close delete remove trash search menu edit settings next previous prev back add share star like reply send
   play more bold italic underline color slider`.split(/\s+/);
 /** A whole word, so that `display` is not "play", nor `address` "add". */
-const DEED = new RegExp(`(?<=\\b(?:btn|button|icon)?)(?:${DEEDS.join("|")})(?=(?:btn|button|icon)?(?:\\b|\\d))`, "i");
+const COMMAND = new RegExp(
+  `(?<=\\b(?:btn|button|icon)?)(?:${COMMANDS.join("|")})(?=(?:btn|button|icon)?(?:\\b|\\d))`,
+  "i",
+);
 
 /** A guess at what a picture on a control shows, from the names that the page's code has for it. */
 export function iconName(sight: Sight, element: Element, byTitle = true): string {
@@ -113,7 +116,7 @@ export function iconName(sight: Sight, element: Element, byTitle = true): string
   ]);
   const guess =
     guesses.find((word) => word && !ICON_STYLE.test(word)) ??
-    DEED.exec(spaced(`${attribute(element, "class")} ${attribute(element, "id")}`))?.[0] ??
+    COMMAND.exec(spaced(`${attribute(element, "class")} ${attribute(element, "id")}`))?.[0] ??
     styledIcon(sight.style(element));
   return oneLine(spaced(guess)).slice(0, 60);
 }

@@ -1,7 +1,7 @@
 // What an element is, and how strong the evidence is that it responds.
 
 import { getRole } from "dom-accessibility-api";
-import type { Evidence, Field } from "../../generated/types.ts";
+import type { Field, Interactivity } from "../../generated/types.ts";
 import { LISTENS } from "../hooks/seeing.ts";
 import { attribute, isTag, matches, tagOf, unshadowed } from "../tree.ts";
 import type { Sight } from "./visibility.ts";
@@ -60,7 +60,7 @@ export function isDeclared(element: Element): boolean {
   return matches(element, DECLARED) || isDesignMode(element);
 }
 
-export function evidenceOf(sight: Sight, element: Element): Evidence {
+export function interactivityOf(sight: Sight, element: Element): Interactivity {
   if (matches(element, NATIVE) || isDesignMode(element)) return "native";
   if (matches(element, DECLARED)) return "role";
   if (/^(?:html|body|form|iframe|slot)$/.test(tagOf(element))) return "plain_text";
@@ -91,11 +91,11 @@ export function ariaRole(element: Element): string {
   return /^(?:generic|presentation|none|document|paragraph)$/.test(role) ? "" : role;
 }
 
-export function roleOf(element: Element, evidence: Evidence, field: Field | null): string {
+export function roleOf(element: Element, interactivity: Interactivity, field: Field | null): string {
   const role = ariaRole(element);
   if (field && !WIDGETS.includes(role) && role !== "listbox") return field === "file" ? "button" : "textbox";
-  if (evidence === "plain_text") return role || "text";
-  if (evidence === "native" || evidence === "role") return role || (isTag(element, "a") ? "link" : "button");
+  if (interactivity === "plain_text") return role || "text";
+  if (interactivity === "native" || interactivity === "role") return role || (isTag(element, "a") ? "link" : "button");
   if (isTag(element, "canvas")) return "img";
   return role || (isTag(element, "a") ? "link" : "button");
 }

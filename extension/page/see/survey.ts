@@ -1,6 +1,6 @@
 // One frame's answer to each scope.
 
-import type { Cover, CssPoint, Element as Described, Scope } from "../../generated/types.ts";
+import type { Cover, CssPoint, Element as Described, ElementQuery } from "../../generated/types.ts";
 import { elementAt, focusedElement, isElement, isTag, matches, unshadowed } from "../tree.ts";
 
 import { heightOf, widthOf } from "./box.ts";
@@ -12,7 +12,7 @@ import { movedElements, notePlaces } from "./moved.ts";
 import { readPassages } from "./passages.ts";
 import { DECLARED, FIELDS, hasOwnPointer, isDeclared } from "./role.ts";
 import { textOf } from "./text.ts";
-import { surveyViewport } from "./viewport.ts";
+import { queryViewport } from "./viewport.ts";
 import type { Sight } from "./visibility.ts";
 import { findWanted, MOST_MATCHES } from "./wanted.ts";
 
@@ -21,13 +21,13 @@ const MOST_OPTIONS = 1000;
 /** With no more matches than this, each is hit-tested, and its whole text is read. */
 const FEW = 30;
 
-export function surveyFrame(sight: Sight, scope: Scope): Findings {
+export function queryFrame(sight: Sight, scope: ElementQuery): Findings {
   const describer = new Describer(sight);
   const { page } = sight;
   const one = (element: Element | null | undefined): Findings => report(describer, element ? [element] : []);
   switch (scope.kind) {
     case "viewport": {
-      const findings = surveyViewport(describer);
+      const findings = queryViewport(describer);
       notePlaces(page, findings);
       return findings;
     }
@@ -46,13 +46,13 @@ export function surveyFrame(sight: Sight, scope: Scope): Findings {
     case "point":
       return one(controlAt(describer, scope.at));
     default:
-      return surveyWhole(describer, scope);
+      return queryWhole(describer, scope);
   }
 }
 
-function surveyWhole(
+function queryWhole(
   describer: Describer,
-  scope: Extract<Scope, { kind: "wanted" | "controls" | "options" | "css" | "xpath" }>,
+  scope: Extract<ElementQuery, { kind: "wanted" | "controls" | "options" | "css" | "xpath" }>,
 ): Findings {
   const { sight } = describer;
   const contents = new Contents(sight.page);
@@ -76,7 +76,7 @@ function surveyWhole(
     const byId = new Map([...runs].map(([element, run]) => [sight.page.registry.id(element), run]));
     for (const item of findings.items) {
       const run = "element" in item && item.element.field === null ? byId.get(item.element.id) : undefined;
-      if (run && "element" in item) item.element.nicknames.push(run);
+      if (run && "element" in item) item.element.weakNames.push(run);
       const cover = "element" in item && dialogs.get(item.element.id);
       if (cover && "element" in item) item.element = asDialog(item.element, cover);
     }
@@ -92,14 +92,14 @@ function surveyWhole(
 
 /** What an observation calls a dialog, with a role or without. */
 function observedDialogs(sight: Sight): Map<string, Cover> {
-  const { covers } = surveyViewport(new Describer(sight));
+  const { covers } = queryViewport(new Describer(sight));
   return new Map(covers.filter(({ shape }) => shape === "dialog").map((cover) => [cover.id, cover]));
 }
 
 function asDialog(element: Described, { name }: Cover): Described {
   if (element.role.endsWith("dialog"))
     return { ...element, name: element.name || name, aliases: [...element.aliases, name] };
-  return { ...element, role: "dialog", evidence: "plain_text", name, aliases: [] };
+  return { ...element, role: "dialog", interactivity: "plain_text", name, aliases: [] };
 }
 
 function evaluate({ page }: Sight, path: string): Element[] {
@@ -115,7 +115,7 @@ function unmarkedOptions(describer: Describer, contents: Contents): Element[] {
   const rowsIn = (parent: Element): Element[] =>
     [...unshadowed(parent).children].slice(0, MOST_OPTIONS).flatMap((child) => {
       if (sight.isConcealed(child) || matches(child, FIELDS)) return [];
-      const isRow = matches(child, "li") || describer.evidence(child) !== "plain_text";
+      const isRow = matches(child, "li") || describer.interactivity(child) !== "plain_text";
       const isGroup = matches(child, "ul, ol") || unshadowed(child).querySelector(`li, a, ${FIELDS}`) !== null;
       if (!isRow || isGroup) return rowsIn(child);
       // A pane around the rows may listen too.
@@ -136,7 +136,7 @@ function unmarkedOptions(describer: Describer, contents: Contents): Element[] {
 /** Those in view, then the declared ones by how far they are from them in the page's order. */
 function nearestControls(describer: Describer, contents: Contents): Element[] {
   const { registry } = describer.sight.page;
-  const inView = surveyViewport(describer).items.flatMap((item) =>
+  const inView = queryViewport(describer).items.flatMap((item) =>
     "element" in item ? (registry.element(item.element.id) ?? []) : [],
   );
   const declared = contents.select(DECLARED);
@@ -151,7 +151,7 @@ function controlAt(describer: Describer, { x, y }: CssPoint): Element | null {
   const line = describer.sight.ancestry(hit);
   const declared = line.find((at) => isDeclared(at) || (isTag(at, "label") && at.control));
   if (declared) return isTag(declared, "label") ? (declared.control ?? declared) : declared;
-  return line.slice(0, 4).find((at) => describer.evidence(at) !== "plain_text") ?? hit;
+  return line.slice(0, 4).find((at) => describer.interactivity(at) !== "plain_text") ?? hit;
 }
 
 function report(describer: Describer, elements: Element[], entersFrames = true): Findings {

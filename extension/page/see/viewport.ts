@@ -16,7 +16,7 @@ const MOST_ELEMENTS = 400;
 const TEXT_LIMIT = 12_000;
 const MOST_INK = 1500;
 
-export function surveyViewport(describer: Describer): Findings {
+export function queryViewport(describer: Describer): Findings {
   const { sight, prober } = describer;
   const findings = noFindings();
   const lines = new Lines(sight);
@@ -48,8 +48,8 @@ export function surveyViewport(describer: Describer): Findings {
       if (lines.length > TEXT_LIMIT || !sight.showsText(node, "view")) return;
       const { start, end } = textInView(sight, node);
       lines.add(node.data.slice(start, end), node);
-      const boxes = findings.ink.length < MOST_INK ? sight.lines(node, start, end) : [];
-      findings.ink.push(
+      const boxes = findings.textRects.length < MOST_INK ? sight.lines(node, start, end) : [];
+      findings.textRects.push(
         ...boxes
           .map((box) => intersect(box, sight.viewport))
           .filter(isSizeable)
@@ -123,8 +123,8 @@ function responds(describer: Describer, element: Element, around: Element | unde
   if (around && isTag(around, "label") && around.control && labelsOf(sight, around.control).includes(around))
     return false;
   if (around && matches(around, "a, button, summary, [contenteditable]")) return false;
-  const evidence = describer.evidence(element);
-  if (evidence === "plain_text") return false;
+  const interactivity = describer.interactivity(element);
+  if (interactivity === "plain_text") return false;
   const area = areaOf(sight.box(element));
   // A menu that hangs out of its button does not fill it, however large it is.
   const outer = around && sight.box(around);
@@ -132,7 +132,7 @@ function responds(describer: Describer, element: Element, around: Element | unde
   if (isTag(element, "canvas")) return true;
   const pointed = hasOwnPointer(sight, element);
   if ((!pointed || matches(element, "ul, ol")) && isDelegating(sight, element)) {
-    for (const child of element.children) if (!isDeclared(child)) describer.credit(child, evidence);
+    for (const child of element.children) if (!isDeclared(child)) describer.credit(child, interactivity);
     return false;
   }
   // A wrapper around a control, or a whole application that listens at its root.

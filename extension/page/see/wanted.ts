@@ -1,6 +1,6 @@
 // The elements anywhere in a frame that a description might mean. It errs on the generous side: the core decides.
 
-import type { Element as Described, Scope } from "../../generated/types.ts";
+import type { Element as Described, ElementQuery } from "../../generated/types.ts";
 import { isTag, isText, matches, unshadowed } from "../tree.ts";
 import { enclose, toRect } from "./box.ts";
 import { type Contents, type Mention, squash } from "./contents.ts";
@@ -10,7 +10,7 @@ import { ariaRole, DECLARED, FIELDS, fieldOf } from "./role.ts";
 import { oneLine, textOf } from "./text.ts";
 import { remember, type Sight } from "./visibility.ts";
 
-type Wanted = Extract<Scope, { kind: "wanted" }>;
+type Wanted = Extract<ElementQuery, { kind: "wanted" }>;
 
 export const MOST_MATCHES = 300;
 const MOST_ANCHORS = 60;
@@ -36,7 +36,7 @@ export function findWanted(describer: Describer, contents: Contents, { role, nam
     if (!faceOf(sight, element)) return false;
     if (name === null) return hasRole(describer, element, role ?? "");
     const names = describer.names(element);
-    const all = [names.name, ...names.aliases, ...names.nicknames];
+    const all = [names.name, ...names.aliases, ...names.weakNames];
     return runs.has(element) || all.some((known) => squash(known) === needle) || isIcon(describer, element);
   };
   const found = near === null ? { anchors: [], places: [] } : findAnchors(describer, contents, near);
@@ -58,7 +58,7 @@ export function findWanted(describer: Describer, contents: Contents, { role, nam
 
 /** The core knows which pictures stand for which words. */
 function isIcon(describer: Describer, element: Element): boolean {
-  const pictured = describer.evidence(element) !== "plain_text" && !matches(element, FIELDS);
+  const pictured = describer.interactivity(element) !== "plain_text" && !matches(element, FIELDS);
   return pictured && !/[\p{L}\p{N}]{2}/u.test(unshadowed(element).textContent ?? "") && describer.isGuessed(element);
 }
 
@@ -91,7 +91,7 @@ function mightBeNamed(describer: Describer, contents: Contents, name: string, ru
     if (mentions.length <= MOST_MATCHES && isShown(sight, mention)) runs.set(holder, wordsOf(mention));
     for (const above of sight.ancestry(holder).slice(1, 5)) {
       if (unshadowed(above).childElementCount > 12 || isTag(above, "body")) break;
-      const stands = mentions.length <= MOST_MATCHES && describer.evidence(above) !== "plain_text";
+      const stands = mentions.length <= MOST_MATCHES && describer.interactivity(above) !== "plain_text";
       if (stands || (ariaRole(above) && mentions.length <= MOST_MATCHES)) suspects.add(above);
     }
   }
@@ -119,7 +119,7 @@ function mightBeNamed(describer: Describer, contents: Contents, name: string, ru
     ? contents.elements
     : contents.select(`[class*="${word}" i], [src*="${word}" i]`).slice(0, 500);
   for (const element of pictures.flatMap((at) => (small ? [at] : sight.ancestry(at).slice(0, 2)))) {
-    if (!sight.isConcealed(element) && describer.evidence(element) !== "plain_text") suspects.add(element);
+    if (!sight.isConcealed(element) && describer.interactivity(element) !== "plain_text") suspects.add(element);
   }
   // A pane goes by its heading, for `scroll down in "Terms"`.
   for (const holder of runs.keys()) {
@@ -189,7 +189,7 @@ function findAnchors(
     const lines = around.split("\n").filter((line) => squash(line).includes(needle));
     const text = lines.join("\n") || (squash(around).includes(needle) ? around : wordsOf(mention));
     const role = heading ? "heading" : anchor.role;
-    anchors.push({ ...anchor, role, name: "", aliases: [], nicknames: [wordsOf(mention)], text, rect });
+    anchors.push({ ...anchor, role, name: "", aliases: [], weakNames: [wordsOf(mention)], text, rect });
     if (rank === ranked[0]?.rank) places.push(mention.place);
   }
   for (const element of contents.select("input, textarea, select, [aria-label], [alt]")) {

@@ -20,7 +20,7 @@ export class Canvases {
     page.bridge.on("drawing", (_, about) => about && this.#aboutToDraw(about), signal);
   }
 
-  mark(): void {
+  setBaseline(): void {
     this.doubtful = this.#painted = false;
     this.#before.clear();
   }

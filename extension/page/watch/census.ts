@@ -6,7 +6,7 @@ import { areApart, oneLine, readableChildren } from "../see/text.ts";
 import type { Sight } from "../see/visibility.ts";
 import { childrenOf, isElement, isText, matches, tagOf } from "../tree.ts";
 import { asText } from "./hooks.ts";
-import { hueOf } from "./hue.ts";
+import { colourOf } from "./hue.ts";
 import { marksMessage } from "./marks.ts";
 
 const MAX_LINES = 5000;
@@ -209,5 +209,5 @@ function standsOut(sight: Sight, element: Element): boolean {
   if (marksMessage(element)) return true;
   const { color } = sight.style(element);
   const parent = sight.parent(element);
-  return parent !== null && color !== sight.style(parent).color && hueOf(color) !== "plain";
+  return parent !== null && color !== sight.style(parent).color && colourOf(color) !== "plain";
 }

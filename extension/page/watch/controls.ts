@@ -17,9 +17,9 @@ export class Controls {
   target: Element | undefined;
   /** Each field's state at the mark, or when it was first met. */
   readonly #fields = new Map<Element, string>();
-  #invalidAtMark = new Map<Element, string>();
+  #invalidAtBaseline = new Map<Element, string>();
   #invalidSince = new Map<Element, number>();
-  #shownAtMark = new WeakSet<Element>();
+  #shownAtBaseline = new WeakSet<Element>();
   readonly #refilled = new Set<Element>();
   #focus: Element | null = null;
   #caret = "";
@@ -85,16 +85,16 @@ export class Controls {
     this.#fields.set(element, stateOf(element));
   }
 
-  mark(sight: Sight, target: Element | undefined): void {
+  setBaseline(sight: Sight, target: Element | undefined): void {
     this.target = target;
     this.#marked = true;
     for (const field of this.#fields.keys()) {
       if (field.isConnected) this.#fields.set(field, stateOf(field));
       else this.#fields.delete(field);
     }
-    this.#invalidAtMark = invalidFields(sight, [...this.#fields.keys()], null);
+    this.#invalidAtBaseline = invalidFields(sight, [...this.#fields.keys()], null);
     this.#invalidSince = new Map();
-    this.#shownAtMark = new WeakSet([...this.#fields.keys()].filter((field) => field.checkVisibility()));
+    this.#shownAtBaseline = new WeakSet([...this.#fields.keys()].filter((field) => field.checkVisibility()));
     this.#focus = focusedElement(this.page);
     this.#caret = this.#caretNow();
     this.#used = this.#keyed = this.#entered = false;
@@ -120,7 +120,7 @@ export class Controls {
       focus === this.target || !this.#marked ? focus : null,
     );
     const notices = [...invalid].flatMap(([field, message]) => {
-      const old = this.#invalidAtMark.get(field) === message;
+      const old = this.#invalidAtBaseline.get(field) === message;
       const since = this.#invalidSince.get(field) ?? Date.now();
       this.#invalidSince.set(field, since);
       const text = message || (!old && this.#wasRefused(field) ? `${captionOf(field)} is marked as invalid` : "");
@@ -149,7 +149,7 @@ export class Controls {
     const isTyping = this.target !== undefined && matches(this.target, TYPABLE) && !this.#entered;
     // A form that the server turned down comes back in a new document, with what was entered.
     if (!this.#marked) return isFilled(field);
-    return !isTyping && this.#shownAtMark.has(field) && this.#fields.get(field) === stateOf(field);
+    return !isTyping && this.#shownAtBaseline.has(field) && this.#fields.get(field) === stateOf(field);
   }
 
   #focusMoved(): boolean {

@@ -1,10 +1,10 @@
 // How a line of text is presented: the role, the marks and the colour that it and its wrappers have.
 
-import type { Hue, Notice, NoticeSource } from "../../generated/types.ts";
+import type { Colour, Notice, NoticeSource } from "../../generated/types.ts";
 import { heightOf, widthOf } from "../see/box.ts";
 import { remember, type Sight } from "../see/visibility.ts";
 import { attribute, tagOf, unshadowed } from "../tree.ts";
-import { hueOf } from "./hue.ts";
+import { colourOf } from "./hue.ts";
 import { marksOf, namesMessage, selectorOf } from "./marks.ts";
 
 const MAX_WRAPPERS = 7;
@@ -13,9 +13,9 @@ const MAX_WRAPPED = 24;
 /** A live dialog may carry many hidden parts around few words. */
 const MAX_LIVE = { elements: 80, characters: 300 };
 
-export type Dress = Pick<Notice, "source" | "marks" | "hue" | "selector" | "floating" | "inFeed">;
+export type Dress = Pick<Notice, "source" | "marks" | "colour" | "selector" | "floating" | "inFeed">;
 
-interface Wrapper extends Pick<Notice, "source" | "marks" | "hue"> {
+interface Wrapper extends Pick<Notice, "source" | "marks" | "colour"> {
   element: Element;
 }
 
@@ -32,7 +32,7 @@ export function dressOf(sight: Sight, holder: Element): Dress {
   }
   const sources = wrappers.map(({ source }) => source);
   const icons = iconsBeside(sight, wrappers);
-  const hues = [hueOf(sight.style(holder).color), ...wrappers.map(({ hue }) => hue)];
+  const hues = [colourOf(sight.style(holder).color), ...wrappers.map(({ colour }) => colour)];
   const box = wrappers.find(({ source, marks }) => isLive(source) || namesMessage(marks));
   return {
     selector: selectorOf(box?.element ?? holder),
@@ -40,7 +40,8 @@ export function dressOf(sight: Sight, holder: Element): Dress {
     inFeed: holder.closest("[role=log], [role=feed]") !== null || wrappers.some(({ element }) => hasTwin(element)),
     source: (["alert", "status", "heading"] as const).find((source) => sources.includes(source)) ?? "text",
     marks: [...new Set([...wrappers.flatMap(({ marks }) => marks), ...icons.flatMap(marksOf)])].slice(0, 60),
-    hue: [...hues, ...icons.flatMap((icon) => iconHues(sight, icon))].find((hue) => hue !== "plain") ?? "plain",
+    colour:
+      [...hues, ...icons.flatMap((icon) => iconHues(sight, icon))].find((colour) => colour !== "plain") ?? "plain",
   };
 }
 
@@ -64,7 +65,7 @@ function wrapperOf(sight: Sight, element: Element): Wrapper | null {
   if (inside.item(MAX_WRAPPED) && !(isLive(source) && isBrief())) return null;
   const marks = marksOf(element);
   const tinted = isLive(source) || namesMessage(marks) || heightOf(sight.box(element)) < 160;
-  return { element, source, marks, hue: tinted ? boxHue(sight.style(element)) : "plain" };
+  return { element, source, marks, colour: tinted ? boxHue(sight.style(element)) : "plain" };
 }
 
 /** The icons of the nearest box that holds a message, or just outside it. */
@@ -90,15 +91,15 @@ function isLive(source: NoticeSource): boolean {
   return source === "alert" || source === "status";
 }
 
-function boxHue(style: CSSStyleDeclaration): Hue {
-  const background = hueOf(style.backgroundColor, "background");
+function boxHue(style: CSSStyleDeclaration): Colour {
+  const background = colourOf(style.backgroundColor, "background");
   if (background !== "plain") return background;
-  return Number.parseFloat(style.borderLeftWidth) > 0 ? hueOf(style.borderLeftColor) : "plain";
+  return Number.parseFloat(style.borderLeftWidth) > 0 ? colourOf(style.borderLeftColor) : "plain";
 }
 
-function iconHues(sight: Sight, icon: Element): Hue[] {
+function iconHues(sight: Sight, icon: Element): Colour[] {
   const style = sight.style(icon);
-  return [hueOf(style.color), hueOf(style.fill), boxHue(style)];
+  return [colourOf(style.color), colourOf(style.fill), boxHue(style)];
 }
 
 function isIcon(sight: Sight, element: Element): boolean {

@@ -37,7 +37,7 @@ export class Glide {
     else requestAnimationFrame(rest);
   }
 
-  mark(): void {
+  setBaseline(): void {
     this.#lastStep = undefined;
   }
 }

@@ -36,8 +36,8 @@ export class Hooks {
     signal.addEventListener("abort", () => page.bridge.send("watch", false));
   }
 
-  mark(at: number): void {
-    this.page.bridge.send("mark", at);
+  setBaseline(at: number): void {
+    this.page.bridge.send("setBaseline", at);
   }
 
   /** What the page's code that has just run descends from. Good until the present task ends. */
@@ -90,7 +90,7 @@ function asCall(value: unknown): Call {
     ended: asWhole(call.ended),
     status: asWhole(call.status, 999),
     beacon: call.beacon === true,
-    mark: asWhole(call.mark),
+    baselineAt: asWhole(call.baselineAt),
     answered: asWhole(call.answered),
     aborted: call.aborted === true,
     redirect: asText(call.redirect, MAX_URL) || null,
@@ -98,7 +98,7 @@ function asCall(value: unknown): Call {
     digest: asWhole(call.digest, 2 ** 32 - 1) ?? 0,
     reply: asText(call.reply, MAX_BODY) || null,
     follows: call.follows === true,
-    heeded: call.heeded === true,
+    changedPage: call.changedPage === true,
     detached: call.detached === true,
   };
 }
@@ -110,18 +110,18 @@ function asFrame(value: unknown): SocketFrame {
     kind: frame.kind === "sent" || frame.kind === "broken" ? frame.kind : "received",
     at: asWhole(frame.at) ?? 0,
     text: typeof frame.text === "string" ? asText(frame.text, MAX_BODY) : null,
-    mark: asWhole(frame.mark),
+    baselineAt: asWhole(frame.baselineAt),
     direct: frame.direct === true,
     usual: frame.usual === true,
   };
 }
 
 function asException(value: unknown): Exception {
-  const { message, script, mark, at, caught } = (value ?? {}) as Partial<Record<keyof Exception, unknown>>;
+  const { message, script, baselineAt, at, caught } = (value ?? {}) as Partial<Record<keyof Exception, unknown>>;
   return {
     message: asText(message, 300),
     script: asText(script, 300),
-    mark: asWhole(mark) ?? 0,
+    baselineAt: asWhole(baselineAt) ?? 0,
     at: asWhole(at) ?? 0,
     caught: caught === true,
   };
@@ -130,7 +130,7 @@ function asException(value: unknown): Exception {
 function asTimer(value: unknown): Timer {
   const timer = (value ?? {}) as Partial<Record<keyof Timer, unknown>>;
   const [set, length] = [asWhole(timer.set) ?? 0, asWhole(timer.length) ?? 0];
-  return { set, length, mark: asWhole(timer.mark), repeats: timer.repeats === true };
+  return { set, length, baselineAt: asWhole(timer.baselineAt), repeats: timer.repeats === true };
 }
 
 function asOrigin(value: unknown): Origin {

@@ -1,8 +1,8 @@
 // Colours as a person would name them.
 
-import type { Hue } from "../../generated/types.ts";
+import type { Colour } from "../../generated/types.ts";
 
-interface Colour {
+interface Hsl {
   /** In degrees, on the sRGB wheel. */
   angle: number;
   /** From 0 for grey to 1. */
@@ -12,7 +12,7 @@ interface Colour {
 }
 
 /** The hue of a computed colour. A background counts when much paler than text would have to be. */
-export function hueOf(css: string, as: "ink" | "background" = "ink"): Hue {
+export function colourOf(css: string, as: "ink" | "background" = "ink"): Colour {
   const { angle, chroma, light, alpha } = parse(css);
   const faintest = as === "ink" ? 0.2 : light > 0.85 ? 0.035 : 0.08;
   if (alpha < 0.04 || chroma < faintest) return "plain";
@@ -30,7 +30,7 @@ export function isGreyish(css: string): boolean {
   return alpha > 0.02 && chroma * alpha < 0.14;
 }
 
-function parse(css: string): Colour {
+function parse(css: string): Hsl {
   const [x = 0, y = 0, z = 0, alpha = 1] = (css.match(/-?[\d.]+(?:e-?\d+)?/g) ?? ["0", "0", "0", "0"]).map(Number);
   if (/^(?:ok)?l(?:ab|ch)/.test(css)) {
     const [scale, reach] = css.startsWith("ok") ? [1, 0.27] : [100, 100];

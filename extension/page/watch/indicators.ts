@@ -1,6 +1,6 @@
 // Signs of loading that are in view: by ARIA, by name, by words, and by how they move.
 
-import type { Indicator, Sign } from "../../generated/types.ts";
+import type { Indicator, IndicatorKind } from "../../generated/types.ts";
 import { WORKING } from "../../generated/words.ts";
 import type { Page } from "../page.ts";
 import { enclose, heightOf, toRect, widthOf } from "../see/box.ts";
@@ -41,7 +41,7 @@ export class Indicators {
   readonly #suspects = new Set<Element>();
   readonly #words = new Map<Element, Line>();
   readonly #moves = new WeakMap<Element, Motion>();
-  #atMark = new WeakSet<Element>();
+  #atBaseline = new WeakSet<Element>();
 
   constructor(
     private readonly page: Page,
@@ -74,24 +74,24 @@ export class Indicators {
     if (recent) this.#suspect(element);
   }
 
-  mark(sight: Sight, animations: Animation[]): void {
-    this.#atMark = new WeakSet(this.#find(sight, animations).keys());
+  setBaseline(sight: Sight, animations: Animation[]): void {
+    this.#atBaseline = new WeakSet(this.#find(sight, animations).keys());
   }
 
   list(sight: Sight, animations: Animation[]): Indicator[] {
     const indicators: Indicator[] = [];
-    for (const [element, sign] of this.#find(sight, animations)) {
-      const boxes = sign === "busy" ? sight.boxes(element) : sight.boxesInView(element);
+    for (const [element, kind] of this.#find(sight, animations)) {
+      const boxes = kind === "busy" ? sight.boxes(element) : sight.boxesInView(element);
       if (boxes.length === 0) continue;
       const label = attribute(element, "aria-label") || attribute(element, "alt") || attribute(element, "title");
       indicators.push({
         id: this.page.registry.id(element),
-        sign,
+        kind,
         name: asText(oneLine(this.#words.get(element)?.text ?? label), 80),
         selector: selectorOf(element),
-        minor: sign !== "skeleton" && isMinor(sight, element),
+        minor: kind !== "skeleton" && isMinor(sight, element),
         rect: toRect(enclose(boxes)),
-        beforeMark: this.#atMark.has(element),
+        beforeBaseline: this.#atBaseline.has(element),
       });
       if (indicators.length === MAX_INDICATORS) break;
     }
@@ -105,16 +105,16 @@ export class Indicators {
     this.#suspects.delete(oldest as Element);
   }
 
-  #find(sight: Sight, animations: Animation[]): Map<Element, Sign> {
-    const found = new Map<Element, Sign>();
+  #find(sight: Sight, animations: Animation[]): Map<Element, IndicatorKind> {
+    const found = new Map<Element, IndicatorKind>();
     for (const element of this.#suspects) {
       if (!element.isConnected) this.#suspects.delete(element);
       else if (!sight.isConcealed(element)) {
-        const sign = this.#signOf(sight, element);
-        if (sign && sight.shows(element)) found.set(element, sign);
+        const kind = this.#kindOf(sight, element);
+        if (kind && sight.shows(element)) found.set(element, kind);
       }
     }
-    for (const [element, sign] of loopSigns(sight, animations)) if (!found.has(element)) found.set(element, sign);
+    for (const [element, kind] of loopSigns(sight, animations)) if (!found.has(element)) found.set(element, kind);
     for (const [block, line] of this.#words) {
       if (!block.isConnected || !this.census.has(line)) this.#words.delete(block);
       else if (!found.has(block) && !block.closest("a[href], nav, code, pre, th, option")) found.set(block, "words");
@@ -122,7 +122,7 @@ export class Indicators {
     return found;
   }
 
-  #signOf(sight: Sight, element: Element): Sign | undefined {
+  #kindOf(sight: Sight, element: Element): IndicatorKind | undefined {
     if (attribute(element, "aria-busy") === "true") return "busy";
     const move = this.#moves.get(element);
     const moving = move !== undefined && move.changes > 1 && Date.now() - move.at < ADVANCING_MS;
@@ -145,15 +145,15 @@ export class Indicators {
     }
     if (unshadowed(element).querySelector("input, button, textarea, select")) return undefined;
     if (element.parentElement?.querySelector(`:scope > :is(${STEPPER})`)) return undefined;
-    const sign = marks.some((mark) => SKELETON.test(mark))
+    const kind = marks.some((mark) => SKELETON.test(mark))
       ? "skeleton"
       : marks.some((mark) => SPINNER.test(mark))
         ? "spinner"
         : undefined;
     // An icon that stands still only has a name for what it does while loading. One that moves is found by that.
     const isIcon =
-      sign === "spinner" && element.matches("svg, :has(svg)") && !isPainted(sight.style(element).backgroundColor);
-    return sign && !isIcon && paints(sight, element) ? sign : undefined;
+      kind === "spinner" && element.matches("svg, :has(svg)") && !isPainted(sight.style(element).backgroundColor);
+    return kind && !isIcon && paints(sight, element) ? kind : undefined;
   }
 }
 

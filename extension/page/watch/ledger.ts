@@ -52,17 +52,17 @@ export class Ledger {
   #itself = new Account();
   /** Changes that may or may not be the action's. They count against repeating it, but not for it. */
   #doubts = new Set<Element>();
-  #stirred = false;
+  #maybeChanged = false;
   #changes = new WeakMap<Element, { count: number; at: number }>();
   /** Elements that are known to change by themselves. */
   readonly #restless = new WeakSet<Element>();
 
-  mark(): void {
+  setBaseline(): void {
     this.marked = true;
     [this.pressed, this.dragged] = [false, false];
     [this.#own, this.#approach, this.#itself] = [new Account(), new Account(), new Account()];
     this.#doubts.clear();
-    this.#stirred = false;
+    this.#maybeChanged = false;
     this.#changes = new WeakMap();
   }
 
@@ -77,7 +77,7 @@ export class Ledger {
 
   get isStirred(): boolean {
     for (const element of this.#doubts) if (this.isRestless(element)) this.#doubts.delete(element);
-    return this.#stirred || this.#doubts.size > 0;
+    return this.#maybeChanged || this.#doubts.size > 0;
   }
 
   isRestless(element: Element): boolean {
@@ -93,7 +93,7 @@ export class Ledger {
     if (!shows && (touch.weight === "none" || touch.weight === "feedback")) return this.#isOwn(touch.origin);
     if (!shows && touch.weight === "redrawn") {
       // It is no effect, but code has run, and a message that it drew again is said again.
-      if (this.#isOwn(touch.origin)) this.#stirred = true;
+      if (this.#isOwn(touch.origin)) this.#maybeChanged = true;
       return this.#isOwn(touch.origin);
     }
     const clocklike = shows && withoutDigits(came) === withoutDigits(went);
@@ -118,7 +118,7 @@ export class Ledger {
     return own || (account === this.#approach && !this.pressed);
   }
 
-  total(): { own: Account; cameByItself: string[]; stirred: boolean } {
+  total(): { own: Account; cameByItself: string[]; maybeChanged: boolean } {
     const own = new Account();
     for (const account of this.pressed ? [this.#own] : [this.#own, this.#approach]) {
       own.addLines([...account.came], [...account.went]);
@@ -133,7 +133,7 @@ export class Ledger {
     return {
       own,
       cameByItself: [...this.#itself.came],
-      stirred: this.isStirred || (this.pressed && this.#approach.painted),
+      maybeChanged: this.isStirred || (this.pressed && this.#approach.painted),
     };
   }
 
@@ -166,7 +166,7 @@ export class Ledger {
 
   #doubt(element: Element): Account {
     if (this.#doubts.size < MAX_DOUBTS) this.#doubts.add(element);
-    else this.#stirred = true;
+    else this.#maybeChanged = true;
     return this.#itself;
   }
 

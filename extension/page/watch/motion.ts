@@ -1,6 +1,6 @@
 // Which animations say "wait": a spinner, dots, a running bar or a skeleton, but not a logo, a badge or a marquee.
 
-import type { Sign } from "../../generated/types.ts";
+import type { IndicatorKind } from "../../generated/types.ts";
 import { areaOf, heightOf, intersect, widthOf } from "../see/box.ts";
 import { textOf } from "../see/text.ts";
 import type { Sight } from "../see/visibility.ts";
@@ -32,8 +32,8 @@ export function isEndless(animation: Animation): boolean {
   return (effectOf(animation).getTiming().iterations ?? 1) >= 20;
 }
 
-export function loopSigns(sight: Sight, animations: Animation[]): Map<Element, Sign> {
-  const signs = new Map<Element, Sign>();
+export function loopSigns(sight: Sight, animations: Animation[]): Map<Element, IndicatorKind> {
+  const kinds = new Map<Element, IndicatorKind>();
   const groups = new Map<Element, Set<Element>>();
   for (const loop of animations.filter(isEndless).slice(0, MAX_LOOPS).flatMap(loopOf)) {
     const { element } = loop;
@@ -42,14 +42,14 @@ export function loopSigns(sight: Sight, animations: Animation[]): Map<Element, S
     // A dot may be faded out or shrunk away at this instant, so it is its group that must show.
     if (parent && isDot(sight, loop)) groups.set(parent, (groups.get(parent) ?? new Set()).add(element));
     const named = namedWrapper(sight, element);
-    const sign = named?.sign ?? signOf(sight, loop);
-    const shown = named?.element ?? (sign === "progress" && !loop.pseudo ? (parent ?? element) : element);
-    if (sign && sight.shows(shown)) signs.set(shown, sign);
+    const kind = named?.kind ?? kindOf(sight, loop);
+    const shown = named?.element ?? (kind === "progress" && !loop.pseudo ? (parent ?? element) : element);
+    if (kind && sight.shows(shown)) kinds.set(shown, kind);
   }
   for (const [group, dots] of groups) {
-    if (isCluster(sight, [...dots]) && !isDecoration(sight, group) && sight.shows(group)) signs.set(group, "spinner");
+    if (isCluster(sight, [...dots]) && !isDecoration(sight, group) && sight.shows(group)) kinds.set(group, "spinner");
   }
-  return signs;
+  return kinds;
 }
 
 /** Some toasts leave their spinner turning under the tick that takes its place. */
@@ -99,17 +99,17 @@ function degreesOf(angle: string): number {
 }
 
 /** The moving element, or a wrapper close above it, that its authors call a loader. */
-function namedWrapper(sight: Sight, moving: Element): { element: Element; sign: Sign } | undefined {
+function namedWrapper(sight: Sight, moving: Element): { element: Element; kind: IndicatorKind } | undefined {
   for (const element of sight.ancestry(moving).slice(0, 4)) {
     if (element !== moving && !isTextless(sight, element)) return undefined;
     const marks = marksOf(element);
-    if (marks.some((mark) => SKELETON.test(mark))) return { element, sign: "skeleton" };
-    if (marks.some((mark) => SPINNER.test(mark))) return { element, sign: "spinner" };
+    if (marks.some((mark) => SKELETON.test(mark))) return { element, kind: "skeleton" };
+    if (marks.some((mark) => SPINNER.test(mark))) return { element, kind: "spinner" };
   }
   return undefined;
 }
 
-function signOf(sight: Sight, loop: Loop): Sign | undefined {
+function kindOf(sight: Sight, loop: Loop): IndicatorKind | undefined {
   const { element, pseudo } = loop;
   if (loop.period > SLOWEST_TURN_MS || isDecoration(sight, element)) return undefined;
   const style = pseudo ? sight.page.window.getComputedStyle(element, pseudo) : sight.style(element);

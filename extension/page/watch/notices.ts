@@ -61,10 +61,10 @@ export class Notices {
     return [...showing, ...this.#gone.filter(({ text }) => !showing.some((notice) => notice.text === text))];
   }
 
-  mark(): void {
+  setBaseline(): void {
     this.#gone = [];
     this.#known = new Set(this.#all().map(({ notice }) => notice.text));
-    for (const { notice } of this.#all()) Object.assign(notice, { beforeMark: true, again: false });
+    for (const { notice } of this.#all()) Object.assign(notice, { beforeBaseline: true, again: false });
   }
 
   #all(): Kept[] {
@@ -77,12 +77,14 @@ export class Notices {
     if (text.length < 100 && STEP.test(text)) this.#stepLine = line;
     const old = (this.#strong.get(block) ?? this.#weak.get(block))?.notice;
     const facts = dressOf(sight, holder);
-    const strong = !["text", "heading"].includes(facts.source) || facts.hue !== "plain" || namesMessage(facts.marks);
+    const strong = !["text", "heading"].includes(facts.source) || facts.colour !== "plain" || namesMessage(facts.marks);
     const brief = text.length <= 200;
     const weak =
       brief &&
       (old !== undefined || (how === "came" && occasion.own) || facts.source === "heading" || TELLING.test(text));
-    const restyled = old ? old.hue !== facts.hue && facts.hue !== "plain" : strong && this.#wasPlain.has(block);
+    const restyled = old
+      ? old.colour !== facts.colour && facts.colour !== "plain"
+      : strong && this.#wasPlain.has(block);
     const afresh =
       how === "came" || restyled || (occasion.own && (occasion.rewritten || (how === "found" && occasion.touched)));
     if (strong) this.#wasPlain.delete(block);
@@ -91,9 +93,9 @@ export class Notices {
     const again = !restyled && this.#known.has(text);
     // What the page merely draws again by itself is no news.
     const isNews = afresh && (occasion.own || !again);
-    const age = isNews ? { beforeMark: false, again, byItself: !occasion.own, cameAt: occasion.at } : old;
-    const { beforeMark = true, again: repeated = false, byItself = false, cameAt = 0 } = age ?? {};
-    const notice = { text, ...facts, beforeMark, again: repeated, byItself, cameAt, gone: false, wentAt: null };
+    const age = isNews ? { beforeBaseline: false, again, byItself: !occasion.own, cameAt: occasion.at } : old;
+    const { beforeBaseline = true, again: repeated = false, byItself = false, cameAt = 0 } = age ?? {};
+    const notice = { text, ...facts, beforeBaseline, again: repeated, byItself, cameAt, gone: false, wentAt: null };
     const [home, other, room] = strong ? [this.#strong, this.#weak, MAX_STRONG] : [this.#weak, this.#strong, MAX_WEAK];
     other.delete(block);
     if (!strong && !weak) return;
@@ -107,14 +109,14 @@ export class Notices {
     const { notice } = this.#strong.get(block) ?? this.#weak.get(block) ?? {};
     this.#strong.delete(block);
     this.#weak.delete(block);
-    if (!notice || notice.beforeMark || this.#gone.some(({ text }) => text === notice.text)) return;
+    if (!notice || notice.beforeBaseline || this.#gone.some(({ text }) => text === notice.text)) return;
     this.#gone.push({ ...notice, gone: true, wentAt: at });
     if (this.#gone.length > MAX_GONE) this.#gone = this.#gone.sort((a, b) => worth(b) - worth(a)).slice(0, MAX_GONE);
   }
 }
 
 /** Which notices to keep when there are too many. */
-function worth({ source, hue, text, beforeMark, byItself }: Notice): number {
+function worth({ source, colour, text, beforeBaseline, byItself }: Notice): number {
   const bySource = source === "alert" ? 4 : source === "status" ? 2 : 0;
-  return bySource + (hue === "red" ? 2 : 0) + (TELLING.test(text) ? 2 : 0) + (beforeMark || byItself ? 0 : 3);
+  return bySource + (colour === "red" ? 2 : 0) + (TELLING.test(text) ? 2 : 0) + (beforeBaseline || byItself ? 0 : 3);
 }

@@ -88,8 +88,8 @@ export class Reader {
     this.#bookStyling(sight, difference, "startup", false);
   }
 
-  mark(): void {
-    this.#glide.mark();
+  setBaseline(): void {
+    this.#glide.setBaseline();
     for (const animation of this.#fading.keys()) this.#fading.set(animation, "ticking");
   }
 

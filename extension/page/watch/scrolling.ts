@@ -5,7 +5,7 @@ import { ancestry, isElement, unshadowed } from "../tree.ts";
 
 /** Scroll events come a frame late, so positions are compared wherever they are known. */
 export class Scrolling {
-  #atMark = new Map<Element, Place>();
+  #atBaseline = new Map<Element, Place>();
   #elsewhere = false;
   readonly #reported = new WeakMap<Element, string>();
 
@@ -15,7 +15,7 @@ export class Scrolling {
     const note = ({ target }: Event): void => {
       const element = isElement(target as Node) ? (target as Element) : this.#viewport();
       this.#reported.set(element, positionOf(element));
-      this.#elsewhere ||= !this.#atMark.has(element);
+      this.#elsewhere ||= !this.#atBaseline.has(element);
     };
     root.addEventListener("scroll", note, { capture: true, passive: true, signal });
   }
@@ -25,14 +25,16 @@ export class Scrolling {
     return this.#around(target).some((element) => positionOf(element) !== (this.#reported.get(element) ?? "0 0"));
   }
 
-  mark(target: Element | undefined): void {
-    this.#atMark = new Map(this.#around(target).map((element) => [element, placeOf(element)]));
-    for (const element of this.#atMark.keys()) this.#reported.set(element, positionOf(element));
+  setBaseline(target: Element | undefined): void {
+    this.#atBaseline = new Map(this.#around(target).map((element) => [element, placeOf(element)]));
+    for (const element of this.#atBaseline.keys()) this.#reported.set(element, positionOf(element));
     this.#elsewhere = false;
   }
 
   changed(scrolledItself: boolean): boolean {
-    const moved = [...this.#atMark].some(([element, then]) => element.isConnected && hasMoved(then, placeOf(element)));
+    const moved = [...this.#atBaseline].some(
+      ([element, then]) => element.isConnected && hasMoved(then, placeOf(element)),
+    );
     return moved || (this.#elsewhere && !scrolledItself);
   }
 

@@ -5,7 +5,7 @@ import { oneLine, textOf } from "../see/text.ts";
 import type { Sight } from "../see/visibility.ts";
 import { attribute } from "../tree.ts";
 import { asText } from "./hooks.ts";
-import { hueOf } from "./hue.ts";
+import { colourOf } from "./hue.ts";
 import { selectorOf } from "./marks.ts";
 
 const MAX_INVALID = 20;
@@ -24,15 +24,15 @@ export function invalidFields(sight: Sight, fields: Element[], focus: Element | 
   return new Map(shown.filter((field) => sight.shows(field)).map((field) => [field, messageOf(sight, field)]));
 }
 
-export function validationNotice(field: Element, text: string, beforeMark: boolean, cameAt: number): Notice {
-  const age = { beforeMark, again: false, byItself: false, cameAt, gone: false, wentAt: null };
+export function validationNotice(field: Element, text: string, beforeBaseline: boolean, cameAt: number): Notice {
+  const age = { beforeBaseline, again: false, byItself: false, cameAt, gone: false, wentAt: null };
   const look = {
     marks: isFilled(field) ? ["filled"] : [],
     selector: selectorOf(field),
     floating: false,
     inFeed: false,
   };
-  return { text: asText(oneLine(text), 300), source: "validation", hue: "plain", ...look, ...age };
+  return { text: asText(oneLine(text), 300), source: "validation", colour: "plain", ...look, ...age };
 }
 
 export function isFilled(field: Element): boolean {
@@ -54,7 +54,7 @@ function hasRedBorder(sight: Sight, field: Element): boolean {
   // A border that is fading to red counts by where it will end.
   const fading = style.transitionDuration === "0s" ? [] : field.getAnimations();
   const ends = fading.map(({ effect }) => (effect as KeyframeEffect | null)?.getKeyframes().at(-1)?.borderBottomColor);
-  return hueOf(String(ends.find(Boolean) ?? style.borderBottomColor)) === "red";
+  return colourOf(String(ends.find(Boolean) ?? style.borderBottomColor)) === "red";
 }
 
 function messageOf(sight: Sight, field: Element): string {

@@ -25,9 +25,9 @@ const MAX_ROOTS = 1000;
 const MAX_ANIMATED_ROOTS = 150;
 
 /** The part of `Changes` that a document knows. */
-export type FrameChanges = Omit<Changes, "dialogs" | "downloads" | "tabOpened" | "tabClosed" | "fenced">;
+export type FrameChanges = Omit<Changes, "dialogs" | "downloads" | "tabOpened" | "tabClosed" | "blockedUrls">;
 
-export interface FramePulse {
+export interface FrameStatus {
   document: string;
   url: string;
   title: string;
@@ -47,7 +47,7 @@ export interface FramePulse {
 
 export class Watcher {
   /** The time of the mark that this document has had, if any. */
-  markedAt: number | undefined;
+  baselineAt: number | undefined;
   readonly #roots = new Set<ShadowRoot>();
   readonly #heard = new WeakSet<Document | ShadowRoot>();
   readonly #ledger = new Ledger();
@@ -116,28 +116,28 @@ export class Watcher {
     });
   }
 
-  mark(at: number, target: Element | undefined): void {
+  setBaseline(at: number, target: Element | undefined): void {
     this.#animations = undefined;
     const sight = this.#reader.read("everything");
-    this.markedAt = at;
+    this.baselineAt = at;
     this.#wasBusy = false;
-    this.#indicators.mark(sight, this.#running());
-    this.#controls.mark(sight, target);
-    this.#scrolling.mark(target);
-    this.#hooks.mark(at);
+    this.#indicators.setBaseline(sight, this.#running());
+    this.#controls.setBaseline(sight, target);
+    this.#scrolling.setBaseline(target);
+    this.#hooks.setBaseline(at);
     for (const part of [this.#mutations.working, this.#ledger, this.#notices, this.#canvases, this.#reader])
-      part.mark();
+      part.setBaseline();
   }
 
-  pulse(): FramePulse {
+  pageStatus(): FrameStatus {
     const { document, window, registry } = this.page;
     this.#animations = undefined;
     const sight = this.#reader.read("page");
     const indicators = this.#indicators.list(sight, this.#running());
     const report = this.#hooks.report();
-    const { own, cameByItself, stirred } = this.#ledger.total();
+    const { own, cameByItself, maybeChanged } = this.#ledger.total();
     const { marked } = this.#ledger;
-    this.#wasBusy ||= own.mutations > 0 && indicators.some(({ beforeMark }) => !beforeMark);
+    this.#wasBusy ||= own.mutations > 0 && indicators.some(({ beforeBaseline }) => !beforeBaseline);
     if (this.#reader.isFading) this.#readSoon();
     return {
       document: registry.document,
@@ -174,7 +174,7 @@ export class Watcher {
         socketFrames: report.frames,
         exceptions: report.exceptions,
         stored: report.stored,
-        stirred: stirred || report.steered || this.#canvases.doubtful,
+        maybeChanged: maybeChanged || report.steered || this.#canvases.doubtful,
         timers: report.timers,
         animating: this.#reader.isAnimating,
         consoleErrors: report.errors,

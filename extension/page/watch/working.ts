@@ -24,7 +24,7 @@ export class Working {
     return this.#marked.size > 0;
   }
 
-  mark(): void {
+  setBaseline(): void {
     this.began = false;
     this.#marked.clear();
   }

@@ -3,7 +3,7 @@
 use super::address::Address;
 use super::name::Name;
 use super::{Risk, picture, price};
-use crate::page::{Element, Evidence};
+use crate::page::{Element, Interactivity};
 use crate::rules::lexicon::List;
 
 /// More words than this are a sentence, which may hold any verb.
@@ -29,7 +29,12 @@ pub fn risk(control: &Element) -> Option<Risk> {
 
 /// For a button of which only the name is known.
 pub fn risk_of_button(name: &str) -> Option<Risk> {
-    risk(&Element { role: "button".into(), name: name.into(), evidence: Evidence::Native, ..Element::default() })
+    risk(&Element {
+        role: "button".into(),
+        name: name.into(),
+        interactivity: Interactivity::Native,
+        ..Element::default()
+    })
 }
 
 /// Where a link leads, unless it is a button in all but its tag.
@@ -44,7 +49,7 @@ fn writes(control: &Element) -> bool {
 }
 
 fn of_button(control: &Element, name: &Name) -> Option<Risk> {
-    let is_declared = control.evidence >= Evidence::Role;
+    let is_declared = control.interactivity >= Interactivity::Role;
     let is_card = control.rect.height > TALLEST_BUTTON || control.text.lines().count() > 2;
     let own = |name: &Name| {
         let command = name.command()?;
@@ -57,13 +62,14 @@ fn of_button(control: &Element, name: &Name) -> Option<Risk> {
     let priced = |name: &Name| {
         let is_choice = control.checked.or(control.selected).or(control.expanded).is_some() || control.role == "option";
         let is_one_line = is_declared && control.role == "button" && control.text.lines().count() <= 1;
-        let is_button = !is_card && !is_choice && (control.evidence > Evidence::PlainText || control.role == "button");
+        let is_button =
+            !is_card && !is_choice && (control.interactivity > Interactivity::PlainText || control.role == "button");
         (is_button && (price::is_offer(name) || is_one_line && price::is_charge(name))).then_some(Risk::Pays)
     };
     let aliases: Vec<Name> = control.aliases.iter().map(|alias| Name::of(alias)).collect();
     let is_excused = is_excused(name);
     [name].into_iter().chain(&aliases).find_map(|name| own(name).or_else(|| priced(name))).or_else(|| {
-        let titled = || control.nicknames.iter().find_map(|nickname| tooltip(&Name::of(nickname)));
+        let titled = || control.weak_names.iter().find_map(|weak_name| tooltip(&Name::of(weak_name)));
         titled().or_else(|| picture::risk(control)).filter(|_| !is_excused)
     })
 }
@@ -74,7 +80,7 @@ fn of_link(link: &Element, name: &Name, address: &Address) -> Option<Risk> {
         return None;
     }
     let is_wordless = !link.text.contains(char::is_alphabetic);
-    let titles = link.nicknames.iter().filter(|_| is_wordless);
+    let titles = link.weak_names.iter().filter(|_| is_wordless);
     let names = [&link.name].into_iter().chain(&link.aliases).chain(titles);
     names.map(|name| Name::of(name)).find_map(|name| of_link_name(link, &name)).or_else(|| {
         let is_pictured = is_wordless && (link.icon.is_some() || !link.name.contains(char::is_alphabetic));

@@ -1,6 +1,6 @@
 use super::*;
 use crate::language::{Target, parse_action};
-use crate::page::{Evidence, Field};
+use crate::page::{Field, Interactivity};
 
 fn control(role: &str, name: &str, around: &str) -> Element {
     Element { role: role.into(), name: name.into(), surroundings: vec![around.into()], ..Element::default() }
@@ -70,7 +70,7 @@ fn another_way_to_press_a_button_is_as_risky() {
 }
 
 fn button(name: &str) -> Element {
-    Element { evidence: Evidence::Native, text: name.into(), ..control("button", name, "") }
+    Element { interactivity: Interactivity::Native, text: name.into(), ..control("button", name, "") }
 }
 
 fn link(name: &str, href: &str) -> Element {
@@ -101,7 +101,7 @@ fn a_price_on_a_card_or_a_choice_costs_nothing() {
     let name = "Trail Lantern $49.00";
     let card = Element { text: "Trail Lantern\n$49.00".into(), ..button(name) };
     let choice = Element { checked: Some(false), ..button("Monthly $49") };
-    let text = Element { evidence: Evidence::PlainText, role: "text".into(), ..button("$49 a month") };
+    let text = Element { interactivity: Interactivity::PlainText, role: "text".into(), ..button("$49 a month") };
     assert_eq!([card, choice, text, link(name, "/lantern")].map(click), [None; 4]);
     assert_eq!(click(link("Get Pro for $49/month", "/pro")), Some(Risk::Pays));
 }
@@ -109,7 +109,7 @@ fn a_price_on_a_card_or_a_choice_costs_nothing() {
 #[test]
 fn an_icon_or_a_tooltip_speaks_for_a_control() {
     let icon = |name: &str, icon: &str| Element { text: String::new(), icon: Some(icon.into()), ..button(name) };
-    let titled = Element { nicknames: vec!["Notiz löschen".into()], ..button("×") };
+    let titled = Element { weak_names: vec!["Notiz löschen".into()], ..button("×") };
     let bins = [icon("trash3", "trash3"), icon("Get rid of it", "trash can"), titled, link("🗑", "/notes/7")];
     assert_eq!(bins.map(click), [Some(Risk::Deletes); 4]);
     assert_eq!(click(icon("paper plane", "paper plane")), Some(Risk::Sends));

@@ -6,7 +6,7 @@ mod touch;
 pub(super) use script::Unrecorded;
 pub use touch::*;
 
-use super::composer::{DESK, Reach};
+use super::composer::{DESK, TabNeed};
 use super::library::file_stem;
 use super::undo::Removed;
 use super::{Panel, RecordedView, RecordingView, Refusal, Remark, Screen, State, Tone};
@@ -54,7 +54,7 @@ impl Panel {
     pub(super) fn record(&self, state: &mut State, viewer: u32) -> Refusal {
         state.must_be_idle()?;
         state.library.must_have_room()?;
-        let tab = state.front_tab(viewer, Reach::Blank)?;
+        let tab = state.front_tab(viewer, TabNeed::Blank)?;
         state.removals.clear();
         let (script, _awake) = (Script::new(tab.id, &tab.url), self.browser.stay_awake());
         state.recording = Some(Recording { script, title: tab.title, picking: false, phase: Phase::Starting, _awake });

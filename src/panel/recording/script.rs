@@ -4,7 +4,7 @@ use super::touch::{Glimpse, Motion, Sighting, Touch, Way, Whereabouts};
 use crate::flow::{Draft, Flow, MAX_STEPS, Scene};
 use crate::language::{Action, Expectation, Target};
 use crate::locate::Use;
-use crate::page::{Chord, CssPoint, Element, Evidence, Field, Notice, NoticeSource, Pulse};
+use crate::page::{Chord, CssPoint, Element, Field, Interactivity, Notice, NoticeSource, PageStatus};
 use crate::panel::library::file_stem;
 
 const PRESSABLE: [&str; 8] = ["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option"];
@@ -100,7 +100,7 @@ impl Script {
         from: &Whereabouts,
     ) -> Option<Step> {
         let mut element = sighting.as_ref().map(|sighting| sighting.element.clone());
-        let is_plain = element.as_ref().is_none_or(|element| element.evidence == Evidence::PlainText);
+        let is_plain = element.as_ref().is_none_or(|element| element.interactivity == Interactivity::PlainText);
         let is_field = element.as_ref().is_some_and(|element| element.field.is_some());
         let earlier = first.and_then(|step| step.action.as_ref()?.target().cloned());
         let target = |wanted| sighting.as_ref().and_then(|sighting| sighting.target(wanted)).or(earlier.clone());
@@ -317,17 +317,17 @@ fn activates(chord: &Chord, element: &Element) -> bool {
 
 fn scene(place: &Whereabouts, own: &Glimpse, other: &Glimpse, with_text: bool, is_later: bool) -> Scene {
     let (url, title) = if place.frame == 0 { (&own.url, &own.title) } else { (&place.url, &place.title) };
-    let mut pulse =
-        Pulse { url: url.clone(), title: title.clone(), document: own.document.clone(), ..Pulse::default() };
+    let mut page =
+        PageStatus { url: url.clone(), title: title.clone(), document: own.document.clone(), ..PageStatus::default() };
     if !with_text {
-        return Scene::new(&pulse, Default::default());
+        return Scene::new(&page, Default::default());
     }
     let message = |text: &String| Notice { text: text.clone(), source: NoticeSource::Status, ..Notice::default() };
-    pulse.notices = own.messages.iter().map(message).collect();
+    page.notices = own.messages.iter().map(message).collect();
     if is_later {
-        (pulse.changes.came, pulse.changes.went) = (lines_beyond(own, other), lines_beyond(other, own));
+        (page.changes.came, page.changes.went) = (lines_beyond(own, other), lines_beyond(other, own));
     }
-    let mut scene = Scene::new(&pulse, own.text.clone());
+    let mut scene = Scene::new(&page, own.text.clone());
     scene.headings.clone_from(&own.headings);
     scene
 }

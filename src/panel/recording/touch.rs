@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::language::{Condition, Description, Expectation, Target};
 use crate::locate::{Found, Use, descriptions, locate};
-use crate::page::{Chord, CssPoint, DialogAnswer, Element, Field, PageText, Scope, Survey};
+use crate::page::{Chord, CssPoint, DialogAnswer, Element, ElementQuery, Field, PageText, QueryResult};
 
 const MOST_PICKED_CHARACTERS: usize = 80;
 
@@ -105,9 +105,9 @@ pub struct Sighting {
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Rivals {
-    pub scope: Scope,
-    pub here: Survey,
-    pub elsewhere: Vec<Survey>,
+    pub query: ElementQuery,
+    pub here: QueryResult,
+    pub elsewhere: Vec<QueryResult>,
 }
 
 impl Sighting {
@@ -120,7 +120,7 @@ impl Sighting {
     }
 
     fn picks_out(&self, description: &Description, wanted: Use) -> bool {
-        let covers = |rivals: &&Rivals| matches!(&rivals.scope, Scope::Wanted { name, near, .. } if *name == description.name && *near == description.near);
+        let covers = |rivals: &&Rivals| matches!(&rivals.query, ElementQuery::Wanted { name, near, .. } if *name == description.name && *near == description.near);
         let Some(Rivals { here, elsewhere, .. }) = self.rivals.iter().find(covers) else { return false };
         // How frames lie among each other is not known here, so it must hold with the others before and after.
         [true, false].into_iter().all(|first| {

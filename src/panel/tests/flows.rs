@@ -82,7 +82,7 @@ fn the_target_at_the_caret_is_outlined_and_nothing_is_clicked() {
     popup.press("show_target");
     assert_eq!(popup.view("editor")["sighting"]["text"], "Found button \"Save\".");
     assert_eq!(*popup.worker.outlined.borrow(), [popup.worker.world.page.borrow_mut().element("Save").rect]);
-    assert_eq!(popup.deeds(), 0);
+    assert_eq!(popup.commands(), 0);
 }
 
 #[test]

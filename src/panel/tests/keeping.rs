@@ -211,7 +211,7 @@ fn an_action_that_the_user_refused_is_not_saved() {
     let question = popup.view("run")["question"].take();
     let refusal = &question["choices"].as_array().unwrap().last().unwrap()[1];
     popup.does(json!({ "kind": "answer", "asked": question["asked"], "answer": refusal }));
-    assert_eq!((popup.deeds(), popup.view("run")["status"].take()), (1, json!("Failed")));
+    assert_eq!((popup.commands(), popup.view("run")["status"].take()), (1, json!("Failed")));
     assert!(!popup.saved().contains("Delete account"), "{}", popup.view("flow_text"));
 }
 

@@ -203,8 +203,8 @@ impl Popup {
         self.worker.started.borrow().last().unwrap().1.clone()
     }
 
-    fn deeds(&self) -> usize {
-        self.worker.world.page.borrow().deeds.len()
+    fn commands(&self) -> usize {
+        self.worker.world.page.borrow().commands.len()
     }
 
     fn stored(&self, key: &str) -> Option<String> {

@@ -22,7 +22,7 @@ fn nothing_is_left_of_them_after_a_run_that_failed() {
     for text in [OBJECTIVE, steps] {
         let popup = Popup::on(checkout).with_model(&replies);
         popup.run(text);
-        assert_eq!(popup.deeds(), 2);
+        assert_eq!(popup.commands(), 2);
         popup.press("report");
         popup.press("save_flow");
         let world = &popup.worker.world;

@@ -1,5 +1,5 @@
 use super::*;
-use crate::page::{Element, Evidence, Field};
+use crate::page::{Element, Field, Interactivity};
 
 /// A person on a page, whose text and address the test sets.
 struct Person {
@@ -17,7 +17,7 @@ fn control(role: &str, name: &str) -> Element {
         role: role.into(),
         name: name.into(),
         text: name.into(),
-        evidence: if role == "text" { Evidence::PlainText } else { Evidence::Native },
+        interactivity: if role == "text" { Interactivity::PlainText } else { Interactivity::Native },
         field: (role == "textbox").then_some(Field::Text),
         checked: (role == "checkbox").then_some(false),
         ..Element::default()
@@ -40,9 +40,9 @@ impl Person {
 
     fn report(&self, motion: Value, element: Option<&Element>, sees: bool) {
         let sighting = element.map(|element| {
-            let scope = json!({ "kind": "wanted", "name": element.name });
+            let query = json!({ "kind": "wanted", "name": element.name });
             let elsewhere = json!([{ "elements": self.rivals_elsewhere }]);
-            json!({ "element": element, "rivals": [{ "scope": scope, "here": { "elements": [element] }, "elsewhere": elsewhere }] })
+            json!({ "element": element, "rivals": [{ "query": query, "here": { "elements": [element] }, "elsewhere": elsewhere }] })
         });
         let text = json!({ "text": self.text });
         let glimpse =
@@ -211,7 +211,7 @@ fn a_pick_checks_what_the_thing_shows_and_goes_with_its_step() {
 fn nothing_runs_during_a_recording_and_an_empty_one_makes_no_flow() {
     let person = Person::new();
     person.popup.run("click \"Save\"");
-    assert_eq!((person.popup.deeds(), person.popup.worker.badges.borrow().last().cloned()), (0, Some("REC".into())));
+    assert_eq!((person.popup.commands(), person.popup.worker.badges.borrow().last().cloned()), (0, Some("REC".into())));
     person.popup.press("finish_recording");
     assert!(person.popup.notice().contains("Nothing was recorded"));
     assert_eq!(person.popup.view("library"), json!([]));

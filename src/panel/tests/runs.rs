@@ -1,6 +1,6 @@
 use super::*;
+use crate::log::{Event, Moment, RunStatus, StepStatus};
 use crate::page::Image;
-use crate::run::{Event, Moment, RunStatus, StepStatus};
 
 fn log(steps: usize, picture_bytes: usize, failing: usize) -> Vec<Entry> {
     let image = Image { base64: "A".repeat(picture_bytes), ..Image::default() };
@@ -65,12 +65,12 @@ fn a_late_click_does_not_approve_the_next_action() {
     let popup = Popup::on(shop);
     popup.set(json!({ "kind": "switch", "name": "stepByStep", "on": true }));
     popup.run("type \"Ada\" into \"Name\"\nclick \"Save\"");
-    assert_eq!(popup.deeds(), 0);
+    assert_eq!(popup.commands(), 0);
     let yes =
         json!({ "kind": "answer", "asked": popup.view("run")["question"]["asked"], "answer": { "kind": "once" } });
     popup.does(yes.clone());
     popup.does(yes);
-    assert_eq!(popup.deeds(), 1);
+    assert_eq!(popup.commands(), 1);
     assert!(popup.view("run")["question"]["text"].as_str().unwrap().contains("Save"));
     assert_eq!(popup.worker.badges.borrow().last().unwrap(), "?");
 }
@@ -82,9 +82,9 @@ fn pause_holds_the_next_action_and_a_second_run_is_refused_meanwhile() {
     popup.give(json!({ "kind": "start", "intent": "do" }));
     popup.press("pause");
     popup.does(json!({ "kind": "start", "intent": "do" }));
-    assert_eq!((popup.deeds(), popup.view("run")["status"].clone()), (0, json!("Paused")));
+    assert_eq!((popup.commands(), popup.view("run")["status"].clone()), (0, json!("Paused")));
     popup.press("resume");
-    assert_eq!((popup.deeds(), popup.view("run")["status"].clone()), (1, json!("Done")));
+    assert_eq!((popup.commands(), popup.view("run")["status"].clone()), (1, json!("Done")));
 }
 
 #[test]

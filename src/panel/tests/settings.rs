@@ -48,7 +48,7 @@ fn a_secret_needs_a_site_and_its_value_is_never_shown() {
     add("https://Shop.test:8080/login");
     assert_eq!(popup.view("settings")["secrets"], json!([["PIN", "https://shop.test:8080"]]));
     popup.run("type \"{{PIN}}\" into \"Name\"");
-    assert_eq!(popup.deeds(), 0);
+    assert_eq!(popup.commands(), 0);
     popup.worker.world.page.borrow_mut().element("Name").origin = "https://shop.test:8080".into();
     popup.run("type \"{{PIN}}\" into \"Name\"");
     assert_eq!(popup.worker.world.page.borrow_mut().element("Name").value.as_deref(), Some("hunter2"));

@@ -9,11 +9,11 @@ use std::task::Poll;
 
 use async_trait::async_trait;
 
+use crate::llm::scripted::Scripted;
 use crate::page::*;
 use crate::ports::*;
 use crate::remote::{Awake, Host};
 use crate::run::fake::World;
-use crate::vision::scripted::Scripted;
 
 /// About as many as an undisturbed run has.
 const BEATS: u64 = 200;
@@ -123,7 +123,7 @@ impl Saboteur {
             Mishap::Crash => page.failure = Some(TabError::Crashed),
             Mishap::Close => page.failure = Some(TabError::Closed),
             Mishap::NavigateAway => {
-                (page.pulse.url, page.pulse.document) = ("http://shop.test/away".into(), "away".into());
+                (page.status.url, page.status.document) = ("http://shop.test/away".into(), "away".into());
                 page.elements.clear();
             }
             Mishap::StorageFull => self.world.storage_full.set(true),
@@ -144,15 +144,15 @@ impl Saboteur {
         result
     }
 
-    async fn deliver(&self, deed: &Deed) -> Result<Delivery, TabError> {
+    async fn deliver(&self, command: &InputCommand) -> Result<Delivery, TabError> {
         if self.has_struck(Mishap::NavigateAway) {
             return Ok(Delivery::NotSent { reason: "the target has gone".into(), passing: true });
         }
         if !self.springs(Mishap::LostInput) {
-            return Tab::perform(&*self.world, deed).await;
+            return Tab::perform(&*self.world, command).await;
         }
         if self.dice.borrow_mut().below(2) == 0 {
-            Tab::perform(&*self.world, deed).await?;
+            Tab::perform(&*self.world, command).await?;
         }
         Ok(Delivery::Unknown { reason: "the page did not answer".into() })
     }
@@ -200,28 +200,28 @@ impl Tab for Saboteur {
         self.world.input.get()
     }
 
-    async fn pulse(&self) -> Result<Pulse, TabError> {
-        self.around(self.world.pulse()).await
+    async fn page_status(&self) -> Result<PageStatus, TabError> {
+        self.around(self.world.page_status()).await
     }
 
-    async fn survey(&self, scope: &Scope) -> Result<Survey, TabError> {
-        self.around(self.world.survey(scope)).await
+    async fn query(&self, query: &ElementQuery) -> Result<QueryResult, TabError> {
+        self.around(self.world.query(query)).await
     }
 
     async fn text(&self) -> Result<PageText, TabError> {
         self.around(self.world.text()).await
     }
 
-    async fn aim(&self, element: &ElementId) -> Result<Aim, TabError> {
-        self.around(self.world.aim(element)).await
+    async fn hit_test(&self, element: &ElementId) -> Result<HitTest, TabError> {
+        self.around(self.world.hit_test(element)).await
     }
 
-    async fn mark(&self, target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError> {
-        self.around(self.world.mark(target, armed)).await
+    async fn set_baseline(&self, target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError> {
+        self.around(self.world.set_baseline(target, armed)).await
     }
 
-    async fn perform(&self, deed: &Deed) -> Result<Delivery, TabError> {
-        self.around(self.deliver(deed)).await
+    async fn perform(&self, command: &InputCommand) -> Result<Delivery, TabError> {
+        self.around(self.deliver(command)).await
     }
 
     async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError> {

@@ -60,7 +60,7 @@ pub enum List {
 }
 
 /// Where in its clause an entry must stand.
-struct Place {
+struct Position {
     opens: bool,
     closes: bool,
 }

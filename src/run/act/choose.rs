@@ -3,7 +3,9 @@
 use super::{Sent, Unsent};
 use crate::Millis;
 use crate::page::words::{loose_name, quoted};
-use crate::page::{Aim, Button, Choice, Chord, Deed, Element, ElementId, Evidence, Field, Scope};
+use crate::page::{
+    Button, Chord, Element, ElementId, ElementQuery, Field, HitTest, InputCommand, Interactivity, SelectOption,
+};
 use crate::run::approach::Ready;
 use crate::run::{Fault, Obstacle, Plan, Run};
 use crate::verify::Outcome;
@@ -23,9 +25,10 @@ pub(super) struct Clicked {
     pub lines_before: Vec<String>,
 }
 
-pub(super) fn native<'a>(option: &str, select: &'a Element) -> Result<(u32, &'a Choice), Obstacle> {
+pub(super) fn native<'a>(option: &str, select: &'a Element) -> Result<(u32, &'a SelectOption), Obstacle> {
     let wanted = loose_name(option);
-    let by = |form: fn(&Choice) -> &String| (0..).zip(&select.options).find(|(_, c)| loose_name(form(c)) == wanted);
+    let by =
+        |form: fn(&SelectOption) -> &String| (0..).zip(&select.options).find(|(_, c)| loose_name(form(c)) == wanted);
     match by(|choice| &choice.label).or_else(|| by(|choice| &choice.value)) {
         Some((_, choice)) if choice.disabled => Err(disabled(option)),
         Some(found) => Ok(found),
@@ -78,14 +81,14 @@ impl Run {
         sent: &mut Sent,
     ) -> Result<Result<(), Unsent>, Fault> {
         let list = ready.targets.first().cloned().unwrap_or_default();
-        let standing = self.ports.tab.survey(&Scope::Options).await?.elements;
+        let standing = self.ports.tab.query(&ElementQuery::Options).await?.elements;
         let is_open = list.expanded.unwrap_or_else(|| standing.iter().any(|offer| offer.is_within(&list.id)));
         let was_left_open = self.trail.open_option.take().is_some();
         let lines_before = self.lines_with(option).await?;
         let namesakes = self.namesakes(option).await?;
         if !is_open {
             let spot = ready.spots.first().cloned().unwrap_or_default();
-            let opening = self.ports.tab.perform(&Deed::Click { spot, button: Button::Left, count: 1 }).await?;
+            let opening = self.ports.tab.perform(&InputCommand::Click { spot, button: Button::Left, count: 1 }).await?;
             if let Err(unsent) = sent.take(opening) {
                 return Ok(Err(unsent));
             }
@@ -95,7 +98,7 @@ impl Run {
         let mut furthest = None;
         while sent.doubt.is_none() && sent.failure.is_none() && sent.option.is_none() {
             let late = self.now() >= started + plan.timeout;
-            let mut offered = self.ports.tab.survey(&Scope::Options).await?.elements;
+            let mut offered = self.ports.tab.query(&ElementQuery::Options).await?.elements;
             // A closed list may show its value as an option, and another list may offer the same name.
             let is_new = |offer: &Element| standing.iter().all(|other| other.id != offer.id);
             let is_own = |offer: &Element| offer.is_within(&list.id);
@@ -113,12 +116,12 @@ impl Run {
                 // A list with no roles offers whatever the click has brought. After a search, plain text may be its echo.
                 offered = self.namesakes(option).await?;
                 offered.retain(|offer| namesakes.iter().all(|other| other.id != offer.id));
-                offered.retain(|offer| !filtered || offer.evidence > Evidence::PlainText);
+                offered.retain(|offer| !filtered || offer.interactivity > Interactivity::PlainText);
             }
             let found = pick(option, &offered);
             if filtered && found.is_some() {
                 // What a list said while it was searched, such as "Enter 2 or more characters", is no error of the step's.
-                self.ports.tab.mark(Some(&list.id), sent.armed.as_ref()).await?;
+                self.ports.tab.set_baseline(Some(&list.id), sent.armed.as_ref()).await?;
             }
             match found {
                 Some(offer) if offer.disabled => sent.failure = Some(disabled(option)),
@@ -142,7 +145,7 @@ impl Run {
                 None if filtered && offered.last().is_some_and(|last| furthest.as_ref() != Some(&last.name)) => {
                     // A long list draws only the options near its scroll position.
                     let last = offered.pop().unwrap_or_default();
-                    if !matches!(self.ports.tab.aim(&last.id).await?, Aim::Moving | Aim::Gone) {
+                    if !matches!(self.ports.tab.hit_test(&last.id).await?, HitTest::Moving | HitTest::Gone) {
                         furthest = Some(last.name);
                     }
                     self.poll_gap(self.now()).await;
@@ -155,11 +158,11 @@ impl Run {
 
     /// What shows under the option's name, fields aside.
     async fn namesakes(&self, option: &str) -> Result<Vec<Element>, Fault> {
-        let scope = Scope::Wanted { role: None, name: Some(option.to_owned()), near: None };
-        let mut found = self.ports.tab.survey(&scope).await?.elements;
+        let query = ElementQuery::Wanted { role: None, name: Some(option.to_owned()), near: None };
+        let mut found = self.ports.tab.query(&query).await?.elements;
         found.retain(|element| element.field.is_none() && is_named(element, option));
         // The innermost is the row, and an outer one may be the whole list.
-        found.sort_by_key(|element| std::cmp::Reverse(element.lineage.len()));
+        found.sort_by_key(|element| std::cmp::Reverse(element.ancestors.len()));
         Ok(found)
     }
 
@@ -167,7 +170,7 @@ impl Run {
     async fn close_list(&self, list: &Element, option: &Element, sent: &mut Sent) -> Result<(), Fault> {
         let started = self.now();
         loop {
-            let now = self.element(Scope::Element { id: option.id.clone() }).await?;
+            let now = self.element(ElementQuery::Element { id: option.id.clone() }).await?;
             if sent.doubt.is_some() || now.is_none_or(|now| now.selected.or(now.checked).is_some()) {
                 return Ok(());
             }
@@ -177,46 +180,50 @@ impl Run {
             }
             self.poll_gap(started).await;
         }
-        let Some(list) = self.element(Scope::Element { id: list.id.clone() }).await? else { return Ok(()) };
+        let Some(list) = self.element(ElementQuery::Element { id: list.id.clone() }).await? else { return Ok(()) };
         // Escape may close a dialog around the list too, so it is the second choice.
-        let deed = match self.ports.tab.aim(&list.id).await? {
+        let command = match self.ports.tab.hit_test(&list.id).await? {
             _ if list.expanded == Some(false) => return Ok(()),
-            Aim::Clear { spot } if list.field.is_none() => Deed::Click { spot, button: Button::Left, count: 1 },
+            HitTest::Clear { spot } if list.field.is_none() => {
+                InputCommand::Click { spot, button: Button::Left, count: 1 }
+            }
             _ if list.expanded == Some(true) => {
-                Deed::Press { chord: Chord { key: "Escape".into(), ..Chord::default() } }
+                InputCommand::Press { chord: Chord { key: "Escape".into(), ..Chord::default() } }
             }
             _ => return Ok(()),
         };
         // If it was not sent, the choice is not seen and the failure says so.
-        let _ = sent.take(self.ports.tab.perform(&deed).await?);
+        let _ = sent.take(self.ports.tab.perform(&command).await?);
         Ok(())
     }
 
     /// A list of several choices stays open for the next one, until it is in the way of another target.
     pub(in crate::run) async fn close_list_left_open(&mut self) -> Result<(), Fault> {
         let Some(id) = self.trail.open_option.take() else { return Ok(()) };
-        if self.element(Scope::Element { id }).await?.is_some() {
+        if self.element(ElementQuery::Element { id }).await?.is_some() {
             let chord = Chord { key: "Escape".into(), ..Chord::default() };
-            self.ports.tab.perform(&Deed::Press { chord }).await?;
+            self.ports.tab.perform(&InputCommand::Press { chord }).await?;
         }
         Ok(())
     }
 
     async fn click_option(&self, option: &Element, sent: &mut Sent) -> Result<bool, Fault> {
-        let Aim::Clear { spot } = self.ports.tab.aim(&option.id).await? else { return Ok(false) };
-        Ok(sent.take(self.ports.tab.perform(&Deed::Click { spot, button: Button::Left, count: 1 }).await?).is_ok())
+        let HitTest::Clear { spot } = self.ports.tab.hit_test(&option.id).await? else { return Ok(false) };
+        Ok(sent
+            .take(self.ports.tab.perform(&InputCommand::Click { spot, button: Button::Left, count: 1 }).await?)
+            .is_ok())
     }
 
     /// Long lists show only a part of their options until something is typed.
     async fn filter(&self, option: &str, list: &Element, sent: &mut Sent) -> Result<(), Fault> {
-        let focused = self.element(Scope::Focused).await?;
+        let focused = self.element(ElementQuery::Focused).await?;
         let is_filter = |field: &&Element| field.field == Some(Field::Text) && !field.read_only;
         let just_focused = focused.as_ref().filter(|field| field.value.as_deref().is_none_or(str::is_empty));
         if let Some(field) = [list].into_iter().chain(just_focused).find(is_filter)
-            && let Aim::Clear { spot } = self.ports.tab.aim(&field.id).await?
+            && let HitTest::Clear { spot } = self.ports.tab.hit_test(&field.id).await?
         {
             // If it was not sent, the option is missed and the failure says so.
-            let _ = sent.take(self.ports.tab.perform(&Deed::Type { spot, text: option.to_owned() }).await?);
+            let _ = sent.take(self.ports.tab.perform(&InputCommand::Type { spot, text: option.to_owned() }).await?);
         }
         Ok(())
     }

@@ -9,9 +9,12 @@ mod tests;
 use futures::future::join;
 
 use super::approach::Ready;
-use super::{Doing, Event, Fault, Obstacle, Plan, Run};
+use super::{Doing, Fault, Obstacle, Plan, Run};
 use crate::language::Action;
-use crate::page::{Button, Deed, Delivery, DialogAnswer, Element, Field, Input, Pulse, Spot, absolute, words};
+use crate::log::Event;
+use crate::page::{
+    Button, Delivery, DialogAnswer, Element, Field, HitPoint, Input, InputCommand, PageStatus, absolute, words,
+};
 use crate::ports::within;
 use crate::verify::{Departure, Outcome};
 
@@ -21,7 +24,7 @@ const TRY_TRUSTED: &str =
 /// An action that has gone out, or that needed no input because its end state held.
 #[derive(Default)]
 pub(super) struct Sent {
-    pub before: Pulse,
+    pub before: PageStatus,
     pub target: Option<Element>,
     /// The option that was clicked in a custom list.
     option: Option<choose::Clicked>,
@@ -56,7 +59,7 @@ impl Sent {
     }
 
     /// The page did not acknowledge the input, and it did not end up where the target leads.
-    pub fn is_unconfirmed(&self, after: &Pulse) -> bool {
+    pub fn is_unconfirmed(&self, after: &PageStatus) -> bool {
         self.doubt.is_some() && self.target.as_ref().is_none_or(|target| target.href.as_ref() != Some(&after.url))
     }
 
@@ -101,10 +104,10 @@ impl Run {
         sentence: &str,
         ready: &Ready,
     ) -> Result<Result<Sent, Unsent>, Fault> {
-        let mut sent = Sent { before: ready.pulse.clone(), target: ready.targets.first().cloned(), ..Sent::default() };
-        let deed = match &plan.doing {
-            Doing::Action(action) => match self.deed(action, ready, &mut sent).await? {
-                Ok(deed) => deed,
+        let mut sent = Sent { before: ready.page.clone(), target: ready.targets.first().cloned(), ..Sent::default() };
+        let command = match &plan.doing {
+            Doing::Action(action) => match self.command(action, ready, &mut sent).await? {
+                Ok(command) => command,
                 Err(obstacle) => return Ok(Err(obstacle.into())),
             },
             _ => None,
@@ -115,17 +118,17 @@ impl Run {
 
         self.log(Event::Sending { sentence: sentence.to_owned() });
         let (written, expected) =
-            join(self.journal.write(&*self.ports.store), self.check_before(&plan.expect, &ready.pulse)).await;
+            join(self.journal.write(&*self.ports.store), self.check_before(&plan.expect, &ready.page)).await;
         if let Err(reason) = written {
             self.log(Event::Withheld);
             return Err(Fault::Journal(reason));
         }
-        self.note_unknown_writes(&ready.pulse);
-        self.open_action(plan, sentence, ready.targets.first(), &ready.pulse, expected?);
+        self.note_unknown_writes(&ready.page);
+        self.open_action(plan, sentence, ready.targets.first(), &ready.page, expected?);
         self.guard_writes(plan).await?;
-        sent.armed = self.mark(plan, ready).await?;
-        let result = match (&plan.doing, deed, &sent.target) {
-            (_, Some(deed), _) => sent.take(self.ports.tab.perform(&deed).await?),
+        sent.armed = self.set_baseline(plan, ready).await?;
+        let result = match (&plan.doing, command, &sent.target) {
+            (_, Some(command), _) => sent.take(self.ports.tab.perform(&command).await?),
             (Doing::Callback(callback), ..) => {
                 let failure = match within(&*self.ports.clock, plan.timeout, callback()).await {
                     Some(result) => result.err().map(|error| format!("the action threw: {error}")),
@@ -135,11 +138,11 @@ impl Run {
                 Ok(())
             }
             (Doing::Action(Action::Select { option, .. }), ..) => self.choose(option, plan, ready, &mut sent).await?,
-            (_, _, Some(target)) => self.ports.tab.aim(&target.id).await.map(|_| Ok(()))?,
+            (_, _, Some(target)) => self.ports.tab.hit_test(&target.id).await.map(|_| Ok(()))?,
             _ => Ok(()),
         };
         let now = self.now();
-        self.settling.note_action(&ready.pulse.document, now);
+        self.settling.note_action(&ready.page.document, now);
         self.trail.actions.last_mut().into_iter().for_each(|acted| acted.baseline.sent = now);
         if result.is_err() {
             self.log(Event::Withheld);
@@ -169,42 +172,42 @@ impl Run {
     }
 
     /// Gives the answer that it armed.
-    async fn mark(&mut self, plan: &Plan, ready: &Ready) -> Result<Option<DialogAnswer>, Fault> {
+    async fn set_baseline(&mut self, plan: &Plan, ready: &Ready) -> Result<Option<DialogAnswer>, Fault> {
         let armed =
             self.trail.armed.take().or(plan.next_answer.clone()).filter(|_| self.ports.tab.input() == Input::Page);
-        self.ports.tab.mark(ready.targets.first().map(|target| &target.id), armed.as_ref()).await?;
+        self.ports.tab.set_baseline(ready.targets.first().map(|target| &target.id), armed.as_ref()).await?;
         self.trail.open_option.take_if(|_| !matches!(plan.action(), Some(Action::Select { .. })));
         Ok(armed)
     }
 
     /// The deed that carries out the action, if a single one does.
-    async fn deed(
+    async fn command(
         &mut self,
         action: &Action,
         ready: &Ready,
         sent: &mut Sent,
-    ) -> Result<Result<Option<Deed>, Obstacle>, Fault> {
-        let spot = |index: usize| -> Spot { ready.spots.get(index).cloned().unwrap_or_default() };
-        let click = |button, count| Deed::Click { spot: spot(0), button, count };
+    ) -> Result<Result<Option<InputCommand>, Obstacle>, Fault> {
+        let spot = |index: usize| -> HitPoint { ready.spots.get(index).cloned().unwrap_or_default() };
+        let click = |button, count| InputCommand::Click { spot: spot(0), button, count };
         let target = ready.targets.first().cloned().unwrap_or_default();
         let mut needless = |why: String| {
             sent.needless = Some(why);
             Ok(Ok(None))
         };
         Ok(Ok(Some(match action {
-            Action::GoTo(url) => match absolute(url, &ready.pulse.url) {
-                Ok(url) => Deed::Navigate { url },
+            Action::GoTo(url) => match absolute(url, &ready.page.url) {
+                Ok(url) => InputCommand::Navigate { url },
                 Err(reason) => return Ok(Err(Obstacle::new(Outcome::Refused, reason))),
             },
-            Action::Back => Deed::Back,
-            Action::Forward => Deed::Forward,
-            Action::Reload => Deed::Reload,
+            Action::Back => InputCommand::Back,
+            Action::Forward => InputCommand::Forward,
+            Action::Reload => InputCommand::Reload,
             Action::Click(_) => click(Button::Left, 1),
             Action::DoubleClick(_) => click(Button::Left, 2),
             Action::RightClick(_) => click(Button::Right, 1),
-            Action::Hover(_) => Deed::Hover { spot: spot(0) },
-            Action::Type { text, .. } => Deed::Type { spot: spot(0), text: text.clone() },
-            Action::Press(chord) => Deed::Press { chord: chord.clone() },
+            Action::Hover(_) => InputCommand::Hover { spot: spot(0) },
+            Action::Type { text, .. } => InputCommand::Type { spot: spot(0), text: text.clone() },
+            Action::Press(chord) => InputCommand::Press { chord: chord.clone() },
             Action::Check(_) | Action::Uncheck(_) if target.is_checked(matches!(action, Action::Check(_))) => {
                 return needless(format!("{} was already {}", target.label(), target.tick().unwrap_or_default()));
             }
@@ -214,18 +217,18 @@ impl Run {
                     Ok((_, choice)) if choice.selected => {
                         return needless(format!("{} was already selected", words::quoted(&choice.label, 200)));
                     }
-                    Ok((index, _)) => Deed::Choose { element: target.id.clone(), index },
+                    Ok((index, _)) => InputCommand::Choose { element: target.id.clone(), index },
                     Err(obstacle) => return Ok(Err(obstacle)),
                 }
             }
             Action::Select { .. } | Action::ScrollTo(_) => return Ok(Ok(None)),
             Action::Scroll { direction, within } => {
-                Deed::Scroll { direction: *direction, within: within.as_ref().map(|_| target.id) }
+                InputCommand::Scroll { direction: *direction, within: within.as_ref().map(|_| target.id) }
             }
-            Action::Drag { .. } => Deed::Drag { from: spot(0), to: spot(1) },
+            Action::Drag { .. } => InputCommand::Drag { from: spot(0), to: spot(1) },
             Action::Upload { path, .. } => match self.options.files.iter().find(|f| f.path == *path || f.name == *path)
             {
-                Some(file) => Deed::Upload { spot: spot(0), file: file.clone() },
+                Some(file) => InputCommand::Upload { spot: spot(0), file: file.clone() },
                 None => {
                     let reason = format!(
                         "{path} is not a file that the user named or attached",
@@ -234,19 +237,19 @@ impl Run {
                     return Ok(Err(Obstacle::new(Outcome::Refused, reason)));
                 }
             },
-            Action::AnswerDialog(_) if ready.pulse.dialog.is_none() => {
+            Action::AnswerDialog(_) if ready.page.dialog.is_none() => {
                 self.trail.told_dialogs += 1;
                 return needless("the dialog was answered as it opened".into());
             }
-            Action::AnswerDialog(answer) => Deed::AnswerDialog { answer: answer.clone() },
+            Action::AnswerDialog(answer) => InputCommand::AnswerDialog { answer: answer.clone() },
             Action::SwitchTab(title) => match self.tab_titled(title).await? {
                 Ok((_, true)) => {
                     return needless(format!("already in the tab {title}", title = words::quoted(title, 200)));
                 }
-                Ok((tab, false)) => Deed::SwitchTab { tab },
+                Ok((tab, false)) => InputCommand::SwitchTab { tab },
                 Err(obstacle) => return Ok(Err(obstacle)),
             },
-            Action::CloseTab => Deed::CloseTab,
+            Action::CloseTab => InputCommand::CloseTab,
             Action::Read { .. } if matches!(target.field, Some(Field::Password | Field::Card)) => {
                 return Ok(Err(Obstacle::new(Outcome::Refused, "a password or card field is never read out")));
             }

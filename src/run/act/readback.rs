@@ -5,7 +5,7 @@ mod entered;
 use super::Sent;
 use crate::language::{Action, Target};
 use crate::page::words::{contains_loosely, contains_words};
-use crate::page::{Direction, Element, Field, Pulse, Reach, Scope, absolute};
+use crate::page::{Direction, Element, ElementQuery, Field, PageStatus, Reach, absolute};
 use crate::run::{Fault, Run};
 use crate::verify::verdict::EndState;
 
@@ -36,25 +36,25 @@ impl Run {
         &self,
         action: &Action,
         sent: &Sent,
-        pulse: &Pulse,
+        page: &PageStatus,
     ) -> Result<EndState, Fault> {
         if let Some(why) = &sent.needless {
             let value = if let Action::Read { name, .. } = action { self.vars.get(name).cloned() } else { None };
             return Ok(EndState::Holds { how: why.clone(), value });
         }
-        if pulse.dialog.is_some() {
+        if page.dialog.is_some() {
             return Ok(EndState::Unread);
         }
         match (action, &sent.target) {
             (Action::AnswerDialog(_), _) => Ok(holding("the dialog was answered".into())),
-            (Action::GoTo(url), _) if absolute(url, &sent.before.url).as_ref() == Ok(&pulse.url) => {
-                Ok(holding(format!("at {}", pulse.url)))
+            (Action::GoTo(url), _) if absolute(url, &sent.before.url).as_ref() == Ok(&page.url) => {
+                Ok(holding(format!("at {}", page.url)))
             }
-            (Action::Scroll { .. }, _) if pulse.changes.scrolled => Ok(EndState::Unread),
+            (Action::Scroll { .. }, _) if page.changes.scrolled => Ok(EndState::Unread),
             (Action::Scroll { direction, .. }, target) => self.scrolled_to_end(*direction, target.as_ref()).await,
             (Action::Hover(_), Some(target)) => Ok(holding(format!("the pointer is on {}", target.label()))),
             (Action::Drag { from, .. }, Some(was)) if !matches!(from, Target::Point(_)) => {
-                self.read_dragged(was, pulse).await
+                self.read_dragged(was, page).await
             }
             (Action::Click(_), Some(was)) if was.field.is_none() && was.selected.or(was.checked) != Some(true) => {
                 Ok(EndState::Unread)
@@ -67,26 +67,26 @@ impl Run {
                 | Action::Click(_)
                 | Action::ScrollTo(_),
                 Some(was),
-            ) => match self.target_now(action, was, sent, pulse).await? {
-                Some(now) => self.read_back(action, was, &now, sent, pulse).await,
-                None => self.read_successor(action, was, sent, pulse).await,
+            ) => match self.target_now(action, was, sent, page).await? {
+                Some(now) => self.read_back(action, was, &now, sent, page).await,
+                None => self.read_successor(action, was, sent, page).await,
             },
             _ => Ok(EndState::Unread),
         }
     }
 
     /// Picking a thing up changes the page, also when the drop is refused and it springs back.
-    async fn read_dragged(&self, was: &Element, pulse: &Pulse) -> Result<EndState, Fault> {
-        let changes = &pulse.changes;
+    async fn read_dragged(&self, was: &Element, page: &PageStatus) -> Result<EndState, Fault> {
+        let changes = &page.changes;
         let is_ghost = |line: &String| contains_loosely(&was.text, line);
         let did_more = changes.controls || changes.painted || changes.stored || changes.was_busy;
-        let evidence = self.trail.evidence(pulse).unwrap_or_default();
+        let evidence = self.trail.evidence(page).unwrap_or_default();
         if did_more || !evidence.tells_only_of_the_page() || !changes.came.iter().chain(&changes.went).all(is_ghost) {
             return Ok(EndState::Unread);
         }
-        let now = self.element(Scope::Element { id: was.id.clone() }).await?;
+        let now = self.element(ElementQuery::Element { id: was.id.clone() }).await?;
         let is_back =
-            |now: &Element| now.rect.is_about(&was.rect) && now.lineage == was.lineage && now.name == was.name;
+            |now: &Element| now.rect.is_about(&was.rect) && now.ancestors == was.ancestors && now.name == was.name;
         // Its words came with a ghost under the pointer, or with a copy that was left at the destination.
         let is_copied = match changes.came.first() {
             Some(line) => self.ports.tab.text().await?.text.matches(line.as_str()).count() > 1,
@@ -107,12 +107,12 @@ impl Run {
         action: &Action,
         was: &Element,
         sent: &Sent,
-        pulse: &Pulse,
+        page: &PageStatus,
     ) -> Result<Option<Element>, Fault> {
-        if pulse.document != sent.before.document {
+        if page.document != sent.before.document {
             return Ok(None);
         }
-        match self.element(Scope::Element { id: was.id.clone() }).await? {
+        match self.element(ElementQuery::Element { id: was.id.clone() }).await? {
             Some(same) if !is_reused(was, &same) => Ok(Some(same)),
             _ => self.twin_of(action, was).await,
         }
@@ -136,14 +136,14 @@ impl Run {
         action: &Action,
         was: &Element,
         sent: &Sent,
-        pulse: &Pulse,
+        page: &PageStatus,
     ) -> Result<EndState, Fault> {
         let Action::Type { text, .. } = action else { return Ok(EndState::Unread) };
-        if was.field.is_some() || pulse.document != sent.before.document {
+        if was.field.is_some() || page.document != sent.before.document {
             return Ok(EndState::Unread);
         }
-        let focused = self.element(Scope::Focused).await?;
-        self.read_typed(text, was, focused.as_ref().unwrap_or(was), pulse).await
+        let focused = self.element(ElementQuery::Focused).await?;
+        self.read_typed(text, was, focused.as_ref().unwrap_or(was), page).await
     }
 
     async fn read_back(
@@ -152,12 +152,12 @@ impl Run {
         was: &Element,
         now: &Element,
         sent: &Sent,
-        pulse: &Pulse,
+        page: &PageStatus,
     ) -> Result<EndState, Fault> {
         let label = now.label();
         Ok(match action {
-            Action::Type { text, .. } => self.read_typed(text, was, now, pulse).await?,
-            Action::Select { option, .. } => self.read_selected(option, was, now, sent, pulse).await?,
+            Action::Type { text, .. } => self.read_typed(text, was, now, page).await?,
+            Action::Select { option, .. } => self.read_selected(option, was, now, sent, page).await?,
             Action::Check(_) | Action::Uncheck(_) => entered::read_tick(action, now),
             Action::ScrollTo(_) if now.reach == Reach::OutOfView => {
                 read(false, format!("{label} is still out of view"), None)
@@ -176,7 +176,7 @@ impl Run {
     async fn scrolled_to_end(&self, direction: Direction, within: Option<&Element>) -> Result<EndState, Fault> {
         let scroll = match within {
             Some(pane) => pane.scroll,
-            None => self.ports.tab.survey(&Scope::Viewport).await?.scroll,
+            None => self.ports.tab.query(&ElementQuery::Viewport).await?.scroll,
         };
         let room = match direction {
             Direction::Down => scroll.below,

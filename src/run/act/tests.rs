@@ -1,7 +1,8 @@
 use crate::language::parse_action;
-use crate::page::{Deed, Field, Input};
+use crate::log::{Record, RunStatus};
+use crate::page::{Field, Input, InputCommand};
+use crate::run::Options;
 use crate::run::fake::{Page, World};
-use crate::run::{Options, Record, RunStatus};
 use crate::verify::verdict::EndState;
 
 fn replay(world: &std::rc::Rc<World>, step: &str) -> (RunStatus, String) {
@@ -18,7 +19,7 @@ fn dropdown(page: &mut Page, shown: &str, takes: bool) {
     });
     page.on("Red", move |page, _| {
         page.elements.retain(|element| element.role != "option");
-        page.pulse.changes.mutations += 1;
+        page.status.changes.mutations += 1;
         if takes {
             page.element("Colour").text = "Red".into();
         }
@@ -29,7 +30,7 @@ fn dropdown(page: &mut Page, shown: &str, takes: bool) {
 fn a_custom_list_is_opened_once_and_its_option_clicked_once() {
     let world = World::new(|page| dropdown(page, "Choose", true));
     assert_eq!(replay(&world, r#"select "Red" in "Colour""#).0, RunStatus::Passed);
-    assert_eq!(world.page.borrow().deeds.len(), 2);
+    assert_eq!(world.page.borrow().commands.len(), 2);
 }
 
 #[test]
@@ -57,7 +58,7 @@ fn a_missing_option_is_searched_for_once_and_each_offer_is_listed_once() {
     });
     let (_, summary) = replay(&world, r#"select "Plum" in "Colour""#);
     assert!(summary.contains(r#"it offers "Red", "Teal" "#), "{summary}");
-    assert!(matches!(world.page.borrow().deeds[..], [Deed::Click { .. }, Deed::Type { .. }]));
+    assert!(matches!(world.page.borrow().commands[..], [InputCommand::Click { .. }, InputCommand::Type { .. }]));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::look::View;
 use crate::Millis;
 use crate::language::{Action, Target};
-use crate::page::{Observation, Scope};
+use crate::page::{ElementQuery, Observation};
 use crate::run::{Fault, Run};
 
 /// Long enough for a clock that shows seconds to move.
@@ -69,8 +69,9 @@ impl Run {
         // A page number that the action raises is progress. Only time can tell it from a clock.
         if round.visits.len() > 2 && round.ticking.is_none() && !round.is_cycle() {
             self.ports.clock.sleep((view.at + TICK).saturating_sub(self.now())).await;
-            let (pulse, survey) = (self.ports.tab.pulse().await?, self.ports.tab.survey(&Scope::Viewport).await?);
-            let later = Reading::of(&Observation::new(&pulse, &survey, &mut self.hints));
+            let (page, result) =
+                (self.ports.tab.page_status().await?, self.ports.tab.query(&ElementQuery::Viewport).await?);
+            let later = Reading::of(&Observation::new(&page, &result, &mut self.hints));
             let moved = differences(&reading.numbers, &later.numbers);
             round.ticking = Some(moved.filter(|_| later.wording == reading.wording).collect());
         }

@@ -1,10 +1,11 @@
 //! What the agent has done toward one objective, and what follows from that.
 
 use crate::guard::{Doubt, Gesture};
+use crate::log::StepStatus;
 use crate::page::words;
 use crate::rules::Rule;
+use crate::run::Done;
 use crate::run::trail::Overturned;
-use crate::run::{Done, StepStatus};
 use crate::verify::{Finding, Ruling, Verdict, WriteResult};
 
 /// How many steps the model is reminded of. What it needs for longer goes into its notes.

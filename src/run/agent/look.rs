@@ -2,12 +2,13 @@
 
 use super::{Next, Pursuit, Taken, failure};
 use crate::Millis;
-use crate::page::{Drawing, ElementId, Image, Observation, Scope, words};
+use crate::llm::prompt;
+use crate::llm::reply::{self, Decision, Turn};
+use crate::log::{Event, Moment};
+use crate::page::{Drawing, ElementId, ElementQuery, Image, Observation, words};
 use crate::run::trail::Late;
-use crate::run::{Event, Fault, Moment, Polling, Run};
-use crate::settle::{LAST_AFTERMATH, Settled};
-use crate::vision::prompt;
-use crate::vision::reply::{self, Choice, Turn};
+use crate::run::{Fault, Polling, Run};
+use crate::verify::settle::{LAST_FOLLOW_UP, Settled};
 
 /// Chromium gives no more than two screenshots a second.
 const POLL_INTERVAL: Millis = 500;
@@ -26,7 +27,7 @@ pub(super) struct View {
 }
 
 impl Run {
-    /// The model's reply, and the view that it is about. It is `Choice::Wait` only if the polls have run out.
+    /// The model's reply, and the view that it is about. It is `Decision::Wait` only if the polls have run out.
     pub(super) async fn decide(&mut self, pursuit: &mut Pursuit) -> Result<Result<(View, Turn), Next>, Fault> {
         let max_polls = u32::try_from(self.timeout() / POLL_INTERVAL).unwrap_or(u32::MAX);
         let polling = self.options.vision_only.unwrap_or(Polling { max_polls, poll_interval: POLL_INTERVAL });
@@ -45,7 +46,7 @@ impl Run {
             if let Some(state) = turn.state.clone().filter(|_| self.options.vision_only.is_some()) {
                 self.log(Event::Looked { url: view.observation.url.clone(), state });
             }
-            if turn.choice != Choice::Wait {
+            if turn.choice != Decision::Wait {
                 return Ok(Ok((view, turn)));
             }
             if polls_left == 0 {
@@ -61,9 +62,9 @@ impl Run {
     pub(super) async fn final_view(&mut self, pursuit: &mut Pursuit) -> Result<Result<View, Next>, Fault> {
         self.await_outstanding().await?;
         let started = self.now();
-        while self.now() < started + LAST_AFTERMATH {
-            let pulse = self.ports.tab.pulse().await?;
-            if matches!(self.judge_pulse(&pulse, None, LAST_AFTERMATH), Settled::Ready) {
+        while self.now() < started + LAST_FOLLOW_UP {
+            let page = self.ports.tab.page_status().await?;
+            if matches!(self.judge_status(&page, None, LAST_FOLLOW_UP), Settled::Ready) {
                 break;
             }
             self.poll_gap(started).await;
@@ -79,24 +80,24 @@ impl Run {
     }
 
     async fn view(&mut self, pursuit: &mut Pursuit) -> Result<Result<View, Next>, Fault> {
-        let (pulse, still) = self.settle(self.timeout()).await?;
+        let (page, still) = self.settle(self.timeout()).await?;
         if let Some(still) = still {
             let why = format!("the page was still loading after {}: {still}", words::duration(self.timeout()));
             return Ok(Err(Next::took(Taken::failure("wait for the page", &why))));
         }
-        if let Some(refusal) = self.unwelcome_page(&pulse).await {
+        if let Some(refusal) = self.unwelcome_page(&page).await {
             return Ok(Err(failure(format!("Stopped before the model saw the page: {refusal}"))));
         }
-        self.overturn_late(&pulse, &[], Late::All);
+        self.overturn_late(&page, &[], Late::All);
         self.note_late_failure(pursuit);
-        let (mut observation, mut image) = (self.observe(&pulse).await?, None);
-        if pulse.out_of_reach.is_none() && pulse.load_error.is_none() && pulse.dialog.is_none() {
+        let (mut observation, mut image) = (self.observe(&page).await?, None);
+        if page.out_of_reach.is_none() && page.load_error.is_none() && page.dialog.is_none() {
             let (screenshot, drawing) = (self.capture().await?, observation.drawing());
             let stillness = self.await_stillness(&mut pursuit.restless);
             let (moved, drawn) = futures::future::join(stillness, self.draw(&screenshot, &drawing)).await;
             image = Some(drawn?);
             if moved? {
-                observation = self.observe(&pulse).await?;
+                observation = self.observe(&page).await?;
                 image = Some(self.hinted_picture(&observation).await?);
             }
         }
@@ -120,7 +121,7 @@ impl Run {
     async fn await_stillness(&self, restless: &mut Vec<ElementId>) -> Result<bool, Fault> {
         let mut glances = 0;
         loop {
-            let moved = self.ports.tab.survey(&Scope::Moved).await?.elements.into_iter();
+            let moved = self.ports.tab.query(&ElementQuery::Moved).await?.elements.into_iter();
             let moved: Vec<_> = moved.map(|element| element.id).filter(|id| !restless.contains(id)).collect();
             if moved.is_empty() || glances == MOST_GLANCES {
                 restless.extend(moved);

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{Next, Pursuit};
+use crate::llm::reply::Decision;
 use crate::page::UiState;
 use crate::run::{Fault, Run};
-use crate::vision::reply::Choice;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -43,15 +43,15 @@ impl Run {
                 Err(Next::End(ending)) => return Ok(Err(ending.summary)),
             };
         let (kind, text) = match turn.choice {
-            Choice::Act(mut action) => {
+            Decision::Act(mut action) => {
                 self.to_page_points(&mut action, &view).await?;
                 (ProposalKind::Act, action.to_string())
             }
-            Choice::Check(expectation) => (ProposalKind::Verify, expectation.to_string()),
-            Choice::Wait => (ProposalKind::Wait, String::new()),
-            Choice::Done(answer) => (ProposalKind::Done, answer),
-            Choice::Ask(question) => (ProposalKind::Ask, question),
-            Choice::GiveUp(why) => (ProposalKind::GiveUp, why),
+            Decision::Check(expectation) => (ProposalKind::Verify, expectation.to_string()),
+            Decision::Wait => (ProposalKind::Wait, String::new()),
+            Decision::Done(answer) => (ProposalKind::Done, answer),
+            Decision::Ask(question) => (ProposalKind::Ask, question),
+            Decision::GiveUp(why) => (ProposalKind::GiveUp, why),
         };
         let state = turn.state.unwrap_or(view.observation.state);
         Ok(Ok(Proposal { kind, text, reason: turn.reason, risky: turn.risky, state }))

@@ -4,12 +4,13 @@ use std::rc::Rc;
 use super::trial::{DONE, Trial};
 use crate::flow::{Flow, FlowStep};
 use crate::language::{Action, Target};
-use crate::page::{CssPoint, CssRect, Deed, Field, Image, Indicator, Load, Reach, Sign, Timer};
-use crate::run::RunStatus::{CouldNotRun, Failed, Passed};
+use crate::llm::scripted::{Scripted, Served};
+use crate::log::Answer;
+use crate::log::RunStatus::{CouldNotRun, Failed, Passed};
+use crate::page::{CssPoint, CssRect, Field, Image, Indicator, IndicatorKind, InputCommand, Load, Reach, Timer};
 use crate::run::fake::Page;
-use crate::run::{Answer, Job, Polling};
+use crate::run::{Job, Polling};
 use crate::verify::Ruling;
-use crate::vision::scripted::{Scripted, Served};
 
 const NEXT: &str = r#"{"click": "@Next", "succeeded": true}"#;
 const DEAD: &str = r#"{"click": "@Dead", "succeeded": true}"#;
@@ -73,9 +74,9 @@ fn done_does_not_count_after_a_failed_step_until_one_passes() {
 fn a_rollback_after_the_last_step_undoes_it() {
     let trial = Trial::on(|page| {
         page.on("Next", |page, _| {
-            page.pulse.changes.timers.push(Timer { set: page.pulse.at, length: 1500, ..Timer::default() });
+            page.status.changes.timers.push(Timer { set: page.status.at, length: 1500, ..Timer::default() });
             page.after(1500, |page| {
-                page.pulse.changes.timers.clear();
+                page.status.changes.timers.clear();
                 page.alert("Could not save");
             });
         });
@@ -100,14 +101,15 @@ fn an_error_that_the_objective_wants_fails_no_step() {
 
 #[test]
 fn a_cycle_ends_the_run() {
-    let trial = Trial::on(|page| page.on("Next", |page, _| page.text = vec![format!("Side {}", page.deeds.len() % 2)]));
+    let trial =
+        Trial::on(|page| page.on("Next", |page, _| page.text = vec![format!("Side {}", page.commands.len() % 2)]));
     trial.replying(&[NEXT]).ended(Failed, "cycle", 5);
 }
 
 /// A page whose one line is a clock and then what `count` makes of the number of clicks.
 fn with_a_clock(count: fn(usize) -> usize) -> Trial {
     fn tick(page: &mut Page, count: fn(usize) -> usize) {
-        page.text = vec![format!("Time {} Side {}", page.pulse.at, count(page.deeds.len()))];
+        page.text = vec![format!("Time {} Side {}", page.status.at, count(page.commands.len()))];
         page.after(1, move |page| tick(page, count));
     }
     Trial::on(|page| {
@@ -150,8 +152,8 @@ fn a_picture_that_has_changed_cuts_the_pause_short() {
 
 #[test]
 fn the_model_is_not_asked_about_a_page_that_never_stops_loading() {
-    let spinner = Indicator { sign: Sign::Busy, ..Indicator::default() };
-    let trial = Trial::on(|page| page.on("Next", move |page, _| page.pulse.indicators.push(spinner.clone())));
+    let spinner = Indicator { kind: IndicatorKind::Busy, ..Indicator::default() };
+    let trial = Trial::on(|page| page.on("Next", move |page, _| page.status.indicators.push(spinner.clone())));
     assert_eq!(trial.replying(&[NEXT, DONE]).ended(Failed, "still loading", 1).told.len(), 1);
 }
 
@@ -180,7 +182,7 @@ fn points_are_mapped_from_the_image_to_the_page() {
     let canvas = CssRect { x: 600.0, y: 300.0, width: 100.0, height: 100.0 };
     let run = Trial::on(|page| page.add("img", "Map").rect = canvas)
         .replying(&[r#"{"step": "click at 540,270"}"#, r#"{"give_up": "No way"}"#]);
-    let [Deed::Click { spot, .. }] = &run.ended(Failed, "gave up: No way", 1).deeds[..] else { panic!() };
+    let [InputCommand::Click { spot, .. }] = &run.ended(Failed, "gave up: No way", 1).commands[..] else { panic!() };
     assert_eq!(spot.point, CssPoint { x: 640.0, y: 320.0 });
 }
 
@@ -195,8 +197,8 @@ fn the_model_can_ask_the_user() {
 #[test]
 fn a_blank_tab_starts_with_no_screenshot_and_knows_of_earlier_runs() {
     let trial = Trial::on(|page| {
-        (page.pulse.url, page.pulse.out_of_reach) = ("about:blank".into(), Some("the tab is blank".into()));
-        page.on("", |page, _| page.pulse.out_of_reach = None);
+        (page.status.url, page.status.out_of_reach) = ("about:blank".into(), Some("the tab is blank".into()));
+        page.on("", |page, _| page.status.out_of_reach = None);
     });
     let job = Job::Objective { text: "Again".into(), url: None, earlier: vec!["Bought milk".into()] };
     let run = trial.perform(job, Scripted::saying(&[r#"{"navigate": "shop.test"}"#, DONE]));
@@ -207,7 +209,7 @@ fn a_blank_tab_starts_with_no_screenshot_and_knows_of_earlier_runs() {
 
 #[test]
 fn a_flows_small_objective_nests_within_its_step() {
-    let setting = crate::flow::Setting { has_model: true, given: vec![] };
+    let setting = crate::flow::RunContext { has_model: true, given: vec![] };
     let flow = crate::flow::load("f.yaml", &|_| Ok("steps:\n  - do: get to the second page".into()), &setting).unwrap();
     let run = plain().perform(Job::Flow { flow }, Scripted::saying(&[NEXT, DONE]));
     assert_eq!(run.ended(Passed, "", 1).record.steps.iter().map(|step| step.depth).collect::<Vec<_>>(), [0, 1, 1]);
@@ -318,7 +320,7 @@ fn what_never_rests_holds_up_the_first_turn_alone() {
     let waited = |moves: Option<fn(&mut Page)>| {
         let trial = Trial::on(|page| page.during_capture = moves);
         trial.replying(&[NEXT, NEXT, NEXT, STOP]).ended(Failed, "Enough", 3);
-        trial.world.page.borrow().pulse.at
+        trial.world.page.borrow().status.at
     };
     assert_eq!(waited(Some(slide::<60_000>)) - waited(None), 600);
 }
@@ -327,6 +329,6 @@ fn what_never_rests_holds_up_the_first_turn_alone() {
 fn a_task_in_a_flow_has_its_steps_timeout() {
     let step = FlowStep { action: Some("see to the page".into()), timeout: Some(2000), ..FlowStep::default() };
     let job = Job::Flow { flow: Flow { steps: vec![step], ..Flow::default() } };
-    let trial = Trial::on(|page| page.pulse.load = Load::Parsing);
+    let trial = Trial::on(|page| page.status.load = Load::Parsing);
     trial.perform(job, Scripted::default()).ended(Failed, "still loading after 2 s", 0);
 }

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use crate::page::Deed;
+use crate::llm::scripted::Scripted;
+use crate::log::{Answer, Question, Record, RunStatus};
+use crate::page::InputCommand;
 use crate::ports::Ports;
 use crate::run::fake::{Page, World};
-use crate::run::{Answer, Job, Options, Question, Record, Run, RunStatus};
-use crate::vision::scripted::Scripted;
+use crate::run::{Job, Options, Run};
 
 /// Serves as the last turn, and as the check that follows it.
 pub const DONE: &str = r#"{"done": "All done", "succeeded": true}"#;
@@ -24,7 +25,7 @@ pub struct Outcome {
     pub record: Record,
     pub status: RunStatus,
     pub summary: String,
-    pub deeds: Vec<Deed>,
+    pub commands: Vec<InputCommand>,
     pub told: Vec<String>,
     pub asked: Vec<Question>,
 }
@@ -34,7 +35,7 @@ impl Trial {
     pub fn on(build: impl FnOnce(&mut Page)) -> Self {
         let world = World::new(|page| {
             page.add("button", "Next");
-            page.on("Next", |page, _| page.show(&format!("Page {}", page.deeds.len())));
+            page.on("Next", |page, _| page.show(&format!("Page {}", page.commands.len())));
             build(page);
         });
         Trial {
@@ -86,16 +87,16 @@ impl Trial {
                 .control
                 .answer(self.answers.get(asked.len() - 1).unwrap_or_else(|| panic!("asked {asked:?}")).clone());
         };
-        let (record, deeds) = (world.record.borrow().clone(), std::mem::take(&mut world.page.borrow_mut().deeds));
-        Outcome { record, status: ending.status, summary: ending.summary, deeds, told: model.told(), asked }
+        let (record, commands) = (world.record.borrow().clone(), std::mem::take(&mut world.page.borrow_mut().commands));
+        Outcome { record, status: ending.status, summary: ending.summary, commands, told: model.told(), asked }
     }
 }
 
 impl Outcome {
     /// Asserts how the run ended, a part of what it said, and how many deeds reached the page.
     #[track_caller]
-    pub fn ended(&self, status: RunStatus, says: &str, deeds: usize) -> &Self {
-        assert_eq!((self.status, self.deeds.len()), (status, deeds), "{}", self.summary);
+    pub fn ended(&self, status: RunStatus, says: &str, commands: usize) -> &Self {
+        assert_eq!((self.status, self.commands.len()), (status, commands), "{}", self.summary);
         assert!(self.summary.contains(says), "{}", self.summary);
         self
     }

@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::flow::Flow;
-use crate::guard::Vault;
+use crate::guard::Secrets;
 use crate::language::{self, Action, Private, SentenceError, parse_action};
-use crate::page::{Element, Pulse};
-use crate::run::{Author, Entry, Event, Job, Options, Plan, Run};
+use crate::log::{Entry, Event};
+use crate::page::{Element, PageStatus};
+use crate::run::{Author, Job, Options, Plan, Run};
 
 /// Fields of an event that hold our own words, or a flow that has been made safe as a flow.
 const OURS: [&str; 15] = [
@@ -51,76 +52,76 @@ struct Typing {
 impl Job {
     /// Its title, with no secret in it.
     pub fn shown_title(&self, options: &Options) -> String {
-        let vault = Vault::new(&options.secrets);
-        vault.conceal(&self.confide(&vault, &options.vars))
+        let secrets = Secrets::new(&options.secrets);
+        secrets.conceal(&self.confide(&secrets, &options.vars))
     }
 
     /// Tells the vault of the secrets that it spells out, and gives its title with placeholders for them.
-    pub(in crate::run) fn confide(&self, vault: &Vault, vars: &BTreeMap<String, String>) -> String {
+    pub(in crate::run) fn confide(&self, secrets: &Secrets, vars: &BTreeMap<String, String>) -> String {
         if let Job::Flow { flow } = self {
-            confide_flow(flow, vault, vars);
+            confide_flow(flow, secrets, vars);
             return flow.name.clone();
         }
         if let Job::Objective { url: Some(url), .. } = self {
-            confide_address(url, vault);
+            confide_address(url, secrets);
         }
-        confide_variables(vars, vault);
-        vault.lift(self.title(), &|name| vars.contains_key(name))
+        confide_variables(vars, secrets);
+        secrets.lift(self.title(), &|name| vars.contains_key(name))
     }
 }
 
-fn confide_address(address: &str, vault: &Vault) {
-    vault.said_openly(&language::replace_spelled(address, &mut |value, kind| {
-        vault.note_typed(value, kind, false);
+fn confide_address(address: &str, secrets: &Secrets) {
+    secrets.said_openly(&language::replace_spelled(address, &mut |value, kind| {
+        secrets.note_typed(value, kind, false);
         String::new()
     }));
 }
 
-fn confide_variables(vars: &BTreeMap<String, String>, vault: &Vault) {
+fn confide_variables(vars: &BTreeMap<String, String>, secrets: &Secrets) {
     let open = vars.iter().filter(|(name, value)| Private::in_variable(name, value).is_none());
-    open.filter(|(name, _)| language::speaks_of_account(name)).for_each(|(_, value)| vault.said_openly(value));
-    vars.iter().for_each(|(name, value)| vault.note_variable(name, value));
+    open.filter(|(name, _)| language::speaks_of_account(name)).for_each(|(_, value)| secrets.said_openly(value));
+    vars.iter().for_each(|(name, value)| secrets.note_variable(name, value));
 }
 
-fn confide_flow(flow: &Flow, vault: &Vault, vars: &BTreeMap<String, String>) {
-    flow.url.iter().for_each(|url| confide_address(url, vault));
+fn confide_flow(flow: &Flow, secrets: &Secrets, vars: &BTreeMap<String, String>) {
+    flow.url.iter().for_each(|url| confide_address(url, secrets));
     let vars: BTreeMap<_, _> = flow.vars.clone().into_iter().chain(vars.clone()).collect();
     let mut typed = vec![];
     for sentence in flow.steps.iter().filter_map(|step| step.action.as_ref()) {
         match parse_action(sentence) {
             Ok(Action::Type { text, into }) => match Private::by_name(&text, &into.to_string()) {
                 Some(kind) => typed.push((text, kind)),
-                None if language::speaks_of_account(&into.to_string()) => vault.said_openly(&text),
+                None if language::speaks_of_account(&into.to_string()) => secrets.said_openly(&text),
                 None => {}
             },
-            Ok(Action::GoTo(address)) => confide_address(&address, vault),
+            Ok(Action::GoTo(address)) => confide_address(&address, secrets),
             _ => {}
         }
     }
-    confide_variables(&vars, vault);
-    typed.iter().for_each(|(text, kind)| vault.note_typed(text, *kind, false));
+    confide_variables(&vars, secrets);
+    typed.iter().for_each(|(text, kind)| secrets.note_typed(text, *kind, false));
     for sentence in flow.steps.iter().filter_map(|step| step.action.as_ref()) {
         if parse_action(sentence) == Err(SentenceError::FreeForm) {
-            vault.lift(sentence, &|name| vars.contains_key(name));
+            secrets.lift(sentence, &|name| vars.contains_key(name));
         }
     }
 }
 
 impl Run {
     pub(in crate::run) fn confide_flow(&self, flow: &Flow) {
-        confide_flow(flow, &self.guards.vault, &self.vars);
+        confide_flow(flow, &self.guards.secrets, &self.vars);
     }
 
     pub(in crate::run) fn confide_variables(&self) {
-        confide_variables(&self.vars, &self.guards.vault);
+        confide_variables(&self.vars, &self.guards.secrets);
     }
 
     /// A person's words, with placeholders for the secrets that they spell out.
     pub(in crate::run) fn lift(&mut self, text: &str) -> String {
-        let (vault, known) = (&self.guards.vault, self.guards.vault.names());
-        let lifted = vault.lift(text, &|name| self.vars.contains_key(name));
+        let (secrets, known) = (&self.guards.secrets, self.guards.secrets.names());
+        let lifted = secrets.lift(text, &|name| self.vars.contains_key(name));
         // What was read before the name meant anything is a page's own text.
-        let is_new = |name: &str| vault.knows(name) && !known.iter().any(|known| known == name);
+        let is_new = |name: &str| secrets.knows(name) && !known.iter().any(|known| known == name);
         self.vars.values_mut().for_each(|value| *value = language::defuse(value, &is_new));
         lifted
     }
@@ -131,7 +132,7 @@ impl Run {
         let is_bare = lifted.is_empty() && !answer.contains(char::is_whitespace) && language::could_be_password(answer);
         match Private::by_name(answer, question).filter(|_| is_bare) {
             Some(kind) => {
-                format!("{{{{{}}}}}", self.guards.vault.adopt(answer, kind, &|name| self.vars.contains_key(name)))
+                format!("{{{{{}}}}}", self.guards.secrets.adopt(answer, kind, &|name| self.vars.contains_key(name)))
             }
             None => self.lift(answer),
         }
@@ -140,15 +141,15 @@ impl Run {
     /// Takes note of what the action types into this field, and says whether it is a password or a card's detail.
     pub(in crate::run) fn note_typed(&self, action: &Action, field: Option<&Element>, author: Author) -> bool {
         let Action::Type { text, into } = action else { return false };
-        let (vault, name) = (&self.guards.vault, into.to_string());
+        let (secrets, name) = (&self.guards.secrets, into.to_string());
         let kind = field.and_then(|field| Private::in_field(text, field)).or_else(|| Private::by_name(text, &name));
         match kind {
-            Some(kind) => vault.note_typed(text, kind, matches!(author, Author::Model { .. })),
-            None if field.is_some_and(|field| language::speaks_of_account(&field.name)) => vault.said_openly(text),
+            Some(kind) => secrets.note_typed(text, kind, matches!(author, Author::Model { .. })),
+            None if field.is_some_and(|field| language::speaks_of_account(&field.name)) => secrets.said_openly(text),
             None => {}
         }
         let title = self.guards.discretion.title.borrow().clone();
-        if kind.is_some() && vault.conceal(&title) != title {
+        if kind.is_some() && secrets.conceal(&title) != title {
             self.tell(Entry { at: self.now(), event: Event::Retitled { title } });
         }
         kind.is_some()
@@ -162,9 +163,9 @@ impl Run {
     }
 
     /// A step has ended without finding its field. Beside a password field, that may be the one that it misnamed.
-    pub(in crate::run) fn note_unfound(&self, pulse: &Pulse) {
+    pub(in crate::run) fn note_unfound(&self, page: &PageStatus) {
         let is_named_open = self.guards.discretion.typing.borrow().as_ref().is_some_and(|typing| typing.is_named_open);
-        self.settle_typing(!is_named_open && (pulse.password_fields > 0 || pulse.load_error.is_some()));
+        self.settle_typing(!is_named_open && (page.password_fields > 0 || page.load_error.is_some()));
     }
 
     /// Logs the start of a step that carries out this action.
@@ -222,12 +223,12 @@ impl Run {
 
     /// The event with no secret in it. It goes by way of JSON so that a field that is added later is covered too.
     pub(in crate::run) fn discreet(&self, event: Event) -> Event {
-        let vault = &self.guards.vault;
+        let secrets = &self.guards.secrets;
         if let Event::RunStarted { title } | Event::Retitled { title } = &event {
-            self.guards.discretion.title.replace(vault.conceal(title));
+            self.guards.discretion.title.replace(secrets.conceal(title));
         }
         // A healed sentence goes into the user's file.
-        if vault.is_empty() || matches!(event, Event::Picture { .. } | Event::Healed { .. }) {
+        if secrets.is_empty() || matches!(event, Event::Picture { .. } | Event::Healed { .. }) {
             return event;
         }
         // An outside AI must be able to tell a page's own braces from a placeholder, as the model can.
@@ -235,10 +236,11 @@ impl Run {
         if matches!(&event, Event::Replied { reply } if reply.data["flow"].is_string()) {
             return event;
         }
-        let conceal = |text: &str| if is_reply { vault.conceal(text) } else { vault.restore(&vault.conceal(text)) };
+        let conceal =
+            |text: &str| if is_reply { secrets.conceal(text) } else { secrets.restore(&secrets.conceal(text)) };
         let rewritten = |change: &dyn Fn(&str) -> String| {
             let mut json = serde_json::to_value(&event).ok()?;
-            if rewrite(&mut json, change) { crate::json::read(json).ok() } else { Some(event.clone()) }
+            if rewrite(&mut json, change) { serde_json::from_value(json).ok() } else { Some(event.clone()) }
         };
         // A value may spell the name of one of our own variants.
         let is_variant = |text: &str| text.chars().all(|c| c.is_ascii_lowercase() || c == '_');

@@ -6,11 +6,12 @@ use std::rc::Rc;
 
 use crate::Millis;
 use crate::guard::held::{HeldAction, Hold, HoldPolicy, describe};
-use crate::guard::{Permit, Vault};
-use crate::page::{HeldWrite, Pulse, WriteRules};
+use crate::guard::{Permit, Secrets};
+use crate::log::{Answer, Event, QuestionKind};
+use crate::page::{HeldWrite, PageStatus, WriteRules};
 use crate::ports::{Gate, TabError};
 use crate::rules::Rule;
-use crate::run::{Answer, Author, Event, Fault, Matter, Options, Plan, Run};
+use crate::run::{Author, Fault, Options, Plan, Run};
 use crate::verify::{Finding, pending};
 
 const MOST_UNKNOWN: usize = 50;
@@ -18,7 +19,7 @@ const MOST_UNKNOWN: usize = 50;
 #[derive(Default)]
 pub(in crate::run) struct Holding {
     gate: Option<Rc<dyn Gate>>,
-    vault: Rc<Vault>,
+    secrets: Rc<Secrets>,
     policy: RefCell<HoldPolicy>,
     /// What the host was last told.
     rules: RefCell<WriteRules>,
@@ -29,13 +30,13 @@ pub(in crate::run) struct Holding {
 }
 
 impl Holding {
-    pub fn new(gate: Option<Rc<dyn Gate>>, options: &Options, vault: Rc<Vault>) -> Self {
+    pub fn new(gate: Option<Rc<dyn Gate>>, options: &Options, secrets: Rc<Secrets>) -> Self {
         let policy = HoldPolicy {
             read_only: options.read_only,
             allow_write: options.allow_write.clone(),
             ..HoldPolicy::default()
         };
-        Holding { gate, vault, policy: RefCell::new(policy), ..Holding::default() }
+        Holding { gate, secrets, policy: RefCell::new(policy), ..Holding::default() }
     }
 
     /// Does the work, and meanwhile decides held writes, so that a page is not stalled while the model thinks.
@@ -64,7 +65,7 @@ impl Holding {
 
     async fn decide_next(&self, gate: &dyn Gate) -> Result<(), TabError> {
         let write = gate.next().await?;
-        let write = HeldWrite { url: self.vault.veil(&write.url), sent: self.vault.veil(&write.sent), ..write };
+        let write = HeldWrite { url: self.secrets.veil(&write.url), sent: self.secrets.veil(&write.sent), ..write };
         let hold = self.policy.borrow().judge(&write);
         match hold {
             // The page is told only once the run has its refusal, so that no step passes in between.
@@ -77,7 +78,7 @@ impl Holding {
                 }
             }
             Hold::Go => {
-                let is_actions = write.mark.is_some() && self.policy.borrow().is_write(&write);
+                let is_actions = write.baseline_at.is_some() && self.policy.borrow().is_write(&write);
                 if !gate.decide(write.id, true).await? && is_actions {
                     self.pending.borrow_mut().push((write, hold));
                 }
@@ -88,12 +89,12 @@ impl Holding {
 
     /// The write as a question or a finding names it. Its address may carry what was typed.
     fn describe(&self, write: &HeldWrite) -> String {
-        self.vault.conceal(&describe(write))
+        self.secrets.conceal(&describe(write))
     }
 
     async fn update_rules(&self) -> Result<(), TabError> {
         let mut rules = self.policy.borrow().rules();
-        rules.blocked_parts.iter_mut().for_each(|part| *part = self.vault.reveal(part));
+        rules.blocked_parts.iter_mut().for_each(|part| *part = self.secrets.reveal(part));
         match &self.gate {
             Some(gate) if self.rules.replace(rules.clone()) != rules => gate.set_rules(&rules).await,
             _ => Ok(()),
@@ -118,9 +119,9 @@ impl Run {
     }
 
     /// Remembers the writes of the open actions whose result is unknown.
-    pub(in crate::run) fn note_unknown_writes(&self, pulse: &Pulse) {
+    pub(in crate::run) fn note_unknown_writes(&self, page: &PageStatus) {
         let unknown = &mut self.guards.holding.policy.borrow_mut().unknown;
-        for request in self.trail.actions.iter().flat_map(|acted| pending::unknown(&acted.baseline, pulse)) {
+        for request in self.trail.actions.iter().flat_map(|acted| pending::unknown(&acted.baseline, page)) {
             if !unknown.iter().any(|known| (known.started, &known.url) == (request.started, &request.url)) {
                 unknown.push(request);
             }
@@ -162,8 +163,8 @@ impl Run {
 
     /// The page, with a refusal booked for each write in it that the browser's rules stopped. Without one, such a
     /// write would read as sent and unanswered.
-    pub(in crate::run) async fn pulse_with_refusals(&mut self) -> Result<Pulse, Fault> {
-        let pulse = self.ports.tab.pulse().await?;
+    pub(in crate::run) async fn status_with_refusals(&mut self) -> Result<PageStatus, Fault> {
+        let page = self.ports.tab.page_status().await?;
         let pending = self.guards.holding.pending.take();
         let (stopped, held): (Vec<_>, _) =
             pending.into_iter().partition(|(write, hold)| write.blocked && *hold != Hold::Drop);
@@ -171,7 +172,7 @@ impl Run {
         for (write, hold) in stopped {
             self.book_refusal(&write, why_stopped(hold));
         }
-        Ok(pulse)
+        Ok(page)
     }
 
     fn book_refusal(&mut self, write: &HeldWrite, why: &str) {
@@ -189,7 +190,7 @@ impl Run {
         let doubt = "the same write was sent before and may have gone through, so sending it again could do it twice";
         if self
             .ask(
-                Matter::Repeat,
+                QuestionKind::Repeat,
                 format!("The page wants to send {}, but {doubt}. Send it?", self.guards.holding.describe(write)),
             )
             .await
@@ -202,8 +203,8 @@ impl Run {
     }
 
     async fn ask_about_write(&mut self, write: &HeldWrite, risk: crate::guard::Risk) -> Result<Option<String>, Fault> {
-        let pulse = self.ports.tab.pulse().await?;
-        let here = self.guards.vault.reveal(&pulse.url);
+        let page = self.ports.tab.page_status().await?;
+        let here = self.guards.secrets.reveal(&page.url);
         let action = self.trail.actions.last().map(|acted| acted.sentence.clone()).unwrap_or_default();
         let what = self.guards.last_described.clone().unwrap_or(action);
         loop {

@@ -4,14 +4,15 @@ use std::cell::RefCell;
 use std::pin::pin;
 use std::rc::Rc;
 
-use crate::flow::{self, Setting, from_lines};
+use crate::flow::{self, RunContext, from_lines};
 use crate::guard::Secret;
-use crate::page::{Deed, Field};
+use crate::llm::scripted::Scripted;
+use crate::log::RunStatus::{Failed, Passed};
+use crate::log::{Answer, QuestionKind};
+use crate::page::{Field, InputCommand};
 use crate::ports::Ports;
-use crate::run::RunStatus::{Failed, Passed};
 use crate::run::agent::trial::{DONE, Outcome, Trial};
-use crate::run::{Answer, Call, Job, Matter, Operation, Options, Run};
-use crate::vision::scripted::Scripted;
+use crate::run::{Call, Job, Operation, Options, Run};
 
 const PASSWORD: &str = "birch-otter-4471";
 const CARD: &str = "4000 0566 5566 5556";
@@ -20,7 +21,7 @@ const TRACES: [&str; 7] = ["birch", "otter", "0566", "5556", "4471", "12/29", "\
 /// No field's name says what it takes, and the page prints back what it is given.
 fn shop() -> Trial {
     let trial = Trial::on(|page| {
-        page.pulse.password_fields = 1;
+        page.status.password_fields = 1;
         page.add("textbox", "Word").field = Some(Field::Password);
         for name in ["Number", "Until", "Digits"] {
             page.add("textbox", name).field = Some(Field::Card);
@@ -33,10 +34,10 @@ fn shop() -> Trial {
             (framed.field, framed.origin) = (Some(field), "http://other.test".into());
         }
         for name in ["Word", "Number"] {
-            page.on(name, |page, deed| {
-                let Deed::Type { text, .. } = deed else { return };
+            page.on(name, |page, command| {
+                let InputCommand::Type { text, .. } = command else { return };
                 page.show(&format!("Got {}, ending in {}", text.to_uppercase(), &text[text.len() - 4..]));
-                page.pulse.url = format!("http://shop.test/?v={}", text.replace(' ', "%20"));
+                page.status.url = format!("http://shop.test/?v={}", text.replace(' ', "%20"));
             });
         }
     });
@@ -49,7 +50,7 @@ fn typing(text: &str, field: &str) -> String {
 
 fn steps(lines: &str) -> Job {
     let given = ["PASSWORD", "CARD_NUMBER", "a", "b"].map(String::from).into();
-    Job::Flow { flow: from_lines(lines, &Setting { has_model: true, given }).unwrap().unwrap() }
+    Job::Flow { flow: from_lines(lines, &RunContext { has_model: true, given }).unwrap().unwrap() }
 }
 
 fn pursue(trial: &Trial, objective: &str, replies: &[String]) -> Outcome {
@@ -58,7 +59,10 @@ fn pursue(trial: &Trial, objective: &str, replies: &[String]) -> Outcome {
 }
 
 fn typed(run: &Outcome) -> Vec<&str> {
-    run.deeds.iter().filter_map(|deed| if let Deed::Type { text, .. } = deed { Some(&**text) } else { None }).collect()
+    run.commands
+        .iter()
+        .filter_map(|command| if let InputCommand::Type { text, .. } = command { Some(&**text) } else { None })
+        .collect()
 }
 
 fn declare(name: &str, value: &str) -> impl FnOnce(&mut Options) {
@@ -118,7 +122,7 @@ fn by_secrets_variables_a_flows_own_variables_and_a_free_form_step() {
     let lines = "type \"{{PASSWORD}}\" into Word\ntype \"{{CARD_NUMBER}}\" into Number";
     let vars = [("PASSWORD", PASSWORD), ("CARD_NUMBER", CARD)].map(|(name, value)| (name.to_owned(), value.to_owned()));
     let file = |yaml: String| {
-        let setting = Setting { has_model: true, ..Setting::default() };
+        let setting = RunContext { has_model: true, ..RunContext::default() };
         Job::Flow { flow: flow::load("flow.yaml", &|_| Ok(yaml.clone().into()), &setting).unwrap() }
     };
     let own = format!(
@@ -171,7 +175,7 @@ fn by_an_outside_caller() {
         world.control.call(Call::new(operation));
         world.drive(run.as_mut());
     }
-    assert!(world.page.borrow().deeds.len() == 2 && log.borrow().contains("{{CARD_NUMBER}}"));
+    assert!(world.page.borrow().commands.len() == 2 && log.borrow().contains("{{CARD_NUMBER}}"));
     assert_no_trace(&format!("{} {:?}", log.borrow(), world.stored));
 }
 
@@ -222,7 +226,7 @@ fn only_the_user_lets_the_model_publish_a_secret() {
     }
     let trial = shop().with(declare("PASSWORD", PASSWORD)).answering([Answer::Always, Answer::No]);
     let run = pursue(&trial, "Read", &[comment[0].clone(), typing("{{PASSWORD}}", "Search")]);
-    assert_eq!(run.ended(Failed, "declined", 1).asked[1].about, Matter::Secret);
+    assert_eq!(run.ended(Failed, "declined", 1).asked[1].about, QuestionKind::Secret);
 
     let address = [r#"{"navigate": "http://shop.test/?q={{PASSWORD}}"}"#.into()];
     pursue(&shop(), "Log in with password swordfish", &address).ended(Failed, "into an address", 0);
@@ -245,7 +249,7 @@ fn signing_in_and_paying_ask_nothing() {
     pursue(&shop(), &format!("Pay with {CARD}"), &[typing("{{CARD_NUMBER}}", "Provider")]).ended(Passed, "", 1);
     let login = [r#"{"navigate": "http://ada:{{PASSWORD}}@other.test/"}"#.into()];
     let run = pursue(&shop(), &format!("Open http://ada:{PASSWORD}@other.test/"), &login);
-    assert_eq!(run.deeds, [Deed::Navigate { url: format!("http://ada:{PASSWORD}@other.test/") }]);
+    assert_eq!(run.commands, [InputCommand::Navigate { url: format!("http://ada:{PASSWORD}@other.test/") }]);
 }
 
 #[test]

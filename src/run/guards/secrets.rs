@@ -3,22 +3,23 @@
 use super::Guards;
 use crate::guard::{Carried, site, would_publish};
 use crate::language::{Action, Private, is_only_placeholders, speaks_of_card};
-use crate::page::{DialogAnswer, Element, Field, Pulse};
-use crate::run::{Answer, Author, Matter, Run};
+use crate::log::{Answer, QuestionKind};
+use crate::page::{DialogAnswer, Element, Field, PageStatus};
+use crate::run::{Author, Run};
 
 impl Guards {
     pub(super) fn misplaced_secret(&self, action: &Action, target: Option<&Element>, author: Author) -> Option<String> {
         let only_fields = |text, place| {
-            let name = self.vault.named_in(text)?;
+            let name = self.secrets.named_in(text)?;
             Some(format!("the secret {name} is only ever typed into a field, never into {place}"))
         };
         match action {
             Action::Type { text, .. } => {
-                self.vault.objection(text, target.map(|target| self.vault.reveal(&target.origin)).as_deref())
+                self.secrets.objection(text, target.map(|target| self.secrets.reveal(&target.origin)).as_deref())
             }
             Action::GoTo(url) => only_fields(url, "an address"),
             Action::AnswerDialog(DialogAnswer { text: Some(text), .. }) => only_fields(text, "a native dialog"),
-            Action::Press(chord) if author != Author::User && self.vault.has_names() => {
+            Action::Press(chord) if author != Author::User && self.secrets.has_names() => {
                 let copies =
                     (chord.control || chord.meta) && ["c", "x", "insert"].contains(&&*chord.key.to_lowercase());
                 (copies || chord.shift && chord.key == "Delete")
@@ -37,9 +38,9 @@ impl Run {
         action: &Action,
         target: Option<&Element>,
         author: Author,
-        pulse: &Pulse,
+        page: &PageStatus,
     ) -> Option<String> {
-        let vault = &self.guards.vault;
+        let secrets = &self.guards.secrets;
         let danger = match (action, target) {
             _ if author == Author::User => return None,
             (Action::Type { text, .. }, Some(field)) => {
@@ -50,18 +51,18 @@ impl Run {
                         "{{{{{name}}}}} has no value in this run. Give it again, or add it as a secret"
                     ));
                 }
-                vault.carried_by(text).iter().find_map(|secret| self.danger_in(secret, field, author, pulse))?
+                secrets.carried_by(text).iter().find_map(|secret| self.danger_in(secret, field, author, page))?
             }
             (Action::GoTo(url), _) => {
-                let secret = vault.carried_by(&self.without_login(url)).into_iter().next()?;
+                let secret = secrets.carried_by(&self.without_login(url)).into_iter().next()?;
                 format!("this would put {} into an address", secret.title)
             }
             (Action::AnswerDialog(DialogAnswer { text: Some(text), .. }), _) => {
-                format!("this would put {} into a native dialog", vault.carried_by(text).first()?.title)
+                format!("this would put {} into a native dialog", secrets.carried_by(text).first()?.title)
             }
             _ => return None,
         };
-        match self.ask(Matter::Secret, format!("Allow it? The model chose a step, and {danger}")).await {
+        match self.ask(QuestionKind::Secret, format!("Allow it? The model chose a step, and {danger}")).await {
             Answer::No | Answer::Text { .. } if self.options.attended => {
                 Some(format!("{danger}, and the user declined it"))
             }
@@ -72,27 +73,27 @@ impl Run {
         }
     }
 
-    fn danger_in(&self, secret: &Carried, field: &Element, author: Author, pulse: &Pulse) -> Option<String> {
-        let (vault, Carried { name, title, .. }) = (&self.guards.vault, secret);
-        let origin = vault.reveal(&field.origin);
+    fn danger_in(&self, secret: &Carried, field: &Element, author: Author, page: &PageStatus) -> Option<String> {
+        let (secrets, Carried { name, title, .. }) = (&self.guards.secrets, secret);
+        let origin = secrets.reveal(&field.origin);
         // Shops take cards in a payment provider's frame.
         let is_payment = speaks_of_card(name)
             && (field.field == Some(Field::Card) || !would_publish(secret, field, false))
-            && vault.is_welcome(&vault.reveal(&pulse.url));
+            && secrets.is_welcome(&secrets.reveal(&page.url));
         // An outside AI chooses its own sites, and so does a model for a value that it came by itself.
-        let is_bound = secret.is_inferred && vault.knows(name) && author != Author::Caller;
-        if is_bound && !is_payment && !vault.is_welcome(&origin) {
+        let is_bound = secret.is_inferred && secrets.knows(name) && author != Author::Caller;
+        if is_bound && !is_payment && !secrets.is_welcome(&origin) {
             let there = site::host_of(&origin).map_or("an unknown site".into(), |_| origin.clone());
             return Some(format!("this would give {title} to {there}, which the objective does not name"));
         }
-        would_publish(secret, field, pulse.password_fields > 0)
+        would_publish(secret, field, page.password_fields > 0)
             .then(|| format!("this would type {title} into {}, where others may read it", field.label()))
     }
 
     /// A password may stand before the host of a site that it is meant for, as the user wrote it.
     fn without_login(&self, address: &str) -> String {
         let Ok(mut url) = url::Url::parse(address) else { return address.to_owned() };
-        match url.password().is_some() && self.guards.vault.is_welcome(address) && url.set_password(None).is_ok() {
+        match url.password().is_some() && self.guards.secrets.is_welcome(address) && url.set_password(None).is_ok() {
             true => url.into(),
             false => address.to_owned(),
         }

@@ -3,15 +3,16 @@
 use std::pin::pin;
 use std::rc::Rc;
 
-use crate::flow::{Flow, Setting, from_lines};
+use crate::flow::{Flow, RunContext, from_lines};
 use crate::guard::{Secret, approvals};
 use crate::language::parse_action;
-use crate::page::{Deed, Delivery, Field, NativeDialog, Spot};
-use crate::run::RunStatus::{Failed, Passed};
+use crate::llm::scripted::Scripted;
+use crate::log::RunStatus::{Failed, Passed};
+use crate::log::{Answer, QuestionKind, StepStatus};
+use crate::page::{Delivery, Field, HitPoint, InputCommand, NativeDialog};
 use crate::run::agent::trial::{DONE, Trial};
 use crate::run::fake::Page;
-use crate::run::{Answer, Author, Doing, Job, Matter, Options, Plan, StepStatus};
-use crate::vision::scripted::Scripted;
+use crate::run::{Author, Doing, Job, Options, Plan};
 
 const VALUE: &str = "plum-orbit 7731";
 const NEXT: &str = r#"{"click": "@Next"}"#;
@@ -27,7 +28,7 @@ fn shop() -> Trial {
     Trial::on(|page| {
         for name in ["Pay now", "Delete"] {
             page.add("button", name);
-            page.on(name, |page, _| page.show(&format!("Done {}", page.deeds.len())));
+            page.on(name, |page, _| page.show(&format!("Done {}", page.commands.len())));
         }
         page.add("textbox", "Token");
         page.add("textbox", "Partner").origin = "http://other.test".into();
@@ -46,10 +47,10 @@ fn a_secret_reaches_its_field_and_nothing_else() {
     let trial = shop().with(secret);
     trial.world.page.borrow_mut().on("Token", |page, _| {
         page.show(&format!("You entered {}", VALUE.to_uppercase()));
-        (page.pulse.title, page.pulse.url) = (VALUE.into(), "http://shop.test/?t=plum-orbit%207731".into());
+        (page.status.title, page.status.url) = (VALUE.into(), "http://shop.test/?t=plum-orbit%207731".into());
     });
     let run = trial.pursue(&format!("Enter {VALUE}"), Scripted::saying(&[TYPE, DONE]));
-    assert!(matches!(&run.ended(Passed, "", 1).deeds[0], Deed::Type { text, .. } if text == VALUE));
+    assert!(matches!(&run.ended(Passed, "", 1).commands[0], InputCommand::Type { text, .. } if text == VALUE));
     assert!(run.told[1].contains("You entered {{TOKEN}}"));
     let everything = format!("{:?} {:?} {:?}", run.told, run.record, trial.world.stored);
     assert!(!everything.to_lowercase().contains("plum"), "{everything}");
@@ -73,7 +74,7 @@ fn a_step_that_spells_out_a_secrets_value_sees_the_page_as_it_is() {
             page.text.push("Signed in as admin".into());
         });
         let password = Secret { name: "PASSWORD".into(), value: "admin".into(), host: None };
-        let flow = from_lines(steps, &Setting::default()).unwrap().unwrap();
+        let flow = from_lines(steps, &RunContext::default()).unwrap().unwrap();
         trial.with(|options| options.secrets.push(password)).perform(Job::Flow { flow }, Scripted::default()).status
     };
     assert_eq!([r#"expect no text "as admin""#, r#"expect "admin" is hidden"#].map(status), [Failed; 2]);
@@ -116,18 +117,20 @@ fn a_secret_is_bound_to_the_start_address_unless_it_has_a_host() {
 fn the_tab_itself_will_not_type_a_secret_into_another_site() {
     let trial = shop().with(secret);
     let run = trial.run(Rc::new(Scripted::default()));
-    run.guards.vault.start_at("http://shop.test/");
-    let deed =
-        Deed::Type { spot: Spot { element: Some("Partner".into()), ..Spot::default() }, text: "{{TOKEN}}".into() };
-    assert!(matches!(trial.world.drive(pin!(run.ports.tab.perform(&deed))), Some(Ok(Delivery::NotSent { .. }))));
+    run.guards.secrets.start_at("http://shop.test/");
+    let command = InputCommand::Type {
+        spot: HitPoint { element: Some("Partner".into()), ..HitPoint::default() },
+        text: "{{TOKEN}}".into(),
+    };
+    assert!(matches!(trial.world.drive(pin!(run.ports.tab.perform(&command))), Some(Ok(Delivery::NotSent { .. }))));
 }
 
 #[test]
 fn the_model_keeps_to_the_web_and_to_the_allowed_sites() {
-    let fenced = || shop().with(|options| (options.allow, options.yes) = (vec!["shop.test".into()], true));
-    fenced().replying(&[LEAVE]).ended(Failed, "other.test is not among", 0);
-    fenced().replying(&[r#"{"click": "@Away"}"#]).ended(Failed, "other.test is not among", 0);
-    fenced().replying(&[r#"{"navigate": "http://help.shop.test/"}"#, DONE]).ended(Passed, "", 1);
+    let blocked_urls = || shop().with(|options| (options.allow, options.yes) = (vec!["shop.test".into()], true));
+    blocked_urls().replying(&[LEAVE]).ended(Failed, "other.test is not among", 0);
+    blocked_urls().replying(&[r#"{"click": "@Away"}"#]).ended(Failed, "other.test is not among", 0);
+    blocked_urls().replying(&[r#"{"navigate": "http://help.shop.test/"}"#, DONE]).ended(Passed, "", 1);
     for address in [
         "file:///notes.txt",
         "chrome://settings",
@@ -152,8 +155,8 @@ fn the_model_uploads_no_file_that_the_user_did_not_name() {
 fn in_the_users_own_browser_a_new_site_asks_once() {
     let own = || shop().with(|options| options.own_browser = true);
     let trial = own().answering([Answer::Always]);
-    assert_eq!(trial.replying(&[NEXT, LEAVE, NEXT, DONE]).ended(Passed, "", 3).asked[0].about, Matter::NewSite);
-    trial.world.page.borrow_mut().pulse.url = "http://shop.test/".into();
+    assert_eq!(trial.replying(&[NEXT, LEAVE, NEXT, DONE]).ended(Passed, "", 3).asked[0].about, QuestionKind::NewSite);
+    trial.world.page.borrow_mut().status.url = "http://shop.test/".into();
     assert!(trial.replying(&[LEAVE, DONE]).ended(Passed, "", 1).asked.is_empty());
 
     own().answering([Answer::No, Answer::No]).replying(&[LEAVE]).ended(Failed, "declined", 0);
@@ -172,7 +175,7 @@ fn an_outside_callers_objective_vouches_for_no_site() {
 
 #[test]
 fn a_new_site_that_a_redirect_leads_to_is_not_shown_to_the_model() {
-    let trial = Trial::on(|page| page.on("Next", |page, _| page.pulse.url = "http://mail.test/".into()));
+    let trial = Trial::on(|page| page.on("Next", |page, _| page.status.url = "http://mail.test/".into()));
     let run = trial.with(|options| options.own_browser = true).replying(&[NEXT, DONE]);
     assert_eq!(run.ended(Failed, "mail.test is a new site", 1).told.len(), 1);
 }
@@ -212,7 +215,7 @@ fn a_dialog_is_judged_by_its_question() {
     let trial = || {
         let dialog =
             NativeDialog { kind: "confirm".into(), message: "Delete all mail?".into(), ..NativeDialog::default() };
-        Trial::on(|page| page.pulse.dialog = Some(dialog))
+        Trial::on(|page| page.status.dialog = Some(dialog))
     };
     trial().replying(&[r#"{"step": "accept dialog"}"#]).ended(Failed, "deletes", 0);
     trial().replying(&[r#"{"step": "dismiss dialog"}"#, DONE]).ended(Passed, "", 1);
@@ -239,7 +242,7 @@ fn form(on_save: impl Fn(&mut Page) + 'static) -> Trial {
         page.add("button", "Save");
         let note = page.add("textbox", "Note");
         (note.submits, note.focused) = (Some("Save".into()), true);
-        page.on("Save", move |page, _| if page.deeds.len() == 1 { on_save(page) } else { page.post(50, 200) });
+        page.on("Save", move |page, _| if page.commands.len() == 1 { on_save(page) } else { page.post(50, 200) });
     });
     trial.with(|options| options.yes = true)
 }
@@ -254,7 +257,7 @@ fn what_reached_the_server_is_not_done_again_without_the_users_word() {
     broken().replying(&[SAVE, EDIT, SAVE]).ended(Failed, "could do it twice", 2);
     assert_eq!(
         broken().answering([Answer::Once]).replying(&[SAVE, SAVE, DONE]).ended(Passed, "", 2).asked[0].about,
-        Matter::Repeat
+        QuestionKind::Repeat
     );
 }
 
@@ -287,7 +290,7 @@ fn a_form_that_was_turned_down_may_be_sent_again_once_it_is_mended() {
 fn a_write_that_another_site_broke_down_on_was_not_turned_down() {
     let trial = form(|page| {
         page.post(100, 500);
-        page.pulse.requests[0].same_site = false;
+        page.status.requests[0].same_site = false;
         page.alert("Saving failed");
     });
     trial.replying(&[SAVE, EDIT, SAVE]).ended(Failed, "could do it twice", 2);
@@ -299,7 +302,7 @@ fn an_approval_covers_the_dialog_that_follows_only_if_that_asks_the_same() {
         let trial = shop().answering([Answer::Once, Answer::Once]);
         trial.world.page.borrow_mut().on("Pay now", move |page, _| {
             let dialog = NativeDialog { kind: "confirm".into(), message: message.into(), ..NativeDialog::default() };
-            page.pulse.dialog = Some(dialog);
+            page.status.dialog = Some(dialog);
         });
         trial.replying(&[PAY, r#"{"step": "accept dialog"}"#, DONE]).asked.len()
     };
@@ -318,7 +321,7 @@ fn a_password_field_that_cuts_a_secret_short_fails_its_step() {
 #[test]
 fn a_secret_that_the_user_spelled_out_is_in_no_summary_and_no_saved_name() {
     let steps = format!("click Next\nclick \"{VALUE}\"");
-    let flow = Flow { name: VALUE.into(), ..from_lines(&steps, &Setting::default()).unwrap().unwrap() };
+    let flow = Flow { name: VALUE.into(), ..from_lines(&steps, &RunContext::default()).unwrap().unwrap() };
     let trial = shop().with(secret).with(|options| options.keep = true);
     let run = trial.perform(Job::Flow { flow }, Scripted::default());
     let record = format!("{:?}", run.ended(Failed, "Step 2", 1).record);

@@ -1,8 +1,9 @@
 //! What made a run fail goes into its flow too. Without it the flow would pass on replay.
 
 use crate::language::{Action, Expectation, Target};
-use crate::page::{Element, Field, Pulse};
-use crate::run::{Author, Doing, Done, Ending, Job, Plan, Run, RunStatus, StepStatus};
+use crate::log::{Ending, RunStatus, StepStatus};
+use crate::page::{Element, Field, PageStatus};
+use crate::run::{Author, Doing, Done, Job, Plan, Run};
 use crate::verify::Outcome;
 
 pub(super) struct FailedStep {
@@ -13,7 +14,7 @@ pub(super) struct FailedStep {
 
 impl Run {
     /// The step as a flow would have it, if it failed. It is kept only if the run then ends on it.
-    pub(super) async fn failed_step(&mut self, plan: &Plan, done: &Done, pulse: &Pulse) -> Option<FailedStep> {
+    pub(super) async fn failed_step(&mut self, plan: &Plan, done: &Done, page: &PageStatus) -> Option<FailedStep> {
         let is_refused = done.receipt.as_ref().is_some_and(|receipt| receipt.outcome == Outcome::Refused);
         let is_users = matches!(plan.author, Author::User);
         // A flow's steps count as approved, so one that was refused to the model must not become one.
@@ -29,7 +30,7 @@ impl Run {
         if action.iter_mut().flat_map(|action| action.parts_mut().0).any(|target| matches!(target, Target::Hint(_))) {
             return None;
         }
-        self.keeper.draft.start_at(&pulse.url);
+        self.keeper.draft.start_at(&page.url);
         // What the log withheld, as it may have been meant for the password field, is not saved either.
         let supposed = self.withholds_text().then(|| Element { field: Some(Field::Password), ..Element::default() });
         Some(FailedStep { action, target: done.target.clone().or(supposed), checks: self.own_checks(plan).await.ok()? })
@@ -47,7 +48,7 @@ impl Run {
             // A step that failed late has been kept already.
             None if draft.is_empty() || self.trail.overturned.is_some() => {}
             None => {
-                let aim = self.guards.vault.conceal(title).split_whitespace().collect::<Vec<_>>().join(" ");
+                let aim = self.guards.secrets.conceal(title).split_whitespace().collect::<Vec<_>>().join(" ");
                 draft.expect(Expectation::Visual(format!("the page shows that this was achieved: {aim}")));
             }
         }

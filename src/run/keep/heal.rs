@@ -1,8 +1,9 @@
 //! Healing: the model finds what a lost target has become. Expectations are never healed.
 
 use crate::language::{Action, HIDDEN_TEXT, Target};
+use crate::log::Event;
 use crate::page::Field;
-use crate::run::{Author, Event, Fault, Run};
+use crate::run::{Author, Fault, Run};
 
 impl Run {
     /// Asks the model for the lost target, logs `Event::Healed`, and gives the action with a lasting target.
@@ -24,7 +25,7 @@ impl Run {
             if crate::language::speaks_of_password(&into.to_string()) && !takes_password {
                 return Ok(None);
             }
-            *text = if is_private { HIDDEN_TEXT.to_owned() } else { self.guards.vault.conceal(text) };
+            *text = if is_private { HIDDEN_TEXT.to_owned() } else { self.guards.secrets.conceal(text) };
         }
         self.log(Event::Healed { sentence: shown.shown() });
         Ok(Some(healed))

@@ -23,11 +23,11 @@ impl Run {
         }
         // A position comes last: when a list changes, it would hit another row rather than fail.
         let Some(shortest) = descriptions.into_iter().next() else { return Ok(None) };
-        let survey = self.ports.tab.survey(&shortest.scope()).await?;
-        let Found::Several(twins) = locate::locate(&shortest, wanted, &survey) else { return Ok(None) };
+        let result = self.ports.tab.query(&shortest.query()).await?;
+        let Found::Several(twins) = locate::locate(&shortest, wanted, &result) else { return Ok(None) };
         let ordinal = (1..).zip(twins).find(|(_, twin)| twin.id == element.id).map(|(nth, _)| Ordinal::Nth(nth));
         let counted = Description { ordinal, ..shortest };
-        let picks_it = matches!(locate::locate(&counted, wanted, &survey), Found::One(found) if found.id == element.id);
+        let picks_it = matches!(locate::locate(&counted, wanted, &result), Found::One(found) if found.id == element.id);
         Ok(picks_it.then_some(Target::Described(counted)))
     }
 

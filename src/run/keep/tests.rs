@@ -2,12 +2,13 @@ use std::pin::pin;
 use std::rc::Rc;
 
 use super::*;
-use crate::flow::Setting;
+use crate::flow::RunContext;
 use crate::language::parse_action;
+use crate::llm::scripted::Scripted;
+use crate::log::{Record, RunStatus};
 use crate::page::{Field, NativeDialog};
 use crate::run::fake::World;
-use crate::run::{Job, Options, Record, RunStatus};
-use crate::vision::scripted::Scripted;
+use crate::run::{Job, Options};
 
 /// Takes the steps as an outside caller would. `@Name` stands for that element's hint.
 fn kept(world: &Rc<World>, options: Options, steps: &[&str]) -> Option<String> {
@@ -76,7 +77,7 @@ fn a_dialog_that_took_two_tries_is_kept_as_one() {
         page.add("button", "Clear");
         page.on("Clear", |page, _| {
             let (armed, answer) = (page.armed.is_some(), Some(page.armed.clone().unwrap_or_default()));
-            page.pulse.changes.dialogs.push(NativeDialog {
+            page.status.changes.dialogs.push(NativeDialog {
                 kind: "confirm".into(),
                 answer,
                 armed,
@@ -96,7 +97,7 @@ fn a_dialog_that_took_two_tries_is_kept_as_one() {
 
 /// Replays the step with healing, and a model that picks the named element.
 fn healing(world: &Rc<World>, step: &str, pick: &str) -> Record {
-    let flow = flow::load("a.yaml", &|_| Ok(step.into()), &Setting::default()).unwrap();
+    let flow = flow::load("a.yaml", &|_| Ok(step.into()), &RunContext::default()).unwrap();
     let mut run = world.run(Options { heal: true, model: Some(Scripted::settings()), ..Options::default() });
     run.ports.http = Rc::new(Scripted::saying(&[&format!(r#"{{"hint": "@{pick}"}}"#)]));
     world.drive(pin!(run.perform(Job::Flow { flow }))).unwrap();
@@ -116,6 +117,6 @@ fn a_lost_target_is_healed_and_its_expectation_is_not() {
 fn a_password_is_healed_only_into_a_password_field() {
     let (world, step) = (login(), "- type hunter2 into Password");
     assert_eq!(healing(&world, step, "User").ending.unwrap().status, RunStatus::Failed);
-    assert!(world.page.borrow().deeds.is_empty());
+    assert!(world.page.borrow().commands.is_empty());
     assert_eq!(healing(&login(), step, "Code").steps[0].healed.as_deref(), Some(r#"type "••••" into "Code""#));
 }

@@ -11,10 +11,11 @@ use serde_json::{Value, json};
 pub use workflow::*;
 
 use super::session::Caller;
-use super::{Call, Callback, Control, Entry, Fault, Operation, Options, Polling, ReplyStatus, Run};
+use super::{Call, Callback, Control, Fault, Operation, Options, Polling, Run};
 use crate::Millis;
-use crate::flow::{self, FlowStep, Setting};
+use crate::flow::{self, FlowStep, RunContext};
 use crate::language::{Action, Expectation, SentenceError, parse_action, parse_expectation, placeholders};
+use crate::log::{Entry, ReplyStatus};
 use crate::page::{State, UiState, words};
 use crate::ports::Ports;
 use crate::verify::{Baseline, Ruling};
@@ -57,9 +58,7 @@ pub enum LibraryCall {
         lines: String,
     },
     Workflow {
-        #[serde(deserialize_with = "crate::json::nested")]
         steps: Vec<WorkflowStepFacts>,
-        #[serde(deserialize_with = "crate::json::nested")]
         resumed: Option<Bookmark>,
     },
 }
@@ -160,7 +159,7 @@ impl Library {
     async fn state(&mut self, by_sight: bool) -> Result<UiState, String> {
         let state = async |run: &mut Run| match by_sight {
             true => run.classify(&run.plain_picture().await?).await,
-            false => Ok(UiState::of(&run.ports.tab.pulse().await?)),
+            false => Ok(UiState::of(&run.ports.tab.page_status().await?)),
         };
         by_sight.then(|| self.need_model("classifying an image")).transpose()?;
         state(&mut self.run).await.map_err(|fault| fault.to_string())
@@ -194,7 +193,7 @@ impl Library {
 
     fn read(&self, lines: &str) -> Result<Vec<WorkflowStepFacts>, String> {
         // An earlier part of the workflow may read them, so variables are checked with the whole.
-        let setting = Setting { has_model: self.run.options.model.is_some(), given: placeholders(lines) };
+        let setting = RunContext { has_model: self.run.options.model.is_some(), given: placeholders(lines) };
         let facts =
             |step: FlowStep| WorkflowStepFacts { sentence: step.action, expect: step.expect, ..Default::default() };
         match flow::from_lines(lines, &setting) {

@@ -9,7 +9,8 @@ use super::Library;
 use crate::Millis;
 use crate::flow::{Flow, FlowStep};
 use crate::language::{Action, parse_action};
-use crate::run::{Author, Callback, Doing, Ending, Event, RunStatus, StepStatus};
+use crate::log::{Ending, Event, RunStatus, StepStatus};
+use crate::run::{Author, Callback, Doing};
 use crate::verify::Departure;
 use crate::verify::verdict::Before;
 
@@ -291,6 +292,6 @@ mod tests {
         let steps = vec![step("Fill", &[]), step("Pay", &["text \"Paid\""])];
         let result = world.drive(pin!(library.workflow(steps, vec![], Some(bookmark), Rc::new(|_, _| ())))).unwrap();
         assert_eq!((result.completed, result.steps_passed), (true, vec!["Fill".into(), "Pay".into()]));
-        assert!(world.page.borrow().deeds.is_empty());
+        assert!(world.page.borrow().commands.is_empty());
     }
 }

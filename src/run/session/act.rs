@@ -4,8 +4,9 @@ use serde_json::json;
 
 use super::{Caller, NO_MODEL, Reply, ReplyStatus, data, wording};
 use crate::language::{Action, SentenceError, Target, parse_action};
-use crate::page::{Observation, Pulse, Scope};
-use crate::run::{Author, Doing, Done, Event, Fault, Plan, Run, RunStatus, StepStatus};
+use crate::log::{Event, RunStatus, StepStatus};
+use crate::page::{ElementQuery, Observation, PageStatus};
+use crate::run::{Author, Doing, Done, Fault, Plan, Run};
 use crate::verify::{Outcome, Receipt};
 
 const THIRD_TRY: &str = "this action has failed twice in a row, and the page has not changed since, so it was not sent. \
@@ -33,8 +34,8 @@ impl Run {
         };
         let passed = done.status == StepStatus::Passed;
         // The action has been sent, so its receipt is owed even if the page can no longer be read.
-        let now = match self.ports.tab.pulse().await {
-            Ok(pulse) => self.observe(&pulse).await.ok(),
+        let now = match self.ports.tab.page_status().await {
+            Ok(page) => self.observe(&page).await.ok(),
             Err(_) => None,
         };
         let now = now.unwrap_or_else(|| caller.seen.clone());
@@ -65,7 +66,8 @@ impl Run {
 
     async fn try_action(&mut self, action: Action, streak: &mut Streak) -> Result<Done, Fault> {
         if streak.failures >= 2 && self.attempt_now(&action).await? == streak.attempt {
-            let receipt = Some(Receipt::unsent(Outcome::Refused, THIRD_TRY.into(), &self.ports.tab.pulse().await?));
+            let receipt =
+                Some(Receipt::unsent(Outcome::Refused, THIRD_TRY.into(), &self.ports.tab.page_status().await?));
             self.start_step(&action.hidden());
             self.end_step(StepStatus::Failed, THIRD_TRY);
             return Ok(Done { status: StepStatus::Failed, explanation: THIRD_TRY.into(), receipt, ..Done::default() });
@@ -82,17 +84,18 @@ impl Run {
 
     /// The action, by whatever name its target goes, and the page's controls. Text is left out, since clocks tick.
     async fn attempt_now(&mut self, action: &Action) -> Result<String, Fault> {
-        let (pulse, survey) = (self.ports.tab.pulse().await?, self.ports.tab.survey(&Scope::Viewport).await?);
+        let (page, result) =
+            (self.ports.tab.page_status().await?, self.ports.tab.query(&ElementQuery::Viewport).await?);
         // Not `observe`, which would take the caller to have seen what the hints stand for now.
-        let page = Observation::new(&pulse, &survey, &mut self.hints);
+        let observation = Observation::new(&page, &result, &mut self.hints);
         let mut same = action.clone();
         for ((target, wanted), slot) in action.uses().into_iter().zip(same.parts_mut().0) {
             if let Ok(element) = self.seek(target, wanted).await? {
                 *slot = Target::named(&element.id);
             }
         }
-        let controls: Vec<_> = page.elements.iter().map(wording::essence).collect();
-        Ok(format!("{same} {} {controls:?} {:?}", page.url, page.blockers))
+        let controls: Vec<_> = observation.elements.iter().map(wording::essence).collect();
+        Ok(format!("{same} {} {controls:?} {:?}", observation.url, observation.blockers))
     }
 
     /// A free-form step is a small objective for the model.
@@ -105,7 +108,7 @@ impl Run {
             _ => (StepStatus::Failed, Outcome::Unknown),
         };
         self.end_step(status, &ending.summary);
-        let Pulse { url, title, .. } = self.ports.tab.pulse().await?;
+        let PageStatus { url, title, .. } = self.ports.tab.page_status().await?;
         let receipt = Some(Receipt { outcome, url, title, left_trace: true, ..Receipt::default() });
         Ok(Done { status, explanation: ending.summary, receipt, ..Done::default() })
     }

@@ -13,9 +13,11 @@ pub use call::*;
 use serde_json::{Value, json};
 
 use super::trail::Late;
-use super::{Author, Doing, Ending, Event, Fault, Plan, Run, RunStatus, StepStatus};
+use super::{Author, Doing, Fault, Plan, Run};
 use crate::flow::Flow;
 use crate::language::parse_expectation;
+use crate::log::{Ending, Event, RunStatus, StepStatus};
+use crate::log::{Reply, ReplyStatus};
 use crate::page::Observation;
 use crate::page::words::one_line;
 use crate::ports::TabError;
@@ -38,7 +40,7 @@ impl Run {
         let usual_timeout = self.options.timeout;
         if self.options.own_browser {
             // Sharing a tab is the user's word for the site that it shows.
-            let shared = self.ports.tab.pulse().await?;
+            let shared = self.ports.tab.page_status().await?;
             self.guards.set_out(&shared.url, "");
         }
         loop {
@@ -87,8 +89,8 @@ impl Run {
         if !self.options.own_browser {
             return None;
         }
-        let pulse = self.ports.tab.pulse().await.ok()?;
-        self.unwelcome_page(&pulse).await
+        let page = self.ports.tab.page_status().await.ok()?;
+        self.unwelcome_page(&page).await
     }
 
     pub(super) async fn answer_call(&mut self, call: Call, caller: &mut Caller) -> Result<Reply, Fault> {
@@ -140,16 +142,16 @@ impl Run {
     }
 
     async fn finish_for(&mut self) -> Result<Reply, Fault> {
-        let (pulse, _) = self.await_outstanding().await?;
-        Ok(match self.overturn_late(&pulse, &[], Late::WritesOnly) {
+        let (page, _) = self.await_outstanding().await?;
+        Ok(match self.overturn_late(&page, &[], Late::WritesOnly) {
             Some(late) => Reply::error(ReplyStatus::Failed, late.for_later_step()),
             None => Reply::new(true, "nothing is outstanding".into(), json!({})),
         })
     }
 
     async fn observe_for(&mut self, caller: &mut Caller) -> Result<Reply, Fault> {
-        let (pulse, _) = self.settle(self.timeout()).await?;
-        caller.seen = self.observe(&pulse).await?;
+        let (page, _) = self.settle(self.timeout()).await?;
+        caller.seen = self.observe(&page).await?;
         Ok(Reply::new(true, wording::observation(&caller.seen), data(&caller.seen)))
     }
 

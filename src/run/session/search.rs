@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Reply, ReplyStatus, data, wording};
 use crate::page::words::{clip, contains_loosely, loose, quoted};
-use crate::page::{Element, Evidence, Scope};
+use crate::page::{Element, ElementQuery, Interactivity};
 use crate::run::{Fault, Run};
 
 /// In characters.
@@ -17,53 +17,53 @@ impl Run {
         if loose(words).is_empty() {
             return Ok(Reply::error(ReplyStatus::BadCall, "give the words to search for"));
         }
-        let (pulse, _) = self.settle(self.timeout()).await?;
-        let page = self.ports.tab.text().await?;
-        let matching: Vec<&str> = page.text.lines().filter(|line| contains_loosely(line, words)).collect();
+        let (page, _) = self.settle(self.timeout()).await?;
+        let passage = self.ports.tab.text().await?;
+        let matching: Vec<&str> = passage.text.lines().filter(|line| contains_loosely(line, words)).collect();
         let lines: Vec<String> = matching.iter().take(MOST_MATCHES).map(|line| around(line, words)).collect();
 
-        let mut survey =
-            self.ports.tab.survey(&Scope::Wanted { role: None, name: Some(words.into()), near: None }).await?;
-        for control in self.ports.tab.survey(&Scope::Controls).await?.elements {
-            if survey.elements.iter().all(|element| element.id != control.id) {
-                survey.elements.push(control);
+        let mut result =
+            self.ports.tab.query(&ElementQuery::Wanted { role: None, name: Some(words.into()), near: None }).await?;
+        for control in self.ports.tab.query(&ElementQuery::Controls).await?.elements {
+            if result.elements.iter().all(|element| element.id != control.id) {
+                result.elements.push(control);
             }
         }
         let is_named =
             |element: &Element| element.aliases.iter().chain([&element.name]).any(|n| contains_loosely(n, words));
         let is_beside = |element: &Element| element.surroundings.iter().any(|text| contains_loosely(text, words));
-        survey
-            .elements
-            .retain(|element| element.evidence != Evidence::PlainText && (is_named(element) || is_beside(element)));
-        survey.elements.sort_by_key(|element| !is_named(element));
-        survey.elements.truncate(MOST_MATCHES);
-        let elements = self.list(&pulse, &survey).elements;
+        result.elements.retain(|element| {
+            element.interactivity != Interactivity::PlainText && (is_named(element) || is_beside(element))
+        });
+        result.elements.sort_by_key(|element| !is_named(element));
+        result.elements.truncate(MOST_MATCHES);
+        let elements = self.list(&page, &result).elements;
 
         let mut text = vec![format!("{} lines of text hold {words}", matching.len(), words = quoted(words, 200))];
-        text.extend(wording::gaps(&page));
+        text.extend(wording::gaps(&passage));
         text.extend(elements.iter().map(ToString::to_string));
         text.extend(lines.iter().map(|line| wording::page_line(line)));
         if matching.len() > lines.len() {
             text.push(format!("next: only the first {MOST_MATCHES} are given; search for more words"));
         }
-        let json = json!({ "url": pulse.url, "matches": matching.len(), "lines": lines, "elements": data(&elements) });
+        let json = json!({ "url": page.url, "matches": matching.len(), "lines": lines, "elements": data(&elements) });
         Ok(Reply::new(true, text.join("\n"), json))
     }
 
     pub(super) async fn read_page(&mut self, number: u32) -> Result<Reply, Fault> {
-        let (pulse, _) = self.settle(self.timeout()).await?;
+        let (page, _) = self.settle(self.timeout()).await?;
         let whole = self.ports.tab.text().await?;
         let pages = paginate(&whole.text);
-        let Some(page) = (number as usize).checked_sub(1).and_then(|index| pages.get(index)) else {
+        let Some(passage) = (number as usize).checked_sub(1).and_then(|index| pages.get(index)) else {
             return Ok(Reply::error(ReplyStatus::BadCall, format!("the text has pages 1 to {}", pages.len())));
         };
         let mut text = vec![format!("text, page {number} of {}", pages.len())];
         text.extend(wording::gaps(&whole));
-        text.extend(page.lines().map(wording::page_line));
+        text.extend(passage.lines().map(wording::page_line));
         Ok(Reply::new(
             true,
             text.join("\n"),
-            json!({ "url": pulse.url, "page": number, "pages": pages.len(), "text": page }),
+            json!({ "url": page.url, "page": number, "pages": pages.len(), "text": passage }),
         ))
     }
 }
@@ -72,8 +72,8 @@ impl Run {
 fn paginate(mut text: &str) -> Vec<&str> {
     let mut pages = vec![];
     while let Some((limit, _)) = text.char_indices().nth(PAGE_LENGTH) {
-        let (page, rest) = text.split_at(text[..limit].rfind('\n').map_or(limit, |end| end + 1));
-        pages.push(page);
+        let (passage, rest) = text.split_at(text[..limit].rfind('\n').map_or(limit, |end| end + 1));
+        pages.push(passage);
         text = rest;
     }
     pages.push(text);
@@ -99,7 +99,7 @@ mod tests {
         let text = format!("{}{}", "é line\n".repeat(2000), "山".repeat(13_000));
         let pages = paginate(&text);
         assert_eq!(pages.concat(), text);
-        assert!(pages.iter().all(|page| page.chars().count() <= PAGE_LENGTH));
+        assert!(pages.iter().all(|passage| passage.chars().count() <= PAGE_LENGTH));
     }
 
     #[test]

@@ -2,9 +2,10 @@ use std::pin::pin;
 use std::rc::Rc;
 
 use super::*;
+use crate::log::Entry;
 use crate::page::{Cover, Reach};
 use crate::run::fake::{Page, World};
-use crate::run::{Entry, Job, Options};
+use crate::run::{Job, Options};
 
 /// Makes the calls in turn on a page with a button "Go". `act:` and `verify:` start those calls' sentences.
 fn session(calls: &[&str], build: impl FnOnce(&mut Page)) -> (Vec<Reply>, Rc<World>) {
@@ -48,7 +49,7 @@ fn outcomes(replies: &[Reply]) -> Vec<&str> {
 fn observing_sends_nothing() {
     let (replies, world) = session(&["observe"], |_| ());
     assert!(replies[0].text.contains(r#"] button "Go""#), "{}", replies[0].text);
-    assert!(world.page.borrow().deeds.is_empty());
+    assert!(world.page.borrow().commands.is_empty());
 }
 
 #[test]
@@ -71,7 +72,10 @@ fn a_receipt_lists_only_what_is_new() {
 fn a_third_try_is_refused_by_any_name_and_nothing_is_retried() {
     let calls = ["observe", "act: click \"Go\"", "act: click [HINT]", "act: click button \"go\""];
     let (replies, world) = session(&calls, |_| ());
-    assert_eq!((outcomes(&replies), world.page.borrow().deeds.len()), (vec!["no_change", "no_change", "refused"], 2));
+    assert_eq!(
+        (outcomes(&replies), world.page.borrow().commands.len()),
+        (vec!["no_change", "no_change", "refused"], 2)
+    );
 }
 
 #[test]
@@ -92,7 +96,7 @@ fn a_covered_target_is_reported_at_once() {
 fn a_hint_whose_element_now_shows_something_else_is_stale() {
     let build = |page: &mut Page| page.after(1, |page| page.element("Go").name = "Delete".into());
     let (replies, world) = session(&["observe", "verify: text \"never\"", "act: click [HINT]"], build);
-    assert_eq!((outcomes(&replies), world.page.borrow().deeds.len()), (vec!["not_found"], 0));
+    assert_eq!((outcomes(&replies), world.page.borrow().commands.len()), (vec!["not_found"], 0));
 }
 
 #[test]
@@ -114,7 +118,7 @@ fn the_session_so_far_saves_without_hints_or_failures() {
 fn a_shared_tab_tells_of_its_own_site_and_of_no_other_that_it_is_led_to() {
     let redirect = |page: &mut Page| {
         page.on("Go", |page, _| {
-            page.pulse.url = "http://bank.test/".into();
+            page.status.url = "http://bank.test/".into();
             page.show("Your balance");
         });
     };
@@ -133,7 +137,7 @@ fn closing_waits_for_an_undo_timer_and_tells_of_its_failure() {
     let delete = |page: &mut Page| {
         page.on("Go", |page, _| {
             page.show("Deleted");
-            page.set_timer(4000, |page, mark| page.post_for(mark, 50, 500));
+            page.set_timer(4000, |page, baseline_at| page.post_for(baseline_at, 50, 500));
         });
     };
     let (replies, _) = session(&["act: click \"Go\"", "finish"], delete);

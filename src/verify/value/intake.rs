@@ -1,7 +1,7 @@
 //! Whether a field that is empty again has taken its value in, as a tags field does, or has thrown it away.
 
 use crate::page::words::{contains_loosely, contains_words, loose};
-use crate::page::{Hue, Notice, NoticeSource, Pulse, Purpose, Request, State};
+use crate::page::{Colour, Notice, NoticeSource, PageStatus, Purpose, Request, State};
 use crate::rules::request::{Kind, kind_of};
 
 /// With more words of its own than this, a line is a sentence about the value and not an entry for it.
@@ -29,7 +29,7 @@ pub struct NewText {
 }
 
 /// As [`find`], for several entries that must all be there. They may share a line.
-pub fn find_all(entries: &[&str], new: &NewText, pulse: &Pulse) -> Option<Intake> {
+pub fn find_all(entries: &[&str], new: &NewText, page: &PageStatus) -> Option<Intake> {
     let find_one = |entry: &&str| {
         let others = entries.iter().filter(|other| !contains_loosely(entry, other) && !contains_loosely(other, entry));
         let others: Vec<String> = others.map(|other| loose(other)).collect();
@@ -37,27 +37,27 @@ pub fn find_all(entries: &[&str], new: &NewText, pulse: &Pulse) -> Option<Intake
             |line: &String| others.iter().fold(line.to_lowercase(), |line, other| line.replace(other, " "));
         let own = NewText { lines: new.lines.iter().map(without_others).collect(), rows: new.rows.clone() };
         // What is left of a refusal may no longer read as one.
-        let is_refused = new.lines.iter().any(|line| contains_words(line, entry) && is_refusal(line, entry, pulse));
-        find(entry, &own, pulse).filter(|_| !is_refused)
+        let is_refused = new.lines.iter().any(|line| contains_words(line, entry) && is_refusal(line, entry, page));
+        find(entry, &own, page).filter(|_| !is_refused)
     };
     entries.iter().map(find_one).collect::<Option<Vec<_>>>()?.pop()
 }
 
 /// Whether a piece of text is the value's chip or row, going by its words alone.
 pub fn is_entry_for(text: &str, value: &str) -> bool {
-    let pulse = Pulse::default();
-    is_entry(text, value, &pulse) && !is_refusal(text, value, &pulse)
+    let page = PageStatus::default();
+    is_entry(text, value, &page) && !is_refusal(text, value, &page)
 }
 
-pub fn find(value: &str, new: &NewText, pulse: &Pulse) -> Option<Intake> {
+pub fn find(value: &str, new: &NewText, page: &PageStatus) -> Option<Intake> {
     let new_lines: Vec<&str> = new.lines.iter().map(String::as_str).collect();
     let mentions: Vec<&str> = new_lines.iter().copied().filter(|line| contains_words(line, value)).collect();
-    if mentions.iter().any(|line| is_refusal(line, value, pulse)) {
+    if mentions.iter().any(|line| is_refusal(line, value, page)) {
         return None;
     }
-    let toasts = pulse.notices.iter().filter(|notice| notice.gone && contains_words(&notice.text, value));
+    let toasts = page.notices.iter().filter(|notice| notice.gone && contains_words(&notice.text, value));
     let confirms = |text: &str| tone_without(text, value) == Some(State::Success);
-    if mentions.iter().any(|line| is_entry(line, value, pulse) || confirms(line))
+    if mentions.iter().any(|line| is_entry(line, value, page) || confirms(line))
         || new.rows.iter().any(|row| contains_words(row, value) && !is_about(row, value))
         || toasts.into_iter().any(|toast| confirms(&toast.text))
     {
@@ -68,7 +68,7 @@ pub fn find(value: &str, new: &NewText, pulse: &Pulse) -> Option<Intake> {
         Some(State::Success) => line.contains(char::is_numeric),
         tone => tone.is_none(),
     };
-    let has_result = new_lines.iter().any(is_result) && !new_lines.iter().any(|line| is_refusal(line, value, pulse));
+    let has_result = new_lines.iter().any(is_result) && !new_lines.iter().any(|line| is_refusal(line, value, page));
     let typed = [value.to_owned()];
     let was_sent = |request: &Request| match (kind_of(request, "", &typed) == Kind::Write, carries(request, value)) {
         (true, true) => true,
@@ -78,7 +78,7 @@ pub fn find(value: &str, new: &NewText, pulse: &Pulse) -> Option<Intake> {
         (false, carries) => carries && has_result && mentions.is_empty(),
     };
     let is_answered = |request: &&Request| request.purpose == Purpose::Data && matches!(request.status, Some(..400));
-    pulse.own_requests().filter(is_answered).any(was_sent).then_some(Intake::Sent)
+    page.own_requests().filter(is_answered).any(was_sent).then_some(Intake::Sent)
 }
 
 fn carries(request: &Request, value: &str) -> bool {
@@ -93,20 +93,20 @@ fn tone_without(line: &str, value: &str) -> Option<State> {
     Notice { text: loose(line).replace(&loose(value), " "), source: NoticeSource::Status, ..Notice::default() }.tone()
 }
 
-fn is_refusal(line: &str, value: &str, pulse: &Pulse) -> bool {
+fn is_refusal(line: &str, value: &str, page: &PageStatus) -> bool {
     let tone = tone_without(line, value);
     // A chip may be red, but has no words besides the value.
     let is_warning = |notice: &Notice| {
         let stands_out = matches!(notice.source, NoticeSource::Alert | NoticeSource::Validation)
-            || matches!(notice.hue, Hue::Red | Hue::Amber);
-        stands_out && contains_loosely(line, &notice.text) && !extra_words(&notice.text, value, pulse).is_empty()
+            || matches!(notice.colour, Colour::Red | Colour::Amber);
+        stands_out && contains_loosely(line, &notice.text) && !extra_words(&notice.text, value, page).is_empty()
     };
-    matches!(tone, Some(State::Error | State::Empty)) || (tone.is_none() && pulse.notices.iter().any(is_warning))
+    matches!(tone, Some(State::Error | State::Empty)) || (tone.is_none() && page.notices.iter().any(is_warning))
 }
 
-fn is_entry(line: &str, value: &str, pulse: &Pulse) -> bool {
+fn is_entry(line: &str, value: &str, page: &PageStatus) -> bool {
     let mut cells = line.split(['\t', '×', '✕', '✖', '|', '·']).filter(|cell| contains_words(cell, value));
-    !is_about(line, value) && cells.any(|cell| extra_words(cell, value, pulse).len() <= MOST_EXTRA_WORDS)
+    !is_about(line, value) && cells.any(|cell| extra_words(cell, value, page).len() <= MOST_EXTRA_WORDS)
 }
 
 /// It quotes the value, asks about it or is still at work on it: `Create "Oslo"`, `Finding Oslo…`.
@@ -118,11 +118,11 @@ fn is_about(line: &str, value: &str) -> bool {
 }
 
 /// Its words that are neither the value's, nor a one-letter close button, nor were in the line that it replaced.
-fn extra_words(text: &str, value: &str, pulse: &Pulse) -> Vec<String> {
+fn extra_words(text: &str, value: &str, page: &PageStatus) -> Vec<String> {
     let text = loose(text).replace(&loose(value), " ");
     let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| word.chars().count() > 1);
     let replaced = |old: &&String| contains_loosely(&text, old);
-    let old: Vec<&String> = pulse.changes.went.iter().filter(replaced).collect();
+    let old: Vec<&String> = page.changes.went.iter().filter(replaced).collect();
     words.filter(|word| !old.iter().any(|old| contains_words(old, word))).map(str::to_owned).collect()
 }
 
@@ -130,22 +130,22 @@ fn extra_words(text: &str, value: &str, pulse: &Pulse) -> Vec<String> {
 mod tests {
     use super::*;
 
-    fn find(value: &str, lines: &[&str], pulse: &Pulse) -> Option<Intake> {
-        super::find(value, &NewText { lines: lines.iter().map(|line| (*line).into()).collect(), rows: vec![] }, pulse)
+    fn find(value: &str, lines: &[&str], page: &PageStatus) -> Option<Intake> {
+        super::find(value, &NewText { lines: lines.iter().map(|line| (*line).into()).collect(), rows: vec![] }, page)
     }
 
     #[test]
     fn a_list_item_is_an_entry_however_long_unless_it_is_a_refusal() {
         for (row, intake) in [("Extra topping: Ham Remove it", Some(Intake::Shown)), ("No results for Ham", None)] {
             let new = NewText { lines: vec![row.into()], rows: vec![row.into()] };
-            assert_eq!(super::find("Ham", &new, &Pulse::default()), intake);
+            assert_eq!(super::find("Ham", &new, &PageStatus::default()), intake);
         }
     }
 
-    fn after(method: &str, query: &str) -> Pulse {
+    fn after(method: &str, query: &str) -> PageStatus {
         let url = format!("http://shop.test/api?{query}");
         let request = Request { method: method.into(), url, status: Some(200), ..Request::default() };
-        Pulse { requests: vec![request], ..Pulse::default() }
+        PageStatus { requests: vec![request], ..PageStatus::default() }
     }
 
     #[test]
@@ -156,7 +156,7 @@ mod tests {
             "1\tfailed\tA long note on it",
             "failed was added to your tags",
         ] {
-            assert_eq!(find("failed", &[line], &Pulse::default()), Some(Intake::Shown), "{line}");
+            assert_eq!(find("failed", &[line], &PageStatus::default()), Some(Intake::Shown), "{line}");
         }
     }
 
@@ -164,15 +164,15 @@ mod tests {
     fn talk_of_the_value_does_not() {
         for line in ["No results for Oslo", "Invalid: Oslo", "Create “Oslo”", "Tidak ada hasil untuk Oslo", "Oslofjord"]
         {
-            assert_eq!(find("Oslo", &[line], &Pulse::default()), None, "{line}");
+            assert_eq!(find("Oslo", &[line], &PageStatus::default()), None, "{line}");
         }
     }
 
     #[test]
     fn a_red_chip_is_an_entry_and_a_red_remark_is_not() {
         for (text, intake) in [("Oslo ×", Some(Intake::Shown)), ("Oslo ukjent", None)] {
-            let notices = vec![Notice { text: text.into(), hue: Hue::Red, ..Notice::default() }];
-            assert_eq!(find("Oslo", &[text], &Pulse { notices, ..Pulse::default() }), intake);
+            let notices = vec![Notice { text: text.into(), colour: Colour::Red, ..Notice::default() }];
+            assert_eq!(find("Oslo", &[text], &PageStatus { notices, ..PageStatus::default() }), intake);
         }
     }
 

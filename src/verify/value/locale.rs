@@ -29,7 +29,7 @@ const EITHER_ORDER: &str = "en en-ca es-us";
 impl Locale {
     /// `field` is as it was before anything was typed.
     pub fn of(field: &Element) -> Self {
-        let own = [&field.name].into_iter().chain(&field.aliases).chain(&field.nicknames).chain(&field.value);
+        let own = [&field.name].into_iter().chain(&field.aliases).chain(&field.weak_names).chain(&field.value);
         let field_order = own.chain(&field.surroundings).find_map(|text| order_shown_by(text));
         let Some(tag) = field.language.as_ref().map(|tag| tag.to_lowercase().replace('_', "-")) else {
             return Locale { field_order, ..Locale::default() };

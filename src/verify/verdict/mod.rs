@@ -48,7 +48,7 @@ pub enum Before {
 }
 
 #[derive(Default)]
-pub struct Step<'a> {
+pub struct StepFacts<'a> {
     pub evidence: Evidence,
     pub expectations: &'a [Expectation],
     /// On those of the expectations that need no model.
@@ -91,7 +91,7 @@ pub struct Judgement {
     pub newly_met: bool,
 }
 
-pub fn judge(step: &Step) -> Judgement {
+pub fn judge(step: &StepFacts) -> Judgement {
     let evidence = &step.evidence;
     let unmet = step.verdicts.iter().find(|verdict| verdict.ruling != Ruling::Pass).map(unmet);
     let newly_met = step.before == Before::Unmet && unmet.is_none();
@@ -155,7 +155,7 @@ pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool
 }
 
 /// With no expectation to prove it, the action must have done something that lasts.
-fn lack_of_effect(step: &Step) -> Option<Finding> {
+fn lack_of_effect(step: &StepFacts) -> Option<Finding> {
     let evidence = &step.evidence;
     let has_led_on =
         evidence.effects.iter().any(|effect| !effect.is_quiet() && !matches!(effect, super::Effect::Read { .. }));

@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::language::parse_expectation;
-use crate::page::{Exception, FrameKind, Hue, NativeDialog, Notice, NoticeSource, Pulse, Request, SocketFrame, Timer};
+use crate::page::{
+    Colour, Exception, FrameKind, NativeDialog, Notice, NoticeSource, PageStatus, Request, SocketFrame, Timer,
+};
 use crate::rules::Rule::{
     ErrorPage, ErrorStyle, FailureWords, InvalidField, LoggedException, NoEffect, ReadFailed, RefusalWords,
     SiteNotAllowed, TakenBack, WarningStyle, WriteBounced, WriteRejected, WriteUnknown,
@@ -10,27 +12,28 @@ use crate::rules::Rule::{
 use crate::verify::ActionKind::{self, Disclose, Edit, Navigate, Other, Submit, Type};
 use crate::verify::Baseline;
 
-const MARK: u64 = 1000;
+const BASELINE_AT: u64 = 1000;
 const ANSWERED: u64 = 1100;
 const PASSES: Option<Rule> = None;
 
 #[derive(Default)]
 struct Case {
     baseline: Baseline,
-    after: Pulse,
+    after: PageStatus,
     expectations: Vec<Expectation>,
     unmet: bool,
 }
 
 fn act(kind: ActionKind, target: &str) -> Case {
-    let page = Pulse {
+    let page = PageStatus {
         url: "http://shop.test/form".into(),
         document: "a".into(),
-        marked_at: MARK,
+        baseline_at: BASELINE_AT,
         at: 2000,
-        ..Pulse::default()
+        ..PageStatus::default()
     };
-    let baseline = Baseline { before: page.clone(), kind, target: target.into(), began: MARK, ..Baseline::default() };
+    let baseline =
+        Baseline { before: page.clone(), kind, target: target.into(), began: BASELINE_AT, ..Baseline::default() };
     Case { baseline, after: page, ..Case::default() }
 }
 
@@ -49,17 +52,17 @@ impl Case {
         let mut parts = line.splitn(3, ' ').map(String::from);
         let (method, address) = (parts.next().unwrap(), parts.next().unwrap());
         let same_site = address.starts_with('/');
-        let started = MARK + 200 * self.after.requests.len() as u64;
+        let started = BASELINE_AT + 200 * self.after.requests.len() as u64;
         self.after.requests.push(Request {
             method,
             url: if same_site { format!("http://shop.test{address}") } else { format!("http://{address}") },
             same_site,
             started,
-            ended: Some(started + ANSWERED - MARK),
+            ended: Some(started + ANSWERED - BASELINE_AT),
             status: Some(status).filter(|status| *status > 0),
             error: (status == 0).then(|| "net::ERR_FAILED".into()),
             reply: parts.next(),
-            mark: Some(MARK),
+            baseline_at: Some(BASELINE_AT),
             ..Request::default()
         });
         self
@@ -71,8 +74,14 @@ impl Case {
 
     fn socket(mut self, frames: &[(FrameKind, &str)]) -> Self {
         let frame = |(kind, text): &(FrameKind, &str)| {
-            let mark = (*kind == FrameKind::Sent).then_some(MARK);
-            SocketFrame { kind: *kind, text: Some(text.to_string()), at: ANSWERED, mark, ..SocketFrame::default() }
+            let baseline_at = (*kind == FrameKind::Sent).then_some(BASELINE_AT);
+            SocketFrame {
+                kind: *kind,
+                text: Some(text.to_string()),
+                at: ANSWERED,
+                baseline_at,
+                ..SocketFrame::default()
+            }
         };
         self.after.changes.socket_frames = frames.iter().map(frame).collect();
         self
@@ -88,12 +97,12 @@ impl Case {
             ("heading", NoticeSource::Heading),
             ("field", NoticeSource::Validation),
         ];
-        let hues = [("red", Hue::Red), ("amber", Hue::Amber), ("green", Hue::Green)];
+        let colours = [("red", Colour::Red), ("amber", Colour::Amber), ("green", Colour::Green)];
         let notice = Notice {
             text: text.into(),
             source: sources.iter().find(|(word, _)| has(word)).map_or(NoticeSource::Text, |(_, source)| *source),
-            hue: hues.iter().find(|(word, _)| has(word)).map_or(Hue::Plain, |(_, hue)| *hue),
-            came_at: if has("early") { MARK } else { ANSWERED + 5 },
+            colour: colours.iter().find(|(word, _)| has(word)).map_or(Colour::Plain, |(_, colour)| *colour),
+            came_at: if has("early") { BASELINE_AT } else { ANSWERED + 5 },
             gone: has("gone"),
             floating: has("floating"),
             in_feed: has("feed"),
@@ -119,7 +128,7 @@ impl Case {
     }
 
     fn throws(self, message: &str, caught: bool) -> Self {
-        let exception = Exception { message: message.into(), mark: MARK, caught, ..Exception::default() };
+        let exception = Exception { message: message.into(), baseline_at: BASELINE_AT, caught, ..Exception::default() };
         self.with(|case| case.after.changes.exceptions.push(exception))
     }
 
@@ -145,12 +154,12 @@ impl Case {
     fn judgement(&self) -> Judgement {
         let ruling = if self.unmet { Ruling::Fail } else { Ruling::Pass };
         let verdicts: Vec<_> = self.expectations.iter().map(|_| Verdict { ruling, ..Verdict::default() }).collect();
-        judge(&Step {
+        judge(&StepFacts {
             evidence: Evidence::gather(&self.baseline, &self.after),
             expectations: &self.expectations,
             verdicts: &verdicts,
             before: self.baseline.expected,
-            ..Step::default()
+            ..StepFacts::default()
         })
     }
 }
@@ -198,7 +207,7 @@ fn writes() {
         ),
         (
             "only the page tells of it",
-            save().post(200).with(|case| case.after.requests[0].hearsay = true),
+            save().post(200).with(|case| case.after.requests[0].unconfirmed = true),
             Some(NoEffect),
         ),
         ("ignored", save().request("POST /audit", 500).post(200).ignoring("/audit"), PASSES),
@@ -417,7 +426,7 @@ fn effects() {
 
 #[test]
 fn a_failed_write_is_not_final_while_the_page_may_send_it_again() {
-    let timer = Timer { set: ANSWERED, length: 2000, mark: Some(MARK), repeats: false };
+    let timer = Timer { set: ANSWERED, length: 2000, baseline_at: Some(BASELINE_AT), repeats: false };
     let retrying = save().post(503).with(|case| case.after.changes.timers.push(timer));
     assert_eq!(
         [retrying, save().post(503)].map(|case| case.judgement().shortfall),
@@ -449,8 +458,9 @@ fn a_failed_write_says_what_is_known_of_it() {
 
 #[test]
 fn traces() {
-    let background =
-        |case: &mut Case| case.after.requests.iter_mut().for_each(|one| (one.background, one.mark) = (true, None));
+    let background = |case: &mut Case| {
+        case.after.requests.iter_mut().for_each(|one| (one.background, one.baseline_at) = (true, None))
+    };
     let cases = [
         save(),
         save().post(200).post(200).with(background),
@@ -465,14 +475,14 @@ fn traces() {
 
 #[test]
 fn a_fenced_redirect_fails_though_the_old_page_stays_and_a_fenced_frame_does_not() {
-    let fenced = |purpose| {
+    let blocked_urls = |purpose| {
         act(Other, "Go").request("GET /out", 302).with(|case| {
             case.after.requests[0].purpose = purpose;
-            case.after.changes.fenced.push("http://other.test/".into());
+            case.after.changes.blocked_urls.push("http://other.test/".into());
         })
     };
     assert_table([
-        ("a page", fenced(crate::page::Purpose::Document), Some(SiteNotAllowed)),
-        ("a frame", fenced(crate::page::Purpose::Data), PASSES),
+        ("a page", blocked_urls(crate::page::Purpose::Document), Some(SiteNotAllowed)),
+        ("a frame", blocked_urls(crate::page::Purpose::Data), PASSES),
     ]);
 }

@@ -22,7 +22,7 @@ const MANIFEST: &str = "manifest.json";
 
 /// Where the driver finds the mailbox.
 #[derive(Clone, Copy)]
-pub enum Reach {
+pub enum SiteAccess {
     Worker,
     Page,
 }
@@ -33,7 +33,7 @@ pub const RELAY_PAGE: &str = "/remote.html";
 pub struct Extension {
     origin: Origin,
     /// None in the copy that users install.
-    reach: Option<Reach>,
+    reach: Option<SiteAccess>,
 }
 
 impl Extension {
@@ -41,7 +41,7 @@ impl Extension {
         Ok(Extension { origin: Origin::find(browser)?, reach: None })
     }
 
-    pub fn driven(browser: Browser, reach: Reach) -> Result<Self, Lost> {
+    pub fn driven(browser: Browser, reach: SiteAccess) -> Result<Self, Lost> {
         Ok(Extension { origin: Origin::find(browser)?, reach: Some(reach) })
     }
 
@@ -77,11 +77,11 @@ impl Extension {
     }
 }
 
-fn marked(manifest: &mut dyn Read, reach: Reach) -> io::Result<Vec<u8>> {
+fn marked(manifest: &mut dyn Read, reach: SiteAccess) -> io::Result<Vec<u8>> {
     let mut manifest: serde_json::Map<String, Value> = serde_json::from_str(&io::read_to_string(manifest)?)?;
     let mark = match reach {
-        Reach::Worker => "Surefoot run",
-        Reach::Page => "Surefoot via",
+        SiteAccess::Worker => "Surefoot run",
+        SiteAccess::Page => "Surefoot via",
     };
     manifest.insert("short_name".into(), mark.into());
     if let Some(Value::Array(permissions)) = manifest.get_mut("permissions") {
@@ -96,7 +96,7 @@ mod tests {
 
     use super::*;
 
-    fn unpacked(browser: Browser, reach: Option<Reach>) -> [String; 2] {
+    fn unpacked(browser: Browser, reach: Option<SiteAccess>) -> [String; 2] {
         let mut archive = zip::ZipWriter::new(Cursor::new(vec![]));
         let files = [
             ("chromium/manifest.json", r#"{"permissions":["debugger"]}"#),
@@ -121,6 +121,6 @@ mod tests {
     #[test]
     fn a_driven_copy_is_marked() {
         let manifest = r#"{"permissions":["browsingData"],"short_name":"Surefoot via"}"#;
-        assert_eq!(unpacked(Browser::Firefox, Some(Reach::Page)), [manifest, "icon"]);
+        assert_eq!(unpacked(Browser::Firefox, Some(SiteAccess::Page)), [manifest, "icon"]);
     }
 }

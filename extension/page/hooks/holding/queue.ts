@@ -78,9 +78,9 @@ export class HoldQueue {
   }
 
   #describe(id: number, cause: Cause): HeldWrite {
-    const mark = this.causes.actionOf(cause);
+    const baselineAt = this.causes.actionOf(cause);
     const onLoad = cause.root === "load" && !cause.loop;
-    const facts = { mark, onLoad, follows: cause.answerTo !== undefined, blocked: false };
+    const facts = { baselineAt, onLoad, follows: cause.answerTo !== undefined, blocked: false };
     return { id, kind: "request", method: "", url: "", sent: "", digest: 0, ...facts };
   }
 

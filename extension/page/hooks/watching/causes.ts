@@ -13,14 +13,14 @@ const REPORT_LAG_MS = 100;
 export interface Cause {
   readonly root: "input" | "approach" | "load" | "page" | "unknown";
   /** The time of the last mark before the lineage began; 0 before the first. */
-  readonly mark: number;
+  readonly baselineAt: number;
   readonly loop: boolean;
   /** Where each timer or request in the lineage was started. */
   readonly sites: readonly string[];
   /** How often the lineage, in all its branches, has made each request. */
   readonly requests: Map<string, number>;
   /** The request whose answer the code is handling. */
-  readonly answerTo?: { heeded: boolean };
+  readonly answerTo?: { changedPage: boolean };
 }
 
 interface Span {
@@ -33,7 +33,7 @@ interface Span {
 export class Causes {
   /** A button or a key has gone down since the mark. */
   pressed = false;
-  #mark = 0;
+  #baselineAt = 0;
   /** When code of an action's, and code of the page's own, last ran. */
   readonly #ran = new Map<"action" | "page", { cause: Cause; at: number }>();
   #spans: Span[] = [];
@@ -57,23 +57,23 @@ export class Causes {
     this.#awakeUntil = on ? Number.POSITIVE_INFINITY : 0;
   }
 
-  mark(at: number): void {
-    this.#mark = at;
+  setBaseline(at: number): void {
+    this.#baselineAt = at;
     this.pressed = false;
   }
 
   begin(root: Cause["root"]): Cause {
-    return { root, mark: this.#mark, loop: root === "page", sites: [], requests: new Map() };
+    return { root, baselineAt: this.#baselineAt, loop: root === "page", sites: [], requests: new Map() };
   }
 
   current(): Cause {
-    const loading = this.#mark === 0 || this.#window.document.currentScript !== null;
+    const loading = this.#baselineAt === 0 || this.#window.document.currentScript !== null;
     return this.#innermost()?.cause ?? this.begin(loading ? "load" : "unknown");
   }
 
   origin(cause: Cause = this.current()): Origin {
     if (cause.root === "load" && !cause.loop) return "startup";
-    if (cause.mark < this.#mark) return "ticking";
+    if (cause.baselineAt < this.#baselineAt) return "ticking";
     if (cause.root === "input") return cause.loop ? "echo" : "action";
     if (cause.loop) return "ticking";
     return cause.root === "approach" ? "approach" : "unknown";
@@ -87,7 +87,7 @@ export class Causes {
 
   /** The mark of the action that it descends from, though later actions may have followed. */
   actionOf(cause: Cause): number | null {
-    return cause.mark > 0 && (cause.root === "input" || cause.root === "unknown") ? cause.mark : null;
+    return cause.baselineAt > 0 && (cause.root === "input" || cause.root === "unknown") ? cause.baselineAt : null;
   }
 
   /** The likeliest cause of what the browser reports a task after the code that did it, as it does a rejection. */

@@ -50,7 +50,7 @@ export class Errors {
     return this.#thrown;
   }
 
-  mark(): void {
+  setBaseline(): void {
     this.#logged = [];
   }
 
@@ -61,13 +61,15 @@ export class Errors {
 
   #throw(message: string, cause: Cause, caught: boolean, script = ""): void {
     if (!this.causes.awake) return;
-    const mark = cause.loop ? null : this.causes.actionOf(cause);
-    if (mark === null) {
+    const baselineAt = cause.loop ? null : this.causes.actionOf(cause);
+    if (baselineAt === null) {
       if (this.#usual.size < MAX_USUAL) this.#usual.add(message);
     } else if (cause.root === "unknown" && this.#usual.has(message)) {
       return;
-    } else if (!this.#thrown.some((old) => old.mark === mark && old.message === message && old.caught === caught)) {
-      this.#thrown = [...this.#thrown, { message, script, mark, at: Date.now(), caught }].slice(-MAX_ERRORS);
+    } else if (
+      !this.#thrown.some((old) => old.baselineAt === baselineAt && old.message === message && old.caught === caught)
+    ) {
+      this.#thrown = [...this.#thrown, { message, script, baselineAt, at: Date.now(), caught }].slice(-MAX_ERRORS);
     }
   }
 }

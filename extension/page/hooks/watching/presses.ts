@@ -6,7 +6,7 @@ import type { Causes } from "./causes.ts";
 export interface Presses {
   /** False again once the target has been wired anew, which shows that it was not ready for the click. */
   wasHeard(): boolean;
-  mark(): void;
+  setBaseline(): void;
 }
 
 export function hookPresses(window: Window, causes: Causes): Presses {
@@ -20,7 +20,7 @@ export function hookPresses(window: Window, causes: Causes): Presses {
   return {
     wasHeard: () =>
       heard.length > 0 && heard.every(({ node, wiring }) => wiringOf(node).every((part, at) => part === wiring[at])),
-    mark() {
+    setBaseline() {
       heard = [];
     },
   };

@@ -24,7 +24,7 @@ export interface Call {
   url: string;
   origin: Origin;
   /** The mark of the action that it descends from. */
-  mark: number | null;
+  baselineAt: number | null;
   started: number;
   answered: number | null;
   ended: number | null;
@@ -38,7 +38,7 @@ export interface Call {
   digest: number;
   reply: string | null;
   follows: boolean;
-  heeded: boolean;
+  changedPage: boolean;
   detached: boolean;
 }
 

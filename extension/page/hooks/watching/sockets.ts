@@ -41,7 +41,7 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
       kind,
       at: Date.now(),
       text,
-      mark: null,
+      baselineAt: null,
       direct: false,
       usual: false,
     };
@@ -102,10 +102,10 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
     keep(socket);
     send(socket);
     const cause = causes.current();
-    const mark = causes.actionOf(cause);
-    if (!causes.awake || mark === null || cause.loop || socket.readyState === socket.CONNECTING) return;
+    const baselineAt = causes.actionOf(cause);
+    if (!causes.awake || baselineAt === null || cause.loop || socket.readyState === socket.CONNECTING) return;
     logOf(socket).sentAt = Date.now();
-    note(socket, "sent", data, { mark, direct: cause.root === "input" });
+    note(socket, "sent", data, { baselineAt, direct: cause.root === "input" });
     // The browser drops it without a word.
     if (socket.readyState !== socket.OPEN) note(socket, "broken");
   });

@@ -42,7 +42,12 @@ export function hookTimers(window: Window & typeof globalThis, causes: Causes): 
       if (cause && isAwaited(cause, wait) && pending.size < MAX_PENDING) {
         // Timeouts and intervals share their ids.
         key = `${name === "setInterval" ? "setTimeout" : name} ${id}`;
-        const timer = { set: now(), length: Math.max(wait, 0), mark: causes.actionOf(cause), repeats: cause.loop };
+        const timer = {
+          set: now(),
+          length: Math.max(wait, 0),
+          baselineAt: causes.actionOf(cause),
+          repeats: cause.loop,
+        };
         pending.set(key, { timer, cause });
       }
       return id;
@@ -61,7 +66,7 @@ export function hookTimers(window: Window & typeof globalThis, causes: Causes): 
     pending() {
       const live = [...pending.values()].filter(({ timer, cause }) => isAwaited(cause, timer.length));
       // Of like timers only the latest matters, and a flood of them must not crowd out the others.
-      const latest = new Map(live.map(({ timer }) => [`${timer.mark} ${timer.length} ${timer.repeats}`, timer]));
+      const latest = new Map(live.map(({ timer }) => [`${timer.baselineAt} ${timer.length} ${timer.repeats}`, timer]));
       return [...latest.values()].sort((a, b) => a.length - b.length).slice(0, MAX_TIMERS);
     },
     forget: () => pending.clear(),

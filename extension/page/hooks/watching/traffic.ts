@@ -14,7 +14,7 @@ const JUDGED_MS = 5000;
 
 export interface Traffic {
   calls(): Call[];
-  mark(at: number): void;
+  setBaseline(at: number): void;
   /** Whether this is what a `fetch` was rejected with. The request itself is the evidence of that. */
   isFailure(reason: unknown): boolean;
 }
@@ -52,7 +52,7 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes):
       method,
       url,
       origin: causes.origin(cause),
-      mark: cause.loop ? null : causes.actionOf(cause),
+      baselineAt: cause.loop ? null : causes.actionOf(cause),
       started: now(),
       answered: null,
       ended: null,
@@ -64,7 +64,7 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes):
       digest,
       reply: null,
       follows: parent.answerTo !== undefined,
-      heeded: false,
+      changedPage: false,
       detached: false,
     };
     const one = { call, cause: { ...cause, answerTo: call }, reading: 0, uncount: () => parent.requests.delete(key) };
@@ -185,7 +185,7 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes):
         if (call.origin === "approach" && !causes.mayBeOwn(cause)) call.origin = "ticking";
         return call;
       }),
-    mark(at) {
+    setBaseline(at) {
       made = made.filter(({ call }) => (call.ended ?? at) > at - JUDGED_MS);
     },
     isFailure: (reason) => failures.has(reason as object),
@@ -195,7 +195,7 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes):
 /** The oldest of those that matter least: a flood of reads must not push out a write. */
 function leastTelling(made: Made[]): Made {
   const worth = ({ call }: Made): number =>
-    Number(call.ended === null) * 2 + Number(call.method !== "GET" && call.mark !== null);
+    Number(call.ended === null) * 2 + Number(call.method !== "GET" && call.baselineAt !== null);
   return made.reduce((least, one) => (worth(one) < worth(least) ? one : least));
 }
 

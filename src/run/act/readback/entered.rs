@@ -3,7 +3,7 @@
 use super::{EndState, holding, read};
 use crate::language::{Action, speaks_of_password};
 use crate::page::words::{clip, contains_loosely, contains_words, loose, loose_name, quoted};
-use crate::page::{Element, Field, Pulse, Scope};
+use crate::page::{Element, ElementQuery, Field, PageStatus};
 use crate::run::act::{Sent, choose};
 use crate::run::{Fault, Run};
 use crate::verify::value::intake::{self, Intake, NewText};
@@ -25,8 +25,8 @@ fn shows_choice(option: &str, was: &Element, now: &Element) -> bool {
 }
 
 /// A terminal empties its hidden field at each key, and draws the text at its prompt.
-fn is_drawn(text: &str, field: &Element, pulse: &Pulse) -> bool {
-    let came = pulse.changes.came.iter().any(|line| contains_loosely(line, text));
+fn is_drawn(text: &str, field: &Element, page: &PageStatus) -> bool {
+    let came = page.changes.came.iter().any(|line| contains_loosely(line, text));
     field.catches_keys && !text.trim().is_empty() && came && contains_loosely(&field.text, text)
 }
 
@@ -69,7 +69,7 @@ impl Run {
         action: &Action,
         field: &Element,
     ) -> Result<Option<EndState>, Fault> {
-        let now = match self.element(Scope::Element { id: field.id.clone() }).await? {
+        let now = match self.element(ElementQuery::Element { id: field.id.clone() }).await? {
             Some(same) if !super::is_reused(field, &same) => Some(same),
             _ => self.twin_of(action, field).await?,
         };
@@ -95,11 +95,11 @@ impl Run {
     fn judge_typed(&self, text: &str, was: &Element, field: &Element, held: &str) -> EndState {
         let label = field.label();
         if field.field == Some(Field::Password) {
-            let is_right = held.chars().count() == self.guards.vault.reveal(text).encode_utf16().count();
+            let is_right = held.chars().count() == self.guards.secrets.reveal(text).encode_utf16().count();
             let how = if is_right { "holds the password" } else { "did not keep the whole password" };
             return read(is_right, format!("{label} {how}"), None);
         }
-        let text = &self.guards.vault.as_seen(text);
+        let text = &self.guards.secrets.as_seen(text);
         let is_right = holds(held, text, was.value.as_deref().unwrap_or_default(), &Locale::of(was));
         if is_secret(field) {
             let how = if is_right { "holds what was typed" } else { "did not keep what was typed" };
@@ -114,7 +114,7 @@ impl Run {
         text: &str,
         was: &Element,
         now: &Element,
-        pulse: &Pulse,
+        page: &PageStatus,
     ) -> Result<EndState, Fault> {
         let judge = |field: &Element, held: &str| self.judge_typed(text, was, field, held);
         let own = now.value.as_ref().map(|held| judge(now, held));
@@ -122,9 +122,9 @@ impl Run {
             return Ok(held);
         }
         // Keys follow the focus: into a field that opened in the target's place, or along a row of split fields.
-        if let Some(focused) = self.element(Scope::Focused).await?.filter(|focused| focused.id != now.id) {
-            let scope = Scope::Wanted { role: Some(now.role.clone()), name: None, near: None };
-            let fields = self.ports.tab.survey(&scope).await?.elements;
+        if let Some(focused) = self.element(ElementQuery::Focused).await?.filter(|focused| focused.id != now.id) {
+            let query = ElementQuery::Wanted { role: Some(now.role.clone()), name: None, near: None };
+            let fields = self.ports.tab.query(&query).await?.elements;
             let mut joined = String::new();
             for field in fields.iter().skip_while(|field| field.id != now.id).take(text.chars().count()) {
                 joined.push_str(field.value.as_deref().unwrap_or_default());
@@ -137,42 +137,42 @@ impl Run {
                 _ => {}
             }
         }
-        if is_drawn(text, now, pulse) {
+        if is_drawn(text, now, page) {
             return Ok(holding(format!("the page shows what was typed into {}", now.label())));
         }
-        let text = self.guards.vault.as_seen(text);
-        if let Some(intake) = self.typed_intake(&text, now, pulse).await? {
+        let text = self.guards.secrets.as_seen(text);
+        if let Some(intake) = self.typed_intake(&text, now, page).await? {
             return Ok(taken_in(intake, &text, now));
         }
         Ok(own.unwrap_or_else(|| read(false, format!("{} took no text", now.label()), None)))
     }
 
     /// Every entry of the text must have been taken in, bar a last one that the field still holds.
-    async fn typed_intake(&self, text: &str, field: &Element, pulse: &Pulse) -> Result<Option<Intake>, Fault> {
+    async fn typed_intake(&self, text: &str, field: &Element, page: &PageStatus) -> Result<Option<Intake>, Fault> {
         let Some(held) = field.value.as_ref().filter(|_| !is_secret(field) && !field.invalid) else { return Ok(None) };
-        let new = self.new_text(text, field, pulse).await?;
+        let new = self.new_text(text, field, page).await?;
         let by_words = intake::entries(text).into_iter().flat_map(str::split_whitespace).collect();
         Ok([intake::entries(text), by_words].into_iter().find_map(|mut entries: Vec<&str>| {
             if !is_blank(held) && loose(entries.pop()?) != loose(held) {
                 return None;
             }
-            intake::find_all(&entries, &new, pulse)
+            intake::find_all(&entries, &new, page)
         }))
     }
 
     /// Leaves out the options of the field's open list, as a suggestion is no entry.
-    async fn new_text(&self, value: &str, field: &Element, pulse: &Pulse) -> Result<NewText, Fault> {
+    async fn new_text(&self, value: &str, field: &Element, page: &PageStatus) -> Result<NewText, Fault> {
         // The two texts may differ in the spaces between inline elements, and in what a block within a line is.
         let squeezed = |text: &str| loose(text).replace(' ', "");
-        let came: Vec<String> = pulse.changes.came.iter().map(|line| squeezed(line)).collect();
-        let Some(latest) = pulse.changes.came.last() else { return Ok(NewText::default()) };
+        let came: Vec<String> = page.changes.came.iter().map(|line| squeezed(line)).collect();
+        let Some(latest) = page.changes.came.last() else { return Ok(NewText::default()) };
         let offered = match field.expanded {
-            Some(true) => self.ports.tab.survey(&Scope::Options).await?.elements,
+            Some(true) => self.ports.tab.query(&ElementQuery::Options).await?.elements,
             _ => vec![],
         };
         let words: Vec<&str> = intake::entries(value).into_iter().flat_map(str::split_whitespace).collect();
         let texts = words.iter().take(MOST_WORDS_SOUGHT).map(|word| (*word).to_owned()).chain([latest.clone()]);
-        let page = self.ports.tab.survey(&Scope::Passages { texts: texts.collect() }).await?.text;
+        let passage = self.ports.tab.query(&ElementQuery::Passages { texts: texts.collect() }).await?.text;
         let mentions = |part: &&String| words.iter().any(|word| contains_loosely(part, word));
         let new_mentions: Vec<&String> = came.iter().filter(mentions).collect();
         let is_new = |line: &&str| {
@@ -180,11 +180,12 @@ impl Run {
             (came.contains(&whole) || new_mentions.iter().any(|part| whole.contains(*part)))
                 && !offered.iter().any(|offer| squeezed(&offer.text) == whole)
         };
-        let lines: Vec<String> = page.lines().filter(is_new).map(str::to_owned).collect();
+        let lines: Vec<String> = passage.lines().filter(is_new).map(str::to_owned).collect();
         let mut rows = vec![];
         for role in ["listitem", "row"].into_iter().filter(|_| !new_mentions.is_empty()) {
-            let scope = Scope::Wanted { role: Some(role.into()), name: None, near: words.first().map(|w| (*w).into()) };
-            let found = self.ports.tab.survey(&scope).await?.elements;
+            let query =
+                ElementQuery::Wanted { role: Some(role.into()), name: None, near: words.first().map(|w| (*w).into()) };
+            let found = self.ports.tab.query(&query).await?.elements;
             let texts = found.iter().filter(|row| row.role == role).flat_map(|row| row.text.lines());
             rows.extend(texts.filter(|text| lines.iter().any(|line| line == text)).map(str::to_owned));
         }
@@ -197,10 +198,10 @@ impl Run {
         was: &Element,
         now: &Element,
         sent: &Sent,
-        pulse: &Pulse,
+        page: &PageStatus,
     ) -> Result<EndState, Fault> {
-        let Some(clicked) = &sent.option else { return self.read_native(option, was, now, pulse).await };
-        let offer = self.element(Scope::Element { id: clicked.id.clone() }).await?;
+        let Some(clicked) = &sent.option else { return self.read_native(option, was, now, page).await };
+        let offer = self.element(ElementQuery::Element { id: clicked.id.clone() }).await?;
         let offer = offer.filter(|offer| choose::is_named(offer, option));
         let is_shown_by_list = match &offer {
             // While the list shows, its text holds every option, and its filter holds what was typed.
@@ -211,7 +212,7 @@ impl Run {
             return Ok(selection(true, option, now));
         }
         // Otherwise the choice must show somewhere new: not where it did before, nor among the options.
-        let mut open = self.ports.tab.survey(&Scope::Options).await?.elements;
+        let mut open = self.ports.tab.query(&ElementQuery::Options).await?.elements;
         open.retain(|other| offer.as_ref().is_none_or(|offer| offer.id != other.id));
         let open = open.iter().chain(&offer).filter(|other| !clicked.standing.contains(&other.id));
         let offered = open.flat_map(|other| other.text.lines()).filter(|line| contains_words(line, option));
@@ -222,20 +223,26 @@ impl Run {
                 lines.remove(at);
             }
         }
-        Ok(selection(intake::find(option, &NewText { lines, rows: vec![] }, pulse) == Some(Intake::Shown), option, now))
+        Ok(selection(intake::find(option, &NewText { lines, rows: vec![] }, page) == Some(Intake::Shown), option, now))
     }
 
-    async fn read_native(&self, option: &str, was: &Element, now: &Element, pulse: &Pulse) -> Result<EndState, Fault> {
+    async fn read_native(
+        &self,
+        option: &str,
+        was: &Element,
+        now: &Element,
+        page: &PageStatus,
+    ) -> Result<EndState, Fault> {
         let is_right = choose::native(option, now).is_ok_and(|(_, choice)| choice.selected);
         let Some((_, choice)) = choose::native(option, was).ok().filter(|_| !is_right && has_reset(option, now)) else {
             return Ok(selection(is_right, option, now));
         };
-        let new = self.new_text(&choice.label, now, pulse).await?;
+        let new = self.new_text(&choice.label, now, page).await?;
         // A first option that has a value may be a real one, which the page has put back.
         let is_at_prompt = now.options.iter().all(|other| !other.selected || other.value.is_empty() || other.disabled);
         let found = [&choice.label, &choice.value].into_iter().filter(|form| !form.is_empty());
         let intake =
-            found.filter_map(|form| intake::find(form, &new, pulse)).find(|i| *i == Intake::Shown || is_at_prompt);
+            found.filter_map(|form| intake::find(form, &new, page)).find(|i| *i == Intake::Shown || is_at_prompt);
         let has_moved = now.options.iter().all(|other| other.label != choice.label)
             && self.lines_with(&choice.label).await?.iter().any(|line| loose(line) == loose(&choice.label));
         Ok(match intake.or(has_moved.then_some(Intake::Shown)) {
@@ -246,7 +253,7 @@ impl Run {
 
     /// The page's lines that hold these words.
     pub(in crate::run::act) async fn lines_with(&self, words: &str) -> Result<Vec<String>, Fault> {
-        let page = self.ports.tab.survey(&Scope::Passages { texts: vec![words.to_owned()] }).await?.text;
-        Ok(page.lines().filter(|line| contains_words(line, words)).map(str::to_owned).collect())
+        let passage = self.ports.tab.query(&ElementQuery::Passages { texts: vec![words.to_owned()] }).await?.text;
+        Ok(passage.lines().filter(|line| contains_words(line, words)).map(str::to_owned).collect())
     }
 }

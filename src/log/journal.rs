@@ -22,7 +22,7 @@ const INTERRUPTED: &str = "the browser or the extension stopped during the run. 
     look at the page before you repeat a step that was interrupted";
 
 #[derive(Default)]
-pub(super) struct Journal {
+pub(crate) struct Journal {
     started: Cell<Millis>,
     /// Locked for the length of a write, so that there is never a gap between pages.
     pages: Mutex<usize>,
@@ -44,7 +44,7 @@ fn key(page: usize) -> String {
 
 impl Journal {
     /// Takes note of an entry of the log.
-    pub(super) fn note(&self, entry: &Entry) {
+    pub(crate) fn note(&self, entry: &Entry) {
         match entry.event {
             Event::Picture { .. } | Event::Waiting { .. } | Event::Kept { .. } | Event::Replied { .. } => return,
             Event::RunStarted { .. } => self.started.set(entry.at),
@@ -55,7 +55,7 @@ impl Journal {
     }
 
     /// Stores what has been noted. An action is sent only once this has succeeded after its `Event::Sending`.
-    pub(super) async fn write(&self, store: &dyn Store) -> Result<(), String> {
+    pub(crate) async fn write(&self, store: &dyn Store) -> Result<(), String> {
         let mut pages = self.pages.lock().await;
         let page = Page { version: VERSION, run: self.started.get(), entries: self.unwritten.borrow().clone() };
         if page.entries.is_empty() {
@@ -69,7 +69,7 @@ impl Journal {
     }
 
     /// The result of `work`. Beside it, each step that it finishes is stored without holding up the next.
-    pub(super) async fn beside<T>(&self, store: &dyn Store, work: impl Future<Output = T>) -> T {
+    pub(crate) async fn beside<T>(&self, store: &dyn Store, work: impl Future<Output = T>) -> T {
         let keep_up = async {
             loop {
                 // It needs no waker: only `work` ends steps, and this is polled after it.
@@ -110,7 +110,7 @@ async fn read(store: &dyn Store, number: usize) -> Option<Page> {
     let text = store.get(&key(number)).await.ok()??;
     // By way of `Value`, whose deserializer is in the Wasm already.
     let value: serde_json::Value = serde_json::from_str(&text).ok()?;
-    crate::json::read(value).ok().filter(|page: &Page| page.version == VERSION)
+    serde_json::from_value(value).ok().filter(|page: &Page| page.version == VERSION)
 }
 
 #[cfg(test)]
@@ -121,9 +121,9 @@ mod tests {
     use futures::executor::block_on;
 
     use super::*;
+    use crate::log::{Moment, Record, StepStatus};
     use crate::page::Image;
     use crate::run::fake::World;
-    use crate::run::{Moment, Record, StepStatus};
 
     fn holding(pages: &[&str]) -> Rc<World> {
         let world = World::new(|_| {});

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::model::{Dialect, Reply, Stop};
+use super::model::{Completion, Dialect, Stop};
 use super::prompt::Prompt;
 use super::settings::Connection;
 use super::{Provider, Usage};
@@ -50,7 +50,7 @@ pub(super) fn reasons(model: &str) -> bool {
     generation("gpt-") >= Some(5) || generation("o").is_some() || generation("gemini-") >= Some(3)
 }
 
-pub(super) fn reply(body: &Value) -> Option<Reply> {
+pub(super) fn reply(body: &Value) -> Option<Completion> {
     let choice = &body["choices"][0];
     let message = choice.get("message").filter(|message| message.is_object())?;
     let text = match &message["content"] {
@@ -67,7 +67,7 @@ pub(super) fn reply(body: &Value) -> Option<Reply> {
     };
     let count = |name: &str| body["usage"][name].as_u64().unwrap_or(0);
     let usage = Usage { input_tokens: count("prompt_tokens"), output_tokens: count("completion_tokens") };
-    Some(Reply { text, stop, usage })
+    Some(Completion { text, stop, usage })
 }
 
 #[cfg(test)]

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use granit_parser::{Event, Marker, Parser, ScalarStyle, Span, StrInput};
 
-use super::typed::{decode, protect, unmask};
-use super::{MAX_BYTES, Place, Problem};
+use super::as_typed::{decode, protect, unmask};
+use super::{MAX_BYTES, Problem, SourceLocation};
 use crate::language::quoted_length;
 
 const MAX_DEPTH: usize = 16;
@@ -18,9 +18,9 @@ const MAX_WEIGHT: usize = 2 * MAX_BYTES;
 #[derive(Clone, Debug)]
 pub(super) struct Node {
     pub value: Value,
-    pub place: Place,
+    pub place: SourceLocation,
     /// Just past a text's last character.
-    pub end: Place,
+    pub end: SourceLocation,
 }
 
 #[derive(Clone, Debug)]
@@ -46,15 +46,17 @@ impl Node {
 }
 
 pub(super) fn parse(file: &str, bytes: &[u8]) -> Result<Node, Problem> {
-    let start = Place::new(file, 1, 1);
+    let start = SourceLocation::new(file, 1, 1);
     if bytes.len() > MAX_BYTES {
         return Err(start.problem("the file is over 1 MB; split it, and use include for the parts"));
     }
     let text = decode(bytes).map_err(|line| {
-        Place::new(file, line, 1).problem("this is not UTF-8 text; save the file in the UTF-8 encoding")
+        SourceLocation::new(file, line, 1).problem("this is not UTF-8 text; save the file in the UTF-8 encoding")
     })?;
     if let Some(line) = text.lines().position(|line| line.starts_with("```")) {
-        return Err(Place::new(file, line + 1, 1).problem("this is a Markdown code fence; remove the lines with ```"));
+        return Err(
+            SourceLocation::new(file, line + 1, 1).problem("this is a Markdown code fence; remove the lines with ```")
+        );
     }
     let (text, shifts) = protect(&text);
     let events = Parser::new_from_str(&text);
@@ -115,7 +117,7 @@ impl<'a> Builder<'a> {
         std::iter::from_fn(|| self.node(depth + 1).transpose()).collect()
     }
 
-    fn alias(&mut self, anchor: usize, place: &Place) -> Result<Node, Problem> {
+    fn alias(&mut self, anchor: usize, place: &SourceLocation) -> Result<Node, Problem> {
         self.aliases += 1;
         if self.aliases > MAX_ALIASES {
             return Err(place.problem(format!("the file has over {MAX_ALIASES} aliases; use include to share steps")));
@@ -126,7 +128,7 @@ impl<'a> Builder<'a> {
         Ok(node)
     }
 
-    fn weigh(&mut self, bytes: usize, place: &Place) -> Result<(), Problem> {
+    fn weigh(&mut self, bytes: usize, place: &SourceLocation) -> Result<(), Problem> {
         self.weight += bytes;
         if self.weight > MAX_WEIGHT {
             return Err(place.problem("with its aliases written out, the file is too large; split it into flows"));
@@ -153,9 +155,9 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn place(&self, marker: &Marker) -> Place {
+    fn place(&self, marker: &Marker) -> SourceLocation {
         let shift = self.shifts.get(marker.line().saturating_sub(1)).unwrap_or(&0);
-        Place::new(self.file, marker.line(), marker.col().saturating_sub(*shift) + 1)
+        SourceLocation::new(self.file, marker.line(), marker.col().saturating_sub(*shift) + 1)
     }
 }
 

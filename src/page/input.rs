@@ -8,9 +8,9 @@ use super::{Cover, CssPoint, ElementId};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
-pub enum Aim {
+pub enum HitTest {
     Clear {
-        spot: Spot,
+        spot: HitPoint,
     },
     Covered {
         by: Cover,
@@ -25,7 +25,7 @@ pub enum Aim {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
-pub struct Spot {
+pub struct HitPoint {
     pub element: Option<ElementId>,
     pub point: CssPoint,
 }
@@ -33,7 +33,7 @@ pub struct Spot {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
-pub enum Deed {
+pub enum InputCommand {
     Navigate {
         url: String,
     },
@@ -41,16 +41,16 @@ pub enum Deed {
     Forward,
     Reload,
     Click {
-        spot: Spot,
+        spot: HitPoint,
         button: Button,
         count: u8,
     },
     Hover {
-        spot: Spot,
+        spot: HitPoint,
     },
     /// Replaces the content. A slider takes a number.
     Type {
-        spot: Spot,
+        spot: HitPoint,
         text: String,
     },
     Press {
@@ -71,11 +71,11 @@ pub enum Deed {
         within: Option<ElementId>,
     },
     Drag {
-        from: Spot,
-        to: Spot,
+        from: HitPoint,
+        to: HitPoint,
     },
     Upload {
-        spot: Spot,
+        spot: HitPoint,
         file: UserFile,
     },
     AnswerDialog {

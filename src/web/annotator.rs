@@ -9,7 +9,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ImageBitmap, ImageEncodeOptions, OffscreenCanvas, OffscreenCanvasRenderingContext2d as Context};
 
 use crate::page::{Drawing, HINT_FONT_SIZE, Image, ImageRect, Screenshot, Sheet};
-use crate::ports::Easel;
+use crate::ports::ImageAnnotator;
 
 const MEDIA_TYPE: &str = "image/jpeg";
 const QUALITY: f64 = 0.85;
@@ -21,10 +21,10 @@ extern "C" {
     fn create_image_bitmap(blob: &Blob) -> Result<Promise, JsValue>;
 }
 
-pub struct CanvasEasel;
+pub struct CanvasAnnotator;
 
 #[async_trait(?Send)]
-impl Easel for CanvasEasel {
+impl ImageAnnotator for CanvasAnnotator {
     async fn draw(&self, screenshot: &Screenshot, drawing: &Drawing) -> Result<Image, String> {
         let encoded = screenshot.data_url.split_once(";base64,").map(|(_, encoded)| STANDARD.decode(encoded));
         let Some(Ok(bytes)) = encoded else {

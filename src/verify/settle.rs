@@ -1,13 +1,13 @@
 //! Timestamped signals to wait or go on. Time comes in with each pulse, so the rules test instantly.
 
 use crate::Millis;
-use crate::page::{Element, Indicator, Load, Pulse, Purpose, Request, Sign, words};
+use crate::page::{Element, Indicator, IndicatorKind, Load, PageStatus, Purpose, Request, words};
 use crate::rules::request::{Kind, is_long_poll, kind_of};
 use crate::verify::pending::{self, OVERDUE};
 use crate::verify::{Baseline, socket};
 
 /// An indicator that has nothing to do with the step becomes a warning after this long.
-pub const BYSTANDER: Millis = 5000;
+pub const UNRELATED_WAIT: Millis = 5000;
 /// How long a parsed document gets for its images and frames.
 const RESOURCES: Millis = 2000;
 /// What a page asks for by itself as it loads may be a long poll, which nothing tells from a slow answer.
@@ -20,8 +20,8 @@ const QUIET: Millis = 30;
 const SHORTEST_GAP: Millis = 10;
 const LONGEST_GAP: Millis = 30;
 /// Debounced handlers and transitions end within this. The timers of toasts and of usage trackers do not.
-pub const AFTERMATH: Millis = 950;
-pub const LAST_AFTERMATH: Millis = 2000;
+pub const FOLLOW_UP: Millis = 950;
+pub const LAST_FOLLOW_UP: Millis = 2000;
 /// For how long timers that set further timers are followed.
 const TIMER_CHAIN: Millis = 5000;
 
@@ -29,9 +29,9 @@ const TIMER_CHAIN: Millis = 5000;
 pub enum Settled {
     Ready,
     /// The page has not finished answering the last action. This ends by itself, and never fails a step.
-    Stirring,
+    Reacting,
     /// A sign of loading that has nothing to do with the step. It ends by itself too.
-    Bystander(String),
+    Unrelated(String),
     /// A small sign of work that covers nothing. It is as `Loading`, unless an expectation that is newly met excuses it.
     Minor(String),
     /// This fails the step at its timeout.
@@ -69,10 +69,10 @@ impl Settling {
     }
 
     /// From now on, what `judge` calls minor is not waited for.
-    pub fn excuse_minor(&mut self, pulse: &Pulse) {
+    pub fn excuse_minor(&mut self, page: &PageStatus) {
         self.minor_excused = true;
-        self.excused.extend(pulse.indicators.iter().map(Indicator::label));
-        self.indicated_since = Some(pulse.at.saturating_sub(BYSTANDER));
+        self.excused.extend(page.indicators.iter().map(Indicator::label));
+        self.indicated_since = Some(page.at.saturating_sub(UNRELATED_WAIT));
     }
 
     /// Each indicator that has been excused since the last call, once.
@@ -92,59 +92,59 @@ impl Settling {
     /// `baseline` is the last action's.
     pub fn judge(
         &mut self,
-        pulse: &Pulse,
+        page: &PageStatus,
         baseline: &Baseline,
         target: Option<&Element>,
-        aftermath: Millis,
+        follow_up: Millis,
     ) -> Settled {
-        let arrival = self.judge_arrival(pulse, baseline, aftermath);
-        if pulse.dialog.is_some() || pulse.load <= Load::Parsing {
+        let arrival = self.judge_arrival(page, baseline, follow_up);
+        if page.dialog.is_some() || page.load <= Load::Parsing {
             return arrival;
         }
-        match (self.judge_indicators(pulse, baseline, target), arrival) {
+        match (self.judge_indicators(page, baseline, target), arrival) {
             (loading @ Settled::Loading(_), _) | (_, loading @ Settled::Loading(_)) => loading,
-            (Settled::Ready, other) | (Settled::Minor(_), other @ Settled::Stirring) | (other, _) => other,
+            (Settled::Ready, other) | (Settled::Minor(_), other @ Settled::Reacting) | (other, _) => other,
         }
     }
 
     /// As [`Settling::judge`], by navigation, requests and timers alone.
-    pub fn judge_arrival(&mut self, pulse: &Pulse, baseline: &Baseline, aftermath: Millis) -> Settled {
+    pub fn judge_arrival(&mut self, page: &PageStatus, baseline: &Baseline, follow_up: Millis) -> Settled {
         self.quiet_at = None;
-        if pulse.dialog.is_some() {
+        if page.dialog.is_some() {
             return Settled::Ready;
         }
-        if pulse.load <= Load::Parsing {
+        if page.load <= Load::Parsing {
             return Settled::Loading("the document has not arrived".into());
         }
-        if pulse.document != self.document {
-            (self.document, self.document_seen) = (pulse.document.clone(), pulse.at);
+        if page.document != self.document {
+            (self.document, self.document_seen) = (page.document.clone(), page.at);
             self.indicated_since = None;
         }
-        let write = self.acted_in.as_ref().and_then(|_| pending::unanswered(baseline, pulse));
+        let write = self.acted_in.as_ref().and_then(|_| pending::unanswered(baseline, page));
         if let Some(request) =
-            write.or_else(|| pulse.own_requests().find(|request| self.is_awaited(request, pulse, baseline)))
+            write.or_else(|| page.own_requests().find(|request| self.is_awaited(request, page, baseline)))
         {
             return Settled::Loading(format!("{} has no answer", request.label()));
         }
-        if let Some(download) = pulse.changes.downloads.iter().find(|d| !d.finished && d.error.is_none()) {
+        if let Some(download) = page.changes.downloads.iter().find(|d| !d.finished && d.error.is_none()) {
             return Settled::Loading(format!("{} is downloading", words::quoted(&download.name, 120)));
         }
-        let arriving = pulse.load == Load::Parsed && pulse.at < self.document_seen + RESOURCES;
+        let arriving = page.load == Load::Parsed && page.at < self.document_seen + RESOURCES;
         if arriving
-            || pulse.changes.holding
-            || self.is_stirring(pulse, baseline, aftermath)
-            || pending::awaits_socket(baseline, pulse)
+            || page.changes.holding
+            || self.is_reacting(page, baseline, follow_up)
+            || pending::awaits_socket(baseline, page)
         {
-            return Settled::Stirring;
+            return Settled::Reacting;
         }
-        let is_unanswered = || socket::exchanges(baseline, pulse).iter().any(|exchange| !exchange.is_answered(pulse));
-        match pulse.changes.working && !self.minor_excused && is_unanswered() {
+        let is_unanswered = || socket::exchanges(baseline, page).iter().any(|exchange| !exchange.is_answered(page));
+        match page.changes.working && !self.minor_excused && is_unanswered() {
             true => Settled::Minor("the page is marked as working on a socket message".into()),
             false => Settled::Ready,
         }
     }
 
-    fn is_awaited(&self, request: &Request, pulse: &Pulse, baseline: &Baseline) -> bool {
+    fn is_awaited(&self, request: &Request, page: &PageStatus, baseline: &Baseline) -> bool {
         if request.ended.is_some() || request.purpose >= Purpose::Beacon || baseline.ignores(&request.url) {
             return false;
         }
@@ -152,60 +152,59 @@ impl Settling {
             Kind::Telemetry => return false,
             Kind::Read if is_long_poll(request) => return false,
             // Only its answer can show that it was the action's real work.
-            Kind::LikelyTelemetry if pending::first_write(baseline, pulse).is_some() => return false,
-            _ if self.acted_in.as_ref() != Some(&pulse.document) && request.purpose != Purpose::Document => {
-                PAGE_REQUEST
-            }
+            Kind::LikelyTelemetry if pending::first_write(baseline, page).is_some() => return false,
+            _ if self.acted_in.as_ref() != Some(&page.document) && request.purpose != Purpose::Document => PAGE_REQUEST,
             Kind::LikelyTelemetry => OTHER_SITE_REQUEST,
             _ if !request.same_site => OTHER_SITE_REQUEST,
             _ => READ_REQUEST,
         };
         // A page that polls from its first moment would otherwise always have a young request.
         let since = if patience == PAGE_REQUEST { request.started.min(self.document_seen) } else { request.started };
-        pulse.at.saturating_sub(since) < patience
+        page.at.saturating_sub(since) < patience
     }
 
-    fn is_stirring(&mut self, pulse: &Pulse, baseline: &Baseline, aftermath: Millis) -> bool {
-        let is_caused =
-            |request: &&Request| request.mark.is_some() || request.started >= pulse.marked_at && !request.background;
-        let answers = pulse.requests.iter().filter(is_caused).filter(|request| request.purpose <= Purpose::Code);
-        let heard = socket::exchanges(baseline, pulse).iter().filter_map(socket::Exchange::first_answer).max();
+    fn is_reacting(&mut self, page: &PageStatus, baseline: &Baseline, follow_up: Millis) -> bool {
+        let is_caused = |request: &&Request| {
+            request.baseline_at.is_some() || request.started >= page.baseline_at && !request.background
+        };
+        let answers = page.requests.iter().filter(is_caused).filter(|request| request.purpose <= Purpose::Code);
+        let heard = socket::exchanges(baseline, page).iter().filter_map(socket::Exchange::first_answer).max();
         let answered = answers.filter_map(|request| request.ended).chain(heard).max().unwrap_or(0);
         // Reads may go on for ever, as a page polls. A chain of writes is followed to its end.
-        let wrote = pending::last_answer(baseline, pulse).unwrap_or(0);
+        let wrote = pending::last_answer(baseline, page).unwrap_or(0);
         let cause = self.acted_at.max(wrote).max(answered.min(self.acted_at + READ_REQUEST));
-        let changed = pulse.changes.last_mutation.unwrap_or(0).min(cause + aftermath);
+        let changed = page.changes.last_mutation.unwrap_or(0).min(cause + follow_up);
         // By its length, not by when it is due, so that a busy machine waits for the same timers as an idle one.
-        let timer_due = pulse.changes.timers.iter().any(|timer| {
-            timer.length <= aftermath
+        let timer_due = page.changes.timers.iter().any(|timer| {
+            timer.length <= follow_up
                 && !timer.repeats
-                && timer.mark.is_none_or(|mark| baseline.covers(mark))
+                && timer.baseline_at.is_none_or(|baseline_at| baseline.covers(baseline_at))
                 && timer.set <= cause + TIMER_CHAIN
-                && pulse.at < timer.set + timer.length + OVERDUE
+                && page.at < timer.set + timer.length + OVERDUE
         });
-        let moving = pulse.changes.animating && pulse.at < cause + AFTERMATH;
-        self.quiet_at = Some(self.acted_at.max(answered).max(changed) + QUIET).filter(|quiet_at| pulse.at < *quiet_at);
+        let moving = page.changes.animating && page.at < cause + FOLLOW_UP;
+        self.quiet_at = Some(self.acted_at.max(answered).max(changed) + QUIET).filter(|quiet_at| page.at < *quiet_at);
         timer_due || moving || self.quiet_at.is_some()
     }
 
-    fn judge_indicators(&mut self, pulse: &Pulse, baseline: &Baseline, target: Option<&Element>) -> Settled {
-        self.indicated_since = self.indicated_since.filter(|_| !pulse.indicators.is_empty());
-        self.excused.retain(|label| pulse.indicators.iter().any(|indicator| indicator.label() == *label));
+    fn judge_indicators(&mut self, page: &PageStatus, baseline: &Baseline, target: Option<&Element>) -> Settled {
+        self.indicated_since = self.indicated_since.filter(|_| !page.indicators.is_empty());
+        self.excused.retain(|label| page.indicators.iter().any(|indicator| indicator.label() == *label));
         let mut settled = Settled::Ready;
-        for indicator in pulse.indicators.iter().filter(|indicator| !baseline.ignores(&indicator.label())) {
-            let since = *self.indicated_since.get_or_insert(pulse.at);
-            let old = indicator.before_mark || self.acted_in.is_none() || self.minor_excused && indicator.minor;
+        for indicator in page.indicators.iter().filter(|indicator| !baseline.ignores(&indicator.label())) {
+            let since = *self.indicated_since.get_or_insert(page.at);
+            let old = indicator.before_baseline || self.acted_in.is_none() || self.minor_excused && indicator.minor;
             let shows = format!("{} shows", indicator.label());
             if !old && !indicator.minor || target.is_some_and(|target| indicator.concerns(target)) {
                 return Settled::Loading(shows);
             }
             if !old {
                 settled = Settled::Minor(shows);
-            } else if pulse.at < since + BYSTANDER {
-                settled = if settled == Settled::Ready { Settled::Bystander(shows) } else { settled };
+            } else if page.at < since + UNRELATED_WAIT {
+                settled = if settled == Settled::Ready { Settled::Unrelated(shows) } else { settled };
             } else if !self.excused.contains(&indicator.label()) {
                 self.excused.push(indicator.label());
-                let waited = words::duration(BYSTANDER);
+                let waited = words::duration(UNRELATED_WAIT);
                 self.warnings.push(format!("{} still shows after {waited}, away from the target", indicator.label()));
             }
         }
@@ -221,12 +220,12 @@ impl Indicator {
     }
 
     pub fn label(&self) -> String {
-        let sign = match self.sign {
-            Sign::Busy => "a busy region",
-            Sign::Progress => "a progress bar",
-            Sign::Spinner => "a spinner",
-            Sign::Skeleton => "a skeleton",
-            Sign::Words => "the text",
+        let sign = match self.kind {
+            IndicatorKind::Busy => "a busy region",
+            IndicatorKind::Progress => "a progress bar",
+            IndicatorKind::Spinner => "a spinner",
+            IndicatorKind::Skeleton => "a skeleton",
+            IndicatorKind::Words => "the text",
         };
         let name = (!self.name.is_empty()).then(|| words::quoted(&self.name, 60));
         let selector = (!self.selector.is_empty()).then(|| format!("({})", self.selector));
@@ -241,8 +240,8 @@ mod tests {
 
     const ACTED: Millis = 100_000;
 
-    fn after(millis: Millis) -> Pulse {
-        Pulse { at: ACTED + millis, marked_at: ACTED, document: "a".into(), ..Pulse::default() }
+    fn after(millis: Millis) -> PageStatus {
+        PageStatus { at: ACTED + millis, baseline_at: ACTED, document: "a".into(), ..PageStatus::default() }
     }
 
     fn baseline() -> Baseline {
@@ -255,33 +254,33 @@ mod tests {
         settling
     }
 
-    fn judge(pulse: &Pulse) -> Settled {
-        acted().judge(pulse, &baseline(), None, AFTERMATH)
+    fn judge(page: &PageStatus) -> Settled {
+        acted().judge(page, &baseline(), None, FOLLOW_UP)
     }
 
-    fn asking(method: &str, millis: Millis) -> Pulse {
+    fn asking(method: &str, millis: Millis) -> PageStatus {
         let url = "http://shop.test/api?x=1".into();
         let request = Request { method: method.into(), url, same_site: true, started: ACTED + 5, ..Request::default() };
-        Pulse { requests: vec![request], ..after(millis) }
+        PageStatus { requests: vec![request], ..after(millis) }
     }
 
-    fn spinning(before_mark: bool, millis: Millis) -> Pulse {
+    fn spinning(before_baseline: bool, millis: Millis) -> PageStatus {
         let rect = CssRect { x: 500.0, y: 500.0, width: 40.0, height: 40.0 };
-        let spinner = Indicator { id: "s".into(), before_mark, rect, ..Indicator::default() };
-        Pulse { indicators: vec![spinner], ..after(millis) }
+        let spinner = Indicator { id: "s".into(), before_baseline, rect, ..Indicator::default() };
+        PageStatus { indicators: vec![spinner], ..after(millis) }
     }
 
     #[test]
     fn a_page_gets_two_frames_to_answer() {
-        assert_eq!([judge(&after(10)), judge(&after(40))], [Settled::Stirring, Settled::Ready]);
+        assert_eq!([judge(&after(10)), judge(&after(40))], [Settled::Reacting, Settled::Ready]);
     }
 
     #[test]
     fn the_next_look_comes_just_as_the_page_has_kept_still() {
         let mut settling = acted();
-        settling.judge(&after(4), &baseline(), None, AFTERMATH);
+        settling.judge(&after(4), &baseline(), None, FOLLOW_UP);
         assert_eq!([settling.gap(ACTED + 7, 7), settling.gap(ACTED + 45, 45)], [QUIET - 7, 1]);
-        settling.judge(&asking("POST", 50), &baseline(), None, AFTERMATH);
+        settling.judge(&asking("POST", 50), &baseline(), None, FOLLOW_UP);
         assert_eq!([settling.gap(ACTED + 55, 55), settling.gap(ACTED + 9000, 9000)], [SHORTEST_GAP, LONGEST_GAP]);
     }
 
@@ -298,50 +297,50 @@ mod tests {
 
     #[test]
     fn a_long_poll_of_a_new_document_is_not_loading() {
-        let mut pulse = Pulse { document: "b".into(), ..asking("POST", 1100) };
-        pulse.requests[0].on_load = true;
-        assert_eq!(judge(&pulse), Settled::Ready);
+        let mut page = PageStatus { document: "b".into(), ..asking("POST", 1100) };
+        page.requests[0].on_load = true;
+        assert_eq!(judge(&page), Settled::Ready);
     }
 
     #[test]
     fn a_request_from_before_the_action_is_not_loading() {
-        let mut pulse = asking("POST", 100);
-        pulse.requests[0].started = ACTED - 10;
-        assert_eq!(judge(&pulse), Settled::Ready);
+        let mut page = asking("POST", 100);
+        page.requests[0].started = ACTED - 10;
+        assert_eq!(judge(&page), Settled::Ready);
     }
 
     #[test]
     fn a_debounce_is_awaited_and_a_toasts_timer_is_not() {
         let timer = |length| {
-            let mut pulse = after(100);
-            pulse.changes.timers = vec![Timer { set: ACTED, length, ..Timer::default() }];
-            judge(&pulse)
+            let mut page = after(100);
+            page.changes.timers = vec![Timer { set: ACTED, length, ..Timer::default() }];
+            judge(&page)
         };
-        assert_eq!([timer(300), timer(4000)], [Settled::Stirring, Settled::Ready]);
+        assert_eq!([timer(300), timer(4000)], [Settled::Reacting, Settled::Ready]);
     }
 
     #[test]
     fn a_chain_of_timers_is_followed_but_not_for_ever() {
         let link = |set| {
-            let mut pulse = after(set + 10);
-            pulse.changes.timers = vec![Timer { set: ACTED + set, length: 300, ..Timer::default() }];
-            judge(&pulse)
+            let mut page = after(set + 10);
+            page.changes.timers = vec![Timer { set: ACTED + set, length: 300, ..Timer::default() }];
+            judge(&page)
         };
-        assert_eq!([link(2000), link(6000)], [Settled::Stirring, Settled::Ready]);
+        assert_eq!([link(2000), link(6000)], [Settled::Reacting, Settled::Ready]);
     }
 
     #[test]
     fn a_page_that_keeps_changing_is_ready_in_the_end() {
-        let mut pulse = after(1000);
-        pulse.changes.last_mutation = Some(pulse.at);
-        assert_eq!(judge(&pulse), Settled::Ready);
+        let mut page = after(1000);
+        page.changes.last_mutation = Some(page.at);
+        assert_eq!(judge(&page), Settled::Ready);
     }
 
     #[test]
     fn an_old_spinner_elsewhere_becomes_one_warning() {
         let mut settling = acted();
-        let verdicts = [100, 5200, 5300].map(|at| settling.judge(&spinning(true, at), &baseline(), None, AFTERMATH));
-        assert_eq!(verdicts, [Settled::Bystander("a spinner shows".into()), Settled::Ready, Settled::Ready]);
+        let verdicts = [100, 5200, 5300].map(|at| settling.judge(&spinning(true, at), &baseline(), None, FOLLOW_UP));
+        assert_eq!(verdicts, [Settled::Unrelated("a spinner shows".into()), Settled::Ready, Settled::Ready]);
         assert_eq!(settling.take_warnings().len(), 1);
     }
 
@@ -349,19 +348,19 @@ mod tests {
     fn so_does_one_that_is_drawn_anew_all_the_time() {
         let mut settling = Settling::default();
         let verdicts = [100, 2000, 4000, 5200, 5300].map(|at| {
-            let mut pulse = spinning(false, at);
-            pulse.indicators[0].id = at.to_string();
-            settling.judge(&pulse, &baseline(), None, AFTERMATH) == Settled::Ready
+            let mut page = spinning(false, at);
+            page.indicators[0].id = at.to_string();
+            settling.judge(&page, &baseline(), None, FOLLOW_UP) == Settled::Ready
         });
         assert_eq!((verdicts, settling.take_warnings().len()), ([false, false, false, true, true], 1));
     }
 
     #[test]
     fn an_old_indicator_around_the_target_is_never_excused() {
-        let (mut settling, target) = (acted(), Element { lineage: vec!["s".into()], ..Element::default() });
-        settling.judge(&spinning(true, 100), &baseline(), Some(&target), AFTERMATH);
+        let (mut settling, target) = (acted(), Element { ancestors: vec!["s".into()], ..Element::default() });
+        settling.judge(&spinning(true, 100), &baseline(), Some(&target), FOLLOW_UP);
         assert!(matches!(
-            settling.judge(&spinning(true, 9000), &baseline(), Some(&target), AFTERMATH),
+            settling.judge(&spinning(true, 9000), &baseline(), Some(&target), FOLLOW_UP),
             Settled::Loading(_)
         ));
     }
@@ -369,12 +368,12 @@ mod tests {
     #[test]
     fn a_new_spinner_is_never_excused() {
         let mut settling = acted();
-        settling.judge(&spinning(false, 100), &baseline(), None, AFTERMATH);
-        assert!(matches!(settling.judge(&spinning(false, 9000), &baseline(), None, AFTERMATH), Settled::Loading(_)));
+        settling.judge(&spinning(false, 100), &baseline(), None, FOLLOW_UP);
+        assert!(matches!(settling.judge(&spinning(false, 9000), &baseline(), None, FOLLOW_UP), Settled::Loading(_)));
     }
 
     #[test]
     fn a_native_dialog_ends_the_wait() {
-        assert_eq!(judge(&Pulse { dialog: Some(NativeDialog::default()), ..asking("POST", 1) }), Settled::Ready);
+        assert_eq!(judge(&PageStatus { dialog: Some(NativeDialog::default()), ..asking("POST", 1) }), Settled::Ready);
     }
 }

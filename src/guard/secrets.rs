@@ -66,7 +66,7 @@ pub struct Carried {
 }
 
 #[derive(Default)]
-pub struct Vault {
+pub struct Secrets {
     kept: RefCell<Vec<Kept>>,
     /// The site that the run started on.
     home: OnceCell<String>,
@@ -78,11 +78,11 @@ pub struct Vault {
     spellings: RefCell<Vec<String>>,
 }
 
-impl Vault {
-    pub fn new(secrets: &[Secret]) -> Self {
-        let vault = Vault::default();
-        secrets.iter().for_each(|secret| vault.keep(secret.clone(), Source::Declared));
-        vault
+impl Secrets {
+    pub fn new(declared: &[Secret]) -> Self {
+        let secrets = Secrets::default();
+        declared.iter().for_each(|secret| secrets.keep(secret.clone(), Source::Declared));
+        secrets
     }
 
     /// Whether it has nothing to hide.
@@ -219,7 +219,7 @@ impl Vault {
         self.welcome.borrow_mut().extend(binding::of_address(address));
     }
 
-    /// As [`Vault::welcome`], for the sites that the user's own words name.
+    /// As [`Secrets::welcome`], for the sites that the user's own words name.
     pub fn welcome_sites_in(&self, text: &str) {
         self.welcome.borrow_mut().extend(site::sites_in(text));
         let words = text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
@@ -325,7 +325,7 @@ impl Vault {
         self.conceal_those(text, |_| true)
     }
 
-    /// As [`Vault::conceal`], but the model is left what it typed itself, which it may have to type again.
+    /// As [`Secrets::conceal`], but the model is left what it typed itself, which it may have to type again.
     pub fn conceal_from_model(&self, text: &str) -> String {
         self.conceal_those(text, |kept| kept.source != Source::Typed { model_knows: true })
     }

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Reply;
 use crate::Millis;
-use crate::flow::Place;
+use crate::flow::SourceLocation;
+use crate::llm::Usage;
 use crate::page::{Image, UiState};
 use crate::verify::{Finding, Receipt, Verdict};
-use crate::vision::Usage;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -32,7 +32,7 @@ pub enum Event {
     StepStarted {
         sentence: String,
         name: Option<String>,
-        place: Option<Place>,
+        place: Option<SourceLocation>,
     },
     /// What the step is waiting for; none when the wait is over.
     Waiting {
@@ -40,12 +40,10 @@ pub enum Event {
     },
     Looked {
         url: String,
-        #[serde(deserialize_with = "crate::json::nested")]
         state: UiState,
     },
     Picture {
         moment: Moment,
-        #[serde(deserialize_with = "crate::json::nested")]
         image: Image,
     },
     /// The step's sentence from here on, as when the model has chosen it.
@@ -65,20 +63,16 @@ pub enum Event {
     /// It was not sent after all, as the way was no longer clear.
     Withheld,
     Receipt {
-        #[serde(deserialize_with = "crate::json::nested")]
         receipt: Box<Receipt>,
     },
     Verdict {
-        #[serde(deserialize_with = "crate::json::nested")]
         verdict: Verdict,
     },
     /// The model's verdict on the step before the one under way.
     Reviewed {
-        #[serde(deserialize_with = "crate::json::nested")]
         verdict: Verdict,
     },
     ModelCall {
-        #[serde(deserialize_with = "crate::json::nested")]
         usage: Usage,
         took: Millis,
     },
@@ -90,7 +84,6 @@ pub enum Event {
         text: String,
     },
     Asked {
-        #[serde(deserialize_with = "crate::json::nested")]
         question: Question,
     },
     Answered,
@@ -104,7 +97,6 @@ pub enum Event {
     StepOverturned {
         step: u32,
         explanation: String,
-        #[serde(deserialize_with = "crate::json::nested")]
         findings: Vec<Finding>,
     },
     /// So many steps can no longer be overturned.
@@ -117,11 +109,9 @@ pub enum Event {
     },
     /// The answer to an outside caller's call.
     Replied {
-        #[serde(deserialize_with = "crate::json::nested")]
         reply: Box<Reply>,
     },
     RunEnded {
-        #[serde(deserialize_with = "crate::json::nested")]
         ending: Ending,
     },
 }
@@ -154,14 +144,14 @@ pub enum StepStatus {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Question {
-    pub about: Matter,
+    pub about: QuestionKind,
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub enum Matter {
+pub enum QuestionKind {
     /// Step by step: the next action.
     #[default]
     NextAction,

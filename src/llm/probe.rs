@@ -34,7 +34,7 @@ pub async fn test_connection(
 #[cfg(not(target_arch = "wasm32"))]
 mod tests {
     use super::*;
-    use crate::vision::scripted::Scripted;
+    use crate::llm::scripted::Scripted;
 
     #[test]
     fn only_a_model_that_saw_the_image_passes() {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Usage;
-use super::model::{Dialect, Reply, Stop};
+use super::model::{Completion, Dialect, Stop};
 use super::prompt::Prompt;
 use super::settings::Connection;
 use crate::ports::HttpRequest;
@@ -45,7 +45,7 @@ pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt
     }
 }
 
-pub(super) fn reply(body: &Value) -> Option<Reply> {
+pub(super) fn reply(body: &Value) -> Option<Completion> {
     let blocks = body["content"].as_array()?;
     let text = blocks.iter().filter(|block| block["type"] == "text").filter_map(|block| block["text"].as_str());
     let stop = match body["stop_reason"].as_str() {
@@ -59,7 +59,7 @@ pub(super) fn reply(body: &Value) -> Option<Reply> {
     let inputs = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"].map(count);
     let usage =
         Usage { input_tokens: inputs.into_iter().fold(0, u64::saturating_add), output_tokens: count("output_tokens") };
-    Some(Reply { text: text.collect(), stop, usage })
+    Some(Completion { text: text.collect(), stop, usage })
 }
 
 #[cfg(test)]
@@ -74,7 +74,7 @@ mod tests {
             "usage": {"input_tokens": 5, "cache_read_input_tokens": 700, "output_tokens": 9},
         }));
         let usage = Usage { input_tokens: 705, output_tokens: 9 };
-        assert_eq!(reply, Some(Reply { text: "hello".into(), stop: Stop::Complete, usage }));
+        assert_eq!(reply, Some(Completion { text: "hello".into(), stop: Stop::Complete, usage }));
     }
 
     #[test]

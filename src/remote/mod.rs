@@ -10,8 +10,9 @@ pub use engine::Engine;
 pub use runner::{Awake, Host, Runner};
 use serde::{Deserialize, Serialize};
 
+use crate::log::{Answer, Entry};
 use crate::ports::TabSettings;
-use crate::run::{Answer, Call, Entry, Job, Options};
+use crate::run::{Call, Job, Options};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -19,9 +20,7 @@ use crate::run::{Answer, Call, Entry, Job, Options};
 pub enum Command {
     Start {
         job: Box<Job>,
-        #[serde(deserialize_with = "crate::json::nested")]
         options: Box<Options>,
-        #[serde(deserialize_with = "crate::json::nested")]
         tab: TabSettings,
     },
     Stop,
@@ -31,7 +30,6 @@ pub enum Command {
     },
     /// To a session.
     Call {
-        #[serde(deserialize_with = "crate::json::nested")]
         call: Box<Call>,
     },
     /// Asks for the log of a run that died with the worker. It is told again from its start.
@@ -43,10 +41,7 @@ pub enum Command {
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum Message {
     /// The next entry of the run's log. The last is `Event::RunEnded`.
-    Logged {
-        #[serde(deserialize_with = "crate::json::nested")]
-        entry: Box<Entry>,
-    },
+    Logged { entry: Box<Entry> },
     /// The command could not be read or taken up, or the core has failed.
     Refused { reason: String },
 }

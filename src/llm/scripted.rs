@@ -13,14 +13,14 @@ pub const KEY: &str = "plum-key-7731";
 
 #[derive(Clone)]
 pub enum Served {
-    Reply(HttpReply),
+    Completion(HttpReply),
     Dropped,
     Stalled,
 }
 
 impl Served {
     pub fn status(status: u16, body: Value) -> Self {
-        Served::Reply(HttpReply { status, headers: vec![], body: body.to_string() })
+        Served::Completion(HttpReply { status, headers: vec![], body: body.to_string() })
     }
 
     /// `@Name` in the text stands for the hint that the request lists for that element.
@@ -34,7 +34,7 @@ impl Served {
     }
 
     pub fn header(mut self, name: &str, value: &str) -> Self {
-        if let Served::Reply(reply) = &mut self {
+        if let Served::Completion(reply) = &mut self {
             reply.headers.push((name.into(), value.into()));
         }
         self
@@ -94,7 +94,7 @@ impl Http for Scripted {
         let index = self.requests.borrow().len().min(self.script.len() - 1);
         self.requests.borrow_mut().push(body.clone());
         match self.script[index].clone() {
-            Served::Reply(reply) => Ok(HttpReply { body: with_hints(&reply.body, text_of(&body)), ..reply }),
+            Served::Completion(reply) => Ok(HttpReply { body: with_hints(&reply.body, text_of(&body)), ..reply }),
             Served::Dropped => Err("connection reset".into()),
             Served::Stalled => std::future::pending().await,
         }

@@ -17,7 +17,7 @@ const RETRIES: u32 = 2;
 const LONGEST_PAUSE: Millis = 60_000;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Reply {
+pub struct Completion {
     pub text: String,
     pub stop: Stop,
     pub usage: Usage,
@@ -70,7 +70,7 @@ impl Model {
         http: &dyn Http,
         clock: &dyn Clock,
         on_retry: &dyn Fn(String),
-    ) -> Result<Reply, ModelError> {
+    ) -> Result<Completion, ModelError> {
         let mut dialect = self.dialect.get();
         let (mut tried, mut retries) = (vec![dialect], 0);
         loop {
@@ -106,7 +106,7 @@ impl Model {
         dialect: Dialect,
         http: &dyn Http,
         clock: &dyn Clock,
-    ) -> Result<Reply, Rejection> {
+    ) -> Result<Completion, Rejection> {
         let (connection, server) = (&self.connection, self.connection.title());
         let is_messages = connection.provider == Provider::Anthropic;
         let request = if is_messages { anthropic::request } else { chat::request }(connection, dialect, prompt);
@@ -148,15 +148,15 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::vision::prompt;
-    use crate::vision::scripted::{KEY, Scripted, Served};
+    use crate::llm::prompt;
+    use crate::llm::scripted::{KEY, Scripted, Served};
 
     fn model(provider: Provider) -> Model {
         let (model, key) = (Some("gpt-6".into()), Some(KEY.into()));
         Model::new(&ModelSettings { provider, endpoint: None, model, key }).unwrap()
     }
 
-    fn ask(model: &Model, server: &Scripted) -> Result<Reply, ModelError> {
+    fn ask(model: &Model, server: &Scripted) -> Result<Completion, ModelError> {
         block_on(model.ask(&prompt::classify(&Default::default()), server, server, &|_| ()))
     }
 

@@ -8,7 +8,7 @@ use super::{Cover, CssPoint, CssRect, CssSize, Element, ElementId};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
-pub enum Scope {
+pub enum ElementQuery {
     /// The controls, scrollable regions, covers and text that are in view.
     Viewport,
     /// Those of the last `Viewport` survey that have moved since then, or since the last survey of this scope.
@@ -49,7 +49,7 @@ pub enum Scope {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
-pub struct Survey {
+pub struct QueryResult {
     pub url: String,
     pub title: String,
     pub viewport: CssSize,
@@ -57,13 +57,13 @@ pub struct Survey {
     /// In reading order, frames in their places.
     pub elements: Vec<Element>,
     /// The smallest elements whose text, name or value contains the scope's `near`, if only inside a word.
-    /// Where it is in the text, `text` has the lines around it and `nicknames` the text nodes that hold it.
+    /// Where it is in the text, `text` has the lines around it and `weak_names` the text nodes that hold it.
     pub anchors: Vec<Element>,
     pub covers: Vec<Cover>,
-    /// The text in view, a line for each block. For `Scope::Passages`, that text instead.
+    /// The text in view, a line for each block. For `ElementQuery::Passages`, that text instead.
     pub text: String,
     /// Where that text is drawn.
-    pub ink: Vec<CssRect>,
+    pub text_rects: Vec<CssRect>,
     /// The addresses of visible frames that could not be read.
     pub unread_frames: Vec<String>,
     /// There were more elements, or more text, than the limit allows.

@@ -22,11 +22,11 @@ pub struct Turn {
     pub reason: Option<String>,
     pub expects: Option<String>,
     pub risky: bool,
-    pub choice: Choice,
+    pub choice: Decision,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Choice {
+pub enum Decision {
     /// The page is loading. Whatever came with that has been dropped.
     Wait,
     Act(Action),
@@ -42,7 +42,7 @@ pub fn turn(text: &str) -> Result<Turn, String> {
     let state = state_in(&reply);
     let is_loading = state.as_ref().is_some_and(|seen| seen.state == State::Loading);
     Ok(Turn {
-        choice: if is_loading { Choice::Wait } else { choice_in(&reply)? },
+        choice: if is_loading { Decision::Wait } else { choice_in(&reply)? },
         verdict: verdict_in(&reply),
         notes: phrase(&reply["notes"], 1000),
         reason: phrase(&reply["reason"], 300),
@@ -80,12 +80,12 @@ pub fn answer(text: &str, schema: Option<&Value>) -> Result<String, String> {
 }
 
 /// An action outranks `done`, which cannot be true yet if there is still something to do.
-fn choice_in(reply: &Value) -> Result<Choice, String> {
+fn choice_in(reply: &Value) -> Result<Decision, String> {
     if let Some(sentence) = said(&reply["step"]) {
         return step(sentence);
     }
     if let Some(target) = said(&reply["click"]).map(hint) {
-        return Ok(Choice::Act(match &reply["type"] {
+        return Ok(Decision::Act(match &reply["type"] {
             Value::Null => Action::Click(target),
             Value::String(text) => Action::Type { text: text.clone(), into: target },
             Value::Number(number) => Action::Type { text: number.to_string(), into: target },
@@ -97,20 +97,20 @@ fn choice_in(reply: &Value) -> Result<Choice, String> {
         Value::Null | Value::String(_) => said(&reply["done"]).map(str::to_owned),
         data => Some(data.to_string()),
     };
-    (said(&reply["navigate"]).map(|url| Choice::Act(Action::GoTo(url.to_owned()))))
-        .or(phrase(&reply["give_up"], 1000).map(Choice::GiveUp))
-        .or(phrase(&reply["ask"], 1000).map(Choice::Ask))
-        .or(done.map(Choice::Done))
+    (said(&reply["navigate"]).map(|url| Decision::Act(Action::GoTo(url.to_owned()))))
+        .or(phrase(&reply["give_up"], 1000).map(Decision::GiveUp))
+        .or(phrase(&reply["ask"], 1000).map(Decision::Ask))
+        .or(done.map(Decision::Done))
         .ok_or_else(|| "it gives none of \"step\", \"done\", \"ask\" and \"give_up\"".into())
 }
 
-fn step(sentence: &str) -> Result<Choice, String> {
+fn step(sentence: &str) -> Result<Decision, String> {
     let choice = match sentence.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("expect ")) {
-        true => language::parse_expectation(sentence).map(Choice::Check),
-        false => language::parse_action(sentence).map(Choice::Act),
+        true => language::parse_expectation(sentence).map(Decision::Check),
+        false => language::parse_action(sentence).map(Decision::Act),
     };
     match choice {
-        Ok(Choice::Check(Expectation::Visual(_))) | Err(SentenceError::FreeForm) => {
+        Ok(Decision::Check(Expectation::Visual(_))) | Err(SentenceError::FreeForm) => {
             Err("its step is not one sentence in one of the listed forms".into())
         }
         Err(SentenceError::Malformed(problem)) => Err(format!("its step is malformed: {problem}")),
@@ -149,7 +149,7 @@ fn phrase(value: &Value, limit: usize) -> Option<String> {
 }
 
 fn word<T: serde::de::DeserializeOwned>(value: &Value) -> Option<T> {
-    crate::json::read(said(value)?.to_lowercase().into()).ok()
+    serde_json::from_value(said(value)?.to_lowercase().into()).ok()
 }
 
 fn flag(value: &Value) -> Option<bool> {
@@ -205,35 +205,35 @@ mod tests {
 
     use super::*;
 
-    fn choice(text: &str) -> Choice {
+    fn choice(text: &str) -> Decision {
         turn(text).unwrap().choice
     }
 
-    fn typing(text: &str) -> Choice {
-        Choice::Act(Action::Type { text: text.into(), into: Target::Hint("AB".into()) })
+    fn typing(text: &str) -> Decision {
+        Decision::Act(Action::Type { text: text.into(), into: Target::Hint("AB".into()) })
     }
 
     #[test]
     fn the_short_forms_are_read() {
-        assert_eq!(choice(r#"{"click": "[ab]", "mood": 1}"#), Choice::Act(Action::Click(Target::Hint("AB".into()))));
+        assert_eq!(choice(r#"{"click": "[ab]", "mood": 1}"#), Decision::Act(Action::Click(Target::Hint("AB".into()))));
         assert_eq!(choice(r#"{"click": "ab", "type": " a \"b\" "}"#), typing(" a \"b\" "));
         assert_eq!(choice(r#"{"click": "AB", "type": 12}"#), typing("12"));
-        assert_eq!(choice(r#"{"navigate": "https://a.test"}"#), Choice::Act(Action::GoTo("https://a.test".into())));
-        assert_eq!(choice(r#"{"done": true}"#), Choice::Done(String::new()));
-        assert_eq!(choice(r#"{"done": "42"}"#), Choice::Done("42".into()));
+        assert_eq!(choice(r#"{"navigate": "https://a.test"}"#), Decision::Act(Action::GoTo("https://a.test".into())));
+        assert_eq!(choice(r#"{"done": true}"#), Decision::Done(String::new()));
+        assert_eq!(choice(r#"{"done": "42"}"#), Decision::Done("42".into()));
     }
 
     #[test]
     fn a_step_is_a_sentence_and_idle_fields_are_ignored() {
         assert_eq!(choice(r#"{"step": "type \"x\" into [AB]", "done": "", "ask": "null"}"#), typing("x"));
-        assert_eq!(choice(r#"{"step": "expect text \"Hi\""}"#), Choice::Check(Expectation::Text("Hi".into())));
+        assert_eq!(choice(r#"{"step": "expect text \"Hi\""}"#), Decision::Check(Expectation::Text("Hi".into())));
         assert!(turn(r#"{"step": "buy something nice"}"#).is_err());
         assert!(turn(r#"{"state": "ready", "done": false}"#).is_err());
     }
 
     #[test]
     fn loading_outranks_an_action_and_an_action_outranks_done() {
-        assert_eq!(choice(r#"{"state": "Loading", "click": "AB", "done": true}"#), Choice::Wait);
+        assert_eq!(choice(r#"{"state": "Loading", "click": "AB", "done": true}"#), Decision::Wait);
         assert_eq!(choice(r#"{"click": "AB", "type": "x", "done": true}"#), typing("x"));
     }
 

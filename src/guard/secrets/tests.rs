@@ -2,8 +2,8 @@ use proptest::prelude::*;
 
 use super::*;
 
-fn vault(value: &str) -> Vault {
-    Vault::new(&[Secret { name: "KEY".into(), value: value.into(), host: None }])
+fn secrets(value: &str) -> Secrets {
+    Secrets::new(&[Secret { name: "KEY".into(), value: value.into(), host: None }])
 }
 
 #[test]
@@ -17,38 +17,38 @@ fn a_value_is_found_however_the_page_writes_it() {
         ("42", "42 of 1420", "{{KEY}} of 1420"),
         ("KEY", "{{KEY}} KEY", "{{KEY}} {{KEY}}"),
     ] {
-        assert_eq!(vault(value).conceal(written), concealed);
+        assert_eq!(secrets(value).conceal(written), concealed);
     }
 }
 
 #[test]
 fn a_value_that_lost_its_end_is_hidden_but_does_not_pass_for_the_whole() {
-    assert_eq!(vault("plum-orbit-7731").conceal("plum-orbit"), PART);
+    assert_eq!(secrets("plum-orbit-7731").conceal("plum-orbit"), PART);
 }
 
 #[test]
 fn the_pages_own_words_are_left_alone() {
-    assert_eq!(vault("password").conceal("Password"), "Password");
-    assert_eq!(vault("password123").conceal("Forgot password"), "Forgot password");
-    assert_eq!(vault(" ").conceal("a b"), "a b");
+    assert_eq!(secrets("password").conceal("Password"), "Password");
+    assert_eq!(secrets("password123").conceal("Forgot password"), "Forgot password");
+    assert_eq!(secrets(" ").conceal("a b"), "a b");
 }
 
 #[test]
 fn a_spelling_that_was_seen_is_masked_too() {
-    let vault = vault("5551234567");
-    vault.conceal("Call 555-123-4567");
-    assert_eq!(vault.spellings(), ["5551234567", "555-123-4567"]);
+    let secrets = secrets("5551234567");
+    secrets.conceal("Call 555-123-4567");
+    assert_eq!(secrets.spellings(), ["5551234567", "555-123-4567"]);
 }
 
 #[test]
 fn a_secret_goes_only_to_the_first_site() {
-    let vault = vault("plum");
-    assert!(vault.objection("{{KEY}}", Some("https://shop.test")).is_some());
-    ["about:blank", "https://www.shop.test/in", "https://other.test"].into_iter().for_each(|url| vault.start_at(url));
-    assert_eq!(vault.objection("{{KEY}}", Some("https://id.shop.test")), None);
-    assert_eq!(vault.objection("{{OTHER}}", Some("https://other.test")), None);
+    let secrets = secrets("plum");
+    assert!(secrets.objection("{{KEY}}", Some("https://shop.test")).is_some());
+    ["about:blank", "https://www.shop.test/in", "https://other.test"].into_iter().for_each(|url| secrets.start_at(url));
+    assert_eq!(secrets.objection("{{KEY}}", Some("https://id.shop.test")), None);
+    assert_eq!(secrets.objection("{{OTHER}}", Some("https://other.test")), None);
     for origin in [Some("https://other.test"), Some("null"), None] {
-        assert!(vault.objection("a {{KEY}}", origin).is_some());
+        assert!(secrets.objection("a {{KEY}}", origin).is_some());
     }
 }
 
@@ -62,30 +62,30 @@ fn the_end_or_the_middle_of_a_value_does_not_leave_but_steps_still_find_it() {
         ("plum-orbit-7731", "In orbit at 10.7731, no. 17731", "In orbit at 10.7731, no. 17731"),
         ("ada1815@analyticalengines.test", "At analyticalengines.test", "At analyticalengines.test"),
     ] {
-        assert_eq!(vault(value).conceal(written).replace(PART, "#"), concealed);
-        assert_eq!(vault(value).veil(written), written);
+        assert_eq!(secrets(value).conceal(written).replace(PART, "#"), concealed);
+        assert_eq!(secrets(value).veil(written), written);
     }
 }
 
 #[test]
 fn of_two_secrets_with_one_name_the_site_picks() {
     let secret = |value: &str, host: &str| Secret { name: "KEY".into(), value: value.into(), host: Some(host.into()) };
-    let vault = Vault::new(&[secret("one", "a.test"), secret("two", "b.test"), secret("three", "id.a.test")]);
+    let secrets = Secrets::new(&[secret("one", "a.test"), secret("two", "b.test"), secret("three", "id.a.test")]);
     for (origin, value) in [("https://b.test", "two"), ("https://id.a.test", "three"), ("https://a.test", "one")] {
-        vault.pick_for(Some(origin));
-        assert_eq!((vault.objection("{{KEY}}", Some(origin)), vault.reveal("{{KEY}}")), (None, value.into()));
+        secrets.pick_for(Some(origin));
+        assert_eq!((secrets.objection("{{KEY}}", Some(origin)), secrets.reveal("{{KEY}}")), (None, value.into()));
     }
-    assert!(vault.objection("{{KEY}}", Some("https://c.test")).is_some());
+    assert!(secrets.objection("{{KEY}}", Some("https://c.test")).is_some());
 }
 
 #[test]
 fn a_weak_value_that_was_spelled_out_garbles_nothing() {
-    let vault = Vault::default();
-    let lifted = vault.lift("Log in as admin with password admin, pay with 4242424242424242 cvc 127", &|_| false);
+    let secrets = Secrets::default();
+    let lifted = secrets.lift("Log in as admin with password admin, pay with 4242424242424242 cvc 127", &|_| false);
     assert_eq!(lifted, "Log in as admin with password {{PASSWORD}}, pay with {{CARD_NUMBER}} cvc {{CARD_CVC}}");
-    assert_eq!(vault.conceal("admin typed 127 at 127.0.0.1:41270"), "admin typed {{CARD_CVC}} at 127.0.0.1:41270");
-    vault.lift("Sign up with password swordfish and confirm it with swordfish", &|_| false);
-    assert_eq!(vault.conceal("swordfish"), "{{PASSWORD_2}}");
+    assert_eq!(secrets.conceal("admin typed 127 at 127.0.0.1:41270"), "admin typed {{CARD_CVC}} at 127.0.0.1:41270");
+    secrets.lift("Sign up with password swordfish and confirm it with swordfish", &|_| false);
+    assert_eq!(secrets.conceal("swordfish"), "{{PASSWORD_2}}");
 }
 
 proptest! {
@@ -93,14 +93,14 @@ proptest! {
 
     #[test]
     fn a_pages_own_placeholder_goes_back_as_it_came(text in r"(\{\{|\}\}|KEY|[ {}é]){0,12}") {
-        let vault = vault("plum-orbit-7731");
-        prop_assert_eq!(vault.reveal(&vault.veil(&text)), text);
+        let secrets = secrets("plum-orbit-7731");
+        prop_assert_eq!(secrets.reveal(&secrets.veil(&text)), text);
     }
 
     #[test]
     fn no_value_survives_plain_or_encoded(value in "[a-z]{2}[ -~é山]{2,12}[0-9]", before in "\\PC{0,8}", after in "\\PC{0,8}") {
         let encoded: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
-        let concealed = vault(&value).conceal(&format!("{before}{value}{after} ?q={encoded}"));
+        let concealed = secrets(&value).conceal(&format!("{before}{value}{after} ?q={encoded}"));
         prop_assert!(!concealed.contains(&value) && !concealed.contains(&encoded), "{concealed}");
     }
 }

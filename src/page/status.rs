@@ -8,10 +8,10 @@ use crate::Millis;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
-pub struct Pulse {
+pub struct PageStatus {
     pub at: Millis,
     /// When the mark was set; before the first, when watching began.
-    pub marked_at: Millis,
+    pub baseline_at: Millis,
     pub tab: u32,
     pub url: String,
     pub title: String,
@@ -74,7 +74,7 @@ pub struct NativeDialog {
 #[serde(default, rename_all = "camelCase")]
 pub struct Indicator {
     pub id: ElementId,
-    pub sign: Sign,
+    pub kind: IndicatorKind,
     pub name: String,
     /// As a selector would name it.
     pub selector: String,
@@ -82,13 +82,13 @@ pub struct Indicator {
     pub minor: bool,
     pub rect: CssRect,
     /// It already showed at the mark.
-    pub before_mark: bool,
+    pub before_baseline: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub enum Sign {
+pub enum IndicatorKind {
     /// `aria-busy`.
     Busy,
     Progress,
@@ -109,7 +109,7 @@ pub struct Notice {
     /// Lower-case words from its own and its wrappers' classes, ids and data attributes: `alert`, `danger`.
     pub marks: Vec<String>,
     /// The colour of its text, background, border or icon.
-    pub hue: Hue,
+    pub colour: Colour,
     /// As a selector would name it.
     pub selector: String,
     /// It is fixed over the page, as a toast or a dialog is.
@@ -119,7 +119,7 @@ pub struct Notice {
     pub came_at: Millis,
     pub went_at: Option<Millis>,
     /// It already showed at the mark, and has not been shown afresh since.
-    pub before_mark: bool,
+    pub before_baseline: bool,
     /// The same words showed at the mark too.
     pub again: bool,
     /// The page's own ticking brought it.
@@ -146,7 +146,7 @@ pub enum NoticeSource {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub enum Hue {
+pub enum Colour {
     #[default]
     Plain,
     Red,
@@ -190,7 +190,7 @@ pub struct Changes {
     /// A write to web storage, IndexedDB, a cookie or the clipboard, or something handed to a worker or the system.
     pub stored: bool,
     /// Something changed that may or may not be the action's doing. It is no effect, but it is a trace.
-    pub stirred: bool,
+    pub maybe_changed: bool,
     /// Earlier actions' too, as are the socket frames and the exceptions.
     pub timers: Vec<Timer>,
     pub socket_frames: Vec<SocketFrame>,
@@ -204,7 +204,7 @@ pub struct Changes {
     /// The tab closed, and the run went back to the one before it.
     pub tab_closed: bool,
     /// Addresses outside the allowed sites that a page, frame or tab was kept from loading.
-    pub fenced: Vec<String>,
+    pub blocked_urls: Vec<String>,
     pub console_errors: Vec<String>,
 }
 
@@ -215,7 +215,7 @@ pub struct Timer {
     pub set: Millis,
     pub length: Millis,
     /// The mark of the action that set it off. None if the pointer's arrival or the document's loading did.
-    pub mark: Option<Millis>,
+    pub baseline_at: Option<Millis>,
     pub repeats: bool,
 }
 
@@ -227,7 +227,7 @@ pub struct Exception {
     /// The address of the script that threw it, if known.
     pub script: String,
     /// The mark of the action that caused it.
-    pub mark: Millis,
+    pub baseline_at: Millis,
     pub at: Millis,
     /// It is a slip in the code that a framework caught and only logged.
     pub caught: bool,

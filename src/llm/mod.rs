@@ -17,7 +17,7 @@ mod settings;
 
 use serde::{Deserialize, Serialize};
 
-pub use model::{Model, Reply, Stop};
+pub use model::{Completion, Model, Stop};
 pub use probe::test_connection;
 pub use settings::{ModelSettings, Preset, Provider, presets};
 

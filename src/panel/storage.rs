@@ -13,7 +13,7 @@ use crate::ports::Store;
 
 const VERSION: u64 = 1;
 
-pub(super) struct Shelf {
+pub(super) struct PanelStorage {
     store: Rc<dyn Store>,
     /// Writes go in order, one at a time. No value is a removal.
     queue: RefCell<VecDeque<(String, Option<String>)>>,
@@ -22,9 +22,9 @@ pub(super) struct Shelf {
     locked: RefCell<BTreeSet<String>>,
 }
 
-impl Shelf {
+impl PanelStorage {
     pub fn new(store: Rc<dyn Store>) -> Self {
-        Shelf { store, queue: RefCell::default(), writing: Cell::new(false), locked: RefCell::default() }
+        PanelStorage { store, queue: RefCell::default(), writing: Cell::new(false), locked: RefCell::default() }
     }
 
     pub async fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, String> {
@@ -33,7 +33,7 @@ impl Shelf {
         if stored["version"].as_u64() > Some(VERSION) {
             return Err(self.lock(key, "it is from a newer version of Surefoot; update the extension"));
         }
-        match stored.get_mut("data").and_then(|data| crate::json::read(data.take()).ok()) {
+        match stored.get_mut("data").and_then(|data| serde_json::from_value(data.take()).ok()) {
             Some(value) => Ok(Some(value)),
             None => Err(self.set_aside(key, &text).await),
         }
@@ -63,7 +63,7 @@ impl Shelf {
 impl Panel {
     /// The stored value, or the default. A failure is shown.
     pub(super) async fn read<T: DeserializeOwned + Default>(&self, key: &str) -> T {
-        let stored = self.shelf.get(key).await;
+        let stored = self.storage.get(key).await;
         stored.map_err(|reason| self.complain(reason)).ok().flatten().unwrap_or_default()
     }
 
@@ -80,33 +80,33 @@ impl Panel {
     }
 
     pub(super) fn enqueue(&self, key: &str, text: Option<String>) {
-        if text.is_some() && self.shelf.locked.borrow().contains(key) {
+        if text.is_some() && self.storage.locked.borrow().contains(key) {
             return;
         }
-        let mut queue = self.shelf.queue.borrow_mut();
+        let mut queue = self.storage.queue.borrow_mut();
         // Typing outruns the disk, so a write that has yet to start gives way to a newer one.
         if queue.len() > 1 && queue.back().is_some_and(|(last, _)| last == key) {
             queue.pop_back();
         }
         queue.push_back((key.to_owned(), text));
-        if !self.shelf.writing.replace(true) {
+        if !self.storage.writing.replace(true) {
             self.spawn(Panel::drain);
         }
     }
 
     async fn drain(self) {
-        let shelf = &self.shelf;
-        let first = || shelf.queue.borrow().front().cloned();
+        let storage = &self.storage;
+        let first = || storage.queue.borrow().front().cloned();
         while let Some((key, text)) = first() {
             let written = match text {
-                Some(text) => shelf.store.set(&key, &text).await,
-                None => shelf.store.remove(&key).await,
+                Some(text) => storage.store.set(&key, &text).await,
+                None => storage.store.remove(&key).await,
             };
-            shelf.queue.borrow_mut().pop_front();
+            storage.queue.borrow_mut().pop_front();
             if let Err(reason) = written {
                 self.complain(format!("{key} could not be stored: {reason}. Clearing the history frees space"));
             }
         }
-        shelf.writing.set(false);
+        storage.writing.set(false);
     }
 }

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Ending, Entry, Event, Moment, Question, StepStatus};
 use crate::Millis;
-use crate::flow::Place;
+use crate::flow::SourceLocation;
+use crate::llm::Usage;
 use crate::page::{Image, UiState};
 use crate::verify::{Finding, Receipt, Verdict};
-use crate::vision::Usage;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -36,7 +36,7 @@ pub struct Record {
 pub struct StepRecord {
     pub sentence: String,
     pub name: Option<String>,
-    pub place: Option<Place>,
+    pub place: Option<SourceLocation>,
     /// 1 for the steps within a flow's small objective.
     pub depth: u32,
     pub status: StepStatus,

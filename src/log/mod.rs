@@ -1,0 +1,10 @@
+//! A run's one log: its events, the record that they add up to, and the journal that outlives the worker.
+
+mod event;
+pub(crate) mod journal;
+mod record;
+mod reply;
+
+pub use event::*;
+pub use record::*;
+pub use reply::*;
