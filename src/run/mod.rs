@@ -1,229 +1,111 @@
-//! A run: one job, carried out step by step through the ports, and told in one log.
+//! A job from its first entry in the log to its last.
 
-mod act;
-mod agent;
-mod approach;
-mod check;
-mod confirm;
-mod consult;
-mod control;
+use std::pin::pin;
 
-mod form;
-mod guards;
-mod job;
+use futures::future::{Either, select};
 
-mod keep;
-pub mod library;
-mod look;
-mod options;
-mod plan;
+use super::{Author, Doing, Fault, Job, Plan, Run};
+use crate::language::parse_expectation;
+use crate::llm::{self, ModelError};
+use crate::log::{Ending, Event, Moment, RunStatus, StepStatus};
+use crate::page::words::clip;
 
-mod replay;
-mod session;
-mod step;
-mod trail;
+/// How much of a page's text goes with a question.
+const QUESTION_TEXT: usize = 12_000;
 
-#[cfg(test)]
-#[cfg(not(target_arch = "wasm32"))]
-pub(crate) mod fake;
-#[cfg(test)]
-#[cfg(not(target_arch = "wasm32"))]
-mod scenarios;
-
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
-pub use agent::Proposal;
-pub use control::Control;
-
-pub use options::*;
-pub use plan::*;
-
-pub use session::*;
-
-use crate::llm::ModelError;
-use crate::log::{Answer, Entry, Event, Question, QuestionKind, StepStatus, journal};
-use crate::page::Hints;
-use crate::ports::{Ports, TabError};
-use crate::verify::Outcome;
-use crate::verify::settle::Settling;
-use crate::{Millis, language};
-
-/// Why a run cannot go on, as against a step that failed.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Fault {
-    #[error(transparent)]
-    Tab(#[from] TabError),
-    #[error(transparent)]
-    Model(#[from] ModelError),
-    #[error("the journal could not be written, so the action was not sent: {0}. Free some storage and run again")]
-    Journal(String),
-}
-
-/// Why a target cannot be acted on.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Obstacle {
-    pub outcome: Outcome,
-    pub reason: String,
-}
-
-impl Obstacle {
-    fn new(outcome: Outcome, reason: impl Into<String>) -> Self {
-        Obstacle { outcome, reason: reason.into() }
+impl Job {
+    /// As the user wrote it. What is shown or stored is [`Job::shown_title`].
+    pub fn title(&self) -> &str {
+        match self {
+            Job::Objective { text, .. } => text,
+            Job::Flow { flow } => &flow.name,
+            Job::Ask { question } => question,
+            Job::Check { expectation } => expectation,
+            Job::Session => "Outside agent",
+            Job::TestModel => "Test the connection",
+        }
     }
-}
-
-pub struct Run {
-    pub ports: Ports,
-    pub options: Options,
-    control: Control,
-    listener: Rc<dyn Fn(Entry)>,
-    hints: Hints,
-    /// The flow's variables, the user's, and what `read` has read.
-    vars: BTreeMap<String, String>,
-    guards: guards::Guards,
-    journal: Rc<journal::Journal>,
-    counsel: consult::Counsel,
-    keeper: keep::Keeper,
-    settling: Settling,
-    shown: look::Shown,
-    trail: trail::Trail,
-    form: form::Form,
-    /// What the log last said that the run is waiting for.
-    waiting: RefCell<Option<String>>,
-    open_steps: Cell<u32>,
-    steps_started: Cell<u32>,
 }
 
 impl Run {
-    pub fn new(mut ports: Ports, options: Options, control: Control, listener: Rc<dyn Fn(Entry)>) -> Self {
-        Run {
-            guards: guards::Guards::new(&options, &mut ports),
-            vars: options.vars.clone(),
-            ports,
-            options,
-            control,
-            listener,
-            hints: Hints::default(),
-            journal: Rc::default(),
-            counsel: consult::Counsel::default(),
-            keeper: keep::Keeper::default(),
-            settling: Settling::default(),
-            shown: look::Shown::default(),
-            trail: trail::Trail::default(),
-            form: form::Form::default(),
-            waiting: RefCell::default(),
-            open_steps: Cell::new(0),
-            steps_started: Cell::new(0),
+    /// Carries out the job from `RunStarted` to `RunEnded`, and releases the tab. It ends at once on Stop.
+    pub async fn perform(mut self, job: Job) -> Ending {
+        let title = job.confide(&self.guards.secrets, &self.vars);
+        self.log(Event::RunStarted { title: title.clone() });
+        let control = self.control.clone();
+        let (journal, store) = (self.journal.clone(), self.ports.store.clone());
+        let holding = self.guards.holding.clone();
+        let ending = match select(
+            pin!(control.stopped()),
+            pin!(journal.beside(&*store, holding.beside(Box::pin(self.carry_out(&job))))),
+        )
+        .await
+        {
+            Either::Left(_) => Ending::new(RunStatus::Stopped, "Stopped."),
+            Either::Right((Ok(ending), _)) => ending,
+            Either::Right((Err(fault), _)) => Ending::new(RunStatus::CouldNotRun, fault.to_string()),
+        };
+        let ending = Ending { summary: self.guards.secrets.conceal(&ending.summary), ..ending };
+        self.keep_failure(&job, &title, &ending);
+        if let Some(flow) = self.kept_flow(&title) {
+            self.log(Event::Kept { flow });
         }
+        // Before the last entry, on which the next run may start.
+        self.ports.tab.release().await;
+        self.log(Event::RunEnded { ending: ending.clone() });
+        self.checkpoint().await;
+        ending
     }
 
-    pub fn log(&self, event: Event) {
-        self.release_start_before(&event);
-        self.count_steps(&event);
-        self.tell(Entry { at: self.now(), event });
-    }
-
-    fn count_steps(&self, event: &Event) {
-        match event {
-            Event::StepStarted { .. } => {
-                self.open_steps.set(self.open_steps.get() + 1);
-                self.steps_started.set(self.steps_started.get() + 1);
+    async fn carry_out(&mut self, job: &Job) -> Result<Ending, Fault> {
+        match job {
+            Job::Objective { text, url, earlier } => {
+                if let Some(url) = url
+                    && let Err(reason) = self.open(url).await?
+                {
+                    return Ok(Ending::new(RunStatus::Failed, reason));
+                }
+                self.pursue(text, earlier).await
             }
-            Event::StepEnded { .. } => self.open_steps.set(self.open_steps.get().saturating_sub(1)),
-            _ => {}
+            Job::Flow { flow } => self.replay(flow, Author::User).await,
+            Job::Session => self.serve().await,
+            Job::Ask { question } => {
+                let question = &self.lift(question);
+                self.start_step(question);
+                let answer = self.answer(question, None).await?;
+                self.end_step(StepStatus::Passed, "answered");
+                Ok(Ending::new(RunStatus::Passed, answer))
+            }
+            Job::Check { expectation } => self.check_page(expectation).await,
+            Job::TestModel => {
+                let model = self.options.model.as_ref().ok_or(ModelError("no provider is chosen".into()))?;
+                let answer = llm::test_connection(model, &*self.ports.http, &*self.ports.clock).await?;
+                Ok(Ending::new(RunStatus::Passed, answer))
+            }
         }
     }
 
-    fn tell(&self, Entry { at, event }: Entry) {
-        let entry = Entry { at, event: self.discreet(event) };
-        self.journal.note(&entry);
-        (self.listener)(entry);
+    /// The model's answer to a question about the page, once that has settled.
+    pub async fn answer(&mut self, question: &str, schema: Option<&serde_json::Value>) -> Result<String, Fault> {
+        let question = &self.lift(question);
+        self.settle(self.timeout()).await?;
+        let image = self.plain_picture().await?;
+        self.log(Event::Picture { moment: Moment::Hinted, image: image.clone() });
+        let text = clip(&self.ports.tab.text().await?.text, QUESTION_TEXT);
+        self.analyze(question, &image, &text, schema).await
     }
 
-    /// Logs `StepStarted`. The caller ends the step with `end_step`.
-    pub fn start_step(&self, sentence: &str) {
-        self.log(Event::StepStarted { sentence: sentence.to_owned(), name: None, place: None });
-    }
-
-    pub fn end_step(&self, status: StepStatus, explanation: &str) {
-        self.waiting.take();
-        self.log(Event::StepEnded { status, explanation: explanation.to_owned() });
-    }
-
-    /// Ends the steps that a fault has cut short, in a run that goes on.
-    fn abandon_steps(&self, reason: &str) {
-        while self.open_steps.get() > 0 {
-            self.end_step(StepStatus::Interrupted, reason);
-        }
-    }
-
-    /// Keeps the finished steps in the journal. If that fails, the next action finds out before it is sent.
-    async fn checkpoint(&self) {
-        let _ = self.journal.write(&*self.ports.store).await;
-    }
-
-    /// Puts a question to the user. With nobody there, the answer is no.
-    pub async fn ask(&self, about: QuestionKind, text: String) -> Answer {
-        if !self.options.attended {
-            return Answer::No;
-        }
-        self.control.forget_answer();
-        self.log(Event::Asked { question: Question { about, text } });
-        let answer = self.control.answered().await;
-        self.log(Event::Answered);
-        answer
-    }
-
-    /// Returns once the user is not holding the run.
-    pub async fn honour_pause(&self) {
-        if self.control.is_paused() {
-            self.log(Event::Paused);
-            self.control.resumed().await;
-            self.log(Event::Resumed);
-        }
-    }
-
-    /// Says what the run is waiting for, if that is news.
-    pub fn note_wait(&self, reason: Option<String>) {
-        if self.waiting.replace(reason.clone()) != reason {
-            self.log(Event::Waiting { reason });
-        }
-    }
-
-    pub fn timeout(&self) -> Millis {
-        self.options.timeout.unwrap_or(DEFAULT_TIMEOUT)
-    }
-
-    fn now(&self) -> Millis {
-        self.ports.clock.now()
-    }
-
-    async fn poll_gap(&self, since: Millis) {
-        let now = self.now();
-        self.ports.clock.sleep(self.settling.gap(now, now.saturating_sub(since))).await;
-    }
-
-    /// The first name in the sentence that has no value. Its braces would be typed, or sought, as they stand.
-    fn lacking_variable(&self, sentence: &str) -> Option<String> {
-        let is_known = |name: &String| self.vars.contains_key(name) || self.guards.secrets.knows(name);
-        language::placeholders(sentence).into_iter().find(|name| !is_known(name))
-    }
-
-    fn fill(&self, text: &str) -> String {
-        self.fill_from(text, &|name| self.vars.get(name).cloned().or_else(|| self.guards.secrets.unveiled(name)))
-    }
-
-    /// For words that go to the model, in which a secret keeps its placeholder.
-    fn fill_openly(&self, text: &str) -> String {
-        self.fill_from(text, &|name| self.vars.get(name).filter(|_| !self.guards.secrets.knows(name)).cloned())
-    }
-
-    fn fill_from(&self, text: &str, value: &dyn Fn(&str) -> Option<String>) -> String {
-        // Two pieces of a page's text must not add up to a secret's placeholder.
-        let whole = language::placeholders(&language::fill(text, &|name| value(name).map(|it| format!("|{it}|"))));
-        let is_pieced = |name: &str| self.guards.secrets.knows(name) && !whole.iter().any(|whole| whole == name);
-        language::defuse(&language::fill(text, value), &is_pieced)
+    async fn check_page(&mut self, sentence: &str) -> Result<Ending, Fault> {
+        let expectation = match parse_expectation(sentence) {
+            Ok(expectation) => expectation,
+            Err(error) => return Ok(Ending::new(RunStatus::CouldNotRun, error.to_string())),
+        };
+        self.start_step(&format!("expect {expectation}"));
+        let plan =
+            Plan { expect: vec![expectation], timeout: self.timeout(), ..Plan::new(Doing::Nothing, Author::User) };
+        let done = self.step(&plan).await?;
+        self.end_step(done.status, &done.explanation);
+        let status = if done.status == StepStatus::Passed { RunStatus::Passed } else { RunStatus::Failed };
+        Ok(Ending::new(status, done.explanation))
     }
 }
