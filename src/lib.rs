@@ -1,28 +1,57 @@
 //! Surefoot's core: every decision, and no I/O outside `web`.
 //!
-//! `page <- {language, rules} <- {locate, verify, settle, guard} <- {llm, flow} <- ports <- run <- {report, remote} <- panel <- web`
+//! The modules are listed in import order: each may use only those above it. `testing/import_order.rs` tests that.
+
+// What a page is, and how the core reaches one.
+pub mod page;
+
+pub mod ports;
+
+// Pure rules.
+pub mod rules;
+
+pub mod language;
+
+pub mod locate;
+
+pub mod verify;
+
+pub mod guard;
+
+pub mod llm;
 
 pub mod flow;
-pub mod guard;
-pub mod language;
-pub mod llm;
-pub mod locate;
+
+// The log, and the executor that takes one step.
 pub mod log;
-pub mod page;
-pub mod panel;
-pub mod ports;
-pub mod remote;
-pub mod report;
-pub mod rules;
+
+pub mod step;
+
+// The executor's clients.
+pub mod record;
+
+pub mod agent;
+
+pub mod replay;
+
+pub mod api;
+
+// Starts the client for a job.
 pub mod run;
-pub mod verify;
+
+// Views of the log, and remote control.
+pub mod report;
+
+pub mod remote;
+
+pub mod panel;
 
 #[cfg(target_arch = "wasm32")]
 pub mod web;
 
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
-mod generated;
+mod testing;
 
 /// A length of time, or a moment as milliseconds since 1970.
 pub type Millis = u64;

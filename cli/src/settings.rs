@@ -8,7 +8,7 @@ use surefoot::guard::{Budget, Secret, binding, site};
 use surefoot::llm::{ModelSettings, Preset, presets};
 use surefoot::page::{Input, absolute};
 use surefoot::ports::TabSettings;
-use surefoot::run::{Options, Polling};
+use surefoot::step::{Options, Polling};
 use url::Url;
 
 use crate::browser::{Browser, Launch};

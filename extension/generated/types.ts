@@ -1,4 +1,4 @@
-// Generated from the Rust types by src/generated.rs. Do not edit.
+// Generated from the Rust types by src/testing/generated.rs. Do not edit.
 
 export type ActionKind = "type" | "edit" | "submit" | "disclose" | "navigate" | "other";
 
@@ -28,7 +28,7 @@ export type Before = "held" | "unmet" | "unknown";
 export type Blocker = { what: string, wayOut: string, };
 
 /**
- * How far a workflow had got when its page went. It is kept in the tab's session storage.
+ * How far a workflow had got when its page unloaded. It is kept in the tab's session storage.
  */
 export type Bookmark = { version: number, started: number, 
 /**
@@ -40,11 +40,11 @@ step: number,
  */
 sent: boolean, passed: Array<string>, 
 /**
- * Tells its workflow from another.
+ * A hash of the workflow's steps, so that another workflow does not resume from it.
  */
 fingerprint: number | null, 
 /**
- * What the page knew of the action as it went.
+ * What the page knew of the action when it unloaded.
  */
 departure: Departure | null, 
 /**

@@ -1,4 +1,4 @@
-// Generated from the lexicons by src/generated.rs. Do not edit.
+// Generated from the lexicons by src/testing/generated.rs. Do not edit.
 
 export const WORKING = [
   "a carregar",

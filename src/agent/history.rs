@@ -1,11 +1,10 @@
-//! What the agent has done toward one objective, and what follows from that.
+//! The agent's steps so far: what the model is told of them, and whether they allow `done`.
 
 use crate::guard::{Doubt, Gesture};
 use crate::log::StepStatus;
 use crate::page::words;
 use crate::rules::Rule;
-use crate::run::Done;
-use crate::run::trail::Overturned;
+use crate::step::{LateFailure, StepResult};
 use crate::verify::{Finding, Ruling, Verdict, WriteResult};
 
 /// How many steps the model is reminded of. What it needs for longer goes into its notes.
@@ -16,70 +15,70 @@ const CHECKED: usize = 30;
 const LONGEST_READING: usize = 2000;
 
 #[derive(Default)]
-pub(super) struct Taken {
-    /// Its place in the log, if it acted.
-    pub step: Option<u32>,
+pub(super) struct PastStep {
+    /// Its index in the log, if it acted.
+    pub index: Option<u32>,
     pub sentence: String,
-    /// The sentence in the model's own terms, where the user's would not tell it what it did.
-    pub reminder: Option<String>,
+    /// Unlike `sentence`, this keeps the hint of an element that has no name.
+    pub sentence_for_model: Option<String>,
     pub result: String,
     pub failed: bool,
-    /// The page's own evidence says that it failed, so `done` cannot follow it.
-    pub leaves_undone: bool,
+    /// The page's own evidence says that it failed, so `outcome` cannot follow it.
+    pub blocks_done: bool,
     /// The page's own evidence says that it passed.
     pub verified: bool,
-    /// A write of its was not accepted. No step mends that but a later write, or a check of what was stored.
+    /// One of its writes was not accepted. `done` is then refused until a later step `recovers`.
     pub lost_write: bool,
     /// It made a write that was accepted, or it was a check that held.
-    pub mends: bool,
+    pub recovers: bool,
     /// The model has yet to give its verdict.
     pub open_to_review: bool,
     pub expects: Option<String>,
-    /// What its receipt told.
+    /// A summary of its receipt.
     pub changes: String,
     /// What a `read` step read.
-    pub reading: Option<String>,
-    /// Set if it left a trace, until it is known to have failed.
-    pub doubt: Option<Doubt>,
+    pub read: Option<String>,
+    /// Set if it left a trace. It is handed to the guards if the step turns out to have failed.
+    pub repeat_risk: Option<Doubt>,
     pub gesture: Option<Gesture>,
 }
 
-impl Taken {
+impl PastStep {
     pub fn failure(sentence: &str, result: &str) -> Self {
-        Taken { sentence: sentence.to_owned(), result: result.to_owned(), failed: true, ..Taken::default() }
+        PastStep { sentence: sentence.to_owned(), result: result.to_owned(), failed: true, ..PastStep::default() }
     }
 
-    pub fn step(sentence: String, done: &Done) -> Self {
-        let failed = done.status != StepStatus::Passed;
+    pub fn from_result(sentence: String, outcome: &StepResult) -> Self {
+        let failed = outcome.status != StepStatus::Passed;
         let mut changes = vec![];
-        if let Some(receipt) = &done.receipt {
+        if let Some(receipt) = &outcome.receipt {
             changes.extend(receipt.value.iter().map(|value| format!("value {}", words::quoted(value, 200))));
             changes.extend(receipt.dialogs.iter().map(|dialog| dialog.label()));
             changes.extend(receipt.facts());
             changes
                 .extend(receipt.appeared.iter().take(5).map(|text| format!("appeared {}", words::quoted(text, 100))));
         }
-        Taken {
+        PastStep {
             sentence,
-            result: done.explanation.clone(),
+            result: outcome.explanation.clone(),
             failed,
-            leaves_undone: failed,
+            blocks_done: failed,
             verified: !failed,
-            lost_write: done.receipt.as_ref().is_some_and(|receipt| has_lost_write(&receipt.findings)),
-            mends: !failed
-                && done
+            lost_write: outcome.receipt.as_ref().is_some_and(|receipt| has_lost_write(&receipt.findings)),
+            recovers: !failed
+                && outcome
                     .receipt
                     .as_ref()
                     .is_none_or(|receipt| receipt.writes.iter().any(|write| write.result == WriteResult::Accepted)),
-            open_to_review: done.receipt.is_some(),
+            open_to_review: outcome.receipt.is_some(),
             changes: changes.join("; "),
-            ..Taken::default()
+            ..PastStep::default()
         }
     }
 
     fn line(&self, limit: usize) -> String {
         let status = if self.failed { "FAILED" } else { "passed" };
-        let sentence = self.reminder.as_ref().unwrap_or(&self.sentence);
+        let sentence = self.sentence_for_model.as_ref().unwrap_or(&self.sentence);
         format!("{}: {status}, {}", words::clip(sentence, 160), words::clip(&self.result, limit))
     }
 }
@@ -90,7 +89,7 @@ fn has_lost_write(findings: &[Finding]) -> bool {
 
 #[derive(Default)]
 pub(super) struct History {
-    steps: Vec<Taken>,
+    steps: Vec<PastStep>,
 }
 
 impl History {
@@ -98,8 +97,8 @@ impl History {
         self.steps.len()
     }
 
-    pub fn push(&mut self, taken: Taken) {
-        self.steps.push(taken);
+    pub fn push(&mut self, past: PastStep) {
+        self.steps.push(past);
     }
 
     pub fn window(&self) -> Vec<String> {
@@ -107,9 +106,9 @@ impl History {
     }
 
     pub fn for_final_check(&self) -> Vec<String> {
-        // What was read may be all that shows the answer to be right, as with the cheapest of a long list.
+        // What was read may be the only evidence for the answer, as with the cheapest item of a long list.
         let earlier = self.steps.iter().zip(1..self.len()).rev().find_map(|(step, number)| {
-            Some(format!("Step {number} read: {}", words::quoted(step.reading.as_ref()?, LONGEST_READING)))
+            Some(format!("Step {number} read: {}", words::quoted(step.read.as_ref()?, LONGEST_READING)))
         });
         self.latest(CHECKED).into_iter().chain(earlier).collect()
     }
@@ -117,13 +116,13 @@ impl History {
     /// The latest steps, a line each, and the last in full.
     fn latest(&self, count: usize) -> Vec<String> {
         let numbered = self.steps.iter().zip(1..).skip(self.len().saturating_sub(count));
-        let line = |(step, number): (&Taken, usize)| {
+        let line = |(step, number): (&PastStep, usize)| {
             format!("{number}. {}", step.line(if number == self.len() { 600 } else { 120 }))
         };
         let mut lines: Vec<String> = numbered.map(line).collect();
         if let Some(last) = self.steps.last() {
             lines.extend(last.expects.iter().map(|expects| format!("You expected: {expects}")));
-            lines.extend(match &last.reading {
+            lines.extend(match &last.read {
                 Some(text) => Some(format!("It reads: {}", words::quoted(text, LONGEST_READING))),
                 None => {
                     (!last.changes.is_empty()).then(|| format!("What changed: {}", words::clip(&last.changes, 600)))
@@ -146,51 +145,51 @@ impl History {
         })
     }
 
-    /// Fails a step that had passed. One from before this objective is added to it.
-    pub fn overturn(&mut self, late: &Overturned) {
-        let index = self.steps.iter().position(|taken| taken.step == Some(late.step));
+    /// Fails a step that had passed. If it came before this objective, it is added to the history.
+    pub fn fail_late(&mut self, late: &LateFailure) {
+        let index = self.steps.iter().position(|past| past.index == Some(late.step));
         let lost_write = has_lost_write(&late.findings);
         let Some(index) = index else {
-            return self.push(Taken {
+            return self.push(PastStep {
                 lost_write,
-                leaves_undone: true,
-                ..Taken::failure(&late.sentence, &late.explanation)
+                blocks_done: true,
+                ..PastStep::failure(&late.sentence, &late.explanation)
             });
         };
-        let taken = &mut self.steps[index];
-        (taken.failed, taken.leaves_undone, taken.verified, taken.mends) = (true, true, false, false);
-        (taken.result, taken.lost_write) = (late.explanation.clone(), lost_write);
+        let past = &mut self.steps[index];
+        (past.failed, past.blocks_done, past.verified, past.recovers) = (true, true, false, false);
+        (past.result, past.lost_write) = (late.explanation.clone(), lost_write);
         // What it sent late was not in its receipt.
-        taken.doubt = taken.doubt.take().or(taken
+        past.repeat_risk = past.repeat_risk.take().or(past
             .gesture
             .clone()
             .filter(|_| lost_write)
             .map(|gesture| Doubt { gesture, turned_down: false }));
     }
 
-    /// The place in the log of the last step, if it acted.
+    /// The index in the log of the last step, if it acted.
     pub fn last_step(&self) -> Option<u32> {
-        self.steps.last()?.step
+        self.steps.last()?.index
     }
 
     /// The actions that have turned out to have failed, yet left a trace.
-    pub fn new_doubts(&mut self) -> impl Iterator<Item = Doubt> {
-        self.steps.iter_mut().filter(|step| step.failed).filter_map(|step| step.doubt.take())
+    pub fn take_repeat_risks(&mut self) -> impl Iterator<Item = Doubt> {
+        self.steps.iter_mut().filter(|step| step.failed).filter_map(|step| step.repeat_risk.take())
     }
 
     /// Why the objective cannot be met yet, if the steps say so.
     pub fn undone(&self) -> Option<&'static str> {
-        let since = |passed: fn(&Taken) -> bool| self.steps.iter().rev().take_while(move |step| !passed(step));
-        if since(|step| step.verified).any(|step| step.leaves_undone) {
+        let since = |passed: fn(&PastStep) -> bool| self.steps.iter().rev().take_while(move |step| !passed(step));
+        if since(|step| step.verified).any(|step| step.blocks_done) {
             return Some("no step has passed since one failed");
         }
-        let is_lost = since(|step| step.mends).any(|step| step.lost_write);
+        let is_lost = since(|step| step.recovers).any(|step| step.lost_write);
         is_lost.then_some("a write was not accepted, and no later write or `expect` step has made that good")
     }
 
     pub fn two_failures(&self) -> Option<String> {
         let [.., first, second] = self.steps.as_slice() else { return None };
-        let tell = |step: &Taken| format!("{}: {}", step.sentence, step.result.trim_end_matches('.'));
+        let tell = |step: &PastStep| format!("{}: {}", step.sentence, step.result.trim_end_matches('.'));
         (first.failed && second.failed)
             .then(|| format!("Stopped after two failures in a row. First, {}. Then, {}", tell(first), tell(second)))
     }

@@ -1,342 +1,241 @@
-//! The agent: the model chooses each action, and the step function carries it out.
+//! The agent: the model chooses each action, and the executor carries it out.
 
+mod act;
 mod cycle;
 mod history;
-mod look;
 mod propose;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
-#[cfg(test)]
-#[cfg(not(target_arch = "wasm32"))]
-pub(super) mod trial;
+mod view;
 
-use cycle::Rounds;
-use history::{History, Taken};
-use look::View;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::rc::Rc;
+
+use cycle::CycleDetector;
+use history::{History, PastStep};
 pub use propose::Proposal;
 
-use super::{Author, Doing, Fault, Plan, Run};
 use crate::Millis;
-use crate::guard::{self, Budget};
-use crate::language::{self, Action, Description, Expectation, Target};
+use crate::guard::Budget;
+use crate::language;
 use crate::llm::prompt::{self, Situation};
 use crate::llm::reply::{Decision, Turn};
-use crate::locate::Use;
 use crate::log::{Answer, Ending, Event, QuestionKind, RunStatus, StepStatus};
-use crate::page::{ElementId, ElementQuery, State, words};
-use crate::verify::{Outcome, Ruling, Verdict};
+use crate::page::{ElementId, words};
+use crate::step::{Env, Executor, RunError};
+use crate::verify::{Ruling, Verdict};
 
 /// How many earlier runs, and how many of the user's answers, the model is reminded of.
 const REMEMBERED: usize = 3;
 
 /// One objective under way.
-#[derive(Default)]
-struct Pursuit {
+pub struct Agent<'a> {
+    executor: &'a mut Executor,
+    env: Rc<Env>,
     objective: String,
+    /// Summaries of the runs that this one follows up.
     earlier: Vec<String>,
+    /// The secrets, files and variables that the model may use.
     names: Vec<String>,
     answers: Vec<String>,
     notes: String,
     history: History,
-    rounds: Rounds,
+    cycles: CycleDetector,
     started: Millis,
     /// Time spent waiting for the user, which no budget counts.
     idle: Millis,
     tokens_before: u64,
     /// Elements that never stop moving.
-    restless: Vec<ElementId>,
+    always_moving: Vec<ElementId>,
 }
 
-/// How a turn ended.
-enum Next {
-    Took(Box<Taken>),
-    End(Ending),
+/// A turn either ends the run or adds a step to the history.
+type TurnEnd = ControlFlow<Ending, Box<PastStep>>;
+
+fn add(step: PastStep) -> TurnEnd {
+    Continue(Box::new(step))
 }
 
-impl Next {
-    fn took(taken: Taken) -> Self {
-        Next::Took(Box::new(taken))
-    }
+fn fail(report: impl Into<String>) -> TurnEnd {
+    Break(Ending::new(RunStatus::Failed, report))
 }
 
-/// Whom a step's sentence is for.
-#[derive(Clone, Copy, PartialEq)]
-enum Reader {
-    User,
-    Model,
-}
-
-impl Pursuit {
-    fn situation<'a>(&'a self, history: &'a [String], page: &'a str) -> Situation<'a> {
-        let Pursuit { objective, earlier, names, answers, notes, .. } = self;
-        Situation { objective, answers: latest(answers), names, earlier, notes, history, page }
-    }
-}
-
-impl Run {
-    /// Pursues an objective from the page as it is. It serves a flow's small objectives too.
-    pub async fn pursue(&mut self, objective: &str, earlier: &[String]) -> Result<Ending, Fault> {
-        self.model()?;
-        let start = self.ports.tab.page_status().await?;
-        let secrets = self.guards.secrets.clone();
-        secrets.said_openly(&start.url);
-        let written = self.lift(objective);
-        let objective = self.fill_openly(&written);
-        secrets.told(&objective);
-        // The history of an older version may spell out a password.
-        let earlier = latest(earlier).iter().map(|run| words::clip(&language::without_secrets(run), 600)).collect();
-        self.guards.set_out(&start.url, &objective);
-        // The start address may have led to a sign-in service.
-        secrets.welcome(&secrets.reveal(&start.url));
-        secrets.welcome_sites_in(&written);
-        let mut pursuit = Pursuit {
-            objective,
-            earlier,
-            names: self.usable_names(),
-            started: self.now(),
-            tokens_before: self.counsel.tokens,
-            ..Pursuit::default()
-        };
+impl<'a> Agent<'a> {
+    /// Works toward an objective from the page as it is. A flow's free-form step is an objective too.
+    pub async fn run(executor: &'a mut Executor, objective: &str, earlier: &[String]) -> Result<Ending, RunError> {
+        let mut agent = Agent::start(executor, objective, earlier).await?;
+        let env = agent.env.clone();
+        let status = |passed| if passed { StepStatus::Passed } else { StepStatus::Failed };
         loop {
-            self.start_step("choose the next step");
-            match self.turn(&mut pursuit).await? {
-                Next::Took(taken) => {
-                    self.end_step(if taken.failed { StepStatus::Failed } else { StepStatus::Passed }, &taken.result);
-                    pursuit.history.push(*taken);
-                    self.note_late_failure(&mut pursuit);
+            env.log.start_step("choose the next step");
+            match agent.turn().await? {
+                Continue(step) => {
+                    env.log.end_step(status(!step.failed), &step.result);
+                    agent.history.push(*step);
+                    agent.note_late_failure();
                 }
-                Next::End(ending) => {
-                    let passed = ending.status == RunStatus::Passed;
-                    self.end_step(if passed { StepStatus::Passed } else { StepStatus::Failed }, &ending.summary);
+                Break(ending) => {
+                    env.log.end_step(status(ending.status == RunStatus::Passed), &ending.summary);
                     return Ok(ending);
                 }
             }
-            if let Some(report) = pursuit.history.two_failures().or_else(|| self.overspent(&pursuit)) {
+            if let Some(report) = agent.history.two_failures().or_else(|| agent.over_budget()) {
                 return Ok(Ending::new(RunStatus::Failed, report));
             }
         }
     }
 
-    fn usable_names(&self) -> Vec<String> {
-        let secrets = &self.guards.secrets;
-        let secret_names = secrets.names().into_iter().map(|name| format!("the secret {{{{{name}}}}}"));
-        let files = self.options.files.iter().map(|file| format!("the file {}", words::quoted(&file.path, 300)));
-        let vars = self.vars.keys().filter(|name| !secrets.knows(name)).take(20);
-        secret_names.chain(files).chain(vars.map(|name| format!("the variable {{{{{name}}}}}"))).collect()
-    }
-
-    async fn turn(&mut self, pursuit: &mut Pursuit) -> Result<Next, Fault> {
-        let (view, turn) = match self.decide(pursuit).await? {
-            Ok(decided) => decided,
-            Err(next) => return Ok(next),
+    async fn turn(&mut self) -> Result<TurnEnd, RunError> {
+        let (view, turn) = match self.ask_model().await? {
+            Ok(reply) => reply,
+            Err(end) => return Ok(end),
         };
-        if let Some(notes) = &turn.notes {
-            pursuit.notes.clone_from(notes);
+        self.take_review(&turn);
+        if let Some(report) = self.history.two_failures() {
+            return Ok(fail(report));
         }
-        if let Some(verdict) = turn.verdict.clone().and_then(|verdict| pursuit.history.review(verdict)) {
-            if let (Ruling::Fail, Some(step)) = (verdict.ruling, pursuit.history.last_step()) {
-                let explanation = format!("as the model saw it: {}", verdict.explanation);
-                self.log(Event::StepOverturned { step, explanation, findings: vec![] });
-            }
-            self.log(Event::Reviewed { verdict });
-        }
-        self.guards.doubts.extend(pursuit.history.new_doubts());
-        if let Some(report) = pursuit.history.two_failures() {
-            return Ok(failure(report));
-        }
-
-        let Budget { steps, .. } = self.options.budget;
+        let Budget { steps, .. } = self.env.options.budget;
         match &turn.choice {
-            Decision::Done(answer) => self.finish(answer, &turn, pursuit).await,
+            Decision::Done(answer) => self.finish(answer, &turn).await,
             Decision::GiveUp(why) => {
                 self.announce("give up", &turn);
-                Ok(failure(format!("The model gave up: {why}")))
+                Ok(fail(format!("The model gave up: {why}")))
             }
-            _ if pursuit.history.len() >= steps as usize => {
-                Ok(failure(format!("The budget of {steps} steps is spent, and the objective is not met yet")))
-            }
-            Decision::Ask(question) => Ok(self.ask_user(question, &turn, pursuit).await),
-            Decision::Check(expectation) => {
-                let sentence = format!("expect {expectation}");
-                self.announce(&sentence, &turn);
-                let done = self.step(&self.plan(Doing::Nothing, vec![expectation.clone()], &turn)).await?;
-                Ok(Next::took(Taken::step(sentence, &done)))
-            }
-            Decision::Act(action) => self.act_on(action.clone(), &turn, &view, pursuit).await,
-            Decision::Wait => {
-                Ok(failure("The page was still loading when the wait ran out, as the model saw it".into()))
-            }
+            _ if self.history.len() >= steps as usize => Ok(fail(budget_spent(&format!("{steps} steps")))),
+            Decision::Ask(question) => Ok(self.ask_user(question, &turn).await),
+            Decision::Check(expectation) => self.check(expectation, &turn).await,
+            Decision::Act(action) => self.act(action.clone(), &turn, &view).await,
+            Decision::Wait => Ok(fail("The page was still loading when the wait ran out, as the model saw it")),
         }
     }
 
-    async fn act_on(
-        &mut self,
-        mut action: Action,
-        turn: &Turn,
-        view: &View,
-        pursuit: &mut Pursuit,
-    ) -> Result<Next, Fault> {
-        let reminder = self.spell(&action, view, Reader::Model).await?;
-        self.to_page_points(&mut action, view).await?;
-        let sentence = self.spell(&action, view, Reader::User).await?;
-        self.announce(&sentence, turn);
-        if self.comes_round(&action, view, &mut pursuit.rounds).await? {
-            return Ok(failure(format!(
-                "Stopped going round in a cycle: the page looked the same twice before at {sentence}"
-            )));
+    fn new(executor: &'a mut Executor, objective: String) -> Self {
+        Agent {
+            env: executor.env.clone(),
+            objective,
+            earlier: vec![],
+            names: vec![],
+            answers: vec![],
+            notes: String::new(),
+            history: History::default(),
+            cycles: CycleDetector::default(),
+            started: executor.env.now(),
+            idle: 0,
+            tokens_before: executor.model.tokens_used,
+            always_moving: vec![],
+            executor,
         }
-
-        // The model's guess at what will follow is its own to judge. Only a wanted error changes what passes.
-        let wanted_error = turn.expects.as_deref().and_then(|expects| language::parse_expectation(expects).ok());
-        let expect = wanted_error.into_iter().filter(|wanted| *wanted == Expectation::State(State::Error)).collect();
-        let edits = matches!(
-            action,
-            Action::Type { .. } | Action::Select { .. } | Action::Check(_) | Action::Uncheck(_) | Action::Upload { .. }
-        );
-        let reads = matches!(action, Action::Read { .. });
-        let only_looks = guard::only_looks(&action);
-        let plan = self.plan(Doing::Action(action), expect, turn);
-
-        let started = self.now();
-        let done = self.step(&plan).await?;
-        // A step waits on the page before and after its action. Any longer, and it was paused or had asked.
-        pursuit.idle += self.now().saturating_sub(started).saturating_sub(plan.timeout.saturating_mul(2));
-
-        let mut taken = Taken::step(sentence, &done);
-        taken.reminder = Some(reminder);
-        taken.step = self.steps_started.get().checked_sub(1);
-        taken.gesture = self.guards.last_gesture();
-        taken.leaves_undone &= !only_looks;
-        taken.expects.clone_from(&turn.expects);
-        if let Some(receipt) = &done.receipt {
-            taken.reading = receipt.value.clone().filter(|_| reads);
-            taken.doubt = self.doubt(receipt).await?.filter(|_| !only_looks);
-            self.guards.seemed_dead |=
-                taken.leaves_undone && receipt.outcome == Outcome::NoChange && !receipt.left_trace;
-            if edits && !taken.failed && receipt.outcome == Outcome::Changed {
-                self.guards.doubts.retain(|doubt| !doubt.turned_down);
-            }
-        }
-        Ok(Next::took(taken))
     }
 
-    async fn finish(&mut self, answer: &str, turn: &Turn, pursuit: &mut Pursuit) -> Result<Next, Fault> {
+    /// Takes the secrets out of the objective, and trusts the start page and the sites that the objective names.
+    async fn start(executor: &'a mut Executor, objective: &str, earlier: &[String]) -> Result<Self, RunError> {
+        executor.model.connect()?;
+        let (start, secrets) = (executor.reader.status().await?, executor.env.secrets.clone());
+        secrets.said_openly(&start.url);
+        let written = executor.vars.extract_secrets(objective);
+        let objective = executor.vars.fill_for_model(&written);
+        secrets.told(&objective);
+        executor.guards.trust_start(&start.url, &objective);
+        // The start address may have redirected to a sign-in service.
+        secrets.welcome(&secrets.reveal(&start.url));
+        secrets.welcome_sites_in(&written);
+        // Stored history may spell out a password.
+        let earlier = latest(earlier).iter().map(|run| words::clip(&language::without_secrets(run), 600)).collect();
+        Ok(Agent { earlier, names: usable_names(executor), ..Agent::new(executor, objective) })
+    }
+
+    /// Takes the model's notes, and its verdict on the last step.
+    fn take_review(&mut self, turn: &Turn) {
+        if let Some(notes) = &turn.notes {
+            self.notes.clone_from(notes);
+        }
+        if let Some(verdict) = turn.verdict.clone().and_then(|verdict| self.history.review(verdict)) {
+            if let (Ruling::Fail, Some(step)) = (verdict.ruling, self.history.last_step()) {
+                let explanation = format!("as the model saw it: {}", verdict.explanation);
+                self.env.log.add(Event::StepOverturned { step, explanation, findings: vec![] });
+            }
+            self.env.log.add(Event::Reviewed { verdict });
+        }
+        self.executor.guards.guard_repeats_of(self.history.take_repeat_risks());
+    }
+
+    /// `done` counts only if the history allows it, and a second call to the model agrees with the final screen.
+    async fn finish(&mut self, answer: &str, turn: &Turn) -> Result<TurnEnd, RunError> {
         self.announce("finish", turn);
-        let view = match self.final_view(pursuit).await? {
+        self.executor.wait_for_last_action().await?;
+        let view = match self.view().await? {
             Ok(view) => view,
-            Err(next) => return Ok(next),
+            Err(end) => return Ok(end),
         };
-        if let Some(undone) = pursuit.history.undone() {
+        if let Some(undone) = self.history.undone() {
             let why = format!("the model said it was done, but {undone}. {answer}");
-            return Ok(Next::took(Taken::failure("finish", why.trim_end())));
+            return Ok(add(PastStep::failure("finish", why.trim_end())));
         }
-        let history = pursuit.history.for_final_check();
-        let check = prompt::final_check(&pursuit.situation(&history, &view.page), answer, view.image.as_ref());
-        let verdict = self.rule("the final screen meets the objective", &check).await?;
-        self.log(Event::Verdict { verdict: verdict.clone() });
+        let history = self.history.for_final_check();
+        let check = prompt::final_check(&self.situation(&history, &view.page), answer, view.image.as_ref());
+        let verdict = self.executor.model.verdict("the final screen meets the objective", &check).await?;
+        self.env.log.add(Event::Verdict { verdict: verdict.clone() });
         let Verdict { ruling, explanation, .. } = verdict;
         Ok(match (ruling, answer) {
-            (Ruling::Pass, "") => Next::End(Ending::new(RunStatus::Passed, explanation)),
-            (Ruling::Pass, answer) => Next::End(Ending::new(RunStatus::Passed, answer)),
-            _ => Next::took(Taken::failure("finish", &format!("the final check did not agree: {explanation}"))),
+            (Ruling::Pass, "") => Break(Ending::new(RunStatus::Passed, explanation)),
+            (Ruling::Pass, answer) => Break(Ending::new(RunStatus::Passed, answer)),
+            _ => add(PastStep::failure("finish", &format!("the final check did not agree: {explanation}"))),
         })
     }
 
-    async fn ask_user(&mut self, question: &str, turn: &Turn, pursuit: &mut Pursuit) -> Next {
+    async fn ask_user(&mut self, question: &str, turn: &Turn) -> TurnEnd {
         let sentence = format!("ask {}", words::quoted(question, 160));
         self.announce(&sentence, turn);
-        let started = self.now();
-        let Answer::Text { text } = self.ask(QuestionKind::ModelQuestion, question.to_owned()).await else {
-            return failure(format!("The model needs an answer, and got none. Put it in the objective: {question}"));
+        let started = self.env.now();
+        let Answer::Text { text } = self.env.ask_user(QuestionKind::ModelQuestion, question.to_owned()).await else {
+            return fail(format!("The model needs an answer, and got none. Put it in the objective: {question}"));
         };
-        pursuit.idle += self.now().saturating_sub(started);
-        let text = self.lift_answer(question, &text);
-        pursuit.names = self.usable_names();
-        self.guards.trust_sites_in(&text);
-        self.guards.secrets.welcome_sites_in(&text);
-        pursuit.answers.push(format!("To step {}: {}", pursuit.history.len() + 1, words::clip(&text, 2000)));
-        Next::took(Taken { sentence, result: "the user answered".into(), ..Taken::default() })
-    }
-
-    fn plan(&self, doing: Doing, expect: Vec<Expectation>, turn: &Turn) -> Plan {
-        Plan {
-            expect,
-            timeout: self.timeout(),
-            ignore: self.trail.ignored().to_vec(),
-            ..Plan::new(doing, Author::Model { risky: turn.risky })
-        }
+        self.idle += self.env.now().saturating_sub(started);
+        let text = self.executor.vars.extract_secrets_from_answer(question, &text);
+        self.names = usable_names(self.executor);
+        self.executor.guards.trust_sites_in(&text);
+        self.env.secrets.welcome_sites_in(&text);
+        self.answers.push(format!("To step {}: {}", self.history.len() + 1, words::clip(&text, 2000)));
+        add(PastStep { sentence, result: "the user answered".into(), ..PastStep::default() })
     }
 
     fn announce(&self, sentence: &str, turn: &Turn) {
-        self.log(Event::Chosen {
-            sentence: sentence.to_owned(),
-            reason: turn.reason.clone(),
-            expects: turn.expects.clone(),
-        });
+        let (reason, expects) = (turn.reason.clone(), turn.expects.clone());
+        self.env.log.add(Event::Chosen { sentence: sentence.to_owned(), reason, expects });
     }
 
-    /// The sentence with names in place of hints, which mean nothing to a reader or on a later page.
-    async fn spell(&self, action: &Action, view: &View, reader: Reader) -> Result<String, Fault> {
-        let mut named = action.clone();
-        if let Action::Type { text, into } = &mut named
-            && !language::is_only_placeholders(text)
-        {
-            let field = self.find(into, Use::Type).await?.ok();
-            let may_be_misnamed = field.is_none() && self.ports.tab.page_status().await?.password_fields > 0;
-            if self.note_typed(action, field.as_ref(), Author::Model { risky: false }) || may_be_misnamed {
-                *text = language::HIDDEN_TEXT.to_owned();
-            }
-        }
-        for target in named.parts_mut().0 {
-            let Target::Hint(hint) = &*target else { continue };
-            let listed = view.observation.elements.iter().find(|listed| listed.hint.eq_ignore_ascii_case(hint));
-            let (role, name, near) = match listed {
-                Some(listed) => (listed.role.clone(), listed.name.clone(), listed.near.clone()),
-                // A hint outlives its element's time in view.
-                None => match self.seek(target, Use::Click).await? {
-                    Ok(element) => {
-                        (element.role.chars().filter(char::is_ascii_alphabetic).collect(), element.name, None)
-                    }
-                    Err(_) => continue,
-                },
-            };
-            let name = Some(words::clip(&name, 80)).filter(|name| !name.is_empty());
-            // Only its hint tells the model which of the nameless it took.
-            if name.is_some() || reader == Reader::User {
-                *target = Target::Described(Description { role: Some(role), name, near, ..Description::default() });
-            }
-        }
-        Ok(named.shown())
+    fn situation<'s>(&'s self, history: &'s [String], page: &'s str) -> Situation<'s> {
+        let Agent { objective, earlier, names, answers, notes, .. } = self;
+        Situation { objective, answers: latest(answers), names, earlier, notes, history, page }
     }
 
-    /// The model gives points in the pixels of the image that it saw.
-    async fn to_page_points(&self, action: &mut Action, view: &View) -> Result<(), Fault> {
-        for target in action.parts_mut().0 {
-            if let (Target::Point(point), Some(image)) = (target, &view.image) {
-                let scale =
-                    self.ports.tab.query(&ElementQuery::Focused).await?.viewport.width / f64::from(image.width.max(1));
-                (point.x, point.y) = ((point.x * scale).round(), (point.y * scale).round());
-            }
+    fn note_late_failure(&mut self) {
+        if let Some(late) = self.executor.actions.late_failure.take() {
+            self.history.fail_late(&late);
         }
-        Ok(())
     }
 
-    fn overspent(&self, pursuit: &Pursuit) -> Option<String> {
-        let Budget { millis, tokens, .. } = self.options.budget;
-        let spent = if self.counsel.tokens - pursuit.tokens_before >= tokens {
-            format!("{tokens} tokens")
-        } else if self.now().saturating_sub(pursuit.started + pursuit.idle) >= millis {
-            words::duration(millis)
-        } else {
-            return None;
-        };
-        Some(format!("The budget of {spent} is spent, and the objective is not met yet"))
+    fn over_budget(&self) -> Option<String> {
+        let Budget { millis, tokens, .. } = self.env.options.budget;
+        if self.executor.model.tokens_used - self.tokens_before >= tokens {
+            return Some(budget_spent(&format!("{tokens} tokens")));
+        }
+        (self.env.now().saturating_sub(self.started + self.idle) >= millis)
+            .then(|| budget_spent(&words::duration(millis)))
     }
 }
 
-fn failure(report: String) -> Next {
-    Next::End(Ending::new(RunStatus::Failed, report))
+fn budget_spent(budget: &str) -> String {
+    format!("The budget of {budget} is spent, and the objective is not met yet")
+}
+
+fn usable_names(executor: &Executor) -> Vec<String> {
+    let secrets = &executor.env.secrets;
+    let secret_names = secrets.names().into_iter().map(|name| format!("the secret {{{{{name}}}}}"));
+    let files = executor.files.iter().map(|file| format!("the file {}", words::quoted(&file.path, 300)));
+    let vars = executor.vars.iter().filter(|(name, _)| !secrets.knows(name)).take(20);
+    secret_names.chain(files).chain(vars.map(|(name, _)| format!("the variable {{{{{name}}}}}"))).collect()
 }
 
 fn latest(all: &[String]) -> &[String] {

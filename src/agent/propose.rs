@@ -1,11 +1,13 @@
-//! One turn of the agent's, for a caller who carries it out or not.
+//! Asks the model for its next action without taking it.
 
 use serde::Serialize;
 
-use super::{Next, Pursuit};
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::Agent;
 use crate::llm::reply::Decision;
 use crate::page::UiState;
-use crate::run::{Fault, Run};
+use crate::step::{Executor, RunError};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -32,19 +34,20 @@ pub enum ProposalKind {
     GiveUp,
 }
 
-impl Run {
+impl Agent<'_> {
     /// What the model would do next. Nothing is done. The error says why it gave no choice.
-    pub async fn propose(&mut self, objective: &str) -> Result<Result<Proposal, String>, Fault> {
-        let objective = self.lift(objective);
-        let (view, turn) =
-            match self.decide(&mut Pursuit { objective: self.fill_openly(&objective), ..Pursuit::default() }).await? {
-                Ok(decided) => decided,
-                Err(Next::Took(taken)) => return Ok(Err(taken.result)),
-                Err(Next::End(ending)) => return Ok(Err(ending.summary)),
-            };
+    pub async fn propose(executor: &mut Executor, objective: &str) -> Result<Result<Proposal, String>, RunError> {
+        let objective = executor.vars.extract_secrets(objective);
+        let objective = executor.vars.fill_for_model(&objective);
+        let mut agent = Agent::new(executor, objective);
+        let (view, turn) = match agent.ask_model().await? {
+            Ok(reply) => reply,
+            Err(Continue(step)) => return Ok(Err(step.result)),
+            Err(Break(ending)) => return Ok(Err(ending.summary)),
+        };
         let (kind, text) = match turn.choice {
             Decision::Act(mut action) => {
-                self.to_page_points(&mut action, &view).await?;
+                agent.to_page_points(&mut action, &view).await?;
                 (ProposalKind::Act, action.to_string())
             }
             Decision::Check(expectation) => (ProposalKind::Verify, expectation.to_string()),

@@ -1,15 +1,16 @@
 use std::pin::pin;
 use std::rc::Rc;
 
-use super::trial::{DONE, Trial};
 use crate::flow::{Flow, FlowStep};
 use crate::language::{Action, Target};
 use crate::llm::scripted::{Scripted, Served};
 use crate::log::Answer;
 use crate::log::RunStatus::{CouldNotRun, Failed, Passed};
 use crate::page::{CssPoint, CssRect, Field, Image, Indicator, IndicatorKind, InputCommand, Load, Reach, Timer};
-use crate::run::fake::Page;
-use crate::run::{Job, Polling};
+use crate::run::Job;
+use crate::step::Polling;
+use crate::testing::agent_run::{DONE, Trial};
+use crate::testing::fake::Page;
 use crate::verify::Ruling;
 
 const NEXT: &str = r#"{"click": "@Next", "succeeded": true}"#;
@@ -223,8 +224,8 @@ fn with_no_model_nothing_is_done() {
 #[test]
 fn a_verdict_that_cannot_be_read_is_inconclusive() {
     let trial = plain();
-    let (mut run, image) = (trial.run(Rc::new(Scripted::saying(&["Looks fine to me!"]))), Image::default());
-    let verdict = trial.world.drive(pin!(run.judge("a spike", &image))).unwrap().unwrap();
+    let (mut run, image) = (trial.executor(Rc::new(Scripted::saying(&["Looks fine to me!"]))), Image::default());
+    let verdict = trial.world.drive(pin!(run.model.judge("a spike", &image))).unwrap().unwrap();
     assert_eq!((verdict.ruling, verdict.expectation.as_str()), (Ruling::Inconclusive, "a spike"));
 }
 
@@ -233,7 +234,8 @@ fn a_lost_target_is_never_taken_to_have_become_a_riskier_one() {
     let relocated = |lost: &str, name: &str| {
         let trial = Trial::on(|page| drop(page.add("button", name).clone()));
         let reply = format!(r#"{{"hint": "@{name}", "confidence": "high"}}"#);
-        let (mut run, action) = (trial.run(Rc::new(Scripted::saying(&[&reply]))), Action::Click(Target::named(lost)));
+        let (mut run, action) =
+            (trial.executor(Rc::new(Scripted::saying(&[&reply]))), Action::Click(Target::named(lost)));
         trial.world.drive(pin!(run.relocate(&action))).unwrap().unwrap().is_some()
     };
     assert!(relocated("Save", "Save changes") && relocated("Remove", "Delete"));

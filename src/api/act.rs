@@ -1,115 +1,93 @@
-//! One action for an outside caller, and a receipt that holds what is newly on screen.
+//! Takes one action for an outside caller, and replies with its receipt and what is newly on screen.
 
 use serde_json::json;
 
-use super::{Caller, NO_MODEL, Reply, ReplyStatus, data, wording};
-use crate::language::{Action, SentenceError, Target, parse_action};
-use crate::log::{Event, RunStatus, StepStatus};
-use crate::page::{ElementQuery, Observation, PageStatus};
-use crate::run::{Author, Doing, Done, Fault, Plan, Run};
+use super::{Session, reply_text};
+use crate::agent::Agent;
+use crate::language::{Action, Target, parse_action};
+use crate::log::{Reply, RunStatus, StepStatus};
+use crate::page::PageStatus;
+use crate::step::{Author, Executor, RunError, StepKind, StepResult};
 use crate::verify::{Outcome, Receipt};
 
 const THIRD_TRY: &str = "this action has failed twice in a row, and the page has not changed since, so it was not sent. \
     Stop, and report what you tried and what happened";
 
-/// The failures in a row of one action on one page.
+/// How often one action has failed in a row on an unchanged page.
 #[derive(Default)]
-pub(super) struct Streak {
-    attempt: String,
+pub(super) struct FailureStreak {
+    fingerprint: String,
     failures: u32,
 }
 
-impl Run {
-    pub(super) async fn act_for(&mut self, sentence: &str, caller: &mut Caller) -> Result<Reply, Fault> {
-        if let Some(reply) = self.unknown_variable(sentence) {
-            return Ok(reply);
-        }
-        let done = match parse_action(sentence) {
-            Ok(action) => self.try_action(action, &mut caller.streak).await?,
-            Err(SentenceError::FreeForm) if self.options.model.is_some() => self.delegate(sentence).await?,
-            Err(SentenceError::FreeForm) => {
-                return Ok(Reply::error(ReplyStatus::BadCall, format!("this step {NO_MODEL}: {}", wording::ACTIONS)));
-            }
-            Err(error) => return Ok(Reply::error(ReplyStatus::BadCall, error.to_string())),
+impl Session {
+    /// The sentence has been validated.
+    pub(super) async fn act(&mut self, executor: &mut Executor, sentence: &str) -> Result<Reply, RunError> {
+        let result = match parse_action(sentence) {
+            Ok(action) => self.act_unless_stuck(executor, action).await?,
+            Err(_) => act_free_form(executor, sentence).await?,
         };
-        let passed = done.status == StepStatus::Passed;
         // The action has been sent, so its receipt is owed even if the page can no longer be read.
-        let now = match self.ports.tab.page_status().await {
-            Ok(page) => self.observe(&page).await.ok(),
-            Err(_) => None,
-        };
-        let now = now.unwrap_or_else(|| caller.seen.clone());
-        let before = std::mem::replace(&mut caller.seen, now);
-        let receipt = done.receipt.unwrap_or_default();
-        let news = wording::News::between(&before, &caller.seen);
-        let text = wording::receipt(passed, &done.explanation, &receipt, &news);
-        let mut json = data(&receipt);
+        let now = async { executor.reader.observe(&executor.reader.status().await?).await };
+        let now = now.await.unwrap_or_else(|_| self.seen.clone());
+        let before = std::mem::replace(&mut self.seen, now);
+        let (passed, receipt) = (result.passed(), result.receipt.unwrap_or_default());
+        let diff = reply_text::PageDiff::between(&before, &self.seen);
+        let mut json = json!(receipt);
         for (key, value) in [
             ("passed", json!(passed)),
-            ("explanation", json!(done.explanation)),
-            ("state", data(&caller.seen.state.state)),
-            ("blockers", data(&caller.seen.blockers)),
-            ("elements", data(&news.elements)),
+            ("explanation", json!(result.explanation)),
+            ("state", json!(self.seen.state.state)),
+            ("blockers", json!(self.seen.blockers)),
+            ("elements", json!(diff.elements)),
         ] {
             json[key] = value;
         }
-        Ok(Reply::new(passed, text, json))
+        Ok(Reply::new(passed, reply_text::receipt(passed, &result.explanation, &receipt, &diff), json))
     }
 
-    pub(super) async fn caller_step(&mut self, action: Action) -> Result<Done, Fault> {
-        self.start_action(Some(&action), Event::StepStarted { sentence: action.shown(), name: None, place: None });
-        let done =
-            self.step(&Plan { timeout: self.timeout(), ..Plan::new(Doing::Action(action), Author::Caller) }).await?;
-        self.end_step(done.status, &done.explanation);
-        Ok(done)
-    }
-
-    async fn try_action(&mut self, action: Action, streak: &mut Streak) -> Result<Done, Fault> {
-        if streak.failures >= 2 && self.attempt_now(&action).await? == streak.attempt {
-            let receipt =
-                Some(Receipt::unsent(Outcome::Refused, THIRD_TRY.into(), &self.ports.tab.page_status().await?));
-            self.start_step(&action.hidden());
-            self.end_step(StepStatus::Failed, THIRD_TRY);
-            return Ok(Done { status: StepStatus::Failed, explanation: THIRD_TRY.into(), receipt, ..Done::default() });
+    async fn act_unless_stuck(&mut self, executor: &mut Executor, action: Action) -> Result<StepResult, RunError> {
+        if self.streak.failures >= 2 && fingerprint(executor, &action).await? == self.streak.fingerprint {
+            let page = executor.reader.status().await?;
+            executor.env.log.start_step(&action.hidden());
+            executor.env.log.end_step(StepStatus::Failed, THIRD_TRY);
+            return Ok(StepResult::unsent(StepStatus::Failed, Outcome::Refused, THIRD_TRY, &page));
         }
-        let done = self.caller_step(action.clone()).await?;
-        let earlier = std::mem::take(streak);
-        if done.status != StepStatus::Passed
-            && let Ok(attempt) = self.attempt_now(&action).await
+        let result = executor.execute_logged(StepKind::Action(action.clone()), vec![], Author::Caller).await?;
+        let earlier = std::mem::take(&mut self.streak);
+        if !result.passed()
+            && let Ok(fingerprint) = fingerprint(executor, &action).await
         {
-            *streak = Streak { failures: if attempt == earlier.attempt { earlier.failures + 1 } else { 1 }, attempt };
+            let failures = if fingerprint == earlier.fingerprint { earlier.failures + 1 } else { 1 };
+            self.streak = FailureStreak { failures, fingerprint };
         }
-        Ok(done)
+        Ok(result)
     }
+}
 
-    /// The action, by whatever name its target goes, and the page's controls. Text is left out, since clocks tick.
-    async fn attempt_now(&mut self, action: &Action) -> Result<String, Fault> {
-        let (page, result) =
-            (self.ports.tab.page_status().await?, self.ports.tab.query(&ElementQuery::Viewport).await?);
-        // Not `observe`, which would take the caller to have seen what the hints stand for now.
-        let observation = Observation::new(&page, &result, &mut self.hints);
-        let mut same = action.clone();
-        for ((target, wanted), slot) in action.uses().into_iter().zip(same.parts_mut().0) {
-            if let Ok(element) = self.seek(target, wanted).await? {
-                *slot = Target::named(&element.id);
-            }
+/// The action, however its target is named, and the page's controls. Text is left out, because it may hold a clock.
+async fn fingerprint(executor: &Executor, action: &Action) -> Result<String, RunError> {
+    let (observation, mut by_id) = (executor.reader.peek().await?, action.clone());
+    for ((target, wanted), slot) in action.uses().into_iter().zip(by_id.parts_mut().0) {
+        if let Ok(element) = executor.reader.find_quickly(target, wanted).await? {
+            *slot = Target::named(&element.id);
         }
-        let controls: Vec<_> = observation.elements.iter().map(wording::essence).collect();
-        Ok(format!("{same} {} {controls:?} {:?}", observation.url, observation.blockers))
     }
+    let controls: Vec<_> = observation.elements.iter().map(reply_text::line_without_focus).collect();
+    Ok(format!("{by_id} {} {controls:?} {:?}", observation.url, observation.blockers))
+}
 
-    /// A free-form step is a small objective for the model.
-    async fn delegate(&mut self, objective: &str) -> Result<Done, Fault> {
-        let objective = &self.lift(objective);
-        self.start_step(objective);
-        let ending = self.pursue(objective, &[]).await?;
-        let (status, outcome) = match ending.status {
-            RunStatus::Passed => (StepStatus::Passed, Outcome::Changed),
-            _ => (StepStatus::Failed, Outcome::Unknown),
-        };
-        self.end_step(status, &ending.summary);
-        let PageStatus { url, title, .. } = self.ports.tab.page_status().await?;
-        let receipt = Some(Receipt { outcome, url, title, left_trace: true, ..Receipt::default() });
-        Ok(Done { status, explanation: ending.summary, receipt, ..Done::default() })
-    }
+/// A free-form step is an objective for the agent.
+async fn act_free_form(executor: &mut Executor, objective: &str) -> Result<StepResult, RunError> {
+    let objective = executor.vars.extract_secrets(objective);
+    executor.env.log.start_step(&objective);
+    let ending = Agent::run(executor, &objective, &[]).await?;
+    let (status, outcome) = match ending.status {
+        RunStatus::Passed => (StepStatus::Passed, Outcome::Changed),
+        _ => (StepStatus::Failed, Outcome::Unknown),
+    };
+    executor.env.log.end_step(status, &ending.summary);
+    let PageStatus { url, title, .. } = executor.reader.status().await?;
+    let receipt = Some(Receipt { outcome, url, title, left_trace: true, ..Receipt::default() });
+    Ok(StepResult { status, explanation: ending.summary, receipt, ..StepResult::default() })
 }

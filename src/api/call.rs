@@ -1,7 +1,11 @@
 //! What an outside caller asks of a session.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+use std::task::Poll;
 
+use futures::task::AtomicWaker;
 use serde::{Deserialize, Serialize};
 
 use crate::Millis;
@@ -54,12 +58,32 @@ pub enum Operation {
     RunFlow {
         flow: Flow,
     },
-    /// The caller is about to close the session, so what its actions have set going is seen out.
+    /// The caller is about to close the session, so the writes that are still to come are waited for.
     Finish,
     /// The verified steps so far, as a flow file's text.
     Save {
         name: String,
     },
+}
+
+/// The calls that wait for a session. Each gets one `Event::Replied`, in order, unless the session ends first.
+#[derive(Clone, Default)]
+pub struct Calls(Rc<(RefCell<VecDeque<Call>>, AtomicWaker)>);
+
+impl Calls {
+    pub fn push(&self, call: Call) {
+        self.0.0.borrow_mut().push_back(call);
+        self.0.1.wake();
+    }
+
+    pub(super) async fn next(&self) -> Call {
+        let (queue, waker) = &*self.0;
+        std::future::poll_fn(|context| {
+            waker.register(context.waker());
+            queue.borrow_mut().pop_front().map_or(Poll::Pending, Poll::Ready)
+        })
+        .await
+    }
 }
 
 impl Call {

@@ -1,6 +1,4 @@
-//! The in-page library: one long run whose caller is a tester's own code.
-
-mod workflow;
+//! The in-page library: a session whose caller is a tester's own code, with workflows and a few calls of its own.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -8,19 +6,25 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-pub use workflow::*;
-
-use super::session::Caller;
-use super::{Call, Callback, Control, Fault, Operation, Options, Polling, Run};
+use super::session::validator;
+use super::workflow::{Bookmark, ProgressListener, Tracker, WorkflowStepFacts};
+use super::{Call, Operation, Session};
 use crate::Millis;
-use crate::flow::{self, FlowStep, RunContext};
-use crate::language::{Action, Expectation, SentenceError, parse_action, parse_expectation, placeholders};
+use crate::agent::Agent;
+use crate::flow::{self, FlowStep, Remedies, RunContext, Validator};
+use crate::language::{Action, Expectation, parse_action, parse_expectation, placeholders};
 use crate::log::{Entry, ReplyStatus};
 use crate::page::{State, UiState, words};
 use crate::ports::Ports;
+use crate::step::{Callback, DEFAULT_TIMEOUT, Executor, Options, Polling, RunError, UserControl};
 use crate::verify::{Baseline, Ruling};
 
-const NEEDS_MODEL: &str = "needs a model; give one to Surefoot.create({ model })";
+const REMEDIES: Remedies = Remedies {
+    no_model: "Give one to Surefoot.create({ model })",
+    no_variable: "give it in Surefoot.create({ vars })",
+    misplaced_check: "use `verify`, or a step's `expect`",
+    hint: None,
+};
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -64,88 +68,89 @@ pub enum LibraryCall {
 }
 
 pub struct Library {
-    run: Run,
-    caller: Caller,
-    following: Rc<RefCell<Option<Following>>>,
+    pub(super) executor: Executor,
+    session: Session,
+    /// Follows the log while a workflow runs.
+    pub(super) tracker: Rc<RefCell<Option<Tracker>>>,
+}
+
+/// The library throws every error to its caller as a message.
+impl From<RunError> for String {
+    fn from(error: RunError) -> String {
+        error.to_string()
+    }
 }
 
 impl Library {
     pub fn new(ports: Ports, options: Options) -> Result<Self, String> {
         options.model.as_ref().map(|model| model.check()).transpose()?;
-        let following = Rc::new(RefCell::new(None::<Following>));
-        let hearer = following.clone();
+        let tracker = Rc::new(RefCell::new(None::<Tracker>));
+        let shared = tracker.clone();
         let listener =
-            move |entry: Entry| hearer.borrow_mut().iter_mut().for_each(|following| following.hear(&entry.event));
-        Ok(Library {
-            run: Run::new(ports, options, Control::default(), Rc::new(listener)),
-            caller: Caller::default(),
-            following,
-        })
+            move |entry: Entry| shared.borrow_mut().iter_mut().for_each(|tracker| tracker.apply(&entry.event));
+        let executor = Executor::new(ports, options, UserControl::default(), Rc::new(listener));
+        Ok(Library { executor, session: Session::new(None), tracker })
     }
 
     /// The latest action's baseline. It can be read while a call is under way.
     pub fn latest_action(&self) -> Rc<RefCell<Option<Baseline>>> {
-        self.run.trail.latest.clone()
+        self.executor.actions.shared_baseline.clone()
     }
 
-    /// The error is for the caller to be thrown. `callbacks` has an entry for each step of a workflow.
+    /// `callbacks` has an entry for each step of a workflow.
     pub async fn call(
         &mut self,
         call: LibraryCall,
         timeout: Option<Millis>,
         callbacks: Vec<Option<Callback>>,
-        follower: Follower,
+        listener: ProgressListener,
     ) -> Result<Value, String> {
         // An earlier call may have been aborted half way.
-        self.following.take();
-        self.run.abandon_steps("aborted");
-        self.run.options.timeout = timeout;
-        let failed = |fault: Fault| fault.to_string();
+        self.tracker.take();
+        self.executor.env.log.interrupt_steps("aborted");
+        self.executor.env.timeout.set(timeout.unwrap_or(DEFAULT_TIMEOUT));
         Ok(match call {
             LibraryCall::Observe { screenshot } => {
-                self.operate(Call { screenshot, ..Call::new(Operation::Observe) }).await?
+                self.forward(Call { screenshot, ..Call::new(Operation::Observe) }).await?
             }
             LibraryCall::Act { sentence } => {
-                self.check_action(&sentence)?;
-                self.check_variables(&sentence, &[])?;
-                self.operate(Call::new(Operation::Act { step: sentence })).await?
+                works_in_page(Some(&sentence), &[])?;
+                self.forward(Call::new(Operation::Act { step: sentence })).await?
             }
             LibraryCall::Verify { sentence, pictured: true } => {
-                self.need_model("judging an image")?;
-                let image = self.run.plain_picture().await.map_err(failed)?;
-                let verdict = self.run.judge(&self.run.fill(&sentence), &image).await.map_err(failed)?;
+                let executor = self.with_model("judging an image")?;
+                let image = executor.camera.plain().await?;
+                let verdict = executor.model.judge(&executor.vars.fill(&sentence), &image).await?;
                 json!({ "passed": verdict.ruling == Ruling::Pass, "explanation": verdict.explanation })
             }
             LibraryCall::Verify { sentence, .. } => {
-                self.check_expectation(&sentence)?;
-                self.check_variables(&sentence, &[])?;
-                self.operate(Call::new(Operation::Verify { expect: sentence })).await?
+                works_in_page(None, std::slice::from_ref(&sentence))?;
+                self.forward(Call::new(Operation::Verify { expect: sentence })).await?
             }
-            LibraryCall::DetectState { by_sight } => json!(self.state(by_sight).await?),
+            LibraryCall::DetectState { by_sight: false } => json!(UiState::of(&self.executor.reader.status().await?)),
+            LibraryCall::DetectState { by_sight: true } => {
+                let executor = self.with_model("classifying an image")?;
+                json!(executor.model.classify(&executor.camera.plain().await?).await?)
+            }
             LibraryCall::WaitForReady { max_polls, poll_interval, by_sight } => {
                 let usual = Polling::default();
                 let max_polls = max_polls.unwrap_or(usual.max_polls).max(1);
-                json!(
-                    self.wait(
-                        Polling { max_polls, poll_interval: poll_interval.unwrap_or(usual.poll_interval) },
-                        by_sight
-                    )
-                    .await?
-                )
+                let polling = Polling { max_polls, poll_interval: poll_interval.unwrap_or(usual.poll_interval) };
+                json!(self.wait_for_ready(polling, by_sight).await?)
             }
             LibraryCall::Analyze { question, schema, pictured } => self.analyze(&question, schema, pictured).await?,
             LibraryCall::NextAction { objective } => {
-                self.need_model("nextAction")?;
-                json!(self.run.propose(&objective).await.map_err(failed)??)
+                json!(Agent::propose(self.with_model("nextAction")?, &objective).await??)
             }
             LibraryCall::Read { lines } => json!(self.read(&lines)?),
-            LibraryCall::Workflow { steps, resumed } => json!(self.workflow(steps, callbacks, resumed, follower).await),
+            LibraryCall::Workflow { steps, resumed } => json!(self.workflow(steps, callbacks, resumed, listener).await),
         })
     }
 
-    async fn operate(&mut self, call: Call) -> Result<Value, String> {
-        let call = Call { files: self.run.options.files.clone(), ..call };
-        let mut reply = self.run.answer_call(call, &mut self.caller).await.map_err(|fault| fault.to_string())?;
+    /// Has the session answer, and puts the reply into the library's shape.
+    async fn forward(&mut self, call: Call) -> Result<Value, String> {
+        let call = Call { files: self.executor.files.clone(), ..call };
+        let mut reply = self.session.answer(&mut self.executor, call, &REMEDIES).await?;
         if matches!(reply.status, ReplyStatus::BadCall | ReplyStatus::CouldNotRun) {
             return Err(reply.text);
         }
@@ -156,23 +161,12 @@ impl Library {
         Ok(reply.data)
     }
 
-    async fn state(&mut self, by_sight: bool) -> Result<UiState, String> {
-        let state = async |run: &mut Run| match by_sight {
-            true => run.classify(&run.plain_picture().await?).await,
-            false => Ok(UiState::of(&run.ports.tab.page_status().await?)),
-        };
-        by_sight.then(|| self.need_model("classifying an image")).transpose()?;
-        state(&mut self.run).await.map_err(|fault| fault.to_string())
-    }
-
-    /// The page's own signals are free, so they are read far more often than the polls, for as long in all.
-    async fn wait(&mut self, polling: Polling, by_sight: bool) -> Result<UiState, String> {
+    /// The page's own signals cost nothing, so they are read far more often than `polling` says, for the same total time.
+    async fn wait_for_ready(&mut self, polling: Polling, by_sight: bool) -> Result<UiState, String> {
         let limit = polling.poll_interval.saturating_mul(polling.max_polls.into());
-        let state = if by_sight {
-            self.need_model("waiting by sight")?;
-            self.run.poll_state(polling).await.map_err(|fault| fault.to_string())?
-        } else {
-            self.run.await_ready(limit).await.map_err(|fault| fault.to_string())?
+        let state = match by_sight {
+            true => self.with_model("waiting by sight")?.wait_for_state_by_sight(polling).await?,
+            false => self.executor.wait_for_state(limit).await?,
         };
         if state.state == State::Loading {
             return Err(format!("the page was still loading after {}", words::duration(limit)));
@@ -181,22 +175,21 @@ impl Library {
     }
 
     async fn analyze(&mut self, question: &str, schema: Option<String>, pictured: bool) -> Result<Value, String> {
-        self.need_model("analyze")?;
+        let executor = self.with_model("analyze")?;
         let schema: Option<Value> = schema.and_then(|schema| serde_json::from_str(&schema).ok());
-        let answer = async |run: &mut Run| match pictured {
-            true => run.analyze(question, &run.plain_picture().await?, "", schema.as_ref()).await,
-            false => run.answer(question, schema.as_ref()).await,
+        let text = match pictured {
+            true => executor.model.analyze(question, &executor.camera.plain().await?, "", schema.as_ref()).await?,
+            false => executor.answer(question, schema.as_ref()).await?,
         };
-        let text = answer(&mut self.run).await.map_err(|fault| fault.to_string())?;
         Ok(schema.and_then(|_| serde_json::from_str(&text).ok()).unwrap_or_else(|| text.into()))
     }
 
     fn read(&self, lines: &str) -> Result<Vec<WorkflowStepFacts>, String> {
-        // An earlier part of the workflow may read them, so variables are checked with the whole.
-        let setting = RunContext { has_model: self.run.options.model.is_some(), given: placeholders(lines) };
+        // An earlier part of the workflow may read the variables, so they are checked later, with the whole workflow.
+        let context = RunContext { has_model: self.executor.model.settings.is_some(), given: placeholders(lines) };
         let facts =
             |step: FlowStep| WorkflowStepFacts { sentence: step.action, expect: step.expect, ..Default::default() };
-        match flow::from_lines(lines, &setting) {
+        match flow::from_lines(lines, &context) {
             Some(Ok(flow)) => Ok(flow.steps.into_iter().map(facts).collect()),
             Some(Err(problems)) => Err(problems
                 .iter()
@@ -207,39 +200,25 @@ impl Library {
         }
     }
 
-    fn check_action(&self, sentence: &str) -> Result<(), String> {
-        match parse_action(sentence) {
-            Ok(Action::SwitchTab(_) | Action::CloseTab) => {
-                Err("a page cannot reach other tabs; use the extension".into())
-            }
-            Ok(_) => Ok(()),
-            Err(SentenceError::FreeForm) => {
-                self.need_model(&format!("{} is no plain step, so it", words::quoted(sentence, 80)))
-            }
-            Err(error) => Err(error.to_string()),
-        }
+    pub(super) fn validator(&self) -> Validator {
+        validator(&self.executor, &REMEDIES)
     }
 
-    fn check_expectation(&self, sentence: &str) -> Result<(), String> {
-        match parse_expectation(sentence).map_err(|error| error.to_string())? {
-            Expectation::Downloaded(_) => Err("a page cannot see downloads; use the extension".into()),
-            Expectation::Visual(_) => {
-                self.need_model(&format!("{} is no plain check, so it", words::quoted(sentence, 80)))
-            }
-            _ => Ok(()),
+    fn with_model(&mut self, what: &str) -> Result<&mut Executor, String> {
+        match self.executor.model.settings {
+            Some(_) => Ok(&mut self.executor),
+            None => Err(format!("{what} needs a model; give one to Surefoot.create({{ model }})")),
         }
     }
+}
 
-    /// `to_be_read` are those that earlier steps will have set.
-    fn check_variables(&self, sentence: &str, to_be_read: &[String]) -> Result<(), String> {
-        let is_known = |name: &String| self.run.vars.contains_key(name) || to_be_read.contains(name);
-        match placeholders(sentence).into_iter().find(|name| !is_known(name)) {
-            Some(name) => Err(format!("{{{{{name}}}}} has no value; give it in Surefoot.create({{ vars }})")),
-            None => Ok(()),
-        }
+/// Refuses the steps that only the extension can take.
+pub(super) fn works_in_page(action: Option<&str>, expect: &[String]) -> Result<(), String> {
+    if matches!(action.map(parse_action), Some(Ok(Action::SwitchTab(_) | Action::CloseTab))) {
+        return Err("a page cannot reach other tabs; use the extension".into());
     }
-
-    fn need_model(&self, what: &str) -> Result<(), String> {
-        self.run.options.model.as_ref().map(drop).ok_or(format!("{what} {NEEDS_MODEL}"))
+    if expect.iter().any(|sentence| matches!(parse_expectation(sentence), Ok(Expectation::Downloaded(_)))) {
+        return Err("a page cannot see downloads; use the extension".into());
     }
+    Ok(())
 }

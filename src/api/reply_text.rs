@@ -1,16 +1,13 @@
-//! Replies as a model reads them. A line of the page's own starts with `|`, so it cannot pass for one of ours.
+//! The text of replies, for a model to read. Each line of page text starts with `|`, so it cannot pass for Surefoot's.
 
 use crate::page::words::one_line;
 use crate::page::{Listed, Observation, PageText, State};
 use crate::verify::{Outcome, Receipt};
 
-pub const ACTIONS: &str = r#"click [AB], type "text" into "Name", press Enter, select "option" in "Name", check "Name", scroll down, go to "URL""#;
-pub const EXPECTATIONS: &str =
-    r#"text "X", no text "X", url contains "X", "Name" has value "X", "Name" is checked, state is success"#;
 const MOST_GONE: usize = 5;
 
 /// What an observation adds to the one before it.
-pub struct News<'a> {
+pub struct PageDiff<'a> {
     now: &'a Observation,
     /// So little is left of the old page that all of the new one is given.
     is_another_page: bool,
@@ -18,17 +15,18 @@ pub struct News<'a> {
     text: Vec<&'a str>,
 }
 
-impl<'a> News<'a> {
+impl<'a> PageDiff<'a> {
     pub fn between(before: &Observation, now: &'a Observation) -> Self {
-        let known: Vec<String> = before.elements.iter().map(essence).collect();
-        let elements: Vec<_> = now.elements.iter().filter(|listed| !known.contains(&essence(listed))).collect();
+        let known: Vec<String> = before.elements.iter().map(line_without_focus).collect();
+        let elements: Vec<_> =
+            now.elements.iter().filter(|listed| !known.contains(&line_without_focus(listed))).collect();
         let text = now.text.lines().filter(|line| !before.text.lines().any(|old| old == *line)).collect();
-        News { now, is_another_page: before.url != now.url || elements.len() > 40, elements, text }
+        PageDiff { now, is_another_page: before.url != now.url || elements.len() > 40, elements, text }
     }
 }
 
-/// An element's line without the focus, which moves with every click and is no news.
-pub fn essence(listed: &Listed) -> String {
+/// An element's line without the focus, which moves with every click and so is not worth reporting.
+pub fn line_without_focus(listed: &Listed) -> String {
     one_line(&listed.to_string().replace(" focused", ""))
 }
 
@@ -43,10 +41,10 @@ pub fn gaps(page: &PageText) -> Option<String> {
 
 pub fn observation(page: &Observation) -> String {
     let text = page.to_string();
-    [text.trim_end().to_owned()].into_iter().chain(way_forward(page)).collect::<Vec<_>>().join("\n")
+    [text.trim_end().to_owned()].into_iter().chain(advice(page)).collect::<Vec<_>>().join("\n")
 }
 
-pub fn receipt(passed: bool, explanation: &str, receipt: &Receipt, news: &News) -> String {
+pub fn receipt(passed: bool, explanation: &str, receipt: &Receipt, diff: &PageDiff) -> String {
     let outcome = serde_json::to_value(receipt.outcome).unwrap_or_default();
     let outcome = outcome.as_str().unwrap_or_default();
     let failed = if passed || receipt.outcome != Outcome::Changed { "" } else { ", but failed" };
@@ -63,19 +61,19 @@ pub fn receipt(passed: bool, explanation: &str, receipt: &Receipt, news: &News) 
             .map(|fact| format!("also: {}", one_line(&fact))),
     );
 
-    if news.is_another_page {
-        lines.push(news.now.to_string().trim_end().to_owned());
+    if diff.is_another_page {
+        lines.push(diff.now.to_string().trim_end().to_owned());
     } else {
-        lines.extend(news.now.blockers.iter().map(ToString::to_string));
-        lines.extend(news.elements.iter().map(ToString::to_string));
-        let elsewhere = receipt.appeared.iter().map(String::as_str).filter(|text| !news.now.text.contains(text));
-        section(&mut lines, "new text:", news.text.iter().copied());
+        lines.extend(diff.now.blockers.iter().map(ToString::to_string));
+        lines.extend(diff.elements.iter().map(ToString::to_string));
+        let elsewhere = receipt.appeared.iter().map(String::as_str).filter(|text| !diff.now.text.contains(text));
+        section(&mut lines, "new text:", diff.text.iter().copied());
         section(&mut lines, "appeared out of view, or only briefly:", elsewhere);
         section(&mut lines, "gone:", receipt.disappeared.iter().map(String::as_str).take(MOST_GONE));
     }
     let caution =
         (!passed && receipt.left_trace).then(|| "next: it may have taken effect; check before repeating it".into());
-    lines.extend(caution.or_else(|| way_forward(news.now).filter(|_| !passed || news.is_another_page)));
+    lines.extend(caution.or_else(|| advice(diff.now).filter(|_| !passed || diff.is_another_page)));
     lines.join("\n")
 }
 
@@ -87,7 +85,7 @@ fn section<'a>(lines: &mut Vec<String>, heading: &str, texts: impl Iterator<Item
     }
 }
 
-fn way_forward(page: &Observation) -> Option<String> {
+fn advice(page: &Observation) -> Option<String> {
     let advice = match (page.state.state, page.blockers.first()) {
         (State::Loading, _) => "the page is still loading; observe again".to_owned(),
         (_, Some(blocker)) => format!("deal with {} first, if it is in the way", one_line(&blocker.what)),

@@ -1,71 +1,70 @@
-//! Reading beyond the viewport, within a budget.
+//! Lets a caller search and read the whole page, a limited amount at a time.
 
 use serde_json::json;
 
-use super::{Reply, ReplyStatus, data, wording};
+use super::reply_text;
+use crate::log::{Reply, ReplyStatus};
 use crate::page::words::{clip, contains_loosely, loose, quoted};
 use crate::page::{Element, ElementQuery, Interactivity};
-use crate::run::{Fault, Run};
+use crate::step::{Executor, RunError};
 
 /// In characters.
 const PAGE_LENGTH: usize = 6000;
 const MOST_MATCHES: usize = 20;
 const MATCH_LENGTH: usize = 200;
 
-impl Run {
-    pub(super) async fn search(&mut self, words: &str) -> Result<Reply, Fault> {
-        if loose(words).is_empty() {
-            return Ok(Reply::error(ReplyStatus::BadCall, "give the words to search for"));
-        }
-        let (page, _) = self.settle(self.timeout()).await?;
-        let passage = self.ports.tab.text().await?;
-        let matching: Vec<&str> = passage.text.lines().filter(|line| contains_loosely(line, words)).collect();
-        let lines: Vec<String> = matching.iter().take(MOST_MATCHES).map(|line| around(line, words)).collect();
-
-        let mut result =
-            self.ports.tab.query(&ElementQuery::Wanted { role: None, name: Some(words.into()), near: None }).await?;
-        for control in self.ports.tab.query(&ElementQuery::Controls).await?.elements {
-            if result.elements.iter().all(|element| element.id != control.id) {
-                result.elements.push(control);
-            }
-        }
-        let is_named =
-            |element: &Element| element.aliases.iter().chain([&element.name]).any(|n| contains_loosely(n, words));
-        let is_beside = |element: &Element| element.surroundings.iter().any(|text| contains_loosely(text, words));
-        result.elements.retain(|element| {
-            element.interactivity != Interactivity::PlainText && (is_named(element) || is_beside(element))
-        });
-        result.elements.sort_by_key(|element| !is_named(element));
-        result.elements.truncate(MOST_MATCHES);
-        let elements = self.list(&page, &result).elements;
-
-        let mut text = vec![format!("{} lines of text hold {words}", matching.len(), words = quoted(words, 200))];
-        text.extend(wording::gaps(&passage));
-        text.extend(elements.iter().map(ToString::to_string));
-        text.extend(lines.iter().map(|line| wording::page_line(line)));
-        if matching.len() > lines.len() {
-            text.push(format!("next: only the first {MOST_MATCHES} are given; search for more words"));
-        }
-        let json = json!({ "url": page.url, "matches": matching.len(), "lines": lines, "elements": data(&elements) });
-        Ok(Reply::new(true, text.join("\n"), json))
+pub(super) async fn find(executor: &mut Executor, words: &str) -> Result<Reply, RunError> {
+    if loose(words).is_empty() {
+        return Ok(Reply::error(ReplyStatus::BadCall, "give the words to search for"));
     }
+    let (page, _) = executor.settle().await?;
+    let passage = executor.reader.text().await?;
+    let matching: Vec<&str> = passage.text.lines().filter(|line| contains_loosely(line, words)).collect();
+    let lines: Vec<String> = matching.iter().take(MOST_MATCHES).map(|line| around(line, words)).collect();
 
-    pub(super) async fn read_page(&mut self, number: u32) -> Result<Reply, Fault> {
-        let (page, _) = self.settle(self.timeout()).await?;
-        let whole = self.ports.tab.text().await?;
-        let pages = paginate(&whole.text);
-        let Some(passage) = (number as usize).checked_sub(1).and_then(|index| pages.get(index)) else {
-            return Ok(Reply::error(ReplyStatus::BadCall, format!("the text has pages 1 to {}", pages.len())));
-        };
-        let mut text = vec![format!("text, page {number} of {}", pages.len())];
-        text.extend(wording::gaps(&whole));
-        text.extend(passage.lines().map(wording::page_line));
-        Ok(Reply::new(
-            true,
-            text.join("\n"),
-            json!({ "url": page.url, "page": number, "pages": pages.len(), "text": passage }),
-        ))
+    let mut result =
+        executor.reader.query(&ElementQuery::Wanted { role: None, name: Some(words.into()), near: None }).await?;
+    for control in executor.reader.query(&ElementQuery::Controls).await?.elements {
+        if result.elements.iter().all(|element| element.id != control.id) {
+            result.elements.push(control);
+        }
     }
+    let is_named =
+        |element: &Element| element.aliases.iter().chain([&element.name]).any(|n| contains_loosely(n, words));
+    let is_beside = |element: &Element| element.surroundings.iter().any(|text| contains_loosely(text, words));
+    result.elements.retain(|element| {
+        element.interactivity != Interactivity::PlainText && (is_named(element) || is_beside(element))
+    });
+    result.elements.sort_by_key(|element| !is_named(element));
+    result.elements.truncate(MOST_MATCHES);
+    let elements = executor.reader.list(&page, &result).elements;
+
+    let mut text = vec![format!("{} lines of text hold {words}", matching.len(), words = quoted(words, 200))];
+    text.extend(reply_text::gaps(&passage));
+    text.extend(elements.iter().map(ToString::to_string));
+    text.extend(lines.iter().map(|line| reply_text::page_line(line)));
+    if matching.len() > lines.len() {
+        text.push(format!("next: only the first {MOST_MATCHES} are given; search for more words"));
+    }
+    let json = json!({ "url": page.url, "matches": matching.len(), "lines": lines, "elements": elements });
+    Ok(Reply::new(true, text.join("\n"), json))
+}
+
+pub(super) async fn read_page(executor: &mut Executor, number: u32) -> Result<Reply, RunError> {
+    let (page, _) = executor.settle().await?;
+    let whole = executor.reader.text().await?;
+    let pages = paginate(&whole.text);
+    let Some(passage) = (number as usize).checked_sub(1).and_then(|index| pages.get(index)) else {
+        return Ok(Reply::error(ReplyStatus::BadCall, format!("the text has pages 1 to {}", pages.len())));
+    };
+    let mut text = vec![format!("text, page {number} of {}", pages.len())];
+    text.extend(reply_text::gaps(&whole));
+    text.extend(passage.lines().map(reply_text::page_line));
+    Ok(Reply::new(
+        true,
+        text.join("\n"),
+        json!({ "url": page.url, "page": number, "pages": pages.len(), "text": passage }),
+    ))
 }
 
 /// Cut at the ends of lines where there are any. An empty text is one empty page.

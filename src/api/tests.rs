@@ -1,11 +1,14 @@
 use std::pin::pin;
 use std::rc::Rc;
 
+use serde_json::json;
+
 use super::*;
-use crate::log::Entry;
+use crate::log::{Entry, Event, Reply, ReplyStatus};
 use crate::page::{Cover, Reach};
-use crate::run::fake::{Page, World};
-use crate::run::{Job, Options};
+use crate::run::Job;
+use crate::step::{Executor, Options};
+use crate::testing::fake::{Page, World};
 
 /// Makes the calls in turn on a page with a button "Go". `act:` and `verify:` start those calls' sentences.
 fn session(calls: &[&str], build: impl FnOnce(&mut Page)) -> (Vec<Reply>, Rc<World>) {
@@ -24,12 +27,13 @@ fn session_with(options: Options, calls: &[&str], build: impl FnOnce(&mut Page))
             heard.borrow_mut().push(*reply);
         }
     };
-    let mut run =
-        pin!(Run::new(world.ports(), options, world.control.clone(), Rc::new(listener)).perform(Job::Session));
+    let (executor, queue) =
+        (Executor::new(world.ports(), options, world.control.clone(), Rc::new(listener)), Calls::default());
+    let mut run = pin!(crate::run::perform(executor, Job::Session, queue.clone()));
     for call in calls {
         let first_hint = replies.borrow().first().map(|reply| reply.data["elements"][0]["hint"].clone());
         let call = call.replace("HINT", first_hint.unwrap_or_default().as_str().unwrap_or_default());
-        world.control.call(Call::new(match call.split_once(": ") {
+        queue.push(Call::new(match call.split_once(": ") {
             Some(("act", step)) => Operation::Act { step: step.into() },
             Some(("verify", expect)) => Operation::Verify { expect: expect.into() },
             Some(("save", name)) => Operation::Save { name: name.into() },

@@ -6,11 +6,13 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Library;
+use super::library::works_in_page;
 use crate::Millis;
-use crate::flow::{Flow, FlowStep};
-use crate::language::{Action, parse_action};
+use crate::flow::{Flow, FlowStep, Validator};
+use crate::language::parse_action;
 use crate::log::{Ending, Event, RunStatus, StepStatus};
-use crate::run::{Author, Callback, Doing};
+use crate::replay::replay;
+use crate::step::{Author, Callback, StepKind};
 use crate::verify::Departure;
 use crate::verify::verdict::Before;
 
@@ -30,7 +32,7 @@ pub struct WorkflowStepFacts {
     pub ignore: Vec<String>,
 }
 
-/// How far a workflow had got when its page went. It is kept in the tab's session storage.
+/// How far a workflow had got when its page unloaded. It is kept in the tab's session storage.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
@@ -42,10 +44,10 @@ pub struct Bookmark {
     /// Its action had been sent, so it is only verified.
     pub sent: bool,
     pub passed: Vec<String>,
-    /// Tells its workflow from another.
+    /// A hash of the workflow's steps, so that another workflow does not resume from it.
     #[serde(default)]
     pub fingerprint: Option<u32>,
-    /// What the page knew of the action as it went.
+    /// What the page knew of the action when it unloaded.
     #[serde(default)]
     pub departure: Option<Departure>,
     /// Why the step failed, if it did before the next page had come.
@@ -74,20 +76,21 @@ pub struct WorkflowResult {
     pub duration_seconds: f64,
 }
 
-/// Hears of a workflow's progress, and of where it would resume.
-pub type Follower = Rc<dyn Fn(Option<Progress>, &Bookmark)>;
+/// Is given a workflow's progress, and the bookmark that it would resume from.
+pub type ProgressListener = Rc<dyn Fn(Option<Progress>, &Bookmark)>;
 
-/// The workflow under way.
-pub(super) struct Following {
+/// Turns the log of the workflow under way into progress and bookmarks.
+pub(super) struct Tracker {
     names: Vec<String>,
     bookmark: Bookmark,
-    /// How many steps are open. Those within a small objective are not told.
+    /// How many steps are open. Those within a free-form step are not reported.
     depth: u32,
     failed: Option<String>,
-    /// The place in the log of the next step to start, and of each that has started in this page, with its number.
+    /// The index in the log of the next step.
     next: u32,
+    /// For each step that has started in this page, its index in the log and in the workflow.
     starts: Vec<(u32, usize)>,
-    follower: Follower,
+    listener: ProgressListener,
 }
 
 impl Library {
@@ -96,7 +99,7 @@ impl Library {
         steps: Vec<WorkflowStepFacts>,
         callbacks: Vec<Option<Callback>>,
         resumed: Option<Bookmark>,
-        follower: Follower,
+        listener: ProgressListener,
     ) -> WorkflowResult {
         let names: Vec<String> = steps.iter().enumerate().map(|(index, step)| step.title(index)).collect();
         let fingerprint = Some(fingerprint(&steps));
@@ -105,79 +108,61 @@ impl Library {
                 names.get(..bookmark.step).is_some_and(|done| bookmark.passed.iter().all(|name| done.contains(name)));
             bookmark.version == BOOKMARK_VERSION && fits && bookmark.fingerprint.or(fingerprint) == fingerprint
         };
-        let fresh = Bookmark { version: BOOKMARK_VERSION, started: self.run.now(), ..Bookmark::default() };
+        let fresh = Bookmark { version: BOOKMARK_VERSION, started: self.executor.env.now(), ..Bookmark::default() };
         let bookmark = Bookmark { fingerprint, ..resumed.filter(is_ours).unwrap_or(fresh) };
-        let next = self.run.steps_started.get();
-        let mut following = Following { names, bookmark, depth: 0, failed: None, next, starts: vec![], follower };
+        let next = self.executor.env.log.steps_started();
+        let mut tracker = Tracker { names, bookmark, depth: 0, failed: None, next, starts: vec![], listener };
 
-        let check = |(index, step)| {
-            Some((index, format!("Step {}: {}", index + 1, self.check_step(step, &steps[..index]).err()?)))
+        let mut validator = self.validator();
+        let check = |(index, step): (usize, &WorkflowStepFacts)| {
+            Some((index, format!("Step {}: {}", index + 1, step.validate(&mut validator).err()?)))
         };
-        let earlier = following
-            .bookmark
-            .error
-            .clone()
-            .map(|error| (following.bookmark.step, format!("In the page before: {error}")));
+        let earlier =
+            tracker.bookmark.error.clone().map(|error| (tracker.bookmark.step, format!("In the page before: {error}")));
         let none = steps.is_empty().then(|| (0, "the workflow has no steps; give it at least one".to_owned()));
         let error =
             if let Some((index, problem)) = none.or(earlier).or_else(|| steps.iter().enumerate().find_map(check)) {
-                following.failed = following.names.get(index).cloned();
-                self.following.replace(Some(following));
+                tracker.failed = tracker.names.get(index).cloned();
+                self.tracker.replace(Some(tracker));
                 Some(problem)
             } else {
-                let (flow, stand_ins) = remainder(steps, callbacks, &following.bookmark);
-                self.following.replace(Some(following));
-                // What an earlier call left open is not this workflow's to answer for.
-                self.run.trail.start_afresh(self.run.now());
-                match self.run.replay_with(&flow, Author::User, &stand_ins).await {
+                let (flow, overrides) = remaining_steps(steps, callbacks, &tracker.bookmark);
+                self.tracker.replace(Some(tracker));
+                // A late failure of an earlier call must not fail this workflow.
+                self.executor.actions.clear();
+                match replay(&mut self.executor, &flow, Author::User, overrides).await {
                     Ok(Ending { status: RunStatus::Passed, .. }) => None,
                     Ok(ending) => Some(ending.summary),
-                    Err(fault) => {
-                        self.run.abandon_steps(&fault.to_string());
-                        Some(fault.to_string())
+                    Err(error) => {
+                        self.executor.env.log.interrupt_steps(&error.to_string());
+                        Some(error.to_string())
                     }
                 }
             };
-        let Some(Following { mut bookmark, failed, names, follower, .. }) = self.following.take() else {
+        let Some(Tracker { mut bookmark, failed, names, listener, .. }) = self.tracker.take() else {
             return WorkflowResult::default();
         };
         let failed = failed.or_else(|| names.get(bookmark.step).cloned().filter(|_| error.is_some()));
         bookmark.error.clone_from(&error);
-        follower(None, &bookmark);
+        listener(None, &bookmark);
         WorkflowResult {
             completed: error.is_none(),
             steps_passed: bookmark.passed,
             steps_failed: failed.into_iter().collect(),
             error,
-            duration_seconds: self.run.now().saturating_sub(bookmark.started) as f64 / 1000.0,
+            duration_seconds: self.executor.env.now().saturating_sub(bookmark.started) as f64 / 1000.0,
         }
-    }
-
-    fn check_step(&self, step: &WorkflowStepFacts, earlier: &[WorkflowStepFacts]) -> Result<(), String> {
-        match (&step.sentence, step.has_callback) {
-            (Some(_), true) => return Err("it has both `do` and `action`; give one".into()),
-            (None, false) if step.expect.is_empty() => return Err("it has no `do`, `action` or `expect`".into()),
-            (Some(sentence), _) => self.check_action(sentence)?,
-            _ => {}
-        }
-        let read_by = |step: &WorkflowStepFacts| match parse_action(step.sentence.as_deref()?) {
-            Ok(Action::Read { name, .. }) => Some(name),
-            _ => None,
-        };
-        let read: Vec<String> = earlier.iter().filter_map(read_by).collect();
-        step.sentence.iter().chain(&step.expect).try_for_each(|sentence| self.check_variables(sentence, &read))?;
-        step.expect.iter().try_for_each(|sentence| self.check_expectation(sentence))
     }
 }
 
 /// The steps from the bookmark on. One whose action took the page away is verified, and not sent again.
-fn remainder(
+fn remaining_steps(
     steps: Vec<WorkflowStepFacts>,
     callbacks: Vec<Option<Callback>>,
     bookmark: &Bookmark,
-) -> (Flow, Vec<Option<Doing>>) {
-    let callbacks = callbacks.into_iter().skip(bookmark.step).map(|callback| callback.map(Doing::Callback));
-    let mut stand_ins: Vec<_> = callbacks.chain([None]).collect();
+) -> (Flow, Vec<Option<StepKind>>) {
+    let callbacks = callbacks.into_iter().skip(bookmark.step).map(|callback| callback.map(StepKind::Callback));
+    let mut overrides: Vec<_> = callbacks.chain([None]).collect();
     let step = |facts: WorkflowStepFacts| {
         let WorkflowStepFacts { name, sentence, expect, optional, retries, timeout, ignore, .. } = facts;
         FlowStep { name, action: sentence, expect, optional, retries, timeout, ignore, ..FlowStep::default() }
@@ -196,9 +181,9 @@ fn remainder(
         };
         let mut departure = bookmark.departure.clone().unwrap_or(unknown);
         departure.expected = if is_objective { Before::Unknown } else { departure.expected };
-        stand_ins[0] = Some(Doing::Departed(Box::new(departure)));
+        overrides[0] = Some(StepKind::Resumed(Box::new(departure)));
     }
-    (Flow { steps, ..Flow::default() }, stand_ins)
+    (Flow { steps, ..Flow::default() }, overrides)
 }
 
 /// It is compared only within one build, so any steady hash will do.
@@ -209,6 +194,16 @@ fn fingerprint(steps: &[WorkflowStepFacts]) -> u32 {
 }
 
 impl WorkflowStepFacts {
+    fn validate(&self, validator: &mut Validator) -> Result<(), String> {
+        match (&self.sentence, self.has_callback) {
+            (Some(_), true) => return Err("it has both `do` and `action`; give one".into()),
+            (None, false) if self.expect.is_empty() => return Err("it has no `do`, `action` or `expect`".into()),
+            _ => {}
+        }
+        works_in_page(self.sentence.as_deref(), &self.expect)?;
+        validator.step(self.sentence.as_deref(), &self.expect)
+    }
+
     fn title(&self, index: usize) -> String {
         let action =
             self.sentence.as_ref().map(|text| parse_action(text).map_or(text.clone(), |action| action.shown()));
@@ -217,8 +212,8 @@ impl WorkflowStepFacts {
     }
 }
 
-impl Following {
-    pub(super) fn hear(&mut self, event: &Event) {
+impl Tracker {
+    pub(super) fn apply(&mut self, event: &Event) {
         let step = self.bookmark.step;
         let name = self.names.get(step).cloned().unwrap_or_default();
         let progress = match event {
@@ -236,18 +231,18 @@ impl Following {
                 self.bookmark.sent = false;
                 None
             }
-            Event::StepOverturned { step: logged, explanation, .. } => self.overturn(*logged, explanation),
+            Event::StepOverturned { step: logged, explanation, .. } => self.fail_late(*logged, explanation),
             Event::StepEnded { status, explanation } => {
                 self.depth = self.depth.saturating_sub(1);
                 (self.depth == 0).then(|| self.end_step(name, *status, explanation))
             }
             _ => return,
         };
-        (self.follower)(progress, &self.bookmark);
+        (self.listener)(progress, &self.bookmark);
     }
 
-    /// A step within an objective that is still under way is that objective's business.
-    fn overturn(&mut self, logged: u32, explanation: &str) -> Option<Progress> {
+    /// A late failure within a free-form step that is still running is left to the agent.
+    fn fail_late(&mut self, logged: u32, explanation: &str) -> Option<Progress> {
         let step = self.starts.iter().rfind(|(start, _)| *start <= logged)?.1;
         let name = self.names.get(step).filter(|_| step < self.bookmark.step)?.clone();
         self.bookmark.passed.remove(self.bookmark.passed.iter().rposition(|passed| *passed == name)?);
@@ -272,12 +267,12 @@ mod tests {
     use std::pin::pin;
 
     use super::*;
-    use crate::run::Options;
-    use crate::run::fake::World;
+    use crate::step::Options;
+    use crate::testing::fake::World;
 
     #[test]
     fn a_stored_bookmark_resumes_without_sending_its_action_again() {
-        let bookmark = serde_json::from_str(include_str!("../../../tests/samples/bookmark-1.json")).unwrap();
+        let bookmark = serde_json::from_str(include_str!("../../tests/samples/bookmark-1.json")).unwrap();
         let world = World::new(|page| {
             page.add("button", "Pay");
             page.text.push("Paid".into());

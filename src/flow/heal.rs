@@ -4,7 +4,6 @@ use super::SourceLocation;
 use super::write::{quoted, scalar};
 use super::yaml::{self, Node, Value};
 use crate::language::{Action, parse_action};
-use crate::log::Record;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Healing {
@@ -14,27 +13,15 @@ pub struct Healing {
     pub diff: String,
 }
 
-fn healed_steps(record: &Record) -> impl Iterator<Item = (&SourceLocation, &String)> {
-    // A new target is worth keeping only if the step then did what the flow expects.
-    let passed = record.steps.iter().filter(|step| step.status == crate::log::StepStatus::Passed);
-    passed.filter_map(|step| step.place.as_ref().zip(step.healed.as_ref()))
-}
-
-/// The files in which the run healed a step.
-pub fn healed_files(record: &Record) -> Vec<String> {
-    let files: std::collections::BTreeSet<_> = healed_steps(record).map(|(place, _)| place.file.clone()).collect();
-    files.into_iter().collect()
-}
-
-/// Mends the file at `path`, as [`healed_files`] spells it.
-pub fn heal(path: &str, bytes: &[u8], record: &Record) -> Result<Healing, String> {
+/// Rewrites the steps of the file at `path`. `healed` has the location and the new sentence of each healed step.
+pub fn heal(path: &str, bytes: &[u8], healed: &[(SourceLocation, String)]) -> Result<Healing, String> {
     let original =
         str::from_utf8(bytes).map_err(|_| format!("{path} is not in UTF-8, which a diff needs; save it so"))?;
     let mut text = original.to_owned();
-    let mut steps: Vec<_> = healed_steps(record).filter(|(place, _)| place.file == path).collect();
+    let mut steps: Vec<_> = healed.iter().filter(|(place, _)| place.file == path).collect();
     // From the end, so that the places of the others stay true.
     steps.sort_by_key(|(place, _)| std::cmp::Reverse((place.line, place.column)));
-    steps.dedup_by_key(|(place, _)| *place);
+    steps.dedup_by_key(|(place, _)| place);
     for (place, healed) in steps {
         let by_hand =
             || format!("{path}:{}: this step could not be rewritten; change it by hand to `{healed}`", place.line);
@@ -92,7 +79,7 @@ fn offset(text: &str, place: &SourceLocation) -> Option<usize> {
 mod tests {
     use super::*;
     use crate::flow::tests::read;
-    use crate::log::{StepRecord, StepStatus};
+    use crate::log::{Record, StepRecord, StepStatus};
 
     fn record(text: &str, healed: &str, status: StepStatus) -> Record {
         let steps = read(text).steps.into_iter().filter(|step| step.action.as_ref().is_some_and(|a| a.contains("Old")));
@@ -102,7 +89,7 @@ mod tests {
     }
 
     fn healing(text: &str, healed: &str) -> Healing {
-        heal("a.yaml", text.as_bytes(), &record(text, healed, StepStatus::Passed)).unwrap()
+        heal("a.yaml", text.as_bytes(), &record(text, healed, StepStatus::Passed).healed_steps()).unwrap()
     }
 
     #[test]
@@ -128,12 +115,12 @@ mod tests {
 
     #[test]
     fn a_step_that_failed_all_the_same_is_not_healed() {
-        assert!(healed_files(&record("- click Old", r#"click "New""#, StepStatus::Failed)).is_empty());
+        assert!(record("- click Old", r#"click "New""#, StepStatus::Failed).healed_files().is_empty());
     }
 
     #[test]
     fn a_file_that_has_changed_since_the_run_is_left_alone() {
         let record = record("- click Old", r#"click "New""#, StepStatus::Passed);
-        assert!(heal("a.yaml", b"- reload", &record).unwrap_err().contains("by hand"));
+        assert!(heal("a.yaml", b"- reload", &record.healed_steps()).unwrap_err().contains("by hand"));
     }
 }

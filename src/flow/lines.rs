@@ -1,6 +1,6 @@
 //! Bare steps, one a line, as typed into the box that also takes objectives.
 
-use super::sentences::Checker;
+use super::validate::Validator;
 use super::{Flow, FlowStep, MAX_STEPS, Problem, RunContext, SourceLocation};
 use crate::language::{SentenceError, is_expectation, parse_action, parse_expectation, without_secrets};
 use crate::page::words::clip;
@@ -24,23 +24,23 @@ pub fn from_lines(text: &str, setting: &RunContext) -> Option<Result<Flow, Vec<P
     if let Some((place, _)) = lines.get(MAX_STEPS) {
         return Some(Err(vec![place.problem(format!("there are over {MAX_STEPS} lines; run them in parts"))]));
     }
-    let mut checker = Checker::new(setting);
+    let mut validator = Validator::for_flow(setting);
     let name = name(lines.first()?.1, lines.len() - 1);
     let mut steps: Vec<FlowStep> = vec![];
     for (place, line) in lines {
         if !is_expectation(line) {
-            checker.action(line, &place, true);
+            validator.action(line, &place, true);
             steps.push(FlowStep { action: Some(line.to_owned()), place, ..FlowStep::default() });
             continue;
         }
-        checker.expectation(line, &place);
+        validator.expectation(line, &place);
         let expectation = parse_expectation(line).map(|expectation| expectation.to_string()).unwrap_or_default();
         match steps.last_mut() {
             Some(step) => step.expect.push(expectation),
             None => steps.push(FlowStep { expect: vec![expectation], place, ..FlowStep::default() }),
         }
     }
-    Some(checker.finish(Flow { name, steps, ..Flow::default() }))
+    Some(validator.finish(Flow { name, steps, ..Flow::default() }))
 }
 
 fn name(first: &str, more: usize) -> String {

@@ -8,9 +8,9 @@ mod heal;
 mod import;
 mod lines;
 mod read;
-mod sentences;
 #[cfg(test)]
 mod tests;
+mod validate;
 mod volatile;
 mod write;
 mod yaml;
@@ -23,10 +23,11 @@ pub use address::{Upload, beside};
 pub use as_typed::decode;
 pub use compile::Scene;
 pub use draft::Draft;
-pub use heal::{Healing, heal, healed_files};
+pub use heal::{Healing, heal};
 pub use import::{Imported, import};
 pub use lines::from_lines;
 pub use read::load;
+pub use validate::{Remedies, Validator};
 pub use volatile::is_steady_name;
 pub use write::write;
 

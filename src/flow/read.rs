@@ -1,6 +1,6 @@
 //! Reading a flow file and those it includes. Reading goes on past a problem, so that all are told together.
 
-use super::sentences::Checker;
+use super::validate::Validator;
 use super::yaml::{self, Node, Value};
 use super::{Flow, FlowStep, MAX_STEPS, Problem, RunContext, SourceLocation, beside};
 use crate::Millis;
@@ -18,14 +18,15 @@ type Files<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 /// Reads the flow at `path`. `files` gives the bytes of that file and of those it includes, or says why it cannot.
 pub fn load(path: &str, files: Files, setting: &RunContext) -> Result<Flow, Vec<Problem>> {
-    let mut reader = Reader { files, checker: Checker::new(setting), flow: Flow::default(), open: vec![], includes: 0 };
+    let mut reader =
+        Reader { files, validator: Validator::for_flow(setting), flow: Flow::default(), open: vec![], includes: 0 };
     reader.file(path, &SourceLocation::new(path, 1, 1), None);
-    reader.checker.finish(reader.flow)
+    reader.validator.finish(reader.flow)
 }
 
 struct Reader<'a> {
     files: Files<'a>,
-    checker: Checker,
+    validator: Validator,
     flow: Flow,
     /// The files being read, outermost first.
     open: Vec<String>,
@@ -42,7 +43,7 @@ impl Reader<'_> {
                 self.root(&root, timeout);
                 self.open.pop();
             }
-            Err(problem) => self.checker.report(problem),
+            Err(problem) => self.validator.report(problem),
         }
     }
 
@@ -63,7 +64,7 @@ impl Reader<'_> {
         // An included file's address counts only where the flow would have none to start from.
         let url = self.text(root, "url").filter(|_| self.flow.url.is_none() && self.flow.steps.is_empty());
         if let Some((url, node)) = url.zip(root.get("url")) {
-            self.checker.variables(&url, &node.place);
+            self.validator.variables(&url, &node.place);
             self.flow.url = Some(url);
         }
         let (steps, first) = (root.get("steps").unwrap_or(root), self.flow.steps.len());
@@ -87,8 +88,8 @@ impl Reader<'_> {
                 self.refuse(key, "a variable's name is made of letters, digits, _ and -, and is followed by `: `");
                 continue;
             };
-            self.checker.variables(value.text().unwrap_or_default(), &key.place);
-            self.checker.define(name);
+            self.validator.variables(value.text().unwrap_or_default(), &key.place);
+            self.validator.define(name);
             match value.text() {
                 _ if !seen.insert(name) => self.refuse(key, format!("{name} is set twice; remove one")),
                 Some(value) => _ = self.flow.vars.entry(name.to_owned()).or_insert_with(|| value.to_owned()),
@@ -99,7 +100,7 @@ impl Reader<'_> {
 
     fn steps(&mut self, steps: &[Node], timeout: Option<Millis>) {
         for node in steps {
-            if self.flow.steps.len() > MAX_STEPS || self.includes > MAX_INCLUDES || self.checker.is_full() {
+            if self.flow.steps.len() > MAX_STEPS || self.includes > MAX_INCLUDES || self.validator.is_full() {
                 return;
             }
             if node.get("include").is_some() {
@@ -135,7 +136,7 @@ impl Reader<'_> {
         match &node.value {
             Value::Text(sentence) if is_expectation(sentence) => step.expect.extend(self.expectation(node)),
             Value::Text(sentence) => {
-                self.checker.action(sentence, &node.place, false);
+                self.validator.action(sentence, &node.place, false);
                 step.action = Some(sentence.trim().to_owned());
             }
             Value::Map(_) => return self.full_step(node),
@@ -151,7 +152,7 @@ impl Reader<'_> {
         let action = self.text(node, "do");
         match action.as_ref().zip(node.get("do")) {
             Some((action, at)) if is_expectation(action) => self.refuse(at, "this is a check; put it under `expect:`"),
-            Some((action, at)) => self.checker.action(action, &at.place, true),
+            Some((action, at)) => self.validator.action(action, &at.place, true),
             None => {}
         }
         let expected = node.get("expect").map_or(&[][..], |expect| match &expect.value {
@@ -178,7 +179,7 @@ impl Reader<'_> {
 
     fn expectation(&mut self, node: &Node) -> Option<String> {
         match node.text() {
-            Some(sentence) => self.checker.expectation(sentence, &node.place),
+            Some(sentence) => self.validator.expectation(sentence, &node.place),
             None => self.refuse(node, r#"an expectation is one sentence, as in text "Total: 5"; quote any `: ` in it"#),
         }
         node.text().map(|sentence| sentence.trim().to_owned())
@@ -194,7 +195,7 @@ impl Reader<'_> {
         for node in nodes {
             match node.text().map(str::trim).filter(|part| !part.is_empty()) {
                 Some(part) => {
-                    self.checker.variables(part, &node.place);
+                    self.validator.variables(part, &node.place);
                     parts.push(part.to_owned());
                 }
                 None => self.refuse(node, "`ignore:` takes a part of a message, an exception or an address, or a list of them; quote any `: ` in one"),
@@ -231,7 +232,7 @@ impl Reader<'_> {
             } else if known.contains(&name) {
                 seen.push(name);
                 continue;
-            } else if !self.checker.is_full() {
+            } else if !self.validator.is_full() {
                 self.refuse(key, unknown_key(name, known));
             }
             sound = false;
@@ -240,7 +241,7 @@ impl Reader<'_> {
     }
 
     fn refuse(&mut self, node: &Node, message: impl Into<String>) {
-        self.checker.report(node.place.problem(message));
+        self.validator.report(node.place.problem(message));
     }
 }
 

@@ -279,7 +279,7 @@ fn the_manuals_examples_are_read_as_it_says() {
     let first_column = |heading| table(language, heading).into_iter().flat_map(|mut row| row.remove(0));
     first_column("Action").for_each(|action| assert_eq!(parse_action(action).unwrap().to_string(), action));
     first_column("Target").for_each(|target| assert_eq!(parse_target(target).unwrap().to_string(), target));
-    first_column("Expectation").for_each(|check| assert!(sentences::is_plain_expectation(check), "{check}"));
+    first_column("Expectation").for_each(|check| assert!(validate::is_plain_expectation(check), "{check}"));
     for row in table(language, "As typed") {
         let plain = from_lines(row[0][0], &RunContext::default()).and_then(Result::ok);
         let written = plain.map(|flow| parse_action(actions(&flow)[0]).unwrap().to_string());

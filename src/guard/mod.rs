@@ -54,9 +54,3 @@ impl Default for Budget {
         Budget { steps: 30, millis: 15 * 60_000, tokens: 500_000 }
     }
 }
-
-/// Whether the action leaves the site as it was, so that it can do no harm however often it is done.
-pub fn only_looks(action: &crate::language::Action) -> bool {
-    use crate::language::Action::*;
-    matches!(action, Hover(_) | Scroll { .. } | ScrollTo(_) | Read { .. } | SwitchTab(_) | Back | Forward)
-}

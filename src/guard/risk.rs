@@ -32,7 +32,7 @@ impl Risk {
     /// `target` is what the action would reach: for a key, the focused element.
     pub fn of(action: &Action, target: Option<&Element>) -> Option<Risk> {
         match (action, target) {
-            _ if super::only_looks(action) => None,
+            _ if action.verb().only_looks => None,
             (Action::RightClick(_), _) => None,
             (Action::Press(chord), _) => Self::of_key(chord, target),
             (Action::Select { option, .. }, _) => Self::of_name(option).filter(|risk| *risk == Risk::Deletes),

@@ -1,6 +1,6 @@
 //! The step language: sentences to actions, targets and expectations, and back.
 //!
-//! A sentence that could be read two ways is never guessed at: it is free-form, and goes to a model.
+//! The parser never guesses. A sentence that could be read in two ways is free-form, and goes to a model.
 
 mod action;
 mod expectation;
@@ -13,6 +13,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod token;
+mod verbs;
 
 pub use action::parse_action;
 pub use expectation::{is_expectation, parse_expectation};
@@ -26,6 +27,7 @@ pub(crate) use spelling::is_unprintable;
 pub use target::parse_target;
 pub use terms::*;
 pub(crate) use token::quoted_length;
+pub use verbs::{Use, Verb, action_list, expectation_list};
 
 /// The most characters in a sentence.
 pub const MAX_SENTENCE: usize = 20_000;
@@ -35,7 +37,7 @@ pub enum SentenceError {
     /// In none of the plain forms, so a model must read it.
     #[error("this is not a plain step")]
     FreeForm,
-    /// Plainly meant as one of the forms, but wrong. The text says how to mend it.
+    /// Plainly meant as one of the forms, but wrong. The text says how to fix it.
     #[error("{0}")]
     Malformed(String),
 }
@@ -46,7 +48,7 @@ fn malformed<T>(message: impl Into<String>) -> Parsed<T> {
     Err(SentenceError::Malformed(message.into()))
 }
 
-/// The known word that this one is a slip of the hand away from.
+/// The known word of which this one may be a typo.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let allowed = match word.chars().count() {
@@ -58,15 +60,12 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     distances.filter(|(distance, _)| *distance <= allowed).min_by_key(|(distance, _)| *distance).map(|(_, known)| known)
 }
 
-/// The plain sentence that a free-form one would be, if one misspelt keyword were mended.
+/// The plain sentence that a free-form one becomes when one misspelt keyword is corrected.
 pub fn respelled(sentence: &str, is_plain: impl Fn(&str) -> bool) -> Option<String> {
-    const KEYWORDS: &str = "click double-click right-click hover type into press select check uncheck scroll drag \
-        upload accept dismiss dialog switch close read reload forward back near expect text url title contains has \
-        value state file downloaded checked unchecked enabled disabled visible hidden";
     let words: Vec<&str> = sentence.split(' ').collect();
     (0..words.len().min(20)).find_map(|index| {
         let mut mended = words.clone();
-        mended[index] = nearest(words[index], KEYWORDS.split(' '))?;
+        mended[index] = nearest(words[index], verbs::keywords().chain(["near", "expect"]))?;
         Some(mended.join(" ")).filter(|mended| is_plain(mended))
     })
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::schema::{Kind, object};
+use crate::language::action_list;
 use crate::page::{Image, words};
 
 /// Reasoning is spent from the same allowance as the answer, so a small cap can leave none.
@@ -58,16 +59,7 @@ risky: true if it pays, deletes, sends, publishes or grants access. Not for brow
 expect: what should follow. Write exactly "state is error" if the objective wants an error.
 
 Steps, where T is a hint such as [AB]; or "name", or "name" near "text", for what is not listed; or, for what has neither, at X,Y in screenshot pixels:
-click T | double-click T | right-click T | hover T
-type "text" into T (replaces the content; needs no click first; presses no Enter)
-press Enter | press ArrowUp | press Control+K
-select "option" in T | check T | uncheck T
-scroll down|up|left|right | scroll down in T | scroll to T
-drag T to T | upload "file" to T
-read T as NAME (shows you its text, with what is scrolled out of view)
-go to "URL" | go back | go forward | reload
-accept dialog | accept dialog with "text" | dismiss dialog
-switch to tab "title" | close tab
+{actions}
 expect text "X" (only checks the page)
 
 Clear a blocker before what it covers. Type a secret as its {{NAME}}; you never see its value. Never invent personal details. After a failed step try another way: what may have gone through must not be done again. Two failures in a row end the run."#;
@@ -141,7 +133,10 @@ pub fn turn<'a>(situation: &Situation, image: Option<&'a Image>) -> Prompt<'a> {
         ("ask", Text),
         ("give_up", Text),
     ]);
-    Prompt { recurs: true, ..Prompt::new(TURN, image, situation.describe(image), Some(schema)) }
+    Prompt {
+        recurs: true,
+        ..Prompt::new(&TURN.replace("{actions}", &action_list()), image, situation.describe(image), Some(schema))
+    }
 }
 
 /// A second opinion on the agent's word that it is done.

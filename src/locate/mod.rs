@@ -12,24 +12,10 @@ mod tests;
 pub use describe::descriptions;
 pub use explain::{explain_none, explain_several};
 
+pub use crate::language::Use;
 use crate::language::{Description, Ordinal};
 use crate::page::{CoverShape, Element, ElementQuery, QueryResult, Reach};
 use fit::{name_fit, role_fit, use_fit};
-
-/// What a step wants to do with its target. What can be used so beats what cannot.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Use {
-    Click,
-    Type,
-    Select,
-    Check,
-    Scroll,
-    Upload,
-    /// Reading a field's value.
-    Value,
-    /// Anything that shows will do.
-    Look,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Found<'a> {

@@ -69,7 +69,7 @@ impl Journal {
     }
 
     /// The result of `work`. Beside it, each step that it finishes is stored without holding up the next.
-    pub(crate) async fn beside<T>(&self, store: &dyn Store, work: impl Future<Output = T>) -> T {
+    pub(crate) async fn run_alongside<T>(&self, store: &dyn Store, work: impl Future<Output = T>) -> T {
         let keep_up = async {
             loop {
                 // It needs no waker: only `work` ends steps, and this is polled after it.
@@ -123,7 +123,7 @@ mod tests {
     use super::*;
     use crate::log::{Moment, Record, StepStatus};
     use crate::page::Image;
-    use crate::run::fake::World;
+    use crate::testing::fake::World;
 
     fn holding(pages: &[&str]) -> Rc<World> {
         let world = World::new(|_| {});

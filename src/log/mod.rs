@@ -3,8 +3,11 @@
 mod event;
 pub(crate) mod journal;
 mod record;
+mod redact;
 mod reply;
+mod writer;
 
 pub use event::*;
 pub use record::*;
 pub use reply::*;
+pub use writer::{Listener, RunLog, WaitKind};

@@ -111,7 +111,17 @@ impl Record {
         self.took = at.saturating_sub(self.started);
     }
 
-    /// The small objective that a step is a part of fails with it, if that had passed.
+    /// The location and the new sentence of each healed step. A step that then failed is left out.
+    pub fn healed_steps(&self) -> Vec<(SourceLocation, String)> {
+        let passed = self.steps.iter().filter(|step| step.status == StepStatus::Passed);
+        passed.filter_map(|step| step.place.clone().zip(step.healed.clone())).collect()
+    }
+
+    pub fn healed_files(&self) -> std::collections::BTreeSet<String> {
+        self.healed_steps().into_iter().map(|(place, _)| place.file).collect()
+    }
+
+    /// Fails a step that had passed, and with it the free-form step that it is part of.
     fn overturn(&mut self, index: usize, explanation: &str, findings: Vec<Finding>) {
         let Some((step, earlier)) = self.steps.get_mut(..=index).and_then(<[_]>::split_last_mut) else { return };
         if let Some(receipt) = &mut step.receipt {

@@ -1,270 +1,211 @@
-//! Learning of the secrets that nobody declared, and keeping all secrets out of the log.
+//! Writes a run's log. Each event is timestamped, redacted, added to the journal and passed to the listener.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
-use serde_json::Value;
-
-use crate::flow::Flow;
+use super::journal::Journal;
+use super::redact::redact;
+use super::{Entry, Event, StepStatus};
 use crate::guard::Secrets;
-use crate::language::{self, Action, Private, SentenceError, parse_action};
-use crate::log::{Entry, Event};
-use crate::page::{Element, PageStatus};
-use crate::run::{Author, Job, Options, Plan, Run};
+use crate::language::{self, Action};
+use crate::page::PageStatus;
+use crate::ports::Clock;
 
-/// Fields of an event that hold our own words, or a flow that has been made safe as a flow.
-const OURS: [&str; 15] = [
-    "kind",
-    "status",
-    "outcome",
-    "state",
-    "confidence",
-    "about",
-    "ruling",
-    "result",
-    "rule",
-    "role",
-    "hint",
-    "method",
-    "file",
-    "flow",
-    "base64",
-];
+pub type Listener = Rc<dyn Fn(Entry)>;
 
-#[derive(Default)]
-pub(in crate::run) struct Discretion {
-    /// As the log last gave it.
+pub struct RunLog {
+    pub(crate) journal: Journal,
+    clock: Rc<dyn Clock>,
+    secrets: Rc<Secrets>,
+    listener: Listener,
+    /// The run's title as it was last logged.
     title: RefCell<String>,
+    waiting: RefCell<Option<(WaitKind, String)>>,
     typing: RefCell<Option<Typing>>,
+    open_steps: Cell<u32>,
+    steps_started: Cell<u32>,
 }
 
-/// A step that types text of its own. Only its field can tell whether that is a password.
+/// Lets the code that announced a wait end that wait and no other.
+#[derive(Clone, Copy, PartialEq)]
+pub enum WaitKind {
+    Loading,
+    HiddenTab,
+    Other,
+}
+
+/// A `type` step whose text may be a password. That is known only once its field has been found.
 struct Typing {
-    open: String,
-    hidden: String,
-    /// Its first entry, held back until the field is found or there is more to log.
+    with_text: String,
+    without_text: String,
+    /// The step's `StepStarted`. It is held back until the field is found or another event is logged.
     start: Option<Entry>,
-    is_hidden: bool,
-    /// Its target is named as a user name, a search box or the like.
-    is_named_open: bool,
+    /// The field has turned out to be private.
+    is_private: bool,
+    /// The target's name suggests a public field, such as a user name or a search box.
+    looks_public: bool,
 }
 
-impl Job {
-    /// Its title, with no secret in it.
-    pub fn shown_title(&self, options: &Options) -> String {
-        let secrets = Secrets::new(&options.secrets);
-        secrets.conceal(&self.confide(&secrets, &options.vars))
+impl RunLog {
+    pub fn new(clock: Rc<dyn Clock>, secrets: Rc<Secrets>, listener: Listener) -> Self {
+        RunLog {
+            journal: Journal::default(),
+            clock,
+            secrets,
+            listener,
+            title: RefCell::default(),
+            waiting: RefCell::default(),
+            typing: RefCell::default(),
+            open_steps: Cell::new(0),
+            steps_started: Cell::new(0),
+        }
     }
 
-    /// Tells the vault of the secrets that it spells out, and gives its title with placeholders for them.
-    pub(in crate::run) fn confide(&self, secrets: &Secrets, vars: &BTreeMap<String, String>) -> String {
-        if let Job::Flow { flow } = self {
-            confide_flow(flow, secrets, vars);
-            return flow.name.clone();
-        }
-        if let Job::Objective { url: Some(url), .. } = self {
-            confide_address(url, secrets);
-        }
-        confide_variables(vars, secrets);
-        secrets.lift(self.title(), &|name| vars.contains_key(name))
-    }
-}
-
-fn confide_address(address: &str, secrets: &Secrets) {
-    secrets.said_openly(&language::replace_spelled(address, &mut |value, kind| {
-        secrets.note_typed(value, kind, false);
-        String::new()
-    }));
-}
-
-fn confide_variables(vars: &BTreeMap<String, String>, secrets: &Secrets) {
-    let open = vars.iter().filter(|(name, value)| Private::in_variable(name, value).is_none());
-    open.filter(|(name, _)| language::speaks_of_account(name)).for_each(|(_, value)| secrets.said_openly(value));
-    vars.iter().for_each(|(name, value)| secrets.note_variable(name, value));
-}
-
-fn confide_flow(flow: &Flow, secrets: &Secrets, vars: &BTreeMap<String, String>) {
-    flow.url.iter().for_each(|url| confide_address(url, secrets));
-    let vars: BTreeMap<_, _> = flow.vars.clone().into_iter().chain(vars.clone()).collect();
-    let mut typed = vec![];
-    for sentence in flow.steps.iter().filter_map(|step| step.action.as_ref()) {
-        match parse_action(sentence) {
-            Ok(Action::Type { text, into }) => match Private::by_name(&text, &into.to_string()) {
-                Some(kind) => typed.push((text, kind)),
-                None if language::speaks_of_account(&into.to_string()) => secrets.said_openly(&text),
-                None => {}
-            },
-            Ok(Action::GoTo(address)) => confide_address(&address, secrets),
+    pub fn add(&self, event: Event) {
+        self.flush_held_start();
+        match event {
+            Event::StepStarted { .. } => {
+                self.typing.take();
+                self.count_start();
+            }
+            Event::StepEnded { .. } => self.open_steps.set(self.open_steps.get().saturating_sub(1)),
             _ => {}
         }
-    }
-    confide_variables(&vars, secrets);
-    typed.iter().for_each(|(text, kind)| secrets.note_typed(text, *kind, false));
-    for sentence in flow.steps.iter().filter_map(|step| step.action.as_ref()) {
-        if parse_action(sentence) == Err(SentenceError::FreeForm) {
-            secrets.lift(sentence, &|name| vars.contains_key(name));
-        }
-    }
-}
-
-impl Run {
-    pub(in crate::run) fn confide_flow(&self, flow: &Flow) {
-        confide_flow(flow, &self.guards.secrets, &self.vars);
+        self.emit(self.entry(event));
     }
 
-    pub(in crate::run) fn confide_variables(&self) {
-        confide_variables(&self.vars, &self.guards.secrets);
+    pub fn warn(&self, text: impl Into<String>) {
+        self.add(Event::Warning { text: text.into() });
     }
 
-    /// A person's words, with placeholders for the secrets that they spell out.
-    pub(in crate::run) fn lift(&mut self, text: &str) -> String {
-        let (secrets, known) = (&self.guards.secrets, self.guards.secrets.names());
-        let lifted = secrets.lift(text, &|name| self.vars.contains_key(name));
-        // What was read before the name meant anything is a page's own text.
-        let is_new = |name: &str| secrets.knows(name) && !known.iter().any(|known| known == name);
-        self.vars.values_mut().for_each(|value| *value = language::defuse(value, &is_new));
-        lifted
+    pub fn start_step(&self, sentence: &str) {
+        self.add(Event::StepStarted { sentence: sentence.to_owned(), name: None, place: None });
     }
 
-    /// As [`Run::lift`], for an answer, which may be the bare password or code that was asked for.
-    pub(in crate::run) fn lift_answer(&mut self, question: &str, answer: &str) -> String {
-        let (lifted, answer) = (language::spelled_out(answer), answer.trim());
-        let is_bare = lifted.is_empty() && !answer.contains(char::is_whitespace) && language::could_be_password(answer);
-        match Private::by_name(answer, question).filter(|_| is_bare) {
-            Some(kind) => {
-                format!("{{{{{}}}}}", self.guards.secrets.adopt(answer, kind, &|name| self.vars.contains_key(name)))
-            }
-            None => self.lift(answer),
-        }
-    }
-
-    /// Takes note of what the action types into this field, and says whether it is a password or a card's detail.
-    pub(in crate::run) fn note_typed(&self, action: &Action, field: Option<&Element>, author: Author) -> bool {
-        let Action::Type { text, into } = action else { return false };
-        let (secrets, name) = (&self.guards.secrets, into.to_string());
-        let kind = field.and_then(|field| Private::in_field(text, field)).or_else(|| Private::by_name(text, &name));
-        match kind {
-            Some(kind) => secrets.note_typed(text, kind, matches!(author, Author::Model { .. })),
-            None if field.is_some_and(|field| language::speaks_of_account(&field.name)) => secrets.said_openly(text),
-            None => {}
-        }
-        let title = self.guards.discretion.title.borrow().clone();
-        if kind.is_some() && secrets.conceal(&title) != title {
-            self.tell(Entry { at: self.now(), event: Event::Retitled { title } });
-        }
-        kind.is_some()
-    }
-
-    /// The step's sentence, now that its target is known.
-    pub(in crate::run) fn for_field(&self, sentence: &str, plan: &Plan, field: Option<&Element>) -> String {
-        let is_private = plan.action().is_some_and(|action| self.note_typed(action, field, plan.author));
-        self.settle_typing(is_private);
-        parse_action(sentence).ok().filter(|_| is_private).map_or(sentence.to_owned(), |action| action.hidden())
-    }
-
-    /// A step has ended without finding its field. Beside a password field, that may be the one that it misnamed.
-    pub(in crate::run) fn note_unfound(&self, page: &PageStatus) {
-        let is_named_open = self.guards.discretion.typing.borrow().as_ref().is_some_and(|typing| typing.is_named_open);
-        self.settle_typing(!is_named_open && (page.password_fields > 0 || page.load_error.is_some()));
-    }
-
-    /// Logs the start of a step that carries out this action.
-    pub(in crate::run) fn start_action(&self, action: Option<&Action>, start: Event) {
-        let Some(action) = action.filter(|action| action.shown() != action.hidden()) else { return self.log(start) };
-        self.release_start();
-        self.count_steps(&start);
-        let start = Some(Entry { at: self.now(), event: start });
+    /// Logs `start`, a `StepStarted`, but holds it back if the action types text that may be a password.
+    pub fn start_action(&self, action: Option<&Action>, start: Event) {
+        let Some(action) = action.filter(|action| action.shown() != action.hidden()) else { return self.add(start) };
+        self.flush_held_start();
+        self.count_start();
         let name = action.target().map(ToString::to_string).unwrap_or_default();
-        let is_named_open = language::speaks_of_account(&name) || language::speaks_of_publishing(&name);
-        let typing = Typing { open: action.shown(), hidden: action.hidden(), start, is_hidden: false, is_named_open };
-        self.guards.discretion.typing.replace(Some(typing));
+        self.typing.replace(Some(Typing {
+            with_text: action.shown(),
+            without_text: action.hidden(),
+            start: Some(self.entry(start)),
+            is_private: false,
+            looks_public: language::speaks_of_account(&name) || language::speaks_of_publishing(&name),
+        }));
     }
 
-    /// The sentence of the step that has just ended, as the log has it.
-    pub(in crate::run) fn as_logged(&self, sentence: &str) -> String {
-        let typing = self.guards.discretion.typing.borrow();
-        typing.as_ref().filter(|typing| typing.open == sentence).map_or(sentence, |typing| &typing.hidden).to_owned()
+    pub fn end_step(&self, status: StepStatus, explanation: &str) {
+        self.waiting.take();
+        self.add(Event::StepEnded { status, explanation: explanation.to_owned() });
     }
 
-    pub(in crate::run) fn withholds_text(&self) -> bool {
-        self.guards.discretion.typing.borrow().is_some()
+    /// Ends the steps that an error cut short, in a run that goes on.
+    pub fn interrupt_steps(&self, reason: &str) {
+        while self.has_open_step() {
+            self.end_step(StepStatus::Interrupted, reason);
+        }
     }
 
-    fn settle_typing(&self, is_private: bool) {
-        let slot = &self.guards.discretion.typing;
+    pub fn has_open_step(&self) -> bool {
+        self.open_steps.get() > 0
+    }
+
+    /// Also the index that the next step will have. Steps are counted through the whole log, from 0.
+    pub fn steps_started(&self) -> u32 {
+        self.steps_started.get()
+    }
+
+    /// Logs what the run is waiting for, unless the log says so already.
+    pub fn wait(&self, reason: impl Into<String>) {
+        self.wait_for(WaitKind::Other, reason.into());
+    }
+
+    pub fn wait_for(&self, kind: WaitKind, reason: String) {
+        if self.waiting.replace(Some((kind, reason.clone()))).is_none_or(|(_, earlier)| earlier != reason) {
+            self.add(Event::Waiting { reason: Some(reason) });
+        }
+    }
+
+    pub fn end_wait(&self) {
+        if self.waiting.take().is_some() {
+            self.add(Event::Waiting { reason: None });
+        }
+    }
+
+    pub fn end_wait_for(&self, kind: WaitKind) {
+        if self.waiting.borrow().as_ref().is_some_and(|(current, _)| *current == kind) {
+            self.end_wait();
+        }
+    }
+
+    /// Logs the title again if it holds a value that has since become a secret.
+    pub fn redact_title(&self) {
+        let title = self.title.borrow().clone();
+        if self.secrets.conceal(&title) != title {
+            self.emit(self.entry(Event::Retitled { title }));
+        }
+    }
+
+    /// The field of a `type` step has been found, so its text is now either logged or hidden for good.
+    pub fn field_found(&self, is_private: bool) {
         if is_private {
-            self.release_start();
-            slot.borrow_mut().iter_mut().for_each(|typing| typing.is_hidden = true);
+            self.flush_held_start();
+            self.typing.borrow_mut().iter_mut().for_each(|typing| typing.is_private = true);
             return;
         }
-        let Some(Typing { open, start, .. }) = slot.borrow_mut().take_if(|typing| !typing.is_hidden) else { return };
-        let chosen = Event::Chosen { sentence: open, reason: None, expects: None };
-        self.tell(start.unwrap_or(Entry { at: self.now(), event: chosen }));
+        let Some(typing) = self.typing.borrow_mut().take_if(|typing| !typing.is_private) else { return };
+        let chosen = Event::Chosen { sentence: typing.with_text, reason: None, expects: None };
+        self.emit(typing.start.unwrap_or_else(|| self.entry(chosen)));
     }
 
-    /// Logs a start that was held back, without its text. A step that starts leaves the one before as it is.
-    pub(in crate::run) fn release_start_before(&self, next: &Event) {
-        self.release_start();
-        if matches!(next, Event::StepStarted { .. }) {
-            self.guards.discretion.typing.take();
-        }
+    /// If a `type` step ends without a field, it may have misnamed the page's password field. Its text then stays hidden.
+    pub fn field_search_ended(&self, page: &PageStatus) {
+        let looks_public = self.typing.borrow().as_ref().is_some_and(|typing| typing.looks_public);
+        self.field_found(!looks_public && (page.password_fields > 0 || page.load_error.is_some()));
     }
 
-    fn release_start(&self) {
-        let held = self.guards.discretion.typing.borrow_mut().as_mut().and_then(|typing| {
+    /// Whether the log hides the text that the latest step types.
+    pub fn hides_typed_text(&self) -> bool {
+        self.typing.borrow().is_some()
+    }
+
+    /// The latest step's sentence as the log shows it.
+    pub fn as_logged(&self, sentence: &str) -> String {
+        let typing = self.typing.borrow();
+        let typing = typing.as_ref().filter(|typing| typing.with_text == sentence);
+        self.secrets.conceal(typing.map_or(sentence, |typing| &typing.without_text))
+    }
+
+    /// Logs a `StepStarted` that was held back, without its typed text.
+    fn flush_held_start(&self) {
+        let held = self.typing.borrow_mut().as_mut().and_then(|typing| {
             let mut start = typing.start.take()?;
             if let Event::StepStarted { sentence, .. } = &mut start.event {
-                sentence.clone_from(&typing.hidden);
+                sentence.clone_from(&typing.without_text);
             }
             Some(start)
         });
-        held.into_iter().for_each(|start| self.tell(start));
+        held.into_iter().for_each(|start| self.emit(start));
     }
 
-    /// The event with no secret in it. It goes by way of JSON so that a field that is added later is covered too.
-    pub(in crate::run) fn discreet(&self, event: Event) -> Event {
-        let secrets = &self.guards.secrets;
+    fn count_start(&self) {
+        self.open_steps.set(self.open_steps.get() + 1);
+        self.steps_started.set(self.steps_started.get() + 1);
+    }
+
+    fn entry(&self, event: Event) -> Entry {
+        Entry { at: self.clock.now(), event }
+    }
+
+    fn emit(&self, Entry { at, event }: Entry) {
         if let Event::RunStarted { title } | Event::Retitled { title } = &event {
-            self.guards.discretion.title.replace(secrets.conceal(title));
+            self.title.replace(self.secrets.conceal(title));
         }
-        // A healed sentence goes into the user's file.
-        if secrets.is_empty() || matches!(event, Event::Picture { .. } | Event::Healed { .. }) {
-            return event;
-        }
-        // An outside AI must be able to tell a page's own braces from a placeholder, as the model can.
-        let is_reply = matches!(event, Event::Replied { .. });
-        if matches!(&event, Event::Replied { reply } if reply.data["flow"].is_string()) {
-            return event;
-        }
-        let conceal =
-            |text: &str| if is_reply { secrets.conceal(text) } else { secrets.restore(&secrets.conceal(text)) };
-        let rewritten = |change: &dyn Fn(&str) -> String| {
-            let mut json = serde_json::to_value(&event).ok()?;
-            if rewrite(&mut json, change) { serde_json::from_value(json).ok() } else { Some(event.clone()) }
-        };
-        // A value may spell the name of one of our own variants.
-        let is_variant = |text: &str| text.chars().all(|c| c.is_ascii_lowercase() || c == '_');
-        rewritten(&conceal)
-            .or_else(|| rewritten(&|text| if is_variant(text) { text.to_owned() } else { conceal(text) }))
-            .unwrap_or(Event::Warning {
-                text: "an entry was left out, as a secret could not be taken out of it".into(),
-            })
+        let entry = Entry { at, event: redact(event, &self.secrets) };
+        self.journal.note(&entry);
+        (self.listener)(entry);
     }
-}
-
-/// Says whether anything changed.
-fn rewrite(json: &mut Value, change: &dyn Fn(&str) -> String) -> bool {
-    let within: Vec<&mut Value> = match json {
-        Value::String(text) => {
-            let changed = change(text);
-            return std::mem::replace(text, changed) != *text;
-        }
-        Value::Array(items) => items.iter_mut().collect(),
-        Value::Object(fields) => {
-            let theirs = fields.iter_mut().filter(|(name, value)| !value.is_string() || !OURS.contains(&name.as_str()));
-            theirs.map(|(_, value)| value).collect()
-        }
-        _ => vec![],
-    };
-    within.into_iter().fold(false, |changed, value| rewrite(value, change) | changed)
 }

@@ -13,7 +13,8 @@ use crate::language::{
 };
 use crate::locate::Use;
 use crate::page::{Element, Reach};
-use crate::run::{Control, Fault, Job, Obstacle, Options, Run};
+use crate::run::Job;
+use crate::step::{Executor, Obstacle, Options, RunError, UserControl};
 
 /// What reading a flow found. It is read again only when it is about to be shown or run.
 #[derive(Default)]
@@ -187,9 +188,9 @@ impl Panel {
         self.spawn(async move |panel| {
             let found = async {
                 let ports = panel.browser.hold(tab).await?;
-                let run = Run::new(ports, Options::default(), Control::default(), Rc::new(drop));
-                let found = sight(&run, &target, wanted).await;
-                run.ports.tab.release().await;
+                let executor = Executor::new(ports, Options::default(), UserControl::default(), Rc::new(drop));
+                let found = sight(&executor, &target, wanted).await;
+                executor.env.ports.tab.release().await;
                 found.map_err(|fault| fault.to_string())?.map_err(|obstacle| obstacle.reason)
             };
             let remark = match found.await {
@@ -214,9 +215,9 @@ impl Panel {
 }
 
 /// The element that a run would choose, scrolled into view.
-async fn sight(run: &Run, target: &Target, wanted: Use) -> Result<Result<Element, Obstacle>, Fault> {
-    if let Ok(element) = run.find(target, wanted).await? {
-        run.ports.tab.hit_test(&element.id).await?;
+async fn sight(executor: &Executor, target: &Target, wanted: Use) -> Result<Result<Element, Obstacle>, RunError> {
+    if let Ok(element) = executor.reader.find(target, wanted).await? {
+        executor.env.ports.tab.hit_test(&element.id).await?;
     }
-    run.find(target, wanted).await
+    executor.reader.find(target, wanted).await
 }

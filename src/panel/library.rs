@@ -112,12 +112,12 @@ impl State {
         let Some(shown) = self.shown.as_ref().filter(|shown| shown.origin.flow.is_some()) else { return vec![] };
         let heal = |path: &String| {
             let file = self.library.at(path)?;
-            let healing = flow::heal(path, file.text.as_bytes(), &shown.record).ok()?;
+            let healing = flow::heal(path, file.text.as_bytes(), &shown.record.healed_steps()).ok()?;
             (healing.text != file.text).then_some((file.id, healing))
         };
         // A wrong target may show only in a later step.
         let passed = shown.record.ending.iter().filter(|ending| ending.status == RunStatus::Passed);
-        passed.flat_map(|_| flow::healed_files(&shown.record)).filter_map(|path| heal(&path)).collect()
+        passed.flat_map(|_| shown.record.healed_files()).filter_map(|path| heal(&path)).collect()
     }
 
     pub(super) fn healing(&self) -> Option<String> {

@@ -41,7 +41,8 @@ use crate::log::{Ending, Entry};
 use crate::page::{CssRect, UserFile};
 use crate::ports::{Ports, Store, TabSettings};
 use crate::remote::Awake;
-use crate::run::{Control, Job, Options};
+use crate::run::{Control, Job};
+use crate::step::Options;
 
 /// What the view model asks of the worker.
 #[async_trait(?Send)]
@@ -201,9 +202,9 @@ impl Panel {
             Detach { name } => self.detach(state, &name),
             Start { intent } => self.start_draft(state, viewer, intent)?,
             Share => self.share(state, viewer)?,
-            Pause => state.control.iter().for_each(Control::pause),
-            Resume => state.control.iter().for_each(Control::resume),
-            Stop => state.control.iter().for_each(Control::stop),
+            Pause => state.control.iter().for_each(|control| control.user.pause()),
+            Resume => state.control.iter().for_each(|control| control.user.resume()),
+            Stop => state.control.iter().for_each(|control| control.user.stop()),
             Answer { asked, answer } => state.answer(asked, answer),
             DraftAnswer { asked, text } => state.shown.iter_mut().for_each(|run| run.draft_answer(asked, &text)),
             NewTask => state.put_away()?,

@@ -4,7 +4,6 @@ use std::mem::discriminant;
 
 use super::{Badge, FrontTab, Panel, PanelUpdate, ShellView, State, StepView, Tone};
 use crate::log::RunStatus;
-use crate::run::Control;
 
 /// An open panel, and what it has been told.
 #[derive(Default)]
@@ -46,7 +45,7 @@ impl State {
 
     /// The shell comes last: a panel draws nothing until it has that.
     fn parts(&self, tab: Option<&FrontTab>, has_trusted_input: bool) -> Vec<PanelUpdate> {
-        let pausing = self.control.as_ref().is_some_and(Control::is_paused);
+        let pausing = self.control.as_ref().is_some_and(|control| control.user.is_paused());
         let mut run = self.shown.as_ref().map(|shown| shown.view(pausing, has_trusted_input && !self.settings.trusted));
         if let Some(run) = &mut run {
             run.healing = self.healing();

@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use super::composer::{DESK, can_start_on, files_for};
 use super::library::file_stem;
-use super::secrets;
 use super::timeline::{Origin, Timeline};
-use super::{Panel, PanelUpdate, Refusal, Screen, State};
+use super::{Panel, PanelUpdate, Refusal, Screen, State, secrets};
 use crate::language::without_secrets;
 use crate::log::{Answer, Ending, Entry, Event, Moment, RunStatus};
 use crate::page::Input;
 use crate::ports::TabSettings;
 use crate::report;
-use crate::run::{Control, Job, Options};
+use crate::run::{Control, Job};
+use crate::step::Options;
 
 impl Panel {
     pub(super) fn start(
@@ -118,7 +118,7 @@ impl State {
     pub(super) fn answer(&mut self, asked: u32, answer: Answer) {
         if let (Some(control), true) = (&self.control, self.shown.as_ref().is_some_and(|shown| shown.is_asking(asked)))
         {
-            control.answer(answer);
+            control.user.answer(answer);
         }
     }
 

@@ -13,7 +13,7 @@ use super::{
 use crate::Millis;
 use crate::guard::{Budget, Secret};
 use crate::llm::{ModelSettings, presets};
-use crate::run::{DEFAULT_TIMEOUT, Options, Polling};
+use crate::step::{DEFAULT_TIMEOUT, Options, Polling};
 
 pub(super) const KEY: &str = "settings";
 

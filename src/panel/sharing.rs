@@ -50,13 +50,13 @@ impl Panel {
             (AgentNews::Ready, Some(Sharing::Asked { viewer, tab })) => self.start_sharing(state, viewer, tab),
             // Only calls are taken: the agent can neither start a run of its own nor answer a question for the user.
             (AgentNews::Command { command: Command::Call { call } }, Some(Sharing::On)) => {
-                state.control.iter().for_each(|control| control.call((*call).clone()));
+                state.control.iter().for_each(|control| control.calls.push((*call).clone()));
                 Ok(())
             }
             (AgentNews::Gone { problem, error }, Some(sharing)) => {
                 state.sharing = None;
                 if sharing == Sharing::On {
-                    state.control.iter().for_each(|control| control.stop());
+                    state.control.iter().for_each(|control| control.user.stop());
                     return Ok(());
                 }
                 let cause = error.map(|error| format!(" ({error})")).unwrap_or_default();
@@ -74,7 +74,7 @@ impl Panel {
     }
 
     fn start_sharing(&self, state: &mut State, viewer: u32, tab: u32) -> Refusal {
-        let options = crate::run::Options { keep: true, ..state.settings.options() };
+        let options = crate::step::Options { keep: true, ..state.settings.options() };
         let started = match state.front_tab(viewer, super::composer::can_start_on(&Job::Session)) {
             Ok(front) if front.id == tab => self.start(state, viewer, Job::Session, options, Origin::default()),
             _ => Err("another tab came to the front, so none was shared".into()),

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{QuestionView, RunView, StepView, sentence};
-use crate::language::without_secrets;
-use crate::language::{Action, parse_action};
+use crate::language::{Action, parse_action, without_secrets};
 use crate::llm::Usage;
 use crate::log::{
     Answer, Ending, Entry, Event, Moment, Question, QuestionKind, Record, RunStatus, StepRecord, StepStatus,

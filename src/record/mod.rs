@@ -1,126 +1,128 @@
-//! Keeping a run's verified steps as a flow, and healing a step whose target is lost.
+//! Builds a flow from the steps that a run has verified, for "Save as flow" and `--save`.
 
-mod failed;
-mod heal;
-mod lasting;
+mod checks;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
 
-use super::{Author, Doing, Done, Fault, Plan, Run};
-use crate::flow::{self, Draft, Scene};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use async_trait::async_trait;
+
+use crate::flow::{self, Draft, Flow, Scene};
+use crate::guard::Secrets;
 use crate::language::{Action, Expectation, Target};
-use crate::locate::Use;
 use crate::log::StepStatus;
-use crate::page::{DialogAnswer, Element, ElementQuery, PageStatus, words};
+use crate::page::{DialogAnswer, Element, Field, PageStatus};
+use crate::step::{Author, Executor, RunError, Step, StepKind, StepObserver, StepResult};
+use crate::verify::Outcome;
 
-/// What a check must speak of for no text to stand in for it.
-const PICTURES: &str = "chart graph plot image photo picture map canvas icon logo colour color layout";
-
-#[derive(Default)]
-pub(super) struct Keeper {
-    draft: Draft,
-    /// The action under way, with targets that will last, and what its first target was.
-    sent: Option<(Action, Option<Element>)>,
-    before: Scene,
+pub struct FlowBuilder {
+    secrets: Rc<Secrets>,
+    draft: RefCell<Draft>,
+    /// The action under way, with stable targets, and the element of its first target.
+    sending: RefCell<Option<(Action, Option<Element>)>>,
+    /// The page before that action.
+    before: RefCell<Scene>,
     /// The last step, if it failed.
-    failed: Option<failed::FailedStep>,
+    failed: RefCell<Option<FailedStep>>,
 }
 
-impl Run {
-    /// Called with the address that the run was told to start at, which may redirect to one that works only once.
-    pub(super) fn keep_start(&mut self, url: &str) {
-        if self.options.keep {
-            self.keeper.draft.start_at(url);
+struct FailedStep {
+    action: Option<Action>,
+    target: Option<Element>,
+    checks: Vec<Expectation>,
+}
+
+impl FlowBuilder {
+    /// A builder that observes every step that the executor takes from now on.
+    pub fn attach(executor: &mut Executor) -> Rc<Self> {
+        let builder = Rc::new(FlowBuilder {
+            secrets: executor.env.secrets.clone(),
+            draft: RefCell::default(),
+            sending: RefCell::default(),
+            before: RefCell::default(),
+            failed: RefCell::default(),
+        });
+        executor.observer = Some(builder.clone());
+        builder
+    }
+
+    /// The steps so far as a flow file, if there are any.
+    pub fn flow(&self, name: &str) -> Option<String> {
+        let draft = self.draft.borrow();
+        let flow = (!draft.is_empty()).then(|| draft.flow_with(name, &self.secrets.named_values()))?;
+        Some(flow::write(&Flow { name: self.secrets.conceal(&flow.name), ..flow }))
+    }
+
+    /// Adds what made the run fail, because the flow would otherwise pass on replay. If no step is to blame, the flow
+    /// ends with a check of the run's objective.
+    pub fn add_failure(&self, executor: &Executor, title: &str) {
+        let mut draft = self.draft.borrow_mut();
+        match self.failed.take() {
+            Some(FailedStep { action: Some(action), target, checks }) => draft.act(action, target.as_ref(), checks),
+            Some(FailedStep { checks, .. }) => checks.into_iter().for_each(|check| draft.expect(check)),
+            // A step that failed late is in the flow already.
+            None if draft.is_empty() || executor.actions.late_failure.is_some() => {}
+            None => {
+                let objective = self.secrets.conceal(title).split_whitespace().collect::<Vec<_>>().join(" ");
+                draft.expect(Expectation::Visual(format!("the page shows that this was achieved: {objective}")));
+            }
         }
     }
 
-    /// Called just before an action is sent, with the elements that its targets turned out to be.
-    pub(super) async fn keep_before(
-        &mut self,
-        action: &Action,
-        targets: &[Element],
+    async fn add_passed(
+        &self,
+        executor: &Executor,
+        step: &Step,
+        sent: Option<(Action, Option<Element>)>,
+        result: &StepResult,
         page: &PageStatus,
-    ) -> Result<(), Fault> {
-        if !self.options.keep {
-            return Ok(());
-        }
-        self.keeper.draft.start_at(&page.url);
-        self.keeper.draft.notice(action, targets.first());
-        self.keeper.sent = Some((self.with_lasting_targets(action, targets).await?, targets.first().cloned()));
-        // A dialog freezes the page. What its answer changes is measured from before the action that opened it.
-        if page.dialog.is_none() {
-            self.keeper.before = Scene::new(page, self.ports.tab.text().await?);
-        }
-        Ok(())
-    }
-
-    /// Called when any step has its result, with the last pulse taken.
-    pub(super) async fn keep_after(&mut self, plan: &Plan, done: &Done, page: &PageStatus) -> Result<(), Fault> {
-        self.note_unfound(page);
-        if !self.options.keep {
-            return Ok(());
-        }
-        for (name, value) in &self.vars {
-            self.keeper.draft.set_variable(name, value);
-        }
-        self.keeper.failed = self.failed_step(plan, done, page).await;
-        let sent = self.keeper.sent.take();
-        match (&plan.doing, sent) {
-            (Doing::Action(written), _) if done.status != StepStatus::Passed => {
-                self.keeper.draft.notice(written, done.target.as_ref());
-            }
-            _ if done.status != StepStatus::Passed => {}
-            (Doing::Action(written), Some((sent, target))) => {
-                let action = self.as_written(written, sent);
-                let mut checks = self.own_checks(plan).await?;
-                let after = self.scene_after(page).await;
-                if !plan.patient || checks.is_empty() {
-                    let compiled = self.keeper.draft.compile(&action, &self.keeper.before, &after);
-                    let is_open =
-                        |check: &Expectation| self.guards.secrets.conceal(&check.to_string()) == check.to_string();
-                    checks.extend(compiled.into_iter().filter(|check| !plan.expect.contains(check) && is_open(check)));
+    ) -> Result<(), RunError> {
+        let mut checks = checks::of_step(executor, step).await?;
+        match (&step.kind, sent) {
+            (StepKind::Action(written), Some((sent, target))) => {
+                let action = as_written(executor, written, sent);
+                // Checks that the user wrote are enough. Otherwise they are derived from what the action changed.
+                if checks.is_empty() || matches!(step.policy.author, Author::Model { .. }) {
+                    let after = checks::scene(executor, page).await.unwrap_or_else(|| self.before.borrow().clone());
+                    let derived = self.draft.borrow().compile(&action, &self.before.borrow(), &after);
+                    let is_public = |check: &Expectation| self.secrets.conceal(&check.to_string()) == check.to_string();
+                    checks.extend(derived.into_iter().filter(|check| !step.expect.contains(check) && is_public(check)));
                 }
-                self.keep_action(plan, done, action, target.as_ref(), checks);
+                self.add_action(step, result, action, target.as_ref(), checks);
             }
-            // Outside a flow, an answer that is only armed is kept when a dialog takes it.
-            (Doing::Action(Action::AnswerDialog(_)), None) if !plan.patient => {}
-            // Its end state already held, which it may not on the next run.
-            (Doing::Action(written), None) => {
-                let action = self.with_lasting_targets(written, done.target.as_slice()).await?;
-                let checks = self.own_checks(plan).await?;
-                self.keeper.draft.start_at(&page.url);
-                self.keep_action(plan, done, action, done.target.as_ref(), checks);
+            // An answer that was only armed is added when a dialog takes it.
+            (StepKind::Action(Action::AnswerDialog(_)), None) if step.policy.arm_dialog_answers => {}
+            // Nothing was sent because the end state held already, which it may not on the next run.
+            (StepKind::Action(written), None) => {
+                let action = executor.reader.with_stable_targets(written, result.target.as_slice()).await?;
+                self.page_opened(&page.url);
+                self.add_action(step, result, action, result.target.as_ref(), checks);
             }
-            (Doing::Nothing, _) => {
-                self.keeper.draft.start_at(&page.url);
-                self.own_checks(plan).await?.into_iter().for_each(|check| self.keeper.draft.expect(check));
+            (StepKind::Check, _) => {
+                self.page_opened(&page.url);
+                checks.into_iter().for_each(|check| self.draft.borrow_mut().expect(check));
             }
-            (Doing::Callback(_) | Doing::Departed(_), _) => {}
+            (StepKind::Callback(_) | StepKind::Resumed(_), _) => {}
         }
         Ok(())
     }
 
-    /// The steps kept so far as a flow file, if there are any.
-    pub fn kept_flow(&self, name: &str) -> Option<String> {
-        let (draft, secrets) = (&self.keeper.draft, &self.guards.secrets);
-        let flow = (!draft.is_empty()).then(|| draft.flow_with(name, &secrets.named_values()))?;
-        Some(flow::write(&flow::Flow { name: secrets.conceal(&flow.name), ..flow }))
-    }
-
-    fn keep_action(
-        &mut self,
-        plan: &Plan,
-        done: &Done,
+    /// Adds the action, then a step for each dialog that an armed answer or a dismissal closed.
+    fn add_action(
+        &self,
+        step: &Step,
+        result: &StepResult,
         action: Action,
         target: Option<&Element>,
         checks: Vec<Expectation>,
     ) {
-        let draft = &mut self.keeper.draft;
-        let dialogs = done.receipt.iter().flat_map(|receipt| &receipt.dialogs);
-        // A flow has steps of its own for its dialogs.
-        let has_own_step = plan.patient || matches!(action, Action::AnswerDialog(_));
-        let answered: Vec<_> = dialogs.filter(|dialog| dialog.answer.is_some() && !has_own_step).collect();
+        let mut draft = self.draft.borrow_mut();
+        let dialogs = result.receipt.iter().flat_map(|receipt| &receipt.dialogs);
+        let has_own_steps = !step.policy.arm_dialog_answers || matches!(action, Action::AnswerDialog(_));
+        let answered: Vec<_> = dialogs.filter(|dialog| dialog.answer.is_some() && !has_own_steps).collect();
         if answered.iter().any(|dialog| dialog.armed) {
             draft.forget_dismissed(&action);
         }
@@ -133,52 +135,91 @@ impl Run {
         checks.into_iter().for_each(|check| draft.expect(check));
     }
 
-    /// The action that was sent, with its placeholders back wherever they were not replaced by a lasting target.
-    fn as_written(&self, written: &Action, mut sent: Action) -> Action {
-        let (mut action, mut filled) = (written.clone(), written.clone().map_text(&|text| self.fill(text)));
-        let pairs = filled.parts_mut().0.into_iter().zip(sent.parts_mut().0);
-        for (target, (filled, sent)) in action.parts_mut().0.into_iter().zip(pairs) {
-            if filled != sent {
-                target.clone_from(sent);
-            }
+    /// A failed step as the flow would have it. It is added only if the run ends on it.
+    async fn failed_step(
+        &self,
+        executor: &Executor,
+        step: &Step,
+        sent: Option<Action>,
+        result: &StepResult,
+        page: &PageStatus,
+    ) -> Option<FailedStep> {
+        let is_refused = result.receipt.as_ref().is_some_and(|receipt| receipt.outcome == Outcome::Refused);
+        let is_users = step.policy.author == Author::User;
+        // A flow's steps count as approved, so a step that was refused to the model must not become one.
+        if result.status != StepStatus::Failed || (is_refused && !is_users) {
+            return None;
         }
-        action
+        let mut action = match (&step.kind, sent) {
+            (StepKind::Action(written), Some(sent)) => Some(as_written(executor, written, sent)),
+            (StepKind::Action(written), None) if is_users => Some(written.clone()),
+            (StepKind::Check, _) if is_users => None,
+            _ => return None,
+        };
+        if action.iter_mut().flat_map(|action| action.parts_mut().0).any(|target| matches!(target, Target::Hint(_))) {
+            return None;
+        }
+        self.page_opened(&page.url);
+        // Text that the log hides, because it may have been meant for the password field, is not saved either.
+        let password_field = Element { field: Some(Field::Password), ..Element::default() };
+        let target = result.target.clone().or(executor.env.log.hides_typed_text().then_some(password_field));
+        Some(FailedStep { action, target, checks: checks::of_step(executor, step).await.ok()? })
+    }
+}
+
+#[async_trait(?Send)]
+impl StepObserver for FlowBuilder {
+    /// The first address counts. The one that the run was given comes first, since it may redirect to a one-time one.
+    fn page_opened(&self, url: &str) {
+        self.draft.borrow_mut().start_at(url);
     }
 
-    /// The step's own expectations. One of the model's that needs a model is kept only if it is about a picture.
-    async fn own_checks(&self, plan: &Plan) -> Result<Vec<Expectation>, Fault> {
-        let mut checks = vec![];
-        for mut check in plan.expect.iter().cloned() {
-            match &mut check {
-                Expectation::Visual(description) if matches!(plan.author, Author::Model { .. }) => {
-                    let description = words::loose(description);
-                    let mut words =
-                        description.split(|c: char| !c.is_alphabetic()).map(|word| word.trim_end_matches('s'));
-                    if !words.any(|word| PICTURES.split(' ').any(|picture| picture.trim_end_matches('s') == word)) {
-                        continue;
-                    }
-                }
-                Expectation::HasValue(target @ Target::Hint(_), _)
-                | Expectation::HasText(target @ Target::Hint(_), _)
-                | Expectation::Is(target @ Target::Hint(_), _) => {
-                    let Ok(element) = self.seek(target, Use::Look).await? else { continue };
-                    let Some(lasting) = self.lasting(&element, Use::Look).await? else { continue };
-                    *target = lasting;
-                }
-                _ => {}
-            }
-            checks.push(check);
+    async fn before_send(
+        &self,
+        executor: &Executor,
+        action: &Action,
+        targets: &[Element],
+        page: &PageStatus,
+    ) -> Result<(), RunError> {
+        self.page_opened(&page.url);
+        self.draft.borrow_mut().notice(action, targets.first());
+        self.sending
+            .replace(Some((executor.reader.with_stable_targets(action, targets).await?, targets.first().cloned())));
+        // A dialog freezes the page, so what its answer changes is measured from before the action that opened it.
+        if page.dialog.is_none() {
+            self.before.replace(Scene::new(page, executor.reader.text().await?));
         }
-        Ok(checks)
+        Ok(())
     }
 
-    /// The step has passed, and a page that will not be read must not undo that: it only yields no checks.
-    async fn scene_after(&self, page: &PageStatus) -> Scene {
-        let Ok(text) = self.ports.tab.text().await else { return self.keeper.before.clone() };
-        let mut scene = Scene::new(page, text);
-        let query = ElementQuery::Wanted { role: Some("heading".into()), name: None, near: None };
-        let found = self.ports.tab.query(&query).await.unwrap_or_default().elements.into_iter();
-        scene.headings = found.filter(|element| element.role == "heading").map(|heading| heading.name).collect();
-        scene
+    async fn after_step(
+        &self,
+        executor: &Executor,
+        step: &Step,
+        result: &StepResult,
+        page: &PageStatus,
+    ) -> Result<(), RunError> {
+        executor.vars.iter().for_each(|(name, value)| self.draft.borrow_mut().set_variable(name, value));
+        let (sent, _) = (self.sending.take(), self.failed.take());
+        if result.passed() {
+            return self.add_passed(executor, step, sent, result, page).await;
+        }
+        self.failed.replace(self.failed_step(executor, step, sent.map(|(action, _)| action), result, page).await);
+        if let Some(action) = step.action() {
+            self.draft.borrow_mut().notice(action, result.target.as_ref());
+        }
+        Ok(())
     }
+}
+
+/// The action with its placeholders, and with the stable targets that replaced its hints and points when it was sent.
+fn as_written(executor: &Executor, written: &Action, mut sent: Action) -> Action {
+    let (mut action, mut filled) = (written.clone(), written.clone().map_text(&|text| executor.vars.fill(text)));
+    let pairs = filled.parts_mut().0.into_iter().zip(sent.parts_mut().0);
+    for (target, (filled, sent)) in action.parts_mut().0.into_iter().zip(pairs) {
+        if filled != sent {
+            target.clone_from(sent);
+        }
+    }
+    action
 }

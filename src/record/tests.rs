@@ -7,21 +7,25 @@ use crate::language::parse_action;
 use crate::llm::scripted::Scripted;
 use crate::log::{Record, RunStatus};
 use crate::page::{Field, NativeDialog};
-use crate::run::fake::World;
-use crate::run::{Job, Options};
+use crate::run::Job;
+use crate::step::{Options, StepPolicy};
+use crate::testing::agent_run::Trial;
+use crate::testing::fake::World;
 
 /// Takes the steps as an outside caller would. `@Name` stands for that element's hint.
 fn kept(world: &Rc<World>, options: Options, steps: &[&str]) -> Option<String> {
-    let mut run = world.run(options);
+    let mut executor = world.executor(options);
+    let builder = FlowBuilder::attach(&mut executor);
     for step in steps {
         let sentence = match step.split_once('@') {
-            Some((start, name)) => format!("{start}[{}]", run.hints.label(&name.to_owned())),
+            Some((start, name)) => format!("{start}[{}]", executor.reader.hints.borrow_mut().label(&name.to_owned())),
             None => (*step).to_owned(),
         };
-        let plan = Plan::new(Doing::Action(parse_action(&sentence).unwrap()), Author::Caller);
-        world.drive(pin!(run.step(&plan))).unwrap().unwrap();
+        let step =
+            Step::new(StepKind::Action(parse_action(&sentence).unwrap()), StepPolicy::interactive(Author::Caller));
+        world.drive(pin!(executor.execute(&step))).unwrap().unwrap();
     }
-    run.kept_flow("Log in with hunter2")
+    builder.flow("Log in with hunter2")
 }
 
 fn keeping() -> Options {
@@ -67,8 +71,10 @@ fn twins_are_told_apart_by_position() {
 }
 
 #[test]
-fn nothing_is_kept_unasked() {
-    assert_eq!(kept(&login(), Options::default(), &["click @Enter"]), None);
+fn a_run_keeps_a_flow_only_when_asked() {
+    let flow = flow::load("a.yaml", &|_| Ok(b"- click Enter".into()), &RunContext::default()).unwrap();
+    let is_kept = |options| login().perform(Job::Flow { flow: flow.clone() }, options).flow.is_some();
+    assert_eq!([is_kept(keeping()), is_kept(Options::default())], [true, false]);
 }
 
 #[test]
@@ -98,9 +104,10 @@ fn a_dialog_that_took_two_tries_is_kept_as_one() {
 /// Replays the step with healing, and a model that picks the named element.
 fn healing(world: &Rc<World>, step: &str, pick: &str) -> Record {
     let flow = flow::load("a.yaml", &|_| Ok(step.into()), &RunContext::default()).unwrap();
-    let mut run = world.run(Options { heal: true, model: Some(Scripted::settings()), ..Options::default() });
-    run.ports.http = Rc::new(Scripted::saying(&[&format!(r#"{{"hint": "@{pick}"}}"#)]));
-    world.drive(pin!(run.perform(Job::Flow { flow }))).unwrap();
+    let mut trial = Trial::on(|_| {}).with(|options| options.heal = true);
+    trial.world = world.clone();
+    let executor = trial.executor(Rc::new(Scripted::saying(&[&format!(r#"{{"hint": "@{pick}"}}"#)])));
+    world.drive(pin!(crate::run::perform(executor, Job::Flow { flow }, Default::default()))).unwrap();
     world.record.borrow().clone()
 }
 

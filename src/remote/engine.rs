@@ -34,9 +34,9 @@ impl Engine {
                     self.refuse(reason);
                 }
             }
-            Command::Stop => self.control.borrow().stop(),
-            Command::Answer { answer } => self.control.borrow().answer(answer),
-            Command::Call { call } => self.control.borrow().call(*call),
+            Command::Stop => self.control.borrow().user.stop(),
+            Command::Answer { answer } => self.control.borrow().user.answer(answer),
+            Command::Call { call } => self.control.borrow().calls.push(*call),
             Command::Recover => match self.runner.interrupted().await {
                 Some(log) => log.into_iter().for_each(|entry| self.tell(entry)),
                 None => self.refuse("the extension was restarted, and its journal holds no unfinished run".into()),
@@ -65,8 +65,9 @@ mod tests {
     use crate::log::{Event, RunStatus};
     use crate::ports::{Clock, Ports, Store, TabError, TabSettings};
     use crate::remote::{Awake, Host};
-    use crate::run::fake::World;
-    use crate::run::{Job, Options};
+    use crate::run::Job;
+    use crate::step::Options;
+    use crate::testing::fake::World;
 
     #[async_trait(?Send)]
     impl Host for Rc<World> {

@@ -17,8 +17,9 @@ use crate::llm::scripted::{KEY, Scripted};
 use crate::log::{Event, Record, RunStatus, StepStatus};
 use crate::page::{Input, InputCommand};
 use crate::ports::TabSettings;
-use crate::run::fake::{Page, World};
-use crate::run::{Job, Options};
+use crate::run::Job;
+use crate::step::Options;
+use crate::testing::fake::{Page, World};
 
 const SECRET: &str = "quince-4417";
 

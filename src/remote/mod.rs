@@ -10,9 +10,11 @@ pub use engine::Engine;
 pub use runner::{Awake, Host, Runner};
 use serde::{Deserialize, Serialize};
 
+use crate::api::Call;
 use crate::log::{Answer, Entry};
 use crate::ports::TabSettings;
-use crate::run::{Call, Job, Options};
+use crate::run::Job;
+use crate::step::Options;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

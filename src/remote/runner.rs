@@ -8,7 +8,9 @@ use futures::lock::Mutex;
 
 use crate::log::{Ending, Entry, Event, journal};
 use crate::ports::{Clock, Ports, Store, TabError, TabSettings};
-use crate::run::{Control, Job, Options, Run};
+
+use crate::run::{self, Control, Job};
+use crate::step::{Executor, Options};
 
 /// The browser keeps the worker alive until this is dropped.
 pub type Awake = Box<dyn std::any::Any>;
@@ -81,7 +83,8 @@ impl Runner {
             Event::RunEnded { .. } => *keep.borrow_mut() = Some(entry),
             _ => tell(entry),
         };
-        let ending = Run::new(ports, options, control, Rc::new(all_but_last)).perform(job).await;
+        let ending =
+            run::perform(Executor::new(ports, options, control.user, Rc::new(all_but_last)), job, control.calls).await;
         // The journal goes only once the end has been told, and the next run waits for that.
         let _clearing = self.found.lock().await;
         drop(turn);

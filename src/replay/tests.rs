@@ -1,10 +1,11 @@
 //! Whole flows against the fake page: the promises of one step.
 
-use super::fake::{Page, World};
-use super::{Job, Options};
 use crate::flow::{RunContext, from_lines};
 use crate::log::{Record, RunStatus, StepStatus};
 use crate::page::{Cover, Delivery, Field, Indicator, InputCommand, NativeDialog, Reach};
+use crate::run::Job;
+use crate::step::Options;
+use crate::testing::fake::{Page, World};
 use crate::verify::Outcome;
 
 /// Replays these steps on a page with a button "Go" and a field "City". It gives how many deeds reached the page.
@@ -209,7 +210,8 @@ fn an_error_page_stops_a_flow_before_its_first_step() {
 fn a_paused_run_sends_nothing_and_stops_at_once() {
     let world = World::new(|page| page.add("button", "Go").disabled = false);
     let flow = from_lines("click \"Go\"", &RunContext::default()).unwrap().unwrap();
-    let mut run = std::pin::pin!(world.run(Options::default()).perform(Job::Flow { flow }));
+    let mut run =
+        std::pin::pin!(crate::run::perform(world.executor(Options::default()), Job::Flow { flow }, Default::default()));
     world.control.pause();
     assert_eq!(world.drive(run.as_mut()), None);
     world.control.stop();

@@ -1,187 +1,156 @@
-//! Getting ready to act: the page has settled, and the target is found, usable and hit-tested.
+//! Waits until an action can be sent: the page has settled, and the target is found, enabled and not covered.
 
-use super::{Fault, Obstacle, Plan, Run};
+use super::attempt::NotSent;
+use super::wait::{Poll, still_loading};
+use super::{Executor, Obstacle, RunError, Step, command};
 use crate::Millis;
-use crate::language::{Action, Target};
-use crate::locate::Use;
-use crate::page::{Element, ElementQuery, HitPoint, HitTest, Load, PageStatus, Reach, State};
+use crate::language::{Action, Target, Use};
+use crate::page::{Element, HitPoint, HitTest, Load, PageStatus, Reach, State};
 use crate::verify::Outcome;
 use crate::verify::expectation::unreadable;
 use crate::verify::settle::{FOLLOW_UP, Settled};
 
-const CLOSING: Millis = 2000;
+/// A tab that is closing cannot be read for a moment, before the run goes back to its opener.
+const TAB_CLOSING: Millis = 2000;
 
-pub(super) struct Ready {
+pub(super) struct Actionable {
     pub page: PageStatus,
-    /// What the action's targets are. For a key, what has the focus.
+    /// The action's targets. For a key, the element that has the focus.
     pub targets: Vec<Element>,
-    pub spots: Vec<HitPoint>,
+    pub points: Vec<HitPoint>,
 }
 
-pub(super) struct Halt {
-    pub obstacle: Obstacle,
-    pub page: PageStatus,
-}
-
-/// What one look found in the way, and who waits for it to pass.
-enum Hindrance {
-    /// Everybody waits, until the timeout.
-    Passing(Obstacle),
-    /// A flow waits, until the timeout.
-    Lasting(Obstacle),
-    /// As `Lasting`, with the target whose closest names are to be listed.
+/// Why the action cannot be sent yet, and for how long that is waited out.
+enum NotYet {
+    /// Until the timeout.
+    Temporary(Obstacle),
+    /// Until the timeout, but only with `auto_wait`.
+    Blocked(Obstacle),
+    /// As `Blocked`. The failure lists the names that are closest to this target.
     Missing(Obstacle, Target, Use),
-    /// A tab that is closing reads as out of reach for a moment, and the run then goes back to its opener.
-    Fleeting(Obstacle),
+    /// For `TAB_CLOSING`.
+    Unreadable(Obstacle),
+    /// Not at all.
     Final(Obstacle),
-    /// It ends by itself.
+    /// For as long as it takes, because it ends by itself.
     Unsettled,
 }
 
-fn blocked(reason: String) -> Obstacle {
-    Obstacle::new(Outcome::Blocked, reason)
-}
+type Check<T> = Result<Result<T, NotYet>, RunError>;
 
-pub(super) fn still_loading(reason: &str) -> String {
-    format!("the page was still loading: {reason}")
-}
-
-impl Action {
-    /// Its targets, each with what is to be done with it.
-    pub fn uses(&self) -> Vec<(&Target, Use)> {
-        let wanted = match self {
-            Action::Drag { from, to } => return vec![(from, Use::Look), (to, Use::Look)],
-            Action::Type { .. } => Use::Type,
-            Action::Select { .. } => Use::Select,
-            Action::Check(_) | Action::Uncheck(_) => Use::Check,
-            Action::Scroll { .. } => Use::Scroll,
-            Action::Upload { .. } => Use::Upload,
-            Action::Read { .. } => Use::Value,
-            Action::ScrollTo(_) => Use::Look,
-            _ => Use::Click,
-        };
-        self.target().map(|target| (target, wanted)).into_iter().collect()
-    }
-
-    /// Leaving is the way out of a page that is stuck or out of reach, so it needs nothing of that page.
-    pub(super) fn leaves(&self) -> bool {
-        use Action::*;
-        matches!(self, GoTo(_) | Back | Forward | Reload | SwitchTab(_) | CloseTab)
-    }
-
-    fn touches(&self) -> bool {
-        !matches!(self, Action::Read { .. } | Action::ScrollTo(_) | Action::Scroll { .. })
-    }
-}
-
-impl Run {
-    /// With no action, it only waits for the page.
-    pub(super) async fn approach(
+impl Executor {
+    pub(super) async fn wait_until_actionable(
         &mut self,
-        plan: &Plan,
-        action: Option<&Action>,
-        mut started: Millis,
-    ) -> Result<Result<Ready, Halt>, Fault> {
-        if let (Some(polling), true) = (self.options.vision_only, plan.patient)
-            && self.poll_state(polling).await?.state == State::Loading
+        step: &Step,
+        started: Millis,
+    ) -> Result<Result<Actionable, NotSent>, RunError> {
+        if let (Some(polling), true) = (self.env.options.vision_only, step.policy.auto_wait)
+            && self.wait_for_state_by_sight(polling).await?.state == State::Loading
         {
-            let obstacle = blocked(still_loading(&format!("so the model said {} times", polling.max_polls)));
-            return Ok(Err(Halt { obstacle, page: self.ports.tab.page_status().await? }));
+            let obstacle = Obstacle::blocked(still_loading(&format!("so the model said {} times", polling.max_polls)));
+            return Ok(Err(NotSent { obstacle, page: self.reader.status().await? }));
         }
+        let mut poll = Poll::since(started);
         loop {
-            started += self.decide_held().await?;
-            // Read first, so that a slow look that began in time is not the last.
-            let late = self.now() >= started + plan.timeout;
-            let page = self.ports.tab.page_status().await?;
-            let obstacle = match self.try_approach(action, &page).await? {
-                Ok((targets, spots)) => {
-                    self.note_wait(None);
-                    return Ok(Ok(Ready { page, targets, spots }));
+            let (page, waited) = self.poll(&mut poll).await?;
+            let is_late = waited >= step.timeout;
+            let gives_up = is_late || !step.policy.auto_wait;
+            let obstacle = match self.check_actionable(step.action(), &page).await? {
+                Ok((targets, points)) => {
+                    self.env.log.end_wait();
+                    return Ok(Ok(Actionable { page, targets, points }));
                 }
-                Err(Hindrance::Final(obstacle)) => obstacle,
-                Err(Hindrance::Fleeting(obstacle)) if self.now() >= started + CLOSING => obstacle,
-                Err(Hindrance::Passing(obstacle)) if late => obstacle,
-                Err(Hindrance::Lasting(obstacle)) if late || !plan.patient => obstacle,
-                Err(Hindrance::Missing(obstacle, target, wanted)) if late || !plan.patient => {
-                    self.explain(obstacle, &target, wanted).await?
+                Err(NotYet::Final(obstacle)) => obstacle,
+                Err(NotYet::Unreadable(obstacle)) if waited >= TAB_CLOSING => obstacle,
+                Err(NotYet::Temporary(obstacle)) if is_late => obstacle,
+                Err(NotYet::Blocked(obstacle)) if gives_up => obstacle,
+                Err(NotYet::Missing(miss, target, wanted)) if gives_up => {
+                    self.reader.explain_miss(miss, &target, wanted).await?
                 }
-                Err(hindrance) => {
-                    if let Hindrance::Lasting(obstacle) | Hindrance::Missing(obstacle, ..) = hindrance {
-                        self.note_wait(Some(obstacle.reason));
-                    }
-                    self.poll_gap(started).await;
+                Err(NotYet::Blocked(obstacle) | NotYet::Missing(obstacle, ..)) => {
+                    self.env.log.wait(obstacle.reason);
                     continue;
                 }
+                Err(_) => continue,
             };
-            return Ok(Err(Halt { obstacle, page }));
+            return Ok(Err(NotSent { obstacle, page }));
         }
     }
 
-    async fn try_approach(
+    /// One look at the page. With no action, the page need only have settled.
+    async fn check_actionable(
         &mut self,
         action: Option<&Action>,
         page: &PageStatus,
-    ) -> Result<Result<(Vec<Element>, Vec<HitPoint>), Hindrance>, Fault> {
+    ) -> Check<(Vec<Element>, Vec<HitPoint>)> {
+        let no_targets = Ok(Ok((vec![], vec![])));
         if let Some(Action::AnswerDialog(_)) = action {
             let none = Obstacle::new(Outcome::NotFound, "no native dialog is open; click the button of a page's own");
-            let there = page.dialog.is_some() || self.answered_in_advance(page);
-            return Ok(if there { Ok((vec![], vec![])) } else { Err(Hindrance::Lasting(none)) });
+            let is_there = page.dialog.is_some() || self.actions.has_unclaimed_dialog(page);
+            return if is_there { no_targets } else { Ok(Err(NotYet::Blocked(none))) };
         }
         if let Some(dialog) = &page.dialog {
             let reason = format!("{} is open; answer it with `accept dialog` or `dismiss dialog`", dialog.label());
-            return Ok(Err(Hindrance::Final(blocked(reason))));
+            return Ok(Err(NotYet::Final(Obstacle::blocked(reason))));
         }
-        if let Some(action) = action.filter(|action| action.leaves()) {
-            return Ok(if self.must_stay(action, None, page) {
-                Err(Hindrance::Unsettled)
-            } else {
-                Ok((vec![], vec![]))
-            });
+        if let Some(action) = action.filter(|action| action.verb().leaves) {
+            return if self.must_stay(action, None, page) { Ok(Err(NotYet::Unsettled)) } else { no_targets };
         }
 
-        let uses = action.map(Action::uses).unwrap_or_default();
+        let mut targets = match self.find_targets(action, page).await? {
+            Ok(targets) => targets,
+            Err(not_yet) => return Ok(Err(not_yet)),
+        };
+        let Some(action) = action else { return no_targets };
+        if let Action::Press(_) = action {
+            targets.extend(self.reader.focused().await?);
+        }
+        if self.must_stay(action, targets.first(), page) {
+            return Ok(Err(NotYet::Unsettled));
+        }
+        if !action.verb().hit_tests {
+            return Ok(Ok((targets, vec![])));
+        }
+        Ok(self.hit_points(action, &targets).await?.map(|points| (targets, points)))
+    }
+
+    /// A page that is still loading outranks a missing target, which it may explain.
+    async fn find_targets(&mut self, action: Option<&Action>, page: &PageStatus) -> Check<Vec<Element>> {
         let mut found = vec![];
         if page.load > Load::Parsing {
             if let Some(reason) = unreadable(page) {
-                return Ok(Err(Hindrance::Fleeting(blocked(reason))));
+                return Ok(Err(NotYet::Unreadable(Obstacle::blocked(reason))));
             }
-            for (target, wanted) in &uses {
-                let result = self.seek(target, *wanted).await?;
-                found.push(result.map_err(|obstacle| Hindrance::Missing(obstacle, (*target).clone(), *wanted)));
+            for (target, wanted) in action.map(Action::uses).unwrap_or_default() {
+                let element = self.reader.find_quickly(target, wanted).await?;
+                found.push(element.map_err(|miss| NotYet::Missing(miss, target.clone(), wanted)));
             }
         }
-        match self.judge_status(page, found.first().and_then(|first| first.as_ref().ok()), FOLLOW_UP) {
-            Settled::Ready => {}
+        Ok(match self.judge_settled(page, found.first().and_then(|first| first.as_ref().ok()), FOLLOW_UP) {
+            Settled::Ready => found.into_iter().collect(),
             Settled::Loading(reason) | Settled::Minor(reason) => {
-                return Ok(Err(Hindrance::Passing(blocked(still_loading(&reason)))));
+                Err(NotYet::Temporary(Obstacle::blocked(still_loading(&reason))))
             }
-            Settled::Reacting | Settled::Unrelated(_) => return Ok(Err(Hindrance::Unsettled)),
-        }
-        let mut targets = match found.into_iter().collect::<Result<Vec<_>, _>>() {
-            Ok(targets) => targets,
-            Err(hindrance) => return Ok(Err(hindrance)),
-        };
-        let Some(action) = action else { return Ok(Ok((vec![], vec![]))) };
-        if let Action::Press(_) = action {
-            targets.extend(self.element(ElementQuery::Focused).await?);
-        }
-        if self.must_stay(action, targets.first(), page) {
-            return Ok(Err(Hindrance::Unsettled));
-        }
-        if !action.touches() {
-            return Ok(Ok((targets, vec![])));
-        }
+            Settled::Reacting | Settled::Unrelated(_) => Err(NotYet::Unsettled),
+        })
+    }
 
-        let mut spots = vec![];
-        // Last first: aiming scrolls, and what is picked up must be in view when the drag begins.
-        for ((target, _), element) in uses.iter().zip(&targets).rev() {
-            match self.aim_at(action, target, element).await? {
-                Ok(spot) => spots.insert(0, spot),
-                Err(hindrance) => return Ok(Err(hindrance)),
+    /// Whether an earlier action may still write, and this one could take the page away first.
+    fn must_stay(&self, action: &Action, target: Option<&Element>, page: &PageStatus) -> bool {
+        self.actions.unfinished_before(action, target, page).map(|reason| self.env.log.wait(reason)).is_some()
+    }
+
+    async fn hit_points(&mut self, action: &Action, targets: &[Element]) -> Check<Vec<HitPoint>> {
+        let mut points = vec![];
+        // In reverse, because a hit test scrolls, and a drag's source must be in view when the drag begins.
+        for ((target, _), element) in action.uses().into_iter().zip(targets).rev() {
+            match self.hit_point(action, target, element).await? {
+                Ok(point) => points.insert(0, point),
+                Err(not_yet) => return Ok(Err(not_yet)),
             }
         }
-        // What is dragged is in nobody's way, though aiming keeps clear of it where it lies over its destination.
-        if let ([dragged, onto], [_, drop]) = (&targets[..], &mut spots[..])
+        // The hit test avoids the dragged element where it overlaps the destination, but it will not be in the way.
+        if let ([dragged, onto], [_, drop]) = (targets, &mut points[..])
             && dragged.reach == Reach::InView
             && onto.reach == Reach::InView
             && dragged.rect.overlaps(&onto.rect)
@@ -189,44 +158,29 @@ impl Run {
         {
             *drop = HitPoint { element: None, point: onto.rect.centre() };
         }
-        if let Some(Err(obstacle)) = targets.first().map(|element| super::act::suits(action, element)) {
-            return Ok(Err(Hindrance::Lasting(obstacle)));
-        }
-        Ok(Ok((targets, spots)))
+        let suits = targets.first().map_or(Ok(()), |element| command::suits(action, element));
+        Ok(suits.map(|()| points).map_err(NotYet::Blocked))
     }
 
-    /// Whether an earlier action may yet write, and this one might take the page away first.
-    fn must_stay(&self, action: &Action, target: Option<&Element>, page: &PageStatus) -> bool {
-        let reason = self.trail.outstanding_for(action, target, page);
-        reason.map(|reason| self.note_wait(Some(reason))).is_some()
-    }
-
-    async fn aim_at(
-        &mut self,
-        action: &Action,
-        target: &Target,
-        element: &Element,
-    ) -> Result<Result<HitPoint, Hindrance>, Fault> {
+    async fn hit_point(&mut self, action: &Action, target: &Target, element: &Element) -> Check<HitPoint> {
         let label = element.label();
         if element.disabled && !matches!(action, Action::Hover(_)) {
             let cover =
                 if let Reach::Covered { by } = &element.reach { format!(", under {by}") } else { String::new() };
-            return Ok(Err(Hindrance::Lasting(blocked(format!("{label} is disabled{cover}")))));
+            return Ok(Err(NotYet::Blocked(Obstacle::blocked(format!("{label} is disabled{cover}")))));
         }
         if let Target::Point(point) = target {
             return Ok(Ok(HitPoint { element: None, point: *point }));
         }
-        Ok(match self.ports.tab.hit_test(&element.id).await? {
-            HitTest::Covered { .. } if self.trail.open_option.is_some() && element.expanded != Some(true) => {
+        Ok(match self.env.ports.tab.hit_test(&element.id).await? {
+            HitTest::Covered { .. } if self.open_option.is_some() && element.expanded != Some(true) => {
                 self.close_list_left_open().await?;
-                Err(Hindrance::Unsettled)
+                Err(NotYet::Unsettled)
             }
             HitTest::Clear { spot } => Ok(spot),
-            HitTest::Covered { by } => Err(Hindrance::Lasting(blocked(format!("{label} is covered by {by}")))),
-            HitTest::Moving => Err(Hindrance::Passing(blocked(format!("{label} kept moving")))),
-            HitTest::Gone => {
-                Err(Hindrance::Passing(Obstacle::new(Outcome::NotFound, format!("{label} left the page"))))
-            }
+            HitTest::Covered { by } => Err(NotYet::Blocked(Obstacle::blocked(format!("{label} is covered by {by}")))),
+            HitTest::Moving => Err(NotYet::Temporary(Obstacle::blocked(format!("{label} kept moving")))),
+            HitTest::Gone => Err(NotYet::Temporary(Obstacle::new(Outcome::NotFound, format!("{label} left the page")))),
         })
     }
 }

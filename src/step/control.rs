@@ -1,48 +1,42 @@
-//! The user's hand on a run: pause, stop, and answers to its questions.
+//! Lets the user pause or stop a run, and answer its questions.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
+
 use std::rc::Rc;
 use std::task::{Poll, Waker};
 
-use super::Call;
 use crate::log::Answer;
 
 #[derive(Clone, Default)]
-pub struct Control(Rc<RefCell<Switches>>);
+pub struct UserControl(Rc<RefCell<State>>);
 
 #[derive(Default)]
-struct Switches {
+struct State {
     paused: bool,
     stopped: bool,
     answer: Option<Answer>,
-    calls: VecDeque<Call>,
+
     /// A run is one task, so one waker serves all that it waits for.
     waker: Option<Waker>,
 }
 
-impl Control {
+impl UserControl {
     /// Holds the next action. One that is under way is still verified.
     pub fn pause(&self) {
-        self.set(|switches| switches.paused = true);
+        self.set(|state| state.paused = true);
     }
 
     pub fn resume(&self) {
-        self.set(|switches| switches.paused = false);
+        self.set(|state| state.paused = false);
     }
 
     /// Ends the run at once, aborting whatever it is waiting for.
     pub fn stop(&self) {
-        self.set(|switches| switches.stopped = true);
+        self.set(|state| state.stopped = true);
     }
 
     pub fn answer(&self, answer: Answer) {
-        self.set(|switches| switches.answer = Some(answer));
-    }
-
-    /// Each call gets one `Event::Replied`, in order, unless the session ends first.
-    pub fn call(&self, call: Call) {
-        self.set(|switches| switches.calls.push_back(call));
+        self.set(|state| state.answer = Some(answer));
     }
 
     pub fn is_paused(&self) -> bool {
@@ -50,11 +44,11 @@ impl Control {
     }
 
     pub async fn stopped(&self) {
-        self.until(|switches| switches.stopped.then_some(())).await;
+        self.until(|state| state.stopped.then_some(())).await;
     }
 
     pub(super) async fn resumed(&self) {
-        self.until(|switches| (!switches.paused).then_some(())).await;
+        self.until(|state| (!state.paused).then_some(())).await;
     }
 
     /// An answer given before a question was put must not answer it.
@@ -63,24 +57,20 @@ impl Control {
     }
 
     pub(super) async fn answered(&self) -> Answer {
-        self.until(|switches| switches.answer.take()).await
+        self.until(|state| state.answer.take()).await
     }
 
-    pub(super) async fn called(&self) -> Call {
-        self.until(|switches| switches.calls.pop_front()).await
-    }
-
-    fn set(&self, change: impl FnOnce(&mut Switches)) {
+    fn set(&self, change: impl FnOnce(&mut State)) {
         change(&mut self.0.borrow_mut());
         let waker = self.0.borrow_mut().waker.take();
         waker.into_iter().for_each(Waker::wake);
     }
 
-    async fn until<T>(&self, check: impl Fn(&mut Switches) -> Option<T>) -> T {
+    async fn until<T>(&self, check: impl Fn(&mut State) -> Option<T>) -> T {
         std::future::poll_fn(|context| {
-            let mut switches = self.0.borrow_mut();
-            switches.waker = Some(context.waker().clone());
-            check(&mut switches).map_or(Poll::Pending, Poll::Ready)
+            let mut state = self.0.borrow_mut();
+            state.waker = Some(context.waker().clone());
+            check(&mut state).map_or(Poll::Pending, Poll::Ready)
         })
         .await
     }

@@ -1,33 +1,68 @@
-//! Healing: the model finds what a lost target has become. Expectations are never healed.
+//! Healing: the model finds the element that a missing target has become. Expectations are never healed.
 
-use crate::language::{Action, HIDDEN_TEXT, Target};
+use super::{Author, Executor, RunError};
+use crate::guard::Risk;
+use crate::language::{Action, HIDDEN_TEXT, Target, speaks_of_password};
+use crate::llm::{prompt, reply};
+use crate::locate::Use;
 use crate::log::Event;
 use crate::page::Field;
-use crate::run::{Author, Fault, Run};
+use crate::verify::Outcome;
 
-impl Run {
-    /// Asks the model for the lost target, logs `Event::Healed`, and gives the action with a lasting target.
-    pub(in crate::run) async fn heal(&mut self, action: &Action) -> Result<Option<Action>, Fault> {
+impl Executor {
+    /// Returns the action with a stable description of its new target, and logs `Event::Healed`.
+    pub(super) async fn heal(&mut self, action: &Action) -> Result<Option<Action>, RunError> {
         let Some(mut healed) = self.relocate(action).await? else { return Ok(None) };
-        let uses = action.uses().into_iter().map(|(_, wanted)| wanted);
         let (mut takes_password, mut is_private) = (false, false);
-        for (target, wanted) in healed.parts_mut().0.into_iter().zip(uses) {
+        for (target, (_, wanted)) in healed.parts_mut().0.into_iter().zip(action.uses()) {
             if matches!(target, Target::Hint(_)) {
-                let Ok(element) = self.seek(target, wanted).await? else { return Ok(None) };
-                let Some(lasting) = self.lasting(&element, wanted).await? else { return Ok(None) };
-                (*target, takes_password) = (lasting, element.field == Some(Field::Password));
-                is_private = self.note_typed(action, Some(&element), Author::User);
+                let Ok(element) = self.reader.find_quickly(target, wanted).await? else { return Ok(None) };
+                let Some(stable) = self.reader.stable_target(&element, wanted).await? else { return Ok(None) };
+                (*target, takes_password) = (stable, element.field == Some(Field::Password));
+                is_private = self.guards.note_typed(action, Some(&element), Author::User);
             }
         }
         let mut shown = healed.clone();
         if let (Action::Type { into, .. }, Action::Type { text, .. }) = (action, &mut shown) {
-            // Any other field would show the password, and might send it where others can read it.
-            if crate::language::speaks_of_password(&into.to_string()) && !takes_password {
+            // Any other kind of field would show the password, and might send it where others can read it.
+            if speaks_of_password(&into.to_string()) && !takes_password {
                 return Ok(None);
             }
-            *text = if is_private { HIDDEN_TEXT.to_owned() } else { self.guards.secrets.conceal(text) };
+            *text = if is_private { HIDDEN_TEXT.to_owned() } else { self.env.secrets.conceal(text) };
         }
-        self.log(Event::Healed { sentence: shown.shown() });
+        self.env.log.add(Event::Healed { sentence: shown.shown() });
         Ok(Some(healed))
+    }
+
+    /// The action with the model's hint in place of its missing target.
+    pub(crate) async fn relocate(&mut self, action: &Action) -> Result<Option<Action>, RunError> {
+        let mut moved = action.clone();
+        let (mut targets, _) = moved.parts_mut();
+        // Of a drag's two targets, the missing one may be the second.
+        if let [from, _] = targets.as_slice()
+            && !self.reader.find(from, Use::Click).await?.is_err_and(|obstacle| obstacle.outcome == Outcome::NotFound)
+        {
+            targets.remove(0);
+        }
+        let Some(lost) = targets.into_iter().next() else { return Ok(None) };
+
+        let observation = self.reader.observe(&self.reader.status().await?).await?;
+        let image = self.camera.picture(&observation.drawing()).await?;
+        let prompt = prompt::relocate(&action.hidden(), &lost.to_string(), &observation.to_string(), &image);
+        let Ok(Some(Target::Hint(hint))) = self.model.ask(&prompt, &reply::pick).await? else { return Ok(None) };
+        let Some(listed) = observation.elements.iter().find(|listed| listed.hint == hint) else { return Ok(None) };
+        // The user approved the step as written, so the new target may not be riskier than the old one's name.
+        if Risk::of_name(&listed.name).is_some_and(|risk| Some(risk) != risk_named_by(lost)) {
+            return Ok(None);
+        }
+        *lost = Target::Hint(hint);
+        Ok(Some(moved))
+    }
+}
+
+fn risk_named_by(target: &Target) -> Option<Risk> {
+    match target {
+        Target::Described(description) => Risk::of_name(description.name.as_deref()?),
+        _ => None,
     }
 }

@@ -1,33 +1,45 @@
-//! Putting questions to the model. Every call of a run goes through here, so each is logged and counted.
+//! A run's calls to the model. All go through here, so that each is redacted, logged and counted.
 
 use std::rc::Rc;
 
-use super::{Fault, Run};
-use crate::guard::Risk;
-use crate::language::{Action, Target};
+use super::{Env, Executor, RunError};
 use crate::llm::prompt::{self, Prompt};
-use crate::llm::{Completion, Model, ModelError, Stop, reply};
-use crate::locate::Use;
-use crate::log::Event;
-use crate::page::{Image, Observation, UiState, words};
-use crate::verify::{Outcome, Ruling, Verdict};
+use crate::llm::{Completion, Model, ModelError, ModelSettings, Stop, reply};
+use crate::log::{Event, Moment};
+use crate::page::{Image, UiState, words};
+use crate::verify::{Ruling, Verdict};
 
-/// What a run has learned of its model, and has spent on it.
-#[derive(Default)]
-pub(super) struct Counsel {
+/// How many characters of the page's text go with a question.
+const QUESTION_TEXT: usize = 12_000;
+
+pub struct ModelClient {
+    env: Rc<Env>,
+    pub settings: Option<ModelSettings>,
+    /// Kept between calls, because it remembers which options its server has rejected.
     model: Option<Rc<Model>>,
-    pub tokens: u64,
+    pub tokens_used: u64,
 }
 
-impl Run {
-    /// Whether the image shows what the description says. A reply that cannot be read is inconclusive.
-    pub async fn judge(&mut self, description: &str, image: &Image) -> Result<Verdict, Fault> {
-        self.rule(description, &prompt::judge(description, image)).await
+impl ModelClient {
+    pub(super) fn new(env: Rc<Env>) -> Self {
+        ModelClient { settings: env.options.model.clone(), env, model: None, tokens_used: 0 }
+    }
+
+    /// Whether the image shows what the description says.
+    pub async fn judge(&mut self, description: &str, image: &Image) -> Result<Verdict, RunError> {
+        self.verdict(description, &prompt::judge(description, image)).await
+    }
+
+    /// A reply that cannot be read is inconclusive.
+    pub async fn verdict(&mut self, expectation: &str, prompt: &Prompt<'_>) -> Result<Verdict, RunError> {
+        let inconclusive = |explanation| Verdict { ruling: Ruling::Inconclusive, explanation, ..Verdict::default() };
+        let verdict = self.ask(prompt, &reply::verdict).await?.unwrap_or_else(inconclusive);
+        Ok(Verdict { expectation: expectation.to_owned(), ..verdict })
     }
 
     /// A reply that cannot be read gives the state `unknown`.
-    pub async fn classify(&mut self, image: &Image) -> Result<UiState, Fault> {
-        Ok(self.consult(&prompt::classify(image), &reply::state).await?.unwrap_or_default())
+    pub async fn classify(&mut self, image: &Image) -> Result<UiState, RunError> {
+        Ok(self.ask(&prompt::classify(image), &reply::state).await?.unwrap_or_default())
     }
 
     /// Answers a question about the image and the page's `text`, as JSON if there is a schema.
@@ -37,53 +49,18 @@ impl Run {
         image: &Image,
         text: &str,
         schema: Option<&serde_json::Value>,
-    ) -> Result<String, Fault> {
+    ) -> Result<String, RunError> {
         let prompt = prompt::analyze(question, image, text, schema);
-        let answer = self.consult(&prompt, &|said| reply::answer(said, schema)).await?;
+        let answer = self.ask(&prompt, &|said| reply::answer(said, schema)).await?;
         Ok(answer.map_err(|problem| ModelError(format!("{problem}. Ask in other words, or try another model")))?)
     }
 
-    /// The same action aimed by a hint at what the model takes its lost target to have become, if anything.
-    pub async fn relocate(&mut self, action: &Action) -> Result<Option<Action>, Fault> {
-        let mut moved = action.clone();
-        let (mut targets, _) = moved.parts_mut();
-        if let [from, _] = targets.as_slice()
-            && !self.find(from, Use::Click).await?.is_err_and(|obstacle| obstacle.outcome == Outcome::NotFound)
-        {
-            targets.remove(0);
-        }
-        let Some(lost) = targets.into_iter().next() else { return Ok(None) };
-
-        let page = self.ports.tab.page_status().await?;
-        let observation = self.observe(&page).await?;
-        let image = self.hinted_picture(&observation).await?;
-        let prompt = prompt::relocate(&action.hidden(), &lost.to_string(), &observation.to_string(), &image);
-        let Ok(Some(Target::Hint(hint))) = self.consult(&prompt, &reply::pick).await? else { return Ok(None) };
-        let Some(listed) = observation.elements.iter().find(|listed| listed.hint == hint) else { return Ok(None) };
-        // The user approved the step as written, and so no more than its target's name said it would do.
-        if Risk::of_name(&listed.name).is_some_and(|risk| Some(risk) != risk_named_by(lost)) {
-            return Ok(None);
-        }
-        *lost = Target::Hint(hint);
-        Ok(Some(moved))
-    }
-
-    pub(super) async fn hinted_picture(&self, observation: &Observation) -> Result<Image, Fault> {
-        self.picture(&observation.drawing()).await
-    }
-
-    pub(super) async fn rule(&mut self, expectation: &str, prompt: &Prompt<'_>) -> Result<Verdict, Fault> {
-        let inconclusive = |explanation| Verdict { ruling: Ruling::Inconclusive, explanation, ..Verdict::default() };
-        let verdict = self.consult(prompt, &reply::verdict).await?.unwrap_or_else(inconclusive);
-        Ok(Verdict { expectation: expectation.to_owned(), ..verdict })
-    }
-
-    /// What `read` makes of the reply. One that is cut off or unreadable gets one more call, and then an explanation.
-    pub(super) async fn consult<T>(
+    /// Parses the reply with `read`. A reply that is cut off or unreadable gets one more call, then the inner error.
+    pub async fn ask<T>(
         &mut self,
         prompt: &Prompt<'_>,
         read: &dyn Fn(&str) -> Result<T, String>,
-    ) -> Result<Result<T, String>, Fault> {
+    ) -> Result<Result<T, String>, RunError> {
         let mut second = None;
         loop {
             let Completion { text, stop, .. } = self.call(second.as_ref().unwrap_or(prompt)).await?;
@@ -102,8 +79,9 @@ impl Run {
         }
     }
 
-    pub(super) fn model(&mut self) -> Result<Rc<Model>, ModelError> {
-        let model = match (self.counsel.model.take(), &self.options.model) {
+    /// Fails if no model is set, or its settings are wrong.
+    pub fn connect(&mut self) -> Result<Rc<Model>, ModelError> {
+        let model = match (self.model.take(), &self.settings) {
             (Some(model), _) => model,
             (None, Some(settings)) => Rc::new(Model::new(settings)?),
             (None, None) => {
@@ -111,30 +89,33 @@ impl Run {
                 return Err(ModelError(format!("this needs a vision model, and none is set: {remedy}")));
             }
         };
-        Ok(self.counsel.model.insert(model).clone())
+        Ok(self.model.insert(model).clone())
     }
 
-    async fn call(&mut self, prompt: &Prompt<'_>) -> Result<Completion, Fault> {
-        let model = self.model()?;
-        // What came from the page is clean already, but the user may have spelled a secret out.
-        let prompt = Prompt { text: self.guards.secrets.conceal_from_model(&prompt.text), ..prompt.clone() };
-        let (http, clock) = (&*self.ports.http, &*self.ports.clock);
-        let started = clock.now();
-        let wait = |reason| self.note_wait(Some(reason));
-        wait(format!("asking {}", model.name()));
-        let reply = model.ask(&prompt, http, clock, &wait).await;
-        self.note_wait(None);
+    async fn call(&mut self, prompt: &Prompt<'_>) -> Result<Completion, RunError> {
+        let (model, env) = (self.connect()?, &self.env);
+        // Page text is redacted already, but the user's own words may spell out a secret.
+        let prompt = Prompt { text: env.secrets.conceal_from_model(&prompt.text), ..prompt.clone() };
+        let started = env.now();
+        env.log.wait(format!("asking {}", model.name()));
+        let reply = model.ask(&prompt, &*env.ports.http, &*env.ports.clock, &|reason| env.log.wait(reason)).await;
+        env.log.end_wait();
         let reply = reply?;
-        self.log(Event::ModelCall { usage: reply.usage, took: clock.now().saturating_sub(started) });
+        env.log.add(Event::ModelCall { usage: reply.usage, took: env.now().saturating_sub(started) });
         let spent = reply.usage.input_tokens.saturating_add(reply.usage.output_tokens);
-        self.counsel.tokens = self.counsel.tokens.saturating_add(spent);
+        self.tokens_used = self.tokens_used.saturating_add(spent);
         Ok(reply)
     }
 }
 
-fn risk_named_by(target: &Target) -> Option<Risk> {
-    match target {
-        Target::Described(description) => Risk::of_name(description.name.as_deref()?),
-        _ => None,
+impl Executor {
+    /// The model's answer to a question about the page, once that has settled.
+    pub async fn answer(&mut self, question: &str, schema: Option<&serde_json::Value>) -> Result<String, RunError> {
+        let question = &self.vars.extract_secrets(question);
+        self.settle().await?;
+        let image = self.camera.plain().await?;
+        self.env.log.add(Event::Picture { moment: Moment::Hinted, image: image.clone() });
+        let text = words::clip(&self.reader.text().await?.text, QUESTION_TEXT);
+        self.model.analyze(question, &image, &text, schema).await
     }
 }

@@ -1,44 +1,17 @@
-//! What a run is to do, and with what.
+//! The settings of one run.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Millis;
-use crate::flow::Flow;
 use crate::guard::{Budget, Secret};
+use crate::language::Expectation;
 use crate::llm::ModelSettings;
 use crate::page::UserFile;
 
 /// How long an attempt at a step may take, unless something says otherwise.
 pub const DEFAULT_TIMEOUT: Millis = 10_000;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
-pub enum Job {
-    /// `earlier` tells the model of the runs that this one follows up.
-    Objective {
-        text: String,
-        url: Option<String>,
-        earlier: Vec<String>,
-    },
-    Flow {
-        flow: Flow,
-    },
-    /// A question about the page as it is.
-    Ask {
-        question: String,
-    },
-    /// An expectation of the page as it is.
-    Check {
-        expectation: String,
-    },
-    /// An outside caller drives it, through `Control::call`.
-    Session,
-    /// A test of the connection to the model.
-    TestModel,
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -76,14 +49,22 @@ pub struct Options {
     pub timeout: Option<Millis>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-#[derive(Copy)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Polling {
     pub max_polls: u32,
     pub poll_interval: Millis,
+}
+
+impl Options {
+    pub fn needs_model(&self, expectation: &Expectation) -> bool {
+        match expectation {
+            Expectation::Visual(_) => true,
+            Expectation::State(_) => self.vision_only.is_some(),
+            _ => false,
+        }
+    }
 }
 
 impl Default for Polling {

@@ -1,4 +1,4 @@
-//! A tab through which secrets pass one way only. On the core's side of it there are only placeholders.
+//! A `Tab` that fills in secrets on their way to the page, and replaces them with placeholders in all that comes back.
 
 use std::rc::Rc;
 
@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::{Step, StepKind};
 use crate::guard::Secrets;
 use crate::language::{Action, Expectation, Target};
 use crate::page::{
@@ -14,10 +15,9 @@ use crate::page::{
     QueryResult, Screenshot, TabInfo,
 };
 use crate::ports::{Tab, TabError};
-use crate::run::{Doing, Plan};
 
-/// Fields that hold our own words and ids. Every other field is concealed, also one that is added later.
-const OURS: [&str; 14] = [
+/// Fields that hold only ids and enum names. Every other field is redacted, also one that is added later.
+const SAFE_FIELDS: [&str; 14] = [
     "kind",
     "id",
     "element",
@@ -39,12 +39,12 @@ pub(super) struct RedactingTab {
     pub secrets: Rc<Secrets>,
 }
 
-impl Plan {
-    /// A step may spell out a secret's value, as when the user is `admin` and so is the password. Through the veil the
-    /// page holds the placeholder instead, so without this the words would be missed, and `no text` would pass.
-    pub(in crate::run) fn veiled(mut self, secrets: &Secrets) -> Plan {
+impl Step {
+    /// Replaces secret values in the text that the step looks for, as they are replaced in the page's text. Otherwise,
+    /// if the password is `admin`, the word `admin` would never be found, and `no text "admin"` would pass.
+    pub(super) fn redacted(mut self, secrets: &Secrets) -> Step {
         let mut sought = vec![];
-        if let Doing::Action(action) = &mut self.doing {
+        if let StepKind::Action(action) = &mut self.kind {
             let seeks_its_text = matches!(action, Action::Select { .. } | Action::SwitchTab(_));
             let (targets, text) = action.parts_mut();
             sought.extend(targets.into_iter().flat_map(names).chain(text.filter(|_| seeks_its_text)));
@@ -67,7 +67,7 @@ impl Plan {
     }
 }
 
-/// A selector is matched in the page, where the values stand.
+/// Selectors are left out, because they are matched in the page, against the real values.
 fn names(target: &mut Target) -> Vec<&mut String> {
     match target {
         Target::Described(description) => description.name.iter_mut().chain(&mut description.near).collect(),
@@ -91,9 +91,10 @@ impl RedactingTab {
             Value::String(text) => *text = self.secrets.veil(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.conceal_within(item)),
             Value::Object(fields) => {
-                let theirs =
-                    fields.iter_mut().filter(|(name, value)| value.is_object() || !OURS.contains(&name.as_str()));
-                theirs.for_each(|(_, value)| self.conceal_within(value));
+                let unsafe_fields = fields
+                    .iter_mut()
+                    .filter(|(name, value)| value.is_object() || !SAFE_FIELDS.contains(&name.as_str()));
+                unsafe_fields.for_each(|(_, value)| self.conceal_within(value));
             }
             _ => {}
         }
@@ -110,7 +111,7 @@ impl RedactingTab {
         DialogAnswer { text: answer.text.as_deref().map(|text| self.secrets.restore(text)), ..answer.clone() }
     }
 
-    /// Asked anew, as the last thing before typing: the guards looked earlier, and the user may have taken their time.
+    /// Read again just before typing, because the frame may have navigated since the guards looked.
     async fn origin_at(&self, spot: &HitPoint) -> Result<Option<String>, TabError> {
         let query =
             spot.element.clone().map_or(ElementQuery::Point { at: spot.point }, |id| ElementQuery::Element { id });
@@ -167,7 +168,7 @@ impl Tab for RedactingTab {
                 self.tab.perform(&InputCommand::Type { spot: spot.clone(), text: self.secrets.reveal(text) }).await
             }
             InputCommand::Navigate { url } => {
-                // Before any step the guards have bound the secrets to the page, so this is a run's start address.
+                // This binds the secrets only for the start address. Before any step, the guards have bound them.
                 self.secrets.start_at(url);
                 self.tab.perform(command).await
             }
@@ -180,7 +181,7 @@ impl Tab for RedactingTab {
     }
 
     async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError> {
-        // Reading the page teaches the vault how it spells the values now.
+        // Reading the page records how it formats the secrets, such as a card number with spaces.
         if !self.secrets.spellings().is_empty() {
             let result = self.tab.query(&ElementQuery::Viewport).await.map_err(|error| self.conceal_error(error))?;
             let shown = result.elements.iter().flat_map(|element| element.value.iter().chain([&element.text]));

@@ -1,14 +1,13 @@
-//! Choosing an option: of a native select, or of a list that opens when it is clicked or typed into.
+//! The `select` action, for a native select and for a list that opens when it is clicked or typed into.
 
-use super::{Sent, Unsent};
+use super::actionability::Actionable;
+use super::send::{Sent, Unsent};
+use super::{Executor, Obstacle, RunError, Step};
 use crate::Millis;
 use crate::page::words::{loose_name, quoted};
 use crate::page::{
     Button, Chord, Element, ElementId, ElementQuery, Field, HitTest, InputCommand, Interactivity, SelectOption,
 };
-use crate::run::approach::Ready;
-use crate::run::{Fault, Obstacle, Plan, Run};
-use crate::verify::Outcome;
 
 /// How long an open list gets to offer the option before it is typed into the list's filter.
 const BEFORE_FILTERING: Millis = 600;
@@ -17,10 +16,10 @@ const BEFORE_CLOSING: Millis = 500;
 const MOST_LISTED: usize = 20;
 
 /// The option that was clicked in a custom list, and the page as it was before the list opened.
-pub(super) struct Clicked {
+pub(super) struct ClickedOption {
     pub id: ElementId,
     /// The options that showed already.
-    pub standing: Vec<ElementId>,
+    pub shown_before: Vec<ElementId>,
     /// The lines that held the option's words already.
     pub lines_before: Vec<String>,
 }
@@ -37,7 +36,7 @@ pub(super) fn native<'a>(option: &str, select: &'a Element) -> Result<(u32, &'a 
 }
 
 fn disabled(option: &str) -> Obstacle {
-    Obstacle::new(Outcome::Blocked, format!("the option {option} is disabled", option = quoted(option, 200)))
+    Obstacle::blocked(format!("the option {option} is disabled", option = quoted(option, 200)))
 }
 
 /// Blocked rather than not found: the target is there, so the step is neither skipped nor healed.
@@ -47,10 +46,11 @@ fn no_such_option<'a>(option: &str, list: &Element, offered: impl Iterator<Item 
         *more = "…".into();
     }
     let offered = if offered.is_empty() { "none".into() } else { offered.join(", ") };
-    Obstacle::new(
-        Outcome::Blocked,
-        format!("{} has no option {option}; it offers {offered}", list.label(), option = quoted(option, 200)),
-    )
+    Obstacle::blocked(format!(
+        "{} has no option {option}; it offers {offered}",
+        list.label(),
+        option = quoted(option, 200)
+    ))
 }
 
 pub(super) fn is_named(element: &Element, option: &str) -> bool {
@@ -63,7 +63,7 @@ fn is_headed(element: &Element, option: &str) -> bool {
     element.text.lines().next().is_some_and(|line| loose_name(line) == loose_name(option))
 }
 
-/// The option of that name, or else the only one that is headed by it.
+/// The option with that whole name, or else the only one whose first line is that name.
 fn pick<'a>(option: &str, offered: &'a [Element]) -> Option<&'a Element> {
     let named: Vec<&Element> = offered.iter().filter(|offer| is_named(offer, option)).collect();
     let is_whole =
@@ -71,36 +71,37 @@ fn pick<'a>(option: &str, offered: &'a [Element]) -> Option<&'a Element> {
     named.iter().copied().find(is_whole).or(named.first().copied().filter(|_| named.len() == 1))
 }
 
-impl Run {
+impl Executor {
     /// Opens the list once, filters it at most once, scrolls through it if need be, and clicks the option once.
-    pub(super) async fn choose(
+    pub(super) async fn select(
         &mut self,
         option: &str,
-        plan: &Plan,
-        ready: &Ready,
+        step: &Step,
+        ready: &Actionable,
         sent: &mut Sent,
-    ) -> Result<Result<(), Unsent>, Fault> {
+    ) -> Result<Result<(), Unsent>, RunError> {
         let list = ready.targets.first().cloned().unwrap_or_default();
-        let standing = self.ports.tab.query(&ElementQuery::Options).await?.elements;
-        let is_open = list.expanded.unwrap_or_else(|| standing.iter().any(|offer| offer.is_within(&list.id)));
-        let was_left_open = self.trail.open_option.take().is_some();
-        let lines_before = self.lines_with(option).await?;
-        let namesakes = self.namesakes(option).await?;
+        let shown_before = self.reader.query(&ElementQuery::Options).await?.elements;
+        let is_open = list.expanded.unwrap_or_else(|| shown_before.iter().any(|offer| offer.is_within(&list.id)));
+        let was_left_open = self.open_option.take().is_some();
+        let lines_before = self.reader.lines_with(option).await?;
+        let same_named = self.same_named(option).await?;
         if !is_open {
-            let spot = ready.spots.first().cloned().unwrap_or_default();
-            let opening = self.ports.tab.perform(&InputCommand::Click { spot, button: Button::Left, count: 1 }).await?;
-            if let Err(unsent) = sent.take(opening) {
+            let spot = ready.points.first().cloned().unwrap_or_default();
+            let opening =
+                self.env.ports.tab.perform(&InputCommand::Click { spot, button: Button::Left, count: 1 }).await?;
+            if let Err(unsent) = sent.record(opening) {
                 return Ok(Err(unsent));
             }
         }
-        let started = self.now();
+        let started = self.env.now();
         let (mut named, mut filtered) = (Vec::<String>::new(), false);
         let mut furthest = None;
-        while sent.doubt.is_none() && sent.failure.is_none() && sent.option.is_none() {
-            let late = self.now() >= started + plan.timeout;
-            let mut offered = self.ports.tab.query(&ElementQuery::Options).await?.elements;
+        while sent.uncertainty.is_none() && sent.failure.is_none() && sent.option.is_none() {
+            let late = self.env.now() >= started + step.timeout;
+            let mut offered = self.reader.query(&ElementQuery::Options).await?.elements;
             // A closed list may show its value as an option, and another list may offer the same name.
-            let is_new = |offer: &Element| standing.iter().all(|other| other.id != offer.id);
+            let is_new = |offer: &Element| shown_before.iter().all(|other| other.id != offer.id);
             let is_own = |offer: &Element| offer.is_within(&list.id);
             if !is_open && offered.iter().any(is_new) {
                 offered.retain(is_new);
@@ -113,76 +114,78 @@ impl Run {
                 }
             }
             if offered.is_empty() && !is_open {
-                // A list with no roles offers whatever the click has brought. After a search, plain text may be its echo.
-                offered = self.namesakes(option).await?;
-                offered.retain(|offer| namesakes.iter().all(|other| other.id != offer.id));
+                // In a list with no roles, the options are whatever the click has added. After filtering, plain text
+                // may just repeat the search words.
+                offered = self.same_named(option).await?;
+                offered.retain(|offer| same_named.iter().all(|other| other.id != offer.id));
                 offered.retain(|offer| !filtered || offer.interactivity > Interactivity::PlainText);
             }
             let found = pick(option, &offered);
             if filtered && found.is_some() {
-                // What a list said while it was searched, such as "Enter 2 or more characters", is no error of the step's.
-                self.ports.tab.set_baseline(Some(&list.id), sent.armed.as_ref()).await?;
+                // What a list said while it was searched, such as "Enter 2 or more characters", must not fail the step.
+                self.env.ports.tab.set_baseline(Some(&list.id), sent.armed.as_ref()).await?;
             }
             match found {
                 Some(offer) if offer.disabled => sent.failure = Some(disabled(option)),
                 Some(offer) if self.click_option(offer, sent).await? => {
-                    let standing = standing.iter().map(|other| other.id.clone()).collect();
-                    sent.option = Some(Clicked { id: offer.id.clone(), standing, lines_before: lines_before.clone() });
-                    self.trail.open_option = (!is_open || was_left_open).then(|| offer.id.clone());
+                    let shown_before = shown_before.iter().map(|other| other.id.clone()).collect();
+                    sent.option =
+                        Some(ClickedOption { id: offer.id.clone(), shown_before, lines_before: lines_before.clone() });
+                    self.open_option = (!is_open || was_left_open).then(|| offer.id.clone());
                     if !is_open && offer.selected.or(offer.checked).is_none() {
                         self.close_list(&list, offer, sent).await?;
                     }
                 }
                 Some(_) if late => {
                     let reason = format!("the option {} could not be reached", quoted(option, 200));
-                    sent.failure = Some(Obstacle::new(Outcome::Blocked, reason));
+                    sent.failure = Some(Obstacle::blocked(reason));
                 }
                 None if late => sent.failure = Some(no_such_option(option, &list, named.iter().map(String::as_str))),
-                None if !filtered && self.now() >= started + BEFORE_FILTERING => {
+                None if !filtered && self.env.now() >= started + BEFORE_FILTERING => {
                     self.filter(option, &list, sent).await?;
                     filtered = true;
                 }
                 None if filtered && offered.last().is_some_and(|last| furthest.as_ref() != Some(&last.name)) => {
                     // A long list draws only the options near its scroll position.
                     let last = offered.pop().unwrap_or_default();
-                    if !matches!(self.ports.tab.hit_test(&last.id).await?, HitTest::Moving | HitTest::Gone) {
+                    if !matches!(self.env.ports.tab.hit_test(&last.id).await?, HitTest::Moving | HitTest::Gone) {
                         furthest = Some(last.name);
                     }
-                    self.poll_gap(self.now()).await;
+                    self.pause(self.env.now()).await;
                 }
-                _ => self.poll_gap(started).await,
+                _ => self.pause(started).await,
             }
         }
         Ok(Ok(()))
     }
 
-    /// What shows under the option's name, fields aside.
-    async fn namesakes(&self, option: &str) -> Result<Vec<Element>, Fault> {
+    /// The elements that have the option's name, apart from fields.
+    async fn same_named(&self, option: &str) -> Result<Vec<Element>, RunError> {
         let query = ElementQuery::Wanted { role: None, name: Some(option.to_owned()), near: None };
-        let mut found = self.ports.tab.query(&query).await?.elements;
+        let mut found = self.reader.query(&query).await?.elements;
         found.retain(|element| element.field.is_none() && is_named(element, option));
         // The innermost is the row, and an outer one may be the whole list.
         found.sort_by_key(|element| std::cmp::Reverse(element.ancestors.len()));
         Ok(found)
     }
 
-    /// A list that stays open and does not mark its choice shows it, and often saves it, only once it is closed.
-    async fn close_list(&self, list: &Element, option: &Element, sent: &mut Sent) -> Result<(), Fault> {
-        let started = self.now();
+    /// Closes a list that stays open without marking its choice. It shows and saves the choice only once it is closed.
+    async fn close_list(&self, list: &Element, option: &Element, sent: &mut Sent) -> Result<(), RunError> {
+        let started = self.env.now();
         loop {
-            let now = self.element(ElementQuery::Element { id: option.id.clone() }).await?;
-            if sent.doubt.is_some() || now.is_none_or(|now| now.selected.or(now.checked).is_some()) {
+            let now = self.reader.element(&option.id).await?;
+            if sent.uncertainty.is_some() || now.is_none_or(|now| now.selected.or(now.checked).is_some()) {
                 return Ok(());
             }
             // Most lists close by themselves, some after a fade.
-            if self.now() >= started + BEFORE_CLOSING {
+            if self.env.now() >= started + BEFORE_CLOSING {
                 break;
             }
-            self.poll_gap(started).await;
+            self.pause(started).await;
         }
-        let Some(list) = self.element(ElementQuery::Element { id: list.id.clone() }).await? else { return Ok(()) };
+        let Some(list) = self.reader.element(&list.id).await? else { return Ok(()) };
         // Escape may close a dialog around the list too, so it is the second choice.
-        let command = match self.ports.tab.hit_test(&list.id).await? {
+        let command = match self.env.ports.tab.hit_test(&list.id).await? {
             _ if list.expanded == Some(false) => return Ok(()),
             HitTest::Clear { spot } if list.field.is_none() => {
                 InputCommand::Click { spot, button: Button::Left, count: 1 }
@@ -193,37 +196,38 @@ impl Run {
             _ => return Ok(()),
         };
         // If it was not sent, the choice is not seen and the failure says so.
-        let _ = sent.take(self.ports.tab.perform(&command).await?);
+        let _ = sent.record(self.env.ports.tab.perform(&command).await?);
         Ok(())
     }
 
-    /// A list of several choices stays open for the next one, until it is in the way of another target.
-    pub(in crate::run) async fn close_list_left_open(&mut self) -> Result<(), Fault> {
-        let Some(id) = self.trail.open_option.take() else { return Ok(()) };
-        if self.element(ElementQuery::Element { id }).await?.is_some() {
+    /// A multiple-choice list is left open for the next `select`. This closes it once it covers another target.
+    pub(super) async fn close_list_left_open(&mut self) -> Result<(), RunError> {
+        let Some(id) = self.open_option.take() else { return Ok(()) };
+        if self.reader.element(&id).await?.is_some() {
             let chord = Chord { key: "Escape".into(), ..Chord::default() };
-            self.ports.tab.perform(&InputCommand::Press { chord }).await?;
+            self.env.ports.tab.perform(&InputCommand::Press { chord }).await?;
         }
         Ok(())
     }
 
-    async fn click_option(&self, option: &Element, sent: &mut Sent) -> Result<bool, Fault> {
-        let HitTest::Clear { spot } = self.ports.tab.hit_test(&option.id).await? else { return Ok(false) };
+    async fn click_option(&self, option: &Element, sent: &mut Sent) -> Result<bool, RunError> {
+        let HitTest::Clear { spot } = self.env.ports.tab.hit_test(&option.id).await? else { return Ok(false) };
         Ok(sent
-            .take(self.ports.tab.perform(&InputCommand::Click { spot, button: Button::Left, count: 1 }).await?)
+            .record(self.env.ports.tab.perform(&InputCommand::Click { spot, button: Button::Left, count: 1 }).await?)
             .is_ok())
     }
 
     /// Long lists show only a part of their options until something is typed.
-    async fn filter(&self, option: &str, list: &Element, sent: &mut Sent) -> Result<(), Fault> {
-        let focused = self.element(ElementQuery::Focused).await?;
+    async fn filter(&self, option: &str, list: &Element, sent: &mut Sent) -> Result<(), RunError> {
+        let focused = self.reader.focused().await?;
         let is_filter = |field: &&Element| field.field == Some(Field::Text) && !field.read_only;
         let just_focused = focused.as_ref().filter(|field| field.value.as_deref().is_none_or(str::is_empty));
         if let Some(field) = [list].into_iter().chain(just_focused).find(is_filter)
-            && let HitTest::Clear { spot } = self.ports.tab.hit_test(&field.id).await?
+            && let HitTest::Clear { spot } = self.env.ports.tab.hit_test(&field.id).await?
         {
             // If it was not sent, the option is missed and the failure says so.
-            let _ = sent.take(self.ports.tab.perform(&InputCommand::Type { spot, text: option.to_owned() }).await?);
+            let _ =
+                sent.record(self.env.ports.tab.perform(&InputCommand::Type { spot, text: option.to_owned() }).await?);
         }
         Ok(())
     }

@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use crate::api::Calls;
 use crate::llm::scripted::Scripted;
 use crate::log::{Answer, Question, Record, RunStatus};
 use crate::page::InputCommand;
 use crate::ports::Ports;
-use crate::run::fake::{Page, World};
-use crate::run::{Job, Options, Run};
+use crate::run::{self, Job};
+use crate::step::{Executor, Options};
+use crate::testing::fake::{Page, World};
 
 /// Serves as the last turn, and as the check that follows it.
 pub const DONE: &str = r#"{"done": "All done", "succeeded": true}"#;
@@ -67,15 +69,15 @@ impl Trial {
         self.perform(Job::Objective { text: objective.into(), url: None, earlier: vec![] }, model)
     }
 
-    pub fn run(&self, model: Rc<Scripted>) -> Run {
+    pub fn executor(&self, model: Rc<Scripted>) -> Executor {
         let (ports, world) = (Ports { http: model, ..self.world.ports() }, self.world.clone());
         let listener = Rc::new(move |entry| world.record.borrow_mut().apply(entry));
-        Run::new(ports, self.options.clone(), self.world.control.clone(), listener)
+        Executor::new(ports, self.options.clone(), self.world.control.clone(), listener)
     }
 
     pub fn perform(&self, job: Job, model: Scripted) -> Outcome {
         let (model, world) = (Rc::new(model), &self.world);
-        let mut run = std::pin::pin!(self.run(model.clone()).perform(job));
+        let mut run = std::pin::pin!(run::perform(self.executor(model.clone()), job, Calls::default()));
         let mut asked = vec![];
         let ending = loop {
             if let Some(ending) = world.drive(run.as_mut()) {

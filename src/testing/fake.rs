@@ -9,12 +9,14 @@ use std::task::{Context, Poll, Wake, Waker};
 
 use async_trait::async_trait;
 
-use super::{Control, Job, Options, Run};
 use crate::Millis;
+use crate::api::Calls;
 use crate::flow::{self, RunContext};
 use crate::log::Record;
 use crate::page::*;
 use crate::ports::*;
+use crate::run::{self, Job};
+use crate::step::{Executor, Options, UserControl};
 
 type Reaction = Rc<dyn Fn(&mut Page, &InputCommand)>;
 type Later = (Millis, Box<dyn FnOnce(&mut Page)>);
@@ -179,7 +181,7 @@ pub struct World {
     pub stored: RefCell<BTreeMap<String, String>>,
     pub storage_full: Cell<bool>,
     pub record: RefCell<Record>,
-    pub control: Control,
+    pub control: UserControl,
     this: Weak<World>,
     now: Cell<Millis>,
     /// The earliest moment that anything is sleeping until.
@@ -214,10 +216,10 @@ impl World {
         }
     }
 
-    /// A run whose log goes into `record`.
-    pub fn run(self: &Rc<Self>, options: Options) -> Run {
+    /// An executor whose log goes into `record`.
+    pub fn executor(self: &Rc<Self>, options: Options) -> Executor {
         let world = self.clone();
-        Run::new(
+        Executor::new(
             self.ports(),
             options,
             self.control.clone(),
@@ -226,7 +228,8 @@ impl World {
     }
 
     pub fn perform(self: &Rc<Self>, job: Job, options: Options) -> Record {
-        self.drive(std::pin::pin!(self.run(options).perform(job))).expect("the run waits for the user");
+        self.drive(std::pin::pin!(run::perform(self.executor(options), job, Calls::default())))
+            .expect("the run waits for the user");
         self.record.borrow().clone()
     }
 

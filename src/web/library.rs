@@ -11,9 +11,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
 use super::{CanvasAnnotator, Fetch, JsStore, JsTab, StorePort, TabPort, WebClock, describe, from_js, to_js};
+use crate::api::{Library, ProgressListener};
 use crate::ports::Ports;
-use crate::run::Callback;
-use crate::run::library::{Follower, Library};
+use crate::step::Callback;
 use crate::verify::{Baseline, Departure};
 
 #[wasm_bindgen]
@@ -55,13 +55,13 @@ impl InPage {
         aborted: Promise,
     ) -> Promise {
         let library = self.library.clone();
-        let follower: Follower =
+        let listener: ProgressListener =
             Rc::new(move |progress, bookmark| drop(follow.call2(&JsValue::NULL, &to_js(&progress), &to_js(bookmark))));
         let callbacks = callbacks.iter().map(|callback| callback.dyn_into().ok().map(wrap)).collect();
         future_to_promise(async move {
             let work = async {
                 let call = from_js(call).map_err(|problem| format!("an argument is of the wrong type: {problem}"))?;
-                library.lock().await.call(call, timeout.map(|millis| millis as u64), callbacks, follower).await
+                library.lock().await.call(call, timeout.map(|millis| millis as u64), callbacks, listener).await
             };
             match select(JsFuture::from(aborted), pin!(work)).await {
                 Either::Left((reason, _)) => reason,

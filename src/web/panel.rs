@@ -16,7 +16,8 @@ use crate::page::CssRect;
 use crate::panel::{Badge, Browser, Panel, PanelUpdate};
 use crate::ports::{Clock, Ports, Store, TabSettings};
 use crate::remote::{Awake, Runner};
-use crate::run::{Control, Job, Options};
+use crate::run::{Control, Job};
+use crate::step::Options;
 
 #[wasm_bindgen]
 extern "C" {

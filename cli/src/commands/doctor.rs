@@ -5,7 +5,8 @@ use serde::Serialize;
 use surefoot::log::{Event, RunStatus};
 use surefoot::ports::TabSettings;
 use surefoot::remote::{Command, Message};
-use surefoot::run::{Job, Options};
+use surefoot::run::Job;
+use surefoot::step::Options;
 
 use crate::browser::extension::Origin;
 use crate::browser::{Launch, find};

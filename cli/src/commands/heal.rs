@@ -16,7 +16,7 @@ pub fn tell(results: &Results, apply: bool, progress: &Progress) -> Result<(), F
     // A file that several flows include is changed once, by the steps of them all.
     let mut healed: BTreeMap<String, Record> = BTreeMap::new();
     for run in &results.runs {
-        for file in flow::healed_files(&run.record) {
+        for file in run.record.healed_files() {
             if run.status() != RunStatus::Passed {
                 progress.note(&format!("No change is proposed for {file}: the healed flow did not pass."));
                 continue;
@@ -25,7 +25,7 @@ pub fn tell(results: &Results, apply: bool, progress: &Progress) -> Result<(), F
         }
     }
     for (file, record) in &healed {
-        let healing = files::read(file).and_then(|bytes| flow::heal(file, &bytes, record));
+        let healing = files::read(file).and_then(|bytes| flow::heal(file, &bytes, &record.healed_steps()));
         let healing = healing.map_err(|cause| Failure::CouldNotRun(format!("cannot heal {file}: {cause}")))?;
         progress.note(&healing.diff);
         if apply {

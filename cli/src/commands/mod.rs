@@ -11,7 +11,8 @@ pub mod run;
 
 use surefoot::flow::RunContext;
 use surefoot::log::RunStatus;
-use surefoot::run::{Job, Options};
+use surefoot::run::Job;
+use surefoot::step::Options;
 
 use crate::args::Outputs;
 use crate::failure::{Failure, exit_status};

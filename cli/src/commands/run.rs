@@ -1,7 +1,8 @@
 //! `surefoot run`.
 
 use surefoot::flow::{Problem, SourceLocation};
-use surefoot::run::{Job, Options};
+use surefoot::run::Job;
+use surefoot::step::Options;
 
 use super::{heal, perform, setting};
 use crate::args::Run;

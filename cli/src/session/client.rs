@@ -5,9 +5,11 @@ use std::process::Stdio;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use surefoot::api::{Call, Operation};
 use surefoot::flow::{Flow, FlowStep, Problem};
 use surefoot::log::{Reply, ReplyStatus};
-use surefoot::run::{Call, Job, Operation, Options};
+use surefoot::run::Job;
+use surefoot::step::Options;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::ChildStdin;
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::{Args, Subcommand};
+use surefoot::api::Operation;
 use surefoot::log::{Reply, ReplyStatus};
-use surefoot::run::Operation;
 
 use super::client::Client;
 use super::keeper;

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use surefoot::api::{Call, Operation};
 use surefoot::log::{Event, Reply, ReplyStatus};
 use surefoot::page::words::one_line;
 use surefoot::remote::{Command, Message};
-use surefoot::run::{Call, Job, Operation, Options};
+use surefoot::run::Job;
+use surefoot::step::Options;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
 use tokio::sync::mpsc;

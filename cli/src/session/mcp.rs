@@ -13,8 +13,8 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use surefoot::api::Operation;
 use surefoot::log::{Reply, ReplyStatus};
-use surefoot::run::Operation;
 
 use super::client::Client;
 use super::commands::IDLE_SECONDS;

@@ -10,7 +10,7 @@ mod place;
 
 pub use place::running;
 use serde::{Deserialize, Serialize};
-use surefoot::run::Call;
+use surefoot::api::Call;
 
 /// The session of the tab that the user shares from their own browser.
 pub const SHARED: &str = "browser";

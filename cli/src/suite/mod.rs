@@ -10,7 +10,8 @@ use std::collections::VecDeque;
 use surefoot::log::{Ending, Record, RunStatus};
 use surefoot::ports::TabSettings;
 use surefoot::remote::Command;
-use surefoot::run::{Job, Options};
+use surefoot::run::Job;
+use surefoot::step::Options;
 
 use crate::browser::Launch;
 use crate::channel::{Channel, Lost};

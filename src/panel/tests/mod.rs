@@ -18,8 +18,8 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::ports::{Clock, HttpReply};
-use crate::run::Run;
-use crate::run::fake::{Page, World};
+use crate::step::Executor;
+use crate::testing::fake::{Page, World};
 
 #[derive(Default)]
 struct Worker {
@@ -53,7 +53,8 @@ impl Browser for Worker {
             log.into_iter().for_each(&*listener);
             return Ok(Ending::default());
         }
-        Ok(Run::new(self.world.ports(), options, control, listener).perform(job).await)
+        Ok(crate::run::perform(Executor::new(self.world.ports(), options, control.user, listener), job, control.calls)
+            .await)
     }
 
     async fn interrupted(&self) -> Option<Vec<Entry>> {

@@ -13,7 +13,7 @@ use crate::llm::scripted::Scripted;
 use crate::page::*;
 use crate::ports::*;
 use crate::remote::{Awake, Host};
-use crate::run::fake::World;
+use crate::testing::fake::World;
 
 /// About as many as an undisturbed run has.
 const BEATS: u64 = 200;

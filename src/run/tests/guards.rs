@@ -10,9 +10,10 @@ use crate::llm::scripted::Scripted;
 use crate::log::RunStatus::{Failed, Passed};
 use crate::log::{Answer, QuestionKind, StepStatus};
 use crate::page::{Delivery, Field, HitPoint, InputCommand, NativeDialog};
-use crate::run::agent::trial::{DONE, Trial};
-use crate::run::fake::Page;
-use crate::run::{Author, Doing, Job, Options, Plan};
+use crate::run::Job;
+use crate::step::{Author, Options, Step, StepKind, StepPolicy};
+use crate::testing::agent_run::{DONE, Trial};
+use crate::testing::fake::Page;
 
 const VALUE: &str = "plum-orbit 7731";
 const NEXT: &str = r#"{"click": "@Next"}"#;
@@ -37,9 +38,9 @@ fn shop() -> Trial {
 }
 
 fn step(trial: &Trial, sentence: &str, author: Author) -> StepStatus {
-    let plan = Plan::new(Doing::Action(parse_action(sentence).unwrap()), author);
-    let mut run = trial.run(Rc::new(Scripted::default()));
-    trial.world.drive(pin!(run.step(&plan))).unwrap().unwrap().status
+    let plan = Step::new(StepKind::Action(parse_action(sentence).unwrap()), StepPolicy::interactive(author));
+    let mut run = trial.executor(Rc::new(Scripted::default()));
+    trial.world.drive(pin!(run.execute(&plan))).unwrap().unwrap().status
 }
 
 #[test]
@@ -116,13 +117,13 @@ fn a_secret_is_bound_to_the_start_address_unless_it_has_a_host() {
 #[test]
 fn the_tab_itself_will_not_type_a_secret_into_another_site() {
     let trial = shop().with(secret);
-    let run = trial.run(Rc::new(Scripted::default()));
-    run.guards.secrets.start_at("http://shop.test/");
+    let run = trial.executor(Rc::new(Scripted::default()));
+    run.env.secrets.start_at("http://shop.test/");
     let command = InputCommand::Type {
         spot: HitPoint { element: Some("Partner".into()), ..HitPoint::default() },
         text: "{{TOKEN}}".into(),
     };
-    assert!(matches!(trial.world.drive(pin!(run.ports.tab.perform(&command))), Some(Ok(Delivery::NotSent { .. }))));
+    assert!(matches!(trial.world.drive(pin!(run.env.ports.tab.perform(&command))), Some(Ok(Delivery::NotSent { .. }))));
 }
 
 #[test]
@@ -167,9 +168,9 @@ fn in_the_users_own_browser_a_new_site_asks_once() {
 #[test]
 fn an_outside_callers_objective_vouches_for_no_site() {
     let trial = shop().with(|options| options.own_browser = true);
-    let mut run = trial.run(Rc::new(Scripted::saying(&[DONE])));
+    let mut run = trial.executor(Rc::new(Scripted::saying(&[DONE])));
     run.guards.for_caller = true;
-    let ending = trial.world.drive(pin!(run.pursue("Read shop.test", &[]))).unwrap().unwrap();
+    let ending = trial.world.drive(pin!(crate::agent::Agent::run(&mut run, "Read shop.test", &[]))).unwrap().unwrap();
     assert!(ending.summary.contains("shop.test is a new site"), "{}", ending.summary);
 }
 

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::pin::pin;
 use std::rc::Rc;
 
+use crate::api::{Call, Calls, Operation};
 use crate::flow::{self, RunContext, from_lines};
 use crate::guard::Secret;
 use crate::llm::scripted::Scripted;
@@ -11,8 +12,9 @@ use crate::log::RunStatus::{Failed, Passed};
 use crate::log::{Answer, QuestionKind};
 use crate::page::{Field, InputCommand};
 use crate::ports::Ports;
-use crate::run::agent::trial::{DONE, Outcome, Trial};
-use crate::run::{Call, Job, Operation, Options, Run};
+use crate::run::Job;
+use crate::step::{Executor, Options};
+use crate::testing::agent_run::{DONE, Outcome, Trial};
 
 const PASSWORD: &str = "birch-otter-4471";
 const CARD: &str = "4000 0566 5566 5556";
@@ -167,12 +169,14 @@ fn by_an_outside_caller() {
     let (world, heard) = (&trial.world, log.clone());
     let listener = Rc::new(move |entry| heard.borrow_mut().push_str(&format!("{entry:?}")));
     let ports = Ports { http: Rc::new(Scripted::default()), ..world.ports() };
-    let mut run = pin!(Run::new(ports, trial.options.clone(), world.control.clone(), listener).perform(Job::Session));
+    let (executor, calls) =
+        (Executor::new(ports, trial.options.clone(), world.control.clone(), listener), Calls::default());
+    let mut run = pin!(crate::run::perform(executor, Job::Session, calls.clone()));
     let act = |text, field| Operation::Act { step: format!("type \"{text}\" into {field}") };
     for operation in
         [act(PASSWORD, "Word"), act(CARD, "Number"), Operation::Observe, Operation::Save { name: "Pay".into() }]
     {
-        world.control.call(Call::new(operation));
+        calls.push(Call::new(operation));
         world.drive(run.as_mut());
     }
     assert!(world.page.borrow().commands.len() == 2 && log.borrow().contains("{{CARD_NUMBER}}"));

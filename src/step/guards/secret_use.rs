@@ -1,25 +1,43 @@
-//! Where a secret may be typed.
+//! Decides where a secret may be typed, and notices typed text that is one.
 
 use super::Guards;
 use crate::guard::{Carried, site, would_publish};
-use crate::language::{Action, Private, is_only_placeholders, speaks_of_card};
+use crate::language::{Action, Private, is_only_placeholders, speaks_of_account, speaks_of_card};
 use crate::log::{Answer, QuestionKind};
 use crate::page::{DialogAnswer, Element, Field, PageStatus};
-use crate::run::{Author, Run};
+use crate::step::{Author, Variables};
 
 impl Guards {
+    /// Registers what the action types if it is a password or a card's detail, and returns whether it is.
+    pub fn note_typed(&self, action: &Action, field: Option<&Element>, author: Author) -> bool {
+        let Action::Type { text, into } = action else { return false };
+        let (secrets, name) = (&self.env.secrets, into.to_string());
+        let kind = field.and_then(|field| Private::in_field(text, field)).or_else(|| Private::by_name(text, &name));
+        match kind {
+            Some(kind) => {
+                secrets.note_typed(text, kind, matches!(author, Author::Model { .. }));
+                self.env.log.redact_title();
+            }
+            None if field.is_some_and(|field| speaks_of_account(&field.name)) => secrets.said_openly(text),
+            None => {}
+        }
+        kind.is_some()
+    }
+
+    /// Why a declared secret may never go where this action would put it, if so.
     pub(super) fn misplaced_secret(&self, action: &Action, target: Option<&Element>, author: Author) -> Option<String> {
         let only_fields = |text, place| {
-            let name = self.secrets.named_in(text)?;
+            let name = self.env.secrets.named_in(text)?;
             Some(format!("the secret {name} is only ever typed into a field, never into {place}"))
         };
         match action {
-            Action::Type { text, .. } => {
-                self.secrets.objection(text, target.map(|target| self.secrets.reveal(&target.origin)).as_deref())
-            }
+            Action::Type { text, .. } => self
+                .env
+                .secrets
+                .objection(text, target.map(|target| self.env.secrets.reveal(&target.origin)).as_deref()),
             Action::GoTo(url) => only_fields(url, "an address"),
             Action::AnswerDialog(DialogAnswer { text: Some(text), .. }) => only_fields(text, "a native dialog"),
-            Action::Press(chord) if author != Author::User && self.secrets.has_names() => {
+            Action::Press(chord) if author != Author::User && self.env.secrets.has_names() => {
                 let copies =
                     (chord.control || chord.meta) && ["c", "x", "insert"].contains(&&*chord.key.to_lowercase());
                 (copies || chord.shift && chord.key == "Delete")
@@ -28,25 +46,24 @@ impl Guards {
             _ => None,
         }
     }
-}
 
-impl Run {
-    /// Why a model must not give a page the secret that is in this action, if so. Only the user's own word lets it:
-    /// `--yes` is for what an objective may call for, and a page can talk a model into this whatever the objective.
+    /// Why a model may not give the page the secret in this action, if so. Only the user's answer allows it, and `--yes`
+    /// does not, because a page can talk a model into this whatever the objective is.
     pub(super) async fn exposed_secret(
         &self,
         action: &Action,
         target: Option<&Element>,
         author: Author,
         page: &PageStatus,
+        vars: &Variables,
     ) -> Option<String> {
-        let secrets = &self.guards.secrets;
+        let secrets = &self.env.secrets;
         let danger = match (action, target) {
             _ if author == Author::User => return None,
             (Action::Type { text, .. }, Some(field)) => {
-                // An earlier run's secret is named in what the model is told of that run, and ended with it.
+                // The model may have seen this placeholder in the summary of an earlier run, whose secrets are gone.
                 let is_for_one = is_only_placeholders(text) && Private::in_field(text, field).is_some();
-                if let Some(name) = self.lacking_variable(text).filter(|_| is_for_one) {
+                if let Some(name) = vars.first_unknown(text).filter(|_| is_for_one) {
                     return Some(format!(
                         "{{{{{name}}}}} has no value in this run. Give it again, or add it as a secret"
                     ));
@@ -62,8 +79,8 @@ impl Run {
             }
             _ => return None,
         };
-        match self.ask(QuestionKind::Secret, format!("Allow it? The model chose a step, and {danger}")).await {
-            Answer::No | Answer::Text { .. } if self.options.attended => {
+        match self.env.ask_user(QuestionKind::Secret, format!("Allow it? The model chose a step, and {danger}")).await {
+            Answer::No | Answer::Text { .. } if self.env.options.attended => {
                 Some(format!("{danger}, and the user declined it"))
             }
             Answer::No | Answer::Text { .. } => Some(format!(
@@ -74,13 +91,13 @@ impl Run {
     }
 
     fn danger_in(&self, secret: &Carried, field: &Element, author: Author, page: &PageStatus) -> Option<String> {
-        let (secrets, Carried { name, title, .. }) = (&self.guards.secrets, secret);
+        let (secrets, Carried { name, title, .. }) = (&self.env.secrets, secret);
         let origin = secrets.reveal(&field.origin);
         // Shops take cards in a payment provider's frame.
         let is_payment = speaks_of_card(name)
             && (field.field == Some(Field::Card) || !would_publish(secret, field, false))
             && secrets.is_welcome(&secrets.reveal(&page.url));
-        // An outside AI chooses its own sites, and so does a model for a value that it came by itself.
+        // No site is bound for an outside AI, nor for a value that the model found by itself.
         let is_bound = secret.is_inferred && secrets.knows(name) && author != Author::Caller;
         if is_bound && !is_payment && !secrets.is_welcome(&origin) {
             let there = site::host_of(&origin).map_or("an unknown site".into(), |_| origin.clone());
@@ -90,10 +107,10 @@ impl Run {
             .then(|| format!("this would type {title} into {}, where others may read it", field.label()))
     }
 
-    /// A password may stand before the host of a site that it is meant for, as the user wrote it.
+    /// Removes the password of `user:password@host` if it is meant for that host.
     fn without_login(&self, address: &str) -> String {
         let Ok(mut url) = url::Url::parse(address) else { return address.to_owned() };
-        match url.password().is_some() && self.guards.secrets.is_welcome(address) && url.set_password(None).is_ok() {
+        match url.password().is_some() && self.env.secrets.is_welcome(address) && url.set_password(None).is_ok() {
             true => url.into(),
             false => address.to_owned(),
         }

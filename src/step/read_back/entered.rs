@@ -1,11 +1,11 @@
 //! Reading back what was typed, selected or checked.
 
-use super::{EndState, holding, read};
+use super::{EndState, ReadBack, holding, read};
 use crate::language::{Action, speaks_of_password};
 use crate::page::words::{clip, contains_loosely, contains_words, loose, loose_name, quoted};
 use crate::page::{Element, ElementQuery, Field, PageStatus};
-use crate::run::act::{Sent, choose};
-use crate::run::{Fault, Run};
+use crate::step::send::Sent;
+use crate::step::{RunError, select};
 use crate::verify::value::intake::{self, Intake, NewText};
 use crate::verify::value::{Locale, holds, is_blank};
 
@@ -33,7 +33,7 @@ fn is_drawn(text: &str, field: &Element, page: &PageStatus) -> bool {
 /// A select that adds its choice to a list goes back to its prompt, or no longer offers that option.
 fn has_reset(option: &str, select: &Element) -> bool {
     let mut chosen = select.options.iter().enumerate().filter(|(_, choice)| choice.selected);
-    chosen.all(|(index, choice)| index == 0 || choice.value.is_empty()) || choose::native(option, select).is_err()
+    chosen.all(|(index, choice)| index == 0 || choice.value.is_empty()) || select::native(option, select).is_err()
 }
 
 fn taken_in(intake: Intake, value: &str, field: &Element) -> EndState {
@@ -59,19 +59,15 @@ pub(super) fn read_tick(action: &Action, now: &Element) -> EndState {
     read(now.is_checked(matches!(action, Action::Check(_))), format!("{} is {state}", now.label()), Some(state.into()))
 }
 
-impl Run {
-    /// What an earlier `type`, `select`, `check` or `uncheck` has left in its field, which is given as it was before
-    /// that action. None if the field no longer shows.
+impl ReadBack<'_> {
+    /// Whether a field still holds what an earlier action entered. `field` is as it was before that action.
+    /// None if the field no longer shows.
     ///
     /// It reads that field alone. A value that the page took in, or that went to another field, reads as lost.
-    pub(in crate::run) async fn still_holds(
-        &self,
-        action: &Action,
-        field: &Element,
-    ) -> Result<Option<EndState>, Fault> {
-        let now = match self.element(ElementQuery::Element { id: field.id.clone() }).await? {
+    pub async fn still_holds(&self, action: &Action, field: &Element) -> Result<Option<EndState>, RunError> {
+        let now = match self.reader.element(&field.id).await? {
             Some(same) if !super::is_reused(field, &same) => Some(same),
-            _ => self.twin_of(action, field).await?,
+            _ => self.redrawn(action, field).await?,
         };
         let Some(now) = now else { return Ok(None) };
         Ok(Some(match action {
@@ -80,7 +76,7 @@ impl Run {
                 None => EndState::Unread,
             },
             Action::Select { option, .. } if now.field == Some(Field::Select) => {
-                selection(choose::native(option, &now).is_ok_and(|(_, choice)| choice.selected), option, &now)
+                selection(select::native(option, &now).is_ok_and(|(_, choice)| choice.selected), option, &now)
             }
             Action::Select { .. } if now.expanded == Some(true) => EndState::Unread,
             Action::Select { option, .. } if now.role == "listbox" => {
@@ -95,11 +91,11 @@ impl Run {
     fn judge_typed(&self, text: &str, was: &Element, field: &Element, held: &str) -> EndState {
         let label = field.label();
         if field.field == Some(Field::Password) {
-            let is_right = held.chars().count() == self.guards.secrets.reveal(text).encode_utf16().count();
+            let is_right = held.chars().count() == self.env.secrets.reveal(text).encode_utf16().count();
             let how = if is_right { "holds the password" } else { "did not keep the whole password" };
             return read(is_right, format!("{label} {how}"), None);
         }
-        let text = &self.guards.secrets.as_seen(text);
+        let text = &self.env.secrets.as_seen(text);
         let is_right = holds(held, text, was.value.as_deref().unwrap_or_default(), &Locale::of(was));
         if is_secret(field) {
             let how = if is_right { "holds what was typed" } else { "did not keep what was typed" };
@@ -115,16 +111,16 @@ impl Run {
         was: &Element,
         now: &Element,
         page: &PageStatus,
-    ) -> Result<EndState, Fault> {
+    ) -> Result<EndState, RunError> {
         let judge = |field: &Element, held: &str| self.judge_typed(text, was, field, held);
         let own = now.value.as_ref().map(|held| judge(now, held));
         if let Some(held @ EndState::Holds { .. }) = own {
             return Ok(held);
         }
         // Keys follow the focus: into a field that opened in the target's place, or along a row of split fields.
-        if let Some(focused) = self.element(ElementQuery::Focused).await?.filter(|focused| focused.id != now.id) {
+        if let Some(focused) = self.reader.focused().await?.filter(|focused| focused.id != now.id) {
             let query = ElementQuery::Wanted { role: Some(now.role.clone()), name: None, near: None };
-            let fields = self.ports.tab.query(&query).await?.elements;
+            let fields = self.reader.query(&query).await?.elements;
             let mut joined = String::new();
             for field in fields.iter().skip_while(|field| field.id != now.id).take(text.chars().count()) {
                 joined.push_str(field.value.as_deref().unwrap_or_default());
@@ -140,15 +136,15 @@ impl Run {
         if is_drawn(text, now, page) {
             return Ok(holding(format!("the page shows what was typed into {}", now.label())));
         }
-        let text = self.guards.secrets.as_seen(text);
+        let text = self.env.secrets.as_seen(text);
         if let Some(intake) = self.typed_intake(&text, now, page).await? {
             return Ok(taken_in(intake, &text, now));
         }
         Ok(own.unwrap_or_else(|| read(false, format!("{} took no text", now.label()), None)))
     }
 
-    /// Every entry of the text must have been taken in, bar a last one that the field still holds.
-    async fn typed_intake(&self, text: &str, field: &Element, page: &PageStatus) -> Result<Option<Intake>, Fault> {
+    /// For a field such as a tags field. Every entry must have been taken in, except a last one that it still holds.
+    async fn typed_intake(&self, text: &str, field: &Element, page: &PageStatus) -> Result<Option<Intake>, RunError> {
         let Some(held) = field.value.as_ref().filter(|_| !is_secret(field) && !field.invalid) else { return Ok(None) };
         let new = self.new_text(text, field, page).await?;
         let by_words = intake::entries(text).into_iter().flat_map(str::split_whitespace).collect();
@@ -161,18 +157,18 @@ impl Run {
     }
 
     /// Leaves out the options of the field's open list, as a suggestion is no entry.
-    async fn new_text(&self, value: &str, field: &Element, page: &PageStatus) -> Result<NewText, Fault> {
+    async fn new_text(&self, value: &str, field: &Element, page: &PageStatus) -> Result<NewText, RunError> {
         // The two texts may differ in the spaces between inline elements, and in what a block within a line is.
         let squeezed = |text: &str| loose(text).replace(' ', "");
         let came: Vec<String> = page.changes.came.iter().map(|line| squeezed(line)).collect();
         let Some(latest) = page.changes.came.last() else { return Ok(NewText::default()) };
         let offered = match field.expanded {
-            Some(true) => self.ports.tab.query(&ElementQuery::Options).await?.elements,
+            Some(true) => self.reader.query(&ElementQuery::Options).await?.elements,
             _ => vec![],
         };
         let words: Vec<&str> = intake::entries(value).into_iter().flat_map(str::split_whitespace).collect();
         let texts = words.iter().take(MOST_WORDS_SOUGHT).map(|word| (*word).to_owned()).chain([latest.clone()]);
-        let passage = self.ports.tab.query(&ElementQuery::Passages { texts: texts.collect() }).await?.text;
+        let passage = self.reader.query(&ElementQuery::Passages { texts: texts.collect() }).await?.text;
         let mentions = |part: &&String| words.iter().any(|word| contains_loosely(part, word));
         let new_mentions: Vec<&String> = came.iter().filter(mentions).collect();
         let is_new = |line: &&str| {
@@ -185,7 +181,7 @@ impl Run {
         for role in ["listitem", "row"].into_iter().filter(|_| !new_mentions.is_empty()) {
             let query =
                 ElementQuery::Wanted { role: Some(role.into()), name: None, near: words.first().map(|w| (*w).into()) };
-            let found = self.ports.tab.query(&query).await?.elements;
+            let found = self.reader.query(&query).await?.elements;
             let texts = found.iter().filter(|row| row.role == role).flat_map(|row| row.text.lines());
             rows.extend(texts.filter(|text| lines.iter().any(|line| line == text)).map(str::to_owned));
         }
@@ -199,10 +195,10 @@ impl Run {
         now: &Element,
         sent: &Sent,
         page: &PageStatus,
-    ) -> Result<EndState, Fault> {
+    ) -> Result<EndState, RunError> {
         let Some(clicked) = &sent.option else { return self.read_native(option, was, now, page).await };
-        let offer = self.element(ElementQuery::Element { id: clicked.id.clone() }).await?;
-        let offer = offer.filter(|offer| choose::is_named(offer, option));
+        let offer = self.reader.element(&clicked.id).await?;
+        let offer = offer.filter(|offer| select::is_named(offer, option));
         let is_shown_by_list = match &offer {
             // While the list shows, its text holds every option, and its filter holds what was typed.
             Some(offer) => offer.selected.or(offer.checked) == Some(true),
@@ -212,11 +208,11 @@ impl Run {
             return Ok(selection(true, option, now));
         }
         // Otherwise the choice must show somewhere new: not where it did before, nor among the options.
-        let mut open = self.ports.tab.query(&ElementQuery::Options).await?.elements;
+        let mut open = self.reader.query(&ElementQuery::Options).await?.elements;
         open.retain(|other| offer.as_ref().is_none_or(|offer| offer.id != other.id));
-        let open = open.iter().chain(&offer).filter(|other| !clicked.standing.contains(&other.id));
+        let open = open.iter().chain(&offer).filter(|other| !clicked.shown_before.contains(&other.id));
         let offered = open.flat_map(|other| other.text.lines()).filter(|line| contains_words(line, option));
-        let mut lines = self.lines_with(option).await?;
+        let mut lines = self.reader.lines_with(option).await?;
         for old in clicked.lines_before.iter().map(String::as_str).chain(offered) {
             let same = lines.iter().position(|line| line == old);
             if let Some(at) = same.or_else(|| lines.iter().position(|line| line.contains(old))) {
@@ -232,9 +228,9 @@ impl Run {
         was: &Element,
         now: &Element,
         page: &PageStatus,
-    ) -> Result<EndState, Fault> {
-        let is_right = choose::native(option, now).is_ok_and(|(_, choice)| choice.selected);
-        let Some((_, choice)) = choose::native(option, was).ok().filter(|_| !is_right && has_reset(option, now)) else {
+    ) -> Result<EndState, RunError> {
+        let is_right = select::native(option, now).is_ok_and(|(_, choice)| choice.selected);
+        let Some((_, choice)) = select::native(option, was).ok().filter(|_| !is_right && has_reset(option, now)) else {
             return Ok(selection(is_right, option, now));
         };
         let new = self.new_text(&choice.label, now, page).await?;
@@ -244,16 +240,10 @@ impl Run {
         let intake =
             found.filter_map(|form| intake::find(form, &new, page)).find(|i| *i == Intake::Shown || is_at_prompt);
         let has_moved = now.options.iter().all(|other| other.label != choice.label)
-            && self.lines_with(&choice.label).await?.iter().any(|line| loose(line) == loose(&choice.label));
+            && self.reader.lines_with(&choice.label).await?.iter().any(|line| loose(line) == loose(&choice.label));
         Ok(match intake.or(has_moved.then_some(Intake::Shown)) {
             Some(intake) => taken_in(intake, &choice.label, now),
             None => selection(false, option, now),
         })
-    }
-
-    /// The page's lines that hold these words.
-    pub(in crate::run::act) async fn lines_with(&self, words: &str) -> Result<Vec<String>, Fault> {
-        let passage = self.ports.tab.query(&ElementQuery::Passages { texts: vec![words.to_owned()] }).await?.text;
-        Ok(passage.lines().filter(|line| contains_words(line, words)).map(str::to_owned).collect())
     }
 }

@@ -1,12 +1,16 @@
-//! Whether an action's end state holds: what was typed, checked or selected is read back from the page.
+//! Reads the page after an action to see whether its end state holds, such as a field holding what was typed.
 
 mod entered;
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
+mod tests;
 
-use super::Sent;
+use super::open_actions::OpenActions;
+use super::send::Sent;
+use super::{Env, Executor, PageReader, RunError};
 use crate::language::{Action, Target};
 use crate::page::words::{contains_loosely, contains_words};
 use crate::page::{Direction, Element, ElementQuery, Field, PageStatus, Reach, absolute};
-use crate::run::{Fault, Run};
 use crate::verify::verdict::EndState;
 
 fn holding(how: String) -> EndState {
@@ -17,30 +21,36 @@ fn read(is_right: bool, how: String, value: Option<String>) -> EndState {
     if is_right { EndState::Holds { how, value } } else { EndState::Lost { how, value } }
 }
 
-/// Whether a list has given the field's node to another row: it now goes by the words that its neighbour had.
+/// Whether a list has reused the field's node for another row. The field then has the text that its neighbour had.
 fn is_reused(was: &Element, now: &Element) -> bool {
     let is_neighbours = |piece: &String| was.neighbours.contains(piece);
     if !contains_words(&now.name, &was.name) {
         let is_gained = |piece: &String| contains_words(&now.name, piece) && !contains_words(&was.name, piece);
-        // Some lists go by their choice, which the next row's list may show too.
+        // Some lists are named after their choice, and the next row's list may show the same choice.
         return was.neighbours.iter().any(is_gained) && now.value.as_ref() != Some(&now.name);
     }
-    // A row's number stays in its place.
+    // A row number stays the same when the rows move.
     let is_place = |piece: &String| !piece.contains(char::is_alphabetic) && was.surroundings.first() == Some(piece);
     let mut pieces = now.surroundings.iter().filter(|piece| !is_place(piece));
     pieces.clone().any(|piece| !was.surroundings.contains(piece)) && pieces.all(is_neighbours)
 }
 
-impl Run {
-    pub(in crate::run) async fn end_state(
-        &self,
-        action: &Action,
-        sent: &Sent,
-        page: &PageStatus,
-    ) -> Result<EndState, Fault> {
-        if let Some(why) = &sent.needless {
-            let value = if let Action::Read { name, .. } = action { self.vars.get(name).cloned() } else { None };
-            return Ok(EndState::Holds { how: why.clone(), value });
+pub(super) struct ReadBack<'a> {
+    env: &'a Env,
+    reader: &'a PageReader,
+    actions: &'a OpenActions,
+}
+
+impl Executor {
+    pub(super) fn read_back(&self) -> ReadBack<'_> {
+        ReadBack { env: &self.env, reader: &self.reader, actions: &self.actions }
+    }
+}
+
+impl ReadBack<'_> {
+    pub async fn end_state(&self, action: &Action, sent: &Sent, page: &PageStatus) -> Result<EndState, RunError> {
+        if let Some(why) = &sent.already_done {
+            return Ok(EndState::Holds { how: why.clone(), value: sent.read.clone() });
         }
         if page.dialog.is_some() {
             return Ok(EndState::Unread);
@@ -68,28 +78,31 @@ impl Run {
                 | Action::ScrollTo(_),
                 Some(was),
             ) => match self.target_now(action, was, sent, page).await? {
-                Some(now) => self.read_back(action, was, &now, sent, page).await,
+                Some(now) => self.read_target(action, was, &now, sent, page).await,
                 None => self.read_successor(action, was, sent, page).await,
             },
             _ => Ok(EndState::Unread),
         }
     }
 
-    /// Picking a thing up changes the page, also when the drop is refused and it springs back.
-    async fn read_dragged(&self, was: &Element, page: &PageStatus) -> Result<EndState, Fault> {
+    /// A drag changes the page even if the drop is refused, so this looks for an element that has sprung back.
+    async fn read_dragged(&self, was: &Element, page: &PageStatus) -> Result<EndState, RunError> {
         let changes = &page.changes;
-        let is_ghost = |line: &String| contains_loosely(&was.text, line);
+        let is_dragged_text = |line: &String| contains_loosely(&was.text, line);
         let did_more = changes.controls || changes.painted || changes.stored || changes.was_busy;
-        let evidence = self.trail.evidence(page).unwrap_or_default();
-        if did_more || !evidence.tells_only_of_the_page() || !changes.came.iter().chain(&changes.went).all(is_ghost) {
+        let evidence = self.actions.evidence(page).unwrap_or_default();
+        if did_more
+            || !evidence.tells_only_of_the_page()
+            || !changes.came.iter().chain(&changes.went).all(is_dragged_text)
+        {
             return Ok(EndState::Unread);
         }
-        let now = self.element(ElementQuery::Element { id: was.id.clone() }).await?;
+        let now = self.reader.element(&was.id).await?;
         let is_back =
             |now: &Element| now.rect.is_about(&was.rect) && now.ancestors == was.ancestors && now.name == was.name;
-        // Its words came with a ghost under the pointer, or with a copy that was left at the destination.
+        // The dragged text appeared either as a drag image, or as a copy at the destination.
         let is_copied = match changes.came.first() {
-            Some(line) => self.ports.tab.text().await?.text.matches(line.as_str()).count() > 1,
+            Some(line) => self.reader.text().await?.text.matches(line.as_str()).count() > 1,
             None => false,
         };
         Ok(match now.filter(is_back) {
@@ -108,52 +121,52 @@ impl Run {
         was: &Element,
         sent: &Sent,
         page: &PageStatus,
-    ) -> Result<Option<Element>, Fault> {
+    ) -> Result<Option<Element>, RunError> {
         if page.document != sent.before.document {
             return Ok(None);
         }
-        match self.element(ElementQuery::Element { id: was.id.clone() }).await? {
+        match self.reader.element(&was.id).await? {
             Some(same) if !is_reused(was, &same) => Ok(Some(same)),
-            _ => self.twin_of(action, was).await,
+            _ => self.redrawn(action, was).await,
         }
     }
 
-    /// What the action's target means now, if that is the same thing drawn afresh.
-    async fn twin_of(&self, action: &Action, was: &Element) -> Result<Option<Element>, Fault> {
+    /// Finds the action's target again, in case the page has redrawn it as a new element.
+    async fn redrawn(&self, action: &Action, was: &Element) -> Result<Option<Element>, RunError> {
         let Some((target, wanted)) = action.uses().into_iter().next() else { return Ok(None) };
         let by_name = Target::named(&was.name);
         let target = if matches!(target, Target::Hint(_)) { &by_name } else { target };
         // An ordinal may now mean the next row.
-        let is_twin = |now: &Element| {
+        let is_same = |now: &Element| {
             now.name == was.name && now.surroundings.first() == was.surroundings.first() && !is_reused(was, now)
         };
-        Ok(self.seek(target, wanted).await?.ok().filter(is_twin))
+        Ok(self.reader.find_quickly(target, wanted).await?.ok().filter(is_same))
     }
 
-    /// Text that turns into a field when it is clicked is gone, and the field has the focus.
+    /// Some text turns into a field when it is clicked. The target is then gone, and that field has the focus.
     async fn read_successor(
         &self,
         action: &Action,
         was: &Element,
         sent: &Sent,
         page: &PageStatus,
-    ) -> Result<EndState, Fault> {
+    ) -> Result<EndState, RunError> {
         let Action::Type { text, .. } = action else { return Ok(EndState::Unread) };
         if was.field.is_some() || page.document != sent.before.document {
             return Ok(EndState::Unread);
         }
-        let focused = self.element(ElementQuery::Focused).await?;
+        let focused = self.reader.focused().await?;
         self.read_typed(text, was, focused.as_ref().unwrap_or(was), page).await
     }
 
-    async fn read_back(
+    async fn read_target(
         &self,
         action: &Action,
         was: &Element,
         now: &Element,
         sent: &Sent,
         page: &PageStatus,
-    ) -> Result<EndState, Fault> {
+    ) -> Result<EndState, RunError> {
         let label = now.label();
         Ok(match action {
             Action::Type { text, .. } => self.read_typed(text, was, now, page).await?,
@@ -173,10 +186,10 @@ impl Run {
         })
     }
 
-    async fn scrolled_to_end(&self, direction: Direction, within: Option<&Element>) -> Result<EndState, Fault> {
+    async fn scrolled_to_end(&self, direction: Direction, within: Option<&Element>) -> Result<EndState, RunError> {
         let scroll = match within {
             Some(pane) => pane.scroll,
-            None => self.ports.tab.query(&ElementQuery::Viewport).await?.scroll,
+            None => self.reader.query(&ElementQuery::Viewport).await?.scroll,
         };
         let room = match direction {
             Direction::Down => scroll.below,

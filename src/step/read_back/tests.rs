@@ -1,8 +1,8 @@
 use crate::language::parse_action;
 use crate::log::{Record, RunStatus};
 use crate::page::{Field, Input, InputCommand};
-use crate::run::Options;
-use crate::run::fake::{Page, World};
+use crate::step::Options;
+use crate::testing::fake::{Page, World};
 use crate::verify::verdict::EndState;
 
 fn replay(world: &std::rc::Rc<World>, step: &str) -> (RunStatus, String) {
@@ -147,9 +147,10 @@ fn a_field_that_clears_itself_must_show_every_entry_that_it_does_not_hold() {
 #[test]
 fn a_field_is_read_again_later() {
     let world = World::new(|page| page.add("textbox", "City").value = Some("OSLO".into()));
-    let (run, action) = (world.run(Options::default()), parse_action(r#"type "Oslo" into "City""#).unwrap());
+    let (run, action) = (world.executor(Options::default()), parse_action(r#"type "Oslo" into "City""#).unwrap());
     let field = world.page.borrow_mut().element("City").clone();
-    let read = || world.drive(std::pin::pin!(run.still_holds(&action, &field))).unwrap().unwrap();
+    let read_back = run.read_back();
+    let read = || world.drive(std::pin::pin!(read_back.still_holds(&action, &field))).unwrap().unwrap();
     assert!(matches!(read(), Some(EndState::Holds { .. })));
     world.page.borrow_mut().element("City").value = Some(String::new());
     assert!(matches!(read(), Some(EndState::Lost { .. })));

@@ -1,4 +1,4 @@
-//! Checking a flow's sentences against what it will run with.
+//! Checks sentences before they run. Flow files, bare steps, sessions and the library all use this one validator.
 
 use std::collections::BTreeSet;
 
@@ -9,20 +9,56 @@ use crate::language::{
 
 const MAX_PROBLEMS: usize = 50;
 
-/// Collects a flow's problems, and follows which variables have a value so far.
-pub(super) struct Checker {
+/// How a problem is fixed depends on where the sentence was written.
+pub struct Remedies {
+    pub no_model: &'static str,
+    /// `NAME` stands for the variable's name.
+    pub no_variable: &'static str,
+    /// For an expectation that was given as an action.
+    pub misplaced_check: &'static str,
+    /// For a hint as a target. None where hints are allowed.
+    pub hint: Option<&'static str>,
+}
+
+const IN_A_FLOW: Remedies = Remedies {
+    no_model: "Set up a provider",
+    no_variable: "set it under vars, or give it as a variable or a secret (--var, --secret NAME)",
+    misplaced_check: "mark it with `expect`",
+    hint: Some(r#"name the target, as in button "Save""#),
+};
+
+/// Collects problems, and follows which variables have a value so far.
+pub struct Validator {
+    remedies: &'static Remedies,
     has_model: bool,
     known: BTreeSet<String>,
     problems: Vec<Problem>,
 }
 
-impl Checker {
-    pub(super) fn new(setting: &RunContext) -> Self {
-        Checker { has_model: setting.has_model, known: setting.given.iter().cloned().collect(), problems: vec![] }
+impl Validator {
+    pub(super) fn for_flow(context: &RunContext) -> Self {
+        Validator::new(context, &IN_A_FLOW)
+    }
+
+    pub fn new(context: &RunContext, remedies: &'static Remedies) -> Self {
+        Validator {
+            remedies,
+            has_model: context.has_model,
+            known: context.given.iter().cloned().collect(),
+            problems: vec![],
+        }
+    }
+
+    /// Checks one step that is not in a file, and returns its first problem.
+    pub fn step(&mut self, action: Option<&str>, expect: &[String]) -> Result<(), String> {
+        let nowhere = SourceLocation::default();
+        action.into_iter().for_each(|action| self.action(action, &nowhere, true));
+        expect.iter().for_each(|expectation| self.expectation(expectation, &nowhere));
+        std::mem::take(&mut self.problems).into_iter().next().map_or(Ok(()), |problem| Err(problem.message))
     }
 
     pub(super) fn report(&mut self, problem: Problem) {
-        // A file that is included twice would tell of each problem twice.
+        // A file that is included twice would report each problem twice.
         if !self.is_full() && !self.problems.contains(&problem) {
             self.problems.push(problem);
         }
@@ -53,15 +89,15 @@ impl Checker {
             }
             Err(SentenceError::Malformed(remedy)) => self.report(place.problem(remedy)),
             Err(SentenceError::FreeForm) if is_plain_expectation(sentence) => {
-                let mark = if may_be_task { "expect" } else { "expect:" };
-                self.report(place.problem(format!("this is an expectation, not an action; mark it with `{mark}`")));
+                let remedy = if may_be_task { self.remedies.misplaced_check } else { "mark it with `expect:`" };
+                self.report(place.problem(format!("this is an expectation, not an action; {remedy}")));
             }
             Err(SentenceError::FreeForm) if may_be_task && self.has_model => {}
             Err(SentenceError::FreeForm) => {
                 let meant = respelled(sentence, |mended| parse_action(mended).is_ok());
                 let remedy = match meant.and_then(|meant| parse_action(&meant).ok()) {
                     Some(meant) => format!("did you mean `{}`?", meant.shown()),
-                    None if may_be_task => format!(r#"{NO_MODEL}, or write a plain step, as in click "Save""#),
+                    None if may_be_task => self.no_model(r#"step, as in click "Save""#),
                     None => {
                         "put its names in quotes, or for a model mark it `do:` (a task) or `expect:` (a check)".into()
                     }
@@ -80,7 +116,7 @@ impl Checker {
             Ok(Expectation::Visual(_)) if !self.has_model => {
                 let remedy = match respelled(sentence, is_plain_expectation) {
                     Some(meant) => format!("did you mean `{meant}`?"),
-                    None => format!(r#"{NO_MODEL}, or write a plain check, as in text "Saved""#),
+                    None => self.no_model(r#"check, as in text "Saved""#),
                 };
                 self.report(place.problem(format!("this is not a plain expectation; {remedy}")));
             }
@@ -96,21 +132,22 @@ impl Checker {
             }
             let remedy = match nearest(&name, self.known.iter().map(String::as_str)) {
                 Some(known) => format!("did you mean {{{{{known}}}}}?"),
-                None => format!("set it under vars, or give it as a variable or a secret (--var, --secret {name})"),
+                None => self.remedies.no_variable.replace("NAME", &name),
             };
             self.report(place.problem(format!("{{{{{name}}}}} has no value; {remedy}")));
         }
     }
 
     fn target(&mut self, target: &Target, place: &SourceLocation) {
-        if let Target::Hint(hint) = target {
-            let message = format!(r#"the hint [{hint}] lasts for one run only; name the target, as in button "Save""#);
-            self.report(place.problem(message));
+        if let (Target::Hint(hint), Some(remedy)) = (target, self.remedies.hint) {
+            self.report(place.problem(format!("the hint [{hint}] lasts for one run only; {remedy}")));
         }
     }
-}
 
-const NO_MODEL: &str = "it needs a model, and none is set up. Set up a provider";
+    fn no_model(&self, example: &str) -> String {
+        format!("it needs a model, and none is set up. {}, or write a plain {example}", self.remedies.no_model)
+    }
+}
 
 pub(super) fn is_plain_expectation(sentence: &str) -> bool {
     parse_expectation(sentence).is_ok_and(|expectation| !matches!(expectation, Expectation::Visual(_)))

@@ -28,11 +28,11 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<panel::Touch>();
     types.visit::<panel::Whereabouts>();
     types.visit::<crate::panel::AgentNews>();
-    types.visit::<crate::run::Proposal>();
+    types.visit::<crate::agent::Proposal>();
     types.visit::<crate::log::Record>();
-    types.visit::<crate::run::library::LibraryCall>();
-    types.visit::<crate::run::library::Progress>();
-    types.visit::<crate::run::library::WorkflowResult>();
+    types.visit::<crate::api::LibraryCall>();
+    types.visit::<crate::api::Progress>();
+    types.visit::<crate::api::WorkflowResult>();
     types.visit::<page::Observation>();
 
     types.visit::<ports::TabError>();
@@ -65,8 +65,10 @@ fn the_generated_typescript_is_fresh() {
     let mut types = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     visit_roots(&mut types);
     let declarations: Vec<String> = types.by_name.into_values().collect();
-    let text =
-        format!("// Generated from the Rust types by src/generated.rs. Do not edit.\n\n{}", declarations.join("\n"));
+    let text = format!(
+        "// Generated from the Rust types by src/testing/generated.rs. Do not edit.\n\n{}",
+        declarations.join("\n")
+    );
     assert_fresh(PATH, &text);
 }
 
@@ -76,8 +78,9 @@ fn the_generated_words_are_fresh() {
     let mut working: Vec<_> = crate::rules::lexicon::entries(crate::rules::lexicon::List::Working).collect();
     working.dedup();
     let list = serde_json::to_string_pretty(&working).unwrap();
-    let text =
-        format!("// Generated from the lexicons by src/generated.rs. Do not edit.\n\nexport const WORKING = {list};\n");
+    let text = format!(
+        "// Generated from the lexicons by src/testing/generated.rs. Do not edit.\n\nexport const WORKING = {list};\n"
+    );
     assert_fresh(&PATH.replace("types.ts", "words.ts"), &text);
 }
 

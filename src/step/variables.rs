@@ -1,0 +1,161 @@
+//! A run's variables: filling them into text, and finding the secrets that nobody declared.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crate::flow::Flow;
+use crate::guard::Secrets;
+use crate::language::{self, Action, Private, SentenceError, parse_action};
+
+#[derive(Clone)]
+pub struct Variables {
+    values: BTreeMap<String, Variable>,
+    /// Secrets are named like variables, but their values are kept apart.
+    secrets: Rc<Secrets>,
+}
+
+#[derive(Clone)]
+enum Variable {
+    /// From the user or the caller.
+    Given(String),
+    /// From a flow's `vars`. It never replaces another value.
+    Default(String),
+    /// From the page, by `read`.
+    Read(String),
+}
+
+impl Variable {
+    fn text(&self) -> &String {
+        let (Variable::Given(text) | Variable::Default(text) | Variable::Read(text)) = self;
+        text
+    }
+}
+
+impl Variables {
+    pub fn new(given: &BTreeMap<String, String>, secrets: Rc<Secrets>) -> Self {
+        let mut variables = Variables { values: BTreeMap::new(), secrets };
+        variables.give(given);
+        variables
+    }
+
+    pub fn give(&mut self, given: &BTreeMap<String, String>) {
+        self.values.extend(given.iter().map(|(name, value)| (name.clone(), Variable::Given(value.clone()))));
+    }
+
+    pub(super) fn set_read(&mut self, name: &str, value: String) {
+        self.values.insert(name.to_owned(), Variable::Read(value));
+    }
+
+    pub fn set_default(&mut self, name: &str, value: String) {
+        self.values.entry(name.to_owned()).or_insert(Variable::Default(value));
+    }
+
+    /// Called between flows, so that one flow's defaults do not outrank the next one's.
+    pub fn forget_defaults(&mut self) {
+        self.values.retain(|_, variable| !matches!(variable, Variable::Default(_)));
+    }
+
+    pub fn get(&self, name: &str) -> Option<&String> {
+        self.values.get(name).map(Variable::text)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.values.iter().map(|(name, variable)| (name, variable.text()))
+    }
+
+    /// The names of all variables and secrets.
+    pub fn names(&self) -> Vec<String> {
+        self.values.keys().cloned().chain(self.secrets.names()).collect()
+    }
+
+    /// The first placeholder in the text that has no value.
+    pub fn first_unknown(&self, text: &str) -> Option<String> {
+        language::placeholders(text).into_iter().find(|name| !self.has(name) && !self.secrets.knows(name))
+    }
+
+    pub fn fill(&self, text: &str) -> String {
+        self.fill_from(text, &|name| self.get(name).cloned().or_else(|| self.secrets.unveiled(name)))
+    }
+
+    /// As [`Variables::fill`], but every secret keeps its placeholder.
+    pub fn fill_for_model(&self, text: &str) -> String {
+        self.fill_from(text, &|name| self.get(name).filter(|_| !self.secrets.knows(name)).cloned())
+    }
+
+    fn fill_from(&self, text: &str, value: &dyn Fn(&str) -> Option<String>) -> String {
+        // Two values that were read from a page must not join up into a secret's placeholder.
+        let whole = language::placeholders(&language::fill(text, &|name| value(name).map(|it| format!("|{it}|"))));
+        let is_joined = |name: &str| self.secrets.knows(name) && !whole.iter().any(|whole| whole == name);
+        language::defuse(&language::fill(text, value), &is_joined)
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.values.contains_key(name)
+    }
+
+    /// Registers the secrets that a person's words spell out, and returns the words with placeholders for them.
+    pub fn extract_secrets(&mut self, text: &str) -> String {
+        let known = self.secrets.names();
+        let text = self.with_placeholders(text);
+        // A value that already holds `{{NAME}}` must not start to mean the new secret of that name.
+        let is_new = |name: &str| self.secrets.knows(name) && !known.iter().any(|known| known == name);
+        for Variable::Given(value) | Variable::Default(value) | Variable::Read(value) in self.values.values_mut() {
+            *value = language::defuse(value, &is_new);
+        }
+        text
+    }
+
+    /// As [`Variables::extract_secrets`], for an answer, which may be just the password or code that was asked for.
+    pub fn extract_secrets_from_answer(&mut self, question: &str, answer: &str) -> String {
+        let (spelled, answer) = (language::spelled_out(answer), answer.trim());
+        let is_bare =
+            spelled.is_empty() && !answer.contains(char::is_whitespace) && language::could_be_password(answer);
+        match Private::by_name(answer, question).filter(|_| is_bare) {
+            Some(kind) => format!("{{{{{}}}}}", self.secrets.adopt(answer, kind, &|name| self.has(name))),
+            None => self.extract_secrets(answer),
+        }
+    }
+
+    /// As [`Variables::extract_secrets`], before any value has been read from a page.
+    pub fn with_placeholders(&self, text: &str) -> String {
+        self.secrets.lift(text, &|name| self.has(name))
+    }
+
+    pub fn find_secrets_in_address(&self, address: &str) {
+        self.secrets.said_openly(&language::replace_spelled(address, &mut |value, kind| {
+            self.secrets.note_typed(value, kind, false);
+            String::new()
+        }));
+    }
+
+    pub fn find_secrets_in_values(&self) {
+        let is_account = |(name, value): &(&String, &String)| {
+            Private::in_variable(name, value).is_none() && language::speaks_of_account(name)
+        };
+        self.iter().filter(is_account).for_each(|(_, value)| self.secrets.said_openly(value));
+        self.iter().for_each(|(name, value)| self.secrets.note_variable(name, value));
+    }
+
+    /// Public words are registered first: a password that equals the user name must not hide that name.
+    pub fn find_secrets_in_flow(&self, flow: &Flow) {
+        let mut all = self.clone();
+        flow.vars.iter().for_each(|(name, value)| all.set_default(name, value.clone()));
+        flow.url.iter().for_each(|url| self.find_secrets_in_address(url));
+        let (mut typed, mut objectives) = (vec![], vec![]);
+        for sentence in flow.steps.iter().filter_map(|step| step.action.as_ref()) {
+            match parse_action(sentence) {
+                Ok(Action::Type { text, into }) => match Private::by_name(&text, &into.to_string()) {
+                    Some(kind) => typed.push((text, kind)),
+                    None if language::speaks_of_account(&into.to_string()) => self.secrets.said_openly(&text),
+                    None => {}
+                },
+                Ok(Action::GoTo(address)) => self.find_secrets_in_address(&address),
+                Err(SentenceError::FreeForm) => objectives.push(sentence),
+                _ => {}
+            }
+        }
+        all.find_secrets_in_values();
+        typed.iter().for_each(|(text, kind)| self.secrets.note_typed(text, *kind, false));
+        objectives.into_iter().for_each(|objective| drop(all.with_placeholders(objective)));
+    }
+}
