@@ -31,7 +31,7 @@ function workerMemory(profiles: string): number {
       if (!command.includes("--extension-process") || !command.includes(profiles)) continue;
       return Math.round(Number(/RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))?.[1]) / 1024);
     } catch {
-      // It has just ended.
+      // The process has just exited.
     }
   }
   return Number.NaN;

@@ -1,5 +1,5 @@
-// What watching costs under strain: a pulse on a huge page, and time and memory through a mutation storm and 500 marks.
-// npx tsx bench/strain.ts
+// Measures the cost of watching: a status poll on a huge page, and time and memory through a mutation storm and 500
+// baselines. Run it with `npx tsx bench/strain.ts`.
 
 import { build } from "esbuild";
 import { chromium } from "playwright-core";

@@ -32,11 +32,11 @@ async function bundleExtension(browser: "chromium" | "firefox"): Promise<void> {
   await writeFile(`${outdir}/manifest.json`, JSON.stringify(manifest(browser, version), null, 2));
 }
 
-/** What the program embeds. An archive that is the same is left alone, so that the program is not built again. */
+/** Zips the extensions for the program to embed. An unchanged archive is not rewritten, which avoids a rebuild. */
 async function archiveExtensions(): Promise<void> {
   const firefox = await filesIn("dist/firefox");
   const files: Files = {};
-  // These come first, so that a copy that was cut short is known for Surefoot's and can be written over.
+  // Manifests go first, so that a partly unpacked copy is recognised as Surefoot's and can be overwritten.
   for (const name of ["chromium/manifest.json", "firefox/manifest.json"]) files[name] = await readFile(`dist/${name}`);
   for (const [name, bytes] of Object.entries(await filesIn("dist/chromium"))) {
     const twin = firefox[name] ?? bytes;

@@ -12,7 +12,7 @@ const { tasks, seeds, flags } = choose(USAGE, "1");
 const site = await serveTasks();
 const chosen = tasks.flatMap((task) => seeds.map((seed) => ({ task, seed, preview: site.episode(task, seed) })));
 
-// A task words its request only once its page is open, and `do` needs it before that.
+// A task generates its request only when its page opens, and `do` needs it before that.
 const reader = session(["--provider", "none"]);
 for (const { preview } of chosen) {
   await reader.call("open", preview.url);

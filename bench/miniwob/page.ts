@@ -28,7 +28,7 @@ export class Page {
     public seen: Observation,
   ) {}
 
-  /** The groups that `pattern` captures in the request. */
+  /** The groups that `pattern` captures in the task's request. */
   asked(pattern: RegExp): string[] {
     return must(pattern.exec(this.request), `${pattern} in the request`).slice(1);
   }

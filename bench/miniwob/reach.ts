@@ -1,4 +1,4 @@
-// Reach: how many MiniWoB++ tasks can be done through surefoot's observations and actions. Scripts do the thinking.
+// Measures how many MiniWoB++ tasks scripted solvers can do through surefoot's observations and actions.
 
 import type { Observation } from "../../extension/generated/types.ts";
 import { choose } from "./choice.ts";

@@ -1,4 +1,4 @@
-// How the scripted model words a choice for each tool.
+// Formats the scripted model's choice as each tool expects it.
 
 import { type Choice, type Move, VIEWPORT } from "./cases.ts";
 import { fromPeer } from "./install.ts";

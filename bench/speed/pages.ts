@@ -19,7 +19,7 @@ const STYLE = `<style>
   @keyframes turn { to { transform: rotate(360deg) } }
 </style>`;
 
-/** A page tells when it showed its result only as it is left, since a request any sooner could hold a tool up. */
+/** A page reports when it showed its result only on unloading, since an earlier request could delay a tool. */
 const BEHIND_SPINNER = `<script>
   let shownAt = null;
   async function behindSpinner(title, work) {

@@ -50,7 +50,7 @@ function readOptions(): Options {
   return { tools, cases, runs: Number(values.runs) || undefined, requests: values.requests };
 }
 
-/** Starts this pass again where there is no network but loopback, so that no peer can call home. */
+/** Restarts this pass with no network but loopback, so that no peer can contact its makers. */
 function rerunOffline(): never {
   const offline = ["--net", "--map-root-user", "sh", "-c", 'PATH=$PATH:/usr/sbin ip link set lo up && exec "$@"', "sh"];
   if (spawnSync("unshare", [...offline, "true"], { stdio: "inherit" }).status !== 0) {
@@ -81,7 +81,7 @@ async function measure(options: Options): Promise<Results> {
     const session = new Session();
     sessions.set(tool, session);
     await session.start(tool, site.url);
-    // A login that does not count, so that nobody is timed cold.
+    // A warm-up login, which is not timed.
     await sample(tool, CASES.login, session, site);
     return session;
   }

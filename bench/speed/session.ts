@@ -66,7 +66,7 @@ export class Session {
     const [program = "", ...before] = file.endsWith(".py") ? [join(PEERS, name, "bin/python")] : node;
     const command = [...before, join(import.meta.dirname, "drivers", file), ...args];
     this.#driver = spawn(program, command, { cwd, env, detached: true, stdio: ["pipe", 2, 2, "pipe"] });
-    // That the driver has gone is told by the end of its replies.
+    // The driver's exit is detected when its replies end.
     this.#driver.stdin?.on("error", () => {});
     this.#replies = createInterface(this.#driver.stdio[3] as NodeJS.ReadableStream)[Symbol.asyncIterator]();
   }
@@ -90,7 +90,7 @@ function endGroup(leader: ChildProcess | undefined, signal: NodeJS.Signals): voi
   try {
     if (leader?.pid) process.kill(-leader.pid, signal);
   } catch {
-    // It has ended by itself.
+    // It has already exited.
   }
 }
 

@@ -30,7 +30,7 @@ export function residentPeaks(pid: number | string): number[] {
     const isOurs = readlinkSync(`/proc/${pid}/exe`) === realpathSync(PROGRAM);
     return [...(isOurs ? [peak] : []), ...children.flatMap(residentPeaks)];
   } catch {
-    // It has just ended.
+    // The process has just exited.
     return [];
   }
 }

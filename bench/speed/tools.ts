@@ -1,4 +1,4 @@
-// Who is measured.
+// The tools that are measured.
 
 import { MODES } from "../../tests/browser/support/program.ts";
 import { DIALECTS, type Dialect } from "./dialects.ts";

@@ -1,4 +1,4 @@
-// Screenshots of the run's tab, and never of another.
+// Takes screenshots of the run's own tab, and finds the areas to mask in them.
 
 import type { CssSize, Screenshot } from "../generated/types.ts";
 import { TabFailure } from "../tab/port.ts";
@@ -10,7 +10,7 @@ const JPEG = { format: "jpeg", quality: 90 } as const;
 /** Chromium allows two captures a second. */
 const QUOTA_GAP = 520;
 const CAPTURE_LIMIT = 15_000;
-/** How often a picture is taken again because what is to be masked moved meanwhile. */
+/** How many times to retake a screenshot when the areas to mask moved while it was taken. */
 const RETAKES = 2;
 
 type Firefox = { captureTab?(tab: number, options: typeof JPEG): Promise<string> };
@@ -21,10 +21,10 @@ export async function capture(tab: HeldTab, hide: string[]): Promise<Screenshot>
   const deadline = Date.now() + CAPTURE_LIMIT;
   for (let retakes = 0; ; ) {
     const frames = await tab.frames.lately();
-    // With no page code nothing can be masked, so nothing of the page is shown.
+    // Without page code nothing can be masked, so return a blank image.
     if (tab.frames.refused || tab.debugger?.dialog) return blank(await tab.details());
     try {
-      // It may be hasty, since the thorough look afterwards must agree with it.
+      // Cached hit tests will do here, because the full search afterwards must give the same masks.
       const before = await masks(frames, hide, true);
       const dataUrl = await take(tab);
       const after = await masks(await tab.frames.list(), hide);
@@ -33,7 +33,7 @@ export async function capture(tab: HeldTab, hide: string[]): Promise<Screenshot>
       if (before.masks.length + after.masks.length === 0) return { dataUrl, ...after };
       return blank(await tab.details());
     } catch (error) {
-      // Between two documents there is nobody to ask and nothing to capture, but that passes.
+      // Capture fails briefly between two documents. Retry, unless the tab has closed or crashed.
       await tab.details();
       if (error instanceof TabFailure) throw error;
       if (Date.now() > deadline) throw new Error(`no screenshot could be taken: ${messageOf(error)}`);
@@ -57,7 +57,7 @@ async function byBestMeans(tab: HeldTab): Promise<string | undefined> {
   return (chrome.tabs as Firefox).captureTab?.(tab.id, JPEG) ?? whileInFront(tab);
 }
 
-/** `captureVisibleTab` takes whichever tab is in front, so a picture counts only if ours was throughout. */
+/** `captureVisibleTab` captures whichever tab is active, so this fails unless ours was active throughout. */
 async function whileInFront(tab: HeldTab): Promise<string> {
   await sleep(lastVisibleCapture + QUOTA_GAP - Date.now());
   const watching = new AbortController();

@@ -9,10 +9,10 @@ import { Registry } from "../page/registry.ts";
 import type { FromFrame, Lease, Reply, ToFrame } from "./envelope.ts";
 import { shadowRoot } from "./shadow.ts";
 
-/** A worker that dies cannot say stop, so page code keeps asking. */
+/** How often page code asks whether its run still exists. A worker that dies cannot tell it to stop. */
 const RENEW_EVERY = 10_000;
 
-/** Stands for the hold of page code that has started before the worker could say whose it is. */
+/** A placeholder attachment id, for page code that starts before the worker has assigned it to a run. */
 const EARLY = "";
 
 const bridge = openBridge(window);
@@ -35,7 +35,7 @@ function receive(message: ToFrame, _sender: unknown, respond: (reply: string) =>
       (result as PromiseLike<unknown>).then((result) => reply({ result }), fail);
       return true;
     }
-    // At once, because a later reply is lost if the call has started a navigation.
+    // Reply synchronously: a later reply is lost if the call started a navigation.
     reply({ result });
   } catch (error) {
     fail(error);
@@ -82,7 +82,7 @@ function stop(): void {
 async function renew(): Promise<void> {
   const before = serving?.hold;
   const lease = await send({ kind: "am_i_wanted" });
-  // A call that came meanwhile is newer than this answer.
+  // A call arrived while we waited, and its assignment is newer than this answer.
   if (serving?.hold !== before) return;
   if (lease) start(lease);
   else stop();

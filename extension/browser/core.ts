@@ -1,4 +1,4 @@
-// The Wasm core in the worker, and what it is given to work with.
+// Loads the Wasm core in the worker, gives it its ports, and cleans up after a panic.
 
 import init, { Host, reportPanics } from "#core";
 import type { TabSettings } from "../generated/types.ts";
@@ -13,7 +13,7 @@ const STIR_EVERY = 20_000;
 interface HostPort {
   readonly store: StorePort;
   hold(settings: TabSettings): Promise<TabPort>;
-  /** Until the function that it returns is called. */
+  /** Keeps the worker alive until the returned function is called. */
   stayAwake(): () => void;
 }
 
@@ -28,7 +28,7 @@ export function host(): Promise<Host> {
   return current;
 }
 
-/** After a panic, objects made from the old `host()` are of no use. The result removes the listener. */
+/** Listens for panics, after which objects made from the old `host()` are unusable. Returns an unsubscribe function. */
 export function onPanic(listener: (message: string) => void): () => void {
   panicListeners.add(listener);
   return () => panicListeners.delete(listener);
@@ -43,13 +43,13 @@ function stayAwake(): () => void {
   };
 }
 
-/** A panic runs no destructors, so what the run held is let go here. */
+/** A panic runs no Rust destructors, so the run's tabs and timers are released here. */
 function panicked(details: string): void {
   current = undefined;
   for (const timer of stirrers) clearInterval(timer);
   stirrers.clear();
   const message = `Surefoot failed, and sent nothing more. Please report this fault: ${details}`;
-  // The core is still on the stack, and must not be entered again.
+  // Notify later: the core is still on the stack and must not be re-entered.
   releaseAll().finally(() => {
     for (const listener of [...panicListeners]) listener(message);
   });

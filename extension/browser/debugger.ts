@@ -5,7 +5,7 @@ import { ignore, listen, messageOf, within } from "./waiting.ts";
 
 const COMMAND_LIMIT = 15_000;
 
-/** Ends sessions that a worker left behind when it died. Those of other debuggers cannot be ended, and are not. */
+/** Detaches sessions left by a worker that died. Other debuggers' sessions are unaffected. */
 export async function detachAll(): Promise<void> {
   const targets = (await chrome.debugger?.getTargets().catch(ignore)) ?? [];
   const tabs = targets.flatMap(({ attached, tabId }) => (attached && tabId !== undefined ? [tabId] : []));
@@ -15,7 +15,7 @@ export async function detachAll(): Promise<void> {
 export class Debugger {
   /** The native dialog that is open now. */
   dialog: NativeDialog | null = null;
-  /** Those that were answered since the mark. */
+  /** The dialogs answered since the baseline. */
   answered: NativeDialog[] = [];
   crashed = false;
   /** The user pressed Cancel on the browser's bar. */
@@ -24,7 +24,7 @@ export class Debugger {
   #freeze = new AbortController();
   #attached: Promise<void> | undefined;
   #painting = false;
-  /** What the open prompt's field holds, which accepting with no text leaves there. */
+  /** The open prompt's default text, used when it is accepted without any. */
   #suggested = "";
   readonly #target: { tabId: number };
 
@@ -45,12 +45,12 @@ export class Debugger {
     });
   }
 
-  /** Aborts when a native dialog opens, and stays so until it closes. */
+  /** Aborted for as long as a native dialog is open. */
   get frozen(): AbortSignal {
     return this.#freeze.signal;
   }
 
-  /** It rejects on the browser's own pages, and can be tried again once the tab has left them. */
+  /** Rejects on the browser's own pages. It can be retried once the tab has left them. */
   attach(): Promise<void> {
     this.#attached ??= this.#attach().catch((error) => {
       this.#attached = undefined;
@@ -59,17 +59,17 @@ export class Debugger {
     return this.#attached;
   }
 
-  /** Gives `undefined` if a native dialog opens first, because the reply then waits for the dialog. */
+  /** Resolves to `undefined` if a native dialog opens first, because the dialog blocks the reply. */
   readonly send = async <Result = unknown>(method: string, params: object = {}): Promise<Result | undefined> => {
     const frozen = this.frozen;
-    // Input that was sent now would be queued, and reach the page after the dialog.
+    // Input sent now would be queued, and would reach the page after the dialog closes.
     if (frozen.aborted) return undefined;
     const reply = await within(COMMAND_LIMIT, Promise.all([this.#command(method, params)]), frozen);
     if (!reply && !frozen.aborted) throw new Error("the page does not respond");
     return reply?.[0] as Result | undefined;
   };
 
-  /** A tab in the background draws no frames, which input and capture wait for, unless something films it. */
+  /** Starts a tiny screencast. Otherwise a background tab draws no frames, and input and capture wait for one. */
   async keepPainting(): Promise<void> {
     if (this.#painting) return;
     this.#painting = true;
@@ -85,7 +85,7 @@ export class Debugger {
     const dialog = this.dialog;
     await this.#reply(answer);
     if (dialog) this.answered.push({ ...dialog, answer });
-    // The page may have opened its next one already.
+    // The page may already have opened another dialog.
     if (this.dialog === dialog) this.#thaw();
   }
 
@@ -97,7 +97,7 @@ export class Debugger {
     if (this.signal.aborted || this.cancelled) throw new Error("the debugger has been detached");
     await chrome.debugger.attach(this.#target, "1.3");
     if (this.signal.aborted) return this.detach();
-    // Their browser halves take effect at once. The replies wait for a page, which may be slow to come.
+    // Not awaited: these take effect in the browser at once, but their replies wait for the page to load.
     this.#command("Page.enable").catch(ignore);
     this.#command("Emulation.setFocusEmulationEnabled", { enabled: true }).catch(ignore);
   }

@@ -3,7 +3,7 @@ import { listen } from "./waiting.ts";
 
 const MOST_DOWNLOADS = 50;
 
-/** The downloads that began since the mark. The browser does not say which tab one came from. */
+/** The downloads started since the baseline, in any tab: the browser does not say which. */
 export class Downloads {
   #begun: chrome.downloads.DownloadItem[] = [];
 

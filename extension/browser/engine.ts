@@ -3,7 +3,7 @@ import type { Command, Message } from "../generated/types.ts";
 import { host, onPanic } from "./core.ts";
 import { messageOf } from "./waiting.ts";
 
-/** Connects a remote control to the core. Commands are taken up in order, once the core has loaded. */
+/** Connects a remote control to the core. Commands run in order, once the core has loaded. */
 export function connectRemote(onMessage: (message: Message) => void): (command: Command) => void {
   let engine: Promise<Engine> | undefined;
   const refuse = (reason: string): void => onMessage({ kind: "refused", reason });

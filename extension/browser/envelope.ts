@@ -1,9 +1,9 @@
-// What passes between the worker and a content script. The script answers and tells; it can give no command.
+// Messages between the worker and a content script. The script can reply and report events, but not give commands.
 
 import type { PageNews } from "../page/act/news.ts";
 import type { FrameCalls } from "../page/calls.ts";
 
-/** Tells a frame which hold of its tab it serves. Page code starts afresh for each hold. */
+/** Tells a frame which `RunTabs` it serves. Page code restarts when `attachment` changes. */
 export interface Lease {
   hold: string;
   frame: number;
@@ -22,5 +22,5 @@ export interface Reply {
   thrown?: string;
 }
 
-/** The answer to either is a `Lease` if the frame's tab belongs to a run, else null. */
+/** The worker answers either with an `Assignment` if the tab belongs to a run, or with null. */
 export type FromFrame = { kind: "am_i_wanted" } | { kind: "news"; news: PageNews };

@@ -1,4 +1,4 @@
-// Keeps a run's tabs to the allowed sites. The browser itself stops each request, before it leaves.
+// Restricts a run's tabs to the allowed sites, with a browser rule that blocks other navigations before they are sent.
 
 import { hostOf, isWeb } from "./site.ts";
 import { type Heading, WEB } from "./traffic.ts";
@@ -29,7 +29,7 @@ export class Fence {
     });
     if (allow.length === 0) return;
 
-    // Which event tells of a stopped request, and which first, differs by browser and from one time to the next.
+    // Which event reports a blocked request, and in what order, varies between browsers and runs. So listen to all.
     const { webRequest, webNavigation } = chrome;
     const redirected = (details: chrome.webRequest.OnHeadersReceivedDetails): undefined => {
       const to = details.responseHeaders?.find(({ name }) => name.toLowerCase() === "location")?.value;
@@ -42,7 +42,7 @@ export class Fence {
     listen(signal, webNavigation.onCreatedNavigationTarget, ({ tabId, url }) => this.note({ tabId, url, frameId: 0 }));
   }
 
-  /** A frame is heading for this address. */
+  /** Records a navigation if its address is not allowed. */
   readonly note = ({ tabId: tab, url, frameId }: Heading): void => {
     if (!this.stands || !this.concerns(tab) || this.allows(url)) return;
     if (this.#stopped.some((known) => known.tab === tab && known.url === url)) return;
@@ -59,7 +59,7 @@ export class Fence {
     return !isWeb(url) || this.#hosts.some(within);
   }
 
-  /** Fences every tab but these: one that has yet to open has no id to name it by. */
+  /** Installs the rule for all tabs except the user's, because a tab that is not open yet has no id to list. */
   async raise(foreign: Iterable<number>): Promise<void> {
     if (!this.stands || this.signal.aborted) return;
     const excludedTabIds = [...foreign];
@@ -69,17 +69,17 @@ export class Fence {
       excludedRequestDomains: this.#hosts,
       ...(excludedTabIds.length > 0 && { excludedTabIds }),
     };
-    // It outranks the rule that lets a held write go.
+    // Higher priority than the rule that lets a held write through.
     const rule = { id: RULE, priority: 3, action: { type: "block" as const }, condition };
     await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [RULE], addRules: [rule] });
   }
 
-  /** What these tabs were kept from loading since the mark. */
+  /** The addresses blocked in these tabs since the baseline. */
   stopped(tabs: ReadonlySet<number>): string[] {
     return [...new Set(this.#stopped.filter(({ tab }) => tabs.has(tab)).map(({ url }) => url))];
   }
 
-  /** The page that a tab was kept from before it turned out to be the user's. */
+  /** The last top-level address blocked in a tab, to load again if the tab turns out to be the user's. */
   withheld(tab: number): string | undefined {
     return this.#stopped.findLast((stopped) => stopped.tab === tab && stopped.top)?.url;
   }

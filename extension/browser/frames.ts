@@ -1,4 +1,4 @@
-// The frames of one tab, each with page code in it and a limit on how long it may keep silent.
+// Lists one tab's frames, starts page code in each, and calls it with a timeout.
 
 import type { FrameCalls } from "../page/calls.ts";
 import type { Frame, Frames } from "../tab/frames.ts";
@@ -10,17 +10,17 @@ import { ignore, within } from "./waiting.ts";
 const MOST_FRAMES = 100;
 const TOP_SILENCE = 10_000;
 const CHILD_SILENCE = 5000;
-/** A frame that refused page code may have been between documents, so it is tried again. */
+/** Injection may have failed only because the frame was between documents, so it is retried after this long. */
 const RETRY_CHILD_AFTER = 500;
-/** A listing of this age is no staler than a new one can be by the time that it is used. */
+/** How long a frame list is reused. A new one would be about this old by the time it arrived. */
 const FRESH = 20;
 
-/** One document in one frame. */
+/** The state of page code in one document. */
 interface Link {
-  /** Ends when page code has started there, or has been refused, or has taken too long. */
+  /** Settles when page code has started, injection has failed, or the timeout has passed. */
   tried: Promise<unknown>;
   refusedAt?: number;
-  /** A call has outlasted its limit. Until the frame answers again, others are not kept waiting too. */
+  /** A call timed out. Further calls return at once until the frame responds again. */
   overdue: boolean;
   probedAt?: number;
 }
@@ -31,13 +31,13 @@ type Listed = Pick<chrome.webNavigation.GetAllFrameResultDetails, "frameId" | "p
 export class TabFrames {
   #links = new Map<string, Link>();
   #last: { at: number; frames: Frames } | undefined;
-  /** Page code has run in the top frame at some time. */
+  /** Page code has run in the top frame at least once. */
   wasReached = false;
-  /** As of the last listing, the top frame is closed to page code. */
+  /** At the last listing, page code could not be injected into the top frame. */
   refused = false;
-  /** As of the last listing, the browser says that the top frame's last navigation failed. */
+  /** At the last listing, the browser reported that the top frame's navigation failed. */
   failed = false;
-  /** Of the frames in the last listing. */
+  /** The origins of the frames at the last listing. */
   origins: string[] = [];
 
   /** `frozen` gives a signal that aborts when a native dialog opens, and is aborted while one is open. */
@@ -47,7 +47,7 @@ export class TabFrames {
     readonly frozen: () => AbortSignal | undefined,
   ) {}
 
-  /** Saves the calls that follow a pulse a round trip each. */
+  /** Reuses a very recent list, which saves a round trip for each call that follows a status poll. */
   async lately(): Promise<Frames> {
     return this.#last && performance.now() - this.#last.at < FRESH ? this.#last.frames : this.list();
   }
@@ -74,19 +74,19 @@ export class TabFrames {
     return frames;
   }
 
-  /** Does not wait, because a frozen page would never answer. */
+  /** Stops page code without waiting, because a frozen page would never reply. */
   stop(): void {
     chrome.tabs.sendMessage(this.tab, { kind: "stop", hold: this.hold.id } satisfies ToFrame).catch(ignore);
   }
 
-  /** Tells every frame of a change to the lease at once. */
+  /** Sends every frame its current assignment. */
   async renew(): Promise<void> {
     const tell = ({ id }: Frame) =>
       within(CHILD_SILENCE, this.#send(id, { kind: "start", lease: this.#lease(id) }), this.frozen()).catch(ignore);
     await Promise.all((await this.list()).map(tell));
   }
 
-  /** A call that is sent even to a frame that is frozen or slow. Gives false if no page code is there. */
+  /** Calls a frame even if it is frozen or unresponsive. Resolves to false if it has no page code. */
   async tell(frame: number, name: keyof FrameCalls, ...args: unknown[]): Promise<unknown> {
     const sent = this.#send(frame, { kind: "call", lease: this.#lease(frame), name, args });
     const result = sent.then((reply) => reply?.result).catch(() => false);
@@ -113,7 +113,7 @@ export class TabFrames {
     return link;
   }
 
-  /** A call that is never answered must not hide its frame for good, so the frame is greeted again, with no waiting. */
+  /** Pings an unresponsive frame without waiting, so that one lost reply does not exclude it for ever. */
   #probe(frame: number, link: Link): void {
     if (Date.now() - (link.probedAt ?? 0) < RETRY_CHILD_AFTER) return;
     link.probedAt = Date.now();
@@ -127,7 +127,7 @@ export class TabFrames {
       await link.tried;
       if (link.overdue || link.refusedAt !== undefined || this.frozen()?.aborted) return undefined;
       const sent = this.#send(id, { kind: "call", lease: this.#lease(id), name, args });
-      // An error does not say whether the call arrived, so the next listing looks for page code instead.
+      // The call may or may not have arrived, so it is not resent. The next listing reconnects instead.
       const answered = sent.catch(() => {
         for (const [key, known] of this.#links) if (known === link) this.#links.delete(key);
         this.#last = undefined;
@@ -153,7 +153,7 @@ export class TabFrames {
   }
 
   async #send(frameId: number, message: ToFrame): Promise<Reply | undefined> {
-    // Input that was under way when the run was stopped goes no further, and page code is not started again.
+    // Once the run has stopped, send no more input and do not restart page code.
     if (this.hold.signal.aborted) throw new Error("the run has ended");
     const text: string | undefined = await chrome.tabs.sendMessage(this.tab, message, { frameId });
     return text ? JSON.parse(text) : undefined;
@@ -164,7 +164,7 @@ function isDue({ refusedAt }: Link, frame: number): boolean {
   return refusedAt !== undefined && (frame === 0 || Date.now() - refusedAt > RETRY_CHILD_AFTER);
 }
 
-/** Parents first, from the top frame. Prerendered and cached pages have other roots, and so drop out. */
+/** Sorts parents before children. Prerendered and cached pages have a different root, so they are left out. */
 function inTreeOrder(frames: Listed[]): Listed[] {
   const active = frames.filter((frame) => (frame.documentLifecycle ?? "active") === "active");
   const ordered = [active.find((frame) => frame.frameId === 0) ?? { frameId: 0, parentFrameId: -1, url: "" }];

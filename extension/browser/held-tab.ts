@@ -1,4 +1,4 @@
-// One of a run's tabs: its frames, its debugger, and all that is known of it at a pulse.
+// One tab of a run: its frames, its debugger, and its `PageStatus`.
 
 import type { DialogAnswer, Input, PageStatus } from "../generated/types.ts";
 import type { FrameStatus } from "../page/watch/watcher.ts";
@@ -23,7 +23,7 @@ export class HeldTab {
   closed = false;
   /** The address of the last page that page code ran in. */
   lastShown: string | undefined;
-  /** The worker opened it for a page, so the browser will not let it close itself. */
+  /** The worker opened it on a page's behalf, so the browser will not let it close itself. */
   openedForPage = false;
 
   constructor(
@@ -42,12 +42,12 @@ export class HeldTab {
     return this.navigation.of(this.id);
   }
 
-  /** It throws if the tab is gone or has crashed. */
+  /** Throws if the tab has closed or crashed. */
   async details(): Promise<chrome.tabs.Tab> {
     const details = await chrome.tabs.get(this.id).catch(ignore);
     this.closed ||= !details;
     if (!details) throw new TabFailure({ kind: "closed" });
-    // A tab that has lost its renderer is said to be unloaded.
+    // The browser reports a tab whose renderer died as "unloaded".
     if (this.debugger?.crashed || (details.status === "unloaded" && this.frames.wasReached)) {
       throw new TabFailure({ kind: "crashed" });
     }
@@ -64,7 +64,7 @@ export class HeldTab {
     return this.debugger;
   }
 
-  /** As early as it can be done, because a dialog that opens before the debugger listens can never be answered. */
+  /** Call this early: a dialog that opens before the debugger is attached can never be answered. */
   async listenForDialogs(): Promise<void> {
     await this.debugger?.attach().catch(ignore);
   }
@@ -72,7 +72,7 @@ export class HeldTab {
   async setBaseline(target: string | null, armed: DialogAnswer | null): Promise<void> {
     this.debugger?.setBaseline(armed);
     const frames = await this.frames.lately();
-    // The answer to a dialog lets the code that opened it run on, so what that does still counts from its own mark.
+    // Answering a dialog resumes the code that opened it, so page code keeps the earlier action's baseline.
     const marked = this.debugger?.dialog ? undefined : this.#watch.setBaseline(frames, target);
     await Promise.all([marked, this.dialogs?.arm(frames, armed), this.listenForDialogs()]);
   }
@@ -81,23 +81,23 @@ export class HeldTab {
     this.#watch.hearLast(frame, baselineAt, pageStatus);
   }
 
-  /** With page input the browser would leave a page without putting its question, so the page is asked first. */
+  /** With page input the browser skips the `beforeunload` prompt, so page code runs that check first. */
   async mayLeave(): Promise<boolean> {
     return (await this.dialogs?.mayLeave(await this.frames.lately())) ?? true;
   }
 
-  /** Gives a frame's new document the armed answer, without waiting for the next pulse. */
+  /** Sends the prepared dialog answer to a frame's new document, without waiting for the next status poll. */
   async greet(id: number): Promise<void> {
     const frame = this.dialogs && (await this.frames.list()).find((frame) => frame.id === id);
     if (frame) await this.dialogs?.greet(frame);
   }
 
-  /** `requests` gives those that belong to a tab at an address. */
+  /** `requests` returns the requests that belong to this tab when it is at `url`. */
   async pageStatus(requests: (url: string) => PageStatus["requests"]): Promise<PageStatus> {
     const events = this.journey.events;
     const frames = await this.frames.list();
     const { refused, failed } = this.frames;
-    // Asked now as well, because the requests are passed on as they are now.
+    // Checked before the await too, because the requests passed below are a snapshot from this moment.
     const untold = this.navigation.isUnderWay(this.id, "complete");
     const [pageStatus, answered] = await Promise.all([
       this.#watch.pageStatus(frames, requests(frames[0]?.url ?? "")),

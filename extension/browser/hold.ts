@@ -1,4 +1,4 @@
-// Taking hold of a tab for a run, and leaving the browser as it was afterwards, even after a worker has died.
+// Attaches to a tab for a run, and restores the browser afterwards, even if an earlier worker died.
 
 import type { TabSettings } from "../generated/types.ts";
 import type { TabPort } from "../tab/port.ts";
@@ -11,7 +11,7 @@ import { ignore } from "./waiting.ts";
 import { removeWriteRules } from "./write-rules.ts";
 
 const holds = new Set<RunTabs>();
-/** Changes to what is registered are made one after another. */
+/** The queue that serialises changes to registered scripts and rules. */
 let changing: Promise<unknown> = Promise.resolve();
 
 export function serveTabs(): void {
@@ -40,7 +40,7 @@ export function holdTab(settings: TabSettings): Promise<TabPort> {
     try {
       await Promise.all([holds.size === 1 && registerPageCode(), hold.start()]);
     } catch (error) {
-      // Not awaited, because it takes its own turn.
+      // Not awaited: it joins the queue that this function is running in, which would deadlock.
       hold.release();
       throw error;
     }

@@ -1,4 +1,4 @@
-// Puts page code into documents, but only while a run lasts.
+// Injects page code into documents, only while a run lasts.
 
 import { ignore } from "./waiting.ts";
 
@@ -9,14 +9,14 @@ const SCRIPTS = [
 const HOLDING = { id: "holding", js: ["holding.js"], world: "MAIN" } as const;
 
 /**
- * Has it run before the scripts of every document from now on. Browsers cannot limit that to one tab, and a tab that
- * has yet to open has no id, so in other tabs it lies dormant.
+ * Runs page code before the scripts of every new document. Browsers cannot limit this to one tab, so in other tabs it
+ * stays idle.
  */
 export function registerPageCode(): Promise<void> {
   return register(SCRIPTS);
 }
 
-/** Has new documents hold their writes until they know whose tab they are in. */
+/** Makes new documents hold their writes until they learn whether their tab belongs to a run. */
 export async function holdFromStart(on: boolean): Promise<void> {
   if (on) await register([HOLDING]);
   else await chrome.scripting.unregisterContentScripts({ ids: [HOLDING.id] }).catch(ignore);
@@ -41,7 +41,7 @@ export function unregisterPageCode(): Promise<void> {
   return chrome.scripting.unregisterContentScripts().catch(ignore);
 }
 
-/** For a document that was there before the run. It rejects if the frame is closed to extensions. */
+/** For a document loaded before the run began. Rejects if extensions may not script the frame. */
 export async function injectPageCode(tabId: number, frameId: number): Promise<void> {
   const target = { tabId, frameIds: [frameId] };
   for (const { js, world } of SCRIPTS) {

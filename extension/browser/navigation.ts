@@ -1,7 +1,5 @@
-// Where a tab's top frame is on its way to, and how its last journey ended.
-//
-// The browsers send navigation and request events in no fixed order, so events only leave facts here, and
-// conclusions are drawn when a pulse asks.
+// Tracks whether a tab's top frame is navigating, and how its last navigation ended. Browsers send navigation and
+// request events in no fixed order, so listeners only record facts, and each status poll draws the conclusions.
 
 import type { PageStatus } from "../generated/types.ts";
 import { isWeb } from "./site.ts";
@@ -9,31 +7,31 @@ import { isCancelled, type Traffic } from "./traffic.ts";
 import { listen } from "./waiting.ts";
 
 const BLANK = "about:blank";
-/** A tab that was opened for an address may show a blank document as complete before it sets out. */
+/** A new tab may report a complete blank document for this long before it starts loading its address. */
 const SET_OUT_WITHIN = 10_000;
-/** A navigation of whose request nothing has been told by then has made none. */
+/** If no request is reported for a navigation within this time, it made none. */
 const TOLD_WITHIN = 5000;
-/** A request can bear an earlier time than the navigation that made it. */
+/** How much earlier than its navigation a request's timestamp can be. */
 const CLOCKS_APART = 2000;
 
 export class Journey {
-  /** Counts events, so that a pulse can tell that the page changed under it. */
+  /** Counts events, so that a status poll can tell that the page navigated while it ran. */
   events = 0;
   /** When the last navigation began. */
   begun = Number.POSITIVE_INFINITY;
-  /** The address that it set out for. */
+  /** The address that the last navigation started for. */
   bound = "";
-  /** It has not committed. */
+  /** The last navigation has not committed. */
   pending = false;
   /** The address that the present document was loaded from. */
   committed: string | undefined;
   error: string | undefined;
-  /** It has gone for an address other than a blank one. */
+  /** The tab has started loading an address other than about:blank. */
   setOut = false;
   #expected = 0;
   #wake: (() => void) | undefined;
 
-  /** The tab was opened for this address. */
+  /** Records that the tab was opened for this address, so a navigation is still to come. */
   expect(url: string): void {
     if (url && url !== BLANK) this.#expected = Date.now() + SET_OUT_WITHIN;
   }
@@ -104,26 +102,26 @@ export class Navigation {
     if (isExpected || !pending) return isExpected;
     const requests = this.traffic.documents(tab).filter(({ started }) => started >= begun - CLOCKS_APART);
     const last = requests.some(({ url }) => bare(url) === bare(bound)) ? requests.at(-1) : undefined;
-    // The page that a cancelled navigation leaves in place may itself be loading still.
+    // A cancelled navigation is over, even if the page that it left in place is still loading.
     if (last?.error && isCancelled(last.error) && last.started >= begun) return false;
     if (status === "loading") return true;
-    // Firefox tells of requests in batches, so a tab can be at rest before it is known what became of its request.
+    // Firefox reports requests in batches, so the tab can be idle before the request's outcome is known.
     if (last) return last.ended === null && last.status === null;
     return isWeb(bound) && Date.now() < begun + TOLD_WITHIN;
   }
 
-  /** The browser closes a new tab whose address turns out to be a download, but not in the same moment. */
+  /** The browser closes a new tab whose address turns out to be a download, but only after a delay. */
   isAboutToClose(tab: number): boolean {
     const last = this.traffic.documents(tab).at(-1);
     const isRecent = Date.now() < (last?.ended ?? Number.POSITIVE_INFINITY) + TOLD_WITHIN;
     return !isWeb(this.of(tab).committed ?? "") && last?.status === 200 && isRecent;
   }
 
-  /** Why a tab that is closed to page code shows the browser's own error page for `url`, if it does. */
+  /** The load error, if the tab is showing the browser's own error page for `url`. */
   failure(tab: number, url: string): Pick<PageStatus, "loadError" | "httpStatus"> | undefined {
     const { error } = this.of(tab);
     const request = this.traffic.documents(tab).findLast((request) => bare(request.url) === bare(url));
-    // Firefox names the error of a request, but only numbers that of a navigation.
+    // Prefer the request's error: Firefox gives it by name, and a navigation's only by number.
     const loadError = request?.error ?? error;
     return loadError ? { loadError, httpStatus: request?.status ?? null } : undefined;
   }

@@ -1,8 +1,8 @@
-// Which tabs are the run's: the one that it starts in, and those that its tabs open.
+// Tracks which tabs belong to the run: the one that it starts in, and those that its tabs open.
 
 import { ignore, listen, sleep } from "./waiting.ts";
 
-/** A new tab that none of the run's has claimed by then is the user's. */
+/** A new tab is the user's if no tab of the run is reported as its opener within this time. */
 const CLAIM_WITHIN = 1000;
 
 export interface TabNews {
@@ -13,7 +13,7 @@ export interface TabNews {
 }
 
 export class Ownership {
-  /** Closed ones too, because what they did last still counts. */
+  /** Includes closed tabs, because their last requests still count. */
   readonly own: Set<number>;
   readonly foreign: Set<number>;
 
@@ -25,7 +25,7 @@ export class Ownership {
   /** The run's tabs, and new ones whose owner is not known yet. */
   readonly concerns = (tab: number): boolean => tab >= 0 && !this.foreign.has(tab);
 
-  /** False if it is the run's already. */
+  /** Marks a tab as the run's. Returns false if it already was. */
   claim(tab: number): boolean {
     if (this.own.has(tab)) return false;
     this.own.add(tab);
@@ -49,7 +49,7 @@ export class Ownership {
       if (/^(chrome|edge):/.test(pendingUrl ?? "")) return disown(id);
       if (openerTabId !== undefined && this.own.has(openerTabId)) return;
       await sleep(CLAIM_WITHIN);
-      // However busy the browser is, a claim that it has sent arrives before this reply.
+      // A round trip, so that any opener event that the browser has already sent arrives first.
       await chrome.tabs.get(id).catch(ignore);
       disown(id);
     });

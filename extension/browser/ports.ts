@@ -1,4 +1,4 @@
-/** Accepts ports of this name from the extension's own pages. A content script's is closed unheard. */
+/** Accepts ports of this name from the extension's own pages. A content script's port is disconnected. */
 export function onPort(name: string, accept: (port: chrome.runtime.Port) => void): void {
   chrome.runtime.onConnect.addListener((port) => {
     if (port.name !== name) return;
@@ -7,7 +7,7 @@ export function onPort(name: string, accept: (port: chrome.runtime.Port) => void
   });
 }
 
-/** A content script has the extension's id too, but the address of the page that it is in. */
+/** The id is not enough: a content script has the extension's id too, but its page's address. */
 export function isOwnPage(sender: chrome.runtime.MessageSender | undefined): boolean {
   return sender?.id === chrome.runtime.id && sender.url?.startsWith(chrome.runtime.getURL("")) === true;
 }

@@ -1,4 +1,4 @@
-// The core's `Tab` port on the extension APIs: the tabs of one run, of which it works in one at a time.
+// Implements the core's `Tab` port with the extension APIs. It holds all tabs of one run and acts in one at a time.
 
 import type {
   Delivery,
@@ -47,11 +47,11 @@ export class RunTabs implements TabPort {
   readonly #downloads: Downloads;
   readonly #fence: Fence;
   readonly #gate: WriteGate;
-  /** In the order of their opening. */
+  /** In the order in which they opened. */
   readonly #tabs: HeldTab[] = [];
-  /** It changes only at a pulse or by a deed, never between the aim at a target and the input. */
+  /** Changes only in a status poll or by a command, never between a hit test and its input. */
   #current: HeldTab;
-  /** Opened, and not yet followed. */
+  /** Tabs that have opened since the run last chose its current tab. */
   #fresh: HeldTab[] = [];
   /** As in a browser, one input allows one popup. */
   #mayOpen = false;
@@ -94,7 +94,7 @@ export class RunTabs implements TabPort {
     return this.#held(tab) !== undefined;
   }
 
-  /** A page can cause any news, so it gets no more than a browser would give it after a real click. */
+  /** Handles an event from page code. Pages can forge these, so none grants more than a real click would. */
   hear(id: number, frame: number, news: PageNews): void {
     const tab = this.#held(id);
     if (news.kind === "left") tab?.hearLast(frame, news.baselineAt, news.pageStatus);
@@ -165,7 +165,7 @@ export class RunTabs implements TabPort {
 
   async setBaseline(target: string | null, armed: DialogAnswer | null): Promise<void> {
     const tab = this.#current;
-    // The others too, so that what they do is known if the run goes back to one.
+    // Other tabs get a baseline too, so that their changes are known if the run returns to one.
     const marks = this.#open().map((open) =>
       open === tab ? open.setBaseline(target, armed) : open.setBaseline(null, null).catch(ignore),
     );
@@ -254,7 +254,7 @@ export class RunTabs implements TabPort {
     return this.#tabs.find((tab) => tab.id === id);
   }
 
-  /** Moves to the tab that opened last or, from one that has closed, back to its opener. */
+  /** Switches to the newest tab or, if the current one has closed, back to its opener. */
   async #follow(): Promise<HeldTab> {
     const fresh = this.#fresh.splice(0);
     this.#baseline.followed.push(...fresh);
@@ -266,7 +266,7 @@ export class RunTabs implements TabPort {
     return next;
   }
 
-  /** A run that the user has left in the background stays there. */
+  /** Makes a tab current. It is brought to the front only if the run's tab was in front. */
   async #enter(tab: HeldTab): Promise<void> {
     if (tab === this.#current) return;
     this.#current = tab;
@@ -310,7 +310,7 @@ export class RunTabs implements TabPort {
     this.#traffic.abandon(id);
   }
 
-  /** Every new tab is fenced until its owner is known, so one of the user's may have to be sent on its way again. */
+  /** The allow-list applies to a new tab until its owner is known, so reload a user's page that it blocked. */
   async #disown(id: number): Promise<void> {
     this.#navigation.forget(id);
     await Promise.all([this.#fence.raise(this.#owned.foreign), this.#gate.refresh()]);
@@ -329,7 +329,7 @@ export class RunTabs implements TabPort {
     if (this.#open().length === 1) return notSent("it is the run's only tab");
     const tab = this.#current;
     if (!(await tab.mayLeave())) return SENT;
-    // A page that asks before it is left keeps this waiting.
+    // A `beforeunload` prompt blocks the removal, hence the timeout.
     return orUnknown(within(CLOSE_WITHIN, this.#remove(tab), tab.debugger?.frozen).then(() => SENT));
   }
 
@@ -341,7 +341,7 @@ export class RunTabs implements TabPort {
   }
 }
 
-/** Input that failed on its way may still have arrived. */
+/** Input that threw may still have reached the page, so its delivery is unknown. */
 function orUnknown(delivery: Promise<Delivery>): Promise<Delivery> {
   return delivery.catch((error) => ({ kind: "unknown", reason: messageOf(error) }));
 }

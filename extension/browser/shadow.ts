@@ -1,4 +1,4 @@
-/** With custom elements, all that can have a shadow root of the page's making. */
+/** The elements, besides custom ones, to which a page can attach a shadow root. */
 const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );

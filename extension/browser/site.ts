@@ -1,4 +1,4 @@
-// Which addresses belong together.
+// Small helpers for addresses.
 
 /** Second-level labels under which a country hands out names, as in `co.uk`. */
 const REGISTRY_LABELS = new Set(["ac", "co", "com", "edu", "go", "gov", "ne", "net", "or", "org"]);

@@ -1,4 +1,4 @@
-// The deeds that move a tab from one document to another.
+// Performs the navigation commands: navigate, reload, back and forward.
 
 import type { Delivery, InputCommand } from "../generated/types.ts";
 import type { HeldTab } from "./held-tab.ts";
@@ -6,14 +6,14 @@ import { ignore, messageOf, within } from "./waiting.ts";
 
 export const SENT: Delivery = { kind: "sent", caveat: null };
 
-/** How long the browser is given to begin. Going back from the first page of a history begins nothing. */
+/** How long to wait for a navigation to start. Going back from the first page starts none. */
 const BEGIN_WITHIN = { navigate: 10_000, reload: 10_000, back: 3000, forward: 3000 };
 
 export function notSent(reason: string, passing = false): Delivery {
   return { kind: "not_sent", reason, passing };
 }
 
-/** Returns once the navigation has begun, so that the next pulse cannot take the old page for the result. */
+/** Returns once the navigation has started, so that the next status poll cannot mistake the old page for the result. */
 export async function steer(
   tab: HeldTab,
   command: Extract<InputCommand, { kind: keyof typeof BEGIN_WITHIN }>,
@@ -32,7 +32,7 @@ export async function steer(
   return delivery;
 }
 
-/** The browser's own Back and Forward skip pages that no person has touched, so they are the last resort. */
+/** Prefers `history.go`, because the browser's Back and Forward skip pages that had no user gesture. */
 async function traverse(tab: HeldTab, way: "back" | "forward"): Promise<Delivery> {
   const nowhere = notSent(`there is no page to go ${way} to`);
   await tab.frames.list();
@@ -56,7 +56,7 @@ async function traverse(tab: HeldTab, way: "back" | "forward"): Promise<Delivery
     func,
     args: [step],
   });
-  // No answer means that the page has gone already, or is asking whether it may.
+  // No result means that the page has already unloaded, or is showing a `beforeunload` prompt.
   const results = await within(BEGIN_WITHIN.back, run.catch(ignore), tab.debugger?.frozen);
   return results?.[0]?.result === false ? nowhere : SENT;
 }

@@ -27,7 +27,7 @@ function open(): Promise<IDBDatabase> {
   });
 }
 
-/** Ends when the transaction has been committed: a full disk shows only then. */
+/** Resolves when the transaction commits, because a full disk is reported only then. */
 async function transact<T>(mode: IDBTransactionMode, use: (values: IDBObjectStore) => IDBRequest<T>): Promise<T> {
   const begin = async (): Promise<IDBTransaction> => {
     database ??= open();

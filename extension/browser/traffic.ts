@@ -1,4 +1,5 @@
-// The requests that a run's tabs make, as the browser sees them: from every frame and worker, whatever the page hides.
+// Records the requests of a run's tabs through `webRequest`, which covers all frames and workers and which a page
+// cannot evade.
 
 import type { Purpose, Request } from "../generated/types.ts";
 import { BARE_REQUEST } from "../tab/attribution.ts";
@@ -8,7 +9,7 @@ import { listen } from "./waiting.ts";
 export const WEB: chrome.webRequest.RequestFilter = { urls: ["http://*/*", "https://*/*"] };
 
 const MOST_REQUESTS = 300;
-/** For so long after its end, a request may still be matched with a call or a navigation. */
+/** How long an ended request is kept, so that it can still be matched with a hooked call or a navigation. */
 const RECENT = 5000;
 /** A service worker's requests belong to no tab. */
 const NO_TAB = -1;
@@ -31,12 +32,12 @@ export interface Heading {
 
 interface Seen {
   tab: number;
-  /** The origin or address of whatever made it. */
+  /** The origin or address that made the request. */
   maker: string;
   request: Omit<Request, "sameSite">;
 }
 
-/** The request was called off, by the page, by a newer navigation, or because it became a download. */
+/** Whether the error means that the page, a newer navigation or a download cancelled the request. */
 export function isCancelled(error: string): boolean {
   // Firefox gives a navigation's error by number: these are NS_BINDING_ABORTED and NS_ERROR_ABORT.
   return /ABORT|NS_BINDING_|2152398850|2147500036/.test(error);
@@ -47,8 +48,9 @@ export class Traffic {
   readonly #open = new Map<string, Seen>();
 
   /**
-   * A new tab's first request can come before the news that the tab is the run's, so `concerns` includes those.
-   * `heading` hears where a frame is bound in the same turn as its request changes, so no pulse sees only one of them.
+   * `concerns` includes tabs of unknown owner, because a new tab's first request can precede the event that names its
+   * opener. `onNavigation` is called synchronously with each change to a frame's request, so a status poll sees both or
+   * neither.
    */
   constructor(signal: AbortSignal, concerns: (tab: number) => boolean, heading: (to: Heading) => void) {
     const { onBeforeRequest, onResponseStarted, onBeforeRedirect, onCompleted, onErrorOccurred } = chrome.webRequest;
@@ -74,7 +76,7 @@ export class Traffic {
     listen(signal, onErrorOccurred, fail, WEB);
   }
 
-  /** Of older requests, only the last document and the last write to each address still bear on a verdict. */
+  /** Drops old requests, except the last document and the last write to each address, which verdicts still use. */
   setBaseline(at: number): void {
     const placeOf = ({ tab, request }: Seen): string =>
       request.purpose === "document" ? `${tab}` : `${tab} ${request.method} ${request.url.split("?")[0]}`;
@@ -84,7 +86,7 @@ export class Traffic {
     this.#seen = this.#seen.filter((seen) => (seen.request.ended ?? at) > at - RECENT || isTelling(seen));
   }
 
-  /** Those of the tab, which is at `url`, and of its service worker; and what `others` have started since `since`. */
+  /** The requests of the tab (now at `url`) and its service worker, and those that `others` started after `since`. */
   requests(tab: number, url: string, others: ReadonlySet<number>, since: number): Request[] {
     const origin = originOf(url);
     const belongs = (seen: Seen): boolean =>
@@ -97,7 +99,7 @@ export class Traffic {
     }));
   }
 
-  /** The tab's requests for its top document, oldest first. Each redirect is one more. */
+  /** The tab's top-level document requests, oldest first. Each redirect is a separate request. */
   documents(tab: number): Seen["request"][] {
     return this.#seen
       .filter((seen) => seen.tab === tab && seen.request.purpose === "document")
@@ -108,7 +110,7 @@ export class Traffic {
     return this.#seen.some((seen) => tabs.has(seen.tab) && seen.request.url === url);
   }
 
-  /** Browsers do not always tell of the end of a request whose tab has closed. */
+  /** Ends a closed tab's open requests, since browsers do not always report that. */
   abandon(tab: number): void {
     for (const [requestId, seen] of this.#open) {
       if (seen.tab === tab) this.#end({ requestId, timeStamp: Date.now() }, {});
@@ -117,7 +119,7 @@ export class Traffic {
 
   #begin(details: chrome.webRequest.OnBeforeRequestDetails & { originUrl?: string }): void {
     const maker = details.initiator ?? details.originUrl ?? "";
-    // The model's endpoint is no business of the page's.
+    // Skip the extension's own requests, such as those to the model.
     if (details.tabId === NO_TAB && !maker.startsWith("http")) return;
     this.#end(details, {});
     const request = {
@@ -152,11 +154,11 @@ export class Traffic {
     request.status = how.status || request.status;
     request.redirect = how.redirect ?? null;
     request.aborted = !request.status && (how.error === undefined || isCancelled(how.error));
-    // Once the server has answered, a reply that nobody reads to its end has not failed.
+    // Cancelling a response after its status has arrived is not a failure.
     if (how.error && !(request.status && isCancelled(how.error))) request.error = how.error;
   }
 
-  /** The oldest of those that matter least: a flood of images must not push out a failed write. */
+  /** Evicts the oldest of the least important requests, so that a flood of images cannot push out a failed write. */
   #forgetOne(): void {
     const worth = ({ tab, request }: Seen): number =>
       (request.ended === null ? 2 : 0) +

@@ -1,11 +1,11 @@
-// Listening and waiting that always come to an end.
+// Helpers for listening and waiting with a guaranteed end.
 
 interface BrowserEvent<Listener, Rest extends unknown[]> {
   addListener(listener: Listener, ...rest: Rest): void;
   removeListener(listener: Listener): void;
 }
 
-/** Listens until `signal` aborts, so that browsing pays nothing between runs. */
+/** Listens until `signal` aborts, so that no listener remains between runs. */
 export function listen<Listener, Rest extends unknown[]>(
   signal: AbortSignal,
   event: BrowserEvent<Listener, Rest>,
@@ -42,7 +42,7 @@ export function messageOf(error: unknown): string {
   return (error as Error | undefined)?.message ?? String(error);
 }
 
-/** For a call whose failure means only that what it was to undo or reach has gone already. */
+/** An error handler for calls that fail only when their target is already gone. */
 export function ignore(): undefined {
   return undefined;
 }

@@ -1,4 +1,4 @@
-// The core's `Gate` port: writes wait in their frames, and the browser's rules stop those that get past the hooks.
+// Implements the core's `Gate` port. Writes wait in the page's hooks, and browser rules block any that bypass them.
 
 import type { HeldWrite, WriteRules } from "../generated/types.ts";
 import type { HeldTab } from "./held-tab.ts";
@@ -8,7 +8,7 @@ import { WEB } from "./traffic.ts";
 import { ignore, listen } from "./waiting.ts";
 import { BrowserRules, removeWriteRules } from "./write-rules.ts";
 
-/** Chromium's word, and Firefox's, for a request that an extension stopped. */
+/** Chromium's and Firefox's errors for a request that an extension blocked. */
 const STOPPED = /BLOCKED_BY_CLIENT|NS_ERROR_ABORT/;
 const MOST_WAITING = 500;
 
@@ -52,7 +52,7 @@ export class WriteGate {
     if (changes) await Promise.all(tabs.map(({ frames }) => frames.renew()));
   }
 
-  /** After a change to whose the tabs are. */
+  /** Call this when the ownership of tabs has changed. */
   async refresh(): Promise<void> {
     if (this.#rules && !this.signal.aborted) await this.#browser.set(this.#rules, this.owned.foreign);
   }
@@ -74,14 +74,14 @@ export class WriteGate {
     }
   }
 
-  /** Whether the write was still there to be told. */
+  /** Releases or refuses a held write. Returns false if it no longer exists. */
   async decide(id: number, mayGo: boolean): Promise<boolean> {
     const source = this.#sources.get(id);
     if (!source) return false;
     this.#sources.delete(id);
     const { tab, frame, document, write } = source;
     if (mayGo) await this.#browser.pass(write.method, write.url);
-    // A page that a dialog has frozen takes the word when it thaws, and one that is leaving cannot answer.
+    // No reply counts as delivered: a frozen page gets the decision later, and an unloading one cannot reply.
     return (await tab.frames.tell(frame, "decide", document, write.id, mayGo)) !== false;
   }
 

@@ -1,4 +1,4 @@
-// The browser's own rules against writes. They stop what gets past the hooks, and they outlast a worker that dies.
+// `declarativeNetRequest` rules that block writes. They catch what bypasses the hooks, and outlive a worker that dies.
 
 import type { WriteRules } from "../generated/types.ts";
 import { MAX_URL } from "../page/hooks/watching/protocol.ts";
@@ -13,7 +13,7 @@ const METHODS = ["post", "put", "patch", "delete"] as const;
 const TYPES = ["main_frame", "sub_frame", "xmlhttprequest", "ping", "other"] as const;
 /** The extension's own requests, and those of service workers, belong to no tab. */
 const NO_TAB = -1;
-/** A write that is let go is on its way by then. */
+/** How long an exception lasts, which is enough for a released write to be sent. */
 const PASS_MS = 2000;
 
 export async function removeWriteRules(below = Number.POSITIVE_INFINITY, addRules: Rule[] = []): Promise<void> {
@@ -26,10 +26,10 @@ export async function removeWriteRules(below = Number.POSITIVE_INFINITY, addRule
 export class BrowserRules {
   #rules: WriteRules = { hold: false, blockAll: false, blockDeletes: false, blockedParts: [] };
   #lastPass = FIRST_PASS;
-  /** How many passes stand for each method and address. */
+  /** The number of active exceptions for each method and address. */
   readonly #passes = new Map<string, number>();
 
-  /** Applies to every tab but these: one that has yet to open has no id to name it by. */
+  /** Applies to all tabs except the user's, because a tab that is not open yet has no id to list. */
   async set(rules: WriteRules, foreign: Iterable<number>): Promise<void> {
     this.#rules = rules;
     const tabs = { excludedTabIds: [...foreign, NO_TAB] };
@@ -54,15 +54,15 @@ export class BrowserRules {
     );
   }
 
-  /** Opens the way for one write, for a moment. */
+  /** Adds a short-lived exception for one write. */
   async pass(method: string, url: string): Promise<void> {
     const verb = METHODS.find((write) => write === method.toLowerCase());
     const key = keyOf(method, url);
     if (!verb || !(this.stops(method, url) || this.#passes.has(key))) return;
     const id = ++this.#lastPass;
-    // The whole address, unless it has a character that a filter gives a meaning to.
+    // Match the whole address, unless it is too long or has characters that are special in a filter.
     const address = /[*^|]/.test(url) || url.length >= MAX_URL ? url.split(/[?*^|]/)[0] : `${url}|`;
-    // It ranks under the allow-list's rule, which it must not lift.
+    // Lower priority than the allow-list's rule, which it must not override.
     const rule = { id, priority: 2, action: { type: "allow" as const }, condition: conditionOf(`|${address}`, [verb]) };
     await chrome.declarativeNetRequest.updateSessionRules({ addRules: [rule] });
     this.#passes.set(key, (this.#passes.get(key) ?? 0) + 1);

@@ -1,6 +1,6 @@
 import { serveFrame } from "../browser/content.ts";
 
-// It may come both by registration and by injection.
+// This script can run twice, once registered and once injected.
 const world = globalThis as { surefoot?: true };
 if (!world.surefoot) {
   world.surefoot = true;

@@ -1,4 +1,4 @@
-// The recorder's content script. It listens from its first moment, and stops once told that its tab is not recorded.
+// The recorder's content script. It listens at once, and stops when told that its tab is not being recorded.
 
 import { shadowRoot } from "../browser/shadow.ts";
 import type { Touch } from "../generated/types.ts";
@@ -16,7 +16,7 @@ import { Witness } from "../page/record/witness.ts";
 import { Registry } from "../page/registry.ts";
 import { isElement } from "../page/tree.ts";
 
-// It may come both by registration and by injection, and again for a later recording.
+// This script can run again, injected or for a later recording, so stop the previous instance.
 const world = globalThis as { surefootRecorder?: AbortController };
 world.surefootRecorder?.abort();
 world.surefootRecorder = new AbortController();

@@ -1,4 +1,4 @@
-// The background script. Listeners are added at once, because a browser that wakes it delivers the event straight away.
+// The background script. It adds its listeners synchronously, because the event that woke it is delivered at once.
 
 import { serveTabs } from "../browser/hold.ts";
 import { startPanel } from "../panel/host.ts";

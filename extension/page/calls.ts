@@ -4,7 +4,7 @@ import type { Page } from "./page.ts";
 import { type SeeCalls, seeing } from "./see/calls.ts";
 import { type WatchCalls, watching } from "./watch/calls.ts";
 
-/** All that can be asked of one frame. Arguments and results are JSON. */
+/** Everything that the host can call in one frame. Arguments and results are JSON. */
 export type FrameCalls = SeeCalls & WatchCalls & ActCalls & HeldCalls;
 
 /** Starts page code in a frame. It stops, and leaves nothing behind, when `signal` aborts. */

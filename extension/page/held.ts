@@ -8,7 +8,7 @@ import { asText, asWhole } from "./watch/hooks.ts";
 const KINDS = ["request", "form", "beacon", "socket"] as const;
 
 export type HeldCalls = {
-  /** False if that write is no longer there, as when its document has gone. */
+  /** Releases or refuses a held write. Returns false if it no longer exists, as when its document has unloaded. */
   decide(document: string, id: number, mayGo: boolean): boolean;
 };
 

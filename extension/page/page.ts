@@ -3,20 +3,20 @@ import type { Bridge } from "./hooks/bridge.ts";
 import type { Registry } from "./registry.ts";
 
 /**
- * One frame, as its page code knows it. Page code uses no global `window` or `document` and no `instanceof`,
- * because the in-page library runs it on other frames than its own. Its timers are the global ones, which the
- * library swaps for unhooked ones, or they would pass for the page's.
+ * One frame, as page code sees it. Page code uses no global `window` or `document` and no `instanceof`, because the
+ * in-page library also runs it on other frames. It does use the global timers, which the library replaces with unhooked
+ * ones so that they are not mistaken for the page's.
  */
 export interface Page {
   readonly window: Window & typeof globalThis;
   readonly document: Document;
   readonly registry: Registry;
-  /** To the hooks in the page's own world. */
+  /** The channel to the hooks in the page's own world. */
   readonly bridge: Bridge;
   /** An element's shadow root, closed ones too where the host can reach them. */
   shadowRoot(element: Element): ShadowRoot | null;
-  /** Surefoot's own additions to the page, which are never observed. */
+  /** Whether Surefoot added this node. Such nodes are never observed. */
   isOurs(node: Node): boolean;
-  /** To the host, if there is one outside the page. */
+  /** Sends an event to the host. Absent in the in-page library. */
   tell?(news: PageNews): void;
 }

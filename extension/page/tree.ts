@@ -1,4 +1,4 @@
-// The composed tree: what is rendered, through shadow roots and slots.
+// Helpers for walking the composed tree, through shadow roots and slots.
 
 import type { Page } from "./page.ts";
 
@@ -25,7 +25,7 @@ export function isTag<Tag extends keyof HTMLElementTagNameMap>(
   return !!node && tagOf(node as Element) === tag;
 }
 
-/** A view for reading an element. A form's fields hide its properties: `<input name="children">`. */
+/** Wraps a form so that its DOM properties are not shadowed by its fields, such as `<input name="children">`. */
 export function unshadowed<T extends Node>(node: T): T {
   if (!isTag(node, "form")) return node;
   return new Proxy(node, {
@@ -58,7 +58,7 @@ export function childrenOf(page: Page, element: Element): ArrayLike<Node> & Iter
   return (shadowOf(page, element) ?? unshadowed(element)).childNodes;
 }
 
-/** With `page`, it also finds the slot in a closed root, which `assignedSlot` keeps back. */
+/** With `page`, it also finds a slot in a closed root, for which `assignedSlot` is null. */
 export function parentOf(node: Node, page?: Page): Element | null {
   const { assignedSlot, parentNode } = unshadowed(node as Element);
   if (assignedSlot || !parentNode) return assignedSlot ?? null;

@@ -73,20 +73,20 @@ export function App({ view }: { view: View }) {
   );
 }
 
-/** A double-click's second half lands on whatever the first put there: a confirmation, the next question, Stop. */
+/** Ignores the second click of a double-click, which would land on whatever the first one put there. */
 function dropSecondClick(event: MouseEvent): void {
   if (event.detail < 2 || !(event.target as Element).closest("button")) return;
   event.preventDefault();
   event.stopPropagation();
 }
 
-/** When the focused control goes, the keyboard moves to the screen's main one rather than back to the top. */
+/** When the focused control is removed, moves the focus to the screen's main control instead of the top. */
 function keepFocus(): void {
   if (document.activeElement !== document.body) return;
   document.querySelector<HTMLElement>("[data-home]")?.focus({ preventScroll: true });
 }
 
-// Known beforehand, because both browsers open a side panel only straight from a click.
+// Fetched in advance, because both browsers open a side panel only synchronously from a click.
 const ownWindow: { id?: number } = {};
 void chrome.windows.getCurrent().then(({ id }) => Object.assign(ownWindow, { id }));
 

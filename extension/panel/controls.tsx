@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FieldText, PanelCommand, Remark, UserFile } from "../generated/types.ts";
 import { readFile, send } from "./link.ts";
 
-/** `MAX_FILE_BYTES` in src/panel/composer.rs, which does the refusing. */
+/** Mirrors `MAX_FILE_BYTES` in the core, which refuses larger files. */
 const MAX_FILE_BYTES = 10_000_000;
 
 const ICONS = {
@@ -65,7 +65,7 @@ export function Button({ does, look, icon, label, disabled, pressed, children }:
   );
 }
 
-/** It asks in its own place. Keep takes all the room that the button had, so a second click there does no harm. */
+/** Asks for confirmation in place. Keep covers the button's old area, so an accidental second click is harmless. */
 export function ConfirmButton({ question, ...button }: ButtonProps & { question: string }) {
   const [room, setRoom] = useState<number>();
   const place = useRef<HTMLSpanElement>(null);
@@ -108,7 +108,7 @@ export function FileButton({
   );
 }
 
-/** A field that takes effect on Enter or when it is left. The worker hears each key, in case the panel closes first. */
+/** A field that takes effect on Enter or blur. Each key is also sent to the worker, in case the panel closes first. */
 export function useCommitted(value: string, read: (text: string) => FieldText) {
   const [typed, setTyped] = useState(value);
   useLayoutEffect(() => setTyped(value), [value]);
@@ -143,7 +143,7 @@ const MARKS: Record<string, [tone: string, icon: IconName | undefined, word: str
   could_not_run: ["warn", "alert", "Could not run"],
 };
 
-/** The round sign of how a step or a run stands. */
+/** The round status icon of a step or a run. */
 export function Mark({ status }: { status: string }) {
   const [tone, icon, word] = MARKS[status] ?? [];
   return (

@@ -1,4 +1,4 @@
-// The panel's end in the worker. It connects open panels to the view model, which starts when it is first needed.
+// The worker's side of the panel. It connects open panels to the view model, which is loaded on first use.
 
 import { PanelModel } from "#core";
 import { host, onPanic } from "../browser/core.ts";
@@ -64,11 +64,11 @@ export function startPanel(): void {
     });
   });
   onPanic(restart);
-  // A badge that still tells of work was left by a worker that died. The view model finds out how far that got.
+  // A busy badge at startup was left by a worker that died. Load the view model, which reports how far that run got.
   void chrome.action.getBadgeText({}).then((text) => /[\w?]/.test(text) && tell(ignore));
 }
 
-/** Calls are taken up in the order in which they are made. */
+/** Calls the view model once it has loaded. Calls keep their order. */
 function tell(call: (model: PanelModel) => void): void {
   model ??= host().then((core) => PanelModel.load(core, panelPort));
   void model.then(call);

@@ -1,4 +1,4 @@
-// The panel's line to the view model in the worker: commands go out, and parts of the view come back.
+// The panel's connection to the view model in the worker: it sends commands and receives parts of the view.
 
 import type { Moment, PanelCommand, PanelUpdate, StepView, UserFile } from "../generated/types.ts";
 
@@ -42,7 +42,7 @@ export function pictureKey(step: number, moment: Moment): string {
   return `${step} ${moment}`;
 }
 
-/** Of a file past `limit`, only enough is read for the worker to refuse it. */
+/** Reads a file. If it is over `limit`, only enough is read for the worker to refuse it. */
 export async function readFile(file: File, limit: number): Promise<UserFile> {
   const reader = new FileReader();
   reader.readAsDataURL(file.slice(0, limit + 3));

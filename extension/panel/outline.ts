@@ -1,12 +1,12 @@
 import { ignore } from "../browser/waiting.ts";
 import type { CssRect } from "../generated/types.ts";
 
-/** Shows the user a place on the page. */
+/** Briefly outlines an area of the page. */
 export function outline(tabId: number, rect: CssRect): void {
   chrome.scripting.executeScript({ target: { tabId }, func: draw, args: [rect] }).catch(ignore);
 }
 
-/** Runs in the page, on its own. The outline fades and is never removed: a run might take that for an effect. */
+/** Injected alone into the page. The outline fades but is never removed, since a run might take that for an effect. */
 function draw({ x, y, width, height }: CssRect): void {
   const box = document.querySelector<HTMLElement>("surefoot-outline") ?? document.createElement("surefoot-outline");
   box.ariaHidden = "true";

@@ -1,5 +1,5 @@
-// The worker's side of a recording: it keeps the recorder in every frame of the tab and of the tabs that this opens,
-// and passes on in order what they saw. src/panel/recording/ makes steps of it.
+// The worker's side of a recording. It runs the recorder in every frame of the tab and of tabs that it opens, and
+// passes their events in order to the core, which makes steps of them.
 
 import { ignore, listen, within } from "../browser/waiting.ts";
 import type { Motion, Touch, Whereabouts } from "../generated/types.ts";
@@ -46,7 +46,7 @@ export class Recorder {
     await chrome.scripting.registerContentScripts([
       { ...SCRIPT, ...everywhere, runAt: "document_start", persistAcrossSessions: false },
     ]);
-    // A blank tab refuses it, and gets it with its first page.
+    // Injection fails in a blank tab, which gets the registered script with its first page.
     const target = { tabId: this.#last.tab, allFrames: true };
     await within(
       SILENCE,
@@ -54,7 +54,7 @@ export class Recorder {
     );
   }
 
-  /** Ends when every frame has been told. */
+  /** Sets the mode, and resolves when every frame has it. */
   async turn(mode: Mode): Promise<void> {
     this.#mode = mode;
     const tell = async (tab: number) =>
@@ -62,7 +62,7 @@ export class Recorder {
     await Promise.all([...this.#tabs].map(tell));
   }
 
-  /** Passes on what is still on its way, and a last look at the frame that was touched last. */
+  /** Flushes pending events, and adds a final snapshot of the frame that was used last. */
   async stop(): Promise<void> {
     await this.turn("record");
     const { tab, frame } = this.#last;
@@ -111,7 +111,7 @@ export class Recorder {
     this.#enqueue({ motion, cause: "", sighting: null, before: null }, { id: tabId, url }, 0);
   };
 
-  /** Within a document, a browser repeats the transition by which that document came. */
+  /** For a same-document navigation the browser repeats the document's transition type, so override it. */
   readonly #moveWithin = (details: Committed): void => this.#arrive({ ...details, transitionType: "link" });
 
   #enqueue(touch: Touch, { id: tab = -1, url = "", title = "" }: Partial<chrome.tabs.Tab>, frame: number): void {
@@ -120,7 +120,7 @@ export class Recorder {
   }
 }
 
-/** A description must be unique in the whole page, and a frame sees only itself. */
+/** Adds matching elements from other frames, since a target must be unique in the whole page. */
 async function addRivalsElsewhere({ sighting }: Touch, tab: number, own: number): Promise<void> {
   if (!sighting) return;
   const scopes = sighting.rivals.map(({ query }) => query);

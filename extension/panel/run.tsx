@@ -80,7 +80,7 @@ function Progress({ run, view }: { run: RunView; view: View }) {
   useLayoutEffect(() => {
     if (following.current) area.current?.scrollTo(0, area.current.scrollHeight);
   });
-  // It follows the newest step until the reader scrolls up, and again from the bottom.
+  // Follows the newest step until the user scrolls up, and resumes when they scroll to the bottom.
   const onScroll = ({ currentTarget: at }: { currentTarget: HTMLElement }): void => {
     const atEnd = at.scrollHeight - at.scrollTop - at.clientHeight < 24;
     following.current = atEnd || (following.current && at.scrollTop >= lastTop.current);
@@ -159,7 +159,7 @@ function Question({ question }: { question: QuestionView }) {
     setTyped(value);
     send({ kind: "draft_answer", asked, text: value });
   };
-  // A key that is already on its way must not approve anything risky, so there the focus goes to the question.
+  // For a risky action, focus the question instead of a button, so that a stray key press cannot approve it.
   useLayoutEffect(() => {
     (takesText || routine ? form.current?.querySelector<HTMLElement>("input, button") : form.current)?.focus();
   }, []);

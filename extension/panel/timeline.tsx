@@ -34,7 +34,7 @@ interface StepProps {
   enlarge(index: number): void;
 }
 
-/** Drawn again only when it has changed, since a run can have hundreds. */
+/** Re-renders only when its step has changed, since a run can have hundreds. */
 class Step extends Component<StepProps> {
   override shouldComponentUpdate(next: StepProps): boolean {
     return next.step !== this.props.step || next.thumbnail !== this.props.thumbnail;
@@ -97,7 +97,7 @@ function Facts({ step }: { step: StepView }) {
 function Thumbnail({ run, step, thumbnail, enlarge }: StepProps) {
   const button = useRef<HTMLButtonElement>(null);
   const [moment] = step.pictures;
-  // Asked for only in view, and again when the step ends, by when it may have taken a newer one.
+  // Request the picture only when in view, and again when the step ends, since there may be a newer one.
   useEffect(() => {
     const observer = new IntersectionObserver((entries) => {
       if (!moment || !entries.some((entry) => entry.isIntersecting)) return;

@@ -1,4 +1,5 @@
-// The command line marks the copy of the extension that it loads, in cli/src/browser/extension/mod.rs.
+// Detects whether the command line loaded this copy of the extension, from the `short_name` that it puts in the
+// manifest.
 
 /** Whether the command line loaded this copy, and not a user. */
 export function isDriven(): boolean {

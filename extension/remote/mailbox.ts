@@ -1,4 +1,4 @@
-// What the command line calls through the browser's driver. A driver can only ask, so messages wait until it does.
+// The object that the command line calls through the browser's driver. A driver can only poll, so messages are queued.
 
 import type { Command, Message } from "../generated/types.ts";
 import { freshTab, wipeDownloads } from "./stage.ts";
@@ -21,7 +21,7 @@ export class Mailbox {
     });
   }
 
-  /** All that has come since the last call. */
+  /** Returns the messages queued since the last call. */
   async receive(): Promise<Message[]> {
     if (this.#messages.length === 0) {
       if (this.#lost) throw new Error(this.#lost);
@@ -33,7 +33,7 @@ export class Mailbox {
     return this.#messages.splice(0);
   }
 
-  /** Messages that came before are still handed over. */
+  /** Marks the connection as lost. Messages already queued are still delivered. */
   lose(reason: string): void {
     this.#lost = reason;
     this.#wake();

@@ -1,4 +1,4 @@
-// The line to `surefoot`, by native messaging. The other end is cli/src/session/native.rs.
+// The native messaging connection to the `surefoot` program.
 
 import type { AgentNews, Message } from "../generated/types.ts";
 
@@ -35,7 +35,7 @@ export function openLine(hear: (news: AgentNews) => void): Line {
       try {
         port.postMessage(message);
       } catch {
-        // The program has just ended, which `gone` will tell.
+        // The program has just exited, which the `gone` event will report.
       }
     },
     close: () => port.disconnect(),

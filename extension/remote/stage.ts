@@ -1,4 +1,4 @@
-// Sets the stage for a run: one blank tab of a known size, and nothing left of the run before.
+// Resets the browser before a run: one blank tab of a known size, and nothing left from the previous run.
 
 import { ignore, sleep } from "../browser/waiting.ts";
 
@@ -8,7 +8,7 @@ const FITTING_ROUNDS = 3 * ROUNDS_A_RESIZE;
 /** With a bare `about:blank`, Chromium leaves the focus in the address bar, and pages get no focus events. */
 const BLANK = "about:blank#";
 
-/** Gives the id of a blank tab, the only one left. With `wipe`, all that sites have stored is gone too. */
+/** Closes all tabs, opens a blank one and returns its id. With `wipe`, it also clears site data and downloads. */
 export async function freshTab(width: number, height: number, wipe: boolean): Promise<number> {
   const [tabs, own] = await Promise.all([openTabs(), chrome.tabs.getCurrent()]);
   const home = own ?? tabs.find((tab) => tab.url === "about:blank") ?? tabs[0];
@@ -24,7 +24,7 @@ export async function freshTab(width: number, height: number, wipe: boolean): Pr
   return id;
 }
 
-/** The extension can be up before the browser's first window. */
+/** Waits until there is a tab: the extension can start before the browser's first window. */
 export async function openTabs(): Promise<chrome.tabs.Tab[]> {
   for (;;) {
     const tabs = await chrome.tabs.query({});
@@ -33,7 +33,9 @@ export async function openTabs(): Promise<chrome.tabs.Tab[]> {
   }
 }
 
-/** A window manager may not grant the size. The run then goes on in the size that it has. */
+/**
+ * Resizes the window until the tab has this size. If the window manager refuses, the run goes on at the current size.
+ */
 async function fit(tabId: number, windowId: number, width: number, height: number): Promise<void> {
   let resizedFrom: { tab: string; frame: string } | undefined;
   for (let round = 0; round < FITTING_ROUNDS; round++) {

@@ -1,4 +1,4 @@
-// Input made by page code, sent to the frame that it is for.
+// Page input: sends each command to the frame whose page code simulates it.
 
 import type { Delivery, DialogAnswer, NativeDialog } from "../generated/types.ts";
 import { beyondPageInput, GONE, refused } from "../page/act/delivery.ts";
@@ -15,7 +15,7 @@ export function performInPage(frames: Frames, command: PageInputCommand): Promis
 }
 
 function pageHands(frames: Frames): Hands {
-  /** The pointer is in one frame at a time. Those above it keep their hover, as they do under a real one. */
+  /** Clears the hover in other frames. Ancestor frames keep theirs, as they do under a real pointer. */
   const enter = ({ frame }: Place): Frame => {
     const above = new Set<number | undefined>([frame.id, frame.parent]);
     for (const other of frames.toReversed()) {
@@ -48,25 +48,25 @@ async function focusedFrame(frames: Frames): Promise<Frame | undefined> {
   return (focused && frameOf(frames, focused.id)) ?? frames[0];
 }
 
-/** With page input, native dialogs are answered as they open. This keeps the armed answer across documents. */
+/** With page input, native dialogs are answered as they open. This keeps the prepared answer across documents. */
 export class PageDialogs {
   #turn: Turn | null = null;
   readonly #answered = new Map<string, NativeDialog>();
 
-  /** At each mark. */
+  /** Sets the answer for the next dialog. Called at each baseline. */
   async arm(frames: Frames, answer: DialogAnswer | null): Promise<void> {
     this.#turn = { id: Math.random().toString(36).slice(2), answer };
     this.#answered.clear();
     await this.answered(frames);
   }
 
-  /** At each pulse: those answered since the mark. */
+  /** The dialogs answered since the baseline. Called at each status poll. */
   async answered(frames: Frames): Promise<NativeDialog[]> {
     await Promise.all(frames.map((frame) => this.greet(frame)));
     return [...this.#answered.values()];
   }
 
-  /** As soon as a frame has a new document. */
+  /** Sends a frame the current policy, and collects the dialogs that it has answered. */
   async greet(frame: Frame): Promise<void> {
     for (const answered of (await frame.call("dialogs", this.#turn)) ?? []) this.hear(answered);
   }
@@ -77,7 +77,7 @@ export class PageDialogs {
     this.#turn = { id: turn, answer: null };
   }
 
-  /** Before the browser is told to leave the page, which it would do unasked. */
+  /** Runs every frame's `beforeunload` check, which the browser would skip. */
   async mayLeave(frames: Frames): Promise<boolean> {
     for (const frame of frames) if ((await frame.call("mayLeave")) === false) return false;
     return true;

@@ -1,4 +1,4 @@
-// Matching the requests that the browser saw with the calls that the hooks saw, to learn who made each and what it said.
+// Matches the requests that the browser saw with the calls that the hooks saw, to learn each one's cause and bodies.
 
 import { isSameSite } from "../browser/site.ts";
 import type { Request } from "../generated/types.ts";
@@ -8,10 +8,10 @@ import type { Call } from "../page/hooks/watching/protocol.ts";
 const LAG_MS = 3000;
 const MAX_HABITS = 100;
 
-/** `orphaned`: its document has gone or is silent, so it will not be heard of again. */
+/** `orphaned`: its document has unloaded or is unresponsive, so no more will be learnt about it. */
 export type HeardCall = Call & { orphaned?: boolean };
 
-/** A request of which nothing is known but that it has started. */
+/** The default fields of a request that has only just started. */
 export const BARE_REQUEST = {
   ended: null,
   status: null,
@@ -32,16 +32,16 @@ export const BARE_REQUEST = {
 } satisfies Partial<Request>;
 
 export class Attribution {
-  /** What was known of each request, which outlives the document that told it. */
+  /** What was learnt about each request, kept after its document has unloaded. */
   #known = new Map<string, { call: HeardCall | undefined; background: boolean }>();
-  /** Requests that the page makes by itself, for those whose cause is unknown. */
+  /** Requests that the page has made by itself. A matching request of unknown cause counts as background. */
   readonly #habits = new Set<string>();
 
   apply(requests: Request[] | undefined, calls: HeardCall[], top: string, baselineAt: number | null): Request[] {
     if (!requests) return calls.map((call) => ({ ...requestOf(call, top), unconfirmed: false }));
     const unmatched = new Set(calls);
     const known = new Map<string, { call: HeardCall | undefined; background: boolean }>();
-    // Newest first: both lists are cut at their old ends, and there they may differ.
+    // Newest first, because both lists drop their oldest entries and may disagree there.
     const judged = requests.toReversed().map((request) => {
       const key = `${request.method} ${request.url} ${request.started}`;
       const before = this.#known.get(key);
@@ -57,7 +57,7 @@ export class Attribution {
       };
     });
     this.#known = known;
-    // The browser may not have reported it yet, and never will if a service worker answers it or a policy forbids it.
+    // Keep calls that the browser has not reported. It never will if a service worker answers or a policy blocks them.
     const unreported = [...unmatched].filter((call) => call.started >= (baselineAt ?? 0) && /^https?:/.test(call.url));
     const telling = unreported.filter(
       (call) => call.method !== "GET" || call.status !== null || (call.ended === null && !call.orphaned),
@@ -87,23 +87,23 @@ function takeMatch(request: Request, calls: Set<HeardCall>): HeardCall | undefin
   const { method, url, purpose } = request;
   if (purpose === "document" || purpose === "frame") return undefined;
   const fits = [...calls].filter((call) => call.method === method && url.startsWith(call.url));
-  // Like requests that start together reach the network in the order of their calls.
+  // Identical requests that start together reach the network in the order of their calls.
   const [call] = fits.reverse().sort((a, b) => distance(a, request) - distance(b, request));
   return call && distance(call, request) < LAG_MS && calls.delete(call) ? call : undefined;
 }
 
 function distance(call: Call, request: Request): number {
   const lag = request.started - call.started;
-  // A call comes before its request, give or take two clocks.
+  // A call precedes its request, apart from a small difference between the two clocks.
   const otherStatus = call.status && request.status && call.status !== request.status && !call.redirect;
   return (
     (lag < -20 ? LAG_MS : Math.abs(lag)) + (call.url === request.url ? 0 : LAG_MS / 2) + (otherStatus ? LAG_MS / 4 : 0)
   );
 }
 
-/** The browser's word on the status stands. The page's world adds the cause and the bodies. */
+/** Keeps the browser's status, and adds the cause and the bodies from the hooks. */
 function withCall(request: Request, call: HeardCall): Request {
-  // Until the page has the answer, it has yet to show what it makes of it.
+  // The request counts as open until the page has the response too, since it has yet to react to it.
   const heardOut = call.ended ?? (call.orphaned ? request.ended : null);
 
   const ended = request.ended === null ? null : heardOut && Math.max(heardOut, request.ended);

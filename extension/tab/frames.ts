@@ -9,8 +9,8 @@ export interface Frame {
   readonly parent: number | undefined;
   readonly url: string;
   /**
-   * Gives `undefined` if the frame is silent, gone, frozen by a native dialog or closed to page code.
-   * The call may have arrived even so, and is never sent a second time.
+   * Resolves to `undefined` if the frame is unresponsive, gone, blocked by a native dialog or not scriptable. The call
+   * may still have arrived, so it is never resent.
    */
   call<Name extends keyof FrameCalls>(
     name: Name,
@@ -18,7 +18,7 @@ export interface Frame {
   ): Promise<Result<Name> | undefined>;
 }
 
-/** The frames of a tab, parents before their children. The files beside this one make one page of them. */
+/** The frames of a tab, parents before their children. */
 export type Frames = readonly Frame[];
 
 /** The frame that an element's id belongs to. */

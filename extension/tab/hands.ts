@@ -1,4 +1,4 @@
-// What the two input back ends share: finding the frame, and the order of things in typing and dragging.
+// What the two input back ends share: finding the frame, and the sequence of steps in hovering, typing and dragging.
 
 import type { Button, Chord, CssPoint, Delivery, Direction, HitPoint, InputCommand } from "../generated/types.ts";
 import { GONE, missed, sent } from "../page/act/delivery.ts";
@@ -6,26 +6,26 @@ import type { Typing } from "../page/act/fields.ts";
 import { type Frame, type Frames, frameOf } from "./frames.ts";
 import { hitTest, localPoint } from "./see.ts";
 
-/** The deeds that are done in a page. The host does the others: navigation, tabs, and an open native dialog. */
+/** The commands performed in a page. The host performs the others: navigation, tabs and open native dialogs. */
 export type PageInputCommand = Extract<
   InputCommand,
   { kind: "click" | "hover" | "type" | "press" | "leave" | "choose" | "scroll" | "drag" | "upload" }
 >;
 
-/** A spot, both in the top viewport and in its own frame's. */
+/** A point, in the top viewport and in its own frame's. */
 export interface Place {
   point: CssPoint;
   frame: Frame;
   local: HitPoint;
 }
 
-/** One input back end. Whatever takes a place hit-tests it last thing. */
+/** One input back end. Methods that take a point hit-test it just before sending input. */
 export interface Hands {
   click(place: Place, button: Button, count: number): Promise<Delivery>;
   hover(place: Place): Promise<Delivery>;
   press(chord: Chord): Promise<Delivery>;
   type(frame: Frame, typing: Typing): Promise<Delivery>;
-  /** Presses the button, or says why it cannot take anything from here to there. */
+  /** Presses the button to start a drag, or returns why this drag is not possible. */
   grab(from: Place, to: Place): Promise<Delivery>;
   carry(from: Place, point: CssPoint): Promise<Delivery>;
   drop(from: Place): Promise<Delivery>;
@@ -33,7 +33,7 @@ export interface Hands {
 
 export const SILENT: Delivery = { kind: "unknown", reason: "the page did not answer after the input was sent" };
 
-/** Past the distance at which browsers and libraries take a press for a drag. */
+/** More than the distance at which browsers and libraries start a drag. */
 const DRAG_START_PIXELS = 12;
 const DRAG_STEPS = 6;
 /** A sortable list decides by which side of an item's middle the pointer is on. */
@@ -74,7 +74,7 @@ async function isUncovered(frames: Frames, { frame, point, local }: Place): Prom
   return (await localPoint(frames, point, null))?.frame.id === frame.id;
 }
 
-/** The menu that the pointer leaves may close, and take the target from under it. It is followed once. */
+/** Hovers, and follows the target once if it moved, as it can when the menu that the pointer left closes. */
 async function hover(hands: Hands, frames: Frames, place: Place): Promise<Delivery> {
   const delivery = await hands.hover(place);
   const { element } = place.local;

@@ -1,10 +1,10 @@
-// Passing between a frame and its parent: which child shows through which portal, and where.
+// The tree of frames: which frame element owns which child, and how to convert coordinates between them.
 
 import type { CssPoint, CssRect } from "../generated/types.ts";
 import type { Portal } from "../page/see/findings.ts";
 import type { Frame, Frames } from "./frames.ts";
 
-/** How many visible frames one look reads. Any others are reported as unread. */
+/** How many visible frames one query reads. Any others are reported as unread. */
 const MOST_FRAMES = 50;
 
 const outward = ({ origin, scale }: Portal, { x, y }: CssPoint): CssPoint => ({
@@ -21,7 +21,7 @@ export function outwardRect(portal: Portal, rect: CssRect): CssRect {
   return { ...outward(portal, rect), width: rect.width * portal.scale, height: rect.height * portal.scale };
 }
 
-/** The frames of a tab for the length of one look. */
+/** The frames of a tab, with their owners cached for one query. */
 export class Family {
   readonly #owners = new Map<Frame, Promise<string | undefined>>();
   #entered = 0;
@@ -36,14 +36,14 @@ export class Family {
     return this.frames.find((frame) => frame.id === child.parent);
   }
 
-  /** The id of the frame element that a child shows through. */
+  /** The id of the frame element that contains a child frame. */
   ownerOf(child: Frame): Promise<string | undefined> {
     const owner = this.#owners.get(child) ?? this.#ask(child);
     this.#owners.set(child, owner);
     return owner;
   }
 
-  /** It answers as soon as the child is found, so a silent frame that nobody can see delays nothing. */
+  /** Resolves as soon as the child is found, so an unresponsive sibling causes no delay. */
   async childAt(parent: Frame, portal: Portal): Promise<Frame | undefined> {
     if (++this.#entered > MOST_FRAMES) return undefined;
     const children = this.frames.filter((frame) => frame.parent === parent.id);
@@ -53,7 +53,7 @@ export class Family {
     return Promise.any(claims).catch(() => undefined);
   }
 
-  /** The portals above a frame, innermost first, or nothing if one of them does not show. */
+  /** The frame elements above a frame, innermost first, or undefined if one of them is hidden. */
   async wayUp(frame: Frame): Promise<{ parent: Frame; portal: Portal }[] | undefined> {
     const parent = this.parentOf(frame);
     if (!parent) return frame.parent === undefined ? [] : undefined;

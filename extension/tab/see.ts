@@ -1,4 +1,4 @@
-// Seeing across frames: one list of elements, one text, and places in the top frame's viewport.
+// Runs queries and hit tests across frames, and merges the results in the top viewport's coordinates.
 
 import type {
   CssPoint,
@@ -35,7 +35,7 @@ export async function query(frames: Frames, scope: ElementQuery): Promise<QueryR
   return found;
 }
 
-/** A frame and all that shows through it, in that frame's pixels. */
+/** Queries a frame and its visible descendants. Coordinates are that frame's. */
 async function queryFrom(family: Family, frame: Frame, scope: ElementQuery, window: Box | null): Promise<QueryResult> {
   const own = await frame.call("query", scope, window);
   if (!own) return unread(frame.url);
@@ -68,7 +68,7 @@ async function queryFrom(family: Family, frame: Frame, scope: ElementQuery, wind
   };
 }
 
-/** A child's findings as its parent sees them: moved, clipped, and under whatever lies over the portal. */
+/** Converts a child's result to its parent's coordinates, with clipping and any covers over the frame element. */
 async function lift(
   parent: Frame,
   portal: Portal,
@@ -96,7 +96,7 @@ async function lift(
   for (const [index, element] of exposed.entries()) {
     const by = hits[index];
     if (!by) continue;
-    // Whether scrolling gets it out from under a strip is for `hitTest` to find.
+    // `hitTest` finds out later whether scrolling clears a banner.
     element.reach =
       by.shape === "banner" && scope.kind !== "viewport" ? { kind: "out_of_view" } : { kind: "covered", by };
     covers.push(by);
@@ -132,7 +132,7 @@ export async function hitTest(frames: Frames, element: string): Promise<HitTest>
   return point ? { kind: "clear", spot: { element, point } } : { kind: "gone" };
 }
 
-/** Where card fields and these texts show. It throws if the top frame cannot say. */
+/** The areas where card fields and these texts show. Throws if the top frame does not reply. */
 export async function masks(
   frames: Frames,
   hide: string[],
@@ -144,7 +144,7 @@ export async function masks(
     if (!frame || !own) return undefined;
     const inner = own.portals.map(async (portal) => {
       const found = await find(await family.childAt(frame, portal));
-      // A frame that cannot say what it shows is covered whole.
+      // A frame that does not reply is masked whole.
       const boxes = found?.masks.map((rect) => intersect(toBox(outwardRect(portal, rect)), portal.view)) ?? [
         portal.view,
       ];
@@ -157,7 +157,7 @@ export async function masks(
   return found;
 }
 
-/** A point of the top viewport as a point of one frame's: the element's frame, or with none the frame under it. */
+/** Converts a point in the top viewport to the element's frame or, with no element, to the frame under the point. */
 export async function localPoint(
   frames: Frames,
   point: CssPoint,

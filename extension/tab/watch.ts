@@ -1,4 +1,4 @@
-// Watching across frames and documents.
+// Merges the status of all frames and documents since the baseline into one `PageStatus`.
 
 import type { Changes, Indicator, Notice, PageStatus, Request } from "../generated/types.ts";
 import type { Call } from "../page/hooks/watching/protocol.ts";
@@ -19,7 +19,7 @@ export class Watch {
   readonly #began = Date.now();
   #baselineAt: number | null = null;
   #targetFrame: number | undefined;
-  /** The last word of each document since the mark, so that its changes outlive it. */
+  /** The latest status of each document since the baseline, so that its changes are kept after it unloads. */
   readonly #heard = new Map<string, Heard>();
   readonly #attribution = new Attribution();
   #top: FrameStatus | undefined;
@@ -33,12 +33,12 @@ export class Watch {
   }
 
   /**
-   * All that page code knows; `load` is `navigating` if the top frame is silent. The host then adds what only it
-   * knows: tab, navigation, status, native dialog, downloads, tabs and fence. It passes its requests in; a host that
-   * cannot see the network passes none, and gets the `fetch` and `XMLHttpRequest` calls that the hooks saw.
+   * Everything that page code knows; `load` is `navigating` if the top frame does not reply. The host adds the rest:
+   * tab, navigation, native dialog, downloads and blocked addresses. A host that cannot see the network passes no
+   * `requests`, and gets the calls that the hooks saw instead.
    */
   async pageStatus(frames: Frames, requests?: Request[]): Promise<PageStatus> {
-    // Before asking, or a slow answer would count as a quiet spell.
+    // Take the time first, or a slow reply would count as a quiet period.
     const at = Date.now();
     const baselineAt = this.#baselineAt;
     const ask = async (frame: Frame): Promise<Heard[]> => {
@@ -85,7 +85,7 @@ export class Watch {
     };
   }
 
-  /** A document's last pulse, sent as it went. */
+  /** Records the final status that a document sent as it unloaded. */
   hearLast(frame: number, baselineAt: number, pageStatus: FrameStatus): void {
     if (baselineAt === this.#baselineAt) this.#heard.set(pageStatus.document, { frame, pageStatus });
   }
@@ -97,7 +97,7 @@ export class Watch {
     }
   }
 
-  /** A place in another frame is not one in the top viewport, and covers nothing there. */
+  /** A child frame's coordinates mean nothing in the top viewport, so its indicators get an empty rectangle. */
   #indicatorsOf({ frame, pageStatus }: Heard): Indicator[] {
     const nowhere = { x: 0, y: 0, width: 0, height: 0 };
     return frame === 0
@@ -107,7 +107,7 @@ export class Watch {
 
   #changes(live: Heard[], departed: Heard[]): Changes {
     const all = [...departed, ...live];
-    // An advertisement that loads itself again is no more the action's doing than a clock is.
+    // A child frame that reloads by itself, such as an advertisement, is not the action's effect.
     const isOwn = ({ frame, pageStatus }: Heard): boolean =>
       !pageStatus.born || frame === 0 || frame === this.#targetFrame;
     const acted = all.some(
@@ -153,7 +153,7 @@ export class Watch {
   }
 }
 
-/** What a document that was there before the mark still had to load is not the action's doing. */
+/** Loading requests of a document that predates the baseline count as background. */
 function callsOf({ calls, born }: FrameStatus, baselineAt: number | null): Call[] {
   const late = (call: Call): boolean => !born && call.origin === "startup" && call.started >= (baselineAt ?? 0);
   return calls.map((call) => (late(call) ? { ...call, origin: "ticking" } : call));

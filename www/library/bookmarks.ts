@@ -1,8 +1,8 @@
-// Where a workflow had got to, kept for the next page of this origin.
+// Stores a workflow's position in session storage, for the next page of this origin.
 
 import type { Bookmark } from "../../extension/generated/types.ts";
 
-/** After this, the next page is not the one that the action led to. */
+/** A page that loads later than this is not the one that the action led to. */
 const LIFE_MS = 60_000;
 
 interface Kept {
@@ -18,7 +18,7 @@ const written = new Set<string>();
 
 const key = (name: string): string => `surefoot:workflow:${name}`;
 
-/** One that this page left itself belongs to a workflow whose navigation came to nothing. */
+/** Ignores a bookmark that this same page wrote: its navigation never happened. */
 export function readBookmark(name: string): Kept | null {
   try {
     const kept: Kept | null = JSON.parse(sessionStorage.getItem(key(name)) ?? "null");

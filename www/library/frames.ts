@@ -1,4 +1,4 @@
-// Page code for this page and its same-origin frames. A frame of another origin is left out, so a look reports it as unread.
+// Starts page code in this page and its same-origin frames. Cross-origin frames are reported as unread.
 
 import { type FrameCalls, startPage } from "../../extension/page/calls.ts";
 import { openBridge } from "../../extension/page/hooks/bridge.ts";

@@ -1,4 +1,4 @@
-// The bundle's own timers and requests go to these, taken before the hooks are in, so they never pass for the page's.
+// Unhooked timers and `fetch` for the library's own use, so that its activity is not mistaken for the page's.
 
 export const setTimeout = window.setTimeout.bind(window);
 export const clearTimeout = window.clearTimeout.bind(window);

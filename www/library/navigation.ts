@@ -1,4 +1,4 @@
-// How this page is being left, and how it was reached. Unlike the extension, a page has no browser to ask.
+// Tracks how this page is left and how it was reached. Unlike the extension, the library gets no browser events.
 
 import type { Departure, PageStatus, Request } from "../../extension/generated/types.ts";
 import { openBridge } from "../../extension/page/hooks/bridge.ts";
@@ -13,7 +13,7 @@ export interface Handover {
 }
 
 export class Leaving {
-  /** The action is what set off the navigation. */
+  /** The action started the navigation. */
   caused = false;
   posted: string | null = null;
   #event: Event | undefined;
@@ -62,12 +62,12 @@ export class Leaving {
     [this.caused, this.posted] = [false, null];
   }
 
-  /** A navigation that came to nothing. */
+  /** Forgets a navigation that never happened. */
   forget(): void {
     this.#event = undefined;
   }
 
-  /** What the caller's function does from here on is the action's doing. */
+  /** Attributes the code that runs next, the caller's function, to the action. */
   beginCallback(): void {
     this.#bridge.send("callback");
   }
@@ -77,7 +77,7 @@ export function arrivalStatus(): number | null {
   return arrival()?.responseStatus || null;
 }
 
-/** The pulse as the extension would give it: with the form's request, and what the page before showed and threw. */
+/** Adds what the extension would have seen: the form's request, and the previous page's messages and exceptions. */
 export function withHandover(pageStatus: PageStatus, { departure, posted }: Handover): PageStatus {
   const came = departure?.notices.filter(({ beforeBaseline }) => !beforeBaseline) ?? [];
   const changes = {

@@ -10,7 +10,7 @@ import { Surefoot } from "./surefoot.ts";
 
 const KEY = "surefoot:panel";
 const MARKS: Record<string, string> = { passed: "✓", failed: "✗", interrupted: "✗", skipped: "–", running: "…" };
-/** A page's shortcuts and click-away handlers must not hear what is done in the panel. */
+/** Events that must not bubble out of the panel to the page's shortcuts and click-away handlers. */
 const PRIVATE_EVENTS = ["keydown", "keyup", "keypress", "input", "change", "click", "pointerdown", "mousedown"];
 
 interface Row {
@@ -85,7 +85,7 @@ function Panel() {
   };
   useEffect(() => {
     if (!latest.current.running) return;
-    // With no bookmark the steps would start over, and be done twice.
+    // Without a bookmark the steps would start over and run twice.
     if (readBookmark("panel")) void run();
     else change({ running: false, outcome: "The page was left, and the steps could not be taken up again" });
   }, []);
@@ -136,7 +136,7 @@ const host = document.createElement("surefoot-panel");
 host.setAttribute(OURS, "");
 for (const type of PRIVATE_EVENTS) host.addEventListener(type, (event) => event.stopPropagation());
 const root = host.attachShadow({ mode: "open" });
-// A constructed sheet needs no leave from the page's content security policy.
+// A constructed style sheet is exempt from the page's content security policy.
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(css);
 root.adoptedStyleSheets = [sheet];

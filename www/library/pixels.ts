@@ -1,4 +1,4 @@
-// Where a page gets pictures of itself: the caller, or the browser's tab sharing.
+// Gets screenshots for the library: from the caller, or from the browser's tab sharing.
 
 import type { Picture } from "./api.ts";
 

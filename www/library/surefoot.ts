@@ -17,14 +17,14 @@ interface Extras extends api.Look {
   follow?: (progress: core.Progress | null, bookmark: core.Bookmark) => void;
 }
 
-/** The page is its own journal: nothing here outlives it but a bookmark. */
+/** The library stores nothing but bookmarks, so the core gets an empty store. */
 const NO_STORE = { get: async () => null, set: async () => {}, remove: async () => {} };
 const STEP_KEYS = ["name", "do", "action", "expect", "optional", "retries", "timeout", "ignore"];
 
 const panic = new AbortController();
 let loading: Promise<unknown> | undefined;
 
-// At once, so that timers, listeners and closed shadow roots are known from as early on as can be.
+// Install the hooks on import, to see as many timers, listeners and closed shadow roots as possible.
 prepare(window);
 
 export class Surefoot {
@@ -105,7 +105,7 @@ export class Surefoot {
     const keep = (posted: string | null = null): void => {
       if (resume !== undefined) keepBookmark(resume, bookmark, posted);
     };
-    // Storage that cannot be written throws here, rather than after an action that the next page would repeat.
+    // If storage cannot be written, throw now rather than after an action that the next page would repeat.
     keep(kept?.posted);
     const { leaving } = this.#tab;
     let wasLeaving = false;
@@ -114,7 +114,7 @@ export class Surefoot {
       keep();
       if (progress) queueMicrotask(() => onProgress?.(progress));
     };
-    // A pulse needs nothing but microtasks here, and those still run.
+    // This runs during `pagehide`. That works because the status needs only microtasks, which still run then.
     const handOver = async (): Promise<void> => {
       if (!bookmark?.sent) return;
       const departure = this.#core.departure(await this.#tab.pageStatus(), leaving.caused);
@@ -128,7 +128,8 @@ export class Surefoot {
       return await this.#call(call, { ...options, callbacks, follow, handover });
     } finally {
       removeEventListener("pagehide", handOver);
-      // A page that arrives after the step's timeout must not begin again from the first step.
+      // Keep the bookmark while leaving, or a page that arrives after the step's timeout would start from the first
+      // step.
       if (!wasLeaving) bookmark = null;
       keep();
     }
@@ -148,7 +149,7 @@ export class Surefoot {
     await this.#tab.release();
   }
 
-  /** Calls take turns, since there is one page to act on. */
+  /** Queues calls, since there is only one page to act on. */
   #call<Result>(call: core.LibraryCall, extras: Extras): Promise<Result> {
     const signal = AbortSignal.any([panic.signal, ...(extras.signal ? [extras.signal] : [])]);
     const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));

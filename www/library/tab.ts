@@ -1,4 +1,4 @@
-// The core's `Tab`, from inside the page.
+// Implements the core's `Tab` port from inside the page.
 
 import type * as core from "../../extension/generated/types.ts";
 import { before } from "../../extension/page/hooks/watching/wrap.ts";
@@ -16,7 +16,7 @@ const SENT: core.Delivery = { kind: "sent", caveat: null };
 
 export class PageTab implements TabPort {
   readonly input = "page";
-  /** The caller's own, for the length of one call. */
+  /** The image that the caller passed for the current call. */
   image: Picture | undefined;
   readonly #life = new AbortController();
   readonly #frames = new PageFrames(this.#life.signal);
@@ -25,9 +25,9 @@ export class PageTab implements TabPort {
   readonly #sharing = new TabSharing();
   #armed = false;
   readonly leaving = new Leaving(this.#life.signal);
-  /** From the page before, until the next action. */
+  /** What the previous page handed over. Cleared at the next action. */
   handover: Handover | undefined;
-  /** Something has gone where a page cannot follow, so the action must not be repeated. */
+  /** The action opened a window or a download, which the library cannot observe, so it must not be repeated. */
   #escaped = false;
 
   constructor(private readonly takeScreenshot: (() => Picture | Promise<Picture>) | undefined) {
@@ -76,7 +76,7 @@ export class PageTab implements TabPort {
     this.handover = undefined;
     this.leaving.setBaseline();
     await Promise.all([this.#watch.setBaseline(frames, target), this.#dialogs.arm(frames, armed)]);
-    // In a task of its own, or the action would count as the doing of whatever page code called the library.
+    // Start a new task, or the action would inherit the cause of the page's code that called the library.
     await new Promise((resolve) => setTimeout(resolve));
   }
 
@@ -120,7 +120,7 @@ export class PageTab implements TabPort {
     return [{ id: 0, url: location.href, title: document.title, current: true }];
   }
 
-  /** Between calls, native dialogs are the tester's. A navigation that came to nothing is forgotten. */
+  /** Ends a call: hands native dialogs back to the tester, and forgets a navigation that never happened. */
   async rest(): Promise<void> {
     this.image = undefined;
     this.handover = undefined;

@@ -1,4 +1,4 @@
-// The least agent loop, for a tool that has none: observe, ask, act, and keep the history as a chat client does.
+// A minimal agent loop, for a tool that has none: observe, ask, act, and keep the history as a chat client does.
 
 import type { Choice, Job } from "../cases.ts";
 import type { Message } from "../model.ts";

@@ -1,4 +1,4 @@
-// The floor: a plain script that knows what to wait for, and whose observation is a bare screenshot.
+// The lower bound: a plain script that knows what to wait for, and whose observation is a bare screenshot.
 
 import { chromium } from "playwright-core";
 import { SHOWS } from "../cases.ts";

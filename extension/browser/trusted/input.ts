@@ -1,4 +1,4 @@
-// The browser's own input, through Chromium's debugger. Page code does what that has no better way to do.
+// Trusted input: mouse and keyboard events sent through Chromium's debugger.
 
 import type { Button, Chord, CssPoint, Delivery } from "../../generated/types.ts";
 import { missed, sent } from "../../page/act/delivery.ts";
@@ -33,11 +33,11 @@ function trustedHands(send: Send): Hands {
     }
   }
 
-  /** The hit test follows the move, because the pointer's arrival can itself bring something over the target. */
+  /** Moves the mouse, then hit-tests, because hovering can itself bring something over the target. */
   async function approach({ point, frame, local }: Place): Promise<Delivery | null> {
     const moved = await deliver([mouse("mouseMoved", point)]);
     if (moved.kind === "unknown") return missed(moved.reason);
-    // Input is routed to another site's frame by what was last painted, so a new or moved frame may miss it.
+    // The browser routes input to a cross-site frame by the last paint, so a new or moved frame may miss a move.
     for (let moves = 0; frame.id !== 0 && moves < MOST_MOVES && (await frame.call("hasPointer")) === false; moves++) {
       await sleep(MOVE_GAP_MS);
       await deliver([mouse("mouseMoved", point)]);
@@ -59,7 +59,7 @@ function trustedHands(send: Send): Hands {
     async hover({ point, frame, local }) {
       const obstacle = await frame.call("obstacle", local, "even disabled");
       if (obstacle !== null) return obstacle ?? missed("the page did not answer the last hit test");
-      // Menus that wait for intent want more than one move.
+      // Hover-intent menus need more than one move.
       await deliver([mouse("mouseMoved", { x: point.x - 1, y: point.y })]);
       return deliver([mouse("mouseMoved", point)]);
     },

@@ -20,9 +20,12 @@ import { Windows } from "./windows.ts";
 
 const LINGER_MS = 60;
 
-/** Points are this frame's own. A call that may navigate answers in the task of its last event, or the answer is lost. */
+/**
+ * Points are in this frame's viewport. A call that may navigate must reply in the task of its last event, or the reply
+ * is lost.
+ */
 export type ActCalls = {
-  /** The last hit test: why input at this spot would not reach its element, if it would not. */
+  /** The final hit test. Returns why input at this point would miss its element, or null. */
   obstacle(spot: HitPoint, leniency?: "even disabled"): Delivery | null;
   click(spot: HitPoint, button: Button, count: number): Promise<Delivery>;
   hover(spot: HitPoint): Delivery;
@@ -31,11 +34,11 @@ export type ActCalls = {
   /** Whether the browser's own pointer is in this frame. */
   hasPointer(): boolean;
   press(chord: Chord): Promise<Delivery>;
-  /** Sets a control that is set whole, or readies a field for keys, or asks for a click first. */
+  /** Sets a picker's value, or prepares a field for keys, or asks for a click first. */
   startTyping(spot: HitPoint, text: string): Promise<Delivery | Typing | { kind: "click_first" }>;
   startTypingAfterClick(element: string | null, text: string): Promise<Delivery | Typing>;
   type(strokes: Stroke[]): Promise<Delivery>;
-  /** False if further keys would no longer go to a field. */
+  /** Waits for the page after a key. Returns false if the focus has left editable fields. */
   followStroke(stroke: Stroke): Promise<boolean>;
   choose(element: string, index: number): Delivery;
   /** Null if no element was named and nothing here scrolls that way. */
@@ -44,14 +47,14 @@ export type ActCalls = {
   wheel(direction: Direction): Delivery;
   grab(spot: HitPoint): Promise<Delivery>;
   carry(point: CssPoint): Promise<Delivery>;
-  /** Before a drop, for libraries that look at the pointer only on a timer. */
+  /** Pauses before a drop, for libraries that read the pointer's position on a timer. */
   linger(): Promise<null>;
   drop(): Delivery;
   upload(spot: HitPoint, file: UserFile): Promise<Delivery>;
-  /** With null, native dialogs are the user's again. */
+  /** Sets the dialog policy and returns the dialogs answered under it. Null hands dialogs back to the user. */
   dialogs(turn: Turn | null): Answered[];
   mayLeave(): boolean;
-  /** Takes the focus from the field. */
+  /** Blurs the field. */
   leave(field: string): Delivery;
 };
 
@@ -69,7 +72,7 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
   const elementOf = ({ element, point }: HitPoint): Element | undefined =>
     element === null ? (elementAt(page, point.x, point.y) ?? undefined) : page.registry.element(element);
 
-  /** Tests twice, because the pointer's arrival can itself bring something over the target. */
+  /** Hit-tests before and after moving, because hovering can itself bring something over the target. */
   async function approach(spot: HitPoint): Promise<Delivery | null> {
     const before = obstacle(page, spot);
     if (before) return before;
@@ -91,7 +94,7 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
     hover(spot) {
       const blocked = obstacle(page, spot, "even disabled");
       if (blocked) return blocked;
-      // Menus that wait for intent want more than one move.
+      // Hover-intent menus need more than one move.
       pointer.move({ x: spot.point.x - 0.5, y: spot.point.y });
       pointer.move(spot.point);
       return sent(styles.incomplete ? beyondPageInput("apply :hover rules from another site's style sheet") : null);

@@ -1,17 +1,17 @@
-// Native dialogs under page input. Nothing could answer one once it is open, so it is answered in its stead.
+// Native dialogs under page input. An open dialog would block all scripts, so it is intercepted and answered instead.
 
 import type { DialogAnswer } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import type { Answered } from "./news.ts";
 import type { Windows } from "./windows.ts";
 
-/** The time from one mark to the next, and the answer for its first dialog. */
+/** How to answer the first dialog after one baseline. */
 export interface Turn {
   id: string;
   answer: DialogAnswer | null;
 }
 
-/** What the hooks ask. A dialog that is `forced` belongs to a navigation that can no longer be stopped. */
+/** A dialog that the hooks intercepted. `forced` means that its navigation can no longer be stopped. */
 export interface Question {
   kind: string;
   message: string;
@@ -29,7 +29,7 @@ const MOST_KEPT = 20;
 const LONGEST_MESSAGE = 2000;
 
 export class Dialogs {
-  /** With none, no run with page input is going, and dialogs are the user's. */
+  /** Null when no run with page input is active, so dialogs open normally. */
   #turn: Turn | null = null;
   #answered: Answered[] = [];
 
@@ -44,21 +44,21 @@ export class Dialogs {
       this.#turn !== null && (windows.everActivated || window.navigator.userActivation.hasBeenActive);
     bridge.on("leaving", () => bridge.send("leaving:reply", guardsLeaving()), signal);
     if (!page.tell) return;
-    // The next document may open a dialog as it is parsed, before any message could reach it.
+    // The next document may open a dialog before any message can reach it, so pass the policy on in storage.
     window.addEventListener("pagehide", () => this.#handOver(), { signal });
     window.addEventListener("pageshow", (event) => event.persisted && this.#takeOver(), { signal });
     this.#takeOver();
   }
 
-  /** Returns the dialogs that were answered here in this turn. */
+  /** Sets the policy, and returns the dialogs answered under it in this document. */
   follow(turn: Turn | null): Answered[] {
     if (turn?.id !== this.#turn?.id) this.#answered = [];
-    // An answer that was used here stays used, though the host may not have heard yet.
+    // Do not restore an answer that was used here: the host may not know yet that it was.
     if (turn?.id !== this.#turn?.id || !turn?.answer) this.#turn = turn && { ...turn };
     return this.#answered;
   }
 
-  /** Puts the page's leave-this-page question, if it has one. */
+  /** Runs the page's `beforeunload` check, and returns whether the page may be left. */
   mayLeave(): boolean {
     let may = true;
     const asking = new AbortController();
@@ -98,7 +98,7 @@ export class Dialogs {
   }
 }
 
-/** The document before this one was in a run with page input, so page code must start before the page does. */
+/** Whether the previous document left a dialog policy, in which case page code must start before the page's scripts. */
 export function awaitsDialogs(window: Window): boolean {
   return handoverIn(window) !== undefined;
 }
@@ -107,7 +107,7 @@ function handoverIn(window: Window): Handover | undefined {
   return withStorage(window, (storage) => JSON.parse(storage.getItem(HANDOVER_KEY) ?? "null") ?? undefined);
 }
 
-/** Only for the top frame, since frames of one origin share it. The others wait for the host's greeting. */
+/** Top frame only, since same-origin frames share the storage. Other frames get the policy from the host. */
 function withStorage<Result>(window: Window, use: (storage: Storage) => Result): Result | undefined {
   try {
     return window.parent === window ? use(window.sessionStorage) : undefined;

@@ -1,11 +1,11 @@
-// One drag. It is the browser's own drag and drop if it starts on something draggable, and else plain pointer moves.
+// Simulates one drag: HTML drag and drop if it starts on a draggable element, otherwise plain pointer moves.
 
 import type { CssPoint } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { ancestry } from "../tree.ts";
 import type { Pointer } from "./pointer.ts";
 
-/** The events of the browser's drag and drop, at the pointer's place. */
+/** Dispatches HTML drag-and-drop events at the pointer's position. */
 class Transfer {
   readonly data: DataTransfer;
   #over: Element | undefined;
@@ -72,7 +72,7 @@ export class Drag {
     this.#native.transfer.send(this.#native.source, "dragend");
   }
 
-  /** Looks only after the press, which is when some libraries make an element draggable. */
+  /** Looks for a draggable element only after the press, which is when some libraries set the attribute. */
   #start(pressed: Element): void {
     this.#pressed = null;
     const source = [...ancestry(pressed)].find((element) => (element as HTMLElement).draggable);

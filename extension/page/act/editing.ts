@@ -1,4 +1,4 @@
-// Changes to the text in the focused field, with the events that a person's editing sends.
+// Edits the focused field's text, with the events that real editing sends.
 
 import type { Page } from "../page.ts";
 import { focusedElement, isTag } from "../tree.ts";
@@ -32,12 +32,12 @@ export function isEditable(element: Element | null): boolean {
   return (element as HTMLElement | null)?.isContentEditable === true;
 }
 
-/** Goes round the setter that React puts on the element, which would hide the change from it. */
+/** Bypasses React's setter on the element, which would hide the change from React. */
 export function setValue(element: TextField, value: string): void {
   Object.getOwnPropertyDescriptor(Object.getPrototypeOf(element), "value")?.set?.call(element, value);
 }
 
-/** Tells the page that a control was set whole. */
+/** Dispatches `input` and `change` for a value that was set directly. */
 export function announceChange(page: Page, control: Element): void {
   control.dispatchEvent(new page.window.Event("input", { bubbles: true, composed: true }));
   control.dispatchEvent(new page.window.Event("change", { bubbles: true }));
@@ -49,7 +49,7 @@ export function selectAll(page: Page, element: Element): void {
 }
 
 export class Editing {
-  /** The field that was edited, and what it held before, until `change` has been sent for it. */
+  /** The edited field and its earlier value, until `change` has been sent for it. */
   #unsaved: { field: TextField; before: string } | undefined;
   readonly #announced = new WeakMap<EventTarget, string>();
 
@@ -95,7 +95,7 @@ export class Editing {
     field.getRootNode().addEventListener("change", this.#onChange, { capture: true, signal: this.signal });
   }
 
-  /** The browser may or may not send its own `change`. The page is to get exactly one. */
+  /** Makes sure that the page gets exactly one `change`, whether or not the browser sends its own. */
   readonly #onChange = (event: Event): void => {
     const field = event.target as TextField;
     if (!event.isTrusted) return;
@@ -105,7 +105,7 @@ export class Editing {
   };
 }
 
-/** For where the browser refuses an editing command. */
+/** Edits the value directly, as a fallback when `execCommand` is refused. */
 function splice(field: TextField, edit: Edit, data: string | null): boolean {
   if (!/^(insert|delete)/.test(edit)) return false;
   const { value } = field;

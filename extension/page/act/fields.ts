@@ -1,4 +1,4 @@
-// Getting a field ready for typing, and setting the controls that are set whole. Both input back ends use this.
+// Prepares fields for typing, and sets selects and pickers directly. Both input back ends use this.
 
 import type { Chord, Delivery } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
@@ -9,14 +9,14 @@ import { announceChange, type Editing, isEditable, isTextField, selectAll, setVa
 import { plainKey, type Stroke, strokesOf } from "./keys.ts";
 import { nextFrame, nextTask } from "./pace.ts";
 
-/** The keys that replace the focused field's content. With `paced`, `Fields.follow` is to come after each. */
+/** The keys that replace the focused field's content. If `paced`, call `Fields.follow` after each. */
 export interface Typing {
   kind: "keys";
   strokes: Stroke[];
   paced: boolean;
 }
 
-/** A code editor reads keys from a field that is narrower or lower than this, or unseen. */
+/** A field smaller than this is taken for a code editor's hidden input. */
 const SMALLEST_FIELD = 12;
 const WIDEST_SPLIT_FIELD = 80;
 
@@ -60,12 +60,12 @@ export class Fields {
     return sent();
   }
 
-  /** False for what only a click wakes: an editor, or something that is yet to become a field. */
+  /** False for what must be clicked first: an editor, or an element that turns into a field. */
   isPlain(element: Element): boolean {
     return isTextField(element) && !this.#isProxy(element);
   }
 
-  /** Whether the focus, which the page may pass on, ends in something that takes text. */
+  /** Focuses the field. Returns whether the focus, which the page may redirect, ends in something editable. */
   async enter(field: Element): Promise<boolean> {
     this.editing.focus(field);
     await nextTask();
@@ -73,7 +73,7 @@ export class Fields {
     return isEditable(focusedElement(this.page));
   }
 
-  /** After a click on `element`: sees that the focus is somewhere that takes text, and not where it was left before. */
+  /** After a click on `element`, makes sure that an editable element has the focus, and not just the previous one. */
   async enterClicked(element: Element | undefined, before: Element | null): Promise<boolean> {
     const landed = (): boolean => {
       const focused = focusedElement(this.page);
@@ -94,7 +94,7 @@ export class Fields {
     this.#typingIn = field;
     this.#expected = "";
     if (!isTextField(field) || (isTag(field, "textarea") && this.#isProxy(field))) {
-      // An editor keeps a selection of its own, which follows only its own shortcut.
+      // An editor keeps its own selection, which only its select-all shortcut changes.
       const strokes = text === "" ? [plainKey("Backspace")] : strokesOf(text, true);
       return { kind: "keys", strokes: [this.#selectAllKey(), ...strokes], paced: true };
     }
@@ -107,8 +107,8 @@ export class Fields {
   }
 
   /**
-   * Gives a mask time to put the caret back, and a split field time to pass the focus on.
-   * False if the focus is now on something that takes no text, where further keys could do harm.
+   * Waits for an input mask to restore the caret, or a split field to move the focus on. Returns false if the focus is
+   * no longer editable, where further keys could trigger shortcuts.
    */
   async follow(stroke: Stroke): Promise<boolean> {
     const field = this.#typingIn;
@@ -120,7 +120,7 @@ export class Fields {
     if (focused !== field) {
       this.#typingIn = focused;
       this.#expected = "";
-      // A field that the page drew afresh holds what has been typed so far.
+      // Select only if the focus moved to another field. A re-rendered field holds what was typed so far.
       if (field?.isConnected) selectAll(this.page, focused);
     }
     return true;

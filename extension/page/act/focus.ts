@@ -19,8 +19,8 @@ export function focusableAround(element: Element): Element | null {
 }
 
 /**
- * Moves the focus, or drops it. A browser sends no focus events while the focus is outside the page, as it is when
- * the user is in the panel, so then they are imitated. `leaving` comes first, as a field's `change` does.
+ * Moves or clears the focus. The browser sends no focus events while the page is unfocused, as when the user is in the
+ * panel, so they are then simulated. `leaving` runs first, to send the field's `change`.
  */
 export function moveFocus(page: Page, to: Element | null, leaving: () => void): void {
   const active = focusedElement(page);
@@ -28,7 +28,7 @@ export function moveFocus(page: Page, to: Element | null, leaving: () => void): 
   const from = active === page.document.body && !isEditingHost(active) ? null : active;
   const heard = new Set<string>();
   const note = (event: Event): void => void heard.add(event.type);
-  // Focus that moves within one shadow tree is not heard outside it.
+  // Focus events within one shadow tree do not reach the window.
   const listeners = [page.window, from, to];
   for (const target of listeners) for (const type of ["blur", "focus"]) target?.addEventListener(type, note, true);
   leaving();

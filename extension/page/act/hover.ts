@@ -1,5 +1,5 @@
-// CSS `:hover` follows only the real pointer. Its rules are widened in place to match a marker too, which keeps their
-// order and specificity.
+// Simulates CSS `:hover`, which follows only the real pointer. Rules are rewritten in place to match a marker attribute
+// too, which keeps their order and specificity.
 
 import type { Page } from "../page.ts";
 
@@ -32,7 +32,7 @@ export class HoverStyles {
       for (const sheet of [...root.styleSheets, ...adoptedSheets(root)]) this.#widenSheet(sheet);
     }
     for (const element of this.#marked) if (!chain.includes(element)) element.removeAttribute(MARKER);
-    // An editor takes a new attribute inside its text for an edit.
+    // An editor would treat a new attribute inside its content as an edit.
     const markable = chain.filter((element) => !element.parentElement?.isContentEditable);
     this.#marked = this.#original.size > 0 ? markable : [];
     for (const element of this.#marked) element.toggleAttribute(MARKER, true);

@@ -1,4 +1,4 @@
-// What a browser does for a real key that the page did not cancel.
+// Simulates the browser's default action for a key that the page did not cancel.
 
 import type { Direction } from "../../generated/types.ts";
 import type { Page } from "../page.ts";

@@ -1,4 +1,4 @@
-// Key events, which go wherever the focus is at the time.
+// Dispatches key events to whichever element has the focus at the time.
 
 import type { Chord } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
@@ -19,7 +19,7 @@ export class Keyboard {
     this.#defaults = new KeyDefaults(page, editing, windows);
   }
 
-  /** Returns what the browser would have done and page input cannot, if anything. */
+  /** Returns a caveat if the key's default action cannot be simulated. */
   async press(chord: Chord): Promise<string | undefined> {
     const key = keyOf(chord);
     const modifiers = modifiersOf(chord);
@@ -28,7 +28,7 @@ export class Keyboard {
     const pressed = this.#target;
     const allowed = this.#send("keydown", key) && (key.text === "" || this.#send("keypress", key));
     const caveat = allowed ? this.#defaults.down(this.#target, key) : undefined;
-    // Frameworks render in a microtask. A whole task would lose the reply to a key that navigates.
+    // Wait one microtask, in which frameworks render. Waiting a task would lose the reply if the key navigates.
     await Promise.resolve();
     if (this.#send("keyup", key) && allowed && pressed === this.#target) this.#defaults.up(pressed, key);
     for (const { up } of modifiers.toReversed()) this.#send("keyup", up);

@@ -9,10 +9,10 @@ export interface Key extends Chord {
   text: string;
 }
 
-/** A key, or text that goes in whole as from an input method. */
+/** A key press, or text inserted at once as by an input method. */
 export type Stroke = Chord | string;
 
-/** Longer text goes in whole, but for its last key. */
+/** Longer text is inserted at once, except for its last key. */
 const MOST_KEYS = 64;
 
 const NAMED = new Map(
@@ -82,7 +82,7 @@ export function keyOf(chord: Chord): Key {
   return { ...chord, key, shift, code, keyCode, text: command ? "" : key };
 }
 
-/** The modifier keys that go down before a chord's own key, each as it is then, and as it is when it comes up. */
+/** The key-down and key-up states of each modifier in a chord, in the order in which they are pressed. */
 export function modifiersOf(chord: Chord): { down: Key; up: Key }[] {
   let held = plainKey("");
   return (["control", "alt", "shift", "meta"] as const)
@@ -94,14 +94,14 @@ export function modifiersOf(chord: Chord): { down: Key; up: Key }[] {
     });
 }
 
-/** Never Enter or Tab. An editor gets its text whole, or it would close brackets and indent lines by itself. */
+/** Never presses Enter or Tab. Editors get their text `whole`, or they would auto-close brackets and auto-indent. */
 export function strokesOf(text: string, whole: boolean): Stroke[] {
   if (!whole && text.length <= MOST_KEYS) {
     return [...new Intl.Segmenter().segment(text)].map(({ segment }) =>
       /^\P{Cc}$/u.test(segment) && segment.length === 1 ? plainKey(segment) : segment,
     );
   }
-  // Some key always follows, for pages that listen to keys alone.
+  // Always end with a key press, for pages that listen only to key events.
   if (!/[a-z\d]$/i.test(text)) return [text, plainKey("Shift")];
   return [text.slice(0, -1), plainKey(text.slice(-1))].filter((stroke) => stroke !== "");
 }

@@ -4,7 +4,7 @@ import type { Page } from "../page.ts";
 import { ancestry, matches } from "../tree.ts";
 import type { Windows } from "./windows.ts";
 
-/** Dispatches a click, and carries out such an action if the page lets the default stand. */
+/** Dispatches a click, then performs such an action unless the page cancelled the event. */
 export function dispatchClick(page: Page, windows: Windows, target: Element, click: MouseEvent): void {
   const path = [...ancestry(target)];
   const link = path.find((element) => matches(element, "a[href], area[href]")) as HTMLAnchorElement | undefined;
@@ -13,7 +13,7 @@ export function dispatchClick(page: Page, windows: Windows, target: Element, cli
     return;
   }
   let follow: (() => void) | undefined;
-  // These run after the page's own listeners, so the one that sees the event last knows whether it was cancelled.
+  // These listeners run after the page's, so the last one to see the event knows whether it was cancelled.
   const takeOver = (event: Event): void => {
     if (event.defaultPrevented) return;
     if (!event.cancelBubble && event.currentTarget !== page.window) return;

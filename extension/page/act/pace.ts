@@ -1,4 +1,4 @@
-// Real input arrives an event at a time, and pages count on what runs in between.
+// Yields to the page between simulated events, because pages rely on code running between real ones.
 
 import type { Page } from "../page.ts";
 

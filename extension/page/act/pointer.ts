@@ -1,4 +1,4 @@
-// The pointer and mouse events of a real mouse, with the default actions that made events lack.
+// Simulates a mouse: its pointer and mouse events, and the default actions that synthetic events lack.
 
 import type { Button, CssPoint } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
@@ -34,20 +34,20 @@ export class Pointer {
     private readonly windows: Windows,
     signal: AbortSignal,
   ) {
-    // Sent by the hooks on the element itself, since the bridge cannot carry one out of a shadow tree.
+    // The hooks dispatch this on the element itself, since the bridge cannot pass one out of a shadow tree.
     const capture = (event: Event): void => {
       this.#captor = (event as CustomEvent).detail ? (event.composedPath()[0] as Element) : null;
     };
     page.window.addEventListener("surefoot:capture", capture, { capture: true, signal });
   }
 
-  /** What pointer events go to now. */
+  /** The element that receives pointer events now. */
   get target(): Element {
     if (this.#captor?.isConnected) return this.#captor;
     return elementAt(this.page, this.point.x, this.point.y) ?? this.page.document.documentElement;
   }
 
-  /** What every mouse event at this place has. */
+  /** The properties common to all mouse events at this position. */
   get init(): MouseEventInit {
     const { window } = this.page;
     const { x, y } = this.point;

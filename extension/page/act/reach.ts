@@ -1,4 +1,4 @@
-// The last hit test, made just before the events.
+// The final hit test, made just before the input events are sent.
 
 import type { Delivery, HitPoint } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
@@ -7,7 +7,7 @@ import { Sight } from "../see/visibility.ts";
 import { elementAt, matches } from "../tree.ts";
 import { GONE, missed, refused } from "./delivery.ts";
 
-/** Why input at this spot would not reach its element, if it would not. */
+/** Returns why input at this point would miss its element, or null. */
 export function obstacle(page: Page, spot: HitPoint, leniency?: "even disabled"): Delivery | null {
   const hit = elementAt(page, spot.point.x, spot.point.y);
   if (spot.element === null) return hit ? null : refused("the point is outside the viewport");

@@ -1,4 +1,4 @@
-// Scrolling by most of a screenful, of whatever a person would mean.
+// Picks the element that a person would expect to scroll, and scrolls it by most of a screenful.
 
 import type { Direction } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
@@ -27,7 +27,7 @@ function scrolls(page: Page, element: Element, direction: Direction): boolean {
   return element !== lender && /auto|scroll/.test(overflow(element));
 }
 
-/** The nearest scroller at or above an element, short of a fixed box, which nothing behind it scrolls. */
+/** The nearest scroller at or above an element. The search stops at a fixed box, which its ancestors do not scroll. */
 function scrollerAround(page: Page, element: Element | null, direction: Direction): Element | undefined {
   for (const above of ancestry(element)) {
     if (scrolls(page, above, direction)) return above;
@@ -76,7 +76,7 @@ export function scrollBy(scroller: Element, direction: Direction, distance: numb
   scroller.scrollBy({ ...offset(direction, distance), behavior: "instant" });
 }
 
-/** Sends the wheel event that editors, grids and slide decks scroll themselves by. False if the page took it. */
+/** Sends a wheel event, for editors, grids and slides that scroll by script. Returns false if the page cancelled it. */
 export function turnWheel(page: Page, target: Element, direction: Direction, distance: number): boolean {
   const { left: deltaX, top: deltaY } = offset(direction, distance);
   const { x, y, width, height } = target.getBoundingClientRect();

@@ -1,4 +1,4 @@
-// Setting a slider that the page draws itself: by its keys, which are exact, and by dragging if it has none.
+// Sets a custom slider: with keys, which are exact, or by dragging if it ignores them.
 
 import type { Delivery } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
@@ -47,7 +47,10 @@ export async function slide(
     if (gap() === before) await nextFrame(page);
     return before - gap();
   };
-  /** Goes on while another press would bring it nearer. Which key raises it is learnt, as right to left turns it. */
+  /**
+   * Presses keys while that gets closer. The first press shows which key raises the value, as right-to-left layouts
+   * swap them.
+   */
   const approach = async (raising: string, lowering: string): Promise<number> => {
     if (gap() === 0) return 0;
     const first = gap() > 0 ? raising : lowering;

@@ -1,4 +1,4 @@
-// Handing a file to a page: through its file input, the chooser that a click opens, or a drop.
+// Gives a file to a page: through its file input, the chooser that a click opens, or a drop.
 
 import type { Delivery, UserFile } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
@@ -35,7 +35,9 @@ export function giveFile(page: Page, input: HTMLInputElement, file: UserFile): D
   return sent();
 }
 
-/** Offers the file to what the pointer is on. The hooks do the handing over: a chooser's input may be in no document. */
+/**
+ * Clicks, then drops the file if no chooser opened. The hooks deliver it, because a chooser's input may be detached.
+ */
 export async function offerFile(page: Page, pointer: Pointer, file: UserFile): Promise<Delivery> {
   const { bridge, window } = page;
   const offer = new window.AbortController();

@@ -1,15 +1,15 @@
-// Popups. The browser blocks those that no real click asked for, so the host opens them.
+// Popups under page input. The browser blocks them without a trusted click, so the host opens them instead.
 
 import type { Page } from "../page.ts";
 import { beyondPageInput } from "./delivery.ts";
 
-/** As long as a real click lets a page open a popup. */
+/** How long a real click allows a page to open a popup. */
 const ACTIVATION_MS = 5000;
 /** How long a popup that was opened blank may wait for its address. */
 const BLANK_POPUP_MS = 60_000;
 
 export class Windows {
-  /** Some input has been made here, which is when a browser starts to honour `beforeunload`. */
+  /** The page has received input. Browsers honour `beforeunload` only after that. */
   everActivated = false;
   #activeUntil = 0;
   #caveat: string | null = null;

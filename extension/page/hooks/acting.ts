@@ -1,4 +1,4 @@
-// What page input needs done in the page's own world. Each hook steps aside unless page code answers it.
+// Installs the hooks that page input needs in the page's own world. Each does nothing unless page code responds.
 
 import { hookDialogs } from "./acting/dialogs.ts";
 import { hookFiles } from "./acting/files.ts";

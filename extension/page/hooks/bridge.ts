@@ -1,8 +1,8 @@
-// Synchronous messages between page code and its hooks, which live in different worlds of one frame.
-// A page can listen in and speak here too, so nothing that comes this way is a command, or proof of success.
+// Synchronous messages between page code and the hooks, which run in different JavaScript worlds of one frame. The page
+// can read and forge them, so none is treated as a command or as proof of success.
 
 export interface Bridge {
-  /** Has been handled when it returns. `about` travels as an element; `detail` as JSON. */
+  /** Handlers have run when this returns. `about` is passed as an element, `detail` as JSON. */
   send(name: string, detail?: unknown, about?: Element): void;
   on<Detail>(name: string, handle: (detail: Detail, about: Element | null) => void, signal?: AbortSignal): void;
 }

@@ -5,7 +5,7 @@ import { hookWatching } from "./watching.ts";
 
 const INSTALLED = Symbol.for("surefoot.hooks");
 
-/** Hooks what only the page's own world can see or do. Once for each document; best before the page's scripts. */
+/** Installs all hooks in the page's own world, once for each document, ideally before the page's scripts. */
 export function installHooks(window: Window & typeof globalThis): void {
   if (INSTALLED in window) return;
   Object.defineProperty(window, INSTALLED, { value: true });

@@ -1,4 +1,4 @@
-// Which elements listen for a press: something only the page's own world can know.
+// Tracks which elements have click listeners, which is visible only in the page's own world.
 
 import type { Bridge } from "./bridge.ts";
 
@@ -9,7 +9,7 @@ const PRESSES = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdo
 const HANDLERS = [...PRESSES].map((type) => `on${type}`);
 const REACT_PROPS = ["onClick", "onDoubleClick", "onMouseDown", "onMouseUp", "onPointerDown", "onPointerUp"];
 
-/** How many listeners for a press each node has been given. */
+/** How many click-like listeners have been added to each node. */
 const listening = new WeakMap<object, number>();
 
 /** Whether a press on this node, or on one inside it, runs any of the page's code. */
@@ -17,7 +17,7 @@ export function listensForPress(node: object): boolean {
   return listening.has(node) || hasHandler(node);
 }
 
-/** What differs once a node has been wired anew. */
+/** A snapshot that changes when the node's listeners or handlers do. */
 export function wiringOf(node: object): unknown[] {
   return [listening.get(node), ...HANDLERS.map((name) => (node as Record<string, unknown>)[name])];
 }
@@ -39,7 +39,7 @@ export function hookSeeing(window: Window & typeof globalThis, _bridge: Bridge):
     },
   });
 
-  // The question is not composed, so each shadow root must hear it for itself.
+  // The event is not composed, so each shadow root needs its own listener.
   window.Element.prototype.attachShadow = new Proxy(window.Element.prototype.attachShadow, {
     apply(attach, host, args) {
       const root = Reflect.apply(attach, host, args);

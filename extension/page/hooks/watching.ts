@@ -1,4 +1,5 @@
-// Follows causes through the page's own world. Unless a run holds writes, pages behave as they would without these hooks.
+// Installs the hooks that record what the page's code does and why. They change its behaviour only when a run holds
+// writes.
 
 import type { Bridge } from "./bridge.ts";
 import { holdForms } from "./holding/forms.ts";
@@ -48,10 +49,10 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
     errors.setBaseline();
     presses.setBaseline();
   });
-  // A caller's own function is about to stand in for input.
+  // The library is about to run a caller's function as the action.
   bridge.on("callback", () => causes.enter(causes.begin("input")));
   bridge.on("origin?", () => {
-    // It is asked because the page has just changed.
+    // Page code asks this when the DOM has just changed, so credit the change to the response being handled.
     const { answerTo } = causes.current();
     if (answerTo) answerTo.changedPage = true;
     bridge.send("origin", causes.origin());

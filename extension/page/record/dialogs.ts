@@ -1,4 +1,6 @@
-/** Runs on its own in the page's world. Native dialogs open as ever, and the recorder is told how each was answered. */
+/**
+ * Injected alone into the page's world, so it can use no imports. Dialogs open as usual, and each answer is reported.
+ */
 export function reportDialogs(): void {
   const installed = Symbol.for("surefoot.record");
   if (installed in window) return;

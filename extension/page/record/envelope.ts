@@ -1,10 +1,10 @@
-// What passes between the worker and the recorder in a frame. The recorder reports facts, and gives no command.
+// Messages between the worker and the recorder in a frame. The recorder reports facts, and cannot give commands.
 
 import type { ElementQuery, Glimpse, QueryResult, Touch } from "../../generated/types.ts";
 
 export type Mode = "record" | "pick" | "off";
 
-/** The answer to either is the mode. */
+/** The worker answers either with the current mode. */
 export type FromRecorder = { kind: "recorder_started" } | { kind: "recorder_saw"; touch: Touch };
 
 export interface RecorderCalls {

@@ -1,10 +1,10 @@
-// Reports what a person does in one frame. Only the browser's own events count: a page cannot put steps into a flow.
+// Reports what a person does in one frame. Only trusted events count, so a page cannot add steps to a flow.
 
 import type { ElementQuery, Glimpse, Motion, Touch } from "../../generated/types.ts";
 import { focusedElement, isTag } from "../tree.ts";
 import type { Witness } from "./witness.ts";
 
-/** In CSS pixels: a pointer that went further between down and up did not click. */
+/** A pointer that moves more CSS pixels than this between down and up is dragging. */
 const SLIP = 10;
 const MODIFIERS = new Set(["Control", "Shift", "Alt", "Meta", "AltGraph"]);
 const COMMAND_KEY = /^(Enter|Escape|Tab| |Arrow\w+)$/;
@@ -13,7 +13,7 @@ type Facts = Pick<Touch, "sighting" | "before">;
 
 export function listen(witness: Witness, report: (touch: Touch) => void, signal: AbortSignal): void {
   const { page } = witness;
-  /** Counts presses of a button or a key, so that the input which one causes can be told from a later one. */
+  /** Counts button and key presses, so that each `input` event can be tied to the press that caused it. */
   let press = 0;
   let down: { x: number; y: number; facts: Facts } | undefined;
   let clicked: Facts | undefined;
@@ -44,7 +44,7 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
     if (button === 2) tell({ kind: "right_click" }, down.facts);
     if (button !== 0) down = undefined;
   });
-  // Not `click`, which never comes from a widget that acts as the button goes down.
+  // Not `click`, which never fires on a widget that acts when the button goes down.
   on("pointerup", (event) => {
     if (!down) return;
     const slipped = Math.hypot(event.clientX - down.x, event.clientY - down.y) > SLIP;
@@ -78,7 +78,7 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
     atPress = undefined;
   });
 
-  // The worker hears of every reload and traversal, and must not take the page's own for the user's.
+  // The worker sees every reload and traversal, and must not record those that the page started.
   const { navigation } = page.window as { navigation?: EventTarget };
   const onNavigate = (event: Event): void => {
     const { navigationType, userInitiated } = event as Event & { navigationType: string; userInitiated: boolean };
@@ -91,7 +91,7 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
     "record:dialog",
     (said) => {
       const answer = { accept: said?.accept === true, text: typeof said?.text === "string" ? said.text : null };
-      // The page can speak on the bridge too, so this counts only after something that the user did.
+      // The page can forge bridge messages, so this counts only after the user has done something.
       if (press > 0) tell({ kind: "dialog", answer });
     },
     signal,

@@ -1,4 +1,4 @@
-// Picking something to expect. What is under the pointer is outlined, and the click on it is kept from the page.
+// Lets the user pick an element to expect. The one under the pointer is outlined, and the page does not get the click.
 
 import type { Touch } from "../../generated/types.ts";
 import { elementAt } from "../tree.ts";
@@ -8,7 +8,9 @@ export const PICKER = "surefoot-picker";
 
 const OF_A_CLICK = ["mousedown", "pointerup", "mouseup", "click", "dblclick", "auxclick", "contextmenu"] as const;
 
-/** It must listen before the recorder does, which then never hears of these clicks. The result switches it. */
+/**
+ * Call this before the recorder listens, so that it misses these clicks. Returns a function to turn picking on or off.
+ */
 export function picker(witness: Witness, report: (touch: Touch) => void, signal: AbortSignal): (on: boolean) => void {
   const { page } = witness;
   const box = page.document.createElement(PICKER);

@@ -1,5 +1,5 @@
-// What one frame looks like as the user touches it. It is taken before the page's own handlers run, because the
-// element, its rivals or the whole document may be gone a moment later.
+// Takes snapshots of a frame for the recorder. They are taken before the page's handlers run, because the element,
+// similar ones or the whole document may be gone a moment later.
 
 import type { ElementQuery, Glimpse, QueryResult, Sighting } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
@@ -7,7 +7,7 @@ import { type SeeCalls, seeing } from "../see/calls.ts";
 import { FRAME_MARK } from "../see/findings.ts";
 import { visibleText } from "../see/text.ts";
 
-/** How many pieces of an element's surroundings are tried for telling it from its twins. */
+/** How many nearby texts are tried for telling an element from similar ones. */
 const NEIGHBOURS = 4;
 const MOST_TEXT = 100_000;
 
@@ -41,7 +41,7 @@ export class Witness {
     };
   }
 
-  /** The element that the scope finds, and all that a description of it could be taken to mean. */
+  /** The element that the query finds, and the other elements that a description of it could match. */
   sight(scope: ElementQuery): Sighting | null {
     const [element] = this.query(scope).elements;
     if (!element) return null;

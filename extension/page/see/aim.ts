@@ -1,4 +1,4 @@
-// Bringing a target into view and finding points that reach it, within one frame.
+// Scrolls a target into view and finds points at which a click would reach it, within one frame.
 
 import type { Cover, CssPoint } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
@@ -13,7 +13,7 @@ import { Sight } from "./visibility.ts";
 export type FrameHitTest =
   { kind: "clear"; points: CssPoint[] } | { kind: "covered"; by: Cover } | { kind: "moving" } | { kind: "gone" };
 
-/** Where in a scroller to put the target, from its top or left. The later ones escape sticky bars. */
+/** Scroll positions to try, as fractions from the scroller's top or left. The later ones avoid sticky bars. */
 const ALIGNMENTS = [0.5, 0.85, 0.15, 1, 0];
 
 const NEW_FRAME = 2000;
@@ -21,7 +21,7 @@ const NEW_FRAME = 2000;
 interface Quarry {
   target: Element;
   face: Element;
-  /** What is to be brought into view. */
+  /** The box to scroll into view. */
   box(sight: Sight): Box;
   /** The points that reach it as the page is scrolled now. */
   points(prober: Prober): CssPoint[];
@@ -31,7 +31,7 @@ export async function hitTestAt(page: Page, motion: Motion, id: string): Promise
   const target = page.registry.element(id);
   const face = target && faceOf(new Sight(page), target);
   if (!target || !face) return { kind: "gone" };
-  // Only a parent frame can find the first point covered, so only a child offers more.
+  // A child frame returns spare points, because its parent may find the first one covered.
   const isChild = page.window.parent !== page.window;
   const wanted = isChild ? 5 : 1;
   // The browser routes input to a frame only once that has drawn.
@@ -44,7 +44,7 @@ export async function hitTestAt(page: Page, motion: Motion, id: string): Promise
       const { sight } = prober;
       const inView = sight.boxesInView(face);
       const whole = enclose(sight.boxes(face));
-      // A sliver at the edge is no place to click when scrolling would show it all.
+      // Do not click a sliver at the edge when scrolling would show the whole element.
       const sliver = areaOf(enclose(inView)) < Math.min(areaOf(whole) / 2, 2000);
       const points = [];
       for (const point of prober.clearPoints(target, sliver ? [] : inView)) if (points.push(point) >= wanted) break;
@@ -53,7 +53,7 @@ export async function hitTestAt(page: Page, motion: Motion, id: string): Promise
   });
 }
 
-/** Carries points of a child frame through its frame element. */
+/** Converts a child frame's points to this frame's, and keeps those that hit its frame element. */
 export async function hitTestThrough(page: Page, motion: Motion, id: string, inner: CssPoint[]): Promise<FrameHitTest> {
   const frame = page.registry.element(id);
   if (!frame || !new Sight(page).shows(frame)) return { kind: "gone" };
@@ -88,7 +88,7 @@ async function pursue(page: Page, motion: Motion, quarry: Quarry): Promise<Frame
   let by: Cover | undefined;
   for (const alignment of ALIGNMENTS) {
     for (const scroller of scrollers) align(page, scroller, quarry, alignment);
-    // The page answers a scroll with the next frame: a bar sticks, a list recycles its rows.
+    // Wait a frame for the page to react to the scroll: a bar may stick, or a list recycle its rows.
     if (quarry.points(look()).length > 0) await motion.pause();
     prober = look();
     if (!quarry.target.isConnected || !prober.sight.shows(quarry.face)) return { kind: "gone" };
@@ -103,7 +103,9 @@ async function pursue(page: Page, motion: Motion, quarry: Quarry): Promise<Frame
   return by ? { kind: "covered", by } : { kind: "gone" };
 }
 
-/** Innermost first. `scrollIntoView` would also move boxes that a person cannot, and parent frames behind our back. */
+/**
+ * Innermost first. `scrollIntoView` is avoided: it also scrolls parent frames, and boxes that a person cannot scroll.
+ */
 function scrollersOf(sight: Sight, element: Element): Element[] {
   const scrollers = [];
   let last = element;

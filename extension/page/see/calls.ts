@@ -19,14 +19,14 @@ export interface FrameQueryResult extends Findings {
 }
 
 export type SeeCalls = {
-  /** `window` is the part of the frame that its parents leave in view. */
+  /** `window` is the part of the frame that is visible through its parents. */
   query(scope: ElementQuery, window: Box | null): FrameQueryResult;
   hitTestAt(element: string): Promise<FrameHitTest>;
   hitTestThrough(portal: string, points: CssPoint[]): Promise<FrameHitTest>;
   masks(hide: string[], hasty: boolean): { viewport: CssSize; masks: CssRect[]; portals: Portal[] };
-  /** The portal of a frame element, or the one under a point. */
+  /** Describes a frame element, given its id or a point on it. */
   portal(which: string | CssPoint): Portal | null;
-  /** What lies over a portal at each of these points. */
+  /** What covers a frame element at each of these points. */
   coversOver(portal: string, points: CssPoint[]): (Cover | null)[];
   introduce(token: string): number;
   recognise(frame: number, index: number, token: string): Promise<string | null>;
@@ -67,7 +67,7 @@ export function seeing(page: Page, signal: AbortSignal): SeeCalls {
   };
 }
 
-/** Of the page, or where that does not scroll, of the large pane that does so in its place. */
+/** The page's scroll position or, if the page does not scroll, that of its main pane. */
 function scrollOf(sight: Sight): ScrollPosition {
   const { page, viewport } = sight;
   const own = overhang(viewport, sight.region(page.document.documentElement).reach);

@@ -1,4 +1,4 @@
-// The words beside a field that no markup ties to it.
+// Guesses the caption of an unlabelled field from the text beside it.
 
 import { attribute, isElement, isTag, isText, matches, tagOf, unshadowed } from "../tree.ts";
 import { type Box, centreOf, heightOf, holds } from "./box.ts";
@@ -26,13 +26,13 @@ export function captionOf(sight: Sight, field: Element, face: Element): string {
   let best: { text: Text; cost: number } | undefined;
   for (const at of sight.ancestry(face).slice(0, LEVELS)) {
     if (isTag(at, "body")) break;
-    // In a table with headings, the row's other cells say which row it is, and the heading what the field is.
+    // In a table with headings, the column's heading names the field; the other cells only identify the row.
     const heading = ticked ? "" : columnHeading(sight, at);
     if (heading) return heading;
     const texts = siblingsOf(at).flatMap((node) => {
       const fields = around.fields.length;
       gather(sight, node, around);
-      // Far text in a column that has fields of its own is about those.
+      // Distant text in a column that has its own fields belongs to those fields.
       return around.texts.splice(0).filter((text) => around.fields.length === fields || !isFar(sight.box(text), box));
     });
     for (const text of texts) {
@@ -40,7 +40,7 @@ export function captionOf(sight: Sight, field: Element, face: Element): string {
       if (cost < (best?.cost ?? Infinity)) best = { text, cost };
     }
     if (best && best.cost < AFTERTHOUGHT) break;
-    // Otherwise each field of such a row would take the caption of the one above it.
+    // In repeated wrappers with captions below, each field would otherwise take the previous field's caption.
     const below = around.fields.length === 0 && texts.find((text) => sight.box(text).top >= centreOf(box).y);
     if (below && !best && isOneOfSeveral(sight.parent(at))) return wholeCaption(sight, below);
   }
@@ -83,7 +83,7 @@ function gather(sight: Sight, node: Node, around: Neighbours): void {
   }
 }
 
-/** Text on the unusual side is more often a unit or a remark, so it is taken only if nothing else is found. */
+/** The penalty for text on the unusual side, which is more often a unit or a remark than a caption. */
 const AFTERTHOUGHT = 1000;
 
 function costOf(text: Box, field: Box, others: Box[], ticked: boolean, forward: boolean): number {
@@ -109,7 +109,7 @@ function isLabel(sight: Sight, text: Text): boolean {
   return sight.ancestry(sight.parent(text)).some((at) => isTag(at, "label"));
 }
 
-/** The run of text that a piece belongs to, as far as it goes without meeting a field. */
+/** Extends a text node to its whole run of text, stopping at any field. */
 function wholeCaption(sight: Sight, text: Text): string {
   let whole: Element | undefined;
   for (const at of sight.ancestry(sight.parent(text))) {

@@ -1,10 +1,10 @@
-// Finding words anywhere in a frame without asking for any style or layout, which is what makes a large page slow.
+// An index of a frame's elements and text. It reads no style or layout, which is what is slow on a large page.
 
 import type { Page } from "../page.ts";
 import { isElement, isTag, isText, shadowOf, tagOf, unshadowed } from "../tree.ts";
 import { OPAQUE } from "./text.ts";
 
-/** One place where words occur. They may run over several text nodes. */
+/** One occurrence of the words, which may span several text nodes. */
 export interface Mention {
   nodes: Text[];
   /** The nodes hold nothing but the words. */
@@ -13,7 +13,9 @@ export interface Mention {
   place: number;
 }
 
-/** Lower case, and letters, digits and symbols only: equal wherever the core's loose comparison is. */
+/**
+ * Lower-cases text and strips spaces, quotes, colons and asterisks. Texts that the core matches loosely come out equal.
+ */
 export function squash(text: string): string {
   return text
     .toLowerCase()
@@ -77,7 +79,7 @@ export class Contents {
     return found;
   }
 
-  /** The elements within `span` places of a mention, in the page's order. */
+  /** The elements within `span` positions of a match, in document order. */
   around(mentions: Mention[], span: number): Element[] {
     let end = 0;
     return mentions.flatMap(({ place }) => {

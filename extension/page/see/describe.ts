@@ -1,4 +1,4 @@
-// An element of the page as the facts that the core decides on.
+// Turns a DOM element into the `Element` facts that the core decides on.
 
 import type { Element as Described, Field, Interactivity, Reach } from "../../generated/types.ts";
 import { attribute, focusedElement, isTag, matches, unshadowed } from "../tree.ts";
@@ -14,12 +14,12 @@ import { oneLine, textOf } from "./text.ts";
 import { remember, type Sight } from "./visibility.ts";
 
 const TEXT_LIMIT = 300;
-/** For one element that is asked for by itself, to be read or compared. */
+/** The text limit when few elements are queried, so that their text can be read or compared in full. */
 export const WHOLE_TEXT_LIMIT = 20_000;
 const VALUE_LIMIT = 200_000;
 const MOST_OPTIONS = 5000;
 const SUBMIT = 'button:not([type="button"], [type="reset"]), input[type="submit"], input[type="image"]';
-/** Roles whose content is too much to be their name. */
+/** Roles that are not named by their content, because there is too much of it. */
 const REGION = /^(?:dialog|alertdialog|region|main|navigation|form|table|grid|list|listbox|menu|tree|group|tabpanel)$/;
 
 export interface Names {
@@ -45,7 +45,7 @@ export class Describer {
     return remember(this.#interactivity, element, () => interactivityOf(this.sight, element));
   }
 
-  /** Counts an element as one that responds, on evidence found above it. */
+  /** Marks an element as interactive because an ancestor listens on its behalf. */
   credit(element: Element, interactivity: Interactivity): void {
     this.#interactivity.set(element, interactivity);
   }
@@ -87,7 +87,7 @@ export class Describer {
     });
   }
 
-  /** Whether a control has only a picture or a symbol to go by. */
+  /** Whether a control's name is guessed from an icon or a symbol. */
   isGuessed(element: Element): boolean {
     const said = givenName(this.sight, element) + contentName(this.sight, element) + attribute(element, "title");
     return !/[\p{L}\p{N}]{2}/u.test(said) && this.names(element).name !== "";

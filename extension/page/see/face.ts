@@ -1,4 +1,4 @@
-// Hidden inputs, and the visible widgets that stand for them.
+// Maps hidden inputs to the visible widgets that represent them, and back.
 
 import { attribute, focusedElement, isTag, matches, tagOf, unshadowed } from "../tree.ts";
 import { areaOf, heightOf, widthOf } from "./box.ts";
@@ -7,12 +7,12 @@ import { remember, type Sight } from "./visibility.ts";
 
 const WIDGET = '[role~="combobox"], [role~="listbox"], [contenteditable="true"], textarea';
 const KEY_CATCHER = 'textarea, [role~="combobox"], [aria-autocomplete], [autocomplete="one-time-code"]';
-/** The most that one styled control takes up, in square pixels. */
+/** The largest area of one styled control, in square pixels. */
 const WIDGET_AREA = 120_000;
 
 const labelIndexes = new WeakMap<Sight, Map<Node, Map<string, HTMLLabelElement[]>>>();
 
-/** As `labels`, which searches the whole document again for every control. */
+/** Like `control.labels`, but indexed: the native property searches the whole document for every control. */
 export function labelsOf(sight: Sight, control: Element): HTMLLabelElement[] {
   const around = unshadowed(control).closest("label");
   const labels = around?.control === control ? [around] : [];
@@ -30,7 +30,7 @@ export function labelsOf(sight: Sight, control: Element): HTMLLabelElement[] {
   return root.getElementById(id) === control ? [...new Set([...labels, ...(index.get(id) ?? [])])] : labels;
 }
 
-/** What a person sees and points at for this element: itself, its widget, or nothing. */
+/** The element that a person sees and clicks for this one: itself, its widget, or null. */
 export function faceOf(sight: Sight, element: Element): Element | null {
   const shows = sight.shows(element);
   if (!/^(?:input|select|textarea)$/.test(tagOf(element))) return shows ? element : null;
@@ -42,7 +42,7 @@ export function faceOf(sight: Sight, element: Element): Element | null {
 function widgetFor(sight: Sight, input: Element): Element | null {
   const ticked = matches(input, '[type="checkbox"], [type="radio"]');
   if (ticked || matches(input, '[type="file"]')) {
-    // A copy for the form to submit, beside a widget that speaks for itself.
+    // A hidden copy for form submission, beside an ARIA widget that is listed by itself.
     if (ticked && sight.parent(input)?.querySelector('[role="checkbox"], [role="switch"], [role="radio"]')) {
       if (attribute(input, "aria-hidden") === "true") return null;
     }
@@ -55,13 +55,13 @@ function widgetFor(sight: Sight, input: Element): Element | null {
     return imitates ? next : wrapperOf(sight, input, 1, WIDGET_AREA);
   }
   if (matches(input, '[type="range"]')) return wrapperOf(sight, input, 2, WIDGET_AREA);
-  // Editors, terminals and custom lists catch keys in a field that they keep out of sight.
+  // Editors, terminals and custom lists receive keys through a hidden field.
   return matches(input, KEY_CATCHER) || input === focusedElement(sight.page)
     ? wrapperOf(sight, input, 3, Infinity)
     : null;
 }
 
-/** The visible element that is drawn around an input that is laid out but see-through or tiny. */
+/** The visible wrapper of an input that is laid out but transparent or tiny. */
 function wrapperOf(sight: Sight, input: Element, levels: number, mostArea: number): Element | null {
   const { display, visibility } = sight.style(input);
   if (display === "none" || visibility !== "visible") return null;

@@ -1,4 +1,4 @@
-// What one frame reports, in its own viewport's pixels. tab/see.ts makes one page of these.
+// One frame's result for a query, in its own viewport's pixels. tab/query.ts merges the results of all frames.
 
 import type { Cover, CssPoint, CssRect, Element as Described, Reach } from "../../generated/types.ts";
 import { attribute, isTag, tagOf } from "../tree.ts";
@@ -6,7 +6,7 @@ import { type Box, enclose, widthOf } from "./box.ts";
 import { Surroundings } from "./surroundings.ts";
 import type { Sight } from "./visibility.ts";
 
-/** A frame element: the opening through which a child frame shows. */
+/** A frame element, and where its child frame appears. */
 export interface Portal {
   id: string;
   url: string;
@@ -24,14 +24,14 @@ export interface Findings {
   items: ({ element: Described } | { portal: Portal; reach: Reach })[];
   anchors: Described[];
   covers: Cover[];
-  /** With `FRAME_MARK` where each portal's text goes. */
+  /** Has `FRAME_MARK` where each child frame's text goes. */
   text: string;
   textRects: CssRect[];
   truncated: boolean;
   problem: string | null;
 }
 
-/** A character that Unicode keeps for a program's own use. */
+/** A Unicode noncharacter, so it cannot occur in the page's text. */
 export const FRAME_MARK = "\ufdd0";
 
 export function noFindings(): Findings {

@@ -14,7 +14,7 @@ const HEADING = 'h1, h2, h3, h4, h5, h6, [role="heading"]';
 const MOST_LINES = 6;
 const MOST_PARTS = 100;
 
-/** Whether input that lands on `hit` goes to `target`: through a descendant, its label or its widget. */
+/** Whether input on `hit` goes to `target`: directly, or through a descendant, its label or its widget. */
 export function receives(sight: Sight, target: Element, hit: Element | null): boolean {
   if (!hit) return false;
   if (sight.isWithin(hit, target)) return true;
@@ -25,12 +25,12 @@ export function receives(sight: Sight, target: Element, hit: Element | null): bo
   }
   if (isTag(target, "label") && target.control === hit) return true;
   if (matches(target, 'input[role~="combobox"]') && isValueOver(sight, target, hit)) return true;
-  // Text or an icon that lets the pointer through to what it is drawn on.
+  // Text or an icon with `pointer-events: none` is clicked through its ancestor.
   const passes = sight.style(target).pointerEvents === "none" || isTag(target, "slot");
   return passes && !isDeclared(target) && sight.isWithin(target, hit) && !matches(hit, "html, body");
 }
 
-/** A list may draw its choice over its own search field. Both are in one box, which opens the list on a click. */
+/** A combobox may draw its value over its search field. Both are in one box, which opens the list when clicked. */
 function isValueOver(sight: Sight, field: Element, hit: Element): boolean {
   const box = sight
     .ancestry(field)
@@ -45,7 +45,7 @@ function controlBetween(sight: Sight, hit: Element, outer: Element): boolean {
   return line.slice(0, Math.max(0, line.indexOf(outer))).some(isDeclared);
 }
 
-/** The hit tests of one look. */
+/** Hit tests against one `Layout`, with cached results. */
 export class Prober {
   readonly #covers = new Map<Element, Cover>();
   readonly #veils = new Map<Element, Element | null>();
@@ -74,7 +74,10 @@ export class Prober {
     return { id: this.sight.page.registry.id(target), shape: "overlay", name, text: "" };
   }
 
-  /** With `scrolling`, a strip that the element can be scrolled out from under does not count as covering it. */
+  /**
+   * Whether the target is in view, out of view or covered. With `scrolling`, a banner that scrolling can clear is no
+   * cover.
+   */
   reach(target: Element, face: Element, scrolling: boolean): Reach {
     const inert = this.inertRoot(target);
     if (inert) return { kind: "covered", by: this.#inertCover(inert) };
@@ -91,7 +94,7 @@ export class Prober {
     return escapes ? { kind: "out_of_view" } : { kind: "covered", by };
   }
 
-  /** As `reach`, but blind to any cover that leaves a part of the viewport free. */
+  /** A cheaper `reach`, which notices only covers over the whole viewport. */
   roughReach(target: Element, face: Element): Reach {
     if (this.inertRoot(target) || this.veilOver(face)) return this.reach(target, face, true);
     return { kind: this.sight.boxesInView(face).length > 0 ? "in_view" : "out_of_view" };
@@ -110,7 +113,7 @@ export class Prober {
     return null;
   }
 
-  /** The layer over the whole viewport that would still cover the element once it was scrolled to. */
+  /** The full-viewport overlay, if any, that would still cover the element after scrolling to it. */
   veilOver(element: Element): Element | null {
     const { sight } = this;
     const { documentElement } = sight.page.document;
@@ -158,7 +161,9 @@ export class Prober {
     return parts.some((at) => sight.shows(at) && interactivityOf(sight, at) !== "plain_text");
   }
 
-  /** The highest part of what was hit that is no ancestor of the target: its outermost floating part, if any. */
+  /**
+   * The covering element at a point: the outermost one that is no ancestor of the target, preferring positioned ones.
+   */
   #layerAt(target: Element, { x, y }: CssPoint): Element | null {
     const { sight } = this;
     const shared = new Set(sight.ancestry(target));
@@ -181,7 +186,7 @@ export class Prober {
     return [...unshadowed(layer).querySelectorAll(DIALOG)].findLast((at) => this.sight.shows(at)) ?? null;
   }
 
-  /** A bare backdrop goes by the name of the dialog that is drawn on it. */
+  /** Finds the dialog on an empty backdrop, so that the cover can be reported under the dialog's name. */
   #dialogOn(backdrop: Element): Element | null {
     const { sight } = this;
     if (textOf(sight, backdrop, 1)) return null;

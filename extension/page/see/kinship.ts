@@ -1,4 +1,4 @@
-// Which frame element a child frame shows through. Chromium does not say, so the frames work it out between them.
+// Finds the frame element that owns a child frame. Chromium has no API for it, so child and parent do a handshake.
 
 import type { Page } from "../page.ts";
 import { Contents } from "./contents.ts";
@@ -8,7 +8,7 @@ const GREETING = "surefoot:frame:";
 const PATIENCE = 1000;
 
 type Firefox = { browser?: { runtime?: { getFrameId?: (frame: Element) => number } } };
-/** Firefox tells a content script outright. */
+/** Firefox has an API for it. */
 const frameIdOf = (globalThis as Firefox).browser?.runtime?.getFrameId;
 
 export class Kinship {
@@ -29,7 +29,10 @@ export class Kinship {
     page.window.addEventListener("message", hear, { capture: true, signal });
   }
 
-  /** In the child: its index among its parent's frames. One in a shadow root has none, and greets its parent instead. */
+  /**
+   * In the child: returns its index in the parent's `frames`. A frame in a shadow root has none, and posts the token
+   * instead.
+   */
   introduce(token: string): number {
     const { window } = this.page;
     for (let index = 0; index < window.parent.length; index++) if (window.parent[index] === window) return index;
@@ -37,7 +40,7 @@ export class Kinship {
     return -1;
   }
 
-  /** In the parent: the id of the frame element of the child that introduced itself so. */
+  /** In the parent: returns the id of the frame element that matches the child's index or token. */
   async recognise(frameId: number, index: number, token: string): Promise<string | null> {
     const { page } = this;
     const child = frameIdOf ? null : index >= 0 ? page.window[index] : await this.#greeter(GREETING + token);

@@ -1,4 +1,4 @@
-// Where things show that must not leave the browser in a screenshot.
+// Finds the areas to mask in a screenshot: secrets, card fields and revealed passwords.
 
 import type { CssRect } from "../../generated/types.ts";
 import { isTag, matches } from "../tree.ts";
@@ -31,7 +31,7 @@ export function findMasks(sight: Sight, hide: string[], hasty: boolean): { masks
   };
   if (hide.length === 0) scanViewport(sight, { open: look, close() {}, text() {} }, hasty);
   else {
-    // The quick walk could miss a stray element, which is too much to risk for a secret.
+    // Search the whole frame: the viewport scan can miss an element, which is too risky for a secret.
     const contents = new Contents(sight.page);
     contents.select("input, textarea, select, iframe, frame, object").forEach(look);
     for (const text of hide) {
@@ -48,7 +48,7 @@ export function findMasks(sight: Sight, hide: string[], hasty: boolean): { masks
   };
 }
 
-/** Just the words where the node holds them as they were given, and otherwise the whole node. */
+/** The boxes of the exact text within the node, or of the whole node if it matches only loosely. */
 function linesWith(sight: Sight, node: Text, text: string): Box[] {
   const pieces = node.data.split(text);
   if (pieces.length === 1 || squash(pieces.join("\0")).includes(squash(text))) return sight.lines(node);

@@ -1,4 +1,4 @@
-// Whether an element is on its way somewhere. Where nothing gives cause to think so, finding out takes no time.
+// Detects whether an element is moving. It waits to compare positions only if something animated or scrolled lately.
 
 import type { Page } from "../page.ts";
 import { isElement } from "../tree.ts";
@@ -7,11 +7,11 @@ import { Sight } from "./visibility.ts";
 
 const GEOMETRY =
   /^(?:transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|gridTemplate|flex)|width$|height$/i;
-/** How long after a script restyled something it is still taken to be animating it. */
+/** How long after a script restyles an element it may still be animating it. */
 const RECENT = 120;
 /** Longer than the tick of a script that animates on a timer. */
 const SAMPLE = 55;
-/** An animation with longer than this to run is scenery. */
+/** An animation with more than this left to run is decoration, and is not waited for. */
 const LONGEST = 10_000;
 const MOST_STIRRED = 200;
 
@@ -48,7 +48,7 @@ export class Motion {
     return hasMoved(before, new Sight(this.page).box(element));
   }
 
-  /** Until the page has drawn again. A hidden tab never draws, and its timers are slowed to a second. */
+  /** Waits for the next paint. Skipped in a hidden tab, which never paints and whose timers are throttled. */
   async pause(atLeast = 0): Promise<void> {
     if (this.page.document.hidden) return;
     if (atLeast > 0) await new Promise((resolve) => setTimeout(resolve, atLeast));

@@ -1,4 +1,4 @@
-// Which of the elements that were last listed have moved. It costs a box each, and no walk of the page.
+// Finds which of the last listed elements have moved, by reading one box each instead of scanning the page.
 
 import type { CssRect } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
@@ -7,7 +7,7 @@ import { faceOf } from "./face.ts";
 import type { Findings } from "./findings.ts";
 import type { Sight } from "./visibility.ts";
 
-/** By id. A frame has no place of its own: it is always looked into. */
+/** Last positions by element id. Frames have null, because they are always searched. */
 const places = new WeakMap<Page, Map<string, CssRect | null>>();
 
 export function notePlaces(page: Page, { items }: Findings): void {

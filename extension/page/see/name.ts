@@ -1,4 +1,4 @@
-// The accessible name. A library's would miss closed roots, and search the whole document for every button's labels.
+// Computes accessible names. A library would miss closed shadow roots, and search the whole document for each label.
 
 import { attribute, childrenOf, isElement, isTag, isText, matches, tagOf, unshadowed } from "../tree.ts";
 import { labelsOf } from "./face.ts";
@@ -8,7 +8,7 @@ import type { Sight } from "./visibility.ts";
 
 export const NAME_LIMIT = 300;
 
-/** The name that the page gives outright: by ARIA, a label or an attribute. */
+/** The explicit name: from ARIA, a label or an attribute. */
 export function givenName(sight: Sight, element: Element): string {
   return oneLine(
     referencedName(sight, element) ||
@@ -18,7 +18,7 @@ export function givenName(sight: Sight, element: Element): string {
   );
 }
 
-/** What it holds is its value, not its name. */
+/** Whether the element's content is its value rather than its name. */
 export function takesInput(element: Element): boolean {
   return matches(element, FIELDS) && !matches(element, '[role~="checkbox"], [role~="radio"], [role~="switch"]');
 }
@@ -101,7 +101,7 @@ const COMMAND = new RegExp(
   "i",
 );
 
-/** A guess at what a picture on a control shows, from the names that the page's code has for it. */
+/** Guesses what a control's icon shows, from class names, test ids and file names. */
 export function iconName(sight: Sight, element: Element, byTitle = true): string {
   const parts = [element, ...[...unshadowed(element).querySelectorAll("*")].slice(0, 6)];
   const guesses = parts.flatMap((part) => [
@@ -125,7 +125,7 @@ function spaced(name: string): string {
   return name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ");
 }
 
-/** A picture that a style sheet puts there. Its name must outlast a hover, and a sheet of many icons names none. */
+/** The file name of a CSS image, without any hover suffix. Sprite sheets give no name. */
 function styledIcon({ content, backgroundImage, backgroundPosition }: CSSStyleDeclaration): string {
   if (/-\d/.test(backgroundPosition)) return "";
   const name = iconFile(/url\("(.*?)"\)/.exec(`${content} ${backgroundImage}`)?.[1] ?? "");

@@ -1,4 +1,4 @@
-// A frame's text: all of it, or of a very large frame the passages that matter.
+// Reads a frame's text: all of it or, in a very large frame, the passages around the texts sought.
 
 import { isTag } from "../tree.ts";
 import { Contents, squash } from "./contents.ts";
@@ -7,7 +7,7 @@ import { Lines, readInto } from "./text.ts";
 import type { Sight } from "./visibility.ts";
 
 const TEXT_LIMIT = 2_000_000;
-/** Up to so many elements, reading everything is quick. */
+/** A frame with up to this many elements is read whole. */
 const READ_WHOLE = 4000;
 
 export function readPassages(sight: Sight, texts: string[]): Findings {
@@ -19,7 +19,7 @@ export function readPassages(sight: Sight, texts: string[]): Findings {
   let skipping = false;
   const skip = (element: Element): boolean => {
     const left = kept !== undefined && !kept.has(element);
-    // What stood on either side of a gap must not be read as one phrase.
+    // Mark the gap, so that the text on either side is not read as one phrase.
     if (left && !skipping) lines.mark("\n…\n");
     skipping = left;
     if (left || !isFrame(element) || !sight.shows(element)) return left;
@@ -31,7 +31,7 @@ export function readPassages(sight: Sight, texts: string[]): Findings {
   return { ...findings, text: lines.toString(), truncated: lines.length > TEXT_LIMIT };
 }
 
-/** The elements around each text's rarest word, since hidden text may lie between its words. */
+/** The elements to read: those around each text's rarest word, since hidden text may lie between its words. */
 function holders(sight: Sight, texts: string[]): Set<Element> {
   const contents = new Contents(sight.page);
   const found = contents.select("iframe, frame, object");

@@ -1,4 +1,4 @@
-// What an element is, and how strong the evidence is that it responds.
+// Works out an element's role and field type, and how strong the evidence is that it is interactive.
 
 import { getRole } from "dom-accessibility-api";
 import type { Field, Interactivity } from "../../generated/types.ts";
@@ -12,7 +12,7 @@ const WIDGETS = [
 ];
 const EDITABLE = '[contenteditable]:not([contenteditable="false"])';
 const NATIVE = `a[href], button, input:not([type="hidden"]), select, textarea, summary, option, ${EDITABLE}`;
-/** Elements that say they are controls. */
+/** Elements that are controls by their tag or their ARIA role. */
 export const DECLARED = `${NATIVE}, ${withRole(WIDGETS)}`;
 export const FIELDS = [
   'input:not([type="hidden"], [type="button"], [type="submit"], [type="reset"], [type="image"]), select, textarea',
@@ -48,7 +48,7 @@ export const FORMATS = new Map([
   ["range", "a number"],
 ]);
 
-/** A "show password" button changes a field's type, not what it holds. */
+/** Fields once seen as passwords. They stay secret after a "show password" button changes their type. */
 const passwords = new WeakSet<Element>();
 
 /** The bare `[role]` comes first so that most elements fail at once. */

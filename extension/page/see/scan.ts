@@ -1,4 +1,4 @@
-// A walk over what is in view, whose cost follows the viewport and not the page.
+// Walks the elements in view, at a cost that depends on the viewport and not on the size of the page.
 
 import type { Page } from "../page.ts";
 import { elementAt, focusedElement, isElement, isText, unshadowed } from "../tree.ts";
@@ -6,12 +6,12 @@ import { type Box, heightOf, overlaps, probesOf, widthOf } from "./box.ts";
 import { readableChildren } from "./text.ts";
 import type { Sight } from "./visibility.ts";
 
-/** More children than this are narrowed down by their places. */
+/** With more children than this, only those positioned near the viewport are visited. */
 const LONG_LIST = 120;
 const SAMPLES = 12;
-/** So many children at each end of a long list are still looked at: that is where bars and dialogs are put. */
+/** How many children at each end of a long list are always visited, since bars and dialogs are put there. */
 const ENDS = 12;
-/** How many elements out of view are searched for parts that float into it. */
+/** How many elements are searched for positioned descendants that reach into the viewport. */
 const STRAY_BUDGET = 1500;
 const MOMENT = 500;
 
@@ -24,7 +24,7 @@ export interface Visitor {
   text(node: Text): void;
 }
 
-/** With `hasty`, hit tests from a moment ago are not done again. On a long page they are most of a scan's cost. */
+/** With `allowCached`, recent hit tests are reused. On a long page they are most of a scan's cost. */
 export function scanViewport(sight: Sight, visitor: Visitor, hasty = false): void {
   const leads = findLeads(sight, hasty);
   const visit = (element: Element): void => {
@@ -49,7 +49,7 @@ function mayShow(sight: Sight, element: Element): boolean {
   return overlaps({ left: box.left, top: box.top, right, bottom }, sight.viewport);
 }
 
-/** The ancestries of elements that are in view although what contains them is not. */
+/** Elements that are in view although their containers may not be, with all their ancestors. */
 function findLeads(sight: Sight, hasty: boolean): Set<Element> {
   const { page } = sight;
   const found = [focusedElement(page)];
@@ -104,7 +104,7 @@ function childrenInView(sight: Sight, parent: Element, leads: Set<Element>): Nod
   return kept;
 }
 
-/** The stretch of a long list that can be in view, as long as samples show it running down the page. */
+/** Narrows a long list to the range that can be in view, by sampling, as long as it runs top to bottom. */
 function narrow(sight: Sight, children: ArrayLike<Node>, view: Box): [number, number] {
   let [from, to] = [ENDS, children.length - ENDS];
   while (to - from > SAMPLES * 2) {

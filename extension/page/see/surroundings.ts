@@ -1,4 +1,4 @@
-// What tells one of several like elements from the others: the row, card or dialog that it is in.
+// Finds the text that tells similar elements apart: that of the row, card or dialog around each.
 
 import { attribute, isElement, isText, matches, tagOf, unshadowed } from "../tree.ts";
 import { DIALOG } from "./hit.ts";
@@ -16,7 +16,7 @@ export class Surroundings {
 
   constructor(readonly sight: Sight) {}
 
-  /** The other pieces of text in the element's row, and the ancestors that are one of several like rows. */
+  /** The other texts in the element's row, and its ancestors that are repeated rows. */
   of(element: Element): { pieces: string[]; rows: Element[] } {
     const { sight } = this;
     const line = sight.ancestry(element).filter((at) => !matches(at, "html, body"));
@@ -40,7 +40,7 @@ export class Surroundings {
     return others.flatMap((row) => this.#piecesIn(row)).map((text) => oneLine(text.data).slice(0, 100));
   }
 
-  /** The first visible texts, leaving out those of buttons, which like rows have in common. */
+  /** The first visible texts, without those of buttons, which are the same in every row. */
   #piecesIn(root: Element): Text[] {
     return remember(this.#pieces, root, () => {
       const pieces: Text[] = [];
@@ -82,7 +82,7 @@ function isTitleLink(element: Element): boolean {
   return matches(element, "td:first-child > a, td:nth-child(2):not(:last-child) > a, :is(th, h1, h2, h3, h4, h5) a");
 }
 
-/** Rows made from one template agree in this. */
+/** A signature shared by rows made from one template. */
 function build(element: Element): string {
   const mark = (at: Element | null): string => (at ? `${tagOf(at)}.${attribute(at, "class").split(" ")[0]}` : "");
   return `${mark(element)} ${mark(unshadowed(element).firstElementChild)}`;

@@ -1,4 +1,4 @@
-// One frame's answer to each scope.
+// Answers each kind of `ElementQuery` within one frame.
 
 import type { Cover, CssPoint, Element as Described, ElementQuery } from "../../generated/types.ts";
 import { elementAt, focusedElement, isElement, isTag, matches, unshadowed } from "../tree.ts";
@@ -90,7 +90,7 @@ function queryWhole(
   }
 }
 
-/** What an observation calls a dialog, with a role or without. */
+/** The covers that an observation lists as dialogs, whether or not they have the role. */
 function observedDialogs(sight: Sight): Map<string, Cover> {
   const { covers } = queryViewport(new Describer(sight));
   return new Map(covers.filter(({ shape }) => shape === "dialog").map((cover) => [cover.id, cover]));
@@ -109,7 +109,7 @@ function evaluate({ page }: Sight, path: string): Element[] {
   );
 }
 
-/** The rows of open lists that have a role themselves, but give their rows none. */
+/** The rows of open listboxes and menus that give their rows no role. */
 function unmarkedOptions(describer: Describer, contents: Contents): Element[] {
   const { sight } = describer;
   const rowsIn = (parent: Element): Element[] =>
@@ -126,14 +126,14 @@ function unmarkedOptions(describer: Describer, contents: Contents): Element[] {
   return contents.select('[role~="listbox"]:not(select), [role~="menu"]').flatMap((list) => {
     if (sight.isConcealed(list)) return [];
     if (!unshadowed(list).querySelector(OPTION)) return sight.shows(list) ? rowsIn(list) : [];
-    // A list of no size, with a few options for screen readers, stands beside the rows that are drawn.
+    // A zero-size list for screen readers may sit beside the visible rows.
     const [box, parent] = [sight.box(list), sight.parent(list)];
     const isStandIn = widthOf(box) + heightOf(box) === 0 && sight.style(list).overflow === "hidden";
     return isStandIn && parent ? rowsIn(parent) : [];
   });
 }
 
-/** Those in view, then the declared ones by how far they are from them in the page's order. */
+/** The controls in view, then the other declared ones, nearest first in document order. */
 function nearestControls(describer: Describer, contents: Contents): Element[] {
   const { registry } = describer.sight.page;
   const inView = queryViewport(describer).items.flatMap((item) =>
@@ -160,7 +160,7 @@ function report(describer: Describer, elements: Element[], entersFrames = true):
   for (const element of elements) {
     const face = faceOf(sight, element);
     if (!face) continue;
-    // Of very many, only a layer over the whole page is looked for: a hit test costs more the longer the page is.
+    // With many elements, check only for a full-page overlay: hit tests are slow on long pages.
     const quick = elements.length > FEW && !isFrame(element);
     const reach = quick ? prober.roughReach(element, face) : prober.reach(element, face, true);
     if (reach.kind === "covered" && !findings.covers.some(({ id }) => id === reach.by.id))

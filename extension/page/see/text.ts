@@ -1,4 +1,4 @@
-// The text that a person could read: a line for each block, with a tab between the cells of a row.
+// Extracts visible text: a line for each block, with a tab between the cells of a row.
 
 import type { Page } from "../page.ts";
 import { childrenOf, isElement, isTag, isText, tagOf } from "../tree.ts";
@@ -62,7 +62,7 @@ export function generatedText(sight: Sight, element: Element, side: "::before" |
   return quoted.replace(/\\[\da-f]+ ?/g, " ").replace(/\\|\p{Co}/gu, "");
 }
 
-/** Gathers text as a walk meets it. */
+/** Collects text during a walk of the tree. */
 export class Lines {
   length = 0;
   readonly #parts: string[] = [];
@@ -80,7 +80,7 @@ export class Lines {
     if (spaced !== " ") this.length += spaced.length;
   }
 
-  /** Leaves a character that no page's text can hold. */
+  /** Appends a marker as it is, without normalising it. */
   mark(mark: string): void {
     this.#parts.push(mark);
   }
@@ -110,7 +110,7 @@ export function areApart(sight: Sight, first: Text, second: Text): boolean {
   const [one, other] = [sight.parent(first), sight.parent(second)];
   // A highlight may have padding in the middle of a word.
   if (!one || !other || isTag(one, "mark") || isTag(other, "mark")) return false;
-  // An icon font spells its pictures in letters, and a raised figure after a word is a note or a count.
+  // A change of font suggests an icon ligature, and a superscript after a word is a footnote or a count.
   if (sight.style(one).fontFamily !== sight.style(other).fontFamily) return true;
   if (isTag(other, "sup") && /\p{L}{3}$/u.test(first.data)) return true;
   const [a, b] = [sight.lines(first).at(-1), sight.lines(second)[0]];

@@ -1,4 +1,4 @@
-// The survey of what is in view.
+// Answers the `viewport` query: the controls, text and covers that are in view.
 
 import type { Cover, Reach } from "../../generated/types.ts";
 import { attribute, isTag, matches, tagOf, unshadowed } from "../tree.ts";
@@ -65,9 +65,9 @@ export function queryViewport(describer: Describer): Findings {
     const face = faceOf(sight, element);
     if (!face || sight.boxesInView(face).length === 0) continue;
     findings.truncated ||= findings.items.length >= MOST_ELEMENTS;
-    // A dialog comes last in the page, and matters most.
+    // Past the limit, still list dialogs' controls: they come last in the page but matter most.
     if (findings.truncated && !isFrame(element) && !isRaised(sight, element, findings.items.length)) continue;
-    // A hit test costs more the longer the page is, so it is kept for where something could be on top.
+    // Hit tests are slow on long pages, so do one only where something could be on top.
     const doubtful = modal || prober.inertRoot(element) || isUnder(sight, face, layers);
     const reach: Reach = doubtful ? prober.reach(element, face, false) : { kind: "in_view" };
     if (reach.kind === "covered") covers.set(reach.by.id, reach.by);
@@ -101,7 +101,7 @@ function isUnder(sight: Sight, face: Element, layers: { element: Element; box: B
   );
 }
 
-/** A dialog, its backdrop, or a fixed strip, which the core may know for a cookie banner. */
+/** Whether it is a dialog, a backdrop, or a fixed strip that may be a cookie banner. */
 function isNotable(sight: Sight, element: Element): boolean {
   if (matches(element, DIALOG)) return true;
   const { position, backgroundColor, backdropFilter } = sight.style(element);
@@ -117,7 +117,7 @@ function isPane(sight: Sight, element: Element): boolean {
   return (across || down) && areaOf(sight.box(element)) > 1500;
 }
 
-/** Whether an element that is no declared control is worth offering as one. */
+/** Whether an element that is not a declared control should be listed as one. */
 function responds(describer: Describer, element: Element, around: Element | undefined): boolean {
   const { sight } = describer;
   if (around && isTag(around, "label") && around.control && labelsOf(sight, around.control).includes(around))
@@ -135,7 +135,7 @@ function responds(describer: Describer, element: Element, around: Element | unde
     for (const child of element.children) if (!isDeclared(child)) describer.credit(child, interactivity);
     return false;
   }
-  // A wrapper around a control, or a whole application that listens at its root.
+  // Leave out a mere wrapper around a control, and an application root with a delegated listener.
   if (!unshadowed(element).querySelector(DECLARED)) return pointed || area < 0.25 * areaOf(sight.viewport);
   const own = (): string => textOf(sight, element, 1, (part) => isDeclared(part) || isTag(part, "label"));
   return (pointed || matches(element, "tr, li")) && own() !== "";

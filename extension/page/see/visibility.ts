@@ -1,4 +1,4 @@
-// What a person could see: now, or by scrolling.
+// Computes what is visible, now or after scrolling, from styles, boxes and clipping.
 
 import type { ScrollPosition } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
@@ -18,9 +18,9 @@ import {
 
 /** Where an element's clipping ancestors let it show. */
 export interface Region {
-  /** As the page is scrolled now. */
+  /** At the present scroll position. */
   readonly view: Box;
-  /** However it might be scrolled. */
+  /** At any scroll position. */
   readonly reach: Box;
 }
 
@@ -29,7 +29,7 @@ const FAINTEST = 0.05;
 const SHUT_CLIP_PATH =
   /^(?:inset\((?:[5-9]\d|100)%\)|inset\(.*\b100%|circle\(0(?:px|%)|polygon\((?:0(?:px|%)[ ,]*)+\))/;
 
-/** Whether a person could see the element by scrolling. For many elements, keep one `Sight`. */
+/** Whether a person could see the element by scrolling. For many elements, reuse one `Layout`. */
 export function isVisible(page: Page, element: Element): boolean {
   return new Sight(page).shows(element);
 }
@@ -43,7 +43,7 @@ export function remember<Key, Value>(known: Map<Key, Value>, key: Key, find: () 
   return value;
 }
 
-/** One look at a frame. It remembers styles and clips, so it is good only until the page next changes or scrolls. */
+/** A cached view of a frame's styles and clipping. It is valid only until the page next changes or scrolls. */
 export class Sight {
   readonly viewport: Box;
   readonly #styles = new Map<Element, CSSStyleDeclaration>();
@@ -54,7 +54,7 @@ export class Sight {
   readonly #whole: Box;
   readonly #range: Range;
 
-  /** `window` is the part of this frame that its parents leave in view. */
+  /** `window` is the part of this frame that is visible through its parents. */
   constructor(
     readonly page: Page,
     window?: Box,
@@ -75,7 +75,7 @@ export class Sight {
     return remember(this.#parents, node, () => parentOf(node, this.page));
   }
 
-  /** A walk from above knows each parent already, which saves asking for closed roots. */
+  /** Caches a parent that a top-down walk already knows, which saves a slow lookup of closed shadow roots. */
   adopt(node: Node, parent: Element): void {
     this.#parents.set(node, parent);
   }
@@ -146,7 +146,7 @@ export class Sight {
     return heightOf(box) > 3 && overlaps(box, this.inside(parent)[where]) && this.#hasInk(parent);
   }
 
-  /** Nothing in it can show, wherever it lies. */
+  /** Whether the element and all its content are hidden, wherever they are positioned. */
   isConcealed(element: Element): boolean {
     return remember(this.#concealed, element, () => {
       const parent = this.parent(element);
@@ -245,7 +245,7 @@ export class Sight {
     return { x: ratio(widthOf(box), offsetWidth), y: ratio(heightOf(box), offsetHeight) };
   }
 
-  /** The element whose `overflow` is the viewport's. */
+  /** The element whose `overflow` applies to the viewport. */
   #viewportStyler(): Element {
     const { documentElement, body } = this.page.document;
     return body && this.style(documentElement).overflow === "visible" ? body : documentElement;
@@ -257,7 +257,7 @@ export class Sight {
     const content = this.#scrolledContent(scrollingElement ?? documentElement, whole, { x: 1, y: 1 });
     const { overflowX, overflowY } = this.style(this.#viewportStyler());
     const x = /hidden|clip/.test(overflowX) ? whole : enclose([content, whole]);
-    // A dialog locks the page's scrolling only for a while, so what flows on below still counts.
+    // A dialog locks scrolling only temporarily, so the content below still counts as reachable.
     const y = positioned && /hidden|clip/.test(overflowY) ? whole : enclose([content, whole]);
     return { view: this.viewport, reach: { left: x.left, right: x.right, top: y.top, bottom: y.bottom } };
   }
@@ -291,7 +291,7 @@ export class Sight {
     );
   }
 
-  /** The back of a card that flips. */
+  /** Whether it is the hidden back of a flipped card. */
   #facesAway(element: Element): boolean {
     if (this.style(element).backfaceVisibility !== "hidden") return false;
     const turned = this.ancestry(element).filter((at) => {
@@ -301,7 +301,7 @@ export class Sight {
     return turned.length % 2 === 1;
   }
 
-  /** Whether the element's own text would leave a mark. */
+  /** Whether the element's text is drawn visibly: not transparent, and not in the background's colour. */
   #hasInk(element: Element): boolean {
     const style = this.style(element);
     if (style.visibility !== "visible") return false;

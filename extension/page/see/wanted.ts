@@ -1,4 +1,4 @@
-// The elements anywhere in a frame that a description might mean. It errs on the generous side: the core decides.
+// Finds the elements in a frame that a target might mean. It over-matches on purpose, and the core chooses.
 
 import type { Element as Described, ElementQuery } from "../../generated/types.ts";
 import { isTag, isText, matches, unshadowed } from "../tree.ts";
@@ -14,7 +14,7 @@ type Wanted = Extract<ElementQuery, { kind: "wanted" }>;
 
 export const MOST_MATCHES = 300;
 const MOST_ANCHORS = 60;
-/** Up to so many controls are all named. Of more, only those whose markup holds the words. */
+/** Up to this many controls all have their names computed. Beyond it, only those whose markup contains the words. */
 const FEW_CONTROLS = 300;
 const SMALL_PAGE = 600;
 const MOST_MENTIONS = 2000;
@@ -56,7 +56,7 @@ export function findWanted(describer: Describer, contents: Contents, { role, nam
   };
 }
 
-/** The core knows which pictures stand for which words. */
+/** Icon-only controls are always candidates, because the core maps icon names to words. */
 function isIcon(describer: Describer, element: Element): boolean {
   const pictured = describer.interactivity(element) !== "plain_text" && !matches(element, FIELDS);
   return pictured && !/[\p{L}\p{N}]{2}/u.test(unshadowed(element).textContent ?? "") && describer.isGuessed(element);
@@ -86,7 +86,7 @@ function mightBeNamed(describer: Describer, contents: Contents, name: string, ru
     const holder = holderOf(sight, mention);
     if (!holder || (mentions.length <= MOST_MATCHES && isFragment(sight, mention, holder))) continue;
     suspects.add(holder);
-    // Past the limit the holder alone is enough, and is looked at only if it is needed.
+    // Past the limit, skip the costly check of ancestors.
     if (count >= MOST_MENTIONS) continue;
     if (mentions.length <= MOST_MATCHES && isShown(sight, mention)) runs.set(holder, wordsOf(mention));
     for (const above of sight.ancestry(holder).slice(1, 5)) {
@@ -121,7 +121,7 @@ function mightBeNamed(describer: Describer, contents: Contents, name: string, ru
   for (const element of pictures.flatMap((at) => (small ? [at] : sight.ancestry(at).slice(0, 2)))) {
     if (!sight.isConcealed(element) && describer.interactivity(element) !== "plain_text") suspects.add(element);
   }
-  // A pane goes by its heading, for `scroll down in "Terms"`.
+  // A scrolling pane can be named by its heading, as in `scroll down in "Terms"`.
   for (const holder of runs.keys()) {
     const pane = sight.ancestry(holder).find((at) => sight.scrolls(at).down);
     if (pane) suspects.add(pane);
@@ -129,14 +129,14 @@ function mightBeNamed(describer: Describer, contents: Contents, name: string, ru
   return contents.inOrder(suspects);
 }
 
-/** The smallest element that holds all of a mention. */
+/** The smallest element that contains the whole match. */
 function holderOf(sight: Sight, { nodes }: Mention): Element | null {
   const [first, last] = [nodes[0], nodes.at(-1)].map((node) => (node ? sight.parent(node) : null));
   if (!first || !last || first === last) return first ?? null;
   return sight.ancestry(first).find((at) => sight.isWithin(last, at)) ?? null;
 }
 
-/** "Delete" is not the name of `<button>Delete <b>all</b></button>`, nor of a sentence that a script wrote in pieces. */
+/** Whether the match is only part of a name or sentence, as "Delete" is in `<button>Delete <b>all</b></button>`. */
 function isFragment(sight: Sight, mention: Mention, holder: Element): boolean {
   const neighbours = [mention.nodes[0]?.previousSibling, mention.nodes.at(-1)?.nextSibling];
   if (neighbours.some((node) => node && isText(node) && squash(node.data))) return true;

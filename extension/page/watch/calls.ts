@@ -5,9 +5,9 @@ import { type FrameStatus, Watcher } from "./watcher.ts";
 const SLACK_MS = 100;
 
 export type WatchCalls = {
-  /** Starts the changes afresh. The time of a mark is also its name. */
+  /** Starts recording changes afresh. The time `at` also identifies the baseline. */
   setBaseline(at: number, target: string | null): Promise<true>;
-  /** `baselineAt` is the tab's last mark, which this document may have missed. */
+  /** `baselineAt` is the tab's latest baseline, which this document may have missed. */
   pageStatus(baselineAt: number | null): FrameStatus;
 };
 
@@ -18,7 +18,7 @@ export function watching(page: Page, signal: AbortSignal): WatchCalls {
     started ??= new Watcher(page, signal);
     return started;
   };
-  // An answer or a message may come just before the page goes, with no pulse in between.
+  // Send a final status, since a response or a message may arrive between the last poll and unloading.
   const tellLast = (): void => {
     if (started?.baselineAt !== undefined)
       page.tell?.({ kind: "left", baselineAt: started.baselineAt, pageStatus: started.pageStatus() });
@@ -32,7 +32,7 @@ export function watching(page: Page, signal: AbortSignal): WatchCalls {
       return true;
     },
     pageStatus(baselineAt) {
-      // A document that was there all along, in another tab or silent, has nothing to show for this mark.
+      // A document that existed at the baseline but missed it gets it now, so that its content does not count as new.
       const missed = baselineAt !== null && watcher().baselineAt !== baselineAt;
       const older =
         watcher().baselineAt !== undefined || page.window.performance.timeOrigin < (baselineAt ?? 0) - SLACK_MS;

@@ -1,4 +1,4 @@
-// Whether the action changed a canvas. The hooks only say where to look: it is the pixels that count.
+// Detects whether the action changed a canvas. The hooks report drawing calls, and the pixels are then compared.
 
 import type { Page } from "../page.ts";
 import { isVisible } from "../see/visibility.ts";
@@ -58,7 +58,7 @@ export class Canvases {
       for (let index = 0; index < picture.length; index++) digest = (digest * 31 + picture.charCodeAt(index)) | 0;
       return digest;
     } catch {
-      // It holds another site's image.
+      // The canvas is tainted by a cross-origin image.
       return undefined;
     }
   }

@@ -1,5 +1,5 @@
-// The lines of text that show, kept up to date by reading only what has changed. Every reading has a budget, so its
-// cost does not follow the size of the page.
+// Keeps the visible lines of text up to date by re-reading only what changed. Each pass has a budget of elements, so
+// its cost does not depend on the size of the page.
 
 import type { Page } from "../page.ts";
 import { areApart, oneLine, readableChildren } from "../see/text.ts";
@@ -21,23 +21,23 @@ export const CONTROL =
 export interface Line {
   readonly block: Element;
   readonly text: string;
-  /** The element with most of its text that is not in a control. */
+  /** The element that holds most of the line's text outside controls. */
   readonly holder: Element | null;
-  /** It stands out within another line, which holds its text too. */
+  /** It is a highlighted part of another line, which includes its text too. */
   readonly part: boolean;
 }
 
 export class Difference {
   readonly came: Line[] = [];
   readonly went: Line[] = [];
-  /** Read for the first time, with no telling since when they show. */
+  /** Lines read for the first time, which may have been visible for long. */
   readonly found: Line[] = [];
   readonly kept: Line[] = [];
-  /** Something to click or type in came too. */
+  /** A control or a field appeared too. */
   offersControl = false;
 }
 
-/** One round of reading, in which no element is read twice. */
+/** One pass of reading, in which no element is read twice. */
 export interface Round {
   readonly sight: Sight;
   readonly read: Set<Element>;
@@ -61,21 +61,21 @@ export class Census {
   readonly #lines = new Map<Element, Line>();
   readonly #showed = new WeakMap<Element, boolean>();
   readonly #added = new WeakSet<Element>();
-  /** Inline elements whose blocks within are to be read again. */
+  /** Inline elements whose nested blocks must be read again. */
   readonly #deepen = new WeakSet<Element>();
 
-  /** `meet` hears of each element that is read, shown or not. */
+  /** `onElement` is called for each element that is read, visible or not. */
   constructor(
     private readonly page: Page,
     private readonly meet: (element: Element) => void,
   ) {}
 
-  /** The element's content is new, whatever was or was not known of it. */
+  /** Marks an element as just added, so that its text counts as new. */
   expect(element: Element): void {
     this.#added.add(element);
   }
 
-  /** Reads the block that the element is in. Unless `deep`, blocks within it that were read before are left. */
+  /** Reads the block that contains the element. Nested blocks that were read before are skipped unless `deep`. */
   read(round: Round, element: Element, deep: boolean, difference: Difference): void {
     if (!element.isConnected || round.read.has(element)) return;
     const { sight } = round;
@@ -98,7 +98,7 @@ export class Census {
     }
   }
 
-  /** Lets go of lines that left the document unnoticed. */
+  /** Forgets lines whose removal from the document was not seen. */
   sweep(): void {
     for (const block of this.#lines.keys()) if (!block.isConnected) this.#lines.delete(block);
   }

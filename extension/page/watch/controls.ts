@@ -1,4 +1,4 @@
-// What input changes without touching the DOM: values, focus, selection and validity.
+// Tracks what input changes without a DOM mutation: values, focus, selection and validity.
 
 import type { Notice } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
@@ -13,9 +13,9 @@ const TYPABLE =
   "textarea, select, [contenteditable], input:not([type=button], [type=submit], [type=reset], [type=image])";
 
 export class Controls {
-  /** The action's target, or with none what the pointer went down on. */
+  /** The action's target or, if it has none, the element that the pointer went down on. */
   target: Element | undefined;
-  /** Each field's state at the mark, or when it was first met. */
+  /** Each field's state at the baseline, or when it was first seen. */
   readonly #fields = new Map<Element, string>();
   #invalidAtBaseline = new Map<Element, string>();
   #invalidSince = new Map<Element, number>();
@@ -65,14 +65,14 @@ export class Controls {
       this.#typedIn.add(element);
       this.#refilled.delete(element);
     });
-    // Copying changes nothing that shows, but the browser's own event says that it was done.
+    // Copying has no visible effect, so the trusted event is the only evidence of it.
     on("copy", (_, event) => {
       this.#used ||= event.isTrusted && this.#hasSelection();
     });
     on("invalid", (element, event) => this.#refused.length < 20 && this.#refused.push([element, event]));
     for (const type of ["input", "change", "toggle", "play", "pause", "volumechange", "fullscreenchange"]) {
       on(type, (element) => {
-        // Leaving a field commits what an earlier step typed, which is no effect of this one.
+        // Leaving a field fires `change` for what an earlier step typed, which is not this step's effect.
         if (type === "change" && element === this.#focus && element !== this.target) return;
         const isMedia = isTag(element, "video") || isTag(element, "audio");
         if (this.isOwn() && !(isMedia && element.autoplay && element !== this.target)) this.#used = true;
@@ -110,10 +110,10 @@ export class Controls {
     return this.#used || this.#focusMoved() || (this.#keyed && this.#caretNow() !== this.#caret);
   }
 
-  /** What invalid fields say of themselves, and what the browser says when it refuses a form. */
+  /** Validation messages: those of invalid fields, and the browser's own when it refuses a form. */
   notices(sight: Sight): Notice[] {
     const focus = focusedElement(this.page) as HTMLInputElement | null;
-    // A field that had the focus all along may be red for that. One that was just given it is being pointed out.
+    // The target may be red only because it is focused. A red field that the page has just focused is an error.
     const invalid = invalidFields(
       sight,
       [...this.#fields.keys()],
@@ -144,7 +144,7 @@ export class Controls {
     return fields.filter((field) => field.type === "password" && field.isConnected && field.checkVisibility()).length;
   }
 
-  /** With no message, a field may be marked only because it has just come, has just been reset, or is half typed. */
+  /** Whether an invalid field with no message counts as an error. It does not if it is new, reset or half typed. */
   #wasRefused(field: Element): boolean {
     const isTyping = this.target !== undefined && matches(this.target, TYPABLE) && !this.#entered;
     // A form that the server turned down comes back in a new document, with what was entered.

@@ -1,8 +1,8 @@
-// A navigation that the page has begun, in the moment before the browser tells the host of it.
+// Detects a navigation that the page has started but that the browser has not yet reported to the host.
 
 import type { Page } from "../page.ts";
 
-/** By then the host knows, or the navigation was a download or came to nothing. */
+/** After this long the host knows of it, or it was a download or was cancelled. */
 const HANDOVER_MS = 300;
 
 export function watchDeparture({ window }: Page, signal: AbortSignal): () => boolean {

@@ -1,4 +1,4 @@
-// How a line of text is presented: the role, the marks and the colour that it and its wrappers have.
+// Describes how a line of text is presented: the role, class words and colour of it and its wrappers.
 
 import type { Colour, Notice, NoticeSource } from "../../generated/types.ts";
 import { heightOf, widthOf } from "../see/box.ts";
@@ -45,7 +45,7 @@ export function dressOf(sight: Sight, holder: Element): Dress {
   };
 }
 
-/** It follows another of its kind that has text, as a chat message or a comment does. */
+/** Whether it has a sibling of the same kind, as a chat message or a comment does. */
 function hasTwin(element: Element): boolean {
   const kindOf = (one: Element): string => `${tagOf(one)} ${attribute(one, "class").split(" ")[0]}`;
   const twins = [element.previousElementSibling, element.nextElementSibling];
@@ -55,7 +55,7 @@ function hasTwin(element: Element): boolean {
   );
 }
 
-/** What one wrapper lends to the text in it, or null if it is too large to be a part of the message. */
+/** The style facts of one wrapper, or null if it is too large to be part of the message. */
 function wrapperOf(sight: Sight, element: Element): Wrapper | null {
   if (/^(?:html|body|main|form)$/.test(tagOf(element))) return null;
   const inside = element.getElementsByTagName("*");
@@ -68,7 +68,7 @@ function wrapperOf(sight: Sight, element: Element): Wrapper | null {
   return { element, source, marks, colour: tinted ? boxHue(sight.style(element)) : "plain" };
 }
 
-/** The icons of the nearest box that holds a message, or just outside it. */
+/** The icons in or just outside the nearest message box. */
 function iconsBeside(sight: Sight, wrappers: Wrapper[]): Element[] {
   const first = wrappers.findIndex(({ source, marks }) => isLive(source) || namesMessage(marks));
   for (const { element } of first < 0 ? [] : wrappers.slice(first, first + 3)) {

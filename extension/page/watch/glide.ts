@@ -1,4 +1,4 @@
-// Animation by script, as jQuery's fades and slides: an inline style that is rewritten frame after frame.
+// Detects animation by script, such as jQuery's fades and slides, which rewrite an inline style on every frame.
 
 import type { Page } from "../page.ts";
 
@@ -23,7 +23,9 @@ export class Glide {
     return this.#lastStep !== undefined;
   }
 
-  /** It is over once the page has had a frame and a tick with no further step, however late a busy machine gives them. */
+  /**
+   * Records a step. The animation ends after a frame and a tick pass with no further step, however slow the machine.
+   */
   noteStep(): void {
     const step = Symbol();
     const rest = (): void => {

@@ -1,5 +1,5 @@
-// Page code's side of the watching hooks. The page can speak on the bridge too, so what comes back is checked and
-// bounded. It gives a page no more say in a verdict than the page has by changing its own DOM.
+// Page code's client for the watching hooks. The page can forge their replies, so these are validated and bounded.
+// Forging gives a page no more influence on a verdict than changing its own DOM does.
 
 import type { Exception, SocketFrame, Timer } from "../../generated/types.ts";
 import { type Bridge, openBridge } from "../hooks/bridge.ts";
@@ -40,10 +40,10 @@ export class Hooks {
     this.page.bridge.send("setBaseline", at);
   }
 
-  /** What the page's code that has just run descends from. Good until the present task ends. */
+  /** What caused the page's code that has just run. Valid until the current task ends. */
   origin(): Origin {
     const origin = asOrigin(this.#ask("origin?"));
-    // The page around a frame of its own may be the one that changes it, as a rich text editor does.
+    // A same-origin parent may be the one that changes this frame, as rich text editors do.
     return origin === "unknown" && this.#above ? asOrigin(this.#ask("origin?", this.#above)) : origin;
   }
 

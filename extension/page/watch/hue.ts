@@ -1,4 +1,4 @@
-// Colours as a person would name them.
+// Classifies computed CSS colours as red, amber, green or plain.
 
 import type { Colour } from "../../generated/types.ts";
 
@@ -11,7 +11,7 @@ interface Hsl {
   alpha: number;
 }
 
-/** The hue of a computed colour. A background counts when much paler than text would have to be. */
+/** Names a computed colour. Backgrounds count at a much lower saturation than text does. */
 export function colourOf(css: string, as: "ink" | "background" = "ink"): Colour {
   const { angle, chroma, light, alpha } = parse(css);
   const faintest = as === "ink" ? 0.2 : light > 0.85 ? 0.035 : 0.08;

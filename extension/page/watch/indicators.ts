@@ -1,4 +1,4 @@
-// Signs of loading that are in view: by ARIA, by name, by words, and by how they move.
+// Finds loading indicators in view: by ARIA, class names, wording and movement.
 
 import type { Indicator, IndicatorKind } from "../../generated/types.ts";
 import { WORKING } from "../../generated/words.ts";
@@ -15,7 +15,7 @@ import { isDecoration, isTextless, loopSigns, paints, SKELETON, SPINNER } from "
 
 const MAX_SUSPECTS = 200;
 const MAX_INDICATORS = 20;
-/** A value that has not moved for this long belongs to a meter. */
+/** A progress bar whose value has not changed for this long is a static meter. */
 const ADVANCING_MS = 700;
 export const DECLARED = "[aria-busy=true], [role=progressbar], progress";
 const NAMED = /spin|load|skeleton|shimmer|throbber|busy|placeholder/i;
@@ -26,7 +26,7 @@ const WORDS = new RegExp(
     "|^(?:(?:.{0,40}[.,…] )?please wait(?: while .{0,60})?|(?:just a|one) moment|加载中|読み込み中|로딩 중)[.…!]*$",
   "iu",
 );
-/** The page is waiting for the user, not the user for the page. */
+/** Text that says the page is waiting for the user, which is not loading. */
 const PROMPT = /^waiting for (?:you|(?:your |user )?(?:input|guess|answer|move|choice|selection|turn))\b/i;
 /** A number field with arrows is called a spinner too. */
 const STEPPER = "[role=spinbutton], input[type=number]";
@@ -62,7 +62,7 @@ export class Indicators {
     }
   }
 
-  /** Script has turned the element, or the action has advanced its progress. */
+  /** Notes a scripted rotation, or progress that the action has advanced. */
   noteChange(element: Element, own: boolean): void {
     const turn = /rotateZ?\([^)]*\)/.exec(attribute(element, "style"))?.[0];
     const value = turn ?? (own && matches(element, DECLARED) ? progressOf(element) : null);
@@ -150,14 +150,14 @@ export class Indicators {
       : marks.some((mark) => SPINNER.test(mark))
         ? "spinner"
         : undefined;
-    // An icon that stands still only has a name for what it does while loading. One that moves is found by that.
+    // A still icon with a loader's class name is idle. If it moved, its animation would have identified it.
     const isIcon =
       kind === "spinner" && element.matches("svg, :has(svg)") && !isPainted(sight.style(element).backgroundColor);
     return kind && !isIcon && paints(sight, element) ? kind : undefined;
   }
 }
 
-/** It is no larger than a line or an icon, and sits on no sheet that lies over the page. */
+/** Whether it is no taller than a line or an icon, and is not on an overlay. */
 function isMinor(sight: Sight, element: Element): boolean {
   const isSheet = (one: Element): boolean =>
     /fixed|absolute/.test(sight.style(one).position) && heightOf(sight.box(one)) > 150 && isTextless(sight, one);

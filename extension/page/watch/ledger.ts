@@ -1,4 +1,4 @@
-// What has changed since the mark, booked to the action or to the page itself.
+// Records what has changed since the baseline, and decides for each change whether the action or the page caused it.
 
 import type { Origin } from "../hooks/watching/protocol.ts";
 import { parentOf } from "../tree.ts";
@@ -14,10 +14,10 @@ export class Account {
   mutations = 0;
   lastMutation: number | null = null;
   painted = false;
-  /** Elements came or went. */
+  /** Elements were added or removed. */
   restructured = false;
   lastText: number | null = null;
-  /** The texts of the controls that came. */
+  /** The texts of the controls that appeared. */
   readonly offered = new Set<string>();
   readonly came = new Set<string>();
   readonly went = new Set<string>();
@@ -33,24 +33,24 @@ export class Account {
   }
 }
 
-/** The first lines and the latest are the ones worth having. */
+/** Adds a line. Over the limit, it drops one from the middle: the first and the latest matter most. */
 function keep(lines: Set<string>, line: string): void {
   lines.add(line);
   if (lines.size > MAX_LINES) lines.delete([...lines][MAX_LINES / 2] as string);
 }
 
 export class Ledger {
-  /** A button or a key has gone down, so what the pointer's arrival did was not the point of the action. */
+  /** A button or a key has gone down, so changes caused by hovering do not count as the action's effect. */
   pressed = false;
   /** The pointer has moved with a button down. */
   dragged = false;
   marked = false;
-  /** The page's older loops have no known cause, so a change of unknown cause may well be theirs. */
+  /** The page's older loops have no known cause, so a change of unknown cause may come from them. */
   hooksCameLate = false;
   #own = new Account();
   #approach = new Account();
   #itself = new Account();
-  /** Changes that may or may not be the action's. They count against repeating it, but not for it. */
+  /** Elements whose change may or may not be the action's. They forbid a retry, but are no evidence of success. */
   #doubts = new Set<Element>();
   #maybeChanged = false;
   #changes = new WeakMap<Element, { count: number; at: number }>();
@@ -70,7 +70,7 @@ export class Ledger {
     return this.#own.mutations > 0;
   }
 
-  /** The page has changed by itself since the mark. */
+  /** The page has changed by itself since the baseline. */
   get isTicking(): boolean {
     return this.#itself.mutations > 0;
   }
@@ -86,13 +86,13 @@ export class Ledger {
     return false;
   }
 
-  /** Books a change to the DOM, and says whether it is the action's. `onTarget`: it is in or around the target. */
+  /** Records a DOM change, and returns whether the action caused it. `onTarget`: the element is within the target. */
   book(touch: Touch, difference: Difference, onTarget: boolean): boolean {
     const [came, went] = net(difference);
     const shows = came.length + went.length > 0;
     if (!shows && (touch.weight === "none" || touch.weight === "feedback")) return this.#isOwn(touch.origin);
     if (!shows && touch.weight === "redrawn") {
-      // It is no effect, but code has run, and a message that it drew again is said again.
+      // An identical re-render is no effect, but code has run, so a retry is unsafe.
       if (this.#isOwn(touch.origin)) this.#maybeChanged = true;
       return this.#isOwn(touch.origin);
     }
@@ -107,7 +107,7 @@ export class Ledger {
     return account === this.#own || (account === this.#approach && !this.pressed);
   }
 
-  /** Books text that came or went with no change to the DOM right there. */
+  /** Records text that appeared or disappeared through styles alone, and returns whether the action caused that. */
   bookStyling(difference: Difference, origin: Origin): boolean {
     const [came, went] = net(difference);
     const own = this.#isOwn(origin) || (origin === "approach" && difference.offersControl);
@@ -129,7 +129,7 @@ export class Ledger {
       for (const text of account.offered) own.offered.add(text);
       if (account.lastMutation !== null) own.lastMutation = Math.max(own.lastMutation ?? 0, account.lastMutation);
     }
-    // Styles that show a tooltip for the pointer cannot be told from those that answer the click.
+    // A style change after a click may be a hover tooltip or the click's effect, so it counts as uncertain.
     return {
       own,
       cameByItself: [...this.#itself.came],
@@ -138,7 +138,7 @@ export class Ledger {
   }
 
   #isOwn(origin: Origin): boolean {
-    // A document that has had no mark is itself the action's doing.
+    // A document with no baseline was loaded by the action, so its loading is the action's effect.
     return origin === "action" || origin === "echo" || (origin === "startup" && !this.marked);
   }
 
@@ -149,7 +149,7 @@ export class Ledger {
   ): Account {
     if (origin === "startup") {
       if (this.marked) return this.#itself;
-      // Hooks that came late take the page's old loops for its loading.
+      // Hooks that were installed late report the page's older loops as loading.
       if (this.#count(element, at) >= 2 && clocklike) this.#restless.add(element);
       return this.#restless.has(element) ? this.#itself : this.#own;
     }
@@ -158,7 +158,7 @@ export class Ledger {
       const sure = origin === "ticking" || (clocklike && !this.hasOwn);
       if (this.#count(element, at) >= (sure ? 2 : 6)) this.#restless.add(element);
       if (this.#restless.has(element)) return this.#itself;
-      // A loop of the page's may be drawing what the action changed.
+      // Uncertain rather than background: the page's own loop may be rendering what the action changed.
       if (sure || ((!shows || this.hooksCameLate) && !onTarget && !this.hasOwn)) return this.#doubt(element);
     }
     return weight === "unseen" && !shows ? this.#doubt(element) : this.#own;
@@ -179,7 +179,7 @@ export class Ledger {
   }
 }
 
-/** Text that was only drawn again has neither come nor gone. */
+/** The texts that appeared and disappeared, leaving out those that did both, which were only re-rendered. */
 function net({ came, went }: Difference): [string[], string[]] {
   const texts = (lines: Line[]): string[] => lines.filter(({ part }) => !part).map(({ text }) => text);
   const [arrived, left] = [texts(came), texts(went)];

@@ -1,4 +1,4 @@
-// The words by which a page's authors have marked an element.
+// Extracts the words in an element's tag, classes, id and data attributes, which hint at its purpose.
 
 import { attribute, tagOf } from "../tree.ts";
 
@@ -12,7 +12,7 @@ const MAX_MARKS = 24;
 export function marksOf(element: Element): string[] {
   const naming = [...NAMING, ...DATA].filter((name) => name !== "id" || !isAnchor(element));
   const names = naming.flatMap((name) => attribute(element, name).slice(0, 600).split(/\s+/));
-  // `invalid:border-red` is a style for a state that the element need not be in.
+  // Skip variants such as `invalid:border-red`, which style a state that the element need not be in.
   const spelt = [tagOf(element), ...names.filter((name) => !/[:[]/.test(name))].join(" ");
   const words = spelt
     .replace(/([a-z])([A-Z])/g, "$1 $2")
@@ -21,7 +21,7 @@ export function marksOf(element: Element): string[] {
   return [...new Set(words)].slice(0, MAX_MARKS);
 }
 
-/** A manual's heading links to itself, by an id that is made from its words and so tells nothing. */
+/** Whether it is a heading that links to itself. Its id only repeats its text, so is no hint. */
 function isAnchor(element: Element): boolean {
   const heading = tagOf(element) === "section" ? element.firstElementChild : element;
   if (!heading || !/^h[1-6]$/.test(tagOf(heading))) return false;
@@ -40,7 +40,7 @@ export function selectorOf(element: Element): string {
     .toWellFormed();
 }
 
-/** A quick and generous test of whether the element may hold a message. */
+/** A quick test, with false positives, of whether the element may hold a message. */
 export function marksMessage(element: Element): boolean {
   if (!element.hasAttributes()) return false;
   const said = `${attribute(element, "class")} ${attribute(element, "id")} ${attribute(element, "role")}`;

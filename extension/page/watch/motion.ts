@@ -1,4 +1,4 @@
-// Which animations say "wait": a spinner, dots, a running bar or a skeleton, but not a logo, a badge or a marquee.
+// Decides which endless animations mean loading: spinners, dots, bars and skeletons, but not logos, badges or marquees.
 
 import type { IndicatorKind } from "../../generated/types.ts";
 import { areaOf, heightOf, intersect, widthOf } from "../see/box.ts";
@@ -98,7 +98,7 @@ function degreesOf(angle: string): number {
   return Number(amount) * (unit === "turn" ? 360 : unit === "rad" ? 57.3 : 1);
 }
 
-/** The moving element, or a wrapper close above it, that its authors call a loader. */
+/** The animated element, or a close wrapper, whose class words name a loader. */
 function namedWrapper(sight: Sight, moving: Element): { element: Element; kind: IndicatorKind } | undefined {
   for (const element of sight.ancestry(moving).slice(0, 4)) {
     if (element !== moving && !isTextless(sight, element)) return undefined;
@@ -131,7 +131,7 @@ function kindOf(sight: Sight, loop: Loop): IndicatorKind | undefined {
   return isSlab && blocks.some((block) => isGreyBlock(sight.style(block))) ? "skeleton" : undefined;
 }
 
-/** A ring, an arc or an icon. A solid shape that turns is an ornament. */
+/** Whether it is a ring, an arc or an icon. A rotating solid shape is decoration. */
 function looksLikeSpinner(element: Element, style: CSSStyleDeclaration, pseudo: string | null): boolean {
   const { borderTopWidth, borderRightWidth, borderBottomWidth, borderLeftWidth } = style;
   const ringed = [borderTopWidth, borderRightWidth, borderBottomWidth, borderLeftWidth].some((side) => side !== "0px");
@@ -147,7 +147,7 @@ function isDot(sight: Sight, loop: Loop): boolean {
   return loop.period <= SLOWEST_TURN_MS && width <= 80 && height <= 80 && /^[.•·●]?$/.test(text);
 }
 
-/** As laid out, whatever the animation makes of it at this instant. */
+/** The layout size, unaffected by the animation's current transform. */
 function sizeOf(sight: Sight, element: Element, pseudo: string | null = null): { width: number; height: number } {
   const style = pseudo ? sight.page.window.getComputedStyle(element, pseudo) : sight.style(element);
   const box = sight.box(element);
@@ -176,7 +176,7 @@ export function isTextless(sight: Sight, element: Element): boolean {
   return text === "" || TURNING_GLYPH.test(text);
 }
 
-/** Whether the element, or something in it, leaves a mark on the screen. */
+/** Whether the element, or something in it, draws anything visible. */
 export function paints(sight: Sight, element: Element): boolean {
   return [element, ...unshadowed(element).querySelectorAll("*")].slice(0, 12).some((inner) => {
     const style = sight.style(inner);

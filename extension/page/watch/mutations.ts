@@ -1,4 +1,4 @@
-// Changes to the DOM, gathered as they happen and sorted by whose doing they were. However many come, few are kept.
+// Collects DOM mutations as they happen, grouped by origin and element, up to fixed limits.
 
 import type { Origin } from "../hooks/watching/protocol.ts";
 import type { Page } from "../page.ts";
@@ -14,11 +14,14 @@ const MAX_NODES = 40;
 const FEEDBACK = /focus|hover|ripple|waves|pressed$|touched|^data-surefoot/i;
 const UNSEEN = /^(?:script|link|meta|style|noscript|template)$/;
 
-/** All that one origin did to one element since the last reading. */
+/** All mutations of one element by one origin since the last reading. */
 export class Touch {
   readonly added: Element[] = [];
   readonly removed: Node[] = [];
-  /** `none` left things as they were; `unseen` is a script, a style sheet or a tracking pixel. */
+  /**
+   * `none`: no net change. `feedback`: focus or hover styling. `redrawn`: an identical re-render. `unseen`: a script, a
+   * style sheet or a tracking pixel.
+   */
   weight: "none" | "feedback" | "redrawn" | "unseen" | "real" = "none";
   restyled = false;
   /** Its inline style has moved, resized or faded it. */
@@ -52,7 +55,7 @@ export class Mutations {
       if (records.length > 0) changed();
     };
     this.#observer = new page.window.MutationObserver(hear);
-    // Another cause is about to take over within the same task.
+    // The cause is about to change within this task, so collect the pending records under the old one.
     page.bridge.on("handover", () => hear(this.#observer.takeRecords()), signal);
     signal.addEventListener("abort", () => this.#observer.disconnect());
   }
@@ -62,7 +65,7 @@ export class Mutations {
     this.#observer.observe(root, everything);
   }
 
-  /** Hands over what these origins did, in this order. */
+  /** Removes and returns the changes of these origins, in the order given. */
   take(origins: readonly Origin[]): Touch[] {
     this.#gather(this.#observer.takeRecords());
     return origins.flatMap((origin) => {

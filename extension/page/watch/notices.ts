@@ -1,4 +1,4 @@
-// Lines that stand out as messages, with the facts by which the core judges their tone.
+// Tracks the lines that may be messages, with the facts from which the core decides their kind.
 
 import type { Notice } from "../../generated/types.ts";
 import type { Sight } from "../see/visibility.ts";
@@ -9,7 +9,7 @@ import { namesMessage } from "./marks.ts";
 const MAX_STRONG = 40;
 const MAX_WEAK = 30;
 const MAX_GONE = 20;
-/** Plain text that was always there is offered only with one of these. Generous: the core decides. */
+/** Old unstyled text is reported only if it has one of these words. The list is broad, since the core decides. */
 const TELLING =
   /\b(?:no|not|nothing|none|0|empty|error|fail|wrong|unable|cannot|invalid|incorrect|denied|sorry|oops|success|thank|unavailable)|n['’]t\b/i;
 const STEP = /\bstep \d+ (?:of|\/) ?\d+/i;
@@ -19,11 +19,11 @@ interface Kept {
   notice: Notice;
 }
 
-/** Why lines were read. */
+/** The circumstances in which lines were read. */
 export interface Occasion {
-  /** The action's doing, as far as is known. */
+  /** The action caused the change, as far as is known. */
   own: boolean;
-  /** The page touched these very elements, so lines that stay may have been restyled or rewritten. */
+  /** These elements were mutated directly, so unchanged lines may have been restyled or rewritten. */
   touched: boolean;
   rewritten: boolean;
   /** When the page changed. */
@@ -34,7 +34,7 @@ export class Notices {
   readonly #strong = new Map<Element, Kept>();
   readonly #weak = new Map<Element, Kept>();
   #gone: Notice[] = [];
-  /** Every notice's text at the mark. */
+  /** Every notice's text at the baseline. */
   #known = new Set<string>();
   #stepLine: Line | undefined;
   readonly #wasPlain = new WeakSet<Element>();
@@ -91,7 +91,7 @@ export class Notices {
     else this.#wasPlain.add(block);
 
     const again = !restyled && this.#known.has(text);
-    // What the page merely draws again by itself is no news.
+    // A message that the page re-renders by itself is not new.
     const isNews = afresh && (occasion.own || !again);
     const age = isNews ? { beforeBaseline: false, again, byItself: !occasion.own, cameAt: occasion.at } : old;
     const { beforeBaseline = true, again: repeated = false, byItself = false, cameAt = 0 } = age ?? {};
@@ -115,7 +115,7 @@ export class Notices {
   }
 }
 
-/** Which notices to keep when there are too many. */
+/** A notice's priority when there are too many to keep. */
 function worth({ source, colour, text, beforeBaseline, byItself }: Notice): number {
   const bySource = source === "alert" ? 4 : source === "status" ? 2 : 0;
   return bySource + (colour === "red" ? 2 : 0) + (TELLING.test(text) ? 2 : 0) + (beforeBaseline || byItself ? 0 : 3);

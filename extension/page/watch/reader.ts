@@ -1,4 +1,4 @@
-// Turns changes to the DOM and to styles into text that came and went. It spends a bounded share of the page's time.
+// Turns DOM and style changes into text that appeared and disappeared, using a bounded share of the page's time.
 
 import type { Origin } from "../hooks/watching/protocol.ts";
 import type { Page } from "../page.ts";
@@ -15,7 +15,7 @@ import type { Notices, Occasion } from "./notices.ts";
 
 /** How many elements one reading may visit. */
 const BUDGET = { page: 1500, own: 1000, ticking: 200 };
-/** After a reading, the page gets this many times as long to itself. */
+/** After a reading, the next of its kind waits this many times as long as it took. */
 const REST = { page: 10, ticking: 4 };
 const MAX_FADING = 12;
 const LONGEST_TRANSITION_MS = 2000;
@@ -36,7 +36,7 @@ export class Reader {
   #tickingDue = 0;
   /** The budget ran out before all changes were read. */
   #starved = false;
-  /** Transitions and finite animations under way, and whose they are. */
+  /** Running transitions and finite animations, with their origins. */
   #fading = new Map<Animation, Origin>();
   readonly #glide: Glide;
 
@@ -53,7 +53,7 @@ export class Reader {
     return this.#fading.size > 0;
   }
 
-  /** Something that the action set moving is about to come to rest. */
+  /** Whether a short animation that the action started is still running. */
   get isAnimating(): boolean {
     if (this.#glide.isUnderWay) return true;
     return [...this.#fading].some(([animation, origin]) => {
@@ -64,18 +64,20 @@ export class Reader {
     });
   }
 
-  /** What has been dropped starts to glide only with the next frame. */
+  /** A dropped element starts to animate only in the next frame, so assume that it will. */
   noteRelease(): void {
     if (this.parts.ledger.dragged) this.#glide.noteStep();
   }
 
-  /** A target that moves is only showing that it was pressed, unless it was dragged and may yet spring back. */
+  /** Whether the movement is just the target's press feedback. A dragged target may still spring back, so it is not. */
   #isFeedback(moving: Element | null): boolean {
     const { target } = this.parts.controls;
     return target !== undefined && !this.parts.ledger.dragged && isWithin(moving, target);
   }
 
-  /** The first reading. The budget may not reach what is declared far down the page, so that is asked for. */
+  /**
+   * The first reading. Alerts, dialogs and indicators are also queried directly, since the budget may not reach them.
+   */
   begin(): void {
     const { census } = this.parts;
     const sight = new Sight(this.page);
@@ -93,14 +95,14 @@ export class Reader {
     for (const animation of this.#fading.keys()) this.#fading.set(animation, "ticking");
   }
 
-  /** Reads what has changed. With `everything`, nothing is put off; with `page`, styles are checked too, if due. */
+  /** Reads what has changed. `page` also re-reads the whole page if that is due; `everything` also defers no change. */
   read(scope: "changes" | "page" | "everything"): Sight {
     const { census, mutations, ledger } = this.parts;
     const sight = new Sight(this.page);
     const started = this.#now();
     const actions = mutations.take(ACTIONS);
     const pageDue = scope !== "changes" && started >= this.#pageDue;
-    // The page's own changes go first, so that a wider reading does not find them and take them for the action's.
+    // Read background changes first, or a wider reading would find them and credit them to the action.
     if (scope === "everything" || pageDue || actions.length > 0 || started >= this.#tickingDue) {
       this.#readTouches(sight, mutations.take(PAGES), ledger.marked ? BUDGET.ticking : BUDGET.own);
       this.#tickingDue = this.#now() + REST.ticking * (this.#now() - started);
@@ -175,7 +177,7 @@ export class Reader {
     this.#pageDue = this.#now() + REST.page * (this.#now() - started);
   }
 
-  /** Whose doing it is when styles alone change what shows. */
+  /** The likeliest origin of a change in visibility that has no mutation of its own. */
   #stylingOrigin(): Origin {
     const { ledger, controls } = this.parts;
     if (!ledger.marked) return "startup";
@@ -185,7 +187,7 @@ export class Reader {
 
   #bookStyling(sight: Sight, difference: Difference, origin: Origin, touched: boolean): void {
     const { ledger } = this.parts;
-    // Text that a style sheet blinks or rotates for ever is ticking too.
+    // Text that a style sheet blinks or rotates for ever is background activity too.
     const looping = new Set(this.animations().flatMap((one) => (isEndless(one) ? (effectOf(one).target ?? []) : [])));
     const booked = Object.assign(new Difference(), { offersControl: difference.offersControl });
     for (const side of ["came", "went"] as const) {

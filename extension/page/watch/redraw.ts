@@ -1,4 +1,4 @@
-// Changes to the DOM that cancel out within one batch, as when a framework draws the same thing again.
+// Finds DOM mutations that cancel out within one batch, as when a framework renders the same thing again.
 
 import { isElement, unshadowed } from "../tree.ts";
 
@@ -15,7 +15,7 @@ export function redrawn(records: MutationRecord[]): Set<MutationRecord> {
   }
   const all = [...groups.values()].flatMap((ofNode) => [...ofNode.values()]);
   const undone = all.filter(cancelsOut).flat();
-  // What was done inside a part while it was being built or torn down goes with that part.
+  // Mutations inside a node that was replaced by an equal one cancel out too.
   const parts = undone.flatMap(({ addedNodes, removedNodes }) => [...addedNodes, ...removedNodes]).slice(0, 200);
   const inside = records.filter(({ target }) => parts.some((part) => part.contains(target)));
   return new Set([...undone, ...inside]);
@@ -30,7 +30,7 @@ function cancelsOut(group: MutationRecord[]): boolean {
   const added = group.flatMap(({ addedNodes }) => [...addedNodes]);
   const removed = group.flatMap(({ removedNodes }) => [...removedNodes]);
   if (added.length !== removed.length) return false;
-  // A node that was moved is in both lists. One that is put elsewhere in its parent is a change, however like it is.
+  // Equal nodes cancel out only in the same position. A node that moved within its parent is a change.
   const [last, first] = [
     group.findLast(({ addedNodes }) => addedNodes.length > 0),
     group.find(({ removedNodes }) => removedNodes.length > 0),
@@ -42,7 +42,7 @@ function cancelsOut(group: MutationRecord[]): boolean {
   );
 }
 
-/** What was typed or ticked is in no attribute, and a redraw loses it. */
+/** Whether it holds typed or ticked state, which is in no attribute and which a re-render loses. */
 function holdsInput(node: Node): boolean {
   if (!isElement(node)) return false;
   const fields = [node, ...unshadowed(node).querySelectorAll("input, textarea")] as HTMLInputElement[];

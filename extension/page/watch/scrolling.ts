@@ -1,4 +1,4 @@
-// Whether anything has scrolled since the mark.
+// Detects whether anything has scrolled since the baseline.
 
 import type { Page } from "../page.ts";
 import { ancestry, isElement, unshadowed } from "../tree.ts";
@@ -20,7 +20,7 @@ export class Scrolling {
     root.addEventListener("scroll", note, { capture: true, passive: true, signal });
   }
 
-  /** Whether the target was scrolled into view so lately that the page has yet to hear of it. */
+  /** Whether the target was scrolled into view so recently that the scroll event has not fired yet. */
   isUnheard(target: Element | undefined): boolean {
     return this.#around(target).some((element) => positionOf(element) !== (this.#reported.get(element) ?? "0 0"));
   }
@@ -63,7 +63,7 @@ function positionOf(element: Element): string {
   return `${left} ${top}`;
 }
 
-/** When content above grows, the browser scrolls by as much to keep the view still. */
+/** Ignores scroll anchoring: when content above grows, the browser scrolls by as much to keep the view still. */
 function hasMoved(then: Place, now: Place): boolean {
   const [down, grown] = [now.top - then.top, now.height - then.height];
   return now.left !== then.left || (down !== 0 && (grown === 0 || Math.abs(down - grown) > 1));

@@ -1,4 +1,4 @@
-// The current step of a multi-step form.
+// Finds the current step of a multi-step form.
 
 import { oneLine, textOf } from "../see/text.ts";
 import type { Sight } from "../see/visibility.ts";

@@ -1,4 +1,4 @@
-// Fields that are marked as invalid, by ARIA, by a class or by a red border, and what they say of themselves.
+// Finds fields marked invalid by ARIA, a class or a red border, and their messages.
 
 import type { Notice } from "../../generated/types.ts";
 import { oneLine, textOf } from "../see/text.ts";

@@ -1,4 +1,4 @@
-// Watches one document from the first call on, and answers for all that has happened in it since the mark.
+// Watches one document, and reports everything that has happened in it since the baseline.
 
 import type { Changes, Indicator, Load, Notice } from "../../generated/types.ts";
 import type { Call } from "../hooks/watching/protocol.ts";
@@ -33,7 +33,7 @@ export interface FrameStatus {
   title: string;
   status: number | null;
   load: Load;
-  /** It began after the mark, so all that it shows has come since. */
+  /** The document was loaded after the baseline, so all its content is new. */
   born: boolean;
   indicators: Indicator[];
   notices: Notice[];
@@ -46,7 +46,7 @@ export interface FrameStatus {
 }
 
 export class Watcher {
-  /** The time of the mark that this document has had, if any. */
+  /** The time of this document's baseline, if it has had one. */
   baselineAt: number | undefined;
   readonly #roots = new Set<ShadowRoot>();
   readonly #heard = new WeakSet<Document | ShadowRoot>();
@@ -106,7 +106,10 @@ export class Watcher {
     this.#reader.begin();
   }
 
-  /** Lets the page answer the scrolling that brought the target into view, which is not the action's doing. */
+  /**
+   * Waits for the page to react to the scroll that brought the target into view, so that this is not credited to the
+   * action.
+   */
   async catchUp(target: Element | undefined): Promise<void> {
     if (!this.#scrolling.isUnheard(target)) return;
     await new Promise<unknown>((resolve) => {
@@ -227,7 +230,7 @@ export class Watcher {
   }
 }
 
-/** Known here at once, and also for a document that was loaded before the run. */
+/** The document's HTTP status. It is available at once, even for a document loaded before the run. */
 function statusOf(window: Window): number | null {
   const [navigation] = window.performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   return navigation?.responseStatus || null;

@@ -1,4 +1,4 @@
-// Elements that the action has marked as at work, by a class or a data attribute. They need not look it.
+// Tracks elements that the action has marked as busy with a class or a data attribute, visibly or not.
 
 import { attribute } from "../tree.ts";
 
@@ -6,7 +6,7 @@ const AT_WORK = /(?<!not[-_]?)(?:loading|running|pending|busy|saving|submitting|
 const MAX_ELEMENTS = 20;
 
 export class Working {
-  /** Some element has been marked so since the mark. */
+  /** Some element has been marked as busy since the baseline. */
   began = false;
   readonly #marked = new Map<Element, string>();
 

@@ -5,7 +5,7 @@ import { asker, intercept } from "./intercept.ts";
 
 export function hookDialogs(window: Window & typeof globalThis, bridge: Bridge): void {
   const ask: (question: Question) => DialogAnswer | null = asker(bridge, "dialog");
-  // A person who takes over during a run gets the dialogs that their own clicks and keys bring up.
+  // A person who takes over during a run gets the dialogs that their own clicks and keys open.
   const byUser = (): boolean =>
     window.event?.isTrusted === true &&
     /^(click|keydown)$/.test(window.event.type) &&
@@ -22,7 +22,7 @@ export function hookDialogs(window: Window & typeof globalThis, bridge: Bridge):
   hookLeaving(window, bridge, asker(bridge, "leaving"), ask);
 }
 
-/** The page's `beforeunload` listeners get a made event, whose objection opens no dialog. */
+/** Sends `beforeunload` listeners a synthetic event, which they can cancel without opening a dialog. */
 function hookLeaving(
   window: Window & typeof globalThis,
   bridge: Bridge,
@@ -41,7 +41,7 @@ function hookLeaving(
     return asked;
   };
 
-  // A navigation that the browser starts cannot be called off, so the page is asked before it.
+  // A navigation that the browser starts cannot be cancelled, so the host runs this check beforehand.
   let cleared = false;
   bridge.on("may-leave?", () => {
     cleared = !isGuarded() || mayLeave();

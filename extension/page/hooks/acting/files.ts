@@ -1,4 +1,4 @@
-// While a file is on offer, a chooser that the page opens gets it at once, and never shows.
+// Intercepts file choosers during an upload: the page gets the file at once, and no chooser opens.
 
 import type { UserFile } from "../../../generated/types.ts";
 import { transferOf } from "../../act/upload.ts";
@@ -41,7 +41,7 @@ export function hookFiles(window: Window & typeof globalThis, bridge: Bridge): v
     return Promise.resolve([{ kind: "file", name: file.name, getFile: async () => file }]);
   });
 
-  // Made here, because Firefox hides the files of a content script's drop from the page.
+  // Dispatched here, because Firefox hides the files of a content script's drop event from the page.
   const onDrop = (request: Event): void => {
     const dataTransfer = take();
     const [zone] = request.composedPath();

@@ -13,7 +13,7 @@ export function intercept<Owner extends object>(
   Reflect.set(owner, name, new Proxy(method, { apply }));
 }
 
-/** A question to page code, which answers at once or, if it is not running, not at all. */
+/** Makes a function that asks page code a question synchronously. It returns null if page code is not running. */
 export function asker<Reply>(bridge: Bridge, name: string): (detail?: unknown) => Reply | null {
   let reply: Reply | null = null;
   bridge.on<Reply | null>(`${name}:reply`, (detail) => {

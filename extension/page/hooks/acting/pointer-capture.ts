@@ -1,4 +1,4 @@
-// A made pointer is unknown to the browser, which would throw at, or ignore, a page that captures it.
+// Emulates pointer capture. The browser does not know the simulated pointer, so it would throw or ignore the call.
 
 import type { Bridge } from "../bridge.ts";
 import { intercept } from "./intercept.ts";

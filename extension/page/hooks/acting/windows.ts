@@ -10,7 +10,7 @@ export function hookWindows(window: Window & typeof globalThis, bridge: Bridge):
 
   intercept(window, "open", (original, [address = "", target = "", features = ""]) => {
     if (/^_(self|top|parent)$/i.test(String(target)) || !mayOpen()) return original();
-    // With no opener the browser returns null whether or not it blocked the popup, so it is not asked.
+    // With no opener, `open` returns null whether or not the popup was blocked, so let the host open it.
     if (/noopener|noreferrer/i.test(String(features))) {
       open(address, false);
       return null;
@@ -31,7 +31,7 @@ export function hookWindows(window: Window & typeof globalThis, bridge: Bridge):
   bridge.on<string>("follow-link", (href) => Object.assign(window.document.createElement("a"), { href }).click());
 }
 
-/** Enough of a window that the page does not think itself blocked, and can open it blank and give an address later. */
+/** A minimal fake window, so that the page does not think it was blocked and can set an address later. */
 function standIn(go: (address: unknown) => void): object {
   const location = Object.defineProperty({ assign: go, replace: go }, "href", { get: () => "about:blank", set: go });
   const nothing = (): void => {};

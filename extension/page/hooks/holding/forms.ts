@@ -1,4 +1,4 @@
-// Holds forms that are posted, and keeps the page from leaving while any write is held.
+// Holds POST form submissions, and delays navigation while any write is held.
 
 import { describeBody } from "../watching/bodies.ts";
 import { wrapMethod } from "../watching/wrap.ts";
@@ -11,7 +11,7 @@ export function holdForms(window: Window & typeof globalThis, queue: HoldQueue):
   const { submit } = window.HTMLFormElement.prototype;
   const { getAttribute } = window.Element.prototype;
 
-  /** Says whether it took the form. */
+  /** Returns whether the submission was held. */
   const hold = (form: HTMLFormElement, button: HTMLElement | null): boolean => {
     const setting = (name: string): string | null =>
       button?.getAttribute(`form${name}`) ?? getAttribute.call(form, name);
@@ -35,7 +35,7 @@ export function holdForms(window: Window & typeof globalThis, queue: HoldQueue):
     return true;
   };
 
-  // Only when the last of the page's listeners has run is it known whether the browser would send the form.
+  // Whether the browser would submit the form is known only after the page's last listener has run.
   const follow = (event: SubmitEvent): void => {
     if (!queue.isOn || !event.isTrusted) return;
     const done = new AbortController();
@@ -52,7 +52,7 @@ export function holdForms(window: Window & typeof globalThis, queue: HoldQueue):
     hold(form, null) ? undefined : native(),
   );
 
-  // A page may start a write and leave at once, which would lose one that is held.
+  // Delay a navigation that follows a write at once, or the held write would be lost.
   window.navigation?.addEventListener("navigate", (event) => {
     const { url, sameDocument } = event.destination;
     const isPlain = !event.formData && event.downloadRequest === null && event.navigationType !== "traverse";

@@ -1,4 +1,4 @@
-// Writes that wait in the page until the core has judged them. With no word from the core, none is sent.
+// The queue of writes that wait in the page for the core's decision. Without a decision, none is sent.
 
 import type { HeldWrite } from "../../../generated/types.ts";
 import type { Bridge } from "../bridge.ts";
@@ -7,13 +7,15 @@ import { MAX_URL } from "../watching/protocol.ts";
 
 /** Set on the window before the page's scripts, while some run holds writes. */
 export const HOLD_FROM_START = Symbol.for("surefoot.holding");
-/** A form's navigation begins a moment after it is let go. */
+/** How long the queue stays busy after releasing a form, whose navigation starts a moment later. */
 const LINGER_MS = 100;
 
 export type Content = Pick<HeldWrite, "kind" | "method" | "url" | "sent" | "digest">;
 
-/** `unsure` lasts from a document's start until page code knows whether its tab belongs to a run.
- * `abandoned` is when the run has ended or died, and what is still held is never sent. */
+/**
+ * `unsure`: page code does not know yet whether its tab belongs to a run. `abandoned`: the run has ended or died, so
+ * held writes are dropped.
+ */
 export type Holding = "unsure" | "on" | "off" | "abandoned";
 
 interface Waiting {
@@ -49,7 +51,7 @@ export class HoldQueue {
     return this.#waiting.size > 0;
   }
 
-  /** `go` or `refuse` is called later, with the cause that the write had. */
+  /** Queues a write. `go` or `refuse` is called later, under the write's original cause. */
   hold(content: Content | Promise<Content>, go: () => void, refuse: () => void): void {
     const id = ++this.#lastId;
     const cause = this.causes.current();

@@ -1,5 +1,5 @@
-// Holds `fetch`, `XMLHttpRequest`, beacons and socket messages. These hooks lie outside the watching ones, so a write
-// is watched from when it is let go, and one that is refused is never seen to start.
+// Holds `fetch`, `XMLHttpRequest`, beacons and socket messages. These hooks wrap the watching ones, so a write is
+// recorded only when it is released, and a refused one is never recorded.
 
 import { describeBody } from "../watching/bodies.ts";
 import type { Causes } from "../watching/causes.ts";
@@ -16,7 +16,7 @@ export function holdRequests(window: Window & typeof globalThis, queue: HoldQueu
     url: absolute(String(address), window.document.baseURI),
     ...describeBody(body),
   });
-  // A page that is going cannot wait for an answer. The browser's own rules still stand in the way.
+  // An unloading page cannot wait for a decision. The browser's blocking rules still apply.
   let isGoing = false;
   const noteGoing = ({ type }: Event): void => {
     isGoing = type === "pagehide";
@@ -30,7 +30,7 @@ export function holdRequests(window: Window & typeof globalThis, queue: HoldQueu
     if (!holds(method)) return native(...args);
     const known = content("request", method, input?.url ?? input, options?.body);
     const copy = options?.body === undefined ? copyOf(input) : undefined;
-    // The page may go on to change what it passed.
+    // Copy the options, since the page may change them while the write is held.
     const given = options
       ? [input, { ...options, ...("body" in options && { body: snapshot(options.body) }) }]
       : [input];
@@ -92,7 +92,7 @@ export function holdRequests(window: Window & typeof globalThis, queue: HoldQueu
   });
 }
 
-/** A copy of a body that can be changed after it was handed over. */
+/** Copies a mutable body, so that later changes do not affect the held write. */
 function snapshot(body: unknown): unknown {
   if (ArrayBuffer.isView(body)) return body.buffer.slice(body.byteOffset, body.byteOffset + body.byteLength);
   if (body instanceof ArrayBuffer) return body.slice(0);

@@ -1,8 +1,8 @@
-// Bounded excerpts of what a request sends and of what it is answered. The core judges them.
+// Makes bounded excerpts of request and response bodies, for the core to judge.
 
 import { MAX_BODY } from "./protocol.ts";
 
-/** A longer answer is data, and is not read. */
+/** A longer response is bulk data, and is not read. */
 const MAX_READ = 2_000_000;
 const MAX_DIGESTED = 100_000;
 /** Servers often send JSON as HTML or as plain text. */
@@ -17,7 +17,7 @@ export function isReadable(contentType: string | null): boolean {
   return READABLE.test(contentType ?? "");
 }
 
-/** The start of a request's body, and a number that tells the whole from another. */
+/** The start of a request's body, and a hash to tell bodies apart. */
 export function describeBody(body: unknown): { sent: string; digest: number } {
   const text = textOf(body);
   let digest = text.length;
@@ -45,7 +45,7 @@ function textOf(body: unknown): string {
   return size === undefined ? "" : `${name} ${size}`;
 }
 
-/** The outline of an answer, read from a copy so that the page still gets all of it. */
+/** A pruned excerpt of a response, read from a clone so that the page still gets all of it. */
 export async function readReply(response: Response): Promise<string | null> {
   try {
     const reader = clone.call(response).body?.getReader();
@@ -58,19 +58,19 @@ export async function readReply(response: Response): Promise<string | null> {
     }
     reader?.cancel().catch(() => {});
   } catch {
-    // The request was called off, which its status tells.
+    // The request was aborted, which is recorded elsewhere.
   }
   return null;
 }
 
 /** JSON is pruned and stays JSON. Other text is clipped. */
 export function outlineOfText(text: string): string {
-  // Protocols put a packet type or a guard against script inclusion first.
+  // Skip a packet type or an anti-XSSI prefix, which some protocols put before the JSON.
   const [prefix = ""] = /^(?:\d+(?:\/[\w/-]*,\d*)?|\)\]\}',?\s*)(?=[[{])/.exec(text) ?? [];
   try {
     return outline(parse(text.slice(prefix.length)));
   } catch {
-    // Of a page, the core needs to know only whether it asks for a password.
+    // For HTML, the core needs to know only whether it is a login page.
     const asksPassword = text.match(/<input[^>]{1,300}type=["']?password/gi)?.length === 1;
     return asksPassword ? '<input type="password">' : text.slice(0, 200);
   }
@@ -92,7 +92,7 @@ function prune(value: unknown, depth: number, width: number): unknown {
   if (typeof value === "string") return value.slice(0, depth > 0 && width > 0 ? 200 : 40).toWellFormed();
   if (typeof value !== "object" || value === null) return value;
   const isList = Array.isArray(value);
-  // What is cut off must still read as not empty.
+  // A truncated value must still look non-empty.
   if (depth === 0) return Object.keys(value).length > 0 ? ["…"] : [];
   if (isList) return value.slice(0, width).map((item) => prune(item, depth - 1, width));
   const fields = Object.entries(value).slice(0, 40);

@@ -1,40 +1,40 @@
-// Knowing what the running code descends from, so that an action's effect is told from the page's own ticking.
+// Tracks what caused the running code, to tell an action's effects from the page's background activity.
 
 import type { Origin } from "./protocol.ts";
 
 /** How many steps of a promise chain keep the cause of the callback that began it. */
 const MICROTASK_DEPTH = 100;
-/** A lineage this long is a loop, whatever its steps look like. */
+/** A chain of this many timers or requests counts as a loop, even if no call site repeats. */
 const MAX_HOPS = 12;
-/** Hooks that no run has spoken to within this time go to sleep. */
+/** The hooks go idle if no run contacts them within this time. */
 const GREETING_MS = 10_000;
 const REPORT_LAG_MS = 100;
 
 export interface Cause {
   readonly root: "input" | "approach" | "load" | "page" | "unknown";
-  /** The time of the last mark before the lineage began; 0 before the first. */
+  /** The baseline that was current when the chain began; 0 before the first. */
   readonly baselineAt: number;
   readonly loop: boolean;
-  /** Where each timer or request in the lineage was started. */
+  /** The call site of each timer or request in the chain. */
   readonly sites: readonly string[];
-  /** How often the lineage, in all its branches, has made each request. */
+  /** How often the chain, over all its branches, has made each request. */
   readonly requests: Map<string, number>;
-  /** The request whose answer the code is handling. */
+  /** The request whose response the code is handling. */
   readonly answerTo?: { changedPage: boolean };
 }
 
 interface Span {
   readonly cause: Cause;
-  /** It may outlast the code that it stands for. */
+  /** The span may last longer than the code that it covers. */
   readonly vague?: boolean;
   isOver(): boolean;
 }
 
 export class Causes {
-  /** A button or a key has gone down since the mark. */
+  /** A button or a key has gone down since the baseline. */
   pressed = false;
   #baselineAt = 0;
-  /** When code of an action's, and code of the page's own, last ran. */
+  /** When code caused by an action, and the page's own code, last ran. */
   readonly #ran = new Map<"action" | "page", { cause: Cause; at: number }>();
   #spans: Span[] = [];
   #awakeUntil = Date.now() + GREETING_MS;
@@ -79,25 +79,25 @@ export class Causes {
     return cause.root === "approach" ? "approach" : "unknown";
   }
 
-  /** Whether the action may be behind it. */
+  /** Whether the current action may have caused it. */
   mayBeOwn(cause: Cause = this.current()): boolean {
     const origin = this.origin(cause);
     return origin === "approach" ? !this.pressed : origin !== "ticking" && origin !== "startup";
   }
 
-  /** The mark of the action that it descends from, though later actions may have followed. */
+  /** The baseline of the action that caused it, which may be an earlier action, or null. */
   actionOf(cause: Cause): number | null {
     return cause.baselineAt > 0 && (cause.root === "input" || cause.root === "unknown") ? cause.baselineAt : null;
   }
 
-  /** The likeliest cause of what the browser reports a task after the code that did it, as it does a rejection. */
+  /** The likeliest cause of an event that the browser reports a task late, such as an unhandled rejection. */
   recent(): Cause {
     const [action, page] = [this.#ran.get("action"), this.#ran.get("page")];
     const latest = action && (!page || page.at < action.at + REPORT_LAG_MS) ? action : page;
     return latest?.cause ?? this.current();
   }
 
-  /** The cause of something that the running code schedules. Coming by the same site twice is a loop. */
+  /** The cause for a callback that the running code schedules. Reaching the same call site twice marks a loop. */
   next(site: () => string, repeats = false): Cause {
     const cause = this.current();
     if (cause.loop) return cause;
@@ -106,10 +106,10 @@ export class Causes {
     return { ...cause, loop: cause.sites.includes(here), sites: [...cause.sites, here] };
   }
 
-  /** `cause` holds for the callback that is about to run, and for the promise chains that it sets off. */
+  /** Sets the cause for the callback that is about to run, and for the promise chains that it starts. */
   enter(cause: Cause, vague = false): void {
     if (!this.awake) return;
-    // Nothing can hook `await`. But microtasks run in order, so a chain of ours outlasts every shorter one.
+    // `await` cannot be hooked. But microtasks run in order, so our own chain of them outlasts any shorter one.
     let left = MICROTASK_DEPTH;
     const count = (): void => {
       if (--left > 0) this.#defer(count);
@@ -118,10 +118,10 @@ export class Causes {
     this.#push({ cause, vague, isOver: () => left === 0 });
   }
 
-  /** `cause` holds while the event is dispatched, which includes its listeners' microtasks. */
+  /** Sets the cause while the event is dispatched, which includes its listeners' microtasks. */
   during(event: Event, cause: Cause): void {
     if (!this.awake) return;
-    // Chromium never resets the phase of an event at the window, such as `load`, so that ends with the next task.
+    // Chromium never resets the phase of an event at the window, such as `load`, so end that span in the next task.
     const vague = event.eventPhase === event.AT_TARGET && event.currentTarget === this.#window;
     let lapsed = false;
     if (vague) {
@@ -132,7 +132,7 @@ export class Causes {
     this.#push({ cause, vague, isOver: () => lapsed || event.eventPhase === 0 });
   }
 
-  /** Whether some known cause is running. */
+  /** Whether the running code's cause is known for certain. */
   get known(): boolean {
     const span = this.#innermost();
     return span !== undefined && !span.vague;

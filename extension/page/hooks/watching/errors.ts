@@ -1,4 +1,4 @@
-// Exceptions and logged errors, with the action that each descends from.
+// Records exceptions and `console.error` calls, with the action that caused each.
 
 import type { Exception } from "../../../generated/types.ts";
 import type { Cause, Causes } from "./causes.ts";
@@ -11,7 +11,7 @@ const MAX_USUAL = 50;
 export class Errors {
   #logged: string[] = [];
   #thrown: Exception[] = [];
-  /** What the page throws with no action behind it. */
+  /** Messages that the page throws without any action. */
   readonly #usual = new Set<string>();
 
   constructor(
@@ -27,7 +27,7 @@ export class Errors {
       if (slip && !isFailedRequest(slip)) this.#throw(describe(slip), causes.current(), true);
     });
     window.addEventListener("error", (event) => {
-      // A listener on the window also hears of events that the page dispatches under this name.
+      // The page may dispatch its own events named "error".
       if (typeof event.message !== "string") return;
       this.#log(event.message);
       this.#throw(event.error ? describe(event.error) : event.message, causes.current(), false, event.filename);
@@ -35,17 +35,17 @@ export class Errors {
     window.addEventListener("unhandledrejection", ({ reason }) => {
       const [message, cause] = [describe(reason), causes.recent()];
       this.#log(message, cause);
-      // Its cause is only a guess, so one that the page has had by itself before is the page's again.
+      // A rejection's cause is only a guess, so do not blame the action for one that also occurs without it.
       if (!isFailedRequest(reason) && !this.#usual.has(message)) this.#throw(message, cause, false);
     });
   }
 
-  /** Since the mark. */
+  /** Errors logged since the baseline. */
   get logged(): string[] {
     return this.#logged;
   }
 
-  /** The latest that any action caused. */
+  /** The most recent exceptions caused by any action. */
   get thrown(): Exception[] {
     return this.#thrown;
   }

@@ -1,4 +1,4 @@
-// Where lineages begin: the events of input, and those of the page's own life.
+// Starts a cause at each input event, and at the page's own lifecycle events.
 
 import type { Bridge } from "../bridge.ts";
 import type { Causes } from "./causes.ts";
@@ -24,7 +24,7 @@ export function hookInputs(window: Window, causes: Causes, bridge: Bridge): void
     if (causes.known) return causes.during(event, causes.current());
     const cause = causes.begin(root);
     if (!event.isTrusted) {
-      // Page input sends a whole gesture in one task, so microtasks and observers run only after its last event.
+      // Page input sends a whole gesture in one task, so have page code collect its mutations before the cause changes.
       bridge.send("handover");
       causes.enter(cause, true);
     }

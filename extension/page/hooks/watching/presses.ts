@@ -1,10 +1,10 @@
-// Whether a click reached any of the page's code. One that did may have changed what only that code knows.
+// Tracks whether a click reached any listener. If it did, it may have changed state that the DOM does not show.
 
 import { listensForPress, wiringOf } from "../seeing.ts";
 import type { Causes } from "./causes.ts";
 
 export interface Presses {
-  /** False again once the target has been wired anew, which shows that it was not ready for the click. */
+  /** False again if the target's listeners changed afterwards, which shows that it was not ready for the click. */
   wasHeard(): boolean;
   setBaseline(): void;
 }

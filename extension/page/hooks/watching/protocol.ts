@@ -1,18 +1,18 @@
-// What the watching hooks and page code say to each other over the bridge.
+// The types that the watching hooks send to page code over the bridge, and their size limits.
 
 import type { Exception, SocketFrame, Timer } from "../../../generated/types.ts";
 
-/** What the code that is running descends from. */
+/** What caused the running code. */
 export const ORIGINS = [
-  /** The input sent since the mark. */
+  /** The input sent since the baseline. */
   "action",
-  /** A loop that this input started. It is the action's doing, but it may never end. */
+  /** A loop that this input started. It belongs to the action, but may never end. */
   "echo",
-  /** The pointer or the focus arriving, which is all of a hover but only the prelude to a click. */
+  /** The pointer or the focus arriving. That is the whole of a hover action, but only precedes a click. */
   "approach",
   /** The document's loading. */
   "startup",
-  /** The page's own loops, and all that was set going before the mark. */
+  /** The page's own loops, and anything started before the baseline. */
   "ticking",
   "unknown",
 ] as const;
@@ -23,15 +23,15 @@ export interface Call {
   method: string;
   url: string;
   origin: Origin;
-  /** The mark of the action that it descends from. */
+  /** The baseline of the action that caused it. */
   baselineAt: number | null;
   started: number;
   answered: number | null;
   ended: number | null;
-  /** 0 if the page may not read the answer. */
+  /** 0 for an opaque response. */
   status: number | null;
   beacon: boolean;
-  /** The page called it off. */
+  /** The page aborted it. */
   aborted: boolean;
   redirect: string | null;
   sent: string;
@@ -42,7 +42,7 @@ export interface Call {
   detached: boolean;
 }
 
-/** What only the page's own world knows of the time since the mark. */
+/** What the hooks have seen since the baseline. */
 export interface Report {
   calls: Call[];
   timers: Timer[];
@@ -51,18 +51,18 @@ export interface Report {
   exceptions: Exception[];
   stored: boolean;
   printed: boolean;
-  /** The history was written to. */
+  /** The action may have called `pushState` or `replaceState`. */
   steered: boolean;
-  /** The press reached a listener. */
+  /** The click reached a listener. */
   heard: boolean;
-  /** One of the page's loops has drawn on a canvas. */
+  /** Background code has drawn on a canvas. */
   loopDrew: boolean;
-  /** The hooks came after the page's scripts, so its older loops have no known cause. */
+  /** The hooks were installed after the page's scripts ran, so its older loops have no known cause. */
   late: boolean;
   /** A write is being held. */
   holding: boolean;
   openSocket: boolean;
-  /** Only the page's own ticking has scrolled anything by script. */
+  /** Background code has scrolled something, and the action has not. */
   scrolledItself: boolean;
 }
 

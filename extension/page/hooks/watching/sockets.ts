@@ -1,4 +1,4 @@
-// Sockets and other channels: what an action sent over one, and what came back.
+// Records what an action sent over WebSockets and other channels, and what came back.
 
 import type { SocketFrame } from "../../../generated/types.ts";
 import { outlineOfText } from "./bodies.ts";
@@ -6,9 +6,9 @@ import type { Cause, Causes } from "./causes.ts";
 import { MAX_FRAMES, MAX_URL } from "./protocol.ts";
 import { afterConstruction, before } from "./wrap.ts";
 
-/** For so long after a message, what arrives may be its answer. */
+/** A message received within this time of one sent may be its reply. */
 const ANSWER_WITHIN_MS = 30_000;
-/** What arrives later than this after the last message tells what the server sends unasked. */
+/** Messages received this long after the last one sent are samples of what the server pushes unasked. */
 const UNASKED_AFTER_MS = 3000;
 const MAX_SHAPES = 50;
 const MAX_PARSED = 200_000;
@@ -18,7 +18,7 @@ export interface Sockets {
   isAnyOpen(): boolean;
 }
 
-/** A message is ticking, unless the action has sent one that it may be the answer to. */
+/** An incoming message counts as background, unless it may be the reply to one that the action sent. */
 export function hookSockets(window: Window & typeof globalThis, causes: Causes, noteTrace: () => void): Sockets {
   const { addEventListener } = window.EventTarget.prototype;
   const asked = new WeakMap<object, Cause>();
@@ -87,7 +87,7 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
       if (name !== "WebSocket") return;
       keep(channel);
       logOf(channel as WebSocket);
-      // What a page sends as its socket opens is the doing of whatever opened it.
+      // What a page sends when its socket opens has the same cause as the opening.
       addEventListener.call(channel, "open", (event) => causes.during(event, opener ?? causes.begin("page")));
     });
   }
@@ -106,7 +106,7 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
     if (!causes.awake || baselineAt === null || cause.loop || socket.readyState === socket.CONNECTING) return;
     logOf(socket).sentAt = Date.now();
     note(socket, "sent", data, { baselineAt, direct: cause.root === "input" });
-    // The browser drops it without a word.
+    // The browser silently drops a message sent on a closed socket.
     if (socket.readyState !== socket.OPEN) note(socket, "broken");
   });
   before(window.RTCDataChannel?.prototype, ["send"], send);

@@ -1,4 +1,4 @@
-// Timers, animation frames and message channels carry the cause of the code that set them.
+// Passes the cause on through timers, animation frames, message channels and other callbacks.
 
 import type { Timer } from "../../../generated/types.ts";
 import type { Cause, Causes } from "./causes.ts";
@@ -11,7 +11,7 @@ const FRAME_MS = 16;
 const SLOW_LOOP_MS = 200;
 
 export interface Timers {
-  /** The timers that this action and earlier ones set off, shortest first. */
+  /** The pending timers started by this action and earlier ones, shortest first. */
   pending(): Timer[];
   forget(): void;
 }
@@ -65,7 +65,7 @@ export function hookTimers(window: Window & typeof globalThis, causes: Causes): 
   return {
     pending() {
       const live = [...pending.values()].filter(({ timer, cause }) => isAwaited(cause, timer.length));
-      // Of like timers only the latest matters, and a flood of them must not crowd out the others.
+      // Keep only the latest of similar timers, so that a flood of them cannot crowd out the others.
       const latest = new Map(live.map(({ timer }) => [`${timer.baselineAt} ${timer.length} ${timer.repeats}`, timer]));
       return [...latest.values()].sort((a, b) => a.length - b.length).slice(0, MAX_TIMERS);
     },
@@ -73,12 +73,12 @@ export function hookTimers(window: Window & typeof globalThis, causes: Causes): 
   };
 }
 
-/** Tells three `await sleep()` in a row from one in a loop. */
+/** Identifies a call site by its stack, which tells three `await sleep()` in a row from one in a loop. */
 function siteOf(wait: number): string {
   return `${wait} ${new Error().stack}`;
 }
 
-/** Other work that the browser calls back for. */
+/** Passes the cause on through other asynchronous browser APIs. */
 function hookDeferred(window: Window & typeof globalThis, causes: Causes): void {
   const carrying = (callback: unknown): unknown => {
     if (typeof callback !== "function" || !causes.awake) return callback;
@@ -113,7 +113,7 @@ function hookDeferred(window: Window & typeof globalThis, causes: Causes): void 
   afterConstruction(window, "FileReader", (reader) => follow(reader, ["load", "loadend", "error"]));
 }
 
-/** Frameworks schedule their rendering by posting to themselves. */
+/** Passes the cause on through `MessageChannel`, which frameworks use to schedule rendering. */
 function hookChannels(window: Window & typeof globalThis, causes: Causes): void {
   const posted = new WeakMap<MessagePort, Cause>();
   const { addEventListener } = window.EventTarget.prototype;

@@ -1,4 +1,4 @@
-// What an action can leave behind that no observer of the DOM sees.
+// Records side effects that the DOM does not show: storage, history, printing, drawing and calls to the system.
 
 import type { Bridge } from "../bridge.ts";
 import type { Causes } from "./causes.ts";
@@ -7,7 +7,7 @@ import { afterConstruction, before, wrapMethod } from "./wrap.ts";
 
 const MAX_KEYS = 200;
 const COMPARE_EVERY_MS = 150;
-/** How long after a script scrolls the events of it may still come. */
+/** How long after a scripted scroll its events may still arrive. */
 const SCROLL_LAG_MS = 1000;
 const DRAWING = "clearRect fill fillRect fillText stroke strokeRect strokeText drawImage putImageData".split(" ");
 const GL_DRAWING = "clear drawArrays drawElements".split(" ");
@@ -102,7 +102,7 @@ export class Traces {
     };
     before(window.Storage.prototype, ["setItem", "removeItem", "clear"], (storage, args) => {
       write();
-      // What the page's ticking writes must not show up in the comparison.
+      // Update the snapshot, so that background writes do not show up in the comparison.
       const entries = this.#entries.get(storage);
       if (args.length === 0) entries?.clear();
       else if (args.length === 1) entries?.delete(String(args[0]));
@@ -118,7 +118,7 @@ export class Traces {
     before(window.Clipboard?.prototype, ["write", "writeText"], write);
   }
 
-  /** What the page hands to the browser, the system or another window, where nothing can follow it. */
+  /** Hooks calls that pass work to the browser, the system or another window, where its result cannot be observed. */
   #hookHandOffs(): void {
     const { window, causes } = this;
     const handOff = (): void => {

@@ -1,4 +1,4 @@
-// Requests: who made each, what it sent and was answered, and the cause of the code that handles the answer.
+// Records each request's cause, body and response, and passes the cause on to the code that handles the response.
 
 import { describeBody, isReadable, outline, outlineOfText, readReply } from "./bodies.ts";
 import type { Cause, Causes } from "./causes.ts";
@@ -7,15 +7,15 @@ import { afterConstruction, before, wrapMethod } from "./wrap.ts";
 
 const XHR_EVENTS = "readystatechange progress load error abort timeout loadend".split(" ");
 const BODY_READERS = ["json", "text", "blob", "arrayBuffer", "formData"] as const;
-/** The same request, made this often in one lineage, is polling. */
+/** The same request, made this often in one chain, is polling. */
 const POLLING = 3;
-/** The core has long judged a request that ended this long before the mark. */
+/** Requests that ended this long before the baseline have been judged already, and are dropped. */
 const JUDGED_MS = 5000;
 
 export interface Traffic {
   calls(): Call[];
   setBaseline(at: number): void;
-  /** Whether this is what a `fetch` was rejected with. The request itself is the evidence of that. */
+  /** Whether a `fetch` was rejected with this value. Such a failure is reported as a request, not as an exception. */
   isFailure(reason: unknown): boolean;
 }
 
@@ -24,7 +24,7 @@ interface Made {
   cause: Cause;
   /** How many readers, ours and the page's, have yet to get the body. */
   reading: number;
-  /** Takes it out of the count that tells polling. */
+  /** Removes it from the count that detects polling. */
   uncount(): void;
 }
 
@@ -45,8 +45,8 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes):
     if (parent.requests.size < MAX_CALLS) parent.requests.set(key, count);
     const polling = count >= POLLING && (parent.loop || parent.sites.length > 0);
     const next = causes.next(() => `request ${parent.sites.length}`, polling);
-    // A write that ends the action's countdown is the action's own. It starts the lineage afresh, so that the pauses
-    // in a chain of writes are not taken for a loop.
+    // A write at the end of the action's countdown belongs to the action. It resets the chain, so that the pauses in a
+    // series of writes are not mistaken for a loop.
     const cause = method !== "GET" && next.root === "input" ? { ...next, loop: polling, sites: ["write"] } : next;
     const call: Call = {
       method,
@@ -74,10 +74,10 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes):
 
   const answer = (one: Made, status: number | null): void => {
     Object.assign(one.call, { answered: now(), ended: now(), status });
-    // A write that is made again after it failed is a retry, however often.
+    // Repeating a failed write is a retry, not polling.
     if (one.call.method !== "GET" && (status === null || status >= 400)) one.uncount();
   };
-  /** A request whose body is being read has not ended. Gives the function to call when it has been. */
+  /** Keeps the request open while its body is read. Returns the function to call when that is done. */
   const read = (one: Made): (() => void) => {
     one.reading++;
     one.call.ended = null;
@@ -85,7 +85,7 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes):
       if (--one.reading === 0) one.call.ended = now();
     };
   };
-  /** A promise like this one, whose handlers have the cause. Nothing is caught, so a rejection stays unhandled. */
+  /** Wraps a promise so that its handlers run under `cause`. Rejections are rethrown, so they stay unhandled. */
   const continuing = (promise: unknown, cause: Cause, note?: (value: unknown, failed: boolean) => void): unknown =>
     then.call(
       promise,
@@ -111,7 +111,7 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes):
     const { call } = one;
     call.detached = (options?.keepalive ?? input?.keepalive) === true || (options?.mode ?? input?.mode) === "no-cors";
     if (copy) {
-      // Its body is not known yet, so it cannot be told to be the same request again.
+      // Its body is not known yet, so it cannot be counted as a repeat.
       one.uncount();
       copy.text().then(
         (text) => Object.assign(call, describeBody(text)),
@@ -181,7 +181,7 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes):
   return {
     calls: () =>
       made.map(({ call, cause }) => {
-        // What a hover fetched ahead was no part of the click that followed.
+        // A prefetch on hover is not part of the click that followed.
         if (call.origin === "approach" && !causes.mayBeOwn(cause)) call.origin = "ticking";
         return call;
       }),
@@ -192,7 +192,7 @@ export function hookTraffic(window: Window & typeof globalThis, causes: Causes):
   };
 }
 
-/** The oldest of those that matter least: a flood of reads must not push out a write. */
+/** The oldest of the least important calls, so that a flood of reads cannot push out a write. */
 function leastTelling(made: Made[]): Made {
   const worth = ({ call }: Made): number =>
     Number(call.ended === null) * 2 + Number(call.method !== "GET" && call.baselineAt !== null);

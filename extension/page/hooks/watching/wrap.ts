@@ -1,8 +1,8 @@
-// Replacing built-ins with proxies, which keep their names, lengths, statics and native look.
+// Patches the page's built-in functions with proxies, which keep their names, lengths, statics and native `toString`.
 
 type Callable = (...args: unknown[]) => unknown;
 
-/** `around` stands in for the method, and calls `native` with the arguments that it is to get. */
+/** Replaces a method with `around`, which can call the original as `native`. */
 export function wrapMethod<Self>(
   owner: Self | undefined,
   name: keyof Self & string,
