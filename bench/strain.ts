@@ -8,20 +8,20 @@ const PAGE_CODE = `
   import { openBridge } from "./extension/page/hooks/bridge.ts";
   import { installHooks } from "./extension/page/hooks/install.ts";
   import { Registry } from "./extension/page/registry.ts";
-  import { watching } from "./extension/page/watch/calls.ts";
+  import { watchCalls } from "./extension/page/watch/calls.ts";
   installHooks(window);
   const page = { window, document, registry: new Registry(0), bridge: openBridge(window),
     shadowRoot: (element) => element.shadowRoot, isOurs: () => false };
-  const calls = watching(page, new AbortController().signal);
-  let mark = null;
+  const calls = watchCalls(page, new AbortController().signal);
+  let baselineAt = null;
   window.poll = async (count) => {
     const times = [];
     for (let index = 0; index < count; index++) {
-      // The page's own layout is not the pulse's cost.
+      // The page's own layout is not part of the poll's cost.
       document.body.offsetHeight;
       const started = performance.now();
-      if (index % 2) calls.pulse(mark);
-      else await calls.mark((mark = Date.now()), null);
+      if (index % 2) calls.pageStatus(baselineAt);
+      else await calls.setBaseline((baselineAt = Date.now()), null);
       times.push(performance.now() - started);
       await new Promise((done) => setTimeout(done, 10));
     }

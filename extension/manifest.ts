@@ -4,7 +4,7 @@
 const CHROMIUM_KEY =
   "MIIBIjANBgkqhkiG9w0BAQEFAAOCAQ8AMIIBCgKCAQEA040oxJxtCMQ3Lz/zUfkZ56hzOqYhOpp6M4OnXcAYxL4STYkTB+diGszNZ8EErHQiVvAaQoKK5gZ1hNOqKV1GL1lqX9v3cg5V7avYRxLJbeeK3Feeau1CO9U5u1hfq77KzP8jaJKfWgd9U04PVNn/lEz9V9onu9400+qeVLhEv6xEB6Wd7brdkysATyURVB0hpGB+NCnz/MuOOptCqFT3N6idm6MMN1XbMO5IgpSj85XGR4WOzUhAhO7baKKHbHAUKaj1dwp8tEetm2k67DCt8836SAckZAqSCPDnLmI+O2IK8Df9dBPRGwTNJCmxXl8ukfWR92WhxXqDj2ejRhV9bQIDAQAB";
 export const CHROMIUM_ID = "ekeekgeleakhglgkleebnmioimfpcpjm";
-export const GECKO_ID = "surefoot@surefoot.invalid";
+const GECKO_ID = "surefoot@surefoot.invalid";
 
 const PERMISSIONS = [
   "declarativeNetRequest",

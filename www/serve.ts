@@ -1,3 +1,5 @@
+// Serves a folder and the demo shop's API on loopback, optionally with a fault switched on.
+
 import { once } from "node:events";
 import { readFile, realpath, stat } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";

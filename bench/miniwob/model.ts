@@ -1,7 +1,7 @@
 // A model's score on MiniWoB++: `surefoot do` on each episode, judged by the task's own reward.
 
 import { results, start } from "../../tests/browser/support/program.ts";
-import { choose, leave } from "./choice.ts";
+import { choose, leave } from "./selection.ts";
 import { session } from "./session.ts";
 import { isSolved, serveTasks } from "./site.ts";
 

@@ -1,8 +1,8 @@
 // Measures how many MiniWoB++ tasks scripted solvers can do through surefoot's observations and actions.
 
 import type { Observation } from "../../extension/generated/types.ts";
-import { choose } from "./choice.ts";
 import { Page, type Solver } from "./page.ts";
+import { choose } from "./selection.ts";
 import { session } from "./session.ts";
 import { isSolved, serveTasks } from "./site.ts";
 import { NO_SOLVER, SOLVERS } from "./solvers/all.ts";

@@ -2,7 +2,7 @@
 
 import { type Choice, type Move, VIEWPORT } from "./cases.ts";
 import { fromPeer } from "./install.ts";
-import type { Sight } from "./model.ts";
+import type { PageState } from "./model.ts";
 import { CONTROL } from "./pages.ts";
 
 export interface Reply {
@@ -16,7 +16,7 @@ export interface Dialect {
   /** The reply, if a request with this schema asks for a verdict on the whole run. */
   verdict?(schema: string): Reply | undefined;
   /** Reads the state from the screenshot, for a tool that sends no page text. */
-  sees?(dataUrl: string): Promise<Sight>;
+  sees?(dataUrl: string): Promise<PageState>;
   /** The tool asks for no moves, and only shows the model where it ends. */
   hasOwnMoves?: boolean;
 }

@@ -3,7 +3,7 @@
 import { type Choice, type Job, SHOWS } from "./cases.ts";
 import type { Dialect, Reply } from "./dialects.ts";
 
-export type Sight = "spinner" | "result" | "other";
+export type PageState = "spinner" | "result" | "other";
 
 export interface Call {
   /** When the whole request had arrived. */
@@ -15,7 +15,7 @@ export interface Call {
   /** It asks for a verdict on the run, not for a step. */
   judges: boolean;
   /** What the newest observation shows. Looked at only once the moves have run out. */
-  sight?: Sight;
+  sight?: PageState;
 }
 
 interface Part {

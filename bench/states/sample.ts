@@ -1,3 +1,5 @@
+// The types of the labelled sample pages.
+
 import type { State } from "../../extension/generated/types.ts";
 
 /** One page: what a person would call its state, and its content. */

@@ -2,8 +2,8 @@
 
 import type { CssSize, Screenshot } from "../generated/types.ts";
 import { TabFailure } from "../tab/port.ts";
-import { masks } from "../tab/see.ts";
-import type { HeldTab } from "./held-tab.ts";
+import { masks } from "../tab/query.ts";
+import type { AttachedTab } from "./attached-tab.ts";
 import { listen, messageOf, sleep, within } from "./waiting.ts";
 
 const JPEG = { format: "jpeg", quality: 90 } as const;
@@ -17,10 +17,10 @@ type Firefox = { captureTab?(tab: number, options: typeof JPEG): Promise<string>
 
 let lastVisibleCapture = 0;
 
-export async function capture(tab: HeldTab, hide: string[]): Promise<Screenshot> {
+export async function capture(tab: AttachedTab, hide: string[]): Promise<Screenshot> {
   const deadline = Date.now() + CAPTURE_LIMIT;
   for (let retakes = 0; ; ) {
-    const frames = await tab.frames.lately();
+    const frames = await tab.frames.listCached();
     // Without page code nothing can be masked, so return a blank image.
     if (tab.frames.refused || tab.debugger?.dialog) return blank(await tab.details());
     try {
@@ -42,27 +42,31 @@ export async function capture(tab: HeldTab, hide: string[]): Promise<Screenshot>
   }
 }
 
-async function take(tab: HeldTab): Promise<string> {
-  const dataUrl = await within(CAPTURE_LIMIT, byBestMeans(tab));
+async function take(tab: AttachedTab): Promise<string> {
+  const dataUrl = await within(CAPTURE_LIMIT, captureAnyWay(tab));
   if (!dataUrl) throw new Error("the browser gave no picture");
   return dataUrl;
 }
 
-async function byBestMeans(tab: HeldTab): Promise<string | undefined> {
+async function captureAnyWay(tab: AttachedTab): Promise<string | undefined> {
   const session = await tab.trusted();
   if (session) {
     const reply = await session.send<{ data: string }>("Page.captureScreenshot", { ...JPEG, optimizeForSpeed: true });
     return reply && `data:image/jpeg;base64,${reply.data}`;
   }
-  return (chrome.tabs as Firefox).captureTab?.(tab.id, JPEG) ?? whileInFront(tab);
+  return (chrome.tabs as Firefox).captureTab?.(tab.id, JPEG) ?? captureActiveTab(tab);
 }
 
 /** `captureVisibleTab` captures whichever tab is active, so this fails unless ours was active throughout. */
-async function whileInFront(tab: HeldTab): Promise<string> {
+async function captureActiveTab(tab: AttachedTab): Promise<string> {
   await sleep(lastVisibleCapture + QUOTA_GAP - Date.now());
-  const watching = new AbortController();
+  const watchCalls = new AbortController();
   const switched = new Set<number>();
-  listen(watching.signal, chrome.tabs.onActivated, ({ tabId, windowId }) => tabId !== tab.id && switched.add(windowId));
+  listen(
+    watchCalls.signal,
+    chrome.tabs.onActivated,
+    ({ tabId, windowId }) => tabId !== tab.id && switched.add(windowId),
+  );
   try {
     const { active, windowId } = await tab.details();
     if (!active || (await chrome.windows.get(windowId)).state === "minimized") throw new TabFailure({ kind: "hidden" });
@@ -73,7 +77,7 @@ async function whileInFront(tab: HeldTab): Promise<string> {
       throw new TabFailure({ kind: "hidden" });
     return dataUrl;
   } finally {
-    watching.abort();
+    watchCalls.abort();
   }
 }
 

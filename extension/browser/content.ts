@@ -1,12 +1,12 @@
 // The content script. It does nothing until the worker says that its tab belongs to a run, and stops when that ends.
 
-import { awaitsDialogs } from "../page/act/dialogs.ts";
-import type { PageNews } from "../page/act/news.ts";
+import { hasStoredDialogPolicy } from "../page/act/dialogs.ts";
 import { type FrameCalls, startPage } from "../page/calls.ts";
+import type { FrameEvent } from "../page/events.ts";
 import { openBridge } from "../page/hooks/bridge.ts";
 import type { Holding } from "../page/hooks/holding/queue.ts";
 import { Registry } from "../page/registry.ts";
-import type { FromFrame, Lease, Reply, ToFrame } from "./envelope.ts";
+import type { Assignment, FromFrame, Reply, ToFrame } from "./messages.ts";
 import { shadowRoot } from "./shadow.ts";
 
 /** How often page code asks whether its run still exists. A worker that dies cannot tell it to stop. */
@@ -17,12 +17,12 @@ const EARLY = "";
 
 const bridge = openBridge(window);
 let holding: Holding = "unsure";
-let serving: { hold: string; calls: FrameCalls; life: AbortController } | undefined;
+let serving: { attachment: string; calls: FrameCalls; life: AbortController } | undefined;
 
 export function serveFrame(): void {
   chrome.runtime.onMessage.addListener(receive);
   window.addEventListener("pageshow", (event) => event.persisted && renew());
-  if (awaitsDialogs(window)) start({ hold: EARLY, frame: 0, holdsWrites: false });
+  if (hasStoredDialogPolicy(window)) start({ attachment: EARLY, frame: 0, holdsWrites: false });
   renew();
 }
 
@@ -30,7 +30,7 @@ function receive(message: ToFrame, _sender: unknown, respond: (reply: string) =>
   const reply = (content: Reply): void => respond(JSON.stringify(content));
   const fail = (error: unknown): void => reply({ thrown: String(error) });
   try {
-    const result = obey(message);
+    const result = handle(message);
     if (typeof (result as PromiseLike<unknown> | undefined)?.then === "function") {
       (result as PromiseLike<unknown>).then((result) => reply({ result }), fail);
       return true;
@@ -43,15 +43,15 @@ function receive(message: ToFrame, _sender: unknown, respond: (reply: string) =>
   return false;
 }
 
-function obey(message: ToFrame): unknown {
-  if (message.kind === "stop") return serving?.hold === message.hold ? stop() : undefined;
-  const calls = start(message.lease);
+function handle(message: ToFrame): unknown {
+  if (message.kind === "stop") return serving?.attachment === message.attachment ? stop() : undefined;
+  const calls = start(message.assignment);
   return message.kind === "call" ? Reflect.apply(calls[message.name], calls, message.args) : undefined;
 }
 
-function start(lease: Lease): FrameCalls {
-  const calls = serve(lease);
-  if (lease.hold !== EARLY) setHolding(lease.holdsWrites ? "on" : "off");
+function start(assignment: Assignment): FrameCalls {
+  const calls = serve(assignment);
+  if (assignment.attachment !== EARLY) setHolding(assignment.holdsWrites ? "on" : "off");
   return calls;
 }
 
@@ -60,14 +60,14 @@ function setHolding(state: Holding): void {
   holding = state;
 }
 
-function serve({ hold, frame }: Lease): FrameCalls {
-  if (serving?.hold === EARLY) serving.hold = hold;
-  if (serving?.hold === hold) return serving.calls;
+function serve({ attachment, frame }: Assignment): FrameCalls {
+  if (serving?.attachment === EARLY) serving.attachment = attachment;
+  if (serving?.attachment === attachment) return serving.calls;
   if (serving) stop();
   const life = new AbortController();
   const registry = new Registry(frame);
-  const page = { window, document, registry, bridge, shadowRoot, isOurs: () => false, tell };
-  serving = { hold, life, calls: startPage(page, life.signal) };
+  const page = { window, document, registry, bridge, shadowRoot, isOurs: () => false, emit };
+  serving = { attachment, life, calls: startPage(page, life.signal) };
   const timer = setInterval(renew, RENEW_EVERY);
   life.signal.addEventListener("abort", () => clearInterval(timer));
   return serving.calls;
@@ -80,19 +80,19 @@ function stop(): void {
 }
 
 async function renew(): Promise<void> {
-  const before = serving?.hold;
-  const lease = await send({ kind: "am_i_wanted" });
+  const before = serving?.attachment;
+  const assignment = await send({ kind: "get_assignment" });
   // A call arrived while we waited, and its assignment is newer than this answer.
-  if (serving?.hold !== before) return;
-  if (lease) start(lease);
+  if (serving?.attachment !== before) return;
+  if (assignment) start(assignment);
   else stop();
 }
 
-function tell(news: PageNews): void {
-  send({ kind: "news", news });
+function emit(event: FrameEvent): void {
+  send({ kind: "event", event });
 }
 
-async function send(message: FromFrame): Promise<Lease | null> {
+async function send(message: FromFrame): Promise<Assignment | null> {
   try {
     return await chrome.runtime.sendMessage(message);
   } catch {

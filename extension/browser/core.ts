@@ -3,11 +3,11 @@
 import init, { Host, reportPanics } from "#core";
 import type { TabSettings } from "../generated/types.ts";
 import type { TabPort } from "../tab/port.ts";
-import { holdTab, releaseAll } from "./hold.ts";
+import { attachTab, releaseAll } from "./attach.ts";
 import { type StorePort, store } from "./store.ts";
 
 /** Browsers end a background script 30 s after its last use of an extension API, even in the middle of a fetch. */
-const STIR_EVERY = 20_000;
+const KEEP_ALIVE_MS = 20_000;
 
 /** What src/web/host.rs asks of the worker. */
 interface HostPort {
@@ -18,13 +18,13 @@ interface HostPort {
 }
 
 const panicListeners = new Set<(message: string) => void>();
-const stirrers = new Set<ReturnType<typeof setInterval>>();
+const keepAliveTimers = new Set<ReturnType<typeof setInterval>>();
 let loaded: Promise<void> | undefined;
 let current: Promise<Host> | undefined;
 
 export function host(): Promise<Host> {
   loaded ??= init({ module_or_path: chrome.runtime.getURL("core.wasm") }).then(() => reportPanics(panicked));
-  current ??= loaded.then(() => new Host({ store, hold: holdTab, stayAwake } satisfies HostPort));
+  current ??= loaded.then(() => new Host({ store, hold: attachTab, stayAwake } satisfies HostPort));
   return current;
 }
 
@@ -35,19 +35,19 @@ export function onPanic(listener: (message: string) => void): () => void {
 }
 
 function stayAwake(): () => void {
-  const timer = setInterval(() => chrome.runtime.getPlatformInfo(), STIR_EVERY);
-  stirrers.add(timer);
+  const timer = setInterval(() => chrome.runtime.getPlatformInfo(), KEEP_ALIVE_MS);
+  keepAliveTimers.add(timer);
   return () => {
     clearInterval(timer);
-    stirrers.delete(timer);
+    keepAliveTimers.delete(timer);
   };
 }
 
 /** A panic runs no Rust destructors, so the run's tabs and timers are released here. */
 function panicked(details: string): void {
   current = undefined;
-  for (const timer of stirrers) clearInterval(timer);
-  stirrers.clear();
+  for (const timer of keepAliveTimers) clearInterval(timer);
+  keepAliveTimers.clear();
   const message = `Surefoot failed, and sent nothing more. Please report this fault: ${details}`;
   // Notify later: the core is still on the stack and must not be re-entered.
   releaseAll().finally(() => {

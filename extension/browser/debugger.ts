@@ -34,14 +34,14 @@ export class Debugger {
   ) {
     this.#target = { tabId };
     listen(signal, chrome.debugger.onEvent, (source, method, params) => {
-      if (source.tabId === tabId) this.#hear(method, params);
+      if (source.tabId === tabId) this.#onEvent(method, params);
     });
     listen(signal, chrome.debugger.onDetach, (source, reason) => {
       if (source.tabId !== tabId) return;
       this.cancelled = reason === "canceled_by_user";
       this.#attached = undefined;
       this.#painting = false;
-      this.#thaw();
+      this.#unfreeze();
     });
   }
 
@@ -86,7 +86,7 @@ export class Debugger {
     await this.#reply(answer);
     if (dialog) this.answered.push({ ...dialog, answer });
     // The page may already have opened another dialog.
-    if (this.dialog === dialog) this.#thaw();
+    if (this.dialog === dialog) this.#unfreeze();
   }
 
   async detach(): Promise<void> {
@@ -110,13 +110,13 @@ export class Debugger {
     return this.#command("Page.handleJavaScriptDialog", { accept, promptText: text ?? this.#suggested });
   }
 
-  #hear(method: string, params: object | undefined): void {
+  #onEvent(method: string, params: object | undefined): void {
     if (method === "Page.javascriptDialogOpening") {
       const { type, message, defaultPrompt } = params as { type: string; message: string; defaultPrompt?: string };
       this.#suggested = defaultPrompt ?? "";
-      this.#meet({ kind: type, message, answer: this.#armed, armed: this.#armed !== null });
+      this.#onDialog({ kind: type, message, answer: this.#armed, armed: this.#armed !== null });
     } else if (method === "Page.javascriptDialogClosed") {
-      this.#thaw();
+      this.#unfreeze();
     } else if (method === "Page.screencastFrame") {
       this.#command("Page.screencastFrameAck", { sessionId: (params as { sessionId: number }).sessionId }).catch(
         ignore,
@@ -127,7 +127,7 @@ export class Debugger {
     }
   }
 
-  #meet(dialog: NativeDialog): void {
+  #onDialog(dialog: NativeDialog): void {
     this.#armed = null;
     if (dialog.answer) {
       this.answered.push(dialog);
@@ -138,7 +138,7 @@ export class Debugger {
     }
   }
 
-  #thaw(): void {
+  #unfreeze(): void {
     this.dialog = null;
     if (this.frozen.aborted) this.#freeze = new AbortController();
   }

@@ -1,7 +1,9 @@
+// Tracks the downloads that an action starts.
+
 import type { Download } from "../generated/types.ts";
 import { listen } from "./waiting.ts";
 
-const MOST_DOWNLOADS = 50;
+const MAX_DOWNLOADS = 50;
 
 /** The downloads started since the baseline, in any tab: the browser does not say which. */
 export class Downloads {
@@ -9,7 +11,7 @@ export class Downloads {
 
   constructor(signal: AbortSignal) {
     listen(signal, chrome.downloads.onCreated, (item) => {
-      if (this.#begun.length < MOST_DOWNLOADS) this.#begun.push(item);
+      if (this.#begun.length < MAX_DOWNLOADS) this.#begun.push(item);
     });
   }
 

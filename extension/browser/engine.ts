@@ -1,3 +1,5 @@
+// Passes a remote control's commands to the core, and its messages back.
+
 import { Engine } from "#core";
 import type { Command, Message } from "../generated/types.ts";
 import { host, onPanic } from "./core.ts";

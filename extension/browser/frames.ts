@@ -2,26 +2,26 @@
 
 import type { FrameCalls } from "../page/calls.ts";
 import type { Frame, Frames } from "../tab/frames.ts";
-import type { Lease, Reply, ToFrame } from "./envelope.ts";
+import { isWeb, originOf } from "../tab/urls.ts";
 import { injectPageCode } from "./injection.ts";
-import { isWeb, originOf } from "./site.ts";
+import type { Assignment, Reply, ToFrame } from "./messages.ts";
 import { ignore, within } from "./waiting.ts";
 
-const MOST_FRAMES = 100;
-const TOP_SILENCE = 10_000;
-const CHILD_SILENCE = 5000;
+const MAX_FRAMES = 100;
+const TOP_TIMEOUT_MS = 10_000;
+const CHILD_TIMEOUT_MS = 5000;
 /** Injection may have failed only because the frame was between documents, so it is retried after this long. */
 const RETRY_CHILD_AFTER = 500;
 /** How long a frame list is reused. A new one would be about this old by the time it arrived. */
-const FRESH = 20;
+const CACHE_MS = 20;
 
 /** The state of page code in one document. */
-interface Link {
+interface Connection {
   /** Settles when page code has started, injection has failed, or the timeout has passed. */
   tried: Promise<unknown>;
   refusedAt?: number;
   /** A call timed out. Further calls return at once until the frame responds again. */
-  overdue: boolean;
+  unresponsive: boolean;
   probedAt?: number;
 }
 
@@ -29,7 +29,7 @@ type Listed = Pick<chrome.webNavigation.GetAllFrameResultDetails, "frameId" | "p
   Partial<chrome.webNavigation.GetAllFrameResultDetails>;
 
 export class TabFrames {
-  #links = new Map<string, Link>();
+  #connections = new Map<string, Connection>();
   #last: { at: number; frames: Frames } | undefined;
   /** Page code has run in the top frame at least once. */
   wasReached = false;
@@ -43,29 +43,29 @@ export class TabFrames {
   /** `frozen` gives a signal that aborts when a native dialog opens, and is aborted while one is open. */
   constructor(
     readonly tab: number,
-    readonly hold: { id: string; signal: AbortSignal; holdsWrites: boolean },
+    readonly attachment: { id: string; signal: AbortSignal; holdsWrites: boolean },
     readonly frozen: () => AbortSignal | undefined,
   ) {}
 
   /** Reuses a very recent list, which saves a round trip for each call that follows a status poll. */
-  async lately(): Promise<Frames> {
-    return this.#last && performance.now() - this.#last.at < FRESH ? this.#last.frames : this.list();
+  async listCached(): Promise<Frames> {
+    return this.#last && performance.now() - this.#last.at < CACHE_MS ? this.#last.frames : this.list();
   }
 
   async list(): Promise<Frames> {
     const at = performance.now();
     const listed = inTreeOrder((await chrome.webNavigation.getAllFrames({ tabId: this.tab }).catch(ignore)) ?? []);
-    const links = new Map<string, Link>();
+    const connections = new Map<string, Connection>();
     const frames = listed.map((frame) => {
       const key = `${frame.frameId} ${frame.documentId ?? frame.url}`;
-      const known = this.#links.get(key);
-      const link = known && !isDue(known, frame.frameId) ? known : this.#link(frame.frameId);
-      links.set(key, link);
-      if (link.overdue) this.#probe(frame.frameId, link);
-      return this.#frame(frame, link);
+      const known = this.#connections.get(key);
+      const connection = known && !isRetryDue(known, frame.frameId) ? known : this.#connect(frame.frameId);
+      connections.set(key, connection);
+      if (connection.unresponsive) this.#probe(frame.frameId, connection);
+      return this.#frame(frame, connection);
     });
-    this.#links = links;
-    const [top] = links.values();
+    this.#connections = connections;
+    const [top] = connections.values();
     await top?.tried;
     this.refused = top?.refusedAt !== undefined;
     this.failed = listed[0]?.errorOccurred === true;
@@ -76,77 +76,81 @@ export class TabFrames {
 
   /** Stops page code without waiting, because a frozen page would never reply. */
   stop(): void {
-    chrome.tabs.sendMessage(this.tab, { kind: "stop", hold: this.hold.id } satisfies ToFrame).catch(ignore);
+    chrome.tabs.sendMessage(this.tab, { kind: "stop", attachment: this.attachment.id } satisfies ToFrame).catch(ignore);
   }
 
   /** Sends every frame its current assignment. */
   async renew(): Promise<void> {
-    const tell = ({ id }: Frame) =>
-      within(CHILD_SILENCE, this.#send(id, { kind: "start", lease: this.#lease(id) }), this.frozen()).catch(ignore);
-    await Promise.all((await this.list()).map(tell));
+    const callAlways = ({ id }: Frame) =>
+      within(
+        CHILD_TIMEOUT_MS,
+        this.#send(id, { kind: "start", assignment: this.#assignment(id) }),
+        this.frozen(),
+      ).catch(ignore);
+    await Promise.all((await this.list()).map(callAlways));
   }
 
   /** Calls a frame even if it is frozen or unresponsive. Resolves to false if it has no page code. */
-  async tell(frame: number, name: keyof FrameCalls, ...args: unknown[]): Promise<unknown> {
-    const sent = this.#send(frame, { kind: "call", lease: this.#lease(frame), name, args });
+  async callAlways(frame: number, name: keyof FrameCalls, ...args: unknown[]): Promise<unknown> {
+    const sent = this.#send(frame, { kind: "call", assignment: this.#assignment(frame), name, args });
     const result = sent.then((reply) => reply?.result).catch(() => false);
-    return within(CHILD_SILENCE, result, this.frozen());
+    return within(CHILD_TIMEOUT_MS, result, this.frozen());
   }
 
-  #lease(frame: number): Lease {
-    return { hold: this.hold.id, frame, holdsWrites: this.hold.holdsWrites };
+  #assignment(frame: number): Assignment {
+    return { attachment: this.attachment.id, frame, holdsWrites: this.attachment.holdsWrites };
   }
 
-  #link(frame: number): Link {
-    const link: Link = { tried: Promise.resolve(), overdue: false };
-    const greet = async (): Promise<void> => {
-      const reply = await this.#send(frame, { kind: "start", lease: this.#lease(frame) });
+  #connect(frame: number): Connection {
+    const connection: Connection = { tried: Promise.resolve(), unresponsive: false };
+    const start = async (): Promise<void> => {
+      const reply = await this.#send(frame, { kind: "start", assignment: this.#assignment(frame) });
       if (!reply) throw new Error("no page code");
       if (frame === 0) this.wasReached = true;
     };
-    const started = greet()
-      .catch(() => injectPageCode(this.tab, frame).then(greet))
+    const started = start()
+      .catch(() => injectPageCode(this.tab, frame).then(start))
       .catch(() => {
-        link.refusedAt = Date.now();
+        connection.refusedAt = Date.now();
       });
-    link.tried = this.#patiently(frame, link, started);
-    return link;
+    connection.tried = this.#withTimeout(frame, connection, started);
+    return connection;
   }
 
   /** Pings an unresponsive frame without waiting, so that one lost reply does not exclude it for ever. */
-  #probe(frame: number, link: Link): void {
-    if (Date.now() - (link.probedAt ?? 0) < RETRY_CHILD_AFTER) return;
-    link.probedAt = Date.now();
-    this.#send(frame, { kind: "start", lease: this.#lease(frame) }).then((reply) => {
-      if (reply) link.overdue = false;
+  #probe(frame: number, connection: Connection): void {
+    if (Date.now() - (connection.probedAt ?? 0) < RETRY_CHILD_AFTER) return;
+    connection.probedAt = Date.now();
+    this.#send(frame, { kind: "start", assignment: this.#assignment(frame) }).then((reply) => {
+      if (reply) connection.unresponsive = false;
     }, ignore);
   }
 
-  #frame({ frameId: id, parentFrameId, url }: Listed, link: Link): Frame {
+  #frame({ frameId: id, parentFrameId, url }: Listed, connection: Connection): Frame {
     const call = async (name: keyof FrameCalls, ...args: unknown[]): Promise<unknown> => {
-      await link.tried;
-      if (link.overdue || link.refusedAt !== undefined || this.frozen()?.aborted) return undefined;
-      const sent = this.#send(id, { kind: "call", lease: this.#lease(id), name, args });
+      await connection.tried;
+      if (connection.unresponsive || connection.refusedAt !== undefined || this.frozen()?.aborted) return undefined;
+      const sent = this.#send(id, { kind: "call", assignment: this.#assignment(id), name, args });
       // The call may or may not have arrived, so it is not resent. The next listing reconnects instead.
       const answered = sent.catch(() => {
-        for (const [key, known] of this.#links) if (known === link) this.#links.delete(key);
+        for (const [key, known] of this.#connections) if (known === connection) this.#connections.delete(key);
         this.#last = undefined;
         return undefined;
       });
-      const reply = await this.#patiently(id, link, answered);
+      const reply = await this.#withTimeout(id, connection, answered);
       if (reply?.thrown && id === 0) throw new Error(`the page could not be read (${name}: ${reply.thrown})`);
       return reply?.result;
     };
     return { id, url, parent: parentFrameId < 0 ? undefined : parentFrameId, call: call as Frame["call"] };
   }
 
-  async #patiently<T>(frame: number, link: Link, answer: Promise<T>): Promise<T | undefined> {
+  async #withTimeout<T>(frame: number, connection: Connection, answer: Promise<T>): Promise<T | undefined> {
     const frozen = this.frozen();
-    const outcome = await within(frame === 0 ? TOP_SILENCE : CHILD_SILENCE, Promise.all([answer]), frozen);
+    const outcome = await within(frame === 0 ? TOP_TIMEOUT_MS : CHILD_TIMEOUT_MS, Promise.all([answer]), frozen);
     if (!outcome && !frozen?.aborted) {
-      link.overdue = true;
+      connection.unresponsive = true;
       answer.finally(() => {
-        link.overdue = false;
+        connection.unresponsive = false;
       });
     }
     return outcome?.[0];
@@ -154,13 +158,13 @@ export class TabFrames {
 
   async #send(frameId: number, message: ToFrame): Promise<Reply | undefined> {
     // Once the run has stopped, send no more input and do not restart page code.
-    if (this.hold.signal.aborted) throw new Error("the run has ended");
+    if (this.attachment.signal.aborted) throw new Error("the run has ended");
     const text: string | undefined = await chrome.tabs.sendMessage(this.tab, message, { frameId });
     return text ? JSON.parse(text) : undefined;
   }
 }
 
-function isDue({ refusedAt }: Link, frame: number): boolean {
+function isRetryDue({ refusedAt }: Connection, frame: number): boolean {
   return refusedAt !== undefined && (frame === 0 || Date.now() - refusedAt > RETRY_CHILD_AFTER);
 }
 
@@ -170,7 +174,7 @@ function inTreeOrder(frames: Listed[]): Listed[] {
   const ordered = [active.find((frame) => frame.frameId === 0) ?? { frameId: 0, parentFrameId: -1, url: "" }];
   for (const parent of ordered) {
     const children = active.filter((frame) => frame.parentFrameId === parent.frameId);
-    ordered.push(...children.sort((a, b) => a.frameId - b.frameId).slice(0, MOST_FRAMES - ordered.length));
+    ordered.push(...children.sort((a, b) => a.frameId - b.frameId).slice(0, MAX_FRAMES - ordered.length));
   }
   return ordered;
 }

@@ -5,14 +5,14 @@ import { ignore, listen, sleep } from "./waiting.ts";
 /** A new tab is the user's if no tab of the run is reported as its opener within this time. */
 const CLAIM_WITHIN = 1000;
 
-export interface TabNews {
+export interface TabEvents {
   opened(tab: number, url: string, opener: number): void;
   closed(tab: number): void;
   /** A tab that opened during the run has turned out to be the user's. */
   disowned(tab: number): void;
 }
 
-export class Ownership {
+export class TabOwnership {
   /** Includes closed tabs, because their last requests still count. */
   readonly own: Set<number>;
   readonly foreign: Set<number>;
@@ -33,15 +33,15 @@ export class Ownership {
     return true;
   }
 
-  watch(signal: AbortSignal, news: TabNews): void {
+  watch(signal: AbortSignal, events: TabEvents): void {
     const disown = (tab: number): void => {
       if (signal.aborted || this.own.has(tab) || this.foreign.has(tab)) return;
       this.foreign.add(tab);
-      news.disowned(tab);
+      events.disowned(tab);
     };
     // `openerTabId` cannot decide this: popups lack it, and a tab that the user opens by hand has it.
     listen(signal, chrome.webNavigation.onCreatedNavigationTarget, ({ sourceTabId, tabId, url }) => {
-      if (this.own.has(sourceTabId)) news.opened(tabId, url, sourceTabId);
+      if (this.own.has(sourceTabId)) events.opened(tabId, url, sourceTabId);
       else if (this.foreign.has(sourceTabId)) disown(tabId);
     });
     listen(signal, chrome.tabs.onCreated, async ({ id, openerTabId, pendingUrl }) => {
@@ -53,6 +53,6 @@ export class Ownership {
       await chrome.tabs.get(id).catch(ignore);
       disown(id);
     });
-    listen(signal, chrome.tabs.onRemoved, (tab) => this.own.has(tab) && news.closed(tab));
+    listen(signal, chrome.tabs.onRemoved, (tab) => this.own.has(tab) && events.closed(tab));
   }
 }

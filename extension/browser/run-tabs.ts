@@ -16,21 +16,21 @@ import type {
   TabSettings,
   WriteRules,
 } from "../generated/types.ts";
-import type { PageNews } from "../page/act/news.ts";
-import { performInPage } from "../tab/act.ts";
+import type { FrameEvent } from "../page/events.ts";
 import type { Frames } from "../tab/frames.ts";
+import { performInPage } from "../tab/page-input.ts";
 import { TabFailure, type TabPort } from "../tab/port.ts";
-import { hitTest, query, text } from "../tab/see.ts";
+import { hitTest, query, text } from "../tab/query.ts";
+import { isWeb, originOf } from "../tab/urls.ts";
+import { AllowList, removeAllowList } from "./allow-list.ts";
+import { AttachedTab } from "./attached-tab.ts";
 import { capture } from "./capture.ts";
 import { Downloads } from "./downloads.ts";
-import { Fence, removeFence } from "./fence.ts";
-import { HeldTab } from "./held-tab.ts";
-import { Navigation } from "./navigation.ts";
-import { Ownership } from "./ownership.ts";
-import { isWeb, originOf } from "./site.ts";
-import { notSent, SENT, steer } from "./steering.ts";
-import { Traffic } from "./traffic.ts";
-import { performTrusted } from "./trusted/input.ts";
+import { navigate, notSent, SENT } from "./navigate.ts";
+import { Navigation } from "./navigation-state.ts";
+import { TabOwnership } from "./ownership.ts";
+import { RequestLog } from "./request-log.ts";
+import { performTrusted } from "./trusted-input.ts";
 import { ignore, listen, messageOf, within } from "./waiting.ts";
 import { WriteGate } from "./write-gate.ts";
 
@@ -41,37 +41,37 @@ export class RunTabs implements TabPort {
   readonly input: Input;
   readonly #life = new AbortController();
   readonly signal = this.#life.signal;
-  readonly #owned: Ownership;
-  readonly #traffic: Traffic;
+  readonly #owned: TabOwnership;
+  readonly #requestLog: RequestLog;
   readonly #navigation: Navigation;
   readonly #downloads: Downloads;
-  readonly #fence: Fence;
+  readonly #allowList: AllowList;
   readonly #gate: WriteGate;
   /** In the order in which they opened. */
-  readonly #tabs: HeldTab[] = [];
+  readonly #tabs: AttachedTab[] = [];
   /** Changes only in a status poll or by a command, never between a hit test and its input. */
-  #current: HeldTab;
+  #current: AttachedTab;
   /** Tabs that have opened since the run last chose its current tab. */
-  #fresh: HeldTab[] = [];
+  #newTabs: AttachedTab[] = [];
   /** As in a browser, one input allows one popup. */
   #mayOpen = false;
   #doingForPage: Promise<unknown> | undefined;
-  #baseline: { at: number; in: HeldTab; followed: HeldTab[]; armed: DialogAnswer | null; inFront: boolean };
+  #baseline: { at: number; in: AttachedTab; followed: AttachedTab[]; armed: DialogAnswer | null; inFront: boolean };
 
   constructor(
     first: number,
     all: chrome.tabs.Tab[],
     settings: TabSettings,
-    readonly released: (hold: RunTabs) => Promise<void>,
+    readonly released: (tabs: RunTabs) => Promise<void>,
   ) {
     this.input = settings.input;
-    this.#owned = new Ownership(first, all);
-    this.#fence = new Fence(this.signal, settings.allow, this.#owned.concerns);
+    this.#owned = new TabOwnership(first, all);
+    this.#allowList = new AllowList(this.signal, settings.allow, this.#owned.concerns);
     this.#gate = new WriteGate(this.signal, this.#owned);
-    this.#traffic = new Traffic(this.signal, this.#owned.concerns, this.#fence.note);
-    this.#navigation = new Navigation(this.signal, this.#owned.concerns, this.#traffic);
+    this.#requestLog = new RequestLog(this.signal, this.#owned.concerns, this.#allowList.note);
+    this.#navigation = new Navigation(this.signal, this.#owned.concerns, this.#requestLog);
     this.#downloads = new Downloads(this.signal);
-    this.#current = new HeldTab(first, undefined, this.#navigation, this);
+    this.#current = new AttachedTab(first, undefined, this.#navigation, this);
     this.#tabs.push(this.#current);
     const inFront = all.some(({ id, active }) => id === first && active);
     this.#baseline = { at: Date.now(), in: this.#current, followed: [], armed: null, inFront };
@@ -82,28 +82,28 @@ export class RunTabs implements TabPort {
     });
     // The debugger is thrown off a tab that shows one of the browser's own pages.
     listen(this.signal, chrome.webNavigation.onCommitted, ({ tabId, frameId }) => {
-      if (frameId === 0) this.#held(tabId)?.listenForDialogs();
+      if (frameId === 0) this.#attached(tabId)?.listenForDialogs();
     });
   }
 
   async start(): Promise<void> {
-    await Promise.all([this.#fence.raise(this.#owned.foreign), this.#current.listenForDialogs()]);
+    await Promise.all([this.#allowList.install(this.#owned.foreign), this.#current.listenForDialogs()]);
   }
 
-  holds(tab: number): boolean {
-    return this.#held(tab) !== undefined;
+  owns(tab: number): boolean {
+    return this.#attached(tab) !== undefined;
   }
 
   /** Handles an event from page code. Pages can forge these, so none grants more than a real click would. */
-  hear(id: number, frame: number, news: PageNews): void {
-    const tab = this.#held(id);
-    if (news.kind === "left") tab?.hearLast(frame, news.baselineAt, news.pageStatus);
-    if (news.kind === "held" && tab) this.#gate.hear({ tab, frame, document: news.document, write: news.write });
+  onEvent(id: number, frame: number, event: FrameEvent): void {
+    const tab = this.#attached(id);
+    if (event.kind === "left") tab?.recordFinalStatus(frame, event.baselineAt, event.pageStatus);
+    if (event.kind === "held" && tab) this.#gate.onEvent({ tab, frame, document: event.document, write: event.write });
     if (!tab?.dialogs) return;
-    if (news.kind === "started") tab.greet(frame).catch(ignore);
-    else if (news.kind === "dialog") tab.dialogs.hear(news);
-    else if (news.kind === "close" && frame === 0 && tab.openedForPage) this.#doForPage(this.#remove(tab));
-    else if (news.kind === "open" && isWeb(news.url) && this.#mayOpen) this.#doForPage(this.#openFor(tab, news.url));
+    if (event.kind === "started") tab.syncDialogs(frame).catch(ignore);
+    else if (event.kind === "dialog") tab.dialogs.record(event);
+    else if (event.kind === "close" && frame === 0 && tab.openedForPage) this.#doForPage(this.#remove(tab));
+    else if (event.kind === "open" && isWeb(event.url) && this.#mayOpen) this.#doForPage(this.#openFor(tab, event.url));
   }
 
   async pageStatus(): Promise<PageStatus> {
@@ -111,22 +111,22 @@ export class RunTabs implements TabPort {
       const tab = await this.#follow();
       try {
         const requests = (url: string): PageStatus["requests"] =>
-          this.#traffic.requests(tab.id, url, this.#owned.own, this.#baseline.at);
+          this.#requestLog.requests(tab.id, url, this.#owned.own, this.#baseline.at);
         const [pageStatus, downloads] = await Promise.all([
           tab.pageStatus(requests),
           this.#downloads.list((item) => this.#made(item)),
         ]);
         await this.#doingForPage;
-        if (this.#fresh.length > 0 || tab.closed) continue;
+        if (this.#newTabs.length > 0 || tab.closed) continue;
         const { at: baselineAt, followed } = this.#baseline;
         // A tab that opens for a download closes again without ever showing a page.
-        const shown = followed.filter((opened) => !opened.closed || opened.journey.committed);
+        const shown = followed.filter((opened) => !opened.closed || opened.navigationState.committed);
         const changes = {
           ...pageStatus.changes,
           downloads,
           tabOpened: shown.length > 0,
           tabClosed: [this.#baseline.in, ...shown].some((left) => left.closed),
-          blockedUrls: this.#fence.stopped(this.#owned.own),
+          blockedUrls: this.#allowList.blocked(this.#owned.own),
         };
         return { ...pageStatus, baselineAt, changes };
       } catch (error) {
@@ -151,8 +151,8 @@ export class RunTabs implements TabPort {
     return this.#gate.decide(id, mayGo);
   }
 
-  async query(scope: ElementQuery): Promise<QueryResult> {
-    return query(await this.#frames(), scope);
+  async query(elementQuery: ElementQuery): Promise<QueryResult> {
+    return query(await this.#frames(), elementQuery);
   }
 
   async text(): Promise<PageText> {
@@ -166,10 +166,10 @@ export class RunTabs implements TabPort {
   async setBaseline(target: string | null, armed: DialogAnswer | null): Promise<void> {
     const tab = this.#current;
     // Other tabs get a baseline too, so that their changes are known if the run returns to one.
-    const marks = this.#open().map((open) =>
+    const baselines = this.#open().map((open) =>
       open === tab ? open.setBaseline(target, armed) : open.setBaseline(null, null).catch(ignore),
     );
-    const [details] = await Promise.all([chrome.tabs.get(tab.id).catch(ignore), ...marks]);
+    const [details] = await Promise.all([chrome.tabs.get(tab.id).catch(ignore), ...baselines]);
     this.#baseline = {
       at: Date.now(),
       in: tab,
@@ -177,9 +177,9 @@ export class RunTabs implements TabPort {
       armed,
       inFront: details?.active ?? this.#baseline.inFront,
     };
-    this.#traffic.setBaseline(this.#baseline.at);
+    this.#requestLog.setBaseline(this.#baseline.at);
     this.#downloads.setBaseline();
-    this.#fence.setBaseline(this.#owned.own);
+    this.#allowList.setBaseline(this.#owned.own);
   }
 
   async perform(command: InputCommand): Promise<Delivery> {
@@ -200,7 +200,7 @@ export class RunTabs implements TabPort {
       command.kind === "forward" ||
       command.kind === "reload"
     ) {
-      return (await tab.mayLeave()) ? steer(tab, command) : SENT;
+      return (await tab.mayLeave()) ? navigate(tab, command) : SENT;
     }
     const frames = await tab.frames.list();
     if (tab.frames.refused) return notSent("the browser lets no extension touch this page", true);
@@ -216,7 +216,7 @@ export class RunTabs implements TabPort {
       try {
         return await capture(tab, hide);
       } catch (error) {
-        if (!tab.closed && this.#fresh.length === 0) throw error;
+        if (!tab.closed && this.#newTabs.length === 0) throw error;
         await this.#follow();
       }
     }
@@ -236,29 +236,29 @@ export class RunTabs implements TabPort {
     this.#life.abort();
     await Promise.all([
       ...this.#tabs.map((tab) => tab.release()),
-      this.#fence.stands && removeFence(),
+      this.#allowList.isActive && removeAllowList(),
       this.#gate.remove(),
       this.released(this),
     ]);
   }
 
   #frames(): Promise<Frames> {
-    return this.#current.frames.lately();
+    return this.#current.frames.listCached();
   }
 
-  #open(): HeldTab[] {
+  #open(): AttachedTab[] {
     return this.#tabs.filter((tab) => !tab.closed);
   }
 
-  #held(id: number): HeldTab | undefined {
+  #attached(id: number): AttachedTab | undefined {
     return this.#tabs.find((tab) => tab.id === id);
   }
 
   /** Switches to the newest tab or, if the current one has closed, back to its opener. */
-  async #follow(): Promise<HeldTab> {
-    const fresh = this.#fresh.splice(0);
-    this.#baseline.followed.push(...fresh);
-    let next: HeldTab | undefined = fresh.findLast((tab) => !tab.closed) ?? this.#current;
+  async #follow(): Promise<AttachedTab> {
+    const newTabs = this.#newTabs.splice(0);
+    this.#baseline.followed.push(...newTabs);
+    let next: AttachedTab | undefined = newTabs.findLast((tab) => !tab.closed) ?? this.#current;
     while (next?.closed) next = next.opener;
     next ??= this.#open().at(-1);
     if (!next) throw new TabFailure({ kind: "closed" });
@@ -267,7 +267,7 @@ export class RunTabs implements TabPort {
   }
 
   /** Makes a tab current. It is brought to the front only if the run's tab was in front. */
-  async #enter(tab: HeldTab): Promise<void> {
+  async #enter(tab: AttachedTab): Promise<void> {
     if (tab === this.#current) return;
     this.#current = tab;
     if (this.#baseline.inFront) await chrome.tabs.update(tab.id, { active: true }).catch(ignore);
@@ -276,50 +276,50 @@ export class RunTabs implements TabPort {
   #adopt(id: number, url: string, opener: number): void {
     const wasForeign = this.#owned.foreign.has(id);
     if (!this.#owned.claim(id)) return;
-    if (wasForeign) Promise.all([this.#fence.raise(this.#owned.foreign), this.#gate.refresh()]).catch(ignore);
-    const tab = new HeldTab(id, this.#held(opener), this.#navigation, this);
-    tab.journey.expect(url);
+    if (wasForeign) Promise.all([this.#allowList.install(this.#owned.foreign), this.#gate.refresh()]).catch(ignore);
+    const tab = new AttachedTab(id, this.#attached(opener), this.#navigation, this);
+    tab.navigationState.expect(url);
     tab.debugger?.setBaseline(this.#baseline.armed);
     tab.dialogs?.arm([], this.#baseline.armed);
     tab.listenForDialogs();
     this.#tabs.push(tab);
-    this.#fresh.push(tab);
+    this.#newTabs.push(tab);
   }
 
   #doForPage(doing: Promise<void>): void {
     this.#doingForPage = Promise.allSettled([this.#doingForPage, within(CLOSE_WITHIN, doing)]).then(ignore);
   }
 
-  async #openFor(opener: HeldTab, url: string): Promise<void> {
+  async #openFor(opener: AttachedTab, url: string): Promise<void> {
     this.#mayOpen = false;
     const { windowId, index, active } = await opener.details();
     const { id = -1 } = await chrome.tabs.create({ url, windowId, index: index + 1, active, openerTabId: opener.id });
     this.#adopt(id, url, opener.id);
-    const tab = this.#held(id);
+    const tab = this.#attached(id);
     if (tab) tab.openedForPage = true;
   }
 
-  async #remove(tab: HeldTab): Promise<void> {
+  async #remove(tab: AttachedTab): Promise<void> {
     await chrome.tabs.remove(tab.id);
     this.#close(tab.id);
   }
 
   #close(id: number): void {
-    const tab = this.#held(id);
+    const tab = this.#attached(id);
     if (tab) tab.closed = true;
-    this.#traffic.abandon(id);
+    this.#requestLog.abandon(id);
   }
 
   /** The allow-list applies to a new tab until its owner is known, so reload a user's page that it blocked. */
   async #disown(id: number): Promise<void> {
     this.#navigation.forget(id);
-    await Promise.all([this.#fence.raise(this.#owned.foreign), this.#gate.refresh()]);
-    const url = this.#fence.withheld(id);
+    await Promise.all([this.#allowList.install(this.#owned.foreign), this.#gate.refresh()]);
+    const url = this.#allowList.lastBlocked(id);
     if (url && this.#owned.foreign.has(id)) await chrome.tabs.update(id, { url });
   }
 
   async #switch(id: number): Promise<Delivery> {
-    const tab = this.#held(id);
+    const tab = this.#attached(id);
     if (!tab || tab.closed) return notSent("that tab has closed, or is not the run's");
     await this.#enter(tab);
     return SENT;
@@ -335,7 +335,7 @@ export class RunTabs implements TabPort {
 
   /** Whether a download came from one of the run's tabs, as far as its addresses tell. */
   #made({ url, referrer }: chrome.downloads.DownloadItem): boolean {
-    if (url.startsWith("data:") || this.#traffic.wasRequested(url, this.#owned.own)) return true;
+    if (url.startsWith("data:") || this.#requestLog.wasRequested(url, this.#owned.own)) return true;
     const origins = new Set(this.#tabs.flatMap((tab) => tab.frames.origins));
     return [url, referrer ?? ""].some((address) => address.startsWith("blob:null") || origins.has(originOf(address)));
   }

@@ -1,3 +1,5 @@
+// Opens shadow roots from a content script, closed ones too.
+
 /** The elements, besides custom ones, to which a page can attach a shadow root. */
 const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),

@@ -23,7 +23,7 @@ function open(): Promise<IDBDatabase> {
     const request = indexedDB.open(DATABASE, 1);
     request.onupgradeneeded = () => request.result.createObjectStore(VALUES);
     request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(plainly(request.error));
+    request.onerror = () => reject(explain(request.error));
   });
 }
 
@@ -41,10 +41,10 @@ async function transact<T>(mode: IDBTransactionMode, use: (values: IDBObjectStor
   const request = use(transaction.objectStore(VALUES));
   return new Promise((resolve, reject) => {
     transaction.oncomplete = () => resolve(request.result);
-    transaction.onabort = () => reject(plainly(transaction.error));
+    transaction.onabort = () => reject(explain(transaction.error));
   });
 }
 
-function plainly(error: DOMException | null): Error | null {
+function explain(error: DOMException | null): Error | null {
   return error?.name === "QuotaExceededError" ? new Error("the browser's storage is full") : error;
 }

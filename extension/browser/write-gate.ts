@@ -1,19 +1,19 @@
 // Implements the core's `Gate` port. Writes wait in the page's hooks, and browser rules block any that bypass them.
 
 import type { HeldWrite, WriteRules } from "../generated/types.ts";
-import type { HeldTab } from "./held-tab.ts";
+import type { AttachedTab } from "./attached-tab.ts";
 import { holdFromStart } from "./injection.ts";
-import type { Ownership } from "./ownership.ts";
-import { WEB } from "./traffic.ts";
+import type { TabOwnership } from "./ownership.ts";
+import { WEB } from "./request-log.ts";
 import { ignore, listen } from "./waiting.ts";
 import { BrowserRules, removeWriteRules } from "./write-rules.ts";
 
 /** Chromium's and Firefox's errors for a request that an extension blocked. */
 const STOPPED = /BLOCKED_BY_CLIENT|NS_ERROR_ABORT/;
-const MOST_WAITING = 500;
+const MAX_WAITING = 500;
 
 interface Source {
-  tab: HeldTab;
+  tab: AttachedTab;
   frame: number;
   document: string;
   write: HeldWrite;
@@ -24,18 +24,18 @@ export class WriteGate {
   #lastId = 0;
   #wake: (() => void) | undefined;
   readonly #browser = new BrowserRules();
-  readonly #untold: HeldWrite[] = [];
+  readonly #unreported: HeldWrite[] = [];
   readonly #sources = new Map<number, Source>();
 
   constructor(
     private readonly signal: AbortSignal,
-    private readonly owned: Ownership,
+    private readonly owned: TabOwnership,
   ) {
     const noteStopped = ({ tabId, method, url, error, type }: chrome.webRequest.OnErrorOccurredDetails): void => {
       if (!owned.own.has(tabId) || !STOPPED.test(error) || !this.#browser.stops(method, url)) return;
       const kind = /ping|beacon/.test(type) ? "beacon" : "request";
       const facts = { sent: "", digest: 0, baselineAt: null, onLoad: false, follows: false, blocked: true };
-      this.#tell({ id: ++this.#lastId, kind, method, url, ...facts });
+      this.#report({ id: ++this.#lastId, kind, method, url, ...facts });
     };
     listen(signal, chrome.webRequest.onErrorOccurred, noteStopped, WEB);
   }
@@ -44,7 +44,7 @@ export class WriteGate {
     return this.#rules?.hold === true;
   }
 
-  async set(rules: WriteRules, tabs: HeldTab[]): Promise<void> {
+  async set(rules: WriteRules, tabs: AttachedTab[]): Promise<void> {
     if (this.signal.aborted) return;
     const changes = rules.hold !== this.isOn;
     this.#rules = rules;
@@ -57,16 +57,16 @@ export class WriteGate {
     if (this.#rules && !this.signal.aborted) await this.#browser.set(this.#rules, this.owned.foreign);
   }
 
-  hear(source: Source): void {
-    if (this.#sources.size >= MOST_WAITING) return;
+  onEvent(source: Source): void {
+    if (this.#sources.size >= MAX_WAITING) return;
     const id = ++this.#lastId;
     this.#sources.set(id, source);
-    this.#tell({ ...source.write, id });
+    this.#report({ ...source.write, id });
   }
 
   async next(): Promise<HeldWrite> {
     for (;;) {
-      const write = this.#untold.shift();
+      const write = this.#unreported.shift();
       if (write) return write;
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
@@ -82,15 +82,15 @@ export class WriteGate {
     const { tab, frame, document, write } = source;
     if (mayGo) await this.#browser.pass(write.method, write.url);
     // No reply counts as delivered: a frozen page gets the decision later, and an unloading one cannot reply.
-    return (await tab.frames.tell(frame, "decide", document, write.id, mayGo)) !== false;
+    return (await tab.frames.callAlways(frame, "decide", document, write.id, mayGo)) !== false;
   }
 
   async remove(): Promise<void> {
     if (this.#rules) await removeWriteRules().catch(ignore);
   }
 
-  #tell(write: HeldWrite): void {
-    if (this.#untold.length < MOST_WAITING) this.#untold.push(write);
+  #report(write: HeldWrite): void {
+    if (this.#unreported.length < MAX_WAITING) this.#unreported.push(write);
     this.#wake?.();
   }
 }

@@ -1,3 +1,5 @@
+// The entry point of the content script.
+
 import { serveFrame } from "../browser/content.ts";
 
 // This script can run twice, once registered and once injected.

@@ -1,6 +1,8 @@
+// The entry point of the popup and the side panel.
+
 import { render } from "preact";
 import { App } from "../panel/app.tsx";
-import { connect } from "../panel/link.ts";
+import { connect } from "../panel/connection.ts";
 
 // A popup takes its size from its content; a side panel gives one.
 document.documentElement.classList.toggle("popup", !new URLSearchParams(location.search).has("side"));

@@ -3,16 +3,16 @@
 import { shadowRoot } from "../browser/shadow.ts";
 import type { Touch } from "../generated/types.ts";
 import { openBridge } from "../page/hooks/bridge.ts";
+import { listen } from "../page/record/listen.ts";
 import {
   type FromRecorder,
   type Mode,
   RECORDER_PORT,
   type RecorderCalls,
   type ToRecorder,
-} from "../page/record/envelope.ts";
-import { listen } from "../page/record/listen.ts";
+} from "../page/record/messages.ts";
 import { PICKER, picker } from "../page/record/pick.ts";
-import { Witness } from "../page/record/witness.ts";
+import { Snapshots } from "../page/record/snapshots.ts";
 import { Registry } from "../page/registry.ts";
 import { isElement } from "../page/tree.ts";
 
@@ -25,15 +25,15 @@ record(world.surefootRecorder);
 function record(life: AbortController): void {
   const isOurs = (node: Node): boolean => isElement(node) && node.localName === PICKER;
   const page = { window, document, registry: new Registry(0), bridge: openBridge(window), shadowRoot, isOurs };
-  const witness = new Witness(page, life.signal);
+  const snapshots = new Snapshots(page, life.signal);
   const report = (touch: Touch): void => void tell({ kind: "recorder_saw", touch });
-  const pick = picker(witness, report, life.signal);
-  listen(witness, report, life.signal);
+  const pick = picker(snapshots, report, life.signal);
+  listen(snapshots, report, life.signal);
 
   const calls: RecorderCalls = {
     mode: (mode) => (mode === "off" ? life.abort() : pick(mode === "pick")),
-    glimpse: () => witness.glimpse(),
-    queryAll: (scopes) => scopes.map((scope) => witness.query(scope)),
+    glimpse: () => snapshots.glimpse(),
+    queryAll: (queries) => queries.map((elementQuery) => snapshots.query(elementQuery)),
   };
   const answer = (port: chrome.runtime.Port): void => {
     if (port.name !== RECORDER_PORT) return;

@@ -1,6 +1,6 @@
 // The background script. It adds its listeners synchronously, because the event that woke it is delivered at once.
 
-import { serveTabs } from "../browser/hold.ts";
+import { serveTabs } from "../browser/attach.ts";
 import { startPanel } from "../panel/host.ts";
 import { serveRemote } from "../remote/worker.ts";
 

@@ -1,13 +1,20 @@
-import { type ActCalls, acting } from "./act/calls.ts";
-import { type HeldCalls, passingHeld } from "./held.ts";
+// Starts page code in a frame, and gathers all the calls that it serves.
+
+import { type InputCalls, inputCalls } from "./act/calls.ts";
 import type { Page } from "./page.ts";
-import { type SeeCalls, seeing } from "./see/calls.ts";
-import { type WatchCalls, watching } from "./watch/calls.ts";
+import { type QueryCalls, queryCalls } from "./see/calls.ts";
+import { type WatchCalls, watchCalls } from "./watch/calls.ts";
+import { type HeldWriteCalls, heldWriteCalls } from "./watch/held-writes.ts";
 
 /** Everything that the host can call in one frame. Arguments and results are JSON. */
-export type FrameCalls = SeeCalls & WatchCalls & ActCalls & HeldCalls;
+export type FrameCalls = QueryCalls & WatchCalls & InputCalls & HeldWriteCalls;
 
 /** Starts page code in a frame. It stops, and leaves nothing behind, when `signal` aborts. */
 export function startPage(page: Page, signal: AbortSignal): FrameCalls {
-  return { ...seeing(page, signal), ...watching(page, signal), ...acting(page, signal), ...passingHeld(page, signal) };
+  return {
+    ...queryCalls(page, signal),
+    ...watchCalls(page, signal),
+    ...inputCalls(page, signal),
+    ...heldWriteCalls(page, signal),
+  };
 }

@@ -1,4 +1,6 @@
-import type { PageNews } from "./act/news.ts";
+// The `Page` context that all page code is given.
+
+import type { FrameEvent } from "./events.ts";
 import type { Bridge } from "./hooks/bridge.ts";
 import type { Registry } from "./registry.ts";
 
@@ -18,5 +20,5 @@ export interface Page {
   /** Whether Surefoot added this node. Such nodes are never observed. */
   isOurs(node: Node): boolean;
   /** Sends an event to the host. Absent in the in-page library. */
-  tell?(news: PageNews): void;
+  emit?(event: FrameEvent): void;
 }

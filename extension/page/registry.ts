@@ -1,3 +1,5 @@
+// Element ids, and the way back from an id to its element.
+
 const SWEEP_EVERY = 5000;
 
 /** Gives elements ids of the form `frame:document:number`, which no other element ever gets. */

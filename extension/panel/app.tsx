@@ -1,9 +1,11 @@
+// The panel's frame: its navigation, the current screen, and focus handling.
+
 import { useLayoutEffect } from "preact/hooks";
 import type { Screen } from "../generated/types.ts";
+import { send, type View } from "./connection.ts";
 import { Button, Icon } from "./controls.tsx";
 import { FlowsScreen } from "./flows.tsx";
 import { HistoryScreen } from "./history.tsx";
-import { send, type View } from "./link.ts";
 import { RunScreen } from "./run.tsx";
 import { SettingsScreen } from "./settings.tsx";
 

@@ -1,5 +1,7 @@
+// The box in which the user writes an objective or steps.
+
+import { send, type, type View } from "./connection.ts";
 import { Button, FileButton, Said } from "./controls.tsx";
-import { send, type, type View } from "./link.ts";
 
 const TICKS = [
   ["readOnly", "Read-only"],

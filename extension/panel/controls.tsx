@@ -1,7 +1,9 @@
+// Buttons, icons and fields shared by the panel's screens.
+
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FieldText, PanelCommand, Remark, UserFile } from "../generated/types.ts";
-import { readFile, send } from "./link.ts";
+import { readFile, send } from "./connection.ts";
 
 /** Mirrors `MAX_FILE_BYTES` in the core, which refuses larger files. */
 const MAX_FILE_BYTES = 10_000_000;
@@ -133,7 +135,7 @@ export function Said({ remark }: { remark: Remark }) {
   return <p class={`said ${remark.tone}`}>{remark.text}</p>;
 }
 
-const MARKS: Record<string, [tone: string, icon: IconName | undefined, word: string]> = {
+const STATUS_ICONS: Record<string, [tone: string, icon: IconName | undefined, word: string]> = {
   running: ["spin", undefined, "Running"],
   passed: ["good", "check", "Passed"],
   failed: ["bad", "cross", "Failed"],
@@ -144,8 +146,8 @@ const MARKS: Record<string, [tone: string, icon: IconName | undefined, word: str
 };
 
 /** The round status icon of a step or a run. */
-export function Mark({ status }: { status: string }) {
-  const [tone, icon, word] = MARKS[status] ?? [];
+export function StatusIcon({ status }: { status: string }) {
+  const [tone, icon, word] = STATUS_ICONS[status] ?? [];
   return (
     <span class={`mark ${tone}`} role="img" aria-label={word} title={word}>
       {icon && <Icon name={icon} />}

@@ -1,7 +1,9 @@
+// The editor for a saved flow.
+
 import { useRef, useState } from "preact/hooks";
 import type { EditorView, FlowPart, Problem } from "../generated/types.ts";
+import { send, type, type View } from "./connection.ts";
 import { Button, ConfirmButton, Said, useCommitted } from "./controls.tsx";
-import { send, type, type View } from "./link.ts";
 
 /** What is typed for a flow's variables lasts as long as this panel, and is stored nowhere. */
 const typedVars = new Map<number, Record<string, string>>();

@@ -1,8 +1,10 @@
+// The screen that lists saved flows and records new ones.
+
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { RecordingView } from "../generated/types.ts";
+import { send, type View } from "./connection.ts";
 import { Button, ConfirmButton, Empty, FileButton, Icon, Said } from "./controls.tsx";
 import { Editor } from "./editor.tsx";
-import { send, type View } from "./link.ts";
 
 export function FlowsScreen({ view }: { view: View }) {
   if (view.recording) return <Recording recording={view.recording} />;

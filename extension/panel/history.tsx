@@ -1,5 +1,7 @@
-import { ConfirmButton, Empty, Mark } from "./controls.tsx";
-import { send, type View } from "./link.ts";
+// The screen that lists past runs.
+
+import { send, type View } from "./connection.ts";
+import { ConfirmButton, Empty, StatusIcon } from "./controls.tsx";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
 
@@ -23,7 +25,7 @@ export function HistoryScreen({ view: { history } }: { view: View }) {
         {history.map(({ id, title, status, started, totals }) => (
           <li key={id}>
             <button type="button" class="entry" onClick={() => send({ kind: "open_run", id })}>
-              <Mark status={status} />
+              <StatusIcon status={status} />
               <span class="grow">
                 <span class="clamp">{title}</span>
                 <span class="muted">

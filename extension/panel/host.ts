@@ -5,7 +5,7 @@ import { host, onPanic } from "../browser/core.ts";
 import { onPort } from "../browser/ports.ts";
 import { ignore } from "../browser/waiting.ts";
 import type { Badge, CssRect, Message, PanelCommand, PanelUpdate, Tone } from "../generated/types.ts";
-import { type Line, openLine } from "../remote/native.ts";
+import { type NativeConnection, openLine } from "../remote/native.ts";
 import { outline } from "./outline.ts";
 import { Recorder } from "./recorder.ts";
 
@@ -29,7 +29,7 @@ const viewers = new Map<number, chrome.runtime.Port>();
 let lastViewer = 0;
 let model: Promise<PanelModel> | undefined;
 let recorder: Recorder | undefined;
-let line: Line | undefined;
+let line: NativeConnection | undefined;
 
 const panelPort: PanelPort = {
   hasTrustedInput: "debugger" in chrome,
@@ -38,7 +38,7 @@ const panelPort: PanelPort = {
   outline,
   openLine() {
     line?.close();
-    line = openLine((news) => tell((model) => model.hearAgent(news)));
+    line = openLine((event) => tell((model) => model.hearAgent(event)));
   },
   tellAgent: (message) => line?.send(message),
   closeLine: () => line?.close(),

@@ -1,3 +1,5 @@
+// Highlights a step's target on the page.
+
 import { ignore } from "../browser/waiting.ts";
 import type { CssRect } from "../generated/types.ts";
 

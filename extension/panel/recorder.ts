@@ -10,11 +10,11 @@ import {
   RECORDER_PORT,
   type RecorderCalls,
   type ToRecorder,
-} from "../page/record/envelope.ts";
+} from "../page/record/messages.ts";
 
 const SCRIPT = { id: "record", js: ["record.js"] };
-const SILENCE = 10_000;
-const MOST_FRAMES = 30;
+const TIMEOUT_MS = 10_000;
+const MAX_FRAMES = 30;
 const BY_ADDRESS = ["typed", "auto_bookmark", "generated", "keyword"];
 
 type Sender = chrome.runtime.MessageSender;
@@ -37,7 +37,7 @@ export class Recorder {
 
   async start(): Promise<void> {
     const { signal } = this.#life;
-    listen(signal, chrome.runtime.onMessage, this.#hear);
+    listen(signal, chrome.runtime.onMessage, this.#onEvent);
     listen(signal, chrome.webNavigation.onCommitted, this.#arrive);
     listen(signal, chrome.webNavigation.onHistoryStateUpdated, this.#moveWithin);
     listen(signal, chrome.webNavigation.onReferenceFragmentUpdated, this.#moveWithin);
@@ -49,7 +49,7 @@ export class Recorder {
     // Injection fails in a blank tab, which gets the registered script with its first page.
     const target = { tabId: this.#last.tab, allFrames: true };
     await within(
-      SILENCE,
+      TIMEOUT_MS,
       chrome.scripting.executeScript({ target, files: SCRIPT.js, injectImmediately: true }).catch(ignore),
     );
   }
@@ -77,7 +77,7 @@ export class Recorder {
     if (this.#tabs.has(sourceTabId)) this.#tabs.add(tabId);
   };
 
-  readonly #hear = (
+  readonly #onEvent = (
     message: FromRecorder | null,
     { tab, frameId = 0 }: Sender,
     respond: (mode: Mode) => void,
@@ -123,9 +123,9 @@ export class Recorder {
 /** Adds matching elements from other frames, since a target must be unique in the whole page. */
 async function addRivalsElsewhere({ sighting }: Touch, tab: number, own: number): Promise<void> {
   if (!sighting) return;
-  const scopes = sighting.rivals.map(({ query }) => query);
+  const queries = sighting.rivals.map(({ query }) => query);
   const others = (await framesOf(tab)).filter((frame) => frame !== own);
-  const answers = await Promise.all(others.map((frame) => call(tab, frame, "queryAll", scopes)));
+  const answers = await Promise.all(others.map((frame) => call(tab, frame, "queryAll", queries)));
   sighting.rivals.forEach((rivals, index) => {
     rivals.elsewhere = answers.flatMap((results) => results?.[index] ?? []);
   });
@@ -136,7 +136,7 @@ async function framesOf(tabId: number): Promise<number[]> {
   return frames
     .map(({ frameId }) => frameId)
     .sort((a, b) => a - b)
-    .slice(0, MOST_FRAMES);
+    .slice(0, MAX_FRAMES);
 }
 
 function call<Name extends keyof RecorderCalls>(
@@ -152,5 +152,5 @@ function call<Name extends keyof RecorderCalls>(
     port.onDisconnect.addListener(() => resolve(void chrome.runtime.lastError));
     port.postMessage({ name, argument } satisfies ToRecorder);
   });
-  return within(SILENCE, answer).finally(() => port.disconnect());
+  return within(TIMEOUT_MS, answer).finally(() => port.disconnect());
 }

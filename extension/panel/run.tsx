@@ -1,8 +1,10 @@
+// The screen for the current run: progress, questions and outcome.
+
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { QuestionView, RunView } from "../generated/types.ts";
 import { Composer } from "./composer.tsx";
-import { Button, Empty, Mark } from "./controls.tsx";
-import { send, type View } from "./link.ts";
+import { send, type View } from "./connection.ts";
+import { Button, Empty, StatusIcon } from "./controls.tsx";
 import { Timeline } from "./timeline.tsx";
 
 const EXAMPLES = [
@@ -126,7 +128,7 @@ function Outcome({ run }: { run: RunView }) {
   return (
     <div class={`card outcome ${{ passed: "good", failed: "bad", could_not_run: "warn", stopped: "" }[status]}`}>
       <h3 class="row">
-        <Mark status={status} />
+        <StatusIcon status={status} />
         {run.status}
       </h3>
       <p class="lines">{run.ending?.summary}</p>
@@ -204,7 +206,7 @@ function Question({ question }: { question: QuestionView }) {
 function RunControls({ run }: { run: RunView }) {
   return (
     <div class="foot row" data-home tabIndex={-1}>
-      {!run.paused && !run.question && <Mark status="running" />}
+      {!run.paused && !run.question && <StatusIcon status="running" />}
       <p class="grow" role="status">
         {run.status}
       </p>

@@ -1,3 +1,5 @@
+// The settings screen.
+
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type {
@@ -9,8 +11,8 @@ import type {
   SettingsView,
   Switch,
 } from "../generated/types.ts";
+import { send, type View } from "./connection.ts";
 import { Button, Said, useCommitted } from "./controls.tsx";
-import { send, type View } from "./link.ts";
 
 const DIALS: Record<Dial, string> = {
   timeout: "Seconds for a step",

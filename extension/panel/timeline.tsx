@@ -1,8 +1,10 @@
+// A run's steps, with their receipts and screenshots.
+
 import { Component } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Moment, StepView } from "../generated/types.ts";
-import { Button, Icon, Mark } from "./controls.tsx";
-import { pictureKey, send, type View } from "./link.ts";
+import { pictureKey, send, type View } from "./connection.ts";
+import { Button, Icon, StatusIcon } from "./controls.tsx";
 
 const MOMENTS: Record<Moment, string> = { hinted: "What the model saw", before: "Before", after: "After" };
 
@@ -44,7 +46,7 @@ class Step extends Component<StepProps> {
     const { step } = this.props;
     return (
       <li class={`step ${step.status} ${step.depth > 0 ? "inner" : ""}`}>
-        <Mark status={step.status} />
+        <StatusIcon status={step.status} />
         <div class="grow">
           {step.pictures.length > 0 && <Thumbnail {...this.props} />}
           {step.name && <p class="muted">{step.name}</p>}

@@ -1,7 +1,7 @@
 // The object that the command line calls through the browser's driver. A driver can only poll, so messages are queued.
 
 import type { Command, Message } from "../generated/types.ts";
-import { freshTab, wipeDownloads } from "./stage.ts";
+import { freshTab, wipeDownloads } from "./reset.ts";
 
 /** A WebDriver session takes one call at a time, so a long wait here would hold up Stop. */
 const LONGEST_WAIT_MS = 1000;

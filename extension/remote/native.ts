@@ -5,30 +5,30 @@ import type { AgentNews, Message } from "../generated/types.ts";
 /** A command comes in parts, since a browser takes only 1 MB in a message. */
 type Incoming = { ready: true } | { problem: string } | { part: string; last: boolean };
 
-export interface Line {
+export interface NativeConnection {
   send(message: Message): void;
   close(): void;
 }
 
-export function openLine(hear: (news: AgentNews) => void): Line {
+export function openLine(onEvent: (event: AgentNews) => void): NativeConnection {
   const port = chrome.runtime.connectNative("surefoot");
   let text = "";
   let problem: string | undefined;
   port.onMessage.addListener((incoming: Incoming) => {
-    if ("ready" in incoming) hear({ kind: "ready" });
+    if ("ready" in incoming) onEvent({ kind: "ready" });
     else if ("problem" in incoming) problem = incoming.problem;
     else {
       text += incoming.part;
       if (!incoming.last) return;
       const command = JSON.parse(text);
       text = "";
-      hear({ kind: "command", command });
+      onEvent({ kind: "command", command });
     }
   });
   port.onDisconnect.addListener(() => {
     // Firefox puts the error on the port.
     const error = (port as { error?: Error }).error?.message ?? chrome.runtime.lastError?.message;
-    hear({ kind: "gone", problem: problem ?? null, error: error ?? null });
+    onEvent({ kind: "gone", problem: problem ?? null, error: error ?? null });
   });
   return {
     send(message) {

@@ -4,7 +4,7 @@ import { connectRemote } from "../browser/engine.ts";
 import { onPort } from "../browser/ports.ts";
 import { isDriven, isRelayed } from "./driven.ts";
 import { Mailbox } from "./mailbox.ts";
-import { openTabs } from "./stage.ts";
+import { openTabs } from "./reset.ts";
 
 const KEEP_ALIVE_MS = 20_000;
 

@@ -1,15 +1,15 @@
 // Matches the requests that the browser saw with the calls that the hooks saw, to learn each one's cause and bodies.
 
-import { isSameSite } from "../browser/site.ts";
 import type { Request } from "../generated/types.ts";
 import type { Call } from "../page/hooks/watching/protocol.ts";
+import { isSameSite } from "./same-site.ts";
 
 /** How long after its call a request may reach the network. */
 const LAG_MS = 3000;
-const MAX_HABITS = 100;
+const MAX_BACKGROUND_KEYS = 100;
 
 /** `orphaned`: its document has unloaded or is unresponsive, so no more will be learnt about it. */
-export type HeardCall = Call & { orphaned?: boolean };
+export type HookedCall = Call & { orphaned?: boolean };
 
 /** The default fields of a request that has only just started. */
 export const BARE_REQUEST = {
@@ -33,14 +33,14 @@ export const BARE_REQUEST = {
 
 export class Attribution {
   /** What was learnt about each request, kept after its document has unloaded. */
-  #known = new Map<string, { call: HeardCall | undefined; background: boolean }>();
+  #known = new Map<string, { call: HookedCall | undefined; background: boolean }>();
   /** Requests that the page has made by itself. A matching request of unknown cause counts as background. */
-  readonly #habits = new Set<string>();
+  readonly #backgroundKeys = new Set<string>();
 
-  apply(requests: Request[] | undefined, calls: HeardCall[], top: string, baselineAt: number | null): Request[] {
+  apply(requests: Request[] | undefined, calls: HookedCall[], top: string, baselineAt: number | null): Request[] {
     if (!requests) return calls.map((call) => ({ ...requestOf(call, top), unconfirmed: false }));
     const unmatched = new Set(calls);
-    const known = new Map<string, { call: HeardCall | undefined; background: boolean }>();
+    const known = new Map<string, { call: HookedCall | undefined; background: boolean }>();
     // Newest first, because both lists drop their oldest entries and may disagree there.
     const judged = requests.toReversed().map((request) => {
       const key = `${request.method} ${request.url} ${request.started}`;
@@ -49,20 +49,20 @@ export class Attribution {
       const background = this.#isBackground(request, call, before?.background, baselineAt);
       known.set(key, { call, background });
       const merged = call ? withCall(request, call) : request;
-      const isHabit = background && call?.origin === "unknown";
+      const isKnownBackground = background && call?.origin === "unknown";
       return {
         ...merged,
-        baselineAt: isHabit ? null : merged.baselineAt,
+        baselineAt: isKnownBackground ? null : merged.baselineAt,
         background: request.background || background,
       };
     });
     this.#known = known;
     // Keep calls that the browser has not reported. It never will if a service worker answers or a policy blocks them.
     const unreported = [...unmatched].filter((call) => call.started >= (baselineAt ?? 0) && /^https?:/.test(call.url));
-    const telling = unreported.filter(
+    const relevant = unreported.filter(
       (call) => call.method !== "GET" || call.status !== null || (call.ended === null && !call.orphaned),
     );
-    return [...judged, ...telling.map((call) => requestOf(call, top))].sort((a, b) => a.started - b.started);
+    return [...judged, ...relevant.map((call) => requestOf(call, top))].sort((a, b) => a.started - b.started);
   }
 
   #isBackground(
@@ -74,16 +74,19 @@ export class Attribution {
     const { method, url, purpose } = request;
     const origin = call?.origin ?? "unknown";
     const read = method === "GET" && purpose !== "document" ? url.split("?")[0] : undefined;
-    const habit = read ?? (call && `${method} ${url} ${call.digest}`);
+    const key = read ?? (call && `${method} ${url} ${call.digest}`);
     const background =
-      origin === "unknown" ? (was ?? this.#habits.has(habit ?? "")) : origin === "ticking" || origin === "echo";
-    const byItself = (origin === "ticking" && call?.baselineAt === null) || (baselineAt === null && purpose === "data");
-    if (habit && byItself && this.#habits.size < MAX_HABITS) this.#habits.add(habit);
+      origin === "unknown"
+        ? (was ?? this.#backgroundKeys.has(key ?? ""))
+        : origin === "background" || origin === "action_loop";
+    const byItself =
+      (origin === "background" && call?.baselineAt === null) || (baselineAt === null && purpose === "data");
+    if (key && byItself && this.#backgroundKeys.size < MAX_BACKGROUND_KEYS) this.#backgroundKeys.add(key);
     return background;
   }
 }
 
-function takeMatch(request: Request, calls: Set<HeardCall>): HeardCall | undefined {
+function takeMatch(request: Request, calls: Set<HookedCall>): HookedCall | undefined {
   const { method, url, purpose } = request;
   if (purpose === "document" || purpose === "frame") return undefined;
   const fits = [...calls].filter((call) => call.method === method && url.startsWith(call.url));
@@ -102,11 +105,11 @@ function distance(call: Call, request: Request): number {
 }
 
 /** Keeps the browser's status, and adds the cause and the bodies from the hooks. */
-function withCall(request: Request, call: HeardCall): Request {
+function withCall(request: Request, call: HookedCall): Request {
   // The request counts as open until the page has the response too, since it has yet to react to it.
-  const heardOut = call.ended ?? (call.orphaned ? request.ended : null);
+  const endedInPage = call.ended ?? (call.orphaned ? request.ended : null);
 
-  const ended = request.ended === null ? null : heardOut && Math.max(heardOut, request.ended);
+  const ended = request.ended === null ? null : endedInPage && Math.max(endedInPage, request.ended);
   return {
     ...request,
     ...factsOf(call),
@@ -123,10 +126,10 @@ function factsOf(
   "baselineAt" | "onLoad" | "answered" | "sent" | "digest" | "reply" | "follows" | "changedPage" | "detached"
 > {
   const { baselineAt, origin, answered, sent, digest, reply, follows, changedPage, detached } = call;
-  return { baselineAt, onLoad: origin === "startup", answered, sent, digest, reply, follows, changedPage, detached };
+  return { baselineAt, onLoad: origin === "loading", answered, sent, digest, reply, follows, changedPage, detached };
 }
 
-function requestOf(call: HeardCall, top: string): Request {
+function requestOf(call: HookedCall, top: string): Request {
   const { method, url, origin, started, status, beacon, redirect } = call;
   const cutOff = call.orphaned === true && call.answered === null && !beacon;
   const ended = call.ended ?? (call.orphaned ? started : null);
@@ -141,7 +144,7 @@ function requestOf(call: HeardCall, top: string): Request {
     error: ended === null || status || beacon ? null : status === 0 ? "the page may not read it" : "no answer",
     aborted: call.aborted || cutOff,
     redirect,
-    background: origin === "ticking" || origin === "echo",
+    background: origin === "background" || origin === "action_loop",
     unconfirmed: true,
     ...factsOf(call),
   };

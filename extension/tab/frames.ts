@@ -1,3 +1,5 @@
+// The `Frame` interface, through which this folder calls page code in any host.
+
 import type { FrameCalls } from "../page/calls.ts";
 
 type Result<Name extends keyof FrameCalls> = Awaited<ReturnType<FrameCalls[Name]>>;

@@ -1,3 +1,5 @@
+// The interface through which the core drives a tab.
+
 import type {
   Delivery,
   DialogAnswer,
@@ -19,7 +21,7 @@ import type {
 export interface TabPort {
   readonly input: Input;
   pageStatus(): Promise<PageStatus>;
-  query(scope: ElementQuery): Promise<QueryResult>;
+  query(elementQuery: ElementQuery): Promise<QueryResult>;
   text(): Promise<PageText>;
   hitTest(element: string): Promise<HitTest>;
   setBaseline(target: string | null, armed: DialogAnswer | null): Promise<void>;

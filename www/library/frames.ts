@@ -6,7 +6,7 @@ import { installHooks } from "../../extension/page/hooks/install.ts";
 import { Registry } from "../../extension/page/registry.ts";
 import { isElement } from "../../extension/page/tree.ts";
 import type { Frame } from "../../extension/tab/frames.ts";
-import { shadowRoot, watchClosedRoots } from "./roots.ts";
+import { shadowRoot, watchClosedRoots } from "./shadow-roots.ts";
 
 type Realm = Window & typeof globalThis;
 

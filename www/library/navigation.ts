@@ -2,7 +2,7 @@
 
 import type { Departure, PageStatus, Request } from "../../extension/generated/types.ts";
 import { openBridge } from "../../extension/page/hooks/bridge.ts";
-import { before } from "../../extension/page/hooks/watching/wrap.ts";
+import { before } from "../../extension/page/hooks/wrap.ts";
 import { BARE_REQUEST } from "../../extension/tab/attribution.ts";
 
 /** What the next page is told, beside the bookmark. */
@@ -27,7 +27,7 @@ export class Leaving {
     this.#bridge.on("origin", keep, signal);
     const noteCause = (): void => {
       this.#bridge.send("origin?");
-      this.caused ||= origin === "action" || origin === "echo";
+      this.caused ||= origin === "action" || origin === "action_loop";
     };
     // A form's navigation begins in a later task, where its cause is lost.
     const noteForm = (form: HTMLFormElement, button?: HTMLElement | null): void => {

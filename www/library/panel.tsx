@@ -9,7 +9,7 @@ import css from "./panel.css";
 import { Surefoot } from "./surefoot.ts";
 
 const KEY = "surefoot:panel";
-const MARKS: Record<string, string> = { passed: "✓", failed: "✗", interrupted: "✗", skipped: "–", running: "…" };
+const STATUS_SIGNS: Record<string, string> = { passed: "✓", failed: "✗", interrupted: "✗", skipped: "–", running: "…" };
 /** Events that must not bubble out of the panel to the page's shortcuts and click-away handlers. */
 const PRIVATE_EVENTS = ["keydown", "keyup", "keypress", "input", "change", "click", "pointerdown", "mousedown"];
 
@@ -20,7 +20,7 @@ interface Row {
 }
 
 /** Kept in session storage, so that the panel comes back as it was in the next page. */
-interface Desk {
+interface PanelState {
   version: 1;
   open: boolean;
   text: string;
@@ -33,8 +33,8 @@ const store = Storage.prototype.setItem.bind(sessionStorage);
 const script = [...document.scripts].find(({ src }) => src === import.meta.url);
 let surefoot: Promise<Surefoot> | undefined;
 
-function readDesk(): Desk {
-  const kept = JSON.parse(sessionStorage.getItem(KEY) ?? "null") as Desk | null;
+function readState(): PanelState {
+  const kept = JSON.parse(sessionStorage.getItem(KEY) ?? "null") as PanelState | null;
   return kept?.version === 1 ? kept : { version: 1, open: true, text: "", running: false, rows: [], outcome: "" };
 }
 
@@ -49,10 +49,10 @@ function outcomeOf({ completed, stepsPassed, durationSeconds, error }: WorkflowR
 }
 
 function Panel() {
-  const latest = useRef(readDesk());
-  const [desk, show] = useState(latest.current);
+  const latest = useRef(readState());
+  const [state, show] = useState(latest.current);
   const stopper = useRef<AbortController | undefined>(undefined);
-  const change = (changes: Partial<Desk>): void => {
+  const change = (changes: Partial<PanelState>): void => {
     latest.current = { ...latest.current, ...changes };
     store(KEY, JSON.stringify(latest.current));
     show(latest.current);
@@ -77,7 +77,7 @@ function Panel() {
     }
   };
   const start = (): void => {
-    if (desk.running || desk.text.trim() === "") return;
+    if (state.running || state.text.trim() === "") return;
     // Keys go to whatever has the focus, which must not be the panel.
     (document.activeElement as HTMLElement | null)?.blur();
     change({ running: true, rows: [], outcome: "" });
@@ -92,17 +92,17 @@ function Panel() {
 
   return (
     <section aria-label="Surefoot">
-      <button type="button" class="title" aria-expanded={desk.open} onClick={() => change({ open: !desk.open })}>
+      <button type="button" class="title" aria-expanded={state.open} onClick={() => change({ open: !state.open })}>
         Surefoot
       </button>
-      <div hidden={!desk.open}>
+      <div hidden={!state.open}>
         <textarea
           aria-label="Steps, one a line"
           placeholder={'click "Sign in"\nexpect text "Welcome"'}
           rows={4}
           spellcheck={false}
-          readOnly={desk.running}
-          value={desk.text}
+          readOnly={state.running}
+          value={state.text}
           onInput={(event) => change({ text: event.currentTarget.value })}
           onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && start()}
         />
@@ -110,17 +110,17 @@ function Panel() {
           <button
             type="button"
             class="go"
-            onClick={desk.running ? () => stopper.current?.abort(new Error("Stopped")) : start}
+            onClick={state.running ? () => stopper.current?.abort(new Error("Stopped")) : start}
           >
-            {desk.running ? "Stop" : "Run"}
+            {state.running ? "Stop" : "Run"}
           </button>
-          <output>{desk.outcome}</output>
+          <output>{state.outcome}</output>
         </footer>
         <ol>
-          {desk.rows.map(({ name, status, detail }, index) => (
+          {state.rows.map(({ name, status, detail }, index) => (
             <li key={index} class={status}>
               <b role="img" aria-label={status}>
-                {MARKS[status]}
+                {STATUS_SIGNS[status]}
               </b>
               <span>{name}</span>
               <small>{detail}</small>

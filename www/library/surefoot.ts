@@ -6,7 +6,7 @@ import type * as api from "./api.ts";
 import { keepBookmark, readBookmark } from "./bookmarks.ts";
 import { prepare } from "./frames.ts";
 import type { Handover } from "./navigation.ts";
-import { dataUrlOf } from "./pixels.ts";
+import { dataUrlOf } from "./screenshots.ts";
 import { PageTab } from "./tab.ts";
 
 export type * from "./api.ts";
@@ -160,7 +160,7 @@ export class Surefoot {
       this.#tab.handover = extras.handover;
       const timeout = millis(extras.timeout ?? this.#timeout) ?? undefined;
       const work = this.#core.call(call, timeout, extras.callbacks ?? [], extras.follow ?? (() => {}), aborted);
-      return Promise.race([work, aborted]).finally(() => this.#tab.rest());
+      return Promise.race([work, aborted]).finally(() => this.#tab.endCall());
     });
     this.#queue = turn.catch(() => {});
     return turn;

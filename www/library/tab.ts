@@ -1,16 +1,16 @@
 // Implements the core's `Tab` port from inside the page.
 
 import type * as core from "../../extension/generated/types.ts";
-import { before } from "../../extension/page/hooks/watching/wrap.ts";
-import { PageDialogs, performInPage } from "../../extension/tab/act.ts";
+import { before } from "../../extension/page/hooks/wrap.ts";
+import { PageDialogs, performInPage } from "../../extension/tab/page-input.ts";
 import type { TabPort } from "../../extension/tab/port.ts";
-import * as see from "../../extension/tab/see.ts";
-import { Watch } from "../../extension/tab/watch.ts";
+import * as see from "../../extension/tab/query.ts";
+import { TabWatcher } from "../../extension/tab/tab-watcher.ts";
 import type { Picture } from "./api.ts";
 import { OURS, PageFrames } from "./frames.ts";
 import { arrivalStatus, type Handover, Leaving, withHandover } from "./navigation.ts";
-import { dataUrlOf, TabSharing } from "./pixels.ts";
-import { suspectedRoots } from "./roots.ts";
+import { dataUrlOf, TabSharing } from "./screenshots.ts";
+import { suspectedRoots } from "./shadow-roots.ts";
 
 const SENT: core.Delivery = { kind: "sent", caveat: null };
 
@@ -20,7 +20,7 @@ export class PageTab implements TabPort {
   image: Picture | undefined;
   readonly #life = new AbortController();
   readonly #frames = new PageFrames(this.#life.signal);
-  readonly #watch = new Watch();
+  readonly #watch = new TabWatcher();
   readonly #dialogs = new PageDialogs();
   readonly #sharing = new TabSharing();
   #armed = false;
@@ -56,9 +56,9 @@ export class PageTab implements TabPort {
     return this.handover ? withHandover(facts, this.handover) : facts;
   }
 
-  async query(scope: core.ElementQuery): Promise<core.QueryResult> {
-    const result = await see.query(this.#frames.list(), scope);
-    return scope.kind === "element" || scope.kind === "focused" ? result : withSuspects(result);
+  async query(elementQuery: core.ElementQuery): Promise<core.QueryResult> {
+    const result = await see.query(this.#frames.list(), elementQuery);
+    return elementQuery.kind === "element" || elementQuery.kind === "focused" ? result : withSuspects(result);
   }
 
   async text(): Promise<core.PageText> {
@@ -121,7 +121,7 @@ export class PageTab implements TabPort {
   }
 
   /** Ends a call: hands native dialogs back to the tester, and forgets a navigation that never happened. */
-  async rest(): Promise<void> {
+  async endCall(): Promise<void> {
     this.image = undefined;
     this.handover = undefined;
     this.leaving.forget();
@@ -130,7 +130,7 @@ export class PageTab implements TabPort {
   }
 
   async release(): Promise<void> {
-    await this.rest();
+    await this.endCall();
     this.#sharing.stop();
     this.#life.abort();
   }

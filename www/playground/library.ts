@@ -1,3 +1,5 @@
+// Loads the in-page library for the playground.
+
 import type * as Library from "../library/surefoot.ts";
 
 /** The built file, as any other page would load it. */

@@ -1,3 +1,5 @@
+// The shop's client for its JSON API.
+
 import { FAULTS } from "./model";
 
 /** The server marks the page itself, so a fault costs no extra request. */

@@ -1,3 +1,5 @@
+// The shop's SVG illustrations.
+
 import type { Product } from "./model";
 
 const PINE = "#2f7a5c";

@@ -1,3 +1,5 @@
+// The cart and the order summary.
+
 import { fault } from "./api";
 import { type Item, money, productOf, SHIPPING_CENTS, subtotal } from "./model";
 

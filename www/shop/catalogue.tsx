@@ -1,3 +1,5 @@
+// The catalogue page: search, products and the cart.
+
 import { useEffect, useState } from "preact/hooks";
 import { fault } from "./api";
 import { Cart } from "./cart";

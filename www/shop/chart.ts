@@ -1,3 +1,5 @@
+// Draws the sales chart on a canvas.
+
 import type { MonthlySales } from "./model";
 
 const TICK = 200;

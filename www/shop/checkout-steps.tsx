@@ -1,3 +1,5 @@
+// The fields and validation rules of each checkout step.
+
 import { Field, Problem, type Values, validity } from "./form";
 
 interface StepProps {

@@ -1,3 +1,5 @@
+// The checkout page, which goes through the steps and places the order.
+
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api, fault } from "./api";
 import { Summary } from "./cart";

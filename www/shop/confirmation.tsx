@@ -1,3 +1,5 @@
+// The confirmation shown after an order.
+
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { money, type Order } from "./model";
 

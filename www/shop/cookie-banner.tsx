@@ -1,3 +1,5 @@
+// The cookie banner.
+
 import { useState } from "preact/hooks";
 
 export function CookieBanner() {

@@ -1,3 +1,5 @@
+// Form fields and messages shared by the shop's pages.
+
 import type { ComponentChildren } from "preact";
 
 export type Values = Record<string, string>;

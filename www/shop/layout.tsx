@@ -1,3 +1,5 @@
+// The layout around every page of the shop.
+
 import type { ComponentChildren } from "preact";
 import { CookieBanner } from "./cookie-banner";
 import { logOut } from "./session";

@@ -1,3 +1,5 @@
+// The sign-in page.
+
 import { useState } from "preact/hooks";
 import { ApiError, api } from "./api";
 import { Landscape } from "./art";

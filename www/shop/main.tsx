@@ -1,3 +1,5 @@
+// The shop's entry point, which renders the page that the HTML file names.
+
 import { type FunctionComponent, render } from "preact";
 import { Catalogue } from "./catalogue";
 import { Checkout } from "./checkout";

@@ -1,3 +1,5 @@
+// A newsletter dialog that covers the page.
+
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 /** The "overlay" fault. */

@@ -1,3 +1,5 @@
+// The product search results.
+
 import { useEffect, useState } from "preact/hooks";
 import { api } from "./api";
 import { ProductArt } from "./art";

@@ -1,3 +1,5 @@
+// The sales page, whose figures are only in a chart.
+
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "./api";
 import { drawChart } from "./chart";

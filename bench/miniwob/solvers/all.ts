@@ -1,3 +1,5 @@
+// Every task's solver, and the reasons why some tasks have none.
+
 import type { Solvers } from "../page.ts";
 import { APPS } from "./apps.ts";
 import { CLICKS } from "./clicks.ts";

@@ -1,3 +1,5 @@
+// The colour names that tasks use.
+
 import type { Colour } from "../picture.ts";
 
 /** CSS's names for the colours that the tasks ask for. */

@@ -1,22 +1,24 @@
+// The input calls that the host can make in one frame.
+
 import type { Button, Chord, CssPoint, Delivery, Direction, HitPoint, UserFile } from "../../generated/types.ts";
+import type { AnsweredDialog } from "../events.ts";
 import type { Page } from "../page.ts";
 import { elementAt, focusedElement } from "../tree.ts";
-import { beyondPageInput, GONE, missed, sent } from "./delivery.ts";
-import { Dialogs, type Turn } from "./dialogs.ts";
+import { GONE, missed, needsTrustedInput, sent } from "./delivery.ts";
+import { type DialogPolicy, Dialogs } from "./dialogs.ts";
 import { Drag } from "./drag.ts";
 import { Editing, isEditable } from "./editing.ts";
-import { Fields, isSetWhole, type Typing } from "./fields.ts";
+import { Fields, isSetByValue, type Typing } from "./fields.ts";
+import { obstacle } from "./final-hit-test.ts";
 import { HoverStyles } from "./hover.ts";
 import { Keyboard } from "./keyboard.ts";
 import type { Stroke } from "./keys.ts";
-import type { Answered } from "./news.ts";
-import { nextFrame, nextTask } from "./pace.ts";
 import { Pointer } from "./pointer.ts";
-import { obstacle } from "./reach.ts";
+import { Popups } from "./popups.ts";
 import { mainScroller, screenful, scrollBy, scrollerFor, turnWheel } from "./scroll.ts";
 import { isDrawnSlider, slide } from "./slider.ts";
 import { fileInputOf, giveFile, offerFile } from "./upload.ts";
-import { Windows } from "./windows.ts";
+import { nextFrame, nextTask } from "./yield.ts";
 
 const LINGER_MS = 60;
 
@@ -24,7 +26,7 @@ const LINGER_MS = 60;
  * Points are in this frame's viewport. A call that may navigate must reply in the task of its last event, or the reply
  * is lost.
  */
-export type ActCalls = {
+export type InputCalls = {
   /** The final hit test. Returns why input at this point would miss its element, or null. */
   obstacle(spot: HitPoint, leniency?: "even disabled"): Delivery | null;
   click(spot: HitPoint, button: Button, count: number): Promise<Delivery>;
@@ -45,26 +47,26 @@ export type ActCalls = {
   scroll(direction: Direction, within: string | null): Delivery | null;
   /** Turns the wheel in the middle of the viewport, for a page that scrolls by script. */
   wheel(direction: Direction): Delivery;
-  grab(spot: HitPoint): Promise<Delivery>;
-  carry(point: CssPoint): Promise<Delivery>;
+  startDrag(spot: HitPoint): Promise<Delivery>;
+  dragTo(point: CssPoint): Promise<Delivery>;
   /** Pauses before a drop, for libraries that read the pointer's position on a timer. */
-  linger(): Promise<null>;
+  pauseBeforeDrop(): Promise<null>;
   drop(): Delivery;
   upload(spot: HitPoint, file: UserFile): Promise<Delivery>;
   /** Sets the dialog policy and returns the dialogs answered under it. Null hands dialogs back to the user. */
-  dialogs(turn: Turn | null): Answered[];
+  dialogs(policy: DialogPolicy | null): AnsweredDialog[];
   mayLeave(): boolean;
   /** Blurs the field. */
   leave(field: string): Delivery;
 };
 
-export function acting(page: Page, signal: AbortSignal): ActCalls {
-  const windows = new Windows(page, signal);
-  const dialogs = new Dialogs(page, windows, signal);
+export function inputCalls(page: Page, signal: AbortSignal): InputCalls {
+  const popups = new Popups(page, signal);
+  const dialogs = new Dialogs(page, popups, signal);
   const editing = new Editing(page, signal);
   const styles = new HoverStyles(page, signal);
-  const pointer = new Pointer(page, editing, styles, windows, signal);
-  const keyboard = new Keyboard(page, editing, windows);
+  const pointer = new Pointer(page, editing, styles, popups, signal);
+  const keyboard = new Keyboard(page, editing, popups);
   const fields = new Fields(page, editing);
   let drag: Drag | undefined;
   let focusedBeforeClick: Element | null = null;
@@ -73,7 +75,7 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
     element === null ? (elementAt(page, point.x, point.y) ?? undefined) : page.registry.element(element);
 
   /** Hit-tests before and after moving, because hovering can itself bring something over the target. */
-  async function approach(spot: HitPoint): Promise<Delivery | null> {
+  async function moveAndHitTest(spot: HitPoint): Promise<Delivery | null> {
     const before = obstacle(page, spot);
     if (before) return before;
     pointer.move(spot.point);
@@ -85,10 +87,10 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
     obstacle: (spot, leniency) => obstacle(page, spot, leniency),
 
     async click(spot, button, count) {
-      const blocked = await approach(spot);
+      const blocked = await moveAndHitTest(spot);
       if (blocked) return blocked;
       await pointer.click(button, count);
-      return sent(windows.takeCaveat());
+      return sent(popups.takeCaveat());
     },
 
     hover(spot) {
@@ -97,7 +99,7 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
       // Hover-intent menus need more than one move.
       pointer.move({ x: spot.point.x - 0.5, y: spot.point.y });
       pointer.move(spot.point);
-      return sent(styles.incomplete ? beyondPageInput("apply :hover rules from another site's style sheet") : null);
+      return sent(styles.incomplete ? needsTrustedInput("apply :hover rules from another site's style sheet") : null);
     },
 
     leave(id) {
@@ -113,14 +115,14 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
       return null;
     },
 
-    press: async (chord) => sent((await keyboard.press(chord)) ?? windows.takeCaveat()),
+    press: async (chord) => sent((await keyboard.press(chord)) ?? popups.takeCaveat()),
 
     async startTyping(spot, text) {
       const element = elementOf(spot);
       const blocked = obstacle(page, spot);
       if (blocked || !element) return blocked ?? GONE;
       if (isDrawnSlider(page, element)) return slide({ page, editing, keyboard, pointer }, element, text);
-      if (isSetWhole(element)) return fields.setWhole(element, text);
+      if (isSetByValue(element)) return fields.setByValue(element, text);
       focusedBeforeClick = focusedElement(page);
       if (!fields.isPlain(element)) return { kind: "click_first" };
       if (await fields.enter(element)) return fields.plan(text);
@@ -167,20 +169,20 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
       return sent();
     },
 
-    async grab(spot) {
-      const blocked = await approach(spot);
+    async startDrag(spot) {
+      const blocked = await moveAndHitTest(spot);
       if (blocked) return blocked;
       drag = new Drag(page, pointer);
       return sent();
     },
 
-    async carry(point) {
-      drag?.carry(point);
+    async dragTo(point) {
+      drag?.dragTo(point);
       await nextFrame(page);
       return sent();
     },
 
-    linger: () => new Promise((resolve) => setTimeout(resolve, LINGER_MS, null)),
+    pauseBeforeDrop: () => new Promise((resolve) => setTimeout(resolve, LINGER_MS, null)),
 
     drop() {
       drag?.drop();
@@ -194,10 +196,10 @@ export function acting(page: Page, signal: AbortSignal): ActCalls {
       if (blocked || !element) return blocked ?? GONE;
       const input = fileInputOf(element);
       if (input) return giveFile(page, input, file);
-      return (await approach(spot)) ?? offerFile(page, pointer, file);
+      return (await moveAndHitTest(spot)) ?? offerFile(page, pointer, file);
     },
 
-    dialogs: (turn) => dialogs.follow(turn),
+    dialogs: (policy) => dialogs.follow(policy),
     mayLeave: () => dialogs.mayLeave(),
   };
 }

@@ -1,3 +1,5 @@
+// Constructors for `Delivery`, which says whether input reached the page.
+
 import type { Delivery } from "../../generated/types.ts";
 
 export function sent(caveat: string | null = null): Delivery {
@@ -17,6 +19,6 @@ export function missed(reason: string): Delivery {
 export const GONE = missed("the target left the page just before the action");
 
 /** The message for something that only trusted input can do. */
-export function beyondPageInput(what: string): string {
+export function needsTrustedInput(what: string): string {
   return `page input cannot ${what}; trusted input can (--input trusted, or the switch in the panel; Chromium only)`;
 }

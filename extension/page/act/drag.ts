@@ -6,10 +6,10 @@ import { ancestry } from "../tree.ts";
 import type { Pointer } from "./pointer.ts";
 
 /** Dispatches HTML drag-and-drop events at the pointer's position. */
-class Transfer {
+class NativeDrag {
   readonly data: DataTransfer;
   #over: Element | undefined;
-  #welcome = false;
+  #accepted = false;
 
   constructor(
     private readonly page: Page,
@@ -31,17 +31,17 @@ class Transfer {
       if (this.#over) this.send(this.#over, "dragleave", target);
       this.#over = target;
     }
-    this.#welcome = !this.send(target, "dragover");
+    this.#accepted = !this.send(target, "dragover");
   }
 
   drop(): void {
-    if (this.#over) this.send(this.#over, this.#welcome ? "drop" : "dragleave");
+    if (this.#over) this.send(this.#over, this.#accepted ? "drop" : "dragleave");
   }
 }
 
 export class Drag {
   #pressed: Element | null;
-  #native: { source: Element; transfer: Transfer } | undefined;
+  #native: { source: Element; transfer: NativeDrag } | undefined;
 
   /** Presses where the pointer is. */
   constructor(
@@ -52,7 +52,7 @@ export class Drag {
     this.#pressed = pointer.down("left", 1) ? target : null;
   }
 
-  carry(point: CssPoint): void {
+  dragTo(point: CssPoint): void {
     if (this.#pressed) this.#start(this.#pressed);
     if (!this.#native) {
       this.pointer.move(point);
@@ -77,7 +77,7 @@ export class Drag {
     this.#pressed = null;
     const source = [...ancestry(pressed)].find((element) => (element as HTMLElement).draggable);
     if (!source) return;
-    const transfer = new Transfer(this.page, this.pointer);
+    const transfer = new NativeDrag(this.page, this.pointer);
     if (!transfer.send(source, "dragstart")) return;
     this.pointer.cancel();
     this.#native = { source, transfer };

@@ -38,7 +38,7 @@ export function setValue(element: TextField, value: string): void {
 }
 
 /** Dispatches `input` and `change` for a value that was set directly. */
-export function announceChange(page: Page, control: Element): void {
+export function dispatchChange(page: Page, control: Element): void {
   control.dispatchEvent(new page.window.Event("input", { bubbles: true, composed: true }));
   control.dispatchEvent(new page.window.Event("change", { bubbles: true }));
 }

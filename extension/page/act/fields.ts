@@ -5,9 +5,9 @@ import type { Page } from "../page.ts";
 import { FORMATS } from "../see/role.ts";
 import { focusedElement, isTag, isWithin } from "../tree.ts";
 import { refused, sent } from "./delivery.ts";
-import { announceChange, type Editing, isEditable, isTextField, selectAll, setValue } from "./editing.ts";
+import { dispatchChange, type Editing, isEditable, isTextField, selectAll, setValue } from "./editing.ts";
 import { plainKey, type Stroke, strokesOf } from "./keys.ts";
-import { nextFrame, nextTask } from "./pace.ts";
+import { nextFrame, nextTask } from "./yield.ts";
 
 /** The keys that replace the focused field's content. If `paced`, call `Fields.follow` after each. */
 export interface Typing {
@@ -20,7 +20,7 @@ export interface Typing {
 const SMALLEST_FIELD = 12;
 const WIDEST_SPLIT_FIELD = 80;
 
-export function isSetWhole(element: Element): element is HTMLInputElement {
+export function isSetByValue(element: Element): element is HTMLInputElement {
   return isTag(element, "input") && FORMATS.has(element.type);
 }
 
@@ -33,7 +33,7 @@ export class Fields {
     private readonly editing: Editing,
   ) {}
 
-  setWhole(input: HTMLInputElement, text: string): Delivery {
+  setByValue(input: HTMLInputElement, text: string): Delivery {
     const value = text.trim();
     const trial = input.cloneNode() as HTMLInputElement;
     trial.value = value;
@@ -45,7 +45,7 @@ export class Fields {
     if (!understood) return refused(`the field takes ${FORMATS.get(input.type)}`);
     this.editing.focus(input);
     setValue(input, value);
-    announceChange(this.page, input);
+    dispatchChange(this.page, input);
     return sent();
   }
 
@@ -56,7 +56,7 @@ export class Fields {
     if (option.selected) return sent();
     this.editing.focus(select);
     option.selected = true;
-    announceChange(this.page, select);
+    dispatchChange(this.page, select);
     return sent();
   }
 

@@ -3,9 +3,9 @@
 import type { Direction } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { ancestry, isTag, matches } from "../tree.ts";
-import { beyondPageInput } from "./delivery.ts";
+import { needsTrustedInput } from "./delivery.ts";
 import {
-  announceChange,
+  dispatchChange,
   type Edit,
   type Editing,
   isEditable,
@@ -16,8 +16,8 @@ import {
 import { nextTabStop, radioGroup } from "./focus.ts";
 import type { Key } from "./keys.ts";
 import { dispatchClick } from "./links.ts";
+import type { Popups } from "./popups.ts";
 import { screenful, scrollBy, scrollerForKeys } from "./scroll.ts";
-import type { Windows } from "./windows.ts";
 
 const BUTTONS = "button, summary, input:is([type=button], [type=submit], [type=reset], [type=image])";
 const SUBMITTERS = "button:not([type=button], [type=reset]), input:is([type=submit], [type=image])";
@@ -32,23 +32,23 @@ const SHORTCUTS: Record<string, Edit> = {
   u: "formatUnderline",
 };
 
-interface Motion {
+interface KeyMovement {
   direction: Direction;
-  reach: "step" | "page" | "end";
+  extent: "step" | "page" | "end";
 }
 
-const MOTIONS = new Map<string, Motion>([
-  ["ArrowUp", { direction: "up", reach: "step" }],
-  ["ArrowDown", { direction: "down", reach: "step" }],
-  ["ArrowLeft", { direction: "left", reach: "step" }],
-  ["ArrowRight", { direction: "right", reach: "step" }],
-  ["PageUp", { direction: "up", reach: "page" }],
-  ["PageDown", { direction: "down", reach: "page" }],
-  ["Home", { direction: "up", reach: "end" }],
-  ["End", { direction: "down", reach: "end" }],
+const MOVEMENTS = new Map<string, KeyMovement>([
+  ["ArrowUp", { direction: "up", extent: "step" }],
+  ["ArrowDown", { direction: "down", extent: "step" }],
+  ["ArrowLeft", { direction: "left", extent: "step" }],
+  ["ArrowRight", { direction: "right", extent: "step" }],
+  ["PageUp", { direction: "up", extent: "page" }],
+  ["PageDown", { direction: "down", extent: "page" }],
+  ["Home", { direction: "up", extent: "end" }],
+  ["End", { direction: "down", extent: "end" }],
 ]);
 
-function isForward({ direction }: Motion): boolean {
+function isForward({ direction }: KeyMovement): boolean {
   return direction === "down" || direction === "right";
 }
 
@@ -56,13 +56,13 @@ export class KeyDefaults {
   constructor(
     private readonly page: Page,
     private readonly editing: Editing,
-    private readonly windows: Windows,
+    private readonly popups: Popups,
   ) {}
 
   /** Returns a caveat if the default action cannot be imitated. */
   down(target: Element, key: Key): string | undefined {
-    const motion = MOTIONS.get(key.key);
-    if (motion) this.#move(target, key, motion);
+    const movement = MOVEMENTS.get(key.key);
+    if (movement) this.#move(target, key, movement);
     else if (key.key === "Backspace" || key.key === "Delete") this.#delete(target, key);
     else if (key.control || key.meta) return this.#shortcut(target, key);
     else if (key.key === "Enter") this.#enter(target, key);
@@ -78,7 +78,7 @@ export class KeyDefaults {
 
   #click(target: Element): void {
     const init = { bubbles: true, cancelable: true, composed: true, view: this.page.window, pointerId: -1 };
-    dispatchClick(this.page, this.windows, target, new this.page.window.PointerEvent("click", init));
+    dispatchClick(this.page, this.popups, target, new this.page.window.PointerEvent("click", init));
   }
 
   #character(target: Element, key: Key): void {
@@ -92,7 +92,7 @@ export class KeyDefaults {
         onward.find((option) => !option.disabled && option.label.toLowerCase().startsWith(key.text.toLowerCase())),
       );
     } else if (key.text === " " && !target.matches(`${BUTTONS}, input, textarea`)) {
-      this.#scroll(target, { direction: key.shift ? "up" : "down", reach: "page" });
+      this.#scroll(target, { direction: key.shift ? "up" : "down", extent: "page" });
     }
   }
 
@@ -100,7 +100,7 @@ export class KeyDefaults {
     const edit = key.key.length === 1 ? SHORTCUTS[key.key] : undefined;
     if (key.key === "a") selectAll(this.page, target);
     else if (edit) this.editing.edit(edit);
-    else if (/^[cxv]$/.test(key.key)) return beyondPageInput("copy, cut or paste");
+    else if (/^[cxv]$/.test(key.key)) return needsTrustedInput("copy, cut or paste");
     return undefined;
   }
 
@@ -110,7 +110,7 @@ export class KeyDefaults {
       ? target.selectionStart === target.selectionEnd
       : this.page.document.getSelection()?.isCollapsed;
     if ((key.control || key.alt) && collapsed && isEditable(target)) {
-      this.#caret(target, { ...key, shift: true }, { direction: backward ? "left" : "right", reach: "step" });
+      this.#caret(target, { ...key, shift: true }, { direction: backward ? "left" : "right", extent: "step" });
     }
     this.editing.edit(backward ? "deleteContentBackward" : "deleteContentForward");
   }
@@ -143,7 +143,7 @@ export class KeyDefaults {
     this.editing.focus(next);
     next.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     if (isTag(next, "input") && isTextField(next)) next.select();
-    return isTag(next, "iframe") ? beyondPageInput("tab to a control in another frame") : undefined;
+    return isTag(next, "iframe") ? needsTrustedInput("tab to a control in another frame") : undefined;
   }
 
   #escape(target: Element): void {
@@ -156,62 +156,64 @@ export class KeyDefaults {
     else if (dialog?.dispatchEvent(new this.page.window.Event("cancel", { cancelable: true }))) dialog.close();
   }
 
-  #move(target: Element, key: Key, motion: Motion): void {
+  #move(target: Element, key: Key, movement: KeyMovement): void {
     const type = isTag(target, "input") ? target.type : "";
     const steps = type === "range" || (type === "number" && /^Arrow(Up|Down)$/.test(key.key));
-    if (isTag(target, "input") && steps) this.#step(target, motion);
-    else if (isTag(target, "input") && type === "radio" && motion.reach === "step") this.#nextRadio(target, motion);
-    else if (isTag(target, "select")) this.#nextOption(target, motion);
-    else if ((isTextField(target) || isEditable(target)) && motion.reach !== "page") this.#caret(target, key, motion);
-    else this.#scroll(target, motion);
+    if (isTag(target, "input") && steps) this.#step(target, movement);
+    else if (isTag(target, "input") && type === "radio" && movement.extent === "step")
+      this.#nextRadio(target, movement);
+    else if (isTag(target, "select")) this.#nextOption(target, movement);
+    else if ((isTextField(target) || isEditable(target)) && movement.extent !== "page")
+      this.#caret(target, key, movement);
+    else this.#scroll(target, movement);
   }
 
-  #step(input: HTMLInputElement, motion: Motion): void {
+  #step(input: HTMLInputElement, movement: KeyMovement): void {
     if (input.readOnly || input.step === "any") return;
     const before = input.value;
-    const rises = motion.reach === "end" ? isForward(motion) : ["up", "right"].includes(motion.direction);
+    const rises = movement.extent === "end" ? isForward(movement) : ["up", "right"].includes(movement.direction);
     const all = Math.ceil((Number(input.max || 100) - Number(input.min)) / Number(input.step || 1));
-    const count = { step: 1, page: Math.ceil(all / 10), end: all }[motion.reach];
+    const count = { step: 1, page: Math.ceil(all / 10), end: all }[movement.extent];
     if (rises) input.stepUp(count);
     else input.stepDown(count);
-    if (input.value !== before) announceChange(this.page, input);
+    if (input.value !== before) dispatchChange(this.page, input);
   }
 
-  #nextRadio(radio: HTMLInputElement, motion: Motion): void {
+  #nextRadio(radio: HTMLInputElement, movement: KeyMovement): void {
     const group = radioGroup(radio);
-    const next = group.at((group.indexOf(radio) + (isForward(motion) ? 1 : -1)) % group.length);
+    const next = group.at((group.indexOf(radio) + (isForward(movement) ? 1 : -1)) % group.length);
     if (!next || next === radio) return;
     this.editing.focus(next);
     this.#click(next);
   }
 
-  #nextOption(select: HTMLSelectElement, motion: Motion): void {
+  #nextOption(select: HTMLSelectElement, movement: KeyMovement): void {
     const options = [...select.options];
     const at = select.selectedIndex;
-    const onward = isForward(motion) ? options.slice(at + 1) : options.slice(0, Math.max(at, 0)).reverse();
-    this.#pick(select, onward.filter((option) => !option.disabled).at(motion.reach === "step" ? 0 : -1));
+    const onward = isForward(movement) ? options.slice(at + 1) : options.slice(0, Math.max(at, 0)).reverse();
+    this.#pick(select, onward.filter((option) => !option.disabled).at(movement.extent === "step" ? 0 : -1));
   }
 
   #pick(select: HTMLSelectElement, option: HTMLOptionElement | undefined): void {
     if (!option || option.index === select.selectedIndex) return;
     select.selectedIndex = option.index;
-    announceChange(this.page, select);
+    dispatchChange(this.page, select);
   }
 
-  #caret(target: Element, key: Key, motion: Motion): void {
-    const sideways = motion.direction === "left" || motion.direction === "right";
+  #caret(target: Element, key: Key, movement: KeyMovement): void {
+    const sideways = movement.direction === "left" || movement.direction === "right";
     const wide = key.control || key.alt;
     let unit = sideways ? (wide ? "word" : "character") : "line";
-    if (motion.reach === "end") unit = wide ? "documentboundary" : "lineboundary";
+    if (movement.extent === "end") unit = wide ? "documentboundary" : "lineboundary";
     if (isTextField(target) && target.selectionStart !== null) {
-      moveCaret(target, unit, isForward(motion), key.shift);
+      moveCaret(target, unit, isForward(movement), key.shift);
       return;
     }
     const selection = this.page.document.getSelection();
-    selection?.modify(key.shift ? "extend" : "move", isForward(motion) ? "forward" : "backward", unit);
+    selection?.modify(key.shift ? "extend" : "move", isForward(movement) ? "forward" : "backward", unit);
   }
 
-  #scroll(target: Element, { direction, reach }: Motion): void {
+  #scroll(target: Element, { direction, extent }: KeyMovement): void {
     const scroller = scrollerForKeys(this.page, target, direction);
     if (!scroller) return;
     const distances = {
@@ -219,7 +221,7 @@ export class KeyDefaults {
       page: screenful(this.page, scroller, direction),
       end: scroller.scrollHeight,
     };
-    scrollBy(scroller, direction, distances[reach]);
+    scrollBy(scroller, direction, distances[extent]);
   }
 }
 

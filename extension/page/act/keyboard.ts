@@ -6,7 +6,7 @@ import { focusedElement } from "../tree.ts";
 import type { Editing } from "./editing.ts";
 import { KeyDefaults } from "./key-defaults.ts";
 import { type Key, keyOf, modifiersOf } from "./keys.ts";
-import type { Windows } from "./windows.ts";
+import type { Popups } from "./popups.ts";
 
 export class Keyboard {
   readonly #defaults: KeyDefaults;
@@ -14,16 +14,16 @@ export class Keyboard {
   constructor(
     private readonly page: Page,
     editing: Editing,
-    private readonly windows: Windows,
+    private readonly popups: Popups,
   ) {
-    this.#defaults = new KeyDefaults(page, editing, windows);
+    this.#defaults = new KeyDefaults(page, editing, popups);
   }
 
   /** Returns a caveat if the key's default action cannot be simulated. */
   async press(chord: Chord): Promise<string | undefined> {
     const key = keyOf(chord);
     const modifiers = modifiersOf(chord);
-    this.windows.activate();
+    this.popups.activate();
     for (const { down } of modifiers) this.#send("keydown", down);
     const pressed = this.#target;
     const allowed = this.#send("keydown", key) && (key.text === "" || this.#send("keypress", key));

@@ -13,7 +13,7 @@ export interface Key extends Chord {
 export type Stroke = Chord | string;
 
 /** Longer text is inserted at once, except for its last key. */
-const MOST_KEYS = 64;
+const MAX_KEYS = 64;
 
 const NAMED = new Map(
   Object.entries({
@@ -96,7 +96,7 @@ export function modifiersOf(chord: Chord): { down: Key; up: Key }[] {
 
 /** Never presses Enter or Tab. Editors get their text `whole`, or they would auto-close brackets and auto-indent. */
 export function strokesOf(text: string, whole: boolean): Stroke[] {
-  if (!whole && text.length <= MOST_KEYS) {
+  if (!whole && text.length <= MAX_KEYS) {
     return [...new Intl.Segmenter().segment(text)].map(({ segment }) =>
       /^\P{Cc}$/u.test(segment) && segment.length === 1 ? plainKey(segment) : segment,
     );

@@ -2,13 +2,13 @@
 
 import type { Page } from "../page.ts";
 import { ancestry, matches } from "../tree.ts";
-import type { Windows } from "./windows.ts";
+import type { Popups } from "./popups.ts";
 
 /** Dispatches a click, then performs such an action unless the page cancelled the event. */
-export function dispatchClick(page: Page, windows: Windows, target: Element, click: MouseEvent): void {
+export function dispatchClick(page: Page, popups: Popups, target: Element, click: MouseEvent): void {
   const path = [...ancestry(target)];
   const link = path.find((element) => matches(element, "a[href], area[href]")) as HTMLAnchorElement | undefined;
-  if (!link || !page.tell) {
+  if (!link || !page.emit) {
     target.dispatchEvent(click);
     return;
   }
@@ -17,23 +17,23 @@ export function dispatchClick(page: Page, windows: Windows, target: Element, cli
   const takeOver = (event: Event): void => {
     if (event.defaultPrevented) return;
     if (!event.cancelBubble && event.currentTarget !== page.window) return;
-    follow = deniedAction(page, windows, link, click);
+    follow = deniedAction(page, popups, link, click);
     if (follow) event.preventDefault();
   };
-  const stations = [...path, page.document, page.window];
-  for (const station of stations) station.addEventListener("click", takeOver);
+  const targets = [...path, page.document, page.window];
+  for (const node of targets) node.addEventListener("click", takeOver);
   target.dispatchEvent(click);
-  for (const station of stations) station.removeEventListener("click", takeOver);
+  for (const node of targets) node.removeEventListener("click", takeOver);
   follow?.();
 }
 
-function deniedAction(page: Page, windows: Windows, link: HTMLAnchorElement, click: MouseEvent) {
+function deniedAction(page: Page, popups: Popups, link: HTMLAnchorElement, click: MouseEvent) {
   if (link.protocol === "javascript:") return () => page.bridge.send("follow-link", link.href);
   const target = link.target || page.document.querySelector("base")?.target || "_self";
   const staysHere = /^_(self|top|parent)$/i.test(target) || hasFrameNamed(page, target);
   if ((staysHere && !click.ctrlKey) || link.hasAttribute("download") || !/^https?:$/.test(link.protocol)) return;
   // Chromium opens it by itself, and with the referrer.
-  if ("mozInnerScreenX" in page.window && windows.mayOpen) return () => windows.open(link.href);
+  if ("mozInnerScreenX" in page.window && popups.mayOpen) return () => popups.open(link.href);
   return undefined;
 }
 

@@ -3,12 +3,12 @@
 import type { Button, CssPoint } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { ancestry, elementAt, focusedElement, isTag, isWithin, matches } from "../tree.ts";
-import { announceChange, type Editing, isEditable, isTextField } from "./editing.ts";
+import { dispatchChange, type Editing, isEditable, isTextField } from "./editing.ts";
 import { focusableAround } from "./focus.ts";
 import type { HoverStyles } from "./hover.ts";
 import { dispatchClick } from "./links.ts";
-import { nextTask } from "./pace.ts";
-import type { Windows } from "./windows.ts";
+import type { Popups } from "./popups.ts";
+import { nextTask } from "./yield.ts";
 
 const BUTTONS = { left: { button: 0, buttons: 1 }, right: { button: 2, buttons: 2 } };
 
@@ -18,32 +18,32 @@ interface Press {
   button: Button;
   detail: number;
   /** The page cancelled `pointerdown`, which silences mouse events until the release. */
-  silenced: boolean;
+  mouseEventsSuppressed: boolean;
 }
 
 export class Pointer {
   point: CssPoint = { x: 0, y: 0 };
   #chain: Element[] = [];
   #press: Press | undefined;
-  #captor: Element | null = null;
+  #captureTarget: Element | null = null;
 
   constructor(
     private readonly page: Page,
     private readonly editing: Editing,
     private readonly styles: HoverStyles,
-    private readonly windows: Windows,
+    private readonly popups: Popups,
     signal: AbortSignal,
   ) {
     // The hooks dispatch this on the element itself, since the bridge cannot pass one out of a shadow tree.
     const capture = (event: Event): void => {
-      this.#captor = (event as CustomEvent).detail ? (event.composedPath()[0] as Element) : null;
+      this.#captureTarget = (event as CustomEvent).detail ? (event.composedPath()[0] as Element) : null;
     };
     page.window.addEventListener("surefoot:capture", capture, { capture: true, signal });
   }
 
   /** The element that receives pointer events now. */
   get target(): Element {
-    if (this.#captor?.isConnected) return this.#captor;
+    if (this.#captureTarget?.isConnected) return this.#captureTarget;
     return elementAt(this.page, this.point.x, this.point.y) ?? this.page.document.documentElement;
   }
 
@@ -51,9 +51,9 @@ export class Pointer {
   get init(): MouseEventInit {
     const { window } = this.page;
     const { x, y } = this.point;
-    const place = { clientX: x, clientY: y, screenX: window.screenX + x, screenY: window.screenY + y };
+    const position = { clientX: x, clientY: y, screenX: window.screenX + x, screenY: window.screenY + y };
     const buttons = this.#press ? BUTTONS[this.#press.button].buttons : 0;
-    return { ...place, buttons, bubbles: true, cancelable: true, composed: true, view: window };
+    return { ...position, buttons, bubbles: true, cancelable: true, composed: true, view: window };
   }
 
   move(point: CssPoint): void {
@@ -62,7 +62,7 @@ export class Pointer {
     const { target } = this;
     this.#cross([...ancestry(target)]);
     this.#pointer(target, "pointermove", { ...movement, button: -1 });
-    if (!this.#press?.silenced) this.#mouse(target, "mousemove", movement);
+    if (!this.#press?.mouseEventsSuppressed) this.#mouse(target, "mousemove", movement);
   }
 
   /** The pointer has gone to another frame. */
@@ -82,11 +82,11 @@ export class Pointer {
   /** False if the page cancelled the press, so that no native drag may follow. */
   down(button: Button, detail: number): boolean {
     const { target } = this;
-    const press = { chain: [...ancestry(target)], button, detail, silenced: false };
+    const press = { chain: [...ancestry(target)], button, detail, mouseEventsSuppressed: false };
     this.#press = press;
     this.page.bridge.send("pressed", true);
-    press.silenced = !this.#pointer(target, "pointerdown", BUTTONS[button]);
-    const allowed = !press.silenced && this.#mouse(target, "mousedown", { ...BUTTONS[button], detail });
+    press.mouseEventsSuppressed = !this.#pointer(target, "pointerdown", BUTTONS[button]);
+    const allowed = !press.mouseEventsSuppressed && this.#mouse(target, "mousedown", { ...BUTTONS[button], detail });
     if (allowed) this.#focus(target, detail);
     if (button === "right") this.#pointer(target, "contextmenu", BUTTONS.right);
     return allowed;
@@ -96,12 +96,12 @@ export class Pointer {
     const press = this.#press;
     if (!press) return;
     const { target } = this;
-    const captured = target === this.#captor;
+    const captured = target === this.#captureTarget;
     const init = { button: BUTTONS[press.button].button, detail: press.detail };
     this.#press = undefined;
-    this.windows.activate();
+    this.popups.activate();
     this.#pointer(target, "pointerup", { button: init.button });
-    if (!press.silenced) this.#mouse(target, "mouseup", init);
+    if (!press.mouseEventsSuppressed) this.#mouse(target, "mouseup", init);
     this.#release();
     this.#dismissPopovers(press.chain);
 
@@ -111,7 +111,7 @@ export class Pointer {
       this.#pointer(clicked, "auxclick", init);
       return;
     }
-    dispatchClick(this.page, this.windows, clicked, this.#event("click", init));
+    dispatchClick(this.page, this.popups, clicked, this.#event("click", init));
     if (press.detail === 2) this.#mouse(clicked, "dblclick", init);
   }
 
@@ -123,8 +123,8 @@ export class Pointer {
   }
 
   #release(): void {
-    if (this.#captor) this.#pointer(this.#captor, "lostpointercapture", { cancelable: false });
-    this.#captor = null;
+    if (this.#captureTarget) this.#pointer(this.#captureTarget, "lostpointercapture", { cancelable: false });
+    this.#captureTarget = null;
     this.page.bridge.send("pressed", false);
   }
 
@@ -154,7 +154,7 @@ export class Pointer {
     this.editing.focus(focusable);
     if (isTag(target, "option") && isTag(focusable, "select") && !target.disabled) {
       focusable.selectedIndex = target.index;
-      announceChange(page, focusable);
+      dispatchChange(page, focusable);
     }
     if (focusable !== focusedElement(page)) return;
     if (isTextField(focusable)) {

@@ -2,22 +2,22 @@
 
 import type { Delivery } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
-import { faceOf } from "../see/face.ts";
-import { Sight } from "../see/visibility.ts";
+import { visibleElementOf } from "../see/hidden-inputs.ts";
+import { Layout } from "../see/layout.ts";
 import { ancestry, isTag } from "../tree.ts";
 import { refused, sent } from "./delivery.ts";
-import { announceChange, type Editing, setValue } from "./editing.ts";
+import { dispatchChange, type Editing, setValue } from "./editing.ts";
 import type { Keyboard } from "./keyboard.ts";
 import { plainKey } from "./keys.ts";
-import { nextFrame, nextTask } from "./pace.ts";
 import type { Pointer } from "./pointer.ts";
+import { nextFrame, nextTask } from "./yield.ts";
 
-const MOST_PRESSES = 500;
+const MAX_PRESSES = 500;
 
 /** A hidden range input counts: its widget may commit the value only at the end of a key press or a drag. */
 export function isDrawnSlider(page: Page, element: Element): boolean {
   if (!element.matches('input[type="range"]')) return element.matches("[role=slider]:not(input)");
-  return faceOf(new Sight(page), element) !== element;
+  return visibleElementOf(new Layout(page), element) !== element;
 }
 
 function readSlider(slider: Element, name: "min" | "max" | "now", absent: number): number {
@@ -51,24 +51,24 @@ export async function slide(
    * Presses keys while that gets closer. The first press shows which key raises the value, as right-to-left layouts
    * swap them.
    */
-  const approach = async (raising: string, lowering: string): Promise<number> => {
+  const stepTowards = async (raising: string, lowering: string): Promise<number> => {
     if (gap() === 0) return 0;
     const first = gap() > 0 ? raising : lowering;
     const moved = await press(first);
     const other = first === raising ? lowering : raising;
     const [up, down] = moved > 0 ? [first, other] : [other, first];
     let stride = Math.abs(moved);
-    while (stride > 0 && Math.abs(gap()) > stride / 2 && presses < MOST_PRESSES) {
+    while (stride > 0 && Math.abs(gap()) > stride / 2 && presses < MAX_PRESSES) {
       stride = Math.abs(await press(gap() > 0 ? up : down));
     }
     return moved;
   };
-  if (Math.abs(start) > (most - least) / 10) await approach("PageUp", "PageDown");
-  const moved = await (vertical ? approach("ArrowUp", "ArrowDown") : approach("ArrowRight", "ArrowLeft"));
+  if (Math.abs(start) > (most - least) / 10) await stepTowards("PageUp", "PageDown");
+  const moved = await (vertical ? stepTowards("ArrowUp", "ArrowDown") : stepTowards("ArrowRight", "ArrowLeft"));
   if (isTag(slider, "input") && gap() !== 0) {
     // Too far for the keys, or the page ignores them.
     setValue(slider, String(wanted));
-    announceChange(page, slider);
+    dispatchChange(page, slider);
   } else if (moved === 0 && gap() === start && start !== 0) {
     await dragThumb(page, pointer, slider, (wanted - least) / (most - least));
   }

@@ -1,10 +1,11 @@
 // Gives a file to a page: through its file input, the chooser that a click opens, or a drop.
 
 import type { Delivery, UserFile } from "../../generated/types.ts";
+import { transferOf } from "../hooks/acting/files.ts";
 import type { Page } from "../page.ts";
 import { ancestry, isTag } from "../tree.ts";
 import { refused, sent } from "./delivery.ts";
-import { announceChange } from "./editing.ts";
+import { dispatchChange } from "./editing.ts";
 import type { Pointer } from "./pointer.ts";
 
 /** How long a click gets to open a chooser, before the target is tried as a drop zone. */
@@ -21,17 +22,10 @@ export function fileInputOf(element: Element): HTMLInputElement | undefined {
   return [element, label?.control, inside.length === 1 ? inside[0] : null].find(isFileInput);
 }
 
-export function transferOf(window: Page["window"], file: UserFile): DataTransfer {
-  const bytes = Uint8Array.from(atob(file.base64), (character) => character.charCodeAt(0));
-  const transfer = new window.DataTransfer();
-  transfer.items.add(new window.File([bytes], file.name, { type: file.mediaType }));
-  return transfer;
-}
-
 export function giveFile(page: Page, input: HTMLInputElement, file: UserFile): Delivery {
   if (input.matches(":disabled")) return refused("the file field is disabled");
   input.files = transferOf(page.window, file).files;
-  announceChange(page, input);
+  dispatchChange(page, input);
   return sent();
 }
 

@@ -3,12 +3,12 @@
 import { hookDialogs } from "./acting/dialogs.ts";
 import { hookFiles } from "./acting/files.ts";
 import { hookPointerCapture } from "./acting/pointer-capture.ts";
-import { hookWindows } from "./acting/windows.ts";
+import { hookPopups } from "./acting/popups.ts";
 import type { Bridge } from "./bridge.ts";
 
-export function hookActing(window: Window & typeof globalThis, bridge: Bridge): void {
+export function hookPageInput(window: Window & typeof globalThis, bridge: Bridge): void {
   hookDialogs(window, bridge);
-  hookWindows(window, bridge);
+  hookPopups(window, bridge);
   hookFiles(window, bridge);
   hookPointerCapture(window, bridge);
 }

@@ -34,3 +34,16 @@ export function openBridge(window: Window & typeof globalThis): Bridge {
     },
   };
 }
+
+/** Makes a function that asks page code a question synchronously. It returns null if page code is not running. */
+export function asker<Reply>(bridge: Bridge, name: string): (detail?: unknown) => Reply | null {
+  let reply: Reply | null = null;
+  bridge.on<Reply | null>(`${name}:reply`, (detail) => {
+    reply = detail;
+  });
+  return (detail) => {
+    reply = null;
+    bridge.send(name, detail);
+    return reply;
+  };
+}

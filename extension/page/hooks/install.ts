@@ -1,6 +1,8 @@
-import { hookActing } from "./acting.ts";
+// Installs the hooks: patches to built-in functions in the page's own JavaScript world.
+
+import { hookPageInput } from "./acting.ts";
 import { openBridge } from "./bridge.ts";
-import { hookSeeing } from "./seeing.ts";
+import { hookListeners } from "./listeners.ts";
 import { hookWatching } from "./watching.ts";
 
 const INSTALLED = Symbol.for("surefoot.hooks");
@@ -10,7 +12,7 @@ export function installHooks(window: Window & typeof globalThis): void {
   if (INSTALLED in window) return;
   Object.defineProperty(window, INSTALLED, { value: true });
   const bridge = openBridge(window);
-  hookSeeing(window, bridge);
+  hookListeners(window);
   hookWatching(window, bridge);
-  hookActing(window, bridge);
+  hookPageInput(window, bridge);
 }

@@ -6,28 +6,28 @@ import { holdForms } from "./holding/forms.ts";
 import { HoldQueue } from "./holding/queue.ts";
 import { holdRequests } from "./holding/requests.ts";
 import { Causes } from "./watching/causes.ts";
+import { hookClicks } from "./watching/clicks.ts";
 import { Errors } from "./watching/errors.ts";
 import { hookInputs } from "./watching/inputs.ts";
-import { hookPresses } from "./watching/presses.ts";
 import type { Report } from "./watching/protocol.ts";
+import { hookRequests } from "./watching/requests.ts";
+import { SideEffects } from "./watching/side-effects.ts";
 import { hookSockets } from "./watching/sockets.ts";
 import { hookTimers } from "./watching/timers.ts";
-import { Traces } from "./watching/traces.ts";
-import { hookTraffic } from "./watching/traffic.ts";
-import { wrapMethod } from "./watching/wrap.ts";
+import { wrapMethod } from "./wrap.ts";
 
 export function hookWatching(window: Window & typeof globalThis, bridge: Bridge): void {
   const causes = new Causes(window);
-  const traces = new Traces(window, causes, bridge);
+  const sideEffects = new SideEffects(window, causes, bridge);
   const timers = hookTimers(window, causes);
-  const traffic = hookTraffic(window, causes);
-  const sockets = hookSockets(window, causes, () => traces.note());
-  const errors = new Errors(window, causes, traffic.isFailure);
+  const requests = hookRequests(window, causes);
+  const sockets = hookSockets(window, causes, () => sideEffects.note());
+  const errors = new Errors(window, causes, requests.isFailure);
   const late = window.document.readyState !== "loading" || window.document.scripts.length > 0;
   const held = new HoldQueue(window, causes, bridge);
   holdRequests(window, held, causes);
   holdForms(window, held);
-  const presses = hookPresses(window, causes);
+  const clicks = hookClicks(window, causes);
   hookInputs(window, causes, bridge);
   wrapMethod(window.Element.prototype, "attachShadow", (native, args, host) => {
     const root = native(...args);
@@ -39,15 +39,15 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
     causes.watch(on === true);
     if (on) return;
     timers.forget();
-    traces.reset();
+    sideEffects.reset();
   });
   bridge.on<number>("setBaseline", (at) => {
     causes.watch(true);
     causes.setBaseline(at);
-    traffic.setBaseline(at);
-    traces.reset();
+    requests.setBaseline(at);
+    sideEffects.reset();
     errors.setBaseline();
-    presses.setBaseline();
+    clicks.setBaseline();
   });
   // The library is about to run a caller's function as the action.
   bridge.on("callback", () => causes.enter(causes.begin("input")));
@@ -59,20 +59,20 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
   });
   bridge.on("report?", () =>
     bridge.send("report", {
-      calls: traffic.calls(),
+      calls: requests.calls(),
       timers: timers.pending(),
       frames: sockets.frames(),
       errors: errors.logged,
       exceptions: errors.thrown,
-      printed: traces.printed,
-      steered: traces.steered,
-      heard: presses.wasHeard(),
-      loopDrew: traces.loopDrew,
+      printed: sideEffects.printed,
+      historyChanged: sideEffects.historyChanged,
+      reachedListener: clicks.reachedListener(),
+      loopDrew: sideEffects.loopDrew,
       late,
       holding: held.isBusy,
-      stored: traces.stored,
+      stored: sideEffects.stored,
       openSocket: sockets.isAnyOpen(),
-      scrolledItself: traces.scrolledItself,
+      scrolledItself: sideEffects.scrolledItself,
     } satisfies Report),
   );
 }

@@ -1,3 +1,5 @@
+// Tells the recorder how the user answered native dialogs.
+
 /**
  * Injected alone into the page's world, so it can use no imports. Dialogs open as usual, and each answer is reported.
  */

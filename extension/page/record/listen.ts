@@ -2,17 +2,17 @@
 
 import type { ElementQuery, Glimpse, Motion, Touch } from "../../generated/types.ts";
 import { focusedElement, isTag } from "../tree.ts";
-import type { Witness } from "./witness.ts";
+import type { Snapshots } from "./snapshots.ts";
 
 /** A pointer that moves more CSS pixels than this between down and up is dragging. */
-const SLIP = 10;
+const DRAG_THRESHOLD = 10;
 const MODIFIERS = new Set(["Control", "Shift", "Alt", "Meta", "AltGraph"]);
 const COMMAND_KEY = /^(Enter|Escape|Tab| |Arrow\w+)$/;
 
 type Facts = Pick<Touch, "sighting" | "before">;
 
-export function listen(witness: Witness, report: (touch: Touch) => void, signal: AbortSignal): void {
-  const { page } = witness;
+export function listen(snapshots: Snapshots, report: (touch: Touch) => void, signal: AbortSignal): void {
+  const { page } = snapshots;
   /** Counts button and key presses, so that each `input` event can be tied to the press that caused it. */
   let press = 0;
   let down: { x: number; y: number; facts: Facts } | undefined;
@@ -25,15 +25,15 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
 
   const on = <Name extends keyof WindowEventMap>(name: Name, handle: (event: WindowEventMap[Name]) => void): void =>
     page.window.addEventListener(name, (event) => event.isTrusted && handle(event), { capture: true, signal });
-  const facts = (scope: ElementQuery): Facts => ({
-    sighting: witness.sight(scope),
-    before: atPress ?? witness.glimpse(),
+  const facts = (elementQuery: ElementQuery): Facts => ({
+    sighting: snapshots.locate(elementQuery),
+    before: atPress ?? snapshots.glimpse(),
   });
   const tell = (motion: Motion, about: Facts = { sighting: null, before: null }): void =>
     report({ motion, cause: `${page.registry.document}:${press}`, ...about });
   const begin = (): void => {
     press++;
-    atPress = typingIn ? undefined : witness.glimpse();
+    atPress = typingIn ? undefined : snapshots.glimpse();
     for (const field of page.document.querySelectorAll("input[type=password]")) passwords.add(field);
   };
 
@@ -47,8 +47,8 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
   // Not `click`, which never fires on a widget that acts when the button goes down.
   on("pointerup", (event) => {
     if (!down) return;
-    const slipped = Math.hypot(event.clientX - down.x, event.clientY - down.y) > SLIP;
-    tell(slipped ? { kind: "drag" } : { kind: "click", at: { x: down.x, y: down.y } }, down.facts);
+    const dragged = Math.hypot(event.clientX - down.x, event.clientY - down.y) > DRAG_THRESHOLD;
+    tell(dragged ? { kind: "drag" } : { kind: "click", at: { x: down.x, y: down.y } }, down.facts);
     [clicked, down] = [down.facts, undefined];
   });
   on("dragstart", () => down && tell({ kind: "drag" }, down.facts));

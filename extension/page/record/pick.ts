@@ -2,7 +2,7 @@
 
 import type { Touch } from "../../generated/types.ts";
 import { elementAt } from "../tree.ts";
-import type { Witness } from "./witness.ts";
+import type { Snapshots } from "./snapshots.ts";
 
 export const PICKER = "surefoot-picker";
 
@@ -11,8 +11,12 @@ const OF_A_CLICK = ["mousedown", "pointerup", "mouseup", "click", "dblclick", "a
 /**
  * Call this before the recorder listens, so that it misses these clicks. Returns a function to turn picking on or off.
  */
-export function picker(witness: Witness, report: (touch: Touch) => void, signal: AbortSignal): (on: boolean) => void {
-  const { page } = witness;
+export function picker(
+  snapshots: Snapshots,
+  report: (touch: Touch) => void,
+  signal: AbortSignal,
+): (on: boolean) => void {
+  const { page } = snapshots;
   const box = page.document.createElement(PICKER);
   const options = { capture: true, signal };
   let picking = false;
@@ -41,8 +45,8 @@ export function picker(witness: Witness, report: (touch: Touch) => void, signal:
     if (!picking) return;
     swallow(event);
     turn(false);
-    const sighting = witness.sight({ kind: "point", at: { x: event.clientX, y: event.clientY } });
-    report({ motion: { kind: "pick" }, cause: "", sighting, before: witness.glimpse() });
+    const sighting = snapshots.locate({ kind: "point", at: { x: event.clientX, y: event.clientY } });
+    report({ motion: { kind: "pick" }, cause: "", sighting, before: snapshots.glimpse() });
   };
   const onKey = (event: KeyboardEvent): void => {
     swallowing = false;

@@ -1,79 +1,81 @@
+// The query and hit-test calls that the host can make in one frame.
+
 import type { Cover, CssPoint, CssRect, CssSize, ElementQuery, ScrollPosition } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { elementAt } from "../tree.ts";
-import { type FrameHitTest, hitTestAt, hitTestThrough } from "./aim.ts";
 import { areaOf, type Box, centreOf, overhang, UNSCROLLED } from "./box.ts";
-import { type Findings, isFrame, noFindings, type Portal, portalOf } from "./findings.ts";
-import { Prober } from "./hit.ts";
-import { Kinship } from "./kinship.ts";
+import { FrameOwners } from "./frame-owners.ts";
+import { emptyResult, type FrameBox, type FrameResult, frameBoxOf, isFrame } from "./frame-result.ts";
+import { HitTester } from "./hit-tester.ts";
+import { Layout } from "./layout.ts";
 import { findMasks } from "./masks.ts";
-import { Motion } from "./motion.ts";
-import { queryFrame } from "./survey.ts";
-import { Sight } from "./visibility.ts";
+import { MovementDetector } from "./movement.ts";
+import { queryFrame } from "./query.ts";
+import { type FrameHitTest, hitTestAt, hitTestThrough } from "./scroll-into-view.ts";
 
-export interface FrameQueryResult extends Findings {
+export interface FrameQueryResult extends FrameResult {
   url: string;
   title: string;
   viewport: CssSize;
   scroll: ScrollPosition;
 }
 
-export type SeeCalls = {
+export type QueryCalls = {
   /** `window` is the part of the frame that is visible through its parents. */
-  query(scope: ElementQuery, window: Box | null): FrameQueryResult;
+  query(elementQuery: ElementQuery, window: Box | null): FrameQueryResult;
   hitTestAt(element: string): Promise<FrameHitTest>;
-  hitTestThrough(portal: string, points: CssPoint[]): Promise<FrameHitTest>;
-  masks(hide: string[], hasty: boolean): { viewport: CssSize; masks: CssRect[]; portals: Portal[] };
+  hitTestThrough(frameBox: string, points: CssPoint[]): Promise<FrameHitTest>;
+  masks(hide: string[], allowCached: boolean): { viewport: CssSize; masks: CssRect[]; frameBoxes: FrameBox[] };
   /** Describes a frame element, given its id or a point on it. */
-  portal(which: string | CssPoint): Portal | null;
+  frameBox(which: string | CssPoint): FrameBox | null;
   /** What covers a frame element at each of these points. */
-  coversOver(portal: string, points: CssPoint[]): (Cover | null)[];
-  introduce(token: string): number;
-  recognise(frame: number, index: number, token: string): Promise<string | null>;
+  coversOver(frameBox: string, points: CssPoint[]): (Cover | null)[];
+  identifySelf(token: string): number;
+  findOwner(frame: number, index: number, token: string): Promise<string | null>;
 };
 
-export function seeing(page: Page, signal: AbortSignal): SeeCalls {
-  const motion = new Motion(page, signal);
-  const kinship = new Kinship(page, signal);
+export function queryCalls(page: Page, signal: AbortSignal): QueryCalls {
+  const movement = new MovementDetector(page, signal);
+  const frameOwners = new FrameOwners(page, signal);
   const { document, window, registry } = page;
   const viewport = (): CssSize => ({ width: window.innerWidth, height: window.innerHeight });
   return {
-    query(scope, part) {
-      const sight = new Sight(page, part ?? undefined);
+    query(elementQuery, part) {
+      const layout = new Layout(page, part ?? undefined);
       // A document has no element for a moment as it begins to parse.
       const begun = !!document.documentElement;
-      const findings = begun ? queryFrame(sight, scope) : noFindings();
-      const scroll = begun && scope.kind === "viewport" ? scrollOf(sight) : UNSCROLLED;
-      return { ...findings, url: document.URL, title: document.title, viewport: viewport(), scroll };
+      const result = begun ? queryFrame(layout, elementQuery) : emptyResult();
+      const scroll = begun && elementQuery.kind === "viewport" ? scrollOf(layout) : UNSCROLLED;
+      return { ...result, url: document.URL, title: document.title, viewport: viewport(), scroll };
     },
-    hitTestAt: (element) => hitTestAt(page, motion, element),
-    hitTestThrough: (portal, points) => hitTestThrough(page, motion, portal, points),
-    masks: (hide, hasty) => ({
+    hitTestAt: (element) => hitTestAt(page, movement, element),
+    hitTestThrough: (frameBox, points) => hitTestThrough(page, movement, frameBox, points),
+    masks: (hide, allowCached) => ({
       viewport: viewport(),
-      ...(document.documentElement ? findMasks(new Sight(page), hide, hasty) : { masks: [], portals: [] }),
+      ...(document.documentElement ? findMasks(new Layout(page), hide, allowCached) : { masks: [], frameBoxes: [] }),
     }),
-    portal(which) {
+    frameBox(which) {
       const frame = typeof which === "string" ? registry.element(which) : elementAt(page, which.x, which.y);
-      const sight = new Sight(page);
-      return frame && isFrame(frame) && sight.shows(frame) ? portalOf(sight, frame) : null;
+      const layout = new Layout(page);
+      return frame && isFrame(frame) && layout.shows(frame) ? frameBoxOf(layout, frame) : null;
     },
-    coversOver(portal, points) {
-      const frame = registry.element(portal);
-      const prober = new Prober(new Sight(page));
-      return points.map((point) => (frame ? prober.coverOver(frame, point) : null));
+    coversOver(frameBox, points) {
+      const frame = registry.element(frameBox);
+      const hitTester = new HitTester(new Layout(page));
+      return points.map((point) => (frame ? hitTester.coverOver(frame, point) : null));
     },
-    introduce: (token) => kinship.introduce(token),
-    recognise: (frame, index, token) => kinship.recognise(frame, index, token),
+    identifySelf: (token) => frameOwners.identifySelf(token),
+    findOwner: (frame, index, token) => frameOwners.findOwner(frame, index, token),
   };
 }
 
 /** The page's scroll position or, if the page does not scroll, that of its main pane. */
-function scrollOf(sight: Sight): ScrollPosition {
-  const { page, viewport } = sight;
-  const own = overhang(viewport, sight.region(page.document.documentElement).reach);
+function scrollOf(layout: Layout): ScrollPosition {
+  const { page, viewport } = layout;
+  const own = overhang(viewport, layout.region(page.document.documentElement).reachable);
   if (own.above + own.below > 0) return own;
   const { x, y } = centreOf(viewport);
-  const isMain = (at: Element): boolean => sight.scrolls(at).down && areaOf(sight.box(at)) > 0.4 * areaOf(viewport);
-  const pane = sight.ancestry(elementAt(page, x, y)).find(isMain);
-  return pane ? overhang(sight.port(pane), sight.inside(pane).reach) : own;
+  const isMain = (at: Element): boolean => layout.scrolls(at).down && areaOf(layout.box(at)) > 0.4 * areaOf(viewport);
+  const pane = layout.ancestry(elementAt(page, x, y)).find(isMain);
+  return pane ? overhang(layout.clientBox(pane), layout.inside(pane).reachable) : own;
 }

@@ -2,13 +2,13 @@
 
 import { attribute, isElement, isTag, isText, matches, tagOf, unshadowed } from "../tree.ts";
 import { type Box, centreOf, heightOf, holds } from "./box.ts";
+import type { Layout } from "./layout.ts";
 import { DECLARED, FIELDS } from "./role.ts";
 import { oneLine, readableChildren, textOf } from "./text.ts";
-import type { Sight } from "./visibility.ts";
 
 const LEVELS = 5;
 const SIBLINGS = 8;
-const MOST_NODES = 150;
+const MAX_NODES = 150;
 const LONGEST = 120;
 const FAR_PIXELS = 400;
 
@@ -18,33 +18,33 @@ interface Neighbours {
   nodes: number;
 }
 
-export function captionOf(sight: Sight, field: Element, face: Element): string {
-  const box = sight.box(face);
+export function captionOf(layout: Layout, field: Element, visible: Element): string {
+  const box = layout.box(visible);
   const ticked = matches(field, '[type="checkbox"], [type="radio"], [role="checkbox"], [role="radio"]');
-  const forward = sight.style(face).direction !== "rtl";
+  const forward = layout.style(visible).direction !== "rtl";
   const around: Neighbours = { texts: [], fields: [], nodes: 0 };
   let best: { text: Text; cost: number } | undefined;
-  for (const at of sight.ancestry(face).slice(0, LEVELS)) {
+  for (const at of layout.ancestry(visible).slice(0, LEVELS)) {
     if (isTag(at, "body")) break;
     // In a table with headings, the column's heading names the field; the other cells only identify the row.
-    const heading = ticked ? "" : columnHeading(sight, at);
+    const heading = ticked ? "" : columnHeading(layout, at);
     if (heading) return heading;
     const texts = siblingsOf(at).flatMap((node) => {
       const fields = around.fields.length;
-      gather(sight, node, around);
+      gather(layout, node, around);
       // Distant text in a column that has its own fields belongs to those fields.
-      return around.texts.splice(0).filter((text) => around.fields.length === fields || !isFar(sight.box(text), box));
+      return around.texts.splice(0).filter((text) => around.fields.length === fields || !isFar(layout.box(text), box));
     });
     for (const text of texts) {
-      const cost = costOf(sight.box(text), box, around.fields, ticked, forward) * (isLabel(sight, text) ? 0.2 : 1);
+      const cost = costOf(layout.box(text), box, around.fields, ticked, forward) * (isLabel(layout, text) ? 0.2 : 1);
       if (cost < (best?.cost ?? Infinity)) best = { text, cost };
     }
-    if (best && best.cost < AFTERTHOUGHT) break;
+    if (best && best.cost < UNUSUAL_SIDE_COST) break;
     // In repeated wrappers with captions below, each field would otherwise take the previous field's caption.
-    const below = around.fields.length === 0 && texts.find((text) => sight.box(text).top >= centreOf(box).y);
-    if (below && !best && isOneOfSeveral(sight.parent(at))) return wholeCaption(sight, below);
+    const below = around.fields.length === 0 && texts.find((text) => layout.box(text).top >= centreOf(box).y);
+    if (below && !best && isOneOfSeveral(layout.parent(at))) return wholeCaption(layout, below);
   }
-  return best ? wholeCaption(sight, best.text) : "";
+  return best ? wholeCaption(layout, best.text) : "";
 }
 
 function isFar(text: Box, field: Box): boolean {
@@ -70,21 +70,21 @@ function siblingsOf(element: Element): Node[] {
   return siblings;
 }
 
-function gather(sight: Sight, node: Node, around: Neighbours): void {
-  if (around.nodes++ > MOST_NODES) return;
-  if (isText(node) && /[\p{L}\p{N}]/u.test(node.data) && sight.showsText(node)) around.texts.push(node);
-  if (!isElement(node) || sight.isConcealed(node)) return;
-  if (matches(node, FIELDS)) around.fields.push(sight.box(node));
+function gather(layout: Layout, node: Node, around: Neighbours): void {
+  if (around.nodes++ > MAX_NODES) return;
+  if (isText(node) && /[\p{L}\p{N}]/u.test(node.data) && layout.showsText(node)) around.texts.push(node);
+  if (!isElement(node) || layout.isHidden(node)) return;
+  if (matches(node, FIELDS)) around.fields.push(layout.box(node));
   if (matches(node, DECLARED) && !isTag(node, "a")) return;
-  if (isTag(node, "label") && node.htmlFor && node.control && sight.shows(node.control)) return;
-  for (const child of readableChildren(sight, node)) {
-    if (around.nodes > MOST_NODES) return;
-    gather(sight, child, around);
+  if (isTag(node, "label") && node.htmlFor && node.control && layout.shows(node.control)) return;
+  for (const child of readableChildren(layout, node)) {
+    if (around.nodes > MAX_NODES) return;
+    gather(layout, child, around);
   }
 }
 
 /** The penalty for text on the unusual side, which is more often a unit or a remark than a caption. */
-const AFTERTHOUGHT = 1000;
+const UNUSUAL_SIDE_COST = 1000;
 
 function costOf(text: Box, field: Box, others: Box[], ticked: boolean, forward: boolean): number {
   if (holds(field, centreOf(text))) return 60;
@@ -96,38 +96,38 @@ function costOf(text: Box, field: Box, others: Box[], ticked: boolean, forward: 
     const [from, to] = onLeft ? [text.right, field.left] : [field.right, text.left];
     if (others.some((other) => level(other) && other.left >= from - 2 && other.right <= to + 2)) return Infinity;
     const usual = (onLeft === forward) !== ticked;
-    return Math.max(0, to - from) / 20 + (usual ? 0 : AFTERTHOUGHT);
+    return Math.max(0, to - from) / 20 + (usual ? 0 : UNUSUAL_SIDE_COST);
   }
   const gap = field.top - text.bottom;
   const aligned = text.left < field.right && text.right > field.left - 8;
   if (!aligned || gap < -heightOf(text) / 2 || gap > 48) return Infinity;
   const claimed = others.some((other) => level(other) || (other.top >= text.bottom && other.bottom <= field.top));
-  return claimed ? Infinity : Math.max(0, gap) + (ticked ? 2 * AFTERTHOUGHT : 30);
+  return claimed ? Infinity : Math.max(0, gap) + (ticked ? 2 * UNUSUAL_SIDE_COST : 30);
 }
 
-function isLabel(sight: Sight, text: Text): boolean {
-  return sight.ancestry(sight.parent(text)).some((at) => isTag(at, "label"));
+function isLabel(layout: Layout, text: Text): boolean {
+  return layout.ancestry(layout.parent(text)).some((at) => isTag(at, "label"));
 }
 
 /** Extends a text node to its whole run of text, stopping at any field. */
-function wholeCaption(sight: Sight, text: Text): string {
+function wholeCaption(layout: Layout, text: Text): string {
   let whole: Element | undefined;
-  for (const at of sight.ancestry(sight.parent(text))) {
+  for (const at of layout.ancestry(layout.parent(text))) {
     if (unshadowed(at).querySelector(FIELDS)) break;
     whole = at;
-    if (isTag(at, "label") || !sight.style(at).display.startsWith("inline")) break;
+    if (isTag(at, "label") || !layout.style(at).display.startsWith("inline")) break;
   }
-  const lines = whole ? textOf(sight, whole, LONGEST).split("\n") : [];
+  const lines = whole ? textOf(layout, whole, LONGEST).split("\n") : [];
   const piece = oneLine(text.data);
   const caption = oneLine(lines.find((line) => line.includes(piece)) ?? piece);
   return caption.length > LONGEST ? "" : caption;
 }
 
-function columnHeading(sight: Sight, cell: Element): string {
+function columnHeading(layout: Layout, cell: Element): string {
   if (!isTag(cell, "td")) return "";
   const first = cell.closest("table")?.querySelector("tr");
   if (!first || first === cell.parentElement || [...first.cells].filter((at) => tagOf(at) === "th").length < 2)
     return "";
   const heading = first.cells[cell.cellIndex];
-  return heading && !first.querySelector("td input") ? oneLine(textOf(sight, heading, LONGEST)) : "";
+  return heading && !first.querySelector("td input") ? oneLine(textOf(layout, heading, LONGEST)) : "";
 }

@@ -4,20 +4,20 @@ import type { Element as Described, Field, Interactivity, Reach } from "../../ge
 import { attribute, focusedElement, isTag, matches, unshadowed } from "../tree.ts";
 import { toRect, UNSCROLLED } from "./box.ts";
 import { captionOf } from "./caption.ts";
-import { faceOf, replacedBy } from "./face.ts";
-import { Prober } from "./hit.ts";
+import { declaredRequest } from "./declared-request.ts";
+import { replacedBy, visibleElementOf } from "./hidden-inputs.ts";
+import { HitTester } from "./hit-tester.ts";
+import { type Layout, remember } from "./layout.ts";
 import { contentName, givenName, iconName, labelText, NAME_LIMIT, takesInput } from "./name.ts";
-import { declaredRequest } from "./request.ts";
 import { ariaRole, FIELDS, FORMATS, fieldOf, interactivityOf, isCardName, isDisabled, roleOf } from "./role.ts";
 import { Surroundings } from "./surroundings.ts";
 import { oneLine, textOf } from "./text.ts";
-import { remember, type Sight } from "./visibility.ts";
 
 const TEXT_LIMIT = 300;
 /** The text limit when few elements are queried, so that their text can be read or compared in full. */
 export const WHOLE_TEXT_LIMIT = 20_000;
 const VALUE_LIMIT = 200_000;
-const MOST_OPTIONS = 5000;
+const MAX_OPTIONS = 5000;
 const SUBMIT = 'button:not([type="button"], [type="reset"]), input[type="submit"], input[type="image"]';
 /** Roles that are not named by their content, because there is too much of it. */
 const REGION = /^(?:dialog|alertdialog|region|main|navigation|form|table|grid|list|listbox|menu|tree|group|tabpanel)$/;
@@ -29,45 +29,45 @@ export interface Names {
 }
 
 export class Describer {
-  readonly prober: Prober;
+  readonly hitTester: HitTester;
   readonly #surroundings: Surroundings;
   readonly #focused: Element | null;
   readonly #names = new Map<Element, Names>();
   readonly #interactivity = new Map<Element, Interactivity>();
 
-  constructor(readonly sight: Sight) {
-    this.prober = new Prober(sight);
-    this.#surroundings = new Surroundings(sight);
-    this.#focused = focusedElement(sight.page);
+  constructor(readonly layout: Layout) {
+    this.hitTester = new HitTester(layout);
+    this.#surroundings = new Surroundings(layout);
+    this.#focused = focusedElement(layout.page);
   }
 
   interactivity(element: Element): Interactivity {
-    return remember(this.#interactivity, element, () => interactivityOf(this.sight, element));
+    return remember(this.#interactivity, element, () => interactivityOf(this.layout, element));
   }
 
   /** Marks an element as interactive because an ancestor listens on its behalf. */
-  credit(element: Element, interactivity: Interactivity): void {
+  markInteractive(element: Element, interactivity: Interactivity): void {
     this.#interactivity.set(element, interactivity);
   }
 
   role(element: Element): string {
-    return roleOf(element, this.interactivity(element), fieldOf(this.sight, element));
+    return roleOf(element, this.interactivity(element), fieldOf(this.layout, element));
   }
 
   names(element: Element): Names {
     return remember(this.#names, element, () => {
-      const { sight } = this;
+      const { layout } = this;
       const field = matches(element, FIELDS);
       const plain = this.interactivity(element) === "plain_text";
       const wordless =
-        takesInput(element) || (plain && (REGION.test(ariaRole(element)) || sight.scrolls(element).down));
-      const text = wordless ? "" : oneLine(textOf(sight, element, NAME_LIMIT));
-      const replaced = field ? replacedBy(sight, element) : null;
+        takesInput(element) || (plain && (REGION.test(ariaRole(element)) || layout.scrolls(element).down));
+      const text = wordless ? "" : oneLine(textOf(layout, element, NAME_LIMIT));
+      const replaced = field ? replacedBy(layout, element) : null;
       const firm = [
-        givenName(sight, element),
-        field ? labelText(sight, element) : "",
-        replaced ? givenName(sight, replaced) : "",
-        wordless || plain ? "" : contentName(sight, element),
+        givenName(layout, element),
+        field ? labelText(layout, element) : "",
+        replaced ? givenName(layout, replaced) : "",
+        wordless || plain ? "" : contentName(layout, element),
         text,
         ...["placeholder", "aria-placeholder", "data-placeholder"].map((name) => oneLine(attribute(element, name))),
       ].filter(Boolean);
@@ -75,10 +75,10 @@ export class Describer {
       const wordy = /[\p{L}\p{N}]/u.test(firm.join(""));
       const soft = [
         oneLine(attribute(element, "title")),
-        field && !(labelled && labelText(sight, element))
-          ? captionOf(sight, element, faceOf(sight, element) ?? element)
+        field && !(labelled && labelText(layout, element))
+          ? captionOf(layout, element, visibleElementOf(layout, element) ?? element)
           : "",
-        !field && !plain && !wordy ? iconName(sight, element) : "",
+        !field && !plain && !wordy ? iconName(layout, element) : "",
         wordless ? this.#shownName(element) : "",
       ].filter(Boolean);
       const name = firm[0] ?? soft[0] ?? "";
@@ -89,56 +89,56 @@ export class Describer {
 
   /** Whether a control's name is guessed from an icon or a symbol. */
   isGuessed(element: Element): boolean {
-    const said = givenName(this.sight, element) + contentName(this.sight, element) + attribute(element, "title");
+    const said = givenName(this.layout, element) + contentName(this.layout, element) + attribute(element, "title");
     return !/[\p{L}\p{N}]{2}/u.test(said) && this.names(element).name !== "";
   }
 
   /** What a closed list shows, or the heading that a region begins with. */
   #shownName(element: Element): string {
-    if (matches(element, 'select, [role~="combobox"]')) return oneLine(textOf(this.sight, element, 100));
+    if (matches(element, 'select, [role~="combobox"]')) return oneLine(textOf(this.layout, element, 100));
     const heading = takesInput(element) ? null : unshadowed(element).querySelector("h1, h2, h3, h4");
-    return heading ? oneLine(textOf(this.sight, heading, 100)) : "";
+    return heading ? oneLine(textOf(this.layout, heading, 100)) : "";
   }
 
-  describe(element: Element, face: Element, reach: Reach, textLimit = TEXT_LIMIT): Described {
-    const { sight } = this;
-    const { registry, window } = sight.page;
+  describe(element: Element, visible: Element, reach: Reach, textLimit = TEXT_LIMIT): Described {
+    const { layout } = this;
+    const { registry, window } = layout.page;
     const names = this.names(element);
-    const kind = fieldOf(sight, element);
+    const kind = fieldOf(layout, element);
     const field = kind === "text" && isTag(element, "input") && isCardName(names.name) ? "card" : kind;
-    const { pieces, rows } = this.#surroundings.of(face);
-    const { across, down } = sight.scrolls(element);
+    const { pieces, rows } = this.#surroundings.of(visible);
+    const { across, down } = layout.scrolls(element);
     const role = this.role(element);
-    const ancestors = sight.ancestry(element).slice(1).reverse();
-    const text = textOf(sight, face, textLimit);
+    const ancestors = layout.ancestry(element).slice(1).reverse();
+    const text = textOf(layout, visible, textLimit);
     const pictured = !field && this.interactivity(element) !== "plain_text" && !/\p{L}{2}/u.test(text);
     return {
       id: registry.id(element),
       role: role === "text" && (across || down) ? "region" : role,
       ...names,
-      icon: (pictured && iconName(sight, element, false)) || null,
+      icon: (pictured && iconName(layout, element, false)) || null,
       interactivity: this.interactivity(element),
       field,
-      value: contentOf(sight, element, field),
+      value: contentOf(layout, element, field),
       format: (isTag(element, "input") && FORMATS.get(element.type)) || null,
-      language: field ? languageOf(sight, element) : null,
-      catchesKeys: field === "text" && face !== element,
+      language: field ? languageOf(layout, element) : null,
+      catchesKeys: field === "text" && visible !== element,
       text,
       options: isTag(element, "select") ? optionsOf(element) : [],
       checked: checkedOf(element),
       partlyChecked: matches(element, '[type="checkbox"]:indeterminate, [aria-checked="mixed"]'),
       expanded: isTag(element, "summary") ? !!element.closest("details")?.open : flag(element, "aria-expanded"),
       selected: isTag(element, "option") ? element.selected : flag(element, "aria-selected"),
-      disabled: isDisabled(sight, element),
+      disabled: isDisabled(layout, element),
       readOnly: matches(element, '[readonly], [aria-readonly="true"]'),
       focused: element === this.#focused,
       invalid: matches(element, '[aria-invalid="true"], :user-invalid'),
       scrollable: across || down,
-      scroll: across || down ? sight.beyond(element) : UNSCROLLED,
+      scroll: across || down ? layout.beyond(element) : UNSCROLLED,
       href: isTag(element, "a") && typeof element.href === "string" ? element.href.slice(0, 2000) || null : null,
       submits: this.#submits(element, field),
       ...declaredRequest(element, matches(element, SUBMIT)),
-      rect: toRect(sight.place(face)),
+      rect: toRect(layout.visibleBox(visible)),
       reach,
       ancestors: ancestors.map((at) => registry.id(at)),
       rows: rows.map((at) => registry.id(at)),
@@ -158,8 +158,8 @@ export class Describer {
   }
 }
 
-function languageOf(sight: Sight, element: Element): string | null {
-  const declaring = sight.ancestry(element).find((at) => attribute(at, "lang"));
+function languageOf(layout: Layout, element: Element): string | null {
+  const declaring = layout.ancestry(element).find((at) => attribute(at, "lang"));
   return declaring ? attribute(declaring, "lang").trim().slice(0, 35) : null;
 }
 
@@ -175,7 +175,7 @@ function checkedOf(element: Element): boolean | null {
 }
 
 function optionsOf(select: HTMLSelectElement): Described["options"] {
-  return [...select.options].slice(0, MOST_OPTIONS).map((option) => ({
+  return [...select.options].slice(0, MAX_OPTIONS).map((option) => ({
     label: oneLine(option.label),
     value: option.value,
     selected: option.selected,
@@ -183,28 +183,28 @@ function optionsOf(select: HTMLSelectElement): Described["options"] {
   }));
 }
 
-function contentOf(sight: Sight, element: Element, field: Field | null): string | null {
+function contentOf(layout: Layout, element: Element, field: Field | null): string | null {
   if (isTag(element, "select")) return [...element.selectedOptions].map((option) => oneLine(option.label)).join(", ");
   if (isTag(element, "input") || isTag(element, "textarea")) {
     if (field === "password") return "•".repeat(Math.min(element.value.length, VALUE_LIMIT));
     if (field === "file") return [...((element as HTMLInputElement).files ?? [])].map((file) => file.name).join(", ");
     if (!field) return null;
     // An editor or a custom list draws what it holds beside an empty field.
-    const face = faceOf(sight, element);
-    const drawn = face && face !== element && field === "text" ? drawnValue(sight, element, face) : "";
+    const visible = visibleElementOf(layout, element);
+    const drawn = visible && visible !== element && field === "text" ? drawnValue(layout, element, visible) : "";
     return (isTag(element, "textarea") ? drawn || element.value : element.value || drawn).slice(0, VALUE_LIMIT);
   }
   if (matches(element, '[role~="slider"], [role~="spinbutton"], [role~="progressbar"]')) {
     return attribute(element, "aria-valuenow") || attribute(element, "aria-valuetext");
   }
-  if (field === "editor" || matches(element, '[role~="combobox"], output')) return textOf(sight, element, VALUE_LIMIT);
+  if (field === "editor" || matches(element, '[role~="combobox"], output')) return textOf(layout, element, VALUE_LIMIT);
   const chosen = matches(element, '[role~="listbox"]') ? [...element.querySelectorAll('[aria-selected="true"]')] : null;
-  return chosen?.map((option) => oneLine(textOf(sight, option, TEXT_LIMIT))).join(", ") ?? null;
+  return chosen?.map((option) => oneLine(textOf(layout, option, TEXT_LIMIT))).join(", ") ?? null;
 }
 
-function drawnValue(sight: Sight, input: Element, face: Element): string {
-  const listed = !isTag(input, "textarea") && !textOf(sight, face, 1);
-  const widget = (listed && sight.parent(face)) || face;
+function drawnValue(layout: Layout, input: Element, visible: Element): string {
+  const listed = !isTag(input, "textarea") && !textOf(layout, visible, 1);
+  const widget = (listed && layout.parent(visible)) || visible;
   const trimming = '[class*="gutter"], [class*="line-number"], [class*="placeholder"], [id$="placeholder"], label';
-  return textOf(sight, widget, VALUE_LIMIT, (part) => matches(part, trimming)).replaceAll("\u200b", "");
+  return textOf(layout, widget, VALUE_LIMIT, (part) => matches(part, trimming)).replaceAll("\u200b", "");
 }

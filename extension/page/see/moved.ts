@@ -3,28 +3,28 @@
 import type { CssRect } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { toRect } from "./box.ts";
-import { faceOf } from "./face.ts";
-import type { Findings } from "./findings.ts";
-import type { Sight } from "./visibility.ts";
+import type { FrameResult } from "./frame-result.ts";
+import { visibleElementOf } from "./hidden-inputs.ts";
+import type { Layout } from "./layout.ts";
 
 /** Last positions by element id. Frames have null, because they are always searched. */
-const places = new WeakMap<Page, Map<string, CssRect | null>>();
+const positions = new WeakMap<Page, Map<string, CssRect | null>>();
 
-export function notePlaces(page: Page, { items }: Findings): void {
+export function rememberPositions(page: Page, { items }: FrameResult): void {
   const entries = items.map((item): [string, CssRect | null] =>
-    "element" in item ? [item.element.id, item.element.rect] : [item.portal.id, null],
+    "element" in item ? [item.element.id, item.element.rect] : [item.frameBox.id, null],
   );
-  places.set(page, new Map(entries));
+  positions.set(page, new Map(entries));
 }
 
-export function movedElements(sight: Sight): Element[] {
-  const known = places.get(sight.page);
+export function movedElements(layout: Layout): Element[] {
+  const known = positions.get(layout.page);
   return [...(known ?? [])].flatMap(([id, was]) => {
-    const element = sight.page.registry.element(id);
-    const face = element && faceOf(sight, element);
-    if (!element || !face) return [];
+    const element = layout.page.registry.element(id);
+    const visible = element && visibleElementOf(layout, element);
+    if (!element || !visible) return [];
     if (!was) return [element];
-    const now = toRect(sight.place(face));
+    const now = toRect(layout.visibleBox(visible));
     known?.set(id, now);
     return Math.abs(now.x - was.x) + Math.abs(now.y - was.y) > 1 ? [element] : [];
   });

@@ -1,20 +1,20 @@
 // Computes accessible names. A library would miss closed shadow roots, and search the whole document for each label.
 
 import { attribute, childrenOf, isElement, isTag, isText, matches, tagOf, unshadowed } from "../tree.ts";
-import { labelsOf } from "./face.ts";
+import { labelsOf } from "./hidden-inputs.ts";
+import type { Layout } from "./layout.ts";
 import { FIELDS } from "./role.ts";
 import { generatedText, OPAQUE, oneLine } from "./text.ts";
-import type { Sight } from "./visibility.ts";
 
 export const NAME_LIMIT = 300;
 
 /** The explicit name: from ARIA, a label or an attribute. */
-export function givenName(sight: Sight, element: Element): string {
+export function givenName(layout: Layout, element: Element): string {
   return oneLine(
-    referencedName(sight, element) ||
+    referencedName(layout, element) ||
       attribute(element, "aria-label").trim() ||
-      labelText(sight, element) ||
-      nativeName(sight, element),
+      labelText(layout, element) ||
+      nativeName(layout, element),
   );
 }
 
@@ -23,28 +23,28 @@ export function takesInput(element: Element): boolean {
   return matches(element, FIELDS) && !matches(element, '[role~="checkbox"], [role~="radio"], [role~="switch"]');
 }
 
-export function labelText(sight: Sight, element: Element): string {
-  return labelsOf(sight, element)
-    .map((label) => contentName(sight, label, element))
+export function labelText(layout: Layout, element: Element): string {
+  return labelsOf(layout, element)
+    .map((label) => contentName(layout, label, element))
     .join(" ")
     .trim();
 }
 
-function referencedName(sight: Sight, element: Element): string {
+function referencedName(layout: Layout, element: Element): string {
   const ids = attribute(element, "aria-labelledby").trim();
   if (!ids) return "";
   const root = unshadowed(element).getRootNode() as Document | ShadowRoot;
   const names = ids.split(/\s+/).map((id) => {
     const label = root.getElementById(id);
-    if (!label || (takesInput(element) && sight.isWithin(label, element))) return "";
+    if (!label || (takesInput(element) && layout.isWithin(label, element))) return "";
     if (attribute(label, "aria-label")) return attribute(label, "aria-label");
     if (takesInput(label)) return "";
-    return sight.isConcealed(label) ? (label.textContent ?? "").slice(0, NAME_LIMIT) : contentName(sight, label);
+    return layout.isHidden(label) ? (label.textContent ?? "").slice(0, NAME_LIMIT) : contentName(layout, label);
   });
   return names.join(" ").trim();
 }
 
-function nativeName(sight: Sight, element: Element): string {
+function nativeName(layout: Layout, element: Element): string {
   if (isTag(element, "input")) {
     if (element.type === "image") return element.alt;
     if (element.type === "submit") return element.value || "Submit";
@@ -56,35 +56,35 @@ function nativeName(sight: Sight, element: Element): string {
   const part = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" }[tagOf(element)];
   const caption = typeof part === "string" ? element.querySelector(`:scope > ${part}`) : null;
   if (!caption) return "";
-  return part === "title" ? (caption.textContent ?? "") : contentName(sight, caption);
+  return part === "title" ? (caption.textContent ?? "") : contentName(layout, caption);
 }
 
 /** The words inside an element, those for screen readers too. */
-export function contentName(sight: Sight, root: Element, except?: Element): string {
+export function contentName(layout: Layout, root: Element, except?: Element): string {
   let name = "";
   const read = (element: Element): void => {
-    const visible = sight.style(element).visibility === "visible";
-    if (visible) name += generatedText(sight, element, "::before");
-    for (const child of childrenOf(sight.page, element)) {
+    const visible = layout.style(element).visibility === "visible";
+    if (visible) name += generatedText(layout, element, "::before");
+    for (const child of childrenOf(layout.page, element)) {
       if (name.length > NAME_LIMIT) return;
       if (isText(child) && visible) name += child.data.replace(/\s+/g, " ");
-      if (!isElement(child) || child === except || isLeftOut(sight, child)) continue;
-      const own = attribute(child, "aria-label") || nativeName(sight, child);
-      const gap = own || isTag(child, "br") || !/^(?:inline|contents)$/.test(sight.style(child).display) ? " " : "";
+      if (!isElement(child) || child === except || isLeftOut(layout, child)) continue;
+      const own = attribute(child, "aria-label") || nativeName(layout, child);
+      const gap = own || isTag(child, "br") || !/^(?:inline|contents)$/.test(layout.style(child).display) ? " " : "";
       name += gap + own;
       if (!own) read(child);
       name += gap;
     }
-    if (visible) name += generatedText(sight, element, "::after");
+    if (visible) name += generatedText(layout, element, "::after");
   };
   read(root);
   return oneLine(name.replace(/\p{Co}/gu, "")).slice(0, NAME_LIMIT);
 }
 
-function isLeftOut(sight: Sight, element: Element): boolean {
+function isLeftOut(layout: Layout, element: Element): boolean {
   return (
     OPAQUE.test(tagOf(element)) ||
-    sight.style(element).display === "none" ||
+    layout.style(element).display === "none" ||
     matches(element, '[aria-hidden="true"], [role="menu"], [role="treeitem"] > [role="group"], desc') ||
     takesInput(element)
   );
@@ -102,7 +102,7 @@ const COMMAND = new RegExp(
 );
 
 /** Guesses what a control's icon shows, from class names, test ids and file names. */
-export function iconName(sight: Sight, element: Element, byTitle = true): string {
+export function iconName(layout: Layout, element: Element, byTitle = true): string {
   const parts = [element, ...[...unshadowed(element).querySelectorAll("*")].slice(0, 6)];
   const guesses = parts.flatMap((part) => [
     byTitle ? attribute(part, "title") : "",
@@ -117,7 +117,7 @@ export function iconName(sight: Sight, element: Element, byTitle = true): string
   const guess =
     guesses.find((word) => word && !ICON_STYLE.test(word)) ??
     COMMAND.exec(spaced(`${attribute(element, "class")} ${attribute(element, "id")}`))?.[0] ??
-    styledIcon(sight.style(element));
+    styledIcon(layout.style(element));
   return oneLine(spaced(guess)).slice(0, 60);
 }
 

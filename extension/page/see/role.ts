@@ -2,9 +2,9 @@
 
 import { getRole } from "dom-accessibility-api";
 import type { Field, Interactivity } from "../../generated/types.ts";
-import { LISTENS } from "../hooks/seeing.ts";
+import { LISTENS } from "../hooks/listeners.ts";
 import { attribute, isTag, matches, tagOf, unshadowed } from "../tree.ts";
-import type { Sight } from "./visibility.ts";
+import type { Layout } from "./layout.ts";
 
 const WIDGETS = [
   ...["button", "link", "checkbox", "radio", "switch", "tab", "option", "treeitem", "slider", "spinbutton"],
@@ -60,25 +60,25 @@ export function isDeclared(element: Element): boolean {
   return matches(element, DECLARED) || isDesignMode(element);
 }
 
-export function interactivityOf(sight: Sight, element: Element): Interactivity {
+export function interactivityOf(layout: Layout, element: Element): Interactivity {
   if (matches(element, NATIVE) || isDesignMode(element)) return "native";
   if (matches(element, DECLARED)) return "role";
   if (/^(?:html|body|form|iframe|slot)$/.test(tagOf(element))) return "plain_text";
   if (isTag(element, "label") && element.control) return "plain_text";
-  if (matches(element, PRESS_ATTRIBUTES) || listens(sight, element)) return "listener";
-  return hasOwnPointer(sight, element) ? "cursor" : "plain_text";
+  if (matches(element, PRESS_ATTRIBUTES) || listens(layout, element)) return "listener";
+  return hasOwnPointer(layout, element) ? "cursor" : "plain_text";
 }
 
-function listens({ page }: Sight, element: Element): boolean {
+function listens({ page }: Layout, element: Element): boolean {
   return !element.dispatchEvent(new page.window.Event(LISTENS, { cancelable: true }));
 }
 
 /** A cursor is inherited, so only the outermost element that has it counts. */
-export function hasOwnPointer(sight: Sight, element: Element): boolean {
-  const { cursor } = sight.style(element);
+export function hasOwnPointer(layout: Layout, element: Element): boolean {
+  const { cursor } = layout.style(element);
   if (!/^(?:pointer|grab|move)$/.test(cursor)) return false;
-  const parent = sight.parent(element);
-  return !parent || sight.style(parent).cursor !== cursor;
+  const parent = layout.parent(element);
+  return !parent || layout.style(parent).cursor !== cursor;
 }
 
 function isDesignMode(element: Element): boolean {
@@ -100,14 +100,14 @@ export function roleOf(element: Element, interactivity: Interactivity, field: Fi
   return role || (isTag(element, "a") ? "link" : "button");
 }
 
-export function fieldOf(sight: Sight, element: Element): Field | null {
+export function fieldOf(layout: Layout, element: Element): Field | null {
   if (isTag(element, "select")) return "select";
   if (isTag(element, "textarea")) return "text";
   if (isTag(element, "input")) {
     const special = INPUT_FIELDS[element.type];
     if (special !== undefined) return special;
     const clues = ["autocomplete", "name", "id", "aria-label", "placeholder"].map((name) => attribute(element, name));
-    const masked = /disc|circle|square/.test(sight.style(element).getPropertyValue("-webkit-text-security"));
+    const masked = /disc|circle|square/.test(layout.style(element).getPropertyValue("-webkit-text-security"));
     if (element.type === "password" || masked || clues[0]?.includes("password")) passwords.add(element);
     if (passwords.has(element)) return "password";
     return clues.some(isCardName) ? "card" : "text";
@@ -121,7 +121,7 @@ export function isCardName(name: string): boolean {
   return CARD.test(name.replaceAll("_", "-"));
 }
 
-export function isDisabled(sight: Sight, element: Element): boolean {
+export function isDisabled(layout: Layout, element: Element): boolean {
   if (
     matches(element, "a.disabled, .btn.disabled") ||
     (isTag(element, "label") && element.control?.matches(":disabled"))
@@ -129,5 +129,5 @@ export function isDisabled(sight: Sight, element: Element): boolean {
     return true;
   }
   // A disabled fieldset disables its controls, which `:disabled` knows, but not its links or its legend.
-  return sight.ancestry(element).some((at) => matches(at, ':disabled:not(fieldset), [aria-disabled="true"]'));
+  return layout.ancestry(element).some((at) => matches(at, ':disabled:not(fieldset), [aria-disabled="true"]'));
 }

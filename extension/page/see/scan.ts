@@ -3,8 +3,8 @@
 import type { Page } from "../page.ts";
 import { elementAt, focusedElement, isElement, isText, unshadowed } from "../tree.ts";
 import { type Box, heightOf, overlaps, probesOf, widthOf } from "./box.ts";
+import type { Layout } from "./layout.ts";
 import { readableChildren } from "./text.ts";
-import type { Sight } from "./visibility.ts";
 
 /** With more children than this, only those positioned near the viewport are visited. */
 const LONG_LIST = 120;
@@ -12,8 +12,8 @@ const SAMPLES = 12;
 /** How many children at each end of a long list are always visited, since bars and dialogs are put there. */
 const ENDS = 12;
 /** How many elements are searched for positioned descendants that reach into the viewport. */
-const STRAY_BUDGET = 1500;
-const MOMENT = 500;
+const SEARCH_BUDGET = 1500;
+const CACHE_MS = 500;
 
 const probes = new WeakMap<Page, { at: number; hits: (WeakRef<Element> | null)[] }>();
 
@@ -25,57 +25,57 @@ export interface Visitor {
 }
 
 /** With `allowCached`, recent hit tests are reused. On a long page they are most of a scan's cost. */
-export function scanViewport(sight: Sight, visitor: Visitor, hasty = false): void {
-  const leads = findLeads(sight, hasty);
+export function scanViewport(layout: Layout, visitor: Visitor, allowCached = false): void {
+  const outOfFlow = findOutOfFlow(layout, allowCached);
   const visit = (element: Element): void => {
     visitor.open(element);
-    if (!sight.isConcealed(element)) {
-      for (const child of childrenInView(sight, element, leads)) {
+    if (!layout.isHidden(element)) {
+      for (const child of childrenInView(layout, element, outOfFlow)) {
         if (isText(child)) visitor.text(child);
-        else if (isElement(child) && (leads.has(child) || mayShow(sight, child))) visit(child);
+        else if (isElement(child) && (outOfFlow.has(child) || mayShow(layout, child))) visit(child);
       }
     }
     visitor.close(element);
   };
-  visit(sight.page.document.documentElement);
+  visit(layout.page.document.documentElement);
 }
 
 /** Whether it, or content that overflows it, reaches into the viewport. */
-function mayShow(sight: Sight, element: Element): boolean {
-  const box = sight.box(element);
-  if (widthOf(box) <= 2 || heightOf(box) <= 2 || overlaps(box, sight.viewport)) return true;
+function mayShow(layout: Layout, element: Element): boolean {
+  const box = layout.box(element);
+  if (widthOf(box) <= 2 || heightOf(box) <= 2 || overlaps(box, layout.viewport)) return true;
   const { scrollWidth, scrollHeight } = unshadowed(element);
   const [right, bottom] = [Math.max(box.right, box.left + scrollWidth), Math.max(box.bottom, box.top + scrollHeight)];
-  return overlaps({ left: box.left, top: box.top, right, bottom }, sight.viewport);
+  return overlaps({ left: box.left, top: box.top, right, bottom }, layout.viewport);
 }
 
 /** Elements that are in view although their containers may not be, with all their ancestors. */
-function findLeads(sight: Sight, hasty: boolean): Set<Element> {
-  const { page } = sight;
+function findOutOfFlow(layout: Layout, allowCached: boolean): Set<Element> {
+  const { page } = layout;
   const found = [focusedElement(page)];
   const queue: Element[] = [page.document.documentElement];
   let complete = true;
   for (const element of queue) {
-    const { position, display } = sight.style(element);
+    const { position, display } = layout.style(element);
     if (display === "none") continue;
-    if (position !== "static" && overlaps(sight.box(element), sight.viewport)) found.push(element);
-    const children = readableChildren(sight, element);
-    const whole = children.length <= LONG_LIST && queue.length < STRAY_BUDGET;
+    if (position !== "static" && overlaps(layout.box(element), layout.viewport)) found.push(element);
+    const children = readableChildren(layout, element);
+    const whole = children.length <= LONG_LIST && queue.length < SEARCH_BUDGET;
     complete &&= whole || children.length === 0;
-    if (queue.length >= STRAY_BUDGET) continue;
+    if (queue.length >= SEARCH_BUDGET) continue;
     for (const child of whole ? children : endsOf(children).flat()) {
       if (!isElement(child)) continue;
-      sight.adopt(child, element);
+      layout.cacheParent(child, element);
       queue.push(child);
     }
   }
-  if (!complete) found.push(...probe(sight, hasty));
-  return new Set(found.flatMap((element) => sight.ancestry(element)));
+  if (!complete) found.push(...probe(layout, allowCached));
+  return new Set(found.flatMap((element) => layout.ancestry(element)));
 }
 
-function probe({ page, viewport }: Sight, hasty: boolean): (Element | null)[] {
+function probe({ page, viewport }: Layout, allowCached: boolean): (Element | null)[] {
   const [last, now] = [probes.get(page), page.window.performance.now()];
-  if (hasty && last && now - last.at < MOMENT) return last.hits.map((hit) => hit?.deref() ?? null);
+  if (allowCached && last && now - last.at < CACHE_MS) return last.hits.map((hit) => hit?.deref() ?? null);
   const hits = probesOf(viewport).map(({ x, y }) => elementAt(page, x, y));
   probes.set(page, { at: now, hits: hits.map((hit) => hit && new WeakRef(hit)) });
   return hits;
@@ -90,27 +90,30 @@ function slice(children: ArrayLike<Node>, from: number, to: number): Node[] {
   return Array.from({ length: Math.max(0, to - from) }, (_, index) => children[from + index] as Node);
 }
 
-function childrenInView(sight: Sight, parent: Element, leads: Set<Element>): Node[] {
-  const children = readableChildren(sight, parent);
+function childrenInView(layout: Layout, parent: Element, outOfFlow: Set<Element>): Node[] {
+  const children = readableChildren(layout, parent);
   const { length } = children;
   let kept = slice(children, 0, length <= LONG_LIST ? length : 0);
   if (length > LONG_LIST) {
-    const [from, to] = narrow(sight, children, sight.inside(parent).view);
+    const [from, to] = narrow(layout, children, layout.inside(parent).view);
     const [head, tail] = endsOf(children);
     const inOrder = new Set([...head, ...slice(children, from, to), ...tail]);
-    kept = [...inOrder, ...[...leads].filter((lead) => sight.parent(lead) === parent && !inOrder.has(lead))];
+    kept = [
+      ...inOrder,
+      ...[...outOfFlow].filter((element) => layout.parent(element) === parent && !inOrder.has(element)),
+    ];
   }
-  for (const child of kept) sight.adopt(child, parent);
+  for (const child of kept) layout.cacheParent(child, parent);
   return kept;
 }
 
 /** Narrows a long list to the range that can be in view, by sampling, as long as it runs top to bottom. */
-function narrow(sight: Sight, children: ArrayLike<Node>, view: Box): [number, number] {
+function narrow(layout: Layout, children: ArrayLike<Node>, view: Box): [number, number] {
   let [from, to] = [ENDS, children.length - ENDS];
   while (to - from > SAMPLES * 2) {
     const step = (to - from) / SAMPLES;
     const samples = Array.from({ length: SAMPLES }, (_, n) =>
-      sampleAt(sight, children, Math.floor(from + n * step), step),
+      sampleAt(layout, children, Math.floor(from + n * step), step),
     );
     const laid = samples.filter((sample) => sample !== undefined);
     if (laid.some(({ box }, n) => box.bottom < (laid[n - 1]?.box.top ?? -Infinity))) break;
@@ -123,27 +126,30 @@ function narrow(sight: Sight, children: ArrayLike<Node>, view: Box): [number, nu
   return [from, to];
 }
 
-function sampleAt(sight: Sight, children: ArrayLike<Node>, first: number, span: number) {
+function sampleAt(layout: Layout, children: ArrayLike<Node>, first: number, span: number) {
   for (let index = first; index < first + Math.min(span - 1, 20); index++) {
     const child = children[index];
     const box =
-      child && (isElement(child) || (isText(child) && child.data.trim())) ? sight.box(child as Element) : null;
+      child && (isElement(child) || (isText(child) && child.data.trim())) ? layout.box(child as Element) : null;
     if (box && heightOf(box) > 0) return { index, box };
   }
   return undefined;
 }
 
 /** The part of a text node that is in view. One node can hold a whole log. */
-export function textInView(sight: Sight, node: Text): { start: number; end: number } {
+export function textInView(layout: Layout, node: Text): { start: number; end: number } {
   if (node.length < 1000) return { start: 0, end: node.length };
   const firstBelow = (line: number): number => {
     let [low, high] = [0, node.length];
     while (high - low > 20) {
       const middle = (low + high) >> 1;
-      if ((sight.lines(node, middle, middle + 10)[0]?.bottom ?? -Infinity) < line) low = middle;
+      if ((layout.lines(node, middle, middle + 10)[0]?.bottom ?? -Infinity) < line) low = middle;
       else high = middle;
     }
     return low;
   };
-  return { start: firstBelow(sight.viewport.top), end: Math.min(node.length, firstBelow(sight.viewport.bottom) + 200) };
+  return {
+    start: firstBelow(layout.viewport.top),
+    end: Math.min(node.length, firstBelow(layout.viewport.bottom) + 200),
+  };
 }

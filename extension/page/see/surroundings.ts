@@ -1,27 +1,27 @@
 // Finds the text that tells similar elements apart: that of the row, card or dialog around each.
 
 import { attribute, isElement, isText, matches, tagOf, unshadowed } from "../tree.ts";
-import { DIALOG } from "./hit.ts";
+import { DIALOG } from "./hit-tester.ts";
+import { type Layout, remember } from "./layout.ts";
 import { isDeclared } from "./role.ts";
 import { oneLine, readableChildren } from "./text.ts";
-import { remember, type Sight } from "./visibility.ts";
 
 const RECORD = 'tr, li, article, [role="row"], [role="listitem"], [role="article"]';
-const MOST_PIECES = 6;
-const MOST_NODES = 120;
+const MAX_PIECES = 6;
+const MAX_NODES = 120;
 
 export class Surroundings {
   readonly #pieces = new Map<Element, Text[]>();
   readonly #records = new Map<Element, boolean>();
 
-  constructor(readonly sight: Sight) {}
+  constructor(readonly layout: Layout) {}
 
   /** The other texts in the element's row, and its ancestors that are repeated rows. */
   of(element: Element): { pieces: string[]; rows: Element[] } {
-    const { sight } = this;
-    const line = sight.ancestry(element).filter((at) => !matches(at, "html, body"));
+    const { layout } = this;
+    const line = layout.ancestry(element).filter((at) => !matches(at, "html, body"));
     const others = (at: Element): Text[] =>
-      this.#piecesIn(at).filter((text) => !sight.isWithin(sight.parent(text), element));
+      this.#piecesIn(at).filter((text) => !layout.isWithin(layout.parent(text), element));
     const worded = line.findIndex((at) => this.#piecesIn(at).length > 0 && !(at === element && isDeclared(at)));
     const rows = worded < 0 ? [] : line.slice(worded).filter((at) => this.#isRecord(at));
     const nearest = line.findIndex((at) => others(at).length > 0);
@@ -46,10 +46,10 @@ export class Surroundings {
       const pieces: Text[] = [];
       let nodes = 0;
       const read = (element: Element): void => {
-        for (const child of readableChildren(this.sight, element)) {
-          if (pieces.length >= MOST_PIECES || nodes++ > MOST_NODES) return;
-          this.sight.adopt(child, element);
-          if (isText(child) && /[\p{L}\p{N}]/u.test(child.data) && this.sight.showsText(child)) pieces.push(child);
+        for (const child of readableChildren(this.layout, element)) {
+          if (pieces.length >= MAX_PIECES || nodes++ > MAX_NODES) return;
+          this.layout.cacheParent(child, element);
+          if (isText(child) && /[\p{L}\p{N}]/u.test(child.data) && this.layout.showsText(child)) pieces.push(child);
           if (isElement(child) && (!isDeclared(child) || isTitleLink(child))) read(child);
         }
       };
@@ -72,7 +72,9 @@ export class Surroundings {
       if (matches(element, RECORD)) return true;
       const { previousElementSibling, nextElementSibling, firstElementChild } = unshadowed(element);
       if (!firstElementChild || matches(element, "td, th")) return false;
-      return [previousElementSibling, nextElementSibling].some((other) => other && build(other) === build(element));
+      return [previousElementSibling, nextElementSibling].some(
+        (other) => other && signatureOf(other) === signatureOf(element),
+      );
     });
   }
 }
@@ -83,7 +85,7 @@ function isTitleLink(element: Element): boolean {
 }
 
 /** A signature shared by rows made from one template. */
-function build(element: Element): string {
-  const mark = (at: Element | null): string => (at ? `${tagOf(at)}.${attribute(at, "class").split(" ")[0]}` : "");
-  return `${mark(element)} ${mark(unshadowed(element).firstElementChild)}`;
+function signatureOf(element: Element): string {
+  const kindOf = (at: Element | null): string => (at ? `${tagOf(at)}.${attribute(at, "class").split(" ")[0]}` : "");
+  return `${kindOf(element)} ${kindOf(unshadowed(element).firstElementChild)}`;
 }

@@ -1,5 +1,8 @@
+// The baseline and status calls that the host can make in one frame.
+
+import type { FrameStatus } from "../frame-status.ts";
 import type { Page } from "../page.ts";
-import { type FrameStatus, Watcher } from "./watcher.ts";
+import { Watcher } from "./watcher.ts";
 
 /** How far a document's own clock may be from the tab's. */
 const SLACK_MS = 100;
@@ -11,7 +14,7 @@ export type WatchCalls = {
   pageStatus(baselineAt: number | null): FrameStatus;
 };
 
-export function watching(page: Page, signal: AbortSignal): WatchCalls {
+export function watchCalls(page: Page, signal: AbortSignal): WatchCalls {
   // Nothing is observed until a run asks.
   let started: Watcher | undefined;
   const watcher = (): Watcher => {
@@ -19,11 +22,11 @@ export function watching(page: Page, signal: AbortSignal): WatchCalls {
     return started;
   };
   // Send a final status, since a response or a message may arrive between the last poll and unloading.
-  const tellLast = (): void => {
+  const sendFinalStatus = (): void => {
     if (started?.baselineAt !== undefined)
-      page.tell?.({ kind: "left", baselineAt: started.baselineAt, pageStatus: started.pageStatus() });
+      page.emit?.({ kind: "left", baselineAt: started.baselineAt, pageStatus: started.pageStatus() });
   };
-  page.window.addEventListener("pagehide", tellLast, { signal });
+  page.window.addEventListener("pagehide", sendFinalStatus, { signal });
   return {
     async setBaseline(at, id) {
       const target = id === null ? undefined : page.registry.element(id);

@@ -1,7 +1,7 @@
 // Detects whether the action changed a canvas. The hooks report drawing calls, and the pixels are then compared.
 
 import type { Page } from "../page.ts";
-import { isVisible } from "../see/visibility.ts";
+import { isVisible } from "../see/layout.ts";
 import { isTag } from "../tree.ts";
 
 const MAX_CANVASES = 4;
@@ -9,7 +9,7 @@ const SAMPLE_PX = 192;
 
 export class Canvases {
   /** A canvas that was drawn on could not be read. */
-  doubtful = false;
+  uncertain = false;
   #painted = false;
   #before = new Map<HTMLCanvasElement, number | undefined>();
 
@@ -21,7 +21,7 @@ export class Canvases {
   }
 
   setBaseline(): void {
-    this.doubtful = this.#painted = false;
+    this.uncertain = this.#painted = false;
     this.#before.clear();
   }
 
@@ -35,11 +35,11 @@ export class Canvases {
     // An element in a shadow root arrives as its host.
     const canvas = isTag(about, "canvas") ? about : this.page.shadowRoot(about)?.querySelector("canvas");
     if (canvas && this.#before.has(canvas)) return;
-    if (!canvas || this.#before.size >= MAX_CANVASES) this.doubtful = true;
+    if (!canvas || this.#before.size >= MAX_CANVASES) this.uncertain = true;
     else if (isVisible(this.page, canvas)) {
       const digest = this.#digest(canvas);
       this.#before.set(canvas, digest);
-      this.doubtful ||= digest === undefined;
+      this.uncertain ||= digest === undefined;
       // WebGL's picture can be read only until the task ends.
       void Promise.resolve().then(() => this.painted());
     }

@@ -3,9 +3,9 @@
 import type { Notice } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 
-import type { Sight } from "../see/visibility.ts";
+import type { Layout } from "../see/layout.ts";
 import { focusedElement, isElement, isTag, isWithin, matches } from "../tree.ts";
-import { CONTROL, isField } from "./census.ts";
+import { CONTROL, isField } from "./text-tracker.ts";
 import { captionOf, invalidFields, isFilled, validationNotice } from "./validity.ts";
 
 const MAX_FIELDS = 300;
@@ -23,7 +23,7 @@ export class Controls {
   readonly #refilled = new Set<Element>();
   #focus: Element | null = null;
   #caret = "";
-  #marked = false;
+  #hasBaseline = false;
   #used = false;
   #keyed = false;
   #entered = false;
@@ -80,19 +80,19 @@ export class Controls {
     }
   }
 
-  meet(element: Element): void {
+  inspect(element: Element): void {
     if (!isField(element) || this.#fields.has(element) || this.#fields.size >= MAX_FIELDS) return;
     this.#fields.set(element, stateOf(element));
   }
 
-  setBaseline(sight: Sight, target: Element | undefined): void {
+  setBaseline(layout: Layout, target: Element | undefined): void {
     this.target = target;
-    this.#marked = true;
+    this.#hasBaseline = true;
     for (const field of this.#fields.keys()) {
       if (field.isConnected) this.#fields.set(field, stateOf(field));
       else this.#fields.delete(field);
     }
-    this.#invalidAtBaseline = invalidFields(sight, [...this.#fields.keys()], null);
+    this.#invalidAtBaseline = invalidFields(layout, [...this.#fields.keys()], null);
     this.#invalidSince = new Map();
     this.#shownAtBaseline = new WeakSet([...this.#fields.keys()].filter((field) => field.checkVisibility()));
     this.#focus = focusedElement(this.page);
@@ -111,13 +111,13 @@ export class Controls {
   }
 
   /** Validation messages: those of invalid fields, and the browser's own when it refuses a form. */
-  notices(sight: Sight): Notice[] {
+  notices(layout: Layout): Notice[] {
     const focus = focusedElement(this.page) as HTMLInputElement | null;
     // The target may be red only because it is focused. A red field that the page has just focused is an error.
     const invalid = invalidFields(
-      sight,
+      layout,
       [...this.#fields.keys()],
-      focus === this.target || !this.#marked ? focus : null,
+      focus === this.target || !this.#hasBaseline ? focus : null,
     );
     const notices = [...invalid].flatMap(([field, message]) => {
       const old = this.#invalidAtBaseline.get(field) === message;
@@ -148,7 +148,7 @@ export class Controls {
   #wasRefused(field: Element): boolean {
     const isTyping = this.target !== undefined && matches(this.target, TYPABLE) && !this.#entered;
     // A form that the server turned down comes back in a new document, with what was entered.
-    if (!this.#marked) return isFilled(field);
+    if (!this.#hasBaseline) return isFilled(field);
     return !isTyping && this.#shownAtBaseline.has(field) && this.#fields.get(field) === stateOf(field);
   }
 

@@ -4,16 +4,16 @@ import type { Indicator, IndicatorKind } from "../../generated/types.ts";
 import { WORKING } from "../../generated/words.ts";
 import type { Page } from "../page.ts";
 import { enclose, heightOf, toRect, widthOf } from "../see/box.ts";
+import type { Layout } from "../see/layout.ts";
 import { oneLine } from "../see/text.ts";
-import type { Sight } from "../see/visibility.ts";
 import { attribute, matches, tagOf, unshadowed } from "../tree.ts";
-import type { Census, Line } from "./census.ts";
-import { asText } from "./hooks.ts";
-import { isPainted } from "./hue.ts";
-import { marksOf, selectorOf } from "./marks.ts";
-import { isDecoration, isTextless, loopSigns, paints, SKELETON, SPINNER } from "./motion.ts";
+import { classWordsOf, selectorOf } from "./class-words.ts";
+import { isPainted } from "./colour.ts";
+import { asText } from "./hooks-client.ts";
+import { animatedIndicators, isDecoration, isTextless, paints, SKELETON, SPINNER } from "./loading-animations.ts";
+import type { Line, TextTracker } from "./text-tracker.ts";
 
-const MAX_SUSPECTS = 200;
+const MAX_CANDIDATES = 200;
 const MAX_INDICATORS = 20;
 /** A progress bar whose value has not changed for this long is a static meter. */
 const ADVANCING_MS = 700;
@@ -31,33 +31,33 @@ const PROMPT = /^waiting for (?:you|(?:your |user )?(?:input|guess|answer|move|c
 /** A number field with arrows is called a spinner too. */
 const STEPPER = "[role=spinbutton], input[type=number]";
 
-interface Motion {
+interface Progress {
   value: string;
   changes: number;
   at: number;
 }
 
 export class Indicators {
-  readonly #suspects = new Set<Element>();
+  readonly #candidates = new Set<Element>();
   readonly #words = new Map<Element, Line>();
-  readonly #moves = new WeakMap<Element, Motion>();
+  readonly #moves = new WeakMap<Element, Progress>();
   #atBaseline = new WeakSet<Element>();
 
   constructor(
     private readonly page: Page,
-    private readonly census: Census,
+    private readonly textTracker: TextTracker,
   ) {}
 
-  meet(element: Element): void {
+  inspect(element: Element): void {
     const tag = tagOf(element);
     const named = NAMED.test(`${tag} ${attribute(element, "class")} ${attribute(element, "id")}`);
     const pictured = tag === "img" && NAMED.test(`${attribute(element, "alt")} ${fileOf(element)}`);
     const drawn = tag === "svg" && element.querySelector("[repeatCount=indefinite]") !== null;
-    if (named || pictured || drawn || matches(element, DECLARED)) this.#suspect(element);
+    if (named || pictured || drawn || matches(element, DECLARED)) this.#addCandidate(element);
   }
 
   read(line: Line): void {
-    if (this.#words.size < MAX_SUSPECTS && WORDS.test(line.text) && !PROMPT.test(line.text)) {
+    if (this.#words.size < MAX_CANDIDATES && WORDS.test(line.text) && !PROMPT.test(line.text)) {
       this.#words.set(line.block, line);
     }
   }
@@ -71,17 +71,17 @@ export class Indicators {
     const at = Date.now();
     const recent = last && at - last.at < (turn ? 150 : ADVANCING_MS);
     this.#moves.set(element, { value, changes: recent ? last.changes + 1 : 1, at });
-    if (recent) this.#suspect(element);
+    if (recent) this.#addCandidate(element);
   }
 
-  setBaseline(sight: Sight, animations: Animation[]): void {
-    this.#atBaseline = new WeakSet(this.#find(sight, animations).keys());
+  setBaseline(layout: Layout, animations: Animation[]): void {
+    this.#atBaseline = new WeakSet(this.#find(layout, animations).keys());
   }
 
-  list(sight: Sight, animations: Animation[]): Indicator[] {
+  list(layout: Layout, animations: Animation[]): Indicator[] {
     const indicators: Indicator[] = [];
-    for (const [element, kind] of this.#find(sight, animations)) {
-      const boxes = kind === "busy" ? sight.boxes(element) : sight.boxesInView(element);
+    for (const [element, kind] of this.#find(layout, animations)) {
+      const boxes = kind === "busy" ? layout.boxes(element) : layout.boxesInView(element);
       if (boxes.length === 0) continue;
       const label = attribute(element, "aria-label") || attribute(element, "alt") || attribute(element, "title");
       indicators.push({
@@ -89,7 +89,7 @@ export class Indicators {
         kind,
         name: asText(oneLine(this.#words.get(element)?.text ?? label), 80),
         selector: selectorOf(element),
-        minor: kind !== "skeleton" && isMinor(sight, element),
+        minor: kind !== "skeleton" && isMinor(layout, element),
         rect: toRect(enclose(boxes)),
         beforeBaseline: this.#atBaseline.has(element),
       });
@@ -98,31 +98,32 @@ export class Indicators {
     return indicators;
   }
 
-  #suspect(element: Element): void {
-    this.#suspects.add(element);
-    if (this.#suspects.size <= MAX_SUSPECTS) return;
-    const [oldest] = this.#suspects;
-    this.#suspects.delete(oldest as Element);
+  #addCandidate(element: Element): void {
+    this.#candidates.add(element);
+    if (this.#candidates.size <= MAX_CANDIDATES) return;
+    const [oldest] = this.#candidates;
+    this.#candidates.delete(oldest as Element);
   }
 
-  #find(sight: Sight, animations: Animation[]): Map<Element, IndicatorKind> {
+  #find(layout: Layout, animations: Animation[]): Map<Element, IndicatorKind> {
     const found = new Map<Element, IndicatorKind>();
-    for (const element of this.#suspects) {
-      if (!element.isConnected) this.#suspects.delete(element);
-      else if (!sight.isConcealed(element)) {
-        const kind = this.#kindOf(sight, element);
-        if (kind && sight.shows(element)) found.set(element, kind);
+    for (const element of this.#candidates) {
+      if (!element.isConnected) this.#candidates.delete(element);
+      else if (!layout.isHidden(element)) {
+        const kind = this.#kindOf(layout, element);
+        if (kind && layout.shows(element)) found.set(element, kind);
       }
     }
-    for (const [element, kind] of loopSigns(sight, animations)) if (!found.has(element)) found.set(element, kind);
+    for (const [element, kind] of animatedIndicators(layout, animations))
+      if (!found.has(element)) found.set(element, kind);
     for (const [block, line] of this.#words) {
-      if (!block.isConnected || !this.census.has(line)) this.#words.delete(block);
+      if (!block.isConnected || !this.textTracker.has(line)) this.#words.delete(block);
       else if (!found.has(block) && !block.closest("a[href], nav, code, pre, th, option")) found.set(block, "words");
     }
     return found;
   }
 
-  #kindOf(sight: Sight, element: Element): IndicatorKind | undefined {
+  #kindOf(layout: Layout, element: Element): IndicatorKind | undefined {
     if (attribute(element, "aria-busy") === "true") return "busy";
     const move = this.#moves.get(element);
     const moving = move !== undefined && move.changes > 1 && Date.now() - move.at < ADVANCING_MS;
@@ -131,37 +132,37 @@ export class Indicators {
       if (COUNTDOWN.test(`${attribute(element, "class")} ${attribute(element, "aria-label")}`)) return undefined;
       return progressOf(element) === null || (moving && !isFull(element)) ? "progress" : undefined;
     }
-    if (!isTextless(sight, element) || element.closest("[aria-valuenow]")) return undefined;
-    if (moving && move.changes > 3 && !isDecoration(sight, element)) return "spinner";
+    if (!isTextless(layout, element) || element.closest("[aria-valuenow]")) return undefined;
+    if (moving && move.changes > 3 && !isDecoration(layout, element)) return "spinner";
     if (tagOf(element) === "svg" && element.querySelector("[repeatCount=indefinite]")) {
-      const box = sight.box(element);
-      if (!isDecoration(sight, element) && widthOf(box) <= 200) return "spinner";
+      const box = layout.box(element);
+      if (!isDecoration(layout, element) && widthOf(box) <= 200) return "spinner";
     }
-    const marks = marksOf(element);
+    const words = classWordsOf(element);
     if (tagOf(element) === "img") {
-      const said = `${attribute(element, "alt")} ${fileOf(element)} ${marks.join(" ")}`;
+      const said = `${attribute(element, "alt")} ${fileOf(element)} ${words.join(" ")}`;
       if (!/\.(?:gif|svg|webp|apng)$|^data:/i.test(fileOf(element))) return undefined;
       return /\b(?:spinner|loading|loader|throbber)/i.test(said.replaceAll("_", " ")) ? "spinner" : undefined;
     }
     if (unshadowed(element).querySelector("input, button, textarea, select")) return undefined;
     if (element.parentElement?.querySelector(`:scope > :is(${STEPPER})`)) return undefined;
-    const kind = marks.some((mark) => SKELETON.test(mark))
+    const kind = words.some((word) => SKELETON.test(word))
       ? "skeleton"
-      : marks.some((mark) => SPINNER.test(mark))
+      : words.some((word) => SPINNER.test(word))
         ? "spinner"
         : undefined;
     // A still icon with a loader's class name is idle. If it moved, its animation would have identified it.
     const isIcon =
-      kind === "spinner" && element.matches("svg, :has(svg)") && !isPainted(sight.style(element).backgroundColor);
-    return kind && !isIcon && paints(sight, element) ? kind : undefined;
+      kind === "spinner" && element.matches("svg, :has(svg)") && !isPainted(layout.style(element).backgroundColor);
+    return kind && !isIcon && paints(layout, element) ? kind : undefined;
   }
 }
 
 /** Whether it is no taller than a line or an icon, and is not on an overlay. */
-function isMinor(sight: Sight, element: Element): boolean {
+function isMinor(layout: Layout, element: Element): boolean {
   const isSheet = (one: Element): boolean =>
-    /fixed|absolute/.test(sight.style(one).position) && heightOf(sight.box(one)) > 150 && isTextless(sight, one);
-  return heightOf(sight.box(element)) <= 48 && !sight.ancestry(element).slice(0, 5).some(isSheet);
+    /fixed|absolute/.test(layout.style(one).position) && heightOf(layout.box(one)) > 150 && isTextless(layout, one);
+  return heightOf(layout.box(element)) <= 48 && !layout.ancestry(element).slice(0, 5).some(isSheet);
 }
 
 function fileOf(image: Element): string {

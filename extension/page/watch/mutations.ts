@@ -3,19 +3,19 @@
 import type { Origin } from "../hooks/watching/protocol.ts";
 import type { Page } from "../page.ts";
 import { attribute, isElement, isText, tagOf, unshadowed } from "../tree.ts";
-import { moves } from "./glide.ts";
+import { BusyAttributes } from "./busy-attributes.ts";
 import { redrawn } from "./redraw.ts";
-import { Working } from "./working.ts";
+import { moves } from "./script-animation.ts";
 
 const MAX_RECORDS = 400;
-const MAX_TOUCHED = 150;
+const MAX_ELEMENTS = 150;
 const MAX_NODES = 40;
 /** Classes and attributes that only show where the pointer or the focus is. */
 const FEEDBACK = /focus|hover|ripple|waves|pressed$|touched|^data-surefoot/i;
 const UNSEEN = /^(?:script|link|meta|style|noscript|template)$/;
 
 /** All mutations of one element by one origin since the last reading. */
-export class Touch {
+export class ElementChange {
   readonly added: Element[] = [];
   readonly removed: Node[] = [];
   /**
@@ -40,8 +40,8 @@ const WEIGHTS = ["none", "feedback", "redrawn", "unseen", "real"];
 export class Mutations {
   /** Some changes were not kept, so everything must be read again. */
   overflowed = false;
-  readonly working = new Working();
-  readonly #touched = new Map<Origin, Map<Element, Touch>>();
+  readonly working = new BusyAttributes();
+  readonly #touched = new Map<Origin, Map<Element, ElementChange>>();
   readonly #observer: MutationObserver;
 
   constructor(
@@ -50,13 +50,13 @@ export class Mutations {
     changed: () => void,
     signal: AbortSignal,
   ) {
-    const hear = (records: MutationRecord[]): void => {
+    const onRecords = (records: MutationRecord[]): void => {
       this.#gather(records);
       if (records.length > 0) changed();
     };
-    this.#observer = new page.window.MutationObserver(hear);
+    this.#observer = new page.window.MutationObserver(onRecords);
     // The cause is about to change within this task, so collect the pending records under the old one.
-    page.bridge.on("handover", () => hear(this.#observer.takeRecords()), signal);
+    page.bridge.on("flush-mutations", () => onRecords(this.#observer.takeRecords()), signal);
     signal.addEventListener("abort", () => this.#observer.disconnect());
   }
 
@@ -66,42 +66,42 @@ export class Mutations {
   }
 
   /** Removes and returns the changes of these origins, in the order given. */
-  take(origins: readonly Origin[]): Touch[] {
+  take(origins: readonly Origin[]): ElementChange[] {
     this.#gather(this.#observer.takeRecords());
     return origins.flatMap((origin) => {
-      const touches = [...(this.#touched.get(origin)?.values() ?? [])];
+      const changes = [...(this.#touched.get(origin)?.values() ?? [])];
       this.#touched.delete(origin);
-      return touches;
+      return changes;
     });
   }
 
   #gather(records: MutationRecord[]): void {
     if (records.length === 0) return;
     const origin = this.origin();
-    const touched = this.#touched.get(origin) ?? new Map<Element, Touch>();
+    const touched = this.#touched.get(origin) ?? new Map<Element, ElementChange>();
     this.#touched.set(origin, touched);
     const at = Date.now();
     const half = MAX_RECORDS / 2;
     this.overflowed ||= records.length > MAX_RECORDS;
-    const mayBeOwn = origin !== "ticking" && origin !== "startup";
-    const same = mayBeOwn && records.length <= MAX_RECORDS ? redrawn(records) : undefined;
+    const mayBeAction = origin !== "background" && origin !== "loading";
+    const same = mayBeAction && records.length <= MAX_RECORDS ? redrawn(records) : undefined;
     for (const record of records.length > MAX_RECORDS
       ? [...records.slice(0, half), ...records.slice(-half)]
       : records) {
       const element = this.#elementOf(record.target);
       if (!element || this.page.isOurs(element)) continue;
-      let touch = touched.get(element);
-      if (!touch && touched.size >= MAX_TOUCHED) this.overflowed = true;
+      let change = touched.get(element);
+      if (!change && touched.size >= MAX_ELEMENTS) this.overflowed = true;
       else {
-        touch ??= new Touch(element, origin);
-        touched.set(element, touch);
-        const weighed = this.#weigh(record, touch);
+        change ??= new ElementChange(element, origin);
+        touched.set(element, change);
+        const weighed = this.#weigh(record, change);
         const weight = weighed === "real" && same?.has(record) ? "redrawn" : weighed;
         const { attributeName: name, oldValue } = record;
-        if (mayBeOwn && name !== null)
+        if (mayBeAction && name !== null)
           this.working.note(element, name, oldValue, unshadowed(element).getAttribute(name));
-        if (WEIGHTS.indexOf(weight) > WEIGHTS.indexOf(touch.weight)) touch.weight = weight;
-        touch.at = at;
+        if (WEIGHTS.indexOf(weight) > WEIGHTS.indexOf(change.weight)) change.weight = weight;
+        change.at = at;
       }
     }
   }
@@ -112,34 +112,34 @@ export class Mutations {
     return holder === this.page.document ? this.page.document.documentElement : ((holder as ShadowRoot).host ?? null);
   }
 
-  #weigh(record: MutationRecord, touch: Touch): Touch["weight"] {
+  #weigh(record: MutationRecord, change: ElementChange): ElementChange["weight"] {
     const { target, oldValue, attributeName: name } = record;
     if (name !== null) {
-      const value = unshadowed(touch.element).getAttributeNS(record.attributeNamespace, name);
+      const value = unshadowed(change.element).getAttributeNS(record.attributeNamespace, name);
       if (value === oldValue) return "none";
-      touch.restyled = true;
-      touch.moved ||= name === "style" && moves(oldValue, value);
+      change.restyled = true;
+      change.moved ||= name === "style" && moves(oldValue, value);
       const changed = name === "class" ? differingWords(oldValue, value) : [name];
       if (name !== "aria-pressed" && changed.every((word) => FEEDBACK.test(word))) return "feedback";
-      return isUnseen(touch.element) ? "unseen" : isFeedback(touch.element) ? "feedback" : "real";
+      return isUnseen(change.element) ? "unseen" : isFeedback(change.element) ? "feedback" : "real";
     }
     if (record.type === "characterData") {
-      touch.rewritten = true;
+      change.rewritten = true;
       return target.nodeValue === oldValue ? "none" : "real";
     }
     this.overflowed ||= record.addedNodes.length > MAX_NODES;
     const [added = [], removed = []] = [record.addedNodes, record.removedNodes].map((nodes) =>
       Array.prototype.slice.call(nodes, 0, MAX_NODES).filter((node: Node) => !this.page.isOurs(node)),
     ) as Node[][];
-    this.overflowed ||= touch.added.length >= MAX_NODES;
-    if (touch.added.length < MAX_NODES) touch.added.push(...added.filter(isElement));
-    if (touch.removed.length < MAX_NODES) touch.removed.push(...removed.filter(isElement));
-    touch.rewritten ||= added.some(isText);
+    this.overflowed ||= change.added.length >= MAX_NODES;
+    if (change.added.length < MAX_NODES) change.added.push(...added.filter(isElement));
+    if (change.removed.length < MAX_NODES) change.removed.push(...removed.filter(isElement));
+    change.rewritten ||= added.some(isText);
     const nodes = [...added, ...removed];
     const words = (list: Node[]): string => list.map((node) => node.nodeValue).join("");
     if (!nodes.some(isElement) && words(added) === words(removed)) return "none";
     if (nodes.every((node) => isElement(node) && isFeedback(node))) return "feedback";
-    return isUnseen(touch.element) || nodes.every((node) => isElement(node) && isUnseen(node)) ? "unseen" : "real";
+    return isUnseen(change.element) || nodes.every((node) => isElement(node) && isUnseen(node)) ? "unseen" : "real";
   }
 }
 

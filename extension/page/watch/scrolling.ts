@@ -5,7 +5,7 @@ import { ancestry, isElement, unshadowed } from "../tree.ts";
 
 /** Scroll events come a frame late, so positions are compared wherever they are known. */
 export class Scrolling {
-  #atBaseline = new Map<Element, Place>();
+  #atBaseline = new Map<Element, ScrollState>();
   #elsewhere = false;
   readonly #reported = new WeakMap<Element, string>();
 
@@ -21,19 +21,19 @@ export class Scrolling {
   }
 
   /** Whether the target was scrolled into view so recently that the scroll event has not fired yet. */
-  isUnheard(target: Element | undefined): boolean {
+  hasPendingEvent(target: Element | undefined): boolean {
     return this.#around(target).some((element) => positionOf(element) !== (this.#reported.get(element) ?? "0 0"));
   }
 
   setBaseline(target: Element | undefined): void {
-    this.#atBaseline = new Map(this.#around(target).map((element) => [element, placeOf(element)]));
+    this.#atBaseline = new Map(this.#around(target).map((element) => [element, scrollStateOf(element)]));
     for (const element of this.#atBaseline.keys()) this.#reported.set(element, positionOf(element));
     this.#elsewhere = false;
   }
 
   changed(scrolledItself: boolean): boolean {
     const moved = [...this.#atBaseline].some(
-      ([element, then]) => element.isConnected && hasMoved(then, placeOf(element)),
+      ([element, then]) => element.isConnected && hasMoved(then, scrollStateOf(element)),
     );
     return moved || (this.#elsewhere && !scrolledItself);
   }
@@ -47,24 +47,24 @@ export class Scrolling {
   }
 }
 
-interface Place {
+interface ScrollState {
   left: number;
   top: number;
   height: number;
 }
 
-function placeOf(element: Element): Place {
+function scrollStateOf(element: Element): ScrollState {
   const { scrollLeft, scrollTop, scrollHeight } = unshadowed(element);
   return { left: Math.round(scrollLeft), top: Math.round(scrollTop), height: scrollHeight };
 }
 
 function positionOf(element: Element): string {
-  const { left, top } = placeOf(element);
+  const { left, top } = scrollStateOf(element);
   return `${left} ${top}`;
 }
 
 /** Ignores scroll anchoring: when content above grows, the browser scrolls by as much to keep the view still. */
-function hasMoved(then: Place, now: Place): boolean {
+function hasMoved(then: ScrollState, now: ScrollState): boolean {
   const [down, grown] = [now.top - then.top, now.height - then.height];
   return now.left !== then.left || (down !== 0 && (grown === 0 || Math.abs(down - grown) > 1));
 }

@@ -1,12 +1,12 @@
 // Finds fields marked invalid by ARIA, a class or a red border, and their messages.
 
 import type { Notice } from "../../generated/types.ts";
+import type { Layout } from "../see/layout.ts";
 import { oneLine, textOf } from "../see/text.ts";
-import type { Sight } from "../see/visibility.ts";
 import { attribute } from "../tree.ts";
-import { asText } from "./hooks.ts";
-import { colourOf } from "./hue.ts";
-import { selectorOf } from "./marks.ts";
+import { selectorOf } from "./class-words.ts";
+import { colourOf } from "./colour.ts";
+import { asText } from "./hooks-client.ts";
 
 const MAX_INVALID = 20;
 /** Reading a field's style is not free. */
@@ -15,13 +15,13 @@ const MAX_STYLED = 40;
 const INVALID_CLASS = /(?:^|\s)(?!ng-|no-|not-)(?:[\w-]*[-_])?(?:invalid|error|has-danger|is-danger)(?:\s|$)/i;
 
 /** Each invalid field with its message, which may be empty. A focused field may be red for its focus alone. */
-export function invalidFields(sight: Sight, fields: Element[], focus: Element | null): Map<Element, string> {
+export function invalidFields(layout: Layout, fields: Element[], focus: Element | null): Map<Element, string> {
   const isMarked = (field: Element, index: number): boolean =>
     attribute(field, "aria-invalid") === "true" ||
     [field, field.parentElement].some((one) => one && INVALID_CLASS.test(attribute(one, "class"))) ||
-    (index < MAX_STYLED && field !== focus && hasRedBorder(sight, field));
+    (index < MAX_STYLED && field !== focus && hasRedBorder(layout, field));
   const shown = fields.filter((field, index) => field.isConnected && isMarked(field, index)).slice(0, MAX_INVALID);
-  return new Map(shown.filter((field) => sight.shows(field)).map((field) => [field, messageOf(sight, field)]));
+  return new Map(shown.filter((field) => layout.shows(field)).map((field) => [field, messageOf(layout, field)]));
 }
 
 export function validationNotice(field: Element, text: string, beforeBaseline: boolean, cameAt: number): Notice {
@@ -46,10 +46,10 @@ export function captionOf(field: Element): string {
   return label || placeholder || name || "A field";
 }
 
-function hasRedBorder(sight: Sight, field: Element): boolean {
+function hasRedBorder(layout: Layout, field: Element): boolean {
   if (/^(?:checkbox|radio|submit|button|reset|hidden|color|range)$/.test((field as HTMLInputElement).type))
     return false;
-  const style = sight.style(field);
+  const style = layout.style(field);
   if (style.borderBottomWidth === "0px") return false;
   // A border that is fading to red counts by where it will end.
   const fading = style.transitionDuration === "0s" ? [] : field.getAnimations();
@@ -57,10 +57,10 @@ function hasRedBorder(sight: Sight, field: Element): boolean {
   return colourOf(String(ends.find(Boolean) ?? style.borderBottomColor)) === "red";
 }
 
-function messageOf(sight: Sight, field: Element): string {
+function messageOf(layout: Layout, field: Element): string {
   if (attribute(field, "aria-invalid") !== "true") return "";
   const ids = attribute(field, "aria-errormessage") || attribute(field, "aria-describedby");
   const root = field.getRootNode() as Document;
   const parts = ids.split(/\s+/).flatMap((id) => (id ? (root.getElementById(id) ?? []) : []));
-  return oneLine(parts.map((part) => textOf(sight, part, 200)).join(" "));
+  return oneLine(parts.map((part) => textOf(layout, part, 200)).join(" "));
 }

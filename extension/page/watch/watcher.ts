@@ -1,21 +1,20 @@
 // Watches one document, and reports everything that has happened in it since the baseline.
 
-import type { Changes, Indicator, Load, Notice } from "../../generated/types.ts";
-import type { Call } from "../hooks/watching/protocol.ts";
+import type { FrameStatus } from "../frame-status.ts";
 import type { Page } from "../page.ts";
 import { shadowOf } from "../tree.ts";
 import { Canvases } from "./canvases.ts";
-import { Census } from "./census.ts";
+import { ChangeLog } from "./change-log.ts";
 import { Controls } from "./controls.ts";
 import { watchDeparture } from "./departure.ts";
-import { asText, Hooks } from "./hooks.ts";
+import { asText, HooksClient } from "./hooks-client.ts";
 import { Indicators } from "./indicators.ts";
-import { Ledger } from "./ledger.ts";
 import { Mutations } from "./mutations.ts";
 import { Notices } from "./notices.ts";
 import { Reader } from "./reader.ts";
 import { Scrolling } from "./scrolling.ts";
 import { Steps } from "./steps.ts";
+import { TextTracker } from "./text-tracker.ts";
 
 /** Text that shows for less than this may be missed. */
 const READ_AFTER_MS = 25;
@@ -24,35 +23,14 @@ const MAX_ROOTS = 1000;
 /** Asking a shadow root for its animations is not free, so only the latest to change are asked. */
 const MAX_ANIMATED_ROOTS = 150;
 
-/** The part of `Changes` that a document knows. */
-export type FrameChanges = Omit<Changes, "dialogs" | "downloads" | "tabOpened" | "tabClosed" | "blockedUrls">;
-
-export interface FrameStatus {
-  document: string;
-  url: string;
-  title: string;
-  status: number | null;
-  load: Load;
-  /** The document was loaded after the baseline, so all its content is new. */
-  born: boolean;
-  indicators: Indicator[];
-  notices: Notice[];
-  activeStep: string | null;
-  passwordFields: number;
-  refilled: string[];
-  calls: Call[];
-  openSocket: boolean;
-  changes: FrameChanges;
-}
-
 export class Watcher {
   /** The time of this document's baseline, if it has had one. */
   baselineAt: number | undefined;
   readonly #roots = new Set<ShadowRoot>();
-  readonly #heard = new WeakSet<Document | ShadowRoot>();
-  readonly #ledger = new Ledger();
+  readonly #observed = new WeakSet<Document | ShadowRoot>();
+  readonly #changeLog = new ChangeLog();
   readonly #steps = new Steps();
-  readonly #hooks: Hooks;
+  readonly #hooks: HooksClient;
   readonly #mutations: Mutations;
   readonly #notices: Notices;
   readonly #indicators: Indicators;
@@ -69,15 +47,15 @@ export class Watcher {
     private readonly page: Page,
     private readonly signal: AbortSignal,
   ) {
-    const census = new Census(page, (element) => this.#meet(element));
-    const hooks = new Hooks(page, signal);
-    const isOwn = (): boolean => !["ticking", "startup"].includes(hooks.origin());
+    const textTracker = new TextTracker(page, (element) => this.#inspect(element));
+    const hooks = new HooksClient(page, signal);
+    const isOwn = (): boolean => !["background", "loading"].includes(hooks.origin());
     const parts = {
-      census,
-      ledger: this.#ledger,
+      textTracker,
+      changeLog: this.#changeLog,
       mutations: new Mutations(page, () => hooks.origin(), this.#readSoon, signal),
-      notices: new Notices(census),
-      indicators: new Indicators(page, census),
+      notices: new Notices(textTracker),
+      indicators: new Indicators(page, textTracker),
       controls: new Controls(page, isOwn, signal),
     };
     this.#hooks = hooks;
@@ -91,18 +69,18 @@ export class Watcher {
     this.#reader = new Reader(page, parts, () => this.#running());
 
     const press = (): void => {
-      this.#ledger.pressed = true;
+      this.#changeLog.pressed = true;
     };
     for (const type of ["pointerdown", "keydown"]) page.window.addEventListener(type, press, { capture: true, signal });
     const move = (event: PointerEvent): void => {
-      this.#ledger.dragged ||= event.buttons !== 0;
+      this.#changeLog.dragged ||= event.buttons !== 0;
     };
     page.window.addEventListener("pointermove", move, { capture: true, passive: true, signal });
     page.window.addEventListener("pointerup", () => this.#reader.noteRelease(), { capture: true, signal });
-    page.bridge.on("shadow", (_, host) => host?.isConnected && this.#meet(host), signal);
+    page.bridge.on("shadow", (_, host) => host?.isConnected && this.#inspect(host), signal);
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
     this.#listen(page.document);
-    this.#ledger.hooksCameLate = hooks.report().late;
+    this.#changeLog.hooksCameLate = hooks.report().late;
     this.#reader.begin();
   }
 
@@ -111,7 +89,7 @@ export class Watcher {
    * action.
    */
   async catchUp(target: Element | undefined): Promise<void> {
-    if (!this.#scrolling.isUnheard(target)) return;
+    if (!this.#scrolling.hasPendingEvent(target)) return;
     await new Promise<unknown>((resolve) => {
       requestAnimationFrame(() => requestAnimationFrame(resolve));
       // A hidden tab gets no frames.
@@ -121,25 +99,25 @@ export class Watcher {
 
   setBaseline(at: number, target: Element | undefined): void {
     this.#animations = undefined;
-    const sight = this.#reader.read("everything");
+    const layout = this.#reader.read("everything");
     this.baselineAt = at;
     this.#wasBusy = false;
-    this.#indicators.setBaseline(sight, this.#running());
-    this.#controls.setBaseline(sight, target);
+    this.#indicators.setBaseline(layout, this.#running());
+    this.#controls.setBaseline(layout, target);
     this.#scrolling.setBaseline(target);
     this.#hooks.setBaseline(at);
-    for (const part of [this.#mutations.working, this.#ledger, this.#notices, this.#canvases, this.#reader])
+    for (const part of [this.#mutations.working, this.#changeLog, this.#notices, this.#canvases, this.#reader])
       part.setBaseline();
   }
 
   pageStatus(): FrameStatus {
     const { document, window, registry } = this.page;
     this.#animations = undefined;
-    const sight = this.#reader.read("page");
-    const indicators = this.#indicators.list(sight, this.#running());
+    const layout = this.#reader.read("page");
+    const indicators = this.#indicators.list(layout, this.#running());
     const report = this.#hooks.report();
-    const { own, cameByItself, maybeChanged } = this.#ledger.total();
-    const { marked } = this.#ledger;
+    const { own, cameByItself, maybeChanged } = this.#changeLog.total();
+    const { hasBaseline } = this.#changeLog;
     this.#wasBusy ||= own.mutations > 0 && indicators.some(({ beforeBaseline }) => !beforeBaseline);
     if (this.#reader.isFading) this.#readSoon();
     return {
@@ -148,10 +126,10 @@ export class Watcher {
       title: asText(document.title, 300),
       status: statusOf(window),
       load: this.#isLeaving() ? "navigating" : LOADS[document.readyState],
-      born: !marked,
+      isNewDocument: !hasBaseline,
       indicators,
-      notices: [...this.#notices.list(sight), ...this.#controls.notices(sight)],
-      activeStep: this.#steps.current(sight) ?? this.#notices.step ?? null,
+      notices: [...this.#notices.list(layout), ...this.#controls.notices(layout)],
+      activeStep: this.#steps.current(layout) ?? this.#notices.step ?? null,
       passwordFields: this.#controls.passwordFields,
       refilled: this.#controls.refilled,
       calls: report.calls,
@@ -162,22 +140,22 @@ export class Watcher {
         came: [...own.came],
         went: [...own.went],
         cameByItself,
-        scrolled: marked && this.#scrolling.changed(report.scrolledItself),
+        scrolled: hasBaseline && this.#scrolling.changed(report.scrolledItself),
         painted: own.painted || this.#canvases.painted(),
-        controls: marked && this.#controls.changed(),
+        controls: hasBaseline && this.#controls.changed(),
         wasBusy: this.#wasBusy,
         offered: own.offered.size,
         lastText: own.lastText,
         restructured: own.restructured,
-        working: this.#mutations.working.goesOn,
+        working: this.#mutations.working.isActive,
         wasWorking: this.#mutations.working.began,
         printed: report.printed,
         holding: report.holding,
-        mayBeHidden: report.heard && (report.loopDrew || this.#ledger.isTicking),
+        mayBeHidden: report.reachedListener && (report.loopDrew || this.#changeLog.hasBackgroundChanges),
         socketFrames: report.frames,
         exceptions: report.exceptions,
         stored: report.stored,
-        maybeChanged: maybeChanged || report.steered || this.#canvases.doubtful,
+        maybeChanged: maybeChanged || report.historyChanged || this.#canvases.uncertain,
         timers: report.timers,
         animating: this.#reader.isAnimating,
         consoleErrors: report.errors,
@@ -193,10 +171,10 @@ export class Watcher {
     }, READ_AFTER_MS);
   };
 
-  #meet(element: Element): void {
-    this.#indicators.meet(element);
-    this.#controls.meet(element);
-    this.#steps.meet(element);
+  #inspect(element: Element): void {
+    this.#indicators.inspect(element);
+    this.#controls.inspect(element);
+    this.#steps.inspect(element);
     const root = shadowOf(this.page, element);
     if (!root) return;
     if (!this.#roots.delete(root)) {
@@ -209,8 +187,8 @@ export class Watcher {
   }
 
   #listen(root: Document | ShadowRoot): void {
-    if (this.#heard.has(root)) return;
-    this.#heard.add(root);
+    if (this.#observed.has(root)) return;
+    this.#observed.add(root);
     const { signal } = this;
     this.#mutations.observe(root);
     this.#controls.listen(root, signal);

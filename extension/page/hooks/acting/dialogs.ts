@@ -1,20 +1,29 @@
+// Intercepts `alert`, `confirm`, `prompt` and `beforeunload`, so that page code can answer them.
+
 import type { DialogAnswer } from "../../../generated/types.ts";
-import type { Question } from "../../act/dialogs.ts";
-import type { Bridge } from "../bridge.ts";
-import { asker, intercept } from "./intercept.ts";
+import { asker, type Bridge } from "../bridge.ts";
+import { wrapMethod } from "../wrap.ts";
+
+/** A dialog that the hooks intercepted. `forced` means that its navigation can no longer be stopped. */
+export interface DialogRequest {
+  kind: string;
+  message: string;
+  forced?: boolean;
+}
 
 export function hookDialogs(window: Window & typeof globalThis, bridge: Bridge): void {
-  const ask: (question: Question) => DialogAnswer | null = asker(bridge, "dialog");
+  const ask: (request: DialogRequest) => DialogAnswer | null = asker(bridge, "dialog");
   // A person who takes over during a run gets the dialogs that their own clicks and keys open.
   const byUser = (): boolean =>
     window.event?.isTrusted === true &&
     /^(click|keydown)$/.test(window.event.type) &&
     window.navigator.userActivation.isActive;
 
-  for (const kind of ["alert", "confirm", "prompt"]) {
-    intercept(window, kind, (original, [message = "", suggestion = ""]) => {
+  for (const kind of ["alert", "confirm", "prompt"] as const) {
+    wrapMethod(window, kind, (native, args) => {
+      const [message = "", suggestion = ""] = args;
       const answer = byUser() ? null : ask({ kind, message: String(message) });
-      if (!answer) return original();
+      if (!answer) return native(...args);
       if (kind === "prompt") return answer.accept ? (answer.text ?? String(suggestion)) : null;
       return kind === "confirm" ? answer.accept : undefined;
     });
@@ -27,17 +36,17 @@ function hookLeaving(
   window: Window & typeof globalThis,
   bridge: Bridge,
   isGuarded: () => boolean | null,
-  ask: (question: Question) => DialogAnswer | null,
+  ask: (request: DialogRequest) => DialogAnswer | null,
 ): void {
   let asked = false;
-  const objects = (): boolean => {
+  const cancelsUnload = (): boolean => {
     const event = window.document.createEvent("BeforeUnloadEvent");
     event.initEvent("beforeunload", false, true);
     return !window.dispatchEvent(event) || Boolean(event.returnValue);
   };
 
   const mayLeave = (): boolean => {
-    asked = !objects() || ask({ kind: "beforeunload", message: "" })?.accept !== false;
+    asked = !cancelsUnload() || ask({ kind: "beforeunload", message: "" })?.accept !== false;
     return asked;
   };
 
@@ -59,7 +68,7 @@ function hookLeaving(
   const onLeaving = (event: Event): void => {
     if (!event.isTrusted || !isGuarded()) return;
     event.stopImmediatePropagation();
-    if (!asked && objects()) ask({ kind: "beforeunload", message: "", forced: true });
+    if (!asked && cancelsUnload()) ask({ kind: "beforeunload", message: "", forced: true });
     asked = cleared = false;
   };
   window.addEventListener("beforeunload", onLeaving, true);

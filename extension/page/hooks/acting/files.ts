@@ -1,9 +1,8 @@
 // Intercepts file choosers during an upload: the page gets the file at once, and no chooser opens.
 
 import type { UserFile } from "../../../generated/types.ts";
-import { transferOf } from "../../act/upload.ts";
 import type { Bridge } from "../bridge.ts";
-import { intercept } from "./intercept.ts";
+import { wrapMethod } from "../wrap.ts";
 
 export function hookFiles(window: Window & typeof globalThis, bridge: Bridge): void {
   let offered: UserFile | null = null;
@@ -31,12 +30,15 @@ export function hookFiles(window: Window & typeof globalThis, bridge: Bridge): v
     if (offered && fill(event.composedPath()[0] as HTMLInputElement)) event.preventDefault();
   };
   window.addEventListener("click", onClick, true);
-  for (const name of ["click", "showPicker"]) {
-    intercept(window.HTMLInputElement.prototype, name, (original, _, input) => (fill(input) ? undefined : original()));
+  // `click` is inherited. Giving inputs their own copy to wrap leaves other elements' clicks alone.
+  const { prototype } = window.HTMLInputElement;
+  Object.assign(prototype, { click: prototype.click });
+  for (const name of ["click", "showPicker"] as const) {
+    wrapMethod(prototype, name, (native, args, input) => (fill(input) ? undefined : native(...args)));
   }
-  intercept(window, "showOpenFilePicker", (original) => {
+  wrapMethod(window as { showOpenFilePicker?: unknown }, "showOpenFilePicker", (native, args) => {
     const file = take()?.files[0];
-    if (!file) return original();
+    if (!file) return native(...args);
     bridge.send("file-taken");
     return Promise.resolve([{ kind: "file", name: file.name, getFile: async () => file }]);
   });
@@ -46,13 +48,20 @@ export function hookFiles(window: Window & typeof globalThis, bridge: Bridge): v
     const dataTransfer = take();
     const [zone] = request.composedPath();
     if (!dataTransfer || !zone) return;
-    const place = JSON.parse((request as CustomEvent<string>).detail) as MouseEventInit;
-    const init = { ...place, dataTransfer, bubbles: true, cancelable: true, composed: true };
+    const position = JSON.parse((request as CustomEvent<string>).detail) as MouseEventInit;
+    const init = { ...position, dataTransfer, bubbles: true, cancelable: true, composed: true };
     const send = (type: string): boolean => zone.dispatchEvent(new window.DragEvent(type, init));
     send("dragenter");
-    const welcome = !send("dragover");
-    send(welcome ? "drop" : "dragleave");
-    if (welcome) request.preventDefault();
+    const accepted = !send("dragover");
+    send(accepted ? "drop" : "dragleave");
+    if (accepted) request.preventDefault();
   };
   window.addEventListener("surefoot:drop-file", onDrop, true);
+}
+
+export function transferOf(window: Window & typeof globalThis, file: UserFile): DataTransfer {
+  const bytes = Uint8Array.from(atob(file.base64), (character) => character.charCodeAt(0));
+  const transfer = new window.DataTransfer();
+  transfer.items.add(new window.File([bytes], file.name, { type: file.mediaType }));
+  return transfer;
 }

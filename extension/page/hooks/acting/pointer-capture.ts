@@ -1,24 +1,28 @@
 // Emulates pointer capture. The browser does not know the simulated pointer, so it would throw or ignore the call.
 
 import type { Bridge } from "../bridge.ts";
-import { intercept } from "./intercept.ts";
+import { wrapMethod } from "../wrap.ts";
 
 export function hookPointerCapture(window: Window & typeof globalThis, bridge: Bridge): void {
   let pressed = false;
-  let captor: Element | null = null;
+  let captureTarget: Element | null = null;
   bridge.on<boolean>("pressed", (now) => {
     pressed = now;
-    captor = null;
+    captureTarget = null;
   });
   const capture = (element: Element, held: boolean): void => {
-    captor = held ? element : null;
+    captureTarget = held ? element : null;
     element.dispatchEvent(new window.CustomEvent("surefoot:capture", { detail: held, composed: true }));
   };
 
   const { prototype } = window.Element;
-  intercept(prototype, "setPointerCapture", (original, _, element) => (pressed ? capture(element, true) : original()));
-  intercept(prototype, "releasePointerCapture", (original, _, element) =>
-    pressed ? capture(element, false) : original(),
+  wrapMethod(prototype, "setPointerCapture", (native, args, element) =>
+    pressed ? capture(element, true) : native(...args),
   );
-  intercept(prototype, "hasPointerCapture", (original, _, element) => (pressed ? captor === element : original()));
+  wrapMethod(prototype, "releasePointerCapture", (native, args, element) =>
+    pressed ? capture(element, false) : native(...args),
+  );
+  wrapMethod(prototype, "hasPointerCapture", (native, args, element) =>
+    pressed ? captureTarget === element : native(...args),
+  );
 }

@@ -1,7 +1,7 @@
 // Holds POST form submissions, and delays navigation while any write is held.
 
 import { describeBody } from "../watching/bodies.ts";
-import { wrapMethod } from "../watching/wrap.ts";
+import { wrapMethod } from "../wrap.ts";
 import type { HoldQueue } from "./queue.ts";
 
 const SETTINGS = ["action", "method", "enctype", "target"];

@@ -3,8 +3,8 @@
 
 import { describeBody } from "../watching/bodies.ts";
 import type { Causes } from "../watching/causes.ts";
-import { absolute, copyOf } from "../watching/traffic.ts";
-import { before, wrapMethod } from "../watching/wrap.ts";
+import { absolute, copyOf } from "../watching/requests.ts";
+import { before, wrapMethod } from "../wrap.ts";
 import type { Content, HoldQueue } from "./queue.ts";
 
 const READS = /^(?:GET|HEAD|OPTIONS)$/;

@@ -7,11 +7,11 @@ const MICROTASK_DEPTH = 100;
 /** A chain of this many timers or requests counts as a loop, even if no call site repeats. */
 const MAX_HOPS = 12;
 /** The hooks go idle if no run contacts them within this time. */
-const GREETING_MS = 10_000;
+const IDLE_AFTER_MS = 10_000;
 const REPORT_LAG_MS = 100;
 
 export interface Cause {
-  readonly root: "input" | "approach" | "load" | "page" | "unknown";
+  readonly root: "input" | "hover" | "load" | "page" | "unknown";
   /** The baseline that was current when the chain began; 0 before the first. */
   readonly baselineAt: number;
   readonly loop: boolean;
@@ -37,7 +37,7 @@ export class Causes {
   /** When code caused by an action, and the page's own code, last ran. */
   readonly #ran = new Map<"action" | "page", { cause: Cause; at: number }>();
   #spans: Span[] = [];
-  #awakeUntil = Date.now() + GREETING_MS;
+  #awakeUntil = Date.now() + IDLE_AFTER_MS;
   readonly #window: Window;
   readonly #later: (callback: () => void) => void;
   readonly #defer: (callback: () => void) => void;
@@ -72,17 +72,17 @@ export class Causes {
   }
 
   origin(cause: Cause = this.current()): Origin {
-    if (cause.root === "load" && !cause.loop) return "startup";
-    if (cause.baselineAt < this.#baselineAt) return "ticking";
-    if (cause.root === "input") return cause.loop ? "echo" : "action";
-    if (cause.loop) return "ticking";
-    return cause.root === "approach" ? "approach" : "unknown";
+    if (cause.root === "load" && !cause.loop) return "loading";
+    if (cause.baselineAt < this.#baselineAt) return "background";
+    if (cause.root === "input") return cause.loop ? "action_loop" : "action";
+    if (cause.loop) return "background";
+    return cause.root === "hover" ? "hover" : "unknown";
   }
 
   /** Whether the current action may have caused it. */
-  mayBeOwn(cause: Cause = this.current()): boolean {
+  mayBeAction(cause: Cause = this.current()): boolean {
     const origin = this.origin(cause);
-    return origin === "approach" ? !this.pressed : origin !== "ticking" && origin !== "startup";
+    return origin === "hover" ? !this.pressed : origin !== "background" && origin !== "loading";
   }
 
   /** The baseline of the action that caused it, which may be an earlier action, or null. */

@@ -1,9 +1,9 @@
 // Records exceptions and `console.error` calls, with the action that caused each.
 
 import type { Exception } from "../../../generated/types.ts";
+import { before } from "../wrap.ts";
 import type { Cause, Causes } from "./causes.ts";
 import { MAX_ERRORS } from "./protocol.ts";
-import { before } from "./wrap.ts";
 
 const MAX_MESSAGE = 300;
 const MAX_USUAL = 50;
@@ -23,8 +23,8 @@ export class Errors {
       const words = args.map((part) => (typeof part === "string" ? part : (part as Error | null)?.message));
       this.#log(words.filter((word) => typeof word === "string").join(" "));
       // Vue and Angular catch what a handler throws, and only log it.
-      const slip = args.find((part) => part instanceof window.TypeError || part instanceof window.ReferenceError);
-      if (slip && !isFailedRequest(slip)) this.#throw(describe(slip), causes.current(), true);
+      const bug = args.find((part) => part instanceof window.TypeError || part instanceof window.ReferenceError);
+      if (bug && !isFailedRequest(bug)) this.#throw(describe(bug), causes.current(), true);
     });
     window.addEventListener("error", (event) => {
       // The page may dispatch its own events named "error".
@@ -55,7 +55,7 @@ export class Errors {
   }
 
   #log(message: string, cause: Cause = this.causes.current()): void {
-    if (!message || !this.causes.awake || !this.causes.mayBeOwn(cause) || this.#logged.length >= MAX_ERRORS) return;
+    if (!message || !this.causes.awake || !this.causes.mayBeAction(cause) || this.#logged.length >= MAX_ERRORS) return;
     this.#logged.push(message.slice(0, MAX_MESSAGE));
   }
 

@@ -7,13 +7,13 @@ export const ORIGINS = [
   /** The input sent since the baseline. */
   "action",
   /** A loop that this input started. It belongs to the action, but may never end. */
-  "echo",
+  "action_loop",
   /** The pointer or the focus arriving. That is the whole of a hover action, but only precedes a click. */
-  "approach",
+  "hover",
   /** The document's loading. */
-  "startup",
+  "loading",
   /** The page's own loops, and anything started before the baseline. */
-  "ticking",
+  "background",
   "unknown",
 ] as const;
 export type Origin = (typeof ORIGINS)[number];
@@ -52,9 +52,9 @@ export interface Report {
   stored: boolean;
   printed: boolean;
   /** The action may have called `pushState` or `replaceState`. */
-  steered: boolean;
+  historyChanged: boolean;
   /** The click reached a listener. */
-  heard: boolean;
+  reachedListener: boolean;
   /** Background code has drawn on a canvas. */
   loopDrew: boolean;
   /** The hooks were installed after the page's scripts ran, so its older loops have no known cause. */

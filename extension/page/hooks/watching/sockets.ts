@@ -1,10 +1,10 @@
 // Records what an action sent over WebSockets and other channels, and what came back.
 
 import type { SocketFrame } from "../../../generated/types.ts";
+import { afterConstruction, before } from "../wrap.ts";
 import { outlineOfText } from "./bodies.ts";
 import type { Cause, Causes } from "./causes.ts";
 import { MAX_FRAMES, MAX_URL } from "./protocol.ts";
-import { afterConstruction, before } from "./wrap.ts";
 
 /** A message received within this time of one sent may be its reply. */
 const ANSWER_WITHIN_MS = 30_000;
@@ -19,7 +19,7 @@ export interface Sockets {
 }
 
 /** An incoming message counts as background, unless it may be the reply to one that the action sent. */
-export function hookSockets(window: Window & typeof globalThis, causes: Causes, noteTrace: () => void): Sockets {
+export function hookSockets(window: Window & typeof globalThis, causes: Causes, noteSideEffect: () => void): Sockets {
   const { addEventListener } = window.EventTarget.prototype;
   const asked = new WeakMap<object, Cause>();
   const live = new Set<{ readyState?: number; connectionState?: string }>();
@@ -46,8 +46,11 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
       usual: false,
     };
     if (frames.push({ ...frame, ...more }) <= MAX_FRAMES) return;
-    const worth = (one: SocketFrame): number => (one.kind !== "received" ? 2 : Number(!one.usual && one.text !== null));
-    const least = frames.slice(0, MAX_FRAMES / 2).reduce((least, one) => (worth(one) < worth(least) ? one : least));
+    const priority = (one: SocketFrame): number =>
+      one.kind !== "received" ? 2 : Number(!one.usual && one.text !== null);
+    const least = frames
+      .slice(0, MAX_FRAMES / 2)
+      .reduce((least, one) => (priority(one) < priority(least) ? one : least));
     frames = frames.filter((one) => one !== least);
   };
   const logOf = (socket: WebSocket): { sentAt: number; shapes: Map<string, number> } => {
@@ -78,11 +81,11 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
 
   for (const name of ["WebSocket", "EventSource", "Worker", "BroadcastChannel"]) {
     afterConstruction<EventTarget>(window, name, (channel) => {
-      const opener = causes.awake && causes.mayBeOwn() ? causes.current() : undefined;
+      const opener = causes.awake && causes.mayBeAction() ? causes.current() : undefined;
       if (opener) asked.set(channel, opener);
       addEventListener.call(channel, "message", (event) => {
         const question = asked.get(channel);
-        causes.during(event, causes.begin(question && causes.mayBeOwn(question) ? "unknown" : "page"));
+        causes.during(event, causes.begin(question && causes.mayBeAction(question) ? "unknown" : "page"));
       });
       if (name !== "WebSocket") return;
       keep(channel);
@@ -94,9 +97,9 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
   afterConstruction<object>(window, "RTCPeerConnection", keep);
 
   const send = (channel: object): void => {
-    if (!causes.awake || !causes.mayBeOwn()) return;
+    if (!causes.awake || !causes.mayBeAction()) return;
     asked.set(channel, causes.current());
-    noteTrace();
+    noteSideEffect();
   };
   before<WebSocket>(window.WebSocket.prototype, ["send"], (socket, [data]) => {
     keep(socket);

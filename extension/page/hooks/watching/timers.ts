@@ -1,9 +1,9 @@
 // Passes the cause on through timers, animation frames, message channels and other callbacks.
 
 import type { Timer } from "../../../generated/types.ts";
+import { afterConstruction, before, wrapMethod } from "../wrap.ts";
 import type { Cause, Causes } from "./causes.ts";
 import { MAX_TIMERS } from "./protocol.ts";
-import { afterConstruction, before, wrapMethod } from "./wrap.ts";
 
 const MAX_PENDING = 500;
 const FRAME_MS = 16;
@@ -23,7 +23,7 @@ export function hookTimers(window: Window & typeof globalThis, causes: Causes): 
   const isAwaited = (cause: Cause, wait: number): boolean =>
     cause.loop
       ? cause.root === "input" && wait >= SLOW_LOOP_MS
-      : causes.actionOf(cause) !== null || causes.mayBeOwn(cause);
+      : causes.actionOf(cause) !== null || causes.mayBeAction(cause);
   const hook = (name: "setTimeout" | "setInterval" | "requestAnimationFrame" | "requestIdleCallback"): void =>
     wrapMethod(window, name, (native, args) => {
       const [callback, delay] = args;

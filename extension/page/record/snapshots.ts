@@ -1,0 +1,57 @@
+// Takes snapshots of a frame for the recorder. They are taken before the page's handlers run, because the element,
+// similar ones or the whole document may be gone a moment later.
+
+import type { ElementQuery, Glimpse, QueryResult, Sighting } from "../../generated/types.ts";
+import type { Page } from "../page.ts";
+import { type QueryCalls, queryCalls } from "../see/calls.ts";
+import { FRAME_MARK } from "../see/frame-result.ts";
+import { visibleText } from "../see/text.ts";
+
+/** How many nearby texts are tried for telling an element from similar ones. */
+const NEIGHBOURS = 4;
+const MAX_TEXT = 100_000;
+
+export class Snapshots {
+  readonly #see: QueryCalls;
+
+  constructor(
+    readonly page: Page,
+    signal: AbortSignal,
+  ) {
+    this.#see = queryCalls(page, signal);
+  }
+
+  query(elementQuery: ElementQuery): QueryResult {
+    const { items, ...rest } = this.#see.query(elementQuery, null);
+    return { ...rest, elements: items.flatMap((item) => ("element" in item ? [item.element] : [])), unreadFrames: [] };
+  }
+
+  glimpse(): Glimpse {
+    const { document, registry } = this.page;
+    const text = this.query({ kind: "passages", texts: [] }).text.replaceAll(FRAME_MARK, "");
+    const texts = (selector: string): string[] =>
+      [...document.querySelectorAll(selector)].slice(0, 20).map((element) => visibleText(this.page, element, 200));
+    return {
+      document: registry.document,
+      url: document.URL,
+      title: document.title,
+      text: { text: text.slice(0, MAX_TEXT), truncated: text.length > MAX_TEXT, unreadFrames: [] },
+      headings: texts("h1, h2, h3"),
+      messages: texts("[role=status], [role=alert], [aria-live], output"),
+    };
+  }
+
+  /** The element that the query finds, and the other elements that a description of it could match. */
+  locate(elementQuery: ElementQuery): Sighting | null {
+    const [element] = this.query(elementQuery).elements;
+    if (!element) return null;
+    const like = element.name ? { role: null, name: element.name } : { role: element.role, name: null };
+    const look = (near: string | null) => {
+      const elementQuery: ElementQuery = { kind: "wanted", ...like, near };
+      return { query: elementQuery, here: this.query(elementQuery), elsewhere: [] };
+    };
+    const alike = look(null);
+    const neighbours = alike.here.elements.length > 1 || !element.name ? element.surroundings.slice(0, NEIGHBOURS) : [];
+    return { element, rivals: [alike, ...neighbours.map(look)] };
+  }
+}

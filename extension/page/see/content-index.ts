@@ -1,0 +1,104 @@
+// An index of a frame's elements and text. It reads no style or layout, which is what is slow on a large page.
+
+import type { Page } from "../page.ts";
+import { isElement, isTag, isText, shadowOf, tagOf, unshadowed } from "../tree.ts";
+import { OPAQUE } from "./text.ts";
+
+/** One occurrence of the words, which may span several text nodes. */
+export interface TextMatch {
+  nodes: Text[];
+  /** The nodes hold nothing but the words. */
+  whole: boolean;
+  /** How many elements come before it. */
+  position: number;
+}
+
+/**
+ * Lower-cases text and strips spaces, quotes, colons and asterisks. Texts that the core matches loosely come out equal.
+ */
+export function normalise(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[\s\p{Cf}:*'"‘’“”]+/gu, "")
+    .replaceAll("ς", "σ");
+}
+
+export class ContentIndex {
+  /** In reading order. */
+  readonly elements: Element[] = [];
+  readonly #roots: (Document | ShadowRoot)[];
+  readonly #texts: Text[] = [];
+  /** For each text, how many elements come before it. */
+  readonly #positions: number[] = [];
+  #joined: { text: string; starts: number[] } | undefined;
+
+  constructor(page: Page) {
+    this.#roots = [page.document];
+    const visit = (node: Node): void => {
+      if (isText(node)) {
+        this.#texts.push(node);
+        this.#positions.push(this.elements.length);
+      }
+      if (!isElement(node)) return;
+      this.elements.push(node);
+      if (OPAQUE.test(tagOf(node))) return;
+      const assigned = isTag(node, "slot") ? node.assignedNodes() : [];
+      for (const child of assigned) visit(child);
+      if (assigned.length > 0) return;
+      const root = shadowOf(page, node);
+      if (root) this.#roots.push(root);
+      for (let child = (root ?? unshadowed(node)).firstChild; child; child = unshadowed(child).nextSibling)
+        visit(child);
+    };
+    visit(page.document.documentElement);
+  }
+
+  /** Throws if the selector is not valid. */
+  select(selector: string): Element[] {
+    return this.#roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  }
+
+  inOrder(elements: Iterable<Element>): Element[] {
+    const wanted = new Set(elements);
+    return wanted.size < 2 ? [...wanted] : this.elements.filter((element) => wanted.has(element));
+  }
+
+  mentions(words: string): TextMatch[] {
+    const needle = normalise(words);
+    const { text, starts } = this.#join();
+    const found = [];
+    let first = 0;
+    for (let at = needle ? text.indexOf(needle) : -1; at >= 0; at = text.indexOf(needle, at + 1)) {
+      while ((starts[first + 1] ?? Infinity) <= at) first++;
+      let last = first;
+      while ((starts[last + 1] ?? Infinity) < at + needle.length) last++;
+      const whole = starts[first] === at && starts[last + 1] === at + needle.length;
+      found.push({ nodes: this.#texts.slice(first, last + 1), whole, position: this.#positions[first] ?? 0 });
+      if (last === first) at = Math.max(at, (starts[first + 1] ?? 0) - needle.length);
+    }
+    return found;
+  }
+
+  /** The elements within `span` positions of a match, in document order. */
+  around(mentions: TextMatch[], span: number): Element[] {
+    let end = 0;
+    return mentions.flatMap(({ position }) => {
+      const start = Math.max(end, position - span);
+      end = position + span;
+      return this.elements.slice(start, end);
+    });
+  }
+
+  #join(): { text: string; starts: number[] } {
+    if (this.#joined) return this.#joined;
+    const pieces = this.#texts.map((node) => normalise(node.data));
+    const starts = [0];
+    let length = 0;
+    for (const piece of pieces) {
+      length += piece.length;
+      starts.push(length);
+    }
+    this.#joined = { text: pieces.join(""), starts };
+    return this.#joined;
+  }
+}

@@ -1,0 +1,146 @@
+// Page code's client for the watching hooks. The page can forge their replies, so these are validated and bounded.
+// Forging gives a page no more influence on a verdict than changing its own DOM does.
+
+import type { Exception, SocketFrame, Timer } from "../../generated/types.ts";
+import { type Bridge, openBridge } from "../hooks/bridge.ts";
+import {
+  type Call,
+  MAX_BODY,
+  MAX_CALLS,
+  MAX_ERRORS,
+  MAX_FRAMES,
+  MAX_TIMERS,
+  MAX_URL,
+  ORIGINS,
+  type Origin,
+  type Report,
+} from "../hooks/watching/protocol.ts";
+import type { Page } from "../page.ts";
+
+export class HooksClient {
+  #answer: unknown;
+  readonly #above: Bridge | undefined;
+
+  constructor(
+    private readonly page: Page,
+    signal: AbortSignal,
+  ) {
+    const keep = (answer: unknown): void => {
+      this.#answer = answer;
+    };
+    page.bridge.on("origin", keep, signal);
+    page.bridge.on("report", keep, signal);
+    if (page.window.frameElement) this.#above = openBridge(page.window.parent as Page["window"]);
+    this.#above?.on("origin", keep, signal);
+    page.bridge.send("watch", true);
+    signal.addEventListener("abort", () => page.bridge.send("watch", false));
+  }
+
+  setBaseline(at: number): void {
+    this.page.bridge.send("setBaseline", at);
+  }
+
+  /** What caused the page's code that has just run. Valid until the current task ends. */
+  origin(): Origin {
+    const origin = asOrigin(this.#ask("origin?"));
+    // A same-origin parent may be the one that changes this frame, as rich text editors do.
+    return origin === "unknown" && this.#above ? asOrigin(this.#ask("origin?", this.#above)) : origin;
+  }
+
+  report(): Report {
+    const said = (this.#ask("report?") ?? {}) as Partial<Record<keyof Report, unknown>>;
+    return {
+      calls: listOf(said.calls, MAX_CALLS).map(asCall),
+      timers: listOf(said.timers, MAX_TIMERS).map(asTimer),
+      errors: listOf(said.errors, MAX_ERRORS).map((error) => asText(error, 300)),
+      frames: listOf(said.frames, MAX_FRAMES).map(asFrame),
+      exceptions: listOf(said.exceptions, MAX_ERRORS).map(asException),
+      stored: said.stored === true,
+      printed: said.printed === true,
+      historyChanged: said.historyChanged === true,
+      reachedListener: said.reachedListener !== false,
+      loopDrew: said.loopDrew === true,
+      late: said.late === true,
+      holding: said.holding === true,
+      // With no hooks, nothing can be ruled out.
+      openSocket: said.openSocket !== false,
+      scrolledItself: said.scrolledItself === true,
+    };
+  }
+
+  #ask(question: string, bridge = this.page.bridge): unknown {
+    this.#answer = undefined;
+    bridge.send(question);
+    return this.#answer;
+  }
+}
+
+/** At most `limit` units, with no half of a surrogate pair, which the core could not read. */
+export function asText(value: unknown, limit: number): string {
+  return typeof value === "string" ? value.slice(0, limit).toWellFormed() : "";
+}
+
+function asCall(value: unknown): Call {
+  const call = (value ?? {}) as Partial<Record<keyof Call, unknown>>;
+  return {
+    method: asText(call.method, 20),
+    url: asText(call.url, MAX_URL),
+    origin: asOrigin(call.origin),
+    started: asWhole(call.started) ?? 0,
+    ended: asWhole(call.ended),
+    status: asWhole(call.status, 999),
+    beacon: call.beacon === true,
+    baselineAt: asWhole(call.baselineAt),
+    answered: asWhole(call.answered),
+    aborted: call.aborted === true,
+    redirect: asText(call.redirect, MAX_URL) || null,
+    sent: asText(call.sent, MAX_BODY),
+    digest: asWhole(call.digest, 2 ** 32 - 1) ?? 0,
+    reply: asText(call.reply, MAX_BODY) || null,
+    follows: call.follows === true,
+    changedPage: call.changedPage === true,
+    detached: call.detached === true,
+  };
+}
+
+function asFrame(value: unknown): SocketFrame {
+  const frame = (value ?? {}) as Partial<Record<keyof SocketFrame, unknown>>;
+  return {
+    url: asText(frame.url, MAX_URL),
+    kind: frame.kind === "sent" || frame.kind === "broken" ? frame.kind : "received",
+    at: asWhole(frame.at) ?? 0,
+    text: typeof frame.text === "string" ? asText(frame.text, MAX_BODY) : null,
+    baselineAt: asWhole(frame.baselineAt),
+    direct: frame.direct === true,
+    usual: frame.usual === true,
+  };
+}
+
+function asException(value: unknown): Exception {
+  const { message, script, baselineAt, at, caught } = (value ?? {}) as Partial<Record<keyof Exception, unknown>>;
+  return {
+    message: asText(message, 300),
+    script: asText(script, 300),
+    baselineAt: asWhole(baselineAt) ?? 0,
+    at: asWhole(at) ?? 0,
+    caught: caught === true,
+  };
+}
+
+function asTimer(value: unknown): Timer {
+  const timer = (value ?? {}) as Partial<Record<keyof Timer, unknown>>;
+  const [set, length] = [asWhole(timer.set) ?? 0, asWhole(timer.length) ?? 0];
+  return { set, length, baselineAt: asWhole(timer.baselineAt), repeats: timer.repeats === true };
+}
+
+function asOrigin(value: unknown): Origin {
+  return ORIGINS.find((origin) => origin === value) ?? "unknown";
+}
+
+export function asWhole(value: unknown, most = 2 ** 50): number | null {
+  return typeof value === "number" && value >= 0 && value <= most ? Math.round(value) : null;
+}
+
+function listOf(value: unknown, limit: number): unknown[] {
+  return Array.isArray(value) ? value.slice(0, limit) : [];
+}
