@@ -1,6 +1,6 @@
 // The catalogue page: search, products and the cart.
 
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { fault } from "./api";
 import { Cart } from "./cart";
 import { valuesOf } from "./form";
@@ -16,7 +16,10 @@ export function Catalogue() {
   // An object, so that the same message twice restarts the timer.
   const [toast, setToast] = useState<{ text: string }>();
 
-  useEffect(() => {
+  // A layout effect clears the old timer as the new toast renders. A plain effect runs a frame later, by when the old
+  // timer could have removed the new toast.
+  useLayoutEffect(() => {
+    if (!toast) return;
     const timer = setTimeout(() => setToast(undefined), TOAST_MS);
     return () => clearTimeout(timer);
   }, [toast]);
