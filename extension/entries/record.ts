@@ -26,7 +26,7 @@ function record(life: AbortController): void {
   const isOurs = (node: Node): boolean => isElement(node) && node.localName === PICKER;
   const page = { window, document, registry: new Registry(0), bridge: openBridge(window), shadowRoot, isOurs };
   const snapshots = new Snapshots(page, life.signal);
-  const report = (touch: Touch): void => void tell({ kind: "recorder_saw", touch });
+  const report = (touch: Touch): void => void send({ kind: "recorder_saw", touch });
   const pick = picker(snapshots, report, life.signal);
   listen(snapshots, report, life.signal);
 
@@ -44,9 +44,9 @@ function record(life: AbortController): void {
   chrome.runtime.onConnect.addListener(answer);
   life.signal.addEventListener("abort", () => chrome.runtime.onConnect.removeListener(answer));
 
-  async function tell(message: FromRecorder): Promise<void> {
+  async function send(message: FromRecorder): Promise<void> {
     const mode: Mode = (await chrome.runtime.sendMessage(message).catch(() => undefined)) ?? "off";
     if (mode === "off" || message.kind === "recorder_started") calls.mode(mode);
   }
-  void tell({ kind: "recorder_started" });
+  void send({ kind: "recorder_started" });
 }

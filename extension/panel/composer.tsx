@@ -1,7 +1,7 @@
 // The box in which the user writes an objective or steps.
 
 import { send, type, type View } from "./connection.ts";
-import { Button, FileButton, Said } from "./controls.tsx";
+import { Button, FileButton, RemarkText } from "./controls.tsx";
 
 const TICKS = [
   ["readOnly", "Read-only"],
@@ -16,9 +16,11 @@ export function Composer({ view }: { view: View }) {
   };
   return (
     <div class="foot composer">
-      {composer.outOfReach && <Said remark={{ tone: "warn", text: composer.outOfReach }} />}
+      {composer.outOfReach && <RemarkText remark={{ tone: "warn", text: composer.outOfReach }} />}
       {settings.refusedAllow !== null && (
-        <Said remark={{ tone: "warn", text: "Your change to Allowed sites is not in force. Mend it in Settings." }} />
+        <RemarkText
+          remark={{ tone: "warn", text: "Your change to Allowed sites is not in force. Mend it in Settings." }}
+        />
       )}
       <textarea
         data-home
@@ -34,7 +36,7 @@ export function Composer({ view }: { view: View }) {
       <div class="row under">
         <div id="reading" class="grow">
           {composer.reading.map((remark) => (
-            <Said key={remark.text} remark={remark} />
+            <RemarkText key={remark.text} remark={remark} />
           ))}
         </div>
         {TICKS.map(([name, title]) => (

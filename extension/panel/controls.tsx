@@ -131,7 +131,7 @@ export function useCommitted(value: string, read: (text: string) => FieldText) {
   };
 }
 
-export function Said({ remark }: { remark: Remark }) {
+export function RemarkText({ remark }: { remark: Remark }) {
   return <p class={`said ${remark.tone}`}>{remark.text}</p>;
 }
 

@@ -3,7 +3,7 @@
 import { useRef, useState } from "preact/hooks";
 import type { EditorView, FlowPart, Problem } from "../generated/types.ts";
 import { send, type, type View } from "./connection.ts";
-import { Button, ConfirmButton, Said, useCommitted } from "./controls.tsx";
+import { Button, ConfirmButton, RemarkText, useCommitted } from "./controls.tsx";
 
 /** What is typed for a flow's variables lasts as long as this panel, and is stored nowhere. */
 const typedVars = new Map<number, Record<string, string>>();
@@ -73,7 +73,7 @@ export function Editor({ editor, view }: { editor: EditorView; view: View }) {
               {problem.message}
             </button>
           ))}
-          {sighting && <Said remark={sighting} />}
+          {sighting && <RemarkText remark={sighting} />}
         </div>
         {needs.length > 0 && (
           <div class="pairs">

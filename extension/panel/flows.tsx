@@ -3,7 +3,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { RecordingView } from "../generated/types.ts";
 import { send, type View } from "./connection.ts";
-import { Button, ConfirmButton, Empty, FileButton, Icon, Said } from "./controls.tsx";
+import { Button, ConfirmButton, Empty, FileButton, Icon, RemarkText } from "./controls.tsx";
 import { Editor } from "./editor.tsx";
 
 export function FlowsScreen({ view }: { view: View }) {
@@ -96,7 +96,7 @@ function Recording({ recording: { url, picking, steps, warnings } }: { recording
           ))}
         </ol>
         {warnings.map((text) => (
-          <Said remark={{ tone: "warn", text }} />
+          <RemarkText remark={{ tone: "warn", text }} />
         ))}
       </div>
       <div class="foot composer" data-home tabIndex={-1}>

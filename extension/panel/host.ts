@@ -38,15 +38,15 @@ const panelPort: PanelPort = {
   outline,
   openLine() {
     line?.close();
-    line = openLine((event) => tell((model) => model.hearAgent(event)));
+    line = openLine((event) => withModel((model) => model.hearAgent(event)));
   },
   tellAgent: (message) => line?.send(message),
   closeLine: () => line?.close(),
   startRecording(tab) {
-    recorder = new Recorder(tab, (touch, from) => tell((model) => model.witness(touch, from)));
+    recorder = new Recorder(tab, (touch, from) => withModel((model) => model.witness(touch, from)));
     return recorder.start();
   },
-  pick: async (on) => recorder?.turn(on ? "pick" : "record"),
+  pick: async (on) => recorder?.setMode(on ? "pick" : "record"),
   async stopRecording() {
     await recorder?.stop();
     recorder = undefined;
@@ -57,19 +57,19 @@ export function startPanel(): void {
   onPort("panel", (port) => {
     const viewer = ++lastViewer;
     viewers.set(viewer, port);
-    port.onMessage.addListener((command: PanelCommand) => tell((model) => model.obey(viewer, command)));
+    port.onMessage.addListener((command: PanelCommand) => withModel((model) => model.obey(viewer, command)));
     port.onDisconnect.addListener(() => {
       viewers.delete(viewer);
-      tell((model) => model.closed(viewer));
+      withModel((model) => model.closed(viewer));
     });
   });
   onPanic(restart);
   // A busy badge at startup was left by a worker that died. Load the view model, which reports how far that run got.
-  void chrome.action.getBadgeText({}).then((text) => /[\w?]/.test(text) && tell(ignore));
+  void chrome.action.getBadgeText({}).then((text) => /[\w?]/.test(text) && withModel(ignore));
 }
 
 /** Calls the view model once it has loaded. Calls keep their order. */
-function tell(call: (model: PanelModel) => void): void {
+function withModel(call: (model: PanelModel) => void): void {
   model ??= host().then((core) => PanelModel.load(core, panelPort));
   void model.then(call);
 }
@@ -82,7 +82,7 @@ function restart(message: string): void {
   void panelPort.stopRecording();
   for (const port of viewers.values()) port.disconnect();
   viewers.clear();
-  tell((model) => model.complain(message));
+  withModel((model) => model.complain(message));
 }
 
 function send(viewer: number, update: PanelUpdate): void {

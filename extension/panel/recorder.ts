@@ -38,7 +38,7 @@ export class Recorder {
   async start(): Promise<void> {
     const { signal } = this.#life;
     listen(signal, chrome.runtime.onMessage, this.#onEvent);
-    listen(signal, chrome.webNavigation.onCommitted, this.#arrive);
+    listen(signal, chrome.webNavigation.onCommitted, this.#onCommitted);
     listen(signal, chrome.webNavigation.onHistoryStateUpdated, this.#moveWithin);
     listen(signal, chrome.webNavigation.onReferenceFragmentUpdated, this.#moveWithin);
     listen(signal, chrome.webNavigation.onCreatedNavigationTarget, this.#follow);
@@ -55,20 +55,20 @@ export class Recorder {
   }
 
   /** Sets the mode, and resolves when every frame has it. */
-  async turn(mode: Mode): Promise<void> {
+  async setMode(mode: Mode): Promise<void> {
     this.#mode = mode;
-    const tell = async (tab: number) =>
+    const sendMode = async (tab: number) =>
       Promise.all((await framesOf(tab)).map((frame) => call(tab, frame, "mode", mode)));
-    await Promise.all([...this.#tabs].map(tell));
+    await Promise.all([...this.#tabs].map(sendMode));
   }
 
   /** Flushes pending events, and adds a final snapshot of the frame that was used last. */
   async stop(): Promise<void> {
-    await this.turn("record");
+    await this.setMode("record");
     const { tab, frame } = this.#last;
     const [before = null, info] = await Promise.all([call(tab, frame, "glimpse"), chrome.tabs.get(tab).catch(ignore)]);
     if (info) this.#enqueue({ motion: { kind: "end" }, cause: "", sighting: null, before }, info, frame);
-    void this.turn("off");
+    void this.setMode("off");
     this.#life.abort();
     await Promise.all([this.#queue, chrome.scripting.unregisterContentScripts({ ids: [SCRIPT.id] }).catch(ignore)]);
   }
@@ -96,7 +96,7 @@ export class Recorder {
     }
   };
 
-  readonly #arrive = ({ tabId, frameId, url, transitionType, transitionQualifiers }: Committed): void => {
+  readonly #onCommitted = ({ tabId, frameId, url, transitionType, transitionQualifiers }: Committed): void => {
     if (frameId !== 0 || !this.#tabs.has(tabId)) return;
     const how: string[] = [transitionType, ...transitionQualifiers];
     const byAddress = how.some((word) => BY_ADDRESS.includes(word)) && !how.includes("client_redirect");
@@ -112,7 +112,7 @@ export class Recorder {
   };
 
   /** For a same-document navigation the browser repeats the document's transition type, so override it. */
-  readonly #moveWithin = (details: Committed): void => this.#arrive({ ...details, transitionType: "link" });
+  readonly #moveWithin = (details: Committed): void => this.#onCommitted({ ...details, transitionType: "link" });
 
   #enqueue(touch: Touch, { id: tab = -1, url = "", title = "" }: Partial<chrome.tabs.Tab>, frame: number): void {
     const completed = addRivalsElsewhere(touch, tab, frame);

@@ -12,7 +12,7 @@ import type {
   Switch,
 } from "../generated/types.ts";
 import { send, type View } from "./connection.ts";
-import { Button, Said, useCommitted } from "./controls.tsx";
+import { Button, RemarkText, useCommitted } from "./controls.tsx";
 
 const DIALS: Record<Dial, string> = {
   timeout: "Seconds for a step",
@@ -123,7 +123,7 @@ function Model({ model }: { model: ModelView }) {
         Screenshots and page text go to this endpoint. The key goes nowhere else, and is never synced.
       </p>
       <Button does={{ kind: "test_model" }}>{model.testing ? "Testing…" : "Test connection"}</Button>
-      <div role="status">{model.finding && <Said remark={model.finding} />}</div>
+      <div role="status">{model.finding && <RemarkText remark={model.finding} />}</div>
     </>
   );
 }
@@ -243,7 +243,7 @@ function Sites({ settings: { allow, refusedAllow, remembered } }: { settings: Se
           <textarea rows={2} placeholder="example.com" aria-invalid={refusedAllow !== null} {...hosts} />
         </label>
         {refusedAllow !== null && (
-          <Said
+          <RemarkText
             remark={{
               tone: "bad",
               text: `Not in force: one of these is not a site. ${allow.length > 0 ? `Runs still keep to ${allow.join(", ")}.` : "Until it is mended, no list applies."}`,

@@ -108,12 +108,13 @@ export class TabWatcher {
   #changes(live: Reported[], departed: Reported[]): Changes {
     const all = [...departed, ...live];
     // A child frame that reloads by itself, such as an advertisement, is not the action's effect.
-    const isOwn = ({ frame, pageStatus }: Reported): boolean =>
+    const isFromAction = ({ frame, pageStatus }: Reported): boolean =>
       !pageStatus.isNewDocument || frame === 0 || frame === this.#targetFrame;
     const acted = all.some(
-      (reported) => isOwn(reported) && (reported.pageStatus.changes.mutations > 0 || reported.pageStatus.isNewDocument),
+      (reported) =>
+        isFromAction(reported) && (reported.pageStatus.changes.mutations > 0 || reported.pageStatus.isNewDocument),
     );
-    const counted = all.filter((reported) => acted || isOwn(reported));
+    const counted = all.filter((reported) => acted || isFromAction(reported));
     const own = counted.map(({ pageStatus }) => pageStatus.changes);
     const others = all.filter((reported) => !counted.includes(reported)).map(({ pageStatus }) => pageStatus.changes);
     const running = counted.filter((reported) => live.includes(reported)).map(({ pageStatus }) => pageStatus.changes);

@@ -26,8 +26,8 @@ export function moveFocus(page: Page, to: Element | null, leaving: () => void): 
   const active = focusedElement(page);
   if (active === to) return;
   const from = active === page.document.body && !isEditingHost(active) ? null : active;
-  const heard = new Set<string>();
-  const note = (event: Event): void => void heard.add(event.type);
+  const fired = new Set<string>();
+  const note = (event: Event): void => void fired.add(event.type);
   // Focus events within one shadow tree do not reach the window.
   const listeners = [page.window, from, to];
   for (const target of listeners) for (const type of ["blur", "focus"]) target?.addEventListener(type, note, true);
@@ -42,8 +42,8 @@ export function moveFocus(page: Page, to: Element | null, leaving: () => void): 
     target.dispatchEvent(new page.window.FocusEvent(type, { composed: true, relatedTarget }));
     target.dispatchEvent(new page.window.FocusEvent(bubbling, { composed: true, bubbles: true, relatedTarget }));
   };
-  if (from && !heard.has("blur")) announce(from, "blur", "focusout", to);
-  if (to && now && !heard.has("focus")) announce(now, "focus", "focusin", from);
+  if (from && !fired.has("blur")) announce(from, "blur", "focusout", to);
+  if (to && now && !fired.has("focus")) announce(now, "focus", "focusin", from);
 }
 
 /** The element that Tab, or Shift+Tab, goes to from `from`. */

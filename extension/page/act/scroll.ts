@@ -80,7 +80,7 @@ export function scrollBy(scroller: Element, direction: Direction, distance: numb
 export function turnWheel(page: Page, target: Element, direction: Direction, distance: number): boolean {
   const { left: deltaX, top: deltaY } = offset(direction, distance);
   const { x, y, width, height } = target.getBoundingClientRect();
-  const place = { clientX: x + width / 2, clientY: y + height / 2, view: page.window };
-  const init = { ...place, deltaX, deltaY, bubbles: true, cancelable: true, composed: true };
+  const position = { clientX: x + width / 2, clientY: y + height / 2, view: page.window };
+  const init = { ...position, deltaX, deltaY, bubbles: true, cancelable: true, composed: true };
   return target.dispatchEvent(new page.window.WheelEvent("wheel", init));
 }

@@ -29,7 +29,7 @@ export function listen(snapshots: Snapshots, report: (touch: Touch) => void, sig
     sighting: snapshots.locate(elementQuery),
     before: atPress ?? snapshots.glimpse(),
   });
-  const tell = (motion: Motion, about: Facts = { sighting: null, before: null }): void =>
+  const emit = (motion: Motion, about: Facts = { sighting: null, before: null }): void =>
     report({ motion, cause: `${page.registry.document}:${press}`, ...about });
   const begin = (): void => {
     press++;
@@ -41,18 +41,18 @@ export function listen(snapshots: Snapshots, report: (touch: Touch) => void, sig
     typingIn = undefined;
     begin();
     down = { x, y, facts: facts({ kind: "point", at: { x, y } }) };
-    if (button === 2) tell({ kind: "right_click" }, down.facts);
+    if (button === 2) emit({ kind: "right_click" }, down.facts);
     if (button !== 0) down = undefined;
   });
   // Not `click`, which never fires on a widget that acts when the button goes down.
   on("pointerup", (event) => {
     if (!down) return;
     const dragged = Math.hypot(event.clientX - down.x, event.clientY - down.y) > DRAG_THRESHOLD;
-    tell(dragged ? { kind: "drag" } : { kind: "click", at: { x: down.x, y: down.y } }, down.facts);
+    emit(dragged ? { kind: "drag" } : { kind: "click", at: { x: down.x, y: down.y } }, down.facts);
     [clicked, down] = [down.facts, undefined];
   });
-  on("dragstart", () => down && tell({ kind: "drag" }, down.facts));
-  on("dblclick", () => clicked && tell({ kind: "double_click" }, clicked));
+  on("dragstart", () => down && emit({ kind: "drag" }, down.facts));
+  on("dblclick", () => clicked && emit({ kind: "double_click" }, clicked));
   on("focusout", () => {
     typingIn = undefined;
   });
@@ -62,7 +62,7 @@ export function listen(snapshots: Snapshots, report: (touch: Touch) => void, sig
     const isChord = (control && !alt) || meta;
     if (isComposing || MODIFIERS.has(key) || !(isChord || COMMAND_KEY.test(key)) || (key === " " && typingIn)) return;
     typingIn = undefined;
-    tell({ kind: "key", chord: { key, control, shift, alt, meta } }, facts({ kind: "focused" }));
+    emit({ kind: "key", chord: { key, control, shift, alt, meta } }, facts({ kind: "focused" }));
   });
 
   // Every kind of field fires `input`, which unlike `change` also leaves a shadow root.
@@ -70,11 +70,11 @@ export function listen(snapshots: Snapshots, report: (touch: Touch) => void, sig
     const outer = event.composedPath()[0] as Element;
     const field = (page.shadowRoot(outer) && focusedElement(page)) || outer;
     const motion = inputOf(field, passwords.has(field));
-    if (motion.kind === "type" && field === typingIn) return tell(motion);
+    if (motion.kind === "type" && field === typingIn) return emit(motion);
     typingIn = motion.kind === "type" ? field : undefined;
     // A slider that is dragged changes before the button comes up, and a select's list swallows the release.
     down = undefined;
-    tell(motion, facts({ kind: "element", id: page.registry.id(field) }));
+    emit(motion, facts({ kind: "element", id: page.registry.id(field) }));
     atPress = undefined;
   });
 
@@ -83,7 +83,7 @@ export function listen(snapshots: Snapshots, report: (touch: Touch) => void, sig
   const onNavigate = (event: Event): void => {
     const { navigationType, userInitiated } = event as Event & { navigationType: string; userInitiated: boolean };
     const ownDoing = event.isTrusted && !userInitiated && ["reload", "traverse"].includes(navigationType);
-    if (ownDoing && page.window === page.window.top) tell({ kind: "page_moves" });
+    if (ownDoing && page.window === page.window.top) emit({ kind: "page_moves" });
   };
   navigation?.addEventListener("navigate", onNavigate, { signal });
 
@@ -92,7 +92,7 @@ export function listen(snapshots: Snapshots, report: (touch: Touch) => void, sig
     (said) => {
       const answer = { accept: said?.accept === true, text: typeof said?.text === "string" ? said.text : null };
       // The page can forge bridge messages, so this counts only after the user has done something.
-      if (press > 0) tell({ kind: "dialog", answer });
+      if (press > 0) emit({ kind: "dialog", answer });
     },
     signal,
   );

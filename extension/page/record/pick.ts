@@ -23,7 +23,7 @@ export function picker(
   /** Picking ends as the button goes down, but the rest of that click is still to come. */
   let swallowing = false;
 
-  const turn = (on: boolean): void => {
+  const setPicking = (on: boolean): void => {
     picking = on;
     box.remove();
   };
@@ -44,7 +44,7 @@ export function picker(
     swallowing = picking;
     if (!picking) return;
     swallow(event);
-    turn(false);
+    setPicking(false);
     const sighting = snapshots.locate({ kind: "point", at: { x: event.clientX, y: event.clientY } });
     report({ motion: { kind: "pick" }, cause: "", sighting, before: snapshots.glimpse() });
   };
@@ -60,6 +60,6 @@ export function picker(
   page.window.addEventListener("pointerdown", pick, options);
   page.window.addEventListener("keydown", onKey, options);
   for (const name of OF_A_CLICK) page.window.addEventListener(name, (event) => swallowing && swallow(event), options);
-  signal.addEventListener("abort", () => turn(false));
-  return turn;
+  signal.addEventListener("abort", () => setPicking(false));
+  return setPicking;
 }

@@ -17,7 +17,7 @@ const MAX_ANCHORS = 60;
 /** Up to this many controls all have their names computed. Beyond it, only those whose markup contains the words. */
 const FEW_CONTROLS = 300;
 const SMALL_PAGE = 600;
-const MAX_MENTIONS = 2000;
+const MAX_OCCURRENCES = 2000;
 
 export interface Matches {
   elements: Element[];
@@ -86,18 +86,18 @@ function mightBeNamed(
 ): Element[] {
   const { layout } = describer;
   const candidates = new Set<Element>();
-  const mentions = contents.mentions(name).filter((mention) => mention.whole);
-  for (const [count, mention] of mentions.entries()) {
-    const holder = holderOf(layout, mention);
-    if (!holder || (mentions.length <= MAX_MATCHES && isFragment(layout, mention, holder))) continue;
+  const occurrences = contents.occurrences(name).filter((occurrence) => occurrence.whole);
+  for (const [count, occurrence] of occurrences.entries()) {
+    const holder = holderOf(layout, occurrence);
+    if (!holder || (occurrences.length <= MAX_MATCHES && isFragment(layout, occurrence, holder))) continue;
     candidates.add(holder);
     // Past the limit, skip the costly check of ancestors.
-    if (count >= MAX_MENTIONS) continue;
-    if (mentions.length <= MAX_MATCHES && isShown(layout, mention)) runs.set(holder, wordsOf(mention));
+    if (count >= MAX_OCCURRENCES) continue;
+    if (occurrences.length <= MAX_MATCHES && isShown(layout, occurrence)) runs.set(holder, wordsOf(occurrence));
     for (const above of layout.ancestry(holder).slice(1, 5)) {
       if (unshadowed(above).childElementCount > 12 || isTag(above, "body")) break;
-      const stands = mentions.length <= MAX_MATCHES && describer.interactivity(above) !== "plain_text";
-      if (stands || (ariaRole(above) && mentions.length <= MAX_MATCHES)) candidates.add(above);
+      const stands = occurrences.length <= MAX_MATCHES && describer.interactivity(above) !== "plain_text";
+      if (stands || (ariaRole(above) && occurrences.length <= MAX_MATCHES)) candidates.add(above);
     }
   }
   const word = (name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [""]).reduce((a, b) => (b.length > a.length ? b : a));
@@ -110,13 +110,13 @@ function mightBeNamed(
   for (const element of attributed) candidates.add(element);
   if (controls.length <= FEW_CONTROLS) for (const control of controls) candidates.add(control);
   else {
-    const fields = new Set(contents.select(FIELDS).slice(0, MAX_MENTIONS));
+    const fields = new Set(contents.select(FIELDS).slice(0, MAX_OCCURRENCES));
     for (const control of controls) {
       const text = control.textContent ?? "";
       const unworded = text.length < 3 && control.outerHTML.toLowerCase().includes(word);
       if (fields.has(control) || unworded || normalise(text).includes(needle)) candidates.add(control);
     }
-    for (const element of attributed.slice(0, MAX_MENTIONS))
+    for (const element of attributed.slice(0, MAX_OCCURRENCES))
       candidates.add(unshadowed(element).closest(DECLARED) ?? element);
   }
   const small = contents.elements.length <= SMALL_PAGE;
@@ -142,11 +142,11 @@ function holderOf(layout: Layout, { nodes }: TextMatch): Element | null {
 }
 
 /** Whether the match is only part of a name or sentence, as "Delete" is in `<button>Delete <b>all</b></button>`. */
-function isFragment(layout: Layout, mention: TextMatch, holder: Element): boolean {
-  const neighbours = [mention.nodes[0]?.previousSibling, mention.nodes.at(-1)?.nextSibling];
+function isFragment(layout: Layout, occurrence: TextMatch, holder: Element): boolean {
+  const neighbours = [occurrence.nodes[0]?.previousSibling, occurrence.nodes.at(-1)?.nextSibling];
   if (neighbours.some((node) => node && isText(node) && normalise(node.data))) return true;
   const control = layout.ancestry(holder).find((at) => matches(at, 'a[href], button, [role="button"], [role="link"]'));
-  const words = normalise(wordsOf(mention));
+  const words = normalise(wordsOf(occurrence));
   return (
     !!control &&
     !textOf(layout, control, 2000)
@@ -171,20 +171,23 @@ function findAnchors(
   const { layout, hitTester } = describer;
   const anchors: Described[] = [];
   const positions: number[] = [];
-  const all = contents.mentions(near);
+  const all = contents.occurrences(near);
   const needle = normalise(near);
   // The core decides what is a whole word. This only keeps the likely ones within the limit.
   const escaped = oneLine(near).replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
   const bounded = new RegExp(`(?<![\\p{L}\\p{N}])${escaped}(?![\\p{L}\\p{N}])`, "iu");
-  const ranked = all.map((mention) => ({ mention, rank: mention.whole ? 0 : bounded.test(wordsOf(mention)) ? 1 : 2 }));
+  const ranked = all.map((occurrence) => ({
+    occurrence,
+    rank: occurrence.whole ? 0 : bounded.test(wordsOf(occurrence)) ? 1 : 2,
+  }));
   ranked.sort((a, b) => a.rank - b.rank);
   const blocks = new Map<Element, string>();
-  for (const { mention, rank } of ranked) {
+  for (const { occurrence, rank } of ranked) {
     if (anchors.length >= MAX_ANCHORS) break;
-    const holder = holderOf(layout, mention);
-    if (!holder || !isShown(layout, mention)) continue;
+    const holder = holderOf(layout, occurrence);
+    if (!holder || !isShown(layout, occurrence)) continue;
     const anchor = describer.describe(holder, holder, hitTester.reach(holder, holder, true));
-    const rect = toRect(enclose(mention.nodes.filter((node) => node.data.trim()).map((node) => layout.box(node))));
+    const rect = toRect(enclose(occurrence.nodes.filter((node) => node.data.trim()).map((node) => layout.box(node))));
     const heading = layout
       .ancestry(holder)
       .some((at) => matches(at, 'h1, h2, h3, h4, h5, h6, legend, [role="heading"]'));
@@ -193,10 +196,10 @@ function findAnchors(
       layout.ancestry(holder).find((at) => !/^(?:inline|contents)/.test(layout.style(at).display)) ?? holder;
     const around = remember(blocks, block, () => textOf(layout, block, WHOLE_TEXT_LIMIT));
     const lines = around.split("\n").filter((line) => normalise(line).includes(needle));
-    const text = lines.join("\n") || (normalise(around).includes(needle) ? around : wordsOf(mention));
+    const text = lines.join("\n") || (normalise(around).includes(needle) ? around : wordsOf(occurrence));
     const role = heading ? "heading" : anchor.role;
-    anchors.push({ ...anchor, role, name: "", aliases: [], weakNames: [wordsOf(mention)], text, rect });
-    if (rank === ranked[0]?.rank) positions.push(mention.position);
+    anchors.push({ ...anchor, role, name: "", aliases: [], weakNames: [wordsOf(occurrence)], text, rect });
+    if (rank === ranked[0]?.rank) positions.push(occurrence.position);
   }
   for (const element of contents.select("input, textarea, select, [aria-label], [alt]")) {
     if (anchors.length >= MAX_ANCHORS) break;

@@ -18,13 +18,13 @@ interface Neighbours {
   nodes: number;
 }
 
-export function captionOf(layout: Layout, field: Element, visible: Element): string {
-  const box = layout.box(visible);
+export function captionOf(layout: Layout, field: Element, visibleElement: Element): string {
+  const box = layout.box(visibleElement);
   const ticked = matches(field, '[type="checkbox"], [type="radio"], [role="checkbox"], [role="radio"]');
-  const forward = layout.style(visible).direction !== "rtl";
+  const forward = layout.style(visibleElement).direction !== "rtl";
   const around: Neighbours = { texts: [], fields: [], nodes: 0 };
   let best: { text: Text; cost: number } | undefined;
-  for (const at of layout.ancestry(visible).slice(0, LEVELS)) {
+  for (const at of layout.ancestry(visibleElement).slice(0, LEVELS)) {
     if (isTag(at, "body")) break;
     // In a table with headings, the column's heading names the field; the other cells only identify the row.
     const heading = ticked ? "" : columnHeading(layout, at);

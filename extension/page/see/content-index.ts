@@ -63,7 +63,7 @@ export class ContentIndex {
     return wanted.size < 2 ? [...wanted] : this.elements.filter((element) => wanted.has(element));
   }
 
-  mentions(words: string): TextMatch[] {
+  occurrences(words: string): TextMatch[] {
     const needle = normalise(words);
     const { text, starts } = this.#join();
     const found = [];
@@ -80,9 +80,9 @@ export class ContentIndex {
   }
 
   /** The elements within `span` positions of a match, in document order. */
-  around(mentions: TextMatch[], span: number): Element[] {
+  around(occurrences: TextMatch[], span: number): Element[] {
     let end = 0;
-    return mentions.flatMap(({ position }) => {
+    return occurrences.flatMap(({ position }) => {
       const start = Math.max(end, position - span);
       end = position + span;
       return this.elements.slice(start, end);

@@ -100,17 +100,17 @@ export class Describer {
     return heading ? oneLine(textOf(this.layout, heading, 100)) : "";
   }
 
-  describe(element: Element, visible: Element, reach: Reach, textLimit = TEXT_LIMIT): Described {
+  describe(element: Element, visibleElement: Element, reach: Reach, textLimit = TEXT_LIMIT): Described {
     const { layout } = this;
     const { registry, window } = layout.page;
     const names = this.names(element);
     const kind = fieldOf(layout, element);
     const field = kind === "text" && isTag(element, "input") && isCardName(names.name) ? "card" : kind;
-    const { pieces, rows } = this.#surroundings.of(visible);
+    const { pieces, rows } = this.#surroundings.of(visibleElement);
     const { across, down } = layout.scrolls(element);
     const role = this.role(element);
     const ancestors = layout.ancestry(element).slice(1).reverse();
-    const text = textOf(layout, visible, textLimit);
+    const text = textOf(layout, visibleElement, textLimit);
     const pictured = !field && this.interactivity(element) !== "plain_text" && !/\p{L}{2}/u.test(text);
     return {
       id: registry.id(element),
@@ -122,7 +122,7 @@ export class Describer {
       value: contentOf(layout, element, field),
       format: (isTag(element, "input") && FORMATS.get(element.type)) || null,
       language: field ? languageOf(layout, element) : null,
-      catchesKeys: field === "text" && visible !== element,
+      catchesKeys: field === "text" && visibleElement !== element,
       text,
       options: isTag(element, "select") ? optionsOf(element) : [],
       checked: checkedOf(element),
@@ -138,7 +138,7 @@ export class Describer {
       href: isTag(element, "a") && typeof element.href === "string" ? element.href.slice(0, 2000) || null : null,
       submits: this.#submits(element, field),
       ...declaredRequest(element, matches(element, SUBMIT)),
-      rect: toRect(layout.visibleBox(visible)),
+      rect: toRect(layout.visibleBox(visibleElement)),
       reach,
       ancestors: ancestors.map((at) => registry.id(at)),
       rows: rows.map((at) => registry.id(at)),
@@ -190,8 +190,11 @@ function contentOf(layout: Layout, element: Element, field: Field | null): strin
     if (field === "file") return [...((element as HTMLInputElement).files ?? [])].map((file) => file.name).join(", ");
     if (!field) return null;
     // An editor or a custom list draws what it holds beside an empty field.
-    const visible = visibleElementOf(layout, element);
-    const drawn = visible && visible !== element && field === "text" ? drawnValue(layout, element, visible) : "";
+    const visibleElement = visibleElementOf(layout, element);
+    const drawn =
+      visibleElement && visibleElement !== element && field === "text"
+        ? drawnValue(layout, element, visibleElement)
+        : "";
     return (isTag(element, "textarea") ? drawn || element.value : element.value || drawn).slice(0, VALUE_LIMIT);
   }
   if (matches(element, '[role~="slider"], [role~="spinbutton"], [role~="progressbar"]')) {
@@ -202,9 +205,9 @@ function contentOf(layout: Layout, element: Element, field: Field | null): strin
   return chosen?.map((option) => oneLine(textOf(layout, option, TEXT_LIMIT))).join(", ") ?? null;
 }
 
-function drawnValue(layout: Layout, input: Element, visible: Element): string {
-  const listed = !isTag(input, "textarea") && !textOf(layout, visible, 1);
-  const widget = (listed && layout.parent(visible)) || visible;
+function drawnValue(layout: Layout, input: Element, visibleElement: Element): string {
+  const listed = !isTag(input, "textarea") && !textOf(layout, visibleElement, 1);
+  const widget = (listed && layout.parent(visibleElement)) || visibleElement;
   const trimming = '[class*="gutter"], [class*="line-number"], [class*="placeholder"], [id$="placeholder"], label';
   return textOf(layout, widget, VALUE_LIMIT, (part) => matches(part, trimming)).replaceAll("\u200b", "");
 }

@@ -18,8 +18,11 @@ const MAX_PARTS = 100;
 export function receives(layout: Layout, target: Element, hit: Element | null): boolean {
   if (!hit) return false;
   if (layout.isWithin(hit, target)) return true;
-  const visible = visibleElementOf(layout, target);
-  for (const stand of [...labelsOf(layout, target), ...(visible && visible !== target ? [visible] : [])]) {
+  const visibleElement = visibleElementOf(layout, target);
+  for (const stand of [
+    ...labelsOf(layout, target),
+    ...(visibleElement && visibleElement !== target ? [visibleElement] : []),
+  ]) {
     // A link in a label keeps the click for itself.
     if (layout.isWithin(hit, stand)) return !isTag(stand, "label") || !controlBetween(layout, hit, stand);
   }
@@ -78,26 +81,26 @@ export class HitTester {
    * Whether the target is in view, out of view or covered. With `scrolling`, a banner that scrolling can clear is no
    * cover.
    */
-  reach(target: Element, visible: Element, scrolling: boolean): Reach {
+  reach(target: Element, visibleElement: Element, scrolling: boolean): Reach {
     const inert = this.inertRoot(target);
     if (inert) return { kind: "covered", by: this.#inertCover(inert) };
-    const boxes = this.layout.boxesInView(visible);
+    const boxes = this.layout.boxesInView(visibleElement);
     const [first] = boxes;
     if (!first) {
-      const overlay = this.overlayOver(visible);
+      const overlay = this.overlayOver(visibleElement);
       return overlay ? { kind: "covered", by: this.describe(overlay) } : { kind: "out_of_view" };
     }
     if (!this.clearPoints(target, boxes).next().done) return { kind: "in_view" };
     const layer = this.#layerAt(target, centreOf(first));
     const by = this.coverAt(target, centreOf(first));
-    const escapes = scrolling && layer && by.shape === "banner" && this.#canScrollFrom(visible, layer);
+    const escapes = scrolling && layer && by.shape === "banner" && this.#canScrollFrom(visibleElement, layer);
     return escapes ? { kind: "out_of_view" } : { kind: "covered", by };
   }
 
   /** A cheaper `reach`, which notices only covers over the whole viewport. */
-  roughReach(target: Element, visible: Element): Reach {
-    if (this.inertRoot(target) || this.overlayOver(visible)) return this.reach(target, visible, true);
-    return { kind: this.layout.boxesInView(visible).length > 0 ? "in_view" : "out_of_view" };
+  roughReach(target: Element, visibleElement: Element): Reach {
+    if (this.inertRoot(target) || this.overlayOver(visibleElement)) return this.reach(target, visibleElement, true);
+    return { kind: this.layout.boxesInView(visibleElement).length > 0 ? "in_view" : "out_of_view" };
   }
 
   coverOver(frame: Element, point: CssPoint): Cover | null {
@@ -216,10 +219,10 @@ export class HitTester {
     });
   }
 
-  #canScrollFrom(visible: Element, strip: Element): boolean {
+  #canScrollFrom(visibleElement: Element, strip: Element): boolean {
     const { layout } = this;
-    const [box, over] = [layout.box(visible), layout.box(strip)];
-    const { view, reachable } = layout.region(visible);
+    const [box, over] = [layout.box(visibleElement), layout.box(strip)];
+    const { view, reachable } = layout.region(visibleElement);
     const roomBelow = view.bottom - over.bottom >= heightOf(box) && view.top - reachable.top >= over.bottom - box.top;
     const roomAbove = over.top - view.top >= heightOf(box) && reachable.bottom - view.bottom >= box.bottom - over.top;
     return roomBelow || roomAbove;

@@ -39,7 +39,7 @@ export function findMasks(
     const contents = new ContentIndex(layout.page);
     contents.select("input, textarea, select, iframe, frame, object").forEach(look);
     for (const text of hide) {
-      for (const { nodes } of contents.mentions(text))
+      for (const { nodes } of contents.occurrences(text))
         boxes.push(...nodes.flatMap((node) => linesWith(layout, node, text)));
     }
   }

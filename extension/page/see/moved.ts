@@ -21,10 +21,10 @@ export function movedElements(layout: Layout): Element[] {
   const known = positions.get(layout.page);
   return [...(known ?? [])].flatMap(([id, was]) => {
     const element = layout.page.registry.element(id);
-    const visible = element && visibleElementOf(layout, element);
-    if (!element || !visible) return [];
+    const visibleElement = element && visibleElementOf(layout, element);
+    if (!element || !visibleElement) return [];
     if (!was) return [element];
-    const now = toRect(layout.visibleBox(visible));
+    const now = toRect(layout.visibleBox(visibleElement));
     known?.set(id, now);
     return Math.abs(now.x - was.x) + Math.abs(now.y - was.y) > 1 ? [element] : [];
   });

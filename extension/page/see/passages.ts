@@ -20,11 +20,11 @@ export function readPassages(layout: Layout, texts: string[]): FrameResult {
   const skip = (element: Element): boolean => {
     const left = kept !== undefined && !kept.has(element);
     // Mark the gap, so that the text on either side is not read as one phrase.
-    if (left && !skipping) lines.mark("\n…\n");
+    if (left && !skipping) lines.addMarker("\n…\n");
     skipping = left;
     if (left || !isFrame(element) || !layout.shows(element)) return left;
     result.items.push({ frameBox: frameBoxOf(layout, element), reach: { kind: "in_view" } });
-    lines.mark(FRAME_MARK);
+    lines.addMarker(FRAME_MARK);
     return true;
   };
   readInto(lines, document.documentElement, TEXT_LIMIT, skip);
@@ -38,7 +38,7 @@ function holders(layout: Layout, texts: string[]): Set<Element> {
   const drawn = contents.select('select, option, input[type="button"], input[type="submit"], input[type="reset"]');
   for (const text of texts) {
     const words = text.split(/\s+/).filter(normalise);
-    const byWord = (words.length > 0 ? words : [text]).map((word) => contents.mentions(word));
+    const byWord = (words.length > 0 ? words : [text]).map((word) => contents.occurrences(word));
     const rarest = byWord.reduce((a, b) => (b.length < a.length ? b : a));
     for (const element of contents.around(rarest, 20 + 8 * words.length)) found.push(element);
     for (const { nodes } of rarest) found.push(...nodes.flatMap((node) => layout.parent(node) ?? []));

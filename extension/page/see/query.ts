@@ -162,15 +162,19 @@ function report(describer: Describer, elements: Element[], entersFrames = true):
   const { layout, hitTester } = describer;
   const result = emptyResult();
   for (const element of elements) {
-    const visible = visibleElementOf(layout, element);
-    if (!visible) continue;
+    const visibleElement = visibleElementOf(layout, element);
+    if (!visibleElement) continue;
     // With many elements, check only for a full-page overlay: hit tests are slow on long pages.
     const quick = elements.length > FEW && !isFrame(element);
-    const reach = quick ? hitTester.roughReach(element, visible) : hitTester.reach(element, visible, true);
+    const reach = quick
+      ? hitTester.roughReach(element, visibleElement)
+      : hitTester.reach(element, visibleElement, true);
     if (reach.kind === "covered" && !result.covers.some(({ id }) => id === reach.by.id)) result.covers.push(reach.by);
     if (entersFrames && isFrame(element)) result.items.push({ frameBox: frameBoxOf(layout, element), reach });
     else
-      result.items.push({ element: describer.describe(element, visible, reach, quick ? undefined : WHOLE_TEXT_LIMIT) });
+      result.items.push({
+        element: describer.describe(element, visibleElement, reach, quick ? undefined : WHOLE_TEXT_LIMIT),
+      });
   }
   return result;
 }

@@ -20,7 +20,7 @@ const NEW_FRAME = 2000;
 
 interface ScrollTarget {
   target: Element;
-  visible: Element;
+  visibleElement: Element;
   /** The box to scroll into view. */
   box(layout: Layout): Box;
   /** The points that reach it as the page is scrolled now. */
@@ -29,8 +29,8 @@ interface ScrollTarget {
 
 export async function hitTestAt(page: Page, movement: MovementDetector, id: string): Promise<FrameHitTest> {
   const target = page.registry.element(id);
-  const visible = target && visibleElementOf(new Layout(page), target);
-  if (!target || !visible) return { kind: "gone" };
+  const visibleElement = target && visibleElementOf(new Layout(page), target);
+  if (!target || !visibleElement) return { kind: "gone" };
   // A child frame returns spare points, because its parent may find the first one covered.
   const isChild = page.window.parent !== page.window;
   const wanted = isChild ? 5 : 1;
@@ -38,12 +38,12 @@ export async function hitTestAt(page: Page, movement: MovementDetector, id: stri
   if (isChild && page.window.performance.now() < NEW_FRAME) await movement.pause();
   return scrollAndHitTest(page, movement, {
     target,
-    visible,
-    box: (layout) => enclose(layout.boxes(visible)),
+    visibleElement,
+    box: (layout) => enclose(layout.boxes(visibleElement)),
     points(hitTester) {
       const { layout } = hitTester;
-      const inView = layout.boxesInView(visible);
-      const whole = enclose(layout.boxes(visible));
+      const inView = layout.boxesInView(visibleElement);
+      const whole = enclose(layout.boxes(visibleElement));
       // Do not click a sliver at the edge when scrolling would show the whole element.
       const sliver = areaOf(enclose(inView)) < Math.min(areaOf(whole) / 2, 2000);
       const points = [];
@@ -68,7 +68,7 @@ export async function hitTestThrough(
   };
   return scrollAndHitTest(page, movement, {
     target: frame,
-    visible: frame,
+    visibleElement: frame,
     box: (layout) =>
       enclose(placed(layout).map(({ x, y }) => ({ left: x - 4, top: y - 4, right: x + 4, bottom: y + 4 }))),
     points: ({ layout }) =>
@@ -77,18 +77,18 @@ export async function hitTestThrough(
 }
 
 async function scrollAndHitTest(page: Page, movement: MovementDetector, goal: ScrollTarget): Promise<FrameHitTest> {
-  if (await movement.isMoving(goal.visible)) return { kind: "moving" };
+  if (await movement.isMoving(goal.visibleElement)) return { kind: "moving" };
   const look = (): HitTester => new HitTester(new Layout(page));
   let hitTester = look();
-  if (!hitTester.layout.shows(goal.visible)) return { kind: "gone" };
+  if (!hitTester.layout.shows(goal.visibleElement)) return { kind: "gone" };
   let points = goal.points(hitTester);
   if (points.length > 0) return { kind: "clear", points };
 
-  const overlaid = hitTester.inertRoot(goal.target) ?? hitTester.overlayOver(goal.visible);
-  const reach = overlaid ? hitTester.reach(goal.target, goal.visible, false) : null;
+  const overlaid = hitTester.inertRoot(goal.target) ?? hitTester.overlayOver(goal.visibleElement);
+  const reach = overlaid ? hitTester.reach(goal.target, goal.visibleElement, false) : null;
   if (reach?.kind === "covered") return reach;
 
-  const scrollers = scrollersOf(hitTester.layout, goal.visible);
+  const scrollers = scrollersOf(hitTester.layout, goal.visibleElement);
   const before = scrollers.map((at) => ({ left: unshadowed(at).scrollLeft, top: unshadowed(at).scrollTop }));
   let by: Cover | undefined;
   for (const alignment of ALIGNMENTS) {
@@ -96,12 +96,12 @@ async function scrollAndHitTest(page: Page, movement: MovementDetector, goal: Sc
     // Wait a frame for the page to react to the scroll: a bar may stick, or a list recycle its rows.
     if (goal.points(look()).length > 0) await movement.pause();
     hitTester = look();
-    if (!goal.target.isConnected || !hitTester.layout.shows(goal.visible)) return { kind: "gone" };
+    if (!goal.target.isConnected || !hitTester.layout.shows(goal.visibleElement)) return { kind: "gone" };
     points = goal.points(hitTester);
     if (points.length > 0) return { kind: "clear", points };
     by ??= hitTester.coverAt(
       goal.target,
-      centreOf(hitTester.layout.boxesInView(goal.visible)[0] ?? goal.box(hitTester.layout)),
+      centreOf(hitTester.layout.boxesInView(goal.visibleElement)[0] ?? goal.box(hitTester.layout)),
     );
   }
   for (const [index, at] of scrollers.entries()) unshadowed(at).scrollTo({ ...before[index], behavior: "instant" });

@@ -81,8 +81,8 @@ export class Lines {
   }
 
   /** Appends a marker as it is, without normalising it. */
-  mark(mark: string): void {
-    this.#parts.push(mark);
+  addMarker(marker: string): void {
+    this.#parts.push(marker);
   }
 
   open(element: Element): void {

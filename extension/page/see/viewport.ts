@@ -31,7 +31,7 @@ export function queryViewport(describer: Describer): FrameResult {
       const inView = layout.boxesInView(element).length > 0;
       if (inView) lines.open(element);
       if (inView && floats(layout, element)) floating.push(element);
-      if (inView && isFrame(element)) lines.mark(FRAME_MARK);
+      if (inView && isFrame(element)) lines.addMarker(FRAME_MARK);
       if (isTag(element, "label") && element.control) found.add(element.control);
       if (inView && isTag(element, "label") && element.control) within.push(element);
       else if (
@@ -65,17 +65,17 @@ export function queryViewport(describer: Describer): FrameResult {
   const modal = floating.some((element) => matches(element, ":modal"));
   const covers = new Map<string, Cover>();
   for (const element of found) {
-    const visible = visibleElementOf(layout, element);
-    if (!visible || layout.boxesInView(visible).length === 0) continue;
+    const visibleElement = visibleElementOf(layout, element);
+    if (!visibleElement || layout.boxesInView(visibleElement).length === 0) continue;
     result.truncated ||= result.items.length >= MAX_ELEMENTS;
     // Past the limit, still list dialogs' controls: they come last in the page but matter most.
     if (result.truncated && !isFrame(element) && !isRaised(layout, element, result.items.length)) continue;
     // Hit tests are slow on long pages, so do one only where something could be on top.
-    const doubtful = modal || hitTester.inertRoot(element) || isUnder(layout, visible, layers);
-    const reach: Reach = doubtful ? hitTester.reach(element, visible, false) : { kind: "in_view" };
+    const doubtful = modal || hitTester.inertRoot(element) || isUnder(layout, visibleElement, layers);
+    const reach: Reach = doubtful ? hitTester.reach(element, visibleElement, false) : { kind: "in_view" };
     if (reach.kind === "covered") covers.set(reach.by.id, reach.by);
     if (isFrame(element)) result.items.push({ frameBox: frameBoxOf(layout, element), reach });
-    else result.items.push({ element: describer.describe(element, visible, reach) });
+    else result.items.push({ element: describer.describe(element, visibleElement, reach) });
   }
   for (const element of floating.filter((at) => isPossibleCover(layout, at)).slice(-10)) {
     if (hitTester.reach(element, element, false).kind !== "in_view") continue;
@@ -97,11 +97,13 @@ function floats(layout: Layout, element: Element): boolean {
   );
 }
 
-function isUnder(layout: Layout, visible: Element, layers: { element: Element; box: Box }[]): boolean {
-  const box = layout.box(visible);
+function isUnder(layout: Layout, visibleElement: Element, layers: { element: Element; box: Box }[]): boolean {
+  const box = layout.box(visibleElement);
   return layers.some(
     (layer) =>
-      overlaps(layer.box, box) && !layout.isWithin(visible, layer.element) && !layout.isWithin(layer.element, visible),
+      overlaps(layer.box, box) &&
+      !layout.isWithin(visibleElement, layer.element) &&
+      !layout.isWithin(layer.element, visibleElement),
   );
 }
 

@@ -90,11 +90,11 @@ export class ChangeLog {
   record(change: ElementChange, diff: TextDiff, onTarget: boolean): boolean {
     const [came, went] = netLines(diff);
     const shows = came.length + went.length > 0;
-    if (!shows && (change.weight === "none" || change.weight === "feedback")) return this.#isOwn(change.origin);
+    if (!shows && (change.weight === "none" || change.weight === "feedback")) return this.#isFromAction(change.origin);
     if (!shows && change.weight === "redrawn") {
       // An identical re-render is no effect, but code has run, so a retry is unsafe.
-      if (this.#isOwn(change.origin)) this.#maybeChanged = true;
-      return this.#isOwn(change.origin);
+      if (this.#isFromAction(change.origin)) this.#maybeChanged = true;
+      return this.#isFromAction(change.origin);
     }
     const clocklike = shows && withoutDigits(came) === withoutDigits(went);
     const tally = this.#tallyFor(change, diff, { shows, clocklike, onTarget });
@@ -110,7 +110,7 @@ export class ChangeLog {
   /** Records text that appeared or disappeared through styles alone, and returns whether the action caused that. */
   recordStyling(diff: TextDiff, origin: Origin): boolean {
     const [came, went] = netLines(diff);
-    const own = this.#isOwn(origin) || (origin === "hover" && diff.offersControl);
+    const own = this.#isFromAction(origin) || (origin === "hover" && diff.offersControl);
     const tally = own ? this.#action : origin === "hover" ? this.#hover : this.#background;
     tally.addLines(came, went);
     tally.offer(diff, came);
@@ -137,7 +137,7 @@ export class ChangeLog {
     };
   }
 
-  #isOwn(origin: Origin): boolean {
+  #isFromAction(origin: Origin): boolean {
     // A document with no baseline was loaded by the action, so its loading is the action's effect.
     return origin === "action" || origin === "action_loop" || (origin === "loading" && !this.hasBaseline);
   }

@@ -33,10 +33,10 @@ export function isGreyish(css: string): boolean {
 function parse(css: string): Hsl {
   const [x = 0, y = 0, z = 0, alpha = 1] = (css.match(/-?[\d.]+(?:e-?\d+)?/g) ?? ["0", "0", "0", "0"]).map(Number);
   if (/^(?:ok)?l(?:ab|ch)/.test(css)) {
-    const [scale, reach] = css.startsWith("ok") ? [1, 0.27] : [100, 100];
-    const [chroma, turn] = css.includes("lch") ? [y, z] : [Math.hypot(y, z), (Math.atan2(z, y) * 180) / Math.PI];
+    const [scale, maxChroma] = css.startsWith("ok") ? [1, 0.27] : [100, 100];
+    const [chroma, degrees] = css.includes("lch") ? [y, z] : [Math.hypot(y, z), (Math.atan2(z, y) * 180) / Math.PI];
     // Perceptual wheels put red, yellow and green about 27 degrees further on.
-    return { angle: (turn + 333) % 360, chroma: chroma / reach, light: x / scale, alpha };
+    return { angle: (degrees + 333) % 360, chroma: chroma / maxChroma, light: x / scale, alpha };
   }
   const scale = css.startsWith("rgb") ? 255 : 1;
   const [high, low] = [Math.max(x, y, z), Math.min(x, y, z)];

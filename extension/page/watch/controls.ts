@@ -32,7 +32,7 @@ export class Controls {
 
   constructor(
     private readonly page: Page,
-    private readonly isOwn: () => boolean,
+    private readonly isFromAction: () => boolean,
     signal: AbortSignal,
   ) {
     page.bridge.on("filled", (_, field) => field && this.#fields.delete(field), signal);
@@ -75,7 +75,7 @@ export class Controls {
         // Leaving a field fires `change` for what an earlier step typed, which is not this step's effect.
         if (type === "change" && element === this.#focus && element !== this.target) return;
         const isMedia = isTag(element, "video") || isTag(element, "audio");
-        if (this.isOwn() && !(isMedia && element.autoplay && element !== this.target)) this.#used = true;
+        if (this.isFromAction() && !(isMedia && element.autoplay && element !== this.target)) this.#used = true;
       });
     }
   }

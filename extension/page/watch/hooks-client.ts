@@ -48,23 +48,23 @@ export class HooksClient {
   }
 
   report(): Report {
-    const said = (this.#ask("report?") ?? {}) as Partial<Record<keyof Report, unknown>>;
+    const reply = (this.#ask("report?") ?? {}) as Partial<Record<keyof Report, unknown>>;
     return {
-      calls: listOf(said.calls, MAX_CALLS).map(asCall),
-      timers: listOf(said.timers, MAX_TIMERS).map(asTimer),
-      errors: listOf(said.errors, MAX_ERRORS).map((error) => asText(error, 300)),
-      frames: listOf(said.frames, MAX_FRAMES).map(asFrame),
-      exceptions: listOf(said.exceptions, MAX_ERRORS).map(asException),
-      stored: said.stored === true,
-      printed: said.printed === true,
-      historyChanged: said.historyChanged === true,
-      reachedListener: said.reachedListener !== false,
-      loopDrew: said.loopDrew === true,
-      late: said.late === true,
-      holding: said.holding === true,
+      calls: listOf(reply.calls, MAX_CALLS).map(asCall),
+      timers: listOf(reply.timers, MAX_TIMERS).map(asTimer),
+      errors: listOf(reply.errors, MAX_ERRORS).map((error) => asText(error, 300)),
+      frames: listOf(reply.frames, MAX_FRAMES).map(asFrame),
+      exceptions: listOf(reply.exceptions, MAX_ERRORS).map(asException),
+      stored: reply.stored === true,
+      printed: reply.printed === true,
+      historyChanged: reply.historyChanged === true,
+      reachedListener: reply.reachedListener !== false,
+      loopDrew: reply.loopDrew === true,
+      late: reply.late === true,
+      holding: reply.holding === true,
       // With no hooks, nothing can be ruled out.
-      openSocket: said.openSocket !== false,
-      scrolledItself: said.scrolledItself === true,
+      openSocket: reply.openSocket !== false,
+      scrolledItself: reply.scrolledItself === true,
     };
   }
 

@@ -64,12 +64,12 @@ export class Indicators {
 
   /** Notes a scripted rotation, or progress that the action has advanced. */
   noteChange(element: Element, own: boolean): void {
-    const turn = /rotateZ?\([^)]*\)/.exec(attribute(element, "style"))?.[0];
-    const value = turn ?? (own && matches(element, DECLARED) ? progressOf(element) : null);
+    const rotation = /rotateZ?\([^)]*\)/.exec(attribute(element, "style"))?.[0];
+    const value = rotation ?? (own && matches(element, DECLARED) ? progressOf(element) : null);
     const last = this.#moves.get(element);
     if (value === null || value === last?.value) return;
     const at = Date.now();
-    const recent = last && at - last.at < (turn ? 150 : ADVANCING_MS);
+    const recent = last && at - last.at < (rotation ? 150 : ADVANCING_MS);
     this.#moves.set(element, { value, changes: recent ? last.changes + 1 : 1, at });
     if (recent) this.#addCandidate(element);
   }

@@ -49,14 +49,14 @@ export class Watcher {
   ) {
     const textTracker = new TextTracker(page, (element) => this.#inspect(element));
     const hooks = new HooksClient(page, signal);
-    const isOwn = (): boolean => !["background", "loading"].includes(hooks.origin());
+    const isFromAction = (): boolean => !["background", "loading"].includes(hooks.origin());
     const parts = {
       textTracker,
       changeLog: this.#changeLog,
       mutations: new Mutations(page, () => hooks.origin(), this.#readSoon, signal),
       notices: new Notices(textTracker),
       indicators: new Indicators(page, textTracker),
-      controls: new Controls(page, isOwn, signal),
+      controls: new Controls(page, isFromAction, signal),
     };
     this.#hooks = hooks;
     this.#mutations = parts.mutations;

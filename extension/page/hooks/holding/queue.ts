@@ -62,12 +62,12 @@ export class HoldQueue {
     };
     const waiting = { write: this.#describe(id, cause), decide };
     this.#waiting.set(id, waiting);
-    const tell = (known: Content): void => {
+    const report = (known: Content): void => {
       waiting.write = { ...waiting.write, ...known, url: known.url.slice(0, MAX_URL) };
       if (this.#holding === "on" && this.#waiting.has(id)) this.bridge.send("held", waiting.write);
     };
-    if ("then" in content) content.then(tell, () => this.#decide(id, false));
-    else tell(content);
+    if ("then" in content) content.then(report, () => this.#decide(id, false));
+    else report(content);
   }
 
   /** Calls `proceed` once nothing is held. Only the latest is kept. */
