@@ -1,7 +1,7 @@
 // A model's score on MiniWoB++: `surefoot do` on each episode, judged by the task's own reward.
 
 import { results, start } from "../../tests/browser/support/program.ts";
-import { choose, leave } from "./choice.ts";
+import { choose, leave } from "./selection.ts";
 import { session } from "./session.ts";
 import { isSolved, serveTasks } from "./site.ts";
 
@@ -12,7 +12,7 @@ const { tasks, seeds, flags } = choose(USAGE, "1");
 const site = await serveTasks();
 const chosen = tasks.flatMap((task) => seeds.map((seed) => ({ task, seed, preview: site.episode(task, seed) })));
 
-// A task words its request only once its page is open, and `do` needs it before that.
+// A task generates its request only when its page opens, and `do` needs it before that.
 const reader = session(["--provider", "none"]);
 for (const { preview } of chosen) {
   await reader.call("open", preview.url);

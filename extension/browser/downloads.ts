@@ -1,15 +1,17 @@
+// Tracks the downloads that an action starts.
+
 import type { Download } from "../generated/types.ts";
 import { listen } from "./waiting.ts";
 
-const MOST_DOWNLOADS = 50;
+const MAX_DOWNLOADS = 50;
 
-/** The downloads that began since the mark. The browser does not say which tab one came from. */
+/** The downloads started since the baseline, in any tab: the browser does not say which. */
 export class Downloads {
   #begun: chrome.downloads.DownloadItem[] = [];
 
   constructor(signal: AbortSignal) {
     listen(signal, chrome.downloads.onCreated, (item) => {
-      if (this.#begun.length < MOST_DOWNLOADS) this.#begun.push(item);
+      if (this.#begun.length < MAX_DOWNLOADS) this.#begun.push(item);
     });
   }
 

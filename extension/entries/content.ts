@@ -1,6 +1,8 @@
+// The entry point of the content script.
+
 import { serveFrame } from "../browser/content.ts";
 
-// It may come both by registration and by injection.
+// This script can run twice, once registered and once injected.
 const world = globalThis as { surefoot?: true };
 if (!world.surefoot) {
   world.surefoot = true;

@@ -1,22 +1,22 @@
-// The recorder's content script. It listens from its first moment, and stops once told that its tab is not recorded.
+// The recorder's content script. It listens at once, and stops when told that its tab is not being recorded.
 
 import { shadowRoot } from "../browser/shadow.ts";
 import type { Touch } from "../generated/types.ts";
 import { openBridge } from "../page/hooks/bridge.ts";
+import { listen } from "../page/record/listen.ts";
 import {
   type FromRecorder,
   type Mode,
   RECORDER_PORT,
   type RecorderCalls,
   type ToRecorder,
-} from "../page/record/envelope.ts";
-import { listen } from "../page/record/listen.ts";
+} from "../page/record/messages.ts";
 import { PICKER, picker } from "../page/record/pick.ts";
-import { Witness } from "../page/record/witness.ts";
+import { Snapshots } from "../page/record/snapshots.ts";
 import { Registry } from "../page/registry.ts";
 import { isElement } from "../page/tree.ts";
 
-// It may come both by registration and by injection, and again for a later recording.
+// This script can run again, injected or for a later recording, so stop the previous instance.
 const world = globalThis as { surefootRecorder?: AbortController };
 world.surefootRecorder?.abort();
 world.surefootRecorder = new AbortController();
@@ -25,15 +25,15 @@ record(world.surefootRecorder);
 function record(life: AbortController): void {
   const isOurs = (node: Node): boolean => isElement(node) && node.localName === PICKER;
   const page = { window, document, registry: new Registry(0), bridge: openBridge(window), shadowRoot, isOurs };
-  const witness = new Witness(page, life.signal);
-  const report = (touch: Touch): void => void tell({ kind: "recorder_saw", touch });
-  const pick = picker(witness, report, life.signal);
-  listen(witness, report, life.signal);
+  const snapshots = new Snapshots(page, life.signal);
+  const report = (touch: Touch): void => void send({ kind: "recorder_saw", touch });
+  const pick = picker(snapshots, report, life.signal);
+  listen(snapshots, report, life.signal);
 
   const calls: RecorderCalls = {
     mode: (mode) => (mode === "off" ? life.abort() : pick(mode === "pick")),
-    glimpse: () => witness.glimpse(),
-    queryAll: (scopes) => scopes.map((scope) => witness.query(scope)),
+    glimpse: () => snapshots.glimpse(),
+    queryAll: (queries) => queries.map((elementQuery) => snapshots.query(elementQuery)),
   };
   const answer = (port: chrome.runtime.Port): void => {
     if (port.name !== RECORDER_PORT) return;
@@ -44,9 +44,9 @@ function record(life: AbortController): void {
   chrome.runtime.onConnect.addListener(answer);
   life.signal.addEventListener("abort", () => chrome.runtime.onConnect.removeListener(answer));
 
-  async function tell(message: FromRecorder): Promise<void> {
+  async function send(message: FromRecorder): Promise<void> {
     const mode: Mode = (await chrome.runtime.sendMessage(message).catch(() => undefined)) ?? "off";
     if (mode === "off" || message.kind === "recorder_started") calls.mode(mode);
   }
-  void tell({ kind: "recorder_started" });
+  void send({ kind: "recorder_started" });
 }

@@ -1,9 +1,11 @@
+// The panel's frame: its navigation, the current screen, and focus handling.
+
 import { useLayoutEffect } from "preact/hooks";
 import type { Screen } from "../generated/types.ts";
+import { send, type View } from "./connection.ts";
 import { Button, Icon } from "./controls.tsx";
 import { FlowsScreen } from "./flows.tsx";
 import { HistoryScreen } from "./history.tsx";
-import { send, type View } from "./link.ts";
 import { RunScreen } from "./run.tsx";
 import { SettingsScreen } from "./settings.tsx";
 
@@ -73,20 +75,20 @@ export function App({ view }: { view: View }) {
   );
 }
 
-/** A double-click's second half lands on whatever the first put there: a confirmation, the next question, Stop. */
+/** Ignores the second click of a double-click, which would land on whatever the first one put there. */
 function dropSecondClick(event: MouseEvent): void {
   if (event.detail < 2 || !(event.target as Element).closest("button")) return;
   event.preventDefault();
   event.stopPropagation();
 }
 
-/** When the focused control goes, the keyboard moves to the screen's main one rather than back to the top. */
+/** When the focused control is removed, moves the focus to the screen's main control instead of the top. */
 function keepFocus(): void {
   if (document.activeElement !== document.body) return;
   document.querySelector<HTMLElement>("[data-home]")?.focus({ preventScroll: true });
 }
 
-// Known beforehand, because both browsers open a side panel only straight from a click.
+// Fetched in advance, because both browsers open a side panel only synchronously from a click.
 const ownWindow: { id?: number } = {};
 void chrome.windows.getCurrent().then(({ id }) => Object.assign(ownWindow, { id }));
 

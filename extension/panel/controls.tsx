@@ -1,9 +1,11 @@
+// Buttons, icons and fields shared by the panel's screens.
+
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FieldText, PanelCommand, Remark, UserFile } from "../generated/types.ts";
-import { readFile, send } from "./link.ts";
+import { readFile, send } from "./connection.ts";
 
-/** `MAX_FILE_BYTES` in src/panel/composer.rs, which does the refusing. */
+/** Mirrors `MAX_FILE_BYTES` in the core, which refuses larger files. */
 const MAX_FILE_BYTES = 10_000_000;
 
 const ICONS = {
@@ -65,7 +67,7 @@ export function Button({ does, look, icon, label, disabled, pressed, children }:
   );
 }
 
-/** It asks in its own place. Keep takes all the room that the button had, so a second click there does no harm. */
+/** Asks for confirmation in place. Keep covers the button's old area, so an accidental second click is harmless. */
 export function ConfirmButton({ question, ...button }: ButtonProps & { question: string }) {
   const [room, setRoom] = useState<number>();
   const place = useRef<HTMLSpanElement>(null);
@@ -108,7 +110,7 @@ export function FileButton({
   );
 }
 
-/** A field that takes effect on Enter or when it is left. The worker hears each key, in case the panel closes first. */
+/** A field that takes effect on Enter or blur. Each key is also sent to the worker, in case the panel closes first. */
 export function useCommitted(value: string, read: (text: string) => FieldText) {
   const [typed, setTyped] = useState(value);
   useLayoutEffect(() => setTyped(value), [value]);
@@ -129,11 +131,11 @@ export function useCommitted(value: string, read: (text: string) => FieldText) {
   };
 }
 
-export function Said({ remark }: { remark: Remark }) {
+export function RemarkText({ remark }: { remark: Remark }) {
   return <p class={`said ${remark.tone}`}>{remark.text}</p>;
 }
 
-const MARKS: Record<string, [tone: string, icon: IconName | undefined, word: string]> = {
+const STATUS_ICONS: Record<string, [tone: string, icon: IconName | undefined, word: string]> = {
   running: ["spin", undefined, "Running"],
   passed: ["good", "check", "Passed"],
   failed: ["bad", "cross", "Failed"],
@@ -143,9 +145,9 @@ const MARKS: Record<string, [tone: string, icon: IconName | undefined, word: str
   could_not_run: ["warn", "alert", "Could not run"],
 };
 
-/** The round sign of how a step or a run stands. */
-export function Mark({ status }: { status: string }) {
-  const [tone, icon, word] = MARKS[status] ?? [];
+/** The round status icon of a step or a run. */
+export function StatusIcon({ status }: { status: string }) {
+  const [tone, icon, word] = STATUS_ICONS[status] ?? [];
   return (
     <span class={`mark ${tone}`} role="img" aria-label={word} title={word}>
       {icon && <Icon name={icon} />}

@@ -1,8 +1,10 @@
+// The screen that lists saved flows and records new ones.
+
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { RecordingView } from "../generated/types.ts";
-import { Button, ConfirmButton, Empty, FileButton, Icon, Said } from "./controls.tsx";
+import { send, type View } from "./connection.ts";
+import { Button, ConfirmButton, Empty, FileButton, Icon, RemarkText } from "./controls.tsx";
 import { Editor } from "./editor.tsx";
-import { send, type View } from "./link.ts";
 
 export function FlowsScreen({ view }: { view: View }) {
   if (view.recording) return <Recording recording={view.recording} />;
@@ -94,7 +96,7 @@ function Recording({ recording: { url, picking, steps, warnings } }: { recording
           ))}
         </ol>
         {warnings.map((text) => (
-          <Said remark={{ tone: "warn", text }} />
+          <RemarkText remark={{ tone: "warn", text }} />
         ))}
       </div>
       <div class="foot composer" data-home tabIndex={-1}>

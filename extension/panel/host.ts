@@ -1,11 +1,11 @@
-// The panel's end in the worker. It connects open panels to the view model, which starts when it is first needed.
+// The worker's side of the panel. It connects open panels to the view model, which is loaded on first use.
 
 import { PanelModel } from "#core";
 import { host, onPanic } from "../browser/core.ts";
 import { onPort } from "../browser/ports.ts";
 import { ignore } from "../browser/waiting.ts";
 import type { Badge, CssRect, Message, PanelCommand, PanelUpdate, Tone } from "../generated/types.ts";
-import { type Line, openLine } from "../remote/native.ts";
+import { type NativeConnection, openLine } from "../remote/native.ts";
 import { outline } from "./outline.ts";
 import { Recorder } from "./recorder.ts";
 
@@ -29,7 +29,7 @@ const viewers = new Map<number, chrome.runtime.Port>();
 let lastViewer = 0;
 let model: Promise<PanelModel> | undefined;
 let recorder: Recorder | undefined;
-let line: Line | undefined;
+let line: NativeConnection | undefined;
 
 const panelPort: PanelPort = {
   hasTrustedInput: "debugger" in chrome,
@@ -38,15 +38,15 @@ const panelPort: PanelPort = {
   outline,
   openLine() {
     line?.close();
-    line = openLine((news) => tell((model) => model.hearAgent(news)));
+    line = openLine((event) => withModel((model) => model.hearAgent(event)));
   },
   tellAgent: (message) => line?.send(message),
   closeLine: () => line?.close(),
   startRecording(tab) {
-    recorder = new Recorder(tab, (touch, from) => tell((model) => model.witness(touch, from)));
+    recorder = new Recorder(tab, (touch, from) => withModel((model) => model.witness(touch, from)));
     return recorder.start();
   },
-  pick: async (on) => recorder?.turn(on ? "pick" : "record"),
+  pick: async (on) => recorder?.setMode(on ? "pick" : "record"),
   async stopRecording() {
     await recorder?.stop();
     recorder = undefined;
@@ -57,19 +57,19 @@ export function startPanel(): void {
   onPort("panel", (port) => {
     const viewer = ++lastViewer;
     viewers.set(viewer, port);
-    port.onMessage.addListener((command: PanelCommand) => tell((model) => model.obey(viewer, command)));
+    port.onMessage.addListener((command: PanelCommand) => withModel((model) => model.obey(viewer, command)));
     port.onDisconnect.addListener(() => {
       viewers.delete(viewer);
-      tell((model) => model.closed(viewer));
+      withModel((model) => model.closed(viewer));
     });
   });
   onPanic(restart);
-  // A badge that still tells of work was left by a worker that died. The view model finds out how far that got.
-  void chrome.action.getBadgeText({}).then((text) => /[\w?]/.test(text) && tell(ignore));
+  // A busy badge at startup was left by a worker that died. Load the view model, which reports how far that run got.
+  void chrome.action.getBadgeText({}).then((text) => /[\w?]/.test(text) && withModel(ignore));
 }
 
-/** Calls are taken up in the order in which they are made. */
-function tell(call: (model: PanelModel) => void): void {
+/** Calls the view model once it has loaded. Calls keep their order. */
+function withModel(call: (model: PanelModel) => void): void {
   model ??= host().then((core) => PanelModel.load(core, panelPort));
   void model.then(call);
 }
@@ -82,7 +82,7 @@ function restart(message: string): void {
   void panelPort.stopRecording();
   for (const port of viewers.values()) port.disconnect();
   viewers.clear();
-  tell((model) => model.complain(message));
+  withModel((model) => model.complain(message));
 }
 
 function send(viewer: number, update: PanelUpdate): void {

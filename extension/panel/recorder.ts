@@ -1,5 +1,5 @@
-// The worker's side of a recording: it keeps the recorder in every frame of the tab and of the tabs that this opens,
-// and passes on in order what they saw. src/panel/recording/ makes steps of it.
+// The worker's side of a recording. It runs the recorder in every frame of the tab and of tabs that it opens, and
+// passes their events in order to the core, which makes steps of them.
 
 import { ignore, listen, within } from "../browser/waiting.ts";
 import type { Motion, Touch, Whereabouts } from "../generated/types.ts";
@@ -10,11 +10,11 @@ import {
   RECORDER_PORT,
   type RecorderCalls,
   type ToRecorder,
-} from "../page/record/envelope.ts";
+} from "../page/record/messages.ts";
 
 const SCRIPT = { id: "record", js: ["record.js"] };
-const SILENCE = 10_000;
-const MOST_FRAMES = 30;
+const TIMEOUT_MS = 10_000;
+const MAX_FRAMES = 30;
 const BY_ADDRESS = ["typed", "auto_bookmark", "generated", "keyword"];
 
 type Sender = chrome.runtime.MessageSender;
@@ -37,8 +37,8 @@ export class Recorder {
 
   async start(): Promise<void> {
     const { signal } = this.#life;
-    listen(signal, chrome.runtime.onMessage, this.#hear);
-    listen(signal, chrome.webNavigation.onCommitted, this.#arrive);
+    listen(signal, chrome.runtime.onMessage, this.#onEvent);
+    listen(signal, chrome.webNavigation.onCommitted, this.#onCommitted);
     listen(signal, chrome.webNavigation.onHistoryStateUpdated, this.#moveWithin);
     listen(signal, chrome.webNavigation.onReferenceFragmentUpdated, this.#moveWithin);
     listen(signal, chrome.webNavigation.onCreatedNavigationTarget, this.#follow);
@@ -46,29 +46,29 @@ export class Recorder {
     await chrome.scripting.registerContentScripts([
       { ...SCRIPT, ...everywhere, runAt: "document_start", persistAcrossSessions: false },
     ]);
-    // A blank tab refuses it, and gets it with its first page.
+    // Injection fails in a blank tab, which gets the registered script with its first page.
     const target = { tabId: this.#last.tab, allFrames: true };
     await within(
-      SILENCE,
+      TIMEOUT_MS,
       chrome.scripting.executeScript({ target, files: SCRIPT.js, injectImmediately: true }).catch(ignore),
     );
   }
 
-  /** Ends when every frame has been told. */
-  async turn(mode: Mode): Promise<void> {
+  /** Sets the mode, and resolves when every frame has it. */
+  async setMode(mode: Mode): Promise<void> {
     this.#mode = mode;
-    const tell = async (tab: number) =>
+    const sendMode = async (tab: number) =>
       Promise.all((await framesOf(tab)).map((frame) => call(tab, frame, "mode", mode)));
-    await Promise.all([...this.#tabs].map(tell));
+    await Promise.all([...this.#tabs].map(sendMode));
   }
 
-  /** Passes on what is still on its way, and a last look at the frame that was touched last. */
+  /** Flushes pending events, and adds a final snapshot of the frame that was used last. */
   async stop(): Promise<void> {
-    await this.turn("record");
+    await this.setMode("record");
     const { tab, frame } = this.#last;
     const [before = null, info] = await Promise.all([call(tab, frame, "glimpse"), chrome.tabs.get(tab).catch(ignore)]);
     if (info) this.#enqueue({ motion: { kind: "end" }, cause: "", sighting: null, before }, info, frame);
-    void this.turn("off");
+    void this.setMode("off");
     this.#life.abort();
     await Promise.all([this.#queue, chrome.scripting.unregisterContentScripts({ ids: [SCRIPT.id] }).catch(ignore)]);
   }
@@ -77,7 +77,7 @@ export class Recorder {
     if (this.#tabs.has(sourceTabId)) this.#tabs.add(tabId);
   };
 
-  readonly #hear = (
+  readonly #onEvent = (
     message: FromRecorder | null,
     { tab, frameId = 0 }: Sender,
     respond: (mode: Mode) => void,
@@ -96,7 +96,7 @@ export class Recorder {
     }
   };
 
-  readonly #arrive = ({ tabId, frameId, url, transitionType, transitionQualifiers }: Committed): void => {
+  readonly #onCommitted = ({ tabId, frameId, url, transitionType, transitionQualifiers }: Committed): void => {
     if (frameId !== 0 || !this.#tabs.has(tabId)) return;
     const how: string[] = [transitionType, ...transitionQualifiers];
     const byAddress = how.some((word) => BY_ADDRESS.includes(word)) && !how.includes("client_redirect");
@@ -111,8 +111,8 @@ export class Recorder {
     this.#enqueue({ motion, cause: "", sighting: null, before: null }, { id: tabId, url }, 0);
   };
 
-  /** Within a document, a browser repeats the transition by which that document came. */
-  readonly #moveWithin = (details: Committed): void => this.#arrive({ ...details, transitionType: "link" });
+  /** For a same-document navigation the browser repeats the document's transition type, so override it. */
+  readonly #moveWithin = (details: Committed): void => this.#onCommitted({ ...details, transitionType: "link" });
 
   #enqueue(touch: Touch, { id: tab = -1, url = "", title = "" }: Partial<chrome.tabs.Tab>, frame: number): void {
     const completed = addRivalsElsewhere(touch, tab, frame);
@@ -120,12 +120,12 @@ export class Recorder {
   }
 }
 
-/** A description must be unique in the whole page, and a frame sees only itself. */
+/** Adds matching elements from other frames, since a target must be unique in the whole page. */
 async function addRivalsElsewhere({ sighting }: Touch, tab: number, own: number): Promise<void> {
   if (!sighting) return;
-  const scopes = sighting.rivals.map(({ query }) => query);
+  const queries = sighting.rivals.map(({ query }) => query);
   const others = (await framesOf(tab)).filter((frame) => frame !== own);
-  const answers = await Promise.all(others.map((frame) => call(tab, frame, "queryAll", scopes)));
+  const answers = await Promise.all(others.map((frame) => call(tab, frame, "queryAll", queries)));
   sighting.rivals.forEach((rivals, index) => {
     rivals.elsewhere = answers.flatMap((results) => results?.[index] ?? []);
   });
@@ -136,7 +136,7 @@ async function framesOf(tabId: number): Promise<number[]> {
   return frames
     .map(({ frameId }) => frameId)
     .sort((a, b) => a - b)
-    .slice(0, MOST_FRAMES);
+    .slice(0, MAX_FRAMES);
 }
 
 function call<Name extends keyof RecorderCalls>(
@@ -152,5 +152,5 @@ function call<Name extends keyof RecorderCalls>(
     port.onDisconnect.addListener(() => resolve(void chrome.runtime.lastError));
     port.postMessage({ name, argument } satisfies ToRecorder);
   });
-  return within(SILENCE, answer).finally(() => port.disconnect());
+  return within(TIMEOUT_MS, answer).finally(() => port.disconnect());
 }

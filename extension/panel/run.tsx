@@ -1,8 +1,10 @@
+// The screen for the current run: progress, questions and outcome.
+
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { QuestionView, RunView } from "../generated/types.ts";
 import { Composer } from "./composer.tsx";
-import { Button, Empty, Mark } from "./controls.tsx";
-import { send, type View } from "./link.ts";
+import { send, type View } from "./connection.ts";
+import { Button, Empty, StatusIcon } from "./controls.tsx";
 import { Timeline } from "./timeline.tsx";
 
 const EXAMPLES = [
@@ -80,7 +82,7 @@ function Progress({ run, view }: { run: RunView; view: View }) {
   useLayoutEffect(() => {
     if (following.current) area.current?.scrollTo(0, area.current.scrollHeight);
   });
-  // It follows the newest step until the reader scrolls up, and again from the bottom.
+  // Follows the newest step until the user scrolls up, and resumes when they scroll to the bottom.
   const onScroll = ({ currentTarget: at }: { currentTarget: HTMLElement }): void => {
     const atEnd = at.scrollHeight - at.scrollTop - at.clientHeight < 24;
     following.current = atEnd || (following.current && at.scrollTop >= lastTop.current);
@@ -126,7 +128,7 @@ function Outcome({ run }: { run: RunView }) {
   return (
     <div class={`card outcome ${{ passed: "good", failed: "bad", could_not_run: "warn", stopped: "" }[status]}`}>
       <h3 class="row">
-        <Mark status={status} />
+        <StatusIcon status={status} />
         {run.status}
       </h3>
       <p class="lines">{run.ending?.summary}</p>
@@ -159,7 +161,7 @@ function Question({ question }: { question: QuestionView }) {
     setTyped(value);
     send({ kind: "draft_answer", asked, text: value });
   };
-  // A key that is already on its way must not approve anything risky, so there the focus goes to the question.
+  // For a risky action, focus the question instead of a button, so that a stray key press cannot approve it.
   useLayoutEffect(() => {
     (takesText || routine ? form.current?.querySelector<HTMLElement>("input, button") : form.current)?.focus();
   }, []);
@@ -204,7 +206,7 @@ function Question({ question }: { question: QuestionView }) {
 function RunControls({ run }: { run: RunView }) {
   return (
     <div class="foot row" data-home tabIndex={-1}>
-      {!run.paused && !run.question && <Mark status="running" />}
+      {!run.paused && !run.question && <StatusIcon status="running" />}
       <p class="grow" role="status">
         {run.status}
       </p>

@@ -1,8 +1,10 @@
+// A run's steps, with their receipts and screenshots.
+
 import { Component } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Moment, StepView } from "../generated/types.ts";
-import { Button, Icon, Mark } from "./controls.tsx";
-import { pictureKey, send, type View } from "./link.ts";
+import { pictureKey, send, type View } from "./connection.ts";
+import { Button, Icon, StatusIcon } from "./controls.tsx";
 
 const MOMENTS: Record<Moment, string> = { hinted: "What the model saw", before: "Before", after: "After" };
 
@@ -34,7 +36,7 @@ interface StepProps {
   enlarge(index: number): void;
 }
 
-/** Drawn again only when it has changed, since a run can have hundreds. */
+/** Re-renders only when its step has changed, since a run can have hundreds. */
 class Step extends Component<StepProps> {
   override shouldComponentUpdate(next: StepProps): boolean {
     return next.step !== this.props.step || next.thumbnail !== this.props.thumbnail;
@@ -44,7 +46,7 @@ class Step extends Component<StepProps> {
     const { step } = this.props;
     return (
       <li class={`step ${step.status} ${step.depth > 0 ? "inner" : ""}`}>
-        <Mark status={step.status} />
+        <StatusIcon status={step.status} />
         <div class="grow">
           {step.pictures.length > 0 && <Thumbnail {...this.props} />}
           {step.name && <p class="muted">{step.name}</p>}
@@ -97,7 +99,7 @@ function Facts({ step }: { step: StepView }) {
 function Thumbnail({ run, step, thumbnail, enlarge }: StepProps) {
   const button = useRef<HTMLButtonElement>(null);
   const [moment] = step.pictures;
-  // Asked for only in view, and again when the step ends, by when it may have taken a newer one.
+  // Request the picture only when in view, and again when the step ends, since there may be a newer one.
   useEffect(() => {
     const observer = new IntersectionObserver((entries) => {
       if (!moment || !entries.some((entry) => entry.isIntersecting)) return;

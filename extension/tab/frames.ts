@@ -1,3 +1,5 @@
+// The `Frame` interface, through which this folder calls page code in any host.
+
 import type { FrameCalls } from "../page/calls.ts";
 
 type Result<Name extends keyof FrameCalls> = Awaited<ReturnType<FrameCalls[Name]>>;
@@ -9,8 +11,8 @@ export interface Frame {
   readonly parent: number | undefined;
   readonly url: string;
   /**
-   * Gives `undefined` if the frame is silent, gone, frozen by a native dialog or closed to page code.
-   * The call may have arrived even so, and is never sent a second time.
+   * Resolves to `undefined` if the frame is unresponsive, gone, blocked by a native dialog or not scriptable. The call
+   * may still have arrived, so it is never resent.
    */
   call<Name extends keyof FrameCalls>(
     name: Name,
@@ -18,7 +20,7 @@ export interface Frame {
   ): Promise<Result<Name> | undefined>;
 }
 
-/** The frames of a tab, parents before their children. The files beside this one make one page of them. */
+/** The frames of a tab, parents before their children. */
 export type Frames = readonly Frame[];
 
 /** The frame that an element's id belongs to. */

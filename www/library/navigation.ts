@@ -1,8 +1,8 @@
-// How this page is being left, and how it was reached. Unlike the extension, a page has no browser to ask.
+// Tracks how this page is left and how it was reached. Unlike the extension, the library gets no browser events.
 
 import type { Departure, PageStatus, Request } from "../../extension/generated/types.ts";
 import { openBridge } from "../../extension/page/hooks/bridge.ts";
-import { before } from "../../extension/page/hooks/watching/wrap.ts";
+import { before } from "../../extension/page/hooks/wrap.ts";
 import { BARE_REQUEST } from "../../extension/tab/attribution.ts";
 
 /** What the next page is told, beside the bookmark. */
@@ -13,7 +13,7 @@ export interface Handover {
 }
 
 export class Leaving {
-  /** The action is what set off the navigation. */
+  /** The action started the navigation. */
   caused = false;
   posted: string | null = null;
   #event: Event | undefined;
@@ -27,7 +27,7 @@ export class Leaving {
     this.#bridge.on("origin", keep, signal);
     const noteCause = (): void => {
       this.#bridge.send("origin?");
-      this.caused ||= origin === "action" || origin === "echo";
+      this.caused ||= origin === "action" || origin === "action_loop";
     };
     // A form's navigation begins in a later task, where its cause is lost.
     const noteForm = (form: HTMLFormElement, button?: HTMLElement | null): void => {
@@ -62,12 +62,12 @@ export class Leaving {
     [this.caused, this.posted] = [false, null];
   }
 
-  /** A navigation that came to nothing. */
+  /** Forgets a navigation that never happened. */
   forget(): void {
     this.#event = undefined;
   }
 
-  /** What the caller's function does from here on is the action's doing. */
+  /** Attributes the code that runs next, the caller's function, to the action. */
   beginCallback(): void {
     this.#bridge.send("callback");
   }
@@ -77,7 +77,7 @@ export function arrivalStatus(): number | null {
   return arrival()?.responseStatus || null;
 }
 
-/** The pulse as the extension would give it: with the form's request, and what the page before showed and threw. */
+/** Adds what the extension would have seen: the form's request, and the previous page's messages and exceptions. */
 export function withHandover(pageStatus: PageStatus, { departure, posted }: Handover): PageStatus {
   const came = departure?.notices.filter(({ beforeBaseline }) => !beforeBaseline) ?? [];
   const changes = {

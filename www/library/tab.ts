@@ -1,33 +1,33 @@
-// The core's `Tab`, from inside the page.
+// Implements the core's `Tab` port from inside the page.
 
 import type * as core from "../../extension/generated/types.ts";
-import { before } from "../../extension/page/hooks/watching/wrap.ts";
-import { PageDialogs, performInPage } from "../../extension/tab/act.ts";
+import { before } from "../../extension/page/hooks/wrap.ts";
+import { PageDialogs, performInPage } from "../../extension/tab/page-input.ts";
 import type { TabPort } from "../../extension/tab/port.ts";
-import * as see from "../../extension/tab/see.ts";
-import { Watch } from "../../extension/tab/watch.ts";
+import * as see from "../../extension/tab/query.ts";
+import { TabWatcher } from "../../extension/tab/tab-watcher.ts";
 import type { Picture } from "./api.ts";
 import { OURS, PageFrames } from "./frames.ts";
 import { arrivalStatus, type Handover, Leaving, withHandover } from "./navigation.ts";
-import { dataUrlOf, TabSharing } from "./pixels.ts";
-import { suspectedRoots } from "./roots.ts";
+import { dataUrlOf, TabSharing } from "./screenshots.ts";
+import { suspectedRoots } from "./shadow-roots.ts";
 
 const SENT: core.Delivery = { kind: "sent", caveat: null };
 
 export class PageTab implements TabPort {
   readonly input = "page";
-  /** The caller's own, for the length of one call. */
+  /** The image that the caller passed for the current call. */
   image: Picture | undefined;
   readonly #life = new AbortController();
   readonly #frames = new PageFrames(this.#life.signal);
-  readonly #watch = new Watch();
+  readonly #watch = new TabWatcher();
   readonly #dialogs = new PageDialogs();
   readonly #sharing = new TabSharing();
   #armed = false;
   readonly leaving = new Leaving(this.#life.signal);
-  /** From the page before, until the next action. */
+  /** What the previous page handed over. Cleared at the next action. */
   handover: Handover | undefined;
-  /** Something has gone where a page cannot follow, so the action must not be repeated. */
+  /** The action opened a window or a download, which the library cannot observe, so it must not be repeated. */
   #escaped = false;
 
   constructor(private readonly takeScreenshot: (() => Picture | Promise<Picture>) | undefined) {
@@ -56,9 +56,9 @@ export class PageTab implements TabPort {
     return this.handover ? withHandover(facts, this.handover) : facts;
   }
 
-  async query(scope: core.ElementQuery): Promise<core.QueryResult> {
-    const result = await see.query(this.#frames.list(), scope);
-    return scope.kind === "element" || scope.kind === "focused" ? result : withSuspects(result);
+  async query(elementQuery: core.ElementQuery): Promise<core.QueryResult> {
+    const result = await see.query(this.#frames.list(), elementQuery);
+    return elementQuery.kind === "element" || elementQuery.kind === "focused" ? result : withSuspects(result);
   }
 
   async text(): Promise<core.PageText> {
@@ -76,7 +76,7 @@ export class PageTab implements TabPort {
     this.handover = undefined;
     this.leaving.setBaseline();
     await Promise.all([this.#watch.setBaseline(frames, target), this.#dialogs.arm(frames, armed)]);
-    // In a task of its own, or the action would count as the doing of whatever page code called the library.
+    // Start a new task, or the action would inherit the cause of the page's code that called the library.
     await new Promise((resolve) => setTimeout(resolve));
   }
 
@@ -120,8 +120,8 @@ export class PageTab implements TabPort {
     return [{ id: 0, url: location.href, title: document.title, current: true }];
   }
 
-  /** Between calls, native dialogs are the tester's. A navigation that came to nothing is forgotten. */
-  async rest(): Promise<void> {
+  /** Ends a call: hands native dialogs back to the tester, and forgets a navigation that never happened. */
+  async endCall(): Promise<void> {
     this.image = undefined;
     this.handover = undefined;
     this.leaving.forget();
@@ -130,7 +130,7 @@ export class PageTab implements TabPort {
   }
 
   async release(): Promise<void> {
-    await this.rest();
+    await this.endCall();
     this.#sharing.stop();
     this.#life.abort();
   }

@@ -1,15 +1,15 @@
-// One drag. It is the browser's own drag and drop if it starts on something draggable, and else plain pointer moves.
+// Simulates one drag: HTML drag and drop if it starts on a draggable element, otherwise plain pointer moves.
 
 import type { CssPoint } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { ancestry } from "../tree.ts";
 import type { Pointer } from "./pointer.ts";
 
-/** The events of the browser's drag and drop, at the pointer's place. */
-class Transfer {
+/** Dispatches HTML drag-and-drop events at the pointer's position. */
+class NativeDrag {
   readonly data: DataTransfer;
   #over: Element | undefined;
-  #welcome = false;
+  #accepted = false;
 
   constructor(
     private readonly page: Page,
@@ -31,17 +31,17 @@ class Transfer {
       if (this.#over) this.send(this.#over, "dragleave", target);
       this.#over = target;
     }
-    this.#welcome = !this.send(target, "dragover");
+    this.#accepted = !this.send(target, "dragover");
   }
 
   drop(): void {
-    if (this.#over) this.send(this.#over, this.#welcome ? "drop" : "dragleave");
+    if (this.#over) this.send(this.#over, this.#accepted ? "drop" : "dragleave");
   }
 }
 
 export class Drag {
   #pressed: Element | null;
-  #native: { source: Element; transfer: Transfer } | undefined;
+  #native: { source: Element; transfer: NativeDrag } | undefined;
 
   /** Presses where the pointer is. */
   constructor(
@@ -52,7 +52,7 @@ export class Drag {
     this.#pressed = pointer.down("left", 1) ? target : null;
   }
 
-  carry(point: CssPoint): void {
+  dragTo(point: CssPoint): void {
     if (this.#pressed) this.#start(this.#pressed);
     if (!this.#native) {
       this.pointer.move(point);
@@ -72,12 +72,12 @@ export class Drag {
     this.#native.transfer.send(this.#native.source, "dragend");
   }
 
-  /** Looks only after the press, which is when some libraries make an element draggable. */
+  /** Looks for a draggable element only after the press, which is when some libraries set the attribute. */
   #start(pressed: Element): void {
     this.#pressed = null;
     const source = [...ancestry(pressed)].find((element) => (element as HTMLElement).draggable);
     if (!source) return;
-    const transfer = new Transfer(this.page, this.pointer);
+    const transfer = new NativeDrag(this.page, this.pointer);
     if (!transfer.send(source, "dragstart")) return;
     this.pointer.cancel();
     this.#native = { source, transfer };

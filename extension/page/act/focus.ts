@@ -19,16 +19,16 @@ export function focusableAround(element: Element): Element | null {
 }
 
 /**
- * Moves the focus, or drops it. A browser sends no focus events while the focus is outside the page, as it is when
- * the user is in the panel, so then they are imitated. `leaving` comes first, as a field's `change` does.
+ * Moves or clears the focus. The browser sends no focus events while the page is unfocused, as when the user is in the
+ * panel, so they are then simulated. `leaving` runs first, to send the field's `change`.
  */
 export function moveFocus(page: Page, to: Element | null, leaving: () => void): void {
   const active = focusedElement(page);
   if (active === to) return;
   const from = active === page.document.body && !isEditingHost(active) ? null : active;
-  const heard = new Set<string>();
-  const note = (event: Event): void => void heard.add(event.type);
-  // Focus that moves within one shadow tree is not heard outside it.
+  const fired = new Set<string>();
+  const note = (event: Event): void => void fired.add(event.type);
+  // Focus events within one shadow tree do not reach the window.
   const listeners = [page.window, from, to];
   for (const target of listeners) for (const type of ["blur", "focus"]) target?.addEventListener(type, note, true);
   leaving();
@@ -42,8 +42,8 @@ export function moveFocus(page: Page, to: Element | null, leaving: () => void): 
     target.dispatchEvent(new page.window.FocusEvent(type, { composed: true, relatedTarget }));
     target.dispatchEvent(new page.window.FocusEvent(bubbling, { composed: true, bubbles: true, relatedTarget }));
   };
-  if (from && !heard.has("blur")) announce(from, "blur", "focusout", to);
-  if (to && now && !heard.has("focus")) announce(now, "focus", "focusin", from);
+  if (from && !fired.has("blur")) announce(from, "blur", "focusout", to);
+  if (to && now && !fired.has("focus")) announce(now, "focus", "focusin", from);
 }
 
 /** The element that Tab, or Shift+Tab, goes to from `from`. */

@@ -1,8 +1,8 @@
-// Synchronous messages between page code and its hooks, which live in different worlds of one frame.
-// A page can listen in and speak here too, so nothing that comes this way is a command, or proof of success.
+// Synchronous messages between page code and the hooks, which run in different JavaScript worlds of one frame. The page
+// can read and forge them, so none is treated as a command or as proof of success.
 
 export interface Bridge {
-  /** Has been handled when it returns. `about` travels as an element; `detail` as JSON. */
+  /** Handlers have run when this returns. `about` is passed as an element, `detail` as JSON. */
   send(name: string, detail?: unknown, about?: Element): void;
   on<Detail>(name: string, handle: (detail: Detail, about: Element | null) => void, signal?: AbortSignal): void;
 }
@@ -32,5 +32,18 @@ export function openBridge(window: Window & typeof globalThis): Bridge {
       addEventListener.call(window, `surefoot:${name}:about`, noteElement, options);
       addEventListener.call(window, `surefoot:${name}`, deliver, options);
     },
+  };
+}
+
+/** Makes a function that asks page code a question synchronously. It returns null if page code is not running. */
+export function asker<Reply>(bridge: Bridge, name: string): (detail?: unknown) => Reply | null {
+  let reply: Reply | null = null;
+  bridge.on<Reply | null>(`${name}:reply`, (detail) => {
+    reply = detail;
+  });
+  return (detail) => {
+    reply = null;
+    bridge.send(name, detail);
+    return reply;
   };
 }

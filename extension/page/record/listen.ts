@@ -1,19 +1,19 @@
-// Reports what a person does in one frame. Only the browser's own events count: a page cannot put steps into a flow.
+// Reports what a person does in one frame. Only trusted events count, so a page cannot add steps to a flow.
 
 import type { ElementQuery, Glimpse, Motion, Touch } from "../../generated/types.ts";
 import { focusedElement, isTag } from "../tree.ts";
-import type { Witness } from "./witness.ts";
+import type { Snapshots } from "./snapshots.ts";
 
-/** In CSS pixels: a pointer that went further between down and up did not click. */
-const SLIP = 10;
+/** A pointer that moves more CSS pixels than this between down and up is dragging. */
+const DRAG_THRESHOLD = 10;
 const MODIFIERS = new Set(["Control", "Shift", "Alt", "Meta", "AltGraph"]);
 const COMMAND_KEY = /^(Enter|Escape|Tab| |Arrow\w+)$/;
 
 type Facts = Pick<Touch, "sighting" | "before">;
 
-export function listen(witness: Witness, report: (touch: Touch) => void, signal: AbortSignal): void {
-  const { page } = witness;
-  /** Counts presses of a button or a key, so that the input which one causes can be told from a later one. */
+export function listen(snapshots: Snapshots, report: (touch: Touch) => void, signal: AbortSignal): void {
+  const { page } = snapshots;
+  /** Counts button and key presses, so that each `input` event can be tied to the press that caused it. */
   let press = 0;
   let down: { x: number; y: number; facts: Facts } | undefined;
   let clicked: Facts | undefined;
@@ -25,15 +25,15 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
 
   const on = <Name extends keyof WindowEventMap>(name: Name, handle: (event: WindowEventMap[Name]) => void): void =>
     page.window.addEventListener(name, (event) => event.isTrusted && handle(event), { capture: true, signal });
-  const facts = (scope: ElementQuery): Facts => ({
-    sighting: witness.sight(scope),
-    before: atPress ?? witness.glimpse(),
+  const facts = (elementQuery: ElementQuery): Facts => ({
+    sighting: snapshots.locate(elementQuery),
+    before: atPress ?? snapshots.glimpse(),
   });
-  const tell = (motion: Motion, about: Facts = { sighting: null, before: null }): void =>
+  const emit = (motion: Motion, about: Facts = { sighting: null, before: null }): void =>
     report({ motion, cause: `${page.registry.document}:${press}`, ...about });
   const begin = (): void => {
     press++;
-    atPress = typingIn ? undefined : witness.glimpse();
+    atPress = typingIn ? undefined : snapshots.glimpse();
     for (const field of page.document.querySelectorAll("input[type=password]")) passwords.add(field);
   };
 
@@ -41,18 +41,18 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
     typingIn = undefined;
     begin();
     down = { x, y, facts: facts({ kind: "point", at: { x, y } }) };
-    if (button === 2) tell({ kind: "right_click" }, down.facts);
+    if (button === 2) emit({ kind: "right_click" }, down.facts);
     if (button !== 0) down = undefined;
   });
-  // Not `click`, which never comes from a widget that acts as the button goes down.
+  // Not `click`, which never fires on a widget that acts when the button goes down.
   on("pointerup", (event) => {
     if (!down) return;
-    const slipped = Math.hypot(event.clientX - down.x, event.clientY - down.y) > SLIP;
-    tell(slipped ? { kind: "drag" } : { kind: "click", at: { x: down.x, y: down.y } }, down.facts);
+    const dragged = Math.hypot(event.clientX - down.x, event.clientY - down.y) > DRAG_THRESHOLD;
+    emit(dragged ? { kind: "drag" } : { kind: "click", at: { x: down.x, y: down.y } }, down.facts);
     [clicked, down] = [down.facts, undefined];
   });
-  on("dragstart", () => down && tell({ kind: "drag" }, down.facts));
-  on("dblclick", () => clicked && tell({ kind: "double_click" }, clicked));
+  on("dragstart", () => down && emit({ kind: "drag" }, down.facts));
+  on("dblclick", () => clicked && emit({ kind: "double_click" }, clicked));
   on("focusout", () => {
     typingIn = undefined;
   });
@@ -62,7 +62,7 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
     const isChord = (control && !alt) || meta;
     if (isComposing || MODIFIERS.has(key) || !(isChord || COMMAND_KEY.test(key)) || (key === " " && typingIn)) return;
     typingIn = undefined;
-    tell({ kind: "key", chord: { key, control, shift, alt, meta } }, facts({ kind: "focused" }));
+    emit({ kind: "key", chord: { key, control, shift, alt, meta } }, facts({ kind: "focused" }));
   });
 
   // Every kind of field fires `input`, which unlike `change` also leaves a shadow root.
@@ -70,20 +70,20 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
     const outer = event.composedPath()[0] as Element;
     const field = (page.shadowRoot(outer) && focusedElement(page)) || outer;
     const motion = inputOf(field, passwords.has(field));
-    if (motion.kind === "type" && field === typingIn) return tell(motion);
+    if (motion.kind === "type" && field === typingIn) return emit(motion);
     typingIn = motion.kind === "type" ? field : undefined;
     // A slider that is dragged changes before the button comes up, and a select's list swallows the release.
     down = undefined;
-    tell(motion, facts({ kind: "element", id: page.registry.id(field) }));
+    emit(motion, facts({ kind: "element", id: page.registry.id(field) }));
     atPress = undefined;
   });
 
-  // The worker hears of every reload and traversal, and must not take the page's own for the user's.
+  // The worker sees every reload and traversal, and must not record those that the page started.
   const { navigation } = page.window as { navigation?: EventTarget };
   const onNavigate = (event: Event): void => {
     const { navigationType, userInitiated } = event as Event & { navigationType: string; userInitiated: boolean };
     const ownDoing = event.isTrusted && !userInitiated && ["reload", "traverse"].includes(navigationType);
-    if (ownDoing && page.window === page.window.top) tell({ kind: "page_moves" });
+    if (ownDoing && page.window === page.window.top) emit({ kind: "page_moves" });
   };
   navigation?.addEventListener("navigate", onNavigate, { signal });
 
@@ -91,8 +91,8 @@ export function listen(witness: Witness, report: (touch: Touch) => void, signal:
     "record:dialog",
     (said) => {
       const answer = { accept: said?.accept === true, text: typeof said?.text === "string" ? said.text : null };
-      // The page can speak on the bridge too, so this counts only after something that the user did.
-      if (press > 0) tell({ kind: "dialog", answer });
+      // The page can forge bridge messages, so this counts only after the user has done something.
+      if (press > 0) emit({ kind: "dialog", answer });
     },
     signal,
   );

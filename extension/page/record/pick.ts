@@ -1,23 +1,29 @@
-// Picking something to expect. What is under the pointer is outlined, and the click on it is kept from the page.
+// Lets the user pick an element to expect. The one under the pointer is outlined, and the page does not get the click.
 
 import type { Touch } from "../../generated/types.ts";
 import { elementAt } from "../tree.ts";
-import type { Witness } from "./witness.ts";
+import type { Snapshots } from "./snapshots.ts";
 
 export const PICKER = "surefoot-picker";
 
 const OF_A_CLICK = ["mousedown", "pointerup", "mouseup", "click", "dblclick", "auxclick", "contextmenu"] as const;
 
-/** It must listen before the recorder does, which then never hears of these clicks. The result switches it. */
-export function picker(witness: Witness, report: (touch: Touch) => void, signal: AbortSignal): (on: boolean) => void {
-  const { page } = witness;
+/**
+ * Call this before the recorder listens, so that it misses these clicks. Returns a function to turn picking on or off.
+ */
+export function picker(
+  snapshots: Snapshots,
+  report: (touch: Touch) => void,
+  signal: AbortSignal,
+): (on: boolean) => void {
+  const { page } = snapshots;
   const box = page.document.createElement(PICKER);
   const options = { capture: true, signal };
   let picking = false;
   /** Picking ends as the button goes down, but the rest of that click is still to come. */
   let swallowing = false;
 
-  const turn = (on: boolean): void => {
+  const setPicking = (on: boolean): void => {
     picking = on;
     box.remove();
   };
@@ -38,9 +44,9 @@ export function picker(witness: Witness, report: (touch: Touch) => void, signal:
     swallowing = picking;
     if (!picking) return;
     swallow(event);
-    turn(false);
-    const sighting = witness.sight({ kind: "point", at: { x: event.clientX, y: event.clientY } });
-    report({ motion: { kind: "pick" }, cause: "", sighting, before: witness.glimpse() });
+    setPicking(false);
+    const sighting = snapshots.locate({ kind: "point", at: { x: event.clientX, y: event.clientY } });
+    report({ motion: { kind: "pick" }, cause: "", sighting, before: snapshots.glimpse() });
   };
   const onKey = (event: KeyboardEvent): void => {
     swallowing = false;
@@ -54,6 +60,6 @@ export function picker(witness: Witness, report: (touch: Touch) => void, signal:
   page.window.addEventListener("pointerdown", pick, options);
   page.window.addEventListener("keydown", onKey, options);
   for (const name of OF_A_CLICK) page.window.addEventListener(name, (event) => swallowing && swallow(event), options);
-  signal.addEventListener("abort", () => turn(false));
-  return turn;
+  signal.addEventListener("abort", () => setPicking(false));
+  return setPicking;
 }

@@ -1,27 +1,27 @@
-// What tells one of several like elements from the others: the row, card or dialog that it is in.
+// Finds the text that tells similar elements apart: that of the row, card or dialog around each.
 
 import { attribute, isElement, isText, matches, tagOf, unshadowed } from "../tree.ts";
-import { DIALOG } from "./hit.ts";
+import { DIALOG } from "./hit-tester.ts";
+import { type Layout, remember } from "./layout.ts";
 import { isDeclared } from "./role.ts";
 import { oneLine, readableChildren } from "./text.ts";
-import { remember, type Sight } from "./visibility.ts";
 
 const RECORD = 'tr, li, article, [role="row"], [role="listitem"], [role="article"]';
-const MOST_PIECES = 6;
-const MOST_NODES = 120;
+const MAX_PIECES = 6;
+const MAX_NODES = 120;
 
 export class Surroundings {
   readonly #pieces = new Map<Element, Text[]>();
   readonly #records = new Map<Element, boolean>();
 
-  constructor(readonly sight: Sight) {}
+  constructor(readonly layout: Layout) {}
 
-  /** The other pieces of text in the element's row, and the ancestors that are one of several like rows. */
+  /** The other texts in the element's row, and its ancestors that are repeated rows. */
   of(element: Element): { pieces: string[]; rows: Element[] } {
-    const { sight } = this;
-    const line = sight.ancestry(element).filter((at) => !matches(at, "html, body"));
+    const { layout } = this;
+    const line = layout.ancestry(element).filter((at) => !matches(at, "html, body"));
     const others = (at: Element): Text[] =>
-      this.#piecesIn(at).filter((text) => !sight.isWithin(sight.parent(text), element));
+      this.#piecesIn(at).filter((text) => !layout.isWithin(layout.parent(text), element));
     const worded = line.findIndex((at) => this.#piecesIn(at).length > 0 && !(at === element && isDeclared(at)));
     const rows = worded < 0 ? [] : line.slice(worded).filter((at) => this.#isRecord(at));
     const nearest = line.findIndex((at) => others(at).length > 0);
@@ -40,16 +40,16 @@ export class Surroundings {
     return others.flatMap((row) => this.#piecesIn(row)).map((text) => oneLine(text.data).slice(0, 100));
   }
 
-  /** The first visible texts, leaving out those of buttons, which like rows have in common. */
+  /** The first visible texts, without those of buttons, which are the same in every row. */
   #piecesIn(root: Element): Text[] {
     return remember(this.#pieces, root, () => {
       const pieces: Text[] = [];
       let nodes = 0;
       const read = (element: Element): void => {
-        for (const child of readableChildren(this.sight, element)) {
-          if (pieces.length >= MOST_PIECES || nodes++ > MOST_NODES) return;
-          this.sight.adopt(child, element);
-          if (isText(child) && /[\p{L}\p{N}]/u.test(child.data) && this.sight.showsText(child)) pieces.push(child);
+        for (const child of readableChildren(this.layout, element)) {
+          if (pieces.length >= MAX_PIECES || nodes++ > MAX_NODES) return;
+          this.layout.cacheParent(child, element);
+          if (isText(child) && /[\p{L}\p{N}]/u.test(child.data) && this.layout.showsText(child)) pieces.push(child);
           if (isElement(child) && (!isDeclared(child) || isTitleLink(child))) read(child);
         }
       };
@@ -72,7 +72,9 @@ export class Surroundings {
       if (matches(element, RECORD)) return true;
       const { previousElementSibling, nextElementSibling, firstElementChild } = unshadowed(element);
       if (!firstElementChild || matches(element, "td, th")) return false;
-      return [previousElementSibling, nextElementSibling].some((other) => other && build(other) === build(element));
+      return [previousElementSibling, nextElementSibling].some(
+        (other) => other && signatureOf(other) === signatureOf(element),
+      );
     });
   }
 }
@@ -82,8 +84,8 @@ function isTitleLink(element: Element): boolean {
   return matches(element, "td:first-child > a, td:nth-child(2):not(:last-child) > a, :is(th, h1, h2, h3, h4, h5) a");
 }
 
-/** Rows made from one template agree in this. */
-function build(element: Element): string {
-  const mark = (at: Element | null): string => (at ? `${tagOf(at)}.${attribute(at, "class").split(" ")[0]}` : "");
-  return `${mark(element)} ${mark(unshadowed(element).firstElementChild)}`;
+/** A signature shared by rows made from one template. */
+function signatureOf(element: Element): string {
+  const kindOf = (at: Element | null): string => (at ? `${tagOf(at)}.${attribute(at, "class").split(" ")[0]}` : "");
+  return `${kindOf(element)} ${kindOf(unshadowed(element).firstElementChild)}`;
 }

@@ -1,11 +1,11 @@
-// What input changes without touching the DOM: values, focus, selection and validity.
+// Tracks what input changes without a DOM mutation: values, focus, selection and validity.
 
 import type { Notice } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 
-import type { Sight } from "../see/visibility.ts";
+import type { Layout } from "../see/layout.ts";
 import { focusedElement, isElement, isTag, isWithin, matches } from "../tree.ts";
-import { CONTROL, isField } from "./census.ts";
+import { CONTROL, isField } from "./text-tracker.ts";
 import { captionOf, invalidFields, isFilled, validationNotice } from "./validity.ts";
 
 const MAX_FIELDS = 300;
@@ -13,9 +13,9 @@ const TYPABLE =
   "textarea, select, [contenteditable], input:not([type=button], [type=submit], [type=reset], [type=image])";
 
 export class Controls {
-  /** The action's target, or with none what the pointer went down on. */
+  /** The action's target or, if it has none, the element that the pointer went down on. */
   target: Element | undefined;
-  /** Each field's state at the mark, or when it was first met. */
+  /** Each field's state at the baseline, or when it was first seen. */
   readonly #fields = new Map<Element, string>();
   #invalidAtBaseline = new Map<Element, string>();
   #invalidSince = new Map<Element, number>();
@@ -23,7 +23,7 @@ export class Controls {
   readonly #refilled = new Set<Element>();
   #focus: Element | null = null;
   #caret = "";
-  #marked = false;
+  #hasBaseline = false;
   #used = false;
   #keyed = false;
   #entered = false;
@@ -32,7 +32,7 @@ export class Controls {
 
   constructor(
     private readonly page: Page,
-    private readonly isOwn: () => boolean,
+    private readonly isFromAction: () => boolean,
     signal: AbortSignal,
   ) {
     page.bridge.on("filled", (_, field) => field && this.#fields.delete(field), signal);
@@ -65,34 +65,34 @@ export class Controls {
       this.#typedIn.add(element);
       this.#refilled.delete(element);
     });
-    // Copying changes nothing that shows, but the browser's own event says that it was done.
+    // Copying has no visible effect, so the trusted event is the only evidence of it.
     on("copy", (_, event) => {
       this.#used ||= event.isTrusted && this.#hasSelection();
     });
     on("invalid", (element, event) => this.#refused.length < 20 && this.#refused.push([element, event]));
     for (const type of ["input", "change", "toggle", "play", "pause", "volumechange", "fullscreenchange"]) {
       on(type, (element) => {
-        // Leaving a field commits what an earlier step typed, which is no effect of this one.
+        // Leaving a field fires `change` for what an earlier step typed, which is not this step's effect.
         if (type === "change" && element === this.#focus && element !== this.target) return;
         const isMedia = isTag(element, "video") || isTag(element, "audio");
-        if (this.isOwn() && !(isMedia && element.autoplay && element !== this.target)) this.#used = true;
+        if (this.isFromAction() && !(isMedia && element.autoplay && element !== this.target)) this.#used = true;
       });
     }
   }
 
-  meet(element: Element): void {
+  inspect(element: Element): void {
     if (!isField(element) || this.#fields.has(element) || this.#fields.size >= MAX_FIELDS) return;
     this.#fields.set(element, stateOf(element));
   }
 
-  setBaseline(sight: Sight, target: Element | undefined): void {
+  setBaseline(layout: Layout, target: Element | undefined): void {
     this.target = target;
-    this.#marked = true;
+    this.#hasBaseline = true;
     for (const field of this.#fields.keys()) {
       if (field.isConnected) this.#fields.set(field, stateOf(field));
       else this.#fields.delete(field);
     }
-    this.#invalidAtBaseline = invalidFields(sight, [...this.#fields.keys()], null);
+    this.#invalidAtBaseline = invalidFields(layout, [...this.#fields.keys()], null);
     this.#invalidSince = new Map();
     this.#shownAtBaseline = new WeakSet([...this.#fields.keys()].filter((field) => field.checkVisibility()));
     this.#focus = focusedElement(this.page);
@@ -110,14 +110,14 @@ export class Controls {
     return this.#used || this.#focusMoved() || (this.#keyed && this.#caretNow() !== this.#caret);
   }
 
-  /** What invalid fields say of themselves, and what the browser says when it refuses a form. */
-  notices(sight: Sight): Notice[] {
+  /** Validation messages: those of invalid fields, and the browser's own when it refuses a form. */
+  notices(layout: Layout): Notice[] {
     const focus = focusedElement(this.page) as HTMLInputElement | null;
-    // A field that had the focus all along may be red for that. One that was just given it is being pointed out.
+    // The target may be red only because it is focused. A red field that the page has just focused is an error.
     const invalid = invalidFields(
-      sight,
+      layout,
       [...this.#fields.keys()],
-      focus === this.target || !this.#marked ? focus : null,
+      focus === this.target || !this.#hasBaseline ? focus : null,
     );
     const notices = [...invalid].flatMap(([field, message]) => {
       const old = this.#invalidAtBaseline.get(field) === message;
@@ -144,11 +144,11 @@ export class Controls {
     return fields.filter((field) => field.type === "password" && field.isConnected && field.checkVisibility()).length;
   }
 
-  /** With no message, a field may be marked only because it has just come, has just been reset, or is half typed. */
+  /** Whether an invalid field with no message counts as an error. It does not if it is new, reset or half typed. */
   #wasRefused(field: Element): boolean {
     const isTyping = this.target !== undefined && matches(this.target, TYPABLE) && !this.#entered;
     // A form that the server turned down comes back in a new document, with what was entered.
-    if (!this.#marked) return isFilled(field);
+    if (!this.#hasBaseline) return isFilled(field);
     return !isTyping && this.#shownAtBaseline.has(field) && this.#fields.get(field) === stateOf(field);
   }
 

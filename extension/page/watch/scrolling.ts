@@ -1,11 +1,11 @@
-// Whether anything has scrolled since the mark.
+// Detects whether anything has scrolled since the baseline.
 
 import type { Page } from "../page.ts";
 import { ancestry, isElement, unshadowed } from "../tree.ts";
 
 /** Scroll events come a frame late, so positions are compared wherever they are known. */
 export class Scrolling {
-  #atBaseline = new Map<Element, Place>();
+  #atBaseline = new Map<Element, ScrollState>();
   #elsewhere = false;
   readonly #reported = new WeakMap<Element, string>();
 
@@ -20,20 +20,20 @@ export class Scrolling {
     root.addEventListener("scroll", note, { capture: true, passive: true, signal });
   }
 
-  /** Whether the target was scrolled into view so lately that the page has yet to hear of it. */
-  isUnheard(target: Element | undefined): boolean {
+  /** Whether the target was scrolled into view so recently that the scroll event has not fired yet. */
+  hasPendingEvent(target: Element | undefined): boolean {
     return this.#around(target).some((element) => positionOf(element) !== (this.#reported.get(element) ?? "0 0"));
   }
 
   setBaseline(target: Element | undefined): void {
-    this.#atBaseline = new Map(this.#around(target).map((element) => [element, placeOf(element)]));
+    this.#atBaseline = new Map(this.#around(target).map((element) => [element, scrollStateOf(element)]));
     for (const element of this.#atBaseline.keys()) this.#reported.set(element, positionOf(element));
     this.#elsewhere = false;
   }
 
   changed(scrolledItself: boolean): boolean {
     const moved = [...this.#atBaseline].some(
-      ([element, then]) => element.isConnected && hasMoved(then, placeOf(element)),
+      ([element, then]) => element.isConnected && hasMoved(then, scrollStateOf(element)),
     );
     return moved || (this.#elsewhere && !scrolledItself);
   }
@@ -47,24 +47,24 @@ export class Scrolling {
   }
 }
 
-interface Place {
+interface ScrollState {
   left: number;
   top: number;
   height: number;
 }
 
-function placeOf(element: Element): Place {
+function scrollStateOf(element: Element): ScrollState {
   const { scrollLeft, scrollTop, scrollHeight } = unshadowed(element);
   return { left: Math.round(scrollLeft), top: Math.round(scrollTop), height: scrollHeight };
 }
 
 function positionOf(element: Element): string {
-  const { left, top } = placeOf(element);
+  const { left, top } = scrollStateOf(element);
   return `${left} ${top}`;
 }
 
-/** When content above grows, the browser scrolls by as much to keep the view still. */
-function hasMoved(then: Place, now: Place): boolean {
+/** Ignores scroll anchoring: when content above grows, the browser scrolls by as much to keep the view still. */
+function hasMoved(then: ScrollState, now: ScrollState): boolean {
   const [down, grown] = [now.top - then.top, now.height - then.height];
   return now.left !== then.left || (down !== 0 && (grown === 0 || Math.abs(down - grown) > 1));
 }

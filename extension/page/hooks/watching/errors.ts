@@ -1,9 +1,9 @@
-// Exceptions and logged errors, with the action that each descends from.
+// Records exceptions and `console.error` calls, with the action that caused each.
 
 import type { Exception } from "../../../generated/types.ts";
+import { before } from "../wrap.ts";
 import type { Cause, Causes } from "./causes.ts";
 import { MAX_ERRORS } from "./protocol.ts";
-import { before } from "./wrap.ts";
 
 const MAX_MESSAGE = 300;
 const MAX_USUAL = 50;
@@ -11,7 +11,7 @@ const MAX_USUAL = 50;
 export class Errors {
   #logged: string[] = [];
   #thrown: Exception[] = [];
-  /** What the page throws with no action behind it. */
+  /** Messages that the page throws without any action. */
   readonly #usual = new Set<string>();
 
   constructor(
@@ -23,11 +23,11 @@ export class Errors {
       const words = args.map((part) => (typeof part === "string" ? part : (part as Error | null)?.message));
       this.#log(words.filter((word) => typeof word === "string").join(" "));
       // Vue and Angular catch what a handler throws, and only log it.
-      const slip = args.find((part) => part instanceof window.TypeError || part instanceof window.ReferenceError);
-      if (slip && !isFailedRequest(slip)) this.#throw(describe(slip), causes.current(), true);
+      const bug = args.find((part) => part instanceof window.TypeError || part instanceof window.ReferenceError);
+      if (bug && !isFailedRequest(bug)) this.#throw(describe(bug), causes.current(), true);
     });
     window.addEventListener("error", (event) => {
-      // A listener on the window also hears of events that the page dispatches under this name.
+      // The page may dispatch its own events named "error".
       if (typeof event.message !== "string") return;
       this.#log(event.message);
       this.#throw(event.error ? describe(event.error) : event.message, causes.current(), false, event.filename);
@@ -35,17 +35,17 @@ export class Errors {
     window.addEventListener("unhandledrejection", ({ reason }) => {
       const [message, cause] = [describe(reason), causes.recent()];
       this.#log(message, cause);
-      // Its cause is only a guess, so one that the page has had by itself before is the page's again.
+      // A rejection's cause is only a guess, so do not blame the action for one that also occurs without it.
       if (!isFailedRequest(reason) && !this.#usual.has(message)) this.#throw(message, cause, false);
     });
   }
 
-  /** Since the mark. */
+  /** Errors logged since the baseline. */
   get logged(): string[] {
     return this.#logged;
   }
 
-  /** The latest that any action caused. */
+  /** The most recent exceptions caused by any action. */
   get thrown(): Exception[] {
     return this.#thrown;
   }
@@ -55,7 +55,7 @@ export class Errors {
   }
 
   #log(message: string, cause: Cause = this.causes.current()): void {
-    if (!message || !this.causes.awake || !this.causes.mayBeOwn(cause) || this.#logged.length >= MAX_ERRORS) return;
+    if (!message || !this.causes.awake || !this.causes.mayBeAction(cause) || this.#logged.length >= MAX_ERRORS) return;
     this.#logged.push(message.slice(0, MAX_MESSAGE));
   }
 
