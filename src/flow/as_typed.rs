@@ -12,19 +12,11 @@ const MOST_QUOTES: usize = 100;
 
 /// The text of a file in UTF-8 or UTF-16, or the line that is neither.
 pub fn decode(bytes: &[u8]) -> Result<String, usize> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks();
-        let units: Vec<u16> = pairs.iter().map(|pair| unit(*pair)).collect();
-        String::from_utf16(&units).ok().filter(|_| odd.is_empty()).ok_or(1usize)
-    };
-    let line_at = |bytes: &[u8], at: usize| bytes[..at].iter().filter(|byte| **byte == b'\n').count() + 1;
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        _ => str::from_utf8(bytes).map_err(|error| line_at(bytes, error.valid_up_to()))?.to_owned(),
-    };
-    match text.find(|character| character == '\0' || unmasked(character) != character) {
-        Some(at) => Err(line_at(text.as_bytes(), at)),
+    // A byte order mark overrides UTF-8. Each malformed sequence becomes U+FFFD.
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let malformed = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed);
+    match malformed.or_else(|| text.find(|character| character == '\0' || unmasked(character) != character)) {
+        Some(at) => Err(text[..at].matches('\n').count() + 1),
         None => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")),
     }
 }

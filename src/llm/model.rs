@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use super::prompt::Prompt;
 use super::rejection::{self, Next, Rejection};
+use super::schema::Validator;
 use super::settings::Connection;
 use super::{ModelError, ModelSettings, Provider, Usage, anthropic, chat};
 use crate::Millis;
@@ -71,6 +72,10 @@ impl Model {
         clock: &dyn Clock,
         on_retry: &dyn Fn(String),
     ) -> Result<Completion, ModelError> {
+        if let Some(schema) = prompt.schema.as_ref().filter(|_| prompt.callers_schema) {
+            // No answer could fit an invalid schema, so no request is spent on one.
+            Validator::new(schema).map_err(ModelError)?;
+        }
         let mut dialect = self.dialect.get();
         let (mut tried, mut retries) = (vec![dialect], 0);
         loop {
@@ -243,6 +248,14 @@ mod tests {
         assert!(ask(&model(Provider::OpenAi), &server).unwrap_err().0.contains("bad request"));
         let fields: Vec<usize> = server.requests().iter().map(|body| body.as_object().unwrap().len()).collect();
         assert_eq!(fields, [6, 3]);
+    }
+
+    #[test]
+    fn an_invalid_schema_is_refused_before_any_request() {
+        let (server, image) = (Scripted::saying(&["1"]), Default::default());
+        let prompt = prompt::analyze("How many?", &image, "", Some(&json!({"type": "int"})));
+        let error = block_on(model(Provider::OpenAi).ask(&prompt, &server, &server, &|_| ())).unwrap_err();
+        assert!(error.0.starts_with("the schema is not a valid") && server.requests().is_empty(), "{error}");
     }
 
     #[test]

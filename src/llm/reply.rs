@@ -4,7 +4,7 @@
 
 use serde_json::{Deserializer, Value};
 
-use super::schema;
+use super::schema::Validator;
 use crate::language::{self, Action, Expectation, SentenceError, Target};
 use crate::page::{Confidence, State, UiState, words};
 use crate::verify::{Ruling, Verdict};
@@ -75,7 +75,8 @@ pub fn answer(text: &str, schema: Option<&Value>) -> Result<String, String> {
         return if text.is_empty() { Err("it is empty".into()) } else { Ok(text.to_owned()) };
     };
     let candidates = serde_json::from_str(text).map_or_else(|_| values(text, &['{', '[']), |whole| vec![whole]);
-    let checked = candidates.iter().map(|value| schema::check(value, schema, "the answer").map(|()| value.to_string()));
+    let validator = Validator::new(schema)?;
+    let checked = candidates.iter().map(|value| validator.check(value).map(|()| value.to_string()));
     checked.reduce(|earlier, later| later.or(earlier)).unwrap_or_else(|| Err("it holds no JSON".into()))
 }
 
@@ -272,8 +273,9 @@ mod tests {
         let item = json!({"type": "object", "required": ["n"], "properties": {"n": {"type": "integer"}}});
         let schema = json!({"type": "array", "items": item});
         assert_eq!(answer("```json\n[{\"n\": 1}]\n```", Some(&schema)), Ok(r#"[{"n":1}]"#.into()));
-        assert_eq!(answer(r#"[{"n": "1"}]"#, Some(&schema)), Err("the answer[].n is not of type \"integer\"".into()));
-        assert_eq!(answer("[{}]", Some(&schema)), Err("the answer[] lacks \"n\"".into()));
+        let misfit = |why| Err(format!("the answer does not fit the schema: {why}"));
+        assert_eq!(answer(r#"[{"n": "1"}]"#, Some(&schema)), misfit("at '/0/n': want integer, but got string"));
+        assert_eq!(answer("[{}]", Some(&schema)), misfit("at '/0': missing properties 'n'"));
     }
 
     proptest! {

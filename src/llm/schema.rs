@@ -1,6 +1,11 @@
 //! JSON schemas: ours, in the subset that every provider enforces, and a check of answers to a caller's.
 
+use boon::{Compiler, SchemaIndex, Schemas, SchemeUrlLoader};
 use serde_json::{Map, Value, json};
+
+use crate::page::words::clip;
+
+const MAX_ERROR_LENGTH: usize = 300;
 
 pub(super) enum Kind {
     /// Empty where there is nothing to say, because servers disagree on how to allow null.
@@ -21,36 +26,73 @@ pub(super) fn object(fields: &[(&str, Kind)]) -> Value {
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
-/// Checks `type`, `enum`, `required`, `properties` and `items`, for servers that enforce nothing.
-pub(super) fn check(value: &Value, schema: &Value, path: &str) -> Result<(), String> {
-    let is_a = |kind: &Value| match kind.as_str().unwrap_or_default() {
-        "object" => value.is_object(),
-        "array" => value.is_array(),
-        "string" => value.is_string(),
-        "number" => value.is_number(),
-        "integer" => value.as_f64().is_some_and(|number| number.fract() == 0.0),
-        "boolean" => value.is_boolean(),
-        "null" => value.is_null(),
-        _ => true,
-    };
-    let kinds = &schema["type"];
-    if !kinds.as_array().map_or_else(|| is_a(kinds), |kinds| kinds.iter().any(is_a)) {
-        return Err(format!("{path} is not of type {kinds}"));
+/// Checks answers against a caller's schema, because some servers do not enforce it.
+pub(super) struct Validator {
+    schemas: Schemas,
+    root: SchemaIndex,
+}
+
+impl Validator {
+    /// Fails if `schema` is not a valid JSON Schema, or refers to another document.
+    pub fn new(schema: &Value) -> Result<Self, String> {
+        const URL: &str = "surefoot:///schema.json";
+        let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
+        // The default loader would read a `file:` reference from disk. This one loads nothing.
+        compiler.use_loader(Box::new(SchemeUrlLoader::new()));
+        let root = compiler.add_resource(URL, schema.clone()).and_then(|()| compiler.compile(URL, &mut schemas));
+        let root = root.map_err(|error| {
+            let why = match &error {
+                boon::CompileError::ValidationError { src, .. } => causes(src),
+                _ => clip(&format!("{error:#}").replace(URL, ""), MAX_ERROR_LENGTH),
+            };
+            format!("the schema is not a valid, self-contained JSON Schema: {why}")
+        })?;
+        Ok(Validator { schemas, root })
     }
-    if schema["enum"].as_array().is_some_and(|allowed| !allowed.contains(value)) {
-        return Err(format!("{path} is not one of {}", schema["enum"]));
+
+    pub fn check(&self, answer: &Value) -> Result<(), String> {
+        let result = self.schemas.validate(answer, self.root);
+        result.map_err(|error| format!("the answer does not fit the schema: {}", causes(&error)))
     }
-    match value {
-        Value::Object(fields) => {
-            let mut required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
-            if let Some(name) = required.find(|name| !fields.contains_key(*name)) {
-                return Err(format!("{path} lacks {name:?}"));
-            }
-            fields
-                .iter()
-                .try_for_each(|(name, field)| check(field, &schema["properties"][name], &format!("{path}.{name}")))
+}
+
+/// What is wrong and where, on one line. The error's own first line only names the schema.
+fn causes(error: &boon::ValidationError) -> String {
+    clip(&error.causes.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "), MAX_ERROR_LENGTH)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ref_is_followed() {
+        for section in ["$defs", "definitions"] {
+            let schema =
+                json!({"items": {"$ref": format!("#/{section}/price")}, section: {"price": {"type": "number"}}});
+            let validator = Validator::new(&schema).unwrap();
+            assert_eq!(validator.check(&json!([1.5])), Ok(()));
+            assert!(validator.check(&json!([1.5, "free"])).unwrap_err().contains("at '/1': want number"));
         }
-        Value::Array(items) => items.iter().try_for_each(|item| check(item, &schema["items"], &format!("{path}[]"))),
-        _ => Ok(()),
+    }
+
+    #[test]
+    fn one_of_needs_exactly_one_match() {
+        let validator = Validator::new(&json!({"oneOf": [{"type": "integer"}, {"type": "number", "minimum": 10}]}));
+        let validator = validator.unwrap();
+        let fits = [json!(3), json!(10.5), json!(12), json!("3")].map(|answer| validator.check(&answer).is_ok());
+        assert_eq!(fits, [true, true, false, false]);
+    }
+
+    #[test]
+    fn an_invalid_schema_says_what_is_wrong_with_it() {
+        for (schema, cause) in [
+            (json!({"type": "int"}), "at '/type'"),
+            (json!({"$ref": "#/$defs/missing"}), "#/$defs/missing"),
+            (json!({"$ref": "file:///other.json"}), "unsupported scheme"),
+        ] {
+            let error = Validator::new(&schema).err().unwrap();
+            assert!(error.starts_with("the schema is not a valid") && error.contains(cause), "{error}");
+        }
     }
 }
