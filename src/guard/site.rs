@@ -2,6 +2,8 @@
 
 use url::Url;
 
+use crate::page::is_in_domain;
+
 /// The host of an http or https address.
 pub fn host_of(address: &str) -> Option<String> {
     let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
@@ -24,7 +26,7 @@ pub fn typed_host(text: &str) -> Option<String> {
 /// Whether the address is on this host or one of its subdomains. The host may come with a scheme, a port or `*.`.
 pub fn is_on(address: &str, host: &str) -> bool {
     let (Some(actual), Some(wanted)) = (host_of(address), typed_host(host)) else { return false };
-    actual.strip_suffix(&wanted).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    is_in_domain(&actual, &wanted)
 }
 
 /// The sites that a person's words name, as addresses or as bare hosts.

@@ -21,6 +21,11 @@ pub fn absolute(address: &str, page: &str) -> Result<String, String> {
     }
 }
 
+/// Whether `host` is `domain` or one of its subdomains.
+pub fn is_in_domain(host: &str, domain: &str) -> bool {
+    host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
 /// The scheme that goes before an address that begins with its host. What is local or has a port is rarely https.
 fn missing_scheme(address: &str, has_page: bool) -> Option<&'static str> {
     let host = address.split(['/', '?', '#']).next().unwrap_or_default();

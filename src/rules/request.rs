@@ -8,7 +8,7 @@ use super::lexicon::{List, Words};
 use super::network::*;
 use super::wording::echoes;
 use crate::page::words::contains_loosely;
-use crate::page::{Purpose, Request};
+use crate::page::{Purpose, Request, is_in_domain};
 
 /// A shorter text may be in any body by chance.
 const TELLING_LENGTH: usize = 4;
@@ -98,9 +98,7 @@ pub fn may_repeat(unknown: &Request, write: &Request) -> bool {
 fn telemetry(request: &Request, url: &Url, target: &str) -> Option<Kind> {
     let host = url.host_str().unwrap_or_default();
     let labels: Vec<&str> = host.split('.').rev().skip(2).collect();
-    let is_listed = TELEMETRY_SITES
-        .iter()
-        .any(|site| host.strip_suffix(site).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')));
+    let is_listed = TELEMETRY_SITES.iter().any(|site| is_in_domain(host, site));
     if is_listed || !request.same_site && labels.iter().any(|label| TELEMETRY.contains(label) || *label == "ingest") {
         return Some(Kind::Telemetry);
     }
