@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::Usage;
-use super::model::{Completion, Dialect, Stop};
 use super::prompt::Prompt;
 use super::settings::Connection;
+use super::wire::{Completion, Dialect, Stop};
 use crate::ports::HttpRequest;
 
 pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt) -> HttpRequest {

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::model::{Completion, Dialect, Stop};
 use super::prompt::Prompt;
 use super::settings::Connection;
+use super::wire::{Completion, Dialect, Stop};
 use super::{Provider, Usage};
 use crate::ports::HttpRequest;
 

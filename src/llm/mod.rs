@@ -14,12 +14,14 @@ mod schema;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod scripted;
 mod settings;
+mod wire;
 
 use serde::{Deserialize, Serialize};
 
-pub use model::{Completion, Model, Stop};
+pub use model::Model;
 pub use probe::test_connection;
 pub use settings::{ModelSettings, Preset, Provider, presets};
+pub use wire::{Completion, Stop};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

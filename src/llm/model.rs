@@ -6,7 +6,8 @@ use super::prompt::Prompt;
 use super::rejection::{self, Next, Rejection};
 use super::schema::Validator;
 use super::settings::Connection;
-use super::{ModelError, ModelSettings, Provider, Usage, anthropic, chat};
+use super::wire::{Completion, Dialect};
+use super::{ModelError, ModelSettings, Provider, anthropic, chat};
 use crate::Millis;
 use crate::page::words;
 use crate::ports::{Clock, Http, LARGEST_REPLY, within};
@@ -16,32 +17,6 @@ const HOSTED_TIMEOUT: Millis = 120_000;
 const LOCAL_TIMEOUT: Millis = 300_000;
 const RETRIES: u32 = 2;
 const LONGEST_PAUSE: Millis = 60_000;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Completion {
-    pub text: String,
-    pub stop: Stop,
-    pub usage: Usage,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Stop {
-    Complete,
-    /// The text is not all that the model meant to say, however whole it looks.
-    CutOff,
-    Refused(String),
-}
-
-/// The parts of a request that not every server takes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Dialect {
-    pub schema: bool,
-    pub effort: bool,
-    /// Prompt caching, and asking not to be stored.
-    pub extras: bool,
-    /// `max_tokens` for Chat Completions; the older version and key header for Messages.
-    pub older: bool,
-}
 
 pub struct Model {
     connection: Connection,

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::Provider;
-use super::model::Dialect;
 use super::settings::Connection;
+use super::wire::Dialect;
 use crate::Millis;
 use crate::page::words;
 use crate::ports::HttpReply;

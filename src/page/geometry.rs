@@ -51,3 +51,25 @@ impl CssRect {
         (self.x..=self.x + self.width).contains(&point.x) && (self.y..=self.y + self.height).contains(&point.y)
     }
 }
+
+/// How many CSS pixels of the page lie beyond each edge of the viewport, or of a pane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct ScrollPosition {
+    pub above: f64,
+    pub below: f64,
+    pub left: f64,
+    pub right: f64,
+}
+
+impl ScrollPosition {
+    /// `640 px below`, or nothing where all is in view.
+    pub fn told(&self) -> Option<String> {
+        let beyond =
+            [(self.above, "above"), (self.below, "below"), (self.left, "to the left"), (self.right, "to the right")];
+        let more: Vec<_> =
+            beyond.iter().filter(|(px, _)| *px >= 1.0).map(|(px, side)| format!("{px:.0} px {side}")).collect();
+        (!more.is_empty()).then(|| more.join(", "))
+    }
+}

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cover, CssPoint, CssRect, CssSize, Element, ElementId};
+use super::{Cover, CssPoint, CssRect, CssSize, Element, ElementId, ScrollPosition};
 
 /// Which elements a survey is to report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,28 +70,6 @@ pub struct QueryResult {
     pub truncated: bool,
     /// Why a selector or path could not be used.
     pub problem: Option<String>,
-}
-
-/// How many CSS pixels of the page lie beyond each edge of the viewport, or of a pane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(default, rename_all = "camelCase")]
-pub struct ScrollPosition {
-    pub above: f64,
-    pub below: f64,
-    pub left: f64,
-    pub right: f64,
-}
-
-impl ScrollPosition {
-    /// `640 px below`, or nothing where all is in view.
-    pub fn told(&self) -> Option<String> {
-        let beyond =
-            [(self.above, "above"), (self.below, "below"), (self.left, "to the left"), (self.right, "to the right")];
-        let more: Vec<_> =
-            beyond.iter().filter(|(px, _)| *px >= 1.0).map(|(px, side)| format!("{px:.0} px {side}")).collect();
-        (!more.is_empty()).then(|| more.join(", "))
-    }
 }
 
 /// All the text that a person could see by scrolling, in every frame, a line for each block.

@@ -43,6 +43,13 @@ pub struct PageStatus {
     pub changes: Changes,
 }
 
+impl PageStatus {
+    /// The requests since the mark that the page would not have made anyway.
+    pub fn own_requests(&self) -> impl Iterator<Item = &Request> {
+        self.requests.iter().filter(|request| request.started >= self.baseline_at && !request.background)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]

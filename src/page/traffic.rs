@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{PageStatus, words};
+use super::words;
 use crate::Millis;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,13 +92,6 @@ pub enum FrameKind {
     Received,
     /// The connection was lost.
     Broken,
-}
-
-impl PageStatus {
-    /// The requests since the mark that the page would not have made anyway.
-    pub fn own_requests(&self) -> impl Iterator<Item = &Request> {
-        self.requests.iter().filter(|request| request.started >= self.baseline_at && !request.background)
-    }
 }
 
 impl Request {

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::verdict::Before;
 use super::{Finding, Write};
 use crate::Millis;
 use crate::language::Action;
@@ -27,6 +26,19 @@ pub enum ActionKind {
     Navigate,
     #[default]
     Other,
+}
+
+/// What the expectations made of the page before the action.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Before {
+    /// They all held, or there are none, so they prove nothing of the action.
+    #[default]
+    Held,
+    Unmet,
+    /// Only the model can judge one of them, and it was not asked.
+    Unknown,
 }
 
 #[derive(Clone, Debug, Default)]

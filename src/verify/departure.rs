@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::verdict::Before;
+use super::baseline::Before;
 use super::{ActionKind, Baseline, Evidence, Write};
 use crate::page::{Exception, Notice, PageStatus};
 use crate::rules::message::Style;

@@ -2,7 +2,7 @@
 
 use super::error_view::error_view;
 use super::page_error::{self, Objection, PageError};
-use super::{Baseline, Effect, Finding, Write, WriteResult, pending, socket, transient, write};
+use super::{Baseline, Effect, Finding, Write, WriteResult, http, pending, socket, transient};
 use crate::page::{Exception, PageStatus, Purpose, Request, words};
 use crate::rules::Rule;
 use crate::rules::network::HARMLESS_EXCEPTIONS;
@@ -78,7 +78,7 @@ impl Evidence {
 
     /// What can be told to be an action's doing even after later ones: its writes and its exceptions.
     pub fn of_earlier(baseline: &Baseline, page: &PageStatus) -> Self {
-        let mut writes = [baseline.carried.clone(), write::over_http(baseline, page)].concat();
+        let mut writes = [baseline.carried.clone(), http::writes(baseline, page)].concat();
         writes.extend(socket::writes(baseline, page));
         let failed_at = writes.iter().filter(|write| write.has_failed()).filter_map(|write| write.answered).max();
         let is_retry = |set, length| {

@@ -7,6 +7,7 @@ mod error_view;
 mod evidence;
 pub mod expectation;
 mod finding;
+mod http;
 mod page_error;
 pub mod pending;
 mod receipt;

@@ -1,6 +1,7 @@
 //! What an action has set going that may yet write, or fail.
 
-use super::{Baseline, Write, WriteResult, socket, write};
+use super::write::SOCKET_METHOD;
+use super::{Baseline, Write, WriteResult, http, socket};
 use crate::Millis;
 use crate::page::{PageStatus, Request, SocketFrame, Timer, words};
 use crate::rules::lexicon::{List, Words};
@@ -14,7 +15,7 @@ pub const OVERDUE: Millis = 3000;
 
 /// A write of the action's that has had no answer yet.
 pub fn unanswered<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> Option<&'a Request> {
-    write::requests(baseline, page)
+    http::write_requests(baseline, page)
         .find(|request| request.ended.is_none() && request.status.is_none() && !baseline.ignores(&request.url))
 }
 
@@ -56,7 +57,7 @@ pub fn outstanding(baseline: &Baseline, page: &PageStatus, promised: bool) -> Op
     if awaits_socket(baseline, page) {
         return Some("a socket message has no answer".into());
     }
-    let mut starts: Vec<Millis> = write::requests(baseline, page).map(|request| request.started).collect();
+    let mut starts: Vec<Millis> = http::write_requests(baseline, page).map(|request| request.started).collect();
     starts.extend(baseline.wrote_at);
     starts.sort_unstable();
     starts.dedup();
@@ -87,13 +88,13 @@ pub fn is_open(baseline: &Baseline, page: &PageStatus) -> bool {
         || timers(baseline, page).next().is_some() || socket::exchanges(baseline, page).iter().any(is_unanswered);
     is_young && may_go_on()
         || outstanding(baseline, page, false).is_some()
-        || write::requests(baseline, page)
+        || http::write_requests(baseline, page)
             .any(|request| request.ended.is_none() && page.at < request.started + baseline.timeout)
 }
 
 /// The action's writes that may or may not have gone through.
 pub fn unknown(baseline: &Baseline, page: &PageStatus) -> Vec<Request> {
-    let over_http = write::judged(baseline, page)
+    let over_http = http::writes_with_requests(baseline, page)
         .into_iter()
         .filter(|(_, write)| write.result == WriteResult::Unknown && write.has_failed());
     let is_due = |(request, write): &(&Request, Write)| {
@@ -105,7 +106,7 @@ pub fn unknown(baseline: &Baseline, page: &PageStatus) -> Vec<Request> {
     let over_socket = over_socket.map(|exchange| {
         let SocketFrame { url, text, baseline_at, at, .. } = exchange.sent.clone();
         Request {
-            method: socket::METHOD.into(),
+            method: SOCKET_METHOD.into(),
             url,
             sent: text.unwrap_or_default(),
             baseline_at,
@@ -118,10 +119,10 @@ pub fn unknown(baseline: &Baseline, page: &PageStatus) -> Vec<Request> {
 
 /// When the last of the action's writes was answered.
 pub fn last_answer(baseline: &Baseline, page: &PageStatus) -> Option<Millis> {
-    write::requests(baseline, page).filter_map(|request| request.ended).max()
+    http::write_requests(baseline, page).filter_map(|request| request.ended).max()
 }
 
 /// When the first of the action's writes started.
 pub fn first_write(baseline: &Baseline, page: &PageStatus) -> Option<Millis> {
-    baseline.wrote_at.or_else(|| write::requests(baseline, page).map(|request| request.started).min())
+    baseline.wrote_at.or_else(|| http::write_requests(baseline, page).map(|request| request.started).min())
 }

@@ -1,11 +1,11 @@
 //! Socket messages as writes: which answer belongs to which, and whether one is still to come.
 
+use super::write::SOCKET_METHOD;
 use super::{Baseline, Write, WriteResult};
 use crate::Millis;
 use crate::page::{FrameKind, PageStatus, SocketFrame, without_query};
 use crate::rules::answer;
 
-pub(super) const METHOD: &str = "SOCKET";
 /// A message needs no answer, so none is awaited for longer unless the page shows that it is working.
 pub const ANSWER_WAIT: Millis = 3000;
 
@@ -76,7 +76,7 @@ impl Exchange<'_> {
             (None, None) => (WriteResult::Accepted, self.sent.at, String::new()),
         };
         Write {
-            method: METHOD.into(),
+            method: SOCKET_METHOD.into(),
             url: without_query(&self.sent.url),
             result,
             ignored: baseline.ignores(&format!("{} {reason}", self.sent.url)),

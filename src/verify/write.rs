@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Baseline, Finding};
+use super::Finding;
 use crate::Millis;
-use crate::page::{PageStatus, Purpose, Request, without_query, words};
-use crate::rules::request::{Kind, is_sent_again};
-use crate::rules::{Rule, answer, sign_in};
+use crate::page::words;
+use crate::rules::Rule;
+
+/// The `method` of a write that is a socket message.
+pub(super) const SOCKET_METHOD: &str = "SOCKET";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -43,95 +45,6 @@ pub struct Write {
     pub answered: Option<Millis>,
 }
 
-/// The requests among the action's writes.
-pub(super) fn requests<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> impl Iterator<Item = &'a Request> {
-    let arrived =
-        page.requests.iter().rfind(|request| request.purpose == Purpose::Document).and_then(|document| document.ended);
-    let arrived = arrived.filter(|_| baseline.is_new_document(page));
-    let is_of_new_page = move |request: &Request| {
-        request.on_load
-            || request.baseline_at.is_none()
-                && request.purpose != Purpose::Document
-                && arrived.is_some_and(|at| at < request.started)
-    };
-    // The browser's own rules stopped it, and the refusal says so.
-    let was_stopped = |request: &Request| {
-        request.status.is_none()
-            && baseline.refused.iter().any(|refusal| refusal.text.starts_with(&format!("{} ", request.label())))
-    };
-    let writes = baseline.requests(page).filter(|(_, kind)| *kind == Kind::Write).map(|(request, _)| request);
-    // A 307 or a 308 passes the same write on, and the browser tells of that as another request.
-    writes.filter(move |request| {
-        let is_passed_on = matches!(request.status, Some(307 | 308)) && request.redirect.is_some();
-        !(is_of_new_page(request) || was_stopped(request) || is_passed_on)
-    })
-}
-
-pub(super) fn over_http(baseline: &Baseline, page: &PageStatus) -> Vec<Write> {
-    judged(baseline, page).into_iter().map(|(_, write)| write).collect()
-}
-
-pub(super) fn judged<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> Vec<(&'a Request, Write)> {
-    // What had ended before the next action was judged then, with the page as it was then.
-    let was_judged = |request: &Request| baseline.judged.contains(&request.started);
-    let all: Vec<(&Request, Write)> =
-        requests(baseline, page).map(|request| (request, judge(request, baseline, page))).collect();
-    let is_made_good = |index: usize, failed: &Request| {
-        let replaces = |later: &Request| {
-            is_sent_again(failed, later) && Some(later.started) >= failed.answered.or(Some(failed.started))
-                || failed.aborted && failed.label() == later.label()
-        };
-        all[index + 1..].iter().any(|(later, write)| write.result == WriteResult::Accepted && replaces(later))
-    };
-    let fresh = all.iter().enumerate().filter(|(_, (request, _))| !was_judged(request));
-    fresh
-        .map(|(index, (request, write))| {
-            (
-                *request,
-                Write {
-                    made_good: write.result != WriteResult::Accepted && is_made_good(index, request),
-                    ..write.clone()
-                },
-            )
-        })
-        .collect()
-}
-
-fn judge(request: &Request, baseline: &Baseline, page: &PageStatus) -> Write {
-    let reply = request.reply.as_deref().unwrap_or_default();
-    let bounced = sign_in::is_bounced(request, &baseline.target, &baseline.before, page);
-    let (result, reason) = match request.status {
-        Some(500..) => (WriteResult::Unknown, answer::reason(reply)),
-        Some(400..) => (WriteResult::Rejected, answer::reason(reply)),
-        Some(_) if bounced => (WriteResult::Rejected, request.redirect.as_deref().map(without_query)),
-        Some(_) => {
-            answer::refusal(reply).map_or((WriteResult::Accepted, None), |why| (WriteResult::Rejected, Some(why)))
-        }
-        None if request.aborted => (WriteResult::Unknown, Some("it was called off, or the page was left".into())),
-        None => (WriteResult::Unknown, request.error.clone()),
-    };
-    let is_over = request.status.is_some() || request.ended.is_some();
-    // What a form's answer shows may be drawn before that answer has ended.
-    let known = if request.purpose <= Purpose::Frame { None } else { request.answered.or(request.ended) };
-    Write {
-        method: request.method.clone(),
-        url: without_query(&request.url),
-        result,
-        status: request.status,
-        ignored: baseline.ignores(&format!(
-            "{} {} {}",
-            request.method,
-            request.url,
-            reason.as_deref().unwrap_or_default()
-        )),
-        reason: reason.filter(|reason| !reason.is_empty()),
-        bounced,
-        made_good: false,
-        unconfirmed: request.unconfirmed,
-        answered: is_over.then(|| known.unwrap_or(request.started)),
-    }
-}
-
 impl Write {
     pub fn has_failed(&self) -> bool {
         self.result != WriteResult::Accepted && !self.made_good && !self.ignored
@@ -139,7 +52,7 @@ impl Write {
 
     pub fn label(&self) -> String {
         match self.method.as_str() {
-            super::socket::METHOD => format!("a socket message to {}", self.url),
+            SOCKET_METHOD => format!("a socket message to {}", self.url),
             method => format!("{method} {}", self.url),
         }
     }

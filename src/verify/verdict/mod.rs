@@ -3,13 +3,15 @@
 //! Weaker evidence may fail a step, but never passes one that stronger evidence fails. Writes and exceptions come
 //! first, then values read back, then what the page shows.
 
+#[cfg(test)]
+mod case;
 mod excuse;
 #[cfg(test)]
 mod tests;
 
+pub use super::baseline::Before;
 use excuse::Excuses;
 pub use excuse::{expects_error_page, may_expect_failure};
-use serde::{Deserialize, Serialize};
 
 use super::{Evidence, Finding, Ruling, Verdict, Write};
 use crate::language::Expectation;
@@ -32,19 +34,6 @@ pub enum EndState {
     },
     /// The page changed only while the action went on. An expectation may still find what came of it.
     Undone(String),
-}
-
-/// What the expectations made of the page before the action.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Before {
-    /// They all held, or there are none, so they prove nothing of the action.
-    #[default]
-    Held,
-    Unmet,
-    /// Only the model can judge one of them, and it was not asked.
-    Unknown,
 }
 
 #[derive(Default)]
