@@ -56,7 +56,7 @@ fn lexicon() -> Result<String> {
     Ok(code + "];\n")
 }
 
-/// The entry as it stands in spelled-out text, with a space at each end where the word must end.
+/// The entry in normalised form, with a space at each end where it must match a word boundary.
 fn pattern(entry: &str) -> String {
     let spelled = spelling::spell(entry.trim_matches('*'));
     let words = spelled.trim_matches([' ', spelling::BREAK]);

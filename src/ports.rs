@@ -1,4 +1,4 @@
-//! All that the core asks of the world. Hosts plug in here, and tests put fakes here.
+//! The traits through which the core reaches the browser, network, clock and storage. Hosts and tests implement them.
 
 use std::rc::Rc;
 
@@ -22,7 +22,7 @@ pub struct Ports {
 
 /// The tab that a run works in. It follows a tab that an action opens, and goes back when that one closes.
 ///
-/// Every call answers promptly: a page that is silent, frozen by a dialog or between documents gives empty facts.
+/// Every call returns promptly. A page that is unresponsive, frozen by a dialog or navigating gives empty results.
 #[async_trait(?Send)]
 pub trait Tab {
     fn input(&self) -> Input;
@@ -31,15 +31,15 @@ pub trait Tab {
     async fn text(&self) -> Result<PageText, TabError>;
     /// Scrolls the element into view if it must, and hit-tests it in every frame above it.
     async fn hit_test(&self, element: &ElementId) -> Result<HitTest, TabError>;
-    /// Starts `PageStatus::changes` afresh. `armed` answers the next native dialog, also after a navigation.
+    /// Resets `PageStatus::changes`. `armed` answers the next native dialog, even after a navigation.
     async fn set_baseline(&self, target: Option<&ElementId>, armed: Option<&DialogAnswer>) -> Result<(), TabError>;
-    /// Sends the input once. It returns when the input is sent, and waits for no consequence.
+    /// Sends the input once, and returns without waiting for its effects.
     async fn perform(&self, command: &InputCommand) -> Result<Delivery, TabError>;
-    /// Captures the viewport, and finds where card fields and these texts show. If it cannot find out, it fails.
+    /// Captures the viewport, and locates card fields and the `hide` texts for masking. Fails if it cannot locate them.
     async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError>;
     /// The tabs that belong to the run.
     async fn tabs(&self) -> Result<Vec<TabInfo>, TabError>;
-    /// Lets go: detaches, and stops watching.
+    /// Detaches from the tab and stops watching it.
     async fn release(&self);
 
     /// None where the host cannot hold writes.
@@ -56,11 +56,11 @@ pub trait Gate {
     /// Waits for the next write that is held.
     async fn next(&self) -> Result<HeldWrite, TabError>;
 
-    /// Lets it go, or refuses it. False if it is no longer there, as when its page has gone.
+    /// Releases or refuses the write. False if it no longer exists, as when its page has unloaded.
     async fn decide(&self, id: u32, may_go: bool) -> Result<bool, TabError>;
 }
 
-/// How a host is to take hold of a tab.
+/// Which tab a host attaches to, and how.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -68,7 +68,8 @@ pub struct TabSettings {
     /// With none, the active tab.
     pub tab: Option<u32>,
     pub input: Input,
-    /// If any, pages, frames and tabs of other hosts than these and their subdomains are stopped before the request.
+    /// The allowed hosts, with their subdomains. If there are any, other pages, frames and tabs are blocked from
+    /// loading.
     pub allow: Vec<String>,
 }
 

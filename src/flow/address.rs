@@ -1,4 +1,4 @@
-//! The addresses and paths that a flow names.
+//! The URLs and file paths in a flow: finding its uploads, and moving it to another base URL.
 
 use url::Url;
 
@@ -8,13 +8,13 @@ use crate::language::{Action, fill, parse_action};
 /// A file that a flow uploads.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Upload {
-    /// As the step spells it, with the flow's variables filled in. A `UserFile` is matched by this.
+    /// The path as written in the step, with variables filled in. It is matched against `UserFile::path`.
     pub path: String,
-    /// The step. The file is at `beside(&place.file, &path)`.
+    /// Where the step is. The file is at `beside(&place.file, &path)`.
     pub place: SourceLocation,
 }
 
-/// Where `path` is, if it is relative to the folder of `file`.
+/// Resolves `path` against the folder that contains `file`.
 pub fn beside(file: &str, path: &str) -> String {
     let is_absolute =
         path.starts_with(['/', '\\']) || path.get(1..3).is_some_and(|drive| matches!(drive, ":\\" | ":/"));
@@ -40,7 +40,8 @@ impl Flow {
         uploads.collect()
     }
 
-    /// Moves the flow to another deployment: its start, each `go to` on the same origin, and each that has none.
+    /// Points the flow at another deployment. This changes its start URL, and each `go to` that is on the same origin
+    /// or is only a path.
     pub fn rebase(&mut self, base_url: &str) -> Result<(), String> {
         let base = web_address(base_url)
             .ok_or_else(|| format!("{base_url:?} is not a base address; write it as https://staging.example.com"))?;
@@ -72,7 +73,7 @@ fn web_address(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
-/// The text is cut rather than parsed and rebuilt, which would escape the braces of a placeholder.
+/// Works on the text, because rebuilding a parsed URL would escape the braces of a placeholder.
 fn moved(address: &str, home: Option<&url::Origin>, base: &Url) -> Option<String> {
     let rest = match web_address(address) {
         Some(url) if Some(&url.origin()) == home => {

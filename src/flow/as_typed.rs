@@ -1,16 +1,16 @@
-//! A file as people save and type it, made into text that a YAML parser reads as they meant it.
+//! Prepares a hand-written flow file for the YAML parser, so that sentences need no YAML quoting.
 //!
-//! Characters that YAML would misread inside a sentence are swapped, one for one, for Unicode noncharacters, and
-//! swapped back in the parsed values. Lines and columns stay where they were, apart from tabs that indent.
+//! Characters that YAML would misread inside a sentence are masked: replaced one for one with Unicode noncharacters,
+//! and restored in the parsed values. Lines and columns do not move, except after tabs that indent.
 
 use crate::language::quoted_length;
 
 const SYNTAX: [char; 10] = [':', '#', ',', '[', ']', '{', '}', '"', '\'', '\t'];
 const FIRST_MASK: u32 = 0xfdd0;
-/// Each quote may cost a look at the rest of its line. Past this many, the line is left to YAML's own rules.
+/// Finding a closing quote scans the rest of the line, so quotes past this many on a line are not masked.
 const MOST_QUOTES: usize = 100;
 
-/// The text of a file in UTF-8 or UTF-16, or the line that is neither.
+/// Decodes UTF-8 or UTF-16 and normalises line ends. The error is the number of the first line that is not text.
 pub fn decode(bytes: &[u8]) -> Result<String, usize> {
     // A byte order mark overrides UTF-8. Each malformed sequence becomes U+FFFD.
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
@@ -21,7 +21,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, usize> {
     }
 }
 
-/// The text for the parser, and for each line how many columns its tabs have pushed it to the right.
+/// Returns the masked text, and for each line how many columns were added by expanding its tabs.
 pub(super) fn protect(text: &str) -> (String, Vec<usize>) {
     let mut scanner = Scanner::default();
     let mut shifts = vec![];
@@ -52,6 +52,10 @@ fn masked(character: char) -> char {
     mask.and_then(|(mask, _)| char::from_u32(mask)).unwrap_or(character)
 }
 
+/// Follows just enough of YAML's syntax to tell a sentence's quotes, colons and brackets from YAML's own.
+///
+/// The parser cannot do this: it misreads `click "Tab #2"` without an error, and whether `: ` or a quote is syntax
+/// depends on brackets and strings that earlier lines left open.
 #[derive(Default)]
 struct Scanner {
     out: String,
@@ -59,11 +63,11 @@ struct Scanner {
     brackets: usize,
     /// The quote of a YAML string that an earlier line left open.
     open_quote: Option<char>,
-    /// A value or a key may begin here.
+    /// The next character may start a key or a value.
     at_start: bool,
-    /// The key that this line has had.
+    /// The key on this line, once its colon has been passed.
     key: Option<String>,
-    /// How many quotes on this line have had their end looked for.
+    /// How many quotes on this line count towards `MAX_QUOTES`.
     quotes: usize,
 }
 
@@ -145,14 +149,14 @@ impl Scanner {
         Piece::Keep(single)
     }
 
-    /// In `click Tab #2` the `#` is part of the name. Cutting there would click something else.
+    /// In `click Tab #2` the `#` is part of the name. Reading it as a comment would click something else.
     fn is_number_sign(&self, done: &str, rest: &str) -> bool {
         let is_prose = self.key.as_deref().is_none_or(|key| matches!(key, "do" | "expect" | "name"));
         let after_word = done.strip_suffix(' ').is_some_and(|done| done.ends_with(char::is_alphanumeric));
         is_prose && after_word && rest[1..].starts_with(|next: char| next.is_ascii_digit())
     }
 
-    /// The bytes up to and including the quote that ends a YAML string. If it runs on, all of them.
+    /// The length of a YAML string up to and including its closing quote, or of the whole line if it stays open.
     fn string(&mut self, inside: &str, quote: char) -> usize {
         let mut characters = inside.char_indices();
         while let Some((at, character)) = characters.next() {

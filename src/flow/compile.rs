@@ -1,4 +1,5 @@
-//! What an action changed, as checks that need no model: false before it, true after it, and steady from run to run.
+//! Derives expectations for a saved step from what its action changed. Each needs no model, was false before the action
+//! and true after it, and should hold on every run.
 
 use std::cmp::Reverse;
 
@@ -7,16 +8,16 @@ use crate::language::{Action, Expectation};
 use crate::page::words::{contains_loosely, contains_words, loose, one_line};
 use crate::page::{Notice, NoticeSource, PageStatus, PageText};
 
-/// How many changed lines are weighed. A whole new page has thousands, and what tells it apart comes early.
+/// How many changed lines are considered. A new page has thousands, and the distinctive ones come first.
 const MOST_LINES: usize = 200;
 
-/// A page at one moment.
+/// A snapshot of a page's status and text.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     page: PageStatus,
     text: PageText,
     loose_text: String,
-    /// The page's headings, if they are known. They are the best witnesses of where a step has led.
+    /// The page's headings, if known. They best identify the page that a step led to.
     pub headings: Vec<String>,
 }
 
@@ -30,12 +31,12 @@ impl Scene {
     }
 
     fn lacks(&self, text: &str) -> bool {
-        // The first test is far cheaper, and settles it for most texts.
+        // The substring test is much cheaper, and rules out most texts.
         let shows = self.loose_text.contains(&loose(text)) && self.shows(text);
         !self.text.truncated && self.page.dialog.is_none() && !shows
     }
 
-    /// The lines that the other scene lacks.
+    /// The lines that are here but not in `other`.
     fn lines_beyond<'a>(&'a self, other: &Scene) -> Vec<&'a str> {
         let theirs: std::collections::BTreeSet<&str> = other.text.text.lines().collect();
         self.text.text.lines().filter(|line| !theirs.contains(line)).take(MOST_LINES).collect()
@@ -44,7 +45,7 @@ impl Scene {
     fn is_message(&self, line: &str) -> bool {
         let speaks = |notice: &Notice| match notice.source {
             NoticeSource::Heading => false,
-            // The page reports any text that might be a message.
+            // Page code reports any text that might be a message, so its words must confirm that it is one.
             NoticeSource::Text => notice.tone().is_some(),
             _ => true,
         };
@@ -57,7 +58,7 @@ impl Scene {
     }
 }
 
-/// `varying` holds values that may differ on the next run, so that no check echoes them.
+/// `varying` holds values that may differ on the next run. No expectation will contain them.
 pub(super) fn compile(action: &Action, before: &Scene, after: &Scene, varying: &[String]) -> Vec<Expectation> {
     let is_passive = matches!(action, Action::Scroll { .. } | Action::ScrollTo(_) | Action::Read { .. });
     if is_passive || after.page.dialog.is_some() {
@@ -65,7 +66,7 @@ pub(super) fn compile(action: &Action, before: &Scene, after: &Scene, varying: &
     }
     let change = Change { before, after, varying };
     let mut checks: Vec<Expectation> = change.address().into_iter().chain(change.downloads()).collect();
-    // What is typed is read back, and whatever pops up meanwhile depends on timing.
+    // Typed text is verified by reading it back, and suggestions that pop up depend on timing.
     if matches!(action, Action::Type { .. }) {
         return checks;
     }
@@ -105,7 +106,7 @@ impl Change<'_> {
         self.before.page.document != self.after.page.document
     }
 
-    /// New lines that the action brought, as against the page's own ticking.
+    /// New lines that the action caused, without those from background activity.
     fn arrivals(&self) -> Vec<&str> {
         let came = &self.after.page.changes.came;
         let mut lines = self.after.lines_beyond(self.before);
@@ -113,7 +114,7 @@ impl Change<'_> {
         lines
     }
 
-    /// The one piece of new text that best shows the action worked: a message, else a heading, else a phrase.
+    /// The new text that best shows that the action worked: a message, else a heading, else any phrase.
     fn witness(&self, has_other_check: bool) -> Option<String> {
         let toasts = self.after.page.notices.iter().filter(|notice| notice.gone && !tells_of_progress(&notice.text));
         let toasts = toasts.filter_map(|toast| toast.text.lines().next());
@@ -127,19 +128,19 @@ impl Change<'_> {
                 (true, _) => 1,
                 _ => 0,
             };
-            // The body of a new page may be today's news.
+            // The body text of a new page may change from day to day.
             let is_safe = standing > 0 || !(self.is_new_page() && has_other_check);
             is_safe.then_some(((standing, standing == 2 || words > 1, is_whole || standing == 2), part))
         });
         candidates.min_by_key(|(rank, _)| Reverse(*rank)).map(|(_, part)| part)
     }
 
-    /// The last is the grand total, where there are several.
+    /// A new line with a total. Of several, the last is the grand total.
     fn total(&self) -> Option<String> {
         self.arrivals().into_iter().rfind(|line| is_total(line) && self.before.lacks(line)).map(one_line)
     }
 
-    /// A line that differs from one before it by a count alone.
+    /// A new line that differs from an old one only by a count.
     fn counter(&self) -> Option<Expectation> {
         let shapes: Vec<String> = self.before.lines_beyond(self.after).into_iter().filter_map(counter_shape).collect();
         let counts = |line: &&str| counter_shape(line).is_some_and(|shape| shapes.contains(&shape));
@@ -152,7 +153,7 @@ impl Change<'_> {
             return None;
         }
         let went = &self.after.page.changes.went;
-        // A toast leaves by itself.
+        // A toast disappears by itself, so its absence proves nothing.
         let is_toast = |line: &str| {
             let live = |source| matches!(source, NoticeSource::Status | NoticeSource::Alert);
             self.before.page.notices.iter().any(|notice| live(notice.source) && overlap(&notice.text, line))
@@ -164,13 +165,13 @@ impl Change<'_> {
     }
 }
 
-/// Whether they are the same piece of text, of which one may have been clipped.
+/// Whether the two are the same text, allowing for one being clipped.
 fn overlap(one: &str, other: &str) -> bool {
     let (one, other) = (loose(one.trim_end_matches('…')), loose(other.trim_end_matches('…')));
     !one.is_empty() && !other.is_empty() && (one.contains(&other) || other.starts_with(&one) || other.ends_with(&one))
 }
 
-/// `Saving…` shows on a slow run only, and proves nothing.
+/// Text such as `Saving…` shows only on a slow run, and proves nothing.
 fn tells_of_progress(text: &str) -> bool {
     let text = loose(text);
     text.ends_with('…') || text.ends_with("...") || text.split(' ').any(|word| word.ends_with("ing") || word == "wait")

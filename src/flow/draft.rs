@@ -1,4 +1,4 @@
-//! A flow in the making, from a run, a recording or an import. No password or card gets past it.
+//! Builds a flow from a run, a recording or an import, and replaces passwords and card details with placeholders.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use crate::language::{Action, Expectation, HIDDEN_TEXT, Private, fill, is_only_p
 use crate::page::words::{clip, contains_loosely};
 use crate::page::{Element, absolute};
 
-/// A shorter password is hidden only where it stands as a word: `1234` is no part of port 41234.
+/// A shorter password is hidden only as a whole word, so that `1234` does not change port 41234.
 const DISTINCTIVE_LENGTH: usize = 6;
 const LONGEST_CODE: usize = 4;
 
@@ -18,7 +18,7 @@ pub struct Draft {
     url: Option<String>,
     pub(super) steps: Vec<DraftStep>,
     vars: BTreeMap<String, String>,
-    /// All that went into password and card fields, by steps that were not kept too.
+    /// Everything typed into password and card fields, including by steps that were dropped.
     private: Vec<(String, Private)>,
 }
 
@@ -35,24 +35,24 @@ impl Draft {
         self.steps.is_empty()
     }
 
-    /// The first address given is the one that the flow starts at.
+    /// Sets the flow's start URL, unless it already has one or has steps.
     pub fn start_at(&mut self, url: &str) {
         if self.url.is_none() && self.is_empty() && url.starts_with("http") {
             self.url = Some(url.to_owned());
         }
     }
 
-    /// A value that the next run may be given another of. It is written under `vars` if a step uses it.
+    /// Declares a variable. It is written under `vars` only if a step uses it.
     pub fn set_variable(&mut self, name: &str, value: &str) {
         self.vars.insert(name.to_owned(), value.to_owned());
     }
 
-    /// As [`Draft::set_variable`], but none if the variable already has another value.
+    /// Like [`Draft::set_variable`], but returns None if the variable already has a different value.
     pub(super) fn set_once(&mut self, name: &str, value: &str) -> Option<()> {
         (self.vars.entry(name.to_owned()).or_insert_with(|| value.to_owned()) == value).then_some(())
     }
 
-    /// Takes note of a password or a card's detail that the action types, whether or not its step will be kept.
+    /// Records a password or card detail that the action types, so that it is hidden even if the step is dropped.
     pub fn notice(&mut self, action: &Action, target: Option<&Element>) -> Option<Private> {
         let Action::Type { text, into } = action else { return None };
         let value = fill(text, &|name| self.vars.get(name).cloned());
@@ -64,7 +64,7 @@ impl Draft {
         Some(kind)
     }
 
-    /// The checks for an action that led from one scene to the other.
+    /// The expectations for an action that changed the page from `before` to `after`.
     pub fn compile(&self, action: &Action, before: &Scene, after: &Scene) -> Vec<Expectation> {
         let varying: Vec<String> = self
             .vars
@@ -74,7 +74,7 @@ impl Draft {
             .cloned()
             .collect();
         let mut checks = compile(action, before, after, &varying);
-        // A total that goes wrong later changes nothing on a sound page, so it is checked for as long as it shows.
+        // Later steps repeat the check of a total while it shows, to catch a total that goes wrong on the way.
         let total_of = |check: &Expectation| match check {
             Expectation::Text(text) if is_total(text) => Some(text.clone()),
             _ => None,
@@ -95,7 +95,7 @@ impl Draft {
             self.url = Some(url.clone());
             return expect.into_iter().for_each(|check| self.expect(check));
         }
-        // A browser that has answered a cookie banner once is not shown it again.
+        // A cookie banner does not come back once it is answered, so the step is optional.
         let of_cookies = |button: &Element| {
             button.is_way_out()
                 && button.surroundings.iter().chain([&button.name]).any(|t| contains_loosely(t, "cookies"))
@@ -104,7 +104,7 @@ impl Draft {
         self.steps.push(DraftStep { action: Some(action), expect, optional, types });
     }
 
-    /// Adds a check to the last step.
+    /// Adds an expectation to the last step.
     pub fn expect(&mut self, expectation: Expectation) {
         match self.steps.last_mut().filter(|step| !step.optional) {
             Some(step) if step.expect.contains(&expectation) => {}
@@ -113,7 +113,7 @@ impl Draft {
         }
     }
 
-    /// Takes back a try at this action that only found a dialog and dismissed it, if that is what came last.
+    /// Removes the last two steps if they are this action and the dismissal of the dialog that it opened.
     pub fn forget_dismissed(&mut self, action: &Action) {
         if let [.., tried, answer] = &self.steps[..]
             && tried.action.as_ref() == Some(action)
@@ -127,13 +127,13 @@ impl Draft {
         self.flow_with(name, &[])
     }
 
-    /// `secrets` are the names and values that the run had, which keep their names.
+    /// `secrets` holds the run's secrets as names and values. Their placeholders keep those names.
     pub fn flow_with(&self, name: &str, secrets: &[(String, String)]) -> Flow {
         let stand_ins = self.stand_ins(secrets);
         let hide = |text: &str| hidden(text, &stand_ins);
-        // A mistyped or half-typed password is hidden from the name, but must not garble a step.
+        // A mistyped or half-typed password is hidden in the flow's name, but not in steps, which it could corrupt.
         let kept: Vec<_> = stand_ins.iter().filter(|(_, stand_in)| stand_in != HIDDEN_TEXT).cloned().collect();
-        // Nor must a card's code, which may as well be a quantity or a house number.
+        // A card's security code is hidden only in its own step: elsewhere it may be a quantity or a house number.
         let is_telling = |(value, _): &&(String, String)| {
             let is_detail = |(known, kind): &(String, Private)| known == value && *kind != Private::Password;
             value.len() > LONGEST_CODE || !self.private.iter().any(is_detail)
@@ -153,7 +153,7 @@ impl Draft {
         Flow { name: clip(&hide(name), 120), url, vars, steps, ..Flow::default() }
     }
 
-    /// Each private value, longest first, with what is written in its place.
+    /// Each private value with its replacement, longest value first.
     fn stand_ins(&self, secrets: &[(String, String)]) -> Vec<(String, String)> {
         let typed = self.steps.iter().filter_map(|step| match &step.action {
             Some(Action::Type { text, .. }) => Some((text, step.types?)),
@@ -186,7 +186,7 @@ impl Draft {
 }
 
 impl DraftStep {
-    /// `hide_own` is for what goes into a password or card field, and for what is said to be in a field.
+    /// `hide_own` hides the text that this step types into a password or card field, and that field's expected value.
     fn written(&self, hide: &dyn Fn(&str) -> String, hide_own: &dyn Fn(&str) -> String) -> FlowStep {
         let check = |check: &Expectation| match check.clone() {
             Expectation::HasValue(field, value) if self.types.is_some() => {
@@ -196,7 +196,7 @@ impl DraftStep {
         };
         let action = self.action.clone().map(|action| match action {
             Action::GoTo(url) => Action::GoTo(address_without(&url, hide)),
-            // The password `password` is not given away by the field `#password`.
+            // The target is left alone, so that the password `password` does not change `#password`.
             Action::Type { text, into } if self.types.is_some() => Action::Type { text: hide_own(&text), into },
             other => other.map_text(hide),
         });
@@ -225,7 +225,7 @@ fn hidden(text: &str, stand_ins: &[(String, String)]) -> String {
     result
 }
 
-/// A secret is never filled into an address, so the part that holds a password is left out.
+/// Drops the part of a URL that holds a password. A placeholder would not work, as secrets are never filled into URLs.
 fn address_without(address: &str, hide: &dyn Fn(&str) -> String) -> String {
     let holds = |part: &str| {
         let mut pairs = url::form_urlencoded::parse(part.as_bytes());

@@ -1,13 +1,13 @@
-//! Telling the text that will be the same on the next run from times, ids and echoes of variables.
+//! Separates text that will be the same on the next run from times, ids and the values of variables.
 
 use crate::page::words::{contains_words, loose};
 
 const MOST_WORDS: usize = 8;
 const MOST_CHARACTERS: usize = 60;
-/// Volatile wherever they stand.
+/// Words that always mean a time.
 const RELATIVE_TIMES: &str = "ago today yesterday tomorrow tonight morning afternoon evening monday tuesday wednesday \
     thursday friday saturday sunday";
-/// Volatile in a line that has a number.
+/// Words that mean a time only in a line that has a number.
 const CALENDAR: &str = "jan january feb february mar march apr april may jun june jul july aug august sep sept \
     september oct october nov november dec december mon tue wed thu fri sat sun am pm utc gmt ms s sec second seconds \
     min minute minutes hour hours day days week weeks month months year years";
@@ -33,7 +33,7 @@ fn is_hidden(word: &str) -> bool {
     word.contains("{{") || word.contains("}}") || word.contains("••")
 }
 
-/// Whether a name can be counted on. `Chapter 70` can; `Order 48213` and `Inbox (3)` cannot.
+/// Whether a name is likely to be the same on the next run. `Chapter 70` is; `Order 48213` and `Inbox (3)` are not.
 pub fn is_steady_name(name: &str) -> bool {
     let is_label = |word: &str| word.len() <= 3 && !word.starts_with('(');
     name.split_whitespace().all(|word| !is_time(word, has_digit(name)) && (!has_digit(word) || is_label(word)))
@@ -54,14 +54,14 @@ pub(super) fn steady_part(line: &str, varying: &[String]) -> Option<String> {
     let words: Vec<&str> = line.split_whitespace().take(100).collect();
     let runs = words.split(varies).map(|run| opening(run).join(" "));
     let longest = runs.rev().max_by_key(|run| run.chars().count())?;
-    // A check matches whole words, so it is not cut inside one.
+    // An expectation matches whole words, so the text must not be cut inside one.
     let ends = longest.char_indices().map(|(at, character)| at + character.len_utf8()).take(MOST_CHARACTERS);
     let cuts: Vec<&str> = ends.map(|end| longest[..end].trim_matches(|c: char| ".,:;#×·|-–— ".contains(c))).collect();
     let part = cuts.into_iter().rfind(|cut| contains_words(&longest, cut))?;
     (part.chars().filter(|character| character.is_alphabetic()).count() >= 3).then(|| part.to_owned())
 }
 
-/// The first words of a long run, not ending in a little one such as `and`.
+/// The first words of a long run, without a short last word such as `and`.
 fn opening<'r, 'w>(run: &'r [&'w str]) -> &'r [&'w str] {
     if run.len() <= MOST_WORDS {
         return run;
@@ -69,7 +69,7 @@ fn opening<'r, 'w>(run: &'r [&'w str]) -> &'r [&'w str] {
     &run[..run[..MOST_WORDS].iter().rposition(|word| word.len() > 3).map_or(MOST_WORDS, |last| last + 1)]
 }
 
-/// A sum of money with its label, as in `Order total: $54.00`. The same steps should give the same sum.
+/// Whether the line is a labelled total, such as `Order total: $54.00`. The same steps should give the same total.
 pub(super) fn is_total(line: &str) -> bool {
     let words: Vec<&str> = line.split_whitespace().collect();
     let is_money = line.contains(['$', '€', '£', '¥', '₹']) || words.iter().any(|word| has_cents(word));
@@ -84,7 +84,7 @@ fn has_cents(word: &str) -> bool {
     word.rsplit_once(['.', ',']).is_some_and(|(_, cents)| cents.len() == 2 && cents.parse::<u8>().is_ok())
 }
 
-/// A short line with its small number left out, as `Cart (#)` for `Cart (3)`, if it has one and tells no time.
+/// For a short line with a small count and no time, such as `Cart (3)`, the line without its digits.
 pub(super) fn counter_shape(line: &str) -> Option<String> {
     let numbers: Vec<&str> =
         line.split(|character: char| !character.is_ascii_digit()).filter(|n| !n.is_empty()).collect();
@@ -95,7 +95,7 @@ pub(super) fn counter_shape(line: &str) -> Option<String> {
         .then(|| loose(&line.replace(|character: char| character.is_ascii_digit(), "")))
 }
 
-/// The parts of an address after its host that hold no id, the most telling first.
+/// The parts of a URL's fragment and path that hold no id, the most specific first.
 pub(super) fn steady_address_parts(address: &str, varying: &[String]) -> Vec<String> {
     let Ok(url) = url::Url::parse(address) else { return vec![] };
     let is_steady = |part: &str| {

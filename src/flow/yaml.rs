@@ -1,5 +1,4 @@
-//! A YAML file as a tree of text that knows its places. No value is ever taken for a number or a truth value, so
-//! `007` and `no` stay as typed.
+//! Parses a YAML file into a tree with source locations. Every scalar is text, so `007` and `no` stay as typed.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +10,7 @@ use crate::language::quoted_length;
 
 const MAX_DEPTH: usize = 16;
 const MAX_ALIASES: usize = 200;
-/// What a node counts for, beside its text, towards the limit on a file with its aliases written out.
+/// What each node adds, besides its text, to the size of a file with its aliases expanded.
 const NODE_BYTES: usize = 16;
 const MAX_WEIGHT: usize = 2 * MAX_BYTES;
 
@@ -19,7 +18,7 @@ const MAX_WEIGHT: usize = 2 * MAX_BYTES;
 pub(super) struct Node {
     pub value: Value,
     pub place: SourceLocation,
-    /// Just past a text's last character.
+    /// The position just after the last character.
     pub end: SourceLocation,
 }
 
@@ -74,7 +73,7 @@ struct Builder<'a> {
     file: &'a str,
     shifts: Vec<usize>,
     events: Parser<'a, StrInput<'a>>,
-    /// Each anchored node with its weight.
+    /// Each anchored node, with its expanded size.
     anchors: BTreeMap<usize, (Node, usize)>,
     aliases: usize,
     weight: usize,
@@ -165,7 +164,7 @@ fn scalar(text: String, bare: bool, absent: bool) -> Value {
     if bare && absent {
         return Value::Nothing;
     }
-    // YAML does not know curly quotes, nor straight ones round a sentence that has quotes of its own.
+    // Strips the quotes that YAML did not: curly ones, and straight ones around a sentence that has its own.
     if bare && quoted_length(&text, &[]) == Some(text.len()) {
         let mut inside = text.chars();
         inside.next();

@@ -1,4 +1,4 @@
-//! What the user has allowed from now on, and how that is stored.
+//! Stores the user's lasting approvals of sites and risky actions.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ pub enum Permit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Approval {
-    /// A host, which takes in its subdomains.
+    /// A host. Its subdomains are included.
     pub site: String,
     pub permit: Permit,
 }
@@ -30,7 +30,7 @@ impl Approval {
     }
 }
 
-/// What it allows, to stand beside the site's name.
+/// Describes what is allowed, for display beside the site's name.
 impl std::fmt::Display for Permit {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
@@ -52,7 +52,7 @@ impl Approvals {
         if version > Some(VERSION.into()) {
             return Err("the approvals were stored by a newer Surefoot; update it".into());
         }
-        // A damaged list approves nothing, so the user is asked again and it fills up anew.
+        // A damaged list is treated as empty, so the user is simply asked again.
         Ok(serde_json::from_str(stored).and_then(serde_json::from_value).unwrap_or_default())
     }
 

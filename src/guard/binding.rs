@@ -1,23 +1,24 @@
-//! The origins that a secret may be typed into.
+//! Decides which origins a secret may be typed into. A secret's binding is a host with an optional scheme and port.
 
 use url::{Host, Url};
 
 use super::site;
 
-/// A secret's site as people type it: a host, with its scheme and port if they are given.
+/// Normalises a binding that a person typed.
 pub fn typed(text: &str) -> Option<String> {
     let (host, (scheme, port)) = (site::typed_host(text)?, scheme_and_port(text));
     let scheme = scheme.map(|scheme| format!("{scheme}://")).unwrap_or_default();
     Some(format!("{scheme}{host}{}", port.map(|port| format!(":{port}")).unwrap_or_default()))
 }
 
-/// What a secret is bound to by a run that starts at this address.
+/// The default binding for a run that starts at this address.
 pub(super) fn of_address(address: &str) -> Option<String> {
     let (site, url) = (site::site_of(address)?, Url::parse(address).ok()?);
     Some(format!("{}://{site}{}", url.scheme(), url.port().map(|port| format!(":{port}")).unwrap_or_default()))
 }
 
-/// Whether the origin is within the binding. What that leaves open, the run's `home` settles, if it is on that host.
+/// Whether the binding allows the origin. A missing scheme or port is taken from the run's start site, `home`, if that
+/// is on the same host.
 pub fn admits(binding: &str, origin: &str, home: Option<&str>) -> bool {
     let Some(url) = Url::parse(origin).ok().filter(|_| site::is_on(origin, binding)) else { return false };
     let (scheme, port) = scheme_and_port(binding);
@@ -37,7 +38,7 @@ fn scheme_and_port(text: &str) -> (Option<&'static str>, Option<u16>) {
     (["http", "https"].into_iter().find(|known| scheme.eq_ignore_ascii_case(known)), port)
 }
 
-/// Such hosts rarely have a certificate or a lasting port.
+/// Local hosts rarely have a certificate or a fixed port, so both are checked less strictly.
 fn is_local(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => {

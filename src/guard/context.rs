@@ -1,4 +1,4 @@
-//! What an approval is for: the object and the amounts that the user saw beside the button.
+//! The item and amounts beside a button when the user approves a click. If they change, the approval no longer holds.
 
 use crate::page::Element;
 use crate::page::words::{one_line, quoted};
@@ -7,9 +7,9 @@ const MOST_SHOWN: usize = 2;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Context {
-    /// What its row, card or dialog is about.
+    /// The first text in the button's row, card or dialog.
     object: Option<String>,
-    /// Those beside it, or failing that the page's, in reading order.
+    /// The lines with amounts beside the button, or else on the whole page, in reading order.
     amounts: Vec<String>,
 }
 
@@ -27,7 +27,7 @@ impl Context {
         Context { object: beside.first().map(|text| one_line(text)), amounts }
     }
 
-    /// A clock or a countdown beside the button changes nothing that was approved.
+    /// Ignores times, so that a clock or countdown does not cancel an approval.
     pub fn is_same(&self, other: &Context) -> bool {
         let steady = |text: &String| text.split(' ').filter(|word| !is_time(word)).collect::<String>();
         let all = |context: &Context| context.object.iter().chain(&context.amounts).map(steady).collect::<Vec<_>>();
@@ -35,7 +35,7 @@ impl Context {
     }
 }
 
-/// As it follows the action in a question. The last amounts are shown, since a total comes last.
+/// The text that follows the action in an approval question. It shows the last amounts, as a total comes last.
 impl std::fmt::Display for Context {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let amounts = self.amounts.iter().skip(self.amounts.len().saturating_sub(MOST_SHOWN));
@@ -45,7 +45,7 @@ impl std::fmt::Display for Context {
     }
 }
 
-/// A number with a currency's sign or code, or with two decimals.
+/// Whether the text has a number with a currency sign or code, or with two decimals.
 fn has_amount(text: &str) -> bool {
     let is_money = |word: &str| {
         let digits = word.trim_matches(|c: char| !c.is_ascii_digit());

@@ -1,30 +1,30 @@
-//! Finding a secret's value where a page has printed it back: as it is, URL-encoded, reformatted or clipped.
+//! Finds a secret's value in text, whether it is unchanged, URL-encoded, reformatted or truncated.
 
 use std::ops::Range;
 
 /// A shorter value counts only as a whole word.
 const SHORTEST_WITHIN_WORDS: usize = 4;
-/// Fewer characters than these would be met by chance once case and punctuation are ignored.
+/// With case and punctuation ignored, a shorter value would match by chance.
 const SHORTEST_LOOSE: usize = 6;
 const WIDEST_GAP: usize = 3;
 
-/// A character, and the bytes of the text that stand for it.
+/// A character, and the byte range that encodes it in the text.
 pub(super) type Letter = (char, Range<usize>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Extent {
     Whole,
-    /// Its beginning, and then an ellipsis.
+    /// The start of the value, followed by an ellipsis.
     Clipped,
-    /// Its beginning, and then the end of the line, as in a field that takes no more.
+    /// The start of the value at the end of a line, as in a field with a maximum length.
     Cut,
 }
 
 pub(super) struct Needle {
     chars: Vec<char>,
-    /// An ordinary word such as `password` is not looked for in other spellings, which the page has its own uses for.
+    /// Ignore case and punctuation. This is off for ordinary words such as `password`, which the page uses too.
     loose: bool,
-    /// It counts only as a word or a number of its own.
+    /// Match only a whole word or number.
     apart: bool,
 }
 
@@ -34,13 +34,13 @@ impl Needle {
         Needle { loose: is_distinctive(&chars), chars, apart: false }
     }
 
-    /// For a value that nobody declared a secret: the code 127 is no part of 127.0.0.1, nor 1234 of port 41234.
+    /// For a value that was not declared as a secret. The code 127 must not match in 127.0.0.1, nor 1234 in 41234.
     pub fn cautious(value: &str) -> Self {
         let needle = Needle::new(value);
         Needle { apart: !needle.loose, ..needle }
     }
 
-    /// How many letters from `start` on are an echo, and of how much.
+    /// If the value occurs at `start`: the length of the match, and how much of the value it covers.
     pub fn at(&self, text: &[Letter], start: usize) -> Option<(usize, Extent)> {
         let char_at = |index: usize| text.get(index).map(|letter| letter.0);
         let (mut end, mut wanted, mut here, mut gap) = (start, 0, start, 0);
@@ -97,7 +97,7 @@ pub(super) fn letters(text: &str) -> Vec<Letter> {
     text.char_indices().map(|(at, c)| (c, at..at + c.len_utf8())).collect()
 }
 
-/// The letters that the text stands for if each of its escapes begins with `percent`.
+/// Percent-decodes the text. `percent` is `%`, or `%25` for text that was encoded twice.
 pub(super) fn decoded_letters(text: &str, percent: &str) -> Vec<Letter> {
     let mut found = vec![];
     let mut at = 0;

@@ -1,4 +1,4 @@
-//! Whether a field would publish a secret that is typed into it.
+//! Decides whether typing a secret into a field would publish it, as in a comment or a search box.
 
 use super::Carried;
 use crate::language::{
@@ -7,8 +7,8 @@ use crate::language::{
 use crate::page::words::contains_words;
 use crate::page::{Element, Field};
 
-/// No list knows every name for a comment box, so a credential goes only where a field asks for one. Any other
-/// secret, such as a user name, goes wherever nothing says that others will read it.
+/// No list has every name for a comment box, so a credential may go only into a field that asks for one. Any other
+/// secret, such as a user name, may go into any field that does not look public.
 pub fn would_publish(secret: &Carried, field: &Element, is_sign_in_page: bool) -> bool {
     if matches!(field.field, Some(Field::Password | Field::Card)) {
         return false;
@@ -26,7 +26,7 @@ pub fn would_publish(secret: &Carried, field: &Element, is_sign_in_page: bool) -
         return false;
     }
     let is_posted = field.aliases.iter().chain(&field.submits).any(|name| speaks_of_publishing(name));
-    // A token that was set up for another site's form is for whatever that form calls its field.
+    // A token that the user bound to another site may go into that site's field, whatever the field is called.
     let needs_asking_for = speaks_of_password(&secret) || speaks_of_credential(&secret) && !is_for_elsewhere;
     needs_asking_for || field.field == Some(Field::Editor) || is_posted
 }

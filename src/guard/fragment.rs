@@ -1,4 +1,4 @@
-//! Finding the end or the middle of a secret's value, as in "ending in 7731".
+//! Finds the end or the middle of a secret's value in text, as in "ending in 7731".
 
 use std::ops::Range;
 
@@ -6,13 +6,13 @@ const SHORTEST_END: usize = 4;
 const SHORTEST_WITH_DIGIT: usize = 8;
 const SHORTEST_OF_LETTERS: usize = 12;
 
-/// The letters and digits in which fragments are sought. A mail address's host is no secret.
+/// The value's letters and digits in lower case. An email address's host is not secret, so it is left out.
 pub(super) fn core(value: &str) -> String {
     let own = value.split_once('@').filter(|(_, host)| host.contains('.')).map_or(value, |(own, _)| own);
     own.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// Where whole words of the text are a part of the core that would not be there by chance.
+/// The ranges of whole words in `text` that are part of `core`, and are unlikely to match by chance.
 pub(super) fn places(core: &str, text: &str) -> Vec<Range<usize>> {
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let start_of = |word: &str| word.as_ptr() as usize - text.as_ptr() as usize;

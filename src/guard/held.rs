@@ -1,4 +1,4 @@
-//! Whether a write that is held may go: by the request itself, whatever the button was called.
+//! Decides whether a held write may be sent. It judges the request itself, whatever the button was called.
 
 use url::Url;
 
@@ -26,18 +26,18 @@ pub struct HeldAction {
     /// The name of what was acted on, and what the run had typed.
     pub target: String,
     pub typed: Vec<String>,
-    /// A model or an outside agent chose it.
+    /// Block repeats of writes with an unknown result. This is set when a model or an outside agent chose the action.
     pub guards_repeats: bool,
     /// Its deletes and payments need approval.
     pub guards_risks: bool,
-    /// The user has been asked about this very action, and one action asks once.
+    /// The user has approved this action, and is not asked about it again.
     pub approved: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hold {
     Go,
-    /// It is not sent, and no step is the worse for that.
+    /// It is not sent, and no step fails because of that.
     Drop,
     ReadOnly,
     Repeat,
@@ -45,10 +45,11 @@ pub enum Hold {
 }
 
 impl HoldPolicy {
-    /// The action that a write belongs to. What a new document sends as it loads belongs to the latest.
+    /// The action that caused a write. Writes that a new document sends as it loads belong to the latest action.
     pub fn action_of(&self, write: &HeldWrite) -> Option<&HeldAction> {
         match write.baseline_at {
-            // One that has been closed can write only through a worker or a socket, and is guarded as the oldest is.
+            // An action that is no longer listed can still write through a worker or socket. Use the oldest one's
+            // guards.
             Some(baseline_at) => {
                 self.actions.iter().rfind(|action| action.began <= baseline_at).or(self.actions.first())
             }
@@ -56,7 +57,7 @@ impl HoldPolicy {
         }
     }
 
-    /// Adds the latest action, and drops those from before `oldest`. A dialog's answer goes on with its action.
+    /// Adds the latest action, and drops those from before `oldest`. Answering a dialog keeps its action's approval.
     pub fn open(&mut self, action: HeldAction, oldest: Millis) {
         let asker = self.actions.pop_if(|last| last.began == action.began);
         self.actions.retain(|open| open.began >= oldest);
@@ -70,7 +71,7 @@ impl HoldPolicy {
         self.actions.iter_mut().filter(|action| Some(action.began) == began).for_each(|action| action.approved = true);
     }
 
-    /// The user has let a write be sent again, so its first sending no longer stands in the way.
+    /// Stops blocking this write as a repeat, because the user has allowed it to be sent again.
     pub fn forget(&mut self, write: &HeldWrite) {
         self.unknown.retain(|unknown| !may_repeat(unknown, &write.request()));
         self.approve(write);
@@ -98,7 +99,7 @@ impl HoldPolicy {
             return if kind == Kind::Write && action.is_some() && !write.on_load { Hold::ReadOnly } else { Hold::Drop };
         }
         let Some(action) = action else { return Hold::Go };
-        // The page's own retry descends from the same action as the write that it repeats.
+        // The page's own retry is allowed. It comes from the same action as the first attempt.
         let is_of_earlier_action = |unknown: &Request| unknown.baseline_at.unwrap_or(unknown.started) < action.began;
         if action.guards_repeats
             && self.unknown.iter().any(|unknown| {
@@ -115,7 +116,7 @@ impl HoldPolicy {
         let risks = self.actions.iter().any(|action| action.guards_risks);
         let repeats = self.actions.iter().any(|action| action.guards_repeats);
         let unknown = self.unknown.iter().filter(|write| repeats && write.url.starts_with("http"));
-        // The browser's filters give these characters a meaning, and take nothing but ASCII.
+        // The browser's URL filters give these characters a special meaning.
         let mut parts: Vec<String> =
             unknown.filter_map(|write| write.url.split(['?', '*', '^', '|']).next().map(String::from)).collect();
         parts.extend(
@@ -127,7 +128,7 @@ impl HoldPolicy {
     }
 }
 
-/// How messages speak of it.
+/// The write's name in messages.
 pub fn describe(write: &HeldWrite) -> String {
     match write.kind {
         HeldKind::Socket => format!("a socket message to {}", without_query(&write.url)),
@@ -139,7 +140,7 @@ pub fn describe(write: &HeldWrite) -> String {
 fn risk_of(request: &Request) -> Option<Risk> {
     let fields = fields(request);
     let path = Url::parse(&request.url).map(|url| path_parts(&url)).unwrap_or_default();
-    // In `/orders/7/notes` it is the notes that are written to.
+    // The last named segment says what is written: `/orders/7/notes` writes a note, not an order.
     let is_named = |part: &&String| part.contains(char::is_alphabetic) && !part.contains(char::is_numeric);
     let mut last =
         path.iter().rev().filter(is_named).map(|part| part.trim_end_matches(".php").trim_end_matches(".json"));
@@ -170,14 +171,14 @@ fn risk_of(request: &Request) -> Option<Risk> {
     if request.method == "DELETE" && !signs_out || means(DELETING, Risk::Deletes, &["filter", "filters"]) {
         return Some(Risk::Deletes);
     }
-    // `PUT /orders/7` and `updateOrder` change an order that is there already.
+    // `PUT /orders/7` and `updateOrder` only change an existing order.
     let only_changes =
         is_of_record && end.ends_with('s') || words.iter().any(|words| has(words, &["update", "edit", "save", "set"]));
     (means(PAYING, Risk::Pays, PREPARING) && !only_changes || has_payment_details(request, &fields))
         .then_some(Risk::Pays)
 }
 
-/// A form sends an unticked "Delete" as empty or false.
+/// A form may send an unchecked "Delete" box as empty or false.
 fn is_set(fields: &[(String, String)], name: &str) -> bool {
     fields.iter().any(|field| field.0 == name && !["", "0", "false", "null", "off", "[]"].contains(&field.1.as_str()))
 }
@@ -190,14 +191,14 @@ fn mutations(sent: &str) -> impl Iterator<Item = String> {
     })
 }
 
-/// Socket.IO names its event first, and a plain message may start with its verb.
+/// The event name of a Socket.IO message, or the first word of a plain one.
 fn event_name(sent: &str) -> Option<String> {
     let rest = sent.trim_start_matches(|c: char| c.is_ascii_digit());
     let name = rest.strip_prefix("[\"").unwrap_or(rest);
     name.split(['"', ' ']).next().filter(|name| !name.contains(['{', '=', '['])).map(String::from)
 }
 
-/// A card's number, or an amount with the means to pay it.
+/// Whether it sends card details, or an amount together with a payment method.
 fn has_payment_details(request: &Request, fields: &[(String, String)]) -> bool {
     let sent = request.sent.to_lowercase().replace(['_', '-'], "");
     let names = |list: &[&str]| {

@@ -1,4 +1,4 @@
-//! What stands between a decision and an action, whatever the model has been talked into.
+//! Checks that limit what an action may do, whatever the model decides: sites, risks, repeats, secrets and budgets.
 
 pub mod approvals;
 pub mod binding;
@@ -27,7 +27,7 @@ pub use secrets::{Carried, Secrets};
 pub struct Secret {
     pub name: String,
     pub value: String,
-    /// The host that it may be typed into, subdomains included. With none, the site that the run starts on.
+    /// The host that it may be typed into, including subdomains. The default is the site that the run starts on.
     pub host: Option<String>,
 }
 
@@ -55,7 +55,7 @@ impl Default for Budget {
     }
 }
 
-/// Whether the action leaves the site as it was, so that it can do no harm however often it is done.
+/// Whether the action changes nothing on the site, and so is safe to repeat.
 pub fn only_looks(action: &crate::language::Action) -> bool {
     use crate::language::Action::*;
     matches!(action, Hover(_) | Scroll { .. } | ScrollTo(_) | Read { .. } | SwitchTab(_) | Back | Forward)

@@ -1,17 +1,17 @@
-//! Telling that an action would do again what an earlier one may already have done.
+//! Detects an action that would repeat an earlier one that may already have taken effect.
 
 use crate::language::{Action, Target};
 use crate::page::{self, CssPoint, Element, ElementId, PageStatus, words};
 use crate::verify::{ActionKind, Baseline, Effect, Evidence};
 
-/// Two points on a canvas that are closer than this are taken to be on one control.
+/// Two points on a canvas that are closer than this many pixels count as the same control.
 const SAME_PLACE: f64 = 32.0;
 
-/// What an action does, whichever way it goes about it: a click on a form's button and Enter in its field are one.
+/// Identifies an action by what it does, not how. A click on a submit button equals Enter in a field of its form.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gesture {
     page: String,
-    /// The texts of its row, if it is in one of several like rows.
+    /// The texts of the target's row, if it is in a list of similar rows.
     row: Vec<String>,
     command: String,
     pub name: String,
@@ -19,11 +19,11 @@ pub struct Gesture {
     point: Option<CssPoint>,
 }
 
-/// An action that failed, or whose outcome is unknown, but that left a trace.
+/// An action that failed or has an unknown outcome, but may have taken effect.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Doubt {
     pub gesture: Gesture,
-    /// The page plainly said no, so that with other input it is a new attempt.
+    /// The page clearly rejected it, so sending different input is a new attempt.
     pub turned_down: bool,
 }
 
@@ -58,15 +58,15 @@ impl Gesture {
         }
     }
 
-    /// Whether it does the same thing to some target, at the same place if it goes by a point.
+    /// Whether it is the same kind of input, ignoring the target. Actions at a point must also be at the same place.
     pub fn is_like(&self, earlier: &Gesture) -> bool {
         let is_elsewhere =
             self.point.zip(earlier.point).is_some_and(|(a, b)| (a.x - b.x).hypot(a.y - b.y) > SAME_PLACE);
         self.command == earlier.command && !is_elsewhere
     }
 
-    /// Lists redraw and recycle their elements, so the row decides before the element does.
-    /// `namesakes` are the elements that have this one's name now.
+    /// Whether it repeats `earlier`. Lists redraw and reuse elements, so the row matters more than the element's id.
+    /// `namesakes` are the elements that now have the target's name.
     pub fn repeats(&self, earlier: &Gesture, earlier_lives: bool, namesakes: &[Element]) -> bool {
         let is_same_target = match (&self.element, &earlier.element) {
             (Some(this), Some(that)) if earlier_lives => {
@@ -88,7 +88,7 @@ impl Gesture {
         namesakes.iter().any(|other| Some(&other.id) != self.element.as_ref() && other.surroundings == self.row)
     }
 
-    /// The earlier row may have changed a count or a status, which does not make it another.
+    /// A row whose count or status changed is still the same row.
     fn is_in_another_row(&self, earlier: &Gesture, namesakes: &[Element]) -> bool {
         let (Some(title), Some(earlier_title)) = (self.row.first(), earlier.row.first()) else { return false };
         if self.row.contains(earlier_title) {
@@ -96,7 +96,7 @@ impl Gesture {
         }
         let others = || namesakes.iter().filter(|other| Some(&other.id) != self.element.as_ref());
         let letters = |text: &str| text.replace(char::is_numeric, "");
-        // Words that other rows have too, such as their buttons' names, tell nothing.
+        // Text that other rows have too, such as button names, does not identify a row.
         let is_shared =
             |text: &String| earlier.row.contains(text) && !others().any(|other| other.surroundings.contains(text));
         others().any(|other| other.surroundings.first() == Some(earlier_title))
@@ -106,7 +106,7 @@ impl Gesture {
     }
 }
 
-/// A page that adds `?error=1` is the same page. One with another `id` is not.
+/// Whether two URLs are the same page. Adding `?error=1` does not change the page, but a different `id` does.
 fn is_same_route(one: &str, other: &str) -> bool {
     let parts = |address: &str| {
         let (mut paths, mut query) = (vec![], vec![]);
@@ -124,7 +124,7 @@ fn is_same_route(one: &str, other: &str) -> bool {
     paths == other_paths && !query.iter().any(differs)
 }
 
-/// Whether all that an action with no writes did was open or show something, so that it can be done again.
+/// Whether an action with no writes only opened or displayed something, and so is safe to repeat.
 pub fn only_showed(evidence: &Evidence, baseline: &Baseline, page: &PageStatus, was_risky: bool) -> bool {
     let has_kept = page.changes.stored
         || evidence.effects.iter().any(|effect| matches!(effect, Effect::Downloaded { .. } | Effect::Printed));
@@ -132,7 +132,7 @@ pub fn only_showed(evidence: &Evidence, baseline: &Baseline, page: &PageStatus, 
         page.notices.iter().any(|notice| !notice.before_baseline && notice.floating) && page.changes.offered >= 2;
     let opens = match baseline.kind {
         ActionKind::Disclose | ActionKind::Navigate => true,
-        // It may have added to a list that the page keeps until later.
+        // A submit with no write may still have added to a list that the page sends later.
         ActionKind::Submit => has_dialog || baseline.has_left(page) && !baseline.is_new_document(page),
         ActionKind::Type | ActionKind::Edit => false,
         ActionKind::Other => {
@@ -145,7 +145,7 @@ pub fn only_showed(evidence: &Evidence, baseline: &Baseline, page: &PageStatus, 
     opens && !has_kept && (has_dialog || !was_risky)
 }
 
-/// "2 items" became "3 items".
+/// Whether a line changed only in its number, as from "2 items" to "3 items".
 fn changes_a_count(page: &PageStatus) -> bool {
     let letters = |text: &String| text.replace(char::is_numeric, "");
     page.changes.came.iter().any(|came| page.changes.went.iter().any(|went| letters(went) == letters(came)))

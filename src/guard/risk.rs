@@ -1,4 +1,4 @@
-//! Local rules for actions that are hard to take back. They go by what the page calls a control.
+//! Recognises actions that are hard to undo, such as paying or deleting, from a control's name and markup.
 
 mod address;
 mod control;
@@ -29,26 +29,26 @@ pub enum Risk {
 }
 
 impl Risk {
-    /// `target` is what the action would reach: for a key, the focused element.
+    /// `target` is the element that gets the input. For a key, that is the focused element.
     pub fn of(action: &Action, target: Option<&Element>) -> Option<Risk> {
         match (action, target) {
             _ if super::only_looks(action) => None,
             (Action::RightClick(_), _) => None,
             (Action::Press(chord), _) => Self::of_key(chord, target),
             (Action::Select { option, .. }, _) => Self::of_name(option).filter(|risk| *risk == Risk::Deletes),
-            // Typing and the like begin with a click, so on a button they press it.
+            // Other actions, such as typing, begin with a click, so they too would press a button.
             (_, Some(target)) => control::risk(target),
             (_, None) => None,
         }
     }
 
-    /// Also takes bare verbs and the names in code: `pagar`, `deleteItem`.
+    /// The risk of a name alone. It also reads bare verbs and identifiers: `pagar`, `deleteItem`.
     pub fn of_name(name: &str) -> Option<Risk> {
         let name = Name::of(name);
         name.risk().or(price::is_offer(&name).then_some(Risk::Pays))
     }
 
-    /// What saying yes to this question would do.
+    /// The risk of answering yes to this question.
     pub fn of_question(question: &str) -> Option<Risk> {
         let question = Name::of_question(question);
         let priced = || price::is_named(&question).then_some(Risk::Pays);
@@ -75,7 +75,7 @@ impl Risk {
     }
 }
 
-/// What follows "it looks as if it".
+/// Completes the sentence "it looks as if it …".
 impl std::fmt::Display for Risk {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self {

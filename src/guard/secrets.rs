@@ -1,4 +1,4 @@
-//! A run's secrets: where each may go, and how it is kept out of everything else.
+//! A run's secrets: which sites each may be typed into, and how their values are redacted from all other text.
 
 use std::cell::{OnceCell, RefCell};
 
@@ -9,23 +9,23 @@ use super::{Secret, binding, fragment, site};
 use crate::language::{self, HIDDEN_TEXT, Private};
 use crate::page::words::contains_words;
 
-/// It must not read as the whole secret, or a field that lost the end of one would pass its read-back.
+/// Replaces part of a value. It differs from the placeholder, or a field that cut a secret short would pass read-back.
 const PART: &str = "(part of a hidden value)";
 const MOST_SPELLINGS: usize = 64;
-/// A shorter value that nobody declared a secret is hidden only where it was given.
+/// A shorter value is not searched for in other text, unless it is a declared secret.
 const SHORTEST_SOUGHT: usize = 3;
-/// Masks go by parts of words, so a shorter one would black out much of a page.
+/// Screenshot masks match inside words, so a shorter value would black out much of a page.
 const SHORTEST_MASKED: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
     Declared,
-    /// In an objective or an answer.
+    /// Written in an objective or in the user's answer.
     Spelled,
-    /// Before the host of an address in an objective, which is where it must go again.
+    /// The password of a `user:password@host` URL in an objective. It must be put back into that URL.
     Login,
     Variable,
-    /// Into a password or card field. It has no placeholder.
+    /// Typed into a password or card field. It has no placeholder.
     Typed {
         model_knows: bool,
     },
@@ -34,16 +34,16 @@ enum Source {
 struct Kept {
     secret: Secret,
     source: Source,
-    /// What stands in its place.
+    /// The text that replaces the value.
     label: String,
     needles: Vec<Needle>,
-    /// It would not be on a page by chance.
+    /// The value is unlikely to be on a page by chance.
     is_distinctive: bool,
 }
 
 impl Kept {
-    /// The run holds only its placeholder. Any other value is hidden on its way out of the run, since taking `1234`
-    /// or `admin` out of all that the page reports would change what steps find.
+    /// Whether it is redacted from all that the page reports, so that the run sees only its placeholder. Other values
+    /// are redacted only on output, because removing `1234` or `admin` from the page would change what steps find.
     fn is_veiled(&self) -> bool {
         self.source == Source::Declared || self.source == Source::Spelled && self.is_distinctive
     }
@@ -53,15 +53,15 @@ impl Kept {
     }
 }
 
-/// A secret that is in a text, by its placeholder or its value.
+/// A secret that a text contains, as a placeholder or as a value.
 #[derive(Default)]
 pub struct Carried {
     pub name: String,
-    /// As messages speak of it.
+    /// Its name in messages.
     pub title: String,
-    /// The user chose no site for it, so they may be asked about another.
+    /// The user did not declare it or choose its site, so they may be asked to allow another site.
     pub is_inferred: bool,
-    /// The user bound it to another site than the run's, such as that of an embedded form.
+    /// The user bound it to a site other than the run's, such as an embedded form's.
     pub is_for_elsewhere: bool,
 }
 
@@ -70,11 +70,11 @@ pub struct Secrets {
     kept: RefCell<Vec<Kept>>,
     /// The site that the run started on.
     home: OnceCell<String>,
-    /// The further sites that a secret may go to if the user did not declare it.
+    /// Other sites that undeclared secrets may be typed into.
     welcome: RefCell<Vec<String>>,
-    /// What the user has said openly. A password that is also the user name would be given away by hiding both.
+    /// The user's words that are not secret. If a password equals the user name, hiding both would give it away.
     open_words: RefCell<String>,
-    /// Each value, and each way in which a page has been seen to write one.
+    /// Each value, and each form in which a page has displayed one.
     spellings: RefCell<Vec<String>>,
 }
 
@@ -85,12 +85,12 @@ impl Secrets {
         secrets
     }
 
-    /// Whether it has nothing to hide.
+    /// Whether there are no secrets.
     pub fn is_empty(&self) -> bool {
         self.kept.borrow().is_empty()
     }
 
-    /// The names that can stand in a placeholder.
+    /// The names that a placeholder can use.
     pub fn names(&self) -> Vec<String> {
         let mut names: Vec<String> = self.named_values().into_iter().map(|(name, _)| name).collect();
         names.sort();
@@ -111,7 +111,7 @@ impl Secrets {
         self.kept.borrow().iter().any(|kept| kept.is_named() && kept.secret.name == name)
     }
 
-    /// The value of a name that is filled in as a variable is.
+    /// The value of a secret that the run fills in itself, like a variable, because it is not redacted from the page.
     pub fn unveiled(&self, name: &str) -> Option<String> {
         let kept = self.kept.borrow();
         let kept = kept
@@ -120,7 +120,7 @@ impl Secrets {
         (!kept.is_veiled()).then(|| kept.secret.value.clone())
     }
 
-    /// Makes secrets of the passwords and card details that a person's words spell out, and gives the words without.
+    /// Registers the passwords and card details written in the user's text, and returns the text with placeholders.
     pub fn lift(&self, text: &str, is_variable: &dyn Fn(&str) -> bool) -> String {
         self.said_openly(&language::open_words(text));
         let is_taken = |name: &str| is_variable(name) || language::placeholders(text).iter().any(|used| used == name);
@@ -133,7 +133,7 @@ impl Secrets {
         })
     }
 
-    /// Makes a secret of a value that the user gave, and gives its name.
+    /// Registers a value that the user gave as a secret, and returns its name.
     pub fn adopt(&self, value: &str, kind: Private, is_taken: &dyn Fn(&str) -> bool) -> String {
         if let Some((name, _)) = self.named_values().into_iter().find(|(_, known)| known == value) {
             return name;
@@ -141,7 +141,7 @@ impl Secrets {
         let name = kind.free_name(&|name| is_taken(name) || self.knows(name));
         let keep = |name, value: &str| self.keep(Secret { name, value: value.into(), host: None }, Source::Spelled);
         keep(name.clone(), value);
-        // Many forms take the month and the year apart.
+        // Many forms have separate fields for the month and the year.
         if let (Private::CardExpiry, Some((month, year))) = (kind, value.split_once(['/', '-', '.'])) {
             let year = &year[year.len().saturating_sub(2)..];
             self.said_openly(&format!("20{year}"));
@@ -154,14 +154,14 @@ impl Secrets {
         name
     }
 
-    /// Takes note of a variable, if it holds a password or a card's detail.
+    /// Registers a variable's value if it is a password or a card detail.
     pub fn note_variable(&self, name: &str, value: &str) {
         if Private::in_variable(name, value).is_some() && !self.knows(name) && !value.contains("{{") {
             self.keep(Secret { name: name.into(), value: value.into(), host: None }, Source::Variable);
         }
     }
 
-    /// Takes note of text that goes into a password or card field.
+    /// Registers text that is typed into a password or card field.
     pub fn note_typed(&self, text: &str, kind: Private, model_knows: bool) {
         let is_known = self.kept.borrow().iter().any(|kept| kept.secret.value == text);
         if !is_known && !language::is_only_placeholders(text) {
@@ -170,7 +170,7 @@ impl Secrets {
         }
     }
 
-    /// The user has put these words to the model, so a typed value among them is not kept from it.
+    /// Records that the user gave this text to the model, so typed values in it need not be hidden from the model.
     pub fn told(&self, text: &str) {
         for kept in self.kept.borrow_mut().iter_mut().filter(|k| !k.is_named() && text.contains(&k.secret.value)) {
             kept.source = Source::Typed { model_knows: true };
@@ -207,26 +207,26 @@ impl Secrets {
         kept.push(Kept { secret, source, label, needles, is_distinctive });
     }
 
-    /// Binds the secrets that have no host of their own to the first site given here.
+    /// Sets the site for secrets that have no host of their own. Only the first web address counts.
     pub fn start_at(&self, address: &str) {
         if let Some(site) = binding::of_address(address) {
             self.home.get_or_init(|| site);
         }
     }
 
-    /// Lets the secrets that the user did not declare go to the site of this address too.
+    /// Allows undeclared secrets to be typed into this address's site too.
     pub fn welcome(&self, address: &str) {
         self.welcome.borrow_mut().extend(binding::of_address(address));
     }
 
-    /// As [`Secrets::welcome`], for the sites that the user's own words name.
+    /// Allows undeclared secrets to be typed into every site that the user's text names.
     pub fn welcome_sites_in(&self, text: &str) {
         self.welcome.borrow_mut().extend(site::sites_in(text));
         let words = text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
         words.filter(|word| word.contains("://")).for_each(|address| self.welcome(address));
     }
 
-    /// The first veiled secret whose placeholder is in the text.
+    /// The name of the first placeholder in the text whose value the run never sees.
     pub fn named_in(&self, text: &str) -> Option<String> {
         let is_veiled = |name: &String| self.kept.borrow().iter().any(|k| k.is_veiled() && k.secret.name == *name);
         language::placeholders(text).into_iter().find(is_veiled)
@@ -236,7 +236,7 @@ impl Secrets {
     pub fn carried_by(&self, text: &str) -> Vec<Carried> {
         let (kept, names) = (self.kept.borrow(), language::placeholders(text));
         let is_carried = |kept: &&Kept| {
-            // An ordinary word that is also a secret's value was not taken from that secret.
+            // An ordinary word that happens to equal a secret's value does not count.
             let counts = kept.is_distinctive || kept.is_named() && !kept.is_veiled();
             kept.is_veiled() && names.contains(&kept.secret.name) || counts && self.hide(text, &[kept]) != text
         };
@@ -257,14 +257,14 @@ impl Secrets {
         kept.iter().filter(is_carried).map(carried).collect()
     }
 
-    /// Whether a secret that the user did not declare may go to this origin unasked.
+    /// Whether an undeclared secret may be typed into this origin without asking.
     pub fn is_welcome(&self, origin: &str) -> bool {
         let home = self.home.get().map(String::as_str);
         let welcome = self.welcome.borrow();
         home.into_iter().chain(welcome.iter().map(String::as_str)).any(|site| binding::admits(site, origin, home))
     }
 
-    /// Why this text must not be typed into a frame of this origin, if so.
+    /// Why this text must not be typed into a frame of this origin, if it must not.
     pub fn objection(&self, text: &str, origin: Option<&str>) -> Option<String> {
         let kept = self.kept.borrow();
         language::placeholders(text).into_iter().find_map(|name| {
@@ -273,7 +273,7 @@ impl Secrets {
                 return None;
             }
             let there = origin.and_then(binding::of_address);
-            // The scheme and the port are told only where they are what differs.
+            // The message shows the scheme and port only if the host matches.
             let bindings: Vec<&String> = namesakes.filter_map(|k| k.secret.host.as_ref().or(self.home.get())).collect();
             let is_close = bindings.iter().any(|bound| origin.is_some_and(|origin| site::is_on(origin, bound)));
             let tell = |site: &String| site::typed_host(site).filter(|_| !is_close).unwrap_or(site.clone());
@@ -291,13 +291,13 @@ impl Secrets {
         origin.zip(kept.secret.host.as_deref().or(home)).is_some_and(|(origin, to)| binding::admits(to, origin, home))
     }
 
-    /// Of secrets that share a name, the one that is bound most closely to this origin is revealed from now on.
+    /// Where several secrets share a name, selects the one whose binding best matches this origin.
     pub fn pick_for(&self, origin: Option<&str>) {
         let closeness = |kept: &Kept| self.admits(kept, origin).then(|| kept.secret.host.as_ref().map(String::len));
         self.kept.borrow_mut().sort_by_key(|kept| std::cmp::Reverse(closeness(kept)));
     }
 
-    /// The text as the page is to have it: with the values in place of their placeholders.
+    /// Replaces placeholders with their values, for text that goes to the page.
     pub fn reveal(&self, text: &str) -> String {
         let kept = self.kept.borrow();
         let value =
@@ -305,32 +305,32 @@ impl Secrets {
         self.restore(&language::fill(text, &value))
     }
 
-    /// The text with a page's own `{{NAME}}` as the page wrote it.
+    /// Undoes the escaping of a `{{NAME}}` that the page itself wrote.
     pub fn restore(&self, text: &str) -> String {
         language::restore(text, &|name| self.knows(name))
     }
 
-    /// A page's text as the run is to have it. Its own `{{NAME}}` must not pass for a secret's placeholder.
+    /// Redacts text that comes from the page. A `{{NAME}}` in it is escaped, so that it cannot pose as a placeholder.
     pub fn veil(&self, text: &str) -> String {
         self.hide_those(&language::defuse(text, &|name| self.knows(name)), Kept::is_veiled)
     }
 
-    /// Text that a step seeks, as the page's own would be given. The beginning of a value is left as it is.
+    /// Redacts text that a step looks for, so that it matches redacted page text. A partial value is left unchanged.
     pub fn as_seen(&self, text: &str) -> String {
         Some(self.hide_those(text, Kept::is_veiled)).filter(|seen| !seen.contains(PART)).unwrap_or(text.to_owned())
     }
 
-    /// The text as it may leave the run: with no value, and no telling part of one.
+    /// Redacts text that leaves the run. It removes every value, and any recognisable part of one.
     pub fn conceal(&self, text: &str) -> String {
         self.conceal_those(text, |_| true)
     }
 
-    /// As [`Secrets::conceal`], but the model is left what it typed itself, which it may have to type again.
+    /// Like [`Secrets::conceal`], but keeps the values that the model typed itself and may need again.
     pub fn conceal_from_model(&self, text: &str) -> String {
         self.conceal_those(text, |kept| kept.source != Source::Typed { model_knows: true })
     }
 
-    /// What to mask in a screenshot.
+    /// The texts to mask in a screenshot.
     pub fn spellings(&self) -> Vec<String> {
         self.spellings.borrow().clone()
     }
@@ -354,7 +354,7 @@ impl Secrets {
         if sought.is_empty() {
             return text.to_owned();
         }
-        // An address within an address is encoded twice.
+        // A URL inside a URL is encoded twice.
         ["%", "%25"].into_iter().fold(self.replace(text, &echo::letters(text), sought), |text, percent| {
             match text.contains(percent) {
                 true => self.replace(&text, &echo::decoded_letters(&text, percent), sought),
@@ -370,7 +370,7 @@ impl Secrets {
             let standing = sought.iter().map(|kept| kept.label.as_str()).chain([PART]).find(|it| rest.starts_with(it));
             let needles = sought.iter().flat_map(|kept| kept.needles.iter().map(move |needle| (kept, needle)));
             let echoes = needles.filter_map(|(kept, needle)| Some((kept, needle.at(letters, index)?)));
-            // The longest, since one value may hold another.
+            // Take the longest match, because one value may contain another.
             let best =
                 echoes.min_by_key(|(_, (length, extent))| (std::cmp::Reverse(*length), *extent != Extent::Whole));
             index += match (standing, best) {

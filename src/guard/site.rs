@@ -1,4 +1,4 @@
-//! Hosts, as addresses give them and as people write them.
+//! Parses hosts from URLs and from what people type, and matches URLs against allowed hosts.
 
 use url::Url;
 
@@ -10,7 +10,7 @@ pub fn host_of(address: &str) -> Option<String> {
     Some(url.host_str()?.trim_end_matches('.').to_owned())
 }
 
-/// The site of an address: its host, without a `www.` that would shut out its sister hosts.
+/// The host of an address without `www.`, so that the site's other subdomains match it too.
 pub fn site_of(address: &str) -> Option<String> {
     let host = host_of(address)?;
     Some(host.strip_prefix("www.").filter(|rest| rest.contains('.')).unwrap_or(&host).to_owned())
@@ -29,7 +29,7 @@ pub fn is_on(address: &str, host: &str) -> bool {
     is_in_domain(&actual, &wanted)
 }
 
-/// The sites that a person's words name, as addresses or as bare hosts.
+/// The sites named in a text, as URLs or bare hosts.
 pub fn sites_in(text: &str) -> impl Iterator<Item = String> {
     text.split_whitespace()
         .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))

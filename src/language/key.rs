@@ -1,4 +1,4 @@
-//! Keys and chords, as people write them and as `KeyboardEvent.key` spells them.
+//! Parses keys and chords into the names of `KeyboardEvent.key`, and formats them back.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! `{{NAME}}` in text.
+//! Finds, fills and escapes `{{NAME}}` placeholders in text.
 
 const MOST_NAME_BYTES: usize = 100;
 
@@ -6,7 +6,7 @@ pub fn is_variable_name(name: &str) -> bool {
     (1..=MOST_NAME_BYTES).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
 }
 
-/// Replaces each `{{NAME}}` that `value` knows, once, and leaves the others standing.
+/// Replaces each `{{NAME}}` that `value` knows, in one pass, and leaves the others unchanged.
 pub fn fill(text: &str, value: &dyn Fn(&str) -> Option<String>) -> String {
     let mut filled = String::new();
     let mut rest = text;
@@ -29,7 +29,7 @@ pub fn placeholders(text: &str) -> Vec<String> {
     names
 }
 
-/// Gives these placeholders wide braces, with which they are text like any other.
+/// Escapes the selected placeholders with full-width braces, so that they are not filled in.
 pub fn defuse(text: &str, is_meant: &dyn Fn(&str) -> bool) -> String {
     let (mut defused, mut rest) = (String::new(), text);
     while let Some((start, name, end)) = next(rest) {

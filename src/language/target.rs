@@ -1,4 +1,4 @@
-//! Reading targets.
+//! Parses the target of a sentence, such as `2nd button "Save" near "Bob"`.
 
 use super::SentenceError::FreeForm;
 use super::token::{Token, after, around, before, some_text, tokens, unclosed};
@@ -11,7 +11,7 @@ const ROLES: &str = "button link textbox searchbox checkbox radio switch combobo
     tooltip progressbar meter scrollbar separator radiogroup rowgroup group region form search navigation main banner \
     contentinfo complementary article figure document application feed log marquee timer note paragraph caption \
     blockquote code definition term time math generic";
-/// Roles that are common as names too. With a capital, and nothing to show otherwise, they are names.
+/// Roles that are also common names. When capitalised and alone, they are read as names.
 const ALSO_NAMES: &str = "link|switch|option|tab|image|text|alert|status|list|table|grid|tree|menu|group|region|form|\
     search|navigation|main|banner|article|figure|document|application|feed|log|timer|note|caption|code|definition|\
     term|time|math|heading|radio|row|cell|paragraph|meter";
@@ -60,7 +60,7 @@ fn described(tokens: &[Token]) -> Parsed<Description> {
     })
 }
 
-/// `[the] [ordinal] [role] [name] [role]`.
+/// Parses `[the] [ordinal] [role] [name] [role]`.
 fn thing(tokens: &[Token]) -> Parsed<Description> {
     let (article, tokens) = after(tokens, "the").map_or((false, tokens), |rest| (true, rest));
     let (ordinal, rest) = ordinal(tokens)?;
@@ -71,7 +71,7 @@ fn thing(tokens: &[Token]) -> Parsed<Description> {
         [kind, Token::Quoted(_)] => (role_beside_name(kind)?, name(&rest[1..])?),
         [Token::Quoted(_), kind] => (role_beside_name(kind)?, name(&rest[..1])?),
         [kind] if role(kind).is_some() && (article || ordinal.is_some() || !reads_as_name(kind)) => (role(kind), None),
-        // `the Save button` names one; `the red button` describes one.
+        // `the Save button` gives a name, but `the red button` is a description that needs a model.
         [first, .., kind] if article && first.is_capitalised() && (role(kind).is_some() || kind.is("field")) => {
             (role(kind), name(&rest[..rest.len() - 1])?)
         }
@@ -104,7 +104,7 @@ fn ordinal<'t, 'a>(tokens: &'t [Token<'a>]) -> Parsed<(Option<Ordinal>, &'t [Tok
     } else if next.is("name") || (first.is_capitalised() && digits.is_none()) {
         Ok((None, tokens))
     } else {
-        // `first result` leaves it to the reader what a result is.
+        // `first result` needs a model to decide what a result is.
         Err(FreeForm)
     }
 }
@@ -118,7 +118,7 @@ fn reads_as_name(token: &Token) -> bool {
     token.is("search") || (token.is(ALSO_NAMES) && token.is_capitalised() && !shouted)
 }
 
-/// The word beside a quoted name. `field` is how people speak of any kind of input, so it narrows nothing.
+/// Parses the role beside a quoted name. `field` means any kind of input, so it gives no role.
 fn role_beside_name(token: &Token) -> Parsed<Option<String>> {
     if role(token).is_some() || token.is("field") {
         return Ok(role(token));

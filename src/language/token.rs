@@ -1,4 +1,4 @@
-//! A sentence as words and quoted text.
+//! Splits a sentence into words and quoted text, and matches keywords in the result.
 
 use super::{MAX_SENTENCE, Parsed, SentenceError, malformed};
 
@@ -10,14 +10,14 @@ pub(super) enum Token<'a> {
     Unclosed,
 }
 
-/// Words that describe a thing, or join two tasks, rather than name something.
+/// Words that describe something or join two tasks. Unquoted text that has one is free-form, not a name.
 const TASK_WORDS: &str = "the a an my your our its their his her me it them this that these those and then or but if \
     whether when until unless while which whose where who what how whatever whichever with without for from of by \
     every each any some something anything anywhere random is are was were has have shows says looks contains should \
     appears twice again times after before below above under beside inside cheapest best newest oldest latest lowest \
     highest largest smallest biggest nearest closest earliest fastest shortest longest most least";
 const MOST_BARE_WORDS: usize = 5;
-/// More than any plain sentence has. The rest stays in one piece, which bounds the work on a long one.
+/// More than any plain sentence has. The rest becomes one token, which limits the work on a long sentence.
 const MOST_TOKENS: usize = 48;
 
 impl Token<'_> {
@@ -64,14 +64,14 @@ pub(super) fn tokens(sentence: &str) -> Parsed<Vec<Token<'_>>> {
 }
 
 fn without_full_stop(sentence: &str) -> &str {
-    // `More...`, `press .` and `press Control+.` end in a dot that is meant.
+    // The final dot matters in `More...`, `press .` and `press Control+.`.
     sentence.strip_suffix('.').filter(|rest| !rest.ends_with(['.', ' ', '+'])).unwrap_or(sentence)
 }
 
-/// The bytes of the quoted text that `text` starts with, quotes included.
+/// The length in bytes of the quoted text that `text` starts with, including its quotes.
 ///
-/// A quote closes only where a word could end, or before one of `marks` that does. So an apostrophe does not close
-/// one, and neither do the quotes in `//a[@id="x"]`.
+/// A quote closes only at the end of a word, which `marks` may follow. So an apostrophe does not close one, and neither
+/// do the quotes in `//a[@id="x"]`.
 pub(crate) fn quoted_length(text: &str, marks: &[char]) -> Option<usize> {
     let opener = text.chars().next()?;
     let (closers, stand_ins): (&[char], &[char]) = match opener {
@@ -134,7 +134,7 @@ pub(super) fn before<'t, 'a>(tokens: &'t [Token<'a>], keywords: &str) -> Option<
     keywords.rsplit(' ').try_fold(tokens, |rest, keyword| Some(rest.split_last().filter(|(t, _)| t.is(keyword))?.1))
 }
 
-/// Reads what stands on either side of the keywords. If two cuts both make sense, the sentence is not plain.
+/// Splits at the keywords and parses both sides. If more than one split parses, the sentence is free-form.
 pub(super) fn around<T>(tokens: &[Token], keywords: &str, read: impl Fn(&[Token], &[Token]) -> Parsed<T>) -> Parsed<T> {
     let cuts = (0..tokens.len()).filter_map(|at| Some((&tokens[..at], after(&tokens[at..], keywords)?)));
     let mut readings = cuts.map(|(left, right)| read(left, right));
@@ -162,7 +162,7 @@ pub(super) fn text(tokens: &[Token]) -> Parsed<String> {
     Ok(words.join(" "))
 }
 
-/// As [`text`], where empty text would mean nothing.
+/// Like [`text`], but empty text is an error.
 pub(super) fn some_text(tokens: &[Token], what: &str) -> Parsed<String> {
     match text(tokens) {
         Ok(text) if !text.trim().is_empty() => Ok(text),

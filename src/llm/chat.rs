@@ -1,4 +1,4 @@
-//! OpenAI's Chat Completions format, which every provider but Anthropic speaks.
+//! OpenAI's Chat Completions format, which every provider but Anthropic uses.
 
 use serde_json::{Value, json};
 
@@ -44,7 +44,7 @@ pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt
     }
 }
 
-/// Whether the model is of a family that takes `reasoning_effort`. Those before reject it.
+/// Whether the model accepts `reasoning_effort`. Older families reject it.
 pub(super) fn reasons(model: &str) -> bool {
     let generation = |family| model.strip_prefix(family)?.chars().next()?.to_digit(10);
     generation("gpt-") >= Some(5) || generation("o").is_some() || generation("gemini-") >= Some(3)

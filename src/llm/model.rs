@@ -1,4 +1,4 @@
-//! One call to a model, with its timeout, its retries, and what the server has shown that it will not take.
+//! Calls a model, with a timeout and retries, and remembers which optional request fields the server rejects.
 
 use std::cell::Cell;
 
@@ -39,7 +39,7 @@ impl Model {
         &self.connection.model
     }
 
-    /// `on_retry` is told of each pause before another try.
+    /// `on_retry` gets a message before each pause.
     pub async fn ask(
         &self,
         prompt: &Prompt<'_>,
@@ -56,7 +56,7 @@ impl Model {
         loop {
             let Rejection { message, next } = match self.post(prompt, dialect, http, clock).await {
                 Ok(reply) => {
-                    // That a caller's schema was rejected says nothing about ours.
+                    // The server may reject a caller's schema and still accept ours.
                     let schema = if prompt.callers_schema { self.dialect.get().schema } else { dialect.schema };
                     self.dialect.set(Dialect { schema, ..dialect });
                     return Ok(reply);
@@ -113,7 +113,7 @@ impl Model {
     }
 
     fn without_key(&self, text: String) -> String {
-        // The stand-in keys that local servers are given, such as `ollama`, are ordinary words.
+        // Short keys are left in: local servers get dummy keys such as `ollama`, which are ordinary words.
         match self.connection.key.as_deref().filter(|key| key.len() >= 8) {
             Some(key) => text.replace(key, "[key]"),
             None => text,

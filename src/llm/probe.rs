@@ -9,7 +9,7 @@ use crate::ports::{Clock, Http};
 /// An orange disc on white.
 const PICTURE: &[u8] = include_bytes!("probe.png");
 
-/// Sends a real image and checks that the model saw it. The text says what answered, or how to mend it.
+/// Sends a real image and checks that the model saw it. The message says which model answered, or what to fix.
 pub async fn test_connection(
     settings: &ModelSettings,
     http: &dyn Http,

@@ -1,11 +1,11 @@
-//! What a model is told. Whatever came from a page stands between markers that it cannot close.
+//! The prompts. All text from a page goes inside `<page-data>` tags, which the page cannot close.
 
 use serde_json::Value;
 
 use super::schema::{Kind, object};
 use crate::page::{Image, words};
 
-/// Reasoning is spent from the same allowance as the answer, so a small cap can leave none.
+/// Reasoning tokens count towards this limit, so a small one can leave none for the answer.
 const CAP: u32 = 4096;
 const LONGEST_PAGE_TEXT: usize = 24_000;
 
@@ -17,12 +17,12 @@ pub struct Prompt<'a> {
     pub schema: Option<Value>,
     /// The most tokens in the reply.
     pub cap: u32,
-    /// The same system text comes again soon, so that it is worth caching.
+    /// The same system text will be sent again soon, so it is worth caching.
     pub recurs: bool,
     pub callers_schema: bool,
 }
 
-/// Where the agent stands. The fields down to `names` are the user's word; the others may hold a page's.
+/// The agent's state. `objective`, `answers` and `names` come from the user; the rest may contain page text.
 #[derive(Default)]
 pub struct Situation<'a> {
     pub objective: &'a str,
@@ -72,7 +72,7 @@ expect text "X" (only checks the page)
 
 Clear a blocker before what it covers. Type a secret as its {{NAME}}; you never see its value. Never invent personal details. After a failed step try another way: what may have gone through must not be done again. Two failures in a row end the run."#;
 
-/// Fields are described and not shown as a sample, which a small model copies word for word.
+/// Describes the fields instead of giving an example, which a small model would copy word for word.
 const VERDICT: &str = "Reply with one JSON object. Under explanation, describe the evidence in a sentence. Then set \
 succeeded to true or false. If you cannot tell, it is false.";
 
@@ -92,7 +92,7 @@ impl<'a> Prompt<'a> {
         Prompt { text, ..self.clone() }
     }
 
-    /// The same question again, with nothing of the reply that was cut off.
+    /// The same question again with twice the token limit, after a reply that was cut off.
     pub fn after_cut_off(&self) -> Self {
         Prompt { text: format!("{}\n\nBe brief.", self.text), cap: self.cap * 2, ..self.clone() }
     }
@@ -121,10 +121,10 @@ impl Situation<'_> {
     }
 }
 
-/// One turn of the agent: the state, a verdict on the last step, and the next.
+/// Asks for one turn of the agent: the page's state, a verdict on the last step, and the next step.
 pub fn turn<'a>(situation: &Situation, image: Option<&'a Image>) -> Prompt<'a> {
     use Kind::{Flag, Text};
-    // A model writes in this order, so each finding comes before what rests on it.
+    // A model writes the fields in this order, so evidence comes before the decisions that depend on it.
     let schema = object(&[
         ("state", STATES),
         ("error_message", Text),
@@ -144,7 +144,7 @@ pub fn turn<'a>(situation: &Situation, image: Option<&'a Image>) -> Prompt<'a> {
     Prompt { recurs: true, ..Prompt::new(TURN, image, situation.describe(image), Some(schema)) }
 }
 
-/// A second opinion on the agent's word that it is done.
+/// Asks for a second opinion on the agent's claim that it is done.
 pub fn final_check<'a>(situation: &Situation, answer: &str, image: Option<&'a Image>) -> Prompt<'a> {
     let task = format!(
         "A browser agent says that it has met a user's objective. Judge that from the final screen and the steps' \
@@ -187,7 +187,7 @@ pub fn analyze<'a>(question: &str, image: &'a Image, page_text: &str, schema: Op
     Prompt { callers_schema: schema.is_some(), ..Prompt::new(&task, Some(image), text, schema.cloned()) }
 }
 
-/// Where the target of a flow's step has gone.
+/// Asks which element replaces a target that a flow's step no longer finds.
 pub fn relocate<'a>(sentence: &str, target: &str, page: &str, image: &'a Image) -> Prompt<'a> {
     let task = r#"A step of a saved browser test no longer finds its target. If the same control is on the page under another name or in another place, give its hint. A control that does something else is no match.
 Elements are listed as [HINT] role "name". Reply with one JSON object: explanation, hint (empty if there is no match), and confidence (high, medium or low)."#;
@@ -208,7 +208,7 @@ fn verdict_schema() -> Value {
     object(&[("explanation", Kind::Text), ("succeeded", Kind::Flag)])
 }
 
-/// Marks text as a page's. Whatever in it could be taken for the marker, however it is spaced, loses its bracket.
+/// Wraps page text in `<page-data>` tags. Anything in it that looks like such a tag has its `<` replaced.
 fn data(text: &str) -> String {
     let mut pieces = text.split(['<', '＜']);
     let mut marked = format!("<page-data>\n{}", pieces.next().unwrap_or_default());

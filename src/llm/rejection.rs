@@ -1,4 +1,4 @@
-//! What a server's error means: try again, ask more plainly, or tell the user how to mend it.
+//! Decides what to do about a server's error: retry, drop optional fields, or tell the user what to fix.
 
 use serde_json::Value;
 
@@ -11,7 +11,7 @@ use crate::ports::HttpReply;
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Rejection {
-    /// The cause and the remedy, should nothing else help.
+    /// The cause and the remedy, shown if no retry succeeds.
     pub message: String,
     pub next: Next,
 }
@@ -20,16 +20,16 @@ pub(super) struct Rejection {
 pub(super) enum Next {
     #[default]
     GiveUp,
-    /// After as long as the server asked for, if it did.
+    /// Retry after the delay that the server asked for, if any.
     Retry(Option<Millis>),
     Rephrase(Dialect),
 }
 
-/// An error, out of the envelopes that servers put it in.
+/// An error, taken out of the various JSON envelopes that servers use.
 struct Complaint {
     status: u16,
     said: String,
-    /// All of the error in lower case, codes and parameter names too.
+    /// The whole error in lower case, including codes and parameter names.
     whole: String,
 }
 
@@ -40,7 +40,7 @@ impl Complaint {
         let error = body.get("error").unwrap_or(body);
         let said = [&error["message"], error, &error["detail"]].into_iter().find_map(Value::as_str);
         let unwrapped = if reply.body.trim_start().starts_with('<') { "" } else { &reply.body };
-        // OpenRouter sends errors with a status of 200, and the true one inside.
+        // OpenRouter sends errors with status 200, and the real status in the body.
         let inner = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
         Complaint {
             status: inner.filter(|_| reply.status == 200).unwrap_or(reply.status),
@@ -63,7 +63,7 @@ impl Complaint {
         self.mentions(&["deploymentnotfound"]) || self.mentions(&["model"]) && self.mentions(&unknown)
     }
 
-    /// The dialect without what the server named.
+    /// The dialect without the optional fields that the error names. None if it names none.
     fn rephrase(&self, dialect: Dialect) -> Option<Dialect> {
         let schema = ["response_format", "schema", "output_config.format", "structured", "grammar", "parser"];
         let mut plainer = dialect;
@@ -98,7 +98,7 @@ pub(super) fn read(reply: &HttpReply, connection: &Connection, dialect: Dialect)
             ),
             Next::GiveUp,
         ),
-        // What a server says of a key may quote a part of it.
+        // The server's message is left out, because it may quote part of the key.
         _ if status == 401 || status == 400 && complaint.mentions(&["api key", "api_key_invalid"]) => {
             let variable =
                 connection.provider.preset().key_variable.map(|name| format!(", or {name}")).unwrap_or_default();

@@ -1,6 +1,7 @@
-//! Reading what a model said. JSON is found in a fence or in prose, but never mended: a guess could become an action.
+//! Parses a model's replies. JSON is found in a code fence or in prose, but is never repaired, because a wrong guess
+//! could become an action.
 //!
-//! Each error says what was wrong with the reply, in words fit for the model and the user alike.
+//! Error messages go both to the model and to the user.
 
 use serde_json::{Deserializer, Value};
 
@@ -9,14 +10,14 @@ use crate::language::{self, Action, Expectation, SentenceError, Target};
 use crate::page::{Confidence, State, UiState, words};
 use crate::verify::{Ruling, Verdict};
 
-/// Each try at a bracket may read the whole reply, so their number is limited.
+/// Parsing from a bracket may read the whole reply, so only this many brackets are tried.
 const MOST_BRACKETS: usize = 64;
 
-/// One reply of the agent's.
+/// One reply from the agent's model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Turn {
     pub state: Option<UiState>,
-    /// On the last step. Its `expectation` is left empty.
+    /// The verdict on the last step. Its `expectation` is left empty.
     pub verdict: Option<Verdict>,
     pub notes: Option<String>,
     pub reason: Option<String>,
@@ -27,7 +28,7 @@ pub struct Turn {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Decision {
-    /// The page is loading. Whatever came with that has been dropped.
+    /// The page is loading. Any step in the same reply is ignored.
     Wait,
     Act(Action),
     Check(Expectation),
@@ -52,7 +53,7 @@ pub fn turn(text: &str) -> Result<Turn, String> {
     })
 }
 
-/// Its `expectation` is left empty.
+/// Parses a verdict. Its `expectation` is left empty.
 pub fn verdict(text: &str) -> Result<Verdict, String> {
     verdict_in(&object(text, &["succeeded"])?).ok_or_else(|| "\"succeeded\" is neither true nor false".into())
 }
@@ -61,7 +62,7 @@ pub fn state(text: &str) -> Result<UiState, String> {
     state_in(&object(text, &["state"])?).ok_or_else(|| "\"state\" is not one of the states".into())
 }
 
-/// The element that the model picked, unless it found none or doubts it.
+/// The element that the model picked. None if it found none or has low confidence.
 pub fn pick(text: &str) -> Result<Option<Target>, String> {
     let reply = object(text, &["hint", "click"])?;
     let doubts = word::<Confidence>(&reply["confidence"]) == Some(Confidence::Low);
@@ -80,7 +81,7 @@ pub fn answer(text: &str, schema: Option<&Value>) -> Result<String, String> {
     checked.reduce(|earlier, later| later.or(earlier)).unwrap_or_else(|| Err("it holds no JSON".into()))
 }
 
-/// An action outranks `done`, which cannot be true yet if there is still something to do.
+/// An action wins over `done`, which cannot be true while there is still something to do.
 fn choice_in(reply: &Value) -> Result<Decision, String> {
     if let Some(sentence) = said(&reply["step"]) {
         return step(sentence);
@@ -140,7 +141,7 @@ fn hint(text: &str) -> Target {
     Target::Hint(words::clip(text.trim_matches(['[', ']', ' ']), 20).to_uppercase())
 }
 
-/// A string that says something. A model that must fill in every field writes `null` or `false` into the idle ones.
+/// A non-empty string. Models that must fill in every field write `null` or `false` in the unused ones.
 fn said(value: &Value) -> Option<&str> {
     value.as_str().map(str::trim).filter(|text| !matches!(*text, "" | "null" | "false"))
 }
@@ -157,7 +158,7 @@ fn flag(value: &Value) -> Option<bool> {
     value.as_bool().or_else(|| value.as_str()?.trim().to_lowercase().parse().ok())
 }
 
-/// The one object that has any of these keys. Of two that differ, either might be a quotation from the page.
+/// The only object that has any of these keys. Two different ones are an error: either may be quoted from the page.
 fn object(text: &str, keys: &[&str]) -> Result<Value, String> {
     let mut found = values(without_thinking(text), &['{']);
     found.retain(|value| keys.iter().any(|key| value.get(key).is_some()));
@@ -169,7 +170,7 @@ fn object(text: &str, keys: &[&str]) -> Result<Value, String> {
     }
 }
 
-/// Local reasoning models put their thoughts, drafts of the JSON among them, before the answer.
+/// Strips the `<think>` block of a local reasoning model, which may contain drafts of the JSON.
 fn without_thinking(text: &str) -> &str {
     match text.split_once("</think>") {
         Some((thoughts, answer)) if text.trim_start().starts_with("<think>") || !thoughts.contains('{') => answer,
@@ -189,7 +190,7 @@ fn values(mut text: &str, brackets: &[char]) -> Vec<Value> {
                 found.push(value);
                 stream.byte_offset()
             }
-            // What lies within a broken object is a part of something else, not a reply.
+            // Stop at a broken object, so that an object nested in it is not taken for the reply.
             _ if text[start + 1..].trim_start().starts_with('"') => break,
             _ => 1,
         };

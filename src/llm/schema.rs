@@ -1,4 +1,4 @@
-//! JSON schemas: ours, in the subset that every provider enforces, and a check of answers to a caller's.
+//! JSON Schemas: builds ours in the subset that every provider enforces, and checks answers against a caller's.
 
 use boon::{Compiler, SchemaIndex, Schemas, SchemeUrlLoader};
 use serde_json::{Map, Value, json};
@@ -8,7 +8,7 @@ use crate::page::words::clip;
 const MAX_ERROR_LENGTH: usize = 300;
 
 pub(super) enum Kind {
-    /// Empty where there is nothing to say, because servers disagree on how to allow null.
+    /// Empty when it does not apply, because servers disagree on how to allow null.
     Text,
     Flag,
     OneOf(&'static [&'static str]),

@@ -1,4 +1,4 @@
-//! A model server for native tests, with a clock on which only sleeping takes time.
+//! A fake model server for native tests, with a clock that advances only on `sleep`.
 
 use std::cell::{Cell, RefCell};
 
@@ -23,7 +23,7 @@ impl Served {
         Served::Completion(HttpReply { status, headers: vec![], body: body.to_string() })
     }
 
-    /// `@Name` in the text stands for the hint that the request lists for that element.
+    /// `@Name` in the text is replaced by the hint that the request lists for that element.
     pub fn text(text: &str) -> Self {
         Self::ending(text, "stop")
     }
@@ -41,7 +41,7 @@ impl Served {
     }
 }
 
-/// Serves its script in order, and the last of it from then on.
+/// Serves its responses in order, then repeats the last.
 #[derive(Default)]
 pub struct Scripted {
     script: Vec<Served>,

@@ -1,4 +1,4 @@
-//! Which model to ask, and what is known of each provider.
+//! The model settings, and each provider's defaults.
 
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
@@ -18,11 +18,11 @@ pub enum Provider {
     LlamaCpp,
 }
 
-/// What is known of a provider before the user has set anything.
+/// A provider's defaults.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Preset {
     pub provider: Provider,
-    /// As `--provider` spells it.
+    /// The value of `--provider`.
     pub id: &'static str,
     pub title: &'static str,
     pub endpoint: Option<&'static str>,
@@ -108,7 +108,7 @@ const PRESETS: [Preset; 8] = [
     },
 ];
 
-/// In the order in which their keys are looked for.
+/// The presets, in the order in which their API keys are looked for.
 pub fn presets() -> &'static [Preset] {
     &PRESETS
 }
@@ -119,7 +119,7 @@ impl Provider {
     }
 }
 
-/// An endpoint or model that is left out is the provider's preset.
+/// A missing endpoint or model is taken from the provider's preset.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -146,7 +146,7 @@ pub(super) struct Connection {
 }
 
 impl ModelSettings {
-    /// Says what is missing or wrong, and how to mend it.
+    /// The error says what is missing or wrong, and how to fix it.
     pub fn check(&self) -> Result<(), String> {
         self.connection().map(drop)
     }
@@ -170,7 +170,7 @@ impl ModelSettings {
         let connection =
             Connection { provider: self.provider, endpoint, model: model.to_owned(), key: key.map(str::to_owned) };
         match key {
-            // Another server that speaks the provider's format may well want no key.
+            // Another server that uses the provider's format may need no key.
             None if needs_key && (connection.is_providers_own() || self.provider == Provider::Azure) => Err(format!(
                 "{title} needs an API key: enter it in the settings, or set {} for the command line",
                 key_variable.unwrap_or_default()
@@ -184,7 +184,7 @@ impl ModelSettings {
 }
 
 impl Connection {
-    /// Whether the endpoint is the preset's, and not another server that speaks the same format.
+    /// Whether the endpoint is the provider's own, rather than another server that uses its format.
     pub fn is_providers_own(&self) -> bool {
         let preset = self.provider.preset().endpoint.and_then(|address| Url::parse(address).ok());
         preset.is_some_and(|preset| preset.origin() == self.endpoint.origin())
@@ -199,7 +199,7 @@ impl Connection {
         }
     }
 
-    /// The address of a call. People often paste the whole of it as the endpoint, and Azure's has a query.
+    /// The URL of an API call. People often paste the full URL as the endpoint, and Azure's has a query.
     pub fn address(&self, call: &str) -> String {
         let mut url = self.endpoint.clone();
         let path = self.endpoint.path().trim_end_matches('/');
@@ -211,7 +211,7 @@ impl Connection {
         url.into()
     }
 
-    /// How messages speak of the server.
+    /// The server's name in messages.
     pub fn title(&self) -> String {
         match self.is_providers_own() && !self.is_local() {
             true => self.provider.preset().title.to_owned(),

@@ -12,17 +12,17 @@ pub struct Completion {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stop {
     Complete,
-    /// The text is not all that the model meant to say, however whole it looks.
+    /// The reply ended early, even if its text looks complete.
     CutOff,
     Refused(String),
 }
 
-/// The parts of a request that not every server takes.
+/// Which optional request fields to send. Not every server accepts them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Dialect {
     pub schema: bool,
     pub effort: bool,
-    /// Prompt caching, and asking not to be stored.
+    /// Prompt caching, and `store: false`.
     pub extras: bool,
     /// `max_tokens` for Chat Completions; the older version and key header for Messages.
     pub older: bool,

@@ -1,4 +1,4 @@
-//! From an element back to words for it, for recordings.
+//! Turns an element into descriptions that a saved step can use as its target.
 
 use crate::language::Description;
 use crate::page::{Element, Interactivity};
@@ -6,14 +6,14 @@ use crate::page::{Element, Interactivity};
 const LONGEST_NAME: usize = 80;
 const LONGEST_NEAR: usize = 60;
 
-/// Descriptions that might pick out this element, shortest first. Each has yet to be tried on the page.
+/// Descriptions that might identify this element, shortest first. The caller must try them on the page.
 pub fn descriptions(element: &Element) -> Vec<Description> {
     let short = |limit: usize| move |text: &&String| (1..=limit).contains(&text.chars().count());
     let known = [&element.name].into_iter().chain(&element.aliases).chain(&element.weak_names);
-    // What a field shows changes as it is used, so it is no name to keep.
+    // A field's value changes with use, so it is not used as a name.
     let names: Vec<&String> =
         known.filter(short(LONGEST_NAME)).filter(|name| element.value.as_ref() != Some(name)).take(3).collect();
-    // A role that was guessed from a listener may not be guessed again.
+    // A role that was guessed from a listener or the cursor may be guessed differently next time.
     let guessed = matches!(element.interactivity, Interactivity::Cursor | Interactivity::Listener) && !names.is_empty();
     let role = (element.role != "text" && !guessed).then_some(&element.role);
 

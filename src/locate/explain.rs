@@ -1,4 +1,4 @@
-//! What to tell a person whose target matched several elements, or none.
+//! Error messages for a target that matched several elements, or none.
 
 use super::Use;
 use super::fit::{name_fit, role_fit, use_fit};
@@ -37,7 +37,7 @@ pub fn explain_several(target: &Target, matches: &[&Element]) -> String {
     format!("{target} matches {} elements: {}. {remedy}", matches.len(), listed.join("; "))
 }
 
-/// The message for no match, with the closest names in a survey of `ElementQuery::Controls`.
+/// The message for no match. It suggests the closest names in `controls`, a result of `ElementQuery::Controls`.
 pub fn explain_none(target: &Target, wanted: Use, controls: &QueryResult) -> String {
     let mut message = format!("nothing visible matches {target}");
     if let Target::Described(description) = target {
@@ -49,7 +49,7 @@ pub fn explain_none(target: &Target, wanted: Use, controls: &QueryResult) -> Str
     message
 }
 
-/// Where the name and role are right, what else is wrong.
+/// If an element has the right name and role, says why it still did not match.
 fn near_miss(description: &Description, wanted: Use, controls: &QueryResult) -> Option<String> {
     let name = description.name.as_deref().map(loose_name);
     let fits = |element: &&Element| {

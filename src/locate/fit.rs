@@ -1,15 +1,15 @@
-//! How well one element answers to a name, a role and a verb. More is better, and 0 is not at all.
+//! Scores how well an element matches a name, a role and a use. Higher is better, and 0 is no match.
 
 use super::Use;
 use crate::page::words::loose_name;
 use crate::page::{Element, Field, Interactivity};
 
-/// The name is only what the element's picture is taken to mean.
+/// The name score of an element that matches only by what its icon usually means.
 pub const GUESSED: u8 = 1;
-/// The verb may work on it, as a click may on plain text, but nothing says so.
+/// The use score of an element that the action might work on, such as plain text for a click.
 pub const LAST_RESORT: u8 = 1;
 
-/// Words for one picture: the names that icon sets give it, the symbols, and what people call it.
+/// Each group names one icon: its names in icon sets, its symbols, and what people call it.
 const PICTURES: &[&[&str]] = &[
     &["close", "x", "×", "✕", "✖", "✗", "times", "xmark", "x lg", "dismiss"],
     &["delete", "remove", "trash", "trash can", "trash alt", "bin", "🗑", "🗑️"],
@@ -23,7 +23,7 @@ const PICTURES: &[&[&str]] = &[
     &["previous", "prev", "back", "chevron left", "arrow left", "angle left", "‹", "«", "←"],
 ];
 
-/// `name` is loose already.
+/// `name` must already have been through `loose_name`.
 pub fn name_fit(element: &Element, name: &str) -> u8 {
     let is = |other: &String| loose_name(other) == name;
     if is(&element.name) || element.aliases.iter().any(is) {
@@ -42,7 +42,7 @@ pub fn role_fit(element: &Element, role: &str) -> u8 {
     let own = element.role.as_str();
     let guessed = matches!(element.interactivity, Interactivity::Cursor | Interactivity::Listener);
     if own == role {
-        // Anything that listens is called a button, but only an anchor is called a link.
+        // Page code calls anything with a listener a button, so that role is weak evidence. A link is always real.
         return if guessed && role == "button" { 1 } else { 2 };
     }
     u8::from(match role {
@@ -92,7 +92,7 @@ pub fn use_fit(element: &Element, wanted: Use) -> u8 {
     }
 }
 
-/// The middle of a dialog or a pane is not the text that names it.
+/// A region scores 0, because a click in its middle would not land on the text that names it.
 fn clickable_text(element: &Element) -> u8 {
     let region = matches!(element.role.as_str(), "dialog" | "alertdialog" | "region" | "navigation" | "form" | "main");
     if region { 0 } else { LAST_RESORT }

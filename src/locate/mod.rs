@@ -1,6 +1,6 @@
-//! A target and the candidates that a survey found, to one element, several or none.
+//! Picks the element that a target means from the candidates that a query found.
 //!
-//! The rules narrow the candidates in a fixed order, and what they leave equal is never guessed between.
+//! Rules narrow the candidates in a fixed order. If several remain, the result is ambiguous; it is never guessed.
 
 mod describe;
 mod explain;
@@ -16,7 +16,7 @@ use crate::language::{Description, Ordinal};
 use crate::page::{CoverShape, Element, ElementQuery, QueryResult, Reach};
 use fit::{name_fit, role_fit, use_fit};
 
-/// What a step wants to do with its target. What can be used so beats what cannot.
+/// What a step wants to do with its target. Elements that suit the use are preferred.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Use {
     Click,
@@ -27,7 +27,7 @@ pub enum Use {
     Upload,
     /// Reading a field's value.
     Value,
-    /// Anything that shows will do.
+    /// Any visible element will do.
     Look,
 }
 
@@ -44,7 +44,7 @@ impl Description {
     }
 }
 
-/// Chooses among a survey of `description.query()`.
+/// Chooses among the results of `description.query()`.
 pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResult) -> Found<'a> {
     let name = description.name.as_deref().map(crate::page::words::loose_name);
     let named = |element: &Element| name.as_deref().map_or(1, |name| name_fit(element, name));
@@ -56,12 +56,12 @@ pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResul
         .iter()
         .filter(|element| named(element) > 0 && role(element) > 0 && usable(element) > 0)
         .collect();
-    // A guess from a picture yields to words, even to plain text.
+    // A match by words, even on plain text, beats a guess from an icon.
     keep_best(&mut matches, |element| named(element) > fit::GUESSED);
     keep_best(&mut matches, |element| usable(element) > fit::LAST_RESORT);
     matches = as_one_where_nested(&matches, |element| (usable(element), role(element), element.interactivity));
 
-    // The row is chosen before reach is weighed: a covered button must not give way to its neighbour's.
+    // `near` is applied before covers are considered, so that a covered button is not replaced by the next row's.
     if let Some(text) = &description.near {
         matches = near::nearest(text, &matches, &result.anchors, description.ordinal.is_some());
     }
@@ -71,7 +71,7 @@ pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResul
         let needed = if let Ordinal::Nth(n) = ordinal { n as usize } else { 1 };
         keep_best_of_enough(&mut matches, needed, role);
         keep_best_of_enough(&mut matches, needed, usable);
-        // A survey that was cut short holds the first matches and the very last.
+        // A truncated result holds the first matches and the very last, so the last cannot be counted to.
         let counted = matches.len().saturating_sub(usize::from(result.truncated && description.near.is_none()));
         let chosen = match ordinal {
             Ordinal::Last => matches.last(),
@@ -101,7 +101,7 @@ fn keep_best<Rank: Ord>(items: &mut Vec<&Element>, rank: impl Fn(&Element) -> Ra
     items.retain(|item| Some(rank(item)) == best);
 }
 
-/// The lesser matches are counted only where the best are too few.
+/// Keeps only the best matches, unless there are fewer than `needed`.
 fn keep_best_of_enough(matches: &mut Vec<&Element>, needed: usize, rank: impl Fn(&Element) -> u8) {
     let mut best = matches.clone();
     keep_best(&mut best, rank);
@@ -114,7 +114,7 @@ fn is_behind_dialog(element: &Element) -> bool {
     matches!(&element.reach, Reach::Covered { by } if by.shape == CoverShape::Dialog)
 }
 
-/// Of a match inside another, the better one stands for both; of equals, the inner one.
+/// Where one match is inside another, keeps the better one, or the inner one if they are equal.
 fn as_one_where_nested<'a, Rank: Ord>(matches: &[&'a Element], rank: impl Fn(&Element) -> Rank) -> Vec<&'a Element> {
     let yields = |element: &Element, other: &Element| {
         let (outer, inner) = (is_inside(other, element), is_inside(element, other));

@@ -1,4 +1,4 @@
-//! `near "text"`: the matches that share the smallest part of the page with the text, then the closest of those.
+//! Implements `near "text"`: keeps the matches with the closest common ancestor, then the nearest of those on screen.
 
 use super::{is_behind_dialog, keep_best};
 use crate::page::words::{contains_words, loose_name};
@@ -7,7 +7,7 @@ use crate::page::{Element, ElementId};
 /// Distances that differ by less than this many pixels are equal.
 const TIE: f64 = 2.0;
 
-/// With `counting`, all that share that part of the page are kept, for an ordinal to choose from.
+/// With `counting`, distance is ignored, so that an ordinal can choose among all that share the ancestor.
 pub fn nearest<'a>(text: &str, matches: &[&'a Element], anchors: &[Element], counting: bool) -> Vec<&'a Element> {
     let text = loose_name(text);
     let mut anchors: Vec<&Element> = anchors.iter().filter(|anchor| mention(anchor, &text) > 0).collect();
@@ -16,7 +16,7 @@ pub fn nearest<'a>(text: &str, matches: &[&'a Element], anchors: &[Element], cou
     }
     keep_best(&mut anchors, |anchor| mention(anchor, &text));
 
-    // The text may stand in several places. The one that narrows the choice most is the one that was meant.
+    // The text may occur in several places. Use the one that leaves the fewest matches.
     let circles: Vec<_> = anchors.iter().map(|anchor| (*anchor, circle(anchor, matches))).collect();
     let smallest = circles.iter().map(|(_, circle)| circle.len()).filter(|&size| size > 0).min();
     let mut chosen: Vec<&ElementId> = vec![];
@@ -46,13 +46,13 @@ fn circle<'a>(anchor: &Element, matches: &[&'a Element]) -> Vec<&'a Element> {
     let shared = |element: &Element| path(anchor).zip(path(element)).take_while(|(a, b)| a == b).count();
     let mut circle = matches.to_vec();
     keep_best(&mut circle, shared);
-    // Where the anchor's own row has no match, the next row's is not a near miss but the wrong record.
+    // If the anchor's own row has no match, another row's match belongs to the wrong record.
     let branch_is_row = |of: &Element, depth| path(of).nth(depth).is_some_and(|branch| of.rows.contains(branch));
     circle.retain(|element| !(branch_is_row(anchor, shared(element)) && branch_is_row(element, shared(element))));
     circle
 }
 
-/// As a reader feels it: along a line is closest, then downwards. What is above a heading is not its business.
+/// Distance in reading order: the same line is closest, then below. Anything above a heading is very far.
 fn distance(anchor: &Element, element: &Element) -> f64 {
     let (a, b) = (anchor.rect, element.rect);
     let gap = |from: f64, length: f64, to: f64, other: f64| (to - from - length).max(from - to - other).max(0.0);

@@ -1,8 +1,10 @@
+//! Tests of which element a description picks, and of the messages when it picks none or several.
+
 use super::*;
 use crate::language::Target;
 use crate::page::{Cover, CssRect, Field, Interactivity};
 
-/// `path` is its lineage and then its own id; a part that begins with `row` is a row.
+/// `path` is the ancestors' ids and then its own. An id that begins with `row` is a row.
 fn element(path: &str, role: &str, name: &str) -> Element {
     let mut ancestors: Vec<String> = path.split('/').map(str::to_owned).collect();
     Element {

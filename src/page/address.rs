@@ -1,10 +1,10 @@
-//! Addresses as people write them: whole, relative to the page, or from the host on.
+//! Resolves addresses as people write them: absolute, relative to the page, or without a scheme.
 
 use url::Url;
 
 use super::words;
 
-/// The whole address. `page` is the one that is open, if any.
+/// The absolute URL. `page` is the URL that is open, if any.
 pub fn absolute(address: &str, page: &str) -> Result<String, String> {
     let address = address.trim();
     let base = Url::parse(page).ok().filter(|base| !base.cannot_be_a_base());
@@ -26,7 +26,7 @@ pub fn is_in_domain(host: &str, domain: &str) -> bool {
     host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
-/// The scheme that goes before an address that begins with its host. What is local or has a port is rarely https.
+/// The scheme to add if the address starts with a host. Local hosts and those with a port get http.
 fn missing_scheme(address: &str, has_page: bool) -> Option<&'static str> {
     let host = address.split(['/', '?', '#']).next().unwrap_or_default();
     let has_port = host.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());

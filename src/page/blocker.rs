@@ -1,4 +1,4 @@
-//! What stands between a person and the page, and the way out of each.
+//! Lists what blocks the page, such as dialogs, banners and spinners, and how to clear each.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ use super::{Cover, CoverShape, Element, Hints, Interactivity, PageStatus, QueryR
 const MOST_COVERS: usize = 4;
 const MOST_EXITS: usize = 3;
 const CONSENT_WORDS: &[&str] = &["cookie", "consent", "privacy preferences", "your privacy", "tracking"];
-/// The first words of buttons that put a cover away, the least committing first.
+/// The first words of buttons that dismiss a cover, the least committing first.
 const EXIT_WORDS: &[&str] = &[
     "close",
     "dismiss",
@@ -99,7 +99,7 @@ fn is_consent(cover: &Cover) -> bool {
     CONSENT_WORDS.iter().any(|word| text.contains(word))
 }
 
-/// A site's own sticky header lies over things too, but is no obstacle worth a line.
+/// Whether a cover is worth reporting. A sticky header covers things too, but is not.
 fn blocks(cover: &Cover, result: &QueryResult) -> bool {
     let covers_any = result.elements.iter().any(|at| matches!(&at.reach, Reach::Covered { by } if by.id == cover.id));
     let has_exit = exits(cover, result).iter().any(|exit| exit_rank(exit).is_some());
@@ -111,7 +111,7 @@ fn blocks(cover: &Cover, result: &QueryResult) -> bool {
 }
 
 impl Element {
-    /// Whether it is named as the buttons are that put a cover away.
+    /// Whether it is named like a button that dismisses a cover.
     pub fn is_way_out(&self) -> bool {
         exit_rank(self).is_some()
     }
@@ -123,7 +123,7 @@ fn exit_rank(element: &Element) -> Option<usize> {
     EXIT_WORDS.iter().position(|word| *word == first)
 }
 
-/// The buttons in a cover: those that sound like a way out, or failing that any.
+/// The buttons in a cover that look as if they dismiss it, or all its buttons if none does.
 fn exits<'a>(cover: &Cover, result: &'a QueryResult) -> Vec<&'a Element> {
     let pressable = |at: &&Element| {
         at.is_within(&cover.id)

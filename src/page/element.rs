@@ -1,10 +1,10 @@
-//! One thing on a page that a step could name.
+//! An element that a step can target, as page code describes it.
 
 use serde::{Deserialize, Serialize};
 
 use super::{CssRect, ScrollPosition, words};
 
-/// Names one element for as long as it lives, across frames, and never another one afterwards.
+/// Identifies an element across all frames. An id is never reused.
 pub type ElementId = String;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,26 +18,26 @@ pub struct Element {
     pub name: String,
     /// Its other names: its visible text, label or placeholder.
     pub aliases: Vec<String>,
-    /// What a person might call it at a pinch: its title, the caption beside it, a part of its text.
+    /// Less reliable names: its title, the caption beside it, a part of its text.
     pub weak_names: Vec<String>,
-    /// What the page's code calls the picture on a control that shows no words.
+    /// The name of its icon in the markup, if it shows no words.
     pub icon: Option<String>,
     pub interactivity: Interactivity,
     pub field: Option<Field>,
     /// What a field holds or shows as chosen. A password is one `•` for each UTF-16 unit.
     pub value: Option<String>,
-    /// What a picker takes, as in `a time such as 14:30`.
+    /// The format that a picker accepts, as in `a time such as 14:30`.
     pub format: Option<String>,
     /// The language that the page declares for a field, as in `en-GB`.
     pub language: Option<String>,
-    /// It is a hidden field, as in a terminal, whose keys the page may draw elsewhere and not keep in it.
+    /// It is a hidden field that only captures keys, as in a terminal, so typed text may not stay in it.
     pub catches_keys: bool,
     /// Its visible text, clipped.
     pub text: String,
     /// The options of a native select, in order.
     pub options: Vec<SelectOption>,
     pub checked: Option<bool>,
-    /// As "Select all" is while only some are selected. It is then neither checked nor unchecked.
+    /// It is neither checked nor unchecked, like "Select all" while only some are selected.
     pub partly_checked: bool,
     pub expanded: Option<bool>,
     pub selected: Option<bool>,
@@ -51,16 +51,16 @@ pub struct Element {
     pub href: Option<String>,
     /// The name of the submit button of its form, if a click on it, or Enter in it, submits that form.
     pub submits: Option<String>,
-    /// The method that its markup or its form gives the request that pressing it sends, in upper case.
+    /// The HTTP method, in upper case, of the request that its markup or form says pressing it sends.
     pub method: Option<String>,
     /// The path of that request, if the markup gives one apart from `href`.
     pub posts_to: Option<String>,
-    /// Where a person would point: the widget's place, if the control itself is hidden behind one.
+    /// Its box, or that of the visible widget if the control itself is hidden behind one.
     pub rect: CssRect,
     pub reach: Reach,
     /// Its ancestors from the top frame's root down, through shadow roots and frames.
     pub ancestors: Vec<ElementId>,
-    /// Itself or those of its ancestors that are one of several like rows or cards, with text of their own.
+    /// Which of it and its ancestors are rows or cards in a list of similar ones, with text of their own.
     pub rows: Vec<ElementId>,
     /// The other pieces of text in its row, card or dialog, in reading order.
     pub surroundings: Vec<String>,
@@ -70,7 +70,7 @@ pub struct Element {
     pub origin: String,
 }
 
-/// Why an element is thought to respond, weakest first.
+/// The evidence that an element is interactive, weakest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -93,7 +93,7 @@ pub enum Field {
     Password,
     /// A card's number, date or security code.
     Card,
-    /// A date, time, month, week or colour, which is set whole.
+    /// A date, time, month, week or colour. Its value is set directly, not typed.
     Picker,
     /// Editable rich text.
     Editor,
@@ -112,7 +112,7 @@ pub struct SelectOption {
     pub disabled: bool,
 }
 
-/// Whether a person could get at an element. What nobody can see is never reported.
+/// Whether a person could reach an element. Invisible elements are never reported.
 #[derive(Default, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -167,7 +167,7 @@ impl Element {
         self.checked == Some(wanted) && !self.partly_checked
     }
 
-    /// None if it cannot be checked.
+    /// Its checked state in words. None if it cannot be checked.
     pub fn tick(&self) -> Option<&'static str> {
         let whole = if self.checked? { "checked" } else { "unchecked" };
         Some(if self.partly_checked { "partly checked" } else { whole })
@@ -178,7 +178,7 @@ impl Element {
         self.value.as_ref().filter(|_| self.field.is_some() && self.role != "listbox").unwrap_or(&self.text)
     }
 
-    /// How messages speak of it: `button "Pay"`.
+    /// Its name in messages, such as `button "Pay"`.
     pub fn label(&self) -> String {
         match self.name.as_str() {
             "" => self.role.clone(),

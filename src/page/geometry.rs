@@ -1,4 +1,4 @@
-//! Places on the page, in CSS pixels from the top left corner of the top frame's viewport.
+//! Points, sizes and rectangles, in CSS pixels from the top left corner of the top frame's viewport.
 
 use serde::{Deserialize, Serialize};
 
@@ -64,7 +64,7 @@ pub struct ScrollPosition {
 }
 
 impl ScrollPosition {
-    /// `640 px below`, or nothing where all is in view.
+    /// For example `640 px below`. None if everything is in view.
     pub fn told(&self) -> Option<String> {
         let beyond =
             [(self.above, "above"), (self.below, "below"), (self.left, "to the left"), (self.right, "to the right")];

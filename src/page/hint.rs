@@ -1,10 +1,10 @@
-//! The short labels by which a model points at elements. A hint stays with its element, and is never reused in a run.
+//! Hints: the short labels by which a model refers to elements. Each stays with one element for the whole run.
 
 use std::collections::BTreeMap;
 
 use super::ElementId;
 
-/// Without G, I, O, Q and V, which at a hint's size pass for C, L, D and U.
+/// Leaves out G, I, O, Q and V, which at a hint's size look like C, L, D and U.
 const LETTERS: &[u8] = b"ABCDEFHJKLMNPRSTUWXYZ";
 
 #[derive(Debug, Default)]
@@ -24,7 +24,7 @@ impl Hints {
         label
     }
 
-    /// The element that a hint in any letter case was given to.
+    /// The element that has this hint, in any letter case.
     pub fn element(&self, hint: &str) -> Option<&ElementId> {
         self.elements.get(&hint.trim().trim_matches(['[', ']']).to_ascii_uppercase())
     }

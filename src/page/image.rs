@@ -1,4 +1,4 @@
-//! Screenshots, and what is drawn on them before anybody sees them.
+//! Screenshots, and the annotations to draw on them.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,24 +17,24 @@ pub struct Image {
     pub height: u32,
 }
 
-/// A capture as the browser made it. It stays inside the browser until it is [`Drawing`]-ready.
+/// A raw capture. It never leaves the browser until its masks have been painted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Screenshot {
     pub data_url: String,
     pub viewport: CssSize,
-    /// Where card fields, and any of the texts that were to be hidden, show.
+    /// The areas to black out: card fields, and the texts that were to be hidden.
     pub masks: Vec<CssRect>,
 }
 
 /// What to draw on a screenshot as it is scaled down.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawing {
-    /// The most pixels across. A narrower screenshot is left as wide as it is.
+    /// The maximum width in pixels. A narrower screenshot is not enlarged.
     pub width: u32,
     pub hints: Vec<(String, CssRect)>,
-    /// Hints whose lines say which element they mean. They are drawn only where they hide nothing.
+    /// Hints for elements that the text list already identifies. They are drawn only where they hide nothing.
     pub spare_hints: Vec<(String, CssRect)>,
     /// Where text is drawn, for the hints to keep clear of.
     pub text_rects: Vec<CssRect>,

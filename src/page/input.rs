@@ -1,10 +1,10 @@
-//! An action made concrete: the elements and points that one delivery of input goes to.
+//! The input commands that the core sends to a tab, and the results of hit tests and delivery.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Cover, CssPoint, ElementId};
 
-/// What came of bringing an element into view and hit-testing it.
+/// The result of scrolling an element into view and hit-testing it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -15,13 +15,13 @@ pub enum HitTest {
     Covered {
         by: Cover,
     },
-    /// It or an ancestor is on its way somewhere.
+    /// It or an ancestor is moving.
     Moving,
     /// It has left the page, or no longer shows.
     Gone,
 }
 
-/// A point that passed the hit test. With no element, whatever is there is meant.
+/// A point that passed the hit test. With no element, the input goes to whatever is at the point.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -56,7 +56,7 @@ pub enum InputCommand {
     Press {
         chord: Chord,
     },
-    /// Takes the focus from a field, if it has it.
+    /// Blurs the field, if it has the focus.
     Leave {
         element: ElementId,
     },
@@ -65,7 +65,7 @@ pub enum InputCommand {
         element: ElementId,
         index: u32,
     },
-    /// Most of a screenful: of the element, else of whatever scrolls the page.
+    /// Scrolls the element, or else the page, by most of a screenful.
     Scroll {
         direction: Direction,
         within: Option<ElementId>,
@@ -127,12 +127,12 @@ pub struct DialogAnswer {
     pub text: Option<String>,
 }
 
-/// A file that the user named. It travels whole, so the browser needs no shared disk.
+/// A file to upload. Its content is included, so the browser need not share a disk with the caller.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct UserFile {
-    /// As the step or the objective spells it.
+    /// The path as written in the step or the objective.
     pub path: String,
     pub name: String,
     pub media_type: String,
@@ -145,7 +145,7 @@ pub struct UserFile {
 pub enum Delivery {
     /// `caveat` says what this input back end could only imitate or not do.
     Sent { caveat: Option<String> },
-    /// Certainly nothing reached the page. `passing` is true if another look may find the way clear.
+    /// Nothing reached the page. `passing` is true if the obstacle may be temporary.
     NotSent { reason: String, passing: bool },
     /// It may have arrived, so it is never sent again.
     Unknown { reason: String },
@@ -169,6 +169,6 @@ pub struct TabInfo {
     pub id: u32,
     pub url: String,
     pub title: String,
-    /// The run is working in it now.
+    /// It is the run's current tab.
     pub current: bool,
 }

@@ -1,4 +1,4 @@
-//! What is known of a page: the facts that page code reports, and the views that are made of them.
+//! The facts that page code reports about a page, and the observation that is built from them.
 
 mod address;
 mod blocker;

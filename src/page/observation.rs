@@ -1,6 +1,6 @@
-//! What a model or an outside caller is told of a page.
+//! The description of a page that a model or an outside caller gets.
 //!
-//! Whatever the page wrote is quoted on one line, or follows `| `, so that it cannot pass for a line of ours.
+//! Page text is always quoted on one line or prefixed with `| `, so that it cannot pose as one of our lines.
 
 use std::fmt;
 
@@ -14,9 +14,9 @@ use super::{
 
 /// The most characters that an observation takes as text.
 pub const OBSERVATION_LIMIT: usize = 8000;
-/// What the page's text keeps of that, however many elements there are.
+/// The characters reserved for the page's text, however many elements there are.
 const TEXT_SHARE: usize = 2000;
-/// For the headings, and the lines that say what was left out.
+/// The characters reserved for headings, and for the lines that say what was left out.
 const FRAMING: usize = 160;
 /// Behind a dialog, this many elements are enough to show what it blocks.
 const MOST_BLOCKED: usize = 15;
@@ -55,7 +55,7 @@ pub struct Listed {
     pub status: String,
     pub blocked: bool,
     pub rect: CssRect,
-    /// The text that tells it from others of its name.
+    /// Nearby text that distinguishes it from elements with the same name.
     #[serde(skip)]
     pub near: Option<String>,
 }
@@ -84,7 +84,7 @@ impl Observation {
         observation
     }
 
-    /// The hints to draw. What is blocked gets none, since it would seem to label the thing on top.
+    /// The hints to draw. Covered elements get none, as the hint would seem to label the cover.
     pub fn drawing(&self) -> Drawing {
         let open = self.elements.iter().filter(|element| !element.blocked);
         let (mut hints, mut spare_hints) = (vec![], vec![]);
@@ -101,7 +101,8 @@ fn length(text: &str) -> usize {
     text.chars().count()
 }
 
-/// A link that fills a tab or a menu item of the same name. Only the outer one tells its state.
+/// Whether it is a link that fills a tab or menu item of the same name. Only the outer one is listed, as it has the
+/// state.
 fn is_echo(element: &Element, result: &QueryResult) -> bool {
     let area = |at: &Element| at.rect.width * at.rect.height;
     element.role == "link"
@@ -113,7 +114,7 @@ fn is_echo(element: &Element, result: &QueryResult) -> bool {
         })
 }
 
-/// As many elements as there is room for, in reading order. A dialog's get theirs first, and blocked ones last.
+/// Lists as many elements as fit, in reading order. Those in a dialog have priority, and covered ones come last.
 fn list(elements: &[&Element], result: &QueryResult, hints: &mut Hints, room: &mut usize) -> Vec<Listed> {
     let is_blocked = |element: &Element| matches!(element.reach, Reach::Covered { .. });
     let mut ranked: Vec<(usize, &Element)> = elements.iter().copied().enumerate().collect();
@@ -152,7 +153,7 @@ fn near(element: &Element, result: &QueryResult) -> Option<String> {
     }
     let tells = |piece: &&String| twins.iter().filter(|twin| twin.surroundings.contains(piece)).count() == 1;
     let worded = element.surroundings.iter().filter(tells).find(|piece| piece.contains(char::is_alphabetic));
-    // Some of many nameless slots are better placed by a heading that they share than not at all.
+    // For a nameless element, a heading that it shares with a few others is better than nothing.
     let narrows = |piece: &&String| element.name.is_empty() && twins.iter().any(|at| !at.surroundings.contains(piece));
     let mut pieces = element.surroundings.iter();
     worded.or_else(|| pieces.clone().find(tells)).or_else(|| pieces.find(narrows)).map(|piece| clip(piece, 40))
@@ -198,10 +199,10 @@ fn status(element: &Element, near: Option<&str>) -> String {
     parts.join(" ")
 }
 
-/// The text in view, without the lines that only repeat an element's name. A link or a button that comes before other
-/// text stays, since it says whose price or description that is.
+/// The text in view, without lines that only repeat an element's name. The name of a link or button stays if other text
+/// follows it, as it shows which item a price or description belongs to.
 fn text_lines(result: &QueryResult) -> Vec<String> {
-    // A long name is cut short in its own line, so the text must keep it.
+    // A long name is clipped in the element list, so it stays in the text.
     let whole = result.elements.iter().filter(|element| length(&element.name) <= 80);
     let names: Vec<(String, &Element)> = whole.map(|element| (loose(&element.name), element)).collect();
     let named = |line: &str| {
@@ -267,7 +268,7 @@ impl fmt::Display for Observation {
             f.write_str("\nText in view:")?;
         }
         for line in self.text.lines() {
-            // The space after a bracket is changed, so that no reader can take it for a hint.
+            // A no-break space after `]` keeps page text from looking like a hint.
             write!(f, "\n| {}", line.replace("] ", "]\u{a0}"))?;
         }
         Ok(())

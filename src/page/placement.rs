@@ -1,4 +1,4 @@
-//! Where things go on a scaled screenshot. Hints cover neither each other nor, where there is any room, text.
+//! Places hint labels on a scaled screenshot, so that they cover neither each other nor, if possible, text.
 
 use super::{CssRect, CssSize, Drawing};
 
@@ -37,7 +37,7 @@ pub struct PlacedHint<'a> {
 }
 
 impl PlacedHint<'_> {
-    /// The ends of a line to the element, for a label that a crowd has pushed away from it.
+    /// The ends of a line from the label to its element, if the label had to be placed away from it.
     pub fn leader(&self) -> Option<[(f64, f64); 2]> {
         let (label, element) = (self.label, self.element);
         let foot = (label.x + label.width / 2.0, label.y + label.height);
@@ -55,7 +55,7 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// `captured` is the screenshot's width and height. Its scale comes from those, since zoom changes it too.
+    /// `captured` is the screenshot's width and height. The scale is derived from it, since zoom changes it too.
     pub fn new(captured: (u32, u32), viewport: CssSize, most_width: u32) -> Self {
         let width = captured.0.min(most_width).max(1);
         let height = (f64::from(captured.1) * f64::from(width) / f64::from(captured.0.max(1))).round().max(1.0) as u32;
@@ -85,11 +85,11 @@ impl Sheet {
                 let clash: f64 = placed.iter().map(|hint| hint.label.grown(1.0).overlap(label)).sum();
                 let own_ink: f64 =
                     text_rects.iter().filter(|line| line.overlap(&element) > 0.0).map(|line| line.overlap(label)).sum();
-                // A field's value and an icon are drawn too, though they are not text.
+                // Avoid the inside of a small element too, where a field's value or an icon is drawn.
                 let content = if element.height < 4.0 * HINT_HEIGHT { element.grown(-3.0).overlap(label) } else { 0.0 };
                 let beside: f64 =
                     others.iter().filter(|at| at.overlap(&element) == 0.0).map(|at| at.overlap(label)).sum();
-                // Away from its element and on another line, a label would be taken for that line's.
+                // A label on another line than its element would seem to belong to that line.
                 let level = ImageRect { x: element.x, width: element.width, ..*label };
                 let astray = if level.grown(2.0).overlap(&element) == 0.0 { 2000.0 } else { 0.0 };
                 astray
@@ -101,7 +101,7 @@ impl Sheet {
                     + 3.0 * *rank as f64
             };
             let spots = self.spots(element, LETTER_WIDTH * text.len() as f64 + 3.0).into_iter().enumerate();
-            // A label's rim may touch a letter, or a neighbour's edge.
+            // A label's edge may slightly overlap a letter or a neighbour.
             let is_clear = |label: &ImageRect| {
                 let is_small = |at: &&ImageRect| at.height < 2.0 * HINT_HEIGHT && at.width < 2.0 * HINT_HEIGHT;
                 label.grown(2.0).overlap(&element) > 0.0
@@ -116,7 +116,7 @@ impl Sheet {
         placed
     }
 
-    /// The places for a label, the clearest first: touching its element, then further off for a crowd.
+    /// Candidate positions for a label, best first: touching its element, then further away.
     fn spots(&self, element: ImageRect, width: f64) -> Vec<ImageRect> {
         let ImageRect { x, y, .. } = element;
         let (right, bottom) = (x + element.width, y + element.height);

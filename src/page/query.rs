@@ -1,19 +1,19 @@
-//! A look at a page's elements and text. Looking changes nothing on the page.
+//! Queries for a page's elements and text, and their results. A query never changes the page.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Cover, CssPoint, CssRect, CssSize, Element, ElementId, ScrollPosition};
 
-/// Which elements a survey is to report.
+/// Which elements a query asks for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum ElementQuery {
     /// The controls, scrollable regions, covers and text that are in view.
     Viewport,
-    /// Those of the last `Viewport` survey that have moved since then, or since the last survey of this scope.
+    /// The elements of the last `Viewport` query that have moved since then, or since the last `Moved` query.
     Moved,
-    /// Everything on the page that might be meant, plain text too. A generous filter: `locate` decides.
+    /// Every element that might match, including plain text. The filter is generous, and `locate` decides.
     Wanted {
         role: Option<String>,
         name: Option<String>,
@@ -34,11 +34,11 @@ pub enum ElementQuery {
     Xpath {
         path: String,
     },
-    /// This element, if it still lives and shows.
+    /// This element, if it is still attached and visible.
     Element {
         id: ElementId,
     },
-    /// The element that keys go to.
+    /// The focused element.
     Focused,
     /// The control, or failing that the element, under a point.
     Point {
@@ -56,8 +56,8 @@ pub struct QueryResult {
     pub scroll: ScrollPosition,
     /// In reading order, frames in their places.
     pub elements: Vec<Element>,
-    /// The smallest elements whose text, name or value contains the scope's `near`, if only inside a word.
-    /// Where it is in the text, `text` has the lines around it and `weak_names` the text nodes that hold it.
+    /// The smallest elements whose text, name or value contains the query's `near`, even inside a word. For a match in
+    /// text, `text` has the lines around it and `weak_names` the text nodes that hold it.
     pub anchors: Vec<Element>,
     pub covers: Vec<Cover>,
     /// The text in view, a line for each block. For `ElementQuery::Passages`, that text instead.
@@ -78,7 +78,7 @@ pub struct QueryResult {
 #[serde(default, rename_all = "camelCase")]
 pub struct PageText {
     pub text: String,
-    /// With a frame unread or the text cut at its limit, nothing can be said to be absent.
+    /// If a frame is unread or the text is truncated, no text can be proved absent.
     pub unread_frames: Vec<String>,
     pub truncated: bool,
 }

@@ -1,4 +1,4 @@
-//! What state a page is in. `rules` judges it.
+//! The states that a page can be in. `rules` decides which applies.
 
 use serde::{Deserialize, Serialize};
 

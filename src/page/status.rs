@@ -1,4 +1,5 @@
-//! A cheap sample of how a page is doing, and of all that has happened since the mark set before the last action.
+//! A cheap sample of a page's status, and of all that has happened since the baseline. The baseline is recorded just
+//! before each action.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +11,7 @@ use crate::Millis;
 #[serde(default, rename_all = "camelCase")]
 pub struct PageStatus {
     pub at: Millis,
-    /// When the mark was set; before the first, when watching began.
+    /// When the baseline was recorded. Before the first action, when watching began.
     pub baseline_at: Millis,
     pub tab: u32,
     pub url: String,
@@ -26,17 +27,17 @@ pub struct PageStatus {
     pub out_of_reach: Option<String>,
     /// A native dialog that is open now. The page is frozen, so its own facts are missing.
     pub dialog: Option<NativeDialog>,
-    /// Signs of loading that show now.
+    /// The loading indicators that show now.
     pub indicators: Vec<Indicator>,
-    /// Messages that show now, and those that came and went since the mark.
+    /// Messages that show now, and those that appeared and disappeared since the baseline.
     pub notices: Vec<Notice>,
     /// The current step of a multi-step form.
     pub active_step: Option<String>,
-    /// How many show in the top frame.
+    /// How many password fields show in the top frame.
     pub password_fields: u32,
-    /// The fields that the page has set since they last had input, with no input behind that: as it loads, say.
+    /// Fields whose value the page's code has set since their last input, such as while loading.
     pub refilled: Vec<ElementId>,
-    /// Requests under way, and the most recent that ended, from before the mark too. Oldest first.
+    /// Pending and recently ended requests, including some from before the baseline. Oldest first.
     pub requests: Vec<Request>,
     /// The page has a WebSocket or another channel whose traffic cannot be seen.
     pub open_socket: bool,
@@ -44,7 +45,7 @@ pub struct PageStatus {
 }
 
 impl PageStatus {
-    /// The requests since the mark that the page would not have made anyway.
+    /// The requests since the baseline, without background ones.
     pub fn own_requests(&self) -> impl Iterator<Item = &Request> {
         self.requests.iter().filter(|request| request.started >= self.baseline_at && !request.background)
     }
@@ -72,7 +73,7 @@ pub struct NativeDialog {
     pub message: String,
     /// How it was answered as it opened, if it was.
     pub answer: Option<DialogAnswer>,
-    /// That answer was the armed one, not the dismissal that stands in for none.
+    /// The answer was the one set in advance, rather than the default dismissal.
     pub armed: bool,
 }
 
@@ -83,12 +84,12 @@ pub struct Indicator {
     pub id: ElementId,
     pub kind: IndicatorKind,
     pub name: String,
-    /// As a selector would name it.
+    /// A selector for it.
     pub selector: String,
     /// It is small, and covers nothing.
     pub minor: bool,
     pub rect: CssRect,
-    /// It already showed at the mark.
+    /// It already showed at the baseline.
     pub before_baseline: bool,
 }
 
@@ -106,7 +107,7 @@ pub enum IndicatorKind {
     Words,
 }
 
-/// Text that stands out as a message. `rules` judges its tone from these facts.
+/// Text that may be a message. `rules` classifies it from these facts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -117,7 +118,7 @@ pub struct Notice {
     pub marks: Vec<String>,
     /// The colour of its text, background, border or icon.
     pub colour: Colour,
-    /// As a selector would name it.
+    /// A selector for it.
     pub selector: String,
     /// It is fixed over the page, as a toast or a dialog is.
     pub floating: bool,
@@ -125,13 +126,13 @@ pub struct Notice {
     pub in_feed: bool,
     pub came_at: Millis,
     pub went_at: Option<Millis>,
-    /// It already showed at the mark, and has not been shown afresh since.
+    /// It already showed at the baseline, and has not been shown again since.
     pub before_baseline: bool,
-    /// The same words showed at the mark too.
+    /// The same words also showed at the baseline.
     pub again: bool,
-    /// The page's own ticking brought it.
+    /// Background activity caused it, not the action.
     pub by_itself: bool,
-    /// It came after the mark and has gone again.
+    /// It appeared after the baseline and has disappeared again.
     pub gone: bool,
 }
 
@@ -161,7 +162,7 @@ pub enum Colour {
     Green,
 }
 
-/// What has happened since the mark, in every frame, across navigations. The page's own ticking is left out.
+/// What has happened since the baseline, in every frame and across navigations. Background activity is left out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -173,36 +174,36 @@ pub struct Changes {
     pub came: Vec<String>,
     pub went: Vec<String>,
     pub last_text: Option<Millis>,
-    /// How many of the lines that came are buttons or links.
+    /// How many lines in `came` are buttons or links.
     pub offered: u32,
-    /// Elements came or went.
+    /// Elements were added or removed.
     pub restructured: bool,
-    /// Text that the page's own ticking brought. It is no effect, but it may be the answer that is waited for.
+    /// Text that background activity added. It is not an effect, but an expectation may be waiting for it.
     pub came_by_itself: Vec<String>,
     pub scrolled: bool,
     /// A canvas was drawn on, or something came into view by style alone.
     pub painted: bool,
-    /// A field's value, tick or selection changed, or the focus went to something other than the target.
+    /// A field's value, checked state or selection changed, or something other than the target got the focus.
     pub controls: bool,
-    /// An indicator that was not there at the mark has shown.
+    /// A loading indicator has appeared since the baseline.
     pub was_busy: bool,
-    /// An element has been marked as at work by a class or an attribute, and still is.
+    /// A class or attribute has marked an element as busy, and still does.
     pub working: bool,
     pub was_working: bool,
     pub printed: bool,
     /// A write is being held.
     pub holding: bool,
-    /// The page's code heard the click, and one of its loops, which keeps drawing, may be showing what came of it.
+    /// The page handled the click, and one of its constant drawing loops may be showing the result.
     pub may_be_hidden: bool,
     /// A write to web storage, IndexedDB, a cookie or the clipboard, or something handed to a worker or the system.
     pub stored: bool,
-    /// Something changed that may or may not be the action's doing. It is no effect, but it is a trace.
+    /// Something changed that the action may have caused. It does not count as an effect, but rules out a retry.
     pub maybe_changed: bool,
-    /// Earlier actions' too, as are the socket frames and the exceptions.
+    /// The timers, socket frames and exceptions include those of earlier actions.
     pub timers: Vec<Timer>,
     pub socket_frames: Vec<SocketFrame>,
     pub exceptions: Vec<Exception>,
-    /// A transition or finite animation that began after the mark is still running.
+    /// A transition or finite animation that began after the baseline is still running.
     pub animating: bool,
     pub dialogs: Vec<NativeDialog>,
     pub downloads: Vec<Download>,
@@ -221,7 +222,7 @@ pub struct Changes {
 pub struct Timer {
     pub set: Millis,
     pub length: Millis,
-    /// The mark of the action that set it off. None if the pointer's arrival or the document's loading did.
+    /// The baseline time of the action that set it. None if moving the pointer or loading the document did.
     pub baseline_at: Option<Millis>,
     pub repeats: bool,
 }
@@ -233,10 +234,10 @@ pub struct Exception {
     pub message: String,
     /// The address of the script that threw it, if known.
     pub script: String,
-    /// The mark of the action that caused it.
+    /// The baseline time of the action that caused it.
     pub baseline_at: Millis,
     pub at: Millis,
-    /// It is a slip in the code that a framework caught and only logged.
+    /// A framework caught it and only logged it.
     pub caught: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Requests and socket messages. Their bodies are judged in the browser, and go into no log.
+//! Requests and socket messages. Their bodies are examined inside the browser, and are never logged.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,37 +12,37 @@ pub struct Request {
     pub method: String,
     pub url: String,
     pub purpose: Purpose,
-    /// It goes to the site of the top page or of the frame that made it.
+    /// It goes to the site of the top page or of the frame that made it. The host decides this, never the core.
     pub same_site: bool,
     pub started: Millis,
     pub ended: Option<Millis>,
     /// Known once the headers are in, which for a stream is long before it ends.
     pub status: Option<u16>,
-    /// The browser's word for why no answer came.
+    /// The browser's error code, if there was no response.
     pub error: Option<String>,
-    /// It is an event stream, or the page's own ticking started it.
+    /// It is an event stream, or background activity started it.
     pub background: bool,
-    /// Only the page says so, and the browser has not seen it. It is judged and is a trace, but it is no effect.
+    /// Page code saw it, but the browser did not. It is judged and rules out a retry, but does not count as an effect.
     pub unconfirmed: bool,
-    /// It was called off before it had an answer: by the page, or because the page was left.
+    /// It was aborted before its response, by the page or by a navigation.
     pub aborted: bool,
     /// Where it was redirected to.
     pub redirect: Option<String>,
-    // The rest is known only of a `fetch` or an `XMLHttpRequest` that the hooks saw.
-    /// The mark of the action that it descends from, which may be an earlier one.
+    // The remaining fields are known only for a `fetch` or an `XMLHttpRequest` that the hooks saw.
+    /// The baseline time of the action that caused it, which may be an earlier action.
     pub baseline_at: Option<Millis>,
     /// A document sent it as it loaded.
     pub on_load: bool,
     /// When the page learnt its status.
     pub answered: Option<Millis>,
-    /// The start of its body, and a number that tells the whole from another.
+    /// The start of its body. `digest` is a hash of the whole body.
     pub sent: String,
     pub digest: u32,
-    /// The outline of its answer if that is JSON, else its start.
+    /// An outline of the response body if that is JSON, else its start.
     pub reply: Option<String>,
-    /// The page sent it on getting the answer to another.
+    /// The page sent it on getting the response to another request.
     pub follows: bool,
-    /// The page changed on getting the answer.
+    /// The page changed on getting the response.
     pub changed_page: bool,
     /// It was sent so that it outlives the page, or so that the answer cannot be read.
     pub detached: bool,
@@ -65,7 +65,7 @@ pub enum Purpose {
     Media,
 }
 
-/// A socket message that an action sent, or what followed one.
+/// A socket message that an action sent, or a frame that followed one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -75,11 +75,11 @@ pub struct SocketFrame {
     pub at: Millis,
     /// Its outline if it is JSON, else its start. None if it is binary.
     pub text: Option<String>,
-    /// The mark of the action that sent it.
+    /// The baseline time of the action that sent it.
     pub baseline_at: Option<Millis>,
-    /// The input itself led to it, and not something that arrived since.
+    /// The input caused it directly, not by way of something received since.
     pub direct: bool,
-    /// The server sends its like unasked.
+    /// The server also sends frames like this unprompted.
     pub usual: bool,
 }
 
@@ -100,12 +100,12 @@ impl Request {
     }
 }
 
-/// A query is long, and may be private.
+/// The URL without its query and fragment, which are long and may be private.
 pub fn without_query(url: &str) -> String {
     words::clip(url.split(['?', '#']).next().unwrap_or_default(), 120)
 }
 
-/// A write that waits in its page until the core has judged it.
+/// A write that is paused in the page until the core decides on it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -120,7 +120,7 @@ pub struct HeldWrite {
     pub baseline_at: Option<Millis>,
     pub on_load: bool,
     pub follows: bool,
-    /// It got past the hooks, and the browser's own rules have stopped it for good.
+    /// It bypassed the hooks, and the browser's request rules blocked it. It can no longer be released.
     pub blocked: bool,
 }
 
@@ -135,7 +135,7 @@ pub enum HeldKind {
     Socket,
 }
 
-/// What a host is to hold, and what the browser itself is to stop unless it has been let go.
+/// Which writes a host must hold, and which the browser must block unless they have been released.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -148,7 +148,7 @@ pub struct WriteRules {
 }
 
 impl HeldWrite {
-    /// As the request that it would become. A beacon is judged by where it goes, like any other.
+    /// The request that it would become. A beacon is classified by its URL, like any other request.
     pub fn request(&self) -> Request {
         let HeldWrite { method, url, sent, digest, baseline_at, on_load, follows, .. } = self.clone();
         let purpose = if self.kind == HeldKind::Form { Purpose::Document } else { Purpose::Data };

@@ -1,4 +1,4 @@
-//! Comparing and shortening text the way a person reads it.
+//! Text helpers: loose comparison, whole-word matching, clipping, quoting, and formatting of counts and durations.
 
 mod boundary;
 

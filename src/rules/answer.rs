@@ -1,4 +1,4 @@
-//! What the body of an answer says of the write, over HTTP or a socket.
+//! Reads the body of an HTTP response or a socket message to see whether it rejects a write.
 
 use serde_json::{Map, Value};
 
@@ -11,12 +11,12 @@ use crate::page::words::clip;
 const REASON_LENGTH: usize = 160;
 const MAX_DEPTH: usize = 4;
 
-/// Why it says no, if it does. The reason may be empty.
+/// The reason, possibly empty, if the body reports a failure.
 pub fn refusal(reply: &str) -> Option<String> {
     refusal_in(&serde_json::from_str(reply).ok()?, false, 0)
 }
 
-/// As [`refusal`]. Over a socket there is no status, so plain words count too.
+/// Like [`refusal`]. A socket has no status code, so plain-text failures count too.
 pub fn socket_refusal(reply: &str) -> Option<String> {
     match serde_json::from_str(reply) {
         Ok(json) => refusal_in(&json, true, 0),
@@ -24,23 +24,23 @@ pub fn socket_refusal(reply: &str) -> Option<String> {
     }
 }
 
-/// What an answer with a failing status gives as its reason.
+/// The reason in the body of a response with an error status.
 pub fn reason(reply: &str) -> Option<String> {
     let json = serde_json::from_str(reply).ok()?;
     refusal_in(&json, false, 0).filter(|reason| !reason.is_empty()).or_else(|| reason_in(&json, 0))
 }
 
-/// Whether a socket message only keeps the line alive, or tells of presence.
+/// Whether a socket message is only a heartbeat or a presence update.
 pub fn is_chatter(message: &str) -> bool {
     message.len() < 3 && message.chars().all(|c| c.is_ascii_digit()) || is_named(message, CHATTER)
 }
 
-/// Whether a socket's answer only says that the message has arrived.
+/// Whether a socket's answer only acknowledges receipt.
 pub fn is_provisional(message: &str) -> bool {
     is_named(message, PROVISIONAL) || is_chatter(message)
 }
 
-/// What ties a socket message to its answer.
+/// The id that pairs a socket message with its answer.
 pub fn id_of(message: &str) -> Option<Value> {
     let Ok(Value::Object(fields)) = serde_json::from_str(message) else { return None };
     fields.into_iter().find(|(name, _)| ID_FIELDS.contains(&key(name).as_str())).map(|(_, id)| id)
@@ -72,7 +72,7 @@ fn refusal_in(json: &Value, on_socket: bool, depth: usize) -> Option<String> {
         Value::Object(fields) => fields,
         _ => return None,
     };
-    // A stored record may have a status of "failed" or a count of errors. The id of a call is no record's.
+    // A returned record may have its own "failed" status or error count. The id of an RPC call is not a record's.
     let is_record = fields.contains_key("id") && !fields.contains_key("jsonrpc") && !(on_socket && depth == 0);
     let says_ok = of(fields, OK_FIELDS).any(|value| *value == true);
     let denies = of(fields, OK_FIELDS).any(|value| *value == false || *value == 0 || *value == "false");
@@ -99,7 +99,7 @@ fn names_failure(value: &Value, on_socket: bool) -> bool {
     let is_one = |word: &str| FAILURE_VALUES.contains(&word) || on_socket && SOCKET_FAILURE_VALUES.contains(&word);
     match value {
         Value::Number(code) => code.as_u64().is_some_and(|code| (400..600).contains(&code)),
-        // `save_failed`, but no sentence.
+        // Matches a name such as `save_failed`, but not a sentence.
         Value::String(name) => !name.contains(' ') && split_words(name).last().is_some_and(|word| is_one(word)),
         _ => false,
     }
@@ -119,7 +119,7 @@ fn is_something(value: &Value) -> bool {
     }
 }
 
-/// Only fields that are meant as messages are read: others may hold what was sent, a password too.
+/// Reads only message fields, because others may repeat what was sent, including a password.
 fn reason_in(json: &Value, depth: usize) -> Option<String> {
     let within = |value: &Value| reason_in(value, depth + 1);
     match json {

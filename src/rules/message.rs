@@ -1,34 +1,35 @@
-//! What a message is, by its structure first and then by its words, with no regard to what brought it.
+//! Classifies a message as an error, a success or an empty state, by its styling and then its words. What caused it is
+//! not considered here.
 //!
-//! Anything that hints at failure rules out success, so an error may be missed but is never read as one.
+//! Any sign of failure rules out success, so an error may be missed but is never read as a success.
 
 use super::wording::Wording;
 use crate::page::{Colour, Confidence, Notice, NoticeSource, State};
 
-// Words from class names and attributes, parted by `|`.
+// Words from class names and attributes, separated by `|`.
 const ERROR_MARKS: &str =
     "error|errors|errorlist|errornote|danger|invalid|failure|failed|negative|destructive|critical";
-/// With these, red is an error whatever the words. A banner may be red to sell.
+/// Red text with one of these is an error whatever it says. `banner` is left out, as a promotion may be red.
 const RED_MARKS: &str = "error|errors|errorlist|errornote|invalid|alert|toast|snackbar|flash|feedback|validation";
 const SUCCESS_MARKS: &str = "success|positive";
 const WARNING_MARKS: &str = "warning|warn";
 const CALM_MARKS: &str = "info|note|tip|hint|primary|secondary|light|dark|question";
 const MESSAGE_MARKS: &str = "alert|toast|toastify|snackbar|notification|notice|flash|message|messages|msg|feedback|\
     banner|callout|result|swal|notyf|validation";
-/// Where words are data or labels, whatever they say.
+/// Elements whose text is data or a label, whatever it says.
 const DATA_MARKS: &str = "td|th|tr|code|pre|nav|legend|blockquote|dt|kbd";
 const LABEL_MARKS: &str = "badge|chip|tag|pill|price|btn";
 
 /// How a text is presented.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
-    /// A box or a live region that is red or named as an error.
+    /// A box or live region that is red or has an error class.
     Error,
-    /// Red ink and no more.
+    /// Red text that is not in such a box.
     Red,
     Warning,
     Success,
-    /// A box or a live region of no telling colour.
+    /// A box or live region with a neutral colour.
     Message,
     /// A cell, a badge or code.
     Data,
@@ -56,7 +57,7 @@ impl Notice {
         }
     }
 
-    /// A live region, or a box that is named as holding a message.
+    /// Whether it is a live region, or has a class such as `toast` or `alert`.
     pub fn is_message(&self) -> bool {
         self.is_live() || self.is_marked(MESSAGE_MARKS)
     }
@@ -73,12 +74,12 @@ impl Notice {
         self.is_marked(ERROR_MARKS)
     }
 
-    /// `Error`, `Success` or `Empty`, if the notice tells of one.
+    /// `Error`, `Success` or `Empty`, if the notice reports one of them.
     pub fn tone(&self) -> Option<State> {
         self.reading().map(|(state, _)| state)
     }
 
-    /// Its tone, and how sure that is.
+    /// The state that it reports, with a confidence.
     pub fn reading(&self) -> Option<(State, Confidence)> {
         if self.source == NoticeSource::Validation {
             return Some((State::Error, Confidence::High));
@@ -101,7 +102,7 @@ impl Notice {
 
     fn error(&self, said: &Wording, style: Style) -> Option<Confidence> {
         let (alert, troubled) = (self.source == NoticeSource::Alert, said.is_troubled());
-        // A dialog that asks before deleting is red too.
+        // A question or a footnote may be red too, as in a dialog that asks before deleting.
         let musing = said.aside || said.asks || self.text.starts_with('*') && said.words <= 2;
         let is_boxed = style == Style::Error && self.is_message();
         if !troubled && (said.all_clear || said.figure && !said.gloomy || said.confirms() && said.words <= 6) {
@@ -149,12 +150,12 @@ impl Notice {
         (thanks || terse || said.succeeded && said.words <= 12).then_some(Confidence::Low)
     }
 
-    /// One red word in a status line names a state, as "Recording" does.
+    /// Whether it is a single word that names a state, such as a red "Recording".
     pub fn is_label(&self, said: &Wording) -> bool {
         said.words < 2 && !said.is_troubled() && self.source != NoticeSource::Alert && !self.is_named_an_error()
     }
 
-    /// "404 Not Found".
+    /// Whether it reads like "404 Not Found".
     pub fn is_status_line(&self, said: &Wording) -> bool {
         let has_status = self.text.split([' ', ':']).any(|word| matches!(word.parse(), Ok(400..=404 | 500..=504_u32)));
         said.words <= 6 && said.is_troubled() && has_status || self.text.eq_ignore_ascii_case("not found")
@@ -171,7 +172,7 @@ mod tests {
     use crate::rules::lexicon::{List, entries};
     use NoticeSource::{Alert, Heading, Status, Text};
 
-    /// `marks` may begin with a hue, and hold `old` for a notice that was there before the action.
+    /// `marks` may begin with a colour, and may hold `old` for a notice that was there before the action.
     fn tone(text: &str, source: NoticeSource, marks: &str) -> Option<State> {
         let marks: Vec<String> = marks.split_whitespace().map(String::from).collect();
         let colour = match marks.first().map(String::as_str) {

@@ -1,4 +1,5 @@
-//! The heuristics: what a message means, which requests are writes, and what an answer says. Their words are data.
+//! The heuristics: what a message means, which requests are writes, and whether a response rejects one. Their word
+//! lists are in `lexicon/` and `network.toml`.
 
 pub mod answer;
 pub mod lexicon;
@@ -15,7 +16,7 @@ pub mod network {
     include!(concat!(env!("OUT_DIR"), "/network.rs"));
 }
 
-/// What a finding rests on. docs/verdicts.md explains each.
+/// The rule that produced a finding. docs/verdicts.md explains each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
@@ -52,7 +53,7 @@ impl std::fmt::Display for Rule {
     }
 }
 
-/// A field's name as the lists spell it: `error_code` and `errorCode` are `errorcode`.
+/// Normalises a field's name for the lists: `error_code` and `errorCode` become `errorcode`.
 fn key(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
 }

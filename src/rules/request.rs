@@ -1,4 +1,4 @@
-//! Which requests are writes. Where the signs conflict, a request is a write.
+//! Classifies requests as writes, reads or telemetry. When in doubt, a request is a write.
 
 use serde_json::Value;
 use url::Url;
@@ -10,16 +10,16 @@ use super::wording::echoes;
 use crate::page::words::contains_loosely;
 use crate::page::{Purpose, Request, is_in_domain};
 
-/// A shorter text may be in any body by chance.
+/// Shorter typed text could be in any body by chance.
 const TELLING_LENGTH: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Write,
-    /// By a safe method, or a query that merely travels by POST.
+    /// It uses a safe method, or is a query sent by POST.
     Read,
     Telemetry,
-    /// Telemetry, unless the page turns out to heed its answer.
+    /// Telemetry, unless the page changes on getting the response.
     LikelyTelemetry,
 }
 
@@ -53,7 +53,7 @@ pub fn carries(request: &Request, typed: &[String]) -> bool {
     })
 }
 
-/// Whether the later request sends the earlier one again. The next row of a chain goes to the same address too.
+/// Whether `later` is a retry of `earlier`. The fields are compared, as different rows go to the same URL.
 pub fn is_sent_again(earlier: &Request, later: &Request) -> bool {
     if earlier.label() != later.label() {
         return false;
@@ -72,8 +72,8 @@ pub fn is_sent_again(earlier: &Request, later: &Request) -> bool {
     is_whole && with_text(steady(earlier)).eq(with_text(steady(later)))
 }
 
-/// Whether a write would do again what one with an unknown result may have done. In doubt it would: a changed
-/// quantity does not make another order, though another record does.
+/// Whether `write` could repeat a write whose result is unknown. When in doubt it does: a different quantity is still
+/// the same order, but a different record id is not.
 pub fn may_repeat(unknown: &Request, write: &Request) -> bool {
     // The body of a form is known only if it was held.
     let is_unread = unknown.purpose <= Purpose::Frame && unknown.sent.is_empty();
@@ -103,7 +103,7 @@ fn telemetry(request: &Request, url: &Url, target: &str) -> Option<Kind> {
         return Some(Kind::Telemetry);
     }
     let parts = path_parts(url);
-    // `/invoices/7/collect` does real work, and so does `/collect` behind a button "Collect".
+    // `/invoices/7/collect` is not telemetry, and nor is `/collect` after a click on "Collect".
     let is_id = |part: &String| !part.starts_with('v') && part.contains(char::is_numeric);
     let last: Vec<String> = parts.iter().rev().take(2).flat_map(|part| split_words(part)).collect();
     if request.same_site && parts.iter().any(is_id) || last.iter().any(|word| echoes(word, target)) {
@@ -133,7 +133,7 @@ fn telemetry(request: &Request, url: &Url, target: &str) -> Option<Kind> {
         .then_some(Kind::LikelyTelemetry)
 }
 
-/// Whether its address says that the server will hold it open.
+/// Whether its URL looks like a long poll's.
 pub fn is_long_poll(request: &Request) -> bool {
     let last = request.url.split('?').next().and_then(|address| address.rsplit('/').next()).unwrap_or_default();
     POLLING.contains(&key(last).as_str()) || request.method == "GET" && request.url.contains("transport=polling")
@@ -149,7 +149,7 @@ fn is_query(request: &Request, url: &Url, target: &str) -> bool {
     let last = path_parts(url).pop().unwrap_or_default();
     let name =
         operation.unwrap_or(&last).rsplit(['.', '/']).find(|part| !["json", "php"].contains(part)).unwrap_or_default();
-    // "Save search" and "Add to list" write to such addresses. A list that is fetched afterwards does not.
+    // After "Save search" or "Add to list", `/search` and `/list` are writes, unless they follow another request.
     let is_noun = split_words(name).len() == 1 && !request.follows && Words::of(target).has(List::Save);
     let also_writes = split_words(name)
         .iter()
@@ -158,7 +158,7 @@ fn is_query(request: &Request, url: &Url, target: &str) -> bool {
     asks(name) && !is_noun && !also_writes && request.status != Some(201)
 }
 
-/// None if the body holds no GraphQL document.
+/// Whether the GraphQL in the body only reads. None if there is no GraphQL.
 fn graphql_is_query(sent: &str) -> Option<bool> {
     // The body may be cut short, so it is searched and not parsed.
     let documents =
@@ -176,7 +176,7 @@ pub fn path_parts(url: &Url) -> Vec<String> {
     url.path().split('/').filter(|part| !part.is_empty()).map(String::from).collect()
 }
 
-/// `getUser`, `get_user` and `get-user` are `get` and `user`.
+/// Splits `getUser`, `get_user` or `get-user` into `get` and `user`.
 pub fn split_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for c in name.chars() {

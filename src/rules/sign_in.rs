@@ -1,4 +1,4 @@
-//! Telling that a write was bounced to a sign-in page.
+//! Detects a write that was redirected to a sign-in page instead of being carried out.
 
 use url::Url;
 
@@ -7,10 +7,10 @@ use super::network::SIGN_IN_PATHS;
 use super::request::split_words;
 use crate::page::{NoticeSource, PageStatus, Request, State};
 
-/// The outline of an answer that is a page with one password field.
+/// What page code reports as the body of an HTML response with one password field.
 const PASSWORD_PAGE: &str = r#"<input type="password">"#;
 
-/// Whether the write was answered with a sign-in page, where that was not what `target` was for.
+/// Whether the write led to a sign-in page, although the control named `target` was not meant to go there.
 pub fn is_bounced(write: &Request, target: &str, before: &PageStatus, after: &PageStatus) -> bool {
     let Some(redirect) = &write.redirect else { return false };
     let has_arrived = after.document != before.document;
@@ -26,14 +26,14 @@ pub fn is_bounced(write: &Request, target: &str, before: &PageStatus, after: &Pa
     let ends_there = |text: &str| [List::SignOut, List::SignUp].iter().any(|list| Words::of(text).has(*list));
     let was_the_point = ends_there(target) || ends_there(&route(&write.url)) || ends_there(&route(&before.url));
     let confirms = has_arrived && after.notices.iter().any(|n| n.is_message() && n.tone() == Some(State::Success));
-    // Signing in may take several pages. It has failed if it is back where it began.
+    // Signing in may take several pages. It has failed only if it returns to the same password page.
     let was_signing_in = is_sign_in_address(&before.url) || is_sign_in_address(&write.url);
     let goes_on =
         was_signing_in && !(asks_password && before.password_fields == 1 && route(&after.url) == route(&before.url));
     is_sign_in && !was_the_point && !confirms && !goes_on
 }
 
-/// Whether these words speak of a sign-in page.
+/// Whether the text mentions signing in.
 pub fn is_named_in(text: &str) -> bool {
     Words::of(text).has(List::SignIn)
 }
@@ -42,7 +42,7 @@ fn is_sign_in_address(address: &str) -> bool {
     let route = route(address);
     let host = Url::parse(address).ok().and_then(|url| Some(url.host_str()?.split('.').next()?.to_owned()));
     let words = Words::of(&route);
-    // `/settings/password` is no sign-in page.
+    // `/settings/password` is not a sign-in page.
     let is_named = words.all(List::SignIn).any(|hit| !words.text(hit).starts_with("pass"));
     is_named
         || route.ends_with("session new")

@@ -1,4 +1,4 @@
-//! What state a page is in, judged from its own evidence.
+//! Works out a page's state (loading, error, success, empty or ready) without a model.
 
 use crate::page::{Confidence, IndicatorKind, Load, Notice, NoticeSource, PageStatus, State, UiState, words};
 
@@ -40,7 +40,7 @@ fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
     let fresh_load = page.indicators.iter().any(|indicator| !indicator.before_baseline);
 
     match error {
-        // An old error beside a new spinner is being tried again.
+        // An old error beside a new spinner means a retry, so that case is loading.
         Some((fresh, confidence)) if fresh || !fresh_load => (State::Error, confidence, message),
         _ if declared => (State::Loading, Confidence::High, message),
         _ if !page.indicators.is_empty() => (State::Loading, Confidence::Medium, message),
@@ -52,7 +52,7 @@ fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
     }
 }
 
-/// The first few different messages, as one.
+/// Joins the first few distinct messages.
 fn quote<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     let mut kept: Vec<&str> = vec![];
     for text in texts {
@@ -64,7 +64,7 @@ fn quote<'a>(texts: impl Iterator<Item = &'a str>) -> String {
 }
 
 impl PageStatus {
-    /// Why the whole page is an error page: the browser's own, or one that came with a status of 400 or more.
+    /// Describes the error if the whole page is one: the browser's own error page, or a status of 400 or more.
     pub fn error_page(&self) -> Option<String> {
         if let Some(error) = &self.load_error {
             return Some(format!("the page could not be loaded ({error})"));

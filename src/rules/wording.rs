@@ -1,10 +1,10 @@
-//! What a text says, by its words alone.
+//! Classifies a text by its words alone, using the lexicon.
 
 use super::lexicon::{Hit, List, Words};
 
 /// How many words may stand between a negation and the word that it negates.
 const NEGATION_REACH: usize = 3;
-/// Two words that share this many letters at their start are taken to be one, as "Reject" and "Rejected" are.
+/// Two words that start with this many equal letters count as the same word, such as "Reject" and "Rejected".
 const STEM: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,15 +12,15 @@ pub struct Wording {
     pub words: usize,
     /// "Could not save".
     pub failed: bool,
-    /// "Error", where no negation clears it.
+    /// "Error", unless it is negated.
     pub error: bool,
-    /// It opens with one of those two.
+    /// The text starts with a `failed` or `error` word.
     pub opens_with_failure: bool,
     /// "Not saved".
     pub negated: bool,
     /// "Is required", "sold out".
     pub refused: bool,
-    /// "Rejected", which may as well be a status.
+    /// "Rejected": a negative word that may be only a status.
     pub gloomy: bool,
     /// "Successfully".
     pub succeeded: bool,
@@ -29,8 +29,11 @@ pub struct Wording {
     pub thanks: bool,
     /// "No errors", "cannot be undone".
     pub all_clear: bool,
+    /// "Will be saved", "unsaved".
     pub hedged: bool,
+    /// It only talks about errors: "If you see an error".
     pub aside: bool,
+    /// It is about another time: "failed yesterday", "expires soon".
     pub standing: bool,
     pub asks: bool,
     pub empty: bool,
@@ -52,7 +55,7 @@ impl Wording {
         let is_undone = |hit: &Hit| is_negated(&words, hit, NEGATION_REACH) || is_negated_behind(&words, hit);
         let is_denied = confirmations().any(is_undone) && !all_clear;
         let complaints = || real.iter().copied().chain(words.all(List::Refused)).chain(words.all(List::Gloomy));
-        // "No orders yet", but not "Not found".
+        // Matches "No orders yet", but not "Not found".
         let opens_negated = |listed: &Hit| {
             let opens = |no: &Hit| words.before(no).split_whitespace().count() <= 2;
             words
@@ -81,25 +84,25 @@ impl Wording {
         }
     }
 
-    /// Anything that hints at failure.
+    /// Whether anything in it suggests a failure.
     pub fn is_troubled(&self) -> bool {
         self.failed || self.error || self.negated || self.refused
     }
 
-    /// It says that something worked, with nothing to cast doubt on that.
+    /// Whether it says that something worked, with nothing to the contrary.
     pub fn confirms(&self) -> bool {
         let is_said = self.succeeded || self.thanks || self.done && !self.hedged;
         is_said && !self.is_troubled() && !self.gloomy && !self.asks
     }
 }
 
-/// Whether a word of the text is a word of the name in another form.
+/// Whether `text` and `name` share a word, allowing for different endings.
 pub fn echoes(text: &str, name: &str) -> bool {
     let name = Words::of(name);
     Words::of(text).each().any(|word| name.each().any(|named| share_stem(word, named)))
 }
 
-/// Whether each gloomy word only names what the button was for: "Claim rejected" after "Reject".
+/// Whether every negative word just repeats the button's name, as in "Claim rejected" after "Reject".
 pub fn gloom_echoes(text: &str, name: &str) -> bool {
     let words = Words::of(text);
     words.has(List::Gloomy) && words.all(List::Gloomy).all(|hit| echoes(words.text(hit), name))
@@ -111,7 +114,7 @@ fn share_stem(one: &str, other: &str) -> bool {
     shared >= STEM || shared == shorter && shared >= if one.is_ascii() { 3 } else { 2 }
 }
 
-/// Several languages may have the word, and any one's negation counts: "without error" is Spanish in part.
+/// The negations in every language that has this word. "Error" is both English and Spanish, for example.
 fn negations<'a>(words: &'a Words, hit: &'a Hit) -> impl Iterator<Item = &'a Hit> {
     let has_word = |language| words.all(hit.list).any(|same| same.span == hit.span && same.language == language);
     words.all(List::Negation).filter(move |no| has_word(no.language))
@@ -121,27 +124,27 @@ fn is_negated(words: &Words, hit: &Hit, reach: usize) -> bool {
     negations(words, hit).any(|no| words.gap(no, hit).is_some_and(|gap| gap <= reach))
 }
 
-/// "Sparades inte". In English what follows is negated instead, as in "Sent without delay".
+/// Negation after the word, as in "Sparades inte". Not in English, where "Sent without delay" is a success.
 fn is_negated_behind(words: &Words, hit: &Hit) -> bool {
     negations(words, hit).any(|no| no.language != "en" && words.gap(hit, no) == Some(0))
 }
 
-/// "Error: disk full" and "Something went wrong", but not "If it went wrong".
+/// Whether the failure word starts the text: "Error: disk full" or "Something went wrong", but not "If it went wrong".
 fn is_opening(words: &Words, hit: &Hit) -> bool {
     let has_aside =
         words.all(List::Aside).any(|aside| aside.span.end <= hit.span.start && aside.language == hit.language);
     let lead = words.before(hit).split_whitespace().count();
-    // "Fatal error: …".
+    // One word may come first, as in "Fatal error: …".
     let is_label = hit.list == List::Failed || words.after(hit).starts_with(" | ") && words.count() > 2;
     lead == 0 || lead == 1 && is_label && !has_aside
 }
 
-/// "0 failed", "Errors: 0".
+/// Whether the count is zero: "0 failed", "Errors: 0".
 fn is_zero(words: &Words, hit: &Hit) -> bool {
     words.before(hit).ends_with(" 0 ") || words.after(hit).trim_start_matches([' ', '|']).starts_with("0 ")
 }
 
-/// "Failed jobs" names things.
+/// Whether "failed" only describes a noun, as in "Failed jobs".
 fn is_adjective(words: &Words, hit: &Hit) -> bool {
     let is_first = words.before(hit).trim().is_empty() && !words.after(hit).starts_with(" |");
     hit.language == "en" && words.text(hit) == "failed" && is_first && (2..=3).contains(&words.count())

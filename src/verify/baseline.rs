@@ -1,4 +1,4 @@
-//! What was known when an action was sent. All that follows is judged against it.
+//! What was known when an action was sent. Everything that follows is compared with it.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,26 +14,26 @@ use crate::rules::request::{self, Kind};
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum ActionKind {
-    /// It puts text into a field.
+    /// Puts text into a field.
     Type,
-    /// It fills a form in some other way, or moves about in one.
+    /// Changes a form in another way, or moves between its fields.
     Edit,
-    /// A form's button, Enter in a field, or a button that is named as sending something.
+    /// A submit button, Enter in a field, or a button with a name like "Save".
     Submit,
-    /// It shows a part of the page that was there to be shown: a tab, a menu, a help answer.
+    /// Reveals existing content, such as a tab, a menu or a help answer.
     Disclose,
-    /// A link, or one of the browser's own ways to another page.
+    /// Follows a link, or uses the browser's own navigation.
     Navigate,
     #[default]
     Other,
 }
 
-/// What the expectations made of the page before the action.
+/// Whether the step's expectations held before the action.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Before {
-    /// They all held, or there are none, so they prove nothing of the action.
+    /// They all held, or there are none, so they prove nothing about the action.
     #[default]
     Held,
     Unmet,
@@ -48,25 +48,25 @@ pub struct Baseline {
     /// The name of what was acted on. For Enter in a field, that of its form's button.
     pub target: String,
     pub expected: Before,
-    /// Its marks, and what it started, lie between these. The end is set when the next action is sent.
+    /// The action owns whatever starts between these times. `until` is set when the next action is sent.
     pub began: Millis,
     pub until: Option<Millis>,
-    /// When each of its requests started that had ended by then, and so had been judged.
+    /// The start times of its requests that ended before `until`, and so have been judged already.
     pub judged: Vec<Millis>,
-    /// When its first write started, if that was before the next action. The request itself is forgotten in time.
+    /// When its first write started, if before `until`. It is kept here because old requests leave the page status.
     pub wrote_at: Option<Millis>,
-    /// When the last of its input had gone out.
+    /// When the last of its input was sent.
     pub sent: Millis,
     pub timeout: Millis,
-    /// What the run has typed lately.
+    /// Text that the run typed recently.
     pub typed: Vec<String>,
-    /// Messages that earlier actions brought. Any other that showed before is a standing one.
+    /// Possible errors that earlier actions caused. Any other message that already showed is a permanent banner.
     pub complaints: Vec<String>,
     /// Parts of messages, exceptions, addresses and selectors that are known to be harmless.
     pub ignore: Vec<String>,
-    /// Its writes that were judged in the page before, where nothing outlives a page.
+    /// Its writes as judged on the previous page. Only the in-page library needs this, as it restarts on each page.
     pub carried: Vec<Write>,
-    /// Its writes that were held, and never sent.
+    /// Its writes that a guard held and refused.
     pub refused: Vec<Finding>,
 }
 
@@ -113,7 +113,7 @@ impl Baseline {
         self.began <= moment && self.until.is_none_or(|until| moment < until)
     }
 
-    /// The requests that the action caused, however late, each with what it is for.
+    /// The requests that the action caused, however late, each with its kind.
     pub fn requests<'a>(&'a self, page: &'a PageStatus) -> impl Iterator<Item = (&'a Request, Kind)> {
         let own = page.requests.iter().filter(|request| self.has_caused(request, page));
         own.map(|request| (request, request::kind_of(request, &self.target, &self.typed)))
@@ -123,7 +123,7 @@ impl Baseline {
         self.ignore.iter().any(|part| contains_loosely(text, part))
     }
 
-    /// Whether the page is another one, by its path or by the route in its fragment.
+    /// Whether the URL's path, or the route in its fragment, has changed.
     pub fn has_left(&self, after: &PageStatus) -> bool {
         let route = |page: &PageStatus| {
             let (address, fragment) = page.url.split_once('#').unwrap_or((&page.url, ""));
@@ -140,7 +140,7 @@ impl Baseline {
     fn has_caused(&self, request: &Request, page: &PageStatus) -> bool {
         match request.baseline_at {
             Some(baseline_at) => self.covers(baseline_at),
-            // A loop that saves whatever has changed is sending the action's work.
+            // A background autosave belongs to the action if it sends newly typed text.
             None if request.background => {
                 let is_first =
                     || !self.before.requests.iter().any(|old| old.digest == request.digest && old.url == request.url);

@@ -1,4 +1,5 @@
-//! What a page knew of an action as it went. The in-page library goes with its page, and hands this to the next.
+//! The evidence about an action at the moment its page unloads. The in-page library unloads with the page, so it stores
+//! this for the next page to finish the step.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,19 +10,19 @@ use crate::rules::message::Style;
 
 const MOST_NOTICES: usize = 20;
 
-/// It is stored, so it holds no body of a request and nothing that was typed.
+/// It is stored, so it holds no request bodies and no typed text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Departure {
-    /// The action led to the navigation, and not the user or a timer of the page's.
+    /// The action caused the navigation, rather than the user or a timer.
     pub caused: bool,
     pub expected: Before,
     pub kind: ActionKind,
     pub target: String,
     pub url: String,
     pub password_fields: u32,
-    /// The messages that showed before the action, and those that came of it.
+    /// The messages that showed before the action, and those that appeared after it.
     pub notices: Vec<Notice>,
     pub writes: Vec<Write>,
     pub exceptions: Vec<Exception>,

@@ -1,4 +1,4 @@
-//! What an action did, other than to write.
+//! The observable effects of an action, other than writes.
 
 use super::Baseline;
 use crate::page::{NativeDialog, PageStatus, Purpose, words};
@@ -25,13 +25,13 @@ pub enum Effect {
         name: String,
     },
     Printed,
-    /// A request to the same site that was no write, and did not fail.
+    /// A successful same-site request that was not a write.
     Read {
         label: String,
         status: Option<u16>,
     },
     Dialog(NativeDialog),
-    /// Text came or went.
+    /// Text appeared or disappeared.
     Text,
     Scrolled,
     ControlChanged,
@@ -42,7 +42,7 @@ pub enum Effect {
 }
 
 impl Effect {
-    /// All of them, the most telling first.
+    /// All the action's effects, the most significant first.
     pub(super) fn all(baseline: &Baseline, after: &PageStatus) -> Vec<Effect> {
         let (changes, url) = (&after.changes, after.url.clone());
         let mut dialogs: Vec<_> = changes.dialogs.iter().chain(&after.dialog).cloned().collect();
@@ -77,13 +77,13 @@ impl Effect {
         effects
     }
 
-    /// The run is on another page, or on the same one afresh.
+    /// Whether the run is now on another page, or on a reload of the same one.
     pub fn is_arrival(&self) -> bool {
         use Effect::*;
         matches!(self, TabClosed { .. } | TabOpened { .. } | TabSwitched { .. } | Went { .. } | Reloaded)
     }
 
-    /// It is worth a mention only where there is no other.
+    /// Whether it is minor, and so is reported only if there is no other effect.
     pub fn is_quiet(&self) -> bool {
         use Effect::*;
         matches!(self, Text | Scrolled | ControlChanged | Mutated | Painted | WasBusy | DocumentRequested)

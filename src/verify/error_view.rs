@@ -1,15 +1,15 @@
-//! An error page that came with no failing status: a client-side route's, or one that a server sent as 200.
+//! Detects an error page that has no error status: a client-side route, or a page served with status 200.
 
 use super::{ActionKind, Baseline};
 use crate::page::{NoticeSource, PageStatus};
 use crate::rules::wording::{Wording, echoes};
 
-/// With more lines than these, a page is an error page only by its heading.
+/// A page with more lines than this can be an error page only by its heading.
 const BARE_PAGE: usize = 3;
-/// With more than these, it is content whatever its heading says.
+/// A page with more lines than this is never an error page.
 const SPARSE_PAGE: usize = 12;
 
-/// What it says, if the action led to one.
+/// The error text, if the action led to such a page.
 pub(super) fn error_view(baseline: &Baseline, page: &PageStatus) -> Option<String> {
     if !baseline.has_left(page) && !baseline.is_new_document(page) {
         return None;
@@ -27,7 +27,7 @@ pub(super) fn error_view(baseline: &Baseline, page: &PageStatus) -> Option<Strin
         let is_heading = notice.is_some_and(|notice| notice.source == NoticeSource::Heading && said.words <= 8);
         let fails = said.failed && (is_heading || lines <= BARE_PAGE && said.words > 1)
             || said.opens_with_failure && said.words > 2 && lines <= BARE_PAGE;
-        // A link leads to the article that it names, and a message on a page leaves it a page.
+        // These are content: text about errors, and an article whose title repeats the link that was clicked.
         let is_content = said.aside && !said.opens_with_failure
             || said.standing
             || said.asks

@@ -1,4 +1,4 @@
-//! All that is known of what an action did, typed. `verdict` turns it into a result, and words come last.
+//! Gathers the typed evidence of what an action did. `verdict` turns it into a result, and `receipt` into words.
 
 use super::error_view::error_view;
 use super::page_error::{self, Objection, PageError};
@@ -8,30 +8,30 @@ use crate::rules::Rule;
 use crate::rules::network::HARMLESS_EXCEPTIONS;
 use crate::rules::request::Kind;
 
-/// A page that sends a failed write again does so within this.
+/// The longest timer that is taken for a retry of a failed write.
 const RETRY_TIMER: crate::Millis = 5000;
-/// How long a page may take from one answer to its next request, while it renews a token.
+/// How long a page that is renewing a token may take between a response and its next request.
 const RENEWAL_GAP: crate::Millis = 600;
 
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
     pub effects: Vec<Effect>,
     pub writes: Vec<Write>,
-    /// Writes that were held, and never sent.
+    /// Writes that a guard held and refused.
     pub refused: Vec<Finding>,
-    /// A write has failed, and the page may yet send it again: it has set a timer, or is renewing its token.
+    /// A write failed, and the page may still retry it: it has set a timer, or is renewing its token.
     pub may_resend: bool,
     pub exceptions: Vec<Exception>,
     pub errors: Vec<PageError>,
     pub objections: Vec<Objection>,
-    /// The data that the action asked for and did not get.
+    /// The action's data requests that failed.
     pub failed_reads: Vec<String>,
-    /// Some text that came is still there.
+    /// Some new text is still showing.
     pub shows_text: bool,
     pub taken_back: Option<Finding>,
-    /// Something may have come of it, so that doing it again could do it twice.
+    /// The action may have done something, so repeating it could do that twice.
     pub left_trace: bool,
-    /// As `left_trace`, not counting a change to the field that was acted on.
+    /// Like `left_trace`, but ignoring changes to the target field.
     pub left_trace_elsewhere: bool,
 }
 
@@ -76,7 +76,7 @@ impl Evidence {
         }
     }
 
-    /// What can be told to be an action's doing even after later ones: its writes and its exceptions.
+    /// The evidence that can be attributed to an action even after later actions: its writes and exceptions.
     pub fn of_earlier(baseline: &Baseline, page: &PageStatus) -> Self {
         let mut writes = [baseline.carried.clone(), http::writes(baseline, page)].concat();
         writes.extend(socket::writes(baseline, page));
@@ -84,7 +84,7 @@ impl Evidence {
         let is_retry = |set, length| {
             failed_at.is_some_and(|at| at <= set) && length <= RETRY_TIMER && page.at < set + length + pending::OVERDUE
         };
-        // A client that is told to sign in again renews its token, and then sends the write again with no timer.
+        // After an authentication error, a client may renew its token and retry without setting a timer.
         let is_renewing = writes
             .iter()
             .filter(|write| write.has_failed() && matches!(write.status, Some(401 | 403 | 419)))
@@ -111,12 +111,12 @@ impl Evidence {
         }
     }
 
-    /// The texts of the new messages that may be complaints.
+    /// The texts of the new messages that may be errors.
     pub fn complaints(baseline: &Baseline, page: &PageStatus) -> Vec<String> {
         page_error::complaints(baseline, page)
     }
 
-    /// No request, navigation, download, dialog or scrolling came of it.
+    /// Whether only the DOM changed: there was no request, navigation, download, dialog or scrolling.
     pub fn tells_only_of_the_page(&self) -> bool {
         self.writes.is_empty() && self.effects.iter().all(|effect| matches!(effect, Effect::Text | Effect::Mutated))
     }
@@ -131,20 +131,20 @@ impl Evidence {
     }
 }
 
-/// Why a request got no good answer, if it did not.
+/// Why a request failed, if it did.
 pub(super) fn failure(request: &Request) -> Option<String> {
     match (request.status, &request.error) {
         (Some(status @ 400..), _) => Some(format!("{} failed with status {status}", request.label())),
-        // Pages call their own reads off all the time, and so does leaving them.
+        // Pages abort their own reads all the time, and so does navigation.
         _ if request.aborted => None,
-        // Chromium asks its cache for a font before it asks the server.
+        // Chromium tries its cache for a font before the server, and reports the miss as an error.
         (None, Some(error)) if error.contains("CACHE_MISS") && request.purpose == Purpose::Media => None,
         (None, Some(error)) => Some(format!("{} got no answer ({error})", request.label())),
         _ => None,
     }
 }
 
-/// A loop of the page's may be what sends the action's work, so a request that it never made before is a trace.
+/// Whether the page made a request that it does not usually make. A background loop may be sending the action's work.
 fn has_asked_anew(page: &PageStatus) -> bool {
     let is_habit = |request: &Request| {
         let mut like =
@@ -161,11 +161,11 @@ fn has_asked_anew(page: &PageStatus) -> bool {
 fn page_level_errors(baseline: &Baseline, page: &PageStatus, effects: &[Effect]) -> Vec<PageError> {
     let (before, changes) = (&baseline.before, &page.changes);
     let error = |rule, text| PageError { rule, text, plain: true, ..PageError::default() };
-    // Firefox leaves the old page in place where Chromium shows an error page.
+    // After a blocked navigation, Firefox keeps the old page where Chromium shows an error page.
     let turned_back = !baseline.is_new_document(page)
         && changes.downloads.is_empty()
         && page.own_requests().any(|request| request.purpose == Purpose::Document);
-    // A frame that was kept out, such as an advertisement, does not spoil a step that worked.
+    // A blocked frame, such as an advertisement, does not fail a step that otherwise worked.
     if let Some(url) = changes.blocked_urls.last()
         && (effects.is_empty() || turned_back || page.load_error.is_some() || changes.tab_opened)
     {

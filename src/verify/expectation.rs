@@ -1,4 +1,4 @@
-//! An expectation and its evidence, to a ruling and the reason for it.
+//! Checks each kind of expectation against the page, and explains the result.
 
 use super::{Baseline, Evidence, Ruling, transient};
 use crate::language::{Condition, HIDDEN_TEXT};
@@ -11,7 +11,7 @@ fn rule(holds: bool, found: String) -> Ruled {
     (if holds { Ruling::Pass } else { Ruling::Fail }, found)
 }
 
-/// With no `baseline`, only what shows now counts.
+/// With a `baseline`, a message that appeared and has gone again also counts.
 pub fn text(sought: &str, shown_text: &PageText, page: &PageStatus, baseline: Option<&Baseline>) -> Ruled {
     let named = quoted(sought, 200);
     if shows(sought, shown_text, page) {
@@ -31,7 +31,7 @@ pub fn text(sought: &str, shown_text: &PageText, page: &PageStatus, baseline: Op
     (Ruling::Fail, format!("{named} does not show{gap}{found}"))
 }
 
-/// None if it never came.
+/// Whether text that has gone was a temporary message (true) or content that was undone. None if it never appeared.
 fn came_as_message(sought: &str, shown_text: &PageText, page: &PageStatus, baseline: &Baseline) -> Option<bool> {
     let changes = &page.changes;
     if changes.dialogs.iter().any(|dialog| contains_words(&dialog.message, sought)) {
@@ -41,7 +41,7 @@ fn came_as_message(sought: &str, shown_text: &PageText, page: &PageStatus, basel
         [&changes.came, &changes.came_by_itself].into_iter().find(|lines| contains_words(&lines.join("\n"), sought))?;
     let writes = Evidence::of_earlier(baseline, page).writes;
     let is_back = changes.went.iter().any(|line| shown_text.text.lines().any(|shown| shown.contains(line.as_str())));
-    // It may span several lines.
+    // The expected text may span several lines.
     let mut lines = came.iter().filter(|line| contains_words(line, sought) || contains_words(sought, line)).peekable();
     Some(lines.peek().is_none() || lines.any(|line| transient::is_message(line, baseline, page, &writes, is_back)))
 }
@@ -62,13 +62,13 @@ fn shows(sought: &str, shown_text: &PageText, page: &PageStatus) -> bool {
     contains_words(&shown_text.text, sought) || page.dialog.iter().any(|dialog| contains_words(&dialog.message, sought))
 }
 
-/// Why the text is not all that a person could see.
+/// Why some visible text may be missing from `shown_text`.
 fn gap(shown_text: &PageText, page: &PageStatus) -> Option<String> {
     let frame = shown_text.unread_frames.first().map(|url| format!("the frame {} could not be read", clip(url, 120)));
     unreadable(page).or(frame).or(shown_text.truncated.then(|| "the page has more text than can be read".into()))
 }
 
-/// Why nothing in the page can be read, so that nothing can be said to be absent.
+/// Why the page cannot be read at all, in which case nothing can be proved absent.
 pub fn unreadable(page: &PageStatus) -> Option<String> {
     let dialog = page.dialog.as_ref().map(|dialog| format!("{} is open", dialog.label()));
     dialog.or_else(|| page.out_of_reach.clone())
@@ -91,7 +91,7 @@ pub fn url(sought: &str, page: &PageStatus) -> Ruled {
     rule(holds, format!("the address is {}", clip(&page.url, 200)))
 }
 
-/// A fragment may hold a route with a query of its own.
+/// Removes the query, and also the query of a route in the fragment.
 fn without_queries(url: &str) -> String {
     url.split('#').map(|part| part.split('?').next().unwrap_or_default()).collect::<Vec<_>>().join("#")
 }
@@ -107,7 +107,7 @@ pub fn downloaded(name: &str, finished: &[String]) -> Ruled {
     }
 }
 
-/// Where the name is taken, a browser saves `bill.pdf` as `bill (1).pdf` or `bill(1).pdf`.
+/// If the name is taken, a browser saves `bill.pdf` as `bill (1).pdf` or `bill(1).pdf`.
 fn is_saved_as(name: &str, file: &str) -> bool {
     let unnumbered = file.rsplit_once('(').and_then(|(stem, rest)| {
         let (number, ending) = rest.split_once(')')?;

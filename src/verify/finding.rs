@@ -1,4 +1,4 @@
-//! One reason to fail a step, or to warn of it.
+//! One reason to fail a step, or to warn about it.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::rules::Rule;
 pub struct Finding {
     pub rule: Rule,
     pub text: String,
-    /// The element that it is about, as a selector would name it.
+    /// A selector for the element that it is about.
     pub element: Option<String>,
     /// It did not fail the step.
     pub warning: bool,
@@ -33,7 +33,7 @@ impl Finding {
 impl std::fmt::Display for Finding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match (self.rule, &self.element) {
-            // The step's own words are the rule.
+            // These messages explain themselves, so they cite no rule.
             (Rule::Expectation | Rule::ActionBrokeOff, _) => f.write_str(&self.text),
             (rule, Some(element)) => write!(f, "{} [{rule}: {element}]", self.text),
             (rule, None) => write!(f, "{} [{rule}]", self.text),

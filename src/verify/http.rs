@@ -5,7 +5,7 @@ use crate::page::{PageStatus, Purpose, Request, without_query};
 use crate::rules::request::{Kind, is_sent_again};
 use crate::rules::{answer, sign_in};
 
-/// The requests among the action's writes.
+/// The action's requests that are writes.
 pub(super) fn write_requests<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> impl Iterator<Item = &'a Request> {
     let arrived =
         page.requests.iter().rfind(|request| request.purpose == Purpose::Document).and_then(|document| document.ended);
@@ -16,13 +16,13 @@ pub(super) fn write_requests<'a>(baseline: &'a Baseline, page: &'a PageStatus) -
                 && request.purpose != Purpose::Document
                 && arrived.is_some_and(|at| at < request.started)
     };
-    // The browser's own rules stopped it, and the refusal says so.
+    // The browser's request rules blocked it, and `baseline.refused` already reports that.
     let was_stopped = |request: &Request| {
         request.status.is_none()
             && baseline.refused.iter().any(|refusal| refusal.text.starts_with(&format!("{} ", request.label())))
     };
     let writes = baseline.requests(page).filter(|(_, kind)| *kind == Kind::Write).map(|(request, _)| request);
-    // A 307 or a 308 passes the same write on, and the browser tells of that as another request.
+    // A 307 or 308 forwards the same write, and the browser reports that as another request.
     writes.filter(move |request| {
         let is_passed_on = matches!(request.status, Some(307 | 308)) && request.redirect.is_some();
         !(is_of_new_page(request) || was_stopped(request) || is_passed_on)
@@ -34,7 +34,7 @@ pub(super) fn writes(baseline: &Baseline, page: &PageStatus) -> Vec<Write> {
 }
 
 pub(super) fn writes_with_requests<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> Vec<(&'a Request, Write)> {
-    // What had ended before the next action was judged then, with the page as it was then.
+    // A request that ended before the next action was already judged, against the page at that time.
     let was_judged = |request: &Request| baseline.judged.contains(&request.started);
     let all: Vec<(&Request, Write)> =
         write_requests(baseline, page).map(|request| (request, judge(request, baseline, page))).collect();
@@ -73,7 +73,7 @@ fn judge(request: &Request, baseline: &Baseline, page: &PageStatus) -> Write {
         None => (WriteResult::Unknown, request.error.clone()),
     };
     let is_over = request.status.is_some() || request.ended.is_some();
-    // What a form's answer shows may be drawn before that answer has ended.
+    // A form's response may be rendered before it has ended, so its start time is used.
     let known = if request.purpose <= Purpose::Frame { None } else { request.answered.or(request.ended) };
     Write {
         method: request.method.clone(),

@@ -1,4 +1,4 @@
-//! Receipts and verdicts.
+//! Decides whether a step worked: when the page has settled, what the evidence is, and what verdict follows.
 
 mod baseline;
 mod departure;
@@ -55,14 +55,14 @@ pub struct Receipt {
     pub title: String,
     /// Why nothing was sent, or why the outcome is unknown.
     pub reason: Option<String>,
-    /// Text that came and went, short-lived toasts too.
+    /// Text that appeared and disappeared, including short-lived toasts.
     pub appeared: Vec<String>,
     pub disappeared: Vec<String>,
     /// The other effects, in words: a navigation, a new tab, a download, a request.
     pub effects: Vec<String>,
     pub dialogs: Vec<NativeDialog>,
     pub writes: Vec<Write>,
-    /// Why the step failed, and what it was only warned of, each with its rule.
+    /// Why the step failed, and any warnings, each with its rule.
     pub findings: Vec<Finding>,
     /// New errors: messages, an error page, failed writes.
     pub errors: Vec<String>,
@@ -72,7 +72,7 @@ pub struct Receipt {
     pub value: Option<String>,
     /// What the input back end could not do.
     pub caveat: Option<String>,
-    /// Something may have come of it, so that doing it again could do it twice.
+    /// The action may have done something, so repeating it could do that twice.
     pub left_trace: bool,
     pub waited: Millis,
 }
@@ -83,7 +83,7 @@ pub struct Receipt {
 pub enum Ruling {
     Pass,
     Fail,
-    /// The evidence could not be had or read. It is never a pass.
+    /// The evidence was missing or unreadable. This never counts as a pass.
     #[default]
     Inconclusive,
 }

@@ -1,4 +1,4 @@
-//! Which of the messages on a page are errors that the action brought about. Not every red or gloomy text is.
+//! Decides which of a page's messages are errors that the action caused. Not all red or negative text is.
 
 use super::{ActionKind, Baseline, Finding, Write};
 use crate::Millis;
@@ -11,9 +11,9 @@ use crate::rules::request::Kind;
 use crate::rules::wording::{Wording, echoes, gloom_echoes};
 
 const MESSAGE_LENGTH: usize = 200;
-/// With more new lines than these beside it, a text is a part of some content.
+/// A text that comes with more new lines than this is part of some content.
 const FEW_LINES: usize = 2;
-/// Among more lines than these, plain words are content.
+/// Unstyled failure words among more new lines than this are content.
 const SPARSE_PAGE: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,14 +21,14 @@ pub struct PageError {
     pub rule: Rule,
     pub text: String,
     pub selector: String,
-    /// It plainly says that the action failed, which overrules an expectation that is newly met.
+    /// It says outright that the action failed, which overrides a newly met expectation.
     pub plain: bool,
-    /// The page's own ticking brought it, or an earlier action.
+    /// Background activity or an earlier action caused it.
     pub by_itself: bool,
     pub gone: bool,
 }
 
-/// A new message that a step may quote to say that it expects a failure: an error, or a question.
+/// A new error or question. A step that expects its text is taken to expect the failure.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Objection {
     pub text: String,
@@ -46,28 +46,28 @@ impl PageError {
     }
 }
 
-/// A new notice, with what it says once the user's own words are left out.
+/// A new notice, with its wording after the text that the user typed is removed.
 struct Message<'a> {
     notice: &'a Notice,
     said: Wording,
     style: Style,
 }
 
-/// What the step as a whole did, which decides how a message is to be read.
+/// What the step as a whole did, which decides how its messages are read.
 struct Circumstances<'a> {
     baseline: &'a Baseline,
     page: &'a PageStatus,
     wrote: bool,
-    /// Something was handed over for the page or the server to turn down.
+    /// The action submitted something that the page or the server could reject.
     submitted: bool,
-    /// It only showed something else, and no request failed.
+    /// The action only displayed other content, and no request failed.
     opened: bool,
-    /// What it showed is content, whatever that says.
+    /// What it displayed is a panel of content, so failure words in it are not about the action.
     is_panel: bool,
     read_failed: bool,
-    /// How many lines came that are no complaint.
+    /// How many new lines are neither possible errors nor buttons.
     company: usize,
-    /// When a confirmation last came.
+    /// When the latest confirmation appeared.
     confirmed: Option<Millis>,
     asks: bool,
 }
@@ -103,7 +103,7 @@ pub(super) fn objections(baseline: &Baseline, page: &PageStatus, writes: &[Write
             !said.is_troubled() && (gloom_echoes(&notice.text, &baseline.target) || said.words < 2 && said.gloomy);
         let is_told =
             notice.source == NoticeSource::Validation || said.is_troubled() || is_styled || is_question || is_reason;
-        // In "Error report sent" the error is only what was sent.
+        // "Error report sent" is a confirmation, although it names an error.
         let says_done =
             (said.succeeded || said.done && !said.hedged) && !is_styled && !notice.text.contains([':', '：']);
         let names_one = !(said.failed || said.negated || said.refused || is_question || is_reason)
@@ -112,13 +112,13 @@ pub(super) fn objections(baseline: &Baseline, page: &PageStatus, writes: &[Write
     };
     let shown = messages(baseline, page).into_iter().filter(objects);
     let shown = shown.map(|Message { notice, .. }| Objection { text: notice.text.clone(), came_at: notice.came_at });
-    // A confirmation that was answered came before the write.
+    // An answered confirm dialog came before the write, so only alerts and an open dialog count.
     let dialogs = page.changes.dialogs.iter().filter(|dialog| dialog.kind == "alert").chain(&page.dialog);
     let dialogs = dialogs.filter(|dialog| !Wording::of(&dialog.message).confirms());
     shown.chain(dialogs.map(|dialog| Objection { text: dialog.message.clone(), came_at: Millis::MAX })).collect()
 }
 
-/// The texts of the new notices that may be complaints, whether or not they are held against the action.
+/// The texts of the new notices that may be errors, whether or not they fail the action.
 pub(super) fn complaints(baseline: &Baseline, page: &PageStatus) -> Vec<String> {
     let complaints = messages(baseline, page).into_iter().filter(Message::may_complain);
     complaints.map(|message| message.notice.text.clone()).collect()
@@ -128,7 +128,7 @@ fn messages<'a>(baseline: &Baseline, page: &'a PageStatus) -> Vec<Message<'a>> {
     let fresh = page.notices.iter().filter(|notice| !notice.before_baseline);
     let message = |notice: &'a Notice| {
         let style = notice.style();
-        // A single word that was typed may be a part of the page's own complaint.
+        // A single typed word stays in an error-styled message, as the page may use that word itself.
         let is_echo = |typed: &&String| {
             (typed.contains(' ') || !typed.is_ascii() || style != Style::Error) && contains_words(&notice.text, typed)
         };
@@ -154,7 +154,7 @@ impl Message<'_> {
             || self.notice.floating
     }
 
-    /// A chat's messages are named as messages too.
+    /// Whether it is an entry in a chat or feed. Those often have the class `message` too.
     fn is_entry(&self) -> bool {
         self.notice.in_feed && self.notice.source != NoticeSource::Alert && self.style != Style::Error
     }
@@ -170,7 +170,7 @@ impl<'a> Circumstances<'a> {
         let submitted = wrote || baseline.kind == ActionKind::Submit && !baseline.has_left(page);
         let has_read = baseline.requests(page).any(|(_, kind)| kind == Kind::Read);
         let is_dated = messages.iter().any(|message| message.said.standing);
-        // A panel or a dialog of things that were fetched, as against a box that only says that fetching failed.
+        // A panel or dialog of fetched content, as opposed to a box that only says that fetching failed.
         let is_panel = !is_elsewhere
             && company > 0
             && (is_dated
@@ -193,15 +193,15 @@ impl<'a> Circumstances<'a> {
         }
     }
 
-    /// The rule by which it is an error, and whether it plainly says that the action failed.
+    /// If the message is an error: its rule, and whether it says outright that the action failed.
     fn judge(&self, message: &Message) -> Option<(Rule, bool)> {
         let Message { notice, said, style } = message;
         let kind = self.baseline.kind;
         let says_failed = self.says_failed(message);
-        // Half an address is invalid until the rest is typed, and a form may draw its old errors at each key.
+        // Validation hints are normal while a form is being filled: half an email address is invalid.
         let is_filling = kind == ActionKind::Type || kind == ActionKind::Edit && !self.wrote;
         if notice.source == NoticeSource::Validation {
-            // What was sent has come back marked, which says as plainly as any words that it was turned down.
+            // A submitted value that comes back marked invalid is an outright rejection.
             let is_posted =
                 |(request, _): (&Request, Kind)| request.purpose == Purpose::Document && request.method == "POST";
             let has_come_back =
@@ -237,7 +237,7 @@ impl<'a> Circumstances<'a> {
 
     fn says_failed(&self, message: &Message) -> bool {
         let Message { notice, said, style } = message;
-        // "Not published" after "Unpublish" and "No file uploaded" after "Remove" are states, and no failures.
+        // "Not published" after "Unpublish" and "No file uploaded" after "Remove" are states, not failures.
         let words = Words::of(&notice.text);
         let is_about_it = self.baseline.kind == ActionKind::Submit
             || words.all(List::Done).any(|done| echoes(words.text(done), &self.baseline.target));
@@ -251,7 +251,7 @@ impl<'a> Circumstances<'a> {
         (said.failed || is_denied || names_error || notice.is_status_line(said)) && !is_talk
     }
 
-    /// It showed before, and no action brought it: a banner that every page or every redraw has.
+    /// Whether it is a permanent banner: it showed before the action, and comes with every page or redraw.
     fn is_standing(&self, message: &Message) -> bool {
         let (text, baseline) = (&message.notice.text, self.baseline);
         let showed = baseline.before.notices.iter().any(|old| !old.gone && old.text == *text);
@@ -261,7 +261,7 @@ impl<'a> Circumstances<'a> {
         showed && (!was_complaint && is_redrawn || is_new_page && !self.wrote)
     }
 
-    /// A question has answers to choose from, and nothing has happened yet.
+    /// Whether it is a question that offers answers, so that nothing has failed yet.
     fn is_question(&self, message: &Message) -> bool {
         let offers_choice = self.page.changes.offered >= 2 && !self.wrote && !self.baseline.is_new_document(self.page);
         let is_in_dialog = message.notice.floating || message.notice.is_marked("dialog|modal|alertdialog");
@@ -275,7 +275,7 @@ impl<'a> Circumstances<'a> {
                 && !message.said.gloomy
     }
 
-    /// What was opened is itself an error, and not content that tells of one.
+    /// Whether the content that was opened is itself an error, rather than text about one.
     fn is_error_view(&self, message: &Message, says_failed: bool) -> bool {
         let Message { notice, said, style } = message;
         if said.standing || *style == Style::Data || self.is_panel && notice.source != NoticeSource::Heading {
@@ -285,7 +285,7 @@ impl<'a> Circumstances<'a> {
         let is_boxed = notice.is_message() && (notice.is_live() || *style == Style::Error);
         match says_failed {
             true if is_boxed => true,
-            // A whole page of it is `error_view`'s business.
+            // A full error page is detected by `soft_error_page` instead.
             true => is_heading && notice.floating && said.failed && self.company <= FEW_LINES,
             false => {
                 said.refused
@@ -296,7 +296,7 @@ impl<'a> Circumstances<'a> {
         }
     }
 
-    /// A message that does not say that the action failed, but gives a reason or looks like one.
+    /// The rule for a message that does not say that the action failed, but gives a reason or is styled as an error.
     fn complaint(&self, message: &Message) -> Option<Rule> {
         let Message { notice, said, style } = message;
         let is_alert = notice.source == NoticeSource::Alert;
@@ -310,7 +310,7 @@ impl<'a> Circumstances<'a> {
         if said.refused && (message.stands_out() || is_brief)
             || is_gloomy && is_loud && !said.done && !said.standing && said.words > 1
         {
-            // Beside a confirmation, amber adds a remark.
+            // A warning beside a confirmation is only a remark.
             return (*style != Style::Warning || self.confirmed.is_none()).then_some(Rule::RefusalWords);
         }
         let is_harmless =
@@ -318,10 +318,10 @@ impl<'a> Circumstances<'a> {
         if is_harmless || self.confirmed.is_some_and(|at| at >= notice.came_at) {
             return None;
         }
-        // "Recording" after "Start recording" tells of what was asked for.
+        // A red "Recording" after "Start recording" is the state that was asked for.
         let is_state = notice.is_label(said)
             || !is_alert && !notice.is_named_an_error() && echoes(&notice.text, &self.baseline.target);
-        // "Only 2 left", on choosing a size.
+        // For example, "Only 2 left" after choosing a size.
         let is_count =
             !is_alert && !notice.is_named_an_error() && !self.submitted && notice.text.contains(char::is_numeric);
         let (is_state, is_elsewhere) = (is_state || is_count, self.baseline.has_left(self.page));

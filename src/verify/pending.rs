@@ -1,4 +1,4 @@
-//! What an action has set going that may yet write, or fail.
+//! Tracks the requests, timers and socket messages that an action started and that may still write or fail.
 
 use super::write::SOCKET_METHOD;
 use super::{Baseline, Write, WriteResult, http, socket};
@@ -6,20 +6,20 @@ use crate::Millis;
 use crate::page::{PageStatus, Request, SocketFrame, Timer, words};
 use crate::rules::lexicon::{List, Words};
 
-/// An autosave or an undo comes within this.
+/// The longest timer that is taken for an autosave or an undo period.
 const WRITE_TIMER: Millis = 5000;
-/// Where the page says that a write is still to come, its timer may be this long.
+/// The longest timer that is waited for when the page announces a delayed write.
 pub const PROMISED_TIMER: Millis = 30_000;
 /// How late a timer may fire on a busy machine and still be waited for.
 pub const OVERDUE: Millis = 3000;
 
-/// A write of the action's that has had no answer yet.
+/// One of the action's writes that has no response yet.
 pub fn unanswered<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> Option<&'a Request> {
     http::write_requests(baseline, page)
         .find(|request| request.ended.is_none() && request.status.is_none() && !baseline.ignores(&request.url))
 }
 
-/// Whether a socket message of the action's is still worth waiting for.
+/// Whether to keep waiting for the answer to one of the action's socket messages.
 pub fn awaits_socket(baseline: &Baseline, page: &PageStatus) -> bool {
     let is_awaited = |exchange: &socket::Exchange| {
         exchange.sent.direct
@@ -34,7 +34,7 @@ pub fn timers<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> impl Iterator
     page.changes.timers.iter().filter(is_own).filter(|timer| timer.length <= PROMISED_TIMER)
 }
 
-/// Whether the text that came says that a write is still to come: "Undo", "Unsaved changes", "Sending in 3".
+/// Whether the new text announces a delayed write: "Undo", "Unsaved changes", "Sending in 3".
 pub fn is_promised(came: &[String]) -> bool {
     let counts_down = |words: &Words| {
         came.len() <= 4 && words.count() > 1 && words.each().any(|word| ["3", "4", "5"].contains(&word))
@@ -46,7 +46,7 @@ pub fn is_promised(came: &[String]) -> bool {
         .any(|words| words.has(List::Undo) || words.has(List::Unsaved) || counts_down(&words))
 }
 
-/// What must end before the page may be left or the run may end, if anything.
+/// Describes what must finish before the page is left or the run ends, if anything.
 pub fn outstanding(baseline: &Baseline, page: &PageStatus, promised: bool) -> Option<String> {
     if let Some(request) = unanswered(baseline, page).filter(|request| page.at < request.started + baseline.timeout) {
         return Some(format!("{} has no answer", request.label()));
@@ -66,10 +66,10 @@ pub fn outstanding(baseline: &Baseline, page: &PageStatus, promised: bool) -> Op
         [] if promised => PROMISED_TIMER,
         [] => WRITE_TIMER,
         [_] => 0,
-        // A chain of writes keeps its pace.
+        // In a chain of writes, the next is expected after the same interval.
         [.., earlier, later] => (later - earlier).min(WRITE_TIMER),
     };
-    // A timer that sets another, as a debounce does, is followed for as long again.
+    // A timer may set another, as a debounce does. Timers set after this deadline are not waited for.
     let horizon = starts.last().copied().unwrap_or(baseline.sent) + limit + OVERDUE;
     let is_awaited = |timer: &&Timer| match timer.repeats {
         true => promised && starts.is_empty() && page.at < baseline.sent + WRITE_TIMER + 2 * timer.length,
@@ -80,7 +80,7 @@ pub fn outstanding(baseline: &Baseline, page: &PageStatus, promised: bool) -> Op
         .map(|timer| format!("the page has set a timer of {}, and may save then", words::duration(timer.length)))
 }
 
-/// Whether anything at all may still come of the action.
+/// Whether the action may still cause anything at all.
 pub fn is_open(baseline: &Baseline, page: &PageStatus) -> bool {
     let is_young = page.at < baseline.sent + PROMISED_TIMER + OVERDUE;
     let is_unanswered = |exchange: &socket::Exchange| !exchange.is_answered(page);

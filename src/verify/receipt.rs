@@ -1,4 +1,4 @@
-//! The evidence in words.
+//! Turns evidence into the receipt that people and models read.
 
 use super::evidence::failure;
 use super::{Baseline, Effect, Evidence, Outcome, Receipt, Write, WriteResult};
@@ -13,7 +13,7 @@ impl Receipt {
         Receipt { outcome, reason: Some(reason), url: page.url.clone(), title: page.title.clone(), ..Self::default() }
     }
 
-    /// Those of its lines that `writes` does not tell already.
+    /// The `lines` that are not about one of `writes`.
     pub fn other_than_writes(&self, lines: &[String]) -> Vec<String> {
         let is_write =
             |line: &&String| self.writes.iter().any(|write| line.starts_with(&format!("{} ", write.label())));
@@ -61,7 +61,7 @@ impl Receipt {
     }
 }
 
-/// The most telling of what came of an action: where it led, what it wrote and what the page said to that.
+/// One line on what the action did: what it wrote, where it led, and the page's confirmation.
 pub fn summary(evidence: &Evidence, page: &PageStatus) -> String {
     let loud = evidence.effects.iter().find(|effect| !effect.is_quiet() && !matches!(effect, Effect::Read { .. }));
     let accepted: Vec<_> = evidence.writes.iter().filter(|write| write.result == WriteResult::Accepted).collect();
@@ -84,7 +84,7 @@ pub fn summary(evidence: &Evidence, page: &PageStatus) -> String {
     page.changes.came.first().map(appeared).or_else(went).or_else(other).unwrap_or_default()
 }
 
-/// Of a long chain, those that failed and the last of the others.
+/// Shortens a long list of writes to the failed ones and the latest.
 fn latest(writes: &[Write]) -> Vec<Write> {
     let kept =
         writes.iter().enumerate().filter(|(index, write)| write.has_failed() || index + 2 * MOST_LINES >= writes.len());

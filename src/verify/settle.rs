@@ -1,4 +1,4 @@
-//! Timestamped signals to wait or go on. Time comes in with each pulse, so the rules test instantly.
+//! Decides whether a page has settled or the step must wait. Time comes from each `PageStatus`, so tests need no clock.
 
 use crate::Millis;
 use crate::page::{Element, Indicator, IndicatorKind, Load, PageStatus, Purpose, Request, words};
@@ -6,20 +6,20 @@ use crate::rules::request::{Kind, is_long_poll, kind_of};
 use crate::verify::pending::{self, OVERDUE};
 use crate::verify::{Baseline, socket};
 
-/// An indicator that has nothing to do with the step becomes a warning after this long.
+/// A loading indicator that is unrelated to the step is waited for this long, then becomes a warning.
 pub const UNRELATED_WAIT: Millis = 5000;
 /// How long a parsed document gets for its images and frames.
 const RESOURCES: Millis = 2000;
-/// What a page asks for by itself as it loads may be a long poll, which nothing tells from a slow answer.
+/// The wait for a request that a page makes as it loads. It is short because the request may be a long poll.
 const PAGE_REQUEST: Millis = 1000;
 const OTHER_SITE_REQUEST: Millis = 3000;
 /// A read or a stream that takes longer is taken to be a long poll. A write never is.
 const READ_REQUEST: Millis = 5000;
-/// A page needs about two frames to show what it makes of an event or an answer.
+/// A page needs about two frames to render the result of an event or a response.
 const QUIET: Millis = 30;
 const SHORTEST_GAP: Millis = 10;
 const LONGEST_GAP: Millis = 30;
-/// Debounced handlers and transitions end within this. The timers of toasts and of usage trackers do not.
+/// Timers up to this long are waited for. That covers debounces and transitions, but not toasts or analytics.
 pub const FOLLOW_UP: Millis = 950;
 pub const LAST_FOLLOW_UP: Millis = 2000;
 /// For how long timers that set further timers are followed.
@@ -28,22 +28,22 @@ const TIMER_CHAIN: Millis = 5000;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Settled {
     Ready,
-    /// The page has not finished answering the last action. This ends by itself, and never fails a step.
+    /// The page is still reacting to the last action. This wait ends by itself, and never fails a step.
     Reacting,
-    /// A sign of loading that has nothing to do with the step. It ends by itself too.
+    /// A loading indicator that is unrelated to the step shows. This wait also ends by itself.
     Unrelated(String),
-    /// A small sign of work that covers nothing. It is as `Loading`, unless an expectation that is newly met excuses it.
+    /// A small indicator shows that covers nothing. It is treated as `Loading` unless an expectation is newly met.
     Minor(String),
-    /// This fails the step at its timeout.
+    /// The page is loading. The step fails if this lasts until its timeout.
     Loading(String),
 }
 
-/// What must be remembered between pulses: since when things have shown.
+/// The state that is kept from one page status to the next.
 #[derive(Debug, Default)]
 pub struct Settling {
-    /// Since when the document has shown some indicator. It is not kept for each, since a page may draw one anew.
+    /// Since when any indicator has shown. There is one time for all, because a page may keep recreating a spinner.
     indicated_since: Option<Millis>,
-    /// The labels of those that have had their warning.
+    /// The labels of the indicators that need no further warning.
     excused: Vec<String>,
     warnings: Vec<String>,
     document: String,
@@ -51,9 +51,9 @@ pub struct Settling {
     /// The document that the last action was done in. None before the first.
     acted_in: Option<String>,
     acted_at: Millis,
-    /// When the page will have kept still for long enough, if it had not at the last pulse.
+    /// When the page will have been quiet for long enough, if it had not been at the last status.
     quiet_at: Option<Millis>,
-    /// The last action's minor signs of work have been excused.
+    /// Minor indicators are no longer waited for, until the next action.
     minor_excused: bool,
 }
 
@@ -63,27 +63,27 @@ impl Settling {
         self.minor_excused = false;
     }
 
-    /// Opening the start page is no step, so what that page shows was there before the first.
+    /// Opening the start page is not a step, so its indicators count as already there.
     pub fn note_start(&mut self) {
         self.acted_in = None;
     }
 
-    /// From now on, what `judge` calls minor is not waited for.
+    /// Stops waiting for what `judge` reports as `Settled::Minor`.
     pub fn excuse_minor(&mut self, page: &PageStatus) {
         self.minor_excused = true;
         self.excused.extend(page.indicators.iter().map(Indicator::label));
         self.indicated_since = Some(page.at.saturating_sub(UNRELATED_WAIT));
     }
 
-    /// Each indicator that has been excused since the last call, once.
+    /// Takes the warnings about indicators that are no longer waited for.
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
     }
 
-    /// How long to leave the page before the next look: short at first, when most waits end.
+    /// How long to sleep before the next poll. It is short at first, when most waits end.
     pub fn gap(&self, now: Millis, waited: Millis) -> Millis {
         match self.quiet_at {
-            // No earlier look could find it ready, and a later one would lose time.
+            // An earlier poll could not find the page ready, and a later one would waste time.
             Some(quiet_at) => quiet_at.saturating_sub(now).clamp(1, QUIET),
             None => (waited / 20).clamp(SHORTEST_GAP, LONGEST_GAP),
         }
@@ -107,7 +107,7 @@ impl Settling {
         }
     }
 
-    /// As [`Settling::judge`], by navigation, requests and timers alone.
+    /// Like [`Settling::judge`], but ignores loading indicators.
     pub fn judge_arrival(&mut self, page: &PageStatus, baseline: &Baseline, follow_up: Millis) -> Settled {
         self.quiet_at = None;
         if page.dialog.is_some() {
@@ -151,14 +151,14 @@ impl Settling {
         let patience = match kind_of(request, &baseline.target, &baseline.typed) {
             Kind::Telemetry => return false,
             Kind::Read if is_long_poll(request) => return false,
-            // Only its answer can show that it was the action's real work.
+            // It is waited for only if there is no other write, as its response may show that it was the real one.
             Kind::LikelyTelemetry if pending::first_write(baseline, page).is_some() => return false,
             _ if self.acted_in.as_ref() != Some(&page.document) && request.purpose != Purpose::Document => PAGE_REQUEST,
             Kind::LikelyTelemetry => OTHER_SITE_REQUEST,
             _ if !request.same_site => OTHER_SITE_REQUEST,
             _ => READ_REQUEST,
         };
-        // A page that polls from its first moment would otherwise always have a young request.
+        // Counted from the document's arrival, or a page that polls constantly would never settle.
         let since = if patience == PAGE_REQUEST { request.started.min(self.document_seen) } else { request.started };
         page.at.saturating_sub(since) < patience
     }
@@ -170,11 +170,11 @@ impl Settling {
         let answers = page.requests.iter().filter(is_caused).filter(|request| request.purpose <= Purpose::Code);
         let heard = socket::exchanges(baseline, page).iter().filter_map(socket::Exchange::first_answer).max();
         let answered = answers.filter_map(|request| request.ended).chain(heard).max().unwrap_or(0);
-        // Reads may go on for ever, as a page polls. A chain of writes is followed to its end.
+        // Reads extend the wait only so far, as a page may poll for ever. A chain of writes is followed to its end.
         let wrote = pending::last_answer(baseline, page).unwrap_or(0);
         let cause = self.acted_at.max(wrote).max(answered.min(self.acted_at + READ_REQUEST));
         let changed = page.changes.last_mutation.unwrap_or(0).min(cause + follow_up);
-        // By its length, not by when it is due, so that a busy machine waits for the same timers as an idle one.
+        // Timers are chosen by length, not due time, so that a busy machine waits for the same ones as an idle one.
         let timer_due = page.changes.timers.iter().any(|timer| {
             timer.length <= follow_up
                 && !timer.repeats

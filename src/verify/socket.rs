@@ -1,4 +1,4 @@
-//! Socket messages as writes: which answer belongs to which, and whether one is still to come.
+//! Treats socket messages as writes: pairs each with its answers, and decides whether it was accepted.
 
 use super::write::SOCKET_METHOD;
 use super::{Baseline, Write, WriteResult};
@@ -6,10 +6,10 @@ use crate::Millis;
 use crate::page::{FrameKind, PageStatus, SocketFrame, without_query};
 use crate::rules::answer;
 
-/// A message needs no answer, so none is awaited for longer unless the page shows that it is working.
+/// How long an answer is waited for, unless the page shows that it is busy. Many messages never get one.
 pub const ANSWER_WAIT: Millis = 3000;
 
-/// A message that the action sent, with what came back for it.
+/// A message that the action sent, with its answers.
 pub struct Exchange<'a> {
     pub sent: &'a SocketFrame,
     answers: Vec<&'a SocketFrame>,
@@ -24,7 +24,7 @@ pub fn exchanges<'a>(baseline: &Baseline, page: &'a PageStatus) -> Vec<Exchange<
     let exchange = |(index, sent): (usize, &'a SocketFrame)| {
         let (id, mut overtaken, mut answers) = (id_of(sent), false, vec![]);
         for frame in frames[index + 1..].iter().filter(|frame| frame.url == sent.url) {
-            // With no id to go by, an answer is to the latest action.
+            // Without an id, an answer is attributed to the latest action that sent a message.
             overtaken |= is_message(frame) && !is_own(frame);
             let is_for_it = id
                 .as_ref()
@@ -39,14 +39,14 @@ pub fn exchanges<'a>(baseline: &Baseline, page: &'a PageStatus) -> Vec<Exchange<
     frames.iter().enumerate().filter(|(_, frame)| is_own(frame) && is_message(frame)).map(exchange).collect()
 }
 
-/// An id that no message had is a record's, and ties nothing together.
+/// Whether a sent message had this id. Any other id is a record's, and cannot pair an answer with a message.
 fn is_sent_id(frames: &[SocketFrame], id: &serde_json::Value) -> bool {
     let sent = frames.iter().filter(|frame| frame.kind == FrameKind::Sent);
     sent.filter_map(|frame| answer::id_of(frame.text.as_deref()?)).any(|sent| sent == *id)
 }
 
 impl Exchange<'_> {
-    /// An answer that cannot be read counts once the page has made something of it.
+    /// A binary or routine frame counts as an answer only once the page has reacted to it.
     pub fn is_answered(&self, page: &PageStatus) -> bool {
         let changes = &page.changes;
         let has_shown = |frame: &SocketFrame| changes.last_text >= Some(frame.at) || changes.was_working;
@@ -87,7 +87,7 @@ impl Exchange<'_> {
     }
 }
 
-/// Like messages are listed once, as typing may send one for each key.
+/// Consecutive equal messages are listed once, because typing may send one for each key.
 pub(super) fn writes(baseline: &Baseline, page: &PageStatus) -> Vec<Write> {
     let mut writes: Vec<Write> = exchanges(baseline, page).iter().map(|exchange| exchange.write(baseline)).collect();
     writes.dedup_by(|later, earlier| later.to_string() == earlier.to_string());

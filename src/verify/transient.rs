@@ -1,4 +1,4 @@
-//! Text that came and has gone again: a message that has had its time, or content that was taken back.
+//! Classifies text that appeared and disappeared again: a temporary message, or content that the page undid.
 
 use super::{Baseline, Write};
 use crate::Millis;
@@ -8,10 +8,10 @@ use crate::rules::lexicon::{List, Words};
 use crate::rules::message::Style;
 use crate::rules::wording::Wording;
 
-/// What goes within this of a write's answer goes because of it.
+/// Text that disappears within this time of a write's response was removed because of it.
 const REACTION: Millis = 100;
 
-/// Whether a line that came and went was a message. `is_back` says that text which it replaced shows again.
+/// Whether a line that appeared and disappeared was a message. `is_back` is true if the text it replaced has returned.
 pub(super) fn is_message(line: &str, baseline: &Baseline, page: &PageStatus, writes: &[Write], is_back: bool) -> bool {
     let notice = page.notices.iter().find(|notice| notice.text == line);
     let is_typed = baseline.typed.iter().any(|typed| contains_words(line, typed) && typed.len() * 2 >= line.len());
@@ -28,7 +28,7 @@ pub(super) fn is_message(line: &str, baseline: &Baseline, page: &PageStatus, wri
     }
 }
 
-/// Content that the action brought and that has gone again, where nothing else that it brought is left.
+/// Content that the action added and the page removed again, provided that no other new notice remains.
 pub(super) fn taken_back<'a>(baseline: &Baseline, page: &'a PageStatus) -> Option<&'a Notice> {
     let gone: Vec<&Notice> = page.notices.iter().filter(|notice| notice.gone && !notice.by_itself).collect();
     let is_content = |notice: &&Notice| {

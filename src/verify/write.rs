@@ -1,4 +1,4 @@
-//! An action's writes, and what became of each.
+//! A write that an action made, over HTTP or a socket, and its result.
 
 use serde::{Deserialize, Serialize};
 
@@ -31,17 +31,17 @@ pub struct Write {
     pub url: String,
     pub result: WriteResult,
     pub status: Option<u16>,
-    /// What the answer gave as its reason, or why there was none.
+    /// The reason given in the response, or why there was no response.
     pub reason: Option<String>,
     /// It was answered with a sign-in page.
     pub bounced: bool,
-    /// It failed, and the page itself sent it again with success.
+    /// It failed, and the page's own retry succeeded.
     pub made_good: bool,
-    /// Only the page says so, as when a service worker answers. It is then no effect.
+    /// Only page code saw it, as when a service worker answers. It then does not count as an effect.
     pub unconfirmed: bool,
     /// The step's `ignore` names it.
     pub ignored: bool,
-    /// When the page could first know its result. None while it is under way.
+    /// The earliest time at which the page knew its result. None while it is pending.
     pub answered: Option<Millis>,
 }
 

@@ -1,4 +1,4 @@
-//! Flows from other tools' recordings. Whatever cannot be converted is listed, never dropped silently.
+//! Converts other tools' recordings to flows. Steps that cannot be converted are listed, never dropped silently.
 
 mod recorder;
 mod selenium;
@@ -16,7 +16,7 @@ const MAX_IMPORT_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Imported {
-    /// A name for the flow's file, unlike those of the others from the same import.
+    /// A file name that is unique within the import.
     pub file_name: String,
     pub text: String,
     pub steps: usize,
@@ -54,7 +54,7 @@ pub fn import(path: &str, bytes: &[u8]) -> Result<Vec<Imported>, String> {
     Ok(flows)
 }
 
-/// Why a recorded step is left out.
+/// The error says why a recorded step is left out.
 type Converted = Result<(), &'static str>;
 
 #[derive(Default)]
@@ -83,8 +83,8 @@ impl Conversion {
         Ok(())
     }
 
-    /// Typing or selecting. It stands for the clicks and keys that went into the same field just before it, which on
-    /// their own would have no effect to verify.
+    /// Adds a `type` or `select` step. It replaces the clicks and keys on the same field just before it, because those
+    /// would have no effect to verify.
     fn fill_in(&mut self, action: Action, is_password: bool) -> Converted {
         let field = Element { field: is_password.then_some(Field::Password), ..Element::default() };
         let on_field = |earlier: &Action| {
@@ -128,7 +128,7 @@ fn is_editing_key(key: &str) -> bool {
     key.chars().count() == 1 || matches!(key, "Backspace" | "Delete" | "ArrowLeft" | "ArrowRight" | "Home" | "End")
 }
 
-/// A field's text. People who edit these files by hand write a number without quotes.
+/// A JSON field as text. Numbers are accepted because people who edit these files leave out the quotes.
 fn text(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),

@@ -1,4 +1,4 @@
-//! The JSON that Chrome DevTools' Recorder exports.
+//! Imports the JSON that Chrome DevTools' Recorder exports.
 
 use serde_json::Value;
 
@@ -50,7 +50,7 @@ fn change(conversion: &mut Conversion, step: &Value) -> Converted {
     let (field, value) = (target(step)?, text(step.get("value").ok_or("it has no value")?));
     let last_parts =
         || chains(step).filter_map(|chain| chain.last().cloned()).filter(|part| !part.starts_with("text/"));
-    // The file does not say what kind of field it was, unless a selector happens to.
+    // The file does not record the kind of field, so it is guessed from the selectors.
     let is_select = last_parts().any(|selector| {
         let last = selector.rsplit(['/', ' ', '>']).next().unwrap_or_default();
         !selector.starts_with("aria/") && last.split(['[', '.', '#', ':']).next() == Some("select")
@@ -121,7 +121,7 @@ fn chains(step: &Value) -> impl Iterator<Item = Vec<String>> {
     })
 }
 
-/// A name outlasts a selector, so it comes first. `text/` comes last, for the Recorder cuts it short.
+/// Picks the best selector. Names come first as they change least, and `text/` last as the Recorder truncates it.
 fn target(step: &Value) -> Result<Target, &'static str> {
     let ranked = chains(step).filter_map(|chain| {
         let (last, outer) = chain.split_last()?;
@@ -138,7 +138,7 @@ fn target(step: &Value) -> Result<Target, &'static str> {
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, target)| target).ok_or("it has no selector that a flow can use")
 }
 
-/// `Save`, or `Save[role="button"]`.
+/// Parses `Save` or `Save[role="button"]`.
 fn named(selector: &str) -> Option<Target> {
     let (name, role) = selector.rsplit_once("[role=").map_or((selector, None), |(name, role)| (name, Some(role)));
     described(role.map(|role| role.trim_matches(['"', '\'', ']'])), &name.replace('\\', ""))

@@ -1,4 +1,4 @@
-//! Selenium IDE's `.side` projects.
+//! Imports Selenium IDE's `.side` projects.
 
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ use crate::page::DialogAnswer;
 
 const MAX_TESTS: usize = 500;
 const MAX_RUN_DEPTH: usize = 8;
-/// For the whole project, with each `run` written out.
+/// The limit for the whole project, after each `run` is expanded.
 const MAX_COMMANDS: usize = 20_000;
 
 pub(super) fn convert(root: &Value, tests: &[Value]) -> Result<Vec<Conversion>, String> {
@@ -46,7 +46,7 @@ pub(super) fn convert(root: &Value, tests: &[Value]) -> Result<Vec<Conversion>, 
     tests.iter().map(convert_test).collect()
 }
 
-/// A test's commands, with those of each test that it runs in place of the `run`. Each takes one of `room`.
+/// Collects a test's commands, expanding each `run` of another test. Each command takes one from `budget`.
 fn write_out<'a>(test: &'a Value, tests: &'a [Value], depth: usize, commands: &mut Vec<&'a Value>, room: &mut usize) {
     for command in list(&test["commands"]) {
         let Some(left) = room.checked_sub(1) else { return };
@@ -141,7 +141,7 @@ impl Command<'_> {
         conversion.fill_in(Action::Type { text, into: self.target()? }, is_password)
     }
 
-    /// Text, then keys such as `${KEY_ENTER}`.
+    /// Converts text followed by keys such as `${KEY_ENTER}`.
     fn send_keys(&self, conversion: &mut Conversion, value: &str) -> Converted {
         let mut parts = value.split("{{KEY_");
         let typed = parts.next().unwrap_or_default();
@@ -157,7 +157,7 @@ impl Command<'_> {
             .filter(|keys: &Vec<_>| keys.len() <= 20)
             .ok_or("its keys are held, unknown, too many or mixed with text; write them as `press` steps")?;
         if !typed.is_empty() {
-            // Unlike `type`, it adds to what the field holds.
+            // Unlike `type`, `sendKeys` appends to the field.
             let target = self.target()?;
             let earlier = conversion.draft.steps.last().and_then(|step| match &step.action {
                 Some(Action::Type { text, into }) if *into == target => Some(text.clone()),
@@ -177,7 +177,7 @@ impl Command<'_> {
         }
     }
 
-    /// With `${name}` as `{{name}}`.
+    /// A field of the command, with `${name}` changed to `{{name}}`.
     fn field(&self, name: &str) -> String {
         let text = text(&self.command[name]);
         let mut parts = text.split("${");
@@ -188,7 +188,7 @@ impl Command<'_> {
         })
     }
 
-    /// The chosen locator, then the others that were recorded with it. If it was typed in, the others are stale.
+    /// The chosen locator, then the recorded alternatives. If it was edited by hand, those are stale and are left out.
     fn locators(&self) -> impl Iterator<Item = String> {
         let chosen = self.field("target");
         let others: Vec<String> = list(&self.command["targets"]).iter().map(|pair| text(&pair[0])).collect();
@@ -197,7 +197,7 @@ impl Command<'_> {
     }
 
     fn target(&self) -> Result<Target, &'static str> {
-        // A check must not find its element by the text that it checks.
+        // Only actions prefer a name, because a check must not find its element by the text that it checks.
         let acts = self.name.starts_with("click") || matches!(self.name, "doubleClick" | "mouseOver");
         let mut named = self.locators().filter(|_| acts).filter_map(|other| locator(&other));
         let named = named.find(|target| matches!(target, Target::Described(_)));
@@ -218,7 +218,7 @@ fn locator(locator: &str) -> Option<Target> {
         "link" | "linkText" => described(Some("link"), rest),
         "partialLinkText" if !rest.contains('\'') => Some(Target::Xpath(format!("//a[contains(., '{rest}')]"))),
         "xpath" => {
-            // The IDE records a button by its whole text in this form.
+            // This is how the IDE records a button by its whole text.
             let button = rest.strip_prefix("//button[contains(.,'").and_then(|rest| rest.strip_suffix("')]"));
             let named = button.filter(|name| !name.contains('\'')).and_then(|name| described(Some("button"), name));
             named.or_else(|| Some(Target::Xpath(rest.to_owned())))

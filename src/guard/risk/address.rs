@@ -1,13 +1,13 @@
-//! What the address of a link or a form says about it.
+//! Judges a link or a form by its URL: whether it deletes something, or only leads to an article.
 
 use super::Risk;
 use super::name::Name;
 use crate::rules::lexicon::List;
 
-/// Parts of a site that describe actions and do none.
+/// Path segments and subdomains of documentation, which describes actions without doing them.
 const MANUALS: &str = "docs,doc,documentation,wiki,help,support,faq,kb,manual,reference,guide,guides,learn,tutorial,\
     tutorials,developer,developers,blog,news,questions,src,blob,tree";
-/// Parts of a site whose pages have titles that people wrote.
+/// Path segments of pages with free-text titles, which may contain any verb.
 const TITLED: &str = "issues,pull,pulls,merge_requests,commit,commits,discussions,article,articles,story,thread,threads,\
     topic,t,item,watch,product,products,dp";
 /// Parameters whose value names what to do.
@@ -15,13 +15,13 @@ const ACTION_KEYS: &str = "action,act,do,op,cmd,task,mode,_method";
 
 pub struct Address<'a> {
     host: &'a str,
-    /// Of the path, and of a fragment that is a route.
+    /// The segments of the path, and of a route in the fragment.
     segments: Vec<&'a str>,
     query: &'a str,
 }
 
 impl<'a> Address<'a> {
-    /// Takes a relative address too.
+    /// The address may be relative.
     pub fn of(address: &'a str) -> Self {
         let (address, fragment) = address.split_once('#').unwrap_or((address, ""));
         let (address, query) = address.split_once('?').unwrap_or((address, ""));
@@ -34,7 +34,7 @@ impl<'a> Address<'a> {
         Address { host, segments, query }
     }
 
-    /// `/notes/7/delete`, `/delete/7`, `/notes.php?action=delete`.
+    /// Whether it looks like `/notes/7/delete`, `/delete/7` or `/notes.php?action=delete`.
     pub fn deletes(&self) -> bool {
         let parameters = self.query.split('&').map(|pair| match pair.split_once('=') {
             Some((key, value)) if is_among(ACTION_KEYS, key) => value,
@@ -54,14 +54,14 @@ impl<'a> Address<'a> {
             Name::of(segment).words.each().filter(|part| name.words.each().any(|word| word == *part)).count()
         };
         let is_slug = name.length() > 3 && self.segments.last().is_some_and(|segment| shared(segment) >= 3);
-        // "Delete this article" is no title of an article.
+        // A link named "Delete this article" under `/articles/` is a command, not a title.
         let is_section = |part: &&str| is_among(TITLED, part) && shared(part.trim_end_matches('s')) == 0;
         let is_titled = name.length() > 2 && self.segments.iter().rev().nth(1).is_some_and(is_section);
         self.is_manual() || is_titled || is_slug
     }
 
     fn is_manual(&self) -> bool {
-        // In `/docs/7/delete` the number is a record's.
+        // `/docs/7/delete` deletes record 7, and is not documentation.
         let end = || self.segments.iter().rev().take(2);
         let is_on_record = end().any(|part| part.bytes().all(|byte| byte.is_ascii_digit()))
             && end().any(|part| Name::of(part).begins_with_only(List::Deletes));

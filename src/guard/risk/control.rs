@@ -1,4 +1,4 @@
-//! What pressing a control would do, by its names, its picture, its address and the text around it.
+//! Judges the risk of pressing a control from its names, its icon, its URL and the text around it.
 
 use super::address::Address;
 use super::name::Name;
@@ -6,9 +6,9 @@ use super::{Risk, picture, price};
 use crate::page::{Element, Interactivity};
 use crate::rules::lexicon::List;
 
-/// More words than this are a sentence, which may hold any verb.
+/// A longer name is a sentence, which may contain any verb.
 const LONGEST_COMMAND: usize = 8;
-/// In CSS pixels. What is taller is a card.
+/// In CSS pixels. Anything taller is a card.
 const TALLEST_BUTTON: f64 = 100.0;
 
 pub fn risk(control: &Element) -> Option<Risk> {
@@ -27,7 +27,7 @@ pub fn risk(control: &Element) -> Option<Risk> {
         .or_else(|| is_wired_to_delete(control, &name).then_some(Risk::Deletes))
 }
 
-/// For a button of which only the name is known.
+/// The risk of a button of which only the name is known.
 pub fn risk_of_button(name: &str) -> Option<Risk> {
     risk(&Element {
         role: "button".into(),
@@ -37,7 +37,7 @@ pub fn risk_of_button(name: &str) -> Option<Risk> {
     })
 }
 
-/// Where a link leads, unless it is a button in all but its tag.
+/// Where a link leads. None if it acts as a button.
 fn destination(control: &Element) -> Option<&str> {
     let href = control.href.as_deref()?;
     let is_scripted = href.starts_with("javascript:") || href.split_once('#').is_some_and(|(_, id)| id.len() <= 1);
@@ -54,7 +54,7 @@ fn of_button(control: &Element, name: &Name) -> Option<Risk> {
     let own = |name: &Name| {
         let command = name.command()?;
         let is_short = name.length() <= LONGEST_COMMAND && !is_card;
-        // "Can I delete my account?" opens an answer.
+        // A question such as "Can I delete my account?" only opens its answer.
         let is_asking = name.ends_in_question_mark() && name.length() > 3 && !name.words.opens_clause(command.verb);
         (!is_asking && (is_short || is_declared && !is_card || name.is_led_by(&command))).then_some(command.risk)
     };
@@ -74,7 +74,7 @@ fn of_button(control: &Element, name: &Name) -> Option<Risk> {
     })
 }
 
-/// A headline or a menu entry may hold any verb, and only leads to a page.
+/// Links need stronger evidence than buttons, as a headline or menu entry may contain any verb.
 fn of_link(link: &Element, name: &Name, address: &Address) -> Option<Risk> {
     if address.is_article(name) {
         return None;
@@ -99,19 +99,19 @@ fn of_link_name(link: &Element, name: &Name) -> Option<Risk> {
         Risk::Deletes => length <= 2 || name.is_led_by(&command) && !is_prose && !name.ends_in_question_mark(),
         _ if price::is_charge(name) => name.is_led_by(&command) && length <= LONGEST_COMMAND,
         _ if command.object.is_some() => length <= 4 && name.is_led_by(&command),
-        // A link to buy or to donate opens a shop or a form, but one to pay may use a saved card.
+        // "Buy" and "Donate" links open a shop or a form, but a "Pay" link may charge a saved card.
         _ if command.verb.list == List::Pays && name.is_led_by(&command) => length <= 3,
         _ => length <= 3 && (name.has(List::Now) || name.text.contains(|c: char| c.is_ascii_digit())),
     };
     (is_plain && is_one_line).then_some(command.risk)
 }
 
-/// "OK" says nothing, so what is being agreed to must be read from the text around.
+/// For a button such as "OK", the risk comes from the question around it.
 fn of_answer(name: &Name, around: &str) -> Option<Risk> {
     if name.begins_with_only(List::Assents) {
         return Risk::of_question(around);
     }
-    // "Continue" is on every form, so it takes a warning to make it an answer.
+    // "Continue" is on every form, so it counts as an answer only beside a warning.
     let is_warned = name.begins_with_only(List::Save) && Name::of(around).has(List::Lasting);
     is_warned.then(|| Risk::of_question(around)).flatten()
 }
@@ -122,11 +122,11 @@ fn is_wired_to_delete(control: &Element, name: &Name) -> bool {
         control.submits.is_some() && (name.begins_with_only(List::Ends) || name.begins_with_only(List::Negation));
     let address = control.posts_to.as_deref().filter(|_| !backs_out).or(control.href.as_deref());
     let is_wired = control.method.as_deref() == Some("DELETE") || address.is_some_and(|to| Address::of(to).deletes());
-    // Signing out deletes a session.
+    // Signing out sends a DELETE too, but is harmless.
     is_wired && !name.has(List::SignOut) && !name.has(List::Trifles)
 }
 
-/// Its words say that it is harmless, whatever its picture or its tooltip.
+/// Whether the name shows that the control is harmless, whatever its icon or tooltip.
 fn is_excused(name: &Name) -> bool {
     [List::Trifles, List::Looks, List::Codes, List::Cookies, List::Innocent].into_iter().any(|list| name.has(list))
 }

@@ -1,4 +1,4 @@
-//! What the words of a name or a question say will happen.
+//! Finds risky verbs in a control's name or in a question.
 
 use super::Risk;
 use crate::page::words;
@@ -13,7 +13,7 @@ pub struct Name {
     is_question: bool,
 }
 
-/// A risky verb that the rest of the name does not excuse.
+/// A risky verb that the rest of the name does not make harmless.
 pub struct Command<'a> {
     pub risk: Risk,
     pub verb: &'a Hit,
@@ -41,7 +41,7 @@ impl Name {
         self.words.count()
     }
 
-    /// Whether an entry of the list is all that the name says before its first stop.
+    /// Whether the name's first clause is exactly an entry of the list.
     pub fn begins_with_only(&self, list: List) -> bool {
         self.words.all(list).any(|hit| self.words.before(hit).trim().is_empty() && self.words.closes_clause(hit))
     }
@@ -54,7 +54,7 @@ impl Name {
         self.command().map(|command| command.risk)
     }
 
-    /// Deleting comes first, as its object may read as a verb: "Delete purchase".
+    /// The risky command in the name. Deleting is tried first, as its object may also be a verb: "Delete purchase".
     pub fn command(&self) -> Option<Command<'_>> {
         self.verb(List::Deletes, Risk::Deletes)
             .or_else(|| self.pair(List::Ends, List::Holdings, Risk::Deletes))
@@ -107,12 +107,12 @@ impl Name {
         })
     }
 
-    /// The words between a verb and the nearest entry of a list in its clause.
+    /// The number of words between a verb and the nearest entry of a list in its clause.
     fn distance(&self, verb: &Hit, list: List) -> Option<usize> {
         self.beside(verb, list).filter_map(|other| self.gap(verb, other)).min()
     }
 
-    /// The entries of a list in any language that has this verb.
+    /// The matches from `list` in the languages that have this verb.
     fn beside<'a>(&'a self, verb: &'a Hit, list: List) -> impl Iterator<Item = &'a Hit> {
         self.words.all(list).filter(move |other| {
             self.words.all(verb.list).any(|same| same.span == verb.span && same.language == other.language)

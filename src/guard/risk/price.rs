@@ -1,13 +1,13 @@
-//! Whether a name holds an amount of money that pressing would cost.
+//! Decides whether a control's name holds a price that pressing it would charge.
 
 use super::name::Name;
 use crate::rules::lexicon::List;
 
-/// In capitals only, since several are words.
+/// Matched in capitals only, because several are also words.
 const CODES: &str = "USD EUR GBP CHF JPY CNY RMB INR CAD AUD NZD SGD HKD TWD KRW SEK NOK DKK ISK PLN CZK HUF RON BGN RSD \
     RUB UAH KZT ILS NIS AED SAR QAR KWD EGP MAD ZAR NGN KES BRL MXN ARS CLP COP PEN IDR MYR THB VND PHP PKR BDT BTC ETH USDT";
 
-/// A price, and not a range, a discount or the sum of a cart.
+/// Whether it holds a price, rather than a range, a discount or a cart's total.
 pub fn is_charge(name: &Name) -> bool {
     let is_excused = [List::Bounds, List::Trifles, List::Looks, List::Topics].into_iter().any(|list| name.has(list));
     // "Save 20%: get Pro for $39" still costs that much.
@@ -16,12 +16,12 @@ pub fn is_charge(name: &Name) -> bool {
     is_named(name) && (!is_excused && !is_range(&name.text) || is_taken && !name.has(List::Trifles))
 }
 
-/// A price with a word for taking something: "Get Pro for $49".
+/// Whether it holds a price and a word such as "get": "Get Pro for $49".
 pub fn is_offer(name: &Name) -> bool {
     name.has(List::Takes) && is_charge(name)
 }
 
-/// Any amount but zero, with its currency.
+/// Whether it holds a non-zero amount with a currency.
 pub fn is_named(name: &Name) -> bool {
     let text = name.text.as_str();
     let signs = text.match_indices(is_sign);
@@ -31,7 +31,7 @@ pub fn is_named(name: &Name) -> bool {
     let is_marked = signs.chain(codes).any(|(at, mark)| touches_number(&text[..at], &text[at + mark.len()..]));
     let is_worded =
         name.words.all(List::Currencies).any(|hit| touches_number(name.words.before(hit), name.words.after(hit)));
-    // "49,-" and "49:-" name no currency.
+    // "49,-" and "49:-" are prices without a currency.
     let is_dashed = [",-", ".-", ":-", ",–", ".–"]
         .iter()
         .any(|dash| text.split_once(dash).is_some_and(|(before, _)| before.ends_with(char::is_numeric)));
@@ -52,7 +52,7 @@ fn is_unbounded(name: &Name, from: usize) -> bool {
     name.words.all(List::Bounds).all(|bound| bound.span.end <= from)
 }
 
-/// "$25 – $50", "$100+", "< 50 €".
+/// Whether it looks like "$25 – $50", "$100+" or "< 50 €".
 fn is_range(text: &str) -> bool {
     let is_amount =
         |part: &str| part.contains(char::is_numeric) && part.chars().filter(|c| c.is_alphabetic()).count() <= 3;

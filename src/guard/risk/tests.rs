@@ -1,3 +1,5 @@
+//! Tests of which controls, links and questions count as risky.
+
 use super::*;
 use crate::language::{Target, parse_action};
 use crate::page::{Field, Interactivity};

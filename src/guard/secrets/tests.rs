@@ -1,3 +1,5 @@
+//! Tests of redacting secrets and of binding them to sites.
+
 use proptest::prelude::*;
 
 use super::*;

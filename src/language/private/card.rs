@@ -1,10 +1,10 @@
-//! Card numbers in a text, and the expiry and code that go with them.
+//! Finds card numbers in a text, with their expiry dates and security codes.
 
 use std::ops::Range;
 
 use super::{Private, list, words, words_before};
 
-/// How many bytes after its number a date is taken for the card's, with no word to say so.
+/// An unlabelled date within this many bytes after a card number is taken for its expiry.
 const NEAR: usize = 40;
 
 pub(super) fn is_code(text: &str) -> bool {
@@ -32,7 +32,7 @@ pub(super) fn details(text: &str) -> Vec<(Range<usize>, Private)> {
         let date = runs.get(index + 1).map(|year| run.start..year.end).filter(|date| is_expiry(&text[date.clone()]));
         if let Some(date) = date.filter(|date| has_card && !is_joined(text[date.end..].chars())) {
             let is_near = numbers.iter().any(|number| (number.end..number.end + NEAR).contains(&run.start));
-            // With a dot it may as well be a price.
+            // An unlabelled date needs a slash, because `10.50` may be a price.
             if list::has(words::EXPIRY, &lead(3)) || is_near && text[date.clone()].contains('/') {
                 found.push((date, Private::CardExpiry));
             }
@@ -59,7 +59,7 @@ pub(super) fn numbers(text: &str) -> Vec<Range<usize>> {
     };
     let mut found: Vec<Range<usize>> = vec![];
     for (index, first) in runs.iter().enumerate() {
-        // The rest of a longer number, such as an IBAN, is no card.
+        // Part of a longer number, such as an IBAN, is not a card number.
         let is_glued = text[..first.start].ends_with(|c: char| c.is_ascii_alphabetic() || "+/=#_".contains(c))
             && !text[..first.start].strip_suffix('=').is_some_and(|name| list::has(words::CARD, last_word(name)));
         let goes_on = index.checked_sub(1).is_some_and(|last| {
@@ -97,7 +97,7 @@ fn passes_luhn(digits: &[u32]) -> bool {
     weighed.map(|product| product / 10 + product % 10).sum::<u32>() % 10 == 0
 }
 
-/// Whether these characters, read away from a number, make it part of a word, an amount or a longer date.
+/// Whether the characters beside a number, nearest first, make it part of a word, an amount or a longer date.
 fn is_joined(mut beside: impl Iterator<Item = char>) -> bool {
     match (beside.next(), beside.next()) {
         (Some('/' | '-' | '.'), Some(next)) => next.is_ascii_digit(),

@@ -1,8 +1,8 @@
-//! Finding the entries of a word list in a text, by their place in that text.
+//! Matches the comma-separated word lists of `words` against a text.
 
 use std::ops::Range;
 
-/// It belongs to a script in which other words follow with no space.
+/// Whether the character belongs to a script that has no spaces between words.
 pub(super) fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{3000}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ff00}'..='\u{ff65}')
 }
@@ -23,7 +23,7 @@ pub(super) fn leading(list: &str, text: &str) -> Option<usize> {
     list.split(',').filter_map(length_of).max()
 }
 
-/// Where entries stand, each from the start of a word.
+/// The ranges of all matches. Each starts at the start of a word.
 pub(super) fn places(list: &str, text: &str) -> Vec<Range<usize>> {
     let starts = text
         .char_indices()

@@ -1,4 +1,4 @@
-//! Passwords and card details: which fields take them, and where a person's own words spell one out.
+//! Recognises passwords and card details, both by the field that they are typed into and in the user's own text.
 
 mod card;
 mod list;
@@ -53,7 +53,7 @@ impl Private {
         }
     }
 
-    /// What a variable holds, to judge by its name: `DB_PASSWORD`, but not `password_hint`.
+    /// What a variable holds, judging by its name: `DB_PASSWORD` is a password, but `password_hint` is not.
     pub fn in_variable(name: &str, value: &str) -> Option<Private> {
         let spaced = name.replace(['_', '-'], " ");
         let last = spaced.split(' ').rfind(|word| word.contains(char::is_alphabetic)).unwrap_or_default();
@@ -75,7 +75,7 @@ impl Private {
     }
 }
 
-/// Whether a field's name or selector speaks of a password or a PIN, also with a slip of the hand.
+/// Whether a field's name or selector mentions a password or a PIN, allowing for one typo.
 pub fn speaks_of_password(name: &str) -> bool {
     let lower = name.to_lowercase();
     let is_slip = |word: &str| (7..10).contains(&word.len()) && strsim::osa_distance(word, "password") <= 1;
@@ -111,12 +111,12 @@ pub fn could_be_password(word: &str) -> bool {
     word.chars().count() >= 3 && !word.contains("{{") && (!is_reply || word.contains(char::is_numeric))
 }
 
-/// Whether the text is no more than placeholders, or empty, and so gives nothing away.
+/// Whether the text is empty or only placeholders, and so reveals nothing.
 pub fn is_only_placeholders(text: &str) -> bool {
     fill(text, &|_| Some(String::new())).is_empty()
 }
 
-/// The passwords and card details that the text spells out, in order.
+/// The passwords and card details written in the text, in order.
 pub fn spelled_out(text: &str) -> Vec<(Range<usize>, Private)> {
     let mut found = card::details(text);
     found.extend(password::all(text).into_iter().map(|place| (place, Private::Password)));
@@ -126,7 +126,7 @@ pub fn spelled_out(text: &str) -> Vec<(Range<usize>, Private)> {
     found
 }
 
-/// The text with `{{NAME}}` for each secret that it spells out. `name` is given the value.
+/// Replaces each secret written in the text with `{{NAME}}`. `name` chooses the name for a value.
 pub fn replace_spelled(text: &str, name: &mut dyn FnMut(&str, Private) -> String) -> String {
     let (mut replaced, mut at) = (String::new(), 0);
     for (place, kind) in spelled_out(text) {
@@ -136,7 +136,7 @@ pub fn replace_spelled(text: &str, name: &mut dyn FnMut(&str, Private) -> String
     replaced + &text[at..]
 }
 
-/// The words that are neither a secret nor its repetition for a second field.
+/// The text without its secrets, and without the words after "confirm" or "repeat", which may repeat one.
 pub fn open_words(text: &str) -> String {
     let rest = replace_spelled(text, &mut |_, _| String::new());
     let all: Vec<&str> = rest.split_whitespace().collect();
@@ -144,7 +144,7 @@ pub fn open_words(text: &str) -> String {
     (0..all.len()).filter(is_open).map(|at| all[at]).collect::<Vec<_>>().join(" ")
 }
 
-/// An objective or bare steps, fit to be stored.
+/// An objective or a list of steps with its secrets replaced by placeholders, so that it can be stored.
 pub fn without_secrets(text: &str) -> String {
     let mut named: Vec<(String, String)> = vec![];
     let mut name = |value: &str, kind: Private| {
@@ -166,7 +166,7 @@ pub fn without_secrets(text: &str) -> String {
     replace_spelled(&lines.collect::<Vec<_>>().join("\n"), &mut name)
 }
 
-/// The words before a place, nearest first, as far back as any rule looks.
+/// The words before byte `at`, nearest first, as far back as any rule looks.
 fn words_before(text: &str, at: usize) -> Vec<&str> {
     text[..at].split_whitespace().rev().take(8).collect()
 }

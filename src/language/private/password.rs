@@ -1,4 +1,4 @@
-//! Passwords in a person's own words. The less a value looks like one, the more the words around it must say so.
+//! Finds passwords in the user's text. The less a value looks like a password, the clearer its context must be.
 
 use std::ops::Range;
 
@@ -19,7 +19,7 @@ const QUOTES: [(char, &str); 9] = [
 ];
 const LONGEST_QUOTED: usize = 200;
 
-/// A word, or what stands between quotes.
+/// A candidate password: one word, or quoted text.
 struct Value<'a> {
     text: &'a str,
     place: Range<usize>,
@@ -27,7 +27,7 @@ struct Value<'a> {
 }
 
 impl Value<'_> {
-    /// It has a digit or a sign that ordinary words and names lack.
+    /// Whether it has a digit or symbol that ordinary words and names lack.
     fn is_odd(&self) -> bool {
         let text = self.text;
         let has_sign = text.trim_end_matches(['!', '?']).contains(|c| "!#$%&*+=?@^_~".contains(c));
@@ -53,7 +53,7 @@ pub(super) fn all(text: &str) -> Vec<Range<usize>> {
     let mut found = vec![];
     for list in [words::PASSWORD, words::LOOSE_PASSWORD, words::PIN] {
         for word in list::places(list, text) {
-            // Part of an address or of a value, as in `/password/42` and `password123`.
+            // The keyword may be part of a URL or a value, as in `/password/42` and `password123`.
             let is_within = text[..word.start].ends_with(['{', '.']) || text[word.end..].starts_with(char::is_numeric);
             let is_labelled = text[word.end..].trim_start().starts_with([':', '=']);
             let is_meant = |value: &Value| match list {
@@ -111,7 +111,7 @@ fn value_at(text: &str, at: usize) -> Option<Value<'_>> {
     word.contains(char::is_alphanumeric).then_some(Value { text: word, place: at..at + word.len(), is_quoted: false })
 }
 
-/// `password hunter2`, `Passwort ist "geheim"`, `the password of Bob is hunter2`.
+/// The value after the keyword: `password hunter2`, `Passwort ist "geheim"`, `the password of Bob is hunter2`.
 fn after<'a>(text: &'a str, word: &Range<usize>) -> Option<Value<'a>> {
     let clause = clause_before(text, word.start);
     let says = |list| clause.iter().any(|word| list::is(list, word));
@@ -167,7 +167,7 @@ fn after<'a>(text: &'a str, word: &Range<usize>) -> Option<Value<'a>> {
     (is_stated && !says(words::CHECK) && value.text.chars().count() >= 3).then_some(value)
 }
 
-/// `change the password from hunter2 to hunter3`.
+/// Both values in `change the password from hunter2 to hunter3`.
 fn old_and_new(text: &str, word: &Range<usize>) -> Option<[Range<usize>; 2]> {
     let value_after = |list, at: usize| {
         let rest = text[at..].trim_start_matches([' ', '"', '\'', '”']);
@@ -179,7 +179,7 @@ fn old_and_new(text: &str, word: &Range<usize>) -> Option<[Range<usize>; 2]> {
     Some([old.clone(), value_after(words::TO, old.end)?.place])
 }
 
-/// `enter hunter2 as the password`, `type "x" into the password field`.
+/// The value before the keyword: `enter hunter2 as the password`, `type "x" into the password field`.
 fn before<'a>(text: &'a str, word: &Range<usize>) -> Option<Value<'a>> {
     let earlier = words_before(text, word.start);
     let is_filler = |word: &str| list::is(words::ARTICLE, word) || !word.contains(char::is_alphanumeric);
@@ -196,7 +196,7 @@ fn before<'a>(text: &'a str, word: &Range<usize>) -> Option<Value<'a>> {
     (value.place.end <= end && value.could_be_one() && (is_entered || is_sure)).then_some(value)
 }
 
-/// `https://ada:hunter2@host`.
+/// The password in `https://ada:hunter2@host`.
 fn in_address(word: &str, at: usize) -> Option<Range<usize>> {
     let start = word.find("://")? + 3;
     let (user, password) = word[start..].split('/').next()?.rsplit_once('@')?.0.split_once(':')?;
@@ -204,7 +204,7 @@ fn in_address(word: &str, at: usize) -> Option<Range<usize>> {
     (!password.is_empty()).then_some(start..start + password.len())
 }
 
-/// `as ada:hunter2`, `with ada / hunter2`, `as ada with hunter2`.
+/// The password after a user name: `as ada:hunter2`, `with ada / hunter2`, `as ada with hunter2`.
 fn beside_user(text: &str, at: usize) -> Option<Range<usize>> {
     let earlier = words_before(text, at);
     let is = |nth: usize, list| earlier.get(nth).is_some_and(|word| list::is(list, word));
@@ -236,7 +236,7 @@ fn clause_before(text: &str, at: usize) -> Vec<&str> {
     earlier.take_while(|word| !word.ends_with(['.', ',', ';', '!', '?', '('])).collect()
 }
 
-/// Whether the words around this place speak of signing in, other than by a word for password.
+/// Whether the words around byte `at` mention signing in. A word for password does not count.
 fn signs_in(text: &str, at: usize) -> bool {
     let mut around = words_before(text, at);
     around.reverse();

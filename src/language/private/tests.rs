@@ -1,3 +1,5 @@
+//! Tests of finding passwords and card details in text.
+
 use proptest::prelude::*;
 
 use super::*;

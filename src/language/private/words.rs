@@ -1,6 +1,6 @@
-//! The words by which passwords, cards and public fields are told, in the languages of the lexicon.
+//! Word lists for recognising passwords, cards and public fields, in the languages of the lexicon.
 //!
-//! Entries are in lower case, between commas. One that ends in `*` takes any ending.
+//! Entries are in lower case, separated by commas. One that ends in `*` matches any ending.
 
 pub const PASSWORD: &str = "password*,passcode*,passphrase*,passwd,pass word,pass phrase,pwd,pw,passw,passwort*,\
     kennwort*,mot de passe,mdp,contraseña*,contrasena,clave de acceso,senha,palavra-passe,parola d'ordine,wachtwoord*,\
@@ -8,7 +8,7 @@ pub const PASSWORD: &str = "password*,passcode*,passphrase*,passwd,pass word,pas
     parolă,parolei,şifre*,parolanız*,kata sandi,mật khẩu,пароль,паролем,пароля,паролю,κωδικός πρόσβασης,\
     κωδικό πρόσβασης,συνθηματικό,كلمة المرور,كلمة السر,بكلمة المرور,وكلمة المرور,סיסמה,סיסמא,הסיסמה,והסיסמה,पासवर्ड,\
     รหัสผ่าน,パスワード,暗証番号,비밀번호*,패스워드*,密码,密碼,口令";
-/// They mean a password only beside a sign-in.
+/// These mean a password only when labelled with `:` or `=`, or near words about signing in.
 pub const LOOSE_PASSWORD: &str = "pass,clave,parola,secret";
 pub const PIN: &str = "pin,pin-code,пин,пин-код";
 
@@ -28,7 +28,7 @@ pub const EXPIRY: &str = "exp,expir*,valid thru,valid until,mm/yy*,mm / yy*,mm/a
     son kullanma,срок*,термін*,有効期限,유효기간,有效期";
 pub const NUMBER: &str = "number,no,nr,nummer,numéro,número,numero,#";
 pub const CODE: &str = "code,código,codigo,codice,kod,kode,kód,koodi,код,コード";
-/// Before `code` or a long number, they say that it is not a card's.
+/// Before `code` or a long number, these show that it does not belong to a card.
 pub const NOT_A_CARD: &str = "order,invoice,tracking,parcel,shipment,ticket,reference,ref,id,imei,isbn,ean,serial,barcode,\
     account,phone,transaction,zip,postal,post,area,promo,coupon,discount,voucher,bestellung,bestellnummer,auftrag,\
     rechnung,sendung,commande,facture,colis,pedido,factura,ordine,bestelling,заказ*,订单*,注文*";
@@ -54,11 +54,11 @@ pub const CHANGE: &str = "change,set,reset,update,änder*,setz*,chang*,cambi*,al
 pub const REPEAT: &str = "confirm*,repeat,retype,re-enter,again,bestätig*,wiederhol*,répète,repite,conferma";
 pub const CHECK: &str = "check,verify,confirm,ensure,sure,expect,see,that,whether,if,says,why,what,prüf*,ob,dass,vérifi*,\
     comprueba,verifica*";
-/// Beside those of the lexicon's `sign_in`.
+/// Used in addition to the lexicon's `sign_in` list.
 pub const SIGN_IN: &str = "log in*,sign in*,login,log on*,logging in,signing in,sign up,register,authenticate,credentials,\
     creds,user,username,account,melde,logge,benutzer*,zugangsdaten,connecte*,utilisateur,identifiant*,inicia,usuario,\
     usuário,utente,gebruiker*,войди*,логин*";
-/// What follows a word for password without being one.
+/// Words that can follow "password" without being the password.
 pub const NO_VALUE: &str = "a,an,the,it,this,that,these,them,one,some*,any*,nothing,none,not,no,my,your,our,his,her,their,\
     i,you,we,is,was,are,and,or,but,then,of,for,from,in,into,on,at,to,as,by,with,if,when,too,very,still,now,also,again,\
     twice,here,there,below,above,please,first,only,field*,box,input,form,page,screen,link,button,prompt,dialog,reset*,\
@@ -72,7 +72,7 @@ pub const NO_VALUE: &str = "a,an,the,it,this,that,these,them,one,some*,any*,noth
 /// Fields that are meant for a credential.
 pub const CREDENTIAL: &str = "token*,key,apikey,secret*,credential*,code,otp,totp,2fa,mfa,licen*,schlüssel,clé,jeton,clave,\
     chave,chiave,sleutel,nyckel,klucz,klíč,anahtar*,código,codice,kod,kode,ключ,токен,код,トークン,キー,コード,토큰,키,密钥,令牌,验证码";
-/// Fields that say who is signing in.
+/// Fields for a user name or account.
 pub const ACCOUNT: &str = "user*,login,account,email,e-mail,id,name,benutzer*,identifiant,utilisateur,usuario,usuário,\
     utente,gebruiker*,логин,ユーザー,用户,账号,아이디";
 /// Fields whose text others read, or that goes into addresses and logs.

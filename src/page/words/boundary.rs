@@ -4,7 +4,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::loose;
 
-/// Stands for the no-break space in `1 500`. It is one byte long, as the space that it is compared with is.
+/// Replaces the no-break space in `1 500`. Like a space it is one byte long, so offsets stay the same.
 const GROUP_SPACE: char = '\u{1}';
 /// Unicode's rules look no further than this many characters from a boundary, bar long runs of accents.
 const CONTEXT: usize = 6;
@@ -55,7 +55,7 @@ impl Match<'_> {
         splits_word(self.before, self.part, dots_join) || splits_word(self.part, self.after, dots_join)
     }
 
-    /// `5` in `-5`, `-$5` or `.5`. The hyphen of `A-5` or `3-5` is no sign.
+    /// Whether the match drops a sign or point, as `5` does in `-5`, `-$5` or `.5`. The hyphen in `A-5` is not a sign.
     fn lacks_its_sign(&self) -> bool {
         let lead = self.before.trim_end_matches(is_currency_sign).strip_suffix(['-', '−']);
         let lead = lead.or_else(|| self.before.strip_suffix('.').filter(|lead| !lead.ends_with(['.', ')'])));
@@ -64,7 +64,7 @@ impl Match<'_> {
             && lead.is_some_and(|lead| !lead.ends_with(is_joined))
     }
 
-    /// `54.00` is no other number than `54`.
+    /// Whether only zero cents follow, so that `54` matches `54.00`.
     fn lacks_only_zero_cents(&self) -> bool {
         let rest = self.after.strip_prefix(['.', ',']).and_then(|rest| rest.strip_prefix("00"));
         self.part.ends_with(char::is_numeric) && rest.is_some_and(|rest| !splits_number("0", rest))

@@ -1,4 +1,4 @@
-//! Finding the words of every language's lists in a text. README.md in this folder says what each list means.
+//! Finds entries of every language's word lists in a text. README.md in this folder says what each list means.
 
 mod spelling;
 
@@ -6,7 +6,7 @@ use std::ops::Range;
 
 include!(concat!(env!("OUT_DIR"), "/lexicon.rs"));
 
-/// A longer text is content, and its start tells enough.
+/// Only this many characters of a text are searched.
 const LONGEST: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +66,7 @@ struct Position {
 }
 
 impl List {
-    /// Its entries say what a message means, so the longer of two that overlap silences the shorter.
+    /// Whether the list classifies messages. Among these lists, a longer match hides a shorter one inside it.
     fn is_meaning(self) -> bool {
         self as u8 <= List::Unsaved as u8
     }
@@ -76,11 +76,11 @@ impl List {
 pub struct Hit {
     pub list: List,
     pub language: &'static str,
-    /// In bytes of the spelled-out text.
+    /// Its byte range in the normalised text.
     pub span: Range<usize>,
 }
 
-/// A text, and the entries that are in it.
+/// A normalised text, and the lexicon entries found in it.
 pub struct Words {
     spelled: String,
     hits: Vec<Hit>,
@@ -91,7 +91,7 @@ impl Words {
         Self::find(text, true)
     }
 
-    /// Also finds the entries that must open a clause where they do not: "Do you want to transfer it?"
+    /// Like `of`, but entries that must start a clause match anywhere: "Do you want to transfer it?"
     pub fn of_question(text: &str) -> Self {
         Self::find(text, false)
     }
@@ -156,12 +156,12 @@ pub fn month(word: &str) -> Option<u32> {
     numbers.next().filter(|_| numbers.next().is_none())
 }
 
-/// Every entry of a list, as it is spelled.
+/// Every entry of a list, normalised.
 pub fn entries(list: List) -> impl Iterator<Item = &'static str> {
     ENTRIES.iter().filter(move |entry| entry.2 == list).map(|entry| entry.0.trim())
 }
 
-/// In a script with no spaces, two characters count as a word.
+/// Counts words. In a script with no spaces, two characters count as one.
 fn count(spelled: &str) -> usize {
     let words = spelled.split([' ', spelling::BREAK]).filter(|word| !word.is_empty());
     words.map(|word| (word.chars().filter(|c| spelling::is_unspaced(*c)).count() / 2).max(1)).sum()
@@ -175,7 +175,7 @@ fn closes_clause(spelled: &str, span: &Range<usize>) -> bool {
     spelled[span.end..].trim_start().chars().next().is_none_or(|c| c == spelling::BREAK)
 }
 
-/// The entries are sorted, so each further byte narrows them to a range.
+/// The entries that match at byte `at`. They are sorted, so each further byte narrows the range by binary search.
 fn hits_at(spelled: &str, at: usize, minds_opening: bool) -> Vec<Hit> {
     let (mut left, mut hits) = (ENTRIES, vec![]);
     for (depth, byte) in spelled.as_bytes()[at..].iter().enumerate() {

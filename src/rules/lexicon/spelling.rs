@@ -1,6 +1,6 @@
-//! The one spelling in which messages and lexicon entries are compared. `build.rs` uses it too.
+//! Normalises messages and lexicon entries so that they can be compared. `build.rs` uses it too.
 
-/// Stands as a word of its own between two clauses.
+/// The token that separates two clauses in normalised text.
 pub const BREAK: char = '|';
 
 /// Lower-case words with a space before and after each.
@@ -25,7 +25,7 @@ pub fn spell(text: &str) -> String {
     spelled
 }
 
-/// It belongs to a script that puts no spaces between words.
+/// Whether the character belongs to a script that has no spaces between words.
 pub fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
 }
@@ -35,7 +35,7 @@ fn end_word(spelled: &mut String) {
     spelled.push(' ');
 }
 
-/// The marks of Indic scripts, Thai, Hebrew and Arabic are no letters, but they are parts of words.
+/// The marks of Indic scripts, Thai, Hebrew and Arabic are not letters, but are parts of words.
 fn is_separator(c: char) -> bool {
     "،؛؟।".contains(c) || !(c.is_alphanumeric() || matches!(c, '\u{300}'..='\u{36f}' | '\u{591}'..='\u{eff}'))
 }

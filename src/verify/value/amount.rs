@@ -1,4 +1,4 @@
-//! Amounts: a number in any notation, with its sign, currency or unit. They are compared as digits, so never rounded.
+//! Compares numbers in any notation, with their sign, currency or unit. Digits are compared as text, to avoid rounding.
 
 use super::{Locale, is_currency_sign};
 
@@ -13,11 +13,11 @@ pub struct Amount<'a> {
 /// The whole part without leading zeros, and the fraction without trailing ones.
 type Decimal = (String, String);
 
-/// None unless both are amounts.
+/// Whether the two are the same amount. None unless both are amounts.
 pub fn compare(held: &str, typed: &str, locale: &Locale) -> Option<bool> {
     let (held, typed) = (Amount::parse(held)?, Amount::parse(typed)?);
     let (held_unit, typed_unit) = (held.unit(), typed.unit());
-    // `01234` is a code, which needs its zeros, and so is `A12`.
+    // `01234` and `A12` are codes, so their zeros and letters matter.
     let is_padded = typed.number.len() > 2 && typed.number.starts_with('0') && !typed.number.contains(['.', ',']);
     let drops_letters = !typed_unit.is_empty() && held_unit != typed_unit && !typed.is_money();
     if is_padded || drops_letters {
@@ -92,7 +92,7 @@ impl<'a> Amount<'a> {
         }
     }
 
-    /// None if it is no number with this decimal mark.
+    /// Parses the number with this decimal mark. None if that gives no valid number.
     fn read(&self, mark: char) -> Option<Decimal> {
         let (whole, fraction) = self.number.split_once(mark).unwrap_or((self.number, ""));
         let groups: Vec<&str> = whole.split(['.', ',', ' ', '\'']).collect();

@@ -1,4 +1,4 @@
-//! Dates and times of day, in figures or with the month's name.
+//! Compares dates and times of day, written in digits or with the month's name.
 
 use super::locale::DateOrder::{self, DayMonthYear, MonthDayYear, YearMonthDay};
 use super::{Locale, digits};
@@ -16,7 +16,7 @@ struct Date {
     day: Option<u32>,
 }
 
-/// A date, a time or both, as written: the order of the date's figures is still open.
+/// A date, a time or both, before the order of day, month and year is decided.
 #[derive(Debug, Default)]
 struct Written {
     figures: Vec<String>,
@@ -24,11 +24,11 @@ struct Written {
     /// Seconds since midnight.
     time: Option<u32>,
     has_dots: bool,
-    /// It has words that are no part of a date.
+    /// It has words that are not part of a date.
     is_prose: bool,
 }
 
-/// None if what was typed is no date or time.
+/// Whether the two are the same date or time. None if `typed` is neither.
 pub fn compare(held: &str, typed: &str, locale: &Locale) -> Option<bool> {
     if let (Some(held), Some(typed)) = (range(held), range(typed)) {
         return Some(compare(held.0, typed.0, locale)? && compare(held.1, typed.1, locale)?);
@@ -40,7 +40,7 @@ pub fn compare(held: &str, typed: &str, locale: &Locale) -> Option<bool> {
     };
     Some(match shown {
         Some(shown) => is_same(&shown, &meant, locale),
-        // A mask that cuts the digits into other groups has made something else of them.
+        // If an input mask regrouped the digits, the value has changed.
         None => {
             !typed.contains(char::is_alphabetic) && (figures(held) == figures(typed) || held == digits(typed).as_str())
         }
@@ -58,7 +58,7 @@ fn figures(text: &str) -> Vec<&str> {
     text.split(|c: char| !c.is_ascii_digit()).filter(|figure| !figure.is_empty()).collect()
 }
 
-/// What `930`, `14.30` or `04032027` may mean, given that the field shows a time or a date.
+/// The possible readings of `930`, `14.30` or `04032027`, given that the field shows a time or a date.
 fn unpack(typed: &str, shown: &Written) -> Vec<Written> {
     let is_packed = typed.bytes().all(|byte| byte.is_ascii_digit());
     let cut =
@@ -89,7 +89,7 @@ fn is_same(held: &Written, typed: &Written, locale: &Locale) -> bool {
         };
         is_year_right && held_date.month == typed_date.month && held_date.day == typed_date.day
     };
-    // One order must serve for both, or a swapped day and month would pass.
+    // Both are read in the same order, or a swapped day and month would pass.
     let orders = locale.field_order.or(locale.language_order).map_or(ORDERS.to_vec(), |order| vec![order]);
     orders.into_iter().any(|order| {
         let typed_dates = typed.dates(order, locale);
@@ -105,7 +105,7 @@ impl Written {
         let words = || tokens.iter().filter(|token| token.starts_with(char::is_alphabetic));
         let mut written = Written {
             figures: tokens.iter().filter(|token| is_figure(token)).map(|figure| (*figure).to_owned()).collect(),
-            // A short weekday may spell a month, and comes first.
+            // The last match is used, because a short weekday comes first and may also be a month's name.
             named_month: words().filter_map(|word| month(word)).next_back(),
             time,
             has_dots: tokens.iter().filter(|token| **token == ".").count() >= 2,
@@ -114,7 +114,7 @@ impl Written {
         if let Some(at) = tokens.iter().position(|token| matches!(*token, "月" | "월")) {
             let count = tokens[..at].iter().filter(|token| is_figure(token)).count();
             written.named_month = written.figures.remove(count.checked_sub(1)?).parse().ok();
-            // The year comes first there.
+            // Chinese, Japanese and Korean put the year first.
             written.figures.reverse();
         }
         let is_date = match (&written.figures[..], written.named_month) {
@@ -174,7 +174,7 @@ fn is_figure(token: &str) -> bool {
     token.starts_with(|c: char| c.is_ascii_digit())
 }
 
-/// Runs of digits, runs of letters, and single other characters, without the spaces.
+/// Splits into runs of digits, runs of letters and single other characters, dropping spaces.
 fn tokens(text: &str) -> Vec<&str> {
     // Accents and vowel signs belong to their word, and the characters for year, month and day stand alone.
     let is_letter = |c: char| (c.is_alphabetic() || matches!(c, '\u{300}'..='\u{e7f}')) && !"年月日時时分".contains(c);
@@ -189,7 +189,7 @@ fn tokens(text: &str) -> Vec<&str> {
     tokens
 }
 
-/// Takes `14:30`, `2:30:15 pm`, `2pm` or `14h30` out of the tokens.
+/// Removes a time such as `14:30`, `2:30:15 pm`, `2pm` or `14h30` from the tokens, and returns it in seconds.
 fn take_time(tokens: &mut Vec<&str>) -> Option<u32> {
     let is_half = |token: &str| MORNING.contains(&token) || AFTERNOON.contains(&token);
     let is_mark = |token: &str| matches!(token, ":" | "h" | "時" | "时" | "시");

@@ -1,13 +1,13 @@
-//! Whether a field that is empty again has taken its value in, as a tags field does, or has thrown it away.
+//! Decides whether a field that is empty after typing accepted the value, as a tags field does, or discarded it.
 
 use crate::page::words::{contains_loosely, contains_words, loose};
 use crate::page::{Colour, Notice, NoticeSource, PageStatus, Purpose, Request, State};
 use crate::rules::request::{Kind, kind_of};
 
-/// With more words of its own than this, a line is a sentence about the value and not an entry for it.
+/// A line with more extra words than this is a sentence about the value, not an entry for it.
 const MOST_EXTRA_WORDS: usize = 2;
 
-/// How the page shows that it has a value.
+/// How the page showed that it accepted a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Intake {
     /// As a chip, a row or a confirmation.
@@ -15,20 +15,20 @@ pub enum Intake {
     Sent,
 }
 
-/// The entries that a tags field makes of a text.
+/// Splits text into entries, as a tags field would.
 pub fn entries(text: &str) -> Vec<&str> {
     text.split([',', ';', '\n', '\t', '，', '、']).map(str::trim).filter(|entry| !entry.is_empty()).collect()
 }
 
-/// The lines of the page that came with an action and still show.
+/// The lines that appeared after an action and still show.
 #[derive(Clone, Debug, Default)]
 pub struct NewText {
     pub lines: Vec<String>,
-    /// Those of them that are list items or table rows, which are entries however many words they have.
+    /// Those that are list items or table rows. They count as entries whatever their length.
     pub rows: Vec<String>,
 }
 
-/// As [`find`], for several entries that must all be there. They may share a line.
+/// Like [`find`], for several entries that must all be accepted. They may share a line.
 pub fn find_all(entries: &[&str], new: &NewText, page: &PageStatus) -> Option<Intake> {
     let find_one = |entry: &&str| {
         let others = entries.iter().filter(|other| !contains_loosely(entry, other) && !contains_loosely(other, entry));
@@ -36,14 +36,14 @@ pub fn find_all(entries: &[&str], new: &NewText, page: &PageStatus) -> Option<In
         let without_others =
             |line: &String| others.iter().fold(line.to_lowercase(), |line, other| line.replace(other, " "));
         let own = NewText { lines: new.lines.iter().map(without_others).collect(), rows: new.rows.clone() };
-        // What is left of a refusal may no longer read as one.
+        // Checked on the original lines, because removing the other entries may break up a refusal's words.
         let is_refused = new.lines.iter().any(|line| contains_words(line, entry) && is_refusal(line, entry, page));
         find(entry, &own, page).filter(|_| !is_refused)
     };
     entries.iter().map(find_one).collect::<Option<Vec<_>>>()?.pop()
 }
 
-/// Whether a piece of text is the value's chip or row, going by its words alone.
+/// Whether the text is the value's chip or row, judging by its words alone.
 pub fn is_entry_for(text: &str, value: &str) -> bool {
     let page = PageStatus::default();
     is_entry(text, value, &page) && !is_refusal(text, value, &page)
@@ -63,7 +63,7 @@ pub fn find(value: &str, new: &NewText, page: &PageStatus) -> Option<Intake> {
     {
         return Some(Intake::Shown);
     }
-    // An autosave says "Saved" of a field that it has emptied too, so that alone is no result.
+    // An autosave says "Saved" even if the field was emptied, so that alone is not a result.
     let is_result = |line: &&str| match tone_without(line, value) {
         Some(State::Success) => line.contains(char::is_numeric),
         tone => tone.is_none(),
@@ -72,9 +72,9 @@ pub fn find(value: &str, new: &NewText, page: &PageStatus) -> Option<Intake> {
     let typed = [value.to_owned()];
     let was_sent = |request: &Request| match (kind_of(request, "", &typed) == Kind::Write, carries(request, value)) {
         (true, true) => true,
-        // Where its body is known, it would have shown the value.
+        // If the body is known and lacks the value, the value was not sent.
         (true, false) => has_result && request.sent.is_empty(),
-        // A search sends the value too, and then speaks of it.
+        // A search also sends the value, but then mentions it on the page.
         (false, carries) => carries && has_result && mentions.is_empty(),
     };
     let is_answered = |request: &&Request| request.purpose == Purpose::Data && matches!(request.status, Some(..400));
@@ -88,14 +88,14 @@ fn carries(request: &Request, value: &str) -> bool {
         || pairs.into_iter().any(|(_, sent)| contains_words(&sent, value))
 }
 
-/// The value's own words are left out, because a tag may well be called "failed".
+/// The state that the line reports. The value is removed first, because a tag may be called "failed".
 fn tone_without(line: &str, value: &str) -> Option<State> {
     Notice { text: loose(line).replace(&loose(value), " "), source: NoticeSource::Status, ..Notice::default() }.tone()
 }
 
 fn is_refusal(line: &str, value: &str, page: &PageStatus) -> bool {
     let tone = tone_without(line, value);
-    // A chip may be red, but has no words besides the value.
+    // A red chip is not a warning: it has no words besides the value.
     let is_warning = |notice: &Notice| {
         let stands_out = matches!(notice.source, NoticeSource::Alert | NoticeSource::Validation)
             || matches!(notice.colour, Colour::Red | Colour::Amber);
@@ -109,7 +109,7 @@ fn is_entry(line: &str, value: &str, page: &PageStatus) -> bool {
     !is_about(line, value) && cells.any(|cell| extra_words(cell, value, page).len() <= MOST_EXTRA_WORDS)
 }
 
-/// It quotes the value, asks about it or is still at work on it: `Create "Oslo"`, `Finding Oslo…`.
+/// Whether the line only refers to the value, as in `Create "Oslo"` or `Finding Oslo…`.
 fn is_about(line: &str, value: &str) -> bool {
     let is_quoted = ['"', '\'', '«', '„', '「'].iter().any(|quote| {
         [format!("{quote}{value}"), format!("{quote} {value}")].iter().any(|quoted| contains_loosely(line, quoted))
@@ -117,7 +117,7 @@ fn is_about(line: &str, value: &str) -> bool {
     is_quoted || line.ends_with(['…', '?']) || line.ends_with("...")
 }
 
-/// Its words that are neither the value's, nor a one-letter close button, nor were in the line that it replaced.
+/// The words of `text` other than the value, one-letter close buttons, and words of the line that it replaced.
 fn extra_words(text: &str, value: &str, page: &PageStatus) -> Vec<String> {
     let text = loose(text).replace(&loose(value), " ");
     let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| word.chars().count() > 1);

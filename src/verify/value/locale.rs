@@ -1,4 +1,4 @@
-//! What a page says about how it writes dates and numbers.
+//! Works out a field's date order and decimal mark from its labels and the page's language.
 
 use crate::page::Element;
 

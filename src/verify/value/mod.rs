@@ -1,4 +1,4 @@
-//! Whether a field holds what was typed. The same value in another form is fine; loss, or another value, is not.
+//! Decides whether a field holds what was typed. Reformatting is accepted; lost characters or another value are not.
 
 mod amount;
 mod date;
@@ -14,10 +14,10 @@ pub use locale::Locale;
 use crate::page::words::loose;
 use amount::Amount;
 
-/// What masks add and drop.
+/// Characters that input masks add and remove.
 const SEPARATORS: &str = " -–/().,:_+#";
 
-/// `before` is what the field held until then, which typing was to replace.
+/// Whether `held` is the value `typed`. `before` is the old content, which typing should have replaced.
 pub fn holds(held: &str, typed: &str, before: &str, locale: &Locale) -> bool {
     let (held, typed, before) = (normalise(held), normalise(typed), normalise(before));
     if held == typed {
@@ -38,13 +38,13 @@ pub fn holds(held: &str, typed: &str, before: &str, locale: &Locale) -> bool {
     amount::compare(&held, &typed, locale).unwrap_or_else(|| is_same_text(&held, &typed))
 }
 
-/// Whether it is empty but for a mask's outline: `(___) ___-____`, `$0.00`.
+/// Whether the field is empty apart from an input mask's template: `(___) ___-____`, `$0.00`.
 pub fn is_blank(held: &str) -> bool {
     held.chars().all(|c| c.is_whitespace() || SEPARATORS.contains(c) || is_currency_sign(c))
         || Amount::parse(&normalise(held)).is_some_and(|amount| amount.is_zero())
 }
 
-/// Loose, with ASCII for the digits and number signs of other scripts.
+/// Like `loose`, and also maps other scripts' digits and number signs to ASCII.
 fn normalise(text: &str) -> String {
     const ZEROS: [char; 7] = ['٠', '۰', '०', '০', '๐', '၀', '０'];
     let ascii = |c: char| {
@@ -71,14 +71,14 @@ fn pieces(text: &str) -> Vec<&str> {
     text.split(|c| SEPARATORS.contains(c)).filter(|piece| !piece.is_empty()).collect()
 }
 
-/// The text was added to the old content. A unit or a mask's fixed part, which an empty field shows too, is no content.
+/// Whether the typed text was added to the old content instead of replacing it. A unit or mask is not content.
 fn old_content_remains(held: &str, typed: &str, before: &str) -> bool {
     let [held, typed, old] = [held, typed, before].map(|text| pieces(text).concat());
     let is_outline = before.contains('_') || before.ends_with(['-', '/']) || is_blank(before);
     !is_outline && old.chars().count() > 2 && [format!("{old}{typed}"), format!("{typed}{old}")].contains(&held)
 }
 
-/// The same letters and digits, perhaps in other groups, perhaps with whole words around them.
+/// Whether `held` has the typed letters and digits, perhaps regrouped or with whole words around them.
 fn is_same_text(held: &str, typed: &str) -> bool {
     let (held_pieces, typed_pieces) = (pieces(held), pieces(typed));
     let sought = typed_pieces.concat();

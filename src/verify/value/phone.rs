@@ -1,4 +1,4 @@
-//! Telephone numbers, with and without their country's code.
+//! Compares telephone numbers, with or without a country code.
 
 use super::digits;
 
@@ -11,7 +11,7 @@ struct Phone {
     national: String,
 }
 
-/// Whether they are one number, of which at least one form has a country's code.
+/// Whether the two are the same number. False unless at least one has a country code.
 pub fn is_same(held: &str, typed: &str) -> bool {
     let (Some(held), Some(typed)) = (Phone::parse(held), Phone::parse(typed)) else { return false };
     let country = match (&held.country, &typed.country) {
@@ -42,13 +42,13 @@ impl Phone {
         Some(Phone { country: Some(country.into()), national: national.into() })
     }
 
-    /// Without what is dialled first within the country.
+    /// The national number without its trunk prefix, which is dialled only within the country.
     fn without_trunk(&self, country: &str) -> &str {
         let trunk = match (country, self.national.len()) {
             ("1", 11) => "1",
             ("7", 11) => "8",
             ("36", _) => "06",
-            // Italy's 0 is a part of the number, and these others have none.
+            // Italy's leading 0 is part of the number. The other two have no prefix at this length.
             ("1" | "7" | "39", _) => "",
             _ => "0",
         };

@@ -1,3 +1,5 @@
+//! Tests of which reformatted values count as what was typed.
+
 use proptest::prelude::*;
 
 use super::Locale;

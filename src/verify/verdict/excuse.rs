@@ -1,4 +1,4 @@
-//! Whether a step expects the failure that it met. A word that merely sounds like an error excuses nothing.
+//! Decides whether a step's expectations describe the failure that occurred, in which case the step can pass.
 
 use crate::language::Expectation;
 use crate::page::State;
@@ -17,7 +17,7 @@ impl<'a> Excuses<'a> {
         Excuses { evidence, expectations }
     }
 
-    /// One error that is expected covers those that come with it, as a form's other messages do.
+    /// Whether the page's errors are expected. Expecting one covers all, as a form shows several at once.
     pub fn cover_errors(&self) -> bool {
         let is_error_page = self.evidence.errors.iter().any(|error| error.rule == Rule::ErrorPage);
         let mut shown = self.evidence.errors.iter().map(|error| &error.text);
@@ -28,7 +28,7 @@ impl<'a> Excuses<'a> {
                     || self.evidence.objections.iter().any(|one| self.quote(&one.text)))
     }
 
-    /// What was shown before the answer came cannot be about the failure.
+    /// Whether the write's failure is expected. Messages from before its response do not count.
     pub fn cover_write(&self, write: &Write) -> bool {
         let Some(failed_at) = write.answered else { return false };
         let mut after = self.evidence.objections.iter().filter(|objection| objection.came_at >= failed_at).peekable();
@@ -40,12 +40,13 @@ impl<'a> Excuses<'a> {
             || write.bounced && self.expectations.iter().any(names_sign_in)
     }
 
-    /// Whether the words that the step looks for are in this text, however few of them.
+    /// Whether any expected text, however short, is part of `text`.
     pub fn is_quoted_from(&self, text: &str) -> bool {
         quotes(self.expectations).any(|quote| contains_words(text, quote))
     }
 
-    /// `Saved` does not quote `Not saved`, nor `Postcode` `Postcode is required`.
+    /// Whether an expectation quotes this message. `Saved` does not quote `Not saved`, nor `Postcode` `Postcode is
+    /// required`.
     fn quote(&self, message: &str) -> bool {
         quotes(self.expectations).any(|quote| {
             let said = Wording::of(quote);
@@ -57,14 +58,14 @@ impl<'a> Excuses<'a> {
     }
 }
 
-/// Whether the step says that it is to end on an error page.
+/// Whether the step expects to end on an error page.
 pub fn expects_error_page(expectations: &[Expectation]) -> bool {
     let is_status = |quote: &str| quote.split(' ').any(|word| matches!(word.parse(), Ok(400..600_u32)));
     expects_any_error(expectations)
         || quotes(expectations).any(|quote| Wording::of(quote).is_troubled() || is_status(quote))
 }
 
-/// Whether an expectation that is not met yet might be met by an error.
+/// Whether an error message could meet one of the expectations.
 pub fn may_expect_failure(expectations: &[Expectation]) -> bool {
     let may_be_error = |said: Wording| said.is_troubled() || said.asks || said.gloomy && said.words > 1;
     expectations.contains(&Expectation::State(State::Error)) || quotes(expectations).map(Wording::of).any(may_be_error)

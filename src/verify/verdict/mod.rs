@@ -1,4 +1,4 @@
-//! From typed evidence to a step's result, in one pure function.
+//! Turns typed evidence into a step's result, in one pure function.
 //!
 //! Weaker evidence may fail a step, but never passes one that stronger evidence fails. Writes and exceptions come
 //! first, then values read back, then what the page shows.
@@ -17,10 +17,10 @@ use super::{Evidence, Finding, Ruling, Verdict, Write};
 use crate::language::Expectation;
 use crate::rules::Rule;
 
-/// Whether an action's own end state holds, where it has one that can be read.
+/// The result of reading back what the action should have set, such as a field's value.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum EndState {
-    /// The action has none that can be read, so it must show an effect.
+    /// There is nothing to read back, so the action must show an effect.
     #[default]
     Unread,
     /// It holds, so the action needs no other effect. `value` is what was read.
@@ -32,7 +32,7 @@ pub enum EndState {
         how: String,
         value: Option<String>,
     },
-    /// The page changed only while the action went on. An expectation may still find what came of it.
+    /// The page changed during the action and then changed back. An expectation can still pass the step.
     Undone(String),
 }
 
@@ -40,19 +40,19 @@ pub enum EndState {
 pub struct StepFacts<'a> {
     pub evidence: Evidence,
     pub expectations: &'a [Expectation],
-    /// On those of the expectations that need no model.
+    /// The verdicts on the expectations that need no model.
     pub verdicts: &'a [Verdict],
     pub before: Before,
     pub end_state: EndState,
     /// The page was still loading at the timeout.
     pub loading: Option<Finding>,
-    /// The action broke off, or did not get where it was bound.
+    /// The action was interrupted, or did not reach its destination.
     pub broke_off: Option<Finding>,
-    /// Nothing ties a navigation that followed to the action.
+    /// Nothing shows that the action caused the navigation that followed.
     pub unconfirmed: bool,
-    /// What to say if nothing came of it.
+    /// The message to use if the action had no effect.
     pub if_dead: String,
-    /// What an earlier step has answered for.
+    /// Findings that an earlier step has already reported.
     pub told: &'a [String],
 }
 
@@ -64,7 +64,7 @@ pub enum Shortfall {
     Unmet,
     /// A write has failed, and the page may be about to send it again.
     Resending,
-    /// Neither waiting nor trying again would mend it.
+    /// Neither waiting nor retrying would help.
     Final,
 }
 
@@ -72,9 +72,9 @@ pub enum Shortfall {
 pub struct Judgement {
     /// None if the step passes.
     pub shortfall: Option<Shortfall>,
-    /// Why it fails, and what it is warned of.
+    /// Why it fails, and any warnings.
     pub findings: Vec<Finding>,
-    /// The errors that it expected.
+    /// The errors that the step expected.
     pub expected: Vec<Finding>,
     /// An expectation that did not hold before holds now.
     pub newly_met: bool,
@@ -88,7 +88,7 @@ pub fn judge(step: &StepFacts) -> Judgement {
     let may_expect_it = evidence.refused.is_empty() && unmet.is_some() && may_expect_failure(step.expectations);
     let lack = match (&step.broke_off, judgement.shortfall, &step.loading, &step.end_state) {
         (Some(finding), ..) => Some((Shortfall::Final, Some(finding.clone()))),
-        // The error that the step expects may be yet to show.
+        // Keep waiting, because the error message that the step expects may still appear.
         (_, Some(Shortfall::Final), None, _) if may_expect_it => Some((Shortfall::Unmet, unmet)),
         (_, Some(shortfall), loading, _) => Some((if loading.is_some() { Shortfall::Final } else { shortfall }, unmet)),
         (_, _, Some(loading), _) => Some((Shortfall::Final, Some(loading.clone()))),
@@ -104,7 +104,7 @@ pub fn judge(step: &StepFacts) -> Judgement {
     judgement
 }
 
-/// The part of [`judge`] that goes on holding after the step has ended: failed writes, exceptions and errors.
+/// The part of [`judge`] that can also fail a step after it has ended: failed writes, exceptions and errors.
 pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool, told: &[String]) -> Judgement {
     let excuses = Excuses::new(evidence, expectations);
     let mut judgement = Judgement { newly_met, ..Judgement::default() };
@@ -120,7 +120,7 @@ pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool
         note(write.finding(), excuses.cover_write(write), true);
     }
     let all_accepted = evidence.has_accepted_write() && failed.is_empty();
-    // What a page makes of a refusal is no news.
+    // If a guard refused a write, the page's errors only follow from that.
     let is_news = evidence.refused.is_empty();
     for exception in evidence.exceptions.iter().filter(|_| is_news) {
         let finding = match exception.caught {
@@ -131,7 +131,7 @@ pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool
         note(finding, excuses.cover_errors(), !all_accepted && !has_recovered);
     }
     for error in evidence.errors.iter().filter(|_| is_news) {
-        // "Saved" is no evidence where it is a part of "Could not be saved".
+        // An expectation of "Saved" proves nothing if it matched inside "Could not be saved".
         let overrules = !newly_met || !failed.is_empty() || error.plain || excuses.is_quoted_from(&error.text);
         note(error.finding(), excuses.cover_errors(), overrules);
     }
@@ -143,7 +143,7 @@ pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool
     judgement
 }
 
-/// With no expectation to prove it, the action must have done something that lasts.
+/// Without an expectation to prove that it worked, the action must have had a lasting effect.
 fn lack_of_effect(step: &StepFacts) -> Option<Finding> {
     let evidence = &step.evidence;
     let has_led_on =

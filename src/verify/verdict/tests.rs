@@ -1,4 +1,4 @@
-//! From what a page did to the verdict, as tables. Each row is an action, what followed, and the rule that fails it.
+//! Table tests of the verdict. Each row is an action, what the page did, and the rule that fails the step.
 
 use super::case::{ANSWERED, BASELINE_AT, Case, act, save};
 use super::*;
