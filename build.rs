@@ -7,8 +7,8 @@ use std::{env, fs};
 
 use toml::{Table, Value};
 
-#[path = "src/rules/lexicon/spelling.rs"]
-mod spelling;
+#[path = "src/rules/lexicon/normalise.rs"]
+mod normalise;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -58,10 +58,10 @@ fn lexicon() -> Result<String> {
 
 /// The entry in normalised form, with a space at each end where it must match a word boundary.
 fn pattern(entry: &str) -> String {
-    let spelled = spelling::spell(entry.trim_matches('*'));
-    let words = spelled.trim_matches([' ', spelling::BREAK]);
+    let normalised = normalise::normalise(entry.trim_matches('*'));
+    let words = normalised.trim_matches([' ', normalise::BREAK]);
     let edge =
-        |starred: bool, end: Option<char>| if starred || end.is_some_and(spelling::is_unspaced) { "" } else { " " };
+        |starred: bool, end: Option<char>| if starred || end.is_some_and(normalise::is_unspaced) { "" } else { " " };
     let start = edge(entry.starts_with('*'), words.chars().next());
     format!("{start}{words}{}", edge(entry.ends_with('*'), words.chars().next_back()))
 }

@@ -34,7 +34,7 @@ pub fn beside(file: &str, path: &str) -> String {
 impl Flow {
     pub fn uploads(&self) -> Vec<Upload> {
         let uploads = self.steps.iter().filter_map(|step| match parse_action(step.action.as_ref()?) {
-            Ok(Action::Upload { path, .. }) => Some(Upload { path: self.filled(&path), place: step.place.clone() }),
+            Ok(Action::Upload { path, .. }) => Some(Upload { path: self.fill_vars(&path), place: step.place.clone() }),
             _ => None,
         });
         uploads.collect()
@@ -50,13 +50,15 @@ impl Flow {
             Some(Action::GoTo(address)) => Some(address),
             _ => None,
         });
-        let home = self.url.iter().chain(visited).next().and_then(|address| web_address(&self.filled(address)));
-        let home = home.map(|home| home.origin());
-        let start = self.url.as_ref().map(|url| self.filled(url));
-        let start = start.map_or_else(|| base.to_string(), |url| moved(&url, home.as_ref(), &base).unwrap_or(url));
+        let own_origin =
+            self.url.iter().chain(visited).next().and_then(|address| web_address(&self.fill_vars(address)));
+        let own_origin = own_origin.map(|own_origin| own_origin.origin());
+        let start = self.url.as_ref().map(|url| self.fill_vars(url));
+        let start =
+            start.map_or_else(|| base.to_string(), |url| rebased_url(&url, own_origin.as_ref(), &base).unwrap_or(url));
         for (index, action) in actions.iter().enumerate() {
             let Some(Action::GoTo(address)) = action else { continue };
-            if let Some(address) = moved(&self.filled(address), home.as_ref(), &base) {
+            if let Some(address) = rebased_url(&self.fill_vars(address), own_origin.as_ref(), &base) {
                 self.steps[index].action = Some(Action::GoTo(address).to_string());
             }
         }
@@ -64,7 +66,7 @@ impl Flow {
         Ok(())
     }
 
-    fn filled(&self, text: &str) -> String {
+    fn fill_vars(&self, text: &str) -> String {
         fill(text, &|name| self.vars.get(name).cloned())
     }
 }
@@ -74,9 +76,9 @@ fn web_address(text: &str) -> Option<Url> {
 }
 
 /// Works on the text, because rebuilding a parsed URL would escape the braces of a placeholder.
-fn moved(address: &str, home: Option<&url::Origin>, base: &Url) -> Option<String> {
+fn rebased_url(address: &str, own_origin: Option<&url::Origin>, base: &Url) -> Option<String> {
     let rest = match web_address(address) {
-        Some(url) if Some(&url.origin()) == home => {
+        Some(url) if Some(&url.origin()) == own_origin => {
             let (_, rest) = address.split_once("//")?;
             rest.find(['/', '?', '#']).map_or("", |end_of_host| &rest[end_of_host..])
         }

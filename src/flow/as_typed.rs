@@ -8,7 +8,7 @@ use crate::language::quoted_length;
 const SYNTAX: [char; 10] = [':', '#', ',', '[', ']', '{', '}', '"', '\'', '\t'];
 const FIRST_MASK: u32 = 0xfdd0;
 /// Finding a closing quote scans the rest of the line, so quotes past this many on a line are not masked.
-const MOST_QUOTES: usize = 100;
+const MAX_QUOTES: usize = 100;
 
 /// Decodes UTF-8 or UTF-16 and normalises line ends. The error is the number of the first line that is not text.
 pub fn decode(bytes: &[u8]) -> Result<String, usize> {
@@ -22,7 +22,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, usize> {
 }
 
 /// Returns the masked text, and for each line how many columns were added by expanding its tabs.
-pub(super) fn protect(text: &str) -> (String, Vec<usize>) {
+pub(super) fn mask_sentences(text: &str) -> (String, Vec<usize>) {
     let mut scanner = Scanner::default();
     let mut shifts = vec![];
     for line in text.split('\n') {
@@ -71,7 +71,7 @@ struct Scanner {
     quotes: usize,
 }
 
-enum Piece {
+enum Span {
     Keep(usize),
     Mask(usize),
 }
@@ -85,35 +85,35 @@ impl Scanner {
             self.out.push_str(&line[..at]);
         }
         while let Some(character) = line[at..].chars().next() {
-            let (done, rest) = line.split_at(at);
+            let (before, rest) = line.split_at(at);
             if self.at_start && character.is_whitespace() {
                 self.out.push(' ');
                 at += character.len_utf8();
                 continue;
             }
-            let piece = self.piece(done, character, rest);
-            match piece {
-                Piece::Keep(length) => self.out.push_str(&rest[..length]),
-                Piece::Mask(length) => self.out.extend(rest[..length].chars().map(masked)),
+            let next_span = self.next_span(before, character, rest);
+            match next_span {
+                Span::Keep(length) => self.out.push_str(&rest[..length]),
+                Span::Mask(length) => self.out.extend(rest[..length].chars().map(masked)),
             }
-            let (Piece::Keep(length) | Piece::Mask(length)) = piece;
+            let (Span::Keep(length) | Span::Mask(length)) = next_span;
             at += length;
         }
     }
 
-    fn piece(&mut self, done: &str, character: char, rest: &str) -> Piece {
+    fn next_span(&mut self, before: &str, character: char, rest: &str) -> Span {
         let single = character.len_utf8();
         let ends_word = rest[single..].chars().next().is_none_or(char::is_whitespace);
         let at_start = std::mem::take(&mut self.at_start);
-        let starts_word = at_start || done.ends_with(char::is_whitespace);
+        let starts_word = at_start || before.ends_with(char::is_whitespace);
         let in_brackets = self.brackets > 0;
         match character {
-            '#' if starts_word && !at_start && self.is_number_sign(done, rest) => return Piece::Mask(1),
-            '#' if starts_word => return Piece::Keep(rest.len()),
+            '#' if starts_word && !at_start && self.is_number_sign(before, rest) => return Span::Mask(1),
+            '#' if starts_word => return Span::Keep(rest.len()),
             '{' if rest.starts_with("{{") => {
                 let name = rest[2..].find(['{', '}']).filter(|length| rest[2 + length..].starts_with("}}"));
                 if let Some(length) = name {
-                    return Piece::Mask(length + 4);
+                    return Span::Mask(length + 4);
                 }
             }
             '"' | '\'' if at_start => {
@@ -121,38 +121,38 @@ impl Scanner {
                 let next = rest[length..].trim_start().chars().next();
                 if next.is_none_or(|next| matches!(next, '#' | ':') || (in_brackets && matches!(next, ',' | ']' | '}')))
                 {
-                    return Piece::Keep(length);
+                    return Span::Keep(length);
                 }
             }
             _ => {}
         }
-        if starts_word && self.quotes < MOST_QUOTES && "\"'“”„‘’".contains(character) {
+        if starts_word && self.quotes < MAX_QUOTES && "\"'“”„‘’".contains(character) {
             self.quotes += 1;
             if let Some(length) = quoted_length(rest, &['.', ',', ';', ']', '}']) {
-                return Piece::Mask(length);
+                return Span::Mask(length);
             }
         }
         match character {
             '-' if at_start && ends_word => self.at_start = true,
             '&' if at_start => {
                 self.at_start = true;
-                return Piece::Keep(rest.find([' ', '\t']).unwrap_or(rest.len()));
+                return Span::Keep(rest.find([' ', '\t']).unwrap_or(rest.len()));
             }
             '[' | '{' if at_start => (self.brackets, self.at_start) = (self.brackets + 1, true),
             ']' | '}' if in_brackets => self.brackets -= 1,
             ',' if in_brackets => self.at_start = true,
-            ':' if in_brackets => self.at_start = ends_word || done.ends_with('"'),
-            ':' if ends_word && self.key.is_some() => return Piece::Mask(1),
-            ':' if ends_word => (self.key, self.at_start) = (Some(done.trim_start_matches(['-', ' ']).into()), true),
+            ':' if in_brackets => self.at_start = ends_word || before.ends_with('"'),
+            ':' if ends_word && self.key.is_some() => return Span::Mask(1),
+            ':' if ends_word => (self.key, self.at_start) = (Some(before.trim_start_matches(['-', ' ']).into()), true),
             _ => {}
         }
-        Piece::Keep(single)
+        Span::Keep(single)
     }
 
     /// In `click Tab #2` the `#` is part of the name. Reading it as a comment would click something else.
-    fn is_number_sign(&self, done: &str, rest: &str) -> bool {
+    fn is_number_sign(&self, before: &str, rest: &str) -> bool {
         let is_prose = self.key.as_deref().is_none_or(|key| matches!(key, "do" | "expect" | "name"));
-        let after_word = done.strip_suffix(' ').is_some_and(|done| done.ends_with(char::is_alphanumeric));
+        let after_word = before.strip_suffix(' ').is_some_and(|before| before.ends_with(char::is_alphanumeric));
         is_prose && after_word && rest[1..].starts_with(|next: char| next.is_ascii_digit())
     }
 

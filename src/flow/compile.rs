@@ -3,13 +3,13 @@
 
 use std::cmp::Reverse;
 
-use super::volatile::{counter_shape, is_steady_name, is_total, steady_address_parts, steady_part};
+use super::volatile::{counter_shape, is_steady_name, is_total, stable_part, stable_url_parts};
 use crate::language::{Action, Expectation};
 use crate::page::words::{contains_loosely, contains_words, loose, one_line};
 use crate::page::{Notice, NoticeSource, PageStatus, PageText};
 
 /// How many changed lines are considered. A new page has thousands, and the distinctive ones come first.
-const MOST_LINES: usize = 200;
+const MAX_LINES: usize = 200;
 
 /// A snapshot of a page's status and text.
 #[derive(Clone, Debug, Default)]
@@ -37,24 +37,24 @@ impl Scene {
     }
 
     /// The lines that are here but not in `other`.
-    fn lines_beyond<'a>(&'a self, other: &Scene) -> Vec<&'a str> {
+    fn lines_not_in<'a>(&'a self, other: &Scene) -> Vec<&'a str> {
         let theirs: std::collections::BTreeSet<&str> = other.text.text.lines().collect();
-        self.text.text.lines().filter(|line| !theirs.contains(line)).take(MOST_LINES).collect()
+        self.text.text.lines().filter(|line| !theirs.contains(line)).take(MAX_LINES).collect()
     }
 
     fn is_message(&self, line: &str) -> bool {
-        let speaks = |notice: &Notice| match notice.source {
+        let reads_as_message = |notice: &Notice| match notice.source {
             NoticeSource::Heading => false,
             // Page code reports any text that might be a message, so its words must confirm that it is one.
             NoticeSource::Text => notice.tone().is_some(),
             _ => true,
         };
-        self.page.notices.iter().any(|notice| overlap(&notice.text, line) && speaks(notice))
+        self.page.notices.iter().any(|notice| overlap(&notice.text, line) && reads_as_message(notice))
     }
 
     fn is_heading(&self, line: &str) -> bool {
-        let noticed = self.page.notices.iter().filter(|notice| notice.source == NoticeSource::Heading);
-        noticed.map(|notice| &notice.text).chain(&self.headings).any(|heading| loose(heading) == loose(line))
+        let heading_notices = self.page.notices.iter().filter(|notice| notice.source == NoticeSource::Heading);
+        heading_notices.map(|notice| &notice.text).chain(&self.headings).any(|heading| loose(heading) == loose(line))
     }
 }
 
@@ -70,11 +70,11 @@ pub(super) fn compile(action: &Action, before: &Scene, after: &Scene, varying: &
     if matches!(action, Action::Type { .. }) {
         return checks;
     }
-    let witness = change.witness(!checks.is_empty());
-    checks.extend(witness.into_iter().chain(change.total()).map(Expectation::Text));
+    let best_new_text = change.best_new_text(!checks.is_empty());
+    checks.extend(best_new_text.into_iter().chain(change.total()).map(Expectation::Text));
     checks.dedup();
     if checks.is_empty() {
-        checks.extend(change.title().or_else(|| change.counter()).or_else(|| change.departure()));
+        checks.extend(change.title().or_else(|| change.counter()).or_else(|| change.removed_text()));
     }
     checks
 }
@@ -87,19 +87,21 @@ struct Change<'a> {
 
 impl Change<'_> {
     fn address(&self) -> Option<Expectation> {
-        let mut parts = steady_address_parts(&self.after.page.url, self.varying).into_iter();
+        let mut parts = stable_url_parts(&self.after.page.url, self.varying).into_iter();
         parts.find(|part| !contains_loosely(&self.before.page.url, part)).map(Expectation::UrlContains)
     }
 
     fn title(&self) -> Option<Expectation> {
-        let part = steady_part(&self.after.page.title, self.varying)?;
+        let part = stable_part(&self.after.page.title, self.varying)?;
         (!contains_loosely(&self.before.page.title, &part)).then_some(Expectation::TitleContains(part))
     }
 
     fn downloads(&self) -> impl Iterator<Item = Expectation> {
-        let is_steady = |name: &str| is_steady_name(name) && !self.varying.iter().any(|value| name.contains(value));
-        let arrived = self.after.page.changes.downloads.iter().filter(|download| download.error.is_none());
-        arrived.filter(move |download| is_steady(&download.name)).map(|file| Expectation::Downloaded(file.name.clone()))
+        let is_stable = |name: &str| is_steady_name(name) && !self.varying.iter().any(|value| name.contains(value));
+        let downloaded = self.after.page.changes.downloads.iter().filter(|download| download.error.is_none());
+        downloaded
+            .filter(move |download| is_stable(&download.name))
+            .map(|file| Expectation::Downloaded(file.name.clone()))
     }
 
     fn is_new_page(&self) -> bool {
@@ -107,48 +109,48 @@ impl Change<'_> {
     }
 
     /// New lines that the action caused, without those from background activity.
-    fn arrivals(&self) -> Vec<&str> {
+    fn new_lines(&self) -> Vec<&str> {
         let came = &self.after.page.changes.came;
-        let mut lines = self.after.lines_beyond(self.before);
+        let mut lines = self.after.lines_not_in(self.before);
         lines.retain(|line| self.is_new_page() || came.iter().any(|came| overlap(came, line)));
         lines
     }
 
     /// The new text that best shows that the action worked: a message, else a heading, else any phrase.
-    fn witness(&self, has_other_check: bool) -> Option<String> {
-        let toasts = self.after.page.notices.iter().filter(|notice| notice.gone && !tells_of_progress(&notice.text));
+    fn best_new_text(&self, has_other_check: bool) -> Option<String> {
+        let toasts = self.after.page.notices.iter().filter(|notice| notice.gone && !is_progress_text(&notice.text));
         let toasts = toasts.filter_map(|toast| toast.text.lines().next());
-        let candidates = self.arrivals().into_iter().chain(toasts).filter(|line| !is_total(line)).filter_map(|line| {
-            let part = steady_part(line, self.varying).filter(|part| self.before.lacks(part))?;
+        let candidates = self.new_lines().into_iter().chain(toasts).filter(|line| !is_total(line)).filter_map(|line| {
+            let part = stable_part(line, self.varying).filter(|part| self.before.lacks(part))?;
             let words = part.split(' ').count();
             let is_whole = one_line(line).trim_end_matches('.') == part;
-            let standing = match (self.after.is_message(line), self.after.is_heading(line)) {
+            let priority = match (self.after.is_message(line), self.after.is_heading(line)) {
                 (true, _) if is_whole => 3,
                 (_, true) => 2,
                 (true, _) => 1,
                 _ => 0,
             };
             // The body text of a new page may change from day to day.
-            let is_safe = standing > 0 || !(self.is_new_page() && has_other_check);
-            is_safe.then_some(((standing, standing == 2 || words > 1, is_whole || standing == 2), part))
+            let is_safe = priority > 0 || !(self.is_new_page() && has_other_check);
+            is_safe.then_some(((priority, priority == 2 || words > 1, is_whole || priority == 2), part))
         });
         candidates.min_by_key(|(rank, _)| Reverse(*rank)).map(|(_, part)| part)
     }
 
     /// A new line with a total. Of several, the last is the grand total.
     fn total(&self) -> Option<String> {
-        self.arrivals().into_iter().rfind(|line| is_total(line) && self.before.lacks(line)).map(one_line)
+        self.new_lines().into_iter().rfind(|line| is_total(line) && self.before.lacks(line)).map(one_line)
     }
 
     /// A new line that differs from an old one only by a count.
     fn counter(&self) -> Option<Expectation> {
-        let shapes: Vec<String> = self.before.lines_beyond(self.after).into_iter().filter_map(counter_shape).collect();
+        let shapes: Vec<String> = self.before.lines_not_in(self.after).into_iter().filter_map(counter_shape).collect();
         let counts = |line: &&str| counter_shape(line).is_some_and(|shape| shapes.contains(&shape));
-        let line = self.arrivals().into_iter().filter(counts).find(|line| self.before.lacks(line))?;
+        let line = self.new_lines().into_iter().filter(counts).find(|line| self.before.lacks(line))?;
         Some(Expectation::Text(one_line(line)))
     }
 
-    fn departure(&self) -> Option<Expectation> {
+    fn removed_text(&self) -> Option<Expectation> {
         if !self.after.text.unread_frames.is_empty() {
             return None;
         }
@@ -158,9 +160,9 @@ impl Change<'_> {
             let live = |source| matches!(source, NoticeSource::Status | NoticeSource::Alert);
             self.before.page.notices.iter().any(|notice| live(notice.source) && overlap(&notice.text, line))
         };
-        let lines = self.before.lines_beyond(self.after).into_iter();
+        let lines = self.before.lines_not_in(self.after).into_iter();
         let lines = lines.filter(|line| went.iter().any(|went| overlap(went, line)) && !is_toast(line));
-        let parts = lines.filter_map(|line| steady_part(line, self.varying)).filter(|part| self.after.lacks(part));
+        let parts = lines.filter_map(|line| stable_part(line, self.varying)).filter(|part| self.after.lacks(part));
         parts.min_by_key(|part| !part.contains(' ')).map(Expectation::NoText)
     }
 }
@@ -172,7 +174,7 @@ fn overlap(one: &str, other: &str) -> bool {
 }
 
 /// Text such as `Saving…` shows only on a slow run, and proves nothing.
-fn tells_of_progress(text: &str) -> bool {
+fn is_progress_text(text: &str) -> bool {
     let text = loose(text);
     text.ends_with('…') || text.ends_with("...") || text.split(' ').any(|word| word.ends_with("ing") || word == "wait")
 }
@@ -219,7 +221,7 @@ mod tests {
     }
 
     #[test]
-    fn the_pages_own_ticking_proves_nothing() {
+    fn background_activity_proves_nothing() {
         let mut after = scene("/", "Buy boats");
         after.page.changes.came.clear();
         assert!(checks(&scene("/", "Buy cars"), &after).is_empty());

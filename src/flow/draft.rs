@@ -11,7 +11,7 @@ use crate::page::{Element, absolute};
 
 /// A shorter password is hidden only as a whole word, so that `1234` does not change port 41234.
 const DISTINCTIVE_LENGTH: usize = 6;
-const LONGEST_CODE: usize = 4;
+const MAX_CODE_LENGTH: usize = 4;
 
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
@@ -80,8 +80,8 @@ impl Draft {
             _ => None,
         };
         if !checks.is_empty() && !checks.iter().any(|check| total_of(check).is_some()) {
-            let standing = self.steps.iter().rev().flat_map(|step| &step.expect).find_map(total_of);
-            checks.extend(standing.filter(|total| after.shows(total)).map(Expectation::Text));
+            let last_total = self.steps.iter().rev().flat_map(|step| &step.expect).find_map(total_of);
+            checks.extend(last_total.filter(|total| after.shows(total)).map(Expectation::Text));
         }
         checks
     }
@@ -96,11 +96,11 @@ impl Draft {
             return expect.into_iter().for_each(|check| self.expect(check));
         }
         // A cookie banner does not come back once it is answered, so the step is optional.
-        let of_cookies = |button: &Element| {
-            button.is_way_out()
+        let is_cookie_button = |button: &Element| {
+            button.is_dismiss_button()
                 && button.surroundings.iter().chain([&button.name]).any(|t| contains_loosely(t, "cookies"))
         };
-        let optional = matches!(expect[..], [Expectation::NoText(_)]) && target.is_some_and(of_cookies);
+        let optional = matches!(expect[..], [Expectation::NoText(_)]) && target.is_some_and(is_cookie_button);
         self.steps.push(DraftStep { action: Some(action), expect, optional, types });
     }
 
@@ -129,19 +129,20 @@ impl Draft {
 
     /// `secrets` holds the run's secrets as names and values. Their placeholders keep those names.
     pub fn flow_with(&self, name: &str, secrets: &[(String, String)]) -> Flow {
-        let stand_ins = self.stand_ins(secrets);
-        let hide = |text: &str| hidden(text, &stand_ins);
+        let replacements = self.replacements(secrets);
+        let hide = |text: &str| hidden(text, &replacements);
         // A mistyped or half-typed password is hidden in the flow's name, but not in steps, which it could corrupt.
-        let kept: Vec<_> = stand_ins.iter().filter(|(_, stand_in)| stand_in != HIDDEN_TEXT).cloned().collect();
+        let kept: Vec<_> = replacements.iter().filter(|(_, replacement)| replacement != HIDDEN_TEXT).cloned().collect();
         // A card's security code is hidden only in its own step: elsewhere it may be a quantity or a house number.
-        let is_telling = |(value, _): &&(String, String)| {
+        let is_significant = |(value, _): &&(String, String)| {
             let is_detail = |(known, kind): &(String, Private)| known == value && *kind != Private::Password;
-            value.len() > LONGEST_CODE || !self.private.iter().any(is_detail)
+            value.len() > MAX_CODE_LENGTH || !self.private.iter().any(is_detail)
         };
-        let [telling, all_telling]: [Vec<_>; 2] =
-            [&kept, &stand_ins].map(|of| of.iter().filter(is_telling).cloned().collect());
-        let written = |step: &DraftStep| step.written(&|text| hidden(text, &telling), &|text| hidden(text, &kept));
-        let steps: Vec<FlowStep> = self.steps.iter().map(written).collect();
+        let [step_replacements, url_replacements]: [Vec<_>; 2] =
+            [&kept, &replacements].map(|of| of.iter().filter(is_significant).cloned().collect());
+        let to_flow_step =
+            |step: &DraftStep| step.to_flow_step(&|text| hidden(text, &step_replacements), &|text| hidden(text, &kept));
+        let steps: Vec<FlowStep> = self.steps.iter().map(to_flow_step).collect();
         let sentences = steps.iter().flat_map(|step| step.action.iter().chain(&step.expect));
         let used: Vec<String> = sentences.chain(&self.url).flat_map(|sentence| placeholders(sentence)).collect();
         let is_read = |name: &String| {
@@ -149,45 +150,46 @@ impl Draft {
         };
         let mut vars = self.vars.clone();
         vars.retain(|name, value| used.contains(name) && !is_read(name) && hide(value) == *value);
-        let url = self.url.as_deref().map(|url| address_without(url, &|part| hidden(part, &all_telling)));
+        let url = self.url.as_deref().map(|url| url_without_secrets(url, &|part| hidden(part, &url_replacements)));
         Flow { name: clip(&hide(name), 120), url, vars, steps, ..Flow::default() }
     }
 
     /// Each private value with its replacement, longest value first.
-    fn stand_ins(&self, secrets: &[(String, String)]) -> Vec<(String, String)> {
+    fn replacements(&self, secrets: &[(String, String)]) -> Vec<(String, String)> {
         let typed = self.steps.iter().filter_map(|step| match &step.action {
             Some(Action::Type { text, .. }) => Some((text, step.types?)),
             _ => None,
         });
         let used: Vec<String> = typed.clone().flat_map(|(text, _)| placeholders(text)).collect();
-        let mut stand_ins: Vec<(String, String)> = vec![];
+        let mut replacements: Vec<(String, String)> = vec![];
         let braced = |name: &str| format!("{{{{{name}}}}}");
         for (value, kind) in typed.filter(|(text, _)| !is_only_placeholders(text)) {
             let is_taken = |name: &str| {
                 used.iter().chain(secrets.iter().map(|(name, _)| name)).any(|taken| taken == name)
-                    || stand_ins.iter().any(|(_, stand_in)| *stand_in == braced(name))
+                    || replacements.iter().any(|(_, replacement)| *replacement == braced(name))
             };
             let own = secrets.iter().find(|(_, known)| known == value).map(|(name, _)| name.clone());
-            let stand_in = braced(&own.unwrap_or_else(|| kind.free_name(&is_taken)));
-            if stand_ins.iter().all(|(known, _)| known != value) {
-                stand_ins.push((value.clone(), stand_in));
+            let replacement = braced(&own.unwrap_or_else(|| kind.free_name(&is_taken)));
+            if replacements.iter().all(|(known, _)| known != value) {
+                replacements.push((value.clone(), replacement));
             }
         }
-        let is_telling = |value: &str| value.len() >= DISTINCTIVE_LENGTH && !value.chars().all(char::is_alphabetic);
-        let named = secrets.iter().filter(|(_, value)| is_telling(value)).map(|(name, value)| (value, braced(name)));
-        for (value, stand_in) in named.chain(self.private.iter().map(|(value, _)| (value, HIDDEN_TEXT.to_owned()))) {
-            if stand_ins.iter().all(|(known, _)| known != value) {
-                stand_ins.push((value.clone(), stand_in));
+        let is_significant = |value: &str| value.len() >= DISTINCTIVE_LENGTH && !value.chars().all(char::is_alphabetic);
+        let named =
+            secrets.iter().filter(|(_, value)| is_significant(value)).map(|(name, value)| (value, braced(name)));
+        for (value, replacement) in named.chain(self.private.iter().map(|(value, _)| (value, HIDDEN_TEXT.to_owned()))) {
+            if replacements.iter().all(|(known, _)| known != value) {
+                replacements.push((value.clone(), replacement));
             }
         }
-        stand_ins.sort_by_key(|(password, _)| std::cmp::Reverse(password.len()));
-        stand_ins
+        replacements.sort_by_key(|(password, _)| std::cmp::Reverse(password.len()));
+        replacements
     }
 }
 
 impl DraftStep {
     /// `hide_own` hides the text that this step types into a password or card field, and that field's expected value.
-    fn written(&self, hide: &dyn Fn(&str) -> String, hide_own: &dyn Fn(&str) -> String) -> FlowStep {
+    fn to_flow_step(&self, hide: &dyn Fn(&str) -> String, hide_own: &dyn Fn(&str) -> String) -> FlowStep {
         let check = |check: &Expectation| match check.clone() {
             Expectation::HasValue(field, value) if self.types.is_some() => {
                 Expectation::HasValue(field, hide_own(&value))
@@ -195,7 +197,7 @@ impl DraftStep {
             other => other.map_text(hide),
         };
         let action = self.action.clone().map(|action| match action {
-            Action::GoTo(url) => Action::GoTo(address_without(&url, hide)),
+            Action::GoTo(url) => Action::GoTo(url_without_secrets(&url, hide)),
             // The target is left alone, so that the password `password` does not change `#password`.
             Action::Type { text, into } if self.types.is_some() => Action::Type { text: hide_own(&text), into },
             other => other.map_text(hide),
@@ -209,24 +211,24 @@ impl DraftStep {
     }
 }
 
-fn hidden(text: &str, stand_ins: &[(String, String)]) -> String {
+fn hidden(text: &str, replacements: &[(String, String)]) -> String {
     let (mut result, mut at) = (String::new(), 0);
     while let Some(character) = text[at..].chars().next() {
-        let found = stand_ins.iter().find(|(password, _)| {
-            let joins = |neighbour: char| neighbour.is_alphanumeric() || matches!(neighbour, '{' | '}');
-            let apart = |after: &str| !text[..at].ends_with(joins) && !after.starts_with(joins);
+        let found = replacements.iter().find(|(password, _)| {
+            let is_word_part = |neighbour: char| neighbour.is_alphanumeric() || matches!(neighbour, '{' | '}');
+            let is_whole_word = |after: &str| !text[..at].ends_with(is_word_part) && !after.starts_with(is_word_part);
             let is_distinctive = password.len() >= DISTINCTIVE_LENGTH && !text[..at].ends_with("{{");
-            text[at..].strip_prefix(password.as_str()).is_some_and(|after| is_distinctive || apart(after))
+            text[at..].strip_prefix(password.as_str()).is_some_and(|after| is_distinctive || is_whole_word(after))
         });
         let length = found.map_or(character.len_utf8(), |(password, _)| password.len());
-        result.push_str(found.map_or(&text[at..at + length], |(_, stand_in)| stand_in));
+        result.push_str(found.map_or(&text[at..at + length], |(_, replacement)| replacement));
         at += length;
     }
     result
 }
 
 /// Drops the part of a URL that holds a password. A placeholder would not work, as secrets are never filled into URLs.
-fn address_without(address: &str, hide: &dyn Fn(&str) -> String) -> String {
+fn url_without_secrets(address: &str, hide: &dyn Fn(&str) -> String) -> String {
     let holds = |part: &str| {
         let mut pairs = url::form_urlencoded::parse(part.as_bytes());
         hide(part) != part || pairs.any(|(name, value)| hide(&name) != name || hide(&value) != value)

@@ -2,8 +2,8 @@
 
 use crate::page::words::{contains_words, loose};
 
-const MOST_WORDS: usize = 8;
-const MOST_CHARACTERS: usize = 60;
+const MAX_WORDS: usize = 8;
+const MAX_CHARACTERS: usize = 60;
 /// Words that always mean a time.
 const RELATIVE_TIMES: &str = "ago today yesterday tomorrow tonight morning afternoon evening monday tuesday wednesday \
     thursday friday saturday sunday";
@@ -12,12 +12,12 @@ const CALENDAR: &str = "jan january feb february mar march apr april may jun jun
     september oct october nov november dec december mon tue wed thu fri sat sun am pm utc gmt ms s sec second seconds \
     min minute minutes hour hours day days week weeks month months year years";
 
-fn core(word: &str) -> String {
+fn bare_word(word: &str) -> String {
     loose(word.trim_matches(|character: char| !character.is_alphanumeric()))
 }
 
-fn is_among(word: &str, list: &str) -> bool {
-    let word = core(word);
+fn is_in_list(word: &str, list: &str) -> bool {
+    let word = bare_word(word);
     list.split(' ').any(|listed| listed == word)
 }
 
@@ -26,7 +26,7 @@ fn has_digit(text: &str) -> bool {
 }
 
 fn is_time(word: &str, line_has_digit: bool) -> bool {
-    is_among(word, RELATIVE_TIMES) || (line_has_digit && is_among(word, CALENDAR))
+    is_in_list(word, RELATIVE_TIMES) || (line_has_digit && is_in_list(word, CALENDAR))
 }
 
 fn is_hidden(word: &str) -> bool {
@@ -40,33 +40,37 @@ pub fn is_steady_name(name: &str) -> bool {
 }
 
 /// The longest run of a line's words that holds no number, time or part of a value in `varying`.
-pub(super) fn steady_part(line: &str, varying: &[String]) -> Option<String> {
-    let spoken = loose(line);
-    let echoes: Vec<String> = (varying.iter().map(|value| loose(value)))
-        .filter(|value| spoken.contains(value))
-        .flat_map(|value| value.split_whitespace().map(core).collect::<Vec<_>>())
-        .filter(|echo| !echo.is_empty())
+pub(super) fn stable_part(line: &str, varying: &[String]) -> Option<String> {
+    let loose_line = loose(line);
+    let variable_words: Vec<String> = (varying.iter().map(|value| loose(value)))
+        .filter(|value| loose_line.contains(value))
+        .flat_map(|value| value.split_whitespace().map(bare_word).collect::<Vec<_>>())
+        .filter(|part_of_value| !part_of_value.is_empty())
         .collect();
-    let is_echo =
-        |word: &str| echoes.iter().any(|echo| core(word) == *echo || (echo.len() > 2 && loose(word).contains(echo)));
+    let is_from_variable = |word: &str| {
+        variable_words.iter().any(|part_of_value| {
+            bare_word(word) == *part_of_value || (part_of_value.len() > 2 && loose(word).contains(part_of_value))
+        })
+    };
     let line_has_digit = has_digit(line);
-    let varies = |word: &&str| has_digit(word) || is_time(word, line_has_digit) || is_hidden(word) || is_echo(word);
+    let varies =
+        |word: &&str| has_digit(word) || is_time(word, line_has_digit) || is_hidden(word) || is_from_variable(word);
     let words: Vec<&str> = line.split_whitespace().take(100).collect();
-    let runs = words.split(varies).map(|run| opening(run).join(" "));
+    let runs = words.split(varies).map(|run| first_words(run).join(" "));
     let longest = runs.rev().max_by_key(|run| run.chars().count())?;
     // An expectation matches whole words, so the text must not be cut inside one.
-    let ends = longest.char_indices().map(|(at, character)| at + character.len_utf8()).take(MOST_CHARACTERS);
+    let ends = longest.char_indices().map(|(at, character)| at + character.len_utf8()).take(MAX_CHARACTERS);
     let cuts: Vec<&str> = ends.map(|end| longest[..end].trim_matches(|c: char| ".,:;#×·|-–— ".contains(c))).collect();
     let part = cuts.into_iter().rfind(|cut| contains_words(&longest, cut))?;
     (part.chars().filter(|character| character.is_alphabetic()).count() >= 3).then(|| part.to_owned())
 }
 
 /// The first words of a long run, without a short last word such as `and`.
-fn opening<'r, 'w>(run: &'r [&'w str]) -> &'r [&'w str] {
-    if run.len() <= MOST_WORDS {
+fn first_words<'r, 'w>(run: &'r [&'w str]) -> &'r [&'w str] {
+    if run.len() <= MAX_WORDS {
         return run;
     }
-    &run[..run[..MOST_WORDS].iter().rposition(|word| word.len() > 3).map_or(MOST_WORDS, |last| last + 1)]
+    &run[..run[..MAX_WORDS].iter().rposition(|word| word.len() > 3).map_or(MAX_WORDS, |last| last + 1)]
 }
 
 /// Whether the line is a labelled total, such as `Order total: $54.00`. The same steps should give the same total.
@@ -76,7 +80,7 @@ pub(super) fn is_total(line: &str) -> bool {
     words.len() <= 6
         && is_money
         && words.iter().filter(|word| has_digit(word)).count() == 1
-        && words.iter().any(|word| is_among(word, "total subtotal"))
+        && words.iter().any(|word| is_in_list(word, "total subtotal"))
         && !words.iter().any(|word| is_time(word, true) || is_hidden(word))
 }
 
@@ -90,25 +94,25 @@ pub(super) fn counter_shape(line: &str) -> Option<String> {
         line.split(|character: char| !character.is_ascii_digit()).filter(|n| !n.is_empty()).collect();
     let words: Vec<&str> = line.split_whitespace().collect();
     let counts = matches!(numbers[..], [number] if number.len() <= 2) || line.contains(" of ") && numbers.len() == 2;
-    let is_steady = |word: &&str| !is_time(word, true) && !is_hidden(word) && !is_among(word, "id no order ticket");
-    (counts && words.len() <= 6 && line.contains(char::is_alphabetic) && words.iter().all(is_steady))
+    let is_stable = |word: &&str| !is_time(word, true) && !is_hidden(word) && !is_in_list(word, "id no order ticket");
+    (counts && words.len() <= 6 && line.contains(char::is_alphabetic) && words.iter().all(is_stable))
         .then(|| loose(&line.replace(|character: char| character.is_ascii_digit(), "")))
 }
 
 /// The parts of a URL's fragment and path that hold no id, the most specific first.
-pub(super) fn steady_address_parts(address: &str, varying: &[String]) -> Vec<String> {
+pub(super) fn stable_url_parts(address: &str, varying: &[String]) -> Vec<String> {
     let Ok(url) = url::Url::parse(address) else { return vec![] };
-    let is_steady = |part: &str| {
-        let is_echo = varying.iter().any(|value| !value.is_empty() && loose(part).contains(&loose(value)));
+    let is_stable = |part: &str| {
+        let is_from_variable = varying.iter().any(|value| !value.is_empty() && loose(part).contains(&loose(value)));
         part.chars().filter(char::is_ascii_digit).count() < 2
             && part.contains(char::is_alphabetic)
             && part.len() <= 40
             && !part.contains(['%', '{', '+', ';'])
-            && !is_echo
+            && !is_from_variable
     };
     let fragment = url.fragment().unwrap_or_default();
-    let in_path = url.path().rsplit('/').filter(|part| is_steady(part)).map(|part| format!("/{part}"));
-    let in_fragment = fragment.rsplit(['/', '?', '&']).filter(|part| is_steady(part)).map(str::to_owned);
+    let in_path = url.path().rsplit('/').filter(|part| is_stable(part)).map(|part| format!("/{part}"));
+    let in_fragment = fragment.rsplit(['/', '?', '&']).filter(|part| is_stable(part)).map(str::to_owned);
     in_fragment.chain(in_path).collect()
 }
 
@@ -117,7 +121,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn times_ids_and_echoes_are_left_out() {
+    fn times_ids_and_variables_are_left_out() {
         let varying = ["Ada Lovelace".to_owned()];
         for (line, part) in [
             ("Order RL-482113 is confirmed.", Some("is confirmed")),
@@ -132,7 +136,7 @@ mod tests {
             ),
             ("3 minutes ago", None),
         ] {
-            assert_eq!(steady_part(line, &varying).as_deref(), part);
+            assert_eq!(stable_part(line, &varying).as_deref(), part);
         }
     }
 
@@ -144,9 +148,6 @@ mod tests {
 
     #[test]
     fn an_address_loses_its_ids() {
-        assert_eq!(
-            steady_address_parts("https://a.test/orders/7/x9f3/edit?t=1#notes", &[]),
-            ["notes", "/edit", "/orders"]
-        );
+        assert_eq!(stable_url_parts("https://a.test/orders/7/x9f3/edit?t=1#notes", &[]), ["notes", "/edit", "/orders"]);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use granit_parser::{Event, Marker, Parser, ScalarStyle, Span, StrInput};
 
-use super::as_typed::{decode, protect, unmask};
+use super::as_typed::{decode, mask_sentences, unmask};
 use super::{MAX_BYTES, Problem, SourceLocation};
 use crate::language::quoted_length;
 
@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 16;
 const MAX_ALIASES: usize = 200;
 /// What each node adds, besides its text, to the size of a file with its aliases expanded.
 const NODE_BYTES: usize = 16;
-const MAX_WEIGHT: usize = 2 * MAX_BYTES;
+const MAX_EXPANDED_BYTES: usize = 2 * MAX_BYTES;
 
 #[derive(Clone, Debug)]
 pub(super) struct Node {
@@ -57,9 +57,9 @@ pub(super) fn parse(file: &str, bytes: &[u8]) -> Result<Node, Problem> {
             SourceLocation::new(file, line + 1, 1).problem("this is a Markdown code fence; remove the lines with ```")
         );
     }
-    let (text, shifts) = protect(&text);
+    let (text, tab_shifts) = mask_sentences(&text);
     let events = Parser::new_from_str(&text);
-    let mut builder = Builder { file, shifts, events, anchors: BTreeMap::new(), aliases: 0, weight: 0 };
+    let mut builder = Builder { file, tab_shifts, events, anchors: BTreeMap::new(), aliases: 0, size: 0 };
     let root = builder.node(0)?.unwrap_or(Node { value: Value::Nothing, end: start.clone(), place: start });
     while let Some(more) = builder.node(0)? {
         if !matches!(more.value, Value::Nothing) {
@@ -71,12 +71,12 @@ pub(super) fn parse(file: &str, bytes: &[u8]) -> Result<Node, Problem> {
 
 struct Builder<'a> {
     file: &'a str,
-    shifts: Vec<usize>,
+    tab_shifts: Vec<usize>,
     events: Parser<'a, StrInput<'a>>,
     /// Each anchored node, with its expanded size.
     anchors: BTreeMap<usize, (Node, usize)>,
     aliases: usize,
-    weight: usize,
+    size: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -90,10 +90,10 @@ impl<'a> Builder<'a> {
         if event.tag().is_some_and(|tag| !tag.is_yaml_core_schema()) {
             return Err(place.problem("YAML takes a leading ! for a tag; put the value in quotes"));
         }
-        let (anchor, weight_before) = (event.anchor_id(), self.weight);
+        let (anchor, size_before) = (event.anchor_id(), self.size);
         let value = match event {
             Event::Scalar(text, style, ..) => {
-                self.weigh(text.len(), &place)?;
+                self.add_size(text.len(), &place)?;
                 scalar(unmask(&text), style == ScalarStyle::Plain, span.is_empty())
             }
             Event::Alias(anchor) => return self.alias(anchor, &place).map(Some),
@@ -104,10 +104,10 @@ impl<'a> Builder<'a> {
             }
             _ => return Ok(None),
         };
-        self.weigh(NODE_BYTES, &place)?;
+        self.add_size(NODE_BYTES, &place)?;
         let node = Node { value, place, end: self.place(&span.end) };
         if let Some(anchor) = anchor {
-            self.anchors.insert(anchor, (node.clone(), self.weight - weight_before));
+            self.anchors.insert(anchor, (node.clone(), self.size - size_before));
         }
         Ok(Some(node))
     }
@@ -121,15 +121,15 @@ impl<'a> Builder<'a> {
         if self.aliases > MAX_ALIASES {
             return Err(place.problem(format!("the file has over {MAX_ALIASES} aliases; use include to share steps")));
         }
-        let (node, weight) =
+        let (node, size) =
             self.anchors.get(&anchor).cloned().ok_or_else(|| place.problem("this alias holds itself"))?;
-        self.weigh(weight, place)?;
+        self.add_size(size, place)?;
         Ok(node)
     }
 
-    fn weigh(&mut self, bytes: usize, place: &SourceLocation) -> Result<(), Problem> {
-        self.weight += bytes;
-        if self.weight > MAX_WEIGHT {
+    fn add_size(&mut self, bytes: usize, place: &SourceLocation) -> Result<(), Problem> {
+        self.size += bytes;
+        if self.size > MAX_EXPANDED_BYTES {
             return Err(place.problem("with its aliases written out, the file is too large; split it into flows"));
         }
         Ok(())
@@ -155,7 +155,7 @@ impl<'a> Builder<'a> {
     }
 
     fn place(&self, marker: &Marker) -> SourceLocation {
-        let shift = self.shifts.get(marker.line().saturating_sub(1)).unwrap_or(&0);
+        let shift = self.tab_shifts.get(marker.line().saturating_sub(1)).unwrap_or(&0);
         SourceLocation::new(self.file, marker.line(), marker.col().saturating_sub(*shift) + 1)
     }
 }

@@ -3,7 +3,7 @@
 use crate::page::Element;
 use crate::page::words::{one_line, quoted};
 
-const MOST_SHOWN: usize = 2;
+const MAX_SHOWN: usize = 2;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Context {
@@ -29,8 +29,9 @@ impl Context {
 
     /// Ignores times, so that a clock or countdown does not cancel an approval.
     pub fn is_same(&self, other: &Context) -> bool {
-        let steady = |text: &String| text.split(' ').filter(|word| !is_time(word)).collect::<String>();
-        let all = |context: &Context| context.object.iter().chain(&context.amounts).map(steady).collect::<Vec<_>>();
+        let without_times = |text: &String| text.split(' ').filter(|word| !is_time(word)).collect::<String>();
+        let all =
+            |context: &Context| context.object.iter().chain(&context.amounts).map(without_times).collect::<Vec<_>>();
         all(self) == all(other)
     }
 }
@@ -38,7 +39,7 @@ impl Context {
 /// The text that follows the action in an approval question. It shows the last amounts, as a total comes last.
 impl std::fmt::Display for Context {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let amounts = self.amounts.iter().skip(self.amounts.len().saturating_sub(MOST_SHOWN));
+        let amounts = self.amounts.iter().skip(self.amounts.len().saturating_sub(MAX_SHOWN));
         let mut shown: Vec<String> = self.object.iter().chain(amounts).map(|text| quoted(text, 60)).collect();
         shown.dedup();
         if shown.is_empty() { Ok(()) } else { write!(f, " (near {})", shown.join(", ")) }

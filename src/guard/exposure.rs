@@ -13,7 +13,7 @@ pub fn would_publish(secret: &Carried, field: &Element, is_sign_in_page: bool) -
     if matches!(field.field, Some(Field::Password | Field::Card)) {
         return false;
     }
-    let is_for_elsewhere = secret.is_for_elsewhere;
+    let is_for_other_site = secret.is_for_other_site;
     let (secret, names) = (secret.name.replace(['_', '-'], " "), || field.aliases.iter().chain([&field.name]));
     let asks_for_it = names().any(|name| {
         let shares_word = secret.split(' ').any(|word| word.len() > 2 && contains_words(name, word));
@@ -27,7 +27,7 @@ pub fn would_publish(secret: &Carried, field: &Element, is_sign_in_page: bool) -
     }
     let is_posted = field.aliases.iter().chain(&field.submits).any(|name| speaks_of_publishing(name));
     // A token that the user bound to another site may go into that site's field, whatever the field is called.
-    let needs_asking_for = speaks_of_password(&secret) || speaks_of_credential(&secret) && !is_for_elsewhere;
+    let needs_asking_for = speaks_of_password(&secret) || speaks_of_credential(&secret) && !is_for_other_site;
     needs_asking_for || field.field == Some(Field::Editor) || is_posted
 }
 

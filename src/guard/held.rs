@@ -6,9 +6,9 @@ use super::Risk;
 use crate::Millis;
 use crate::page::words::contains_loosely;
 use crate::page::{HeldKind, HeldWrite, Request, WriteRules, without_query};
-use crate::rules::answer::is_chatter;
 use crate::rules::network::{DELETING, OPERATION_FIELDS, PAYING, PREPARING, VERB_FIELDS};
 use crate::rules::request::{Kind, fields, kind_of, may_repeat, path_parts, split_words};
+use crate::rules::response::is_heartbeat;
 
 #[derive(Clone, Debug, Default)]
 pub struct HoldPolicy {
@@ -59,11 +59,13 @@ impl HoldPolicy {
 
     /// Adds the latest action, and drops those from before `oldest`. Answering a dialog keeps its action's approval.
     pub fn open(&mut self, action: HeldAction, oldest: Millis) {
-        let asker = self.actions.pop_if(|last| last.began == action.began);
+        let same_action = self.actions.pop_if(|last| last.began == action.began);
         self.actions.retain(|open| open.began >= oldest);
 
-        self.actions
-            .push(HeldAction { approved: action.approved || asker.is_some_and(|asker| asker.approved), ..action });
+        self.actions.push(HeldAction {
+            approved: action.approved || same_action.is_some_and(|same_action| same_action.approved),
+            ..action
+        });
     }
 
     pub fn approve(&mut self, write: &HeldWrite) {
@@ -84,7 +86,7 @@ impl HoldPolicy {
     fn kind_of(&self, write: &HeldWrite) -> Kind {
         let (target, typed) = self.action_of(write).map_or(("", &[][..]), |action| (&action.target, &action.typed));
         match write.kind {
-            HeldKind::Socket if is_chatter(&write.sent) => Kind::Telemetry,
+            HeldKind::Socket if is_heartbeat(&write.sent) => Kind::Telemetry,
             HeldKind::Socket => Kind::Write,
             _ => kind_of(&write.request(), target, typed),
         }

@@ -3,9 +3,7 @@
 pub mod approvals;
 pub mod binding;
 mod context;
-mod echo;
 mod exposure;
-mod fragment;
 pub mod held;
 mod repeat;
 mod risk;

@@ -5,7 +5,7 @@ use crate::page::{self, CssPoint, Element, ElementId, PageStatus, words};
 use crate::verify::{ActionKind, Baseline, Effect, Evidence};
 
 /// Two points on a canvas that are closer than this many pixels count as the same control.
-const SAME_PLACE: f64 = 32.0;
+const SAME_POINT_PIXELS: f64 = 32.0;
 
 /// Identifies an action by what it does, not how. A click on a submit button equals Enter in a field of its form.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,8 +35,8 @@ impl Gesture {
             Action::Press(chord) => is_enter || chord.key == " " && !is_field,
             _ => matches!(action, Action::Click(_) | Action::DoubleClick(_)),
         };
-        let mut aimless = action.clone();
-        aimless.parts_mut().0.into_iter().for_each(|target| *target = Target::named(""));
+        let mut without_target = action.clone();
+        without_target.parts_mut().0.into_iter().for_each(|target| *target = Target::named(""));
         let button = target.filter(|_| is_enter && is_field).and_then(|field| field.submits.as_ref());
         Gesture {
             page: if matches!(action, Action::GoTo(_)) { String::new() } else { url.to_owned() },
@@ -44,7 +44,7 @@ impl Gesture {
                 .filter(|target| !target.rows.is_empty())
                 .map(|target| target.surroundings.clone())
                 .unwrap_or_default(),
-            command: if presses { String::new() } else { aimless.to_string() },
+            command: if presses { String::new() } else { without_target.to_string() },
             name: words::loose(button.or(target.map(|target| &target.name)).map_or("", String::as_str)),
             element: target.filter(|_| button.is_none()).map(|target| target.id.clone()),
             point: match action.target() {
@@ -61,20 +61,20 @@ impl Gesture {
     /// Whether it is the same kind of input, ignoring the target. Actions at a point must also be at the same place.
     pub fn is_like(&self, earlier: &Gesture) -> bool {
         let is_elsewhere =
-            self.point.zip(earlier.point).is_some_and(|(a, b)| (a.x - b.x).hypot(a.y - b.y) > SAME_PLACE);
+            self.point.zip(earlier.point).is_some_and(|(a, b)| (a.x - b.x).hypot(a.y - b.y) > SAME_POINT_PIXELS);
         self.command == earlier.command && !is_elsewhere
     }
 
     /// Whether it repeats `earlier`. Lists redraw and reuse elements, so the row matters more than the element's id.
     /// `namesakes` are the elements that now have the target's name.
-    pub fn repeats(&self, earlier: &Gesture, earlier_lives: bool, namesakes: &[Element]) -> bool {
+    pub fn repeats(&self, earlier: &Gesture, earlier_exists: bool, namesakes: &[Element]) -> bool {
         let is_same_target = match (&self.element, &earlier.element) {
-            (Some(this), Some(that)) if earlier_lives => {
+            (Some(this), Some(that)) if earlier_exists => {
                 this == that
                     || self.name == earlier.name
                         && !self.row.is_empty()
                         && self.row == earlier.row
-                        && !self.has_twin(namesakes)
+                        && !self.has_identical_row(namesakes)
             }
             _ => self.name == earlier.name,
         };
@@ -84,7 +84,7 @@ impl Gesture {
             && !self.is_in_another_row(earlier, namesakes)
     }
 
-    fn has_twin(&self, namesakes: &[Element]) -> bool {
+    fn has_identical_row(&self, namesakes: &[Element]) -> bool {
         namesakes.iter().any(|other| Some(&other.id) != self.element.as_ref() && other.surroundings == self.row)
     }
 
@@ -133,13 +133,13 @@ pub fn only_showed(evidence: &Evidence, baseline: &Baseline, page: &PageStatus, 
     let opens = match baseline.kind {
         ActionKind::Disclose | ActionKind::Navigate => true,
         // A submit with no write may still have added to a list that the page sends later.
-        ActionKind::Submit => has_dialog || baseline.has_left(page) && !baseline.is_new_document(page),
+        ActionKind::Submit => has_dialog || baseline.has_changed_route(page) && !baseline.is_new_document(page),
         ActionKind::Type | ActionKind::Edit => false,
         ActionKind::Other => {
             has_dialog
                 || page.changes.offered > 0
                 || evidence.shows_text && !changes_a_count(page)
-                || baseline.has_left(page)
+                || baseline.has_changed_route(page)
         }
     };
     opens && !has_kept && (has_dialog || !was_risky)

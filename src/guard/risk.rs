@@ -2,8 +2,8 @@
 
 mod address;
 mod control;
+mod icon;
 mod name;
-mod picture;
 mod price;
 #[cfg(test)]
 mod tests;
@@ -51,7 +51,7 @@ impl Risk {
     /// The risk of answering yes to this question.
     pub fn of_question(question: &str) -> Option<Risk> {
         let question = Name::of_question(question);
-        let priced = || price::is_named(&question).then_some(Risk::Pays);
+        let priced = || price::has_price(&question).then_some(Risk::Pays);
         let lasting = || question.has(List::Lasting).then_some(Risk::Deletes);
         question.risk().or_else(priced).or_else(lasting).filter(|_| !question.has(List::Cookies))
     }

@@ -1,27 +1,30 @@
 //! A run's secrets: which sites each may be typed into, and how their values are redacted from all other text.
 
+mod fragment;
+mod matcher;
+
 use std::cell::{OnceCell, RefCell};
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 
-use super::echo::{self, Extent, Letter, Needle};
-use super::{Secret, binding, fragment, site};
+use super::{Secret, binding, site};
 use crate::language::{self, HIDDEN_TEXT, Private};
 use crate::page::words::contains_words;
+use matcher::{Coverage, Matcher, SourceChar};
 
 /// Replaces part of a value. It differs from the placeholder, or a field that cut a secret short would pass read-back.
-const PART: &str = "(part of a hidden value)";
-const MOST_SPELLINGS: usize = 64;
+const PARTIAL_LABEL: &str = "(part of a hidden value)";
+const MAX_SPELLINGS: usize = 64;
 /// A shorter value is not searched for in other text, unless it is a declared secret.
-const SHORTEST_SOUGHT: usize = 3;
+const MIN_SEARCH_LENGTH: usize = 3;
 /// Screenshot masks match inside words, so a shorter value would black out much of a page.
-const SHORTEST_MASKED: usize = 4;
+const MIN_MASK_LENGTH: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
     Declared,
     /// Written in an objective or in the user's answer.
-    Spelled,
+    UserText,
     /// The password of a `user:password@host` URL in an objective. It must be put back into that URL.
     Login,
     Variable,
@@ -31,21 +34,21 @@ enum Source {
     },
 }
 
-struct Kept {
+struct Entry {
     secret: Secret,
     source: Source,
     /// The text that replaces the value.
     label: String,
-    needles: Vec<Needle>,
+    matchers: Vec<Matcher>,
     /// The value is unlikely to be on a page by chance.
     is_distinctive: bool,
 }
 
-impl Kept {
+impl Entry {
     /// Whether it is redacted from all that the page reports, so that the run sees only its placeholder. Other values
     /// are redacted only on output, because removing `1234` or `admin` from the page would change what steps find.
-    fn is_veiled(&self) -> bool {
-        self.source == Source::Declared || self.source == Source::Spelled && self.is_distinctive
+    fn is_placeholder_only(&self) -> bool {
+        self.source == Source::Declared || self.source == Source::UserText && self.is_distinctive
     }
 
     fn is_named(&self) -> bool {
@@ -62,18 +65,18 @@ pub struct Carried {
     /// The user did not declare it or choose its site, so they may be asked to allow another site.
     pub is_inferred: bool,
     /// The user bound it to a site other than the run's, such as an embedded form's.
-    pub is_for_elsewhere: bool,
+    pub is_for_other_site: bool,
 }
 
 #[derive(Default)]
 pub struct Secrets {
-    kept: RefCell<Vec<Kept>>,
+    entries: RefCell<Vec<Entry>>,
     /// The site that the run started on.
     home: OnceCell<String>,
     /// Other sites that undeclared secrets may be typed into.
-    welcome: RefCell<Vec<String>>,
+    other_sites: RefCell<Vec<String>>,
     /// The user's words that are not secret. If a password equals the user name, hiding both would give it away.
-    open_words: RefCell<String>,
+    public_text: RefCell<String>,
     /// Each value, and each form in which a page has displayed one.
     spellings: RefCell<Vec<String>>,
 }
@@ -81,13 +84,13 @@ pub struct Secrets {
 impl Secrets {
     pub fn new(declared: &[Secret]) -> Self {
         let secrets = Secrets::default();
-        declared.iter().for_each(|secret| secrets.keep(secret.clone(), Source::Declared));
+        declared.iter().for_each(|secret| secrets.register(secret.clone(), Source::Declared));
         secrets
     }
 
     /// Whether there are no secrets.
     pub fn is_empty(&self) -> bool {
-        self.kept.borrow().is_empty()
+        self.entries.borrow().is_empty()
     }
 
     /// The names that a placeholder can use.
@@ -99,25 +102,29 @@ impl Secrets {
     }
 
     pub fn named_values(&self) -> Vec<(String, String)> {
-        let kept = self.kept.borrow();
-        kept.iter().filter(|kept| kept.is_named()).map(|k| (k.secret.name.clone(), k.secret.value.clone())).collect()
+        let entries = self.entries.borrow();
+        entries
+            .iter()
+            .filter(|entry| entry.is_named())
+            .map(|k| (k.secret.name.clone(), k.secret.value.clone()))
+            .collect()
     }
 
     pub fn has_names(&self) -> bool {
-        self.kept.borrow().iter().any(Kept::is_named)
+        self.entries.borrow().iter().any(Entry::is_named)
     }
 
     pub fn knows(&self, name: &str) -> bool {
-        self.kept.borrow().iter().any(|kept| kept.is_named() && kept.secret.name == name)
+        self.entries.borrow().iter().any(|entry| entry.is_named() && entry.secret.name == name)
     }
 
     /// The value of a secret that the run fills in itself, like a variable, because it is not redacted from the page.
     pub fn unveiled(&self, name: &str) -> Option<String> {
-        let kept = self.kept.borrow();
-        let kept = kept
+        let entries = self.entries.borrow();
+        let entry = entries
             .iter()
-            .find(|kept| matches!(kept.source, Source::Spelled | Source::Login) && kept.secret.name == name)?;
-        (!kept.is_veiled()).then(|| kept.secret.value.clone())
+            .find(|entry| matches!(entry.source, Source::UserText | Source::Login) && entry.secret.name == name)?;
+        (!entry.is_placeholder_only()).then(|| entry.secret.value.clone())
     }
 
     /// Registers the passwords and card details written in the user's text, and returns the text with placeholders.
@@ -126,8 +133,8 @@ impl Secrets {
         let is_taken = |name: &str| is_variable(name) || language::placeholders(text).iter().any(|used| used == name);
         language::replace_spelled(text, &mut |value, kind| {
             let name = self.adopt(value, kind, &is_taken);
-            let mut kept = self.kept.borrow_mut();
-            let login = kept.iter_mut().find(|kept| kept.source == Source::Spelled && kept.secret.name == name);
+            let mut entries = self.entries.borrow_mut();
+            let login = entries.iter_mut().find(|entry| entry.source == Source::UserText && entry.secret.name == name);
             login.filter(|_| text.contains(&format!(":{value}@"))).into_iter().for_each(|it| it.source = Source::Login);
             name
         })
@@ -139,8 +146,9 @@ impl Secrets {
             return name;
         }
         let name = kind.free_name(&|name| is_taken(name) || self.knows(name));
-        let keep = |name, value: &str| self.keep(Secret { name, value: value.into(), host: None }, Source::Spelled);
-        keep(name.clone(), value);
+        let register =
+            |name, value: &str| self.register(Secret { name, value: value.into(), host: None }, Source::UserText);
+        register(name.clone(), value);
         // Many forms have separate fields for the month and the year.
         if let (Private::CardExpiry, Some((month, year))) = (kind, value.split_once(['/', '-', '.'])) {
             let year = &year[year.len().saturating_sub(2)..];
@@ -148,7 +156,7 @@ impl Secrets {
             for (part, value) in
                 [("MM", format!("{:0>2}", month.trim())), ("YY", year.into()), ("YYYY", format!("20{year}"))]
             {
-                keep(format!("{name}_{part}"), &value);
+                register(format!("{name}_{part}"), &value);
             }
         }
         name
@@ -157,54 +165,56 @@ impl Secrets {
     /// Registers a variable's value if it is a password or a card detail.
     pub fn note_variable(&self, name: &str, value: &str) {
         if Private::in_variable(name, value).is_some() && !self.knows(name) && !value.contains("{{") {
-            self.keep(Secret { name: name.into(), value: value.into(), host: None }, Source::Variable);
+            self.register(Secret { name: name.into(), value: value.into(), host: None }, Source::Variable);
         }
     }
 
     /// Registers text that is typed into a password or card field.
     pub fn note_typed(&self, text: &str, kind: Private, model_knows: bool) {
-        let is_known = self.kept.borrow().iter().any(|kept| kept.secret.value == text);
+        let is_known = self.entries.borrow().iter().any(|entry| entry.secret.value == text);
         if !is_known && !language::is_only_placeholders(text) {
             let secret = Secret { name: kind.free_name(&|_| false), value: text.into(), host: None };
-            self.keep(secret, Source::Typed { model_knows });
+            self.register(secret, Source::Typed { model_knows });
         }
     }
 
     /// Records that the user gave this text to the model, so typed values in it need not be hidden from the model.
     pub fn told(&self, text: &str) {
-        for kept in self.kept.borrow_mut().iter_mut().filter(|k| !k.is_named() && text.contains(&k.secret.value)) {
-            kept.source = Source::Typed { model_knows: true };
+        for entry in self.entries.borrow_mut().iter_mut().filter(|k| !k.is_named() && text.contains(&k.secret.value)) {
+            entry.source = Source::Typed { model_knows: true };
         }
     }
 
     pub fn said_openly(&self, text: &str) {
-        let mut open_words = self.open_words.borrow_mut();
-        if !open_words.contains(text) {
-            open_words.extend([text, "\n"]);
+        let mut public_text = self.public_text.borrow_mut();
+        if !public_text.contains(text) {
+            public_text.extend([text, "\n"]);
         }
     }
 
-    fn keep(&self, secret: Secret, source: Source) {
+    fn register(&self, secret: Secret, source: Source) {
         let value = secret.value.trim();
         let chars: Vec<char> = value.chars().collect();
-        let (is_declared, is_distinctive) = (source == Source::Declared, echo::is_distinctive(&chars));
-        let is_ordinary =
-            || chars.len() < SHORTEST_SOUGHT || value == "password" || contains_words(&self.open_words.borrow(), value);
-        let mut needles = vec![];
+        let (is_declared, is_distinctive) = (source == Source::Declared, matcher::is_distinctive(&chars));
+        let is_ordinary = || {
+            chars.len() < MIN_SEARCH_LENGTH || value == "password" || contains_words(&self.public_text.borrow(), value)
+        };
+        let mut matchers = vec![];
         if !value.is_empty() && (is_declared || is_distinctive || !is_ordinary()) {
             let encoded = (secret.value.len() >= 8).then(|| BASE64_STANDARD_NO_PAD.encode(&secret.value));
             let forms = [value.to_owned(), value.replace(' ', "+")].into_iter().chain(encoded);
-            needles =
-                forms.map(|form| if is_declared { Needle::new(&form) } else { Needle::cautious(&form) }).collect();
-            if is_declared || chars.len() >= SHORTEST_MASKED {
+            matchers = forms
+                .map(|form| if is_declared { Matcher::new(&form) } else { Matcher::for_undeclared(&form) })
+                .collect();
+            if is_declared || chars.len() >= MIN_MASK_LENGTH {
                 self.spellings.borrow_mut().push(secret.value.clone());
             }
         }
         let is_typed = matches!(source, Source::Typed { .. });
         let label = if is_typed { HIDDEN_TEXT.into() } else { format!("{{{{{}}}}}", secret.name) };
-        let mut kept = self.kept.borrow_mut();
-        kept.retain(|kept| kept.is_named() || kept.secret.value != secret.value);
-        kept.push(Kept { secret, source, label, needles, is_distinctive });
+        let mut entries = self.entries.borrow_mut();
+        entries.retain(|entry| entry.is_named() || entry.secret.value != secret.value);
+        entries.push(Entry { secret, source, label, matchers, is_distinctive });
     }
 
     /// Sets the site for secrets that have no host of their own. Only the first web address counts.
@@ -216,60 +226,62 @@ impl Secrets {
 
     /// Allows undeclared secrets to be typed into this address's site too.
     pub fn welcome(&self, address: &str) {
-        self.welcome.borrow_mut().extend(binding::of_address(address));
+        self.other_sites.borrow_mut().extend(binding::of_address(address));
     }
 
     /// Allows undeclared secrets to be typed into every site that the user's text names.
     pub fn welcome_sites_in(&self, text: &str) {
-        self.welcome.borrow_mut().extend(site::sites_in(text));
+        self.other_sites.borrow_mut().extend(site::sites_in(text));
         let words = text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
         words.filter(|word| word.contains("://")).for_each(|address| self.welcome(address));
     }
 
     /// The name of the first placeholder in the text whose value the run never sees.
     pub fn named_in(&self, text: &str) -> Option<String> {
-        let is_veiled = |name: &String| self.kept.borrow().iter().any(|k| k.is_veiled() && k.secret.name == *name);
-        language::placeholders(text).into_iter().find(is_veiled)
+        let is_placeholder_only =
+            |name: &String| self.entries.borrow().iter().any(|k| k.is_placeholder_only() && k.secret.name == *name);
+        language::placeholders(text).into_iter().find(is_placeholder_only)
     }
 
     /// The secrets that typing this text would give to a page.
     pub fn carried_by(&self, text: &str) -> Vec<Carried> {
-        let (kept, names) = (self.kept.borrow(), language::placeholders(text));
-        let is_carried = |kept: &&Kept| {
+        let (entries, names) = (self.entries.borrow(), language::placeholders(text));
+        let is_carried = |entry: &&Entry| {
             // An ordinary word that happens to equal a secret's value does not count.
-            let counts = kept.is_distinctive || kept.is_named() && !kept.is_veiled();
-            kept.is_veiled() && names.contains(&kept.secret.name) || counts && self.hide(text, &[kept]) != text
+            let counts = entry.is_distinctive || entry.is_named() && !entry.is_placeholder_only();
+            entry.is_placeholder_only() && names.contains(&entry.secret.name)
+                || counts && self.hide(text, &[entry]) != text
         };
-        let carried = |kept: &Kept| Carried {
-            name: kept.secret.name.clone(),
-            title: match kept.is_named() {
-                true => format!("the secret {}", kept.secret.name),
+        let carried = |entry: &Entry| Carried {
+            name: entry.secret.name.clone(),
+            title: match entry.is_named() {
+                true => format!("the secret {}", entry.secret.name),
                 false => "what went into a password or card field".into(),
             },
-            is_inferred: kept.source != Source::Declared,
-            is_for_elsewhere: kept
+            is_inferred: entry.source != Source::Declared,
+            is_for_other_site: entry
                 .secret
                 .host
                 .as_ref()
                 .zip(self.home.get())
                 .is_some_and(|(host, home)| !site::is_on(home, host)),
         };
-        kept.iter().filter(is_carried).map(carried).collect()
+        entries.iter().filter(is_carried).map(carried).collect()
     }
 
     /// Whether an undeclared secret may be typed into this origin without asking.
     pub fn is_welcome(&self, origin: &str) -> bool {
         let home = self.home.get().map(String::as_str);
-        let welcome = self.welcome.borrow();
-        home.into_iter().chain(welcome.iter().map(String::as_str)).any(|site| binding::admits(site, origin, home))
+        let other_sites = self.other_sites.borrow();
+        home.into_iter().chain(other_sites.iter().map(String::as_str)).any(|site| binding::admits(site, origin, home))
     }
 
     /// Why this text must not be typed into a frame of this origin, if it must not.
     pub fn objection(&self, text: &str, origin: Option<&str>) -> Option<String> {
-        let kept = self.kept.borrow();
+        let entries = self.entries.borrow();
         language::placeholders(text).into_iter().find_map(|name| {
-            let namesakes = kept.iter().filter(|kept| kept.source == Source::Declared && kept.secret.name == name);
-            if namesakes.clone().next().is_none() || namesakes.clone().any(|kept| self.admits(kept, origin)) {
+            let namesakes = entries.iter().filter(|entry| entry.source == Source::Declared && entry.secret.name == name);
+            if namesakes.clone().next().is_none() || namesakes.clone().any(|entry| self.admits(entry, origin)) {
                 return None;
             }
             let there = origin.and_then(binding::of_address);
@@ -286,22 +298,23 @@ impl Secrets {
         })
     }
 
-    fn admits(&self, kept: &Kept, origin: Option<&str>) -> bool {
+    fn admits(&self, entry: &Entry, origin: Option<&str>) -> bool {
         let home = self.home.get().map(String::as_str);
-        origin.zip(kept.secret.host.as_deref().or(home)).is_some_and(|(origin, to)| binding::admits(to, origin, home))
+        origin.zip(entry.secret.host.as_deref().or(home)).is_some_and(|(origin, to)| binding::admits(to, origin, home))
     }
 
     /// Where several secrets share a name, selects the one whose binding best matches this origin.
     pub fn pick_for(&self, origin: Option<&str>) {
-        let closeness = |kept: &Kept| self.admits(kept, origin).then(|| kept.secret.host.as_ref().map(String::len));
-        self.kept.borrow_mut().sort_by_key(|kept| std::cmp::Reverse(closeness(kept)));
+        let closeness = |entry: &Entry| self.admits(entry, origin).then(|| entry.secret.host.as_ref().map(String::len));
+        self.entries.borrow_mut().sort_by_key(|entry| std::cmp::Reverse(closeness(entry)));
     }
 
     /// Replaces placeholders with their values, for text that goes to the page.
     pub fn reveal(&self, text: &str) -> String {
-        let kept = self.kept.borrow();
-        let value =
-            |name: &str| kept.iter().find(|k| k.is_veiled() && k.secret.name == name).map(|k| k.secret.value.clone());
+        let entries = self.entries.borrow();
+        let value = |name: &str| {
+            entries.iter().find(|k| k.is_placeholder_only() && k.secret.name == name).map(|k| k.secret.value.clone())
+        };
         self.restore(&language::fill(text, &value))
     }
 
@@ -312,22 +325,24 @@ impl Secrets {
 
     /// Redacts text that comes from the page. A `{{NAME}}` in it is escaped, so that it cannot pose as a placeholder.
     pub fn veil(&self, text: &str) -> String {
-        self.hide_those(&language::defuse(text, &|name| self.knows(name)), Kept::is_veiled)
+        self.hide_where(&language::defuse(text, &|name| self.knows(name)), Entry::is_placeholder_only)
     }
 
     /// Redacts text that a step looks for, so that it matches redacted page text. A partial value is left unchanged.
     pub fn as_seen(&self, text: &str) -> String {
-        Some(self.hide_those(text, Kept::is_veiled)).filter(|seen| !seen.contains(PART)).unwrap_or(text.to_owned())
+        Some(self.hide_where(text, Entry::is_placeholder_only))
+            .filter(|seen| !seen.contains(PARTIAL_LABEL))
+            .unwrap_or(text.to_owned())
     }
 
     /// Redacts text that leaves the run. It removes every value, and any recognisable part of one.
     pub fn conceal(&self, text: &str) -> String {
-        self.conceal_those(text, |_| true)
+        self.conceal_where(text, |_| true)
     }
 
     /// Like [`Secrets::conceal`], but keeps the values that the model typed itself and may need again.
     pub fn conceal_from_model(&self, text: &str) -> String {
-        self.conceal_those(text, |kept| kept.source != Source::Typed { model_knows: true })
+        self.conceal_where(text, |entry| entry.source != Source::Typed { model_knows: true })
     }
 
     /// The texts to mask in a screenshot.
@@ -335,53 +350,54 @@ impl Secrets {
         self.spellings.borrow().clone()
     }
 
-    fn conceal_those(&self, text: &str, is_meant: fn(&Kept) -> bool) -> String {
-        let mut text = self.hide_those(text, is_meant);
-        for kept in self.kept.borrow().iter().filter(|kept| kept.is_distinctive && is_meant(kept)) {
-            for place in fragment::places(&fragment::core(&kept.secret.value), &text).into_iter().rev() {
+    fn conceal_where(&self, text: &str, include: fn(&Entry) -> bool) -> String {
+        let mut text = self.hide_where(text, include);
+        for entry in self.entries.borrow().iter().filter(|entry| entry.is_distinctive && include(entry)) {
+            for place in fragment::find_all(&fragment::alphanumerics(&entry.secret.value), &text).into_iter().rev() {
                 self.note_spelling(&text[place.clone()]);
-                text.replace_range(place, PART);
+                text.replace_range(place, PARTIAL_LABEL);
             }
         }
         text
     }
 
-    fn hide_those(&self, text: &str, is_meant: fn(&Kept) -> bool) -> String {
-        self.hide(text, &self.kept.borrow().iter().filter(|kept| is_meant(kept)).collect::<Vec<_>>())
+    fn hide_where(&self, text: &str, include: fn(&Entry) -> bool) -> String {
+        self.hide(text, &self.entries.borrow().iter().filter(|entry| include(entry)).collect::<Vec<_>>())
     }
 
-    fn hide(&self, text: &str, sought: &[&Kept]) -> String {
+    fn hide(&self, text: &str, sought: &[&Entry]) -> String {
         if sought.is_empty() {
             return text.to_owned();
         }
         // A URL inside a URL is encoded twice.
-        ["%", "%25"].into_iter().fold(self.replace(text, &echo::letters(text), sought), |text, percent| {
+        ["%", "%25"].into_iter().fold(self.replace(text, &matcher::source_chars(text), sought), |text, percent| {
             match text.contains(percent) {
-                true => self.replace(&text, &echo::decoded_letters(&text, percent), sought),
+                true => self.replace(&text, &matcher::decoded_chars(&text, percent), sought),
                 false => text,
             }
         })
     }
 
-    fn replace(&self, text: &str, letters: &[Letter], sought: &[&Kept]) -> String {
+    fn replace(&self, text: &str, source_chars: &[SourceChar], sought: &[&Entry]) -> String {
         let (mut concealed, mut index) = (String::with_capacity(text.len()), 0);
-        while let Some((_, bytes)) = letters.get(index) {
+        while let Some((_, bytes)) = source_chars.get(index) {
             let rest = &text[bytes.start..];
-            let standing = sought.iter().map(|kept| kept.label.as_str()).chain([PART]).find(|it| rest.starts_with(it));
-            let needles = sought.iter().flat_map(|kept| kept.needles.iter().map(move |needle| (kept, needle)));
-            let echoes = needles.filter_map(|(kept, needle)| Some((kept, needle.at(letters, index)?)));
+            let existing_label =
+                sought.iter().map(|entry| entry.label.as_str()).chain([PARTIAL_LABEL]).find(|it| rest.starts_with(it));
+            let matchers = sought.iter().flat_map(|entry| entry.matchers.iter().map(move |matcher| (entry, matcher)));
+            let matches = matchers.filter_map(|(entry, matcher)| Some((entry, matcher.at(source_chars, index)?)));
             // Take the longest match, because one value may contain another.
-            let best =
-                echoes.min_by_key(|(_, (length, extent))| (std::cmp::Reverse(*length), *extent != Extent::Whole));
-            index += match (standing, best) {
+            let best = matches
+                .min_by_key(|(_, (length, coverage))| (std::cmp::Reverse(*length), *coverage != Coverage::Whole));
+            index += match (existing_label, best) {
                 (Some(label), _) => {
                     concealed.push_str(label);
                     label.chars().count()
                 }
-                (None, Some((kept, (length, extent)))) => {
-                    concealed.push_str(if extent == Extent::Cut { PART } else { &kept.label });
-                    if kept.is_veiled() || length >= SHORTEST_MASKED {
-                        self.note_spelling(&text[bytes.start..letters[index + length - 1].1.end]);
+                (None, Some((entry, (length, coverage)))) => {
+                    concealed.push_str(if coverage == Coverage::Cut { PARTIAL_LABEL } else { &entry.label });
+                    if entry.is_placeholder_only() || length >= MIN_MASK_LENGTH {
+                        self.note_spelling(&text[bytes.start..source_chars[index + length - 1].1.end]);
                     }
                     length
                 }
@@ -396,7 +412,7 @@ impl Secrets {
 
     fn note_spelling(&self, spelling: &str) {
         let mut spellings = self.spellings.borrow_mut();
-        if spellings.len() < MOST_SPELLINGS && !spellings.iter().any(|known| known == spelling) {
+        if spellings.len() < MAX_SPELLINGS && !spellings.iter().any(|known| known == spelling) {
             spellings.push(spelling.to_owned());
         }
     }

@@ -9,7 +9,7 @@ use crate::page::Chord;
 
 const NAMED: &str = "Enter Tab Escape Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft \
     ArrowRight ContextMenu Control Shift Alt Meta F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12";
-const WEAK_NAMES: [(&str, &str); 14] = [
+const ALIASES: [(&str, &str); 14] = [
     ("space", " "),
     ("spacebar", " "),
     ("plus", "+"),
@@ -69,7 +69,7 @@ fn key(name: &str) -> Option<String> {
         return Some(name.to_owned());
     }
     let joined = name.replace(' ', "");
-    let mut spellings = NAMED.split(' ').map(|key| (key, key)).chain(WEAK_NAMES);
+    let mut spellings = NAMED.split(' ').map(|key| (key, key)).chain(ALIASES);
     spellings.find(|(spelling, _)| spelling.eq_ignore_ascii_case(&joined)).map(|(_, key)| key.to_owned())
 }
 

@@ -1,9 +1,9 @@
 //! Finds, fills and escapes `{{NAME}}` placeholders in text.
 
-const MOST_NAME_BYTES: usize = 100;
+const MAX_NAME_BYTES: usize = 100;
 
 pub fn is_variable_name(name: &str) -> bool {
-    (1..=MOST_NAME_BYTES).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+    (1..=MAX_NAME_BYTES).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
 }
 
 /// Replaces each `{{NAME}}` that `value` knows, in one pass, and leaves the others unchanged.
@@ -30,23 +30,23 @@ pub fn placeholders(text: &str) -> Vec<String> {
 }
 
 /// Escapes the selected placeholders with full-width braces, so that they are not filled in.
-pub fn defuse(text: &str, is_meant: &dyn Fn(&str) -> bool) -> String {
-    let (mut defused, mut rest) = (String::new(), text);
+pub fn defuse(text: &str, include: &dyn Fn(&str) -> bool) -> String {
+    let (mut escaped, mut rest) = (String::new(), text);
     while let Some((start, name, end)) = next(rest) {
-        match is_meant(name) {
-            true => defused += &format!("{}｛｛{}｝｝", &rest[..start], &rest[start + 2..end - 2]),
-            false => defused += &rest[..end],
+        match include(name) {
+            true => escaped += &format!("{}｛｛{}｝｝", &rest[..start], &rest[start + 2..end - 2]),
+            false => escaped += &rest[..end],
         }
         rest = &rest[end..];
     }
-    defused + rest
+    escaped + rest
 }
 
 /// Undoes [`defuse`].
-pub fn restore(text: &str, is_meant: &dyn Fn(&str) -> bool) -> String {
+pub fn restore(text: &str, include: &dyn Fn(&str) -> bool) -> String {
     let mut pieces = text.split("｛｛");
     let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |restored, piece| match piece.split_once("｝｝").filter(|(name, _)| is_meant(name.trim())) {
+    pieces.fold(first, |restored, piece| match piece.split_once("｝｝").filter(|(name, _)| include(name.trim())) {
         Some((name, rest)) => format!("{restored}{{{{{name}}}}}{rest}"),
         None => format!("{restored}｛｛{piece}"),
     })

@@ -53,15 +53,15 @@ fn point(tokens: &[Token]) -> Option<Target> {
 
 fn described(tokens: &[Token]) -> Parsed<Description> {
     if !tokens.iter().any(|token| token.is("near")) {
-        return thing(tokens);
+        return description_without_near(tokens);
     }
     around(tokens, "near", |what, near| {
-        Ok(Description { near: Some(some_text(near, "the text after near")?), ..thing(what)? })
+        Ok(Description { near: Some(some_text(near, "the text after near")?), ..description_without_near(what)? })
     })
 }
 
 /// Parses `[the] [ordinal] [role] [name] [role]`.
-fn thing(tokens: &[Token]) -> Parsed<Description> {
+fn description_without_near(tokens: &[Token]) -> Parsed<Description> {
     let (article, tokens) = after(tokens, "the").map_or((false, tokens), |rest| (true, rest));
     let (ordinal, rest) = ordinal(tokens)?;
     let name = |tokens: &[Token]| some_text(tokens, "the name").map(Some);
@@ -114,8 +114,8 @@ fn role(token: &Token) -> Option<String> {
 }
 
 fn reads_as_name(token: &Token) -> bool {
-    let shouted = token.word().is_some_and(|word| !word.contains(char::is_lowercase));
-    token.is("search") || (token.is(ALSO_NAMES) && token.is_capitalised() && !shouted)
+    let is_upper_case = token.word().is_some_and(|word| !word.contains(char::is_lowercase));
+    token.is("search") || (token.is(ALSO_NAMES) && token.is_capitalised() && !is_upper_case)
 }
 
 /// Parses the role beside a quoted name. `field` means any kind of input, so it gives no role.

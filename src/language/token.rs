@@ -16,9 +16,9 @@ const TASK_WORDS: &str = "the a an my your our its their his her me it them this
     every each any some something anything anywhere random is are was were has have shows says looks contains should \
     appears twice again times after before below above under beside inside cheapest best newest oldest latest lowest \
     highest largest smallest biggest nearest closest earliest fastest shortest longest most least";
-const MOST_BARE_WORDS: usize = 5;
+const MAX_BARE_WORDS: usize = 5;
 /// More than any plain sentence has. The rest becomes one token, which limits the work on a long sentence.
-const MOST_TOKENS: usize = 48;
+const MAX_TOKENS: usize = 48;
 
 impl Token<'_> {
     pub(super) fn word(&self) -> Option<&str> {
@@ -44,7 +44,7 @@ pub(super) fn tokens(sentence: &str) -> Parsed<Vec<Token<'_>>> {
     }
     let (mut found, mut rest) = (vec![], without_full_stop(sentence.trim()));
     while !rest.is_empty() {
-        let length = if found.len() == MOST_TOKENS {
+        let length = if found.len() == MAX_TOKENS {
             found.push(Token::Word(rest));
             rest.len()
         } else if let Some(length) = quoted_length(rest, &[',', ';', '.']) {
@@ -74,7 +74,7 @@ fn without_full_stop(sentence: &str) -> &str {
 /// do the quotes in `//a[@id="x"]`.
 pub(crate) fn quoted_length(text: &str, marks: &[char]) -> Option<usize> {
     let opener = text.chars().next()?;
-    let (closers, stand_ins): (&[char], &[char]) = match opener {
+    let (closers, fallbacks): (&[char], &[char]) = match opener {
         '"' => (&['"'], &['”']),
         '“' | '”' => (&['”'], &['"', '“']),
         '„' => (&['“', '”'], &['"']),
@@ -83,7 +83,7 @@ pub(crate) fn quoted_length(text: &str, marks: &[char]) -> Option<usize> {
         _ => return None,
     };
     let ends_word = |rest: &str| rest.trim_start_matches(marks).chars().next().is_none_or(char::is_whitespace);
-    [closers, stand_ins].into_iter().find_map(|closers| {
+    [closers, fallbacks].into_iter().find_map(|closers| {
         let mut characters = text.char_indices().skip(1);
         while let Some((at, character)) = characters.next() {
             let end = at + character.len_utf8();
@@ -150,8 +150,8 @@ pub(super) fn text(tokens: &[Token]) -> Parsed<String> {
     if let [Token::Quoted(text)] = tokens {
         return Ok(text.clone());
     }
-    let words: Option<Vec<&str>> = tokens.iter().take(MOST_BARE_WORDS + 1).map(Token::word).collect();
-    let words = words.filter(|words| (1..=MOST_BARE_WORDS).contains(&words.len())).ok_or(SentenceError::FreeForm)?;
+    let words: Option<Vec<&str>> = tokens.iter().take(MAX_BARE_WORDS + 1).map(Token::word).collect();
+    let words = words.filter(|words| (1..=MAX_BARE_WORDS).contains(&words.len())).ok_or(SentenceError::FreeForm)?;
     // A capital A is a name, as in `Plan A`.
     let describes = |word: &&str| *word != "A" && TASK_WORDS.split(' ').any(|task| task.eq_ignore_ascii_case(word));
     let breaks_off = |word: &&str| word.ends_with([',', ';', '"', '”']);

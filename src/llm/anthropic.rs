@@ -15,11 +15,11 @@ pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt
     let content: Vec<Value> = image.into_iter().chain([json!({"type": "text", "text": prompt.text})]).collect();
     let mut body = json!({
         "model": connection.model,
-        "max_tokens": prompt.cap,
+        "max_tokens": prompt.max_tokens,
         "system": prompt.system,
         "messages": [{"role": "user", "content": content}],
     });
-    if dialect.extras && prompt.recurs {
+    if dialect.extras && prompt.is_cacheable {
         body["system"] = json!([{"type": "text", "text": prompt.system, "cache_control": {"type": "ephemeral"}}]);
     }
     if dialect.effort {
@@ -29,7 +29,7 @@ pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt
         body["output_config"]["format"] = json!({"type": "json_schema", "schema": schema});
     }
 
-    let (version, key) = match dialect.older {
+    let (version, key) = match dialect.legacy {
         false => ("2026-10-21", connection.key.as_ref().map(|key| ("authorization", format!("Bearer {key}")))),
         true => ("2023-06-01", connection.key.clone().map(|key| ("x-api-key", key))),
     };
@@ -78,7 +78,7 @@ mod tests {
     }
 
     #[test]
-    fn a_reply_that_did_not_run_its_course_is_marked() {
+    fn a_cut_off_or_refused_reply_is_marked() {
         let stop = |reason| reply(&json!({"content": [], "stop_reason": reason})).unwrap().stop;
         assert_eq!(stop("max_tokens"), Stop::CutOff);
         assert_eq!(stop("schema_enforcement_failed"), Stop::CutOff);

@@ -17,7 +17,7 @@ pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt
         "model": connection.model,
         "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": content}],
     });
-    body[if dialect.older { "max_tokens" } else { "max_completion_tokens" }] = prompt.cap.into();
+    body[if dialect.legacy { "max_tokens" } else { "max_completion_tokens" }] = prompt.max_tokens.into();
     if dialect.effort {
         body["reasoning_effort"] = "low".into();
     }
@@ -45,7 +45,7 @@ pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt
 }
 
 /// Whether the model accepts `reasoning_effort`. Older families reject it.
-pub(super) fn reasons(model: &str) -> bool {
+pub(super) fn accepts_effort(model: &str) -> bool {
     let generation = |family| model.strip_prefix(family)?.chars().next()?.to_digit(10);
     generation("gpt-") >= Some(5) || generation("o").is_some() || generation("gemini-") >= Some(3)
 }
@@ -76,12 +76,12 @@ mod tests {
 
     #[test]
     fn only_reasoning_models_are_told_an_effort() {
-        assert!(["gpt-6.1-terra", "o4-mini", "gemini-4-neon"].into_iter().all(reasons));
-        assert!(!["gpt-4o", "gpt-4.1", "olmo", "gemma4", ""].into_iter().any(reasons));
+        assert!(["gpt-6.1-terra", "o4-mini", "gemini-4-neon"].into_iter().all(accepts_effort));
+        assert!(!["gpt-4o", "gpt-4.1", "olmo", "gemma4", ""].into_iter().any(accepts_effort));
     }
 
     #[test]
-    fn a_reply_that_did_not_run_its_course_is_marked() {
+    fn a_cut_off_or_refused_reply_is_marked() {
         let stop =
             |message, reason| reply(&json!({"choices": [{"message": message, "finish_reason": reason}]})).unwrap().stop;
         assert_eq!(stop(json!({"content": null}), "length"), Stop::CutOff);

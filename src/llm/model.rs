@@ -16,7 +16,7 @@ const HOSTED_TIMEOUT: Millis = 120_000;
 /// A local model may have to be loaded first, and may run without a graphics card.
 const LOCAL_TIMEOUT: Millis = 300_000;
 const RETRIES: u32 = 2;
-const LONGEST_PAUSE: Millis = 60_000;
+const MAX_PAUSE: Millis = 60_000;
 
 pub struct Model {
     connection: Connection,
@@ -26,13 +26,13 @@ pub struct Model {
 impl Model {
     pub fn new(settings: &ModelSettings) -> Result<Self, ModelError> {
         let connection = settings.connection().map_err(ModelError)?;
-        let (effort, older) = match connection.provider {
+        let (effort, legacy) = match connection.provider {
             Provider::Anthropic => (true, false),
-            Provider::OpenAi | Provider::Azure => (chat::reasons(&connection.model), false),
-            Provider::Gemini => (chat::reasons(&connection.model), true),
+            Provider::OpenAi | Provider::Azure => (chat::accepts_effort(&connection.model), false),
+            Provider::Gemini => (chat::accepts_effort(&connection.model), true),
             _ => (false, true),
         };
-        Ok(Model { connection, dialect: Cell::new(Dialect { schema: true, effort, extras: true, older }) })
+        Ok(Model { connection, dialect: Cell::new(Dialect { schema: true, effort, extras: true, legacy }) })
     }
 
     pub fn name(&self) -> &str {
@@ -47,7 +47,7 @@ impl Model {
         clock: &dyn Clock,
         on_retry: &dyn Fn(String),
     ) -> Result<Completion, ModelError> {
-        if let Some(schema) = prompt.schema.as_ref().filter(|_| prompt.callers_schema) {
+        if let Some(schema) = prompt.schema.as_ref().filter(|_| prompt.has_callers_schema) {
             // No answer could fit an invalid schema, so no request is spent on one.
             Validator::new(schema).map_err(ModelError)?;
         }
@@ -57,18 +57,18 @@ impl Model {
             let Rejection { message, next } = match self.post(prompt, dialect, http, clock).await {
                 Ok(reply) => {
                     // The server may reject a caller's schema and still accept ours.
-                    let schema = if prompt.callers_schema { self.dialect.get().schema } else { dialect.schema };
+                    let schema = if prompt.has_callers_schema { self.dialect.get().schema } else { dialect.schema };
                     self.dialect.set(Dialect { schema, ..dialect });
                     return Ok(reply);
                 }
                 Err(rejection) => rejection,
             };
             match next {
-                Next::Rephrase(plainer) if !tried.contains(&plainer) => {
-                    dialect = plainer;
-                    tried.push(plainer);
+                Next::Simplify(simpler) if !tried.contains(&simpler) => {
+                    dialect = simpler;
+                    tried.push(simpler);
                 }
-                Next::Retry(asked) if retries < RETRIES && asked <= Some(LONGEST_PAUSE) => {
+                Next::Retry(asked) if retries < RETRIES && asked <= Some(MAX_PAUSE) => {
                     let full: Millis = 500 << retries;
                     let pause = asked.unwrap_or(full - clock.now() % (full / 4));
                     retries += 1;
@@ -91,15 +91,15 @@ impl Model {
         let is_messages = connection.provider == Provider::Anthropic;
         let request = if is_messages { anthropic::request } else { chat::request }(connection, dialect, prompt);
         let timeout = if connection.is_local() { LOCAL_TIMEOUT } else { HOSTED_TIMEOUT };
-        let passing = |message| Rejection { message, next: Next::Retry(None) };
+        let retryable = |message| Rejection { message, next: Next::Retry(None) };
 
         let answer = within(clock, timeout, http.post(&request)).await.ok_or_else(|| {
             let waited = words::duration(timeout);
-            passing(format!("{server} did not answer within {waited}. Try again, or choose a faster model"))
+            retryable(format!("{server} did not answer within {waited}. Try again, or choose a faster model"))
         })?;
         let mut answer = answer.map_err(|cause| {
             let cause = self.without_key(cause);
-            passing(format!("{server} could not be reached ({cause}). Check the endpoint, and that the server is up"))
+            retryable(format!("{server} could not be reached ({cause}). Check the endpoint, and that the server is up"))
         })?;
         if answer.body.len() > LARGEST_REPLY {
             let message = format!("{server} sent more than 1 MB, which no reply needs. Check the endpoint");
@@ -165,7 +165,7 @@ mod tests {
     }
 
     #[test]
-    fn what_no_retry_mends_is_asked_once_and_comes_with_its_remedy() {
+    fn a_permanent_error_is_not_retried_and_comes_with_its_remedy() {
         let spend_limit = json!({"error": {"message": "x", "details": {"error_code": "enforced_spend_limit_reached"}}});
         let cases = [
             (Provider::OpenAi, error(401, "Incorrect API key provided: plum-***"), "OPENAI_API_KEY"),

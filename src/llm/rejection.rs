@@ -22,35 +22,35 @@ pub(super) enum Next {
     GiveUp,
     /// Retry after the delay that the server asked for, if any.
     Retry(Option<Millis>),
-    Rephrase(Dialect),
+    Simplify(Dialect),
 }
 
 /// An error, taken out of the various JSON envelopes that servers use.
-struct Complaint {
+struct ServerError {
     status: u16,
-    said: String,
+    detail: String,
     /// The whole error in lower case, including codes and parameter names.
-    whole: String,
+    lower_case: String,
 }
 
-impl Complaint {
+impl ServerError {
     fn new(reply: &HttpReply) -> Self {
         let body: Value = serde_json::from_str(&reply.body).unwrap_or_default();
         let body = body.get(0).unwrap_or(&body);
         let error = body.get("error").unwrap_or(body);
-        let said = [&error["message"], error, &error["detail"]].into_iter().find_map(Value::as_str);
+        let detail = [&error["message"], error, &error["detail"]].into_iter().find_map(Value::as_str);
         let unwrapped = if reply.body.trim_start().starts_with('<') { "" } else { &reply.body };
         // OpenRouter sends errors with status 200, and the real status in the body.
         let inner = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
-        Complaint {
+        ServerError {
             status: inner.filter(|_| reply.status == 200).unwrap_or(reply.status),
-            said: words::clip(said.unwrap_or(unwrapped), 300),
-            whole: if error.is_null() { unwrapped.to_lowercase() } else { error.to_string().to_lowercase() },
+            detail: words::clip(detail.unwrap_or(unwrapped), 300),
+            lower_case: if error.is_null() { unwrapped.to_lowercase() } else { error.to_string().to_lowercase() },
         }
     }
 
     fn mentions(&self, parts: &[&str]) -> bool {
-        parts.iter().any(|part| self.whole.contains(part))
+        parts.iter().any(|part| self.lower_case.contains(part))
     }
 
     fn is_about_images(&self) -> bool {
@@ -64,106 +64,113 @@ impl Complaint {
     }
 
     /// The dialect without the optional fields that the error names. None if it names none.
-    fn rephrase(&self, dialect: Dialect) -> Option<Dialect> {
+    fn simplified_dialect(&self, dialect: Dialect) -> Option<Dialect> {
         let schema = ["response_format", "schema", "output_config.format", "structured", "grammar", "parser"];
-        let mut plainer = dialect;
-        plainer.schema &= !self.mentions(&schema) && !self.mentions(&["requested parameters"]);
-        plainer.effort &= !self.mentions(&["effort", "thinking"]);
-        plainer.extras &= !self.mentions(&["store", "cache_control"]);
-        plainer.older |= self.mentions(&["anthropic-version"]);
-        plainer.older ^= self.mentions(&["max_completion_tokens"]);
-        (plainer != dialect).then_some(plainer)
+        let mut simpler = dialect;
+        simpler.schema &= !self.mentions(&schema) && !self.mentions(&["requested parameters"]);
+        simpler.effort &= !self.mentions(&["effort", "thinking"]);
+        simpler.extras &= !self.mentions(&["store", "cache_control"]);
+        simpler.legacy |= self.mentions(&["anthropic-version"]);
+        simpler.legacy ^= self.mentions(&["max_completion_tokens"]);
+        (simpler != dialect).then_some(simpler)
     }
 }
 
 pub(super) fn read(reply: &HttpReply, connection: &Connection, dialect: Dialect) -> Rejection {
-    let complaint = Complaint::new(reply);
-    let (server, model, status) = (connection.title(), &connection.model, complaint.status);
-    let said = match complaint.said.as_str() {
+    let server_error = ServerError::new(reply);
+    let (server, model, status) = (connection.title(), &connection.model, server_error.status);
+    let detail = match server_error.detail.as_str() {
         "" => format!("HTTP {status}"),
-        said => format!("HTTP {status}: {said}"),
+        detail => format!("HTTP {status}: {detail}"),
     };
     let header = |name: &str| reply.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.trim());
     let wait = |name, unit: f64| header(name)?.parse::<f64>().ok().map(|count| (count * unit) as Millis);
     let retry = || Next::Retry(wait("retry-after-ms", 1.0).or(wait("retry-after", 1000.0)));
     let is_local_refusal =
-        connection.provider == Provider::Ollama || connection.is_local() && complaint.said.is_empty();
-    let spent = ["insufficient_quota", "spend_limit", "credit balance", "credit_balance", "usage limits"];
+        connection.provider == Provider::Ollama || connection.is_local() && server_error.detail.is_empty();
+    let out_of_credit = ["insufficient_quota", "spend_limit", "credit balance", "credit_balance", "usage limits"];
     let overflow = ["context size", "context length", "context_length", "context window", "prompt is too long"];
 
     let (message, next) = match status {
-        401 if complaint.mentions(&["cors"]) => (
+        401 if server_error.mentions(&["cors"]) => (
             format!(
-                "{server} refuses calls from browsers for this organization ({said}). Use another organization's key"
+                "{server} refuses calls from browsers for this organization ({detail}). Use another organization's key"
             ),
             Next::GiveUp,
         ),
         // The server's message is left out, because it may quote part of the key.
-        _ if status == 401 || status == 400 && complaint.mentions(&["api key", "api_key_invalid"]) => {
+        _ if status == 401 || status == 400 && server_error.mentions(&["api key", "api_key_invalid"]) => {
             let variable =
                 connection.provider.preset().key_variable.map(|name| format!(", or {name}")).unwrap_or_default();
             let cause = if connection.key.is_some() { "rejected the API key" } else { "wants an API key" };
             (format!("{server} {cause} (HTTP {status}). Check the key in the settings{variable}"), Next::GiveUp)
         }
-        _ if status == 402 || complaint.mentions(&spent) => (
-            format!("the quota or credit at {server} is used up ({said}). Add credit or raise the spending limit"),
+        _ if status == 402 || server_error.mentions(&out_of_credit) => (
+            format!("the quota or credit at {server} is used up ({detail}). Add credit or raise the spending limit"),
             Next::GiveUp,
         ),
         403 if is_local_refusal => {
             let origins = "OLLAMA_ORIGINS=\"chrome-extension://*,moz-extension://*\"";
             (
-                format!("{server} refuses the extension's origin ({said}). If it is Ollama, restart it with {origins}"),
+                format!(
+                    "{server} refuses the extension's origin ({detail}). If it is Ollama, restart it with {origins}"
+                ),
                 Next::GiveUp,
             )
         }
-        403 => (format!("{server} forbids this request ({said}). Check that the key may use {model}"), Next::GiveUp),
+        403 => (format!("{server} forbids this request ({detail}). Check that the key may use {model}"), Next::GiveUp),
         0 | 300..400 => (
             format!(
                 "{server} answered with a redirect, which the key must not follow. Set the endpoint to the final address"
             ),
             Next::GiveUp,
         ),
-        _ if complaint.is_about_images() => {
-            (format!("the model {model} does not take images ({said}). Choose a vision model"), Next::GiveUp)
+        _ if server_error.is_about_images() => {
+            (format!("the model {model} does not take images ({detail}). Choose a vision model"), Next::GiveUp)
         }
-        400 | 404 if complaint.is_about_the_model() => {
+        400 | 404 if server_error.is_about_the_model() => {
             let remedy = match connection.provider {
                 Provider::Ollama => format!("Run `ollama pull {model}`, or name another model"),
                 _ => "Check the model's name in the settings, or --model".to_owned(),
             };
-            (format!("{server} does not know the model {model} ({said}). {remedy}"), Next::GiveUp)
+            (format!("{server} does not know the model {model} ({detail}). {remedy}"), Next::GiveUp)
         }
-        _ if status == 413 || complaint.mentions(&overflow) => (
-            format!("the request is too large for {model} ({said}). Give the model a context of 16,000 tokens or more"),
+        _ if status == 413 || server_error.mentions(&overflow) => (
+            format!(
+                "the request is too large for {model} ({detail}). Give the model a context of 16,000 tokens or more"
+            ),
             Next::GiveUp,
         ),
         404 | 405 => {
-            let next = complaint.rephrase(dialect).map_or(Next::GiveUp, Next::Rephrase);
-            (format!("{server} has no such address ({said}). Check the endpoint: it goes up to and includes /v1"), next)
+            let next = server_error.simplified_dialect(dialect).map_or(Next::GiveUp, Next::Simplify);
+            (
+                format!("{server} has no such address ({detail}). Check the endpoint: it goes up to and includes /v1"),
+                next,
+            )
         }
-        429 => (format!("{server} is limiting the rate of requests ({said}). Wait a little, and run again"), retry()),
+        429 => (format!("{server} is limiting the rate of requests ({detail}). Wait a little, and run again"), retry()),
         408 | 409 | 500.. => {
-            let next = match complaint.rephrase(dialect) {
+            let next = match server_error.simplified_dialect(dialect) {
                 // llama.cpp answers 500 to a request that it cannot read.
-                _ if complaint.mentions(&["json.exception"]) => Next::GiveUp,
-                Some(plainer) if plainer.schema != dialect.schema => Next::Rephrase(plainer),
+                _ if server_error.mentions(&["json.exception"]) => Next::GiveUp,
+                Some(simpler) if simpler.schema != dialect.schema => Next::Simplify(simpler),
                 _ => retry(),
             };
-            (format!("{server} is failing or overloaded ({said}). Try again later"), next)
+            (format!("{server} is failing or overloaded ({detail}). Try again later"), next)
         }
         200..300 => (
-            format!("{server} did not answer in the provider's format ({said}). Check the provider and the endpoint"),
+            format!("{server} did not answer in the provider's format ({detail}). Check the provider and the endpoint"),
             Next::GiveUp,
         ),
         _ => {
-            let plainest = Dialect { schema: false, effort: false, extras: false, ..dialect };
-            let next = Next::Rephrase(complaint.rephrase(dialect).unwrap_or(plainest));
-            (format!("{server} rejected the request ({said}). Check the provider, the endpoint and the model"), next)
+            let simplest = Dialect { schema: false, effort: false, extras: false, ..dialect };
+            let next = Next::Simplify(server_error.simplified_dialect(dialect).unwrap_or(simplest));
+            (format!("{server} rejected the request ({detail}). Check the provider, the endpoint and the model"), next)
         }
     };
     let next = match (header("x-should-retry"), next) {
         (Some("false"), Next::Retry(_)) => Next::GiveUp,
-        (Some("true"), Next::GiveUp) if !complaint.mentions(&spent) => retry(),
+        (Some("true"), Next::GiveUp) if !server_error.mentions(&out_of_credit) => retry(),
         (_, next) => next,
     };
     Rejection { message, next }

@@ -11,7 +11,7 @@ use crate::page::{Confidence, State, UiState, words};
 use crate::verify::{Ruling, Verdict};
 
 /// Parsing from a bracket may read the whole reply, so only this many brackets are tried.
-const MOST_BRACKETS: usize = 64;
+const MAX_BRACKETS: usize = 64;
 
 /// One reply from the agent's model.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,11 +43,11 @@ pub fn turn(text: &str) -> Result<Turn, String> {
     let state = state_in(&reply);
     let is_loading = state.as_ref().is_some_and(|seen| seen.state == State::Loading);
     Ok(Turn {
-        choice: if is_loading { Decision::Wait } else { choice_in(&reply)? },
+        choice: if is_loading { Decision::Wait } else { decision_in(&reply)? },
         verdict: verdict_in(&reply),
-        notes: phrase(&reply["notes"], 1000),
-        reason: phrase(&reply["reason"], 300),
-        expects: phrase(&reply["expect"], 200),
+        notes: clipped(&reply["notes"], 1000),
+        reason: clipped(&reply["reason"], 300),
+        expects: clipped(&reply["expect"], 200),
         risky: flag(&reply["risky"]) == Some(true),
         state,
     })
@@ -65,8 +65,8 @@ pub fn state(text: &str) -> Result<UiState, String> {
 /// The element that the model picked. None if it found none or has low confidence.
 pub fn pick(text: &str) -> Result<Option<Target>, String> {
     let reply = object(text, &["hint", "click"])?;
-    let doubts = word::<Confidence>(&reply["confidence"]) == Some(Confidence::Low);
-    Ok(said(&reply["hint"]).or(said(&reply["click"])).filter(|_| !doubts).map(hint))
+    let is_unsure = parse_enum::<Confidence>(&reply["confidence"]) == Some(Confidence::Low);
+    Ok(non_empty(&reply["hint"]).or(non_empty(&reply["click"])).filter(|_| !is_unsure).map(hint))
 }
 
 /// The answer to a question: prose, or compact JSON that fits the schema.
@@ -82,11 +82,11 @@ pub fn answer(text: &str, schema: Option<&Value>) -> Result<String, String> {
 }
 
 /// An action wins over `done`, which cannot be true while there is still something to do.
-fn choice_in(reply: &Value) -> Result<Decision, String> {
-    if let Some(sentence) = said(&reply["step"]) {
+fn decision_in(reply: &Value) -> Result<Decision, String> {
+    if let Some(sentence) = non_empty(&reply["step"]) {
         return step(sentence);
     }
-    if let Some(target) = said(&reply["click"]).map(hint) {
+    if let Some(target) = non_empty(&reply["click"]).map(hint) {
         return Ok(Decision::Act(match &reply["type"] {
             Value::Null => Action::Click(target),
             Value::String(text) => Action::Type { text: text.clone(), into: target },
@@ -96,12 +96,12 @@ fn choice_in(reply: &Value) -> Result<Decision, String> {
     }
     let done = match &reply["done"] {
         Value::Bool(done) => done.then(String::new),
-        Value::Null | Value::String(_) => said(&reply["done"]).map(str::to_owned),
+        Value::Null | Value::String(_) => non_empty(&reply["done"]).map(str::to_owned),
         data => Some(data.to_string()),
     };
-    (said(&reply["navigate"]).map(|url| Decision::Act(Action::GoTo(url.to_owned()))))
-        .or(phrase(&reply["give_up"], 1000).map(Decision::GiveUp))
-        .or(phrase(&reply["ask"], 1000).map(Decision::Ask))
+    (non_empty(&reply["navigate"]).map(|url| Decision::Act(Action::GoTo(url.to_owned()))))
+        .or(clipped(&reply["give_up"], 1000).map(Decision::GiveUp))
+        .or(clipped(&reply["ask"], 1000).map(Decision::Ask))
         .or(done.map(Decision::Done))
         .ok_or_else(|| "it gives none of \"step\", \"done\", \"ask\" and \"give_up\"".into())
 }
@@ -122,10 +122,10 @@ fn step(sentence: &str) -> Result<Decision, String> {
 
 fn state_in(reply: &Value) -> Option<UiState> {
     Some(UiState {
-        state: word(&reply["state"])?,
-        error_message: phrase(&reply["error_message"], 300),
-        active_step: reply["active_step"].as_u64().map(|step| step.to_string()).or(phrase(&reply["active_step"], 100)),
-        confidence: word(&reply["confidence"]).unwrap_or_default(),
+        state: parse_enum(&reply["state"])?,
+        error_message: clipped(&reply["error_message"], 300),
+        active_step: reply["active_step"].as_u64().map(|step| step.to_string()).or(clipped(&reply["active_step"], 100)),
+        confidence: parse_enum(&reply["confidence"]).unwrap_or_default(),
     })
 }
 
@@ -133,7 +133,7 @@ fn verdict_in(reply: &Value) -> Option<Verdict> {
     Some(Verdict {
         expectation: String::new(),
         ruling: if flag(&reply["succeeded"])? { Ruling::Pass } else { Ruling::Fail },
-        explanation: phrase(&reply["explanation"], 500).unwrap_or_else(|| "the model gave no reason".into()),
+        explanation: clipped(&reply["explanation"], 500).unwrap_or_else(|| "the model gave no reason".into()),
     })
 }
 
@@ -142,16 +142,16 @@ fn hint(text: &str) -> Target {
 }
 
 /// A non-empty string. Models that must fill in every field write `null` or `false` in the unused ones.
-fn said(value: &Value) -> Option<&str> {
+fn non_empty(value: &Value) -> Option<&str> {
     value.as_str().map(str::trim).filter(|text| !matches!(*text, "" | "null" | "false"))
 }
 
-fn phrase(value: &Value, limit: usize) -> Option<String> {
-    said(value).map(|text| words::clip(text, limit))
+fn clipped(value: &Value, limit: usize) -> Option<String> {
+    non_empty(value).map(|text| words::clip(text, limit))
 }
 
-fn word<T: serde::de::DeserializeOwned>(value: &Value) -> Option<T> {
-    serde_json::from_value(said(value)?.to_lowercase().into()).ok()
+fn parse_enum<T: serde::de::DeserializeOwned>(value: &Value) -> Option<T> {
+    serde_json::from_value(non_empty(value)?.to_lowercase().into()).ok()
 }
 
 fn flag(value: &Value) -> Option<bool> {
@@ -182,7 +182,7 @@ fn without_thinking(text: &str) -> &str {
 /// The whole JSON values in the text that begin with one of these brackets.
 fn values(mut text: &str, brackets: &[char]) -> Vec<Value> {
     let mut found = vec![];
-    for _ in 0..MOST_BRACKETS {
+    for _ in 0..MAX_BRACKETS {
         let Some(start) = text.find(brackets) else { break };
         let mut stream = Deserializer::from_str(&text[start..]).into_iter::<Value>();
         let length = match stream.next() {

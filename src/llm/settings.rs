@@ -171,10 +171,12 @@ impl ModelSettings {
             Connection { provider: self.provider, endpoint, model: model.to_owned(), key: key.map(str::to_owned) };
         match key {
             // Another server that uses the provider's format may need no key.
-            None if needs_key && (connection.is_providers_own() || self.provider == Provider::Azure) => Err(format!(
-                "{title} needs an API key: enter it in the settings, or set {} for the command line",
-                key_variable.unwrap_or_default()
-            )),
+            None if needs_key && (connection.is_default_endpoint() || self.provider == Provider::Azure) => {
+                Err(format!(
+                    "{title} needs an API key: enter it in the settings, or set {} for the command line",
+                    key_variable.unwrap_or_default()
+                ))
+            }
             Some(key) if !key.bytes().all(|byte| byte.is_ascii_graphic()) => {
                 Err("the API key holds a space or a character that no key has; copy it again".into())
             }
@@ -185,7 +187,7 @@ impl ModelSettings {
 
 impl Connection {
     /// Whether the endpoint is the provider's own, rather than another server that uses its format.
-    pub fn is_providers_own(&self) -> bool {
+    pub fn is_default_endpoint(&self) -> bool {
         let preset = self.provider.preset().endpoint.and_then(|address| Url::parse(address).ok());
         preset.is_some_and(|preset| preset.origin() == self.endpoint.origin())
     }
@@ -213,7 +215,7 @@ impl Connection {
 
     /// The server's name in messages.
     pub fn title(&self) -> String {
-        match self.is_providers_own() && !self.is_local() {
+        match self.is_default_endpoint() && !self.is_local() {
             true => self.provider.preset().title.to_owned(),
             false => format!("the model server at {}", self.endpoint.origin().ascii_serialization()),
         }

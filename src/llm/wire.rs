@@ -25,5 +25,5 @@ pub(super) struct Dialect {
     /// Prompt caching, and `store: false`.
     pub extras: bool,
     /// `max_tokens` for Chat Completions; the older version and key header for Messages.
-    pub older: bool,
+    pub legacy: bool,
 }

@@ -3,8 +3,8 @@
 use crate::language::Description;
 use crate::page::{Element, Interactivity};
 
-const LONGEST_NAME: usize = 80;
-const LONGEST_NEAR: usize = 60;
+const MAX_NAME_LENGTH: usize = 80;
+const MAX_NEAR_LENGTH: usize = 60;
 
 /// Descriptions that might identify this element, shortest first. The caller must try them on the page.
 pub fn descriptions(element: &Element) -> Vec<Description> {
@@ -12,7 +12,7 @@ pub fn descriptions(element: &Element) -> Vec<Description> {
     let known = [&element.name].into_iter().chain(&element.aliases).chain(&element.weak_names);
     // A field's value changes with use, so it is not used as a name.
     let names: Vec<&String> =
-        known.filter(short(LONGEST_NAME)).filter(|name| element.value.as_ref() != Some(name)).take(3).collect();
+        known.filter(short(MAX_NAME_LENGTH)).filter(|name| element.value.as_ref() != Some(name)).take(3).collect();
     // A role that was guessed from a listener or the cursor may be guessed differently next time.
     let guessed = matches!(element.interactivity, Interactivity::Cursor | Interactivity::Listener) && !names.is_empty();
     let role = (element.role != "text" && !guessed).then_some(&element.role);
@@ -26,9 +26,9 @@ pub fn descriptions(element: &Element) -> Vec<Description> {
         heads.extend(role.map(|role| (Some(role), None)));
     }
     // Numbers and dates change from run to run, so words are tried first.
-    let (words, figures): (Vec<_>, Vec<_>) =
-        element.surroundings.iter().filter(short(LONGEST_NEAR)).partition(|piece| !piece.contains(char::is_numeric));
-    let nears = [None].into_iter().chain(words.into_iter().chain(figures).take(4).map(Some));
+    let (words, numbered): (Vec<_>, Vec<_>) =
+        element.surroundings.iter().filter(short(MAX_NEAR_LENGTH)).partition(|piece| !piece.contains(char::is_numeric));
+    let nears = [None].into_iter().chain(words.into_iter().chain(numbered).take(4).map(Some));
     let with = |near: Option<&String>| {
         let near = near.cloned();
         heads.iter().map(move |(role, name)| Description {

@@ -1,13 +1,13 @@
 //! Error messages for a target that matched several elements, or none.
 
 use super::Use;
-use super::fit::{name_fit, role_fit, use_fit};
+use super::score::{name_score, role_score, use_score};
 use crate::language::{Description, Ordinal, Target};
 use crate::page::words::{clip, loose_name, quoted};
 use crate::page::{Element, QueryResult};
 
-const MOST_LISTED: usize = 8;
-const MOST_SUGGESTED: usize = 5;
+const MAX_LISTED: usize = 8;
+const MAX_SUGGESTED: usize = 5;
 
 /// The message for equal matches: each with its surroundings, and how to tell them apart.
 pub fn explain_several(target: &Target, matches: &[&Element]) -> String {
@@ -17,9 +17,9 @@ pub fn explain_several(target: &Target, matches: &[&Element]) -> String {
         }
         around => format!("{} near {}", element.label(), quoted(&around, 80)),
     };
-    let mut listed: Vec<String> = matches.iter().take(MOST_LISTED).map(place).collect();
-    if matches.len() > MOST_LISTED {
-        listed.push(format!("and {} more", matches.len() - MOST_LISTED));
+    let mut listed: Vec<String> = matches.iter().take(MAX_LISTED).map(place).collect();
+    if matches.len() > MAX_LISTED {
+        listed.push(format!("and {} more", matches.len() - MAX_LISTED));
     }
     let remedy = match target {
         Target::Described(description) => {
@@ -53,12 +53,12 @@ pub fn explain_none(target: &Target, wanted: Use, controls: &QueryResult) -> Str
 fn near_miss(description: &Description, wanted: Use, controls: &QueryResult) -> Option<String> {
     let name = description.name.as_deref().map(loose_name);
     let fits = |element: &&Element| {
-        name.as_deref().is_none_or(|name| name_fit(element, name) > 0)
-            && description.role.as_deref().is_none_or(|role| role_fit(element, role) > 0)
+        name.as_deref().is_none_or(|name| name_score(element, name) > 0)
+            && description.role.as_deref().is_none_or(|role| role_score(element, role) > 0)
     };
     let alike: Vec<&Element> = controls.elements.iter().filter(fits).collect();
     let first = alike.first()?;
-    let usable = alike.iter().filter(|element| use_fit(element, wanted) > 0).count();
+    let usable = alike.iter().filter(|element| use_score(element, wanted) > 0).count();
     match (usable, wanted, &description.near, description.ordinal) {
         (0, Use::Type, ..) => Some(format!(": {} takes no typing", first.label())),
         (0, Use::Check, ..) => Some(format!(": {} cannot be checked; click it instead", first.label())),
@@ -75,7 +75,7 @@ fn closest(description: &Description, wanted: Use, controls: &QueryResult) -> St
     let likeness = |element: &Element| {
         let own = loose_name(&clip(&element.name, 100));
         let part = !name.is_empty() && own.len() > 2 && (own.contains(&name) || name.contains(&own));
-        let bonus = f64::from(u8::from(part)) * 0.5 + f64::from(use_fit(element, wanted)) * 0.05;
+        let bonus = f64::from(u8::from(part)) * 0.5 + f64::from(use_score(element, wanted)) * 0.05;
         strsim::normalized_damerau_levenshtein(&own, &name) + bonus
     };
     let named = controls.elements.iter().filter(|element| !element.name.is_empty());
@@ -83,7 +83,7 @@ fn closest(description: &Description, wanted: Use, controls: &QueryResult) -> St
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut labels: Vec<String> = vec![];
     for (_, label) in ranked {
-        if labels.len() < MOST_SUGGESTED && !labels.contains(&label) {
+        if labels.len() < MAX_SUGGESTED && !labels.contains(&label) {
             labels.push(label);
         }
     }

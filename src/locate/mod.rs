@@ -4,8 +4,8 @@
 
 mod describe;
 mod explain;
-mod fit;
 mod near;
+mod score;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +14,7 @@ pub use explain::{explain_none, explain_several};
 
 use crate::language::{Description, Ordinal};
 use crate::page::{CoverShape, Element, ElementQuery, QueryResult, Reach};
-use fit::{name_fit, role_fit, use_fit};
+use score::{name_score, role_score, use_score};
 
 /// What a step wants to do with its target. Elements that suit the use are preferred.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,9 +47,9 @@ impl Description {
 /// Chooses among the results of `description.query()`.
 pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResult) -> Found<'a> {
     let name = description.name.as_deref().map(crate::page::words::loose_name);
-    let named = |element: &Element| name.as_deref().map_or(1, |name| name_fit(element, name));
-    let role = |element: &Element| description.role.as_deref().map_or(1, |role| role_fit(element, role));
-    let usable = |element: &Element| use_fit(element, wanted);
+    let named = |element: &Element| name.as_deref().map_or(1, |name| name_score(element, name));
+    let role = |element: &Element| description.role.as_deref().map_or(1, |role| role_score(element, role));
+    let usable = |element: &Element| use_score(element, wanted);
 
     let mut matches: Vec<&Element> = result
         .elements
@@ -57,9 +57,9 @@ pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResul
         .filter(|element| named(element) > 0 && role(element) > 0 && usable(element) > 0)
         .collect();
     // A match by words, even on plain text, beats a guess from an icon.
-    keep_best(&mut matches, |element| named(element) > fit::GUESSED);
-    keep_best(&mut matches, |element| usable(element) > fit::LAST_RESORT);
-    matches = as_one_where_nested(&matches, |element| (usable(element), role(element), element.interactivity));
+    keep_best(&mut matches, |element| named(element) > score::ICON_GUESS);
+    keep_best(&mut matches, |element| usable(element) > score::LAST_RESORT);
+    matches = merge_nested(&matches, |element| (usable(element), role(element), element.interactivity));
 
     // `near` is applied before covers are considered, so that a covered button is not replaced by the next row's.
     if let Some(text) = &description.near {
@@ -115,12 +115,12 @@ fn is_behind_dialog(element: &Element) -> bool {
 }
 
 /// Where one match is inside another, keeps the better one, or the inner one if they are equal.
-fn as_one_where_nested<'a, Rank: Ord>(matches: &[&'a Element], rank: impl Fn(&Element) -> Rank) -> Vec<&'a Element> {
-    let yields = |element: &Element, other: &Element| {
+fn merge_nested<'a, Rank: Ord>(matches: &[&'a Element], rank: impl Fn(&Element) -> Rank) -> Vec<&'a Element> {
+    let loses_to = |element: &Element, other: &Element| {
         let (outer, inner) = (is_inside(other, element), is_inside(element, other));
         (outer && rank(other) >= rank(element)) || (inner && rank(other) > rank(element))
     };
-    matches.iter().copied().filter(|element| !matches.iter().any(|other| yields(element, other))).collect()
+    matches.iter().copied().filter(|element| !matches.iter().any(|other| loses_to(element, other))).collect()
 }
 
 fn is_inside(inner: &Element, outer: &Element) -> bool {

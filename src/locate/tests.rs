@@ -146,7 +146,7 @@ fn ordinals_skip_what_is_behind_a_dialog_but_not_what_is_under_a_bar() {
 }
 
 #[test]
-fn an_ordinal_never_counts_across_the_gap_in_a_survey_that_was_cut_short() {
+fn an_ordinal_never_counts_across_the_gap_in_a_truncated_result() {
     let result =
         QueryResult { truncated: true, ..page(&[element("first", "button", ""), element("last", "button", "")], &[]) };
     assert_eq!(found(&role("button", Some(Ordinal::Nth(2))), Use::Click, &result), "");

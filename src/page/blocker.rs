@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::words::{clip, loose, quoted};
 use super::{Cover, CoverShape, Element, Hints, Interactivity, PageStatus, QueryResult, Reach};
 
-const MOST_COVERS: usize = 4;
-const MOST_EXITS: usize = 3;
+const MAX_COVERS: usize = 4;
+const MAX_EXITS: usize = 3;
 const CONSENT_WORDS: &[&str] = &["cookie", "consent", "privacy preferences", "your privacy", "tracking"];
 /// The first words of buttons that dismiss a cover, the least committing first.
 const EXIT_WORDS: &[&str] = &[
@@ -67,7 +67,7 @@ impl Blocker {
         let is_spinner = |cover: &Cover| {
             cover.shape == CoverShape::Overlay && !page.indicators.is_empty() && exits(cover, result).is_empty()
         };
-        for cover in result.covers.iter().filter(|cover| blocks(cover, result)).take(MOST_COVERS) {
+        for cover in result.covers.iter().filter(|cover| blocks(cover, result)).take(MAX_COVERS) {
             let what = match (is_consent(cover), cover.name.as_str()) {
                 (true, name) if cover.shape != CoverShape::Dialog => format!("cookie banner {}", quoted(name, 80)),
                 _ => cover.to_string(),
@@ -112,7 +112,7 @@ fn blocks(cover: &Cover, result: &QueryResult) -> bool {
 
 impl Element {
     /// Whether it is named like a button that dismisses a cover.
-    pub fn is_way_out(&self) -> bool {
+    pub fn is_dismiss_button(&self) -> bool {
         exit_rank(self).is_some()
     }
 }
@@ -144,12 +144,12 @@ fn way_out(cover: &Cover, result: &QueryResult, hints: &mut Hints) -> String {
     let exits = exits(cover, result);
     let named: Vec<String> = exits
         .iter()
-        .take(MOST_EXITS)
+        .take(MAX_EXITS)
         .map(|exit| format!("[{}] {}", hints.label(&exit.id), quoted(&exit.name, 40)))
         .collect();
     match exits.first().map(|exit| exit_rank(exit)) {
         Some(Some(_)) => format!("click {}", named.join(" or ")),
-        Some(None) if exits.len() > MOST_EXITS => "choose in it, or press Escape".to_owned(),
+        Some(None) if exits.len() > MAX_EXITS => "choose in it, or press Escape".to_owned(),
         Some(None) => format!("press Escape, or answer it with {}", named.join(" or ")),
         None => "press Escape, or wait".to_owned(),
     }

@@ -65,7 +65,7 @@ pub struct ScrollPosition {
 
 impl ScrollPosition {
     /// For example `640 px below`. None if everything is in view.
-    pub fn told(&self) -> Option<String> {
+    pub fn describe(&self) -> Option<String> {
         let beyond =
             [(self.above, "above"), (self.below, "below"), (self.left, "to the left"), (self.right, "to the right")];
         let more: Vec<_> =

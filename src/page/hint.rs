@@ -18,7 +18,7 @@ impl Hints {
         if let Some(label) = self.labels.get(element) {
             return label.clone();
         }
-        let label = spell(self.labels.len());
+        let label = label_for(self.labels.len());
         self.labels.insert(element.clone(), label.clone());
         self.elements.insert(label.clone(), element.clone());
         label
@@ -31,11 +31,11 @@ impl Hints {
 }
 
 /// A, B, … Z, AA, AB, as spreadsheets number their columns.
-fn spell(number: usize) -> String {
+fn label_for(number: usize) -> String {
     let last = char::from(LETTERS[number % LETTERS.len()]);
     match number / LETTERS.len() {
         0 => last.to_string(),
-        rest => format!("{}{last}", spell(rest - 1)),
+        rest => format!("{}{last}", label_for(rest - 1)),
     }
 }
 
@@ -45,7 +45,7 @@ mod tests {
 
     #[test]
     fn hints_grow_a_letter_only_when_the_shorter_ones_run_out() {
-        assert_eq!([0, 20, 21, 461, 462].map(spell), ["A", "Z", "AA", "ZZ", "AAA"]);
+        assert_eq!([0, 20, 21, 461, 462].map(label_for), ["A", "Z", "AA", "ZZ", "AAA"]);
     }
 
     #[test]

@@ -35,7 +35,7 @@ pub struct Drawing {
     pub width: u32,
     pub hints: Vec<(String, CssRect)>,
     /// Hints for elements that the text list already identifies. They are drawn only where they hide nothing.
-    pub spare_hints: Vec<(String, CssRect)>,
+    pub optional_hints: Vec<(String, CssRect)>,
     /// Where text is drawn, for the hints to keep clear of.
     pub text_rects: Vec<CssRect>,
     /// A step's target, to outline.

@@ -15,12 +15,12 @@ use super::{
 /// The most characters that an observation takes as text.
 pub const OBSERVATION_LIMIT: usize = 8000;
 /// The characters reserved for the page's text, however many elements there are.
-const TEXT_SHARE: usize = 2000;
+const TEXT_RESERVE: usize = 2000;
 /// The characters reserved for headings, and for the lines that say what was left out.
-const FRAMING: usize = 160;
+const HEADINGS_RESERVE: usize = 160;
 /// Behind a dialog, this many elements are enough to show what it blocks.
-const MOST_BLOCKED: usize = 15;
-const MOST_OPTIONS: usize = 12;
+const MAX_BLOCKED: usize = 15;
+const MAX_OPTIONS: usize = 12;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -74,10 +74,11 @@ impl Observation {
             ..Observation::default()
         };
         let lines = text_lines(result);
-        let mut room = OBSERVATION_LIMIT.saturating_sub(length(&observation.to_string()) + FRAMING);
-        let kept_for_text = lines.iter().map(|line| length(line) + 3).sum::<usize>().min(TEXT_SHARE).min(room);
+        let mut room = OBSERVATION_LIMIT.saturating_sub(length(&observation.to_string()) + HEADINGS_RESERVE);
+        let kept_for_text = lines.iter().map(|line| length(line) + 3).sum::<usize>().min(TEXT_RESERVE).min(room);
         room -= kept_for_text;
-        let distinct: Vec<&Element> = result.elements.iter().filter(|element| !is_echo(element, result)).collect();
+        let distinct: Vec<&Element> =
+            result.elements.iter().filter(|element| !is_duplicate_link(element, result)).collect();
         observation.elements = list(&distinct, result, hints, &mut room);
         observation.unlisted = distinct.len() - observation.elements.len();
         observation.text = fit_text(&lines, room + kept_for_text);
@@ -87,13 +88,13 @@ impl Observation {
     /// The hints to draw. Covered elements get none, as the hint would seem to label the cover.
     pub fn drawing(&self) -> Drawing {
         let open = self.elements.iter().filter(|element| !element.blocked);
-        let (mut hints, mut spare_hints) = (vec![], vec![]);
+        let (mut hints, mut optional_hints) = (vec![], vec![]);
         for element in open {
-            let twins = self.elements.iter().filter(|at| at.name == element.name && at.role == element.role);
-            let is_told = !element.name.is_empty() && (element.near.is_some() || twins.count() == 1);
-            if is_told { &mut spare_hints } else { &mut hints }.push((element.hint.clone(), element.rect));
+            let same_named = self.elements.iter().filter(|at| at.name == element.name && at.role == element.role);
+            let is_identified = !element.name.is_empty() && (element.near.is_some() || same_named.count() == 1);
+            if is_identified { &mut optional_hints } else { &mut hints }.push((element.hint.clone(), element.rect));
         }
-        Drawing { width: IMAGE_WIDTH, hints, spare_hints, text_rects: self.text_rects.clone(), target: None }
+        Drawing { width: IMAGE_WIDTH, hints, optional_hints, text_rects: self.text_rects.clone(), target: None }
     }
 }
 
@@ -103,7 +104,7 @@ fn length(text: &str) -> usize {
 
 /// Whether it is a link that fills a tab or menu item of the same name. Only the outer one is listed, as it has the
 /// state.
-fn is_echo(element: &Element, result: &QueryResult) -> bool {
+fn is_duplicate_link(element: &Element, result: &QueryResult) -> bool {
     let area = |at: &Element| at.rect.width * at.rect.height;
     element.role == "link"
         && result.elements.iter().any(|outer| {
@@ -135,7 +136,7 @@ fn list(elements: &[&Element], result: &QueryResult, hints: &mut Hints, room: &m
             rect: element.rect,
             near,
         };
-        let Some(left) = room.checked_sub(length(&listed.to_string()) + 1).filter(|_| blocked <= MOST_BLOCKED) else {
+        let Some(left) = room.checked_sub(length(&listed.to_string()) + 1).filter(|_| blocked <= MAX_BLOCKED) else {
             break;
         };
         *room = left;
@@ -146,17 +147,18 @@ fn list(elements: &[&Element], result: &QueryResult, hints: &mut Hints, room: &m
 }
 
 fn near(element: &Element, result: &QueryResult) -> Option<String> {
-    let twins: Vec<_> =
+    let same_named: Vec<_> =
         result.elements.iter().filter(|at| at.name == element.name && at.role == element.role).collect();
-    if twins.len() == 1 && !element.name.is_empty() {
+    if same_named.len() == 1 && !element.name.is_empty() {
         return None;
     }
-    let tells = |piece: &&String| twins.iter().filter(|twin| twin.surroundings.contains(piece)).count() == 1;
-    let worded = element.surroundings.iter().filter(tells).find(|piece| piece.contains(char::is_alphabetic));
+    let is_unique = |piece: &&String| same_named.iter().filter(|other| other.surroundings.contains(piece)).count() == 1;
+    let worded = element.surroundings.iter().filter(is_unique).find(|piece| piece.contains(char::is_alphabetic));
     // For a nameless element, a heading that it shares with a few others is better than nothing.
-    let narrows = |piece: &&String| element.name.is_empty() && twins.iter().any(|at| !at.surroundings.contains(piece));
+    let narrows =
+        |piece: &&String| element.name.is_empty() && same_named.iter().any(|at| !at.surroundings.contains(piece));
     let mut pieces = element.surroundings.iter();
-    worded.or_else(|| pieces.clone().find(tells)).or_else(|| pieces.find(narrows)).map(|piece| clip(piece, 40))
+    worded.or_else(|| pieces.clone().find(is_unique)).or_else(|| pieces.find(narrows)).map(|piece| clip(piece, 40))
 }
 
 fn status(element: &Element, near: Option<&str>) -> String {
@@ -169,8 +171,7 @@ fn status(element: &Element, near: Option<&str>) -> String {
     }
     parts.extend(element.format.iter().map(|format| format!("(takes {})", clip(format, 60))));
     if !element.options.is_empty() {
-        let labels: Vec<_> =
-            element.options.iter().take(MOST_OPTIONS).map(|option| quoted(&option.label, 30)).collect();
+        let labels: Vec<_> = element.options.iter().take(MAX_OPTIONS).map(|option| quoted(&option.label, 30)).collect();
         let list = labels.join(", ");
         parts.push(match element.options.len() - labels.len() {
             0 => format!("options {list}"),
@@ -191,7 +192,7 @@ fn status(element: &Element, near: Option<&str>) -> String {
         (element.scrollable, "scrollable"),
     ];
     parts.extend(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_owned()));
-    parts.extend(element.scroll.told().map(|more| format!("({more})")));
+    parts.extend(element.scroll.describe().map(|more| format!("({more})")));
     parts.extend(near.map(|piece| format!("near {}", quoted(piece, 40))));
     if let Reach::Covered { by } = &element.reach {
         parts.push(format!("blocked by {}", super::Cover { name: clip(&by.name, 40), ..by.clone() }));
@@ -212,8 +213,8 @@ fn text_lines(result: &QueryResult) -> Vec<String> {
     let all: Vec<_> =
         result.text.lines().filter(|line| !line.trim().is_empty()).map(|line| (line, named(line))).collect();
     let lines = all.iter().enumerate().filter_map(|(place, (line, role))| {
-        let heads = matches!(role, Some("link" | "button")) && matches!(all.get(place + 1), Some((_, None)));
-        (role.is_none() || heads).then_some(*line)
+        let is_title = matches!(role, Some("link" | "button")) && matches!(all.get(place + 1), Some((_, None)));
+        (role.is_none() || is_title).then_some(*line)
     });
     let shown = |line: &str| clip(&line.replace('\t', " | ").replace(char::is_control, " "), 1000);
     lines.map(shown).filter(|line| !line.is_empty()).collect()
@@ -256,7 +257,7 @@ impl fmt::Display for Observation {
         }
         let unscrolled =
             if self.has_panes { "only in what is listed as scrollable" } else { "the whole page is in view" };
-        write!(f, "\nScroll: {}", self.scroll.told().as_deref().unwrap_or(unscrolled))?;
+        write!(f, "\nScroll: {}", self.scroll.describe().as_deref().unwrap_or(unscrolled))?;
         f.write_str(if self.elements.is_empty() { "\nElements: none" } else { "\nElements:" })?;
         for element in &self.elements {
             write!(f, "\n{element}")?;
@@ -307,8 +308,8 @@ mod tests {
         let text = observation.to_string();
         assert!(text.contains("\nBlocker: dialog \"Cookies\". Way out: click [A] \"Accept all\"\n"), "{text}");
         assert!(text.contains("\n[B] button \"Login\" blocked by dialog \"Cookies\"\n"), "{text}");
-        let Drawing { hints, spare_hints, .. } = observation.drawing();
-        assert_eq!(hints.len() + spare_hints.len(), 1);
+        let Drawing { hints, optional_hints, .. } = observation.drawing();
+        assert_eq!(hints.len() + optional_hints.len(), 1);
     }
 
     #[test]
@@ -338,7 +339,7 @@ mod tests {
     }
 
     #[test]
-    fn twins_are_told_apart_by_their_rows() {
+    fn elements_with_one_name_are_told_apart_by_their_rows() {
         let edit =
             |who: &str| Element { id: who.into(), surroundings: vec!["Admin".into(), who.into()], ..button("Edit") };
         let observation = observe(&QueryResult { elements: vec![edit("Ann"), edit("Bob")], ..QueryResult::default() });
@@ -379,9 +380,9 @@ mod tests {
 
     #[test]
     fn only_what_its_line_does_not_tell_apart_must_have_a_hint_on_the_picture() {
-        let twin = |id: &str, name: &str| Element { id: id.into(), ..button(name) };
-        let edit = |who: &str| Element { surroundings: vec![who.into()], ..twin(who, "Edit") };
-        let elements = vec![button("Save"), edit("Ann"), edit("Bob"), twin("1", "Go"), twin("2", "Go"), button("")];
+        let other = |id: &str, name: &str| Element { id: id.into(), ..button(name) };
+        let edit = |who: &str| Element { surroundings: vec![who.into()], ..other(who, "Edit") };
+        let elements = vec![button("Save"), edit("Ann"), edit("Bob"), other("1", "Go"), other("2", "Go"), button("")];
         let needed = observe(&QueryResult { elements, ..QueryResult::default() }).drawing().hints;
         assert_eq!(needed.iter().map(|(hint, _)| hint.as_str()).collect::<Vec<_>>(), ["D", "E", "F"]);
     }

@@ -68,7 +68,7 @@ impl Sheet {
     }
 
     pub fn place<'a>(&self, drawing: &'a Drawing) -> Vec<PlacedHint<'a>> {
-        let hints = || drawing.hints.iter().chain(&drawing.spare_hints);
+        let hints = || drawing.hints.iter().chain(&drawing.optional_hints);
         let elements: Vec<ImageRect> = hints().map(|(_, rect)| self.rect(*rect)).collect();
         // A line's box has room above and below its letters.
         let text_rects: Vec<ImageRect> = (drawing.text_rects.iter().map(|rect| self.rect(*rect)))
@@ -82,8 +82,8 @@ impl Sheet {
             let (text_rects, others) = (nearby(&text_rects), nearby(&elements));
             let cost = |(rank, label): &(usize, ImageRect)| {
                 let over = |all: &[ImageRect]| all.iter().map(|at| at.overlap(label)).sum::<f64>();
-                let clash: f64 = placed.iter().map(|hint| hint.label.grown(1.0).overlap(label)).sum();
-                let own_ink: f64 =
+                let label_overlap: f64 = placed.iter().map(|hint| hint.label.grown(1.0).overlap(label)).sum();
+                let own_text: f64 =
                     text_rects.iter().filter(|line| line.overlap(&element) > 0.0).map(|line| line.overlap(label)).sum();
                 // Avoid the inside of a small element too, where a field's value or an icon is drawn.
                 let content = if element.height < 4.0 * HINT_HEIGHT { element.grown(-3.0).overlap(label) } else { 0.0 };
@@ -91,16 +91,16 @@ impl Sheet {
                     others.iter().filter(|at| at.overlap(&element) == 0.0).map(|at| at.overlap(label)).sum();
                 // A label on another line than its element would seem to belong to that line.
                 let level = ImageRect { x: element.x, width: element.width, ..*label };
-                let astray = if level.grown(2.0).overlap(&element) == 0.0 { 2000.0 } else { 0.0 };
-                astray
-                    + 10_000.0 * clash
-                    + 10.0 * own_ink
+                let off_line = if level.grown(2.0).overlap(&element) == 0.0 { 2000.0 } else { 0.0 };
+                off_line
+                    + 10_000.0 * label_overlap
+                    + 10.0 * own_text
                     + 4.0 * over(&text_rects)
                     + 2.0 * content
                     + beside
                     + 3.0 * *rank as f64
             };
-            let spots = self.spots(element, LETTER_WIDTH * text.len() as f64 + 3.0).into_iter().enumerate();
+            let positions = self.positions(element, LETTER_WIDTH * text.len() as f64 + 3.0).into_iter().enumerate();
             // A label's edge may slightly overlap a letter or a neighbour.
             let is_clear = |label: &ImageRect| {
                 let is_small = |at: &&ImageRect| at.height < 2.0 * HINT_HEIGHT && at.width < 2.0 * HINT_HEIGHT;
@@ -109,15 +109,15 @@ impl Sheet {
                     && others.iter().filter(is_small).all(|icon| icon.grown(-3.0).overlap(label) == 0.0)
                     && placed.iter().all(|hint| hint.label.grown(1.0).overlap(label) == 0.0)
             };
-            let spots = spots.filter(|(_, label)| index < drawing.hints.len() || is_clear(label));
-            let best = spots.map(|spot| (cost(&spot), spot.1)).min_by(|a, b| a.0.total_cmp(&b.0));
+            let positions = positions.filter(|(_, label)| index < drawing.hints.len() || is_clear(label));
+            let best = positions.map(|spot| (cost(&spot), spot.1)).min_by(|a, b| a.0.total_cmp(&b.0));
             placed.extend(best.map(|(_, label)| PlacedHint { text, label, element }));
         }
         placed
     }
 
     /// Candidate positions for a label, best first: touching its element, then further away.
-    fn spots(&self, element: ImageRect, width: f64) -> Vec<ImageRect> {
+    fn positions(&self, element: ImageRect, width: f64) -> Vec<ImageRect> {
         let ImageRect { x, y, .. } = element;
         let (right, bottom) = (x + element.width, y + element.height);
         let level = y + ((element.height - HINT_HEIGHT) / 2.0).min(12.0);
@@ -203,9 +203,9 @@ mod tests {
     }
 
     #[test]
-    fn a_spare_hint_is_drawn_only_where_it_hides_no_text() {
+    fn an_optional_hint_is_drawn_only_where_it_hides_no_text() {
         let sheet = Sheet::new((1280, 800), VIEWPORT, 1080);
-        let spare = |drawing: Drawing| Drawing { spare_hints: drawing.hints, hints: vec![], ..drawing };
+        let spare = |drawing: Drawing| Drawing { optional_hints: drawing.hints, hints: vec![], ..drawing };
         assert_eq!(sheet.place(&spare(links(120.0, 20.0))).len(), 80);
         let crowd = spare(links(62.0, 19.0));
         let placed = sheet.place(&crowd);

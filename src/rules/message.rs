@@ -13,7 +13,7 @@ const ERROR_MARKS: &str =
 const RED_MARKS: &str = "error|errors|errorlist|errornote|invalid|alert|toast|snackbar|flash|feedback|validation";
 const SUCCESS_MARKS: &str = "success|positive";
 const WARNING_MARKS: &str = "warning|warn";
-const CALM_MARKS: &str = "info|note|tip|hint|primary|secondary|light|dark|question";
+const NEUTRAL_MARKS: &str = "info|note|tip|hint|primary|secondary|light|dark|question";
 const MESSAGE_MARKS: &str = "alert|toast|toastify|snackbar|notification|notice|flash|message|messages|msg|feedback|\
     banner|callout|result|swal|notyf|validation";
 /// Elements whose text is data or a label, whatever it says.
@@ -38,20 +38,22 @@ pub enum Style {
 
 impl Notice {
     pub fn style(&self) -> Style {
-        let (message, red, marked) = (self.is_message(), self.colour == Colour::Red, self.is_marked(ERROR_MARKS));
-        let calm = self.is_marked(CALM_MARKS) || self.is_marked(WARNING_MARKS);
-        let is_label = self.is_marked(LABEL_MARKS);
+        let (message, red, marked) = (self.is_message(), self.colour == Colour::Red, self.has_mark(ERROR_MARKS));
+        let is_neutral = self.has_mark(NEUTRAL_MARKS) || self.has_mark(WARNING_MARKS);
+        let is_label = self.has_mark(LABEL_MARKS);
         let beside_a_field = self.is_fresh()
             && self.source != NoticeSource::Heading
-            && self.is_marked("error|errorlist|errornote|invalid")
+            && self.has_mark("error|errorlist|errornote|invalid")
             && !is_label;
         match () {
-            () if !message && !beside_a_field && (is_label || self.is_marked(DATA_MARKS)) => Style::Data,
-            () if marked && message && !calm || red && (self.is_live() || self.is_marked(RED_MARKS)) => Style::Error,
-            () if beside_a_field && self.colour != Colour::Green && !calm => Style::Error,
-            () if red || marked && !calm => Style::Red,
-            () if message && (self.colour == Colour::Amber || self.is_marked(WARNING_MARKS)) => Style::Warning,
-            () if self.colour == Colour::Green || self.is_marked(SUCCESS_MARKS) => Style::Success,
+            () if !message && !beside_a_field && (is_label || self.has_mark(DATA_MARKS)) => Style::Data,
+            () if marked && message && !is_neutral || red && (self.is_live() || self.has_mark(RED_MARKS)) => {
+                Style::Error
+            }
+            () if beside_a_field && self.colour != Colour::Green && !is_neutral => Style::Error,
+            () if red || marked && !is_neutral => Style::Red,
+            () if message && (self.colour == Colour::Amber || self.has_mark(WARNING_MARKS)) => Style::Warning,
+            () if self.colour == Colour::Green || self.has_mark(SUCCESS_MARKS) => Style::Success,
             () if message => Style::Message,
             () => Style::Plain,
         }
@@ -59,19 +61,19 @@ impl Notice {
 
     /// Whether it is a live region, or has a class such as `toast` or `alert`.
     pub fn is_message(&self) -> bool {
-        self.is_live() || self.is_marked(MESSAGE_MARKS)
+        self.is_live() || self.has_mark(MESSAGE_MARKS)
     }
 
     pub fn is_live(&self) -> bool {
         matches!(self.source, NoticeSource::Alert | NoticeSource::Status)
     }
 
-    pub fn is_marked(&self, list: &str) -> bool {
+    pub fn has_mark(&self, list: &str) -> bool {
         list.split('|').any(|word| self.marks.iter().any(|mark| mark == word))
     }
 
-    pub fn is_named_an_error(&self) -> bool {
-        self.is_marked(ERROR_MARKS)
+    pub fn has_error_mark(&self) -> bool {
+        self.has_mark(ERROR_MARKS)
     }
 
     /// `Error`, `Success` or `Empty`, if the notice reports one of them.
@@ -84,81 +86,87 @@ impl Notice {
         if self.source == NoticeSource::Validation {
             return Some((State::Error, Confidence::High));
         }
-        let (said, style) = (Wording::of(&self.text), self.style());
-        let is_bare =
-            said.empty && said.words <= 14 && !(said.failed || said.error || said.refused && style == Style::Red);
-        if is_bare && style != Style::Error && !self.is_marked("code|pre|nav") {
-            return Some((State::Empty, if self.is_marked("empty") { Confidence::High } else { Confidence::Medium }));
+        let (wording, style) = (Wording::of(&self.text), self.style());
+        let is_bare = wording.empty
+            && wording.words <= 14
+            && !(wording.failed || wording.error || wording.refused && style == Style::Red);
+        if is_bare && style != Style::Error && !self.has_mark("code|pre|nav") {
+            return Some((State::Empty, if self.has_mark("empty") { Confidence::High } else { Confidence::Medium }));
         }
         if style == Style::Data {
             return None;
         }
-        let error = self.error(&said, style).map(|confidence| (State::Error, confidence));
-        let success = || self.success(&said, style).map(|confidence| (State::Success, confidence));
+        let error = self.error(&wording, style).map(|confidence| (State::Error, confidence));
+        let success = || self.success(&wording, style).map(|confidence| (State::Success, confidence));
         let empty =
-            (self.is_marked("empty|blankslate") && said.words > 1).then_some((State::Empty, Confidence::Medium));
+            (self.has_mark("empty|blankslate") && wording.words > 1).then_some((State::Empty, Confidence::Medium));
         error.or_else(success).or(empty)
     }
 
-    fn error(&self, said: &Wording, style: Style) -> Option<Confidence> {
-        let (alert, troubled) = (self.source == NoticeSource::Alert, said.is_troubled());
+    fn error(&self, wording: &Wording, style: Style) -> Option<Confidence> {
+        let (alert, has_failure_words) = (self.source == NoticeSource::Alert, wording.suggests_failure());
         // A question or a footnote may be red too, as in a dialog that asks before deleting.
-        let musing = said.aside || said.asks || self.text.starts_with('*') && said.words <= 2;
+        let is_question_or_note = wording.aside || wording.asks || self.text.starts_with('*') && wording.words <= 2;
         let is_boxed = style == Style::Error && self.is_message();
-        if !troubled && (said.all_clear || said.figure && !said.gloomy || said.confirms() && said.words <= 6) {
+        if !has_failure_words
+            && (wording.all_clear || wording.figure && !wording.gloomy || wording.confirms() && wording.words <= 6)
+        {
             return None;
         }
-        if musing && !(troubled && (is_boxed || said.opens_with_failure)) {
+        if is_question_or_note && !(has_failure_words && (is_boxed || wording.opens_with_failure)) {
             return None;
         }
-        let brief = said.words <= if self.is_fresh() { 25 } else { 12 };
+        let brief = wording.words <= if self.is_fresh() { 25 } else { 12 };
         match style {
-            Style::Error if is_boxed && (self.is_named_an_error() || troubled) => Some(Confidence::High),
-            Style::Error if self.is_label(said) => None,
+            Style::Error if is_boxed && (self.has_error_mark() || has_failure_words) => Some(Confidence::High),
+            Style::Error if self.is_label(wording) => None,
             Style::Error => Some(Confidence::Medium),
-            Style::Red if troubled || said.gloomy => Some(Confidence::Medium),
-            _ if self.is_message() && (troubled || said.gloomy && alert && style == Style::Message) => {
+            Style::Red if has_failure_words || wording.gloomy => Some(Confidence::Medium),
+            _ if self.is_message() && (has_failure_words || wording.gloomy && alert && style == Style::Message) => {
                 Some(if alert { Confidence::High } else { Confidence::Medium })
             }
-            _ if self.is_marked("li") || !brief || said.words < 2 => None,
-            _ if said.failed || said.opens_with_failure || self.is_status_line(said) => {
+            _ if self.has_mark("li") || !brief || wording.words < 2 => None,
+            _ if wording.failed || wording.opens_with_failure || self.is_status_line(wording) => {
                 Some(if self.source == NoticeSource::Heading { Confidence::Medium } else { Confidence::Low })
             }
-            _ => (said.refused && self.is_fresh() && said.words <= 8).then_some(Confidence::Low),
+            _ => (wording.refused && self.is_fresh() && wording.words <= 8).then_some(Confidence::Low),
         }
     }
 
-    fn success(&self, said: &Wording, style: Style) -> Option<Confidence> {
-        let doubtful = said.is_troubled() || said.gloomy && style != Style::Success || said.asks || said.figure;
+    fn success(&self, wording: &Wording, style: Style) -> Option<Confidence> {
+        let doubtful =
+            wording.suggests_failure() || wording.gloomy && style != Style::Success || wording.asks || wording.figure;
         if doubtful || !matches!(style, Style::Success | Style::Message | Style::Plain) || self.colour == Colour::Amber
         {
             return None;
         }
         let (message, green) = (self.is_message(), style == Style::Success);
-        if message && self.is_marked(SUCCESS_MARKS) {
+        if message && self.has_mark(SUCCESS_MARKS) {
             return Some(Confidence::High);
         }
-        if said.hedged && !said.succeeded || said.all_clear && !said.confirms() {
+        if wording.hedged && !wording.succeeded || wording.all_clear && !wording.confirms() {
             return None;
         }
-        if message && (said.confirms() || green) || said.confirms() && green && (said.words > 1 || self.is_fresh()) {
+        if message && (wording.confirms() || green)
+            || wording.confirms() && green && (wording.words > 1 || self.is_fresh())
+        {
             return Some(Confidence::Medium);
         }
         let thanks =
-            self.source == NoticeSource::Heading && self.text.to_lowercase().contains("thank") && said.words <= 6;
-        let terse = self.is_fresh() && said.words <= 3 && said.done && self.source != NoticeSource::Heading;
-        (thanks || terse || said.succeeded && said.words <= 12).then_some(Confidence::Low)
+            self.source == NoticeSource::Heading && self.text.to_lowercase().contains("thank") && wording.words <= 6;
+        let terse = self.is_fresh() && wording.words <= 3 && wording.done && self.source != NoticeSource::Heading;
+        (thanks || terse || wording.succeeded && wording.words <= 12).then_some(Confidence::Low)
     }
 
     /// Whether it is a single word that names a state, such as a red "Recording".
-    pub fn is_label(&self, said: &Wording) -> bool {
-        said.words < 2 && !said.is_troubled() && self.source != NoticeSource::Alert && !self.is_named_an_error()
+    pub fn is_label(&self, wording: &Wording) -> bool {
+        wording.words < 2 && !wording.suggests_failure() && self.source != NoticeSource::Alert && !self.has_error_mark()
     }
 
     /// Whether it reads like "404 Not Found".
-    pub fn is_status_line(&self, said: &Wording) -> bool {
+    pub fn is_status_line(&self, wording: &Wording) -> bool {
         let has_status = self.text.split([' ', ':']).any(|word| matches!(word.parse(), Ok(400..=404 | 500..=504_u32)));
-        said.words <= 6 && said.is_troubled() && has_status || self.text.eq_ignore_ascii_case("not found")
+        wording.words <= 6 && wording.suggests_failure() && has_status || self.text.eq_ignore_ascii_case("not found")
     }
 
     fn is_fresh(&self) -> bool {

@@ -1,10 +1,10 @@
 //! The heuristics: what a message means, which requests are writes, and whether a response rejects one. Their word
 //! lists are in `lexicon/` and `network.toml`.
 
-pub mod answer;
 pub mod lexicon;
 pub mod message;
 pub mod request;
+pub mod response;
 pub mod sign_in;
 mod state;
 pub mod wording;

@@ -6,12 +6,12 @@ use url::Url;
 use super::key;
 use super::lexicon::{List, Words};
 use super::network::*;
-use super::wording::echoes;
+use super::wording::shares_word;
 use crate::page::words::contains_loosely;
 use crate::page::{Purpose, Request, is_in_domain};
 
 /// Shorter typed text could be in any body by chance.
-const TELLING_LENGTH: usize = 4;
+const MIN_TYPED_LENGTH: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -46,19 +46,19 @@ pub fn kind_of(request: &Request, target: &str, typed: &[String]) -> Kind {
 
 /// Whether it sends something that the run has typed.
 pub fn carries(request: &Request, typed: &[String]) -> bool {
-    let mut telling = typed.iter().filter(|text| text.chars().count() >= TELLING_LENGTH).peekable();
-    let values = if telling.peek().is_some() { fields(request) } else { vec![] };
-    telling.any(|text| {
+    let mut significant = typed.iter().filter(|text| text.chars().count() >= MIN_TYPED_LENGTH).peekable();
+    let values = if significant.peek().is_some() { fields(request) } else { vec![] };
+    significant.any(|text| {
         contains_loosely(&request.sent, text) || values.iter().any(|(_, value)| contains_loosely(value, text))
     })
 }
 
 /// Whether `later` is a retry of `earlier`. The fields are compared, as different rows go to the same URL.
-pub fn is_sent_again(earlier: &Request, later: &Request) -> bool {
+pub fn is_retry_of(earlier: &Request, later: &Request) -> bool {
     if earlier.label() != later.label() {
         return false;
     }
-    let steady = |request: &Request| {
+    let stable_fields = |request: &Request| {
         let is_call = request.sent.contains("jsonrpc");
         let mut fields = fields(request);
         fields.retain(|(name, _)| !(VOLATILE_FIELDS.contains(&name.as_str()) || is_call && name == "id"));
@@ -69,7 +69,7 @@ pub fn is_sent_again(earlier: &Request, later: &Request) -> bool {
     let with_text = |fields: Vec<(String, String)>| {
         fields.into_iter().filter(|(name, _)| name != "query" || !earlier.sent.contains("persistedQuery"))
     };
-    is_whole && with_text(steady(earlier)).eq(with_text(steady(later)))
+    is_whole && with_text(stable_fields(earlier)).eq(with_text(stable_fields(later)))
 }
 
 /// Whether `write` could repeat a write whose result is unknown. When in doubt it does: a different quantity is still
@@ -77,7 +77,7 @@ pub fn is_sent_again(earlier: &Request, later: &Request) -> bool {
 pub fn may_repeat(unknown: &Request, write: &Request) -> bool {
     // The body of a form is known only if it was held.
     let is_unread = unknown.purpose <= Purpose::Frame && unknown.sent.is_empty();
-    let telling = |request: &Request| {
+    let significant = |request: &Request| {
         let mut fields =
             if is_unread { pairs(request.url.split_once('?').map_or("", |(_, query)| query)) } else { fields(request) };
         let names_record =
@@ -92,7 +92,7 @@ pub fn may_repeat(unknown: &Request, write: &Request) -> bool {
         fields
     };
     let is_comparable = is_unread || unknown.digest == write.digest || body_fields(&unknown.sent).is_some();
-    unknown.label() == write.label() && is_comparable && telling(unknown) == telling(write)
+    unknown.label() == write.label() && is_comparable && significant(unknown) == significant(write)
 }
 
 fn telemetry(request: &Request, url: &Url, target: &str) -> Option<Kind> {
@@ -106,7 +106,7 @@ fn telemetry(request: &Request, url: &Url, target: &str) -> Option<Kind> {
     // `/invoices/7/collect` is not telemetry, and nor is `/collect` after a click on "Collect".
     let is_id = |part: &String| !part.starts_with('v') && part.contains(char::is_numeric);
     let last: Vec<String> = parts.iter().rev().take(2).flat_map(|part| split_words(part)).collect();
-    if request.same_site && parts.iter().any(is_id) || last.iter().any(|word| echoes(word, target)) {
+    if request.same_site && parts.iter().any(is_id) || last.iter().any(|word| shares_word(word, target)) {
         return None;
     }
     if last.iter().any(|word| TELEMETRY.contains(&word.as_str())) {
@@ -122,14 +122,14 @@ fn telemetry(request: &Request, url: &Url, target: &str) -> Option<Kind> {
     };
     let fields = body_fields(&request.sent).unwrap_or_default();
     let quoted: Vec<String> = request.sent.split('"').map(key).collect();
-    let tells_of_browser = BROWSER_FIELDS.iter().filter(|name| quoted.iter().any(|text| text == *name)).count() >= 2;
+    let describes_browser = BROWSER_FIELDS.iter().filter(|name| quoted.iter().any(|text| text == *name)).count() >= 2;
     let is_usage = |(name, _): &(String, String)| {
         [USAGE_FIELDS, BROWSER_FIELDS, TELEMETRY_FIELDS].iter().any(|list| list.contains(&name.as_str()))
     };
     let is_record = !fields.is_empty() && !fields.iter().any(is_usage);
     let is_hosted = labels.iter().any(|label| MAYBE_TELEMETRY.contains(label) || TELEMETRY.contains(label));
-    let is_aside = is_hosted || request.detached && !request.same_site;
-    (is_named && !is_record || fields.iter().any(is_event) || tells_of_browser || is_aside)
+    let is_side_channel = is_hosted || request.detached && !request.same_site;
+    (is_named && !is_record || fields.iter().any(is_event) || describes_browser || is_side_channel)
         .then_some(Kind::LikelyTelemetry)
 }
 
@@ -263,7 +263,7 @@ mod tests {
     }
 
     #[test]
-    fn an_answer_that_the_page_heeds_is_no_telemetry() {
+    fn a_request_whose_response_changes_the_page_is_not_telemetry() {
         assert_eq!(kind_of(&Request { changed_page: true, ..request("POST /events") }, "Go", &[]), Write);
     }
 
@@ -275,6 +275,6 @@ mod tests {
             r#"POST /rows {"row":2}"#,
             r#"PUT /rows {"row":1}"#,
         ];
-        assert_eq!(later.map(|line| is_sent_again(&first, &request(line))), [true, false, false]);
+        assert_eq!(later.map(|line| is_retry_of(&first, &request(line))), [true, false, false]);
     }
 }

@@ -24,17 +24,17 @@ pub fn is_bounced(write: &Request, target: &str, before: &PageStatus, after: &Pa
     let is_sign_in =
         is_sign_in || !has_arrived && before.password_fields == 0 && write.reply.as_deref() == Some(PASSWORD_PAGE);
     let ends_there = |text: &str| [List::SignOut, List::SignUp].iter().any(|list| Words::of(text).has(*list));
-    let was_the_point = ends_there(target) || ends_there(&route(&write.url)) || ends_there(&route(&before.url));
+    let was_intended = ends_there(target) || ends_there(&route(&write.url)) || ends_there(&route(&before.url));
     let confirms = has_arrived && after.notices.iter().any(|n| n.is_message() && n.tone() == Some(State::Success));
     // Signing in may take several pages. It has failed only if it returns to the same password page.
     let was_signing_in = is_sign_in_address(&before.url) || is_sign_in_address(&write.url);
     let goes_on =
         was_signing_in && !(asks_password && before.password_fields == 1 && route(&after.url) == route(&before.url));
-    is_sign_in && !was_the_point && !confirms && !goes_on
+    is_sign_in && !was_intended && !confirms && !goes_on
 }
 
 /// Whether the text mentions signing in.
-pub fn is_named_in(text: &str) -> bool {
+pub fn is_mentioned_in(text: &str) -> bool {
     Words::of(text).has(List::SignIn)
 }
 
@@ -83,7 +83,7 @@ mod tests {
     }
 
     #[test]
-    fn so_is_a_fetch_that_is_answered_with_one_at_any_address() {
+    fn a_fetch_that_is_answered_with_a_password_page_is_bounced() {
         let write = Request { redirect: Some("http://shop.test/?expired=1".into()), ..Request::default() };
         let replies = [Some(PASSWORD_PAGE.into()), None];
         let page = PageStatus::default();
@@ -94,7 +94,7 @@ mod tests {
     }
 
     #[test]
-    fn signing_out_up_or_further_in_is_not() {
+    fn signing_out_up_or_further_in_is_not_bounced() {
         assert!(!bounced("Log out", ("/home", 0), ("/login", 1)));
         assert!(!bounced("Continue", ("/register", 2), ("/login", 1)));
         assert!(!bounced("Next", ("/login", 0), ("/login", 1)));

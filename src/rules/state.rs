@@ -13,9 +13,11 @@ impl UiState {
 
 fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
     if let Some(dialog) = &page.dialog {
-        let said = Notice { text: dialog.message.clone(), source: NoticeSource::Status, ..Notice::default() };
-        return match said.tone().filter(|_| dialog.kind == "alert") {
-            Some(State::Error) => (State::Error, Confidence::Medium, Some(words::clip(&said.text, MESSAGE_LENGTH))),
+        let message_notice = Notice { text: dialog.message.clone(), source: NoticeSource::Status, ..Notice::default() };
+        return match message_notice.tone().filter(|_| dialog.kind == "alert") {
+            Some(State::Error) => {
+                (State::Error, Confidence::Medium, Some(words::clip(&message_notice.text, MESSAGE_LENGTH)))
+            }
             tone => (tone.unwrap_or(State::Unknown), Confidence::Low, None),
         };
     }
@@ -30,11 +32,11 @@ fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
     }
 
     let showing = page.notices.iter().filter(|notice| !notice.gone);
-    let mut told: Vec<_> = showing.filter_map(|notice| Some((notice, notice.reading()?))).collect();
-    told.sort_by_key(|(notice, (_, confidence))| (notice.before_baseline, std::cmp::Reverse(*confidence)));
-    let of = |state| told.iter().filter(move |(_, (tone, _))| *tone == state);
+    let mut classified: Vec<_> = showing.filter_map(|notice| Some((notice, notice.reading()?))).collect();
+    classified.sort_by_key(|(notice, (_, confidence))| (notice.before_baseline, std::cmp::Reverse(*confidence)));
+    let of = |state| classified.iter().filter(move |(_, (tone, _))| *tone == state);
     let error = of(State::Error).next().map(|(notice, (_, confidence))| (!notice.before_baseline, *confidence));
-    let message = error.map(|_| quote(of(State::Error).map(|(notice, _)| notice.text.as_str())));
+    let message = error.map(|_| join_messages(of(State::Error).map(|(notice, _)| notice.text.as_str())));
     let declared =
         page.indicators.iter().any(|indicator| matches!(indicator.kind, IndicatorKind::Busy | IndicatorKind::Progress));
     let fresh_load = page.indicators.iter().any(|indicator| !indicator.before_baseline);
@@ -53,7 +55,7 @@ fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
 }
 
 /// Joins the first few distinct messages.
-fn quote<'a>(texts: impl Iterator<Item = &'a str>) -> String {
+fn join_messages<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     let mut kept: Vec<&str> = vec![];
     for text in texts {
         if kept.len() < 3 && !kept.iter().any(|old| old.contains(text) || text.contains(old)) {
@@ -70,8 +72,8 @@ impl PageStatus {
             return Some(format!("the page could not be loaded ({error})"));
         }
         let status = self.http_status.filter(|status| *status >= 400)?;
-        let said = self.notices.iter().find(|notice| !notice.gone && notice.tone() == Some(State::Error));
-        Some(match said.map_or(self.title.as_str(), |notice| &notice.text) {
+        let message_notice = self.notices.iter().find(|notice| !notice.gone && notice.tone() == Some(State::Error));
+        Some(match message_notice.map_or(self.title.as_str(), |notice| &notice.text) {
             "" => format!("the page came with status {status}"),
             text => format!("the page came with status {status}: {}", words::clip(text, 120)),
         })

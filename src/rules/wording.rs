@@ -3,9 +3,9 @@
 use super::lexicon::{Hit, List, Words};
 
 /// How many words may stand between a negation and the word that it negates.
-const NEGATION_REACH: usize = 3;
+const MAX_NEGATION_GAP: usize = 3;
 /// Two words that start with this many equal letters count as the same word, such as "Reject" and "Rejected".
-const STEM: usize = 5;
+const STEM_LENGTH: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Wording {
@@ -45,16 +45,16 @@ impl Wording {
     pub fn of(text: &str) -> Self {
         let words = Words::of(text);
         let is_cleared = |hit: &&Hit| is_zero(&words, hit) || hit.list == List::Error && is_negated(&words, hit, 1);
-        let troubles = || words.all(List::Failed).chain(words.all(List::Error));
-        let real: Vec<&Hit> = troubles().filter(|hit| !is_cleared(hit) && !is_adjective(&words, hit)).collect();
-        let all_clear = words.has(List::Harmless) || troubles().any(|hit| is_cleared(&hit));
+        let failure_hits = || words.all(List::Failed).chain(words.all(List::Error));
+        let real: Vec<&Hit> = failure_hits().filter(|hit| !is_cleared(hit) && !is_adjective(&words, hit)).collect();
+        let all_clear = words.has(List::Harmless) || failure_hits().any(|hit| is_cleared(&hit));
 
         let confirmations = || words.all(List::Done).chain(words.all(List::Succeeded));
         let beside_one = |list| words.all(list).any(|hit| confirmations().any(|done| done.language == hit.language));
         let hedged = beside_one(List::Hedge) || words.has(List::Unsaved);
-        let is_undone = |hit: &Hit| is_negated(&words, hit, NEGATION_REACH) || is_negated_behind(&words, hit);
+        let is_undone = |hit: &Hit| is_negated(&words, hit, MAX_NEGATION_GAP) || is_negated_after(&words, hit);
         let is_denied = confirmations().any(is_undone) && !all_clear;
-        let complaints = || real.iter().copied().chain(words.all(List::Refused)).chain(words.all(List::Gloomy));
+        let negative_hits = || real.iter().copied().chain(words.all(List::Refused)).chain(words.all(List::Gloomy));
         // Matches "No orders yet", but not "Not found".
         let opens_negated = |listed: &Hit| {
             let opens = |no: &Hit| words.before(no).split_whitespace().count() <= 2;
@@ -76,7 +76,7 @@ impl Wording {
             thanks: words.has(List::Thanks),
             all_clear,
             hedged,
-            aside: words.all(List::Aside).any(|aside| complaints().any(|hit| hit.language == aside.language)),
+            aside: words.all(List::Aside).any(|aside| negative_hits().any(|hit| hit.language == aside.language)),
             standing: words.has(List::Standing),
             asks: text.trim_end().ends_with(['?', '？', '؟']) || words.has(List::Asks),
             empty: words.has(List::Empty) || words.all(List::Listed).any(opens_negated) && !all_clear,
@@ -85,33 +85,33 @@ impl Wording {
     }
 
     /// Whether anything in it suggests a failure.
-    pub fn is_troubled(&self) -> bool {
+    pub fn suggests_failure(&self) -> bool {
         self.failed || self.error || self.negated || self.refused
     }
 
     /// Whether it says that something worked, with nothing to the contrary.
     pub fn confirms(&self) -> bool {
         let is_said = self.succeeded || self.thanks || self.done && !self.hedged;
-        is_said && !self.is_troubled() && !self.gloomy && !self.asks
+        is_said && !self.suggests_failure() && !self.gloomy && !self.asks
     }
 }
 
 /// Whether `text` and `name` share a word, allowing for different endings.
-pub fn echoes(text: &str, name: &str) -> bool {
+pub fn shares_word(text: &str, name: &str) -> bool {
     let name = Words::of(name);
     Words::of(text).each().any(|word| name.each().any(|named| share_stem(word, named)))
 }
 
 /// Whether every negative word just repeats the button's name, as in "Claim rejected" after "Reject".
-pub fn gloom_echoes(text: &str, name: &str) -> bool {
+pub fn gloomy_words_repeat(text: &str, name: &str) -> bool {
     let words = Words::of(text);
-    words.has(List::Gloomy) && words.all(List::Gloomy).all(|hit| echoes(words.text(hit), name))
+    words.has(List::Gloomy) && words.all(List::Gloomy).all(|hit| shares_word(words.text(hit), name))
 }
 
 fn share_stem(one: &str, other: &str) -> bool {
     let shared = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
     let shorter = one.chars().count().min(other.chars().count());
-    shared >= STEM || shared == shorter && shared >= if one.is_ascii() { 3 } else { 2 }
+    shared >= STEM_LENGTH || shared == shorter && shared >= if one.is_ascii() { 3 } else { 2 }
 }
 
 /// The negations in every language that has this word. "Error" is both English and Spanish, for example.
@@ -125,7 +125,7 @@ fn is_negated(words: &Words, hit: &Hit, reach: usize) -> bool {
 }
 
 /// Negation after the word, as in "Sparades inte". Not in English, where "Sent without delay" is a success.
-fn is_negated_behind(words: &Words, hit: &Hit) -> bool {
+fn is_negated_after(words: &Words, hit: &Hit) -> bool {
     negations(words, hit).any(|no| no.language != "en" && words.gap(hit, no) == Some(0))
 }
 
@@ -163,7 +163,7 @@ mod tests {
     #[test]
     fn failure_in_many_languages() {
         assert_all(
-            |said| (said.failed || said.error || said.negated) && !said.confirms(),
+            |wording| (wording.failed || wording.error || wording.negated) && !wording.confirms(),
             &[
                 "Could not save",
                 "Your changes have not been saved",
@@ -216,13 +216,15 @@ mod tests {
     #[test]
     fn neither() {
         assert_all(
-            |said| !said.is_troubled() && !said.confirms(),
+            |wording| !wording.suggests_failure() && !wording.confirms(),
             &["Failed jobs", "This cannot be undone", "Will be saved", "Not saved yet", "Rejected", "Error handling"],
         );
     }
 
     #[test]
-    fn a_gloomy_word_may_only_echo_its_button() {
-        assert!(gloom_echoes("Claim rejected", "Reject") && !gloom_echoes("Claim rejected", "Submit claim"));
+    fn a_gloomy_word_may_only_repeat_its_button() {
+        assert!(
+            gloomy_words_repeat("Claim rejected", "Reject") && !gloomy_words_repeat("Claim rejected", "Submit claim")
+        );
     }
 }

@@ -124,7 +124,7 @@ impl Baseline {
     }
 
     /// Whether the URL's path, or the route in its fragment, has changed.
-    pub fn has_left(&self, after: &PageStatus) -> bool {
+    pub fn has_changed_route(&self, after: &PageStatus) -> bool {
         let route = |page: &PageStatus| {
             let (address, fragment) = page.url.split_once('#').unwrap_or((&page.url, ""));
             let fragment = if fragment.starts_with(['/', '!']) { fragment } else { "" };

@@ -8,7 +8,7 @@ use super::{ActionKind, Baseline, Evidence, Write};
 use crate::page::{Exception, Notice, PageStatus};
 use crate::rules::message::Style;
 
-const MOST_NOTICES: usize = 20;
+const MAX_NOTICES: usize = 20;
 
 /// It is stored, so it holds no request bodies and no typed text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,11 +34,11 @@ impl Departure {
         for write in writes.iter_mut().filter(|write| write.answered.is_none()) {
             (write.answered, write.reason) = (Some(last.at), Some("the page was left".into()));
         }
-        let is_telling =
+        let is_significant =
             |notice: &&Notice| !matches!(notice.style(), Style::Plain | Style::Data) || notice.tone().is_some();
-        let stood = baseline.before.notices.iter().filter(|notice| !notice.gone).filter(is_telling);
-        let came = last.notices.iter().filter(|notice| !notice.before_baseline).filter(is_telling);
-        let stood = stood.map(|notice| Notice { before_baseline: true, ..notice.clone() });
+        let old_notices = baseline.before.notices.iter().filter(|notice| !notice.gone).filter(is_significant);
+        let came = last.notices.iter().filter(|notice| !notice.before_baseline).filter(is_significant);
+        let old_notices = old_notices.map(|notice| Notice { before_baseline: true, ..notice.clone() });
         Departure {
             caused,
             expected: baseline.expected,
@@ -48,8 +48,8 @@ impl Departure {
             password_fields: baseline.before.password_fields,
             notices: came
                 .map(|notice| Notice { gone: true, ..notice.clone() })
-                .chain(stood)
-                .take(MOST_NOTICES)
+                .chain(old_notices)
+                .take(MAX_NOTICES)
                 .collect(),
             writes,
             exceptions,

@@ -4,7 +4,7 @@ use super::Baseline;
 use crate::page::{NativeDialog, PageStatus, Purpose, words};
 use crate::rules::request::Kind;
 
-const MOST_READS: usize = 5;
+const MAX_READS: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
@@ -62,9 +62,9 @@ impl Effect {
         let reads: Vec<_> = reads
             .filter(|read| read.same_site && !read.unconfirmed && read.error.is_none() && read.status < Some(400))
             .collect();
-        let data = reads.iter().filter(|read| read.purpose == Purpose::Data).take(MOST_READS);
+        let data = reads.iter().filter(|read| read.purpose == Purpose::Data).take(MAX_READS);
         effects.extend(data.map(|read| Effect::Read { label: read.label(), status: read.status }));
-        let quiet = [
+        let minor = [
             (!changes.came.is_empty() || !changes.went.is_empty(), Effect::Text),
             (changes.scrolled, Effect::Scrolled),
             (changes.controls, Effect::ControlChanged),
@@ -73,7 +73,7 @@ impl Effect {
             (changes.was_busy, Effect::WasBusy),
             (reads.iter().any(|read| read.purpose <= Purpose::Frame), Effect::DocumentRequested),
         ];
-        effects.extend(quiet.into_iter().filter_map(|(happened, effect)| happened.then_some(effect)));
+        effects.extend(minor.into_iter().filter_map(|(happened, effect)| happened.then_some(effect)));
         effects
     }
 
@@ -84,7 +84,7 @@ impl Effect {
     }
 
     /// Whether it is minor, and so is reported only if there is no other effect.
-    pub fn is_quiet(&self) -> bool {
+    pub fn is_minor(&self) -> bool {
         use Effect::*;
         matches!(self, Text | Scrolled | ControlChanged | Mutated | Painted | WasBusy | DocumentRequested)
     }

@@ -1,7 +1,7 @@
 //! Gathers the typed evidence of what an action did. `verdict` turns it into a result, and `receipt` into words.
 
-use super::error_view::error_view;
-use super::page_error::{self, Objection, PageError};
+use super::page_error::{self, FailureMessage, PageError};
+use super::soft_error_page::soft_error_page;
 use super::{Baseline, Effect, Finding, Write, WriteResult, http, pending, socket, transient};
 use crate::page::{Exception, PageStatus, Purpose, Request, words};
 use crate::rules::Rule;
@@ -23,7 +23,7 @@ pub struct Evidence {
     pub may_resend: bool,
     pub exceptions: Vec<Exception>,
     pub errors: Vec<PageError>,
-    pub objections: Vec<Objection>,
+    pub objections: Vec<FailureMessage>,
     /// The action's data requests that failed.
     pub failed_reads: Vec<String>,
     /// Some new text is still showing.
@@ -37,23 +37,25 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn gather(baseline: &Baseline, page: &PageStatus) -> Self {
-        let (changes, late) = (&page.changes, Evidence::of_earlier(baseline, page));
+        let (changes, lasting) = (&page.changes, Evidence::of_earlier(baseline, page));
         let effects = Effect::all(baseline, page);
         let reads = baseline.requests(page).filter(|(read, kind)| *kind == Kind::Read && read.purpose == Purpose::Data);
         let reads = reads.filter(|(read, _)| !read.on_load && !baseline.ignores(&read.url));
         let failed_reads: Vec<String> = reads.filter_map(|(read, _)| failure(read)).collect();
 
         let mut errors = page_level_errors(baseline, page, &effects);
-        errors.extend(page_error::errors(baseline, page, &late.writes, !failed_reads.is_empty()));
-        let was_mended = late.writes.iter().any(|write| write.made_good);
+        errors.extend(page_error::errors(baseline, page, &lasting.writes, !failed_reads.is_empty()));
+        let was_retried = lasting.writes.iter().any(|write| write.made_good);
         errors.retain(|error| {
-            let is_over = was_mended && error.gone;
+            let is_over = was_retried && error.gone;
             !is_over && !baseline.ignores(&format!("{} {}", error.text, error.selector))
         });
         errors.dedup_by(|later, earlier| earlier.text.ends_with(&later.text));
 
-        let has_sent = baseline.requests(page).next().is_some() || !late.writes.is_empty() || has_asked_anew(page);
-        let has_gone_on = has_sent || !late.refused.is_empty() || changes.stored || !late.exceptions.is_empty();
+        let has_sent =
+            baseline.requests(page).next().is_some() || !lasting.writes.is_empty() || made_unusual_request(page);
+        let has_side_effect =
+            has_sent || !lasting.refused.is_empty() || changes.stored || !lasting.exceptions.is_empty();
         let is_beyond_a_field =
             |effect: &Effect| !matches!(effect, Effect::ControlChanged | Effect::Mutated | Effect::Scrolled);
         let is_gone = |line: &String| {
@@ -61,18 +63,18 @@ impl Evidence {
         };
         let taken_back = transient::taken_back(baseline, page).filter(|notice| !baseline.ignores(&notice.text));
         Evidence {
-            objections: page_error::objections(baseline, page, &late.writes),
+            objections: page_error::objections(baseline, page, &lasting.writes),
             shows_text: changes.came.iter().filter(|line| !is_gone(line)).count() > changes.offered as usize,
             taken_back: taken_back.map(|notice| {
                 let text = format!("{} showed, and was taken back", words::quoted(&notice.text, 120));
                 Finding::new(Rule::TakenBack, text).on(&notice.selector)
             }),
-            left_trace: has_gone_on || changes.maybe_changed || !effects.is_empty(),
-            left_trace_elsewhere: has_gone_on || changes.restructured || effects.iter().any(is_beyond_a_field),
+            left_trace: has_side_effect || changes.maybe_changed || !effects.is_empty(),
+            left_trace_elsewhere: has_side_effect || changes.restructured || effects.iter().any(is_beyond_a_field),
             effects,
             errors,
             failed_reads,
-            ..late
+            ..lasting
         }
     }
 
@@ -82,7 +84,9 @@ impl Evidence {
         writes.extend(socket::writes(baseline, page));
         let failed_at = writes.iter().filter(|write| write.has_failed()).filter_map(|write| write.answered).max();
         let is_retry = |set, length| {
-            failed_at.is_some_and(|at| at <= set) && length <= RETRY_TIMER && page.at < set + length + pending::OVERDUE
+            failed_at.is_some_and(|at| at <= set)
+                && length <= RETRY_TIMER
+                && page.at < set + length + pending::TIMER_GRACE
         };
         // After an authentication error, a client may renew its token and retry without setting a timer.
         let is_renewing = writes
@@ -145,8 +149,8 @@ pub(super) fn failure(request: &Request) -> Option<String> {
 }
 
 /// Whether the page made a request that it does not usually make. A background loop may be sending the action's work.
-fn has_asked_anew(page: &PageStatus) -> bool {
-    let is_habit = |request: &Request| {
+fn made_unusual_request(page: &PageStatus) -> bool {
+    let is_usual = |request: &Request| {
         let mut like =
             page.requests.iter().filter(|other| other.label() == request.label() && !std::ptr::eq(*other, request));
         like.any(|other| {
@@ -155,25 +159,26 @@ fn has_asked_anew(page: &PageStatus) -> bool {
         })
     };
     let mut since = page.requests.iter().filter(|request| request.started >= page.baseline_at);
-    since.any(|request| request.purpose == Purpose::Data && request.baseline_at.is_none() && !is_habit(request))
+    since.any(|request| request.purpose == Purpose::Data && request.baseline_at.is_none() && !is_usual(request))
 }
 
 fn page_level_errors(baseline: &Baseline, page: &PageStatus, effects: &[Effect]) -> Vec<PageError> {
     let (before, changes) = (&baseline.before, &page.changes);
     let error = |rule, text| PageError { rule, text, plain: true, ..PageError::default() };
     // After a blocked navigation, Firefox keeps the old page where Chromium shows an error page.
-    let turned_back = !baseline.is_new_document(page)
+    let stayed_on_old_page = !baseline.is_new_document(page)
         && changes.downloads.is_empty()
         && page.own_requests().any(|request| request.purpose == Purpose::Document);
     // A blocked frame, such as an advertisement, does not fail a step that otherwise worked.
     if let Some(url) = changes.blocked_urls.last()
-        && (effects.is_empty() || turned_back || page.load_error.is_some() || changes.tab_opened)
+        && (effects.is_empty() || stayed_on_old_page || page.load_error.is_some() || changes.tab_opened)
     {
         return vec![error(Rule::SiteNotAllowed, format!("{} is not among the allowed sites", words::clip(url, 200)))];
     }
     let arrived = baseline.is_new_document(page) || page.url != before.url || before.error_page().is_none();
-    let view =
-        || error_view(baseline, page).map(|text| format!("the page is an error page: {}", words::clip(&text, 200)));
+    let view = || {
+        soft_error_page(baseline, page).map(|text| format!("the page is an error page: {}", words::clip(&text, 200)))
+    };
     let error_page = page.error_page().or_else(view).filter(|_| arrived && !baseline.ignores(&page.url));
     let error_page = error_page.map(|text| error(Rule::ErrorPage, text));
     let downloads = changes.downloads.iter().filter_map(|download| {

@@ -7,63 +7,70 @@ use crate::page::{Element, Field, PageStatus, PageText, Reach, State, UiState};
 
 pub type Ruled = (Ruling, String);
 
-fn rule(holds: bool, found: String) -> Ruled {
+fn pass_if(holds: bool, found: String) -> Ruled {
     (if holds { Ruling::Pass } else { Ruling::Fail }, found)
 }
 
 /// With a `baseline`, a message that appeared and has gone again also counts.
-pub fn text(sought: &str, shown_text: &PageText, page: &PageStatus, baseline: Option<&Baseline>) -> Ruled {
-    let named = quoted(sought, 200);
-    if shows(sought, shown_text, page) {
+pub fn text(expected: &str, shown_text: &PageText, page: &PageStatus, baseline: Option<&Baseline>) -> Ruled {
+    let named = quoted(expected, 200);
+    if shows(expected, shown_text, page) {
         return (Ruling::Pass, format!("{named} shows"));
     }
-    match baseline.and_then(|baseline| came_as_message(sought, shown_text, page, baseline)) {
+    match baseline.and_then(|baseline| came_as_message(expected, shown_text, page, baseline)) {
         Some(true) => return (Ruling::Pass, format!("{named} showed, and has gone again")),
         Some(false) => return (Ruling::Fail, format!("{named} showed, and was taken back")),
         None => {}
     }
-    let found = match (closest_line(sought, &shown_text.text), page.changes.came.last()) {
+    let found = match (closest_line(expected, &shown_text.text), page.changes.came.last()) {
         (Some(line), _) => format!("; the closest is {}", quoted(line, 120)),
         (None, Some(line)) => format!("; the last text to appear was {}", quoted(line, 120)),
         (None, None) => String::new(),
     };
-    let gap = gap(shown_text, page).map(|gap| format!(" ({gap})")).unwrap_or_default();
-    (Ruling::Fail, format!("{named} does not show{gap}{found}"))
+    let missing_text_reason = missing_text_reason(shown_text, page)
+        .map(|missing_text_reason| format!(" ({missing_text_reason})"))
+        .unwrap_or_default();
+    (Ruling::Fail, format!("{named} does not show{missing_text_reason}{found}"))
 }
 
 /// Whether text that has gone was a temporary message (true) or content that was undone. None if it never appeared.
-fn came_as_message(sought: &str, shown_text: &PageText, page: &PageStatus, baseline: &Baseline) -> Option<bool> {
+fn came_as_message(expected: &str, shown_text: &PageText, page: &PageStatus, baseline: &Baseline) -> Option<bool> {
     let changes = &page.changes;
-    if changes.dialogs.iter().any(|dialog| contains_words(&dialog.message, sought)) {
+    if changes.dialogs.iter().any(|dialog| contains_words(&dialog.message, expected)) {
         return Some(true);
     }
-    let came =
-        [&changes.came, &changes.came_by_itself].into_iter().find(|lines| contains_words(&lines.join("\n"), sought))?;
+    let came = [&changes.came, &changes.came_by_itself]
+        .into_iter()
+        .find(|lines| contains_words(&lines.join("\n"), expected))?;
     let writes = Evidence::of_earlier(baseline, page).writes;
     let is_back = changes.went.iter().any(|line| shown_text.text.lines().any(|shown| shown.contains(line.as_str())));
     // The expected text may span several lines.
-    let mut lines = came.iter().filter(|line| contains_words(line, sought) || contains_words(sought, line)).peekable();
+    let mut lines =
+        came.iter().filter(|line| contains_words(line, expected) || contains_words(expected, line)).peekable();
     Some(lines.peek().is_none() || lines.any(|line| transient::is_message(line, baseline, page, &writes, is_back)))
 }
 
-pub fn no_text(sought: &str, shown_text: &PageText, page: &PageStatus) -> Ruled {
-    let named = quoted(sought, 200);
-    if shows(sought, shown_text, page) {
-        let line = shown_text.text.lines().find(|line| contains_words(line, sought)).unwrap_or(sought);
+pub fn no_text(expected: &str, shown_text: &PageText, page: &PageStatus) -> Ruled {
+    let named = quoted(expected, 200);
+    if shows(expected, shown_text, page) {
+        let line = shown_text.text.lines().find(|line| contains_words(line, expected)).unwrap_or(expected);
         return (Ruling::Fail, format!("the page shows {}", quoted(line, 160)));
     }
-    match gap(shown_text, page) {
-        Some(gap) => (Ruling::Inconclusive, format!("{named} was not found, but {gap}")),
+    match missing_text_reason(shown_text, page) {
+        Some(missing_text_reason) => {
+            (Ruling::Inconclusive, format!("{named} was not found, but {missing_text_reason}"))
+        }
         None => (Ruling::Pass, format!("{named} does not show")),
     }
 }
 
-fn shows(sought: &str, shown_text: &PageText, page: &PageStatus) -> bool {
-    contains_words(&shown_text.text, sought) || page.dialog.iter().any(|dialog| contains_words(&dialog.message, sought))
+fn shows(expected: &str, shown_text: &PageText, page: &PageStatus) -> bool {
+    contains_words(&shown_text.text, expected)
+        || page.dialog.iter().any(|dialog| contains_words(&dialog.message, expected))
 }
 
 /// Why some visible text may be missing from `shown_text`.
-fn gap(shown_text: &PageText, page: &PageStatus) -> Option<String> {
+fn missing_text_reason(shown_text: &PageText, page: &PageStatus) -> Option<String> {
     let frame = shown_text.unread_frames.first().map(|url| format!("the frame {} could not be read", clip(url, 120)));
     unreadable(page).or(frame).or(shown_text.truncated.then(|| "the page has more text than can be read".into()))
 }
@@ -74,21 +81,21 @@ pub fn unreadable(page: &PageStatus) -> Option<String> {
     dialog.or_else(|| page.out_of_reach.clone())
 }
 
-fn closest_line<'a>(sought: &str, text: &'a str) -> Option<&'a str> {
-    let sought = loose(sought);
-    let comparable = text.lines().filter(|line| line.len() <= sought.len() * 3).take(2000);
-    let scored = comparable.map(|line| (strsim::sorensen_dice(&loose(line), &sought), line));
+fn closest_line<'a>(expected: &str, text: &'a str) -> Option<&'a str> {
+    let expected = loose(expected);
+    let comparable = text.lines().filter(|line| line.len() <= expected.len() * 3).take(2000);
+    let scored = comparable.map(|line| (strsim::sorensen_dice(&loose(line), &expected), line));
     scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, line)| line)
 }
 
-pub fn url(sought: &str, page: &PageStatus) -> Ruled {
-    let is_path = sought.contains('/') && !sought.contains(['?', '=']);
+pub fn url(expected: &str, page: &PageStatus) -> Ruled {
+    let is_path = expected.contains('/') && !expected.contains(['?', '=']);
     let address = if is_path { without_queries(&page.url) } else { page.url.clone() };
     let decoded: String = url::form_urlencoded::parse(format!("={}", address.replace('&', "%26")).as_bytes())
         .map(|(_, text)| text.into_owned())
         .collect();
-    let holds = contains_whole_numbers(&address, sought) || contains_whole_numbers(&decoded, sought);
-    rule(holds, format!("the address is {}", clip(&page.url, 200)))
+    let holds = contains_whole_numbers(&address, expected) || contains_whole_numbers(&decoded, expected);
+    pass_if(holds, format!("the address is {}", clip(&page.url, 200)))
 }
 
 /// Removes the query, and also the query of a route in the fragment.
@@ -96,14 +103,14 @@ fn without_queries(url: &str) -> String {
     url.split('#').map(|part| part.split('?').next().unwrap_or_default()).collect::<Vec<_>>().join("#")
 }
 
-pub fn title(sought: &str, page: &PageStatus) -> Ruled {
-    rule(contains_whole_numbers(&page.title, sought), format!("the title is {}", quoted(&page.title, 200)))
+pub fn title(expected: &str, page: &PageStatus) -> Ruled {
+    pass_if(contains_whole_numbers(&page.title, expected), format!("the title is {}", quoted(&page.title, 200)))
 }
 
 pub fn downloaded(name: &str, finished: &[String]) -> Ruled {
     match finished {
         [] => (Ruling::Fail, "no file was downloaded".into()),
-        files => rule(files.iter().any(|file| is_saved_as(name, file)), format!("downloaded: {}", files.join(", "))),
+        files => pass_if(files.iter().any(|file| is_saved_as(name, file)), format!("downloaded: {}", files.join(", "))),
     }
 }
 
@@ -122,7 +129,7 @@ pub fn state(wanted: State, found: &UiState) -> Ruled {
     let holds =
         found.state == wanted || (wanted == State::Ready && matches!(found.state, State::Success | State::Empty));
     let message = found.error_message.as_ref().map(|message| format!(": {}", quoted(message, 200))).unwrap_or_default();
-    rule(holds, format!("the state is {}{message}", found.state))
+    pass_if(holds, format!("the state is {}{message}", found.state))
 }
 
 pub fn value(wanted: &str, element: &Element) -> Ruled {
@@ -135,7 +142,10 @@ pub fn value(wanted: &str, element: &Element) -> Ruled {
         Some(held) => {
             let chosen = element.options.iter().filter(|option| option.selected);
             let mut forms = chosen.flat_map(|option| [&option.label, &option.value]).chain([held]);
-            rule(forms.any(|form| loose(form) == loose(wanted)), format!("{label} has value {}", told(held, element)))
+            pass_if(
+                forms.any(|form| loose(form) == loose(wanted)),
+                format!("{label} has value {}", quoted_unless_card(held, element)),
+            )
         }
     }
 }
@@ -143,15 +153,15 @@ pub fn value(wanted: &str, element: &Element) -> Ruled {
 pub fn own_text(wanted: &str, element: &Element) -> Ruled {
     let text = element.shown_text();
     let holds = if wanted.trim().is_empty() { text.trim().is_empty() } else { contains_words(text, wanted) };
-    rule(holds, format!("{} has text {}", element.label(), told(text, element)))
+    pass_if(holds, format!("{} has text {}", element.label(), quoted_unless_card(text, element)))
 }
 
-fn told(held: &str, element: &Element) -> String {
+fn quoted_unless_card(held: &str, element: &Element) -> String {
     if element.field == Some(Field::Card) && !held.is_empty() { HIDDEN_TEXT.into() } else { quoted(held, 200) }
 }
 
 pub fn condition(wanted: Condition, element: &Element) -> Ruled {
-    let is = |holds, word: &str| rule(holds, format!("{} is {word}", element.label()));
+    let is = |holds, word: &str| pass_if(holds, format!("{} is {word}", element.label()));
     match (wanted, element.tick()) {
         (Condition::Checked | Condition::Unchecked, None) => is(false, "not something that can be checked"),
         (Condition::Checked | Condition::Unchecked, Some(tick)) => {
@@ -226,8 +236,8 @@ mod tests {
         page.changes.came = vec!["Buy milk".into()];
         page.notices =
             vec![Notice { text: "Buy milk".into(), marks: vec!["li".into()], gone: true, ..Notice::default() }];
-        let rulings =
-            ["Paid", "Buy milk"].map(|sought| text(sought, &page_text("Unpaid"), &page, Some(&Baseline::default())).0);
+        let rulings = ["Paid", "Buy milk"]
+            .map(|expected| text(expected, &page_text("Unpaid"), &page, Some(&Baseline::default())).0);
         assert_eq!(rulings, [Ruling::Fail; 2]);
     }
 

@@ -2,8 +2,8 @@
 
 use super::{Baseline, Write, WriteResult};
 use crate::page::{PageStatus, Purpose, Request, without_query};
-use crate::rules::request::{Kind, is_sent_again};
-use crate::rules::{answer, sign_in};
+use crate::rules::request::{Kind, is_retry_of};
+use crate::rules::{response, sign_in};
 
 /// The action's requests that are writes.
 pub(super) fn write_requests<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> impl Iterator<Item = &'a Request> {
@@ -24,8 +24,8 @@ pub(super) fn write_requests<'a>(baseline: &'a Baseline, page: &'a PageStatus) -
     let writes = baseline.requests(page).filter(|(_, kind)| *kind == Kind::Write).map(|(request, _)| request);
     // A 307 or 308 forwards the same write, and the browser reports that as another request.
     writes.filter(move |request| {
-        let is_passed_on = matches!(request.status, Some(307 | 308)) && request.redirect.is_some();
-        !(is_of_new_page(request) || was_stopped(request) || is_passed_on)
+        let is_forwarded = matches!(request.status, Some(307 | 308)) && request.redirect.is_some();
+        !(is_of_new_page(request) || was_stopped(request) || is_forwarded)
     })
 }
 
@@ -38,9 +38,9 @@ pub(super) fn writes_with_requests<'a>(baseline: &'a Baseline, page: &'a PageSta
     let was_judged = |request: &Request| baseline.judged.contains(&request.started);
     let all: Vec<(&Request, Write)> =
         write_requests(baseline, page).map(|request| (request, judge(request, baseline, page))).collect();
-    let is_made_good = |index: usize, failed: &Request| {
+    let was_retried = |index: usize, failed: &Request| {
         let replaces = |later: &Request| {
-            is_sent_again(failed, later) && Some(later.started) >= failed.answered.or(Some(failed.started))
+            is_retry_of(failed, later) && Some(later.started) >= failed.answered.or(Some(failed.started))
                 || failed.aborted && failed.label() == later.label()
         };
         all[index + 1..].iter().any(|(later, write)| write.result == WriteResult::Accepted && replaces(later))
@@ -51,7 +51,7 @@ pub(super) fn writes_with_requests<'a>(baseline: &'a Baseline, page: &'a PageSta
             (
                 *request,
                 Write {
-                    made_good: write.result != WriteResult::Accepted && is_made_good(index, request),
+                    made_good: write.result != WriteResult::Accepted && was_retried(index, request),
                     ..write.clone()
                 },
             )
@@ -63,11 +63,11 @@ fn judge(request: &Request, baseline: &Baseline, page: &PageStatus) -> Write {
     let reply = request.reply.as_deref().unwrap_or_default();
     let bounced = sign_in::is_bounced(request, &baseline.target, &baseline.before, page);
     let (result, reason) = match request.status {
-        Some(500..) => (WriteResult::Unknown, answer::reason(reply)),
-        Some(400..) => (WriteResult::Rejected, answer::reason(reply)),
+        Some(500..) => (WriteResult::Unknown, response::reason(reply)),
+        Some(400..) => (WriteResult::Rejected, response::reason(reply)),
         Some(_) if bounced => (WriteResult::Rejected, request.redirect.as_deref().map(without_query)),
         Some(_) => {
-            answer::refusal(reply).map_or((WriteResult::Accepted, None), |why| (WriteResult::Rejected, Some(why)))
+            response::refusal(reply).map_or((WriteResult::Accepted, None), |why| (WriteResult::Rejected, Some(why)))
         }
         None if request.aborted => (WriteResult::Unknown, Some("it was called off, or the page was left".into())),
         None => (WriteResult::Unknown, request.error.clone()),

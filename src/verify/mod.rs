@@ -3,7 +3,6 @@
 mod baseline;
 mod departure;
 mod effect;
-mod error_view;
 mod evidence;
 pub mod expectation;
 mod finding;
@@ -13,6 +12,7 @@ pub mod pending;
 mod receipt;
 pub mod settle;
 pub mod socket;
+mod soft_error_page;
 mod transient;
 pub mod value;
 pub mod verdict;

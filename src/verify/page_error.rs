@@ -8,7 +8,7 @@ use crate::rules::Rule;
 use crate::rules::lexicon::{List, Words};
 use crate::rules::message::Style;
 use crate::rules::request::Kind;
-use crate::rules::wording::{Wording, echoes, gloom_echoes};
+use crate::rules::wording::{Wording, gloomy_words_repeat, shares_word};
 
 const MESSAGE_LENGTH: usize = 200;
 /// A text that comes with more new lines than this is part of some content.
@@ -30,7 +30,7 @@ pub struct PageError {
 
 /// A new error or question. A step that expects its text is taken to expect the failure.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Objection {
+pub struct FailureMessage {
     pub text: String,
     pub came_at: Millis,
 }
@@ -49,12 +49,12 @@ impl PageError {
 /// A new notice, with its wording after the text that the user typed is removed.
 struct Message<'a> {
     notice: &'a Notice,
-    said: Wording,
+    wording: Wording,
     style: Style,
 }
 
 /// What the step as a whole did, which decides how its messages are read.
-struct Circumstances<'a> {
+struct StepContext<'a> {
     baseline: &'a Baseline,
     page: &'a PageStatus,
     wrote: bool,
@@ -66,61 +66,65 @@ struct Circumstances<'a> {
     is_panel: bool,
     read_failed: bool,
     /// How many new lines are neither possible errors nor buttons.
-    company: usize,
+    other_lines: usize,
     /// When the latest confirmation appeared.
-    confirmed: Option<Millis>,
+    confirmed_at: Option<Millis>,
     asks: bool,
 }
 
 pub(super) fn errors(baseline: &Baseline, page: &PageStatus, writes: &[Write], read_failed: bool) -> Vec<PageError> {
     let messages = messages(baseline, page);
-    let setting = Circumstances::new(baseline, page, &messages, !writes.is_empty(), read_failed);
+    let context = StepContext::new(baseline, page, &messages, !writes.is_empty(), read_failed);
     let error = |message: &Message| {
-        let (rule, plain) = setting.judge(message)?;
+        let (rule, plain) = context.judge(message)?;
         let Notice { text, selector, by_itself, gone, .. } = message.notice.clone();
         Some(PageError { rule, text: clip(&text, MESSAGE_LENGTH), selector, plain, by_itself, gone })
     };
     let alerts = page.changes.dialogs.iter().chain(&page.dialog).filter(|dialog| dialog.kind == "alert");
     let alerts = alerts.filter_map(|alert| {
-        let said = Wording::of(&alert.message);
-        let plain = said.failed || said.error || said.negated;
+        let wording = Wording::of(&alert.message);
+        let plain = wording.failed || wording.error || wording.negated;
         let rule = if plain { Rule::FailureWords } else { Rule::RefusalWords };
-        let complains =
-            said.is_troubled() || said.gloomy && !said.done && !gloom_echoes(&alert.message, &baseline.target);
-        complains.then(|| PageError { rule, text: clip(&alert.message, MESSAGE_LENGTH), plain, ..PageError::default() })
+        let is_error = wording.suggests_failure()
+            || wording.gloomy && !wording.done && !gloomy_words_repeat(&alert.message, &baseline.target);
+        is_error.then(|| PageError { rule, text: clip(&alert.message, MESSAGE_LENGTH), plain, ..PageError::default() })
     });
     messages.iter().filter_map(error).chain(alerts).collect()
 }
 
-pub(super) fn objections(baseline: &Baseline, page: &PageStatus, writes: &[Write]) -> Vec<Objection> {
-    let objects = |Message { notice, said, style }: &Message| {
+pub(super) fn objections(baseline: &Baseline, page: &PageStatus, writes: &[Write]) -> Vec<FailureMessage> {
+    let is_failure_message = |Message { notice, wording, style }: &Message| {
         let is_reason =
             writes.iter().filter_map(|write| write.reason.as_ref()).any(|reason| contains_words(&notice.text, reason));
         let is_styled = matches!(style, Style::Error | Style::Red | Style::Warning)
             || notice.source == NoticeSource::Alert && *style != Style::Success;
-        let is_question = said.asks || notice.floating && page.changes.offered >= 2;
-        let only_sounds_so =
-            !said.is_troubled() && (gloom_echoes(&notice.text, &baseline.target) || said.words < 2 && said.gloomy);
-        let is_told =
-            notice.source == NoticeSource::Validation || said.is_troubled() || is_styled || is_question || is_reason;
+        let is_question = wording.asks || notice.floating && page.changes.offered >= 2;
+        let only_sounds_negative = !wording.suggests_failure()
+            && (gloomy_words_repeat(&notice.text, &baseline.target) || wording.words < 2 && wording.gloomy);
+        let is_shown = notice.source == NoticeSource::Validation
+            || wording.suggests_failure()
+            || is_styled
+            || is_question
+            || is_reason;
         // "Error report sent" is a confirmation, although it names an error.
         let says_done =
-            (said.succeeded || said.done && !said.hedged) && !is_styled && !notice.text.contains([':', '：']);
-        let names_one = !(said.failed || said.negated || said.refused || is_question || is_reason)
+            (wording.succeeded || wording.done && !wording.hedged) && !is_styled && !notice.text.contains([':', '：']);
+        let only_names_an_error = !(wording.failed || wording.negated || wording.refused || is_question || is_reason)
             && (*style == Style::Success || says_done);
-        is_told && !said.confirms() && !names_one && !only_sounds_so
+        is_shown && !wording.confirms() && !only_names_an_error && !only_sounds_negative
     };
-    let shown = messages(baseline, page).into_iter().filter(objects);
-    let shown = shown.map(|Message { notice, .. }| Objection { text: notice.text.clone(), came_at: notice.came_at });
+    let shown = messages(baseline, page).into_iter().filter(is_failure_message);
+    let shown =
+        shown.map(|Message { notice, .. }| FailureMessage { text: notice.text.clone(), came_at: notice.came_at });
     // An answered confirm dialog came before the write, so only alerts and an open dialog count.
     let dialogs = page.changes.dialogs.iter().filter(|dialog| dialog.kind == "alert").chain(&page.dialog);
     let dialogs = dialogs.filter(|dialog| !Wording::of(&dialog.message).confirms());
-    shown.chain(dialogs.map(|dialog| Objection { text: dialog.message.clone(), came_at: Millis::MAX })).collect()
+    shown.chain(dialogs.map(|dialog| FailureMessage { text: dialog.message.clone(), came_at: Millis::MAX })).collect()
 }
 
 /// The texts of the new notices that may be errors, whether or not they fail the action.
 pub(super) fn complaints(baseline: &Baseline, page: &PageStatus) -> Vec<String> {
-    let complaints = messages(baseline, page).into_iter().filter(Message::may_complain);
+    let complaints = messages(baseline, page).into_iter().filter(Message::may_be_error);
     complaints.map(|message| message.notice.text.clone()).collect()
 }
 
@@ -129,57 +133,59 @@ fn messages<'a>(baseline: &Baseline, page: &'a PageStatus) -> Vec<Message<'a>> {
     let message = |notice: &'a Notice| {
         let style = notice.style();
         // A single typed word stays in an error-styled message, as the page may use that word itself.
-        let is_echo = |typed: &&String| {
+        let is_quoted_input = |typed: &&String| {
             (typed.contains(' ') || !typed.is_ascii() || style != Style::Error) && contains_words(&notice.text, typed)
         };
         let own = baseline
             .typed
             .iter()
-            .filter(is_echo)
+            .filter(is_quoted_input)
             .fold(notice.text.clone(), |text, typed| loose(&text).replace(&loose(typed), " | "));
-        Some(Message { notice, said: Wording::of(&own), style }).filter(|message| message.said.words > 0)
+        Some(Message { notice, wording: Wording::of(&own), style }).filter(|message| message.wording.words > 0)
     };
     fresh.filter_map(message).collect()
 }
 
 impl Message<'_> {
-    fn may_complain(&self) -> bool {
+    fn may_be_error(&self) -> bool {
         let is_styled = matches!(self.style, Style::Error | Style::Red | Style::Warning);
-        self.notice.source == NoticeSource::Validation || is_styled || self.said.is_troubled()
+        self.notice.source == NoticeSource::Validation || is_styled || self.wording.suggests_failure()
     }
 
     fn stands_out(&self) -> bool {
         matches!(self.style, Style::Error | Style::Red)
-            || self.notice.is_message() && !self.is_entry()
+            || self.notice.is_message() && !self.is_feed_entry()
             || self.notice.floating
     }
 
     /// Whether it is an entry in a chat or feed. Those often have the class `message` too.
-    fn is_entry(&self) -> bool {
+    fn is_feed_entry(&self) -> bool {
         self.notice.in_feed && self.notice.source != NoticeSource::Alert && self.style != Style::Error
     }
 }
 
-impl<'a> Circumstances<'a> {
+impl<'a> StepContext<'a> {
     fn new(baseline: &'a Baseline, page: &'a PageStatus, messages: &[Message], wrote: bool, read_failed: bool) -> Self {
         let changes = &page.changes;
-        let complains = |line: &String| messages.iter().any(|m| m.may_complain() && line.contains(&m.notice.text));
-        let company =
-            changes.came.iter().filter(|line| !complains(line)).count().saturating_sub(changes.offered as usize);
-        let is_elsewhere = baseline.has_left(page) || baseline.is_new_document(page) || page.tab != baseline.before.tab;
-        let submitted = wrote || baseline.kind == ActionKind::Submit && !baseline.has_left(page);
+        let is_error = |line: &String| messages.iter().any(|m| m.may_be_error() && line.contains(&m.notice.text));
+        let other_lines =
+            changes.came.iter().filter(|line| !is_error(line)).count().saturating_sub(changes.offered as usize);
+        let is_elsewhere =
+            baseline.has_changed_route(page) || baseline.is_new_document(page) || page.tab != baseline.before.tab;
+        let submitted = wrote || baseline.kind == ActionKind::Submit && !baseline.has_changed_route(page);
         let has_read = baseline.requests(page).any(|(_, kind)| kind == Kind::Read);
-        let is_dated = messages.iter().any(|message| message.said.standing);
+        let is_about_other_time = messages.iter().any(|message| message.wording.standing);
         // A panel or dialog of fetched content, as opposed to a box that only says that fetching failed.
         let is_panel = !is_elsewhere
-            && company > 0
-            && (is_dated
-                || has_read && (company >= FEW_LINES && changes.offered > 0 || baseline.kind == ActionKind::Disclose));
-        let shows = is_elsewhere || company > FEW_LINES || baseline.kind == ActionKind::Disclose || is_panel;
+            && other_lines > 0
+            && (is_about_other_time
+                || has_read
+                    && (other_lines >= FEW_LINES && changes.offered > 0 || baseline.kind == ActionKind::Disclose));
+        let shows = is_elsewhere || other_lines > FEW_LINES || baseline.kind == ActionKind::Disclose || is_panel;
         let confirms = |m: &&Message| {
-            m.said.confirms() && m.style != Style::Data || m.style == Style::Success && m.notice.is_message()
+            m.wording.confirms() && m.style != Style::Data || m.style == Style::Success && m.notice.is_message()
         };
-        Circumstances {
+        StepContext {
             baseline,
             page,
             wrote,
@@ -187,15 +193,15 @@ impl<'a> Circumstances<'a> {
             opened: !submitted && !read_failed && shows,
             is_panel: is_panel || baseline.kind == ActionKind::Disclose && !has_read,
             read_failed,
-            company,
-            confirmed: messages.iter().filter(confirms).map(|message| message.notice.came_at).max(),
-            asks: messages.iter().any(|message| message.said.asks),
+            other_lines,
+            confirmed_at: messages.iter().filter(confirms).map(|message| message.notice.came_at).max(),
+            asks: messages.iter().any(|message| message.wording.asks),
         }
     }
 
     /// If the message is an error: its rule, and whether it says outright that the action failed.
     fn judge(&self, message: &Message) -> Option<(Rule, bool)> {
-        let Message { notice, said, style } = message;
+        let Message { notice, wording, style } = message;
         let kind = self.baseline.kind;
         let says_failed = self.says_failed(message);
         // Validation hints are normal while a form is being filled: half an email address is invalid.
@@ -204,81 +210,84 @@ impl<'a> Circumstances<'a> {
             // A submitted value that comes back marked invalid is an outright rejection.
             let is_posted =
                 |(request, _): (&Request, Kind)| request.purpose == Purpose::Document && request.method == "POST";
-            let has_come_back =
-                notice.is_marked("filled") && (self.wrote || self.baseline.requests(self.page).any(is_posted));
-            return (!is_filling && (has_come_back || !self.opened)).then_some((Rule::InvalidField, has_come_back));
+            let was_returned_invalid =
+                notice.has_mark("filled") && (self.wrote || self.baseline.requests(self.page).any(is_posted));
+            return (!is_filling && (was_returned_invalid || !self.opened))
+                .then_some((Rule::InvalidField, was_returned_invalid));
         }
-        if message.is_entry() || self.is_standing(message) || !says_failed && self.is_question(message) {
+        if message.is_feed_entry() || self.is_permanent(message) || !says_failed && self.is_question(message) {
             return None;
         }
         if is_filling {
-            let is_passing = notice.gone && !self.wrote || notice.again;
-            let is_plain = (said.failed || said.negated && *style == Style::Error) && !said.refused && !said.empty;
-            let is_told = message.stands_out() || self.wrote;
-            return (says_failed && is_plain && is_told && !is_passing).then_some((Rule::FailureWords, true));
+            let is_transient = notice.gone && !self.wrote || notice.again;
+            let is_plain =
+                (wording.failed || wording.negated && *style == Style::Error) && !wording.refused && !wording.empty;
+            let is_shown = message.stands_out() || self.wrote;
+            return (says_failed && is_plain && is_shown && !is_transient).then_some((Rule::FailureWords, true));
         }
         if notice.by_itself {
-            let is_answer = says_failed || said.refused && self.submitted;
+            let is_answer = says_failed || wording.refused && self.submitted;
             let rule = if says_failed { Rule::FailureWords } else { Rule::RefusalWords };
-            return (is_answer && message.stands_out()).then_some((rule, says_failed && !said.standing));
+            return (is_answer && message.stands_out()).then_some((rule, says_failed && !wording.standing));
         }
         if self.opened {
-            return self.is_error_view(message, says_failed).then_some((Rule::FailureWords, false));
+            return self.is_opened_error(message, says_failed).then_some((Rule::FailureWords, false));
         }
         if says_failed {
-            let is_alone = self.company <= if *style == Style::Data { 0 } else { SPARSE_PAGE } && said.words <= 25;
-            let is_listed = matches!(style, Style::Data) || notice.is_marked("li");
-            let counts =
-                message.stands_out() || is_alone && (!is_listed || self.wrote && self.company == 0 && said.words > 1);
-            return counts.then_some((Rule::FailureWords, !said.standing && (!is_listed || message.stands_out())));
+            let is_alone =
+                self.other_lines <= if *style == Style::Data { 0 } else { SPARSE_PAGE } && wording.words <= 25;
+            let is_listed = matches!(style, Style::Data) || notice.has_mark("li");
+            let counts = message.stands_out()
+                || is_alone && (!is_listed || self.wrote && self.other_lines == 0 && wording.words > 1);
+            return counts.then_some((Rule::FailureWords, !wording.standing && (!is_listed || message.stands_out())));
         }
-        self.complaint(message).map(|rule| (rule, self.read_failed && said.refused && !said.standing))
+        self.implied_error_rule(message).map(|rule| (rule, self.read_failed && wording.refused && !wording.standing))
     }
 
     fn says_failed(&self, message: &Message) -> bool {
-        let Message { notice, said, style } = message;
+        let Message { notice, wording, style } = message;
         // "Not published" after "Unpublish" and "No file uploaded" after "Remove" are states, not failures.
         let words = Words::of(&notice.text);
         let is_about_it = self.baseline.kind == ActionKind::Submit
-            || words.all(List::Done).any(|done| echoes(words.text(done), &self.baseline.target));
-        let is_denied = said.negated
-            && !said.empty
+            || words.all(List::Done).any(|done| shares_word(words.text(done), &self.baseline.target));
+        let is_denied = wording.negated
+            && !wording.empty
             && (is_about_it
                 || matches!(style, Style::Error | Style::Red | Style::Warning)
                 || self.wrote && notice.is_message());
-        let names_error = said.error && (said.opens_with_failure || message.stands_out());
-        let is_talk = said.aside && !said.opens_with_failure && *style != Style::Error;
-        (said.failed || is_denied || names_error || notice.is_status_line(said)) && !is_talk
+        let names_error = wording.error && (wording.opens_with_failure || message.stands_out());
+        let is_about_errors = wording.aside && !wording.opens_with_failure && *style != Style::Error;
+        (wording.failed || is_denied || names_error || notice.is_status_line(wording)) && !is_about_errors
     }
 
     /// Whether it is a permanent banner: it showed before the action, and comes with every page or redraw.
-    fn is_standing(&self, message: &Message) -> bool {
+    fn is_permanent(&self, message: &Message) -> bool {
         let (text, baseline) = (&message.notice.text, self.baseline);
         let showed = baseline.before.notices.iter().any(|old| !old.gone && old.text == *text);
         let was_complaint = baseline.complaints.contains(text);
-        let is_new_page = baseline.has_left(self.page) || baseline.is_new_document(self.page);
-        let is_redrawn = is_new_page || self.company > FEW_LINES || !message.said.is_troubled();
+        let is_new_page = baseline.has_changed_route(self.page) || baseline.is_new_document(self.page);
+        let is_redrawn = is_new_page || self.other_lines > FEW_LINES || !message.wording.suggests_failure();
         showed && (!was_complaint && is_redrawn || is_new_page && !self.wrote)
     }
 
     /// Whether it is a question that offers answers, so that nothing has failed yet.
     fn is_question(&self, message: &Message) -> bool {
         let offers_choice = self.page.changes.offered >= 2 && !self.wrote && !self.baseline.is_new_document(self.page);
-        let is_in_dialog = message.notice.floating || message.notice.is_marked("dialog|modal|alertdialog");
+        let is_in_dialog = message.notice.floating || message.notice.has_mark("dialog|modal|alertdialog");
         let has_asked = self.asks && self.page.changes.offered > 0;
-        message.said.asks
-            || (offers_choice || has_asked) && (!message.said.refused || is_in_dialog)
+        message.wording.asks
+            || (offers_choice || has_asked) && (!message.wording.refused || is_in_dialog)
             || is_in_dialog
                 && !self.wrote
                 && self.page.changes.offered > 0
-                && !message.said.refused
-                && !message.said.gloomy
+                && !message.wording.refused
+                && !message.wording.gloomy
     }
 
     /// Whether the content that was opened is itself an error, rather than text about one.
-    fn is_error_view(&self, message: &Message, says_failed: bool) -> bool {
-        let Message { notice, said, style } = message;
-        if said.standing || *style == Style::Data || self.is_panel && notice.source != NoticeSource::Heading {
+    fn is_opened_error(&self, message: &Message, says_failed: bool) -> bool {
+        let Message { notice, wording, style } = message;
+        if wording.standing || *style == Style::Data || self.is_panel && notice.source != NoticeSource::Heading {
             return false;
         }
         let is_heading = notice.source == NoticeSource::Heading;
@@ -286,9 +295,9 @@ impl<'a> Circumstances<'a> {
         match says_failed {
             true if is_boxed => true,
             // A full error page is detected by `soft_error_page` instead.
-            true => is_heading && notice.floating && said.failed && self.company <= FEW_LINES,
+            true => is_heading && notice.floating && wording.failed && self.other_lines <= FEW_LINES,
             false => {
-                said.refused
+                wording.refused
                     && *style == Style::Error
                     && notice.is_message()
                     && self.baseline.kind != ActionKind::Disclose
@@ -297,36 +306,39 @@ impl<'a> Circumstances<'a> {
     }
 
     /// The rule for a message that does not say that the action failed, but gives a reason or is styled as an error.
-    fn complaint(&self, message: &Message) -> Option<Rule> {
-        let Message { notice, said, style } = message;
+    fn implied_error_rule(&self, message: &Message) -> Option<Rule> {
+        let Message { notice, wording, style } = message;
         let is_alert = notice.source == NoticeSource::Alert;
-        let is_gloomy = said.gloomy && !gloom_echoes(&notice.text, &self.baseline.target);
-        let is_alone = self.company <= FEW_LINES;
-        if *style == Style::Data || said.aside && *style != Style::Error {
+        let is_gloomy = wording.gloomy && !gloomy_words_repeat(&notice.text, &self.baseline.target);
+        let is_alone = self.other_lines <= FEW_LINES;
+        if *style == Style::Data || wording.aside && *style != Style::Error {
             return None;
         }
-        let is_loud = matches!(style, Style::Error | Style::Red | Style::Warning) || is_alert;
-        let is_brief = is_alone && said.words <= 12 && !notice.is_marked("li") && !said.empty;
-        if said.refused && (message.stands_out() || is_brief)
-            || is_gloomy && is_loud && !said.done && !said.standing && said.words > 1
+        let is_emphasised = matches!(style, Style::Error | Style::Red | Style::Warning) || is_alert;
+        let is_brief = is_alone && wording.words <= 12 && !notice.has_mark("li") && !wording.empty;
+        if wording.refused && (message.stands_out() || is_brief)
+            || is_gloomy && is_emphasised && !wording.done && !wording.standing && wording.words > 1
         {
             // A warning beside a confirmation is only a remark.
-            return (*style != Style::Warning || self.confirmed.is_none()).then_some(Rule::RefusalWords);
+            return (*style != Style::Warning || self.confirmed_at.is_none()).then_some(Rule::RefusalWords);
         }
-        let is_harmless =
-            said.all_clear || said.figure || said.confirms() || said.standing && !is_alone || said.gloomy && !is_gloomy;
-        if is_harmless || self.confirmed.is_some_and(|at| at >= notice.came_at) {
+        let is_harmless = wording.all_clear
+            || wording.figure
+            || wording.confirms()
+            || wording.standing && !is_alone
+            || wording.gloomy && !is_gloomy;
+        if is_harmless || self.confirmed_at.is_some_and(|at| at >= notice.came_at) {
             return None;
         }
         // A red "Recording" after "Start recording" is the state that was asked for.
-        let is_state = notice.is_label(said)
-            || !is_alert && !notice.is_named_an_error() && echoes(&notice.text, &self.baseline.target);
+        let is_state = notice.is_label(wording)
+            || !is_alert && !notice.has_error_mark() && shares_word(&notice.text, &self.baseline.target);
         // For example, "Only 2 left" after choosing a size.
         let is_count =
-            !is_alert && !notice.is_named_an_error() && !self.submitted && notice.text.contains(char::is_numeric);
-        let (is_state, is_elsewhere) = (is_state || is_count, self.baseline.has_left(self.page));
+            !is_alert && !notice.has_error_mark() && !self.submitted && notice.text.contains(char::is_numeric);
+        let (is_state, is_elsewhere) = (is_state || is_count, self.baseline.has_changed_route(self.page));
         match style {
-            Style::Error if !(is_state || said.standing && is_elsewhere) => Some(Rule::ErrorStyle),
+            Style::Error if !(is_state || wording.standing && is_elsewhere) => Some(Rule::ErrorStyle),
             Style::Red
                 if !is_state
                     && self.submitted
@@ -336,7 +348,7 @@ impl<'a> Circumstances<'a> {
             {
                 Some(Rule::ErrorStyle)
             }
-            Style::Warning if self.submitted && is_alone && self.confirmed.is_none() && !is_elsewhere => {
+            Style::Warning if self.submitted && is_alone && self.confirmed_at.is_none() && !is_elsewhere => {
                 Some(Rule::WarningStyle)
             }
             _ => None,

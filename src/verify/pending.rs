@@ -11,7 +11,7 @@ const WRITE_TIMER: Millis = 5000;
 /// The longest timer that is waited for when the page announces a delayed write.
 pub const PROMISED_TIMER: Millis = 30_000;
 /// How late a timer may fire on a busy machine and still be waited for.
-pub const OVERDUE: Millis = 3000;
+pub const TIMER_GRACE: Millis = 3000;
 
 /// One of the action's writes that has no response yet.
 pub fn unanswered<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> Option<&'a Request> {
@@ -23,7 +23,7 @@ pub fn unanswered<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> Option<&'
 pub fn awaits_socket(baseline: &Baseline, page: &PageStatus) -> bool {
     let is_awaited = |exchange: &socket::Exchange| {
         exchange.sent.direct
-            && page.at < exchange.sent.at + socket::ANSWER_WAIT
+            && page.at < exchange.sent.at + socket::ANSWER_TIMEOUT
             && !baseline.ignores(&exchange.sent.url)
     };
     socket::exchanges(baseline, page).iter().any(|exchange| is_awaited(exchange) && !exchange.is_answered(page))
@@ -70,10 +70,10 @@ pub fn outstanding(baseline: &Baseline, page: &PageStatus, promised: bool) -> Op
         [.., earlier, later] => (later - earlier).min(WRITE_TIMER),
     };
     // A timer may set another, as a debounce does. Timers set after this deadline are not waited for.
-    let horizon = starts.last().copied().unwrap_or(baseline.sent) + limit + OVERDUE;
+    let deadline = starts.last().copied().unwrap_or(baseline.sent) + limit + TIMER_GRACE;
     let is_awaited = |timer: &&Timer| match timer.repeats {
         true => promised && starts.is_empty() && page.at < baseline.sent + WRITE_TIMER + 2 * timer.length,
-        false => timer.length <= limit && timer.set < horizon && page.at < timer.set + timer.length + OVERDUE,
+        false => timer.length <= limit && timer.set < deadline && page.at < timer.set + timer.length + TIMER_GRACE,
     };
     timers(baseline, page)
         .find(is_awaited)
@@ -82,11 +82,11 @@ pub fn outstanding(baseline: &Baseline, page: &PageStatus, promised: bool) -> Op
 
 /// Whether the action may still cause anything at all.
 pub fn is_open(baseline: &Baseline, page: &PageStatus) -> bool {
-    let is_young = page.at < baseline.sent + PROMISED_TIMER + OVERDUE;
+    let is_recent = page.at < baseline.sent + PROMISED_TIMER + TIMER_GRACE;
     let is_unanswered = |exchange: &socket::Exchange| !exchange.is_answered(page);
     let may_go_on =
         || timers(baseline, page).next().is_some() || socket::exchanges(baseline, page).iter().any(is_unanswered);
-    is_young && may_go_on()
+    is_recent && may_go_on()
         || outstanding(baseline, page, false).is_some()
         || http::write_requests(baseline, page)
             .any(|request| request.ended.is_none() && page.at < request.started + baseline.timeout)

@@ -4,7 +4,7 @@ use super::evidence::failure;
 use super::{Baseline, Effect, Evidence, Outcome, Receipt, Write, WriteResult};
 use crate::page::{PageStatus, State, words};
 
-const MOST_LINES: usize = 20;
+const MAX_LINES: usize = 20;
 const LINE_LENGTH: usize = 200;
 
 impl Receipt {
@@ -34,9 +34,9 @@ impl Receipt {
         let unknown =
             failed.clone().find(|write| write.result == WriteResult::Unknown).filter(|_| !evidence.has_effect());
         let dialog = |effect: &Effect| if let Effect::Dialog(dialog) = effect { Some(dialog.clone()) } else { None };
-        let told = effects.iter().filter(|effect| !effect.is_quiet() && dialog(effect).is_none());
-        let quiet =
-            effects.first().filter(|first| first.is_quiet() && **first != Effect::Text && evidence.writes.is_empty());
+        let major = effects.iter().filter(|effect| !effect.is_minor() && dialog(effect).is_none());
+        let minor =
+            effects.first().filter(|first| first.is_minor() && **first != Effect::Text && evidence.writes.is_empty());
         Receipt {
             outcome: match unknown {
                 _ if !evidence.refused.is_empty() => Outcome::Refused,
@@ -49,7 +49,7 @@ impl Receipt {
             title: page.title.clone(),
             appeared: excerpt(changes.came.iter().cloned()),
             disappeared: excerpt(changes.went.iter().cloned()),
-            effects: told.chain(quiet).map(Effect::to_string).collect(),
+            effects: major.chain(minor).map(Effect::to_string).collect(),
             dialogs: effects.iter().filter_map(dialog).collect(),
             writes: latest(&evidence.writes),
             errors: excerpt(evidence.errors.iter().map(|error| error.text.clone()).chain(failed.map(Write::to_string))),
@@ -63,7 +63,8 @@ impl Receipt {
 
 /// One line on what the action did: what it wrote, where it led, and the page's confirmation.
 pub fn summary(evidence: &Evidence, page: &PageStatus) -> String {
-    let loud = evidence.effects.iter().find(|effect| !effect.is_quiet() && !matches!(effect, Effect::Read { .. }));
+    let major_effect =
+        evidence.effects.iter().find(|effect| !effect.is_minor() && !matches!(effect, Effect::Read { .. }));
     let accepted: Vec<_> = evidence.writes.iter().filter(|write| write.result == WriteResult::Accepted).collect();
     let wrote = match accepted[..] {
         [] => None,
@@ -72,10 +73,13 @@ pub fn summary(evidence: &Evidence, page: &PageStatus) -> String {
     };
     let fresh = page.notices.iter().filter(|notice| !notice.before_baseline && !notice.by_itself);
     let confirmation = fresh.clone().find(|notice| notice.tone() == Some(State::Success));
-    let toast = confirmation.or_else(|| fresh.clone().find(|notice| notice.is_live() && loud.is_none()));
+    let toast = confirmation.or_else(|| fresh.clone().find(|notice| notice.is_live() && major_effect.is_none()));
     let appeared = |text: &String| format!("{} appeared", words::quoted(text, 80));
-    let parts: Vec<String> =
-        wrote.into_iter().chain(loud.map(Effect::to_string)).chain(toast.map(|toast| appeared(&toast.text))).collect();
+    let parts: Vec<String> = wrote
+        .into_iter()
+        .chain(major_effect.map(Effect::to_string))
+        .chain(toast.map(|toast| appeared(&toast.text)))
+        .collect();
     if !parts.is_empty() {
         return parts.join("; ");
     }
@@ -87,14 +91,14 @@ pub fn summary(evidence: &Evidence, page: &PageStatus) -> String {
 /// Shortens a long list of writes to the failed ones and the latest.
 fn latest(writes: &[Write]) -> Vec<Write> {
     let kept =
-        writes.iter().enumerate().filter(|(index, write)| write.has_failed() || index + 2 * MOST_LINES >= writes.len());
+        writes.iter().enumerate().filter(|(index, write)| write.has_failed() || index + 2 * MAX_LINES >= writes.len());
     kept.map(|(_, write)| write.clone()).collect()
 }
 
 fn excerpt(lines: impl Iterator<Item = String>) -> Vec<String> {
     let mut lines: Vec<String> = lines.map(|line| words::clip(&line, LINE_LENGTH)).collect();
-    if lines.len() > MOST_LINES {
-        let more = lines.split_off(MOST_LINES).len();
+    if lines.len() > MAX_LINES {
+        let more = lines.split_off(MAX_LINES).len();
         lines.push(format!("… and {more} more"));
     }
     lines

@@ -3,27 +3,27 @@
 use crate::Millis;
 use crate::page::{Element, Indicator, IndicatorKind, Load, PageStatus, Purpose, Request, words};
 use crate::rules::request::{Kind, is_long_poll, kind_of};
-use crate::verify::pending::{self, OVERDUE};
+use crate::verify::pending::{self, TIMER_GRACE};
 use crate::verify::{Baseline, socket};
 
 /// A loading indicator that is unrelated to the step is waited for this long, then becomes a warning.
 pub const UNRELATED_WAIT: Millis = 5000;
 /// How long a parsed document gets for its images and frames.
-const RESOURCES: Millis = 2000;
+const RESOURCES_WAIT: Millis = 2000;
 /// The wait for a request that a page makes as it loads. It is short because the request may be a long poll.
-const PAGE_REQUEST: Millis = 1000;
-const OTHER_SITE_REQUEST: Millis = 3000;
+const PAGE_REQUEST_WAIT: Millis = 1000;
+const OTHER_SITE_WAIT: Millis = 3000;
 /// A read or a stream that takes longer is taken to be a long poll. A write never is.
-const READ_REQUEST: Millis = 5000;
+const READ_WAIT: Millis = 5000;
 /// A page needs about two frames to render the result of an event or a response.
-const QUIET: Millis = 30;
-const SHORTEST_GAP: Millis = 10;
-const LONGEST_GAP: Millis = 30;
+const QUIET_PERIOD: Millis = 30;
+const MIN_GAP: Millis = 10;
+const MAX_GAP: Millis = 30;
 /// Timers up to this long are waited for. That covers debounces and transitions, but not toasts or analytics.
 pub const FOLLOW_UP: Millis = 950;
 pub const LAST_FOLLOW_UP: Millis = 2000;
 /// For how long timers that set further timers are followed.
-const TIMER_CHAIN: Millis = 5000;
+const TIMER_CHAIN_WAIT: Millis = 5000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Settled {
@@ -44,7 +44,7 @@ pub struct Settling {
     /// Since when any indicator has shown. There is one time for all, because a page may keep recreating a spinner.
     indicated_since: Option<Millis>,
     /// The labels of the indicators that need no further warning.
-    excused: Vec<String>,
+    dismissed: Vec<String>,
     warnings: Vec<String>,
     document: String,
     document_seen: Millis,
@@ -54,13 +54,13 @@ pub struct Settling {
     /// When the page will have been quiet for long enough, if it had not been at the last status.
     quiet_at: Option<Millis>,
     /// Minor indicators are no longer waited for, until the next action.
-    minor_excused: bool,
+    ignores_minor: bool,
 }
 
 impl Settling {
     pub fn note_action(&mut self, document: &str, sent: Millis) {
         (self.acted_in, self.acted_at) = (Some(document.to_owned()), sent);
-        self.minor_excused = false;
+        self.ignores_minor = false;
     }
 
     /// Opening the start page is not a step, so its indicators count as already there.
@@ -70,8 +70,8 @@ impl Settling {
 
     /// Stops waiting for what `judge` reports as `Settled::Minor`.
     pub fn excuse_minor(&mut self, page: &PageStatus) {
-        self.minor_excused = true;
-        self.excused.extend(page.indicators.iter().map(Indicator::label));
+        self.ignores_minor = true;
+        self.dismissed.extend(page.indicators.iter().map(Indicator::label));
         self.indicated_since = Some(page.at.saturating_sub(UNRELATED_WAIT));
     }
 
@@ -84,8 +84,8 @@ impl Settling {
     pub fn gap(&self, now: Millis, waited: Millis) -> Millis {
         match self.quiet_at {
             // An earlier poll could not find the page ready, and a later one would waste time.
-            Some(quiet_at) => quiet_at.saturating_sub(now).clamp(1, QUIET),
-            None => (waited / 20).clamp(SHORTEST_GAP, LONGEST_GAP),
+            Some(quiet_at) => quiet_at.saturating_sub(now).clamp(1, QUIET_PERIOD),
+            None => (waited / 20).clamp(MIN_GAP, MAX_GAP),
         }
     }
 
@@ -129,7 +129,7 @@ impl Settling {
         if let Some(download) = page.changes.downloads.iter().find(|d| !d.finished && d.error.is_none()) {
             return Settled::Loading(format!("{} is downloading", words::quoted(&download.name, 120)));
         }
-        let arriving = page.load == Load::Parsed && page.at < self.document_seen + RESOURCES;
+        let arriving = page.load == Load::Parsed && page.at < self.document_seen + RESOURCES_WAIT;
         if arriving
             || page.changes.holding
             || self.is_reacting(page, baseline, follow_up)
@@ -138,7 +138,7 @@ impl Settling {
             return Settled::Reacting;
         }
         let is_unanswered = || socket::exchanges(baseline, page).iter().any(|exchange| !exchange.is_answered(page));
-        match page.changes.working && !self.minor_excused && is_unanswered() {
+        match page.changes.working && !self.ignores_minor && is_unanswered() {
             true => Settled::Minor("the page is marked as working on a socket message".into()),
             false => Settled::Ready,
         }
@@ -148,19 +148,22 @@ impl Settling {
         if request.ended.is_some() || request.purpose >= Purpose::Beacon || baseline.ignores(&request.url) {
             return false;
         }
-        let patience = match kind_of(request, &baseline.target, &baseline.typed) {
+        let max_wait = match kind_of(request, &baseline.target, &baseline.typed) {
             Kind::Telemetry => return false,
             Kind::Read if is_long_poll(request) => return false,
             // It is waited for only if there is no other write, as its response may show that it was the real one.
             Kind::LikelyTelemetry if pending::first_write(baseline, page).is_some() => return false,
-            _ if self.acted_in.as_ref() != Some(&page.document) && request.purpose != Purpose::Document => PAGE_REQUEST,
-            Kind::LikelyTelemetry => OTHER_SITE_REQUEST,
-            _ if !request.same_site => OTHER_SITE_REQUEST,
-            _ => READ_REQUEST,
+            _ if self.acted_in.as_ref() != Some(&page.document) && request.purpose != Purpose::Document => {
+                PAGE_REQUEST_WAIT
+            }
+            Kind::LikelyTelemetry => OTHER_SITE_WAIT,
+            _ if !request.same_site => OTHER_SITE_WAIT,
+            _ => READ_WAIT,
         };
         // Counted from the document's arrival, or a page that polls constantly would never settle.
-        let since = if patience == PAGE_REQUEST { request.started.min(self.document_seen) } else { request.started };
-        page.at.saturating_sub(since) < patience
+        let since =
+            if max_wait == PAGE_REQUEST_WAIT { request.started.min(self.document_seen) } else { request.started };
+        page.at.saturating_sub(since) < max_wait
     }
 
     fn is_reacting(&mut self, page: &PageStatus, baseline: &Baseline, follow_up: Millis) -> bool {
@@ -168,32 +171,33 @@ impl Settling {
             request.baseline_at.is_some() || request.started >= page.baseline_at && !request.background
         };
         let answers = page.requests.iter().filter(is_caused).filter(|request| request.purpose <= Purpose::Code);
-        let heard = socket::exchanges(baseline, page).iter().filter_map(socket::Exchange::first_answer).max();
-        let answered = answers.filter_map(|request| request.ended).chain(heard).max().unwrap_or(0);
+        let socket_answered = socket::exchanges(baseline, page).iter().filter_map(socket::Exchange::first_answer).max();
+        let answered = answers.filter_map(|request| request.ended).chain(socket_answered).max().unwrap_or(0);
         // Reads extend the wait only so far, as a page may poll for ever. A chain of writes is followed to its end.
         let wrote = pending::last_answer(baseline, page).unwrap_or(0);
-        let cause = self.acted_at.max(wrote).max(answered.min(self.acted_at + READ_REQUEST));
+        let cause = self.acted_at.max(wrote).max(answered.min(self.acted_at + READ_WAIT));
         let changed = page.changes.last_mutation.unwrap_or(0).min(cause + follow_up);
         // Timers are chosen by length, not due time, so that a busy machine waits for the same ones as an idle one.
         let timer_due = page.changes.timers.iter().any(|timer| {
             timer.length <= follow_up
                 && !timer.repeats
                 && timer.baseline_at.is_none_or(|baseline_at| baseline.covers(baseline_at))
-                && timer.set <= cause + TIMER_CHAIN
-                && page.at < timer.set + timer.length + OVERDUE
+                && timer.set <= cause + TIMER_CHAIN_WAIT
+                && page.at < timer.set + timer.length + TIMER_GRACE
         });
         let moving = page.changes.animating && page.at < cause + FOLLOW_UP;
-        self.quiet_at = Some(self.acted_at.max(answered).max(changed) + QUIET).filter(|quiet_at| page.at < *quiet_at);
+        self.quiet_at =
+            Some(self.acted_at.max(answered).max(changed) + QUIET_PERIOD).filter(|quiet_at| page.at < *quiet_at);
         timer_due || moving || self.quiet_at.is_some()
     }
 
     fn judge_indicators(&mut self, page: &PageStatus, baseline: &Baseline, target: Option<&Element>) -> Settled {
         self.indicated_since = self.indicated_since.filter(|_| !page.indicators.is_empty());
-        self.excused.retain(|label| page.indicators.iter().any(|indicator| indicator.label() == *label));
+        self.dismissed.retain(|label| page.indicators.iter().any(|indicator| indicator.label() == *label));
         let mut settled = Settled::Ready;
         for indicator in page.indicators.iter().filter(|indicator| !baseline.ignores(&indicator.label())) {
             let since = *self.indicated_since.get_or_insert(page.at);
-            let old = indicator.before_baseline || self.acted_in.is_none() || self.minor_excused && indicator.minor;
+            let old = indicator.before_baseline || self.acted_in.is_none() || self.ignores_minor && indicator.minor;
             let shows = format!("{} shows", indicator.label());
             if !old && !indicator.minor || target.is_some_and(|target| indicator.concerns(target)) {
                 return Settled::Loading(shows);
@@ -202,8 +206,8 @@ impl Settling {
                 settled = Settled::Minor(shows);
             } else if page.at < since + UNRELATED_WAIT {
                 settled = if settled == Settled::Ready { Settled::Unrelated(shows) } else { settled };
-            } else if !self.excused.contains(&indicator.label()) {
-                self.excused.push(indicator.label());
+            } else if !self.dismissed.contains(&indicator.label()) {
+                self.dismissed.push(indicator.label());
                 let waited = words::duration(UNRELATED_WAIT);
                 self.warnings.push(format!("{} still shows after {waited}, away from the target", indicator.label()));
             }
@@ -258,7 +262,7 @@ mod tests {
         acted().judge(page, &baseline(), None, FOLLOW_UP)
     }
 
-    fn asking(method: &str, millis: Millis) -> PageStatus {
+    fn requesting(method: &str, millis: Millis) -> PageStatus {
         let url = "http://shop.test/api?x=1".into();
         let request = Request { method: method.into(), url, same_site: true, started: ACTED + 5, ..Request::default() };
         PageStatus { requests: vec![request], ..after(millis) }
@@ -276,35 +280,38 @@ mod tests {
     }
 
     #[test]
-    fn the_next_look_comes_just_as_the_page_has_kept_still() {
+    fn the_next_poll_comes_as_the_quiet_period_ends() {
         let mut settling = acted();
         settling.judge(&after(4), &baseline(), None, FOLLOW_UP);
-        assert_eq!([settling.gap(ACTED + 7, 7), settling.gap(ACTED + 45, 45)], [QUIET - 7, 1]);
-        settling.judge(&asking("POST", 50), &baseline(), None, FOLLOW_UP);
-        assert_eq!([settling.gap(ACTED + 55, 55), settling.gap(ACTED + 9000, 9000)], [SHORTEST_GAP, LONGEST_GAP]);
+        assert_eq!([settling.gap(ACTED + 7, 7), settling.gap(ACTED + 45, 45)], [QUIET_PERIOD - 7, 1]);
+        settling.judge(&requesting("POST", 50), &baseline(), None, FOLLOW_UP);
+        assert_eq!([settling.gap(ACTED + 55, 55), settling.gap(ACTED + 9000, 9000)], [MIN_GAP, MAX_GAP]);
     }
 
     #[test]
     fn a_write_is_awaited_however_slow() {
-        assert_eq!(judge(&asking("POST", 60_000)), Settled::Loading("POST http://shop.test/api has no answer".into()));
+        assert_eq!(
+            judge(&requesting("POST", 60_000)),
+            Settled::Loading("POST http://shop.test/api has no answer".into())
+        );
     }
 
     #[test]
     fn a_slow_read_turns_out_to_be_a_long_poll() {
-        assert!(matches!(judge(&asking("GET", 4000)), Settled::Loading(_)));
-        assert_eq!(judge(&asking("GET", 6000)), Settled::Ready);
+        assert!(matches!(judge(&requesting("GET", 4000)), Settled::Loading(_)));
+        assert_eq!(judge(&requesting("GET", 6000)), Settled::Ready);
     }
 
     #[test]
     fn a_long_poll_of_a_new_document_is_not_loading() {
-        let mut page = PageStatus { document: "b".into(), ..asking("POST", 1100) };
+        let mut page = PageStatus { document: "b".into(), ..requesting("POST", 1100) };
         page.requests[0].on_load = true;
         assert_eq!(judge(&page), Settled::Ready);
     }
 
     #[test]
     fn a_request_from_before_the_action_is_not_loading() {
-        let mut page = asking("POST", 100);
+        let mut page = requesting("POST", 100);
         page.requests[0].started = ACTED - 10;
         assert_eq!(judge(&page), Settled::Ready);
     }
@@ -345,7 +352,7 @@ mod tests {
     }
 
     #[test]
-    fn so_does_one_that_is_drawn_anew_all_the_time() {
+    fn a_spinner_that_keeps_being_recreated_becomes_one_warning() {
         let mut settling = Settling::default();
         let verdicts = [100, 2000, 4000, 5200, 5300].map(|at| {
             let mut page = spinning(false, at);
@@ -374,6 +381,9 @@ mod tests {
 
     #[test]
     fn a_native_dialog_ends_the_wait() {
-        assert_eq!(judge(&PageStatus { dialog: Some(NativeDialog::default()), ..asking("POST", 1) }), Settled::Ready);
+        assert_eq!(
+            judge(&PageStatus { dialog: Some(NativeDialog::default()), ..requesting("POST", 1) }),
+            Settled::Ready
+        );
     }
 }

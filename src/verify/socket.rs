@@ -4,10 +4,10 @@ use super::write::SOCKET_METHOD;
 use super::{Baseline, Write, WriteResult};
 use crate::Millis;
 use crate::page::{FrameKind, PageStatus, SocketFrame, without_query};
-use crate::rules::answer;
+use crate::rules::response;
 
 /// How long an answer is waited for, unless the page shows that it is busy. Many messages never get one.
-pub const ANSWER_WAIT: Millis = 3000;
+pub const ANSWER_TIMEOUT: Millis = 3000;
 
 /// A message that the action sent, with its answers.
 pub struct Exchange<'a> {
@@ -18,18 +18,19 @@ pub struct Exchange<'a> {
 pub fn exchanges<'a>(baseline: &Baseline, page: &'a PageStatus) -> Vec<Exchange<'a>> {
     let frames = &page.changes.socket_frames;
     let is_own = |frame: &SocketFrame| frame.baseline_at.is_some_and(|baseline_at| baseline.covers(baseline_at));
-    let is_message =
-        |frame: &SocketFrame| frame.kind == FrameKind::Sent && !frame.text.as_deref().is_some_and(answer::is_chatter);
-    let id_of = |frame: &SocketFrame| frame.text.as_deref().and_then(answer::id_of);
+    let is_message = |frame: &SocketFrame| {
+        frame.kind == FrameKind::Sent && !frame.text.as_deref().is_some_and(response::is_heartbeat)
+    };
+    let id_of = |frame: &SocketFrame| frame.text.as_deref().and_then(response::id_of);
     let exchange = |(index, sent): (usize, &'a SocketFrame)| {
-        let (id, mut overtaken, mut answers) = (id_of(sent), false, vec![]);
+        let (id, mut superseded, mut answers) = (id_of(sent), false, vec![]);
         for frame in frames[index + 1..].iter().filter(|frame| frame.url == sent.url) {
             // Without an id, an answer is attributed to the latest action that sent a message.
-            overtaken |= is_message(frame) && !is_own(frame);
+            superseded |= is_message(frame) && !is_own(frame);
             let is_for_it = id
                 .as_ref()
                 .zip(id_of(frame))
-                .map_or(!overtaken, |(id, other)| *id == other || !overtaken && !is_sent_id(frames, &other));
+                .map_or(!superseded, |(id, other)| *id == other || !superseded && !is_sent_id(frames, &other));
             if frame.kind != FrameKind::Sent && is_for_it {
                 answers.push(frame);
             }
@@ -42,7 +43,7 @@ pub fn exchanges<'a>(baseline: &Baseline, page: &'a PageStatus) -> Vec<Exchange<
 /// Whether a sent message had this id. Any other id is a record's, and cannot pair an answer with a message.
 fn is_sent_id(frames: &[SocketFrame], id: &serde_json::Value) -> bool {
     let sent = frames.iter().filter(|frame| frame.kind == FrameKind::Sent);
-    sent.filter_map(|frame| answer::id_of(frame.text.as_deref()?)).any(|sent| sent == *id)
+    sent.filter_map(|frame| response::id_of(frame.text.as_deref()?)).any(|sent| sent == *id)
 }
 
 impl Exchange<'_> {
@@ -51,25 +52,25 @@ impl Exchange<'_> {
         let changes = &page.changes;
         let has_shown = |frame: &SocketFrame| changes.last_text >= Some(frame.at) || changes.was_working;
         self.answers.iter().any(|frame| match &frame.text {
-            Some(text) if answer::is_provisional(text) => false,
+            Some(text) if response::is_acknowledgement(text) => false,
             Some(_) if !frame.usual => true,
             _ => frame.kind == FrameKind::Broken || has_shown(frame) && !changes.working,
         })
     }
 
     pub fn first_answer(&self) -> Option<Millis> {
-        let is_news =
-            |frame: &&&SocketFrame| !frame.usual && !frame.text.as_deref().is_some_and(answer::is_provisional);
-        self.answers.iter().find(is_news).map(|frame| frame.at)
+        let is_real_answer =
+            |frame: &&&SocketFrame| !frame.usual && !frame.text.as_deref().is_some_and(response::is_acknowledgement);
+        self.answers.iter().find(is_real_answer).map(|frame| frame.at)
     }
 
     pub(super) fn write(&self, baseline: &Baseline) -> Write {
         let refusal =
-            self.answers.iter().find_map(|frame| Some((frame.at, answer::socket_refusal(frame.text.as_deref()?)?)));
+            self.answers.iter().find_map(|frame| Some((frame.at, response::socket_refusal(frame.text.as_deref()?)?)));
         let broken = self
             .answers
             .first()
-            .filter(|frame| frame.kind == FrameKind::Broken && frame.at < self.sent.at + ANSWER_WAIT);
+            .filter(|frame| frame.kind == FrameKind::Broken && frame.at < self.sent.at + ANSWER_TIMEOUT);
         let (result, answered, reason) = match (refusal, broken) {
             (Some((at, reason)), _) => (WriteResult::Rejected, at, reason),
             (None, Some(frame)) => (WriteResult::Unknown, frame.at, "the connection was lost".into()),

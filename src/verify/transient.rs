@@ -44,5 +44,5 @@ fn is_boxed(notice: &Notice) -> bool {
 }
 
 fn is_row(notice: &Notice) -> bool {
-    notice.style() == Style::Data || notice.in_feed || notice.is_marked("li|article|row|card|item")
+    notice.style() == Style::Data || notice.in_feed || notice.has_mark("li|article|row|card|item")
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Conversion, Converted, described, list, text};
-use crate::flow::volatile::steady_address_parts;
+use crate::flow::volatile::stable_url_parts;
 use crate::language::{Action, Condition, Expectation, Target, speaks_of_password};
 use crate::page::Chord;
 
@@ -107,7 +107,7 @@ fn wait_for(conversion: &mut Conversion, step: &Value) -> Converted {
 
 fn expect_navigation(conversion: &mut Conversion, step: &Value) {
     for event in list(&step["assertedEvents"]).iter().filter(|event| event["type"] == "navigation") {
-        if let Some(part) = steady_address_parts(&text(&event["url"]), &[]).into_iter().next() {
+        if let Some(part) = stable_url_parts(&text(&event["url"]), &[]).into_iter().next() {
             conversion.draft.expect(Expectation::UrlContains(part));
         }
     }

@@ -20,9 +20,9 @@ pub(super) fn convert(root: &Value, tests: &[Value]) -> Result<Vec<Conversion>, 
     let mut total = 0;
     let convert_test = |test: &Value| {
         let mut commands = vec![];
-        let mut room = MAX_STEPS + 1;
-        write_out(test, tests, 0, &mut commands, &mut room);
-        let count = MAX_STEPS + 1 - room;
+        let mut budget = MAX_STEPS + 1;
+        expand_runs(test, tests, 0, &mut commands, &mut budget);
+        let count = MAX_STEPS + 1 - budget;
         total += count;
         if total > MAX_COMMANDS {
             return Err(format!("the project has over {MAX_COMMANDS} commands; export fewer tests at a time"));
@@ -47,14 +47,20 @@ pub(super) fn convert(root: &Value, tests: &[Value]) -> Result<Vec<Conversion>, 
 }
 
 /// Collects a test's commands, expanding each `run` of another test. Each command takes one from `budget`.
-fn write_out<'a>(test: &'a Value, tests: &'a [Value], depth: usize, commands: &mut Vec<&'a Value>, room: &mut usize) {
+fn expand_runs<'a>(
+    test: &'a Value,
+    tests: &'a [Value],
+    depth: usize,
+    commands: &mut Vec<&'a Value>,
+    budget: &mut usize,
+) {
     for command in list(&test["commands"]) {
-        let Some(left) = room.checked_sub(1) else { return };
-        *room = left;
+        let Some(left) = budget.checked_sub(1) else { return };
+        *budget = left;
         let is_run = command["command"] == "run" && depth < MAX_RUN_DEPTH;
         let runs = |test: &&Value| is_run && (test["name"] == command["target"] || test["id"] == command["target"]);
         match tests.iter().find(runs) {
-            Some(other) => write_out(other, tests, depth + 1, commands, room),
+            Some(other) => expand_runs(other, tests, depth + 1, commands, budget),
             None => commands.push(command),
         }
     }

@@ -37,15 +37,15 @@ impl<'a> Address<'a> {
     /// Whether it looks like `/notes/7/delete`, `/delete/7` or `/notes.php?action=delete`.
     pub fn deletes(&self) -> bool {
         let parameters = self.query.split('&').map(|pair| match pair.split_once('=') {
-            Some((key, value)) if is_among(ACTION_KEYS, key) => value,
+            Some((key, value)) if is_in_list(ACTION_KEYS, key) => value,
             Some((key, _)) => key,
             None => pair,
         });
         let last = self.segments.iter().rev().take(2).map(|segment| segment.split('.').next().unwrap_or_default());
         let names: Vec<Name> = last.chain(parameters).map(Name::of).collect();
         let is_verb = |name: &Name| name.length() <= 2 && name.risk() == Some(Risk::Deletes);
-        let is_trifle = self.segments.iter().any(|segment| Name::of(segment).begins_with_only(List::Trifles));
-        names.iter().any(is_verb) && !is_trifle && !self.is_manual()
+        let is_trivial = self.segments.iter().any(|segment| Name::of(segment).begins_with_only(List::Trifles));
+        names.iter().any(is_verb) && !is_trivial && !self.is_manual()
     }
 
     /// Whether a link of this name leads to something to read, whose title may be any sentence.
@@ -55,7 +55,7 @@ impl<'a> Address<'a> {
         };
         let is_slug = name.length() > 3 && self.segments.last().is_some_and(|segment| shared(segment) >= 3);
         // A link named "Delete this article" under `/articles/` is a command, not a title.
-        let is_section = |part: &&str| is_among(TITLED, part) && shared(part.trim_end_matches('s')) == 0;
+        let is_section = |part: &&str| is_in_list(TITLED, part) && shared(part.trim_end_matches('s')) == 0;
         let is_titled = name.length() > 2 && self.segments.iter().rev().nth(1).is_some_and(is_section);
         self.is_manual() || is_titled || is_slug
     }
@@ -66,10 +66,10 @@ impl<'a> Address<'a> {
         let is_on_record = end().any(|part| part.bytes().all(|byte| byte.is_ascii_digit()))
             && end().any(|part| Name::of(part).begins_with_only(List::Deletes));
         let mut parts = self.host.split('.').take(1).chain(self.segments.iter().copied());
-        !is_on_record && parts.any(|part| is_among(MANUALS, part))
+        !is_on_record && parts.any(|part| is_in_list(MANUALS, part))
     }
 }
 
-fn is_among(list: &str, word: &str) -> bool {
+fn is_in_list(list: &str, word: &str) -> bool {
     list.split(',').any(|entry| entry.eq_ignore_ascii_case(word))
 }

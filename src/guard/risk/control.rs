@@ -2,14 +2,14 @@
 
 use super::address::Address;
 use super::name::Name;
-use super::{Risk, picture, price};
+use super::{Risk, icon, price};
 use crate::page::{Element, Interactivity};
 use crate::rules::lexicon::List;
 
 /// A longer name is a sentence, which may contain any verb.
-const LONGEST_COMMAND: usize = 8;
+const MAX_COMMAND_WORDS: usize = 8;
 /// In CSS pixels. Anything taller is a card.
-const TALLEST_BUTTON: f64 = 100.0;
+const MAX_BUTTON_HEIGHT: f64 = 100.0;
 
 pub fn risk(control: &Element) -> Option<Risk> {
     let only_chooses = matches!(control.role.as_str(), "checkbox" | "radio" | "tab" | "combobox" | "heading");
@@ -18,13 +18,14 @@ pub fn risk(control: &Element) -> Option<Risk> {
     }
     let name = Name::of(&control.name);
     let around = control.surroundings.join(" ");
-    let said = match destination(control) {
+    let by_name = match destination(control) {
         Some(address) => of_link(control, &name, &Address::of(address)),
         None => of_button(control, &name),
     };
-    said.filter(|risk| *risk != Risk::GrantsAccess || !Name::of(&around).has(List::Cookies))
+    by_name
+        .filter(|risk| *risk != Risk::GrantsAccess || !Name::of(&around).has(List::Cookies))
         .or_else(|| of_answer(&name, &around))
-        .or_else(|| is_wired_to_delete(control, &name).then_some(Risk::Deletes))
+        .or_else(|| request_deletes(control, &name).then_some(Risk::Deletes))
 }
 
 /// The risk of a button of which only the name is known.
@@ -50,10 +51,10 @@ fn writes(control: &Element) -> bool {
 
 fn of_button(control: &Element, name: &Name) -> Option<Risk> {
     let is_declared = control.interactivity >= Interactivity::Role;
-    let is_card = control.rect.height > TALLEST_BUTTON || control.text.lines().count() > 2;
+    let is_card = control.rect.height > MAX_BUTTON_HEIGHT || control.text.lines().count() > 2;
     let own = |name: &Name| {
         let command = name.command()?;
-        let is_short = name.length() <= LONGEST_COMMAND && !is_card;
+        let is_short = name.length() <= MAX_COMMAND_WORDS && !is_card;
         // A question such as "Can I delete my account?" only opens its answer.
         let is_asking = name.ends_in_question_mark() && name.length() > 3 && !name.words.opens_clause(command.verb);
         (!is_asking && (is_short || is_declared && !is_card || name.is_led_by(&command))).then_some(command.risk)
@@ -67,10 +68,10 @@ fn of_button(control: &Element, name: &Name) -> Option<Risk> {
         (is_button && (price::is_offer(name) || is_one_line && price::is_charge(name))).then_some(Risk::Pays)
     };
     let aliases: Vec<Name> = control.aliases.iter().map(|alias| Name::of(alias)).collect();
-    let is_excused = is_excused(name);
+    let is_harmless = is_harmless(name);
     [name].into_iter().chain(&aliases).find_map(|name| own(name).or_else(|| priced(name))).or_else(|| {
         let titled = || control.weak_names.iter().find_map(|weak_name| tooltip(&Name::of(weak_name)));
-        titled().or_else(|| picture::risk(control)).filter(|_| !is_excused)
+        titled().or_else(|| icon::risk(control)).filter(|_| !is_harmless)
     })
 }
 
@@ -83,8 +84,8 @@ fn of_link(link: &Element, name: &Name, address: &Address) -> Option<Risk> {
     let titles = link.weak_names.iter().filter(|_| is_wordless);
     let names = [&link.name].into_iter().chain(&link.aliases).chain(titles);
     names.map(|name| Name::of(name)).find_map(|name| of_link_name(link, &name)).or_else(|| {
-        let is_pictured = is_wordless && (link.icon.is_some() || !link.name.contains(char::is_alphabetic));
-        picture::risk(link).filter(|risk| is_pictured && *risk == Risk::Deletes && !is_excused(name))
+        let is_icon = is_wordless && (link.icon.is_some() || !link.name.contains(char::is_alphabetic));
+        icon::risk(link).filter(|risk| is_icon && *risk == Risk::Deletes && !is_harmless(name))
     })
 }
 
@@ -92,12 +93,13 @@ fn of_link_name(link: &Element, name: &Name) -> Option<Risk> {
     let (length, is_one_line) = (name.length(), link.text.lines().count() <= 1);
     let Some(command) = name.command() else {
         let is_taken = name.words.all(List::Takes).any(|verb| name.words.before(verb).trim().is_empty());
-        return (is_taken && is_one_line && length <= LONGEST_COMMAND && price::is_charge(name)).then_some(Risk::Pays);
+        return (is_taken && is_one_line && length <= MAX_COMMAND_WORDS && price::is_charge(name))
+            .then_some(Risk::Pays);
     };
     let is_prose = name.words.all(List::Prose).any(|word| word.language == command.verb.language);
     let is_plain = match command.risk {
         Risk::Deletes => length <= 2 || name.is_led_by(&command) && !is_prose && !name.ends_in_question_mark(),
-        _ if price::is_charge(name) => name.is_led_by(&command) && length <= LONGEST_COMMAND,
+        _ if price::is_charge(name) => name.is_led_by(&command) && length <= MAX_COMMAND_WORDS,
         _ if command.object.is_some() => length <= 4 && name.is_led_by(&command),
         // "Buy" and "Donate" links open a shop or a form, but a "Pay" link may charge a saved card.
         _ if command.verb.list == List::Pays && name.is_led_by(&command) => length <= 3,
@@ -116,17 +118,17 @@ fn of_answer(name: &Name, around: &str) -> Option<Risk> {
     is_warned.then(|| Risk::of_question(around)).flatten()
 }
 
-fn is_wired_to_delete(control: &Element, name: &Name) -> bool {
+fn request_deletes(control: &Element, name: &Name) -> bool {
     // The "Cancel" of a form is often a submit button that a script stops.
     let backs_out =
         control.submits.is_some() && (name.begins_with_only(List::Ends) || name.begins_with_only(List::Negation));
     let address = control.posts_to.as_deref().filter(|_| !backs_out).or(control.href.as_deref());
-    let is_wired = control.method.as_deref() == Some("DELETE") || address.is_some_and(|to| Address::of(to).deletes());
+    let deletes = control.method.as_deref() == Some("DELETE") || address.is_some_and(|to| Address::of(to).deletes());
     // Signing out sends a DELETE too, but is harmless.
-    is_wired && !name.has(List::SignOut) && !name.has(List::Trifles)
+    deletes && !name.has(List::SignOut) && !name.has(List::Trifles)
 }
 
 /// Whether the name shows that the control is harmless, whatever its icon or tooltip.
-fn is_excused(name: &Name) -> bool {
+fn is_harmless(name: &Name) -> bool {
     [List::Trifles, List::Looks, List::Codes, List::Cookies, List::Innocent].into_iter().any(|list| name.has(list))
 }

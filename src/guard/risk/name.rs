@@ -5,7 +5,7 @@ use crate::page::words;
 use crate::rules::lexicon::{Hit, List, Words};
 
 /// How many words may stand between a verb and its object: "Cancel my Pro annual plan".
-const OBJECT_REACH: usize = 3;
+const MAX_OBJECT_GAP: usize = 3;
 
 pub struct Name {
     pub text: String,
@@ -24,12 +24,12 @@ pub struct Command<'a> {
 impl Name {
     pub fn of(name: &str) -> Self {
         // Each side of an "and" is a command of its own.
-        let text = words::loose(&set_apart(name)).replace('&', ",").replace(" and ", ", ");
+        let text = words::loose(&split_digits_and_camel_case(name)).replace('&', ",").replace(" and ", ", ");
         Name { words: Words::of(&text), text: name.into(), is_question: false }
     }
 
     pub fn of_question(question: &str) -> Self {
-        let words = Words::of_question(&words::loose(&set_apart(question)));
+        let words = Words::of_question(&words::loose(&split_digits_and_camel_case(question)));
         Name { words, text: question.into(), is_question: true }
     }
 
@@ -76,26 +76,26 @@ impl Name {
     }
 
     fn verb(&self, list: List, risk: Risk) -> Option<Command<'_>> {
-        let is_excused = |verb: &Hit| match risk {
+        let is_harmless = |verb: &Hit| match risk {
             Risk::Deletes => self.distance(verb, List::Trifles).is_some(),
             Risk::Sends => self.distance(verb, List::Codes).is_some(),
             Risk::GrantsAccess if self.has(List::Cookies) => true,
             _ => self.distance(verb, List::Topics) == Some(0),
         };
-        let verb = self.meant(list).find(|verb| !is_excused(verb))?;
+        let verb = self.active_verbs(list).find(|verb| !is_harmless(verb))?;
         Some(Command { risk, verb, object: None })
     }
 
     fn pair(&self, verbs: List, objects: List, risk: Risk) -> Option<Command<'_>> {
-        self.meant(verbs).filter(|verb| self.distance(verb, List::Topics).is_none()).find_map(|verb| {
-            let is_near = |object: &&Hit| self.gap(verb, object).is_some_and(|gap| gap <= OBJECT_REACH);
+        self.active_verbs(verbs).filter(|verb| self.distance(verb, List::Topics).is_none()).find_map(|verb| {
+            let is_near = |object: &&Hit| self.gap(verb, object).is_some_and(|gap| gap <= MAX_OBJECT_GAP);
             let object = self.words.all(objects).filter(|object| object.language == verb.language).find(is_near)?;
             Some(Command { risk, verb, object: Some(object) })
         })
     }
 
     /// The verbs of a list, less those that are negated, only talked about, or part of a harmless phrase.
-    fn meant(&self, list: List) -> impl Iterator<Item = &Hit> {
+    fn active_verbs(&self, list: List) -> impl Iterator<Item = &Hit> {
         let words = &self.words;
         self.words.all(list).filter(move |verb| {
             let is_within = |phrase: &Hit| phrase.span.start <= verb.span.start && verb.span.end <= phrase.span.end;
@@ -125,7 +125,7 @@ impl Name {
 }
 
 /// Puts spaces between digits and letters, as in `49kr`, and between the words of `deleteItem`.
-fn set_apart(name: &str) -> String {
+fn split_digits_and_camel_case(name: &str) -> String {
     let is_code = !name.trim().contains(' ');
     let mut spaced = String::new();
     for c in name.chars() {

@@ -9,11 +9,11 @@ const CODES: &str = "USD EUR GBP CHF JPY CNY RMB INR CAD AUD NZD SGD HKD TWD KRW
 
 /// Whether it holds a price, rather than a range, a discount or a cart's total.
 pub fn is_charge(name: &Name) -> bool {
-    let is_excused = [List::Bounds, List::Trifles, List::Looks, List::Topics].into_iter().any(|list| name.has(list));
+    let is_harmless = [List::Bounds, List::Trifles, List::Looks, List::Topics].into_iter().any(|list| name.has(list));
     // "Save 20%: get Pro for $39" still costs that much.
     let is_taken =
         name.words.all(List::Takes).any(|verb| name.words.opens_clause(verb) && is_unbounded(name, verb.span.end));
-    is_named(name) && (!is_excused && !is_range(&name.text) || is_taken && !name.has(List::Trifles))
+    has_price(name) && (!is_harmless && !is_range(&name.text) || is_taken && !name.has(List::Trifles))
 }
 
 /// Whether it holds a price and a word such as "get": "Get Pro for $49".
@@ -22,7 +22,7 @@ pub fn is_offer(name: &Name) -> bool {
 }
 
 /// Whether it holds a non-zero amount with a currency.
-pub fn is_named(name: &Name) -> bool {
+pub fn has_price(name: &Name) -> bool {
     let text = name.text.as_str();
     let signs = text.match_indices(is_sign);
     let codes = CODES.split_whitespace().flat_map(|code| text.match_indices(code)).filter(|(at, code)| {

@@ -25,7 +25,7 @@ fn a_value_is_found_however_the_page_writes_it() {
 
 #[test]
 fn a_value_that_lost_its_end_is_hidden_but_does_not_pass_for_the_whole() {
-    assert_eq!(secrets("plum-orbit-7731").conceal("plum-orbit"), PART);
+    assert_eq!(secrets("plum-orbit-7731").conceal("plum-orbit"), PARTIAL_LABEL);
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn the_end_or_the_middle_of_a_value_does_not_leave_but_steps_still_find_it() {
         ("plum-orbit-7731", "In orbit at 10.7731, no. 17731", "In orbit at 10.7731, no. 17731"),
         ("ada1815@analyticalengines.test", "At analyticalengines.test", "At analyticalengines.test"),
     ] {
-        assert_eq!(secrets(value).conceal(written).replace(PART, "#"), concealed);
+        assert_eq!(secrets(value).conceal(written).replace(PARTIAL_LABEL, "#"), concealed);
         assert_eq!(secrets(value).veil(written), written);
     }
 }

@@ -78,11 +78,11 @@ impl Private {
 /// Whether a field's name or selector mentions a password or a PIN, allowing for one typo.
 pub fn speaks_of_password(name: &str) -> bool {
     let lower = name.to_lowercase();
-    let is_slip = |word: &str| (7..10).contains(&word.len()) && strsim::osa_distance(word, "password") <= 1;
+    let is_typo = |word: &str| (7..10).contains(&word.len()) && strsim::osa_distance(word, "password") <= 1;
     ["password", "passcode", "passphrase", "passwd", "passwort", "kennwort"].iter().any(|part| lower.contains(part))
         || list::has(words::PASSWORD, name)
         || list::has(words::PIN, name)
-        || lower.split(|c: char| !c.is_alphabetic()).any(is_slip)
+        || lower.split(|c: char| !c.is_alphabetic()).any(is_typo)
 }
 
 /// Whether a field or a secret of this name is for a password, a card, a token or a key.

@@ -17,7 +17,7 @@ const QUOTES: [(char, &str); 9] = [
     ('「', "」"),
     ('『', "』"),
 ];
-const LONGEST_QUOTED: usize = 200;
+const MAX_QUOTED_LENGTH: usize = 200;
 
 /// A candidate password: one word, or quoted text.
 struct Value<'a> {
@@ -28,11 +28,15 @@ struct Value<'a> {
 
 impl Value<'_> {
     /// Whether it has a digit or symbol that ordinary words and names lack.
-    fn is_odd(&self) -> bool {
+    fn looks_like_password(&self) -> bool {
         let text = self.text;
         let has_sign = text.trim_end_matches(['!', '?']).contains(|c| "!#$%&*+=?@^_~".contains(c));
-        let is_odd = text.contains(|c: char| c.is_ascii_digit()) || has_sign || text.matches('-').count() >= 2;
-        is_odd && text.chars().count() >= 4 && !self.is_address() && !list::is("oauth2,auth0,office365", text)
+        let looks_like_password =
+            text.contains(|c: char| c.is_ascii_digit()) || has_sign || text.matches('-').count() >= 2;
+        looks_like_password
+            && text.chars().count() >= 4
+            && !self.is_address()
+            && !list::is("oauth2,auth0,office365", text)
     }
 
     fn is_address(&self) -> bool {
@@ -44,8 +48,8 @@ impl Value<'_> {
         is_mail || self.text.contains("://") || self.text.starts_with(['/', '('])
     }
 
-    fn could_be_one(&self) -> bool {
-        self.is_quoted || self.is_odd() || !list::is(words::NO_VALUE, self.text) && !self.is_address()
+    fn could_be_password(&self) -> bool {
+        self.is_quoted || self.looks_like_password() || !list::is(words::NO_VALUE, self.text) && !self.is_address()
     }
 }
 
@@ -57,7 +61,7 @@ pub(super) fn all(text: &str) -> Vec<Range<usize>> {
             let is_within = text[..word.start].ends_with(['{', '.']) || text[word.end..].starts_with(char::is_numeric);
             let is_labelled = text[word.end..].trim_start().starts_with([':', '=']);
             let is_meant = |value: &Value| match list {
-                words::LOOSE_PASSWORD => is_labelled || signs_in(text, word.start) && value.is_odd(),
+                words::LOOSE_PASSWORD => is_labelled || signs_in(text, word.start) && value.looks_like_password(),
                 words::PIN => {
                     let is_verb = &text[word.clone()] != "PIN" && clause_before(text, word.start).is_empty();
                     value.text.bytes().all(|byte| byte.is_ascii_digit()) && (is_labelled || !is_verb)
@@ -87,7 +91,7 @@ fn value_at(text: &str, at: usize) -> Option<Value<'_>> {
             let next = &text[start + end + c.len_utf8()..];
             closers.contains(*c) && !next.starts_with(|next: char| next.is_ascii_alphanumeric())
         };
-        let (length, _) = text[start..].char_indices().take(LONGEST_QUOTED).find(closes)?;
+        let (length, _) = text[start..].char_indices().take(MAX_QUOTED_LENGTH).find(closes)?;
         let quoted = &text[start..start + length];
         let start = start + quoted.len() - quoted.trim_start().len();
         let value = Value { text: quoted.trim(), place: start..start + quoted.trim().len(), is_quoted: true };
@@ -145,8 +149,8 @@ fn after<'a>(text: &'a str, word: &Range<usize>) -> Option<Value<'a>> {
     {
         return None;
     }
-    let value = value_at(text, text.len() - rest.trim_start().len()).filter(Value::could_be_one)?;
-    if value.is_quoted || value.is_odd() {
+    let value = value_at(text, text.len() - rest.trim_start().len()).filter(Value::could_be_password)?;
+    if value.is_quoted || value.looks_like_password() {
         return Some(value);
     }
     let next = &text[value.place.end..];
@@ -172,7 +176,7 @@ fn old_and_new(text: &str, word: &Range<usize>) -> Option<[Range<usize>; 2]> {
     let value_after = |list, at: usize| {
         let rest = text[at..].trim_start_matches([' ', '"', '\'', '”']);
         let rest = rest[list::leading(list, rest)?..].strip_prefix(' ')?;
-        value_at(text, text.len() - rest.len()).filter(|value| value.is_quoted || value.is_odd())
+        value_at(text, text.len() - rest.len()).filter(|value| value.is_quoted || value.looks_like_password())
     };
     let changes = clause_before(text, word.start).iter().any(|word| list::is(words::CHANGE, word));
     let old = value_after(words::FROM, word.end).filter(|_| changes)?.place;
@@ -192,8 +196,8 @@ fn before<'a>(text: &'a str, word: &Range<usize>) -> Option<Value<'a>> {
         .last()?;
     let verb = words_before(text, value.place.start).into_iter().find(|word| word.contains(char::is_alphanumeric));
     let is_entered = verb.is_some_and(|verb| list::is(words::ENTER, verb));
-    let is_sure = list::is("as,als,comme,como,into", link) && (value.is_quoted || value.is_odd());
-    (value.place.end <= end && value.could_be_one() && (is_entered || is_sure)).then_some(value)
+    let is_sure = list::is("as,als,comme,como,into", link) && (value.is_quoted || value.looks_like_password());
+    (value.place.end <= end && value.could_be_password() && (is_entered || is_sure)).then_some(value)
 }
 
 /// The password in `https://ada:hunter2@host`.
@@ -218,13 +222,16 @@ fn beside_user(text: &str, at: usize) -> Option<Range<usize>> {
             let place = value.place.end - password.len()..value.place.end;
             let second = Value { text: password, place, is_quoted: false };
             let is_host = user == "localhost"
-                || user.contains('.') && !user.contains('@') && !second.is_odd()
+                || user.contains('.') && !user.contains('@') && !second.looks_like_password()
                 || user.contains('.') && !user.contains('@') && password.starts_with(char::is_numeric);
-            let by_colon = value.text[user.len()..].starts_with(':') && second.could_be_one() && password.len() >= 3;
-            let is_pair = user.contains(char::is_alphabetic) && (by_colon || second.is_odd() || user == password);
+            let by_colon =
+                value.text[user.len()..].starts_with(':') && second.could_be_password() && password.len() >= 3;
+            let is_pair =
+                user.contains(char::is_alphabetic) && (by_colon || second.looks_like_password() || user == password);
             (is_pair && !is_host && !user.contains(' ') && !list::is(words::PASSWORD, user)).then_some(second.place)
         }
-        _ => (is_second && (value.is_odd() || earlier[0] == "/" && value.could_be_one())).then_some(value.place),
+        _ => (is_second && (value.looks_like_password() || earlier[0] == "/" && value.could_be_password()))
+            .then_some(value.place),
     };
     place.filter(|_| signs_in(text, at))
 }

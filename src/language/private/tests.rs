@@ -108,7 +108,7 @@ fn words_about_passwords_and_other_numbers_are_no_secrets() {
 }
 
 #[test]
-fn a_field_is_told_by_its_name_in_any_language_and_with_a_slip() {
+fn a_field_is_recognised_by_its_name_in_any_language_and_with_a_typo() {
     for name in ["Pasword", "Passwrod", "Pass word", "Wachtwoord", "Пароль", "新しいパスワード", "#user_pwd"]
     {
         assert!(speaks_of_password(name), "{name}");

@@ -1,13 +1,13 @@
 //! Finds entries of every language's word lists in a text. README.md in this folder says what each list means.
 
-mod spelling;
+mod normalise;
 
 use std::ops::Range;
 
 include!(concat!(env!("OUT_DIR"), "/lexicon.rs"));
 
 /// Only this many characters of a text are searched.
-const LONGEST: usize = 500;
+const MAX_TEXT_LENGTH: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum List {
@@ -82,7 +82,7 @@ pub struct Hit {
 
 /// A normalised text, and the lexicon entries found in it.
 pub struct Words {
-    spelled: String,
+    normalised: String,
     hits: Vec<Hit>,
 }
 
@@ -96,15 +96,16 @@ impl Words {
         Self::find(text, false)
     }
 
-    fn find(text: &str, minds_opening: bool) -> Self {
-        let spelled = spelling::spell(&text.chars().take(LONGEST).collect::<String>());
-        let all: Vec<Hit> = spelled.char_indices().flat_map(|(at, _)| hits_at(&spelled, at, minds_opening)).collect();
-        let silences = |long: &Hit, short: &Hit| {
+    fn find(text: &str, anchor_start: bool) -> Self {
+        let normalised = normalise::normalise(&text.chars().take(MAX_TEXT_LENGTH).collect::<String>());
+        let all: Vec<Hit> =
+            normalised.char_indices().flat_map(|(at, _)| hits_at(&normalised, at, anchor_start)).collect();
+        let hides = |long: &Hit, short: &Hit| {
             let is_around = long.span.start <= short.span.start && short.span.end <= long.span.end;
             long.list.is_meaning() && short.list.is_meaning() && is_around && long.span != short.span
         };
-        let hits = all.iter().filter(|hit| !all.iter().any(|other| silences(other, hit))).cloned().collect();
-        Words { spelled, hits }
+        let hits = all.iter().filter(|hit| !all.iter().any(|other| hides(other, hit))).cloned().collect();
+        Words { normalised, hits }
     }
 
     pub fn all(&self, list: List) -> impl Iterator<Item = &Hit> {
@@ -116,37 +117,37 @@ impl Words {
     }
 
     pub fn text(&self, hit: &Hit) -> &str {
-        &self.spelled[hit.span.clone()]
+        &self.normalised[hit.span.clone()]
     }
 
     pub fn each(&self) -> impl Iterator<Item = &str> {
-        self.spelled.split([' ', spelling::BREAK]).filter(|word| !word.is_empty())
+        self.normalised.split([' ', normalise::BREAK]).filter(|word| !word.is_empty())
     }
 
     pub fn count(&self) -> usize {
-        count(&self.spelled)
+        count(&self.normalised)
     }
 
     pub fn before(&self, hit: &Hit) -> &str {
-        &self.spelled[..hit.span.start]
+        &self.normalised[..hit.span.start]
     }
 
     pub fn after(&self, hit: &Hit) -> &str {
-        &self.spelled[hit.span.end..]
+        &self.normalised[hit.span.end..]
     }
 
     pub fn opens_clause(&self, hit: &Hit) -> bool {
-        opens_clause(&self.spelled, &hit.span)
+        opens_clause(&self.normalised, &hit.span)
     }
 
     pub fn closes_clause(&self, hit: &Hit) -> bool {
-        closes_clause(&self.spelled, &hit.span)
+        closes_clause(&self.normalised, &hit.span)
     }
 
     /// How many words lie between the two, if the first comes first and they share a clause.
     pub fn gap(&self, first: &Hit, second: &Hit) -> Option<usize> {
-        let between = self.spelled.get(first.span.end..second.span.start)?;
-        (!between.contains(spelling::BREAK)).then(|| count(between))
+        let between = self.normalised.get(first.span.end..second.span.start)?;
+        (!between.contains(normalise::BREAK)).then(|| count(between))
     }
 }
 
@@ -162,23 +163,23 @@ pub fn entries(list: List) -> impl Iterator<Item = &'static str> {
 }
 
 /// Counts words. In a script with no spaces, two characters count as one.
-fn count(spelled: &str) -> usize {
-    let words = spelled.split([' ', spelling::BREAK]).filter(|word| !word.is_empty());
-    words.map(|word| (word.chars().filter(|c| spelling::is_unspaced(*c)).count() / 2).max(1)).sum()
+fn count(normalised: &str) -> usize {
+    let words = normalised.split([' ', normalise::BREAK]).filter(|word| !word.is_empty());
+    words.map(|word| (word.chars().filter(|c| normalise::is_unspaced(*c)).count() / 2).max(1)).sum()
 }
 
-fn opens_clause(spelled: &str, span: &Range<usize>) -> bool {
-    spelled[..span.start].trim_end().chars().next_back().is_none_or(|c| c == spelling::BREAK)
+fn opens_clause(normalised: &str, span: &Range<usize>) -> bool {
+    normalised[..span.start].trim_end().chars().next_back().is_none_or(|c| c == normalise::BREAK)
 }
 
-fn closes_clause(spelled: &str, span: &Range<usize>) -> bool {
-    spelled[span.end..].trim_start().chars().next().is_none_or(|c| c == spelling::BREAK)
+fn closes_clause(normalised: &str, span: &Range<usize>) -> bool {
+    normalised[span.end..].trim_start().chars().next().is_none_or(|c| c == normalise::BREAK)
 }
 
 /// The entries that match at byte `at`. They are sorted, so each further byte narrows the range by binary search.
-fn hits_at(spelled: &str, at: usize, minds_opening: bool) -> Vec<Hit> {
+fn hits_at(normalised: &str, at: usize, anchor_start: bool) -> Vec<Hit> {
     let (mut left, mut hits) = (ENTRIES, vec![]);
-    for (depth, byte) in spelled.as_bytes()[at..].iter().enumerate() {
+    for (depth, byte) in normalised.as_bytes()[at..].iter().enumerate() {
         left = &left[left.partition_point(|entry| entry.0.as_bytes().get(depth) < Some(byte))..];
         left = &left[..left.partition_point(|entry| entry.0.as_bytes().get(depth) == Some(byte))];
         if left.is_empty() {
@@ -186,8 +187,8 @@ fn hits_at(spelled: &str, at: usize, minds_opening: bool) -> Vec<Hit> {
         }
         for (pattern, language, list, place) in left.iter().take_while(|entry| entry.0.len() == depth + 1) {
             let span = at + usize::from(pattern.starts_with(' '))..at + pattern.trim_end().len();
-            let is_misplaced = place.opens && minds_opening && !opens_clause(spelled, &span)
-                || place.closes && !closes_clause(spelled, &span);
+            let is_misplaced = place.opens && anchor_start && !opens_clause(normalised, &span)
+                || place.closes && !closes_clause(normalised, &span);
             if !is_misplaced {
                 hits.push(Hit { list: *list, language: LANGUAGES[usize::from(*language)], span });
             }

@@ -18,8 +18,8 @@ struct Date {
 
 /// A date, a time or both, before the order of day, month and year is decided.
 #[derive(Debug, Default)]
-struct Written {
-    figures: Vec<String>,
+struct DateText {
+    numbers: Vec<String>,
     named_month: Option<u32>,
     /// Seconds since midnight.
     time: Option<u32>,
@@ -33,16 +33,16 @@ pub fn compare(held: &str, typed: &str, locale: &Locale) -> Option<bool> {
     if let (Some(held), Some(typed)) = (range(held), range(typed)) {
         return Some(compare(held.0, typed.0, locale)? && compare(held.1, typed.1, locale)?);
     }
-    let shown = Written::parse(held);
-    let Some(meant) = Written::parse(typed).filter(|meant| !meant.is_prose) else {
+    let shown = DateText::parse(held);
+    let Some(meant) = DateText::parse(typed).filter(|meant| !meant.is_prose) else {
         let shown = shown?;
-        return unpack(typed, &shown).iter().any(|meant| is_same(&shown, meant, locale)).then_some(true);
+        return readings_of_digits(typed, &shown).iter().any(|meant| is_same(&shown, meant, locale)).then_some(true);
     };
     Some(match shown {
         Some(shown) => is_same(&shown, &meant, locale),
         // If an input mask regrouped the digits, the value has changed.
         None => {
-            !typed.contains(char::is_alphabetic) && (figures(held) == figures(typed) || held == digits(typed).as_str())
+            !typed.contains(char::is_alphabetic) && (numbers(held) == numbers(typed) || held == digits(typed).as_str())
         }
     })
 }
@@ -51,19 +51,19 @@ fn range(text: &str) -> Option<(&str, &str)> {
     let halves = RANGE_MARKS.iter().filter_map(|mark| text.split_once(mark));
     halves
         .map(|(from, to)| (from.trim(), to.trim()))
-        .find(|(from, to)| Written::parse(from).and(Written::parse(to)).is_some())
+        .find(|(from, to)| DateText::parse(from).and(DateText::parse(to)).is_some())
 }
 
-fn figures(text: &str) -> Vec<&str> {
-    text.split(|c: char| !c.is_ascii_digit()).filter(|figure| !figure.is_empty()).collect()
+fn numbers(text: &str) -> Vec<&str> {
+    text.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).collect()
 }
 
 /// The possible readings of `930`, `14.30` or `04032027`, given that the field shows a time or a date.
-fn unpack(typed: &str, shown: &Written) -> Vec<Written> {
+fn readings_of_digits(typed: &str, shown: &DateText) -> Vec<DateText> {
     let is_packed = typed.bytes().all(|byte| byte.is_ascii_digit());
     let cut =
         |first: usize, second: usize| format!("{}/{}/{}", &typed[..first], &typed[first..second], &typed[second..]);
-    let forms = match (shown.figures.is_empty(), is_packed, typed.len()) {
+    let forms = match (shown.numbers.is_empty(), is_packed, typed.len()) {
         (true, true, 1..=2) => vec![format!("{typed}:00")],
         (true, true, length @ 3..=4) => vec![format!("{}:{}", &typed[..length - 2], &typed[length - 2..])],
         (true, false, 4..=5) => vec![typed.replace('.', ":")],
@@ -71,14 +71,14 @@ fn unpack(typed: &str, shown: &Written) -> Vec<Written> {
         (false, true, 8) => vec![cut(2, 4), cut(4, 6)],
         _ => vec![],
     };
-    forms.iter().filter_map(|form| Written::parse(form)).collect()
+    forms.iter().filter_map(|form| DateText::parse(form)).collect()
 }
 
-fn is_same(held: &Written, typed: &Written, locale: &Locale) -> bool {
+fn is_same(held: &DateText, typed: &DateText, locale: &Locale) -> bool {
     if typed.time.is_some() && held.time != typed.time {
         return false;
     }
-    if typed.figures.is_empty() {
+    if typed.numbers.is_empty() {
         return true;
     }
     let is_met = |held_date: Date, typed_date: Date| {
@@ -97,14 +97,14 @@ fn is_same(held: &Written, typed: &Written, locale: &Locale) -> bool {
     })
 }
 
-impl Written {
+impl DateText {
     fn parse(text: &str) -> Option<Self> {
         let text = text.replace("a. m.", "am").replace("p. m.", "pm").replace("a.m.", "am").replace("p.m.", "pm");
         let mut tokens = tokens(&text);
         let time = take_time(&mut tokens);
         let words = || tokens.iter().filter(|token| token.starts_with(char::is_alphabetic));
-        let mut written = Written {
-            figures: tokens.iter().filter(|token| is_figure(token)).map(|figure| (*figure).to_owned()).collect(),
+        let mut written = DateText {
+            numbers: tokens.iter().filter(|token| is_number(token)).map(|number| (*number).to_owned()).collect(),
             // The last match is used, because a short weekday comes first and may also be a month's name.
             named_month: words().filter_map(|word| month(word)).next_back(),
             time,
@@ -112,16 +112,16 @@ impl Written {
             is_prose: words().any(|word| word.chars().count() > 3 && month(word).is_none() && !word.ends_with("day")),
         };
         if let Some(at) = tokens.iter().position(|token| matches!(*token, "月" | "월")) {
-            let count = tokens[..at].iter().filter(|token| is_figure(token)).count();
-            written.named_month = written.figures.remove(count.checked_sub(1)?).parse().ok();
+            let count = tokens[..at].iter().filter(|token| is_number(token)).count();
+            written.named_month = written.numbers.remove(count.checked_sub(1)?).parse().ok();
             // Chinese, Japanese and Korean put the year first.
-            written.figures.reverse();
+            written.numbers.reverse();
         }
-        let is_date = match (&written.figures[..], written.named_month) {
+        let is_date = match (&written.numbers[..], written.named_month) {
             ([], None) => return time.map(|_| written),
             // `12.2027` and `1,5` are amounts, and `a1-b2-c3` is a code.
             ([_, _], None) => tokens.len() == 3 && matches!(tokens[1], "/" | "-"),
-            (_, None) => time.is_some() || tokens.first().is_some_and(|token| is_figure(token)) || text.contains(' '),
+            (_, None) => time.is_some() || tokens.first().is_some_and(|token| is_number(token)) || text.contains(' '),
             (_, Some(_)) => true,
         };
         let is_amount = written.named_month.is_none() && time.is_none() && text.contains(',') && !text.contains(", ");
@@ -141,8 +141,8 @@ impl Written {
     }
 
     fn read(&self, order: DateOrder) -> Option<Date> {
-        let is_year = |figure: &String| figure.len() == 4;
-        let (year, month, day) = match (&self.figures[..], self.named_month, order) {
+        let is_year = |number: &String| number.len() == 4;
+        let (year, month, day) = match (&self.numbers[..], self.named_month, order) {
             ([year], Some(_), _) if is_year(year) => (Some(year), None, None),
             ([day], Some(_), _) => (None, None, Some(day)),
             ([year, day], Some(_), _) if is_year(year) => (Some(year), None, Some(day)),
@@ -157,7 +157,7 @@ impl Written {
             _ => return None,
         };
         let small =
-            |figure: &String, most: u32| figure.parse().ok().filter(|n| figure.len() <= 2 && (1..=most).contains(n));
+            |number: &String, most: u32| number.parse().ok().filter(|n| number.len() <= 2 && (1..=most).contains(n));
         let year = match year {
             Some(year) => Some(year.parse().ok().filter(|n| year.len() == 2 || (1000..=2999).contains(n))?),
             None => None,
@@ -170,7 +170,7 @@ impl Written {
     }
 }
 
-fn is_figure(token: &str) -> bool {
+fn is_number(token: &str) -> bool {
     token.starts_with(|c: char| c.is_ascii_digit())
 }
 
@@ -191,17 +191,19 @@ fn tokens(text: &str) -> Vec<&str> {
 
 /// Removes a time such as `14:30`, `2:30:15 pm`, `2pm` or `14h30` from the tokens, and returns it in seconds.
 fn take_time(tokens: &mut Vec<&str>) -> Option<u32> {
-    let is_half = |token: &str| MORNING.contains(&token) || AFTERNOON.contains(&token);
+    let is_am_or_pm = |token: &str| MORNING.contains(&token) || AFTERNOON.contains(&token);
     let is_mark = |token: &str| matches!(token, ":" | "h" | "時" | "时" | "시");
     let at = |index: usize| tokens.get(index).copied().unwrap_or_default();
     let opens = |index: usize| {
-        let is_dotted = at(index + 1) == "." && is_half(at(index + 3));
-        is_figure(at(index)) && at(index).len() <= 2 && (is_mark(at(index + 1)) || is_half(at(index + 1)) || is_dotted)
+        let is_dotted = at(index + 1) == "." && is_am_or_pm(at(index + 3));
+        is_number(at(index))
+            && at(index).len() <= 2
+            && (is_mark(at(index + 1)) || is_am_or_pm(at(index + 1)) || is_dotted)
     };
     let start = (0..tokens.len()).find(|&index| opens(index))?;
     let mut parts: Vec<u32> = vec![at(start).parse().ok()?];
     let mut end = start + 1;
-    while parts.len() < 3 && (is_mark(at(end)) || at(end) == ".") && is_figure(at(end + 1)) {
+    while parts.len() < 3 && (is_mark(at(end)) || at(end) == ".") && is_number(at(end + 1)) {
         parts.push(at(end + 1).parse().ok().filter(|part| *part < 60)?);
         end += 2;
     }
@@ -209,7 +211,7 @@ fn take_time(tokens: &mut Vec<&str>) -> Option<u32> {
     if parts.len() == 3 && at(end) == "." {
         end = tokens.len().min(end + 2);
     }
-    let half = [at(end), start.checked_sub(1).map_or("", at)].into_iter().find(|token| is_half(token));
+    let half = [at(end), start.checked_sub(1).map_or("", at)].into_iter().find(|token| is_am_or_pm(token));
     let hour = match (parts[0], half) {
         (hour @ 1..=12, Some(half)) => hour % 12 + if AFTERNOON.contains(&half) { 12 } else { 0 },
         (hour @ 0..24, None) => hour,

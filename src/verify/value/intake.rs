@@ -5,7 +5,7 @@ use crate::page::{Colour, Notice, NoticeSource, PageStatus, Purpose, Request, St
 use crate::rules::request::{Kind, kind_of};
 
 /// A line with more extra words than this is a sentence about the value, not an entry for it.
-const MOST_EXTRA_WORDS: usize = 2;
+const MAX_EXTRA_WORDS: usize = 2;
 
 /// How the page showed that it accepted a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,15 +56,15 @@ pub fn find(value: &str, new: &NewText, page: &PageStatus) -> Option<Intake> {
         return None;
     }
     let toasts = page.notices.iter().filter(|notice| notice.gone && contains_words(&notice.text, value));
-    let confirms = |text: &str| tone_without(text, value) == Some(State::Success);
+    let confirms = |text: &str| state_without_value(text, value) == Some(State::Success);
     if mentions.iter().any(|line| is_entry(line, value, page) || confirms(line))
-        || new.rows.iter().any(|row| contains_words(row, value) && !is_about(row, value))
+        || new.rows.iter().any(|row| contains_words(row, value) && !only_refers_to(row, value))
         || toasts.into_iter().any(|toast| confirms(&toast.text))
     {
         return Some(Intake::Shown);
     }
     // An autosave says "Saved" even if the field was emptied, so that alone is not a result.
-    let is_result = |line: &&str| match tone_without(line, value) {
+    let is_result = |line: &&str| match state_without_value(line, value) {
         Some(State::Success) => line.contains(char::is_numeric),
         tone => tone.is_none(),
     };
@@ -89,12 +89,12 @@ fn carries(request: &Request, value: &str) -> bool {
 }
 
 /// The state that the line reports. The value is removed first, because a tag may be called "failed".
-fn tone_without(line: &str, value: &str) -> Option<State> {
+fn state_without_value(line: &str, value: &str) -> Option<State> {
     Notice { text: loose(line).replace(&loose(value), " "), source: NoticeSource::Status, ..Notice::default() }.tone()
 }
 
 fn is_refusal(line: &str, value: &str, page: &PageStatus) -> bool {
-    let tone = tone_without(line, value);
+    let tone = state_without_value(line, value);
     // A red chip is not a warning: it has no words besides the value.
     let is_warning = |notice: &Notice| {
         let stands_out = matches!(notice.source, NoticeSource::Alert | NoticeSource::Validation)
@@ -106,11 +106,11 @@ fn is_refusal(line: &str, value: &str, page: &PageStatus) -> bool {
 
 fn is_entry(line: &str, value: &str, page: &PageStatus) -> bool {
     let mut cells = line.split(['\t', '×', '✕', '✖', '|', '·']).filter(|cell| contains_words(cell, value));
-    !is_about(line, value) && cells.any(|cell| extra_words(cell, value, page).len() <= MOST_EXTRA_WORDS)
+    !only_refers_to(line, value) && cells.any(|cell| extra_words(cell, value, page).len() <= MAX_EXTRA_WORDS)
 }
 
 /// Whether the line only refers to the value, as in `Create "Oslo"` or `Finding Oslo…`.
-fn is_about(line: &str, value: &str) -> bool {
+fn only_refers_to(line: &str, value: &str) -> bool {
     let is_quoted = ['"', '\'', '«', '„', '「'].iter().any(|quote| {
         [format!("{quote}{value}"), format!("{quote} {value}")].iter().any(|quoted| contains_loosely(line, quoted))
     });
@@ -161,7 +161,7 @@ mod tests {
     }
 
     #[test]
-    fn talk_of_the_value_does_not() {
+    fn a_mere_mention_does_not_show_the_value_taken_in() {
         for line in ["No results for Oslo", "Invalid: Oslo", "Create “Oslo”", "Tidak ada hasil untuk Oslo", "Oslofjord"]
         {
             assert_eq!(find("Oslo", &[line], &PageStatus::default()), None, "{line}");

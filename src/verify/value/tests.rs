@@ -24,7 +24,7 @@ fn assert_all(expected: bool, pairs: &[(&str, &str)]) {
 }
 
 #[test]
-fn text_may_be_regrouped_or_dressed() {
+fn text_may_be_regrouped_or_decorated() {
     assert_all(
         true,
         &[

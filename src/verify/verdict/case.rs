@@ -116,7 +116,7 @@ impl Case {
         self.content(count as usize).with(|case| case.after.changes.offered = count)
     }
 
-    pub fn lands(self, path: &str) -> Self {
+    pub fn lands_on(self, path: &str) -> Self {
         self.with(|case| (case.after.url, case.after.document) = (format!("http://shop.test{path}"), "b".into()))
     }
 

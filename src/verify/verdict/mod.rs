@@ -5,13 +5,13 @@
 
 #[cfg(test)]
 mod case;
-mod excuse;
+mod expected_failures;
 #[cfg(test)]
 mod tests;
 
 pub use super::baseline::Before;
-use excuse::Excuses;
-pub use excuse::{expects_error_page, may_expect_failure};
+use expected_failures::ExpectedFailures;
+pub use expected_failures::{expects_error_page, may_expect_failure};
 
 use super::{Evidence, Finding, Ruling, Verdict, Write};
 use crate::language::Expectation;
@@ -86,7 +86,7 @@ pub fn judge(step: &StepFacts) -> Judgement {
     let newly_met = step.before == Before::Unmet && unmet.is_none();
     let mut judgement = faults(evidence, step.expectations, newly_met, step.told);
     let may_expect_it = evidence.refused.is_empty() && unmet.is_some() && may_expect_failure(step.expectations);
-    let lack = match (&step.broke_off, judgement.shortfall, &step.loading, &step.end_state) {
+    let failure = match (&step.broke_off, judgement.shortfall, &step.loading, &step.end_state) {
         (Some(finding), ..) => Some((Shortfall::Final, Some(finding.clone()))),
         // Keep waiting, because the error message that the step expects may still appear.
         (_, Some(Shortfall::Final), None, _) if may_expect_it => Some((Shortfall::Unmet, unmet)),
@@ -95,9 +95,9 @@ pub fn judge(step: &StepFacts) -> Judgement {
         (.., EndState::Lost { how, .. }) => Some((Shortfall::ReadBack, Some(Finding::new(Rule::ValueLost, how)))),
         _ if unmet.is_some() => Some((Shortfall::Unmet, unmet)),
         _ if step.before != Before::Held || !judgement.expected.is_empty() => None,
-        _ => lack_of_effect(step).map(|finding| (Shortfall::Unmet, Some(finding))),
+        _ => missing_effect(step).map(|finding| (Shortfall::Unmet, Some(finding))),
     };
-    if let Some((shortfall, finding)) = lack {
+    if let Some((shortfall, finding)) = failure {
         judgement.shortfall = Some(shortfall);
         judgement.findings.extend(finding);
     }
@@ -106,7 +106,7 @@ pub fn judge(step: &StepFacts) -> Judgement {
 
 /// The part of [`judge`] that can also fail a step after it has ended: failed writes, exceptions and errors.
 pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool, told: &[String]) -> Judgement {
-    let excuses = Excuses::new(evidence, expectations);
+    let expected_failures = ExpectedFailures::new(evidence, expectations);
     let mut judgement = Judgement { newly_met, ..Judgement::default() };
     let mut note = |finding: Finding, expected: bool, fails: bool| match () {
         () if told.contains(&finding.text) || judgement.findings.iter().any(|old| old.text == finding.text) => {}
@@ -117,23 +117,24 @@ pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool
     evidence.refused.iter().for_each(|refusal| note(refusal.clone(), false, true));
     let failed: Vec<&Write> = evidence.writes.iter().filter(|write| write.has_failed()).collect();
     for write in &failed {
-        note(write.finding(), excuses.cover_write(write), true);
+        note(write.finding(), expected_failures.include_write(write), true);
     }
     let all_accepted = evidence.has_accepted_write() && failed.is_empty();
     // If a guard refused a write, the page's errors only follow from that.
-    let is_news = evidence.refused.is_empty();
-    for exception in evidence.exceptions.iter().filter(|_| is_news) {
+    let none_refused = evidence.refused.is_empty();
+    for exception in evidence.exceptions.iter().filter(|_| none_refused) {
         let finding = match exception.caught {
             false => Finding::new(Rule::Exception, format!("the page threw {}", exception.message)),
             true => Finding::new(Rule::LoggedException, format!("the page logged {}", exception.message)),
         };
         let has_recovered = exception.caught && (newly_met || evidence.shows_text);
-        note(finding, excuses.cover_errors(), !all_accepted && !has_recovered);
+        note(finding, expected_failures.include_errors(), !all_accepted && !has_recovered);
     }
-    for error in evidence.errors.iter().filter(|_| is_news) {
+    for error in evidence.errors.iter().filter(|_| none_refused) {
         // An expectation of "Saved" proves nothing if it matched inside "Could not be saved".
-        let overrules = !newly_met || !failed.is_empty() || error.plain || excuses.is_quoted_from(&error.text);
-        note(error.finding(), excuses.cover_errors(), overrules);
+        let overrules =
+            !newly_met || !failed.is_empty() || error.plain || expected_failures.is_quoted_from(&error.text);
+        note(error.finding(), expected_failures.include_errors(), overrules);
     }
 
     let fails = |finding: &Finding| !finding.warning;
@@ -144,11 +145,11 @@ pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool
 }
 
 /// Without an expectation to prove that it worked, the action must have had a lasting effect.
-fn lack_of_effect(step: &StepFacts) -> Option<Finding> {
+fn missing_effect(step: &StepFacts) -> Option<Finding> {
     let evidence = &step.evidence;
-    let has_led_on =
-        evidence.effects.iter().any(|effect| !effect.is_quiet() && !matches!(effect, super::Effect::Read { .. }));
-    let has_result = has_led_on || evidence.shows_text || evidence.has_accepted_write();
+    let has_major_effect =
+        evidence.effects.iter().any(|effect| !effect.is_minor() && !matches!(effect, super::Effect::Read { .. }));
+    let has_result = has_major_effect || evidence.shows_text || evidence.has_accepted_write();
     match &step.end_state {
         EndState::Holds { .. } => None,
         _ if step.unconfirmed
@@ -163,7 +164,7 @@ fn lack_of_effect(step: &StepFacts) -> Option<Finding> {
         }
         _ if !evidence.has_effect() => Some(Finding::new(Rule::NoEffect, &step.if_dead)),
         EndState::Undone(how) if step.expectations.is_empty() => Some(Finding::new(Rule::TakenBack, how)),
-        _ => evidence.taken_back.clone().filter(|_| !has_led_on),
+        _ => evidence.taken_back.clone().filter(|_| !has_major_effect),
     }
 }
 

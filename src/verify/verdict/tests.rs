@@ -25,7 +25,7 @@ fn assert_table<const N: usize>(rows: [(&str, Case, Option<Rule>); N]) {
 
 #[test]
 fn writes() {
-    let called_off = |case: &mut Case| case.after.requests[0].aborted = true;
+    let aborted = |case: &mut Case| case.after.requests[0].aborted = true;
     let bounced = |case: &mut Case| case.after.requests[0].redirect = Some("http://shop.test/login?next=/".into());
     assert_table([
         ("accepted, and nothing shows", save().post(204), PASSES),
@@ -33,8 +33,8 @@ fn writes() {
         ("rejected", save().post(409).shows("Saved", "status"), Some(WriteRejected)),
         ("broke down at another site", save().request("PUT api.test/rows", 500).mutates(), Some(WriteUnknown)),
         ("no answer", save().post(0).mutates(), Some(WriteUnknown)),
-        ("called off", save().post(0).with(called_off).mutates(), Some(WriteUnknown)),
-        ("called off for a newer one", save().post(0).with(called_off).post(200), PASSES),
+        ("called off", save().post(0).with(aborted).mutates(), Some(WriteUnknown)),
+        ("called off for a newer one", save().post(0).with(aborted).post(200), PASSES),
         ("says no in its body", save().request(r#"POST /api {"ok":false}"#, 200).mutates(), Some(WriteRejected)),
         ("sent again with success", save().post(503).post(200), PASSES),
         ("the second of two fails", save().post(200).post(503), Some(WriteUnknown)),
@@ -49,7 +49,7 @@ fn writes() {
         ("telemetry alone is no effect", act(Other, "Export").request("POST /collect", 200), Some(NoEffect)),
         (
             "sent as a new page loads",
-            save().lands("/next").post(500).with(|case| case.after.requests[0].on_load = true),
+            save().lands_on("/next").post(500).with(|case| case.after.requests[0].on_load = true),
             PASSES,
         ),
         (
@@ -108,13 +108,13 @@ fn errors_on_the_page() {
         ("a native alert", save().with(alert), Some(FailureWords)),
         (
             "an error page",
-            act(Navigate, "Help").lands("/help").with(|case| case.after.http_status = Some(404)),
+            act(Navigate, "Help").lands_on("/help").with(|case| case.after.http_status = Some(404)),
             Some(ErrorPage),
         ),
         (
             "an error page with status 200",
             act(Navigate, "Help")
-                .lands("/help")
+                .lands_on("/help")
                 .shows("Something went wrong", "heading")
                 .content(2)
                 .meets("url contains \"/help\""),
@@ -122,14 +122,14 @@ fn errors_on_the_page() {
         ),
         (
             "a route's own 403",
-            act(Navigate, "Admin").lands("/admin").shows("403", "").shows("You are not authorized", ""),
+            act(Navigate, "Admin").lands_on("/admin").shows("403", "").shows("You are not authorized", ""),
             Some(ErrorPage),
         ),
         (
             "a server's stack trace",
             save()
                 .post(200)
-                .lands("/save")
+                .lands_on("/save")
                 .shows("Fatal error: Uncaught PDOException in save.php", "")
                 .meets("url contains \"/save\""),
             Some(ErrorPage),
@@ -152,12 +152,12 @@ fn what_only_looks_like_an_error() {
         ),
         (
             "a heading on a settings page",
-            act(Navigate, "Settings").lands("/settings").shows("Danger Zone", "heading red error").content(20),
+            act(Navigate, "Settings").lands_on("/settings").shows("Danger Zone", "heading red error").content(20),
             PASSES,
         ),
         (
             "an article that its link names",
-            act(Navigate, "Payment failed").lands("/help").shows("Payment failed", "heading").content(2),
+            act(Navigate, "Payment failed").lands_on("/help").shows("Payment failed", "heading").content(2),
             PASSES,
         ),
         (
@@ -176,7 +176,7 @@ fn what_only_looks_like_an_error() {
         ("a red count", act(Other, "Size M").shows("Solo 2 pezzi rimasti", "status red"), PASSES),
         (
             "a banner on every page",
-            save().post(302).lands("/form").shows("Your card is invalid", "role-alert red stood").content(9),
+            save().post(302).lands_on("/form").shows("Your card is invalid", "role-alert red stood").content(9),
             PASSES,
         ),
         ("a question", act(Other, "Remove").shows("Tom will lose access", "role-alert red danger").buttons(2), PASSES),
@@ -321,7 +321,7 @@ fn traces() {
 }
 
 #[test]
-fn a_fenced_redirect_fails_though_the_old_page_stays_and_a_fenced_frame_does_not() {
+fn a_blocked_redirect_fails_though_the_old_page_stays_and_a_blocked_frame_does_not() {
     let blocked_urls = |purpose| {
         act(Other, "Go").request("GET /out", 302).with(|case| {
             case.after.requests[0].purpose = purpose;

@@ -31,13 +31,13 @@ pub fn reason(reply: &str) -> Option<String> {
 }
 
 /// Whether a socket message is only a heartbeat or a presence update.
-pub fn is_chatter(message: &str) -> bool {
+pub fn is_heartbeat(message: &str) -> bool {
     message.len() < 3 && message.chars().all(|c| c.is_ascii_digit()) || is_named(message, CHATTER)
 }
 
 /// Whether a socket's answer only acknowledges receipt.
-pub fn is_provisional(message: &str) -> bool {
-    is_named(message, PROVISIONAL) || is_chatter(message)
+pub fn is_acknowledgement(message: &str) -> bool {
+    is_named(message, PROVISIONAL) || is_heartbeat(message)
 }
 
 /// The id that pairs a socket message with its answer.
@@ -74,12 +74,12 @@ fn refusal_in(json: &Value, on_socket: bool, depth: usize) -> Option<String> {
     };
     // A returned record may have its own "failed" status or error count. The id of an RPC call is not a record's.
     let is_record = fields.contains_key("id") && !fields.contains_key("jsonrpc") && !(on_socket && depth == 0);
-    let says_ok = of(fields, OK_FIELDS).any(|value| *value == true);
+    let reports_ok = of(fields, OK_FIELDS).any(|value| *value == true);
     let denies = of(fields, OK_FIELDS).any(|value| *value == false || *value == 0 || *value == "false");
-    let errors = of(fields, ERROR_FIELDS).find(|value| is_something(value));
+    let errors = of(fields, ERROR_FIELDS).find(|value| is_present(value));
     let has_failed = of(fields, STATUS_FIELDS).any(|value| names_failure(value, on_socket) || *value == false);
     let is_bare = fields.len() <= 3 && errors.is_some();
-    if (denies || !says_ok && (errors.is_some() || has_failed))
+    if (denies || !reports_ok && (errors.is_some() || has_failed))
         && (!is_record || is_bare || denies && depth == 0 && fields.len() <= 4)
     {
         let reason = errors.and_then(|errors| reason_in(errors, 0)).or_else(|| reason_in(json, 0));
@@ -105,7 +105,7 @@ fn names_failure(value: &Value, on_socket: bool) -> bool {
     }
 }
 
-fn is_something(value: &Value) -> bool {
+fn is_present(value: &Value) -> bool {
     match value {
         Value::Null => false,
         Value::Bool(flag) => *flag,
@@ -114,8 +114,8 @@ fn is_something(value: &Value) -> bool {
             !["", "0", "ok", "none", "null", "false", "success", "noerror"].contains(&key(text).as_str())
                 || !text.is_ascii()
         }
-        Value::Array(items) => items.iter().any(is_something),
-        Value::Object(fields) => fields.values().any(is_something),
+        Value::Array(items) => items.iter().any(is_present),
+        Value::Object(fields) => fields.values().any(is_present),
     }
 }
 
@@ -142,7 +142,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn bodies_that_say_no() {
+    fn bodies_that_reject_a_write() {
         for (body, reason) in [
             (r#"{"data":null,"errors":[{"message":"quota used up"}]}"#, "quota used up"),
             (r#"{"ok":false}"#, ""),
@@ -159,7 +159,7 @@ mod tests {
     }
 
     #[test]
-    fn bodies_that_only_look_so() {
+    fn bodies_that_only_look_like_rejections() {
         for body in [
             r#"{"ok":true,"errors":[]}"#,
             r#"{"error":null,"errors":{},"errorCode":0}"#,

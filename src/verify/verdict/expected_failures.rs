@@ -7,18 +7,18 @@ use crate::rules::wording::Wording;
 use crate::rules::{Rule, sign_in};
 use crate::verify::{Evidence, Write};
 
-pub(super) struct Excuses<'a> {
+pub(super) struct ExpectedFailures<'a> {
     evidence: &'a Evidence,
     expectations: &'a [Expectation],
 }
 
-impl<'a> Excuses<'a> {
+impl<'a> ExpectedFailures<'a> {
     pub fn new(evidence: &'a Evidence, expectations: &'a [Expectation]) -> Self {
-        Excuses { evidence, expectations }
+        ExpectedFailures { evidence, expectations }
     }
 
     /// Whether the page's errors are expected. Expecting one covers all, as a form shows several at once.
-    pub fn cover_errors(&self) -> bool {
+    pub fn include_errors(&self) -> bool {
         let is_error_page = self.evidence.errors.iter().any(|error| error.rule == Rule::ErrorPage);
         let mut shown = self.evidence.errors.iter().map(|error| &error.text);
         expects_any_error(self.expectations) && !self.evidence.errors.is_empty()
@@ -29,7 +29,7 @@ impl<'a> Excuses<'a> {
     }
 
     /// Whether the write's failure is expected. Messages from before its response do not count.
-    pub fn cover_write(&self, write: &Write) -> bool {
+    pub fn include_write(&self, write: &Write) -> bool {
         let Some(failed_at) = write.answered else { return false };
         let mut after = self.evidence.objections.iter().filter(|objection| objection.came_at >= failed_at).peekable();
         let is_error_page = self.evidence.errors.iter().any(|error| error.rule == Rule::ErrorPage);
@@ -49,11 +49,14 @@ impl<'a> Excuses<'a> {
     /// required`.
     fn quote(&self, message: &str) -> bool {
         quotes(self.expectations).any(|quote| {
-            let said = Wording::of(quote);
-            let is_telling =
-                said.is_troubled() || said.gloomy || said.asks || said.words >= 3 || quote.len() * 2 >= message.len();
+            let wording = Wording::of(quote);
+            let is_significant = wording.suggests_failure()
+                || wording.gloomy
+                || wording.asks
+                || wording.words >= 3
+                || quote.len() * 2 >= message.len();
             let is_whole = message.len() >= 8 && contains_words(quote, message);
-            is_whole || contains_words(message, quote) && is_telling && !said.confirms()
+            is_whole || contains_words(message, quote) && is_significant && !wording.confirms()
         })
     }
 }
@@ -62,26 +65,27 @@ impl<'a> Excuses<'a> {
 pub fn expects_error_page(expectations: &[Expectation]) -> bool {
     let is_status = |quote: &str| quote.split(' ').any(|word| matches!(word.parse(), Ok(400..600_u32)));
     expects_any_error(expectations)
-        || quotes(expectations).any(|quote| Wording::of(quote).is_troubled() || is_status(quote))
+        || quotes(expectations).any(|quote| Wording::of(quote).suggests_failure() || is_status(quote))
 }
 
 /// Whether an error message could meet one of the expectations.
 pub fn may_expect_failure(expectations: &[Expectation]) -> bool {
-    let may_be_error = |said: Wording| said.is_troubled() || said.asks || said.gloomy && said.words > 1;
+    let may_be_error =
+        |wording: Wording| wording.suggests_failure() || wording.asks || wording.gloomy && wording.words > 1;
     expectations.contains(&Expectation::State(State::Error)) || quotes(expectations).map(Wording::of).any(may_be_error)
 }
 
 fn expects_any_error(expectations: &[Expectation]) -> bool {
     expectations.iter().any(|expectation| match expectation {
         Expectation::State(state) => *state == State::Error,
-        Expectation::Visual(description) => Wording::of(description).is_troubled(),
+        Expectation::Visual(description) => Wording::of(description).suggests_failure(),
         _ => false,
     })
 }
 
 fn names_sign_in(expectation: &Expectation) -> bool {
     use Expectation::*;
-    matches!(expectation, Text(text) | UrlContains(text) | TitleContains(text) if sign_in::is_named_in(text))
+    matches!(expectation, Text(text) | UrlContains(text) | TitleContains(text) if sign_in::is_mentioned_in(text))
 }
 
 fn quotes(expectations: &[Expectation]) -> impl Iterator<Item = &str> {

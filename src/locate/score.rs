@@ -5,12 +5,12 @@ use crate::page::words::loose_name;
 use crate::page::{Element, Field, Interactivity};
 
 /// The name score of an element that matches only by what its icon usually means.
-pub const GUESSED: u8 = 1;
+pub const ICON_GUESS: u8 = 1;
 /// The use score of an element that the action might work on, such as plain text for a click.
 pub const LAST_RESORT: u8 = 1;
 
 /// Each group names one icon: its names in icon sets, its symbols, and what people call it.
-const PICTURES: &[&[&str]] = &[
+const ICON_NAMES: &[&[&str]] = &[
     &["close", "x", "×", "✕", "✖", "✗", "times", "xmark", "x lg", "dismiss"],
     &["delete", "remove", "trash", "trash can", "trash alt", "bin", "🗑", "🗑️"],
     &["edit", "pencil", "pen", "pencil alt", "pen to square", "✎", "✏️"],
@@ -24,7 +24,7 @@ const PICTURES: &[&[&str]] = &[
 ];
 
 /// `name` must already have been through `loose_name`.
-pub fn name_fit(element: &Element, name: &str) -> u8 {
+pub fn name_score(element: &Element, name: &str) -> u8 {
     let is = |other: &String| loose_name(other) == name;
     if is(&element.name) || element.aliases.iter().any(is) {
         return 3;
@@ -34,11 +34,11 @@ pub fn name_fit(element: &Element, name: &str) -> u8 {
     }
     let wordless = element.interactivity > Interactivity::PlainText && element.text.chars().count() <= 2;
     let own = loose_name(&element.name);
-    let pictured = PICTURES.iter().any(|words| words.contains(&name) && words.contains(&own.as_str()));
-    if wordless && element.field.is_none() && pictured { GUESSED } else { 0 }
+    let matches_icon = ICON_NAMES.iter().any(|words| words.contains(&name) && words.contains(&own.as_str()));
+    if wordless && element.field.is_none() && matches_icon { ICON_GUESS } else { 0 }
 }
 
-pub fn role_fit(element: &Element, role: &str) -> u8 {
+pub fn role_score(element: &Element, role: &str) -> u8 {
     let own = element.role.as_str();
     let guessed = matches!(element.interactivity, Interactivity::Cursor | Interactivity::Listener);
     if own == role {
@@ -64,7 +64,7 @@ pub fn role_fit(element: &Element, role: &str) -> u8 {
     })
 }
 
-pub fn use_fit(element: &Element, wanted: Use) -> u8 {
+pub fn use_score(element: &Element, wanted: Use) -> u8 {
     let role = element.role.as_str();
     let control = element.interactivity > Interactivity::PlainText;
     let best_or = |best: bool, good: bool, rest: u8| match (best, good) {

@@ -4,25 +4,25 @@
 pub const BREAK: char = '|';
 
 /// Lower-case words with a space before and after each.
-pub fn spell(text: &str) -> String {
-    let mut spelled = String::from(" ");
+pub fn normalise(text: &str) -> String {
+    let mut normalised = String::from(" ");
     for c in text.chars().flat_map(char::to_lowercase) {
         match c {
             // The dot that lowering a Turkish İ leaves, and characters that do not show.
             '\u{307}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{fe0f}' => {}
-            '\'' | '’' if !spelled.ends_with(' ') => spelled.push('\''),
+            '\'' | '’' if !normalised.ends_with(' ') => normalised.push('\''),
             _ if is_separator(c) => {
-                end_word(&mut spelled);
-                if ".,;:!?|—–…。、，；：！？،؛؟।".contains(c) && spelled.len() > 1 && !spelled.ends_with("| ")
+                end_word(&mut normalised);
+                if ".,;:!?|—–…。、，；：！？،؛؟।".contains(c) && normalised.len() > 1 && !normalised.ends_with("| ")
                 {
-                    spelled.extend([BREAK, ' ']);
+                    normalised.extend([BREAK, ' ']);
                 }
             }
-            _ => spelled.push(c),
+            _ => normalised.push(c),
         }
     }
-    end_word(&mut spelled);
-    spelled
+    end_word(&mut normalised);
+    normalised
 }
 
 /// Whether the character belongs to a script that has no spaces between words.
@@ -30,9 +30,9 @@ pub fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
 }
 
-fn end_word(spelled: &mut String) {
-    spelled.truncate(spelled.trim_end_matches(['\'', ' ']).len());
-    spelled.push(' ');
+fn end_word(normalised: &mut String) {
+    normalised.truncate(normalised.trim_end_matches(['\'', ' ']).len());
+    normalised.push(' ');
 }
 
 /// The marks of Indic scripts, Thai, Hebrew and Arabic are not letters, but are parts of words.
