@@ -135,7 +135,7 @@ pub fn only_showed(evidence: &Evidence, baseline: &Baseline, page: &PageStatus, 
         // A submit with no write may still have added to a list that the page sends later.
         ActionKind::Submit => has_dialog || baseline.has_changed_route(page) && !baseline.is_new_document(page),
         ActionKind::Type | ActionKind::Edit => false,
-        ActionKind::Other => {
+        ActionKind::Upload | ActionKind::Other => {
             has_dialog
                 || page.changes.offered > 0
                 || evidence.shows_text && !changes_a_count(page)

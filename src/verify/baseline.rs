@@ -18,6 +18,8 @@ pub enum ActionKind {
     Type,
     /// Changes a form in another way, or moves between its fields.
     Edit,
+    /// Gives a file to a form, whose other fields may still be empty.
+    Upload,
     /// A submit button, Enter in a field, or a button with a name like "Save".
     Submit,
     /// Reveals existing content, such as a tab, a menu or a help answer.
@@ -76,6 +78,7 @@ impl ActionKind {
         match (action, target) {
             (Action::Type { .. }, _) => ActionKind::Type,
             (Action::Select { .. } | Action::Check(_) | Action::Uncheck(_), _) => ActionKind::Edit,
+            (Action::Upload { .. }, _) => ActionKind::Upload,
             (Action::GoTo(_) | Action::Back | Action::Forward | Action::Reload, _) => ActionKind::Navigate,
             (Action::SwitchTab(_) | Action::CloseTab, _) => ActionKind::Navigate,
             (Action::Hover(_) | Action::Scroll { .. } | Action::ScrollTo(_), _) => ActionKind::Disclose,

@@ -15,6 +15,11 @@ const MESSAGE_LENGTH: usize = 200;
 const FEW_LINES: usize = 2;
 /// Unstyled failure words among more new lines than this are content.
 const SPARSE_PAGE: usize = 8;
+const EMPTY_FIELD_ENDINGS: [&str; 6] =
+    [" is empty", " is required", " cannot be empty", " can't be empty", " must not be empty", " can't be blank"];
+/// Words for an uploaded file, or for a part of one.
+const FILE_WORDS: &str = "file upload attachment document image photo picture video audio archive zip pdf csv json xml \
+    spreadsheet sheet worksheet workbook import data content column header row";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PageError {
@@ -203,6 +208,9 @@ impl<'a> StepContext<'a> {
     fn judge(&self, message: &Message) -> Option<(Rule, bool)> {
         let Message { notice, wording, style } = message;
         let kind = self.baseline.kind;
+        if kind == ActionKind::Upload && self.is_hint_on_another_field(notice) {
+            return None;
+        }
         let says_failed = self.says_failed(message);
         // Validation hints are normal while a form is being filled: half an email address is invalid.
         let is_filling = kind == ActionKind::Type || kind == ActionKind::Edit && !self.wrote;
@@ -242,6 +250,22 @@ impl<'a> StepContext<'a> {
             return counts.then_some((Rule::FailureWords, !wording.standing && (!is_listed || message.stands_out())));
         }
         self.implied_error_rule(message).map(|rule| (rule, self.read_failed && wording.refused && !wording.standing))
+    }
+
+    /// Whether a message after an upload only says that another field is still empty, as "HREF is empty" does.
+    ///
+    /// An upload is not excused from all refusals, as typing is, because "File too large" is one. Only English is
+    /// matched: the lexicon has no words for a file, so it could not tell "Die Datei ist leer" from a hint.
+    fn is_hint_on_another_field(&self, notice: &Notice) -> bool {
+        let text = loose(&notice.text);
+        let field =
+            EMPTY_FIELD_ENDINGS.iter().find_map(|ending| text.trim_end_matches(['.', '!']).strip_suffix(ending));
+        let is_another_field = |name: &str| {
+            // A digit, dot or colon suggests a file's name, or a place in its content.
+            let is_plain_name = name.split(' ').count() <= 3 && name.chars().all(|c| c.is_alphabetic() || c == ' ');
+            is_plain_name && !shares_word(name, FILE_WORDS) && !shares_word(name, &self.baseline.target)
+        };
+        field.is_some_and(is_another_field) && !notice.has_mark("filled|toast|toastify|snackbar|notification|flash")
     }
 
     fn says_failed(&self, message: &Message) -> bool {

@@ -7,7 +7,7 @@ use crate::rules::Rule::{
     ErrorPage, ErrorStyle, FailureWords, InvalidField, LoggedException, NoEffect, ReadFailed, RefusalWords,
     SiteNotAllowed, TakenBack, WarningStyle, WriteBounced, WriteRejected, WriteUnknown,
 };
-use crate::verify::ActionKind::{Disclose, Edit, Navigate, Other, Type};
+use crate::verify::ActionKind::{Disclose, Edit, Navigate, Other, Type, Upload};
 
 const PASSES: Option<Rule> = None;
 
@@ -200,6 +200,26 @@ fn what_only_looks_like_an_error() {
             act(Other, "Show failed").shows("Failed", "red td badge").shows("Could not fetch", "td").content(2),
             PASSES,
         ),
+    ]);
+}
+
+#[test]
+fn an_upload_is_excused_from_hints_on_other_fields_but_not_from_errors_about_its_file() {
+    let action = crate::language::parse_action(r#"upload "a.png" to "Icon""#).unwrap();
+    assert_eq!(crate::verify::ActionKind::of(&action, None), Upload);
+    let upload = |text, look| act(Upload, "Icon").shows(text, look);
+    assert_table([
+        ("another field is marked", upload("HREF is empty", "field"), PASSES),
+        ("a hint in red", upload("HREF is empty", "red error").post(200), PASSES),
+        ("a required field", upload("Last name is required.", "role-alert red"), PASSES),
+        ("too large", upload("File too large", "red error"), Some(RefusalWords)),
+        ("an empty file", upload("File is empty", "red error"), Some(ErrorStyle)),
+        ("marked on its own field", upload("File is empty", "field"), Some(InvalidField)),
+        ("by the field's name", upload("Icon is required", "field"), Some(InvalidField)),
+        ("by the file's name", upload("a.png is empty", "red error"), Some(ErrorStyle)),
+        ("in another language", upload("Die Datei ist leer", "red error"), Some(ErrorStyle)),
+        ("a toast about its content", upload("Name is required", "red toast").post(200), Some(RefusalWords)),
+        ("a rejected write", upload("HREF is empty", "field").post(422), Some(WriteRejected)),
     ]);
 }
 
