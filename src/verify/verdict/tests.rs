@@ -7,7 +7,7 @@ use crate::rules::Rule::{
     ErrorPage, ErrorStyle, FailureWords, InvalidField, LoggedException, NoEffect, ReadFailed, RefusalWords,
     SiteNotAllowed, TakenBack, WarningStyle, WriteBounced, WriteRejected, WriteUnknown,
 };
-use crate::verify::ActionKind::{Disclose, Edit, Navigate, Other, Type, Upload};
+use crate::verify::ActionKind::{Disclose, Edit, Navigate, Other, Submit, Type, Upload};
 
 const PASSES: Option<Rule> = None;
 
@@ -220,6 +220,24 @@ fn an_upload_is_excused_from_hints_on_other_fields_but_not_from_errors_about_its
         ("in another language", upload("Die Datei ist leer", "red error"), Some(ErrorStyle)),
         ("a toast about its content", upload("Name is required", "red toast").post(200), Some(RefusalWords)),
         ("a rejected write", upload("HREF is empty", "field").post(422), Some(WriteRejected)),
+    ]);
+}
+
+#[test]
+fn a_posted_form_that_comes_back_invalid_fails_even_if_its_address_looks_like_a_read() {
+    let returned = |request, look| {
+        let sent = act(Submit, "Run").request(request, 200);
+        let sent = sent.with(|case| case.after.requests[0].purpose = crate::page::Purpose::Document);
+        sent.lands_on("/query").content(20).shows("SQL is marked as invalid", look)
+    };
+    let query = returned("POST /query", "field filled");
+    assert!(Evidence::gather(&query.baseline, &query.after).writes.is_empty());
+    assert_table([
+        ("a query", query, Some(InvalidField)),
+        ("its expectation is met", returned("POST /query", "field filled").meets("text \"SQL\""), Some(InvalidField)),
+        ("a write", returned("POST /save", "field filled"), Some(InvalidField)),
+        ("an empty field of the next form", returned("POST /query", "field"), PASSES),
+        ("a page that was only opened", returned("GET /query", "field filled"), PASSES),
     ]);
 }
 
