@@ -58,6 +58,12 @@ pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResul
         .collect();
     // A match by words, even on plain text, beats a guess from an icon.
     keep_best(&mut matches, |element| named(element) > score::ICON_GUESS);
+    // A text field may have borrowed a heading as its caption, and a click or hover then means the heading. Plain
+    // text does not win in this way, because it is usually the field's own label.
+    let is_named_heading = |element: &&Element| element.role == "heading" && named(element) > score::WEAK_NAME;
+    if wanted == Use::Click && matches.iter().any(is_named_heading) {
+        matches.retain(|element| !(score::takes_typing(element) && named(element) == score::WEAK_NAME));
+    }
     keep_best(&mut matches, |element| usable(element) > score::LAST_RESORT);
     matches = merge_nested(&matches, |element| (usable(element), role(element), element.interactivity));
 

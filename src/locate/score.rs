@@ -6,6 +6,8 @@ use crate::page::{Element, Field, Interactivity};
 
 /// The name score of an element that matches only by what its icon usually means.
 pub const ICON_GUESS: u8 = 1;
+/// The name score of an element that matches only by a weak name, such as the caption beside it.
+pub const WEAK_NAME: u8 = 2;
 /// The use score of an element that the action might work on, such as plain text for a click.
 pub const LAST_RESORT: u8 = 1;
 
@@ -30,7 +32,7 @@ pub fn name_score(element: &Element, name: &str) -> u8 {
         return 3;
     }
     if element.weak_names.iter().any(is) {
-        return 2;
+        return WEAK_NAME;
     }
     let wordless = element.interactivity > Interactivity::PlainText && element.text.chars().count() <= 2;
     let own = loose_name(&element.name);
@@ -98,6 +100,6 @@ fn clickable_text(element: &Element) -> u8 {
     if region { 0 } else { LAST_RESORT }
 }
 
-fn takes_typing(element: &Element) -> bool {
+pub fn takes_typing(element: &Element) -> bool {
     matches!(element.field, Some(Field::Text | Field::Password | Field::Card | Field::Picker | Field::Editor))
 }

@@ -120,6 +120,16 @@ fn a_label_beats_a_caption() {
 }
 
 #[test]
+fn a_heading_beats_a_field_that_borrows_it_as_a_caption_unless_the_step_types() {
+    let captioned = |role| Element { weak_names: vec!["Profile".into()], ..element("f", role, "Your name") };
+    let heading = element("h", "heading", "Profile");
+    let result = page(&[heading.clone(), captioned("textbox")], &[]);
+    assert_eq!([Use::Click, Use::Type].map(|wanted| found(&named("Profile"), wanted, &result)), ["h", "f"]);
+    assert_eq!(clicked(&named("Profile"), &[element("t", "text", "Profile"), captioned("textbox")], &[]), "f");
+    assert_eq!(clicked(&named("Profile"), &[heading, captioned("checkbox")], &[]), "f");
+}
+
+#[test]
 fn an_icon_answers_to_what_it_means_unless_words_do() {
     let icon = element("icon", "button", "trash");
     assert_eq!(clicked(&named("Delete"), std::slice::from_ref(&icon), &[]), "icon");
