@@ -46,7 +46,7 @@ impl Scene {
         let reads_as_message = |notice: &Notice| match notice.source {
             NoticeSource::Heading => false,
             // Page code reports any text that might be a message, so its words must confirm that it is one.
-            NoticeSource::Text => notice.tone().is_some(),
+            NoticeSource::Text => notice.reported_state().is_some(),
             _ => true,
         };
         self.page.notices.iter().any(|notice| overlap(&notice.text, line) && reads_as_message(notice))

@@ -14,7 +14,7 @@ use matcher::{Coverage, Matcher, SourceChar};
 
 /// Replaces part of a value. It differs from the placeholder, or a field that cut a secret short would pass read-back.
 const PARTIAL_LABEL: &str = "(part of a hidden value)";
-const MAX_SPELLINGS: usize = 64;
+const MAX_MASKED_TEXTS: usize = 64;
 /// A shorter value is not searched for in other text, unless it is a declared secret.
 const MIN_SEARCH_LENGTH: usize = 3;
 /// Screenshot masks match inside words, so a shorter value would black out much of a page.
@@ -78,7 +78,7 @@ pub struct Secrets {
     /// The user's words that are not secret. If a password equals the user name, hiding both would give it away.
     public_text: RefCell<String>,
     /// Each value, and each form in which a page has displayed one.
-    spellings: RefCell<Vec<String>>,
+    masked_texts: RefCell<Vec<String>>,
 }
 
 impl Secrets {
@@ -106,7 +106,7 @@ impl Secrets {
         entries
             .iter()
             .filter(|entry| entry.is_named())
-            .map(|k| (k.secret.name.clone(), k.secret.value.clone()))
+            .map(|entry| (entry.secret.name.clone(), entry.secret.value.clone()))
             .collect()
     }
 
@@ -180,7 +180,9 @@ impl Secrets {
 
     /// Records that the user gave this text to the model, so typed values in it need not be hidden from the model.
     pub fn told(&self, text: &str) {
-        for entry in self.entries.borrow_mut().iter_mut().filter(|k| !k.is_named() && text.contains(&k.secret.value)) {
+        for entry in
+            self.entries.borrow_mut().iter_mut().filter(|entry| !entry.is_named() && text.contains(&entry.secret.value))
+        {
             entry.source = Source::Typed { model_knows: true };
         }
     }
@@ -207,7 +209,7 @@ impl Secrets {
                 .map(|form| if is_declared { Matcher::new(&form) } else { Matcher::for_undeclared(&form) })
                 .collect();
             if is_declared || chars.len() >= MIN_MASK_LENGTH {
-                self.spellings.borrow_mut().push(secret.value.clone());
+                self.masked_texts.borrow_mut().push(secret.value.clone());
             }
         }
         let is_typed = matches!(source, Source::Typed { .. });
@@ -238,8 +240,9 @@ impl Secrets {
 
     /// The name of the first placeholder in the text whose value the run never sees.
     pub fn named_in(&self, text: &str) -> Option<String> {
-        let is_placeholder_only =
-            |name: &String| self.entries.borrow().iter().any(|k| k.is_placeholder_only() && k.secret.name == *name);
+        let is_placeholder_only = |name: &String| {
+            self.entries.borrow().iter().any(|entry| entry.is_placeholder_only() && entry.secret.name == *name)
+        };
         language::placeholders(text).into_iter().find(is_placeholder_only)
     }
 
@@ -286,7 +289,7 @@ impl Secrets {
             }
             let there = origin.and_then(binding::of_address);
             // The message shows the scheme and port only if the host matches.
-            let bindings: Vec<&String> = namesakes.filter_map(|k| k.secret.host.as_ref().or(self.home.get())).collect();
+            let bindings: Vec<&String> = namesakes.filter_map(|entry| entry.secret.host.as_ref().or(self.home.get())).collect();
             let is_close = bindings.iter().any(|bound| origin.is_some_and(|origin| site::is_on(origin, bound)));
             let tell = |site: &String| site::typed_host(site).filter(|_| !is_close).unwrap_or(site.clone());
             let bound = bindings.into_iter().map(tell).reduce(|all, next| format!("{all} and {next}"));
@@ -313,7 +316,10 @@ impl Secrets {
     pub fn reveal(&self, text: &str) -> String {
         let entries = self.entries.borrow();
         let value = |name: &str| {
-            entries.iter().find(|k| k.is_placeholder_only() && k.secret.name == name).map(|k| k.secret.value.clone())
+            entries
+                .iter()
+                .find(|entry| entry.is_placeholder_only() && entry.secret.name == name)
+                .map(|entry| entry.secret.value.clone())
         };
         self.restore(&language::fill(text, &value))
     }
@@ -347,14 +353,14 @@ impl Secrets {
 
     /// The texts to mask in a screenshot.
     pub fn spellings(&self) -> Vec<String> {
-        self.spellings.borrow().clone()
+        self.masked_texts.borrow().clone()
     }
 
     fn conceal_where(&self, text: &str, include: fn(&Entry) -> bool) -> String {
         let mut text = self.hide_where(text, include);
         for entry in self.entries.borrow().iter().filter(|entry| entry.is_distinctive && include(entry)) {
             for place in fragment::find_all(&fragment::alphanumerics(&entry.secret.value), &text).into_iter().rev() {
-                self.note_spelling(&text[place.clone()]);
+                self.mask_in_screenshots(&text[place.clone()]);
                 text.replace_range(place, PARTIAL_LABEL);
             }
         }
@@ -397,7 +403,7 @@ impl Secrets {
                 (None, Some((entry, (length, coverage)))) => {
                     concealed.push_str(if coverage == Coverage::Cut { PARTIAL_LABEL } else { &entry.label });
                     if entry.is_placeholder_only() || length >= MIN_MASK_LENGTH {
-                        self.note_spelling(&text[bytes.start..source_chars[index + length - 1].1.end]);
+                        self.mask_in_screenshots(&text[bytes.start..source_chars[index + length - 1].1.end]);
                     }
                     length
                 }
@@ -410,10 +416,10 @@ impl Secrets {
         concealed
     }
 
-    fn note_spelling(&self, spelling: &str) {
-        let mut spellings = self.spellings.borrow_mut();
-        if spellings.len() < MAX_SPELLINGS && !spellings.iter().any(|known| known == spelling) {
-            spellings.push(spelling.to_owned());
+    fn mask_in_screenshots(&self, text: &str) {
+        let mut masked_texts = self.masked_texts.borrow_mut();
+        if masked_texts.len() < MAX_MASKED_TEXTS && !masked_texts.iter().any(|known| known == text) {
+            masked_texts.push(text.to_owned());
         }
     }
 }

@@ -77,12 +77,12 @@ impl Notice {
     }
 
     /// `Error`, `Success` or `Empty`, if the notice reports one of them.
-    pub fn tone(&self) -> Option<State> {
-        self.reading().map(|(state, _)| state)
+    pub fn reported_state(&self) -> Option<State> {
+        self.classify().map(|(state, _)| state)
     }
 
     /// The state that it reports, with a confidence.
-    pub fn reading(&self) -> Option<(State, Confidence)> {
+    pub fn classify(&self) -> Option<(State, Confidence)> {
         if self.source == NoticeSource::Validation {
             return Some((State::Error, Confidence::High));
         }
@@ -181,7 +181,7 @@ mod tests {
     use NoticeSource::{Alert, Heading, Status, Text};
 
     /// `marks` may begin with a colour, and may hold `old` for a notice that was there before the action.
-    fn tone(text: &str, source: NoticeSource, marks: &str) -> Option<State> {
+    fn reported_state(text: &str, source: NoticeSource, marks: &str) -> Option<State> {
         let marks: Vec<String> = marks.split_whitespace().map(String::from).collect();
         let colour = match marks.first().map(String::as_str) {
             Some("red") => Colour::Red,
@@ -190,12 +190,12 @@ mod tests {
             _ => Colour::Plain,
         };
         let before_baseline = marks.iter().any(|mark| mark == "old");
-        Notice { text: text.into(), source, marks, colour, before_baseline, ..Notice::default() }.tone()
+        Notice { text: text.into(), source, marks, colour, before_baseline, ..Notice::default() }.reported_state()
     }
 
     fn assert_all(expected: Option<State>, cases: &[(&str, NoticeSource, &str)]) {
         let wrong: Vec<_> =
-            cases.iter().filter(|(text, source, marks)| tone(text, *source, marks) != expected).collect();
+            cases.iter().filter(|(text, source, marks)| reported_state(text, *source, marks) != expected).collect();
         assert!(wrong.is_empty(), "not {expected:?}: {wrong:#?}");
     }
 
@@ -280,7 +280,7 @@ mod tests {
     fn no_hint_of_failure_is_ever_a_success() {
         for phrase in [List::Failed, List::Error, List::Refused].into_iter().flat_map(entries) {
             let text = format!("Saved successfully: {phrase}");
-            assert_ne!(tone(&text, Status, "green toast success"), Some(State::Success), "{text}");
+            assert_ne!(reported_state(&text, Status, "green toast success"), Some(State::Success), "{text}");
         }
     }
 }

@@ -25,7 +25,8 @@ pub fn is_bounced(write: &Request, target: &str, before: &PageStatus, after: &Pa
         is_sign_in || !has_arrived && before.password_fields == 0 && write.reply.as_deref() == Some(PASSWORD_PAGE);
     let ends_there = |text: &str| [List::SignOut, List::SignUp].iter().any(|list| Words::of(text).has(*list));
     let was_intended = ends_there(target) || ends_there(&route(&write.url)) || ends_there(&route(&before.url));
-    let confirms = has_arrived && after.notices.iter().any(|n| n.is_message() && n.tone() == Some(State::Success));
+    let confirms =
+        has_arrived && after.notices.iter().any(|n| n.is_message() && n.reported_state() == Some(State::Success));
     // Signing in may take several pages. It has failed only if it returns to the same password page.
     let was_signing_in = is_sign_in_address(&before.url) || is_sign_in_address(&write.url);
     let goes_on =

@@ -14,11 +14,11 @@ impl UiState {
 fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
     if let Some(dialog) = &page.dialog {
         let message_notice = Notice { text: dialog.message.clone(), source: NoticeSource::Status, ..Notice::default() };
-        return match message_notice.tone().filter(|_| dialog.kind == "alert") {
+        return match message_notice.reported_state().filter(|_| dialog.kind == "alert") {
             Some(State::Error) => {
                 (State::Error, Confidence::Medium, Some(words::clip(&message_notice.text, MESSAGE_LENGTH)))
             }
-            tone => (tone.unwrap_or(State::Unknown), Confidence::Low, None),
+            reported => (reported.unwrap_or(State::Unknown), Confidence::Low, None),
         };
     }
     if page.load <= Load::Parsing && page.load_error.is_none() && page.out_of_reach.is_none() {
@@ -32,9 +32,9 @@ fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
     }
 
     let showing = page.notices.iter().filter(|notice| !notice.gone);
-    let mut classified: Vec<_> = showing.filter_map(|notice| Some((notice, notice.reading()?))).collect();
+    let mut classified: Vec<_> = showing.filter_map(|notice| Some((notice, notice.classify()?))).collect();
     classified.sort_by_key(|(notice, (_, confidence))| (notice.before_baseline, std::cmp::Reverse(*confidence)));
-    let of = |state| classified.iter().filter(move |(_, (tone, _))| *tone == state);
+    let of = |state| classified.iter().filter(move |(_, (reported, _))| *reported == state);
     let error = of(State::Error).next().map(|(notice, (_, confidence))| (!notice.before_baseline, *confidence));
     let message = error.map(|_| join_messages(of(State::Error).map(|(notice, _)| notice.text.as_str())));
     let declared =
@@ -72,7 +72,8 @@ impl PageStatus {
             return Some(format!("the page could not be loaded ({error})"));
         }
         let status = self.http_status.filter(|status| *status >= 400)?;
-        let message_notice = self.notices.iter().find(|notice| !notice.gone && notice.tone() == Some(State::Error));
+        let message_notice =
+            self.notices.iter().find(|notice| !notice.gone && notice.reported_state() == Some(State::Error));
         Some(match message_notice.map_or(self.title.as_str(), |notice| &notice.text) {
             "" => format!("the page came with status {status}"),
             text => format!("the page came with status {status}: {}", words::clip(text, 120)),

@@ -34,8 +34,9 @@ impl Departure {
         for write in writes.iter_mut().filter(|write| write.answered.is_none()) {
             (write.answered, write.reason) = (Some(last.at), Some("the page was left".into()));
         }
-        let is_significant =
-            |notice: &&Notice| !matches!(notice.style(), Style::Plain | Style::Data) || notice.tone().is_some();
+        let is_significant = |notice: &&Notice| {
+            !matches!(notice.style(), Style::Plain | Style::Data) || notice.reported_state().is_some()
+        };
         let old_notices = baseline.before.notices.iter().filter(|notice| !notice.gone).filter(is_significant);
         let came = last.notices.iter().filter(|notice| !notice.before_baseline).filter(is_significant);
         let old_notices = old_notices.map(|notice| Notice { before_baseline: true, ..notice.clone() });

@@ -20,7 +20,7 @@ impl Receipt {
         lines.iter().filter(|line| !is_write(line)).cloned().collect()
     }
 
-    /// What a model is told beside the explanation.
+    /// The lines that a model gets along with the step's explanation.
     pub fn facts(&self) -> Vec<String> {
         let writes = self.writes.iter().map(Write::to_string);
         let warnings = self.findings.iter().filter(|finding| finding.warning).map(ToString::to_string);
@@ -72,7 +72,7 @@ pub fn summary(evidence: &Evidence, page: &PageStatus) -> String {
         [write, ..] => Some(format!("{write}, and {}", words::count(accepted.len() as u64 - 1, "more write"))),
     };
     let fresh = page.notices.iter().filter(|notice| !notice.before_baseline && !notice.by_itself);
-    let confirmation = fresh.clone().find(|notice| notice.tone() == Some(State::Success));
+    let confirmation = fresh.clone().find(|notice| notice.reported_state() == Some(State::Success));
     let toast = confirmation.or_else(|| fresh.clone().find(|notice| notice.is_live() && major_effect.is_none()));
     let appeared = |text: &String| format!("{} appeared", words::quoted(text, 80));
     let parts: Vec<String> = wrote

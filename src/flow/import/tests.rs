@@ -1,3 +1,5 @@
+//! Tests of importing Chrome Recorder files and Selenium IDE projects.
+
 use super::*;
 
 const RECORDER: &str = include_str!("../../../tests/samples/recorder.json");

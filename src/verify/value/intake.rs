@@ -66,7 +66,7 @@ pub fn find(value: &str, new: &NewText, page: &PageStatus) -> Option<Intake> {
     // An autosave says "Saved" even if the field was emptied, so that alone is not a result.
     let is_result = |line: &&str| match state_without_value(line, value) {
         Some(State::Success) => line.contains(char::is_numeric),
-        tone => tone.is_none(),
+        reported => reported.is_none(),
     };
     let has_result = new_lines.iter().any(is_result) && !new_lines.iter().any(|line| is_refusal(line, value, page));
     let typed = [value.to_owned()];
@@ -90,18 +90,19 @@ fn carries(request: &Request, value: &str) -> bool {
 
 /// The state that the line reports. The value is removed first, because a tag may be called "failed".
 fn state_without_value(line: &str, value: &str) -> Option<State> {
-    Notice { text: loose(line).replace(&loose(value), " "), source: NoticeSource::Status, ..Notice::default() }.tone()
+    Notice { text: loose(line).replace(&loose(value), " "), source: NoticeSource::Status, ..Notice::default() }
+        .reported_state()
 }
 
 fn is_refusal(line: &str, value: &str, page: &PageStatus) -> bool {
-    let tone = state_without_value(line, value);
+    let reported = state_without_value(line, value);
     // A red chip is not a warning: it has no words besides the value.
     let is_warning = |notice: &Notice| {
         let stands_out = matches!(notice.source, NoticeSource::Alert | NoticeSource::Validation)
             || matches!(notice.colour, Colour::Red | Colour::Amber);
         stands_out && contains_loosely(line, &notice.text) && !extra_words(&notice.text, value, page).is_empty()
     };
-    matches!(tone, Some(State::Error | State::Empty)) || (tone.is_none() && page.notices.iter().any(is_warning))
+    matches!(reported, Some(State::Error | State::Empty)) || (reported.is_none() && page.notices.iter().any(is_warning))
 }
 
 fn is_entry(line: &str, value: &str, page: &PageStatus) -> bool {

@@ -80,7 +80,8 @@ impl Case {
         self
     }
 
-    /// Adds a notice. `look` holds its role, colour and class words, and any of `early`, `gone`, `floating`, `feed` or `stood`.
+    /// Adds a notice. `look` holds its role, colour and class words, and any of
+    /// `early`, `gone`, `floating`, `feed` or `stood`.
     pub fn shows(mut self, text: &str, look: &str) -> Self {
         let marks: Vec<String> = look.split_whitespace().map(String::from).collect();
         let has = |word: &str| marks.iter().any(|mark| mark == word);

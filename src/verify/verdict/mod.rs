@@ -105,11 +105,17 @@ pub fn judge(step: &StepFacts) -> Judgement {
 }
 
 /// The part of [`judge`] that can also fail a step after it has ended: failed writes, exceptions and errors.
-pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool, told: &[String]) -> Judgement {
+pub fn faults(
+    evidence: &Evidence,
+    expectations: &[Expectation],
+    newly_met: bool,
+    already_reported: &[String],
+) -> Judgement {
     let expected_failures = ExpectedFailures::new(evidence, expectations);
     let mut judgement = Judgement { newly_met, ..Judgement::default() };
     let mut note = |finding: Finding, expected: bool, fails: bool| match () {
-        () if told.contains(&finding.text) || judgement.findings.iter().any(|old| old.text == finding.text) => {}
+        () if already_reported.contains(&finding.text)
+            || judgement.findings.iter().any(|old| old.text == finding.text) => {}
         () if expected => judgement.expected.push(finding),
         () => judgement.findings.push(if fails { finding } else { finding.into_warning() }),
     };

@@ -330,10 +330,10 @@ fn a_page_that_is_told_to_sign_in_again_gets_a_moment_to_renew_its_token() {
 
 #[test]
 fn a_failed_write_says_what_is_known_of_it() {
-    let told = [save().post(504), save().request(r#"POST /api {"message":"Locked"}"#, 423)]
+    let messages = [save().post(504), save().request(r#"POST /api {"message":"Locked"}"#, 423)]
         .map(|case| case.judgement().findings[0].to_string());
     assert_eq!(
-        told,
+        messages,
         [
             "POST http://shop.test/api failed with status 504, so it may have gone through [write-unknown]",
             "POST http://shop.test/api was rejected with status 423: \"Locked\" [write-rejected]",
