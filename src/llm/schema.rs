@@ -39,14 +39,15 @@ impl Validator {
         let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
         // The default loader would read a `file:` reference from disk. This one loads nothing.
         compiler.use_loader(Box::new(SchemeUrlLoader::new()));
-        let root = compiler.add_resource(URL, schema.clone()).and_then(|()| compiler.compile(URL, &mut schemas));
-        let root = root.map_err(|error| {
+        let invalid = |error: boon::CompileError| {
             let why = match &error {
                 boon::CompileError::ValidationError { src, .. } => causes(src),
                 _ => clip(&format!("{error:#}").replace(URL, ""), MAX_ERROR_LENGTH),
             };
             format!("the schema is not a valid, self-contained JSON Schema: {why}")
-        })?;
+        };
+        compiler.add_resource(URL, schema.clone()).map_err(invalid)?;
+        let root = compiler.compile(URL, &mut schemas).map_err(invalid)?;
         Ok(Validator { schemas, root })
     }
 

@@ -31,11 +31,11 @@ impl<'a> ExpectedFailures<'a> {
     /// Whether the write's failure is expected. Messages from before its response do not count.
     pub fn include_write(&self, write: &Write) -> bool {
         let Some(failed_at) = write.answered else { return false };
-        let mut after = self.evidence.objections.iter().filter(|objection| objection.came_at >= failed_at).peekable();
+        let mut after = self.evidence.objections.iter().filter(|message| message.came_at >= failed_at).peekable();
         let is_error_page = self.evidence.errors.iter().any(|error| error.rule == Rule::ErrorPage);
         self.expectations.contains(&Expectation::State(State::Error))
             || expects_any_error(self.expectations) && after.peek().is_some()
-            || after.any(|objection| self.quote(&objection.text))
+            || after.any(|message| self.quote(&message.text))
             || is_error_page && expects_error_page(self.expectations)
             || write.bounced && self.expectations.iter().any(names_sign_in)
     }
