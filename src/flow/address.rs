@@ -1,4 +1,4 @@
-//! The addresses and paths that a flow names.
+//! The URLs and file paths in a flow: finding its uploads, and moving it to another base URL.
 
 use url::Url;
 
@@ -8,13 +8,13 @@ use crate::language::{Action, fill, parse_action};
 /// A file that a flow uploads.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Upload {
-    /// As the step spells it, with the flow's variables filled in. A `UserFile` is matched by this.
+    /// The path as written in the step, with variables filled in. It is matched against `UserFile::path`.
     pub path: String,
-    /// The step. The file is at `beside(&place.file, &path)`.
+    /// Where the step is. The file is at `beside(&place.file, &path)`.
     pub place: SourceLocation,
 }
 
-/// Where `path` is, if it is relative to the folder of `file`.
+/// Resolves `path` against the folder that contains `file`.
 pub fn beside(file: &str, path: &str) -> String {
     let is_absolute =
         path.starts_with(['/', '\\']) || path.get(1..3).is_some_and(|drive| matches!(drive, ":\\" | ":/"));
@@ -34,13 +34,14 @@ pub fn beside(file: &str, path: &str) -> String {
 impl Flow {
     pub fn uploads(&self) -> Vec<Upload> {
         let uploads = self.steps.iter().filter_map(|step| match parse_action(step.action.as_ref()?) {
-            Ok(Action::Upload { path, .. }) => Some(Upload { path: self.filled(&path), place: step.place.clone() }),
+            Ok(Action::Upload { path, .. }) => Some(Upload { path: self.fill_vars(&path), place: step.place.clone() }),
             _ => None,
         });
         uploads.collect()
     }
 
-    /// Moves the flow to another deployment: its start, each `go to` on the same origin, and each that has none.
+    /// Points the flow at another deployment. This changes its start URL, and each `go to` that is on the same origin
+    /// or is only a path.
     pub fn rebase(&mut self, base_url: &str) -> Result<(), String> {
         let base = web_address(base_url)
             .ok_or_else(|| format!("{base_url:?} is not a base address; write it as https://staging.example.com"))?;
@@ -49,13 +50,15 @@ impl Flow {
             Some(Action::GoTo(address)) => Some(address),
             _ => None,
         });
-        let home = self.url.iter().chain(visited).next().and_then(|address| web_address(&self.filled(address)));
-        let home = home.map(|home| home.origin());
-        let start = self.url.as_ref().map(|url| self.filled(url));
-        let start = start.map_or_else(|| base.to_string(), |url| moved(&url, home.as_ref(), &base).unwrap_or(url));
+        let own_origin =
+            self.url.iter().chain(visited).next().and_then(|address| web_address(&self.fill_vars(address)));
+        let own_origin = own_origin.map(|own_origin| own_origin.origin());
+        let start = self.url.as_ref().map(|url| self.fill_vars(url));
+        let start =
+            start.map_or_else(|| base.to_string(), |url| rebased_url(&url, own_origin.as_ref(), &base).unwrap_or(url));
         for (index, action) in actions.iter().enumerate() {
             let Some(Action::GoTo(address)) = action else { continue };
-            if let Some(address) = moved(&self.filled(address), home.as_ref(), &base) {
+            if let Some(address) = rebased_url(&self.fill_vars(address), own_origin.as_ref(), &base) {
                 self.steps[index].action = Some(Action::GoTo(address).to_string());
             }
         }
@@ -63,7 +66,7 @@ impl Flow {
         Ok(())
     }
 
-    fn filled(&self, text: &str) -> String {
+    fn fill_vars(&self, text: &str) -> String {
         fill(text, &|name| self.vars.get(name).cloned())
     }
 }
@@ -72,10 +75,10 @@ fn web_address(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
-/// The text is cut rather than parsed and rebuilt, which would escape the braces of a placeholder.
-fn moved(address: &str, home: Option<&url::Origin>, base: &Url) -> Option<String> {
+/// Works on the text, because rebuilding a parsed URL would escape the braces of a placeholder.
+fn rebased_url(address: &str, own_origin: Option<&url::Origin>, base: &Url) -> Option<String> {
     let rest = match web_address(address) {
-        Some(url) if Some(&url.origin()) == home => {
+        Some(url) if Some(&url.origin()) == own_origin => {
             let (_, rest) = address.split_once("//")?;
             rest.find(['/', '?', '#']).map_or("", |end_of_host| &rest[end_of_host..])
         }

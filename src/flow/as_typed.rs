@@ -1,36 +1,28 @@
-//! A file as people save and type it, made into text that a YAML parser reads as they meant it.
+//! Prepares a hand-written flow file for the YAML parser, so that sentences need no YAML quoting.
 //!
-//! Characters that YAML would misread inside a sentence are swapped, one for one, for Unicode noncharacters, and
-//! swapped back in the parsed values. Lines and columns stay where they were, apart from tabs that indent.
+//! Characters that YAML would misread inside a sentence are masked: replaced one for one with Unicode noncharacters,
+//! and restored in the parsed values. Lines and columns do not move, except after tabs that indent.
 
 use crate::language::quoted_length;
 
 const SYNTAX: [char; 10] = [':', '#', ',', '[', ']', '{', '}', '"', '\'', '\t'];
 const FIRST_MASK: u32 = 0xfdd0;
-/// Each quote may cost a look at the rest of its line. Past this many, the line is left to YAML's own rules.
-const MOST_QUOTES: usize = 100;
+/// Finding a closing quote scans the rest of the line, so quotes past this many on a line are not masked.
+const MAX_QUOTES: usize = 100;
 
-/// The text of a file in UTF-8 or UTF-16, or the line that is neither.
+/// Decodes UTF-8 or UTF-16 and normalises line ends. The error is the number of the first line that is not text.
 pub fn decode(bytes: &[u8]) -> Result<String, usize> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks();
-        let units: Vec<u16> = pairs.iter().map(|pair| unit(*pair)).collect();
-        String::from_utf16(&units).ok().filter(|_| odd.is_empty()).ok_or(1usize)
-    };
-    let line_at = |bytes: &[u8], at: usize| bytes[..at].iter().filter(|byte| **byte == b'\n').count() + 1;
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        _ => str::from_utf8(bytes).map_err(|error| line_at(bytes, error.valid_up_to()))?.to_owned(),
-    };
-    match text.find(|character| character == '\0' || unmasked(character) != character) {
-        Some(at) => Err(line_at(text.as_bytes(), at)),
+    // A byte order mark overrides UTF-8. Each malformed sequence becomes U+FFFD.
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let malformed = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed);
+    match malformed.or_else(|| text.find(|character| character == '\0' || unmasked(character) != character)) {
+        Some(at) => Err(text[..at].matches('\n').count() + 1),
         None => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")),
     }
 }
 
-/// The text for the parser, and for each line how many columns its tabs have pushed it to the right.
-pub(super) fn protect(text: &str) -> (String, Vec<usize>) {
+/// Returns the masked text, and for each line how many columns were added by expanding its tabs.
+pub(super) fn mask_sentences(text: &str) -> (String, Vec<usize>) {
     let mut scanner = Scanner::default();
     let mut shifts = vec![];
     for line in text.split('\n') {
@@ -60,6 +52,10 @@ fn masked(character: char) -> char {
     mask.and_then(|(mask, _)| char::from_u32(mask)).unwrap_or(character)
 }
 
+/// Follows just enough of YAML's syntax to tell a sentence's quotes, colons and brackets from YAML's own.
+///
+/// The parser cannot do this: it misreads `click "Tab #2"` without an error, and whether `: ` or a quote is syntax
+/// depends on brackets and strings that earlier lines left open.
 #[derive(Default)]
 struct Scanner {
     out: String,
@@ -67,15 +63,15 @@ struct Scanner {
     brackets: usize,
     /// The quote of a YAML string that an earlier line left open.
     open_quote: Option<char>,
-    /// A value or a key may begin here.
+    /// The next character may start a key or a value.
     at_start: bool,
-    /// The key that this line has had.
+    /// The key on this line, once its colon has been passed.
     key: Option<String>,
-    /// How many quotes on this line have had their end looked for.
+    /// How many quotes on this line count towards `MAX_QUOTES`.
     quotes: usize,
 }
 
-enum Piece {
+enum Span {
     Keep(usize),
     Mask(usize),
 }
@@ -89,35 +85,35 @@ impl Scanner {
             self.out.push_str(&line[..at]);
         }
         while let Some(character) = line[at..].chars().next() {
-            let (done, rest) = line.split_at(at);
+            let (before, rest) = line.split_at(at);
             if self.at_start && character.is_whitespace() {
                 self.out.push(' ');
                 at += character.len_utf8();
                 continue;
             }
-            let piece = self.piece(done, character, rest);
-            match piece {
-                Piece::Keep(length) => self.out.push_str(&rest[..length]),
-                Piece::Mask(length) => self.out.extend(rest[..length].chars().map(masked)),
+            let next_span = self.next_span(before, character, rest);
+            match next_span {
+                Span::Keep(length) => self.out.push_str(&rest[..length]),
+                Span::Mask(length) => self.out.extend(rest[..length].chars().map(masked)),
             }
-            let (Piece::Keep(length) | Piece::Mask(length)) = piece;
+            let (Span::Keep(length) | Span::Mask(length)) = next_span;
             at += length;
         }
     }
 
-    fn piece(&mut self, done: &str, character: char, rest: &str) -> Piece {
+    fn next_span(&mut self, before: &str, character: char, rest: &str) -> Span {
         let single = character.len_utf8();
         let ends_word = rest[single..].chars().next().is_none_or(char::is_whitespace);
         let at_start = std::mem::take(&mut self.at_start);
-        let starts_word = at_start || done.ends_with(char::is_whitespace);
+        let starts_word = at_start || before.ends_with(char::is_whitespace);
         let in_brackets = self.brackets > 0;
         match character {
-            '#' if starts_word && !at_start && self.is_number_sign(done, rest) => return Piece::Mask(1),
-            '#' if starts_word => return Piece::Keep(rest.len()),
+            '#' if starts_word && !at_start && self.is_number_sign(before, rest) => return Span::Mask(1),
+            '#' if starts_word => return Span::Keep(rest.len()),
             '{' if rest.starts_with("{{") => {
                 let name = rest[2..].find(['{', '}']).filter(|length| rest[2 + length..].starts_with("}}"));
                 if let Some(length) = name {
-                    return Piece::Mask(length + 4);
+                    return Span::Mask(length + 4);
                 }
             }
             '"' | '\'' if at_start => {
@@ -125,42 +121,42 @@ impl Scanner {
                 let next = rest[length..].trim_start().chars().next();
                 if next.is_none_or(|next| matches!(next, '#' | ':') || (in_brackets && matches!(next, ',' | ']' | '}')))
                 {
-                    return Piece::Keep(length);
+                    return Span::Keep(length);
                 }
             }
             _ => {}
         }
-        if starts_word && self.quotes < MOST_QUOTES && "\"'“”„‘’".contains(character) {
+        if starts_word && self.quotes < MAX_QUOTES && "\"'“”„‘’".contains(character) {
             self.quotes += 1;
             if let Some(length) = quoted_length(rest, &['.', ',', ';', ']', '}']) {
-                return Piece::Mask(length);
+                return Span::Mask(length);
             }
         }
         match character {
             '-' if at_start && ends_word => self.at_start = true,
             '&' if at_start => {
                 self.at_start = true;
-                return Piece::Keep(rest.find([' ', '\t']).unwrap_or(rest.len()));
+                return Span::Keep(rest.find([' ', '\t']).unwrap_or(rest.len()));
             }
             '[' | '{' if at_start => (self.brackets, self.at_start) = (self.brackets + 1, true),
             ']' | '}' if in_brackets => self.brackets -= 1,
             ',' if in_brackets => self.at_start = true,
-            ':' if in_brackets => self.at_start = ends_word || done.ends_with('"'),
-            ':' if ends_word && self.key.is_some() => return Piece::Mask(1),
-            ':' if ends_word => (self.key, self.at_start) = (Some(done.trim_start_matches(['-', ' ']).into()), true),
+            ':' if in_brackets => self.at_start = ends_word || before.ends_with('"'),
+            ':' if ends_word && self.key.is_some() => return Span::Mask(1),
+            ':' if ends_word => (self.key, self.at_start) = (Some(before.trim_start_matches(['-', ' ']).into()), true),
             _ => {}
         }
-        Piece::Keep(single)
+        Span::Keep(single)
     }
 
-    /// In `click Tab #2` the `#` is part of the name. Cutting there would click something else.
-    fn is_number_sign(&self, done: &str, rest: &str) -> bool {
+    /// In `click Tab #2` the `#` is part of the name. Reading it as a comment would click something else.
+    fn is_number_sign(&self, before: &str, rest: &str) -> bool {
         let is_prose = self.key.as_deref().is_none_or(|key| matches!(key, "do" | "expect" | "name"));
-        let after_word = done.strip_suffix(' ').is_some_and(|done| done.ends_with(char::is_alphanumeric));
+        let after_word = before.strip_suffix(' ').is_some_and(|before| before.ends_with(char::is_alphanumeric));
         is_prose && after_word && rest[1..].starts_with(|next: char| next.is_ascii_digit())
     }
 
-    /// The bytes up to and including the quote that ends a YAML string. If it runs on, all of them.
+    /// The length of a YAML string up to and including its closing quote, or of the whole line if it stays open.
     fn string(&mut self, inside: &str, quote: char) -> usize {
         let mut characters = inside.char_indices();
         while let Some((at, character)) = characters.next() {

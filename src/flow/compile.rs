@@ -1,22 +1,23 @@
-//! What an action changed, as checks that need no model: false before it, true after it, and steady from run to run.
+//! Derives expectations for a saved step from what its action changed. Each needs no model, was false before the action
+//! and true after it, and should hold on every run.
 
 use std::cmp::Reverse;
 
-use super::volatile::{counter_shape, is_steady_name, is_total, steady_address_parts, steady_part};
+use super::volatile::{counter_shape, is_steady_name, is_total, stable_part, stable_url_parts};
 use crate::language::{Action, Expectation};
 use crate::page::words::{contains_loosely, contains_words, loose, one_line};
 use crate::page::{Notice, NoticeSource, PageStatus, PageText};
 
-/// How many changed lines are weighed. A whole new page has thousands, and what tells it apart comes early.
-const MOST_LINES: usize = 200;
+/// How many changed lines are considered. A new page has thousands, and the distinctive ones come first.
+const MAX_LINES: usize = 200;
 
-/// A page at one moment.
+/// A snapshot of a page's status and text.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     page: PageStatus,
     text: PageText,
     loose_text: String,
-    /// The page's headings, if they are known. They are the best witnesses of where a step has led.
+    /// The page's headings, if known. They best identify the page that a step led to.
     pub headings: Vec<String>,
 }
 
@@ -30,34 +31,34 @@ impl Scene {
     }
 
     fn lacks(&self, text: &str) -> bool {
-        // The first test is far cheaper, and settles it for most texts.
+        // The substring test is much cheaper, and rules out most texts.
         let shows = self.loose_text.contains(&loose(text)) && self.shows(text);
         !self.text.truncated && self.page.dialog.is_none() && !shows
     }
 
-    /// The lines that the other scene lacks.
-    fn lines_beyond<'a>(&'a self, other: &Scene) -> Vec<&'a str> {
+    /// The lines that are here but not in `other`.
+    fn lines_not_in<'a>(&'a self, other: &Scene) -> Vec<&'a str> {
         let theirs: std::collections::BTreeSet<&str> = other.text.text.lines().collect();
-        self.text.text.lines().filter(|line| !theirs.contains(line)).take(MOST_LINES).collect()
+        self.text.text.lines().filter(|line| !theirs.contains(line)).take(MAX_LINES).collect()
     }
 
     fn is_message(&self, line: &str) -> bool {
-        let speaks = |notice: &Notice| match notice.source {
+        let reads_as_message = |notice: &Notice| match notice.source {
             NoticeSource::Heading => false,
-            // The page reports any text that might be a message.
-            NoticeSource::Text => notice.tone().is_some(),
+            // Page code reports any text that might be a message, so its words must confirm that it is one.
+            NoticeSource::Text => notice.reported_state().is_some(),
             _ => true,
         };
-        self.page.notices.iter().any(|notice| overlap(&notice.text, line) && speaks(notice))
+        self.page.notices.iter().any(|notice| overlap(&notice.text, line) && reads_as_message(notice))
     }
 
     fn is_heading(&self, line: &str) -> bool {
-        let noticed = self.page.notices.iter().filter(|notice| notice.source == NoticeSource::Heading);
-        noticed.map(|notice| &notice.text).chain(&self.headings).any(|heading| loose(heading) == loose(line))
+        let heading_notices = self.page.notices.iter().filter(|notice| notice.source == NoticeSource::Heading);
+        heading_notices.map(|notice| &notice.text).chain(&self.headings).any(|heading| loose(heading) == loose(line))
     }
 }
 
-/// `varying` holds values that may differ on the next run, so that no check echoes them.
+/// `varying` holds values that may differ on the next run. No expectation will contain them.
 pub(super) fn compile(action: &Action, before: &Scene, after: &Scene, varying: &[String]) -> Vec<Expectation> {
     let is_passive = matches!(action, Action::Scroll { .. } | Action::ScrollTo(_) | Action::Read { .. });
     if is_passive || after.page.dialog.is_some() {
@@ -65,15 +66,15 @@ pub(super) fn compile(action: &Action, before: &Scene, after: &Scene, varying: &
     }
     let change = Change { before, after, varying };
     let mut checks: Vec<Expectation> = change.address().into_iter().chain(change.downloads()).collect();
-    // What is typed is read back, and whatever pops up meanwhile depends on timing.
+    // Typed text is verified by reading it back, and suggestions that pop up depend on timing.
     if matches!(action, Action::Type { .. }) {
         return checks;
     }
-    let witness = change.witness(!checks.is_empty());
-    checks.extend(witness.into_iter().chain(change.total()).map(Expectation::Text));
+    let best_new_text = change.best_new_text(!checks.is_empty());
+    checks.extend(best_new_text.into_iter().chain(change.total()).map(Expectation::Text));
     checks.dedup();
     if checks.is_empty() {
-        checks.extend(change.title().or_else(|| change.counter()).or_else(|| change.departure()));
+        checks.extend(change.title().or_else(|| change.counter()).or_else(|| change.removed_text()));
     }
     checks
 }
@@ -86,92 +87,94 @@ struct Change<'a> {
 
 impl Change<'_> {
     fn address(&self) -> Option<Expectation> {
-        let mut parts = steady_address_parts(&self.after.page.url, self.varying).into_iter();
+        let mut parts = stable_url_parts(&self.after.page.url, self.varying).into_iter();
         parts.find(|part| !contains_loosely(&self.before.page.url, part)).map(Expectation::UrlContains)
     }
 
     fn title(&self) -> Option<Expectation> {
-        let part = steady_part(&self.after.page.title, self.varying)?;
+        let part = stable_part(&self.after.page.title, self.varying)?;
         (!contains_loosely(&self.before.page.title, &part)).then_some(Expectation::TitleContains(part))
     }
 
     fn downloads(&self) -> impl Iterator<Item = Expectation> {
-        let is_steady = |name: &str| is_steady_name(name) && !self.varying.iter().any(|value| name.contains(value));
-        let arrived = self.after.page.changes.downloads.iter().filter(|download| download.error.is_none());
-        arrived.filter(move |download| is_steady(&download.name)).map(|file| Expectation::Downloaded(file.name.clone()))
+        let is_stable = |name: &str| is_steady_name(name) && !self.varying.iter().any(|value| name.contains(value));
+        let downloaded = self.after.page.changes.downloads.iter().filter(|download| download.error.is_none());
+        downloaded
+            .filter(move |download| is_stable(&download.name))
+            .map(|file| Expectation::Downloaded(file.name.clone()))
     }
 
     fn is_new_page(&self) -> bool {
         self.before.page.document != self.after.page.document
     }
 
-    /// New lines that the action brought, as against the page's own ticking.
-    fn arrivals(&self) -> Vec<&str> {
+    /// New lines that the action caused, without those from background activity.
+    fn new_lines(&self) -> Vec<&str> {
         let came = &self.after.page.changes.came;
-        let mut lines = self.after.lines_beyond(self.before);
+        let mut lines = self.after.lines_not_in(self.before);
         lines.retain(|line| self.is_new_page() || came.iter().any(|came| overlap(came, line)));
         lines
     }
 
-    /// The one piece of new text that best shows the action worked: a message, else a heading, else a phrase.
-    fn witness(&self, has_other_check: bool) -> Option<String> {
-        let toasts = self.after.page.notices.iter().filter(|notice| notice.gone && !tells_of_progress(&notice.text));
+    /// The new text that best shows that the action worked: a message, else a heading, else any phrase.
+    fn best_new_text(&self, has_other_check: bool) -> Option<String> {
+        let toasts = self.after.page.notices.iter().filter(|notice| notice.gone && !is_progress_text(&notice.text));
         let toasts = toasts.filter_map(|toast| toast.text.lines().next());
-        let candidates = self.arrivals().into_iter().chain(toasts).filter(|line| !is_total(line)).filter_map(|line| {
-            let part = steady_part(line, self.varying).filter(|part| self.before.lacks(part))?;
+        let candidates = self.new_lines().into_iter().chain(toasts).filter(|line| !is_total(line)).filter_map(|line| {
+            let part = stable_part(line, self.varying).filter(|part| self.before.lacks(part))?;
             let words = part.split(' ').count();
             let is_whole = one_line(line).trim_end_matches('.') == part;
-            let standing = match (self.after.is_message(line), self.after.is_heading(line)) {
+            let priority = match (self.after.is_message(line), self.after.is_heading(line)) {
                 (true, _) if is_whole => 3,
                 (_, true) => 2,
                 (true, _) => 1,
                 _ => 0,
             };
-            // The body of a new page may be today's news.
-            let is_safe = standing > 0 || !(self.is_new_page() && has_other_check);
-            is_safe.then_some(((standing, standing == 2 || words > 1, is_whole || standing == 2), part))
+            // The body text of a new page may change from day to day.
+            let is_safe = priority > 0 || !(self.is_new_page() && has_other_check);
+            is_safe.then_some(((priority, priority == 2 || words > 1, is_whole || priority == 2), part))
         });
         candidates.min_by_key(|(rank, _)| Reverse(*rank)).map(|(_, part)| part)
     }
 
-    /// The last is the grand total, where there are several.
+    /// A new line with a total. Of several, the last is the grand total.
     fn total(&self) -> Option<String> {
-        self.arrivals().into_iter().rfind(|line| is_total(line) && self.before.lacks(line)).map(one_line)
+        self.new_lines().into_iter().rfind(|line| is_total(line) && self.before.lacks(line)).map(one_line)
     }
 
-    /// A line that differs from one before it by a count alone.
+    /// A new line that differs from an old one only by a count.
     fn counter(&self) -> Option<Expectation> {
-        let shapes: Vec<String> = self.before.lines_beyond(self.after).into_iter().filter_map(counter_shape).collect();
+        let shapes: Vec<String> = self.before.lines_not_in(self.after).into_iter().filter_map(counter_shape).collect();
         let counts = |line: &&str| counter_shape(line).is_some_and(|shape| shapes.contains(&shape));
-        let line = self.arrivals().into_iter().filter(counts).find(|line| self.before.lacks(line))?;
+        let line = self.new_lines().into_iter().filter(counts).find(|line| self.before.lacks(line))?;
         Some(Expectation::Text(one_line(line)))
     }
 
-    fn departure(&self) -> Option<Expectation> {
+    fn removed_text(&self) -> Option<Expectation> {
         if !self.after.text.unread_frames.is_empty() {
             return None;
         }
         let went = &self.after.page.changes.went;
-        // A toast leaves by itself.
+        // A toast disappears by itself, so its absence proves nothing.
         let is_toast = |line: &str| {
             let live = |source| matches!(source, NoticeSource::Status | NoticeSource::Alert);
             self.before.page.notices.iter().any(|notice| live(notice.source) && overlap(&notice.text, line))
         };
-        let lines = self.before.lines_beyond(self.after).into_iter();
+        let lines = self.before.lines_not_in(self.after).into_iter();
         let lines = lines.filter(|line| went.iter().any(|went| overlap(went, line)) && !is_toast(line));
-        let parts = lines.filter_map(|line| steady_part(line, self.varying)).filter(|part| self.after.lacks(part));
+        let parts = lines.filter_map(|line| stable_part(line, self.varying)).filter(|part| self.after.lacks(part));
         parts.min_by_key(|part| !part.contains(' ')).map(Expectation::NoText)
     }
 }
 
-/// Whether they are the same piece of text, of which one may have been clipped.
+/// Whether the two are the same text, allowing for one being clipped.
 fn overlap(one: &str, other: &str) -> bool {
     let (one, other) = (loose(one.trim_end_matches('…')), loose(other.trim_end_matches('…')));
     !one.is_empty() && !other.is_empty() && (one.contains(&other) || other.starts_with(&one) || other.ends_with(&one))
 }
 
-/// `Saving…` shows on a slow run only, and proves nothing.
-fn tells_of_progress(text: &str) -> bool {
+/// Text such as `Saving…` shows only on a slow run, and proves nothing.
+fn is_progress_text(text: &str) -> bool {
     let text = loose(text);
     text.ends_with('…') || text.ends_with("...") || text.split(' ').any(|word| word.ends_with("ing") || word == "wait")
 }
@@ -218,7 +221,7 @@ mod tests {
     }
 
     #[test]
-    fn the_pages_own_ticking_proves_nothing() {
+    fn background_activity_proves_nothing() {
         let mut after = scene("/", "Buy boats");
         after.page.changes.came.clear();
         assert!(checks(&scene("/", "Buy cars"), &after).is_empty());

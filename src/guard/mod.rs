@@ -1,11 +1,9 @@
-//! What stands between a decision and an action, whatever the model has been talked into.
+//! Checks that limit what an action may do, whatever the model decides: sites, risks, repeats, secrets and budgets.
 
 pub mod approvals;
 pub mod binding;
 mod context;
-mod echo;
 mod exposure;
-mod fragment;
 pub mod held;
 mod repeat;
 mod risk;
@@ -27,7 +25,7 @@ pub use secrets::{Carried, Secrets};
 pub struct Secret {
     pub name: String,
     pub value: String,
-    /// The host that it may be typed into, subdomains included. With none, the site that the run starts on.
+    /// The host that it may be typed into, including subdomains. The default is the site that the run starts on.
     pub host: Option<String>,
 }
 

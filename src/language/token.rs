@@ -1,4 +1,4 @@
-//! A sentence as words and quoted text.
+//! Splits a sentence into words and quoted text, and matches keywords in the result.
 
 use super::{MAX_SENTENCE, Parsed, SentenceError, malformed};
 
@@ -10,15 +10,15 @@ pub(super) enum Token<'a> {
     Unclosed,
 }
 
-/// Words that describe a thing, or join two tasks, rather than name something.
+/// Words that describe something or join two tasks. Unquoted text that has one is free-form, not a name.
 const TASK_WORDS: &str = "the a an my your our its their his her me it them this that these those and then or but if \
     whether when until unless while which whose where who what how whatever whichever with without for from of by \
     every each any some something anything anywhere random is are was were has have shows says looks contains should \
     appears twice again times after before below above under beside inside cheapest best newest oldest latest lowest \
     highest largest smallest biggest nearest closest earliest fastest shortest longest most least";
-const MOST_BARE_WORDS: usize = 5;
-/// More than any plain sentence has. The rest stays in one piece, which bounds the work on a long one.
-const MOST_TOKENS: usize = 48;
+const MAX_BARE_WORDS: usize = 5;
+/// More than any plain sentence has. The rest becomes one token, which limits the work on a long sentence.
+const MAX_TOKENS: usize = 48;
 
 impl Token<'_> {
     pub(super) fn word(&self) -> Option<&str> {
@@ -44,7 +44,7 @@ pub(super) fn tokens(sentence: &str) -> Parsed<Vec<Token<'_>>> {
     }
     let (mut found, mut rest) = (vec![], without_full_stop(sentence.trim()));
     while !rest.is_empty() {
-        let length = if found.len() == MOST_TOKENS {
+        let length = if found.len() == MAX_TOKENS {
             found.push(Token::Word(rest));
             rest.len()
         } else if let Some(length) = quoted_length(rest, &[',', ';', '.']) {
@@ -64,17 +64,17 @@ pub(super) fn tokens(sentence: &str) -> Parsed<Vec<Token<'_>>> {
 }
 
 fn without_full_stop(sentence: &str) -> &str {
-    // `More...`, `press .` and `press Control+.` end in a dot that is meant.
+    // The final dot matters in `More...`, `press .` and `press Control+.`.
     sentence.strip_suffix('.').filter(|rest| !rest.ends_with(['.', ' ', '+'])).unwrap_or(sentence)
 }
 
-/// The bytes of the quoted text that `text` starts with, quotes included.
+/// The length in bytes of the quoted text that `text` starts with, including its quotes.
 ///
-/// A quote closes only where a word could end, or before one of `marks` that does. So an apostrophe does not close
-/// one, and neither do the quotes in `//a[@id="x"]`.
+/// A quote closes only at the end of a word, which `marks` may follow. So an apostrophe does not close one, and neither
+/// do the quotes in `//a[@id="x"]`.
 pub(crate) fn quoted_length(text: &str, marks: &[char]) -> Option<usize> {
     let opener = text.chars().next()?;
-    let (closers, stand_ins): (&[char], &[char]) = match opener {
+    let (closers, fallbacks): (&[char], &[char]) = match opener {
         '"' => (&['"'], &['”']),
         '“' | '”' => (&['”'], &['"', '“']),
         '„' => (&['“', '”'], &['"']),
@@ -83,7 +83,7 @@ pub(crate) fn quoted_length(text: &str, marks: &[char]) -> Option<usize> {
         _ => return None,
     };
     let ends_word = |rest: &str| rest.trim_start_matches(marks).chars().next().is_none_or(char::is_whitespace);
-    [closers, stand_ins].into_iter().find_map(|closers| {
+    [closers, fallbacks].into_iter().find_map(|closers| {
         let mut characters = text.char_indices().skip(1);
         while let Some((at, character)) = characters.next() {
             let end = at + character.len_utf8();
@@ -134,7 +134,7 @@ pub(super) fn before<'t, 'a>(tokens: &'t [Token<'a>], keywords: &str) -> Option<
     keywords.rsplit(' ').try_fold(tokens, |rest, keyword| Some(rest.split_last().filter(|(t, _)| t.is(keyword))?.1))
 }
 
-/// Reads what stands on either side of the keywords. If two cuts both make sense, the sentence is not plain.
+/// Splits at the keywords and parses both sides. If more than one split parses, the sentence is free-form.
 pub(super) fn around<T>(tokens: &[Token], keywords: &str, read: impl Fn(&[Token], &[Token]) -> Parsed<T>) -> Parsed<T> {
     let cuts = (0..tokens.len()).filter_map(|at| Some((&tokens[..at], after(&tokens[at..], keywords)?)));
     let mut readings = cuts.map(|(left, right)| read(left, right));
@@ -150,8 +150,8 @@ pub(super) fn text(tokens: &[Token]) -> Parsed<String> {
     if let [Token::Quoted(text)] = tokens {
         return Ok(text.clone());
     }
-    let words: Option<Vec<&str>> = tokens.iter().take(MOST_BARE_WORDS + 1).map(Token::word).collect();
-    let words = words.filter(|words| (1..=MOST_BARE_WORDS).contains(&words.len())).ok_or(SentenceError::FreeForm)?;
+    let words: Option<Vec<&str>> = tokens.iter().take(MAX_BARE_WORDS + 1).map(Token::word).collect();
+    let words = words.filter(|words| (1..=MAX_BARE_WORDS).contains(&words.len())).ok_or(SentenceError::FreeForm)?;
     // A capital A is a name, as in `Plan A`.
     let describes = |word: &&str| *word != "A" && TASK_WORDS.split(' ').any(|task| task.eq_ignore_ascii_case(word));
     let breaks_off = |word: &&str| word.ends_with([',', ';', '"', '”']);
@@ -162,7 +162,7 @@ pub(super) fn text(tokens: &[Token]) -> Parsed<String> {
     Ok(words.join(" "))
 }
 
-/// As [`text`], where empty text would mean nothing.
+/// Like [`text`], but empty text is an error.
 pub(super) fn some_text(tokens: &[Token], what: &str) -> Parsed<String> {
     match text(tokens) {
         Ok(text) if !text.trim().is_empty() => Ok(text),

@@ -1,11 +1,13 @@
-//! One call to a model, with its timeout, its retries, and what the server has shown that it will not take.
+//! Calls a model, with a timeout and retries, and remembers which optional request fields the server rejects.
 
 use std::cell::Cell;
 
 use super::prompt::Prompt;
 use super::rejection::{self, Next, Rejection};
+use super::schema::Validator;
 use super::settings::Connection;
-use super::{ModelError, ModelSettings, Provider, Usage, anthropic, chat};
+use super::wire::{Completion, Dialect};
+use super::{ModelError, ModelSettings, Provider, anthropic, chat};
 use crate::Millis;
 use crate::page::words;
 use crate::ports::{Clock, Http, LARGEST_REPLY, within};
@@ -14,33 +16,7 @@ const HOSTED_TIMEOUT: Millis = 120_000;
 /// A local model may have to be loaded first, and may run without a graphics card.
 const LOCAL_TIMEOUT: Millis = 300_000;
 const RETRIES: u32 = 2;
-const LONGEST_PAUSE: Millis = 60_000;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Completion {
-    pub text: String,
-    pub stop: Stop,
-    pub usage: Usage,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Stop {
-    Complete,
-    /// The text is not all that the model meant to say, however whole it looks.
-    CutOff,
-    Refused(String),
-}
-
-/// The parts of a request that not every server takes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Dialect {
-    pub schema: bool,
-    pub effort: bool,
-    /// Prompt caching, and asking not to be stored.
-    pub extras: bool,
-    /// `max_tokens` for Chat Completions; the older version and key header for Messages.
-    pub older: bool,
-}
+const MAX_PAUSE: Millis = 60_000;
 
 pub struct Model {
     connection: Connection,
@@ -50,20 +26,20 @@ pub struct Model {
 impl Model {
     pub fn new(settings: &ModelSettings) -> Result<Self, ModelError> {
         let connection = settings.connection().map_err(ModelError)?;
-        let (effort, older) = match connection.provider {
+        let (effort, legacy) = match connection.provider {
             Provider::Anthropic => (true, false),
-            Provider::OpenAi | Provider::Azure => (chat::reasons(&connection.model), false),
-            Provider::Gemini => (chat::reasons(&connection.model), true),
+            Provider::OpenAi | Provider::Azure => (chat::accepts_effort(&connection.model), false),
+            Provider::Gemini => (chat::accepts_effort(&connection.model), true),
             _ => (false, true),
         };
-        Ok(Model { connection, dialect: Cell::new(Dialect { schema: true, effort, extras: true, older }) })
+        Ok(Model { connection, dialect: Cell::new(Dialect { schema: true, effort, extras: true, legacy }) })
     }
 
     pub fn name(&self) -> &str {
         &self.connection.model
     }
 
-    /// `on_retry` is told of each pause before another try.
+    /// `on_retry` gets a message before each pause.
     pub async fn ask(
         &self,
         prompt: &Prompt<'_>,
@@ -71,24 +47,28 @@ impl Model {
         clock: &dyn Clock,
         on_retry: &dyn Fn(String),
     ) -> Result<Completion, ModelError> {
+        if let Some(schema) = prompt.schema.as_ref().filter(|_| prompt.has_callers_schema) {
+            // No answer could fit an invalid schema, so no request is spent on one.
+            Validator::new(schema).map_err(ModelError)?;
+        }
         let mut dialect = self.dialect.get();
         let (mut tried, mut retries) = (vec![dialect], 0);
         loop {
             let Rejection { message, next } = match self.post(prompt, dialect, http, clock).await {
                 Ok(reply) => {
-                    // That a caller's schema was rejected says nothing about ours.
-                    let schema = if prompt.callers_schema { self.dialect.get().schema } else { dialect.schema };
+                    // The server may reject a caller's schema and still accept ours.
+                    let schema = if prompt.has_callers_schema { self.dialect.get().schema } else { dialect.schema };
                     self.dialect.set(Dialect { schema, ..dialect });
                     return Ok(reply);
                 }
                 Err(rejection) => rejection,
             };
             match next {
-                Next::Rephrase(plainer) if !tried.contains(&plainer) => {
-                    dialect = plainer;
-                    tried.push(plainer);
+                Next::Simplify(simpler) if !tried.contains(&simpler) => {
+                    dialect = simpler;
+                    tried.push(simpler);
                 }
-                Next::Retry(asked) if retries < RETRIES && asked <= Some(LONGEST_PAUSE) => {
+                Next::Retry(asked) if retries < RETRIES && asked <= Some(MAX_PAUSE) => {
                     let full: Millis = 500 << retries;
                     let pause = asked.unwrap_or(full - clock.now() % (full / 4));
                     retries += 1;
@@ -111,15 +91,15 @@ impl Model {
         let is_messages = connection.provider == Provider::Anthropic;
         let request = if is_messages { anthropic::request } else { chat::request }(connection, dialect, prompt);
         let timeout = if connection.is_local() { LOCAL_TIMEOUT } else { HOSTED_TIMEOUT };
-        let passing = |message| Rejection { message, next: Next::Retry(None) };
+        let retryable = |message| Rejection { message, next: Next::Retry(None) };
 
         let answer = within(clock, timeout, http.post(&request)).await.ok_or_else(|| {
             let waited = words::duration(timeout);
-            passing(format!("{server} did not answer within {waited}. Try again, or choose a faster model"))
+            retryable(format!("{server} did not answer within {waited}. Try again, or choose a faster model"))
         })?;
         let mut answer = answer.map_err(|cause| {
             let cause = self.without_key(cause);
-            passing(format!("{server} could not be reached ({cause}). Check the endpoint, and that the server is up"))
+            retryable(format!("{server} could not be reached ({cause}). Check the endpoint, and that the server is up"))
         })?;
         if answer.body.len() > LARGEST_REPLY {
             let message = format!("{server} sent more than 1 MB, which no reply needs. Check the endpoint");
@@ -133,7 +113,7 @@ impl Model {
     }
 
     fn without_key(&self, text: String) -> String {
-        // The stand-in keys that local servers are given, such as `ollama`, are ordinary words.
+        // Short keys are left in: local servers get dummy keys such as `ollama`, which are ordinary words.
         match self.connection.key.as_deref().filter(|key| key.len() >= 8) {
             Some(key) => text.replace(key, "[key]"),
             None => text,
@@ -185,7 +165,7 @@ mod tests {
     }
 
     #[test]
-    fn what_no_retry_mends_is_asked_once_and_comes_with_its_remedy() {
+    fn a_permanent_error_is_not_retried_and_comes_with_its_remedy() {
         let spend_limit = json!({"error": {"message": "x", "details": {"error_code": "enforced_spend_limit_reached"}}});
         let cases = [
             (Provider::OpenAi, error(401, "Incorrect API key provided: plum-***"), "OPENAI_API_KEY"),
@@ -243,6 +223,14 @@ mod tests {
         assert!(ask(&model(Provider::OpenAi), &server).unwrap_err().0.contains("bad request"));
         let fields: Vec<usize> = server.requests().iter().map(|body| body.as_object().unwrap().len()).collect();
         assert_eq!(fields, [6, 3]);
+    }
+
+    #[test]
+    fn an_invalid_schema_is_refused_before_any_request() {
+        let (server, image) = (Scripted::saying(&["1"]), Default::default());
+        let prompt = prompt::analyze("How many?", &image, "", Some(&json!({"type": "int"})));
+        let error = block_on(model(Provider::OpenAi).ask(&prompt, &server, &server, &|_| ())).unwrap_err();
+        assert!(error.0.starts_with("the schema is not a valid") && server.requests().is_empty(), "{error}");
     }
 
     #[test]

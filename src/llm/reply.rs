@@ -1,22 +1,23 @@
-//! Reading what a model said. JSON is found in a fence or in prose, but never mended: a guess could become an action.
+//! Parses a model's replies. JSON is found in a code fence or in prose, but is never repaired, because a wrong guess
+//! could become an action.
 //!
-//! Each error says what was wrong with the reply, in words fit for the model and the user alike.
+//! Error messages go both to the model and to the user.
 
 use serde_json::{Deserializer, Value};
 
-use super::schema;
+use super::schema::Validator;
 use crate::language::{self, Action, Expectation, SentenceError, Target};
 use crate::page::{Confidence, State, UiState, words};
 use crate::verify::{Ruling, Verdict};
 
-/// Each try at a bracket may read the whole reply, so their number is limited.
-const MOST_BRACKETS: usize = 64;
+/// Parsing from a bracket may read the whole reply, so only this many brackets are tried.
+const MAX_BRACKETS: usize = 64;
 
-/// One reply of the agent's.
+/// One reply from the agent's model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Turn {
     pub state: Option<UiState>,
-    /// On the last step. Its `expectation` is left empty.
+    /// The verdict on the last step. Its `expectation` is left empty.
     pub verdict: Option<Verdict>,
     pub notes: Option<String>,
     pub reason: Option<String>,
@@ -27,7 +28,7 @@ pub struct Turn {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Decision {
-    /// The page is loading. Whatever came with that has been dropped.
+    /// The page is loading. Any step in the same reply is ignored.
     Wait,
     Act(Action),
     Check(Expectation),
@@ -42,17 +43,17 @@ pub fn turn(text: &str) -> Result<Turn, String> {
     let state = state_in(&reply);
     let is_loading = state.as_ref().is_some_and(|seen| seen.state == State::Loading);
     Ok(Turn {
-        choice: if is_loading { Decision::Wait } else { choice_in(&reply)? },
+        choice: if is_loading { Decision::Wait } else { decision_in(&reply)? },
         verdict: verdict_in(&reply),
-        notes: phrase(&reply["notes"], 1000),
-        reason: phrase(&reply["reason"], 300),
-        expects: phrase(&reply["expect"], 200),
+        notes: clipped(&reply["notes"], 1000),
+        reason: clipped(&reply["reason"], 300),
+        expects: clipped(&reply["expect"], 200),
         risky: flag(&reply["risky"]) == Some(true),
         state,
     })
 }
 
-/// Its `expectation` is left empty.
+/// Parses a verdict. Its `expectation` is left empty.
 pub fn verdict(text: &str) -> Result<Verdict, String> {
     verdict_in(&object(text, &["succeeded"])?).ok_or_else(|| "\"succeeded\" is neither true nor false".into())
 }
@@ -61,11 +62,11 @@ pub fn state(text: &str) -> Result<UiState, String> {
     state_in(&object(text, &["state"])?).ok_or_else(|| "\"state\" is not one of the states".into())
 }
 
-/// The element that the model picked, unless it found none or doubts it.
+/// The element that the model picked. None if it found none or has low confidence.
 pub fn pick(text: &str) -> Result<Option<Target>, String> {
     let reply = object(text, &["hint", "click"])?;
-    let doubts = word::<Confidence>(&reply["confidence"]) == Some(Confidence::Low);
-    Ok(said(&reply["hint"]).or(said(&reply["click"])).filter(|_| !doubts).map(hint))
+    let is_unsure = parse_enum::<Confidence>(&reply["confidence"]) == Some(Confidence::Low);
+    Ok(non_empty(&reply["hint"]).or(non_empty(&reply["click"])).filter(|_| !is_unsure).map(hint))
 }
 
 /// The answer to a question: prose, or compact JSON that fits the schema.
@@ -75,16 +76,17 @@ pub fn answer(text: &str, schema: Option<&Value>) -> Result<String, String> {
         return if text.is_empty() { Err("it is empty".into()) } else { Ok(text.to_owned()) };
     };
     let candidates = serde_json::from_str(text).map_or_else(|_| values(text, &['{', '[']), |whole| vec![whole]);
-    let checked = candidates.iter().map(|value| schema::check(value, schema, "the answer").map(|()| value.to_string()));
+    let validator = Validator::new(schema)?;
+    let checked = candidates.iter().map(|value| validator.check(value).map(|()| value.to_string()));
     checked.reduce(|earlier, later| later.or(earlier)).unwrap_or_else(|| Err("it holds no JSON".into()))
 }
 
-/// An action outranks `done`, which cannot be true yet if there is still something to do.
-fn choice_in(reply: &Value) -> Result<Decision, String> {
-    if let Some(sentence) = said(&reply["step"]) {
+/// An action wins over `done`, which cannot be true while there is still something to do.
+fn decision_in(reply: &Value) -> Result<Decision, String> {
+    if let Some(sentence) = non_empty(&reply["step"]) {
         return step(sentence);
     }
-    if let Some(target) = said(&reply["click"]).map(hint) {
+    if let Some(target) = non_empty(&reply["click"]).map(hint) {
         return Ok(Decision::Act(match &reply["type"] {
             Value::Null => Action::Click(target),
             Value::String(text) => Action::Type { text: text.clone(), into: target },
@@ -94,12 +96,12 @@ fn choice_in(reply: &Value) -> Result<Decision, String> {
     }
     let done = match &reply["done"] {
         Value::Bool(done) => done.then(String::new),
-        Value::Null | Value::String(_) => said(&reply["done"]).map(str::to_owned),
+        Value::Null | Value::String(_) => non_empty(&reply["done"]).map(str::to_owned),
         data => Some(data.to_string()),
     };
-    (said(&reply["navigate"]).map(|url| Decision::Act(Action::GoTo(url.to_owned()))))
-        .or(phrase(&reply["give_up"], 1000).map(Decision::GiveUp))
-        .or(phrase(&reply["ask"], 1000).map(Decision::Ask))
+    (non_empty(&reply["navigate"]).map(|url| Decision::Act(Action::GoTo(url.to_owned()))))
+        .or(clipped(&reply["give_up"], 1000).map(Decision::GiveUp))
+        .or(clipped(&reply["ask"], 1000).map(Decision::Ask))
         .or(done.map(Decision::Done))
         .ok_or_else(|| "it gives none of \"step\", \"done\", \"ask\" and \"give_up\"".into())
 }
@@ -120,10 +122,10 @@ fn step(sentence: &str) -> Result<Decision, String> {
 
 fn state_in(reply: &Value) -> Option<UiState> {
     Some(UiState {
-        state: word(&reply["state"])?,
-        error_message: phrase(&reply["error_message"], 300),
-        active_step: reply["active_step"].as_u64().map(|step| step.to_string()).or(phrase(&reply["active_step"], 100)),
-        confidence: word(&reply["confidence"]).unwrap_or_default(),
+        state: parse_enum(&reply["state"])?,
+        error_message: clipped(&reply["error_message"], 300),
+        active_step: reply["active_step"].as_u64().map(|step| step.to_string()).or(clipped(&reply["active_step"], 100)),
+        confidence: parse_enum(&reply["confidence"]).unwrap_or_default(),
     })
 }
 
@@ -131,7 +133,7 @@ fn verdict_in(reply: &Value) -> Option<Verdict> {
     Some(Verdict {
         expectation: String::new(),
         ruling: if flag(&reply["succeeded"])? { Ruling::Pass } else { Ruling::Fail },
-        explanation: phrase(&reply["explanation"], 500).unwrap_or_else(|| "the model gave no reason".into()),
+        explanation: clipped(&reply["explanation"], 500).unwrap_or_else(|| "the model gave no reason".into()),
     })
 }
 
@@ -139,24 +141,24 @@ fn hint(text: &str) -> Target {
     Target::Hint(words::clip(text.trim_matches(['[', ']', ' ']), 20).to_uppercase())
 }
 
-/// A string that says something. A model that must fill in every field writes `null` or `false` into the idle ones.
-fn said(value: &Value) -> Option<&str> {
+/// A non-empty string. Models that must fill in every field write `null` or `false` in the unused ones.
+fn non_empty(value: &Value) -> Option<&str> {
     value.as_str().map(str::trim).filter(|text| !matches!(*text, "" | "null" | "false"))
 }
 
-fn phrase(value: &Value, limit: usize) -> Option<String> {
-    said(value).map(|text| words::clip(text, limit))
+fn clipped(value: &Value, limit: usize) -> Option<String> {
+    non_empty(value).map(|text| words::clip(text, limit))
 }
 
-fn word<T: serde::de::DeserializeOwned>(value: &Value) -> Option<T> {
-    serde_json::from_value(said(value)?.to_lowercase().into()).ok()
+fn parse_enum<T: serde::de::DeserializeOwned>(value: &Value) -> Option<T> {
+    serde_json::from_value(non_empty(value)?.to_lowercase().into()).ok()
 }
 
 fn flag(value: &Value) -> Option<bool> {
     value.as_bool().or_else(|| value.as_str()?.trim().to_lowercase().parse().ok())
 }
 
-/// The one object that has any of these keys. Of two that differ, either might be a quotation from the page.
+/// The only object that has any of these keys. Two different ones are an error: either may be quoted from the page.
 fn object(text: &str, keys: &[&str]) -> Result<Value, String> {
     let mut found = values(without_thinking(text), &['{']);
     found.retain(|value| keys.iter().any(|key| value.get(key).is_some()));
@@ -168,7 +170,7 @@ fn object(text: &str, keys: &[&str]) -> Result<Value, String> {
     }
 }
 
-/// Local reasoning models put their thoughts, drafts of the JSON among them, before the answer.
+/// Strips the `<think>` block of a local reasoning model, which may contain drafts of the JSON.
 fn without_thinking(text: &str) -> &str {
     match text.split_once("</think>") {
         Some((thoughts, answer)) if text.trim_start().starts_with("<think>") || !thoughts.contains('{') => answer,
@@ -180,7 +182,7 @@ fn without_thinking(text: &str) -> &str {
 /// The whole JSON values in the text that begin with one of these brackets.
 fn values(mut text: &str, brackets: &[char]) -> Vec<Value> {
     let mut found = vec![];
-    for _ in 0..MOST_BRACKETS {
+    for _ in 0..MAX_BRACKETS {
         let Some(start) = text.find(brackets) else { break };
         let mut stream = Deserializer::from_str(&text[start..]).into_iter::<Value>();
         let length = match stream.next() {
@@ -188,7 +190,7 @@ fn values(mut text: &str, brackets: &[char]) -> Vec<Value> {
                 found.push(value);
                 stream.byte_offset()
             }
-            // What lies within a broken object is a part of something else, not a reply.
+            // Stop at a broken object, so that an object nested in it is not taken for the reply.
             _ if text[start + 1..].trim_start().starts_with('"') => break,
             _ => 1,
         };
@@ -272,8 +274,9 @@ mod tests {
         let item = json!({"type": "object", "required": ["n"], "properties": {"n": {"type": "integer"}}});
         let schema = json!({"type": "array", "items": item});
         assert_eq!(answer("```json\n[{\"n\": 1}]\n```", Some(&schema)), Ok(r#"[{"n":1}]"#.into()));
-        assert_eq!(answer(r#"[{"n": "1"}]"#, Some(&schema)), Err("the answer[].n is not of type \"integer\"".into()));
-        assert_eq!(answer("[{}]", Some(&schema)), Err("the answer[] lacks \"n\"".into()));
+        let misfit = |why| Err(format!("the answer does not fit the schema: {why}"));
+        assert_eq!(answer(r#"[{"n": "1"}]"#, Some(&schema)), misfit("at '/0/n': want integer, but got string"));
+        assert_eq!(answer("[{}]", Some(&schema)), misfit("at '/0': missing properties 'n'"));
     }
 
     proptest! {

@@ -1,8 +1,10 @@
+//! Tests of which element a description picks, and of the messages when it picks none or several.
+
 use super::*;
 use crate::language::Target;
 use crate::page::{Cover, CssRect, Field, Interactivity};
 
-/// `path` is its lineage and then its own id; a part that begins with `row` is a row.
+/// `path` is the ancestors' ids and then its own. An id that begins with `row` is a row.
 fn element(path: &str, role: &str, name: &str) -> Element {
     let mut ancestors: Vec<String> = path.split('/').map(str::to_owned).collect();
     Element {
@@ -118,6 +120,16 @@ fn a_label_beats_a_caption() {
 }
 
 #[test]
+fn a_heading_beats_a_field_that_borrows_it_as_a_caption_unless_the_step_types() {
+    let captioned = |role| Element { weak_names: vec!["Profile".into()], ..element("f", role, "Your name") };
+    let heading = element("h", "heading", "Profile");
+    let result = page(&[heading.clone(), captioned("textbox")], &[]);
+    assert_eq!([Use::Click, Use::Type].map(|wanted| found(&named("Profile"), wanted, &result)), ["h", "f"]);
+    assert_eq!(clicked(&named("Profile"), &[element("t", "text", "Profile"), captioned("textbox")], &[]), "f");
+    assert_eq!(clicked(&named("Profile"), &[heading, captioned("checkbox")], &[]), "f");
+}
+
+#[test]
 fn an_icon_answers_to_what_it_means_unless_words_do() {
     let icon = element("icon", "button", "trash");
     assert_eq!(clicked(&named("Delete"), std::slice::from_ref(&icon), &[]), "icon");
@@ -144,7 +156,7 @@ fn ordinals_skip_what_is_behind_a_dialog_but_not_what_is_under_a_bar() {
 }
 
 #[test]
-fn an_ordinal_never_counts_across_the_gap_in_a_survey_that_was_cut_short() {
+fn an_ordinal_never_counts_across_the_gap_in_a_truncated_result() {
     let result =
         QueryResult { truncated: true, ..page(&[element("first", "button", ""), element("last", "button", "")], &[]) };
     assert_eq!(found(&role("button", Some(Ordinal::Nth(2))), Use::Click, &result), "");

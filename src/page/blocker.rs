@@ -1,14 +1,14 @@
-//! What stands between a person and the page, and the way out of each.
+//! Lists what blocks the page, such as dialogs, banners and spinners, and how to clear each.
 
 use serde::{Deserialize, Serialize};
 
 use super::words::{clip, loose, quoted};
 use super::{Cover, CoverShape, Element, Hints, Interactivity, PageStatus, QueryResult, Reach};
 
-const MOST_COVERS: usize = 4;
-const MOST_EXITS: usize = 3;
+const MAX_COVERS: usize = 4;
+const MAX_EXITS: usize = 3;
 const CONSENT_WORDS: &[&str] = &["cookie", "consent", "privacy preferences", "your privacy", "tracking"];
-/// The first words of buttons that put a cover away, the least committing first.
+/// The first words of buttons that dismiss a cover, the least committing first.
 const EXIT_WORDS: &[&str] = &[
     "close",
     "dismiss",
@@ -67,7 +67,7 @@ impl Blocker {
         let is_spinner = |cover: &Cover| {
             cover.shape == CoverShape::Overlay && !page.indicators.is_empty() && exits(cover, result).is_empty()
         };
-        for cover in result.covers.iter().filter(|cover| blocks(cover, result)).take(MOST_COVERS) {
+        for cover in result.covers.iter().filter(|cover| blocks(cover, result)).take(MAX_COVERS) {
             let what = match (is_consent(cover), cover.name.as_str()) {
                 (true, name) if cover.shape != CoverShape::Dialog => format!("cookie banner {}", quoted(name, 80)),
                 _ => cover.to_string(),
@@ -99,7 +99,7 @@ fn is_consent(cover: &Cover) -> bool {
     CONSENT_WORDS.iter().any(|word| text.contains(word))
 }
 
-/// A site's own sticky header lies over things too, but is no obstacle worth a line.
+/// Whether a cover is worth reporting. A sticky header covers things too, but is not.
 fn blocks(cover: &Cover, result: &QueryResult) -> bool {
     let covers_any = result.elements.iter().any(|at| matches!(&at.reach, Reach::Covered { by } if by.id == cover.id));
     let has_exit = exits(cover, result).iter().any(|exit| exit_rank(exit).is_some());
@@ -111,8 +111,8 @@ fn blocks(cover: &Cover, result: &QueryResult) -> bool {
 }
 
 impl Element {
-    /// Whether it is named as the buttons are that put a cover away.
-    pub fn is_way_out(&self) -> bool {
+    /// Whether it is named like a button that dismisses a cover.
+    pub fn is_dismiss_button(&self) -> bool {
         exit_rank(self).is_some()
     }
 }
@@ -123,7 +123,7 @@ fn exit_rank(element: &Element) -> Option<usize> {
     EXIT_WORDS.iter().position(|word| *word == first)
 }
 
-/// The buttons in a cover: those that sound like a way out, or failing that any.
+/// The buttons in a cover that look as if they dismiss it, or all its buttons if none does.
 fn exits<'a>(cover: &Cover, result: &'a QueryResult) -> Vec<&'a Element> {
     let pressable = |at: &&Element| {
         at.is_within(&cover.id)
@@ -144,12 +144,12 @@ fn way_out(cover: &Cover, result: &QueryResult, hints: &mut Hints) -> String {
     let exits = exits(cover, result);
     let named: Vec<String> = exits
         .iter()
-        .take(MOST_EXITS)
+        .take(MAX_EXITS)
         .map(|exit| format!("[{}] {}", hints.label(&exit.id), quoted(&exit.name, 40)))
         .collect();
     match exits.first().map(|exit| exit_rank(exit)) {
         Some(Some(_)) => format!("click {}", named.join(" or ")),
-        Some(None) if exits.len() > MOST_EXITS => "choose in it, or press Escape".to_owned(),
+        Some(None) if exits.len() > MAX_EXITS => "choose in it, or press Escape".to_owned(),
         Some(None) => format!("press Escape, or answer it with {}", named.join(" or ")),
         None => "press Escape, or wait".to_owned(),
     }

@@ -1,10 +1,10 @@
-//! The short labels by which a model points at elements. A hint stays with its element, and is never reused in a run.
+//! Hints: the short labels by which a model refers to elements. Each stays with one element for the whole run.
 
 use std::collections::BTreeMap;
 
 use super::ElementId;
 
-/// Without G, I, O, Q and V, which at a hint's size pass for C, L, D and U.
+/// Leaves out G, I, O, Q and V, which at a hint's size look like C, L, D and U.
 const LETTERS: &[u8] = b"ABCDEFHJKLMNPRSTUWXYZ";
 
 #[derive(Debug, Default)]
@@ -18,24 +18,24 @@ impl Hints {
         if let Some(label) = self.labels.get(element) {
             return label.clone();
         }
-        let label = spell(self.labels.len());
+        let label = label_for(self.labels.len());
         self.labels.insert(element.clone(), label.clone());
         self.elements.insert(label.clone(), element.clone());
         label
     }
 
-    /// The element that a hint in any letter case was given to.
+    /// The element that has this hint, in any letter case.
     pub fn element(&self, hint: &str) -> Option<&ElementId> {
         self.elements.get(&hint.trim().trim_matches(['[', ']']).to_ascii_uppercase())
     }
 }
 
 /// A, B, … Z, AA, AB, as spreadsheets number their columns.
-fn spell(number: usize) -> String {
+fn label_for(number: usize) -> String {
     let last = char::from(LETTERS[number % LETTERS.len()]);
     match number / LETTERS.len() {
         0 => last.to_string(),
-        rest => format!("{}{last}", spell(rest - 1)),
+        rest => format!("{}{last}", label_for(rest - 1)),
     }
 }
 
@@ -45,7 +45,7 @@ mod tests {
 
     #[test]
     fn hints_grow_a_letter_only_when_the_shorter_ones_run_out() {
-        assert_eq!([0, 20, 21, 461, 462].map(spell), ["A", "Z", "AA", "ZZ", "AAA"]);
+        assert_eq!([0, 20, 21, 461, 462].map(label_for), ["A", "Z", "AA", "ZZ", "AAA"]);
     }
 
     #[test]

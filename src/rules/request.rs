@@ -1,4 +1,4 @@
-//! Which requests are writes. Where the signs conflict, a request is a write.
+//! Classifies requests as writes, reads or telemetry. When in doubt, a request is a write.
 
 use serde_json::Value;
 use url::Url;
@@ -6,20 +6,20 @@ use url::Url;
 use super::key;
 use super::lexicon::{List, Words};
 use super::network::*;
-use super::wording::echoes;
+use super::wording::shares_word;
 use crate::page::words::contains_loosely;
-use crate::page::{Purpose, Request};
+use crate::page::{Purpose, Request, is_in_domain};
 
-/// A shorter text may be in any body by chance.
-const TELLING_LENGTH: usize = 4;
+/// Shorter typed text could be in any body by chance.
+const MIN_TYPED_LENGTH: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Write,
-    /// By a safe method, or a query that merely travels by POST.
+    /// It uses a safe method, or is a query sent by POST.
     Read,
     Telemetry,
-    /// Telemetry, unless the page turns out to heed its answer.
+    /// Telemetry, unless the page changes on getting the response.
     LikelyTelemetry,
 }
 
@@ -46,19 +46,19 @@ pub fn kind_of(request: &Request, target: &str, typed: &[String]) -> Kind {
 
 /// Whether it sends something that the run has typed.
 pub fn carries(request: &Request, typed: &[String]) -> bool {
-    let mut telling = typed.iter().filter(|text| text.chars().count() >= TELLING_LENGTH).peekable();
-    let values = if telling.peek().is_some() { fields(request) } else { vec![] };
-    telling.any(|text| {
+    let mut significant = typed.iter().filter(|text| text.chars().count() >= MIN_TYPED_LENGTH).peekable();
+    let values = if significant.peek().is_some() { fields(request) } else { vec![] };
+    significant.any(|text| {
         contains_loosely(&request.sent, text) || values.iter().any(|(_, value)| contains_loosely(value, text))
     })
 }
 
-/// Whether the later request sends the earlier one again. The next row of a chain goes to the same address too.
-pub fn is_sent_again(earlier: &Request, later: &Request) -> bool {
+/// Whether `later` is a retry of `earlier`. The fields are compared, as different rows go to the same URL.
+pub fn is_retry_of(earlier: &Request, later: &Request) -> bool {
     if earlier.label() != later.label() {
         return false;
     }
-    let steady = |request: &Request| {
+    let stable_fields = |request: &Request| {
         let is_call = request.sent.contains("jsonrpc");
         let mut fields = fields(request);
         fields.retain(|(name, _)| !(VOLATILE_FIELDS.contains(&name.as_str()) || is_call && name == "id"));
@@ -69,15 +69,15 @@ pub fn is_sent_again(earlier: &Request, later: &Request) -> bool {
     let with_text = |fields: Vec<(String, String)>| {
         fields.into_iter().filter(|(name, _)| name != "query" || !earlier.sent.contains("persistedQuery"))
     };
-    is_whole && with_text(steady(earlier)).eq(with_text(steady(later)))
+    is_whole && with_text(stable_fields(earlier)).eq(with_text(stable_fields(later)))
 }
 
-/// Whether a write would do again what one with an unknown result may have done. In doubt it would: a changed
-/// quantity does not make another order, though another record does.
+/// Whether `write` could repeat a write whose result is unknown. When in doubt it does: a different quantity is still
+/// the same order, but a different record id is not.
 pub fn may_repeat(unknown: &Request, write: &Request) -> bool {
     // The body of a form is known only if it was held.
     let is_unread = unknown.purpose <= Purpose::Frame && unknown.sent.is_empty();
-    let telling = |request: &Request| {
+    let significant = |request: &Request| {
         let mut fields =
             if is_unread { pairs(request.url.split_once('?').map_or("", |(_, query)| query)) } else { fields(request) };
         let names_record =
@@ -92,23 +92,21 @@ pub fn may_repeat(unknown: &Request, write: &Request) -> bool {
         fields
     };
     let is_comparable = is_unread || unknown.digest == write.digest || body_fields(&unknown.sent).is_some();
-    unknown.label() == write.label() && is_comparable && telling(unknown) == telling(write)
+    unknown.label() == write.label() && is_comparable && significant(unknown) == significant(write)
 }
 
 fn telemetry(request: &Request, url: &Url, target: &str) -> Option<Kind> {
     let host = url.host_str().unwrap_or_default();
     let labels: Vec<&str> = host.split('.').rev().skip(2).collect();
-    let is_listed = TELEMETRY_SITES
-        .iter()
-        .any(|site| host.strip_suffix(site).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')));
+    let is_listed = TELEMETRY_SITES.iter().any(|site| is_in_domain(host, site));
     if is_listed || !request.same_site && labels.iter().any(|label| TELEMETRY.contains(label) || *label == "ingest") {
         return Some(Kind::Telemetry);
     }
     let parts = path_parts(url);
-    // `/invoices/7/collect` does real work, and so does `/collect` behind a button "Collect".
+    // `/invoices/7/collect` is not telemetry, and nor is `/collect` after a click on "Collect".
     let is_id = |part: &String| !part.starts_with('v') && part.contains(char::is_numeric);
     let last: Vec<String> = parts.iter().rev().take(2).flat_map(|part| split_words(part)).collect();
-    if request.same_site && parts.iter().any(is_id) || last.iter().any(|word| echoes(word, target)) {
+    if request.same_site && parts.iter().any(is_id) || last.iter().any(|word| shares_word(word, target)) {
         return None;
     }
     if last.iter().any(|word| TELEMETRY.contains(&word.as_str())) {
@@ -124,18 +122,18 @@ fn telemetry(request: &Request, url: &Url, target: &str) -> Option<Kind> {
     };
     let fields = body_fields(&request.sent).unwrap_or_default();
     let quoted: Vec<String> = request.sent.split('"').map(key).collect();
-    let tells_of_browser = BROWSER_FIELDS.iter().filter(|name| quoted.iter().any(|text| text == *name)).count() >= 2;
+    let describes_browser = BROWSER_FIELDS.iter().filter(|name| quoted.iter().any(|text| text == *name)).count() >= 2;
     let is_usage = |(name, _): &(String, String)| {
         [USAGE_FIELDS, BROWSER_FIELDS, TELEMETRY_FIELDS].iter().any(|list| list.contains(&name.as_str()))
     };
     let is_record = !fields.is_empty() && !fields.iter().any(is_usage);
     let is_hosted = labels.iter().any(|label| MAYBE_TELEMETRY.contains(label) || TELEMETRY.contains(label));
-    let is_aside = is_hosted || request.detached && !request.same_site;
-    (is_named && !is_record || fields.iter().any(is_event) || tells_of_browser || is_aside)
+    let is_side_channel = is_hosted || request.detached && !request.same_site;
+    (is_named && !is_record || fields.iter().any(is_event) || describes_browser || is_side_channel)
         .then_some(Kind::LikelyTelemetry)
 }
 
-/// Whether its address says that the server will hold it open.
+/// Whether its URL looks like a long poll's.
 pub fn is_long_poll(request: &Request) -> bool {
     let last = request.url.split('?').next().and_then(|address| address.rsplit('/').next()).unwrap_or_default();
     POLLING.contains(&key(last).as_str()) || request.method == "GET" && request.url.contains("transport=polling")
@@ -151,7 +149,7 @@ fn is_query(request: &Request, url: &Url, target: &str) -> bool {
     let last = path_parts(url).pop().unwrap_or_default();
     let name =
         operation.unwrap_or(&last).rsplit(['.', '/']).find(|part| !["json", "php"].contains(part)).unwrap_or_default();
-    // "Save search" and "Add to list" write to such addresses. A list that is fetched afterwards does not.
+    // After "Save search" or "Add to list", `/search` and `/list` are writes, unless they follow another request.
     let is_noun = split_words(name).len() == 1 && !request.follows && Words::of(target).has(List::Save);
     let also_writes = split_words(name)
         .iter()
@@ -160,7 +158,7 @@ fn is_query(request: &Request, url: &Url, target: &str) -> bool {
     asks(name) && !is_noun && !also_writes && request.status != Some(201)
 }
 
-/// None if the body holds no GraphQL document.
+/// Whether the GraphQL in the body only reads. None if there is no GraphQL.
 fn graphql_is_query(sent: &str) -> Option<bool> {
     // The body may be cut short, so it is searched and not parsed.
     let documents =
@@ -178,7 +176,7 @@ pub fn path_parts(url: &Url) -> Vec<String> {
     url.path().split('/').filter(|part| !part.is_empty()).map(String::from).collect()
 }
 
-/// `getUser`, `get_user` and `get-user` are `get` and `user`.
+/// Splits `getUser`, `get_user` or `get-user` into `get` and `user`.
 pub fn split_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for c in name.chars() {
@@ -265,7 +263,7 @@ mod tests {
     }
 
     #[test]
-    fn an_answer_that_the_page_heeds_is_no_telemetry() {
+    fn a_request_whose_response_changes_the_page_is_not_telemetry() {
         assert_eq!(kind_of(&Request { changed_page: true, ..request("POST /events") }, "Go", &[]), Write);
     }
 
@@ -277,6 +275,6 @@ mod tests {
             r#"POST /rows {"row":2}"#,
             r#"PUT /rows {"row":1}"#,
         ];
-        assert_eq!(later.map(|line| is_sent_again(&first, &request(line))), [true, false, false]);
+        assert_eq!(later.map(|line| is_retry_of(&first, &request(line))), [true, false, false]);
     }
 }

@@ -1,4 +1,4 @@
-//! What state a page is in, judged from its own evidence.
+//! Works out a page's state (loading, error, success, empty or ready) without a model.
 
 use crate::page::{Confidence, IndicatorKind, Load, Notice, NoticeSource, PageStatus, State, UiState, words};
 
@@ -13,10 +13,12 @@ impl UiState {
 
 fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
     if let Some(dialog) = &page.dialog {
-        let said = Notice { text: dialog.message.clone(), source: NoticeSource::Status, ..Notice::default() };
-        return match said.tone().filter(|_| dialog.kind == "alert") {
-            Some(State::Error) => (State::Error, Confidence::Medium, Some(words::clip(&said.text, MESSAGE_LENGTH))),
-            tone => (tone.unwrap_or(State::Unknown), Confidence::Low, None),
+        let message_notice = Notice { text: dialog.message.clone(), source: NoticeSource::Status, ..Notice::default() };
+        return match message_notice.reported_state().filter(|_| dialog.kind == "alert") {
+            Some(State::Error) => {
+                (State::Error, Confidence::Medium, Some(words::clip(&message_notice.text, MESSAGE_LENGTH)))
+            }
+            reported => (reported.unwrap_or(State::Unknown), Confidence::Low, None),
         };
     }
     if page.load <= Load::Parsing && page.load_error.is_none() && page.out_of_reach.is_none() {
@@ -30,17 +32,17 @@ fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
     }
 
     let showing = page.notices.iter().filter(|notice| !notice.gone);
-    let mut told: Vec<_> = showing.filter_map(|notice| Some((notice, notice.reading()?))).collect();
-    told.sort_by_key(|(notice, (_, confidence))| (notice.before_baseline, std::cmp::Reverse(*confidence)));
-    let of = |state| told.iter().filter(move |(_, (tone, _))| *tone == state);
+    let mut classified: Vec<_> = showing.filter_map(|notice| Some((notice, notice.classify()?))).collect();
+    classified.sort_by_key(|(notice, (_, confidence))| (notice.before_baseline, std::cmp::Reverse(*confidence)));
+    let of = |state| classified.iter().filter(move |(_, (reported, _))| *reported == state);
     let error = of(State::Error).next().map(|(notice, (_, confidence))| (!notice.before_baseline, *confidence));
-    let message = error.map(|_| quote(of(State::Error).map(|(notice, _)| notice.text.as_str())));
+    let message = error.map(|_| join_messages(of(State::Error).map(|(notice, _)| notice.text.as_str())));
     let declared =
         page.indicators.iter().any(|indicator| matches!(indicator.kind, IndicatorKind::Busy | IndicatorKind::Progress));
     let fresh_load = page.indicators.iter().any(|indicator| !indicator.before_baseline);
 
     match error {
-        // An old error beside a new spinner is being tried again.
+        // An old error beside a new spinner means a retry, so that case is loading.
         Some((fresh, confidence)) if fresh || !fresh_load => (State::Error, confidence, message),
         _ if declared => (State::Loading, Confidence::High, message),
         _ if !page.indicators.is_empty() => (State::Loading, Confidence::Medium, message),
@@ -52,8 +54,8 @@ fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
     }
 }
 
-/// The first few different messages, as one.
-fn quote<'a>(texts: impl Iterator<Item = &'a str>) -> String {
+/// Joins the first few distinct messages.
+fn join_messages<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     let mut kept: Vec<&str> = vec![];
     for text in texts {
         if kept.len() < 3 && !kept.iter().any(|old| old.contains(text) || text.contains(old)) {
@@ -64,14 +66,15 @@ fn quote<'a>(texts: impl Iterator<Item = &'a str>) -> String {
 }
 
 impl PageStatus {
-    /// Why the whole page is an error page: the browser's own, or one that came with a status of 400 or more.
+    /// Describes the error if the whole page is one: the browser's own error page, or a status of 400 or more.
     pub fn error_page(&self) -> Option<String> {
         if let Some(error) = &self.load_error {
             return Some(format!("the page could not be loaded ({error})"));
         }
         let status = self.http_status.filter(|status| *status >= 400)?;
-        let said = self.notices.iter().find(|notice| !notice.gone && notice.tone() == Some(State::Error));
-        Some(match said.map_or(self.title.as_str(), |notice| &notice.text) {
+        let message_notice =
+            self.notices.iter().find(|notice| !notice.gone && notice.reported_state() == Some(State::Error));
+        Some(match message_notice.map_or(self.title.as_str(), |notice| &notice.text) {
             "" => format!("the page came with status {status}"),
             text => format!("the page came with status {status}: {}", words::clip(text, 120)),
         })

@@ -1,27 +1,28 @@
-//! What a page knew of an action as it went. The in-page library goes with its page, and hands this to the next.
+//! The evidence about an action at the moment its page unloads. The in-page library unloads with the page, so it stores
+//! this for the next page to finish the step.
 
 use serde::{Deserialize, Serialize};
 
-use super::verdict::Before;
+use super::baseline::Before;
 use super::{ActionKind, Baseline, Evidence, Write};
 use crate::page::{Exception, Notice, PageStatus};
 use crate::rules::message::Style;
 
-const MOST_NOTICES: usize = 20;
+const MAX_NOTICES: usize = 20;
 
-/// It is stored, so it holds no body of a request and nothing that was typed.
+/// It is stored, so it holds no request bodies and no typed text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Departure {
-    /// The action led to the navigation, and not the user or a timer of the page's.
+    /// The action caused the navigation, rather than the user or a timer.
     pub caused: bool,
     pub expected: Before,
     pub kind: ActionKind,
     pub target: String,
     pub url: String,
     pub password_fields: u32,
-    /// The messages that showed before the action, and those that came of it.
+    /// The messages that showed before the action, and those that appeared after it.
     pub notices: Vec<Notice>,
     pub writes: Vec<Write>,
     pub exceptions: Vec<Exception>,
@@ -33,11 +34,12 @@ impl Departure {
         for write in writes.iter_mut().filter(|write| write.answered.is_none()) {
             (write.answered, write.reason) = (Some(last.at), Some("the page was left".into()));
         }
-        let is_telling =
-            |notice: &&Notice| !matches!(notice.style(), Style::Plain | Style::Data) || notice.tone().is_some();
-        let stood = baseline.before.notices.iter().filter(|notice| !notice.gone).filter(is_telling);
-        let came = last.notices.iter().filter(|notice| !notice.before_baseline).filter(is_telling);
-        let stood = stood.map(|notice| Notice { before_baseline: true, ..notice.clone() });
+        let is_significant = |notice: &&Notice| {
+            !matches!(notice.style(), Style::Plain | Style::Data) || notice.reported_state().is_some()
+        };
+        let old_notices = baseline.before.notices.iter().filter(|notice| !notice.gone).filter(is_significant);
+        let came = last.notices.iter().filter(|notice| !notice.before_baseline).filter(is_significant);
+        let old_notices = old_notices.map(|notice| Notice { before_baseline: true, ..notice.clone() });
         Departure {
             caused,
             expected: baseline.expected,
@@ -47,8 +49,8 @@ impl Departure {
             password_fields: baseline.before.password_fields,
             notices: came
                 .map(|notice| Notice { gone: true, ..notice.clone() })
-                .chain(stood)
-                .take(MOST_NOTICES)
+                .chain(old_notices)
+                .take(MAX_NOTICES)
                 .collect(),
             writes,
             exceptions,

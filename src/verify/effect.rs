@@ -1,10 +1,10 @@
-//! What an action did, other than to write.
+//! The observable effects of an action, other than writes.
 
 use super::Baseline;
 use crate::page::{NativeDialog, PageStatus, Purpose, words};
 use crate::rules::request::Kind;
 
-const MOST_READS: usize = 5;
+const MAX_READS: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
@@ -25,13 +25,13 @@ pub enum Effect {
         name: String,
     },
     Printed,
-    /// A request to the same site that was no write, and did not fail.
+    /// A successful same-site request that was not a write.
     Read {
         label: String,
         status: Option<u16>,
     },
     Dialog(NativeDialog),
-    /// Text came or went.
+    /// Text appeared or disappeared.
     Text,
     Scrolled,
     ControlChanged,
@@ -42,7 +42,7 @@ pub enum Effect {
 }
 
 impl Effect {
-    /// All of them, the most telling first.
+    /// All the action's effects, the most significant first.
     pub(super) fn all(baseline: &Baseline, after: &PageStatus) -> Vec<Effect> {
         let (changes, url) = (&after.changes, after.url.clone());
         let mut dialogs: Vec<_> = changes.dialogs.iter().chain(&after.dialog).cloned().collect();
@@ -62,9 +62,9 @@ impl Effect {
         let reads: Vec<_> = reads
             .filter(|read| read.same_site && !read.unconfirmed && read.error.is_none() && read.status < Some(400))
             .collect();
-        let data = reads.iter().filter(|read| read.purpose == Purpose::Data).take(MOST_READS);
+        let data = reads.iter().filter(|read| read.purpose == Purpose::Data).take(MAX_READS);
         effects.extend(data.map(|read| Effect::Read { label: read.label(), status: read.status }));
-        let quiet = [
+        let minor = [
             (!changes.came.is_empty() || !changes.went.is_empty(), Effect::Text),
             (changes.scrolled, Effect::Scrolled),
             (changes.controls, Effect::ControlChanged),
@@ -73,18 +73,18 @@ impl Effect {
             (changes.was_busy, Effect::WasBusy),
             (reads.iter().any(|read| read.purpose <= Purpose::Frame), Effect::DocumentRequested),
         ];
-        effects.extend(quiet.into_iter().filter_map(|(happened, effect)| happened.then_some(effect)));
+        effects.extend(minor.into_iter().filter_map(|(happened, effect)| happened.then_some(effect)));
         effects
     }
 
-    /// The run is on another page, or on the same one afresh.
+    /// Whether the run is now on another page, or on a reload of the same one.
     pub fn is_arrival(&self) -> bool {
         use Effect::*;
         matches!(self, TabClosed { .. } | TabOpened { .. } | TabSwitched { .. } | Went { .. } | Reloaded)
     }
 
-    /// It is worth a mention only where there is no other.
-    pub fn is_quiet(&self) -> bool {
+    /// Whether it is minor, and so is reported only if there is no other effect.
+    pub fn is_minor(&self) -> bool {
         use Effect::*;
         matches!(self, Text | Scrolled | ControlChanged | Mutated | Painted | WasBusy | DocumentRequested)
     }

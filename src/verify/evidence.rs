@@ -1,59 +1,61 @@
-//! All that is known of what an action did, typed. `verdict` turns it into a result, and words come last.
+//! Gathers the typed evidence of what an action did. `verdict` turns it into a result, and `receipt` into words.
 
-use super::error_view::error_view;
-use super::page_error::{self, Objection, PageError};
-use super::{Baseline, Effect, Finding, Write, WriteResult, pending, socket, transient, write};
+use super::page_error::{self, FailureMessage, PageError};
+use super::soft_error_page::soft_error_page;
+use super::{Baseline, Effect, Finding, Write, WriteResult, http, pending, socket, transient};
 use crate::page::{Exception, PageStatus, Purpose, Request, words};
 use crate::rules::Rule;
 use crate::rules::network::HARMLESS_EXCEPTIONS;
 use crate::rules::request::Kind;
 
-/// A page that sends a failed write again does so within this.
+/// The longest timer that is taken for a retry of a failed write.
 const RETRY_TIMER: crate::Millis = 5000;
-/// How long a page may take from one answer to its next request, while it renews a token.
+/// How long a page that is renewing a token may take between a response and its next request.
 const RENEWAL_GAP: crate::Millis = 600;
 
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
     pub effects: Vec<Effect>,
     pub writes: Vec<Write>,
-    /// Writes that were held, and never sent.
+    /// Writes that a guard held and refused.
     pub refused: Vec<Finding>,
-    /// A write has failed, and the page may yet send it again: it has set a timer, or is renewing its token.
+    /// A write failed, and the page may still retry it: it has set a timer, or is renewing its token.
     pub may_resend: bool,
     pub exceptions: Vec<Exception>,
     pub errors: Vec<PageError>,
-    pub objections: Vec<Objection>,
-    /// The data that the action asked for and did not get.
+    pub objections: Vec<FailureMessage>,
+    /// The action's data requests that failed.
     pub failed_reads: Vec<String>,
-    /// Some text that came is still there.
+    /// Some new text is still showing.
     pub shows_text: bool,
     pub taken_back: Option<Finding>,
-    /// Something may have come of it, so that doing it again could do it twice.
+    /// The action may have done something, so repeating it could do that twice.
     pub left_trace: bool,
-    /// As `left_trace`, not counting a change to the field that was acted on.
+    /// Like `left_trace`, but ignoring changes to the target field.
     pub left_trace_elsewhere: bool,
 }
 
 impl Evidence {
     pub fn gather(baseline: &Baseline, page: &PageStatus) -> Self {
-        let (changes, late) = (&page.changes, Evidence::of_earlier(baseline, page));
+        let (changes, lasting) = (&page.changes, Evidence::of_earlier(baseline, page));
         let effects = Effect::all(baseline, page);
         let reads = baseline.requests(page).filter(|(read, kind)| *kind == Kind::Read && read.purpose == Purpose::Data);
         let reads = reads.filter(|(read, _)| !read.on_load && !baseline.ignores(&read.url));
         let failed_reads: Vec<String> = reads.filter_map(|(read, _)| failure(read)).collect();
 
         let mut errors = page_level_errors(baseline, page, &effects);
-        errors.extend(page_error::errors(baseline, page, &late.writes, !failed_reads.is_empty()));
-        let was_mended = late.writes.iter().any(|write| write.made_good);
+        errors.extend(page_error::errors(baseline, page, &lasting.writes, !failed_reads.is_empty()));
+        let was_retried = lasting.writes.iter().any(|write| write.made_good);
         errors.retain(|error| {
-            let is_over = was_mended && error.gone;
+            let is_over = was_retried && error.gone;
             !is_over && !baseline.ignores(&format!("{} {}", error.text, error.selector))
         });
         errors.dedup_by(|later, earlier| earlier.text.ends_with(&later.text));
 
-        let has_sent = baseline.requests(page).next().is_some() || !late.writes.is_empty() || has_asked_anew(page);
-        let has_gone_on = has_sent || !late.refused.is_empty() || changes.stored || !late.exceptions.is_empty();
+        let has_sent =
+            baseline.requests(page).next().is_some() || !lasting.writes.is_empty() || made_unusual_request(page);
+        let has_side_effect =
+            has_sent || !lasting.refused.is_empty() || changes.stored || !lasting.exceptions.is_empty();
         let is_beyond_a_field =
             |effect: &Effect| !matches!(effect, Effect::ControlChanged | Effect::Mutated | Effect::Scrolled);
         let is_gone = |line: &String| {
@@ -61,30 +63,32 @@ impl Evidence {
         };
         let taken_back = transient::taken_back(baseline, page).filter(|notice| !baseline.ignores(&notice.text));
         Evidence {
-            objections: page_error::objections(baseline, page, &late.writes),
+            objections: page_error::objections(baseline, page, &lasting.writes),
             shows_text: changes.came.iter().filter(|line| !is_gone(line)).count() > changes.offered as usize,
             taken_back: taken_back.map(|notice| {
                 let text = format!("{} showed, and was taken back", words::quoted(&notice.text, 120));
                 Finding::new(Rule::TakenBack, text).on(&notice.selector)
             }),
-            left_trace: has_gone_on || changes.maybe_changed || !effects.is_empty(),
-            left_trace_elsewhere: has_gone_on || changes.restructured || effects.iter().any(is_beyond_a_field),
+            left_trace: has_side_effect || changes.maybe_changed || !effects.is_empty(),
+            left_trace_elsewhere: has_side_effect || changes.restructured || effects.iter().any(is_beyond_a_field),
             effects,
             errors,
             failed_reads,
-            ..late
+            ..lasting
         }
     }
 
-    /// What can be told to be an action's doing even after later ones: its writes and its exceptions.
+    /// The evidence that can be attributed to an action even after later actions: its writes and exceptions.
     pub fn of_earlier(baseline: &Baseline, page: &PageStatus) -> Self {
-        let mut writes = [baseline.carried.clone(), write::over_http(baseline, page)].concat();
+        let mut writes = [baseline.carried.clone(), http::writes(baseline, page)].concat();
         writes.extend(socket::writes(baseline, page));
         let failed_at = writes.iter().filter(|write| write.has_failed()).filter_map(|write| write.answered).max();
         let is_retry = |set, length| {
-            failed_at.is_some_and(|at| at <= set) && length <= RETRY_TIMER && page.at < set + length + pending::OVERDUE
+            failed_at.is_some_and(|at| at <= set)
+                && length <= RETRY_TIMER
+                && page.at < set + length + pending::TIMER_GRACE
         };
-        // A client that is told to sign in again renews its token, and then sends the write again with no timer.
+        // After an authentication error, a client may renew its token and retry without setting a timer.
         let is_renewing = writes
             .iter()
             .filter(|write| write.has_failed() && matches!(write.status, Some(401 | 403 | 419)))
@@ -111,12 +115,12 @@ impl Evidence {
         }
     }
 
-    /// The texts of the new messages that may be complaints.
+    /// The texts of the new messages that may be errors.
     pub fn complaints(baseline: &Baseline, page: &PageStatus) -> Vec<String> {
         page_error::complaints(baseline, page)
     }
 
-    /// No request, navigation, download, dialog or scrolling came of it.
+    /// Whether only the DOM changed: there was no request, navigation, download, dialog or scrolling.
     pub fn tells_only_of_the_page(&self) -> bool {
         self.writes.is_empty() && self.effects.iter().all(|effect| matches!(effect, Effect::Text | Effect::Mutated))
     }
@@ -131,22 +135,22 @@ impl Evidence {
     }
 }
 
-/// Why a request got no good answer, if it did not.
+/// Why a request failed, if it did.
 pub(super) fn failure(request: &Request) -> Option<String> {
     match (request.status, &request.error) {
         (Some(status @ 400..), _) => Some(format!("{} failed with status {status}", request.label())),
-        // Pages call their own reads off all the time, and so does leaving them.
+        // Pages abort their own reads all the time, and so does navigation.
         _ if request.aborted => None,
-        // Chromium asks its cache for a font before it asks the server.
+        // Chromium tries its cache for a font before the server, and reports the miss as an error.
         (None, Some(error)) if error.contains("CACHE_MISS") && request.purpose == Purpose::Media => None,
         (None, Some(error)) => Some(format!("{} got no answer ({error})", request.label())),
         _ => None,
     }
 }
 
-/// A loop of the page's may be what sends the action's work, so a request that it never made before is a trace.
-fn has_asked_anew(page: &PageStatus) -> bool {
-    let is_habit = |request: &Request| {
+/// Whether the page made a request that it does not usually make. A background loop may be sending the action's work.
+fn made_unusual_request(page: &PageStatus) -> bool {
+    let is_usual = |request: &Request| {
         let mut like =
             page.requests.iter().filter(|other| other.label() == request.label() && !std::ptr::eq(*other, request));
         like.any(|other| {
@@ -155,25 +159,26 @@ fn has_asked_anew(page: &PageStatus) -> bool {
         })
     };
     let mut since = page.requests.iter().filter(|request| request.started >= page.baseline_at);
-    since.any(|request| request.purpose == Purpose::Data && request.baseline_at.is_none() && !is_habit(request))
+    since.any(|request| request.purpose == Purpose::Data && request.baseline_at.is_none() && !is_usual(request))
 }
 
 fn page_level_errors(baseline: &Baseline, page: &PageStatus, effects: &[Effect]) -> Vec<PageError> {
     let (before, changes) = (&baseline.before, &page.changes);
     let error = |rule, text| PageError { rule, text, plain: true, ..PageError::default() };
-    // Firefox leaves the old page in place where Chromium shows an error page.
-    let turned_back = !baseline.is_new_document(page)
+    // After a blocked navigation, Firefox keeps the old page where Chromium shows an error page.
+    let stayed_on_old_page = !baseline.is_new_document(page)
         && changes.downloads.is_empty()
         && page.own_requests().any(|request| request.purpose == Purpose::Document);
-    // A frame that was kept out, such as an advertisement, does not spoil a step that worked.
+    // A blocked frame, such as an advertisement, does not fail a step that otherwise worked.
     if let Some(url) = changes.blocked_urls.last()
-        && (effects.is_empty() || turned_back || page.load_error.is_some() || changes.tab_opened)
+        && (effects.is_empty() || stayed_on_old_page || page.load_error.is_some() || changes.tab_opened)
     {
         return vec![error(Rule::SiteNotAllowed, format!("{} is not among the allowed sites", words::clip(url, 200)))];
     }
     let arrived = baseline.is_new_document(page) || page.url != before.url || before.error_page().is_none();
-    let view =
-        || error_view(baseline, page).map(|text| format!("the page is an error page: {}", words::clip(&text, 200)));
+    let view = || {
+        soft_error_page(baseline, page).map(|text| format!("the page is an error page: {}", words::clip(&text, 200)))
+    };
     let error_page = page.error_page().or_else(view).filter(|_| arrived && !baseline.ignores(&page.url));
     let error_page = error_page.map(|text| error(Rule::ErrorPage, text));
     let downloads = changes.downloads.iter().filter_map(|download| {

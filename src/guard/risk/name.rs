@@ -1,11 +1,11 @@
-//! What the words of a name or a question say will happen.
+//! Finds risky verbs in a control's name or in a question.
 
 use super::Risk;
 use crate::page::words;
 use crate::rules::lexicon::{Hit, List, Words};
 
 /// How many words may stand between a verb and its object: "Cancel my Pro annual plan".
-const OBJECT_REACH: usize = 3;
+const MAX_OBJECT_GAP: usize = 3;
 
 pub struct Name {
     pub text: String,
@@ -13,7 +13,7 @@ pub struct Name {
     is_question: bool,
 }
 
-/// A risky verb that the rest of the name does not excuse.
+/// A risky verb that the rest of the name does not make harmless.
 pub struct Command<'a> {
     pub risk: Risk,
     pub verb: &'a Hit,
@@ -24,12 +24,12 @@ pub struct Command<'a> {
 impl Name {
     pub fn of(name: &str) -> Self {
         // Each side of an "and" is a command of its own.
-        let text = words::loose(&set_apart(name)).replace('&', ",").replace(" and ", ", ");
+        let text = words::loose(&split_digits_and_camel_case(name)).replace('&', ",").replace(" and ", ", ");
         Name { words: Words::of(&text), text: name.into(), is_question: false }
     }
 
     pub fn of_question(question: &str) -> Self {
-        let words = Words::of_question(&words::loose(&set_apart(question)));
+        let words = Words::of_question(&words::loose(&split_digits_and_camel_case(question)));
         Name { words, text: question.into(), is_question: true }
     }
 
@@ -41,7 +41,7 @@ impl Name {
         self.words.count()
     }
 
-    /// Whether an entry of the list is all that the name says before its first stop.
+    /// Whether the name's first clause is exactly an entry of the list.
     pub fn begins_with_only(&self, list: List) -> bool {
         self.words.all(list).any(|hit| self.words.before(hit).trim().is_empty() && self.words.closes_clause(hit))
     }
@@ -54,7 +54,7 @@ impl Name {
         self.command().map(|command| command.risk)
     }
 
-    /// Deleting comes first, as its object may read as a verb: "Delete purchase".
+    /// The risky command in the name. Deleting is tried first, as its object may also be a verb: "Delete purchase".
     pub fn command(&self) -> Option<Command<'_>> {
         self.verb(List::Deletes, Risk::Deletes)
             .or_else(|| self.pair(List::Ends, List::Holdings, Risk::Deletes))
@@ -76,26 +76,26 @@ impl Name {
     }
 
     fn verb(&self, list: List, risk: Risk) -> Option<Command<'_>> {
-        let is_excused = |verb: &Hit| match risk {
+        let is_harmless = |verb: &Hit| match risk {
             Risk::Deletes => self.distance(verb, List::Trifles).is_some(),
             Risk::Sends => self.distance(verb, List::Codes).is_some(),
             Risk::GrantsAccess if self.has(List::Cookies) => true,
             _ => self.distance(verb, List::Topics) == Some(0),
         };
-        let verb = self.meant(list).find(|verb| !is_excused(verb))?;
+        let verb = self.active_verbs(list).find(|verb| !is_harmless(verb))?;
         Some(Command { risk, verb, object: None })
     }
 
     fn pair(&self, verbs: List, objects: List, risk: Risk) -> Option<Command<'_>> {
-        self.meant(verbs).filter(|verb| self.distance(verb, List::Topics).is_none()).find_map(|verb| {
-            let is_near = |object: &&Hit| self.gap(verb, object).is_some_and(|gap| gap <= OBJECT_REACH);
+        self.active_verbs(verbs).filter(|verb| self.distance(verb, List::Topics).is_none()).find_map(|verb| {
+            let is_near = |object: &&Hit| self.gap(verb, object).is_some_and(|gap| gap <= MAX_OBJECT_GAP);
             let object = self.words.all(objects).filter(|object| object.language == verb.language).find(is_near)?;
             Some(Command { risk, verb, object: Some(object) })
         })
     }
 
     /// The verbs of a list, less those that are negated, only talked about, or part of a harmless phrase.
-    fn meant(&self, list: List) -> impl Iterator<Item = &Hit> {
+    fn active_verbs(&self, list: List) -> impl Iterator<Item = &Hit> {
         let words = &self.words;
         self.words.all(list).filter(move |verb| {
             let is_within = |phrase: &Hit| phrase.span.start <= verb.span.start && verb.span.end <= phrase.span.end;
@@ -107,12 +107,12 @@ impl Name {
         })
     }
 
-    /// The words between a verb and the nearest entry of a list in its clause.
+    /// The number of words between a verb and the nearest entry of a list in its clause.
     fn distance(&self, verb: &Hit, list: List) -> Option<usize> {
         self.beside(verb, list).filter_map(|other| self.gap(verb, other)).min()
     }
 
-    /// The entries of a list in any language that has this verb.
+    /// The matches from `list` in the languages that have this verb.
     fn beside<'a>(&'a self, verb: &'a Hit, list: List) -> impl Iterator<Item = &'a Hit> {
         self.words.all(list).filter(move |other| {
             self.words.all(verb.list).any(|same| same.span == verb.span && same.language == other.language)
@@ -125,7 +125,7 @@ impl Name {
 }
 
 /// Puts spaces between digits and letters, as in `49kr`, and between the words of `deleteItem`.
-fn set_apart(name: &str) -> String {
+fn split_digits_and_camel_case(name: &str) -> String {
     let is_code = !name.trim().contains(' ');
     let mut spaced = String::new();
     for c in name.chars() {

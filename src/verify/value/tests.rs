@@ -1,3 +1,5 @@
+//! Tests of which reformatted values count as what was typed.
+
 use proptest::prelude::*;
 
 use super::Locale;
@@ -22,7 +24,7 @@ fn assert_all(expected: bool, pairs: &[(&str, &str)]) {
 }
 
 #[test]
-fn text_may_be_regrouped_or_dressed() {
+fn text_may_be_regrouped_or_decorated() {
     assert_all(
         true,
         &[

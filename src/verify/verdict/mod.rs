@@ -1,24 +1,26 @@
-//! From typed evidence to a step's result, in one pure function.
+//! Turns typed evidence into a step's result, in one pure function.
 //!
 //! Weaker evidence may fail a step, but never passes one that stronger evidence fails. Writes and exceptions come
 //! first, then values read back, then what the page shows.
 
-mod excuse;
+#[cfg(test)]
+mod case;
+mod expected_failures;
 #[cfg(test)]
 mod tests;
 
-use excuse::Excuses;
-pub use excuse::{expects_error_page, may_expect_failure};
-use serde::{Deserialize, Serialize};
+pub use super::baseline::Before;
+use expected_failures::ExpectedFailures;
+pub use expected_failures::{expects_error_page, may_expect_failure};
 
 use super::{Evidence, Finding, Ruling, Verdict, Write};
 use crate::language::Expectation;
 use crate::rules::Rule;
 
-/// Whether an action's own end state holds, where it has one that can be read.
+/// The result of reading back what the action should have set, such as a field's value.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum EndState {
-    /// The action has none that can be read, so it must show an effect.
+    /// There is nothing to read back, so the action must show an effect.
     #[default]
     Unread,
     /// It holds, so the action needs no other effect. `value` is what was read.
@@ -30,40 +32,27 @@ pub enum EndState {
         how: String,
         value: Option<String>,
     },
-    /// The page changed only while the action went on. An expectation may still find what came of it.
+    /// The page changed during the action and then changed back. An expectation can still pass the step.
     Undone(String),
-}
-
-/// What the expectations made of the page before the action.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Before {
-    /// They all held, or there are none, so they prove nothing of the action.
-    #[default]
-    Held,
-    Unmet,
-    /// Only the model can judge one of them, and it was not asked.
-    Unknown,
 }
 
 #[derive(Default)]
 pub struct StepFacts<'a> {
     pub evidence: Evidence,
     pub expectations: &'a [Expectation],
-    /// On those of the expectations that need no model.
+    /// The verdicts on the expectations that need no model.
     pub verdicts: &'a [Verdict],
     pub before: Before,
     pub end_state: EndState,
     /// The page was still loading at the timeout.
     pub loading: Option<Finding>,
-    /// The action broke off, or did not get where it was bound.
+    /// The action was interrupted, or did not reach its destination.
     pub broke_off: Option<Finding>,
-    /// Nothing ties a navigation that followed to the action.
+    /// Nothing shows that the action caused the navigation that followed.
     pub unconfirmed: bool,
-    /// What to say if nothing came of it.
+    /// The message to use if the action had no effect.
     pub if_dead: String,
-    /// What an earlier step has answered for.
+    /// Findings that an earlier step has already reported.
     pub told: &'a [String],
 }
 
@@ -75,7 +64,7 @@ pub enum Shortfall {
     Unmet,
     /// A write has failed, and the page may be about to send it again.
     Resending,
-    /// Neither waiting nor trying again would mend it.
+    /// Neither waiting nor retrying would help.
     Final,
 }
 
@@ -83,9 +72,9 @@ pub enum Shortfall {
 pub struct Judgement {
     /// None if the step passes.
     pub shortfall: Option<Shortfall>,
-    /// Why it fails, and what it is warned of.
+    /// Why it fails, and any warnings.
     pub findings: Vec<Finding>,
-    /// The errors that it expected.
+    /// The errors that the step expected.
     pub expected: Vec<Finding>,
     /// An expectation that did not hold before holds now.
     pub newly_met: bool,
@@ -97,30 +86,36 @@ pub fn judge(step: &StepFacts) -> Judgement {
     let newly_met = step.before == Before::Unmet && unmet.is_none();
     let mut judgement = faults(evidence, step.expectations, newly_met, step.told);
     let may_expect_it = evidence.refused.is_empty() && unmet.is_some() && may_expect_failure(step.expectations);
-    let lack = match (&step.broke_off, judgement.shortfall, &step.loading, &step.end_state) {
+    let failure = match (&step.broke_off, judgement.shortfall, &step.loading, &step.end_state) {
         (Some(finding), ..) => Some((Shortfall::Final, Some(finding.clone()))),
-        // The error that the step expects may be yet to show.
+        // Keep waiting, because the error message that the step expects may still appear.
         (_, Some(Shortfall::Final), None, _) if may_expect_it => Some((Shortfall::Unmet, unmet)),
         (_, Some(shortfall), loading, _) => Some((if loading.is_some() { Shortfall::Final } else { shortfall }, unmet)),
         (_, _, Some(loading), _) => Some((Shortfall::Final, Some(loading.clone()))),
         (.., EndState::Lost { how, .. }) => Some((Shortfall::ReadBack, Some(Finding::new(Rule::ValueLost, how)))),
         _ if unmet.is_some() => Some((Shortfall::Unmet, unmet)),
         _ if step.before != Before::Held || !judgement.expected.is_empty() => None,
-        _ => lack_of_effect(step).map(|finding| (Shortfall::Unmet, Some(finding))),
+        _ => missing_effect(step).map(|finding| (Shortfall::Unmet, Some(finding))),
     };
-    if let Some((shortfall, finding)) = lack {
+    if let Some((shortfall, finding)) = failure {
         judgement.shortfall = Some(shortfall);
         judgement.findings.extend(finding);
     }
     judgement
 }
 
-/// The part of [`judge`] that goes on holding after the step has ended: failed writes, exceptions and errors.
-pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool, told: &[String]) -> Judgement {
-    let excuses = Excuses::new(evidence, expectations);
+/// The part of [`judge`] that can also fail a step after it has ended: failed writes, exceptions and errors.
+pub fn faults(
+    evidence: &Evidence,
+    expectations: &[Expectation],
+    newly_met: bool,
+    already_reported: &[String],
+) -> Judgement {
+    let expected_failures = ExpectedFailures::new(evidence, expectations);
     let mut judgement = Judgement { newly_met, ..Judgement::default() };
     let mut note = |finding: Finding, expected: bool, fails: bool| match () {
-        () if told.contains(&finding.text) || judgement.findings.iter().any(|old| old.text == finding.text) => {}
+        () if already_reported.contains(&finding.text)
+            || judgement.findings.iter().any(|old| old.text == finding.text) => {}
         () if expected => judgement.expected.push(finding),
         () => judgement.findings.push(if fails { finding } else { finding.into_warning() }),
     };
@@ -128,23 +123,24 @@ pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool
     evidence.refused.iter().for_each(|refusal| note(refusal.clone(), false, true));
     let failed: Vec<&Write> = evidence.writes.iter().filter(|write| write.has_failed()).collect();
     for write in &failed {
-        note(write.finding(), excuses.cover_write(write), true);
+        note(write.finding(), expected_failures.include_write(write), true);
     }
     let all_accepted = evidence.has_accepted_write() && failed.is_empty();
-    // What a page makes of a refusal is no news.
-    let is_news = evidence.refused.is_empty();
-    for exception in evidence.exceptions.iter().filter(|_| is_news) {
+    // If a guard refused a write, the page's errors only follow from that.
+    let none_refused = evidence.refused.is_empty();
+    for exception in evidence.exceptions.iter().filter(|_| none_refused) {
         let finding = match exception.caught {
             false => Finding::new(Rule::Exception, format!("the page threw {}", exception.message)),
             true => Finding::new(Rule::LoggedException, format!("the page logged {}", exception.message)),
         };
         let has_recovered = exception.caught && (newly_met || evidence.shows_text);
-        note(finding, excuses.cover_errors(), !all_accepted && !has_recovered);
+        note(finding, expected_failures.include_errors(), !all_accepted && !has_recovered);
     }
-    for error in evidence.errors.iter().filter(|_| is_news) {
-        // "Saved" is no evidence where it is a part of "Could not be saved".
-        let overrules = !newly_met || !failed.is_empty() || error.plain || excuses.is_quoted_from(&error.text);
-        note(error.finding(), excuses.cover_errors(), overrules);
+    for error in evidence.errors.iter().filter(|_| none_refused) {
+        // An expectation of "Saved" proves nothing if it matched inside "Could not be saved".
+        let overrules =
+            !newly_met || !failed.is_empty() || error.plain || expected_failures.is_quoted_from(&error.text);
+        note(error.finding(), expected_failures.include_errors(), overrules);
     }
 
     let fails = |finding: &Finding| !finding.warning;
@@ -154,12 +150,12 @@ pub fn faults(evidence: &Evidence, expectations: &[Expectation], newly_met: bool
     judgement
 }
 
-/// With no expectation to prove it, the action must have done something that lasts.
-fn lack_of_effect(step: &StepFacts) -> Option<Finding> {
+/// Without an expectation to prove that it worked, the action must have had a lasting effect.
+fn missing_effect(step: &StepFacts) -> Option<Finding> {
     let evidence = &step.evidence;
-    let has_led_on =
-        evidence.effects.iter().any(|effect| !effect.is_quiet() && !matches!(effect, super::Effect::Read { .. }));
-    let has_result = has_led_on || evidence.shows_text || evidence.has_accepted_write();
+    let has_major_effect =
+        evidence.effects.iter().any(|effect| !effect.is_minor() && !matches!(effect, super::Effect::Read { .. }));
+    let has_result = has_major_effect || evidence.shows_text || evidence.has_accepted_write();
     match &step.end_state {
         EndState::Holds { .. } => None,
         _ if step.unconfirmed
@@ -174,7 +170,7 @@ fn lack_of_effect(step: &StepFacts) -> Option<Finding> {
         }
         _ if !evidence.has_effect() => Some(Finding::new(Rule::NoEffect, &step.if_dead)),
         EndState::Undone(how) if step.expectations.is_empty() => Some(Finding::new(Rule::TakenBack, how)),
-        _ => evidence.taken_back.clone().filter(|_| !has_led_on),
+        _ => evidence.taken_back.clone().filter(|_| !has_major_effect),
     }
 }
 

@@ -1,168 +1,15 @@
-//! From what a page did to the verdict, as tables. Each row is an action, what followed, and the rule that fails it.
+//! Table tests of the verdict. Each row is an action, what the page did, and the rule that fails the step.
 
+use super::case::{ANSWERED, BASELINE_AT, Case, act, save};
 use super::*;
-use crate::language::parse_expectation;
-use crate::page::{
-    Colour, Exception, FrameKind, NativeDialog, Notice, NoticeSource, PageStatus, Request, SocketFrame, Timer,
-};
+use crate::page::{FrameKind, NativeDialog, Timer};
 use crate::rules::Rule::{
     ErrorPage, ErrorStyle, FailureWords, InvalidField, LoggedException, NoEffect, ReadFailed, RefusalWords,
     SiteNotAllowed, TakenBack, WarningStyle, WriteBounced, WriteRejected, WriteUnknown,
 };
-use crate::verify::ActionKind::{self, Disclose, Edit, Navigate, Other, Submit, Type};
-use crate::verify::Baseline;
+use crate::verify::ActionKind::{Disclose, Edit, Navigate, Other, Submit, Type, Upload};
 
-const BASELINE_AT: u64 = 1000;
-const ANSWERED: u64 = 1100;
 const PASSES: Option<Rule> = None;
-
-#[derive(Default)]
-struct Case {
-    baseline: Baseline,
-    after: PageStatus,
-    expectations: Vec<Expectation>,
-    unmet: bool,
-}
-
-fn act(kind: ActionKind, target: &str) -> Case {
-    let page = PageStatus {
-        url: "http://shop.test/form".into(),
-        document: "a".into(),
-        baseline_at: BASELINE_AT,
-        at: 2000,
-        ..PageStatus::default()
-    };
-    let baseline =
-        Baseline { before: page.clone(), kind, target: target.into(), began: BASELINE_AT, ..Baseline::default() };
-    Case { baseline, after: page, ..Case::default() }
-}
-
-fn save() -> Case {
-    act(Submit, "Save")
-}
-
-impl Case {
-    fn with(mut self, change: impl FnOnce(&mut Case)) -> Self {
-        change(&mut self);
-        self
-    }
-
-    /// `line` is a method, an address and perhaps the answer's body. A status of 0 is no answer.
-    fn request(mut self, line: &str, status: u16) -> Self {
-        let mut parts = line.splitn(3, ' ').map(String::from);
-        let (method, address) = (parts.next().unwrap(), parts.next().unwrap());
-        let same_site = address.starts_with('/');
-        let started = BASELINE_AT + 200 * self.after.requests.len() as u64;
-        self.after.requests.push(Request {
-            method,
-            url: if same_site { format!("http://shop.test{address}") } else { format!("http://{address}") },
-            same_site,
-            started,
-            ended: Some(started + ANSWERED - BASELINE_AT),
-            status: Some(status).filter(|status| *status > 0),
-            error: (status == 0).then(|| "net::ERR_FAILED".into()),
-            reply: parts.next(),
-            baseline_at: Some(BASELINE_AT),
-            ..Request::default()
-        });
-        self
-    }
-
-    fn post(self, status: u16) -> Self {
-        self.request("POST /api", status)
-    }
-
-    fn socket(mut self, frames: &[(FrameKind, &str)]) -> Self {
-        let frame = |(kind, text): &(FrameKind, &str)| {
-            let baseline_at = (*kind == FrameKind::Sent).then_some(BASELINE_AT);
-            SocketFrame {
-                kind: *kind,
-                text: Some(text.to_string()),
-                at: ANSWERED,
-                baseline_at,
-                ..SocketFrame::default()
-            }
-        };
-        self.after.changes.socket_frames = frames.iter().map(frame).collect();
-        self
-    }
-
-    /// `look` holds its role, colour and marks, and `early`, `gone`, `floating`, `feed` or `stood`.
-    fn shows(mut self, text: &str, look: &str) -> Self {
-        let marks: Vec<String> = look.split_whitespace().map(String::from).collect();
-        let has = |word: &str| marks.iter().any(|mark| mark == word);
-        let sources = [
-            ("role-alert", NoticeSource::Alert),
-            ("status", NoticeSource::Status),
-            ("heading", NoticeSource::Heading),
-            ("field", NoticeSource::Validation),
-        ];
-        let colours = [("red", Colour::Red), ("amber", Colour::Amber), ("green", Colour::Green)];
-        let notice = Notice {
-            text: text.into(),
-            source: sources.iter().find(|(word, _)| has(word)).map_or(NoticeSource::Text, |(_, source)| *source),
-            colour: colours.iter().find(|(word, _)| has(word)).map_or(Colour::Plain, |(_, colour)| *colour),
-            came_at: if has("early") { BASELINE_AT } else { ANSWERED + 5 },
-            gone: has("gone"),
-            floating: has("floating"),
-            in_feed: has("feed"),
-            marks: marks.clone(),
-            ..Notice::default()
-        };
-        self.baseline.before.notices.extend(has("stood").then(|| notice.clone()));
-        self.after.notices.push(notice);
-        self.after.changes.came.push(text.into());
-        self
-    }
-
-    fn content(self, lines: usize) -> Self {
-        self.with(|case| case.after.changes.came.extend((0..lines).map(|line| format!("Line {line}"))))
-    }
-
-    fn buttons(self, count: u32) -> Self {
-        self.content(count as usize).with(|case| case.after.changes.offered = count)
-    }
-
-    fn lands(self, path: &str) -> Self {
-        self.with(|case| (case.after.url, case.after.document) = (format!("http://shop.test{path}"), "b".into()))
-    }
-
-    fn throws(self, message: &str, caught: bool) -> Self {
-        let exception = Exception { message: message.into(), baseline_at: BASELINE_AT, caught, ..Exception::default() };
-        self.with(|case| case.after.changes.exceptions.push(exception))
-    }
-
-    fn mutates(self) -> Self {
-        self.with(|case| case.after.changes.mutations = 1)
-    }
-
-    fn typed(self, text: &str) -> Self {
-        self.with(|case| case.baseline.typed.push(text.into()))
-    }
-
-    fn ignoring(self, part: &str) -> Self {
-        self.with(|case| case.baseline.ignore.push(part.into()))
-    }
-
-    /// An expectation that is newly met.
-    fn meets(mut self, sentence: &str) -> Self {
-        self.expectations.push(parse_expectation(sentence).unwrap());
-        self.baseline.expected = Before::Unmet;
-        self
-    }
-
-    fn judgement(&self) -> Judgement {
-        let ruling = if self.unmet { Ruling::Fail } else { Ruling::Pass };
-        let verdicts: Vec<_> = self.expectations.iter().map(|_| Verdict { ruling, ..Verdict::default() }).collect();
-        judge(&StepFacts {
-            evidence: Evidence::gather(&self.baseline, &self.after),
-            expectations: &self.expectations,
-            verdicts: &verdicts,
-            before: self.baseline.expected,
-            ..StepFacts::default()
-        })
-    }
-}
 
 #[track_caller]
 fn assert_table<const N: usize>(rows: [(&str, Case, Option<Rule>); N]) {
@@ -178,7 +25,7 @@ fn assert_table<const N: usize>(rows: [(&str, Case, Option<Rule>); N]) {
 
 #[test]
 fn writes() {
-    let called_off = |case: &mut Case| case.after.requests[0].aborted = true;
+    let aborted = |case: &mut Case| case.after.requests[0].aborted = true;
     let bounced = |case: &mut Case| case.after.requests[0].redirect = Some("http://shop.test/login?next=/".into());
     assert_table([
         ("accepted, and nothing shows", save().post(204), PASSES),
@@ -186,8 +33,8 @@ fn writes() {
         ("rejected", save().post(409).shows("Saved", "status"), Some(WriteRejected)),
         ("broke down at another site", save().request("PUT api.test/rows", 500).mutates(), Some(WriteUnknown)),
         ("no answer", save().post(0).mutates(), Some(WriteUnknown)),
-        ("called off", save().post(0).with(called_off).mutates(), Some(WriteUnknown)),
-        ("called off for a newer one", save().post(0).with(called_off).post(200), PASSES),
+        ("called off", save().post(0).with(aborted).mutates(), Some(WriteUnknown)),
+        ("called off for a newer one", save().post(0).with(aborted).post(200), PASSES),
         ("says no in its body", save().request(r#"POST /api {"ok":false}"#, 200).mutates(), Some(WriteRejected)),
         ("sent again with success", save().post(503).post(200), PASSES),
         ("the second of two fails", save().post(200).post(503), Some(WriteUnknown)),
@@ -202,7 +49,7 @@ fn writes() {
         ("telemetry alone is no effect", act(Other, "Export").request("POST /collect", 200), Some(NoEffect)),
         (
             "sent as a new page loads",
-            save().lands("/next").post(500).with(|case| case.after.requests[0].on_load = true),
+            save().lands_on("/next").post(500).with(|case| case.after.requests[0].on_load = true),
             PASSES,
         ),
         (
@@ -261,13 +108,13 @@ fn errors_on_the_page() {
         ("a native alert", save().with(alert), Some(FailureWords)),
         (
             "an error page",
-            act(Navigate, "Help").lands("/help").with(|case| case.after.http_status = Some(404)),
+            act(Navigate, "Help").lands_on("/help").with(|case| case.after.http_status = Some(404)),
             Some(ErrorPage),
         ),
         (
             "an error page with status 200",
             act(Navigate, "Help")
-                .lands("/help")
+                .lands_on("/help")
                 .shows("Something went wrong", "heading")
                 .content(2)
                 .meets("url contains \"/help\""),
@@ -275,14 +122,14 @@ fn errors_on_the_page() {
         ),
         (
             "a route's own 403",
-            act(Navigate, "Admin").lands("/admin").shows("403", "").shows("You are not authorized", ""),
+            act(Navigate, "Admin").lands_on("/admin").shows("403", "").shows("You are not authorized", ""),
             Some(ErrorPage),
         ),
         (
             "a server's stack trace",
             save()
                 .post(200)
-                .lands("/save")
+                .lands_on("/save")
                 .shows("Fatal error: Uncaught PDOException in save.php", "")
                 .meets("url contains \"/save\""),
             Some(ErrorPage),
@@ -305,12 +152,12 @@ fn what_only_looks_like_an_error() {
         ),
         (
             "a heading on a settings page",
-            act(Navigate, "Settings").lands("/settings").shows("Danger Zone", "heading red error").content(20),
+            act(Navigate, "Settings").lands_on("/settings").shows("Danger Zone", "heading red error").content(20),
             PASSES,
         ),
         (
             "an article that its link names",
-            act(Navigate, "Payment failed").lands("/help").shows("Payment failed", "heading").content(2),
+            act(Navigate, "Payment failed").lands_on("/help").shows("Payment failed", "heading").content(2),
             PASSES,
         ),
         (
@@ -329,7 +176,7 @@ fn what_only_looks_like_an_error() {
         ("a red count", act(Other, "Size M").shows("Solo 2 pezzi rimasti", "status red"), PASSES),
         (
             "a banner on every page",
-            save().post(302).lands("/form").shows("Your card is invalid", "role-alert red stood").content(9),
+            save().post(302).lands_on("/form").shows("Your card is invalid", "role-alert red stood").content(9),
             PASSES,
         ),
         ("a question", act(Other, "Remove").shows("Tom will lose access", "role-alert red danger").buttons(2), PASSES),
@@ -353,6 +200,44 @@ fn what_only_looks_like_an_error() {
             act(Other, "Show failed").shows("Failed", "red td badge").shows("Could not fetch", "td").content(2),
             PASSES,
         ),
+    ]);
+}
+
+#[test]
+fn an_upload_is_excused_from_hints_on_other_fields_but_not_from_errors_about_its_file() {
+    let action = crate::language::parse_action(r#"upload "a.png" to "Icon""#).unwrap();
+    assert_eq!(crate::verify::ActionKind::of(&action, None), Upload);
+    let upload = |text, look| act(Upload, "Icon").shows(text, look);
+    assert_table([
+        ("another field is marked", upload("HREF is empty", "field"), PASSES),
+        ("a hint in red", upload("HREF is empty", "red error").post(200), PASSES),
+        ("a required field", upload("Last name is required.", "role-alert red"), PASSES),
+        ("too large", upload("File too large", "red error"), Some(RefusalWords)),
+        ("an empty file", upload("File is empty", "red error"), Some(ErrorStyle)),
+        ("marked on its own field", upload("File is empty", "field"), Some(InvalidField)),
+        ("by the field's name", upload("Icon is required", "field"), Some(InvalidField)),
+        ("by the file's name", upload("a.png is empty", "red error"), Some(ErrorStyle)),
+        ("in another language", upload("Die Datei ist leer", "red error"), Some(ErrorStyle)),
+        ("a toast about its content", upload("Name is required", "red toast").post(200), Some(RefusalWords)),
+        ("a rejected write", upload("HREF is empty", "field").post(422), Some(WriteRejected)),
+    ]);
+}
+
+#[test]
+fn a_posted_form_that_comes_back_invalid_fails_even_if_its_address_looks_like_a_read() {
+    let returned = |request, look| {
+        let sent = act(Submit, "Run").request(request, 200);
+        let sent = sent.with(|case| case.after.requests[0].purpose = crate::page::Purpose::Document);
+        sent.lands_on("/query").content(20).shows("SQL is marked as invalid", look)
+    };
+    let query = returned("POST /query", "field filled");
+    assert!(Evidence::gather(&query.baseline, &query.after).writes.is_empty());
+    assert_table([
+        ("a query", query, Some(InvalidField)),
+        ("its expectation is met", returned("POST /query", "field filled").meets("text \"SQL\""), Some(InvalidField)),
+        ("a write", returned("POST /save", "field filled"), Some(InvalidField)),
+        ("an empty field of the next form", returned("POST /query", "field"), PASSES),
+        ("a page that was only opened", returned("GET /query", "field filled"), PASSES),
     ]);
 }
 
@@ -445,10 +330,10 @@ fn a_page_that_is_told_to_sign_in_again_gets_a_moment_to_renew_its_token() {
 
 #[test]
 fn a_failed_write_says_what_is_known_of_it() {
-    let told = [save().post(504), save().request(r#"POST /api {"message":"Locked"}"#, 423)]
+    let messages = [save().post(504), save().request(r#"POST /api {"message":"Locked"}"#, 423)]
         .map(|case| case.judgement().findings[0].to_string());
     assert_eq!(
-        told,
+        messages,
         [
             "POST http://shop.test/api failed with status 504, so it may have gone through [write-unknown]",
             "POST http://shop.test/api was rejected with status 423: \"Locked\" [write-rejected]",
@@ -474,7 +359,7 @@ fn traces() {
 }
 
 #[test]
-fn a_fenced_redirect_fails_though_the_old_page_stays_and_a_fenced_frame_does_not() {
+fn a_blocked_redirect_fails_though_the_old_page_stays_and_a_blocked_frame_does_not() {
     let blocked_urls = |purpose| {
         act(Other, "Go").request("GET /out", 302).with(|case| {
             case.after.requests[0].purpose = purpose;

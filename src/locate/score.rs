@@ -1,16 +1,18 @@
-//! How well one element answers to a name, a role and a verb. More is better, and 0 is not at all.
+//! Scores how well an element matches a name, a role and a use. Higher is better, and 0 is no match.
 
 use super::Use;
 use crate::page::words::loose_name;
 use crate::page::{Element, Field, Interactivity};
 
-/// The name is only what the element's picture is taken to mean.
-pub const GUESSED: u8 = 1;
-/// The verb may work on it, as a click may on plain text, but nothing says so.
+/// The name score of an element that matches only by what its icon usually means.
+pub const ICON_GUESS: u8 = 1;
+/// The name score of an element that matches only by a weak name, such as the caption beside it.
+pub const WEAK_NAME: u8 = 2;
+/// The use score of an element that the action might work on, such as plain text for a click.
 pub const LAST_RESORT: u8 = 1;
 
-/// Words for one picture: the names that icon sets give it, the symbols, and what people call it.
-const PICTURES: &[&[&str]] = &[
+/// Each group names one icon: its names in icon sets, its symbols, and what people call it.
+const ICON_NAMES: &[&[&str]] = &[
     &["close", "x", "×", "✕", "✖", "✗", "times", "xmark", "x lg", "dismiss"],
     &["delete", "remove", "trash", "trash can", "trash alt", "bin", "🗑", "🗑️"],
     &["edit", "pencil", "pen", "pencil alt", "pen to square", "✎", "✏️"],
@@ -23,26 +25,26 @@ const PICTURES: &[&[&str]] = &[
     &["previous", "prev", "back", "chevron left", "arrow left", "angle left", "‹", "«", "←"],
 ];
 
-/// `name` is loose already.
-pub fn name_fit(element: &Element, name: &str) -> u8 {
+/// `name` must already have been through `loose_name`.
+pub fn name_score(element: &Element, name: &str) -> u8 {
     let is = |other: &String| loose_name(other) == name;
     if is(&element.name) || element.aliases.iter().any(is) {
         return 3;
     }
     if element.weak_names.iter().any(is) {
-        return 2;
+        return WEAK_NAME;
     }
     let wordless = element.interactivity > Interactivity::PlainText && element.text.chars().count() <= 2;
     let own = loose_name(&element.name);
-    let pictured = PICTURES.iter().any(|words| words.contains(&name) && words.contains(&own.as_str()));
-    if wordless && element.field.is_none() && pictured { GUESSED } else { 0 }
+    let matches_icon = ICON_NAMES.iter().any(|words| words.contains(&name) && words.contains(&own.as_str()));
+    if wordless && element.field.is_none() && matches_icon { ICON_GUESS } else { 0 }
 }
 
-pub fn role_fit(element: &Element, role: &str) -> u8 {
+pub fn role_score(element: &Element, role: &str) -> u8 {
     let own = element.role.as_str();
     let guessed = matches!(element.interactivity, Interactivity::Cursor | Interactivity::Listener);
     if own == role {
-        // Anything that listens is called a button, but only an anchor is called a link.
+        // Page code calls anything with a listener a button, so that role is weak evidence. A link is always real.
         return if guessed && role == "button" { 1 } else { 2 };
     }
     u8::from(match role {
@@ -64,7 +66,7 @@ pub fn role_fit(element: &Element, role: &str) -> u8 {
     })
 }
 
-pub fn use_fit(element: &Element, wanted: Use) -> u8 {
+pub fn use_score(element: &Element, wanted: Use) -> u8 {
     let role = element.role.as_str();
     let control = element.interactivity > Interactivity::PlainText;
     let best_or = |best: bool, good: bool, rest: u8| match (best, good) {
@@ -92,12 +94,12 @@ pub fn use_fit(element: &Element, wanted: Use) -> u8 {
     }
 }
 
-/// The middle of a dialog or a pane is not the text that names it.
+/// A region scores 0, because a click in its middle would not land on the text that names it.
 fn clickable_text(element: &Element) -> u8 {
     let region = matches!(element.role.as_str(), "dialog" | "alertdialog" | "region" | "navigation" | "form" | "main");
     if region { 0 } else { LAST_RESORT }
 }
 
-fn takes_typing(element: &Element) -> bool {
+pub fn takes_typing(element: &Element) -> bool {
     matches!(element.field, Some(Field::Text | Field::Password | Field::Card | Field::Picker | Field::Editor))
 }

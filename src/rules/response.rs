@@ -1,4 +1,4 @@
-//! What the body of an answer says of the write, over HTTP or a socket.
+//! Reads the body of an HTTP response or a socket message to see whether it rejects a write.
 
 use serde_json::{Map, Value};
 
@@ -11,12 +11,12 @@ use crate::page::words::clip;
 const REASON_LENGTH: usize = 160;
 const MAX_DEPTH: usize = 4;
 
-/// Why it says no, if it does. The reason may be empty.
+/// The reason, possibly empty, if the body reports a failure.
 pub fn refusal(reply: &str) -> Option<String> {
     refusal_in(&serde_json::from_str(reply).ok()?, false, 0)
 }
 
-/// As [`refusal`]. Over a socket there is no status, so plain words count too.
+/// Like [`refusal`]. A socket has no status code, so plain-text failures count too.
 pub fn socket_refusal(reply: &str) -> Option<String> {
     match serde_json::from_str(reply) {
         Ok(json) => refusal_in(&json, true, 0),
@@ -24,23 +24,23 @@ pub fn socket_refusal(reply: &str) -> Option<String> {
     }
 }
 
-/// What an answer with a failing status gives as its reason.
+/// The reason in the body of a response with an error status.
 pub fn reason(reply: &str) -> Option<String> {
     let json = serde_json::from_str(reply).ok()?;
     refusal_in(&json, false, 0).filter(|reason| !reason.is_empty()).or_else(|| reason_in(&json, 0))
 }
 
-/// Whether a socket message only keeps the line alive, or tells of presence.
-pub fn is_chatter(message: &str) -> bool {
+/// Whether a socket message is only a heartbeat or a presence update.
+pub fn is_heartbeat(message: &str) -> bool {
     message.len() < 3 && message.chars().all(|c| c.is_ascii_digit()) || is_named(message, CHATTER)
 }
 
-/// Whether a socket's answer only says that the message has arrived.
-pub fn is_provisional(message: &str) -> bool {
-    is_named(message, PROVISIONAL) || is_chatter(message)
+/// Whether a socket's answer only acknowledges receipt.
+pub fn is_acknowledgement(message: &str) -> bool {
+    is_named(message, PROVISIONAL) || is_heartbeat(message)
 }
 
-/// What ties a socket message to its answer.
+/// The id that pairs a socket message with its answer.
 pub fn id_of(message: &str) -> Option<Value> {
     let Ok(Value::Object(fields)) = serde_json::from_str(message) else { return None };
     fields.into_iter().find(|(name, _)| ID_FIELDS.contains(&key(name).as_str())).map(|(_, id)| id)
@@ -72,14 +72,14 @@ fn refusal_in(json: &Value, on_socket: bool, depth: usize) -> Option<String> {
         Value::Object(fields) => fields,
         _ => return None,
     };
-    // A stored record may have a status of "failed" or a count of errors. The id of a call is no record's.
+    // A returned record may have its own "failed" status or error count. The id of an RPC call is not a record's.
     let is_record = fields.contains_key("id") && !fields.contains_key("jsonrpc") && !(on_socket && depth == 0);
-    let says_ok = of(fields, OK_FIELDS).any(|value| *value == true);
+    let reports_ok = of(fields, OK_FIELDS).any(|value| *value == true);
     let denies = of(fields, OK_FIELDS).any(|value| *value == false || *value == 0 || *value == "false");
-    let errors = of(fields, ERROR_FIELDS).find(|value| is_something(value));
+    let errors = of(fields, ERROR_FIELDS).find(|value| is_present(value));
     let has_failed = of(fields, STATUS_FIELDS).any(|value| names_failure(value, on_socket) || *value == false);
     let is_bare = fields.len() <= 3 && errors.is_some();
-    if (denies || !says_ok && (errors.is_some() || has_failed))
+    if (denies || !reports_ok && (errors.is_some() || has_failed))
         && (!is_record || is_bare || denies && depth == 0 && fields.len() <= 4)
     {
         let reason = errors.and_then(|errors| reason_in(errors, 0)).or_else(|| reason_in(json, 0));
@@ -99,13 +99,13 @@ fn names_failure(value: &Value, on_socket: bool) -> bool {
     let is_one = |word: &str| FAILURE_VALUES.contains(&word) || on_socket && SOCKET_FAILURE_VALUES.contains(&word);
     match value {
         Value::Number(code) => code.as_u64().is_some_and(|code| (400..600).contains(&code)),
-        // `save_failed`, but no sentence.
+        // Matches a name such as `save_failed`, but not a sentence.
         Value::String(name) => !name.contains(' ') && split_words(name).last().is_some_and(|word| is_one(word)),
         _ => false,
     }
 }
 
-fn is_something(value: &Value) -> bool {
+fn is_present(value: &Value) -> bool {
     match value {
         Value::Null => false,
         Value::Bool(flag) => *flag,
@@ -114,12 +114,12 @@ fn is_something(value: &Value) -> bool {
             !["", "0", "ok", "none", "null", "false", "success", "noerror"].contains(&key(text).as_str())
                 || !text.is_ascii()
         }
-        Value::Array(items) => items.iter().any(is_something),
-        Value::Object(fields) => fields.values().any(is_something),
+        Value::Array(items) => items.iter().any(is_present),
+        Value::Object(fields) => fields.values().any(is_present),
     }
 }
 
-/// Only fields that are meant as messages are read: others may hold what was sent, a password too.
+/// Reads only message fields, because others may repeat what was sent, including a password.
 fn reason_in(json: &Value, depth: usize) -> Option<String> {
     let within = |value: &Value| reason_in(value, depth + 1);
     match json {
@@ -142,7 +142,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn bodies_that_say_no() {
+    fn bodies_that_reject_a_write() {
         for (body, reason) in [
             (r#"{"data":null,"errors":[{"message":"quota used up"}]}"#, "quota used up"),
             (r#"{"ok":false}"#, ""),
@@ -159,7 +159,7 @@ mod tests {
     }
 
     #[test]
-    fn bodies_that_only_look_so() {
+    fn bodies_that_only_look_like_rejections() {
         for body in [
             r#"{"ok":true,"errors":[]}"#,
             r#"{"error":null,"errors":{},"errorCode":0}"#,
