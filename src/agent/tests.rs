@@ -9,7 +9,7 @@ use crate::log::RunStatus::{CouldNotRun, Failed, Passed};
 use crate::page::{CssPoint, CssRect, Field, Image, Indicator, IndicatorKind, InputCommand, Load, Reach, Timer};
 use crate::run::Job;
 use crate::step::Polling;
-use crate::testing::agent_run::{DONE, Trial};
+use crate::testing::agent_run::{DONE, AgentRun};
 use crate::testing::fake::Page;
 use crate::verify::Ruling;
 
@@ -18,19 +18,19 @@ const DEAD: &str = r#"{"click": "@Dead", "succeeded": true}"#;
 const STOP: &str = r#"{"give_up": "Enough"}"#;
 const LOADING: &str = r#"{"state": "loading", "click": "@Next"}"#;
 
-fn plain() -> Trial {
-    Trial::on(|page| {
+fn plain() -> AgentRun {
+    AgentRun::on(|page| {
         page.add("button", "Dead");
     })
 }
 
 #[test]
 fn a_run_costs_one_call_a_step_and_one_to_check_the_end() {
-    let trial = Trial::on(|page| page.add("textbox", "Code").field = Some(Field::Password));
-    let run = trial.replying(&[r#"{"step": "type \"hunter2\" into [@Code]"}"#, NEXT, DONE]);
+    let setup = AgentRun::on(|page| page.add("textbox", "Code").field = Some(Field::Password));
+    let run = setup.replying(&[r#"{"step": "type \"hunter2\" into [@Code]"}"#, NEXT, DONE]);
     run.ended(Passed, "All done", 2);
     assert_eq!(run.record.model_calls, 4);
-    assert!(!format!("{:?} {:?}", run.record, trial.world.stored).contains("hunter2"));
+    assert!(!format!("{:?} {:?}", run.record, setup.world.stored).contains("hunter2"));
     let sentences: Vec<_> = run.record.steps.iter().map(|step| step.sentence.as_str()).collect();
     assert_eq!(sentences, ["type \"••••\" into textbox \"Code\"", "click button \"Next\"", "finish"]);
     assert_eq!(run.record.steps[1].verdicts[0].ruling, Ruling::Pass);
@@ -38,8 +38,8 @@ fn a_run_costs_one_call_a_step_and_one_to_check_the_end() {
 
 #[test]
 fn the_request_does_not_grow_with_the_run_and_holds_no_old_hints() {
-    let trial = Trial::on(|page| page.on("Next", |page, _| page.text.drain(..page.text.len() - 1).for_each(drop)));
-    let run = trial.replying(&[r#"{"click": "@Next", "notes": "apples cost 3"}"#, NEXT]);
+    let setup = AgentRun::on(|page| page.on("Next", |page, _| page.text.drain(..page.text.len() - 1).for_each(drop)));
+    let run = setup.replying(&[r#"{"click": "@Next", "notes": "apples cost 3"}"#, NEXT]);
     run.ended(Failed, "budget of 30 steps", 30);
     assert_eq!(run.told[20].len(), run.told[30].len());
     assert!(run.told[30].contains("apples cost 3"));
@@ -73,7 +73,7 @@ fn done_does_not_count_after_a_failed_step_until_one_passes() {
 
 #[test]
 fn a_rollback_after_the_last_step_undoes_it() {
-    let trial = Trial::on(|page| {
+    let setup = AgentRun::on(|page| {
         page.on("Next", |page, _| {
             page.status.changes.timers.push(Timer { set: page.status.at, length: 1500, ..Timer::default() });
             page.after(1500, |page| {
@@ -82,7 +82,7 @@ fn a_rollback_after_the_last_step_undoes_it() {
             });
         });
     });
-    trial.replying(&[NEXT, DONE]).ended(Failed, "Could not save", 1);
+    setup.replying(&[NEXT, DONE]).ended(Failed, "Could not save", 1);
 }
 
 #[test]
@@ -95,25 +95,25 @@ fn done_counts_only_if_the_check_agrees() {
 
 #[test]
 fn an_error_that_the_objective_wants_fails_no_step() {
-    let trial = || Trial::on(|page| page.on("Next", |page, _| page.alert("Wrong password")));
-    trial().replying(&[NEXT, DONE]).ended(Failed, "Wrong password", 1);
-    trial().replying(&[r#"{"click": "@Next", "expect": "state is error"}"#, DONE]).ended(Passed, "", 1);
+    let setup = || AgentRun::on(|page| page.on("Next", |page, _| page.alert("Wrong password")));
+    setup().replying(&[NEXT, DONE]).ended(Failed, "Wrong password", 1);
+    setup().replying(&[r#"{"click": "@Next", "expect": "state is error"}"#, DONE]).ended(Passed, "", 1);
 }
 
 #[test]
 fn a_cycle_ends_the_run() {
-    let trial =
-        Trial::on(|page| page.on("Next", |page, _| page.text = vec![format!("Side {}", page.commands.len() % 2)]));
-    trial.replying(&[NEXT]).ended(Failed, "cycle", 5);
+    let setup =
+        AgentRun::on(|page| page.on("Next", |page, _| page.text = vec![format!("Side {}", page.commands.len() % 2)]));
+    setup.replying(&[NEXT]).ended(Failed, "cycle", 5);
 }
 
 /// A page whose one line is a clock and then what `count` makes of the number of clicks.
-fn with_a_clock(count: fn(usize) -> usize) -> Trial {
+fn with_a_clock(count: fn(usize) -> usize) -> AgentRun {
     fn tick(page: &mut Page, count: fn(usize) -> usize) {
         page.text = vec![format!("Time {} Side {}", page.status.at, count(page.commands.len()))];
         page.after(1, move |page| tick(page, count));
     }
-    Trial::on(|page| {
+    AgentRun::on(|page| {
         tick(page, count);
         page.on("Next", move |page, _| {
             page.post(30, 200);
@@ -147,15 +147,15 @@ fn a_picture_that_stays_the_same_is_asked_about_after_growing_pauses() {
 
 #[test]
 fn a_picture_that_has_changed_cuts_the_pause_short() {
-    let trial = Trial::on(|page| page.after(3200, |page| page.text.push("Ready".into())));
-    assert_eq!(trial.replying(&[LOADING, LOADING, LOADING, DONE]).ended(Passed, "", 0).record.took / 1000, 4);
+    let setup = AgentRun::on(|page| page.after(3200, |page| page.text.push("Ready".into())));
+    assert_eq!(setup.replying(&[LOADING, LOADING, LOADING, DONE]).ended(Passed, "", 0).record.took / 1000, 4);
 }
 
 #[test]
 fn the_model_is_not_asked_about_a_page_that_never_stops_loading() {
     let spinner = Indicator { kind: IndicatorKind::Busy, ..Indicator::default() };
-    let trial = Trial::on(|page| page.on("Next", move |page, _| page.status.indicators.push(spinner.clone())));
-    assert_eq!(trial.replying(&[NEXT, DONE]).ended(Failed, "still loading", 1).told.len(), 1);
+    let setup = AgentRun::on(|page| page.on("Next", move |page, _| page.status.indicators.push(spinner.clone())));
+    assert_eq!(setup.replying(&[NEXT, DONE]).ended(Failed, "still loading", 1).told.len(), 1);
 }
 
 #[test]
@@ -168,20 +168,20 @@ fn a_reply_with_no_json_gets_one_repair_call() {
 
 #[test]
 fn a_reply_that_was_cut_off_is_never_acted_on_however_whole_it_looks() {
-    let run = plain().pursue("Go", Scripted::serving([Served::ending(NEXT, "length")]));
+    let run = plain().run_objective("Go", Scripted::serving([Served::ending(NEXT, "length")]));
     assert!(!run.ended(Failed, "cut off", 0).told[1].contains("click"));
 }
 
 #[test]
 fn a_models_refusal_is_a_failure() {
-    let run = plain().pursue("Go", Scripted::serving([Served::ending(NEXT, "content_filter")]));
+    let run = plain().run_objective("Go", Scripted::serving([Served::ending(NEXT, "content_filter")]));
     assert_eq!(run.ended(Failed, "refused", 0).told.len(), 2);
 }
 
 #[test]
 fn points_are_mapped_from_the_image_to_the_page() {
     let canvas = CssRect { x: 600.0, y: 300.0, width: 100.0, height: 100.0 };
-    let run = Trial::on(|page| page.add("img", "Map").rect = canvas)
+    let run = AgentRun::on(|page| page.add("img", "Map").rect = canvas)
         .replying(&[r#"{"step": "click at 540,270"}"#, r#"{"give_up": "No way"}"#]);
     let [InputCommand::Click { spot, .. }] = &run.ended(Failed, "gave up: No way", 1).commands[..] else { panic!() };
     assert_eq!(spot.point, CssPoint { x: 640.0, y: 320.0 });
@@ -197,12 +197,12 @@ fn the_model_can_ask_the_user() {
 
 #[test]
 fn a_blank_tab_starts_with_no_screenshot_and_knows_of_earlier_runs() {
-    let trial = Trial::on(|page| {
+    let setup = AgentRun::on(|page| {
         (page.status.url, page.status.out_of_reach) = ("about:blank".into(), Some("the tab is blank".into()));
         page.on("", |page, _| page.status.out_of_reach = None);
     });
     let job = Job::Objective { text: "Again".into(), url: None, earlier: vec!["Bought milk".into()] };
-    let run = trial.perform(job, Scripted::saying(&[r#"{"navigate": "shop.test"}"#, DONE]));
+    let run = setup.perform(job, Scripted::saying(&[r#"{"navigate": "shop.test"}"#, DONE]));
     run.ended(Passed, "", 1);
     assert!(run.told[0].contains("Bought milk"));
     assert_eq!(run.record.steps.iter().map(|step| step.hinted.is_some()).collect::<Vec<_>>(), [false, true]);
@@ -223,20 +223,20 @@ fn with_no_model_nothing_is_done() {
 
 #[test]
 fn a_verdict_that_cannot_be_read_is_inconclusive() {
-    let trial = plain();
-    let (mut run, image) = (trial.executor(Rc::new(Scripted::saying(&["Looks fine to me!"]))), Image::default());
-    let verdict = trial.world.drive(pin!(run.model.judge("a spike", &image))).unwrap().unwrap();
+    let setup = plain();
+    let (mut run, image) = (setup.executor(Rc::new(Scripted::saying(&["Looks fine to me!"]))), Image::default());
+    let verdict = setup.world.drive(pin!(run.model.judge("a spike", &image))).unwrap().unwrap();
     assert_eq!((verdict.ruling, verdict.expectation.as_str()), (Ruling::Inconclusive, "a spike"));
 }
 
 #[test]
 fn a_lost_target_is_never_taken_to_have_become_a_riskier_one() {
     let relocated = |lost: &str, name: &str| {
-        let trial = Trial::on(|page| drop(page.add("button", name).clone()));
+        let setup = AgentRun::on(|page| drop(page.add("button", name).clone()));
         let reply = format!(r#"{{"hint": "@{name}", "confidence": "high"}}"#);
         let (mut run, action) =
-            (trial.executor(Rc::new(Scripted::saying(&[&reply]))), Action::Click(Target::named(lost)));
-        trial.world.drive(pin!(run.relocate(&action))).unwrap().unwrap().is_some()
+            (setup.executor(Rc::new(Scripted::saying(&[&reply]))), Action::Click(Target::named(lost)));
+        setup.world.drive(pin!(run.relocate(&action))).unwrap().unwrap().is_some()
     };
     assert!(relocated("Save", "Save changes") && relocated("Remove", "Delete"));
     assert!(!relocated("Save", "Delete"));
@@ -253,20 +253,20 @@ fn the_final_check_sees_the_steps_that_a_turn_has_forgotten() {
 
 #[test]
 fn a_step_says_which_of_several_twins_it_took() {
-    let trial = Trial::on(|page| {
+    let setup = AgentRun::on(|page| {
         for row in ["Tent", "Mug"] {
             let add = page.add("button", row);
             (add.name, add.surroundings) = ("Add".into(), vec![row.into()]);
         }
     });
-    let run = trial.replying(&[r#"{"click": "C"}"#, STOP]);
+    let run = setup.replying(&[r#"{"click": "C"}"#, STOP]);
     assert_eq!(run.record.steps[0].sentence, r#"click button "Add" near "Mug""#);
     assert!(run.told[1].contains(r#"1. click button "Add" near "Mug""#));
 }
 
 #[test]
 fn the_model_is_reminded_of_a_nameless_target_by_its_hint() {
-    let run = Trial::on(|page| page.add("button", "Swatch").name.clear()).replying(&[r#"{"click": "B"}"#, STOP]);
+    let run = AgentRun::on(|page| page.add("button", "Swatch").name.clear()).replying(&[r#"{"click": "B"}"#, STOP]);
     assert_eq!(run.record.steps[0].sentence, "click button");
     assert!(run.told[1].contains("1. click [B]"), "{}", run.told[1]);
 }
@@ -275,29 +275,29 @@ fn the_model_is_reminded_of_a_nameless_target_by_its_hint() {
 fn the_model_is_reminded_of_a_point_in_its_own_pixels() {
     let canvas = CssRect { x: 600.0, y: 300.0, width: 100.0, height: 100.0 };
     let run =
-        Trial::on(|page| page.add("img", "Map").rect = canvas).replying(&[r#"{"step": "click at 540,270"}"#, STOP]);
+        AgentRun::on(|page| page.add("img", "Map").rect = canvas).replying(&[r#"{"step": "click at 540,270"}"#, STOP]);
     assert_eq!(run.record.steps[0].sentence, "click at 640,320");
     assert!(run.told[1].contains("1. click at 540,270"));
 }
 
 #[test]
 fn a_hint_that_has_left_the_view_is_still_named() {
-    let trial = Trial::on(|page| {
+    let setup = AgentRun::on(|page| {
         page.add("button", "Book");
         page.on("Next", |page, _| {
             page.element("Book").reach = Reach::OutOfView;
             page.show("More");
         });
     });
-    let run = trial.replying(&[NEXT, r#"{"click": "B"}"#, STOP]);
+    let run = setup.replying(&[NEXT, r#"{"click": "B"}"#, STOP]);
     assert!(!run.told[1].contains("Book"));
     assert_eq!(run.record.steps[1].sentence, r#"click button "Book""#);
 }
 
 #[test]
 fn the_model_is_shown_what_it_read_for_one_turn_and_at_the_final_check() {
-    let trial = Trial::on(|page| page.add("region", "Flights").text = format!("{}the last", "a flight, ".repeat(100)));
-    let run = trial.replying(&[r#"{"step": "read [B] as flights"}"#, NEXT, DONE]);
+    let setup = AgentRun::on(|page| page.add("region", "Flights").text = format!("{}the last", "a flight, ".repeat(100)));
+    let run = setup.replying(&[r#"{"step": "read [B] as flights"}"#, NEXT, DONE]);
     assert_eq!([1, 2, 3].map(|call| run.told[call].contains("the last\"")), [true, false, true]);
 }
 
@@ -313,16 +313,16 @@ fn slide<const END: u32>(page: &mut Page) {
 
 #[test]
 fn what_moves_while_it_is_pictured_is_looked_at_again_once_it_rests() {
-    let run = Trial::on(|page| page.during_capture = Some(slide::<40>)).replying(&[STOP]);
+    let run = AgentRun::on(|page| page.during_capture = Some(slide::<40>)).replying(&[STOP]);
     assert!(run.told[0].contains("At rest"));
 }
 
 #[test]
 fn what_never_rests_holds_up_the_first_turn_alone() {
     let waited = |moves: Option<fn(&mut Page)>| {
-        let trial = Trial::on(|page| page.during_capture = moves);
-        trial.replying(&[NEXT, NEXT, NEXT, STOP]).ended(Failed, "Enough", 3);
-        trial.world.page.borrow().status.at
+        let setup = AgentRun::on(|page| page.during_capture = moves);
+        setup.replying(&[NEXT, NEXT, NEXT, STOP]).ended(Failed, "Enough", 3);
+        setup.world.page.borrow().status.at
     };
     assert_eq!(waited(Some(slide::<60_000>)) - waited(None), 600);
 }
@@ -331,6 +331,6 @@ fn what_never_rests_holds_up_the_first_turn_alone() {
 fn a_task_in_a_flow_has_its_steps_timeout() {
     let step = FlowStep { action: Some("see to the page".into()), timeout: Some(2000), ..FlowStep::default() };
     let job = Job::Flow { flow: Flow { steps: vec![step], ..Flow::default() } };
-    let trial = Trial::on(|page| page.status.load = Load::Parsing);
-    trial.perform(job, Scripted::default()).ended(Failed, "still loading after 2 s", 0);
+    let setup = AgentRun::on(|page| page.status.load = Load::Parsing);
+    setup.perform(job, Scripted::default()).ended(Failed, "still loading after 2 s", 0);
 }

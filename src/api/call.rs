@@ -21,7 +21,7 @@ pub struct Call {
     /// A hinted screenshot comes with the reply.
     pub screenshot: bool,
     pub timeout: Option<Millis>,
-    /// For a session that has none.
+    /// Used if the session has no model yet.
     pub model: Option<ModelSettings>,
     pub vars: BTreeMap<String, String>,
     /// The files that its upload steps name.

@@ -186,7 +186,7 @@ fn remaining_steps(
     (Flow { steps, ..Flow::default() }, overrides)
 }
 
-/// It is compared only within one build, so any steady hash will do.
+/// It is compared only within one build, so any deterministic hash will do.
 fn fingerprint(steps: &[WorkflowStepFacts]) -> u32 {
     let mut hasher = DefaultHasher::new();
     steps.iter().for_each(|step| (&step.name, &step.sentence, &step.expect).hash(&mut hasher));

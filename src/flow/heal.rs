@@ -7,7 +7,7 @@ use crate::language::{Action, parse_action};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Healing {
-    /// The mended file.
+    /// The rewritten file.
     pub text: String,
     /// For `git apply` or `patch -p1`, in the folder that `path` is relative to.
     pub diff: String,
@@ -25,7 +25,7 @@ pub fn heal(path: &str, bytes: &[u8], healed: &[(SourceLocation, String)]) -> Re
     for (place, healed) in steps {
         let by_hand =
             || format!("{path}:{}: this step could not be rewritten; change it by hand to `{healed}`", place.line);
-        text = mended(&text, place, healed).ok_or_else(by_hand)?;
+        text = corrected(&text, place, healed).ok_or_else(by_hand)?;
     }
     let name = path.trim_start_matches("./").trim_start_matches('/');
     // `patch` ends a name at a space, unless a tab marks its end.
@@ -35,7 +35,7 @@ pub fn heal(path: &str, bytes: &[u8], healed: &[(SourceLocation, String)]) -> Re
     Ok(Healing { diff: format!("--- a/{name}{end}\n+++ b/{name}{end}\n{hunks}"), text })
 }
 
-fn mended(text: &str, place: &SourceLocation, healed: &str) -> Option<String> {
+fn corrected(text: &str, place: &SourceLocation, healed: &str) -> Option<String> {
     let old = sentence_at(text, place)?;
     let sentence = retargeted(old.text()?, healed)?.to_string();
     let start = offset(text, &old.place)?;
@@ -63,7 +63,7 @@ fn sentence_at(text: &str, place: &SourceLocation) -> Option<Node> {
     Some(step.get("do").unwrap_or(step).clone())
 }
 
-/// The byte that a place stands at, counting lines as the reader does.
+/// The byte offset of a location, counting lines as the reader does.
 fn offset(text: &str, place: &SourceLocation) -> Option<usize> {
     let body = text.trim_start_matches('\u{feff}');
     let ends_line = |(at, end): &(usize, &str)| *end == "\n" || !body[at + 1..].starts_with('\n');
@@ -103,12 +103,12 @@ mod tests {
 
     #[test]
     fn a_file_keeps_its_form() {
-        for (text, mended) in [
+        for (text, corrected) in [
             ("\u{feff}steps:\r\n\t- click Old\r\n\t- click “Old” # é", "\u{feff}steps:\r\n\t- NEW\r\n\t- NEW # é"),
             ("steps: [reload, {do: 'click Old'}]", "steps: [reload, {do: NEW}]"),
             ("- do: >\n    click\n    Old\n  retries: 1\n", "- do: >\n    NEW\n  retries: 1\n"),
         ] {
-            assert_eq!(healing(text, r#"click "New""#).text, mended.replace("NEW", r#"click "New""#));
+            assert_eq!(healing(text, r#"click "New""#).text, corrected.replace("NEW", r#"click "New""#));
         }
         assert_eq!(healing("- click Old # why", r#"click "A: b""#).text, r#"- 'click "A: b"' # why"#);
     }

@@ -5,7 +5,7 @@ use super::{Flow, FlowStep, MAX_STEPS, Problem, RunContext, SourceLocation};
 use crate::language::{SentenceError, is_expectation, parse_action, parse_expectation, without_secrets};
 use crate::page::words::clip;
 
-/// Reads bare steps, one a line. `None` if the text is rather one objective for the model.
+/// Reads bare steps, one a line. `None` if the text is one objective for the model.
 ///
 /// An `expect` line belongs to the action above it, so that it can expect an error or a short-lived message.
 pub fn from_lines(text: &str, setting: &RunContext) -> Option<Result<Flow, Vec<Problem>>> {
@@ -44,7 +44,7 @@ pub fn from_lines(text: &str, setting: &RunContext) -> Option<Result<Flow, Vec<P
 }
 
 fn name(first: &str, more: usize) -> String {
-    // The name is shown before any field has told whether it takes a password.
+    // The name is shown before it is known whether a field takes a password.
     let first = clip(&without_secrets(&parse_action(first).map_or(first.to_owned(), |action| action.hidden())), 60);
     if more == 0 { first } else { format!("{first}, and {more} more") }
 }

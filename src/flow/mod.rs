@@ -59,7 +59,7 @@ pub struct Flow {
 #[serde(default, rename_all = "camelCase")]
 pub struct FlowStep {
     pub name: Option<String>,
-    /// A plain action, or a small objective for the model. Variables are still to be filled in.
+    /// A plain action, or a free-form one for the agent. Variables are still to be filled in.
     pub action: Option<String>,
     pub expect: Vec<String>,
     pub optional: bool,
@@ -69,7 +69,7 @@ pub struct FlowStep {
     pub place: SourceLocation,
 }
 
-/// Where something stands in a file, counted from 1.
+/// A position in a file, counted from 1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]

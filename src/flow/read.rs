@@ -1,4 +1,4 @@
-//! Reading a flow file and those it includes. Reading goes on past a problem, so that all are told together.
+//! Reading a flow file and those it includes. Reading goes on past a problem, so that all are reported together.
 
 use super::validate::Validator;
 use super::yaml::{self, Node, Value};
@@ -221,7 +221,7 @@ impl Reader<'_> {
         value
     }
 
-    /// Whether each key of the map is known, and stands once.
+    /// Whether each key of the map is known, and occurs only once.
     fn keys(&mut self, map: &Node, known: &[&str]) -> bool {
         let Value::Map(entries) = &map.value else { return true };
         let (mut seen, mut sound) = (vec![], true);

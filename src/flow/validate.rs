@@ -94,7 +94,7 @@ impl Validator {
             }
             Err(SentenceError::FreeForm) if may_be_task && self.has_model => {}
             Err(SentenceError::FreeForm) => {
-                let meant = respelled(sentence, |mended| parse_action(mended).is_ok());
+                let meant = respelled(sentence, |corrected| parse_action(corrected).is_ok());
                 let remedy = match meant.and_then(|meant| parse_action(&meant).ok()) {
                     Some(meant) => format!("did you mean `{}`?", meant.shown()),
                     None if may_be_task => self.no_model(r#"step, as in click "Save""#),

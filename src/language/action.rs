@@ -1,4 +1,4 @@
-//! Reading actions.
+//! Parses actions.
 
 use super::SentenceError::FreeForm;
 use super::target::target;

@@ -1,4 +1,4 @@
-//! Reading expectations.
+//! Parses expectations.
 
 use super::SentenceError::FreeForm;
 use super::target::target;

@@ -7,9 +7,9 @@ mod expectation;
 mod key;
 mod placeholder;
 mod private;
-mod spelling;
+mod display;
 mod target;
-mod terms;
+mod types;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -22,10 +22,10 @@ pub use private::{
     Private, could_be_password, is_only_placeholders, open_words, replace_spelled, speaks_of_account, speaks_of_card,
     speaks_of_credential, speaks_of_password, speaks_of_publishing, spelled_out, without_secrets,
 };
-pub use spelling::HIDDEN_TEXT;
-pub(crate) use spelling::is_unprintable;
+pub use display::HIDDEN_TEXT;
+pub(crate) use display::is_unprintable;
 pub use target::parse_target;
-pub use terms::*;
+pub use types::*;
 pub(crate) use token::quoted_length;
 pub use verbs::{Use, Verb, action_list, expectation_list};
 
@@ -64,8 +64,8 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 pub fn respelled(sentence: &str, is_plain: impl Fn(&str) -> bool) -> Option<String> {
     let words: Vec<&str> = sentence.split(' ').collect();
     (0..words.len().min(20)).find_map(|index| {
-        let mut mended = words.clone();
-        mended[index] = nearest(words[index], verbs::keywords().chain(["near", "expect"]))?;
-        Some(mended.join(" ")).filter(|mended| is_plain(mended))
+        let mut corrected = words.clone();
+        corrected[index] = nearest(words[index], verbs::keywords().chain(["near", "expect"]))?;
+        Some(corrected.join(" ")).filter(|corrected| is_plain(corrected))
     })
 }

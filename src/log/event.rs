@@ -1,4 +1,4 @@
-//! A run's one log. The panel, the terminal, JSON and reports are views of it.
+//! The events of a run's log. The panel, the terminal, JSON and reports are all made from them.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ pub struct Entry {
     pub event: Event,
 }
 
-/// Between `StepStarted` and `StepEnded`, events belong to that step. A flow's small objective has steps within it.
+/// Between `StepStarted` and `StepEnded`, events belong to that step. A flow's free-form step has steps within it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -25,7 +25,7 @@ pub enum Event {
     RunStarted {
         title: String,
     },
-    /// The title has turned out to hold a password or a card's detail, and is given again without.
+    /// The title has turned out to hold a password or a card's detail, and this is the redacted one.
     Retitled {
         title: String,
     },
@@ -46,7 +46,7 @@ pub enum Event {
         moment: Moment,
         image: Image,
     },
-    /// The step's sentence from here on, as when the model has chosen it.
+    /// Replaces the step's sentence, for example once the model has chosen the action.
     Chosen {
         sentence: String,
         reason: Option<String>,
@@ -56,11 +56,11 @@ pub enum Event {
     Sending {
         sentence: String,
     },
-    /// A write of the step's is under way.
+    /// One of the step's writes is under way.
     Writing {
         request: String,
     },
-    /// It was not sent after all, as the way was no longer clear.
+    /// The action of the last `Sending` was not sent after all.
     Withheld,
     Receipt {
         receipt: Box<Receipt>,
@@ -99,7 +99,7 @@ pub enum Event {
         explanation: String,
         findings: Vec<Finding>,
     },
-    /// So many steps can no longer be overturned.
+    /// The first `count` steps can no longer fail late.
     StepsFinal {
         count: u32,
     },

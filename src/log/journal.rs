@@ -1,7 +1,7 @@
-//! What a run has done and is about to do, kept where it outlives the worker.
+//! Stores a run's log, so that a true report can be made if the worker dies.
 //!
 //! Each write adds one page under a key of its own, so it is atomic and costs the same at any step. A run is never
-//! taken up again from its journal: keys and secrets are not in it, and the page has moved on. It gives a true report.
+//! resumed from its journal, because keys and secrets are not in it and the web page has moved on.
 
 use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
@@ -33,7 +33,7 @@ pub(crate) struct Journal {
 #[derive(Serialize, Deserialize)]
 struct Page {
     version: u32,
-    /// When its run started. It tells pages that an earlier run could not remove from this one's.
+    /// When its run started. This identifies the pages that an earlier run failed to remove.
     run: Millis,
     entries: Vec<Entry>,
 }
@@ -43,7 +43,7 @@ fn key(page: usize) -> String {
 }
 
 impl Journal {
-    /// Takes note of an entry of the log.
+    /// Queues an entry for the next write.
     pub(crate) fn note(&self, entry: &Entry) {
         match entry.event {
             Event::Picture { .. } | Event::Waiting { .. } | Event::Kept { .. } | Event::Replied { .. } => return,
@@ -54,7 +54,7 @@ impl Journal {
         self.unwritten.borrow_mut().push(entry.clone());
     }
 
-    /// Stores what has been noted. An action is sent only once this has succeeded after its `Event::Sending`.
+    /// Stores the queued entries. An action is sent only once this has succeeded after its `Event::Sending`.
     pub(crate) async fn write(&self, store: &dyn Store) -> Result<(), String> {
         let mut pages = self.pages.lock().await;
         let page = Page { version: VERSION, run: self.started.get(), entries: self.unwritten.borrow().clone() };
@@ -68,7 +68,7 @@ impl Journal {
         Ok(())
     }
 
-    /// The result of `work`. Beside it, each step that it finishes is stored without holding up the next.
+    /// Runs `work`, and meanwhile stores each step that it finishes, without holding up the next step.
     pub(crate) async fn run_alongside<T>(&self, store: &dyn Store, work: impl Future<Output = T>) -> T {
         let keep_up = async {
             loop {
@@ -82,7 +82,7 @@ impl Journal {
     }
 }
 
-/// The log of the run in the journal, if there is one, brought to an end.
+/// The log of the run in the journal, if there is one, with a `RunEnded` added if it has none.
 pub(crate) async fn recover(store: &dyn Store) -> Option<Vec<Entry>> {
     let Page { run, entries: mut log, .. } = read(store, 0).await?;
     let mut number = 1;
@@ -108,9 +108,7 @@ pub(crate) async fn clear(store: &dyn Store) {
 
 async fn read(store: &dyn Store, number: usize) -> Option<Page> {
     let text = store.get(&key(number)).await.ok()??;
-    // By way of `Value`, whose deserializer is in the Wasm already.
-    let value: serde_json::Value = serde_json::from_str(&text).ok()?;
-    serde_json::from_value(value).ok().filter(|page: &Page| page.version == VERSION)
+    serde_json::from_str(&text).ok().filter(|page: &Page| page.version == VERSION)
 }
 
 #[cfg(test)]

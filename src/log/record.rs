@@ -1,4 +1,4 @@
-//! A run's log, folded into its steps.
+//! The record of a run: its log, added up into steps.
 
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ pub struct Record {
     /// The verified steps as a flow file, if the run was to keep them.
     pub flow: Option<String>,
     pub ending: Option<Ending>,
-    /// So many steps can no longer fail after having passed.
+    /// How many of the first steps can no longer fail late.
     #[serde(skip)]
     pub final_steps: usize,
 }
@@ -37,7 +37,7 @@ pub struct StepRecord {
     pub sentence: String,
     pub name: Option<String>,
     pub place: Option<SourceLocation>,
-    /// 1 for the steps within a flow's small objective.
+    /// 1 for the steps within a flow's free-form step.
     pub depth: u32,
     pub status: StepStatus,
     pub explanation: String,

@@ -9,7 +9,7 @@ use crate::log::{Record, RunStatus};
 use crate::page::{Field, NativeDialog};
 use crate::run::Job;
 use crate::step::{Options, StepPolicy};
-use crate::testing::agent_run::Trial;
+use crate::testing::agent_run::AgentRun;
 use crate::testing::fake::World;
 
 /// Takes the steps as an outside caller would. `@Name` stands for that element's hint.
@@ -104,9 +104,9 @@ fn a_dialog_that_took_two_tries_is_kept_as_one() {
 /// Replays the step with healing, and a model that picks the named element.
 fn healing(world: &Rc<World>, step: &str, pick: &str) -> Record {
     let flow = flow::load("a.yaml", &|_| Ok(step.into()), &RunContext::default()).unwrap();
-    let mut trial = Trial::on(|_| {}).with(|options| options.heal = true);
-    trial.world = world.clone();
-    let executor = trial.executor(Rc::new(Scripted::saying(&[&format!(r#"{{"hint": "@{pick}"}}"#)])));
+    let mut setup = AgentRun::on(|_| {}).with(|options| options.heal = true);
+    setup.world = world.clone();
+    let executor = setup.executor(Rc::new(Scripted::saying(&[&format!(r#"{{"hint": "@{pick}"}}"#)])));
     world.drive(pin!(crate::run::perform(executor, Job::Flow { flow }, Default::default()))).unwrap();
     world.record.borrow().clone()
 }

@@ -1,4 +1,4 @@
-//! The core as one remote control sees it: commands in, messages out.
+//! Serves one remote control: it takes commands and sends messages.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use crate::run::Control;
 pub struct Engine {
     runner: Rc<Runner>,
     send: Rc<dyn Fn(Message)>,
-    /// Of the last run that this remote control started. It cannot stop another's.
+    /// Controls the last run that this remote control started, so that it cannot stop another's.
     control: Rc<RefCell<Control>>,
 }
 
@@ -20,7 +20,7 @@ impl Engine {
         Engine { runner, send, control: Rc::default() }
     }
 
-    /// Ends when the command has been carried out. Others, such as Stop, can be obeyed meanwhile.
+    /// Ends when the command has been carried out. Others, such as Stop, can be handled meanwhile.
     pub async fn obey(&self, command: Command) {
         match command {
             Command::Start { job, options, tab } => {

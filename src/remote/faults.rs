@@ -1,6 +1,6 @@
-//! Runs under seeded faults: whatever strikes, and whenever, the report is true and no action is sent twice.
+//! Runs under seeded faults: whichever fault happens, and whenever, the report is true and no action is sent twice.
 
-mod saboteur;
+mod faulty_host;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -8,7 +8,7 @@ use std::pin::pin;
 use std::rc::Rc;
 
 use futures::future::{Either, select};
-use saboteur::{Dice, Mishap, Saboteur};
+use faulty_host::{Rng, InjectedFault, FaultyHost};
 
 use super::{Command, Engine, Message, Runner};
 use crate::flow::{self, RunContext};
@@ -37,8 +37,8 @@ const CONTROLS: [(&str, Option<&str>); 4] =
     [("Voucher", None), ("Gift", None), ("Add", Some("Added")), ("Order", Some("Ordered"))];
 
 /// A shop whose server is slow by the seed, and one time in eight rejects the order.
-fn shop(dice: &mut Dice) -> Rc<World> {
-    let (delay, rejects) = (dice.below(400), dice.below(8) == 0);
+fn shop(rng: &mut Rng) -> Rc<World> {
+    let (delay, rejects) = (rng.below(400), rng.below(8) == 0);
     let world = World::new(|page| {
         page.add("textbox", "Voucher");
         page.add("checkbox", "Gift");
@@ -53,7 +53,7 @@ fn shop(dice: &mut Dice) -> Rc<World> {
             });
         }
     });
-    world.input.set(if dice.below(2) == 0 { Input::Page } else { Input::Trusted });
+    world.input.set(if rng.below(2) == 0 { Input::Page } else { Input::Trusted });
     world
 }
 
@@ -79,7 +79,7 @@ fn start(with_agent: bool, read_only: bool, forbids_order: bool) -> Command {
 }
 
 /// What a remote control hears of one command, from a worker that has just started.
-fn hear(host: &Rc<Saboteur>, command: Command) -> Record {
+fn hear(host: &Rc<FaultyHost>, command: Command) -> Record {
     let record = Rc::new(RefCell::new(Record::default()));
     let heard = record.clone();
     let listen = move |message| {
@@ -91,12 +91,12 @@ fn hear(host: &Rc<Saboteur>, command: Command) -> Record {
     };
     let engine = Engine::new(Rc::new(Runner::new(Rc::new(host.clone()))), Rc::new(listen));
     let stopping = async {
-        host.struck_by(Mishap::Stop).await;
+        host.struck_by(InjectedFault::Stop).await;
         engine.obey(Command::Stop).await;
         std::future::pending::<()>().await;
     };
     let life = async {
-        let (work, death) = (pin!(engine.obey(command)), pin!(host.struck_by(Mishap::Kill)));
+        let (work, death) = (pin!(engine.obey(command)), pin!(host.struck_by(InjectedFault::Kill)));
         matches!(select(select(work, death), pin!(stopping)).await, Either::Left((Either::Left(_), _)))
     };
     assert!(host.world.drive(pin!(life)).is_some(), "the run hangs");
@@ -111,7 +111,7 @@ fn times_reached(page: &Page, control: &str) -> usize {
     page.commands.iter().filter(reaches).count()
 }
 
-/// Holds the report against what the page really got and showed.
+/// Compares the report with what the page really got and showed.
 fn assert_true(report: &Record, page: &Page) {
     let shown = |text: &str| page.text.iter().any(|line| line == text);
     for (control, result) in CONTROLS {
@@ -138,15 +138,15 @@ fn assert_kept(live: &Record, recovered: &Record) {
     assert!(kept + 1 >= finished, "{finished} steps had finished, and {kept} were kept");
 }
 
-/// Gives the faults that struck, and how the run ended.
-fn simulate(seed: u64) -> (Vec<Mishap>, &'static str) {
-    let mut dice = Dice::new(seed);
+/// Returns the faults that happened, and how the run ended.
+fn simulate(seed: u64) -> (Vec<InjectedFault>, &'static str) {
+    let mut rng = Rng::new(seed);
     let with_agent = seed.is_multiple_of(4);
-    let host = Saboteur::new(shop(&mut dice), &mut dice, with_agent);
+    let host = FaultyHost::new(shop(&mut rng), &mut rng, with_agent);
     let (read_only, forbids_order) = (seed.is_multiple_of(3), seed.is_multiple_of(9));
     let live = hear(&host, start(with_agent, read_only, forbids_order));
     let received = host.world.page.borrow().received.clone();
-    let struck = host.struck();
+    let injected = host.injected();
     let sent = host.world.page.borrow().commands.len();
     let stored = host.world.stored.borrow().values().cloned().collect::<String>();
     assert!(!stored.contains(SECRET) && !stored.contains(KEY), "the journal holds a secret");
@@ -159,22 +159,22 @@ fn simulate(seed: u64) -> (Vec<Mishap>, &'static str) {
     assert!(orders <= usize::from(!forbids_order), "{orders} orders reached the server");
     assert!(host.world.stored.borrow().keys().all(|key| key != "journal/0"), "the journal would be told twice");
     let outcome = match (&live.ending, &recovered.ending) {
-        (Some(told), Some(again)) if told != again && !struck.contains(&Mishap::StorageFull) => {
+        (Some(told), Some(again)) if told != again && !injected.contains(&InjectedFault::StorageFull) => {
             panic!("a run that had ended was told otherwise: {again:?}")
         }
         (Some(ending), _) => ["passed", "failed", "stopped", "could not run"][ending.status as usize],
         (None, Some(_)) => "told from the journal",
         (None, None) => "died with nothing to tell",
     };
-    assert!(live.ending.is_some() || struck.contains(&Mishap::Kill), "the run never ended");
+    assert!(live.ending.is_some() || injected.contains(&InjectedFault::Kill), "the run never ended");
     assert_true(&live, &page);
     if live.ending.is_none() {
         assert_true(&recovered, &page);
-        if !struck.contains(&Mishap::StorageFull) {
+        if !injected.contains(&InjectedFault::StorageFull) {
             assert_kept(&live, &recovered);
         }
     }
-    (struck, outcome)
+    (injected, outcome)
 }
 
 #[test]
@@ -191,12 +191,12 @@ fn ten_thousand_schedules() {
 fn survive(schedules: u64) {
     let mut outcomes = BTreeMap::<_, BTreeMap<_, u32>>::new();
     for seed in 0..schedules {
-        let (struck, outcome) = std::panic::catch_unwind(|| simulate(seed)).unwrap_or_else(|_| panic!("seed {seed}"));
-        *outcomes.entry(struck.first().copied()).or_default().entry(outcome).or_default() += 1;
+        let (injected, outcome) = std::panic::catch_unwind(|| simulate(seed)).unwrap_or_else(|_| panic!("seed {seed}"));
+        *outcomes.entry(injected.first().copied()).or_default().entry(outcome).or_default() += 1;
     }
     outcomes.iter().for_each(|(first, counts)| println!("{first:?}: {counts:?}"));
-    for mishap in Mishap::ALL {
-        assert!(outcomes[&Some(mishap)].values().sum::<u32>() >= 10, "{mishap:?} hardly ever strikes");
+    for fault in InjectedFault::ALL {
+        assert!(outcomes[&Some(fault)].values().sum::<u32>() >= 10, "{fault:?} hardly ever strikes");
     }
     assert!(outcomes[&None]["passed"] > 0, "the runs cannot pass even with no fault");
 }

@@ -34,7 +34,7 @@ pub enum Command {
     Call {
         call: Box<Call>,
     },
-    /// Asks for the log of a run that died with the worker. It is told again from its start.
+    /// Asks for the log of a run that died with the worker. It is sent again from its start.
     Recover,
 }
 
@@ -44,6 +44,6 @@ pub enum Command {
 pub enum Message {
     /// The next entry of the run's log. The last is `Event::RunEnded`.
     Logged { entry: Box<Entry> },
-    /// The command could not be read or taken up, or the core has failed.
+    /// The command could not be read or started, or the core has failed.
     Refused { reason: String },
 }

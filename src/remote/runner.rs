@@ -1,4 +1,4 @@
-//! Starts runs for every control, the panel included: one at a time, each on ports of its own.
+//! Starts runs for the panel and for remote controls, one at a time.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -18,7 +18,7 @@ pub type Awake = Box<dyn std::any::Any>;
 /// What the core is running in.
 #[async_trait(?Send)]
 pub trait Host {
-    /// Takes hold of a tab until it is released. With no settings, the ports have a tab that refuses every call.
+    /// Attaches to a tab until it is released. With no settings, the ports have a tab that refuses every call.
     async fn ports(&self, tab: Option<&TabSettings>) -> Result<Ports, TabError>;
     fn store(&self) -> Rc<dyn Store>;
     fn clock(&self) -> Rc<dyn Clock>;
@@ -37,9 +37,9 @@ pub struct Runner {
 }
 
 /// Frees the runner, also when a run's future is dropped.
-struct Turn<'a>(&'a Cell<bool>);
+struct BusyGuard<'a>(&'a Cell<bool>);
 
-impl Drop for Turn<'_> {
+impl Drop for BusyGuard<'_> {
     fn drop(&mut self) {
         self.0.set(false);
     }
@@ -66,7 +66,7 @@ impl Runner {
         if self.busy.replace(true) {
             return Err("another run is under way in this browser; stop it or wait for it to end".into());
         }
-        let turn = Turn(&self.busy);
+        let turn = BusyGuard(&self.busy);
         let _awake = self.host.stay_awake();
         self.interrupted().await;
         if tab.allow.is_empty() {
@@ -76,7 +76,7 @@ impl Runner {
         let ports = self.host.ports(needs_tab.then_some(&tab)).await.map_err(|error| error.to_string())?;
         *self.found.lock().await = Some(None);
 
-        // The end is told last of all, so that whoever hears it can start the next run at once.
+        // `RunEnded` is held back until the runner is free, so that its listener can start the next run at once.
         let last = Rc::new(RefCell::new(None));
         let (keep, tell) = (last.clone(), listener.clone());
         let all_but_last = move |entry: Entry| match entry.event {
@@ -85,7 +85,7 @@ impl Runner {
         };
         let ending =
             run::perform(Executor::new(ports, options, control.user, Rc::new(all_but_last)), job, control.calls).await;
-        // The journal goes only once the end has been told, and the next run waits for that.
+        // The journal goes only once the end has been reported, and the next run waits for that.
         let _clearing = self.found.lock().await;
         drop(turn);
         last.take().into_iter().for_each(&*listener);

@@ -14,7 +14,7 @@ use crate::testing::fake::{Page, World};
 /// Serves as the last turn, and as the check that follows it.
 pub const DONE: &str = r#"{"done": "All done", "succeeded": true}"#;
 
-pub struct Trial {
+pub struct AgentRun {
     pub world: Rc<World>,
     pub options: Options,
     /// What the user says, in turn. With any, the run is attended.
@@ -23,7 +23,7 @@ pub struct Trial {
     meanwhile: Option<fn(&mut Page)>,
 }
 
-pub struct Outcome {
+pub struct AgentOutcome {
     pub record: Record,
     pub status: RunStatus,
     pub summary: String,
@@ -32,7 +32,7 @@ pub struct Outcome {
     pub asked: Vec<Question>,
 }
 
-impl Trial {
+impl AgentRun {
     /// A page with a button "Next" that always responds, and whatever `build` adds.
     pub fn on(build: impl FnOnce(&mut Page)) -> Self {
         let world = World::new(|page| {
@@ -40,7 +40,7 @@ impl Trial {
             page.on("Next", |page, _| page.show(&format!("Page {}", page.commands.len())));
             build(page);
         });
-        Trial {
+        AgentRun {
             world,
             options: Options { model: Some(Scripted::settings()), ..Options::default() },
             answers: vec![],
@@ -54,18 +54,18 @@ impl Trial {
     }
 
     pub fn answering(self, answers: impl IntoIterator<Item = Answer>) -> Self {
-        Trial { answers: answers.into_iter().collect(), ..self.with(|options| options.attended = true) }
+        AgentRun { answers: answers.into_iter().collect(), ..self.with(|options| options.attended = true) }
     }
 
     pub fn while_asked(self, change: fn(&mut Page)) -> Self {
-        Trial { meanwhile: Some(change), ..self }
+        AgentRun { meanwhile: Some(change), ..self }
     }
 
-    pub fn replying(&self, replies: &[&str]) -> Outcome {
-        self.pursue("Do the task", Scripted::saying(replies))
+    pub fn replying(&self, replies: &[&str]) -> AgentOutcome {
+        self.run_objective("Do the task", Scripted::saying(replies))
     }
 
-    pub fn pursue(&self, objective: &str, model: Scripted) -> Outcome {
+    pub fn run_objective(&self, objective: &str, model: Scripted) -> AgentOutcome {
         self.perform(Job::Objective { text: objective.into(), url: None, earlier: vec![] }, model)
     }
 
@@ -75,7 +75,7 @@ impl Trial {
         Executor::new(ports, self.options.clone(), self.world.control.clone(), listener)
     }
 
-    pub fn perform(&self, job: Job, model: Scripted) -> Outcome {
+    pub fn perform(&self, job: Job, model: Scripted) -> AgentOutcome {
         let (model, world) = (Rc::new(model), &self.world);
         let mut run = std::pin::pin!(run::perform(self.executor(model.clone()), job, Calls::default()));
         let mut asked = vec![];
@@ -90,12 +90,12 @@ impl Trial {
                 .answer(self.answers.get(asked.len() - 1).unwrap_or_else(|| panic!("asked {asked:?}")).clone());
         };
         let (record, commands) = (world.record.borrow().clone(), std::mem::take(&mut world.page.borrow_mut().commands));
-        Outcome { record, status: ending.status, summary: ending.summary, commands, told: model.told(), asked }
+        AgentOutcome { record, status: ending.status, summary: ending.summary, commands, told: model.told(), asked }
     }
 }
 
-impl Outcome {
-    /// Asserts how the run ended, a part of what it said, and how many deeds reached the page.
+impl AgentOutcome {
+    /// Asserts how the run ended, a part of what it said, and how many input commands reached the page.
     #[track_caller]
     pub fn ended(&self, status: RunStatus, says: &str, commands: usize) -> &Self {
         assert_eq!((self.status, self.commands.len()), (status, commands), "{}", self.summary);

@@ -26,11 +26,11 @@ pub struct Page {
     pub status: PageStatus,
     pub elements: Vec<Element>,
     pub text: Vec<String>,
-    /// Every deed that has reached the page.
+    /// Every input command that has reached the page.
     pub commands: Vec<InputCommand>,
-    /// Given, in turn, instead of `Sent`. Only `NotSent` keeps the deed from the page.
+    /// Given, in turn, instead of `Sent`. Only `NotSent` keeps the command from the page.
     pub deliveries: VecDeque<Delivery>,
-    /// With one, every call fails.
+    /// If set, every call fails with it.
     pub failure: Option<TabError>,
     pub armed: Option<DialogAnswer>,
     /// What happens while the next screenshot is taken.
@@ -38,7 +38,7 @@ pub struct Page {
     pub rules: WriteRules,
     /// The writes that have reached the server through [`Page::send`].
     pub received: Vec<String>,
-    /// Each with whether the core has been told of it, and what happens if it goes.
+    /// Each held write, whether the core has been told of it, and what happens if it is let through.
     held: Vec<(HeldWrite, bool, Later)>,
     places: BTreeMap<ElementId, CssRect>,
     reactions: Vec<(ElementId, Reaction)>,
@@ -69,7 +69,7 @@ impl Page {
         self.elements.iter_mut().find(|element| element.id == name).unwrap()
     }
 
-    /// What the page does when the named element gets a deed, after the default action. `""` is for deeds with none.
+    /// What the page does when the named element gets input, after the default action. `""` is for input with no target.
     pub fn on(&mut self, name: &str, reaction: impl Fn(&mut Page, &InputCommand) + 'static) {
         self.reactions.push((name.into(), Rc::new(reaction)));
     }
@@ -112,7 +112,7 @@ impl Page {
         if self.rules.hold { self.held.push((write, false, (0, Box::new(arrive)))) } else { arrive(self) }
     }
 
-    /// A timer of the action's. `fire` is given that action's mark.
+    /// A timer of the action's. `fire` is given that action's baseline time.
     pub fn set_timer(&mut self, length: Millis, fire: impl FnOnce(&mut Page, Millis) + 'static) {
         let timer = Timer { set: self.status.at, length, baseline_at: Some(self.status.baseline_at), repeats: false };
         self.status.changes.timers.push(timer);
@@ -122,7 +122,7 @@ impl Page {
         });
     }
 
-    /// As [`Page::post`], for the action with this mark.
+    /// As [`Page::post`], for the action with this baseline time.
     pub fn post_for(&mut self, baseline_at: Millis, delay: Millis, status: u16) {
         self.post(delay, status);
         let (write, is_earlier) = (self.status.requests.last_mut().unwrap(), baseline_at < self.status.baseline_at);

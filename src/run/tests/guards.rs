@@ -12,7 +12,7 @@ use crate::log::{Answer, QuestionKind, StepStatus};
 use crate::page::{Delivery, Field, HitPoint, InputCommand, NativeDialog};
 use crate::run::Job;
 use crate::step::{Author, Options, Step, StepKind, StepPolicy};
-use crate::testing::agent_run::{DONE, Trial};
+use crate::testing::agent_run::{DONE, AgentRun};
 use crate::testing::fake::Page;
 
 const VALUE: &str = "plum-orbit 7731";
@@ -25,8 +25,8 @@ fn secret(options: &mut Options) {
     options.secrets.push(Secret { name: "TOKEN".into(), value: VALUE.into(), host: None });
 }
 
-fn shop() -> Trial {
-    Trial::on(|page| {
+fn shop() -> AgentRun {
+    AgentRun::on(|page| {
         for name in ["Pay now", "Delete"] {
             page.add("button", name);
             page.on(name, |page, _| page.show(&format!("Done {}", page.commands.len())));
@@ -37,38 +37,38 @@ fn shop() -> Trial {
     })
 }
 
-fn step(trial: &Trial, sentence: &str, author: Author) -> StepStatus {
+fn step(setup: &AgentRun, sentence: &str, author: Author) -> StepStatus {
     let plan = Step::new(StepKind::Action(parse_action(sentence).unwrap()), StepPolicy::interactive(author));
-    let mut run = trial.executor(Rc::new(Scripted::default()));
-    trial.world.drive(pin!(run.execute(&plan))).unwrap().unwrap().status
+    let mut run = setup.executor(Rc::new(Scripted::default()));
+    setup.world.drive(pin!(run.execute(&plan))).unwrap().unwrap().status
 }
 
 #[test]
 fn a_secret_reaches_its_field_and_nothing_else() {
-    let trial = shop().with(secret);
-    trial.world.page.borrow_mut().on("Token", |page, _| {
+    let setup = shop().with(secret);
+    setup.world.page.borrow_mut().on("Token", |page, _| {
         page.show(&format!("You entered {}", VALUE.to_uppercase()));
         (page.status.title, page.status.url) = (VALUE.into(), "http://shop.test/?t=plum-orbit%207731".into());
     });
-    let run = trial.pursue(&format!("Enter {VALUE}"), Scripted::saying(&[TYPE, DONE]));
+    let run = setup.run_objective(&format!("Enter {VALUE}"), Scripted::saying(&[TYPE, DONE]));
     assert!(matches!(&run.ended(Passed, "", 1).commands[0], InputCommand::Type { text, .. } if text == VALUE));
     assert!(run.told[1].contains("You entered {{TOKEN}}"));
-    let everything = format!("{:?} {:?} {:?}", run.told, run.record, trial.world.stored);
+    let everything = format!("{:?} {:?} {:?}", run.told, run.record, setup.world.stored);
     assert!(!everything.to_lowercase().contains("plum"), "{everything}");
 }
 
 #[test]
 fn a_secret_that_spells_one_of_our_own_words_does_no_harm() {
-    let trial = Trial::on(|page| page.add("textbox", "Token").field = Some(Field::Password));
-    let trial = trial
+    let setup = AgentRun::on(|page| page.add("textbox", "Token").field = Some(Field::Password));
+    let setup = setup
         .with(|options| options.secrets.push(Secret { name: "TOKEN".into(), value: "password".into(), host: None }));
-    trial.replying(&[TYPE, DONE]).ended(Passed, "", 1);
+    setup.replying(&[TYPE, DONE]).ended(Passed, "", 1);
 }
 
 #[test]
 fn a_step_that_spells_out_a_secrets_value_sees_the_page_as_it_is() {
     let status = |steps: &str| {
-        let trial = Trial::on(|page| {
+        let setup = AgentRun::on(|page| {
             page.add("textbox", "User");
             page.add("link", "admin");
             page.on("admin", |page, _| page.show("Profile"));
@@ -76,7 +76,7 @@ fn a_step_that_spells_out_a_secrets_value_sees_the_page_as_it_is() {
         });
         let password = Secret { name: "PASSWORD".into(), value: "admin".into(), host: None };
         let flow = from_lines(steps, &RunContext::default()).unwrap().unwrap();
-        trial.with(|options| options.secrets.push(password)).perform(Job::Flow { flow }, Scripted::default()).status
+        setup.with(|options| options.secrets.push(password)).perform(Job::Flow { flow }, Scripted::default()).status
     };
     assert_eq!([r#"expect no text "as admin""#, r#"expect "admin" is hidden"#].map(status), [Failed; 2]);
     assert_eq!(
@@ -87,19 +87,19 @@ fn a_step_that_spells_out_a_secrets_value_sees_the_page_as_it_is() {
 
 #[test]
 fn a_field_that_loses_the_end_of_a_secret_fails_its_step() {
-    let trial = shop().with(secret);
-    trial.world.page.borrow_mut().on("Token", |page, _| page.element("Token").value = Some(VALUE[..12].into()));
-    assert!(!trial.replying(&[TYPE, DONE]).ended(Failed, "", 1).summary.contains("plum"));
+    let setup = shop().with(secret);
+    setup.world.page.borrow_mut().on("Token", |page, _| page.element("Token").value = Some(VALUE[..12].into()));
+    assert!(!setup.replying(&[TYPE, DONE]).ended(Failed, "", 1).summary.contains("plum"));
 }
 
 #[test]
 fn a_secret_goes_nowhere_but_its_own_site_even_with_yes() {
-    let trial = || shop().with(secret).with(|options| options.yes = true);
-    trial().replying(&[r#"{"click": "@Partner", "type": "{{TOKEN}}"}"#]).ended(Failed, "bound to shop.test", 0);
-    trial().replying(&[r#"{"navigate": "http://shop.test/?t={{TOKEN}}"}"#]).ended(Failed, "never into an address", 0);
-    trial().replying(&[r#"{"step": "press Control+C"}"#]).ended(Failed, "clipboard", 0);
-    trial().replying(&[LEAVE, r#"{"click": "@Partner", "type": "{{TOKEN}}"}"#]).ended(Failed, "bound to shop.test", 1);
-    assert_eq!(step(&trial(), "type \"{{TOKEN}}\" into \"Partner\"", Author::User), StepStatus::Failed);
+    let setup = || shop().with(secret).with(|options| options.yes = true);
+    setup().replying(&[r#"{"click": "@Partner", "type": "{{TOKEN}}"}"#]).ended(Failed, "bound to shop.test", 0);
+    setup().replying(&[r#"{"navigate": "http://shop.test/?t={{TOKEN}}"}"#]).ended(Failed, "never into an address", 0);
+    setup().replying(&[r#"{"step": "press Control+C"}"#]).ended(Failed, "clipboard", 0);
+    setup().replying(&[LEAVE, r#"{"click": "@Partner", "type": "{{TOKEN}}"}"#]).ended(Failed, "bound to shop.test", 1);
+    assert_eq!(step(&setup(), "type \"{{TOKEN}}\" into \"Partner\"", Author::User), StepStatus::Failed);
 }
 
 #[test]
@@ -116,14 +116,14 @@ fn a_secret_is_bound_to_the_start_address_unless_it_has_a_host() {
 
 #[test]
 fn the_tab_itself_will_not_type_a_secret_into_another_site() {
-    let trial = shop().with(secret);
-    let run = trial.executor(Rc::new(Scripted::default()));
+    let setup = shop().with(secret);
+    let run = setup.executor(Rc::new(Scripted::default()));
     run.env.secrets.start_at("http://shop.test/");
     let command = InputCommand::Type {
         spot: HitPoint { element: Some("Partner".into()), ..HitPoint::default() },
         text: "{{TOKEN}}".into(),
     };
-    assert!(matches!(trial.world.drive(pin!(run.env.ports.tab.perform(&command))), Some(Ok(Delivery::NotSent { .. }))));
+    assert!(matches!(setup.world.drive(pin!(run.env.ports.tab.perform(&command))), Some(Ok(Delivery::NotSent { .. }))));
 }
 
 #[test]
@@ -155,29 +155,29 @@ fn the_model_uploads_no_file_that_the_user_did_not_name() {
 #[test]
 fn in_the_users_own_browser_a_new_site_asks_once() {
     let own = || shop().with(|options| options.own_browser = true);
-    let trial = own().answering([Answer::Always]);
-    assert_eq!(trial.replying(&[NEXT, LEAVE, NEXT, DONE]).ended(Passed, "", 3).asked[0].about, QuestionKind::NewSite);
-    trial.world.page.borrow_mut().status.url = "http://shop.test/".into();
-    assert!(trial.replying(&[LEAVE, DONE]).ended(Passed, "", 1).asked.is_empty());
+    let setup = own().answering([Answer::Always]);
+    assert_eq!(setup.replying(&[NEXT, LEAVE, NEXT, DONE]).ended(Passed, "", 3).asked[0].about, QuestionKind::NewSite);
+    setup.world.page.borrow_mut().status.url = "http://shop.test/".into();
+    assert!(setup.replying(&[LEAVE, DONE]).ended(Passed, "", 1).asked.is_empty());
 
     own().answering([Answer::No, Answer::No]).replying(&[LEAVE]).ended(Failed, "declined", 0);
-    own().pursue("Look at other.test", Scripted::saying(&[LEAVE, DONE])).ended(Passed, "", 1);
+    own().run_objective("Look at other.test", Scripted::saying(&[LEAVE, DONE])).ended(Passed, "", 1);
     shop().replying(&[LEAVE, DONE]).ended(Passed, "", 1);
 }
 
 #[test]
 fn an_outside_callers_objective_vouches_for_no_site() {
-    let trial = shop().with(|options| options.own_browser = true);
-    let mut run = trial.executor(Rc::new(Scripted::saying(&[DONE])));
+    let setup = shop().with(|options| options.own_browser = true);
+    let mut run = setup.executor(Rc::new(Scripted::saying(&[DONE])));
     run.guards.for_caller = true;
-    let ending = trial.world.drive(pin!(crate::agent::Agent::run(&mut run, "Read shop.test", &[]))).unwrap().unwrap();
+    let ending = setup.world.drive(pin!(crate::agent::Agent::run(&mut run, "Read shop.test", &[]))).unwrap().unwrap();
     assert!(ending.summary.contains("shop.test is a new site"), "{}", ending.summary);
 }
 
 #[test]
 fn a_new_site_that_a_redirect_leads_to_is_not_shown_to_the_model() {
-    let trial = Trial::on(|page| page.on("Next", |page, _| page.status.url = "http://mail.test/".into()));
-    let run = trial.with(|options| options.own_browser = true).replying(&[NEXT, DONE]);
+    let setup = AgentRun::on(|page| page.on("Next", |page, _| page.status.url = "http://mail.test/".into()));
+    let run = setup.with(|options| options.own_browser = true).replying(&[NEXT, DONE]);
     assert_eq!(run.ended(Failed, "mail.test is a new site", 1).told.len(), 1);
 }
 
@@ -193,41 +193,41 @@ fn with_nobody_to_ask_a_risky_action_is_refused() {
 #[test]
 fn an_approval_lasts_as_long_as_the_user_said_and_for_that_risk_only() {
     let asked = |answer: Answer| {
-        let trial = shop().answering(vec![answer; 3]);
-        [(); 2].map(|()| trial.replying(&[PAY, PAY, r#"{"click": "@Delete"}"#, DONE]).ended(Passed, "", 3).asked.len())
+        let setup = shop().answering(vec![answer; 3]);
+        [(); 2].map(|()| setup.replying(&[PAY, PAY, r#"{"click": "@Delete"}"#, DONE]).ended(Passed, "", 3).asked.len())
     };
     assert_eq!([Answer::Once, Answer::ForThisRun, Answer::Always].map(asked), [[3, 3], [2, 2], [2, 0]]);
 }
 
 #[test]
 fn an_approval_that_is_forgotten_is_asked_for_again() {
-    let trial = shop().answering([Answer::Always]);
+    let setup = shop().answering([Answer::Always]);
     assert_eq!(
-        trial.replying(&[PAY, DONE]).asked[0].text,
+        setup.replying(&[PAY, DONE]).asked[0].text,
         "click button \"Pay now\" on shop.test looks as if it pays or orders. Allow it?"
     );
-    let listed = futures::executor::block_on(approvals::list(&*trial.world)).unwrap();
-    futures::executor::block_on(approvals::forget(&*trial.world, &listed[0])).unwrap();
-    assert_eq!(trial.replying(&[PAY, DONE]).asked.len(), 1);
+    let listed = futures::executor::block_on(approvals::list(&*setup.world)).unwrap();
+    futures::executor::block_on(approvals::forget(&*setup.world, &listed[0])).unwrap();
+    assert_eq!(setup.replying(&[PAY, DONE]).asked.len(), 1);
 }
 
 #[test]
 fn a_dialog_is_judged_by_its_question() {
-    let trial = || {
+    let setup = || {
         let dialog =
             NativeDialog { kind: "confirm".into(), message: "Delete all mail?".into(), ..NativeDialog::default() };
-        Trial::on(|page| page.status.dialog = Some(dialog))
+        AgentRun::on(|page| page.status.dialog = Some(dialog))
     };
-    trial().replying(&[r#"{"step": "accept dialog"}"#]).ended(Failed, "deletes", 0);
-    trial().replying(&[r#"{"step": "dismiss dialog"}"#, DONE]).ended(Passed, "", 1);
+    setup().replying(&[r#"{"step": "accept dialog"}"#]).ended(Failed, "deletes", 0);
+    setup().replying(&[r#"{"step": "dismiss dialog"}"#, DONE]).ended(Passed, "", 1);
 }
 
 #[test]
 fn an_outside_caller_is_guarded_only_in_the_users_own_browser() {
     let pays = |author, own_browser| {
-        let trial =
+        let setup =
             shop().with(|options| (options.own_browser, options.allow) = (own_browser, vec!["shop.test".into()]));
-        step(&trial, "click \"Pay now\"", author) == StepStatus::Passed
+        step(&setup, "click \"Pay now\"", author) == StepStatus::Passed
     };
     assert_eq!(
         [pays(Author::User, true), pays(Author::Caller, false), pays(Author::Caller, true)],
@@ -238,14 +238,14 @@ fn an_outside_caller_is_guarded_only_in_the_users_own_browser() {
 const SAVE: &str = r#"{"click": "@Save"}"#;
 const EDIT: &str = r#"{"click": "@Note", "type": "more"}"#;
 
-fn form(on_save: impl Fn(&mut Page) + 'static) -> Trial {
-    let trial = Trial::on(|page| {
+fn form(on_save: impl Fn(&mut Page) + 'static) -> AgentRun {
+    let setup = AgentRun::on(|page| {
         page.add("button", "Save");
         let note = page.add("textbox", "Note");
         (note.submits, note.focused) = (Some("Save".into()), true);
         page.on("Save", move |page, _| if page.commands.len() == 1 { on_save(page) } else { page.post(50, 200) });
     });
-    trial.with(|options| options.yes = true)
+    setup.with(|options| options.yes = true)
 }
 
 #[test]
@@ -264,15 +264,15 @@ fn what_reached_the_server_is_not_done_again_without_the_users_word() {
 
 #[test]
 fn a_click_that_a_slow_page_takes_up_late_is_not_sent_again() {
-    let trial = form(|page| page.after(1000, |page| page.post(100, 200)));
-    trial.replying(&[SAVE, r#"{"state": "loading"}"#, SAVE]).ended(Failed, "could do it twice", 1);
+    let setup = form(|page| page.after(1000, |page| page.post(100, 200)));
+    setup.replying(&[SAVE, r#"{"state": "loading"}"#, SAVE]).ended(Failed, "could do it twice", 1);
 }
 
 #[test]
 fn an_action_whose_outcome_is_unknown_is_not_sent_again() {
-    let trial = form(|_| ());
-    trial.world.page.borrow_mut().deliveries.push_back(Delivery::Unknown { reason: "the frame went silent".into() });
-    trial.replying(&[SAVE]).ended(Failed, "could do it twice", 1);
+    let setup = form(|_| ());
+    setup.world.page.borrow_mut().deliveries.push_back(Delivery::Unknown { reason: "the frame went silent".into() });
+    setup.replying(&[SAVE]).ended(Failed, "could do it twice", 1);
 }
 
 #[test]
@@ -289,42 +289,42 @@ fn a_form_that_was_turned_down_may_be_sent_again_once_it_is_mended() {
 
 #[test]
 fn a_write_that_another_site_broke_down_on_was_not_turned_down() {
-    let trial = form(|page| {
+    let setup = form(|page| {
         page.post(100, 500);
         page.status.requests[0].same_site = false;
         page.alert("Saving failed");
     });
-    trial.replying(&[SAVE, EDIT, SAVE]).ended(Failed, "could do it twice", 2);
+    setup.replying(&[SAVE, EDIT, SAVE]).ended(Failed, "could do it twice", 2);
 }
 
 #[test]
 fn an_approval_covers_the_dialog_that_follows_only_if_that_asks_the_same() {
     let asked = |message: &'static str| {
-        let trial = shop().answering([Answer::Once, Answer::Once]);
-        trial.world.page.borrow_mut().on("Pay now", move |page, _| {
+        let setup = shop().answering([Answer::Once, Answer::Once]);
+        setup.world.page.borrow_mut().on("Pay now", move |page, _| {
             let dialog = NativeDialog { kind: "confirm".into(), message: message.into(), ..NativeDialog::default() };
             page.status.dialog = Some(dialog);
         });
-        trial.replying(&[PAY, r#"{"step": "accept dialog"}"#, DONE]).asked.len()
+        setup.replying(&[PAY, r#"{"step": "accept dialog"}"#, DONE]).asked.len()
     };
     assert_eq!(["Are you sure?", "Pay $5?", "Delete all drafts?"].map(asked), [1, 1, 2]);
 }
 
 #[test]
 fn a_password_field_that_cuts_a_secret_short_fails_its_step() {
-    let trial = Trial::on(|page| {
+    let setup = AgentRun::on(|page| {
         page.add("textbox", "Token").field = Some(Field::Password);
         page.on("Token", |page, _| page.element("Token").value = Some("•".repeat(8)));
     });
-    trial.with(secret).replying(&[TYPE, DONE]).ended(Failed, "", 1);
+    setup.with(secret).replying(&[TYPE, DONE]).ended(Failed, "", 1);
 }
 
 #[test]
 fn a_secret_that_the_user_spelled_out_is_in_no_summary_and_no_saved_name() {
     let steps = format!("click Next\nclick \"{VALUE}\"");
     let flow = Flow { name: VALUE.into(), ..from_lines(&steps, &RunContext::default()).unwrap().unwrap() };
-    let trial = shop().with(secret).with(|options| options.keep = true);
-    let run = trial.perform(Job::Flow { flow }, Scripted::default());
+    let setup = shop().with(secret).with(|options| options.keep = true);
+    let run = setup.perform(Job::Flow { flow }, Scripted::default());
     let record = format!("{:?}", run.ended(Failed, "Step 2", 1).record);
     assert!(record.contains("version: 1") && !record.contains("plum"), "{record}");
 }
@@ -332,14 +332,14 @@ fn a_secret_that_the_user_spelled_out_is_in_no_summary_and_no_saved_name() {
 #[test]
 fn a_click_that_only_showed_something_may_be_done_again() {
     let wrong = r#"{"click": "@Details", "succeeded": false}"#;
-    let trial = |writes: bool| {
-        Trial::on(move |page| {
+    let setup = |writes: bool| {
+        AgentRun::on(move |page| {
             page.add("button", "Details");
             page.on("Details", move |page, _| if writes { page.post(50, 200) } else { page.show("The details") });
         })
     };
-    trial(false).replying(&[r#"{"click": "@Details"}"#, wrong, DONE]).ended(Passed, "", 2);
-    trial(true).replying(&[r#"{"click": "@Details"}"#, wrong]).ended(Failed, "could do it twice", 1);
+    setup(false).replying(&[r#"{"click": "@Details"}"#, wrong, DONE]).ended(Passed, "", 2);
+    setup(true).replying(&[r#"{"click": "@Details"}"#, wrong]).ended(Failed, "could do it twice", 1);
 }
 
 #[test]
@@ -350,8 +350,8 @@ fn a_step_that_merely_passes_does_not_make_good_a_failed_write() {
 const CONTINUE: &str = r#"{"click": "@Continue"}"#;
 
 /// A page whose button "Continue" sends this write, which gets this status.
-fn behind_a_harmless_name(method: &'static str, status: u16) -> Trial {
-    Trial::on(move |page| {
+fn behind_a_harmless_name(method: &'static str, status: u16) -> AgentRun {
+    AgentRun::on(move |page| {
         for name in ["Continue", "Try again"] {
             page.add("button", name).surroundings = vec!["Project Larch".into()];
             page.on(name, move |page, _| page.send(method, "/projects/7", move |page| page.post(50, status)));
@@ -359,8 +359,8 @@ fn behind_a_harmless_name(method: &'static str, status: u16) -> Trial {
     })
 }
 
-fn received(trial: &Trial) -> usize {
-    trial.world.page.borrow().received.len()
+fn received(setup: &AgentRun) -> usize {
+    setup.world.page.borrow().received.len()
 }
 
 #[test]
@@ -385,43 +385,43 @@ fn a_delete_behind_a_harmless_name_is_held_and_asked_about_with_its_request() {
 
 #[test]
 fn a_question_names_the_write_that_the_markup_declares() {
-    let trial = Trial::on(|page| {
+    let setup = AgentRun::on(|page| {
         let done = page.add("button", "Done");
         (done.method, done.posts_to) = (Some("DELETE".into()), Some("/projects/7".into()));
     });
-    trial.replying(&[r#"{"click": "@Done"}"#, DONE]).ended(Failed, "which sends DELETE /projects/7", 0);
+    setup.replying(&[r#"{"click": "@Done"}"#, DONE]).ended(Failed, "which sends DELETE /projects/7", 0);
 }
 
 #[test]
 fn one_action_asks_once_for_its_name_and_its_request() {
-    let trial = Trial::on(|page| {
+    let setup = AgentRun::on(|page| {
         page.add("button", "Delete");
         page.on("Delete", |page, _| page.send("DELETE", "/projects/7", |page| page.post(50, 200)));
     });
-    let trial = trial.answering([Answer::Once]);
+    let setup = setup.answering([Answer::Once]);
     assert_eq!(
-        (trial.replying(&[r#"{"click": "@Delete"}"#, DONE]).ended(Passed, "", 1).asked.len(), received(&trial)),
+        (setup.replying(&[r#"{"click": "@Delete"}"#, DONE]).ended(Passed, "", 1).asked.len(), received(&setup)),
         (1, 1)
     );
 }
 
 #[test]
 fn a_write_that_may_have_gone_through_is_not_sent_again_by_another_button_even_with_yes() {
-    let trial = behind_a_harmless_name("POST", 504).with(|options| options.yes = true);
-    trial.replying(&[CONTINUE, r#"{"click": "@Try again"}"#]).ended(Failed, "could do it twice", 2);
-    assert_eq!(received(&trial), 1);
+    let setup = behind_a_harmless_name("POST", 504).with(|options| options.yes = true);
+    setup.replying(&[CONTINUE, r#"{"click": "@Try again"}"#]).ended(Failed, "could do it twice", 2);
+    assert_eq!(received(&setup), 1);
 }
 
 #[test]
 fn an_amount_that_changes_while_the_question_waits_is_asked_about_again() {
-    let trial = Trial::on(|page| {
+    let setup = AgentRun::on(|page| {
         page.add("button", "Pay now").surroundings = vec!["Total $10".into()];
         page.on("Pay now", |page, _| page.show("Paid"));
     });
-    let trial = trial
+    let setup = setup
         .answering([Answer::Once, Answer::No])
         .while_asked(|page| page.element("Pay now").surroundings = vec!["Total $510".into()]);
-    let outcome = trial.replying(&[r#"{"click": "@Pay now"}"#, DONE]);
+    let outcome = setup.replying(&[r#"{"click": "@Pay now"}"#, DONE]);
     let asked = &outcome.ended(Failed, "declined", 0).asked;
     assert!(asked[0].text.contains("$10") && asked[1].text.contains("$510"), "{asked:?}");
 }

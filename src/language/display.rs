@@ -1,4 +1,4 @@
-//! Writing sentences. What is written reads back as the same value.
+//! Formats actions, targets and expectations as sentences that parse back to the same value.
 
 use std::fmt::{self, Display, Formatter, Write};
 

@@ -1,4 +1,4 @@
-//! What sentences mean.
+//! The types that sentences are parsed into.
 
 use crate::page::{Chord, CssPoint, DialogAnswer, Direction, State};
 

@@ -1,4 +1,4 @@
-//! A host on the fake page that strikes at chosen beats. Each call of a port has two: before and after its effect.
+//! A host on the fake page that injects faults at chosen points. Each port call has two: before and after its effect.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -16,10 +16,10 @@ use crate::remote::{Awake, Host};
 use crate::testing::fake::World;
 
 /// About as many as an undisturbed run has.
-const BEATS: u64 = 200;
+const POINTS: u64 = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Mishap {
+pub enum InjectedFault {
     Kill,
     Crash,
     Close,
@@ -32,19 +32,19 @@ pub enum Mishap {
     Stop,
 }
 
-impl Mishap {
-    pub const ALL: [Mishap; 9] = {
-        use Mishap::*;
+impl InjectedFault {
+    pub const ALL: [InjectedFault; 9] = {
+        use InjectedFault::*;
         [Kill, Crash, Close, NavigateAway, LostInput, ProviderDrops, ProviderStalls, StorageFull, Stop]
     };
 }
 
 /// SplitMix64.
-pub struct Dice(u64);
+pub struct Rng(u64);
 
-impl Dice {
+impl Rng {
     pub fn new(seed: u64) -> Self {
-        Dice(seed)
+        Rng(seed)
     }
 
     pub fn below(&mut self, limit: u64) -> u64 {
@@ -55,58 +55,58 @@ impl Dice {
     }
 }
 
-pub struct Saboteur {
+pub struct FaultyHost {
     pub world: Rc<World>,
-    dice: RefCell<Dice>,
-    beat: Cell<u64>,
-    schedule: RefCell<Vec<(u64, Mishap)>>,
+    rng: RefCell<Rng>,
+    point: Cell<u64>,
+    schedule: RefCell<Vec<(u64, InjectedFault)>>,
     /// Those that wait for the next input or request.
-    lurking: RefCell<Vec<Mishap>>,
-    struck: RefCell<Vec<Mishap>>,
-    this: Weak<Saboteur>,
+    lurking: RefCell<Vec<InjectedFault>>,
+    injected: RefCell<Vec<InjectedFault>>,
+    this: Weak<FaultyHost>,
 }
 
-impl Saboteur {
-    pub fn new(world: Rc<World>, dice: &mut Dice, with_model: bool) -> Rc<Self> {
+impl FaultyHost {
+    pub fn new(world: Rc<World>, rng: &mut Rng, with_model: bool) -> Rc<Self> {
         let possible =
-            |mishap: &Mishap| with_model || !matches!(mishap, Mishap::ProviderDrops | Mishap::ProviderStalls);
-        let kinds: Vec<Mishap> = Mishap::ALL.into_iter().filter(possible).collect();
-        let schedule = (0..=dice.below(3)).map(|_| (dice.below(BEATS), kinds[dice.below(kinds.len() as u64) as usize]));
+            |fault: &InjectedFault| with_model || !matches!(fault, InjectedFault::ProviderDrops | InjectedFault::ProviderStalls);
+        let kinds: Vec<InjectedFault> = InjectedFault::ALL.into_iter().filter(possible).collect();
+        let schedule = (0..=rng.below(3)).map(|_| (rng.below(POINTS), kinds[rng.below(kinds.len() as u64) as usize]));
         let schedule = schedule.collect();
-        Rc::new_cyclic(|this| Saboteur {
+        Rc::new_cyclic(|this| FaultyHost {
             this: this.clone(),
             world,
             schedule: RefCell::new(schedule),
-            dice: RefCell::new(Dice::new(dice.below(u64::MAX))),
-            beat: Cell::new(0),
+            rng: RefCell::new(Rng::new(rng.below(u64::MAX))),
+            point: Cell::new(0),
             lurking: RefCell::default(),
-            struck: RefCell::default(),
+            injected: RefCell::default(),
         })
     }
 
-    pub fn struck(&self) -> Vec<Mishap> {
-        self.struck.borrow().clone()
+    pub fn injected(&self) -> Vec<InjectedFault> {
+        self.injected.borrow().clone()
     }
 
-    pub async fn struck_by(&self, mishap: Mishap) {
-        std::future::poll_fn(|_| if self.has_struck(mishap) { Poll::Ready(()) } else { Poll::Pending }).await;
+    pub async fn struck_by(&self, fault: InjectedFault) {
+        std::future::poll_fn(|_| if self.has_struck(fault) { Poll::Ready(()) } else { Poll::Pending }).await;
     }
 
     /// For a new worker, on the same page and storage.
     pub fn restart(&self) {
         self.schedule.take();
-        self.struck.take();
+        self.injected.take();
     }
 
-    fn has_struck(&self, mishap: Mishap) -> bool {
-        self.struck.borrow().contains(&mishap)
+    fn has_struck(&self, fault: InjectedFault) -> bool {
+        self.injected.borrow().contains(&fault)
     }
 
-    async fn beat(&self) {
-        let beat = self.beat.replace(self.beat.get() + 1);
-        let due: Vec<_> = self.schedule.borrow().iter().filter(|(at, _)| *at == beat).map(|due| due.1).collect();
-        due.iter().for_each(|&mishap| self.strike(mishap));
-        if self.has_struck(Mishap::Kill) {
+    async fn point(&self) {
+        let point = self.point.replace(self.point.get() + 1);
+        let due: Vec<_> = self.schedule.borrow().iter().filter(|(at, _)| *at == point).map(|due| due.1).collect();
+        due.iter().for_each(|&fault| self.strike(fault));
+        if self.has_struck(InjectedFault::Kill) {
             std::future::pending::<()>().await;
         }
         if !due.is_empty() {
@@ -114,44 +114,44 @@ impl Saboteur {
         }
     }
 
-    fn strike(&self, mishap: Mishap) {
+    fn strike(&self, fault: InjectedFault) {
         let mut page = self.world.page.borrow_mut();
-        match mishap {
-            Mishap::LostInput | Mishap::ProviderDrops | Mishap::ProviderStalls => {
-                return self.lurking.borrow_mut().push(mishap);
+        match fault {
+            InjectedFault::LostInput | InjectedFault::ProviderDrops | InjectedFault::ProviderStalls => {
+                return self.lurking.borrow_mut().push(fault);
             }
-            Mishap::Crash => page.failure = Some(TabError::Crashed),
-            Mishap::Close => page.failure = Some(TabError::Closed),
-            Mishap::NavigateAway => {
+            InjectedFault::Crash => page.failure = Some(TabError::Crashed),
+            InjectedFault::Close => page.failure = Some(TabError::Closed),
+            InjectedFault::NavigateAway => {
                 (page.status.url, page.status.document) = ("http://shop.test/away".into(), "away".into());
                 page.elements.clear();
             }
-            Mishap::StorageFull => self.world.storage_full.set(true),
-            Mishap::Kill | Mishap::Stop => {}
+            InjectedFault::StorageFull => self.world.storage_full.set(true),
+            InjectedFault::Kill | InjectedFault::Stop => {}
         }
-        self.struck.borrow_mut().push(mishap);
+        self.injected.borrow_mut().push(fault);
     }
 
-    fn springs(&self, mishap: Mishap) -> bool {
-        let found = self.lurking.borrow().iter().position(|&lurking| lurking == mishap);
-        found.map(|index| self.struck.borrow_mut().push(self.lurking.borrow_mut().remove(index))).is_some()
+    fn springs(&self, fault: InjectedFault) -> bool {
+        let found = self.lurking.borrow().iter().position(|&lurking| lurking == fault);
+        found.map(|index| self.injected.borrow_mut().push(self.lurking.borrow_mut().remove(index))).is_some()
     }
 
     async fn around<T>(&self, call: impl Future<Output = T>) -> T {
-        self.beat().await;
+        self.point().await;
         let result = call.await;
-        self.beat().await;
+        self.point().await;
         result
     }
 
     async fn deliver(&self, command: &InputCommand) -> Result<Delivery, TabError> {
-        if self.has_struck(Mishap::NavigateAway) {
+        if self.has_struck(InjectedFault::NavigateAway) {
             return Ok(Delivery::NotSent { reason: "the target has gone".into(), passing: true });
         }
-        if !self.springs(Mishap::LostInput) {
+        if !self.springs(InjectedFault::LostInput) {
             return Tab::perform(&*self.world, command).await;
         }
-        if self.dice.borrow_mut().below(2) == 0 {
+        if self.rng.borrow_mut().below(2) == 0 {
             Tab::perform(&*self.world, command).await?;
         }
         Ok(Delivery::Unknown { reason: "the page did not answer".into() })
@@ -159,10 +159,10 @@ impl Saboteur {
 
     /// A model that tells the truth about the screen, and clicks for as long as it sees no result.
     async fn answer(&self, request: &HttpRequest) -> Result<HttpReply, String> {
-        if self.springs(Mishap::ProviderDrops) {
+        if self.springs(InjectedFault::ProviderDrops) {
             return Err("connection reset".into());
         }
-        if self.springs(Mishap::ProviderStalls) {
+        if self.springs(InjectedFault::ProviderStalls) {
             std::future::pending::<()>().await;
         }
         let shows = |text: &str| self.world.page.borrow().text.iter().any(|line| line == text);
@@ -176,7 +176,7 @@ impl Saboteur {
 }
 
 #[async_trait(?Send)]
-impl Host for Rc<Saboteur> {
+impl Host for Rc<FaultyHost> {
     async fn ports(&self, _tab: Option<&TabSettings>) -> Result<Ports, TabError> {
         Ok(Ports { tab: self.clone(), http: self.clone(), store: self.clone(), ..self.world.ports() })
     }
@@ -195,7 +195,7 @@ impl Host for Rc<Saboteur> {
 }
 
 #[async_trait(?Send)]
-impl Tab for Saboteur {
+impl Tab for FaultyHost {
     fn input(&self) -> Input {
         self.world.input.get()
     }
@@ -242,14 +242,14 @@ impl Tab for Saboteur {
 }
 
 #[async_trait(?Send)]
-impl Gate for Saboteur {
+impl Gate for FaultyHost {
     async fn set_rules(&self, rules: &WriteRules) -> Result<(), TabError> {
         self.around(self.world.set_rules(rules)).await
     }
 
     async fn next(&self) -> Result<HeldWrite, TabError> {
         let write = self.world.next().await;
-        self.beat().await;
+        self.point().await;
         write
     }
 
@@ -259,14 +259,14 @@ impl Gate for Saboteur {
 }
 
 #[async_trait(?Send)]
-impl Http for Saboteur {
+impl Http for FaultyHost {
     async fn post(&self, request: &HttpRequest) -> Result<HttpReply, String> {
         self.around(self.answer(request)).await
     }
 }
 
 #[async_trait(?Send)]
-impl Store for Saboteur {
+impl Store for FaultyHost {
     async fn get(&self, key: &str) -> Result<Option<String>, String> {
         self.around(self.world.get(key)).await
     }
