@@ -1,7 +1,7 @@
 //! Provides `extensions.zip`, which the program embeds.
 //!
-//! `./build.sh` has made it already, and names it in `SUREFOOT_EMBED`. Any other release build, such as that of
-//! `cargo install`, makes it here. A debug build embeds nothing and waits for nothing: it reads the folders beside it.
+//! `./build.sh` builds the archive and passes its path in `SUREFOOT_EMBED`. Any other release build, such as `cargo
+//! install`, builds it here. A debug build embeds nothing, to stay fast, and reads the folders beside the program.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -9,7 +9,7 @@ use std::{env, fs, io};
 
 const WASM: &str = "wasm32-unknown-unknown";
 
-/// What is meant for the program's own build, and would misdirect that of the core.
+/// Variables that are set for the program's build and would break the nested Wasm build.
 const NOT_HANDED_ON: [&str; 5] =
     ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET", "CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"];
 
@@ -37,7 +37,7 @@ fn watch(path: &Path) {
     println!("cargo::rerun-if-changed={}", path.display());
 }
 
-/// In a copy of the repository, because a build script must not write to its source.
+/// Builds the archive in a copy of the repository, because a build script must not write to its source.
 fn build(out: &Path) -> io::Result<Vec<u8>> {
     check_tools().map_err(io::Error::other)?;
     let (out, copy) = (out.canonicalize()?, out.join("repository"));
@@ -51,7 +51,7 @@ fn build(out: &Path) -> io::Result<Vec<u8>> {
         }
     }
     let mut script = Command::new("bash");
-    // Cargo would take what it prints for instructions.
+    // Cargo would read the script's standard output as instructions.
     script.args(["build.sh", "extensions"]).current_dir(&copy).stdout(io::stderr());
     for name in NOT_HANDED_ON {
         script.env_remove(name);

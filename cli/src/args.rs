@@ -1,4 +1,4 @@
-//! The command line's grammar.
+//! The list of subcommands. Each one's arguments are declared beside its code.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

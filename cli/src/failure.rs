@@ -9,7 +9,7 @@ pub enum Failure {
     /// Bad usage or a bad flow, found before any step runs.
     #[error("{0}")]
     Usage(String),
-    /// The browser, the provider or the key.
+    /// A problem with the browser, the provider or the key.
     #[error("{0}")]
     CouldNotRun(String),
 }

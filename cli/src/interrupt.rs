@@ -1,4 +1,4 @@
-//! Ctrl-C and its kin. They stop the runs, but what has been done is still reported.
+//! Handles SIGINT and SIGTERM. They stop the runs, but the results so far are still reported.
 
 use tokio::sync::watch;
 
@@ -12,7 +12,7 @@ impl Interrupt {
             let sender = sender.clone();
             tokio::spawn(async move {
                 while signal.recv().await.is_some() {
-                    // A second one does not wait. The sweepers still clean up.
+                    // A second signal exits at once. The cleanup processes still run.
                     if sender.send_replace(Some(128 + number)).is_some() {
                         std::process::exit(i32::from(128 + number));
                     }
@@ -22,7 +22,7 @@ impl Interrupt {
         Interrupt(receiver)
     }
 
-    /// As shells report it, once a signal has come.
+    /// 128 plus the signal's number, as shells report it. None until a signal arrives.
     pub fn exit_status(&self) -> Option<u8> {
         *self.0.borrow()
     }

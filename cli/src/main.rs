@@ -1,4 +1,7 @@
-//! The command line: a remote control for the core inside the extension.
+//! The `surefoot` program: a remote control for the core inside the extension.
+//!
+//! Each module imports only those before it in this list: `failure`, `interrupt`, `channel`, `browser`, `settings`,
+//! `output`, `suite`, `session`, `commands`, `args`.
 
 mod args;
 mod browser;
@@ -40,7 +43,7 @@ fn main() -> ExitCode {
     }))
 }
 
-/// Gives the exit status.
+/// Runs the subcommand and returns the exit status.
 fn carry_out(command: Command) -> Result<u8, Failure> {
     match command {
         Command::Do(args) => block_on(commands::objective::pursue(args)),
@@ -79,7 +82,7 @@ fn block_on(command: impl Future<Output = Result<u8, Failure>>) -> Result<u8, Fa
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| Failure::CouldNotRun(format!("cannot start: {error}")))?;
     let status = runtime.block_on(command);
-    // A question that nobody answered still blocks a thread.
+    // Don't wait for a thread that is still blocked reading the answer to a question.
     runtime.shutdown_background();
     status
 }

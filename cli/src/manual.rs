@@ -1,4 +1,4 @@
-//! The manual's command lines are ones that the program accepts.
+//! Tests that the argument parser accepts every command line in the manual.
 
 use std::path::Path;
 
@@ -29,7 +29,7 @@ fn every_command_line_is_accepted() {
     let mut tried = 0;
     for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
         for command in commands(&std::fs::read_to_string(&page).unwrap()) {
-            // `--help` and `--version` end the parsing too.
+            // `--help` and `--version` are returned as errors too, but go to standard output.
             let refusal = Cli::try_parse_from(&command).err().filter(clap::Error::use_stderr);
             assert!(refusal.is_none(), "{}: {command:?}: {}", page.display(), refusal.unwrap());
             tried += 1;

@@ -1,4 +1,4 @@
-//! Settings: `surefoot.toml`, then the environment, then flags, each outranking the one before.
+//! Settings. Flags override the environment, which overrides `surefoot.toml`.
 
 use std::path::{Path, PathBuf};
 
@@ -110,7 +110,7 @@ pub struct Settings {
     #[arg(long, env = "SUREFOOT_CONFIG", value_name = "FILE")]
     #[serde(skip)]
     pub config: Option<PathBuf>,
-    /// The file's format.
+    /// The version of the file's format.
     #[arg(skip)]
     pub version: Option<u32>,
     /// In the file only. `run` has flags of its own for these.
@@ -129,7 +129,7 @@ impl Settings {
     }
 
     fn parse(text: &str, path: &Path) -> Result<Self, Failure> {
-        // The parser's own report quotes the line, where somebody may have put a key.
+        // Don't use the parser's full report: it quotes the line, which could contain a key.
         let mut file: Settings = toml::from_str(text).map_err(|error| {
             let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
             Failure::Usage(format!("{}:{}: {}", path.display(), before.matches('\n').count() + 1, error.message()))
@@ -145,7 +145,7 @@ impl Settings {
     }
 
     fn over(self, mut file: Settings) -> Settings {
-        // What the file says of one provider or browser must not be taken for another's.
+        // The file's settings for one provider or browser must not be applied to a different one.
         if self.provider.is_some() && file.provider.is_some() && self.provider != file.provider {
             (file.endpoint, file.model) = (None, None);
         }
@@ -180,7 +180,7 @@ impl Settings {
         }
     }
 
-    /// One for each place where a browser may be started.
+    /// The launch options for each `--remote` server, or else for a local browser.
     pub fn launches(&self) -> Result<Vec<Launch>, Failure> {
         let here = Launch {
             browser: self.browser.unwrap_or_default(),
@@ -248,7 +248,7 @@ impl Settings {
         if !self.read_only && !self.allow_write.is_empty() {
             return usage("--allow-write makes exceptions to --read-only, which is not set. Add --read-only");
         }
-        // An unset shell variable gives an empty part, which every address contains.
+        // An unset shell variable gives an empty string, which would match every address.
         if self.allow_write.iter().any(|part| part.trim().is_empty()) {
             return usage("--allow-write takes a part of an address, such as /login, and this one is empty");
         }
@@ -259,7 +259,7 @@ impl Settings {
         self.allow.iter().map(|text| host(text)).collect()
     }
 
-    /// The model that is asked for. Whether it lacks anything, such as its key, is for `ModelSettings::check`.
+    /// The configured model. It may be incomplete, such as lacking a key; `ModelSettings::check` finds that.
     pub fn model(&self, environment: Environment) -> Result<Option<ModelSettings>, Failure> {
         let own_key = |preset: &Preset| preset.key_variable.and_then(environment);
         let preset = match self.provider.as_deref().map(str::to_lowercase).as_deref() {
@@ -295,7 +295,7 @@ fn usage<T>(message: impl Into<String>) -> Result<T, Failure> {
     Err(Failure::Usage(message.into()))
 }
 
-/// The file can name a program to run, so the search leaves the working folder only within its repository.
+/// Searches parent folders only within the repository, because the file can name a program to run.
 fn nearest_file() -> Option<PathBuf> {
     let here = std::env::current_dir().ok()?;
     let levels = here.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(0);
@@ -335,7 +335,7 @@ fn host(text: &str) -> Result<String, Failure> {
     site::typed_host(text).ok_or(Failure::Usage(format!("\"{text}\" is not a host, as example.com is")))
 }
 
-/// A page's address as people type it: the scheme may be left out.
+/// Turns an address as people type it, perhaps without a scheme, into a full URL.
 pub fn address(flag: &str, text: &str) -> Result<String, Failure> {
     absolute(text, "").or_else(|_| usage(format!("{flag} takes an address, such as https://example.com")))
 }

@@ -1,4 +1,4 @@
-//! What a person can do in the panel.
+//! The commands that the panel's UI sends to the view model.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use crate::page::UserFile;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum PanelCommand {
-    /// The tab in front of this panel's window. It is a panel's first command, and comes again when the tab changes.
+    /// Reports the active tab of the panel's window. A panel sends it first, and again whenever the tab changes.
     Look {
         tab: Option<FrontTab>,
     },
@@ -23,10 +23,10 @@ pub enum PanelCommand {
     },
     DismissNotice,
     DismissWelcome,
-    /// Takes back the latest removal.
+    /// Undoes the latest removal.
     Undo,
     DismissUndo,
-    /// What is in a field that has not been left. None if there is nothing to keep.
+    /// The text of the field that is being edited. None if there is nothing to save.
     Typing {
         field: Option<FieldText>,
     },
@@ -34,7 +34,7 @@ pub enum PanelCommand {
     Draft {
         text: String,
     },
-    /// Puts an example into the box.
+    /// Puts an example into the text box.
     Example {
         text: String,
     },
@@ -47,7 +47,7 @@ pub enum PanelCommand {
     Start {
         intent: Intent,
     },
-    /// Lets an outside agent work in the tab, until Stop.
+    /// Lets an outside agent work in the tab until `Stop`.
     Share,
     Pause,
     Resume,
@@ -61,7 +61,7 @@ pub enum PanelCommand {
         asked: u32,
         text: String,
     },
-    /// Puts the finished run away, so that the next objective does not follow it up.
+    /// Clears the finished run, so that the next objective is not treated as a follow-up.
     NewTask,
     Picture {
         run: u32,
@@ -108,7 +108,7 @@ pub enum PanelCommand {
     DeleteFlow,
 
     Record,
-    /// While picking, a click on the page says what to expect, and does not reach the page.
+    /// While picking, a click on the page adds an expectation and does not reach the page.
     Pick {
         on: bool,
     },
@@ -143,7 +143,7 @@ pub enum Screen {
     Settings,
 }
 
-/// What the text in the box is meant as.
+/// How to treat the text in the box.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -177,7 +177,7 @@ pub enum SettingChange {
     Model {
         text: String,
     },
-    /// The key for the present endpoint. An empty one removes it.
+    /// The key for the current endpoint. An empty one removes it.
     Key {
         text: String,
     },
@@ -197,13 +197,13 @@ pub enum SettingChange {
     AllowWrite {
         text: String,
     },
-    /// The form for a secret, as far as it is filled in. With no value, the one entered earlier stays.
+    /// The contents of the half-filled form for a new secret. With no value, the one entered earlier is kept.
     NewSecret {
         name: String,
         host: String,
         value: Option<String>,
     },
-    /// An empty value stands for the form's.
+    /// If its value is empty, the value from `NewSecret` is used.
     AddSecret {
         secret: Secret,
     },

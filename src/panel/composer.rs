@@ -1,4 +1,4 @@
-//! The one box: how its text is understood, the files that go with it, and the page that it would run on.
+//! The Run screen's text box: turns its text into a job, holds the attached files, and checks that the tab can be used.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ const PROBLEMS_SHOWN: usize = 3;
 const STORES: [&str; 3] = ["chromewebstore.google.com", "addons.mozilla.org", "microsoftedge.microsoft.com"];
 const NO_MODEL: &str = "this needs a model. Choose one in Settings, or write plain steps such as: click \"Sign in\"";
 
-/// Where the user left off, so that the popup opens as it closed.
+/// Where the user left off. It is stored so that the popup reopens as it was closed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Desk {
@@ -33,7 +33,7 @@ pub(super) struct Desk {
     pub flow: Option<u32>,
 }
 
-/// A password or card in the box lasts only as long as the worker.
+/// Stores the draft without passwords or card numbers. Those stay in memory only.
 fn storable<S: serde::Serializer>(draft: &str, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&crate::language::without_secrets(draft))
 }
@@ -41,7 +41,7 @@ fn storable<S: serde::Serializer>(draft: &str, serializer: S) -> Result<S::Ok, S
 #[derive(PartialEq, PartialOrd)]
 pub(super) enum TabNeed {
     Open,
-    /// A new tab, which can be sent somewhere.
+    /// A new tab. It can only be navigated.
     Blank,
     Closed,
 }
@@ -68,7 +68,7 @@ fn out_of_reach(tab: &FrontTab) -> Option<&'static str> {
     }
 }
 
-/// The least inviting page that the job can start on.
+/// The most restricted kind of page that the job can start on.
 pub(super) fn can_start_on(job: &Job) -> TabNeed {
     let first = |flow: &Flow| parse_action(flow.steps.first()?.action.as_deref()?).ok();
     match job {
@@ -79,7 +79,7 @@ pub(super) fn can_start_on(job: &Job) -> TabNeed {
 }
 
 impl State {
-    /// The tab in front of this viewer, if its page is no further out of reach than this.
+    /// The viewer's active tab. Fails if its page is more restricted than `at_worst`.
     pub(super) fn front_tab(&mut self, viewer: u32, at_worst: TabNeed) -> Result<FrontTab, String> {
         let tab = self.viewer(viewer).tab.clone().ok_or("no tab is in front of this panel")?;
         out_of_reach(&tab).filter(|_| reach(&tab) > at_worst).map_or(Ok(tab), |reason| Err(reason.into()))
@@ -127,7 +127,7 @@ impl State {
         }
     }
 
-    /// What the model is told of the runs that the next one follows up.
+    /// Summaries of the earlier runs, for the model to follow up.
     fn earlier(&self) -> Vec<String> {
         self.shown.as_ref().map(|shown| shown.story()).unwrap_or_default()
     }
@@ -186,7 +186,8 @@ impl Panel {
     }
 }
 
-/// The attached files, also under the paths by which a flow names them. A browser knows only a file's last name.
+/// The attached files, plus a copy under each path that the flow uploads. A browser gives only a file's name, so paths
+/// are matched by that.
 pub(super) fn files_for(job: &Job, attached: &[UserFile]) -> Result<Vec<UserFile>, String> {
     let Job::Flow { flow } = job else { return Ok(attached.to_vec()) };
     let mut files = attached.to_vec();

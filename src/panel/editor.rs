@@ -1,4 +1,5 @@
-//! The flow that is open: its problems, the variables it needs, the step at the caret, and running any of it.
+//! The flow editor: the open flow's problems and missing variables, the step at the caret, and running all or part of
+//! it.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -15,7 +16,7 @@ use crate::locate::Use;
 use crate::page::{Element, Reach};
 use crate::run::{Control, Fault, Job, Obstacle, Options, Run};
 
-/// What reading a flow found. It is read again only when it is about to be shown or run.
+/// The cached result of loading a flow. It is refreshed only just before the flow is shown or run.
 #[derive(Default)]
 pub(super) struct Checked {
     pub fresh: bool,
@@ -31,7 +32,7 @@ impl Library {
         }
     }
 
-    /// A variable that the flow does not set is no problem here: the editor asks for it.
+    /// Variables that the flow does not set are not problems here, because the editor asks for their values.
     fn check(&self, file: &FlowFile, setting: &RunContext) -> Checked {
         let given = self.flows.iter().flat_map(|flow| placeholders(&flow.text)).collect();
         let read =
@@ -94,7 +95,7 @@ impl State {
         }
     }
 
-    /// Brings the flows that are on the screen up to date.
+    /// Refreshes the checks of the flows that are on the screen.
     pub(super) fn check_flows(&mut self) {
         for index in 0..self.library.flows.len() {
             let shows = self.desk.flow.is_none_or(|id| id == self.library.flows[index].id);
@@ -137,7 +138,7 @@ impl State {
 }
 
 impl Panel {
-    /// Whatever keeps a flow from starting is shown in its editor.
+    /// If the flow cannot start, opens its editor, which shows why.
     pub(super) fn run_flow(
         &self,
         state: &mut State,
@@ -166,7 +167,7 @@ impl Panel {
         for name in needs(&flow, &state.flow_setting()) {
             let value = vars.remove(&name).filter(|value| !value.is_empty());
             let value = value.ok_or(format!("this needs a value for {name}"))?;
-            // A run hides a card that is a variable too, and lets it into a payment provider's frame.
+            // Pass a card as a variable: a run redacts it anyway, and then allows it in a payment provider's frame.
             let is_card = Private::in_variable(&name, &value).is_some_and(|kind| kind != Private::Password);
             match is_secret(&name) && !is_card {
                 true => options.secrets.push(Secret { name, value, host: None }),
@@ -213,7 +214,7 @@ impl Panel {
     }
 }
 
-/// The element that a run would choose, scrolled into view.
+/// Finds the element that a run would choose, scrolls it into view (by the hit test) and finds its new position.
 async fn sight(run: &Run, target: &Target, wanted: Use) -> Result<Result<Element, Obstacle>, Fault> {
     if let Ok(element) = run.find(target, wanted).await? {
         run.ports.tab.hit_test(&element.id).await?;

@@ -1,4 +1,4 @@
-//! Finished runs. The list is in memory; a run's steps and pictures are read when it is opened.
+//! The history of finished runs. The list is in memory; a run's steps and pictures are loaded when it is opened.
 
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ impl History {
     }
 }
 
-/// A run that was cleared, with what the store had for it.
+/// A run that was cleared from the history, with its stored text.
 pub(super) struct ClearedRun(PastRun, Option<String>);
 
 fn key(id: u32) -> String {
@@ -44,7 +44,7 @@ impl Panel {
         self.keep(INDEX, &state.history);
     }
 
-    /// Files the run that has just ended, and prunes the oldest.
+    /// Adds the run that has just ended, and removes the oldest if the history is full.
     pub(super) fn file_run(&self, state: &mut State) {
         let Some(shown) = &state.shown else { return };
         let run = PastRun {
@@ -85,7 +85,7 @@ impl Panel {
         Ok(())
     }
 
-    /// The runs are read first, so that they can be had back.
+    /// Reads the runs before deleting them, so that this can be undone.
     pub(super) fn clear_history(&self, state: &mut State) {
         let runs = state.history.runs.clone();
         self.spawn(async move |panel| {

@@ -1,4 +1,4 @@
-//! The flow library: files with names, as in one folder, so that one can include another. Every edit is stored.
+//! The flow library. It works like one folder of named files, so flows can include each other. Every edit is stored.
 
 use base64::Engine;
 use serde::{Deserialize, Serialize};
@@ -31,7 +31,7 @@ pub(super) struct Library {
 pub(super) struct FlowFile {
     pub id: u32,
     pub file: String,
-    /// Stored apart, so that a keystroke rewrites one flow.
+    /// Stored under its own key, so that a keystroke rewrites only one flow.
     #[serde(skip)]
     pub text: String,
     #[serde(skip)]
@@ -42,7 +42,7 @@ fn key(id: u32) -> String {
     format!("{INDEX}/{id}")
 }
 
-/// A name that is safe on every file system.
+/// Makes a title into a file name, without an extension, that is safe on every file system.
 pub(super) fn file_stem(title: &str) -> String {
     let title = title.to_lowercase();
     let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(6).collect();
@@ -63,7 +63,7 @@ impl Library {
         self.flows.iter().find(|flow| flow.file == last_name(path))
     }
 
-    /// Something has changed that any flow may depend on.
+    /// Call this after any change that a flow may depend on.
     pub fn doubt(&mut self) {
         self.flows.iter_mut().for_each(|flow| flow.checked.fresh = false);
     }
@@ -107,7 +107,7 @@ impl State {
         self.library.flows.iter().rev().map(summary).collect()
     }
 
-    /// Each file that the shown run healed, as it would be with the healed steps in it.
+    /// The change to each library file that the shown run healed, with the file's id.
     fn healings(&self) -> Vec<(u32, flow::Healing)> {
         let Some(shown) = self.shown.as_ref().filter(|shown| shown.origin.flow.is_some()) else { return vec![] };
         let heal = |path: &String| {
@@ -115,7 +115,7 @@ impl State {
             let healing = flow::heal(path, file.text.as_bytes(), &shown.record).ok()?;
             (healing.text != file.text).then_some((file.id, healing))
         };
-        // A wrong target may show only in a later step.
+        // Only if the run passed, because a wrongly healed target may not fail until a later step.
         let passed = shown.record.ending.iter().filter(|ending| ending.status == RunStatus::Passed);
         passed.flat_map(|_| flow::healed_files(&shown.record)).filter_map(|path| heal(&path)).collect()
     }
@@ -175,7 +175,7 @@ impl Panel {
     pub(super) fn save_run(&self, state: &mut State) -> Refusal {
         let record = &state.shown.as_ref().ok_or("there is no run to save")?.record;
         let text = record.flow.clone().ok_or("this run has no verified steps to save")?;
-        // From the flow's own name, out of which passwords have been taken.
+        // Use the flow's name and not the run's title, because passwords have been removed from it.
         let name = text.lines().find_map(|line| line.strip_prefix("name:")).unwrap_or_default();
         let warning = match record.ending.as_ref().map(|ending| ending.status) {
             Some(RunStatus::Passed) => None,

@@ -1,6 +1,8 @@
-//! The panel's view model: commands in, parts of the view out. It lives in the worker, so a run outlasts the popup.
+//! The panel's view model: it takes `PanelCommand`s and sends `PanelUpdate`s. It lives in the extension's worker, so a
+//! run continues when the popup closes.
 //!
-//! A command changes the state at once and in order. Whatever takes time is spawned, and comes back through `change`.
+//! Commands change the state synchronously and in order. Slow work is spawned, and applies its result with `update`.
+//! `dispatch` leads from each command to the file that handles it.
 
 mod command;
 mod composer;
@@ -43,10 +45,10 @@ use crate::ports::{Ports, Store, TabSettings};
 use crate::remote::Awake;
 use crate::run::{Control, Job, Options};
 
-/// What the view model asks of the worker.
+/// What the view model needs from the extension's worker.
 #[async_trait(?Send)]
 pub trait Browser {
-    /// As `Runner::run`.
+    /// See `Runner::run`.
     async fn run(
         &self,
         job: Job,
@@ -55,19 +57,19 @@ pub trait Browser {
         control: Control,
         listener: Rc<dyn Fn(Entry)>,
     ) -> Result<Ending, String>;
-    /// As `Runner::interrupted`.
+    /// See `Runner::interrupted`.
     async fn interrupted(&self) -> Option<Vec<Entry>>;
     async fn test_model(&self, model: &ModelSettings) -> Result<String, String>;
-    /// Takes hold of a tab for a look. The caller releases it.
+    /// Attaches to a tab outside a run. The caller must release it.
     async fn hold(&self, tab: u32) -> Result<Ports, String>;
-    /// Outlines a place on the page for a moment.
+    /// Briefly outlines a rectangle on the page.
     fn outline(&self, tab: u32, rect: CssRect);
-    /// From then on, what the user does in the tab comes to [`Panel::witness`].
+    /// Starts sending what the user does in the tab to [`Panel::on_recorded_event`].
     async fn start_recording(&self, tab: u32) -> Result<(), String>;
     async fn pick(&self, on: bool);
-    /// Ends when the last touch has been passed on.
+    /// Returns once the last event has been delivered.
     async fn stop_recording(&self);
-    /// Starts the `surefoot` program. What it says comes to [`Panel::hear_agent`]. It ends when its session does.
+    /// Starts the `surefoot` program, whose messages go to [`Panel::on_agent_event`]. It exits when its session ends.
     fn open_line(&self);
     fn tell_agent(&self, message: &crate::remote::Message);
     fn close_line(&self);
@@ -91,7 +93,7 @@ pub struct Panel {
 struct State {
     viewers: Vec<render::Viewer>,
     badge: Option<Badge>,
-    /// Held while a panel is open.
+    /// Keeps the worker alive while a panel is open.
     awake: Option<Awake>,
     notice: Option<Remark>,
     desk: composer::Desk,
@@ -101,13 +103,13 @@ struct State {
     removals: undo::Removals,
     test: settings::Test,
     remembered: Vec<RememberedView>,
-    /// The run on the Run screen: the one under way, or a finished one.
+    /// The run on the Run screen, in progress or finished.
     shown: Option<timeline::Timeline>,
-    /// Set while a run is under way.
+    /// Set while a run is in progress.
     control: Option<Control>,
     /// If that run is read-only, the addresses that it may write to.
     run_writes: Option<Vec<String>>,
-    /// A run has ended, and nobody has looked since.
+    /// A run has ended and the user has not used the panel since.
     unseen: bool,
     history: history::History,
     library: library::Library,
@@ -115,11 +117,11 @@ struct State {
     recording: Option<recording::Recording>,
 }
 
-/// Why a command was not carried out, in words for the user.
+/// The error is a message for the user.
 type Refusal = Result<(), String>;
 
 impl Panel {
-    /// Takes up what earlier workers left in the store.
+    /// Restores the state that earlier workers stored.
     pub async fn load(browser: Rc<dyn Browser>) -> Panel {
         let panel =
             Panel { storage: Rc::new(storage::PanelStorage::new(browser.store())), browser, state: Rc::default() };
@@ -137,7 +139,7 @@ impl Panel {
         panel
     }
 
-    /// `viewer` tells the open panels apart: a popup, and a side panel in each window.
+    /// Handles a command. `viewer` identifies the open panel that sent it: the popup, or a window's side panel.
     pub fn obey(&self, viewer: u32, command: PanelCommand) {
         self.change(|state| {
             state.unseen = false;
@@ -158,7 +160,7 @@ impl Panel {
         });
     }
 
-    /// Shows a fault from outside the view model.
+    /// Shows an error that did not come from a command.
     pub fn complain(&self, text: String) {
         self.change(|_| Err(text));
     }
@@ -171,7 +173,7 @@ impl Panel {
         ) {
             state.notice = None;
         }
-        // The panel sends these by itself. After any other, the field has been left.
+        // The UI sends these three without the user acting. Any other command means that the user has left the field.
         if !matches!(command, Look { .. } | Picture { .. } | Typing { .. })
             && let Err(reason) = self.leave_field(state)
         {
@@ -243,7 +245,7 @@ impl Panel {
         Ok(())
     }
 
-    /// The one way in which the state changes: every open panel is then brought up to date.
+    /// Every change of state goes through this. It shows any error, then updates all open panels.
     fn change(&self, edit: impl FnOnce(&mut State) -> Refusal) {
         let state = &mut *self.state.borrow_mut();
         if let Err(reason) = edit(state) {
@@ -267,7 +269,7 @@ impl State {
     }
 }
 
-/// The core's messages are clauses, made to follow a colon. The panel shows them on their own.
+/// Capitalises a message and adds a full stop. The core's messages are written to follow a colon.
 fn sentence(clause: &str) -> String {
     let mut letters = clause.chars();
     let stop = if clause.ends_with(['.', '!', '?']) || clause.contains('\n') { "" } else { "." };

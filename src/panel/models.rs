@@ -1,4 +1,4 @@
-//! Each provider's endpoint and model, and each endpoint's key.
+//! The stored model settings: an endpoint and a model for each provider, and a key for each endpoint.
 
 use std::collections::BTreeMap;
 
@@ -15,17 +15,17 @@ pub(super) struct Models {
     pub choice: ModelChoice,
     /// What was entered for the other providers, by their ids.
     others: BTreeMap<String, ModelChoice>,
-    /// By endpoint, so that changing the endpoint never takes a key along.
+    /// By endpoint, so that changing the endpoint never sends a key to a different server.
     keys: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct ModelChoice {
-    /// These two are empty for the provider's own.
+    /// This and `model` are empty to use the provider's default.
     pub endpoint: String,
     pub model: String,
-    /// A key that came before any endpoint. It belongs to the endpoint that it is first used with.
+    /// A key that was entered before any endpoint. It is bound to the first endpoint that it is used with.
     early_key: Option<String>,
 }
 
@@ -56,7 +56,7 @@ impl Models {
         self.provider = provider;
     }
 
-    /// An empty key removes the one in force.
+    /// An empty key removes the current one.
     pub fn set_key(&mut self, key: &str, removals: &mut Removals) {
         let address = self.address();
         let before = self.chosen().and_then(|model| model.key);
@@ -85,7 +85,7 @@ impl Models {
         self.keys.insert(address, key);
     }
 
-    /// Binds an early key to the present endpoint, and says whether there was one.
+    /// Binds an early key to the current endpoint. Returns whether there was one.
     pub fn bind_key(&mut self) -> bool {
         let address = self.address();
         let Some(key) = self.choice.early_key.take_if(|_| !address.is_empty()) else { return false };

@@ -1,4 +1,4 @@
-//! The answers that the user gave for good. Runs store them; the panel lists them and can take them back.
+//! Lists and revokes the user's "always allow" answers. Runs are what store them.
 
 use super::{Panel, RememberedView};
 use crate::guard::{Approval, approvals};

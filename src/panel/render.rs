@@ -1,4 +1,4 @@
-//! Brings each open panel, and the toolbar's badge, up to date with the least that will do it.
+//! Sends each open panel the parts of the view that have changed, and updates the toolbar's badge.
 
 use std::mem::discriminant;
 
@@ -6,7 +6,7 @@ use super::{Badge, FrontTab, Panel, PanelUpdate, ShellView, State, StepView, Ton
 use crate::log::RunStatus;
 use crate::run::Control;
 
-/// An open panel, and what it has been told.
+/// An open panel, and what it has been sent.
 #[derive(Default)]
 pub(super) struct Viewer {
     pub id: u32,
@@ -17,7 +17,7 @@ pub(super) struct Viewer {
 }
 
 impl Viewer {
-    /// Notes that the viewer has this part, and says whether it already had.
+    /// Records that the viewer has this part. Returns whether it had it already.
     pub fn knows(&mut self, part: PanelUpdate) -> bool {
         let known = self.parts.contains(&part);
         self.parts.retain(|other| discriminant(other) != discriminant(&part));
@@ -44,7 +44,7 @@ impl State {
         &mut self.viewers[index]
     }
 
-    /// The shell comes last: a panel draws nothing until it has that.
+    /// The shell is last, because a panel draws nothing until it has the shell.
     fn parts(&self, tab: Option<&FrontTab>, has_trusted_input: bool) -> Vec<PanelUpdate> {
         let pausing = self.control.as_ref().is_some_and(Control::is_paused);
         let mut run = self.shown.as_ref().map(|shown| shown.view(pausing, has_trusted_input && !self.settings.trusted));

@@ -1,4 +1,4 @@
-//! Starting a run, following its log, and what is done with it afterwards.
+//! Starts a run, follows its log, and serves its pictures and report.
 
 use std::rc::Rc;
 
@@ -69,7 +69,7 @@ impl Panel {
 
     fn finish(&self, state: &mut State) {
         (state.control, state.unseen) = (None, true);
-        // What did not pass stays in the box, to be mended.
+        // Clear the box only if the run passed. Otherwise the user will want to edit the text.
         let done = state.shown.as_mut().and_then(|shown| shown.origin.draft.take().filter(|_| shown.passed()));
         if done.as_ref() == Some(&state.desk.draft) {
             state.desk.draft.clear();
@@ -78,7 +78,7 @@ impl Panel {
         self.file_run(state);
     }
 
-    /// Shows the run that died with the last worker, or else the one that was on the screen.
+    /// Shows the run that was interrupted when the last worker died, or else the one that was on the screen.
     pub(super) async fn restore_run(&self) {
         let Some(log) = self.browser.interrupted().await else {
             let run = self.state.borrow().desk.run;
@@ -106,7 +106,7 @@ impl Panel {
 
     pub(super) fn send_report(&self, state: &State, viewer: u32) {
         if let Some(Timeline { record, .. }) = &state.shown {
-            // A run from an older version may spell out a password.
+            // The title of a run stored by an older version may contain a password.
             let name = format!("{}.html", file_stem(&without_secrets(&record.title)));
             let text = report::html(std::slice::from_ref(record));
             self.browser.send(viewer, &PanelUpdate::Download { name, media_type: "text/html".into(), text });

@@ -13,7 +13,7 @@ use crate::run::Job;
 pub(super) struct Secrets(pub Vec<Secret>);
 
 impl Secrets {
-    /// A stored secret must name its site. Otherwise it would be bound to wherever each run happened to start.
+    /// A stored secret must name its site. Otherwise it could be typed on whichever site a run starts on.
     pub fn add(&mut self, Secret { name, value, host: site }: Secret, removals: &mut Removals) -> Refusal {
         let name = name.trim_matches(['{', '}', ' ']).to_owned();
         if !is_variable_name(&name) || value.is_empty() {
@@ -28,7 +28,7 @@ impl Secrets {
         Ok(())
     }
 
-    /// Gives the one that it replaces.
+    /// Adds or replaces a secret, and returns the one that it replaced.
     pub fn put(&mut self, secret: Secret) -> Option<Secret> {
         match self.0.iter_mut().find(|old| old.name == secret.name && old.host == secret.host) {
             Some(old) => Some(std::mem::replace(old, secret)),
@@ -47,7 +47,7 @@ impl Secrets {
     }
 }
 
-/// One secret of each name: that of the first site on the job's way that has one, the closest host winning.
+/// Picks one secret for each name: the one for the earliest site that the job visits, and then the most specific host.
 pub(super) fn pick(secrets: &[Secret], job: &Job, tab_url: &str) -> Vec<Secret> {
     let way = way(job, tab_url);
     let rank = |secret: &&Secret| {
@@ -60,7 +60,7 @@ pub(super) fn pick(secrets: &[Secret], job: &Job, tab_url: &str) -> Vec<Secret> 
     secrets.iter().filter(|secret| best(&secret.name) == Some(secret)).cloned().collect()
 }
 
-/// The addresses that a job is known to work on, in order.
+/// The addresses that a job is known to visit, in order.
 fn way(job: &Job, tab_url: &str) -> Vec<String> {
     let as_address = |text: &str| crate::page::absolute(text, tab_url).ok();
     match job {

@@ -1,4 +1,4 @@
-//! The user's settings, and the options that they give a run. Keys and secrets come in here and never go back out.
+//! The user's settings, and the run options made from them. Keys and secret values are never sent back to the UI.
 
 use std::ops::RangeInclusive;
 
@@ -31,12 +31,13 @@ pub(super) struct Settings {
     budget: Budget,
     timeout: Millis,
     allow: Vec<String>,
-    /// Kept so that it can be mended, and so that nobody takes it to be in force.
+    /// Invalid text entered for `allow`. It is kept so that the user can fix it, and sees that it is not in force.
     refused_allow: Option<String>,
     read_only: bool,
     allow_write: Vec<String>,
     pub secrets: Secrets,
-    /// The form for a secret. Fetching the value closes the popup.
+    /// The half-filled form for a new secret. It is stored because the popup closes when the user goes to copy the
+    /// value.
     new_secret: Secret,
     #[serde(skip)]
     secrets_added: u32,
@@ -65,7 +66,7 @@ impl Default for Settings {
     }
 }
 
-/// The last test of the connection. It speaks only for the settings that it was made with.
+/// The last connection test. Its result is shown only while the settings are those that were tested.
 #[derive(Default)]
 pub(super) struct Test {
     of: Option<ModelSettings>,
@@ -232,7 +233,7 @@ impl Panel {
 }
 
 impl State {
-    /// A run keeps the settings that it began with, so while one is under way the sign speaks for that.
+    /// A run keeps the settings that it started with, so during a run the banner describes those.
     pub(super) fn read_only_sign(&self) -> Option<Remark> {
         let set = self.settings.writes();
         let (tone, text) = match if self.control.is_some() { &self.run_writes } else { &set } {

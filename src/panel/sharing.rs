@@ -1,4 +1,4 @@
-//! Sharing a tab with an outside agent. It is a run like any other here: shown, guarded, and ended by Stop.
+//! Shares a tab with an outside agent. The session is an ordinary run: it is shown, guarded and ended by Stop.
 
 use serde::Deserialize;
 
@@ -8,7 +8,7 @@ use crate::log::{Entry, Event, RunStatus};
 use crate::remote::{Command, Message};
 use crate::run::Job;
 
-/// What comes over the line from the `surefoot` program.
+/// An event on the connection to the `surefoot` program.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -18,7 +18,7 @@ pub enum AgentNews {
         command: Command,
     },
     Unreadable,
-    /// `problem` is the program's own word, and `error` the browser's.
+    /// The connection ended. `problem` comes from the program, and `error` from the browser.
     Gone {
         problem: Option<String>,
         error: Option<String>,
@@ -27,7 +27,7 @@ pub enum AgentNews {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sharing {
-    /// The program is starting. The tab is the one that was in front when the user asked.
+    /// The program is starting. `tab` was the active tab when the user asked to share.
     Asked {
         viewer: u32,
         tab: u32,
@@ -48,7 +48,7 @@ impl Panel {
     pub fn hear_agent(&self, news: AgentNews) {
         self.change(|state| match (news, state.sharing) {
             (AgentNews::Ready, Some(Sharing::Asked { viewer, tab })) => self.start_sharing(state, viewer, tab),
-            // Only calls are taken: the agent can neither start a run of its own nor answer a question for the user.
+            // Accept only calls: the agent must not start its own run or answer a question meant for the user.
             (AgentNews::Command { command: Command::Call { call } }, Some(Sharing::On)) => {
                 state.control.iter().for_each(|control| control.call((*call).clone()));
                 Ok(())
@@ -83,7 +83,7 @@ impl Panel {
         started.inspect_err(|_| self.browser.close_line())
     }
 
-    /// Passes on what the agent's keeper needs of the log.
+    /// Forwards the log entries that the session's daemon needs.
     pub(super) fn tell_agent(&self, state: &mut State, entry: &Entry) {
         use Event::*;
         if state.sharing != Some(Sharing::On)

@@ -1,4 +1,4 @@
-//! What the panel keeps in the store. Each value carries a format version, and what cannot be read is never lost.
+//! The panel's storage. Each value has a format version, and a value that cannot be read is never overwritten.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, VecDeque};
@@ -15,10 +15,10 @@ const VERSION: u64 = 1;
 
 pub(super) struct PanelStorage {
     store: Rc<dyn Store>,
-    /// Writes go in order, one at a time. No value is a removal.
+    /// Pending writes, done one at a time in order. `None` removes the key.
     queue: RefCell<VecDeque<(String, Option<String>)>>,
     writing: Cell<bool>,
-    /// Keys whose value is there but could not be taken up, and so must not be written over.
+    /// Keys whose stored value could not be read, and so must not be overwritten.
     locked: RefCell<BTreeSet<String>>,
 }
 
@@ -61,13 +61,13 @@ impl PanelStorage {
 }
 
 impl Panel {
-    /// The stored value, or the default. A failure is shown.
+    /// The stored value, or the default. Errors are shown to the user.
     pub(super) async fn read<T: DeserializeOwned + Default>(&self, key: &str) -> T {
         let stored = self.storage.get(key).await;
         stored.map_err(|reason| self.complain(reason)).ok().flatten().unwrap_or_default()
     }
 
-    /// Stores the value soon, and gives its size. A failure is shown.
+    /// Queues the value to be stored and returns its size. Errors are shown to the user.
     pub(super) fn keep(&self, key: &str, value: &impl Serialize) -> usize {
         let text = json!({ "version": VERSION, "data": value }).to_string();
         let size = text.len();
@@ -84,7 +84,7 @@ impl Panel {
             return;
         }
         let mut queue = self.storage.queue.borrow_mut();
-        // Typing outruns the disk, so a write that has yet to start gives way to a newer one.
+        // Typing is faster than storage, so replace a queued write to the same key if it has not started.
         if queue.len() > 1 && queue.back().is_some_and(|(last, _)| last == key) {
             queue.pop_back();
         }

@@ -1,4 +1,4 @@
-//! A run as the panel shows it. It knows which steps have changed, so that only those are sent.
+//! A run as the panel shows it. It tracks which steps have changed, so that only those are sent.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +15,7 @@ use crate::page::words::count;
 use crate::page::{Image, words};
 use crate::verify::{Outcome, Receipt};
 
-/// Past this, a run's oldest pictures go, those of failed steps last.
+/// Above this size a run's oldest pictures are dropped, those of failed steps last.
 const MAX_PICTURE_BYTES: usize = 12_000_000;
 const RUNS_TOLD_OF: usize = 5;
 const STEPS_TOLD_OF: usize = 12;
@@ -34,13 +34,13 @@ pub(super) struct Timeline {
     changed: BTreeSet<usize>,
 }
 
-/// Where a run came from.
+/// How a run was started.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Origin {
-    /// The runs that it follows up, as the model is told of them.
+    /// Summaries of the runs that it follows up, for the model.
     pub earlier: Vec<String>,
-    /// The library's flow.
+    /// The id of the library flow that it replays.
     pub flow: Option<u32>,
     #[serde(skip)]
     pub draft: Option<String>,
@@ -52,7 +52,7 @@ impl Timeline {
     }
 
     pub fn apply(&mut self, entry: Entry) {
-        // Other events reach only the open steps, the last that ended, or a new one.
+        // Apart from `StepOverturned`, an event can change only a running step, the last finished one or a new one.
         let steps = &self.record.steps;
         let is_open = |index: &usize| steps[*index].status == StepStatus::Running;
         self.changed.extend((0..steps.len()).filter(is_open).chain((0..steps.len()).rfind(|index| !is_open(index))));
@@ -104,7 +104,7 @@ impl Timeline {
         self.record.ending.as_ref().is_some_and(|ending| ending.status == RunStatus::Passed)
     }
 
-    /// This run and those before it, for the model that follows them up.
+    /// Summaries of this run and those before it, for the model in a follow-up.
     pub fn story(&self) -> Vec<String> {
         let Record { title, steps, ending, .. } = &self.record;
         let sent: Vec<_> = steps.iter().filter(|step| step.sends > 0).collect();
@@ -138,7 +138,7 @@ impl Timeline {
         format!("{} · {}", count(steps.len() as u64, "step"), cost(Some(*took), usage))
     }
 
-    /// `pausing` is the switch, which the run obeys only when it comes to its next action.
+    /// `pausing` means that Pause was pressed. The run itself pauses only before its next action.
     pub fn view(&self, pausing: bool, could_trust: bool) -> RunView {
         let record = &self.record;
         let status = self.status();
@@ -149,7 +149,7 @@ impl Timeline {
             totals: self.totals(),
             paused: pausing,
             question: record.question.as_ref().map(|question| question_view(question, self.questions, &self.answer)),
-            // An answer is shown as it was given.
+            // A passed run's summary may be the model's answer, so leave it as it is.
             ending: record.ending.as_ref().map(|ending| match ending.status {
                 RunStatus::Passed => ending.clone(),
                 status => Ending::new(status, sentence(&ending.summary)),
@@ -168,7 +168,7 @@ impl Timeline {
         let step = self.record.steps.get(index)?;
         let healed = step.healed.iter().map(|sentence| format!("Healed: {sentence}"));
         let expects = step.expects.iter().map(|expects| ("Expected".to_owned(), expects.clone()));
-        // A verdict is shown in its own line, and often is all the explanation there is.
+        // Verdicts have their own lines, so leave out an explanation that only repeats one.
         let repeats = step.verdicts.iter().any(|verdict| verdict.explanation == step.explanation);
         Some(StepView {
             index: index as u32,

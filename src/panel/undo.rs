@@ -1,4 +1,4 @@
-//! Taking back a removal. What was removed leaves the store at once, and waits in memory only.
+//! Undoes the latest removal.
 
 use super::history::ClearedRun;
 use super::recording::Unrecorded;
@@ -14,7 +14,7 @@ pub(super) enum Removed {
         file: String,
         text: String,
     },
-    /// It comes back as a flow: the page has gone on unheard, so recording cannot.
+    /// Restored as a flow. Recording cannot resume, because later events were missed.
     Recording {
         file: String,
         text: String,
@@ -30,7 +30,7 @@ pub(super) enum Removed {
     Draft(String),
 }
 
-/// The latest is the last. Each has the words for what happened to it.
+/// Oldest first, each with the message that describes it.
 #[derive(Default)]
 pub(super) struct Removals(Vec<(String, Removed)>);
 
@@ -57,7 +57,7 @@ impl Removals {
 
 impl Panel {
     pub(super) fn undo(&self, state: &mut State) -> Refusal {
-        // A refusal must leave it on offer.
+        // Check before popping, so that a failed undo can be tried again.
         match state.removals.0.last() {
             Some((_, Removed::Flow { .. } | Removed::Recording { .. })) => state.library.must_have_room()?,
             Some((_, Removed::File(file))) => state.must_have_room_for(file)?,

@@ -1,6 +1,7 @@
-//! The field that is being typed into. Closing the panel counts as leaving it, and so does quitting the browser.
+//! The field that is being edited. Its text is stored at once, but applied only when the user leaves the field, closes
+//! the panel or quits the browser.
 //!
-//! It takes effect no sooner, since the first letters of a site or an endpoint are another site or endpoint.
+//! Applying it earlier would be unsafe: a half-typed site or endpoint is a different site or endpoint.
 
 use serde::{Deserialize, Serialize};
 

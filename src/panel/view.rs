@@ -1,6 +1,6 @@
-//! What the panel shows. It comes in parts, and only a part that has changed is sent.
+//! What the panel shows. The view is divided into parts, and only those that have changed are sent.
 //!
-//! No type here has a place for a key or a secret's value.
+//! No type here has a field for a key or a secret's value.
 
 use serde::{Deserialize, Serialize};
 
@@ -39,7 +39,7 @@ pub enum PanelUpdate {
     Editor {
         view: Option<EditorView>,
     },
-    /// As `Draft`.
+    /// Like `Draft`, never sent back to the panel that typed it.
     FlowText {
         view: String,
     },
@@ -49,7 +49,7 @@ pub enum PanelUpdate {
     History {
         view: Vec<PastRun>,
     },
-    /// Steps that are new or have changed. Those of any other run are to be dropped.
+    /// Steps that are new or have changed. The UI drops the steps of any other run.
     Steps {
         run: u32,
         steps: Vec<StepView>,
@@ -75,9 +75,9 @@ pub struct ShellView {
     pub screen: Screen,
     pub welcome: bool,
     pub notice: Option<Remark>,
-    /// The sign that runs are read-only.
+    /// The banner that says that runs are read-only.
     pub read_only: Option<Remark>,
-    /// The removal that can be taken back.
+    /// Describes the removal that can be undone.
     pub undo: Option<String>,
     /// A run or a recording is under way.
     pub busy: bool,
@@ -106,7 +106,6 @@ impl Remark {
     }
 }
 
-/// Good news or bad.
 impl From<Result<String, String>> for Remark {
     fn from(result: Result<String, String>) -> Self {
         result.map_or_else(|text| Remark::new(Tone::Bad, text), |text| Remark::new(Tone::Good, text))
@@ -120,7 +119,7 @@ pub struct ComposerView {
     pub placeholder: String,
     /// How the draft is understood, or what is wrong with it.
     pub reading: Vec<Remark>,
-    /// Why the page in front cannot be worked on.
+    /// Why the active tab cannot be used.
     pub out_of_reach: Option<String>,
     pub files: Vec<String>,
 }
@@ -139,9 +138,9 @@ pub struct RunView {
     pub question: Option<QuestionView>,
     pub ending: Option<Ending>,
     pub can_save: bool,
-    /// A click had no effect, and the browser's own input might have one.
+    /// A click had no effect, and trusted input might work.
     pub offer_trusted: bool,
-    /// The diff that would make the flow's healed steps last.
+    /// The diff that would write the healed steps into the flow.
     pub healing: Option<String>,
 }
 
@@ -153,7 +152,7 @@ pub struct QuestionView {
     pub heading: String,
     pub text: String,
     pub takes_text: bool,
-    /// The answer as far as it has been written.
+    /// The answer typed so far.
     pub draft: String,
     /// The first choice is harmless, so it may take the focus.
     pub routine: bool,
@@ -197,7 +196,7 @@ pub struct SettingsView {
     pub heal: bool,
     pub numbers: Vec<(Dial, u64)>,
     pub allow: Vec<String>,
-    /// What was entered for `allow` and is not in force.
+    /// Invalid text that was entered for `allow`, and is not in force.
     pub refused_allow: Option<String>,
     pub read_only: bool,
     pub allow_write: Vec<String>,
@@ -214,7 +213,7 @@ pub struct NewSecretView {
     pub name: String,
     pub host: String,
     pub has_value: bool,
-    /// Goes up when the form has been taken, and is to be emptied.
+    /// Counts the secrets added. The UI clears the form when it changes.
     pub added: u32,
 }
 
@@ -260,7 +259,7 @@ pub struct EditorView {
     pub problems: Vec<Problem>,
     /// The step at the caret.
     pub step: Option<CaretStep>,
-    /// What came of looking for that step's target.
+    /// The result of looking for that step's target.
     pub sighting: Option<Remark>,
     pub needs: Vec<Need>,
 }
@@ -308,7 +307,7 @@ pub struct PastRun {
     pub started: Millis,
     pub status: RunStatus,
     pub totals: String,
-    /// What it takes in storage.
+    /// Its size in storage.
     pub bytes: u64,
 }
 

@@ -1,4 +1,4 @@
-//! Writing HTML. Tags come from this crate's own code; all that a page, a model or a user wrote goes in as text.
+//! A small HTML writer. Tags come only from our own code; text from a page, a model or a user is always escaped.
 
 use crate::Millis;
 use crate::page::Image;
@@ -42,7 +42,7 @@ impl Html {
         self.text(&format!(r#"span class="badge {class}""#), word);
     }
 
-    /// An image that is not plainly one is left out, since its parts go into an attribute.
+    /// Skips an image whose type or data is malformed, since both go into an attribute unescaped.
     pub(super) fn figure(&mut self, caption: &'static str, image: &Image) {
         let Image { media_type, base64, width, height, .. } = image;
         let is_base64 = base64.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
@@ -56,7 +56,7 @@ impl Html {
     }
 }
 
-/// `2026-03-01 14:05 UTC`, by Howard Hinnant's days-to-civil algorithm.
+/// Formats a time as `2026-03-01 14:05 UTC`, by Howard Hinnant's days-to-civil algorithm.
 pub(super) fn moment(at: Millis) -> String {
     let (days, minutes) = (at / 86_400_000 + 719_468, at / 60_000 % 1440);
     let (era, day_of_era) = (days / 146_097, days % 146_097);

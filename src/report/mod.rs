@@ -46,7 +46,7 @@ pub fn html(runs: &[Record]) -> String {
     page.finish()
 }
 
-/// Its class and its word.
+/// The run's CSS class and label.
 fn status(run: &Record) -> (&'static str, &'static str) {
     match run.ending.as_ref().map(|ending| ending.status) {
         Some(RunStatus::Passed) => ("passed", "Passed"),
@@ -117,7 +117,7 @@ fn run(page: &mut Html, number: usize, run: &Record, needs_heading: bool) {
         page.nest(r#"div class="card""#, |page| {
             let mut numbers: Vec<u32> = vec![];
             for (index, record) in run.steps.iter().enumerate() {
-                // The steps within a flow's small objective are 3.1, 3.2 and so on.
+                // Steps nested in a flow's objective step are numbered 3.1, 3.2 and so on.
                 numbers.resize(record.depth.min(4) as usize + 1, 0);
                 numbers.last_mut().into_iter().for_each(|last| *last += 1);
                 let label = numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(".");

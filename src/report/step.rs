@@ -1,4 +1,4 @@
-//! One step in a report. It is folded unless it needs a look.
+//! One step in a report. It is collapsed unless it failed, was interrupted or was healed.
 
 use super::markup::Html;
 use crate::log::{StepRecord, StepStatus};

@@ -1,9 +1,11 @@
+//! Tests what a report shows, and that it escapes text.
+
 use super::*;
 use crate::log::{Ending, StepRecord, Wait};
 use crate::page::Image;
 use crate::verify::{Receipt, Verdict};
 
-/// A failed run, whose every piece of text is `say` of what it is.
+/// A failed run in which every text field is `text` applied to the field's name.
 fn failed(say: impl Fn(&str) -> String) -> Record {
     let receipt = Receipt {
         url: say("address"),

@@ -44,7 +44,7 @@ async fn paint(bytes: &[u8], screenshot: &Screenshot, drawing: &Drawing) -> Resu
     let canvas = OffscreenCanvas::new(sheet.width, sheet.height)?;
     let context: Context = canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
     let whole = ImageRect { x: 0.0, y: 0.0, width: sheet.width.into(), height: sheet.height.into() };
-    // JPEG would turn what is transparent black.
+    // JPEG would turn transparent pixels black.
     fill(&context, "#fff", whole);
     js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"medium".into())?;
     context.draw_image_with_image_bitmap_and_dw_and_dh(&bitmap, 0.0, 0.0, whole.width, whole.height)?;

@@ -1,4 +1,4 @@
-//! Values and failures on their way between Rust and JavaScript.
+//! Converts values and errors between Rust and JavaScript.
 //!
 //! All values pass through `serde_json::Value`, so each type has one serializer and one deserializer in the Wasm.
 
@@ -32,7 +32,7 @@ pub fn describe(thrown: JsValue) -> String {
     thrown.as_string().or_else(message).unwrap_or_else(|| "the browser gave no reason".into())
 }
 
-/// A panic ends the call that it happened in, so `report` is the last that is heard of it.
+/// Passes each panic's message to `report`. A panic aborts its call, so the user would otherwise see nothing.
 #[wasm_bindgen(js_name = reportPanics)]
 pub fn report_panics(#[wasm_bindgen(unchecked_param_type = "(message: string) => void")] report: Function) {
     thread_local!(static REPORT: std::cell::RefCell<Option<Function>> = const { std::cell::RefCell::new(None) });

@@ -1,3 +1,5 @@
+//! The `Clock` port, over the browser's clock and timers.
+
 use std::cell::Cell;
 
 use async_trait::async_trait;
@@ -13,7 +15,7 @@ pub struct WebClock;
 
 #[async_trait(?Send)]
 impl Clock for WebClock {
-    /// It stands still while a system clock that was set back catches up, so no length of time is ever negative.
+    /// Never goes backwards, even if the system clock is set back, so that no duration is negative.
     fn now(&self) -> Millis {
         thread_local!(static LATEST: Cell<Millis> = const { Cell::new(0) });
         LATEST.set(LATEST.get().max(js_sys::Date::now() as Millis));

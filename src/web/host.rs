@@ -1,4 +1,4 @@
-//! The extension's worker as the core's host. The panel and every remote control share one.
+//! Gives the core its ports in the extension's worker. The panel and all remote controls share one `Host`.
 
 use std::rc::Rc;
 

@@ -1,4 +1,4 @@
-//! The panel's view model, as the worker sees it.
+//! Exports the panel's view model to the worker, and implements `PanelHost` for it.
 
 use std::rc::Rc;
 
@@ -74,7 +74,7 @@ impl PanelModel {
         }
     }
 
-    /// Takes `AgentNews`. What cannot be read ends the sharing, since its caller would otherwise wait in vain.
+    /// Takes an `AgentNews`. An unreadable one ends the sharing, since the agent would otherwise wait for a reply.
     #[wasm_bindgen(js_name = hearAgent)]
     pub fn hear_agent(&self, news: JsValue) {
         self.0.hear_agent(from_js(news).unwrap_or(crate::panel::AgentNews::Unreadable));

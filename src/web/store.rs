@@ -1,3 +1,5 @@
+//! The `Store` port, over a `StorePort` object.
+
 use async_trait::async_trait;
 use wasm_bindgen::prelude::*;
 

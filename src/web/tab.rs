@@ -23,7 +23,7 @@ extern "C" {
     fn input(this: &TabPort) -> JsValue;
 }
 
-/// With no port, it stands in for the tab of a job that needs none.
+/// `None` is for jobs that need no tab. Every call then fails.
 pub struct JsTab(pub Option<TabPort>);
 
 impl JsTab {
@@ -40,7 +40,7 @@ impl JsTab {
     }
 }
 
-/// What a `TabFailure` carries; for anything else, its message.
+/// The error inside a thrown `TabFailure`, or else the message of whatever was thrown.
 pub(super) fn tab_error(thrown: JsValue) -> TabError {
     let carried = Reflect::get(&thrown, &"tabError".into()).ok().and_then(|error| from_js(error).ok());
     carried.unwrap_or_else(|| TabError::Failed { reason: describe(thrown) })
@@ -85,7 +85,7 @@ impl Tab for JsTab {
     }
 
     async fn release(&self) {
-        // A tab that is gone has nothing left to let go of.
+        // It fails only if the tab is gone, and then there is nothing to release.
         let _ = self.invoke("release", &[]).await;
     }
 

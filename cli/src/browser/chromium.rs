@@ -1,4 +1,4 @@
-//! Chromium, Chrome or Edge on this machine, over its debugging pipe. No port listens.
+//! Launches Chromium, Chrome or Edge locally and drives it over its debugging pipe, so no port is opened.
 
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
 use std::process::Command;
@@ -13,7 +13,7 @@ use super::rpc::{BROWSER_GONE, Rpc, text};
 use super::{Browser, HEIGHT, Launch, WIDTH, pause};
 use crate::channel::{Lost, patiently};
 
-/// The toolbar and tabs of a headless window. A wrong guess only costs a resize.
+/// The height of a headless window's toolbar and tabs. If it is wrong, the window is resized later.
 const WINDOW_MARGIN: u32 = 87;
 
 const SWITCHES: &[&str] = &[
@@ -25,15 +25,15 @@ const SWITCHES: &[&str] = &[
     "--use-mock-keychain",
     "--disable-dev-shm-usage",
     "--force-device-scale-factor=1",
-    // Each of these bars would take a strip off the viewport.
+    // These bars would make the viewport shorter.
     "--silent-debugger-extension-api",
     "--disable-infobars",
     "--test-type=browser",
-    // A window that is covered must go on as if it were watched.
+    // Don't throttle a window that is covered.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
-    // No traffic but the run's own.
+    // Make no requests other than the run's own.
     "--disable-auto-reload",
     // Otherwise input is dropped until a new document has painted.
     "--allow-pre-commit-input",
@@ -48,7 +48,7 @@ const SWITCHES: &[&str] = &[
     "--disable-sync",
     "--metrics-recording-only",
     "--no-pings",
-    // These two are asked in spite of the switches above.
+    // These two services are contacted in spite of the switches above.
     "--component-updater=url-source=data:,",
     r#"--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}"#,
     "--disable-features=AutofillServerCommunication,DialMediaRouteProvider,HttpsUpgrades,MediaRouter,\
@@ -61,7 +61,7 @@ pub fn switches(launch: &Launch) -> Vec<String> {
     fixed.chain([format!("--window-size={WIDTH},{}", HEIGHT + WINDOW_MARGIN)]).chain(launch.arguments.clone()).collect()
 }
 
-/// No bubble or prompt of the browser's own comes between a run and its page.
+/// Turns off the browser's own bubbles and prompts, which could cover the page.
 pub fn preferences() -> Value {
     json!({
         "credentials_enable_service": false,
@@ -77,7 +77,7 @@ pub fn preferences() -> Value {
 
 pub struct Chromium {
     rpc: Rpc,
-    /// The session with the extension's worker.
+    /// The id of the CDP session with the extension's worker.
     worker: String,
     process: Process,
 }
@@ -90,15 +90,15 @@ pub async fn open(launch: &Launch) -> Result<Chromium, Lost> {
     let mut command = process.command();
     command.arg(format!("--user-data-dir={}", process.profile.display()));
     command.args(["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"]).args(switches(launch));
-    // Chromium will not run as root with its sandbox.
+    // Chromium refuses to run as root with its sandbox on.
     command.args(is_root().then_some("--no-sandbox"));
-    // Only so does it keep the cookies that have no date, which most sign-ins use.
+    // Session cookies, which most sign-ins use, survive a restart only with this switch.
     command.args(process.keeps_profile.then_some("--restore-last-session"));
     let ((its_input, input), (output, its_output)) = (io::pipe().map_err(unprepared)?, io::pipe().map_err(unprepared)?);
     hand_over(&mut command, &its_input, &its_output).map_err(unprepared)?;
     command.arg("about:blank");
     process.start(command)?;
-    // The pipe must end when the browser does.
+    // Close our copies of the browser's ends, so that the pipe closes when the browser exits.
     drop((its_input, its_output));
     let rpc = connect(input, output);
     extension.write(&folder).map_err(unprepared)?;
@@ -151,7 +151,7 @@ impl Driver for Chromium {
         text(&self.rpc.request(request).await?["result"]["value"])
     }
 
-    /// A page that asks before it is left would hold up the extension, but not this.
+    /// Closes tabs over CDP, because a `beforeunload` prompt would block the extension from doing it.
     async fn close_tabs(&self) -> Result<(), Lost> {
         let pages = self.targets("page").await?;
         self.rpc.call("Target.createTarget", json!({ "url": "about:blank" })).await?;
@@ -168,7 +168,7 @@ impl Driver for Chromium {
 
     async fn close(&self) {
         if self.process.keeps_profile {
-            // With no tabs left, the next start restores none.
+            // Close the tabs first, so that the next start restores none.
             let _ = patiently("close its tabs", self.close_tabs()).await;
             let _ = patiently("close", self.rpc.call("Browser.close", json!({}))).await;
             self.process.ended().await;
@@ -176,7 +176,7 @@ impl Driver for Chromium {
     }
 }
 
-/// Messages end with a zero byte. Threads carry them, because anonymous pipes cannot be awaited on every system.
+/// Messages end with a zero byte. Threads do the I/O, because anonymous pipes cannot be awaited on every system.
 fn connect(mut input: PipeWriter, output: PipeReader) -> Rpc {
     let (rpc, replies, mut texts) = Rpc::new();
     std::thread::spawn(move || {
@@ -185,7 +185,7 @@ fn connect(mut input: PipeWriter, output: PipeReader) -> Rpc {
     std::thread::spawn(move || {
         for message in BufReader::new(output).split(0).map_while(Result::ok) {
             let event = replies.hear(&message).unwrap_or_default();
-            // The worker is all that is ever attached to.
+            // We attach only to the worker, so these events can only be about it.
             if matches!(event["method"].as_str(), Some("Target.detachedFromTarget" | "Inspector.targetCrashed")) {
                 replies.lose("the extension's worker stopped, or the browser closed");
             }
@@ -195,7 +195,7 @@ fn connect(mut input: PipeWriter, output: PipeReader) -> Rpc {
     rpc
 }
 
-/// Chromium reads descriptor 3 and writes descriptor 4.
+/// Gives the pipes to Chromium, which reads descriptor 3 and writes descriptor 4.
 #[cfg(unix)]
 fn hand_over(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> io::Result<()> {
     use std::os::fd::AsRawFd;
@@ -215,7 +215,7 @@ fn hand_over(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> 
     Ok(())
 }
 
-/// A child inherits the handles that are marked for it, and is told their numbers.
+/// Gives the pipes to Chromium: it inherits the marked handles, and gets their numbers in a switch.
 #[cfg(windows)]
 fn hand_over(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> io::Result<()> {
     use std::os::windows::io::{AsRawHandle, RawHandle};

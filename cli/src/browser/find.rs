@@ -1,4 +1,4 @@
-//! Where the browsers are.
+//! Finds a browser's executable.
 
 use std::path::{Path, PathBuf};
 

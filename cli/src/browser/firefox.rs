@@ -1,6 +1,6 @@
-//! Firefox on this machine, over WebDriver BiDi.
+//! Launches Firefox locally and drives it over WebDriver BiDi.
 //!
-//! Firefox has no pipe. It listens on a loopback port of its own choice and admits one session, which is ours.
+//! Firefox has no debugging pipe. It listens on a loopback port that it chooses, and accepts only one session: ours.
 
 use async_trait::async_trait;
 use futures::{SinkExt, StreamExt};
@@ -14,7 +14,7 @@ use super::rpc::{BROWSER_GONE, Rpc, text};
 use super::{Browser, HEIGHT, Launch, WIDTH, pause};
 use crate::channel::{Lost, patiently};
 
-/// The toolbar and tabs of a headless window. A wrong guess only costs a resize.
+/// The height of a headless window's toolbar and tabs. If it is wrong, the window is resized later.
 const WINDOW_MARGIN: u32 = 86;
 
 pub fn switches(launch: &Launch) -> Vec<String> {
@@ -22,7 +22,7 @@ pub fn switches(launch: &Launch) -> Vec<String> {
     (!launch.headed).then(|| "--headless".to_owned()).into_iter().chain(size).chain(launch.arguments.clone()).collect()
 }
 
-/// Firefox sets more of this kind itself when it is driven, but only after some traffic could have begun.
+/// Turns off background traffic and prompts. Firefox does some of this itself under automation, but too late.
 pub fn preferences() -> Value {
     let off = [
         "app.normandy.enabled",
@@ -84,7 +84,7 @@ pub async fn open(launch: &Launch) -> Result<Firefox, Lost> {
     command.args(["--no-remote", "--remote-debugging-port=0", "--profile"]).arg(&process.profile);
     command.args(switches(launch)).arg("about:blank");
     command.envs([("MOZ_HEADLESS_WIDTH", "1920"), ("MOZ_HEADLESS_HEIGHT", "1200"), ("MOZ_CRASHREPORTER_DISABLE", "1")]);
-    // Without it, a release build ignores the preference that keeps it from its settings server.
+    // Without this, a release build ignores the `services.settings.server` preference.
     command.env("MOZ_REMOTE_SETTINGS_DEVTOOLS", "1");
     process.start(command)?;
     extension.write(&folder).map_err(unprepared)?;
@@ -101,7 +101,7 @@ fn user_js(process: &Process) -> String {
     let mut preferences = preferences();
     preferences["browser.download.folderList"] = 2.into();
     preferences["browser.download.dir"] = process.downloads().to_string_lossy().into();
-    // Only when it restores the session does it keep the cookies that have no date, which most sign-ins use.
+    // Session cookies, which most sign-ins use, survive a restart only if the session is restored (3).
     preferences["browser.startup.page"] = if process.keeps_profile { 3 } else { 0 }.into();
     let entries = preferences.as_object().into_iter().flatten();
     entries.map(|(name, value)| format!("user_pref(\"{name}\", {value});\n")).collect()
@@ -122,7 +122,7 @@ async fn connect(process: &Process) -> Result<Rpc, Lost> {
     let (rpc, replies, mut texts) = Rpc::new();
     tokio::spawn(async move {
         while let Some(text) = texts.recv().await {
-            // If the socket has ended, its reader says so.
+            // The reading task reports a closed socket.
             let _ = input.send(text.into()).await;
         }
     });

@@ -1,4 +1,6 @@
-//! A channel over any driver that can run a script in the extension. The other end is extension/remote/mailbox.ts.
+//! Implements `Channel` for any driver that can run a script in the extension.
+//!
+//! Commands and messages go through a queue there, the mailbox: see extension/remote/mailbox.ts.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -14,9 +16,9 @@ use crate::channel::{Channel, Lost, patiently};
 
 #[async_trait]
 pub trait Driver: Send + Sync + 'static {
-    /// The string that the expression's promise gives, where the mailbox is.
+    /// Evaluates a promise of a string in the context that has the mailbox.
     async fn evaluate(&self, expression: String) -> Result<String, Lost>;
-    /// Closes the tabs that the extension could not, if the driver can do better.
+    /// Closes all tabs, for drivers that can do so more reliably than the extension.
     async fn close_tabs(&self) -> Result<(), Lost> {
         Ok(())
     }
@@ -26,7 +28,7 @@ pub trait Driver: Send + Sync + 'static {
 pub struct Mailbox<D> {
     driver: Arc<D>,
     messages: VecDeque<Message>,
-    /// Kept here, so that a caller who stops waiting does not lose what it brings.
+    /// The fetch in progress. It is stored so that cancelling `receive` loses no messages.
     fetching: Option<BoxFuture<'static, Result<Vec<Message>, Lost>>>,
     used: bool,
 }
@@ -37,7 +39,7 @@ impl<D: Driver> Mailbox<D> {
     }
 }
 
-/// Waits until the extension's script has run.
+/// Waits until the extension has set up the mailbox.
 pub async fn ready(driver: &impl Driver) -> Result<(), Lost> {
     while driver.evaluate("Promise.resolve(typeof surefootRemote)".into()).await? != "object" {
         pause().await;
@@ -46,7 +48,7 @@ pub async fn ready(driver: &impl Driver) -> Result<(), Lost> {
 }
 
 pub async fn call<T: DeserializeOwned>(driver: &impl Driver, method: &str, arguments: Value) -> Result<T, Lost> {
-    // What it throws comes back as a value, since each driver wraps exceptions in its own way.
+    // Exceptions are returned as values, since each driver reports them differently.
     let expression = format!(
         "(async () => surefootRemote.{method}(...JSON.parse({})))()\
          .then((value) => ({{ Ok: value ?? null }}), (error) => ({{ Err: String(error?.message ?? error) }}))\

@@ -1,4 +1,4 @@
-//! Starts a browser with the extension in it, here or on a WebDriver server, and gives the channel to it.
+//! Starts a browser with the extension loaded, locally or on a WebDriver server, and returns a `Channel` to it.
 
 mod chromium;
 pub mod extension;
@@ -44,10 +44,10 @@ impl Browser {
 pub struct Launch {
     pub browser: Browser,
     pub headed: bool,
-    /// With none, it is looked for.
+    /// The browser's executable. With none, it is searched for.
     pub program: Option<PathBuf>,
     pub arguments: Vec<String>,
-    /// A profile to keep. With none, a temporary one.
+    /// A profile folder to keep. With none, a temporary one is used.
     pub profile: Option<PathBuf>,
     /// A WebDriver server to start the browser on.
     pub remote: Option<Url>,
@@ -56,7 +56,7 @@ pub struct Launch {
 impl Launch {
     pub async fn open(&self) -> Result<Box<dyn Channel>, Lost> {
         Ok(match (&self.remote, self.browser) {
-            // A grid queues new sessions, so this one sets its own limits.
+            // A grid may queue a new session for minutes, so `webdriver::open` sets its own timeouts.
             (Some(server), _) => Box::new(Mailbox::new(webdriver::open(self, server).await?)),
             (None, Browser::Chromium) => Box::new(Mailbox::new(patiently("start", chromium::open(self)).await?)),
             (None, Browser::Firefox) => Box::new(Mailbox::new(patiently("start", firefox::open(self)).await?)),
@@ -64,7 +64,7 @@ impl Launch {
     }
 }
 
-/// Between two looks at something that sends no event.
+/// The wait between two polls.
 async fn pause() {
     tokio::time::sleep(std::time::Duration::from_millis(10)).await;
 }

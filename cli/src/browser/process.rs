@@ -1,4 +1,4 @@
-//! A browser's process on this machine, and the folders that it writes to.
+//! A local browser's process, with its profile and its temporary folder.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::channel::Lost;
 const LONGEST_TEMPORARY_PATH: usize = 50;
 
 pub struct Process {
-    /// The first field, so that the browser is ended before it is waited for.
+    /// Declared first so that it is dropped first: the browser must be killed before `child` is waited for.
     sweeper: Sweeper,
     child: Mutex<Option<Reaped>>,
     /// Holds the profile's lock until the browser is gone.
@@ -70,7 +70,7 @@ impl Process {
 
     pub fn start(&mut self, mut command: Command) -> Result<(), Lost> {
         let log = File::create(self.scratch.join("log")).map_err(unprepared)?;
-        // Each of its processes inherits the log, so this lock lasts until the last has ended.
+        // Every process of the browser inherits the log, so this lock is held until the last one exits.
         #[cfg(unix)]
         let _ = log.lock();
         let child = apart(&mut command).stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).spawn();
@@ -85,10 +85,10 @@ impl Process {
         !self.child.lock().is_ok_and(|mut child| child.as_mut().is_some_and(running))
     }
 
-    /// Gives a browser that was told to close the time to write its profile.
+    /// Waits for a browser that was told to close, so that it can finish writing its profile.
     pub async fn ended(&self) {
         let ended = async {
-            // Cookies are written by a process that can outlive the first.
+            // Cookies are written by a helper process that can outlive the main one.
             let is_held = |log: File| matches!(log.try_lock(), Err(fs::TryLockError::WouldBlock));
             while !self.has_ended() || File::open(self.scratch.join("log")).is_ok_and(is_held) {
                 pause().await;
@@ -101,7 +101,7 @@ impl Process {
         String::from_utf8_lossy(&fs::read(self.scratch.join("log")).unwrap_or_default()).into_owned()
     }
 
-    /// Adds the browser's last words, which name a missing library or display.
+    /// Adds the end of the browser's log to the error. That is where a missing library or display is named.
     pub fn did_not_start(&self, Lost(cause): Lost) -> Lost {
         let log = self.log();
         let lines: Vec<&str> = log.lines().filter(|line| !line.trim().is_empty()).collect();
@@ -117,7 +117,7 @@ fn private_folder() -> std::io::Result<PathBuf> {
     Ok(folder.prefix("surefoot-").tempdir()?.keep())
 }
 
-/// A second browser on one profile would only hand its window to the first.
+/// Locks the profile. A second browser on the same profile would just open a window in the first.
 fn lock(profile: &Path) -> Result<File, Lost> {
     let file = File::create(profile.join("surefoot.lock")).map_err(unprepared)?;
     match file.try_lock() {

@@ -1,4 +1,4 @@
-//! Numbered calls and their replies, as both CDP and WebDriver BiDi make them.
+//! Matches JSON calls with their replies by id, as both CDP and WebDriver BiDi need.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -16,7 +16,7 @@ pub struct Rpc {
     replies: Replies,
 }
 
-/// The end that a transport feeds with what the browser says.
+/// The transport passes the browser's messages to this.
 #[derive(Clone, Default)]
 pub struct Replies(Arc<Mutex<Calls>>);
 
@@ -28,7 +28,7 @@ struct Calls {
 }
 
 impl Rpc {
-    /// Also gives the texts that the transport is to send.
+    /// Also returns the transport's two ends: where it delivers messages, and the queue of those it must send.
     pub fn new() -> (Self, Replies, mpsc::UnboundedReceiver<String>) {
         let (outgoing, texts) = mpsc::unbounded_channel();
         let replies = Replies::default();
@@ -52,7 +52,7 @@ impl Rpc {
                 drop(sender);
             }
         }
-        // If the transport has ended, its reader says so.
+        // The reading side reports a closed transport.
         let _ = self.outgoing.send(request.to_string());
         let Ok(mut reply) = reply.await else {
             return Err(self.replies.calls().lost.clone().unwrap_or(Lost(BROWSER_GONE.into())));
@@ -65,7 +65,7 @@ impl Rpc {
 }
 
 impl Replies {
-    /// Hands a reply to its caller. An event is given back.
+    /// Passes a reply to the call that awaits it. Returns the message if it is an event instead.
     pub fn hear(&self, text: &[u8]) -> Option<Value> {
         let message: Value = serde_json::from_slice(text).ok()?;
         let Some(id) = message["id"].as_u64() else { return Some(message) };
@@ -73,7 +73,7 @@ impl Replies {
         None
     }
 
-    /// Fails every call, those to come too.
+    /// Fails all pending and future calls.
     pub fn lose(&self, reason: &str) {
         let mut calls = self.calls();
         calls.lost.get_or_insert(Lost(reason.into()));

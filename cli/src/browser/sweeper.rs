@@ -1,7 +1,7 @@
-//! A second process that clears away a browser and its profile when this one lets go of them, or is killed.
+//! A helper process that kills a browser and deletes its temporary files.
 //!
-//! It reads what to clear from its standard input, and acts when that closes. So there is one way to clean up,
-//! and it works after SIGKILL too.
+//! It reads a list of resources from standard input and releases them when that closes. That happens both when we drop
+//! the handle and when we are killed, so there is one cleanup path, and it works after SIGKILL too.
 
 use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
@@ -10,15 +10,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// The hidden subcommand.
+/// The hidden subcommand that runs the helper.
 pub const COMMAND: &str = "sweep-up";
 
 #[derive(Serialize, Deserialize)]
 pub enum Litter {
     Folder(PathBuf),
-    /// A process that leads its own group.
+    /// The id of the group's leader.
     Processes(u32),
-    /// The address of a WebDriver session.
+    /// The session's URL.
     Session(String),
 }
 
@@ -39,12 +39,12 @@ impl Sweeper {
 
 impl Drop for Sweeper {
     fn drop(&mut self) {
-        // Waiting closes its input first.
+        // `wait` closes the helper's standard input, which starts the cleanup.
         let _ = self.0.wait();
     }
 }
 
-/// The sweeper's own `main`.
+/// The helper's `main`. Releases the resources in reverse order.
 pub fn sweep() {
     #[cfg(unix)]
     for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM] {
@@ -61,7 +61,7 @@ pub fn sweep() {
     }
 }
 
-/// A process that is being killed can still finish a write, so the folder has to stay away for a moment.
+/// Retries until the folder stays deleted, because a process that is being killed can still finish a write.
 fn remove(folder: &Path) {
     for _ in 0..500 {
         let _ = std::fs::remove_dir_all(folder);
@@ -72,7 +72,7 @@ fn remove(folder: &Path) {
     }
 }
 
-/// Gives the process a group of its own: Ctrl-C does not reach it, and its children can be ended with it.
+/// Keeps Ctrl-C from reaching the process, and lets it be killed together with its children.
 pub fn apart(command: &mut Command) -> &mut Command {
     #[cfg(unix)]
     return std::os::unix::process::CommandExt::process_group(command, 0);

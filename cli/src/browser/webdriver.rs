@@ -1,6 +1,7 @@
-//! A browser on a W3C WebDriver server, such as a Selenium Grid.
+//! Starts and drives a browser on a W3C WebDriver server, such as a Selenium Grid.
 //!
-//! The extension travels in the session, and the server is only ever asked: no disk is shared, and nothing connects back.
+//! The extension is uploaded with the session and all requests come from our side, so no shared disk or inbound
+//! connection is needed.
 
 use std::time::Duration;
 
@@ -15,16 +16,16 @@ use super::sweeper::{Litter, Sweeper};
 use super::{Browser, Launch, chromium, firefox, pause};
 use crate::channel::{Lost, PATIENCE, patiently};
 
-/// A little more than a Selenium Grid keeps a request in its queue.
+/// A little longer than a Selenium Grid keeps a request in its queue.
 const QUEUE_LIMIT: Duration = Duration::from_secs(330);
 const FAREWELL_LIMIT: Duration = Duration::from_secs(20);
 
 pub struct Session {
     agent: ureq::Agent,
     address: String,
-    /// The server as messages name it, without any password.
+    /// The server's origin, for messages. It leaves out any password in the URL.
     server: String,
-    /// It ends the session.
+    /// Ends the session when dropped.
     sweeper: Sweeper,
 }
 
@@ -55,7 +56,7 @@ fn capabilities(launch: &Launch, extension: &str) -> Value {
     let (name, key, mut options) = match launch.browser {
         Browser::Chromium => {
             let (args, prefs) = (chromium::switches(launch), chromium::preferences());
-            // Without these two it would show a bar, and let through popups that a person's browser blocks.
+            // These chromedriver defaults show an info bar and allow popups that a normal browser blocks.
             let excluded = ["enable-automation", "disable-popup-blocking"];
             let options = json!({ "args": args, "prefs": prefs, "extensions": [extension], "excludeSwitches": excluded, "enableExtensionTargets": true });
             ("chrome", "goog:chromeOptions", options)
@@ -86,7 +87,7 @@ fn agent(limit: Duration) -> ureq::Agent {
 }
 
 pub fn end_session(address: &str) {
-    // A server that cannot be reached ends the session by its own timeout.
+    // If the server cannot be reached, its own timeout ends the session.
     let _ = agent(FAREWELL_LIMIT).delete(address).call();
 }
 
@@ -121,7 +122,7 @@ impl Session {
         }
     }
 
-    /// Makes the extension's relay page the one that scripts run in.
+    /// Switches to the extension's relay page, so that scripts run there.
     async fn enter_relay(&self) -> Result<(), Lost> {
         loop {
             for handle in self.request("/window/handles", None).await?.as_array().into_iter().flatten().rev() {
@@ -142,7 +143,7 @@ impl Driver for Session {
         text(&self.request("/execute/sync", Some(script)).await?)
     }
 
-    /// Downloads go to a folder of the node's, which outlives the session.
+    /// Deletes the downloads, because their folder on the node outlives the session.
     async fn close(&self) {
         let _ = mailbox::call::<()>(self, "wipeDownloads", json!([])).await;
     }

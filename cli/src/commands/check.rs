@@ -1,4 +1,4 @@
-//! `surefoot check`: all that `run` finds before its first step, with no browser.
+//! `surefoot check`: reports every problem that `run` would find before its first step, without a browser.
 
 use serde_json::json;
 
@@ -10,7 +10,8 @@ use crate::suite::files;
 
 pub fn check(args: Check) -> Result<u8, Failure> {
     let settings = args.settings.with_file()?;
-    // Flows are checked where there are no keys and no secrets, so only `--provider none` says that a model is lacking.
+    // Flows are often checked where keys and secrets are not set. So pretend that every secret is set, and that there
+    // is a model unless `--provider none` is given.
     let is_secret = |name: &str| settings.secret.iter().any(|secret| secret.split('@').next() == Some(name));
     let mut options =
         settings.options(&|name| (is_secret(name) || !name.ends_with("_API_KEY")).then(|| "unused".into()))?;

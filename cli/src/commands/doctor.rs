@@ -1,4 +1,4 @@
-//! `surefoot doctor`: tries each thing that a run depends on, and says how to mend what fails.
+//! `surefoot doctor`: tests each thing that a run depends on, and says how to fix what fails.
 
 use clap::Args;
 use serde::Serialize;
@@ -26,7 +26,7 @@ pub struct Doctor {
 #[derive(Serialize)]
 struct Finding {
     check: &'static str,
-    /// False only for what is broken, not for what is simply not set up.
+    /// False only if it is broken, not if it is merely not set up.
     ok: bool,
     text: String,
 }
@@ -81,7 +81,7 @@ fn browser(launch: &Launch) -> Result<String, String> {
     program.map(|program| program.display().to_string()).map_err(|Lost(cause)| cause)
 }
 
-/// Leaves the channel open for the next check, if it works.
+/// On success, leaves the open channel in `working` for the provider check.
 async fn extension(launch: &Launch, tab: TabSettings, working: &mut Option<Box<dyn Channel>>) -> Result<String, Lost> {
     let mut channel = launch.open().await?;
     let tab = TabSettings { tab: Some(channel.fresh_tab(false).await?), ..tab };

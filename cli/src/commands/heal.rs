@@ -1,4 +1,4 @@
-//! What `--heal` found: shown as a diff, and with `--apply` written into the flows.
+//! Shows the changes that `--heal` found as a diff, and with `--apply` writes them to the flow files.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -13,7 +13,7 @@ use crate::output::write;
 use crate::suite::files;
 
 pub fn tell(results: &Results, apply: bool, progress: &Progress) -> Result<(), Failure> {
-    // A file that several flows include is changed once, by the steps of them all.
+    // Group by file, so that a file that several flows include is changed only once.
     let mut healed: BTreeMap<String, Record> = BTreeMap::new();
     for run in &results.runs {
         for file in flow::healed_files(&run.record) {

@@ -1,4 +1,4 @@
-//! `surefoot import`: another tool's recording as flows.
+//! `surefoot import`: converts another tool's recording to flows.
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use crate::failure::Failure;
 use crate::output::claim::{Kind, apart, claim};
 use crate::output::{count, print, remark, write};
 
-/// Past what `flow::import` takes, so that it is the one to refuse.
+/// More than `flow::import` accepts, so that it gives the error for a file that is too large.
 const MOST_READ: u64 = 16 << 20;
 
 pub fn import(args: &Import) -> Result<u8, Failure> {
@@ -31,7 +31,7 @@ pub fn import(args: &Import) -> Result<u8, Failure> {
     Ok(0)
 }
 
-/// With none, the one flow goes to standard output.
+/// The path for each flow. None means that the only flow goes to standard output.
 fn destinations(out: Option<&PathBuf>, flows: &[Imported], force: bool) -> Result<Option<Vec<PathBuf>>, Failure> {
     let is_flow = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
     let paths: Vec<PathBuf> = match (out, flows.len()) {

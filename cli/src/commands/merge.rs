@@ -1,4 +1,4 @@
-//! `surefoot merge`: several shards' results as one.
+//! `surefoot merge`: combines the results of several shards.
 
 use std::path::Path;
 
@@ -19,7 +19,8 @@ pub fn merge(args: &Merge) -> Result<u8, Failure> {
     Ok(super::deliver(results, &args.outputs, &progress, None))
 }
 
-/// The outputs that a failed merge may withdraw: a report that it reads is a shard's only copy.
+/// The outputs that a failed merge may overwrite. A report that is also an input is a shard's only copy, so it is left
+/// out.
 pub fn outputs_apart_from_inputs(args: &Merge) -> Outputs {
     let is_read = |folder: &Path| {
         let whole = [folder.canonicalize().ok(), folder.join(REPORT_DATA).canonicalize().ok()];
@@ -33,7 +34,7 @@ fn read(path: &Path) -> Result<Vec<RunResult>, Failure> {
     let bytes = std::fs::read(&file).map_err(|error| Failure::unreadable(&file, error))?;
     let results = Results::parse(&bytes).map_err(|error| Failure::unreadable(&file, error))?;
     match results.error {
-        // It has no runs, so leaving it out would let the rest pass for the whole.
+        // Such a shard has no runs, so ignoring it would make an incomplete suite look as if it passed.
         Some(error) => Err(Failure::CouldNotRun(format!("the shard of {} did not run: {error}", file.display()))),
         None => Ok(results.runs),
     }

@@ -1,4 +1,4 @@
-//! A file for each subcommand, and what those that run something have in common.
+//! The subcommands, one a file, each returning its exit status. Those for sessions are in `crate::session`.
 
 pub mod check;
 pub mod doctor;
@@ -23,14 +23,14 @@ use crate::output::{self, complain};
 use crate::settings::Settings;
 use crate::suite::{Suite, Task};
 
-/// What a flow that runs with these options can count on.
+/// Tells the flow checker which model, variables and secrets a run with these options has.
 fn setting(options: &Options) -> RunContext {
     let given = options.vars.keys().chain(options.secrets.iter().map(|secret| &secret.name)).cloned().collect();
     RunContext { has_model: options.model.is_some(), given }
 }
 
-/// Runs the tasks and delivers their results, to files that the caller has claimed.
-/// `keep` writes what else comes of them. Gives the exit status.
+/// Runs the tasks, writes their results and returns the exit status. The caller has checked that the outputs can be
+/// written. `after_runs` writes any other files, such as a saved flow.
 async fn perform(
     mut tasks: Vec<Task>,
     jobs: usize,
@@ -39,7 +39,7 @@ async fn perform(
     keep: impl FnOnce(&Results, &Progress) -> Result<(), Failure>,
 ) -> Result<u8, Failure> {
     let (launches, tab) = (settings.launches()?, settings.tab()?);
-    // A key that merely lies in the environment must not keep plain flows from running.
+    // Check the model only if it is wanted: an unrelated key in the environment must not stop plain flows.
     let wants_model = |task: &&Task| settings.provider.is_some() || matches!(task.job, Job::Objective { .. });
     if let Some(model) = tasks.iter().find(wants_model).and_then(|task| task.options.model.as_ref()) {
         model.check().map_err(Failure::CouldNotRun)?;
@@ -67,7 +67,7 @@ async fn perform(
     Ok(suite.interrupt.exit_status().unwrap_or(status))
 }
 
-/// Gives the exit status, which is not 0 if something that was asked for could not be written.
+/// Writes the results and returns the exit status, which is not 0 if any output could not be written.
 fn deliver(results: Results, outputs: &Outputs, progress: &Progress, earlier: Option<Failure>) -> u8 {
     let status = exit_status(results.status);
     let failures: Vec<Failure> = earlier.into_iter().chain(outputs.deliver(results)).collect();

@@ -1,4 +1,4 @@
-//! `surefoot do`.
+//! `surefoot do`: runs an objective or plain steps, and can save them as a flow.
 
 use std::path::Path;
 
@@ -57,7 +57,7 @@ fn save(path: &Path, force: bool, results: &Results, progress: &Progress) -> Res
             progress.note(&format!("Saved. Replay it with: surefoot run {}", path.display()));
         }
         (RunStatus::Passed, None) => progress.note("Not saved: the run took no step that could be kept."),
-        // It must not replace a whole flow, nor join a suite, which passes over names that start with `_`.
+        // A failed run must not replace a good flow or join a suite. Suites skip names that start with `_`.
         (RunStatus::Failed, Some(flow)) if !is_stream(path) => {
             let other = unused_beside(path, &format!("_{stem}.failed"));
             write(&other, flow)?;

@@ -1,4 +1,4 @@
-//! `surefoot run`.
+//! `surefoot run`: replays flow files.
 
 use surefoot::flow::{Problem, SourceLocation};
 use surefoot::run::{Job, Options};

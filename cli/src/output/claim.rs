@@ -1,4 +1,4 @@
-//! Which files may be written over. Surefoot's own results may; a flow, or anybody else's file, takes `--force`.
+//! Decides which files may be overwritten. Surefoot's own results may be; a flow or any other file needs `--force`.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,9 +7,9 @@ use super::reserve;
 use super::results::Results;
 use crate::failure::Failure;
 
-/// Enough to reach past a report's styles.
+/// How much of a file is read to recognise it. It has to reach past a report's style sheet.
 const HEAD_BYTES: u64 = 256 << 10;
-/// A JPEG comment segment.
+/// A JPEG comment segment that marks a screenshot as ours.
 const SIGNATURE: &[u8] = b"\xff\xfe\x00\x15surefoot screenshot";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +22,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Whether surefoot wrote the file as one of this kind. A flow never counts, since people edit those.
+    /// Whether surefoot wrote this file as this kind. A flow never counts, since people edit flows.
     pub fn is_own(self, path: &Path) -> bool {
         let mut head = vec![];
         if !path.is_file() || std::fs::File::open(path).and_then(|f| f.take(HEAD_BYTES).read_to_end(&mut head)).is_err()
@@ -51,7 +51,7 @@ impl Kind {
     }
 }
 
-/// Finds out before any work is done that the file can be written, and that nothing is lost by it.
+/// Checks, before any work is done, that the file can be written and that nothing would be lost.
 pub fn claim(path: &Path, kind: Kind, force: bool) -> Result<(), Failure> {
     if !force && holds_something(path) && !kind.is_own(path) {
         return Err(kind.refusal(path));
@@ -59,18 +59,18 @@ pub fn claim(path: &Path, kind: Kind, force: bool) -> Result<(), Failure> {
     reserve(path)
 }
 
-/// An empty file, as `mktemp` makes, has nothing to lose.
+/// Whether overwriting the path would lose data. An empty file, such as `mktemp` makes, has none.
 pub fn holds_something(path: &Path) -> bool {
     !is_stream(path) && std::fs::metadata(path).is_ok_and(|file| file.len() > 0)
 }
 
-/// Such as a pipe, or `/dev/stdout` wherever that leads: it takes one document, and cannot be written anew.
+/// Whether the path is a pipe, a device or the like (`/dev/stdout`, wherever it leads). Those can be written only once.
 pub fn is_stream(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|place| path.starts_with(place))
         || std::fs::metadata(path).is_ok_and(|file| !file.is_file())
 }
 
-/// Refuses two outputs of one command that would write over each other.
+/// Fails if two outputs have the same path.
 pub fn apart<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<(), Failure> {
     let mut seen = vec![];
     for path in paths.into_iter().filter(|path| !is_stream(path)) {
@@ -83,13 +83,13 @@ pub fn apart<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<(), Failur
     Ok(())
 }
 
-/// A flow's path in the same folder, with this stem and if need be a number, where there is no file.
+/// A path in the same folder that does not exist yet: `stem.yaml`, `stem-2.yaml` and so on.
 pub fn unused_beside(path: &Path, stem: &str) -> PathBuf {
     let names = [format!("{stem}.yaml")].into_iter().chain((2..).map(|number| format!("{stem}-{number}.yaml")));
     names.map(|name| path.with_file_name(name)).find(|path| !path.exists()).unwrap_or_default()
 }
 
-/// The JPEG with a comment by which it is known as surefoot's. JFIF's own segment must stay the first.
+/// Inserts `SIGNATURE` into a JPEG, after the JFIF segment, which must stay first.
 pub fn signed(mut jpeg: Vec<u8>) -> Vec<u8> {
     let at = match jpeg[..] {
         [0xff, 0xd8, 0xff, 0xe0, high, low, ..] => 4 + usize::from(u16::from_be_bytes([high, low])),

@@ -1,4 +1,4 @@
-//! Keeps the result files current while a suite runs, since a program that is killed gets no last word.
+//! Rewrites the result files while a suite runs, so that they are accurate even if the program is killed.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
@@ -13,18 +13,18 @@ use super::write;
 
 const NOT_BEGUN: &str = "not begun: surefoot was killed, or is still running";
 const NOT_FINISHED: &str = "not finished: surefoot was killed, or is still running";
-/// The writer rests this many times as long as it worked, so that a large suite's files do not slow the suite.
+/// After each write, the thread waits this many times as long as the write took, so as not to slow a large suite.
 const REST: u32 = 3;
 
-/// Dropping it waits for the writer, so that nothing is written over the final results.
+/// Dropping it waits for the writing thread, so that the thread cannot overwrite the final results.
 #[derive(Default)]
 pub struct Interim(Option<(Sender<Noted>, JoinHandle<()>)>);
 
-/// A run's number, and an entry of its log.
+/// A run's index, and an entry of its log.
 type Noted = (usize, Entry);
 
 impl Interim {
-    /// The last run's results are gone when this returns. `runs` have only their files and titles.
+    /// Overwrites any earlier results before it returns. `runs` need only their files and titles.
     pub fn start(mut files: Vec<(PathBuf, Kind)>, runs: Vec<RunResult>) -> Self {
         files.retain(|(path, _)| !is_stream(path));
         if files.is_empty() {
@@ -35,7 +35,7 @@ impl Interim {
         Interim(Some((sender, std::thread::spawn(move || follow(&files, runs, &entries)))))
     }
 
-    /// Screenshots are left to the final report: they would make each write many times as long.
+    /// Skips screenshots, which would make each write much slower. The final report has them.
     pub fn note(&self, run: usize, entry: &Entry) {
         if let Some((sender, _)) = self.0.as_ref().filter(|_| !matches!(entry.event, Event::Picture { .. })) {
             let _ = sender.send((run, entry.clone()));
@@ -69,7 +69,7 @@ fn follow(files: &[(PathBuf, Kind)], mut runs: Vec<RunResult>, entries: &Receive
     }
 }
 
-/// A file that cannot be written is reported once, with the final results.
+/// Ignores write errors. They are reported once, when the final results are written.
 fn store(files: &[(PathBuf, Kind)], runs: &[RunResult]) {
     let ended = |run: &RunResult| RunResult { file: run.file.clone(), record: as_if_killed(run.record.clone()) };
     let results = Results::new(runs.iter().map(ended).collect());

@@ -20,7 +20,7 @@ pub fn xml(results: &Results) -> String {
 
 fn case(run: &RunResult) -> TestCase {
     let mut summary = run.record.ending.as_ref().map(|ending| ending.summary.clone()).unwrap_or_default();
-    // Whoever runs it again must know what may have been done, and CI shows only the message.
+    // CI shows only the message, and whoever reruns the flow must know that an action may have happened.
     if let Some(step) = run.record.steps.iter().rfind(|step| step.status == StepStatus::Interrupted && step.sends > 0) {
         summary = format!("{}. In {}: {}", summary.trim_end_matches('.'), step.sentence, step.explanation);
     }

@@ -1,4 +1,4 @@
-//! What the program shows and writes. Text from a page or a model is made inert before it reaches a terminal.
+//! Terminal output and result files. Text from a page or a model is escaped before it reaches a terminal.
 
 pub mod claim;
 pub mod interim;
@@ -14,12 +14,12 @@ use surefoot::Millis;
 
 use crate::failure::Failure;
 
-/// Control characters could move the cursor or forge lines, and bidirectional ones could reorder them.
+/// Control characters could move the cursor or forge lines, and bidirectional ones could reorder text.
 pub fn is_active(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// The text with such characters spelled out. Line breaks and tabs stay.
+/// Replaces unsafe characters with escapes, except for line breaks and tabs.
 pub fn inert(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
@@ -32,7 +32,7 @@ pub fn one_line(text: &str) -> String {
     inert(text).replace('\n', " ")
 }
 
-/// A reader that has gone, as `head` does, is no reason to fail.
+/// Prints a line. Unlike `println!`, it does not panic if the reader (such as `head`) has exited.
 pub fn print(text: &str) {
     let _ = writeln!(std::io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(text));
 }
@@ -61,7 +61,7 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Makes the file's folder. A path that cannot be written is found so before the run, not after it.
+/// Creates the file's folder and checks that the file can be written, so that a bad path fails before the run.
 pub fn reserve(path: &Path) -> Result<(), Failure> {
     let probe = match std::fs::OpenOptions::new().append(true).open(path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
@@ -72,7 +72,7 @@ pub fn reserve(path: &Path) -> Result<(), Failure> {
     probe.map(drop).map_err(|error| Failure::Usage(unwritable(path, error)))
 }
 
-/// A file that is there already is replaced in one step, so a full disk leaves it as it was.
+/// Replaces an existing file atomically, so that a full disk leaves it intact.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
     let replace = |path: &Path| {
         let mut draft = tempfile::NamedTempFile::new_in(folder_of(path))?;

@@ -1,4 +1,4 @@
-//! Runs as they happen: a line for each step that has ended and, on a terminal, a live one for the step under way.
+//! Prints runs as they happen: a line for each finished step and, on a terminal, a spinner for the current one.
 
 use std::collections::BTreeSet;
 use std::io::IsTerminal;
@@ -15,16 +15,16 @@ pub struct Progress {
     term: Term,
     live: MultiProgress,
     ink: Ink,
-    /// Runs that go on side by side are each printed whole, when they end.
+    /// Parallel runs are each printed in one piece when they end, so that their lines don't mix.
     is_parallel: bool,
 }
 
-/// One run's part of the progress.
+/// Prints one run's progress and asks its questions.
 pub struct View<'a> {
     progress: &'a Progress,
     title: String,
     bar: Option<ProgressBar>,
-    /// The steps that have their line.
+    /// The steps that already have a line.
     told: BTreeSet<usize>,
     lines: Vec<String>,
     asking: Option<JoinHandle<Answer>>,
@@ -36,7 +36,7 @@ struct Ink {
 }
 
 impl Progress {
-    /// With `--json`, standard output is the document's alone.
+    /// With `--json`, progress goes to standard error, so that standard output has only the document.
     pub fn new(json: bool, is_parallel: bool) -> Self {
         let (term, coloured) = match json {
             true => (Term::stderr(), console::colors_enabled_stderr()),
@@ -80,7 +80,7 @@ impl View<'_> {
     pub fn show(&mut self, record: &Record) {
         let Progress { ink, is_parallel, .. } = *self.progress;
         for (index, step) in record.steps.iter().enumerate() {
-            // A step that has passed may yet fail, so its tick waits, and the lines after it keep their order.
+            // A passed step can still fail late, so hold back its line, and the lines after it to keep their order.
             if step.status == StepStatus::Passed && index >= record.final_steps && record.ending.is_none() {
                 break;
             }
@@ -126,7 +126,7 @@ impl View<'_> {
         bar.set_message(parts.join(" · "));
     }
 
-    /// The answer to the question that is open, once. Dropping the future loses nothing.
+    /// Waits for the answer to the open question, and returns it only once. Cancelling it loses nothing.
     pub async fn answer(&mut self) -> Answer {
         let Some(asking) = &mut self.asking else { return std::future::pending().await };
         let answer = asking.await.unwrap_or(Answer::No);
@@ -199,8 +199,8 @@ impl Ink {
     }
 }
 
-/// Set in further than any line of ours, so that a page's text cannot pass for one. The bar keeps CI services from
-/// reading a line that starts with `::` as a command.
+/// Indents deeper than any line of ours, so that a page's text cannot imitate one. A line that starts with `::` gets a
+/// `|` prefix, because CI services would read it as a command.
 fn indented(text: &str, indent: &str) -> String {
     let line = |line: &str| format!("{indent}{}{line}", if line.trim_start().starts_with("::") { "| " } else { "" });
     inert(text).lines().map(line).collect::<Vec<_>>().join("\n")

@@ -1,4 +1,4 @@
-//! A run's questions, put to the user at the terminal.
+//! Asks a run's questions at the terminal.
 
 use surefoot::log::{Answer, Question, QuestionKind};
 use tokio::task::JoinHandle;
@@ -11,7 +11,7 @@ pub fn ask(question: &Question) -> JoinHandle<Answer> {
         QuestionKind::RiskyAction | QuestionKind::NewSite => "[y]es, [a]ll such in this run, or [N]o:",
         QuestionKind::NextAction | QuestionKind::Repeat | QuestionKind::Secret => "[y]es or [N]o:",
     };
-    // What was typed before the question must not answer it.
+    // Discard input that was typed before the question, so that it cannot answer it.
     // SAFETY: takes no pointers.
     #[cfg(unix)]
     unsafe {

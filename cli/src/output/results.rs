@@ -12,7 +12,7 @@ use crate::failure::Failure;
 
 const VERSION: u32 = 1;
 const REPORT_PAGE: &str = "index.html";
-/// Beside the page: the same results with their screenshots, for `merge`.
+/// The file beside the report's page that has the same results, with screenshots, for `merge`.
 pub const REPORT_DATA: &str = "results.json";
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +39,8 @@ impl RunResult {
 }
 
 impl Results {
-    /// A failed step outranks a lost browser, so that CI that reruns on the latter does not hide the former.
+    /// The overall status is the worst one. A failure outranks a lost browser, so that CI that retries lost browsers
+    /// does not hide it.
     pub fn new(runs: Vec<RunResult>) -> Self {
         let any = |status: &RunStatus| runs.iter().any(|run| run.status() == *status);
         let worst = [RunStatus::Failed, RunStatus::CouldNotRun, RunStatus::Stopped].into_iter().find(any);
@@ -63,10 +64,10 @@ impl Results {
         json(self)
     }
 
-    /// What a result file of this kind holds.
+    /// The contents of a result file of this kind.
     pub fn document(&self, kind: Kind) -> String {
         match (kind, &self.error) {
-            // With no run in them, these would look like a pass.
+            // With no runs these formats would look like a pass, so add a run that carries the error.
             (Kind::Junit | Kind::ReportPage, Some(error)) => {
                 let ending = Some(Ending::new(RunStatus::CouldNotRun, error));
                 let record = Record { title: "Nothing was run".into(), ending, ..Record::default() };
@@ -98,7 +99,7 @@ impl Results {
     }
 }
 
-/// JSON leaves some characters bare that a terminal acts on.
+/// Pretty JSON that also escapes the characters that JSON allows but a terminal would act on.
 pub fn json(value: &impl Serialize) -> String {
     let mut text = String::new();
     for c in serde_json::to_string_pretty(value).unwrap_or_default().chars() {
@@ -119,7 +120,7 @@ impl Outputs {
         files.into_iter().filter_map(|(path, kind)| Some((path?, kind))).collect()
     }
 
-    /// Claims the result files, and the flow that is to be saved.
+    /// Checks that the result files, and the flow to be saved, can all be written.
     pub fn claim(&self, flow: Option<&Path>) -> Result<(), Failure> {
         let mut files = self.files();
         files.extend(flow.map(|path| (path.to_owned(), Kind::Flow)));
@@ -127,14 +128,14 @@ impl Outputs {
         files.iter().try_for_each(|(path, kind)| claim(path, *kind, self.force))
     }
 
-    /// For a command that ran nothing: an earlier run's results must not be taken for its own.
+    /// Overwrites an earlier command's results when this one ran nothing, so that they are not mistaken for its own.
     pub fn withdraw(&self, not_run: &Results) {
         for (path, kind) in self.files().iter().filter(|(path, kind)| !is_stream(path) && kind.is_own(path)) {
             let _ = write(path, not_run.document(*kind));
         }
     }
 
-    /// One output that cannot be written does not cost the others. Gives what went wrong.
+    /// Writes every output, even if some fail, and returns the failures.
     pub fn deliver(&self, mut results: Results) -> Vec<Failure> {
         let written: Vec<_> = self.files().iter().map(|(path, kind)| write(path, results.document(*kind))).collect();
         if self.json {

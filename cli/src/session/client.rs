@@ -1,4 +1,4 @@
-//! A session as the command line and MCP use it.
+//! The client that the session subcommands and MCP use to call a session's daemon, starting it if needed.
 
 use std::path::Path;
 use std::process::Stdio;
@@ -20,23 +20,23 @@ use crate::output::claim::{Kind, claim};
 use crate::settings::{Settings, environment};
 use crate::suite::{files, uploads};
 
-/// Longer than the keeper's own limits, so it is reached only if the keeper is frozen.
+/// Longer than the daemon's own timeouts, so it is reached only if the daemon hangs.
 const PATIENCE: Duration = Duration::from_secs(420);
 
 pub struct Client {
     place: SessionFiles,
     settings: Settings,
-    /// From the flags: a settings file that was changed meanwhile must not lock the caller out.
+    /// Taken from the flags and not the settings file, so that editing the file cannot lock the caller out.
     fixed: Vec<String>,
     options: Options,
-    /// A tied keeper lives as long as this is open.
+    /// The standard input of a daemon that we started. One started with `ends_with_parent` exits when it closes.
     tie: Mutex<Option<ChildStdin>>,
 }
 
 impl Client {
     pub fn new(name: &str, flags: Settings) -> Result<Self, Failure> {
         let settings = flags.clone().with_file()?;
-        // The file's `read-only` counts as a flag, or a session that was opened without it would write all the same.
+        // The file's `read-only` counts as a flag. Otherwise a session opened without it would still write.
         let fixed = Settings { read_only: settings.read_only, ..flags }.given_fixed();
         if let (SHARED, Some(flag)) = (name, fixed.first()) {
             return Err(Failure::Usage(format!(
@@ -77,7 +77,7 @@ impl Client {
         self.request(Some(Call { operation, screenshot, timeout, model, vars, files })).await
     }
 
-    /// Replays a flow file in the session, which is opened for it if need be.
+    /// Replays a flow file in the session, starting the session if needed.
     pub async fn run_flow(&self, path: &str, vars: Vec<(String, String)>) -> Result<Reply, Failure> {
         let mut options = self.options.clone();
         options.vars.extend(vars);
@@ -100,12 +100,12 @@ impl Client {
         Ok(Reply { text: format!("saved as {}:\n{flow}", path.display()), ..reply })
     }
 
-    /// Closing what is not open is no failure, so that a script can always clean up.
+    /// Closing a session that is not open succeeds, so that a script can always clean up.
     pub async fn close(&self) -> Result<Reply, Failure> {
         if self.place.connect().await.is_err() {
             return Ok(Reply::new(true, "no session was open".into(), serde_json::json!({ "closed": false })));
         }
-        // An autosave may be due. A session that is busy or broken is closed all the same.
+        // Wait for late writes such as an autosave. A busy or broken session is closed anyway.
         let finished = self.request(Some(Call::new(Operation::Finish))).await.ok();
         let mut closed = self.request(None).await?;
         if let Some(late) = finished.filter(|reply| reply.status == ReplyStatus::Failed) {
@@ -131,7 +131,7 @@ impl Client {
     }
 
     async fn start_keeper(&self) -> Result<(), Failure> {
-        // What is wrong with the flags is bad usage, and is found here.
+        // Validate the flags here, where a mistake can be reported as bad usage.
         self.settings.tab()?;
         self.settings.launches()?;
         let started = async {
@@ -157,7 +157,7 @@ impl Client {
 }
 
 impl Settings {
-    /// The flags that shape a browser or its guards, as given.
+    /// The given flags that configure the browser or its guards. They cannot change once a session is open.
     fn given_fixed(&self) -> Vec<String> {
         let named =
             |flag: &str, value: &dyn std::fmt::Debug| format!("--{flag} {value:?}").to_lowercase().replace('"', "");
@@ -187,7 +187,7 @@ impl Settings {
         flags
     }
 
-    /// As `given_fixed`, with the defaults spelled out.
+    /// Like `fixed_flags`, but also lists the default browser and input, since a later command may name them.
     pub(super) fn fixed(&self) -> Vec<String> {
         let is_trusted = self.tab().is_ok_and(|tab| tab.input == surefoot::page::Input::Trusted);
         let input = if is_trusted { crate::settings::InputKind::Trusted } else { crate::settings::InputKind::Page };

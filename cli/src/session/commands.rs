@@ -1,4 +1,4 @@
-//! `open`, `observe`, `act`, `verify`, `ask`, `save` and `close`.
+//! The session subcommands: `open`, `observe`, `act`, `verify`, `ask`, `save` and `close`.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -120,7 +120,7 @@ impl SessionCommand {
         }
     }
 
-    /// Gives the exit status.
+    /// Runs the subcommand, prints the reply and returns the exit status.
     pub async fn carry_out(self) -> Result<u8, Failure> {
         let reply = match self.reply().await {
             Ok(Some(reply)) => reply,
@@ -144,7 +144,7 @@ impl SessionCommand {
         })
     }
 
-    /// None if this process was the keeper.
+    /// None if this process ran as the daemon instead.
     async fn reply(&self) -> Result<Option<Reply>, Failure> {
         let (session, screenshot) = self.parts();
         let client = Client::new(&session.name, session.settings.clone())?;
@@ -171,7 +171,7 @@ impl SessionCommand {
         if let (Some((path, _)), Some(image)) = (screenshot, reply.image.take())
             && let Err(failure) = output::write(path, signed(BASE64_STANDARD.decode(image.base64).unwrap_or_default()))
         {
-            // The receipt is owed all the same.
+            // Don't fail: the caller must still get the action's receipt.
             output::complain(&failure.to_string());
         }
         Ok(Some(reply))

@@ -1,4 +1,4 @@
-//! `surefoot connect`: tells the user's browsers how to start this program for the extension.
+//! `surefoot connect`: registers this program as a native messaging host with the user's browsers.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -28,11 +28,11 @@ pub struct Connect {
     extension_id: Vec<String>,
 }
 
-/// Where one browser looks for native messaging hosts.
+/// Where one browser looks for our native messaging manifest.
 struct Registry {
     title: &'static str,
     browser: Browser,
-    /// The browser's own folder, which shows that it has been used.
+    /// The browser's configuration folder. It exists only if the browser has been used.
     home: PathBuf,
     file: PathBuf,
 }
@@ -64,7 +64,7 @@ fn registries() -> Vec<Registry> {
     chromiums.into_iter().chain([Registry::new("Firefox", Browser::Firefox, firefox)]).collect()
 }
 
-/// A browser passes arguments of its own, so a script stands between it and the subcommand.
+/// The script that browsers start. It is needed because a manifest cannot name a subcommand.
 fn starter() -> PathBuf {
     dirs::data_dir().unwrap_or_default().join("surefoot/native-host")
 }
@@ -90,7 +90,7 @@ pub fn connect(args: &Connect) -> Result<u8, Failure> {
     {
         return Err(Failure::Usage(format!("{id:?} is not an extension's id, which is 32 letters from a to p")));
     }
-    // Chromium and Firefox may yet be started for the first time.
+    // Register with Chromium and Firefox even if they have not been started yet.
     registries.retain(|registry| registry.home.exists() || matches!(registry.title, "Chromium" | "Firefox"));
 
     let starter = starter();
@@ -127,7 +127,7 @@ fn manifest(browser: Browser, starter: &Path, more_ids: &[String]) -> Value {
     manifest
 }
 
-/// The browsers that are connected. The error says why they would not reach this program.
+/// The names of the connected browsers. Fails if they would start a different copy of surefoot.
 pub fn connected() -> Result<Vec<&'static str>, String> {
     let titles: Vec<_> =
         registries().iter().filter(|registry| registry.file.exists()).map(|registry| registry.title).collect();

@@ -1,4 +1,4 @@
-//! The process that holds a session's browser, and passes calls to it one at a time.
+//! The background process that holds a session's browser and passes calls to it one at a time.
 
 use std::time::Duration;
 
@@ -19,9 +19,10 @@ use crate::interrupt::Interrupt;
 use crate::output;
 use crate::settings::{Settings, environment};
 
-/// Set for the keeper, which is started with the arguments of the command that opens the session. It holds the name.
+/// Holds the session's name, and makes the program run as its daemon. The daemon is started with the same arguments as
+/// the command that opens the session.
 pub const KEEPER: &str = "SUREFOOT_KEEP_SESSION";
-/// MCP clients give up after a minute, so a caller hears of a question to the user before that.
+/// MCP clients time out after a minute, so tell the caller before then that the user is being asked a question.
 const QUESTION_PATIENCE: Duration = Duration::from_secs(50);
 const CALL_PATIENCE: Duration = Duration::from_secs(300);
 const LONGEST_REQUEST: u64 = 64 << 20;
@@ -30,9 +31,10 @@ pub fn is_keeper() -> bool {
     environment(KEEPER).is_some()
 }
 
-/// Launches a browser and keeps it. One line on standard output tells the opener how that went: empty, or why not.
+/// The daemon's `main`: launches a browser and serves the session. It prints one line for the parent process: an empty
+/// one once it is ready, or else the error.
 ///
-/// With `tied`, the session ends when standard input closes, as it does when the opener dies.
+/// With `ends_with_parent`, the session ends when standard input closes, as it does when the parent dies.
 pub async fn launch(settings: &Settings, idle: Duration, tied: bool) -> Result<u8, Failure> {
     let place = SessionFiles::of(&environment(KEEPER).unwrap_or_default())?;
     match start(&place, settings).await {
@@ -40,7 +42,7 @@ pub async fn launch(settings: &Settings, idle: Duration, tied: bool) -> Result<u
             output::print("");
             Keeper::new(place, channel, settings.fixed(), Some(idle)).keep(seat, tied).await;
         }
-        // Another command has just opened it.
+        // Another command has just started a daemon for this session.
         Ok(None) => output::print(""),
         Err(failure) => output::print(&one_line(&failure.to_string())),
     }
@@ -67,17 +69,17 @@ pub struct Keeper {
     fixed: Vec<String>,
     idle: Option<Duration>,
     under_way: Option<UnderWay>,
-    /// The result of an action whose caller was no longer there to hear it.
+    /// The result of an action whose caller had left. It is added to the next reply.
     unheard: Option<String>,
-    /// The verified steps, in case the browser dies.
+    /// The verified steps so far, to be saved if the browser dies.
     flow: Option<String>,
     active: Instant,
 }
 
 struct UnderWay {
-    /// None once the caller has been told to come back.
+    /// None once the caller has been told that the result will come later.
     caller: Option<UnixStream>,
-    /// The action, if it is one. Its result must reach somebody.
+    /// The action's description, if the call is an action. An action's result must always be reported.
     command: Option<String>,
     question: Option<String>,
     due: Instant,
@@ -128,7 +130,7 @@ impl Keeper {
             };
             let step = tokio::select! {
                 Ok((stream, _)) = seat.listener.accept() => {
-                    // Apart, so that a caller who says nothing holds up nobody.
+                    // In its own task, so that a caller that sends nothing blocks nobody.
                     tokio::spawn(listen(stream, sender.clone()));
                     Ok(())
                 }
@@ -249,7 +251,7 @@ async fn listen(mut stream: UnixStream, requests: mpsc::UnboundedSender<(Request
     }
 }
 
-/// Whether the caller was there to be told. One that has stopped reading must not hold up the session.
+/// Returns whether the reply was sent. The timeout keeps a caller that has stopped reading from blocking the session.
 async fn tell(mut caller: UnixStream, reply: &Reply) -> bool {
     let line = serde_json::to_string(reply).unwrap_or_default() + "\n";
     matches!(tokio::time::timeout(Duration::from_secs(30), caller.write_all(line.as_bytes())).await, Ok(Ok(())))

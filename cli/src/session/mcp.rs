@@ -1,4 +1,4 @@
-//! `surefoot mcp`: a session's operations as tools, on standard input and output.
+//! `surefoot mcp`: serves a session's operations as MCP tools, on standard input and output.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -79,7 +79,7 @@ impl Server {
             ToolCall::RunFlow { path, vars } => {
                 return self.0.run_flow(&path, vars.into_iter().flatten().collect()).await;
             }
-            // A caller that has read a hostile page must not be able to write over just any file.
+            // A hostile page could have misled the caller, so it may only create new YAML files.
             ToolCall::SaveFlow { path }
                 if path.exists() || !path.extension().is_some_and(|e| e == "yaml" || e == "yml") =>
             {

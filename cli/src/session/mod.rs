@@ -1,4 +1,4 @@
-//! Sessions: a browser that outlives each command, held by a keeper process behind a socket of its user's own.
+//! Sessions: a browser that stays open between commands. A daemon holds it and listens on a private Unix socket.
 
 mod client;
 pub mod commands;
@@ -12,14 +12,14 @@ pub use place::running;
 use serde::{Deserialize, Serialize};
 use surefoot::run::Call;
 
-/// The session of the tab that the user shares from their own browser.
+/// The name of the session for the tab that the user shares from their own browser.
 pub const SHARED: &str = "browser";
 
-/// One line from a command to the keeper. One line of `Reply` comes back.
+/// What a client sends to the daemon, as one line of JSON. The answer is one line with a `Reply`.
 #[derive(Serialize, Deserialize)]
 struct Request {
-    /// With none, the session is to end.
+    /// None closes the session.
     call: Option<Call>,
-    /// The flags that were given and that only `open` can set, to be held against the session's own.
+    /// The caller's fixed flags. The daemon refuses the call if it was opened with different ones.
     fixed: Vec<String>,
 }

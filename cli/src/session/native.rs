@@ -1,4 +1,4 @@
-//! The keeper of the user's shared tab. Their browser starts it, and speaks native messaging on its standard streams.
+//! The daemon for the user's shared tab. Their browser starts it and uses native messaging on its standard streams.
 
 use std::io;
 
@@ -14,11 +14,11 @@ use super::place::SessionFiles;
 use crate::channel::{Channel, Lost};
 use crate::failure::Failure;
 
-/// The hidden subcommand.
+/// The hidden subcommand that runs it.
 pub const COMMAND: &str = "native-host";
-/// A browser takes 1 MB in a message. JSON may spell a character in six bytes.
+/// A browser accepts messages of up to 1 MB, and JSON can take six bytes for a character.
 const PART_CHARACTERS: usize = 160_000;
-/// The most that a browser sends.
+/// The largest message that a browser sends.
 const LONGEST_MESSAGE: u32 = 64 << 20;
 
 pub async fn host() -> Result<u8, Failure> {
@@ -64,7 +64,7 @@ impl Channel for Native {
         self.0.recv().await.ok_or_else(gone)
     }
 
-    /// The extension takes the end of this process as the end of the sharing.
+    /// Nothing to do: the extension stops sharing when this process exits.
     async fn close(self: Box<Self>) {}
 }
 

@@ -1,4 +1,4 @@
-//! Where a session's socket is. The folder is closed to other users, and so is the socket.
+//! A session's socket, lock and other files. Only their owner can open the folder and the socket.
 
 use std::fs::{DirBuilder, File, Permissions};
 use std::io;
@@ -10,7 +10,7 @@ use tokio::net::{UnixListener, UnixStream};
 use crate::failure::Failure;
 use crate::settings::environment;
 
-/// A socket's whole path may have little more than 100 bytes.
+/// A socket's path is limited to about 100 bytes.
 const LONGEST_NAME: usize = 32;
 
 #[derive(Clone)]
@@ -19,11 +19,11 @@ pub struct SessionFiles {
     folder: PathBuf,
 }
 
-/// The right to keep a session. Dropping it takes the socket away.
+/// The listening socket, with the lock on the session's name. Dropping it removes the socket.
 pub struct Seat {
     pub listener: UnixListener,
     socket: PathBuf,
-    /// Held, so that two keepers never take one name. The system frees it if the process is killed.
+    /// Keeps a second daemon from taking the name. The system releases it if the process is killed.
     _lock: File,
 }
 
@@ -50,7 +50,7 @@ impl SessionFiles {
         UnixStream::connect(self.file("sock")).await
     }
 
-    /// None if another keeper has the name.
+    /// Locks the name and listens. None if another daemon has it.
     pub fn take(&self) -> io::Result<Option<Seat>> {
         let lock = File::create(self.file("lock"))?;
         if lock.try_lock().is_err() {
@@ -65,12 +65,12 @@ impl SessionFiles {
         Ok(Some(Seat { listener, socket, _lock: lock }))
     }
 
-    /// Leaves word of why the session ended, for the next command.
+    /// Records why the session ended, for the next command to report.
     pub fn leave_word(&self, reason: &str) {
         let _ = std::fs::write(self.file("ended"), reason);
     }
 
-    /// Why nobody answers here, and what to do.
+    /// Explains why the session cannot be reached, and what to do.
     pub fn absence(&self) -> String {
         let name = &self.name;
         let cause = match std::fs::read_to_string(self.file("ended")) {
@@ -86,7 +86,7 @@ impl SessionFiles {
     }
 }
 
-/// The names of the sessions that answer.
+/// The names of the sessions that accept connections.
 pub fn running() -> Vec<String> {
     let files = folder().ok().and_then(|folder| std::fs::read_dir(folder).ok()).into_iter().flatten().flatten();
     let sockets = files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|ending| ending == "sock"));
@@ -94,7 +94,7 @@ pub fn running() -> Vec<String> {
     live.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())).collect()
 }
 
-/// Not under `XDG_RUNTIME_DIR` or `TMPDIR`: a browser and an MCP client may each hand on another environment.
+/// Avoids `XDG_RUNTIME_DIR` and `TMPDIR`, because a browser or an MCP client may start us with other values for them.
 fn folder() -> Result<PathBuf, Failure> {
     // SAFETY: takes no pointers and cannot fail.
     let user = unsafe { libc::geteuid() };

@@ -1,3 +1,5 @@
+//! Tests how flags, the environment and the file combine, and which settings are refused.
+
 use clap::Parser;
 use surefoot::llm::Provider;
 

@@ -1,4 +1,4 @@
-//! Flow files on disk: finding them, sharing them out, and reading them.
+//! Finds flow files, reads them and divides them into shards.
 
 use std::collections::BTreeSet;
 use std::io::Read;
@@ -9,7 +9,7 @@ use surefoot::flow::{self, Flow, Problem, RunContext};
 
 use crate::failure::Failure;
 
-/// The files that were named, and the flows in the folders that were, each once.
+/// The given files and the flows in the given folders, without duplicates.
 pub fn find(paths: &[PathBuf]) -> Result<Vec<String>, Failure> {
     let mut files = vec![];
     for path in paths {
@@ -28,7 +28,7 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<String>, Failure> {
     Ok(files.iter().map(|file| file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")).collect())
 }
 
-/// A name that starts with `_` is for `include:` only. Links to folders are not followed, since they can loop.
+/// Skips names that start with `_`, which are only for `include:`, and links to folders, which could loop.
 fn search(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Failure> {
     let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let mut entries = entries.map_err(|error| Failure::unreadable(folder, error))?;
@@ -47,7 +47,7 @@ fn search(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Failure> {
     Ok(())
 }
 
-/// A file that is too long is read only far enough for `flow::load` to refuse it.
+/// Reads at most one byte over the limit, which is enough for `flow::load` to reject the file.
 pub fn read(path: &str) -> Result<Vec<u8>, String> {
     let mut bytes = vec![];
     let read = std::fs::File::open(path).and_then(|file| file.take(flow::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
@@ -59,7 +59,7 @@ pub fn load(file: &str, setting: &RunContext) -> Result<Flow, Vec<Problem>> {
 }
 
 pub fn refusal(problems: &[Problem]) -> Failure {
-    // A file that many flows include would have each of its problems told many times.
+    // Remove duplicates: a problem in an included file is found once for each flow that includes it.
     let mut seen = BTreeSet::new();
     let lines: Vec<String> = problems.iter().map(Problem::to_string).filter(|line| seen.insert(line.clone())).collect();
     Failure::Usage(format!("nothing was run, because of this:\n{}", lines.join("\n")))
@@ -73,7 +73,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Dealt out like cards, so that a folder of slow flows is spread over the shards.
+    /// Assigns flows round-robin, so that a folder of slow flows is spread over the shards.
     pub fn of<T>(self, all: Vec<T>) -> Vec<T> {
         all.into_iter().skip(self.index - 1).step_by(self.count).collect()
     }

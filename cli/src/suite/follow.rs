@@ -1,4 +1,4 @@
-//! Follows one run's log to its end, and ends the record truthfully if the log breaks off.
+//! Starts one run and reads its log to the end. If the log breaks off, adds an ending that says why.
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -10,7 +10,7 @@ use crate::channel::{Channel, Lost};
 use crate::interrupt::Interrupt;
 use crate::output::progress::View;
 
-/// How long a stopped run has to say so itself.
+/// How long a run gets to log its own ending after it is told to stop.
 const STOPPING: Duration = Duration::from_secs(5);
 
 struct Log<'a> {
@@ -20,7 +20,7 @@ struct Log<'a> {
     heard: Instant,
 }
 
-/// Also says whether the browser is fit for another run.
+/// Returns the run's record, and whether the browser can be used for another run.
 pub async fn follow(
     channel: &mut dyn Channel,
     start: &Command,
@@ -49,7 +49,7 @@ pub async fn follow(
     };
     let is_sound = broken_off.is_none();
     if let Some(ending) = broken_off {
-        // A remote browser's clock is not ours.
+        // A remote browser's clock may differ from ours, so count from the log's last entry.
         let at = log.record.started + log.record.took + log.heard.elapsed().as_millis() as u64;
         log.take(Entry { at, event: Event::RunEnded { ending } });
     }

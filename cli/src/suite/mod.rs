@@ -1,4 +1,4 @@
-//! A suite: the runs that one command asks for, shared out among browsers.
+//! Runs a command's tasks on one or more browsers in parallel.
 
 pub mod files;
 mod follow;
@@ -19,7 +19,7 @@ use crate::output::interim::Interim;
 use crate::output::progress::Progress;
 use crate::output::results::RunResult;
 
-/// One run that is still to be made.
+/// One run that has not started yet.
 pub struct Task {
     pub file: Option<String>,
     pub title: String,
@@ -34,7 +34,7 @@ impl Task {
 }
 
 pub struct Suite {
-    /// Where browsers may be started.
+    /// One for each place where a browser can be started.
     pub launches: Vec<Launch>,
     pub jobs: usize,
     pub tab: TabSettings,
@@ -52,7 +52,7 @@ struct Seat {
 type Queue = RefCell<VecDeque<(usize, Task)>>;
 
 impl Suite {
-    /// Gives a result for every task, in their order. A task that was begun is never begun again.
+    /// Returns a result for every task, in order. A task is never started twice.
     pub async fn run(&self, tasks: Vec<Task>) -> Vec<RunResult> {
         let jobs = self.jobs.min(tasks.len());
         let queue: Queue = RefCell::new(tasks.into_iter().enumerate().collect());
@@ -73,7 +73,8 @@ impl Suite {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    /// Takes tasks until none is left, or no browser can be had. A task is taken only once a tab is ready for it.
+    /// Runs tasks until none is left or no browser can be started. It takes a task only once a tab is ready, so a
+    /// worker without a browser leaves the tasks to the others.
     async fn work(&self, worker: usize, queue: &Queue, results: &RefCell<Vec<(usize, RunResult)>>) -> Result<(), Lost> {
         let mut used = None;
         while !queue.borrow().is_empty() && self.interrupt.exit_status().is_none() {
@@ -101,7 +102,7 @@ impl Suite {
         Ok(())
     }
 
-    /// The same browser made clean, or else a new one: from the worker's own server, or any other that answers.
+    /// Resets the previous browser, or else starts one: on this worker's server first, then on any other.
     async fn seat(&self, worker: usize, used: Option<Box<dyn Channel>>) -> Result<Seat, Lost> {
         let wipe = self.launches.iter().all(|launch| launch.profile.is_none());
         if let Some(mut channel) = used

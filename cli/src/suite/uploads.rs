@@ -1,4 +1,4 @@
-//! The files that a run may upload. They travel whole, so the browser can be on another machine.
+//! Reads the files that a run may upload. Their contents are sent along, so the browser can be on another machine.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,7 +8,7 @@ use surefoot::flow::{Flow, FlowStep, Problem, SourceLocation, Upload};
 use surefoot::language::{fill, parse_action};
 use surefoot::page::UserFile;
 
-/// For one run. A browser's messages hold 64 MB, and Base64 adds a third.
+/// The limit for one run. A browser's messages can hold 64 MB, and Base64 adds a third.
 const MOST_BYTES: u64 = 32 << 20;
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ struct Uploads {
     bytes: u64,
 }
 
-/// The files that the flow's steps upload or name, each relative to the file that the step stands in.
+/// The files that the flow's steps upload or mention. Paths are relative to the file that contains the step.
 pub fn of_flow(flow: &Flow) -> Result<Vec<UserFile>, Vec<Problem>> {
     let (mut uploads, mut problems) = (Uploads::default(), vec![]);
     let folder = |place: &SourceLocation| Path::new(&place.file).parent().unwrap_or(Path::new("")).to_owned();
@@ -32,14 +32,14 @@ pub fn of_flow(flow: &Flow) -> Result<Vec<UserFile>, Vec<Problem>> {
     if problems.is_empty() { Ok(uploads.files) } else { Err(problems) }
 }
 
-/// The files that the objective names, relative to the working folder.
+/// The files that the objective mentions, relative to the working folder.
 pub fn of_objective(objective: &str, vars: &BTreeMap<String, String>) -> Result<Vec<UserFile>, String> {
     let mut uploads = Uploads::default();
     uploads.add_named(&fill(objective, &|name| vars.get(name).cloned()), Path::new(""))?;
     Ok(uploads.files)
 }
 
-/// A file that an `upload` step names as `path`, relative to `folder`.
+/// Reads the file at `path`, relative to `folder`.
 pub fn read(path: &str, folder: &Path) -> Result<UserFile, String> {
     let file = locate(path, folder);
     let unreadable = |error| format!("cannot read {} to upload it: {error}", file.display());
@@ -86,7 +86,7 @@ impl Uploads {
     }
 }
 
-/// What stands in quotes, and words that look like paths. A plain word is not taken for the file of that name.
+/// Quoted text, and words that look like paths. A plain word never counts, even if a file has that name.
 fn names(sentence: &str) -> impl Iterator<Item = &str> {
     let quotes: [&[char]; 3] = [&['"', '“', '”'], &['\'', '‘', '’'], &['`']];
     let quoted = quotes.into_iter().flat_map(|marks| sentence.split(marks).skip(1).step_by(2));

@@ -1,4 +1,4 @@
-//! Recording a person's use of a page as a flow.
+//! The commands that start, edit and finish a recording.
 
 mod script;
 mod touch;
@@ -24,7 +24,7 @@ pub(super) struct Recording {
 
 #[derive(PartialEq)]
 enum Phase {
-    /// Not shown as under way until the page is listening.
+    /// Not shown in the panel until the page is listening.
     Starting,
     Listening,
     Ending,
@@ -70,7 +70,7 @@ impl Panel {
         Ok(())
     }
 
-    /// Takes what the recorder saw. Outside a recording it is ignored.
+    /// Takes an event from the page's recorder. It is ignored if nothing is being recorded.
     pub fn witness(&self, touch: Touch, from: Whereabouts) {
         self.change(|state| {
             let Some(recording) = &mut state.recording else { return Ok(()) };
@@ -82,7 +82,7 @@ impl Panel {
         });
     }
 
-    /// Shown only once the page knows, so that a click meant as a pick never reaches it.
+    /// The view changes only after the page has switched, so that a click meant as a pick never reaches the page.
     pub(super) fn pick(&self, on: bool) {
         self.spawn(async move |panel| {
             panel.browser.pick(on).await;

@@ -1,4 +1,5 @@
-//! Makes steps of what a person did. Each step's checks come from how the page differed at the next touch.
+//! Turns recorded events into a flow's steps. A step's expectations come from how the page had changed by the next
+//! event.
 
 use super::touch::{Glimpse, Motion, Sighting, Touch, Way, Whereabouts};
 use crate::flow::{Draft, Flow, MAX_STEPS, Scene};
@@ -15,18 +16,18 @@ pub(in crate::panel) struct Script {
     pub url: Option<String>,
     pub warnings: Vec<String>,
     steps: Vec<Step>,
-    /// The page as the last step found it, until that step's checks have been made.
+    /// The page just before the last step. It is kept until that step has its expectations.
     open: Option<(Whereabouts, Glimpse)>,
-    /// Those that have been touched, the present one last.
+    /// The tabs that have been used, with the current one last.
     tabs: Vec<u32>,
-    /// The addresses behind this one, to tell back from forward.
+    /// The addresses up to the current one, to tell going back from going forward.
     trail: Vec<String>,
     page_moves: bool,
-    /// What was typed into password fields, by steps that have been removed too.
+    /// Knows all text typed into password fields, even by steps that were later removed.
     passwords: Draft,
 }
 
-/// A step that was removed, with the checks that went with it.
+/// A removed step with its picked expectations, kept for undo.
 pub(in crate::panel) struct Unrecorded {
     at: usize,
     steps: Vec<Step>,
@@ -34,12 +35,12 @@ pub(in crate::panel) struct Unrecorded {
 
 #[derive(Default)]
 struct Step {
-    /// None for a check that was picked.
+    /// None for a picked expectation.
     action: Option<Action>,
     element: Option<Element>,
     cause: String,
     expect: Vec<Expectation>,
-    /// People click and press in passing. Such a step stays only if the page changes, or a key press relies on it.
+    /// Possibly a stray click or key. It is kept only if the page changes, or a later key press depends on it.
     idle: bool,
 }
 
@@ -64,7 +65,7 @@ impl Script {
                 self.follow_tab(&from);
                 let step = self.step(motion, sighting, first.as_ref(), &from);
                 if let Some(step) = step.map(|step| Step { cause, ..step }).or(first) {
-                    // An action that took another's place keeps the earlier view of the page.
+                    // A step that replaces another keeps that one's snapshot.
                     let earlier = self.open.take();
                     self.open = step.action.is_some().then(|| earlier.unwrap_or((from, glimpse)));
                     self.push(step);
@@ -73,8 +74,9 @@ impl Script {
         }
     }
 
-    /// One press is one step: a click on a label gives way to the tick that it made. Gives the step that was taken
-    /// back, if any, and nothing at all for a key that only edits text.
+    /// Makes one press one step: for example, ticking a checkbox replaces the click on its label.
+    ///
+    /// Returns the replaced step, if any, inside `Some`. Returns `None` if the event is to be ignored.
     fn supersede(&mut self, motion: &Motion, cause: &str, sighting: Option<&Sighting>) -> Option<Option<Step>> {
         let element = sighting.map(|sighting| &sighting.element);
         Some(match motion {
@@ -116,7 +118,7 @@ impl Script {
             Motion::Drag => {
                 return self.warn("A drag was not recorded. Add it by hand: drag \"this\" to \"that\"".into());
             }
-            // Its choice follows, and a replay must not open the browser's list or file chooser.
+            // The choice is recorded next, and a replay must not open the browser's own dropdown.
             Motion::Click { .. } if element.as_ref().is_some_and(|at| at.field == Some(Field::Select)) => return None,
             Motion::Click { at } => (click(Some(CssPoint { x: at.x.round(), y: at.y.round() })), is_plain || is_field),
             Motion::DoubleClick => (earlier.clone().map(Action::DoubleClick), is_plain || is_field),
@@ -163,7 +165,7 @@ impl Script {
         if !matches!(step.action, Some(Action::Press(_) | Action::AnswerDialog(_))) {
             while self.steps.pop_if(|step| step.idle).is_some() {}
         }
-        // A field that is filled twice running is filled once.
+        // If a field is filled twice in a row, keep only the second time.
         if let Some(Action::Type { .. } | Action::Select { .. }) = &step.action {
             let kind = step.action.as_ref().map(std::mem::discriminant);
             let is_redone =
@@ -177,7 +179,7 @@ impl Script {
     }
 
     fn go_on_typing(&mut self, typed: String) {
-        // With no step open, the first keystroke in this field could not be recorded.
+        // If no step is pending, the first keystroke in this field was not recorded, so there is nothing to update.
         let last = self.steps.last_mut().filter(|_| self.open.is_some());
         if let Some(Step { action: Some(Action::Type { text, .. }), element, .. }) = last {
             *text = kept_text(typed, element.as_ref());
@@ -204,7 +206,7 @@ impl Script {
         }
     }
 
-    /// A replay follows a tab that opens by itself, and must be told only of a return.
+    /// A replay follows new tabs by itself, so only a return to an earlier tab needs a step.
     fn follow_tab(&mut self, from: &Whereabouts) {
         if self.tabs.last() != Some(&from.tab) && self.tabs.contains(&from.tab) {
             self.push(Step::of(Action::SwitchTab(from.title.clone())));
@@ -213,7 +215,7 @@ impl Script {
         self.tabs.push(from.tab);
     }
 
-    /// Gives the last step its checks, now that the page is seen as that step left it.
+    /// Gives the last step its expectations, by comparing the page before and after it.
     fn close(&mut self, to: &Whereabouts, after: &Glimpse) {
         let Some((from, before)) = self.open.take() else { return };
         let Some(mut step) = self.steps.pop() else { return };
@@ -221,7 +223,7 @@ impl Script {
             self.passwords.notice(action, step.element.as_ref());
         }
         let returned = from.tab != to.tab && self.tabs.contains(&to.tab);
-        // One frame's text says nothing of another's.
+        // The text of two different frames cannot be compared.
         let comparable = from.frame == to.frame;
         let (old, new) = (scene(&from, &before, after, comparable, false), scene(to, after, &before, comparable, true));
         if let (Some(action), false) = (&step.action, returned) {
@@ -247,13 +249,13 @@ impl Script {
         draft
     }
 
-    /// The steps so far, without those that have yet to show that they matter.
+    /// The flow so far, without any tentative steps at its end.
     pub fn flow(&self, name: &str) -> Flow {
         let kept = self.steps.iter().rposition(|step| !step.idle).map_or(0, |last| last + 1);
         self.draft_of(&self.steps[..kept]).flow(name)
     }
 
-    /// Removes the flow's step, with the checks that were picked for it.
+    /// Removes the flow's step at `index`, with the expectations that were picked for it.
     pub fn remove(&mut self, index: usize) -> Option<Unrecorded> {
         let places: Vec<_> =
             (1..=self.steps.len()).map(|end| self.draft_of(&self.steps[..end]).flow("").steps.len()).collect();
@@ -280,7 +282,7 @@ impl Step {
         self.element.as_ref().map(|element| &element.id)
     }
 
-    /// A toolbar's button that changes an editor is a step of its own.
+    /// Whether this step caused typing in another element, as an editor's toolbar button does. It stays a step then.
     fn feeds_another(&self, motion: &Motion, element: Option<&Element>) -> bool {
         matches!(motion, Motion::Type { .. }) && self.id() != element.map(|element| &element.id)
     }
@@ -290,7 +292,8 @@ fn tick(on: bool, target: Target) -> Action {
     if on { Action::Check(target) } else { Action::Uncheck(target) }
 }
 
-/// Card details become variables here. Passwords do so in the draft, which must know them to find their echoes.
+/// Replaces card details with a variable. `Draft` does that for passwords, since it needs their text to redact it
+/// elsewhere.
 fn kept_text(text: String, field: Option<&Element>) -> String {
     match field.filter(|field| field.field == Some(Field::Card)) {
         Some(field) => format!(
@@ -306,7 +309,7 @@ fn only_edits(chord: &Chord, element: &Element) -> bool {
     element.field.is_some() && (moves_caret || EDITING_KEYS.contains(&chord.key.as_str()))
 }
 
-/// A key that works a control is kept as a click on it, which does not depend on where the focus has got to.
+/// Whether the key activates the control. That is recorded as a click, which does not depend on the focus.
 fn activates(chord: &Chord, element: &Element) -> bool {
     let by_key = match chord.key.as_str() {
         "Enter" => element.checked.is_none(),

@@ -1,4 +1,4 @@
-//! What the recorder in a page reports: facts about each thing that a person did.
+//! The events that the page's recorder reports, and the targets and expectations that are made from them.
 
 use serde::Deserialize;
 
@@ -12,10 +12,10 @@ const MOST_PICKED_CHARACTERS: usize = 80;
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Touch {
     pub motion: Motion,
-    /// The same for all that comes of one press of a button or a key.
+    /// An id shared by all events that one press of a button or key caused.
     pub cause: String,
     pub sighting: Option<Sighting>,
-    /// None while typing goes on in one field, and for what no page has seen.
+    /// The frame before the event. None for further typing in the same field, and for events from outside the page.
     pub before: Option<Glimpse>,
 }
 
@@ -26,14 +26,14 @@ pub enum Motion {
     Click {
         at: CssPoint,
     },
-    /// It follows its two clicks.
+    /// Reported after its two clicks.
     DoubleClick,
     RightClick,
     Drag,
     Key {
         chord: Chord,
     },
-    /// `text` is all that the field now holds.
+    /// `text` is the field's whole value.
     Type {
         text: String,
         password: bool,
@@ -50,17 +50,17 @@ pub enum Motion {
     Dialog {
         answer: DialogAnswer,
     },
-    /// The page's own script is about to reload it or move through its history.
+    /// The page's own script is about to reload or move through the history, so that navigation is not the user's.
     PageMoves,
     Arrive {
         way: Way,
     },
-    /// With no glimpse, picking was called off.
+    /// Without `before`, it means that picking was cancelled.
     Pick,
     End,
 }
 
-/// How a tab came to an address.
+/// What caused a navigation.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -71,7 +71,7 @@ pub enum Way {
     History,
 }
 
-/// Where a touch came from, by the browser's own account. The address and title are the tab's.
+/// Where an event came from, according to the browser. The address and title are the tab's, not the frame's.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Whereabouts {
@@ -81,7 +81,7 @@ pub struct Whereabouts {
     pub title: String,
 }
 
-/// One frame at one moment.
+/// A snapshot of one frame.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Glimpse {
@@ -101,7 +101,7 @@ pub struct Sighting {
     pub rivals: Vec<Rivals>,
 }
 
-/// What a scope finds in the element's frame, and in each of the others.
+/// What a query matches in the element's own frame, and in each of the other frames.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Rivals {
@@ -122,7 +122,7 @@ impl Sighting {
     fn picks_out(&self, description: &Description, wanted: Use) -> bool {
         let covers = |rivals: &&Rivals| matches!(&rivals.query, ElementQuery::Wanted { name, near, .. } if *name == description.name && *near == description.near);
         let Some(Rivals { here, elsewhere, .. }) = self.rivals.iter().find(covers) else { return false };
-        // How frames lie among each other is not known here, so it must hold with the others before and after.
+        // The order of the frames is unknown here, so it must match with the other frames both first and last.
         [true, false].into_iter().all(|first| {
             let mut whole = here.clone();
             for other in elsewhere {
@@ -134,7 +134,7 @@ impl Sighting {
         })
     }
 
-    /// What a person who points at this element most likely wants to find there again.
+    /// The most likely expectation for an element that the user picked.
     pub(super) fn expectation(&self) -> Option<Expectation> {
         let element = &self.element;
         let is = |condition, wanted| Some(Expectation::Is(self.target(wanted)?, condition));
@@ -149,7 +149,7 @@ impl Sighting {
     }
 }
 
-/// How a text begins, in whole words.
+/// The start of the text's first line, cut at a word boundary.
 fn opening(text: &str) -> Option<String> {
     let line = text.lines().next()?.trim_end_matches('…').trim();
     let start: String = line.chars().take(MOST_PICKED_CHARACTERS).collect();

@@ -1,3 +1,5 @@
+//! Tests the flow library and the editor.
+
 use base64::Engine;
 
 use super::*;

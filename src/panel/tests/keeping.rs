@@ -1,4 +1,4 @@
-//! Nothing that the user entered or made is lost.
+//! Tests that nothing the user entered or made is lost.
 
 use super::*;
 

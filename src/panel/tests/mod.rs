@@ -1,4 +1,4 @@
-//! The view model with real runs on the fake page. Tests give commands as the panel does, and read what it is sent.
+//! Tests the view model with real runs on the fake page. Tests send commands as the UI does and read the updates.
 
 mod flows;
 mod keeping;
@@ -29,7 +29,7 @@ struct Worker {
     badges: RefCell<Vec<String>>,
     started: RefCell<Vec<(Job, Options, TabSettings)>>,
     outlined: RefCell<Vec<CssRect>>,
-    /// With one, a run only plays this log back.
+    /// If set, the next run only replays this log.
     script: RefCell<Option<Vec<Entry>>>,
     interrupted: Option<Vec<Entry>>,
 }
@@ -158,7 +158,7 @@ impl Popup {
         self.does(json!({ "kind": "start", "intent": "do" }));
     }
 
-    /// Until everything has ended, or waits for the user.
+    /// Runs spawned tasks until all have ended or are waiting for the user.
     fn work(&self) {
         let Worker { world, tasks, .. } = &*self.worker;
         let mut waiting = vec![];

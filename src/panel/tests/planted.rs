@@ -1,4 +1,4 @@
-//! A password and a card that are planted in the box reach no request, file name or stored record.
+//! Tests that a password or card typed in the box reaches no request, file name or stored record.
 
 use super::*;
 use crate::page::Field;

@@ -1,3 +1,5 @@
+//! Tests which steps are made from recorded events.
+
 use super::*;
 use crate::page::{Element, Field, Interactivity};
 

@@ -1,3 +1,5 @@
+//! Tests starting, following and storing runs.
+
 use super::*;
 use crate::log::{Event, Moment, RunStatus, StepStatus};
 use crate::page::Image;

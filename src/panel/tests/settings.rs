@@ -1,3 +1,5 @@
+//! Tests the settings, and reading what other versions stored.
+
 use super::*;
 
 fn with_stored(values: Value) -> Popup {

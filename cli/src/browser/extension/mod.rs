@@ -1,7 +1,7 @@
-//! Copies of the extension: for the user to load by hand, and for a browser of ours.
+//! Writes out copies of the extension, for the user to install or for a browser that we launch.
 //!
-//! Ours differs only in its manifest. That carries the mark that extension/remote/driven.ts looks for, and may clear
-//! browsing data, which no user should have to grant.
+//! A launched browser's copy differs only in its manifest, which has the marker that extension/remote/driven.ts looks
+//! for and the `browsingData` permission. Users should not have to grant that one.
 
 mod origin;
 
@@ -20,14 +20,14 @@ pub use origin::{Origin, version_in};
 
 const MANIFEST: &str = "manifest.json";
 
-/// Where the driver finds the mailbox.
+/// Where in the extension the driver can run scripts, and so where the mailbox has to be.
 #[derive(Clone, Copy)]
 pub enum SiteAccess {
     Worker,
     Page,
 }
 
-/// The page, by the end of its address.
+/// The path of the page that holds the mailbox for `MailboxLocation::Page`.
 pub const RELAY_PAGE: &str = "/remote.html";
 
 pub struct Extension {
@@ -52,7 +52,7 @@ impl Extension {
         })
     }
 
-    /// Each file is replaced in one step, since a browser may have the folder loaded.
+    /// Replaces each file atomically, since a browser may have the folder loaded.
     pub fn write(&self, folder: &Path) -> io::Result<()> {
         self.each(&mut |name, contents| {
             let path = folder.join(name);
@@ -64,10 +64,10 @@ impl Extension {
         })
     }
 
-    /// A zip archive, in Base64.
+    /// The extension as a zip archive, in Base64.
     pub fn packed(&self) -> io::Result<String> {
         let mut archive = zip::ZipWriter::new(Cursor::new(vec![]));
-        // Unoptimised code would take seconds to compress it.
+        // A debug build would take seconds to compress it.
         let method = if cfg!(debug_assertions) { CompressionMethod::Stored } else { CompressionMethod::Deflated };
         self.each(&mut |name, contents| {
             archive.start_file(name, SimpleFileOptions::default().compression_method(method))?;

@@ -1,4 +1,4 @@
-//! Where the extension's files come from.
+//! Finds the extension's files: in a folder, or embedded in the program.
 
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ static EMBEDDED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/extensions.zi
 
 const VARIABLE: &str = "SUREFOOT_EXTENSIONS";
 
-/// Takes a file's name, with `/` between folders, and its contents.
+/// Called with each file's relative path (using `/`) and its contents.
 pub type Visit<'a> = &'a mut dyn FnMut(&str, &mut dyn Read) -> io::Result<()>;
 
 #[derive(Debug, PartialEq)]
@@ -31,7 +31,7 @@ impl Origin {
         Origin::choose(browser, environment(VARIABLE).as_deref().map(Path::new), &program, EMBEDDED)
     }
 
-    /// The folder that was `chosen`, else the one beside the program, else what is embedded.
+    /// Prefers the `chosen` folder, then the one beside the program, then the embedded archive.
     fn choose(browser: Browser, chosen: Option<&Path>, program: &Path, embedded: &'static [u8]) -> Result<Self, Lost> {
         if let Some(folder) = chosen.map(|home| home.join(browser.id())) {
             return version_in(&folder).map(|_| Origin::Folder(folder.clone())).ok_or(Lost(format!(
@@ -40,7 +40,7 @@ impl Origin {
                 folder.display()
             )));
         }
-        // A folder of that name may be a browser, a left-over of another version, or another user's.
+        // A folder of that name could also be a browser, another version's extension, or another user's files.
         let beside = program.with_file_name(browser.id());
         if have_one_owner(program, &beside) && version_in(&beside).is_some_and(|v| v == env!("CARGO_PKG_VERSION")) {
             return Ok(Origin::Folder(beside));
@@ -55,7 +55,7 @@ impl Origin {
         Ok(Origin::Embedded(embedded, browser))
     }
 
-    /// File by file, so that many browsers can start at once in little memory.
+    /// Streams one file at a time, so that starting many browsers at once takes little memory.
     pub fn each(&self, visit: Visit) -> io::Result<()> {
         let (bytes, browser) = match self {
             Origin::Folder(folder) => return each_in(folder, "", visit),
@@ -95,7 +95,7 @@ fn each_in(folder: &Path, prefix: &str, visit: Visit) -> io::Result<()> {
     Ok(())
 }
 
-/// None unless the folder holds Surefoot's extension.
+/// The version of the extension in the folder. None unless it is Surefoot's.
 pub fn version_in(folder: &Path) -> Option<String> {
     let manifest: Value = serde_json::from_slice(&fs::read(folder.join(MANIFEST)).ok()?).ok()?;
     manifest["version"].as_str().filter(|_| manifest["name"] == "Surefoot").map(String::from)
@@ -118,7 +118,7 @@ mod tests {
 
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    /// What is chosen for a program that has a `chromium/` with this manifest beside it.
+    /// The source chosen when a `chromium/` folder with this manifest is beside the program.
     fn beside(name: &str, version: &str, embedded: &'static [u8]) -> Result<Origin, Lost> {
         let home = tempfile::tempdir().unwrap();
         let (program, folder) = (home.path().join("surefoot"), home.path().join("chromium"));
