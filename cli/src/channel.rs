@@ -29,3 +29,8 @@ pub async fn patiently<T>(doing: &str, future: impl Future<Output = Result<T, Lo
     let late = |_| Lost(format!("the browser did not {doing} within {} s", PATIENCE.as_secs()));
     tokio::time::timeout(PATIENCE, future).await.map_err(late)?
 }
+
+/// The wait between two polls.
+pub async fn pause() {
+    tokio::time::sleep(Duration::from_millis(10)).await;
+}

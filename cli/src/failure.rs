@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use surefoot::log::RunStatus;
+use surefoot::log::{Reply, ReplyStatus, RunStatus};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Failure {
@@ -23,6 +23,15 @@ impl Failure {
         match self {
             Failure::Usage(_) => 2,
             Failure::CouldNotRun(_) => 3,
+        }
+    }
+}
+
+impl From<Failure> for Reply {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Usage(text) => Reply::error(ReplyStatus::BadCall, text),
+            Failure::CouldNotRun(text) => Reply::error(ReplyStatus::CouldNotRun, text),
         }
     }
 }

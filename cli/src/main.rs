@@ -21,8 +21,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use args::{Cli, Command, Outputs};
+use args::{Cli, Command};
 use failure::Failure;
+use output::result_files::Outputs;
 
 fn main() -> ExitCode {
     let command = Cli::parse().command;

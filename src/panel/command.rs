@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::FieldText;
 use crate::guard::{Approval, Secret};
 use crate::llm::Provider;
 use crate::log::{Answer, Moment};
@@ -141,6 +140,15 @@ pub enum Screen {
     Flows,
     History,
     Settings,
+}
+
+/// The text of the field that is being edited.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum FieldText {
+    Setting { change: SettingChange },
+    FileName { file: String },
 }
 
 /// How to treat the text in the box.

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::removals::Removed;
+use super::text::{last_name, sentence};
 use super::timeline::Origin;
-use super::undo::Removed;
-use super::{ComposerView, FrontTab, Intent, Panel, Refusal, Remark, Screen, State, Tone, sentence};
+use super::{ComposerView, FrontTab, Intent, Panel, Refusal, Remark, Screen, State, Tone};
 use crate::flow::{self, Flow, Problem, RunContext};
 use crate::language::{Action, Expectation, parse_action, parse_expectation};
 use crate::page::UserFile;
@@ -195,7 +196,7 @@ pub(super) fn files_for(job: &Job, attached: &[UserFile]) -> Result<Vec<UserFile
         if path.contains("{{") || files.iter().any(|file| file.path == path) {
             continue;
         }
-        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+        let name = last_name(&path);
         let file = attached.iter().find(|file| file.name == name);
         let file =
             file.ok_or(format!("a step uploads {name:?}. Attach that file with the paper clip on the Run screen"))?;

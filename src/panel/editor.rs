@@ -4,10 +4,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::library::{FlowFile, Library};
+use super::library::{Checked, FlowFile, Library};
+use super::text::sentence;
 use super::timeline::Origin;
-use super::{CaretStep, EditorView, FlowPart, Need, Panel, Refusal, Remark, Screen, State, Tone, composer, sentence};
-use crate::flow::{self, Flow, FlowStep, Problem, RunContext};
+use super::{CaretStep, EditorView, FlowPart, Need, Panel, Refusal, Remark, Screen, State, Tone, composer};
+use crate::flow::{self, Flow, FlowStep, RunContext};
 use crate::guard::Secret;
 use crate::language::{
     Action, Expectation, Private, Target, fill, parse_action, parse_expectation, placeholders, speaks_of_password,
@@ -15,15 +16,6 @@ use crate::language::{
 use crate::locate::Use;
 use crate::page::{Element, Reach};
 use crate::run::{Control, Fault, Job, Obstacle, Options, Run};
-
-/// The cached result of loading a flow. It is refreshed only just before the flow is shown or run.
-#[derive(Default)]
-pub(super) struct Checked {
-    pub fresh: bool,
-    pub flow: Option<Flow>,
-    pub problems: Vec<Problem>,
-    needs: Vec<String>,
-}
 
 impl Library {
     pub fn move_caret(&mut self, line: u32) {

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::composer::DESK;
+use super::removals::{ClearedRun, Removed};
 use super::timeline::Timeline;
-use super::undo::Removed;
 use super::{Panel, PastRun, Refusal, Screen, State};
 use crate::page::words;
 
@@ -31,9 +31,6 @@ impl History {
         self.runs.len() > MAX_RUNS || self.runs.iter().map(|run| run.bytes).sum::<u64>() > MAX_BYTES
     }
 }
-
-/// A run that was cleared from the history, with its stored text.
-pub(super) struct ClearedRun(PastRun, Option<String>);
 
 fn key(id: u32) -> String {
     format!("{INDEX}/{id}")

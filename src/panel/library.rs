@@ -4,10 +4,10 @@ use base64::Engine;
 use serde::{Deserialize, Serialize};
 
 use super::composer::TabNeed;
-use super::editor::Checked;
-use super::undo::Removed;
+use super::removals::Removed;
+use super::text::{file_stem, last_name};
 use super::{FlowSummary, Panel, PanelUpdate, Refusal, Remark, Screen, State, Tone};
-use crate::flow;
+use crate::flow::{self, Flow, Problem};
 use crate::language::Action;
 use crate::log::RunStatus;
 use crate::page::UserFile;
@@ -38,19 +38,17 @@ pub(super) struct FlowFile {
     pub checked: Checked,
 }
 
+/// The cached result of loading a flow. It is refreshed only just before the flow is shown or run.
+#[derive(Default)]
+pub(super) struct Checked {
+    pub fresh: bool,
+    pub flow: Option<Flow>,
+    pub problems: Vec<Problem>,
+    pub needs: Vec<String>,
+}
+
 fn key(id: u32) -> String {
     format!("{INDEX}/{id}")
-}
-
-/// Makes a title into a file name, without an extension, that is safe on every file system.
-pub(super) fn file_stem(title: &str) -> String {
-    let title = title.to_lowercase();
-    let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(6).collect();
-    if words.is_empty() { "flow".into() } else { words.join("-").chars().take(60).collect() }
-}
-
-fn last_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
 impl Library {
@@ -168,7 +166,7 @@ impl Panel {
             expect: vec!["state is ready".into()],
             ..Default::default()
         };
-        let flow = flow::Flow { name: "New flow".into(), url, steps: vec![step], ..Default::default() };
+        let flow = Flow { name: "New flow".into(), url, steps: vec![step], ..Default::default() };
         self.add_flow(state, "new-flow.yaml", flow::write(&flow))
     }
 

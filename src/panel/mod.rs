@@ -10,8 +10,10 @@ mod editor;
 mod history;
 mod library;
 mod models;
+mod recorder;
 mod recording;
 mod remembered;
+mod removals;
 mod render;
 mod running;
 mod secrets;
@@ -21,6 +23,7 @@ mod storage;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
+mod text;
 mod timeline;
 mod undo;
 mod unfinished;
@@ -32,9 +35,9 @@ use std::rc::Rc;
 use async_trait::async_trait;
 pub use command::*;
 use futures::future::LocalBoxFuture;
-pub use recording::{Touch, Whereabouts};
+pub use recorder::{Touch, Whereabouts};
 pub use sharing::AgentNews;
-pub use unfinished::FieldText;
+use text::sentence;
 pub use view::*;
 
 use crate::Millis;
@@ -100,7 +103,7 @@ struct State {
     files: Vec<UserFile>,
     settings: settings::Settings,
     unfinished: Option<FieldText>,
-    removals: undo::Removals,
+    removals: removals::Removals,
     test: settings::Test,
     remembered: Vec<RememberedView>,
     /// The run on the Run screen, in progress or finished.
@@ -267,11 +270,4 @@ impl State {
     fn must_be_idle(&self) -> Refusal {
         if self.is_busy() { Err("a run or a recording is under way; let it end first".into()) } else { Ok(()) }
     }
-}
-
-/// Capitalises a message and adds a full stop. The core's messages are written to follow a colon.
-fn sentence(clause: &str) -> String {
-    let mut letters = clause.chars();
-    let stop = if clause.ends_with(['.', '!', '?']) || clause.contains('\n') { "" } else { "." };
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(stop.chars()).collect()
 }

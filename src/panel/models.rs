@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::undo::{Removals, Removed};
+use super::removals::{Removals, Removed};
 use crate::llm::{ModelSettings, Provider};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::composer::{DESK, can_start_on, files_for};
-use super::library::file_stem;
 use super::secrets;
+use super::text::file_stem;
 use super::timeline::{Origin, Timeline};
 use super::{Panel, PanelUpdate, Refusal, Screen, State};
 use crate::language::without_secrets;

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
-use super::settings::host;
-use super::undo::{Removals, Removed};
+use super::removals::{Removals, Removed};
 use crate::guard::{Secret, binding, site};
 use crate::language::{Action, fill, is_variable_name, parse_action};
 use crate::run::Job;
@@ -80,4 +79,8 @@ fn way(job: &Job, tab_url: &str) -> Vec<String> {
         }
         _ => vec![tab_url.to_owned()],
     }
+}
+
+pub(super) fn host(text: &str) -> Result<String, String> {
+    site::typed_host(text).ok_or(format!("{text:?} is not a site, so nothing was changed. Write one like example.com"))
 }

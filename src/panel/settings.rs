@@ -5,11 +5,10 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::models::Models;
-use super::secrets::Secrets;
-use super::undo::Removals;
-use super::{
-    Dial, ModelView, NewSecretView, Panel, Refusal, Remark, SettingChange, SettingsView, State, Switch, Tone, sentence,
-};
+use super::removals::Removals;
+use super::secrets::{Secrets, host};
+use super::text::sentence;
+use super::{Dial, ModelView, NewSecretView, Panel, Refusal, Remark, SettingChange, SettingsView, State, Switch, Tone};
 use crate::Millis;
 use crate::guard::{Budget, Secret};
 use crate::llm::{ModelSettings, presets};
@@ -184,11 +183,6 @@ impl Settings {
         }
         numbers
     }
-}
-
-pub(super) fn host(text: &str) -> Result<String, String> {
-    crate::guard::site::typed_host(text)
-        .ok_or(format!("{text:?} is not a site, so nothing was changed. Write one like example.com"))
 }
 
 impl Panel {

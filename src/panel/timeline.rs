@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{QuestionView, RunView, StepView, sentence};
+use super::text::sentence;
+use super::{QuestionView, RunView, StepView};
 use crate::language::without_secrets;
 use crate::language::{Action, parse_action};
 use crate::llm::Usage;

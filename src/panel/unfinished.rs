@@ -3,19 +3,9 @@
 //!
 //! Applying it earlier would be unsafe: a half-typed site or endpoint is a different site or endpoint.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Panel, Refusal, SettingChange, State};
+use super::{FieldText, Panel, Refusal, State};
 
 pub(super) const KEY: &str = "unfinished";
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum FieldText {
-    Setting { change: SettingChange },
-    FileName { file: String },
-}
 
 impl Panel {
     pub(super) fn hold_field(&self, state: &mut State, field: Option<FieldText>) {

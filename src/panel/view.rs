@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dial, Screen};
+use super::command::{Dial, Screen};
 use crate::Millis;
 use crate::flow::Problem;
 use crate::guard::Approval;

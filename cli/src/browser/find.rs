@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Browser;
+use super::options::Browser;
 use crate::channel::Lost;
 
 /// The program that was `chosen`, else the first on the PATH, else the first in the usual places.

@@ -9,10 +9,10 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 use super::extension::{Extension, RELAY_PAGE, SiteAccess};
 use super::mailbox::{self, Driver};
+use super::options::{Browser, HEIGHT, Launch, WIDTH};
 use super::process::{Process, unprepared};
 use super::rpc::{BROWSER_GONE, Rpc, text};
-use super::{Browser, HEIGHT, Launch, WIDTH, pause};
-use crate::channel::{Lost, patiently};
+use crate::channel::{Lost, patiently, pause};
 
 /// The height of a headless window's toolbar and tabs. If it is wrong, the window is resized later.
 const WINDOW_MARGIN: u32 = 86;

@@ -11,8 +11,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use surefoot::remote::{Command, Message};
 
-use super::{HEIGHT, WIDTH, pause};
-use crate::channel::{Channel, Lost, patiently};
+use super::options::{HEIGHT, WIDTH};
+use crate::channel::{Channel, Lost, patiently, pause};
 
 #[async_trait]
 pub trait Driver: Send + Sync + 'static {

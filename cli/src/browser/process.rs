@@ -6,9 +6,10 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::find;
+use super::options::Launch;
 use super::sweeper::{Litter, Sweeper, apart};
-use super::{Launch, find, pause};
-use crate::channel::Lost;
+use crate::channel::{Lost, pause};
 
 /// Chromium puts a socket in the temporary folder, and a socket's path must be short.
 const LONGEST_TEMPORARY_PATH: usize = 50;

@@ -56,7 +56,7 @@ pub fn sweep() {
         match litter {
             Litter::Folder(folder) => remove(&folder),
             Litter::Processes(leader) => kill(leader),
-            Litter::Session(address) => super::webdriver::end_session(&address),
+            Litter::Session(address) => super::http::end_session(&address),
         }
     }
 }

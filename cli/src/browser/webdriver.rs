@@ -10,15 +10,16 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::extension::{Extension, RELAY_PAGE, SiteAccess};
+use super::http::agent;
 use super::mailbox::{self, Driver};
+use super::options::{Browser, Launch};
 use super::rpc::text;
 use super::sweeper::{Litter, Sweeper};
-use super::{Browser, Launch, chromium, firefox, pause};
-use crate::channel::{Lost, PATIENCE, patiently};
+use super::{chromium, firefox};
+use crate::channel::{Lost, PATIENCE, patiently, pause};
 
 /// A little longer than a Selenium Grid keeps a request in its queue.
 const QUEUE_LIMIT: Duration = Duration::from_secs(330);
-const FAREWELL_LIMIT: Duration = Duration::from_secs(20);
 
 pub struct Session {
     agent: ureq::Agent,
@@ -76,19 +77,6 @@ fn capabilities(launch: &Launch, extension: &str) -> Value {
         "timeouts": { "script": PATIENCE.as_secs() * 1000 },
         key: options,
     })
-}
-
-fn agent(limit: Duration) -> ureq::Agent {
-    #[allow(deprecated, reason = "it lacks post-quantum key exchange, but the other provider takes minutes to build")]
-    let provider = rustls::crypto::ring::default_provider().into();
-    let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build();
-    let config = ureq::Agent::config_builder().tls_config(tls).http_status_as_error(false).max_redirects(0);
-    config.timeout_global(Some(limit)).timeout_connect(Some(FAREWELL_LIMIT)).build().into()
-}
-
-pub fn end_session(address: &str) {
-    // If the server cannot be reached, its own timeout ends the session.
-    let _ = agent(FAREWELL_LIMIT).delete(address).call();
 }
 
 impl Session {

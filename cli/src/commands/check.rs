@@ -1,14 +1,31 @@
 //! `surefoot check`: reports every problem that `run` would find before its first step, without a browser.
 
+use std::path::PathBuf;
+
 use serde_json::json;
 
-use super::run::task;
-use crate::args::Check;
 use crate::failure::Failure;
 use crate::output::{self, count, inert, results};
+use crate::settings::Settings;
 use crate::suite::files;
+use crate::suite::task::Task;
 
-pub fn check(args: Check) -> Result<u8, Failure> {
+#[derive(clap::Args)]
+pub struct CheckArgs {
+    /// Flow files, or folders to search for them
+    #[arg(required = true, value_name = "FLOW_OR_FOLDER")]
+    pub flows: Vec<PathBuf>,
+    /// The site that the flows will run against
+    #[arg(long, env = "SUREFOOT_BASE_URL", hide_env_values = true, value_name = "URL")]
+    pub base_url: Option<String>,
+    /// Print one JSON document
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+pub fn check(args: CheckArgs) -> Result<u8, Failure> {
     let settings = args.settings.with_file()?;
     // Flows are often checked where keys and secrets are not set. So pretend that every secret is set, and that there
     // is a model unless `--provider none` is given.
@@ -20,8 +37,11 @@ pub fn check(args: Check) -> Result<u8, Failure> {
     }
     let base_url = settings.base_url(args.base_url)?;
     let files = files::find(&args.flows)?;
-    let problems: Vec<_> =
-        files.iter().filter_map(|file| task(file.clone(), &options, base_url.as_deref()).err()).flatten().collect();
+    let problems: Vec<_> = files
+        .iter()
+        .filter_map(|file| Task::from_file(file.clone(), &options, base_url.as_deref()).err())
+        .flatten()
+        .collect();
     if args.json {
         output::print(&results::json(&json!({ "files": files, "problems": problems })));
     } else {

@@ -8,7 +8,7 @@ use surefoot::remote::{Command, Message};
 use surefoot::run::{Job, Options};
 
 use crate::browser::extension::Origin;
-use crate::browser::{Launch, find};
+use crate::browser::{self, Launch, find};
 use crate::channel::{Channel, Lost};
 use crate::failure::Failure;
 use crate::output;
@@ -83,7 +83,7 @@ fn browser(launch: &Launch) -> Result<String, String> {
 
 /// On success, leaves the open channel in `working` for the provider check.
 async fn extension(launch: &Launch, tab: TabSettings, working: &mut Option<Box<dyn Channel>>) -> Result<String, Lost> {
-    let mut channel = launch.open().await?;
+    let mut channel = browser::open(launch).await?;
     let tab = TabSettings { tab: Some(channel.fresh_tab(false).await?), ..tab };
     let job = Job::Check { expectation: r#"url contains "about:blank""#.into() };
     try_job(&mut *channel, job, Options::default(), tab).await?;

@@ -5,15 +5,26 @@ use std::path::PathBuf;
 
 use surefoot::flow::{self, Imported};
 
-use crate::args::Import;
 use crate::failure::Failure;
 use crate::output::claim::{Kind, apart, claim};
 use crate::output::{count, print, remark, write};
 
+#[derive(clap::Args)]
+pub struct ImportArgs {
+    /// A recording (.json) or a project (.side)
+    pub file: PathBuf,
+    /// The flow file to write, or a folder if there are several [default: standard output]
+    #[arg(long, short, value_name = "FLOW_OR_FOLDER")]
+    pub out: Option<PathBuf>,
+    /// Write over flows that are there already
+    #[arg(long)]
+    pub force: bool,
+}
+
 /// More than `flow::import` accepts, so that it gives the error for a file that is too large.
 const MOST_READ: u64 = 16 << 20;
 
-pub fn import(args: &Import) -> Result<u8, Failure> {
+pub fn import(args: &ImportArgs) -> Result<u8, Failure> {
     let mut bytes = vec![];
     let read = std::fs::File::open(&args.file).and_then(|file| file.take(MOST_READ).read_to_end(&mut bytes));
     read.map_err(|error| Failure::unreadable(&args.file, error))?;

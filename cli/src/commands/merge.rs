@@ -1,13 +1,23 @@
 //! `surefoot merge`: combines the results of several shards.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::args::{Merge, Outputs};
+use super::execute::deliver;
 use crate::failure::Failure;
 use crate::output::progress::Progress;
-use crate::output::results::{REPORT_DATA, Results, RunResult};
+use crate::output::result_files::{Outputs, REPORT_DATA};
+use crate::output::results::{Results, RunResult};
 
-pub fn merge(args: &Merge) -> Result<u8, Failure> {
+#[derive(clap::Args)]
+pub struct MergeArgs {
+    /// Each shard's --json output, or its --report folder, which has the screenshots too
+    #[arg(required = true, value_name = "JSON_OR_REPORT")]
+    pub results: Vec<PathBuf>,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+pub fn merge(args: &MergeArgs) -> Result<u8, Failure> {
     let mut runs = vec![];
     for path in &args.results {
         runs.extend(read(path)?);
@@ -16,12 +26,12 @@ pub fn merge(args: &Merge) -> Result<u8, Failure> {
     args.outputs.claim(None)?;
     let (results, progress) = (Results::new(runs), Progress::new(args.outputs.json, false));
     progress.note(&results.tally());
-    Ok(super::deliver(results, &args.outputs, &progress, None))
+    Ok(deliver(results, &args.outputs, &progress, None))
 }
 
 /// The outputs that a failed merge may overwrite. A report that is also an input is a shard's only copy, so it is left
 /// out.
-pub fn outputs_apart_from_inputs(args: &Merge) -> Outputs {
+pub fn outputs_apart_from_inputs(args: &MergeArgs) -> Outputs {
     let is_read = |folder: &Path| {
         let whole = [folder.canonicalize().ok(), folder.join(REPORT_DATA).canonicalize().ok()];
         args.results.iter().any(|input| whole.contains(&input.canonicalize().ok().or(Some(input.clone()))))

@@ -1,22 +1,45 @@
 //! `surefoot do`: runs an objective or plain steps, and can save them as a flow.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use surefoot::flow::{self, Flow};
 use surefoot::log::RunStatus;
 use surefoot::run::Job;
 
-use super::{perform, setting};
-use crate::args::Do;
+use super::execute::perform;
 use crate::failure::Failure;
 use crate::output::claim::{holds_something, is_stream, unused_beside};
 use crate::output::progress::Progress;
+use crate::output::result_files::Outputs;
 use crate::output::results::Results;
 use crate::output::write;
-use crate::settings::{address, environment, needs_model};
-use crate::suite::{Task, files, uploads};
+use crate::settings::{Settings, address, environment, needs_model};
+use crate::suite::task::{Task, setting};
+use crate::suite::{files, uploads};
 
-pub async fn pursue(args: Do) -> Result<u8, Failure> {
+pub const EXAMPLES: &str = "\
+Examples:
+  surefoot do \"Which plan is the cheapest?\" --url example.com/pricing
+  surefoot do \"Log in as ada with {{PASSWORD}}\" --url localhost:8080 --secret PASSWORD --save login.yaml
+  surefoot do 'click \"Accept\"' --url example.com      (plain steps, one a line, need no model)";
+
+#[derive(clap::Args)]
+pub struct DoArgs {
+    /// What to achieve, in your own words, or plain steps one a line
+    pub objective: String,
+    /// The page to start on
+    #[arg(long)]
+    pub url: String,
+    /// Keep the verified steps as a flow file
+    #[arg(long, value_name = "FLOW")]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub outputs: Outputs,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+pub async fn pursue(args: DoArgs) -> Result<u8, Failure> {
     let settings = args.settings.with_file()?;
     let mut options = settings.options(&environment)?;
     let (text, url) = (args.objective.trim().to_owned(), Some(address("--url", &args.url)?));

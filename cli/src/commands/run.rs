@@ -1,15 +1,52 @@
 //! `surefoot run`: replays flow files.
 
-use surefoot::flow::{Problem, SourceLocation};
-use surefoot::run::{Job, Options};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
-use super::{heal, perform, setting};
-use crate::args::Run;
+use surefoot::run::Options;
+
+use super::execute::perform;
+use super::heal;
 use crate::failure::Failure;
-use crate::settings::{environment, needs_model};
-use crate::suite::{Task, files, uploads};
+use crate::output::result_files::Outputs;
+use crate::settings::{Settings, environment, needs_model};
+use crate::suite::files::{self, Shard};
+use crate::suite::task::Task;
 
-pub async fn run(args: Run) -> Result<u8, Failure> {
+pub const EXAMPLES: &str = "\
+Examples:
+  surefoot run login.yaml --var user=ada --secret PASSWORD --headed
+  surefoot run flows/ --jobs 4 --junit junit.xml --report report/
+  surefoot run flows/ --shard 1/3 --remote http://grid:4444 --jobs 8 --report shard-1/
+  surefoot run login.yaml --heal --apply";
+
+#[derive(clap::Args)]
+pub struct RunArgs {
+    /// Flow files, or folders to search for them
+    #[arg(required = true, value_name = "FLOW_OR_FOLDER")]
+    pub flows: Vec<PathBuf>,
+    /// Run against this site instead of each flow's own
+    #[arg(long, env = "SUREFOOT_BASE_URL", hide_env_values = true, value_name = "URL")]
+    pub base_url: Option<String>,
+    /// How many browsers to run at once [default: 1, or one for each --remote]
+    #[arg(long, short, env = "SUREFOOT_JOBS", value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Run only the Ith of N parts of the flows
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Have the model find targets that are lost, and print the change to the flow
+    #[arg(long)]
+    pub heal: bool,
+    /// Write that change into the flow's file, if the flow then passed
+    #[arg(long, requires = "heal")]
+    pub apply: bool,
+    #[command(flatten)]
+    pub outputs: Outputs,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+pub async fn run(args: RunArgs) -> Result<u8, Failure> {
     let settings = args.settings.with_file()?;
     let options = Options { heal: args.heal, ..settings.options(&environment)? };
     if args.heal && options.model.is_none() {
@@ -22,7 +59,7 @@ pub async fn run(args: Run) -> Result<u8, Failure> {
     }
     let (mut tasks, mut problems) = (vec![], vec![]);
     for file in files::find(&args.flows)? {
-        match task(file, &options, base_url.as_deref()) {
+        match Task::from_file(file, &options, base_url.as_deref()) {
             Ok(task) => tasks.push(task),
             Err(more) => problems.extend(more),
         }
@@ -36,14 +73,4 @@ pub async fn run(args: Run) -> Result<u8, Failure> {
     };
     args.outputs.claim(None)?;
     perform(tasks, jobs, &settings, &args.outputs, |results, progress| heal::tell(results, args.apply, progress)).await
-}
-
-pub fn task(file: String, options: &Options, base_url: Option<&str>) -> Result<Task, Vec<Problem>> {
-    let mut flow = files::load(&file, &setting(options))?;
-    flow.vars.extend(options.vars.clone());
-    let unmoved = |message| vec![Problem { place: SourceLocation { file: file.clone(), line: 1, column: 1 }, message }];
-    base_url.map(|base| flow.rebase(base)).transpose().map_err(unmoved)?;
-    let options = Options { files: uploads::of_flow(&flow)?, ..options.clone() };
-    let job = Job::Flow { flow };
-    Ok(Task { file: Some(file), title: job.shown_title(&options), job, options })
 }

@@ -8,6 +8,7 @@ use std::time::Instant;
 use surefoot::log::{Ending, Entry, Event, Record, RunStatus};
 
 use super::claim::{Kind, is_stream};
+use super::result_files::document;
 use super::results::{Results, RunResult};
 use super::write;
 
@@ -74,7 +75,7 @@ fn store(files: &[(PathBuf, Kind)], runs: &[RunResult]) {
     let ended = |run: &RunResult| RunResult { file: run.file.clone(), record: as_if_killed(run.record.clone()) };
     let results = Results::new(runs.iter().map(ended).collect());
     for (path, kind) in files {
-        let _ = write(path, results.document(*kind));
+        let _ = write(path, document(&results, *kind));
     }
 }
 

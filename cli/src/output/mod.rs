@@ -5,6 +5,7 @@ pub mod interim;
 mod junit;
 pub mod progress;
 mod question;
+pub mod result_files;
 pub mod results;
 
 use std::io::Write;

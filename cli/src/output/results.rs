@@ -1,19 +1,12 @@
 //! A command's results, as `--json` prints them and `merge` reads them.
 
-use std::path::{Path, PathBuf};
-
 use serde::{Deserialize, Serialize};
-use surefoot::log::{Ending, Record, RunStatus};
+use surefoot::log::{Record, RunStatus};
 
-use super::claim::{Kind, apart, claim, is_stream};
-use super::{count, is_active, junit, print, write};
-use crate::args::Outputs;
+use super::{count, is_active};
 use crate::failure::Failure;
 
 const VERSION: u32 = 1;
-const REPORT_PAGE: &str = "index.html";
-/// The file beside the report's page that has the same results, with screenshots, for `merge`.
-pub const REPORT_DATA: &str = "results.json";
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
@@ -64,23 +57,6 @@ impl Results {
         json(self)
     }
 
-    /// The contents of a result file of this kind.
-    pub fn document(&self, kind: Kind) -> String {
-        match (kind, &self.error) {
-            // With no runs these formats would look like a pass, so add a run that carries the error.
-            (Kind::Junit | Kind::ReportPage, Some(error)) => {
-                let ending = Some(Ending::new(RunStatus::CouldNotRun, error));
-                let record = Record { title: "Nothing was run".into(), ending, ..Record::default() };
-                Results::new(vec![RunResult { file: None, record }]).document(kind)
-            }
-            (Kind::Junit, _) => junit::xml(self),
-            (Kind::ReportPage, _) => {
-                surefoot::report::html(&self.runs.iter().map(|run| run.record.clone()).collect::<Vec<_>>())
-            }
-            _ => self.json(),
-        }
-    }
-
     pub fn tally(&self) -> String {
         let words = [
             (RunStatus::Passed, "passed"),
@@ -108,48 +84,10 @@ pub fn json(value: &impl Serialize) -> String {
     text
 }
 
-impl Outputs {
-    pub fn report_page(&self) -> Option<PathBuf> {
-        self.report.as_ref().map(|folder| folder.join(REPORT_PAGE))
-    }
-
-    pub fn files(&self) -> Vec<(PathBuf, Kind)> {
-        let data = self.report.as_ref().map(|folder| folder.join(REPORT_DATA));
-        let files =
-            [(self.junit.clone(), Kind::Junit), (data, Kind::ReportData), (self.report_page(), Kind::ReportPage)];
-        files.into_iter().filter_map(|(path, kind)| Some((path?, kind))).collect()
-    }
-
-    /// Checks that the result files, and the flow to be saved, can all be written.
-    pub fn claim(&self, flow: Option<&Path>) -> Result<(), Failure> {
-        let mut files = self.files();
-        files.extend(flow.map(|path| (path.to_owned(), Kind::Flow)));
-        apart(files.iter().map(|(path, _)| path.as_path()))?;
-        files.iter().try_for_each(|(path, kind)| claim(path, *kind, self.force))
-    }
-
-    /// Overwrites an earlier command's results when this one ran nothing, so that they are not mistaken for its own.
-    pub fn withdraw(&self, not_run: &Results) {
-        for (path, kind) in self.files().iter().filter(|(path, kind)| !is_stream(path) && kind.is_own(path)) {
-            let _ = write(path, not_run.document(*kind));
-        }
-    }
-
-    /// Writes every output, even if some fail, and returns the failures.
-    pub fn deliver(&self, mut results: Results) -> Vec<Failure> {
-        let written: Vec<_> = self.files().iter().map(|(path, kind)| write(path, results.document(*kind))).collect();
-        if self.json {
-            for step in results.runs.iter_mut().flat_map(|run| &mut run.record.steps) {
-                (step.hinted, step.before, step.after) = (None, None, None);
-            }
-            print(&results.json());
-        }
-        written.into_iter().filter_map(Result::err).collect()
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use surefoot::log::Ending;
+
     use super::*;
 
     fn ended(statuses: &[RunStatus]) -> Results {
@@ -163,19 +101,6 @@ mod tests {
         assert_eq!(ended(&[Passed, CouldNotRun, Failed]).status, Failed);
         assert_eq!(ended(&[Passed, CouldNotRun]).status, CouldNotRun);
         assert_eq!(ended(&[Passed, Stopped]).status, Stopped);
-    }
-
-    #[test]
-    fn a_command_that_ran_nothing_leaves_no_pass_and_touches_nobody_elses_file() {
-        let folder = tempfile::tempdir().unwrap();
-        let (junit, page) = (folder.path().join("junit.xml"), folder.path().join(REPORT_PAGE));
-        let outputs = Outputs { report: Some(folder.path().into()), junit: Some(junit.clone()), ..Outputs::default() };
-        assert_eq!(outputs.deliver(ended(&[RunStatus::Passed])), []);
-        std::fs::write(&page, "mine").unwrap();
-        outputs.withdraw(&Results::not_run(&outputs.claim(None).unwrap_err()));
-        assert!(std::fs::read_to_string(junit).unwrap().contains(r#"errors="1""#));
-        assert!(std::fs::read_to_string(folder.path().join(REPORT_DATA)).unwrap().contains("could_not_run"));
-        assert_eq!(std::fs::read_to_string(page).unwrap(), "mine");
     }
 
     #[test]

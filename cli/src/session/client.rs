@@ -12,12 +12,13 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::ChildStdin;
 
 use super::keeper::KEEPER;
-use super::place::SessionFiles;
-use super::{Request, SHARED};
+use super::place::{SHARED, SessionFiles};
+use super::request::{Request, fixed_flags};
 use crate::browser::sweeper::apart;
 use crate::failure::Failure;
 use crate::output::claim::{Kind, claim};
 use crate::settings::{Settings, environment};
+use crate::suite::task::Task;
 use crate::suite::{files, uploads};
 
 /// Longer than the daemon's own timeouts, so it is reached only if the daemon hangs.
@@ -37,7 +38,7 @@ impl Client {
     pub fn new(name: &str, flags: Settings) -> Result<Self, Failure> {
         let settings = flags.clone().with_file()?;
         // The file's `read-only` counts as a flag. Otherwise a session opened without it would still write.
-        let fixed = Settings { read_only: settings.read_only, ..flags }.given_fixed();
+        let fixed = fixed_flags(&Settings { read_only: settings.read_only, ..flags });
         if let (SHARED, Some(flag)) = (name, fixed.first()) {
             return Err(Failure::Usage(format!(
                 "{flag} cannot be set for the user's own browser; the panel's settings hold there"
@@ -52,10 +53,7 @@ impl Client {
     }
 
     pub async fn call(&self, operation: Operation, screenshot: bool) -> Result<Reply, Failure> {
-        if matches!(operation, Operation::Open { .. })
-            && self.place.name != SHARED
-            && self.place.connect().await.is_err()
-        {
+        if matches!(operation, Operation::Open { .. }) {
             self.start_keeper().await?;
         }
         let Options { model, vars, timeout, .. } = self.options.clone();
@@ -81,13 +79,11 @@ impl Client {
     pub async fn run_flow(&self, path: &str, vars: Vec<(String, String)>) -> Result<Reply, Failure> {
         let mut options = self.options.clone();
         options.vars.extend(vars);
-        let task = crate::commands::run::task(path.to_owned(), &options, self.settings.base_url.as_deref());
+        let task = Task::from_file(path.to_owned(), &options, self.settings.base_url.as_deref());
         let Job::Flow { flow } = task.map_err(|problems| files::refusal(&problems))?.job else {
             return Err(Failure::Usage(format!("{path} is not a flow")));
         };
-        if self.place.name != SHARED && self.place.connect().await.is_err() {
-            self.start_keeper().await?;
-        }
+        self.start_keeper().await?;
         self.call(Operation::RunFlow { flow }, false).await
     }
 
@@ -130,7 +126,11 @@ impl Client {
         Err(Failure::CouldNotRun(format!("{cause}. What came of this command is not known")))
     }
 
+    /// Starts the daemon unless it is running. The shared tab's daemon is started by the user's browser instead.
     async fn start_keeper(&self) -> Result<(), Failure> {
+        if self.place.name == SHARED || self.place.connect().await.is_ok() {
+            return Ok(());
+        }
         // Validate the flags here, where a mistake can be reported as bad usage.
         self.settings.tab()?;
         self.settings.launches()?;
@@ -153,45 +153,6 @@ impl Client {
             }
             Err(error) => Err(Failure::CouldNotRun(format!("the session's process could not be started: {error}"))),
         }
-    }
-}
-
-impl Settings {
-    /// The given flags that configure the browser or its guards. They cannot change once a session is open.
-    fn given_fixed(&self) -> Vec<String> {
-        let named =
-            |flag: &str, value: &dyn std::fmt::Debug| format!("--{flag} {value:?}").to_lowercase().replace('"', "");
-        let switches = [
-            ("--headed", self.headed == Some(true)),
-            ("--yes", self.yes),
-            ("--read-only", self.read_only),
-            ("--vision-only", self.vision_only),
-        ];
-        let mut flags: Vec<String> = switches.iter().filter(|(_, on)| *on).map(|(flag, _)| flag.to_string()).collect();
-        flags.extend(self.browser.iter().map(|browser| named("browser", browser)));
-        flags.extend(self.input.iter().map(|input| named("input", input)));
-        flags.extend(self.browser_path.iter().map(|path| named("browser-path", path)));
-        flags.extend(self.profile.iter().map(|path| named("profile", path)));
-        for (flag, values) in [
-            ("browser-arg", &self.browser_arg),
-            ("remote", &self.remote),
-            ("secret", &self.secret),
-            ("allow", &self.allow),
-            ("allow-write", &self.allow_write),
-        ] {
-            flags.extend(values.iter().map(|value| format!("--{flag} {value}")));
-        }
-        flags.extend(self.max_steps.iter().map(|steps| named("max-steps", steps)));
-        flags.extend(self.max_time.iter().map(|time| named("max-time", time)));
-        flags.extend(self.max_tokens.iter().map(|tokens| named("max-tokens", tokens)));
-        flags
-    }
-
-    /// Like `fixed_flags`, but also lists the default browser and input, since a later command may name them.
-    pub(super) fn fixed(&self) -> Vec<String> {
-        let is_trusted = self.tab().is_ok_and(|tab| tab.input == surefoot::page::Input::Trusted);
-        let input = if is_trusted { crate::settings::InputKind::Trusted } else { crate::settings::InputKind::Page };
-        Settings { browser: Some(self.browser.unwrap_or_default()), input: Some(input), ..self.clone() }.given_fixed()
     }
 }
 

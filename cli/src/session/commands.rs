@@ -178,15 +178,6 @@ impl SessionCommand {
     }
 }
 
-impl From<Failure> for Reply {
-    fn from(failure: Failure) -> Self {
-        match failure {
-            Failure::Usage(text) => Reply::error(ReplyStatus::BadCall, text),
-            Failure::CouldNotRun(text) => Reply::error(ReplyStatus::CouldNotRun, text),
-        }
-    }
-}
-
 fn schema_text(given: &str) -> Result<String, Failure> {
     if given.trim_start().starts_with('{') {
         return Ok(given.into());

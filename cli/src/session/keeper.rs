@@ -11,8 +11,9 @@ use tokio::net::UnixStream;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
-use super::Request;
 use super::place::{Seat, SessionFiles};
+use super::request::{Request, fixed_flags_with_defaults};
+use crate::browser;
 use crate::channel::{Channel, Lost};
 use crate::failure::Failure;
 use crate::interrupt::Interrupt;
@@ -40,7 +41,7 @@ pub async fn launch(settings: &Settings, idle: Duration, tied: bool) -> Result<u
     match start(&place, settings).await {
         Ok(Some((seat, channel))) => {
             output::print("");
-            Keeper::new(place, channel, settings.fixed(), Some(idle)).keep(seat, tied).await;
+            Keeper::new(place, channel, fixed_flags_with_defaults(settings), Some(idle)).keep(seat, tied).await;
         }
         // Another command has just started a daemon for this session.
         Ok(None) => output::print(""),
@@ -55,7 +56,7 @@ async fn start(place: &SessionFiles, settings: &Settings) -> Result<Option<(Seat
     let (mut tab, options) = (settings.tab()?, Options { keep: true, ..settings.options(&environment)? });
     let launch = settings.launches()?.swap_remove(0);
     let opened = async {
-        let mut channel = launch.open().await?;
+        let mut channel = browser::open(&launch).await?;
         tab.tab = Some(channel.fresh_tab(false).await?);
         channel.send(&Command::Start { job: Box::new(Job::Session), options: Box::new(options), tab }).await?;
         Ok(Some((seat, channel)))

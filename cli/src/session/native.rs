@@ -8,9 +8,8 @@ use surefoot::remote::{Command, Message};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::sync::mpsc;
 
-use super::SHARED;
 use super::keeper::Keeper;
-use super::place::SessionFiles;
+use super::place::{SHARED, SessionFiles};
 use crate::channel::{Channel, Lost};
 use crate::failure::Failure;
 

@@ -10,6 +10,9 @@ use tokio::net::{UnixListener, UnixStream};
 use crate::failure::Failure;
 use crate::settings::environment;
 
+/// The name of the session for the tab that the user shares from their own browser.
+pub const SHARED: &str = "browser";
+
 /// A socket's path is limited to about 100 bytes.
 const LONGEST_NAME: usize = 32;
 
@@ -79,7 +82,7 @@ impl SessionFiles {
             Err(_) => format!("there is no session \"{name}\""),
         };
         let remedy = match name.as_str() {
-            super::SHARED => "Ask the user to share a tab in Surefoot's panel, after `surefoot connect`",
+            SHARED => "Ask the user to share a tab in Surefoot's panel, after `surefoot connect`",
             _ => "Start one with `open URL`",
         };
         format!("{}. {remedy}", cause.trim_end_matches('.'))

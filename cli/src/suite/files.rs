@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use surefoot::flow::{self, Flow, Problem, RunContext};
+use surefoot::flow::{self, Problem};
 
 use crate::failure::Failure;
 
@@ -52,10 +52,6 @@ pub fn read(path: &str) -> Result<Vec<u8>, String> {
     let mut bytes = vec![];
     let read = std::fs::File::open(path).and_then(|file| file.take(flow::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.map(|_| bytes).map_err(|error| error.to_string())
-}
-
-pub fn load(file: &str, setting: &RunContext) -> Result<Flow, Vec<Problem>> {
-    flow::load(file, &read, setting)
 }
 
 pub fn refusal(problems: &[Problem]) -> Failure {

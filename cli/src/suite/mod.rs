@@ -2,6 +2,7 @@
 
 pub mod files;
 mod follow;
+pub mod task;
 pub mod uploads;
 
 use std::cell::RefCell;
@@ -10,28 +11,14 @@ use std::collections::VecDeque;
 use surefoot::log::{Ending, Record, RunStatus};
 use surefoot::ports::TabSettings;
 use surefoot::remote::Command;
-use surefoot::run::{Job, Options};
 
-use crate::browser::Launch;
+use crate::browser::{self, Launch};
 use crate::channel::{Channel, Lost};
 use crate::interrupt::Interrupt;
 use crate::output::interim::Interim;
 use crate::output::progress::Progress;
 use crate::output::results::RunResult;
-
-/// One run that has not started yet.
-pub struct Task {
-    pub file: Option<String>,
-    pub title: String,
-    pub job: Job,
-    pub options: Options,
-}
-
-impl Task {
-    pub fn not_begun(&self) -> RunResult {
-        RunResult { file: self.file.clone(), record: Record { title: self.title.clone(), ..Record::default() } }
-    }
-}
+use task::Task;
 
 pub struct Suite {
     /// One for each place where a browser can be started.
@@ -126,7 +113,7 @@ impl Suite {
 
 impl Seat {
     async fn open(launch: &Launch) -> Result<Self, Lost> {
-        let mut channel = launch.open().await?;
+        let mut channel = browser::open(launch).await?;
         let tab = channel.fresh_tab(false).await?;
         Ok(Seat { channel, tab })
     }

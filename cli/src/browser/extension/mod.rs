@@ -14,11 +14,10 @@ use serde_json::Value;
 use zip::CompressionMethod;
 use zip::write::SimpleFileOptions;
 
-use super::Browser;
+use super::options::Browser;
 use crate::channel::Lost;
+use origin::MANIFEST;
 pub use origin::{Origin, version_in};
-
-const MANIFEST: &str = "manifest.json";
 
 /// Where in the extension the driver can run scripts, and so where the mailbox has to be.
 #[derive(Clone, Copy)]

@@ -6,14 +6,13 @@ use std::{fmt, fs};
 
 use serde_json::Value;
 
-use super::MANIFEST;
-use crate::browser::Browser;
+use crate::browser::options::Browser;
 use crate::channel::Lost;
-use crate::settings::environment;
 
 /// Made by scripts/bundle.ts: `shared/`, and what differs in `chromium/` and `firefox/`. Empty in a debug build.
 static EMBEDDED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/extensions.zip"));
 
+pub const MANIFEST: &str = "manifest.json";
 const VARIABLE: &str = "SUREFOOT_EXTENSIONS";
 
 /// Called with each file's relative path (using `/`) and its contents.
@@ -28,7 +27,8 @@ pub enum Origin {
 impl Origin {
     pub fn find(browser: Browser) -> Result<Self, Lost> {
         let program = std::env::current_exe().and_then(|program| program.canonicalize()).unwrap_or_default();
-        Origin::choose(browser, environment(VARIABLE).as_deref().map(Path::new), &program, EMBEDDED)
+        let chosen = std::env::var(VARIABLE).ok().filter(|folder| !folder.is_empty());
+        Origin::choose(browser, chosen.as_deref().map(Path::new), &program, EMBEDDED)
     }
 
     /// Prefers the `chosen` folder, then the one beside the program, then the embedded archive.

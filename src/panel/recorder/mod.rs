@@ -1,18 +1,21 @@
 //! Turns recorded events into a flow's steps. A step's expectations come from how the page had changed by the next
 //! event.
 
-use super::touch::{Glimpse, Motion, Sighting, Touch, Way, Whereabouts};
+mod events;
+
+pub use events::*;
+
+use super::text::file_stem;
 use crate::flow::{Draft, Flow, MAX_STEPS, Scene};
 use crate::language::{Action, Expectation, Target};
 use crate::locate::Use;
 use crate::page::{Chord, CssPoint, Element, Field, Interactivity, Notice, NoticeSource, PageStatus};
-use crate::panel::library::file_stem;
 
 const PRESSABLE: [&str; 8] = ["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option"];
 const EDITING_KEYS: [&str; 8] = ["a", "c", "v", "x", "y", "z", "Backspace", "Delete"];
 
 #[derive(Default)]
-pub(in crate::panel) struct Script {
+pub(super) struct Script {
     pub url: Option<String>,
     pub warnings: Vec<String>,
     steps: Vec<Step>,
@@ -28,7 +31,7 @@ pub(in crate::panel) struct Script {
 }
 
 /// A removed step with its picked expectations, kept for undo.
-pub(in crate::panel) struct Unrecorded {
+pub(super) struct Unrecorded {
     at: usize,
     steps: Vec<Step>,
 }

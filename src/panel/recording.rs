@@ -1,18 +1,12 @@
 //! The commands that start, edit and finish a recording.
 
-mod script;
-mod touch;
-
-pub(super) use script::Unrecorded;
-pub use touch::*;
-
 use super::composer::{DESK, TabNeed};
-use super::library::file_stem;
-use super::undo::Removed;
+use super::recorder::{Motion, Script, Touch, Unrecorded, Whereabouts};
+use super::removals::Removed;
+use super::text::file_stem;
 use super::{Panel, RecordedView, RecordingView, Refusal, Remark, Screen, State, Tone};
 use crate::flow;
 use crate::remote::Awake;
-use script::Script;
 
 pub(super) struct Recording {
     script: Script,

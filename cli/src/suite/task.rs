@@ -1,0 +1,39 @@
+//! A run that is waiting to start, and making one from a flow file.
+
+use surefoot::flow::{self, Problem, RunContext, SourceLocation};
+use surefoot::log::Record;
+use surefoot::run::{Job, Options};
+
+use super::{files, uploads};
+use crate::output::results::RunResult;
+
+pub struct Task {
+    pub file: Option<String>,
+    pub title: String,
+    pub job: Job,
+    pub options: Options,
+}
+
+impl Task {
+    pub fn not_begun(&self) -> RunResult {
+        RunResult { file: self.file.clone(), record: Record { title: self.title.clone(), ..Record::default() } }
+    }
+
+    /// Loads and checks the flow, and reads the files that it uploads.
+    pub fn from_file(file: String, options: &Options, base_url: Option<&str>) -> Result<Task, Vec<Problem>> {
+        let mut flow = flow::load(&file, &files::read, &setting(options))?;
+        flow.vars.extend(options.vars.clone());
+        let unmoved =
+            |message| vec![Problem { place: SourceLocation { file: file.clone(), line: 1, column: 1 }, message }];
+        base_url.map(|base| flow.rebase(base)).transpose().map_err(unmoved)?;
+        let options = Options { files: uploads::of_flow(&flow)?, ..options.clone() };
+        let job = Job::Flow { flow };
+        Ok(Task { file: Some(file), title: job.shown_title(&options), job, options })
+    }
+}
+
+/// Tells the flow checker which model, variables and secrets a run with these options has.
+pub fn setting(options: &Options) -> RunContext {
+    let given = options.vars.keys().chain(options.secrets.iter().map(|secret| &secret.name)).cloned().collect();
+    RunContext { has_model: options.model.is_some(), given }
+}

@@ -1,0 +1,66 @@
+//! What the user has removed, for undo. It is deleted from the store at once and kept only in memory.
+
+use super::recorder::Unrecorded;
+use super::view::PastRun;
+use crate::guard::Secret;
+use crate::page::UserFile;
+
+const MOST_REMOVALS: usize = 20;
+
+pub(super) enum Removed {
+    Flow {
+        id: u32,
+        file: String,
+        text: String,
+    },
+    /// Restored as a flow. Recording cannot resume, because later events were missed.
+    Recording {
+        file: String,
+        text: String,
+    },
+    Step(Unrecorded),
+    Runs(Vec<ClearedRun>),
+    Key {
+        address: String,
+        key: String,
+    },
+    Secret(Secret),
+    File(UserFile),
+    Draft(String),
+}
+
+/// A run that was cleared from the history, with its stored text.
+pub(super) struct ClearedRun(pub PastRun, pub Option<String>);
+
+/// Oldest first, each with the message that describes it.
+#[derive(Default)]
+pub(super) struct Removals(Vec<(String, Removed)>);
+
+impl Removals {
+    pub fn add(&mut self, said: impl Into<String>, removed: Removed) {
+        self.0.push((said.into(), removed));
+        if self.0.len() > MOST_REMOVALS {
+            self.0.remove(0);
+        }
+    }
+
+    pub fn view(&self) -> Option<String> {
+        self.0.last().map(|(said, _)| said.clone())
+    }
+
+    pub fn latest(&self) -> Option<&Removed> {
+        self.0.last().map(|(_, removed)| removed)
+    }
+
+    pub fn pop(&mut self) -> Option<Removed> {
+        self.0.pop().map(|(_, removed)| removed)
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn forget_steps(&mut self) {
+        self.0.retain(|(_, removed)| !matches!(removed, Removed::Step(_)));
+    }
+}
