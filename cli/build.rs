@@ -10,22 +10,22 @@ use std::{env, fs, io};
 const WASM: &str = "wasm32-unknown-unknown";
 
 /// Variables that are set for the program's build and would break the nested Wasm build.
-const NOT_HANDED_ON: [&str; 5] =
+const REMOVED_VARIABLES: [&str; 5] =
     ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET", "CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"];
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-env-changed=SUREFOOT_EMBED");
-    let Err(problem) = provide() else { return ExitCode::SUCCESS };
+    let Err(problem) = write_archive() else { return ExitCode::SUCCESS };
     eprintln!("Surefoot's extensions could not be built. {problem}");
     ExitCode::FAILURE
 }
 
-fn provide() -> io::Result<()> {
+fn write_archive() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     let archive = match env::var_os("SUREFOOT_EMBED") {
-        Some(made) => {
-            watch(made.as_ref());
-            fs::read(made)?
+        Some(path) => {
+            rerun_if_changed(path.as_ref());
+            fs::read(path)?
         }
         None if env::var("PROFILE").is_ok_and(|profile| profile == "release") => build(&out)?,
         None => vec![],
@@ -33,7 +33,7 @@ fn provide() -> io::Result<()> {
     fs::write(out.join("extensions.zip"), archive)
 }
 
-fn watch(path: &Path) {
+fn rerun_if_changed(path: &Path) {
     println!("cargo::rerun-if-changed={}", path.display());
 }
 
@@ -46,14 +46,14 @@ fn build(out: &Path) -> io::Result<Vec<u8>> {
         let (name, path) = entry.map(|entry| (entry.file_name(), entry.path()))?;
         let is_built = ["dist", "node_modules", "target"].iter().any(|built| name == *built) || out.starts_with(&path);
         if !is_built && !name.to_string_lossy().starts_with('.') {
-            watch(&path);
-            mirror(&path, &copy.join(name))?;
+            rerun_if_changed(&path);
+            copy_tree(&path, &copy.join(name))?;
         }
     }
     let mut script = Command::new("bash");
     // Cargo would read the script's standard output as instructions.
     script.args(["build.sh", "extensions"]).current_dir(&copy).stdout(io::stderr());
-    for name in NOT_HANDED_ON {
+    for name in REMOVED_VARIABLES {
         script.env_remove(name);
     }
     if !script.status()?.success() {
@@ -63,23 +63,23 @@ fn build(out: &Path) -> io::Result<Vec<u8>> {
 }
 
 fn check_tools() -> Result<(), String> {
-    let node = answer("node", &["--print", "parseInt(process.versions.node)"]).and_then(|major| major.parse().ok());
+    let node = output_of("node", &["--print", "parseInt(process.versions.node)"]).and_then(|major| major.parse().ok());
     if node < Some(20_u32) {
         return Err("They need Node.js 20 or later. Install it from https://nodejs.org and try again.".into());
     }
     let rustc = env::var("RUSTC").unwrap_or("rustc".into());
-    if !answer(&rustc, &["--print", "target-libdir", "--target", WASM]).is_some_and(|dir| Path::new(&dir).exists()) {
+    if !output_of(&rustc, &["--print", "target-libdir", "--target", WASM]).is_some_and(|dir| Path::new(&dir).exists()) {
         return Err(format!("They need Rust's Wasm target. Run `rustup target add {WASM}` and try again."));
     }
-    answer("bash", &["--version"]).map(drop).ok_or("They need bash on the PATH. Install it and try again.".into())
+    output_of("bash", &["--version"]).map(drop).ok_or("They need bash on the PATH. Install it and try again.".into())
 }
 
-fn answer(program: &str, arguments: &[&str]) -> Option<String> {
+fn output_of(program: &str, arguments: &[&str]) -> Option<String> {
     let output = Command::new(program).args(arguments).output().ok().filter(|output| output.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-fn mirror(from: &Path, to: &Path) -> io::Result<()> {
+fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
     if !from.is_dir() {
         return fs::copy(from, to).map(drop);
     }
@@ -90,7 +90,7 @@ fn mirror(from: &Path, to: &Path) -> io::Result<()> {
     for entry in fs::read_dir(from)? {
         let name = entry?.file_name();
         if name != "target" && name != "node_modules" {
-            mirror(&from.join(&name), &to.join(&name))?;
+            copy_tree(&from.join(&name), &to.join(&name))?;
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::browser::sweeper;
+use crate::browser::cleanup;
 use crate::commands::{check, doctor, extension, import, merge, objective, run};
 
 const EXAMPLES: &str = "\
@@ -44,21 +44,21 @@ pub enum Command {
     Session(crate::session::commands::SessionCommand),
     /// Serve a session's operations to an MCP client, on standard input and output
     #[cfg(unix)]
-    Mcp(crate::session::mcp::Mcp),
+    Mcp(crate::session::mcp::McpArgs),
     /// Let sessions drive a tab that you share from your own browser
     #[cfg(unix)]
-    Connect(crate::session::connect::Connect),
+    Connect(crate::session::connect::ConnectArgs),
     #[cfg(unix)]
     #[command(name = crate::session::native::COMMAND, hide = true)]
     NativeHost,
     /// Write out the extension, to load into your own browser
-    Extension(extension::Unpack),
+    Extension(extension::ExtensionArgs),
     /// Check the browser, the extension, the provider and the connection
-    Doctor(doctor::Doctor),
+    Doctor(doctor::DoctorArgs),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
-    #[command(name = sweeper::COMMAND, hide = true)]
-    Sweep,
+    #[command(name = cleanup::COMMAND, hide = true)]
+    Cleanup,
 }
 
 #[cfg(test)]

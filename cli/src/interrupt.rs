@@ -27,17 +27,18 @@ impl Interrupt {
         *self.0.borrow()
     }
 
-    pub async fn came(&self) {
+    /// Waits for a signal.
+    pub async fn received(&self) {
         if self.0.clone().wait_for(Option::is_some).await.is_err() {
             std::future::pending().await
         }
     }
 
     /// The future's result, unless a signal comes first.
-    pub async fn unless<T>(&self, future: impl Future<Output = T>) -> Option<T> {
+    pub async fn unless_received<T>(&self, future: impl Future<Output = T>) -> Option<T> {
         tokio::select! {
             biased;
-            () = self.came() => None,
+            () = self.received() => None,
             result = future => Some(result),
         }
     }

@@ -23,20 +23,20 @@ use clap::{CommandFactory, Parser};
 
 use args::{Cli, Command};
 use failure::Failure;
-use output::result_files::Outputs;
+use output::result_files::OutputArgs;
 
 fn main() -> ExitCode {
     let command = Cli::parse().command;
     let outputs = match &command {
         Command::Do(args) => args.outputs.clone(),
         Command::Run(args) => args.outputs.clone(),
-        Command::Merge(args) => commands::merge::outputs_apart_from_inputs(args),
-        _ => Outputs::default(),
+        Command::Merge(args) => commands::merge::outputs_except_inputs(args),
+        _ => OutputArgs::default(),
     };
-    ExitCode::from(carry_out(command).unwrap_or_else(|failure| {
-        output::complain(&failure.to_string());
+    ExitCode::from(run_command(command).unwrap_or_else(|failure| {
+        output::print_error(&failure.to_string());
         let not_run = output::results::Results::not_run(&failure);
-        outputs.withdraw(&not_run);
+        outputs.overwrite_stale(&not_run);
         if outputs.json {
             output::print(&not_run.json());
         }
@@ -45,9 +45,9 @@ fn main() -> ExitCode {
 }
 
 /// Runs the subcommand and returns the exit status.
-fn carry_out(command: Command) -> Result<u8, Failure> {
+fn run_command(command: Command) -> Result<u8, Failure> {
     match command {
-        Command::Do(args) => block_on(commands::objective::pursue(args)),
+        Command::Do(args) => block_on(commands::objective::run(args)),
         Command::Run(args) => block_on(commands::run::run(args)),
         Command::Check(args) => commands::check::check(args),
         Command::Import(args) => commands::import::import(&args),
@@ -59,7 +59,7 @@ fn carry_out(command: Command) -> Result<u8, Failure> {
         Command::Extension(args) => commands::extension::unpack(args),
         Command::Doctor(args) => block_on(commands::doctor::doctor(args)),
         #[cfg(unix)]
-        Command::Session(command) => block_on(command.carry_out()),
+        Command::Session(command) => block_on(command.run_command()),
         #[cfg(unix)]
         Command::Mcp(args) => block_on(session::mcp::serve(args)),
         #[cfg(unix)]
@@ -72,8 +72,8 @@ fn carry_out(command: Command) -> Result<u8, Failure> {
             output::print(&String::from_utf8_lossy(&script));
             Ok(0)
         }
-        Command::Sweep => {
-            browser::sweeper::sweep();
+        Command::Cleanup => {
+            browser::cleanup::run();
             Ok(0)
         }
     }

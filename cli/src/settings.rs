@@ -11,11 +11,11 @@ use surefoot::ports::TabSettings;
 use surefoot::run::{Options, Polling};
 use url::Url;
 
-use crate::browser::{Browser, Launch};
+use crate::browser::{Browser, LaunchOptions};
 use crate::failure::Failure;
 
 const FILE: &str = "surefoot.toml";
-const LONGEST_SECONDS: f64 = 86_400.0;
+const MAX_SECONDS: f64 = 86_400.0;
 
 /// Looks up an environment variable. An empty one counts as not set.
 pub type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -125,7 +125,7 @@ impl Settings {
     pub fn with_file(self) -> Result<Self, Failure> {
         let Some(path) = self.config.clone().or_else(nearest_file) else { return Ok(self) };
         let text = std::fs::read_to_string(&path).map_err(|error| Failure::unreadable(&path, error))?;
-        Ok(self.over(Settings::parse(&text, &path)?))
+        Ok(self.with_fallback(Settings::parse(&text, &path)?))
     }
 
     fn parse(text: &str, path: &Path) -> Result<Self, Failure> {
@@ -144,7 +144,7 @@ impl Settings {
         Ok(file)
     }
 
-    fn over(self, mut file: Settings) -> Settings {
+    fn with_fallback(self, mut file: Settings) -> Settings {
         // The file's settings for one provider or browser must not be applied to a different one.
         if self.provider.is_some() && file.provider.is_some() && self.provider != file.provider {
             (file.endpoint, file.model) = (None, None);
@@ -181,8 +181,8 @@ impl Settings {
     }
 
     /// The launch options for each `--remote` server, or else for a local browser.
-    pub fn launches(&self) -> Result<Vec<Launch>, Failure> {
-        let here = Launch {
+    pub fn launch_options(&self) -> Result<Vec<LaunchOptions>, Failure> {
+        let here = LaunchOptions {
             browser: self.browser.unwrap_or_default(),
             headed: self.headed.unwrap_or_default(),
             program: self.browser_path.clone(),
@@ -197,7 +197,9 @@ impl Settings {
             return usage("--profile is a folder on this machine, so it cannot go with --remote");
         }
         let on = |server: &String| match Url::parse(server) {
-            Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Launch { remote: Some(url), ..here.clone() }),
+            Ok(url) if matches!(url.scheme(), "http" | "https") => {
+                Ok(LaunchOptions { remote: Some(url), ..here.clone() })
+            }
             _ => usage("--remote takes the address of a WebDriver server, such as http://localhost:4444"),
         };
         self.remote.iter().map(on).collect()
@@ -223,11 +225,11 @@ impl Settings {
         if self.vision_only && model.is_none() {
             return Err(needs_model("--vision-only"));
         }
-        let usual = Budget::default();
+        let defaults = Budget::default();
         let budget = Budget {
-            steps: self.max_steps.map_or(usual.steps, Into::into),
-            millis: millis("--max-time", self.max_time)?.unwrap_or(usual.millis),
-            tokens: self.max_tokens.map_or(usual.tokens, Into::into),
+            steps: self.max_steps.map_or(defaults.steps, Into::into),
+            millis: millis("--max-time", self.max_time)?.unwrap_or(defaults.millis),
+            tokens: self.max_tokens.map_or(defaults.tokens, Into::into),
         };
         Ok(Options {
             model,
@@ -236,7 +238,7 @@ impl Settings {
             allow: self.hosts()?,
             yes: self.yes,
             read_only: self.read_only,
-            allow_write: self.writable()?,
+            allow_write: self.allowed_writes()?,
             vision_only: self.vision_only.then(Polling::default),
             budget,
             timeout: millis("--timeout", self.timeout)?,
@@ -244,7 +246,7 @@ impl Settings {
         })
     }
 
-    fn writable(&self) -> Result<Vec<String>, Failure> {
+    fn allowed_writes(&self) -> Result<Vec<String>, Failure> {
         if !self.read_only && !self.allow_write.is_empty() {
             return usage("--allow-write makes exceptions to --read-only, which is not set. Add --read-only");
         }
@@ -305,12 +307,12 @@ fn nearest_file() -> Option<PathBuf> {
 fn millis(flag: &str, seconds: Option<f64>) -> Result<Option<surefoot::Millis>, Failure> {
     match seconds {
         None => Ok(None),
-        Some(seconds) if seconds > 0.0 && seconds <= LONGEST_SECONDS => Ok(Some((seconds * 1000.0).ceil() as u64)),
-        Some(_) => usage(format!("{flag} takes a number of seconds above 0 and up to {LONGEST_SECONDS}")),
+        Some(seconds) if seconds > 0.0 && seconds <= MAX_SECONDS => Ok(Some((seconds * 1000.0).ceil() as u64)),
+        Some(_) => usage(format!("{flag} takes a number of seconds above 0 and up to {MAX_SECONDS}")),
     }
 }
 
-pub fn variable(text: &str) -> Result<(String, String), Failure> {
+fn variable(text: &str) -> Result<(String, String), Failure> {
     match text.split_once('=') {
         Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().into(), value.into())),
         _ => usage("--var takes NAME=VALUE"),

@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::library::{Checked, FlowFile, Library};
-use super::text::sentence;
-use super::timeline::Origin;
-use super::{CaretStep, EditorView, FlowPart, Need, Panel, Refusal, Remark, Screen, State, Tone, composer};
+use super::library::{CheckResult, FlowFile, FlowLibrary};
+use super::text::as_sentence;
+use super::timeline::RunOrigin;
+use super::{CaretStep, CommandResult, EditorView, FlowPart, Need, Panel, PanelState, Remark, Screen, Tone, composer};
 use crate::flow::{self, Flow, FlowStep, RunContext};
 use crate::guard::Secret;
 use crate::language::{
@@ -17,28 +17,34 @@ use crate::locate::Use;
 use crate::page::{Element, Reach};
 use crate::run::{Control, Fault, Job, Obstacle, Options, Run};
 
-impl Library {
+impl FlowLibrary {
     pub fn move_caret(&mut self, line: u32) {
         if std::mem::replace(&mut self.caret, line) != line {
-            self.sighting = None;
+            self.target_result = None;
         }
     }
 
     /// Variables that the flow does not set are not problems here, because the editor asks for their values.
-    fn check(&self, file: &FlowFile, setting: &RunContext) -> Checked {
+    fn check(&self, file: &FlowFile, context: &RunContext) -> CheckResult {
         let given = self.flows.iter().flat_map(|flow| placeholders(&flow.text)).collect();
-        let read =
-            |path: &str| Ok(self.at(path).ok_or("the library has no flow of that name")?.text.clone().into_bytes());
-        match flow::load(&file.file, &read, &RunContext { given, ..setting.clone() }) {
-            Ok(flow) => Checked { fresh: true, needs: needs(&flow, setting), flow: Some(flow), problems: vec![] },
-            Err(problems) => Checked { fresh: true, needs: file.checked.needs.clone(), flow: None, problems },
+        let read = |path: &str| {
+            Ok(self.by_path(path).ok_or("the library has no flow of that name")?.text.clone().into_bytes())
+        };
+        match flow::load(&file.file, &read, &RunContext { given, ..context.clone() }) {
+            Ok(flow) => CheckResult {
+                fresh: true,
+                needs: missing_variables(&flow, context),
+                flow: Some(flow),
+                problems: vec![],
+            },
+            Err(problems) => CheckResult { fresh: true, needs: file.checked.needs.clone(), flow: None, problems },
         }
     }
 }
 
 /// The variables that are used before anything sets them.
-fn needs(flow: &Flow, setting: &RunContext) -> Vec<String> {
-    let mut known: Vec<_> = flow.vars.keys().chain(&setting.given).cloned().collect();
+fn missing_variables(flow: &Flow, context: &RunContext) -> Vec<String> {
+    let mut known: Vec<_> = flow.vars.keys().chain(&context.given).cloned().collect();
     let set_outside = known.len();
     let mut read = vec![];
     for text in flow.url.iter().chain(flow.steps.iter().flat_map(|step| step.action.iter().chain(&step.expect))) {
@@ -80,25 +86,25 @@ fn target_of(step: &FlowStep) -> Option<(Target, Use)> {
     acted_on().or_else(|| step.expect.iter().find_map(expected))
 }
 
-impl State {
+impl PanelState {
     fn check_flow(&mut self, index: usize) {
         if let Some(file) = self.library.flows.get(index).filter(|file| !file.checked.fresh) {
-            self.library.flows[index].checked = self.library.check(file, &self.flow_setting());
+            self.library.flows[index].checked = self.library.check(file, &self.run_context());
         }
     }
 
     /// Refreshes the checks of the flows that are on the screen.
     pub(super) fn check_flows(&mut self) {
         for index in 0..self.library.flows.len() {
-            let shows = self.desk.flow.is_none_or(|id| id == self.library.flows[index].id);
-            if shows && self.desk.screen == Screen::Flows {
+            let shows = self.ui.flow.is_none_or(|id| id == self.library.flows[index].id);
+            if shows && self.ui.screen == Screen::Flows {
                 self.check_flow(index);
             }
         }
     }
 
     pub(super) fn editor_view(&self) -> Option<EditorView> {
-        let file = self.edited()?;
+        let file = self.open_flow()?;
         let at_caret = |(index, step): (usize, &FlowStep)| CaretStep {
             number: index as u32 + 1,
             sentence: step.action.clone().unwrap_or_else(|| format!("expect {}", step.expect.join(", "))),
@@ -109,12 +115,12 @@ impl State {
             file: file.file.clone(),
             problems: file.checked.problems.clone(),
             step: step_at(file, self.library.caret).map(at_caret),
-            sighting: self.library.sighting.clone(),
+            sighting: self.library.target_result.clone(),
             needs: file.checked.needs.iter().map(|name| Need { name: name.clone(), secret: is_secret(name) }).collect(),
         })
     }
 
-    fn part_of(&mut self, id: u32, part: FlowPart) -> Result<Flow, String> {
+    fn flow_part(&mut self, id: u32, part: FlowPart) -> Result<Flow, String> {
         let index = self.library.flows.iter().position(|flow| flow.id == id).ok_or("that flow has been deleted")?;
         self.check_flow(index);
         let file = &self.library.flows[index];
@@ -133,30 +139,30 @@ impl Panel {
     /// If the flow cannot start, opens its editor, which shows why.
     pub(super) fn run_flow(
         &self,
-        state: &mut State,
+        state: &mut PanelState,
         viewer: u32,
         id: u32,
         part: FlowPart,
         vars: BTreeMap<String, String>,
-    ) -> Refusal {
+    ) -> CommandResult {
         let started = self.start_flow(state, viewer, id, part, vars);
-        if started.is_err() && state.desk.flow != Some(id) {
-            state.edit(Some(id));
+        if started.is_err() && state.ui.flow != Some(id) {
+            state.open_editor(Some(id));
         }
         started
     }
 
     fn start_flow(
         &self,
-        state: &mut State,
+        state: &mut PanelState,
         viewer: u32,
         id: u32,
         part: FlowPart,
         mut vars: BTreeMap<String, String>,
-    ) -> Refusal {
-        let flow = state.part_of(id, part)?;
+    ) -> CommandResult {
+        let flow = state.flow_part(id, part)?;
         let mut options = state.settings.options();
-        for name in needs(&flow, &state.flow_setting()) {
+        for name in missing_variables(&flow, &state.run_context()) {
             let value = vars.remove(&name).filter(|value| !value.is_empty());
             let value = value.ok_or(format!("this needs a value for {name}"))?;
             // Pass a card as a variable: a run redacts it anyway, and then allows it in a payment provider's frame.
@@ -166,28 +172,28 @@ impl Panel {
                 false => _ = options.vars.insert(name, value),
             }
         }
-        self.start(state, viewer, Job::Flow { flow }, options, Origin { flow: Some(id), ..Origin::default() })
+        self.start(state, viewer, Job::Flow { flow }, options, RunOrigin { flow: Some(id), ..RunOrigin::default() })
     }
 
-    pub(super) fn show_target(&self, state: &mut State, viewer: u32) -> Refusal {
-        state.must_be_idle()?;
-        let tab = state.front_tab(viewer, composer::TabNeed::Open)?.id;
-        let flow = state.part_of(state.desk.flow.unwrap_or_default(), FlowPart::Step)?;
+    pub(super) fn show_target(&self, state: &mut PanelState, viewer: u32) -> CommandResult {
+        state.require_idle()?;
+        let tab = state.active_tab(viewer, composer::PageAccess::Full)?.id;
+        let flow = state.flow_part(state.ui.flow.unwrap_or_default(), FlowPart::Step)?;
         let (target, wanted) = flow.steps.first().and_then(target_of).ok_or("this step has no target")?;
         let mut action = Action::Hover(target).map_text(&|text| fill(text, &|name| flow.vars.get(name).cloned()));
         let Some(target) = action.parts_mut().0.pop().cloned() else { return Ok(()) };
         let line = state.library.caret;
         self.spawn(async move |panel| {
             let found = async {
-                let ports = panel.browser.hold(tab).await?;
+                let ports = panel.host.attach_tab(tab).await?;
                 let run = Run::new(ports, Options::default(), Control::default(), Rc::new(drop));
-                let found = sight(&run, &target, wanted).await;
+                let found = find_and_reveal(&run, &target, wanted).await;
                 run.ports.tab.release().await;
                 found.map_err(|fault| fault.to_string())?.map_err(|obstacle| obstacle.reason)
             };
-            let remark = match found.await {
+            let message = match found.await {
                 Ok(element) => {
-                    panel.browser.outline(tab, element.rect);
+                    panel.host.outline(tab, element.rect);
                     match &element.reach {
                         Reach::Covered { by } => {
                             Remark::new(Tone::Warn, format!("Found {}, covered by {by}.", element.label()))
@@ -195,10 +201,10 @@ impl Panel {
                         _ => Remark::new(Tone::Good, format!("Found {}.", element.label())),
                     }
                 }
-                Err(reason) => Remark::new(Tone::Bad, sentence(&reason)),
+                Err(reason) => Remark::new(Tone::Bad, as_sentence(&reason)),
             };
-            panel.change(|state| {
-                state.library.sighting = Some(remark).filter(|_| state.library.caret == line);
+            panel.update(|state| {
+                state.library.target_result = Some(message).filter(|_| state.library.caret == line);
                 Ok(())
             });
         });
@@ -207,7 +213,7 @@ impl Panel {
 }
 
 /// Finds the element that a run would choose, scrolls it into view (by the hit test) and finds its new position.
-async fn sight(run: &Run, target: &Target, wanted: Use) -> Result<Result<Element, Obstacle>, Fault> {
+async fn find_and_reveal(run: &Run, target: &Target, wanted: Use) -> Result<Result<Element, Obstacle>, Fault> {
     if let Ok(element) = run.find(target, wanted).await? {
         run.ports.tab.hit_test(&element.id).await?;
     }

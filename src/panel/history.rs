@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::composer::DESK;
+use super::composer::UI_KEY;
 use super::removals::{ClearedRun, Removed};
 use super::timeline::Timeline;
-use super::{Panel, PastRun, Refusal, Screen, State};
+use super::{CommandResult, Panel, PanelState, PastRun, Screen};
 use crate::page::words;
 
-pub(super) const INDEX: &str = "history";
+pub(super) const INDEX_KEY: &str = "history";
 
 const MAX_RUNS: usize = 50;
 const MAX_BYTES: u64 = 50_000_000;
@@ -33,49 +33,49 @@ impl History {
 }
 
 fn key(id: u32) -> String {
-    format!("{INDEX}/{id}")
+    format!("{INDEX_KEY}/{id}")
 }
 
 impl Panel {
-    pub(super) fn keep_history(&self, state: &State) {
-        self.keep(INDEX, &state.history);
+    pub(super) fn save_history(&self, state: &PanelState) {
+        self.save(INDEX_KEY, &state.history);
     }
 
     /// Adds the run that has just ended, and removes the oldest if the history is full.
-    pub(super) fn file_run(&self, state: &mut State) {
-        let Some(shown) = &state.shown else { return };
+    pub(super) fn add_to_history(&self, state: &mut PanelState) {
+        let Some(current_run) = &state.current_run else { return };
         let run = PastRun {
-            id: shown.id,
-            title: words::clip(&shown.record.title, 200),
-            started: shown.record.started,
-            status: shown.record.ending.as_ref().map(|ending| ending.status).unwrap_or_default(),
-            totals: shown.totals(),
-            bytes: self.keep(&key(shown.id), shown) as u64,
+            id: current_run.id,
+            title: words::clip(&current_run.record.title, 200),
+            started: current_run.record.started,
+            status: current_run.record.ending.as_ref().map(|ending| ending.status).unwrap_or_default(),
+            totals: current_run.totals(),
+            bytes: self.save(&key(current_run.id), current_run) as u64,
         };
         state.history.runs.insert(0, run);
         self.prune_history(state);
     }
 
-    fn prune_history(&self, state: &mut State) {
+    fn prune_history(&self, state: &mut PanelState) {
         let history = &mut state.history;
         while history.runs.len() > 1 && history.is_overfull() {
-            history.runs.pop().inspect(|oldest| self.discard(&key(oldest.id)));
+            history.runs.pop().inspect(|oldest| self.delete(&key(oldest.id)));
         }
-        self.keep_history(state);
+        self.save_history(state);
     }
 
     pub(super) async fn past_run(&self, id: u32) -> Result<Timeline, String> {
         self.storage.get(&key(id)).await?.ok_or("that run is no longer stored".into())
     }
 
-    pub(super) fn open_run(&self, state: &mut State, id: u32) -> Refusal {
-        state.must_be_idle()?;
+    pub(super) fn open_run(&self, state: &mut PanelState, id: u32) -> CommandResult {
+        state.require_idle()?;
         self.spawn(async move |panel| {
             let run = panel.past_run(id).await;
-            panel.change(|state| {
-                state.must_be_idle()?;
-                (state.shown, state.desk.run, state.desk.screen) = (Some(run?), Some(id), Screen::Run);
-                panel.keep(DESK, &state.desk);
+            panel.update(|state| {
+                state.require_idle()?;
+                (state.current_run, state.ui.run, state.ui.screen) = (Some(run?), Some(id), Screen::Run);
+                panel.save(UI_KEY, &state.ui);
                 Ok(())
             });
         });
@@ -83,7 +83,7 @@ impl Panel {
     }
 
     /// Reads the runs before deleting them, so that this can be undone.
-    pub(super) fn clear_history(&self, state: &mut State) {
+    pub(super) fn clear_history(&self, state: &mut PanelState) {
         let runs = state.history.runs.clone();
         self.spawn(async move |panel| {
             let mut cleared = vec![];
@@ -91,31 +91,31 @@ impl Panel {
                 let text = panel.storage.text(&key(run.id)).await.ok().flatten();
                 cleared.push(ClearedRun(run, text));
             }
-            panel.change(|state| {
+            panel.update(|state| {
                 panel.remove_runs(state, cleared);
                 Ok(())
             });
         });
     }
 
-    fn remove_runs(&self, state: &mut State, mut cleared: Vec<ClearedRun>) {
+    fn remove_runs(&self, state: &mut PanelState, mut cleared: Vec<ClearedRun>) {
         cleared.retain(|ClearedRun(run, _)| state.history.runs.contains(run));
         for ClearedRun(run, _) in &cleared {
             state.history.runs.retain(|other| other.id != run.id);
-            self.discard(&key(run.id));
-            if state.shown.take_if(|shown| shown.id == run.id).is_some() {
-                state.desk.run = None;
-                self.keep(DESK, &state.desk);
+            self.delete(&key(run.id));
+            if state.current_run.take_if(|current_run| current_run.id == run.id).is_some() {
+                state.ui.run = None;
+                self.save(UI_KEY, &state.ui);
             }
         }
-        self.keep_history(state);
+        self.save_history(state);
         if !cleared.is_empty() {
-            let said = format!("Deleted {}.", words::count(cleared.len() as u64, "run"));
-            state.removals.add(said, Removed::Runs(cleared));
+            let message = format!("Deleted {}.", words::count(cleared.len() as u64, "run"));
+            state.removals.add(message, Removed::Runs(cleared));
         }
     }
 
-    pub(super) fn restore_runs(&self, state: &mut State, cleared: Vec<ClearedRun>) {
+    pub(super) fn restore_runs(&self, state: &mut PanelState, cleared: Vec<ClearedRun>) {
         for ClearedRun(run, text) in cleared {
             self.enqueue(&key(run.id), text);
             state.history.runs.push(run);

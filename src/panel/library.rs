@@ -3,28 +3,28 @@
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 
-use super::composer::TabNeed;
+use super::composer::PageAccess;
 use super::removals::Removed;
 use super::text::{file_stem, last_name};
-use super::{FlowSummary, Panel, PanelUpdate, Refusal, Remark, Screen, State, Tone};
+use super::{CommandResult, FlowSummary, Panel, PanelState, PanelUpdate, Remark, Screen, Tone};
 use crate::flow::{self, Flow, Problem};
 use crate::language::Action;
 use crate::log::RunStatus;
 use crate::page::UserFile;
 use crate::page::words::count;
 
-const INDEX: &str = "flows";
+const INDEX_KEY: &str = "flows";
 const MAX_FLOWS: usize = 200;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Library {
+pub(super) struct FlowLibrary {
     last_id: u32,
     pub flows: Vec<FlowFile>,
     #[serde(skip)]
     pub caret: u32,
     #[serde(skip)]
-    pub sighting: Option<Remark>,
+    pub target_result: Option<Remark>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -35,12 +35,12 @@ pub(super) struct FlowFile {
     #[serde(skip)]
     pub text: String,
     #[serde(skip)]
-    pub checked: Checked,
+    pub checked: CheckResult,
 }
 
 /// The cached result of loading a flow. It is refreshed only just before the flow is shown or run.
 #[derive(Default)]
-pub(super) struct Checked {
+pub(super) struct CheckResult {
     pub fresh: bool,
     pub flow: Option<Flow>,
     pub problems: Vec<Problem>,
@@ -48,50 +48,50 @@ pub(super) struct Checked {
 }
 
 fn key(id: u32) -> String {
-    format!("{INDEX}/{id}")
+    format!("{INDEX_KEY}/{id}")
 }
 
-impl Library {
+impl FlowLibrary {
     pub fn get(&self, id: u32) -> Option<&FlowFile> {
         self.flows.iter().find(|flow| flow.id == id)
     }
 
     /// There are no folders here, so `shared/login.yaml` is the library's `login.yaml`.
-    pub fn at(&self, path: &str) -> Option<&FlowFile> {
+    pub fn by_path(&self, path: &str) -> Option<&FlowFile> {
         self.flows.iter().find(|flow| flow.file == last_name(path))
     }
 
     /// Call this after any change that a flow may depend on.
-    pub fn doubt(&mut self) {
+    pub fn invalidate_checks(&mut self) {
         self.flows.iter_mut().for_each(|flow| flow.checked.fresh = false);
     }
 
-    pub fn must_have_room(&self) -> Refusal {
+    pub fn require_room(&self) -> CommandResult {
         match self.flows.len() < MAX_FLOWS {
             true => Ok(()),
             false => Err(format!("the library holds {MAX_FLOWS} flows, which is its limit. Export and delete some")),
         }
     }
 
-    fn unused(&self, file: &str) -> String {
+    fn unused_name(&self, file: &str) -> String {
         let (stem, extension) = file.rsplit_once('.').unwrap_or((file, "yaml"));
         let numbered = (2..).map(|number| format!("{stem}-{number}.{extension}"));
         [format!("{stem}.{extension}")]
             .into_iter()
             .chain(numbered)
-            .find(|name| self.at(name).is_none())
+            .find(|name| self.by_path(name).is_none())
             .unwrap_or_default()
     }
 }
 
-impl State {
-    pub(super) fn edit(&mut self, id: Option<u32>) {
-        (self.desk.screen, self.desk.flow) = (Screen::Flows, id);
+impl PanelState {
+    pub(super) fn open_editor(&mut self, id: Option<u32>) {
+        (self.ui.screen, self.ui.flow) = (Screen::Flows, id);
         self.library.move_caret(0);
     }
 
-    pub(super) fn edited(&self) -> Option<&FlowFile> {
-        self.library.get(self.desk.flow?)
+    pub(super) fn open_flow(&self) -> Option<&FlowFile> {
+        self.library.get(self.ui.flow?)
     }
 
     pub(super) fn library_view(&self) -> Vec<FlowSummary> {
@@ -107,15 +107,18 @@ impl State {
 
     /// The change to each library file that the shown run healed, with the file's id.
     fn healings(&self) -> Vec<(u32, flow::Healing)> {
-        let Some(shown) = self.shown.as_ref().filter(|shown| shown.origin.flow.is_some()) else { return vec![] };
+        let Some(current_run) = self.current_run.as_ref().filter(|current_run| current_run.origin.flow.is_some())
+        else {
+            return vec![];
+        };
         let heal = |path: &String| {
-            let file = self.library.at(path)?;
-            let healing = flow::heal(path, file.text.as_bytes(), &shown.record).ok()?;
+            let file = self.library.by_path(path)?;
+            let healing = flow::heal(path, file.text.as_bytes(), &current_run.record).ok()?;
             (healing.text != file.text).then_some((file.id, healing))
         };
         // Only if the run passed, because a wrongly healed target may not fail until a later step.
-        let passed = shown.record.ending.iter().filter(|ending| ending.status == RunStatus::Passed);
-        passed.flat_map(|_| flow::healed_files(&shown.record)).filter_map(|path| heal(&path)).collect()
+        let passed = current_run.record.ending.iter().filter(|ending| ending.status == RunStatus::Passed);
+        passed.flat_map(|_| flow::healed_files(&current_run.record)).filter_map(|path| heal(&path)).collect()
     }
 
     pub(super) fn healing(&self) -> Option<String> {
@@ -124,8 +127,8 @@ impl State {
 }
 
 impl Panel {
-    pub(super) async fn read_library(&self) -> Library {
-        let mut library: Library = self.read(INDEX).await;
+    pub(super) async fn read_library(&self) -> FlowLibrary {
+        let mut library: FlowLibrary = self.read(INDEX_KEY).await;
         for flow in &mut library.flows {
             flow.text = self.read(&key(flow.id)).await;
         }
@@ -133,33 +136,33 @@ impl Panel {
     }
 
     /// Adds a flow, under another name if that one is taken, and opens it.
-    pub(super) fn add_flow(&self, state: &mut State, file: &str, text: String) -> Refusal {
-        state.library.must_have_room()?;
+    pub(super) fn add_flow(&self, state: &mut PanelState, file: &str, text: String) -> CommandResult {
+        state.library.require_room()?;
         state.library.last_id += 1;
-        self.put_flow(state, state.library.last_id, file, text);
+        self.insert_flow(state, state.library.last_id, file, text);
         Ok(())
     }
 
-    pub(super) fn put_flow(&self, state: &mut State, id: u32, file: &str, text: String) {
+    pub(super) fn insert_flow(&self, state: &mut PanelState, id: u32, file: &str, text: String) {
         let library = &mut state.library;
-        let (place, file) = (library.flows.partition_point(|flow| flow.id < id), library.unused(last_name(file)));
+        let (place, file) = (library.flows.partition_point(|flow| flow.id < id), library.unused_name(last_name(file)));
         library.flows.insert(place, FlowFile { id, file, ..FlowFile::default() });
-        self.rewrite(state, id, text);
-        self.keep(INDEX, &state.library);
-        state.edit(Some(id));
+        self.set_flow_text(state, id, text);
+        self.save(INDEX_KEY, &state.library);
+        state.open_editor(Some(id));
     }
 
-    fn rewrite(&self, state: &mut State, id: u32, text: String) {
-        self.keep(&key(id), &text);
+    fn set_flow_text(&self, state: &mut PanelState, id: u32, text: String) {
+        self.save(&key(id), &text);
         if let Some(flow) = state.library.flows.iter_mut().find(|flow| flow.id == id) {
             flow.text = text;
         }
-        state.library.sighting = None;
-        state.library.doubt();
+        state.library.target_result = None;
+        state.library.invalidate_checks();
     }
 
-    pub(super) fn new_flow(&self, state: &mut State, viewer: u32) -> Refusal {
-        let url = state.front_tab(viewer, TabNeed::Open).map(|tab| tab.url).ok();
+    pub(super) fn new_flow(&self, state: &mut PanelState, viewer: u32) -> CommandResult {
+        let url = state.active_tab(viewer, PageAccess::Full).map(|tab| tab.url).ok();
         let first = if url.is_some() { Action::Reload } else { Action::GoTo("https://example.com".into()) };
         let step = flow::FlowStep {
             action: Some(first.to_string()),
@@ -170,8 +173,8 @@ impl Panel {
         self.add_flow(state, "new-flow.yaml", flow::write(&flow))
     }
 
-    pub(super) fn save_run(&self, state: &mut State) -> Refusal {
-        let record = &state.shown.as_ref().ok_or("there is no run to save")?.record;
+    pub(super) fn save_run(&self, state: &mut PanelState) -> CommandResult {
+        let record = &state.current_run.as_ref().ok_or("there is no run to save")?.record;
         let text = record.flow.clone().ok_or("this run has no verified steps to save")?;
         // Use the flow's name and not the run's title, because passwords have been removed from it.
         let name = text.lines().find_map(|line| line.strip_prefix("name:")).unwrap_or_default();
@@ -185,7 +188,11 @@ impl Panel {
         Ok(())
     }
 
-    pub(super) fn import_flow(&self, state: &mut State, UserFile { name, base64, .. }: &UserFile) -> Refusal {
+    pub(super) fn import_flow(
+        &self,
+        state: &mut PanelState,
+        UserFile { name, base64, .. }: &UserFile,
+    ) -> CommandResult {
         let refuse = |why: String| format!("{name:?} was not imported: {why}");
         let bytes = base64::prelude::BASE64_STANDARD.decode(base64).map_err(|error| refuse(error.to_string()))?;
         if !name.ends_with(".json") && !name.ends_with(".side") {
@@ -207,14 +214,14 @@ impl Panel {
         Ok(())
     }
 
-    pub(super) fn write_flow(&self, state: &mut State, text: String) -> Refusal {
-        let id = state.edited().ok_or("that flow has been closed or deleted in another panel")?.id;
-        self.rewrite(state, id, text);
+    pub(super) fn write_flow(&self, state: &mut PanelState, text: String) -> CommandResult {
+        let id = state.open_flow().ok_or("that flow has been closed or deleted in another panel")?.id;
+        self.set_flow_text(state, id, text);
         Ok(())
     }
 
-    pub(super) fn rename_flow(&self, state: &mut State, file: &str) -> Refusal {
-        let Some(id) = state.desk.flow else { return Ok(()) };
+    pub(super) fn rename_flow(&self, state: &mut PanelState, file: &str) -> CommandResult {
+        let Some(id) = state.ui.flow else { return Ok(()) };
         let file = match file.trim() {
             name if name.is_empty() || name.len() > 100 || name.contains(['/', '\\', ':']) => {
                 return Err("a file name has 1 to 100 characters, and no slash or colon".into());
@@ -222,40 +229,40 @@ impl Panel {
             name if name.ends_with(".yaml") || name.ends_with(".yml") => name.to_owned(),
             name => format!("{name}.yaml"),
         };
-        if state.library.at(&file).is_some_and(|other| other.id != id) {
+        if state.library.by_path(&file).is_some_and(|other| other.id != id) {
             return Err(format!("another flow is already called {file}"));
         }
         state.library.flows.iter_mut().filter(|flow| flow.id == id).for_each(|flow| flow.file.clone_from(&file));
-        state.library.doubt();
-        self.keep(INDEX, &state.library);
+        state.library.invalidate_checks();
+        self.save(INDEX_KEY, &state.library);
         Ok(())
     }
 
-    pub(super) fn export_flow(&self, state: &State, viewer: u32) {
-        if let Some(FlowFile { file, text, .. }) = state.edited() {
+    pub(super) fn export_flow(&self, state: &PanelState, viewer: u32) {
+        if let Some(FlowFile { file, text, .. }) = state.open_flow() {
             let (name, text) = (file.clone(), text.clone());
-            self.browser.send(viewer, &PanelUpdate::Download { name, media_type: "application/yaml".into(), text });
+            self.host.send(viewer, &PanelUpdate::Download { name, media_type: "application/yaml".into(), text });
         }
     }
 
-    pub(super) fn delete_flow(&self, state: &mut State) {
-        let Some(id) = state.desk.flow.take() else { return };
+    pub(super) fn delete_flow(&self, state: &mut PanelState) {
+        let Some(id) = state.ui.flow.take() else { return };
         if let Some(index) = state.library.flows.iter().position(|flow| flow.id == id) {
             let FlowFile { file, text, .. } = state.library.flows.remove(index);
             state.removals.add(format!("Deleted {file}."), Removed::Flow { id, file, text });
         }
-        state.library.doubt();
-        self.keep(INDEX, &state.library);
-        self.discard(&key(id));
+        state.library.invalidate_checks();
+        self.save(INDEX_KEY, &state.library);
+        self.delete(&key(id));
     }
 
-    pub(super) fn apply_healing(&self, state: &mut State) -> Refusal {
+    pub(super) fn apply_healing(&self, state: &mut PanelState) -> CommandResult {
         let healings = state.healings();
         let first = healings.first().ok_or("the flow has changed since this run; run it again")?.0;
         for (id, healing) in healings {
-            self.rewrite(state, id, healing.text);
+            self.set_flow_text(state, id, healing.text);
         }
-        state.edit(Some(first));
+        state.open_editor(Some(first));
         Ok(())
     }
 }

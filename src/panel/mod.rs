@@ -4,15 +4,16 @@
 //! Commands change the state synchronously and in order. Slow work is spawned, and applies its result with `update`.
 //! `dispatch` leads from each command to the file that handles it.
 
+mod approvals;
 mod command;
 mod composer;
 mod editor;
 mod history;
 mod library;
 mod models;
+mod pending_edit;
 mod recorder;
 mod recording;
-mod remembered;
 mod removals;
 mod render;
 mod running;
@@ -26,7 +27,6 @@ mod tests;
 mod text;
 mod timeline;
 mod undo;
-mod unfinished;
 mod view;
 
 use std::cell::RefCell;
@@ -37,7 +37,7 @@ pub use command::*;
 use futures::future::LocalBoxFuture;
 pub use recorder::{Touch, Whereabouts};
 pub use sharing::AgentNews;
-use text::sentence;
+use text::as_sentence;
 pub use view::*;
 
 use crate::Millis;
@@ -50,7 +50,7 @@ use crate::run::{Control, Job, Options};
 
 /// What the view model needs from the extension's worker.
 #[async_trait(?Send)]
-pub trait Browser {
+pub trait PanelHost {
     /// See `Runner::run`.
     async fn run(
         &self,
@@ -64,111 +64,112 @@ pub trait Browser {
     async fn interrupted(&self) -> Option<Vec<Entry>>;
     async fn test_model(&self, model: &ModelSettings) -> Result<String, String>;
     /// Attaches to a tab outside a run. The caller must release it.
-    async fn hold(&self, tab: u32) -> Result<Ports, String>;
+    async fn attach_tab(&self, tab: u32) -> Result<Ports, String>;
     /// Briefly outlines a rectangle on the page.
     fn outline(&self, tab: u32, rect: CssRect);
     /// Starts sending what the user does in the tab to [`Panel::on_recorded_event`].
     async fn start_recording(&self, tab: u32) -> Result<(), String>;
-    async fn pick(&self, on: bool);
+    async fn set_picking(&self, on: bool);
     /// Returns once the last event has been delivered.
     async fn stop_recording(&self);
     /// Starts the `surefoot` program, whose messages go to [`Panel::on_agent_event`]. It exits when its session ends.
-    fn open_line(&self);
-    fn tell_agent(&self, message: &crate::remote::Message);
-    fn close_line(&self);
+    fn connect_agent(&self);
+    fn send_to_agent(&self, message: &crate::remote::Message);
+    fn disconnect_agent(&self);
     fn has_trusted_input(&self) -> bool;
     fn store(&self) -> Rc<dyn Store>;
     fn now(&self) -> Millis;
     fn stay_awake(&self) -> Awake;
     fn spawn(&self, task: LocalBoxFuture<'static, ()>);
     fn send(&self, viewer: u32, update: &PanelUpdate);
-    fn badge(&self, badge: &Badge);
+    fn set_badge(&self, badge: &Badge);
 }
 
+/// A cheap handle on the view model, for spawned tasks to clone.
 #[derive(Clone)]
 pub struct Panel {
-    browser: Rc<dyn Browser>,
+    host: Rc<dyn PanelHost>,
     storage: Rc<storage::PanelStorage>,
-    state: Rc<RefCell<State>>,
+    state: Rc<RefCell<PanelState>>,
 }
 
+/// The state that all open panels share.
 #[derive(Default)]
-struct State {
+struct PanelState {
     viewers: Vec<render::Viewer>,
     badge: Option<Badge>,
     /// Keeps the worker alive while a panel is open.
     awake: Option<Awake>,
     notice: Option<Remark>,
-    desk: composer::Desk,
+    ui: composer::SavedUi,
     files: Vec<UserFile>,
     settings: settings::Settings,
-    unfinished: Option<FieldText>,
+    pending_edit: Option<FieldText>,
     removals: removals::Removals,
-    test: settings::Test,
+    test: settings::ConnectionTest,
     remembered: Vec<RememberedView>,
     /// The run on the Run screen, in progress or finished.
-    shown: Option<timeline::Timeline>,
+    current_run: Option<timeline::Timeline>,
     /// Set while a run is in progress.
     control: Option<Control>,
     /// If that run is read-only, the addresses that it may write to.
-    run_writes: Option<Vec<String>>,
+    run_allowed_writes: Option<Vec<String>>,
     /// A run has ended and the user has not used the panel since.
-    unseen: bool,
+    has_unseen_result: bool,
     history: history::History,
-    library: library::Library,
+    library: library::FlowLibrary,
     sharing: Option<sharing::Sharing>,
     recording: Option<recording::Recording>,
 }
 
 /// The error is a message for the user.
-type Refusal = Result<(), String>;
+type CommandResult = Result<(), String>;
 
 impl Panel {
     /// Restores the state that earlier workers stored.
-    pub async fn load(browser: Rc<dyn Browser>) -> Panel {
-        let panel =
-            Panel { storage: Rc::new(storage::PanelStorage::new(browser.store())), browser, state: Rc::default() };
-        let (settings, desk) = (panel.read(settings::KEY).await, panel.read(composer::DESK).await);
-        let (files, history) = (panel.read(composer::FILES).await, panel.read(history::INDEX).await);
+    pub async fn load(host: Rc<dyn PanelHost>) -> Panel {
+        let panel = Panel { storage: Rc::new(storage::PanelStorage::new(host.store())), host, state: Rc::default() };
+        let (settings, ui) = (panel.read(settings::KEY).await, panel.read(composer::UI_KEY).await);
+        let (files, history) = (panel.read(composer::FILES_KEY).await, panel.read(history::INDEX_KEY).await);
         let library = panel.read_library().await;
-        let unfinished = panel.read(unfinished::KEY).await;
-        panel.change(|state| {
-            (state.settings, state.desk, state.files) = (settings, desk, files);
-            (state.history, state.library, state.unfinished) = (history, library, unfinished);
-            panel.leave_field(state)
+        let pending_edit = panel.read(pending_edit::KEY).await;
+        panel.update(|state| {
+            (state.settings, state.ui, state.files) = (settings, ui, files);
+            (state.history, state.library, state.pending_edit) = (history, library, pending_edit);
+            panel.apply_pending_edit(state)
         });
         panel.restore_run().await;
-        panel.list_remembered(None);
+        panel.refresh_approvals(None);
         panel
     }
 
     /// Handles a command. `viewer` identifies the open panel that sent it: the popup, or a window's side panel.
-    pub fn obey(&self, viewer: u32, command: PanelCommand) {
-        self.change(|state| {
-            state.unseen = false;
-            let desk = state.desk.clone();
+    pub fn handle(&self, viewer: u32, command: PanelCommand) {
+        self.update(|state| {
+            state.has_unseen_result = false;
+            let ui = state.ui.clone();
             let outcome = self.dispatch(state, viewer, command);
-            if state.desk != desk {
-                self.keep(composer::DESK, &state.desk);
+            if state.ui != ui {
+                self.save(composer::UI_KEY, &state.ui);
             }
             outcome
         });
     }
 
-    pub fn closed(&self, viewer: u32) {
-        self.change(|state| {
+    pub fn on_closed(&self, viewer: u32) {
+        self.update(|state| {
             state.viewers.retain(|each| each.id != viewer);
             state.awake.take_if(|_| state.viewers.is_empty());
-            self.leave_field(state)
+            self.apply_pending_edit(state)
         });
     }
 
     /// Shows an error that did not come from a command.
-    pub fn complain(&self, text: String) {
-        self.change(|_| Err(text));
+    pub fn show_error(&self, text: String) {
+        self.update(|_| Err(text));
     }
 
-    fn dispatch(&self, state: &mut State, viewer: u32, command: PanelCommand) -> Refusal {
+    fn dispatch(&self, state: &mut PanelState, viewer: u32, command: PanelCommand) -> CommandResult {
         use PanelCommand::*;
         if matches!(
             command,
@@ -178,30 +179,30 @@ impl Panel {
         }
         // The UI sends these three without the user acting. Any other command means that the user has left the field.
         if !matches!(command, Look { .. } | Picture { .. } | Typing { .. })
-            && let Err(reason) = self.leave_field(state)
+            && let Err(reason) = self.apply_pending_edit(state)
         {
-            state.notice = Some(Remark::new(Tone::Bad, sentence(&reason)));
+            state.notice = Some(Remark::new(Tone::Bad, as_sentence(&reason)));
         }
         match command {
             Look { tab } => {
                 state.viewer(viewer).tab = tab;
-                state.awake.get_or_insert_with(|| self.browser.stay_awake());
+                state.awake.get_or_insert_with(|| self.host.stay_awake());
             }
             Show { screen } => {
-                state.desk.screen = screen;
-                self.list_remembered(None);
+                state.ui.screen = screen;
+                self.refresh_approvals(None);
             }
             DismissNotice => state.notice = None,
-            DismissWelcome => state.desk.welcomed = true,
+            DismissWelcome => state.ui.welcomed = true,
             Undo => self.undo(state)?,
             DismissUndo => state.removals.clear(),
-            Typing { field } => self.hold_field(state, field),
+            Typing { field } => self.save_pending_edit(state, field),
 
             Draft { text } => {
-                state.viewer(viewer).knows(PanelUpdate::Draft { view: text.clone() });
-                state.desk.draft = text;
+                state.viewer(viewer).mark_sent(PanelUpdate::Draft { view: text.clone() });
+                state.ui.draft = text;
             }
-            Example { text } => state.try_example(text),
+            Example { text } => state.use_example(text),
             Attach { file } => self.attach(state, file)?,
             Detach { name } => self.detach(state, &name),
             Start { intent } => self.start_draft(state, viewer, intent)?,
@@ -210,23 +211,23 @@ impl Panel {
             Resume => state.control.iter().for_each(Control::resume),
             Stop => state.control.iter().for_each(Control::stop),
             Answer { asked, answer } => state.answer(asked, answer),
-            DraftAnswer { asked, text } => state.shown.iter_mut().for_each(|run| run.draft_answer(asked, &text)),
-            NewTask => state.put_away()?,
+            DraftAnswer { asked, text } => state.current_run.iter_mut().for_each(|run| run.draft_answer(asked, &text)),
+            NewTask => state.clear_run()?,
             Picture { run, step, moment } => self.send_picture(state, viewer, run, step, moment),
             Report => self.send_report(state, viewer),
             SaveFlow => self.save_run(state)?,
             ApplyHealing => self.apply_healing(state)?,
 
-            Forget { approval } => self.list_remembered(Some(approval)),
+            Forget { approval } => self.refresh_approvals(Some(approval)),
             Set { change } => self.set(state, change)?,
             TestModel => self.test_model(state)?,
 
             NewFlow => self.new_flow(state, viewer)?,
             ImportFlow { file } => self.import_flow(state, &file)?,
-            EditFlow { id } => state.edit(Some(id)),
-            CloseFlow => state.edit(None),
+            EditFlow { id } => state.open_editor(Some(id)),
+            CloseFlow => state.open_editor(None),
             WriteFlow { text } => {
-                state.viewer(viewer).knows(PanelUpdate::FlowText { view: text.clone() });
+                state.viewer(viewer).mark_sent(PanelUpdate::FlowText { view: text.clone() });
                 self.write_flow(state, text)?;
             }
             RenameFlow { file } => self.rename_flow(state, &file)?,
@@ -237,8 +238,8 @@ impl Panel {
             DeleteFlow => self.delete_flow(state),
 
             Record => self.record(state, viewer)?,
-            Pick { on } => self.pick(on),
-            Unrecord { index } => self.unrecord(state, index),
+            Pick { on } => self.set_picking(on),
+            Unrecord { index } => self.remove_recorded_step(state, index),
             FinishRecording => self.end_recording(state, true),
             DiscardRecording => self.end_recording(state, false),
 
@@ -249,25 +250,25 @@ impl Panel {
     }
 
     /// Every change of state goes through this. It shows any error, then updates all open panels.
-    fn change(&self, edit: impl FnOnce(&mut State) -> Refusal) {
+    fn update(&self, edit: impl FnOnce(&mut PanelState) -> CommandResult) {
         let state = &mut *self.state.borrow_mut();
         if let Err(reason) = edit(state) {
-            state.notice = Some(Remark::new(Tone::Bad, sentence(&reason)));
+            state.notice = Some(Remark::new(Tone::Bad, as_sentence(&reason)));
         }
         self.publish(state);
     }
 
     fn spawn<Task: Future<Output = ()> + 'static>(&self, task: impl FnOnce(Panel) -> Task) {
-        self.browser.spawn(Box::pin(task(self.clone())));
+        self.host.spawn(Box::pin(task(self.clone())));
     }
 }
 
-impl State {
+impl PanelState {
     fn is_busy(&self) -> bool {
         self.control.is_some() || self.recording.is_some()
     }
 
-    fn must_be_idle(&self) -> Refusal {
+    fn require_idle(&self) -> CommandResult {
         if self.is_busy() { Err("a run or a recording is under way; let it end first".into()) } else { Ok(()) }
     }
 }

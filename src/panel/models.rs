@@ -73,8 +73,8 @@ impl Models {
             self.keys.insert(address.clone(), key.into());
         }
         if let Some(old) = before.filter(|_| !address.is_empty()) {
-            let said = if key.is_empty() { "Removed the key." } else { "Replaced the key." };
-            removals.add(said, Removed::Key { address, key: old });
+            let message = if key.is_empty() { "Removed the key." } else { "Replaced the key." };
+            removals.add(message, Removed::Key { address, key: old });
         }
     }
 

@@ -1,15 +1,15 @@
 //! The commands that start, edit and finish a recording.
 
-use super::composer::{DESK, TabNeed};
-use super::recorder::{Motion, Script, Touch, Unrecorded, Whereabouts};
+use super::composer::{PageAccess, UI_KEY};
+use super::recorder::{FlowRecorder, Motion, RemovedStep, Touch, Whereabouts};
 use super::removals::Removed;
 use super::text::file_stem;
-use super::{Panel, RecordedView, RecordingView, Refusal, Remark, Screen, State, Tone};
+use super::{CommandResult, Panel, PanelState, RecordedView, RecordingView, Remark, Screen, Tone};
 use crate::flow;
 use crate::remote::Awake;
 
 pub(super) struct Recording {
-    script: Script,
+    recorder: FlowRecorder,
     title: String,
     picking: bool,
     phase: Phase,
@@ -25,12 +25,12 @@ enum Phase {
 }
 
 impl Recording {
-    pub fn restore(&mut self, step: Unrecorded) {
-        self.script.restore(step);
+    pub fn restore(&mut self, step: RemovedStep) {
+        self.recorder.restore(step);
     }
 
     pub fn view(&self) -> Option<RecordingView> {
-        let flow = self.script.flow("");
+        let flow = self.recorder.flow("");
         (self.phase != Phase::Starting).then(|| RecordingView {
             url: flow.url.unwrap_or_default(),
             picking: self.picking,
@@ -39,23 +39,24 @@ impl Recording {
                 .into_iter()
                 .map(|step| RecordedView { action: step.action, expect: step.expect })
                 .collect(),
-            warnings: self.script.warnings.clone(),
+            warnings: self.recorder.warnings.clone(),
         })
     }
 }
 
 impl Panel {
-    pub(super) fn record(&self, state: &mut State, viewer: u32) -> Refusal {
-        state.must_be_idle()?;
-        state.library.must_have_room()?;
-        let tab = state.front_tab(viewer, TabNeed::Blank)?;
+    pub(super) fn record(&self, state: &mut PanelState, viewer: u32) -> CommandResult {
+        state.require_idle()?;
+        state.library.require_room()?;
+        let tab = state.active_tab(viewer, PageAccess::Blank)?;
         state.removals.clear();
-        let (script, _awake) = (Script::new(tab.id, &tab.url), self.browser.stay_awake());
-        state.recording = Some(Recording { script, title: tab.title, picking: false, phase: Phase::Starting, _awake });
-        (state.desk.screen, state.desk.flow) = (Screen::Flows, None);
+        let (recorder, _awake) = (FlowRecorder::new(tab.id, &tab.url), self.host.stay_awake());
+        state.recording =
+            Some(Recording { recorder, title: tab.title, picking: false, phase: Phase::Starting, _awake });
+        (state.ui.screen, state.ui.flow) = (Screen::Flows, None);
         self.spawn(async move |panel| {
-            let started = panel.browser.start_recording(tab.id).await;
-            panel.change(|state| {
+            let started = panel.host.start_recording(tab.id).await;
+            panel.update(|state| {
                 state.recording.take_if(|_| started.is_err());
                 state.recording.iter_mut().for_each(|recording| recording.phase = Phase::Listening);
                 started.map_err(|reason| format!("recording could not start: {reason}"))
@@ -65,51 +66,56 @@ impl Panel {
     }
 
     /// Takes an event from the page's recorder. It is ignored if nothing is being recorded.
-    pub fn witness(&self, touch: Touch, from: Whereabouts) {
-        self.change(|state| {
+    pub fn on_recorded_event(&self, event: Touch, from: Whereabouts) {
+        self.update(|state| {
             let Some(recording) = &mut state.recording else { return Ok(()) };
-            if touch.motion == Motion::Pick {
-                self.pick(false);
+            if event.motion == Motion::Pick {
+                self.set_picking(false);
             }
-            recording.script.take(touch, from);
+            recording.recorder.add(event, from);
             Ok(())
         });
     }
 
     /// The view changes only after the page has switched, so that a click meant as a pick never reaches the page.
-    pub(super) fn pick(&self, on: bool) {
+    pub(super) fn set_picking(&self, on: bool) {
         self.spawn(async move |panel| {
-            panel.browser.pick(on).await;
-            panel.change(|state| {
+            panel.host.set_picking(on).await;
+            panel.update(|state| {
                 state.recording.iter_mut().for_each(|recording| recording.picking = on);
                 Ok(())
             });
         });
     }
 
-    pub(super) fn unrecord(&self, state: &mut State, index: u32) {
-        if let Some(step) = state.recording.as_mut().and_then(|recording| recording.script.remove(index as usize)) {
+    pub(super) fn remove_recorded_step(&self, state: &mut PanelState, index: u32) {
+        if let Some(step) = state.recording.as_mut().and_then(|recording| recording.recorder.remove(index as usize)) {
             state.removals.add(format!("Removed step {}.", index + 1), Removed::Step(step));
         }
     }
 
-    pub(super) fn end_recording(&self, state: &mut State, keep: bool) {
+    pub(super) fn end_recording(&self, state: &mut PanelState, keep: bool) {
         let Some(recording) = state.recording.as_mut().filter(|recording| recording.phase == Phase::Listening) else {
             return;
         };
         recording.phase = Phase::Ending;
         self.spawn(async move |panel| {
-            panel.browser.stop_recording().await;
-            panel.change(|state| match state.recording.take() {
-                Some(recording) => panel.file_recording(state, recording, keep),
+            panel.host.stop_recording().await;
+            panel.update(|state| match state.recording.take() {
+                Some(recording) => panel.finish_recording(state, recording, keep),
                 None => Ok(()),
             });
         });
     }
 
-    fn file_recording(&self, state: &mut State, Recording { script, title, .. }: Recording, keep: bool) -> Refusal {
+    fn finish_recording(
+        &self,
+        state: &mut PanelState,
+        Recording { recorder, title, .. }: Recording,
+        keep: bool,
+    ) -> CommandResult {
         state.removals.forget_steps();
-        let flow = script.flow(if title.is_empty() { "Recording" } else { &title });
+        let flow = recorder.flow(if title.is_empty() { "Recording" } else { &title });
         if flow.steps.is_empty() {
             return if keep { Err("nothing was recorded, so no flow was made".into()) } else { Ok(()) };
         }
@@ -119,9 +125,9 @@ impl Panel {
             return Ok(());
         }
         self.add_flow(state, &file, text)?;
-        self.keep(DESK, &state.desk);
-        if !script.warnings.is_empty() {
-            state.notice = Some(Remark::new(Tone::Warn, script.warnings.join("\n")));
+        self.save(UI_KEY, &state.ui);
+        if !recorder.warnings.is_empty() {
+            state.notice = Some(Remark::new(Tone::Warn, recorder.warnings.join("\n")));
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! What the user has removed, for undo. It is deleted from the store at once and kept only in memory.
 
-use super::recorder::Unrecorded;
+use super::recorder::RemovedStep;
 use super::view::PastRun;
 use crate::guard::Secret;
 use crate::page::UserFile;
 
-const MOST_REMOVALS: usize = 20;
+const MAX_REMOVALS: usize = 20;
 
 pub(super) enum Removed {
     Flow {
@@ -18,7 +18,7 @@ pub(super) enum Removed {
         file: String,
         text: String,
     },
-    Step(Unrecorded),
+    Step(RemovedStep),
     Runs(Vec<ClearedRun>),
     Key {
         address: String,
@@ -37,15 +37,15 @@ pub(super) struct ClearedRun(pub PastRun, pub Option<String>);
 pub(super) struct Removals(Vec<(String, Removed)>);
 
 impl Removals {
-    pub fn add(&mut self, said: impl Into<String>, removed: Removed) {
-        self.0.push((said.into(), removed));
-        if self.0.len() > MOST_REMOVALS {
+    pub fn add(&mut self, message: impl Into<String>, removed: Removed) {
+        self.0.push((message.into(), removed));
+        if self.0.len() > MAX_REMOVALS {
             self.0.remove(0);
         }
     }
 
     pub fn view(&self) -> Option<String> {
-        self.0.last().map(|(said, _)| said.clone())
+        self.0.last().map(|(message, _)| message.clone())
     }
 
     pub fn latest(&self) -> Option<&Removed> {

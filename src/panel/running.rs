@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::composer::{DESK, can_start_on, files_for};
+use super::composer::{UI_KEY, can_start_on, files_for};
 use super::secrets;
 use super::text::file_stem;
-use super::timeline::{Origin, Timeline};
-use super::{Panel, PanelUpdate, Refusal, Screen, State};
+use super::timeline::{RunOrigin, Timeline};
+use super::{CommandResult, Panel, PanelState, PanelUpdate, Screen};
 use crate::language::without_secrets;
 use crate::log::{Answer, Ending, Entry, Event, Moment, RunStatus};
 use crate::page::Input;
@@ -17,48 +17,48 @@ use crate::run::{Control, Job, Options};
 impl Panel {
     pub(super) fn start(
         &self,
-        state: &mut State,
+        state: &mut PanelState,
         viewer: u32,
         job: Job,
         mut options: Options,
-        origin: Origin,
-    ) -> Refusal {
-        state.must_be_idle()?;
-        let tab = state.front_tab(viewer, can_start_on(&job))?;
+        origin: RunOrigin,
+    ) -> CommandResult {
+        state.require_idle()?;
+        let tab = state.active_tab(viewer, can_start_on(&job))?;
         options.files = files_for(&job, &state.files)?;
         options.secrets = secrets::pick(&options.secrets, &job, &tab.url);
         self.bind_key(state);
         state.removals.clear();
-        state.run_writes = options.read_only.then(|| options.allow_write.clone());
-        let trusted = state.settings.trusted && self.browser.has_trusted_input();
+        state.run_allowed_writes = options.read_only.then(|| options.allow_write.clone());
+        let trusted = state.settings.trusted && self.host.has_trusted_input();
         let input = if trusted { Input::Trusted } else { Input::Page };
         let tab = TabSettings { tab: Some(tab.id), input, allow: options.allow.clone() };
 
         let id = state.history.next_id();
-        self.keep_history(state);
+        self.save_history(state);
         let mut timeline = Timeline::new(id, origin);
-        timeline.apply(Entry { at: self.browser.now(), event: Event::RunStarted { title: job.shown_title(&options) } });
+        timeline.apply(Entry { at: self.host.now(), event: Event::RunStarted { title: job.shown_title(&options) } });
         let control = Control::default();
-        (state.shown, state.control) = (Some(timeline), Some(control.clone()));
-        (state.desk.screen, state.desk.run, state.desk.welcomed) = (Screen::Run, Some(id), true);
+        (state.current_run, state.control) = (Some(timeline), Some(control.clone()));
+        (state.ui.screen, state.ui.run, state.ui.welcomed) = (Screen::Run, Some(id), true);
 
         self.spawn(async move |panel| {
-            let hearer = panel.clone();
-            let listener = Rc::new(move |entry| hearer.hear(entry));
-            if let Err(reason) = panel.browser.run(job, options, tab, control, listener).await {
+            let follower = panel.clone();
+            let listener = Rc::new(move |entry| follower.on_log_entry(entry));
+            if let Err(reason) = panel.host.run(job, options, tab, control, listener).await {
                 let ending = Ending::new(RunStatus::CouldNotRun, reason);
-                panel.hear(Entry { at: panel.browser.now(), event: Event::RunEnded { ending } });
+                panel.on_log_entry(Entry { at: panel.host.now(), event: Event::RunEnded { ending } });
             }
         });
         Ok(())
     }
 
-    fn hear(&self, entry: Entry) {
-        self.change(|state| {
+    fn on_log_entry(&self, entry: Entry) {
+        self.update(|state| {
             let ended = matches!(entry.event, Event::RunEnded { .. });
-            self.tell_agent(state, &entry);
-            if let Some(shown) = &mut state.shown {
-                shown.apply(entry);
+            self.forward_to_agent(state, &entry);
+            if let Some(current_run) = &mut state.current_run {
+                current_run.apply(entry);
             }
             if ended {
                 self.finish(state);
@@ -67,64 +67,68 @@ impl Panel {
         });
     }
 
-    fn finish(&self, state: &mut State) {
-        (state.control, state.unseen) = (None, true);
+    fn finish(&self, state: &mut PanelState) {
+        (state.control, state.has_unseen_result) = (None, true);
         // Clear the box only if the run passed. Otherwise the user will want to edit the text.
-        let done = state.shown.as_mut().and_then(|shown| shown.origin.draft.take().filter(|_| shown.passed()));
-        if done.as_ref() == Some(&state.desk.draft) {
-            state.desk.draft.clear();
+        let done = state
+            .current_run
+            .as_mut()
+            .and_then(|current_run| current_run.origin.draft.take().filter(|_| current_run.passed()));
+        if done.as_ref() == Some(&state.ui.draft) {
+            state.ui.draft.clear();
         }
-        self.keep(DESK, &state.desk);
-        self.file_run(state);
+        self.save(UI_KEY, &state.ui);
+        self.add_to_history(state);
     }
 
     /// Shows the run that was interrupted when the last worker died, or else the one that was on the screen.
     pub(super) async fn restore_run(&self) {
-        let Some(log) = self.browser.interrupted().await else {
-            let run = self.state.borrow().desk.run;
-            if let Some(Ok(shown)) = futures::future::OptionFuture::from(run.map(|id| self.past_run(id))).await {
-                self.state.borrow_mut().shown = Some(shown);
+        let Some(log) = self.host.interrupted().await else {
+            let run = self.state.borrow().ui.run;
+            if let Some(Ok(current_run)) = futures::future::OptionFuture::from(run.map(|id| self.past_run(id))).await {
+                self.state.borrow_mut().current_run = Some(current_run);
             }
             return;
         };
-        self.change(|state| {
-            let mut timeline = Timeline::new(state.history.next_id(), Origin::default());
+        self.update(|state| {
+            let mut timeline = Timeline::new(state.history.next_id(), RunOrigin::default());
             log.into_iter().for_each(|entry| timeline.apply(entry));
-            (state.desk.screen, state.desk.run) = (Screen::Run, Some(timeline.id));
-            state.shown = Some(timeline);
+            (state.ui.screen, state.ui.run) = (Screen::Run, Some(timeline.id));
+            state.current_run = Some(timeline);
             self.finish(state);
             Ok(())
         });
     }
 
-    pub(super) fn send_picture(&self, state: &State, viewer: u32, run: u32, step: u32, moment: Moment) {
-        let shown = state.shown.as_ref().filter(|shown| shown.id == run);
-        if let Some(image) = shown.and_then(|shown| shown.picture(step as usize, moment)) {
-            self.browser.send(viewer, &PanelUpdate::Picture { run, step, moment, image: image.clone() });
+    pub(super) fn send_picture(&self, state: &PanelState, viewer: u32, run: u32, step: u32, moment: Moment) {
+        let current_run = state.current_run.as_ref().filter(|current_run| current_run.id == run);
+        if let Some(image) = current_run.and_then(|current_run| current_run.picture(step as usize, moment)) {
+            self.host.send(viewer, &PanelUpdate::Picture { run, step, moment, image: image.clone() });
         }
     }
 
-    pub(super) fn send_report(&self, state: &State, viewer: u32) {
-        if let Some(Timeline { record, .. }) = &state.shown {
+    pub(super) fn send_report(&self, state: &PanelState, viewer: u32) {
+        if let Some(Timeline { record, .. }) = &state.current_run {
             // The title of a run stored by an older version may contain a password.
             let name = format!("{}.html", file_stem(&without_secrets(&record.title)));
             let text = report::html(std::slice::from_ref(record));
-            self.browser.send(viewer, &PanelUpdate::Download { name, media_type: "text/html".into(), text });
+            self.host.send(viewer, &PanelUpdate::Download { name, media_type: "text/html".into(), text });
         }
     }
 }
 
-impl State {
+impl PanelState {
     pub(super) fn answer(&mut self, asked: u32, answer: Answer) {
-        if let (Some(control), true) = (&self.control, self.shown.as_ref().is_some_and(|shown| shown.is_asking(asked)))
+        if let (Some(control), true) =
+            (&self.control, self.current_run.as_ref().is_some_and(|current_run| current_run.is_asking(asked)))
         {
             control.answer(answer);
         }
     }
 
-    pub(super) fn put_away(&mut self) -> Refusal {
-        self.must_be_idle()?;
-        (self.shown, self.desk.run) = (None, None);
+    pub(super) fn clear_run(&mut self) -> CommandResult {
+        self.require_idle()?;
+        (self.current_run, self.ui.run) = (None, None);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Refusal;
+use super::CommandResult;
 use super::removals::{Removals, Removed};
 use crate::guard::{Secret, binding, site};
 use crate::language::{Action, fill, is_variable_name, parse_action};
@@ -13,16 +13,16 @@ pub(super) struct Secrets(pub Vec<Secret>);
 
 impl Secrets {
     /// A stored secret must name its site. Otherwise it could be typed on whichever site a run starts on.
-    pub fn add(&mut self, Secret { name, value, host: site }: Secret, removals: &mut Removals) -> Refusal {
+    pub fn add(&mut self, Secret { name, value, host: site }: Secret, removals: &mut Removals) -> CommandResult {
         let name = name.trim_matches(['{', '}', ' ']).to_owned();
         if !is_variable_name(&name) || value.is_empty() {
             return Err("a secret needs a value, and a name of letters, digits, _ and -".into());
         }
         let site = site.unwrap_or_default();
         let site = binding::typed(&site).map_or_else(|| host(site.trim()), Ok)?;
-        let said = format!("Replaced {name} for {site}.");
+        let message = format!("Replaced {name} for {site}.");
         if let Some(old) = self.put(Secret { name, value, host: Some(site) }) {
-            removals.add(said, Removed::Secret(old));
+            removals.add(message, Removed::Secret(old));
         }
         Ok(())
     }
@@ -48,11 +48,11 @@ impl Secrets {
 
 /// Picks one secret for each name: the one for the earliest site that the job visits, and then the most specific host.
 pub(super) fn pick(secrets: &[Secret], job: &Job, tab_url: &str) -> Vec<Secret> {
-    let way = way(job, tab_url);
+    let visited = visited_addresses(job, tab_url);
     let rank = |secret: &&Secret| {
         let host = secret.host.as_deref().unwrap_or_default();
-        let reached = way.iter().position(|address| site::is_on(address, host));
-        let is_admitted = reached.is_some_and(|at| binding::admits(host, &way[at], Some(&way[at])));
+        let reached = visited.iter().position(|address| site::is_on(address, host));
+        let is_admitted = reached.is_some_and(|at| binding::admits(host, &visited[at], Some(&visited[at])));
         (reached.unwrap_or(usize::MAX), !is_admitted, std::cmp::Reverse(host.len()))
     };
     let best = |name: &str| secrets.iter().filter(|secret| secret.name == name).min_by_key(rank);
@@ -60,16 +60,16 @@ pub(super) fn pick(secrets: &[Secret], job: &Job, tab_url: &str) -> Vec<Secret> 
 }
 
 /// The addresses that a job is known to visit, in order.
-fn way(job: &Job, tab_url: &str) -> Vec<String> {
+fn visited_addresses(job: &Job, tab_url: &str) -> Vec<String> {
     let as_address = |text: &str| crate::page::absolute(text, tab_url).ok();
     match job {
         Job::Flow { flow } => {
-            let goal = |step: &crate::flow::FlowStep| match parse_action(step.action.as_deref()?) {
+            let destination = |step: &crate::flow::FlowStep| match parse_action(step.action.as_deref()?) {
                 Ok(Action::GoTo(url)) => Some(url),
                 _ => None,
             };
-            let leaves_at_once = flow.url.is_some() || flow.steps.first().and_then(goal).is_some();
-            let named = flow.url.clone().into_iter().chain(flow.steps.iter().filter_map(goal));
+            let leaves_at_once = flow.url.is_some() || flow.steps.first().and_then(destination).is_some();
+            let named = flow.url.clone().into_iter().chain(flow.steps.iter().filter_map(destination));
             let named = named.filter_map(|url| as_address(&fill(&url, &|name| flow.vars.get(name).cloned())));
             (!leaves_at_once).then(|| tab_url.to_owned()).into_iter().chain(named).collect()
         }

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::models::Models;
 use super::removals::Removals;
 use super::secrets::{Secrets, host};
-use super::text::sentence;
-use super::{Dial, ModelView, NewSecretView, Panel, Refusal, Remark, SettingChange, SettingsView, State, Switch, Tone};
+use super::text::as_sentence;
+use super::{
+    CommandResult, Dial, ModelView, NewSecretView, Panel, PanelState, Remark, SettingChange, SettingsView, Switch, Tone,
+};
 use crate::Millis;
 use crate::guard::{Budget, Secret};
 use crate::llm::{ModelSettings, presets};
@@ -67,7 +69,7 @@ impl Default for Settings {
 
 /// The last connection test. Its result is shown only while the settings are those that were tested.
 #[derive(Default)]
-pub(super) struct Test {
+pub(super) struct ConnectionTest {
     of: Option<ModelSettings>,
     finding: Option<Remark>,
 }
@@ -105,14 +107,14 @@ impl Settings {
         self.read_only.then(|| self.allow_write.clone())
     }
 
-    fn apply(&mut self, change: SettingChange, removals: &mut Removals) -> Refusal {
+    fn apply(&mut self, change: SettingChange, removals: &mut Removals) -> CommandResult {
         match change {
             SettingChange::Provider { provider } => self.models.choose(provider),
             SettingChange::Endpoint { text } => self.models.choice.endpoint = text.trim().into(),
             SettingChange::Model { text } => self.models.choice.model = text.trim().into(),
             SettingChange::Key { text } => self.models.set_key(text.trim(), removals),
             SettingChange::Switch { name, on } => *self.switch(name) = on,
-            SettingChange::Number { name, text } => self.turn(name, &text)?,
+            SettingChange::Number { name, text } => self.set_number(name, &text)?,
             SettingChange::Allow { text } => {
                 let hosts: Result<_, _> = text.replace(',', " ").split_whitespace().map(host).collect();
                 self.refused_allow = hosts.is_err().then_some(text);
@@ -148,7 +150,7 @@ impl Settings {
         }
     }
 
-    fn turn(&mut self, name: Dial, text: &str) -> Refusal {
+    fn set_number(&mut self, name: Dial, text: &str) -> CommandResult {
         let within = |range: RangeInclusive<u32>| {
             let number = text.replace([',', ' '], "").parse().ok().filter(|number| range.contains(number));
             number.ok_or(format!(
@@ -186,38 +188,39 @@ impl Settings {
 }
 
 impl Panel {
-    pub(super) fn set(&self, state: &mut State, change: SettingChange) -> Refusal {
+    pub(super) fn set(&self, state: &mut PanelState, change: SettingChange) -> CommandResult {
         let outcome = state.settings.apply(change, &mut state.removals);
-        self.keep_settings(state);
+        self.save_settings(state);
         outcome
     }
 
-    pub(super) fn keep_settings(&self, state: &mut State) {
-        state.library.doubt();
-        self.keep(KEY, &state.settings);
+    pub(super) fn save_settings(&self, state: &mut PanelState) {
+        state.library.invalidate_checks();
+        self.save(KEY, &state.settings);
     }
 
-    pub(super) fn bind_key(&self, state: &mut State) {
+    pub(super) fn bind_key(&self, state: &mut PanelState) {
         if state.settings.models.bind_key() {
-            self.keep(KEY, &state.settings);
+            self.save(KEY, &state.settings);
         }
     }
 
-    pub(super) fn test_model(&self, state: &mut State) -> Refusal {
+    pub(super) fn test_model(&self, state: &mut PanelState) -> CommandResult {
         let model = state.settings.model().ok_or("choose a provider first")?;
         if state.test.of.as_ref() == Some(&model) && state.test.finding.is_none() {
             return Ok(());
         }
-        state.test = Test { of: Some(model.clone()), finding: None };
+        state.test = ConnectionTest { of: Some(model.clone()), finding: None };
         self.spawn(async move |panel| {
-            let _awake = panel.browser.stay_awake();
-            let found = panel.browser.test_model(&model).await;
-            panel.change(|state| {
+            let _awake = panel.host.stay_awake();
+            let found = panel.host.test_model(&model).await;
+            panel.update(|state| {
                 if found.is_ok() && state.settings.model().as_ref() == Some(&model) {
                     panel.bind_key(state);
                 }
                 if state.test.of == Some(model) {
-                    state.test.finding = Some(found.map(|text| sentence(&text)).map_err(|text| sentence(&text)).into());
+                    state.test.finding =
+                        Some(found.map(|text| as_sentence(&text)).map_err(|text| as_sentence(&text)).into());
                 }
                 Ok(())
             });
@@ -226,11 +229,11 @@ impl Panel {
     }
 }
 
-impl State {
+impl PanelState {
     /// A run keeps the settings that it started with, so during a run the banner describes those.
-    pub(super) fn read_only_sign(&self) -> Option<Remark> {
+    pub(super) fn read_only_banner(&self) -> Option<Remark> {
         let set = self.settings.writes();
-        let (tone, text) = match if self.control.is_some() { &self.run_writes } else { &set } {
+        let (tone, text) = match if self.control.is_some() { &self.run_allowed_writes } else { &set } {
             None => (
                 Tone::Warn,
                 set.as_ref().map(|_| "Read-only from the next run. The one under way can still write.")?.into(),
@@ -271,7 +274,7 @@ impl State {
     fn model_view(&self, model: ModelSettings) -> ModelView {
         let preset = model.provider.preset();
         let tested = self.test.of.as_ref() == Some(&model);
-        let lack = || model.check().err().map(|lack| Remark::new(Tone::Warn, sentence(&lack)));
+        let lack = || model.check().err().map(|lack| Remark::new(Tone::Warn, as_sentence(&lack)));
         ModelView {
             provider: model.provider,
             endpoint: self.settings.models.choice.endpoint.clone(),

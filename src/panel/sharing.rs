@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::timeline::Origin;
-use super::{Panel, Refusal, State};
+use super::timeline::RunOrigin;
+use super::{CommandResult, Panel, PanelState};
 use crate::log::{Entry, Event, RunStatus};
 use crate::remote::{Command, Message};
 use crate::run::Job;
@@ -36,17 +36,17 @@ pub(super) enum Sharing {
 }
 
 impl Panel {
-    pub(super) fn share(&self, state: &mut State, viewer: u32) -> Refusal {
-        state.must_be_idle()?;
-        let tab = state.front_tab(viewer, super::composer::can_start_on(&Job::Session))?.id;
+    pub(super) fn share(&self, state: &mut PanelState, viewer: u32) -> CommandResult {
+        state.require_idle()?;
+        let tab = state.active_tab(viewer, super::composer::can_start_on(&Job::Session))?.id;
         if state.sharing.replace(Sharing::Asked { viewer, tab }).is_none() {
-            self.browser.open_line();
+            self.host.connect_agent();
         }
         Ok(())
     }
 
-    pub fn hear_agent(&self, news: AgentNews) {
-        self.change(|state| match (news, state.sharing) {
+    pub fn on_agent_event(&self, news: AgentNews) {
+        self.update(|state| match (news, state.sharing) {
             (AgentNews::Ready, Some(Sharing::Asked { viewer, tab })) => self.start_sharing(state, viewer, tab),
             // Accept only calls: the agent must not start its own run or answer a question meant for the user.
             (AgentNews::Command { command: Command::Call { call } }, Some(Sharing::On)) => {
@@ -66,25 +66,25 @@ impl Panel {
             }
             (AgentNews::Unreadable, _) => {
                 let reason = "the surefoot program and the extension are of different versions; update both".to_owned();
-                self.browser.tell_agent(&Message::Refused { reason: reason.clone() });
+                self.host.send_to_agent(&Message::Refused { reason: reason.clone() });
                 Err(reason)
             }
             _ => Ok(()),
         });
     }
 
-    fn start_sharing(&self, state: &mut State, viewer: u32, tab: u32) -> Refusal {
+    fn start_sharing(&self, state: &mut PanelState, viewer: u32, tab: u32) -> CommandResult {
         let options = crate::run::Options { keep: true, ..state.settings.options() };
-        let started = match state.front_tab(viewer, super::composer::can_start_on(&Job::Session)) {
-            Ok(front) if front.id == tab => self.start(state, viewer, Job::Session, options, Origin::default()),
+        let started = match state.active_tab(viewer, super::composer::can_start_on(&Job::Session)) {
+            Ok(front) if front.id == tab => self.start(state, viewer, Job::Session, options, RunOrigin::default()),
             _ => Err("another tab came to the front, so none was shared".into()),
         };
         state.sharing = started.is_ok().then_some(Sharing::On);
-        started.inspect_err(|_| self.browser.close_line())
+        started.inspect_err(|_| self.host.disconnect_agent())
     }
 
     /// Forwards the log entries that the session's daemon needs.
-    pub(super) fn tell_agent(&self, state: &mut State, entry: &Entry) {
+    pub(super) fn forward_to_agent(&self, state: &mut PanelState, entry: &Entry) {
         use Event::*;
         if state.sharing != Some(Sharing::On)
             || !matches!(entry.event, Asked { .. } | Answered | Kept { .. } | Replied { .. } | RunEnded { .. })
@@ -98,6 +98,6 @@ impl Panel {
             }
             state.sharing = None;
         }
-        self.browser.tell_agent(&Message::Logged { entry });
+        self.host.send_to_agent(&Message::Logged { entry });
     }
 }

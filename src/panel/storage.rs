@@ -35,7 +35,7 @@ impl PanelStorage {
         }
         match stored.get_mut("data").and_then(|data| serde_json::from_value(data.take()).ok()) {
             Some(value) => Ok(Some(value)),
-            None => Err(self.set_aside(key, &text).await),
+            None => Err(self.back_up_damaged(key, &text).await),
         }
     }
 
@@ -46,7 +46,7 @@ impl PanelStorage {
         self.store.get(key).await.map_err(|reason| self.lock(key, &reason))
     }
 
-    async fn set_aside(&self, key: &str, text: &str) -> String {
+    async fn back_up_damaged(&self, key: &str, text: &str) -> String {
         if let Err(reason) = self.store.set(&format!("{key}.damaged"), text).await {
             return self.lock(key, &reason);
         }
@@ -64,18 +64,18 @@ impl Panel {
     /// The stored value, or the default. Errors are shown to the user.
     pub(super) async fn read<T: DeserializeOwned + Default>(&self, key: &str) -> T {
         let stored = self.storage.get(key).await;
-        stored.map_err(|reason| self.complain(reason)).ok().flatten().unwrap_or_default()
+        stored.map_err(|reason| self.show_error(reason)).ok().flatten().unwrap_or_default()
     }
 
     /// Queues the value to be stored and returns its size. Errors are shown to the user.
-    pub(super) fn keep(&self, key: &str, value: &impl Serialize) -> usize {
+    pub(super) fn save(&self, key: &str, value: &impl Serialize) -> usize {
         let text = json!({ "version": VERSION, "data": value }).to_string();
         let size = text.len();
         self.enqueue(key, Some(text));
         size
     }
 
-    pub(super) fn discard(&self, key: &str) {
+    pub(super) fn delete(&self, key: &str) {
         self.enqueue(key, None);
     }
 
@@ -104,7 +104,7 @@ impl Panel {
             };
             storage.queue.borrow_mut().pop_front();
             if let Err(reason) = written {
-                self.complain(format!("{key} could not be stored: {reason}. Clearing the history frees space"));
+                self.show_error(format!("{key} could not be stored: {reason}. Clearing the history frees space"));
             }
         }
         storage.writing.set(false);

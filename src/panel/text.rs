@@ -13,7 +13,7 @@ pub(super) fn last_name(path: &str) -> &str {
 }
 
 /// Capitalises a message and adds a full stop. The core's messages are written to follow a colon.
-pub(super) fn sentence(clause: &str) -> String {
+pub(super) fn as_sentence(clause: &str) -> String {
     let mut letters = clause.chars();
     let stop = if clause.ends_with(['.', '!', '?']) || clause.contains('\n') { "" } else { "." };
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(stop.chars()).collect()

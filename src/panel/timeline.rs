@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::text::sentence;
+use super::text::as_sentence;
 use super::{QuestionView, RunView, StepView};
 use crate::language::without_secrets;
 use crate::language::{Action, parse_action};
@@ -18,14 +18,14 @@ use crate::verify::{Outcome, Receipt};
 
 /// Above this size a run's oldest pictures are dropped, those of failed steps last.
 const MAX_PICTURE_BYTES: usize = 12_000_000;
-const RUNS_TOLD_OF: usize = 5;
-const STEPS_TOLD_OF: usize = 12;
+const MAX_SUMMARISED_RUNS: usize = 5;
+const MAX_SUMMARISED_STEPS: usize = 12;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Timeline {
     pub id: u32,
-    pub origin: Origin,
+    pub origin: RunOrigin,
     pub record: Record,
     #[serde(skip)]
     questions: u32,
@@ -38,7 +38,7 @@ pub(super) struct Timeline {
 /// How a run was started.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Origin {
+pub(super) struct RunOrigin {
     /// Summaries of the runs that it follows up, for the model.
     pub earlier: Vec<String>,
     /// The id of the library flow that it replays.
@@ -48,7 +48,7 @@ pub(super) struct Origin {
 }
 
 impl Timeline {
-    pub fn new(id: u32, origin: Origin) -> Self {
+    pub fn new(id: u32, origin: RunOrigin) -> Self {
         Timeline { id, origin, ..Timeline::default() }
     }
 
@@ -106,16 +106,16 @@ impl Timeline {
     }
 
     /// Summaries of this run and those before it, for the model in a follow-up.
-    pub fn story(&self) -> Vec<String> {
+    pub fn summaries(&self) -> Vec<String> {
         let Record { title, steps, ending, .. } = &self.record;
         let sent: Vec<_> = steps.iter().filter(|step| step.sends > 0).collect();
-        let told = |step: &&StepRecord| format!("{} ({:?})", words::clip(&step.sentence, 120), step.status);
-        let told: Vec<_> = sent[sent.len().saturating_sub(STEPS_TOLD_OF)..].iter().map(told).collect();
+        let described = |step: &&StepRecord| format!("{} ({:?})", words::clip(&step.sentence, 120), step.status);
+        let described: Vec<_> = sent[sent.len().saturating_sub(MAX_SUMMARISED_STEPS)..].iter().map(described).collect();
         let summary = words::clip(ending.as_ref().map_or("", |ending| &ending.summary), 1000);
-        let actions = if told.is_empty() { "none".into() } else { told.join("; ") };
+        let actions = if described.is_empty() { "none".into() } else { described.join("; ") };
         let this = format!("Task: {}. Actions sent: {actions}. {}: {summary}", words::clip(title, 500), self.status());
         let earlier = &self.origin.earlier;
-        earlier[earlier.len().saturating_sub(RUNS_TOLD_OF - 1)..]
+        earlier[earlier.len().saturating_sub(MAX_SUMMARISED_RUNS - 1)..]
             .iter()
             .chain([&this])
             .map(|run| without_secrets(run))
@@ -140,7 +140,7 @@ impl Timeline {
     }
 
     /// `pausing` means that Pause was pressed. The run itself pauses only before its next action.
-    pub fn view(&self, pausing: bool, could_trust: bool) -> RunView {
+    pub fn view(&self, pausing: bool, can_offer_trusted: bool) -> RunView {
         let record = &self.record;
         let status = self.status();
         RunView {
@@ -153,10 +153,12 @@ impl Timeline {
             // A passed run's summary may be the model's answer, so leave it as it is.
             ending: record.ending.as_ref().map(|ending| match ending.status {
                 RunStatus::Passed => ending.clone(),
-                status => Ending::new(status, sentence(&ending.summary)),
+                status => Ending::new(status, as_sentence(&ending.summary)),
             }),
             can_save: record.flow.is_some(),
-            offer_trusted: could_trust && record.ending.is_some() && record.steps.iter().any(is_dead_click),
+            offer_trusted: can_offer_trusted
+                && record.ending.is_some()
+                && record.steps.iter().any(is_click_without_effect),
             healing: None,
         }
     }
@@ -195,7 +197,7 @@ fn pictures(step: &StepRecord) -> impl Iterator<Item = (Moment, &Image)> {
     all.into_iter().filter_map(|(moment, image)| Some((moment, image.as_ref()?)))
 }
 
-fn is_dead_click(step: &StepRecord) -> bool {
+fn is_click_without_effect(step: &StepRecord) -> bool {
     let no_effect = step.receipt.as_ref().is_some_and(|receipt| receipt.outcome == Outcome::NoChange);
     let is_click = || {
         matches!(parse_action(&step.sentence), Ok(Action::Click(_) | Action::DoubleClick(_) | Action::RightClick(_)))

@@ -57,7 +57,7 @@ impl Html {
 }
 
 /// Formats a time as `2026-03-01 14:05 UTC`, by Howard Hinnant's days-to-civil algorithm.
-pub(super) fn moment(at: Millis) -> String {
+pub(super) fn format_utc(at: Millis) -> String {
     let (days, minutes) = (at / 86_400_000 + 719_468, at / 60_000 % 1440);
     let (era, day_of_era) = (days / 146_097, days % 146_097);
     let year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36_524 - day_of_era / 146_096) / 365;

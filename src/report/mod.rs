@@ -5,7 +5,7 @@ mod step;
 #[cfg(test)]
 mod tests;
 
-use markup::{Html, moment};
+use markup::{Html, format_utc};
 
 use crate::log::{Record, RunStatus, StepStatus};
 use crate::page::words::{count, duration};
@@ -30,7 +30,7 @@ pub fn html(runs: &[Record]) -> String {
     page.raw(&format!("<style>{STYLE}</style></head><body>"));
     page.nest("main", |page| {
         page.nest("header", |page| {
-            let started = runs.iter().map(|run| run.started).min().map(|at| format!(" · {}", moment(at)));
+            let started = runs.iter().map(|run| run.started).min().map(|at| format!(" · {}", format_utc(at)));
             page.text(r#"p class="muted""#, &format!("Surefoot report{}", started.unwrap_or_default()));
             page.text("h1", &headline);
             totals(page, runs);
@@ -106,11 +106,11 @@ fn run(page: &mut Html, number: usize, run: &Record, needs_heading: bool) {
                 page.text("span", &run.title);
             });
         }
-        let culprit =
+        let last_failure =
             run.steps.iter().rposition(|step| matches!(step.status, StepStatus::Failed | StepStatus::Interrupted));
         page.nest(&format!(r#"div class="ending {class}""#), |page| {
             page.text("p", run.ending.as_ref().map_or("The run had not ended.", |ending| &ending.summary));
-            if let Some(index) = culprit.filter(|_| class != "passed") {
+            if let Some(index) = last_failure.filter(|_| class != "passed") {
                 page.text(&format!(r##"a href="#run-{number}-step-{index}""##), "Go to the step");
             }
         });

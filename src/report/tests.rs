@@ -6,29 +6,33 @@ use crate::page::Image;
 use crate::verify::{Receipt, Verdict};
 
 /// A failed run in which every text field is `text` applied to the field's name.
-fn failed(say: impl Fn(&str) -> String) -> Record {
+fn failed(text: impl Fn(&str) -> String) -> Record {
     let receipt = Receipt {
-        url: say("address"),
-        appeared: vec![say("new text")],
-        errors: vec![say("error")],
-        failed_requests: vec![say("request")],
-        console_errors: vec![say("console")],
+        url: text("address"),
+        appeared: vec![text("new text")],
+        errors: vec![text("error")],
+        failed_requests: vec![text("request")],
+        console_errors: vec![text("console")],
         ..Receipt::default()
     };
     let step = StepRecord {
-        sentence: say("sentence"),
-        name: Some(say("name")),
+        sentence: text("sentence"),
+        name: Some(text("name")),
         status: StepStatus::Failed,
-        explanation: say("explanation"),
-        waits: vec![Wait { reason: say("wait"), ..Wait::default() }],
+        explanation: text("explanation"),
+        waits: vec![Wait { reason: text("wait"), ..Wait::default() }],
         receipt: Some(receipt),
-        verdicts: vec![Verdict { expectation: say("expectation"), explanation: say("verdict"), ..Verdict::default() }],
-        before: Some(Image { media_type: "image/png".into(), base64: say("AAAA"), ..Image::default() }),
-        after: Some(Image { media_type: say("image/png"), base64: "BBBB".into(), ..Image::default() }),
+        verdicts: vec![Verdict {
+            expectation: text("expectation"),
+            explanation: text("verdict"),
+            ..Verdict::default()
+        }],
+        before: Some(Image { media_type: "image/png".into(), base64: text("AAAA"), ..Image::default() }),
+        after: Some(Image { media_type: text("image/png"), base64: "BBBB".into(), ..Image::default() }),
         ..StepRecord::default()
     };
-    let ending = Some(Ending::new(RunStatus::Failed, say("summary")));
-    Record { title: say("title"), steps: vec![step], ending, ..Record::default() }
+    let ending = Some(Ending::new(RunStatus::Failed, text("summary")));
+    Record { title: text("title"), steps: vec![step], ending, ..Record::default() }
 }
 
 #[test]
@@ -60,5 +64,5 @@ fn a_run_that_never_ended_is_no_pass_and_comes_first() {
 
 #[test]
 fn moments_are_in_utc() {
-    assert_eq!([0, 1_709_251_140_000].map(moment), ["1970-01-01 00:00 UTC", "2024-02-29 23:59 UTC"]);
+    assert_eq!([0, 1_709_251_140_000].map(format_utc), ["1970-01-01 00:00 UTC", "2024-02-29 23:59 UTC"]);
 }

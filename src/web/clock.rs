@@ -9,7 +9,7 @@ use crate::Millis;
 use crate::ports::Clock;
 
 /// A timer that is set for longer than this fires at once.
-const LONGEST: Millis = i32::MAX as Millis;
+const MAX_TIMER: Millis = i32::MAX as Millis;
 
 pub struct WebClock;
 
@@ -23,6 +23,6 @@ impl Clock for WebClock {
     }
 
     async fn sleep(&self, length: Millis) {
-        TimeoutFuture::new(length.min(LONGEST) as u32).await;
+        TimeoutFuture::new(length.min(MAX_TIMER) as u32).await;
     }
 }

@@ -13,7 +13,7 @@ use crate::Millis;
 use crate::llm::{ModelSettings, test_connection};
 use crate::log::{Ending, Entry};
 use crate::page::CssRect;
-use crate::panel::{Badge, Browser, Panel, PanelUpdate};
+use crate::panel::{Badge, Panel, PanelHost, PanelUpdate};
 use crate::ports::{Clock, Ports, Store, TabSettings};
 use crate::remote::{Awake, Runner};
 use crate::run::{Control, Job, Options};
@@ -59,9 +59,9 @@ impl PanelModel {
     /// Takes a `PanelCommand`.
     pub fn obey(&self, viewer: u32, command: JsValue) {
         match from_js(command) {
-            Ok(command) => self.0.obey(viewer, command),
+            Ok(command) => self.0.handle(viewer, command),
             Err(_) => {
-                self.0.complain("the panel and the worker are of different versions; reload the extension".into())
+                self.0.show_error("the panel and the worker are of different versions; reload the extension".into())
             }
         }
     }
@@ -69,23 +69,23 @@ impl PanelModel {
     /// Takes a `Touch` and its `Whereabouts`.
     pub fn witness(&self, touch: JsValue, from: JsValue) {
         match from_js(touch).and_then(|touch| Ok((touch, from_js(from)?))) {
-            Ok((touch, from)) => self.0.witness(touch, from),
-            Err(problem) => self.0.complain(format!("something on the page could not be recorded: {problem}")),
+            Ok((touch, from)) => self.0.on_recorded_event(touch, from),
+            Err(problem) => self.0.show_error(format!("something on the page could not be recorded: {problem}")),
         }
     }
 
     /// Takes an `AgentNews`. An unreadable one ends the sharing, since the agent would otherwise wait for a reply.
     #[wasm_bindgen(js_name = hearAgent)]
     pub fn hear_agent(&self, news: JsValue) {
-        self.0.hear_agent(from_js(news).unwrap_or(crate::panel::AgentNews::Unreadable));
+        self.0.on_agent_event(from_js(news).unwrap_or(crate::panel::AgentNews::Unreadable));
     }
 
     pub fn closed(&self, viewer: u32) {
-        self.0.closed(viewer);
+        self.0.on_closed(viewer);
     }
 
     pub fn complain(&self, text: String) {
-        self.0.complain(text);
+        self.0.show_error(text);
     }
 }
 
@@ -95,7 +95,7 @@ struct Worker {
 }
 
 #[async_trait(?Send)]
-impl Browser for Worker {
+impl PanelHost for Worker {
     async fn run(
         &self,
         job: Job,
@@ -115,7 +115,7 @@ impl Browser for Worker {
         test_connection(model, &Fetch, &WebClock).await.map_err(|error| error.0)
     }
 
-    async fn hold(&self, tab: u32) -> Result<Ports, String> {
+    async fn attach_tab(&self, tab: u32) -> Result<Ports, String> {
         if self.runner.is_busy() {
             return Err("a run is under way in this browser; let it end first".into());
         }
@@ -131,7 +131,7 @@ impl Browser for Worker {
         self.port.start_recording(tab).await.map(drop).map_err(describe)
     }
 
-    async fn pick(&self, on: bool) {
+    async fn set_picking(&self, on: bool) {
         _ = self.port.pick(on).await;
     }
 
@@ -139,15 +139,15 @@ impl Browser for Worker {
         _ = self.port.stop_recording().await;
     }
 
-    fn open_line(&self) {
+    fn connect_agent(&self) {
         self.port.open_line();
     }
 
-    fn tell_agent(&self, message: &crate::remote::Message) {
+    fn send_to_agent(&self, message: &crate::remote::Message) {
         self.port.tell_agent(to_js(message));
     }
 
-    fn close_line(&self) {
+    fn disconnect_agent(&self) {
         self.port.close_line();
     }
 
@@ -175,7 +175,7 @@ impl Browser for Worker {
         self.port.send(viewer, to_js(update));
     }
 
-    fn badge(&self, badge: &Badge) {
+    fn set_badge(&self, badge: &Badge) {
         self.port.badge(to_js(badge));
     }
 }

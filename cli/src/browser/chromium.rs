@@ -6,12 +6,12 @@ use std::process::Command;
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use super::extension::{Extension, SiteAccess};
+use super::extension::{Extension, MailboxLocation};
 use super::mailbox::{self, Driver};
-use super::options::{Browser, HEIGHT, Launch, WIDTH};
-use super::process::{Process, unprepared};
-use super::rpc::{BROWSER_GONE, Rpc, text};
-use crate::channel::{Lost, patiently, pause};
+use super::options::{Browser, HEIGHT, LaunchOptions, WIDTH};
+use super::process::{BrowserProcess, profile_error};
+use super::rpc::{BROWSER_GONE, Rpc, as_string};
+use crate::channel::{BrowserError, poll_delay, with_timeout};
 
 /// The height of a headless window's toolbar and tabs. If it is wrong, the window is resized later.
 const WINDOW_MARGIN: u32 = 87;
@@ -55,7 +55,7 @@ const SWITCHES: &[&str] = &[
      NetworkTimeServiceQuerying,OptimizationHints,Translate,DisableLoadExtensionCommandLineSwitch",
 ];
 
-pub fn switches(launch: &Launch) -> Vec<String> {
+pub fn switches(launch: &LaunchOptions) -> Vec<String> {
     let headless = ["--headless", "--mute-audio", "--screen-info={1920x1200}"].iter().filter(|_| !launch.headed);
     let fixed = SWITCHES.iter().chain(headless).map(|switch| switch.to_string());
     fixed.chain([format!("--window-size={WIDTH},{}", HEIGHT + WINDOW_MARGIN)]).chain(launch.arguments.clone()).collect()
@@ -79,14 +79,14 @@ pub struct Chromium {
     rpc: Rpc,
     /// The id of the CDP session with the extension's worker.
     worker: String,
-    process: Process,
+    process: BrowserProcess,
 }
 
-pub async fn open(launch: &Launch) -> Result<Chromium, Lost> {
-    let extension = Extension::driven(Browser::Chromium, SiteAccess::Worker)?;
-    let mut process = Process::prepare(launch)?;
+pub async fn open(launch: &LaunchOptions) -> Result<Chromium, BrowserError> {
+    let extension = Extension::driven(Browser::Chromium, MailboxLocation::Worker)?;
+    let mut process = BrowserProcess::prepare(launch)?;
     let folder = process.profile.join("surefoot-extension");
-    write_preferences(&process).map_err(unprepared)?;
+    write_preferences(&process).map_err(profile_error)?;
     let mut command = process.command();
     command.arg(format!("--user-data-dir={}", process.profile.display()));
     command.args(["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"]).args(switches(launch));
@@ -94,23 +94,24 @@ pub async fn open(launch: &Launch) -> Result<Chromium, Lost> {
     command.args(is_root().then_some("--no-sandbox"));
     // Session cookies, which most sign-ins use, survive a restart only with this switch.
     command.args(process.keeps_profile.then_some("--restore-last-session"));
-    let ((its_input, input), (output, its_output)) = (io::pipe().map_err(unprepared)?, io::pipe().map_err(unprepared)?);
-    hand_over(&mut command, &its_input, &its_output).map_err(unprepared)?;
+    let ((browser_input, input), (output, browser_output)) =
+        (io::pipe().map_err(profile_error)?, io::pipe().map_err(profile_error)?);
+    pass_pipes(&mut command, &browser_input, &browser_output).map_err(profile_error)?;
     command.arg("about:blank");
     process.start(command)?;
     // Close our copies of the browser's ends, so that the pipe closes when the browser exits.
-    drop((its_input, its_output));
+    drop((browser_input, browser_output));
     let rpc = connect(input, output);
-    extension.write(&folder).map_err(unprepared)?;
+    extension.write(&folder).map_err(profile_error)?;
 
     let mut chromium = Chromium { rpc, worker: String::new(), process };
     match chromium.install(&folder.to_string_lossy()).await {
         Ok(()) => Ok(chromium),
-        Err(lost) => Err(chromium.process.did_not_start(lost)),
+        Err(error) => Err(chromium.process.start_error(error)),
     }
 }
 
-fn write_preferences(process: &Process) -> io::Result<()> {
+fn write_preferences(process: &BrowserProcess) -> io::Result<()> {
     let folder = process.profile.join("Default");
     if folder.exists() {
         return Ok(());
@@ -122,22 +123,22 @@ fn write_preferences(process: &Process) -> io::Result<()> {
 }
 
 impl Chromium {
-    async fn install(&mut self, folder: &str) -> Result<(), Lost> {
+    async fn install(&mut self, folder: &str) -> Result<(), BrowserError> {
         let loaded = self.rpc.call("Extensions.loadUnpacked", json!({ "path": folder })).await?;
-        let origin = format!("chrome-extension://{}/", text(&loaded["id"])?);
+        let origin = format!("chrome-extension://{}/", as_string(&loaded["id"])?);
         let ours = |target: &Value| target["url"].as_str().is_some_and(|url| url.starts_with(&origin));
         let worker = loop {
             match self.targets("service_worker").await?.into_iter().find(ours) {
                 Some(worker) => break worker,
-                None => pause().await,
+                None => poll_delay().await,
             }
         };
         let attach = json!({ "targetId": worker["targetId"], "flatten": true });
-        self.worker = text(&self.rpc.call("Target.attachToTarget", attach).await?["sessionId"])?;
+        self.worker = as_string(&self.rpc.call("Target.attachToTarget", attach).await?["sessionId"])?;
         mailbox::ready(self).await
     }
 
-    async fn targets(&self, kind: &str) -> Result<Vec<Value>, Lost> {
+    async fn targets(&self, kind: &str) -> Result<Vec<Value>, BrowserError> {
         let found = self.rpc.call("Target.getTargets", json!({ "filter": [{ "type": kind }] })).await?;
         Ok(found["targetInfos"].as_array().cloned().unwrap_or_default())
     }
@@ -145,14 +146,14 @@ impl Chromium {
 
 #[async_trait]
 impl Driver for Chromium {
-    async fn evaluate(&self, expression: String) -> Result<String, Lost> {
+    async fn evaluate(&self, expression: String) -> Result<String, BrowserError> {
         let params = json!({ "expression": expression, "awaitPromise": true });
         let request = json!({ "sessionId": self.worker, "method": "Runtime.evaluate", "params": params });
-        text(&self.rpc.request(request).await?["result"]["value"])
+        as_string(&self.rpc.request(request).await?["result"]["value"])
     }
 
     /// Closes tabs over CDP, because a `beforeunload` prompt would block the extension from doing it.
-    async fn close_tabs(&self) -> Result<(), Lost> {
+    async fn close_tabs(&self) -> Result<(), BrowserError> {
         let pages = self.targets("page").await?;
         self.rpc.call("Target.createTarget", json!({ "url": "about:blank" })).await?;
         for page in &pages {
@@ -161,7 +162,7 @@ impl Driver for Chromium {
         }
         let is_old = |open: &Value| pages.iter().any(|page| page["targetId"] == open["targetId"]);
         while self.targets("page").await?.iter().any(is_old) {
-            pause().await;
+            poll_delay().await;
         }
         Ok(())
     }
@@ -169,9 +170,9 @@ impl Driver for Chromium {
     async fn close(&self) {
         if self.process.keeps_profile {
             // Close the tabs first, so that the next start restores none.
-            let _ = patiently("close its tabs", self.close_tabs()).await;
-            let _ = patiently("close", self.rpc.call("Browser.close", json!({}))).await;
-            self.process.ended().await;
+            let _ = with_timeout("close its tabs", self.close_tabs()).await;
+            let _ = with_timeout("close", self.rpc.call("Browser.close", json!({}))).await;
+            self.process.wait_for_exit().await;
         }
     }
 }
@@ -184,40 +185,40 @@ fn connect(mut input: PipeWriter, output: PipeReader) -> Rpc {
     });
     std::thread::spawn(move || {
         for message in BufReader::new(output).split(0).map_while(Result::ok) {
-            let event = replies.hear(&message).unwrap_or_default();
+            let event = replies.deliver(&message).unwrap_or_default();
             // We attach only to the worker, so these events can only be about it.
             if matches!(event["method"].as_str(), Some("Target.detachedFromTarget" | "Inspector.targetCrashed")) {
-                replies.lose("the extension's worker stopped, or the browser closed");
+                replies.fail_all("the extension's worker stopped, or the browser closed");
             }
         }
-        replies.lose(BROWSER_GONE);
+        replies.fail_all(BROWSER_GONE);
     });
     rpc
 }
 
 /// Gives the pipes to Chromium, which reads descriptor 3 and writes descriptor 4.
 #[cfg(unix)]
-fn hand_over(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> io::Result<()> {
+fn pass_pipes(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> io::Result<()> {
     use std::os::fd::AsRawFd;
     use std::os::unix::process::CommandExt;
 
     let ends = [input.as_raw_fd(), output.as_raw_fd()];
-    let place = move || {
+    let duplicate = move || {
         // SAFETY: both calls are safe between fork and exec. The copies keep either end from overwriting the other.
-        let placed = unsafe {
+        let succeeded = unsafe {
             let copies = ends.map(|end| libc::fcntl(end, libc::F_DUPFD_CLOEXEC, 5));
             libc::dup2(copies[0], 3) >= 0 && libc::dup2(copies[1], 4) >= 0
         };
-        if placed { Ok(()) } else { Err(io::Error::last_os_error()) }
+        if succeeded { Ok(()) } else { Err(io::Error::last_os_error()) }
     };
     // SAFETY: the closure neither allocates nor locks.
-    unsafe { command.pre_exec(place) };
+    unsafe { command.pre_exec(duplicate) };
     Ok(())
 }
 
 /// Gives the pipes to Chromium: it inherits the marked handles, and gets their numbers in a switch.
 #[cfg(windows)]
-fn hand_over(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> io::Result<()> {
+fn pass_pipes(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> io::Result<()> {
     use std::os::windows::io::{AsRawHandle, RawHandle};
 
     unsafe extern "system" {

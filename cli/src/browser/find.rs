@@ -3,21 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use super::options::Browser;
-use crate::channel::Lost;
+use crate::channel::BrowserError;
 
 /// The program that was `chosen`, else the first on the PATH, else the first in the usual places.
-pub fn program(browser: Browser, chosen: Option<&Path>) -> Result<PathBuf, Lost> {
+pub fn program(browser: Browser, chosen: Option<&Path>) -> Result<PathBuf, BrowserError> {
     if let Some(chosen) = chosen {
-        let wrong = |_| Lost(format!("there is no program at {}. Mend the browser-path setting", chosen.display()));
+        let wrong =
+            |_| BrowserError(format!("there is no program at {}. Mend the browser-path setting", chosen.display()));
         return which::which(chosen).map_err(wrong);
     }
-    let candidates = names(browser).iter().map(PathBuf::from).chain(usual_places(browser));
+    let candidates = names(browser).iter().map(PathBuf::from).chain(install_locations(browser));
     candidates.filter_map(|candidate| which::which(candidate).ok()).next().ok_or_else(|| {
         let wanted = match browser {
             Browser::Chromium => "Chromium, Chrome or Edge",
             Browser::Firefox => "Firefox",
         };
-        Lost(format!("no browser was found. Install {wanted}, or say where it is with --browser-path"))
+        BrowserError(format!("no browser was found. Install {wanted}, or say where it is with --browser-path"))
     })
 }
 
@@ -32,7 +33,7 @@ fn names(browser: Browser) -> &'static [&'static str] {
 }
 
 #[cfg(not(any(target_os = "macos", windows)))]
-fn usual_places(browser: Browser) -> Vec<PathBuf> {
+fn install_locations(browser: Browser) -> Vec<PathBuf> {
     let elsewhere: &[&str] = match browser {
         Browser::Chromium => &["/opt/google/chrome/chrome", "/opt/microsoft/msedge/msedge"],
         Browser::Firefox => &["/opt/firefox/firefox"],
@@ -42,7 +43,7 @@ fn usual_places(browser: Browser) -> Vec<PathBuf> {
 }
 
 #[cfg(target_os = "macos")]
-fn usual_places(browser: Browser) -> Vec<PathBuf> {
+fn install_locations(browser: Browser) -> Vec<PathBuf> {
     let programs: &[&str] = match browser {
         Browser::Chromium => &[
             "Chromium.app/Contents/MacOS/Chromium",
@@ -55,7 +56,7 @@ fn usual_places(browser: Browser) -> Vec<PathBuf> {
 }
 
 #[cfg(windows)]
-fn usual_places(browser: Browser) -> Vec<PathBuf> {
+fn install_locations(browser: Browser) -> Vec<PathBuf> {
     let programs: &[&str] = match browser {
         Browser::Chromium => &[
             r"Chromium\Application\chrome.exe",

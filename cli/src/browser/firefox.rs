@@ -7,17 +7,17 @@ use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
-use super::extension::{Extension, RELAY_PAGE, SiteAccess};
+use super::extension::{Extension, MailboxLocation, RELAY_PAGE};
 use super::mailbox::{self, Driver};
-use super::options::{Browser, HEIGHT, Launch, WIDTH};
-use super::process::{Process, unprepared};
-use super::rpc::{BROWSER_GONE, Rpc, text};
-use crate::channel::{Lost, patiently, pause};
+use super::options::{Browser, HEIGHT, LaunchOptions, WIDTH};
+use super::process::{BrowserProcess, profile_error};
+use super::rpc::{BROWSER_GONE, Rpc, as_string};
+use crate::channel::{BrowserError, poll_delay, with_timeout};
 
 /// The height of a headless window's toolbar and tabs. If it is wrong, the window is resized later.
 const WINDOW_MARGIN: u32 = 86;
 
-pub fn switches(launch: &Launch) -> Vec<String> {
+pub fn switches(launch: &LaunchOptions) -> Vec<String> {
     let size = [format!("--width={WIDTH}"), format!("--height={}", HEIGHT + WINDOW_MARGIN)];
     (!launch.headed).then(|| "--headless".to_owned()).into_iter().chain(size).chain(launch.arguments.clone()).collect()
 }
@@ -72,14 +72,14 @@ pub struct Firefox {
     rpc: Rpc,
     /// The browsing context of the extension's relay page.
     relay: String,
-    process: Process,
+    process: BrowserProcess,
 }
 
-pub async fn open(launch: &Launch) -> Result<Firefox, Lost> {
-    let extension = Extension::driven(Browser::Firefox, SiteAccess::Page)?;
-    let mut process = Process::prepare(launch)?;
+pub async fn open(launch: &LaunchOptions) -> Result<Firefox, BrowserError> {
+    let extension = Extension::driven(Browser::Firefox, MailboxLocation::Page)?;
+    let mut process = BrowserProcess::prepare(launch)?;
     let folder = process.profile.join("surefoot-extension");
-    std::fs::write(process.profile.join("user.js"), user_js(&process)).map_err(unprepared)?;
+    std::fs::write(process.profile.join("user.js"), user_js(&process)).map_err(profile_error)?;
     let mut command = process.command();
     command.args(["--no-remote", "--remote-debugging-port=0", "--profile"]).arg(&process.profile);
     command.args(switches(launch)).arg("about:blank");
@@ -87,17 +87,17 @@ pub async fn open(launch: &Launch) -> Result<Firefox, Lost> {
     // Without this, a release build ignores the `services.settings.server` preference.
     command.env("MOZ_REMOTE_SETTINGS_DEVTOOLS", "1");
     process.start(command)?;
-    extension.write(&folder).map_err(unprepared)?;
+    extension.write(&folder).map_err(profile_error)?;
 
-    let rpc = connect(&process).await.map_err(|lost| process.did_not_start(lost))?;
+    let rpc = connect(&process).await.map_err(|error| process.start_error(error))?;
     let mut firefox = Firefox { rpc, relay: String::new(), process };
     match firefox.install(&folder.to_string_lossy()).await {
         Ok(()) => Ok(firefox),
-        Err(lost) => Err(firefox.process.did_not_start(lost)),
+        Err(error) => Err(firefox.process.start_error(error)),
     }
 }
 
-fn user_js(process: &Process) -> String {
+fn user_js(process: &BrowserProcess) -> String {
     let mut preferences = preferences();
     preferences["browser.download.folderList"] = 2.into();
     preferences["browser.download.dir"] = process.downloads().to_string_lossy().into();
@@ -107,18 +107,18 @@ fn user_js(process: &Process) -> String {
     entries.map(|(name, value)| format!("user_pref(\"{name}\", {value});\n")).collect()
 }
 
-async fn connect(process: &Process) -> Result<Rpc, Lost> {
+async fn connect(process: &BrowserProcess) -> Result<Rpc, BrowserError> {
     let address = loop {
         let log = process.log();
         match log.split_once("WebDriver BiDi listening on ").and_then(|(_, rest)| rest.split_once('\n')) {
             Some((address, _)) => break format!("{}/session", address.trim()),
-            None if process.has_ended() => return Err(Lost(BROWSER_GONE.into())),
-            None => pause().await,
+            None if process.has_exited() => return Err(BrowserError(BROWSER_GONE.into())),
+            None => poll_delay().await,
         }
     };
     let unlimited = WebSocketConfig::default().max_frame_size(None).max_message_size(None);
     let connected = tokio_tungstenite::connect_async_with_config(address, Some(unlimited), true).await;
-    let (mut input, mut output) = connected.map_err(|error| Lost(error.to_string()))?.0.split();
+    let (mut input, mut output) = connected.map_err(|error| BrowserError(error.to_string()))?.0.split();
     let (rpc, replies, mut texts) = Rpc::new();
     tokio::spawn(async move {
         while let Some(text) = texts.recv().await {
@@ -128,35 +128,35 @@ async fn connect(process: &Process) -> Result<Rpc, Lost> {
     });
     tokio::spawn(async move {
         while let Some(Ok(message)) = output.next().await {
-            replies.hear(&message.into_data());
+            replies.deliver(&message.into_data());
         }
-        replies.lose(BROWSER_GONE);
+        replies.fail_all(BROWSER_GONE);
     });
     Ok(rpc)
 }
 
 impl Firefox {
-    async fn install(&mut self, folder: &str) -> Result<(), Lost> {
+    async fn install(&mut self, folder: &str) -> Result<(), BrowserError> {
         let capabilities = json!({ "alwaysMatch": { "unhandledPromptBehavior": "ignore" } });
         self.rpc.call("session.new", json!({ "capabilities": capabilities })).await?;
         self.rpc.call("webExtension.install", json!({ "extensionData": { "type": "path", "path": folder } })).await?;
         let is_relay = |tab: &&Value| tab["url"].as_str().is_some_and(|url| url.ends_with(RELAY_PAGE));
         self.relay = loop {
             match self.tabs().await?.iter().find(is_relay) {
-                Some(relay) => break text(&relay["context"])?,
-                None => pause().await,
+                Some(relay) => break as_string(&relay["context"])?,
+                None => poll_delay().await,
             }
         };
         mailbox::ready(self).await
     }
 
-    async fn tabs(&self) -> Result<Vec<Value>, Lost> {
+    async fn tabs(&self) -> Result<Vec<Value>, BrowserError> {
         let tree = self.rpc.call("browsingContext.getTree", json!({ "maxDepth": 0 })).await?;
         Ok(tree["contexts"].as_array().cloned().unwrap_or_default())
     }
 
     /// Leaves one blank tab, so that the next start restores no page.
-    async fn quit(&self) -> Result<Value, Lost> {
+    async fn quit(&self) -> Result<Value, BrowserError> {
         let tabs = self.tabs().await?;
         self.rpc.call("browsingContext.create", json!({ "type": "tab" })).await?;
         for tab in tabs {
@@ -169,15 +169,15 @@ impl Firefox {
 
 #[async_trait]
 impl Driver for Firefox {
-    async fn evaluate(&self, expression: String) -> Result<String, Lost> {
+    async fn evaluate(&self, expression: String) -> Result<String, BrowserError> {
         let params = json!({ "expression": expression, "target": { "context": self.relay }, "awaitPromise": true });
-        text(&self.rpc.call("script.evaluate", params).await?["result"]["value"])
+        as_string(&self.rpc.call("script.evaluate", params).await?["result"]["value"])
     }
 
     async fn close(&self) {
         if self.process.keeps_profile {
-            let _ = patiently("close", self.quit()).await;
-            self.process.ended().await;
+            let _ = with_timeout("close", self.quit()).await;
+            self.process.wait_for_exit().await;
         }
     }
 }

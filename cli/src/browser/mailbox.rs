@@ -12,14 +12,14 @@ use serde_json::{Value, json};
 use surefoot::remote::{Command, Message};
 
 use super::options::{HEIGHT, WIDTH};
-use crate::channel::{Channel, Lost, patiently, pause};
+use crate::channel::{BrowserError, Channel, poll_delay, with_timeout};
 
 #[async_trait]
 pub trait Driver: Send + Sync + 'static {
     /// Evaluates a promise of a string in the context that has the mailbox.
-    async fn evaluate(&self, expression: String) -> Result<String, Lost>;
+    async fn evaluate(&self, expression: String) -> Result<String, BrowserError>;
     /// Closes all tabs, for drivers that can do so more reliably than the extension.
-    async fn close_tabs(&self) -> Result<(), Lost> {
+    async fn close_tabs(&self) -> Result<(), BrowserError> {
         Ok(())
     }
     async fn close(&self);
@@ -29,7 +29,7 @@ pub struct Mailbox<D> {
     driver: Arc<D>,
     messages: VecDeque<Message>,
     /// The fetch in progress. It is stored so that cancelling `receive` loses no messages.
-    fetching: Option<BoxFuture<'static, Result<Vec<Message>, Lost>>>,
+    fetching: Option<BoxFuture<'static, Result<Vec<Message>, BrowserError>>>,
     used: bool,
 }
 
@@ -40,14 +40,18 @@ impl<D: Driver> Mailbox<D> {
 }
 
 /// Waits until the extension has set up the mailbox.
-pub async fn ready(driver: &impl Driver) -> Result<(), Lost> {
+pub async fn ready(driver: &impl Driver) -> Result<(), BrowserError> {
     while driver.evaluate("Promise.resolve(typeof surefootRemote)".into()).await? != "object" {
-        pause().await;
+        poll_delay().await;
     }
     Ok(())
 }
 
-pub async fn call<T: DeserializeOwned>(driver: &impl Driver, method: &str, arguments: Value) -> Result<T, Lost> {
+pub async fn call<T: DeserializeOwned>(
+    driver: &impl Driver,
+    method: &str,
+    arguments: Value,
+) -> Result<T, BrowserError> {
     // Exceptions are returned as values, since each driver reports them differently.
     let expression = format!(
         "(async () => surefootRemote.{method}(...JSON.parse({})))()\
@@ -55,25 +59,26 @@ pub async fn call<T: DeserializeOwned>(driver: &impl Driver, method: &str, argum
          .then(JSON.stringify)",
         Value::String(arguments.to_string())
     );
-    let reply = patiently("answer", driver.evaluate(expression)).await?;
-    let unreadable = |error| Lost(format!("the extension's answer cannot be read ({error}); is it of this version?"));
-    serde_json::from_str::<Result<T, String>>(&reply).map_err(unreadable)?.map_err(Lost)
+    let reply = with_timeout("answer", driver.evaluate(expression)).await?;
+    let unreadable =
+        |error| BrowserError(format!("the extension's answer cannot be read ({error}); is it of this version?"));
+    serde_json::from_str::<Result<T, String>>(&reply).map_err(unreadable)?.map_err(BrowserError)
 }
 
 #[async_trait]
 impl<D: Driver> Channel for Mailbox<D> {
-    async fn fresh_tab(&mut self, wipe: bool) -> Result<u32, Lost> {
+    async fn fresh_tab(&mut self, wipe: bool) -> Result<u32, BrowserError> {
         if std::mem::replace(&mut self.used, true) {
-            patiently("close its tabs", self.driver.close_tabs()).await?;
+            with_timeout("close its tabs", self.driver.close_tabs()).await?;
         }
         call(&*self.driver, "freshTab", json!([WIDTH, HEIGHT, wipe])).await
     }
 
-    async fn send(&mut self, command: &Command) -> Result<(), Lost> {
+    async fn send(&mut self, command: &Command) -> Result<(), BrowserError> {
         call(&*self.driver, "send", json!([command])).await
     }
 
-    async fn receive(&mut self) -> Result<Message, Lost> {
+    async fn receive(&mut self) -> Result<Message, BrowserError> {
         loop {
             if let Some(message) = self.messages.pop_front() {
                 return Ok(message);

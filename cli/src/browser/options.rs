@@ -28,7 +28,7 @@ impl Browser {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Launch {
+pub struct LaunchOptions {
     pub browser: Browser,
     pub headed: bool,
     /// The browser's executable. With none, it is searched for.

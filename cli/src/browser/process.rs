@@ -6,54 +6,56 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::cleanup::{CleanupProcess, Resource, in_new_process_group};
 use super::find;
-use super::options::Launch;
-use super::sweeper::{Litter, Sweeper, apart};
-use crate::channel::{Lost, pause};
+use super::options::LaunchOptions;
+use crate::channel::{BrowserError, poll_delay};
 
 /// Chromium puts a socket in the temporary folder, and a socket's path must be short.
-const LONGEST_TEMPORARY_PATH: usize = 50;
+const MAX_TEMP_PATH_BYTES: usize = 50;
 
-pub struct Process {
+pub struct BrowserProcess {
     /// Declared first so that it is dropped first: the browser must be killed before `child` is waited for.
-    sweeper: Sweeper,
-    child: Mutex<Option<Reaped>>,
+    cleanup: CleanupProcess,
+    child: Mutex<Option<KillOnDrop>>,
     /// Holds the profile's lock until the browser is gone.
     _lock: Option<File>,
     program: PathBuf,
-    scratch: PathBuf,
+    temp_dir: PathBuf,
     pub profile: PathBuf,
     pub keeps_profile: bool,
 }
 
-struct Reaped(Child);
+struct KillOnDrop(Child);
 
-impl Drop for Reaped {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
     }
 }
 
-pub fn unprepared(error: std::io::Error) -> Lost {
-    Lost(format!("cannot prepare the browser's profile: {error}. Check that its folder can be written and has room"))
+pub fn profile_error(error: std::io::Error) -> BrowserError {
+    BrowserError(format!(
+        "cannot prepare the browser's profile: {error}. Check that its folder can be written and has room"
+    ))
 }
 
-impl Process {
-    pub fn prepare(launch: &Launch) -> Result<Self, Lost> {
+impl BrowserProcess {
+    pub fn prepare(launch: &LaunchOptions) -> Result<Self, BrowserError> {
         let program = find::program(launch.browser, launch.program.as_deref())?;
-        let sweeper = Sweeper::start().map_err(unprepared)?;
-        let scratch = private_folder().map_err(unprepared)?;
-        sweeper.note(&Litter::Folder(scratch.clone())).map_err(unprepared)?;
-        let profile = std::path::absolute(launch.profile.clone().unwrap_or(scratch.join("profile")));
-        let profile = profile.map_err(unprepared)?;
+        let cleanup = CleanupProcess::start().map_err(profile_error)?;
+        let temp_dir = private_folder().map_err(profile_error)?;
+        cleanup.register(&Resource::Folder(temp_dir.clone())).map_err(profile_error)?;
+        let profile = std::path::absolute(launch.profile.clone().unwrap_or(temp_dir.join("profile")));
+        let profile = profile.map_err(profile_error)?;
         let mut folder = fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        folder.recursive(true).create(profile.join("downloads")).map_err(unprepared)?;
+        folder.recursive(true).create(profile.join("downloads")).map_err(profile_error)?;
         let _lock = launch.profile.as_deref().map(lock).transpose()?;
         let keeps_profile = launch.profile.is_some();
-        Ok(Process { sweeper, child: Mutex::new(None), _lock, program, scratch, profile, keeps_profile })
+        Ok(BrowserProcess { cleanup, child: Mutex::new(None), _lock, program, temp_dir, profile, keeps_profile })
     }
 
     pub fn downloads(&self) -> PathBuf {
@@ -62,52 +64,55 @@ impl Process {
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        if self.scratch.as_os_str().len() <= LONGEST_TEMPORARY_PATH {
-            command.env("TMPDIR", &self.scratch);
+        if self.temp_dir.as_os_str().len() <= MAX_TEMP_PATH_BYTES {
+            command.env("TMPDIR", &self.temp_dir);
         }
-        command.env("BREAKPAD_DUMP_LOCATION", &self.scratch);
+        command.env("BREAKPAD_DUMP_LOCATION", &self.temp_dir);
         command
     }
 
-    pub fn start(&mut self, mut command: Command) -> Result<(), Lost> {
-        let log = File::create(self.scratch.join("log")).map_err(unprepared)?;
+    pub fn start(&mut self, mut command: Command) -> Result<(), BrowserError> {
+        let log = File::create(self.temp_dir.join("log")).map_err(profile_error)?;
         // Every process of the browser inherits the log, so this lock is held until the last one exits.
         #[cfg(unix)]
         let _ = log.lock();
-        let child = apart(&mut command).stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).spawn();
-        let child = child.map_err(|error| Lost(format!("cannot start {}: {error}", self.program.display())))?;
-        let processes = Litter::Processes(child.id());
-        self.child = Mutex::new(Some(Reaped(child)));
-        self.sweeper.note(&processes).map_err(unprepared)
+        let child = in_new_process_group(&mut command).stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).spawn();
+        let child = child.map_err(|error| BrowserError(format!("cannot start {}: {error}", self.program.display())))?;
+        let processes = Resource::ProcessGroup(child.id());
+        self.child = Mutex::new(Some(KillOnDrop(child)));
+        self.cleanup.register(&processes).map_err(profile_error)
     }
 
-    pub fn has_ended(&self) -> bool {
-        let running = |child: &mut Reaped| matches!(child.0.try_wait(), Ok(None));
+    pub fn has_exited(&self) -> bool {
+        let running = |child: &mut KillOnDrop| matches!(child.0.try_wait(), Ok(None));
         !self.child.lock().is_ok_and(|mut child| child.as_mut().is_some_and(running))
     }
 
     /// Waits for a browser that was told to close, so that it can finish writing its profile.
-    pub async fn ended(&self) {
+    pub async fn wait_for_exit(&self) {
         let ended = async {
             // Cookies are written by a helper process that can outlive the main one.
             let is_held = |log: File| matches!(log.try_lock(), Err(fs::TryLockError::WouldBlock));
-            while !self.has_ended() || File::open(self.scratch.join("log")).is_ok_and(is_held) {
-                pause().await;
+            while !self.has_exited() || File::open(self.temp_dir.join("log")).is_ok_and(is_held) {
+                poll_delay().await;
             }
         };
         let _ = tokio::time::timeout(Duration::from_secs(30), ended).await;
     }
 
     pub fn log(&self) -> String {
-        String::from_utf8_lossy(&fs::read(self.scratch.join("log")).unwrap_or_default()).into_owned()
+        String::from_utf8_lossy(&fs::read(self.temp_dir.join("log")).unwrap_or_default()).into_owned()
     }
 
     /// Adds the end of the browser's log to the error. That is where a missing library or display is named.
-    pub fn did_not_start(&self, Lost(cause): Lost) -> Lost {
+    pub fn start_error(&self, BrowserError(cause): BrowserError) -> BrowserError {
         let log = self.log();
         let lines: Vec<&str> = log.lines().filter(|line| !line.trim().is_empty()).collect();
         let last: String = lines[lines.len().saturating_sub(5)..].iter().flat_map(|line| ["\n  ", line]).collect();
-        Lost(format!("{} did not start: {cause}. Choose another with --browser-path{last}", self.program.display()))
+        BrowserError(format!(
+            "{} did not start: {cause}. Choose another with --browser-path{last}",
+            self.program.display()
+        ))
     }
 }
 
@@ -119,10 +124,10 @@ fn private_folder() -> std::io::Result<PathBuf> {
 }
 
 /// Locks the profile. A second browser on the same profile would just open a window in the first.
-fn lock(profile: &Path) -> Result<File, Lost> {
-    let file = File::create(profile.join("surefoot.lock")).map_err(unprepared)?;
+fn lock(profile: &Path) -> Result<File, BrowserError> {
+    let file = File::create(profile.join("surefoot.lock")).map_err(profile_error)?;
     match file.try_lock() {
-        Err(fs::TryLockError::WouldBlock) => Err(Lost(format!(
+        Err(fs::TryLockError::WouldBlock) => Err(BrowserError(format!(
             "the profile {} is in use by another run. Wait for that one, or give another --profile",
             profile.display()
         ))),

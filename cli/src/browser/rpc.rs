@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::channel::Lost;
+use crate::channel::BrowserError;
 
 pub const BROWSER_GONE: &str = "the browser closed or crashed";
 
@@ -24,7 +24,7 @@ pub struct Replies(Arc<Mutex<Calls>>);
 struct Calls {
     last_id: u64,
     waiting: HashMap<u64, oneshot::Sender<Value>>,
-    lost: Option<Lost>,
+    error: Option<BrowserError>,
 }
 
 impl Rpc {
@@ -35,18 +35,18 @@ impl Rpc {
         (Rpc { outgoing, replies: replies.clone() }, replies, texts)
     }
 
-    pub async fn call(&self, method: &str, params: Value) -> Result<Value, Lost> {
+    pub async fn call(&self, method: &str, params: Value) -> Result<Value, BrowserError> {
         self.request(json!({ "method": method, "params": params })).await
     }
 
-    pub async fn request(&self, mut request: Value) -> Result<Value, Lost> {
+    pub async fn request(&self, mut request: Value) -> Result<Value, BrowserError> {
         let (sender, reply) = oneshot::channel();
         {
             let mut calls = self.replies.calls();
             calls.last_id += 1;
             let id = calls.last_id;
             request["id"] = id.into();
-            if calls.lost.is_none() {
+            if calls.error.is_none() {
                 calls.waiting.insert(id, sender);
             } else {
                 drop(sender);
@@ -55,10 +55,10 @@ impl Rpc {
         // The reading side reports a closed transport.
         let _ = self.outgoing.send(request.to_string());
         let Ok(mut reply) = reply.await else {
-            return Err(self.replies.calls().lost.clone().unwrap_or(Lost(BROWSER_GONE.into())));
+            return Err(self.replies.calls().error.clone().unwrap_or(BrowserError(BROWSER_GONE.into())));
         };
         match reply["error"]["message"].as_str().or(reply["message"].as_str()) {
-            Some(error) => Err(Lost(format!("the browser refused {}: {error}", request["method"]))),
+            Some(error) => Err(BrowserError(format!("the browser refused {}: {error}", request["method"]))),
             None => Ok(reply["result"].take()),
         }
     }
@@ -66,7 +66,7 @@ impl Rpc {
 
 impl Replies {
     /// Passes a reply to the call that awaits it. Returns the message if it is an event instead.
-    pub fn hear(&self, text: &[u8]) -> Option<Value> {
+    pub fn deliver(&self, text: &[u8]) -> Option<Value> {
         let message: Value = serde_json::from_slice(text).ok()?;
         let Some(id) = message["id"].as_u64() else { return Some(message) };
         let _ = self.calls().waiting.remove(&id)?.send(message);
@@ -74,9 +74,9 @@ impl Replies {
     }
 
     /// Fails all pending and future calls.
-    pub fn lose(&self, reason: &str) {
+    pub fn fail_all(&self, reason: &str) {
         let mut calls = self.calls();
-        calls.lost.get_or_insert(Lost(reason.into()));
+        calls.error.get_or_insert(BrowserError(reason.into()));
         calls.waiting.clear();
     }
 
@@ -85,6 +85,6 @@ impl Replies {
     }
 }
 
-pub fn text(value: &Value) -> Result<String, Lost> {
-    value.as_str().map(str::to_owned).ok_or_else(|| Lost("the extension stopped answering".into()))
+pub fn as_string(value: &Value) -> Result<String, BrowserError> {
+    value.as_str().map(str::to_owned).ok_or_else(|| BrowserError("the extension stopped answering".into()))
 }

@@ -9,51 +9,51 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::extension::{Extension, RELAY_PAGE, SiteAccess};
+use super::cleanup::{CleanupProcess, Resource};
+use super::extension::{Extension, MailboxLocation, RELAY_PAGE};
 use super::http::agent;
 use super::mailbox::{self, Driver};
-use super::options::{Browser, Launch};
-use super::rpc::text;
-use super::sweeper::{Litter, Sweeper};
+use super::options::{Browser, LaunchOptions};
+use super::rpc::as_string;
 use super::{chromium, firefox};
-use crate::channel::{Lost, PATIENCE, patiently, pause};
+use crate::channel::{BROWSER_TIMEOUT, BrowserError, poll_delay, with_timeout};
 
 /// A little longer than a Selenium Grid keeps a request in its queue.
-const QUEUE_LIMIT: Duration = Duration::from_secs(330);
+const QUEUE_TIMEOUT: Duration = Duration::from_secs(330);
 
-pub struct Session {
+pub struct RemoteBrowser {
     agent: ureq::Agent,
     address: String,
     /// The server's origin, for messages. It leaves out any password in the URL.
     server: String,
     /// Ends the session when dropped.
-    sweeper: Sweeper,
+    cleanup: CleanupProcess,
 }
 
-pub async fn open(launch: &Launch, server: &Url) -> Result<Session, Lost> {
-    let unprepared = |error| Lost(format!("cannot prepare a remote session: {error}"));
-    let extension = Extension::driven(launch.browser, SiteAccess::Page)?.packed().map_err(unprepared)?;
-    let mut session = Session {
-        agent: agent(QUEUE_LIMIT),
+pub async fn open(launch: &LaunchOptions, server: &Url) -> Result<RemoteBrowser, BrowserError> {
+    let setup_error = |error| BrowserError(format!("cannot prepare a remote session: {error}"));
+    let extension = Extension::driven(launch.browser, MailboxLocation::Page)?.to_base64_zip().map_err(setup_error)?;
+    let mut session = RemoteBrowser {
+        agent: agent(QUEUE_TIMEOUT),
         address: format!("{}/session", server.as_str().trim_end_matches('/')),
         server: server.origin().ascii_serialization(),
-        sweeper: Sweeper::start().map_err(unprepared)?,
+        cleanup: CleanupProcess::start().map_err(setup_error)?,
     };
-    let asked = json!({ "capabilities": { "alwaysMatch": capabilities(launch, &extension) } });
-    let created = session.request("", Some(asked)).await?;
-    session.address = format!("{}/{}", session.address, text(&created["sessionId"])?);
-    session.sweeper.note(&Litter::Session(session.address.clone())).map_err(unprepared)?;
-    session.agent = agent(PATIENCE);
+    let request = json!({ "capabilities": { "alwaysMatch": capabilities(launch, &extension) } });
+    let created = session.request("", Some(request)).await?;
+    session.address = format!("{}/{}", session.address, as_string(&created["sessionId"])?);
+    session.cleanup.register(&Resource::WebDriverSession(session.address.clone())).map_err(setup_error)?;
+    session.agent = agent(BROWSER_TIMEOUT);
     if launch.browser == Browser::Firefox {
         session.request("/moz/addon/install", Some(json!({ "addon": extension, "temporary": true }))).await?;
     }
-    patiently("load the extension", session.enter_relay()).await.map_err(|Lost(cause)| {
-        Lost(format!("{cause}. A remote browser must be Chromium, Chrome for Testing or Firefox"))
+    with_timeout("load the extension", session.enter_relay()).await.map_err(|BrowserError(cause)| {
+        BrowserError(format!("{cause}. A remote browser must be Chromium, Chrome for Testing or Firefox"))
     })?;
     Ok(session)
 }
 
-fn capabilities(launch: &Launch, extension: &str) -> Value {
+fn capabilities(launch: &LaunchOptions, extension: &str) -> Value {
     let (name, key, mut options) = match launch.browser {
         Browser::Chromium => {
             let (args, prefs) = (chromium::switches(launch), chromium::preferences());
@@ -74,14 +74,14 @@ fn capabilities(launch: &Launch, extension: &str) -> Value {
     json!({
         "browserName": name,
         "unhandledPromptBehavior": "ignore",
-        "timeouts": { "script": PATIENCE.as_secs() * 1000 },
+        "timeouts": { "script": BROWSER_TIMEOUT.as_secs() * 1000 },
         key: options,
     })
 }
 
-impl Session {
+impl RemoteBrowser {
     /// A POST if there is a body, else a GET.
-    async fn request(&self, path: &str, body: Option<Value>) -> Result<Value, Lost> {
+    async fn request(&self, path: &str, body: Option<Value>) -> Result<Value, BrowserError> {
         let (agent, address) = (self.agent.clone(), format!("{}{path}", self.address));
         let exchange = tokio::task::spawn_blocking(move || {
             let mut reply = match body {
@@ -91,7 +91,8 @@ impl Session {
             Ok((reply.status(), reply.body_mut().with_config().read_to_vec()?))
         });
         let server = &self.server;
-        let unreachable = |error: String| Lost(format!("the WebDriver server at {server} cannot be reached: {error}"));
+        let unreachable =
+            |error: String| BrowserError(format!("the WebDriver server at {server} cannot be reached: {error}"));
         let exchanged: Result<_, ureq::Error> = exchange.await.map_err(|error| unreachable(error.to_string()))?;
         let (status, bytes) = exchanged.map_err(|error| unreachable(error.to_string()))?;
         let value =
@@ -100,18 +101,20 @@ impl Session {
             Some(value) if status.is_success() => Ok(value),
             Some(error) => {
                 let message = error["message"].as_str().unwrap_or_default().lines().take(2).collect::<Vec<_>>();
-                Err(Lost(format!("the WebDriver server at {server} answered: {}", message.join(" "))))
+                Err(BrowserError(format!("the WebDriver server at {server} answered: {}", message.join(" "))))
             }
-            None if status.as_u16() == 403 => Err(Lost(format!(
+            None if status.as_u16() == 403 => Err(BrowserError(format!(
                 "{server} answered {status}. A chromedriver on another machine needs --allowed-ips with this \
                  machine's address, and --allowed-origins with its own"
             ))),
-            None => Err(Lost(format!("{server} answered {status}, not as a WebDriver server does. Check --remote"))),
+            None => {
+                Err(BrowserError(format!("{server} answered {status}, not as a WebDriver server does. Check --remote")))
+            }
         }
     }
 
     /// Switches to the extension's relay page, so that scripts run there.
-    async fn enter_relay(&self) -> Result<(), Lost> {
+    async fn enter_relay(&self) -> Result<(), BrowserError> {
         loop {
             for handle in self.request("/window/handles", None).await?.as_array().into_iter().flatten().rev() {
                 self.request("/window", Some(json!({ "handle": handle }))).await?;
@@ -119,16 +122,16 @@ impl Session {
                     return mailbox::ready(self).await;
                 }
             }
-            pause().await;
+            poll_delay().await;
         }
     }
 }
 
 #[async_trait]
-impl Driver for Session {
-    async fn evaluate(&self, expression: String) -> Result<String, Lost> {
+impl Driver for RemoteBrowser {
+    async fn evaluate(&self, expression: String) -> Result<String, BrowserError> {
         let script = json!({ "script": format!("return {expression}"), "args": [] });
-        text(&self.request("/execute/sync", Some(script)).await?)
+        as_string(&self.request("/execute/sync", Some(script)).await?)
     }
 
     /// Deletes the downloads, because their folder on the node outlives the session.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::output::{self, count, inert, results};
+use crate::output::{self, count, escape, results};
 use crate::settings::Settings;
 use crate::suite::files;
 use crate::suite::task::Task;
@@ -45,7 +45,7 @@ pub fn check(args: CheckArgs) -> Result<u8, Failure> {
     if args.json {
         output::print(&results::json(&json!({ "files": files, "problems": problems })));
     } else {
-        problems.iter().for_each(|problem| output::print(&inert(&problem.to_string())));
+        problems.iter().for_each(|problem| output::print(&escape(&problem.to_string())));
         output::print(&format!("{} checked, {}", count(files.len(), "flow"), count(problems.len(), "problem")));
     }
     Ok(if problems.is_empty() { 0 } else { 2 })

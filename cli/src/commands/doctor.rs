@@ -7,15 +7,15 @@ use surefoot::ports::TabSettings;
 use surefoot::remote::{Command, Message};
 use surefoot::run::{Job, Options};
 
-use crate::browser::extension::Origin;
-use crate::browser::{self, Launch, find};
-use crate::channel::{Channel, Lost};
+use crate::browser::extension::ExtensionSource;
+use crate::browser::{self, LaunchOptions, find};
+use crate::channel::{BrowserError, Channel};
 use crate::failure::Failure;
 use crate::output;
 use crate::settings::{Settings, environment};
 
 #[derive(Args)]
-pub struct Doctor {
+pub struct DoctorArgs {
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -35,15 +35,15 @@ fn finding(check: &'static str, result: Result<String, String>) -> Finding {
     Finding { check, ok: result.is_ok(), text: result.unwrap_or_else(|problem| problem) }
 }
 
-pub async fn doctor(Doctor { json, settings }: Doctor) -> Result<u8, Failure> {
+pub async fn doctor(DoctorArgs { json, settings }: DoctorArgs) -> Result<u8, Failure> {
     let settings = settings.with_file()?;
-    let (launch, tab) = (settings.launches()?.swap_remove(0), settings.tab()?);
+    let (launch, tab) = (settings.launch_options()?.swap_remove(0), settings.tab()?);
     let model = settings.model(&environment)?;
 
     let browser = browser(&launch);
     let mut channel = None;
     let extension = match browser {
-        Ok(_) => extension(&launch, tab, &mut channel).await.map_err(|Lost(cause)| cause),
+        Ok(_) => extension(&launch, tab, &mut channel).await.map_err(|BrowserError(cause)| cause),
         Err(_) => Err("not tried, for want of a browser".into()),
     };
     let provider = match (model.as_ref().map(|model| model.check()), &mut channel) {
@@ -52,7 +52,9 @@ pub async fn doctor(Doctor { json, settings }: Doctor) -> Result<u8, Failure> {
         (_, None) => Err("not tried, since the extension is what calls it".into()),
         (_, Some(channel)) => {
             let options = Options { model, ..Options::default() };
-            try_job(&mut **channel, Job::TestModel, options, TabSettings::default()).await.map_err(|Lost(cause)| cause)
+            try_job(&mut **channel, Job::TestModel, options, TabSettings::default())
+                .await
+                .map_err(|BrowserError(cause)| cause)
         }
     };
     if let Some(channel) = channel {
@@ -73,32 +75,41 @@ pub async fn doctor(Doctor { json, settings }: Doctor) -> Result<u8, Failure> {
     Ok(if ok { 0 } else { 3 })
 }
 
-fn browser(launch: &Launch) -> Result<String, String> {
+fn browser(launch: &LaunchOptions) -> Result<String, String> {
     if let Some(server) = &launch.remote {
         return Ok(format!("on {}", server.origin().ascii_serialization()));
     }
     let program = find::program(launch.browser, launch.program.as_deref());
-    program.map(|program| program.display().to_string()).map_err(|Lost(cause)| cause)
+    program.map(|program| program.display().to_string()).map_err(|BrowserError(cause)| cause)
 }
 
 /// On success, leaves the open channel in `working` for the provider check.
-async fn extension(launch: &Launch, tab: TabSettings, working: &mut Option<Box<dyn Channel>>) -> Result<String, Lost> {
+async fn extension(
+    launch: &LaunchOptions,
+    tab: TabSettings,
+    working: &mut Option<Box<dyn Channel>>,
+) -> Result<String, BrowserError> {
     let mut channel = browser::open(launch).await?;
     let tab = TabSettings { tab: Some(channel.fresh_tab(false).await?), ..tab };
     let job = Job::Check { expectation: r#"url contains "about:blank""#.into() };
     try_job(&mut *channel, job, Options::default(), tab).await?;
     *working = Some(channel);
-    Ok(format!("{} loads, and takes hold of a tab", Origin::find(launch.browser)?))
+    Ok(format!("{} loads, and takes hold of a tab", ExtensionSource::find(launch.browser)?))
 }
 
-async fn try_job(channel: &mut dyn Channel, job: Job, options: Options, tab: TabSettings) -> Result<String, Lost> {
+async fn try_job(
+    channel: &mut dyn Channel,
+    job: Job,
+    options: Options,
+    tab: TabSettings,
+) -> Result<String, BrowserError> {
     channel.send(&Command::Start { job: Box::new(job), options: Box::new(options), tab }).await?;
     loop {
         match channel.receive().await? {
-            Message::Refused { reason } => return Err(Lost(reason)),
+            Message::Refused { reason } => return Err(BrowserError(reason)),
             Message::Logged { entry } => match entry.event {
                 Event::RunEnded { ending } if ending.status == RunStatus::Passed => return Ok(ending.summary),
-                Event::RunEnded { ending } => return Err(Lost(ending.summary)),
+                Event::RunEnded { ending } => return Err(BrowserError(ending.summary)),
                 _ => {}
             },
         }
@@ -107,10 +118,10 @@ async fn try_job(channel: &mut dyn Channel, job: Job, options: Options, tab: Tab
 
 #[cfg(unix)]
 fn connection() -> Result<String, String> {
-    use crate::session::{SHARED, connect, running};
+    use crate::session::{SHARED_SESSION, connect, running};
     let browsers = connect::connected()?.join(", ");
-    Ok(match (running().iter().any(|name| name == SHARED), browsers.is_empty()) {
-        (true, _) => format!("a tab is shared; use --session {SHARED}"),
+    Ok(match (running().iter().any(|name| name == SHARED_SESSION), browsers.is_empty()) {
+        (true, _) => format!("a tab is shared; use --session {SHARED_SESSION}"),
         (false, true) => {
             "not set up. To drive your own browser, run `surefoot extension` and `surefoot connect`".into()
         }

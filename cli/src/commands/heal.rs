@@ -12,7 +12,7 @@ use crate::output::results::Results;
 use crate::output::write;
 use crate::suite::files;
 
-pub fn tell(results: &Results, apply: bool, progress: &Progress) -> Result<(), Failure> {
+pub fn show_changes(results: &Results, apply: bool, progress: &Progress) -> Result<(), Failure> {
     // Group by file, so that a file that several flows include is changed only once.
     let mut healed: BTreeMap<String, Record> = BTreeMap::new();
     for run in &results.runs {

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use surefoot::flow::{self, Imported};
 
 use crate::failure::Failure;
-use crate::output::claim::{Kind, apart, claim};
-use crate::output::{count, print, remark, write};
+use crate::output::overwrite::{FileKind, check_distinct, check_writable};
+use crate::output::{count, print, print_note, write};
 
 #[derive(clap::Args)]
 pub struct ImportArgs {
@@ -22,22 +22,22 @@ pub struct ImportArgs {
 }
 
 /// More than `flow::import` accepts, so that it gives the error for a file that is too large.
-const MOST_READ: u64 = 16 << 20;
+const MAX_READ_BYTES: u64 = 16 << 20;
 
 pub fn import(args: &ImportArgs) -> Result<u8, Failure> {
     let mut bytes = vec![];
-    let read = std::fs::File::open(&args.file).and_then(|file| file.take(MOST_READ).read_to_end(&mut bytes));
+    let read = std::fs::File::open(&args.file).and_then(|file| file.take(MAX_READ_BYTES).read_to_end(&mut bytes));
     read.map_err(|error| Failure::unreadable(&args.file, error))?;
     let flows = flow::import(&args.file.to_string_lossy(), &bytes).map_err(Failure::Usage)?;
     let Some(paths) = destinations(args.out.as_ref(), &flows, args.force)? else {
         flows.iter().for_each(|flow| print(&flow.text));
-        flows.iter().for_each(tell_left_out);
+        flows.iter().for_each(print_left_out);
         return Ok(0);
     };
     for (flow, path) in flows.iter().zip(paths) {
         write(&path, &flow.text)?;
-        remark(&format!("Wrote {}: {}", path.display(), count(flow.steps, "step")));
-        tell_left_out(flow);
+        print_note(&format!("Wrote {}: {}", path.display(), count(flow.steps, "step")));
+        print_left_out(flow);
     }
     Ok(0)
 }
@@ -53,11 +53,11 @@ fn destinations(out: Option<&PathBuf>, flows: &[Imported], force: bool) -> Resul
         }
         (folder, _) => flows.iter().map(|flow| folder.cloned().unwrap_or_default().join(&flow.file_name)).collect(),
     };
-    apart(paths.iter().map(PathBuf::as_path))?;
-    paths.iter().try_for_each(|path| claim(path, Kind::Flow, force))?;
+    check_distinct(paths.iter().map(PathBuf::as_path))?;
+    paths.iter().try_for_each(|path| check_writable(path, FileKind::Flow, force))?;
     Ok(Some(paths))
 }
 
-fn tell_left_out(flow: &Imported) {
-    flow.left_out.iter().for_each(|what| remark(&format!("  left out: {what}")));
+fn print_left_out(flow: &Imported) {
+    flow.left_out.iter().for_each(|what| print_note(&format!("  left out: {what}")));
 }

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::execute::deliver;
+use super::execute::write_results;
 use crate::failure::Failure;
 use crate::output::progress::Progress;
-use crate::output::result_files::{Outputs, REPORT_DATA};
+use crate::output::result_files::{OutputArgs, REPORT_DATA};
 use crate::output::results::{Results, RunResult};
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub struct MergeArgs {
     #[arg(required = true, value_name = "JSON_OR_REPORT")]
     pub results: Vec<PathBuf>,
     #[command(flatten)]
-    pub outputs: Outputs,
+    pub outputs: OutputArgs,
 }
 
 pub fn merge(args: &MergeArgs) -> Result<u8, Failure> {
@@ -23,20 +23,20 @@ pub fn merge(args: &MergeArgs) -> Result<u8, Failure> {
         runs.extend(read(path)?);
     }
     runs.sort_by(|a, b| a.file.cmp(&b.file));
-    args.outputs.claim(None)?;
+    args.outputs.check_writable(None)?;
     let (results, progress) = (Results::new(runs), Progress::new(args.outputs.json, false));
-    progress.note(&results.tally());
-    Ok(deliver(results, &args.outputs, &progress, None))
+    progress.note(&results.summary());
+    Ok(write_results(results, &args.outputs, &progress, None))
 }
 
 /// The outputs that a failed merge may overwrite. A report that is also an input is a shard's only copy, so it is left
 /// out.
-pub fn outputs_apart_from_inputs(args: &MergeArgs) -> Outputs {
+pub fn outputs_except_inputs(args: &MergeArgs) -> OutputArgs {
     let is_read = |folder: &Path| {
         let whole = [folder.canonicalize().ok(), folder.join(REPORT_DATA).canonicalize().ok()];
         args.results.iter().any(|input| whole.contains(&input.canonicalize().ok().or(Some(input.clone()))))
     };
-    Outputs { report: args.outputs.report.clone().filter(|folder| !is_read(folder)), ..args.outputs.clone() }
+    OutputArgs { report: args.outputs.report.clone().filter(|folder| !is_read(folder)), ..args.outputs.clone() }
 }
 
 fn read(path: &Path) -> Result<Vec<RunResult>, Failure> {

@@ -6,15 +6,15 @@ use surefoot::flow::{self, Flow};
 use surefoot::log::RunStatus;
 use surefoot::run::Job;
 
-use super::execute::perform;
+use super::execute::run_tasks;
 use crate::failure::Failure;
-use crate::output::claim::{holds_something, is_stream, unused_beside};
+use crate::output::overwrite::{has_content, is_stream, unused_path_beside};
 use crate::output::progress::Progress;
-use crate::output::result_files::Outputs;
+use crate::output::result_files::OutputArgs;
 use crate::output::results::Results;
 use crate::output::write;
 use crate::settings::{Settings, address, environment, needs_model};
-use crate::suite::task::{Task, setting};
+use crate::suite::task::{Task, run_context};
 use crate::suite::{files, uploads};
 
 pub const EXAMPLES: &str = "\
@@ -34,22 +34,23 @@ pub struct DoArgs {
     #[arg(long, value_name = "FLOW")]
     pub save: Option<PathBuf>,
     #[command(flatten)]
-    pub outputs: Outputs,
+    pub outputs: OutputArgs,
     #[command(flatten)]
     pub settings: Settings,
 }
 
-pub async fn pursue(args: DoArgs) -> Result<u8, Failure> {
+pub async fn run(args: DoArgs) -> Result<u8, Failure> {
     let settings = args.settings.with_file()?;
     let mut options = settings.options(&environment)?;
     let (text, url) = (args.objective.trim().to_owned(), Some(address("--url", &args.url)?));
     if text.is_empty() {
         return Err(Failure::Usage("the objective is empty. Say what to achieve".into()));
     }
-    let job = match flow::from_lines(&text, &setting(&options)) {
+    let job = match flow::from_lines(&text, &run_context(&options)) {
         Some(steps) => {
-            let flow = Flow { url, vars: options.vars.clone(), ..steps.map_err(|problems| files::refusal(&problems))? };
-            options.files = uploads::of_flow(&flow).map_err(|problems| files::refusal(&problems))?;
+            let flow =
+                Flow { url, vars: options.vars.clone(), ..steps.map_err(|problems| files::usage_error(&problems))? };
+            options.files = uploads::of_flow(&flow).map_err(|problems| files::usage_error(&problems))?;
             Job::Flow { flow }
         }
         None if options.model.is_none() => return Err(needs_model("an objective in your own words")),
@@ -59,19 +60,19 @@ pub async fn pursue(args: DoArgs) -> Result<u8, Failure> {
         }
     };
     options.keep = args.save.is_some();
-    args.outputs.claim(args.save.as_deref())?;
+    args.outputs.check_writable(args.save.as_deref())?;
     let title = job.shown_title(&options);
-    let keep = |results: &Results, progress: &Progress| {
+    let save_flow = |results: &Results, progress: &Progress| {
         args.save.iter().try_for_each(|path| save(path, args.outputs.force, results, progress))
     };
-    perform(vec![Task { file: None, title, job, options }], 1, &settings, &args.outputs, keep).await
+    run_tasks(vec![Task { file: None, title, job, options }], 1, &settings, &args.outputs, save_flow).await
 }
 
 fn save(path: &Path, force: bool, results: &Results, progress: &Progress) -> Result<(), Failure> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     match (results.status, results.runs.first().and_then(|run| run.record.flow.as_ref())) {
-        (RunStatus::Passed, Some(flow)) if !force && holds_something(path) => {
-            let other = unused_beside(path, &stem);
+        (RunStatus::Passed, Some(flow)) if !force && has_content(path) => {
+            let other = unused_path_beside(path, &stem);
             write(&other, flow)?;
             progress.note(&format!("Saved as {}, since {} was made during the run.", other.display(), path.display()));
         }
@@ -82,7 +83,7 @@ fn save(path: &Path, force: bool, results: &Results, progress: &Progress) -> Res
         (RunStatus::Passed, None) => progress.note("Not saved: the run took no step that could be kept."),
         // A failed run must not replace a good flow or join a suite. Suites skip names that start with `_`.
         (RunStatus::Failed, Some(flow)) if !is_stream(path) => {
-            let other = unused_beside(path, &format!("_{stem}.failed"));
+            let other = unused_path_beside(path, &format!("_{stem}.failed"));
             write(&other, flow)?;
             progress.note(&format!("Not saved: the run did not pass. {} repeats the failure.", other.display()));
         }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use surefoot::run::Options;
 
-use super::execute::perform;
+use super::execute::run_tasks;
 use super::heal;
 use crate::failure::Failure;
-use crate::output::result_files::Outputs;
+use crate::output::result_files::OutputArgs;
 use crate::settings::{Settings, environment, needs_model};
 use crate::suite::files::{self, Shard};
 use crate::suite::task::Task;
@@ -41,7 +41,7 @@ pub struct RunArgs {
     #[arg(long, requires = "heal")]
     pub apply: bool,
     #[command(flatten)]
-    pub outputs: Outputs,
+    pub outputs: OutputArgs,
     #[command(flatten)]
     pub settings: Settings,
 }
@@ -65,12 +65,15 @@ pub async fn run(args: RunArgs) -> Result<u8, Failure> {
         }
     }
     if !problems.is_empty() {
-        return Err(files::refusal(&problems));
+        return Err(files::usage_error(&problems));
     }
     let tasks = match args.shard {
         Some(shard) => shard.of(tasks),
         None => tasks,
     };
-    args.outputs.claim(None)?;
-    perform(tasks, jobs, &settings, &args.outputs, |results, progress| heal::tell(results, args.apply, progress)).await
+    args.outputs.check_writable(None)?;
+    run_tasks(tasks, jobs, &settings, &args.outputs, |results, progress| {
+        heal::show_changes(results, args.apply, progress)
+    })
+    .await
 }

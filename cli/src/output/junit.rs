@@ -7,7 +7,7 @@ use surefoot::log::{RunStatus, StepStatus};
 
 use super::progress::transcript;
 use super::results::{Results, RunResult};
-use super::{inert, one_line};
+use super::{escape, one_line};
 
 pub fn xml(results: &Results) -> String {
     let time = Duration::from_millis(results.runs.iter().fold(0, |sum, run| run.record.took.saturating_add(sum)));
@@ -30,7 +30,7 @@ fn case(run: &RunResult) -> TestCase {
         // Not "skipped", which CI shows as green.
         RunStatus::CouldNotRun | RunStatus::Stopped => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
-    status.set_message(one_line(&summary)).set_description(inert(&summary));
+    status.set_message(one_line(&summary)).set_description(escape(&summary));
     let mut case = TestCase::new(one_line(&run.record.title), status);
     case.set_classname(one_line(run.file.as_deref().unwrap_or("surefoot")));
     case.set_time(Duration::from_millis(run.record.took)).set_system_out(transcript(&run.record));

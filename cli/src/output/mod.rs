@@ -1,8 +1,8 @@
 //! Terminal output and result files. Text from a page or a model is escaped before it reaches a terminal.
 
-pub mod claim;
-pub mod interim;
 mod junit;
+pub mod overwrite;
+pub mod partial;
 pub mod progress;
 mod question;
 pub mod result_files;
@@ -16,21 +16,21 @@ use surefoot::Millis;
 use crate::failure::Failure;
 
 /// Control characters could move the cursor or forge lines, and bidirectional ones could reorder text.
-pub fn is_active(c: char) -> bool {
+pub fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// Replaces unsafe characters with escapes, except for line breaks and tabs.
-pub fn inert(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
-        if is_active(c) && !matches!(c, '\n' | '\t') { shown.extend(c.escape_default()) } else { shown.push(c) }
+        if is_unsafe(c) && !matches!(c, '\n' | '\t') { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     shown
 }
 
 pub fn one_line(text: &str) -> String {
-    inert(text).replace('\n', " ")
+    escape(text).replace('\n', " ")
 }
 
 /// Prints a line. Unlike `println!`, it does not panic if the reader (such as `head`) has exited.
@@ -38,12 +38,12 @@ pub fn print(text: &str) {
     let _ = writeln!(std::io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(text));
 }
 
-pub fn remark(text: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", inert(text));
+pub fn print_note(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", escape(text));
 }
 
-pub fn complain(text: &str) {
-    remark(&format!("error: {text}"));
+pub fn print_error(text: &str) {
+    print_note(&format!("error: {text}"));
 }
 
 pub fn seconds(millis: Millis) -> String {
@@ -63,7 +63,7 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// Creates the file's folder and checks that the file can be written, so that a bad path fails before the run.
-pub fn reserve(path: &Path) -> Result<(), Failure> {
+pub fn prepare_path(path: &Path) -> Result<(), Failure> {
     let probe = match std::fs::OpenOptions::new().append(true).open(path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
             std::fs::create_dir_all(folder_of(path)).and_then(|()| tempfile::tempfile_in(folder_of(path)))
@@ -94,14 +94,14 @@ mod tests {
 
     #[test]
     fn escapes_and_reordering_marks_are_spelled_out() {
-        assert_eq!(inert("a\u{1b}[2J\u{9b}\rb\u{202e}é\r\n\tc"), "a\\u{1b}[2J\\u{9b}\\rb\\u{202e}é\n\tc");
+        assert_eq!(escape("a\u{1b}[2J\u{9b}\rb\u{202e}é\r\n\tc"), "a\\u{1b}[2J\\u{9b}\\rb\\u{202e}é\n\tc");
     }
 
     #[test]
     fn a_folder_is_no_place_for_a_file() {
         let folder = tempfile::tempdir().unwrap();
-        assert!(matches!(reserve(folder.path()), Err(Failure::Usage(_))));
-        assert_eq!(reserve(&folder.path().join("new/junit.xml")), Ok(()));
+        assert!(matches!(prepare_path(folder.path()), Err(Failure::Usage(_))));
+        assert_eq!(prepare_path(&folder.path().join("new/junit.xml")), Ok(()));
         assert_eq!(std::fs::read_dir(folder.path().join("new")).unwrap().count(), 0);
     }
 }

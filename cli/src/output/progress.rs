@@ -9,29 +9,30 @@ use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use surefoot::log::{Answer, Ending, Record, RunStatus, StepRecord, StepStatus};
 use tokio::task::JoinHandle;
 
-use super::{count, inert, one_line, question, seconds};
+use super::{count, escape, one_line, question, seconds};
 
 pub struct Progress {
     term: Term,
     live: MultiProgress,
-    ink: Ink,
+    format: Formatter,
     /// Parallel runs are each printed in one piece when they end, so that their lines don't mix.
     is_parallel: bool,
 }
 
 /// Prints one run's progress and asks its questions.
-pub struct View<'a> {
+pub struct RunProgress<'a> {
     progress: &'a Progress,
     title: String,
     bar: Option<ProgressBar>,
     /// The steps that already have a line.
-    told: BTreeSet<usize>,
+    printed: BTreeSet<usize>,
     lines: Vec<String>,
     asking: Option<JoinHandle<Answer>>,
 }
 
+/// Makes the text for steps and endings.
 #[derive(Clone, Copy)]
-struct Ink {
+struct Formatter {
     coloured: bool,
 }
 
@@ -43,7 +44,7 @@ impl Progress {
             false => (Term::stdout(), console::colors_enabled()),
         };
         let live = MultiProgress::with_draw_target(ProgressDrawTarget::term(term.clone(), 15));
-        Progress { term, live, ink: Ink { coloured }, is_parallel }
+        Progress { term, live, format: Formatter { coloured }, is_parallel }
     }
 
     /// Whether somebody can be asked a question.
@@ -51,24 +52,24 @@ impl Progress {
         !self.is_parallel && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
     }
 
-    pub fn begin(&self, title: &str, file: Option<&str>) -> View<'_> {
+    pub fn begin(&self, title: &str, file: Option<&str>) -> RunProgress<'_> {
         let title = one_line(title);
-        let file = file.filter(|file| *file != title).map(|file| self.ink.dim(&format!("  {}", one_line(file))));
-        let lines = vec![self.ink.paint(Style::new().bold(), &title) + &file.unwrap_or_default()];
-        let mut view = View { progress: self, title, bar: None, told: BTreeSet::new(), lines, asking: None };
-        view.show(&Record::default());
-        view
+        let file = file.filter(|file| *file != title).map(|file| self.format.dim(&format!("  {}", one_line(file))));
+        let lines = vec![self.format.paint(Style::new().bold(), &title) + &file.unwrap_or_default()];
+        let mut run = RunProgress { progress: self, title, bar: None, printed: BTreeSet::new(), lines, asking: None };
+        run.show(&Record::default());
+        run
     }
 
-    pub fn not_begun(&self, runs: usize, ending: &Ending) {
+    pub fn report_not_started(&self, runs: usize, ending: &Ending) {
         match (runs, ending.status) {
             (0, _) | (_, RunStatus::Stopped) => {}
-            _ => self.live.suspend(|| super::complain(&ending.summary)),
+            _ => self.live.suspend(|| super::print_error(&ending.summary)),
         }
     }
 
     pub fn note(&self, text: &str) {
-        self.write(&inert(text));
+        self.write(&escape(text));
     }
 
     fn write(&self, text: &str) {
@@ -76,23 +77,23 @@ impl Progress {
     }
 }
 
-impl View<'_> {
+impl RunProgress<'_> {
     pub fn show(&mut self, record: &Record) {
-        let Progress { ink, is_parallel, .. } = *self.progress;
+        let Progress { format, is_parallel, .. } = *self.progress;
         for (index, step) in record.steps.iter().enumerate() {
             // A passed step can still fail late, so hold back its line, and the lines after it to keep their order.
             if step.status == StepStatus::Passed && index >= record.final_steps && record.ending.is_none() {
                 break;
             }
-            if step.status != StepStatus::Running && self.told.insert(index) {
-                self.lines.push(ink.step(step));
+            if step.status != StepStatus::Running && self.printed.insert(index) {
+                self.lines.push(format.step(step));
             }
         }
-        self.lines.extend(ink.ending(record));
+        self.lines.extend(format.ending(record));
         if record.ending.is_some() || record.question.is_some() {
             self.bar.take().inspect(|bar| bar.finish_and_clear());
         } else {
-            self.show_under_way(record);
+            self.show_spinner(record);
         }
         if !self.lines.is_empty() && (!is_parallel || record.ending.is_some()) {
             self.progress.write(&std::mem::take(&mut self.lines).join("\n"));
@@ -104,7 +105,7 @@ impl View<'_> {
         }
     }
 
-    fn show_under_way(&mut self, record: &Record) {
+    fn show_spinner(&mut self, record: &Record) {
         let Progress { live, is_parallel, .. } = self.progress;
         if live.is_hidden() {
             return;
@@ -137,11 +138,11 @@ impl View<'_> {
 
 /// A finished run as plain text.
 pub fn transcript(record: &Record) -> String {
-    let ink = Ink { coloured: false };
-    record.steps.iter().map(|step| ink.step(step)).chain(ink.ending(record)).collect::<Vec<_>>().join("\n")
+    let format = Formatter { coloured: false };
+    record.steps.iter().map(|step| format.step(step)).chain(format.ending(record)).collect::<Vec<_>>().join("\n")
 }
 
-impl Ink {
+impl Formatter {
     fn paint(self, style: Style, text: &str) -> String {
         style.force_styling(self.coloured).apply_to(text).to_string()
     }
@@ -188,10 +189,10 @@ impl Ink {
             cost += &format!(", {tokens} tokens");
         }
         let head = format!("  {}  {}\n", self.paint(Style::new().fg(colour).bold(), word), self.dim(&cost));
-        let is_told = |step: &StepRecord| {
+        let repeats_summary = |step: &StepRecord| {
             step.status == StepStatus::Failed && step.place.is_some() && summary.ends_with(&step.explanation)
         };
-        Some(if summary.is_empty() || record.steps.iter().any(is_told) {
+        Some(if summary.is_empty() || record.steps.iter().any(repeats_summary) {
             head
         } else {
             head + &indented(summary, "      ") + "\n"
@@ -203,7 +204,7 @@ impl Ink {
 /// `|` prefix, because CI services would read it as a command.
 fn indented(text: &str, indent: &str) -> String {
     let line = |line: &str| format!("{indent}{}{line}", if line.trim_start().starts_with("::") { "| " } else { "" });
-    inert(text).lines().map(line).collect::<Vec<_>>().join("\n")
+    escape(text).lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]

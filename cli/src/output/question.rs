@@ -3,7 +3,7 @@
 use surefoot::log::{Answer, Question, QuestionKind};
 use tokio::task::JoinHandle;
 
-use super::inert;
+use super::escape;
 
 pub fn ask(question: &Question) -> JoinHandle<Answer> {
     let choices = match question.about {
@@ -18,15 +18,15 @@ pub fn ask(question: &Question) -> JoinHandle<Answer> {
         libc::tcflush(libc::STDIN_FILENO, libc::TCIFLUSH)
     };
     let _ = console::Term::stderr()
-        .write_str(&format!("  ? {}\n    {choices} ", inert(&question.text).replace('\n', "\n    ")));
+        .write_str(&format!("  ? {}\n    {choices} ", escape(&question.text).replace('\n', "\n    ")));
     let about = question.about;
     tokio::task::spawn_blocking(move || {
-        read(about, &std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default())
+        parse_answer(about, &std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default())
     })
 }
 
 /// Anything but a clear yes is a no.
-fn read(about: QuestionKind, line: &str) -> Answer {
+fn parse_answer(about: QuestionKind, line: &str) -> Answer {
     match (about, line.trim().to_lowercase().as_str()) {
         (_, "") => Answer::No,
         (QuestionKind::ModelQuestion, _) => Answer::Text { text: line.trim().into() },
@@ -42,15 +42,15 @@ mod tests {
 
     #[test]
     fn only_a_clear_yes_approves() {
-        assert_eq!(read(QuestionKind::RiskyAction, " Yes"), Answer::Once);
-        assert_eq!(read(QuestionKind::RiskyAction, "a"), Answer::ForThisRun);
+        assert_eq!(parse_answer(QuestionKind::RiskyAction, " Yes"), Answer::Once);
+        assert_eq!(parse_answer(QuestionKind::RiskyAction, "a"), Answer::ForThisRun);
         for line in ["", "yes but no", "a", "ok"] {
-            assert_eq!(read(QuestionKind::Repeat, line), Answer::No);
+            assert_eq!(parse_answer(QuestionKind::Repeat, line), Answer::No);
         }
     }
 
     #[test]
     fn the_models_question_takes_any_text() {
-        assert_eq!(read(QuestionKind::ModelQuestion, "Yes "), Answer::Text { text: "Yes".into() });
+        assert_eq!(parse_answer(QuestionKind::ModelQuestion, "Yes "), Answer::Text { text: "Yes".into() });
     }
 }

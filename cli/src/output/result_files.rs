@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use surefoot::log::{Ending, Record, RunStatus};
 
-use super::claim::{Kind, apart, claim, is_stream};
+use super::overwrite::{FileKind, check_distinct, check_writable, is_stream};
 use super::results::{Results, RunResult};
 use super::{junit, print, write};
 use crate::failure::Failure;
@@ -15,7 +15,7 @@ const REPORT_PAGE: &str = "index.html";
 pub const REPORT_DATA: &str = "results.json";
 
 #[derive(clap::Args, Clone, Default)]
-pub struct Outputs {
+pub struct OutputArgs {
     /// Write an HTML report, with screenshots, into this folder
     #[arg(long, value_name = "DIR", help_heading = "Results")]
     pub report: Option<PathBuf>,
@@ -30,35 +30,38 @@ pub struct Outputs {
     pub force: bool,
 }
 
-impl Outputs {
+impl OutputArgs {
     pub fn report_page(&self) -> Option<PathBuf> {
         self.report.as_ref().map(|folder| folder.join(REPORT_PAGE))
     }
 
-    pub fn files(&self) -> Vec<(PathBuf, Kind)> {
+    pub fn files(&self) -> Vec<(PathBuf, FileKind)> {
         let data = self.report.as_ref().map(|folder| folder.join(REPORT_DATA));
-        let files =
-            [(self.junit.clone(), Kind::Junit), (data, Kind::ReportData), (self.report_page(), Kind::ReportPage)];
+        let files = [
+            (self.junit.clone(), FileKind::Junit),
+            (data, FileKind::ReportData),
+            (self.report_page(), FileKind::ReportPage),
+        ];
         files.into_iter().filter_map(|(path, kind)| Some((path?, kind))).collect()
     }
 
     /// Checks that the result files, and the flow to be saved, can all be written.
-    pub fn claim(&self, flow: Option<&Path>) -> Result<(), Failure> {
+    pub fn check_writable(&self, flow: Option<&Path>) -> Result<(), Failure> {
         let mut files = self.files();
-        files.extend(flow.map(|path| (path.to_owned(), Kind::Flow)));
-        apart(files.iter().map(|(path, _)| path.as_path()))?;
-        files.iter().try_for_each(|(path, kind)| claim(path, *kind, self.force))
+        files.extend(flow.map(|path| (path.to_owned(), FileKind::Flow)));
+        check_distinct(files.iter().map(|(path, _)| path.as_path()))?;
+        files.iter().try_for_each(|(path, kind)| check_writable(path, *kind, self.force))
     }
 
     /// Overwrites an earlier command's results when this one ran nothing, so that they are not mistaken for its own.
-    pub fn withdraw(&self, not_run: &Results) {
-        for (path, kind) in self.files().iter().filter(|(path, kind)| !is_stream(path) && kind.is_own(path)) {
+    pub fn overwrite_stale(&self, not_run: &Results) {
+        for (path, kind) in self.files().iter().filter(|(path, kind)| !is_stream(path) && kind.is_ours(path)) {
             let _ = write(path, document(not_run, *kind));
         }
     }
 
     /// Writes every output, even if some fail, and returns the failures.
-    pub fn deliver(&self, mut results: Results) -> Vec<Failure> {
+    pub fn write_all(&self, mut results: Results) -> Vec<Failure> {
         let written: Vec<_> = self.files().iter().map(|(path, kind)| write(path, document(&results, *kind))).collect();
         if self.json {
             for step in results.runs.iter_mut().flat_map(|run| &mut run.record.steps) {
@@ -71,16 +74,16 @@ impl Outputs {
 }
 
 /// The contents of a result file of this kind.
-pub fn document(results: &Results, kind: Kind) -> String {
+pub fn document(results: &Results, kind: FileKind) -> String {
     match (kind, &results.error) {
         // With no runs these formats would look like a pass, so add a run that carries the error.
-        (Kind::Junit | Kind::ReportPage, Some(error)) => {
+        (FileKind::Junit | FileKind::ReportPage, Some(error)) => {
             let ending = Some(Ending::new(RunStatus::CouldNotRun, error));
             let record = Record { title: "Nothing was run".into(), ending, ..Record::default() };
             document(&Results::new(vec![RunResult { file: None, record }]), kind)
         }
-        (Kind::Junit, _) => junit::xml(results),
-        (Kind::ReportPage, _) => {
+        (FileKind::Junit, _) => junit::xml(results),
+        (FileKind::ReportPage, _) => {
             surefoot::report::html(&results.runs.iter().map(|run| run.record.clone()).collect::<Vec<_>>())
         }
         _ => results.json(),
@@ -95,11 +98,12 @@ mod tests {
     fn a_command_that_ran_nothing_leaves_no_pass_and_touches_nobody_elses_file() {
         let folder = tempfile::tempdir().unwrap();
         let (junit, page) = (folder.path().join("junit.xml"), folder.path().join(REPORT_PAGE));
-        let outputs = Outputs { report: Some(folder.path().into()), junit: Some(junit.clone()), ..Outputs::default() };
+        let outputs =
+            OutputArgs { report: Some(folder.path().into()), junit: Some(junit.clone()), ..OutputArgs::default() };
         let record = Record { ending: Some(Ending::new(RunStatus::Passed, "")), ..Record::default() };
-        assert_eq!(outputs.deliver(Results::new(vec![RunResult { file: None, record }])), []);
+        assert_eq!(outputs.write_all(Results::new(vec![RunResult { file: None, record }])), []);
         std::fs::write(&page, "mine").unwrap();
-        outputs.withdraw(&Results::not_run(&outputs.claim(None).unwrap_err()));
+        outputs.overwrite_stale(&Results::not_run(&outputs.check_writable(None).unwrap_err()));
         assert!(std::fs::read_to_string(junit).unwrap().contains(r#"errors="1""#));
         assert!(std::fs::read_to_string(folder.path().join(REPORT_DATA)).unwrap().contains("could_not_run"));
         assert_eq!(std::fs::read_to_string(page).unwrap(), "mine");

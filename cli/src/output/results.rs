@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use surefoot::log::{Record, RunStatus};
 
-use super::{count, is_active};
+use super::{count, is_unsafe};
 use crate::failure::Failure;
 
 const VERSION: u32 = 1;
@@ -57,7 +57,7 @@ impl Results {
         json(self)
     }
 
-    pub fn tally(&self) -> String {
+    pub fn summary(&self) -> String {
         let words = [
             (RunStatus::Passed, "passed"),
             (RunStatus::Failed, "failed"),
@@ -79,7 +79,7 @@ impl Results {
 pub fn json(value: &impl Serialize) -> String {
     let mut text = String::new();
     for c in serde_json::to_string_pretty(value).unwrap_or_default().chars() {
-        if is_active(c) && c != '\n' { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
+        if is_unsafe(c) && c != '\n' { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
     }
     text
 }
@@ -113,7 +113,7 @@ mod tests {
     #[test]
     fn the_first_version_is_still_read() {
         let results = Results::parse(include_bytes!("../../../tests/samples/results-v1.json")).unwrap();
-        assert_eq!(results.tally(), "2 flows: 1 passed, 1 failed");
+        assert_eq!(results.summary(), "2 flows: 1 passed, 1 failed");
     }
 
     #[test]

@@ -11,27 +11,27 @@ use surefoot::run::{Call, Job, Operation, Options};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::ChildStdin;
 
-use super::keeper::KEEPER;
-use super::place::{SHARED, SessionFiles};
+use super::daemon::DAEMON_VARIABLE;
+use super::files::{SHARED_SESSION, SessionFiles};
 use super::request::{Request, fixed_flags};
-use crate::browser::sweeper::apart;
+use crate::browser::cleanup::in_new_process_group;
 use crate::failure::Failure;
-use crate::output::claim::{Kind, claim};
+use crate::output::overwrite::{FileKind, check_writable};
 use crate::settings::{Settings, environment};
 use crate::suite::task::Task;
 use crate::suite::{files, uploads};
 
 /// Longer than the daemon's own timeouts, so it is reached only if the daemon hangs.
-const PATIENCE: Duration = Duration::from_secs(420);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(420);
 
 pub struct Client {
-    place: SessionFiles,
+    files: SessionFiles,
     settings: Settings,
     /// Taken from the flags and not the settings file, so that editing the file cannot lock the caller out.
     fixed: Vec<String>,
     options: Options,
     /// The standard input of a daemon that we started. One started with `ends_with_parent` exits when it closes.
-    tie: Mutex<Option<ChildStdin>>,
+    daemon_stdin: Mutex<Option<ChildStdin>>,
 }
 
 impl Client {
@@ -39,13 +39,13 @@ impl Client {
         let settings = flags.clone().with_file()?;
         // The file's `read-only` counts as a flag. Otherwise a session opened without it would still write.
         let fixed = fixed_flags(&Settings { read_only: settings.read_only, ..flags });
-        if let (SHARED, Some(flag)) = (name, fixed.first()) {
+        if let (SHARED_SESSION, Some(flag)) = (name, fixed.first()) {
             return Err(Failure::Usage(format!(
                 "{flag} cannot be set for the user's own browser; the panel's settings hold there"
             )));
         }
         let options = settings.options(&environment)?;
-        Ok(Client { place: SessionFiles::of(name)?, settings, fixed, options, tie: Mutex::default() })
+        Ok(Client { files: SessionFiles::of(name)?, settings, fixed, options, daemon_stdin: Mutex::default() })
     }
 
     pub fn settings(&self) -> &Settings {
@@ -54,10 +54,10 @@ impl Client {
 
     pub async fn call(&self, operation: Operation, screenshot: bool) -> Result<Reply, Failure> {
         if matches!(operation, Operation::Open { .. }) {
-            self.start_keeper().await?;
+            self.ensure_daemon().await?;
         }
         let Options { model, vars, timeout, .. } = self.options.clone();
-        let files = match &operation {
+        let uploads = match &operation {
             Operation::Act { step } => {
                 let steps = vec![FlowStep { action: Some(step.clone()), ..FlowStep::default() }];
                 let first = |problems: Vec<Problem>| problems.into_iter().map(|problem| problem.message).collect();
@@ -69,10 +69,10 @@ impl Client {
                 vars: flow.vars.clone().into_iter().chain(vars.clone()).collect(),
                 ..flow.clone()
             })
-            .map_err(|problems| files::refusal(&problems))?,
+            .map_err(|problems| files::usage_error(&problems))?,
             _ => vec![],
         };
-        self.request(Some(Call { operation, screenshot, timeout, model, vars, files })).await
+        self.request(Some(Call { operation, screenshot, timeout, model, vars, files: uploads })).await
     }
 
     /// Replays a flow file in the session, starting the session if needed.
@@ -80,15 +80,15 @@ impl Client {
         let mut options = self.options.clone();
         options.vars.extend(vars);
         let task = Task::from_file(path.to_owned(), &options, self.settings.base_url.as_deref());
-        let Job::Flow { flow } = task.map_err(|problems| files::refusal(&problems))?.job else {
+        let Job::Flow { flow } = task.map_err(|problems| files::usage_error(&problems))?.job else {
             return Err(Failure::Usage(format!("{path} is not a flow")));
         };
-        self.start_keeper().await?;
+        self.ensure_daemon().await?;
         self.call(Operation::RunFlow { flow }, false).await
     }
 
     pub async fn save(&self, path: &Path, force: bool) -> Result<Reply, Failure> {
-        claim(path, Kind::Flow, force)?;
+        check_writable(path, FileKind::Flow, force)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let reply = self.call(Operation::Save { name }, false).await?;
         let Some(flow) = reply.data["flow"].as_str() else { return Ok(reply) };
@@ -98,7 +98,7 @@ impl Client {
 
     /// Closing a session that is not open succeeds, so that a script can always clean up.
     pub async fn close(&self) -> Result<Reply, Failure> {
-        if self.place.connect().await.is_err() {
+        if self.files.connect().await.is_err() {
             return Ok(Reply::new(true, "no session was open".into(), serde_json::json!({ "closed": false })));
         }
         // Wait for late writes such as an autosave. A busy or broken session is closed anyway.
@@ -112,37 +112,38 @@ impl Client {
     }
 
     async fn request(&self, call: Option<Call>) -> Result<Reply, Failure> {
-        let mut stream = self.place.connect().await.map_err(|_| Failure::CouldNotRun(self.place.absence()))?;
+        let mut stream =
+            self.files.connect().await.map_err(|_| Failure::CouldNotRun(self.files.explain_unreachable()))?;
         let request = serde_json::to_string(&Request { call, fixed: self.fixed.clone() }).unwrap_or_default() + "\n";
         let exchange = async {
             stream.write_all(request.as_bytes()).await.ok()?;
             serde_json::from_str(&BufReader::new(stream).lines().next_line().await.ok()??).ok()
         };
-        let cause = match tokio::time::timeout(PATIENCE, exchange).await {
+        let cause = match tokio::time::timeout(REPLY_TIMEOUT, exchange).await {
             Ok(Some(reply)) => return Ok(reply),
-            Ok(None) => self.place.absence(),
-            Err(_) => format!("the session \"{}\" does not answer. Use another --session", self.place.name),
+            Ok(None) => self.files.explain_unreachable(),
+            Err(_) => format!("the session \"{}\" does not answer. Use another --session", self.files.name),
         };
         Err(Failure::CouldNotRun(format!("{cause}. What came of this command is not known")))
     }
 
     /// Starts the daemon unless it is running. The shared tab's daemon is started by the user's browser instead.
-    async fn start_keeper(&self) -> Result<(), Failure> {
-        if self.place.name == SHARED || self.place.connect().await.is_ok() {
+    async fn ensure_daemon(&self) -> Result<(), Failure> {
+        if self.files.name == SHARED_SESSION || self.files.connect().await.is_ok() {
             return Ok(());
         }
         // Validate the flags here, where a mistake can be reported as bad usage.
         self.settings.tab()?;
-        self.settings.launches()?;
+        self.settings.launch_options()?;
         let started = async {
             let mut command = std::process::Command::new(std::env::current_exe()?);
-            command.args(std::env::args_os().skip(1)).env(KEEPER, &self.place.name);
-            apart(&mut command).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-            let mut keeper = tokio::process::Command::from(command).spawn()?;
-            if let Ok(mut tie) = self.tie.lock() {
-                *tie = keeper.stdin.take();
+            command.args(std::env::args_os().skip(1)).env(DAEMON_VARIABLE, &self.files.name);
+            in_new_process_group(&mut command).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+            let mut daemon = tokio::process::Command::from(command).spawn()?;
+            if let Ok(mut daemon_stdin) = self.daemon_stdin.lock() {
+                *daemon_stdin = daemon.stdin.take();
             }
-            let output = keeper.stdout.take().ok_or(std::io::Error::other("it has no output"))?;
+            let output = daemon.stdout.take().ok_or(std::io::Error::other("it has no output"))?;
             BufReader::new(output).lines().next_line().await
         };
         match started.await {
@@ -164,7 +165,8 @@ mod tests {
     fn the_files_read_only_is_not_passed_over_in_the_users_own_browser() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "read-only = true").unwrap();
-        let refusal = Client::new(SHARED, Settings { config: Some(file.path().into()), ..Settings::default() }).err();
+        let refusal =
+            Client::new(SHARED_SESSION, Settings { config: Some(file.path().into()), ..Settings::default() }).err();
         assert!(refusal.unwrap().to_string().starts_with("--read-only cannot be set"));
     }
 }

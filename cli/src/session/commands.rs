@@ -9,10 +9,10 @@ use surefoot::log::{Reply, ReplyStatus};
 use surefoot::run::Operation;
 
 use super::client::Client;
-use super::keeper;
+use super::daemon;
 use crate::failure::Failure;
 use crate::output;
-use crate::output::claim::{Kind, claim, signed};
+use crate::output::overwrite::{FileKind, check_writable, with_signature};
 use crate::settings::Settings;
 
 pub const IDLE_SECONDS: u64 = 1800;
@@ -34,7 +34,7 @@ pub enum SessionCommand {
         #[arg(long, default_value_t = IDLE_SECONDS as i64, value_name = "SECONDS", value_parser = 1..=604_800)]
         idle: i64,
         #[command(flatten)]
-        shown: Shown,
+        args: ScreenshotArgs,
     },
     /// Tell what is in view, without touching the page
     Observe {
@@ -45,20 +45,20 @@ pub enum SessionCommand {
         #[arg(long, value_name = "N", conflicts_with = "screenshot")]
         page: Option<u32>,
         #[command(flatten)]
-        shown: Shown,
+        args: ScreenshotArgs,
     },
     /// Do exactly one action, and tell what changed
     #[command(after_help = ACT_EXAMPLES)]
     Act {
         sentence: String,
         #[command(flatten)]
-        shown: Shown,
+        args: ScreenshotArgs,
     },
     /// Check an expectation, waiting for it until the timeout
     Verify {
         sentence: String,
         #[command(flatten)]
-        session: Session,
+        session: SessionArgs,
     },
     /// Ask the vision model about the page
     Ask {
@@ -67,7 +67,7 @@ pub enum SessionCommand {
         #[arg(long, value_name = "JSON_OR_FILE")]
         schema: Option<String>,
         #[command(flatten)]
-        session: Session,
+        session: SessionArgs,
     },
     /// Keep the session's verified steps as a flow file
     Save {
@@ -76,17 +76,17 @@ pub enum SessionCommand {
         #[arg(long)]
         force: bool,
         #[command(flatten)]
-        session: Session,
+        session: SessionArgs,
     },
     /// End a session and its browser
     Close {
         #[command(flatten)]
-        session: Session,
+        session: SessionArgs,
     },
 }
 
 #[derive(Args)]
-pub struct Shown {
+pub struct ScreenshotArgs {
     /// Also save the hinted screenshot, a JPEG
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
@@ -94,11 +94,11 @@ pub struct Shown {
     #[arg(long, requires = "screenshot")]
     force: bool,
     #[command(flatten)]
-    session: Session,
+    session: SessionArgs,
 }
 
 #[derive(Args)]
-pub struct Session {
+pub struct SessionArgs {
     /// The session's name. `browser` is the tab that the user shares from their own browser
     #[arg(long = "session", env = "SUREFOOT_SESSION", default_value = "default", value_name = "NAME")]
     name: String,
@@ -110,18 +110,18 @@ pub struct Session {
 }
 
 impl SessionCommand {
-    fn parts(&self) -> (&Session, Option<(&Path, bool)>) {
+    fn parts(&self) -> (&SessionArgs, Option<(&Path, bool)>) {
         use SessionCommand::*;
         match self {
-            Open { shown, .. } | Observe { shown, .. } | Act { shown, .. } => {
-                (&shown.session, shown.screenshot.as_deref().map(|path| (path, shown.force)))
+            Open { args, .. } | Observe { args, .. } | Act { args, .. } => {
+                (&args.session, args.screenshot.as_deref().map(|path| (path, args.force)))
             }
             Verify { session, .. } | Ask { session, .. } | Save { session, .. } | Close { session } => (session, None),
         }
     }
 
     /// Runs the subcommand, prints the reply and returns the exit status.
-    pub async fn carry_out(self) -> Result<u8, Failure> {
+    pub async fn run_command(self) -> Result<u8, Failure> {
         let reply = match self.reply().await {
             Ok(Some(reply)) => reply,
             Ok(None) => return Ok(0),
@@ -129,12 +129,12 @@ impl SessionCommand {
         };
         let is_error = matches!(reply.status, ReplyStatus::BadCall | ReplyStatus::CouldNotRun);
         if is_error {
-            output::complain(&reply.text);
+            output::print_error(&reply.text);
         }
         if self.parts().0.json {
             output::print(&output::results::json(&reply.data));
         } else if !is_error {
-            output::print(&output::inert(&reply.text));
+            output::print(&output::escape(&reply.text));
         }
         Ok(match reply.status {
             ReplyStatus::Passed => 0,
@@ -149,8 +149,8 @@ impl SessionCommand {
         let (session, screenshot) = self.parts();
         let client = Client::new(&session.name, session.settings.clone())?;
         let operation = match self {
-            SessionCommand::Open { idle, .. } if keeper::is_keeper() => {
-                return keeper::launch(client.settings(), Duration::from_secs(idle.unsigned_abs()), false)
+            SessionCommand::Open { idle, .. } if daemon::is_daemon() => {
+                return daemon::launch(client.settings(), Duration::from_secs(idle.unsigned_abs()), false)
                     .await
                     .map(|_| None);
             }
@@ -166,13 +166,14 @@ impl SessionCommand {
             SessionCommand::Save { flow, force, .. } => return client.save(flow, *force).await.map(Some),
             SessionCommand::Close { .. } => return client.close().await.map(Some),
         };
-        screenshot.map(|(path, force)| claim(path, Kind::Screenshot, force)).transpose()?;
+        screenshot.map(|(path, force)| check_writable(path, FileKind::Screenshot, force)).transpose()?;
         let mut reply = client.call(operation, screenshot.is_some()).await?;
         if let (Some((path, _)), Some(image)) = (screenshot, reply.image.take())
-            && let Err(failure) = output::write(path, signed(BASE64_STANDARD.decode(image.base64).unwrap_or_default()))
+            && let Err(failure) =
+                output::write(path, with_signature(BASE64_STANDARD.decode(image.base64).unwrap_or_default()))
         {
             // Don't fail: the caller must still get the action's receipt.
-            output::complain(&failure.to_string());
+            output::print_error(&failure.to_string());
         }
         Ok(Some(reply))
     }

@@ -16,7 +16,7 @@ const CHROMIUM_ORIGIN: &str = "chrome-extension://ekeekgeleakhglgkleebnmioimfpcp
 const GECKO_ID: &str = "surefoot@surefoot.invalid";
 
 #[derive(Args)]
-pub struct Connect {
+pub struct ConnectArgs {
     /// Take the registration away again
     #[arg(long)]
     remove: bool,
@@ -29,7 +29,7 @@ pub struct Connect {
 }
 
 /// Where one browser looks for our native messaging manifest.
-struct Registry {
+struct Registration {
     title: &'static str,
     browser: Browser,
     /// The browser's configuration folder. It exists only if the browser has been used.
@@ -37,18 +37,18 @@ struct Registry {
     file: PathBuf,
 }
 
-impl Registry {
+impl Registration {
     fn new(title: &'static str, browser: Browser, home: PathBuf) -> Self {
         let hosts = if browser == Browser::Firefox && !cfg!(target_os = "macos") {
             "native-messaging-hosts"
         } else {
             "NativeMessagingHosts"
         };
-        Registry { title, browser, file: home.join(hosts).join(format!("{HOST}.json")), home }
+        Registration { title, browser, file: home.join(hosts).join(format!("{HOST}.json")), home }
     }
 }
 
-fn registries() -> Vec<Registry> {
+fn registrations() -> Vec<Registration> {
     let (config, home) = (dirs::config_dir().unwrap_or_default(), dirs::home_dir().unwrap_or_default());
     let is_mac = cfg!(target_os = "macos");
     let chromiums = [
@@ -58,30 +58,31 @@ fn registries() -> Vec<Registry> {
         ("Brave", "BraveSoftware/Brave-Browser", "BraveSoftware/Brave-Browser"),
     ];
     let chromiums = chromiums.map(|(title, linux, mac)| {
-        Registry::new(title, Browser::Chromium, config.join(if is_mac { mac } else { linux }))
+        Registration::new(title, Browser::Chromium, config.join(if is_mac { mac } else { linux }))
     });
     let firefox = if is_mac { config.join("Mozilla") } else { home.join(".mozilla") };
-    chromiums.into_iter().chain([Registry::new("Firefox", Browser::Firefox, firefox)]).collect()
+    chromiums.into_iter().chain([Registration::new("Firefox", Browser::Firefox, firefox)]).collect()
 }
 
 /// The script that browsers start. It is needed because a manifest cannot name a subcommand.
-fn starter() -> PathBuf {
+fn launcher() -> PathBuf {
     dirs::data_dir().unwrap_or_default().join("surefoot/native-host")
 }
 
-fn starter_text() -> Result<String, Failure> {
+fn launcher_script() -> Result<String, Failure> {
     let program = std::env::current_exe()
         .map_err(|error| Failure::CouldNotRun(format!("cannot tell where this program is: {error}")))?;
     Ok(format!("#!/bin/sh\nexec '{}' {}\n", program.to_string_lossy().replace('\'', r"'\''"), native::COMMAND))
 }
 
-pub fn connect(args: &Connect) -> Result<u8, Failure> {
-    let mut registries = match &args.user_data_dir {
-        Some(folder) => vec![Registry::new("Chromium", Browser::Chromium, folder.clone())],
-        None => registries(),
+pub fn connect(args: &ConnectArgs) -> Result<u8, Failure> {
+    let mut registrations = match &args.user_data_dir {
+        Some(folder) => vec![Registration::new("Chromium", Browser::Chromium, folder.clone())],
+        None => registrations(),
     };
     if args.remove {
-        let removed = registries.iter().filter(|registry| std::fs::remove_file(&registry.file).is_ok()).count();
+        let removed =
+            registrations.iter().filter(|registration| std::fs::remove_file(&registration.file).is_ok()).count();
         output::print(&format!("Disconnected {}.", output::count(removed, "browser")));
         return Ok(0);
     }
@@ -91,16 +92,17 @@ pub fn connect(args: &Connect) -> Result<u8, Failure> {
         return Err(Failure::Usage(format!("{id:?} is not an extension's id, which is 32 letters from a to p")));
     }
     // Register with Chromium and Firefox even if they have not been started yet.
-    registries.retain(|registry| registry.home.exists() || matches!(registry.title, "Chromium" | "Firefox"));
+    registrations
+        .retain(|registration| registration.home.exists() || matches!(registration.title, "Chromium" | "Firefox"));
 
-    let starter = starter();
-    write(&starter, &starter_text()?)?;
-    let executable = std::fs::set_permissions(&starter, std::fs::Permissions::from_mode(0o700));
+    let launcher = launcher();
+    write(&launcher, &launcher_script()?)?;
+    let executable = std::fs::set_permissions(&launcher, std::fs::Permissions::from_mode(0o700));
     executable
-        .map_err(|error| Failure::CouldNotRun(format!("cannot make {} executable: {error}", starter.display())))?;
-    for registry in &registries {
-        write(&registry.file, &format!("{:#}\n", manifest(registry.browser, &starter, &args.extension_id)))?;
-        output::print(&format!("{}: {}", registry.title, registry.file.display()));
+        .map_err(|error| Failure::CouldNotRun(format!("cannot make {} executable: {error}", launcher.display())))?;
+    for registration in &registrations {
+        write(&registration.file, &format!("{:#}\n", manifest(registration.browser, &launcher, &args.extension_id)))?;
+        output::print(&format!("{}: {}", registration.title, registration.file.display()));
     }
     output::print(
         "Connected. In Surefoot's panel choose \"Share this tab\", then try: surefoot observe --session browser\n\
@@ -110,13 +112,13 @@ pub fn connect(args: &Connect) -> Result<u8, Failure> {
 }
 
 fn write(path: &Path, text: &str) -> Result<(), Failure> {
-    output::reserve(path)?;
+    output::prepare_path(path)?;
     output::write(path, text)
 }
 
-fn manifest(browser: Browser, starter: &Path, more_ids: &[String]) -> Value {
+fn manifest(browser: Browser, launcher: &Path, more_ids: &[String]) -> Value {
     let mut manifest =
-        json!({ "name": HOST, "description": "Surefoot's command line", "path": starter, "type": "stdio" });
+        json!({ "name": HOST, "description": "Surefoot's command line", "path": launcher, "type": "stdio" });
     match browser {
         Browser::Firefox => manifest["allowed_extensions"] = json!([GECKO_ID]),
         Browser::Chromium => {
@@ -129,9 +131,12 @@ fn manifest(browser: Browser, starter: &Path, more_ids: &[String]) -> Value {
 
 /// The names of the connected browsers. Fails if they would start a different copy of surefoot.
 pub fn connected() -> Result<Vec<&'static str>, String> {
-    let titles: Vec<_> =
-        registries().iter().filter(|registry| registry.file.exists()).map(|registry| registry.title).collect();
-    if titles.is_empty() || std::fs::read_to_string(starter()).ok() == starter_text().ok() {
+    let titles: Vec<_> = registrations()
+        .iter()
+        .filter(|registration| registration.file.exists())
+        .map(|registration| registration.title)
+        .collect();
+    if titles.is_empty() || std::fs::read_to_string(launcher()).ok() == launcher_script().ok() {
         return Ok(titles);
     }
     Err("the browsers start another copy of surefoot, or one that has moved. Run `surefoot connect` again".into())

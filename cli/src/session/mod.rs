@@ -3,10 +3,10 @@
 mod client;
 pub mod commands;
 pub mod connect;
-mod keeper;
+mod daemon;
+mod files;
 pub mod mcp;
 pub mod native;
-mod place;
 mod request;
 
-pub use place::{SHARED, running};
+pub use files::{SHARED_SESSION, running};

@@ -8,9 +8,9 @@ use surefoot::remote::{Command, Message};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::sync::mpsc;
 
-use super::keeper::Keeper;
-use super::place::{SHARED, SessionFiles};
-use crate::channel::{Channel, Lost};
+use super::daemon::SessionDaemon;
+use super::files::{SHARED_SESSION, SessionFiles};
+use crate::channel::{BrowserError, Channel};
 use crate::failure::Failure;
 
 /// The hidden subcommand that runs it.
@@ -18,40 +18,40 @@ pub const COMMAND: &str = "native-host";
 /// A browser accepts messages of up to 1 MB, and JSON can take six bytes for a character.
 const PART_CHARACTERS: usize = 160_000;
 /// The largest message that a browser sends.
-const LONGEST_MESSAGE: u32 = 64 << 20;
+const MAX_MESSAGE_BYTES: u32 = 64 << 20;
 
 pub async fn host() -> Result<u8, Failure> {
-    let place = SessionFiles::of(SHARED)?;
-    let (seat, greeting) = match place.take() {
-        Ok(Some(seat)) => (Some(seat), json!({ "ready": true })),
+    let files = SessionFiles::of(SHARED_SESSION)?;
+    let (socket, greeting) = match files.listen() {
+        Ok(Some(socket)) => (Some(socket), json!({ "ready": true })),
         Ok(None) => (None, json!({ "problem": "a tab of another browser is shared already; stop sharing it first" })),
         Err(error) => (None, json!({ "problem": format!("surefoot cannot listen for commands: {error}") })),
     };
-    if let (Ok(()), Some(seat)) = (write(&greeting).await, seat) {
+    if let (Ok(()), Some(socket)) = (write(&greeting).await, socket) {
         let (sender, messages) = mpsc::unbounded_channel();
         tokio::spawn(async move {
             let mut input = tokio::io::stdin();
             while read(&mut input).await.is_ok_and(|message| sender.send(message).is_ok()) {}
         });
-        Keeper::new(place, Box::new(Native(messages)), vec![], None).keep(seat, false).await;
+        SessionDaemon::new(files, Box::new(NativeChannel(messages)), vec![], None).run(socket, false).await;
     }
     Ok(0)
 }
 
-struct Native(mpsc::UnboundedReceiver<Message>);
+struct NativeChannel(mpsc::UnboundedReceiver<Message>);
 
-fn gone() -> Lost {
-    Lost("the user's browser has closed, or has stopped sharing the tab".into())
+fn gone() -> BrowserError {
+    BrowserError("the user's browser has closed, or has stopped sharing the tab".into())
 }
 
 #[async_trait]
-impl Channel for Native {
-    async fn fresh_tab(&mut self, _wipe: bool) -> Result<u32, Lost> {
-        Err(Lost("in the user's own browser, only the tab that they share can be used".into()))
+impl Channel for NativeChannel {
+    async fn fresh_tab(&mut self, _wipe: bool) -> Result<u32, BrowserError> {
+        Err(BrowserError("in the user's own browser, only the tab that they share can be used".into()))
     }
 
-    async fn send(&mut self, command: &Command) -> Result<(), Lost> {
-        let text = serde_json::to_string(command).map_err(|error| Lost(error.to_string()))?;
+    async fn send(&mut self, command: &Command) -> Result<(), BrowserError> {
+        let text = serde_json::to_string(command).map_err(|error| BrowserError(error.to_string()))?;
         let mut parts = parts(&text).peekable();
         while let Some(part) = parts.next() {
             write(&json!({ "part": part, "last": parts.peek().is_none() })).await.map_err(|_| gone())?;
@@ -59,7 +59,7 @@ impl Channel for Native {
         Ok(())
     }
 
-    async fn receive(&mut self) -> Result<Message, Lost> {
+    async fn receive(&mut self) -> Result<Message, BrowserError> {
         self.0.recv().await.ok_or_else(gone)
     }
 
@@ -85,7 +85,9 @@ async fn write(message: &serde_json::Value) -> io::Result<()> {
 async fn read(input: &mut (impl AsyncRead + Unpin)) -> io::Result<Message> {
     let mut length = [0; 4];
     input.read_exact(&mut length).await?;
-    let length @ ..=LONGEST_MESSAGE = u32::from_ne_bytes(length) else { return Err(io::ErrorKind::InvalidData.into()) };
+    let length @ ..=MAX_MESSAGE_BYTES = u32::from_ne_bytes(length) else {
+        return Err(io::ErrorKind::InvalidData.into());
+    };
     let mut bytes = vec![0; length as usize];
     input.read_exact(&mut bytes).await?;
     let unreadable = |error| format!("the extension's message cannot be read ({error}); is it of this version?");

@@ -17,8 +17,8 @@ fn flags(line: &str) -> Settings {
     Flags::parse_from(["surefoot"].into_iter().chain(line.split_whitespace())).settings
 }
 
-fn over_sample(line: &str) -> Settings {
-    flags(line).over(Settings::parse(SAMPLE, Path::new("project/surefoot.toml")).unwrap())
+fn flags_with_sample(line: &str) -> Settings {
+    flags(line).with_fallback(Settings::parse(SAMPLE, Path::new("project/surefoot.toml")).unwrap())
 }
 
 fn only(variable: &'static str) -> impl Fn(&str) -> Option<String> {
@@ -27,25 +27,25 @@ fn only(variable: &'static str) -> impl Fn(&str) -> Option<String> {
 
 #[test]
 fn flags_outrank_the_file_which_fills_in_the_rest() {
-    let settings = over_sample("--timeout 0.5 --var user=bob=1 --headed=false");
+    let settings = flags_with_sample("--timeout 0.5 --var user=bob=1 --headed=false");
     let options = settings.options(&only("PASSWORD")).unwrap();
     assert_eq!((options.timeout, options.budget.steps), (Some(500), 12));
     assert_eq!(options.vars, [("city".into(), "Oslo".into()), ("user".into(), "bob=1".into())].into());
     assert_eq!(options.secrets[0].host.as_deref(), Some("example.com"));
-    let launch = settings.launches().unwrap().remove(0);
+    let launch = settings.launch_options().unwrap().remove(0);
     assert_eq!((launch.browser, launch.headed), (Browser::Firefox, false));
     assert_eq!(launch.profile, Some("project/.profile".into()));
 }
 
 #[test]
 fn a_key_is_not_sent_to_the_endpoint_that_the_file_gives_another_provider() {
-    let model = over_sample("--provider openai").model(&only("OPENAI_API_KEY")).unwrap().unwrap();
+    let model = flags_with_sample("--provider openai").model(&only("OPENAI_API_KEY")).unwrap().unwrap();
     assert_eq!((model.provider, model.endpoint, model.model), (Provider::OpenAi, None, None));
 }
 
 #[test]
 fn another_browser_does_not_take_the_files_program_or_profile() {
-    let launch = over_sample("--browser chromium").launches().unwrap().remove(0);
+    let launch = flags_with_sample("--browser chromium").launch_options().unwrap().remove(0);
     assert_eq!((launch.program, launch.profile), (None, None));
 }
 
@@ -84,8 +84,8 @@ fn read_only_comes_from_a_flag_or_the_file_and_exceptions_need_it() {
         of(flags("--read-only --allow-write /a --allow-write b,c")),
         Ok((true, vec!["/a".into(), "b,c".into()]))
     );
-    assert_eq!(of(flags("").over(file())), Ok((true, vec!["/login".into()])));
-    assert_eq!(of(flags("--allow-write /a").over(file())), Ok((true, vec!["/a".into()])));
+    assert_eq!(of(flags("").with_fallback(file())), Ok((true, vec!["/login".into()])));
+    assert_eq!(of(flags("--allow-write /a").with_fallback(file())), Ok((true, vec!["/a".into()])));
     assert!(matches!(of(flags("--allow-write /a")), Err(Failure::Usage(_))));
     assert!(matches!(of(flags("--read-only --allow-write=")), Err(Failure::Usage(_))));
 }

@@ -54,7 +54,7 @@ pub fn read(path: &str) -> Result<Vec<u8>, String> {
     read.map(|_| bytes).map_err(|error| error.to_string())
 }
 
-pub fn refusal(problems: &[Problem]) -> Failure {
+pub fn usage_error(problems: &[Problem]) -> Failure {
     // Remove duplicates: a problem in an included file is found once for each flow that includes it.
     let mut seen = BTreeSet::new();
     let lines: Vec<String> = problems.iter().map(Problem::to_string).filter(|line| seen.insert(line.clone())).collect();

@@ -6,18 +6,18 @@ use surefoot::log::{Ending, Entry, Event, Record, RunStatus};
 use surefoot::remote::{Command, Message};
 use tokio::time::Instant;
 
-use crate::channel::{Channel, Lost};
+use crate::channel::{BrowserError, Channel};
 use crate::interrupt::Interrupt;
-use crate::output::progress::View;
+use crate::output::progress::RunProgress;
 
 /// How long a run gets to log its own ending after it is told to stop.
-const STOPPING: Duration = Duration::from_secs(5);
+const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
-struct Log<'a> {
+struct Follower<'a> {
     record: Record,
-    view: View<'a>,
-    note: &'a dyn Fn(&Entry),
-    heard: Instant,
+    progress: RunProgress<'a>,
+    on_entry: &'a dyn Fn(&Entry),
+    last_entry_at: Instant,
 }
 
 /// Returns the run's record, and whether the browser can be used for another run.
@@ -25,46 +25,51 @@ pub async fn follow(
     channel: &mut dyn Channel,
     start: &Command,
     title: String,
-    view: View<'_>,
-    note: &dyn Fn(&Entry),
+    progress: RunProgress<'_>,
+    on_entry: &dyn Fn(&Entry),
     interrupt: &Interrupt,
 ) -> (Record, bool) {
     let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
-    let mut log = Log { record: Record { title, started, ..Record::default() }, view, note, heard: Instant::now() };
+    let mut follower = Follower {
+        record: Record { title, started, ..Record::default() },
+        progress,
+        on_entry,
+        last_entry_at: Instant::now(),
+    };
     let run = async {
         channel.send(start).await?;
-        log.hear_out(channel).await
+        follower.read_to_end(channel).await
     };
-    let broken_off = match interrupt.unless(run).await {
-        Some(heard) => heard.err().map(|Lost(cause)| Ending::new(RunStatus::CouldNotRun, cause)),
+    let broken_off = match interrupt.unless_received(run).await {
+        Some(result) => result.err().map(|BrowserError(cause)| Ending::new(RunStatus::CouldNotRun, cause)),
         None => {
-            log.record.question = None;
+            follower.record.question = None;
             let stop = async {
                 channel.send(&Command::Stop).await?;
-                log.hear_out(channel).await
+                follower.read_to_end(channel).await
             };
-            let stopped = matches!(tokio::time::timeout(STOPPING, stop).await, Ok(Ok(())));
+            let stopped = matches!(tokio::time::timeout(STOP_TIMEOUT, stop).await, Ok(Ok(())));
             (!stopped).then(|| Ending::new(RunStatus::Stopped, "stopped"))
         }
     };
-    let is_sound = broken_off.is_none();
+    let is_reusable = broken_off.is_none();
     if let Some(ending) = broken_off {
         // A remote browser's clock may differ from ours, so count from the log's last entry.
-        let at = log.record.started + log.record.took + log.heard.elapsed().as_millis() as u64;
-        log.take(Entry { at, event: Event::RunEnded { ending } });
+        let at = follower.record.started + follower.record.took + follower.last_entry_at.elapsed().as_millis() as u64;
+        follower.apply(Entry { at, event: Event::RunEnded { ending } });
     }
-    (log.record, is_sound)
+    (follower.record, is_reusable)
 }
 
-impl Log<'_> {
-    async fn hear_out(&mut self, channel: &mut dyn Channel) -> Result<(), Lost> {
+impl Follower<'_> {
+    async fn read_to_end(&mut self, channel: &mut dyn Channel) -> Result<(), BrowserError> {
         while self.record.ending.is_none() {
             tokio::select! {
                 message = channel.receive() => match message? {
-                    Message::Logged { entry } => self.take(*entry),
-                    Message::Refused { reason } => return Err(Lost(reason)),
+                    Message::Logged { entry } => self.apply(*entry),
+                    Message::Refused { reason } => return Err(BrowserError(reason)),
                 },
-                answer = self.view.answer(), if self.record.question.is_some() => {
+                answer = self.progress.answer(), if self.record.question.is_some() => {
                     channel.send(&Command::Answer { answer }).await?;
                 }
             }
@@ -72,10 +77,10 @@ impl Log<'_> {
         Ok(())
     }
 
-    fn take(&mut self, entry: Entry) {
-        self.heard = Instant::now();
-        (self.note)(&entry);
+    fn apply(&mut self, entry: Entry) {
+        self.last_entry_at = Instant::now();
+        (self.on_entry)(&entry);
         self.record.apply(entry);
-        self.view.show(&self.record);
+        self.progress.show(&self.record);
     }
 }

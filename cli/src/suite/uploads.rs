@@ -9,7 +9,7 @@ use surefoot::language::{fill, parse_action};
 use surefoot::page::UserFile;
 
 /// The limit for one run. A browser's messages can hold 64 MB, and Base64 adds a third.
-const MOST_BYTES: u64 = 32 << 20;
+const MAX_BYTES: u64 = 32 << 20;
 
 #[derive(Default)]
 struct Uploads {
@@ -26,7 +26,7 @@ pub fn of_flow(flow: &Flow) -> Result<Vec<UserFile>, Vec<Problem>> {
     }
     for FlowStep { action, place, .. } in &flow.steps {
         let Some(objective) = action.as_ref().filter(|sentence| parse_action(sentence).is_err()) else { continue };
-        let added = uploads.add_named(&fill(objective, &|name| flow.vars.get(name).cloned()), &folder(place));
+        let added = uploads.add_mentioned(&fill(objective, &|name| flow.vars.get(name).cloned()), &folder(place));
         problems.extend(added.err().map(|message| Problem { place: place.clone(), message }));
     }
     if problems.is_empty() { Ok(uploads.files) } else { Err(problems) }
@@ -35,20 +35,20 @@ pub fn of_flow(flow: &Flow) -> Result<Vec<UserFile>, Vec<Problem>> {
 /// The files that the objective mentions, relative to the working folder.
 pub fn of_objective(objective: &str, vars: &BTreeMap<String, String>) -> Result<Vec<UserFile>, String> {
     let mut uploads = Uploads::default();
-    uploads.add_named(&fill(objective, &|name| vars.get(name).cloned()), Path::new(""))?;
+    uploads.add_mentioned(&fill(objective, &|name| vars.get(name).cloned()), Path::new(""))?;
     Ok(uploads.files)
 }
 
 /// Reads the file at `path`, relative to `folder`.
 pub fn read(path: &str, folder: &Path) -> Result<UserFile, String> {
-    let file = locate(path, folder);
+    let file = resolve(path, folder);
     let unreadable = |error| format!("cannot read {} to upload it: {error}", file.display());
-    let facts = std::fs::metadata(&file).map_err(unreadable)?;
-    if !facts.is_file() {
+    let metadata = std::fs::metadata(&file).map_err(unreadable)?;
+    if !metadata.is_file() {
         return Err(format!("{} is not a file, so it cannot be uploaded", file.display()));
     }
-    if facts.len() > MOST_BYTES {
-        return Err(too_much(path));
+    if metadata.len() > MAX_BYTES {
+        return Err(too_large(path));
     }
     Ok(UserFile {
         path: path.into(),
@@ -58,15 +58,15 @@ pub fn read(path: &str, folder: &Path) -> Result<UserFile, String> {
     })
 }
 
-fn locate(path: &str, folder: &Path) -> std::path::PathBuf {
+fn resolve(path: &str, folder: &Path) -> std::path::PathBuf {
     match (path.strip_prefix("~/"), dirs::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => folder.join(path),
     }
 }
 
-fn too_much(path: &str) -> String {
-    format!("with {path}, the run's uploads are larger than {} MB. Use a smaller file", MOST_BYTES >> 20)
+fn too_large(path: &str) -> String {
+    format!("with {path}, the run's uploads are larger than {} MB. Use a smaller file", MAX_BYTES >> 20)
 }
 
 impl Uploads {
@@ -78,16 +78,18 @@ impl Uploads {
             None => self.bytes += file.base64.len() as u64 / 4 * 3,
         }
         self.files.push(file);
-        if self.bytes > MOST_BYTES + 2 { Err(too_much(path)) } else { Ok(()) }
+        if self.bytes > MAX_BYTES + 2 { Err(too_large(path)) } else { Ok(()) }
     }
 
-    fn add_named(&mut self, sentence: &str, folder: &Path) -> Result<(), String> {
-        names(sentence).filter(|path| locate(path, folder).is_file()).try_for_each(|path| self.add(path, folder))
+    fn add_mentioned(&mut self, sentence: &str, folder: &Path) -> Result<(), String> {
+        possible_paths(sentence)
+            .filter(|path| resolve(path, folder).is_file())
+            .try_for_each(|path| self.add(path, folder))
     }
 }
 
 /// Quoted text, and words that look like paths. A plain word never counts, even if a file has that name.
-fn names(sentence: &str) -> impl Iterator<Item = &str> {
+fn possible_paths(sentence: &str) -> impl Iterator<Item = &str> {
     let quotes: [&[char]; 3] = [&['"', '“', '”'], &['\'', '‘', '’'], &['`']];
     let quoted = quotes.into_iter().flat_map(|marks| sentence.split(marks).skip(1).step_by(2));
     let words = sentence
@@ -110,7 +112,9 @@ mod tests {
     fn a_sentence_names_only_the_files_that_it_spells_out() {
         let folder = folder_with(&["my cv.pdf", "photo.png", "send", "other.txt"]);
         let mut uploads = Uploads::default();
-        uploads.add_named("send “my cv.pdf” and (photo.png), then photo.png. Not missing.txt", folder.path()).unwrap();
+        uploads
+            .add_mentioned("send “my cv.pdf” and (photo.png), then photo.png. Not missing.txt", folder.path())
+            .unwrap();
         let found: Vec<_> = uploads.files.iter().map(|file| (file.path.as_str(), file.media_type.as_str())).collect();
         assert_eq!(found, [("my cv.pdf", "application/pdf"), ("photo.png", "image/png")]);
     }
@@ -127,7 +131,7 @@ mod tests {
     #[test]
     fn a_file_past_the_limit_is_refused() {
         let folder = folder_with(&[]);
-        std::fs::File::create(folder.path().join("big")).unwrap().set_len(MOST_BYTES + 1).unwrap();
+        std::fs::File::create(folder.path().join("big")).unwrap().set_len(MAX_BYTES + 1).unwrap();
         assert!(read("big", folder.path()).unwrap_err().contains("32 MB"));
     }
 }

@@ -6,7 +6,7 @@ use crate::language::{Condition, Description, Expectation, Target};
 use crate::locate::{Found, Use, descriptions, locate};
 use crate::page::{Chord, CssPoint, DialogAnswer, Element, ElementQuery, Field, PageText, QueryResult};
 
-const MOST_PICKED_CHARACTERS: usize = 80;
+const MAX_PICKED_CHARACTERS: usize = 80;
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -94,6 +94,7 @@ pub struct Glimpse {
     pub messages: Vec<String>,
 }
 
+/// The element of an event, with the other elements that its descriptions could match.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Sighting {
@@ -115,11 +116,11 @@ impl Sighting {
     pub(super) fn target(&self, wanted: Use) -> Option<Target> {
         descriptions(&self.element)
             .into_iter()
-            .find(|description| self.picks_out(description, wanted))
+            .find(|description| self.matches_only_this(description, wanted))
             .map(Target::Described)
     }
 
-    fn picks_out(&self, description: &Description, wanted: Use) -> bool {
+    fn matches_only_this(&self, description: &Description, wanted: Use) -> bool {
         let covers = |rivals: &&Rivals| matches!(&rivals.query, ElementQuery::Wanted { name, near, .. } if *name == description.name && *near == description.near);
         let Some(Rivals { here, elsewhere, .. }) = self.rivals.iter().find(covers) else { return false };
         // The order of the frames is unknown here, so it must match with the other frames both first and last.
@@ -144,15 +145,15 @@ impl Sighting {
             _ if element.disabled => is(Condition::Disabled, Use::Click),
             (_, Some(Field::Password | Field::Card), _) => is(Condition::Visible, Use::Look),
             (_, _, Some(value)) => Some(Expectation::HasValue(self.target(Use::Value)?, value.clone())),
-            _ => opening(&element.text).map(Expectation::Text).or_else(|| is(Condition::Visible, Use::Look)),
+            _ => first_words(&element.text).map(Expectation::Text).or_else(|| is(Condition::Visible, Use::Look)),
         }
     }
 }
 
 /// The start of the text's first line, cut at a word boundary.
-fn opening(text: &str) -> Option<String> {
+fn first_words(text: &str) -> Option<String> {
     let line = text.lines().next()?.trim_end_matches('…').trim();
-    let start: String = line.chars().take(MOST_PICKED_CHARACTERS).collect();
+    let start: String = line.chars().take(MAX_PICKED_CHARACTERS).collect();
     let whole_words = start.rsplit_once(' ').filter(|_| start.len() < line.len()).map_or(&*start, |(words, _)| words);
     Some(whole_words.to_owned()).filter(|words| !words.is_empty())
 }

@@ -15,23 +15,23 @@ const PRESSABLE: [&str; 8] = ["button", "link", "checkbox", "radio", "switch", "
 const EDITING_KEYS: [&str; 8] = ["a", "c", "v", "x", "y", "z", "Backspace", "Delete"];
 
 #[derive(Default)]
-pub(super) struct Script {
+pub(super) struct FlowRecorder {
     pub url: Option<String>,
     pub warnings: Vec<String>,
     steps: Vec<Step>,
     /// The page just before the last step. It is kept until that step has its expectations.
-    open: Option<(Whereabouts, Glimpse)>,
+    pending: Option<(Whereabouts, Glimpse)>,
     /// The tabs that have been used, with the current one last.
     tabs: Vec<u32>,
     /// The addresses up to the current one, to tell going back from going forward.
-    trail: Vec<String>,
-    page_moves: bool,
+    history: Vec<String>,
+    page_navigates: bool,
     /// Knows all text typed into password fields, even by steps that were later removed.
     passwords: Draft,
 }
 
 /// A removed step with its picked expectations, kept for undo.
-pub(super) struct Unrecorded {
+pub(super) struct RemovedStep {
     at: usize,
     steps: Vec<Step>,
 }
@@ -44,33 +44,33 @@ struct Step {
     cause: String,
     expect: Vec<Expectation>,
     /// Possibly a stray click or key. It is kept only if the page changes, or a later key press depends on it.
-    idle: bool,
+    tentative: bool,
 }
 
-impl Script {
+impl FlowRecorder {
     pub fn new(tab: u32, url: &str) -> Self {
         let start = Some(url.to_owned()).filter(|url| url.starts_with("http"));
-        Script { url: start, tabs: vec![tab], trail: vec![url.into()], ..Script::default() }
+        FlowRecorder { url: start, tabs: vec![tab], history: vec![url.into()], ..FlowRecorder::default() }
     }
 
-    pub fn take(&mut self, Touch { motion, cause, sighting, before }: Touch, from: Whereabouts) {
+    pub fn add(&mut self, Touch { motion, cause, sighting, before }: Touch, from: Whereabouts) {
         match (motion, before) {
-            (Motion::PageMoves, _) => self.page_moves = true,
-            (Motion::Arrive { way }, _) => self.arrive(way, from.url),
+            (Motion::PageMoves, _) => self.page_navigates = true,
+            (Motion::Arrive { way }, _) => self.add_navigation(way, from.url),
             (Motion::Dialog { answer }, _) => self.push(Step::of(Action::AnswerDialog(answer))),
-            (Motion::Type { text, .. }, None) => self.go_on_typing(text),
+            (Motion::Type { text, .. }, None) => self.continue_typing(text),
             (_, None) => {}
-            (motion, Some(glimpse)) => {
-                let Some(first) = self.supersede(&motion, &cause, sighting.as_ref()) else { return };
-                if first.is_none() {
-                    self.close(&from, &glimpse);
+            (motion, Some(snapshot)) => {
+                let Some(replaced) = self.take_replaced_step(&motion, &cause, sighting.as_ref()) else { return };
+                if replaced.is_none() {
+                    self.complete_last_step(&from, &snapshot);
                 }
                 self.follow_tab(&from);
-                let step = self.step(motion, sighting, first.as_ref(), &from);
-                if let Some(step) = step.map(|step| Step { cause, ..step }).or(first) {
+                let step = self.make_step(motion, sighting, replaced.as_ref(), &from);
+                if let Some(step) = step.map(|step| Step { cause, ..step }).or(replaced) {
                     // A step that replaces another keeps that one's snapshot.
-                    let earlier = self.open.take();
-                    self.open = step.action.is_some().then(|| earlier.unwrap_or((from, glimpse)));
+                    let earlier = self.pending.take();
+                    self.pending = step.action.is_some().then(|| earlier.unwrap_or((from, snapshot)));
                     self.push(step);
                 }
             }
@@ -80,12 +80,17 @@ impl Script {
     /// Makes one press one step: for example, ticking a checkbox replaces the click on its label.
     ///
     /// Returns the replaced step, if any, inside `Some`. Returns `None` if the event is to be ignored.
-    fn supersede(&mut self, motion: &Motion, cause: &str, sighting: Option<&Sighting>) -> Option<Option<Step>> {
+    fn take_replaced_step(
+        &mut self,
+        motion: &Motion,
+        cause: &str,
+        sighting: Option<&Sighting>,
+    ) -> Option<Option<Step>> {
         let element = sighting.map(|sighting| &sighting.element);
         Some(match motion {
             Motion::Key { chord } if element.is_some_and(|element| only_edits(chord, element)) => return None,
             Motion::Type { .. } | Motion::Choose { .. } | Motion::Tick { .. } | Motion::Upload { .. } => {
-                self.steps.pop_if(|step| step.cause == cause && !step.feeds_another(motion, element))
+                self.steps.pop_if(|step| step.cause == cause && !step.types_elsewhere(motion, element))
             }
             Motion::DoubleClick => {
                 let id = element.map(|element| &element.id);
@@ -97,26 +102,26 @@ impl Script {
         })
     }
 
-    fn step(
+    fn make_step(
         &mut self,
         motion: Motion,
         sighting: Option<Sighting>,
-        first: Option<&Step>,
+        replaced: Option<&Step>,
         from: &Whereabouts,
     ) -> Option<Step> {
         let mut element = sighting.as_ref().map(|sighting| sighting.element.clone());
         let is_plain = element.as_ref().is_none_or(|element| element.interactivity == Interactivity::PlainText);
         let is_field = element.as_ref().is_some_and(|element| element.field.is_some());
-        let earlier = first.and_then(|step| step.action.as_ref()?.target().cloned());
+        let earlier = replaced.and_then(|step| step.action.as_ref()?.target().cloned());
         let target = |wanted| sighting.as_ref().and_then(|sighting| sighting.target(wanted)).or(earlier.clone());
         let click = |at: Option<CssPoint>| match element.as_ref().and_then(|element| Some((element.checked?, element)))
         {
             Some((checked, element)) => Some(tick(!checked || element.role.contains("radio"), target(Use::Check)?)),
             None => target(Use::Click).or(at.filter(|_| from.frame == 0).map(Target::Point)).map(Action::Click),
         };
-        let (action, idle) = match motion {
+        let (action, tentative) = match motion {
             Motion::End => return None,
-            Motion::Pick => return self.picked(sighting),
+            Motion::Pick => return self.picked_step(sighting),
             Motion::Drag if is_plain || is_field => return None,
             Motion::Drag => {
                 return self.warn("A drag was not recorded. Add it by hand: drag \"this\" to \"that\"".into());
@@ -128,29 +133,29 @@ impl Script {
             Motion::RightClick => (target(Use::Click).map(Action::RightClick), true),
             Motion::Key { chord } if element.as_ref().is_some_and(|at| activates(&chord, at)) => (click(None), false),
             Motion::Key { chord } => {
-                let idle =
+                let tentative =
                     matches!(chord.key.as_str(), "Tab" | "Escape") || (is_plain && !chord.control && !chord.meta);
-                (Some(Action::Press(chord)), idle)
+                (Some(Action::Press(chord)), tentative)
             }
             Motion::Type { text, password } => {
                 let into = target(Use::Type);
                 element.iter_mut().filter(|_| password).for_each(|field| field.field = Some(Field::Password));
-                (into.map(|into| Action::Type { text: kept_text(text, element.as_ref()), into }), false)
+                (into.map(|into| Action::Type { text: masked_text(text, element.as_ref()), into }), false)
             }
             Motion::Choose { option } => (target(Use::Select).map(|within| Action::Select { option, within }), false),
             Motion::Tick { on } => (target(Use::Check).map(|target| tick(on, target)), false),
             Motion::Upload { name } => (target(Use::Upload).map(|to| Action::Upload { path: name, to }), false),
             Motion::Dialog { .. } | Motion::PageMoves | Motion::Arrive { .. } => return None,
         };
-        if action.is_none() && !idle {
+        if action.is_none() && !tentative {
             let what = element.map_or("an element".into(), |element| element.label());
             return self
                 .warn(format!("A step on {what} was not recorded: nothing tells it from others. Add it by hand"));
         }
-        Some(Step { action: Some(action?), element, idle, ..Step::default() })
+        Some(Step { action: Some(action?), element, tentative, ..Step::default() })
     }
 
-    fn picked(&mut self, sighting: Option<Sighting>) -> Option<Step> {
+    fn picked_step(&mut self, sighting: Option<Sighting>) -> Option<Step> {
         match sighting.and_then(|sighting| sighting.expectation()) {
             Some(expectation) => Some(Step { expect: vec![expectation], ..Step::default() }),
             None => self.warn("What was picked has no text or name to check. Pick something else".into()),
@@ -166,7 +171,7 @@ impl Script {
 
     fn push(&mut self, step: Step) {
         if !matches!(step.action, Some(Action::Press(_) | Action::AnswerDialog(_))) {
-            while self.steps.pop_if(|step| step.idle).is_some() {}
+            while self.steps.pop_if(|step| step.tentative).is_some() {}
         }
         // If a field is filled twice in a row, keep only the second time.
         if let Some(Action::Type { .. } | Action::Select { .. }) = &step.action {
@@ -181,30 +186,30 @@ impl Script {
         }
     }
 
-    fn go_on_typing(&mut self, typed: String) {
+    fn continue_typing(&mut self, typed: String) {
         // If no step is pending, the first keystroke in this field was not recorded, so there is nothing to update.
-        let last = self.steps.last_mut().filter(|_| self.open.is_some());
+        let last = self.steps.last_mut().filter(|_| self.pending.is_some());
         if let Some(Step { action: Some(Action::Type { text, .. }), element, .. }) = last {
-            *text = kept_text(typed, element.as_ref());
+            *text = masked_text(typed, element.as_ref());
         }
     }
 
-    fn arrive(&mut self, way: Way, url: String) {
-        let is_back = way == Way::History && self.trail.iter().rev().nth(1) == Some(&url);
+    fn add_navigation(&mut self, way: Way, url: String) {
+        let is_back = way == Way::History && self.history.iter().rev().nth(1) == Some(&url);
         let action = match way {
-            Way::Reload | Way::History if std::mem::take(&mut self.page_moves) => None,
+            Way::Reload | Way::History if std::mem::take(&mut self.page_navigates) => None,
             Way::Address if url.starts_with("http") => Some(Action::GoTo(url.clone())),
             Way::Reload => Some(Action::Reload),
             Way::History => Some(if is_back { Action::Back } else { Action::Forward }),
             Way::Address | Way::Page => None,
         };
         if is_back {
-            self.trail.pop();
-        } else if self.trail.last() != Some(&url) {
-            self.trail.push(url);
+            self.history.pop();
+        } else if self.history.last() != Some(&url) {
+            self.history.push(url);
         }
         if let Some(action) = action {
-            self.open = None;
+            self.pending = None;
             self.push(Step::of(action));
         }
     }
@@ -219,8 +224,8 @@ impl Script {
     }
 
     /// Gives the last step its expectations, by comparing the page before and after it.
-    fn close(&mut self, to: &Whereabouts, after: &Glimpse) {
-        let Some((from, before)) = self.open.take() else { return };
+    fn complete_last_step(&mut self, to: &Whereabouts, after: &Glimpse) {
+        let Some((from, before)) = self.pending.take() else { return };
         let Some(mut step) = self.steps.pop() else { return };
         if let Some(action) = &step.action {
             self.passwords.notice(action, step.element.as_ref());
@@ -232,7 +237,7 @@ impl Script {
         if let (Some(action), false) = (&step.action, returned) {
             step.expect = self.draft().compile(action, &old, &new);
         }
-        step.idle &= step.expect.is_empty();
+        step.tentative &= step.expect.is_empty();
         self.steps.push(step);
     }
 
@@ -254,23 +259,23 @@ impl Script {
 
     /// The flow so far, without any tentative steps at its end.
     pub fn flow(&self, name: &str) -> Flow {
-        let kept = self.steps.iter().rposition(|step| !step.idle).map_or(0, |last| last + 1);
+        let kept = self.steps.iter().rposition(|step| !step.tentative).map_or(0, |last| last + 1);
         self.draft_of(&self.steps[..kept]).flow(name)
     }
 
     /// Removes the flow's step at `index`, with the expectations that were picked for it.
-    pub fn remove(&mut self, index: usize) -> Option<Unrecorded> {
+    pub fn remove(&mut self, index: usize) -> Option<RemovedStep> {
         let places: Vec<_> =
             (1..=self.steps.len()).map(|end| self.draft_of(&self.steps[..end]).flow("").steps.len()).collect();
         if places.last() == Some(&(index + 1)) {
-            self.open = None;
+            self.pending = None;
         }
         let at = places.iter().position(|place| *place == index + 1)?;
         let mut places = places.into_iter();
-        Some(Unrecorded { at, steps: self.steps.extract_if(.., |_| places.next() == Some(index + 1)).collect() })
+        Some(RemovedStep { at, steps: self.steps.extract_if(.., |_| places.next() == Some(index + 1)).collect() })
     }
 
-    pub fn restore(&mut self, Unrecorded { at, steps }: Unrecorded) {
+    pub fn restore(&mut self, RemovedStep { at, steps }: RemovedStep) {
         let at = at.min(self.steps.len());
         self.steps.splice(at..at, steps);
     }
@@ -286,7 +291,7 @@ impl Step {
     }
 
     /// Whether this step caused typing in another element, as an editor's toolbar button does. It stays a step then.
-    fn feeds_another(&self, motion: &Motion, element: Option<&Element>) -> bool {
+    fn types_elsewhere(&self, motion: &Motion, element: Option<&Element>) -> bool {
         matches!(motion, Motion::Type { .. }) && self.id() != element.map(|element| &element.id)
     }
 }
@@ -297,7 +302,7 @@ fn tick(on: bool, target: Target) -> Action {
 
 /// Replaces card details with a variable. `Draft` does that for passwords, since it needs their text to redact it
 /// elsewhere.
-fn kept_text(text: String, field: Option<&Element>) -> String {
+fn masked_text(text: String, field: Option<&Element>) -> String {
     match field.filter(|field| field.field == Some(Field::Card)) {
         Some(field) => format!(
             "{{{{CARD_{}}}}}",
@@ -321,8 +326,8 @@ fn activates(chord: &Chord, element: &Element) -> bool {
     by_key && !chord.control && !chord.meta && PRESSABLE.contains(&element.role.as_str())
 }
 
-fn scene(place: &Whereabouts, own: &Glimpse, other: &Glimpse, with_text: bool, is_later: bool) -> Scene {
-    let (url, title) = if place.frame == 0 { (&own.url, &own.title) } else { (&place.url, &place.title) };
+fn scene(origin: &Whereabouts, own: &Glimpse, other: &Glimpse, with_text: bool, is_later: bool) -> Scene {
+    let (url, title) = if origin.frame == 0 { (&own.url, &own.title) } else { (&origin.url, &origin.title) };
     let mut page =
         PageStatus { url: url.clone(), title: title.clone(), document: own.document.clone(), ..PageStatus::default() };
     if !with_text {
@@ -331,14 +336,14 @@ fn scene(place: &Whereabouts, own: &Glimpse, other: &Glimpse, with_text: bool, i
     let message = |text: &String| Notice { text: text.clone(), source: NoticeSource::Status, ..Notice::default() };
     page.notices = own.messages.iter().map(message).collect();
     if is_later {
-        (page.changes.came, page.changes.went) = (lines_beyond(own, other), lines_beyond(other, own));
+        (page.changes.came, page.changes.went) = (lines_only_in(own, other), lines_only_in(other, own));
     }
     let mut scene = Scene::new(&page, own.text.clone());
     scene.headings.clone_from(&own.headings);
     scene
 }
 
-fn lines_beyond(one: &Glimpse, other: &Glimpse) -> Vec<String> {
+fn lines_only_in(one: &Glimpse, other: &Glimpse) -> Vec<String> {
     let theirs: std::collections::BTreeSet<_> = other.text.text.lines().collect();
     one.text.text.lines().filter(|line| !theirs.contains(line)).take(200).map(String::from).collect()
 }

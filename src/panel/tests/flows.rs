@@ -7,12 +7,12 @@ use super::*;
 impl Popup {
     fn import(&self, name: &str, bytes: impl AsRef<[u8]>) {
         let base64 = base64::prelude::BASE64_STANDARD.encode(bytes);
-        self.does(json!({ "kind": "import_flow", "file": { "name": name, "base64": base64 } }));
+        self.send(json!({ "kind": "import_flow", "file": { "name": name, "base64": base64 } }));
     }
 
     fn run_part(&self, part: &str, line: u32, vars: Value) {
-        self.does(json!({ "kind": "caret", "line": line }));
-        self.does(json!({ "kind": "run_flow", "id": self.view("editor")["id"], "part": part, "vars": vars }));
+        self.send(json!({ "kind": "caret", "line": line }));
+        self.send(json!({ "kind": "run_flow", "id": self.view("editor")["id"], "part": part, "vars": vars }));
     }
 
     fn last_flow(&self) -> crate::flow::Flow {
@@ -41,7 +41,7 @@ fn a_new_flow_has_no_problems_and_a_mistake_shows_at_its_line() {
     let popup = Popup::on(shop);
     popup.press("new_flow");
     assert_eq!(popup.view("editor")["problems"], json!([]));
-    popup.does(json!({ "kind": "write_flow", "text": "steps:\n  - reload\n  - clik \"Save\"\n" }));
+    popup.send(json!({ "kind": "write_flow", "text": "steps:\n  - reload\n  - clik \"Save\"\n" }));
     assert_eq!(popup.view("editor")["problems"][0]["place"]["line"], 3);
     popup.run_part("all", 1, json!({}));
     assert!(popup.worker.started.borrow().is_empty());
@@ -80,7 +80,7 @@ fn variables_that_nothing_sets_are_asked_for_and_a_password_is_a_secret() {
 fn the_target_at_the_caret_is_outlined_and_nothing_is_clicked() {
     let popup = Popup::on(shop);
     popup.import("three.yaml", THREE);
-    popup.does(json!({ "kind": "caret", "line": 4 }));
+    popup.send(json!({ "kind": "caret", "line": 4 }));
     popup.press("show_target");
     assert_eq!(popup.view("editor")["sighting"]["text"], "Found button \"Save\".");
     assert_eq!(*popup.worker.outlined.borrow(), [popup.worker.world.page.borrow_mut().element("Save").rect]);
@@ -97,7 +97,7 @@ fn an_import_never_replaces_a_flow_and_exports_as_it_came() {
         (&popup.last("download")["name"], &popup.last("download")["text"]),
         (&json!("three-2.yaml"), &json!(THREE))
     );
-    popup.does(json!({ "kind": "rename_flow", "file": "three" }));
+    popup.send(json!({ "kind": "rename_flow", "file": "three" }));
     assert!(popup.notice().contains("already called three.yaml"));
     popup.press("delete_flow");
     assert_eq!(popup.restarted().view("library").as_array().unwrap().len(), 1);

@@ -1,9 +1,9 @@
 //! Tests the view model with real runs on the fake page. Tests send commands as the UI does and read the updates.
 
 mod flows;
-mod keeping;
-mod planted;
+mod persistence;
 mod recording;
+mod redaction;
 mod runs;
 mod settings;
 
@@ -35,10 +35,10 @@ struct Worker {
 }
 
 #[async_trait(?Send)]
-impl Browser for Worker {
-    fn open_line(&self) {}
-    fn tell_agent(&self, _message: &crate::remote::Message) {}
-    fn close_line(&self) {}
+impl PanelHost for Worker {
+    fn connect_agent(&self) {}
+    fn send_to_agent(&self, _message: &crate::remote::Message) {}
+    fn disconnect_agent(&self) {}
 
     async fn run(
         &self,
@@ -64,7 +64,7 @@ impl Browser for Worker {
         Ok("it answered".into())
     }
 
-    async fn hold(&self, _tab: u32) -> Result<Ports, String> {
+    async fn attach_tab(&self, _tab: u32) -> Result<Ports, String> {
         Ok(self.world.ports())
     }
 
@@ -76,7 +76,7 @@ impl Browser for Worker {
         Ok(())
     }
 
-    async fn pick(&self, _on: bool) {}
+    async fn set_picking(&self, _on: bool) {}
 
     async fn stop_recording(&self) {}
 
@@ -104,7 +104,7 @@ impl Browser for Worker {
         self.sent.borrow_mut().push(json!(update));
     }
 
-    fn badge(&self, badge: &Badge) {
+    fn set_badge(&self, badge: &Badge) {
         self.badges.borrow_mut().push(badge.text.clone());
     }
 }
@@ -133,33 +133,33 @@ impl Popup {
     }
 
     fn look_at(&self, url: &str) {
-        self.does(json!({ "kind": "look", "tab": { "id": 7, "url": url, "title": "Shop" } }));
+        self.send(json!({ "kind": "look", "tab": { "id": 7, "url": url, "title": "Shop" } }));
     }
 
-    fn give(&self, command: Value) {
-        self.panel.obey(1, serde_json::from_value(command).unwrap());
+    fn send_only(&self, command: Value) {
+        self.panel.handle(1, serde_json::from_value(command).unwrap());
     }
 
-    fn does(&self, command: Value) {
-        self.give(command);
-        self.work();
+    fn send(&self, command: Value) {
+        self.send_only(command);
+        self.run_tasks();
     }
 
     fn press(&self, kind: &str) {
-        self.does(json!({ "kind": kind }));
+        self.send(json!({ "kind": kind }));
     }
 
     fn set(&self, change: Value) {
-        self.does(json!({ "kind": "set", "change": change }));
+        self.send(json!({ "kind": "set", "change": change }));
     }
 
     fn run(&self, text: &str) {
-        self.does(json!({ "kind": "draft", "text": text }));
-        self.does(json!({ "kind": "start", "intent": "do" }));
+        self.send(json!({ "kind": "draft", "text": text }));
+        self.send(json!({ "kind": "start", "intent": "do" }));
     }
 
     /// Runs spawned tasks until all have ended or are waiting for the user.
-    fn work(&self) {
+    fn run_tasks(&self) {
         let Worker { world, tasks, .. } = &*self.worker;
         let mut waiting = vec![];
         world.drive(pin!(std::future::poll_fn(|context| {

@@ -41,7 +41,7 @@ fn an_objective_without_a_model_is_refused_and_kept_in_the_box() {
 #[test]
 fn what_is_typed_is_not_sent_back_to_the_typist() {
     let popup = Popup::on(shop);
-    popup.does(json!({ "kind": "draft", "text": "reload" }));
+    popup.send(json!({ "kind": "draft", "text": "reload" }));
     assert_eq!(popup.view("draft"), "");
     assert_eq!(popup.view("composer")["reading"][0]["text"], "1 step");
 }
@@ -70,8 +70,8 @@ fn a_late_click_does_not_approve_the_next_action() {
     assert_eq!(popup.commands(), 0);
     let yes =
         json!({ "kind": "answer", "asked": popup.view("run")["question"]["asked"], "answer": { "kind": "once" } });
-    popup.does(yes.clone());
-    popup.does(yes);
+    popup.send(yes.clone());
+    popup.send(yes);
     assert_eq!(popup.commands(), 1);
     assert!(popup.view("run")["question"]["text"].as_str().unwrap().contains("Save"));
     assert_eq!(popup.worker.badges.borrow().last().unwrap(), "?");
@@ -80,10 +80,10 @@ fn a_late_click_does_not_approve_the_next_action() {
 #[test]
 fn pause_holds_the_next_action_and_a_second_run_is_refused_meanwhile() {
     let popup = Popup::on(shop);
-    popup.does(json!({ "kind": "draft", "text": "click \"Save\"" }));
-    popup.give(json!({ "kind": "start", "intent": "do" }));
+    popup.send(json!({ "kind": "draft", "text": "click \"Save\"" }));
+    popup.send_only(json!({ "kind": "start", "intent": "do" }));
     popup.press("pause");
-    popup.does(json!({ "kind": "start", "intent": "do" }));
+    popup.send(json!({ "kind": "start", "intent": "do" }));
     assert_eq!((popup.commands(), popup.view("run")["status"].clone()), (0, json!("Paused")));
     popup.press("resume");
     assert_eq!((popup.commands(), popup.view("run")["status"].clone()), (1, json!("Done")));
@@ -93,7 +93,7 @@ fn pause_holds_the_next_action_and_a_second_run_is_refused_meanwhile() {
 fn the_badge_tells_the_ending_until_somebody_looks() {
     let popup = Popup::on(shop);
     popup.run("click \"Save\"");
-    popup.panel.closed(1);
+    popup.panel.on_closed(1);
     popup.look_at("http://shop.test/");
     assert_eq!(*popup.worker.badges.borrow(), ["", "1", "✓", ""]);
 }
@@ -135,7 +135,7 @@ fn a_long_run_is_sent_a_step_at_a_time_and_keeps_only_so_many_pictures() {
     let sizes: Vec<_> = popup.worker.sent.take().iter().map(|update| update.to_string().len()).collect();
     assert!(sizes.iter().all(|size| *size < 1000) && sizes.len() < 500 * 8, "{} updates", sizes.len());
     let has_picture = |step| {
-        popup.does(json!({ "kind": "picture", "run": 1, "step": step, "moment": "after" }));
+        popup.send(json!({ "kind": "picture", "run": 1, "step": step, "moment": "after" }));
         popup.last("picture")["step"] == step
     };
     assert_eq!([0, 3, 499].map(has_picture), [false, true, true]);
@@ -151,7 +151,7 @@ fn history_keeps_the_newest_runs_and_can_be_cleared() {
     assert_eq!([2, 3].map(|id| popup.stored(&format!("history/{id}")).is_some()), [false, true]);
     let popup = popup.restarted();
     assert_eq!((popup.view("history").as_array().unwrap().len(), &popup.view("run")["id"]), (50, &json!(52)));
-    popup.does(json!({ "kind": "open_run", "id": 3 }));
+    popup.send(json!({ "kind": "open_run", "id": 3 }));
     assert_eq!(popup.last("steps")["run"], 3);
     popup.press("clear_history");
     assert!(!popup.worker.world.stored.borrow().keys().any(|key| key.starts_with("history/")));
@@ -170,7 +170,7 @@ fn a_run_that_died_with_the_worker_is_shown_and_filed() {
 fn an_upload_needs_its_file_attached_and_within_the_limit() {
     let popup = Popup::on(shop);
     let attach = |base64: String| {
-        popup.does(json!({ "kind": "attach", "file": { "path": "cv.pdf", "name": "cv.pdf", "base64": base64 } }))
+        popup.send(json!({ "kind": "attach", "file": { "path": "cv.pdf", "name": "cv.pdf", "base64": base64 } }))
     };
     attach("A".repeat(14_000_000));
     assert!(popup.notice().contains("10 MB"));

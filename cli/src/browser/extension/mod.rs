@@ -3,7 +3,7 @@
 //! A launched browser's copy differs only in its manifest, which has the marker that extension/remote/driven.ts looks
 //! for and the `browsingData` permission. Users should not have to grant that one.
 
-mod origin;
+mod source;
 
 use std::fs;
 use std::io::{self, Cursor, Read};
@@ -15,13 +15,13 @@ use zip::CompressionMethod;
 use zip::write::SimpleFileOptions;
 
 use super::options::Browser;
-use crate::channel::Lost;
-use origin::MANIFEST;
-pub use origin::{Origin, version_in};
+use crate::channel::BrowserError;
+use source::MANIFEST;
+pub use source::{ExtensionSource, version_in};
 
 /// Where in the extension the driver can run scripts, and so where the mailbox has to be.
 #[derive(Clone, Copy)]
-pub enum SiteAccess {
+pub enum MailboxLocation {
     Worker,
     Page,
 }
@@ -30,30 +30,30 @@ pub enum SiteAccess {
 pub const RELAY_PAGE: &str = "/remote.html";
 
 pub struct Extension {
-    origin: Origin,
+    source: ExtensionSource,
     /// None in the copy that users install.
-    reach: Option<SiteAccess>,
+    mailbox: Option<MailboxLocation>,
 }
 
 impl Extension {
-    pub fn plain(browser: Browser) -> Result<Self, Lost> {
-        Ok(Extension { origin: Origin::find(browser)?, reach: None })
+    pub fn plain(browser: Browser) -> Result<Self, BrowserError> {
+        Ok(Extension { source: ExtensionSource::find(browser)?, mailbox: None })
     }
 
-    pub fn driven(browser: Browser, reach: SiteAccess) -> Result<Self, Lost> {
-        Ok(Extension { origin: Origin::find(browser)?, reach: Some(reach) })
+    pub fn driven(browser: Browser, mailbox: MailboxLocation) -> Result<Self, BrowserError> {
+        Ok(Extension { source: ExtensionSource::find(browser)?, mailbox: Some(mailbox) })
     }
 
-    fn each(&self, visit: origin::Visit) -> io::Result<()> {
-        self.origin.each(&mut |name, contents| match self.reach {
-            Some(reach) if name == MANIFEST => visit(name, &mut &marked(contents, reach)?[..]),
+    fn for_each_file(&self, visit: source::Visit) -> io::Result<()> {
+        self.source.for_each_file(&mut |name, contents| match self.mailbox {
+            Some(mailbox) if name == MANIFEST => visit(name, &mut &driven_manifest(contents, mailbox)?[..]),
             _ => visit(name, contents),
         })
     }
 
     /// Replaces each file atomically, since a browser may have the folder loaded.
     pub fn write(&self, folder: &Path) -> io::Result<()> {
-        self.each(&mut |name, contents| {
+        self.for_each_file(&mut |name, contents| {
             let path = folder.join(name);
             let parent = path.parent().unwrap_or(folder);
             fs::create_dir_all(parent)?;
@@ -64,11 +64,11 @@ impl Extension {
     }
 
     /// The extension as a zip archive, in Base64.
-    pub fn packed(&self) -> io::Result<String> {
+    pub fn to_base64_zip(&self) -> io::Result<String> {
         let mut archive = zip::ZipWriter::new(Cursor::new(vec![]));
         // A debug build would take seconds to compress it.
         let method = if cfg!(debug_assertions) { CompressionMethod::Stored } else { CompressionMethod::Deflated };
-        self.each(&mut |name, contents| {
+        self.for_each_file(&mut |name, contents| {
             archive.start_file(name, SimpleFileOptions::default().compression_method(method))?;
             io::copy(contents, &mut archive).map(drop)
         })?;
@@ -76,13 +76,13 @@ impl Extension {
     }
 }
 
-fn marked(manifest: &mut dyn Read, reach: SiteAccess) -> io::Result<Vec<u8>> {
+fn driven_manifest(manifest: &mut dyn Read, mailbox: MailboxLocation) -> io::Result<Vec<u8>> {
     let mut manifest: serde_json::Map<String, Value> = serde_json::from_str(&io::read_to_string(manifest)?)?;
-    let mark = match reach {
-        SiteAccess::Worker => "Surefoot run",
-        SiteAccess::Page => "Surefoot via",
+    let marker = match mailbox {
+        MailboxLocation::Worker => "Surefoot run",
+        MailboxLocation::Page => "Surefoot via",
     };
-    manifest.insert("short_name".into(), mark.into());
+    manifest.insert("short_name".into(), marker.into());
     if let Some(Value::Array(permissions)) = manifest.get_mut("permissions") {
         permissions.push("browsingData".into());
     }
@@ -95,7 +95,7 @@ mod tests {
 
     use super::*;
 
-    fn unpacked(browser: Browser, reach: Option<SiteAccess>) -> [String; 2] {
+    fn unpacked(browser: Browser, mailbox: Option<MailboxLocation>) -> [String; 2] {
         let mut archive = zip::ZipWriter::new(Cursor::new(vec![]));
         let files = [
             ("chromium/manifest.json", r#"{"permissions":["debugger"]}"#),
@@ -106,9 +106,9 @@ mod tests {
             archive.start_file(name, SimpleFileOptions::default()).unwrap();
             archive.write_all(text.as_bytes()).unwrap();
         }
-        let origin = Origin::Embedded(archive.finish().unwrap().into_inner().leak(), browser);
+        let source = ExtensionSource::Embedded(archive.finish().unwrap().into_inner().leak(), browser);
         let folder = tempfile::tempdir().unwrap();
-        Extension { origin, reach }.write(folder.path()).unwrap();
+        Extension { source, mailbox }.write(folder.path()).unwrap();
         [MANIFEST, "icons/16.png"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap())
     }
 
@@ -120,6 +120,6 @@ mod tests {
     #[test]
     fn a_driven_copy_is_marked() {
         let manifest = r#"{"permissions":["browsingData"],"short_name":"Surefoot via"}"#;
-        assert_eq!(unpacked(Browser::Firefox, Some(SiteAccess::Page)), [manifest, "icon"]);
+        assert_eq!(unpacked(Browser::Firefox, Some(MailboxLocation::Page)), [manifest, "icon"]);
     }
 }

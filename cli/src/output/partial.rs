@@ -7,44 +7,44 @@ use std::time::Instant;
 
 use surefoot::log::{Ending, Entry, Event, Record, RunStatus};
 
-use super::claim::{Kind, is_stream};
+use super::overwrite::{FileKind, is_stream};
 use super::result_files::document;
 use super::results::{Results, RunResult};
 use super::write;
 
-const NOT_BEGUN: &str = "not begun: surefoot was killed, or is still running";
+const NOT_STARTED: &str = "not begun: surefoot was killed, or is still running";
 const NOT_FINISHED: &str = "not finished: surefoot was killed, or is still running";
 /// After each write, the thread waits this many times as long as the write took, so as not to slow a large suite.
-const REST: u32 = 3;
+const IDLE_FACTOR: u32 = 3;
 
 /// Dropping it waits for the writing thread, so that the thread cannot overwrite the final results.
 #[derive(Default)]
-pub struct Interim(Option<(Sender<Noted>, JoinHandle<()>)>);
+pub struct PartialResults(Option<(Sender<RunEntry>, JoinHandle<()>)>);
 
 /// A run's index, and an entry of its log.
-type Noted = (usize, Entry);
+type RunEntry = (usize, Entry);
 
-impl Interim {
+impl PartialResults {
     /// Overwrites any earlier results before it returns. `runs` need only their files and titles.
-    pub fn start(mut files: Vec<(PathBuf, Kind)>, runs: Vec<RunResult>) -> Self {
+    pub fn start(mut files: Vec<(PathBuf, FileKind)>, runs: Vec<RunResult>) -> Self {
         files.retain(|(path, _)| !is_stream(path));
         if files.is_empty() {
-            return Interim::default();
+            return PartialResults::default();
         }
-        store(&files, &runs);
+        write_files(&files, &runs);
         let (sender, entries) = channel();
-        Interim(Some((sender, std::thread::spawn(move || follow(&files, runs, &entries)))))
+        PartialResults(Some((sender, std::thread::spawn(move || write_periodically(&files, runs, &entries)))))
     }
 
     /// Skips screenshots, which would make each write much slower. The final report has them.
-    pub fn note(&self, run: usize, entry: &Entry) {
+    pub fn record(&self, run: usize, entry: &Entry) {
         if let Some((sender, _)) = self.0.as_ref().filter(|_| !matches!(entry.event, Event::Picture { .. })) {
             let _ = sender.send((run, entry.clone()));
         }
     }
 }
 
-impl Drop for Interim {
+impl Drop for PartialResults {
     fn drop(&mut self) {
         if let Some((sender, writer)) = self.0.take() {
             drop(sender);
@@ -53,25 +53,25 @@ impl Drop for Interim {
     }
 }
 
-fn follow(files: &[(PathBuf, Kind)], mut runs: Vec<RunResult>, entries: &Receiver<Noted>) {
-    let mut rested = Instant::now();
+fn write_periodically(files: &[(PathBuf, FileKind)], mut runs: Vec<RunResult>, entries: &Receiver<RunEntry>) {
+    let mut next_write = Instant::now();
     while let Ok((run, entry)) = entries.recv() {
         runs[run].record.apply(entry);
         loop {
-            match entries.recv_timeout(rested.saturating_duration_since(Instant::now())) {
+            match entries.recv_timeout(next_write.saturating_duration_since(Instant::now())) {
                 Ok((run, entry)) => runs[run].record.apply(entry),
                 Err(RecvTimeoutError::Timeout) => break,
                 Err(RecvTimeoutError::Disconnected) => return,
             }
         }
         let began = Instant::now();
-        store(files, &runs);
-        rested = Instant::now() + began.elapsed() * REST;
+        write_files(files, &runs);
+        next_write = Instant::now() + began.elapsed() * IDLE_FACTOR;
     }
 }
 
 /// Ignores write errors. They are reported once, when the final results are written.
-fn store(files: &[(PathBuf, Kind)], runs: &[RunResult]) {
+fn write_files(files: &[(PathBuf, FileKind)], runs: &[RunResult]) {
     let ended = |run: &RunResult| RunResult { file: run.file.clone(), record: as_if_killed(run.record.clone()) };
     let results = Results::new(runs.iter().map(ended).collect());
     for (path, kind) in files {
@@ -81,7 +81,7 @@ fn store(files: &[(PathBuf, Kind)], runs: &[RunResult]) {
 
 fn as_if_killed(mut record: Record) -> Record {
     if record.ending.is_none() {
-        let ending = Ending::new(RunStatus::CouldNotRun, if record.started == 0 { NOT_BEGUN } else { NOT_FINISHED });
+        let ending = Ending::new(RunStatus::CouldNotRun, if record.started == 0 { NOT_STARTED } else { NOT_FINISHED });
         record.apply(Entry { at: record.started + record.took, event: Event::RunEnded { ending } });
     }
     record
@@ -99,9 +99,9 @@ mod tests {
     fn the_last_runs_results_are_gone_before_anything_runs() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "green").unwrap();
-        let _interim = Interim::start(vec![(file.path().into(), Kind::Junit)], vec![run("One"), run("Two")]);
+        let _interim = PartialResults::start(vec![(file.path().into(), FileKind::Junit)], vec![run("One"), run("Two")]);
         let xml = std::fs::read_to_string(&file).unwrap();
-        assert!(xml.contains(r#"errors="2""#) && xml.contains(NOT_BEGUN), "{xml}");
+        assert!(xml.contains(r#"errors="2""#) && xml.contains(NOT_STARTED), "{xml}");
     }
 
     #[test]
@@ -114,7 +114,7 @@ mod tests {
         ] {
             paying.record.apply(Entry { at: 5, event });
         }
-        store(&[(file.path().into(), Kind::Junit)], &[paying]);
+        write_files(&[(file.path().into(), FileKind::Junit)], &[paying]);
         let xml = std::fs::read_to_string(&file).unwrap();
         let message = format!("message=\"{NOT_FINISHED}. In click Pay: the run ended after the action was sent");
         assert!(xml.contains(&message), "{xml}");

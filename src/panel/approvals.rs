@@ -4,17 +4,17 @@ use super::{Panel, RememberedView};
 use crate::guard::{Approval, approvals};
 
 impl Panel {
-    pub(super) fn list_remembered(&self, forgetting: Option<Approval>) {
+    pub(super) fn refresh_approvals(&self, revoke: Option<Approval>) {
         self.spawn(async move |panel| {
-            let store = panel.browser.store();
+            let store = panel.host.store();
             let listed = async {
-                if let Some(approval) = &forgetting {
+                if let Some(approval) = &revoke {
                     approvals::forget(&*store, approval).await?;
                 }
                 approvals::list(&*store).await
             };
             let listed = listed.await;
-            panel.change(|state| {
+            panel.update(|state| {
                 let view = |approval: Approval| RememberedView { what: approval.permit.to_string(), approval };
                 state.remembered = listed?.into_iter().map(view).collect();
                 Ok(())

@@ -4,7 +4,7 @@ use super::*;
 
 impl Popup {
     fn types(&self, change: Value) {
-        self.does(json!({ "kind": "typing", "field": { "kind": "setting", "change": change } }));
+        self.send(json!({ "kind": "typing", "field": { "kind": "setting", "change": change } }));
     }
 
     fn text(&self, kind: &str, text: &str) {
@@ -16,8 +16,8 @@ impl Popup {
     }
 
     fn close(&self) {
-        self.panel.closed(1);
-        self.work();
+        self.panel.on_closed(1);
+        self.run_tasks();
         self.look_at("http://shop.test/");
     }
 
@@ -139,7 +139,7 @@ fn a_half_written_answer_outlasts_the_popup() {
     let popup = Popup::on(shop).with_model(&[json!({ "ask": "Which size?" })]);
     popup.run("Buy a tent");
     let asked = popup.view("run")["question"]["asked"].take();
-    popup.does(json!({ "kind": "draft_answer", "asked": asked, "text": "The lar" }));
+    popup.send(json!({ "kind": "draft_answer", "asked": asked, "text": "The lar" }));
     popup.close();
     assert_eq!(popup.view("run")["question"]["draft"], "The lar");
 }
@@ -167,12 +167,12 @@ fn a_key_a_secret_a_file_and_the_draft_can_be_had_back() {
     popup.provider("openai");
     popup.text("key", "sk-mine");
     popup.add_secret("shop.test", "first");
-    popup.does(json!({ "kind": "attach", "file": { "path": "a", "name": "a", "mediaType": "", "base64": "" } }));
-    popup.does(json!({ "kind": "draft", "text": "Half a th" }));
+    popup.send(json!({ "kind": "attach", "file": { "path": "a", "name": "a", "mediaType": "", "base64": "" } }));
+    popup.send(json!({ "kind": "draft", "text": "Half a th" }));
     popup.text("key", "");
     popup.add_secret("shop.test", "second");
-    popup.does(json!({ "kind": "detach", "name": "a" }));
-    popup.does(json!({ "kind": "example", "text": "reload" }));
+    popup.send(json!({ "kind": "detach", "name": "a" }));
+    popup.send(json!({ "kind": "example", "text": "reload" }));
     (0..4).for_each(|_| popup.press("undo"));
     assert_eq!(popup.view("draft"), "Half a th");
     let Options { model, secrets, files, .. } = popup.restarted().options();
@@ -186,7 +186,7 @@ fn a_failed_run_is_saved_with_what_failed() {
         popup.run(&format!("type \"Ada\" into \"Name\"\n{failing}"));
         assert!(popup.saved().contains(failing.trim_start_matches("expect ")), "{}", popup.view("flow_text"));
         assert!(popup.notice().contains("failed"));
-        popup.does(json!({ "kind": "run_flow", "id": 1, "part": "all", "vars": {} }));
+        popup.send(json!({ "kind": "run_flow", "id": 1, "part": "all", "vars": {} }));
         assert_eq!((popup.view("run")["id"].take(), popup.view("run")["status"].take()), (json!(2), json!("Failed")));
     }
 }
@@ -210,7 +210,7 @@ fn an_action_that_the_user_refused_is_not_saved() {
     popup.run("Tidy up");
     let question = popup.view("run")["question"].take();
     let refusal = &question["choices"].as_array().unwrap().last().unwrap()[1];
-    popup.does(json!({ "kind": "answer", "asked": question["asked"], "answer": refusal }));
+    popup.send(json!({ "kind": "answer", "asked": question["asked"], "answer": refusal }));
     assert_eq!((popup.commands(), popup.view("run")["status"].take()), (1, json!("Failed")));
     assert!(!popup.saved().contains("Delete account"), "{}", popup.view("flow_text"));
 }

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::reserve;
+use super::prepare_path;
 use super::results::Results;
 use crate::failure::Failure;
 
@@ -13,7 +13,7 @@ const HEAD_BYTES: u64 = 256 << 10;
 const SIGNATURE: &[u8] = b"\xff\xfe\x00\x15surefoot screenshot";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum FileKind {
     Flow,
     ReportPage,
     ReportData,
@@ -21,9 +21,9 @@ pub enum Kind {
     Screenshot,
 }
 
-impl Kind {
+impl FileKind {
     /// Whether surefoot wrote this file as this kind. A flow never counts, since people edit flows.
-    pub fn is_own(self, path: &Path) -> bool {
+    pub fn is_ours(self, path: &Path) -> bool {
         let mut head = vec![];
         if !path.is_file() || std::fs::File::open(path).and_then(|f| f.take(HEAD_BYTES).read_to_end(&mut head)).is_err()
         {
@@ -31,20 +31,22 @@ impl Kind {
         }
         let has = |part: &[u8]| head.windows(part.len()).any(|window| window == part);
         match self {
-            Kind::Flow => false,
-            Kind::ReportPage => has(" · Surefoot</title>".as_bytes()) && has(b">Surefoot report"),
-            Kind::ReportData => std::fs::read(path).is_ok_and(|bytes| Results::parse(&bytes).is_ok()),
-            Kind::Junit => head.starts_with(b"<?xml") && has(br#"<testsuites name="surefoot""#),
-            Kind::Screenshot => has(SIGNATURE),
+            FileKind::Flow => false,
+            FileKind::ReportPage => has(" · Surefoot</title>".as_bytes()) && has(b">Surefoot report"),
+            FileKind::ReportData => std::fs::read(path).is_ok_and(|bytes| Results::parse(&bytes).is_ok()),
+            FileKind::Junit => head.starts_with(b"<?xml") && has(br#"<testsuites name="surefoot""#),
+            FileKind::Screenshot => has(SIGNATURE),
         }
     }
 
-    fn refusal(self, path: &Path) -> Failure {
+    fn already_exists(self, path: &Path) -> Failure {
         let (what, other) = match self {
-            Kind::Flow => ("", "file name"),
-            Kind::ReportPage | Kind::ReportData => (", and is not part of a surefoot report", "folder to --report"),
-            Kind::Junit => (", and is not a JUnit file of surefoot's", "file to --junit"),
-            Kind::Screenshot => (", and is not a screenshot of surefoot's", "file to --screenshot"),
+            FileKind::Flow => ("", "file name"),
+            FileKind::ReportPage | FileKind::ReportData => {
+                (", and is not part of a surefoot report", "folder to --report")
+            }
+            FileKind::Junit => (", and is not a JUnit file of surefoot's", "file to --junit"),
+            FileKind::Screenshot => (", and is not a screenshot of surefoot's", "file to --screenshot"),
         };
         let path = path.display();
         Failure::Usage(format!("{path} is there already{what}. Give another {other}, or add --force to write over it"))
@@ -52,45 +54,45 @@ impl Kind {
 }
 
 /// Checks, before any work is done, that the file can be written and that nothing would be lost.
-pub fn claim(path: &Path, kind: Kind, force: bool) -> Result<(), Failure> {
-    if !force && holds_something(path) && !kind.is_own(path) {
-        return Err(kind.refusal(path));
+pub fn check_writable(path: &Path, kind: FileKind, force: bool) -> Result<(), Failure> {
+    if !force && has_content(path) && !kind.is_ours(path) {
+        return Err(kind.already_exists(path));
     }
-    reserve(path)
+    prepare_path(path)
 }
 
 /// Whether overwriting the path would lose data. An empty file, such as `mktemp` makes, has none.
-pub fn holds_something(path: &Path) -> bool {
+pub fn has_content(path: &Path) -> bool {
     !is_stream(path) && std::fs::metadata(path).is_ok_and(|file| file.len() > 0)
 }
 
 /// Whether the path is a pipe, a device or the like (`/dev/stdout`, wherever it leads). Those can be written only once.
 pub fn is_stream(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|place| path.starts_with(place))
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix))
         || std::fs::metadata(path).is_ok_and(|file| !file.is_file())
 }
 
 /// Fails if two outputs have the same path.
-pub fn apart<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<(), Failure> {
+pub fn check_distinct<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<(), Failure> {
     let mut seen = vec![];
     for path in paths.into_iter().filter(|path| !is_stream(path)) {
-        let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        if seen.contains(&whole) {
+        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        if seen.contains(&absolute) {
             return Err(Failure::Usage(format!("{} is named for two outputs. Give each its own", path.display())));
         }
-        seen.push(whole);
+        seen.push(absolute);
     }
     Ok(())
 }
 
 /// A path in the same folder that does not exist yet: `stem.yaml`, `stem-2.yaml` and so on.
-pub fn unused_beside(path: &Path, stem: &str) -> PathBuf {
+pub fn unused_path_beside(path: &Path, stem: &str) -> PathBuf {
     let names = [format!("{stem}.yaml")].into_iter().chain((2..).map(|number| format!("{stem}-{number}.yaml")));
     names.map(|name| path.with_file_name(name)).find(|path| !path.exists()).unwrap_or_default()
 }
 
 /// Inserts `SIGNATURE` into a JPEG, after the JFIF segment, which must stay first.
-pub fn signed(mut jpeg: Vec<u8>) -> Vec<u8> {
+pub fn with_signature(mut jpeg: Vec<u8>) -> Vec<u8> {
     let at = match jpeg[..] {
         [0xff, 0xd8, 0xff, 0xe0, high, low, ..] => 4 + usize::from(u16::from_be_bytes([high, low])),
         [0xff, 0xd8, ..] => 2,
@@ -113,10 +115,10 @@ mod tests {
         let (path, results) = (folder.path().join("file"), Results::new(vec![]));
         let jpeg = b"\xff\xd8\xff\xe0\x00\x04ab\xff\xd9".to_vec();
         let files = [
-            (Some(Kind::ReportPage), surefoot::report::html(&[]).into_bytes()),
-            (Some(Kind::ReportData), results.json().into_bytes()),
-            (Some(Kind::Junit), junit::xml(&results).into_bytes()),
-            (Some(Kind::Screenshot), signed(jpeg.clone())),
+            (Some(FileKind::ReportPage), surefoot::report::html(&[]).into_bytes()),
+            (Some(FileKind::ReportData), results.json().into_bytes()),
+            (Some(FileKind::Junit), junit::xml(&results).into_bytes()),
+            (Some(FileKind::Screenshot), with_signature(jpeg.clone())),
             (None, jpeg),
             (None, b"version: 1\nsteps:\n  - reload\n".to_vec()),
             (None, "<!doctype html><title>Blog · Surefoot</title>".into()),
@@ -125,9 +127,11 @@ mod tests {
         ];
         for (own, contents) in files {
             std::fs::write(&path, &contents).unwrap();
-            for kind in [Kind::Flow, Kind::ReportPage, Kind::ReportData, Kind::Junit, Kind::Screenshot] {
-                assert_eq!(claim(&path, kind, false).is_ok(), own == Some(kind), "{kind:?} over {own:?}");
-                assert_eq!(claim(&path, kind, true), Ok(()));
+            for kind in
+                [FileKind::Flow, FileKind::ReportPage, FileKind::ReportData, FileKind::Junit, FileKind::Screenshot]
+            {
+                assert_eq!(check_writable(&path, kind, false).is_ok(), own == Some(kind), "{kind:?} over {own:?}");
+                assert_eq!(check_writable(&path, kind, true), Ok(()));
             }
             assert_eq!(std::fs::read(&path).unwrap(), contents);
         }
@@ -136,18 +140,18 @@ mod tests {
     #[test]
     fn an_empty_file_has_nothing_to_lose() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        assert_eq!(claim(file.path(), Kind::Flow, false), Ok(()));
+        assert_eq!(check_writable(file.path(), FileKind::Flow, false), Ok(()));
     }
 
     #[test]
     fn two_outputs_cannot_share_a_file() {
-        assert!(apart(["a/x", "./a/x"].map(Path::new)).is_err());
-        assert_eq!(apart(["a/x", "a/y", "/dev/stdout", "/dev/stdout"].map(Path::new)), Ok(()));
+        assert!(check_distinct(["a/x", "./a/x"].map(Path::new)).is_err());
+        assert_eq!(check_distinct(["a/x", "a/y", "/dev/stdout", "/dev/stdout"].map(Path::new)), Ok(()));
     }
 
     #[test]
     fn the_signature_is_a_whole_segment_after_jfifs() {
         assert_eq!(usize::from(SIGNATURE[3]), SIGNATURE.len() - 2);
-        assert!(signed(b"\xff\xd8\xff\xe0\x00\x04ab\xff\xd9".to_vec())[8..].starts_with(SIGNATURE));
+        assert!(with_signature(b"\xff\xd8\xff\xe0\x00\x04ab\xff\xd9".to_vec())[8..].starts_with(SIGNATURE));
     }
 }

@@ -3,26 +3,26 @@
 //!
 //! Applying it earlier would be unsafe: a half-typed site or endpoint is a different site or endpoint.
 
-use super::{FieldText, Panel, Refusal, State};
+use super::{CommandResult, FieldText, Panel, PanelState};
 
 pub(super) const KEY: &str = "unfinished";
 
 impl Panel {
-    pub(super) fn hold_field(&self, state: &mut State, field: Option<FieldText>) {
+    pub(super) fn save_pending_edit(&self, state: &mut PanelState, field: Option<FieldText>) {
         match &field {
-            Some(field) => _ = self.keep(KEY, field),
-            None => self.discard(KEY),
+            Some(field) => _ = self.save(KEY, field),
+            None => self.delete(KEY),
         }
-        state.unfinished = field;
+        state.pending_edit = field;
     }
 
-    pub(super) fn leave_field(&self, state: &mut State) -> Refusal {
-        let outcome = match state.unfinished.take() {
+    pub(super) fn apply_pending_edit(&self, state: &mut PanelState) -> CommandResult {
+        let outcome = match state.pending_edit.take() {
             Some(FieldText::Setting { change }) => self.set(state, change),
             Some(FieldText::FileName { file }) => self.rename_flow(state, &file),
             None => return Ok(()),
         };
-        self.discard(KEY);
+        self.delete(KEY);
         outcome
     }
 }

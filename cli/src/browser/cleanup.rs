@@ -14,30 +14,31 @@ use serde::{Deserialize, Serialize};
 pub const COMMAND: &str = "sweep-up";
 
 #[derive(Serialize, Deserialize)]
-pub enum Litter {
+pub enum Resource {
     Folder(PathBuf),
     /// The id of the group's leader.
-    Processes(u32),
+    ProcessGroup(u32),
     /// The session's URL.
-    Session(String),
+    WebDriverSession(String),
 }
 
-pub struct Sweeper(Child);
+/// A handle on the helper. Dropping it runs the cleanup and waits for it.
+pub struct CleanupProcess(Child);
 
-impl Sweeper {
+impl CleanupProcess {
     pub fn start() -> std::io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(COMMAND).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        apart(&mut command).spawn().map(Sweeper)
+        in_new_process_group(&mut command).spawn().map(CleanupProcess)
     }
 
-    pub fn note(&self, litter: &Litter) -> std::io::Result<()> {
-        let line = serde_json::to_string(litter)? + "\n";
+    pub fn register(&self, resource: &Resource) -> std::io::Result<()> {
+        let line = serde_json::to_string(resource)? + "\n";
         self.0.stdin.as_ref().map_or(Ok(()), |mut input| input.write_all(line.as_bytes()))
     }
 }
 
-impl Drop for Sweeper {
+impl Drop for CleanupProcess {
     fn drop(&mut self) {
         // `wait` closes the helper's standard input, which starts the cleanup.
         let _ = self.0.wait();
@@ -45,18 +46,18 @@ impl Drop for Sweeper {
 }
 
 /// The helper's `main`. Releases the resources in reverse order.
-pub fn sweep() {
+pub fn run() {
     #[cfg(unix)]
     for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM] {
         // SAFETY: ignoring a signal installs no handler.
         unsafe { libc::signal(signal, libc::SIG_IGN) };
     }
     let lines: Vec<String> = std::io::stdin().lock().lines().map_while(Result::ok).collect();
-    for litter in lines.iter().rev().filter_map(|line| serde_json::from_str(line).ok()) {
-        match litter {
-            Litter::Folder(folder) => remove(&folder),
-            Litter::Processes(leader) => kill(leader),
-            Litter::Session(address) => super::http::end_session(&address),
+    for resource in lines.iter().rev().filter_map(|line| serde_json::from_str(line).ok()) {
+        match resource {
+            Resource::Folder(folder) => remove(&folder),
+            Resource::ProcessGroup(leader) => kill(leader),
+            Resource::WebDriverSession(address) => super::http::end_session(&address),
         }
     }
 }
@@ -73,7 +74,7 @@ fn remove(folder: &Path) {
 }
 
 /// Keeps Ctrl-C from reaching the process, and lets it be killed together with its children.
-pub fn apart(command: &mut Command) -> &mut Command {
+pub fn in_new_process_group(command: &mut Command) -> &mut Command {
     #[cfg(unix)]
     return std::os::unix::process::CommandExt::process_group(command, 0);
     #[cfg(windows)]

@@ -11,10 +11,10 @@ use crate::failure::Failure;
 use crate::settings::environment;
 
 /// The name of the session for the tab that the user shares from their own browser.
-pub const SHARED: &str = "browser";
+pub const SHARED_SESSION: &str = "browser";
 
 /// A socket's path is limited to about 100 bytes.
-const LONGEST_NAME: usize = 32;
+const MAX_NAME_LENGTH: usize = 32;
 
 #[derive(Clone)]
 pub struct SessionFiles {
@@ -23,14 +23,14 @@ pub struct SessionFiles {
 }
 
 /// The listening socket, with the lock on the session's name. Dropping it removes the socket.
-pub struct Seat {
+pub struct SessionSocket {
     pub listener: UnixListener,
     socket: PathBuf,
     /// Keeps a second daemon from taking the name. The system releases it if the process is killed.
     _lock: File,
 }
 
-impl Drop for Seat {
+impl Drop for SessionSocket {
     fn drop(&mut self) {
         let _ = std::fs::remove_file(&self.socket);
     }
@@ -39,8 +39,8 @@ impl Drop for Seat {
 impl SessionFiles {
     pub fn of(name: &str) -> Result<Self, Failure> {
         let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-        if !is_plain || !(1..=LONGEST_NAME).contains(&name.len()) {
-            return Err(Failure::Usage(format!("a session's name has 1 to {LONGEST_NAME} letters, digits, - or _")));
+        if !is_plain || !(1..=MAX_NAME_LENGTH).contains(&name.len()) {
+            return Err(Failure::Usage(format!("a session's name has 1 to {MAX_NAME_LENGTH} letters, digits, - or _")));
         }
         Ok(SessionFiles { name: name.into(), folder: folder()? })
     }
@@ -54,7 +54,7 @@ impl SessionFiles {
     }
 
     /// Locks the name and listens. None if another daemon has it.
-    pub fn take(&self) -> io::Result<Option<Seat>> {
+    pub fn listen(&self) -> io::Result<Option<SessionSocket>> {
         let lock = File::create(self.file("lock"))?;
         if lock.try_lock().is_err() {
             return Ok(None);
@@ -65,16 +65,16 @@ impl SessionFiles {
         }
         let listener = UnixListener::bind(&socket)?;
         std::fs::set_permissions(&socket, Permissions::from_mode(0o600))?;
-        Ok(Some(Seat { listener, socket, _lock: lock }))
+        Ok(Some(SessionSocket { listener, socket, _lock: lock }))
     }
 
     /// Records why the session ended, for the next command to report.
-    pub fn leave_word(&self, reason: &str) {
+    pub fn record_ending(&self, reason: &str) {
         let _ = std::fs::write(self.file("ended"), reason);
     }
 
     /// Explains why the session cannot be reached, and what to do.
-    pub fn absence(&self) -> String {
+    pub fn explain_unreachable(&self) -> String {
         let name = &self.name;
         let cause = match std::fs::read_to_string(self.file("ended")) {
             Ok(reason) => format!("the session \"{name}\" has ended: {reason}"),
@@ -82,7 +82,7 @@ impl SessionFiles {
             Err(_) => format!("there is no session \"{name}\""),
         };
         let remedy = match name.as_str() {
-            SHARED => "Ask the user to share a tab in Surefoot's panel, after `surefoot connect`",
+            SHARED_SESSION => "Ask the user to share a tab in Surefoot's panel, after `surefoot connect`",
             _ => "Start one with `open URL`",
         };
         format!("{}. {remedy}", cause.trim_end_matches('.'))
@@ -104,7 +104,9 @@ fn folder() -> Result<PathBuf, Failure> {
     let folder = PathBuf::from(environment("SUREFOOT_SESSIONS").unwrap_or(format!("/tmp/surefoot-{user}")));
     let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
     let problem = match made.and_then(|()| std::fs::symlink_metadata(&folder)) {
-        Ok(facts) if facts.is_dir() && facts.uid() == user && facts.mode() & 0o077 == 0 => return Ok(folder),
+        Ok(metadata) if metadata.is_dir() && metadata.uid() == user && metadata.mode() & 0o077 == 0 => {
+            return Ok(folder);
+        }
         Ok(_) => "it is not a folder that only you can open".to_owned(),
         Err(error) => error.to_string(),
     };
