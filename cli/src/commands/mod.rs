@@ -8,4 +8,5 @@ mod heal;
 pub mod import;
 pub mod merge;
 pub mod objective;
+mod replay_hint;
 pub mod run;

@@ -7,6 +7,7 @@ use surefoot::log::RunStatus;
 use surefoot::run::Job;
 
 use super::execute::run_tasks;
+use super::replay_hint::replay_hint;
 use crate::failure::Failure;
 use crate::output::overwrite::{has_content, is_stream, unused_path_beside};
 use crate::output::progress::Progress;
@@ -63,12 +64,12 @@ pub async fn run(args: DoArgs) -> Result<u8, Failure> {
     args.outputs.check_writable(args.save.as_deref())?;
     let title = job.shown_title(&options);
     let save_flow = |results: &Results, progress: &Progress| {
-        args.save.iter().try_for_each(|path| save(path, args.outputs.force, results, progress))
+        args.save.iter().try_for_each(|path| save(path, args.outputs.force, &settings.secret, results, progress))
     };
     run_tasks(vec![Task { file: None, title, job, options }], 1, &settings, &args.outputs, save_flow).await
 }
 
-fn save(path: &Path, force: bool, results: &Results, progress: &Progress) -> Result<(), Failure> {
+fn save(path: &Path, force: bool, secrets: &[String], results: &Results, progress: &Progress) -> Result<(), Failure> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     match (results.status, results.runs.first().and_then(|run| run.record.flow.as_ref())) {
         (RunStatus::Passed, Some(flow)) if !force && has_content(path) => {
@@ -78,7 +79,7 @@ fn save(path: &Path, force: bool, results: &Results, progress: &Progress) -> Res
         }
         (RunStatus::Passed, Some(flow)) => {
             write(path, flow)?;
-            progress.note(&format!("Saved. Replay it with: surefoot run {}", path.display()));
+            progress.note(&format!("Saved. {}", replay_hint(path, flow, secrets)));
         }
         (RunStatus::Passed, None) => progress.note("Not saved: the run took no step that could be kept."),
         // A failed run must not replace a good flow or join a suite. Suites skip names that start with `_`.
@@ -113,7 +114,7 @@ mod tests {
             let record =
                 Record { flow: Some("new".into()), ending: Some(Ending::new(status, "")), ..Record::default() };
             let results = Results::new(vec![RunResult { file: None, record }]);
-            save(&path, force, &results, &Progress::new(true, false)).unwrap();
+            save(&path, force, &[], &results, &Progress::new(true, false)).unwrap();
             assert_eq!(std::fs::read_to_string(folder.path().join(written)).unwrap(), "new");
         }
     }
