@@ -13,7 +13,7 @@ use crate::log::{
     Answer, Ending, Entry, Event, Moment, Question, QuestionKind, Record, RunStatus, StepRecord, StepStatus,
 };
 use crate::page::words::count;
-use crate::page::{Image, words};
+use crate::page::{Image, State, words};
 use crate::verify::{Outcome, Receipt};
 
 /// Above this size a run's oldest pictures are dropped, those of failed steps last.
@@ -173,19 +173,24 @@ impl Timeline {
         let expects = step.expects.iter().map(|expects| ("Expected".to_owned(), expects.clone()));
         // Verdicts have their own lines, so leave out an explanation that only repeats one.
         let repeats = step.verdicts.iter().any(|verdict| verdict.explanation == step.explanation);
+        // The chip is the page's state before the step. "success" or "error" there would read as the step's result, so
+        // those two appear only in the receipt, under a label.
+        let state = step.state.as_ref().map(|state| state.state);
+        let state_row =
+            state.filter(|_| step.receipt.is_some()).map(|state| ("Page was".to_owned(), state.to_string()));
         Some(StepView {
             index: index as u32,
             depth: step.depth,
             sentence: if step.sentence.is_empty() { "Looking at the page".into() } else { step.sentence.clone() },
             name: step.name.clone(),
             status: step.status,
-            state: step.state.as_ref().map(|state| state.state),
+            state: state.filter(|state| !matches!(state, State::Success | State::Error)),
             reason: step.reason.clone(),
             waiting: step.waiting.clone(),
             explanation: if repeats { String::new() } else { step.explanation.clone() },
             verdicts: step.verdicts.clone(),
             warnings: healed.chain(step.warnings.iter().cloned()).collect(),
-            details: expects.chain(step.receipt.iter().flat_map(details)).collect(),
+            details: expects.chain(state_row).chain(step.receipt.iter().flat_map(details)).collect(),
             cost: cost(Some(step.took).filter(|_| step.status != StepStatus::Running), &step.usage),
             pictures: pictures(step).map(|(moment, _)| moment).collect(),
         })

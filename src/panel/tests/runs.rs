@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::log::{Event, Moment, RunStatus, StepStatus};
-use crate::page::Image;
+use crate::page::{Image, State, UiState};
+use crate::panel::timeline::Timeline;
 
 fn log(steps: usize, picture_bytes: usize, failing: usize) -> Vec<Entry> {
     let image = Image { base64: "A".repeat(picture_bytes), ..Image::default() };
@@ -179,4 +180,21 @@ fn an_upload_needs_its_file_attached_and_within_the_limit() {
     attach("AAAA".into());
     popup.run("upload \"docs/cv.pdf\" to \"Name\"");
     assert!(popup.last_options().files.iter().any(|file| file.path == "docs/cv.pdf" && file.base64 == "AAAA"));
+}
+
+#[test]
+fn the_pages_state_is_never_a_chip_that_reads_as_the_steps_result() {
+    for (state, chip) in [(State::Success, None), (State::Error, None), (State::Ready, Some(State::Ready))] {
+        let mut timeline = Timeline::default();
+        for event in [
+            Event::StepStarted { sentence: "reload".into(), name: None, place: None },
+            Event::Looked { url: String::new(), state: UiState { state, ..UiState::default() } },
+        ] {
+            timeline.apply(Entry { at: 5, event });
+        }
+        assert_eq!(timeline.step_view(0).unwrap().state, chip);
+        timeline.record.steps[0].receipt = Some(Default::default());
+        let step = timeline.step_view(0).unwrap();
+        assert_eq!((step.state, &step.details[0]), (chip, &("Page was".into(), state.to_string())));
+    }
 }
