@@ -66,7 +66,7 @@ mod tests {
     use clap::CommandFactory;
 
     #[test]
-    fn the_grammar_is_consistent() {
+    fn the_arguments_are_declared_consistently() {
         super::Cli::command().debug_assert();
     }
 }

@@ -5,6 +5,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use surefoot::remote::{Command, Message};
 
+use crate::failure::Failure;
+
 /// The limit for any one browser operation. It is generous because a loaded machine is slow, not broken.
 pub const BROWSER_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -12,6 +14,12 @@ pub const BROWSER_TIMEOUT: Duration = Duration::from_secs(60);
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{0}")]
 pub struct BrowserError(pub String);
+
+impl From<BrowserError> for Failure {
+    fn from(BrowserError(cause): BrowserError) -> Self {
+        Failure::CouldNotRun(cause)
+    }
+}
 
 #[async_trait]
 pub trait Channel: Send {

@@ -63,6 +63,6 @@ fn a_run_that_never_ended_is_no_pass_and_comes_first() {
 }
 
 #[test]
-fn moments_are_in_utc() {
+fn times_are_in_utc() {
     assert_eq!([0, 1_709_251_140_000].map(format_utc), ["1970-01-01 00:00 UTC", "2024-02-29 23:59 UTC"]);
 }

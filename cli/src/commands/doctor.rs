@@ -31,10 +31,6 @@ struct Finding {
     text: String,
 }
 
-fn finding(check: &'static str, result: Result<String, String>) -> Finding {
-    Finding { check, ok: result.is_ok(), text: result.unwrap_or_else(|problem| problem) }
-}
-
 pub async fn doctor(DoctorArgs { json, settings }: DoctorArgs) -> Result<u8, Failure> {
     let settings = settings.with_file()?;
     let (launch, tab) = (settings.launch_options()?.swap_remove(0), settings.tab()?);
@@ -63,7 +59,11 @@ pub async fn doctor(DoctorArgs { json, settings }: DoctorArgs) -> Result<u8, Fai
 
     let findings =
         [("browser", browser), ("extension", extension), ("provider", provider), ("connection", connection())];
-    let findings = findings.map(|(check, result)| finding(check, result));
+    let findings = findings.map(|(check, result)| Finding {
+        check,
+        ok: result.is_ok(),
+        text: result.unwrap_or_else(|problem| problem),
+    });
     let ok = findings.iter().all(|finding| finding.ok);
     if json {
         output::print(&output::results::json(&serde_json::json!({ "ok": ok, "checks": findings })));

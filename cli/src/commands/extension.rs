@@ -7,7 +7,6 @@ use clap::Args;
 
 use crate::browser::Browser;
 use crate::browser::extension::{Extension, version_in};
-use crate::channel::BrowserError;
 use crate::failure::Failure;
 use crate::output;
 
@@ -21,7 +20,7 @@ pub struct ExtensionArgs {
 }
 
 pub fn unpack(ExtensionArgs { folder, browser }: ExtensionArgs) -> Result<u8, Failure> {
-    let extension = Extension::plain(browser).map_err(|BrowserError(cause)| Failure::CouldNotRun(cause))?;
+    let extension = Extension::plain(browser)?;
     let folder = folder.or_else(|| Some(dirs::data_dir()?.join("surefoot").join(browser.id())));
     let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
     let folder = folder.ok_or(Failure::Usage("name a folder: surefoot extension FOLDER".into()))?;

@@ -101,7 +101,7 @@ mod tests {
     use crate::output::results::RunResult;
 
     #[test]
-    fn neither_a_failed_run_nor_a_file_made_meanwhile_costs_a_flow() {
+    fn an_existing_flow_is_overwritten_only_by_a_passed_run_with_force() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.yaml");
         std::fs::write(&path, "mine").unwrap();

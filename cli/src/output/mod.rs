@@ -98,7 +98,7 @@ mod tests {
     }
 
     #[test]
-    fn a_folder_is_no_place_for_a_file() {
+    fn preparing_a_path_rejects_a_folder_and_creates_only_the_parent() {
         let folder = tempfile::tempdir().unwrap();
         assert!(matches!(prepare_path(folder.path()), Err(Failure::Usage(_))));
         assert_eq!(prepare_path(&folder.path().join("new/junit.xml")), Ok(()));

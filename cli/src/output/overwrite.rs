@@ -110,7 +110,7 @@ mod tests {
     use crate::output::junit;
 
     #[test]
-    fn only_surefoots_own_of_the_same_kind_is_replaced_unforced() {
+    fn without_force_only_our_own_file_of_the_same_kind_is_overwritten() {
         let folder = tempfile::tempdir().unwrap();
         let (path, results) = (folder.path().join("file"), Results::new(vec![]));
         let jpeg = b"\xff\xd8\xff\xe0\x00\x04ab\xff\xd9".to_vec();
@@ -138,7 +138,7 @@ mod tests {
     }
 
     #[test]
-    fn an_empty_file_has_nothing_to_lose() {
+    fn an_empty_file_may_be_overwritten() {
         let file = tempfile::NamedTempFile::new().unwrap();
         assert_eq!(check_writable(file.path(), FileKind::Flow, false), Ok(()));
     }

@@ -96,7 +96,7 @@ mod tests {
     }
 
     #[test]
-    fn the_last_runs_results_are_gone_before_anything_runs() {
+    fn earlier_results_are_overwritten_before_anything_runs() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "green").unwrap();
         let _interim = PartialResults::start(vec![(file.path().into(), FileKind::Junit)], vec![run("One"), run("Two")]);
@@ -105,7 +105,7 @@ mod tests {
     }
 
     #[test]
-    fn what_a_kill_leaves_names_the_action_under_way() {
+    fn partial_results_name_the_action_in_progress() {
         let (file, mut paying) = (tempfile::NamedTempFile::new().unwrap(), run("Pay"));
         for event in [
             Event::RunStarted { title: "Pay".into() },

@@ -104,7 +104,7 @@ mod tests {
     }
 
     #[test]
-    fn json_is_inert_and_loses_nothing() {
+    fn json_escapes_control_characters_and_round_trips() {
         let results = ended(&[RunStatus::Failed]);
         assert!(!results.json().contains('\u{9b}'));
         assert_eq!(Results::parse(results.json().as_bytes()), Ok(results));

@@ -162,7 +162,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_files_read_only_is_not_passed_over_in_the_users_own_browser() {
+    fn read_only_in_the_settings_file_is_refused_for_the_shared_tab() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "read-only = true").unwrap();
         let refusal =

@@ -41,9 +41,8 @@ pub async fn launch(settings: &Settings, idle: Duration, ends_with_parent: bool)
     match start(&files, settings).await {
         Ok(Some((socket, channel))) => {
             output::print("");
-            SessionDaemon::new(files, channel, fixed_flags_with_defaults(settings), Some(idle))
-                .run(socket, ends_with_parent)
-                .await;
+            let fixed = fixed_flags_with_defaults(settings);
+            SessionDaemon::new(files, channel, fixed, Some(idle)).run(socket, ends_with_parent).await;
         }
         // Another command has just started a daemon for this session.
         Ok(None) => output::print(""),
@@ -60,13 +59,11 @@ async fn start(
     let Some(socket) = files.listen().map_err(no_socket)? else { return Ok(None) };
     let (mut tab, options) = (settings.tab()?, Options { keep: true, ..settings.options(&environment)? });
     let launch = settings.launch_options()?.swap_remove(0);
-    let opened = async {
-        let mut channel = browser::open(&launch).await?;
-        tab.tab = Some(channel.fresh_tab(false).await?);
-        channel.send(&Command::Start { job: Box::new(Job::Session), options: Box::new(options), tab }).await?;
-        Ok(Some((socket, channel)))
-    };
-    opened.await.map_err(|BrowserError(cause)| Failure::CouldNotRun(cause))
+
+    let mut channel = browser::open(&launch).await?;
+    tab.tab = Some(channel.fresh_tab(false).await?);
+    channel.send(&Command::Start { job: Box::new(Job::Session), options: Box::new(options), tab }).await?;
+    Ok(Some((socket, channel)))
 }
 
 pub struct SessionDaemon {
@@ -127,11 +124,8 @@ impl SessionDaemon {
         if let Some(PendingCall { caller: Some(caller), action, .. }) = self.pending.take() {
             let warning =
                 action.map(|action| format!(". Whether `{action}` took effect is not known")).unwrap_or_default();
-            send_reply(
-                caller,
-                &Reply::error(ReplyStatus::CouldNotRun, format!("{}{warning}", self.files.explain_unreachable())),
-            )
-            .await;
+            let text = self.files.explain_unreachable() + &warning;
+            send_reply(caller, &Reply::error(ReplyStatus::CouldNotRun, text)).await;
         }
         self.channel.close().await;
         if let End::Closed(caller) = end {
@@ -141,13 +135,13 @@ impl SessionDaemon {
 
     async fn serve(&mut self, socket: &SessionSocket, ends_with_parent: bool) -> End {
         let (interrupt, (sender, mut requests)) = (Interrupt::listen(), mpsc::unbounded_channel());
-        let mut parent_exit =
-            std::pin::pin!(async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await });
+        let mut eof = std::pin::pin!(async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await });
         loop {
             let deadline = match &self.pending {
                 Some(PendingCall { caller: Some(_), deadline, .. }) => Some(*deadline),
                 _ => self.idle.map(|idle| self.last_used + idle),
             };
+            let timer = sleep_until(deadline.unwrap_or_else(Instant::now));
             let step = tokio::select! {
                 Ok((stream, _)) = socket.listener.accept() => {
                     // In its own task, so that a caller that sends nothing blocks nobody.
@@ -156,9 +150,9 @@ impl SessionDaemon {
                 }
                 Some((request, caller)) = requests.recv() => self.on_request(request, caller).await,
                 message = self.channel.receive() => self.on_message(message).await,
-                () = sleep_until(deadline.unwrap_or_else(Instant::now)), if deadline.is_some() => self.on_timeout().await,
+                () = timer, if deadline.is_some() => self.on_timeout().await,
                 () = interrupt.received() => Err(End::Other("its process was told to stop".into())),
-                _ = &mut parent_exit, if ends_with_parent => Err(End::Other("the program that opened it has ended".into())),
+                _ = &mut eof, if ends_with_parent => Err(End::Other("the program that opened it has ended".into())),
             };
             if let Err(end) = step {
                 return end;

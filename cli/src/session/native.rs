@@ -99,7 +99,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_part_passes_the_browsers_limit() {
+    fn no_part_exceeds_the_browsers_limit() {
         let text = "\u{1}山".repeat(400_000) + &"\u{1}".repeat(400_000);
         assert_eq!(parts(&text).collect::<String>(), text);
         assert!(parts(&text).all(|part| json!({ "part": part, "last": false }).to_string().len() < 1_000_000));

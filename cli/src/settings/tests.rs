@@ -58,13 +58,13 @@ fn the_key_in_the_environment_chooses_the_provider() {
 }
 
 #[test]
-fn a_mistake_in_the_file_is_placed_but_not_quoted() {
+fn an_error_in_the_file_gives_the_line_number_but_not_its_text() {
     let error = Settings::parse("version = 1\napi-key = \"sk-123\"", Path::new("s.toml")).unwrap_err().to_string();
     assert!(error.starts_with("s.toml:2: unknown field `api-key`") && !error.contains("sk-123"), "{error}");
 }
 
 #[test]
-fn the_file_cannot_approve_risky_actions_nor_be_from_the_future() {
+fn the_file_cannot_set_yes_or_have_a_later_version() {
     assert!(Settings::parse("yes = true", Path::new("s.toml")).is_err());
     assert!(Settings::parse("version = 2", Path::new("s.toml")).is_err());
 }

@@ -41,7 +41,7 @@ impl Popup {
 }
 
 #[test]
-fn a_field_that_was_never_left_outlasts_the_popup_and_the_worker() {
+fn a_field_being_edited_survives_closing_and_restarting() {
     let popup = Popup::on(shop);
     popup.provider("openai");
     popup.types(json!({ "kind": "key", "text": "sk-mine" }));
@@ -70,7 +70,7 @@ fn allowed_sites_that_were_refused_stay_in_their_field_marked_as_not_in_force() 
 }
 
 #[test]
-fn a_key_before_its_endpoint_goes_to_that_endpoint_and_costs_no_other() {
+fn a_key_entered_before_its_endpoint_binds_to_it_and_keeps_other_keys() {
     let popup = Popup::on(shop);
     popup.provider("openai");
     popup.text("key", "sk-hosted");
@@ -123,7 +123,7 @@ fn secrets_of_one_name_are_picked_by_site() {
 }
 
 #[test]
-fn a_half_entered_secret_waits_and_its_value_never_comes_back() {
+fn a_half_entered_secret_is_kept_and_its_value_is_never_sent_to_the_ui() {
     let popup = Popup::on(shop);
     popup.set(json!({ "kind": "new_secret", "name": "PIN", "host": "", "value": "hunter2" }));
     let popup = popup.restarted();
@@ -162,7 +162,7 @@ fn removals_leave_the_store_at_once_and_are_undone_latest_first() {
 }
 
 #[test]
-fn a_key_a_secret_a_file_and_the_draft_can_be_had_back() {
+fn undo_restores_a_key_a_secret_a_file_and_the_draft() {
     let popup = Popup::on(shop);
     popup.provider("openai");
     popup.text("key", "sk-mine");
@@ -216,7 +216,7 @@ fn an_action_that_the_user_refused_is_not_saved() {
 }
 
 #[test]
-fn read_only_reaches_the_run_and_the_sign_speaks_for_the_run_under_way() {
+fn read_only_reaches_the_run_and_the_banner_describes_the_current_run() {
     let popup = Popup::on(shop);
     let switch = |name: &str, on: bool| popup.set(json!({ "kind": "switch", "name": name, "on": on }));
     let sign = || popup.view("shell")["readOnly"]["text"].take();

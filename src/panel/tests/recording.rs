@@ -116,7 +116,7 @@ fn card_details_become_variables() {
 }
 
 #[test]
-fn a_click_on_a_label_is_the_tick_that_it_made() {
+fn a_click_on_a_checkbox_label_is_recorded_as_check() {
     let mut user = User::new();
     user.click(&control("text", "I agree"));
     user.report(json!({ "kind": "tick", "on": true }), Some(&control("checkbox", "Terms")), true);
@@ -199,7 +199,7 @@ fn a_field_with_a_twin_in_another_frame_is_reported_and_not_guessed_at() {
 }
 
 #[test]
-fn a_pick_checks_what_the_thing_shows_and_goes_with_its_step() {
+fn a_pick_adds_an_expectation_that_is_removed_with_its_step() {
     let mut user = User::new();
     user.click(&control("button", "Save"));
     user.press(json!({ "kind": "pick" }), &Element { value: Some("Oslo".into()), ..control("textbox", "City") });
@@ -220,7 +220,7 @@ fn nothing_runs_during_a_recording_and_an_empty_one_makes_no_flow() {
 }
 
 #[test]
-fn a_removed_step_and_a_discarded_recording_can_be_had_back() {
+fn undo_restores_a_removed_step_and_a_discarded_recording() {
     let mut user = User::new();
     user.click(&control("button", "Save"));
     user.click(&control("button", "Next"));

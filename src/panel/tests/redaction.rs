@@ -11,7 +11,7 @@ fn checkout(page: &mut Page) {
 }
 
 #[test]
-fn nothing_is_left_of_them_after_a_run_that_failed() {
+fn a_failed_run_leaks_no_password_or_card() {
     let steps =
         "type \"birch-otter-4471\" into \"Password\"\ntype \"4000 0566 5566 5556\" into \"Card number\"\nclick Pay";
     let replies = [
@@ -35,7 +35,7 @@ fn nothing_is_left_of_them_after_a_run_that_failed() {
 }
 
 #[test]
-fn an_old_run_that_holds_them_opens_and_passes_them_on_to_no_model_and_no_file_name() {
+fn a_password_or_card_in_an_old_stored_run_reaches_no_model_or_file_name() {
     let old = include_str!("../../../tests/samples/panel-store-v1.json").replace("Save a name", OBJECTIVE);
     let world = World::new(checkout);
     let old: serde_json::Map<String, Value> = serde_json::from_str(&old).unwrap();

@@ -91,7 +91,7 @@ fn pause_holds_the_next_action_and_a_second_run_is_refused_meanwhile() {
 }
 
 #[test]
-fn the_badge_tells_the_ending_until_somebody_looks() {
+fn the_badge_shows_the_result_until_a_panel_is_opened() {
     let popup = Popup::on(shop);
     popup.run("click \"Save\"");
     popup.panel.on_closed(1);
@@ -113,7 +113,7 @@ fn trusted_input_is_offered_after_a_click_with_no_effect() {
 }
 
 #[test]
-fn a_page_out_of_reach_can_only_be_left() {
+fn on_a_restricted_page_only_go_to_can_start() {
     for url in ["chrome://settings/", "about:addons", "https://chromewebstore.google.com/x", "chrome://newtab/"] {
         let popup = Popup::on(shop);
         popup.look_at(url);
@@ -160,7 +160,7 @@ fn history_keeps_the_newest_runs_and_can_be_cleared() {
 }
 
 #[test]
-fn a_run_that_died_with_the_worker_is_shown_and_filed() {
+fn an_interrupted_run_is_shown_and_added_to_the_history() {
     let popup = Popup::of(Worker { interrupted: Some(log(2, 1, 9)), ..Worker::default() });
     assert!(popup.worker.badges.borrow().contains(&"!".into()));
     assert_eq!(popup.last("steps")["steps"].as_array().unwrap().len(), 2);

@@ -10,7 +10,7 @@ fn with_stored(values: Value) -> Popup {
 }
 
 #[test]
-fn a_key_stays_with_its_endpoint_and_never_comes_back() {
+fn a_key_stays_with_its_endpoint_and_is_never_sent_to_the_ui() {
     let popup = Popup::on(shop);
     popup.set(json!({ "kind": "provider", "provider": "openai" }));
     popup.set(json!({ "kind": "key", "text": " sk-mine " }));
@@ -31,7 +31,7 @@ fn a_key_stays_with_its_endpoint_and_never_comes_back() {
 }
 
 #[test]
-fn a_connection_test_speaks_only_for_the_settings_it_was_made_with() {
+fn a_connection_result_is_shown_only_for_the_tested_settings() {
     let popup = Popup::on(shop).with_model(&[]);
     popup.press("test_model");
     assert_eq!(popup.view("settings")["model"]["finding"], json!({ "tone": "good", "text": "It answered." }));

@@ -139,18 +139,18 @@ mod tests {
     }
 
     #[test]
-    fn another_extension_or_version_beside_the_program_is_passed_over() {
+    fn another_extension_or_version_beside_the_program_is_ignored() {
         assert!(matches!(beside("Other", VERSION, b"zip"), Ok(ExtensionSource::Embedded(..))));
         assert!(matches!(beside("Surefoot", "0.0.1", b"zip"), Ok(ExtensionSource::Embedded(..))));
     }
 
     #[test]
-    fn a_debug_build_that_is_alone_says_what_to_do() {
+    fn a_debug_build_without_an_extension_says_what_to_do() {
         assert!(beside("Other", VERSION, b"").is_err_and(|BrowserError(cause)| cause.contains("./build.sh dev")));
     }
 
     #[test]
-    fn a_chosen_folder_that_is_wrong_is_not_passed_over() {
+    fn a_wrong_chosen_folder_is_an_error() {
         let chosen =
             ExtensionSource::choose(Browser::Firefox, Some(Path::new("nowhere")), Path::new("surefoot"), b"zip");
         assert!(chosen.is_err_and(|BrowserError(cause)| cause.contains(VARIABLE)));
