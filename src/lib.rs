@@ -4,36 +4,25 @@
 
 // What a page is, and how the core reaches one.
 pub mod page;
-
 pub mod ports;
 
 // Pure rules.
 pub mod rules;
-
 pub mod language;
-
 pub mod locate;
-
 pub mod verify;
-
 pub mod guard;
-
 pub mod llm;
-
 pub mod flow;
 
 // The log, and the executor that takes one step.
 pub mod log;
-
 pub mod step;
 
 // The executor's clients.
 pub mod record;
-
 pub mod agent;
-
 pub mod replay;
-
 pub mod api;
 
 // Starts the client for a job.
@@ -41,9 +30,7 @@ pub mod run;
 
 // Views of the log, and remote control.
 pub mod report;
-
 pub mod remote;
-
 pub mod panel;
 
 #[cfg(target_arch = "wasm32")]

@@ -95,7 +95,7 @@ pub trait ImageAnnotator {
 }
 
 /// In bytes. A host stops reading a reply once it is longer than this.
-pub const LARGEST_REPLY: usize = 1_000_000;
+pub const MAX_REPLY_BYTES: usize = 1_000_000;
 
 /// Dropping the future aborts the request. Redirects are not followed, so a key goes only to its own endpoint.
 #[async_trait(?Send)]

@@ -1,4 +1,4 @@
-//! Ctrl-C and its kin. They stop the runs, but what has been done is still reported.
+//! Handles SIGINT and SIGTERM. They stop the runs, but the results so far are still reported.
 
 use tokio::sync::watch;
 
@@ -12,7 +12,7 @@ impl Interrupt {
             let sender = sender.clone();
             tokio::spawn(async move {
                 while signal.recv().await.is_some() {
-                    // A second one does not wait. The sweepers still clean up.
+                    // A second signal exits at once. The cleanup processes still run.
                     if sender.send_replace(Some(128 + number)).is_some() {
                         std::process::exit(i32::from(128 + number));
                     }
@@ -22,22 +22,23 @@ impl Interrupt {
         Interrupt(receiver)
     }
 
-    /// As shells report it, once a signal has come.
+    /// 128 plus the signal's number, as shells report it. None until a signal arrives.
     pub fn exit_status(&self) -> Option<u8> {
         *self.0.borrow()
     }
 
-    pub async fn came(&self) {
+    /// Waits for a signal.
+    pub async fn received(&self) {
         if self.0.clone().wait_for(Option::is_some).await.is_err() {
             std::future::pending().await
         }
     }
 
     /// The future's result, unless a signal comes first.
-    pub async fn unless<T>(&self, future: impl Future<Output = T>) -> Option<T> {
+    pub async fn unless_received<T>(&self, future: impl Future<Output = T>) -> Option<T> {
         tokio::select! {
             biased;
-            () = self.came() => None,
+            () = self.received() => None,
             result = future => Some(result),
         }
     }

@@ -1,38 +1,41 @@
-//! The command line: a remote control for the core inside the extension.
+//! The `surefoot` program: a remote control for the core inside the extension.
+//!
+//! The modules are listed in import order: each may use only those above it. A test in the core checks that.
 
-mod args;
-mod browser;
-mod channel;
-mod commands;
 mod failure;
 mod interrupt;
-#[cfg(test)]
-mod manual;
+mod channel;
+mod browser;
+mod settings;
 mod output;
+mod suite;
 #[cfg(unix)]
 mod session;
-mod settings;
-mod suite;
+mod commands;
+mod args;
+#[cfg(test)]
+mod manual;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use args::{Cli, Command, Outputs};
+use args::{Cli, Command};
 use failure::Failure;
+use output::result_files::OutputArgs;
 
 fn main() -> ExitCode {
     let command = Cli::parse().command;
     let outputs = match &command {
         Command::Do(args) => args.outputs.clone(),
         Command::Run(args) => args.outputs.clone(),
-        Command::Merge(args) => commands::merge::outputs_apart_from_inputs(args),
-        _ => Outputs::default(),
+        Command::Merge(args) => commands::merge::outputs_except_inputs(args),
+        _ => OutputArgs::default(),
     };
-    ExitCode::from(carry_out(command).unwrap_or_else(|failure| {
-        output::complain(&failure.to_string());
+    ExitCode::from(run_command(command).unwrap_or_else(|failure| {
+        output::print_error(&failure.to_string());
         let not_run = output::results::Results::not_run(&failure);
-        outputs.withdraw(&not_run);
+        outputs.overwrite_stale(&not_run);
         if outputs.json {
             output::print(&not_run.json());
         }
@@ -40,10 +43,10 @@ fn main() -> ExitCode {
     }))
 }
 
-/// Gives the exit status.
-fn carry_out(command: Command) -> Result<u8, Failure> {
+/// Runs the subcommand and returns the exit status.
+fn run_command(command: Command) -> Result<u8, Failure> {
     match command {
-        Command::Do(args) => block_on(commands::objective::pursue(args)),
+        Command::Do(args) => block_on(commands::objective::run(args)),
         Command::Run(args) => block_on(commands::run::run(args)),
         Command::Check(args) => commands::check::check(args),
         Command::Import(args) => commands::import::import(&args),
@@ -55,7 +58,7 @@ fn carry_out(command: Command) -> Result<u8, Failure> {
         Command::Extension(args) => commands::extension::unpack(args),
         Command::Doctor(args) => block_on(commands::doctor::doctor(args)),
         #[cfg(unix)]
-        Command::Session(command) => block_on(command.carry_out()),
+        Command::Session(command) => block_on(command.run_command()),
         #[cfg(unix)]
         Command::Mcp(args) => block_on(session::mcp::serve(args)),
         #[cfg(unix)]
@@ -68,8 +71,8 @@ fn carry_out(command: Command) -> Result<u8, Failure> {
             output::print(&String::from_utf8_lossy(&script));
             Ok(0)
         }
-        Command::Sweep => {
-            browser::sweeper::sweep();
+        Command::Cleanup => {
+            browser::cleanup::run();
             Ok(0)
         }
     }
@@ -79,7 +82,7 @@ fn block_on(command: impl Future<Output = Result<u8, Failure>>) -> Result<u8, Fa
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| Failure::CouldNotRun(format!("cannot start: {error}")))?;
     let status = runtime.block_on(command);
-    // A question that nobody answered still blocks a thread.
+    // Don't wait for a thread that is still blocked reading the answer to a question.
     runtime.shutdown_background();
     status
 }

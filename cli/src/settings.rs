@@ -1,4 +1,4 @@
-//! Settings: `surefoot.toml`, then the environment, then flags, each outranking the one before.
+//! Settings. Flags override the environment, which overrides `surefoot.toml`.
 
 use std::path::{Path, PathBuf};
 
@@ -11,11 +11,11 @@ use surefoot::ports::TabSettings;
 use surefoot::step::{Options, Polling};
 use url::Url;
 
-use crate::browser::{Browser, Launch};
+use crate::browser::{Browser, LaunchOptions};
 use crate::failure::Failure;
 
 const FILE: &str = "surefoot.toml";
-const LONGEST_SECONDS: f64 = 86_400.0;
+const MAX_SECONDS: f64 = 86_400.0;
 
 /// Looks up an environment variable. An empty one counts as not set.
 pub type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -110,7 +110,7 @@ pub struct Settings {
     #[arg(long, env = "SUREFOOT_CONFIG", value_name = "FILE")]
     #[serde(skip)]
     pub config: Option<PathBuf>,
-    /// The file's format.
+    /// The version of the file's format.
     #[arg(skip)]
     pub version: Option<u32>,
     /// In the file only. `run` has flags of its own for these.
@@ -125,11 +125,11 @@ impl Settings {
     pub fn with_file(self) -> Result<Self, Failure> {
         let Some(path) = self.config.clone().or_else(nearest_file) else { return Ok(self) };
         let text = std::fs::read_to_string(&path).map_err(|error| Failure::unreadable(&path, error))?;
-        Ok(self.over(Settings::parse(&text, &path)?))
+        Ok(self.with_fallback(Settings::parse(&text, &path)?))
     }
 
     fn parse(text: &str, path: &Path) -> Result<Self, Failure> {
-        // The parser's own report quotes the line, where somebody may have put a key.
+        // Don't use the parser's full report: it quotes the line, which could contain a key.
         let mut file: Settings = toml::from_str(text).map_err(|error| {
             let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
             Failure::Usage(format!("{}:{}: {}", path.display(), before.matches('\n').count() + 1, error.message()))
@@ -144,8 +144,8 @@ impl Settings {
         Ok(file)
     }
 
-    fn over(self, mut file: Settings) -> Settings {
-        // What the file says of one provider or browser must not be taken for another's.
+    fn with_fallback(self, mut file: Settings) -> Settings {
+        // The file's settings for one provider or browser must not be applied to a different one.
         if self.provider.is_some() && file.provider.is_some() && self.provider != file.provider {
             (file.endpoint, file.model) = (None, None);
         }
@@ -180,9 +180,9 @@ impl Settings {
         }
     }
 
-    /// One for each place where a browser may be started.
-    pub fn launches(&self) -> Result<Vec<Launch>, Failure> {
-        let here = Launch {
+    /// The launch options for each `--remote` server, or else for a local browser.
+    pub fn launch_options(&self) -> Result<Vec<LaunchOptions>, Failure> {
+        let here = LaunchOptions {
             browser: self.browser.unwrap_or_default(),
             headed: self.headed.unwrap_or_default(),
             program: self.browser_path.clone(),
@@ -197,7 +197,9 @@ impl Settings {
             return usage("--profile is a folder on this machine, so it cannot go with --remote");
         }
         let on = |server: &String| match Url::parse(server) {
-            Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Launch { remote: Some(url), ..here.clone() }),
+            Ok(url) if matches!(url.scheme(), "http" | "https") => {
+                Ok(LaunchOptions { remote: Some(url), ..here.clone() })
+            }
             _ => usage("--remote takes the address of a WebDriver server, such as http://localhost:4444"),
         };
         self.remote.iter().map(on).collect()
@@ -223,11 +225,11 @@ impl Settings {
         if self.vision_only && model.is_none() {
             return Err(needs_model("--vision-only"));
         }
-        let usual = Budget::default();
+        let defaults = Budget::default();
         let budget = Budget {
-            steps: self.max_steps.map_or(usual.steps, Into::into),
-            millis: millis("--max-time", self.max_time)?.unwrap_or(usual.millis),
-            tokens: self.max_tokens.map_or(usual.tokens, Into::into),
+            steps: self.max_steps.map_or(defaults.steps, Into::into),
+            millis: millis("--max-time", self.max_time)?.unwrap_or(defaults.millis),
+            tokens: self.max_tokens.map_or(defaults.tokens, Into::into),
         };
         Ok(Options {
             model,
@@ -236,7 +238,7 @@ impl Settings {
             allow: self.hosts()?,
             yes: self.yes,
             read_only: self.read_only,
-            allow_write: self.writable()?,
+            allow_write: self.allowed_writes()?,
             vision_only: self.vision_only.then(Polling::default),
             budget,
             timeout: millis("--timeout", self.timeout)?,
@@ -244,11 +246,11 @@ impl Settings {
         })
     }
 
-    fn writable(&self) -> Result<Vec<String>, Failure> {
+    fn allowed_writes(&self) -> Result<Vec<String>, Failure> {
         if !self.read_only && !self.allow_write.is_empty() {
             return usage("--allow-write makes exceptions to --read-only, which is not set. Add --read-only");
         }
-        // An unset shell variable gives an empty part, which every address contains.
+        // An unset shell variable gives an empty string, which would match every address.
         if self.allow_write.iter().any(|part| part.trim().is_empty()) {
             return usage("--allow-write takes a part of an address, such as /login, and this one is empty");
         }
@@ -259,7 +261,7 @@ impl Settings {
         self.allow.iter().map(|text| host(text)).collect()
     }
 
-    /// The model that is asked for. Whether it lacks anything, such as its key, is for `ModelSettings::check`.
+    /// The configured model. It may be incomplete, such as lacking a key; `ModelSettings::check` finds that.
     pub fn model(&self, environment: Environment) -> Result<Option<ModelSettings>, Failure> {
         let own_key = |preset: &Preset| preset.key_variable.and_then(environment);
         let preset = match self.provider.as_deref().map(str::to_lowercase).as_deref() {
@@ -295,7 +297,7 @@ fn usage<T>(message: impl Into<String>) -> Result<T, Failure> {
     Err(Failure::Usage(message.into()))
 }
 
-/// The file can name a program to run, so the search leaves the working folder only within its repository.
+/// Searches parent folders only within the repository, because the file can name a program to run.
 fn nearest_file() -> Option<PathBuf> {
     let here = std::env::current_dir().ok()?;
     let levels = here.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(0);
@@ -305,12 +307,12 @@ fn nearest_file() -> Option<PathBuf> {
 fn millis(flag: &str, seconds: Option<f64>) -> Result<Option<surefoot::Millis>, Failure> {
     match seconds {
         None => Ok(None),
-        Some(seconds) if seconds > 0.0 && seconds <= LONGEST_SECONDS => Ok(Some((seconds * 1000.0).ceil() as u64)),
-        Some(_) => usage(format!("{flag} takes a number of seconds above 0 and up to {LONGEST_SECONDS}")),
+        Some(seconds) if seconds > 0.0 && seconds <= MAX_SECONDS => Ok(Some((seconds * 1000.0).ceil() as u64)),
+        Some(_) => usage(format!("{flag} takes a number of seconds above 0 and up to {MAX_SECONDS}")),
     }
 }
 
-pub fn variable(text: &str) -> Result<(String, String), Failure> {
+fn variable(text: &str) -> Result<(String, String), Failure> {
     match text.split_once('=') {
         Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().into(), value.into())),
         _ => usage("--var takes NAME=VALUE"),
@@ -335,7 +337,7 @@ fn host(text: &str) -> Result<String, Failure> {
     site::typed_host(text).ok_or(Failure::Usage(format!("\"{text}\" is not a host, as example.com is")))
 }
 
-/// A page's address as people type it: the scheme may be left out.
+/// Turns an address as people type it, perhaps without a scheme, into a full URL.
 pub fn address(flag: &str, text: &str) -> Result<String, Failure> {
     absolute(text, "").or_else(|_| usage(format!("{flag} takes an address, such as https://example.com")))
 }

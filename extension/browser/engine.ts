@@ -16,7 +16,7 @@ export function connectRemote(onMessage: (message: Message) => void): (command: 
   return (command) => {
     engine ??= host().then((core) => new Engine(core, onMessage));
     engine.then(
-      (ready) => ready.obey(command),
+      (ready) => ready.handle(command),
       (error) => refuse(`the extension's core could not be loaded: ${messageOf(error)}`),
     );
   };

@@ -1,7 +1,7 @@
 // The recorder's content script. It listens at once, and stops when told that its tab is not being recorded.
 
 import { shadowRoot } from "../browser/shadow.ts";
-import type { Touch } from "../generated/types.ts";
+import type { RecordedEvent } from "../generated/types.ts";
 import { openBridge } from "../page/hooks/bridge.ts";
 import { listen } from "../page/record/listen.ts";
 import {
@@ -26,7 +26,7 @@ function record(life: AbortController): void {
   const isOurs = (node: Node): boolean => isElement(node) && node.localName === PICKER;
   const page = { window, document, registry: new Registry(0), bridge: openBridge(window), shadowRoot, isOurs };
   const snapshots = new Snapshots(page, life.signal);
-  const report = (touch: Touch): void => void send({ kind: "recorder_saw", touch });
+  const report = (touch: RecordedEvent): void => void send({ kind: "recorder_saw", touch });
   const pick = picker(snapshots, report, life.signal);
   listen(snapshots, report, life.signal);
 

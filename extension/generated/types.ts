@@ -1,27 +1,31 @@
 // Generated from the Rust types by src/testing/generated.rs. Do not edit.
 
-export type ActionKind = "type" | "edit" | "submit" | "disclose" | "navigate" | "other";
+export type ActionKind = "type" | "edit" | "upload" | "submit" | "disclose" | "navigate" | "other";
+
+export type ActiveTab = { id: number, url: string, title: string, };
 
 /**
- * What comes over the line from the `surefoot` program.
+ * An event on the connection to the `surefoot` program.
  */
-export type AgentNews = { "kind": "ready" } | { "kind": "command", command: Command, } | { "kind": "unreadable" } | { "kind": "gone", problem: string | null, error: string | null, };
+export type AgentEvent = { "kind": "ready" } | { "kind": "command", command: Command, } | { "kind": "unreadable" } | { "kind": "gone", problem: string | null, error: string | null, };
 
 export type Answer = { "kind": "no" } | { "kind": "once" } | { "kind": "for_this_run" } | { "kind": "always" } | { "kind": "text", text: string, };
 
 export type Approval = { 
 /**
- * A host, which takes in its subdomains.
+ * A host. Its subdomains are included.
  */
 site: string, permit: Permit, };
+
+export type ApprovalView = { approval: Approval, what: string, };
 
 /**
  * What the toolbar button says while the panel is closed.
  */
-export type Badge = { text: string, title: string, tone: Tone, };
+export type Badge = { text: string, title: string, tone: Severity, };
 
 /**
- * What the expectations made of the page before the action.
+ * Whether the step's expectations held before the action.
  */
 export type Before = "held" | "unmet" | "unknown";
 
@@ -62,7 +66,7 @@ export type Call = { operation: Operation,
  */
 screenshot: boolean, timeout: number | null, 
 /**
- * For a session that has none.
+ * Used if the session has no model yet.
  */
 model: ModelSettings | null, vars: { [key in string]: string }, 
 /**
@@ -73,7 +77,7 @@ files: Array<UserFile>, };
 export type CaretStep = { number: number, sentence: string, hasTarget: boolean, };
 
 /**
- * What has happened since the mark, in every frame, across navigations. The page's own ticking is left out.
+ * What has happened since the baseline, in every frame and across navigations. Background activity is left out.
  */
 export type Changes = { 
 /**
@@ -85,15 +89,15 @@ mutations: number, lastMutation: number | null,
  */
 came: Array<string>, went: Array<string>, lastText: number | null, 
 /**
- * How many of the lines that came are buttons or links.
+ * How many lines in `came` are buttons or links.
  */
 offered: number, 
 /**
- * Elements came or went.
+ * Elements were added or removed.
  */
 restructured: boolean, 
 /**
- * Text that the page's own ticking brought. It is no effect, but it may be the answer that is waited for.
+ * Text that background activity added. It is not an effect, but an expectation may be waiting for it.
  */
 cameByItself: Array<string>, scrolled: boolean, 
 /**
@@ -101,15 +105,15 @@ cameByItself: Array<string>, scrolled: boolean,
  */
 painted: boolean, 
 /**
- * A field's value, tick or selection changed, or the focus went to something other than the target.
+ * A field's value, checked state or selection changed, or something other than the target got the focus.
  */
 controls: boolean, 
 /**
- * An indicator that was not there at the mark has shown.
+ * A loading indicator has appeared since the baseline.
  */
 wasBusy: boolean, 
 /**
- * An element has been marked as at work by a class or an attribute, and still is.
+ * A class or attribute has marked an element as busy, and still does.
  */
 working: boolean, wasWorking: boolean, printed: boolean, 
 /**
@@ -117,7 +121,7 @@ working: boolean, wasWorking: boolean, printed: boolean,
  */
 holding: boolean, 
 /**
- * The page's code heard the click, and one of its loops, which keeps drawing, may be showing what came of it.
+ * The page handled the click, and one of its constant drawing loops may be showing the result.
  */
 mayBeHidden: boolean, 
 /**
@@ -125,15 +129,15 @@ mayBeHidden: boolean,
  */
 stored: boolean, 
 /**
- * Something changed that may or may not be the action's doing. It is no effect, but it is a trace.
+ * Something changed that the action may have caused. It does not count as an effect, but rules out a retry.
  */
 maybeChanged: boolean, 
 /**
- * Earlier actions' too, as are the socket frames and the exceptions.
+ * The timers, socket frames and exceptions include those of earlier actions.
  */
 timers: Array<Timer>, socketFrames: Array<SocketFrame>, exceptions: Array<Exception>, 
 /**
- * A transition or finite animation that began after the mark is still running.
+ * A transition or finite animation that began after the baseline is still running.
  */
 animating: boolean, dialogs: Array<NativeDialog>, downloads: Array<Download>, 
 /**
@@ -149,6 +153,8 @@ tabClosed: boolean,
  */
 blockedUrls: Array<string>, consoleErrors: Array<string>, };
 
+export type CheckResult = "pass" | "fail" | "inconclusive";
+
 export type Chord = { 
 /**
  * As `KeyboardEvent.key` spells it: `Enter`, `ArrowDown`, `k`, or a space.
@@ -163,9 +169,9 @@ export type ComposerView = { placeholder: string,
 /**
  * How the draft is understood, or what is wrong with it.
  */
-reading: Array<Remark>, 
+reading: Array<StatusMessage>, 
 /**
- * Why the page in front cannot be worked on.
+ * Why the active tab cannot be used.
  */
 outOfReach: string | null, files: Array<string>, };
 
@@ -191,19 +197,17 @@ export type CssSize = { width: number, height: number, };
 export type Delivery = { "kind": "sent", caveat: string | null, } | { "kind": "not_sent", reason: string, passing: boolean, } | { "kind": "unknown", reason: string, };
 
 /**
- * It is stored, so it holds no body of a request and nothing that was typed.
+ * It is stored, so it holds no request bodies and no typed text.
  */
 export type Departure = { 
 /**
- * The action led to the navigation, and not the user or a timer of the page's.
+ * The action caused the navigation, rather than the user or a timer.
  */
 caused: boolean, expected: Before, kind: ActionKind, target: string, url: string, passwordFields: number, 
 /**
- * The messages that showed before the action, and those that came of it.
+ * The messages that showed before the action, and those that appeared after it.
  */
 notices: Array<Notice>, writes: Array<Write>, exceptions: Array<Exception>, };
-
-export type Dial = "timeout" | "steps" | "minutes" | "tokens" | "polls" | "pollInterval";
 
 export type DialogAnswer = { accept: boolean, text: string | null, };
 
@@ -217,9 +221,9 @@ export type EditorView = { id: number, file: string, problems: Array<Problem>,
  */
 step: CaretStep | null, 
 /**
- * What came of looking for that step's target.
+ * The result of looking for that step's target.
  */
-sighting: Remark | null, needs: Array<Need>, };
+sighting: StatusMessage | null, needs: Array<MissingVariable>, };
 
 export type Element = { id: string, 
 /**
@@ -235,11 +239,11 @@ name: string,
  */
 aliases: Array<string>, 
 /**
- * What a person might call it at a pinch: its title, the caption beside it, a part of its text.
+ * Less reliable names: its title, the caption beside it, a part of its text.
  */
 weakNames: Array<string>, 
 /**
- * What the page's code calls the picture on a control that shows no words.
+ * The name of its icon in the markup, if it shows no words.
  */
 icon: string | null, interactivity: Interactivity, field: Field | null, 
 /**
@@ -247,7 +251,7 @@ icon: string | null, interactivity: Interactivity, field: Field | null,
  */
 value: string | null, 
 /**
- * What a picker takes, as in `a time such as 14:30`.
+ * The format that a picker accepts, as in `a time such as 14:30`.
  */
 format: string | null, 
 /**
@@ -255,7 +259,7 @@ format: string | null,
  */
 language: string | null, 
 /**
- * It is a hidden field, as in a terminal, whose keys the page may draw elsewhere and not keep in it.
+ * It is a hidden field that only captures keys, as in a terminal, so typed text may not stay in it.
  */
 catchesKeys: boolean, 
 /**
@@ -267,7 +271,7 @@ text: string,
  */
 options: Array<SelectOption>, checked: boolean | null, 
 /**
- * As "Select all" is while only some are selected. It is then neither checked nor unchecked.
+ * It is neither checked nor unchecked, like "Select all" while only some are selected.
  */
 partlyChecked: boolean, expanded: boolean | null, selected: boolean | null, disabled: boolean, readOnly: boolean, focused: boolean, invalid: boolean, scrollable: boolean, 
 /**
@@ -279,7 +283,7 @@ scroll: ScrollPosition, href: string | null,
  */
 submits: string | null, 
 /**
- * The method that its markup or its form gives the request that pressing it sends, in upper case.
+ * The HTTP method, in upper case, of the request that its markup or form says pressing it sends.
  */
 method: string | null, 
 /**
@@ -287,7 +291,7 @@ method: string | null,
  */
 postsTo: string | null, 
 /**
- * Where a person would point: the widget's place, if the control itself is hidden behind one.
+ * Its box, or that of the visible widget if the control itself is hidden behind one.
  */
 rect: CssRect, reach: Reach, 
 /**
@@ -295,7 +299,7 @@ rect: CssRect, reach: Reach,
  */
 ancestors: Array<string>, 
 /**
- * Itself or those of its ancestors that are one of several like rows or cards, with text of their own.
+ * Which of it and its ancestors are rows or cards in a list of similar ones, with text of their own.
  */
 rows: Array<string>, 
 /**
@@ -312,7 +316,7 @@ neighbours: Array<string>,
 origin: string, };
 
 /**
- * Which elements a survey is to report.
+ * Which elements a query asks for.
  */
 export type ElementQuery = { "kind": "viewport" } | { "kind": "moved" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "passages", texts: Array<string>, } | { "kind": "controls" } | { "kind": "options" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
 
@@ -325,9 +329,14 @@ summary: string, };
 export type Entry = { at: number, event: Event, };
 
 /**
- * Between `StepStarted` and `StepEnded`, events belong to that step. A flow's small objective has steps within it.
+ * Between `StepStarted` and `StepEnded`, events belong to that step. A flow's free-form step has steps within it.
  */
 export type Event = { "kind": "run_started", title: string, } | { "kind": "retitled", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: SourceLocation | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "writing", request: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
+
+/**
+ * Where an event came from, according to the browser. The address and title are the tab's, not the frame's.
+ */
+export type EventOrigin = { tab: number, frame: number, url: string, title: string, };
 
 export type Exception = { message: string, 
 /**
@@ -335,11 +344,11 @@ export type Exception = { message: string,
  */
 script: string, 
 /**
- * The mark of the action that caused it.
+ * The baseline time of the action that caused it.
  */
 baselineAt: number, at: number, 
 /**
- * It is a slip in the code that a framework caught and only logged.
+ * A framework caught it and only logged it.
  */
 caught: boolean, };
 
@@ -348,11 +357,9 @@ caught: boolean, };
  */
 export type Field = "text" | "password" | "card" | "picker" | "editor" | "select" | "slider" | "file";
 
-export type FieldText = { "kind": "setting", change: SettingChange, } | { "kind": "file_name", file: string, };
-
 export type Finding = { rule: Rule, text: string, 
 /**
- * The element that it is about, as a selector would name it.
+ * A selector for the element that it is about.
  */
 element: string | null, 
 /**
@@ -367,49 +374,60 @@ export type Flow = { name: string, url: string | null, timeout: number | null, v
 /**
  * Parts of messages, exceptions and addresses that are known to be harmless, in every step.
  */
-ignore: Array<string>, steps: Array<FlowStep>, };
+ignore: Array<string>, nodes: Array<FlowNode>, };
+
+export type FlowNode = { "step": FlowStep } | { "group": Group };
 
 export type FlowPart = "all" | "step" | "from_here";
 
 export type FlowStep = { name: string | null, 
 /**
- * A plain action, or a small objective for the model. Variables are still to be filled in.
+ * A plain action, or a free-form one for the agent. Variables are still to be filled in.
  */
 action: string | null, expect: Array<string>, optional: boolean, retries: number | null, timeout: number | null, ignore: Array<string>, place: SourceLocation, };
 
-export type FlowSummary = { id: number, name: string, about: Remark, };
+export type FlowSummary = { id: number, name: string, about: StatusMessage, };
 
 export type FrameKind = "sent" | "received" | "broken";
 
-export type FrontTab = { id: number, url: string, title: string, };
-
 /**
- * One frame at one moment.
+ * A snapshot of one frame.
  */
-export type Glimpse = { document: string, url: string, title: string, text: PageText, headings: Array<string>, 
+export type FrameSnapshot = { document: string, url: string, title: string, text: PageText, headings: Array<string>, 
 /**
  * The text of live regions.
  */
 messages: Array<string>, };
 
+/**
+ * Steps that run in order, and the settings that they share.
+ */
+export type Group = { timeout: number | null, ignore: Array<string>, nodes: Array<FlowNode>, };
+
 export type HeldKind = "request" | "form" | "beacon" | "socket";
 
 /**
- * A write that waits in its page until the core has judged it.
+ * A write that is paused in the page until the core decides on it.
  */
 export type HeldWrite = { id: number, kind: HeldKind, method: string, url: string, sent: string, digest: number, baselineAt: number | null, onLoad: boolean, follows: boolean, 
 /**
- * It got past the hooks, and the browser's own rules have stopped it for good.
+ * It bypassed the hooks, and the browser's request rules blocked it. It can no longer be released.
  */
 blocked: boolean, };
 
+export type HistoryEntry = { id: number, title: string, started: number, status: RunStatus, totals: string, 
 /**
- * A point that passed the hit test. With no element, whatever is there is meant.
+ * Its size in storage.
+ */
+bytes: number, };
+
+/**
+ * A point that passed the hit test. With no element, the input goes to whatever is at the point.
  */
 export type HitPoint = { element: string | null, point: CssPoint, };
 
 /**
- * What came of bringing an element into view and hit-testing it.
+ * The result of scrolling an element into view and hit-testing it.
  */
 export type HitTest = { "kind": "clear", spot: HitPoint, } | { "kind": "covered", by: Cover, } | { "kind": "moving" } | { "kind": "gone" };
 
@@ -417,7 +435,7 @@ export type Image = { mediaType: string, base64: string, width: number, height: 
 
 export type Indicator = { id: string, kind: IndicatorKind, name: string, 
 /**
- * As a selector would name it.
+ * A selector for it.
  */
 selector: string, 
 /**
@@ -425,7 +443,7 @@ selector: string,
  */
 minor: boolean, rect: CssRect, 
 /**
- * It already showed at the mark.
+ * It already showed at the baseline.
  */
 beforeBaseline: boolean, };
 
@@ -436,12 +454,12 @@ export type Input = "page" | "trusted";
 export type InputCommand = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: HitPoint, button: Button, count: number, } | { "kind": "hover", spot: HitPoint, } | { "kind": "type", spot: HitPoint, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "drag", from: HitPoint, to: HitPoint, } | { "kind": "upload", spot: HitPoint, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" };
 
 /**
- * What the text in the box is meant as.
+ * How to treat the text in the box.
  */
 export type Intent = "do" | "ask" | "check";
 
 /**
- * Why an element is thought to respond, weakest first.
+ * The evidence that an element is interactive, weakest first.
  */
 export type Interactivity = "plain_text" | "cursor" | "listener" | "role" | "native";
 
@@ -460,7 +478,12 @@ export type Load = "navigating" | "parsing" | "parsed" | "complete";
 export type Message = { "kind": "logged", entry: Entry, } | { "kind": "refused", reason: string, };
 
 /**
- * An endpoint or model that is left out is the provider's preset.
+ * A variable that a flow uses and does not set.
+ */
+export type MissingVariable = { name: string, secret: boolean, };
+
+/**
+ * A missing endpoint or model is taken from the provider's preset.
  */
 export type ModelSettings = { provider: Provider, endpoint: string | null, model: string | null, key: string | null, };
 
@@ -472,11 +495,9 @@ keyIsEarly: boolean, testing: boolean,
 /**
  * What the connection test found, or what the settings still lack.
  */
-finding: Remark | null, };
+finding: StatusMessage | null, };
 
 export type Moment = "hinted" | "before" | "after";
-
-export type Motion = { "kind": "click", at: CssPoint, } | { "kind": "double_click" } | { "kind": "right_click" } | { "kind": "drag" } | { "kind": "key", chord: Chord, } | { "kind": "type", text: string, password: boolean, } | { "kind": "choose", option: string, } | { "kind": "tick", on: boolean, } | { "kind": "upload", name: string, } | { "kind": "dialog", answer: DialogAnswer, } | { "kind": "page_moves" } | { "kind": "arrive", way: Way, } | { "kind": "pick" } | { "kind": "end" };
 
 export type NativeDialog = { 
 /**
@@ -488,23 +509,23 @@ kind: string, message: string,
  */
 answer: DialogAnswer | null, 
 /**
- * That answer was the armed one, not the dismissal that stands in for none.
+ * The answer was the one set in advance, rather than the default dismissal.
  */
 armed: boolean, };
 
 /**
- * A variable that a flow uses and does not set.
+ * What caused a navigation.
  */
-export type Need = { name: string, secret: boolean, };
+export type NavigationCause = "page" | "address" | "reload" | "history";
 
 export type NewSecretView = { name: string, host: string, hasValue: boolean, 
 /**
- * Goes up when the form has been taken, and is to be emptied.
+ * Counts the secrets added. The UI clears the form when it changes.
  */
 added: number, };
 
 /**
- * Text that stands out as a message. `rules` judges its tone from these facts.
+ * Text that may be a message. `rules` classifies it from these facts.
  */
 export type Notice = { text: string, source: NoticeSource, 
 /**
@@ -516,7 +537,7 @@ marks: Array<string>,
  */
 colour: Colour, 
 /**
- * As a selector would name it.
+ * A selector for it.
  */
 selector: string, 
 /**
@@ -528,23 +549,25 @@ floating: boolean,
  */
 inFeed: boolean, cameAt: number, wentAt: number | null, 
 /**
- * It already showed at the mark, and has not been shown afresh since.
+ * It already showed at the baseline, and has not been shown again since.
  */
 beforeBaseline: boolean, 
 /**
- * The same words showed at the mark too.
+ * The same words also showed at the baseline.
  */
 again: boolean, 
 /**
- * The page's own ticking brought it.
+ * Background activity caused it, not the action.
  */
 byItself: boolean, 
 /**
- * It came after the mark and has gone again.
+ * It appeared after the baseline and has disappeared again.
  */
 gone: boolean, };
 
 export type NoticeSource = "alert" | "status" | "validation" | "heading" | "text";
+
+export type NumberSetting = "timeout" | "steps" | "minutes" | "tokens" | "polls" | "pollInterval";
 
 export type Observation = { url: string, title: string, blockers: Array<Blocker>, scroll: ScrollPosition, elements: Array<Listed>, 
 /**
@@ -612,7 +635,7 @@ export type Outcome = "changed" | "no_change" | "blocked" | "not_found" | "ambig
 
 export type PageStatus = { at: number, 
 /**
- * When the mark was set; before the first, when watching began.
+ * When the baseline was recorded. Before the first action, when watching began.
  */
 baselineAt: number, tab: number, url: string, title: string, 
 /**
@@ -636,11 +659,11 @@ outOfReach: string | null,
  */
 dialog: NativeDialog | null, 
 /**
- * Signs of loading that show now.
+ * The loading indicators that show now.
  */
 indicators: Array<Indicator>, 
 /**
- * Messages that show now, and those that came and went since the mark.
+ * Messages that show now, and those that appeared and disappeared since the baseline.
  */
 notices: Array<Notice>, 
 /**
@@ -648,15 +671,15 @@ notices: Array<Notice>,
  */
 activeStep: string | null, 
 /**
- * How many show in the top frame.
+ * How many password fields show in the top frame.
  */
 passwordFields: number, 
 /**
- * The fields that the page has set since they last had input, with no input behind that: as it loads, say.
+ * Fields whose value the page's code has set since their last input, such as while loading.
  */
 refilled: Array<string>, 
 /**
- * Requests under way, and the most recent that ended, from before the mark too. Oldest first.
+ * Pending and recently ended requests, including some from before the baseline. Oldest first.
  */
 requests: Array<Request>, 
 /**
@@ -669,19 +692,18 @@ openSocket: boolean, changes: Changes, };
  */
 export type PageText = { text: string, 
 /**
- * With a frame unread or the text cut at its limit, nothing can be said to be absent.
+ * If a frame is unread or the text is truncated, no text can be proved absent.
  */
 unreadFrames: Array<string>, truncated: boolean, };
 
-export type PanelCommand = { "kind": "look", tab: FrontTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "undo" } | { "kind": "dismiss_undo" } | { "kind": "typing", field: FieldText | null, } | { "kind": "draft", text: string, } | { "kind": "example", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "draft_answer", asked: number, text: string, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, vars: { [key in string]: string }, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
+export type PanelCommand = { "kind": "look", tab: ActiveTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "undo" } | { "kind": "dismiss_undo" } | { "kind": "typing", field: PendingEdit | null, } | { "kind": "draft", text: string, } | { "kind": "example", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "draft_answer", asked: number, text: string, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, vars: { [key in string]: string }, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
 
-export type PanelUpdate = { "kind": "shell", view: ShellView, } | { "kind": "draft", view: string, } | { "kind": "composer", view: ComposerView, } | { "kind": "run", view: RunView | null, } | { "kind": "settings", view: SettingsView, } | { "kind": "library", view: Array<FlowSummary>, } | { "kind": "editor", view: EditorView | null, } | { "kind": "flow_text", view: string, } | { "kind": "recording", view: RecordingView | null, } | { "kind": "history", view: Array<PastRun>, } | { "kind": "steps", run: number, steps: Array<StepView>, } | { "kind": "picture", run: number, step: number, moment: Moment, image: Image, } | { "kind": "download", name: string, mediaType: string, text: string, };
+export type PanelUpdate = { "kind": "shell", view: ShellView, } | { "kind": "draft", view: string, } | { "kind": "composer", view: ComposerView, } | { "kind": "run", view: RunView | null, } | { "kind": "settings", view: SettingsView, } | { "kind": "library", view: Array<FlowSummary>, } | { "kind": "editor", view: EditorView | null, } | { "kind": "flow_text", view: string, } | { "kind": "recording", view: RecordingView | null, } | { "kind": "history", view: Array<HistoryEntry>, } | { "kind": "steps", run: number, steps: Array<StepView>, } | { "kind": "picture", run: number, step: number, moment: Moment, image: Image, } | { "kind": "download", name: string, mediaType: string, text: string, };
 
-export type PastRun = { id: number, title: string, started: number, status: RunStatus, totals: string, 
 /**
- * What it takes in storage.
+ * The text of the field that is being edited.
  */
-bytes: number, };
+export type PendingEdit = { "kind": "setting", change: SettingChange, } | { "kind": "file_name", file: string, };
 
 export type Permit = { "kind": "visit" } | { "kind": "risk", "risk": Risk };
 
@@ -710,14 +732,19 @@ export type Provider = "anthropic" | "openai" | "gemini" | "ollama" | "openroute
 
 export type Purpose = "document" | "frame" | "data" | "code" | "beacon" | "media";
 
+/**
+ * What a query matches in the element's own frame, and in each of the other frames.
+ */
+export type QueryMatches = { query: ElementQuery, here: QueryResult, elsewhere: Array<QueryResult>, };
+
 export type QueryResult = { url: string, title: string, viewport: CssSize, scroll: ScrollPosition, 
 /**
  * In reading order, frames in their places.
  */
 elements: Array<Element>, 
 /**
- * The smallest elements whose text, name or value contains the scope's `near`, if only inside a word.
- * Where it is in the text, `text` has the lines around it and `weak_names` the text nodes that hold it.
+ * The smallest elements whose text, name or value contains the query's `near`, even inside a word. For a match in
+ * text, `text` has the lines around it and `weak_names` the text nodes that hold it.
  */
 anchors: Array<Element>, covers: Array<Cover>, 
 /**
@@ -747,7 +774,7 @@ export type QuestionKind = "next_action" | "model_question" | "risky_action" | "
 
 export type QuestionView = { asked: number, heading: string, text: string, takesText: boolean, 
 /**
- * The answer as far as it has been written.
+ * The answer typed so far.
  */
 draft: string, 
 /**
@@ -756,7 +783,7 @@ draft: string,
 routine: boolean, choices: Array<[string, Answer]>, };
 
 /**
- * Whether a person could get at an element. What nobody can see is never reported.
+ * Whether a person could reach an element. Invisible elements are never reported.
  */
 export type Reach = { "kind": "in_view" } | { "kind": "out_of_view" } | { "kind": "covered", by: Cover, };
 
@@ -769,7 +796,7 @@ export type Receipt = { outcome: Outcome, url: string, title: string,
  */
 reason: string | null, 
 /**
- * Text that came and went, short-lived toasts too.
+ * Text that appeared and disappeared, including short-lived toasts.
  */
 appeared: Array<string>, disappeared: Array<string>, 
 /**
@@ -777,7 +804,7 @@ appeared: Array<string>, disappeared: Array<string>,
  */
 effects: Array<string>, dialogs: Array<NativeDialog>, writes: Array<Write>, 
 /**
- * Why the step failed, and what it was only warned of, each with its rule.
+ * Why the step failed, and any warnings, each with its rule.
  */
 findings: Array<Finding>, 
 /**
@@ -793,21 +820,34 @@ value: string | null,
  */
 caveat: string | null, 
 /**
- * Something may have come of it, so that doing it again could do it twice.
+ * The action may have done something, so repeating it could do that twice.
  */
 leftTrace: boolean, waited: number, };
 
-export type RecordedView = { action: string | null, expect: Array<string>, };
+/**
+ * The element of an event, with the other elements that its descriptions could match.
+ */
+export type RecordedElement = { element: Element, rivals: Array<QueryMatches>, };
 
-export type RecordingView = { url: string, picking: boolean, steps: Array<RecordedView>, 
+export type RecordedEvent = { motion: RecordedInput, 
+/**
+ * An id shared by all events that one press of a button or key caused.
+ */
+cause: string, sighting: RecordedElement | null, 
+/**
+ * The frame before the event. None for further typing in the same field, and for events from outside the page.
+ */
+before: FrameSnapshot | null, };
+
+export type RecordedInput = { "kind": "click", at: CssPoint, } | { "kind": "double_click" } | { "kind": "right_click" } | { "kind": "drag" } | { "kind": "key", chord: Chord, } | { "kind": "type", text: string, password: boolean, } | { "kind": "choose", option: string, } | { "kind": "tick", on: boolean, } | { "kind": "upload", name: string, } | { "kind": "dialog", answer: DialogAnswer, } | { "kind": "page_moves" } | { "kind": "arrive", way: NavigationCause, } | { "kind": "pick" } | { "kind": "end" };
+
+export type RecordedStepView = { action: string | null, expect: Array<string>, };
+
+export type RecordingView = { url: string, picking: boolean, steps: Array<RecordedStepView>, 
 /**
  * What could not be recorded.
  */
 warnings: Array<string>, };
-
-export type Remark = { tone: Tone, text: string, };
-
-export type RememberedView = { approval: Approval, what: string, };
 
 export type Reply = { status: ReplyStatus, 
 /**
@@ -823,7 +863,7 @@ export type ReplyStatus = "passed" | "failed" | "bad_call" | "could_not_run";
 
 export type Request = { method: string, url: string, purpose: Purpose, 
 /**
- * It goes to the site of the top page or of the frame that made it.
+ * It goes to the site of the top page or of the frame that made it. The host decides this, never the core.
  */
 sameSite: boolean, started: number, ended: number | null, 
 /**
@@ -831,19 +871,19 @@ sameSite: boolean, started: number, ended: number | null,
  */
 status: number | null, 
 /**
- * The browser's word for why no answer came.
+ * The browser's error code, if there was no response.
  */
 error: string | null, 
 /**
- * It is an event stream, or the page's own ticking started it.
+ * It is an event stream, or background activity started it.
  */
 background: boolean, 
 /**
- * Only the page says so, and the browser has not seen it. It is judged and is a trace, but it is no effect.
+ * Page code saw it, but the browser did not. It is judged and rules out a retry, but does not count as an effect.
  */
 unconfirmed: boolean, 
 /**
- * It was called off before it had an answer: by the page, or because the page was left.
+ * It was aborted before its response, by the page or by a navigation.
  */
 aborted: boolean, 
 /**
@@ -851,7 +891,7 @@ aborted: boolean,
  */
 redirect: string | null, 
 /**
- * The mark of the action that it descends from, which may be an earlier one.
+ * The baseline time of the action that caused it, which may be an earlier action.
  */
 baselineAt: number | null, 
 /**
@@ -863,19 +903,19 @@ onLoad: boolean,
  */
 answered: number | null, 
 /**
- * The start of its body, and a number that tells the whole from another.
+ * The start of its body. `digest` is a hash of the whole body.
  */
 sent: string, digest: number, 
 /**
- * The outline of its answer if that is JSON, else its start.
+ * An outline of the response body if that is JSON, else its start.
  */
 reply: string | null, 
 /**
- * The page sent it on getting the answer to another.
+ * The page sent it on getting the response to another request.
  */
 follows: boolean, 
 /**
- * The page changed on getting the answer.
+ * The page changed on getting the response.
  */
 changedPage: boolean, 
 /**
@@ -886,16 +926,9 @@ detached: boolean, };
 export type Risk = "pays" | "deletes" | "sends" | "publishes" | "grants_access" | "flagged";
 
 /**
- * What a scope finds in the element's frame, and in each of the others.
- */
-export type Rivals = { query: ElementQuery, here: QueryResult, elsewhere: Array<QueryResult>, };
-
-/**
- * What a finding rests on. docs/verdicts.md explains each.
+ * The rule that produced a finding. docs/verdicts.md explains each.
  */
 export type Rule = "write-rejected" | "write-unknown" | "write-bounced" | "write-refused" | "read-failed" | "exception" | "logged-exception" | "error-page" | "failure-words" | "refusal-words" | "error-style" | "warning-style" | "invalid-field" | "download-failed" | "site-not-allowed" | "still-loading" | "not-arrived" | "value-lost" | "taken-back" | "no-effect" | "input-unconfirmed" | "action-broke-off" | "expectation";
-
-export type Ruling = "pass" | "fail" | "inconclusive";
 
 export type RunRecord = { title: string, started: number, took: number, steps: Array<StepRecord>, modelCalls: number, usage: Usage, paused: boolean, question: Question | null, 
 /**
@@ -915,22 +948,22 @@ status: string,
  */
 totals: string, paused: boolean, question: QuestionView | null, ending: Ending | null, canSave: boolean, 
 /**
- * A click had no effect, and the browser's own input might have one.
+ * A click had no effect, and trusted input might work.
  */
 offerTrusted: boolean, 
 /**
- * The diff that would make the flow's healed steps last.
+ * The diff that would write the healed steps into the flow.
  */
 healing: string | null, };
 
 export type Screen = "run" | "flows" | "history" | "settings";
 
 /**
- * A capture as the browser made it. It stays inside the browser until it is [`Drawing`]-ready.
+ * A raw capture. It never leaves the browser until its masks have been painted.
  */
 export type Screenshot = { dataUrl: string, viewport: CssSize, 
 /**
- * Where card fields, and any of the texts that were to be hidden, show.
+ * The areas to black out: card fields, and the texts that were to be hidden.
  */
 masks: Array<CssRect>, };
 
@@ -941,35 +974,37 @@ export type ScrollPosition = { above: number, below: number, left: number, right
 
 export type Secret = { name: string, value: string, 
 /**
- * The host that it may be typed into, subdomains included. With none, the site that the run starts on.
+ * The host that it may be typed into, including subdomains. The default is the site that the run starts on.
  */
 host: string | null, };
 
 export type SelectOption = { label: string, value: string, selected: boolean, disabled: boolean, };
 
-export type SettingChange = { "kind": "provider", provider: Provider | null, } | { "kind": "endpoint", text: string, } | { "kind": "model", text: string, } | { "kind": "key", text: string, } | { "kind": "switch", name: Switch, on: boolean, } | { "kind": "number", name: Dial, text: string, } | { "kind": "allow", text: string, } | { "kind": "allow_write", text: string, } | { "kind": "new_secret", name: string, host: string, value: string | null, } | { "kind": "add_secret", secret: Secret, } | { "kind": "remove_secret", name: string, host: string, };
+export type SettingChange = { "kind": "provider", provider: Provider | null, } | { "kind": "endpoint", text: string, } | { "kind": "model", text: string, } | { "kind": "key", text: string, } | { "kind": "switch", name: Switch, on: boolean, } | { "kind": "number", name: NumberSetting, text: string, } | { "kind": "allow", text: string, } | { "kind": "allow_write", text: string, } | { "kind": "new_secret", name: string, host: string, value: string | null, } | { "kind": "add_secret", secret: Secret, } | { "kind": "remove_secret", name: string, host: string, };
 
 export type SettingsView = { providers: Array<[Provider, string]>, model: ModelView | null, stepByStep: boolean, 
 /**
  * None in a browser that has no trusted input.
  */
-trusted: boolean | null, visionOnly: boolean, pictures: boolean, heal: boolean, numbers: Array<[Dial, number]>, allow: Array<string>, 
+trusted: boolean | null, visionOnly: boolean, pictures: boolean, heal: boolean, numbers: Array<[NumberSetting, number]>, allow: Array<string>, 
 /**
- * What was entered for `allow` and is not in force.
+ * Invalid text that was entered for `allow`, and is not in force.
  */
 refusedAllow: string | null, readOnly: boolean, allowWrite: Array<string>, newSecret: NewSecretView, 
 /**
  * Each secret's name and host.
  */
-secrets: Array<[string, string]>, remembered: Array<RememberedView>, };
+secrets: Array<[string, string]>, remembered: Array<ApprovalView>, };
 
-export type ShellView = { screen: Screen, welcome: boolean, notice: Remark | null, 
+export type Severity = "plain" | "good" | "warn" | "bad";
+
+export type ShellView = { screen: Screen, welcome: boolean, notice: StatusMessage | null, 
 /**
- * The sign that runs are read-only.
+ * The banner that says that runs are read-only.
  */
-readOnly: Remark | null, 
+readOnly: StatusMessage | null, 
 /**
- * The removal that can be taken back.
+ * Describes the removal that can be undone.
  */
 undo: string | null, 
 /**
@@ -977,10 +1012,8 @@ undo: string | null,
  */
 busy: boolean, };
 
-export type Sighting = { element: Element, rivals: Array<Rivals>, };
-
 /**
- * A socket message that an action sent, or what followed one.
+ * A socket message that an action sent, or a frame that followed one.
  */
 export type SocketFrame = { url: string, kind: FrameKind, at: number, 
 /**
@@ -988,28 +1021,30 @@ export type SocketFrame = { url: string, kind: FrameKind, at: number,
  */
 text: string | null, 
 /**
- * The mark of the action that sent it.
+ * The baseline time of the action that sent it.
  */
 baselineAt: number | null, 
 /**
- * The input itself led to it, and not something that arrived since.
+ * The input caused it directly, not by way of something received since.
  */
 direct: boolean, 
 /**
- * The server sends its like unasked.
+ * The server also sends frames like this unprompted.
  */
 usual: boolean, };
 
 /**
- * Where something stands in a file, counted from 1.
+ * A position in a file, counted from 1.
  */
 export type SourceLocation = { file: string, line: number, column: number, };
 
 export type State = "loading" | "error" | "success" | "empty" | "ready" | "unknown";
 
+export type StatusMessage = { tone: Severity, text: string, };
+
 export type StepRecord = { sentence: string, name: string | null, place: SourceLocation | null, 
 /**
- * 1 for the steps within a flow's small objective.
+ * 1 for the steps within a flow's free-form step.
  */
 depth: number, status: StepStatus, explanation: string, started: number, took: number, url: string | null, state: UiState | null, reason: string | null, expects: string | null, 
 /**
@@ -1047,12 +1082,12 @@ export type TabError = { "kind": "closed" } | { "kind": "crashed" } | { "kind": 
 
 export type TabInfo = { id: number, url: string, title: string, 
 /**
- * The run is working in it now.
+ * It is the run's current tab.
  */
 current: boolean, };
 
 /**
- * How a host is to take hold of a tab.
+ * Which tab a host attaches to, and how.
  */
 export type TabSettings = { 
 /**
@@ -1060,54 +1095,33 @@ export type TabSettings = {
  */
 tab: number | null, input: Input, 
 /**
- * If any, pages, frames and tabs of other hosts than these and their subdomains are stopped before the request.
+ * The allowed hosts, with their subdomains. If there are any, other pages, frames and tabs are blocked from
+ * loading.
  */
 allow: Array<string>, };
 
 export type Timer = { set: number, length: number, 
 /**
- * The mark of the action that set it off. None if the pointer's arrival or the document's loading did.
+ * The baseline time of the action that set it. None if moving the pointer or loading the document did.
  */
 baselineAt: number | null, repeats: boolean, };
-
-export type Tone = "plain" | "good" | "warn" | "bad";
-
-export type Touch = { motion: Motion, 
-/**
- * The same for all that comes of one press of a button or a key.
- */
-cause: string, sighting: Sighting | null, 
-/**
- * None while typing goes on in one field, and for what no page has seen.
- */
-before: Glimpse | null, };
 
 export type UiState = { state: State, error_message: string | null, active_step: string | null, confidence: Confidence, };
 
 export type Usage = { inputTokens: number, outputTokens: number, };
 
 /**
- * A file that the user named. It travels whole, so the browser needs no shared disk.
+ * A file to upload. Its content is included, so the browser need not share a disk with the caller.
  */
 export type UserFile = { 
 /**
- * As the step or the objective spells it.
+ * The path as written in the step or the objective.
  */
 path: string, name: string, mediaType: string, base64: string, };
 
-export type Verdict = { expectation: string, ruling: Ruling, explanation: string, };
+export type Verdict = { expectation: string, ruling: CheckResult, explanation: string, };
 
 export type Wait = { reason: string, started: number, took: number, };
-
-/**
- * How a tab came to an address.
- */
-export type Way = "page" | "address" | "reload" | "history";
-
-/**
- * Where a touch came from, by the browser's own account. The address and title are the tab's.
- */
-export type Whereabouts = { tab: number, frame: number, url: string, title: string, };
 
 export type WorkflowResult = { completed: boolean, stepsPassed: Array<string>, stepsFailed: Array<string>, error: string | null, durationSeconds: number, };
 
@@ -1123,7 +1137,7 @@ method: string,
  */
 url: string, result: WriteResult, status: number | null, 
 /**
- * What the answer gave as its reason, or why there was none.
+ * The reason given in the response, or why there was no response.
  */
 reason: string | null, 
 /**
@@ -1131,11 +1145,11 @@ reason: string | null,
  */
 bounced: boolean, 
 /**
- * It failed, and the page itself sent it again with success.
+ * It failed, and the page's own retry succeeded.
  */
 madeGood: boolean, 
 /**
- * Only the page says so, as when a service worker answers. It is then no effect.
+ * Only page code saw it, as when a service worker answers. It then does not count as an effect.
  */
 unconfirmed: boolean, 
 /**
@@ -1143,14 +1157,14 @@ unconfirmed: boolean,
  */
 ignored: boolean, 
 /**
- * When the page could first know its result. None while it is under way.
+ * The earliest time at which the page knew its result. None while it is pending.
  */
 answered: number | null, };
 
 export type WriteResult = "accepted" | "rejected" | "unknown";
 
 /**
- * What a host is to hold, and what the browser itself is to stop unless it has been let go.
+ * Which writes a host must hold, and which the browser must block unless they have been released.
  */
 export type WriteRules = { hold: boolean, blockAll: boolean, blockDeletes: boolean, 
 /**

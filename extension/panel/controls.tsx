@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { FieldText, PanelCommand, Remark, UserFile } from "../generated/types.ts";
+import type { PanelCommand, PendingEdit, StatusMessage, UserFile } from "../generated/types.ts";
 import { readFile, send } from "./connection.ts";
 
 /** Mirrors `MAX_FILE_BYTES` in the core, which refuses larger files. */
@@ -111,7 +111,7 @@ export function FileButton({
 }
 
 /** A field that takes effect on Enter or blur. Each key is also sent to the worker, in case the panel closes first. */
-export function useCommitted(value: string, read: (text: string) => FieldText) {
+export function useCommitted(value: string, read: (text: string) => PendingEdit) {
   const [typed, setTyped] = useState(value);
   useLayoutEffect(() => setTyped(value), [value]);
   type Change = { currentTarget: { value: string } };
@@ -131,7 +131,7 @@ export function useCommitted(value: string, read: (text: string) => FieldText) {
   };
 }
 
-export function RemarkText({ remark }: { remark: Remark }) {
+export function RemarkText({ remark }: { remark: StatusMessage }) {
   return <p class={`said ${remark.tone}`}>{remark.text}</p>;
 }
 

@@ -4,8 +4,8 @@ import { PanelModel } from "#core";
 import { host, onPanic } from "../browser/core.ts";
 import { onPort } from "../browser/ports.ts";
 import { ignore } from "../browser/waiting.ts";
-import type { Badge, CssRect, Message, PanelCommand, PanelUpdate, Tone } from "../generated/types.ts";
-import { type NativeConnection, openLine } from "../remote/native.ts";
+import type { Badge, CssRect, Message, PanelCommand, PanelUpdate, Severity } from "../generated/types.ts";
+import { connectAgent, type NativeConnection } from "../remote/native.ts";
 import { outline } from "./outline.ts";
 import { Recorder } from "./recorder.ts";
 
@@ -18,12 +18,12 @@ interface PanelPort {
   startRecording(tab: number): Promise<void>;
   pick(on: boolean): Promise<void>;
   stopRecording(): Promise<void>;
-  openLine(): void;
-  tellAgent(message: Message): void;
-  closeLine(): void;
+  connectAgent(): void;
+  sendToAgent(message: Message): void;
+  disconnectAgent(): void;
 }
 
-const BADGE_COLOURS: Record<Tone, string> = { plain: "#0f766e", good: "#146c36", warn: "#9a6100", bad: "#b3261e" };
+const BADGE_COLOURS: Record<Severity, string> = { plain: "#0f766e", good: "#146c36", warn: "#9a6100", bad: "#b3261e" };
 
 const viewers = new Map<number, chrome.runtime.Port>();
 let lastViewer = 0;
@@ -36,14 +36,14 @@ const panelPort: PanelPort = {
   send,
   badge,
   outline,
-  openLine() {
+  connectAgent() {
     line?.close();
-    line = openLine((event) => withModel((model) => model.hearAgent(event)));
+    line = connectAgent((event) => withModel((model) => model.onAgentEvent(event)));
   },
-  tellAgent: (message) => line?.send(message),
-  closeLine: () => line?.close(),
+  sendToAgent: (message) => line?.send(message),
+  disconnectAgent: () => line?.close(),
   startRecording(tab) {
-    recorder = new Recorder(tab, (touch, from) => withModel((model) => model.witness(touch, from)));
+    recorder = new Recorder(tab, (touch, from) => withModel((model) => model.recorded(touch, from)));
     return recorder.start();
   },
   pick: async (on) => recorder?.setMode(on ? "pick" : "record"),
@@ -57,7 +57,7 @@ export function startPanel(): void {
   onPort("panel", (port) => {
     const viewer = ++lastViewer;
     viewers.set(viewer, port);
-    port.onMessage.addListener((command: PanelCommand) => withModel((model) => model.obey(viewer, command)));
+    port.onMessage.addListener((command: PanelCommand) => withModel((model) => model.handle(viewer, command)));
     port.onDisconnect.addListener(() => {
       viewers.delete(viewer);
       withModel((model) => model.closed(viewer));
@@ -82,7 +82,7 @@ function restart(message: string): void {
   void panelPort.stopRecording();
   for (const port of viewers.values()) port.disconnect();
   viewers.clear();
-  withModel((model) => model.complain(message));
+  withModel((model) => model.warn(message));
 }
 
 function send(viewer: number, update: PanelUpdate): void {

@@ -2,7 +2,7 @@
 // passes their events in order to the core, which makes steps of them.
 
 import { ignore, listen, within } from "../browser/waiting.ts";
-import type { Motion, Touch, Whereabouts } from "../generated/types.ts";
+import type { EventOrigin, RecordedEvent, RecordedInput } from "../generated/types.ts";
 import { reportDialogs } from "../page/record/dialogs.ts";
 import {
   type FromRecorder,
@@ -29,7 +29,7 @@ export class Recorder {
 
   constructor(
     tab: number,
-    readonly pass: (touch: Touch, from: Whereabouts) => void,
+    readonly pass: (touch: RecordedEvent, from: EventOrigin) => void,
   ) {
     this.#tabs.add(tab);
     this.#last = { tab, frame: 0 };
@@ -107,21 +107,25 @@ export class Recorder {
         : byAddress
           ? "address"
           : "page";
-    const motion: Motion = { kind: "arrive", way };
+    const motion: RecordedInput = { kind: "arrive", way };
     this.#enqueue({ motion, cause: "", sighting: null, before: null }, { id: tabId, url }, 0);
   };
 
   /** For a same-document navigation the browser repeats the document's transition type, so override it. */
   readonly #moveWithin = (details: Committed): void => this.#onCommitted({ ...details, transitionType: "link" });
 
-  #enqueue(touch: Touch, { id: tab = -1, url = "", title = "" }: Partial<chrome.tabs.Tab>, frame: number): void {
+  #enqueue(
+    touch: RecordedEvent,
+    { id: tab = -1, url = "", title = "" }: Partial<chrome.tabs.Tab>,
+    frame: number,
+  ): void {
     const completed = addRivalsElsewhere(touch, tab, frame);
     this.#queue = Promise.all([this.#queue, completed]).then(() => this.pass(touch, { tab, frame, url, title }));
   }
 }
 
 /** Adds matching elements from other frames, since a target must be unique in the whole page. */
-async function addRivalsElsewhere({ sighting }: Touch, tab: number, own: number): Promise<void> {
+async function addRivalsElsewhere({ sighting }: RecordedEvent, tab: number, own: number): Promise<void> {
   if (!sighting) return;
   const queries = sighting.rivals.map(({ query }) => query);
   const others = (await framesOf(tab)).filter((frame) => frame !== own);

@@ -3,8 +3,8 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type {
-  Dial,
   ModelView,
+  NumberSetting,
   PanelCommand,
   Provider,
   SettingChange,
@@ -14,7 +14,7 @@ import type {
 import { send, type View } from "./connection.ts";
 import { Button, RemarkText, useCommitted } from "./controls.tsx";
 
-const DIALS: Record<Dial, string> = {
+const DIALS: Record<NumberSetting, string> = {
   timeout: "Seconds for a step",
   steps: "Steps for an objective",
   minutes: "Minutes for an objective",
@@ -149,7 +149,7 @@ function Toggle({ name, on, title, about }: { name: Switch; on: boolean; title: 
   );
 }
 
-function NumberField({ name, value }: { name: Dial; value: number }) {
+function NumberField({ name, value }: { name: NumberSetting; value: number }) {
   const field = useSetting(String(value), (text) => ({ kind: "number", name, text }));
   return (
     <label class="field">

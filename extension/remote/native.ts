@@ -1,6 +1,6 @@
 // The native messaging connection to the `surefoot` program.
 
-import type { AgentNews, Message } from "../generated/types.ts";
+import type { AgentEvent, Message } from "../generated/types.ts";
 
 /** A command comes in parts, since a browser takes only 1 MB in a message. */
 type Incoming = { ready: true } | { problem: string } | { part: string; last: boolean };
@@ -10,7 +10,7 @@ export interface NativeConnection {
   close(): void;
 }
 
-export function openLine(onEvent: (event: AgentNews) => void): NativeConnection {
+export function connectAgent(onEvent: (event: AgentEvent) => void): NativeConnection {
   const port = chrome.runtime.connectNative("surefoot");
   let text = "";
   let problem: string | undefined;

@@ -48,7 +48,7 @@ impl Agent<'_> {
         let mut past = PastStep {
             index: self.env.log.steps_started().checked_sub(1),
             sentence_for_model: Some(for_model),
-            gesture: guards.last_gesture(),
+            identity: guards.last_identity(),
             expects: turn.expects.clone(),
             ..PastStep::from_result(sentence, &result)
         };

@@ -1,11 +1,11 @@
 //! The agent's steps so far: what the model is told of them, and whether they allow `done`.
 
-use crate::guard::{Doubt, Gesture};
+use crate::guard::{ActionIdentity, UncertainAction};
 use crate::log::StepStatus;
 use crate::page::words;
 use crate::rules::Rule;
 use crate::step::{LateFailure, StepResult};
-use crate::verify::{Finding, Ruling, Verdict, WriteResult};
+use crate::verify::{CheckResult, Finding, Verdict, WriteResult};
 
 /// How many steps the model is reminded of. What it needs for longer goes into its notes.
 const WINDOW: usize = 8;
@@ -39,8 +39,8 @@ pub(super) struct PastStep {
     /// What a `read` step read.
     pub read: Option<String>,
     /// Set if it left a trace. It is handed to the guards if the step turns out to have failed.
-    pub repeat_risk: Option<Doubt>,
-    pub gesture: Option<Gesture>,
+    pub repeat_risk: Option<UncertainAction>,
+    pub identity: Option<ActionIdentity>,
 }
 
 impl PastStep {
@@ -136,7 +136,7 @@ impl History {
     pub fn review(&mut self, verdict: Verdict) -> Option<Verdict> {
         let last = self.steps.last_mut().filter(|last| last.open_to_review && !last.failed)?;
         last.open_to_review = false;
-        if verdict.ruling == Ruling::Fail {
+        if verdict.ruling == CheckResult::Fail {
             (last.failed, last.result) = (true, format!("as the model saw it: {}", verdict.explanation));
         }
         Some(Verdict {
@@ -161,10 +161,10 @@ impl History {
         (past.result, past.lost_write) = (late.explanation.clone(), lost_write);
         // What it sent late was not in its receipt.
         past.repeat_risk = past.repeat_risk.take().or(past
-            .gesture
+            .identity
             .clone()
             .filter(|_| lost_write)
-            .map(|gesture| Doubt { gesture, turned_down: false }));
+            .map(|identity| UncertainAction { identity, was_rejected: false }));
     }
 
     /// The index in the log of the last step, if it acted.
@@ -173,7 +173,7 @@ impl History {
     }
 
     /// The actions that have turned out to have failed, yet left a trace.
-    pub fn take_repeat_risks(&mut self) -> impl Iterator<Item = Doubt> {
+    pub fn take_repeat_risks(&mut self) -> impl Iterator<Item = UncertainAction> {
         self.steps.iter_mut().filter(|step| step.failed).filter_map(|step| step.repeat_risk.take())
     }
 

@@ -24,7 +24,7 @@ use crate::llm::reply::{Decision, Turn};
 use crate::log::{Answer, Ending, Event, QuestionKind, RunStatus, StepStatus};
 use crate::page::{ElementId, words};
 use crate::step::{Env, Executor, RunError};
-use crate::verify::{Ruling, Verdict};
+use crate::verify::{CheckResult, Verdict};
 
 /// How many earlier runs, and how many of the user's answers, the model is reminded of.
 const REMEMBERED: usize = 3;
@@ -132,14 +132,14 @@ impl<'a> Agent<'a> {
     async fn start(executor: &'a mut Executor, objective: &str, earlier: &[String]) -> Result<Self, RunError> {
         executor.model.connect()?;
         let (start, secrets) = (executor.reader.status().await?, executor.env.secrets.clone());
-        secrets.said_openly(&start.url);
+        secrets.note_public_text(&start.url);
         let written = executor.vars.extract_secrets(objective);
         let objective = executor.vars.fill_for_model(&written);
-        secrets.told(&objective);
+        secrets.note_sent_to_model(&objective);
         executor.guards.trust_start(&start.url, &objective);
         // The start address may have redirected to a sign-in service.
-        secrets.welcome(&secrets.reveal(&start.url));
-        secrets.welcome_sites_in(&written);
+        secrets.allow_site(&secrets.reveal(&start.url));
+        secrets.allow_sites_in(&written);
         // Stored history may spell out a password.
         let earlier = latest(earlier).iter().map(|run| words::clip(&language::without_secrets(run), 600)).collect();
         Ok(Agent { earlier, names: usable_names(executor), ..Agent::new(executor, objective) })
@@ -151,7 +151,7 @@ impl<'a> Agent<'a> {
             self.notes.clone_from(notes);
         }
         if let Some(verdict) = turn.verdict.clone().and_then(|verdict| self.history.review(verdict)) {
-            if let (Ruling::Fail, Some(step)) = (verdict.ruling, self.history.last_step()) {
+            if let (CheckResult::Fail, Some(step)) = (verdict.ruling, self.history.last_step()) {
                 let explanation = format!("as the model saw it: {}", verdict.explanation);
                 self.env.log.add(Event::StepOverturned { step, explanation, findings: vec![] });
             }
@@ -178,8 +178,8 @@ impl<'a> Agent<'a> {
         self.env.log.add(Event::Verdict { verdict: verdict.clone() });
         let Verdict { ruling, explanation, .. } = verdict;
         Ok(match (ruling, answer) {
-            (Ruling::Pass, "") => Break(Ending::new(RunStatus::Passed, explanation)),
-            (Ruling::Pass, answer) => Break(Ending::new(RunStatus::Passed, answer)),
+            (CheckResult::Pass, "") => Break(Ending::new(RunStatus::Passed, explanation)),
+            (CheckResult::Pass, answer) => Break(Ending::new(RunStatus::Passed, answer)),
             _ => add(PastStep::failure("finish", &format!("the final check did not agree: {explanation}"))),
         })
     }
@@ -195,7 +195,7 @@ impl<'a> Agent<'a> {
         let text = self.executor.vars.extract_secrets_from_answer(question, &text);
         self.names = usable_names(self.executor);
         self.executor.guards.trust_sites_in(&text);
-        self.env.secrets.welcome_sites_in(&text);
+        self.env.secrets.allow_sites_in(&text);
         self.answers.push(format!("To step {}: {}", self.history.len() + 1, words::clip(&text, 2000)));
         add(PastStep { sentence, result: "the user answered".into(), ..PastStep::default() })
     }

@@ -3,15 +3,15 @@ use std::rc::Rc;
 
 use crate::flow::{Flow, FlowStep};
 use crate::language::{Action, Target};
-use crate::llm::scripted::{Scripted, Served};
+use crate::llm::scripted::{FakeModel, FakeResponse};
 use crate::log::Answer;
 use crate::log::RunStatus::{CouldNotRun, Failed, Passed};
 use crate::page::{CssPoint, CssRect, Field, Image, Indicator, IndicatorKind, InputCommand, Load, Reach, Timer};
 use crate::run::Job;
 use crate::step::Polling;
-use crate::testing::agent_run::{DONE, AgentRun};
+use crate::testing::agent_run::{AgentRun, DONE};
 use crate::testing::fake::Page;
-use crate::verify::Ruling;
+use crate::verify::CheckResult;
 
 const NEXT: &str = r#"{"click": "@Next", "succeeded": true}"#;
 const DEAD: &str = r#"{"click": "@Dead", "succeeded": true}"#;
@@ -33,7 +33,7 @@ fn a_run_costs_one_call_a_step_and_one_to_check_the_end() {
     assert!(!format!("{:?} {:?}", run.record, setup.world.stored).contains("hunter2"));
     let sentences: Vec<_> = run.record.steps.iter().map(|step| step.sentence.as_str()).collect();
     assert_eq!(sentences, ["type \"••••\" into textbox \"Code\"", "click button \"Next\"", "finish"]);
-    assert_eq!(run.record.steps[1].verdicts[0].ruling, Ruling::Pass);
+    assert_eq!(run.record.steps[1].verdicts[0].ruling, CheckResult::Pass);
 }
 
 #[test]
@@ -41,9 +41,9 @@ fn the_request_does_not_grow_with_the_run_and_holds_no_old_hints() {
     let setup = AgentRun::on(|page| page.on("Next", |page, _| page.text.drain(..page.text.len() - 1).for_each(drop)));
     let run = setup.replying(&[r#"{"click": "@Next", "notes": "apples cost 3"}"#, NEXT]);
     run.ended(Failed, "budget of 30 steps", 30);
-    assert_eq!(run.told[20].len(), run.told[30].len());
-    assert!(run.told[30].contains("apples cost 3"));
-    assert_eq!(run.told[30].matches("] button \"Next\"").count(), 1);
+    assert_eq!(run.prompts[20].len(), run.prompts[30].len());
+    assert!(run.prompts[30].contains("apples cost 3"));
+    assert_eq!(run.prompts[30].matches("] button \"Next\"").count(), 1);
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_rollback_after_the_last_step_undoes_it() {
 fn done_counts_only_if_the_check_agrees() {
     let no = r#"{"succeeded": false, "explanation": "The cart is empty"}"#;
     let run = plain().replying(&[DONE, no, NEXT, DONE]);
-    assert!(run.ended(Passed, "", 1).told[2].contains("The cart is empty"));
+    assert!(run.ended(Passed, "", 1).prompts[2].contains("The cart is empty"));
     plain().replying(&[r#"{"done": true}"#]).ended(Failed, "could not be read", 0);
 }
 
@@ -155,27 +155,27 @@ fn a_picture_that_has_changed_cuts_the_pause_short() {
 fn the_model_is_not_asked_about_a_page_that_never_stops_loading() {
     let spinner = Indicator { kind: IndicatorKind::Busy, ..Indicator::default() };
     let setup = AgentRun::on(|page| page.on("Next", move |page, _| page.status.indicators.push(spinner.clone())));
-    assert_eq!(setup.replying(&[NEXT, DONE]).ended(Failed, "still loading", 1).told.len(), 1);
+    assert_eq!(setup.replying(&[NEXT, DONE]).ended(Failed, "still loading", 1).prompts.len(), 1);
 }
 
 #[test]
 fn a_reply_with_no_json_gets_one_repair_call() {
     assert!(
-        plain().replying(&["I would click.", NEXT, DONE]).ended(Passed, "", 1).told[1].contains("could not be used")
+        plain().replying(&["I would click.", NEXT, DONE]).ended(Passed, "", 1).prompts[1].contains("could not be used")
     );
-    assert_eq!(plain().replying(&["I would click."]).ended(Failed, "could not be read", 0).told.len(), 4);
+    assert_eq!(plain().replying(&["I would click."]).ended(Failed, "could not be read", 0).prompts.len(), 4);
 }
 
 #[test]
 fn a_reply_that_was_cut_off_is_never_acted_on_however_whole_it_looks() {
-    let run = plain().run_objective("Go", Scripted::serving([Served::ending(NEXT, "length")]));
-    assert!(!run.ended(Failed, "cut off", 0).told[1].contains("click"));
+    let run = plain().run_objective("Go", FakeModel::serving([FakeResponse::ending(NEXT, "length")]));
+    assert!(!run.ended(Failed, "cut off", 0).prompts[1].contains("click"));
 }
 
 #[test]
 fn a_models_refusal_is_a_failure() {
-    let run = plain().run_objective("Go", Scripted::serving([Served::ending(NEXT, "content_filter")]));
-    assert_eq!(run.ended(Failed, "refused", 0).told.len(), 2);
+    let run = plain().run_objective("Go", FakeModel::serving([FakeResponse::ending(NEXT, "content_filter")]));
+    assert_eq!(run.ended(Failed, "refused", 0).prompts.len(), 2);
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn points_are_mapped_from_the_image_to_the_page() {
 fn the_model_can_ask_the_user() {
     let replies = [r#"{"ask": "Which size?"}"#, DONE];
     let run = plain().answering([Answer::Text { text: "Large".into() }]).replying(&replies);
-    assert!(run.ended(Passed, "", 0).told[1].contains("Large"));
+    assert!(run.ended(Passed, "", 0).prompts[1].contains("Large"));
     plain().replying(&replies).ended(Failed, "Which size?", 0);
 }
 
@@ -202,17 +202,17 @@ fn a_blank_tab_starts_with_no_screenshot_and_knows_of_earlier_runs() {
         page.on("", |page, _| page.status.out_of_reach = None);
     });
     let job = Job::Objective { text: "Again".into(), url: None, earlier: vec!["Bought milk".into()] };
-    let run = setup.perform(job, Scripted::saying(&[r#"{"navigate": "shop.test"}"#, DONE]));
+    let run = setup.perform(job, FakeModel::saying(&[r#"{"navigate": "shop.test"}"#, DONE]));
     run.ended(Passed, "", 1);
-    assert!(run.told[0].contains("Bought milk"));
+    assert!(run.prompts[0].contains("Bought milk"));
     assert_eq!(run.record.steps.iter().map(|step| step.hinted.is_some()).collect::<Vec<_>>(), [false, true]);
 }
 
 #[test]
 fn a_flows_small_objective_nests_within_its_step() {
-    let setting = crate::flow::RunContext { has_model: true, given: vec![] };
+    let setting = crate::flow::FlowInputs { has_model: true, given: vec![] };
     let flow = crate::flow::load("f.yaml", &|_| Ok("steps:\n  - do: get to the second page".into()), &setting).unwrap();
-    let run = plain().perform(Job::Flow { flow }, Scripted::saying(&[NEXT, DONE]));
+    let run = plain().perform(Job::Flow { flow }, FakeModel::saying(&[NEXT, DONE]));
     assert_eq!(run.ended(Passed, "", 1).record.steps.iter().map(|step| step.depth).collect::<Vec<_>>(), [0, 1, 1]);
 }
 
@@ -224,9 +224,9 @@ fn with_no_model_nothing_is_done() {
 #[test]
 fn a_verdict_that_cannot_be_read_is_inconclusive() {
     let setup = plain();
-    let (mut run, image) = (setup.executor(Rc::new(Scripted::saying(&["Looks fine to me!"]))), Image::default());
+    let (mut run, image) = (setup.executor(Rc::new(FakeModel::saying(&["Looks fine to me!"]))), Image::default());
     let verdict = setup.world.drive(pin!(run.model.judge("a spike", &image))).unwrap().unwrap();
-    assert_eq!((verdict.ruling, verdict.expectation.as_str()), (Ruling::Inconclusive, "a spike"));
+    assert_eq!((verdict.ruling, verdict.expectation.as_str()), (CheckResult::Inconclusive, "a spike"));
 }
 
 #[test]
@@ -235,7 +235,7 @@ fn a_lost_target_is_never_taken_to_have_become_a_riskier_one() {
         let setup = AgentRun::on(|page| drop(page.add("button", name).clone()));
         let reply = format!(r#"{{"hint": "@{name}", "confidence": "high"}}"#);
         let (mut run, action) =
-            (setup.executor(Rc::new(Scripted::saying(&[&reply]))), Action::Click(Target::named(lost)));
+            (setup.executor(Rc::new(FakeModel::saying(&[&reply]))), Action::Click(Target::named(lost)));
         setup.world.drive(pin!(run.relocate(&action))).unwrap().unwrap().is_some()
     };
     assert!(relocated("Save", "Save changes") && relocated("Remove", "Delete"));
@@ -247,7 +247,7 @@ fn the_final_check_sees_the_steps_that_a_turn_has_forgotten() {
     let mut replies = vec![NEXT; 12];
     replies.push(DONE);
     let run = plain().replying(&replies);
-    let has_first = |call: usize| run.told[call].contains("\n1. click button");
+    let has_first = |call: usize| run.prompts[call].contains("\n1. click button");
     assert_eq!([has_first(12), has_first(13)], [false, true]);
 }
 
@@ -261,14 +261,14 @@ fn a_step_says_which_of_several_twins_it_took() {
     });
     let run = setup.replying(&[r#"{"click": "C"}"#, STOP]);
     assert_eq!(run.record.steps[0].sentence, r#"click button "Add" near "Mug""#);
-    assert!(run.told[1].contains(r#"1. click button "Add" near "Mug""#));
+    assert!(run.prompts[1].contains(r#"1. click button "Add" near "Mug""#));
 }
 
 #[test]
 fn the_model_is_reminded_of_a_nameless_target_by_its_hint() {
     let run = AgentRun::on(|page| page.add("button", "Swatch").name.clear()).replying(&[r#"{"click": "B"}"#, STOP]);
     assert_eq!(run.record.steps[0].sentence, "click button");
-    assert!(run.told[1].contains("1. click [B]"), "{}", run.told[1]);
+    assert!(run.prompts[1].contains("1. click [B]"), "{}", run.prompts[1]);
 }
 
 #[test]
@@ -277,7 +277,7 @@ fn the_model_is_reminded_of_a_point_in_its_own_pixels() {
     let run =
         AgentRun::on(|page| page.add("img", "Map").rect = canvas).replying(&[r#"{"step": "click at 540,270"}"#, STOP]);
     assert_eq!(run.record.steps[0].sentence, "click at 640,320");
-    assert!(run.told[1].contains("1. click at 540,270"));
+    assert!(run.prompts[1].contains("1. click at 540,270"));
 }
 
 #[test]
@@ -290,15 +290,16 @@ fn a_hint_that_has_left_the_view_is_still_named() {
         });
     });
     let run = setup.replying(&[NEXT, r#"{"click": "B"}"#, STOP]);
-    assert!(!run.told[1].contains("Book"));
+    assert!(!run.prompts[1].contains("Book"));
     assert_eq!(run.record.steps[1].sentence, r#"click button "Book""#);
 }
 
 #[test]
 fn the_model_is_shown_what_it_read_for_one_turn_and_at_the_final_check() {
-    let setup = AgentRun::on(|page| page.add("region", "Flights").text = format!("{}the last", "a flight, ".repeat(100)));
+    let setup =
+        AgentRun::on(|page| page.add("region", "Flights").text = format!("{}the last", "a flight, ".repeat(100)));
     let run = setup.replying(&[r#"{"step": "read [B] as flights"}"#, NEXT, DONE]);
-    assert_eq!([1, 2, 3].map(|call| run.told[call].contains("the last\"")), [true, false, true]);
+    assert_eq!([1, 2, 3].map(|call| run.prompts[call].contains("the last\"")), [true, false, true]);
 }
 
 /// Slides "Next" along, a little before each look, until it is `END` pixels from the left.
@@ -314,7 +315,7 @@ fn slide<const END: u32>(page: &mut Page) {
 #[test]
 fn what_moves_while_it_is_pictured_is_looked_at_again_once_it_rests() {
     let run = AgentRun::on(|page| page.during_capture = Some(slide::<40>)).replying(&[STOP]);
-    assert!(run.told[0].contains("At rest"));
+    assert!(run.prompts[0].contains("At rest"));
 }
 
 #[test]
@@ -330,7 +331,7 @@ fn what_never_rests_holds_up_the_first_turn_alone() {
 #[test]
 fn a_task_in_a_flow_has_its_steps_timeout() {
     let step = FlowStep { action: Some("see to the page".into()), timeout: Some(2000), ..FlowStep::default() };
-    let job = Job::Flow { flow: Flow { steps: vec![step], ..Flow::default() } };
+    let job = Job::Flow { flow: Flow::default().with_steps([step]) };
     let setup = AgentRun::on(|page| page.status.load = Load::Parsing);
-    setup.perform(job, Scripted::default()).ended(Failed, "still loading after 2 s", 0);
+    setup.perform(job, FakeModel::default()).ended(Failed, "still loading after 2 s", 0);
 }

@@ -11,13 +11,13 @@ use super::workflow::{Bookmark, ProgressListener, Tracker, WorkflowStepFacts};
 use super::{Call, Operation, Session};
 use crate::Millis;
 use crate::agent::Agent;
-use crate::flow::{self, FlowStep, Remedies, RunContext, Validator};
+use crate::flow::{self, FlowInputs, FlowStep, Remedies, Validator};
 use crate::language::{Action, Expectation, parse_action, parse_expectation, placeholders};
 use crate::log::{Entry, ReplyStatus};
 use crate::page::{State, UiState, words};
 use crate::ports::Ports;
 use crate::step::{Callback, DEFAULT_TIMEOUT, Executor, Options, Polling, RunError, UserControl};
-use crate::verify::{Baseline, Ruling};
+use crate::verify::{Baseline, CheckResult};
 
 const REMEDIES: Remedies = Remedies {
     no_model: "Give one to Surefoot.create({ model })",
@@ -121,7 +121,7 @@ impl Library {
                 let executor = self.with_model("judging an image")?;
                 let image = executor.camera.plain().await?;
                 let verdict = executor.model.judge(&executor.vars.fill(&sentence), &image).await?;
-                json!({ "passed": verdict.ruling == Ruling::Pass, "explanation": verdict.explanation })
+                json!({ "passed": verdict.ruling == CheckResult::Pass, "explanation": verdict.explanation })
             }
             LibraryCall::Verify { sentence, .. } => {
                 works_in_page(None, std::slice::from_ref(&sentence))?;
@@ -186,11 +186,11 @@ impl Library {
 
     fn read(&self, lines: &str) -> Result<Vec<WorkflowStepFacts>, String> {
         // An earlier part of the workflow may read the variables, so they are checked later, with the whole workflow.
-        let context = RunContext { has_model: self.executor.model.settings.is_some(), given: placeholders(lines) };
+        let context = FlowInputs { has_model: self.executor.model.settings.is_some(), given: placeholders(lines) };
         let facts =
             |step: FlowStep| WorkflowStepFacts { sentence: step.action, expect: step.expect, ..Default::default() };
         match flow::from_lines(lines, &context) {
-            Some(Ok(flow)) => Ok(flow.steps.into_iter().map(facts).collect()),
+            Some(Ok(flow)) => Ok(flow.steps().into_iter().map(facts).collect()),
             Some(Err(problems)) => Err(problems
                 .iter()
                 .map(|p| format!("line {}: {}", p.place.line, p.message))

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::act::FailureStreak;
 use super::{Call, Calls, Operation, reply_text, search};
-use crate::flow::{Flow, Remedies, RunContext, Validator};
+use crate::flow::{Flow, FlowInputs, Remedies, Validator};
 use crate::language::{Action, action_list, expectation_list, parse_expectation};
 use crate::log::{Ending, Event, Reply, ReplyStatus, RunStatus, StepStatus};
 use crate::page::Observation;
@@ -175,7 +175,7 @@ impl Session {
 }
 
 pub(super) fn validator(executor: &Executor, remedies: &'static Remedies) -> Validator {
-    Validator::new(&RunContext { has_model: executor.model.settings.is_some(), given: executor.vars.names() }, remedies)
+    Validator::new(&FlowInputs { has_model: executor.model.settings.is_some(), given: executor.vars.names() }, remedies)
 }
 
 async fn forbidden_page(executor: &mut Executor) -> Option<String> {

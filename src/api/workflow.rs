@@ -183,7 +183,7 @@ fn remaining_steps(
         departure.expected = if is_objective { Before::Unknown } else { departure.expected };
         overrides[0] = Some(StepKind::Resumed(Box::new(departure)));
     }
-    (Flow { steps, ..Flow::default() }, overrides)
+    (Flow::default().with_steps(steps), overrides)
 }
 
 /// It is compared only within one build, so any deterministic hash will do.

@@ -33,7 +33,7 @@ pub fn beside(file: &str, path: &str) -> String {
 
 impl Flow {
     pub fn uploads(&self) -> Vec<Upload> {
-        let uploads = self.steps.iter().filter_map(|step| match parse_action(step.action.as_ref()?) {
+        let uploads = self.steps().into_iter().filter_map(|step| match parse_action(step.action.as_ref()?) {
             Ok(Action::Upload { path, .. }) => Some(Upload { path: self.fill_vars(&path), place: step.place.clone() }),
             _ => None,
         });
@@ -45,7 +45,7 @@ impl Flow {
     pub fn rebase(&mut self, base_url: &str) -> Result<(), String> {
         let base = web_address(base_url)
             .ok_or_else(|| format!("{base_url:?} is not a base address; write it as https://staging.example.com"))?;
-        let actions: Vec<_> = self.steps.iter().map(|step| parse_action(step.action.as_ref()?).ok()).collect();
+        let actions: Vec<_> = self.steps().into_iter().map(|step| parse_action(step.action.as_ref()?).ok()).collect();
         let visited = actions.iter().filter_map(|action| match action {
             Some(Action::GoTo(address)) => Some(address),
             _ => None,
@@ -59,7 +59,7 @@ impl Flow {
         for (index, action) in actions.iter().enumerate() {
             let Some(Action::GoTo(address)) = action else { continue };
             if let Some(address) = rebased_url(&self.fill_vars(address), own_origin.as_ref(), &base) {
-                self.steps[index].action = Some(Action::GoTo(address).to_string());
+                self.steps_mut()[index].action = Some(Action::GoTo(address).to_string());
             }
         }
         self.url = Some(start);

@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::volatile::{counter_shape, is_steady_name, is_total, stable_part, stable_url_parts};
+use super::volatile::{counter_shape, is_stable_name, is_total, stable_part, stable_url_parts};
 use crate::language::{Action, Expectation};
 use crate::page::words::{contains_loosely, contains_words, loose, one_line};
 use crate::page::{Notice, NoticeSource, PageStatus, PageText};
@@ -13,7 +13,7 @@ const MAX_LINES: usize = 200;
 
 /// A snapshot of a page's status and text.
 #[derive(Clone, Debug, Default)]
-pub struct Scene {
+pub struct PageSnapshot {
     page: PageStatus,
     text: PageText,
     loose_text: String,
@@ -21,9 +21,9 @@ pub struct Scene {
     pub headings: Vec<String>,
 }
 
-impl Scene {
+impl PageSnapshot {
     pub fn new(page: &PageStatus, text: PageText) -> Self {
-        Scene { page: page.clone(), loose_text: loose(&text.text), text, headings: vec![] }
+        PageSnapshot { page: page.clone(), loose_text: loose(&text.text), text, headings: vec![] }
     }
 
     pub(super) fn shows(&self, text: &str) -> bool {
@@ -37,7 +37,7 @@ impl Scene {
     }
 
     /// The lines that are here but not in `other`.
-    fn lines_not_in<'a>(&'a self, other: &Scene) -> Vec<&'a str> {
+    fn lines_not_in<'a>(&'a self, other: &PageSnapshot) -> Vec<&'a str> {
         let theirs: std::collections::BTreeSet<&str> = other.text.text.lines().collect();
         self.text.text.lines().filter(|line| !theirs.contains(line)).take(MAX_LINES).collect()
     }
@@ -59,7 +59,12 @@ impl Scene {
 }
 
 /// `varying` holds values that may differ on the next run. No expectation will contain them.
-pub(super) fn compile(action: &Action, before: &Scene, after: &Scene, varying: &[String]) -> Vec<Expectation> {
+pub(super) fn compile(
+    action: &Action,
+    before: &PageSnapshot,
+    after: &PageSnapshot,
+    varying: &[String],
+) -> Vec<Expectation> {
     let is_passive = matches!(action, Action::Scroll { .. } | Action::ScrollTo(_) | Action::Read { .. });
     if is_passive || after.page.dialog.is_some() {
         return vec![];
@@ -80,8 +85,8 @@ pub(super) fn compile(action: &Action, before: &Scene, after: &Scene, varying: &
 }
 
 struct Change<'a> {
-    before: &'a Scene,
-    after: &'a Scene,
+    before: &'a PageSnapshot,
+    after: &'a PageSnapshot,
     varying: &'a [String],
 }
 
@@ -97,7 +102,7 @@ impl Change<'_> {
     }
 
     fn downloads(&self) -> impl Iterator<Item = Expectation> {
-        let is_stable = |name: &str| is_steady_name(name) && !self.varying.iter().any(|value| name.contains(value));
+        let is_stable = |name: &str| is_stable_name(name) && !self.varying.iter().any(|value| name.contains(value));
         let downloaded = self.after.page.changes.downloads.iter().filter(|download| download.error.is_none());
         downloaded
             .filter(move |download| is_stable(&download.name))
@@ -184,14 +189,14 @@ mod tests {
     use super::*;
     use crate::language::parse_action;
 
-    fn scene(url: &str, text: &str) -> Scene {
+    fn scene(url: &str, text: &str) -> PageSnapshot {
         let mut page =
             PageStatus { url: format!("https://a.test{url}"), document: url.into(), ..PageStatus::default() };
         page.changes.came = text.lines().map(String::from).collect();
-        Scene::new(&page, PageText { text: text.into(), ..PageText::default() })
+        PageSnapshot::new(&page, PageText { text: text.into(), ..PageText::default() })
     }
 
-    fn checks(before: &Scene, after: &Scene) -> Vec<String> {
+    fn checks(before: &PageSnapshot, after: &PageSnapshot) -> Vec<String> {
         let click = parse_action("click Go").unwrap();
         compile(&click, before, after, &["Ada".into()]).iter().map(Expectation::to_string).collect()
     }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::compile::{Scene, compile};
+use super::compile::{PageSnapshot, compile};
 use super::volatile::is_total;
 use super::{Flow, FlowStep};
-use crate::language::{Action, Expectation, HIDDEN_TEXT, Private, fill, is_only_placeholders, placeholders};
+use crate::language::{Action, Expectation, HIDDEN_TEXT, SecretKind, fill, is_only_placeholders, placeholders};
 use crate::page::words::{clip, contains_loosely};
 use crate::page::{Element, absolute};
 
@@ -19,7 +19,7 @@ pub struct Draft {
     pub(super) steps: Vec<DraftStep>,
     vars: BTreeMap<String, String>,
     /// Everything typed into password and card fields, including by steps that were dropped.
-    private: Vec<(String, Private)>,
+    private: Vec<(String, SecretKind)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -27,7 +27,7 @@ pub(super) struct DraftStep {
     pub action: Option<Action>,
     pub expect: Vec<Expectation>,
     optional: bool,
-    types: Option<Private>,
+    types: Option<SecretKind>,
 }
 
 impl Draft {
@@ -53,11 +53,11 @@ impl Draft {
     }
 
     /// Records a password or card detail that the action types, so that it is hidden even if the step is dropped.
-    pub fn notice(&mut self, action: &Action, target: Option<&Element>) -> Option<Private> {
+    pub fn notice(&mut self, action: &Action, target: Option<&Element>) -> Option<SecretKind> {
         let Action::Type { text, into } = action else { return None };
         let value = fill(text, &|name| self.vars.get(name).cloned());
-        let by_field = target.and_then(|field| Private::in_field(&value, field));
-        let kind = by_field.or_else(|| Private::by_name(&value, &into.to_string()))?;
+        let by_field = target.and_then(|field| SecretKind::in_field(&value, field));
+        let kind = by_field.or_else(|| SecretKind::by_name(&value, &into.to_string()))?;
         if !is_only_placeholders(&value) && self.private.iter().all(|(known, _)| *known != value) {
             self.private.push((value, kind));
         }
@@ -65,7 +65,7 @@ impl Draft {
     }
 
     /// The expectations for an action that changed the page from `before` to `after`.
-    pub fn compile(&self, action: &Action, before: &Scene, after: &Scene) -> Vec<Expectation> {
+    pub fn compile(&self, action: &Action, before: &PageSnapshot, after: &PageSnapshot) -> Vec<Expectation> {
         let varying: Vec<String> = self
             .vars
             .values()
@@ -135,7 +135,7 @@ impl Draft {
         let kept: Vec<_> = replacements.iter().filter(|(_, replacement)| replacement != HIDDEN_TEXT).cloned().collect();
         // A card's security code is hidden only in its own step: elsewhere it may be a quantity or a house number.
         let is_significant = |(value, _): &&(String, String)| {
-            let is_detail = |(known, kind): &(String, Private)| known == value && *kind != Private::Password;
+            let is_detail = |(known, kind): &(String, SecretKind)| known == value && *kind != SecretKind::Password;
             value.len() > MAX_CODE_LENGTH || !self.private.iter().any(is_detail)
         };
         let [step_replacements, url_replacements]: [Vec<_>; 2] =
@@ -151,7 +151,7 @@ impl Draft {
         let mut vars = self.vars.clone();
         vars.retain(|name, value| used.contains(name) && !is_read(name) && hide(value) == *value);
         let url = self.url.as_deref().map(|url| url_without_secrets(url, &|part| hidden(part, &url_replacements)));
-        Flow { name: clip(&hide(name), 120), url, vars, steps, ..Flow::default() }
+        Flow { name: clip(&hide(name), 120), url, vars, ..Flow::default() }.with_steps(steps)
     }
 
     /// Each private value with its replacement, longest value first.
@@ -327,7 +327,7 @@ steps:
     fn a_total_is_checked_for_as_long_as_it_shows() {
         let scene = |url: &str, text: &str| {
             let page = PageStatus { url: format!("https://a.test/{url}"), ..PageStatus::default() };
-            Scene::new(&page, PageText { text: text.into(), ..PageText::default() })
+            PageSnapshot::new(&page, PageText { text: text.into(), ..PageText::default() })
         };
         let (mut draft, next, total) = (Draft::default(), action("click Next"), Expectation::Text("Total: $5".into()));
         draft.act(next.clone(), None, vec![total.clone()]);
@@ -354,7 +354,7 @@ steps:
             let button = Element { name: name.into(), surroundings: vec!["On cookies".into()], ..Element::default() };
             let mut draft = Draft::default();
             draft.act(action("click Go"), Some(&button), vec![Expectation::NoText("On cookies".into())]);
-            draft.flow("").steps[0].optional
+            draft.flow("").steps()[0].optional
         };
         assert_eq!(["Accept all", "Delete"].map(is_optional), [true, false]);
     }

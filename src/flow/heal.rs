@@ -82,7 +82,8 @@ mod tests {
     use crate::log::{Record, StepRecord, StepStatus};
 
     fn record(text: &str, healed: &str, status: StepStatus) -> Record {
-        let steps = read(text).steps.into_iter().filter(|step| step.action.as_ref().is_some_and(|a| a.contains("Old")));
+        let steps =
+            read(text).steps().into_iter().filter(|step| step.action.as_ref().is_some_and(|a| a.contains("Old")));
         let record =
             |place| StepRecord { place: Some(place), healed: Some(healed.into()), status, ..Default::default() };
         Record { steps: steps.map(|step| record(step.place)).collect(), ..Record::default() }

@@ -1,14 +1,14 @@
 //! Bare steps, one a line, as typed into the box that also takes objectives.
 
 use super::validate::Validator;
-use super::{Flow, FlowStep, MAX_STEPS, Problem, RunContext, SourceLocation};
+use super::{Flow, FlowInputs, FlowStep, MAX_STEPS, Problem, SourceLocation};
 use crate::language::{SentenceError, is_expectation, parse_action, parse_expectation, without_secrets};
 use crate::page::words::clip;
 
 /// Reads bare steps, one a line. `None` if the text is one objective for the model.
 ///
 /// An `expect` line belongs to the action above it, so that it can expect an error or a short-lived message.
-pub fn from_lines(text: &str, setting: &RunContext) -> Option<Result<Flow, Vec<Problem>>> {
+pub fn from_lines(text: &str, setting: &FlowInputs) -> Option<Result<Flow, Vec<Problem>>> {
     let lines: Vec<(SourceLocation, &str)> = (text.trim_start_matches('\u{feff}').lines().enumerate())
         .map(|(index, line)| (index, line, without_bullet(line.trim_start())))
         .filter(|(.., sentence)| !sentence.trim().is_empty() && !sentence.starts_with('#'))
@@ -40,7 +40,7 @@ pub fn from_lines(text: &str, setting: &RunContext) -> Option<Result<Flow, Vec<P
             None => steps.push(FlowStep { expect: vec![expectation], place, ..FlowStep::default() }),
         }
     }
-    Some(validator.finish(Flow { name, steps, ..Flow::default() }))
+    Some(validator.finish(Flow { name, ..Flow::default() }.with_steps(steps)))
 }
 
 fn name(first: &str, more: usize) -> String {

@@ -8,8 +8,10 @@ mod heal;
 mod import;
 mod lines;
 mod read;
+mod stable;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod validate;
 mod volatile;
 mod write;
@@ -21,14 +23,15 @@ use serde::{Deserialize, Serialize};
 
 pub use address::{Upload, beside};
 pub use as_typed::decode;
-pub use compile::Scene;
+pub use compile::PageSnapshot;
 pub use draft::Draft;
 pub use heal::{Healing, heal};
 pub use import::{Imported, import};
 pub use lines::from_lines;
 pub use read::load;
+pub use stable::{identifies, stable_descriptions};
+pub use tree::{FlowNode, Group, Inherited};
 pub use validate::{Remedies, Validator};
-pub use volatile::is_steady_name;
 pub use write::write;
 
 use crate::Millis;
@@ -51,7 +54,7 @@ pub struct Flow {
     pub vars: BTreeMap<String, String>,
     /// Parts of messages, exceptions and addresses that are known to be harmless, in every step.
     pub ignore: Vec<String>,
-    pub steps: Vec<FlowStep>,
+    pub nodes: Vec<FlowNode>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,7 +95,7 @@ pub struct Problem {
 
 /// What a flow will run with, so that whatever it lacks is found before any step runs.
 #[derive(Clone, Debug, Default)]
-pub struct RunContext {
+pub struct FlowInputs {
     pub has_model: bool,
     /// The names of the variables and secrets that come from outside the file.
     pub given: Vec<String>,

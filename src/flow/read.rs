@@ -2,7 +2,7 @@
 
 use super::validate::Validator;
 use super::yaml::{self, Node, Value};
-use super::{Flow, FlowStep, MAX_STEPS, Problem, RunContext, SourceLocation, beside};
+use super::{Flow, FlowInputs, FlowNode, FlowStep, Group, MAX_STEPS, Problem, SourceLocation, beside};
 use crate::Millis;
 use crate::language::{SentenceError, is_expectation, is_variable_name, nearest, parse_action};
 use crate::page::words::clip;
@@ -17,11 +17,17 @@ const MAX_TIMEOUT: f64 = 3_600_000.0;
 type Files<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 /// Reads the flow at `path`. `files` gives the bytes of that file and of those it includes, or says why it cannot.
-pub fn load(path: &str, files: Files, setting: &RunContext) -> Result<Flow, Vec<Problem>> {
-    let mut reader =
-        Reader { files, validator: Validator::for_flow(setting), flow: Flow::default(), open: vec![], includes: 0 };
-    reader.file(path, &SourceLocation::new(path, 1, 1), None);
-    reader.validator.finish(reader.flow)
+pub fn load(path: &str, files: Files, setting: &FlowInputs) -> Result<Flow, Vec<Problem>> {
+    let mut reader = Reader {
+        files,
+        validator: Validator::for_flow(setting),
+        flow: Flow::default(),
+        open: vec![],
+        includes: 0,
+        steps: 0,
+    };
+    let Group { timeout, ignore, nodes } = reader.file(path, &SourceLocation::new(path, 1, 1));
+    reader.validator.finish(Flow { timeout, ignore, nodes, ..reader.flow })
 }
 
 struct Reader<'a> {
@@ -31,48 +37,44 @@ struct Reader<'a> {
     /// The files being read, outermost first.
     open: Vec<String>,
     includes: usize,
+    steps: usize,
 }
 
 impl Reader<'_> {
-    /// `timeout` is that of the included file which includes this one.
-    fn file(&mut self, path: &str, named_at: &SourceLocation, timeout: Option<Millis>) {
+    fn file(&mut self, path: &str, named_at: &SourceLocation) -> Group {
         let bytes = (self.files)(path).map_err(|why| named_at.problem(format!("{path} cannot be read: {why}")));
-        match bytes.and_then(|bytes| yaml::parse(path, &bytes)) {
-            Ok(root) => {
-                self.open.push(beside("", path));
-                self.root(&root, timeout);
-                self.open.pop();
-            }
-            Err(problem) => self.validator.report(problem),
-        }
+        let root = bytes.and_then(|bytes| yaml::parse(path, &bytes));
+        let Ok(root) = root.map_err(|problem| self.validator.report(problem)) else { return Group::default() };
+        self.open.push(beside("", path));
+        let group = self.root(&root);
+        self.open.pop();
+        group
     }
 
-    fn root(&mut self, root: &Node, inherited: Option<Millis>) {
+    fn root(&mut self, root: &Node) -> Group {
         if let Some(version) = root.get("version").filter(|version| !matches!(version.text(), Some("1" | "1.0"))) {
-            return self.refuse(version, "this surefoot reads version 1 flows; write version: 1, or update surefoot");
+            self.refuse(version, "this surefoot reads version 1 flows; write version: 1, or update surefoot");
+            return Group::default();
         }
         self.keys(root, FLOW_KEYS);
         root.get("vars").into_iter().for_each(|vars| self.vars(vars));
         let name = self.text(root, "name");
-        let mut timeout = self.timeout(root);
-        let mut ignore = self.ignore(root);
+        let mut group = Group { timeout: self.timeout(root), ignore: self.ignore(root), nodes: vec![] };
         if self.open.len() == 1 {
-            self.flow.ignore = std::mem::take(&mut ignore);
             self.flow.name = name.unwrap_or_else(|| stem(&root.place.file).to_owned());
-            self.flow.timeout = timeout.take();
         }
         // An included file's address counts only where the flow would have none to start from.
-        let url = self.text(root, "url").filter(|_| self.flow.url.is_none() && self.flow.steps.is_empty());
+        let url = self.text(root, "url").filter(|_| self.flow.url.is_none() && self.steps == 0);
         if let Some((url, node)) = url.zip(root.get("url")) {
             self.validator.variables(&url, &node.place);
             self.flow.url = Some(url);
         }
-        let (steps, first) = (root.get("steps").unwrap_or(root), self.flow.steps.len());
+        let steps = root.get("steps").unwrap_or(root);
         match &steps.value {
-            Value::List(steps) if !steps.is_empty() => self.steps(steps, timeout.or(inherited)),
+            Value::List(steps) if !steps.is_empty() => group.nodes = self.nodes(steps),
             _ => self.refuse(steps, r#"a flow needs `steps:` with a list under it, each step like `- click "Save"`"#),
         }
-        self.flow.steps[first..].iter_mut().for_each(|step| step.ignore.extend(ignore.iter().cloned()));
+        group
     }
 
     /// The outermost file that sets a variable decides its value.
@@ -98,26 +100,28 @@ impl Reader<'_> {
         }
     }
 
-    fn steps(&mut self, steps: &[Node], timeout: Option<Millis>) {
-        for node in steps {
-            if self.flow.steps.len() > MAX_STEPS || self.includes > MAX_INCLUDES || self.validator.is_full() {
-                return;
+    fn nodes(&mut self, list: &[Node]) -> Vec<FlowNode> {
+        let mut nodes = vec![];
+        for node in list {
+            if self.steps > MAX_STEPS || self.includes > MAX_INCLUDES || self.validator.is_full() {
+                break;
             }
             if node.get("include").is_some() {
-                self.include(node, timeout);
+                nodes.extend(self.include(node).map(FlowNode::Group));
                 continue;
             }
-            if self.flow.steps.len() == MAX_STEPS {
+            if self.steps == MAX_STEPS {
                 self.refuse(node, format!("the flow has over {MAX_STEPS} steps; split it into several flows"));
             }
-            let step = self.step(node);
-            self.flow.steps.push(FlowStep { timeout: step.timeout.or(timeout), place: node.place.clone(), ..step });
+            self.steps += 1;
+            nodes.push(FlowNode::Step(FlowStep { place: node.place.clone(), ..self.step(node) }));
         }
+        nodes
     }
 
-    fn include(&mut self, step: &Node, timeout: Option<Millis>) {
+    fn include(&mut self, step: &Node) -> Option<Group> {
         self.keys(step, &["include"]);
-        let Some(path) = self.text(step, "include") else { return };
+        let path = self.text(step, "include")?;
         let path = beside(&step.place.file, &path);
         self.includes += 1;
         if self.open.contains(&path) {
@@ -127,8 +131,9 @@ impl Reader<'_> {
         } else if self.includes > MAX_INCLUDES {
             self.refuse(step, format!("the flow has over {MAX_INCLUDES} includes; split it into several flows"));
         } else {
-            self.file(&path, &step.place, timeout);
+            return Some(self.file(&path, &step.place));
         }
+        None
     }
 
     fn step(&mut self, node: &Node) -> FlowStep {

@@ -5,7 +5,7 @@ fn load_files(files: &[(&str, &[u8])], has_model: bool) -> Result<Flow, Vec<Prob
         let file = files.iter().find(|(name, _)| *name == path);
         file.map(|(_, bytes)| bytes.to_vec()).ok_or_else(|| "no such file".to_owned())
     };
-    load(files[0].0, &read, &RunContext { has_model, given: vec!["PASSWORD".into()] })
+    load(files[0].0, &read, &FlowInputs { has_model, given: vec!["PASSWORD".into()] })
 }
 
 pub(super) fn read(text: &str) -> Flow {
@@ -17,12 +17,12 @@ fn problems(text: &str) -> Vec<String> {
 }
 
 pub(super) fn without_places(mut flow: Flow) -> Flow {
-    flow.steps.iter_mut().for_each(|step| step.place = SourceLocation::default());
+    flow.steps_mut().into_iter().for_each(|step| step.place = SourceLocation::default());
     flow
 }
 
-fn actions(flow: &Flow) -> Vec<&str> {
-    flow.steps.iter().filter_map(|step| step.action.as_deref()).collect()
+fn actions(flow: &Flow) -> Vec<String> {
+    flow.steps().into_iter().filter_map(|step| step.action).collect()
 }
 
 pub(super) const SAMPLE: &str = include_str!("../../tests/samples/flow-v1.yaml");
@@ -35,7 +35,7 @@ fn the_version_1_sample_opens() {
         ("Log in", Some("http://localhost:8080/login"), Some(10_000))
     );
     assert_eq!([&flow.vars["user"], &flow.vars["code"], &flow.vars["country"]], ["Zoë", "007", "no"]);
-    assert!(flow.steps[0].optional);
+    assert!(flow.steps()[0].optional);
     let submit = FlowStep {
         ignore: vec![],
         name: Some("Submit".into()),
@@ -46,8 +46,8 @@ fn the_version_1_sample_opens() {
         timeout: Some(2500),
         place: SourceLocation::new("a.yaml", 11, 5),
     };
-    assert_eq!(flow.steps[3], submit);
-    assert_eq!((&flow.steps[4].action, flow.steps[4].expect.len()), (&None, 1));
+    assert_eq!(flow.steps()[3], submit);
+    assert_eq!((&flow.steps()[4].action, flow.steps()[4].expect.len()), (&None, 1));
 }
 
 #[test]
@@ -108,9 +108,9 @@ steps:
         r#"type "a" into "b""#,
     ];
     assert_eq!(actions(&flow), expected);
-    assert_eq!(flow.steps[0].expect, [r#""Memo" has value "Note: call back""#]);
-    assert_eq!(flow.steps[4].expect, [r#"text "a, b: [c]""#, r#""B" is checked"#, r#"text "it's""#]);
-    assert_eq!(flow.steps[7].expect.len(), 1);
+    assert_eq!(flow.steps()[0].expect, [r#""Memo" has value "Note: call back""#]);
+    assert_eq!(flow.steps()[4].expect, [r#"text "a, b: [c]""#, r#""B" is checked"#, r#"text "it's""#]);
+    assert_eq!(flow.steps()[7].expect.len(), 1);
 }
 
 #[test]
@@ -200,7 +200,7 @@ fn an_include_brings_its_steps_variables_and_timeout() {
         b"url: http://a.test/\ntimeout: 3\nvars: {user: bob, file: cv.pdf}\nsteps: [upload \"me.png\" to \"Photo\"]";
     let flow = load_files(&[("flows/cart/buy.yaml", outer), ("flows/shared/login.yaml", login)], false).unwrap();
     assert_eq!((&*flow.name, flow.url.as_deref(), &*flow.vars["user"]), ("buy", Some("http://a.test/"), "ada"));
-    assert_eq!([flow.timeout, flow.steps[0].timeout, flow.steps[1].timeout], [None, Some(3000), None]);
+    assert_eq!([flow.timeout, flow.steps()[0].timeout, flow.steps()[1].timeout], [None, Some(3000), None]);
     let uploads: Vec<_> = flow.uploads().iter().map(|upload| beside(&upload.place.file, &upload.path)).collect();
     assert_eq!(uploads, ["flows/shared/me.png", "flows/cart/cv.pdf"]);
 }
@@ -208,7 +208,7 @@ fn an_include_brings_its_steps_variables_and_timeout() {
 #[test]
 fn includes_that_never_end_are_refused() {
     let deeper = |_: &str| Ok(b"- include: in/a.yaml\n- include: on/a.yaml".to_vec());
-    let problems = load("a.yaml", &deeper, &RunContext::default()).unwrap_err();
+    let problems = load("a.yaml", &deeper, &FlowInputs::default()).unwrap_err();
     assert!(problems.iter().any(|problem| problem.message.contains("nested over 8 deep")));
 }
 
@@ -218,7 +218,7 @@ fn the_demo_flows_need_no_model() {
         ("checkout.yaml", include_bytes!("../../www/flows/checkout.yaml")),
         ("login.yaml", include_bytes!("../../www/flows/login.yaml")),
     ];
-    assert_eq!(load_files(&files, false).unwrap().steps[0].place.file, "login.yaml");
+    assert_eq!(load_files(&files, false).unwrap().steps()[0].place.file, "login.yaml");
 }
 
 #[test]
@@ -235,10 +235,10 @@ fn a_base_url_moves_the_flows_own_site_only() {
 
 #[test]
 fn bare_lines_are_steps_and_prose_is_an_objective() {
-    let lines = |text| from_lines(text, &RunContext::default());
+    let lines = |text| from_lines(text, &FlowInputs::default());
     let flow = lines("1. type \"x\" into \"Password\"\n\n# then\n2. click Go\nexpect text Done").unwrap().unwrap();
     assert_eq!(flow.name, r#"type "••••" into "Password", and 2 more"#);
-    assert_eq!((flow.steps.len(), &*flow.steps[1].expect[0], flow.steps[1].place.line), (2, r#"text "Done""#, 4));
+    assert_eq!((flow.steps().len(), &*flow.steps()[1].expect[0], flow.steps()[1].place.line), (2, r#"text "Done""#, 4));
     assert_eq!(lines("Find the cheapest flight.\nThen book it."), None);
     assert!(lines("click Go\nbook the flight").unwrap().unwrap_err()[0].to_string().starts_with("steps:2:1:"));
 }
@@ -281,13 +281,14 @@ fn the_manuals_examples_are_read_as_it_says() {
     first_column("Target").for_each(|target| assert_eq!(parse_target(target).unwrap().to_string(), target));
     first_column("Expectation").for_each(|check| assert!(validate::is_plain_expectation(check), "{check}"));
     for row in table(language, "As typed") {
-        let plain = from_lines(row[0][0], &RunContext::default()).and_then(Result::ok);
-        let written = plain.map(|flow| parse_action(actions(&flow)[0]).unwrap().to_string());
+        let plain = from_lines(row[0][0], &FlowInputs::default()).and_then(Result::ok);
+        let written = plain.map(|flow| parse_action(&actions(&flow)[0]).unwrap().to_string());
         assert_eq!(written.as_deref(), row[1].first().copied());
     }
-    assert_eq!(from_lines(blocks(language, "steps")[0], &RunContext::default()).unwrap().unwrap().steps.len(), 3);
+    assert_eq!(from_lines(blocks(language, "steps")[0], &FlowInputs::default()).unwrap().unwrap().steps().len(), 3);
     let pages = [include_str!("../../docs/flows.md"), include_str!("../../docs/import.md")];
-    let steps: Vec<_> = pages.iter().flat_map(|page| blocks(page, "yaml")).map(|flow| read(flow).steps.len()).collect();
+    let steps: Vec<_> =
+        pages.iter().flat_map(|page| blocks(page, "yaml")).map(|flow| read(flow).steps().len()).collect();
     assert_eq!(steps, [5, 2, 3]);
     let skill = include_str!("../../skills/surefoot/SKILL.md").split("Actions: ").nth(1).unwrap();
     for action in skill.split("\n\n").next().unwrap().split('`').skip(1).step_by(2) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Problem, RunContext, SourceLocation};
+use super::{FlowInputs, Problem, SourceLocation};
 use crate::language::{
     Action, Expectation, SentenceError, Target, nearest, parse_action, parse_expectation, placeholders, respelled,
 };
@@ -36,11 +36,11 @@ pub struct Validator {
 }
 
 impl Validator {
-    pub(super) fn for_flow(context: &RunContext) -> Self {
+    pub(super) fn for_flow(context: &FlowInputs) -> Self {
         Validator::new(context, &IN_A_FLOW)
     }
 
-    pub fn new(context: &RunContext, remedies: &'static Remedies) -> Self {
+    pub fn new(context: &FlowInputs, remedies: &'static Remedies) -> Self {
         Validator {
             remedies,
             has_model: context.has_model,

@@ -34,7 +34,7 @@ fn is_hidden(word: &str) -> bool {
 }
 
 /// Whether a name is likely to be the same on the next run. `Chapter 70` is; `Order 48213` and `Inbox (3)` are not.
-pub fn is_steady_name(name: &str) -> bool {
+pub fn is_stable_name(name: &str) -> bool {
     let is_label = |word: &str| word.len() <= 3 && !word.starts_with('(');
     name.split_whitespace().all(|word| !is_time(word, has_digit(name)) && (!has_digit(word) || is_label(word)))
 }
@@ -143,7 +143,7 @@ mod tests {
     #[test]
     fn a_name_may_hold_a_label_but_no_id_count_or_date() {
         let names = ["Chapter 70", "Order 48213", "Inbox (3)", "Invoice of 3 May"];
-        assert_eq!(names.map(is_steady_name), [true, false, false, false]);
+        assert_eq!(names.map(is_stable_name), [true, false, false, false]);
     }
 
     #[test]

@@ -15,7 +15,7 @@ pub fn write(flow: &Flow) -> String {
     }
     lines.extend(ignore(&flow.ignore));
     lines.push("steps:".to_owned());
-    lines.extend(flow.steps.iter().map(|step| format!("  - {}", step_lines(step).join("\n    "))));
+    lines.extend(flow.steps().iter().map(|step| format!("  - {}", step_lines(step).join("\n    "))));
     lines.join("\n") + "\n"
 }
 
@@ -79,7 +79,7 @@ mod tests {
 
     use super::*;
     use crate::flow::tests::{SAMPLE, read, without_places};
-    use crate::flow::{RunContext, load};
+    use crate::flow::{FlowInputs, load};
     use crate::language::{Action, Expectation, Target};
 
     #[test]
@@ -103,7 +103,7 @@ mod tests {
             let bare = FlowStep { action: Some(action.clone()), ..FlowStep::default() };
             let full = FlowStep { expect: vec![expectation.clone(); 2], ..bare.clone() };
             let vars = [("a".to_owned(), text.clone())].into();
-            let flow = Flow { name: name.trim().to_owned(), vars, steps: vec![bare, full], ..Flow::default() };
+            let flow = Flow { name: name.trim().to_owned(), vars, ..Flow::default() }.with_steps([bare, full]);
             let written = write(&flow);
             prop_assert_eq!(without_places(read(&written)), flow);
 
@@ -116,7 +116,7 @@ mod tests {
         fn a_damaged_file_gives_a_flow_or_problems_within_it(at in 0..SAMPLE.len(), cut in 0..8usize, noise in AWKWARD) {
             let mut bytes = SAMPLE.as_bytes().to_vec();
             bytes.splice(at..(at + cut).min(SAMPLE.len()), noise.bytes());
-            let setting = RunContext { has_model: true, given: vec!["PASSWORD".into()] };
+            let setting = FlowInputs { has_model: true, given: vec!["PASSWORD".into()] };
             match load("a.yaml", &|_| Ok(bytes.clone()), &setting) {
                 Ok(flow) => prop_assert_eq!(without_places(read(&write(&flow))), without_places(flow)),
                 Err(problems) => prop_assert!(problems.iter().all(|problem| (1..32).contains(&problem.place.line))),

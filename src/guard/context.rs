@@ -6,14 +6,14 @@ use crate::page::words::{one_line, quoted};
 const MAX_SHOWN: usize = 2;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Context {
+pub struct ApprovalContext {
     /// The first text in the button's row, card or dialog.
     object: Option<String>,
     /// The lines with amounts beside the button, or else on the whole page, in reading order.
     amounts: Vec<String>,
 }
 
-impl Context {
+impl ApprovalContext {
     /// `page` is the page's text, a line for each block.
     pub fn new(target: Option<&Element>, page: &str) -> Self {
         let beside: Vec<&str> = target.iter().flat_map(|target| &target.surroundings).map(String::as_str).collect();
@@ -24,20 +24,21 @@ impl Context {
         if amounts.is_empty() {
             amounts = amounts_in(&mut page.lines());
         }
-        Context { object: beside.first().map(|text| one_line(text)), amounts }
+        ApprovalContext { object: beside.first().map(|text| one_line(text)), amounts }
     }
 
     /// Ignores times, so that a clock or countdown does not cancel an approval.
-    pub fn is_same(&self, other: &Context) -> bool {
+    pub fn is_same(&self, other: &ApprovalContext) -> bool {
         let without_times = |text: &String| text.split(' ').filter(|word| !is_time(word)).collect::<String>();
-        let all =
-            |context: &Context| context.object.iter().chain(&context.amounts).map(without_times).collect::<Vec<_>>();
+        let all = |context: &ApprovalContext| {
+            context.object.iter().chain(&context.amounts).map(without_times).collect::<Vec<_>>()
+        };
         all(self) == all(other)
     }
 }
 
 /// The text that follows the action in an approval question. It shows the last amounts, as a total comes last.
-impl std::fmt::Display for Context {
+impl std::fmt::Display for ApprovalContext {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let amounts = self.amounts.iter().skip(self.amounts.len().saturating_sub(MAX_SHOWN));
         let mut shown: Vec<String> = self.object.iter().chain(amounts).map(|text| quoted(text, 60)).collect();
@@ -70,9 +71,9 @@ fn is_time(word: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn beside(texts: &[&str], in_view: &str) -> Context {
+    fn beside(texts: &[&str], in_view: &str) -> ApprovalContext {
         let surroundings = texts.iter().map(ToString::to_string).collect();
-        Context::new(Some(&Element { surroundings, ..Element::default() }), in_view)
+        ApprovalContext::new(Some(&Element { surroundings, ..Element::default() }), in_view)
     }
 
     #[test]

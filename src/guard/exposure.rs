@@ -1,15 +1,13 @@
 //! Decides whether typing a secret into a field would publish it, as in a comment or a search box.
 
-use super::Carried;
-use crate::language::{
-    speaks_of_account, speaks_of_card, speaks_of_credential, speaks_of_password, speaks_of_publishing,
-};
+use super::SecretUse;
+use crate::language::{mentions_account, mentions_card, mentions_credential, mentions_password, mentions_publishing};
 use crate::page::words::contains_words;
 use crate::page::{Element, Field};
 
 /// No list has every name for a comment box, so a credential may go only into a field that asks for one. Any other
 /// secret, such as a user name, may go into any field that does not look public.
-pub fn would_publish(secret: &Carried, field: &Element, is_sign_in_page: bool) -> bool {
+pub fn would_publish(secret: &SecretUse, field: &Element, is_sign_in_page: bool) -> bool {
     if matches!(field.field, Some(Field::Password | Field::Card)) {
         return false;
     }
@@ -17,17 +15,17 @@ pub fn would_publish(secret: &Carried, field: &Element, is_sign_in_page: bool) -
     let (secret, names) = (secret.name.replace(['_', '-'], " "), || field.aliases.iter().chain([&field.name]));
     let asks_for_it = names().any(|name| {
         let shares_word = secret.split(' ').any(|word| word.len() > 2 && contains_words(name, word));
-        speaks_of_credential(name) || shares_word || speaks_of_card(&secret) && speaks_of_card(name)
+        mentions_credential(name) || shares_word || mentions_card(&secret) && mentions_card(name)
     });
-    if field.role == "searchbox" || speaks_of_publishing(&field.name) {
+    if field.role == "searchbox" || mentions_publishing(&field.name) {
         return true;
     }
-    if asks_for_it || is_sign_in_page && speaks_of_account(&field.name) {
+    if asks_for_it || is_sign_in_page && mentions_account(&field.name) {
         return false;
     }
-    let is_posted = field.aliases.iter().chain(&field.submits).any(|name| speaks_of_publishing(name));
+    let is_posted = field.aliases.iter().chain(&field.submits).any(|name| mentions_publishing(name));
     // A token that the user bound to another site may go into that site's field, whatever the field is called.
-    let needs_asking_for = speaks_of_password(&secret) || speaks_of_credential(&secret) && !is_for_other_site;
+    let needs_asking_for = mentions_password(&secret) || mentions_credential(&secret) && !is_for_other_site;
     needs_asking_for || field.field == Some(Field::Editor) || is_posted
 }
 
@@ -36,7 +34,7 @@ mod tests {
     use super::*;
 
     fn would_publish(name: &str, field: &Element, is_sign_in_page: bool) -> bool {
-        super::would_publish(&Carried { name: name.into(), ..Carried::default() }, field, is_sign_in_page)
+        super::would_publish(&SecretUse { name: name.into(), ..SecretUse::default() }, field, is_sign_in_page)
     }
 
     fn field(name: &str) -> Element {

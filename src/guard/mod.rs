@@ -13,11 +13,11 @@ pub mod site;
 use serde::{Deserialize, Serialize};
 
 pub use approvals::{Approval, Permit};
-pub use context::Context;
+pub use context::ApprovalContext;
 pub use exposure::would_publish;
-pub use repeat::{Doubt, Gesture, only_showed};
+pub use repeat::{ActionIdentity, UncertainAction, only_displayed};
 pub use risk::Risk;
-pub use secrets::{Carried, Secrets};
+pub use secrets::{SecretUse, Secrets};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

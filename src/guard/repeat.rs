@@ -9,7 +9,7 @@ const SAME_POINT_PIXELS: f64 = 32.0;
 
 /// Identifies an action by what it does, not how. A click on a submit button equals Enter in a field of its form.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Gesture {
+pub struct ActionIdentity {
     page: String,
     /// The texts of the target's row, if it is in a list of similar rows.
     row: Vec<String>,
@@ -21,13 +21,13 @@ pub struct Gesture {
 
 /// An action that failed or has an unknown outcome, but may have taken effect.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Doubt {
-    pub gesture: Gesture,
+pub struct UncertainAction {
+    pub identity: ActionIdentity,
     /// The page clearly rejected it, so sending different input is a new attempt.
-    pub turned_down: bool,
+    pub was_rejected: bool,
 }
 
-impl Gesture {
+impl ActionIdentity {
     pub fn new(action: &Action, target: Option<&Element>, url: &str) -> Self {
         let is_field = target.is_some_and(|target| target.field.is_some());
         let is_enter = matches!(action, Action::Press(chord) if chord.key == "Enter");
@@ -38,7 +38,7 @@ impl Gesture {
         let mut without_target = action.clone();
         without_target.parts_mut().0.into_iter().for_each(|target| *target = Target::named(""));
         let button = target.filter(|_| is_enter && is_field).and_then(|field| field.submits.as_ref());
-        Gesture {
+        ActionIdentity {
             page: if matches!(action, Action::GoTo(_)) { String::new() } else { url.to_owned() },
             row: target
                 .filter(|target| !target.rows.is_empty())
@@ -59,7 +59,7 @@ impl Gesture {
     }
 
     /// Whether it is the same kind of input, ignoring the target. Actions at a point must also be at the same place.
-    pub fn is_like(&self, earlier: &Gesture) -> bool {
+    pub fn is_same_input(&self, earlier: &ActionIdentity) -> bool {
         let is_elsewhere =
             self.point.zip(earlier.point).is_some_and(|(a, b)| (a.x - b.x).hypot(a.y - b.y) > SAME_POINT_PIXELS);
         self.command == earlier.command && !is_elsewhere
@@ -67,7 +67,7 @@ impl Gesture {
 
     /// Whether it repeats `earlier`. Lists redraw and reuse elements, so the row matters more than the element's id.
     /// `namesakes` are the elements that now have the target's name.
-    pub fn repeats(&self, earlier: &Gesture, earlier_exists: bool, namesakes: &[Element]) -> bool {
+    pub fn repeats(&self, earlier: &ActionIdentity, earlier_exists: bool, namesakes: &[Element]) -> bool {
         let is_same_target = match (&self.element, &earlier.element) {
             (Some(this), Some(that)) if earlier_exists => {
                 this == that
@@ -78,7 +78,7 @@ impl Gesture {
             }
             _ => self.name == earlier.name,
         };
-        self.is_like(earlier)
+        self.is_same_input(earlier)
             && is_same_target
             && is_same_route(&self.page, &earlier.page)
             && !self.is_in_another_row(earlier, namesakes)
@@ -89,7 +89,7 @@ impl Gesture {
     }
 
     /// A row whose count or status changed is still the same row.
-    fn is_in_another_row(&self, earlier: &Gesture, namesakes: &[Element]) -> bool {
+    fn is_in_another_row(&self, earlier: &ActionIdentity, namesakes: &[Element]) -> bool {
         let (Some(title), Some(earlier_title)) = (self.row.first(), earlier.row.first()) else { return false };
         if self.row.contains(earlier_title) {
             return false;
@@ -125,7 +125,7 @@ fn is_same_route(one: &str, other: &str) -> bool {
 }
 
 /// Whether an action with no writes only opened or displayed something, and so is safe to repeat.
-pub fn only_showed(evidence: &Evidence, baseline: &Baseline, page: &PageStatus, was_risky: bool) -> bool {
+pub fn only_displayed(evidence: &Evidence, baseline: &Baseline, page: &PageStatus, was_risky: bool) -> bool {
     let has_kept = page.changes.stored
         || evidence.effects.iter().any(|effect| matches!(effect, Effect::Downloaded { .. } | Effect::Printed));
     let has_dialog =
@@ -157,31 +157,31 @@ mod tests {
     use crate::language::parse_action;
     use crate::page::Field;
 
-    fn gesture(sentence: &str, id: &str, name: &str) -> Gesture {
+    fn identity(sentence: &str, id: &str, name: &str) -> ActionIdentity {
         let field = (name == "Note").then_some(Field::Text);
         let element =
             Element { id: id.into(), name: name.into(), field, submits: Some("Add".into()), ..Element::default() };
-        Gesture::new(&parse_action(sentence).unwrap(), Some(&element), "http://shop.test/")
+        ActionIdentity::new(&parse_action(sentence).unwrap(), Some(&element), "http://shop.test/")
     }
 
     #[test]
     fn another_way_to_submit_is_a_repeat() {
-        let first = gesture("click [A]", "1", "Add");
-        assert!(gesture("double-click \"Add\"", "1", "Try again").repeats(&first, true, &[]));
-        assert!(gesture("press Enter", "2", "Note").repeats(&first, true, &[]));
-        assert!(!gesture("click [B]", "2", "Note").repeats(&first, true, &[]));
+        let first = identity("click [A]", "1", "Add");
+        assert!(identity("double-click \"Add\"", "1", "Try again").repeats(&first, true, &[]));
+        assert!(identity("press Enter", "2", "Note").repeats(&first, true, &[]));
+        assert!(!identity("click [B]", "2", "Note").repeats(&first, true, &[]));
     }
 
     #[test]
     fn a_namesake_is_a_repeat_only_once_the_first_has_gone() {
-        let (first, second) = (gesture("click [A]", "1", "Add"), gesture("click [B]", "2", "Add"));
+        let (first, second) = (identity("click [A]", "1", "Add"), identity("click [B]", "2", "Add"));
         assert_eq!([true, false].map(|lives| second.repeats(&first, lives, &[])), [false, true]);
     }
 
     #[test]
     fn on_a_canvas_the_place_decides() {
         let at = |place| {
-            gesture(&format!("click at {place}"), "1", "").repeats(&gesture("click at 9,9", "1", ""), true, &[])
+            identity(&format!("click at {place}"), "1", "").repeats(&identity("click at 9,9", "1", ""), true, &[])
         };
         assert_eq!(["12,14", "200,9"].map(at), [true, false]);
     }
@@ -191,8 +191,8 @@ mod tests {
         Element { id: id.into(), name: "Add".into(), rows: vec!["row".into()], surroundings, ..Element::default() }
     }
 
-    fn click(target: &Element, url: &str) -> Gesture {
-        Gesture::new(&Action::Click(Target::named("Add")), Some(target), url)
+    fn click(target: &Element, url: &str) -> ActionIdentity {
+        ActionIdentity::new(&Action::Click(Target::named("Add")), Some(target), url)
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::cell::{OnceCell, RefCell};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 
 use super::{Secret, binding, site};
-use crate::language::{self, HIDDEN_TEXT, Private};
+use crate::language::{self, HIDDEN_TEXT, SecretKind};
 use crate::page::words::contains_words;
 use matcher::{Coverage, Matcher, SourceChar};
 
@@ -58,12 +58,12 @@ impl Entry {
 
 /// A secret that a text contains, as a placeholder or as a value.
 #[derive(Default)]
-pub struct Carried {
+pub struct SecretUse {
     pub name: String,
     /// Its name in messages.
     pub title: String,
     /// The user did not declare it or choose its site, so they may be asked to allow another site.
-    pub is_inferred: bool,
+    pub is_undeclared: bool,
     /// The user bound it to a site other than the run's, such as an embedded form's.
     pub is_for_other_site: bool,
 }
@@ -119,7 +119,7 @@ impl Secrets {
     }
 
     /// The value of a secret that the run fills in itself, like a variable, because it is not redacted from the page.
-    pub fn unveiled(&self, name: &str) -> Option<String> {
+    pub fn inline_value(&self, name: &str) -> Option<String> {
         let entries = self.entries.borrow();
         let entry = entries
             .iter()
@@ -128,11 +128,11 @@ impl Secrets {
     }
 
     /// Registers the passwords and card details written in the user's text, and returns the text with placeholders.
-    pub fn lift(&self, text: &str, is_variable: &dyn Fn(&str) -> bool) -> String {
-        self.said_openly(&language::open_words(text));
+    pub fn extract_secrets(&self, text: &str, is_variable: &dyn Fn(&str) -> bool) -> String {
+        self.note_public_text(&language::public_words(text));
         let is_taken = |name: &str| is_variable(name) || language::placeholders(text).iter().any(|used| used == name);
-        language::replace_spelled(text, &mut |value, kind| {
-            let name = self.adopt(value, kind, &is_taken);
+        language::replace_secrets(text, &mut |value, kind| {
+            let name = self.register_value(value, kind, &is_taken);
             let mut entries = self.entries.borrow_mut();
             let login = entries.iter_mut().find(|entry| entry.source == Source::UserText && entry.secret.name == name);
             login.filter(|_| text.contains(&format!(":{value}@"))).into_iter().for_each(|it| it.source = Source::Login);
@@ -141,7 +141,7 @@ impl Secrets {
     }
 
     /// Registers a value that the user gave as a secret, and returns its name.
-    pub fn adopt(&self, value: &str, kind: Private, is_taken: &dyn Fn(&str) -> bool) -> String {
+    pub fn register_value(&self, value: &str, kind: SecretKind, is_taken: &dyn Fn(&str) -> bool) -> String {
         if let Some((name, _)) = self.named_values().into_iter().find(|(_, known)| known == value) {
             return name;
         }
@@ -150,9 +150,9 @@ impl Secrets {
             |name, value: &str| self.register(Secret { name, value: value.into(), host: None }, Source::UserText);
         register(name.clone(), value);
         // Many forms have separate fields for the month and the year.
-        if let (Private::CardExpiry, Some((month, year))) = (kind, value.split_once(['/', '-', '.'])) {
+        if let (SecretKind::CardExpiry, Some((month, year))) = (kind, value.split_once(['/', '-', '.'])) {
             let year = &year[year.len().saturating_sub(2)..];
-            self.said_openly(&format!("20{year}"));
+            self.note_public_text(&format!("20{year}"));
             for (part, value) in
                 [("MM", format!("{:0>2}", month.trim())), ("YY", year.into()), ("YYYY", format!("20{year}"))]
             {
@@ -164,13 +164,13 @@ impl Secrets {
 
     /// Registers a variable's value if it is a password or a card detail.
     pub fn note_variable(&self, name: &str, value: &str) {
-        if Private::in_variable(name, value).is_some() && !self.knows(name) && !value.contains("{{") {
+        if SecretKind::in_variable(name, value).is_some() && !self.knows(name) && !value.contains("{{") {
             self.register(Secret { name: name.into(), value: value.into(), host: None }, Source::Variable);
         }
     }
 
     /// Registers text that is typed into a password or card field.
-    pub fn note_typed(&self, text: &str, kind: Private, model_knows: bool) {
+    pub fn note_typed(&self, text: &str, kind: SecretKind, model_knows: bool) {
         let is_known = self.entries.borrow().iter().any(|entry| entry.secret.value == text);
         if !is_known && !language::is_only_placeholders(text) {
             let secret = Secret { name: kind.free_name(&|_| false), value: text.into(), host: None };
@@ -179,7 +179,7 @@ impl Secrets {
     }
 
     /// Records that the user gave this text to the model, so typed values in it need not be hidden from the model.
-    pub fn told(&self, text: &str) {
+    pub fn note_sent_to_model(&self, text: &str) {
         for entry in
             self.entries.borrow_mut().iter_mut().filter(|entry| !entry.is_named() && text.contains(&entry.secret.value))
         {
@@ -187,7 +187,7 @@ impl Secrets {
         }
     }
 
-    pub fn said_openly(&self, text: &str) {
+    pub fn note_public_text(&self, text: &str) {
         let mut public_text = self.public_text.borrow_mut();
         if !public_text.contains(text) {
             public_text.extend([text, "\n"]);
@@ -227,19 +227,19 @@ impl Secrets {
     }
 
     /// Allows undeclared secrets to be typed into this address's site too.
-    pub fn welcome(&self, address: &str) {
+    pub fn allow_site(&self, address: &str) {
         self.other_sites.borrow_mut().extend(binding::of_address(address));
     }
 
     /// Allows undeclared secrets to be typed into every site that the user's text names.
-    pub fn welcome_sites_in(&self, text: &str) {
+    pub fn allow_sites_in(&self, text: &str) {
         self.other_sites.borrow_mut().extend(site::sites_in(text));
         let words = text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-        words.filter(|word| word.contains("://")).for_each(|address| self.welcome(address));
+        words.filter(|word| word.contains("://")).for_each(|address| self.allow_site(address));
     }
 
     /// The name of the first placeholder in the text whose value the run never sees.
-    pub fn named_in(&self, text: &str) -> Option<String> {
+    pub fn first_placeholder_in(&self, text: &str) -> Option<String> {
         let is_placeholder_only = |name: &String| {
             self.entries.borrow().iter().any(|entry| entry.is_placeholder_only() && entry.secret.name == *name)
         };
@@ -247,7 +247,7 @@ impl Secrets {
     }
 
     /// The secrets that typing this text would give to a page.
-    pub fn carried_by(&self, text: &str) -> Vec<Carried> {
+    pub fn contained_in(&self, text: &str) -> Vec<SecretUse> {
         let (entries, names) = (self.entries.borrow(), language::placeholders(text));
         let is_carried = |entry: &&Entry| {
             // An ordinary word that happens to equal a secret's value does not count.
@@ -255,13 +255,13 @@ impl Secrets {
             entry.is_placeholder_only() && names.contains(&entry.secret.name)
                 || counts && self.hide(text, &[entry]) != text
         };
-        let carried = |entry: &Entry| Carried {
+        let carried = |entry: &Entry| SecretUse {
             name: entry.secret.name.clone(),
             title: match entry.is_named() {
                 true => format!("the secret {}", entry.secret.name),
                 false => "what went into a password or card field".into(),
             },
-            is_inferred: entry.source != Source::Declared,
+            is_undeclared: entry.source != Source::Declared,
             is_for_other_site: entry
                 .secret
                 .host
@@ -273,14 +273,14 @@ impl Secrets {
     }
 
     /// Whether an undeclared secret may be typed into this origin without asking.
-    pub fn is_welcome(&self, origin: &str) -> bool {
+    pub fn is_allowed_origin(&self, origin: &str) -> bool {
         let home = self.home.get().map(String::as_str);
         let other_sites = self.other_sites.borrow();
         home.into_iter().chain(other_sites.iter().map(String::as_str)).any(|site| binding::admits(site, origin, home))
     }
 
     /// Why this text must not be typed into a frame of this origin, if it must not.
-    pub fn objection(&self, text: &str, origin: Option<&str>) -> Option<String> {
+    pub fn typing_refusal(&self, text: &str, origin: Option<&str>) -> Option<String> {
         let entries = self.entries.borrow();
         language::placeholders(text).into_iter().find_map(|name| {
             let namesakes = entries.iter().filter(|entry| entry.source == Source::Declared && entry.secret.name == name);
@@ -307,7 +307,7 @@ impl Secrets {
     }
 
     /// Where several secrets share a name, selects the one whose binding best matches this origin.
-    pub fn pick_for(&self, origin: Option<&str>) {
+    pub fn select_for_origin(&self, origin: Option<&str>) {
         let closeness = |entry: &Entry| self.admits(entry, origin).then(|| entry.secret.host.as_ref().map(String::len));
         self.entries.borrow_mut().sort_by_key(|entry| std::cmp::Reverse(closeness(entry)));
     }
@@ -330,12 +330,12 @@ impl Secrets {
     }
 
     /// Redacts text that comes from the page. A `{{NAME}}` in it is escaped, so that it cannot pose as a placeholder.
-    pub fn veil(&self, text: &str) -> String {
-        self.hide_where(&language::defuse(text, &|name| self.knows(name)), Entry::is_placeholder_only)
+    pub fn redact_page_text(&self, text: &str) -> String {
+        self.hide_where(&language::escape_placeholders(text, &|name| self.knows(name)), Entry::is_placeholder_only)
     }
 
     /// Redacts text that a step looks for, so that it matches redacted page text. A partial value is left unchanged.
-    pub fn as_seen(&self, text: &str) -> String {
+    pub fn redact_search_text(&self, text: &str) -> String {
         Some(self.hide_where(text, Entry::is_placeholder_only))
             .filter(|seen| !seen.contains(PARTIAL_LABEL))
             .unwrap_or(text.to_owned())
@@ -352,7 +352,7 @@ impl Secrets {
     }
 
     /// The texts to mask in a screenshot.
-    pub fn spellings(&self) -> Vec<String> {
+    pub fn masked_texts(&self) -> Vec<String> {
         self.masked_texts.borrow().clone()
     }
 

@@ -2,7 +2,7 @@
 
 use super::SentenceError::FreeForm;
 use super::target::target;
-use super::token::{Token, after, around, some_text, text, tokens, unclosed};
+use super::token::{Token, after, around, non_empty_text, text, tokens, unclosed};
 use super::{Action, Parsed, is_variable_name, key, malformed};
 use crate::page::{DialogAnswer, Direction};
 
@@ -33,7 +33,7 @@ const FORMS: &[(&str, Reader)] = &[
     ("accept the dialog", accept),
     ("dismiss dialog", |rest| alone(rest, Action::AnswerDialog(DialogAnswer::default()))),
     ("dismiss the dialog", |rest| alone(rest, Action::AnswerDialog(DialogAnswer::default()))),
-    ("switch to tab", |rest| some_text(rest, "the tab's title").map(Action::SwitchTab)),
+    ("switch to tab", |rest| non_empty_text(rest, "the tab's title").map(Action::SwitchTab)),
     ("close tab", |rest| alone(rest, Action::CloseTab)),
     ("read", read),
 ];
@@ -58,7 +58,7 @@ fn skip<'t, 'a>(tokens: &'t [Token<'a>], keyword: &str) -> &'t [Token<'a>] {
 fn go_to(rest: &[Token]) -> Parsed<Action> {
     match rest {
         [Token::Word(address)] if address.contains(['.', '/', ':', '{']) => Ok(Action::GoTo((*address).to_owned())),
-        [] | [Token::Quoted(_)] => some_text(rest, "the address").map(Action::GoTo),
+        [] | [Token::Quoted(_)] => non_empty_text(rest, "the address").map(Action::GoTo),
         _ => Err(FreeForm),
     }
 }
@@ -117,7 +117,7 @@ fn upload(rest: &[Token]) -> Parsed<Action> {
             return Err(FreeForm);
         }
         // No path holds a line break or a tab: `files\notes.txt` is a Windows path.
-        let path = some_text(file, "the file's path")?.replace('\n', "\\n").replace('\t', "\\t");
+        let path = non_empty_text(file, "the file's path")?.replace('\n', "\\n").replace('\t', "\\t");
         Ok(Action::Upload { path, to: target(field)? })
     })
 }

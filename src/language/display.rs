@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::{Action, Condition, Description, Expectation, Ordinal, Private, Target, is_only_placeholders};
+use super::{Action, Condition, Description, Expectation, Ordinal, SecretKind, Target, is_only_placeholders};
 use crate::page::DialogAnswer;
 
 /// What stands in logs for a password, whatever its length.
@@ -12,7 +12,7 @@ impl Action {
     /// The sentence for logs: a password or a card's detail is hidden, unless placeholders stand for all of it.
     pub fn shown(&self) -> String {
         match self {
-            Action::Type { text, into } if Private::by_name(text, &into.to_string()).is_some() => self.hidden(),
+            Action::Type { text, into } if SecretKind::by_name(text, &into.to_string()).is_some() => self.hidden(),
             _ => self.to_string(),
         }
     }

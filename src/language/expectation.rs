@@ -2,7 +2,7 @@
 
 use super::SentenceError::FreeForm;
 use super::target::target;
-use super::token::{Token, after, around, before, some_text, text, tokens, unclosed};
+use super::token::{Token, after, around, before, non_empty_text, text, tokens, unclosed};
 use super::{Condition, Expectation, Parsed, Target, malformed};
 use crate::page::State;
 
@@ -34,16 +34,17 @@ pub fn parse_expectation(sentence: &str) -> Parsed<Expectation> {
 
 fn of_page(tokens: &[Token]) -> Parsed<Expectation> {
     if let Some(rest) = after(tokens, "text") {
-        return some_text(rest, "the text").map(Expectation::Text);
+        return non_empty_text(rest, "the text").map(Expectation::Text);
     }
     if let Some(rest) = after(tokens, "no text") {
-        return some_text(literal(rest)?, "the text").map(Expectation::NoText);
+        return non_empty_text(literal(rest)?, "the text").map(Expectation::NoText);
     }
     let tokens = after(tokens, "the").unwrap_or(tokens);
     if let Some(rest) = after(tokens, "url contains") {
-        return some_text(rest, "the part of the address").map(Expectation::UrlContains);
+        return non_empty_text(rest, "the part of the address").map(Expectation::UrlContains);
     }
-    some_text(after(tokens, "title contains").ok_or(FreeForm)?, "the part of the title").map(Expectation::TitleContains)
+    non_empty_text(after(tokens, "title contains").ok_or(FreeForm)?, "the part of the title")
+        .map(Expectation::TitleContains)
 }
 
 /// `no text overlaps` and `spinner is hidden` describe the picture. Read as names, they would hold on any page.
@@ -65,7 +66,7 @@ fn of_state(tokens: &[Token]) -> Parsed<Expectation> {
 
 fn of_download(tokens: &[Token]) -> Parsed<Expectation> {
     let name = after(tokens, "file").and_then(|rest| before(rest, "is downloaded")).ok_or(FreeForm)?;
-    some_text(name, "the file's name").map(Expectation::Downloaded)
+    non_empty_text(name, "the file's name").map(Expectation::Downloaded)
 }
 
 fn of_content(tokens: &[Token]) -> Parsed<Expectation> {

@@ -3,30 +3,30 @@
 //! The parser never guesses. A sentence that could be read in two ways is free-form, and goes to a model.
 
 mod action;
+mod display;
 mod expectation;
 mod key;
 mod placeholder;
 mod private;
-mod display;
 mod target;
-mod types;
 #[cfg(test)]
 mod tests;
 mod token;
+mod types;
 mod verbs;
 
 pub use action::parse_action;
-pub use expectation::{is_expectation, parse_expectation};
-pub use placeholder::{defuse, fill, is_variable_name, placeholders, restore};
-pub use private::{
-    Private, could_be_password, is_only_placeholders, open_words, replace_spelled, speaks_of_account, speaks_of_card,
-    speaks_of_credential, speaks_of_password, speaks_of_publishing, spelled_out, without_secrets,
-};
 pub use display::HIDDEN_TEXT;
 pub(crate) use display::is_unprintable;
+pub use expectation::{is_expectation, parse_expectation};
+pub use placeholder::{escape_placeholders, fill, is_variable_name, placeholders, restore};
+pub use private::{
+    SecretKind, could_be_password, find_secrets, is_only_placeholders, mentions_account, mentions_card,
+    mentions_credential, mentions_password, mentions_publishing, public_words, replace_secrets, without_secrets,
+};
 pub use target::parse_target;
-pub use types::*;
 pub(crate) use token::quoted_length;
+pub use types::*;
 pub use verbs::{Use, Verb, action_list, expectation_list};
 
 /// The most characters in a sentence.

@@ -30,7 +30,7 @@ pub fn placeholders(text: &str) -> Vec<String> {
 }
 
 /// Escapes the selected placeholders with full-width braces, so that they are not filled in.
-pub fn defuse(text: &str, include: &dyn Fn(&str) -> bool) -> String {
+pub fn escape_placeholders(text: &str, include: &dyn Fn(&str) -> bool) -> String {
     let (mut escaped, mut rest) = (String::new(), text);
     while let Some((start, name, end)) = next(rest) {
         match include(name) {
@@ -42,7 +42,7 @@ pub fn defuse(text: &str, include: &dyn Fn(&str) -> bool) -> String {
     escaped + rest
 }
 
-/// Undoes [`defuse`].
+/// Undoes [`escape_placeholders`].
 pub fn restore(text: &str, include: &dyn Fn(&str) -> bool) -> String {
     let mut pieces = text.split("｛｛");
     let first = pieces.next().unwrap_or_default().to_owned();

@@ -1,7 +1,7 @@
 //! Parses the target of a sentence, such as `2nd button "Save" near "Bob"`.
 
 use super::SentenceError::FreeForm;
-use super::token::{Token, after, around, before, some_text, tokens, unclosed};
+use super::token::{Token, after, around, before, non_empty_text, tokens, unclosed};
 use super::{Description, Ordinal, Parsed, Target, malformed, nearest};
 use crate::page::CssPoint;
 
@@ -27,7 +27,7 @@ pub(super) fn target(tokens: &[Token]) -> Parsed<Target> {
         [] => malformed(r#"the target is missing; name it, as in button "Save""#),
         [.., Token::Unclosed] => unclosed(),
         [kind, selector @ Token::Quoted(_)] if kind.is("css|xpath") => {
-            let selector = some_text(std::slice::from_ref(selector), "the selector")?;
+            let selector = non_empty_text(std::slice::from_ref(selector), "the selector")?;
             Ok(if kind.is("css") { Target::Css(selector) } else { Target::Xpath(selector) })
         }
         _ => match hint(tokens).or_else(|| point(tokens)) {
@@ -56,7 +56,7 @@ fn described(tokens: &[Token]) -> Parsed<Description> {
         return description_without_near(tokens);
     }
     around(tokens, "near", |what, near| {
-        Ok(Description { near: Some(some_text(near, "the text after near")?), ..description_without_near(what)? })
+        Ok(Description { near: Some(non_empty_text(near, "the text after near")?), ..description_without_near(what)? })
     })
 }
 
@@ -64,7 +64,7 @@ fn described(tokens: &[Token]) -> Parsed<Description> {
 fn description_without_near(tokens: &[Token]) -> Parsed<Description> {
     let (article, tokens) = after(tokens, "the").map_or((false, tokens), |rest| (true, rest));
     let (ordinal, rest) = ordinal(tokens)?;
-    let name = |tokens: &[Token]| some_text(tokens, "the name").map(Some);
+    let name = |tokens: &[Token]| non_empty_text(tokens, "the name").map(Some);
     let (role, name) = match rest {
         [] => return Err(FreeForm),
         [Token::Quoted(_)] => (None, name(rest)?),

@@ -163,7 +163,7 @@ pub(super) fn text(tokens: &[Token]) -> Parsed<String> {
 }
 
 /// Like [`text`], but empty text is an error.
-pub(super) fn some_text(tokens: &[Token], what: &str) -> Parsed<String> {
+pub(super) fn non_empty_text(tokens: &[Token], what: &str) -> Parsed<String> {
     match text(tokens) {
         Ok(text) if !text.trim().is_empty() => Ok(text),
         Err(error) if !tokens.is_empty() => Err(error),

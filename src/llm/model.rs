@@ -10,7 +10,7 @@ use super::wire::{Completion, Dialect};
 use super::{ModelError, ModelSettings, Provider, anthropic, chat};
 use crate::Millis;
 use crate::page::words;
-use crate::ports::{Clock, Http, LARGEST_REPLY, within};
+use crate::ports::{Clock, Http, MAX_REPLY_BYTES, within};
 
 const HOSTED_TIMEOUT: Millis = 120_000;
 /// A local model may have to be loaded first, and may run without a graphics card.
@@ -101,7 +101,7 @@ impl Model {
             let cause = self.without_key(cause);
             retryable(format!("{server} could not be reached ({cause}). Check the endpoint, and that the server is up"))
         })?;
-        if answer.body.len() > LARGEST_REPLY {
+        if answer.body.len() > MAX_REPLY_BYTES {
             let message = format!("{server} sent more than 1 MB, which no reply needs. Check the endpoint");
             return Err(Rejection { message, next: Next::GiveUp });
         }
@@ -129,26 +129,26 @@ mod tests {
 
     use super::*;
     use crate::llm::prompt;
-    use crate::llm::scripted::{KEY, Scripted, Served};
+    use crate::llm::scripted::{FakeModel, FakeResponse, KEY};
 
     fn model(provider: Provider) -> Model {
         let (model, key) = (Some("gpt-6".into()), Some(KEY.into()));
         Model::new(&ModelSettings { provider, endpoint: None, model, key }).unwrap()
     }
 
-    fn ask(model: &Model, server: &Scripted) -> Result<Completion, ModelError> {
+    fn ask(model: &Model, server: &FakeModel) -> Result<Completion, ModelError> {
         block_on(model.ask(&prompt::classify(&Default::default()), server, server, &|_| ()))
     }
 
-    fn error(status: u16, message: &str) -> Served {
-        Served::status(status, json!({"error": {"message": message}}))
+    fn error(status: u16, message: &str) -> FakeResponse {
+        FakeResponse::status(status, json!({"error": {"message": message}}))
     }
 
     #[test]
     fn a_rate_limit_and_an_overload_are_waited_out_for_as_long_as_the_server_asks() {
         let limited = error(429, "slow down").header("retry-after", "7");
         let server =
-            Scripted::serving([limited, error(529, "busy").header("retry-after-ms", "20"), Served::text("hi")]);
+            FakeModel::serving([limited, error(529, "busy").header("retry-after-ms", "20"), FakeResponse::text("hi")]);
         assert_eq!(ask(&model(Provider::OpenAi), &server).unwrap().text, "hi");
         assert_eq!(server.now(), 7020);
     }
@@ -156,9 +156,9 @@ mod tests {
     #[test]
     fn a_server_that_keeps_failing_gets_three_tries() {
         for (served, says) in
-            [(error(503, "down"), "overloaded"), (Served::Dropped, "reached"), (Served::Stalled, "120 s")]
+            [(error(503, "down"), "overloaded"), (FakeResponse::Dropped, "reached"), (FakeResponse::Stalled, "120 s")]
         {
-            let server = Scripted::serving([served]);
+            let server = FakeModel::serving([served]);
             assert!(ask(&model(Provider::OpenAi), &server).unwrap_err().0.contains(says));
             assert_eq!(server.requests().len(), 3);
         }
@@ -172,14 +172,26 @@ mod tests {
             (Provider::Anthropic, error(401, "CORS requests are not allowed"), "from browsers"),
             (
                 Provider::Gemini,
-                Served::status(400, json!([{"error": {"message": "API key not valid"}}])),
+                FakeResponse::status(400, json!([{"error": {"message": "API key not valid"}}])),
                 "GEMINI_API_KEY",
             ),
-            (Provider::OpenAi, Served::status(429, json!({"error": {"type": "insufficient_quota"}})), "Add credit"),
-            (Provider::Anthropic, Served::status(429, spend_limit), "Add credit"),
-            (Provider::OpenRouter, Served::status(200, json!({"error": {"code": 402, "message": "x"}})), "Add credit"),
+            (
+                Provider::OpenAi,
+                FakeResponse::status(429, json!({"error": {"type": "insufficient_quota"}})),
+                "Add credit",
+            ),
+            (Provider::Anthropic, FakeResponse::status(429, spend_limit), "Add credit"),
+            (
+                Provider::OpenRouter,
+                FakeResponse::status(200, json!({"error": {"code": 402, "message": "x"}})),
+                "Add credit",
+            ),
             (Provider::OpenAi, error(404, "The model `gpt-6` does not exist"), "--model"),
-            (Provider::Ollama, Served::status(404, json!({"error": "model 'gpt-6' not found"})), "ollama pull gpt-6"),
+            (
+                Provider::Ollama,
+                FakeResponse::status(404, json!({"error": "model 'gpt-6' not found"})),
+                "ollama pull gpt-6",
+            ),
             (Provider::Ollama, error(403, ""), "OLLAMA_ORIGINS"),
             (Provider::OpenAi, error(400, "image_url is only supported by certain models."), "vision model"),
             (Provider::LlamaCpp, error(500, "image input is not supported - hint: mmproj"), "vision model"),
@@ -191,14 +203,14 @@ mod tests {
             (Provider::LlamaCpp, error(500, "[json.exception.parse_error.101]"), "HTTP 500"),
             (Provider::OpenAi, error(404, "Cannot POST"), "/v1"),
             (Provider::OpenAi, error(307, ""), "redirect"),
-            (Provider::OpenAi, Served::status(200, json!("a sign-in page")), "provider's format"),
-            (Provider::OpenAi, Served::text(&"x".repeat(LARGEST_REPLY)), "1 MB"),
+            (Provider::OpenAi, FakeResponse::status(200, json!("a sign-in page")), "provider's format"),
+            (Provider::OpenAi, FakeResponse::text(&"x".repeat(MAX_REPLY_BYTES)), "1 MB"),
             (Provider::OpenAi, error(500, "x").header("x-should-retry", "false"), "later"),
             (Provider::OpenAi, error(429, "x").header("retry-after", "3600"), "Wait"),
             (Provider::OpenAi, error(403, &format!("{KEY} may not")), "[key] may not"),
         ];
         for (provider, served, remedy) in cases {
-            let server = Scripted::serving([served]);
+            let server = FakeModel::serving([served]);
             let message = ask(&model(provider), &server).unwrap_err().0;
             assert!(message.contains(remedy) && !message.contains("plum"), "{message}");
             assert_eq!(server.requests().len(), 1, "{message}");
@@ -208,7 +220,8 @@ mod tests {
     #[test]
     fn what_a_server_rejects_is_left_out_for_the_rest_of_the_run() {
         for field in ["response_format", "reasoning_effort", "max_completion_tokens", "store"] {
-            let server = Scripted::serving([error(400, &format!("Unknown parameter: {field}")), Served::text("hi")]);
+            let server =
+                FakeModel::serving([error(400, &format!("Unknown parameter: {field}")), FakeResponse::text("hi")]);
             let model = model(Provider::OpenAi);
             ask(&model, &server).and(ask(&model, &server)).unwrap();
             let sent = server.requests();
@@ -219,7 +232,7 @@ mod tests {
 
     #[test]
     fn a_rejection_that_names_nothing_gets_one_plain_request() {
-        let server = Scripted::serving([error(400, "bad request")]);
+        let server = FakeModel::serving([error(400, "bad request")]);
         assert!(ask(&model(Provider::OpenAi), &server).unwrap_err().0.contains("bad request"));
         let fields: Vec<usize> = server.requests().iter().map(|body| body.as_object().unwrap().len()).collect();
         assert_eq!(fields, [6, 3]);
@@ -227,7 +240,7 @@ mod tests {
 
     #[test]
     fn an_invalid_schema_is_refused_before_any_request() {
-        let (server, image) = (Scripted::saying(&["1"]), Default::default());
+        let (server, image) = (FakeModel::saying(&["1"]), Default::default());
         let prompt = prompt::analyze("How many?", &image, "", Some(&json!({"type": "int"})));
         let error = block_on(model(Provider::OpenAi).ask(&prompt, &server, &server, &|_| ())).unwrap_err();
         assert!(error.0.starts_with("the schema is not a valid") && server.requests().is_empty(), "{error}");
@@ -235,7 +248,7 @@ mod tests {
 
     #[test]
     fn a_callers_rejected_schema_does_not_cost_the_run_its_own() {
-        let server = Scripted::serving([error(400, "Invalid schema"), Served::text("1")]);
+        let server = FakeModel::serving([error(400, "Invalid schema"), FakeResponse::text("1")]);
         let (model, image) = (model(Provider::OpenAi), Default::default());
         let prompt = prompt::analyze("How many?", &image, "", Some(&json!({"type": "integer"})));
         block_on(model.ask(&prompt, &server, &server, &|_| ())).and(ask(&model, &server)).unwrap();

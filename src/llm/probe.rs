@@ -34,13 +34,13 @@ pub async fn test_connection(
 #[cfg(not(target_arch = "wasm32"))]
 mod tests {
     use super::*;
-    use crate::llm::scripted::Scripted;
+    use crate::llm::scripted::FakeModel;
 
     #[test]
     fn only_a_model_that_saw_the_image_passes() {
         let test = |said| {
-            let server = Scripted::saying(&[said]);
-            let result = futures::executor::block_on(test_connection(&Scripted::settings(), &server, &server));
+            let server = FakeModel::saying(&[said]);
+            let result = futures::executor::block_on(test_connection(&FakeModel::settings(), &server, &server));
             assert!(!server.requests()[0].to_string().contains("orange"), "the question gives the answer away");
             result
         };

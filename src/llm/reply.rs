@@ -8,7 +8,7 @@ use serde_json::{Deserializer, Value};
 use super::schema::Validator;
 use crate::language::{self, Action, Expectation, SentenceError, Target};
 use crate::page::{Confidence, State, UiState, words};
-use crate::verify::{Ruling, Verdict};
+use crate::verify::{CheckResult, Verdict};
 
 /// Parsing from a bracket may read the whole reply, so only this many brackets are tried.
 const MAX_BRACKETS: usize = 64;
@@ -132,7 +132,7 @@ fn state_in(reply: &Value) -> Option<UiState> {
 fn verdict_in(reply: &Value) -> Option<Verdict> {
     Some(Verdict {
         expectation: String::new(),
-        ruling: if flag(&reply["succeeded"])? { Ruling::Pass } else { Ruling::Fail },
+        ruling: if flag(&reply["succeeded"])? { CheckResult::Pass } else { CheckResult::Fail },
         explanation: clipped(&reply["explanation"], 500).unwrap_or_else(|| "the model gave no reason".into()),
     })
 }
@@ -249,7 +249,7 @@ mod tests {
 
     #[test]
     fn a_verdict_needs_a_plain_yes_or_no() {
-        assert_eq!(verdict(r#"{"succeeded": "False"}"#).unwrap().ruling, Ruling::Fail);
+        assert_eq!(verdict(r#"{"succeeded": "False"}"#).unwrap().ruling, CheckResult::Fail);
         for text in ["Yes", "{}", r#"{"succeeded": "probably"}"#, r#"{"succeeded": null}"#] {
             assert!(verdict(text).is_err(), "{text}");
         }

@@ -12,15 +12,15 @@ use crate::ports::{Clock, Http, HttpReply, HttpRequest};
 pub const KEY: &str = "plum-key-7731";
 
 #[derive(Clone)]
-pub enum Served {
+pub enum FakeResponse {
     Completion(HttpReply),
     Dropped,
     Stalled,
 }
 
-impl Served {
+impl FakeResponse {
     pub fn status(status: u16, body: Value) -> Self {
-        Served::Completion(HttpReply { status, headers: vec![], body: body.to_string() })
+        FakeResponse::Completion(HttpReply { status, headers: vec![], body: body.to_string() })
     }
 
     /// `@Name` in the text is replaced by the hint that the request lists for that element.
@@ -34,7 +34,7 @@ impl Served {
     }
 
     pub fn header(mut self, name: &str, value: &str) -> Self {
-        if let Served::Completion(reply) = &mut self {
+        if let FakeResponse::Completion(reply) = &mut self {
             reply.headers.push((name.into(), value.into()));
         }
         self
@@ -43,19 +43,19 @@ impl Served {
 
 /// Serves its responses in order, then repeats the last.
 #[derive(Default)]
-pub struct Scripted {
-    script: Vec<Served>,
+pub struct FakeModel {
+    script: Vec<FakeResponse>,
     requests: RefCell<Vec<Value>>,
     now: Cell<Millis>,
 }
 
-impl Scripted {
-    pub fn serving(script: impl IntoIterator<Item = Served>) -> Self {
-        Scripted { script: script.into_iter().collect(), ..Scripted::default() }
+impl FakeModel {
+    pub fn serving(script: impl IntoIterator<Item = FakeResponse>) -> Self {
+        FakeModel { script: script.into_iter().collect(), ..FakeModel::default() }
     }
 
     pub fn saying(texts: &[&str]) -> Self {
-        Self::serving(texts.iter().map(|text| Served::text(text)))
+        Self::serving(texts.iter().map(|text| FakeResponse::text(text)))
     }
 
     pub fn settings() -> ModelSettings {
@@ -67,7 +67,7 @@ impl Scripted {
     }
 
     /// The user's text in each request.
-    pub fn told(&self) -> Vec<String> {
+    pub fn prompts(&self) -> Vec<String> {
         self.requests.borrow().iter().map(|body| text_of(body).to_owned()).collect()
     }
 }
@@ -88,21 +88,21 @@ fn with_hints(reply: &str, request: &str) -> String {
 }
 
 #[async_trait(?Send)]
-impl Http for Scripted {
+impl Http for FakeModel {
     async fn post(&self, request: &HttpRequest) -> Result<HttpReply, String> {
         let body: Value = serde_json::from_str(&request.body).unwrap();
         let index = self.requests.borrow().len().min(self.script.len() - 1);
         self.requests.borrow_mut().push(body.clone());
         match self.script[index].clone() {
-            Served::Completion(reply) => Ok(HttpReply { body: with_hints(&reply.body, text_of(&body)), ..reply }),
-            Served::Dropped => Err("connection reset".into()),
-            Served::Stalled => std::future::pending().await,
+            FakeResponse::Completion(reply) => Ok(HttpReply { body: with_hints(&reply.body, text_of(&body)), ..reply }),
+            FakeResponse::Dropped => Err("connection reset".into()),
+            FakeResponse::Stalled => std::future::pending().await,
         }
     }
 }
 
 #[async_trait(?Send)]
-impl Clock for Scripted {
+impl Clock for FakeModel {
     fn now(&self) -> Millis {
         self.now.get()
     }

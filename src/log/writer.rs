@@ -93,7 +93,7 @@ impl RunLog {
             without_text: action.hidden(),
             start: Some(self.entry(start)),
             is_private: false,
-            looks_public: language::speaks_of_account(&name) || language::speaks_of_publishing(&name),
+            looks_public: language::mentions_account(&name) || language::mentions_publishing(&name),
         }));
     }
 

@@ -168,7 +168,7 @@ impl Element {
     }
 
     /// Its checked state in words. None if it cannot be checked.
-    pub fn tick(&self) -> Option<&'static str> {
+    pub fn checked_label(&self) -> Option<&'static str> {
         let whole = if self.checked? { "checked" } else { "unchecked" };
         Some(if self.partly_checked { "partly checked" } else { whole })
     }

@@ -42,7 +42,7 @@ impl CssRect {
         across.min(down) > SHARED_BORDER
     }
 
-    pub fn is_about(&self, other: &CssRect) -> bool {
+    pub fn is_nearly(&self, other: &CssRect) -> bool {
         let gaps = [self.x - other.x, self.y - other.y, self.width - other.width, self.height - other.height];
         gaps.iter().all(|gap| gap.abs() < 1.0)
     }

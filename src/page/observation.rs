@@ -181,7 +181,7 @@ fn status(element: &Element, near: Option<&str>) -> String {
     let flags = [
         (element.field == Some(Field::Password), "password"),
         (element.field == Some(Field::File), "takes a file"),
-        (element.checked.is_some(), element.tick().unwrap_or_default()),
+        (element.checked.is_some(), element.checked_label().unwrap_or_default()),
         (element.expanded == Some(true), "expanded"),
         (element.expanded == Some(false), "collapsed"),
         (element.selected == Some(true), "selected"),

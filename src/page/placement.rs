@@ -48,18 +48,18 @@ impl PlacedHint<'_> {
 
 /// The size of the image that is drawn, and how the page's pixels map onto it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sheet {
+pub struct ImageLayout {
     pub width: u32,
     pub height: u32,
     scale: f64,
 }
 
-impl Sheet {
+impl ImageLayout {
     /// `captured` is the screenshot's width and height. The scale is derived from it, since zoom changes it too.
     pub fn new(captured: (u32, u32), viewport: CssSize, most_width: u32) -> Self {
         let width = captured.0.min(most_width).max(1);
         let height = (f64::from(captured.1) * f64::from(width) / f64::from(captured.0.max(1))).round().max(1.0) as u32;
-        Sheet { width, height, scale: if viewport.width > 0.0 { f64::from(width) / viewport.width } else { 1.0 } }
+        ImageLayout { width, height, scale: if viewport.width > 0.0 { f64::from(width) / viewport.width } else { 1.0 } }
     }
 
     pub fn rect(&self, rect: CssRect) -> ImageRect {
@@ -150,7 +150,7 @@ mod tests {
     #[test]
     fn the_scale_follows_the_viewport_whatever_the_density() {
         for captured in [(1280, 800), (1600, 1000), (2560, 1600)] {
-            let sheet = Sheet::new(captured, VIEWPORT, 1080);
+            let sheet = ImageLayout::new(captured, VIEWPORT, 1080);
             assert_eq!((sheet.width, sheet.height), (1080, 675));
             assert_eq!(sheet.rect(CssRect { x: 640.0, ..CssRect::default() }).x, 540.0);
         }
@@ -158,7 +158,7 @@ mod tests {
 
     #[test]
     fn a_narrow_screenshot_is_not_enlarged() {
-        assert_eq!(Sheet::new((400, 300), VIEWPORT, 1080).width, 400);
+        assert_eq!(ImageLayout::new((400, 300), VIEWPORT, 1080).width, 400);
     }
 
     /// Rows of links from the very corner of the page.
@@ -177,7 +177,7 @@ mod tests {
     #[test]
     fn hints_in_a_crowd_stay_on_the_image_and_off_each_other() {
         let drawing = links(62.0, 19.0);
-        let placed = Sheet::new((1280, 800), VIEWPORT, 1080).place(&drawing);
+        let placed = ImageLayout::new((1280, 800), VIEWPORT, 1080).place(&drawing);
         assert_eq!(placed.len(), 80);
         for (index, hint) in placed.iter().enumerate() {
             assert!(hint.label.x >= 0.0 && hint.label.y >= 0.0);
@@ -196,7 +196,7 @@ mod tests {
     #[test]
     fn hints_keep_off_text_where_there_is_room() {
         let drawing = links(120.0, 20.0);
-        let placed = Sheet::new((1280, 800), VIEWPORT, 1080).place(&drawing);
+        let placed = ImageLayout::new((1280, 800), VIEWPORT, 1080).place(&drawing);
         for hint in &placed {
             assert!(placed.iter().all(|other| other.element.grown(-2.0).overlap(&hint.label) == 0.0), "{hint:?}");
         }
@@ -204,7 +204,7 @@ mod tests {
 
     #[test]
     fn an_optional_hint_is_drawn_only_where_it_hides_no_text() {
-        let sheet = Sheet::new((1280, 800), VIEWPORT, 1080);
+        let sheet = ImageLayout::new((1280, 800), VIEWPORT, 1080);
         let spare = |drawing: Drawing| Drawing { optional_hints: drawing.hints, hints: vec![], ..drawing };
         assert_eq!(sheet.place(&spare(links(120.0, 20.0))).len(), 80);
         let crowd = spare(links(62.0, 19.0));

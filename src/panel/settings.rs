@@ -1,14 +1,16 @@
-//! The user's settings, and the options that they give a run. Keys and secrets come in here and never go back out.
+//! The user's settings, and the run options made from them. Keys and secret values are never sent back to the UI.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
 use super::models::Models;
-use super::secrets::Secrets;
-use super::undo::Removals;
+use super::removals::Removals;
+use super::secrets::{Secrets, host};
+use super::text::as_sentence;
 use super::{
-    Dial, ModelView, NewSecretView, Panel, Refusal, Remark, SettingChange, SettingsView, State, Switch, Tone, sentence,
+    CommandResult, ModelView, NewSecretView, NumberSetting, Panel, PanelState, SettingChange, SettingsView, Severity,
+    StatusMessage, Switch,
 };
 use crate::Millis;
 use crate::guard::{Budget, Secret};
@@ -31,12 +33,13 @@ pub(super) struct Settings {
     budget: Budget,
     timeout: Millis,
     allow: Vec<String>,
-    /// Kept so that it can be mended, and so that nobody takes it to be in force.
+    /// Invalid text entered for `allow`. It is kept so that the user can fix it, and sees that it is not in force.
     refused_allow: Option<String>,
     read_only: bool,
     allow_write: Vec<String>,
     pub secrets: Secrets,
-    /// The form for a secret. Fetching the value closes the popup.
+    /// The half-filled form for a new secret. It is stored because the popup closes when the user goes to copy the
+    /// value.
     new_secret: Secret,
     #[serde(skip)]
     secrets_added: u32,
@@ -65,11 +68,11 @@ impl Default for Settings {
     }
 }
 
-/// The last test of the connection. It speaks only for the settings that it was made with.
+/// The last connection test. Its result is shown only while the settings are those that were tested.
 #[derive(Default)]
-pub(super) struct Test {
+pub(super) struct ConnectionTest {
     of: Option<ModelSettings>,
-    finding: Option<Remark>,
+    finding: Option<StatusMessage>,
 }
 
 impl Settings {
@@ -105,14 +108,14 @@ impl Settings {
         self.read_only.then(|| self.allow_write.clone())
     }
 
-    fn apply(&mut self, change: SettingChange, removals: &mut Removals) -> Refusal {
+    fn apply(&mut self, change: SettingChange, removals: &mut Removals) -> CommandResult {
         match change {
             SettingChange::Provider { provider } => self.models.choose(provider),
             SettingChange::Endpoint { text } => self.models.choice.endpoint = text.trim().into(),
             SettingChange::Model { text } => self.models.choice.model = text.trim().into(),
             SettingChange::Key { text } => self.models.set_key(text.trim(), removals),
             SettingChange::Switch { name, on } => *self.switch(name) = on,
-            SettingChange::Number { name, text } => self.turn(name, &text)?,
+            SettingChange::Number { name, text } => self.set_number(name, &text)?,
             SettingChange::Allow { text } => {
                 let hosts: Result<_, _> = text.replace(',', " ").split_whitespace().map(host).collect();
                 self.refused_allow = hosts.is_err().then_some(text);
@@ -148,7 +151,7 @@ impl Settings {
         }
     }
 
-    fn turn(&mut self, name: Dial, text: &str) -> Refusal {
+    fn set_number(&mut self, name: NumberSetting, text: &str) -> CommandResult {
         let within = |range: RangeInclusive<u32>| {
             let number = text.replace([',', ' '], "").parse().ok().filter(|number| range.contains(number));
             number.ok_or(format!(
@@ -158,71 +161,67 @@ impl Settings {
             ))
         };
         match name {
-            Dial::Timeout => self.timeout = Millis::from(within(1..=600)?) * 1000,
-            Dial::Steps => self.budget.steps = within(1..=500)?,
-            Dial::Minutes => self.budget.millis = Millis::from(within(1..=600)?) * 60_000,
-            Dial::Tokens => self.budget.tokens = within(1000..=100_000_000)?.into(),
-            Dial::Polls => self.polling.max_polls = within(1..=100)?,
-            Dial::PollInterval => self.polling.poll_interval = within(100..=60_000)?.into(),
+            NumberSetting::Timeout => self.timeout = Millis::from(within(1..=600)?) * 1000,
+            NumberSetting::Steps => self.budget.steps = within(1..=500)?,
+            NumberSetting::Minutes => self.budget.millis = Millis::from(within(1..=600)?) * 60_000,
+            NumberSetting::Tokens => self.budget.tokens = within(1000..=100_000_000)?.into(),
+            NumberSetting::Polls => self.polling.max_polls = within(1..=100)?,
+            NumberSetting::PollInterval => self.polling.poll_interval = within(100..=60_000)?.into(),
         }
         Ok(())
     }
 
-    fn numbers(&self) -> Vec<(Dial, u64)> {
+    fn numbers(&self) -> Vec<(NumberSetting, u64)> {
         let mut numbers = vec![
-            (Dial::Timeout, self.timeout / 1000),
-            (Dial::Steps, self.budget.steps.into()),
-            (Dial::Minutes, self.budget.millis / 60_000),
-            (Dial::Tokens, self.budget.tokens),
+            (NumberSetting::Timeout, self.timeout / 1000),
+            (NumberSetting::Steps, self.budget.steps.into()),
+            (NumberSetting::Minutes, self.budget.millis / 60_000),
+            (NumberSetting::Tokens, self.budget.tokens),
         ];
         if self.vision_only {
             numbers.extend([
-                (Dial::Polls, self.polling.max_polls.into()),
-                (Dial::PollInterval, self.polling.poll_interval),
+                (NumberSetting::Polls, self.polling.max_polls.into()),
+                (NumberSetting::PollInterval, self.polling.poll_interval),
             ]);
         }
         numbers
     }
 }
 
-pub(super) fn host(text: &str) -> Result<String, String> {
-    crate::guard::site::typed_host(text)
-        .ok_or(format!("{text:?} is not a site, so nothing was changed. Write one like example.com"))
-}
-
 impl Panel {
-    pub(super) fn set(&self, state: &mut State, change: SettingChange) -> Refusal {
+    pub(super) fn set(&self, state: &mut PanelState, change: SettingChange) -> CommandResult {
         let outcome = state.settings.apply(change, &mut state.removals);
-        self.keep_settings(state);
+        self.save_settings(state);
         outcome
     }
 
-    pub(super) fn keep_settings(&self, state: &mut State) {
-        state.library.doubt();
-        self.keep(KEY, &state.settings);
+    pub(super) fn save_settings(&self, state: &mut PanelState) {
+        state.library.invalidate_checks();
+        self.save(KEY, &state.settings);
     }
 
-    pub(super) fn bind_key(&self, state: &mut State) {
+    pub(super) fn bind_key(&self, state: &mut PanelState) {
         if state.settings.models.bind_key() {
-            self.keep(KEY, &state.settings);
+            self.save(KEY, &state.settings);
         }
     }
 
-    pub(super) fn test_model(&self, state: &mut State) -> Refusal {
+    pub(super) fn test_model(&self, state: &mut PanelState) -> CommandResult {
         let model = state.settings.model().ok_or("choose a provider first")?;
         if state.test.of.as_ref() == Some(&model) && state.test.finding.is_none() {
             return Ok(());
         }
-        state.test = Test { of: Some(model.clone()), finding: None };
+        state.test = ConnectionTest { of: Some(model.clone()), finding: None };
         self.spawn(async move |panel| {
-            let _awake = panel.browser.stay_awake();
-            let found = panel.browser.test_model(&model).await;
-            panel.change(|state| {
+            let _awake = panel.host.stay_awake();
+            let found = panel.host.test_model(&model).await;
+            panel.update(|state| {
                 if found.is_ok() && state.settings.model().as_ref() == Some(&model) {
                     panel.bind_key(state);
                 }
                 if state.test.of == Some(model) {
-                    state.test.finding = Some(found.map(|text| sentence(&text)).map_err(|text| sentence(&text)).into());
+                    state.test.finding =
+                        Some(found.map(|text| as_sentence(&text)).map_err(|text| as_sentence(&text)).into());
                 }
                 Ok(())
             });
@@ -231,19 +230,19 @@ impl Panel {
     }
 }
 
-impl State {
-    /// A run keeps the settings that it began with, so while one is under way the sign speaks for that.
-    pub(super) fn read_only_sign(&self) -> Option<Remark> {
+impl PanelState {
+    /// A run keeps the settings that it started with, so during a run the banner describes those.
+    pub(super) fn read_only_banner(&self) -> Option<StatusMessage> {
         let set = self.settings.writes();
-        let (tone, text) = match if self.control.is_some() { &self.run_writes } else { &set } {
+        let (tone, text) = match if self.control.is_some() { &self.run_allowed_writes } else { &set } {
             None => (
-                Tone::Warn,
+                Severity::Warn,
                 set.as_ref().map(|_| "Read-only from the next run. The one under way can still write.")?.into(),
             ),
-            Some(parts) if parts.is_empty() => (Tone::Plain, "Read-only: writes are refused.".into()),
-            Some(parts) => (Tone::Plain, format!("Read-only: writes are refused, except to {}.", parts.join(", "))),
+            Some(parts) if parts.is_empty() => (Severity::Plain, "Read-only: writes are refused.".into()),
+            Some(parts) => (Severity::Plain, format!("Read-only: writes are refused, except to {}.", parts.join(", "))),
         };
-        Some(Remark { tone, text })
+        Some(StatusMessage { tone, text })
     }
 
     pub(super) fn settings_view(&self, has_trusted_input: bool) -> SettingsView {
@@ -276,7 +275,7 @@ impl State {
     fn model_view(&self, model: ModelSettings) -> ModelView {
         let preset = model.provider.preset();
         let tested = self.test.of.as_ref() == Some(&model);
-        let lack = || model.check().err().map(|lack| Remark::new(Tone::Warn, sentence(&lack)));
+        let lack = || model.check().err().map(|lack| StatusMessage::new(Severity::Warn, as_sentence(&lack)));
         ModelView {
             provider: model.provider,
             endpoint: self.settings.models.choice.endpoint.clone(),

@@ -1,24 +1,24 @@
-//! Sharing a tab with an outside agent. It is a run like any other here: shown, guarded, and ended by Stop.
+//! Shares a tab with an outside agent. The session is an ordinary run: it is shown, guarded and ended by Stop.
 
 use serde::Deserialize;
 
-use super::timeline::Origin;
-use super::{Panel, Refusal, State};
+use super::timeline::RunOrigin;
+use super::{CommandResult, Panel, PanelState};
 use crate::log::{Entry, Event, RunStatus};
 use crate::remote::{Command, Message};
 use crate::run::Job;
 
-/// What comes over the line from the `surefoot` program.
+/// An event on the connection to the `surefoot` program.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum AgentNews {
+pub enum AgentEvent {
     Ready,
     Command {
         command: Command,
     },
     Unreadable,
-    /// `problem` is the program's own word, and `error` the browser's.
+    /// The connection ended. `problem` comes from the program, and `error` from the browser.
     Gone {
         problem: Option<String>,
         error: Option<String>,
@@ -27,7 +27,7 @@ pub enum AgentNews {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sharing {
-    /// The program is starting. The tab is the one that was in front when the user asked.
+    /// The program is starting. `tab` was the active tab when the user asked to share.
     Asked {
         viewer: u32,
         tab: u32,
@@ -36,24 +36,24 @@ pub(super) enum Sharing {
 }
 
 impl Panel {
-    pub(super) fn share(&self, state: &mut State, viewer: u32) -> Refusal {
-        state.must_be_idle()?;
-        let tab = state.front_tab(viewer, super::composer::can_start_on(&Job::Session))?.id;
+    pub(super) fn share(&self, state: &mut PanelState, viewer: u32) -> CommandResult {
+        state.require_idle()?;
+        let tab = state.active_tab(viewer, super::composer::can_start_on(&Job::Session))?.id;
         if state.sharing.replace(Sharing::Asked { viewer, tab }).is_none() {
-            self.browser.open_line();
+            self.host.connect_agent();
         }
         Ok(())
     }
 
-    pub fn hear_agent(&self, news: AgentNews) {
-        self.change(|state| match (news, state.sharing) {
-            (AgentNews::Ready, Some(Sharing::Asked { viewer, tab })) => self.start_sharing(state, viewer, tab),
-            // Only calls are taken: the agent can neither start a run of its own nor answer a question for the user.
-            (AgentNews::Command { command: Command::Call { call } }, Some(Sharing::On)) => {
+    pub fn on_agent_event(&self, news: AgentEvent) {
+        self.update(|state| match (news, state.sharing) {
+            (AgentEvent::Ready, Some(Sharing::Asked { viewer, tab })) => self.start_sharing(state, viewer, tab),
+            // Accept only calls: the agent must not start its own run or answer a question meant for the user.
+            (AgentEvent::Command { command: Command::Call { call } }, Some(Sharing::On)) => {
                 state.control.iter().for_each(|control| control.calls.push((*call).clone()));
                 Ok(())
             }
-            (AgentNews::Gone { problem, error }, Some(sharing)) => {
+            (AgentEvent::Gone { problem, error }, Some(sharing)) => {
                 state.sharing = None;
                 if sharing == Sharing::On {
                     state.control.iter().for_each(|control| control.user.stop());
@@ -64,27 +64,27 @@ impl Panel {
                     format!("the surefoot program did not start{cause}. Run `surefoot connect` in a terminal");
                 Err(problem.unwrap_or(unconnected))
             }
-            (AgentNews::Unreadable, _) => {
+            (AgentEvent::Unreadable, _) => {
                 let reason = "the surefoot program and the extension are of different versions; update both".to_owned();
-                self.browser.tell_agent(&Message::Refused { reason: reason.clone() });
+                self.host.send_to_agent(&Message::Refused { reason: reason.clone() });
                 Err(reason)
             }
             _ => Ok(()),
         });
     }
 
-    fn start_sharing(&self, state: &mut State, viewer: u32, tab: u32) -> Refusal {
+    fn start_sharing(&self, state: &mut PanelState, viewer: u32, tab: u32) -> CommandResult {
         let options = crate::step::Options { keep: true, ..state.settings.options() };
-        let started = match state.front_tab(viewer, super::composer::can_start_on(&Job::Session)) {
-            Ok(front) if front.id == tab => self.start(state, viewer, Job::Session, options, Origin::default()),
+        let started = match state.active_tab(viewer, super::composer::can_start_on(&Job::Session)) {
+            Ok(front) if front.id == tab => self.start(state, viewer, Job::Session, options, RunOrigin::default()),
             _ => Err("another tab came to the front, so none was shared".into()),
         };
         state.sharing = started.is_ok().then_some(Sharing::On);
-        started.inspect_err(|_| self.browser.close_line())
+        started.inspect_err(|_| self.host.disconnect_agent())
     }
 
-    /// Passes on what the agent's keeper needs of the log.
-    pub(super) fn tell_agent(&self, state: &mut State, entry: &Entry) {
+    /// Forwards the log entries that the session's daemon needs.
+    pub(super) fn forward_to_agent(&self, state: &mut PanelState, entry: &Entry) {
         use Event::*;
         if state.sharing != Some(Sharing::On)
             || !matches!(entry.event, Asked { .. } | Answered | Kept { .. } | Replied { .. } | RunEnded { .. })
@@ -98,6 +98,6 @@ impl Panel {
             }
             state.sharing = None;
         }
-        self.browser.tell_agent(&Message::Logged { entry });
+        self.host.send_to_agent(&Message::Logged { entry });
     }
 }

@@ -1,4 +1,4 @@
-//! What the panel keeps in the store. Each value carries a format version, and what cannot be read is never lost.
+//! The panel's storage. Each value has a format version, and a value that cannot be read is never overwritten.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, VecDeque};
@@ -15,10 +15,10 @@ const VERSION: u64 = 1;
 
 pub(super) struct PanelStorage {
     store: Rc<dyn Store>,
-    /// Writes go in order, one at a time. No value is a removal.
+    /// Pending writes, done one at a time in order. `None` removes the key.
     queue: RefCell<VecDeque<(String, Option<String>)>>,
     writing: Cell<bool>,
-    /// Keys whose value is there but could not be taken up, and so must not be written over.
+    /// Keys whose stored value could not be read, and so must not be overwritten.
     locked: RefCell<BTreeSet<String>>,
 }
 
@@ -35,7 +35,7 @@ impl PanelStorage {
         }
         match stored.get_mut("data").and_then(|data| serde_json::from_value(data.take()).ok()) {
             Some(value) => Ok(Some(value)),
-            None => Err(self.set_aside(key, &text).await),
+            None => Err(self.back_up_damaged(key, &text).await),
         }
     }
 
@@ -46,7 +46,7 @@ impl PanelStorage {
         self.store.get(key).await.map_err(|reason| self.lock(key, &reason))
     }
 
-    async fn set_aside(&self, key: &str, text: &str) -> String {
+    async fn back_up_damaged(&self, key: &str, text: &str) -> String {
         if let Err(reason) = self.store.set(&format!("{key}.damaged"), text).await {
             return self.lock(key, &reason);
         }
@@ -61,21 +61,21 @@ impl PanelStorage {
 }
 
 impl Panel {
-    /// The stored value, or the default. A failure is shown.
+    /// The stored value, or the default. Errors are shown to the user.
     pub(super) async fn read<T: DeserializeOwned + Default>(&self, key: &str) -> T {
         let stored = self.storage.get(key).await;
-        stored.map_err(|reason| self.complain(reason)).ok().flatten().unwrap_or_default()
+        stored.map_err(|reason| self.show_error(reason)).ok().flatten().unwrap_or_default()
     }
 
-    /// Stores the value soon, and gives its size. A failure is shown.
-    pub(super) fn keep(&self, key: &str, value: &impl Serialize) -> usize {
+    /// Queues the value to be stored and returns its size. Errors are shown to the user.
+    pub(super) fn save(&self, key: &str, value: &impl Serialize) -> usize {
         let text = json!({ "version": VERSION, "data": value }).to_string();
         let size = text.len();
         self.enqueue(key, Some(text));
         size
     }
 
-    pub(super) fn discard(&self, key: &str) {
+    pub(super) fn delete(&self, key: &str) {
         self.enqueue(key, None);
     }
 
@@ -84,7 +84,7 @@ impl Panel {
             return;
         }
         let mut queue = self.storage.queue.borrow_mut();
-        // Typing outruns the disk, so a write that has yet to start gives way to a newer one.
+        // Typing is faster than storage, so replace a queued write to the same key if it has not started.
         if queue.len() > 1 && queue.back().is_some_and(|(last, _)| last == key) {
             queue.pop_back();
         }
@@ -104,7 +104,7 @@ impl Panel {
             };
             storage.queue.borrow_mut().pop_front();
             if let Err(reason) = written {
-                self.complain(format!("{key} could not be stored: {reason}. Clearing the history frees space"));
+                self.show_error(format!("{key} could not be stored: {reason}. Clearing the history frees space"));
             }
         }
         storage.writing.set(false);

@@ -1,29 +1,30 @@
-//! A run as the panel shows it. It knows which steps have changed, so that only those are sent.
+//! A run as the panel shows it. It tracks which steps have changed, so that only those are sent.
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{QuestionView, RunView, StepView, sentence};
+use super::text::as_sentence;
+use super::{QuestionView, RunView, StepView};
 use crate::language::{Action, parse_action, without_secrets};
 use crate::llm::Usage;
 use crate::log::{
     Answer, Ending, Entry, Event, Moment, Question, QuestionKind, Record, RunStatus, StepRecord, StepStatus,
 };
 use crate::page::words::count;
-use crate::page::{Image, words};
+use crate::page::{Image, State, words};
 use crate::verify::{Outcome, Receipt};
 
-/// Past this, a run's oldest pictures go, those of failed steps last.
+/// Above this size a run's oldest pictures are dropped, those of failed steps last.
 const MAX_PICTURE_BYTES: usize = 12_000_000;
-const RUNS_TOLD_OF: usize = 5;
-const STEPS_TOLD_OF: usize = 12;
+const MAX_SUMMARISED_RUNS: usize = 5;
+const MAX_SUMMARISED_STEPS: usize = 12;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Timeline {
     pub id: u32,
-    pub origin: Origin,
+    pub origin: RunOrigin,
     pub record: Record,
     #[serde(skip)]
     questions: u32,
@@ -33,25 +34,25 @@ pub(super) struct Timeline {
     changed: BTreeSet<usize>,
 }
 
-/// Where a run came from.
+/// How a run was started.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Origin {
-    /// The runs that it follows up, as the model is told of them.
+pub(super) struct RunOrigin {
+    /// Summaries of the runs that it follows up, for the model.
     pub earlier: Vec<String>,
-    /// The library's flow.
+    /// The id of the library flow that it replays.
     pub flow: Option<u32>,
     #[serde(skip)]
     pub draft: Option<String>,
 }
 
 impl Timeline {
-    pub fn new(id: u32, origin: Origin) -> Self {
+    pub fn new(id: u32, origin: RunOrigin) -> Self {
         Timeline { id, origin, ..Timeline::default() }
     }
 
     pub fn apply(&mut self, entry: Entry) {
-        // Other events reach only the open steps, the last that ended, or a new one.
+        // Apart from `StepOverturned`, an event can change only a running step, the last finished one or a new one.
         let steps = &self.record.steps;
         let is_open = |index: &usize| steps[*index].status == StepStatus::Running;
         self.changed.extend((0..steps.len()).filter(is_open).chain((0..steps.len()).rfind(|index| !is_open(index))));
@@ -103,17 +104,17 @@ impl Timeline {
         self.record.ending.as_ref().is_some_and(|ending| ending.status == RunStatus::Passed)
     }
 
-    /// This run and those before it, for the model that follows them up.
-    pub fn story(&self) -> Vec<String> {
+    /// Summaries of this run and those before it, for the model in a follow-up.
+    pub fn summaries(&self) -> Vec<String> {
         let Record { title, steps, ending, .. } = &self.record;
         let sent: Vec<_> = steps.iter().filter(|step| step.sends > 0).collect();
-        let told = |step: &&StepRecord| format!("{} ({:?})", words::clip(&step.sentence, 120), step.status);
-        let told: Vec<_> = sent[sent.len().saturating_sub(STEPS_TOLD_OF)..].iter().map(told).collect();
+        let described = |step: &&StepRecord| format!("{} ({:?})", words::clip(&step.sentence, 120), step.status);
+        let described: Vec<_> = sent[sent.len().saturating_sub(MAX_SUMMARISED_STEPS)..].iter().map(described).collect();
         let summary = words::clip(ending.as_ref().map_or("", |ending| &ending.summary), 1000);
-        let actions = if told.is_empty() { "none".into() } else { told.join("; ") };
+        let actions = if described.is_empty() { "none".into() } else { described.join("; ") };
         let this = format!("Task: {}. Actions sent: {actions}. {}: {summary}", words::clip(title, 500), self.status());
         let earlier = &self.origin.earlier;
-        earlier[earlier.len().saturating_sub(RUNS_TOLD_OF - 1)..]
+        earlier[earlier.len().saturating_sub(MAX_SUMMARISED_RUNS - 1)..]
             .iter()
             .chain([&this])
             .map(|run| without_secrets(run))
@@ -137,8 +138,8 @@ impl Timeline {
         format!("{} · {}", count(steps.len() as u64, "step"), cost(Some(*took), usage))
     }
 
-    /// `pausing` is the switch, which the run obeys only when it comes to its next action.
-    pub fn view(&self, pausing: bool, could_trust: bool) -> RunView {
+    /// `pausing` means that Pause was pressed. The run itself pauses only before its next action.
+    pub fn view(&self, pausing: bool, can_offer_trusted: bool) -> RunView {
         let record = &self.record;
         let status = self.status();
         RunView {
@@ -148,13 +149,15 @@ impl Timeline {
             totals: self.totals(),
             paused: pausing,
             question: record.question.as_ref().map(|question| question_view(question, self.questions, &self.answer)),
-            // An answer is shown as it was given.
+            // A passed run's summary may be the model's answer, so leave it as it is.
             ending: record.ending.as_ref().map(|ending| match ending.status {
                 RunStatus::Passed => ending.clone(),
-                status => Ending::new(status, sentence(&ending.summary)),
+                status => Ending::new(status, as_sentence(&ending.summary)),
             }),
             can_save: record.flow.is_some(),
-            offer_trusted: could_trust && record.ending.is_some() && record.steps.iter().any(is_dead_click),
+            offer_trusted: can_offer_trusted
+                && record.ending.is_some()
+                && record.steps.iter().any(is_click_without_effect),
             healing: None,
         }
     }
@@ -167,21 +170,26 @@ impl Timeline {
         let step = self.record.steps.get(index)?;
         let healed = step.healed.iter().map(|sentence| format!("Healed: {sentence}"));
         let expects = step.expects.iter().map(|expects| ("Expected".to_owned(), expects.clone()));
-        // A verdict is shown in its own line, and often is all the explanation there is.
+        // Verdicts have their own lines, so leave out an explanation that only repeats one.
         let repeats = step.verdicts.iter().any(|verdict| verdict.explanation == step.explanation);
+        // The chip is the page's state before the step. "success" or "error" there would read as the step's result, so
+        // those two appear only in the receipt, under a label.
+        let state = step.state.as_ref().map(|state| state.state);
+        let state_row =
+            state.filter(|_| step.receipt.is_some()).map(|state| ("Page was".to_owned(), state.to_string()));
         Some(StepView {
             index: index as u32,
             depth: step.depth,
             sentence: if step.sentence.is_empty() { "Looking at the page".into() } else { step.sentence.clone() },
             name: step.name.clone(),
             status: step.status,
-            state: step.state.as_ref().map(|state| state.state),
+            state: state.filter(|state| !matches!(state, State::Success | State::Error)),
             reason: step.reason.clone(),
             waiting: step.waiting.clone(),
             explanation: if repeats { String::new() } else { step.explanation.clone() },
             verdicts: step.verdicts.clone(),
             warnings: healed.chain(step.warnings.iter().cloned()).collect(),
-            details: expects.chain(step.receipt.iter().flat_map(details)).collect(),
+            details: expects.chain(state_row).chain(step.receipt.iter().flat_map(details)).collect(),
             cost: cost(Some(step.took).filter(|_| step.status != StepStatus::Running), &step.usage),
             pictures: pictures(step).map(|(moment, _)| moment).collect(),
         })
@@ -193,7 +201,7 @@ fn pictures(step: &StepRecord) -> impl Iterator<Item = (Moment, &Image)> {
     all.into_iter().filter_map(|(moment, image)| Some((moment, image.as_ref()?)))
 }
 
-fn is_dead_click(step: &StepRecord) -> bool {
+fn is_click_without_effect(step: &StepRecord) -> bool {
     let no_effect = step.receipt.as_ref().is_some_and(|receipt| receipt.outcome == Outcome::NoChange);
     let is_click = || {
         matches!(parse_action(&step.sentence), Ok(Action::Click(_) | Action::DoubleClick(_) | Action::RightClick(_)))

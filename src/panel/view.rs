@@ -1,10 +1,10 @@
-//! What the panel shows. It comes in parts, and only a part that has changed is sent.
+//! What the panel shows. The view is divided into parts, and only those that have changed are sent.
 //!
-//! No type here has a place for a key or a secret's value.
+//! No type here has a field for a key or a secret's value.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dial, Screen};
+use super::command::{NumberSetting, Screen};
 use crate::Millis;
 use crate::flow::Problem;
 use crate::guard::Approval;
@@ -39,7 +39,7 @@ pub enum PanelUpdate {
     Editor {
         view: Option<EditorView>,
     },
-    /// As `Draft`.
+    /// Like `Draft`, never sent back to the panel that typed it.
     FlowText {
         view: String,
     },
@@ -47,9 +47,9 @@ pub enum PanelUpdate {
         view: Option<RecordingView>,
     },
     History {
-        view: Vec<PastRun>,
+        view: Vec<HistoryEntry>,
     },
-    /// Steps that are new or have changed. Those of any other run are to be dropped.
+    /// Steps that are new or have changed. The UI drops the steps of any other run.
     Steps {
         run: u32,
         steps: Vec<StepView>,
@@ -74,10 +74,10 @@ pub enum PanelUpdate {
 pub struct ShellView {
     pub screen: Screen,
     pub welcome: bool,
-    pub notice: Option<Remark>,
-    /// The sign that runs are read-only.
-    pub read_only: Option<Remark>,
-    /// The removal that can be taken back.
+    pub notice: Option<StatusMessage>,
+    /// The banner that says that runs are read-only.
+    pub read_only: Option<StatusMessage>,
+    /// Describes the removal that can be undone.
     pub undo: Option<String>,
     /// A run or a recording is under way.
     pub busy: bool,
@@ -85,31 +85,33 @@ pub struct ShellView {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Remark {
-    pub tone: Tone,
+pub struct StatusMessage {
+    pub tone: Severity,
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub enum Tone {
+pub enum Severity {
     Plain,
     Good,
     Warn,
     Bad,
 }
 
-impl Remark {
-    pub fn new(tone: Tone, text: impl Into<String>) -> Self {
-        Remark { tone, text: text.into() }
+impl StatusMessage {
+    pub fn new(tone: Severity, text: impl Into<String>) -> Self {
+        StatusMessage { tone, text: text.into() }
     }
 }
 
-/// Good news or bad.
-impl From<Result<String, String>> for Remark {
+impl From<Result<String, String>> for StatusMessage {
     fn from(result: Result<String, String>) -> Self {
-        result.map_or_else(|text| Remark::new(Tone::Bad, text), |text| Remark::new(Tone::Good, text))
+        result.map_or_else(
+            |text| StatusMessage::new(Severity::Bad, text),
+            |text| StatusMessage::new(Severity::Good, text),
+        )
     }
 }
 
@@ -119,8 +121,8 @@ impl From<Result<String, String>> for Remark {
 pub struct ComposerView {
     pub placeholder: String,
     /// How the draft is understood, or what is wrong with it.
-    pub reading: Vec<Remark>,
-    /// Why the page in front cannot be worked on.
+    pub reading: Vec<StatusMessage>,
+    /// Why the active tab cannot be used.
     pub out_of_reach: Option<String>,
     pub files: Vec<String>,
 }
@@ -139,9 +141,9 @@ pub struct RunView {
     pub question: Option<QuestionView>,
     pub ending: Option<Ending>,
     pub can_save: bool,
-    /// A click had no effect, and the browser's own input might have one.
+    /// A click had no effect, and trusted input might work.
     pub offer_trusted: bool,
-    /// The diff that would make the flow's healed steps last.
+    /// The diff that would write the healed steps into the flow.
     pub healing: Option<String>,
 }
 
@@ -153,7 +155,7 @@ pub struct QuestionView {
     pub heading: String,
     pub text: String,
     pub takes_text: bool,
-    /// The answer as far as it has been written.
+    /// The answer typed so far.
     pub draft: String,
     /// The first choice is harmless, so it may take the focus.
     pub routine: bool,
@@ -195,16 +197,16 @@ pub struct SettingsView {
     pub vision_only: bool,
     pub pictures: bool,
     pub heal: bool,
-    pub numbers: Vec<(Dial, u64)>,
+    pub numbers: Vec<(NumberSetting, u64)>,
     pub allow: Vec<String>,
-    /// What was entered for `allow` and is not in force.
+    /// Invalid text that was entered for `allow`, and is not in force.
     pub refused_allow: Option<String>,
     pub read_only: bool,
     pub allow_write: Vec<String>,
     pub new_secret: NewSecretView,
     /// Each secret's name and host.
     pub secrets: Vec<(String, String)>,
-    pub remembered: Vec<RememberedView>,
+    pub remembered: Vec<ApprovalView>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -214,7 +216,7 @@ pub struct NewSecretView {
     pub name: String,
     pub host: String,
     pub has_value: bool,
-    /// Goes up when the form has been taken, and is to be emptied.
+    /// Counts the secrets added. The UI clears the form when it changes.
     pub added: u32,
 }
 
@@ -233,12 +235,12 @@ pub struct ModelView {
     pub key_is_early: bool,
     pub testing: bool,
     /// What the connection test found, or what the settings still lack.
-    pub finding: Option<Remark>,
+    pub finding: Option<StatusMessage>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct RememberedView {
+pub struct ApprovalView {
     pub approval: Approval,
     pub what: String,
 }
@@ -248,7 +250,7 @@ pub struct RememberedView {
 pub struct FlowSummary {
     pub id: u32,
     pub name: String,
-    pub about: Remark,
+    pub about: StatusMessage,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -260,9 +262,9 @@ pub struct EditorView {
     pub problems: Vec<Problem>,
     /// The step at the caret.
     pub step: Option<CaretStep>,
-    /// What came of looking for that step's target.
-    pub sighting: Option<Remark>,
-    pub needs: Vec<Need>,
+    /// The result of looking for that step's target.
+    pub sighting: Option<StatusMessage>,
+    pub needs: Vec<MissingVariable>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -277,7 +279,7 @@ pub struct CaretStep {
 /// A variable that a flow uses and does not set.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Need {
+pub struct MissingVariable {
     pub name: String,
     pub secret: bool,
 }
@@ -287,14 +289,14 @@ pub struct Need {
 pub struct RecordingView {
     pub url: String,
     pub picking: bool,
-    pub steps: Vec<RecordedView>,
+    pub steps: Vec<RecordedStepView>,
     /// What could not be recorded.
     pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct RecordedView {
+pub struct RecordedStepView {
     pub action: Option<String>,
     pub expect: Vec<String>,
 }
@@ -302,13 +304,13 @@ pub struct RecordedView {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
-pub struct PastRun {
+pub struct HistoryEntry {
     pub id: u32,
     pub title: String,
     pub started: Millis,
     pub status: RunStatus,
     pub totals: String,
-    /// What it takes in storage.
+    /// Its size in storage.
     pub bytes: u64,
 }
 
@@ -318,5 +320,5 @@ pub struct PastRun {
 pub struct Badge {
     pub text: String,
     pub title: String,
-    pub tone: Tone,
+    pub tone: Severity,
 }

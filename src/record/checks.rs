@@ -1,6 +1,6 @@
 //! The expectations that a saved step keeps, and the view of the page that further ones are derived from.
 
-use crate::flow::Scene;
+use crate::flow::PageSnapshot;
 use crate::language::{Expectation, Target, Use};
 use crate::page::{ElementQuery, PageStatus, words};
 use crate::step::{Author, Executor, RunError, Step};
@@ -39,8 +39,8 @@ fn is_about_picture(description: &str) -> bool {
 }
 
 /// None if the page cannot be read. That must not fail a step which has passed.
-pub(super) async fn scene(executor: &Executor, page: &PageStatus) -> Option<Scene> {
-    let mut scene = Scene::new(page, executor.reader.text().await.ok()?);
+pub(super) async fn scene(executor: &Executor, page: &PageStatus) -> Option<PageSnapshot> {
+    let mut scene = PageSnapshot::new(page, executor.reader.text().await.ok()?);
     let query = ElementQuery::Wanted { role: Some("heading".into()), name: None, near: None };
     let found = executor.reader.query(&query).await.unwrap_or_default().elements.into_iter();
     scene.headings = found.filter(|element| element.role == "heading").map(|heading| heading.name).collect();

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use async_trait::async_trait;
 
-use crate::flow::{self, Draft, Flow, Scene};
+use crate::flow::{self, Draft, Flow, PageSnapshot};
 use crate::guard::Secrets;
 use crate::language::{Action, Expectation, Target};
 use crate::log::StepStatus;
@@ -24,7 +24,7 @@ pub struct FlowBuilder {
     /// The action under way, with stable targets, and the element of its first target.
     sending: RefCell<Option<(Action, Option<Element>)>>,
     /// The page before that action.
-    before: RefCell<Scene>,
+    before: RefCell<PageSnapshot>,
     /// The last step, if it failed.
     failed: RefCell<Option<FailedStep>>,
 }
@@ -187,7 +187,7 @@ impl StepObserver for FlowBuilder {
             .replace(Some((executor.reader.with_stable_targets(action, targets).await?, targets.first().cloned())));
         // A dialog freezes the page, so what its answer changes is measured from before the action that opened it.
         if page.dialog.is_none() {
-            self.before.replace(Scene::new(page, executor.reader.text().await?));
+            self.before.replace(PageSnapshot::new(page, executor.reader.text().await?));
         }
         Ok(())
     }

@@ -2,9 +2,9 @@ use std::pin::pin;
 use std::rc::Rc;
 
 use super::*;
-use crate::flow::RunContext;
+use crate::flow::FlowInputs;
 use crate::language::parse_action;
-use crate::llm::scripted::Scripted;
+use crate::llm::scripted::FakeModel;
 use crate::log::{Record, RunStatus};
 use crate::page::{Field, NativeDialog};
 use crate::run::Job;
@@ -72,7 +72,7 @@ fn twins_are_told_apart_by_position() {
 
 #[test]
 fn a_run_keeps_a_flow_only_when_asked() {
-    let flow = flow::load("a.yaml", &|_| Ok(b"- click Enter".into()), &RunContext::default()).unwrap();
+    let flow = flow::load("a.yaml", &|_| Ok(b"- click Enter".into()), &FlowInputs::default()).unwrap();
     let is_kept = |options| login().perform(Job::Flow { flow: flow.clone() }, options).flow.is_some();
     assert_eq!([is_kept(keeping()), is_kept(Options::default())], [true, false]);
 }
@@ -103,10 +103,10 @@ fn a_dialog_that_took_two_tries_is_kept_as_one() {
 
 /// Replays the step with healing, and a model that picks the named element.
 fn healing(world: &Rc<World>, step: &str, pick: &str) -> Record {
-    let flow = flow::load("a.yaml", &|_| Ok(step.into()), &RunContext::default()).unwrap();
+    let flow = flow::load("a.yaml", &|_| Ok(step.into()), &FlowInputs::default()).unwrap();
     let mut setup = AgentRun::on(|_| {}).with(|options| options.heal = true);
     setup.world = world.clone();
-    let executor = setup.executor(Rc::new(Scripted::saying(&[&format!(r#"{{"hint": "@{pick}"}}"#)])));
+    let executor = setup.executor(Rc::new(FakeModel::saying(&[&format!(r#"{{"hint": "@{pick}"}}"#)])));
     world.drive(pin!(crate::run::perform(executor, Job::Flow { flow }, Default::default()))).unwrap();
     world.record.borrow().clone()
 }

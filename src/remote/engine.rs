@@ -21,7 +21,7 @@ impl Engine {
     }
 
     /// Ends when the command has been carried out. Others, such as Stop, can be handled meanwhile.
-    pub async fn obey(&self, command: Command) {
+    pub async fn handle(&self, command: Command) {
         match command {
             Command::Start { job, options, tab } => {
                 let control = Control::default();
@@ -61,7 +61,7 @@ mod tests {
     use async_trait::async_trait;
 
     use super::*;
-    use crate::llm::scripted::Scripted;
+    use crate::llm::scripted::FakeModel;
     use crate::log::{Event, RunStatus};
     use crate::ports::{Clock, Ports, Store, TabError, TabSettings};
     use crate::remote::{Awake, Host};
@@ -106,7 +106,7 @@ mod tests {
     }
 
     fn start(job: Job) -> Command {
-        let options = Options { model: Some(Scripted::settings()), ..Options::default() };
+        let options = Options { model: Some(FakeModel::settings()), ..Options::default() };
         Command::Start { job: Box::new(job), options: Box::new(options), tab: TabSettings::default() }
     }
 
@@ -120,16 +120,16 @@ mod tests {
         let runner = Rc::new(Runner::new(Rc::new(world.clone())));
         let ((first, first_ends), (second, second_ends)) = (connect(&runner), connect(&runner));
         let meanwhile = async {
-            second.obey(check()).await;
-            second.obey(Command::Stop).await;
-            first.obey(check()).await;
+            second.handle(check()).await;
+            second.handle(Command::Stop).await;
+            first.handle(check()).await;
             world.sleep(100).await;
             assert!(runner.is_busy());
-            first.obey(Command::Stop).await;
+            first.handle(Command::Stop).await;
             world.sleep(1).await;
-            second.obey(check()).await;
+            second.handle(check()).await;
         };
-        world.drive(pin!(futures::future::join(first.obey(start(Job::TestModel)), meanwhile))).unwrap();
+        world.drive(pin!(futures::future::join(first.handle(start(Job::TestModel)), meanwhile))).unwrap();
         assert!(matches!(first_ends.borrow()[..], [Err(_), Ok(RunStatus::Stopped)]));
         assert!(matches!(&second_ends.borrow()[..], [Err(why), Ok(RunStatus::Passed)] if why.contains("another run")));
     }
@@ -138,9 +138,9 @@ mod tests {
     fn a_tab_that_cannot_be_held_leaves_the_runner_free() {
         let world = World::new(|page| page.failure = Some(TabError::Closed));
         let (engine, ends) = connect(&Rc::new(Runner::new(Rc::new(world.clone()))));
-        world.drive(pin!(engine.obey(check()))).unwrap();
+        world.drive(pin!(engine.handle(check()))).unwrap();
         world.page.borrow_mut().failure = None;
-        world.drive(pin!(engine.obey(check()))).unwrap();
+        world.drive(pin!(engine.handle(check()))).unwrap();
         assert_eq!(*ends.borrow(), [Err("the tab was closed".into()), Ok(RunStatus::Passed)]);
     }
 }

@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 use std::pin::pin;
 use std::rc::Rc;
 
+use faulty_host::{FaultyHost, InjectedFault, Rng};
 use futures::future::{Either, select};
-use faulty_host::{Rng, InjectedFault, FaultyHost};
 
 use super::{Command, Engine, Message, Runner};
-use crate::flow::{self, RunContext};
+use crate::flow::{self, FlowInputs};
 use crate::guard::Secret;
-use crate::llm::scripted::{KEY, Scripted};
+use crate::llm::scripted::{FakeModel, KEY};
 use crate::log::{Event, Record, RunStatus, StepStatus};
 use crate::page::{Input, InputCommand};
 use crate::ports::TabSettings;
@@ -62,12 +62,12 @@ fn start(with_agent: bool, read_only: bool, forbids_order: bool) -> Command {
     let job = match with_agent {
         true => Job::Objective { text: "Add it and order it".into(), url: None, earlier: vec![] },
         false => {
-            let setting = RunContext { given: vec!["CODE".into()], ..RunContext::default() };
+            let setting = FlowInputs { given: vec!["CODE".into()], ..FlowInputs::default() };
             Job::Flow { flow: flow::load("flow.yaml", &|_| Ok(FLOW.into()), &setting).unwrap() }
         }
     };
     let options = Options {
-        model: Some(Scripted::settings()),
+        model: Some(FakeModel::settings()),
         secrets: vec![Secret { name: "CODE".into(), value: SECRET.into(), host: Some("shop.test".into()) }],
         yes: true,
         read_only,
@@ -92,11 +92,11 @@ fn hear(host: &Rc<FaultyHost>, command: Command) -> Record {
     let engine = Engine::new(Rc::new(Runner::new(Rc::new(host.clone()))), Rc::new(listen));
     let stopping = async {
         host.struck_by(InjectedFault::Stop).await;
-        engine.obey(Command::Stop).await;
+        engine.handle(Command::Stop).await;
         std::future::pending::<()>().await;
     };
     let life = async {
-        let (work, death) = (pin!(engine.obey(command)), pin!(host.struck_by(InjectedFault::Kill)));
+        let (work, death) = (pin!(engine.handle(command)), pin!(host.struck_by(InjectedFault::Kill)));
         matches!(select(select(work, death), pin!(stopping)).await, Either::Left((Either::Left(_), _)))
     };
     assert!(host.world.drive(pin!(life)).is_some(), "the run hangs");

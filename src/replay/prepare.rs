@@ -1,10 +1,9 @@
 //! Parses a flow's sentences into steps for the executor, before any of them runs.
 
-use crate::Millis;
-use crate::flow::{Flow, FlowStep};
+use crate::flow::{Flow, FlowNode, FlowStep, Inherited};
 use crate::language::{Action, SentenceError, parse_action, parse_expectation};
 use crate::page::DialogAnswer;
-use crate::step::{Author, Env, Step, StepKind, StepPolicy};
+use crate::step::{Author, DEFAULT_TIMEOUT, Env, Step, StepKind, StepPolicy};
 
 pub(super) enum Node {
     Step(Box<Prepared>),
@@ -20,13 +19,6 @@ pub(super) struct Prepared {
     pub step: Step,
 }
 
-/// What a step inherits from the flow and the groups around it.
-struct Scope {
-    timeout: Millis,
-    ignore: Vec<String>,
-    policy: StepPolicy,
-}
-
 pub(super) fn prepare(
     flow: &Flow,
     env: &Env,
@@ -34,23 +26,32 @@ pub(super) fn prepare(
     overrides: Vec<Option<StepKind>>,
 ) -> Result<Node, SentenceError> {
     let policy = StepPolicy { heal: env.options.heal, ..StepPolicy::scripted(author) };
-    let scope = Scope { timeout: flow.timeout.unwrap_or(env.timeout.get()), ignore: flow.ignore.clone(), policy };
-    let mut tree = sequence(&flow.steps, &scope, &mut overrides.into_iter())?;
+    let inherited = Inherited { timeout: flow.timeout.or(Some(env.timeout.get())), ignore: flow.ignore.clone() };
+    let mut tree = sequence(&flow.nodes, &inherited, policy, &mut overrides.into_iter())?;
     tree.look_ahead(&mut None, &mut true);
     Ok(tree)
 }
 
 fn sequence(
-    nodes: &[FlowStep],
-    scope: &Scope,
+    nodes: &[FlowNode],
+    inherited: &Inherited,
+    policy: StepPolicy,
     overrides: &mut dyn Iterator<Item = Option<StepKind>>,
 ) -> Result<Node, SentenceError> {
-    let nodes =
-        nodes.iter().map(|step| Ok(Node::Step(Box::new(prepare_step(step, scope, overrides.next().flatten())?))));
+    let nodes = nodes.iter().map(|node| match node {
+        FlowNode::Step(step) => {
+            Ok(Node::Step(Box::new(prepare_step(inherited.apply(step), policy, overrides.next().flatten())?)))
+        }
+        FlowNode::Group(group) => sequence(&group.nodes, &inherited.within(group), policy, overrides),
+    });
     nodes.collect::<Result<_, _>>().map(Node::Sequence)
 }
 
-fn prepare_step(source: &FlowStep, scope: &Scope, replacement: Option<StepKind>) -> Result<Prepared, SentenceError> {
+fn prepare_step(
+    source: FlowStep,
+    policy: StepPolicy,
+    replacement: Option<StepKind>,
+) -> Result<Prepared, SentenceError> {
     let expect = source.expect.iter().map(|sentence| parse_expectation(sentence)).collect::<Result<_, _>>()?;
     let (sentence, objective, kind) = match (replacement, source.action.as_ref().map(|text| (text, parse_action(text))))
     {
@@ -63,12 +64,12 @@ fn prepare_step(source: &FlowStep, scope: &Scope, replacement: Option<StepKind>)
     let step = Step {
         expect,
         optional: source.optional,
-        timeout: source.timeout.unwrap_or(scope.timeout),
+        timeout: source.timeout.unwrap_or(DEFAULT_TIMEOUT),
         retries: source.retries,
-        ignore: [&source.ignore[..], &scope.ignore].concat(),
-        ..Step::new(kind, scope.policy)
+        ignore: source.ignore.clone(),
+        ..Step::new(kind, policy)
     };
-    Ok(Prepared { source: source.clone(), sentence, objective, step })
+    Ok(Prepared { source, sentence, objective, step })
 }
 
 impl Node {

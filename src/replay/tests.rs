@@ -1,6 +1,6 @@
 //! Whole flows against the fake page: the promises of one step.
 
-use crate::flow::{RunContext, from_lines};
+use crate::flow::{FlowInputs, from_lines};
 use crate::log::{Record, RunStatus, StepStatus};
 use crate::page::{Cover, Delivery, Field, Indicator, InputCommand, NativeDialog, Reach};
 use crate::run::Job;
@@ -209,7 +209,7 @@ fn an_error_page_stops_a_flow_before_its_first_step() {
 #[test]
 fn a_paused_run_sends_nothing_and_stops_at_once() {
     let world = World::new(|page| page.add("button", "Go").disabled = false);
-    let flow = from_lines("click \"Go\"", &RunContext::default()).unwrap().unwrap();
+    let flow = from_lines("click \"Go\"", &FlowInputs::default()).unwrap().unwrap();
     let mut run =
         std::pin::pin!(crate::run::perform(world.executor(Options::default()), Job::Flow { flow }, Default::default()));
     world.control.pause();

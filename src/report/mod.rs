@@ -5,7 +5,7 @@ mod step;
 #[cfg(test)]
 mod tests;
 
-use markup::{Html, moment};
+use markup::{Html, format_utc};
 
 use crate::log::{Record, RunStatus, StepStatus};
 use crate::page::words::{count, duration};
@@ -30,7 +30,7 @@ pub fn html(runs: &[Record]) -> String {
     page.raw(&format!("<style>{STYLE}</style></head><body>"));
     page.nest("main", |page| {
         page.nest("header", |page| {
-            let started = runs.iter().map(|run| run.started).min().map(|at| format!(" · {}", moment(at)));
+            let started = runs.iter().map(|run| run.started).min().map(|at| format!(" · {}", format_utc(at)));
             page.text(r#"p class="muted""#, &format!("Surefoot report{}", started.unwrap_or_default()));
             page.text("h1", &headline);
             totals(page, runs);
@@ -46,7 +46,7 @@ pub fn html(runs: &[Record]) -> String {
     page.finish()
 }
 
-/// Its class and its word.
+/// The run's CSS class and label.
 fn status(run: &Record) -> (&'static str, &'static str) {
     match run.ending.as_ref().map(|ending| ending.status) {
         Some(RunStatus::Passed) => ("passed", "Passed"),
@@ -106,18 +106,18 @@ fn run(page: &mut Html, number: usize, run: &Record, needs_heading: bool) {
                 page.text("span", &run.title);
             });
         }
-        let culprit =
+        let last_failure =
             run.steps.iter().rposition(|step| matches!(step.status, StepStatus::Failed | StepStatus::Interrupted));
         page.nest(&format!(r#"div class="ending {class}""#), |page| {
             page.text("p", run.ending.as_ref().map_or("The run had not ended.", |ending| &ending.summary));
-            if let Some(index) = culprit.filter(|_| class != "passed") {
+            if let Some(index) = last_failure.filter(|_| class != "passed") {
                 page.text(&format!(r##"a href="#run-{number}-step-{index}""##), "Go to the step");
             }
         });
         page.nest(r#"div class="card""#, |page| {
             let mut numbers: Vec<u32> = vec![];
             for (index, record) in run.steps.iter().enumerate() {
-                // The steps within a flow's small objective are 3.1, 3.2 and so on.
+                // Steps nested in a flow's objective step are numbered 3.1, 3.2 and so on.
                 numbers.resize(record.depth.min(4) as usize + 1, 0);
                 numbers.last_mut().into_iter().for_each(|last| *last += 1);
                 let label = numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(".");

@@ -1,9 +1,9 @@
-//! One step in a report. It is folded unless it needs a look.
+//! One step in a report. It is collapsed unless it failed, was interrupted or was healed.
 
 use super::markup::Html;
 use crate::log::{StepRecord, StepStatus};
 use crate::page::words::{count, duration};
-use crate::verify::{Outcome, Receipt, Ruling};
+use crate::verify::{CheckResult, Outcome, Receipt};
 
 pub(super) fn show(page: &mut Html, id: &str, number: &str, step: &StepRecord) {
     let status = match step.status {
@@ -70,9 +70,9 @@ fn verdicts(page: &mut Html, step: &StepRecord) {
     for verdict in &step.verdicts {
         page.nest(r#"dd class="verdict""#, |page| {
             page.badge(match verdict.ruling {
-                Ruling::Pass => ("passed", "Held"),
-                Ruling::Fail => ("failed", "Failed"),
-                Ruling::Inconclusive => ("unsure", "Unclear"),
+                CheckResult::Pass => ("passed", "Held"),
+                CheckResult::Fail => ("failed", "Failed"),
+                CheckResult::Inconclusive => ("unsure", "Unclear"),
             });
             page.nest("span", |page| {
                 page.text("code", &verdict.expectation);

@@ -57,7 +57,7 @@ impl Executor {
             Action::Type { text, .. } => Input(InputCommand::Type { spot: point(0), text: text.clone() }),
             Action::Press(chord) => Input(InputCommand::Press { chord: chord.clone() }),
             Action::Check(_) | Action::Uncheck(_) if target.is_checked(matches!(action, Action::Check(_))) => {
-                already(format!("{} was already {}", target.label(), target.tick().unwrap_or_default()))
+                already(format!("{} was already {}", target.label(), target.checked_label().unwrap_or_default()))
             }
             Action::Check(_) | Action::Uncheck(_) => click(Button::Left, 1),
             Action::Select { option, .. } if target.field == Some(Field::Select) => {

@@ -70,7 +70,11 @@ impl Executor {
         };
         let expect = step.expect.iter().map(|expectation| expectation.clone().map_text(&fill)).collect();
         let next_answer = step.next_answer.clone().map(|a| DialogAnswer { text: a.text.as_deref().map(fill), ..a });
-        let ignore = step.ignore.iter().map(|part| secrets.as_seen(&fill(part))).filter(|part| !part.trim().is_empty());
+        let ignore = step
+            .ignore
+            .iter()
+            .map(|part| secrets.redact_search_text(&fill(part)))
+            .filter(|part| !part.trim().is_empty());
         Step { kind, expect, next_answer, ignore: ignore.collect(), ..step.clone() }.redacted(secrets)
     }
 

@@ -7,9 +7,9 @@ use crate::language::{Condition, Expectation, Target};
 use crate::locate::Use;
 use crate::log::{Event, Moment};
 use crate::page::{Element, ElementQuery, Image, PageStatus, PageText, UiState};
-use crate::verify::expectation::{self as rules, Ruled};
+use crate::verify::expectation::{self as rules, CheckOutcome};
 use crate::verify::verdict::Before;
-use crate::verify::{Outcome, Ruling, Verdict};
+use crate::verify::{CheckResult, Outcome, Verdict};
 
 /// A picture that keeps changing must not keep the model busy.
 const MOST_MODEL_LOOKS: u32 = 3;
@@ -26,7 +26,7 @@ impl Checker<'_> {
     /// Whether the expectations hold before the action is sent.
     pub async fn check_before(&self, expectations: &[Expectation], page: &PageStatus) -> Result<Before, RunError> {
         let verdicts = self.check(expectations, page, false).await?;
-        Ok(match verdicts.iter().all(|verdict| verdict.ruling == Ruling::Pass) {
+        Ok(match verdicts.iter().all(|verdict| verdict.ruling == CheckResult::Pass) {
             false => Before::Unmet,
             true if verdicts.len() < expectations.len() => Before::Unknown,
             true => Before::Held,
@@ -50,7 +50,7 @@ impl Checker<'_> {
                 | Expectation::TitleContains(sought)
                     if sought.trim().is_empty() =>
                 {
-                    (Ruling::Inconclusive, "its variable is empty, so there is nothing to look for".into())
+                    (CheckResult::Inconclusive, "its variable is empty, so there is nothing to look for".into())
                 }
                 Expectation::Text(text) => {
                     rules::text(text, &passage, page, transient.then(|| self.actions.baseline()))
@@ -92,19 +92,24 @@ impl Checker<'_> {
         target: &Target,
         wanted: Use,
         page: &PageStatus,
-        rule: impl Fn(&Element) -> Ruled,
-    ) -> Result<Ruled, RunError> {
+        rule: impl Fn(&Element) -> CheckOutcome,
+    ) -> Result<CheckOutcome, RunError> {
         if let Some(reason) = rules::unreadable(page) {
-            return Ok((Ruling::Inconclusive, reason));
+            return Ok((CheckResult::Inconclusive, reason));
         }
         Ok(self
             .reader
             .find(target, wanted)
             .await?
-            .map_or_else(|obstacle| (Ruling::Fail, obstacle.reason), |element| rule(&element)))
+            .map_or_else(|obstacle| (CheckResult::Fail, obstacle.reason), |element| rule(&element)))
     }
 
-    async fn of_condition(&self, target: &Target, condition: Condition, page: &PageStatus) -> Result<Ruled, RunError> {
+    async fn of_condition(
+        &self,
+        target: &Target,
+        condition: Condition,
+        page: &PageStatus,
+    ) -> Result<CheckOutcome, RunError> {
         let wanted = match condition {
             Condition::Checked | Condition::Unchecked => Use::Check,
             Condition::Enabled | Condition::Disabled => Use::Click,
@@ -114,7 +119,7 @@ impl Checker<'_> {
             let outcome = self.reader.find_quickly(target, wanted).await?.err().map(|obstacle| obstacle.outcome);
             match (condition, outcome) {
                 (Condition::Visible, Some(Outcome::Ambiguous)) => {
-                    return Ok((Ruling::Pass, format!("{target} shows more than once")));
+                    return Ok((CheckResult::Pass, format!("{target} shows more than once")));
                 }
                 (Condition::Hidden, Some(Outcome::NotFound)) => return self.of_absence(target).await,
                 _ => {}
@@ -124,15 +129,15 @@ impl Checker<'_> {
     }
 
     /// A miss proves nothing if the selector is wrong, the hint was never given, or a frame is unread.
-    async fn of_absence(&self, target: &Target) -> Result<Ruled, RunError> {
+    async fn of_absence(&self, target: &Target) -> Result<CheckOutcome, RunError> {
         let Some(query) = self.reader.query_for(target) else {
-            return Ok((Ruling::Inconclusive, format!("no observation has listed {target}")));
+            return Ok((CheckResult::Inconclusive, format!("no observation has listed {target}")));
         };
         let result = self.reader.query(&query).await?;
         let unread = result.unread_frames.first().map(|url| format!("the frame {url} could not be read"));
         Ok(match result.problem.or(unread) {
-            Some(gap) => (Ruling::Inconclusive, format!("{target} was not found, but {gap}")),
-            None => (Ruling::Pass, format!("{target} does not show")),
+            Some(gap) => (CheckResult::Inconclusive, format!("{target} was not found, but {gap}")),
+            None => (CheckResult::Pass, format!("{target} does not show")),
         })
     }
 }
@@ -154,7 +159,7 @@ impl Executor {
                 (seen, looks) = (Some(image), looks + 1);
             }
             let hopeless = !step.policy.auto_wait || looks >= MOST_MODEL_LOOKS || self.env.now() >= deadline;
-            if hopeless || verdicts.iter().all(|verdict| verdict.ruling == Ruling::Pass) {
+            if hopeless || verdicts.iter().all(|verdict| verdict.ruling == CheckResult::Pass) {
                 break;
             }
             self.env.sleep(PICTURE_POLL).await;
@@ -179,6 +184,6 @@ impl Executor {
     }
 }
 
-fn verdict(expectation: &Expectation, (ruling, explanation): Ruled) -> Verdict {
+fn verdict(expectation: &Expectation, (ruling, explanation): CheckOutcome) -> Verdict {
     Verdict { expectation: expectation.to_string(), ruling, explanation }
 }

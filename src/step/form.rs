@@ -143,7 +143,7 @@ impl Executor {
     /// Whether the change is harmless: the field is disabled, has autocompleted the text, or has made a tag of it.
     fn is_accounted_for(&self, entry: &Entry, now: &Element, came: &[String]) -> bool {
         let (Action::Type { text, .. }, Some(held)) = (&entry.action, &now.value) else { return now.disabled };
-        let text = self.env.secrets.as_seen(text);
+        let text = self.env.secrets.redact_search_text(text);
         let completes = now.role == "combobox" && crate::page::words::contains_loosely(held, &text);
         let is_entry = |line: &String| {
             intake::is_entry_for(line, &text)
@@ -165,7 +165,9 @@ impl Executor {
         let Attempt::Sent(attempt) = Box::pin(self.attempt(&again, &entry.action.shown(), None)).await? else {
             return Ok(false);
         };
-        let Some(field) = attempt.1.result.target.filter(|_| attempt.1.shortfall.is_none()) else { return Ok(false) };
+        let Some(field) = attempt.1.result.target.filter(|_| attempt.1.failure_kind.is_none()) else {
+            return Ok(false);
+        };
         self.form.entries.iter_mut().for_each(|other| other.is_fresh = false);
         self.form.entries.push(Entry { field, is_fresh: false, was_entered_again: true, ..entry });
         Ok(true)

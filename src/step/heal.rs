@@ -2,7 +2,7 @@
 
 use super::{Author, Executor, RunError};
 use crate::guard::Risk;
-use crate::language::{Action, HIDDEN_TEXT, Target, speaks_of_password};
+use crate::language::{Action, HIDDEN_TEXT, Target, mentions_password};
 use crate::llm::{prompt, reply};
 use crate::locate::Use;
 use crate::log::Event;
@@ -25,7 +25,7 @@ impl Executor {
         let mut shown = healed.clone();
         if let (Action::Type { into, .. }, Action::Type { text, .. }) = (action, &mut shown) {
             // Any other kind of field would show the password, and might send it where others can read it.
-            if speaks_of_password(&into.to_string()) && !takes_password {
+            if mentions_password(&into.to_string()) && !takes_password {
                 return Ok(None);
             }
             *text = if is_private { HIDDEN_TEXT.to_owned() } else { self.env.secrets.conceal(text) };

@@ -47,7 +47,7 @@ use crate::language::Action;
 use crate::log::Listener;
 use crate::page::{DialogAnswer, Element, ElementId, PageStatus, UserFile};
 use crate::ports::Ports;
-use crate::verify::settle::Settling;
+use crate::verify::settle::SettleTracker;
 
 pub struct Executor {
     pub env: Rc<Env>,
@@ -60,7 +60,7 @@ pub struct Executor {
     pub observer: Option<Rc<dyn StepObserver>>,
     pub(crate) guards: guards::Guards,
     pub(crate) actions: open_actions::OpenActions,
-    settling: Settling,
+    settling: SettleTracker,
     form: form::FormValues,
     /// The answer for a native dialog that the next action opens.
     armed_answer: Option<DialogAnswer>,
@@ -81,7 +81,7 @@ impl Executor {
             observer: None,
             guards: guards::Guards::new(env.clone(), reader.clone(), gate),
             actions: open_actions::OpenActions::new(env.clone()),
-            settling: Settling::default(),
+            settling: SettleTracker::default(),
             form: form::FormValues::default(),
             armed_answer: None,
             open_option: None,

@@ -7,7 +7,7 @@ use crate::llm::prompt::{self, Prompt};
 use crate::llm::{Completion, Model, ModelError, ModelSettings, Stop, reply};
 use crate::log::{Event, Moment};
 use crate::page::{Image, UiState, words};
-use crate::verify::{Ruling, Verdict};
+use crate::verify::{CheckResult, Verdict};
 
 /// How many characters of the page's text go with a question.
 const QUESTION_TEXT: usize = 12_000;
@@ -32,7 +32,8 @@ impl ModelClient {
 
     /// A reply that cannot be read is inconclusive.
     pub async fn verdict(&mut self, expectation: &str, prompt: &Prompt<'_>) -> Result<Verdict, RunError> {
-        let inconclusive = |explanation| Verdict { ruling: Ruling::Inconclusive, explanation, ..Verdict::default() };
+        let inconclusive =
+            |explanation| Verdict { ruling: CheckResult::Inconclusive, explanation, ..Verdict::default() };
         let verdict = self.ask(prompt, &reply::verdict).await?.unwrap_or_else(inconclusive);
         Ok(Verdict { expectation: expectation.to_owned(), ..verdict })
     }

@@ -8,11 +8,11 @@ use crate::language::{Action, Expectation, Target};
 use crate::log::Event;
 use crate::page::{Element, Field, PageStatus, Request};
 use crate::rules::lexicon::{List, Words};
-use crate::verify::verdict::{self, Before, Judgement, Shortfall};
+use crate::verify::verdict::{self, Before, FailureKind, Judgement};
 use crate::verify::{ActionKind, Baseline, Departure, Evidence, Finding, pending};
 
 const MOST_TYPED: usize = 30;
-const MOST_COMPLAINTS: usize = 100;
+const MOST_POSSIBLE_ERRORS: usize = 100;
 
 pub(crate) struct OpenActions {
     env: Rc<Env>,
@@ -151,8 +151,9 @@ impl OpenActions {
     /// What must still finish before the run may end.
     pub(super) fn unfinished(&self, page: &PageStatus) -> Option<String> {
         let is_resending = |open: &OpenAction| {
-            let evidence = Evidence::of_earlier(&open.baseline, page);
-            verdict::faults(&evidence, &[], false, &open.reported).shortfall == Some(Shortfall::Resending)
+            let evidence = Evidence::writes_and_exceptions(&open.baseline, page);
+            verdict::lasting_failures(&evidence, &[], false, &open.reported).failure_kind
+                == Some(FailureKind::Resending)
         };
         let resending = || self.list.iter().any(is_resending).then(|| "a failed write may be sent again".to_owned());
         self.outstanding(page, |_| true).or_else(resending).filter(|_| page.dialog.is_none())
@@ -185,7 +186,8 @@ impl OpenActions {
 
     fn outstanding(&self, page: &PageStatus, counts: impl Fn(&Baseline) -> bool) -> Option<String> {
         self.list.iter().filter(|open| counts(&open.baseline)).find_map(|open| {
-            let promised = open.promised || open.baseline.until.is_none() && pending::is_promised(&page.changes.came);
+            let promised =
+                open.promised || open.baseline.until.is_none() && pending::announces_write(&page.changes.came);
             pending::outstanding(&open.baseline, page, promised)
         })
     }
@@ -212,7 +214,7 @@ impl OpenActions {
             open.baseline = Baseline { began, kind, target, refused, before, ..open.baseline };
             open.reported = opener.reported;
         } else if let Some(OpenAction { baseline, promised, .. }) = self.list.last_mut() {
-            *promised = pending::is_promised(&page.changes.came);
+            *promised = pending::announces_write(&page.changes.came);
             baseline.wrote_at = pending::first_write(baseline, page);
             let ended = baseline.requests(page).filter(|(request, _)| request.ended.is_some());
             baseline.judged = ended.map(|(request, _)| request.started).collect();
@@ -227,16 +229,17 @@ impl OpenActions {
 
     fn next_baseline(&self, step: &Step, target: Option<&Element>, page: &PageStatus) -> Baseline {
         let (now, last) = (self.env.now(), self.baseline());
-        let (mut typed, mut complaints) = (last.typed.clone(), last.complaints.clone());
+        let (mut typed, mut possible_errors) = (last.typed.clone(), last.possible_errors.clone());
         let is_password = target.is_some_and(|field| field.field == Some(Field::Password));
         if let (Some(Action::Type { text, .. }), false) = (step.action(), is_password) {
-            typed.extend(Some(self.env.secrets.as_seen(text.trim())).filter(|text| text.chars().count() > 1));
+            typed
+                .extend(Some(self.env.secrets.redact_search_text(text.trim())).filter(|text| text.chars().count() > 1));
         }
         if !self.list.is_empty() && last.kind != ActionKind::Navigate {
-            complaints.extend(Evidence::complaints(last, page));
+            possible_errors.extend(Evidence::possible_errors(last, page));
         }
         typed.drain(..typed.len().saturating_sub(MOST_TYPED));
-        complaints.drain(..complaints.len().saturating_sub(MOST_COMPLAINTS));
+        possible_errors.drain(..possible_errors.len().saturating_sub(MOST_POSSIBLE_ERRORS));
         let kind = step.action().map_or(ActionKind::Submit, |action| ActionKind::of(action, target));
         let button = target.filter(|target| target.field.is_some()).and_then(|field| field.submits.as_ref());
         let name = button.filter(|_| kind == ActionKind::Submit).or(target.map(|target| &target.name));
@@ -248,7 +251,7 @@ impl OpenActions {
             sent: now,
             timeout: step.timeout,
             typed,
-            complaints,
+            possible_errors,
             ignore: step.ignore.clone(),
             ..Baseline::default()
         }
@@ -315,8 +318,9 @@ impl OpenActions {
         let Some(latest) = self.list.len().checked_sub(1) else { return vec![] };
         let shown = Evidence::gather(self.baseline(), page);
         let judge = |(index, open): (usize, &OpenAction)| {
-            let mut evidence = if index == latest { shown.clone() } else { Evidence::of_earlier(&open.baseline, page) };
-            evidence.objections.clone_from(&shown.objections);
+            let mut evidence =
+                if index == latest { shown.clone() } else { Evidence::writes_and_exceptions(&open.baseline, page) };
+            evidence.failure_messages.clone_from(&shown.failure_messages);
             // A write that is under way has not failed until its step's timeout.
             let is_overdue = pending::unanswered(&open.baseline, page)
                 .is_some_and(|write| page.at >= write.started + open.baseline.timeout);
@@ -324,10 +328,10 @@ impl OpenActions {
             if checks == LateChecks::WritesOnly {
                 evidence.errors.clear();
             }
-            (index, verdict::faults(&evidence, expect, open.newly_met, &open.reported))
+            (index, verdict::lasting_failures(&evidence, expect, open.newly_met, &open.reported))
         };
         let actions =
             self.list.iter().enumerate().filter(|(index, _)| checks != LateChecks::Earlier || *index < latest);
-        actions.map(judge).filter(|(_, judgement)| judgement.shortfall != Some(Shortfall::Resending)).collect()
+        actions.map(judge).filter(|(_, judgement)| judgement.failure_kind != Some(FailureKind::Resending)).collect()
     }
 }

@@ -62,7 +62,7 @@ impl Step {
                 State(_) | Visual(_) => {}
             }
         }
-        sought.into_iter().for_each(|text| *text = secrets.as_seen(text));
+        sought.into_iter().for_each(|text| *text = secrets.redact_search_text(text));
         self
     }
 }
@@ -88,7 +88,7 @@ impl RedactingTab {
 
     fn conceal_within(&self, facts: &mut Value) {
         match facts {
-            Value::String(text) => *text = self.secrets.veil(text),
+            Value::String(text) => *text = self.secrets.redact_page_text(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.conceal_within(item)),
             Value::Object(fields) => {
                 let unsafe_fields = fields
@@ -158,12 +158,12 @@ impl Tab for RedactingTab {
         let not_sent = |reason| Ok(Delivery::NotSent { reason, passing: false });
         let delivery = match command {
             InputCommand::Type { spot, text } => {
-                if self.secrets.named_in(text).is_some() {
+                if self.secrets.first_placeholder_in(text).is_some() {
                     let origin = self.origin_at(spot).await?;
-                    if let Some(reason) = self.secrets.objection(text, origin.as_deref()) {
+                    if let Some(reason) = self.secrets.typing_refusal(text, origin.as_deref()) {
                         return not_sent(reason);
                     }
-                    self.secrets.pick_for(origin.as_deref());
+                    self.secrets.select_for_origin(origin.as_deref());
                 }
                 self.tab.perform(&InputCommand::Type { spot: spot.clone(), text: self.secrets.reveal(text) }).await
             }
@@ -182,12 +182,15 @@ impl Tab for RedactingTab {
 
     async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError> {
         // Reading the page records how it formats the secrets, such as a card number with spaces.
-        if !self.secrets.spellings().is_empty() {
+        if !self.secrets.masked_texts().is_empty() {
             let result = self.tab.query(&ElementQuery::Viewport).await.map_err(|error| self.conceal_error(error))?;
             let shown = result.elements.iter().flat_map(|element| element.value.iter().chain([&element.text]));
             shown.chain([&result.text]).for_each(|text| drop(self.secrets.conceal(text)));
         }
-        self.tab.capture(&[hide, &self.secrets.spellings()].concat()).await.map_err(|error| self.conceal_error(error))
+        self.tab
+            .capture(&[hide, &self.secrets.masked_texts()].concat())
+            .await
+            .map_err(|error| self.conceal_error(error))
     }
 
     async fn tabs(&self) -> Result<Vec<TabInfo>, TabError> {

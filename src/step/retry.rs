@@ -6,7 +6,7 @@ use super::{Step, StepKind};
 use crate::guard::Risk;
 use crate::language::Target;
 use crate::verify::Evidence;
-use crate::verify::verdict::Shortfall;
+use crate::verify::verdict::FailureKind;
 
 pub(super) const DEFAULT_RETRIES: u32 = 2;
 
@@ -27,21 +27,21 @@ pub(super) fn may_retry(step: &Step, sent: &Sent, failed: &Verified) -> bool {
         return false;
     }
     let evidence = &failed.evidence;
-    match failed.shortfall {
+    match failed.failure_kind {
         // A terminal appends the keys, where a field has its content replaced.
-        Some(Shortfall::ReadBack) if sent.target.as_ref().is_some_and(|field| field.catches_keys) => {
+        Some(FailureKind::ReadBack) if sent.target.as_ref().is_some_and(|field| field.catches_keys) => {
             !evidence.left_trace
         }
-        Some(Shortfall::ReadBack) => !evidence.left_trace_elsewhere,
-        Some(Shortfall::Unmet) => !evidence.left_trace && !sent.is_read_back(step),
-        Some(Shortfall::Final | Shortfall::Resending) | None => false,
+        Some(FailureKind::ReadBack) => !evidence.left_trace_elsewhere,
+        Some(FailureKind::Unmet) => !evidence.left_trace && !sent.is_read_back(step),
+        Some(FailureKind::Final | FailureKind::Resending) | None => false,
     }
 }
 
 /// Checked again just before a retry is sent, with the evidence as it is by then.
 pub(super) fn has_late_trace(failed: &Verified, now: &Evidence) -> bool {
-    match failed.shortfall {
-        Some(Shortfall::ReadBack) => now.left_trace_elsewhere,
+    match failed.failure_kind {
+        Some(FailureKind::ReadBack) => now.left_trace_elsewhere,
         _ => now.left_trace,
     }
 }

@@ -1,7 +1,7 @@
 //! Describes an element with a target that will still mean it on another run.
 
 use super::{PageReader, RunError};
-use crate::flow::is_steady_name;
+use crate::flow::{identifies, stable_descriptions};
 use crate::language::{Action, Description, Ordinal, Target};
 use crate::locate::{self, Found, Use};
 use crate::page::{CssPoint, Element};
@@ -13,12 +13,10 @@ const WHOLE_CONTROLS: [&str; 9] =
 impl PageReader {
     /// The shortest description that picks out this element on the page as it is, if there is one.
     pub async fn stable_target(&self, element: &Element, wanted: Use) -> Result<Option<Target>, RunError> {
-        let mut descriptions = locate::descriptions(element);
-        descriptions
-            .sort_by_key(|Description { name, near, .. }| !name.iter().chain(near).all(|text| is_steady_name(text)));
-        for target in descriptions.iter().cloned().map(Target::Described) {
-            if self.find_quickly(&target, wanted).await?.is_ok_and(|found| found.id == element.id) {
-                return Ok(Some(target));
+        let descriptions = stable_descriptions(element);
+        for description in &descriptions {
+            if identifies(description, element, wanted, &self.query(&description.query()).await?) {
+                return Ok(Some(Target::Described(description.clone())));
             }
         }
         // A position comes last: when a list changes, it would hit another row rather than fail.
@@ -27,8 +25,7 @@ impl PageReader {
         let Found::Several(matches) = locate::locate(&shortest, wanted, &result) else { return Ok(None) };
         let ordinal = (1..).zip(matches).find(|(_, other)| other.id == element.id).map(|(nth, _)| Ordinal::Nth(nth));
         let counted = Description { ordinal, ..shortest };
-        let picks_it = matches!(locate::locate(&counted, wanted, &result), Found::One(found) if found.id == element.id);
-        Ok(picks_it.then_some(Target::Described(counted)))
+        Ok(identifies(&counted, element, wanted, &result).then_some(Target::Described(counted)))
     }
 
     /// The action with descriptions in place of its hints. An element that cannot be described gets a point.

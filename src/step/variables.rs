@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::flow::Flow;
 use crate::guard::Secrets;
-use crate::language::{self, Action, Private, SentenceError, parse_action};
+use crate::language::{self, Action, SecretKind, SentenceError, parse_action};
 
 #[derive(Clone)]
 pub struct Variables {
@@ -74,7 +74,7 @@ impl Variables {
     }
 
     pub fn fill(&self, text: &str) -> String {
-        self.fill_from(text, &|name| self.get(name).cloned().or_else(|| self.secrets.unveiled(name)))
+        self.fill_from(text, &|name| self.get(name).cloned().or_else(|| self.secrets.inline_value(name)))
     }
 
     /// As [`Variables::fill`], but every secret keeps its placeholder.
@@ -86,7 +86,7 @@ impl Variables {
         // Two values that were read from a page must not join up into a secret's placeholder.
         let whole = language::placeholders(&language::fill(text, &|name| value(name).map(|it| format!("|{it}|"))));
         let is_joined = |name: &str| self.secrets.knows(name) && !whole.iter().any(|whole| whole == name);
-        language::defuse(&language::fill(text, value), &is_joined)
+        language::escape_placeholders(&language::fill(text, value), &is_joined)
     }
 
     fn has(&self, name: &str) -> bool {
@@ -100,29 +100,29 @@ impl Variables {
         // A value that already holds `{{NAME}}` must not start to mean the new secret of that name.
         let is_new = |name: &str| self.secrets.knows(name) && !known.iter().any(|known| known == name);
         for Variable::Given(value) | Variable::Default(value) | Variable::Read(value) in self.values.values_mut() {
-            *value = language::defuse(value, &is_new);
+            *value = language::escape_placeholders(value, &is_new);
         }
         text
     }
 
     /// As [`Variables::extract_secrets`], for an answer, which may be just the password or code that was asked for.
     pub fn extract_secrets_from_answer(&mut self, question: &str, answer: &str) -> String {
-        let (spelled, answer) = (language::spelled_out(answer), answer.trim());
+        let (spelled, answer) = (language::find_secrets(answer), answer.trim());
         let is_bare =
             spelled.is_empty() && !answer.contains(char::is_whitespace) && language::could_be_password(answer);
-        match Private::by_name(answer, question).filter(|_| is_bare) {
-            Some(kind) => format!("{{{{{}}}}}", self.secrets.adopt(answer, kind, &|name| self.has(name))),
+        match SecretKind::by_name(answer, question).filter(|_| is_bare) {
+            Some(kind) => format!("{{{{{}}}}}", self.secrets.register_value(answer, kind, &|name| self.has(name))),
             None => self.extract_secrets(answer),
         }
     }
 
     /// As [`Variables::extract_secrets`], before any value has been read from a page.
     pub fn with_placeholders(&self, text: &str) -> String {
-        self.secrets.lift(text, &|name| self.has(name))
+        self.secrets.extract_secrets(text, &|name| self.has(name))
     }
 
     pub fn find_secrets_in_address(&self, address: &str) {
-        self.secrets.said_openly(&language::replace_spelled(address, &mut |value, kind| {
+        self.secrets.note_public_text(&language::replace_secrets(address, &mut |value, kind| {
             self.secrets.note_typed(value, kind, false);
             String::new()
         }));
@@ -130,9 +130,9 @@ impl Variables {
 
     pub fn find_secrets_in_values(&self) {
         let is_account = |(name, value): &(&String, &String)| {
-            Private::in_variable(name, value).is_none() && language::speaks_of_account(name)
+            SecretKind::in_variable(name, value).is_none() && language::mentions_account(name)
         };
-        self.iter().filter(is_account).for_each(|(_, value)| self.secrets.said_openly(value));
+        self.iter().filter(is_account).for_each(|(_, value)| self.secrets.note_public_text(value));
         self.iter().for_each(|(name, value)| self.secrets.note_variable(name, value));
     }
 
@@ -142,11 +142,11 @@ impl Variables {
         flow.vars.iter().for_each(|(name, value)| all.set_default(name, value.clone()));
         flow.url.iter().for_each(|url| self.find_secrets_in_address(url));
         let (mut typed, mut objectives) = (vec![], vec![]);
-        for sentence in flow.steps.iter().filter_map(|step| step.action.as_ref()) {
-            match parse_action(sentence) {
-                Ok(Action::Type { text, into }) => match Private::by_name(&text, &into.to_string()) {
+        for sentence in flow.steps().into_iter().filter_map(|step| step.action) {
+            match parse_action(&sentence) {
+                Ok(Action::Type { text, into }) => match SecretKind::by_name(&text, &into.to_string()) {
                     Some(kind) => typed.push((text, kind)),
-                    None if language::speaks_of_account(&into.to_string()) => self.secrets.said_openly(&text),
+                    None if language::mentions_account(&into.to_string()) => self.secrets.note_public_text(&text),
                     None => {}
                 },
                 Ok(Action::GoTo(address)) => self.find_secrets_in_address(&address),
@@ -156,6 +156,6 @@ impl Variables {
         }
         all.find_secrets_in_values();
         typed.iter().for_each(|(text, kind)| self.secrets.note_typed(text, *kind, false));
-        objectives.into_iter().for_each(|objective| drop(all.with_placeholders(objective)));
+        objectives.iter().for_each(|objective| drop(all.with_placeholders(objective)));
     }
 }

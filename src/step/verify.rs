@@ -9,8 +9,8 @@ use crate::log::StepStatus;
 use crate::page::{Input, Load, PageStatus, State, UiState, words};
 use crate::rules::Rule;
 use crate::verify::settle::{FOLLOW_UP, LAST_FOLLOW_UP, Settled, UNRELATED_WAIT};
-use crate::verify::verdict::{self, Before, EndState, Judgement, Shortfall, StepFacts};
-use crate::verify::{Effect, Evidence, Finding, Outcome, Receipt, Ruling, Verdict, summary};
+use crate::verify::verdict::{self, Before, EndState, FailureKind, Judgement, StepFacts};
+use crate::verify::{CheckResult, Effect, Evidence, Finding, Outcome, Receipt, Verdict, summary};
 
 const TRY_TRUSTED: &str =
     "some pages ignore page input; try trusted input (--input trusted, or the switch in the panel; Chromium only)";
@@ -22,7 +22,7 @@ pub(super) struct Verified {
     pub result: StepResult,
     pub page: PageStatus,
     pub evidence: Evidence,
-    pub shortfall: Option<Shortfall>,
+    pub failure_kind: Option<FailureKind>,
 }
 
 impl Verified {
@@ -56,7 +56,7 @@ impl Executor {
                 Settled::Minor(reason)
                     if waited >= UNRELATED_WAIT.min(step.timeout) && self.is_newly_met(step, sent, &page).await? =>
                 {
-                    self.settling.excuse_minor(&page);
+                    self.settling.ignore_minor_indicators(&page);
                     self.env.log.warn(format!("{reason} still, beside what the step expected"));
                     None
                 }
@@ -69,12 +69,12 @@ impl Executor {
             let shows_nothing = sent.is_some()
                 && !assessment.evidence.has_effect()
                 && matches!(assessment.end_state, EndState::Unread | EndState::Undone(_));
-            let is_over = match assessment.judgement.shortfall {
+            let is_over = match assessment.judgement.failure_kind {
                 // It would pass with no effect, so an effect is given a little time to come.
                 None if shows_nothing => waited >= QUIET_WAIT.min(step.timeout),
                 None => self.is_same_document(step, &page).await?,
-                Some(Shortfall::Final) => true,
-                Some(Shortfall::Resending) => waited >= step.timeout,
+                Some(FailureKind::Final) => true,
+                Some(FailureKind::Resending) => waited >= step.timeout,
                 Some(_) => waited >= limit || page.dialog.is_some() || self.has_earlier_failure(step, sent, &page),
             };
             if is_over {
@@ -86,7 +86,7 @@ impl Executor {
             }
         };
         self.env.log.end_wait();
-        if assessment.judgement.shortfall.is_none() {
+        if assessment.judgement.failure_kind.is_none() {
             self.ask_model(step, &mut assessment, poll.started).await?;
         }
         Ok(self.conclude(step, sent, assessment, page, poll.started))
@@ -101,7 +101,7 @@ impl Executor {
                 .check(&step.expect, page, false)
                 .await?
                 .iter()
-                .all(|verdict| verdict.ruling == Ruling::Pass))
+                .all(|verdict| verdict.ruling == CheckResult::Pass))
     }
 
     /// A check need not wait any longer once the action before it has failed.
@@ -110,7 +110,7 @@ impl Executor {
             self.actions
                 .judge_late(page, &step.expect, step.policy.late_checks)
                 .iter()
-                .any(|(_, late)| late.shortfall.is_some())
+                .any(|(_, late)| late.failure_kind.is_some())
         };
         sent.is_none() && !verdict::may_expect_failure(&step.expect) && has_failed()
     }
@@ -154,11 +154,11 @@ impl Executor {
                 _ => Before::Unknown,
             },
             loading: loading.map(|reason| Finding::new(Rule::StillLoading, still_loading(&reason))),
-            broke_off: sent.and_then(|sent| broke_off(step, sent, &evidence, &end_state)),
+            interruption: sent.and_then(|sent| interruption(step, sent, &evidence, &end_state)),
             unconfirmed: sent.is_some_and(|sent| sent.is_unconfirmed(page))
                 && !step.action().is_some_and(|action| action.verb().leaves),
-            if_dead: no_effect_text(step, sent),
-            told: self.actions.latest().map_or(&[], |open| &open.reported),
+            no_effect_message: no_effect_text(step, sent),
+            already_reported: self.actions.latest().map_or(&[], |open| &open.reported),
             evidence: evidence.clone(),
             end_state: end_state.clone(),
         };
@@ -172,8 +172,8 @@ impl Executor {
 
     async fn ask_model(&mut self, step: &Step, assessment: &mut Assessment, started: Millis) -> Result<(), RunError> {
         let verdicts = self.check_with_model(step, started + step.timeout).await?;
-        if let Some(unmet) = verdicts.iter().find(|verdict| verdict.ruling != Ruling::Pass) {
-            assessment.judgement.shortfall = Some(Shortfall::Unmet);
+        if let Some(unmet) = verdicts.iter().find(|verdict| verdict.ruling != CheckResult::Pass) {
+            assessment.judgement.failure_kind = Some(FailureKind::Unmet);
             assessment.judgement.findings.push(verdict::unmet(unmet));
         }
         assessment.verdicts.extend(verdicts);
@@ -189,7 +189,7 @@ impl Executor {
         started: Millis,
     ) -> Verified {
         let Assessment { evidence, end_state, verdicts, judgement } = assessment;
-        let Judgement { shortfall, findings, expected, newly_met } = judgement;
+        let Judgement { failure_kind, findings, expected, newly_met } = judgement;
         if let Some(open) = self.actions.latest_mut() {
             open.reported.extend(findings.iter().chain(&expected).map(|finding| finding.text.clone()));
             open.newly_met |= newly_met;
@@ -203,10 +203,10 @@ impl Executor {
             receipt.value.clone_from(value);
         }
         if let Some(sent) = sent {
-            receipt = self.complete(receipt, step, sent, shortfall.is_none());
+            receipt = self.complete(receipt, step, sent, failure_kind.is_none());
         }
         receipt.waited = self.env.now() - started;
-        let explanation = match (shortfall, end_state) {
+        let explanation = match (failure_kind, end_state) {
             (Some(_), _) => explain(&receipt, &page),
             _ if !verdicts.is_empty() => {
                 verdicts.iter().map(|verdict| verdict.explanation.as_str()).collect::<Vec<_>>().join("; ")
@@ -218,10 +218,10 @@ impl Executor {
             }
             _ => summary(&evidence, &page),
         };
-        let status = if shortfall.is_none() { StepStatus::Passed } else { StepStatus::Failed };
+        let status = if failure_kind.is_none() { StepStatus::Passed } else { StepStatus::Failed };
         let target = sent.and_then(|sent| sent.target.clone());
         let result = StepResult { status, explanation, receipt: sent.map(|_| receipt), verdicts, target };
-        Verified { result, page, evidence, shortfall }
+        Verified { result, page, evidence, failure_kind }
     }
 
     /// Adds what was learned while sending.
@@ -258,7 +258,7 @@ impl Executor {
 }
 
 /// Fails an action that stopped part of the way, and a navigation that did not arrive.
-fn broke_off(step: &Step, sent: &Sent, evidence: &Evidence, end_state: &EndState) -> Option<Finding> {
+fn interruption(step: &Step, sent: &Sent, evidence: &Evidence, end_state: &EndState) -> Option<Finding> {
     if let Some(failure) = &sent.failure {
         return Some(Finding::new(Rule::ActionBrokeOff, &failure.reason));
     }
@@ -266,7 +266,7 @@ fn broke_off(step: &Step, sent: &Sent, evidence: &Evidence, end_state: &EndState
         step.action(),
         Some(Action::GoTo(_) | Action::Back | Action::Forward | Action::Reload | Action::CloseTab)
     );
-    let is_there = |effect: &Effect| effect.is_arrival() || matches!(effect, Effect::Downloaded { .. });
+    let is_there = |effect: &Effect| effect.is_navigation() || matches!(effect, Effect::Downloaded { .. });
     let is_question = |effect: &Effect| matches!(effect, Effect::Dialog(dialog) if dialog.kind == "beforeunload");
     let text = match evidence.effects.iter().any(is_question) {
         _ if !travels || evidence.effects.iter().any(is_there) => return None,

@@ -6,7 +6,7 @@ use crate::language::{Action, Expectation};
 use crate::log::WaitKind;
 use crate::page::{Delivery, Element, InputCommand, Load, PageStatus, State, UiState, absolute, words};
 use crate::verify::settle::{FOLLOW_UP, LAST_FOLLOW_UP, Settled};
-use crate::verify::{Ruling, pending, verdict};
+use crate::verify::{CheckResult, pending, verdict};
 
 /// The first page can be slow, because the server or the browser may have just started.
 const START_PAGE_TIMEOUT: Millis = 30_000;
@@ -64,7 +64,7 @@ impl Executor {
     pub(super) fn judge_settled(&mut self, page: &PageStatus, target: Option<&Element>, follow_up: Millis) -> Settled {
         let (log, baseline) = (&self.env.log, self.actions.baseline());
         let settled = match self.env.options.vision_only {
-            Some(_) => self.settling.judge_arrival(page, baseline, follow_up),
+            Some(_) => self.settling.judge_without_indicators(page, baseline, follow_up),
             None => self.settling.judge(page, baseline, target, follow_up),
         };
         self.settling.take_warnings().into_iter().for_each(|text| log.warn(text));
@@ -78,8 +78,8 @@ impl Executor {
     }
 
     /// As [`Executor::judge_settled`], by navigation, requests and timers alone.
-    fn judge_arrival(&mut self, page: &PageStatus) -> Settled {
-        self.settling.judge_arrival(page, self.actions.baseline(), FOLLOW_UP)
+    fn judge_without_indicators(&mut self, page: &PageStatus) -> Settled {
+        self.settling.judge_without_indicators(page, self.actions.baseline(), FOLLOW_UP)
     }
 
     /// Waits until the page has settled. At the timeout it also returns what was still loading.
@@ -97,7 +97,7 @@ impl Executor {
     pub async fn wait_for_state(&mut self, limit: Millis) -> Result<UiState, RunError> {
         let check = |this: &mut Self, page: &PageStatus, waited| {
             let mut state = UiState::of(page);
-            if let Settled::Loading(_) = this.judge_arrival(page) {
+            if let Settled::Loading(_) = this.judge_without_indicators(page) {
                 state.state = State::Loading;
             }
             (waited >= limit || state.state != State::Loading).then_some(state)
@@ -127,8 +127,8 @@ impl Executor {
             let reason = this.actions.unfinished(page);
             has_waited.set(has_waited.get() || reason.is_some());
             // What a timer or an answer has just done takes a moment to show.
-            let is_reacting = has_waited.get() && this.judge_arrival(page) == Settled::Reacting;
-            let is_late = waited >= pending::PROMISED_TIMER + this.actions.baseline().timeout;
+            let is_reacting = has_waited.get() && this.judge_without_indicators(page) == Settled::Reacting;
+            let is_late = waited >= pending::ANNOUNCED_WRITE_TIMER + this.actions.baseline().timeout;
             match reason.filter(|_| !is_late) {
                 Some(reason) => this.env.log.wait(reason),
                 None => {
@@ -162,7 +162,7 @@ impl Executor {
         expect
             .retain(|expectation| matches!(expectation, Expectation::Text(text) if words::contains_words(&came, text)));
         let verdicts = self.checker().check(&expect, &page, true).await?;
-        if let Some(unmet) = verdicts.iter().find(|verdict| verdict.ruling == Ruling::Fail) {
+        if let Some(unmet) = verdicts.iter().find(|verdict| verdict.ruling == CheckResult::Fail) {
             self.actions.fail_latest(verdict::unmet(unmet));
         }
         Ok(())
@@ -190,7 +190,7 @@ impl Executor {
         self.settling.note_action(&before.document, self.env.now());
         let limit = START_PAGE_TIMEOUT.max(self.env.timeout.get());
         let check = |this: &mut Self, page: &PageStatus, waited| {
-            Some(this.judge_arrival(page)).filter(|settled| *settled == Settled::Ready || waited >= limit)
+            Some(this.judge_without_indicators(page)).filter(|settled| *settled == Settled::Ready || waited >= limit)
         };
         let (page, settled) = self.poll_until(check).await?;
         if let Some(reason) = why_not_opened(&url, &before, &page, settled) {

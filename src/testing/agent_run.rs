@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::api::Calls;
-use crate::llm::scripted::Scripted;
+use crate::llm::scripted::FakeModel;
 use crate::log::{Answer, Question, Record, RunStatus};
 use crate::page::InputCommand;
 use crate::ports::Ports;
@@ -28,7 +28,7 @@ pub struct AgentOutcome {
     pub status: RunStatus,
     pub summary: String,
     pub commands: Vec<InputCommand>,
-    pub told: Vec<String>,
+    pub prompts: Vec<String>,
     pub asked: Vec<Question>,
 }
 
@@ -42,7 +42,7 @@ impl AgentRun {
         });
         AgentRun {
             world,
-            options: Options { model: Some(Scripted::settings()), ..Options::default() },
+            options: Options { model: Some(FakeModel::settings()), ..Options::default() },
             answers: vec![],
             meanwhile: None,
         }
@@ -62,20 +62,20 @@ impl AgentRun {
     }
 
     pub fn replying(&self, replies: &[&str]) -> AgentOutcome {
-        self.run_objective("Do the task", Scripted::saying(replies))
+        self.run_objective("Do the task", FakeModel::saying(replies))
     }
 
-    pub fn run_objective(&self, objective: &str, model: Scripted) -> AgentOutcome {
+    pub fn run_objective(&self, objective: &str, model: FakeModel) -> AgentOutcome {
         self.perform(Job::Objective { text: objective.into(), url: None, earlier: vec![] }, model)
     }
 
-    pub fn executor(&self, model: Rc<Scripted>) -> Executor {
+    pub fn executor(&self, model: Rc<FakeModel>) -> Executor {
         let (ports, world) = (Ports { http: model, ..self.world.ports() }, self.world.clone());
         let listener = Rc::new(move |entry| world.record.borrow_mut().apply(entry));
         Executor::new(ports, self.options.clone(), self.world.control.clone(), listener)
     }
 
-    pub fn perform(&self, job: Job, model: Scripted) -> AgentOutcome {
+    pub fn perform(&self, job: Job, model: FakeModel) -> AgentOutcome {
         let (model, world) = (Rc::new(model), &self.world);
         let mut run = std::pin::pin!(run::perform(self.executor(model.clone()), job, Calls::default()));
         let mut asked = vec![];
@@ -90,7 +90,14 @@ impl AgentRun {
                 .answer(self.answers.get(asked.len() - 1).unwrap_or_else(|| panic!("asked {asked:?}")).clone());
         };
         let (record, commands) = (world.record.borrow().clone(), std::mem::take(&mut world.page.borrow_mut().commands));
-        AgentOutcome { record, status: ending.status, summary: ending.summary, commands, told: model.told(), asked }
+        AgentOutcome {
+            record,
+            status: ending.status,
+            summary: ending.summary,
+            commands,
+            prompts: model.prompts(),
+            asked,
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use async_trait::async_trait;
 
 use crate::Millis;
 use crate::api::Calls;
-use crate::flow::{self, RunContext};
+use crate::flow::{self, FlowInputs};
 use crate::log::Record;
 use crate::page::*;
 use crate::ports::*;
@@ -235,7 +235,7 @@ impl World {
 
     /// Replays a flow file's text.
     pub fn replay(self: &Rc<Self>, yaml: &str) -> Record {
-        let flow = flow::load("flow.yaml", &|_| Ok(yaml.into()), &RunContext::default()).unwrap();
+        let flow = flow::load("flow.yaml", &|_| Ok(yaml.into()), &FlowInputs::default()).unwrap();
         self.perform(Job::Flow { flow }, Options::default())
     }
 
@@ -365,9 +365,9 @@ impl Gate for World {
 
     /// The run is one task, which is polled whenever the page could have changed.
     async fn next(&self) -> Result<HeldWrite, TabError> {
-        std::future::poll_fn(|_| match self.page.borrow_mut().held.iter_mut().find(|(_, told, _)| !told) {
-            Some((write, told, _)) => {
-                *told = true;
+        std::future::poll_fn(|_| match self.page.borrow_mut().held.iter_mut().find(|(_, prompts, _)| !prompts) {
+            Some((write, prompts, _)) => {
+                *prompts = true;
                 Poll::Ready(Ok(write.clone()))
             }
             None => Poll::Pending,

@@ -25,9 +25,9 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<panel::Badge>();
     types.visit::<panel::PanelCommand>();
     types.visit::<panel::PanelUpdate>();
-    types.visit::<panel::Touch>();
-    types.visit::<panel::Whereabouts>();
-    types.visit::<crate::panel::AgentNews>();
+    types.visit::<panel::RecordedEvent>();
+    types.visit::<panel::EventOrigin>();
+    types.visit::<crate::panel::AgentEvent>();
     types.visit::<crate::agent::Proposal>();
     types.visit::<crate::log::Record>();
     types.visit::<crate::api::LibraryCall>();

@@ -92,6 +92,11 @@ fn the_core_imports_in_order() {
 }
 
 #[test]
+fn the_command_line_imports_in_order() {
+    assert_eq!(violations("cli/src/main.rs"), [""; 0]);
+}
+
+#[test]
 fn every_form_of_import_is_seen_except_in_tests() {
     let code =
         "use crate::{a, b::B}; use crate::c::{self, C}; fn f() { crate::d::g() } #[cfg(test)] mod t { use crate::e; }";

@@ -63,7 +63,7 @@ pub struct Baseline {
     /// Text that the run typed recently.
     pub typed: Vec<String>,
     /// Possible errors that earlier actions caused. Any other message that already showed is a permanent banner.
-    pub complaints: Vec<String>,
+    pub possible_errors: Vec<String>,
     /// Parts of messages, exceptions, addresses and selectors that are known to be harmless.
     pub ignore: Vec<String>,
     /// Its writes as judged on the previous page. Only the in-page library needs this, as it restarts on each page.

@@ -30,7 +30,7 @@ pub struct Departure {
 
 impl Departure {
     pub fn new(baseline: &Baseline, last: &PageStatus, caused: bool) -> Self {
-        let Evidence { mut writes, exceptions, .. } = Evidence::of_earlier(baseline, last);
+        let Evidence { mut writes, exceptions, .. } = Evidence::writes_and_exceptions(baseline, last);
         for write in writes.iter_mut().filter(|write| write.answered.is_none()) {
             (write.answered, write.reason) = (Some(last.at), Some("the page was left".into()));
         }

@@ -78,7 +78,7 @@ impl Effect {
     }
 
     /// Whether the run is now on another page, or on a reload of the same one.
-    pub fn is_arrival(&self) -> bool {
+    pub fn is_navigation(&self) -> bool {
         use Effect::*;
         matches!(self, TabClosed { .. } | TabOpened { .. } | TabSwitched { .. } | Went { .. } | Reloaded)
     }

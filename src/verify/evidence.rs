@@ -23,7 +23,7 @@ pub struct Evidence {
     pub may_resend: bool,
     pub exceptions: Vec<Exception>,
     pub errors: Vec<PageError>,
-    pub objections: Vec<FailureMessage>,
+    pub failure_messages: Vec<FailureMessage>,
     /// The action's data requests that failed.
     pub failed_reads: Vec<String>,
     /// Some new text is still showing.
@@ -37,7 +37,7 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn gather(baseline: &Baseline, page: &PageStatus) -> Self {
-        let (changes, lasting) = (&page.changes, Evidence::of_earlier(baseline, page));
+        let (changes, lasting) = (&page.changes, Evidence::writes_and_exceptions(baseline, page));
         let effects = Effect::all(baseline, page);
         let reads = baseline.requests(page).filter(|(read, kind)| *kind == Kind::Read && read.purpose == Purpose::Data);
         let reads = reads.filter(|(read, _)| !read.on_load && !baseline.ignores(&read.url));
@@ -63,7 +63,7 @@ impl Evidence {
         };
         let taken_back = transient::taken_back(baseline, page).filter(|notice| !baseline.ignores(&notice.text));
         Evidence {
-            objections: page_error::objections(baseline, page, &lasting.writes),
+            failure_messages: page_error::failure_messages(baseline, page, &lasting.writes),
             shows_text: changes.came.iter().filter(|line| !is_gone(line)).count() > changes.offered as usize,
             taken_back: taken_back.map(|notice| {
                 let text = format!("{} showed, and was taken back", words::quoted(&notice.text, 120));
@@ -79,7 +79,7 @@ impl Evidence {
     }
 
     /// The evidence that can be attributed to an action even after later actions: its writes and exceptions.
-    pub fn of_earlier(baseline: &Baseline, page: &PageStatus) -> Self {
+    pub fn writes_and_exceptions(baseline: &Baseline, page: &PageStatus) -> Self {
         let mut writes = [baseline.carried.clone(), http::writes(baseline, page)].concat();
         writes.extend(socket::writes(baseline, page));
         let failed_at = writes.iter().filter(|write| write.has_failed()).filter_map(|write| write.answered).max();
@@ -116,12 +116,12 @@ impl Evidence {
     }
 
     /// The texts of the new messages that may be errors.
-    pub fn complaints(baseline: &Baseline, page: &PageStatus) -> Vec<String> {
-        page_error::complaints(baseline, page)
+    pub fn possible_errors(baseline: &Baseline, page: &PageStatus) -> Vec<String> {
+        page_error::possible_errors(baseline, page)
     }
 
     /// Whether only the DOM changed: there was no request, navigation, download, dialog or scrolling.
-    pub fn tells_only_of_the_page(&self) -> bool {
+    pub fn only_dom_changed(&self) -> bool {
         self.writes.is_empty() && self.effects.iter().all(|effect| matches!(effect, Effect::Text | Effect::Mutated))
     }
 

@@ -1,25 +1,25 @@
 //! Checks each kind of expectation against the page, and explains the result.
 
-use super::{Baseline, Evidence, Ruling, transient};
+use super::{Baseline, CheckResult, Evidence, transient};
 use crate::language::{Condition, HIDDEN_TEXT};
 use crate::page::words::{clip, contains_whole_numbers, contains_words, loose, quoted};
 use crate::page::{Element, Field, PageStatus, PageText, Reach, State, UiState};
 
-pub type Ruled = (Ruling, String);
+pub type CheckOutcome = (CheckResult, String);
 
-fn pass_if(holds: bool, found: String) -> Ruled {
-    (if holds { Ruling::Pass } else { Ruling::Fail }, found)
+fn pass_if(holds: bool, found: String) -> CheckOutcome {
+    (if holds { CheckResult::Pass } else { CheckResult::Fail }, found)
 }
 
 /// With a `baseline`, a message that appeared and has gone again also counts.
-pub fn text(expected: &str, shown_text: &PageText, page: &PageStatus, baseline: Option<&Baseline>) -> Ruled {
+pub fn text(expected: &str, shown_text: &PageText, page: &PageStatus, baseline: Option<&Baseline>) -> CheckOutcome {
     let named = quoted(expected, 200);
     if shows(expected, shown_text, page) {
-        return (Ruling::Pass, format!("{named} shows"));
+        return (CheckResult::Pass, format!("{named} shows"));
     }
     match baseline.and_then(|baseline| came_as_message(expected, shown_text, page, baseline)) {
-        Some(true) => return (Ruling::Pass, format!("{named} showed, and has gone again")),
-        Some(false) => return (Ruling::Fail, format!("{named} showed, and was taken back")),
+        Some(true) => return (CheckResult::Pass, format!("{named} showed, and has gone again")),
+        Some(false) => return (CheckResult::Fail, format!("{named} showed, and was taken back")),
         None => {}
     }
     let found = match (closest_line(expected, &shown_text.text), page.changes.came.last()) {
@@ -30,7 +30,7 @@ pub fn text(expected: &str, shown_text: &PageText, page: &PageStatus, baseline: 
     let missing_text_reason = missing_text_reason(shown_text, page)
         .map(|missing_text_reason| format!(" ({missing_text_reason})"))
         .unwrap_or_default();
-    (Ruling::Fail, format!("{named} does not show{missing_text_reason}{found}"))
+    (CheckResult::Fail, format!("{named} does not show{missing_text_reason}{found}"))
 }
 
 /// Whether text that has gone was a temporary message (true) or content that was undone. None if it never appeared.
@@ -42,7 +42,7 @@ fn came_as_message(expected: &str, shown_text: &PageText, page: &PageStatus, bas
     let came = [&changes.came, &changes.came_by_itself]
         .into_iter()
         .find(|lines| contains_words(&lines.join("\n"), expected))?;
-    let writes = Evidence::of_earlier(baseline, page).writes;
+    let writes = Evidence::writes_and_exceptions(baseline, page).writes;
     let is_back = changes.went.iter().any(|line| shown_text.text.lines().any(|shown| shown.contains(line.as_str())));
     // The expected text may span several lines.
     let mut lines =
@@ -50,17 +50,17 @@ fn came_as_message(expected: &str, shown_text: &PageText, page: &PageStatus, bas
     Some(lines.peek().is_none() || lines.any(|line| transient::is_message(line, baseline, page, &writes, is_back)))
 }
 
-pub fn no_text(expected: &str, shown_text: &PageText, page: &PageStatus) -> Ruled {
+pub fn no_text(expected: &str, shown_text: &PageText, page: &PageStatus) -> CheckOutcome {
     let named = quoted(expected, 200);
     if shows(expected, shown_text, page) {
         let line = shown_text.text.lines().find(|line| contains_words(line, expected)).unwrap_or(expected);
-        return (Ruling::Fail, format!("the page shows {}", quoted(line, 160)));
+        return (CheckResult::Fail, format!("the page shows {}", quoted(line, 160)));
     }
     match missing_text_reason(shown_text, page) {
         Some(missing_text_reason) => {
-            (Ruling::Inconclusive, format!("{named} was not found, but {missing_text_reason}"))
+            (CheckResult::Inconclusive, format!("{named} was not found, but {missing_text_reason}"))
         }
-        None => (Ruling::Pass, format!("{named} does not show")),
+        None => (CheckResult::Pass, format!("{named} does not show")),
     }
 }
 
@@ -88,7 +88,7 @@ fn closest_line<'a>(expected: &str, text: &'a str) -> Option<&'a str> {
     scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, line)| line)
 }
 
-pub fn url(expected: &str, page: &PageStatus) -> Ruled {
+pub fn url(expected: &str, page: &PageStatus) -> CheckOutcome {
     let is_path = expected.contains('/') && !expected.contains(['?', '=']);
     let address = if is_path { without_queries(&page.url) } else { page.url.clone() };
     let decoded: String = url::form_urlencoded::parse(format!("={}", address.replace('&', "%26")).as_bytes())
@@ -103,13 +103,13 @@ fn without_queries(url: &str) -> String {
     url.split('#').map(|part| part.split('?').next().unwrap_or_default()).collect::<Vec<_>>().join("#")
 }
 
-pub fn title(expected: &str, page: &PageStatus) -> Ruled {
+pub fn title(expected: &str, page: &PageStatus) -> CheckOutcome {
     pass_if(contains_whole_numbers(&page.title, expected), format!("the title is {}", quoted(&page.title, 200)))
 }
 
-pub fn downloaded(name: &str, finished: &[String]) -> Ruled {
+pub fn downloaded(name: &str, finished: &[String]) -> CheckOutcome {
     match finished {
-        [] => (Ruling::Fail, "no file was downloaded".into()),
+        [] => (CheckResult::Fail, "no file was downloaded".into()),
         files => pass_if(files.iter().any(|file| is_saved_as(name, file)), format!("downloaded: {}", files.join(", "))),
     }
 }
@@ -124,7 +124,7 @@ fn is_saved_as(name: &str, file: &str) -> bool {
     loose(file) == loose(name) || unnumbered.is_some_and(|file| loose(&file) == loose(name))
 }
 
-pub fn state(wanted: State, found: &UiState) -> Ruled {
+pub fn state(wanted: State, found: &UiState) -> CheckOutcome {
     // A page that reports a success, or has nothing to list, is ready for the next step too.
     let holds =
         found.state == wanted || (wanted == State::Ready && matches!(found.state, State::Success | State::Empty));
@@ -132,12 +132,12 @@ pub fn state(wanted: State, found: &UiState) -> Ruled {
     pass_if(holds, format!("the state is {}{message}", found.state))
 }
 
-pub fn value(wanted: &str, element: &Element) -> Ruled {
+pub fn value(wanted: &str, element: &Element) -> CheckOutcome {
     let label = element.label();
     match &element.value {
-        None => (Ruling::Fail, format!("{label} is not a field, so it has no value; try `has text`")),
+        None => (CheckResult::Fail, format!("{label} is not a field, so it has no value; try `has text`")),
         Some(held) if element.field == Some(Field::Password) && !held.is_empty() && !wanted.is_empty() => {
-            (Ruling::Inconclusive, format!("{label} is a password field, whose value is never read"))
+            (CheckResult::Inconclusive, format!("{label} is a password field, whose value is never read"))
         }
         Some(held) => {
             let chosen = element.options.iter().filter(|option| option.selected);
@@ -150,7 +150,7 @@ pub fn value(wanted: &str, element: &Element) -> Ruled {
     }
 }
 
-pub fn own_text(wanted: &str, element: &Element) -> Ruled {
+pub fn own_text(wanted: &str, element: &Element) -> CheckOutcome {
     let text = element.shown_text();
     let holds = if wanted.trim().is_empty() { text.trim().is_empty() } else { contains_words(text, wanted) };
     pass_if(holds, format!("{} has text {}", element.label(), quoted_unless_card(text, element)))
@@ -160,9 +160,9 @@ fn quoted_unless_card(held: &str, element: &Element) -> String {
     if element.field == Some(Field::Card) && !held.is_empty() { HIDDEN_TEXT.into() } else { quoted(held, 200) }
 }
 
-pub fn condition(wanted: Condition, element: &Element) -> Ruled {
+pub fn condition(wanted: Condition, element: &Element) -> CheckOutcome {
     let is = |holds, word: &str| pass_if(holds, format!("{} is {word}", element.label()));
-    match (wanted, element.tick()) {
+    match (wanted, element.checked_label()) {
         (Condition::Checked | Condition::Unchecked, None) => is(false, "not something that can be checked"),
         (Condition::Checked | Condition::Unchecked, Some(tick)) => {
             is(element.is_checked(wanted == Condition::Checked), tick)
@@ -189,7 +189,7 @@ mod tests {
 
     #[test]
     fn text_matches_loosely_across_blocks() {
-        assert_eq!(text("total: 54", &page_text("Total:\n 54 NOK"), &PageStatus::default(), None).0, Ruling::Pass);
+        assert_eq!(text("total: 54", &page_text("Total:\n 54 NOK"), &PageStatus::default(), None).0, CheckResult::Pass);
     }
 
     #[test]
@@ -197,7 +197,7 @@ mod tests {
         let mut page = PageStatus::default();
         page.changes.came_by_itself = vec!["Export".into(), "finished".into()];
         page.notices = vec![Notice { text: "finished".into(), source: NoticeSource::Status, ..Notice::default() }];
-        assert_eq!(text("export finished", &page_text(""), &page, Some(&Baseline::default())).0, Ruling::Pass);
+        assert_eq!(text("export finished", &page_text(""), &page, Some(&Baseline::default())).0, CheckResult::Pass);
     }
 
     #[test]
@@ -209,7 +209,7 @@ mod tests {
     #[test]
     fn text_is_not_absent_while_a_frame_is_unread() {
         let shown_text = PageText { unread_frames: vec!["http://pay.test/".into()], ..page_text("Cart") };
-        assert_eq!(no_text("Declined", &shown_text, &PageStatus::default()).0, Ruling::Inconclusive);
+        assert_eq!(no_text("Declined", &shown_text, &PageStatus::default()).0, CheckResult::Inconclusive);
     }
 
     #[test]
@@ -217,7 +217,7 @@ mod tests {
         let page = PageStatus { url: "http://shop.test/?a=1&q=caf%C3%A9".into(), ..PageStatus::default() };
         assert_eq!(
             ["1&q=café", "caf%c3%a9", "tea"].map(|part| url(part, &page).0),
-            [Ruling::Pass, Ruling::Pass, Ruling::Fail]
+            [CheckResult::Pass, CheckResult::Pass, CheckResult::Fail]
         );
     }
 
@@ -226,7 +226,7 @@ mod tests {
         let page =
             PageStatus { url: "http://shop.test/login/12?next=/dashboard#/a?b=/c".into(), ..PageStatus::default() };
         let holds = ["/dashboard", "/c", "/login/1", "next=/dashboard", "/login/12", "#/a"]
-            .map(|part| url(part, &page).0 == Ruling::Pass);
+            .map(|part| url(part, &page).0 == CheckResult::Pass);
         assert_eq!(holds, [false, false, false, true, true, true]);
     }
 
@@ -238,13 +238,13 @@ mod tests {
             vec![Notice { text: "Buy milk".into(), marks: vec!["li".into()], gone: true, ..Notice::default() }];
         let rulings = ["Paid", "Buy milk"]
             .map(|expected| text(expected, &page_text("Unpaid"), &page, Some(&Baseline::default())).0);
-        assert_eq!(rulings, [Ruling::Fail; 2]);
+        assert_eq!(rulings, [CheckResult::Fail; 2]);
     }
 
     #[test]
     fn a_password_is_never_compared() {
         let field = Element { field: Some(Field::Password), value: Some("••••".into()), ..Element::default() };
-        assert_eq!(value("1234", &field).0, Ruling::Inconclusive);
+        assert_eq!(value("1234", &field).0, CheckResult::Inconclusive);
     }
 
     #[test]

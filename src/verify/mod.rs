@@ -80,7 +80,7 @@ pub struct Receipt {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub enum Ruling {
+pub enum CheckResult {
     Pass,
     Fail,
     /// The evidence was missing or unreadable. This never counts as a pass.
@@ -93,6 +93,6 @@ pub enum Ruling {
 #[serde(default, rename_all = "camelCase")]
 pub struct Verdict {
     pub expectation: String,
-    pub ruling: Ruling,
+    pub ruling: CheckResult,
     pub explanation: String,
 }

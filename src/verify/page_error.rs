@@ -97,7 +97,7 @@ pub(super) fn errors(baseline: &Baseline, page: &PageStatus, writes: &[Write], r
     messages.iter().filter_map(error).chain(alerts).collect()
 }
 
-pub(super) fn objections(baseline: &Baseline, page: &PageStatus, writes: &[Write]) -> Vec<FailureMessage> {
+pub(super) fn failure_messages(baseline: &Baseline, page: &PageStatus, writes: &[Write]) -> Vec<FailureMessage> {
     let is_failure_message = |Message { notice, wording, style }: &Message| {
         let is_reason =
             writes.iter().filter_map(|write| write.reason.as_ref()).any(|reason| contains_words(&notice.text, reason));
@@ -128,9 +128,9 @@ pub(super) fn objections(baseline: &Baseline, page: &PageStatus, writes: &[Write
 }
 
 /// The texts of the new notices that may be errors, whether or not they fail the action.
-pub(super) fn complaints(baseline: &Baseline, page: &PageStatus) -> Vec<String> {
-    let complaints = messages(baseline, page).into_iter().filter(Message::may_be_error);
-    complaints.map(|message| message.notice.text.clone()).collect()
+pub(super) fn possible_errors(baseline: &Baseline, page: &PageStatus) -> Vec<String> {
+    let possible_errors = messages(baseline, page).into_iter().filter(Message::may_be_error);
+    possible_errors.map(|message| message.notice.text.clone()).collect()
 }
 
 fn messages<'a>(baseline: &Baseline, page: &'a PageStatus) -> Vec<Message<'a>> {
@@ -288,7 +288,7 @@ impl<'a> StepContext<'a> {
     fn is_permanent(&self, message: &Message) -> bool {
         let (text, baseline) = (&message.notice.text, self.baseline);
         let showed = baseline.before.notices.iter().any(|old| !old.gone && old.text == *text);
-        let was_complaint = baseline.complaints.contains(text);
+        let was_complaint = baseline.possible_errors.contains(text);
         let is_new_page = baseline.has_changed_route(self.page) || baseline.is_new_document(self.page);
         let is_redrawn = is_new_page || self.other_lines > FEW_LINES || !message.wording.suggests_failure();
         showed && (!was_complaint && is_redrawn || is_new_page && !self.wrote)

@@ -9,7 +9,7 @@ use crate::rules::lexicon::{List, Words};
 /// The longest timer that is taken for an autosave or an undo period.
 const WRITE_TIMER: Millis = 5000;
 /// The longest timer that is waited for when the page announces a delayed write.
-pub const PROMISED_TIMER: Millis = 30_000;
+pub const ANNOUNCED_WRITE_TIMER: Millis = 30_000;
 /// How late a timer may fire on a busy machine and still be waited for.
 pub const TIMER_GRACE: Millis = 3000;
 
@@ -31,11 +31,11 @@ pub fn awaits_socket(baseline: &Baseline, page: &PageStatus) -> bool {
 
 pub fn timers<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> impl Iterator<Item = &'a Timer> {
     let is_own = |timer: &&Timer| timer.baseline_at.is_some_and(|baseline_at| baseline.covers(baseline_at));
-    page.changes.timers.iter().filter(is_own).filter(|timer| timer.length <= PROMISED_TIMER)
+    page.changes.timers.iter().filter(is_own).filter(|timer| timer.length <= ANNOUNCED_WRITE_TIMER)
 }
 
 /// Whether the new text announces a delayed write: "Undo", "Unsaved changes", "Sending in 3".
-pub fn is_promised(came: &[String]) -> bool {
+pub fn announces_write(came: &[String]) -> bool {
     let counts_down = |words: &Words| {
         came.len() <= 4 && words.count() > 1 && words.each().any(|word| ["3", "4", "5"].contains(&word))
     };
@@ -63,7 +63,7 @@ pub fn outstanding(baseline: &Baseline, page: &PageStatus, promised: bool) -> Op
     starts.dedup();
     let limit = match starts[..] {
         [] if !socket::exchanges(baseline, page).is_empty() => 0,
-        [] if promised => PROMISED_TIMER,
+        [] if promised => ANNOUNCED_WRITE_TIMER,
         [] => WRITE_TIMER,
         [_] => 0,
         // In a chain of writes, the next is expected after the same interval.
@@ -82,7 +82,7 @@ pub fn outstanding(baseline: &Baseline, page: &PageStatus, promised: bool) -> Op
 
 /// Whether the action may still cause anything at all.
 pub fn is_open(baseline: &Baseline, page: &PageStatus) -> bool {
-    let is_recent = page.at < baseline.sent + PROMISED_TIMER + TIMER_GRACE;
+    let is_recent = page.at < baseline.sent + ANNOUNCED_WRITE_TIMER + TIMER_GRACE;
     let is_unanswered = |exchange: &socket::Exchange| !exchange.is_answered(page);
     let may_go_on =
         || timers(baseline, page).next().is_some() || socket::exchanges(baseline, page).iter().any(is_unanswered);

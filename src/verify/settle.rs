@@ -40,7 +40,7 @@ pub enum Settled {
 
 /// The state that is kept from one page status to the next.
 #[derive(Debug, Default)]
-pub struct Settling {
+pub struct SettleTracker {
     /// Since when any indicator has shown. There is one time for all, because a page may keep recreating a spinner.
     indicated_since: Option<Millis>,
     /// The labels of the indicators that need no further warning.
@@ -57,7 +57,7 @@ pub struct Settling {
     ignores_minor: bool,
 }
 
-impl Settling {
+impl SettleTracker {
     pub fn note_action(&mut self, document: &str, sent: Millis) {
         (self.acted_in, self.acted_at) = (Some(document.to_owned()), sent);
         self.ignores_minor = false;
@@ -69,7 +69,7 @@ impl Settling {
     }
 
     /// Stops waiting for what `judge` reports as `Settled::Minor`.
-    pub fn excuse_minor(&mut self, page: &PageStatus) {
+    pub fn ignore_minor_indicators(&mut self, page: &PageStatus) {
         self.ignores_minor = true;
         self.dismissed.extend(page.indicators.iter().map(Indicator::label));
         self.indicated_since = Some(page.at.saturating_sub(UNRELATED_WAIT));
@@ -97,7 +97,7 @@ impl Settling {
         target: Option<&Element>,
         follow_up: Millis,
     ) -> Settled {
-        let arrival = self.judge_arrival(page, baseline, follow_up);
+        let arrival = self.judge_without_indicators(page, baseline, follow_up);
         if page.dialog.is_some() || page.load <= Load::Parsing {
             return arrival;
         }
@@ -107,8 +107,8 @@ impl Settling {
         }
     }
 
-    /// Like [`Settling::judge`], but ignores loading indicators.
-    pub fn judge_arrival(&mut self, page: &PageStatus, baseline: &Baseline, follow_up: Millis) -> Settled {
+    /// Like [`SettleTracker::judge`], but ignores loading indicators.
+    pub fn judge_without_indicators(&mut self, page: &PageStatus, baseline: &Baseline, follow_up: Millis) -> Settled {
         self.quiet_at = None;
         if page.dialog.is_some() {
             return Settled::Ready;
@@ -252,8 +252,8 @@ mod tests {
         Baseline { began: ACTED, sent: ACTED, before: after(0), ..Baseline::default() }
     }
 
-    fn acted() -> Settling {
-        let mut settling = Settling::default();
+    fn acted() -> SettleTracker {
+        let mut settling = SettleTracker::default();
         settling.note_action("a", ACTED);
         settling
     }
@@ -353,7 +353,7 @@ mod tests {
 
     #[test]
     fn a_spinner_that_keeps_being_recreated_becomes_one_warning() {
-        let mut settling = Settling::default();
+        let mut settling = SettleTracker::default();
         let verdicts = [100, 2000, 4000, 5200, 5300].map(|at| {
             let mut page = spinning(false, at);
             page.indicators[0].id = at.to_string();

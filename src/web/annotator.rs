@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ImageBitmap, ImageEncodeOptions, OffscreenCanvas, OffscreenCanvasRenderingContext2d as Context};
 
-use crate::page::{Drawing, HINT_FONT_SIZE, Image, ImageRect, Screenshot, Sheet};
+use crate::page::{Drawing, HINT_FONT_SIZE, Image, ImageLayout, ImageRect, Screenshot};
 use crate::ports::ImageAnnotator;
 
 const MEDIA_TYPE: &str = "image/jpeg";
@@ -40,11 +40,11 @@ impl ImageAnnotator for CanvasAnnotator {
 async fn paint(bytes: &[u8], screenshot: &Screenshot, drawing: &Drawing) -> Result<Image, JsValue> {
     let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)))?;
     let bitmap: ImageBitmap = JsFuture::from(create_image_bitmap(&blob)?).await?.unchecked_into();
-    let sheet = Sheet::new((bitmap.width(), bitmap.height()), screenshot.viewport, drawing.width);
+    let sheet = ImageLayout::new((bitmap.width(), bitmap.height()), screenshot.viewport, drawing.width);
     let canvas = OffscreenCanvas::new(sheet.width, sheet.height)?;
     let context: Context = canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
     let whole = ImageRect { x: 0.0, y: 0.0, width: sheet.width.into(), height: sheet.height.into() };
-    // JPEG would turn what is transparent black.
+    // JPEG would turn transparent pixels black.
     fill(&context, "#fff", whole);
     js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"medium".into())?;
     context.draw_image_with_image_bitmap_and_dw_and_dh(&bitmap, 0.0, 0.0, whole.width, whole.height)?;
@@ -67,7 +67,7 @@ async fn paint(bytes: &[u8], screenshot: &Screenshot, drawing: &Drawing) -> Resu
     Ok(Image { media_type: MEDIA_TYPE.into(), base64, width: sheet.width, height: sheet.height })
 }
 
-fn draw_hints(context: &Context, sheet: &Sheet, drawing: &Drawing) -> Result<(), JsValue> {
+fn draw_hints(context: &Context, sheet: &ImageLayout, drawing: &Drawing) -> Result<(), JsValue> {
     let hints = sheet.place(drawing);
     // The outline shows which of two neighbours a label belongs to.
     for hint in &hints {

@@ -1,3 +1,5 @@
+//! The `Clock` port, over the browser's clock and timers.
+
 use std::cell::Cell;
 
 use async_trait::async_trait;
@@ -7,13 +9,13 @@ use crate::Millis;
 use crate::ports::Clock;
 
 /// A timer that is set for longer than this fires at once.
-const LONGEST: Millis = i32::MAX as Millis;
+const MAX_TIMER: Millis = i32::MAX as Millis;
 
 pub struct WebClock;
 
 #[async_trait(?Send)]
 impl Clock for WebClock {
-    /// It stands still while a system clock that was set back catches up, so no length of time is ever negative.
+    /// Never goes backwards, even if the system clock is set back, so that no duration is negative.
     fn now(&self) -> Millis {
         thread_local!(static LATEST: Cell<Millis> = const { Cell::new(0) });
         LATEST.set(LATEST.get().max(js_sys::Date::now() as Millis));
@@ -21,6 +23,6 @@ impl Clock for WebClock {
     }
 
     async fn sleep(&self, length: Millis) {
-        TimeoutFuture::new(length.min(LONGEST) as u32).await;
+        TimeoutFuture::new(length.min(MAX_TIMER) as u32).await;
     }
 }

@@ -8,7 +8,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, ReadableStreamDefaultReader, RequestCredentials, RequestRedirect, ResponseType};
 
 use super::describe;
-use crate::ports::{Http, HttpReply, HttpRequest, LARGEST_REPLY};
+use crate::ports::{Http, HttpReply, HttpRequest, MAX_REPLY_BYTES};
 
 pub struct Fetch;
 
@@ -55,7 +55,7 @@ async fn read_body(response: &Response) -> Result<String, String> {
     let Some(stream) = response.body() else { return Ok(String::new()) };
     let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
     let mut body = Vec::new();
-    while body.len() <= LARGEST_REPLY {
+    while body.len() <= MAX_REPLY_BYTES {
         let read = JsFuture::from(reader.read()).await.map_err(describe)?;
         let Ok(chunk) = Reflect::get(&read, &"value".into()).map_err(describe)?.dyn_into::<Uint8Array>() else { break };
         body.extend(chunk.to_vec());

@@ -21,11 +21,11 @@ impl Engine {
     }
 
     /// Takes a `Command`.
-    pub fn obey(&self, command: JsValue) {
+    pub fn handle(&self, command: JsValue) {
         let (engine, command) = (self.0.clone(), from_js(command));
         wasm_bindgen_futures::spawn_local(async move {
             match command {
-                Ok(command) => engine.obey(command).await,
+                Ok(command) => engine.handle(command).await,
                 Err(problem) => engine.refuse(format!(
                     "the command could not be read ({problem}); is the extension of the same version as the program?"
                 )),

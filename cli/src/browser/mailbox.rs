@@ -1,4 +1,6 @@
-//! A channel over any driver that can run a script in the extension. The other end is extension/remote/mailbox.ts.
+//! Implements `Channel` for any driver that can run a script in the extension.
+//!
+//! Commands and messages go through a queue there, the mailbox: see extension/remote/mailbox.ts.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -9,15 +11,15 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use surefoot::remote::{Command, Message};
 
-use super::{HEIGHT, WIDTH, pause};
-use crate::channel::{Channel, Lost, patiently};
+use super::options::{HEIGHT, WIDTH};
+use crate::channel::{BrowserError, Channel, poll_delay, with_timeout};
 
 #[async_trait]
 pub trait Driver: Send + Sync + 'static {
-    /// The string that the expression's promise gives, where the mailbox is.
-    async fn evaluate(&self, expression: String) -> Result<String, Lost>;
-    /// Closes the tabs that the extension could not, if the driver can do better.
-    async fn close_tabs(&self) -> Result<(), Lost> {
+    /// Evaluates a promise of a string in the context that has the mailbox.
+    async fn evaluate(&self, expression: String) -> Result<String, BrowserError>;
+    /// Closes all tabs, for drivers that can do so more reliably than the extension.
+    async fn close_tabs(&self) -> Result<(), BrowserError> {
         Ok(())
     }
     async fn close(&self);
@@ -26,8 +28,8 @@ pub trait Driver: Send + Sync + 'static {
 pub struct Mailbox<D> {
     driver: Arc<D>,
     messages: VecDeque<Message>,
-    /// Kept here, so that a caller who stops waiting does not lose what it brings.
-    fetching: Option<BoxFuture<'static, Result<Vec<Message>, Lost>>>,
+    /// The fetch in progress. It is stored so that cancelling `receive` loses no messages.
+    fetching: Option<BoxFuture<'static, Result<Vec<Message>, BrowserError>>>,
     used: bool,
 }
 
@@ -37,41 +39,46 @@ impl<D: Driver> Mailbox<D> {
     }
 }
 
-/// Waits until the extension's script has run.
-pub async fn ready(driver: &impl Driver) -> Result<(), Lost> {
+/// Waits until the extension has set up the mailbox.
+pub async fn ready(driver: &impl Driver) -> Result<(), BrowserError> {
     while driver.evaluate("Promise.resolve(typeof surefootRemote)".into()).await? != "object" {
-        pause().await;
+        poll_delay().await;
     }
     Ok(())
 }
 
-pub async fn call<T: DeserializeOwned>(driver: &impl Driver, method: &str, arguments: Value) -> Result<T, Lost> {
-    // What it throws comes back as a value, since each driver wraps exceptions in its own way.
+pub async fn call<T: DeserializeOwned>(
+    driver: &impl Driver,
+    method: &str,
+    arguments: Value,
+) -> Result<T, BrowserError> {
+    // Exceptions are returned as values, since each driver reports them differently.
     let expression = format!(
         "(async () => surefootRemote.{method}(...JSON.parse({})))()\
          .then((value) => ({{ Ok: value ?? null }}), (error) => ({{ Err: String(error?.message ?? error) }}))\
          .then(JSON.stringify)",
         Value::String(arguments.to_string())
     );
-    let reply = patiently("answer", driver.evaluate(expression)).await?;
-    let unreadable = |error| Lost(format!("the extension's answer cannot be read ({error}); is it of this version?"));
-    serde_json::from_str::<Result<T, String>>(&reply).map_err(unreadable)?.map_err(Lost)
+    let reply = with_timeout("answer", driver.evaluate(expression)).await?;
+    let unreadable =
+        |error| BrowserError(format!("the extension's answer cannot be read ({error}); is it of this version?"));
+    serde_json::from_str::<Result<T, String>>(&reply).map_err(unreadable)?.map_err(BrowserError)
 }
 
 #[async_trait]
 impl<D: Driver> Channel for Mailbox<D> {
-    async fn fresh_tab(&mut self, wipe: bool) -> Result<u32, Lost> {
+    async fn fresh_tab(&mut self, wipe: bool) -> Result<u32, BrowserError> {
         if std::mem::replace(&mut self.used, true) {
-            patiently("close its tabs", self.driver.close_tabs()).await?;
+            with_timeout("close its tabs", self.driver.close_tabs()).await?;
         }
         call(&*self.driver, "freshTab", json!([WIDTH, HEIGHT, wipe])).await
     }
 
-    async fn send(&mut self, command: &Command) -> Result<(), Lost> {
+    async fn send(&mut self, command: &Command) -> Result<(), BrowserError> {
         call(&*self.driver, "send", json!([command])).await
     }
 
-    async fn receive(&mut self) -> Result<Message, Lost> {
+    async fn receive(&mut self) -> Result<Message, BrowserError> {
         loop {
             if let Some(message) = self.messages.pop_front() {
                 return Ok(message);

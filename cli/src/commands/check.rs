@@ -1,16 +1,34 @@
-//! `surefoot check`: all that `run` finds before its first step, with no browser.
+//! `surefoot check`: reports every problem that `run` would find before its first step, without a browser.
+
+use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::run::task;
-use crate::args::Check;
 use crate::failure::Failure;
-use crate::output::{self, count, inert, results};
+use crate::output::{self, count, escape, results};
+use crate::settings::Settings;
 use crate::suite::files;
+use crate::suite::task::Task;
 
-pub fn check(args: Check) -> Result<u8, Failure> {
+#[derive(clap::Args)]
+pub struct CheckArgs {
+    /// Flow files, or folders to search for them
+    #[arg(required = true, value_name = "FLOW_OR_FOLDER")]
+    pub flows: Vec<PathBuf>,
+    /// The site that the flows will run against
+    #[arg(long, env = "SUREFOOT_BASE_URL", hide_env_values = true, value_name = "URL")]
+    pub base_url: Option<String>,
+    /// Print one JSON document
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+pub fn check(args: CheckArgs) -> Result<u8, Failure> {
     let settings = args.settings.with_file()?;
-    // Flows are checked where there are no keys and no secrets, so only `--provider none` says that a model is lacking.
+    // Flows are often checked where keys and secrets are not set. So pretend that every secret is set, and that there
+    // is a model unless `--provider none` is given.
     let is_secret = |name: &str| settings.secret.iter().any(|secret| secret.split('@').next() == Some(name));
     let mut options =
         settings.options(&|name| (is_secret(name) || !name.ends_with("_API_KEY")).then(|| "unused".into()))?;
@@ -19,12 +37,15 @@ pub fn check(args: Check) -> Result<u8, Failure> {
     }
     let base_url = settings.base_url(args.base_url)?;
     let files = files::find(&args.flows)?;
-    let problems: Vec<_> =
-        files.iter().filter_map(|file| task(file.clone(), &options, base_url.as_deref()).err()).flatten().collect();
+    let problems: Vec<_> = files
+        .iter()
+        .filter_map(|file| Task::from_file(file.clone(), &options, base_url.as_deref()).err())
+        .flatten()
+        .collect();
     if args.json {
         output::print(&results::json(&json!({ "files": files, "problems": problems })));
     } else {
-        problems.iter().for_each(|problem| output::print(&inert(&problem.to_string())));
+        problems.iter().for_each(|problem| output::print(&escape(&problem.to_string())));
         output::print(&format!("{} checked, {}", count(files.len(), "flow"), count(problems.len(), "problem")));
     }
     Ok(if problems.is_empty() { 0 } else { 2 })

@@ -1,31 +1,42 @@
-//! `surefoot merge`: several shards' results as one.
+//! `surefoot merge`: combines the results of several shards.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::args::{Merge, Outputs};
+use super::execute::write_results;
 use crate::failure::Failure;
 use crate::output::progress::Progress;
-use crate::output::results::{REPORT_DATA, Results, RunResult};
+use crate::output::result_files::{OutputArgs, REPORT_DATA};
+use crate::output::results::{Results, RunResult};
 
-pub fn merge(args: &Merge) -> Result<u8, Failure> {
+#[derive(clap::Args)]
+pub struct MergeArgs {
+    /// Each shard's --json output, or its --report folder, which has the screenshots too
+    #[arg(required = true, value_name = "JSON_OR_REPORT")]
+    pub results: Vec<PathBuf>,
+    #[command(flatten)]
+    pub outputs: OutputArgs,
+}
+
+pub fn merge(args: &MergeArgs) -> Result<u8, Failure> {
     let mut runs = vec![];
     for path in &args.results {
         runs.extend(read(path)?);
     }
     runs.sort_by(|a, b| a.file.cmp(&b.file));
-    args.outputs.claim(None)?;
+    args.outputs.check_writable(None)?;
     let (results, progress) = (Results::new(runs), Progress::new(args.outputs.json, false));
-    progress.note(&results.tally());
-    Ok(super::deliver(results, &args.outputs, &progress, None))
+    progress.note(&results.summary());
+    Ok(write_results(results, &args.outputs, &progress, None))
 }
 
-/// The outputs that a failed merge may withdraw: a report that it reads is a shard's only copy.
-pub fn outputs_apart_from_inputs(args: &Merge) -> Outputs {
+/// The outputs that a failed merge may overwrite. A report that is also an input is a shard's only copy, so it is left
+/// out.
+pub fn outputs_except_inputs(args: &MergeArgs) -> OutputArgs {
     let is_read = |folder: &Path| {
         let whole = [folder.canonicalize().ok(), folder.join(REPORT_DATA).canonicalize().ok()];
         args.results.iter().any(|input| whole.contains(&input.canonicalize().ok().or(Some(input.clone()))))
     };
-    Outputs { report: args.outputs.report.clone().filter(|folder| !is_read(folder)), ..args.outputs.clone() }
+    OutputArgs { report: args.outputs.report.clone().filter(|folder| !is_read(folder)), ..args.outputs.clone() }
 }
 
 fn read(path: &Path) -> Result<Vec<RunResult>, Failure> {
@@ -33,7 +44,7 @@ fn read(path: &Path) -> Result<Vec<RunResult>, Failure> {
     let bytes = std::fs::read(&file).map_err(|error| Failure::unreadable(&file, error))?;
     let results = Results::parse(&bytes).map_err(|error| Failure::unreadable(&file, error))?;
     match results.error {
-        // It has no runs, so leaving it out would let the rest pass for the whole.
+        // Such a shard has no runs, so ignoring it would make an incomplete suite look as if it passed.
         Some(error) => Err(Failure::CouldNotRun(format!("the shard of {} did not run: {error}", file.display()))),
         None => Ok(results.runs),
     }

@@ -1,19 +1,12 @@
 //! A command's results, as `--json` prints them and `merge` reads them.
 
-use std::path::{Path, PathBuf};
-
 use serde::{Deserialize, Serialize};
-use surefoot::log::{Ending, Record, RunStatus};
+use surefoot::log::{Record, RunStatus};
 
-use super::claim::{Kind, apart, claim, is_stream};
-use super::{count, is_active, junit, print, write};
-use crate::args::Outputs;
+use super::{count, is_unsafe};
 use crate::failure::Failure;
 
 const VERSION: u32 = 1;
-const REPORT_PAGE: &str = "index.html";
-/// Beside the page: the same results with their screenshots, for `merge`.
-pub const REPORT_DATA: &str = "results.json";
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
@@ -39,7 +32,8 @@ impl RunResult {
 }
 
 impl Results {
-    /// A failed step outranks a lost browser, so that CI that reruns on the latter does not hide the former.
+    /// The overall status is the worst one. A failure outranks a lost browser, so that CI that retries lost browsers
+    /// does not hide it.
     pub fn new(runs: Vec<RunResult>) -> Self {
         let any = |status: &RunStatus| runs.iter().any(|run| run.status() == *status);
         let worst = [RunStatus::Failed, RunStatus::CouldNotRun, RunStatus::Stopped].into_iter().find(any);
@@ -63,24 +57,7 @@ impl Results {
         json(self)
     }
 
-    /// What a result file of this kind holds.
-    pub fn document(&self, kind: Kind) -> String {
-        match (kind, &self.error) {
-            // With no run in them, these would look like a pass.
-            (Kind::Junit | Kind::ReportPage, Some(error)) => {
-                let ending = Some(Ending::new(RunStatus::CouldNotRun, error));
-                let record = Record { title: "Nothing was run".into(), ending, ..Record::default() };
-                Results::new(vec![RunResult { file: None, record }]).document(kind)
-            }
-            (Kind::Junit, _) => junit::xml(self),
-            (Kind::ReportPage, _) => {
-                surefoot::report::html(&self.runs.iter().map(|run| run.record.clone()).collect::<Vec<_>>())
-            }
-            _ => self.json(),
-        }
-    }
-
-    pub fn tally(&self) -> String {
+    pub fn summary(&self) -> String {
         let words = [
             (RunStatus::Passed, "passed"),
             (RunStatus::Failed, "failed"),
@@ -98,57 +75,19 @@ impl Results {
     }
 }
 
-/// JSON leaves some characters bare that a terminal acts on.
+/// Pretty JSON that also escapes the characters that JSON allows but a terminal would act on.
 pub fn json(value: &impl Serialize) -> String {
     let mut text = String::new();
     for c in serde_json::to_string_pretty(value).unwrap_or_default().chars() {
-        if is_active(c) && c != '\n' { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
+        if is_unsafe(c) && c != '\n' { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
     }
     text
 }
 
-impl Outputs {
-    pub fn report_page(&self) -> Option<PathBuf> {
-        self.report.as_ref().map(|folder| folder.join(REPORT_PAGE))
-    }
-
-    pub fn files(&self) -> Vec<(PathBuf, Kind)> {
-        let data = self.report.as_ref().map(|folder| folder.join(REPORT_DATA));
-        let files =
-            [(self.junit.clone(), Kind::Junit), (data, Kind::ReportData), (self.report_page(), Kind::ReportPage)];
-        files.into_iter().filter_map(|(path, kind)| Some((path?, kind))).collect()
-    }
-
-    /// Claims the result files, and the flow that is to be saved.
-    pub fn claim(&self, flow: Option<&Path>) -> Result<(), Failure> {
-        let mut files = self.files();
-        files.extend(flow.map(|path| (path.to_owned(), Kind::Flow)));
-        apart(files.iter().map(|(path, _)| path.as_path()))?;
-        files.iter().try_for_each(|(path, kind)| claim(path, *kind, self.force))
-    }
-
-    /// For a command that ran nothing: an earlier run's results must not be taken for its own.
-    pub fn withdraw(&self, not_run: &Results) {
-        for (path, kind) in self.files().iter().filter(|(path, kind)| !is_stream(path) && kind.is_own(path)) {
-            let _ = write(path, not_run.document(*kind));
-        }
-    }
-
-    /// One output that cannot be written does not cost the others. Gives what went wrong.
-    pub fn deliver(&self, mut results: Results) -> Vec<Failure> {
-        let written: Vec<_> = self.files().iter().map(|(path, kind)| write(path, results.document(*kind))).collect();
-        if self.json {
-            for step in results.runs.iter_mut().flat_map(|run| &mut run.record.steps) {
-                (step.hinted, step.before, step.after) = (None, None, None);
-            }
-            print(&results.json());
-        }
-        written.into_iter().filter_map(Result::err).collect()
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use surefoot::log::Ending;
+
     use super::*;
 
     fn ended(statuses: &[RunStatus]) -> Results {
@@ -165,20 +104,7 @@ mod tests {
     }
 
     #[test]
-    fn a_command_that_ran_nothing_leaves_no_pass_and_touches_nobody_elses_file() {
-        let folder = tempfile::tempdir().unwrap();
-        let (junit, page) = (folder.path().join("junit.xml"), folder.path().join(REPORT_PAGE));
-        let outputs = Outputs { report: Some(folder.path().into()), junit: Some(junit.clone()), ..Outputs::default() };
-        assert_eq!(outputs.deliver(ended(&[RunStatus::Passed])), []);
-        std::fs::write(&page, "mine").unwrap();
-        outputs.withdraw(&Results::not_run(&outputs.claim(None).unwrap_err()));
-        assert!(std::fs::read_to_string(junit).unwrap().contains(r#"errors="1""#));
-        assert!(std::fs::read_to_string(folder.path().join(REPORT_DATA)).unwrap().contains("could_not_run"));
-        assert_eq!(std::fs::read_to_string(page).unwrap(), "mine");
-    }
-
-    #[test]
-    fn json_is_inert_and_loses_nothing() {
+    fn json_escapes_control_characters_and_round_trips() {
         let results = ended(&[RunStatus::Failed]);
         assert!(!results.json().contains('\u{9b}'));
         assert_eq!(Results::parse(results.json().as_bytes()), Ok(results));
@@ -187,7 +113,7 @@ mod tests {
     #[test]
     fn the_first_version_is_still_read() {
         let results = Results::parse(include_bytes!("../../../tests/samples/results-v1.json")).unwrap();
-        assert_eq!(results.tally(), "2 flows: 1 passed, 1 failed");
+        assert_eq!(results.summary(), "2 flows: 1 passed, 1 failed");
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! A session as the command line and MCP use it.
+//! The client that the session subcommands and MCP use to call a session's daemon, starting it if needed.
 
 use std::path::Path;
 use std::process::Stdio;
@@ -13,40 +13,41 @@ use surefoot::step::Options;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::ChildStdin;
 
-use super::keeper::KEEPER;
-use super::place::SessionFiles;
-use super::{Request, SHARED};
-use crate::browser::sweeper::apart;
+use super::daemon::DAEMON_VARIABLE;
+use super::files::{SHARED_SESSION, SessionFiles};
+use super::request::{Request, fixed_flags};
+use crate::browser::cleanup::in_new_process_group;
 use crate::failure::Failure;
-use crate::output::claim::{Kind, claim};
+use crate::output::overwrite::{FileKind, check_writable};
 use crate::settings::{Settings, environment};
+use crate::suite::task::Task;
 use crate::suite::{files, uploads};
 
-/// Longer than the keeper's own limits, so it is reached only if the keeper is frozen.
-const PATIENCE: Duration = Duration::from_secs(420);
+/// Longer than the daemon's own timeouts, so it is reached only if the daemon hangs.
+const REPLY_TIMEOUT: Duration = Duration::from_secs(420);
 
 pub struct Client {
-    place: SessionFiles,
+    files: SessionFiles,
     settings: Settings,
-    /// From the flags: a settings file that was changed meanwhile must not lock the caller out.
+    /// Taken from the flags and not the settings file, so that editing the file cannot lock the caller out.
     fixed: Vec<String>,
     options: Options,
-    /// A tied keeper lives as long as this is open.
-    tie: Mutex<Option<ChildStdin>>,
+    /// The standard input of a daemon that we started. One started with `ends_with_parent` exits when it closes.
+    daemon_stdin: Mutex<Option<ChildStdin>>,
 }
 
 impl Client {
     pub fn new(name: &str, flags: Settings) -> Result<Self, Failure> {
         let settings = flags.clone().with_file()?;
-        // The file's `read-only` counts as a flag, or a session that was opened without it would write all the same.
-        let fixed = Settings { read_only: settings.read_only, ..flags }.given_fixed();
-        if let (SHARED, Some(flag)) = (name, fixed.first()) {
+        // The file's `read-only` counts as a flag. Otherwise a session opened without it would still write.
+        let fixed = fixed_flags(&Settings { read_only: settings.read_only, ..flags });
+        if let (SHARED_SESSION, Some(flag)) = (name, fixed.first()) {
             return Err(Failure::Usage(format!(
                 "{flag} cannot be set for the user's own browser; the panel's settings hold there"
             )));
         }
         let options = settings.options(&environment)?;
-        Ok(Client { place: SessionFiles::of(name)?, settings, fixed, options, tie: Mutex::default() })
+        Ok(Client { files: SessionFiles::of(name)?, settings, fixed, options, daemon_stdin: Mutex::default() })
     }
 
     pub fn settings(&self) -> &Settings {
@@ -54,18 +55,15 @@ impl Client {
     }
 
     pub async fn call(&self, operation: Operation, screenshot: bool) -> Result<Reply, Failure> {
-        if matches!(operation, Operation::Open { .. })
-            && self.place.name != SHARED
-            && self.place.connect().await.is_err()
-        {
-            self.start_keeper().await?;
+        if matches!(operation, Operation::Open { .. }) {
+            self.ensure_daemon().await?;
         }
         let Options { model, vars, timeout, .. } = self.options.clone();
-        let files = match &operation {
+        let uploads = match &operation {
             Operation::Act { step } => {
                 let steps = vec![FlowStep { action: Some(step.clone()), ..FlowStep::default() }];
                 let first = |problems: Vec<Problem>| problems.into_iter().map(|problem| problem.message).collect();
-                uploads::of_flow(&Flow { steps, vars: vars.clone(), ..Flow::default() })
+                uploads::of_flow(&Flow { vars: vars.clone(), ..Flow::default() }.with_steps(steps))
                     .map_err(first)
                     .map_err(Failure::Usage)?
             }
@@ -73,28 +71,26 @@ impl Client {
                 vars: flow.vars.clone().into_iter().chain(vars.clone()).collect(),
                 ..flow.clone()
             })
-            .map_err(|problems| files::refusal(&problems))?,
+            .map_err(|problems| files::usage_error(&problems))?,
             _ => vec![],
         };
-        self.request(Some(Call { operation, screenshot, timeout, model, vars, files })).await
+        self.request(Some(Call { operation, screenshot, timeout, model, vars, files: uploads })).await
     }
 
-    /// Replays a flow file in the session, which is opened for it if need be.
+    /// Replays a flow file in the session, starting the session if needed.
     pub async fn run_flow(&self, path: &str, vars: Vec<(String, String)>) -> Result<Reply, Failure> {
         let mut options = self.options.clone();
         options.vars.extend(vars);
-        let task = crate::commands::run::task(path.to_owned(), &options, self.settings.base_url.as_deref());
-        let Job::Flow { flow } = task.map_err(|problems| files::refusal(&problems))?.job else {
+        let task = Task::from_file(path.to_owned(), &options, self.settings.base_url.as_deref());
+        let Job::Flow { flow } = task.map_err(|problems| files::usage_error(&problems))?.job else {
             return Err(Failure::Usage(format!("{path} is not a flow")));
         };
-        if self.place.name != SHARED && self.place.connect().await.is_err() {
-            self.start_keeper().await?;
-        }
+        self.ensure_daemon().await?;
         self.call(Operation::RunFlow { flow }, false).await
     }
 
     pub async fn save(&self, path: &Path, force: bool) -> Result<Reply, Failure> {
-        claim(path, Kind::Flow, force)?;
+        check_writable(path, FileKind::Flow, force)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let reply = self.call(Operation::Save { name }, false).await?;
         let Some(flow) = reply.data["flow"].as_str() else { return Ok(reply) };
@@ -102,12 +98,12 @@ impl Client {
         Ok(Reply { text: format!("saved as {}:\n{flow}", path.display()), ..reply })
     }
 
-    /// Closing what is not open is no failure, so that a script can always clean up.
+    /// Closing a session that is not open succeeds, so that a script can always clean up.
     pub async fn close(&self) -> Result<Reply, Failure> {
-        if self.place.connect().await.is_err() {
+        if self.files.connect().await.is_err() {
             return Ok(Reply::new(true, "no session was open".into(), serde_json::json!({ "closed": false })));
         }
-        // An autosave may be due. A session that is busy or broken is closed all the same.
+        // Wait for late writes such as an autosave. A busy or broken session is closed anyway.
         let finished = self.request(Some(Call::new(Operation::Finish))).await.ok();
         let mut closed = self.request(None).await?;
         if let Some(late) = finished.filter(|reply| reply.status == ReplyStatus::Failed) {
@@ -118,33 +114,38 @@ impl Client {
     }
 
     async fn request(&self, call: Option<Call>) -> Result<Reply, Failure> {
-        let mut stream = self.place.connect().await.map_err(|_| Failure::CouldNotRun(self.place.absence()))?;
+        let mut stream =
+            self.files.connect().await.map_err(|_| Failure::CouldNotRun(self.files.explain_unreachable()))?;
         let request = serde_json::to_string(&Request { call, fixed: self.fixed.clone() }).unwrap_or_default() + "\n";
         let exchange = async {
             stream.write_all(request.as_bytes()).await.ok()?;
             serde_json::from_str(&BufReader::new(stream).lines().next_line().await.ok()??).ok()
         };
-        let cause = match tokio::time::timeout(PATIENCE, exchange).await {
+        let cause = match tokio::time::timeout(REPLY_TIMEOUT, exchange).await {
             Ok(Some(reply)) => return Ok(reply),
-            Ok(None) => self.place.absence(),
-            Err(_) => format!("the session \"{}\" does not answer. Use another --session", self.place.name),
+            Ok(None) => self.files.explain_unreachable(),
+            Err(_) => format!("the session \"{}\" does not answer. Use another --session", self.files.name),
         };
         Err(Failure::CouldNotRun(format!("{cause}. What came of this command is not known")))
     }
 
-    async fn start_keeper(&self) -> Result<(), Failure> {
-        // What is wrong with the flags is bad usage, and is found here.
+    /// Starts the daemon unless it is running. The shared tab's daemon is started by the user's browser instead.
+    async fn ensure_daemon(&self) -> Result<(), Failure> {
+        if self.files.name == SHARED_SESSION || self.files.connect().await.is_ok() {
+            return Ok(());
+        }
+        // Validate the flags here, where a mistake can be reported as bad usage.
         self.settings.tab()?;
-        self.settings.launches()?;
+        self.settings.launch_options()?;
         let started = async {
             let mut command = std::process::Command::new(std::env::current_exe()?);
-            command.args(std::env::args_os().skip(1)).env(KEEPER, &self.place.name);
-            apart(&mut command).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-            let mut keeper = tokio::process::Command::from(command).spawn()?;
-            if let Ok(mut tie) = self.tie.lock() {
-                *tie = keeper.stdin.take();
+            command.args(std::env::args_os().skip(1)).env(DAEMON_VARIABLE, &self.files.name);
+            in_new_process_group(&mut command).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+            let mut daemon = tokio::process::Command::from(command).spawn()?;
+            if let Ok(mut daemon_stdin) = self.daemon_stdin.lock() {
+                *daemon_stdin = daemon.stdin.take();
             }
-            let output = keeper.stdout.take().ok_or(std::io::Error::other("it has no output"))?;
+            let output = daemon.stdout.take().ok_or(std::io::Error::other("it has no output"))?;
             BufReader::new(output).lines().next_line().await
         };
         match started.await {
@@ -158,54 +159,16 @@ impl Client {
     }
 }
 
-impl Settings {
-    /// The flags that shape a browser or its guards, as given.
-    fn given_fixed(&self) -> Vec<String> {
-        let named =
-            |flag: &str, value: &dyn std::fmt::Debug| format!("--{flag} {value:?}").to_lowercase().replace('"', "");
-        let switches = [
-            ("--headed", self.headed == Some(true)),
-            ("--yes", self.yes),
-            ("--read-only", self.read_only),
-            ("--vision-only", self.vision_only),
-        ];
-        let mut flags: Vec<String> = switches.iter().filter(|(_, on)| *on).map(|(flag, _)| flag.to_string()).collect();
-        flags.extend(self.browser.iter().map(|browser| named("browser", browser)));
-        flags.extend(self.input.iter().map(|input| named("input", input)));
-        flags.extend(self.browser_path.iter().map(|path| named("browser-path", path)));
-        flags.extend(self.profile.iter().map(|path| named("profile", path)));
-        for (flag, values) in [
-            ("browser-arg", &self.browser_arg),
-            ("remote", &self.remote),
-            ("secret", &self.secret),
-            ("allow", &self.allow),
-            ("allow-write", &self.allow_write),
-        ] {
-            flags.extend(values.iter().map(|value| format!("--{flag} {value}")));
-        }
-        flags.extend(self.max_steps.iter().map(|steps| named("max-steps", steps)));
-        flags.extend(self.max_time.iter().map(|time| named("max-time", time)));
-        flags.extend(self.max_tokens.iter().map(|tokens| named("max-tokens", tokens)));
-        flags
-    }
-
-    /// As `given_fixed`, with the defaults spelled out.
-    pub(super) fn fixed(&self) -> Vec<String> {
-        let is_trusted = self.tab().is_ok_and(|tab| tab.input == surefoot::page::Input::Trusted);
-        let input = if is_trusted { crate::settings::InputKind::Trusted } else { crate::settings::InputKind::Page };
-        Settings { browser: Some(self.browser.unwrap_or_default()), input: Some(input), ..self.clone() }.given_fixed()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn the_files_read_only_is_not_passed_over_in_the_users_own_browser() {
+    fn read_only_in_the_settings_file_is_refused_for_the_shared_tab() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "read-only = true").unwrap();
-        let refusal = Client::new(SHARED, Settings { config: Some(file.path().into()), ..Settings::default() }).err();
+        let refusal =
+            Client::new(SHARED_SESSION, Settings { config: Some(file.path().into()), ..Settings::default() }).err();
         assert!(refusal.unwrap().to_string().starts_with("--read-only cannot be set"));
     }
 }

@@ -1,25 +1,12 @@
-//! Sessions: a browser that outlives each command, held by a keeper process behind a socket of its user's own.
+//! Sessions: a browser that stays open between commands. A daemon holds it and listens on a private Unix socket.
 
 mod client;
 pub mod commands;
 pub mod connect;
-mod keeper;
+mod daemon;
+mod files;
 pub mod mcp;
 pub mod native;
-mod place;
+mod request;
 
-pub use place::running;
-use serde::{Deserialize, Serialize};
-use surefoot::api::Call;
-
-/// The session of the tab that the user shares from their own browser.
-pub const SHARED: &str = "browser";
-
-/// One line from a command to the keeper. One line of `Reply` comes back.
-#[derive(Serialize, Deserialize)]
-struct Request {
-    /// With none, the session is to end.
-    call: Option<Call>,
-    /// The flags that were given and that only `open` can set, to be held against the session's own.
-    fixed: Vec<String>,
-}
+pub use files::{SHARED_SESSION, running};

@@ -1,6 +1,6 @@
 // Reports what a person does in one frame. Only trusted events count, so a page cannot add steps to a flow.
 
-import type { ElementQuery, Glimpse, Motion, Touch } from "../../generated/types.ts";
+import type { ElementQuery, FrameSnapshot, RecordedEvent, RecordedInput } from "../../generated/types.ts";
 import { focusedElement, isTag } from "../tree.ts";
 import type { Snapshots } from "./snapshots.ts";
 
@@ -9,9 +9,9 @@ const DRAG_THRESHOLD = 10;
 const MODIFIERS = new Set(["Control", "Shift", "Alt", "Meta", "AltGraph"]);
 const COMMAND_KEY = /^(Enter|Escape|Tab| |Arrow\w+)$/;
 
-type Facts = Pick<Touch, "sighting" | "before">;
+type Facts = Pick<RecordedEvent, "sighting" | "before">;
 
-export function listen(snapshots: Snapshots, report: (touch: Touch) => void, signal: AbortSignal): void {
+export function listen(snapshots: Snapshots, report: (touch: RecordedEvent) => void, signal: AbortSignal): void {
   const { page } = snapshots;
   /** Counts button and key presses, so that each `input` event can be tied to the press that caused it. */
   let press = 0;
@@ -19,7 +19,7 @@ export function listen(snapshots: Snapshots, report: (touch: Touch) => void, sig
   let clicked: Facts | undefined;
   let typingIn: Element | undefined;
   /** The page at the last press. By the time of `input`, a select or an editor already shows its new content. */
-  let atPress: Glimpse | undefined;
+  let atPress: FrameSnapshot | undefined;
   /** A "show password" button changes the field's type. */
   const passwords = new WeakSet<Element>();
 
@@ -29,7 +29,7 @@ export function listen(snapshots: Snapshots, report: (touch: Touch) => void, sig
     sighting: snapshots.locate(elementQuery),
     before: atPress ?? snapshots.glimpse(),
   });
-  const emit = (motion: Motion, about: Facts = { sighting: null, before: null }): void =>
+  const emit = (motion: RecordedInput, about: Facts = { sighting: null, before: null }): void =>
     report({ motion, cause: `${page.registry.document}:${press}`, ...about });
   const begin = (): void => {
     press++;
@@ -98,7 +98,7 @@ export function listen(snapshots: Snapshots, report: (touch: Touch) => void, sig
   );
 }
 
-function inputOf(field: Element, wasPassword: boolean): Motion {
+function inputOf(field: Element, wasPassword: boolean): RecordedInput {
   if (isTag(field, "select")) return { kind: "choose", option: field.selectedOptions[0]?.label ?? "" };
   if (isTag(field, "textarea")) return { kind: "type", text: field.value, password: false };
   // biome-ignore lint/performance/useDomNodeTextContent: an editor's line breaks are part of what was typed

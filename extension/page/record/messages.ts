@@ -1,15 +1,15 @@
 // Messages between the worker and the recorder in a frame. The recorder reports facts, and cannot give commands.
 
-import type { ElementQuery, Glimpse, QueryResult, Touch } from "../../generated/types.ts";
+import type { ElementQuery, FrameSnapshot, QueryResult, RecordedEvent } from "../../generated/types.ts";
 
 export type Mode = "record" | "pick" | "off";
 
 /** The worker answers either with the current mode. */
-export type FromRecorder = { kind: "recorder_started" } | { kind: "recorder_saw"; touch: Touch };
+export type FromRecorder = { kind: "recorder_started" } | { kind: "recorder_saw"; touch: RecordedEvent };
 
 export interface RecorderCalls {
   mode(mode: Mode): void;
-  glimpse(): Glimpse;
+  glimpse(): FrameSnapshot;
   queryAll(queries: ElementQuery[]): QueryResult[];
 }
 

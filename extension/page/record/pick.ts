@@ -1,6 +1,6 @@
 // Lets the user pick an element to expect. The one under the pointer is outlined, and the page does not get the click.
 
-import type { Touch } from "../../generated/types.ts";
+import type { RecordedEvent } from "../../generated/types.ts";
 import { elementAt } from "../tree.ts";
 import type { Snapshots } from "./snapshots.ts";
 
@@ -13,7 +13,7 @@ const OF_A_CLICK = ["mousedown", "pointerup", "mouseup", "click", "dblclick", "a
  */
 export function picker(
   snapshots: Snapshots,
-  report: (touch: Touch) => void,
+  report: (touch: RecordedEvent) => void,
   signal: AbortSignal,
 ): (on: boolean) => void {
   const { page } = snapshots;

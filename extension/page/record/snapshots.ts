@@ -1,7 +1,7 @@
 // Takes snapshots of a frame for the recorder. They are taken before the page's handlers run, because the element,
 // similar ones or the whole document may be gone a moment later.
 
-import type { ElementQuery, Glimpse, QueryResult, Sighting } from "../../generated/types.ts";
+import type { ElementQuery, FrameSnapshot, QueryResult, RecordedElement } from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { type QueryCalls, queryCalls } from "../see/calls.ts";
 import { FRAME_MARK } from "../see/frame-result.ts";
@@ -26,7 +26,7 @@ export class Snapshots {
     return { ...rest, elements: items.flatMap((item) => ("element" in item ? [item.element] : [])), unreadFrames: [] };
   }
 
-  glimpse(): Glimpse {
+  glimpse(): FrameSnapshot {
     const { document, registry } = this.page;
     const text = this.query({ kind: "passages", texts: [] }).text.replaceAll(FRAME_MARK, "");
     const texts = (selector: string): string[] =>
@@ -42,7 +42,7 @@ export class Snapshots {
   }
 
   /** The element that the query finds, and the other elements that a description of it could match. */
-  locate(elementQuery: ElementQuery): Sighting | null {
+  locate(elementQuery: ElementQuery): RecordedElement | null {
     const [element] = this.query(elementQuery).elements;
     if (!element) return null;
     const like = element.name ? { role: null, name: element.name } : { role: element.role, name: null };

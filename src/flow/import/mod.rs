@@ -120,7 +120,7 @@ impl Conversion {
         let mut names = [format!("{stem}.yaml")].into_iter().chain((2..).map(|number| format!("{stem}-{number}.yaml")));
         let file_name = names.find(|name| others.iter().all(|other| other.file_name != *name)).unwrap_or_default();
         let comments: String = self.left_out.iter().map(|reason| format!("# Left out: {reason}\n")).collect();
-        Imported { file_name, text: comments + &write(&flow), steps: flow.steps.len(), left_out: self.left_out }
+        Imported { file_name, text: comments + &write(&flow), steps: flow.steps().len(), left_out: self.left_out }
     }
 }
 

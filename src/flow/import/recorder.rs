@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Conversion, Converted, described, list, text};
 use crate::flow::volatile::stable_url_parts;
-use crate::language::{Action, Condition, Expectation, Target, speaks_of_password};
+use crate::language::{Action, Condition, Expectation, Target, mentions_password};
 use crate::page::Chord;
 
 pub(super) fn convert(root: &Value, steps: &[Value]) -> Result<Conversion, String> {
@@ -55,7 +55,7 @@ fn change(conversion: &mut Conversion, step: &Value) -> Converted {
         let last = selector.rsplit(['/', ' ', '>']).next().unwrap_or_default();
         !selector.starts_with("aria/") && last.split(['[', '.', '#', ':']).next() == Some("select")
     });
-    let is_password = last_parts().any(|selector| speaks_of_password(&selector));
+    let is_password = last_parts().any(|selector| mentions_password(&selector));
     let action = if is_select {
         Action::Select { option: value, within: field }
     } else {

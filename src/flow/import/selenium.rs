@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Conversion, Converted, described, list, text};
 use crate::flow::MAX_STEPS;
-use crate::language::{Action, Condition, Expectation, Target, is_variable_name, parse_action, speaks_of_password};
+use crate::language::{Action, Condition, Expectation, Target, is_variable_name, mentions_password, parse_action};
 use crate::page::DialogAnswer;
 
 const MAX_TESTS: usize = 500;
@@ -143,7 +143,7 @@ impl Command<'_> {
     }
 
     fn type_text(&self, conversion: &mut Conversion, text: String) -> Converted {
-        let is_password = self.locators().any(|locator| speaks_of_password(&locator));
+        let is_password = self.locators().any(|locator| mentions_password(&locator));
         conversion.fill_in(Action::Type { text, into: self.target()? }, is_password)
     }
 

@@ -39,18 +39,18 @@ fn the_pages_own_words_are_left_alone() {
 fn a_spelling_that_was_seen_is_masked_too() {
     let secrets = secrets("5551234567");
     secrets.conceal("Call 555-123-4567");
-    assert_eq!(secrets.spellings(), ["5551234567", "555-123-4567"]);
+    assert_eq!(secrets.masked_texts(), ["5551234567", "555-123-4567"]);
 }
 
 #[test]
 fn a_secret_goes_only_to_the_first_site() {
     let secrets = secrets("plum");
-    assert!(secrets.objection("{{KEY}}", Some("https://shop.test")).is_some());
+    assert!(secrets.typing_refusal("{{KEY}}", Some("https://shop.test")).is_some());
     ["about:blank", "https://www.shop.test/in", "https://other.test"].into_iter().for_each(|url| secrets.start_at(url));
-    assert_eq!(secrets.objection("{{KEY}}", Some("https://id.shop.test")), None);
-    assert_eq!(secrets.objection("{{OTHER}}", Some("https://other.test")), None);
+    assert_eq!(secrets.typing_refusal("{{KEY}}", Some("https://id.shop.test")), None);
+    assert_eq!(secrets.typing_refusal("{{OTHER}}", Some("https://other.test")), None);
     for origin in [Some("https://other.test"), Some("null"), None] {
-        assert!(secrets.objection("a {{KEY}}", origin).is_some());
+        assert!(secrets.typing_refusal("a {{KEY}}", origin).is_some());
     }
 }
 
@@ -65,7 +65,7 @@ fn the_end_or_the_middle_of_a_value_does_not_leave_but_steps_still_find_it() {
         ("ada1815@analyticalengines.test", "At analyticalengines.test", "At analyticalengines.test"),
     ] {
         assert_eq!(secrets(value).conceal(written).replace(PARTIAL_LABEL, "#"), concealed);
-        assert_eq!(secrets(value).veil(written), written);
+        assert_eq!(secrets(value).redact_page_text(written), written);
     }
 }
 
@@ -74,19 +74,20 @@ fn of_two_secrets_with_one_name_the_site_picks() {
     let secret = |value: &str, host: &str| Secret { name: "KEY".into(), value: value.into(), host: Some(host.into()) };
     let secrets = Secrets::new(&[secret("one", "a.test"), secret("two", "b.test"), secret("three", "id.a.test")]);
     for (origin, value) in [("https://b.test", "two"), ("https://id.a.test", "three"), ("https://a.test", "one")] {
-        secrets.pick_for(Some(origin));
-        assert_eq!((secrets.objection("{{KEY}}", Some(origin)), secrets.reveal("{{KEY}}")), (None, value.into()));
+        secrets.select_for_origin(Some(origin));
+        assert_eq!((secrets.typing_refusal("{{KEY}}", Some(origin)), secrets.reveal("{{KEY}}")), (None, value.into()));
     }
-    assert!(secrets.objection("{{KEY}}", Some("https://c.test")).is_some());
+    assert!(secrets.typing_refusal("{{KEY}}", Some("https://c.test")).is_some());
 }
 
 #[test]
 fn a_weak_value_that_was_spelled_out_garbles_nothing() {
     let secrets = Secrets::default();
-    let lifted = secrets.lift("Log in as admin with password admin, pay with 4242424242424242 cvc 127", &|_| false);
+    let lifted =
+        secrets.extract_secrets("Log in as admin with password admin, pay with 4242424242424242 cvc 127", &|_| false);
     assert_eq!(lifted, "Log in as admin with password {{PASSWORD}}, pay with {{CARD_NUMBER}} cvc {{CARD_CVC}}");
     assert_eq!(secrets.conceal("admin typed 127 at 127.0.0.1:41270"), "admin typed {{CARD_CVC}} at 127.0.0.1:41270");
-    secrets.lift("Sign up with password swordfish and confirm it with swordfish", &|_| false);
+    secrets.extract_secrets("Sign up with password swordfish and confirm it with swordfish", &|_| false);
     assert_eq!(secrets.conceal("swordfish"), "{{PASSWORD_2}}");
 }
 
@@ -96,7 +97,7 @@ proptest! {
     #[test]
     fn a_pages_own_placeholder_goes_back_as_it_came(text in r"(\{\{|\}\}|KEY|[ {}é]){0,12}") {
         let secrets = secrets("plum-orbit-7731");
-        prop_assert_eq!(secrets.reveal(&secrets.veil(&text)), text);
+        prop_assert_eq!(secrets.reveal(&secrets.redact_page_text(&text)), text);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Private, list, words, words_before};
+use super::{SecretKind, list, words, words_before};
 
 /// An unlabelled date within this many bytes after a card number is taken for its expiry.
 const NEAR: usize = 40;
@@ -18,10 +18,10 @@ pub(super) fn is_expiry(text: &str) -> bool {
     month.len() <= 2 && matches!(month.parse(), Ok(1..=12)) && is_year && year.bytes().all(|b| b.is_ascii_digit())
 }
 
-pub(super) fn details(text: &str) -> Vec<(Range<usize>, Private)> {
+pub(super) fn details(text: &str) -> Vec<(Range<usize>, SecretKind)> {
     let (numbers, runs) = (numbers(text), digit_runs(text));
     let has_card = !numbers.is_empty() || text.contains("{{CARD") || list::has(words::CARD_NUMBER, text);
-    let mut found: Vec<_> = numbers.iter().map(|place| (place.clone(), Private::CardNumber)).collect();
+    let mut found: Vec<_> = numbers.iter().map(|place| (place.clone(), SecretKind::CardNumber)).collect();
     for (index, run) in runs.iter().enumerate() {
         if found.iter().any(|(place, _)| place.contains(&run.start)) || is_joined(text[..run.start].chars().rev()) {
             continue;
@@ -34,7 +34,7 @@ pub(super) fn details(text: &str) -> Vec<(Range<usize>, Private)> {
             let is_near = numbers.iter().any(|number| (number.end..number.end + NEAR).contains(&run.start));
             // An unlabelled date needs a slash, because `10.50` may be a price.
             if list::has(words::EXPIRY, &lead(3)) || is_near && text[date.clone()].contains('/') {
-                found.push((date, Private::CardExpiry));
+                found.push((date, SecretKind::CardExpiry));
             }
         } else if is_code(&text[run.clone()]) && !is_joined(text[run.end..].chars()) {
             let ends_lead = |list| list::places(list, &lead(3)).iter().any(|at| lead(3)[at.end..].len() <= 2);
@@ -42,10 +42,10 @@ pub(super) fn details(text: &str) -> Vec<(Range<usize>, Private)> {
                 || has_card && ends_lead(words::CODE) && !list::has(words::NOT_A_CARD, &lead(2));
             let follows_date = found.iter().any(|(date, kind)| {
                 let gap = text.get(date.end..run.start);
-                *kind == Private::CardExpiry && gap.is_some_and(|gap| gap.chars().all(|c| " ,/|;".contains(c)))
+                *kind == SecretKind::CardExpiry && gap.is_some_and(|gap| gap.chars().all(|c| " ,/|;".contains(c)))
             });
             if is_named || follows_date {
-                found.push((run.clone(), Private::CardCode));
+                found.push((run.clone(), SecretKind::CardCode));
             }
         }
     }

@@ -7,7 +7,7 @@ use super::*;
 /// Each line is a text with its secrets between ⟦ and ⟧.
 #[track_caller]
 fn assert_found(lines: &str) {
-    let marked = |line: &str| replace_spelled(&line.replace(['⟦', '⟧'], ""), &mut |value, _| format!("⟦{value}⟧"));
+    let marked = |line: &str| replace_secrets(&line.replace(['⟦', '⟧'], ""), &mut |value, _| format!("⟦{value}⟧"));
     let found = lines.lines().map(str::trim).map(|line| (line, marked(line).replace("{{⟦", "⟦").replace("⟧}}", "⟧")));
     let wrong: Vec<_> = found.filter(|(line, found)| line != found).map(|(_, found)| found).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
@@ -111,12 +111,12 @@ fn words_about_passwords_and_other_numbers_are_no_secrets() {
 fn a_field_is_recognised_by_its_name_in_any_language_and_with_a_typo() {
     for name in ["Pasword", "Passwrod", "Pass word", "Wachtwoord", "Пароль", "新しいパスワード", "#user_pwd"]
     {
-        assert!(speaks_of_password(name), "{name}");
+        assert!(mentions_password(name), "{name}");
     }
-    assert!(!["Passport", "Shipping", "Parola chiave", "Passenger"].into_iter().any(speaks_of_password));
-    assert_eq!(Private::by_name("737", "Prüfnummer"), Some(Private::CardCode));
-    assert_eq!(Private::by_name("2030-01-01", "Expiry"), None);
-    assert_eq!(Private::in_variable("password_hint", "my dog"), None);
+    assert!(!["Passport", "Shipping", "Parola chiave", "Passenger"].into_iter().any(mentions_password));
+    assert_eq!(SecretKind::by_name("737", "Prüfnummer"), Some(SecretKind::CardCode));
+    assert_eq!(SecretKind::by_name("2030-01-01", "Expiry"), None);
+    assert_eq!(SecretKind::in_variable("password_hint", "my dog"), None);
 }
 
 #[test]
@@ -133,7 +133,7 @@ proptest! {
     fn any_text_is_read_into_places_that_do_not_overlap(
         text in r#"(\PC|[ "'“:/.)\n]| |password| is | as | with | into |log in |密码|İ|4242 |12/29|cvc |://|@){0,24}"#,
     ) {
-        let found = spelled_out(&text);
+        let found = find_secrets(&text);
         prop_assert!(found.iter().all(|(place, _)| text.get(place.clone()).is_some_and(|value| !value.is_empty())));
         prop_assert!(found.windows(2).all(|pair| pair[0].0.end <= pair[1].0.start));
     }

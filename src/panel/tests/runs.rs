@@ -1,6 +1,9 @@
+//! Tests starting, following and storing runs.
+
 use super::*;
 use crate::log::{Event, Moment, RunStatus, StepStatus};
-use crate::page::Image;
+use crate::page::{Image, State, UiState};
+use crate::panel::timeline::Timeline;
 
 fn log(steps: usize, picture_bytes: usize, failing: usize) -> Vec<Entry> {
     let image = Image { base64: "A".repeat(picture_bytes), ..Image::default() };
@@ -39,7 +42,7 @@ fn an_objective_without_a_model_is_refused_and_kept_in_the_box() {
 #[test]
 fn what_is_typed_is_not_sent_back_to_the_typist() {
     let popup = Popup::on(shop);
-    popup.does(json!({ "kind": "draft", "text": "reload" }));
+    popup.send(json!({ "kind": "draft", "text": "reload" }));
     assert_eq!(popup.view("draft"), "");
     assert_eq!(popup.view("composer")["reading"][0]["text"], "1 step");
 }
@@ -68,8 +71,8 @@ fn a_late_click_does_not_approve_the_next_action() {
     assert_eq!(popup.commands(), 0);
     let yes =
         json!({ "kind": "answer", "asked": popup.view("run")["question"]["asked"], "answer": { "kind": "once" } });
-    popup.does(yes.clone());
-    popup.does(yes);
+    popup.send(yes.clone());
+    popup.send(yes);
     assert_eq!(popup.commands(), 1);
     assert!(popup.view("run")["question"]["text"].as_str().unwrap().contains("Save"));
     assert_eq!(popup.worker.badges.borrow().last().unwrap(), "?");
@@ -78,20 +81,20 @@ fn a_late_click_does_not_approve_the_next_action() {
 #[test]
 fn pause_holds_the_next_action_and_a_second_run_is_refused_meanwhile() {
     let popup = Popup::on(shop);
-    popup.does(json!({ "kind": "draft", "text": "click \"Save\"" }));
-    popup.give(json!({ "kind": "start", "intent": "do" }));
+    popup.send(json!({ "kind": "draft", "text": "click \"Save\"" }));
+    popup.send_only(json!({ "kind": "start", "intent": "do" }));
     popup.press("pause");
-    popup.does(json!({ "kind": "start", "intent": "do" }));
+    popup.send(json!({ "kind": "start", "intent": "do" }));
     assert_eq!((popup.commands(), popup.view("run")["status"].clone()), (0, json!("Paused")));
     popup.press("resume");
     assert_eq!((popup.commands(), popup.view("run")["status"].clone()), (1, json!("Done")));
 }
 
 #[test]
-fn the_badge_tells_the_ending_until_somebody_looks() {
+fn the_badge_shows_the_result_until_a_panel_is_opened() {
     let popup = Popup::on(shop);
     popup.run("click \"Save\"");
-    popup.panel.closed(1);
+    popup.panel.on_closed(1);
     popup.look_at("http://shop.test/");
     assert_eq!(*popup.worker.badges.borrow(), ["", "1", "✓", ""]);
 }
@@ -110,7 +113,7 @@ fn trusted_input_is_offered_after_a_click_with_no_effect() {
 }
 
 #[test]
-fn a_page_out_of_reach_can_only_be_left() {
+fn on_a_restricted_page_only_go_to_can_start() {
     for url in ["chrome://settings/", "about:addons", "https://chromewebstore.google.com/x", "chrome://newtab/"] {
         let popup = Popup::on(shop);
         popup.look_at(url);
@@ -133,7 +136,7 @@ fn a_long_run_is_sent_a_step_at_a_time_and_keeps_only_so_many_pictures() {
     let sizes: Vec<_> = popup.worker.sent.take().iter().map(|update| update.to_string().len()).collect();
     assert!(sizes.iter().all(|size| *size < 1000) && sizes.len() < 500 * 8, "{} updates", sizes.len());
     let has_picture = |step| {
-        popup.does(json!({ "kind": "picture", "run": 1, "step": step, "moment": "after" }));
+        popup.send(json!({ "kind": "picture", "run": 1, "step": step, "moment": "after" }));
         popup.last("picture")["step"] == step
     };
     assert_eq!([0, 3, 499].map(has_picture), [false, true, true]);
@@ -149,7 +152,7 @@ fn history_keeps_the_newest_runs_and_can_be_cleared() {
     assert_eq!([2, 3].map(|id| popup.stored(&format!("history/{id}")).is_some()), [false, true]);
     let popup = popup.restarted();
     assert_eq!((popup.view("history").as_array().unwrap().len(), &popup.view("run")["id"]), (50, &json!(52)));
-    popup.does(json!({ "kind": "open_run", "id": 3 }));
+    popup.send(json!({ "kind": "open_run", "id": 3 }));
     assert_eq!(popup.last("steps")["run"], 3);
     popup.press("clear_history");
     assert!(!popup.worker.world.stored.borrow().keys().any(|key| key.starts_with("history/")));
@@ -157,7 +160,7 @@ fn history_keeps_the_newest_runs_and_can_be_cleared() {
 }
 
 #[test]
-fn a_run_that_died_with_the_worker_is_shown_and_filed() {
+fn an_interrupted_run_is_shown_and_added_to_the_history() {
     let popup = Popup::of(Worker { interrupted: Some(log(2, 1, 9)), ..Worker::default() });
     assert!(popup.worker.badges.borrow().contains(&"!".into()));
     assert_eq!(popup.last("steps")["steps"].as_array().unwrap().len(), 2);
@@ -168,7 +171,7 @@ fn a_run_that_died_with_the_worker_is_shown_and_filed() {
 fn an_upload_needs_its_file_attached_and_within_the_limit() {
     let popup = Popup::on(shop);
     let attach = |base64: String| {
-        popup.does(json!({ "kind": "attach", "file": { "path": "cv.pdf", "name": "cv.pdf", "base64": base64 } }))
+        popup.send(json!({ "kind": "attach", "file": { "path": "cv.pdf", "name": "cv.pdf", "base64": base64 } }))
     };
     attach("A".repeat(14_000_000));
     assert!(popup.notice().contains("10 MB"));
@@ -177,4 +180,21 @@ fn an_upload_needs_its_file_attached_and_within_the_limit() {
     attach("AAAA".into());
     popup.run("upload \"docs/cv.pdf\" to \"Name\"");
     assert!(popup.last_options().files.iter().any(|file| file.path == "docs/cv.pdf" && file.base64 == "AAAA"));
+}
+
+#[test]
+fn the_pages_state_is_never_a_chip_that_reads_as_the_steps_result() {
+    for (state, chip) in [(State::Success, None), (State::Error, None), (State::Ready, Some(State::Ready))] {
+        let mut timeline = Timeline::default();
+        for event in [
+            Event::StepStarted { sentence: "reload".into(), name: None, place: None },
+            Event::Looked { url: String::new(), state: UiState { state, ..UiState::default() } },
+        ] {
+            timeline.apply(Entry { at: 5, event });
+        }
+        assert_eq!(timeline.step_view(0).unwrap().state, chip);
+        timeline.record.steps[0].receipt = Some(Default::default());
+        let step = timeline.step_view(0).unwrap();
+        assert_eq!((step.state, &step.details[0]), (chip, &("Page was".into(), state.to_string())));
+    }
 }

@@ -9,7 +9,7 @@ use std::task::Poll;
 
 use async_trait::async_trait;
 
-use crate::llm::scripted::Scripted;
+use crate::llm::scripted::FakeModel;
 use crate::page::*;
 use crate::ports::*;
 use crate::remote::{Awake, Host};
@@ -68,8 +68,9 @@ pub struct FaultyHost {
 
 impl FaultyHost {
     pub fn new(world: Rc<World>, rng: &mut Rng, with_model: bool) -> Rc<Self> {
-        let possible =
-            |fault: &InjectedFault| with_model || !matches!(fault, InjectedFault::ProviderDrops | InjectedFault::ProviderStalls);
+        let possible = |fault: &InjectedFault| {
+            with_model || !matches!(fault, InjectedFault::ProviderDrops | InjectedFault::ProviderStalls)
+        };
         let kinds: Vec<InjectedFault> = InjectedFault::ALL.into_iter().filter(possible).collect();
         let schedule = (0..=rng.below(3)).map(|_| (rng.below(POINTS), kinds[rng.below(kinds.len() as u64) as usize]));
         let schedule = schedule.collect();
@@ -171,7 +172,7 @@ impl FaultyHost {
             (true, false) => r#"{"click": "@Order"}"#,
             (true, true) => r#"{"done": true, "succeeded": true}"#,
         };
-        Scripted::saying(&[reply]).post(request).await
+        FakeModel::saying(&[reply]).post(request).await
     }
 }
 

@@ -3,16 +3,16 @@
 use std::pin::pin;
 use std::rc::Rc;
 
-use crate::flow::{Flow, RunContext, from_lines};
+use crate::flow::{Flow, FlowInputs, from_lines};
 use crate::guard::{Secret, approvals};
 use crate::language::parse_action;
-use crate::llm::scripted::Scripted;
+use crate::llm::scripted::FakeModel;
 use crate::log::RunStatus::{Failed, Passed};
 use crate::log::{Answer, QuestionKind, StepStatus};
 use crate::page::{Delivery, Field, HitPoint, InputCommand, NativeDialog};
 use crate::run::Job;
 use crate::step::{Author, Options, Step, StepKind, StepPolicy};
-use crate::testing::agent_run::{DONE, AgentRun};
+use crate::testing::agent_run::{AgentRun, DONE};
 use crate::testing::fake::Page;
 
 const VALUE: &str = "plum-orbit 7731";
@@ -39,7 +39,7 @@ fn shop() -> AgentRun {
 
 fn step(setup: &AgentRun, sentence: &str, author: Author) -> StepStatus {
     let plan = Step::new(StepKind::Action(parse_action(sentence).unwrap()), StepPolicy::interactive(author));
-    let mut run = setup.executor(Rc::new(Scripted::default()));
+    let mut run = setup.executor(Rc::new(FakeModel::default()));
     setup.world.drive(pin!(run.execute(&plan))).unwrap().unwrap().status
 }
 
@@ -50,10 +50,10 @@ fn a_secret_reaches_its_field_and_nothing_else() {
         page.show(&format!("You entered {}", VALUE.to_uppercase()));
         (page.status.title, page.status.url) = (VALUE.into(), "http://shop.test/?t=plum-orbit%207731".into());
     });
-    let run = setup.run_objective(&format!("Enter {VALUE}"), Scripted::saying(&[TYPE, DONE]));
+    let run = setup.run_objective(&format!("Enter {VALUE}"), FakeModel::saying(&[TYPE, DONE]));
     assert!(matches!(&run.ended(Passed, "", 1).commands[0], InputCommand::Type { text, .. } if text == VALUE));
-    assert!(run.told[1].contains("You entered {{TOKEN}}"));
-    let everything = format!("{:?} {:?} {:?}", run.told, run.record, setup.world.stored);
+    assert!(run.prompts[1].contains("You entered {{TOKEN}}"));
+    let everything = format!("{:?} {:?} {:?}", run.prompts, run.record, setup.world.stored);
     assert!(!everything.to_lowercase().contains("plum"), "{everything}");
 }
 
@@ -75,8 +75,8 @@ fn a_step_that_spells_out_a_secrets_value_sees_the_page_as_it_is() {
             page.text.push("Signed in as admin".into());
         });
         let password = Secret { name: "PASSWORD".into(), value: "admin".into(), host: None };
-        let flow = from_lines(steps, &RunContext::default()).unwrap().unwrap();
-        setup.with(|options| options.secrets.push(password)).perform(Job::Flow { flow }, Scripted::default()).status
+        let flow = from_lines(steps, &FlowInputs::default()).unwrap().unwrap();
+        setup.with(|options| options.secrets.push(password)).perform(Job::Flow { flow }, FakeModel::default()).status
     };
     assert_eq!([r#"expect no text "as admin""#, r#"expect "admin" is hidden"#].map(status), [Failed; 2]);
     assert_eq!(
@@ -111,13 +111,13 @@ fn a_secret_is_bound_to_the_start_address_unless_it_has_a_host() {
         .replying(&replies)
         .ended(Passed, "", 1);
     let job = Job::Objective { text: "Go".into(), url: Some("http://other.test/".into()), earlier: vec![] };
-    shop().with(secret).perform(job, Scripted::saying(&[TYPE])).ended(Failed, "bound to other.test", 1);
+    shop().with(secret).perform(job, FakeModel::saying(&[TYPE])).ended(Failed, "bound to other.test", 1);
 }
 
 #[test]
 fn the_tab_itself_will_not_type_a_secret_into_another_site() {
     let setup = shop().with(secret);
-    let run = setup.executor(Rc::new(Scripted::default()));
+    let run = setup.executor(Rc::new(FakeModel::default()));
     run.env.secrets.start_at("http://shop.test/");
     let command = InputCommand::Type {
         spot: HitPoint { element: Some("Partner".into()), ..HitPoint::default() },
@@ -161,14 +161,14 @@ fn in_the_users_own_browser_a_new_site_asks_once() {
     assert!(setup.replying(&[LEAVE, DONE]).ended(Passed, "", 1).asked.is_empty());
 
     own().answering([Answer::No, Answer::No]).replying(&[LEAVE]).ended(Failed, "declined", 0);
-    own().run_objective("Look at other.test", Scripted::saying(&[LEAVE, DONE])).ended(Passed, "", 1);
+    own().run_objective("Look at other.test", FakeModel::saying(&[LEAVE, DONE])).ended(Passed, "", 1);
     shop().replying(&[LEAVE, DONE]).ended(Passed, "", 1);
 }
 
 #[test]
 fn an_outside_callers_objective_vouches_for_no_site() {
     let setup = shop().with(|options| options.own_browser = true);
-    let mut run = setup.executor(Rc::new(Scripted::saying(&[DONE])));
+    let mut run = setup.executor(Rc::new(FakeModel::saying(&[DONE])));
     run.guards.for_caller = true;
     let ending = setup.world.drive(pin!(crate::agent::Agent::run(&mut run, "Read shop.test", &[]))).unwrap().unwrap();
     assert!(ending.summary.contains("shop.test is a new site"), "{}", ending.summary);
@@ -178,7 +178,7 @@ fn an_outside_callers_objective_vouches_for_no_site() {
 fn a_new_site_that_a_redirect_leads_to_is_not_shown_to_the_model() {
     let setup = AgentRun::on(|page| page.on("Next", |page, _| page.status.url = "http://mail.test/".into()));
     let run = setup.with(|options| options.own_browser = true).replying(&[NEXT, DONE]);
-    assert_eq!(run.ended(Failed, "mail.test is a new site", 1).told.len(), 1);
+    assert_eq!(run.ended(Failed, "mail.test is a new site", 1).prompts.len(), 1);
 }
 
 #[test]
@@ -322,9 +322,9 @@ fn a_password_field_that_cuts_a_secret_short_fails_its_step() {
 #[test]
 fn a_secret_that_the_user_spelled_out_is_in_no_summary_and_no_saved_name() {
     let steps = format!("click Next\nclick \"{VALUE}\"");
-    let flow = Flow { name: VALUE.into(), ..from_lines(&steps, &RunContext::default()).unwrap().unwrap() };
+    let flow = Flow { name: VALUE.into(), ..from_lines(&steps, &FlowInputs::default()).unwrap().unwrap() };
     let setup = shop().with(secret).with(|options| options.keep = true);
-    let run = setup.perform(Job::Flow { flow }, Scripted::default());
+    let run = setup.perform(Job::Flow { flow }, FakeModel::default());
     let record = format!("{:?}", run.ended(Failed, "Step 2", 1).record);
     assert!(record.contains("version: 1") && !record.contains("plum"), "{record}");
 }

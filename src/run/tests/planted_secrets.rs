@@ -5,16 +5,16 @@ use std::pin::pin;
 use std::rc::Rc;
 
 use crate::api::{Call, Calls, Operation};
-use crate::flow::{self, RunContext, from_lines};
+use crate::flow::{self, FlowInputs, from_lines};
 use crate::guard::Secret;
-use crate::llm::scripted::Scripted;
+use crate::llm::scripted::FakeModel;
 use crate::log::RunStatus::{Failed, Passed};
 use crate::log::{Answer, QuestionKind};
 use crate::page::{Field, InputCommand};
 use crate::ports::Ports;
 use crate::run::Job;
 use crate::step::{Executor, Options};
-use crate::testing::agent_run::{DONE, AgentOutcome, AgentRun};
+use crate::testing::agent_run::{AgentOutcome, AgentRun, DONE};
 
 const PASSWORD: &str = "birch-otter-4471";
 const CARD: &str = "4000 0566 5566 5556";
@@ -52,12 +52,12 @@ fn typing(text: &str, field: &str) -> String {
 
 fn steps(lines: &str) -> Job {
     let given = ["PASSWORD", "CARD_NUMBER", "a", "b"].map(String::from).into();
-    Job::Flow { flow: from_lines(lines, &RunContext { has_model: true, given }).unwrap().unwrap() }
+    Job::Flow { flow: from_lines(lines, &FlowInputs { has_model: true, given }).unwrap().unwrap() }
 }
 
 fn run_objective(setup: &AgentRun, objective: &str, replies: &[String]) -> AgentOutcome {
     let replies: Vec<&str> = replies.iter().map(String::as_str).chain([DONE]).collect();
-    setup.run_objective(objective, Scripted::saying(&replies))
+    setup.run_objective(objective, FakeModel::saying(&replies))
 }
 
 fn typed(run: &AgentOutcome) -> Vec<&str> {
@@ -84,7 +84,7 @@ fn assert_no_trace(text: &str) {
 #[track_caller]
 fn assert_kept_secret(setup: &AgentRun, run: &AgentOutcome) {
     let report = crate::report::html(std::slice::from_ref(&run.record));
-    assert_no_trace(&format!("{:?} {:?} {} {:?} {report}", run.told, run.record, run.summary, setup.world.stored));
+    assert_no_trace(&format!("{:?} {:?} {} {:?} {report}", run.prompts, run.record, run.summary, setup.world.stored));
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn by_plain_steps() {
          type \"737\" into \"Search\""
     );
     let setup = shop();
-    let mut run = setup.perform(steps(&lines), Scripted::default());
+    let mut run = setup.perform(steps(&lines), FakeModel::default());
     assert_eq!(typed(run.ended(Passed, "", 5)), [PASSWORD, CARD, "12/29", "737", "737"]);
     let saved = run.record.flow.take().unwrap();
     for step in [r#"{{PASSWORD}}" into "Word"#, "{{CARD_NUMBER}}", "{{CARD_EXPIRY}}", r#"{{CARD_CVC}}" into "Digits"#] {
@@ -124,7 +124,7 @@ fn by_secrets_variables_a_flows_own_variables_and_a_free_form_step() {
     let lines = "type \"{{PASSWORD}}\" into Word\ntype \"{{CARD_NUMBER}}\" into Number";
     let vars = [("PASSWORD", PASSWORD), ("CARD_NUMBER", CARD)].map(|(name, value)| (name.to_owned(), value.to_owned()));
     let file = |yaml: String| {
-        let setting = RunContext { has_model: true, ..RunContext::default() };
+        let setting = FlowInputs { has_model: true, ..FlowInputs::default() };
         Job::Flow { flow: flow::load("flow.yaml", &|_| Ok(yaml.clone().into()), &setting).unwrap() }
     };
     let own = format!(
@@ -137,7 +137,7 @@ fn by_secrets_variables_a_flows_own_variables_and_a_free_form_step() {
         (shop(), file(own)),
         (shop(), file(format!("steps:\n- do: Sign in with password {PASSWORD} and pay with {CARD}"))),
     ] {
-        let run = setup.perform(job, Scripted::saying(&[&replies[0], &replies[1], DONE]));
+        let run = setup.perform(job, FakeModel::saying(&[&replies[0], &replies[1], DONE]));
         assert_eq!(typed(run.ended(Passed, "", 2)), [PASSWORD, CARD]);
         assert_kept_secret(&setup, &run);
     }
@@ -155,11 +155,11 @@ fn by_an_answer_a_question_and_an_earlier_run() {
     let (setup, words) = (shop(), format!("the password {PASSWORD} or the card {CARD}"));
     assert_kept_secret(
         &setup,
-        &setup.perform(Job::Ask { question: format!("Is {words} shown?") }, Scripted::saying(&["No"])),
+        &setup.perform(Job::Ask { question: format!("Is {words} shown?") }, FakeModel::saying(&["No"])),
     );
 
     let job = Job::Objective { text: "Again".into(), url: None, earlier: vec![format!("Use {words}")] };
-    let run = setup.perform(job, Scripted::saying(&[&typing("{{PASSWORD}}", "Word")]));
+    let run = setup.perform(job, FakeModel::saying(&[&typing("{{PASSWORD}}", "Word")]));
     assert_kept_secret(&setup, run.ended(Failed, "has no value in this run", 0));
 }
 
@@ -168,7 +168,7 @@ fn by_an_outside_caller() {
     let (setup, log) = (shop(), Rc::new(RefCell::new(String::new())));
     let (world, heard) = (&setup.world, log.clone());
     let listener = Rc::new(move |entry| heard.borrow_mut().push_str(&format!("{entry:?}")));
-    let ports = Ports { http: Rc::new(Scripted::default()), ..world.ports() };
+    let ports = Ports { http: Rc::new(FakeModel::default()), ..world.ports() };
     let (executor, calls) =
         (Executor::new(ports, setup.options.clone(), world.control.clone(), listener), Calls::default());
     let mut run = pin!(crate::run::perform(executor, Job::Session, calls.clone()));
@@ -194,12 +194,12 @@ fn a_step_that_misnames_its_password_field_does_not_print_the_password() {
     for (field, heals) in [("Pasword", false), ("Wrod", false), ("Wrod", true)] {
         let setup = shop().with(|options| options.heal = heals);
         let run =
-            setup.perform(steps(&format!("type \"{PASSWORD}\" into {field}")), Scripted::saying(&[r#"{"hint": ""}"#]));
+            setup.perform(steps(&format!("type \"{PASSWORD}\" into {field}")), FakeModel::saying(&[r#"{"hint": ""}"#]));
         assert_kept_secret(&setup, run.ended(Failed, field, 0));
     }
-    AgentRun::on(|_| {}).perform(steps("type Oslo into Ctiy"), Scripted::default()).ended(Failed, "Oslo", 0);
-    shop().perform(steps("type ada into Email"), Scripted::default()).ended(Failed, "ada", 0);
-    let run = shop().perform(steps("type ada into Username"), Scripted::default());
+    AgentRun::on(|_| {}).perform(steps("type Oslo into Ctiy"), FakeModel::default()).ended(Failed, "Oslo", 0);
+    shop().perform(steps("type ada into Email"), FakeModel::default()).ended(Failed, "ada", 0);
+    let run = shop().perform(steps("type ada into Username"), FakeModel::default());
     assert_eq!(run.record.steps[0].sentence, r#"type "ada" into "Username""#);
 }
 
@@ -212,7 +212,7 @@ fn a_pages_own_braces_are_never_a_secret() {
         for (name, text) in [("Tag", "Hi {{PASSWORD}}"), ("Start", "Hi {{PASS"), ("End", "WORD}}")] {
             setup.world.page.borrow_mut().add("textbox", name).value = Some(text.into());
         }
-        assert_eq!(typed(setup.perform(steps(lines), Scripted::default()).ended(Passed, "", 1)), ["Hi {{PASSWORD}}"]);
+        assert_eq!(typed(setup.perform(steps(lines), FakeModel::default()).ended(Passed, "", 1)), ["Hi {{PASSWORD}}"]);
     }
 }
 
@@ -226,7 +226,11 @@ fn only_the_user_lets_the_model_publish_a_secret() {
         (shop(), "Log in with password birch-otter-4471"),
         (shop(), "Log in with password swordfish"),
     ] {
-        run_objective(&setup.with(|options| options.yes = true), objective, &comment).ended(Failed, "others may read it", 0);
+        run_objective(&setup.with(|options| options.yes = true), objective, &comment).ended(
+            Failed,
+            "others may read it",
+            0,
+        );
     }
     let setup = shop().with(declare("PASSWORD", PASSWORD)).answering([Answer::Always, Answer::No]);
     let run = run_objective(&setup, "Read", &[comment[0].clone(), typing("{{PASSWORD}}", "Search")]);

@@ -1,7 +1,7 @@
 //! Asks the user to approve a new site or a risky action, and remembers the answer.
 
 use super::Guards;
-use crate::guard::{Approval, Context, Permit, Risk, approvals, site};
+use crate::guard::{Approval, ApprovalContext, Permit, Risk, approvals, site};
 use crate::log::{Answer, QuestionKind};
 use crate::page::{Element, words};
 use crate::step::RunError;
@@ -18,9 +18,12 @@ impl Guards {
     }
 
     /// The amount or the object beside the target.
-    pub(super) async fn context(&self, target: Option<&Element>) -> Result<Context, RunError> {
+    pub(super) async fn context(&self, target: Option<&Element>) -> Result<ApprovalContext, RunError> {
         // A viewport query would reset the positions by which the agent notices that hints have moved.
-        Ok(Context::new(self.reader.refresh(target).await?.as_ref().or(target), &self.reader.text().await?.text))
+        Ok(ApprovalContext::new(
+            self.reader.refresh(target).await?.as_ref().or(target),
+            &self.reader.text().await?.text,
+        ))
     }
 
     /// Returns the reason for a refusal.

@@ -70,8 +70,11 @@ impl HeldWrites {
 
     async fn decide_next(&self, gate: &dyn Gate) -> Result<(), TabError> {
         let write = gate.next().await?;
-        let write =
-            HeldWrite { url: self.env.secrets.veil(&write.url), sent: self.env.secrets.veil(&write.sent), ..write };
+        let write = HeldWrite {
+            url: self.env.secrets.redact_page_text(&write.url),
+            sent: self.env.secrets.redact_page_text(&write.sent),
+            ..write
+        };
         let hold = self.policy.borrow().judge(&write);
         match hold {
             // These stay held until the run has recorded its decision, so that no step can pass in between.

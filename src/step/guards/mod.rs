@@ -10,7 +10,7 @@ mod secret_use;
 use std::rc::Rc;
 
 use super::{Author, Env, Executor, PageReader, RunError};
-use crate::guard::{Approval, Context, Gesture, Permit, Risk, site};
+use crate::guard::{ActionIdentity, Approval, ApprovalContext, Permit, Risk, site};
 use crate::language::Action;
 use crate::page::{DialogAnswer, Element, PageStatus, absolute, words};
 use crate::ports::Gate;
@@ -24,7 +24,7 @@ pub(crate) struct Guards {
     /// Approvals that hold for this run only.
     approved: Vec<Approval>,
     /// What the user saw when they approved the action that is about to be sent.
-    seen_by_user: Option<Context>,
+    seen_by_user: Option<ApprovalContext>,
     last: Option<Allowed>,
     repeats: repeats::Repeats,
 }
@@ -71,10 +71,10 @@ impl Executor {
             }
         }
         let description = describe(action, target);
-        let gesture = Gesture::new(action, target, &page.url);
+        let identity = ActionIdentity::new(action, target, &page.url);
         guards.repeats.note_late_trace(&self.actions, page);
         if let Some(refusal) =
-            guards.approve_repeat(&gesture, &format!("{description}{}", Context::new(target, ""))).await?
+            guards.approve_repeat(&identity, &format!("{description}{}", ApprovalContext::new(target, ""))).await?
         {
             return Ok(Some(refusal));
         }
@@ -86,7 +86,7 @@ impl Executor {
             return Ok(Some(refusal));
         }
         guards.last = Some(Allowed { description, target: target.cloned(), risk });
-        guards.repeats.note_allowed(gesture);
+        guards.repeats.note_allowed(identity);
         Ok(None)
     }
 }

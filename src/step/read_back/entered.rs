@@ -1,12 +1,12 @@
 //! Reading back what was typed, selected or checked.
 
 use super::{EndState, ReadBack, holding, read};
-use crate::language::{Action, speaks_of_password};
+use crate::language::{Action, mentions_password};
 use crate::page::words::{clip, contains_loosely, contains_words, loose, loose_name, quoted};
 use crate::page::{Element, ElementQuery, Field, PageStatus};
 use crate::step::send::Sent;
 use crate::step::{RunError, select};
-use crate::verify::value::intake::{self, Intake, NewText};
+use crate::verify::value::intake::{self, Acceptance, NewText};
 use crate::verify::value::{Locale, holds, is_blank};
 
 /// Each word that is sought on a very large page costs a search.
@@ -36,13 +36,13 @@ fn has_reset(option: &str, select: &Element) -> bool {
     chosen.all(|(index, choice)| index == 0 || choice.value.is_empty()) || select::native(option, select).is_err()
 }
 
-fn taken_in(intake: Intake, value: &str, field: &Element) -> EndState {
-    let how = if intake == Intake::Shown { "the page shows it" } else { "sent it" };
+fn taken_in(intake: Acceptance, value: &str, field: &Element) -> EndState {
+    let how = if intake == Acceptance::Shown { "the page shows it" } else { "sent it" };
     holding(format!("{} took {} in, and {how}", field.label(), quoted(value, 120)))
 }
 
 fn is_secret(field: &Element) -> bool {
-    matches!(field.field, Some(Field::Password | Field::Card)) || speaks_of_password(&field.name)
+    matches!(field.field, Some(Field::Password | Field::Card)) || mentions_password(&field.name)
 }
 
 fn selection(is_right: bool, option: &str, list: &Element) -> EndState {
@@ -55,7 +55,7 @@ fn selection(is_right: bool, option: &str, list: &Element) -> EndState {
 }
 
 pub(super) fn read_tick(action: &Action, now: &Element) -> EndState {
-    let state = now.tick().unwrap_or("no longer something that can be checked");
+    let state = now.checked_label().unwrap_or("no longer something that can be checked");
     read(now.is_checked(matches!(action, Action::Check(_))), format!("{} is {state}", now.label()), Some(state.into()))
 }
 
@@ -95,7 +95,7 @@ impl ReadBack<'_> {
             let how = if is_right { "holds the password" } else { "did not keep the whole password" };
             return read(is_right, format!("{label} {how}"), None);
         }
-        let text = &self.env.secrets.as_seen(text);
+        let text = &self.env.secrets.redact_search_text(text);
         let is_right = holds(held, text, was.value.as_deref().unwrap_or_default(), &Locale::of(was));
         if is_secret(field) {
             let how = if is_right { "holds what was typed" } else { "did not keep what was typed" };
@@ -136,7 +136,7 @@ impl ReadBack<'_> {
         if is_drawn(text, now, page) {
             return Ok(holding(format!("the page shows what was typed into {}", now.label())));
         }
-        let text = self.env.secrets.as_seen(text);
+        let text = self.env.secrets.redact_search_text(text);
         if let Some(intake) = self.typed_intake(&text, now, page).await? {
             return Ok(taken_in(intake, &text, now));
         }
@@ -144,7 +144,12 @@ impl ReadBack<'_> {
     }
 
     /// For a field such as a tags field. Every entry must have been taken in, except a last one that it still holds.
-    async fn typed_intake(&self, text: &str, field: &Element, page: &PageStatus) -> Result<Option<Intake>, RunError> {
+    async fn typed_intake(
+        &self,
+        text: &str,
+        field: &Element,
+        page: &PageStatus,
+    ) -> Result<Option<Acceptance>, RunError> {
         let Some(held) = field.value.as_ref().filter(|_| !is_secret(field) && !field.invalid) else { return Ok(None) };
         let new = self.new_text(text, field, page).await?;
         let by_words = intake::entries(text).into_iter().flat_map(str::split_whitespace).collect();
@@ -219,7 +224,11 @@ impl ReadBack<'_> {
                 lines.remove(at);
             }
         }
-        Ok(selection(intake::find(option, &NewText { lines, rows: vec![] }, page) == Some(Intake::Shown), option, now))
+        Ok(selection(
+            intake::find(option, &NewText { lines, rows: vec![] }, page) == Some(Acceptance::Shown),
+            option,
+            now,
+        ))
     }
 
     async fn read_native(
@@ -238,10 +247,10 @@ impl ReadBack<'_> {
         let is_at_prompt = now.options.iter().all(|other| !other.selected || other.value.is_empty() || other.disabled);
         let found = [&choice.label, &choice.value].into_iter().filter(|form| !form.is_empty());
         let intake =
-            found.filter_map(|form| intake::find(form, &new, page)).find(|i| *i == Intake::Shown || is_at_prompt);
+            found.filter_map(|form| intake::find(form, &new, page)).find(|i| *i == Acceptance::Shown || is_at_prompt);
         let has_moved = now.options.iter().all(|other| other.label != choice.label)
             && self.reader.lines_with(&choice.label).await?.iter().any(|line| loose(line) == loose(&choice.label));
-        Ok(match intake.or(has_moved.then_some(Intake::Shown)) {
+        Ok(match intake.or(has_moved.then_some(Acceptance::Shown)) {
             Some(intake) => taken_in(intake, &choice.label, now),
             None => selection(false, option, now),
         })

@@ -91,15 +91,12 @@ impl ReadBack<'_> {
         let is_dragged_text = |line: &String| contains_loosely(&was.text, line);
         let did_more = changes.controls || changes.painted || changes.stored || changes.was_busy;
         let evidence = self.actions.evidence(page).unwrap_or_default();
-        if did_more
-            || !evidence.tells_only_of_the_page()
-            || !changes.came.iter().chain(&changes.went).all(is_dragged_text)
-        {
+        if did_more || !evidence.only_dom_changed() || !changes.came.iter().chain(&changes.went).all(is_dragged_text) {
             return Ok(EndState::Unread);
         }
         let now = self.reader.element(&was.id).await?;
         let is_back =
-            |now: &Element| now.rect.is_about(&was.rect) && now.ancestors == was.ancestors && now.name == was.name;
+            |now: &Element| now.rect.is_nearly(&was.rect) && now.ancestors == was.ancestors && now.name == was.name;
         // The dragged text appeared either as a drag image, or as a copy at the destination.
         let is_copied = match changes.came.first() {
             Some(line) => self.reader.text().await?.text.matches(line.as_str()).count() > 1,

@@ -9,7 +9,7 @@ const MAX_EXTRA_WORDS: usize = 2;
 
 /// How the page showed that it accepted a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Intake {
+pub enum Acceptance {
     /// As a chip, a row or a confirmation.
     Shown,
     Sent,
@@ -29,7 +29,7 @@ pub struct NewText {
 }
 
 /// Like [`find`], for several entries that must all be accepted. They may share a line.
-pub fn find_all(entries: &[&str], new: &NewText, page: &PageStatus) -> Option<Intake> {
+pub fn find_all(entries: &[&str], new: &NewText, page: &PageStatus) -> Option<Acceptance> {
     let find_one = |entry: &&str| {
         let others = entries.iter().filter(|other| !contains_loosely(entry, other) && !contains_loosely(other, entry));
         let others: Vec<String> = others.map(|other| loose(other)).collect();
@@ -49,7 +49,7 @@ pub fn is_entry_for(text: &str, value: &str) -> bool {
     is_entry(text, value, &page) && !is_refusal(text, value, &page)
 }
 
-pub fn find(value: &str, new: &NewText, page: &PageStatus) -> Option<Intake> {
+pub fn find(value: &str, new: &NewText, page: &PageStatus) -> Option<Acceptance> {
     let new_lines: Vec<&str> = new.lines.iter().map(String::as_str).collect();
     let mentions: Vec<&str> = new_lines.iter().copied().filter(|line| contains_words(line, value)).collect();
     if mentions.iter().any(|line| is_refusal(line, value, page)) {
@@ -61,7 +61,7 @@ pub fn find(value: &str, new: &NewText, page: &PageStatus) -> Option<Intake> {
         || new.rows.iter().any(|row| contains_words(row, value) && !only_refers_to(row, value))
         || toasts.into_iter().any(|toast| confirms(&toast.text))
     {
-        return Some(Intake::Shown);
+        return Some(Acceptance::Shown);
     }
     // An autosave says "Saved" even if the field was emptied, so that alone is not a result.
     let is_result = |line: &&str| match state_without_value(line, value) {
@@ -78,7 +78,7 @@ pub fn find(value: &str, new: &NewText, page: &PageStatus) -> Option<Intake> {
         (false, carries) => carries && has_result && mentions.is_empty(),
     };
     let is_answered = |request: &&Request| request.purpose == Purpose::Data && matches!(request.status, Some(..400));
-    page.own_requests().filter(is_answered).any(was_sent).then_some(Intake::Sent)
+    page.own_requests().filter(is_answered).any(was_sent).then_some(Acceptance::Sent)
 }
 
 fn carries(request: &Request, value: &str) -> bool {
@@ -131,13 +131,13 @@ fn extra_words(text: &str, value: &str, page: &PageStatus) -> Vec<String> {
 mod tests {
     use super::*;
 
-    fn find(value: &str, lines: &[&str], page: &PageStatus) -> Option<Intake> {
+    fn find(value: &str, lines: &[&str], page: &PageStatus) -> Option<Acceptance> {
         super::find(value, &NewText { lines: lines.iter().map(|line| (*line).into()).collect(), rows: vec![] }, page)
     }
 
     #[test]
     fn a_list_item_is_an_entry_however_long_unless_it_is_a_refusal() {
-        for (row, intake) in [("Extra topping: Ham Remove it", Some(Intake::Shown)), ("No results for Ham", None)] {
+        for (row, intake) in [("Extra topping: Ham Remove it", Some(Acceptance::Shown)), ("No results for Ham", None)] {
             let new = NewText { lines: vec![row.into()], rows: vec![row.into()] };
             assert_eq!(super::find("Ham", &new, &PageStatus::default()), intake);
         }
@@ -157,7 +157,7 @@ mod tests {
             "1\tfailed\tA long note on it",
             "failed was added to your tags",
         ] {
-            assert_eq!(find("failed", &[line], &PageStatus::default()), Some(Intake::Shown), "{line}");
+            assert_eq!(find("failed", &[line], &PageStatus::default()), Some(Acceptance::Shown), "{line}");
         }
     }
 
@@ -171,7 +171,7 @@ mod tests {
 
     #[test]
     fn a_red_chip_is_an_entry_and_a_red_remark_is_not() {
-        for (text, intake) in [("Oslo ×", Some(Intake::Shown)), ("Oslo ukjent", None)] {
+        for (text, intake) in [("Oslo ×", Some(Acceptance::Shown)), ("Oslo ukjent", None)] {
             let notices = vec![Notice { text: text.into(), colour: Colour::Red, ..Notice::default() }];
             assert_eq!(find("Oslo", &[text], &PageStatus { notices, ..PageStatus::default() }), intake);
         }
@@ -179,9 +179,9 @@ mod tests {
 
     #[test]
     fn a_scanner_sends_the_value_but_a_search_or_an_autosave_does_not_keep_it() {
-        assert_eq!(find("4006", &[], &after("POST", "code=4006")), Some(Intake::Sent));
-        assert_eq!(find("4006", &["Milk 1.20"], &after("POST", "")), Some(Intake::Sent));
-        assert_eq!(find("4006", &["Milk 1.20"], &after("GET", "code=4006")), Some(Intake::Sent));
+        assert_eq!(find("4006", &[], &after("POST", "code=4006")), Some(Acceptance::Sent));
+        assert_eq!(find("4006", &["Milk 1.20"], &after("POST", "")), Some(Acceptance::Sent));
+        assert_eq!(find("4006", &["Milk 1.20"], &after("GET", "code=4006")), Some(Acceptance::Sent));
         assert_eq!(find("4006", &["No results"], &after("GET", "q=4006")), None);
         assert_eq!(find("4006", &[], &after("GET", "q=4006")), None);
         assert_eq!(find("4006", &["Saved"], &after("POST", "")), None);

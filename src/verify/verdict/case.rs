@@ -4,7 +4,7 @@ use super::{Before, Judgement, StepFacts, judge};
 use crate::language::{Expectation, parse_expectation};
 use crate::page::{Colour, Exception, FrameKind, Notice, NoticeSource, PageStatus, Request, SocketFrame};
 use crate::verify::ActionKind::{self, Submit};
-use crate::verify::{Baseline, Evidence, Ruling, Verdict};
+use crate::verify::{Baseline, CheckResult, Evidence, Verdict};
 
 pub const BASELINE_AT: u64 = 1000;
 pub const ANSWERED: u64 = 1100;
@@ -146,7 +146,7 @@ impl Case {
     }
 
     pub fn judgement(&self) -> Judgement {
-        let ruling = if self.unmet { Ruling::Fail } else { Ruling::Pass };
+        let ruling = if self.unmet { CheckResult::Fail } else { CheckResult::Pass };
         let verdicts: Vec<_> = self.expectations.iter().map(|_| Verdict { ruling, ..Verdict::default() }).collect();
         judge(&StepFacts {
             evidence: Evidence::gather(&self.baseline, &self.after),

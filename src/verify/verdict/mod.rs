@@ -13,7 +13,7 @@ pub use super::baseline::Before;
 use expected_failures::ExpectedFailures;
 pub use expected_failures::{expects_error_page, may_expect_failure};
 
-use super::{Evidence, Finding, Ruling, Verdict, Write};
+use super::{CheckResult, Evidence, Finding, Verdict, Write};
 use crate::language::Expectation;
 use crate::rules::Rule;
 
@@ -47,17 +47,17 @@ pub struct StepFacts<'a> {
     /// The page was still loading at the timeout.
     pub loading: Option<Finding>,
     /// The action was interrupted, or did not reach its destination.
-    pub broke_off: Option<Finding>,
+    pub interruption: Option<Finding>,
     /// Nothing shows that the action caused the navigation that followed.
     pub unconfirmed: bool,
     /// The message to use if the action had no effect.
-    pub if_dead: String,
+    pub no_effect_message: String,
     /// Findings that an earlier step has already reported.
-    pub told: &'a [String],
+    pub already_reported: &'a [String],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shortfall {
+pub enum FailureKind {
     /// What was typed, checked or selected is not there.
     ReadBack,
     /// There was no effect, or an expectation does not hold.
@@ -71,7 +71,7 @@ pub enum Shortfall {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Judgement {
     /// None if the step passes.
-    pub shortfall: Option<Shortfall>,
+    pub failure_kind: Option<FailureKind>,
     /// Why it fails, and any warnings.
     pub findings: Vec<Finding>,
     /// The errors that the step expected.
@@ -82,30 +82,32 @@ pub struct Judgement {
 
 pub fn judge(step: &StepFacts) -> Judgement {
     let evidence = &step.evidence;
-    let unmet = step.verdicts.iter().find(|verdict| verdict.ruling != Ruling::Pass).map(unmet);
+    let unmet = step.verdicts.iter().find(|verdict| verdict.ruling != CheckResult::Pass).map(unmet);
     let newly_met = step.before == Before::Unmet && unmet.is_none();
-    let mut judgement = faults(evidence, step.expectations, newly_met, step.told);
+    let mut judgement = lasting_failures(evidence, step.expectations, newly_met, step.already_reported);
     let may_expect_it = evidence.refused.is_empty() && unmet.is_some() && may_expect_failure(step.expectations);
-    let failure = match (&step.broke_off, judgement.shortfall, &step.loading, &step.end_state) {
-        (Some(finding), ..) => Some((Shortfall::Final, Some(finding.clone()))),
+    let failure = match (&step.interruption, judgement.failure_kind, &step.loading, &step.end_state) {
+        (Some(finding), ..) => Some((FailureKind::Final, Some(finding.clone()))),
         // Keep waiting, because the error message that the step expects may still appear.
-        (_, Some(Shortfall::Final), None, _) if may_expect_it => Some((Shortfall::Unmet, unmet)),
-        (_, Some(shortfall), loading, _) => Some((if loading.is_some() { Shortfall::Final } else { shortfall }, unmet)),
-        (_, _, Some(loading), _) => Some((Shortfall::Final, Some(loading.clone()))),
-        (.., EndState::Lost { how, .. }) => Some((Shortfall::ReadBack, Some(Finding::new(Rule::ValueLost, how)))),
-        _ if unmet.is_some() => Some((Shortfall::Unmet, unmet)),
+        (_, Some(FailureKind::Final), None, _) if may_expect_it => Some((FailureKind::Unmet, unmet)),
+        (_, Some(failure_kind), loading, _) => {
+            Some((if loading.is_some() { FailureKind::Final } else { failure_kind }, unmet))
+        }
+        (_, _, Some(loading), _) => Some((FailureKind::Final, Some(loading.clone()))),
+        (.., EndState::Lost { how, .. }) => Some((FailureKind::ReadBack, Some(Finding::new(Rule::ValueLost, how)))),
+        _ if unmet.is_some() => Some((FailureKind::Unmet, unmet)),
         _ if step.before != Before::Held || !judgement.expected.is_empty() => None,
-        _ => missing_effect(step).map(|finding| (Shortfall::Unmet, Some(finding))),
+        _ => missing_effect(step).map(|finding| (FailureKind::Unmet, Some(finding))),
     };
-    if let Some((shortfall, finding)) = failure {
-        judgement.shortfall = Some(shortfall);
+    if let Some((failure_kind, finding)) = failure {
+        judgement.failure_kind = Some(failure_kind);
         judgement.findings.extend(finding);
     }
     judgement
 }
 
 /// The part of [`judge`] that can also fail a step after it has ended: failed writes, exceptions and errors.
-pub fn faults(
+pub fn lasting_failures(
     evidence: &Evidence,
     expectations: &[Expectation],
     newly_met: bool,
@@ -145,7 +147,7 @@ pub fn faults(
 
     let fails = |finding: &Finding| !finding.warning;
     if judgement.findings.iter().any(fails) {
-        judgement.shortfall = Some(if evidence.may_resend { Shortfall::Resending } else { Shortfall::Final });
+        judgement.failure_kind = Some(if evidence.may_resend { FailureKind::Resending } else { FailureKind::Final });
     }
     judgement
 }
@@ -160,7 +162,7 @@ fn missing_effect(step: &StepFacts) -> Option<Finding> {
         EndState::Holds { .. } => None,
         _ if step.unconfirmed
             && !evidence.has_accepted_write()
-            && evidence.effects.iter().any(super::Effect::is_arrival) =>
+            && evidence.effects.iter().any(super::Effect::is_navigation) =>
         {
             let text = "nothing shows that the action led to the page that came; give the step an expectation";
             Some(Finding::new(Rule::InputUnconfirmed, text))
@@ -168,13 +170,13 @@ fn missing_effect(step: &StepFacts) -> Option<Finding> {
         _ if !has_result && !evidence.failed_reads.is_empty() => {
             Some(Finding::new(Rule::ReadFailed, format!("{}, and nothing came of it", evidence.failed_reads[0])))
         }
-        _ if !evidence.has_effect() => Some(Finding::new(Rule::NoEffect, &step.if_dead)),
+        _ if !evidence.has_effect() => Some(Finding::new(Rule::NoEffect, &step.no_effect_message)),
         EndState::Undone(how) if step.expectations.is_empty() => Some(Finding::new(Rule::TakenBack, how)),
         _ => evidence.taken_back.clone().filter(|_| !has_major_effect),
     }
 }
 
 pub fn unmet(verdict: &Verdict) -> Finding {
-    let unsure = if verdict.ruling == Ruling::Inconclusive { "could not tell whether" } else { "expected" };
+    let unsure = if verdict.ruling == CheckResult::Inconclusive { "could not tell whether" } else { "expected" };
     Finding::new(Rule::Expectation, format!("{unsure} {}: {}", verdict.expectation, verdict.explanation))
 }

@@ -14,9 +14,9 @@ const PASSES: Option<Rule> = None;
 #[track_caller]
 fn assert_table<const N: usize>(rows: [(&str, Case, Option<Rule>); N]) {
     let wrong = rows.iter().filter_map(|(name, case, rule)| {
-        let Judgement { findings, shortfall, .. } = case.judgement();
+        let Judgement { findings, failure_kind, .. } = case.judgement();
         let found = findings.iter().find(|finding| !finding.warning).map(|finding| finding.rule);
-        (found != *rule || shortfall.is_some() != rule.is_some())
+        (found != *rule || failure_kind.is_some() != rule.is_some())
             .then(|| format!("{name}: wanted {rule:?}, got {findings:?}"))
     });
     let wrong: Vec<String> = wrong.collect();
@@ -314,8 +314,8 @@ fn a_failed_write_is_not_final_while_the_page_may_send_it_again() {
     let timer = Timer { set: ANSWERED, length: 2000, baseline_at: Some(BASELINE_AT), repeats: false };
     let retrying = save().post(503).with(|case| case.after.changes.timers.push(timer));
     assert_eq!(
-        [retrying, save().post(503)].map(|case| case.judgement().shortfall),
-        [Some(Shortfall::Resending), Some(Shortfall::Final)]
+        [retrying, save().post(503)].map(|case| case.judgement().failure_kind),
+        [Some(FailureKind::Resending), Some(FailureKind::Final)]
     );
 }
 
@@ -323,8 +323,8 @@ fn a_failed_write_is_not_final_while_the_page_may_send_it_again() {
 fn a_page_that_is_told_to_sign_in_again_gets_a_moment_to_renew_its_token() {
     let fresh = |status| save().post(status).with(|case| case.after.at = ANSWERED + 100);
     assert_eq!(
-        [fresh(401), fresh(422), save().post(401)].map(|case| case.judgement().shortfall),
-        [Some(Shortfall::Resending), Some(Shortfall::Final), Some(Shortfall::Final)]
+        [fresh(401), fresh(422), save().post(401)].map(|case| case.judgement().failure_kind),
+        [Some(FailureKind::Resending), Some(FailureKind::Final), Some(FailureKind::Final)]
     );
 }
 

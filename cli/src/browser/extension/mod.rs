@@ -1,9 +1,9 @@
-//! Copies of the extension: for the user to load by hand, and for a browser of ours.
+//! Writes out copies of the extension, for the user to install or for a browser that we launch.
 //!
-//! Ours differs only in its manifest. That carries the mark that extension/remote/driven.ts looks for, and may clear
-//! browsing data, which no user should have to grant.
+//! A launched browser's copy differs only in its manifest, which has the marker that extension/remote/driven.ts looks
+//! for and the `browsingData` permission. Users should not have to grant that one.
 
-mod origin;
+mod source;
 
 use std::fs;
 use std::io::{self, Cursor, Read};
@@ -14,47 +14,46 @@ use serde_json::Value;
 use zip::CompressionMethod;
 use zip::write::SimpleFileOptions;
 
-use super::Browser;
-use crate::channel::Lost;
-pub use origin::{Origin, version_in};
+use super::options::Browser;
+use crate::channel::BrowserError;
+use source::MANIFEST;
+pub use source::{ExtensionSource, version_in};
 
-const MANIFEST: &str = "manifest.json";
-
-/// Where the driver finds the mailbox.
+/// Where in the extension the driver can run scripts, and so where the mailbox has to be.
 #[derive(Clone, Copy)]
-pub enum SiteAccess {
+pub enum MailboxLocation {
     Worker,
     Page,
 }
 
-/// The page, by the end of its address.
+/// The path of the page that holds the mailbox for `MailboxLocation::Page`.
 pub const RELAY_PAGE: &str = "/remote.html";
 
 pub struct Extension {
-    origin: Origin,
+    source: ExtensionSource,
     /// None in the copy that users install.
-    reach: Option<SiteAccess>,
+    mailbox: Option<MailboxLocation>,
 }
 
 impl Extension {
-    pub fn plain(browser: Browser) -> Result<Self, Lost> {
-        Ok(Extension { origin: Origin::find(browser)?, reach: None })
+    pub fn plain(browser: Browser) -> Result<Self, BrowserError> {
+        Ok(Extension { source: ExtensionSource::find(browser)?, mailbox: None })
     }
 
-    pub fn driven(browser: Browser, reach: SiteAccess) -> Result<Self, Lost> {
-        Ok(Extension { origin: Origin::find(browser)?, reach: Some(reach) })
+    pub fn driven(browser: Browser, mailbox: MailboxLocation) -> Result<Self, BrowserError> {
+        Ok(Extension { source: ExtensionSource::find(browser)?, mailbox: Some(mailbox) })
     }
 
-    fn each(&self, visit: origin::Visit) -> io::Result<()> {
-        self.origin.each(&mut |name, contents| match self.reach {
-            Some(reach) if name == MANIFEST => visit(name, &mut &marked(contents, reach)?[..]),
+    fn for_each_file(&self, visit: source::Visit) -> io::Result<()> {
+        self.source.for_each_file(&mut |name, contents| match self.mailbox {
+            Some(mailbox) if name == MANIFEST => visit(name, &mut &driven_manifest(contents, mailbox)?[..]),
             _ => visit(name, contents),
         })
     }
 
-    /// Each file is replaced in one step, since a browser may have the folder loaded.
+    /// Replaces each file atomically, since a browser may have the folder loaded.
     pub fn write(&self, folder: &Path) -> io::Result<()> {
-        self.each(&mut |name, contents| {
+        self.for_each_file(&mut |name, contents| {
             let path = folder.join(name);
             let parent = path.parent().unwrap_or(folder);
             fs::create_dir_all(parent)?;
@@ -64,12 +63,12 @@ impl Extension {
         })
     }
 
-    /// A zip archive, in Base64.
-    pub fn packed(&self) -> io::Result<String> {
+    /// The extension as a zip archive, in Base64.
+    pub fn to_base64_zip(&self) -> io::Result<String> {
         let mut archive = zip::ZipWriter::new(Cursor::new(vec![]));
-        // Unoptimised code would take seconds to compress it.
+        // A debug build would take seconds to compress it.
         let method = if cfg!(debug_assertions) { CompressionMethod::Stored } else { CompressionMethod::Deflated };
-        self.each(&mut |name, contents| {
+        self.for_each_file(&mut |name, contents| {
             archive.start_file(name, SimpleFileOptions::default().compression_method(method))?;
             io::copy(contents, &mut archive).map(drop)
         })?;
@@ -77,13 +76,13 @@ impl Extension {
     }
 }
 
-fn marked(manifest: &mut dyn Read, reach: SiteAccess) -> io::Result<Vec<u8>> {
+fn driven_manifest(manifest: &mut dyn Read, mailbox: MailboxLocation) -> io::Result<Vec<u8>> {
     let mut manifest: serde_json::Map<String, Value> = serde_json::from_str(&io::read_to_string(manifest)?)?;
-    let mark = match reach {
-        SiteAccess::Worker => "Surefoot run",
-        SiteAccess::Page => "Surefoot via",
+    let marker = match mailbox {
+        MailboxLocation::Worker => "Surefoot run",
+        MailboxLocation::Page => "Surefoot via",
     };
-    manifest.insert("short_name".into(), mark.into());
+    manifest.insert("short_name".into(), marker.into());
     if let Some(Value::Array(permissions)) = manifest.get_mut("permissions") {
         permissions.push("browsingData".into());
     }
@@ -96,7 +95,7 @@ mod tests {
 
     use super::*;
 
-    fn unpacked(browser: Browser, reach: Option<SiteAccess>) -> [String; 2] {
+    fn unpacked(browser: Browser, mailbox: Option<MailboxLocation>) -> [String; 2] {
         let mut archive = zip::ZipWriter::new(Cursor::new(vec![]));
         let files = [
             ("chromium/manifest.json", r#"{"permissions":["debugger"]}"#),
@@ -107,9 +106,9 @@ mod tests {
             archive.start_file(name, SimpleFileOptions::default()).unwrap();
             archive.write_all(text.as_bytes()).unwrap();
         }
-        let origin = Origin::Embedded(archive.finish().unwrap().into_inner().leak(), browser);
+        let source = ExtensionSource::Embedded(archive.finish().unwrap().into_inner().leak(), browser);
         let folder = tempfile::tempdir().unwrap();
-        Extension { origin, reach }.write(folder.path()).unwrap();
+        Extension { source, mailbox }.write(folder.path()).unwrap();
         [MANIFEST, "icons/16.png"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap())
     }
 
@@ -121,6 +120,6 @@ mod tests {
     #[test]
     fn a_driven_copy_is_marked() {
         let manifest = r#"{"permissions":["browsingData"],"short_name":"Surefoot via"}"#;
-        assert_eq!(unpacked(Browser::Firefox, Some(SiteAccess::Page)), [manifest, "icon"]);
+        assert_eq!(unpacked(Browser::Firefox, Some(MailboxLocation::Page)), [manifest, "icon"]);
     }
 }

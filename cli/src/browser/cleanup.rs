@@ -1,7 +1,7 @@
-//! A second process that clears away a browser and its profile when this one lets go of them, or is killed.
+//! A helper process that kills a browser and deletes its temporary files.
 //!
-//! It reads what to clear from its standard input, and acts when that closes. So there is one way to clean up,
-//! and it works after SIGKILL too.
+//! It reads a list of resources from standard input and releases them when that closes. That happens both when we drop
+//! the handle and when we are killed, so there is one cleanup path, and it works after SIGKILL too.
 
 use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
@@ -10,58 +10,59 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// The hidden subcommand.
+/// The hidden subcommand that runs the helper.
 pub const COMMAND: &str = "sweep-up";
 
 #[derive(Serialize, Deserialize)]
-pub enum Litter {
+pub enum Resource {
     Folder(PathBuf),
-    /// A process that leads its own group.
-    Processes(u32),
-    /// The address of a WebDriver session.
-    Session(String),
+    /// The id of the group's leader.
+    ProcessGroup(u32),
+    /// The session's URL.
+    WebDriverSession(String),
 }
 
-pub struct Sweeper(Child);
+/// A handle on the helper. Dropping it runs the cleanup and waits for it.
+pub struct CleanupProcess(Child);
 
-impl Sweeper {
+impl CleanupProcess {
     pub fn start() -> std::io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(COMMAND).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        apart(&mut command).spawn().map(Sweeper)
+        in_new_process_group(&mut command).spawn().map(CleanupProcess)
     }
 
-    pub fn note(&self, litter: &Litter) -> std::io::Result<()> {
-        let line = serde_json::to_string(litter)? + "\n";
+    pub fn register(&self, resource: &Resource) -> std::io::Result<()> {
+        let line = serde_json::to_string(resource)? + "\n";
         self.0.stdin.as_ref().map_or(Ok(()), |mut input| input.write_all(line.as_bytes()))
     }
 }
 
-impl Drop for Sweeper {
+impl Drop for CleanupProcess {
     fn drop(&mut self) {
-        // Waiting closes its input first.
+        // `wait` closes the helper's standard input, which starts the cleanup.
         let _ = self.0.wait();
     }
 }
 
-/// The sweeper's own `main`.
-pub fn sweep() {
+/// The helper's `main`. Releases the resources in reverse order.
+pub fn run() {
     #[cfg(unix)]
     for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM] {
         // SAFETY: ignoring a signal installs no handler.
         unsafe { libc::signal(signal, libc::SIG_IGN) };
     }
     let lines: Vec<String> = std::io::stdin().lock().lines().map_while(Result::ok).collect();
-    for litter in lines.iter().rev().filter_map(|line| serde_json::from_str(line).ok()) {
-        match litter {
-            Litter::Folder(folder) => remove(&folder),
-            Litter::Processes(leader) => kill(leader),
-            Litter::Session(address) => super::webdriver::end_session(&address),
+    for resource in lines.iter().rev().filter_map(|line| serde_json::from_str(line).ok()) {
+        match resource {
+            Resource::Folder(folder) => remove(&folder),
+            Resource::ProcessGroup(leader) => kill(leader),
+            Resource::WebDriverSession(address) => super::http::end_session(&address),
         }
     }
 }
 
-/// A process that is being killed can still finish a write, so the folder has to stay away for a moment.
+/// Retries until the folder stays deleted, because a process that is being killed can still finish a write.
 fn remove(folder: &Path) {
     for _ in 0..500 {
         let _ = std::fs::remove_dir_all(folder);
@@ -72,8 +73,8 @@ fn remove(folder: &Path) {
     }
 }
 
-/// Gives the process a group of its own: Ctrl-C does not reach it, and its children can be ended with it.
-pub fn apart(command: &mut Command) -> &mut Command {
+/// Keeps Ctrl-C from reaching the process, and lets it be killed together with its children.
+pub fn in_new_process_group(command: &mut Command) -> &mut Command {
     #[cfg(unix)]
     return std::os::unix::process::CommandExt::process_group(command, 0);
     #[cfg(windows)]

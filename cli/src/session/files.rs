@@ -1,4 +1,4 @@
-//! Where a session's socket is. The folder is closed to other users, and so is the socket.
+//! A session's socket, lock and other files. Only their owner can open the folder and the socket.
 
 use std::fs::{DirBuilder, File, Permissions};
 use std::io;
@@ -10,8 +10,11 @@ use tokio::net::{UnixListener, UnixStream};
 use crate::failure::Failure;
 use crate::settings::environment;
 
-/// A socket's whole path may have little more than 100 bytes.
-const LONGEST_NAME: usize = 32;
+/// The name of the session for the tab that the user shares from their own browser.
+pub const SHARED_SESSION: &str = "browser";
+
+/// A socket's path is limited to about 100 bytes.
+const MAX_NAME_LENGTH: usize = 32;
 
 #[derive(Clone)]
 pub struct SessionFiles {
@@ -19,15 +22,15 @@ pub struct SessionFiles {
     folder: PathBuf,
 }
 
-/// The right to keep a session. Dropping it takes the socket away.
-pub struct Seat {
+/// The listening socket, with the lock on the session's name. Dropping it removes the socket.
+pub struct SessionSocket {
     pub listener: UnixListener,
     socket: PathBuf,
-    /// Held, so that two keepers never take one name. The system frees it if the process is killed.
+    /// Keeps a second daemon from taking the name. The system releases it if the process is killed.
     _lock: File,
 }
 
-impl Drop for Seat {
+impl Drop for SessionSocket {
     fn drop(&mut self) {
         let _ = std::fs::remove_file(&self.socket);
     }
@@ -36,8 +39,8 @@ impl Drop for Seat {
 impl SessionFiles {
     pub fn of(name: &str) -> Result<Self, Failure> {
         let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-        if !is_plain || !(1..=LONGEST_NAME).contains(&name.len()) {
-            return Err(Failure::Usage(format!("a session's name has 1 to {LONGEST_NAME} letters, digits, - or _")));
+        if !is_plain || !(1..=MAX_NAME_LENGTH).contains(&name.len()) {
+            return Err(Failure::Usage(format!("a session's name has 1 to {MAX_NAME_LENGTH} letters, digits, - or _")));
         }
         Ok(SessionFiles { name: name.into(), folder: folder()? })
     }
@@ -50,8 +53,8 @@ impl SessionFiles {
         UnixStream::connect(self.file("sock")).await
     }
 
-    /// None if another keeper has the name.
-    pub fn take(&self) -> io::Result<Option<Seat>> {
+    /// Locks the name and listens. None if another daemon has it.
+    pub fn listen(&self) -> io::Result<Option<SessionSocket>> {
         let lock = File::create(self.file("lock"))?;
         if lock.try_lock().is_err() {
             return Ok(None);
@@ -62,16 +65,16 @@ impl SessionFiles {
         }
         let listener = UnixListener::bind(&socket)?;
         std::fs::set_permissions(&socket, Permissions::from_mode(0o600))?;
-        Ok(Some(Seat { listener, socket, _lock: lock }))
+        Ok(Some(SessionSocket { listener, socket, _lock: lock }))
     }
 
-    /// Leaves word of why the session ended, for the next command.
-    pub fn leave_word(&self, reason: &str) {
+    /// Records why the session ended, for the next command to report.
+    pub fn record_ending(&self, reason: &str) {
         let _ = std::fs::write(self.file("ended"), reason);
     }
 
-    /// Why nobody answers here, and what to do.
-    pub fn absence(&self) -> String {
+    /// Explains why the session cannot be reached, and what to do.
+    pub fn explain_unreachable(&self) -> String {
         let name = &self.name;
         let cause = match std::fs::read_to_string(self.file("ended")) {
             Ok(reason) => format!("the session \"{name}\" has ended: {reason}"),
@@ -79,14 +82,14 @@ impl SessionFiles {
             Err(_) => format!("there is no session \"{name}\""),
         };
         let remedy = match name.as_str() {
-            super::SHARED => "Ask the user to share a tab in Surefoot's panel, after `surefoot connect`",
+            SHARED_SESSION => "Ask the user to share a tab in Surefoot's panel, after `surefoot connect`",
             _ => "Start one with `open URL`",
         };
         format!("{}. {remedy}", cause.trim_end_matches('.'))
     }
 }
 
-/// The names of the sessions that answer.
+/// The names of the sessions that accept connections.
 pub fn running() -> Vec<String> {
     let files = folder().ok().and_then(|folder| std::fs::read_dir(folder).ok()).into_iter().flatten().flatten();
     let sockets = files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|ending| ending == "sock"));
@@ -94,14 +97,16 @@ pub fn running() -> Vec<String> {
     live.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())).collect()
 }
 
-/// Not under `XDG_RUNTIME_DIR` or `TMPDIR`: a browser and an MCP client may each hand on another environment.
+/// Avoids `XDG_RUNTIME_DIR` and `TMPDIR`, because a browser or an MCP client may start us with other values for them.
 fn folder() -> Result<PathBuf, Failure> {
     // SAFETY: takes no pointers and cannot fail.
     let user = unsafe { libc::geteuid() };
     let folder = PathBuf::from(environment("SUREFOOT_SESSIONS").unwrap_or(format!("/tmp/surefoot-{user}")));
     let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
     let problem = match made.and_then(|()| std::fs::symlink_metadata(&folder)) {
-        Ok(facts) if facts.is_dir() && facts.uid() == user && facts.mode() & 0o077 == 0 => return Ok(folder),
+        Ok(metadata) if metadata.is_dir() && metadata.uid() == user && metadata.mode() & 0o077 == 0 => {
+            return Ok(folder);
+        }
         Ok(_) => "it is not a folder that only you can open".to_owned(),
         Err(error) => error.to_string(),
     };

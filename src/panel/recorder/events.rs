@@ -1,39 +1,40 @@
-//! What the recorder in a page reports: facts about each thing that a person did.
+//! The events that the page's recorder reports, and the targets and expectations that are made from them.
 
 use serde::Deserialize;
 
+use crate::flow::{identifies, stable_descriptions};
 use crate::language::{Condition, Description, Expectation, Target};
-use crate::locate::{Found, Use, descriptions, locate};
+use crate::locate::Use;
 use crate::page::{Chord, CssPoint, DialogAnswer, Element, ElementQuery, Field, PageText, QueryResult};
 
-const MOST_PICKED_CHARACTERS: usize = 80;
+const MAX_PICKED_CHARACTERS: usize = 80;
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Touch {
-    pub motion: Motion,
-    /// The same for all that comes of one press of a button or a key.
+pub struct RecordedEvent {
+    pub motion: RecordedInput,
+    /// An id shared by all events that one press of a button or key caused.
     pub cause: String,
-    pub sighting: Option<Sighting>,
-    /// None while typing goes on in one field, and for what no page has seen.
-    pub before: Option<Glimpse>,
+    pub sighting: Option<RecordedElement>,
+    /// The frame before the event. None for further typing in the same field, and for events from outside the page.
+    pub before: Option<FrameSnapshot>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Motion {
+pub enum RecordedInput {
     Click {
         at: CssPoint,
     },
-    /// It follows its two clicks.
+    /// Reported after its two clicks.
     DoubleClick,
     RightClick,
     Drag,
     Key {
         chord: Chord,
     },
-    /// `text` is all that the field now holds.
+    /// `text` is the field's whole value.
     Type {
         text: String,
         password: bool,
@@ -50,41 +51,41 @@ pub enum Motion {
     Dialog {
         answer: DialogAnswer,
     },
-    /// The page's own script is about to reload it or move through its history.
+    /// The page's own script is about to reload or move through the history, so that navigation is not the user's.
     PageMoves,
     Arrive {
-        way: Way,
+        way: NavigationCause,
     },
-    /// With no glimpse, picking was called off.
+    /// Without `before`, it means that picking was cancelled.
     Pick,
     End,
 }
 
-/// How a tab came to an address.
+/// What caused a navigation.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub enum Way {
+pub enum NavigationCause {
     Page,
     Address,
     Reload,
     History,
 }
 
-/// Where a touch came from, by the browser's own account. The address and title are the tab's.
+/// Where an event came from, according to the browser. The address and title are the tab's, not the frame's.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Whereabouts {
+pub struct EventOrigin {
     pub tab: u32,
     pub frame: u32,
     pub url: String,
     pub title: String,
 }
 
-/// One frame at one moment.
+/// A snapshot of one frame.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Glimpse {
+pub struct FrameSnapshot {
     pub document: String,
     pub url: String,
     pub title: String,
@@ -94,35 +95,36 @@ pub struct Glimpse {
     pub messages: Vec<String>,
 }
 
+/// The element of an event, with the other elements that its descriptions could match.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Sighting {
+pub struct RecordedElement {
     pub element: Element,
-    pub rivals: Vec<Rivals>,
+    pub rivals: Vec<QueryMatches>,
 }
 
-/// What a scope finds in the element's frame, and in each of the others.
+/// What a query matches in the element's own frame, and in each of the other frames.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Rivals {
+pub struct QueryMatches {
     pub query: ElementQuery,
     pub here: QueryResult,
     pub elsewhere: Vec<QueryResult>,
 }
 
-impl Sighting {
+impl RecordedElement {
     /// The shortest description that a replay would take to mean this element and no other.
     pub(super) fn target(&self, wanted: Use) -> Option<Target> {
-        descriptions(&self.element)
+        stable_descriptions(&self.element)
             .into_iter()
-            .find(|description| self.picks_out(description, wanted))
+            .find(|description| self.matches_only_this(description, wanted))
             .map(Target::Described)
     }
 
-    fn picks_out(&self, description: &Description, wanted: Use) -> bool {
-        let covers = |rivals: &&Rivals| matches!(&rivals.query, ElementQuery::Wanted { name, near, .. } if *name == description.name && *near == description.near);
-        let Some(Rivals { here, elsewhere, .. }) = self.rivals.iter().find(covers) else { return false };
-        // How frames lie among each other is not known here, so it must hold with the others before and after.
+    fn matches_only_this(&self, description: &Description, wanted: Use) -> bool {
+        let covers = |rivals: &&QueryMatches| matches!(&rivals.query, ElementQuery::Wanted { name, near, .. } if *name == description.name && *near == description.near);
+        let Some(QueryMatches { here, elsewhere, .. }) = self.rivals.iter().find(covers) else { return false };
+        // The order of the frames is unknown here, so it must match with the other frames both first and last.
         [true, false].into_iter().all(|first| {
             let mut whole = here.clone();
             for other in elsewhere {
@@ -130,11 +132,11 @@ impl Sighting {
                 whole.elements.splice(at..at, other.elements.iter().cloned());
                 whole.anchors.extend(other.anchors.iter().cloned());
             }
-            matches!(locate(description, wanted, &whole), Found::One(found) if found.id == self.element.id)
+            identifies(description, &self.element, wanted, &whole)
         })
     }
 
-    /// What a person who points at this element most likely wants to find there again.
+    /// The most likely expectation for an element that the user picked.
     pub(super) fn expectation(&self) -> Option<Expectation> {
         let element = &self.element;
         let is = |condition, wanted| Some(Expectation::Is(self.target(wanted)?, condition));
@@ -144,15 +146,15 @@ impl Sighting {
             _ if element.disabled => is(Condition::Disabled, Use::Click),
             (_, Some(Field::Password | Field::Card), _) => is(Condition::Visible, Use::Look),
             (_, _, Some(value)) => Some(Expectation::HasValue(self.target(Use::Value)?, value.clone())),
-            _ => opening(&element.text).map(Expectation::Text).or_else(|| is(Condition::Visible, Use::Look)),
+            _ => first_words(&element.text).map(Expectation::Text).or_else(|| is(Condition::Visible, Use::Look)),
         }
     }
 }
 
-/// How a text begins, in whole words.
-fn opening(text: &str) -> Option<String> {
+/// The start of the text's first line, cut at a word boundary.
+fn first_words(text: &str) -> Option<String> {
     let line = text.lines().next()?.trim_end_matches('…').trim();
-    let start: String = line.chars().take(MOST_PICKED_CHARACTERS).collect();
+    let start: String = line.chars().take(MAX_PICKED_CHARACTERS).collect();
     let whole_words = start.rsplit_once(' ').filter(|_| start.len() < line.len()).map_or(&*start, |(words, _)| words);
     Some(whole_words.to_owned()).filter(|words| !words.is_empty())
 }

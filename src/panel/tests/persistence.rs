@@ -1,10 +1,10 @@
-//! Nothing that the user entered or made is lost.
+//! Tests that nothing the user entered or made is lost.
 
 use super::*;
 
 impl Popup {
     fn types(&self, change: Value) {
-        self.does(json!({ "kind": "typing", "field": { "kind": "setting", "change": change } }));
+        self.send(json!({ "kind": "typing", "field": { "kind": "setting", "change": change } }));
     }
 
     fn text(&self, kind: &str, text: &str) {
@@ -16,8 +16,8 @@ impl Popup {
     }
 
     fn close(&self) {
-        self.panel.closed(1);
-        self.work();
+        self.panel.on_closed(1);
+        self.run_tasks();
         self.look_at("http://shop.test/");
     }
 
@@ -41,7 +41,7 @@ impl Popup {
 }
 
 #[test]
-fn a_field_that_was_never_left_outlasts_the_popup_and_the_worker() {
+fn a_field_being_edited_survives_closing_and_restarting() {
     let popup = Popup::on(shop);
     popup.provider("openai");
     popup.types(json!({ "kind": "key", "text": "sk-mine" }));
@@ -70,7 +70,7 @@ fn allowed_sites_that_were_refused_stay_in_their_field_marked_as_not_in_force() 
 }
 
 #[test]
-fn a_key_before_its_endpoint_goes_to_that_endpoint_and_costs_no_other() {
+fn a_key_entered_before_its_endpoint_binds_to_it_and_keeps_other_keys() {
     let popup = Popup::on(shop);
     popup.provider("openai");
     popup.text("key", "sk-hosted");
@@ -123,7 +123,7 @@ fn secrets_of_one_name_are_picked_by_site() {
 }
 
 #[test]
-fn a_half_entered_secret_waits_and_its_value_never_comes_back() {
+fn a_half_entered_secret_is_kept_and_its_value_is_never_sent_to_the_ui() {
     let popup = Popup::on(shop);
     popup.set(json!({ "kind": "new_secret", "name": "PIN", "host": "", "value": "hunter2" }));
     let popup = popup.restarted();
@@ -139,7 +139,7 @@ fn a_half_written_answer_outlasts_the_popup() {
     let popup = Popup::on(shop).with_model(&[json!({ "ask": "Which size?" })]);
     popup.run("Buy a tent");
     let asked = popup.view("run")["question"]["asked"].take();
-    popup.does(json!({ "kind": "draft_answer", "asked": asked, "text": "The lar" }));
+    popup.send(json!({ "kind": "draft_answer", "asked": asked, "text": "The lar" }));
     popup.close();
     assert_eq!(popup.view("run")["question"]["draft"], "The lar");
 }
@@ -162,17 +162,17 @@ fn removals_leave_the_store_at_once_and_are_undone_latest_first() {
 }
 
 #[test]
-fn a_key_a_secret_a_file_and_the_draft_can_be_had_back() {
+fn undo_restores_a_key_a_secret_a_file_and_the_draft() {
     let popup = Popup::on(shop);
     popup.provider("openai");
     popup.text("key", "sk-mine");
     popup.add_secret("shop.test", "first");
-    popup.does(json!({ "kind": "attach", "file": { "path": "a", "name": "a", "mediaType": "", "base64": "" } }));
-    popup.does(json!({ "kind": "draft", "text": "Half a th" }));
+    popup.send(json!({ "kind": "attach", "file": { "path": "a", "name": "a", "mediaType": "", "base64": "" } }));
+    popup.send(json!({ "kind": "draft", "text": "Half a th" }));
     popup.text("key", "");
     popup.add_secret("shop.test", "second");
-    popup.does(json!({ "kind": "detach", "name": "a" }));
-    popup.does(json!({ "kind": "example", "text": "reload" }));
+    popup.send(json!({ "kind": "detach", "name": "a" }));
+    popup.send(json!({ "kind": "example", "text": "reload" }));
     (0..4).for_each(|_| popup.press("undo"));
     assert_eq!(popup.view("draft"), "Half a th");
     let Options { model, secrets, files, .. } = popup.restarted().options();
@@ -186,7 +186,7 @@ fn a_failed_run_is_saved_with_what_failed() {
         popup.run(&format!("type \"Ada\" into \"Name\"\n{failing}"));
         assert!(popup.saved().contains(failing.trim_start_matches("expect ")), "{}", popup.view("flow_text"));
         assert!(popup.notice().contains("failed"));
-        popup.does(json!({ "kind": "run_flow", "id": 1, "part": "all", "vars": {} }));
+        popup.send(json!({ "kind": "run_flow", "id": 1, "part": "all", "vars": {} }));
         assert_eq!((popup.view("run")["id"].take(), popup.view("run")["status"].take()), (json!(2), json!("Failed")));
     }
 }
@@ -210,13 +210,13 @@ fn an_action_that_the_user_refused_is_not_saved() {
     popup.run("Tidy up");
     let question = popup.view("run")["question"].take();
     let refusal = &question["choices"].as_array().unwrap().last().unwrap()[1];
-    popup.does(json!({ "kind": "answer", "asked": question["asked"], "answer": refusal }));
+    popup.send(json!({ "kind": "answer", "asked": question["asked"], "answer": refusal }));
     assert_eq!((popup.commands(), popup.view("run")["status"].take()), (1, json!("Failed")));
     assert!(!popup.saved().contains("Delete account"), "{}", popup.view("flow_text"));
 }
 
 #[test]
-fn read_only_reaches_the_run_and_the_sign_speaks_for_the_run_under_way() {
+fn read_only_reaches_the_run_and_the_banner_describes_the_current_run() {
     let popup = Popup::on(shop);
     let switch = |name: &str, on: bool| popup.set(json!({ "kind": "switch", "name": name, "on": on }));
     let sign = || popup.view("shell")["readOnly"]["text"].take();
