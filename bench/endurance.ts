@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { results, scratch, start, story } from "../tests/browser/support/program.ts";
+import { describeRun, results, scratch, start } from "../tests/browser/support/program.ts";
 import { serveSite } from "../tests/browser/support/site.ts";
 
 const COUNTER = `<button onclick="log(''); count.textContent = 'Count ' + ++window.n">Add</button>
@@ -68,7 +68,7 @@ for (const [title, page, count] of RUNS) {
   }
   const [run] = results(await ended).runs;
   site.close();
-  if (run?.ending?.status !== "passed") throw new Error(run ? story(run) : "the flow did not run");
+  if (run?.ending?.status !== "passed") throw new Error(run ? describeRun(run) : "the flow did not run");
   const times = run.steps.map((step) => step.took);
   const [first, last] = [median(times.slice(0, count / 5)), median(times.slice(-count / 5))];
   console.log(`| ${title} | ${count} | ${first} ms | ${last} ms | ${memory.join(", ")} MiB |`);

@@ -7,12 +7,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type TestContext, test } from "node:test";
 import { KEY, serveModel } from "./support/model.ts";
-import { environment, PROGRAM, results, scratch, story, surefoot } from "./support/program.ts";
+import { describeRun, environment, PROGRAM, results, scratch, surefoot } from "./support/program.ts";
 import { type Site, serveSite } from "./support/site.ts";
-import { AS_ROOT, flow, folderOf, heard, startDriver } from "./support/suite.ts";
+import { AS_ROOT, flow, folderOf, startDriver, waitForOutput } from "./support/suite.ts";
 
 const PAGES = {
-  // It tells what it finds, and then leaves as much behind as it can.
+  // The page logs the stored state that it finds, and then stores state for the next flow to find.
   dirty: `<button onclick="soil()">Soil</button> <a href="/download?name=bill.txt">Bill</a>
     <a href="/form" target="_blank">More</a> <script>
     async function soil() {
@@ -66,7 +66,7 @@ for (const place of ["chromium", "firefox", "chromedriver"]) {
     assert.deepEqual(
       runs.map((run) => `${run.file} ${run.ending?.status}`),
       ["flows/1.yaml passed", "flows/2.yaml passed", "flows/3/upload.yaml passed", "flows/4.yaml failed"],
-      runs.map(story).join("\n\n"),
+      runs.map(describeRun).join("\n\n"),
     );
     assert.deepEqual([outcome.status, status], [1, "failed"]);
     assert.deepEqual(site.events, ["1280x800 true 000", "1280x800 true 000", "text/plain twelve bytes", "go"]);
@@ -135,7 +135,7 @@ test("at a terminal, a risky action waits for the user's yes", async (t) => {
   const env = environment({ OPENAI_API_KEY: KEY, TERM: "xterm" });
   const terminal = spawn("script", ["--quiet", "--return", "--command", command, "/dev/null"], { env });
   t.after(() => terminal.kill());
-  await heard(terminal.stdout, /Delete account[\s\S]*\[y\]es/);
+  await waitForOutput(terminal.stdout, /Delete account[\s\S]*\[y\]es/);
   assert.deepEqual(site.events, []);
   terminal.stdin.write("y\n");
   assert.equal((await once(terminal, "close"))[0], 0);

@@ -1,4 +1,4 @@
-// Faults in a real browser. Each strikes while a step waits for something that only the test can bring about.
+// Faults in a real browser. Each is caused while a step waits for something that only the test can make happen.
 
 import assert from "node:assert/strict";
 import { createServer, type ServerResponse } from "node:http";
@@ -36,7 +36,7 @@ afterEach(async () => {
 async function ordering(settings: Partial<TabSettings>): Promise<{ tab: number; page: Page }> {
   const opened = await remote.open(`${site.url}/`);
   await remote.start(ORDER, { tab: opened.tab, ...settings });
-  await remote.hear((event) => event.kind === "waiting" && event.reason?.includes("Thank you") === true);
+  await remote.waitForEvent((event) => event.kind === "waiting" && event.reason?.includes("Thank you") === true);
   assert.deepEqual(site.events, ["add", "order"]);
   return opened;
 }
@@ -97,7 +97,7 @@ it("never sends a write that was held when the worker was killed", async () => {
   await remote.start({ kind: "session" }, { tab }, { ownBrowser: true, attended: true });
   const call = { screenshot: false, timeout: null, model: null, vars: {}, files: [] };
   await remote.send({ kind: "call", call: { ...call, operation: { kind: "act", step: 'click "Continue"' } } });
-  await remote.hear((event) => event.kind === "asked" && event.question.text.includes("DELETE"));
+  await remote.waitForEvent((event) => event.kind === "asked" && event.question.text.includes("DELETE"));
   await remote.killWorker();
   await remote.reconnect();
   await page.getByText("Did refused").waitFor();
@@ -134,7 +134,7 @@ it("sends nothing that it cannot write to the journal first", async () => {
   assert.deepEqual(site.events, []);
 });
 
-it("neither fences nor follows the user's own tabs", async () => {
+it("neither applies the allow-list to the user's own tabs nor follows them", async () => {
   const users = await remote.open(`${site.url}/away`);
   const { page } = await ordering({ allow: ["127.0.0.1"] });
   await users.page.bringToFront();
@@ -184,7 +184,7 @@ it("with page input, captures nothing until its tab is in front again", async ()
     const { tab, page } = await remote.open(`${site.url}/`);
     await remote.open(`${site.url}/away`);
     await remote.start({ kind: "ask", question: "What is here?" }, { tab }, { model });
-    await remote.hear((event) => event.kind === "waiting" && event.reason?.includes("background") === true);
+    await remote.waitForEvent((event) => event.kind === "waiting" && event.reason?.includes("background") === true);
     assert.equal(asked, 0);
     await page.bringToFront();
     assert.match((await remote.ending()).summary, /Answer 1/);

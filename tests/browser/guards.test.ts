@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { type Heard, type Reply, serveModel } from "./support/model.ts";
-import { MODES, results, scratch, story, surefoot } from "./support/program.ts";
+import { type ModelRequest, type Reply, serveModel } from "./support/model.ts";
+import { describeRun, MODES, results, scratch, surefoot } from "./support/program.ts";
 import { serveSite } from "./support/site.ts";
 
 const VALUE = "plum/orbit 7731";
@@ -29,8 +29,8 @@ const PAGE = `
   }
 </script>`;
 
-/** A page that reports which of the two inks show in an image. */
-function inspection({ image }: Heard): string {
+/** A page that reports which of the two colours show in an image. */
+function inspection({ image }: ModelRequest): string {
   return `<img src="data:${image?.type};base64,${image?.bytes.toString("base64")}" onload="
     const pen = new OffscreenCanvas(this.width, this.height).getContext('2d');
     pen.drawImage(this, 0, 0);
@@ -75,17 +75,17 @@ for (const [mode, modeArgs] of Object.entries(MODES)) {
     const outcome = await surefoot(args, { cwd, env: { TOKEN: VALUE } });
     const [run] = results(outcome).runs;
     assert.ok(run);
-    assert.deepEqual(site.events, [`token ${btoa(VALUE)}`, "red false, blue true"], story(run));
-    assert.equal(run.steps.filter((step) => step.receipt?.outcome === "refused").length, 3, story(run));
+    assert.deepEqual(site.events, [`token ${btoa(VALUE)}`, "red false, blue true"], describeRun(run));
+    assert.equal(run.steps.filter((step) => step.receipt?.outcome === "refused").length, 3, describeRun(run));
 
-    const told = model.heard.map(({ text }) => text);
-    assert.match(told[1] ?? "", /\?t=\{\{TOKEN\}\}/);
-    assert.equal(told[0]?.split("</page-data>").length, 2);
-    assert.doesNotMatch(told.join(), /Unseen orders/);
+    const prompts = model.heard.map(({ text }) => text);
+    assert.match(prompts[1] ?? "", /\?t=\{\{TOKEN\}\}/);
+    assert.equal(prompts[0]?.split("</page-data>").length, 2);
+    assert.doesNotMatch(prompts.join(), /Unseen orders/);
     const entries = readdirSync(cwd, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
     const files = entries.map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8"));
     assert.ok(files.length >= 2);
-    for (const text of [...told, ...files, outcome.stdout, outcome.stderr]) {
+    for (const text of [...prompts, ...files, outcome.stdout, outcome.stderr]) {
       assert.doesNotMatch(text, /plum(\/|%2F)orbit( |%20)/i);
     }
   });
@@ -148,10 +148,10 @@ test("the model leaves the allowed sites neither by an address nor by a redirect
   ]);
   const [run] = results(outcome).runs;
   assert.ok(run);
-  assert.deepEqual([outcome.status, site.events], [1, []], story(run));
+  assert.deepEqual([outcome.status, site.events], [1, []], describeRun(run));
   assert.deepEqual(
     run.steps.slice(0, 3).map((step) => step.status),
     ["failed", "passed", "failed"],
-    story(run),
+    describeRun(run),
   );
 });

@@ -7,9 +7,9 @@ import { after, before, describe, test } from "node:test";
 import type { Page } from "playwright-core";
 import { audit } from "./support/audit.ts";
 import { inFirefox } from "./support/firefox-popup.ts";
-import { type Heard, KEY, type ModelServer, type Reply, serveModel } from "./support/model.ts";
+import { KEY, type ModelRequest, type ModelServer, type Reply, serveModel } from "./support/model.ts";
 import { button, chooseModel, commit, ending, PANEL, run, show, UsersBrowser } from "./support/popup.ts";
-import { results, scratch, story, surefoot } from "./support/program.ts";
+import { describeRun, results, scratch, surefoot } from "./support/program.ts";
 import { type Site, serveSite } from "./support/site.ts";
 import { until } from "./support/until.ts";
 
@@ -44,11 +44,11 @@ const PAGES = {
 /** A reply that the model holds back until the test lets it go. */
 function held(reply: Reply) {
   let release = (): void => {};
-  let hear = (_heard: Heard): void => {};
-  const heard = new Promise<Heard>((resolve) => (hear = resolve));
+  let onRequest = (_request: ModelRequest): void => {};
+  const heard = new Promise<ModelRequest>((resolve) => (onRequest = resolve));
   const released = new Promise<Reply>((resolve) => (release = () => resolve(reply)));
-  const give = (request: Heard) => {
-    hear(request);
+  const give = (request: ModelRequest) => {
+    onRequest(request);
     return released;
   };
   return { give, heard, release };
@@ -375,7 +375,7 @@ describe("the popup in Chromium", () => {
       cwd,
       env: { PASSWORD },
     });
-    assert.equal(replay.status, 0, flow + results(replay).runs.map(story));
+    assert.equal(replay.status, 0, flow + results(replay).runs.map(describeRun));
     assert.deepEqual(events(), recorded);
   });
 

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
-import { KEY, Rejected, type Reply, serveModel, type Traits } from "./support/model.ts";
-import { MODES, results, story, surefoot } from "./support/program.ts";
+import { KEY, type ModelOptions, Rejected, type Reply, serveModel } from "./support/model.ts";
+import { describeRun, MODES, results, surefoot } from "./support/program.ts";
 import { serveSite } from "./support/site.ts";
 
 const PAGE = `
@@ -14,8 +14,8 @@ const PAGE = `
 <button onclick="did('saved')">Save</button>
 <script>document.querySelector("canvas").onclick = () => did("canvas");</script>`;
 
-async function pursue(t: TestContext, args: string[], replies: Reply[], traits: Traits = {}, key = KEY) {
-  const [site, model] = await Promise.all([serveSite({ "": PAGE }), serveModel(replies, traits)]);
+async function pursue(t: TestContext, args: string[], replies: Reply[], options: ModelOptions = {}, key = KEY) {
+  const [site, model] = await Promise.all([serveSite({ "": PAGE }), serveModel(replies, options)]);
   t.after(() => [site, model].map((server) => server.close()));
   const env = { ANTHROPIC_API_KEY: key, OPENAI_API_KEY: key };
   const common = ["--url", site.url, "--endpoint", model.endpoint, "--timeout", "60", "--json"];
@@ -41,7 +41,11 @@ test("Anthropic: sentences and a point on a canvas, through a rate limit and an 
       { done: "Filled in" },
     ],
   );
-  assert.deepEqual([status, events, model.rejected], [0, ["name", "size Large", "gift", "canvas"], []], story(run));
+  assert.deepEqual(
+    [status, events, model.rejected],
+    [0, ["name", "size Large", "gift", "canvas"], []],
+    describeRun(run),
+  );
   assert.deepEqual([run.modelCalls, run.usage.inputTokens, run.ending?.summary], [6, 6000, "Filled in"]);
   assert.ok(model.heard.every(({ image, schema }) => image?.width === 1080 && schema));
 });
@@ -53,7 +57,7 @@ for (const [name, mode] of [
   test(`OpenAI: ${name} is sent only what it takes (${mode})`, async (t) => {
     const args = ["--provider", "openai", "--model", name, ...MODES[mode]];
     const { status, run, model, events } = await pursue(t, args, [{ click: "@Save" }, { done: true }]);
-    assert.deepEqual([status, events, model.rejected, run.modelCalls], [0, ["saved"], [], 3], story(run));
+    assert.deepEqual([status, events, model.rejected, run.modelCalls], [0, ["saved"], [], 3], describeRun(run));
   });
 }
 
@@ -61,17 +65,17 @@ test("a server with no structured output is asked for it once", async (t) => {
   const replies = ['Sure:\n```json\n{"click": "@Save"}\n```', { done: true }];
   const args = ["--provider", "lmstudio", "--model", "local"];
   const { status, run, model, events } = await pursue(t, args, replies, { refuses: "schema", open: true });
-  assert.deepEqual([status, events, model.rejected.length], [0, ["saved"], 1], story(run));
+  assert.deepEqual([status, events, model.rejected.length], [0, ["saved"], 1], describeRun(run));
 });
 
 test("Ollama's refusal of the extension's origin comes with the remedy", async (t) => {
   const { status, run } = await pursue(t, ["--provider", "ollama"], [], { refuses: "extensions", open: true });
   assert.equal(status, 3);
-  assert.match(story(run), /OLLAMA_ORIGINS/);
+  assert.match(describeRun(run), /OLLAMA_ORIGINS/);
 });
 
 test("a wrong key is tried once, and not shown though the server quotes it", async (t) => {
   const { status, run, model } = await pursue(t, ["--provider", "openai"], [], {}, "wrong-key-9000");
   assert.deepEqual([status, model.rejected.length], [3, 1]);
-  assert.match(story(run), /rejected the API key.*OPENAI_API_KEY/);
+  assert.match(describeRun(run), /rejected the API key.*OPENAI_API_KEY/);
 });

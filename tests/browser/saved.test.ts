@@ -8,18 +8,18 @@ import { before, describe, test } from "node:test";
 import type { Fault } from "../../www/serve.ts";
 import { example } from "./support/manual.ts";
 import { serveModel } from "./support/model.ts";
-import { ROOT, scratch, story, surefoot } from "./support/program.ts";
+import { describeRun, ROOT, scratch, surefoot } from "./support/program.ts";
 import { modelFlags, PASSWORD, replay, savePurchase } from "./support/purchase.ts";
 
 const folder = scratch();
 const read = (file: string) => readFileSync(join(folder, file), "utf8");
 
 /** A copy of the saved flow in which only this step, which is meant to run into its timeout, has a short one. */
-function hurry(file: string, step: string, seconds: number): string {
+function withTimeout(file: string, step: string, seconds: number): string {
   const lines = read("buy.yaml").split("\n");
   const at = lines.findIndex((line) => line.endsWith(step));
   assert.ok(at >= 0, `${step} is not in\n${lines.join("\n")}`);
-  lines[at] = `  - do: ${step}  # hurried\n    timeout: ${seconds}`;
+  lines[at] = `  - do: ${step}  # own timeout\n    timeout: ${seconds}`;
   writeFileSync(join(folder, file), lines.join("\n"));
   return file;
 }
@@ -39,13 +39,16 @@ describe("a saved purchase", () => {
     const model = await serveModel([{ hint: "@Go to checkout" }], { open: true });
     t.after(() => model.close());
     // The healed click has this long too, so it cannot be short.
-    const file = hurry("heal.yaml", 'click "Checkout"', 15);
+    const file = withTimeout("heal.yaml", 'click "Checkout"', 15);
     const unhealed = read(file);
     const flags = ["--heal", ...modelFlags(model.endpoint)];
     const { status, stderr, run, orders } = await replay(folder, file, "renamed-button", flags);
-    assert.deepEqual([status, orders, model.heard.length, read(file)], [0, 1, 1, unhealed], story(run));
+    assert.deepEqual([status, orders, model.heard.length, read(file)], [0, 1, 1, unhealed], describeRun(run));
     execFileSync("git", ["apply"], { cwd: folder, input: stderr });
-    assert.equal(read(file), unhealed.replace('click "Checkout"  # hurried', 'click "Go to checkout"  # hurried'));
+    assert.equal(
+      read(file),
+      unhealed.replace('click "Checkout"  # own timeout', 'click "Go to checkout"  # own timeout'),
+    );
   });
 
   test("replays with no model, and holds no password, hint, time or order number", async () => {
@@ -53,14 +56,18 @@ describe("a saved purchase", () => {
     assert.match(flow, /^name: Log in as admin with \{\{PASSWORD\}\} and buy a lantern$/m);
     assert.doesNotMatch(flow, new RegExp(`${PASSWORD}|4242|12/34|"987"|\\[[A-Z]+\\]|\\d:\\d|RL-`));
     const { status, run, orders } = await replay(folder, "buy.yaml");
-    assert.deepEqual([status, orders, run.modelCalls, run.steps.length], [0, 1, 0, 19], story(run));
+    assert.deepEqual([status, orders, run.modelCalls, run.steps.length], [0, 1, 0, 19], describeRun(run));
   });
 
   for (const [fault, step, seconds, wantedOrders] of BREAKS) {
     test(`fails at ${step} in the shop with the fault ${fault}`, async () => {
-      const { status, run, orders } = await replay(folder, hurry(`${fault}.yaml`, step, seconds), fault);
+      const { status, run, orders } = await replay(folder, withTimeout(`${fault}.yaml`, step, seconds), fault);
       const last = run.steps.at(-1);
-      assert.deepEqual([status, last?.status, last?.sentence, orders], [1, "failed", step, wantedOrders], story(run));
+      assert.deepEqual(
+        [status, last?.status, last?.sentence, orders],
+        [1, "failed", step, wantedOrders],
+        describeRun(run),
+      );
     });
   }
 });
@@ -72,5 +79,5 @@ test("imported recordings and the README's flow run on the shop", async () => {
   }
   writeFileSync(join(folder, "imported/readme.yaml"), example("README.md", "A flow"));
   const { status, runs } = await replay(folder, "imported");
-  assert.deepEqual([status, runs.length], [0, 4], runs.map(story).join("\n\n"));
+  assert.deepEqual([status, runs.length], [0, 4], runs.map(describeRun).join("\n\n"));
 });

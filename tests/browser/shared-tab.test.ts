@@ -9,7 +9,7 @@ import { type Shop, serve } from "../../www/serve.ts";
 import { commandLine, mcp } from "./support/callers.ts";
 import { button, UsersBrowser } from "./support/popup.ts";
 import { ROOT, scratch, surefoot } from "./support/program.ts";
-import { buyLantern, type Hands, hintOf, type Said } from "./support/shopper.ts";
+import { type Answer, buyLantern, hintOf, type SessionClient } from "./support/shopper.ts";
 import { serveSite } from "./support/site.ts";
 import { until } from "./support/until.ts";
 
@@ -42,18 +42,18 @@ describe("a tab that the user shares", () => {
   }
 
   /** Buys a lantern. Only the order needs the user's approval, and it is not placed before that. */
-  async function approving({ observe, act }: Hands): Promise<void> {
-    let told = "";
-    const tell = (said: Said): Said => {
-      told += `\n${said.text}`;
-      return said;
+  async function approving({ observe, act }: SessionClient): Promise<void> {
+    let transcript = "";
+    const record = (answer: Answer): Answer => {
+      transcript += `\n${answer.text}`;
+      return answer;
     };
     await buyLantern({
-      observe: () => observe().then(tell),
+      observe: () => observe().then(record),
       async act(step) {
         const orders = shop.orders.length;
-        const acting = act(step).then(tell);
-        if (step === `click ${hintOf(told, 'button "Place order"')}`) {
+        const acting = act(step).then(record);
+        if (step === `click ${hintOf(transcript, 'button "Place order"')}`) {
           assert.match(await popup.locator(".question").innerText(), /Place order/);
           assert.equal(shop.orders.length, orders);
           await button(popup, "Allow once").click();

@@ -6,8 +6,8 @@ import { execFileSync, spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type TestContext, test } from "node:test";
-import { MODES, type Mode, results, scratch, story, surefoot } from "../browser/support/program.ts";
-import { flow, folderOf, heard } from "../browser/support/suite.ts";
+import { describeRun, MODES, type Mode, results, scratch, surefoot } from "../browser/support/program.ts";
+import { flow, folderOf, waitForOutput } from "../browser/support/suite.ts";
 
 const PYTHON = join(
   process.env.SUREFOOT_APPS ?? assert.fail("set SUREFOOT_APPS to the virtual environment"),
@@ -19,14 +19,14 @@ async function start(t: TestContext, args: string[], cwd: string, stream: "stdou
   const server = spawn(PYTHON, ["-u", ...args], { cwd, env: { ...process.env, HOME: cwd } });
   t.after(() => server.kill());
   for (const output of [server.stdout, server.stderr]) output.resume();
-  return (await heard(server[stream], /http:\/\/127\.0\.0\.1:[1-9]\d+(?=\/)/))[0];
+  return (await waitForOutput(server[stream], /http:\/\/127\.0\.0\.1:[1-9]\d+(?=\/)/))[0];
 }
 
 async function replay(t: TestContext, mode: Mode, url: string, steps: (string | object)[]): Promise<void> {
   const cwd = folderOf({ "task.yaml": flow(url, ...steps) });
   const args = ["run", "task.yaml", "--json", "--secret", "PASSWORD", ...MODES[mode]];
   const outcome = await surefoot(args, { cwd, env: { PASSWORD } });
-  const told = results(outcome).runs.map(story).join("\n");
+  const told = results(outcome).runs.map(describeRun).join("\n");
   assert.equal(outcome.status, 0, told);
   t.diagnostic(told);
 }

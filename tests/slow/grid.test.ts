@@ -5,9 +5,9 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type TestContext, test } from "node:test";
-import { environment, type Outcome, PROGRAM, results, story, surefoot } from "../browser/support/program.ts";
+import { describeRun, environment, type Outcome, PROGRAM, results, surefoot } from "../browser/support/program.ts";
 import { serveSite } from "../browser/support/site.ts";
-import { AS_ROOT, flow, folderOf, heard, startDriver } from "../browser/support/suite.ts";
+import { AS_ROOT, flow, folderOf, startDriver, waitForOutput } from "../browser/support/suite.ts";
 
 const NUMBERS = Array.from({ length: 20 }, (_, index) => String(index + 10));
 const PAGE = `<input type="file" aria-label="File"> <button>Send</button> <p></p> <script>
@@ -47,7 +47,7 @@ async function remotes(t: TestContext, command: string[], host: string): Promise
 
 function assertAllPassed(outcome: Outcome, cwd: string): void {
   const { runs } = results(outcome);
-  assert.deepEqual([outcome.status, runs.length], [0, 20], runs.map(story).join("\n\n"));
+  assert.deepEqual([outcome.status, runs.length], [0, 20], runs.map(describeRun).join("\n\n"));
   assert.match(readFileSync(join(cwd, "report/index.html"), "utf8"), /data:image\/jpeg;base64,/);
 }
 
@@ -55,7 +55,7 @@ function assertAllPassed(outcome: Outcome, cwd: string): void {
 async function machine(t: TestContext): Promise<string> {
   const holder = spawn("unshare", ["--net", "--mount", "sh", "-c", "ip link set lo up && echo up && exec cat"]);
   t.after(() => holder.kill());
-  await heard(holder.stdout, /up/);
+  await waitForOutput(holder.stdout, /up/);
   return String(holder.pid);
 }
 
@@ -91,7 +91,7 @@ for (const [browser, { driver, flags }] of Object.entries(BROWSERS)) {
       .listen(8080, "127.0.0.1", () => console.log("up"))`;
     const site = spawn("nsenter", [...on(far), process.execPath, "--eval", server]);
     t.after(() => site.kill());
-    await heard(site.stdout, /up/);
+    await waitForOutput(site.stdout, /up/);
 
     const servers = await remotes(t, ["nsenter", ...on(far), ...driver("192.0.2.1", "192.0.2.2")], "192.0.2.2");
     const args = [...on(near), PROGRAM, ...run, cwd, ...servers, "--json", "--report", join(cwd, "report")];

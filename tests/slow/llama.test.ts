@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { results, scratch, story, surefoot } from "../browser/support/program.ts";
+import { describeRun, results, scratch, surefoot } from "../browser/support/program.ts";
 import { serveSite } from "../browser/support/site.ts";
 
 const endpoint = process.env.LLAMA_ENDPOINT;
@@ -21,8 +21,8 @@ test("llama.cpp takes a screenshot and a schema, and its verdict can be read", {
     await surefoot(["run", flow, ...provider], { env: { LLAMA_API_KEY: process.env.LLAMA_API_KEY ?? "" } }),
   ).runs;
   assert.ok(run);
-  t.diagnostic(`${story(run)} ${JSON.stringify(run.usage)}`);
-  assert.ok(["pass", "fail"].includes(`${run.steps[0]?.verdicts[0]?.ruling}`), story(run));
+  t.diagnostic(`${describeRun(run)} ${JSON.stringify(run.usage)}`);
+  assert.ok(["pass", "fail"].includes(`${run.steps[0]?.verdicts[0]?.ruling}`), describeRun(run));
   assert.ok(run.usage.inputTokens > 0 && run.usage.outputTokens > 0);
 });
 

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
-import { scratch, story } from "../browser/support/program.ts";
+import { describeRun, scratch } from "../browser/support/program.ts";
 import { replay, savePurchase } from "../browser/support/purchase.ts";
 
 const TIMES = 20;
@@ -19,6 +19,6 @@ for (const browser of ["chromium", "firefox"]) {
   test(`a saved purchase replays ${TIMES} times out of ${TIMES} in ${browser}`, async () => {
     const { runs, orders } = await replay(folder, "copies", undefined, ["--browser", browser]);
     const failures = runs.filter((run) => run.ending?.status !== "passed" || run.modelCalls > 0);
-    assert.deepEqual([runs.length, failures.length, orders], [TIMES, 0, TIMES], failures.map(story).join("\n\n"));
+    assert.deepEqual([runs.length, failures.length, orders], [TIMES, 0, TIMES], failures.map(describeRun).join("\n\n"));
   });
 }

@@ -1,10 +1,10 @@
-// Page cases: an HTML file whose opening comment holds a flow, and what must come of it.
+// Page cases: an HTML file whose opening comment holds a flow, and the result that is expected of it.
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { RunRecord } from "../../../extension/generated/types.ts";
-import { MODES, type Mode, results, scratch, story, surefoot } from "./program.ts";
+import { describeRun, MODES, type Mode, results, scratch, surefoot } from "./program.ts";
 import { expand, serveSite } from "./site.ts";
 
 const KEYS = ["events", "fails", "says", "sends", "modes", "header"];
@@ -15,18 +15,24 @@ export interface Case {
   name: string;
   steps: string;
   pages: Record<string, string>;
+  /** The values of each line of the opening comment that has this key. */
   all(key: string): string[];
 }
 
-export interface Played {
+export interface CaseResult {
   run: RunRecord | undefined;
   events: string[];
 }
 
+/** `globs` are case names with commas between them, in which `*` stands for anything. Each must match a case. */
 export function readCases(folder: string, globs = "*"): Case[] {
-  const wanted = new RegExp(`^(${globs.replaceAll("*", ".*").replaceAll(",", "|")})\\.html$`);
-  const files = readdirSync(folder).filter((file) => wanted.test(file));
-  return files.sort().map((file) => readCase(join(folder, file)));
+  const files = globs.split(",").flatMap((glob) => {
+    const wanted = new RegExp(`^${glob.replaceAll("*", ".*")}\\.html$`);
+    const found = readdirSync(folder).filter((file) => wanted.test(file));
+    assert.ok(found.length > 0, `no case in ${folder} matches "${glob}"`);
+    return found;
+  });
+  return [...new Set(files)].sort().map((file) => readCase(join(folder, file)));
 }
 
 function readCase(path: string): Case {
@@ -47,8 +53,8 @@ export function runsIn(mode: Mode, each: Case): boolean {
   return each.all("modes").every((modes) => modes.split(/[ ,]+/).includes(mode));
 }
 
-/** Replays all the cases in one browser. */
-export async function play(cases: Case[], mode: Mode, flags: string[] = []): Promise<Map<string, Played>> {
+/** Runs the cases as one suite, each on a server of its own. They share a browser, unless `flags` has `--jobs`. */
+export async function runCases(cases: Case[], mode: Mode, flags: string[] = []): Promise<Map<string, CaseResult>> {
   const cwd = scratch();
   writeFileSync(join(cwd, "notes.txt"), "twelve bytes");
   const served = await Promise.all(
@@ -69,15 +75,16 @@ export async function play(cases: Case[], mode: Mode, flags: string[] = []): Pro
   }
 }
 
-export function judge(each: Case, { run, events }: Played): void {
+export function assertCase(each: Case, { run, events }: CaseResult): void {
   assert.ok(run, "the flow did not run");
-  const told = story(run);
+  const description = describeRun(run);
   const fails = each.all("fails");
-  assert.equal(run.ending?.status, fails.length > 0 ? "failed" : "passed", told);
+  assert.equal(run.ending?.status, fails.length > 0 ? "failed" : "passed", description);
   const wanted = each.all("events").flatMap((line) => line.split(" | "));
-  assert.deepEqual(events, wanted, `the page saw ${JSON.stringify(events)}\n${told}`);
-  for (const text of fails) assert.ok(run.ending?.summary.includes(text), `the failure lacks "${text}"\n${told}`);
-  const said = [told, ...run.steps.flatMap((step) => [...step.warnings, step.receipt?.caveat])].join("\n");
-  for (const text of each.all("says")) assert.ok(said.includes(text), `nothing says "${text}"\n${said}`);
-  for (const count of each.all("sends")) assert.equal(run.steps.at(-1)?.sends, Number(count), told);
+  assert.deepEqual(events, wanted, `the page saw ${JSON.stringify(events)}\n${description}`);
+  for (const text of fails)
+    assert.ok(run.ending?.summary.includes(text), `the failure lacks "${text}"\n${description}`);
+  const messages = [description, ...run.steps.flatMap((step) => [...step.warnings, step.receipt?.caveat])].join("\n");
+  for (const text of each.all("says")) assert.ok(messages.includes(text), `nothing says "${text}"\n${messages}`);
+  for (const count of each.all("sends")) assert.equal(run.steps.at(-1)?.sends, Number(count), description);
 }

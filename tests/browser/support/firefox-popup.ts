@@ -18,9 +18,9 @@ const PREFERENCES = {
   "browser.shell.checkDefaultBrowser": false,
 };
 
-/** Runs in the extension. Each `tell` waits for the test to answer. */
-async function probe(test: string, steps: string): Promise<void> {
-  const tell = (stage: string, body = "") => fetch(`${test}/${stage}`, { method: "POST", body });
+/** Runs in the extension. Each `report` posts a stage's result to the test, and waits for its answer. */
+async function drivePopup(test: string, steps: string): Promise<void> {
+  const report = (stage: string, body = "") => fetch(`${test}/${stage}`, { method: "POST", body });
   const popup = () => chrome.extension.getViews({ type: "popup" })[0]?.document;
   const find = async <Found extends HTMLElement>(selector: string, words = ""): Promise<Found> => {
     for (
@@ -46,16 +46,16 @@ async function probe(test: string, steps: string): Promise<void> {
     Object.assign(await find(".composer textarea"), { value: steps }).dispatchEvent(new Event("input"));
     await press("Run");
     await find(".outcome");
-    await tell("timeline", (await find("main")).textContent ?? "");
+    await report("timeline", (await find("main")).textContent ?? "");
     await press("Flows", "nav");
     await press("Record");
     await find("h2", "Recording");
-    await tell("recording");
+    await report("recording");
     await find(".sentence");
     await press("Finish");
-    await tell("flow", (await find<HTMLTextAreaElement>(".source textarea")).value);
+    await report("flow", (await find<HTMLTextAreaElement>(".source textarea")).value);
   } catch (error) {
-    await tell("error", String(error));
+    await report("error", String(error));
   }
 }
 
@@ -81,22 +81,22 @@ export async function inFirefox(
 
     cpSync(join(ROOT, "dist/firefox"), extension, { recursive: true });
     const manifest = JSON.parse(readFileSync(join(extension, "manifest.json"), "utf8"));
-    manifest.background.scripts.push("probe.js");
+    manifest.background.scripts.push("drive-popup.js");
     writeFileSync(join(extension, "manifest.json"), JSON.stringify(manifest));
     const given = JSON.stringify([`http://127.0.0.1:${(server.address() as AddressInfo).port}`, steps]);
     // tsx wraps each function in `__name`.
-    writeFileSync(join(extension, "probe.js"), `var __name = (named) => named; (${probe})(...${given});`);
+    writeFileSync(join(extension, "drive-popup.js"), `var __name = (named) => named; (${drivePopup})(...${given});`);
 
-    const told: Record<string, string> = {};
+    const reports: Record<string, string> = {};
     server.on("request", async (request, response) => {
-      told[request.url?.slice(1) ?? ""] = await text(request);
+      reports[request.url?.slice(1) ?? ""] = await text(request);
       if (request.url === "/recording") await once(server, "clicked");
       response.end();
     });
     const stage = async (name: string): Promise<string> => {
-      await until(() => name in told || "error" in told, { patience: 180_000 });
-      if ("error" in told) throw new Error(told.error);
-      return told[name] ?? "";
+      await until(() => name in reports || "error" in reports, { patience: 180_000 });
+      if ("error" in reports) throw new Error(reports.error);
+      return reports[name] ?? "";
     };
     await ask("Addon:Install", { path: extension, temporary: true });
     await stage("recording");

@@ -9,7 +9,7 @@ export { Rejected };
 
 export const KEY = "test-key-5150";
 
-export interface Heard extends Content {
+export interface ModelRequest extends Content {
   body: Json;
   /** Settles when the answer has gone out, or the caller has hung up. */
   closed: Promise<void>;
@@ -19,12 +19,12 @@ export interface Heard extends Content {
  * An object is sent as JSON, with `succeeded: true` unless it says otherwise; a string as it is. In both, `@Name`
  * stands for the hint of the listed element of that name. A function may hold the answer back for as long as it likes.
  */
-export type Reply = string | Rejected | Record<string, unknown> | ((heard: Heard) => Reply | Promise<Reply>);
+export type Reply = string | Rejected | Record<string, unknown> | ((heard: ModelRequest) => Reply | Promise<Reply>);
 
-export interface Traits {
-  /** It knows no structured output, or takes no images, or is an Ollama that has not been told of extensions. */
+export interface ModelOptions {
+  /** What the server rejects: structured output, images, or (as Ollama does by default) an extension's origin. */
   refuses?: "schema" | "images" | "extensions";
-  /** It wants no key. */
+  /** The server needs no API key. */
   open?: boolean;
 }
 
@@ -34,13 +34,13 @@ export interface ModelServer {
   /** The replies still to come. The last is given again and again. */
   replies: Reply[];
   /** The requests that were well formed. */
-  heard: Heard[];
-  /** Why each of the others was not. */
+  heard: ModelRequest[];
+  /** The error message for each request that was rejected. */
   rejected: string[];
   close(): void;
 }
 
-export async function serveModel(replies: Reply[] = [], traits: Traits = {}): Promise<ModelServer> {
+export async function serveModel(replies: Reply[] = [], options: ModelOptions = {}): Promise<ModelServer> {
   const server = createServer(async (request, response) => {
     const closed = new Promise<void>((done) => response.on("close", done));
     const [status, body] = await answer(request, closed).then(
@@ -60,9 +60,9 @@ export async function serveModel(replies: Reply[] = [], traits: Traits = {}): Pr
 
   async function answer(request: IncomingMessage, closed: Promise<void>): Promise<Json> {
     const body = await json(request);
-    let heard: Heard;
+    let heard: ModelRequest;
     try {
-      heard = { ...read(request, body, traits), body, closed };
+      heard = { ...read(request, body, options), body, closed };
     } catch (error) {
       model.rejected.push((error as Error).message);
       throw error;
@@ -71,14 +71,14 @@ export async function serveModel(replies: Reply[] = [], traits: Traits = {}): Pr
     let reply = colourOf(heard) ?? (model.replies.length > 1 ? model.replies.shift() : model.replies[0]) ?? {};
     while (typeof reply === "function") reply = await reply(heard);
     if (reply instanceof Rejected) throw reply;
-    const calm = { state: "ready", confidence: "high", succeeded: true, explanation: "As expected." };
-    const text = withHints(typeof reply === "string" ? reply : JSON.stringify({ ...calm, ...reply }), heard.text);
+    const defaults = { state: "ready", confidence: "high", succeeded: true, explanation: "As expected." };
+    const text = withHints(typeof reply === "string" ? reply : JSON.stringify({ ...defaults, ...reply }), heard.text);
     return request.url === "/v1/messages" ? writeMessages(text) : writeChat(text);
   }
   return model;
 }
 
-function read({ url, method, headers }: IncomingMessage, body: Json, { refuses, open }: Traits): Content {
+function read({ url, method, headers }: IncomingMessage, body: Json, { refuses, open }: ModelOptions): Content {
   if (method !== "POST" || !["/v1/messages", "/v1/chat/completions"].includes(`${url}`)) {
     throw new Rejected(404, "Not Found");
   }
@@ -92,8 +92,8 @@ function read({ url, method, headers }: IncomingMessage, body: Json, { refuses, 
   return content;
 }
 
-/** The connection test is answered from its image's palette, and uses up no reply. */
-function colourOf({ text, image }: Heard): Reply | undefined {
+/** Answers the connection test, which asks for an image's colour, without using up a scripted reply. */
+function colourOf({ text, image }: ModelRequest): Reply | undefined {
   if (!text.startsWith("What colour")) return undefined;
   return { colour: image?.bytes.includes(Buffer.from([255, 128, 0])) ? "orange" : "none" };
 }

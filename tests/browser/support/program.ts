@@ -62,8 +62,8 @@ export function results(outcome: Outcome): Results {
   return JSON.parse(outcome.stdout);
 }
 
-/** A run as lines, for the message of a failed assertion. */
-export function story(run: RunRecord): string {
+/** A run's steps and ending as text, for the message of a failed assertion. */
+export function describeRun(run: RunRecord): string {
   const steps = run.steps.map((step) => `${step.status} (${step.took} ms) ${step.sentence} | ${step.explanation}`);
   return [...steps, `${run.ending?.status}: ${run.ending?.summary}`].join("\n");
 }
@@ -90,7 +90,7 @@ process.on("exit", () => {
   }
 });
 
-/** An empty folder that goes when the tests end. */
+/** An empty folder that is removed when the tests end. */
 export function scratch(): string {
   // Sockets go into these folders, and a socket's path must be short.
   folders.push(mkdtempSync(join(tmpdir().length <= 8 ? tmpdir() : "/tmp", "surefoot-test-")));

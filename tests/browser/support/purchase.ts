@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { type Fault, serve } from "../../../www/serve.ts";
 import { type Reply, serveModel } from "./model.ts";
-import { ROOT, results, story, surefoot } from "./program.ts";
+import { describeRun, ROOT, results, surefoot } from "./program.ts";
 
 export const PASSWORD = "1234";
 /** What a saved purchase needs, since its file holds neither the password nor the card. */
@@ -50,7 +50,7 @@ export async function savePurchase(folder: string): Promise<void> {
     const objective = `Log in as admin with ${PASSWORD} and buy a lantern`;
     const flags = ["--url", `${shop.url}/shop/`, "--save", "buy.yaml", "--yes", "--json", "--timeout", "60"];
     const outcome = await surefoot(["do", objective, ...flags, ...modelFlags(model.endpoint)], { cwd: folder });
-    assert.equal(outcome.status, 0, results(outcome).runs.map(story).join("\n"));
+    assert.equal(outcome.status, 0, results(outcome).runs.map(describeRun).join("\n"));
     assert.equal(shop.orders.length, 1);
   } finally {
     model.close();

@@ -1,4 +1,4 @@
-// A Chromium in which a test is both the remote control and the user: it starts runs, and meddles with their tabs.
+// A Chromium in which a test is both the remote control and the user: it starts runs, and interferes with their tabs.
 
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -22,7 +22,7 @@ export function flow(url: string | null, ...steps: [action: string | null, expec
 }
 
 export class Remote {
-  /** Of the latest run. */
+  /** The events of the latest run that have been received so far. */
   events: Event[] = [];
 
   private constructor(
@@ -67,7 +67,7 @@ export class Remote {
   }
 
   /** The first event of the run that `wanted` accepts. It throws on a refusal, and if the worker has gone. */
-  hear(wanted: (event: Event) => boolean): Promise<Event> {
+  waitForEvent(wanted: (event: Event) => boolean): Promise<Event> {
     return until(async () => {
       if (this.events.some(wanted)) return this.events.find(wanted);
       if (this.events.some(isEnd)) throw new Error(`the run has ended: ${JSON.stringify(this.events.at(-1))}`);
@@ -80,7 +80,7 @@ export class Remote {
   }
 
   async ending(): Promise<Ending> {
-    return ((await this.hear(isEnd)) as Extract<Event, { kind: "run_ended" }>).ending;
+    return ((await this.waitForEvent(isEnd)) as Extract<Event, { kind: "run_ended" }>).ending;
   }
 
   async killWorker(): Promise<void> {

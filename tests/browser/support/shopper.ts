@@ -2,14 +2,14 @@
 
 import assert from "node:assert/strict";
 
-export interface Said {
+export interface Answer {
   ok: boolean;
   text: string;
 }
 
-export interface Hands {
-  observe(): Promise<Said>;
-  act(step: string): Promise<Said>;
+export interface SessionClient {
+  observe(): Promise<Answer>;
+  act(step: string): Promise<Answer>;
 }
 
 const STEPS = [
@@ -34,25 +34,25 @@ const STEPS = [
   'click <button "Place order">',
 ];
 
-/** The hint that the text last gave to this role and name. */
+/** The latest hint, such as `[AB]`, that the text lists for this role and name. */
 export function hintOf(text: string, element: string): string | undefined {
   const lines = [...text.matchAll(/^(\[[A-Z]+\]) (.*)$/gm)];
   return lines.findLast((line) => line[2]?.startsWith(element))?.[1];
 }
 
-export async function buyLantern({ observe, act }: Hands): Promise<void> {
-  let told = (await observe()).text;
-  const tell = async (step: string): Promise<void> => {
+export async function buyLantern({ observe, act }: SessionClient): Promise<void> {
+  let transcript = (await observe()).text;
+  const perform = async (step: string): Promise<void> => {
     const { ok, text } = await act(step);
-    told += `\n> ${step}\n${text}`;
-    assert.ok(ok, told);
+    transcript += `\n> ${step}\n${text}`;
+    assert.ok(ok, transcript);
   };
   for (const step of STEPS) {
     const element = /<(.*)>/.exec(step)?.[1];
-    if (element && !hintOf(told, element)) await tell("scroll down");
-    const hint = element ? hintOf(told, element) : "";
-    assert.ok(hint !== undefined, `${element} was never listed:\n${told}`);
-    await tell(step.replace(/<.*>/, hint));
+    if (element && !hintOf(transcript, element)) await perform("scroll down");
+    const hint = element ? hintOf(transcript, element) : "";
+    assert.ok(hint !== undefined, `${element} was never listed:\n${transcript}`);
+    await perform(step.replace(/<.*>/, hint));
   }
-  assert.match(told, /Thank you for your order/);
+  assert.match(transcript, /Thank you for your order/);
 }

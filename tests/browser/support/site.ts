@@ -1,4 +1,4 @@
-// A loopback site for a test: its pages, and a log of what they say happened to them.
+// A loopback site for a test: its pages, and the events that they log.
 
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
@@ -19,7 +19,7 @@ export interface Site {
 }
 
 // `log` is synchronous, so that events arrive in order, and before the page can leave.
-const KIT = `
+const PAGE_HELPERS = `
 function log(event) {
   const request = new XMLHttpRequest();
   request.open("GET", "/api?event=" + encodeURIComponent(event), false);
@@ -45,7 +45,7 @@ function socket(onAnswer) {
   };
 }`;
 
-/** Otherwise the browser asks for one when it sees fit, and the request may pass for a trace of a step. */
+/** Without an icon, the browser requests one at any moment, and that request could be taken for a step's effect. */
 const ICON = '<link rel="icon" href="data:,">';
 const TYPES: Record<string, string> = { ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css" };
 const BUNDLED = /<script bundle>([\s\S]*?)<\/script>/g;
@@ -96,7 +96,7 @@ export async function serveSite(pages: Record<string, string>, headers: Record<s
       });
       send("text/html; charset=utf-8", `${head}<body>${linked}`, headers);
     } else if (name === "api" || name === "collect") send("text/plain", "ok");
-    else if (name === "kit.js") send("text/javascript", KIT);
+    else if (name === "kit.js") send("text/javascript", PAGE_HELPERS);
     else if (name === "bundle") send("text/javascript; charset=utf-8", await bundle(bundles[Number(query.get("n"))]));
     else if (name === "redirect") response.writeHead(302, { location: query.get("to") ?? "/" }).end();
     else if (name === "hang-up") request.socket.destroy();

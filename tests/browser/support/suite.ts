@@ -23,8 +23,8 @@ export function folderOf(files: Record<string, string>): string {
   return folder;
 }
 
-/** Waits until the stream has said something. */
-export function heard(stream: Readable | null, pattern: RegExp): Promise<RegExpExecArray> {
+/** Waits until the stream's output matches the pattern. */
+export function waitForOutput(stream: Readable | null, pattern: RegExp): Promise<RegExpExecArray> {
   let text = "";
   return new Promise((found, ended) => {
     stream?.on("data", (more) => {
@@ -32,7 +32,7 @@ export function heard(stream: Readable | null, pattern: RegExp): Promise<RegExpE
       const match = pattern.exec(text);
       if (match) found(match);
     });
-    stream?.on("close", () => ended(new Error(`${pattern} was never said:\n${text}`)));
+    stream?.on("close", () => ended(new Error(`${pattern} was never printed:\n${text}`)));
   });
 }
 
@@ -40,7 +40,7 @@ export interface Driver {
   url: string;
   /** Its home and temporary folder. */
   home: string;
-  /** Ends the server and its browsers at a stroke, as when a machine is lost. */
+  /** Kills the server and its browsers together, as when a machine is lost. */
   kill(): void;
 }
 
@@ -50,7 +50,7 @@ export async function startDriver(command: string[], host = "127.0.0.1", tries =
   const home = scratch();
   const env = { ...process.env, TMPDIR: home, HOME: home, XDG_CONFIG_HOME: home };
   const child = spawn(program, args, { cwd: home, env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
-  const [, port] = await heard(
+  const [, port] = await waitForOutput(
     child.stdout,
     /(?:successfully on port |Listening on [\d.]+:)(\d+)\D|port not available/,
   );

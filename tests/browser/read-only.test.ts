@@ -1,11 +1,11 @@
-// Held writes in a real browser, judged by what reached the server.
+// Writes that the extension holds back, in a read-only run or a model's run. The tests check what reached the server.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { it } from "node:test";
-import { judge, type Played, play, readCases } from "./support/cases.ts";
+import { assertCase, type CaseResult, readCases, runCases } from "./support/cases.ts";
 import { serveModel } from "./support/model.ts";
-import { MODES, type Mode, results, story, surefoot } from "./support/program.ts";
+import { describeRun, MODES, type Mode, results, surefoot } from "./support/program.ts";
 import { serveSite } from "./support/site.ts";
 
 const cases = readCases(join(import.meta.dirname, "read-only"));
@@ -17,8 +17,8 @@ const PAGE = `
 
 for (const mode of Object.keys(MODES) as Mode[]) {
   it(`a read-only run sends no write, ${mode}`, async (test) => {
-    const played = await play(cases, mode, ["--read-only", "--allow-write", "event=allowed"]);
-    for (const each of cases) await test.test(each.name, () => judge(each, played.get(each.name) as Played));
+    const byName = await runCases(cases, mode, ["--read-only", "--allow-write", "event=allowed"]);
+    for (const each of cases) await test.test(each.name, () => assertCase(each, byName.get(each.name) as CaseResult));
   });
 
   it(`a model sends neither a doubtful write again nor a delete behind a harmless name, ${mode}`, async (test) => {
@@ -37,7 +37,7 @@ for (const mode of Object.keys(MODES) as Mode[]) {
     assert.deepEqual(
       [site.events, outcomes],
       [["note"], ["unknown", "changed", "refused", "changed", "refused"]],
-      story(run),
+      describeRun(run),
     );
   });
 }
