@@ -11,7 +11,8 @@ usage() {
 ./build.sh extensions       build dist/ for release, without the program
 ./build.sh package          make dist/packages/: what a release publishes
 ./build.sh demo             serve the demo shop and run a verified flow on it
-./build.sh test [PART...]   lint, native, wasm and browser; all four by default
+./build.sh test quick       lint, native, unit and a sample of the page cases
+./build.sh test [PART...]   lint, native, unit, wasm and browser; all five by default
 ./build.sh test packages    try what `./build.sh package` made
 ./build.sh bench [NAME]     speed (the default), reach, model, states, strain or endurance
 END
@@ -45,34 +46,57 @@ build() {
   cp "target/${1/dev/debug}/surefoot" dist/surefoot
 }
 
+# Builds once, however many parts ask: a second build would empty dist/ under the tests that are running.
+prepare_browser_tests() {
+  [ -z "$prepared" ] || return 0
+  need_browsers
+  build dev
+  prepared=yes
+}
+
 test_lint() {
   need_node
-  build_core dev
   cargo fmt --all --check
+  npx biome ci --error-on-warnings --colors=off
+  # tsc reads the core's type declarations.
+  build_core dev
+  npx tsc
   cargo clippy --locked --workspace --all-targets -- -D warnings
   cargo clippy --locked --target wasm32-unknown-unknown --all-targets -- -D warnings
-  npx biome ci --error-on-warnings --colors=off
-  npx tsc
 }
 
 test_native() {
   need_rust
-  cargo test --locked --workspace
+  cargo test --locked --workspace --no-run
+  command cargo test --locked --workspace --quiet
+}
+
+test_unit() {
+  need_node
+  npx tsx --test --test-reporter=spec tests/unit/*.test.ts
 }
 
 test_wasm() {
-  need_browsers
-  build dev
+  prepare_browser_tests
   npx esbuild tests/wasm/page.ts --log-level=warning --outfile=target/wasm-tests/page.js
+  local tests=(test --locked --target wasm32-unknown-unknown --test wasm)
+  cargo "${tests[@]}" --no-run
   CHROMEDRIVER=$(command -v chromedriver) WASM_BINDGEN_TEST_DRIVER_TIMEOUT=120 WASM_BINDGEN_TEST_TIMEOUT=300 \
-    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner \
-    cargo test --locked --target wasm32-unknown-unknown --test wasm
+    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner command cargo "${tests[@]}"
 }
 
 test_browser() {
-  need_browsers
-  build dev
-  npx tsx --test --test-concurrency=2 --test-force-exit --test-reporter=spec tests/browser/*.test.ts
+  prepare_browser_tests
+  npx tsx tests/browser/run.ts
+}
+
+# The page cases of `test quick`: at least one of each family, and above all those that catch a false pass or a resend.
+SAMPLE=basic-login,act-enter,see-shadow-roots,tab-new,wait-chained-requests,widget-react
+SAMPLE+=,verify-answer-rolls-back,verify-handler-rejects,retry-beacon-only,write-refused-in-body
+
+test_sample() {
+  prepare_browser_tests
+  SUREFOOT_CASES=$SAMPLE npx tsx tests/browser/run.ts pages
 }
 
 test_packages() {
@@ -80,6 +104,48 @@ test_packages() {
   need_node
   need_browsers
   npx tsx --test --test-concurrency=1 --test-force-exit --test-reporter=spec tests/slow/{packages,npm-package}.test.ts
+}
+
+in_turn() {
+  local part
+  for part in "$@"; do
+    SECONDS=0
+    "test_$part"
+    echo "$part passed in $SECONDS s"
+  done
+}
+
+# Runs these parts beside the browser tests, and prints their output in one piece when they end.
+beside_browsers() {
+  # The compiler gets the processor time that the browsers leave. Tests run by `command cargo`, at normal priority.
+  cargo() { nice cargo "$@"; }
+  trap 'cat target/tests.log' EXIT
+  (in_turn "$@") >target/tests.log 2>&1
+}
+
+run_tests() {
+  local part browser=() others=() statuses
+  for part in "$@"; do
+    declare -F "test_$part" >/dev/null || { usage >&2; exit 2; }
+    case $part in
+      browser | sample) browser+=("$part") ;;
+      *) others+=("$part") ;;
+    esac
+  done
+  if [ ${#browser[@]} = 0 ] || [ ${#others[@]} = 0 ]; then
+    in_turn "$@"
+    return
+  fi
+  prepare_browser_tests
+  # Nothing goes through this pipe. It runs both sides at once and, unlike `&`, lets Ctrl-C stop both.
+  set +e
+  exec 3>&1
+  (set -e; exec >&3; beside_browsers "${others[@]}") | (set -e; in_turn "${browser[@]}")
+  statuses=("${PIPESTATUS[@]}")
+  set -e
+  [ "${statuses[0]}" = 0 ] || fail "One of these failed: ${others[*]}. Their output is in target/tests.log."
+  [ "${statuses[1]}" = 0 ] || fail "The browser tests failed."
+  echo "All passed in $SECONDS s: $*"
 }
 
 bench() {
@@ -100,6 +166,7 @@ bench() {
   exec node --experimental-websocket --import tsx "$script" "$@"
 }
 
+prepared=
 command=${1:-release}
 shift || true
 case $command in
@@ -109,13 +176,11 @@ case $command in
   bench) bench "$@" ;;
   demo) need_browsers; build release; exec npx tsx scripts/demo.ts ;;
   test)
-    [ $# -gt 0 ] || set -- lint native wasm browser
-    for part in "$@"; do declare -F "test_$part" >/dev/null || { usage >&2; exit 2; }; done
-    for part in "$@"; do
-      SECONDS=0
-      "test_$part"
-      echo "$part passed in $SECONDS s"
-    done
+    case $* in
+      "") run_tests lint unit native wasm browser ;;
+      quick) run_tests lint unit native sample ;;
+      *) run_tests "$@" ;;
+    esac
     ;;
   -h | --help | help) usage ;;
   *) usage >&2; exit 2 ;;
