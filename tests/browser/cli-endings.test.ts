@@ -6,15 +6,18 @@ import { join } from "node:path";
 import { type TestContext, test } from "node:test";
 import { type Outcome, results, scratch, start } from "./support/program.ts";
 import { serveSite } from "./support/site.ts";
-import { AS_ROOT, flow, folderOf, heard, startDriver } from "./support/suite.ts";
+import { AS_ROOT, flow, folderOf, startDriver, waitForOutput } from "./support/suite.ts";
 import { until } from "./support/until.ts";
 
-const PAGE = `<button onclick="did('first')">First</button> <button onclick="did('held')">Hold</button>
+/** `hold` is the script of the button whose step never passes. It must log "held". */
+const page = (hold: string) => `<button onclick="did('first')">First</button> <button onclick="${hold}">Hold</button>
   <button onclick="did('next')">Next</button>`;
+/** The server logs this write at once, and would answer it after an hour. */
+const UNANSWERED_WRITE = "post('held', 3600000)";
 
 /** Starts two flows, and returns when the first has finished one step and is stuck in its second. */
-async function stuckRun(t: TestContext, flags: string[] = []) {
-  const site = await serveSite({ "": PAGE });
+async function stuckRun(t: TestContext, flags: string[] = [], hold = "did('held')") {
+  const site = await serveSite({ "": page(hold) });
   t.after(site.close);
   const cwd = folderOf({
     "1.yaml": flow(site.url, 'click "First"', { do: 'click "Hold"', expect: 'text "Never"', timeout: 300 }),
@@ -25,7 +28,7 @@ async function stuckRun(t: TestContext, flags: string[] = []) {
   const temporary = scratch();
   const { child, ended } = start(["run", ".", "--json", ...flags], { cwd, env: { TMPDIR: temporary } });
   t.after(() => child.kill());
-  await heard(child.stderr, /✓ click "First"/);
+  await waitForOutput(child.stderr, /✓ click "First"/);
   await until(() => site.events.includes("held"));
   const browser = (): number => Number(readFileSync(join(cwd, "browser.pid"), "utf8"));
   return { site, child, ended, temporary, browser, cwd };
@@ -85,15 +88,27 @@ for (const [signal, status] of [
 }
 
 // Firefox, because Chromium would end by itself when its pipe does.
-test("not even SIGKILL leaves a browser, a profile, or results that pass", async (t) => {
-  const run = await stuckRun(t, ["--browser", "firefox", "--junit", "junit.xml", "--report", "report"]);
-  // It has no pipe, and so shows that a port can be found in this way.
+test("not even SIGKILL leaves a browser, a profile, or results that pass; they name the write in flight", async (t) => {
+  const run = await stuckRun(
+    t,
+    ["--browser", "firefox", "--junit", "junit.xml", "--report", "report"],
+    UNANSWERED_WRITE,
+  );
+  // Firefox does listen on a port. Finding it shows that the empty list in the tests above means something.
   assert.notDeepEqual(listeningSockets(processesOf(run.temporary)), []);
   const left = () => ["junit.xml", "report/index.html"].map((file) => readFileSync(join(run.cwd, file), "utf8"));
-  await until(() => left().every((text) => /Hold.*the run ended (after the action|before the step was)/s.test(text)));
+  const namesWrite =
+    /Hold.*the run ended after the action was sent.*POST \S*\/api was under way, and may have gone through/s;
+  await until(() => left().every((text) => namesWrite.test(text)), { what: () => `the write in ${left()[0]}` });
   run.child.kill("SIGKILL");
   await nothingIsLeft(run.temporary);
-  assert.match(left()[0] ?? "", /errors="2".*message="not finished[^"]*Hold.*not begun/s);
+  for (const text of left()) assert.match(text, namesWrite);
+  // CI services show only the message, so the write must be named there.
+  assert.match(
+    left()[0] ?? "",
+    /errors="2".*message="not finished[^"]*Hold[^"]*POST \S*\/api was under way.*not begun/s,
+  );
+  assert.deepEqual(run.site.events, ["first", "held"]);
 });
 
 test("a browser that dies costs only the flow that it was running", async (t) => {
