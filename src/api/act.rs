@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::session::FailureStreak;
 use super::{Session, reply_text};
 use crate::agent::Agent;
 use crate::language::{Action, Target, parse_action};
@@ -12,13 +13,6 @@ use crate::verify::{Outcome, Receipt};
 
 const THIRD_TRY: &str = "this action has failed twice in a row, and the page has not changed since, so it was not sent. \
     Stop, and report what you tried and what happened";
-
-/// How often one action has failed in a row on an unchanged page.
-#[derive(Default)]
-pub(super) struct FailureStreak {
-    fingerprint: String,
-    failures: u32,
-}
 
 impl Session {
     /// The sentence has been validated.

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::progress::{Bookmark, ProgressListener, Tracker};
 use super::session::validator;
-use super::workflow::{Bookmark, ProgressListener, Tracker, WorkflowStepFacts};
 use super::{Call, Operation, Session};
 use crate::Millis;
 use crate::agent::Agent;
@@ -65,6 +65,20 @@ pub enum LibraryCall {
         steps: Vec<WorkflowStepFacts>,
         resumed: Option<Bookmark>,
     },
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct WorkflowStepFacts {
+    pub name: Option<String>,
+    pub sentence: Option<String>,
+    pub has_callback: bool,
+    pub expect: Vec<String>,
+    pub optional: bool,
+    pub retries: Option<u32>,
+    pub timeout: Option<Millis>,
+    pub ignore: Vec<String>,
 }
 
 pub struct Library {

@@ -5,6 +5,7 @@
 mod act;
 mod call;
 mod library;
+mod progress;
 mod reply_text;
 mod search;
 mod session;
@@ -15,5 +16,6 @@ mod workflow;
 
 pub use call::{Call, Calls, Operation};
 pub use library::{Library, LibraryCall};
+pub use progress::{Bookmark, Progress, ProgressListener};
 pub use session::Session;
-pub use workflow::{Bookmark, Progress, ProgressListener, WorkflowResult};
+pub use workflow::WorkflowResult;

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use super::act::FailureStreak;
 use super::{Call, Calls, Operation, reply_text, search};
 use crate::flow::{Flow, FlowInputs, Remedies, Validator};
 use crate::language::{Action, action_list, expectation_list, parse_expectation};
@@ -28,6 +27,13 @@ pub struct Session {
     pub(super) seen: Observation,
     pub(super) streak: FailureStreak,
     builder: Option<Rc<FlowBuilder>>,
+}
+
+/// How often one action has failed in a row on an unchanged page.
+#[derive(Default)]
+pub(super) struct FailureStreak {
+    pub fingerprint: String,
+    pub failures: u32,
 }
 
 impl Session {

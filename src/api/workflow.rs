@@ -1,69 +1,21 @@
 //! A workflow: a flow whose steps may be the caller's own code, and which can go on in the next page.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Library;
-use super::library::works_in_page;
-use crate::Millis;
+use super::library::{WorkflowStepFacts, works_in_page};
+use super::progress::{Bookmark, ProgressListener, Tracker};
 use crate::flow::{Flow, FlowStep, Validator};
 use crate::language::parse_action;
-use crate::log::{Ending, Event, RunStatus, StepStatus};
+use crate::log::{Ending, RunStatus};
 use crate::replay::replay;
 use crate::step::{Author, Callback, StepKind};
 use crate::verify::Departure;
 use crate::verify::verdict::Before;
 
 const BOOKMARK_VERSION: u32 = 1;
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct WorkflowStepFacts {
-    pub name: Option<String>,
-    pub sentence: Option<String>,
-    pub has_callback: bool,
-    pub expect: Vec<String>,
-    pub optional: bool,
-    pub retries: Option<u32>,
-    pub timeout: Option<Millis>,
-    pub ignore: Vec<String>,
-}
-
-/// How far a workflow had got when its page unloaded. It is kept in the tab's session storage.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct Bookmark {
-    pub version: u32,
-    pub started: Millis,
-    /// The step that was under way.
-    pub step: usize,
-    /// Its action had been sent, so it is only verified.
-    pub sent: bool,
-    pub passed: Vec<String>,
-    /// A hash of the workflow's steps, so that another workflow does not resume from it.
-    #[serde(default)]
-    pub fingerprint: Option<u32>,
-    /// What the page knew of the action when it unloaded.
-    #[serde(default)]
-    pub departure: Option<Departure>,
-    /// Why the step failed, if it did before the next page had come.
-    #[serde(default)]
-    pub error: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Progress {
-    Started { step: usize, name: String },
-    Waiting { step: usize, name: String, reason: String },
-    Acting { step: usize, name: String },
-    Ended { step: usize, name: String, status: StepStatus, explanation: String },
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -74,23 +26,6 @@ pub struct WorkflowResult {
     pub steps_failed: Vec<String>,
     pub error: Option<String>,
     pub duration_seconds: f64,
-}
-
-/// Is given a workflow's progress, and the bookmark that it would resume from.
-pub type ProgressListener = Rc<dyn Fn(Option<Progress>, &Bookmark)>;
-
-/// Turns the log of the workflow under way into progress and bookmarks.
-pub(super) struct Tracker {
-    names: Vec<String>,
-    bookmark: Bookmark,
-    /// How many steps are open. Those within a free-form step are not reported.
-    depth: u32,
-    failed: Option<String>,
-    /// The index in the log of the next step.
-    next: u32,
-    /// For each step that has started in this page, its index in the log and in the workflow.
-    starts: Vec<(u32, usize)>,
-    listener: ProgressListener,
 }
 
 impl Library {
@@ -212,59 +147,11 @@ impl WorkflowStepFacts {
     }
 }
 
-impl Tracker {
-    pub(super) fn apply(&mut self, event: &Event) {
-        let step = self.bookmark.step;
-        let name = self.names.get(step).cloned().unwrap_or_default();
-        let progress = match event {
-            Event::StepStarted { .. } => {
-                self.starts.extend((self.depth == 0).then_some((self.next, step)));
-                (self.depth, self.next) = (self.depth + 1, self.next + 1);
-                (self.depth == 1).then_some(Progress::Started { step, name })
-            }
-            Event::Waiting { reason: Some(reason) } => Some(Progress::Waiting { step, name, reason: reason.clone() }),
-            Event::Sending { .. } => {
-                (self.bookmark.sent, self.bookmark.departure) = (true, None);
-                Some(Progress::Acting { step, name })
-            }
-            Event::Withheld if self.depth == 1 => {
-                self.bookmark.sent = false;
-                None
-            }
-            Event::StepOverturned { step: logged, explanation, .. } => self.fail_late(*logged, explanation),
-            Event::StepEnded { status, explanation } => {
-                self.depth = self.depth.saturating_sub(1);
-                (self.depth == 0).then(|| self.end_step(name, *status, explanation))
-            }
-            _ => return,
-        };
-        (self.listener)(progress, &self.bookmark);
-    }
-
-    /// A late failure within a free-form step that is still running is left to the agent.
-    fn fail_late(&mut self, logged: u32, explanation: &str) -> Option<Progress> {
-        let step = self.starts.iter().rfind(|(start, _)| *start <= logged)?.1;
-        let name = self.names.get(step).filter(|_| step < self.bookmark.step)?.clone();
-        self.bookmark.passed.remove(self.bookmark.passed.iter().rposition(|passed| *passed == name)?);
-        self.failed.get_or_insert(name.clone());
-        Some(Progress::Ended { step, name, status: StepStatus::Failed, explanation: explanation.into() })
-    }
-
-    fn end_step(&mut self, name: String, status: StepStatus, explanation: &str) -> Progress {
-        let step = self.bookmark.step;
-        match status {
-            StepStatus::Passed | StepStatus::Skipped => (self.bookmark.step, self.bookmark.sent) = (step + 1, false),
-            _ => _ = self.failed.get_or_insert(name.clone()),
-        }
-        self.bookmark.passed.extend((status == StepStatus::Passed).then(|| name.clone()));
-        Progress::Ended { step, name, status, explanation: explanation.into() }
-    }
-}
-
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests {
     use std::pin::pin;
+    use std::rc::Rc;
 
     use super::*;
     use crate::step::Options;

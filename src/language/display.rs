@@ -2,11 +2,10 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::{Action, Condition, Description, Expectation, Ordinal, SecretKind, Target, is_only_placeholders};
+use super::{
+    Action, Condition, Description, Expectation, HIDDEN_TEXT, Ordinal, SecretKind, Target, is_only_placeholders,
+};
 use crate::page::DialogAnswer;
-
-/// What stands in logs for a password, whatever its length.
-pub const HIDDEN_TEXT: &str = "••••";
 
 impl Action {
     /// The sentence for logs: a password or a card's detail is hidden, unless placeholders stand for all of it.

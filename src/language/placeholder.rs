@@ -1,5 +1,8 @@
 //! Finds, fills and escapes `{{NAME}}` placeholders in text.
 
+/// What stands in logs for a password, whatever its length.
+pub const HIDDEN_TEXT: &str = "••••";
+
 const MAX_NAME_BYTES: usize = 100;
 
 pub fn is_variable_name(name: &str) -> bool {

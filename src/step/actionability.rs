@@ -1,6 +1,6 @@
 //! Waits until an action can be sent: the page has settled, and the target is found, enabled and not covered.
 
-use super::attempt::NotSent;
+use super::stages::{Actionable, NotSent};
 use super::wait::{Poll, still_loading};
 use super::{Executor, Obstacle, RunError, Step, command};
 use crate::Millis;
@@ -12,13 +12,6 @@ use crate::verify::settle::{FOLLOW_UP, Settled};
 
 /// A tab that is closing cannot be read for a moment, before the run goes back to its opener.
 const TAB_CLOSING: Millis = 2000;
-
-pub(super) struct Actionable {
-    pub page: PageStatus,
-    /// The action's targets. For a key, the element that has the focus.
-    pub targets: Vec<Element>,
-    pub points: Vec<HitPoint>,
-}
 
 /// Why the action cannot be sent yet, and for how long that is waited out.
 enum NotYet {

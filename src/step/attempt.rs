@@ -1,31 +1,17 @@
 //! One attempt at an action: wait for the target, get permission, send the input once, and verify.
 
-use super::actionability::Actionable;
 use super::form::FormCheck;
 use super::retry::has_late_trace;
-use super::send::Sent;
-use super::verify::Verified;
+use super::stages::{Actionable, Attempt, NotSent, Verified};
 use super::{Executor, Obstacle, RunError, Step};
 use crate::Millis;
 use crate::language::parse_action;
 use crate::log::{Answer, Event, Moment, QuestionKind};
-use crate::page::{Element, PageStatus, UiState};
+use crate::page::{Element, UiState};
 use crate::verify::Outcome;
 
 /// A hit test that is older than this is done again.
 const HIT_TEST_LIFETIME: Millis = 250;
-
-pub(super) enum Attempt {
-    Sent(Box<(Sent, Verified)>),
-    NotSent(Box<NotSent>),
-    /// The previous attempt has left a trace after all, so nothing was sent.
-    PreviousLeftTrace,
-}
-
-pub(super) struct NotSent {
-    pub obstacle: Obstacle,
-    pub page: PageStatus,
-}
 
 impl Executor {
     pub(super) async fn attempt(

@@ -1,6 +1,6 @@
 //! Turns an action into the input command that carries it out.
 
-use super::actionability::Actionable;
+use super::stages::Actionable;
 use super::{Executor, Obstacle, RunError, select};
 use crate::language::Action;
 use crate::page::words::{self, quoted};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use futures::future::LocalBoxFuture;
 
-use super::{DEFAULT_TIMEOUT, LateChecks};
+use super::DEFAULT_TIMEOUT;
 use crate::Millis;
 use crate::language::{Action, Expectation};
 use crate::log::StepStatus;
@@ -51,6 +51,16 @@ pub struct StepPolicy {
     pub log_state: bool,
     /// Which late failures of earlier actions stop this step.
     pub late_checks: LateChecks,
+}
+
+/// Which late failures are looked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LateChecks {
+    All,
+    /// Those of the actions before the latest.
+    Earlier,
+    /// Failed writes but no error messages, for a client that sees the messages itself.
+    WritesOnly,
 }
 
 impl StepPolicy {

@@ -1,9 +1,7 @@
 //! One step from start to end.
 
-use super::attempt::{Attempt, NotSent};
 use super::retry::{DEFAULT_RETRIES, may_retry};
-use super::send::Sent;
-use super::verify::Verified;
+use super::stages::{Attempt, NotSent, Sent, Verified};
 use super::{Author, Executor, LateChecks, RunError, Step, StepKind, StepPolicy, StepResult};
 use crate::Millis;
 use crate::language::{Action, Expectation};

@@ -2,8 +2,7 @@
 
 use futures::future::try_join_all;
 
-use super::actionability::Actionable;
-use super::attempt::Attempt;
+use super::stages::{Actionable, Attempt};
 use super::{Author, Executor, RunError, Step, StepKind, StepPolicy, StepResult};
 use crate::language::{Action, Expectation};
 use crate::page::{Delivery, Element, Field, InputCommand, PageStatus};

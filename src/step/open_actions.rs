@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Env, Step};
+use super::{Env, LateChecks, Step};
 use crate::language::{Action, Expectation, Target};
 use crate::log::Event;
 use crate::page::{Element, Field, PageStatus, Request};
@@ -58,16 +58,6 @@ impl std::fmt::Display for LateFailure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "the earlier step {} failed: {}", self.sentence, self.explanation)
     }
-}
-
-/// Which late failures are looked for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum LateChecks {
-    All,
-    /// Those of the actions before the latest.
-    Earlier,
-    /// Failed writes but no error messages, for a client that sees the messages itself.
-    WritesOnly,
 }
 
 impl OpenActions {

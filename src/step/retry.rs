@@ -1,7 +1,6 @@
 //! When an action may be sent again. It never is if it left a trace, because it could then take effect twice.
 
-use super::send::Sent;
-use super::verify::Verified;
+use super::stages::{Sent, Verified};
 use super::{Step, StepKind};
 use crate::guard::Risk;
 use crate::language::Target;

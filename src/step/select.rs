@@ -1,28 +1,16 @@
 //! The `select` action, for a native select and for a list that opens when it is clicked or typed into.
 
-use super::actionability::Actionable;
-use super::send::{Sent, Unsent};
+use super::stages::{Actionable, ClickedOption, Sent, Unsent};
 use super::{Executor, Obstacle, RunError, Step};
 use crate::Millis;
 use crate::page::words::{loose_name, quoted};
-use crate::page::{
-    Button, Chord, Element, ElementId, ElementQuery, Field, HitTest, InputCommand, Interactivity, SelectOption,
-};
+use crate::page::{Button, Chord, Element, ElementQuery, Field, HitTest, InputCommand, Interactivity, SelectOption};
 
 /// How long an open list gets to offer the option before it is typed into the list's filter.
 const BEFORE_FILTERING: Millis = 600;
 /// How long a list gets to close by itself after a choice.
 const BEFORE_CLOSING: Millis = 500;
 const MOST_LISTED: usize = 20;
-
-/// The option that was clicked in a custom list, and the page as it was before the list opened.
-pub(super) struct ClickedOption {
-    pub id: ElementId,
-    /// The options that showed already.
-    pub shown_before: Vec<ElementId>,
-    /// The lines that held the option's words already.
-    pub lines_before: Vec<String>,
-}
 
 pub(super) fn native<'a>(option: &str, select: &'a Element) -> Result<(u32, &'a SelectOption), Obstacle> {
     let wanted = loose_name(option);

@@ -2,70 +2,14 @@
 
 use futures::future::join;
 
-use super::actionability::Actionable;
 use super::command::Command;
-use super::select::ClickedOption;
+use super::stages::{Actionable, Sent, Unsent};
 use super::{Executor, Obstacle, RunError, Step, StepKind};
 use crate::language::Action;
 use crate::log::Event;
-use crate::page::{Delivery, DialogAnswer, Element, Input, PageStatus, words};
+use crate::page::{Input, words};
 use crate::ports::within;
-use crate::verify::{Departure, Outcome};
-
-/// An action that has been sent, or that needed no input.
-#[derive(Default)]
-pub(super) struct Sent {
-    pub before: PageStatus,
-    pub target: Option<Element>,
-    /// The option that was clicked in a custom list.
-    pub option: Option<ClickedOption>,
-    pub armed: Option<DialogAnswer>,
-    /// What the input back end could only imitate.
-    pub caveat: Option<String>,
-    /// Why it is not known whether the input arrived.
-    pub uncertainty: Option<String>,
-    /// Why it stopped part of the way through.
-    pub failure: Option<Obstacle>,
-    /// Why no input was needed.
-    pub already_done: Option<String>,
-    /// What `read` read.
-    pub read: Option<String>,
-}
-
-/// It is certain that nothing reached the page.
-pub(super) struct Unsent {
-    pub obstacle: Obstacle,
-    /// Another try may find the way clear.
-    pub temporary: bool,
-}
-
-impl Sent {
-    /// An action that was sent in the previous page.
-    pub fn resumed(departure: &Departure) -> Self {
-        let uncertainty = (!departure.caused).then(|| "the page was left or loaded again while the step waited".into());
-        Sent { uncertainty, ..Sent::default() }
-    }
-
-    pub fn is_read_back(&self, step: &Step) -> bool {
-        self.already_done.is_some() || step.action().is_some_and(|action| action.verb().enters_value)
-    }
-
-    /// The page did not acknowledge the input, and the tab is not where the target leads.
-    pub fn is_unconfirmed(&self, after: &PageStatus) -> bool {
-        self.uncertainty.is_some() && self.target.as_ref().is_none_or(|target| target.href.as_ref() != Some(&after.url))
-    }
-
-    pub fn record(&mut self, delivery: Delivery) -> Result<(), Unsent> {
-        match delivery {
-            Delivery::Sent { caveat } => self.caveat = caveat.or(self.caveat.take()),
-            Delivery::Unknown { reason } => self.uncertainty = Some(reason),
-            Delivery::NotSent { reason, passing } => {
-                return Err(Unsent { obstacle: Obstacle::blocked(reason), temporary: passing });
-            }
-        }
-        Ok(())
-    }
-}
+use crate::verify::Outcome;
 
 impl Executor {
     pub(super) async fn send(

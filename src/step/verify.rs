@@ -1,6 +1,6 @@
 //! Verifies a step: waits for the page, gathers evidence and has it judged, until the step passes or times out.
 
-use super::send::Sent;
+use super::stages::{Sent, Verified};
 use super::wait::{Poll, still_loading};
 use super::{Executor, RunError, Step, StepKind, StepResult};
 use crate::Millis;
@@ -17,19 +17,6 @@ const TRY_TRUSTED: &str =
 
 /// How long an action that has shown no effect is watched, where the step does not wait for its whole timeout.
 const QUIET_WAIT: Millis = 600;
-
-pub(super) struct Verified {
-    pub result: StepResult,
-    pub page: PageStatus,
-    pub evidence: Evidence,
-    pub failure_kind: Option<FailureKind>,
-}
-
-impl Verified {
-    pub fn into_result(self) -> (StepResult, PageStatus) {
-        (self.result, self.page)
-    }
-}
 
 /// The judgement of the step after one look at the settled page.
 struct Assessment {

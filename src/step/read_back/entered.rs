@@ -4,7 +4,7 @@ use super::{EndState, ReadBack, holding, read};
 use crate::language::{Action, mentions_password};
 use crate::page::words::{clip, contains_loosely, contains_words, loose, loose_name, quoted};
 use crate::page::{Element, ElementQuery, Field, PageStatus};
-use crate::step::send::Sent;
+use crate::step::stages::Sent;
 use crate::step::{RunError, select};
 use crate::verify::value::intake::{self, Acceptance, NewText};
 use crate::verify::value::{Locale, holds, is_blank};

@@ -6,7 +6,7 @@ mod entered;
 mod tests;
 
 use super::open_actions::OpenActions;
-use super::send::Sent;
+use super::stages::Sent;
 use super::{Env, Executor, PageReader, RunError};
 use crate::language::{Action, Target};
 use crate::page::words::{contains_loosely, contains_words};
