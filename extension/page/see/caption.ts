@@ -13,6 +13,8 @@ const LONGEST = 120;
 const FAR_PIXELS = 400;
 
 interface Neighbours {
+  /** The id of the field whose caption is sought. */
+  id: string;
   texts: Text[];
   fields: Box[];
   nodes: number;
@@ -22,7 +24,7 @@ export function captionOf(layout: Layout, field: Element, visibleElement: Elemen
   const box = layout.box(visibleElement);
   const ticked = matches(field, '[type="checkbox"], [type="radio"], [role="checkbox"], [role="radio"]');
   const forward = layout.style(visibleElement).direction !== "rtl";
-  const around: Neighbours = { texts: [], fields: [], nodes: 0 };
+  const around: Neighbours = { id: attribute(field, "id"), texts: [], fields: [], nodes: 0 };
   let best: { text: Text; cost: number } | undefined;
   for (const at of layout.ancestry(visibleElement).slice(0, LEVELS)) {
     if (isTag(at, "body")) break;
@@ -76,7 +78,9 @@ function gather(layout: Layout, node: Node, around: Neighbours): void {
   if (!isElement(node) || layout.isHidden(node)) return;
   if (matches(node, FIELDS)) around.fields.push(layout.box(node));
   if (matches(node, DECLARED) && !isTag(node, "a")) return;
-  if (isTag(node, "label") && node.htmlFor && node.control && layout.shows(node.control)) return;
+  // Another field's label is no caption, unless that field only came first with the same id.
+  const other = isTag(node, "label") && node.htmlFor && node.htmlFor !== around.id ? node.control : null;
+  if (other && layout.shows(other)) return;
   for (const child of readableChildren(layout, node)) {
     if (around.nodes > MAX_NODES) return;
     gather(layout, child, around);

@@ -83,7 +83,9 @@ export class Describer {
       ].filter(Boolean);
       const name = firm[0] ?? soft[0] ?? "";
       const others = (list: string[]): string[] => [...new Set(list)].filter((other) => other !== name);
-      return { name: name.slice(0, NAME_LIMIT), aliases: others(firm), weakNames: others(soft) };
+      // A field's name stays among its weak names if it is only a guess.
+      const weakNames = field && firm.length === 0 ? [...new Set(soft)] : others(soft);
+      return { name: name.slice(0, NAME_LIMIT), aliases: others(firm), weakNames };
     });
   }
 

@@ -23,11 +23,12 @@ export function takesInput(element: Element): boolean {
   return matches(element, FIELDS) && !matches(element, '[role~="checkbox"], [role~="radio"], [role~="switch"]');
 }
 
+/** Forms that are copied from each other keep their ids, so a field may also get the labels of another form. */
 export function labelText(layout: Layout, element: Element): string {
-  return labelsOf(layout, element)
-    .map((label) => contentName(layout, label, element))
-    .join(" ")
-    .trim();
+  const all = labelsOf(layout, element);
+  const shown = all.length > 1 ? all.filter((label) => !layout.isHidden(label)) : all;
+  const texts = (shown.length > 0 ? shown : all).map((label) => contentName(layout, label, element));
+  return [...new Set(texts)].join(" ").trim();
 }
 
 function referencedName(layout: Layout, element: Element): string {
