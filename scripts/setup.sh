@@ -30,6 +30,8 @@ need_wasm_bindgen() {
 need_node() {
   have npm || fail "Node.js 20 or later is missing. Install it from https://nodejs.org and run this again."
   if ! cmp -s package-lock.json node_modules/.installed; then
+    # Through a link, npm would empty a folder that another checkout is using.
+    [ ! -L node_modules ] || rm node_modules
     npm ci --include=dev --no-audit --no-fund
     cp package-lock.json node_modules/.installed
   fi
