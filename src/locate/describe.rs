@@ -9,7 +9,10 @@ const MAX_NEAR_LENGTH: usize = 60;
 /// Descriptions that might identify this element, shortest first. The caller must try them on the page.
 pub fn descriptions(element: &Element) -> Vec<Description> {
     let short = |limit: usize| move |text: &&String| (1..=limit).contains(&text.chars().count());
-    let known = [&element.name].into_iter().chain(&element.aliases).chain(element.weak_names.iter().filter(|name| **name != element.name));
+    let known = [&element.name]
+        .into_iter()
+        .chain(&element.aliases)
+        .chain(element.weak_names.iter().filter(|name| **name != element.name));
     // A field's value changes with use, so it is not used as a name.
     let names: Vec<&String> =
         known.filter(short(MAX_NAME_LENGTH)).filter(|name| element.value.as_ref() != Some(name)).take(3).collect();

@@ -48,7 +48,8 @@ pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResul
     // text does not win in this way, because it is usually the field's own label.
     let is_named_heading = |element: &&Element| element.role == "heading" && named(element) > score::WEAK_NAME;
     if wanted == Use::Click && matches.iter().any(is_named_heading) {
-        let is_borrowed = |element: &Element| named(element) == score::WEAK_NAME || element.weak_names.contains(&element.name);
+        let is_borrowed =
+            |element: &Element| named(element) == score::WEAK_NAME || element.weak_names.contains(&element.name);
         matches.retain(|element| !(score::takes_typing(element) && is_borrowed(element)));
     }
     keep_best(&mut matches, |element| usable(element) > score::LAST_RESORT);

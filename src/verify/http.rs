@@ -91,5 +91,6 @@ fn judge(request: &Request, baseline: &Baseline, page: &PageStatus) -> Write {
         made_good: false,
         unconfirmed: request.unconfirmed,
         answered: is_over.then(|| known.unwrap_or(request.started)),
+        body_read: request.ended,
     }
 }

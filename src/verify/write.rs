@@ -43,6 +43,9 @@ pub struct Write {
     pub ignored: bool,
     /// The earliest time at which the page knew its result. None while it is pending.
     pub answered: Option<Millis>,
+    /// When the page had the whole body, which may be much later.
+    #[serde(skip)]
+    pub body_read: Option<Millis>,
 }
 
 impl Write {
