@@ -23,7 +23,7 @@ pub(super) struct PastStep {
     pub sentence_for_model: Option<String>,
     pub result: String,
     pub failed: bool,
-    /// The page's own evidence says that it failed, so `outcome` cannot follow it.
+    /// The page's own evidence says that it failed, so `done` cannot follow it.
     pub blocks_done: bool,
     /// The page's own evidence says that it passed.
     pub verified: bool,
