@@ -1,13 +1,22 @@
-//! Carries out the action or the check that the model has chosen.
+//! Carries out the steps that the model has chosen.
 
+use std::rc::Rc;
+
+use super::batch::{Batch, Next};
 use super::history::PastStep;
 use super::view::View;
 use super::{Agent, TurnEnd, add, fail};
-use crate::language::{self, Action, Description, Expectation, Target, Use};
+use crate::language::{self, Action, Description, Expectation, PlainStep, Target, Use};
 use crate::llm::reply::Turn;
 use crate::page::{ElementQuery, State, words};
-use crate::step::{Author, RunError, Step, StepKind, StepPolicy};
+use crate::step::{Author, RunError, Step, StepKind, StepPolicy, StepResult};
 use crate::verify::Outcome;
+
+/// A reply, and the view that the model had when it gave it.
+pub(super) struct Reply {
+    pub turn: Turn,
+    pub view: View,
+}
 
 /// Who will read a step's sentence.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,19 +26,73 @@ enum Audience {
 }
 
 impl Agent<'_> {
-    pub(super) async fn check(&mut self, expectation: &Expectation, turn: &Turn) -> Result<TurnEnd, RunError> {
-        let sentence = format!("expect {expectation}");
-        self.announce(&sentence, turn);
-        let step = self.step(StepKind::Check, vec![expectation.clone()], turn);
-        Ok(add(PastStep::from_result(sentence, &self.executor.execute(&step).await?)))
+    pub(super) async fn take_first(&mut self, steps: &[PlainStep], reply: Reply) -> Result<TurnEnd, RunError> {
+        let Some((first, rest)) = steps.split_first() else { return Ok(fail("The model chose no step")) };
+        let reply = Rc::new(reply);
+        if !rest.is_empty() {
+            self.pending = Some((Batch::new(&self.executor.reader, rest).await?, reply.clone()));
+        }
+        self.take(first.clone(), &reply, true).await
     }
 
-    pub(super) async fn act(&mut self, mut action: Action, turn: &Turn, view: &View) -> Result<TurnEnd, RunError> {
+    /// Takes the last reply's next step. None if there is none left, or the model must look first.
+    pub(super) async fn take_pending(&mut self) -> Result<Option<TurnEnd>, RunError> {
+        let Some((mut batch, reply)) = self.pending.take() else { return Ok(None) };
+        let next = match self.history.len() < self.env.options.budget.steps as usize || batch.is_empty() {
+            true => batch.next(self.executor).await?,
+            false => Next::Dropped(batch.drop_rest("the budget of steps is spent".into())),
+        };
+        match next {
+            Next::Step(step) => {
+                self.pending = Some((batch, reply.clone()));
+                self.env.log.start_step(&step.hidden());
+                return self.take(step, &reply, false).await.map(Some);
+            }
+            Next::Dropped(dropped) => self.history.note_dropped(dropped.to_string()),
+            Next::Finished => {}
+        }
+        Ok(None)
+    }
+
+    async fn take(
+        &mut self,
+        step: PlainStep,
+        Reply { turn, view }: &Reply,
+        is_first: bool,
+    ) -> Result<TurnEnd, RunError> {
+        let is_last = self.pending.as_ref().is_none_or(|(batch, _)| batch.is_empty());
+        // The flag is the whole reply's. Filling a field on the way to the risky step is not that step.
+        let is_on_the_way = !is_last && matches!(&step, PlainStep::Action(action) if action.verb().enters_value);
+        let turn = &Turn {
+            reason: turn.reason.clone().filter(|_| is_first),
+            expects: turn.expects.clone().filter(|_| is_last),
+            risky: turn.risky && !is_on_the_way,
+            ..turn.clone()
+        };
+        match step {
+            PlainStep::Action(action) => self.act(action, turn, view, is_first).await,
+            PlainStep::Check(expectation) => {
+                let sentence = format!("expect {expectation}");
+                self.announce(&sentence, turn);
+                let step = self.step(StepKind::Check, vec![expectation], turn);
+                Ok(add(PastStep::from_result(sentence, &self.execute(&step).await?)))
+            }
+        }
+    }
+
+    async fn execute(&mut self, step: &Step) -> Result<StepResult, RunError> {
+        let result = self.executor.execute(step).await?;
+        self.pending.iter_mut().for_each(|(batch, _)| batch.note(self.executor, step.action(), &result));
+        Ok(result)
+    }
+
+    async fn act(&mut self, mut action: Action, turn: &Turn, view: &View, is_first: bool) -> Result<TurnEnd, RunError> {
         let for_model = self.sentence(&action, view, Audience::Model).await?;
         self.to_page_points(&mut action, view).await?;
         let sentence = self.sentence(&action, view, Audience::User).await?;
         self.announce(&sentence, turn);
-        if self.cycles.is_cycle(self.executor, &action, view).await? {
+        // The view is of the page before the first step, so it says nothing about a later one.
+        if is_first && self.cycles.is_cycle(self.executor, &action, view).await? {
             return Ok(fail(format!(
                 "Stopped going round in a cycle: the page looked the same twice before at {sentence}"
             )));
@@ -40,7 +103,7 @@ impl Agent<'_> {
         let expect = expects.into_iter().filter(|expects| *expects == Expectation::State(State::Error)).collect();
         let step = self.step(StepKind::Action(action.clone()), expect, turn);
         let started = self.env.now();
-        let result = self.executor.execute(&step).await?;
+        let result = self.execute(&step).await?;
         // A step waits for up to one timeout before its action and one after. Any more was spent waiting for the user.
         self.idle += self.env.now().saturating_sub(started).saturating_sub(step.timeout.saturating_mul(2));
 

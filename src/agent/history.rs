@@ -76,6 +76,10 @@ impl PastStep {
         }
     }
 
+    fn reading(&self, number: usize) -> Option<String> {
+        Some(format!("Step {number} read: {}", words::quoted(self.read.as_ref()?, LONGEST_READING)))
+    }
+
     fn line(&self, limit: usize) -> String {
         let status = if self.failed { "FAILED" } else { "passed" };
         let sentence = self.sentence_for_model.as_ref().unwrap_or(&self.sentence);
@@ -90,6 +94,10 @@ fn has_lost_write(findings: &[Finding]) -> bool {
 #[derive(Default)]
 pub(super) struct History {
     steps: Vec<PastStep>,
+    /// Where the steps of the last reply begin.
+    turn_start: usize,
+    /// What that reply's later steps were, and why they were not taken.
+    dropped: Option<String>,
 }
 
 impl History {
@@ -101,15 +109,24 @@ impl History {
         self.steps.push(past);
     }
 
+    pub fn start_turn(&mut self) {
+        (self.turn_start, self.dropped) = (self.len(), None);
+    }
+
+    pub fn note_dropped(&mut self, dropped: String) {
+        self.dropped = Some(dropped);
+    }
+
+    /// It always holds all steps of the last reply, and all that they read.
     pub fn window(&self) -> Vec<String> {
-        self.latest(WINDOW)
+        let earlier_in_turn = self.steps.iter().zip(1..self.len()).skip(self.turn_start);
+        let readings = earlier_in_turn.filter_map(|(step, number)| step.reading(number));
+        self.latest(WINDOW.max(self.len() - self.turn_start)).into_iter().chain(readings).collect()
     }
 
     pub fn for_final_check(&self) -> Vec<String> {
         // What was read may be the only evidence for the answer, as with the cheapest item of a long list.
-        let earlier = self.steps.iter().zip(1..self.len()).rev().find_map(|(step, number)| {
-            Some(format!("Step {number} read: {}", words::quoted(step.read.as_ref()?, LONGEST_READING)))
-        });
+        let earlier = self.steps.iter().zip(1..self.len()).rev().find_map(|(step, number)| step.reading(number));
         self.latest(CHECKED).into_iter().chain(earlier).collect()
     }
 
@@ -129,6 +146,7 @@ impl History {
                 }
             });
         }
+        lines.extend(self.dropped.iter().map(|dropped| format!("Then {dropped}")));
         lines
     }
 

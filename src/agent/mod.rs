@@ -1,6 +1,10 @@
 //! The agent: the model chooses each action, and the executor carries it out.
 
 mod act;
+mod batch;
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
+mod batch_tests;
 mod cycle;
 mod history;
 mod propose;
@@ -12,6 +16,8 @@ mod view;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::rc::Rc;
 
+use act::Reply;
+pub use batch::{Batch, Dropped, Next};
 use cycle::CycleDetector;
 use history::{History, PastStep};
 pub use propose::Proposal;
@@ -48,9 +54,11 @@ pub struct Agent<'a> {
     tokens_before: u64,
     /// Elements that never stop moving.
     always_moving: Vec<ElementId>,
+    /// The steps of the last reply that are still to be taken.
+    pending: Option<(Batch, Rc<Reply>)>,
 }
 
-/// A turn either ends the run or adds a step to the history.
+/// A step of the agent either ends the run or is added to the history.
 type TurnEnd = ControlFlow<Ending, Box<PastStep>>;
 
 fn add(step: PastStep) -> TurnEnd {
@@ -68,8 +76,11 @@ impl<'a> Agent<'a> {
         let env = agent.env.clone();
         let status = |passed| if passed { StepStatus::Passed } else { StepStatus::Failed };
         loop {
-            env.log.start_step("choose the next step");
-            match agent.turn().await? {
+            let end = match agent.take_pending().await? {
+                Some(end) => end,
+                None => agent.turn().await?,
+            };
+            match end {
                 Continue(step) => {
                     env.log.end_step(status(!step.failed), &step.result);
                     agent.history.push(*step);
@@ -87,11 +98,13 @@ impl<'a> Agent<'a> {
     }
 
     async fn turn(&mut self) -> Result<TurnEnd, RunError> {
+        self.env.log.start_step("choose the next step");
         let (view, turn) = match self.ask_model().await? {
             Ok(reply) => reply,
             Err(end) => return Ok(end),
         };
         self.take_review(&turn);
+        self.history.start_turn();
         if let Some(report) = self.history.two_failures() {
             return Ok(fail(report));
         }
@@ -104,8 +117,7 @@ impl<'a> Agent<'a> {
             }
             _ if self.history.len() >= steps as usize => Ok(fail(budget_spent(&format!("{steps} steps")))),
             Decision::Ask(question) => Ok(self.ask_user(question, &turn).await),
-            Decision::Check(expectation) => self.check(expectation, &turn).await,
-            Decision::Act(action) => self.act(action.clone(), &turn, &view).await,
+            Decision::Steps(steps) => self.take_first(&steps.clone(), Reply { turn, view }).await,
             Decision::Wait => Ok(fail("The page was still loading when the wait ran out, as the model saw it")),
         }
     }
@@ -124,6 +136,7 @@ impl<'a> Agent<'a> {
             idle: 0,
             tokens_before: executor.model.tokens_used,
             always_moving: vec![],
+            pending: None,
             executor,
         }
     }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::Agent;
+use crate::language::PlainStep;
 use crate::llm::reply::Decision;
 use crate::page::UiState;
 use crate::step::{Executor, RunError};
@@ -35,7 +36,7 @@ pub enum ProposalKind {
 }
 
 impl Agent<'_> {
-    /// What the model would do next. Nothing is done. The error says why it gave no choice.
+    /// The first step that the model would take next. Nothing is done. The error says why it gave no choice.
     pub async fn propose(executor: &mut Executor, objective: &str) -> Result<Result<Proposal, String>, RunError> {
         let objective = executor.vars.extract_secrets(objective);
         let objective = executor.vars.fill_for_model(&objective);
@@ -46,11 +47,14 @@ impl Agent<'_> {
             Err(Break(ending)) => return Ok(Err(ending.summary)),
         };
         let (kind, text) = match turn.choice {
-            Decision::Act(mut action) => {
-                agent.to_page_points(&mut action, &view).await?;
-                (ProposalKind::Act, action.to_string())
-            }
-            Decision::Check(expectation) => (ProposalKind::Verify, expectation.to_string()),
+            Decision::Steps(steps) => match steps.into_iter().next() {
+                Some(PlainStep::Action(mut action)) => {
+                    agent.to_page_points(&mut action, &view).await?;
+                    (ProposalKind::Act, action.to_string())
+                }
+                Some(PlainStep::Check(expectation)) => (ProposalKind::Verify, expectation.to_string()),
+                None => (ProposalKind::Wait, String::new()),
+            },
             Decision::Wait => (ProposalKind::Wait, String::new()),
             Decision::Done(answer) => (ProposalKind::Done, answer),
             Decision::Ask(question) => (ProposalKind::Ask, question),

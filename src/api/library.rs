@@ -12,7 +12,9 @@ use super::{Call, Operation, Session};
 use crate::Millis;
 use crate::agent::Agent;
 use crate::flow::{self, FlowInputs, FlowStep, Remedies, Validator};
-use crate::language::{Action, Expectation, parse_action, parse_expectation, placeholders};
+use crate::language::{
+    Action, Expectation, is_expectation, parse_action, parse_expectation, placeholders, sentences_of,
+};
 use crate::log::{Entry, ReplyStatus};
 use crate::page::{State, UiState, words};
 use crate::ports::Ports;
@@ -128,7 +130,9 @@ impl Library {
                 self.forward(Call { screenshot, ..Call::new(Operation::Observe) }).await?
             }
             LibraryCall::Act { sentence } => {
-                works_in_page(Some(&sentence), &[])?;
+                for line in sentences_of(&sentence) {
+                    works_in_page(Some(line), &Vec::from_iter(is_expectation(line).then(|| line.to_owned())))?;
+                }
                 self.forward(Call::new(Operation::Act { step: sentence })).await?
             }
             LibraryCall::Verify { sentence, pictured: true } => {

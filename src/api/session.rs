@@ -116,10 +116,7 @@ impl Session {
             Operation::Observe => self.observe(executor).await?,
             Operation::Find { text } => search::find(executor, &text).await?,
             Operation::Read { page } => search::read_page(executor, page).await?,
-            Operation::Act { step } => match validator.step(Some(&step), &[]) {
-                Ok(()) => self.act(executor, &step).await?,
-                Err(problem) => Reply::error(ReplyStatus::BadCall, problem),
-            },
+            Operation::Act { step } => self.act(executor, &step, &mut validator).await?,
             Operation::Verify { expect } => match validator.step(None, std::slice::from_ref(&expect)) {
                 Ok(()) => verify(executor, &expect).await?,
                 Err(problem) => Reply::error(ReplyStatus::BadCall, problem),

@@ -148,3 +148,34 @@ fn closing_waits_for_an_undo_timer_and_tells_of_its_failure() {
     assert_eq!([replies[0].status, replies[1].status], [ReplyStatus::Passed, ReplyStatus::Failed]);
     assert!(replies[1].text.starts_with("the earlier step click \"Go\" failed"), "{}", replies[1].text);
 }
+
+fn with_form(page: &mut Page) {
+    page.add("textbox", "City");
+    page.on("Go", |page, _| page.show("Saved"));
+}
+
+#[test]
+fn several_steps_are_one_call_with_a_line_for_each() {
+    let (replies, world) =
+        session(&["observe", "act: type \"Oslo\" into City\nclick Go\nexpect text \"Saved\""], with_form);
+    let Reply { status, text, data, .. } = &replies[1];
+    assert_eq!((*status, world.page.borrow().commands.len()), (ReplyStatus::Passed, 2), "{text}");
+    assert!(text.starts_with("1. passed: type") && text.contains("\n3. passed: expect text"), "{text}");
+    assert_eq!((data["steps"].as_array().unwrap().len(), &data["outcome"]), (3, &json!("changed")));
+}
+
+#[test]
+fn several_steps_fail_if_any_is_left_undone() {
+    let (replies, world) = session(&["observe", "act: click Go\nclick Missing\nclick Go"], with_form);
+    assert_eq!((replies[1].status, world.page.borrow().commands.len()), (ReplyStatus::Failed, 1));
+    assert_eq!(replies[1].data["dropped"]["steps"], json!(["click \"Missing\"", "click \"Go\""]));
+    assert_eq!(replies[1].data["passed"], false);
+}
+
+#[test]
+fn no_step_is_taken_if_one_of_several_is_wrong() {
+    let (replies, world) =
+        session(&["act: click Go\nclik \"Go\"", "act: click Go\ntype {{city}} into City"], with_form);
+    assert!(replies.iter().all(|reply| reply.status == ReplyStatus::BadCall && reply.text.starts_with("step 2: ")));
+    assert!(world.page.borrow().commands.is_empty());
+}

@@ -7,6 +7,7 @@ mod display;
 mod expectation;
 mod key;
 mod placeholder;
+mod plain_step;
 mod private;
 mod target;
 #[cfg(test)]
@@ -20,6 +21,7 @@ pub use action::parse_action;
 pub(crate) use display::is_unprintable;
 pub use expectation::{is_expectation, parse_expectation};
 pub use placeholder::{HIDDEN_TEXT, escape_placeholders, fill, is_variable_name, placeholders, restore};
+pub use plain_step::{PlainStep, sentences_of};
 pub use private::{
     SecretKind, could_be_password, find_secrets, is_only_placeholders, mentions_account, mentions_card,
     mentions_credential, mentions_password, mentions_publishing, public_words, replace_secrets, without_secrets,

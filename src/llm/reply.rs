@@ -6,7 +6,7 @@
 use serde_json::{Deserializer, Value};
 
 use super::schema::Validator;
-use crate::language::{self, Action, Expectation, SentenceError, Target};
+use crate::language::{Action, PlainStep, SentenceError, Target};
 use crate::page::{Confidence, State, UiState, words};
 use crate::verify::{CheckResult, Verdict};
 
@@ -30,8 +30,8 @@ pub struct Turn {
 pub enum Decision {
     /// The page is loading. Any step in the same reply is ignored.
     Wait,
-    Act(Action),
-    Check(Expectation),
+    /// At least one.
+    Steps(Vec<PlainStep>),
     /// The answer, which may be empty.
     Done(String),
     Ask(String),
@@ -39,7 +39,7 @@ pub enum Decision {
 }
 
 pub fn turn(text: &str) -> Result<Turn, String> {
-    let reply = object(text, &["state", "step", "click", "navigate", "done", "ask", "give_up"])?;
+    let reply = object(text, &["state", "steps", "step", "click", "navigate", "done", "ask", "give_up"])?;
     let state = state_in(&reply);
     let is_loading = state.as_ref().is_some_and(|seen| seen.state == State::Loading);
     Ok(Turn {
@@ -83,11 +83,14 @@ pub fn answer(text: &str, schema: Option<&Value>) -> Result<String, String> {
 
 /// An action wins over `done`, which cannot be true while there is still something to do.
 fn decision_in(reply: &Value) -> Result<Decision, String> {
-    if let Some(sentence) = non_empty(&reply["step"]) {
-        return step(sentence);
+    let act = |action| Decision::Steps(vec![PlainStep::Action(action)]);
+    let steps = steps_in(&reply["steps"])
+        .and_then(|steps| if steps.is_empty() { steps_in(&reply["step"]) } else { Ok(steps) })?;
+    if !steps.is_empty() {
+        return Ok(Decision::Steps(steps));
     }
     if let Some(target) = non_empty(&reply["click"]).map(hint) {
-        return Ok(Decision::Act(match &reply["type"] {
+        return Ok(act(match &reply["type"] {
             Value::Null => Action::Click(target),
             Value::String(text) => Action::Type { text: text.clone(), into: target },
             Value::Number(number) => Action::Type { text: number.to_string(), into: target },
@@ -99,25 +102,31 @@ fn decision_in(reply: &Value) -> Result<Decision, String> {
         Value::Null | Value::String(_) => non_empty(&reply["done"]).map(str::to_owned),
         data => Some(data.to_string()),
     };
-    (non_empty(&reply["navigate"]).map(|url| Decision::Act(Action::GoTo(url.to_owned()))))
+    (non_empty(&reply["navigate"]).map(|url| act(Action::GoTo(url.to_owned()))))
         .or(clipped(&reply["give_up"], 1000).map(Decision::GiveUp))
         .or(clipped(&reply["ask"], 1000).map(Decision::Ask))
         .or(done.map(Decision::Done))
-        .ok_or_else(|| "it gives none of \"step\", \"done\", \"ask\" and \"give_up\"".into())
+        .ok_or_else(|| "it gives none of \"steps\", \"done\", \"ask\" and \"give_up\"".into())
 }
 
-fn step(sentence: &str) -> Result<Decision, String> {
-    let choice = match sentence.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("expect ")) {
-        true => language::parse_expectation(sentence).map(Decision::Check),
-        false => language::parse_action(sentence).map(Decision::Act),
-    };
-    match choice {
-        Ok(Decision::Check(Expectation::Visual(_))) | Err(SentenceError::FreeForm) => {
-            Err("its step is not one sentence in one of the listed forms".into())
+/// A list of sentences, or one sentence. One bad step rejects all, since the later ones may rest on it.
+fn steps_in(value: &Value) -> Result<Vec<PlainStep>, String> {
+    let sentences: Vec<&str> = match value {
+        Value::Array(items) if !items.iter().all(Value::is_string) => {
+            return Err("its steps are not all strings".into());
         }
-        Err(SentenceError::Malformed(problem)) => Err(format!("its step is malformed: {problem}")),
-        Ok(choice) => Ok(choice),
-    }
+        Value::Array(items) => items.iter().filter_map(non_empty).collect(),
+        one => non_empty(one).into_iter().collect(),
+    };
+    let which = |number: usize| if sentences.len() > 1 { format!("step {number}") } else { "step".into() };
+    let parse = |(sentence, number): (&&str, usize)| match PlainStep::parse(sentence) {
+        Err(SentenceError::FreeForm) => {
+            Err(format!("its {} is not one sentence in one of the listed forms", which(number)))
+        }
+        Err(SentenceError::Malformed(problem)) => Err(format!("its {} is malformed: {problem}", which(number))),
+        Ok(step) => Ok(step),
+    };
+    sentences.iter().zip(1..).map(parse).collect()
 }
 
 fn state_in(reply: &Value) -> Option<UiState> {
@@ -206,21 +215,36 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::language::Expectation;
 
     fn choice(text: &str) -> Decision {
         turn(text).unwrap().choice
     }
 
+    fn act(action: Action) -> Decision {
+        Decision::Steps(vec![PlainStep::Action(action)])
+    }
+
+    #[test]
+    fn a_reply_may_hold_several_steps_and_one_bad_one_rejects_all() {
+        let steps = vec![PlainStep::Action(Action::Reload), PlainStep::parse("expect text \"Hi\"").unwrap()];
+        assert_eq!(choice(r#"{"steps": ["reload", "", "expect text \"Hi\""], "done": "Yes"}"#), Decision::Steps(steps));
+        assert_eq!(choice(r#"{"steps": "reload"}"#), act(Action::Reload));
+        assert_eq!(choice(r#"{"steps": [], "done": "Yes"}"#), Decision::Done("Yes".into()));
+        assert!(turn(r#"{"steps": ["reload", "buy a tent"]}"#).unwrap_err().contains("step 2"));
+        assert!(turn(r#"{"steps": ["reload", {"click": "A"}]}"#).is_err());
+    }
+
     fn typing(text: &str) -> Decision {
-        Decision::Act(Action::Type { text: text.into(), into: Target::Hint("AB".into()) })
+        act(Action::Type { text: text.into(), into: Target::Hint("AB".into()) })
     }
 
     #[test]
     fn the_short_forms_are_read() {
-        assert_eq!(choice(r#"{"click": "[ab]", "mood": 1}"#), Decision::Act(Action::Click(Target::Hint("AB".into()))));
+        assert_eq!(choice(r#"{"click": "[ab]", "mood": 1}"#), act(Action::Click(Target::Hint("AB".into()))));
         assert_eq!(choice(r#"{"click": "ab", "type": " a \"b\" "}"#), typing(" a \"b\" "));
         assert_eq!(choice(r#"{"click": "AB", "type": 12}"#), typing("12"));
-        assert_eq!(choice(r#"{"navigate": "https://a.test"}"#), Decision::Act(Action::GoTo("https://a.test".into())));
+        assert_eq!(choice(r#"{"navigate": "https://a.test"}"#), act(Action::GoTo("https://a.test".into())));
         assert_eq!(choice(r#"{"done": true}"#), Decision::Done(String::new()));
         assert_eq!(choice(r#"{"done": "42"}"#), Decision::Done("42".into()));
     }
@@ -228,7 +252,10 @@ mod tests {
     #[test]
     fn a_step_is_a_sentence_and_idle_fields_are_ignored() {
         assert_eq!(choice(r#"{"step": "type \"x\" into [AB]", "done": "", "ask": "null"}"#), typing("x"));
-        assert_eq!(choice(r#"{"step": "expect text \"Hi\""}"#), Decision::Check(Expectation::Text("Hi".into())));
+        assert_eq!(
+            choice(r#"{"step": "expect text \"Hi\""}"#),
+            Decision::Steps(vec![PlainStep::Check(Expectation::Text("Hi".into()))])
+        );
         assert!(turn(r#"{"step": "buy something nice"}"#).is_err());
         assert!(turn(r#"{"state": "ready", "done": false}"#).is_err());
     }
@@ -284,7 +311,7 @@ mod tests {
 
         #[test]
         fn no_reply_causes_a_panic(text in r#"(\{|\}|\[|\]|"|:|,|\\|"step"|"click"|"done"|"state"|true|</?think>|expect |\PC){0,40}"#) {
-            let _ = (turn(&text), verdict(&text), state(&text), pick(&text), answer(&text, Some(&json!({}))), step(&text));
+            let _ = (turn(&text), verdict(&text), state(&text), pick(&text), answer(&text, Some(&json!({}))), steps_in(&json!(&text)));
         }
 
         #[test]

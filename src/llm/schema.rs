@@ -10,6 +10,7 @@ const MAX_ERROR_LENGTH: usize = 300;
 pub(super) enum Kind {
     /// Empty when it does not apply, because servers disagree on how to allow null.
     Text,
+    Texts,
     Flag,
     OneOf(&'static [&'static str]),
 }
@@ -17,6 +18,7 @@ pub(super) enum Kind {
 pub(super) fn object(fields: &[(&str, Kind)]) -> Value {
     let describe = |kind: &Kind| match kind {
         Kind::Text => json!({"type": "string"}),
+        Kind::Texts => json!({"type": "array", "items": {"type": "string"}}),
         Kind::Flag => json!({"type": "boolean"}),
         Kind::OneOf(words) => json!({"type": "string", "enum": words}),
     };

@@ -4,7 +4,7 @@ use super::retry::{DEFAULT_RETRIES, may_retry};
 use super::stages::{Attempt, NotSent, Sent, Verified};
 use super::{Author, Executor, LateChecks, RunError, Step, StepKind, StepPolicy, StepResult};
 use crate::Millis;
-use crate::language::{Action, Expectation};
+use crate::language::{Action, Expectation, Target};
 use crate::log::{Event, Moment, StepStatus};
 use crate::page::{DialogAnswer, Input, PageStatus, UiState, words};
 use crate::verify::{Outcome, Receipt};
@@ -57,6 +57,12 @@ impl Executor {
         let result = self.execute(&step).await?;
         self.env.log.end_step(result.status, &result.explanation);
         Ok(result)
+    }
+
+    /// The target as a step would look for it: with its variables filled in.
+    pub fn resolve(&self, target: &Target) -> Target {
+        let hover = Step::new(StepKind::Action(Action::Hover(target.clone())), StepPolicy::interactive(Author::User));
+        self.fill_in(&hover).action().and_then(Action::target).unwrap_or(target).clone()
     }
 
     /// The step with its variables filled in.

@@ -1,7 +1,7 @@
 //! Reads the page: its status, its elements, and the element that a target means. It changes nothing and never waits.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::{Env, Obstacle, RunError};
@@ -16,6 +16,8 @@ pub struct PageReader {
     pub(crate) hints: RefCell<Hints>,
     /// What each element was when it was last listed. Lists reuse their nodes, so an id does not identify a row.
     listed: RefCell<BTreeMap<ElementId, Listing>>,
+    /// The pages that have been listed, by their address without its query.
+    seen_pages: RefCell<BTreeSet<String>>,
 }
 
 struct Listing {
@@ -26,7 +28,7 @@ struct Listing {
 
 impl PageReader {
     pub(super) fn new(env: Rc<Env>) -> Self {
-        PageReader { env, hints: RefCell::default(), listed: RefCell::default() }
+        PageReader { env, hints: RefCell::default(), listed: RefCell::default(), seen_pages: RefCell::default() }
     }
 
     pub async fn status(&self) -> Result<PageStatus, RunError> {
@@ -75,12 +77,18 @@ impl PageReader {
 
     /// Gives hints to the elements, and remembers what each one stood for.
     pub fn list(&self, page: &PageStatus, found: &QueryResult) -> Observation {
+        self.seen_pages.borrow_mut().insert(route(&page.url));
         for element in found.elements.iter().filter(|element| element.field.is_none() && element.value.is_none()) {
             let is_repeated = found.elements.iter().any(|other| other.name == element.name && other.id != element.id);
             let row = element.surroundings.first().filter(|_| is_repeated).cloned();
             self.listed.borrow_mut().insert(element.id.clone(), Listing { name: element.name.clone(), row });
         }
         Observation::new(page, found, &mut self.hints.borrow_mut())
+    }
+
+    /// Whether an observation has shown the page at this address.
+    pub fn has_shown(&self, url: &str) -> bool {
+        self.seen_pages.borrow().contains(&route(url))
     }
 
     /// The one element that the target means now. A miss lists the closest names.
@@ -150,4 +158,9 @@ impl PageReader {
             was.name != element.name || was.row.as_ref().is_some_and(|row| !element.surroundings.contains(row))
         })
     }
+}
+
+/// An address without its query. The fragment stays, since it is the route of some applications.
+fn route(url: &str) -> String {
+    url.split('#').filter_map(|part| part.split('?').next()).collect::<Vec<_>>().join("#")
 }

@@ -61,7 +61,8 @@ impl Client {
         let Options { model, vars, timeout, .. } = self.options.clone();
         let uploads = match &operation {
             Operation::Act { step } => {
-                let steps = vec![FlowStep { action: Some(step.clone()), ..FlowStep::default() }];
+                let as_step = |sentence: &str| FlowStep { action: Some(sentence.to_owned()), ..FlowStep::default() };
+                let steps = surefoot::language::sentences_of(step).into_iter().map(as_step);
                 let first = |problems: Vec<Problem>| problems.into_iter().map(|problem| problem.message).collect();
                 uploads::of_flow(&Flow { vars: vars.clone(), ..Flow::default() }.with_steps(steps))
                     .map_err(first)

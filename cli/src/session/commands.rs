@@ -22,8 +22,10 @@ Examples:
   surefoot act 'click [AB]'
   surefoot act 'type \"ada\" into \"Username\"'
   surefoot act 'press Enter'
+  surefoot act 'type \"Oslo\" into \"City\"
+                click \"Save\"'
 
-Exit status: 0 if the action had its effect, 1 if not. Nothing is ever retried.";
+Exit status: 0 if every step had its effect, 1 if not. Nothing is ever retried.";
 
 #[derive(Subcommand)]
 pub enum SessionCommand {
@@ -47,7 +49,7 @@ pub enum SessionCommand {
         #[command(flatten)]
         args: ScreenshotArgs,
     },
-    /// Do exactly one action, and tell what changed
+    /// Do one action, or several steps, one a line, and tell what changed
     #[command(after_help = ACT_EXAMPLES)]
     Act {
         sentence: String,
