@@ -8,7 +8,7 @@ use crate::step::Options;
 use crate::testing::fake::{Page, World};
 use crate::verify::Outcome;
 
-/// Replays these steps on a page with a button "Go" and a field "City". It gives how many deeds reached the page.
+/// Replays these steps on a page with a button "Go" and a field "City". It gives how many input commands reached the page.
 fn replay(steps: &str, build: impl FnOnce(&mut Page)) -> (Record, usize) {
     let world = World::new(|page| {
         page.add("button", "Go");
@@ -310,6 +310,31 @@ fn a_run_does_not_end_before_an_autosave_and_its_failure_is_the_typing_steps() {
     );
     assert_eq!(record.final_steps, 0, "the terminal would have shown a tick");
     assert_fails((record, commands), 2, "Step 1, type \"Oslo\" into \"City\": it seemed to pass, but afterwards POST");
+}
+
+#[test]
+fn a_later_steps_ignore_does_not_excuse_an_earlier_steps_write() {
+    let later = format!("{TYPE}- do: click \"Go\"\n  ignore: /api\n");
+    assert_fails(replay(&later, |page| autosave(page, 500)), 2, "Step 1");
+    let own = "- do: type \"Oslo\" into \"City\"\n  ignore: /api\n- click \"Go\"\n";
+    assert_passes(replay(own, |page| autosave(page, 500)), 2);
+}
+
+#[test]
+fn after_a_helper_button_a_value_is_entered_again_only_if_the_page_itself_wiped_it() {
+    let run = |by_page: bool| {
+        replay(&format!("{TYPE}{GO}- click \"Send\"\n"), move |page| {
+            page.add("button", "Send").submits = Some("Send".into());
+            page.on("Send", |page, _| page.show("Sent"));
+            page.on("Go", move |page, _| {
+                page.show("Looked up");
+                page.element("City").value = Some(String::new());
+                page.status.refilled = Vec::from_iter(by_page.then(|| "City".into()));
+            });
+        })
+    };
+    assert_passes(run(true), 4);
+    assert_passes(run(false), 3);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::verify::{ActionKind, Finding, Outcome};
 
 const MOST_ENTRIES: usize = 40;
 
-/// The values that have been entered in this document since the last action that could have changed them on purpose.
+/// The values that have been entered in this document since its form was last sent.
 #[derive(Default)]
 pub(super) struct FormValues {
     document: String,
@@ -28,6 +28,8 @@ struct Entry {
     /// It still has the focus, and has not been seen to survive losing it.
     is_fresh: bool,
     was_entered_again: bool,
+    /// A click since then may have changed it on purpose, so only a change by the page itself counts as a loss.
+    may_have_changed: bool,
 }
 
 pub(super) enum FormCheck {
@@ -60,7 +62,14 @@ impl Executor {
             Some(Click(_)) => target.is_some_and(|target| target.field.is_some()),
             action => action.is_some_and(|action| action.verb().enters_value || action.verb().only_looks),
         };
-        if !keeps_values || self.form.document != page.document {
+        // A helper button, such as "Look up", neither sends the form nor writes.
+        let is_helper = matches!(step.action(), Some(action @ Click(_))
+            if matches!(ActionKind::of(action, target), ActionKind::Other | ActionKind::Disclose))
+            && result.receipt.as_ref().is_some_and(|receipt| receipt.writes.is_empty());
+        if is_helper {
+            self.form.entries.iter_mut().for_each(|entry| (entry.may_have_changed, entry.is_fresh) = (true, false));
+        }
+        if !(keeps_values || is_helper) || self.form.document != page.document {
             self.form = FormValues { document: page.document.clone(), entries: vec![] };
         }
         let (Some(action), Some(field)) = (step.action().filter(|action| action.verb().enters_value), target) else {
@@ -80,6 +89,7 @@ impl Executor {
                 field: field.clone(),
                 is_fresh,
                 was_entered_again: false,
+                may_have_changed: false,
             });
         }
         Ok(())
@@ -103,6 +113,9 @@ impl Executor {
         for (entry, reading) in self.form.entries.clone().into_iter().zip(readings) {
             let Some(EndState::Lost { how, .. }) = reading else { continue };
             self.form.entries.retain(|other| other.field.id != entry.field.id);
+            if entry.may_have_changed && !ready.page.refilled.contains(&entry.field.id) {
+                continue;
+            }
             let now = self.reader.element(&entry.field.id).await?;
             if now.as_ref().is_some_and(|now| self.is_accounted_for(&entry, now, &ready.page.changes.came)) {
                 continue;

@@ -97,12 +97,12 @@ impl OpenActions {
         self.initial.began = self.env.now();
     }
 
-    /// A step's `ignore` also applies to the action before it, whose page it waits for and checks.
+    /// A step's `ignore` also applies to the page of the action before it, which it waits for and checks.
     pub fn ignore(&mut self, parts: &[String]) {
         self.initial.ignore = parts.to_vec();
         if let Some(OpenAction { baseline, .. }) = self.list.last_mut() {
-            let new: Vec<String> = parts.iter().filter(|part| !baseline.ignore.contains(part)).cloned().collect();
-            baseline.ignore.extend(new);
+            let new: Vec<String> = parts.iter().filter(|part| !baseline.later_ignore.contains(part)).cloned().collect();
+            baseline.later_ignore.extend(new);
         }
     }
 

@@ -66,6 +66,8 @@ pub struct Baseline {
     pub possible_errors: Vec<String>,
     /// Parts of messages, exceptions, addresses and selectors that are known to be harmless.
     pub ignore: Vec<String>,
+    /// The `ignore` of the later steps that wait for its page. It does not excuse this action's writes or exceptions.
+    pub later_ignore: Vec<String>,
     /// Its writes as judged on the previous page. Only the in-page library needs this, as it restarts on each page.
     pub carried: Vec<Write>,
     /// Its writes that a guard held and refused.
@@ -123,6 +125,11 @@ impl Baseline {
     }
 
     pub fn ignores(&self, text: &str) -> bool {
+        self.excuses(text) || self.later_ignore.iter().any(|part| contains_loosely(text, part))
+    }
+
+    /// Whether the action's own step ignores this write or exception.
+    pub fn excuses(&self, text: &str) -> bool {
         self.ignore.iter().any(|part| contains_loosely(text, part))
     }
 

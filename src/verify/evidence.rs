@@ -104,7 +104,7 @@ impl Evidence {
             let message = exception.message.to_lowercase();
             baseline.covers(exception.baseline_at)
                 && !HARMLESS_EXCEPTIONS.iter().any(|harmless| message.contains(harmless))
-                && !baseline.ignores(&format!("{} {}", exception.message, exception.script))
+                && !baseline.excuses(&format!("{} {}", exception.message, exception.script))
         };
         Evidence {
             may_resend: is_renewing || pending::timers(baseline, page).any(|timer| is_retry(timer.set, timer.length)),

@@ -80,7 +80,7 @@ fn judge(request: &Request, baseline: &Baseline, page: &PageStatus) -> Write {
         url: without_query(&request.url),
         result,
         status: request.status,
-        ignored: baseline.ignores(&format!(
+        ignored: baseline.excuses(&format!(
             "{} {} {}",
             request.method,
             request.url,

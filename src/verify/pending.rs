@@ -16,7 +16,7 @@ pub const TIMER_GRACE: Millis = 3000;
 /// One of the action's writes that has no response yet.
 pub fn unanswered<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> Option<&'a Request> {
     http::write_requests(baseline, page)
-        .find(|request| request.ended.is_none() && request.status.is_none() && !baseline.ignores(&request.url))
+        .find(|request| request.ended.is_none() && request.status.is_none() && !baseline.excuses(&request.url))
 }
 
 /// Whether to keep waiting for the answer to one of the action's socket messages.
@@ -24,7 +24,7 @@ pub fn awaits_socket(baseline: &Baseline, page: &PageStatus) -> bool {
     let is_awaited = |exchange: &socket::Exchange| {
         exchange.sent.direct
             && page.at < exchange.sent.at + socket::ANSWER_TIMEOUT
-            && !baseline.ignores(&exchange.sent.url)
+            && !baseline.excuses(&exchange.sent.url)
     };
     socket::exchanges(baseline, page).iter().any(|exchange| is_awaited(exchange) && !exchange.is_answered(page))
 }

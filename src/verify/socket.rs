@@ -80,7 +80,7 @@ impl Exchange<'_> {
             method: SOCKET_METHOD.into(),
             url: without_query(&self.sent.url),
             result,
-            ignored: baseline.ignores(&format!("{} {reason}", self.sent.url)),
+            ignored: baseline.excuses(&format!("{} {reason}", self.sent.url)),
             reason: Some(reason).filter(|reason| !reason.is_empty()),
             answered: Some(answered),
             ..Write::default()

@@ -38,7 +38,11 @@ export class Controls {
     page.bridge.on("filled", (_, field) => field && this.#fields.delete(field), signal);
     page.bridge.on(
       "refilled",
-      (_, field) => field && this.#refilled.size < MAX_FIELDS && this.#refilled.add(field),
+      // Only the latest change counts, so that a field which a button has cleared since is not filled again.
+      (byPage, field) => {
+        if (field && byPage !== true) this.#refilled.delete(field);
+        else if (field && this.#refilled.size < MAX_FIELDS) this.#refilled.add(field);
+      },
       signal,
     );
   }

@@ -50,14 +50,14 @@ export class SideEffects {
       else this.#pageScrolledAt = Date.now();
     });
     before<HTMLFormElement>(window.HTMLFormElement.prototype, ["reset"], (form) => {
-      if (!causes.awake || causes.current().root === "input") return;
-      for (const element of form.elements) bridge.send("refilled", null, element);
+      if (!causes.awake) return;
+      for (const element of form.elements) bridge.send("refilled", causes.current().root !== "input", element);
     });
     for (const field of [window.HTMLInputElement, window.HTMLTextAreaElement, window.HTMLSelectElement]) {
       before<Element>(field.prototype, ["value", "checked"], (element) => {
         if (!causes.awake) return;
         if (!causes.mayBeAction()) bridge.send("filled", null, element);
-        if (causes.current().root !== "input") bridge.send("refilled", null, element);
+        bridge.send("refilled", causes.current().root !== "input", element);
       });
     }
   }
