@@ -46,6 +46,11 @@ pub trait Tab {
     fn gate(&self) -> Option<Rc<dyn Gate>> {
         None
     }
+
+    /// Opens a blank tab that shares this one's cookies and has a copy of its session storage. Releasing it closes it.
+    async fn open_second(&self) -> Result<Rc<dyn Tab>, TabError> {
+        Err(TabError::Failed { reason: "this host cannot open a second tab".into() })
+    }
 }
 
 /// Holds writes before they leave the browser. One that is never decided is never sent.

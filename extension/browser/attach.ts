@@ -28,6 +28,14 @@ export function serveTabs(): void {
 }
 
 export function attachTab(settings: TabSettings): Promise<TabPort> {
+  return attach(settings, false);
+}
+
+function attachSecond(tab: number): Promise<RunTabs> {
+  return attach({ tab, input: "page", allow: [] }, true);
+}
+
+function attach(settings: TabSettings, isSecond: boolean): Promise<RunTabs> {
   return enqueue(async () => {
     if (settings.input === "trusted" && !chrome.debugger) {
       throw new Error("trusted input needs Chromium's debugger; use page input in this browser");
@@ -35,7 +43,7 @@ export function attachTab(settings: TabSettings): Promise<TabPort> {
     const all = await chrome.tabs.query({});
     const id = settings.tab ?? (await chrome.tabs.query({ active: true, lastFocusedWindow: true }))[0]?.id;
     if (id === undefined || !all.some((tab) => tab.id === id)) throw new Error("there is no tab to work in; open one");
-    const attachment = new RunTabs(id, all, settings, forget);
+    const attachment = new RunTabs(id, all, settings, { attachSecond, forget }, isSecond);
     attachments.add(attachment);
     try {
       await Promise.all([attachments.size === 1 && registerPageCode(), attachment.start()]);

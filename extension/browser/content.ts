@@ -6,7 +6,7 @@ import type { FrameEvent } from "../page/events.ts";
 import { openBridge } from "../page/hooks/bridge.ts";
 import type { Holding } from "../page/hooks/holding/queue.ts";
 import { Registry } from "../page/registry.ts";
-import type { Assignment, FromFrame, Reply, ToFrame } from "./messages.ts";
+import { type Assignment, type FromFrame, type Reply, STOP_FRAGMENT, type ToFrame } from "./messages.ts";
 import { shadowRoot } from "./shadow.ts";
 
 /** How often page code asks whether its run still exists. A worker that dies cannot tell it to stop. */
@@ -20,6 +20,7 @@ let holding: Holding = "unsure";
 let serving: { attachment: string; calls: FrameCalls; life: AbortController } | undefined;
 
 export function serveFrame(): void {
+  if (location.hash === STOP_FRAGMENT) window.stop();
   chrome.runtime.onMessage.addListener(receive);
   window.addEventListener("pageshow", (event) => event.persisted && renew());
   if (hasStoredDialogPolicy(window)) start({ attachment: EARLY, frame: 0, holdsWrites: false });

@@ -8,6 +8,9 @@ const SCRIPTS = [
 ] as const;
 const HOLDING = { id: "holding", js: ["holding.js"], world: "MAIN" } as const;
 
+/** A run and its second tab may both hold writes. */
+const holders = new Set<object>();
+
 /**
  * Runs page code before the scripts of every new document. Browsers cannot limit this to one tab, so in other tabs it
  * stays idle.
@@ -17,7 +20,11 @@ export function registerPageCode(): Promise<void> {
 }
 
 /** Makes new documents hold their writes until they learn whether their tab belongs to a run. */
-export async function holdFromStart(on: boolean): Promise<void> {
+export async function holdFromStart(holder: object, on: boolean): Promise<void> {
+  const wasOn = holders.size > 0;
+  if (on) holders.add(holder);
+  else holders.delete(holder);
+  if (wasOn === holders.size > 0) return;
   if (on) await register([HOLDING]);
   else await chrome.scripting.unregisterContentScripts({ ids: [HOLDING.id] }).catch(ignore);
 }
@@ -38,6 +45,7 @@ function register(scripts: readonly ((typeof SCRIPTS)[number] | typeof HOLDING)[
 }
 
 export function unregisterPageCode(): Promise<void> {
+  holders.clear();
   return chrome.scripting.unregisterContentScripts().catch(ignore);
 }
 

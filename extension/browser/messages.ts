@@ -24,3 +24,6 @@ export interface Reply {
 
 /** The worker answers either with an `Assignment` if the tab belongs to a run, or with null. */
 export type FromFrame = { kind: "get_assignment" } | { kind: "event"; event: FrameEvent };
+
+/** The content script stops a page that is loaded with this fragment, before any of its scripts run. */
+export const STOP_FRAGMENT = "#surefoot-stop";

@@ -17,6 +17,9 @@ export class TabOwnership {
   readonly own: Set<number>;
   readonly foreign: Set<number>;
 
+  /** Second tabs. They are not the user's, so the allow-list holds in them, but the run does not act in them. */
+  readonly second = new Set<number>();
+
   constructor(first: number, all: chrome.tabs.Tab[]) {
     this.own = new Set([first]);
     this.foreign = new Set(all.flatMap(({ id }) => (id === undefined || id === first ? [] : [id])));
@@ -35,7 +38,7 @@ export class TabOwnership {
 
   watch(signal: AbortSignal, events: TabEvents): void {
     const disown = (tab: number): void => {
-      if (signal.aborted || this.own.has(tab) || this.foreign.has(tab)) return;
+      if (signal.aborted || this.own.has(tab) || this.foreign.has(tab) || this.second.has(tab)) return;
       this.foreign.add(tab);
       events.disowned(tab);
     };

@@ -30,11 +30,18 @@ import { navigate, notSent, SENT } from "./navigate.ts";
 import { Navigation } from "./navigation-state.ts";
 import { TabOwnership } from "./ownership.ts";
 import { RequestLog } from "./request-log.ts";
+import { copySessionStorage, openBeside } from "./second-tab.ts";
 import { performTrusted } from "./trusted-input.ts";
 import { ignore, listen, messageOf, within } from "./waiting.ts";
 import { WriteGate } from "./write-gate.ts";
 
 const CLOSE_WITHIN = 5000;
+
+/** How a `RunTabs` reaches the list of attachments that it is in. */
+export interface Attachments {
+  attachSecond(tab: number): Promise<RunTabs>;
+  forget(attachment: RunTabs): Promise<void>;
+}
 
 export class RunTabs implements TabPort {
   readonly id = crypto.randomUUID();
@@ -56,18 +63,21 @@ export class RunTabs implements TabPort {
   /** As in a browser, one input allows one popup. */
   #mayOpen = false;
   #doingForPage: Promise<unknown> | undefined;
+  #second: Promise<RunTabs> | undefined;
   #baseline: { at: number; in: AttachedTab; followed: AttachedTab[]; armed: DialogAnswer | null; inFront: boolean };
 
   constructor(
     first: number,
     all: chrome.tabs.Tab[],
     settings: TabSettings,
-    readonly released: (tabs: RunTabs) => Promise<void>,
+    private readonly attachments: Attachments,
+    /** It is the second tab of another `RunTabs`, and is closed when it is released. */
+    private readonly isSecond = false,
   ) {
     this.input = settings.input;
     this.#owned = new TabOwnership(first, all);
     this.#allowList = new AllowList(this.signal, settings.allow, this.#owned.concerns);
-    this.#gate = new WriteGate(this.signal, this.#owned);
+    this.#gate = new WriteGate(this.signal, this.#owned, isSecond ? first : undefined);
     this.#requestLog = new RequestLog(this.signal, this.#owned.concerns, this.#allowList.note);
     this.#navigation = new Navigation(this.signal, this.#owned.concerns, this.#requestLog);
     this.#downloads = new Downloads(this.signal);
@@ -231,14 +241,35 @@ export class RunTabs implements TabPort {
     );
   }
 
+  openSecond(): Promise<TabPort> {
+    this.#second = this.#openSecond();
+    return this.#second;
+  }
+
+  async #openSecond(): Promise<RunTabs> {
+    const working = await this.#current.details();
+    const id = await openBeside(working);
+    this.#owned.second.add(id);
+    try {
+      await copySessionStorage(working, id);
+      return await this.attachments.attachSecond(id);
+    } catch (error) {
+      await chrome.tabs.remove(id).catch(ignore);
+      throw error;
+    }
+  }
+
   async release(): Promise<void> {
     if (this.signal.aborted) return;
     this.#life.abort();
+    // A stopped run leaves its second tab open. A second tab is closed while its writes are still blocked.
+    await this.#second?.then((second) => second.release(), ignore);
+    if (this.isSecond) await Promise.all(this.#open().map((tab) => within(CLOSE_WITHIN, this.#remove(tab).catch(ignore))));
     await Promise.all([
       ...this.#tabs.map((tab) => tab.release()),
       this.#allowList.isActive && removeAllowList(),
       this.#gate.remove(),
-      this.released(this),
+      this.attachments.forget(this),
     ]);
   }
 

@@ -6,7 +6,7 @@ import { holdFromStart } from "./injection.ts";
 import type { TabOwnership } from "./ownership.ts";
 import { WEB } from "./request-log.ts";
 import { ignore, listen } from "./waiting.ts";
-import { BrowserRules, removeWriteRules } from "./write-rules.ts";
+import { BrowserRules } from "./write-rules.ts";
 
 /** Chromium's and Firefox's errors for a request that an extension blocked. */
 const STOPPED = /BLOCKED_BY_CLIENT|NS_ERROR_ABORT/;
@@ -23,14 +23,16 @@ export class WriteGate {
   #rules: WriteRules | undefined;
   #lastId = 0;
   #wake: (() => void) | undefined;
-  readonly #browser = new BrowserRules();
+  readonly #browser: BrowserRules;
   readonly #unreported: HeldWrite[] = [];
   readonly #sources = new Map<number, Source>();
 
   constructor(
     private readonly signal: AbortSignal,
     private readonly owned: TabOwnership,
+    secondTab: number | undefined,
   ) {
+    this.#browser = new BrowserRules(secondTab);
     const noteStopped = ({ tabId, method, url, error, type }: chrome.webRequest.OnErrorOccurredDetails): void => {
       if (!owned.own.has(tabId) || !STOPPED.test(error) || !this.#browser.stops(method, url)) return;
       const kind = /ping|beacon/.test(type) ? "beacon" : "request";
@@ -48,7 +50,7 @@ export class WriteGate {
     if (this.signal.aborted) return;
     const changes = rules.hold !== this.isOn;
     this.#rules = rules;
-    await Promise.all([this.refresh(), changes && holdFromStart(rules.hold)]);
+    await Promise.all([this.refresh(), changes && holdFromStart(this, rules.hold)]);
     if (changes) await Promise.all(tabs.map(({ frames }) => frames.renew()));
   }
 
@@ -86,7 +88,7 @@ export class WriteGate {
   }
 
   async remove(): Promise<void> {
-    if (this.#rules) await removeWriteRules().catch(ignore);
+    if (this.#rules) await Promise.all([this.#browser.remove().catch(ignore), holdFromStart(this, false)]);
   }
 
   #report(write: HeldWrite): void {

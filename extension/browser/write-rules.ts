@@ -7,6 +7,7 @@ import { ignore } from "./waiting.ts";
 type Rule = chrome.declarativeNetRequest.Rule;
 
 /** Rule 1 is the allow-list's. */
+const SECOND_TAB_BLOCK = 99;
 const FIRST_BLOCK = 100;
 const FIRST_PASS = 1000;
 const METHODS = ["post", "put", "patch", "delete"] as const;
@@ -16,32 +17,44 @@ const NO_TAB = -1;
 /** How long an exception lasts, which is enough for a released write to be sent. */
 const PASS_MS = 2000;
 
-export async function removeWriteRules(below = Number.POSITIVE_INFINITY, addRules: Rule[] = []): Promise<void> {
+/** Shared, because a run and its second tab both add exceptions. */
+let lastPass = FIRST_PASS;
+
+export function removeWriteRules(): Promise<void> {
+  return replaceRules(SECOND_TAB_BLOCK, Number.POSITIVE_INFINITY, []);
+}
+
+async function replaceRules(from: number, below: number, addRules: Rule[]): Promise<void> {
   const ids = (await chrome.declarativeNetRequest.getSessionRules()).map(({ id }) => id);
-  const removeRuleIds = ids.filter((id) => id >= FIRST_BLOCK && id < below);
+  const removeRuleIds = ids.filter((id) => id >= from && id < below);
   if (removeRuleIds.length + addRules.length > 0)
     await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds, addRules });
 }
 
 export class BrowserRules {
   #rules: WriteRules = { hold: false, blockAll: false, blockDeletes: false, blockedParts: [] };
-  #lastPass = FIRST_PASS;
   /** The number of active exceptions for each method and address. */
   readonly #passes = new Map<string, number>();
+
+  /** With `secondTab`, the rules are for that tab alone, and only `blockAll` is used. */
+  constructor(private readonly secondTab: number | undefined) {}
 
   /** Applies to all tabs except the user's, because a tab that is not open yet has no id to list. */
   async set(rules: WriteRules, foreign: Iterable<number>): Promise<void> {
     this.#rules = rules;
-    const tabs = { excludedTabIds: [...foreign, NO_TAB] };
+    const { secondTab } = this;
+    const tabs = secondTab === undefined ? { excludedTabIds: [...foreign, NO_TAB] } : { tabIds: [secondTab] };
     const blocks = [
       ...(rules.blockAll ? [conditionOf("|http", METHODS)] : []),
       ...(rules.blockDeletes ? [conditionOf("|http", ["delete"])] : []),
       ...rules.blockedParts.map((part) => conditionOf(part, METHODS)),
     ].map((condition) => ({ priority: 1, action: { type: "block" as const }, condition: { ...condition, ...tabs } }));
-    await removeWriteRules(
-      FIRST_PASS,
-      blocks.map((rule, index) => ({ ...rule, id: FIRST_BLOCK + index })),
-    );
+    const [first, below] = secondTab === undefined ? [FIRST_BLOCK, FIRST_PASS] : [SECOND_TAB_BLOCK, FIRST_BLOCK];
+    await replaceRules(first, below, blocks.map((rule, index) => ({ ...rule, id: first + index })));
+  }
+
+  remove(): Promise<void> {
+    return this.secondTab === undefined ? removeWriteRules() : replaceRules(SECOND_TAB_BLOCK, FIRST_BLOCK, []);
   }
 
   /** Whether the browser stops such a request now. */
@@ -59,7 +72,7 @@ export class BrowserRules {
     const verb = METHODS.find((write) => write === method.toLowerCase());
     const key = keyOf(method, url);
     if (!verb || !(this.stops(method, url) || this.#passes.has(key))) return;
-    const id = ++this.#lastPass;
+    const id = ++lastPass;
     // Match the whole address, unless it is too long or has characters that are special in a filter.
     const address = /[*^|]/.test(url) || url.length >= MAX_URL ? url.split(/[?*^|]/)[0] : `${url}|`;
     // Lower priority than the allow-list's rule, which it must not override.

@@ -132,6 +132,7 @@ function Outcome({ run }: { run: RunView }) {
         {run.status}
       </h3>
       <p class="lines">{run.ending?.summary}</p>
+      {run.proof && <p class="quiet">{run.proof}</p>}
       <div class="row">
         {run.canSave && <Button does={{ kind: "save_flow" }}>Save as flow</Button>}
         <Button icon="down" label="Download the report" does={{ kind: "report" }}>

@@ -29,6 +29,7 @@ export interface TabPort {
   capture(hide: string[]): Promise<Screenshot>;
   tabs(): Promise<TabInfo[]>;
   release(): Promise<void>;
+  openSecond?(): Promise<TabPort>;
   /** The core's `Gate` port, where the host can hold writes. */
   setWriteRules?(rules: WriteRules): Promise<void>;
   nextHeld?(): Promise<HeldWrite>;

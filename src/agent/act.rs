@@ -130,7 +130,7 @@ impl Agent<'_> {
         Ok(add(past))
     }
 
-    fn step(&self, kind: StepKind, expect: Vec<Expectation>, turn: &Turn) -> Step {
+    pub(super) fn step(&self, kind: StepKind, expect: Vec<Expectation>, turn: &Turn) -> Step {
         Step {
             expect,
             timeout: self.env.timeout.get(),

@@ -24,12 +24,12 @@ pub use propose::Proposal;
 
 use crate::Millis;
 use crate::guard::Budget;
-use crate::language;
+use crate::language::{self, Expectation};
 use crate::llm::prompt::{self, Situation};
 use crate::llm::reply::{Decision, Turn};
 use crate::log::{Answer, Ending, Event, QuestionKind, RunStatus, StepStatus};
 use crate::page::{ElementId, words};
-use crate::step::{Env, Executor, RunError};
+use crate::step::{Env, Executor, RunError, StepKind, reads_back};
 use crate::verify::{CheckResult, Verdict};
 
 /// How many earlier runs, and how many of the user's answers, the model is reminded of.
@@ -54,6 +54,7 @@ pub struct Agent<'a> {
     tokens_before: u64,
     /// Elements that never stop moving.
     always_moving: Vec<ElementId>,
+    failed_proof: Option<Expectation>,
     /// The steps of the last reply that are still to be taken.
     pending: Option<(Batch, Rc<Reply>)>,
 }
@@ -136,6 +137,7 @@ impl<'a> Agent<'a> {
             idle: 0,
             tokens_before: executor.model.tokens_used,
             always_moving: vec![],
+            failed_proof: None,
             pending: None,
             executor,
         }
@@ -173,7 +175,7 @@ impl<'a> Agent<'a> {
         self.executor.guards.guard_repeats_of(self.history.take_repeat_risks());
     }
 
-    /// `done` counts only if the history allows it, and a second call to the model agrees with the final screen.
+    /// `done` counts only if the history allows it, its proof holds, and a second call to the model agrees with the final screen.
     async fn finish(&mut self, answer: &str, turn: &Turn) -> Result<TurnEnd, RunError> {
         self.announce("finish", turn);
         self.executor.wait_for_last_action().await?;
@@ -185,6 +187,9 @@ impl<'a> Agent<'a> {
             let why = format!("the model said it was done, but {undone}. {answer}");
             return Ok(add(PastStep::failure("finish", why.trim_end())));
         }
+        if let Some(why) = self.check_proof(turn).await? {
+            return Ok(add(PastStep::failure("finish", &why)));
+        }
         let history = self.history.for_final_check();
         let check = prompt::final_check(&self.situation(&history, &view.page), answer, view.image.as_ref());
         let verdict = self.executor.model.verdict("the final screen meets the objective", &check).await?;
@@ -195,6 +200,28 @@ impl<'a> Agent<'a> {
             (CheckResult::Pass, answer) => Break(Ending::new(RunStatus::Passed, answer)),
             _ => add(PastStep::failure("finish", &format!("the final check did not agree: {explanation}"))),
         })
+    }
+
+    /// Why the proof does not allow `done`, if so. Once a proof has failed, a weaker one or none is not enough.
+    async fn check_proof(&mut self, turn: &Turn) -> Result<Option<String>, RunError> {
+        let is_weaker =
+            |failed: &Expectation| turn.proof.is_empty() || reads_back(failed) && !turn.proof.iter().any(reads_back);
+        if let Some(failed) = self.failed_proof.as_ref().filter(|failed| is_weaker(failed)) {
+            return Ok(Some(format!(
+                "the proof {failed} failed before, so done needs a proof of that kind which holds"
+            )));
+        }
+        for expectation in &turn.proof {
+            let step = self.step(StepKind::Check, vec![expectation.clone()], turn);
+            let result = self.executor.execute(&step).await?;
+            if !result.passed() {
+                if !self.failed_proof.as_ref().is_some_and(reads_back) {
+                    self.failed_proof = Some(expectation.clone());
+                }
+                return Ok(Some(format!("the proof failed: {}", result.explanation)));
+            }
+        }
+        Ok(None)
     }
 
     async fn ask_user(&mut self, question: &str, turn: &Turn) -> TurnEnd {

@@ -238,5 +238,8 @@ pub(super) fn works_in_page(action: Option<&str>, expect: &[String]) -> Result<(
     if expect.iter().any(|sentence| matches!(parse_expectation(sentence), Ok(Expectation::Downloaded(_)))) {
         return Err("a page cannot see downloads; use the extension".into());
     }
+    if expect.iter().any(|sentence| parse_expectation(sentence).is_ok_and(|expectation| expectation.is_fresh())) {
+        return Err("a page cannot check a fresh load in a second tab; use the extension, or a `reload` step".into());
+    }
     Ok(())
 }

@@ -109,7 +109,7 @@ impl Validator {
 
     pub(super) fn expectation(&mut self, sentence: &str, place: &SourceLocation) {
         self.variables(sentence, place);
-        match parse_expectation(sentence) {
+        match parse_expectation(sentence).map(|expectation| expectation.inner().clone()) {
             Ok(Expectation::HasValue(target, _) | Expectation::HasText(target, _) | Expectation::Is(target, _)) => {
                 self.target(&target, place);
             }

@@ -145,6 +145,8 @@ impl Display for Expectation {
             Is(target, condition) => write!(f, "{target} is {condition}"),
             State(state) => write!(f, "state is {state}"),
             Downloaded(name) => write!(f, "file {} is downloaded", Quoted(name)),
+            Fresh { expectation, url: None } => write!(f, "{expectation} after reload"),
+            Fresh { expectation, url: Some(url) } => write!(f, "{expectation} on page {}", Quoted(url)),
             Visual(question) => f.write_str(question),
         }
     }

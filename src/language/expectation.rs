@@ -27,9 +27,37 @@ pub fn parse_expectation(sentence: &str) -> Parsed<Expectation> {
         Some(Token::Unclosed) => return unclosed(),
         Some(_) => {}
     }
+    match on_fresh_load(&tokens).unwrap_or_else(|| plain(&tokens)) {
+        Err(FreeForm) => Ok(Expectation::Visual(sentence.to_owned())),
+        reading => reading,
+    }
+}
+
+fn plain(tokens: &[Token]) -> Parsed<Expectation> {
     let forms = [of_page, of_state, of_download, of_content, of_condition];
-    let mut readings = forms.iter().map(|read| read(&tokens));
-    readings.find(|reading| *reading != Err(FreeForm)).unwrap_or_else(|| Ok(Expectation::Visual(sentence.to_owned())))
+    forms.iter().map(|read| read(tokens)).find(|reading| *reading != Err(FreeForm)).unwrap_or(Err(FreeForm))
+}
+
+/// None if the sentence does not end in `after reload` or `on page "URL"`.
+fn on_fresh_load(tokens: &[Token]) -> Option<Parsed<Expectation>> {
+    let (rest, url) = match tokens {
+        [rest @ .., on, page, Token::Quoted(url)] if on.is("on") && page.is("page") => (rest, Some(url.clone())),
+        _ => (before(tokens, "after reload")?, None),
+    };
+    Some(match plain(rest).ok()? {
+        Expectation::Downloaded(_) => malformed("a download cannot be checked on a fresh load; leave that part out"),
+        _ if url.as_ref().is_some_and(|url| url.trim().is_empty()) => {
+            malformed(r#"the address is missing, as in on page "/orders""#)
+        }
+        // In `text Try again after reload` the last words may be part of the text.
+        expectation
+            if matches!(rest.last(), Some(Token::Quoted(_)))
+                || matches!(expectation, Expectation::Is(..) | Expectation::State(_)) =>
+        {
+            Ok(Expectation::Fresh { expectation: Box::new(expectation), url })
+        }
+        _ => return None,
+    })
 }
 
 fn of_page(tokens: &[Token]) -> Parsed<Expectation> {

@@ -253,3 +253,17 @@ mod properties {
         }
     }
 }
+
+#[test]
+fn a_plain_expectation_may_be_for_a_fresh_load() {
+    for sentence in
+        [r#"text "Milk" after reload"#, r#""Terms" is checked on page "/me""#, "state is empty after reload"]
+    {
+        let expectation = parse_expectation(sentence).unwrap();
+        assert_eq!((expectation.is_fresh(), expectation.to_string().as_str()), (true, sentence));
+    }
+    for sentence in [r#"text "Back after reload""#, "text Back after reload", "the chart is green after reload"] {
+        assert!(!parse_expectation(sentence).unwrap().is_fresh(), "{sentence}");
+    }
+    assert!(parse_expectation(r#"file "a.csv" is downloaded after reload"#).is_err());
+}

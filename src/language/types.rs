@@ -63,6 +63,11 @@ pub enum Expectation {
     Is(Target, Condition),
     State(State),
     Downloaded(String),
+    /// It is judged on a fresh load in a second tab: of `url`, or else of the page that the run is on.
+    Fresh {
+        expectation: Box<Expectation>,
+        url: Option<String>,
+    },
     /// A question about the screenshot, for the model.
     Visual(String),
 }
@@ -132,6 +137,20 @@ impl Target {
 }
 
 impl Expectation {
+    /// The expectation that is judged, on whichever load.
+    pub fn inner(&self) -> &Expectation {
+        if let Expectation::Fresh { expectation, .. } = self { expectation } else { self }
+    }
+
+    pub fn is_fresh(&self) -> bool {
+        matches!(self, Expectation::Fresh { .. })
+    }
+
+    /// Whether it would hold on a blank page.
+    pub fn is_absence(&self) -> bool {
+        matches!(self, Expectation::NoText(_) | Expectation::Is(_, Condition::Hidden))
+    }
+
     /// As [`Action::map_text`].
     pub fn map_text(mut self, change: &dyn Fn(&str) -> String) -> Self {
         use Expectation::*;
@@ -140,6 +159,10 @@ impl Expectation {
             HasValue(target, t) | HasText(target, t) => target.texts_mut().into_iter().chain([t]).collect(),
             Is(target, _) => target.texts_mut(),
             State(_) => vec![],
+            Fresh { expectation, url } => {
+                **expectation = expectation.clone().map_text(change);
+                url.iter_mut().collect()
+            }
         };
         texts.into_iter().for_each(|text| *text = change(text));
         self

@@ -99,7 +99,7 @@ pub const VERBS: [&Verb; 16] = [
 ];
 
 /// The expectations that need no model.
-pub const EXPECTATIONS: [&str; 15] = [
+pub const EXPECTATIONS: [&str; 17] = [
     r#"text "X""#,
     r#"no text "X""#,
     r#"url contains "X""#,
@@ -115,6 +115,8 @@ pub const EXPECTATIONS: [&str; 15] = [
     "state is success",
     "state is error",
     r#"file "name" is downloaded"#,
+    r#"text "X" after reload"#,
+    r#"text "X" on page "URL""#,
 ];
 
 /// Every action's forms, a line for each verb.

@@ -52,6 +52,7 @@ reason: why this is next.
 Then just one of:
 steps: sentences from the list below, done in order. Give all that you can foresee, such as a whole form with its button. The rest are dropped after a failure, or at a dialog or a page that you have not seen.
 done: the answer for the user, once the screen shows the objective met. It is checked, and does not count straight after a failed step.
+proof: with done, checks that show it. Give some whenever the task changed something, ending in after reload or on page "URL", so that a fresh load shows what was stored.
 ask: a question that only the user can answer.
 give_up: why the objective cannot be met.
 With steps:
@@ -61,6 +62,7 @@ expect: what should follow the last. Write exactly "state is error" if the objec
 Steps, where T is a hint such as [AB]; or "name", or "name" near "text", for what is not listed; or, for what has neither, at X,Y in screenshot pixels:
 {actions}
 expect text "X" (only checks the page)
+Checks: text "X" | no text "X" | url contains "X" | T has value "X" | T is checked. In a proof, T is a "name".
 
 Clear a blocker before what it covers. Type a secret as its {{NAME}}; you never see its value. Never invent personal details. After a failed step try another way: what may have gone through must not be done again. Two failures in a row end the run."#;
 
@@ -130,6 +132,7 @@ pub fn turn<'a>(situation: &Situation, image: Option<&'a Image>) -> Prompt<'a> {
         ("risky", Flag),
         ("expect", Text),
         ("done", Text),
+        ("proof", Kind::Texts),
         ("ask", Text),
         ("give_up", Text),
     ]);

@@ -6,7 +6,7 @@
 use serde_json::{Deserializer, Value};
 
 use super::schema::Validator;
-use crate::language::{Action, PlainStep, SentenceError, Target};
+use crate::language::{Action, Expectation, PlainStep, SentenceError, Target, parse_expectation};
 use crate::page::{Confidence, State, UiState, words};
 use crate::verify::{CheckResult, Verdict};
 
@@ -23,6 +23,8 @@ pub struct Turn {
     pub reason: Option<String>,
     pub expects: Option<String>,
     pub risky: bool,
+    /// What must hold for `done` to count.
+    pub proof: Vec<Expectation>,
     pub choice: Decision,
 }
 
@@ -42,8 +44,10 @@ pub fn turn(text: &str) -> Result<Turn, String> {
     let reply = object(text, &["state", "steps", "step", "click", "navigate", "done", "ask", "give_up"])?;
     let state = state_in(&reply);
     let is_loading = state.as_ref().is_some_and(|seen| seen.state == State::Loading);
+    let choice = if is_loading { Decision::Wait } else { decision_in(&reply)? };
     Ok(Turn {
-        choice: if is_loading { Decision::Wait } else { decision_in(&reply)? },
+        proof: if matches!(choice, Decision::Done(_)) { proof_in(&reply["proof"])? } else { vec![] },
+        choice,
         verdict: verdict_in(&reply),
         notes: clipped(&reply["notes"], 1000),
         reason: clipped(&reply["reason"], 300),
@@ -111,13 +115,7 @@ fn decision_in(reply: &Value) -> Result<Decision, String> {
 
 /// A list of sentences, or one sentence. One bad step rejects all, since the later ones may rest on it.
 fn steps_in(value: &Value) -> Result<Vec<PlainStep>, String> {
-    let sentences: Vec<&str> = match value {
-        Value::Array(items) if !items.iter().all(Value::is_string) => {
-            return Err("its steps are not all strings".into());
-        }
-        Value::Array(items) => items.iter().filter_map(non_empty).collect(),
-        one => non_empty(one).into_iter().collect(),
-    };
+    let sentences = sentences_in(value, "steps")?;
     let which = |number: usize| if sentences.len() > 1 { format!("step {number}") } else { "step".into() };
     let parse = |(sentence, number): (&&str, usize)| match PlainStep::parse(sentence) {
         Err(SentenceError::FreeForm) => {
@@ -127,6 +125,26 @@ fn steps_in(value: &Value) -> Result<Vec<PlainStep>, String> {
         Ok(step) => Ok(step),
     };
     sentences.iter().zip(1..).map(parse).collect()
+}
+
+fn proof_in(value: &Value) -> Result<Vec<Expectation>, String> {
+    let parse = |sentence| match parse_expectation(sentence) {
+        Ok(Expectation::Visual(_)) => {
+            Err(r#"its proof holds a sentence that is not a listed check, such as text "X""#.into())
+        }
+        parsed => parsed.map_err(|problem| format!("its proof is malformed: {problem}")),
+    };
+    sentences_in(value, "proof")?.into_iter().map(parse).collect()
+}
+
+fn sentences_in<'a>(value: &'a Value, field: &str) -> Result<Vec<&'a str>, String> {
+    match value {
+        Value::Array(items) if !items.iter().all(Value::is_string) => {
+            Err(format!("{field:?} is not a list of strings"))
+        }
+        Value::Array(items) => Ok(items.iter().filter_map(non_empty).collect()),
+        one => Ok(non_empty(one).into_iter().collect()),
+    }
 }
 
 fn state_in(reply: &Value) -> Option<UiState> {
@@ -215,7 +233,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::language::Expectation;
 
     fn choice(text: &str) -> Decision {
         turn(text).unwrap().choice

@@ -187,6 +187,28 @@ pub struct Ending {
     pub status: RunStatus,
     /// The answer, or why it stopped.
     pub summary: String,
+    /// Only a run that passed has one.
+    pub proof: Option<Proof>,
+}
+
+/// How far a run's success is proved.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Proof {
+    Stored,
+    Accepted,
+    Shown,
+}
+
+impl std::fmt::Display for Proof {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Proof::Stored => "Proof: stored (read back on a fresh load)",
+            Proof::Accepted => "Proof: accepted (the server accepted every write)",
+            Proof::Shown => "Proof: shown (the screen alone)",
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -204,6 +226,6 @@ pub enum RunStatus {
 
 impl Ending {
     pub fn new(status: RunStatus, summary: impl Into<String>) -> Self {
-        Ending { status, summary: summary.into() }
+        Ending { status, summary: summary.into(), proof: None }
     }
 }

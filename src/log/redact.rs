@@ -6,7 +6,7 @@ use super::Event;
 use crate::guard::Secrets;
 
 /// Text fields that never hold page or user text, and a flow file that has been redacted already.
-const SAFE_FIELDS: [&str; 15] = [
+const SAFE_FIELDS: [&str; 16] = [
     "kind",
     "status",
     "outcome",
@@ -22,6 +22,7 @@ const SAFE_FIELDS: [&str; 15] = [
     "file",
     "flow",
     "base64",
+    "proof",
 ];
 
 /// The event is rewritten as JSON, so that a field which is added later is covered too.

@@ -17,7 +17,8 @@ pub struct RunLog {
     pub(crate) journal: Journal,
     clock: Rc<dyn Clock>,
     secrets: Rc<Secrets>,
-    listener: Listener,
+    /// With none, nothing is logged or stored.
+    listener: Option<Listener>,
     /// The run's title as it was last logged.
     title: RefCell<String>,
     waiting: RefCell<Option<(WaitKind, String)>>,
@@ -47,7 +48,7 @@ struct Typing {
 }
 
 impl RunLog {
-    pub fn new(clock: Rc<dyn Clock>, secrets: Rc<Secrets>, listener: Listener) -> Self {
+    pub fn new(clock: Rc<dyn Clock>, secrets: Rc<Secrets>, listener: Option<Listener>) -> Self {
         RunLog {
             journal: Journal::default(),
             clock,
@@ -201,11 +202,12 @@ impl RunLog {
     }
 
     fn emit(&self, Entry { at, event }: Entry) {
+        let Some(listener) = &self.listener else { return };
         if let Event::RunStarted { title } | Event::Retitled { title } = &event {
             self.title.replace(self.secrets.conceal(title));
         }
         let entry = Entry { at, event: redact(event, &self.secrets) };
         self.journal.note(&entry);
-        (self.listener)(entry);
+        listener(entry);
     }
 }

@@ -150,6 +150,7 @@ impl Timeline {
             paused: pausing,
             question: record.question.as_ref().map(|question| question_view(question, self.questions, &self.answer)),
             // A passed run's summary may be the model's answer, so leave it as it is.
+            proof: record.ending.as_ref().and_then(|ending| ending.proof).map(|proof| proof.to_string()),
             ending: record.ending.as_ref().map(|ending| match ending.status {
                 RunStatus::Passed => ending.clone(),
                 status => Ending::new(status, as_sentence(&ending.summary)),

@@ -140,6 +140,8 @@ pub struct RunView {
     pub paused: bool,
     pub question: Option<QuestionView>,
     pub ending: Option<Ending>,
+    /// The ending's proof, in words.
+    pub proof: Option<String>,
     pub can_save: bool,
     /// A click had no effect, and trusted input might work.
     pub offer_trusted: bool,

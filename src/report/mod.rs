@@ -110,6 +110,9 @@ fn run(page: &mut Html, number: usize, run: &Record, needs_heading: bool) {
             run.steps.iter().rposition(|step| matches!(step.status, StepStatus::Failed | StepStatus::Interrupted));
         page.nest(&format!(r#"div class="ending {class}""#), |page| {
             page.text("p", run.ending.as_ref().map_or("The run had not ended.", |ending| &ending.summary));
+            if let Some(proof) = run.ending.as_ref().and_then(|ending| ending.proof) {
+                page.text("p", &proof.to_string());
+            }
             if let Some(index) = last_failure.filter(|_| class != "passed") {
                 page.text(&format!(r##"a href="#run-{number}-step-{index}""##), "Go to the step");
             }

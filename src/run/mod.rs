@@ -45,7 +45,9 @@ pub async fn perform(mut executor: Executor, job: Job, calls: Calls) -> Ending {
             Either::Right((Err(error), _)) => Ending::new(RunStatus::CouldNotRun, error.to_string()),
         }
     };
-    let ending = Ending { summary: env.secrets.conceal(&ending.summary), ..ending };
+    let has_proof = ending.status == RunStatus::Passed && matches!(job, Job::Objective { .. } | Job::Flow { .. });
+    let proof = has_proof.then(|| executor.proof.level(executor.actions.has_failed_late));
+    let ending = Ending { summary: env.secrets.conceal(&ending.summary), proof, ..ending };
 
     if let Some(builder) = builder {
         if ending.status == RunStatus::Failed && job != Job::Session {

@@ -22,8 +22,13 @@ pub struct Env {
 }
 
 impl Env {
-    pub(super) fn new(mut ports: Ports, options: Options, control: UserControl, listener: Listener) -> Self {
-        let secrets = Rc::new(Secrets::new(&options.secrets));
+    pub(super) fn new(
+        mut ports: Ports,
+        options: Options,
+        secrets: Rc<Secrets>,
+        control: UserControl,
+        listener: Option<Listener>,
+    ) -> Self {
         ports.tab = Rc::new(RedactingTab { tab: ports.tab, secrets: secrets.clone() });
         let log = RunLog::new(ports.clock.clone(), secrets.clone(), listener);
         let timeout = Cell::new(options.timeout.unwrap_or(DEFAULT_TIMEOUT));

@@ -30,6 +30,7 @@ impl Executor {
         };
         self.remember_entry(&step, &result, &page).await?;
         self.report_late_failure(&step, &mut result, &page);
+        self.proof.note(&step, &result);
 
         let log = &self.env.log;
         result.receipt.iter().for_each(|receipt| log.add(Event::Receipt { receipt: Box::new(receipt.clone()) }));

@@ -28,7 +28,8 @@ impl Checker<'_> {
         let verdicts = self.check(expectations, page, false).await?;
         Ok(match verdicts.iter().all(|verdict| verdict.ruling == CheckResult::Pass) {
             false => Before::Unmet,
-            true if verdicts.len() < expectations.len() => Before::Unknown,
+            // A fresh expectation is not checked beforehand, and is taken to have held, so that the action needs an effect.
+            true if expectations.iter().any(|expectation| self.env.options.needs_model(expectation)) => Before::Unknown,
             true => Before::Held,
         })
     }
@@ -67,7 +68,7 @@ impl Checker<'_> {
                     self.of_element(target, Use::Look, page, |element| rules::own_text(text, element)).await?
                 }
                 Expectation::Is(target, condition) => self.of_condition(target, *condition, page).await?,
-                Expectation::Visual(_) => continue,
+                Expectation::Visual(_) | Expectation::Fresh { .. } => continue,
             };
             verdicts.push(verdict(expectation, finding));
         }

@@ -14,11 +14,13 @@ mod error;
 mod execute;
 mod expectations;
 mod form;
+mod fresh;
 mod guards;
 mod heal;
 mod model;
 mod open_actions;
 mod options;
+mod proof;
 mod read_back;
 mod reader;
 mod redacting_tab;
@@ -41,13 +43,15 @@ pub use error::{Obstacle, RunError};
 pub use model::ModelClient;
 pub use open_actions::LateFailure;
 pub use options::*;
+pub use proof::reads_back;
 pub use reader::PageReader;
 pub use variables::Variables;
 
+use crate::guard::Secrets;
 use crate::language::Action;
 use crate::log::Listener;
 use crate::page::{DialogAnswer, Element, ElementId, PageStatus, UserFile};
-use crate::ports::Ports;
+use crate::ports::{Gate, Ports};
 use crate::verify::settle::SettleTracker;
 
 pub struct Executor {
@@ -61,6 +65,7 @@ pub struct Executor {
     pub observer: Option<Rc<dyn StepObserver>>,
     pub(crate) guards: guards::Guards,
     pub(crate) actions: open_actions::OpenActions,
+    pub(crate) proof: proof::ProofTracker,
     settling: SettleTracker,
     form: form::FormValues,
     /// The answer for a native dialog that the next action opens.
@@ -71,8 +76,12 @@ pub struct Executor {
 
 impl Executor {
     pub fn new(ports: Ports, options: Options, control: UserControl, listener: Listener) -> Self {
-        let gate = ports.tab.gate();
-        let env = Rc::new(Env::new(ports, options, control, listener));
+        let (secrets, gate) = (Rc::new(Secrets::new(&options.secrets)), ports.tab.gate());
+        Executor::in_env(Env::new(ports, options, secrets, control, Some(listener)), gate)
+    }
+
+    fn in_env(env: Env, gate: Option<Rc<dyn Gate>>) -> Self {
+        let env = Rc::new(env);
         let reader = Rc::new(PageReader::new(env.clone()));
         Executor {
             camera: Camera::new(env.clone()),
@@ -82,6 +91,7 @@ impl Executor {
             observer: None,
             guards: guards::Guards::new(env.clone(), reader.clone(), gate),
             actions: open_actions::OpenActions::new(env.clone()),
+            proof: proof::ProofTracker::default(),
             settling: SettleTracker::default(),
             form: form::FormValues::default(),
             armed_answer: None,

@@ -28,6 +28,8 @@ pub(crate) struct OpenActions {
     pub(super) downloads: Vec<String>,
     /// The first step that has failed after it had passed. The client takes it from here.
     pub late_failure: Option<LateFailure>,
+    /// There has been one at some time in the run.
+    pub has_failed_late: bool,
 }
 
 #[derive(Default)]
@@ -70,6 +72,7 @@ impl OpenActions {
             claimed_dialogs: 0,
             downloads: vec![],
             late_failure: None,
+            has_failed_late: false,
         }
     }
 
@@ -294,6 +297,7 @@ impl OpenActions {
             findings: findings.clone(),
         };
         self.env.log.add(Event::StepOverturned { step: *step, explanation, findings });
+        self.has_failed_late = true;
         self.late_failure.get_or_insert(failure.clone());
         failure
     }

@@ -59,7 +59,8 @@ impl Step {
                     sought.extend(names(target).into_iter().chain([text]))
                 }
                 Is(target, _) => sought.extend(names(target)),
-                State(_) | Visual(_) => {}
+                // A fresh check is redacted when it is taken, as a step in the second tab.
+                State(_) | Visual(_) | Fresh { .. } => {}
             }
         }
         sought.into_iter().for_each(|text| *text = secrets.redact_search_text(text));
@@ -195,6 +196,11 @@ impl Tab for RedactingTab {
 
     async fn tabs(&self) -> Result<Vec<TabInfo>, TabError> {
         self.conceal(self.tab.tabs().await)
+    }
+
+    /// The second tab gets a `RedactingTab` of its own.
+    async fn open_second(&self) -> Result<Rc<dyn Tab>, TabError> {
+        self.tab.open_second().await
     }
 
     async fn release(&self) {

@@ -26,14 +26,28 @@ struct Assessment {
     judgement: Judgement,
 }
 
+impl Assessment {
+    /// Adds verdicts that are worth having only once the rest has passed.
+    fn add(&mut self, verdicts: Vec<Verdict>, failure_kind: FailureKind) {
+        if let Some(unmet) = verdicts.iter().find(|verdict| verdict.ruling != CheckResult::Pass) {
+            self.judgement.failure_kind = Some(failure_kind);
+            self.judgement.findings.push(verdict::unmet(unmet));
+        }
+        self.verdicts.extend(verdicts);
+    }
+}
+
 impl Executor {
     pub(super) async fn verify(&mut self, step: &Step, sent: Option<&Sent>) -> Result<Verified, RunError> {
         let mut poll = Poll::since(self.env.now());
         let follow_up = if step.last { LAST_FOLLOW_UP } else { FOLLOW_UP };
         let expects_loading = step.expect.contains(&Expectation::State(State::Loading));
         // Without `auto_wait`, only an expectation is waited for until the timeout.
-        let limit =
-            if step.policy.auto_wait || !step.expect.is_empty() { step.timeout } else { QUIET_WAIT.min(step.timeout) };
+        let limit = if step.policy.auto_wait || step.expect.iter().any(|expectation| !expectation.is_fresh()) {
+            step.timeout
+        } else {
+            QUIET_WAIT.min(step.timeout)
+        };
         let (mut assessment, page) = loop {
             let (page, waited) = self.poll(&mut poll).await?;
             self.actions.log_pending_write(&page);
@@ -74,14 +88,19 @@ impl Executor {
         };
         self.env.log.end_wait();
         if assessment.judgement.failure_kind.is_none() {
-            self.ask_model(step, &mut assessment, poll.started).await?;
+            let verdicts = self.check_with_model(step, poll.started + step.timeout).await?;
+            assessment.add(verdicts, FailureKind::Unmet);
+        }
+        if assessment.judgement.failure_kind.is_none() {
+            assessment.add(Box::pin(self.check_fresh(step)).await?, FailureKind::Final);
         }
         Ok(self.conclude(step, sent, assessment, page, poll.started))
     }
 
     /// Whether the expectations hold, and did not before the action. A small spinner is then only a warning.
     async fn is_newly_met(&self, step: &Step, sent: Option<&Sent>, page: &PageStatus) -> Result<bool, RunError> {
-        let is_new = !step.expect.is_empty() && (sent.is_none() || self.actions.baseline().expected == Before::Unmet);
+        let is_new = step.expect.iter().any(|expectation| !expectation.is_fresh())
+            && (sent.is_none() || self.actions.baseline().expected == Before::Unmet);
         Ok(is_new
             && self
                 .checker()
@@ -155,16 +174,6 @@ impl Executor {
         }
         let judgement = verdict::judge(&facts);
         Ok(Assessment { evidence, end_state, verdicts, judgement })
-    }
-
-    async fn ask_model(&mut self, step: &Step, assessment: &mut Assessment, started: Millis) -> Result<(), RunError> {
-        let verdicts = self.check_with_model(step, started + step.timeout).await?;
-        if let Some(unmet) = verdicts.iter().find(|verdict| verdict.ruling != CheckResult::Pass) {
-            assessment.judgement.failure_kind = Some(FailureKind::Unmet);
-            assessment.judgement.findings.push(verdict::unmet(unmet));
-        }
-        assessment.verdicts.extend(verdicts);
-        Ok(())
     }
 
     fn conclude(
@@ -275,7 +284,8 @@ fn interruption(step: &Step, sent: &Sent, evidence: &Evidence, end_state: &EndSt
 
 /// The failure text for an action that had no effect.
 fn no_effect_text(step: &Step, sent: Option<&Sent>) -> String {
-    let held = if step.expect.is_empty() { "" } else { ", and what the step expects held before it" };
+    let held =
+        if step.expect.iter().all(Expectation::is_fresh) { "" } else { ", and what the step expects held before it" };
     match (&step.kind, sent.and_then(|sent| sent.target.as_ref())) {
         (StepKind::Action(Action::Click(_) | Action::DoubleClick(_) | Action::RightClick(_)), Some(target)) => {
             format!("a dead click: {} was clicked and nothing changed{held}", target.label())

@@ -89,6 +89,10 @@ impl Tab for JsTab {
         let _ = self.invoke("release", &[]).await;
     }
 
+    async fn open_second(&self) -> Result<Rc<dyn Tab>, TabError> {
+        Ok(Rc::new(JsTab(Some(self.invoke("openSecond", &[]).await?.unchecked_into()))))
+    }
+
     fn gate(&self) -> Option<Rc<dyn Gate>> {
         let port = self.0.as_ref().filter(|port| Reflect::has(port, &"nextHeld".into()).unwrap_or(false))?;
         Some(Rc::new(JsTab(Some(JsValue::from(port).unchecked_into()))))

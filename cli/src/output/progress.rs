@@ -176,7 +176,7 @@ impl Formatter {
     }
 
     fn ending(self, record: &Record) -> Option<String> {
-        let Ending { status, summary } = record.ending.as_ref()?;
+        let Ending { status, summary, proof } = record.ending.as_ref()?;
         let (word, colour) = match status {
             RunStatus::Passed => ("Passed", Color::Green),
             RunStatus::Failed => ("Failed", Color::Red),
@@ -188,7 +188,8 @@ impl Formatter {
         if tokens > 0 {
             cost += &format!(", {tokens} tokens");
         }
-        let head = format!("  {}  {}\n", self.paint(Style::new().fg(colour).bold(), word), self.dim(&cost));
+        let mut head = format!("  {}  {}\n", self.paint(Style::new().fg(colour).bold(), word), self.dim(&cost));
+        head.extend(proof.map(|proof| format!("  {}\n", self.dim(&proof.to_string()))));
         let repeats_summary = |step: &StepRecord| {
             step.status == StepStatus::Failed && step.place.is_some() && summary.ends_with(&step.explanation)
         };
