@@ -113,10 +113,13 @@ async function toParentResult(
 }
 
 function splice(text: string, children: { text: string }[]): string {
-  const pieces = text.split(FRAME_MARK).flatMap((piece, index) => [piece, children[index]?.text ?? ""]);
+  const pieces = text
+    .split(FRAME_MARK)
+    .map((piece, index) => (index % 2 ? (children[Number(piece)]?.text ?? "") : piece));
+  // A tab at either end stands for an empty cell.
   return pieces
-    .map((piece) => piece.trim())
-    .filter(Boolean)
+    .filter((piece) => piece.trim())
+    .map((piece) => piece.replace(/^[^\S\t]+|[^\S\t]+$/g, ""))
     .join("\n");
 }
 

@@ -28,7 +28,8 @@ const ICON_NAMES: &[&[&str]] = &[
 /// `name` must already have been through `loose_name`.
 pub fn name_score(element: &Element, name: &str) -> u8 {
     let is = |other: &String| loose_name(other) == name;
-    if is(&element.name) || element.aliases.iter().any(is) {
+    let has_firm_name = element.placeholder_behind_caption().is_none();
+    if (has_firm_name && is(&element.name)) || element.aliases.iter().any(is) {
         return 3;
     }
     if element.weak_names.iter().any(is) {

@@ -246,3 +246,11 @@ fn descriptions_go_from_the_bare_name_to_its_row_and_put_figures_last() {
     let all: Vec<_> = descriptions(&edit).into_iter().map(|way| Target::Described(way).to_string()).collect();
     assert_eq!(all[..4], [r#""Edit""#, r#"button "Edit""#, r#""Edit" near "Bob""#, r#"button "Edit" near "Bob""#]);
 }
+
+#[test]
+fn a_caption_that_names_a_field_in_place_of_its_placeholder_is_still_a_weak_name() {
+    let labelled = Element { field: Some(crate::page::Field::Text), ..element("a", "textbox", "Due") };
+    let captioned = Element { aliases: vec!["YYYY".into()], weak_names: vec!["Due".into()], ..labelled.clone() };
+    assert!(name_score(&captioned, "due") < name_score(&labelled, "due"));
+    assert_eq!(name_score(&captioned, "yyyy"), name_score(&labelled, "due"));
+}

@@ -41,6 +41,8 @@ pub struct Element {
     pub partly_checked: bool,
     pub expanded: Option<bool>,
     pub selected: Option<bool>,
+    /// How it stands out from those like it. Only a `Viewport` query gives this, and no check relies on it.
+    pub emphasis: Option<Emphasis>,
     pub disabled: bool,
     pub read_only: bool,
     pub focused: bool,
@@ -64,6 +66,8 @@ pub struct Element {
     pub rows: Vec<ElementId>,
     /// The other pieces of text in its row, card or dialog, in reading order.
     pub surroundings: Vec<String>,
+    /// The texts that may name its row, the most prominent first. Only a `Viewport` query gives these.
+    pub row_titles: Vec<String>,
     /// For a field or a box, the pieces of text in the rows before and after its own.
     pub neighbours: Vec<String>,
     /// The origin of the frame that it is in.
@@ -81,6 +85,18 @@ pub enum Interactivity {
     Listener,
     Role,
     Native,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Emphasis {
+    /// The open tab, or the link to the page that is shown.
+    Current,
+    /// The only one of a series with another background.
+    Highlighted,
+    /// A row in bold, such as an unread message, or a bold link in one.
+    Bold,
 }
 
 /// What kind of input an element takes.
@@ -176,6 +192,11 @@ impl Element {
     /// What it shows: a field's value, a list box's rows, or anything else's text.
     pub fn shown_text(&self) -> &str {
         self.value.as_ref().filter(|_| self.field.is_some() && self.role != "listbox").unwrap_or(&self.text)
+    }
+
+    /// The placeholder of a field that has no label of its own, and is named by the caption beside it.
+    pub fn placeholder_behind_caption(&self) -> Option<&String> {
+        self.aliases.first().filter(|_| self.field.is_some() && self.weak_names.contains(&self.name))
     }
 
     /// Its name in messages, such as `button "Pay"`.

@@ -2,14 +2,15 @@
 //!
 //! Page text is always quoted on one line or prefixed with `| `, so that it cannot pose as one of our lines.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::words::{clip, loose, quoted};
+use super::words::{clip, contains_words, loose, one_line, quoted};
 use super::{
-    Blocker, CssRect, Drawing, Element, Field, Hints, IMAGE_WIDTH, PageStatus, QueryResult, Reach, ScrollPosition,
-    UiState,
+    Blocker, CoverShape, CssRect, Drawing, Element, Emphasis, Field, Hints, IMAGE_WIDTH, PageStatus, QueryResult,
+    Reach, ScrollPosition, UiState,
 };
 
 /// The most characters that an observation takes as text.
@@ -21,6 +22,7 @@ const HEADINGS_RESERVE: usize = 160;
 /// Behind a dialog, this many elements are enough to show what it blocks.
 const MAX_BLOCKED: usize = 15;
 const MAX_OPTIONS: usize = 12;
+const NEAR_LENGTH: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -58,6 +60,8 @@ pub struct Listed {
     /// Nearby text that distinguishes it from elements with the same name.
     #[serde(skip)]
     pub near: Option<String>,
+    #[serde(skip)]
+    pub out_of_view: bool,
 }
 
 impl Observation {
@@ -73,13 +77,20 @@ impl Observation {
             has_panes: result.elements.iter().any(|element| element.scrollable),
             ..Observation::default()
         };
-        let lines = text_lines(result);
+        let lines = text_lines(&result.text, &result.elements.iter().collect::<Vec<_>>());
         let mut room = OBSERVATION_LIMIT.saturating_sub(length(&observation.to_string()) + HEADINGS_RESERVE);
         let kept_for_text = lines.iter().map(|line| length(line) + 3).sum::<usize>().min(TEXT_RESERVE).min(room);
         room -= kept_for_text;
         let distinct: Vec<&Element> =
             result.elements.iter().filter(|element| !is_duplicate_link(element, result)).collect();
-        observation.elements = list(&distinct, result, hints, &mut room);
+        let chosen = list(&distinct, result, hints, &mut room);
+        // An element that found no room is known only by its text.
+        let mut known: Vec<&Element> = result.elements.iter().collect();
+        known.retain(|at| {
+            is_blocked(at) || is_duplicate_link(at, result) || chosen.iter().any(|(one, _)| one.id == at.id)
+        });
+        let lines = text_lines(&result.text, &known);
+        observation.elements = chosen.into_iter().map(|(_, listed)| listed).collect();
         observation.unlisted = distinct.len() - observation.elements.len();
         observation.text = fit_text(&lines, room + kept_for_text);
         observation
@@ -87,7 +98,7 @@ impl Observation {
 
     /// The hints to draw. Covered elements get none, as the hint would seem to label the cover.
     pub fn drawing(&self) -> Drawing {
-        let open = self.elements.iter().filter(|element| !element.blocked);
+        let open = self.elements.iter().filter(|element| !element.blocked && !element.out_of_view);
         let (mut hints, mut optional_hints) = (vec![], vec![]);
         for element in open {
             let same_named = self.elements.iter().filter(|at| at.name == element.name && at.role == element.role);
@@ -115,12 +126,29 @@ fn is_duplicate_link(element: &Element, result: &QueryResult) -> bool {
         })
 }
 
-/// Lists as many elements as fit, in reading order. Those in a dialog have priority, and covered ones come last.
-fn list(elements: &[&Element], result: &QueryResult, hints: &mut Hints, room: &mut usize) -> Vec<Listed> {
-    let is_blocked = |element: &Element| matches!(element.reach, Reach::Covered { .. });
+fn is_blocked(element: &Element) -> bool {
+    matches!(element.reach, Reach::Covered { .. })
+}
+
+fn blocking_dialog(element: &Element) -> Option<&String> {
+    match &element.reach {
+        Reach::Covered { by } if by.shape == CoverShape::Dialog => Some(&by.id),
+        _ => None,
+    }
+}
+
+/// Lists as many elements as fit. Those in a cover have priority, then fields and their buttons, and covered ones have
+/// the least. They are in reading order, except that a dialog comes first and what it blocks comes last.
+fn list<'a>(
+    elements: &[&'a Element],
+    result: &QueryResult,
+    hints: &mut Hints,
+    room: &mut usize,
+) -> Vec<(&'a Element, Listed)> {
     let mut ranked: Vec<(usize, &Element)> = elements.iter().copied().enumerate().collect();
     ranked.sort_by_key(|(_, at)| {
-        (is_blocked(at), !result.covers.iter().any(|cover| at.is_within(&cover.id)), at.field.is_none())
+        let is_of_form = at.field.is_some() || at.reach == Reach::OutOfView;
+        (is_blocked(at), !result.covers.iter().any(|cover| at.is_within(&cover.id)), !is_of_form)
     });
     let mut chosen = vec![];
     let mut blocked = 0;
@@ -135,6 +163,7 @@ fn list(elements: &[&Element], result: &QueryResult, hints: &mut Hints, room: &m
             blocked: is_blocked(element),
             rect: element.rect,
             near,
+            out_of_view: element.reach == Reach::OutOfView,
         };
         let Some(left) = room.checked_sub(length(&listed.to_string()) + 1).filter(|_| blocked <= MAX_BLOCKED) else {
             break;
@@ -142,8 +171,14 @@ fn list(elements: &[&Element], result: &QueryResult, hints: &mut Hints, room: &m
         *room = left;
         chosen.push((place, element, listed));
     }
-    chosen.sort_by_key(|(place, ..)| *place);
-    chosen.into_iter().map(|(_, element, listed)| Listed { hint: hints.label(&element.id), ..listed }).collect()
+    let dialogs: BTreeSet<&String> = elements.iter().filter_map(|at| blocking_dialog(at)).collect();
+    chosen.sort_by_key(|(place, at, _)| {
+        (blocking_dialog(at).is_some(), !dialogs.iter().any(|id| at.is_within(id)), *place)
+    });
+    chosen
+        .into_iter()
+        .map(|(_, element, listed)| (element, Listed { hint: hints.label(&element.id), ..listed }))
+        .collect()
 }
 
 fn near(element: &Element, result: &QueryResult) -> Option<String> {
@@ -152,13 +187,32 @@ fn near(element: &Element, result: &QueryResult) -> Option<String> {
     if same_named.len() == 1 && !element.name.is_empty() {
         return None;
     }
-    let is_unique = |piece: &&String| same_named.iter().filter(|other| other.surroundings.contains(piece)).count() == 1;
+    let others = || same_named.iter().filter(|other| other.id != element.id);
+    let is_own_title = |title: &String| {
+        let mut texts = others().flat_map(|other| other.row_titles.iter().chain(&other.surroundings));
+        title.contains(char::is_alphabetic) && !texts.any(|text| text.starts_with(title) && contains_words(text, title))
+    };
+    if let Some(title) = element.row_titles.iter().map(|title| first_words(title)).find(is_own_title) {
+        return Some(title);
+    }
+    let is_unique = |piece: &&String| !others().any(|other| other.surroundings.contains(piece));
     let worded = element.surroundings.iter().filter(is_unique).find(|piece| piece.contains(char::is_alphabetic));
     // For a nameless element, a heading that it shares with a few others is better than nothing.
     let narrows =
         |piece: &&String| element.name.is_empty() && same_named.iter().any(|at| !at.surroundings.contains(piece));
     let mut pieces = element.surroundings.iter();
-    worded.or_else(|| pieces.clone().find(is_unique)).or_else(|| pieces.find(narrows)).map(|piece| clip(piece, 40))
+    worded
+        .or_else(|| pieces.clone().find(is_unique))
+        .or_else(|| pieces.find(narrows))
+        .map(|piece| clip(piece, NEAR_LENGTH))
+}
+
+/// The start of a text, cut between words and with no `…`, so that it still works after `near`.
+fn first_words(text: &str) -> String {
+    let line = one_line(text);
+    let Some((limit, next)) = line.char_indices().nth(NEAR_LENGTH) else { return line };
+    let space = line[..limit].rfind(' ').filter(|_| next != ' ');
+    line[..space.unwrap_or(limit)].to_owned()
 }
 
 fn status(element: &Element, near: Option<&str>) -> String {
@@ -169,6 +223,8 @@ fn status(element: &Element, near: Option<&str>) -> String {
         (_, Some(value)) if !value.is_empty() => parts.push(format!("value {}", quoted(value, 100))),
         _ => {}
     }
+    let placeholder = element.placeholder_behind_caption().filter(|_| element.value.as_deref() == Some(""));
+    parts.extend(placeholder.map(|text| format!("placeholder {}", quoted(text, 40))));
     parts.extend(element.format.iter().map(|format| format!("(takes {})", clip(format, 60))));
     if !element.options.is_empty() {
         let labels: Vec<_> = element.options.iter().take(MAX_OPTIONS).map(|option| quoted(&option.label, 30)).collect();
@@ -185,15 +241,19 @@ fn status(element: &Element, near: Option<&str>) -> String {
         (element.expanded == Some(true), "expanded"),
         (element.expanded == Some(false), "collapsed"),
         (element.selected == Some(true), "selected"),
+        (element.emphasis == Some(Emphasis::Current), "current"),
+        (element.emphasis == Some(Emphasis::Highlighted), "highlighted"),
+        (element.emphasis == Some(Emphasis::Bold), "bold"),
         (element.disabled, "disabled"),
         (element.read_only, "read-only"),
         (element.invalid, "invalid"),
         (element.focused, "focused"),
         (element.scrollable, "scrollable"),
+        (element.reach == Reach::OutOfView, "out of view"),
     ];
     parts.extend(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_owned()));
     parts.extend(element.scroll.describe().map(|more| format!("({more})")));
-    parts.extend(near.map(|piece| format!("near {}", quoted(piece, 40))));
+    parts.extend(near.map(|piece| format!("near {}", quoted(piece, NEAR_LENGTH))));
     if let Reach::Covered { by } = &element.reach {
         parts.push(format!("blocked by {}", super::Cover { name: clip(&by.name, 40), ..by.clone() }));
     }
@@ -201,23 +261,37 @@ fn status(element: &Element, near: Option<&str>) -> String {
 }
 
 /// The text in view, without lines that only repeat an element's name. The name of a link or button stays if other text
-/// follows it, as it shows which item a price or description belongs to.
-fn text_lines(result: &QueryResult) -> Vec<String> {
+/// follows it, as it shows which item a price or description belongs to. A row of cells always stays.
+fn text_lines(text: &str, elements: &[&Element]) -> Vec<String> {
     // A long name is clipped in the element list, so it stays in the text.
-    let whole = result.elements.iter().filter(|element| length(&element.name) <= 80);
-    let names: Vec<(String, &Element)> = whole.map(|element| (loose(&element.name), element)).collect();
-    let named = |line: &str| {
-        let line = loose(line);
-        names.iter().find(|(name, _)| *name == line).map(|(_, element)| element.role.as_str())
+    let is_repeated = |at: &&&Element| {
+        let is_drawn = !at.text.is_empty() || at.field.is_some() || at.checked.is_some();
+        is_drawn && at.reach != Reach::OutOfView && length(&at.name) <= 80
     };
-    let all: Vec<_> =
-        result.text.lines().filter(|line| !line.trim().is_empty()).map(|line| (line, named(line))).collect();
-    let lines = all.iter().enumerate().filter_map(|(place, (line, role))| {
-        let is_title = matches!(role, Some("link" | "button")) && matches!(all.get(place + 1), Some((_, None)));
-        (role.is_none() || is_title).then_some(*line)
-    });
-    let shown = |line: &str| clip(&line.replace('\t', " | ").replace(char::is_control, " "), 1000);
-    lines.map(shown).filter(|line| !line.is_empty()).collect()
+    let names: Vec<(String, &str)> =
+        elements.iter().filter(is_repeated).map(|at| (loose(&at.name), at.role.as_str())).collect();
+    let lines: Vec<(&str, String)> =
+        text.lines().filter(|line| !line.trim().is_empty()).map(|line| (line, loose(line))).collect();
+    let role_named_by = |(line, words): &(&str, String)| {
+        let mut named = names.iter().filter(|(name, _)| name == words).peekable();
+        let role = named.peek().filter(|_| !line.contains('\t'))?.1;
+        // With more such lines than elements, some are other text, such as a heading or a status.
+        (lines.iter().filter(|(_, other)| other == words).count() <= named.count()).then_some(role)
+    };
+    let roles: Vec<Option<&str>> = lines.iter().map(role_named_by).collect();
+    let is_kept = |place: usize| match roles[place] {
+        None => true,
+        Some(role) => matches!(role, "link" | "button") && roles.get(place + 1) == Some(&None),
+    };
+    let shown = |line: &str| {
+        let cells: Vec<_> = line.split('\t').map(|cell| clip(&cell.replace(char::is_control, " "), 1000)).collect();
+        one_line(&cells.join(" | "))
+    };
+    (0..lines.len())
+        .filter(|&place| is_kept(place))
+        .map(|place| shown(lines[place].0))
+        .filter(|line| !line.is_empty())
+        .collect()
 }
 
 fn fit_text(lines: &[String], mut room: usize) -> String {
@@ -286,6 +360,7 @@ mod tests {
             id: name.into(),
             role: "button".into(),
             name: name.into(),
+            text: name.into(),
             interactivity: Interactivity::Native,
             ..Element::default()
         }
@@ -375,7 +450,7 @@ mod tests {
     fn text_that_is_too_long_for_a_name_is_still_given() {
         let text = format!("{}and the end", "Enter the number ".repeat(6));
         let elements = vec![Element { name: text.clone(), ..Element::default() }];
-        assert_eq!(text_lines(&QueryResult { elements, text: text.clone(), ..QueryResult::default() }), [text]);
+        assert_eq!(observe(&QueryResult { elements, text: text.clone(), ..QueryResult::default() }).text, text);
     }
 
     #[test]
@@ -400,7 +475,51 @@ mod tests {
         let elements = ["Home", "Help", "Tent", "Mug"].map(link).into();
         let result =
             QueryResult { elements, text: "Home\nHelp\nTent\n$289\nMug\n$14".into(), ..QueryResult::default() };
-        assert_eq!(text_lines(&result), ["Tent", "$289", "Mug", "$14"]);
+        assert_eq!(observe(&result).text, "Tent\n$289\nMug\n$14");
+    }
+
+    fn text_beside(names: &[&str], text: &str) -> String {
+        let elements = names.iter().map(|name| button(name)).collect();
+        observe(&QueryResult { elements, text: text.into(), ..QueryResult::default() }).text
+    }
+
+    #[test]
+    fn a_row_keeps_its_empty_cells_even_if_it_is_a_controls_name() {
+        assert_eq!(text_beside(&["7 Mill", "Oak"], "7\t\tMill\n\tOak\t"), "7 | | Mill\n| Oak |");
+    }
+
+    #[test]
+    fn text_stays_if_it_also_stands_outside_the_control_of_that_name() {
+        assert_eq!(text_beside(&["Paid", "Help"], "Paid\nPaid\nHelp"), "Paid\nPaid");
+    }
+
+    #[test]
+    fn a_dialog_comes_before_what_it_blocks() {
+        let listed = observe(&under(CoverShape::Dialog, "Join", "Later")).elements;
+        assert_eq!([&listed[0].name, &listed[1].name], ["Later", "Login"]);
+    }
+
+    #[test]
+    fn a_button_out_of_view_says_so_and_has_no_hint_on_the_picture() {
+        let elements = vec![Element { reach: Reach::OutOfView, ..button("Save") }];
+        let observation = observe(&QueryResult { elements, ..QueryResult::default() });
+        assert_eq!(observation.elements[0].status, "out of view");
+        assert!(observation.drawing().optional_hints.is_empty());
+    }
+
+    #[test]
+    fn near_is_the_whole_words_of_a_title_that_no_other_row_has() {
+        let star = |initials: &str, title: &str| Element {
+            id: initials.into(),
+            surroundings: vec![initials.into()],
+            row_titles: vec![title.into(), format!("From {initials}")],
+            ..button("Star")
+        };
+        let long = "The quarterly figures for the northern region";
+        let elements = vec![star("AB", long), star("CD", "Lunch"), star("EF", "Lunch")];
+        let listed = observe(&QueryResult { elements, ..QueryResult::default() }).elements;
+        assert_eq!(listed[0].status, r#"near "The quarterly figures for the northern""#);
+        assert_eq!(listed[1].status, r#"near "From CD""#);
     }
 
     #[test]

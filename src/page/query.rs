@@ -9,7 +9,7 @@ use super::{Cover, CssPoint, CssRect, CssSize, Element, ElementId, ScrollPositio
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum ElementQuery {
-    /// The controls, scrollable regions, covers and text that are in view.
+    /// The controls, scrollable regions, covers and text that are in view, and the buttons that send a form in view.
     Viewport,
     /// The elements of the last `Viewport` query that have moved since then, or since the last `Moved` query.
     Moved,
@@ -60,7 +60,8 @@ pub struct QueryResult {
     /// text, `text` has the lines around it and `weak_names` the text nodes that hold it.
     pub anchors: Vec<Element>,
     pub covers: Vec<Cover>,
-    /// The text in view, a line for each block. For `ElementQuery::Passages`, that text instead.
+    /// The text in view, a line for each block or row, with a tab between cells. For `ElementQuery::Passages`, that
+    /// text instead.
     pub text: String,
     /// Where that text is drawn.
     pub text_rects: Vec<CssRect>,

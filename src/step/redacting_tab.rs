@@ -17,7 +17,7 @@ use crate::page::{
 use crate::ports::{Tab, TabError};
 
 /// Fields that hold only ids and enum names. Every other field is redacted, also one that is added later.
-const SAFE_FIELDS: [&str; 14] = [
+const SAFE_FIELDS: [&str; 15] = [
     "kind",
     "id",
     "element",
@@ -27,6 +27,7 @@ const SAFE_FIELDS: [&str; 14] = [
     "interactivity",
     "field",
     "shape",
+    "emphasis",
     "load",
     "source",
     "colour",

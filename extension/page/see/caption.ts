@@ -20,7 +20,20 @@ interface Neighbours {
   nodes: number;
 }
 
-export function captionOf(layout: Layout, field: Element, visibleElement: Element): string {
+export interface Caption {
+  text: string;
+  /** The markup or the wording shows that it is meant as a label. */
+  isLabel: boolean;
+}
+
+export const NO_CAPTION: Caption = { text: "", isLabel: false };
+
+/** Whether a placeholder is a format or an example, such as `YYYY-MM-DD` or `0.00`, and so names nothing. */
+export function isExample(placeholder: string): boolean {
+  return /[\d@]|:\/\/|(\p{L})\1[-./: ]?(\p{L})\2[-./: ]|[-./:](\p{L})\3|^\P{L}*$|^e\.g\./iu.test(placeholder);
+}
+
+export function captionOf(layout: Layout, field: Element, visibleElement: Element): Caption {
   const box = layout.box(visibleElement);
   const ticked = matches(field, '[type="checkbox"], [type="radio"], [role="checkbox"], [role="radio"]');
   const forward = layout.style(visibleElement).direction !== "rtl";
@@ -30,7 +43,7 @@ export function captionOf(layout: Layout, field: Element, visibleElement: Elemen
     if (isTag(at, "body")) break;
     // In a table with headings, the column's heading names the field; the other cells only identify the row.
     const heading = ticked ? "" : columnHeading(layout, at);
-    if (heading) return heading;
+    if (heading) return { text: heading, isLabel: true };
     const texts = siblingsOf(at).flatMap((node) => {
       const fields = around.fields.length;
       gather(layout, node, around);
@@ -46,7 +59,9 @@ export function captionOf(layout: Layout, field: Element, visibleElement: Elemen
     const below = around.fields.length === 0 && texts.find((text) => layout.box(text).top >= centreOf(box).y);
     if (below && !best && isOneOfSeveral(layout.parent(at))) return wholeCaption(layout, below);
   }
-  return best ? wholeCaption(layout, best.text) : "";
+  return best
+    ? { ...wholeCaption(layout, best.text), ...(best.cost >= UNUSUAL_SIDE_COST && { isLabel: false }) }
+    : NO_CAPTION;
 }
 
 function isFar(text: Box, field: Box): boolean {
@@ -114,7 +129,7 @@ function isLabel(layout: Layout, text: Text): boolean {
 }
 
 /** Extends a text node to its whole run of text, stopping at any field. */
-function wholeCaption(layout: Layout, text: Text): string {
+function wholeCaption(layout: Layout, text: Text): Caption {
   let whole: Element | undefined;
   for (const at of layout.ancestry(layout.parent(text))) {
     if (unshadowed(at).querySelector(FIELDS)) break;
@@ -124,7 +139,11 @@ function wholeCaption(layout: Layout, text: Text): string {
   const lines = whole ? textOf(layout, whole, LONGEST).split("\n") : [];
   const piece = oneLine(text.data);
   const caption = oneLine(lines.find((line) => line.includes(piece)) ?? piece);
-  return caption.length > LONGEST ? "" : caption;
+  if (caption.length > LONGEST) return NO_CAPTION;
+  const above = layout.ancestry(layout.parent(text)).slice(0, 3);
+  const isMarkedUp = above.some((at) => matches(at, 'label, th, dt, [class*="label" i]'));
+  const isInFieldGroup = above.some((at) => isOneOfSeveral(at) && unshadowed(at).querySelectorAll(FIELDS).length === 1);
+  return { text: caption, isLabel: isMarkedUp || isInFieldGroup || /[:：*]$/.test(caption) };
 }
 
 function columnHeading(layout: Layout, cell: Element): string {

@@ -3,13 +3,13 @@
 import type { Element as Described, Field, Interactivity, Reach } from "../../generated/types.ts";
 import { attribute, focusedElement, isTag, matches, unshadowed } from "../tree.ts";
 import { toRect, UNSCROLLED } from "./box.ts";
-import { captionOf } from "./caption.ts";
+import { captionOf, isExample, NO_CAPTION } from "./caption.ts";
 import { declaredRequest } from "./declared-request.ts";
 import { replacedBy, visibleElementOf } from "./hidden-inputs.ts";
 import { HitTester } from "./hit-tester.ts";
 import { type Layout, remember } from "./layout.ts";
 import { contentName, givenName, iconName, labelText, NAME_LIMIT, takesInput } from "./name.ts";
-import { ariaRole, FIELDS, FORMATS, fieldOf, interactivityOf, isCardName, isDisabled, roleOf } from "./role.ts";
+import { ariaRole, FIELDS, FORMATS, fieldOf, interactivityOf, isCardName, isDisabled, roleOf, SUBMIT } from "./role.ts";
 import { Surroundings } from "./surroundings.ts";
 import { oneLine, textOf } from "./text.ts";
 
@@ -18,7 +18,6 @@ const TEXT_LIMIT = 300;
 export const WHOLE_TEXT_LIMIT = 20_000;
 const VALUE_LIMIT = 200_000;
 const MAX_OPTIONS = 5000;
-const SUBMIT = 'button:not([type="button"], [type="reset"]), input[type="submit"], input[type="image"]';
 /** Roles that are not named by their content, because there is too much of it. */
 const REGION = /^(?:dialog|alertdialog|region|main|navigation|form|table|grid|list|listbox|menu|tree|group|tabpanel)$/;
 
@@ -63,28 +62,35 @@ export class Describer {
         takesInput(element) || (plain && (REGION.test(ariaRole(element)) || layout.scrolls(element).down));
       const text = wordless ? "" : oneLine(textOf(layout, element, NAME_LIMIT));
       const replaced = field ? replacedBy(layout, element) : null;
-      const firm = [
+      const placeholders = ["placeholder", "aria-placeholder", "data-placeholder"].map((name) =>
+        oneLine(attribute(element, name)),
+      );
+      const own = [
         givenName(layout, element),
         field ? labelText(layout, element) : "",
         replaced ? givenName(layout, replaced) : "",
         wordless || plain ? "" : contentName(layout, element),
         text,
-        ...["placeholder", "aria-placeholder", "data-placeholder"].map((name) => oneLine(attribute(element, name))),
       ].filter(Boolean);
+      const firm = [...own, ...placeholders.filter(Boolean)];
       const labelled = firm[0] && firm[0] !== oneLine(attribute(element, "placeholder"));
       const wordy = /[\p{L}\p{N}]/u.test(firm.join(""));
-      const soft = [
-        oneLine(attribute(element, "title")),
+      const caption =
         field && !(labelled && labelText(layout, element))
           ? captionOf(layout, element, visibleElementOf(layout, element) ?? element)
-          : "",
+          : NO_CAPTION;
+      const soft = [
+        oneLine(attribute(element, "title")),
+        caption.text,
         !field && !plain && !wordy ? iconName(layout, element) : "",
         wordless ? this.#shownName(element) : "",
       ].filter(Boolean);
-      const name = firm[0] ?? soft[0] ?? "";
+      const isCaptioned = own.length === 0 && !!firm[0] && !!caption.text && (caption.isLabel || isExample(firm[0]));
+      const name = isCaptioned ? caption.text : (firm[0] ?? soft[0] ?? "");
       const others = (list: string[]): string[] => [...new Set(list)].filter((other) => other !== name);
       // A field's name stays among its weak names if it is only a guess.
-      const weakNames = field && firm.length === 0 ? [...new Set(soft)] : others(soft);
+      const weakNames =
+        field && (firm.length === 0 || (isCaptioned && name !== firm[0])) ? [...new Set(soft)] : others(soft);
       return { name: name.slice(0, NAME_LIMIT), aliases: others(firm), weakNames };
     });
   }
@@ -131,6 +137,7 @@ export class Describer {
       partlyChecked: matches(element, '[type="checkbox"]:indeterminate, [aria-checked="mixed"]'),
       expanded: isTag(element, "summary") ? !!element.closest("details")?.open : flag(element, "aria-expanded"),
       selected: isTag(element, "option") ? element.selected : flag(element, "aria-selected"),
+      emphasis: null,
       disabled: isDisabled(layout, element),
       readOnly: matches(element, '[readonly], [aria-readonly="true"]'),
       focused: element === this.#focused,
@@ -145,6 +152,7 @@ export class Describer {
       ancestors: ancestors.map((at) => registry.id(at)),
       rows: rows.map((at) => registry.id(at)),
       surroundings: pieces,
+      rowTitles: [],
       neighbours: matches(element, FIELDS) ? this.#surroundings.beside(rows) : [],
       origin: window.origin,
     };

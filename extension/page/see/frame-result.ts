@@ -24,15 +24,20 @@ export interface FrameResult {
   items: ({ element: Described } | { frameBox: FrameBox; reach: Reach })[];
   anchors: Described[];
   covers: Cover[];
-  /** Has `FRAME_MARK` where each child frame's text goes. */
+  /** Has a `frameMark` where each child frame's text goes. */
   text: string;
   textRects: CssRect[];
   truncated: boolean;
   problem: string | null;
 }
 
-/** A Unicode noncharacter, so it cannot occur in the page's text. */
-export const FRAME_MARK = "\ufdd0";
+/** An index between two Unicode noncharacters, which cannot occur in the page's text. */
+export const FRAME_MARK = /\ufdd0(\d+)\ufdd0/g;
+
+/** Stands for the text of the frame with this index among a result's frames. */
+export function frameMark(index: number): string {
+  return `\ufdd0${index}\ufdd0`;
+}
 
 export function emptyResult(): FrameResult {
   return { items: [], anchors: [], covers: [], text: "", textRects: [], truncated: false, problem: null };

@@ -327,7 +327,7 @@ export class Layout {
   }
 }
 
-function isClear(colour: string): boolean {
+export function isClear(colour: string): boolean {
   return /^rgba\(.*, 0\)$|\/ 0\)$/.test(colour);
 }
 

@@ -4,7 +4,7 @@ import { attribute, childrenOf, isElement, isTag, isText, matches, tagOf, unshad
 import { labelsOf } from "./hidden-inputs.ts";
 import type { Layout } from "./layout.ts";
 import { FIELDS } from "./role.ts";
-import { generatedText, OPAQUE, oneLine } from "./text.ts";
+import { generatedText, OPAQUE, oneLine, wouldFuse } from "./text.ts";
 
 export const NAME_LIMIT = 300;
 
@@ -63,12 +63,17 @@ function nativeName(layout: Layout, element: Element): string {
 /** The words inside an element, those for screen readers too. */
 export function contentName(layout: Layout, root: Element, except?: Element): string {
   let name = "";
+  let last: Text | undefined;
   const read = (element: Element): void => {
     const visible = layout.style(element).visibility === "visible";
     if (visible) name += generatedText(layout, element, "::before");
     for (const child of childrenOf(layout.page, element)) {
       if (name.length > NAME_LIMIT) return;
-      if (isText(child) && visible) name += child.data.replace(/\s+/g, " ");
+      if (isText(child) && visible && child.data) {
+        if (last && !name.endsWith(" ") && wouldFuse(layout, last, child)) name += " ";
+        name += child.data.replace(/\s+/g, " ");
+        last = child;
+      }
       if (!isElement(child) || child === except || isLeftOut(layout, child)) continue;
       const own = attribute(child, "aria-label") || nativeName(layout, child);
       const gap = own || isTag(child, "br") || !/^(?:inline|contents)$/.test(layout.style(child).display) ? " " : "";

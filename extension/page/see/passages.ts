@@ -2,7 +2,7 @@
 
 import { isTag } from "../tree.ts";
 import { ContentIndex, normalise } from "./content-index.ts";
-import { emptyResult, FRAME_MARK, type FrameResult, frameBoxOf, isFrame } from "./frame-result.ts";
+import { emptyResult, type FrameResult, frameBoxOf, frameMark, isFrame } from "./frame-result.ts";
 import type { Layout } from "./layout.ts";
 import { Lines, readInto } from "./text.ts";
 
@@ -24,7 +24,7 @@ export function readPassages(layout: Layout, texts: string[]): FrameResult {
     skipping = left;
     if (left || !isFrame(element) || !layout.shows(element)) return left;
     result.items.push({ frameBox: frameBoxOf(layout, element), reach: { kind: "in_view" } });
-    lines.addMarker(FRAME_MARK);
+    lines.addMarker(frameMark(result.items.length - 1));
     return true;
   };
   readInto(lines, document.documentElement, TEXT_LIMIT, skip);

@@ -4,7 +4,7 @@ import { getRole } from "dom-accessibility-api";
 import type { Field, Interactivity } from "../../generated/types.ts";
 import { LISTENS } from "../hooks/listeners.ts";
 import { attribute, isTag, matches, tagOf, unshadowed } from "../tree.ts";
-import type { Layout } from "./layout.ts";
+import { isClear, type Layout } from "./layout.ts";
 
 const WIDGETS = [
   ...["button", "link", "checkbox", "radio", "switch", "tab", "option", "treeitem", "slider", "spinbutton"],
@@ -19,6 +19,7 @@ export const FIELDS = [
   EDITABLE,
   withRole(["textbox", "searchbox", "combobox", "checkbox", "radio", "switch", "slider", "spinbutton"]),
 ].join(", ");
+export const SUBMIT = 'button:not([type="button"], [type="reset"]), input[type="submit"], input[type="image"]';
 
 const PRESS_ATTRIBUTES =
   '[onclick], [ondblclick], [onmousedown], [ng-click], [data-ng-click], [data-action*="click"], [hx-get], [hx-post], ' +
@@ -66,7 +67,27 @@ export function interactivityOf(layout: Layout, element: Element): Interactivity
   if (/^(?:html|body|form|iframe|slot)$/.test(tagOf(element))) return "plain_text";
   if (isTag(element, "label") && element.control) return "plain_text";
   if (matches(element, PRESS_ATTRIBUTES) || listens(layout, element)) return "listener";
-  return hasOwnPointer(layout, element) ? "cursor" : "plain_text";
+  return hasOwnPointer(layout, element) || isLinkInRow(layout, element) ? "cursor" : "plain_text";
+}
+
+/** Whether it is drawn as a link inside something clickable, where its own cursor cannot tell it apart. */
+function isLinkInRow(layout: Layout, element: Element): boolean {
+  const style = layout.style(element);
+  const isAnchor = isTag(element, "a");
+  if (!isAnchor && style.cursor !== "pointer") return false;
+  const above = layout.ancestry(element).slice(1, 6);
+  if (!above[0] || above.some((at) => matches(at, "a, label") || isDeclared(at))) return false;
+  if (isAnchor) {
+    const isPressed = (at: Element): boolean => matches(at, PRESS_ATTRIBUTES) || listens(layout, at);
+    const isRow = (at: Element): boolean => matches(at, 'tr, li, [role="row"]') && isPressed(at);
+    return !matches(element, "[name], :empty") && (style.cursor === "pointer" || above.some(isRow));
+  }
+  if (matches(element, 'tr, li, [role="row"]') || !/\S/.test(element.firstChild?.nodeValue ?? "")) return false;
+  if (style.textDecorationLine === "underline" || /(?:^|[\s_-])link(?:$|\s)/.test(attribute(element, "class")))
+    return true;
+  const [red = 0, green = 0, blue = 0] = style.color.match(/[\d.]+/g)?.map(Number) ?? [];
+  const isBlue = blue > red + 90 && blue > green + 20;
+  return isBlue && style.color !== layout.style(above[0]).color && isClear(style.backgroundColor);
 }
 
 function listens({ page }: Layout, element: Element): boolean {

@@ -105,6 +105,19 @@ export class Lines {
   }
 }
 
+/** Whether a word meets a sign that begins or ends another, as in `Crash#17` or `(3)Inbox`. */
+function meetAtSign(before: string, after: string): boolean {
+  const [end, start] = [before.slice(-2), after.slice(0, 2)];
+  const closes = /[)\]%:.!?\p{Sc}]$/u.test(end);
+  return /^[#@([+\p{Sc}]/u.test(start) ? closes || WORD_END.test(end) : closes && WORD_START.test(start);
+}
+
+/** Whether two texts would read as one word if they were joined, although they are drawn apart. */
+export function wouldFuse(layout: Layout, first: Text, second: Text): boolean {
+  const areWords = WORD_END.test(first.data.slice(-2)) && WORD_START.test(second.data);
+  return (areWords || meetAtSign(first.data, second.data)) && areApart(layout, first, second);
+}
+
 /** Whether two texts with no space between them in the markup are still drawn as two words. */
 export function areApart(layout: Layout, first: Text, second: Text): boolean {
   const [one, other] = [layout.parent(first), layout.parent(second)];

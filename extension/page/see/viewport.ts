@@ -4,13 +4,17 @@ import type { Cover, Reach } from "../../generated/types.ts";
 import { attribute, isTag, matches, tagOf, unshadowed } from "../tree.ts";
 import { areaOf, type Box, intersect, isSizeable, overlaps, toRect } from "./box.ts";
 import type { Describer } from "./describe.ts";
-import { emptyResult, FRAME_MARK, type FrameResult, frameBoxOf, isFrame } from "./frame-result.ts";
+import { Emphases } from "./emphasis.ts";
+import { emptyResult, type FrameResult, frameBoxOf, frameMark, isFrame } from "./frame-result.ts";
 import { labelsOf, visibleElementOf } from "./hidden-inputs.ts";
 import { DIALOG } from "./hit-tester.ts";
 import type { Layout } from "./layout.ts";
-import { DECLARED, hasOwnPointer, isDeclared } from "./role.ts";
+import { DECLARED, FIELDS, hasOwnPointer, isDeclared } from "./role.ts";
+import { Rows } from "./rows.ts";
 import { scanViewport, textInView } from "./scan.ts";
-import { Lines, textOf } from "./text.ts";
+import { submitButtons } from "./submit-buttons.ts";
+import { textOf } from "./text.ts";
+import { ViewText } from "./view-text.ts";
 
 const MAX_ELEMENTS = 400;
 const TEXT_LIMIT = 12_000;
@@ -19,19 +23,22 @@ const MAX_TEXT_RECTS = 1500;
 export function queryViewport(describer: Describer): FrameResult {
   const { layout, hitTester } = describer;
   const result = emptyResult();
-  const lines = new Lines(layout);
+  const rows = new Rows(layout);
+  const emphases = new Emphases(layout, rows);
+  const lines = new ViewText(layout, rows);
   const found = new Set<Element>();
   const floating: Element[] = [];
   /** The controls that the walk is inside. */
   const within: Element[] = [];
+  let frames = 0;
 
   scanViewport(layout, {
     open(element) {
       if (layout.isHidden(element) && !matches(element, "input, select, textarea")) return;
       const inView = layout.boxesInView(element).length > 0;
-      if (inView) lines.open(element);
+      if (!layout.isHidden(element)) lines.open(element, inView);
       if (inView && floats(layout, element)) floating.push(element);
-      if (inView && isFrame(element)) lines.addMarker(FRAME_MARK);
+      if (inView && isFrame(element)) lines.addMarker(frameMark(frames++));
       if (isTag(element, "label") && element.control) found.add(element.control);
       if (inView && isTag(element, "label") && element.control) within.push(element);
       else if (
@@ -64,6 +71,15 @@ export function queryViewport(describer: Describer): FrameResult {
   const layers = floating.map((element) => ({ element, box: layout.box(element) }));
   const modal = floating.some((element) => matches(element, ":modal"));
   const covers = new Map<string, Cover>();
+  const { registry } = layout.page;
+  const openFields: Element[] = [];
+  const list = (element: Element, visibleElement: Element, reach: Reach): void => {
+    const described = describer.describe(element, visibleElement, reach);
+    const ownRows = described.rows.flatMap((id) => registry.element(id) ?? []);
+    const rowTitles = rows.titles(visibleElement, ownRows);
+    const emphasis = described.scrollable ? null : emphases.of(element);
+    result.items.push({ element: { ...described, rowTitles, emphasis } });
+  };
   for (const element of found) {
     const visibleElement = visibleElementOf(layout, element);
     if (!visibleElement || layout.boxesInView(visibleElement).length === 0) continue;
@@ -75,14 +91,20 @@ export function queryViewport(describer: Describer): FrameResult {
     const reach: Reach = doubtful ? hitTester.reach(element, visibleElement, false) : { kind: "in_view" };
     if (reach.kind === "covered") covers.set(reach.by.id, reach.by);
     if (isFrame(element)) result.items.push({ frameBox: frameBoxOf(layout, element), reach });
-    else result.items.push({ element: describer.describe(element, visibleElement, reach) });
+    else list(element, visibleElement, reach);
+    if (reach.kind === "in_view" && matches(element, FIELDS)) openFields.push(element);
   }
+  for (const button of submitButtons(layout, openFields)) {
+    if (layout.boxesInView(button).length === 0) list(button, button, { kind: "out_of_view" });
+  }
+  const blocking = [...covers.values()].filter(({ shape }) => shape === "dialog");
+  const text = lines.finish(blocking.flatMap(({ id }) => registry.element(id) ?? []));
   for (const element of floating.filter((at) => isPossibleCover(layout, at)).slice(-10)) {
     if (hitTester.reach(element, element, false).kind !== "in_view") continue;
     const cover = hitTester.describe(element);
     if (!covers.has(cover.id)) covers.set(cover.id, cover);
   }
-  return { ...result, covers: [...covers.values()], text: lines.toString() };
+  return { ...result, covers: [...covers.values()], text };
 }
 
 function isRaised(layout: Layout, element: Element, listed: number): boolean {
