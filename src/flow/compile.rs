@@ -4,9 +4,11 @@
 use std::cmp::Reverse;
 
 use super::volatile::{counter_shape, is_stable_name, is_total, stable_part, stable_url_parts};
-use crate::language::{Action, Expectation};
+use crate::language::{Action, Description, Expectation, Target};
 use crate::page::words::{contains_loosely, contains_words, loose, one_line};
-use crate::page::{Notice, NoticeSource, PageStatus, PageText};
+use crate::page::{Notice, NoticeSource, PageStatus, PageText, State};
+use crate::rules::lexicon::{List, Words};
+use crate::rules::wording::Wording;
 
 /// How many changed lines are considered. A new page has thousands, and the distinctive ones come first.
 const MAX_LINES: usize = 200;
@@ -28,6 +30,18 @@ impl PageSnapshot {
 
     pub(super) fn shows(&self, text: &str) -> bool {
         contains_words(&self.text.text, text)
+    }
+
+    pub fn title(&self) -> &str {
+        &self.page.title
+    }
+
+    pub(super) fn has_total(&self) -> bool {
+        self.text.text.lines().any(is_total)
+    }
+
+    pub(super) fn is_same_page(&self, other: &PageSnapshot) -> bool {
+        self.page.document == other.page.document && self.page.url == other.page.url
     }
 
     fn lacks(&self, text: &str) -> bool {
@@ -52,6 +66,16 @@ impl PageSnapshot {
         self.page.notices.iter().any(|notice| overlap(&notice.text, line) && reads_as_message(notice))
     }
 
+    /// Whether the line says that something is absent, as `No description provided` does.
+    fn is_placeholder(&self, line: &str) -> bool {
+        let is_empty_notice =
+            |notice: &Notice| overlap(&notice.text, line) && notice.reported_state() == Some(State::Empty);
+        let words = Words::of(line);
+        words.has(List::Empty)
+            || words.all(List::Negation).any(|no| words.before(no).trim().is_empty())
+            || self.page.notices.iter().any(is_empty_notice)
+    }
+
     fn is_heading(&self, line: &str) -> bool {
         let heading_notices = self.page.notices.iter().filter(|notice| notice.source == NoticeSource::Heading);
         heading_notices.map(|notice| &notice.text).chain(&self.headings).any(|heading| loose(heading) == loose(line))
@@ -64,6 +88,7 @@ pub(super) fn compile(
     before: &PageSnapshot,
     after: &PageSnapshot,
     varying: &[String],
+    with_total: bool,
 ) -> Vec<Expectation> {
     let is_passive = matches!(action, Action::Scroll { .. } | Action::ScrollTo(_) | Action::Read { .. });
     if is_passive || after.page.dialog.is_some() {
@@ -75,13 +100,34 @@ pub(super) fn compile(
     if matches!(action, Action::Type { .. }) {
         return checks;
     }
-    let best_new_text = change.best_new_text(!checks.is_empty());
-    checks.extend(best_new_text.into_iter().chain(change.total()).map(Expectation::Text));
+    let best_new_text = change.best_new_text(!checks.is_empty(), submits(action));
+    checks.extend(best_new_text.into_iter().chain(change.total().filter(|_| with_total)).map(Expectation::Text));
     checks.dedup();
     if checks.is_empty() {
         checks.extend(change.title().or_else(|| change.counter()).or_else(|| change.removed_text()));
     }
     checks
+}
+
+/// Whether the action's target is named for saving, sending, deleting or buying something.
+pub(super) fn submits(action: &Action) -> bool {
+    let Some(Target::Described(Description { name: Some(name), .. })) = action.target() else { return false };
+    let words = Words::of(name);
+    [List::Save, List::Sends, List::Publishes, List::Deletes, List::Buys, List::Pays]
+        .iter()
+        .any(|list| words.has(*list))
+}
+
+/// What a new line of text is, from the weakest evidence that an action worked to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    Placeholder,
+    BodyText,
+    PartOfMessage,
+    Heading,
+    Message,
+    Confirmation,
+    ConfirmingMessage,
 }
 
 struct Change<'a> {
@@ -121,30 +167,55 @@ impl Change<'_> {
         lines
     }
 
-    /// The new text that best shows that the action worked: a message, else a heading, else any phrase.
-    fn best_new_text(&self, has_other_check: bool) -> Option<String> {
+    /// The new text that best shows that the action worked.
+    fn best_new_text(&self, has_other_check: bool, submits: bool) -> Option<String> {
         let toasts = self.after.page.notices.iter().filter(|notice| notice.gone && !is_progress_text(&notice.text));
         let toasts = toasts.filter_map(|toast| toast.text.lines().next());
+        // The body text of another page may change from day to day.
+        let skips_body = has_other_check && (self.is_new_page() || self.address().is_some());
         let candidates = self.new_lines().into_iter().chain(toasts).filter(|line| !is_total(line)).filter_map(|line| {
             let part = stable_part(line, self.varying).filter(|part| self.before.lacks(part))?;
-            let words = part.split(' ').count();
             let is_whole = one_line(line).trim_end_matches('.') == part;
-            let priority = match (self.after.is_message(line), self.after.is_heading(line)) {
-                (true, _) if is_whole => 3,
-                (_, true) => 2,
-                (true, _) => 1,
-                _ => 0,
-            };
-            // The body text of a new page may change from day to day.
-            let is_safe = priority > 0 || !(self.is_new_page() && has_other_check);
-            is_safe.then_some(((priority, priority == 2 || words > 1, is_whole || priority == 2), part))
+            let evidence = self.evidence(line, &part, is_whole, submits);
+            let is_heading = evidence == Evidence::Heading;
+            let rank = (evidence, is_heading || part.contains(' '), is_whole || is_heading);
+            (evidence > Evidence::BodyText || !skips_body).then_some((rank, part))
         });
         candidates.min_by_key(|(rank, _)| Reverse(*rank)).map(|(_, part)| part)
     }
 
+    /// `part` is what a check would keep of the line.
+    fn evidence(&self, line: &str, part: &str, is_whole: bool, submits: bool) -> Evidence {
+        let (is_message, wording) = (self.after.is_message(line), Wording::of(line));
+        let confirms = wording.confirms() && !wording.standing && Wording::of(part).confirms();
+        // Outside a message, `Paid` and `Created by Ada` may be data, and `Welcome` a slogan.
+        let is_sentence = is_whole && wording.words > 1 && wording.done || wording.succeeded;
+        if confirms && is_message {
+            Evidence::ConfirmingMessage
+        } else if confirms && submits && is_sentence {
+            Evidence::Confirmation
+        } else if self.after.is_placeholder(line) {
+            // Where the page stays, as after a search, an empty list is the result.
+            if is_message && self.after.is_same_page(self.before) { Evidence::Message } else { Evidence::Placeholder }
+        } else if is_message && is_whole {
+            Evidence::Message
+        } else if self.after.is_heading(line) {
+            Evidence::Heading
+        } else if is_message {
+            Evidence::PartOfMessage
+        } else {
+            Evidence::BodyText
+        }
+    }
+
     /// A new line with a total. Of several, the last is the grand total.
     fn total(&self) -> Option<String> {
-        self.new_lines().into_iter().rfind(|line| is_total(line) && self.before.lacks(line)).map(one_line)
+        // A total that is zero when it first shows adds nothing up.
+        let is_sum = |line: &str| line.contains(|c: char| c.is_numeric() && c != '0') || self.before.has_total();
+        self.new_lines()
+            .into_iter()
+            .rfind(|line| is_total(line) && self.before.lacks(line) && is_sum(line))
+            .map(one_line)
     }
 
     /// A new line that differs from an old one only by a count.
@@ -198,7 +269,7 @@ mod tests {
 
     fn checks(before: &PageSnapshot, after: &PageSnapshot) -> Vec<String> {
         let click = parse_action("click Go").unwrap();
-        compile(&click, before, after, &["Ada".into()]).iter().map(Expectation::to_string).collect()
+        compile(&click, before, after, &["Ada".into()], true).iter().map(Expectation::to_string).collect()
     }
 
     fn status(text: &str, gone: bool) -> Notice {
@@ -213,6 +284,40 @@ mod tests {
         after.page.notices = vec![Notice { text: "Storm hits the coast".into(), ..Notice::default() }];
         after.headings = vec!["Thank you, Ada".into()];
         assert_eq!(checks(&scene("/cart", "Total: $54.00"), &after), [address, r#"text "Thank you""#]);
+    }
+
+    #[test]
+    fn a_confirmation_is_preferred_to_other_new_text() {
+        for (button, absent, done) in [
+            ("Create issue", "No description provided", "Issue created"),
+            ("Ticket anlegen", "Keine Beschreibung vorhanden", "Ticket angelegt"),
+        ] {
+            let mut after = scene("/7", &format!("{absent}\nLogin is slow\n{done}"));
+            after.headings = vec!["Login is slow".into()];
+            after.page.notices = vec![status(absent, false)];
+            let check = |name: &str, after: &PageSnapshot| {
+                compile(&parse_action(&format!("click '{name}'")).unwrap(), &scene("/", ""), after, &[], true)
+            };
+            assert_eq!(check(button, &after), [Expectation::Text(done.into())]);
+            // After a click that only opens a page, the same words are that page's data.
+            assert_eq!(check("Open", &after), [Expectation::Text("Login is slow".into())]);
+            after.page.notices.push(status(done, false));
+            assert_eq!(check("Open", &after), [Expectation::Text(done.into())]);
+        }
+    }
+
+    #[test]
+    fn an_empty_result_is_checked_where_the_page_stays() {
+        let mut after = scene("/", "Try our tents\nNo results");
+        after.page.notices = vec![status("No results", false)];
+        assert_eq!(checks(&scene("/", "Shop"), &after), [r#"text "No results""#]);
+    }
+
+    #[test]
+    fn body_text_is_not_checked_at_a_new_address_in_the_same_document() {
+        let mut after = scene("/news", "Storm hits the coast");
+        after.page.document = "/".into();
+        assert_eq!(checks(&scene("/", "Home"), &after), [r#"url contains "/news""#]);
     }
 
     #[test]

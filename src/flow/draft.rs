@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::compile::{PageSnapshot, compile};
+use super::compile::{PageSnapshot, compile, submits};
 use super::volatile::is_total;
 use super::{Flow, FlowStep};
-use crate::language::{Action, Expectation, HIDDEN_TEXT, SecretKind, fill, is_only_placeholders, placeholders};
+use crate::language::{Action, Expectation, HIDDEN_TEXT, SecretKind, Target, fill, is_only_placeholders, placeholders};
 use crate::page::words::{clip, contains_loosely};
 use crate::page::{Element, absolute};
 
@@ -73,17 +73,46 @@ impl Draft {
             .filter(|v| !v.is_empty())
             .cloned()
             .collect();
-        let mut checks = compile(action, before, after, &varying);
-        // Later steps repeat the check of a total while it shows, to catch a total that goes wrong on the way.
         let total_of = |check: &Expectation| match check {
             Expectation::Text(text) if is_total(text) => Some(text.clone()),
             _ => None,
         };
+        let last_total = self.steps.iter().rev().flat_map(|step| &step.expect).find_map(total_of);
+        let with_total = last_total.is_some() || self.may_cause_total(action, before, after);
+        let mut checks = compile(action, before, after, &varying, with_total);
+        // Later steps repeat the check of a total while it shows, to catch a total that goes wrong on the way.
         if !checks.is_empty() && !checks.iter().any(|check| total_of(check).is_some()) {
-            let last_total = self.steps.iter().rev().flat_map(|step| &step.expect).find_map(total_of);
             checks.extend(last_total.filter(|total| after.shows(total)).map(Expectation::Text));
         }
         checks
+    }
+
+    /// Whether a total that shows after this action may come from the flow's steps. One that shows after only signing
+    /// in and opening pages comes from the account's data.
+    fn may_cause_total(&self, action: &Action, before: &PageSnapshot, after: &PageSnapshot) -> bool {
+        let fills = |action: &Action| {
+            matches!(action, Action::Type { .. } | Action::Select { .. } | Action::Check(_) | Action::Uncheck(_))
+        };
+        let mut steps = &self.steps[..];
+        if let Some(password) = steps.iter().rposition(|step| step.types == Some(SecretKind::Password)) {
+            let sends_form = |step: &DraftStep| step.action.as_ref().is_some_and(|action| !fills(action));
+            let Some(sign_in) = steps[password..].iter().position(sends_form) else { return before.has_total() };
+            steps = &steps[password + sign_in + 1..];
+        }
+        let changes_data = |step: &DraftStep| {
+            let leads_away = step.expect.iter().any(|check| matches!(check, Expectation::UrlContains(_)));
+            let acts_in_page = matches!(step.action, Some(Action::Click(_))) && !leads_away && !step.optional;
+            acts_in_page || step.action.as_ref().is_some_and(|action| fills(action) || submits(action))
+        };
+        before.is_same_page(after) || submits(action) || steps.iter().any(changes_data)
+    }
+
+    /// The name of the last control that was clicked.
+    pub fn last_click(&self) -> Option<&str> {
+        self.steps.iter().rev().find_map(|step| match &step.action {
+            Some(Action::Click(Target::Described(description))) => description.name.as_deref(),
+            _ => None,
+        })
     }
 
     pub fn act(&mut self, action: Action, target: Option<&Element>, expect: Vec<Expectation>) {
@@ -333,6 +362,26 @@ steps:
         draft.act(next.clone(), None, vec![total.clone()]);
         assert!(draft.compile(&next, &scene("pay", "Total: $5"), &scene("review", "Total: $5")).contains(&total));
         assert!(!draft.compile(&next, &scene("review", "Total: $5"), &scene("done", "Thanks")).contains(&total));
+    }
+
+    #[test]
+    fn a_total_is_checked_only_once_the_flow_may_have_caused_it() {
+        let scene = |url: &str, text: &str| {
+            let page = PageStatus { url: format!("https://a.test/{url}"), document: url.into(), ..Default::default() };
+            PageSnapshot::new(&page, PageText { text: text.into(), ..PageText::default() })
+        };
+        let checks_total = |steps: &[&str], last: &str, total: &str| {
+            let mut draft = Draft::default();
+            steps.iter().for_each(|step| draft.act(action(step), None, vec![]));
+            let checks = draft.compile(&action(last), &scene("from", "Shop"), &scene("to", total));
+            checks.contains(&Expectation::Text(total.into()))
+        };
+        let (password, sum) = ("type s3cret into Password", "Subtotal: $45.00");
+        assert!(!checks_total(&[password, "check Remember"], "click Continue", sum));
+        assert!(!checks_total(&[password, "click Continue"], "click Cart", sum));
+        assert!(!checks_total(&["type 481516 into Code"], "click Continue", "Subtotal: $0.00"));
+        assert!(checks_total(&[password, "click Continue", "click Tent"], "click Cart", sum));
+        assert!(checks_total(&[], "click 'Buy now'", sum));
     }
 
     #[test]

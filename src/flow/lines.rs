@@ -5,6 +5,16 @@ use super::{Flow, FlowInputs, FlowStep, MAX_STEPS, Problem, SourceLocation};
 use crate::language::{SentenceError, is_expectation, parse_action, parse_expectation, without_secrets};
 use crate::page::words::clip;
 
+/// What stands for the file's name in the place of a bare step.
+const SOURCE: &str = "steps";
+
+impl Flow {
+    /// Whether it was read from bare steps, and so has no name of its own.
+    pub fn is_bare_steps(&self) -> bool {
+        self.steps().first().is_some_and(|step| step.place.file == SOURCE)
+    }
+}
+
 /// Reads bare steps, one a line. `None` if the text is one objective for the model.
 ///
 /// An `expect` line belongs to the action above it, so that it can expect an error or a short-lived message.
@@ -14,7 +24,7 @@ pub fn from_lines(text: &str, setting: &FlowInputs) -> Option<Result<Flow, Vec<P
         .filter(|(.., sentence)| !sentence.trim().is_empty() && !sentence.starts_with('#'))
         .map(|(index, line, sentence)| {
             let column = line[..line.len() - sentence.len()].chars().count() + 1;
-            (SourceLocation::new("steps", index + 1, column), sentence.trim_end())
+            (SourceLocation::new(SOURCE, index + 1, column), sentence.trim_end())
         })
         .take(MAX_STEPS + 1)
         .collect();

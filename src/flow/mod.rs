@@ -29,7 +29,7 @@ pub use heal::{Healing, heal};
 pub use import::{Imported, import};
 pub use lines::from_lines;
 pub use read::load;
-pub use stable::{identifies, stable_descriptions};
+pub use stable::{Candidate, candidates, identifies, link_selector, stable_descriptions};
 pub use tree::{FlowNode, Group, Inherited};
 pub use validate::{Remedies, Validator};
 pub use write::write;

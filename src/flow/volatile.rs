@@ -1,6 +1,7 @@
 //! Separates text that will be the same on the next run from times, ids and the values of variables.
 
 use crate::page::words::{contains_words, loose};
+use crate::rules::lexicon::{List, Words, month};
 
 const MAX_WORDS: usize = 8;
 const MAX_CHARACTERS: usize = 60;
@@ -39,6 +40,32 @@ pub fn is_stable_name(name: &str) -> bool {
     name.split_whitespace().all(|word| !is_time(word, has_digit(name)) && (!has_digit(word) || is_label(word)))
 }
 
+/// Whether the text ends in a short number that may be a label, as in `Chapter 70`, or a count, as in `Issues 57`.
+pub(super) fn may_be_label(name: &str) -> bool {
+    let is_short_number = |word: &str| has_digit(word) && word.len() <= 3 && !word.starts_with(['(', '[']);
+    let words: Vec<&str> = name.split_whitespace().collect();
+    let follows_word = |pair: &[&str]| pair[0].ends_with(char::is_alphabetic) && is_short_number(pair[1]);
+    let labels = words.windows(2).filter(|pair| follows_word(pair)).count();
+    labels > 0 && labels == words.iter().filter(|word| has_digit(word)).count()
+}
+
+/// Whether the text holds several numbers and little else, as `1-15 of 15` and `10:42` do.
+pub(super) fn is_figures(text: &str) -> bool {
+    let numbers = text.split(|character: char| !character.is_numeric()).filter(|number| !number.is_empty()).count();
+    numbers >= 2 && text.split_whitespace().filter(|word| !has_digit(word)).count() <= numbers + 1
+}
+
+/// The longest run of a name's words between its numbers. `snapshots.ts` splits a name in the same way.
+pub(super) fn words_of_name(name: &str) -> Option<String> {
+    let runs = name.split(char::is_numeric).map(|run| run.trim_matches(|character: char| !character.is_alphabetic()));
+    let steady = |run: &str| stable_part(run, &[]).filter(|part| !is_in_list(part, CALENDAR) && !is_month(part));
+    runs.filter(|run| contains_words(name, run)).filter_map(steady).rev().max_by_key(|part| part.chars().count())
+}
+
+fn is_month(word: &str) -> bool {
+    month(&bare_word(word)).is_some()
+}
+
 /// The longest run of a line's words that holds no number, time or part of a value in `varying`.
 pub(super) fn stable_part(line: &str, varying: &[String]) -> Option<String> {
     let loose_line = loose(line);
@@ -53,9 +80,14 @@ pub(super) fn stable_part(line: &str, varying: &[String]) -> Option<String> {
         })
     };
     let line_has_digit = has_digit(line);
-    let varies =
-        |word: &&str| has_digit(word) || is_time(word, line_has_digit) || is_hidden(word) || is_from_variable(word);
     let words: Vec<&str> = line.split_whitespace().take(100).collect();
+    // A month's name in one language is a plain word in another, so it counts only after a number.
+    let months: Vec<&str> =
+        words.windows(2).filter(|pair| has_digit(pair[0]) && is_month(pair[1])).map(|pair| pair[1]).collect();
+    let varies = |word: &&str| {
+        let is_date = is_time(word, line_has_digit) || months.contains(word);
+        has_digit(word) || is_date || is_hidden(word) || is_from_variable(word)
+    };
     let runs = words.split(varies).map(|run| first_words(run).join(" "));
     let longest = runs.rev().max_by_key(|run| run.chars().count())?;
     // An expectation matches whole words, so the text must not be cut inside one.
@@ -76,11 +108,13 @@ fn first_words<'r, 'w>(run: &'r [&'w str]) -> &'r [&'w str] {
 /// Whether the line is a labelled total, such as `Order total: $54.00`. The same steps should give the same total.
 pub(super) fn is_total(line: &str) -> bool {
     let words: Vec<&str> = line.split_whitespace().collect();
-    let is_money = line.contains(['$', '€', '£', '¥', '₹']) || words.iter().any(|word| has_cents(word));
-    words.len() <= 6
-        && is_money
-        && words.iter().filter(|word| has_digit(word)).count() == 1
-        && words.iter().any(|word| is_in_list(word, "total subtotal"))
+    if words.len() > 6 || words.iter().filter(|word| has_digit(word)).count() != 1 {
+        return false;
+    }
+    let known = Words::of(line);
+    let has_currency = line.contains(['$', '€', '£', '¥', '₹']) || known.has(List::Currencies);
+    (has_currency || words.iter().any(|word| has_cents(word)))
+        && known.has(List::Totals)
         && !words.iter().any(|word| is_time(word, true) || is_hidden(word))
 }
 
@@ -135,6 +169,7 @@ mod tests {
                 Some("Ihre Benachrichtigungseinstellungen wurden"),
             ),
             ("3 minutes ago", None),
+            ("Stand: 3. Dezember 2026", Some("Stand")),
         ] {
             assert_eq!(stable_part(line, &varying).as_deref(), part);
         }
@@ -144,6 +179,12 @@ mod tests {
     fn a_name_may_hold_a_label_but_no_id_count_or_date() {
         let names = ["Chapter 70", "Order 48213", "Inbox (3)", "Invoice of 3 May"];
         assert_eq!(names.map(is_stable_name), [true, false, false, false]);
+    }
+
+    #[test]
+    fn a_total_is_known_in_any_language() {
+        let lines = ["Zwischensumme: 54,00 €", "Итого: 54,00", "合計 ¥5400", "Total: 12 files", "Tent $54.00"];
+        assert_eq!(lines.map(is_total), [true, true, true, false, false]);
     }
 
     #[test]

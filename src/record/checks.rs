@@ -22,7 +22,7 @@ pub(super) async fn of_step(executor: &Executor, step: &Step) -> Result<Vec<Expe
             | Expectation::HasText(target @ Target::Hint(_), _)
             | Expectation::Is(target @ Target::Hint(_), _) => {
                 let Ok(element) = executor.reader.find_quickly(target, Use::Look).await? else { continue };
-                let Some(stable) = executor.reader.stable_target(&element, Use::Look).await? else { continue };
+                let Some(stable) = executor.reader.saved_target(&element, Use::Look).await? else { continue };
                 *target = stable;
             }
             _ => {}

@@ -56,6 +56,13 @@ impl FlowBuilder {
         Some(flow::write(&Flow { name: self.secrets.conceal(&flow.name), ..flow }))
     }
 
+    /// A name for steps that have none: the last click, and the title of the page on which the last action was taken.
+    pub fn name_from_steps(&self) -> Option<String> {
+        let (draft, before) = (self.draft.borrow(), self.before.borrow());
+        let (click, page) = (draft.last_click()?, before.title());
+        Some(if page.is_empty() || page == click { click.to_owned() } else { format!("{click} on {page}") })
+    }
+
     /// Adds what made the run fail, because the flow would otherwise pass on replay. If no step is to blame, the flow
     /// ends with a check of the run's objective.
     pub fn add_failure(&self, executor: &Executor, title: &str) {

@@ -3,10 +3,10 @@ use std::rc::Rc;
 
 use super::*;
 use crate::flow::FlowInputs;
-use crate::language::parse_action;
+use crate::language::{Use, parse_action};
 use crate::llm::scripted::FakeModel;
 use crate::log::{Record, RunStatus};
-use crate::page::{Field, NativeDialog};
+use crate::page::{Field, Interactivity, NativeDialog};
 use crate::run::Job;
 use crate::step::{Options, StepPolicy};
 use crate::testing::agent_run::AgentRun;
@@ -126,4 +126,79 @@ fn a_password_is_healed_only_into_a_password_field() {
     assert_eq!(healing(&world, step, "User").ending.unwrap().status, RunStatus::Failed);
     assert!(world.page.borrow().commands.is_empty());
     assert_eq!(healing(&login(), step, "Code").steps[0].healed.as_deref(), Some(r#"type "••••" into "Code""#));
+}
+
+/// A tracker with a count in a tab, a pager above and below its list, and rows that are too long to have a name.
+fn tracker(count: usize, titles: &[&str]) -> Rc<World> {
+    World::new(|page| {
+        page.add("link", "tab").name = format!("Issues ({count})");
+        for pager in ["upper", "lower"] {
+            let next = page.add("button", pager);
+            (next.name, next.surroundings) = ("Older".into(), vec![format!("1-{count} of {count}")]);
+            next.ancestors = vec![format!("{pager} bar")];
+        }
+        let range = page.add("text", &format!("1-{count} of {count}"));
+        (range.interactivity, range.ancestors) = (Interactivity::PlainText, vec!["upper bar".into()]);
+        for title in titles {
+            let row = page.add("button", &format!("{title} row"));
+            row.text = format!("#{count}\t{title}\t{count} days ago\t{}", "and so on ".repeat(9));
+            (row.name, row.interactivity) = (row.text.replace('\t', " "), Interactivity::Listener);
+            let cell = page.add("text", title);
+            (cell.interactivity, cell.text) = (Interactivity::PlainText, (*title).into());
+            cell.ancestors = vec![format!("{title} row")];
+        }
+        for (id, text) in [
+            ("tab", "All issues"),
+            ("upper", "Older issues"),
+            ("Login is slow row", "Steps to repeat"),
+            ("Login is slow", "Steps to repeat"),
+        ] {
+            page.on(id, move |page, _| page.show(text));
+        }
+    })
+}
+
+#[test]
+fn a_saved_flow_replays_with_other_counts_and_rows() {
+    let steps = ["click @tab", "click @upper", "click @Login is slow row"];
+    let flow = kept(&tracker(15, &["Login is slow", "Typo in footer"]), keeping(), &steps).unwrap();
+    for target in [r#"link near "Issues""#, r#"1st "Older""#, r#""Login is slow""#] {
+        assert!(flow.contains(&format!("do: click {target}\n")), "{flow}");
+    }
+    let status = |titles: &[&str]| tracker(212, titles).replay(&flow).ending.unwrap().status;
+    assert_eq!(status(&["Crash on start", "Typo in footer", "Login is slow"]), RunStatus::Passed);
+    assert_eq!(status(&["Crash on start", "Typo in footer"]), RunStatus::Failed);
+}
+
+#[test]
+fn a_label_an_amount_and_a_record_to_delete_stay_in_a_name() {
+    for name in ["Chapter 7", "Pay $54.00", "Delete invoice 48213"] {
+        let world = World::new(|page| _ = page.add("button", name));
+        let (executor, button) = (world.executor(keeping()), world.page.borrow().elements[0].clone());
+        let target = world.drive(pin!(executor.reader.saved_target(&button, Use::Click))).unwrap().unwrap();
+        assert_eq!(target.unwrap().to_string(), format!("\"{name}\""));
+    }
+}
+
+#[test]
+fn a_point_on_words_is_saved_as_those_words() {
+    let saved = |height: f64| {
+        let world = World::new(|page| {
+            let words = page.add("text", "Details");
+            (words.interactivity, words.text, words.rect.height) = (Interactivity::PlainText, "Details".into(), height);
+            page.on("", |page, _| page.show("1"));
+        });
+        kept(&world, keeping(), &["click at 20,10"]).unwrap()
+    };
+    assert!(saved(30.0).ends_with("click \"Details\"\n"));
+    assert!(saved(400.0).ends_with("click at 20,10\n"));
+}
+
+#[test]
+fn bare_steps_are_named_for_their_last_click_and_its_page() {
+    let world = login();
+    world.page.borrow_mut().status.title = "Staff area".into();
+    let flow = flow::from_lines("type ada into User\nclick Enter", &FlowInputs::default()).unwrap().unwrap();
+    let saved = world.perform(Job::Flow { flow }, keeping()).flow.unwrap();
+    assert!(saved.contains("name: Enter on Staff area\n"), "{saved}");
 }

@@ -51,7 +51,9 @@ pub async fn perform(mut executor: Executor, job: Job, calls: Calls) -> Ending {
         if ending.status == RunStatus::Failed && job != Job::Session {
             builder.add_failure(&executor, &title);
         }
-        builder.flow(&title).into_iter().for_each(|flow| env.log.add(Event::Kept { flow }));
+        let is_unnamed = matches!(&job, Job::Flow { flow } if flow.is_bare_steps());
+        let name = builder.name_from_steps().filter(|_| is_unnamed).unwrap_or(title);
+        builder.flow(&name).into_iter().for_each(|flow| env.log.add(Event::Kept { flow }));
     }
     // The tab is released first, because the next run may start as soon as this one has ended.
     env.ports.tab.release().await;

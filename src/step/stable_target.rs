@@ -1,14 +1,23 @@
 //! Describes an element with a target that will still mean it on another run.
 
 use super::{PageReader, RunError};
-use crate::flow::{identifies, stable_descriptions};
+use crate::flow::{candidates, identifies, link_selector, stable_descriptions};
 use crate::language::{Action, Description, Ordinal, Target};
 use crate::locate::{self, Found, Use};
-use crate::page::{CssPoint, Element};
+use crate::page::{CssPoint, Element, ElementQuery};
 
 /// Roles for which it does not matter where a click lands, as it does on a canvas or a slider.
 const WHOLE_CONTROLS: [&str; 9] =
     ["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option", "textbox"];
+
+/// The height in pixels up to which an element with words is a label or a row, and not an area to point into.
+const MAX_ROW_HEIGHT: f64 = 100.0;
+
+/// Whether a click anywhere on the element does the same.
+fn is_clicked_whole(element: &Element) -> bool {
+    let is_worded = element.text.contains(char::is_alphabetic) && element.value.is_none();
+    WHOLE_CONTROLS.contains(&element.role.as_str()) || is_worded && element.rect.height <= MAX_ROW_HEIGHT
+}
 
 impl PageReader {
     /// The shortest description that picks out this element on the page as it is, if there is one.
@@ -19,8 +28,33 @@ impl PageReader {
                 return Ok(Some(Target::Described(description.clone())));
             }
         }
-        // A position comes last: when a list changes, it would hit another row rather than fail.
-        let Some(shortest) = descriptions.into_iter().next() else { return Ok(None) };
+        self.by_position(element, wanted).await
+    }
+
+    /// The target for a saved step: one that should pick out this element when the page has other data, too.
+    pub async fn saved_target(&self, element: &Element, wanted: Use) -> Result<Option<Target>, RunError> {
+        for candidate in candidates(element, wanted) {
+            if candidate.picks(element, wanted, &self.query(&candidate.description.query()).await?) {
+                if candidate.description.name.as_ref().is_some_and(|name| name.contains(char::is_numeric))
+                    && let Some(link) = self.by_address(element).await?
+                {
+                    return Ok(Some(link));
+                }
+                return Ok(Some(Target::Described(candidate.description)));
+            }
+        }
+        self.by_position(element, wanted).await
+    }
+
+    async fn by_address(&self, element: &Element) -> Result<Option<Target>, RunError> {
+        let Some(selector) = link_selector(element) else { return Ok(None) };
+        let found = self.query(&ElementQuery::Css { selector: selector.clone() }).await?;
+        Ok(matches!(&found.elements[..], [one] if one.id == element.id).then_some(Target::Css(selector)))
+    }
+
+    /// A position comes last: when a list changes, it would hit another row rather than fail.
+    async fn by_position(&self, element: &Element, wanted: Use) -> Result<Option<Target>, RunError> {
+        let Some(shortest) = stable_descriptions(element).into_iter().next() else { return Ok(None) };
         let result = self.query(&shortest.query()).await?;
         let Found::Several(matches) = locate::locate(&shortest, wanted, &result) else { return Ok(None) };
         let ordinal = (1..).zip(matches).find(|(_, other)| other.id == element.id).map(|(nth, _)| Ordinal::Nth(nth));
@@ -37,10 +71,10 @@ impl PageReader {
                 Target::Hint(_) => {
                     let CssPoint { x, y } = element.rect.centre();
                     let point = Target::Point(CssPoint { x: x.round(), y: y.round() });
-                    *target = self.stable_target(element, wanted).await?.unwrap_or(point);
+                    *target = self.saved_target(element, wanted).await?.unwrap_or(point);
                 }
-                Target::Point(_) if WHOLE_CONTROLS.contains(&element.role.as_str()) => {
-                    *target = self.stable_target(element, wanted).await?.unwrap_or(target.clone());
+                Target::Point(_) if is_clicked_whole(element) => {
+                    *target = self.saved_target(element, wanted).await?.unwrap_or(target.clone());
                 }
                 _ => {}
             }

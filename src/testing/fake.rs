@@ -295,6 +295,10 @@ impl Tab for World {
             url: page.status.url.clone(),
             viewport: VIEWPORT,
             elements: page.elements.iter().filter(wanted).cloned().collect(),
+            anchors: match query {
+                ElementQuery::Wanted { near: Some(_), .. } => page.elements.clone(),
+                _ => vec![],
+            },
             text: page.text.join("\n"),
             ..QueryResult::default()
         })

@@ -8,8 +8,9 @@ import { before, describe, test } from "node:test";
 import type { Fault } from "../../www/serve.ts";
 import { example } from "./support/manual.ts";
 import { serveModel } from "./support/model.ts";
-import { describeRun, ROOT, scratch, surefoot } from "./support/program.ts";
+import { describeRun, ROOT, results, scratch, surefoot } from "./support/program.ts";
 import { modelFlags, PASSWORD, replay, savePurchase } from "./support/purchase.ts";
+import { serveSite } from "./support/site.ts";
 
 const folder = scratch();
 const read = (file: string) => readFileSync(join(folder, file), "utf8");
@@ -54,7 +55,7 @@ describe("a saved purchase", () => {
   test("replays with no model, and holds no password, hint, time or order number", async () => {
     const flow = read("buy.yaml").replace(/^url: .*/m, "");
     assert.match(flow, /^name: Log in as admin with \{\{PASSWORD\}\} and buy a lantern$/m);
-    assert.doesNotMatch(flow, new RegExp(`${PASSWORD}|4242|12/34|"987"|\\[[A-Z]+\\]|\\d:\\d|RL-`));
+    assert.doesNotMatch(flow, new RegExp(`${PASSWORD}|4242|12/34|"987"|\\[[A-Z]+\\]|\\d:\\d|RL-|\\$0\\.00`));
     const { status, run, orders } = await replay(folder, "buy.yaml");
     assert.deepEqual([status, orders, run.modelCalls, run.steps.length], [0, 1, 0, 19], describeRun(run));
   });
@@ -70,6 +71,49 @@ describe("a saved purchase", () => {
       );
     });
   }
+});
+
+/** A tracker with counts in its tabs, and rows that are clicked as a whole. */
+function tracker(count: number, titles: string[], created = "Issue created"): Record<string, string> {
+  const row = (title: string, at: number) =>
+    `<tr onclick="log('${title}'); show('Steps to repeat')" style="cursor: pointer">
+      <td>#${count - at}</td><td>${title}</td><td>${count + at} days ago</td></tr>`;
+  return {
+    "": `<nav><a href="/help">Issues</a></nav>
+      <div><a href="/issues">Issues <span>${count}</span></a> <a href="/pulls">Pulls <span>${count + 1}</span></a></div>`,
+    issues: `<h1>All issues</h1>
+      <button onclick="log('open'); show('Only open ones')">Open <span>${count}</span></button>
+      <table>${titles.map(row).join("")}</table>
+      <button onclick="post('create').then(() => { show('No description provided'); show('${created}') })">Create issue</button>`,
+  };
+}
+
+test("a saved flow replays with other counts and rows, and fails without its confirmation", async (t) => {
+  const [first, changed, broken] = await Promise.all([
+    serveSite(tracker(57, ["Login is very slow", "Typo in the footer"])),
+    serveSite(tracker(212, ["Crash on first start", "Typo in the footer", "Login is very slow"])),
+    serveSite(tracker(57, ["Login is very slow"], "Draft")),
+  ]);
+  const clicks = ["@Issues 57", "@Open 57", "@#57 Login is very slow 57 days ago", "@Create issue"];
+  const model = await serveModel([...clicks.map((click) => ({ click })), { done: "Created." }], { open: true });
+  t.after(() => {
+    for (const server of [first, changed, broken, model]) server.close();
+  });
+  const flags = ["--url", first.url, "--save", "issue.yaml", "--yes", "--json", "--timeout", "60"];
+  const saved = await surefoot(["do", "Create an issue", ...flags, ...modelFlags(model.endpoint)], { cwd: folder });
+  assert.equal(saved.status, 0, results(saved).runs.map(describeRun).join("\n"));
+  const flow = read("issue.yaml");
+  assert.doesNotMatch(flow.replace(/^url: .*/m, ""), /57|No description/);
+
+  const again = await surefoot(["run", "issue.yaml", "--base-url", changed.url, "--timeout", "60"], { cwd: folder });
+  assert.deepEqual([again.status, changed.events], [0, ["open", "Login is very slow", "create"]], flow + again.stdout);
+
+  writeFileSync(join(folder, "broken.yaml"), flow.replace('click "Create issue"\n', "$&    timeout: 2\n"));
+  const failed = await surefoot(["run", "broken.yaml", "--base-url", broken.url, "--json", "--timeout", "60"], {
+    cwd: folder,
+  });
+  const last = results(failed).runs[0]?.steps.at(-1);
+  assert.deepEqual([failed.status, last?.status, last?.sentence], [1, "failed", 'click "Create issue"'], flow);
 });
 
 test("imported recordings and the README's flow run on the shop", async () => {

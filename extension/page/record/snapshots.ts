@@ -9,6 +9,7 @@ import { visibleText } from "../see/text.ts";
 
 /** How many nearby texts are tried for telling an element from similar ones. */
 const NEIGHBOURS = 4;
+const MAX_PIECE_LENGTH = 80;
 const MAX_TEXT = 100_000;
 
 export class Snapshots {
@@ -46,12 +47,32 @@ export class Snapshots {
     const [element] = this.query(elementQuery).elements;
     if (!element) return null;
     const like = element.name ? { role: null, name: element.name } : { role: element.role, name: null };
-    const look = (near: string | null) => {
-      const elementQuery: ElementQuery = { kind: "wanted", ...like, near };
+    const find = (wanted: { role: string | null; name: string | null; near: string | null }) => {
+      const elementQuery: ElementQuery = { kind: "wanted", ...wanted };
       return { query: elementQuery, here: this.query(elementQuery), elsewhere: [] };
     };
+    const look = (near: string | null) => find({ ...like, near });
     const alike = look(null);
     const neighbours = alike.here.elements.length > 1 || !element.name ? element.surroundings.slice(0, NEIGHBOURS) : [];
-    return { element, rivals: [alike, ...neighbours.map(look)] };
+    const byWords = wordsBetweenNumbers(element.name).map((near) => find({ role: element.role, name: null, near }));
+    const byPieces = piecesOf(element.text).map((name) => find({ role: null, name, near: null }));
+    return { element, rivals: [alike, ...neighbours.map(look), ...byWords, ...byPieces] };
   }
+}
+
+/** The longest runs of words in a name that has a number. The core may describe the element by one of them. */
+function wordsBetweenNumbers(name: string): string[] {
+  const runs = name.split(/\p{N}+/u).map((run) => run.replace(/^\P{Alphabetic}+|\P{Alphabetic}+$/gu, ""));
+  return runs.length > 1 ? longest(runs) : [];
+}
+
+/** The longest lines and cells of a text that has several. */
+function piecesOf(text: string): string[] {
+  const pieces = text.split(/[\n\t]/).map((piece) => piece.trim());
+  return pieces.length > 1 ? longest(pieces.filter((piece) => piece.length <= MAX_PIECE_LENGTH)) : [];
+}
+
+function longest(texts: string[]): string[] {
+  const sorted = texts.filter(Boolean).sort((one, other) => other.length - one.length);
+  return sorted.slice(0, 2);
 }

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::flow::{identifies, stable_descriptions};
-use crate::language::{Condition, Description, Expectation, Target};
+use crate::flow::{Candidate, candidates};
+use crate::language::{Condition, Expectation, Target};
 use crate::locate::Use;
 use crate::page::{Chord, CssPoint, DialogAnswer, Element, ElementQuery, Field, PageText, QueryResult};
 
@@ -113,15 +113,16 @@ pub struct QueryMatches {
 }
 
 impl RecordedElement {
-    /// The shortest description that a replay would take to mean this element and no other.
+    /// The steadiest description that a replay would take to mean this element and no other.
     pub(super) fn target(&self, wanted: Use) -> Option<Target> {
-        stable_descriptions(&self.element)
+        candidates(&self.element, wanted)
             .into_iter()
-            .find(|description| self.matches_only_this(description, wanted))
-            .map(Target::Described)
+            .find(|candidate| self.matches_only_this(candidate, wanted))
+            .map(|candidate| Target::Described(candidate.description))
     }
 
-    fn matches_only_this(&self, description: &Description, wanted: Use) -> bool {
+    fn matches_only_this(&self, candidate: &Candidate, wanted: Use) -> bool {
+        let description = &candidate.description;
         let covers = |rivals: &&QueryMatches| matches!(&rivals.query, ElementQuery::Wanted { name, near, .. } if *name == description.name && *near == description.near);
         let Some(QueryMatches { here, elsewhere, .. }) = self.rivals.iter().find(covers) else { return false };
         // The order of the frames is unknown here, so it must match with the other frames both first and last.
@@ -132,7 +133,7 @@ impl RecordedElement {
                 whole.elements.splice(at..at, other.elements.iter().cloned());
                 whole.anchors.extend(other.anchors.iter().cloned());
             }
-            identifies(description, &self.element, wanted, &whole)
+            candidate.picks(&self.element, wanted, &whole)
         })
     }
 

@@ -33,6 +33,7 @@ pub enum List {
     SignIn,
     SignOut,
     SignUp,
+    Totals,
     Pays,
     Buys,
     Deletes,
