@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Millis;
 use crate::page::{
-    Delivery, DialogAnswer, Drawing, ElementId, ElementQuery, HeldWrite, HitTest, Image, Input, InputCommand,
+    ConsoleMessage, Delivery, DialogAnswer, Drawing, ElementId, ElementQuery, HeldWrite, HitTest, Image, Input, InputCommand,
     PageStatus, PageText, QueryResult, Screenshot, TabInfo, WriteRules,
 };
 
@@ -41,6 +41,16 @@ pub trait Tab {
     async fn tabs(&self) -> Result<Vec<TabInfo>, TabError>;
     /// Detaches from the tab and stops watching it.
     async fn release(&self);
+
+    /// The latest console messages of the documents that show now.
+    async fn console(&self) -> Result<Vec<ConsoleMessage>, TabError> {
+        Ok(vec![])
+    }
+
+    /// Keeps the tab drawing and lets it be captured while it is hidden. The browser shows its debugging bar.
+    async fn run_in_background(&self) -> Result<(), TabError> {
+        Err(TabError::Hidden)
+    }
 
     /// None where the host cannot hold writes.
     fn gate(&self) -> Option<Rc<dyn Gate>> {

@@ -6,7 +6,7 @@ use clap::builder::BoolishValueParser;
 use serde::Deserialize;
 use surefoot::guard::{Budget, Secret, binding, site};
 use surefoot::llm::{ModelSettings, Preset, presets};
-use surefoot::page::{Input, absolute};
+use surefoot::page::{Emulation, Input, absolute};
 use surefoot::ports::TabSettings;
 use surefoot::step::{Options, Polling};
 use url::Url;
@@ -65,6 +65,12 @@ pub struct Settings {
     /// Content-script events, or the browser's own [default: trusted in Chromium, else page]
     #[arg(long, env = "SUREFOOT_INPUT", help_heading = "Browser")]
     pub input: Option<InputKind>,
+    /// The size of the page, such as 390x844 [default: 1280x800]
+    #[arg(long, env = "SUREFOOT_VIEWPORT", value_name = "WIDTHxHEIGHT", help_heading = "Browser")]
+    pub viewport: Option<String>,
+    /// light or dark [default: the browser's]
+    #[arg(long, env = "SUREFOOT_COLOR_SCHEME", value_name = "NAME", help_heading = "Browser")]
+    pub color_scheme: Option<String>,
     /// Keep cookies and storage in this folder between runs [default: a fresh profile]
     #[arg(long, env = "SUREFOOT_PROFILE", value_name = "DIR", help_heading = "Browser")]
     pub profile: Option<PathBuf>,
@@ -96,7 +102,7 @@ pub struct Settings {
     /// For an attempt at a step, where the flow sets none [default: 10]
     #[arg(long, env = "SUREFOOT_TIMEOUT", value_name = "SECONDS", help_heading = "Limits")]
     pub timeout: Option<f64>,
-    /// The most steps that the model may take [default: 30]
+    /// The most steps that the model may take [default: 200]
     #[arg(long, env = "SUREFOOT_MAX_STEPS", value_name = "N", help_heading = "Limits")]
     pub max_steps: Option<std::num::NonZeroU32>,
     /// The most time that the model may take [default: 900]
@@ -163,6 +169,8 @@ impl Settings {
             browser_arg: [file.browser_arg, self.browser_arg].concat(),
             headed: self.headed.or(file.headed),
             input: self.input.or(file.input),
+            viewport: self.viewport.or(file.viewport),
+ color_scheme: self.color_scheme.or(file.color_scheme),
             profile: self.profile.or(file.profile),
             remote: either(self.remote, file.remote),
             var: [file.var, self.var].concat(),
@@ -240,6 +248,10 @@ impl Settings {
             read_only: self.read_only,
             allow_write: self.allowed_writes()?,
             vision_only: self.vision_only.then(Polling::default),
+            emulation: Emulation {
+                viewport: parsed("--viewport", &self.viewport)?,
+                color_scheme: parsed("--color-scheme", &self.color_scheme)?,
+            },
             budget,
             timeout: millis("--timeout", self.timeout)?,
             ..Options::default()
@@ -310,6 +322,22 @@ fn millis(flag: &str, seconds: Option<f64>) -> Result<Option<surefoot::Millis>, 
         Some(seconds) if seconds > 0.0 && seconds <= MAX_SECONDS => Ok(Some((seconds * 1000.0).ceil() as u64)),
         Some(_) => usage(format!("{flag} takes a number of seconds above 0 and up to {MAX_SECONDS}")),
     }
+}
+
+fn parsed<T: std::str::FromStr<Err = String>>(flag: &str, text: &Option<String>) -> Result<Option<T>, Failure> {
+    text.as_deref().map(str::parse).transpose().or_else(|problem| usage(format!("{flag}: {problem}")))
+}
+
+/// A JSON Schema that is given as it is, or as the path of its file.
+pub fn schema_text(given: &str) -> Result<String, Failure> {
+    let text = match given.trim_start().starts_with('{') {
+        true => given.to_owned(),
+        false => {
+            let bytes = std::fs::read(given).map_err(|error| Failure::unreadable(Path::new(given), error))?;
+            surefoot::flow::decode(&bytes).or_else(|line| usage(format!("{given}:{line}: this is not UTF-8 text")))?
+        }
+    };
+    surefoot::llm::reply::schema(&text).map(|_| text).or_else(usage)
 }
 
 fn variable(text: &str) -> Result<(String, String), Failure> {

@@ -1,12 +1,13 @@
 // One tab of a run: its frames, its debugger, and its `PageStatus`.
 
-import type { DialogAnswer, Input, PageStatus } from "../generated/types.ts";
+import type { DialogAnswer, Emulation, Input, PageStatus } from "../generated/types.ts";
 import type { FrameStatus } from "../page/frame-status.ts";
 import { PageDialogs } from "../tab/page-input.ts";
 import { TabFailure } from "../tab/port.ts";
 import { TabWatcher } from "../tab/tab-watcher.ts";
 import { isWeb } from "../tab/urls.ts";
 import { Debugger } from "./debugger.ts";
+import { emulateWithDebugger, emulateWithWindow } from "./emulation.ts";
 import { TabFrames } from "./frames.ts";
 import type { Navigation, NavigationState } from "./navigation-state.ts";
 import { ignore } from "./waiting.ts";
@@ -20,6 +21,8 @@ export class AttachedTab {
   /** Only with page input. */
   readonly dialogs: PageDialogs | undefined;
   readonly #watch = new TabWatcher();
+  /** With page input, a debugger is attached only to emulate a device or to work in the background. */
+  #display: Debugger | undefined;
   closed = false;
   /** The address of the last page that page code ran in. */
   lastShown: string | undefined;
@@ -30,7 +33,7 @@ export class AttachedTab {
     readonly id: number,
     readonly opener: AttachedTab | undefined,
     readonly navigation: Navigation,
-    attachment: { id: string; input: Input; signal: AbortSignal; holdsWrites: boolean },
+    private readonly attachment: { id: string; input: Input; signal: AbortSignal; holdsWrites: boolean },
   ) {
     this.debugger = attachment.input === "trusted" ? new Debugger(attachment.signal, id) : undefined;
     this.dialogs = attachment.input === "page" ? new PageDialogs() : undefined;
@@ -56,12 +59,32 @@ export class AttachedTab {
     return details;
   }
 
-  /** The debugger, attached and ready for input and capture, if input is trusted. */
-  async trusted(): Promise<Debugger | undefined> {
-    if (!this.debugger) return undefined;
-    const [{ active }] = await Promise.all([this.details(), this.debugger.attach()]);
-    if (!active) await this.debugger.keepPainting();
-    return this.debugger;
+    /** The debugger, attached and ready for input, if input is trusted. */
+  trusted(): Promise<Debugger | undefined> {
+    return this.#ready(this.debugger);
+  }
+
+  /** The debugger, attached and ready for capture, if the tab has one. */
+  display(): Promise<Debugger | undefined> {
+    return this.#ready(this.debugger ?? this.#display);
+  }
+
+  /** Attaches a debugger if there is none, and the browser has them. */
+  async attachDisplay(): Promise<Debugger | undefined> {
+    if (!this.debugger && chrome.debugger) this.#display ??= new Debugger(this.attachment.signal, this.id);
+    return this.display();
+  }
+
+  async emulate(emulation: Emulation): Promise<void> {
+    const session = await this.attachDisplay();
+    await (session ? emulateWithDebugger(session, emulation) : emulateWithWindow(this.id, emulation));
+  }
+
+  async #ready(session: Debugger | undefined): Promise<Debugger | undefined> {
+    if (!session) return undefined;
+    const [{ active }] = await Promise.all([this.details(), session.attach()]);
+    if (!active) await session.keepPainting();
+    return session;
   }
 
   /** Call this early: a dialog that opens before the debugger is attached can never be answered. */
@@ -135,7 +158,7 @@ export class AttachedTab {
   async release(): Promise<void> {
     if (this.closed) return;
     this.frames.stop();
-    await this.debugger?.detach();
+    await (this.debugger ?? this.#display)?.detach();
   }
 }
 

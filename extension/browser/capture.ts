@@ -49,7 +49,7 @@ async function take(tab: AttachedTab): Promise<string> {
 }
 
 async function captureAnyWay(tab: AttachedTab): Promise<string | undefined> {
-  const session = await tab.trusted();
+  const session = await tab.display();
   if (session) {
     const reply = await session.send<{ data: string }>("Page.captureScreenshot", { ...JPEG, optimizeForSpeed: true });
     return reply && `data:image/jpeg;base64,${reply.data}`;

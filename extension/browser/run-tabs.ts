@@ -1,6 +1,8 @@
 // Implements the core's `Tab` port with the extension APIs. It holds all tabs of one run and acts in one at a time.
 
 import type {
+  ConsoleMessage,
+  Emulation,
   Delivery,
   DialogAnswer,
   ElementQuery,
@@ -20,12 +22,13 @@ import type { FrameEvent } from "../page/events.ts";
 import type { Frames } from "../tab/frames.ts";
 import { performInPage } from "../tab/page-input.ts";
 import { TabFailure, type TabPort } from "../tab/port.ts";
-import { hitTest, query, text } from "../tab/query.ts";
+import { consoleMessages, hitTest, query, text } from "../tab/query.ts";
 import { isWeb, originOf } from "../tab/urls.ts";
 import { AllowList, removeAllowList } from "./allow-list.ts";
 import { AttachedTab } from "./attached-tab.ts";
 import { capture } from "./capture.ts";
 import { Downloads } from "./downloads.ts";
+import { resetColorScheme } from "./emulation.ts";
 import { navigate, notSent, SENT } from "./navigate.ts";
 import { Navigation } from "./navigation-state.ts";
 import { TabOwnership } from "./ownership.ts";
@@ -64,6 +67,9 @@ export class RunTabs implements TabPort {
   #mayOpen = false;
   #doingForPage: Promise<unknown> | undefined;
   #second: Promise<RunTabs> | undefined;
+  /** These two hold for the tabs that open later, too. */
+  #emulation: Emulation = { viewport: null, colorScheme: null };
+  #inBackground = false;
   #baseline: { at: number; in: AttachedTab; followed: AttachedTab[]; armed: DialogAnswer | null; inFront: boolean };
 
   constructor(
@@ -198,6 +204,7 @@ export class RunTabs implements TabPort {
     if (tab.closed) return notSent("the tab has closed", true);
     if (command.kind === "switch_tab") return this.#switch(command.tab);
     if (command.kind === "close_tab") return this.#closeCurrent();
+    if (command.kind === "emulate") return this.#emulate(command.emulation);
     const dialog = tab.debugger?.dialog;
     if (command.kind === "answer_dialog") {
       if (!tab.debugger || !dialog) return notSent("no dialog is open", true);
@@ -241,18 +248,50 @@ export class RunTabs implements TabPort {
     );
   }
 
+  async console(): Promise<ConsoleMessage[]> {
+    return consoleMessages(await this.#frames());
+  }
+
+  async runInBackground(): Promise<void> {
+    this.#inBackground = true;
+    await this.#current.attachDisplay();
+  }
+
+  async #emulate({ viewport, colorScheme }: Emulation): Promise<Delivery> {
+    try {
+      await this.#current.emulate({ viewport, colorScheme });
+    } catch (error) {
+      if (error instanceof TabFailure) throw error;
+      return notSent(messageOf(error));
+    }
+    const was = this.#emulation;
+    this.#emulation = { viewport: viewport ?? was.viewport, colorScheme: colorScheme ?? was.colorScheme };
+    return SENT;
+  }
+
+  /** Gives a tab the run's viewport and colour scheme, and its leave to work in the background. */
+  async #setUpDisplay(tab: AttachedTab): Promise<void> {
+    const { viewport, colorScheme } = this.#emulation;
+    if (viewport || colorScheme) await tab.emulate(this.#emulation).catch(ignore);
+    if (this.#inBackground) await tab.attachDisplay().catch(ignore);
+  }
+
   openSecond(): Promise<TabPort> {
-    this.#second = this.#openSecond();
+    this.#second = this.#openSecond(this.#second);
     return this.#second;
   }
 
-  async #openSecond(): Promise<RunTabs> {
+  async #openSecond(earlier: Promise<RunTabs> | undefined): Promise<RunTabs> {
+    // A check that was cancelled has left its tab open.
+    await earlier?.then((second) => second.release(), ignore);
     const working = await this.#current.details();
     const id = await openBeside(working);
     this.#owned.second.add(id);
     try {
       await copySessionStorage(working, id);
-      return await this.attachments.attachSecond(id);
+      const second = await this.attachments.attachSecond(id);
+      await this.#setUpDisplay(second.#current);
+      return second;
     } catch (error) {
       await chrome.tabs.remove(id).catch(ignore);
       throw error;
@@ -269,6 +308,7 @@ export class RunTabs implements TabPort {
       ...this.#tabs.map((tab) => tab.release()),
       this.#allowList.isActive && removeAllowList(),
       this.#gate.remove(),
+      this.#emulation.colorScheme && resetColorScheme(),
       this.attachments.forget(this),
     ]);
   }
@@ -302,6 +342,7 @@ export class RunTabs implements TabPort {
     if (tab === this.#current) return;
     this.#current = tab;
     if (this.#baseline.inFront) await chrome.tabs.update(tab.id, { active: true }).catch(ignore);
+    await this.#setUpDisplay(tab);
   }
 
   #adopt(id: number, url: string, opener: number): void {

@@ -5,6 +5,7 @@ import type { QuestionView, RunView } from "../generated/types.ts";
 import { Composer } from "./composer.tsx";
 import { send, type View } from "./connection.ts";
 import { Button, Empty, StatusIcon } from "./controls.tsx";
+import { Plan } from "./plan.tsx";
 import { Timeline } from "./timeline.tsx";
 
 const EXAMPLES = [
@@ -18,6 +19,7 @@ export function RunScreen({ view }: { view: View }) {
   return (
     <>
       {run ? <Progress key={run.id} run={run} view={view} /> : <Examples />}
+      {run?.isTabHidden && <HiddenTab />}
       {run?.question && <Question key={run.question.asked} question={run.question} />}
       {run && !run.ending ? <RunControls run={run} /> : <Composer view={view} />}
     </>
@@ -101,6 +103,7 @@ function Progress({ run, view }: { run: RunView; view: View }) {
           </Button>
         )}
       </div>
+      {run.plan.length > 0 && <Plan plan={run.plan} isDone={run.ending?.status === "passed"} />}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach */}
       <section class="scroll" aria-label="Timeline" tabIndex={0} ref={area} onScroll={onScroll}>
         <Timeline run={run.id} steps={view.steps} pictures={view.pictures} />
@@ -132,13 +135,36 @@ function Outcome({ run }: { run: RunView }) {
         {run.status}
       </h3>
       <p class="lines">{run.ending?.summary}</p>
-      {run.proof && <p class="quiet">{run.proof}</p>}
+      {run.proof && <p class="muted">{run.proof}</p>}
+      {run.collected && (
+        <div class="row">
+          <p class="grow">{run.collected}</p>
+          <Button icon="down" label="Download the rows as CSV" does={{ kind: "download_rows", format: "csv" }}>
+            CSV
+          </Button>
+          <Button icon="down" label="Download the rows as JSON" does={{ kind: "download_rows", format: "json" }}>
+            JSON
+          </Button>
+        </div>
+      )}
       <div class="row">
         {run.canSave && <Button does={{ kind: "save_flow" }}>Save as flow</Button>}
         <Button icon="down" label="Download the report" does={{ kind: "report" }}>
           Report
         </Button>
       </div>
+    </div>
+  );
+}
+
+function HiddenTab() {
+  return (
+    <div class="question" role="status">
+      <h3>The tab is not in front</h3>
+      <p>Switch back to it, or let the run go on behind. The browser then shows a debugging bar until the run ends.</p>
+      <Button look="primary" does={{ kind: "go_on_in_background" }}>
+        Go on in the background
+      </Button>
     </div>
   );
 }
@@ -207,7 +233,7 @@ function Question({ question }: { question: QuestionView }) {
 function RunControls({ run }: { run: RunView }) {
   return (
     <div class="foot row" data-home tabIndex={-1}>
-      {!run.paused && !run.question && <StatusIcon status="running" />}
+      {!run.paused && !run.question && !run.isTabHidden && <StatusIcon status="running" />}
       <p class="grow" role="status">
         {run.status}
       </p>

@@ -9,7 +9,7 @@ import { hitTest, localPoint } from "./query.ts";
 /** The commands performed in a page. The host performs the others: navigation, tabs and open native dialogs. */
 export type PageInputCommand = Extract<
   InputCommand,
-  { kind: "click" | "hover" | "type" | "press" | "leave" | "choose" | "scroll" | "drag" | "upload" }
+  { kind: "click" | "hover" | "type" | "press" | "leave" | "choose" | "scroll" | "scroll_to" | "drag" | "upload" }
 >;
 
 /** A point, in the top viewport and in its own frame's. */
@@ -42,6 +42,10 @@ const PAST_MIDDLE_PIXELS = 2;
 export async function perform(backend: InputBackend, frames: Frames, command: PageInputCommand): Promise<Delivery> {
   if (command.kind === "press") return backend.press(command.chord);
   if (command.kind === "scroll") return scroll(frames, command.direction, command.within);
+  if (command.kind === "scroll_to") {
+    const { element, isAcross, position } = command;
+    return (await frameOf(frames, element)?.call("scrollTo", element, isAcross, position)) ?? GONE;
+  }
   if (command.kind === "leave") return (await frameOf(frames, command.element)?.call("leave", command.element)) ?? GONE;
   if (command.kind === "choose") {
     const frame = frameOf(frames, command.element);

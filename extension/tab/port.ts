@@ -1,6 +1,7 @@
 // The interface through which the core drives a tab.
 
 import type {
+  ConsoleMessage,
   Delivery,
   DialogAnswer,
   ElementQuery,
@@ -29,6 +30,8 @@ export interface TabPort {
   capture(hide: string[]): Promise<Screenshot>;
   tabs(): Promise<TabInfo[]>;
   release(): Promise<void>;
+  console?(): Promise<ConsoleMessage[]>;
+  runInBackground?(): Promise<void>;
   openSecond?(): Promise<TabPort>;
   /** The core's `Gate` port, where the host can hold writes. */
   setWriteRules?(rules: WriteRules): Promise<void>;

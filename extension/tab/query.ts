@@ -1,6 +1,7 @@
 // Runs queries and hit tests across frames, and merges the results in the top viewport's coordinates.
 
 import type {
+  ConsoleMessage,
   CssPoint,
   CssRect,
   CssSize,
@@ -18,7 +19,7 @@ import { type Frame, type Frames, frameOf } from "./frames.ts";
 
 function unread(url: string | undefined): QueryResult {
   return {
-    ...{ url: url ?? "", title: "", text: "", truncated: false, problem: null },
+    ...{ url: url ?? "", title: "", text: "", truncated: false, problem: null, rows: null, scrollers: [] },
     viewport: { width: 0, height: 0 },
     scroll: { above: 0, below: 0, left: 0, right: 0 },
     ...{ elements: [], anchors: [], covers: [], textRects: [], unreadFrames: url === undefined ? [] : [url] },
@@ -27,8 +28,8 @@ function unread(url: string | undefined): QueryResult {
 
 export async function query(frames: Frames, elementQuery: ElementQuery): Promise<QueryResult> {
   const frameTree = new FrameTree(frames);
-  const start = elementQuery.kind === "element" ? frameOf(frames, elementQuery.id) : frameTree.top;
-  if (!start) return unread(elementQuery.kind === "element" ? undefined : "");
+  const start = "id" in elementQuery ? frameOf(frames, elementQuery.id) : frameTree.top;
+  if (!start) return unread("id" in elementQuery ? undefined : "");
   const [own, way] = await Promise.all([queryFrom(frameTree, start, elementQuery, null), frameTree.pathToTop(start)]);
   let found = way ? own : unread(undefined);
   for (const { parent, frameBox } of way ?? [])
@@ -68,6 +69,7 @@ async function queryFrom(
     elements: parts.flatMap((part) => ("elements" in part ? part.elements : [part])),
     anchors: all.flatMap((part) => part.anchors),
     covers: [...new Map(all.flatMap((part) => part.covers).map((cover) => [cover.id, cover])).values()],
+    scrollers: all.flatMap((part) => part.scrollers),
     textRects: all.flatMap((part) => part.textRects),
     text: splice(own.text, children),
     unreadFrames: children.flatMap((child) => child.unreadFrames),
@@ -187,4 +189,9 @@ export async function localPoint(
     at = child && { frame: child, point: toChildPoint(frameBox, at.point) };
   }
   return at;
+}
+
+export async function consoleMessages(frames: Frames): Promise<ConsoleMessage[]> {
+  const byFrame = await Promise.all(frames.map((frame) => frame.call("console")));
+  return byFrame.flatMap((messages) => messages ?? []);
 }

@@ -9,8 +9,13 @@ use super::{Agent, TurnEnd, add, fail};
 use crate::language::{self, Action, Description, Expectation, PlainStep, Target, Use};
 use crate::llm::reply::Turn;
 use crate::page::{ElementQuery, State, words};
-use crate::step::{Author, RunError, Step, StepKind, StepPolicy, StepResult};
+use crate::log::Table;
+use crate::step::{Author, Excerpt, RunError, Step, StepKind, StepPolicy, StepResult};
 use crate::verify::Outcome;
+
+/// How much the model is shown of an element that it has read, and of the rows that it has collected.
+const LONGEST_READING: usize = 2000;
+const SAMPLED_ROWS: usize = 3;
 
 /// A reply, and the view that the model had when it gave it.
 pub(super) struct Reply {
@@ -38,7 +43,7 @@ impl Agent<'_> {
     /// Takes the last reply's next step. None if there is none left, or the model must look first.
     pub(super) async fn take_pending(&mut self) -> Result<Option<TurnEnd>, RunError> {
         let Some((mut batch, reply)) = self.pending.take() else { return Ok(None) };
-        let next = match self.history.len() < self.env.options.budget.steps as usize || batch.is_empty() {
+        let next = match batch.is_empty() || self.out_of_steps().await.is_none() {
             true => batch.next(self.executor).await?,
             false => Next::Dropped(batch.drop_rest("the budget of steps is spent".into())),
         };
@@ -48,7 +53,7 @@ impl Agent<'_> {
                 self.env.log.start_step(&step.hidden());
                 return self.take(step, &reply, false).await.map(Some);
             }
-            Next::Dropped(dropped) => self.history.note_dropped(dropped.to_string()),
+            Next::Dropped(dropped) => self.memory.history.note_dropped(dropped.to_string()),
             Next::Finished => {}
         }
         Ok(None)
@@ -71,6 +76,17 @@ impl Agent<'_> {
         };
         match step {
             PlainStep::Action(action) => self.act(action, turn, view, is_first).await,
+            PlainStep::Lookup(ref lookup) => {
+                let sentence = step.hidden();
+                self.announce(&sentence, turn);
+                Ok(add(match self.executor.look_up(lookup).await? {
+                    Ok(Excerpt { text, .. }) => {
+                        let result = text.lines().next().unwrap_or_default().to_owned();
+                        PastStep { sentence, result, read: Some(text), ..PastStep::default() }
+                    }
+                    Err(problem) => PastStep::failure(&sentence, &problem),
+                }))
+            }
             PlainStep::Check(expectation) => {
                 let sentence = format!("expect {expectation}");
                 self.announce(&sentence, turn);
@@ -92,7 +108,7 @@ impl Agent<'_> {
         let sentence = self.sentence(&action, view, Audience::User).await?;
         self.announce(&sentence, turn);
         // The view is of the page before the first step, so it says nothing about a later one.
-        if is_first && self.cycles.is_cycle(self.executor, &action, view).await? {
+        if is_first && self.memory.cycles.is_cycle(self.executor, &action, view).await? {
             return Ok(fail(format!(
                 "Stopped going round in a cycle: the page looked the same twice before at {sentence}"
             )));
@@ -105,7 +121,7 @@ impl Agent<'_> {
         let started = self.env.now();
         let result = self.execute(&step).await?;
         // A step waits for up to one timeout before its action and one after. Any more was spent waiting for the user.
-        self.idle += self.env.now().saturating_sub(started).saturating_sub(step.timeout.saturating_mul(2));
+        self.allowance.started += self.env.now().saturating_sub(started).saturating_sub(step.timeout.saturating_mul(2));
 
         let (verb, guards) = (action.verb(), &mut self.executor.guards);
         let mut past = PastStep {
@@ -117,7 +133,8 @@ impl Agent<'_> {
         };
         past.blocks_done &= !verb.only_looks;
         if let Some(receipt) = &result.receipt {
-            past.read = receipt.value.clone().filter(|_| matches!(action, Action::Read { .. }));
+            let value = receipt.value.as_ref().filter(|_| matches!(action, Action::Read { .. }));
+            past.read = value.map(|text| words::quoted(text, LONGEST_READING)).or(result.collected.as_ref().map(sample));
             past.repeat_risk = guards.repeat_risk(receipt, &self.executor.actions).await?.filter(|_| !verb.only_looks);
             if past.blocks_done && receipt.outcome == Outcome::NoChange && !receipt.left_trace {
                 guards.watch_for_late_trace();
@@ -186,4 +203,15 @@ impl Agent<'_> {
         }
         Ok(())
     }
+}
+
+/// The first rows and the last, so that the model can tell whether it took the right list.
+fn sample(table: &Table) -> String {
+    let count = table.lines().count();
+    let line = |(at, cells): (usize, &Vec<String>)| match at {
+        _ if at < SAMPLED_ROWS || at + 1 == count => Some(words::page_line(&words::clip(&cells.join(" | "), 300))),
+        SAMPLED_ROWS => Some("…".into()),
+        _ => None,
+    };
+    table.lines().enumerate().filter_map(line).collect::<Vec<_>>().join("\n")
 }

@@ -9,10 +9,11 @@ use crate::verify::{CheckResult, Finding, Verdict, WriteResult};
 
 /// How many steps the model is reminded of. What it needs for longer goes into its notes.
 const WINDOW: usize = 8;
-/// The final check trusts no notes, so it is shown as many steps as a run takes by default.
+/// The final check trusts no notes, so it is shown this many steps with their results, and then this many more without.
 const CHECKED: usize = 30;
-/// How much the model is shown of what it has just read.
-const LONGEST_READING: usize = 2000;
+const CHECKED_BRIEFLY: usize = 200;
+/// How many characters of what steps have read go into one request.
+const READINGS_LENGTH: usize = 20_000;
 
 #[derive(Default)]
 pub(super) struct PastStep {
@@ -36,7 +37,7 @@ pub(super) struct PastStep {
     pub expects: Option<String>,
     /// A summary of its receipt.
     pub changes: String,
-    /// What a `read` step read.
+    /// What it read, found or collected, as the model is shown it.
     pub read: Option<String>,
     /// Set if it left a trace. It is handed to the guards if the step turns out to have failed.
     pub repeat_risk: Option<UncertainAction>,
@@ -76,11 +77,7 @@ impl PastStep {
         }
     }
 
-    fn reading(&self, number: usize) -> Option<String> {
-        Some(format!("Step {number} read: {}", words::quoted(self.read.as_ref()?, LONGEST_READING)))
-    }
-
-    fn line(&self, limit: usize) -> String {
+        fn line(&self, limit: usize) -> String {
         let status = if self.failed { "FAILED" } else { "passed" };
         let sentence = self.sentence_for_model.as_ref().unwrap_or(&self.sentence);
         format!("{}: {status}, {}", words::clip(sentence, 160), words::clip(&self.result, limit))
@@ -118,16 +115,31 @@ impl History {
     }
 
     /// It always holds all steps of the last reply, and all that they read.
-    pub fn window(&self) -> Vec<String> {
-        let earlier_in_turn = self.steps.iter().zip(1..self.len()).skip(self.turn_start);
-        let readings = earlier_in_turn.filter_map(|(step, number)| step.reading(number));
-        self.latest(WINDOW.max(self.len() - self.turn_start)).into_iter().chain(readings).collect()
+        pub fn window(&self) -> Vec<String> {
+        [self.latest(WINDOW.max(self.len() - self.turn_start)), self.readings(self.turn_start)].concat()
     }
 
+    /// What was read may be the only evidence for the answer, as with the cheapest item of a long list.
     pub fn for_final_check(&self) -> Vec<String> {
-        // What was read may be the only evidence for the answer, as with the cheapest item of a long list.
-        let earlier = self.steps.iter().zip(1..self.len()).rev().find_map(|(step, number)| step.reading(number));
-        self.latest(CHECKED).into_iter().chain(earlier).collect()
+        let earlier = self.steps.iter().zip(1..).take(self.len().saturating_sub(CHECKED));
+        let brief = |(step, number): (&PastStep, usize)| {
+            format!("{number}. {}{}", words::clip(&step.sentence, 100), if step.failed { ": FAILED" } else { "" })
+        };
+        let earlier = earlier.skip(self.len().saturating_sub(CHECKED + CHECKED_BRIEFLY)).map(brief);
+        earlier.chain(self.latest(CHECKED)).chain(self.readings(0)).collect()
+    }
+
+    /// What the steps from `start` on have read. If that is too long, the earliest is left out.
+    fn readings(&self, start: usize) -> Vec<String> {
+        let mut room = READINGS_LENGTH;
+        let reading = |(at, step): (usize, &PastStep)| {
+            let text = step.read.as_ref()?;
+            let left = room.checked_sub(text.chars().count());
+            room = left.unwrap_or(0);
+            Some(format!("Step {} read:\n{}", at + 1, if left.is_some() { text } else { "(too much to show at once)" }))
+        };
+        let latest: Vec<_> = self.steps.iter().enumerate().skip(start).rev().filter_map(reading).take(CHECKED).collect();
+        latest.into_iter().rev().collect()
     }
 
     /// The latest steps, a line each, and the last in full.
@@ -139,12 +151,8 @@ impl History {
         let mut lines: Vec<String> = numbered.map(line).collect();
         if let Some(last) = self.steps.last() {
             lines.extend(last.expects.iter().map(|expects| format!("You expected: {expects}")));
-            lines.extend(match &last.read {
-                Some(text) => Some(format!("It reads: {}", words::quoted(text, LONGEST_READING))),
-                None => {
-                    (!last.changes.is_empty()).then(|| format!("What changed: {}", words::clip(&last.changes, 600)))
-                }
-            });
+                        let has_changes = last.read.is_none() && !last.changes.is_empty();
+            lines.extend(has_changes.then(|| format!("What changed: {}", words::clip(&last.changes, 600))));
         }
         lines.extend(self.dropped.iter().map(|dropped| format!("Then {dropped}")));
         lines

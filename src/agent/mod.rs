@@ -5,13 +5,19 @@ mod batch;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod batch_tests;
+mod budget;
 mod cycle;
+mod finish;
 mod history;
 mod propose;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
 mod view;
+mod wishes;
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
+mod long_tests;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::rc::Rc;
@@ -21,16 +27,15 @@ pub use batch::{Batch, Dropped, Next};
 use cycle::CycleDetector;
 use history::{History, PastStep};
 pub use propose::Proposal;
+pub use wishes::Wishes;
 
-use crate::Millis;
-use crate::guard::Budget;
 use crate::language::{self, Expectation};
-use crate::llm::prompt::{self, Situation};
-use crate::llm::reply::{Decision, Turn};
+use crate::llm::prompt::Situation;
+use crate::llm::reply::{Decision, PlanItem, Turn};
 use crate::log::{Answer, Ending, Event, QuestionKind, RunStatus, StepStatus};
 use crate::page::{ElementId, words};
-use crate::step::{Env, Executor, RunError, StepKind, reads_back};
-use crate::verify::{CheckResult, Verdict};
+use crate::step::{Env, Executor, RunError};
+use crate::verify::CheckResult;
 
 /// How many earlier runs, and how many of the user's answers, the model is reminded of.
 const REMEMBERED: usize = 3;
@@ -39,24 +44,37 @@ const REMEMBERED: usize = 3;
 pub struct Agent<'a> {
     executor: &'a mut Executor,
     env: Rc<Env>,
+        memory: Memory,
+    wishes: Wishes,
+    /// The secrets, files and variables that the model may use.
+    names: Vec<String>,
+    allowance: budget::Allowance,
+    /// Elements that never stop moving.
+    always_moving: Vec<ElementId>,
+    /// The steps of the last reply that are still to be taken.
+    pending: Option<(Batch, Rc<Reply>)>,
+}
+
+/// All that the agent knows of its objective. With it and the same executor, an objective that has paused can go on.
+#[derive(Default)]
+pub struct Memory {
     objective: String,
     /// Summaries of the runs that this one follows up.
     earlier: Vec<String>,
-    /// The secrets, files and variables that the model may use.
-    names: Vec<String>,
     answers: Vec<String>,
+    plan: Vec<PlanItem>,
     notes: String,
     history: History,
     cycles: CycleDetector,
-    started: Millis,
-    /// Time spent waiting for the user, which no budget counts.
-    idle: Millis,
-    tokens_before: u64,
-    /// Elements that never stop moving.
-    always_moving: Vec<ElementId>,
     failed_proof: Option<Expectation>,
-    /// The steps of the last reply that are still to be taken.
-    pending: Option<(Batch, Rc<Reply>)>,
+    pub pause: Option<Pause>,
+}
+
+/// Why an objective has ended in a way that it can go on from.
+#[derive(Clone, PartialEq)]
+pub enum Pause {
+    Budget,
+    Question(String),
 }
 
 /// A step of the agent either ends the run or is added to the history.
@@ -72,27 +90,36 @@ fn fail(report: impl Into<String>) -> TurnEnd {
 
 impl<'a> Agent<'a> {
     /// Works toward an objective from the page as it is. A flow's free-form step is an objective too.
-    pub async fn run(executor: &'a mut Executor, objective: &str, earlier: &[String]) -> Result<Ending, RunError> {
-        let mut agent = Agent::start(executor, objective, earlier).await?;
-        let env = agent.env.clone();
+        pub async fn run(executor: &'a mut Executor, objective: &str) -> Result<Ending, RunError> {
+        Agent::start(executor, objective, &[]).await?.work().await
+    }
+
+    /// Takes turns until the objective is met or cannot be.
+    pub async fn work(&mut self) -> Result<Ending, RunError> {
+        let env = self.env.clone();
         let status = |passed| if passed { StepStatus::Passed } else { StepStatus::Failed };
         loop {
-            let end = match agent.take_pending().await? {
+            let end = match self.take_pending().await? {
                 Some(end) => end,
-                None => agent.turn().await?,
+                None => self.turn().await?,
             };
             match end {
                 Continue(step) => {
                     env.log.end_step(status(!step.failed), &step.result);
-                    agent.history.push(*step);
-                    agent.note_late_failure();
+                    self.memory.history.push(*step);
+                    self.note_late_failure();
                 }
                 Break(ending) => {
                     env.log.end_step(status(ending.status == RunStatus::Passed), &ending.summary);
                     return Ok(ending);
                 }
             }
-            if let Some(report) = agent.history.two_failures().or_else(|| agent.over_budget()) {
+                        let report = match self.memory.history.two_failures() {
+                None if env.control.is_cancelled() => Some("The call was cancelled".into()),
+                None => self.out_of_time_or_tokens().await,
+                report => report,
+            };
+            if let Some(report) = report {
                 return Ok(Ending::new(RunStatus::Failed, report));
             }
         }
@@ -105,46 +132,56 @@ impl<'a> Agent<'a> {
             Err(end) => return Ok(end),
         };
         self.take_review(&turn);
-        self.history.start_turn();
-        if let Some(report) = self.history.two_failures() {
+        self.memory.history.start_turn();
+        if let Some(report) = self.memory.history.two_failures() {
             return Ok(fail(report));
         }
-        let Budget { steps, .. } = self.env.options.budget;
+        if !matches!(turn.choice, Decision::Done(_) | Decision::GiveUp(_))
+            && let Some(report) = self.out_of_steps().await
+        {
+            return Ok(fail(report));
+        }
         match &turn.choice {
             Decision::Done(answer) => self.finish(answer, &turn).await,
             Decision::GiveUp(why) => {
                 self.announce("give up", &turn);
                 Ok(fail(format!("The model gave up: {why}")))
             }
-            _ if self.history.len() >= steps as usize => Ok(fail(budget_spent(&format!("{steps} steps")))),
             Decision::Ask(question) => Ok(self.ask_user(question, &turn).await),
             Decision::Steps(steps) => self.take_first(&steps.clone(), Reply { turn, view }).await,
             Decision::Wait => Ok(fail("The page was still loading when the wait ran out, as the model saw it")),
         }
     }
 
-    fn new(executor: &'a mut Executor, objective: String) -> Self {
-        Agent {
-            env: executor.env.clone(),
-            objective,
-            earlier: vec![],
-            names: vec![],
-            answers: vec![],
-            notes: String::new(),
-            history: History::default(),
-            cycles: CycleDetector::default(),
-            started: executor.env.now(),
-            idle: 0,
-            tokens_before: executor.model.tokens_used,
-            always_moving: vec![],
-            failed_proof: None,
-            pending: None,
-            executor,
+        fn new(executor: &'a mut Executor, memory: Memory) -> Self {
+        let (env, names) = (executor.env.clone(), usable_names(executor));
+        let (wishes, allowance) = Default::default();
+        let mut agent = Agent { executor, env, memory, wishes, names, allowance, always_moving: vec![], pending: None };
+        agent.renew_budgets();
+        agent
+    }
+
+    pub fn with_wishes(self, wishes: Wishes) -> Self {
+        Agent { wishes, ..self }
+    }
+
+    /// Goes on with an objective that has paused, with new budgets. `answer` is for the question that it paused at.
+    pub fn resume(executor: &'a mut Executor, memory: Memory, answer: Option<&str>) -> Self {
+        let mut agent = Agent::new(executor, memory);
+        let question = if let Some(Pause::Question(question)) = agent.memory.pause.take() { question } else { String::new() };
+        if let Some(answer) = answer {
+            let step = agent.take_answer(&question, answer);
+            agent.memory.history.push(step);
         }
+        agent
+    }
+
+    pub fn into_memory(self) -> Memory {
+        self.memory
     }
 
     /// Takes the secrets out of the objective, and trusts the start page and the sites that the objective names.
-    async fn start(executor: &'a mut Executor, objective: &str, earlier: &[String]) -> Result<Self, RunError> {
+    pub async fn start(executor: &'a mut Executor, objective: &str, earlier: &[String]) -> Result<Self, RunError> {
         executor.model.connect()?;
         let (start, secrets) = (executor.reader.status().await?, executor.env.secrets.clone());
         secrets.note_public_text(&start.url);
@@ -157,87 +194,48 @@ impl<'a> Agent<'a> {
         secrets.allow_sites_in(&written);
         // Stored history may spell out a password.
         let earlier = latest(earlier).iter().map(|run| words::clip(&language::without_secrets(run), 600)).collect();
-        Ok(Agent { earlier, names: usable_names(executor), ..Agent::new(executor, objective) })
+        Ok(Agent::new(executor, Memory { objective, earlier, ..Memory::default() }))
     }
 
-    /// Takes the model's notes, and its verdict on the last step.
+    /// Takes the model's plan and notes, and its verdict on the last step.
     fn take_review(&mut self, turn: &Turn) {
-        if let Some(notes) = &turn.notes {
-            self.notes.clone_from(notes);
+        if !turn.plan.is_empty() && turn.plan != self.memory.plan {
+            self.memory.plan.clone_from(&turn.plan);
+            self.env.log.add(Event::Planned { plan: turn.plan.clone() });
         }
-        if let Some(verdict) = turn.verdict.clone().and_then(|verdict| self.history.review(verdict)) {
-            if let (CheckResult::Fail, Some(step)) = (verdict.ruling, self.history.last_step()) {
+        if let Some(notes) = &turn.notes {
+            self.memory.notes.clone_from(notes);
+        }
+        if let Some(verdict) = turn.verdict.clone().and_then(|verdict| self.memory.history.review(verdict)) {
+            if let (CheckResult::Fail, Some(step)) = (verdict.ruling, self.memory.history.last_step()) {
                 let explanation = format!("as the model saw it: {}", verdict.explanation);
                 self.env.log.add(Event::StepOverturned { step, explanation, findings: vec![] });
             }
             self.env.log.add(Event::Reviewed { verdict });
         }
-        self.executor.guards.guard_repeats_of(self.history.take_repeat_risks());
-    }
-
-    /// `done` counts only if the history allows it, its proof holds, and a second call to the model agrees with the final screen.
-    async fn finish(&mut self, answer: &str, turn: &Turn) -> Result<TurnEnd, RunError> {
-        self.announce("finish", turn);
-        self.executor.wait_for_last_action().await?;
-        let view = match self.view().await? {
-            Ok(view) => view,
-            Err(end) => return Ok(end),
-        };
-        if let Some(undone) = self.history.undone() {
-            let why = format!("the model said it was done, but {undone}. {answer}");
-            return Ok(add(PastStep::failure("finish", why.trim_end())));
-        }
-        if let Some(why) = self.check_proof(turn).await? {
-            return Ok(add(PastStep::failure("finish", &why)));
-        }
-        let history = self.history.for_final_check();
-        let check = prompt::final_check(&self.situation(&history, &view.page), answer, view.image.as_ref());
-        let verdict = self.executor.model.verdict("the final screen meets the objective", &check).await?;
-        self.env.log.add(Event::Verdict { verdict: verdict.clone() });
-        let Verdict { ruling, explanation, .. } = verdict;
-        Ok(match (ruling, answer) {
-            (CheckResult::Pass, "") => Break(Ending::new(RunStatus::Passed, explanation)),
-            (CheckResult::Pass, answer) => Break(Ending::new(RunStatus::Passed, answer)),
-            _ => add(PastStep::failure("finish", &format!("the final check did not agree: {explanation}"))),
-        })
-    }
-
-    /// Why the proof does not allow `done`, if so. Once a proof has failed, a weaker one or none is not enough.
-    async fn check_proof(&mut self, turn: &Turn) -> Result<Option<String>, RunError> {
-        let is_weaker =
-            |failed: &Expectation| turn.proof.is_empty() || reads_back(failed) && !turn.proof.iter().any(reads_back);
-        if let Some(failed) = self.failed_proof.as_ref().filter(|failed| is_weaker(failed)) {
-            return Ok(Some(format!(
-                "the proof {failed} failed before, so done needs a proof of that kind which holds"
-            )));
-        }
-        for expectation in &turn.proof {
-            let step = self.step(StepKind::Check, vec![expectation.clone()], turn);
-            let result = self.executor.execute(&step).await?;
-            if !result.passed() {
-                if !self.failed_proof.as_ref().is_some_and(reads_back) {
-                    self.failed_proof = Some(expectation.clone());
-                }
-                return Ok(Some(format!("the proof failed: {}", result.explanation)));
-            }
-        }
-        Ok(None)
+        self.executor.guards.guard_repeats_of(self.memory.history.take_repeat_risks());
     }
 
     async fn ask_user(&mut self, question: &str, turn: &Turn) -> TurnEnd {
-        let sentence = format!("ask {}", words::quoted(question, 160));
-        self.announce(&sentence, turn);
+                self.announce(&ask_sentence(question), turn);
         let started = self.env.now();
         let Answer::Text { text } = self.env.ask_user(QuestionKind::ModelQuestion, question.to_owned()).await else {
+            self.memory.pause = Some(Pause::Question(question.to_owned()));
             return fail(format!("The model needs an answer, and got none. Put it in the objective: {question}"));
         };
-        self.idle += self.env.now().saturating_sub(started);
-        let text = self.executor.vars.extract_secrets_from_answer(question, &text);
+        self.allowance.started += self.env.now().saturating_sub(started);
+        add(self.take_answer(question, &text))
+    }
+
+    fn take_answer(&mut self, question: &str, text: &str) -> PastStep {
+        let text = self.executor.vars.extract_secrets_from_answer(question, text);
         self.names = usable_names(self.executor);
-        self.executor.guards.trust_sites_in(&text);
+        if !self.executor.guards.for_caller {
+            self.executor.guards.trust_sites_in(&text);
+        }
         self.env.secrets.allow_sites_in(&text);
-        self.answers.push(format!("To step {}: {}", self.history.len() + 1, words::clip(&text, 2000)));
-        add(PastStep { sentence, result: "the user answered".into(), ..PastStep::default() })
+        self.memory.answers.push(format!("To step {}: {}", self.memory.history.len() + 1, words::clip(&text, 2000)));
+        PastStep { sentence: ask_sentence(question), result: "the user answered".into(), ..PastStep::default() }
     }
 
     fn announce(&self, sentence: &str, turn: &Turn) {
@@ -246,28 +244,20 @@ impl<'a> Agent<'a> {
     }
 
     fn situation<'s>(&'s self, history: &'s [String], page: &'s str) -> Situation<'s> {
-        let Agent { objective, earlier, names, answers, notes, .. } = self;
-        Situation { objective, answers: latest(answers), names, earlier, notes, history, page }
+                let (Memory { objective, earlier, answers, plan, notes, .. }, names) = (&self.memory, &self.names);
+        Situation { objective, answers: latest(answers), names, wishes: &self.wishes.lines, earlier, plan, notes, history, page }
     }
 
     fn note_late_failure(&mut self) {
         if let Some(late) = self.executor.actions.late_failure.take() {
-            self.history.fail_late(&late);
+            self.memory.history.fail_late(&late);
         }
     }
 
-    fn over_budget(&self) -> Option<String> {
-        let Budget { millis, tokens, .. } = self.env.options.budget;
-        if self.executor.model.tokens_used - self.tokens_before >= tokens {
-            return Some(budget_spent(&format!("{tokens} tokens")));
-        }
-        (self.env.now().saturating_sub(self.started + self.idle) >= millis)
-            .then(|| budget_spent(&words::duration(millis)))
     }
-}
 
-fn budget_spent(budget: &str) -> String {
-    format!("The budget of {budget} is spent, and the objective is not met yet")
+fn ask_sentence(question: &str) -> String {
+    format!("ask {}", words::quoted(question, 160))
 }
 
 fn usable_names(executor: &Executor) -> Vec<String> {

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::Agent;
-use crate::language::PlainStep;
+use super::{Agent, Memory};
+use crate::language::{Expectation, Lookup, PlainStep};
 use crate::llm::reply::Decision;
 use crate::page::UiState;
 use crate::step::{Executor, RunError};
@@ -40,7 +40,7 @@ impl Agent<'_> {
     pub async fn propose(executor: &mut Executor, objective: &str) -> Result<Result<Proposal, String>, RunError> {
         let objective = executor.vars.extract_secrets(objective);
         let objective = executor.vars.fill_for_model(&objective);
-        let mut agent = Agent::new(executor, objective);
+        let mut agent = Agent::new(executor, Memory { objective, ..Memory::default() });
         let (view, turn) = match agent.ask_model().await? {
             Ok(reply) => reply,
             Err(Continue(step)) => return Ok(Err(step.result)),
@@ -53,6 +53,8 @@ impl Agent<'_> {
                     (ProposalKind::Act, action.to_string())
                 }
                 Some(PlainStep::Check(expectation)) => (ProposalKind::Verify, expectation.to_string()),
+                Some(PlainStep::Lookup(Lookup::Find(words))) => (ProposalKind::Verify, Expectation::Text(words).to_string()),
+                Some(PlainStep::Lookup(_)) => (ProposalKind::Act, "scroll down".into()),
                 None => (ProposalKind::Wait, String::new()),
             },
             Decision::Wait => (ProposalKind::Wait, String::new()),

@@ -4,7 +4,7 @@ use super::history::PastStep;
 use super::{Agent, TurnEnd, add, fail};
 use crate::Millis;
 use crate::llm::prompt;
-use crate::llm::reply::{self, Decision, Turn};
+use crate::llm::reply::{Decision, Turn};
 use crate::log::{Event, Moment};
 use crate::page::{Drawing, ElementId, ElementQuery, Image, Observation, words};
 use crate::step::{Env, LateChecks, PageReader, Polling, RunError};
@@ -36,9 +36,9 @@ impl Agent<'_> {
                 Ok(view) => view,
                 Err(end) => return Ok(Err(end)),
             };
-            let history = self.history.window();
+            let history = self.memory.history.window();
             let prompt = prompt::turn(&self.situation(&history, &view.page), view.image.as_ref());
-            let turn = match self.executor.model.ask(&prompt, &reply::turn).await? {
+            let turn = match self.executor.model.ask(&prompt, &|text| self.wishes.read_turn(text)).await? {
                 Ok(turn) => turn,
                 Err(problem) => return Ok(Err(add(PastStep::failure("choose the next step", &problem)))),
             };

@@ -4,14 +4,13 @@ use serde_json::json;
 
 use super::session::FailureStreak;
 use super::{Session, reply_text};
-use crate::agent::{Agent, Batch, Dropped, Next};
+use crate::agent::{Batch, Dropped, Next};
 use crate::flow::Validator;
 use crate::language::{Action, PlainStep, Target, is_expectation, parse_action, sentences_of};
-use crate::log::{Reply, ReplyStatus, RunStatus, StepStatus};
-use crate::page::PageStatus;
+use crate::log::{Reply, ReplyStatus, StepStatus};
 use crate::page::words::one_line;
 use crate::step::{Author, Executor, RunError, StepKind, StepResult};
-use crate::verify::{Outcome, Receipt};
+use crate::verify::Outcome;
 
 const THIRD_TRY: &str = "this action has failed twice in a row, and the page has not changed since, so it was not sent. \
     Stop, and report what you tried and what happened";
@@ -35,7 +34,7 @@ impl Session {
         }
         let result = match parse_action(text) {
             Ok(action) => self.act_unless_stuck(executor, action).await?,
-            Err(_) => act_free_form(executor, text).await?,
+            Err(_) => self.act_free_form(executor, text).await?,
         };
         Ok(self.receipt(executor, result).await)
     }
@@ -81,6 +80,7 @@ impl Session {
         batch: &mut Batch,
     ) -> Result<StepResult, RunError> {
         let (action, result) = match step {
+            PlainStep::Lookup(_) => unreachable!("`plain_steps` refuses a lookup"),
             PlainStep::Action(action) => (Some(action), self.act_unless_stuck(executor, action.clone()).await?),
             PlainStep::Check(check) => {
                 (None, executor.execute_logged(StepKind::Check, vec![check.clone()], Author::Caller).await?)
@@ -107,7 +107,14 @@ impl Session {
         ] {
             json[key] = value;
         }
-        Reply::new(passed, reply_text::receipt(passed, &result.explanation, &receipt, &diff), json)
+        let mut text = reply_text::receipt(passed, &result.explanation, &receipt, &diff);
+        if let Some(table) = result.collected {
+            (text, json["collected"]) = (format!("{text}\n{}", reply_text::rows(&table)), json!(table));
+        }
+        if let Some(proof) = result.proof {
+            (text, json["proof"]) = (format!("{text}\n{proof}"), json!(proof));
+        }
+        Reply::new(passed, text, json)
     }
 
     async fn act_unless_stuck(&mut self, executor: &mut Executor, action: Action) -> Result<StepResult, RunError> {
@@ -137,7 +144,8 @@ fn plain_steps(sentences: &[&str], validator: &mut Validator) -> Result<Vec<Plai
             false => validator.step(Some(sentence), &[]),
         };
         let plain = || {
-            PlainStep::parse(sentence).map_err(|_| "only plain steps can be given together; give this one alone".into())
+            let step = PlainStep::parse(sentence).ok().filter(|step| !matches!(step, PlainStep::Lookup(_)));
+            step.ok_or_else(|| "only plain steps can be given together; give this one alone".into())
         };
         checked.and_then(|()| plain()).map_err(|problem| format!("step {number}: {problem}"))
     };
@@ -152,9 +160,13 @@ fn several_reply(taken: &[(String, StepResult)], dropped: Option<Dropped>, last:
         format!("{number}. {status}: {}: {}", one_line(sentence), one_line(&result.explanation))
     };
     let mut lines: Vec<String> = taken.iter().zip(1..).map(line).collect();
+    // The rows of the last action are in its receipt.
+    let earlier = taken.iter().filter(|(_, result)| result.receipt.is_some()).rev().skip(1);
+    let tables: Vec<_> = earlier.filter_map(|(_, result)| result.collected.as_ref()).collect();
+    lines.extend(tables.into_iter().rev().map(reply_text::rows));
     lines.extend(dropped.iter().map(|dropped| one_line(&dropped.to_string())));
     lines.push(last.text);
-    let step = |(sentence, result): &(String, StepResult)| json!({ "step": sentence, "passed": result.passed(), "explanation": result.explanation, "receipt": result.receipt });
+    let step = |(sentence, result): &(String, StepResult)| json!({ "step": sentence, "passed": result.passed(), "explanation": result.explanation, "receipt": result.receipt, "collected": result.collected });
     let mut json = last.data;
     json["passed"] = passed.into();
     json["steps"] = taken.iter().map(step).collect();
@@ -172,19 +184,4 @@ async fn fingerprint(executor: &Executor, action: &Action) -> Result<String, Run
     }
     let controls: Vec<_> = observation.elements.iter().map(reply_text::line_without_focus).collect();
     Ok(format!("{by_id} {} {controls:?} {:?}", observation.url, observation.blockers))
-}
-
-/// A free-form step is an objective for the agent.
-async fn act_free_form(executor: &mut Executor, objective: &str) -> Result<StepResult, RunError> {
-    let objective = executor.vars.extract_secrets(objective);
-    executor.env.log.start_step(&objective);
-    let ending = Agent::run(executor, &objective, &[]).await?;
-    let (status, outcome) = match ending.status {
-        RunStatus::Passed => (StepStatus::Passed, Outcome::Changed),
-        _ => (StepStatus::Failed, Outcome::Unknown),
-    };
-    executor.env.log.end_step(status, &ending.summary);
-    let PageStatus { url, title, .. } = executor.reader.status().await?;
-    let receipt = Some(Receipt { outcome, url, title, left_trace: true, ..Receipt::default() });
-    Ok(StepResult { status, explanation: ending.summary, receipt, ..StepResult::default() })
 }

@@ -44,6 +44,10 @@ pub enum Operation {
     Read {
         page: u32,
     },
+    /// The page's console messages and failed requests, or one entry of the last such list in full.
+    Logs {
+        entry: Option<u32>,
+    },
     Act {
         step: String,
     },
@@ -83,6 +87,13 @@ impl Calls {
             queue.borrow_mut().pop_front().map_or(Poll::Pending, Poll::Ready)
         })
         .await
+    }
+}
+
+impl Operation {
+    /// Whether it leaves the page and the session as they are, so that nothing is lost if it is abandoned.
+    pub fn only_reads(&self) -> bool {
+        !matches!(self, Operation::Open { .. } | Operation::Act { .. } | Operation::RunFlow { .. } | Operation::Finish)
     }
 }
 

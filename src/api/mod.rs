@@ -5,9 +5,10 @@
 mod act;
 mod call;
 mod library;
+mod logs;
+mod objective;
 mod progress;
 mod reply_text;
-mod search;
 mod session;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]

@@ -1,10 +1,12 @@
 //! The text of replies, for a model to read. Each line of page text starts with `|`, so it cannot pass for Surefoot's.
 
-use crate::page::words::one_line;
-use crate::page::{Listed, Observation, PageText, State};
+use crate::log::Table;
+use crate::page::words::{one_line, page_line};
+use crate::page::{Listed, Observation, State};
 use crate::verify::{Outcome, Receipt};
 
 const MOST_GONE: usize = 5;
+const MAX_ROWS_LENGTH: usize = 12_000;
 
 /// What an observation adds to the one before it.
 pub struct PageDiff<'a> {
@@ -28,15 +30,6 @@ impl<'a> PageDiff<'a> {
 /// An element's line without the focus, which moves with every click and so is not worth reporting.
 pub fn line_without_focus(listed: &Listed) -> String {
     one_line(&listed.to_string().replace(" focused", ""))
-}
-
-pub fn page_line(text: &str) -> String {
-    format!("| {}", one_line(text))
-}
-
-pub fn gaps(page: &PageText) -> Option<String> {
-    let frame = page.unread_frames.first().map(|url| format!("note: the frame {} could not be read", one_line(url)));
-    frame.or(page.truncated.then(|| "note: the page has more text than can be read".into()))
 }
 
 pub fn observation(page: &Observation) -> String {
@@ -74,6 +67,16 @@ pub fn receipt(passed: bool, explanation: &str, receipt: &Receipt, diff: &PageDi
     let caution =
         (!passed && receipt.left_trace).then(|| "next: it may have taken effect; check before repeating it".into());
     lines.extend(caution.or_else(|| advice(diff.now).filter(|_| !passed || diff.is_another_page)));
+    lines.join("\n")
+}
+
+/// The first lines of a table, and how many rows are left out.
+pub fn rows(table: &Table) -> String {
+    let mut room = MAX_ROWS_LENGTH;
+    let fits = |line: &String| room.checked_sub(line.len()).map(|left| room = left).is_some();
+    let mut lines: Vec<String> = table.lines().map(|line| page_line(&line.join(" | "))).take_while(fits).collect();
+    let more = table.lines().count() - lines.len();
+    lines.extend((more > 0).then(|| format!("note: {more} more rows; `act --json` gives them all")));
     lines.join("\n")
 }
 

@@ -1,12 +1,16 @@
 //! Answers an outside caller's calls, and remembers what that caller has seen and tried.
 
+use std::pin::pin;
 use std::rc::Rc;
 
+use futures::future::{Either, select};
 use serde_json::{Value, json};
 
-use super::{Call, Calls, Operation, reply_text, search};
+use super::logs::Logs;
+use super::{Call, Calls, Operation, reply_text};
+use crate::agent::Memory;
 use crate::flow::{Flow, FlowInputs, Remedies, Validator};
-use crate::language::{Action, action_list, expectation_list, parse_expectation};
+use crate::language::{Action, Lookup, action_list, expectation_list, parse_expectation};
 use crate::log::{Ending, Event, Reply, ReplyStatus, RunStatus, StepStatus};
 use crate::page::Observation;
 use crate::page::words::one_line;
@@ -26,6 +30,9 @@ pub struct Session {
     /// The last observation, so that a receipt need only give what is new.
     pub(super) seen: Observation,
     pub(super) streak: FailureStreak,
+    /// An objective that has reached a budget or a question.
+    pub(super) paused: Option<Memory>,
+    logs: Logs,
     builder: Option<Rc<FlowBuilder>>,
 }
 
@@ -38,7 +45,7 @@ pub(super) struct FailureStreak {
 
 impl Session {
     pub fn new(builder: Option<Rc<FlowBuilder>>) -> Self {
-        Session { seen: Observation::default(), streak: FailureStreak::default(), builder }
+        Session { seen: Observation::default(), streak: FailureStreak::default(), paused: None, logs: Logs::default(), builder }
     }
 
     /// Answers calls until the run is stopped or its tab is lost.
@@ -53,7 +60,7 @@ impl Session {
             let call = calls.next().await;
             env.timeout.set(call.timeout.or(env.options.timeout).unwrap_or(DEFAULT_TIMEOUT));
             let acts = matches!(call.operation, Operation::Act { .. } | Operation::RunFlow { .. });
-            let reply = match self.answer_if_allowed(executor, call).await {
+            let reply = match self.answer_unless_cancelled(executor, call).await {
                 Ok(reply) => reply,
                 Err(error @ RunError::Tab(TabError::Closed | TabError::Crashed)) => return Err(error),
                 Err(error) => {
@@ -67,6 +74,21 @@ impl Session {
             }
             env.log.add(Event::Replied { reply: Box::new(reply) });
             env.checkpoint().await;
+        }
+    }
+
+    /// A read that is cancelled ends at once. Other calls end before their next action, and say how far they got.
+    async fn answer_unless_cancelled(&mut self, executor: &mut Executor, call: Call) -> Result<Reply, RunError> {
+        if !call.operation.only_reads() {
+            return self.answer_if_allowed(executor, call).await;
+        }
+        let env = executor.env.clone();
+        match select(Box::pin(self.answer_if_allowed(executor, call)), pin!(env.control.cancelled())).await {
+            Either::Left((reply, _)) => reply,
+            Either::Right(_) => {
+                env.log.interrupt_steps("the call was cancelled");
+                Ok(Reply::error(ReplyStatus::CouldNotRun, "the call was cancelled"))
+            }
         }
     }
 
@@ -114,8 +136,10 @@ impl Session {
         let mut reply = match call.operation {
             Operation::Open { url } => self.open(executor, &url).await?,
             Operation::Observe => self.observe(executor).await?,
-            Operation::Find { text } => search::find(executor, &text).await?,
-            Operation::Read { page } => search::read_page(executor, page).await?,
+            Operation::Find { text } => look_up(executor, Lookup::Find(text)).await?,
+            Operation::Read { page } => look_up(executor, Lookup::ReadPage(page)).await?,
+            Operation::Logs { entry: None } => self.logs.list(executor).await?,
+            Operation::Logs { entry: Some(number) } => self.logs.detail(number),
             Operation::Act { step } => self.act(executor, &step, &mut validator).await?,
             Operation::Verify { expect } => match validator.step(None, std::slice::from_ref(&expect)) {
                 Ok(()) => verify(executor, &expect).await?,
@@ -194,6 +218,13 @@ async fn finish(executor: &mut Executor) -> Result<Reply, RunError> {
     Ok(match executor.actions.check_late(&page, &[], LateChecks::WritesOnly) {
         Some(late) => Reply::error(ReplyStatus::Failed, late.to_string()),
         None => Reply::new(true, "nothing is outstanding".into(), json!({})),
+    })
+}
+
+async fn look_up(executor: &mut Executor, lookup: Lookup) -> Result<Reply, RunError> {
+    Ok(match executor.look_up(&lookup).await? {
+        Ok(excerpt) => Reply::new(true, excerpt.text, excerpt.data),
+        Err(problem) => Reply::error(ReplyStatus::BadCall, problem),
     })
 }
 

@@ -90,7 +90,7 @@ pub(super) fn compile(
     varying: &[String],
     with_total: bool,
 ) -> Vec<Expectation> {
-    let is_passive = matches!(action, Action::Scroll { .. } | Action::ScrollTo(_) | Action::Read { .. });
+    let is_passive = action.verb().only_looks && !action.verb().sends_events && !action.verb().leaves;
     if is_passive || after.page.dialog.is_some() {
         return vec![];
     }

@@ -49,6 +49,6 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Budget { steps: 30, millis: 15 * 60_000, tokens: 500_000 }
+        Budget { steps: 200, millis: 15 * 60_000, tokens: 500_000 }
     }
 }

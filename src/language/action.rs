@@ -3,7 +3,7 @@
 use super::SentenceError::FreeForm;
 use super::target::target;
 use super::token::{Token, after, around, non_empty_text, text, tokens, unclosed};
-use super::{Action, Parsed, is_variable_name, key, malformed};
+use super::{Action, Description, Parsed, Target, is_variable_name, key, malformed};
 use crate::page::{DialogAnswer, Direction};
 
 type Reader = fn(&[Token]) -> Parsed<Action>;
@@ -36,6 +36,10 @@ const FORMS: &[(&str, Reader)] = &[
     ("switch to tab", |rest| non_empty_text(rest, "the tab's title").map(Action::SwitchTab)),
     ("close tab", |rest| alone(rest, Action::CloseTab)),
     ("read", read),
+    ("collect", collect),
+    ("set viewport", |rest| setting(rest).map(Action::SetViewport)),
+    ("set color|colour scheme", |rest| setting(rest).map(Action::SetColorScheme)),
+    ("set color-scheme", |rest| setting(rest).map(Action::SetColorScheme)),
 ];
 
 pub fn parse_action(sentence: &str) -> Parsed<Action> {
@@ -144,4 +148,23 @@ fn read(rest: &[Token]) -> Parsed<Action> {
             _ => malformed(format!("{name:?} cannot name a variable; use letters, digits, _ and -")),
         }
     })
+}
+
+/// `collect prices` is a task for a model.
+fn collect(rest: &[Token]) -> Parsed<Action> {
+    let quotes = rest.iter().any(|token| matches!(token, Token::Quoted(_)));
+    match target(rest)? {
+        Target::Described(Description { name: Some(_), .. }) if !quotes => Err(FreeForm),
+        target => Ok(Action::Collect(target)),
+    }
+}
+
+/// A value in words, such as `that of a phone`, is for a model.
+fn setting<T: std::str::FromStr<Err = String>>(rest: &[Token]) -> Parsed<T> {
+    let value = match skip(rest, "to") {
+        [Token::Quoted(value)] => value.clone(),
+        words => words.iter().map(Token::word).collect::<Option<String>>().ok_or(FreeForm)?,
+    };
+    let is_phrase = rest.len() > 2 && !value.starts_with(|first: char| first.is_ascii_digit());
+    value.parse().or_else(|problem: String| if is_phrase { Err(FreeForm) } else { malformed(problem) })
 }

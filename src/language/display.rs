@@ -81,6 +81,9 @@ impl Display for Action {
             SwitchTab(title) => write!(f, "switch to tab {}", Quoted(title)),
             CloseTab => f.write_str("close tab"),
             Read { from, name } => write!(f, "read {from} as {name}"),
+            Collect(target) => write!(f, "collect {target}"),
+            SetViewport(viewport) => write!(f, "set viewport {viewport}"),
+            SetColorScheme(scheme) => write!(f, "set color scheme {scheme}"),
         }
     }
 }

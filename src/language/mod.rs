@@ -21,7 +21,7 @@ pub use action::parse_action;
 pub(crate) use display::is_unprintable;
 pub use expectation::{is_expectation, parse_expectation};
 pub use placeholder::{HIDDEN_TEXT, escape_placeholders, fill, is_variable_name, placeholders, restore};
-pub use plain_step::{PlainStep, sentences_of};
+pub use plain_step::{Lookup, PlainStep, sentences_of};
 pub use private::{
     SecretKind, could_be_password, find_secrets, is_only_placeholders, mentions_account, mentions_card,
     mentions_credential, mentions_password, mentions_publishing, public_words, replace_secrets, without_secrets,

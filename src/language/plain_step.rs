@@ -1,15 +1,41 @@
-//! A step that needs no model: a plain action, or `expect` and a plain expectation.
+//! A step that needs no model: a plain action, `expect` and a plain expectation, or a lookup.
 
+use super::token::{Token, after, tokens};
 use super::{Action, Expectation, Parsed, SentenceError, is_expectation, parse_action, parse_expectation};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum PlainStep {
     Action(Action),
     Check(Expectation),
+    Lookup(Lookup),
+}
+
+/// Shows its author a part of the page, wherever that is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Lookup {
+    /// The text and the controls that hold these words.
+    Find(String),
+    /// One part of the whole text, from 1.
+    ReadPage(u32),
+}
+
+impl Lookup {
+    fn parse(sentence: &str) -> Option<Self> {
+        let tokens = tokens(sentence).ok()?;
+        match (after(&tokens, "find"), after(&tokens, "read page")) {
+            (Some([Token::Quoted(words)]), _) => Some(Lookup::Find(words.clone())),
+            (_, Some([])) => Some(Lookup::ReadPage(1)),
+            (_, Some([Token::Word(number)])) => number.parse().ok().map(Lookup::ReadPage),
+            _ => None,
+        }
+    }
 }
 
 impl PlainStep {
     pub fn parse(sentence: &str) -> Parsed<Self> {
+        if let Some(lookup) = Lookup::parse(sentence) {
+ return Ok(PlainStep::Lookup(lookup));
+}
         if !is_expectation(sentence) {
             return parse_action(sentence).map(PlainStep::Action);
         }
@@ -24,6 +50,8 @@ impl PlainStep {
         match self {
             PlainStep::Action(action) => action.hidden(),
             PlainStep::Check(expectation) => format!("expect {expectation}"),
+            PlainStep::Lookup(Lookup::Find(words)) => format!("find {}", crate::page::words::quoted(words, 200)),
+            PlainStep::Lookup(Lookup::ReadPage(number)) => format!("read page {number}"),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The types that sentences are parsed into.
 
-use crate::page::{Chord, CssPoint, DialogAnswer, Direction, State};
+use crate::page::{Chord, ColorScheme, CssPoint, DialogAnswer, Direction, State, Viewport};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -25,6 +25,9 @@ pub enum Action {
     SwitchTab(String),
     CloseTab,
     Read { from: Target, name: String },
+    Collect(Target),
+    SetViewport(Viewport),
+    SetColorScheme(ColorScheme),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -89,7 +92,8 @@ impl Action {
         match self {
             Click(t) | DoubleClick(t) | RightClick(t) | Hover(t) | Check(t) | Uncheck(t) | ScrollTo(t) => Some(t),
             Type { into: t, .. } | Select { within: t, .. } | Upload { to: t, .. } => Some(t),
-            Drag { from: t, .. } | Read { from: t, .. } => Some(t),
+            Drag { from: t, .. } | Read { from: t, .. } | Collect(t) => Some(t),
+ SetViewport(_) | SetColorScheme(_) => None,
             Scroll { within, .. } => within.as_ref(),
             GoTo(_) | Back | Forward | Reload | Press(_) | AnswerDialog(_) | SwitchTab(_) | CloseTab => None,
         }
@@ -105,12 +109,12 @@ impl Action {
             Type { text, into: t } | Select { option: text, within: t } | Upload { path: text, to: t } => {
                 (vec![t], Some(text))
             }
-            Read { from, .. } => (vec![from], None),
+            Read { from, .. } | Collect(from) => (vec![from], None),
             Drag { from, to } => (vec![from, to], None),
             Scroll { within, .. } => (within.iter_mut().collect(), None),
             GoTo(text) | SwitchTab(text) => (vec![], Some(text)),
             AnswerDialog(answer) => (vec![], answer.text.as_mut()),
-            Back | Forward | Reload | Press(_) | CloseTab => (vec![], None),
+            Back | Forward | Reload | Press(_) | CloseTab | SetViewport(_) | SetColorScheme(_) => (vec![], None),
         }
     }
 

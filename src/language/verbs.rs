@@ -13,6 +13,8 @@ pub enum Use {
     Upload,
     /// Reading a field's value.
     Value,
+    /// Reading the table or list that it is in.
+    Rows,
     /// Anything that shows will do.
     Look,
 }
@@ -58,7 +60,7 @@ const TYPE: Verb = Verb {
     enters_value: true,
     ..PLAIN
 };
-const PRESS: Verb = Verb { forms: &["press Enter", "press ArrowUp", "press Control+K"], sends_events: true, ..PLAIN };
+const PRESS: Verb = Verb { forms: &["press Enter", "press Control+K"], sends_events: true, ..PLAIN };
 const SELECT: Verb = Verb { forms: &[r#"select "option" in T"#], target: Use::Select, enters_value: true, ..PLAIN };
 const CHECK: Verb =
     Verb { forms: &["check T", "uncheck T"], target: Use::Check, sends_events: true, enters_value: true, ..PLAIN };
@@ -69,17 +71,24 @@ const DRAG: Verb = Verb { forms: &["drag T to T"], target: Use::Look, sends_even
 const UPLOAD: Verb = Verb { forms: &[r#"upload "file" to T"#], target: Use::Upload, ..PLAIN };
 const READ: Verb = Verb {
     forms: &["read T as NAME"],
-    note: "shows you its text, with what is scrolled out of view",
+    note: "shows you its whole text",
     target: Use::Value,
     ..LOOKS
 };
+const COLLECT: Verb = Verb {
+    forms: &["collect T"],
+    note: "copies all rows of the table or list that T is in to the user's file; use it on each page, and never retype rows",
+    target: Use::Rows,
+    ..LOOKS
+};
+const SET: Verb = Verb { forms: &["set viewport 390x844", "set color scheme dark"], ..LOOKS };
 const LOAD: Verb = Verb { forms: &[r#"go to "URL""#, "reload"], leaves: true, ..PLAIN };
 const HISTORY: Verb = Verb { forms: &["go back", "go forward"], leaves: true, only_looks: true, ..PLAIN };
 const DIALOG: Verb = Verb { forms: &["accept dialog", r#"accept dialog with "text""#, "dismiss dialog"], ..PLAIN };
 const SWITCH_TAB: Verb = Verb { forms: &[r#"switch to tab "title""#], leaves: true, only_looks: true, ..PLAIN };
 const CLOSE_TAB: Verb = Verb { forms: &["close tab"], leaves: true, ..PLAIN };
 
-pub const VERBS: [&Verb; 16] = [
+pub const VERBS: [&Verb; 18] = [
     &CLICK,
     &HOVER,
     &TYPE,
@@ -91,6 +100,8 @@ pub const VERBS: [&Verb; 16] = [
     &DRAG,
     &UPLOAD,
     &READ,
+    &COLLECT,
+    &SET,
     &LOAD,
     &HISTORY,
     &DIALOG,
@@ -153,6 +164,8 @@ impl Action {
             Drag { .. } => &DRAG,
             Upload { .. } => &UPLOAD,
             Read { .. } => &READ,
+ Collect(_) => &COLLECT,
+ SetViewport(_) | SetColorScheme(_) => &SET,
             GoTo(_) | Reload => &LOAD,
             Back | Forward => &HISTORY,
             AnswerDialog(_) => &DIALOG,

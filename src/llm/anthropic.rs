@@ -12,7 +12,8 @@ pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt
     let image = prompt.image.map(|image| {
         json!({"type": "image", "source": {"type": "base64", "media_type": image.media_type, "data": image.base64}})
     });
-    let content: Vec<Value> = image.into_iter().chain([json!({"type": "text", "text": prompt.text})]).collect();
+    let text = |text: &String| (!text.is_empty()).then(|| json!({"type": "text", "text": text}));
+    let content: Vec<Value> = [text(&prompt.lead), image, text(&prompt.text)].into_iter().flatten().collect();
     let mut body = json!({
         "model": connection.model,
         "max_tokens": prompt.max_tokens,
@@ -21,6 +22,9 @@ pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt
     });
     if dialect.extras && prompt.is_cacheable {
         body["system"] = json!([{"type": "text", "text": prompt.system, "cache_control": {"type": "ephemeral"}}]);
+        if !prompt.lead.is_empty() {
+            body["messages"][0]["content"][0]["cache_control"] = json!({"type": "ephemeral"});
+        }
     }
     if dialect.effort {
         body["output_config"]["effort"] = "low".into();

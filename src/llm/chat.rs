@@ -12,7 +12,8 @@ pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt
     let image = prompt.image.map(|image| {
         json!({"type": "image_url", "image_url": {"url": format!("data:{};base64,{}", image.media_type, image.base64)}})
     });
-    let content: Vec<Value> = image.into_iter().chain([json!({"type": "text", "text": prompt.text})]).collect();
+    let text = |text: &String| (!text.is_empty()).then(|| json!({"type": "text", "text": text}));
+    let content: Vec<Value> = [text(&prompt.lead), image, text(&prompt.text)].into_iter().flatten().collect();
     let mut body = json!({
         "model": connection.model,
         "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": content}],

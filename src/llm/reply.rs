@@ -3,6 +3,7 @@
 //!
 //! Error messages go both to the model and to the user.
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Deserializer, Value};
 
 use super::schema::Validator;
@@ -12,6 +13,8 @@ use crate::verify::{CheckResult, Verdict};
 
 /// Parsing from a bracket may read the whole reply, so only this many brackets are tried.
 const MAX_BRACKETS: usize = 64;
+const MAX_NOTES_LENGTH: usize = 4000;
+const MAX_PLAN_ITEMS: usize = 20;
 
 /// One reply from the agent's model.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +22,8 @@ pub struct Turn {
     pub state: Option<UiState>,
     /// The verdict on the last step. Its `expectation` is left empty.
     pub verdict: Option<Verdict>,
+    /// Empty if it has not changed.
+    pub plan: Vec<PlanItem>,
     pub notes: Option<String>,
     pub reason: Option<String>,
     pub expects: Option<String>,
@@ -26,6 +31,20 @@ pub struct Turn {
     /// What must hold for `done` to count.
     pub proof: Vec<Expectation>,
     pub choice: Decision,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct PlanItem {
+    pub text: String,
+    pub done: bool,
+}
+
+impl std::fmt::Display for PlanItem {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}", if self.done { "done: " } else { "" }, self.text)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +68,8 @@ pub fn turn(text: &str) -> Result<Turn, String> {
         proof: if matches!(choice, Decision::Done(_)) { proof_in(&reply["proof"])? } else { vec![] },
         choice,
         verdict: verdict_in(&reply),
-        notes: clipped(&reply["notes"], 1000),
+        plan: plan_in(&reply["plan"]),
+ notes: clipped(&reply["notes"], MAX_NOTES_LENGTH),
         reason: clipped(&reply["reason"], 300),
         expects: clipped(&reply["expect"], 200),
         risky: flag(&reply["risky"]) == Some(true),
@@ -83,6 +103,12 @@ pub fn answer(text: &str, schema: Option<&Value>) -> Result<String, String> {
     let validator = Validator::new(schema)?;
     let checked = candidates.iter().map(|value| validator.check(value).map(|()| value.to_string()));
     checked.reduce(|earlier, later| later.or(earlier)).unwrap_or_else(|| Err("it holds no JSON".into()))
+}
+
+/// Fails if the text is not a JSON Schema that answers can be checked against.
+pub fn schema(text: &str) -> Result<Value, String> {
+    let schema = serde_json::from_str(text).map_err(|error| format!("the schema is not JSON: {error}"))?;
+    Validator::new(&schema).map(|_| schema)
 }
 
 /// An action wins over `done`, which cannot be true while there is still something to do.
@@ -125,6 +151,14 @@ fn steps_in(value: &Value) -> Result<Vec<PlainStep>, String> {
         Ok(step) => Ok(step),
     };
     sentences.iter().zip(1..).map(parse).collect()
+}
+
+fn plan_in(value: &Value) -> Vec<PlanItem> {
+    let item = |line: &str| {
+        let rest = line.split_once(':').filter(|(mark, _)| mark.trim().eq_ignore_ascii_case("done"));
+        PlanItem { text: words::clip(rest.map_or(line, |(_, rest)| rest).trim(), 160), done: rest.is_some() }
+    };
+    sentences_in(value, "plan").unwrap_or_default().into_iter().take(MAX_PLAN_ITEMS).map(item).collect()
 }
 
 fn proof_in(value: &Value) -> Result<Vec<Expectation>, String> {

@@ -68,13 +68,13 @@ impl FakeModel {
 
     /// The user's text in each request.
     pub fn prompts(&self) -> Vec<String> {
-        self.requests.borrow().iter().map(|body| text_of(body).to_owned()).collect()
+        self.requests.borrow().iter().map(|body| text_of(body)).collect()
     }
 }
 
-fn text_of(body: &Value) -> &str {
-    let last = body["messages"][1]["content"].as_array().and_then(|parts| parts.last());
-    last.and_then(|part| part["text"].as_str()).unwrap_or_default()
+fn text_of(body: &Value) -> String {
+    let parts = body["messages"][1]["content"].as_array().into_iter().flatten();
+    parts.filter_map(|part| part["text"].as_str()).collect::<Vec<_>>().join("\n\n")
 }
 
 fn with_hints(reply: &str, request: &str) -> String {
@@ -94,7 +94,7 @@ impl Http for FakeModel {
         let index = self.requests.borrow().len().min(self.script.len() - 1);
         self.requests.borrow_mut().push(body.clone());
         match self.script[index].clone() {
-            FakeResponse::Completion(reply) => Ok(HttpReply { body: with_hints(&reply.body, text_of(&body)), ..reply }),
+            FakeResponse::Completion(reply) => Ok(HttpReply { body: with_hints(&reply.body, &text_of(&body)), ..reply }),
             FakeResponse::Dropped => Err("connection reset".into()),
             FakeResponse::Stalled => std::future::pending().await,
         }

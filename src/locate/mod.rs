@@ -80,7 +80,7 @@ pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResul
     keep_best(&mut matches, usable);
     keep_best(&mut matches, named);
     keep_best(&mut matches, |element| !matches!(element.reach, Reach::Covered { .. }));
-    if !matches!(wanted, Use::Look | Use::Value) {
+    if !matches!(wanted, Use::Look | Use::Value | Use::Rows) {
         keep_best(&mut matches, |element| !element.disabled);
     }
     match matches[..] {

@@ -60,7 +60,8 @@ pub fn role_score(element: &Element, role: &str) -> u8 {
         "dialog" => own == "alertdialog",
         "cell" => matches!(own, "gridcell" | "columnheader" | "rowheader"),
         "image" => own == "img",
-        "table" => own == "grid",
+        "table" => matches!(own, "grid" | "treegrid"),
+ "grid" => matches!(own, "table" | "treegrid"),
         "region" => element.scrollable,
         "button" | "link" => guessed,
         _ => false,
@@ -91,6 +92,7 @@ pub fn use_score(element: &Element, wanted: Use) -> u8 {
         Use::Scroll => best_or(element.scrollable, false, LAST_RESORT),
         Use::Upload => best_or(element.field == Some(Field::File), control, LAST_RESORT),
         Use::Value => best_or(element.value.is_some(), control, LAST_RESORT),
+        Use::Rows => best_or(matches!(role, "table" | "grid" | "treegrid" | "list"), false, 2),
         Use::Look => best_or(control, element.value.is_some(), LAST_RESORT),
     }
 }

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Reply;
+use super::{Reply, Table};
 use crate::Millis;
 use crate::flow::SourceLocation;
 use crate::llm::Usage;
+use crate::llm::reply::PlanItem;
 use crate::page::{Image, UiState};
 use crate::verify::{Finding, Receipt, Verdict};
 
@@ -103,6 +104,18 @@ pub enum Event {
     StepsFinal {
         count: u32,
     },
+    /// More rows for the run's output.
+    Collected {
+        table: Table,
+    },
+    /// The model has written or changed its plan.
+    Planned {
+        plan: Vec<PlanItem>,
+    },
+    /// The run has begun or ceased to wait for its tab to come to the front.
+    TabHidden {
+        hidden: bool,
+    },
     /// The run's verified steps, as a flow file.
     Kept {
         flow: String,
@@ -162,6 +175,8 @@ pub enum QuestionKind {
     NewSite,
     /// An action that failed but left a trace.
     Repeat,
+    /// A budget is spent. Yes gives the same amount again.
+    Budget,
     /// A secret would go where others may read it. It is approved once or not at all.
     Secret,
 }
@@ -189,6 +204,10 @@ pub struct Ending {
     pub summary: String,
     /// Only a run that passed has one.
     pub proof: Option<Proof>,
+    /// The answer as JSON, if the run was given a schema.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional, type = "unknown"))]
+    pub answer: Option<serde_json::Value>,
 }
 
 /// How far a run's success is proved.
@@ -226,6 +245,6 @@ pub enum RunStatus {
 
 impl Ending {
     pub fn new(status: RunStatus, summary: impl Into<String>) -> Self {
-        Ending { status, summary: summary.into(), proof: None }
+        Ending { status, summary: summary.into(), ..Ending::default() }
     }
 }

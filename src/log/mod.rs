@@ -5,9 +5,11 @@ pub(crate) mod journal;
 mod record;
 mod redact;
 mod reply;
+mod table;
 mod writer;
 
 pub use event::*;
 pub use record::*;
 pub use reply::*;
+pub use table::*;
 pub use writer::{Listener, RunLog, WaitKind};

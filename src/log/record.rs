@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Entry, Event, Moment, Question, StepStatus};
+use super::{Ending, Entry, Event, Moment, Question, StepStatus, Table};
+use crate::llm::reply::PlanItem;
 use crate::Millis;
 use crate::flow::SourceLocation;
 use crate::llm::Usage;
@@ -24,7 +25,13 @@ pub struct Record {
     pub question: Option<Question>,
     /// The verified steps as a flow file, if the run was to keep them.
     pub flow: Option<String>,
+    /// The model's latest plan.
+    pub plan: Vec<PlanItem>,
+    pub collected: Option<Table>,
     pub ending: Option<Ending>,
+    /// The run is waiting for its tab to come to the front.
+    #[serde(skip)]
+    pub is_tab_hidden: bool,
     /// How many of the first steps can no longer fail late.
     #[serde(skip)]
     pub final_steps: usize,
@@ -101,6 +108,9 @@ impl Record {
             Event::Paused => self.paused = true,
             Event::Resumed => self.paused = false,
             Event::Kept { flow } => self.flow = Some(flow),
+            Event::Collected { table } => self.collected.get_or_insert_default().extend(table),
+            Event::Planned { plan } => self.plan = plan,
+            Event::TabHidden { hidden } => self.is_tab_hidden = hidden,
             Event::RunEnded { ending } => self.end(at, ending),
             event => {
                 if let Some(step) = self.open_step() {
@@ -153,7 +163,7 @@ impl Record {
                 Event::StepEnded { status: StepStatus::Interrupted, explanation: format!("{explanation}{writing}") },
             );
         }
-        (self.paused, self.question, self.ending) = (false, None, Some(ending));
+        (self.paused, self.is_tab_hidden, self.question, self.ending) = (false, false, None, Some(ending));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cover, CssPoint, ElementId};
+use super::{Cover, CssPoint, ElementId, Emulation};
 
 /// The result of scrolling an element into view and hit-testing it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +70,12 @@ pub enum InputCommand {
         direction: Direction,
         within: Option<ElementId>,
     },
+    /// Puts a scroller at this position, and lets the page draw.
+    ScrollTo {
+        element: ElementId,
+        is_across: bool,
+        position: f64,
+    },
     Drag {
         from: HitPoint,
         to: HitPoint,
@@ -85,7 +91,13 @@ pub enum InputCommand {
         tab: u32,
     },
     CloseTab,
+    /// Changes what is given, for the rest of the run.
+    Emulate {
+        emulation: Emulation,
+    },
 }
+
+
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -2,11 +2,14 @@
 
 mod address;
 mod blocker;
+mod console;
 mod element;
+mod emulation;
 mod geometry;
 mod hint;
 mod image;
 mod input;
+mod list;
 mod observation;
 mod placement;
 mod query;
@@ -17,11 +20,14 @@ pub mod words;
 
 pub use address::*;
 pub use blocker::*;
+pub use console::*;
 pub use element::*;
+pub use emulation::*;
 pub use geometry::*;
 pub use hint::*;
 pub use image::*;
 pub use input::*;
+pub use list::*;
 pub use observation::*;
 pub use placement::*;
 pub use query::*;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cover, CssPoint, CssRect, CssSize, Element, ElementId, ScrollPosition};
+use super::{Cover, CssPoint, CssRect, CssSize, DrawnRows, Element, ElementId, ScrollPosition, Scroller};
 
 /// Which elements a query asks for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +38,15 @@ pub enum ElementQuery {
     Element {
         id: ElementId,
     },
+    /// The table or list that this element is, holds, heads or lies in.
+    Rows {
+        id: ElementId,
+    },
+    /// This scroller as it is now.
+    Scroller {
+        id: ElementId,
+        is_across: bool,
+    },
     /// The focused element.
     Focused,
     /// The control, or failing that the element, under a point.
@@ -69,6 +78,8 @@ pub struct QueryResult {
     pub unread_frames: Vec<String>,
     /// There were more elements, or more text, than the limit allows.
     pub truncated: bool,
+    pub rows: Option<DrawnRows>,
+    pub scrollers: Vec<Scroller>,
     /// Why a selector or path could not be used.
     pub problem: Option<String>,
 }

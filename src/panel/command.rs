@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::guard::{Approval, Secret};
 use crate::llm::Provider;
-use crate::log::{Answer, Moment};
+use crate::log::{Answer, Moment, TableFormat};
 use crate::page::UserFile;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -50,6 +50,8 @@ pub enum PanelCommand {
     Share,
     Pause,
     Resume,
+    /// Lets the run go on while its tab is hidden.
+    GoOnInBackground,
     Stop,
     /// `asked` is the question's number, so that a late click cannot answer the next one.
     Answer {
@@ -68,6 +70,10 @@ pub enum PanelCommand {
         moment: Moment,
     },
     Report,
+    /// Downloads the rows that the run has collected.
+    DownloadRows {
+ format: TableFormat,
+ },
     SaveFlow,
     ApplyHealing,
 

@@ -91,6 +91,7 @@ impl PanelState {
             Some(RunStatus::Stopped) => badge("", Severity::Plain, status),
             Some(_) => badge("!", Severity::Bad, status),
             None if record.question.is_some() => badge("?", Severity::Warn, status),
+            None if record.is_tab_hidden => badge("TAB", Severity::Warn, status),
             None if record.paused => badge("II", Severity::Warn, status),
             None => badge(&record.steps.len().max(1).to_string(), Severity::Plain, status),
         }

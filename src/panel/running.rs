@@ -7,7 +7,7 @@ use super::text::file_stem;
 use super::timeline::{RunOrigin, Timeline};
 use super::{CommandResult, Panel, PanelState, PanelUpdate, Screen, secrets};
 use crate::language::without_secrets;
-use crate::log::{Answer, Ending, Entry, Event, Moment, RunStatus};
+use crate::log::{Answer, Ending, Entry, Event, Moment, RunStatus, TableFormat};
 use crate::page::Input;
 use crate::ports::TabSettings;
 use crate::report;
@@ -104,6 +104,15 @@ impl Panel {
         let current_run = state.current_run.as_ref().filter(|current_run| current_run.id == run);
         if let Some(image) = current_run.and_then(|current_run| current_run.picture(step as usize, moment)) {
             self.host.send(viewer, &PanelUpdate::Picture { run, step, moment, image: image.clone() });
+        }
+    }
+
+    pub(super) fn send_rows(&self, state: &PanelState, viewer: u32, format: TableFormat) {
+        let Some(Timeline { record, .. }) = &state.current_run else { return };
+        let (ending, media_type) = if format == TableFormat::Csv { ("csv", "text/csv") } else { ("json", "application/json") };
+        let name = format!("{}.{ending}", file_stem(&without_secrets(&record.title)));
+        if let Some(text) = record.collected.as_ref().map(|table| table.write(format)) {
+            self.host.send(viewer, &PanelUpdate::Download { name, media_type: media_type.into(), text });
         }
     }
 

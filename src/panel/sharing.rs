@@ -50,7 +50,11 @@ impl Panel {
             (AgentEvent::Ready, Some(Sharing::Asked { viewer, tab })) => self.start_sharing(state, viewer, tab),
             // Accept only calls: the agent must not start its own run or answer a question meant for the user.
             (AgentEvent::Command { command: Command::Call { call } }, Some(Sharing::On)) => {
-                state.control.iter().for_each(|control| control.calls.push((*call).clone()));
+                state.control.iter().for_each(|control| control.call((*call).clone()));
+                Ok(())
+            }
+            (AgentEvent::Command { command: Command::Cancel }, Some(Sharing::On)) => {
+                state.control.iter().for_each(|control| control.user.set_cancelled(true));
                 Ok(())
             }
             (AgentEvent::Gone { problem, error }, Some(sharing)) => {

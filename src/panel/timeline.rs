@@ -129,6 +129,7 @@ impl Timeline {
             (Some(RunStatus::CouldNotRun), _) => "Could not run",
             (None, Some(_)) => "Waiting for you",
             (None, None) if self.record.paused => "Paused",
+            (None, None) if self.record.is_tab_hidden => "Waiting for its tab",
             (None, None) => "Running",
         }
     }
@@ -149,8 +150,14 @@ impl Timeline {
             totals: self.totals(),
             paused: pausing,
             question: record.question.as_ref().map(|question| question_view(question, self.questions, &self.answer)),
-            // A passed run's summary may be the model's answer, so leave it as it is.
             proof: record.ending.as_ref().and_then(|ending| ending.proof).map(|proof| proof.to_string()),
+            plan: record.plan.clone(),
+            collected: record.collected.as_ref().map(|table| {
+                let rows = count(table.rows.len() as u64, "row");
+                if self.passed() { format!("{rows} collected") } else { format!("{rows} collected before it ended") }
+            }),
+            is_tab_hidden: record.is_tab_hidden,
+            // A passed run's summary may be the model's answer, so leave it as it is.
             ending: record.ending.as_ref().map(|ending| match ending.status {
                 RunStatus::Passed => ending.clone(),
                 status => Ending::new(status, as_sentence(&ending.summary)),
@@ -252,6 +259,7 @@ fn question_view(question: &Question, asked: u32, draft: &str) -> QuestionView {
         QuestionKind::NewSite => {
             ("A new site", &[("Always allow", Always), ("For this run", ForThisRun), ("Refuse", No)])
         }
+        QuestionKind::Budget => ("The budget is spent", &[("Go on", Once), ("Stop here", No)]),
         QuestionKind::Secret => ("This could give a secret away", &[("Allow once", Once), ("Refuse", No)]),
         QuestionKind::Repeat => ("This might happen twice", &[("Do it again", Once), ("Don't", No)]),
     };

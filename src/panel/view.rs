@@ -9,6 +9,7 @@ use crate::Millis;
 use crate::flow::Problem;
 use crate::guard::Approval;
 use crate::llm::Provider;
+use crate::llm::reply::PlanItem;
 use crate::log::{Answer, Ending, Moment, RunStatus, StepStatus};
 use crate::page::{Image, State};
 use crate::verify::Verdict;
@@ -142,6 +143,11 @@ pub struct RunView {
     pub ending: Option<Ending>,
     /// The ending's proof, in words.
     pub proof: Option<String>,
+    pub plan: Vec<PlanItem>,
+    /// How many rows have been collected, in words.
+    pub collected: Option<String>,
+    /// The run is waiting for its tab to come to the front.
+    pub is_tab_hidden: bool,
     pub can_save: bool,
     /// A click had no effect, and trusted input might work.
     pub offer_trusted: bool,

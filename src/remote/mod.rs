@@ -34,6 +34,8 @@ pub enum Command {
     Call {
         call: Box<Call>,
     },
+    /// Cancels the session's call. It is still answered, with how far it got.
+    Cancel,
     /// Asks for the log of a run that died with the worker. It is sent again from its start.
     Recover,
 }

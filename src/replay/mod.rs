@@ -110,7 +110,7 @@ impl<'a> Replay<'a> {
         if let Some(objective) = objective {
             let usual_timeout = executor.env.timeout.replace(step.timeout);
             executor.actions.ignore(&step.ignore);
-            let ending = Agent::run(executor, objective, &[]).await;
+            let ending = Agent::run(executor, objective).await;
             executor.env.timeout.set(usual_timeout);
             let ending = ending?;
             match ending.status {

@@ -111,7 +111,10 @@ fn run(page: &mut Html, number: usize, run: &Record, needs_heading: bool) {
         page.nest(&format!(r#"div class="ending {class}""#), |page| {
             page.text("p", run.ending.as_ref().map_or("The run had not ended.", |ending| &ending.summary));
             if let Some(proof) = run.ending.as_ref().and_then(|ending| ending.proof) {
-                page.text("p", &proof.to_string());
+                page.text(r#"p class="muted""#, &proof.to_string());
+            }
+            if let Some(table) = &run.collected {
+                page.text(r#"p class="muted""#, &format!("{} collected", count(table.rows.len() as u64, "row")));
             }
             if let Some(index) = last_failure.filter(|_| class != "passed") {
                 page.text(&format!(r##"a href="#run-{number}-step-{index}""##), "Go to the step");

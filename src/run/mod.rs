@@ -14,8 +14,9 @@ use std::rc::Rc;
 use futures::future::{Either, select};
 pub use job::Job;
 
-use crate::agent::Agent;
-use crate::api::{Calls, Session};
+use crate::agent::{Agent, Wishes};
+use crate::page::{Delivery, Emulation, InputCommand};
+use crate::api::{Call, Calls, Session};
 use crate::language::parse_expectation;
 use crate::llm::{self, ModelError};
 use crate::log::{Ending, Event, RunStatus, StepStatus};
@@ -28,6 +29,14 @@ use crate::step::{Author, Executor, RunError, StepKind, UserControl};
 pub struct Control {
     pub user: UserControl,
     pub calls: Calls,
+}
+
+impl Control {
+    /// Gives a session its next call. A cancellation that came too late for the last one does not affect it.
+    pub fn call(&self, call: Call) {
+        self.user.set_cancelled(false);
+        self.calls.push(call);
+    }
 }
 
 /// Carries out the job and releases the tab. It ends at once on Stop. `calls` feeds a session.
@@ -71,6 +80,12 @@ async fn dispatch(
     builder: Option<Rc<FlowBuilder>>,
 ) -> Result<Ending, RunError> {
     let env = executor.env.clone();
+    let emulation = env.options.emulation;
+    if emulation != Emulation::default()
+        && let Delivery::NotSent { reason, .. } = env.ports.tab.perform(&InputCommand::Emulate { emulation }).await?
+    {
+        return Ok(Ending::new(RunStatus::CouldNotRun, reason));
+    }
     match job {
         Job::Objective { text, url, earlier } => {
             if let Some(url) = url
@@ -78,7 +93,10 @@ async fn dispatch(
             {
                 return Ok(Ending::new(RunStatus::Failed, reason));
             }
-            Agent::run(executor, text, earlier).await
+            match Wishes::of(&env.options) {
+                Ok(wishes) => Agent::start(executor, text, earlier).await?.with_wishes(wishes).work().await,
+                Err(problem) => Ok(Ending::new(RunStatus::CouldNotRun, problem)),
+            }
         }
         Job::Flow { flow } => replay(executor, flow, Author::User, vec![]).await,
         Job::Session => Session::new(builder).serve(executor, calls).await,

@@ -46,6 +46,10 @@ impl Executor {
         let mut poll = Poll::since(started);
         loop {
             let (page, waited) = self.poll(&mut poll).await?;
+            if self.env.control.is_cancelled() {
+                let obstacle = Obstacle::new(Outcome::Refused, "the call was cancelled, so this was not sent");
+                return Ok(Err(NotSent { obstacle, page }));
+            }
             let is_late = waited >= step.timeout;
             let gives_up = is_late || !step.policy.auto_wait;
             let obstacle = match self.check_actionable(step.action(), &page).await? {

@@ -30,19 +30,29 @@ impl Camera {
 
     /// A tab in the background cannot be captured, so this waits for it to come to the front.
     pub async fn capture(&self) -> Result<Screenshot, RunError> {
-        let (env, started) = (&self.env, self.env.now());
-        loop {
+                let (env, started, mut has_waited) = (&self.env, self.env.now(), false);
+        let result = loop {
             match env.ports.tab.capture(&[]).await {
+                Err(TabError::Hidden) if env.control.take_background_request() => {
+                    if let Err(error) = env.ports.tab.run_in_background().await {
+                        env.log.warn(format!("the run cannot go on in the background: {error}"));
+                    }
+                }
                 Err(TabError::Hidden) if env.options.attended || env.now() < started + env.timeout.get() => {
+                    if !std::mem::replace(&mut has_waited, true) {
+                        env.log.add(Event::TabHidden { hidden: true });
+                    }
                     env.log.wait_for(WaitKind::HiddenTab, TabError::Hidden.to_string());
                     env.sleep(HIDDEN_TAB_POLL).await;
                 }
-                result => {
-                    env.log.end_wait_for(WaitKind::HiddenTab);
-                    return Ok(result?);
-                }
+                result => break result,
             }
+        };
+        if has_waited {
+            env.log.end_wait_for(WaitKind::HiddenTab);
+            env.log.add(Event::TabHidden { hidden: false });
         }
+        Ok(result?)
     }
 
     pub async fn draw(&self, screenshot: &Screenshot, drawing: &Drawing) -> Result<Image, TabError> {

@@ -4,7 +4,7 @@ use super::stages::Actionable;
 use super::{Executor, Obstacle, RunError, select};
 use crate::language::Action;
 use crate::page::words::{self, quoted};
-use crate::page::{Button, Element, Field, InputCommand, TabInfo, absolute};
+use crate::page::{Button, Element, Emulation, Field, InputCommand, TabInfo, absolute};
 use crate::verify::Outcome;
 
 pub(super) enum Command {
@@ -40,6 +40,7 @@ impl Executor {
         use Command::{Impossible, Input, Special};
         let point = |index: usize| ready.points.get(index).cloned().unwrap_or_default();
         let click = |button, count| Input(InputCommand::Click { spot: point(0), button, count });
+        let emulate = |emulation| Input(InputCommand::Emulate { emulation });
         let already = |why: String| Command::AlreadyDone { why, read: None };
         let refused = |reason: String| Impossible(Obstacle::new(Outcome::Refused, reason));
         let target = ready.targets.first().cloned().unwrap_or_default();
@@ -69,7 +70,9 @@ impl Executor {
                     Err(obstacle) => Impossible(obstacle),
                 }
             }
-            Action::Select { .. } | Action::ScrollTo(_) => Special,
+            Action::Select { .. } | Action::ScrollTo(_) | Action::Collect(_) => Special,
+            Action::SetViewport(viewport) => emulate(Emulation { viewport: Some(*viewport), color_scheme: None }),
+            Action::SetColorScheme(scheme) => emulate(Emulation { viewport: None, color_scheme: Some(*scheme) }),
             Action::Scroll { direction, within } => {
                 Input(InputCommand::Scroll { direction: *direction, within: within.as_ref().map(|_| target.id) })
             }

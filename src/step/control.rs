@@ -14,8 +14,10 @@ pub struct UserControl(Rc<RefCell<State>>);
 struct State {
     paused: bool,
     stopped: bool,
+    /// An outside caller has cancelled its call.
+    cancelled: bool,
+    in_background: bool,
     answer: Option<Answer>,
-
     /// A run is one task, so one waker serves all that it waits for.
     waker: Option<Waker>,
 }
@@ -33,6 +35,28 @@ impl UserControl {
     /// Ends the run at once, aborting whatever it is waiting for.
     pub fn stop(&self) {
         self.set(|state| state.stopped = true);
+    }
+
+    /// Lets the run go on while its tab is hidden.
+    pub fn allow_background(&self) {
+        self.set(|state| state.in_background = true);
+    }
+
+    /// While this is set, no further action is sent. One that is under way is still verified.
+    pub fn set_cancelled(&self, cancelled: bool) {
+        self.set(|state| state.cancelled = cancelled);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.borrow().cancelled
+    }
+
+    pub async fn cancelled(&self) {
+        self.until(|state| state.cancelled.then_some(())).await;
+    }
+
+    pub(super) fn take_background_request(&self) -> bool {
+        std::mem::take(&mut self.0.borrow_mut().in_background)
     }
 
     pub fn answer(&self, answer: Answer) {
@@ -57,7 +81,7 @@ impl UserControl {
     }
 
     pub(super) async fn answered(&self) -> Answer {
-        self.until(|state| state.answer.take()).await
+        self.until(|state| state.answer.take().or(state.cancelled.then_some(Answer::No))).await
     }
 
     fn set(&self, change: impl FnOnce(&mut State)) {

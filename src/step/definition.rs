@@ -7,7 +7,7 @@ use futures::future::LocalBoxFuture;
 use super::DEFAULT_TIMEOUT;
 use crate::Millis;
 use crate::language::{Action, Expectation};
-use crate::log::StepStatus;
+use crate::log::{Proof, StepStatus, Table};
 use crate::page::{DialogAnswer, Element, PageStatus};
 use crate::verify::{Departure, Outcome, Receipt, Verdict};
 
@@ -142,6 +142,10 @@ pub struct StepResult {
     pub verdicts: Vec<Verdict>,
     /// The element that the target turned out to be.
     pub target: Option<Element>,
+    /// The rows that `collect` added.
+    pub collected: Option<Table>,
+    /// How far the step is proved, if it was an objective.
+    pub proof: Option<Proof>,
 }
 
 impl StepResult {

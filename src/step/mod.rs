@@ -6,6 +6,7 @@
 mod actionability;
 mod attempt;
 mod camera;
+mod collect;
 mod command;
 mod control;
 mod definition;
@@ -13,6 +14,7 @@ mod env;
 mod error;
 mod execute;
 mod expectations;
+mod failed_requests;
 mod form;
 mod fresh;
 mod guards;
@@ -25,6 +27,8 @@ mod read_back;
 mod reader;
 mod redacting_tab;
 mod retry;
+mod scrolling;
+mod search;
 mod select;
 mod send;
 mod stable_target;
@@ -45,6 +49,7 @@ pub use open_actions::LateFailure;
 pub use options::*;
 pub use proof::reads_back;
 pub use reader::PageReader;
+pub use search::Excerpt;
 pub use variables::Variables;
 
 use crate::guard::Secrets;
@@ -66,6 +71,7 @@ pub struct Executor {
     pub(crate) guards: guards::Guards,
     pub(crate) actions: open_actions::OpenActions,
     pub(crate) proof: proof::ProofTracker,
+    pub(crate) output: collect::Output,
     settling: SettleTracker,
     form: form::FormValues,
     /// The answer for a native dialog that the next action opens.
@@ -92,7 +98,8 @@ impl Executor {
             guards: guards::Guards::new(env.clone(), reader.clone(), gate),
             actions: open_actions::OpenActions::new(env.clone()),
             proof: proof::ProofTracker::default(),
-            settling: SettleTracker::default(),
+            output: collect::Output::default(),
+settling: SettleTracker::default(),
             form: form::FormValues::default(),
             armed_answer: None,
             open_option: None,

@@ -8,7 +8,7 @@ use crate::Millis;
 use crate::guard::{Budget, Secret};
 use crate::language::Expectation;
 use crate::llm::ModelSettings;
-use crate::page::UserFile;
+use crate::page::{Emulation, UserFile};
 
 /// How long an attempt at a step may take, unless something says otherwise.
 pub const DEFAULT_TIMEOUT: Millis = 10_000;
@@ -44,6 +44,12 @@ pub struct Options {
     pub keep: bool,
     /// The state comes from the model alone, by polling screenshots.
     pub vision_only: Option<Polling>,
+    /// The user is waiting for a file of rows, so an objective is not met until some have been collected.
+    pub wants_rows: bool,
+    /// A JSON Schema, as text, that the answer to an objective must fit.
+    pub answer_schema: Option<String>,
+    /// What the run starts with.
+    pub emulation: Emulation,
     pub budget: Budget,
     /// For steps whose flow sets none.
     pub timeout: Option<Millis>,

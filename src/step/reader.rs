@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use super::failed_requests::FailedRequests;
 use super::{Env, Obstacle, RunError};
 use crate::language::Target;
 use crate::locate::{self, Found, Use};
 use crate::page::words::contains_words;
-use crate::page::{Element, ElementId, ElementQuery, Hints, Observation, PageStatus, PageText, QueryResult};
+use crate::page::{DrawnRows, Element, ElementId, ElementQuery, Hints, Observation, PageStatus, PageText, QueryResult};
 use crate::verify::Outcome;
 
 pub struct PageReader {
@@ -18,6 +19,7 @@ pub struct PageReader {
     listed: RefCell<BTreeMap<ElementId, Listing>>,
     /// The pages that have been listed, by their address without its query.
     seen_pages: RefCell<BTreeSet<String>>,
+    pub(crate) failed_requests: RefCell<FailedRequests>,
 }
 
 struct Listing {
@@ -28,11 +30,13 @@ struct Listing {
 
 impl PageReader {
     pub(super) fn new(env: Rc<Env>) -> Self {
-        PageReader { env, hints: RefCell::default(), listed: RefCell::default(), seen_pages: RefCell::default() }
+        PageReader { env, hints: RefCell::default(), listed: RefCell::default(), seen_pages: RefCell::default(), failed_requests: RefCell::default() }
     }
 
     pub async fn status(&self) -> Result<PageStatus, RunError> {
-        Ok(self.env.ports.tab.page_status().await?)
+        let page = self.env.ports.tab.page_status().await?;
+        self.failed_requests.borrow_mut().note(&page);
+        Ok(page)
     }
 
     pub async fn query(&self, query: &ElementQuery) -> Result<QueryResult, RunError> {
@@ -52,6 +56,24 @@ impl PageReader {
     /// None if it has gone or no longer shows.
     pub(super) async fn element(&self, id: &ElementId) -> Result<Option<Element>, RunError> {
         Ok(self.query(&ElementQuery::Element { id: id.clone() }).await?.elements.into_iter().next())
+    }
+
+    /// The table or list that the element is, holds, heads or lies in.
+    pub(super) async fn rows(&self, id: &ElementId) -> Result<Option<DrawnRows>, RunError> {
+        Ok(self.query(&ElementQuery::Rows { id: id.clone() }).await?.rows)
+    }
+
+    /// The first of these elements that is in a list, if they are all in one list or in none.
+    async fn in_one_list<'a>(&self, elements: &[&'a Element]) -> Result<Option<&'a Element>, RunError> {
+        let mut found: Option<(&Element, ElementId)> = None;
+        for element in elements {
+            let is_in_found = found.as_ref().is_some_and(|(_, list)| element.is_within(list));
+            let rows = if is_in_found { None } else { self.rows(&element.id).await? };
+            if rows.is_some_and(|rows| found.get_or_insert((element, rows.element.clone())).1 != rows.element) {
+                return Ok(None);
+            }
+        }
+        Ok(found.map(|(element, _)| element))
     }
 
     /// The element as it is now.
@@ -111,6 +133,12 @@ impl PageReader {
             (_, []) => Found::None,
             (Target::Css(_) | Target::Xpath(_), [_, _, ..]) => Found::Several(result.elements.iter().collect()),
             (_, [element, ..]) => Found::One(element),
+        };
+        let found = match found {
+            Found::Several(all) if wanted == Use::Rows => {
+                self.in_one_list(&all).await?.map_or(Found::Several(all), Found::One)
+            }
+            other => other,
         };
         match (found, target) {
             (Found::One(element), Target::Hint(_)) if self.has_changed(element) => missing(format!(

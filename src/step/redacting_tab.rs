@@ -11,7 +11,7 @@ use super::{Step, StepKind};
 use crate::guard::Secrets;
 use crate::language::{Action, Expectation, Target};
 use crate::page::{
-    Delivery, DialogAnswer, ElementId, ElementQuery, HitPoint, HitTest, Input, InputCommand, PageStatus, PageText,
+    ConsoleMessage, Delivery, DialogAnswer, ElementId, ElementQuery, HitPoint, HitTest, Input, InputCommand, PageStatus, PageText,
     QueryResult, Screenshot, TabInfo,
 };
 use crate::ports::{Tab, TabError};
@@ -197,6 +197,14 @@ impl Tab for RedactingTab {
 
     async fn tabs(&self) -> Result<Vec<TabInfo>, TabError> {
         self.conceal(self.tab.tabs().await)
+    }
+
+    async fn console(&self) -> Result<Vec<ConsoleMessage>, TabError> {
+        self.conceal(self.tab.console().await)
+    }
+
+    async fn run_in_background(&self) -> Result<(), TabError> {
+        self.tab.run_in_background().await
     }
 
     /// The second tab gets a `RedactingTab` of its own.

@@ -19,6 +19,10 @@ fn is_clicked_whole(element: &Element) -> bool {
     WHOLE_CONTROLS.contains(&element.role.as_str()) || is_worded && element.rect.height <= MAX_ROW_HEIGHT
 }
 
+fn is_list_role(role: &str) -> bool {
+    matches!(role, "table" | "grid" | "treegrid" | "list")
+}
+
 impl PageReader {
     /// The shortest description that picks out this element on the page as it is, if there is one.
     pub async fn stable_target(&self, element: &Element, wanted: Use) -> Result<Option<Target>, RunError> {
@@ -46,6 +50,25 @@ impl PageReader {
         self.by_position(element, wanted).await
     }
 
+    /// A list is saved as itself, since the row by which it was chosen may be gone on the next run.
+    async fn list_target(&self, inside: &Element) -> Result<Option<Target>, RunError> {
+        let Some(rows) = self.rows(&inside.id).await? else { return Ok(None) };
+        let Some(list) = self.element(&rows.element).await? else { return Ok(None) };
+        let role = Some(list.role.clone()).filter(|role| is_list_role(role));
+        let by_role = Target::Described(Description { role: role.clone(), ..Description::default() });
+        if role.is_some()
+            && let Ok(found) = self.find_quickly(&by_role, Use::Rows).await?
+            && self.rows(&found.id).await?.is_some_and(|other| other.element == rows.element)
+        {
+            return Ok(Some(by_role));
+        }
+        match rows.selector {
+            Some(selector) => Ok(Some(Target::Css(selector))),
+            None if role.is_some() => self.saved_target(&list, Use::Rows).await,
+            None => Ok(None),
+        }
+    }
+
     async fn by_address(&self, element: &Element) -> Result<Option<Target>, RunError> {
         let Some(selector) = link_selector(element) else { return Ok(None) };
         let found = self.query(&ElementQuery::Css { selector: selector.clone() }).await?;
@@ -68,6 +91,12 @@ impl PageReader {
         let uses = action.uses().into_iter().map(|(_, wanted)| wanted);
         for ((target, wanted), element) in stable.parts_mut().0.into_iter().zip(uses).zip(elements) {
             match target {
+                Target::Hint(_) | Target::Point(_) | Target::Described(_)
+                    if wanted == Use::Rows && !is_list_role(&element.role)
+                        && let Some(list) = self.list_target(element).await? =>
+                {
+                    *target = list;
+                }
                 Target::Hint(_) => {
                     let CssPoint { x, y } = element.rect.centre();
                     let point = Target::Point(CssPoint { x: x.round(), y: y.round() });

@@ -1,6 +1,7 @@
 //! What each stage of an attempt hands to the next: [`Actionable`], then [`Sent`], then [`Verified`].
 
 use super::{Obstacle, Step, StepResult};
+use crate::log::Table;
 use crate::page::{Delivery, DialogAnswer, Element, ElementId, HitPoint, PageStatus};
 use crate::verify::verdict::FailureKind;
 use crate::verify::{Departure, Evidence};
@@ -35,6 +36,8 @@ pub(super) struct Sent {
     pub already_done: Option<String>,
     /// What `read` read.
     pub read: Option<String>,
+    /// The rows that `collect` added.
+    pub collected: Option<Table>,
 }
 
 impl Sent {

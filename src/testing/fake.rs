@@ -26,6 +26,8 @@ pub struct Page {
     pub status: PageStatus,
     pub elements: Vec<Element>,
     pub text: Vec<String>,
+    /// The text of a fresh load in a second tab.
+    pub stored_text: Vec<String>,
     /// Every input command that has reached the page.
     pub commands: Vec<InputCommand>,
     /// Given, in turn, instead of `Sent`. Only `NotSent` keeps the command from the page.
@@ -183,7 +185,7 @@ pub struct World {
     pub record: RefCell<Record>,
     pub control: UserControl,
     this: Weak<World>,
-    now: Cell<Millis>,
+    now: Rc<Cell<Millis>>,
     /// The earliest moment that anything is sleeping until.
     wake: Cell<Option<Millis>>,
 }
@@ -199,7 +201,7 @@ impl Wake for Woken {
 
 impl World {
     pub fn new(build: impl FnOnce(&mut Page)) -> Rc<Self> {
-        let world = World { now: Cell::new(1_000_000), ..World::default() };
+        let world = World { now: Rc::new(Cell::new(1_000_000)), ..World::default() };
         let (url, document, at) = ("http://shop.test/".into(), "start".into(), world.now.get());
         world.page.borrow_mut().status = PageStatus { url, document, at, baseline_at: at, ..PageStatus::default() };
         build(&mut world.page.borrow_mut());
@@ -354,6 +356,13 @@ impl Tab for World {
     }
 
     async fn release(&self) {}
+
+    async fn open_second(&self) -> Result<Rc<dyn Tab>, TabError> {
+        let text = self.current()?.stored_text.clone();
+        let second = World { now: self.now.clone(), ..World::default() };
+        second.page.borrow_mut().text = text;
+        Ok(Rc::new_cyclic(|this| World { this: this.clone(), ..second }))
+    }
 
     fn gate(&self) -> Option<Rc<dyn Gate>> {
         Some(self.this.upgrade()?)

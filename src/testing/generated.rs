@@ -10,6 +10,7 @@ const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/extension/generated/typ
 
 /// The types that cross into TypeScript. Those that they contain follow by themselves.
 fn visit_roots(types: &mut Declarations) {
+    types.visit::<page::ConsoleMessage>();
     types.visit::<page::HitTest>();
     types.visit::<page::InputCommand>();
     types.visit::<page::Delivery>();

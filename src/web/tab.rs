@@ -10,7 +10,7 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::{describe, from_js, to_js};
 use crate::page::{
-    Delivery, DialogAnswer, ElementId, ElementQuery, HeldWrite, HitTest, Input, InputCommand, PageStatus, PageText,
+    ConsoleMessage, Delivery, DialogAnswer, ElementId, ElementQuery, HeldWrite, HitTest, Input, InputCommand, PageStatus, PageText,
     QueryResult, Screenshot, TabInfo, WriteRules,
 };
 use crate::ports::{Gate, Tab, TabError};
@@ -87,6 +87,14 @@ impl Tab for JsTab {
     async fn release(&self) {
         // It fails only if the tab is gone, and then there is nothing to release.
         let _ = self.invoke("release", &[]).await;
+    }
+
+    async fn console(&self) -> Result<Vec<ConsoleMessage>, TabError> {
+        self.call("console", &[]).await
+    }
+
+    async fn run_in_background(&self) -> Result<(), TabError> {
+        self.invoke("runInBackground", &[]).await.map(drop)
     }
 
     async fn open_second(&self) -> Result<Rc<dyn Tab>, TabError> {

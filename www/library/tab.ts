@@ -97,6 +97,7 @@ export class PageTab implements TabPort {
       case "answer_dialog":
       case "switch_tab":
       case "close_tab":
+      case "emulate":
         return { kind: "not_sent", reason: "a page cannot do this; use the extension", passing: false };
       default:
         return performInPage(this.#frames.list(), command);

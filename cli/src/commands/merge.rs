@@ -23,7 +23,7 @@ pub fn merge(args: &MergeArgs) -> Result<u8, Failure> {
         runs.extend(read(path)?);
     }
     runs.sort_by(|a, b| a.file.cmp(&b.file));
-    args.outputs.check_writable(None)?;
+    args.outputs.check_writable(None, None)?;
     let (results, progress) = (Results::new(runs), Progress::new(args.outputs.json, false));
     progress.note(&results.summary());
     Ok(write_results(results, &args.outputs, &progress, None))

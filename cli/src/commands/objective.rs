@@ -13,8 +13,8 @@ use crate::output::overwrite::{has_content, is_stream, unused_path_beside};
 use crate::output::progress::Progress;
 use crate::output::result_files::OutputArgs;
 use crate::output::results::Results;
-use crate::output::write;
-use crate::settings::{Settings, address, environment, needs_model};
+use crate::output::{rows, write};
+use crate::settings::{Settings, address, environment, needs_model, schema_text};
 use crate::suite::task::{Task, run_context};
 use crate::suite::{files, uploads};
 
@@ -34,6 +34,12 @@ pub struct DoArgs {
     /// Keep the verified steps as a flow file
     #[arg(long, value_name = "FLOW")]
     pub save: Option<PathBuf>,
+    /// Answer in JSON, to this JSON Schema
+    #[arg(long, value_name = "JSON_OR_FILE")]
+    pub schema: Option<String>,
+    /// Write the rows that are collected to this .csv or .json file
+    #[arg(long, value_name = "FILE", help_heading = "Results")]
+    pub out: Option<PathBuf>,
     #[command(flatten)]
     pub outputs: OutputArgs,
     #[command(flatten)]
@@ -52,6 +58,10 @@ pub async fn run(args: DoArgs) -> Result<u8, Failure> {
             let flow =
                 Flow { url, vars: options.vars.clone(), ..steps.map_err(|problems| files::usage_error(&problems))? };
             options.files = uploads::of_flow(&flow).map_err(|problems| files::usage_error(&problems))?;
+            if args.schema.is_some() {
+                return Err(Failure::Usage("--schema shapes a model's answer, and plain steps give none".into()));
+            }
+            args.out.iter().try_for_each(|_| rows::check_collects(&flow))?;
             Job::Flow { flow }
         }
         None if options.model.is_none() => return Err(needs_model("an objective in your own words")),
@@ -60,11 +70,13 @@ pub async fn run(args: DoArgs) -> Result<u8, Failure> {
             Job::Objective { text: text.clone(), url, earlier: vec![] }
         }
     };
-    options.keep = args.save.is_some();
-    args.outputs.check_writable(args.save.as_deref())?;
+        (options.keep, options.wants_rows) = (args.save.is_some(), args.out.is_some());
+    options.answer_schema = args.schema.as_deref().map(schema_text).transpose()?;
+    args.outputs.check_writable(args.save.as_deref(), args.out.as_deref())?;
     let title = job.shown_title(&options);
     let save_flow = |results: &Results, progress: &Progress| {
-        args.save.iter().try_for_each(|path| save(path, args.outputs.force, &settings.secret, results, progress))
+let written = args.out.iter().try_for_each(|path| rows::save(path, results, progress));
+        args.save.iter().try_for_each(|path| save(path, args.outputs.force, &settings.secret, results, progress)).and(written)
     };
     run_tasks(vec![Task { file: None, title, job, options }], 1, &settings, &args.outputs, save_flow).await
 }

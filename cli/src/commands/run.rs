@@ -3,12 +3,14 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use surefoot::run::Job;
 use surefoot::step::Options;
 
 use super::execute::run_tasks;
 use super::heal;
 use crate::failure::Failure;
 use crate::output::result_files::OutputArgs;
+use crate::output::rows;
 use crate::settings::{Settings, environment, needs_model};
 use crate::suite::files::{self, Shard};
 use crate::suite::task::Task;
@@ -40,6 +42,9 @@ pub struct RunArgs {
     /// Write that change into the flow's file, if the flow then passed
     #[arg(long, requires = "heal")]
     pub apply: bool,
+    /// Write the rows that are collected to this .csv or .json file
+    #[arg(long, value_name = "FILE", help_heading = "Results")]
+    pub out: Option<PathBuf>,
     #[command(flatten)]
     pub outputs: OutputArgs,
     #[command(flatten)]
@@ -71,9 +76,15 @@ pub async fn run(args: RunArgs) -> Result<u8, Failure> {
         Some(shard) => shard.of(tasks),
         None => tasks,
     };
-    args.outputs.check_writable(None)?;
+    match &tasks[..] {
+        _ if args.out.is_none() => {}
+        [Task { job: Job::Flow { flow }, .. }] => rows::check_collects(flow)?,
+        _ => return Err(Failure::Usage("--out takes the rows of one flow. Run each with a file of its own".into())),
+    }
+    args.outputs.check_writable(None, args.out.as_deref())?;
     run_tasks(tasks, jobs, &settings, &args.outputs, |results, progress| {
-        heal::show_changes(results, args.apply, progress)
+        let written = args.out.iter().try_for_each(|path| rows::save(path, results, progress));
+heal::show_changes(results, args.apply, progress).and(written)
     })
     .await
 }

@@ -7,6 +7,7 @@ pub mod progress;
 mod question;
 pub mod result_files;
 pub mod results;
+pub mod rows;
 
 use std::io::Write;
 use std::path::Path;

@@ -15,6 +15,7 @@ const SIGNATURE: &[u8] = b"\xff\xfe\x00\x15surefoot screenshot";
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileKind {
     Flow,
+    Rows,
     ReportPage,
     ReportData,
     Junit,
@@ -31,7 +32,7 @@ impl FileKind {
         }
         let has = |part: &[u8]| head.windows(part.len()).any(|window| window == part);
         match self {
-            FileKind::Flow => false,
+            FileKind::Flow | FileKind::Rows => false,
             FileKind::ReportPage => has(" · Surefoot</title>".as_bytes()) && has(b">Surefoot report"),
             FileKind::ReportData => std::fs::read(path).is_ok_and(|bytes| Results::parse(&bytes).is_ok()),
             FileKind::Junit => head.starts_with(b"<?xml") && has(br#"<testsuites name="surefoot""#),
@@ -42,6 +43,7 @@ impl FileKind {
     fn already_exists(self, path: &Path) -> Failure {
         let (what, other) = match self {
             FileKind::Flow => ("", "file name"),
+ FileKind::Rows => ("", "file to --out"),
             FileKind::ReportPage | FileKind::ReportData => {
                 (", and is not part of a surefoot report", "folder to --report")
             }

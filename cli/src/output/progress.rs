@@ -176,7 +176,7 @@ impl Formatter {
     }
 
     fn ending(self, record: &Record) -> Option<String> {
-        let Ending { status, summary, proof } = record.ending.as_ref()?;
+        let Ending { status, summary, proof, .. } = record.ending.as_ref()?;
         let (word, colour) = match status {
             RunStatus::Passed => ("Passed", Color::Green),
             RunStatus::Failed => ("Failed", Color::Red),

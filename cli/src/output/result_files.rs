@@ -45,10 +45,12 @@ impl OutputArgs {
         files.into_iter().filter_map(|(path, kind)| Some((path?, kind))).collect()
     }
 
-    /// Checks that the result files, and the flow to be saved, can all be written.
-    pub fn check_writable(&self, flow: Option<&Path>) -> Result<(), Failure> {
+        /// Checks that the result files, the flow to be saved and the file of rows can all be written.
+    pub fn check_writable(&self, flow: Option<&Path>, rows: Option<&Path>) -> Result<(), Failure> {
         let mut files = self.files();
         files.extend(flow.map(|path| (path.to_owned(), FileKind::Flow)));
+        rows.map(super::rows::format_of).transpose()?;
+        files.extend(rows.map(|path| (path.to_owned(), FileKind::Rows)));
         check_distinct(files.iter().map(|(path, _)| path.as_path()))?;
         files.iter().try_for_each(|(path, kind)| check_writable(path, *kind, self.force))
     }
@@ -103,7 +105,7 @@ mod tests {
         let record = Record { ending: Some(Ending::new(RunStatus::Passed, "")), ..Record::default() };
         assert_eq!(outputs.write_all(Results::new(vec![RunResult { file: None, record }])), []);
         std::fs::write(&page, "mine").unwrap();
-        outputs.overwrite_stale(&Results::not_run(&outputs.check_writable(None).unwrap_err()));
+        outputs.overwrite_stale(&Results::not_run(&outputs.check_writable(None, None).unwrap_err()));
         assert!(std::fs::read_to_string(junit).unwrap().contains(r#"errors="1""#));
         assert!(std::fs::read_to_string(folder.path().join(REPORT_DATA)).unwrap().contains("could_not_run"));
         assert_eq!(std::fs::read_to_string(page).unwrap(), "mine");

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Stdio;
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use surefoot::api::{Call, Operation};
 use surefoot::flow::{Flow, FlowStep, Problem};
@@ -12,10 +12,11 @@ use surefoot::run::Job;
 use surefoot::step::Options;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::ChildStdin;
+use tokio::sync::{Notify, mpsc};
 
 use super::daemon::DAEMON_VARIABLE;
 use super::files::{SHARED_SESSION, SessionFiles};
-use super::request::{Request, fixed_flags};
+use super::request::{CANCEL, Request, Update, fixed_flags};
 use crate::browser::cleanup::in_new_process_group;
 use crate::failure::Failure;
 use crate::output::overwrite::{FileKind, check_writable};
@@ -23,8 +24,23 @@ use crate::settings::{Settings, environment};
 use crate::suite::task::Task;
 use crate::suite::{files, uploads};
 
-/// Longer than the daemon's own timeouts, so it is reached only if the daemon hangs.
-const REPLY_TIMEOUT: Duration = Duration::from_secs(420);
+/// How long the daemon gets beyond a caller's patience. It is reached only if the daemon hangs.
+const GRACE: Duration = Duration::from_secs(120);
+
+/// How a caller follows its call.
+pub struct Caller {
+    /// When it must have a reply, even if that only says that the result will come later.
+    pub deadline: Instant,
+    pub progress: Option<mpsc::UnboundedSender<String>>,
+    /// Cancels the call when it is notified.
+    pub cancel: Notify,
+}
+
+impl Default for Caller {
+    fn default() -> Self {
+        Caller { deadline: Instant::now() + Duration::from_secs(300), progress: None, cancel: Notify::new() }
+    }
+}
 
 pub struct Client {
     files: SessionFiles,
@@ -54,7 +70,7 @@ impl Client {
         &self.settings
     }
 
-    pub async fn call(&self, operation: Operation, screenshot: bool) -> Result<Reply, Failure> {
+    pub async fn call(&self, operation: Operation, screenshot: bool, caller: &Caller) -> Result<Reply, Failure> {
         if matches!(operation, Operation::Open { .. }) {
             self.ensure_daemon().await?;
         }
@@ -75,11 +91,11 @@ impl Client {
             .map_err(|problems| files::usage_error(&problems))?,
             _ => vec![],
         };
-        self.request(Some(Call { operation, screenshot, timeout, model, vars, files: uploads })).await
+        self.request(Some(Call { operation, screenshot, timeout, model, vars, files: uploads }), caller).await
     }
 
     /// Replays a flow file in the session, starting the session if needed.
-    pub async fn run_flow(&self, path: &str, vars: Vec<(String, String)>) -> Result<Reply, Failure> {
+    pub async fn run_flow(&self, path: &str, vars: Vec<(String, String)>, caller: &Caller) -> Result<Reply, Failure> {
         let mut options = self.options.clone();
         options.vars.extend(vars);
         let task = Task::from_file(path.to_owned(), &options, self.settings.base_url.as_deref());
@@ -87,13 +103,13 @@ impl Client {
             return Err(Failure::Usage(format!("{path} is not a flow")));
         };
         self.ensure_daemon().await?;
-        self.call(Operation::RunFlow { flow }, false).await
+        self.call(Operation::RunFlow { flow }, false, caller).await
     }
 
     pub async fn save(&self, path: &Path, force: bool) -> Result<Reply, Failure> {
         check_writable(path, FileKind::Flow, force)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let reply = self.call(Operation::Save { name }, false).await?;
+        let reply = self.call(Operation::Save { name }, false, &Caller::default()).await?;
         let Some(flow) = reply.data["flow"].as_str() else { return Ok(reply) };
         crate::output::write(path, flow)?;
         Ok(Reply { text: format!("saved as {}:\n{flow}", path.display()), ..reply })
@@ -105,8 +121,8 @@ impl Client {
             return Ok(Reply::new(true, "no session was open".into(), serde_json::json!({ "closed": false })));
         }
         // Wait for late writes such as an autosave. A busy or broken session is closed anyway.
-        let finished = self.request(Some(Call::new(Operation::Finish))).await.ok();
-        let mut closed = self.request(None).await?;
+        let finished = self.request(Some(Call::new(Operation::Finish)), &Caller::default()).await.ok();
+        let mut closed = self.request(None, &Caller::default()).await?;
         if let Some(late) = finished.filter(|reply| reply.status == ReplyStatus::Failed) {
             closed.text = format!("{}, but {}", closed.text, late.text);
             (closed.status, closed.data["error"]) = (ReplyStatus::Failed, late.text.into());
@@ -114,15 +130,30 @@ impl Client {
         Ok(closed)
     }
 
-    async fn request(&self, call: Option<Call>) -> Result<Reply, Failure> {
+    async fn request(&self, call: Option<Call>, caller: &Caller) -> Result<Reply, Failure> {
         let mut stream =
             self.files.connect().await.map_err(|_| Failure::CouldNotRun(self.files.explain_unreachable()))?;
-        let request = serde_json::to_string(&Request { call, fixed: self.fixed.clone() }).unwrap_or_default() + "\n";
+                let patience = caller.deadline.saturating_duration_since(Instant::now());
+        let request = Request { call, fixed: self.fixed.clone(), patience };
         let exchange = async {
-            stream.write_all(request.as_bytes()).await.ok()?;
-            serde_json::from_str(&BufReader::new(stream).lines().next_line().await.ok()??).ok()
+            let (input, mut output) = stream.split();
+            output.write_all((serde_json::to_string(&request).ok()? + "\n").as_bytes()).await.ok()?;
+            let mut lines = BufReader::new(input).lines();
+            loop {
+                let line = tokio::select! {
+                    line = lines.next_line() => line.ok()??,
+                    () = caller.cancel.notified() => {
+                        output.write_all(format!("{CANCEL}\n").as_bytes()).await.ok()?;
+                        return Some(Reply::error(ReplyStatus::CouldNotRun, "the call was cancelled"));
+                    }
+                };
+                match serde_json::from_str(&line).ok()? {
+                    Update::Progress(text) => drop(caller.progress.as_ref().map(|progress| progress.send(text))),
+                    Update::Reply(reply) => return Some(reply),
+                }
+            }
         };
-        let cause = match tokio::time::timeout(REPLY_TIMEOUT, exchange).await {
+        let cause = match tokio::time::timeout(patience + GRACE, exchange).await {
             Ok(Some(reply)) => return Ok(reply),
             Ok(None) => self.files.explain_unreachable(),
             Err(_) => format!("the session \"{}\" does not answer. Use another --session", self.files.name),

@@ -1,4 +1,4 @@
-//! The session subcommands: `open`, `observe`, `act`, `verify`, `ask`, `save` and `close`.
+//! The session subcommands: `open`, `observe`, `logs`, `act`, `verify`, `ask`, `save` and `close`.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,12 +8,12 @@ use clap::{Args, Subcommand};
 use surefoot::api::Operation;
 use surefoot::log::{Reply, ReplyStatus};
 
-use super::client::Client;
+use super::client::{Caller, Client};
 use super::daemon;
 use crate::failure::Failure;
 use crate::output;
 use crate::output::overwrite::{FileKind, check_writable, with_signature};
-use crate::settings::Settings;
+use crate::settings::{Settings, schema_text};
 
 pub const IDLE_SECONDS: u64 = 1800;
 
@@ -48,6 +48,13 @@ pub enum SessionCommand {
         page: Option<u32>,
         #[command(flatten)]
         args: ScreenshotArgs,
+    },
+    /// List the page's console messages and failed requests
+    Logs {
+        /// Show this entry of the last list in full
+        entry: Option<u32>,
+        #[command(flatten)]
+        session: SessionArgs,
     },
     /// Do one action, or several steps, one a line, and tell what changed
     #[command(after_help = ACT_EXAMPLES)]
@@ -118,7 +125,7 @@ impl SessionCommand {
             Open { args, .. } | Observe { args, .. } | Act { args, .. } => {
                 (&args.session, args.screenshot.as_deref().map(|path| (path, args.force)))
             }
-            Verify { session, .. } | Ask { session, .. } | Save { session, .. } | Close { session } => (session, None),
+            Logs { session, .. } | Verify { session, .. } | Ask { session, .. } | Save { session, .. } | Close { session } => (session, None),
         }
     }
 
@@ -160,6 +167,7 @@ impl SessionCommand {
             SessionCommand::Observe { find: Some(text), .. } => Operation::Find { text: text.clone() },
             SessionCommand::Observe { page: Some(page), .. } => Operation::Read { page: *page },
             SessionCommand::Observe { .. } => Operation::Observe,
+            SessionCommand::Logs { entry, .. } => Operation::Logs { entry: *entry },
             SessionCommand::Act { sentence, .. } => Operation::Act { step: sentence.clone() },
             SessionCommand::Verify { sentence, .. } => Operation::Verify { expect: sentence.clone() },
             SessionCommand::Ask { question, schema, .. } => {
@@ -169,7 +177,7 @@ impl SessionCommand {
             SessionCommand::Close { .. } => return client.close().await.map(Some),
         };
         screenshot.map(|(path, force)| check_writable(path, FileKind::Screenshot, force)).transpose()?;
-        let mut reply = client.call(operation, screenshot.is_some()).await?;
+        let mut reply = client.call(operation, screenshot.is_some(), &Caller::default()).await?;
         if let (Some((path, _)), Some(image)) = (screenshot, reply.image.take())
             && let Err(failure) =
                 output::write(path, with_signature(BASE64_STANDARD.decode(image.base64).unwrap_or_default()))
@@ -179,11 +187,4 @@ impl SessionCommand {
         }
         Ok(Some(reply))
     }
-}
-
-fn schema_text(given: &str) -> Result<String, Failure> {
-    if given.trim_start().starts_with('{') {
-        return Ok(given.into());
-    }
-    std::fs::read_to_string(given).map_err(|error| Failure::unreadable(Path::new(given), error))
 }

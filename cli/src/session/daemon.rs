@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-use surefoot::api::{Call, Operation};
 use surefoot::log::{Event, Reply, ReplyStatus};
 use surefoot::page::words::one_line;
 use surefoot::remote::{Command, Message};
 use surefoot::run::Job;
 use surefoot::step::Options;
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::net::UnixStream;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
+use super::calls::{Caller, Calls};
 use super::files::{SessionFiles, SessionSocket};
-use super::request::{Request, fixed_flags_with_defaults};
+use super::request::{CANCEL, Request, fixed_flags_with_defaults};
 use crate::browser;
 use crate::channel::{BrowserError, Channel};
 use crate::failure::Failure;
@@ -25,9 +25,7 @@ use crate::settings::{Settings, environment};
 /// Holds the session's name, and makes the program run as its daemon. The daemon is started with the same arguments as
 /// the command that opens the session.
 pub const DAEMON_VARIABLE: &str = "SUREFOOT_KEEP_SESSION";
-/// MCP clients time out after a minute, so tell the caller before then that the user is being asked a question.
-const QUESTION_TIMEOUT: Duration = Duration::from_secs(50);
-const CALL_TIMEOUT: Duration = Duration::from_secs(300);
+
 const MAX_REQUEST_BYTES: u64 = 64 << 20;
 
 pub fn is_daemon() -> bool {
@@ -73,26 +71,15 @@ pub struct SessionDaemon {
     channel: Box<dyn Channel>,
     fixed: Vec<String>,
     idle: Option<Duration>,
-    pending: Option<PendingCall>,
-    /// The result of an action whose caller had left. It is added to the next reply.
-    undelivered: Option<String>,
+        calls: Calls,
     /// The verified steps so far, to be saved if the browser dies.
     flow: Option<String>,
     last_used: Instant,
 }
 
-struct PendingCall {
-    /// None once the caller has been told that the result will come later.
-    caller: Option<UnixStream>,
-    /// The action's description, if the call is an action. An action's result must always be reported.
-    action: Option<String>,
-    question: Option<String>,
-    deadline: Instant,
-}
-
 /// Why the session ends. `Closed` has the caller that asked for it.
 enum End {
-    Closed(UnixStream),
+    Closed(Caller),
     Other(String),
 }
 
@@ -103,8 +90,7 @@ impl SessionDaemon {
             channel,
             fixed,
             idle,
-            pending: None,
-            undelivered: None,
+            calls: Calls::default(),
             flow: None,
             last_used: Instant::now(),
         }
@@ -123,38 +109,36 @@ impl SessionDaemon {
         }
         self.files.record_ending(&reason);
         drop(socket);
-        if let Some(PendingCall { caller: Some(caller), action, .. }) = self.pending.take() {
-            let warning =
-                action.map(|action| format!(". Whether `{action}` took effect is not known")).unwrap_or_default();
-            let text = self.files.explain_unreachable() + &warning;
-            send_reply(caller, &Reply::error(ReplyStatus::CouldNotRun, text)).await;
-        }
+                self.calls.abandon(&self.files.explain_unreachable()).await;
         self.channel.close().await;
         if let End::Closed(caller) = end {
-            send_reply(caller, &Reply::new(true, "closed".into(), serde_json::json!({ "closed": true }))).await;
+            caller.reply(Reply::new(true, "closed".into(), serde_json::json!({ "closed": true }))).await;
         }
     }
 
     async fn serve(&mut self, socket: &SessionSocket, ends_with_parent: bool) -> End {
-        let (interrupt, (sender, mut requests)) = (Interrupt::listen(), mpsc::unbounded_channel());
+        let (interrupt, (sender, mut arrivals)) = (Interrupt::listen(), mpsc::unbounded_channel());
         let mut eof = std::pin::pin!(async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await });
+        let mut connections = 0;
         loop {
-            let deadline = match &self.pending {
-                Some(PendingCall { caller: Some(_), deadline, .. }) => Some(*deadline),
-                _ => self.idle.map(|idle| self.last_used + idle),
-            };
+            let deadline = self.calls.next_deadline().or(self.idle.map(|idle| self.last_used + idle));
             let timer = sleep_until(deadline.unwrap_or_else(Instant::now));
             let step = tokio::select! {
                 Ok((stream, _)) = socket.listener.accept() => {
+                    connections += 1;
                     // In its own task, so that a caller that sends nothing blocks nobody.
-                    tokio::spawn(read_request(stream, sender.clone()));
+                    tokio::spawn(listen_to(stream, connections, sender.clone()));
                     Ok(())
                 }
-                Some((request, caller)) = requests.recv() => self.on_request(request, caller).await,
+                Some(arrival) = arrivals.recv() => self.on_arrival(arrival).await,
                 message = self.channel.receive() => self.on_message(message).await,
                 () = timer, if deadline.is_some() => self.on_timeout().await,
                 () = interrupt.received() => Err(End::Other("its process was told to stop".into())),
                 _ = &mut eof, if ends_with_parent => Err(End::Other("the program that opened it has ended".into())),
+            };
+            let step = match (step, self.calls.next_to_send()) {
+                (Ok(()), Some(call)) => self.send(&Command::Call { call: Box::new(call) }).await,
+                (step, _) => step,
             };
             if let Err(end) = step {
                 return end;
@@ -162,22 +146,24 @@ impl SessionDaemon {
         }
     }
 
-    async fn on_request(&mut self, Request { call, fixed }: Request, caller: UnixStream) -> Result<(), End> {
+    async fn send(&mut self, command: &Command) -> Result<(), End> {
+        self.channel.send(command).await.map_err(|BrowserError(cause)| End::Other(cause))
+    }
+
+    async fn on_arrival(&mut self, arrival: Arrival) -> Result<(), End> {
         self.last_used = Instant::now();
+        let (Request { call, fixed, patience }, caller) = match arrival {
+            Arrival::Request(request, caller) => (*request, caller),
+            Arrival::Cancel(id) if self.calls.cancel(id) => return self.send(&Command::Cancel).await,
+            Arrival::Cancel(_) => return Ok(()),
+        };
         let Some(call) = call else { return Err(End::Closed(caller)) };
-        if let Some(flag) = fixed.iter().find(|flag| !self.fixed.contains(flag)) {
-            let text = format!("the session was not opened with {flag}. Close it first, or use another --session");
-            send_reply(caller, &Reply::error(ReplyStatus::BadCall, text)).await;
-        } else if let Some(other) = &self.pending {
-            let text = format!("{}, so this command was not carried out. Try again in a moment", other.describe());
-            send_reply(caller, &Reply::error(ReplyStatus::CouldNotRun, text)).await;
-        } else {
-            let (action, deadline) = (describe_action(&call), Instant::now() + CALL_TIMEOUT);
-            self.pending = Some(PendingCall { caller: Some(caller), action, question: None, deadline });
-            self.channel
-                .send(&Command::Call { call: Box::new(call) })
-                .await
-                .map_err(|BrowserError(cause)| End::Other(cause))?;
+        match fixed.iter().find(|flag| !self.fixed.contains(flag)) {
+            Some(flag) => {
+                let text = format!("the session was not opened with {flag}. Close it first, or use another --session");
+                caller.reply(Reply::error(ReplyStatus::BadCall, text)).await;
+            }
+            None => self.calls.take(call, caller, patience).await,
         }
         Ok(())
     }
@@ -187,89 +173,53 @@ impl SessionDaemon {
             Ok(Message::Logged { entry }) => entry.event,
             Ok(Message::Refused { reason }) | Err(BrowserError(reason)) => return Err(End::Other(reason)),
         };
-        match (event, &mut self.pending) {
-            (Event::RunEnded { ending }, _) => return Err(End::Other(ending.summary)),
-            (Event::Kept { flow }, _) => self.flow = Some(flow),
-            (Event::Asked { question }, Some(call)) => {
-                (call.question, call.deadline) = (Some(question.text), Instant::now() + QUESTION_TIMEOUT);
+        match event {
+            Event::RunEnded { ending } => return Err(End::Other(ending.summary)),
+            Event::Kept { flow } => self.flow = Some(flow),
+            Event::Asked { question } => self.calls.set_question(Some(question.text)),
+            Event::Answered => self.calls.set_question(None),
+            Event::StepStarted { sentence: text, .. }
+            | Event::Chosen { sentence: text, .. }
+            | Event::Waiting { reason: Some(text) } => self.calls.report_progress(text).await,
+            Event::Replied { reply } => {
+                self.last_used = Instant::now();
+                self.calls.deliver(*reply).await;
             }
-            (Event::Answered, Some(call)) => (call.question, call.deadline) = (None, Instant::now() + CALL_TIMEOUT),
-            (Event::Replied { reply }, _) => self.on_reply(*reply).await,
             _ => {}
         }
         Ok(())
     }
 
-    async fn on_reply(&mut self, mut reply: Reply) {
-        self.last_used = Instant::now();
-        let Some(PendingCall { caller, action, .. }) = self.pending.take() else { return };
-        let first_line = reply.text.lines().next().unwrap_or_default().to_owned();
-        if let Some(undelivered) = &self.undelivered {
-            reply.text = format!("earlier: {undelivered}\n{}", reply.text);
-            reply.data["earlier"] = undelivered.as_str().into();
-        }
-        if let Some(caller) = caller
-            && send_reply(caller, &reply).await
-        {
-            self.undelivered = None;
-        } else if let Some(action) = action {
-            let earlier = self.undelivered.take().map(|earlier| format!("{earlier}; ")).unwrap_or_default();
-            self.undelivered =
-                Some(format!("{earlier}`{action}` was carried through with nobody listening: {first_line}"));
-        }
-    }
-
     async fn on_timeout(&mut self) -> Result<(), End> {
-        let Some((call, caller)) = self.pending.as_mut().and_then(|call| Some((call.describe(), call.caller.take()?)))
-        else {
-            let idle = self.idle.unwrap_or_default().as_secs();
-            return Err(End::Other(format!("nobody used it for {idle} s")));
-        };
+        if self.calls.is_idle() {
+            return Err(End::Other(format!("nobody used it for {} s", self.idle.unwrap_or_default().as_secs())));
+        }
         self.last_used = Instant::now();
-        let text = format!("{call}. Do not repeat it: its result will come with a later command");
-        send_reply(caller, &Reply::error(ReplyStatus::CouldNotRun, text)).await;
+        self.calls.time_out().await;
         Ok(())
     }
 }
 
-impl PendingCall {
-    fn describe(&self) -> String {
-        match &self.question {
-            Some(question) => {
-                format!("the session is waiting for the user's answer in the panel: {}", one_line(question))
-            }
-            None => "the session is still busy with a command".into(),
-        }
-    }
+enum Arrival {
+    Request(Box<Request>, Caller),
+    /// From the caller with this id.
+    Cancel(u64),
 }
 
-fn describe_action(call: &Call) -> Option<String> {
-    match &call.operation {
-        Operation::Act { step } => {
-            Some(surefoot::language::parse_action(step).map_or(one_line(step), |action| action.shown()))
-        }
-        Operation::RunFlow { flow } => Some(format!("the flow {}", one_line(&flow.name))),
-        _ => None,
-    }
-}
-
-async fn read_request(mut stream: UnixStream, requests: mpsc::UnboundedSender<(Request, UnixStream)>) {
-    let mut line = String::new();
-    if !matches!(BufReader::new((&mut stream).take(MAX_REQUEST_BYTES)).read_line(&mut line).await, Ok(1..)) {
-        return;
-    }
+/// Passes on a connection's request, and its cancellation if one follows. A caller that only leaves cancels nothing.
+async fn listen_to(stream: UnixStream, id: u64, arrivals: mpsc::UnboundedSender<Arrival>) {
+    let (input, stream) = stream.into_split();
+    let (mut lines, caller) = (BufReader::new(input.take(MAX_REQUEST_BYTES)).lines(), Caller { id, stream });
+    let Ok(Some(line)) = lines.next_line().await else { return };
     match serde_json::from_str(&line) {
-        Ok(request) => drop(requests.send((request, stream))),
+        Ok(request) => drop(arrivals.send(Arrival::Request(request, caller))),
         Err(error) => {
             let text =
                 format!("the session cannot read this command ({error}); is it kept by another version of surefoot?");
-            send_reply(stream, &Reply::error(ReplyStatus::BadCall, text)).await;
+            caller.reply(Reply::error(ReplyStatus::BadCall, text)).await;
         }
     }
-}
-
-/// Returns whether the reply was sent. The timeout keeps a caller that has stopped reading from blocking the session.
-async fn send_reply(mut caller: UnixStream, reply: &Reply) -> bool {
-    let line = serde_json::to_string(reply).unwrap_or_default() + "\n";
-    matches!(tokio::time::timeout(Duration::from_secs(30), caller.write_all(line.as_bytes())).await, Ok(Ok(())))
+    if matches!(lines.next_line().await, Ok(Some(line)) if line == CANCEL) {
+        let _ = arrivals.send(Arrival::Cancel(id));
+    }
 }

@@ -1,5 +1,6 @@
 //! Sessions: a browser that stays open between commands. A daemon holds it and listens on a private Unix socket.
 
+mod calls;
 mod client;
 pub mod commands;
 pub mod connect;

@@ -1,18 +1,33 @@
-//! What a client sends to a session's daemon.
+//! What a client and a session's daemon say to each other, a line of JSON at a time.
+
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use surefoot::api::Call;
+use surefoot::log::Reply;
 use surefoot::page::Input;
 
 use crate::settings::{InputKind, Settings};
 
-/// What a client sends to the daemon, as one line of JSON. The answer is one line with a `Reply`.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     /// None closes the session.
     pub call: Option<Call>,
     /// The caller's fixed flags. The daemon refuses the call if it was opened with different ones.
     pub fixed: Vec<String>,
+    /// How long the caller can wait. A result that takes longer comes with a later reply.
+    pub patience: Duration,
+}
+
+/// The line with which a client cancels its request.
+pub const CANCEL: &str = "cancel";
+
+/// The daemon sends any number of `Progress`, and then one `Reply`.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Update {
+    Progress(String),
+    Reply(Reply),
 }
 
 /// The given flags that configure the browser or its guards. They cannot change once a session is open.
@@ -27,6 +42,8 @@ pub fn fixed_flags(settings: &Settings) -> Vec<String> {
     let mut flags: Vec<String> = switches.iter().filter(|(_, on)| *on).map(|(flag, _)| flag.to_string()).collect();
     flags.extend(settings.browser.iter().map(|browser| named("browser", browser)));
     flags.extend(settings.input.iter().map(|input| named("input", input)));
+    flags.extend(settings.viewport.iter().map(|viewport| named("viewport", viewport)));
+    flags.extend(settings.color_scheme.iter().map(|scheme| named("color-scheme", scheme)));
     flags.extend(settings.browser_path.iter().map(|path| named("browser-path", path)));
     flags.extend(settings.profile.iter().map(|path| named("profile", path)));
     for (flag, values) in [

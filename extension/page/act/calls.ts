@@ -45,6 +45,7 @@ export type InputCalls = {
   choose(element: string, index: number): Delivery;
   /** Null if no element was named and nothing here scrolls that way. */
   scroll(direction: Direction, within: string | null): Delivery | null;
+  scrollTo(scroller: string, isAcross: boolean, position: number): Promise<Delivery>;
   /** Turns the wheel in the middle of the viewport, for a page that scrolls by script. */
   wheel(direction: Direction): Delivery;
   startDrag(spot: HitPoint): Promise<Delivery>;
@@ -159,6 +160,17 @@ export function inputCalls(page: Page, signal: AbortSignal): InputCalls {
       if (!target) return null;
       const distance = screenful(page, target, direction);
       if (turnWheel(page, target, direction, distance) && scroller) scrollBy(scroller, direction, distance);
+      return sent();
+    },
+
+    async scrollTo(id, isAcross, position) {
+      const scroller = page.registry.element(id);
+      if (!scroller) return GONE;
+      const sign = page.window.getComputedStyle(scroller).direction === "rtl" ? -1 : 1;
+      scroller.scrollTo({ ...(isAcross ? { left: sign * position } : { top: position }), behavior: "instant" });
+      // The scroll event comes with the next frame, and a list draws its rows in the one after.
+      await nextFrame(page);
+      await nextFrame(page);
       return sent();
     },
 

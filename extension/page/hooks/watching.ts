@@ -7,6 +7,7 @@ import { HoldQueue } from "./holding/queue.ts";
 import { holdRequests } from "./holding/requests.ts";
 import { Causes } from "./watching/causes.ts";
 import { hookClicks } from "./watching/clicks.ts";
+import { hookConsole } from "./watching/console.ts";
 import { Errors } from "./watching/errors.ts";
 import { hookInputs } from "./watching/inputs.ts";
 import type { Report } from "./watching/protocol.ts";
@@ -23,6 +24,7 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
   const requests = hookRequests(window, causes);
   const sockets = hookSockets(window, causes, () => sideEffects.note());
   const errors = new Errors(window, causes, requests.isFailure);
+  const consoleMessages = hookConsole(window, causes);
   const late = window.document.readyState !== "loading" || window.document.scripts.length > 0;
   const held = new HoldQueue(window, causes, bridge);
   holdRequests(window, held, causes);
@@ -57,6 +59,7 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
     if (answerTo) answerTo.changedPage = true;
     bridge.send("origin", causes.origin());
   });
+  bridge.on("console?", () => bridge.send("console", consoleMessages()));
   bridge.on("report?", () =>
     bridge.send("report", {
       calls: requests.calls(),

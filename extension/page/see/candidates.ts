@@ -73,7 +73,7 @@ function hasRole(describer: Describer, element: Element, role: string): boolean 
   if (own === role || (role === "region" && describer.layout.scrolls(element).down)) return true;
   const family = (of: string): number =>
     [/textbox|searchbox|spinbutton|combobox|listbox/, /checkbox|switch/, /radio/, /menuitem/, /dialog/, /cell|header$/]
-      .concat([/^(?:img|image)$/, /^(?:table|grid)$/])
+      .concat([/^(?:img|image)$/, /^(?:table|grid|treegrid)$/])
       .findIndex((members) => members.test(of));
   return family(own) >= 0 && family(own) === family(role);
 }

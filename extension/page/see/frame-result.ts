@@ -1,6 +1,6 @@
 // One frame's result for a query, in its own viewport's pixels. tab/query.ts merges the results of all frames.
 
-import type { Cover, CssPoint, CssRect, Element as Described, Reach } from "../../generated/types.ts";
+import type { DrawnRows, Scroller, Cover, CssPoint, CssRect, Element as Described, Reach } from "../../generated/types.ts";
 import { attribute, isTag, tagOf } from "../tree.ts";
 import { type Box, enclose, widthOf } from "./box.ts";
 import type { Layout } from "./layout.ts";
@@ -29,6 +29,8 @@ export interface FrameResult {
   textRects: CssRect[];
   truncated: boolean;
   problem: string | null;
+  rows: DrawnRows | null;
+  scrollers: Scroller[];
 }
 
 /** An index between two Unicode noncharacters, which cannot occur in the page's text. */
@@ -40,7 +42,7 @@ export function frameMark(index: number): string {
 }
 
 export function emptyResult(): FrameResult {
-  return { items: [], anchors: [], covers: [], text: "", textRects: [], truncated: false, problem: null };
+  return { items: [], anchors: [], covers: [], text: "", textRects: [], truncated: false, problem: null, rows: null, scrollers: [] };
 }
 
 export function isFrame(element: Element): element is HTMLIFrameElement {

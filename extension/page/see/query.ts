@@ -13,6 +13,8 @@ import type { Layout } from "./layout.ts";
 import { movedElements, rememberPositions } from "./moved.ts";
 import { readPassages } from "./passages.ts";
 import { DECLARED, FIELDS, hasOwnPointer, isDeclared } from "./role.ts";
+import { describeScroller } from "./scrollers.ts";
+import { readRows } from "./tables/read.ts";
 import { textOf } from "./text.ts";
 import { queryViewport } from "./viewport.ts";
 
@@ -38,6 +40,14 @@ export function queryFrame(layout: Layout, elementQuery: ElementQuery): FrameRes
     case "element": {
       const element = page.registry.element(elementQuery.id);
       return report(describer, element ? [element] : [], false);
+    }
+    case "rows": {
+      const element = page.registry.element(elementQuery.id);
+      return { ...emptyResult(), rows: element ? readRows(layout, element) : null };
+    }
+    case "scroller": {
+      const element = page.registry.element(elementQuery.id);
+      return { ...emptyResult(), scrollers: element ? [describeScroller(layout, element, elementQuery.isAcross)] : [] };
     }
     case "focused": {
       const element = focusedElement(page);

@@ -1,5 +1,7 @@
 // The baseline and status calls that the host can make in one frame.
 
+import type { ConsoleMessage } from "../../generated/types.ts";
+import { readConsole } from "./hooks-client.ts";
 import type { FrameStatus } from "../frame-status.ts";
 import type { Page } from "../page.ts";
 import { Watcher } from "./watcher.ts";
@@ -12,6 +14,7 @@ export type WatchCalls = {
   setBaseline(at: number, target: string | null): Promise<true>;
   /** `baselineAt` is the tab's latest baseline, which this document may have missed. */
   pageStatus(baselineAt: number | null): FrameStatus;
+  console(): ConsoleMessage[];
 };
 
 export function watchCalls(page: Page, signal: AbortSignal): WatchCalls {
@@ -34,6 +37,7 @@ export function watchCalls(page: Page, signal: AbortSignal): WatchCalls {
       watcher().setBaseline(at, target);
       return true;
     },
+    console: () => readConsole(page),
     pageStatus(baselineAt) {
       // A document that existed at the baseline but missed it gets it now, so that its content does not count as new.
       const missed = baselineAt !== null && watcher().baselineAt !== baselineAt;

@@ -1,12 +1,13 @@
 // Page code's client for the watching hooks. The page can forge their replies, so these are validated and bounded.
 // Forging gives a page no more influence on a verdict than changing its own DOM does.
 
-import type { Exception, SocketFrame, Timer } from "../../generated/types.ts";
+import type { ConsoleMessage, Exception, SocketFrame, Timer } from "../../generated/types.ts";
 import { type Bridge, openBridge } from "../hooks/bridge.ts";
 import {
   type Call,
   MAX_BODY,
   MAX_CALLS,
+  MAX_CONSOLE,
   MAX_ERRORS,
   MAX_FRAMES,
   MAX_TIMERS,
@@ -73,6 +74,21 @@ export class HooksClient {
     bridge.send(question);
     return this.#answer;
   }
+}
+
+export function readConsole(page: Page): ConsoleMessage[] {
+  const listening = new AbortController();
+  let answer: unknown;
+  page.bridge.on("console", (messages: unknown) => {
+    answer = messages;
+  }, listening.signal);
+  page.bridge.send("console?");
+  listening.abort();
+  return listOf(answer, MAX_CONSOLE).map((value) => {
+    const { at, kind, text } = (value ?? {}) as Partial<Record<keyof ConsoleMessage, unknown>>;
+    const known = (["warning", "error", "uncaught"] as const).find((known) => known === kind);
+    return { at: asWhole(at) ?? 0, kind: known ?? "log", text: asText(text, MAX_BODY) };
+  });
 }
 
 /** At most `limit` units, with no half of a surrogate pair, which the core could not read. */

@@ -170,7 +170,7 @@ fn an_outside_callers_objective_vouches_for_no_site() {
     let setup = shop().with(|options| options.own_browser = true);
     let mut run = setup.executor(Rc::new(FakeModel::saying(&[DONE])));
     run.guards.for_caller = true;
-    let ending = setup.world.drive(pin!(crate::agent::Agent::run(&mut run, "Read shop.test", &[]))).unwrap().unwrap();
+    let ending = setup.world.drive(pin!(crate::agent::Agent::run(&mut run, "Read shop.test"))).unwrap().unwrap();
     assert!(ending.summary.contains("shop.test is a new site"), "{}", ending.summary);
 }
 

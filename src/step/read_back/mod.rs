@@ -10,7 +10,7 @@ use super::stages::Sent;
 use super::{Env, Executor, PageReader, RunError};
 use crate::language::{Action, Target};
 use crate::page::words::{contains_loosely, contains_words};
-use crate::page::{Direction, Element, ElementQuery, Field, PageStatus, Reach, absolute};
+use crate::page::{CssSize, Direction, Element, ElementQuery, Field, PageStatus, Reach, absolute};
 use crate::verify::verdict::EndState;
 
 fn holding(how: String) -> EndState {
@@ -59,6 +59,12 @@ impl ReadBack<'_> {
             (Action::AnswerDialog(_), _) => Ok(holding("the dialog was answered".into())),
             (Action::GoTo(url), _) if absolute(url, &sent.before.url).as_ref() == Ok(&page.url) => {
                 Ok(holding(format!("at {}", page.url)))
+            }
+            (Action::SetColorScheme(scheme), _) => Ok(holding(format!("the colour scheme is {scheme}"))),
+            (Action::SetViewport(wanted), _) => {
+                let CssSize { width, height } = self.reader.query(&ElementQuery::Focused).await?.viewport;
+                let is_right = (width, height) == (wanted.width.into(), wanted.height.into());
+                Ok(read(is_right, format!("the viewport is {width}x{height}"), None))
             }
             (Action::Scroll { .. }, _) if page.changes.scrolled => Ok(EndState::Unread),
             (Action::Scroll { direction, .. }, target) => self.scrolled_to_end(*direction, target.as_ref()).await,

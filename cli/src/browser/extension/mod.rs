@@ -85,6 +85,10 @@ fn driven_manifest(manifest: &mut dyn Read, mailbox: MailboxLocation) -> io::Res
     manifest.insert("short_name".into(), marker.into());
     if let Some(Value::Array(permissions)) = manifest.get_mut("permissions") {
         permissions.push("browsingData".into());
+        // Firefox has no debugger through which to set the colour scheme.
+        if !permissions.contains(&"debugger".into()) {
+ permissions.push("browserSettings".into());
+}
     }
     Ok(serde_json::to_vec(&manifest)?)
 }
@@ -119,7 +123,7 @@ mod tests {
 
     #[test]
     fn a_driven_copy_is_marked() {
-        let manifest = r#"{"permissions":["browsingData"],"short_name":"Surefoot via"}"#;
+        let manifest = r#"{"permissions":["browsingData","browserSettings"],"short_name":"Surefoot via"}"#;
         assert_eq!(unpacked(Browser::Firefox, Some(MailboxLocation::Page)), [manifest, "icon"]);
     }
 }

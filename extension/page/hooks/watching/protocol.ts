@@ -69,6 +69,7 @@ export interface Report {
 export const MAX_CALLS = 60;
 export const MAX_TIMERS = 20;
 export const MAX_ERRORS = 10;
+export const MAX_CONSOLE = 100;
 export const MAX_URL = 2000;
 export const MAX_FRAMES = 40;
 export const MAX_BODY = 4000;

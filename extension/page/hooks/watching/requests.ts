@@ -129,7 +129,7 @@ export function hookRequests(window: Window & typeof globalThis, causes: Causes)
       if (!response?.headers) return;
       answered.set(response, one);
       if (response.redirected) call.redirect = response.url.slice(0, MAX_URL);
-      if (call.method === "GET" || !isReadable(response.headers.get("content-type"))) return;
+      if ((call.method === "GET" && response.status < 400) || !isReadable(response.headers.get("content-type"))) return;
       const done = read(one);
       void readReply(response).then((reply) => {
         call.reply = reply;

@@ -1,21 +1,39 @@
-//! Lets a caller search and read the whole page, a limited amount at a time.
+//! Searches and reads the whole page, a limited amount at a time, for the model and for outside callers.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::reply_text;
-use crate::log::{Reply, ReplyStatus};
-use crate::page::words::{clip, contains_loosely, loose, quoted};
-use crate::page::{Element, ElementQuery, Interactivity};
-use crate::step::{Executor, RunError};
+use super::{Executor, RunError};
+use crate::language::Lookup;
+use crate::page::words::{clip, contains_loosely, loose, page_line, quoted};
+use crate::page::{Element, ElementQuery, Interactivity, PageText};
 
 /// In characters.
 const PAGE_LENGTH: usize = 6000;
 const MOST_MATCHES: usize = 20;
 const MATCH_LENGTH: usize = 200;
 
-pub(super) async fn find(executor: &mut Executor, words: &str) -> Result<Reply, RunError> {
+/// A part of the page.
+pub struct Excerpt {
+    /// For a model. The first line says what was found.
+    pub text: String,
+    pub data: Value,
+}
+
+/// The inner error says what is wrong with the request.
+type Looked = Result<Result<Excerpt, String>, RunError>;
+
+impl Executor {
+    pub async fn look_up(&mut self, lookup: &Lookup) -> Looked {
+        match lookup {
+            Lookup::Find(words) => find(self, &self.env.secrets.redact_search_text(&self.vars.fill(words))).await,
+            Lookup::ReadPage(number) => read_page(self, *number).await,
+        }
+    }
+}
+
+async fn find(executor: &mut Executor, words: &str) -> Looked {
     if loose(words).is_empty() {
-        return Ok(Reply::error(ReplyStatus::BadCall, "give the words to search for"));
+        return Ok(Err("give the words to search for".into()));
     }
     let (page, _) = executor.settle().await?;
     let passage = executor.reader.text().await?;
@@ -40,31 +58,33 @@ pub(super) async fn find(executor: &mut Executor, words: &str) -> Result<Reply, 
     let elements = executor.reader.list(&page, &result).elements;
 
     let mut text = vec![format!("{} lines of text hold {words}", matching.len(), words = quoted(words, 200))];
-    text.extend(reply_text::gaps(&passage));
+    text.extend(gaps(&passage));
     text.extend(elements.iter().map(ToString::to_string));
-    text.extend(lines.iter().map(|line| reply_text::page_line(line)));
+    text.extend(lines.iter().map(|line| page_line(line)));
     if matching.len() > lines.len() {
         text.push(format!("next: only the first {MOST_MATCHES} are given; search for more words"));
     }
     let json = json!({ "url": page.url, "matches": matching.len(), "lines": lines, "elements": elements });
-    Ok(Reply::new(true, text.join("\n"), json))
+    Ok(Ok(Excerpt { text: text.join("\n"), data: json }))
 }
 
-pub(super) async fn read_page(executor: &mut Executor, number: u32) -> Result<Reply, RunError> {
+async fn read_page(executor: &mut Executor, number: u32) -> Looked {
     let (page, _) = executor.settle().await?;
     let whole = executor.reader.text().await?;
     let pages = paginate(&whole.text);
     let Some(passage) = (number as usize).checked_sub(1).and_then(|index| pages.get(index)) else {
-        return Ok(Reply::error(ReplyStatus::BadCall, format!("the text has pages 1 to {}", pages.len())));
+        return Ok(Err(format!("the text has pages 1 to {}", pages.len())));
     };
     let mut text = vec![format!("text, page {number} of {}", pages.len())];
-    text.extend(reply_text::gaps(&whole));
-    text.extend(passage.lines().map(reply_text::page_line));
-    Ok(Reply::new(
-        true,
-        text.join("\n"),
-        json!({ "url": page.url, "page": number, "pages": pages.len(), "text": passage }),
-    ))
+    text.extend(gaps(&whole));
+    text.extend(passage.lines().map(page_line));
+    let data = json!({ "url": page.url, "page": number, "pages": pages.len(), "text": passage });
+    Ok(Ok(Excerpt { text: text.join("\n"), data }))
+}
+
+fn gaps(page: &PageText) -> Option<String> {
+    let frame = page.unread_frames.first().map(|url| format!("note: the frame {} could not be read", clip(url, 300)));
+    frame.or(page.truncated.then(|| "note: the page has more text than can be read".into()))
 }
 
 /// Cut at the ends of lines where there are any. An empty text is one empty page.

@@ -1,0 +1,64 @@
+// Gives a tab a viewport and a colour scheme: through the debugger in Chromium, and through its window in Firefox.
+
+import type { Emulation, Viewport } from "../generated/types.ts";
+import type { Debugger } from "./debugger.ts";
+import { ignore, sleep } from "./waiting.ts";
+
+const POLL_MS = 20;
+const ROUNDS_A_RESIZE = 40;
+const FITTING_ROUNDS = 3 * ROUNDS_A_RESIZE;
+/** An ordinary Firefox window cannot be narrower than this, but a popup can. */
+const NARROWEST_WINDOW = 500;
+
+interface Setting {
+  set(details: { value: string }): Promise<unknown>;
+  clear(details: object): Promise<unknown>;
+}
+
+/** Only a Firefox that the command line has launched has the permission for this. */
+function colorSetting(): Setting | undefined {
+  return (chrome as { browserSettings?: { overrideContentColorScheme: Setting } }).browserSettings?.overrideContentColorScheme;
+}
+
+export async function emulateWithDebugger({ send }: Debugger, { viewport, colorScheme }: Emulation): Promise<void> {
+  if (viewport) await send("Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor: 0, mobile: false });
+  if (colorScheme) await send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: colorScheme }] });
+}
+
+/** Throws if this browser cannot do it. */
+export async function emulateWithWindow(tabId: number, { viewport, colorScheme }: Emulation): Promise<void> {
+  if (colorScheme) {
+    const setting = colorSetting();
+    if (!setting) throw new Error("in Firefox, only the surefoot program can set the colour scheme");
+    await setting.set({ value: colorScheme });
+  }
+  if (!viewport) return;
+  const { windowId } = await chrome.tabs.get(tabId);
+  if (viewport.width < NARROWEST_WINDOW && (await chrome.windows.get(windowId)).type !== "popup")
+    await chrome.windows.create({ tabId, type: "popup", ...viewport });
+  if (!(await fitWindow(tabId, viewport))) throw new Error("the browser's window cannot take that size");
+}
+
+export async function resetColorScheme(): Promise<void> {
+  await colorSetting()?.clear({}).catch(ignore);
+}
+
+/** Resizes the tab's window until the tab has this size. False if the window manager refuses. */
+export async function fitWindow(tabId: number, { width, height }: Viewport): Promise<boolean> {
+  let resizedFrom: { tab: string; frame: string } | undefined;
+  for (let round = 0; round < FITTING_ROUNDS; round++) {
+    const tab = await chrome.tabs.get(tabId);
+    if (tab.width === width && tab.height === height) return true;
+    const frame = await chrome.windows.get(tab.windowId);
+    // A tab takes its new size later than its window, and the margin between them is wrong until it has.
+    const sizes = { tab: `${tab.width} ${tab.height}`, frame: `${frame.width} ${frame.height}` };
+    const lags = sizes.tab === resizedFrom?.tab && sizes.frame !== resizedFrom.frame;
+    if (round % ROUNDS_A_RESIZE === 0 && !lags && tab.width && tab.height && frame.width && frame.height) {
+      resizedFrom = sizes;
+      const size = { width: frame.width + width - tab.width, height: frame.height + height - tab.height };
+      await chrome.windows.update(tab.windowId, { state: "normal", ...size }).catch(ignore);
+    }
+    await sleep(POLL_MS);
+  }
+  return false;
+}
