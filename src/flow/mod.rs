@@ -46,7 +46,8 @@ pub const MAX_STEPS: usize = 2000;
 /// A flow that has been read and checked, with its includes in place.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(default, rename_all = "camelCase")]
+// A flow from another version of the program must be refused, and not run as one with no steps.
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Flow {
     pub name: String,
     pub url: Option<String>,

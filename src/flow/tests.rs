@@ -307,3 +307,8 @@ fn a_task_for_the_model_cannot_be_optional() {
     let found = problems("- do: put the banner away\n  optional: true");
     assert!(found.iter().any(|problem| problem.contains("only a plain step can be optional")), "{found:?}");
 }
+
+#[test]
+fn a_flow_that_another_version_sends_is_refused() {
+    assert!(serde_json::from_str::<Flow>(r#"{"name": "Old", "steps": [{"action": "reload"}]}"#).is_err());
+}

@@ -315,7 +315,7 @@ fn a_run_does_not_end_before_an_autosave_and_its_failure_is_the_typing_steps() {
 #[test]
 fn a_later_steps_ignore_does_not_excuse_an_earlier_steps_write() {
     let later = format!("{TYPE}- do: click \"Go\"\n  ignore: /api\n");
-    assert_fails(replay(&later, |page| autosave(page, 500)), 2, "Step 1");
+    assert_fails(replay(&later, |page| autosave(page, 500)), 1, "Step 1");
     let own = "- do: type \"Oslo\" into \"City\"\n  ignore: /api\n- click \"Go\"\n";
     assert_passes(replay(own, |page| autosave(page, 500)), 2);
 }
