@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Millis;
 use crate::page::{
-    ConsoleMessage, Delivery, DialogAnswer, Drawing, ElementId, ElementQuery, HeldWrite, HitTest, Image, Input, InputCommand,
-    PageStatus, PageText, QueryResult, Screenshot, TabInfo, WriteRules,
+    ConsoleMessage, Delivery, DialogAnswer, Drawing, ElementId, ElementQuery, HeldWrite, HitTest, Image, Input,
+    InputCommand, PageStatus, PageText, QueryResult, Screenshot, TabInfo, WriteRules,
 };
 
 #[derive(Clone)]

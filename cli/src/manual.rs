@@ -12,9 +12,16 @@ fn commands(page: &str) -> Vec<Vec<String>> {
         page.split("```").skip(1).step_by(2).filter(|block| block.starts_with("sh") || block.starts_with("yaml"));
     let code = blocks.collect::<String>().replace("\\\n", " ");
     let mut commands = vec![];
-    for line in code.lines().map(|line| line.trim_start().trim_start_matches("- run: ")) {
+    let mut lines = code.lines().map(|line| line.trim_start().trim_start_matches("- run: "));
+    while let Some(line) = lines.next() {
         if line.trim_start_matches("dist/").starts_with("surefoot ") {
-            let words = shlex::split(line).unwrap_or_else(|| panic!("a quote is left open in {line}"));
+            let mut command = line.to_owned();
+            let words = loop {
+                match shlex::split(&command) {
+                    Some(words) => break words,
+                    None => command += lines.next().unwrap_or_else(|| panic!("a quote is left open in {line}")),
+                }
+            };
             commands.push(words.into_iter().take_while(|word| !word.starts_with(['&', '|', '>'])).collect());
         }
     }

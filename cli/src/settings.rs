@@ -170,7 +170,7 @@ impl Settings {
             headed: self.headed.or(file.headed),
             input: self.input.or(file.input),
             viewport: self.viewport.or(file.viewport),
- color_scheme: self.color_scheme.or(file.color_scheme),
+            color_scheme: self.color_scheme.or(file.color_scheme),
             profile: self.profile.or(file.profile),
             remote: either(self.remote, file.remote),
             var: [file.var, self.var].concat(),

@@ -59,7 +59,7 @@ export class AttachedTab {
     return details;
   }
 
-    /** The debugger, attached and ready for input, if input is trusted. */
+  /** The debugger, attached and ready for input, if input is trusted. */
   trusted(): Promise<Debugger | undefined> {
     return this.#ready(this.debugger);
   }

@@ -17,12 +17,14 @@ interface Setting {
 
 /** Only a Firefox that the command line has launched has the permission for this. */
 function colorSetting(): Setting | undefined {
-  return (chrome as { browserSettings?: { overrideContentColorScheme: Setting } }).browserSettings?.overrideContentColorScheme;
+  return (chrome as { browserSettings?: { overrideContentColorScheme: Setting } }).browserSettings
+    ?.overrideContentColorScheme;
 }
 
 export async function emulateWithDebugger({ send }: Debugger, { viewport, colorScheme }: Emulation): Promise<void> {
   if (viewport) await send("Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor: 0, mobile: false });
-  if (colorScheme) await send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: colorScheme }] });
+  if (colorScheme)
+    await send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: colorScheme }] });
 }
 
 /** Throws if this browser cannot do it. */

@@ -2,10 +2,10 @@
 
 import type {
   ConsoleMessage,
-  Emulation,
   Delivery,
   DialogAnswer,
   ElementQuery,
+  Emulation,
   HeldWrite,
   HitTest,
   Input,
@@ -303,7 +303,8 @@ export class RunTabs implements TabPort {
     this.#life.abort();
     // A stopped run leaves its second tab open. A second tab is closed while its writes are still blocked.
     await this.#second?.then((second) => second.release(), ignore);
-    if (this.isSecond) await Promise.all(this.#open().map((tab) => within(CLOSE_WITHIN, this.#remove(tab).catch(ignore))));
+    if (this.isSecond)
+      await Promise.all(this.#open().map((tab) => within(CLOSE_WITHIN, this.#remove(tab).catch(ignore))));
     await Promise.all([
       ...this.#tabs.map((tab) => tab.release()),
       this.#allowList.isActive && removeAllowList(),

@@ -50,7 +50,11 @@ export class BrowserRules {
       ...rules.blockedParts.map((part) => conditionOf(part, METHODS)),
     ].map((condition) => ({ priority: 1, action: { type: "block" as const }, condition: { ...condition, ...tabs } }));
     const [first, below] = secondTab === undefined ? [FIRST_BLOCK, FIRST_PASS] : [SECOND_TAB_BLOCK, FIRST_BLOCK];
-    await replaceRules(first, below, blocks.map((rule, index) => ({ ...rule, id: first + index })));
+    await replaceRules(
+      first,
+      below,
+      blocks.map((rule, index) => ({ ...rule, id: first + index })),
+    );
   }
 
   remove(): Promise<void> {

@@ -161,9 +161,21 @@ export type Chord = {
  */
 key: string, control: boolean, shift: boolean, alt: boolean, meta: boolean, };
 
+export type ColorScheme = "light" | "dark";
+
 export type Colour = "plain" | "red" | "amber" | "green";
 
-export type Command = { "kind": "start", job: Job, options: Options, tab: TabSettings, } | { "kind": "stop" } | { "kind": "answer", answer: Answer, } | { "kind": "call", call: Call, } | { "kind": "recover" };
+export type Column = { 
+/**
+ * The same on every page of the list.
+ */
+key: string, heading: string, 
+/**
+ * Its `aria-colindex`.
+ */
+index: number | null, };
+
+export type Command = { "kind": "start", job: Job, options: Options, tab: TabSettings, } | { "kind": "stop" } | { "kind": "answer", answer: Answer, } | { "kind": "call", call: Call, } | { "kind": "cancel" } | { "kind": "recover" };
 
 export type ComposerView = { placeholder: string, 
 /**
@@ -176,6 +188,14 @@ reading: Array<StatusMessage>,
 outOfReach: string | null, files: Array<string>, };
 
 export type Confidence = "low" | "medium" | "high";
+
+export type ConsoleKind = "log" | "warning" | "error" | "uncaught";
+
+export type ConsoleMessage = { at: number, kind: ConsoleKind, 
+/**
+ * With its stack, if it is about an error.
+ */
+text: string, };
 
 /**
  * Something that lies over the page or a part of it.
@@ -214,6 +234,41 @@ export type DialogAnswer = { accept: boolean, text: string | null, };
 export type Direction = "down" | "up" | "left" | "right";
 
 export type Download = { name: string, finished: boolean, error: string | null, };
+
+export type DrawnRow = { 
+/**
+ * How far down it is in its scroller's content.
+ */
+top: number, 
+/**
+ * Its `aria-rowindex`.
+ */
+index: number | null, 
+/**
+ * One for each column.
+ */
+cells: Array<string>, };
+
+/**
+ * The rows of a table, a grid or a list that are drawn now, in the order in which they show.
+ */
+export type DrawnRows = { 
+/**
+ * The element that holds the rows.
+ */
+element: string, 
+/**
+ * A selector that matches only that element, and holds no number.
+ */
+selector: string | null, columns: Array<Column>, rows: Array<DrawnRow>, 
+/**
+ * A grid says that it has columns which are not drawn.
+ */
+hasUndrawnColumns: boolean, 
+/**
+ * What scrolls the rows up and down, and what scrolls them sideways.
+ */
+down: Scroller | null, across: Scroller | null, };
 
 export type EditorView = { id: number, file: string, problems: Array<Problem>, 
 /**
@@ -273,7 +328,11 @@ options: Array<SelectOption>, checked: boolean | null,
 /**
  * It is neither checked nor unchecked, like "Select all" while only some are selected.
  */
-partlyChecked: boolean, expanded: boolean | null, selected: boolean | null, disabled: boolean, readOnly: boolean, focused: boolean, invalid: boolean, scrollable: boolean, 
+partlyChecked: boolean, expanded: boolean | null, selected: boolean | null, 
+/**
+ * How it stands out from those like it. Only a `Viewport` query gives this, and no check relies on it.
+ */
+emphasis: Emphasis | null, disabled: boolean, readOnly: boolean, focused: boolean, invalid: boolean, scrollable: boolean, 
 /**
  * How much lies beyond its edges, if it is scrollable.
  */
@@ -307,6 +366,10 @@ rows: Array<string>,
  */
 surroundings: Array<string>, 
 /**
+ * The texts that may name its row, the most prominent first. Only a `Viewport` query gives these.
+ */
+rowTitles: Array<string>, 
+/**
  * For a field or a box, the pieces of text in the rows before and after its own.
  */
 neighbours: Array<string>, 
@@ -318,20 +381,32 @@ origin: string, };
 /**
  * Which elements a query asks for.
  */
-export type ElementQuery = { "kind": "viewport" } | { "kind": "moved" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "passages", texts: Array<string>, } | { "kind": "controls" } | { "kind": "options" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
+export type ElementQuery = { "kind": "viewport" } | { "kind": "moved" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "passages", texts: Array<string>, } | { "kind": "controls" } | { "kind": "options" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "rows", id: string, } | { "kind": "scroller", id: string, isAcross: boolean, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
+
+export type Emphasis = "current" | "highlighted" | "bold";
+
+export type Emulation = { viewport: Viewport | null, colorScheme: ColorScheme | null, };
 
 export type Ending = { status: RunStatus, 
 /**
  * The answer, or why it stopped.
  */
-summary: string, };
+summary: string, 
+/**
+ * Only a run that passed has one.
+ */
+proof: Proof | null, 
+/**
+ * The answer as JSON, if the run was given a schema.
+ */
+answer?: unknown, };
 
 export type Entry = { at: number, event: Event, };
 
 /**
  * Between `StepStarted` and `StepEnded`, events belong to that step. A flow's free-form step has steps within it.
  */
-export type Event = { "kind": "run_started", title: string, } | { "kind": "retitled", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: SourceLocation | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "writing", request: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
+export type Event = { "kind": "run_started", title: string, } | { "kind": "retitled", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: SourceLocation | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "writing", request: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "collected", table: Table, } | { "kind": "planned", plan: Array<PlanItem>, } | { "kind": "tab_hidden", hidden: boolean, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
 
 /**
  * Where an event came from, according to the browser. The address and title are the tab's, not the frame's.
@@ -451,7 +526,7 @@ export type IndicatorKind = "busy" | "progress" | "spinner" | "skeleton" | "word
 
 export type Input = "page" | "trusted";
 
-export type InputCommand = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: HitPoint, button: Button, count: number, } | { "kind": "hover", spot: HitPoint, } | { "kind": "type", spot: HitPoint, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "drag", from: HitPoint, to: HitPoint, } | { "kind": "upload", spot: HitPoint, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" };
+export type InputCommand = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: HitPoint, button: Button, count: number, } | { "kind": "hover", spot: HitPoint, } | { "kind": "type", spot: HitPoint, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "scroll_to", element: string, isAcross: boolean, position: number, } | { "kind": "drag", from: HitPoint, to: HitPoint, } | { "kind": "upload", spot: HitPoint, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" } | { "kind": "emulate", emulation: Emulation, };
 
 /**
  * How to treat the text in the box.
@@ -575,7 +650,7 @@ export type Observation = { url: string, title: string, blockers: Array<Blocker>
  */
 unlisted: number, unreadFrames: Array<string>, text: string, state: State, error_message: string | null, active_step: string | null, confidence: Confidence, };
 
-export type Operation = { "kind": "open", url: string, } | { "kind": "observe" } | { "kind": "find", text: string, } | { "kind": "read", page: number, } | { "kind": "act", step: string, } | { "kind": "verify", expect: string, } | { "kind": "ask", question: string, schema: string | null, } | { "kind": "run_flow", flow: Flow, } | { "kind": "finish" } | { "kind": "save", name: string, };
+export type Operation = { "kind": "open", url: string, } | { "kind": "observe" } | { "kind": "find", text: string, } | { "kind": "read", page: number, } | { "kind": "logs", entry: number | null, } | { "kind": "act", step: string, } | { "kind": "verify", expect: string, } | { "kind": "ask", question: string, schema: string | null, } | { "kind": "run_flow", flow: Flow, } | { "kind": "finish" } | { "kind": "save", name: string, };
 
 export type Options = { model: ModelSettings | null, 
 /**
@@ -625,7 +700,19 @@ keep: boolean,
 /**
  * The state comes from the model alone, by polling screenshots.
  */
-visionOnly: Polling | null, budget: Budget, 
+visionOnly: Polling | null, 
+/**
+ * The user is waiting for a file of rows, so an objective is not met until some have been collected.
+ */
+wantsRows: boolean, 
+/**
+ * A JSON Schema, as text, that the answer to an objective must fit.
+ */
+answerSchema: string | null, 
+/**
+ * What the run starts with.
+ */
+emulation: Emulation, budget: Budget, 
 /**
  * For steps whose flow sets none.
  */
@@ -696,7 +783,7 @@ export type PageText = { text: string,
  */
 unreadFrames: Array<string>, truncated: boolean, };
 
-export type PanelCommand = { "kind": "look", tab: ActiveTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "undo" } | { "kind": "dismiss_undo" } | { "kind": "typing", field: PendingEdit | null, } | { "kind": "draft", text: string, } | { "kind": "example", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "draft_answer", asked: number, text: string, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, vars: { [key in string]: string }, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
+export type PanelCommand = { "kind": "look", tab: ActiveTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "undo" } | { "kind": "dismiss_undo" } | { "kind": "typing", field: PendingEdit | null, } | { "kind": "draft", text: string, } | { "kind": "example", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "go_on_in_background" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "draft_answer", asked: number, text: string, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "download_rows", format: TableFormat, } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, vars: { [key in string]: string }, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
 
 export type PanelUpdate = { "kind": "shell", view: ShellView, } | { "kind": "draft", view: string, } | { "kind": "composer", view: ComposerView, } | { "kind": "run", view: RunView | null, } | { "kind": "settings", view: SettingsView, } | { "kind": "library", view: Array<FlowSummary>, } | { "kind": "editor", view: EditorView | null, } | { "kind": "flow_text", view: string, } | { "kind": "recording", view: RecordingView | null, } | { "kind": "history", view: Array<HistoryEntry>, } | { "kind": "steps", run: number, steps: Array<StepView>, } | { "kind": "picture", run: number, step: number, moment: Moment, image: Image, } | { "kind": "download", name: string, mediaType: string, text: string, };
 
@@ -707,6 +794,8 @@ export type PendingEdit = { "kind": "setting", change: SettingChange, } | { "kin
 
 export type Permit = { "kind": "visit" } | { "kind": "risk", "risk": Risk };
 
+export type PlanItem = { text: string, done: boolean, };
+
 export type Polling = { maxPolls: number, pollInterval: number, };
 
 /**
@@ -715,6 +804,11 @@ export type Polling = { maxPolls: number, pollInterval: number, };
 export type Problem = { place: SourceLocation, message: string, };
 
 export type Progress = { "kind": "started", step: number, name: string, } | { "kind": "waiting", step: number, name: string, reason: string, } | { "kind": "acting", step: number, name: string, } | { "kind": "ended", step: number, name: string, status: StepStatus, explanation: string, };
+
+/**
+ * How far a run's success is proved.
+ */
+export type Proof = "stored" | "accepted" | "shown";
 
 export type Proposal = { kind: ProposalKind, 
 /**
@@ -748,7 +842,8 @@ elements: Array<Element>,
  */
 anchors: Array<Element>, covers: Array<Cover>, 
 /**
- * The text in view, a line for each block. For `ElementQuery::Passages`, that text instead.
+ * The text in view, a line for each block or row, with a tab between cells. For `ElementQuery::Passages`, that
+ * text instead.
  */
 text: string, 
 /**
@@ -762,7 +857,7 @@ unreadFrames: Array<string>,
 /**
  * There were more elements, or more text, than the limit allows.
  */
-truncated: boolean, 
+truncated: boolean, rows: DrawnRows | null, scrollers: Array<Scroller>, 
 /**
  * Why a selector or path could not be used.
  */
@@ -770,7 +865,7 @@ problem: string | null, };
 
 export type Question = { about: QuestionKind, text: string, };
 
-export type QuestionKind = "next_action" | "model_question" | "risky_action" | "new_site" | "repeat" | "secret";
+export type QuestionKind = "next_action" | "model_question" | "risky_action" | "new_site" | "repeat" | "budget" | "secret";
 
 export type QuestionView = { asked: number, heading: string, text: string, takesText: boolean, 
 /**
@@ -934,7 +1029,11 @@ export type RunRecord = { title: string, started: number, took: number, steps: A
 /**
  * The verified steps as a flow file, if the run was to keep them.
  */
-flow: string | null, ending: Ending | null, };
+flow: string | null, 
+/**
+ * The model's latest plan.
+ */
+plan: Array<PlanItem>, collected: Table | null, ending: Ending | null, };
 
 export type RunStatus = "passed" | "failed" | "stopped" | "could_not_run";
 
@@ -946,7 +1045,19 @@ status: string,
 /**
  * Steps, time and tokens.
  */
-totals: string, paused: boolean, question: QuestionView | null, ending: Ending | null, canSave: boolean, 
+totals: string, paused: boolean, question: QuestionView | null, ending: Ending | null, 
+/**
+ * The ending's proof, in words.
+ */
+proof: string | null, plan: Array<PlanItem>, 
+/**
+ * How many rows have been collected, in words.
+ */
+collected: string | null, 
+/**
+ * The run is waiting for its tab to come to the front.
+ */
+isTabHidden: boolean, canSave: boolean, 
 /**
  * A click had no effect, and trusted input might work.
  */
@@ -971,6 +1082,27 @@ masks: Array<CssRect>, };
  * How many CSS pixels of the page lie beyond each edge of the viewport, or of a pane.
  */
 export type ScrollPosition = { above: number, below: number, left: number, right: number, };
+
+/**
+ * A pane, or the page itself, along one axis.
+ */
+export type Scroller = { id: string, isAcross: boolean, position: number, 
+/**
+ * The furthest position.
+ */
+end: number, 
+/**
+ * How much of its content it shows at once.
+ */
+length: number, 
+/**
+ * It keeps room for rows that it has not drawn.
+ */
+isVirtual: boolean, 
+/**
+ * Some of that room is in view, so rows are about to be drawn.
+ */
+isDrawing: boolean, };
 
 export type Secret = { name: string, value: string, 
 /**
@@ -1100,6 +1232,14 @@ tab: number | null, input: Input,
  */
 allow: Array<string>, };
 
+export type Table = { 
+/**
+ * One for each column. A list's are all empty.
+ */
+headings: Array<string>, rows: Array<Array<string>>, };
+
+export type TableFormat = "csv" | "json";
+
 export type Timer = { set: number, length: number, 
 /**
  * The baseline time of the action that set it. None if moving the pointer or loading the document did.
@@ -1120,6 +1260,8 @@ export type UserFile = {
 path: string, name: string, mediaType: string, base64: string, };
 
 export type Verdict = { expectation: string, ruling: CheckResult, explanation: string, };
+
+export type Viewport = { width: number, height: number, };
 
 export type Wait = { reason: string, started: number, took: number, };
 

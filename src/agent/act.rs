@@ -8,8 +8,8 @@ use super::view::View;
 use super::{Agent, TurnEnd, add, fail};
 use crate::language::{self, Action, Description, Expectation, PlainStep, Target, Use};
 use crate::llm::reply::Turn;
-use crate::page::{ElementQuery, State, words};
 use crate::log::Table;
+use crate::page::{ElementQuery, State, words};
 use crate::step::{Author, Excerpt, RunError, Step, StepKind, StepPolicy, StepResult};
 use crate::verify::Outcome;
 
@@ -134,7 +134,8 @@ impl Agent<'_> {
         past.blocks_done &= !verb.only_looks;
         if let Some(receipt) = &result.receipt {
             let value = receipt.value.as_ref().filter(|_| matches!(action, Action::Read { .. }));
-            past.read = value.map(|text| words::quoted(text, LONGEST_READING)).or(result.collected.as_ref().map(sample));
+            past.read =
+                value.map(|text| words::quoted(text, LONGEST_READING)).or(result.collected.as_ref().map(sample));
             past.repeat_risk = guards.repeat_risk(receipt, &self.executor.actions).await?.filter(|_| !verb.only_looks);
             if past.blocks_done && receipt.outcome == Outcome::NoChange && !receipt.left_trace {
                 guards.watch_for_late_trace();

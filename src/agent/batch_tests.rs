@@ -126,7 +126,7 @@ fn the_model_is_shown_every_step_and_reading_of_its_last_reply() {
     let steps = [&["read \"Total\" as total"][..], &["click Next"; 9]].concat();
     let told = &once(&setup, &steps).prompts[1];
     assert!(
-        told.contains("1. read") && told.contains("Step 1 read: \"54 NOK\"") && told.contains("10. click"),
+        told.contains("1. read") && told.contains("Step 1 read:\n\"54 NOK\"") && told.contains("10. click"),
         "{told}"
     );
 }

@@ -32,7 +32,8 @@ impl Agent<'_> {
     /// The report, if the time or the tokens are spent.
     pub(super) async fn out_of_time_or_tokens(&mut self) -> Option<String> {
         let Budget { millis, tokens, .. } = self.env.options.budget;
-        let tokens = (self.executor.model.tokens_used - self.allowance.tokens >= tokens).then(|| format!("{tokens} tokens"));
+        let tokens =
+            (self.executor.model.tokens_used - self.allowance.tokens >= tokens).then(|| format!("{tokens} tokens"));
         let time = (self.env.now().saturating_sub(self.allowance.started) >= millis).then(|| duration(millis));
         self.ask_for_more(tokens.or(time)?).await
     }

@@ -77,7 +77,7 @@ impl PastStep {
         }
     }
 
-        fn line(&self, limit: usize) -> String {
+    fn line(&self, limit: usize) -> String {
         let status = if self.failed { "FAILED" } else { "passed" };
         let sentence = self.sentence_for_model.as_ref().unwrap_or(&self.sentence);
         format!("{}: {status}, {}", words::clip(sentence, 160), words::clip(&self.result, limit))
@@ -115,7 +115,7 @@ impl History {
     }
 
     /// It always holds all steps of the last reply, and all that they read.
-        pub fn window(&self) -> Vec<String> {
+    pub fn window(&self) -> Vec<String> {
         [self.latest(WINDOW.max(self.len() - self.turn_start)), self.readings(self.turn_start)].concat()
     }
 
@@ -138,7 +138,8 @@ impl History {
             room = left.unwrap_or(0);
             Some(format!("Step {} read:\n{}", at + 1, if left.is_some() { text } else { "(too much to show at once)" }))
         };
-        let latest: Vec<_> = self.steps.iter().enumerate().skip(start).rev().filter_map(reading).take(CHECKED).collect();
+        let latest: Vec<_> =
+            self.steps.iter().enumerate().skip(start).rev().filter_map(reading).take(CHECKED).collect();
         latest.into_iter().rev().collect()
     }
 
@@ -151,7 +152,7 @@ impl History {
         let mut lines: Vec<String> = numbered.map(line).collect();
         if let Some(last) = self.steps.last() {
             lines.extend(last.expects.iter().map(|expects| format!("You expected: {expects}")));
-                        let has_changes = last.read.is_none() && !last.changes.is_empty();
+            let has_changes = last.read.is_none() && !last.changes.is_empty();
             lines.extend(has_changes.then(|| format!("What changed: {}", words::clip(&last.changes, 600))));
         }
         lines.extend(self.dropped.iter().map(|dropped| format!("Then {dropped}")));

@@ -44,7 +44,7 @@ const REMEMBERED: usize = 3;
 pub struct Agent<'a> {
     executor: &'a mut Executor,
     env: Rc<Env>,
-        memory: Memory,
+    memory: Memory,
     wishes: Wishes,
     /// The secrets, files and variables that the model may use.
     names: Vec<String>,
@@ -90,7 +90,7 @@ fn fail(report: impl Into<String>) -> TurnEnd {
 
 impl<'a> Agent<'a> {
     /// Works toward an objective from the page as it is. A flow's free-form step is an objective too.
-        pub async fn run(executor: &'a mut Executor, objective: &str) -> Result<Ending, RunError> {
+    pub async fn run(executor: &'a mut Executor, objective: &str) -> Result<Ending, RunError> {
         Agent::start(executor, objective, &[]).await?.work().await
     }
 
@@ -114,7 +114,7 @@ impl<'a> Agent<'a> {
                     return Ok(ending);
                 }
             }
-                        let report = match self.memory.history.two_failures() {
+            let report = match self.memory.history.two_failures() {
                 None if env.control.is_cancelled() => Some("The call was cancelled".into()),
                 None => self.out_of_time_or_tokens().await,
                 report => report,
@@ -153,7 +153,7 @@ impl<'a> Agent<'a> {
         }
     }
 
-        fn new(executor: &'a mut Executor, memory: Memory) -> Self {
+    fn new(executor: &'a mut Executor, memory: Memory) -> Self {
         let (env, names) = (executor.env.clone(), usable_names(executor));
         let (wishes, allowance) = Default::default();
         let mut agent = Agent { executor, env, memory, wishes, names, allowance, always_moving: vec![], pending: None };
@@ -168,7 +168,8 @@ impl<'a> Agent<'a> {
     /// Goes on with an objective that has paused, with new budgets. `answer` is for the question that it paused at.
     pub fn resume(executor: &'a mut Executor, memory: Memory, answer: Option<&str>) -> Self {
         let mut agent = Agent::new(executor, memory);
-        let question = if let Some(Pause::Question(question)) = agent.memory.pause.take() { question } else { String::new() };
+        let question =
+            if let Some(Pause::Question(question)) = agent.memory.pause.take() { question } else { String::new() };
         if let Some(answer) = answer {
             let step = agent.take_answer(&question, answer);
             agent.memory.history.push(step);
@@ -217,7 +218,7 @@ impl<'a> Agent<'a> {
     }
 
     async fn ask_user(&mut self, question: &str, turn: &Turn) -> TurnEnd {
-                self.announce(&ask_sentence(question), turn);
+        self.announce(&ask_sentence(question), turn);
         let started = self.env.now();
         let Answer::Text { text } = self.env.ask_user(QuestionKind::ModelQuestion, question.to_owned()).await else {
             self.memory.pause = Some(Pause::Question(question.to_owned()));
@@ -244,8 +245,18 @@ impl<'a> Agent<'a> {
     }
 
     fn situation<'s>(&'s self, history: &'s [String], page: &'s str) -> Situation<'s> {
-                let (Memory { objective, earlier, answers, plan, notes, .. }, names) = (&self.memory, &self.names);
-        Situation { objective, answers: latest(answers), names, wishes: &self.wishes.lines, earlier, plan, notes, history, page }
+        let (Memory { objective, earlier, answers, plan, notes, .. }, names) = (&self.memory, &self.names);
+        Situation {
+            objective,
+            answers: latest(answers),
+            names,
+            wishes: &self.wishes.lines,
+            earlier,
+            plan,
+            notes,
+            history,
+            page,
+        }
     }
 
     fn note_late_failure(&mut self) {
@@ -253,8 +264,7 @@ impl<'a> Agent<'a> {
             self.memory.history.fail_late(&late);
         }
     }
-
-    }
+}
 
 fn ask_sentence(question: &str) -> String {
     format!("ask {}", words::quoted(question, 160))

@@ -53,7 +53,9 @@ impl Agent<'_> {
                     (ProposalKind::Act, action.to_string())
                 }
                 Some(PlainStep::Check(expectation)) => (ProposalKind::Verify, expectation.to_string()),
-                Some(PlainStep::Lookup(Lookup::Find(words))) => (ProposalKind::Verify, Expectation::Text(words).to_string()),
+                Some(PlainStep::Lookup(Lookup::Find(words))) => {
+                    (ProposalKind::Verify, Expectation::Text(words).to_string())
+                }
                 Some(PlainStep::Lookup(_)) => (ProposalKind::Act, "scroll down".into()),
                 None => (ProposalKind::Wait, String::new()),
             },

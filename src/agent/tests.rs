@@ -39,6 +39,7 @@ fn a_run_costs_one_call_a_step_and_one_to_check_the_end() {
 #[test]
 fn the_request_does_not_grow_with_the_run_and_holds_no_old_hints() {
     let setup = AgentRun::on(|page| page.on("Next", |page, _| page.text.drain(..page.text.len() - 1).for_each(drop)));
+    let setup = setup.with(|options| options.budget.steps = 30);
     let run = setup.replying(&[r#"{"click": "@Next", "notes": "apples cost 3"}"#, NEXT]);
     run.ended(Failed, "budget of 30 steps", 30);
     assert_eq!(run.prompts[20].len(), run.prompts[30].len());
@@ -129,7 +130,7 @@ fn a_ticking_clock_does_not_hide_a_cycle() {
 
 #[test]
 fn a_number_that_the_action_raises_is_no_cycle_even_beside_a_clock() {
-    let run = with_a_clock(|clicks| clicks).replying(&[NEXT]);
+    let run = with_a_clock(|clicks| clicks).with(|options| options.budget.steps = 30).replying(&[NEXT]);
     run.ended(Failed, "budget of 30 steps", 30);
 }
 

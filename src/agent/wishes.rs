@@ -17,7 +17,8 @@ impl Wishes {
     pub fn of(options: &Options) -> Result<Self, String> {
         let (rows, schema) = (options.wants_rows, options.answer_schema.as_deref().map(reply::schema).transpose()?);
         let file = rows.then(|| "The user wants the rows in a file, so collect them.".to_owned());
-        let shape = schema.iter().map(|schema| format!("Give done as the text of JSON that fits this schema: {schema}"));
+        let shape =
+            schema.iter().map(|schema| format!("Give done as the text of JSON that fits this schema: {schema}"));
         Ok(Wishes { lines: file.into_iter().chain(shape).collect(), rows, schema })
     }
 

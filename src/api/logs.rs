@@ -48,7 +48,9 @@ impl Logs {
             format!("{number}. {}{times} {}", entry.kind, page_line(&entry.summary))
         };
         let mut lines: Vec<String> = entries.iter().zip(1..).map(line).collect();
-        lines.extend((total > entries.len()).then(|| format!("note: {} earlier ones are left out", total - entries.len())));
+        lines.extend(
+            (total > entries.len()).then(|| format!("note: {} earlier ones are left out", total - entries.len())),
+        );
         lines.push(match total {
             0 => "no console messages, and no failed requests".into(),
             _ => "next: ask for an entry by its number to see its stack or the server's answer".into(),
@@ -59,10 +61,17 @@ impl Logs {
 
     pub fn detail(&self, number: u32) -> Reply {
         let Some(entry) = (number as usize).checked_sub(1).and_then(|index| self.0.get(index)) else {
-            return Reply::error(ReplyStatus::BadCall, format!("the last list of logs has no entry {number}; list them first"));
+            return Reply::error(
+                ReplyStatus::BadCall,
+                format!("the last list of logs has no entry {number}; list them first"),
+            );
         };
         let lines: Vec<String> = entry.detail.lines().map(page_line).collect();
-        Reply::new(true, format!("{}\n{}", entry.kind, lines.join("\n")), json!({ "kind": entry.kind, "text": entry.detail }))
+        Reply::new(
+            true,
+            format!("{}\n{}", entry.kind, lines.join("\n")),
+            json!({ "kind": entry.kind, "text": entry.detail }),
+        )
     }
 }
 

@@ -18,7 +18,7 @@ impl Session {
             None => {
                 let objective = executor.vars.extract_secrets(text);
                 env.log.start_step(&objective);
- executor.proof = Default::default();
+                executor.proof = Default::default();
                 Agent::start(executor, &objective, &[]).await?
             }
         };

@@ -45,7 +45,13 @@ pub(super) struct FailureStreak {
 
 impl Session {
     pub fn new(builder: Option<Rc<FlowBuilder>>) -> Self {
-        Session { seen: Observation::default(), streak: FailureStreak::default(), paused: None, logs: Logs::default(), builder }
+        Session {
+            seen: Observation::default(),
+            streak: FailureStreak::default(),
+            paused: None,
+            logs: Logs::default(),
+            builder,
+        }
     }
 
     /// Answers calls until the run is stopped or its tab is lost.

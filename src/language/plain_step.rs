@@ -34,8 +34,8 @@ impl Lookup {
 impl PlainStep {
     pub fn parse(sentence: &str) -> Parsed<Self> {
         if let Some(lookup) = Lookup::parse(sentence) {
- return Ok(PlainStep::Lookup(lookup));
-}
+            return Ok(PlainStep::Lookup(lookup));
+        }
         if !is_expectation(sentence) {
             return parse_action(sentence).map(PlainStep::Action);
         }

@@ -267,3 +267,15 @@ fn a_plain_expectation_may_be_for_a_fresh_load() {
     }
     assert!(parse_expectation(r#"file "a.csv" is downloaded after reload"#).is_err());
 }
+
+#[test]
+fn collect_and_set_are_plain_only_when_they_name_their_target_or_value() {
+    for sentence in ["collect table", r#"collect "Ada""#, "set viewport 390x844", "set color scheme dark"] {
+        assert_eq!(parse_action(sentence).unwrap().to_string(), sentence);
+    }
+    assert_eq!(parse_action("Set viewport to 390 x 844.").unwrap().to_string(), "set viewport 390x844");
+    for sentence in ["collect prices", "collect the five cheapest", "set viewport to that of a phone"] {
+        assert_eq!(parse_action(sentence), Err(SentenceError::FreeForm), "{sentence}");
+    }
+    assert!(matches!(parse_action("set viewport 9x9"), Err(SentenceError::Malformed(_))));
+}

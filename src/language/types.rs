@@ -93,7 +93,7 @@ impl Action {
             Click(t) | DoubleClick(t) | RightClick(t) | Hover(t) | Check(t) | Uncheck(t) | ScrollTo(t) => Some(t),
             Type { into: t, .. } | Select { within: t, .. } | Upload { to: t, .. } => Some(t),
             Drag { from: t, .. } | Read { from: t, .. } | Collect(t) => Some(t),
- SetViewport(_) | SetColorScheme(_) => None,
+            SetViewport(_) | SetColorScheme(_) => None,
             Scroll { within, .. } => within.as_ref(),
             GoTo(_) | Back | Forward | Reload | Press(_) | AnswerDialog(_) | SwitchTab(_) | CloseTab => None,
         }

@@ -69,12 +69,7 @@ const SCROLL: Verb =
 const SCROLL_TO: Verb = Verb { forms: &["scroll to T"], target: Use::Look, ..LOOKS };
 const DRAG: Verb = Verb { forms: &["drag T to T"], target: Use::Look, sends_events: true, ..PLAIN };
 const UPLOAD: Verb = Verb { forms: &[r#"upload "file" to T"#], target: Use::Upload, ..PLAIN };
-const READ: Verb = Verb {
-    forms: &["read T as NAME"],
-    note: "shows you its whole text",
-    target: Use::Value,
-    ..LOOKS
-};
+const READ: Verb = Verb { forms: &["read T as NAME"], note: "shows you its whole text", target: Use::Value, ..LOOKS };
 const COLLECT: Verb = Verb {
     forms: &["collect T"],
     note: "copies all rows of the table or list that T is in to the user's file; use it on each page, and never retype rows",
@@ -164,8 +159,8 @@ impl Action {
             Drag { .. } => &DRAG,
             Upload { .. } => &UPLOAD,
             Read { .. } => &READ,
- Collect(_) => &COLLECT,
- SetViewport(_) | SetColorScheme(_) => &SET,
+            Collect(_) => &COLLECT,
+            SetViewport(_) | SetColorScheme(_) => &SET,
             GoTo(_) | Reload => &LOAD,
             Back | Forward => &HISTORY,
             AnswerDialog(_) => &DIALOG,

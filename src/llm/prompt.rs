@@ -82,7 +82,7 @@ impl<'a> Prompt<'a> {
     fn new(task: &str, image: Option<&'a Image>, text: String, schema: Option<Value>) -> Self {
         let system = format!("{task}\n\n{DATA}");
         let (lead, max_tokens) = (String::new(), MAX_TOKENS);
- Prompt { system, lead, image, text, schema, max_tokens, is_cacheable: false, has_callers_schema: false }
+        Prompt { system, lead, image, text, schema, max_tokens, is_cacheable: false, has_callers_schema: false }
     }
 
     /// The same question again, after a reply that could not be used.
@@ -157,7 +157,7 @@ pub fn turn<'a>(situation: &Situation, image: Option<&'a Image>) -> Prompt<'a> {
     ]);
     Prompt {
         is_cacheable: true,
- lead: situation.lead(),
+        lead: situation.lead(),
         ..Prompt::new(&TURN.replace("{actions}", &action_list()), image, situation.describe(image), Some(schema))
     }
 }
@@ -271,7 +271,7 @@ mod tests {
             page: &lines[0],
             ..Situation::default()
         };
-                let Prompt { lead, text, .. } = turn(&situation, None);
+        let Prompt { lead, text, .. } = turn(&situation, None);
         let inside = text.split_once("<page-data>").unwrap().1;
         assert!(lead.contains("Buy milk") && inside.ends_with("</page-data>"));
         assert_eq!(inside.matches("from a page").count(), 4);

@@ -69,7 +69,7 @@ pub fn turn(text: &str) -> Result<Turn, String> {
         choice,
         verdict: verdict_in(&reply),
         plan: plan_in(&reply["plan"]),
- notes: clipped(&reply["notes"], MAX_NOTES_LENGTH),
+        notes: clipped(&reply["notes"], MAX_NOTES_LENGTH),
         reason: clipped(&reply["reason"], 300),
         expects: clipped(&reply["expect"], 200),
         risky: flag(&reply["risky"]) == Some(true),

@@ -94,7 +94,9 @@ impl Http for FakeModel {
         let index = self.requests.borrow().len().min(self.script.len() - 1);
         self.requests.borrow_mut().push(body.clone());
         match self.script[index].clone() {
-            FakeResponse::Completion(reply) => Ok(HttpReply { body: with_hints(&reply.body, &text_of(&body)), ..reply }),
+            FakeResponse::Completion(reply) => {
+                Ok(HttpReply { body: with_hints(&reply.body, &text_of(&body)), ..reply })
+            }
             FakeResponse::Dropped => Err("connection reset".into()),
             FakeResponse::Stalled => std::future::pending().await,
         }

@@ -61,7 +61,7 @@ pub fn role_score(element: &Element, role: &str) -> u8 {
         "cell" => matches!(own, "gridcell" | "columnheader" | "rowheader"),
         "image" => own == "img",
         "table" => matches!(own, "grid" | "treegrid"),
- "grid" => matches!(own, "table" | "treegrid"),
+        "grid" => matches!(own, "table" | "treegrid"),
         "region" => element.scrollable,
         "button" | "link" => guessed,
         _ => false,

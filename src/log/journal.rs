@@ -46,7 +46,11 @@ impl Journal {
     /// Queues an entry for the next write.
     pub(crate) fn note(&self, entry: &Entry) {
         match entry.event {
-            Event::Picture { .. } | Event::Waiting { .. } | Event::TabHidden { .. } | Event::Kept { .. } | Event::Replied { .. } => return,
+            Event::Picture { .. }
+            | Event::Waiting { .. }
+            | Event::TabHidden { .. }
+            | Event::Kept { .. }
+            | Event::Replied { .. } => return,
             Event::RunStarted { .. } => self.started.set(entry.at),
             Event::StepEnded { .. } => self.step_ended.set(true),
             _ => {}

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, Entry, Event, Moment, Question, StepStatus, Table};
-use crate::llm::reply::PlanItem;
 use crate::Millis;
 use crate::flow::SourceLocation;
 use crate::llm::Usage;
+use crate::llm::reply::PlanItem;
 use crate::page::{Image, UiState};
 use crate::verify::{Finding, Receipt, Verdict};
 

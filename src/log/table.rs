@@ -32,7 +32,9 @@ impl Table {
         let table = self.without_blank_columns();
         match format {
             // Without the byte order mark, Excel reads any text that is not ASCII in the wrong encoding.
-            TableFormat::Csv if table.lines().flatten().any(|cell| !cell.is_ascii()) => format!("\u{feff}{}", table.csv()),
+            TableFormat::Csv if table.lines().flatten().any(|cell| !cell.is_ascii()) => {
+                format!("\u{feff}{}", table.csv())
+            }
             TableFormat::Csv => table.csv(),
             TableFormat::Json => format!("{:#}\n", table.json()),
         }

@@ -382,7 +382,7 @@ mod tests {
         let observation = observe(&under(CoverShape::Dialog, "Cookies", "Accept all"));
         let text = observation.to_string();
         assert!(text.contains("\nBlocker: dialog \"Cookies\". Way out: click [A] \"Accept all\"\n"), "{text}");
-        assert!(text.contains("\n[B] button \"Login\" blocked by dialog \"Cookies\"\n"), "{text}");
+        assert!(text.trim_end().ends_with("\n[B] button \"Login\" blocked by dialog \"Cookies\""), "{text}");
         let Drawing { hints, optional_hints, .. } = observation.drawing();
         assert_eq!(hints.len() + optional_hints.len(), 1);
     }

@@ -81,7 +81,6 @@ fn straighten(c: char) -> char {
     }
 }
 
-
 /// A line of a page's text for a model. It starts with `|`, so that it cannot pass for one of ours.
 pub fn page_line(text: &str) -> String {
     format!("| {}", one_line(&text.replace('\t', " | ")))

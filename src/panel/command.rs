@@ -72,8 +72,8 @@ pub enum PanelCommand {
     Report,
     /// Downloads the rows that the run has collected.
     DownloadRows {
- format: TableFormat,
- },
+        format: TableFormat,
+    },
     SaveFlow,
     ApplyHealing,
 

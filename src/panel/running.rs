@@ -109,7 +109,8 @@ impl Panel {
 
     pub(super) fn send_rows(&self, state: &PanelState, viewer: u32, format: TableFormat) {
         let Some(Timeline { record, .. }) = &state.current_run else { return };
-        let (ending, media_type) = if format == TableFormat::Csv { ("csv", "text/csv") } else { ("json", "application/json") };
+        let (ending, media_type) =
+            if format == TableFormat::Csv { ("csv", "text/csv") } else { ("json", "application/json") };
         let name = format!("{}.{ending}", file_stem(&without_secrets(&record.title)));
         if let Some(text) = record.collected.as_ref().map(|table| table.write(format)) {
             self.host.send(viewer, &PanelUpdate::Download { name, media_type: media_type.into(), text });

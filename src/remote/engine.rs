@@ -37,7 +37,7 @@ impl Engine {
             Command::Stop => self.control.borrow().user.stop(),
             Command::Answer { answer } => self.control.borrow().user.answer(answer),
             Command::Call { call } => self.control.borrow().call(*call),
- Command::Cancel => self.control.borrow().user.set_cancelled(true),
+            Command::Cancel => self.control.borrow().user.set_cancelled(true),
             Command::Recover => match self.runner.interrupted().await {
                 Some(log) => log.into_iter().for_each(|entry| self.tell(entry)),
                 None => self.refuse("the extension was restarted, and its journal holds no unfinished run".into()),

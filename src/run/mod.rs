@@ -15,11 +15,11 @@ use futures::future::{Either, select};
 pub use job::Job;
 
 use crate::agent::{Agent, Wishes};
-use crate::page::{Delivery, Emulation, InputCommand};
 use crate::api::{Call, Calls, Session};
 use crate::language::parse_expectation;
 use crate::llm::{self, ModelError};
 use crate::log::{Ending, Event, RunStatus, StepStatus};
+use crate::page::{Delivery, Emulation, InputCommand};
 use crate::record::FlowBuilder;
 use crate::replay::replay;
 use crate::step::{Author, Executor, RunError, StepKind, UserControl};

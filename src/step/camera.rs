@@ -30,7 +30,7 @@ impl Camera {
 
     /// A tab in the background cannot be captured, so this waits for it to come to the front.
     pub async fn capture(&self) -> Result<Screenshot, RunError> {
-                let (env, started, mut has_waited) = (&self.env, self.env.now(), false);
+        let (env, started, mut has_waited) = (&self.env, self.env.now(), false);
         let result = loop {
             match env.ports.tab.capture(&[]).await {
                 Err(TabError::Hidden) if env.control.take_background_request() => {

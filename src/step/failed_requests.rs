@@ -49,14 +49,18 @@ mod tests {
 
     #[test]
     fn a_failure_is_kept_once_and_only_while_the_tab_is_on_its_site() {
-        let request = |purpose, started, status| Request { purpose, started, status: Some(status), ..Request::default() };
+        let request =
+            |purpose, started, status| Request { purpose, started, status: Some(status), ..Request::default() };
         let page = |url: &str, requests| PageStatus { url: url.into(), requests, ..PageStatus::default() };
         let mut failed = FailedRequests::default();
         for requests in [vec![request(Purpose::Data, 1, 500)], vec![request(Purpose::Data, 1, 500)], vec![]] {
             failed.note(&page("https://bank.test/a", requests));
         }
         assert_eq!(failed.all.len(), 1);
-        failed.note(&page("https://shop.test/", vec![request(Purpose::Data, 1, 500), request(Purpose::Document, 2, 200)]));
+        failed.note(&page(
+            "https://shop.test/",
+            vec![request(Purpose::Data, 1, 500), request(Purpose::Document, 2, 200)],
+        ));
         assert_eq!(failed.all, []);
     }
 }

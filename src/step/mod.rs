@@ -99,7 +99,7 @@ impl Executor {
             actions: open_actions::OpenActions::new(env.clone()),
             proof: proof::ProofTracker::default(),
             output: collect::Output::default(),
-settling: SettleTracker::default(),
+            settling: SettleTracker::default(),
             form: form::FormValues::default(),
             armed_answer: None,
             open_option: None,

@@ -97,7 +97,7 @@ impl ModelClient {
         let (model, env) = (self.connect()?, &self.env);
         // Page text is redacted already, but the user's own words may spell out a secret.
         let [lead, text] = [&prompt.lead, &prompt.text].map(|text| env.secrets.conceal_from_model(text));
- let prompt = Prompt { lead, text, ..prompt.clone() };
+        let prompt = Prompt { lead, text, ..prompt.clone() };
         let started = env.now();
         env.log.wait(format!("asking {}", model.name()));
         let reply = model.ask(&prompt, &*env.ports.http, &*env.ports.clock, &|reason| env.log.wait(reason)).await;

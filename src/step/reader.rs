@@ -30,7 +30,13 @@ struct Listing {
 
 impl PageReader {
     pub(super) fn new(env: Rc<Env>) -> Self {
-        PageReader { env, hints: RefCell::default(), listed: RefCell::default(), seen_pages: RefCell::default(), failed_requests: RefCell::default() }
+        PageReader {
+            env,
+            hints: RefCell::default(),
+            listed: RefCell::default(),
+            seen_pages: RefCell::default(),
+            failed_requests: RefCell::default(),
+        }
     }
 
     pub async fn status(&self) -> Result<PageStatus, RunError> {

@@ -11,8 +11,8 @@ use super::{Step, StepKind};
 use crate::guard::Secrets;
 use crate::language::{Action, Expectation, Target};
 use crate::page::{
-    ConsoleMessage, Delivery, DialogAnswer, ElementId, ElementQuery, HitPoint, HitTest, Input, InputCommand, PageStatus, PageText,
-    QueryResult, Screenshot, TabInfo,
+    ConsoleMessage, Delivery, DialogAnswer, ElementId, ElementQuery, HitPoint, HitTest, Input, InputCommand,
+    PageStatus, PageText, QueryResult, Screenshot, TabInfo,
 };
 use crate::ports::{Tab, TabError};
 

@@ -59,7 +59,9 @@ impl Executor {
             (StepKind::Action(Action::Select { option, .. }), ..) => {
                 self.select(option, step, ready, &mut sent).await?
             }
-            (StepKind::Action(Action::Collect(_)), _, Some(target)) => Ok(Box::pin(self.collect(target, &mut sent)).await?),
+            (StepKind::Action(Action::Collect(_)), _, Some(target)) => {
+                Ok(Box::pin(self.collect(target, &mut sent)).await?)
+            }
             // `scroll to`: a hit test scrolls its element into view.
             (_, _, Some(target)) => env.ports.tab.hit_test(&target.id).await.map(|_| Ok(()))?,
             _ => Ok(()),

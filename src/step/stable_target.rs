@@ -92,7 +92,8 @@ impl PageReader {
         for ((target, wanted), element) in stable.parts_mut().0.into_iter().zip(uses).zip(elements) {
             match target {
                 Target::Hint(_) | Target::Point(_) | Target::Described(_)
-                    if wanted == Use::Rows && !is_list_role(&element.role)
+                    if wanted == Use::Rows
+                        && !is_list_role(&element.role)
                         && let Some(list) = self.list_target(element).await? =>
                 {
                     *target = list;

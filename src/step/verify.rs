@@ -217,7 +217,15 @@ impl Executor {
         let status = if failure_kind.is_none() { StepStatus::Passed } else { StepStatus::Failed };
         let target = sent.and_then(|sent| sent.target.clone());
         let collected = sent.and_then(|sent| sent.collected.clone());
- let result = StepResult { status, explanation, receipt: sent.map(|_| receipt), verdicts, target, collected, proof: None };
+        let result = StepResult {
+            status,
+            explanation,
+            receipt: sent.map(|_| receipt),
+            verdicts,
+            target,
+            collected,
+            proof: None,
+        };
         Verified { result, page, evidence, failure_kind }
     }
 

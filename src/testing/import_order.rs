@@ -116,7 +116,12 @@ fn in_circles<'a>(mut uses: BTreeMap<&'a str, BTreeSet<&'a str>>) -> Vec<&'a str
 fn circles(parent: &Module) -> Option<String> {
     let siblings_used_by = |child: &Module| -> BTreeSet<&str> {
         let names = imports(&child.file, "super");
-        let is_used = |sibling: &&Module| sibling.name != child.name && names.iter().any(|name| sibling.defines(name));
+        // A module's name means that module, whatever else has the name.
+        let means = |name: &String, sibling: &Module| match parent.children.iter().find(|module| module.name == *name) {
+            Some(module) => module.name == sibling.name,
+            None => sibling.defines(name),
+        };
+        let is_used = |sibling: &&Module| sibling.name != child.name && names.iter().any(|name| means(name, sibling));
         parent.children.iter().filter(is_used).map(|sibling| &*sibling.name).collect()
     };
     let stuck = in_circles(parent.children.iter().map(|child| (&*child.name, siblings_used_by(child))).collect());

@@ -10,8 +10,8 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::{describe, from_js, to_js};
 use crate::page::{
-    ConsoleMessage, Delivery, DialogAnswer, ElementId, ElementQuery, HeldWrite, HitTest, Input, InputCommand, PageStatus, PageText,
-    QueryResult, Screenshot, TabInfo, WriteRules,
+    ConsoleMessage, Delivery, DialogAnswer, ElementId, ElementQuery, HeldWrite, HitTest, Input, InputCommand,
+    PageStatus, PageText, QueryResult, Screenshot, TabInfo, WriteRules,
 };
 use crate::ports::{Gate, Tab, TabError};
 

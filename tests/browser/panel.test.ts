@@ -221,6 +221,32 @@ describe("the popup in Chromium", () => {
     await other.close();
   });
 
+  test("a run whose tab is hidden says so, goes on behind with one click, and shows its plan and rows", async () => {
+    await afresh("home");
+    const first = held({ steps: ["collect table"], plan: ["done: Find the people", "Collect them", "Edit Bob"] });
+    script(first.give, { steps: ['click "Edit" near "Bob"'] }, { done: "Two people." }, {});
+    await run(popup, "List the people, and edit Bob");
+    await first.heard;
+    await user.closePopup(popup);
+    const other = await user.visit(`${site.url}/private`);
+    first.release();
+    await until(async () => (await user.badge()) === "TAB");
+    popup = await user.popup();
+    await popup.getByText("Plan, 1 of 3 done").click();
+    await audit(popup, "hidden-tab");
+    await button(popup, "Go on in the background").click();
+    await popup.getByText("2 rows collected").waitFor();
+    await audit(popup, "collected");
+    assert.deepEqual(events(), ["edit Bob"]);
+    assert.ok(model.heard.every(({ text }) => !text.includes("Private diary")));
+    const [file] = await Promise.all([
+      popup.waitForEvent("download"),
+      button(popup, "Download the rows as CSV").click(),
+    ]);
+    assert.equal(readFileSync(await file.path(), "utf8"), "Ann,Edit\nBob,Edit\n");
+    await other.close();
+  });
+
   test("step by step holds each action, and an attached file is uploaded", async () => {
     await afresh();
     await popup.getByLabel("Step by step").click();

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import type { Fault } from "../../www/serve.ts";
@@ -124,4 +124,35 @@ test("imported recordings and the README's flow run on the shop", async () => {
   writeFileSync(join(folder, "imported/readme.yaml"), example("README.md", "A flow"));
   const { status, runs } = await replay(folder, "imported");
   assert.deepEqual([status, runs.length], [0, 4], runs.map(describeRun).join("\n\n"));
+});
+
+test("rows that the model collects go to a file, and the saved flow collects other rows with no model", async (t) => {
+  const shop = (names: string[]) => ({
+    "": `<div class="stock">${names.map((name) => `<p class="item"><a href="#${name}">${name}</a> <i>=${name.length}</i></p>`).join("")}</div>`,
+  });
+  const [first, changed] = await Promise.all([
+    serveSite(shop(["Tent", "Rope"])),
+    serveSite(shop(["Äxe", "Map", "Mug"])),
+  ]);
+  const model = await serveModel([{ steps: ['collect "Tent"'] }, { done: "Collected." }], { open: true });
+  t.after(() => Promise.all([first, changed, model].map((server) => server.close())));
+  const flags = ["--url", first.url, "--save", "stock.yaml", "--out", "stock.json", ...modelFlags(model.endpoint)];
+  const saved = await surefoot(["do", "List the stock", ...flags], { cwd: folder });
+  assert.deepEqual(
+    JSON.parse(read("stock.json")),
+    [
+      ["Tent", "=4"],
+      ["Rope", "=4"],
+    ],
+    saved.stdout,
+  );
+
+  const again = ["run", "stock.yaml", "--base-url", changed.url, "--out", "stock.csv"];
+  assert.equal((await surefoot(again, { cwd: folder })).status, 0, read("stock.yaml"));
+  assert.equal(read("stock.csv"), "\ufeffÄxe,'=3\nMap,'=3\nMug,'=3\n");
+  assert.match((await surefoot(again, { cwd: folder })).stderr, /stock.csv is there already/);
+
+  writeFileSync(join(folder, "stock.yaml"), `${read("stock.yaml")}  - do: click "Next"\n    timeout: 1\n`);
+  assert.equal((await surefoot([...again.slice(0, -1), "all.csv"], { cwd: folder })).status, 1);
+  assert.deepEqual([existsSync(join(folder, "all.csv")), read("all.partial.csv")], [false, read("stock.csv")]);
 });

@@ -9,7 +9,7 @@ import { serve } from "../../www/serve.ts";
 import { commandLine, mcp, TIMEOUT } from "./support/callers.ts";
 import { serveModel } from "./support/model.ts";
 import { ROOT, scratch, start, surefoot } from "./support/program.ts";
-import { PRIVATE_VARS } from "./support/purchase.ts";
+import { modelFlags, PRIVATE_VARS } from "./support/purchase.ts";
 import { buyLantern, hintOf } from "./support/shopper.ts";
 import { type Site, serveSite } from "./support/site.ts";
 import { until } from "./support/until.ts";
@@ -107,13 +107,7 @@ describe("a session, by the command line", () => {
       child.kill("SIGKILL");
       await ended;
       pages.gate = "open";
-      let told = "";
-      await until(async () => {
-        const seen = await call("observe");
-        told = seen.text;
-        return seen.ok;
-      });
-      assert.match(told, /^earlier: `click "Slow"` was carried through/);
+      assert.match((await call("observe")).text, /^earlier: `click "Slow"` ended with nobody listening: changed/);
       assert.equal(site.events.filter((event) => event === "slow").length, 1);
     });
 
@@ -171,7 +165,7 @@ describe("a session, by MCP", () => {
     const { tools } = await server.client.listTools();
     assert.ok(JSON.stringify(tools).length < 5000);
     const readOnly = tools.filter((tool) => tool.annotations?.readOnlyHint).map((tool) => tool.name);
-    assert.deepEqual(readOnly, ["observe", "verify", "ask"]);
+    assert.deepEqual(readOnly, ["observe", "logs", "verify", "ask"]);
     assert.match((await server.observe()).text, /no session.*open URL/);
 
     assert.deepEqual((await server.call("open", { url: `${shop.url}/shop/`, screenshot: true })).images, [
@@ -189,6 +183,76 @@ describe("a session, by MCP", () => {
     assert.ok((await server.call("save_flow", { path: "by-mcp.yaml" })).ok);
     assert.match(readFileSync(join(launch.cwd, "by-mcp.yaml"), "utf8"), /Place order/);
     assert.equal((await server.call("close")).text, "closed");
+  });
+});
+
+describe("a coding agent", () => {
+  const FAULTY = `<h1>Shop</h1><button onclick="did(innerWidth + ' ' + matchMedia('(prefers-color-scheme: dark)').matches)">Measure</button>
+    <script>
+      for (const _ of [1, 2]) console.warn("%d left", 3, { sku: "a" });
+      fetch('/api?status=422&token=hush&json={"why":"no stock"}').then(function checkStock() { null.length; });
+    </script>`;
+
+  it("reads the console and the failed requests, in a small dark window", async (test) => {
+    const [site, { call, act }] = [await serveSite({ "": FAULTY }), commandLine("logs", launch)];
+    test.after(() => Promise.all([call("close"), site.close()]));
+    await call("open", site.url, "--viewport", "390x844", "--color-scheme", "dark");
+    const { text } = await call("logs");
+    assert.match(
+      text,
+      /^1\. warning \(2 times\) \| 3 left \{"sku":"a"\}\n2\. request \| GET \S+\/api \(422\)\n3\. uncaught \| TypeError/,
+    );
+    const [request, thrown] = [(await call("logs", "2")).text, (await call("logs", "3")).text];
+    assert.match(request, /no stock/);
+    assert.match(thrown, /checkStock/);
+    assert.doesNotMatch(text + request, /hush/);
+    await act('click "Measure"');
+    assert.deepEqual(site.events, ["390 true"]);
+  });
+
+  it("hears of progress, cancels the rest of a call, and has reads answered together", async (test) => {
+    const pages = { "": PAGE, gate: "shut" };
+    const [site, server] = [await serveSite(pages), await mcp([], launch)];
+    test.after(() => Promise.all([server.client.close(), site.close()]));
+    await server.call("open", { url: site.url });
+    const [cancel, heard] = [new AbortController(), [] as string[]];
+    const options = { signal: cancel.signal, onprogress: ({ message = "" }) => void heard.push(message) };
+    const step = 'click "Slow"\nclick "Far"';
+    const cancelled = assert.rejects(server.client.callTool({ name: "act", arguments: { step } }, undefined, options));
+    await until(() => site.events.includes("slow") && heard.includes('click "Slow"'));
+    cancel.abort();
+    await cancelled;
+    // The refusal of another action shows that the server has read the cancellation before it.
+    assert.match((await server.act('click "Far"')).text, /still busy/);
+    const reads = Promise.all([server.observe(), server.call("verify", { expect: 'text "Held long enough"' })]);
+    pages.gate = "open";
+    const replies = await reads;
+    assert.deepEqual([replies.map((reply) => reply.ok), site.events], [[true, true], ["slow"]]);
+    assert.match(
+      replies.map((reply) => reply.text).join(),
+      /1\. passed: click "Slow".*2\. failed: click "Far": the call was cancelled/s,
+    );
+  });
+
+  it("goes on with an objective after its question and its budget, and repeats nothing", async (test) => {
+    const site = await serveSite({
+      "": ["One", "Two"].map((name) => `<button onclick="did('${name}')">${name}</button>`).join(""),
+    });
+    const replies = [
+      { ask: "Which first?", notes: "Both are wanted" },
+      { click: "@Two" },
+      { click: "@One" },
+      { click: "@One" },
+    ];
+    const model = await serveModel([...replies, { done: "Both." }], { open: true });
+    const { call, act } = commandLine("paused", launch);
+    test.after(() => Promise.all([call("close"), site.close(), model.close()]));
+    await call("open", site.url, "--max-steps", "2", ...modelFlags(model.endpoint));
+    assert.match((await act("Press both of the buttons")).text, /Which first\?.*continue: ANSWER/);
+    assert.match((await act("continue: the second")).text, /budget of 2 steps.*`continue`/);
+    assert.match((await act("continue")).text, /Both\..*Proof: shown/s);
+    assert.deepEqual(site.events, ["Two", "One"]);
+    assert.match(model.heard.at(-1)?.text ?? "", /the second.*Both are wanted/s);
   });
 });
 

@@ -70,13 +70,16 @@ pub async fn run(args: DoArgs) -> Result<u8, Failure> {
             Job::Objective { text: text.clone(), url, earlier: vec![] }
         }
     };
-        (options.keep, options.wants_rows) = (args.save.is_some(), args.out.is_some());
+    (options.keep, options.wants_rows) = (args.save.is_some(), args.out.is_some());
     options.answer_schema = args.schema.as_deref().map(schema_text).transpose()?;
     args.outputs.check_writable(args.save.as_deref(), args.out.as_deref())?;
     let title = job.shown_title(&options);
     let save_flow = |results: &Results, progress: &Progress| {
-let written = args.out.iter().try_for_each(|path| rows::save(path, results, progress));
-        args.save.iter().try_for_each(|path| save(path, args.outputs.force, &settings.secret, results, progress)).and(written)
+        let written = args.out.iter().try_for_each(|path| rows::save(path, results, progress));
+        args.save
+            .iter()
+            .try_for_each(|path| save(path, args.outputs.force, &settings.secret, results, progress))
+            .and(written)
     };
     run_tasks(vec![Task { file: None, title, job, options }], 1, &settings, &args.outputs, save_flow).await
 }

@@ -84,7 +84,7 @@ pub async fn run(args: RunArgs) -> Result<u8, Failure> {
     args.outputs.check_writable(None, args.out.as_deref())?;
     run_tasks(tasks, jobs, &settings, &args.outputs, |results, progress| {
         let written = args.out.iter().try_for_each(|path| rows::save(path, results, progress));
-heal::show_changes(results, args.apply, progress).and(written)
+        heal::show_changes(results, args.apply, progress).and(written)
     })
     .await
 }

@@ -43,7 +43,7 @@ impl FileKind {
     fn already_exists(self, path: &Path) -> Failure {
         let (what, other) = match self {
             FileKind::Flow => ("", "file name"),
- FileKind::Rows => ("", "file to --out"),
+            FileKind::Rows => ("", "file to --out"),
             FileKind::ReportPage | FileKind::ReportData => {
                 (", and is not part of a surefoot report", "folder to --report")
             }

@@ -9,7 +9,9 @@ pub fn ask(question: &Question) -> JoinHandle<Answer> {
     let choices = match question.about {
         QuestionKind::ModelQuestion => "Your answer:",
         QuestionKind::RiskyAction | QuestionKind::NewSite => "[y]es, [a]ll such in this run, or [N]o:",
-        QuestionKind::NextAction | QuestionKind::Repeat | QuestionKind::Secret | QuestionKind::Budget => "[y]es or [N]o:",
+        QuestionKind::NextAction | QuestionKind::Repeat | QuestionKind::Secret | QuestionKind::Budget => {
+            "[y]es or [N]o:"
+        }
     };
     // Discard input that was typed before the question, so that it cannot answer it.
     // SAFETY: takes no pointers.

@@ -45,7 +45,7 @@ impl OutputArgs {
         files.into_iter().filter_map(|(path, kind)| Some((path?, kind))).collect()
     }
 
-        /// Checks that the result files, the flow to be saved and the file of rows can all be written.
+    /// Checks that the result files, the flow to be saved and the file of rows can all be written.
     pub fn check_writable(&self, flow: Option<&Path>, rows: Option<&Path>) -> Result<(), Failure> {
         let mut files = self.files();
         files.extend(flow.map(|path| (path.to_owned(), FileKind::Flow)));

@@ -27,7 +27,9 @@ pub fn check_collects(flow: &Flow) -> Result<(), Failure> {
     let mut actions = steps.iter().filter_map(|step| step.action.as_deref().map(parse_action));
     match actions.any(|action| matches!(action, Ok(Action::Collect(_)) | Err(SentenceError::FreeForm))) {
         true => Ok(()),
-        false => Err(Failure::Usage("--out writes the rows that steps collect, and none does. Add `collect table`".into())),
+        false => {
+            Err(Failure::Usage("--out writes the rows that steps collect, and none does. Add `collect table`".into()))
+        }
     }
 }
 

@@ -27,7 +27,10 @@ impl Caller {
     /// Returns whether it was sent. The timeout keeps a caller that has stopped reading from blocking the session.
     async fn send(&mut self, update: &Update) -> bool {
         let line = serde_json::to_string(update).unwrap_or_default() + "\n";
-        matches!(tokio::time::timeout(Duration::from_secs(30), self.stream.write_all(line.as_bytes())).await, Ok(Ok(())))
+        matches!(
+            tokio::time::timeout(Duration::from_secs(30), self.stream.write_all(line.as_bytes())).await,
+            Ok(Ok(()))
+        )
     }
 
     pub async fn reply(mut self, reply: Reply) -> bool {
@@ -88,7 +91,8 @@ impl Calls {
 
     /// Returns whether the browser has the call, and so must be told.
     pub fn cancel(&mut self, id: u64) -> bool {
-        let Some(at) = self.taken.iter().position(|call| call.caller.as_ref().is_some_and(|caller| caller.id == id)) else {
+        let Some(at) = self.taken.iter().position(|call| call.caller.as_ref().is_some_and(|caller| caller.id == id))
+        else {
             return false;
         };
         let call = &mut self.taken[at];
@@ -130,7 +134,8 @@ impl Calls {
         let (now, busy, refusal) = (Instant::now(), self.busy(), self.not_carried_out());
         for call in self.taken.iter_mut().filter(|call| call.deadline <= now) {
             let text = format!("{busy}. Do not repeat it: its result will come with the next reply, so observe");
-            let reply = if call.call.is_none() { Reply::error(ReplyStatus::CouldNotRun, text) } else { refusal.clone() };
+            let reply =
+                if call.call.is_none() { Reply::error(ReplyStatus::CouldNotRun, text) } else { refusal.clone() };
             if let Some(caller) = call.caller.take() {
                 caller.reply(reply).await;
             }
@@ -142,7 +147,8 @@ impl Calls {
     pub async fn abandon(&mut self, reason: &str) {
         for Taken { caller, call, description, acts, is_owed, .. } in self.taken.drain(..) {
             let is_in_doubt = acts && is_owed && call.is_none();
-            let doubt = if is_in_doubt { format!(". Whether `{description}` took effect is not known") } else { String::new() };
+            let doubt =
+                if is_in_doubt { format!(". Whether `{description}` took effect is not known") } else { String::new() };
             if let Some(caller) = caller {
                 caller.reply(Reply::error(ReplyStatus::CouldNotRun, format!("{reason}{doubt}"))).await;
             }
@@ -156,7 +162,9 @@ impl Calls {
 
     fn busy(&self) -> String {
         match &self.question {
-            Some(question) => format!("the session is waiting for the user's answer in the panel: {}", one_line(question)),
+            Some(question) => {
+                format!("the session is waiting for the user's answer in the panel: {}", one_line(question))
+            }
             None => "the session is still busy with a command".into(),
         }
     }
@@ -164,9 +172,13 @@ impl Calls {
 
 /// None for a call whose result the next observation makes needless.
 fn describe(operation: &Operation) -> Option<String> {
-    let shown = |sentence| PlainStep::parse(sentence).map_or(surefoot::language::without_secrets(sentence), |step| step.hidden());
+    let shown = |sentence| {
+        PlainStep::parse(sentence).map_or(surefoot::language::without_secrets(sentence), |step| step.hidden())
+    };
     let text = match operation {
-        Operation::Act { step } => surefoot::language::sentences_of(step).into_iter().map(shown).collect::<Vec<_>>().join("; "),
+        Operation::Act { step } => {
+            surefoot::language::sentences_of(step).into_iter().map(shown).collect::<Vec<_>>().join("; ")
+        }
         Operation::RunFlow { flow } => format!("the flow {}", flow.name),
         Operation::Verify { .. } => "verify".into(),
         Operation::Ask { .. } => "ask".into(),

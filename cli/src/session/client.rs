@@ -133,7 +133,7 @@ impl Client {
     async fn request(&self, call: Option<Call>, caller: &Caller) -> Result<Reply, Failure> {
         let mut stream =
             self.files.connect().await.map_err(|_| Failure::CouldNotRun(self.files.explain_unreachable()))?;
-                let patience = caller.deadline.saturating_duration_since(Instant::now());
+        let patience = caller.deadline.saturating_duration_since(Instant::now());
         let request = Request { call, fixed: self.fixed.clone(), patience };
         let exchange = async {
             let (input, mut output) = stream.split();

@@ -125,7 +125,11 @@ impl SessionCommand {
             Open { args, .. } | Observe { args, .. } | Act { args, .. } => {
                 (&args.session, args.screenshot.as_deref().map(|path| (path, args.force)))
             }
-            Logs { session, .. } | Verify { session, .. } | Ask { session, .. } | Save { session, .. } | Close { session } => (session, None),
+            Logs { session, .. }
+            | Verify { session, .. }
+            | Ask { session, .. }
+            | Save { session, .. }
+            | Close { session } => (session, None),
         }
     }
 

@@ -71,7 +71,7 @@ pub struct SessionDaemon {
     channel: Box<dyn Channel>,
     fixed: Vec<String>,
     idle: Option<Duration>,
-        calls: Calls,
+    calls: Calls,
     /// The verified steps so far, to be saved if the browser dies.
     flow: Option<String>,
     last_used: Instant,
@@ -85,15 +85,7 @@ enum End {
 
 impl SessionDaemon {
     pub fn new(files: SessionFiles, channel: Box<dyn Channel>, fixed: Vec<String>, idle: Option<Duration>) -> Self {
-        SessionDaemon {
-            files,
-            channel,
-            fixed,
-            idle,
-            calls: Calls::default(),
-            flow: None,
-            last_used: Instant::now(),
-        }
+        SessionDaemon { files, channel, fixed, idle, calls: Calls::default(), flow: None, last_used: Instant::now() }
     }
 
     pub async fn run(mut self, socket: SessionSocket, ends_with_parent: bool) {
@@ -109,7 +101,7 @@ impl SessionDaemon {
         }
         self.files.record_ending(&reason);
         drop(socket);
-                self.calls.abandon(&self.files.explain_unreachable()).await;
+        self.calls.abandon(&self.files.explain_unreachable()).await;
         self.channel.close().await;
         if let End::Closed(caller) = end {
             caller.reply(Reply::new(true, "closed".into(), serde_json::json!({ "closed": true }))).await;

@@ -1,6 +1,14 @@
 // One frame's result for a query, in its own viewport's pixels. tab/query.ts merges the results of all frames.
 
-import type { DrawnRows, Scroller, Cover, CssPoint, CssRect, Element as Described, Reach } from "../../generated/types.ts";
+import type {
+  Cover,
+  CssPoint,
+  CssRect,
+  Element as Described,
+  DrawnRows,
+  Reach,
+  Scroller,
+} from "../../generated/types.ts";
 import { attribute, isTag, tagOf } from "../tree.ts";
 import { type Box, enclose, widthOf } from "./box.ts";
 import type { Layout } from "./layout.ts";
@@ -42,7 +50,17 @@ export function frameMark(index: number): string {
 }
 
 export function emptyResult(): FrameResult {
-  return { items: [], anchors: [], covers: [], text: "", textRects: [], truncated: false, problem: null, rows: null, scrollers: [] };
+  return {
+    items: [],
+    anchors: [],
+    covers: [],
+    text: "",
+    textRects: [],
+    truncated: false,
+    problem: null,
+    rows: null,
+    scrollers: [],
+  };
 }
 
 export function isFrame(element: Element): element is HTMLIFrameElement {

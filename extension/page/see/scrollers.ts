@@ -21,7 +21,8 @@ function canScroll(layout: Layout, element: Element, isAcross: boolean): boolean
   if ((isAcross ? scrollWidth - clientWidth : scrollHeight - clientHeight) <= 1) return false;
   if (element === rootScroller(layout)) return true;
   const overflow = layout.style(element)[isAcross ? "overflowX" : "overflowY"];
-  const lendsToViewport = matches(element, "body") && layout.style(layout.page.document.documentElement).overflow === "visible";
+  const lendsToViewport =
+    matches(element, "body") && layout.style(layout.page.document.documentElement).overflow === "visible";
   if (lendsToViewport || clientHeight === 0) return false;
   return /auto|scroll/.test(overflow) || (overflow === "hidden" && scrollHeight > 1.5 * clientHeight);
 }
@@ -97,7 +98,9 @@ function sizedWithin(layout: Layout, scroller: Element): Element[] {
 
 export function isSized(element: Element): boolean {
   const style = unshadowed(element).getAttribute("style") ?? "";
-  return /(?:height|padding(?:-top|-bottom)?|margin-(?:top|bottom)|flex-basis|translateY?)[:(][^;]*\d{3}(?:\.\d+)?(?:e\+\d+)?px|\de\+\d+px/.test(style);
+  return /(?:height|padding(?:-top|-bottom)?|margin-(?:top|bottom)|flex-basis|translateY?)[:(][^;]*\d{3}(?:\.\d+)?(?:e\+\d+)?px|\de\+\d+px/.test(
+    style,
+  );
 }
 
 /** Whether it has several like children with text, at its top or a little below. */

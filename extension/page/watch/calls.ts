@@ -1,9 +1,9 @@
 // The baseline and status calls that the host can make in one frame.
 
 import type { ConsoleMessage } from "../../generated/types.ts";
-import { readConsole } from "./hooks-client.ts";
 import type { FrameStatus } from "../frame-status.ts";
 import type { Page } from "../page.ts";
+import { readConsole } from "./hooks-client.ts";
 import { Watcher } from "./watcher.ts";
 
 /** How far a document's own clock may be from the tab's. */

@@ -79,9 +79,13 @@ export class HooksClient {
 export function readConsole(page: Page): ConsoleMessage[] {
   const listening = new AbortController();
   let answer: unknown;
-  page.bridge.on("console", (messages: unknown) => {
-    answer = messages;
-  }, listening.signal);
+  page.bridge.on(
+    "console",
+    (messages: unknown) => {
+      answer = messages;
+    },
+    listening.signal,
+  );
   page.bridge.send("console?");
   listening.abort();
   return listOf(answer, MAX_CONSOLE).map((value) => {

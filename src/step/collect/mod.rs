@@ -59,7 +59,9 @@ impl Executor {
         let page = self.reader.status().await?;
         let mut reads = page.own_requests().filter(|request| request.purpose == Purpose::Data && request.same_site);
         Ok(match reads.find(|read| read.status.map_or(read.error.is_some() && !read.aborted, |status| status >= 400)) {
-            Some(failed) => Err(format!("{} failed while the list was scrolled, so rows may be missing", failed.label())),
+            Some(failed) => {
+                Err(format!("{} failed while the list was scrolled, so rows may be missing", failed.label()))
+            }
             None => rows,
         })
     }

@@ -27,7 +27,8 @@ impl Output {
         add_columns(&mut self.columns, &rows.columns);
         let read = rows.cells();
         let new = read.strip_prefix(&self.last[..]).unwrap_or(&read);
-        let line = |cells: &Cells| self.columns.iter().map(|at| cells.get(&at.key).cloned().unwrap_or_default()).collect();
+        let line =
+            |cells: &Cells| self.columns.iter().map(|at| cells.get(&at.key).cloned().unwrap_or_default()).collect();
         let headings = self.columns.iter().map(|column| column.heading.clone()).collect();
         let table = Table { headings, rows: new.iter().map(line).collect() };
         (self.count, self.last) = (Some(self.len() + table.rows.len()), read);

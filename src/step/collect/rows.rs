@@ -56,7 +56,8 @@ impl Rows {
             }
             return Ok(());
         }
-        let start = self.start_of(&new).ok_or("its rows changed while it was scrolled; try again when they are still")?;
+        let start =
+            self.start_of(&new).ok_or("its rows changed while it was scrolled; try again when they are still")?;
         let end = self.rows.len().min(start + new.len());
         self.rows.splice(start..end, new);
         Ok(())

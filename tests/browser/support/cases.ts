@@ -7,7 +7,7 @@ import type { RunRecord } from "../../../extension/generated/types.ts";
 import { describeRun, MODES, type Mode, results, scratch, surefoot } from "./program.ts";
 import { expand, serveSite } from "./site.ts";
 
-const KEYS = ["events", "fails", "says", "sends", "modes", "header"];
+const KEYS = ["events", "fails", "says", "sends", "modes", "header", "rows", "row"];
 /** Long enough for a machine under any load. Only a step that is meant to fail should set its own. */
 const TIMEOUT_S = 30;
 
@@ -86,5 +86,14 @@ export function assertCase(each: Case, { run, events }: CaseResult): void {
     assert.ok(run.ending?.summary.includes(text), `the failure lacks "${text}"\n${description}`);
   const messages = [description, ...run.steps.flatMap((step) => [...step.warnings, step.receipt?.caveat])].join("\n");
   for (const text of each.all("says")) assert.ok(messages.includes(text), `nothing says "${text}"\n${messages}`);
+  const { headings = [], rows = [] } = run.collected ?? {};
+  const lines = [headings, ...rows].map((cells) => cells.join(" | ").trim());
+  for (const count of each.all("rows")) assert.equal(rows.length, Number(count), lines.join("\n"));
+  const quoted = each.all("row");
+  assert.deepEqual(
+    lines.filter((line) => quoted.includes(line)),
+    quoted,
+    lines.slice(0, 20).join("\n"),
+  );
   for (const count of each.all("sends")) assert.equal(run.steps.at(-1)?.sends, Number(count), description);
 }

@@ -18,7 +18,10 @@ export function flow(url: string | null, ...steps: [action: string | null, expec
   const place = { file: "", line: 0, column: 0 };
   const rest = { name: null, optional: false, retries: null, timeout: null, ignore: [], place };
   const full = steps.map(([action, expect]) => ({ action, expect: expect ? [expect] : [], ...rest }));
-  return { kind: "flow", flow: { name: "Test", url, timeout: PATIENCE, vars: {}, ignore: [], nodes: full.map((step) => ({ step })) } };
+  return {
+    kind: "flow",
+    flow: { name: "Test", url, timeout: PATIENCE, vars: {}, ignore: [], nodes: full.map((step) => ({ step })) },
+  };
 }
 
 export class Remote {

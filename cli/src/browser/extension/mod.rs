@@ -87,8 +87,8 @@ fn driven_manifest(manifest: &mut dyn Read, mailbox: MailboxLocation) -> io::Res
         permissions.push("browsingData".into());
         // Firefox has no debugger through which to set the colour scheme.
         if !permissions.contains(&"debugger".into()) {
- permissions.push("browserSettings".into());
-}
+            permissions.push("browserSettings".into());
+        }
     }
     Ok(serde_json::to_vec(&manifest)?)
 }

@@ -16,10 +16,20 @@ export function hookConsole(window: Window & typeof globalThis, causes: Causes):
     if (!causes.awake) return;
     kept.push({ at: Date.now(), kind, parts });
     // A flood of plain messages must not push out an error.
-    if (kept.length > MAX_CONSOLE) kept.splice(Math.max(0, kept.findIndex((old) => old.kind === "log")), 1);
+    if (kept.length > MAX_CONSOLE)
+      kept.splice(
+        Math.max(
+          0,
+          kept.findIndex((old) => old.kind === "log"),
+        ),
+        1,
+      );
   };
   for (const [method, kind] of Object.entries(KINDS)) before(window.console, [method], (_, args) => keep(kind, args));
-  window.addEventListener("error", ({ error, message }) => typeof message === "string" && keep("uncaught", [error ?? message]));
+  window.addEventListener(
+    "error",
+    ({ error, message }) => typeof message === "string" && keep("uncaught", [error ?? message]),
+  );
   window.addEventListener("unhandledrejection", ({ reason }) => keep("uncaught", [reason]));
   return () => kept.map(({ at, kind, parts }) => ({ at, kind, text: format(parts).slice(0, MAX_BODY) }));
 }

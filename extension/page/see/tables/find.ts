@@ -27,7 +27,10 @@ export function findList(layout: Layout, element: Element): Element | undefined 
 
 /** A grid may lay its rows out with a table of its own. */
 function outerGrid(layout: Layout, table: Element): Element {
-  const outer = layout.ancestry(table).slice(1, 6).find((at) => matches(at, `${TABLE}, td, [role$="cell"]`));
+  const outer = layout
+    .ancestry(table)
+    .slice(1, 6)
+    .find((at) => matches(at, `${TABLE}, td, [role$="cell"]`));
   return outer && matches(outer, TABLE) ? outer : table;
 }
 
@@ -84,7 +87,9 @@ export function itemsOf(layout: Layout, holder: Element): Element[] {
     if (declared.length > 0 || !only) return declared;
     return worded.length === 1 && itemsOf(layout, only).length > 1 ? itemsOf(layout, only) : worded;
   }
-  const blocks = worded.filter((child) => layout.style(child).display !== "inline" && !matches(child, "td, th, section"));
+  const blocks = worded.filter(
+    (child) => layout.style(child).display !== "inline" && !matches(child, "td, th, section"),
+  );
   const groups = new Map<string, Element[]>();
   for (const child of blocks) {
     const classes = attribute(child, "class").split(/\s+/).filter(Boolean);

@@ -25,8 +25,11 @@ export function readList(layout: Layout, list: Element): Reading {
     const children: Part[][] = [];
     for (const { row, element } of parts) {
       const inner = elementsIn(layout, element).filter((child) => !matches(child, BUTTON));
-      const isRun = [...childrenOf(layout.page, element)].some((node) => isText(node) && /[\p{L}\p{N}]/u.test(node.data));
-      const isBlock = (child: Element): boolean => child !== element && !layout.style(child).display.startsWith("inline");
+      const isRun = [...childrenOf(layout.page, element)].some(
+        (node) => isText(node) && /[\p{L}\p{N}]/u.test(node.data),
+      );
+      const isBlock = (child: Element): boolean =>
+        child !== element && !layout.style(child).display.startsWith("inline");
       if (isRun || inner.length === 0) {
         const skip = (child: Element): boolean => matches(child, BUTTON) || (inner.includes(child) && isBlock(child));
         const text = oneLine(textOf(layout, element, CELL_LIMIT, skip));
@@ -54,7 +57,10 @@ export function readList(layout: Layout, list: Element): Reading {
 /** Groups the children of several items. A class that every item has marks a place, so an optional part shifts nothing. */
 function byPlace(items: Part[][]): [string, Part[]][] {
   const kindsOf = ({ element }: Part): string[] =>
-    attribute(element, "class").split(/\s+/).filter(Boolean).map((name) => `${tagOf(element)}.${name}`);
+    attribute(element, "class")
+      .split(/\s+/)
+      .filter(Boolean)
+      .map((name) => `${tagOf(element)}.${name}`);
   const filled = items.filter((children) => children.length > 0);
   const counts = new Map<string, number>();
   for (const children of filled) {

@@ -33,8 +33,15 @@ export function bodyOf(layout: Layout, table: Element): Element {
   return (hasOnlyHeadings && otherHalf(layout, table, (other) => other.tHead === null)) || table;
 }
 
-function otherHalf(layout: Layout, table: HTMLTableElement, fits: (other: HTMLTableElement) => boolean): Element | undefined {
-  const around = layout.ancestry(table).slice(1, 7).find((at) => unshadowed(at).querySelectorAll("table")[1]);
+function otherHalf(
+  layout: Layout,
+  table: HTMLTableElement,
+  fits: (other: HTMLTableElement) => boolean,
+): Element | undefined {
+  const around = layout
+    .ancestry(table)
+    .slice(1, 7)
+    .find((at) => unshadowed(at).querySelectorAll("table")[1]);
   const tables = [...(around ? unshadowed(around).querySelectorAll("table") : [])];
   const others = tables.filter((other) => other !== table && layout.shows(other));
   return others.find((other) => fits(other) && Math.abs(layout.box(other).left - layout.box(table).left) < 20);
@@ -56,7 +63,11 @@ export function readTable(layout: Layout, table: Element): Reading {
     const parts = headings.map((line) => oneLine((line.cells.get(place) ?? "").replace(/[▲▼△▽▴▾↑↓⇅↕]/g, "")));
     const heading = [...new Set(parts)].filter(Boolean).join(" ");
     counts.set(heading, (counts.get(heading) ?? 0) + 1);
-    return { key: heading ? `${heading} ${counts.get(heading)}` : `#${place}`, heading, index: isNumbered ? place : null };
+    return {
+      key: heading ? `${heading} ${counts.get(heading)}` : `#${place}`,
+      heading,
+      index: isNumbered ? place : null,
+    };
   });
   return {
     columns,
