@@ -2,6 +2,7 @@
 
 import { originOf } from "../tab/urls.ts";
 import { STOP_FRAGMENT } from "./messages.ts";
+import { isCancelled } from "./request-log.ts";
 import { ignore, listen, within } from "./waiting.ts";
 
 const BLANK = "about:blank";
@@ -45,7 +46,8 @@ async function load(tab: number, url: string): Promise<void> {
       if (event.tabId === tab && event.frameId === 0 && (event.url === BLANK) === (url === BLANK)) resolve();
     };
     listen(life.signal, chrome.webNavigation.onCommitted, hear);
-    listen(life.signal, chrome.webNavigation.onErrorOccurred, hear);
+    // Firefox reports a change of process as a cancelled navigation.
+    listen(life.signal, chrome.webNavigation.onErrorOccurred, (event) => isCancelled(event.error) || hear(event));
   });
   try {
     await chrome.tabs.update(tab, { url });

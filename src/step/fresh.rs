@@ -5,7 +5,7 @@ use super::{Author, Env, Executor, Options, RunError, Step, StepKind, StepPolicy
 use crate::Millis;
 use crate::language::{Action, Expectation};
 use crate::page::{InputCommand, PageStatus, Purpose, absolute, words};
-use crate::ports::Ports;
+use crate::ports::{Ports, TabError};
 use crate::rules::request::is_long_poll;
 use crate::verify::{CheckResult, Verdict};
 
@@ -53,7 +53,13 @@ impl Executor {
         step: &Step,
     ) -> Result<(CheckResult, String), RunError> {
         self.env.log.wait("checking on a fresh load");
-        let tab = self.env.ports.tab.open_second().await?;
+        let tab = match self.env.ports.tab.open_second().await {
+            Err(TabError::Failed { reason }) => {
+                self.env.log.end_wait();
+                return Ok((CheckResult::Inconclusive, format!("no second tab could be opened: {reason}")));
+            }
+            opened => opened?,
+        };
         let (gate, ports) = (tab.gate(), Ports { tab: tab.clone(), ..self.env.ports.clone() });
         let options = Options { read_only: true, timeout: Some(step.timeout), ..Options::default() };
         let mut second =
@@ -94,7 +100,11 @@ impl Executor {
             let result = self.execute(&check).await?;
             let (ruling, found) = match why_no_evidence(expectation, address, &self.reader.status().await?, &self.env) {
                 Some(reason) => (CheckResult::Inconclusive, reason),
-                None => (if result.passed() { CheckResult::Pass } else { CheckResult::Fail }, result.explanation),
+                None if result.passed() => (CheckResult::Pass, result.explanation),
+                None => {
+                    let unmet = result.verdicts.into_iter().find(|verdict| verdict.ruling != CheckResult::Pass);
+                    (CheckResult::Fail, unmet.map_or(result.explanation, |verdict| verdict.explanation))
+                }
             };
             if ruling == CheckResult::Pass || self.env.now() >= deadline {
                 return Ok((page, ruling, found));
