@@ -395,7 +395,7 @@ summary: string,
 /**
  * Only a run that passed has one.
  */
-proof: Proof | null, 
+proof?: Proof, 
 /**
  * The answer as JSON, if the run was given a schema.
  */

@@ -68,7 +68,7 @@ impl FakeModel {
 
     /// The user's text in each request.
     pub fn prompts(&self) -> Vec<String> {
-        self.requests.borrow().iter().map(|body| text_of(body)).collect()
+        self.requests.borrow().iter().map(text_of).collect()
     }
 }
 

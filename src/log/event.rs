@@ -203,6 +203,8 @@ pub struct Ending {
     /// The answer, or why it stopped.
     pub summary: String,
     /// Only a run that passed has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub proof: Option<Proof>,
     /// The answer as JSON, if the run was given a schema.
     #[serde(skip_serializing_if = "Option::is_none")]

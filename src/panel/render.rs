@@ -64,7 +64,7 @@ impl PanelState {
         vec![
             PanelUpdate::Draft { view: self.ui.draft.clone() },
             PanelUpdate::Composer { view: self.composer_view(tab) },
-            PanelUpdate::Run { view: run },
+            PanelUpdate::Run { view: run.map(Box::new) },
             PanelUpdate::Settings { view: Box::new(self.settings_view(has_trusted_input)) },
             PanelUpdate::Library { view: self.library_view() },
             PanelUpdate::FlowText { view: self.open_flow().map(|flow| flow.text.clone()).unwrap_or_default() },

@@ -29,7 +29,7 @@ pub enum PanelUpdate {
         view: ComposerView,
     },
     Run {
-        view: Option<RunView>,
+        view: Option<Box<RunView>>,
     },
     Settings {
         view: Box<SettingsView>,

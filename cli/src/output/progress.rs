@@ -188,15 +188,15 @@ impl Formatter {
         if tokens > 0 {
             cost += &format!(", {tokens} tokens");
         }
-        let mut head = format!("  {}  {}\n", self.paint(Style::new().fg(colour).bold(), word), self.dim(&cost));
-        head.extend(proof.map(|proof| format!("  {}\n", self.dim(&proof.to_string()))));
+        let head = format!("  {}  {}\n", self.paint(Style::new().fg(colour).bold(), word), self.dim(&cost));
+        let proof = proof.map(|proof| format!("  {}\n", self.dim(&proof.to_string()))).unwrap_or_default();
         let repeats_summary = |step: &StepRecord| {
             step.status == StepStatus::Failed && step.place.is_some() && summary.ends_with(&step.explanation)
         };
         Some(if summary.is_empty() || record.steps.iter().any(repeats_summary) {
-            head
+            head + &proof
         } else {
-            head + &indented(summary, "      ") + "\n"
+            head + &indented(summary, "      ") + "\n" + &proof
         })
     }
 }

@@ -97,13 +97,13 @@ export function queryViewport(describer: Describer): FrameResult {
   for (const button of submitButtons(layout, openFields)) {
     if (layout.boxesInView(button).length === 0) list(button, button, { kind: "out_of_view" });
   }
-  const blocking = [...covers.values()].filter(({ shape }) => shape === "dialog");
-  const text = lines.finish(blocking.flatMap(({ id }) => registry.element(id) ?? []));
   for (const element of floating.filter((at) => isPossibleCover(layout, at)).slice(-10)) {
     if (hitTester.reach(element, element, false).kind !== "in_view") continue;
     const cover = hitTester.describe(element);
     if (!covers.has(cover.id)) covers.set(cover.id, cover);
   }
+  const dialogs = [...covers.values()].filter(({ shape }) => shape === "dialog");
+  const text = lines.finish(dialogs.flatMap(({ id }) => registry.element(id) ?? []));
   return { ...result, covers: [...covers.values()], text };
 }
 

@@ -40,8 +40,9 @@ impl Executor {
             }
             Ok(rows) => {
                 let table = self.output.add(rows);
-                let (added, total) = (count(table.rows.len() as u64, "new row"), self.output.len());
-                sent.already_done = Some(format!("collected {added}, which makes {total}"));
+                let (added, total) = (table.rows.len(), self.output.len());
+                let in_all = if total > added { format!(", {total} in all") } else { String::new() };
+                sent.already_done = Some(format!("collected {}{in_all}", count(added as u64, "row")));
                 sent.collected = Some(table.without_blank_columns());
                 self.env.log.add(Event::Collected { table });
             }
