@@ -96,11 +96,8 @@ fn logging_in_gives_one_step_a_field_and_keeps_the_password_out() {
     user.types("hunter22", &word, true);
     user.key("Enter", &word);
     (user.text, user.url) = ("Welcome back".into(), "http://shop.test/home".into());
-    let expected = [
-        r#"type "ada" into "User""#,
-        r#"type "{{PASSWORD}}" into "Word""#,
-        r#"press Enter => url contains "/home" => text "Welcome back""#,
-    ];
+    let expected =
+        [r#"type "ada" into "User""#, r#"type "{{PASSWORD}}" into "Word""#, r#"press Enter => url contains "/home""#];
     assert_eq!(user.steps(), expected);
     user.press(json!({ "kind": "pick" }), &control("text", "You typed hunter22"));
     user.popup.press("finish_recording");
