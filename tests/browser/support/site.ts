@@ -89,6 +89,7 @@ export async function serveSite(pages: Record<string, string>, headers: Record<s
       tried.add(request.url);
       response.writeHead(Number(query.get("first"))).end();
     } else if (query.has("json")) send("application/json", query.get("json") ?? "");
+    else if (page !== undefined && TYPES[extname(name)]) send(`${TYPES[extname(name)]}; charset=utf-8`, page);
     else if (page !== undefined) {
       const head = `<!doctype html><meta charset="utf-8"><title>${name || "Start"}</title>${ICON}<script src="/kit.js"></script>`;
       const linked = expand(page, site).replace(BUNDLED, (_, source) => {
