@@ -47,7 +47,9 @@ async function withSurefoot(mode: Mode): Promise<Score[]> {
     writeFileSync(join(cwd, `${library}-${name}.yaml`), JSON.stringify({ url: `${site.url}/#${name}`, steps }, null, 2));
   }
   const jobs = ["--jobs", String(availableParallelism() + 1)];
-  const { runs } = results(await surefoot(["run", ".", "--json", ...jobs, ...MODES[mode]], { cwd }));
+  const outcome = await surefoot(["run", ".", "--json", ...jobs, ...MODES[mode]], { cwd });
+  const { runs } = results(outcome);
+  if (runs.length === 0) throw new Error(outcome.stderr);
   return cells.map((cell) => {
     const run = runs.find(({ file }) => file?.replace("./", "") === `${cell.library}-${cell.name}.yaml`);
     const saves = cell.site.events.join(", ");

@@ -4,7 +4,7 @@ import type { Button, Chord, CssPoint, Delivery } from "../generated/types.ts";
 import { missed, sent } from "../page/act/delivery.ts";
 import { type Key, keyOf, modifiersOf, type Stroke } from "../page/act/keys.ts";
 import type { Frames } from "../tab/frames.ts";
-import { type FramePoint, type InputBackend, type PageInputCommand, perform } from "../tab/input.ts";
+import { type FramePoint, type InputBackend, NO_REPLY, type PageInputCommand, perform } from "../tab/input.ts";
 import { sleep } from "./waiting.ts";
 
 /** Sends a command to the debugger. It also resolves, to `undefined`, if a native dialog opens meanwhile. */
@@ -69,7 +69,9 @@ function trustedBackend(send: Send): InputBackend {
     async type(frame, { strokes, paced }) {
       if (!paced) return deliver(strokes.flatMap(strokeCommands));
       for (const [at, stroke] of strokes.entries()) {
-        const delivery = await deliver(strokeCommands(stroke));
+        // The debugger cannot paste without the user's own clipboard.
+        const isPaste = typeof stroke !== "string" && "paste" in stroke;
+        const delivery = isPaste ? ((await frame.call("type", [stroke])) ?? NO_REPLY) : await deliver(strokeCommands(stroke));
         if (delivery.kind !== "sent") return delivery;
         if (at < strokes.length - 1 && !(await frame.call("followStroke", stroke))) break;
       }
@@ -93,7 +95,8 @@ function mouse(type: string, { x, y }: CssPoint, button: Button | "none" = "none
 }
 
 function strokeCommands(stroke: Stroke): Command[] {
-  return typeof stroke === "string" ? [["Input.insertText", { text: stroke }]] : chordCommands(stroke);
+  if (typeof stroke === "string") return [["Input.insertText", { text: stroke }]];
+  return "paste" in stroke ? [] : chordCommands(stroke);
 }
 
 function chordCommands(chord: Chord): Command[] {

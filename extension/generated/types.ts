@@ -60,6 +60,20 @@ export type Budget = { steps: number, millis: number, tokens: number, };
 
 export type Button = "left" | "right";
 
+export type CalendarMonth = { 
+/**
+ * The text around its days. Several months may share one.
+ */
+heading: string, 
+/**
+ * What the markup calls its 15th day.
+ */
+labels: Array<string>, 
+/**
+ * From the first day to the last.
+ */
+days: Array<string>, };
+
 export type Call = { operation: Operation, 
 /**
  * A hinted screenshot comes with the reply.
@@ -314,6 +328,14 @@ format: string | null,
  */
 language: string | null, 
 /**
+ * Its markup says that it opens a list, a calendar or the like.
+ */
+hasPopup: boolean, 
+/**
+ * Only a `Parts` query gives this.
+ */
+segment: Segment | null, 
+/**
  * It is a hidden field that only captures keys, as in a terminal, so typed text may not stay in it.
  */
 catchesKeys: boolean, 
@@ -381,7 +403,7 @@ origin: string, };
 /**
  * Which elements a query asks for.
  */
-export type ElementQuery = { "kind": "viewport" } | { "kind": "moved" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "passages", texts: Array<string>, } | { "kind": "controls" } | { "kind": "options" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "rows", id: string, } | { "kind": "scroller", id: string, isAcross: boolean, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
+export type ElementQuery = { "kind": "viewport" } | { "kind": "moved" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "passages", texts: Array<string>, } | { "kind": "controls" } | { "kind": "labelled", name: string, near: string | null, } | { "kind": "options", of: string | null, } | { "kind": "parts", id: string, } | { "kind": "icons", id: string, } | { "kind": "popup", id: string, } | { "kind": "clock", id: string, } | { "kind": "long_lists" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "rows", id: string, } | { "kind": "scroller", id: string, isAcross: boolean, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
 
 export type Emphasis = "current" | "highlighted" | "bold";
 
@@ -526,7 +548,7 @@ export type IndicatorKind = "busy" | "progress" | "spinner" | "skeleton" | "word
 
 export type Input = "page" | "trusted";
 
-export type InputCommand = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: HitPoint, button: Button, count: number, } | { "kind": "hover", spot: HitPoint, } | { "kind": "type", spot: HitPoint, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "scroll_to", element: string, isAcross: boolean, position: number, } | { "kind": "drag", from: HitPoint, to: HitPoint, } | { "kind": "upload", spot: HitPoint, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" } | { "kind": "emulate", emulation: Emulation, };
+export type InputCommand = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: HitPoint, button: Button, count: number, } | { "kind": "hover", spot: HitPoint, } | { "kind": "type", spot: HitPoint, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, selected: boolean, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "scroll_to", element: string, isAcross: boolean, position: number, } | { "kind": "drag", from: HitPoint, to: HitPoint, } | { "kind": "upload", spot: HitPoint, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" } | { "kind": "emulate", emulation: Emulation, };
 
 /**
  * How to treat the text in the box.
@@ -799,6 +821,15 @@ export type PlanItem = { text: string, done: boolean, };
 export type Polling = { maxPolls: number, pollInterval: number, };
 
 /**
+ * The floating layer that a control has open.
+ */
+export type Popup = { id: string, months: Array<CalendarMonth>, 
+/**
+ * A place outside it where a click lands on no control.
+ */
+blankSpot: CssRect | null, };
+
+/**
  * Something wrong with a flow, shown as `file:line:column: message`.
  */
 export type Problem = { place: SourceLocation, message: string, };
@@ -857,7 +888,7 @@ unreadFrames: Array<string>,
 /**
  * There were more elements, or more text, than the limit allows.
  */
-truncated: boolean, rows: DrawnRows | null, scrollers: Array<Scroller>, 
+truncated: boolean, rows: DrawnRows | null, scrollers: Array<Scroller>, popup: Popup | null, 
 /**
  * Why a selector or path could not be used.
  */
@@ -1109,6 +1140,11 @@ export type Secret = { name: string, value: string,
  * The host that it may be typed into, including subdomains. The default is the site that the run starts on.
  */
 host: string | null, };
+
+/**
+ * The part of a date or a time that one field holds.
+ */
+export type Segment = "year" | "month" | "day" | "hour" | "minute" | "second" | "period";
 
 export type SelectOption = { label: string, value: string, selected: boolean, disabled: boolean, };
 

@@ -49,7 +49,7 @@ export async function perform(backend: InputBackend, frames: Frames, command: Pa
   if (command.kind === "leave") return (await frameOf(frames, command.element)?.call("leave", command.element)) ?? GONE;
   if (command.kind === "choose") {
     const frame = frameOf(frames, command.element);
-    return frame ? ((await frame.call("choose", command.element, command.index)) ?? NO_REPLY) : GONE;
+    return frame ? ((await frame.call("choose", command.element, command.index, command.selected)) ?? NO_REPLY) : GONE;
   }
   const target = await framePointOf(frames, command.kind === "drag" ? command.from : command.spot);
   if (!target) return GONE;

@@ -19,7 +19,7 @@ import { type Frame, type Frames, frameOf } from "./frames.ts";
 
 function unread(url: string | undefined): QueryResult {
   return {
-    ...{ url: url ?? "", title: "", text: "", truncated: false, problem: null, rows: null, scrollers: [] },
+    ...{ url: url ?? "", title: "", text: "", truncated: false, problem: null, rows: null, scrollers: [], popup: null },
     viewport: { width: 0, height: 0 },
     scroll: { above: 0, below: 0, left: 0, right: 0 },
     ...{ elements: [], anchors: [], covers: [], textRects: [], unreadFrames: url === undefined ? [] : [url] },
@@ -111,7 +111,9 @@ async function toParentResult(
     covers.push(by);
   }
   const textRects = found.textRects.map((rect) => toParentRect(frameBox, rect));
-  return { ...found, elements: moved.splice(0, found.elements.length), anchors: moved, covers, textRects };
+  const spot = found.popup?.blankSpot;
+  const popup = found.popup && { ...found.popup, blankSpot: spot ? toParentRect(frameBox, spot) : null };
+  return { ...found, elements: moved.splice(0, found.elements.length), anchors: moved, covers, textRects, popup };
 }
 
 function splice(text: string, children: { text: string }[]): string {

@@ -30,7 +30,8 @@ impl Agent<'_> {
         if let Some(why) = self.check_proof(turn).await? {
             return Ok(add(PastStep::failure("finish", &why)));
         }
-        let history = self.memory.history.for_final_check();
+        let mut history = self.memory.history.for_final_check();
+        history.extend(turn.proof.iter().map(|proof| format!("Checked on the page, and it holds: {proof}")));
         let check = prompt::final_check(&self.situation(&history, &view.page), answer, view.image.as_ref());
         let verdict = self.executor.model.verdict("the final screen meets the objective", &check).await?;
         self.env.log.add(Event::Verdict { verdict: verdict.clone() });

@@ -33,7 +33,7 @@ impl Risk {
     pub fn of(action: &Action, target: Option<&Element>) -> Option<Risk> {
         match (action, target) {
             _ if action.verb().only_looks => None,
-            (Action::RightClick(_), _) => None,
+            (Action::RightClick(_) | Action::Unselect { .. }, _) => None,
             (Action::Press(chord), _) => Self::of_key(chord, target),
             (Action::Select { option, .. }, _) => Self::of_name(option).filter(|risk| *risk == Risk::Deletes),
             // Other actions, such as typing, begin with a click, so they too would press a button.

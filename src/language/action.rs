@@ -23,6 +23,7 @@ const FORMS: &[(&str, Reader)] = &[
     ("type", type_into),
     ("press", |rest| key::chord(rest).map(Action::Press)),
     ("select", select),
+    ("unselect|deselect", unselect),
     ("check", check),
     ("uncheck", |rest| target(rest).map(Action::Uncheck)),
     ("scroll to", scroll_to),
@@ -83,6 +84,13 @@ fn select(rest: &[Token]) -> Parsed<Action> {
         return malformed(r#"say what to select where, as in select "Norway" in "Country""#);
     }
     around(rest, "in|from", |option, list| Ok(Action::Select { option: text(option)?, within: target(list)? }))
+}
+
+fn unselect(rest: &[Token]) -> Parsed<Action> {
+    if rest.is_empty() {
+        return malformed(r#"say what to take out of where, as in unselect "Billing" in "Labels""#);
+    }
+    around(rest, "in|from", |option, list| Ok(Action::Unselect { option: text(option)?, within: target(list)? }))
 }
 
 /// `check out` and `check prices on example.com` are other senses of the word.

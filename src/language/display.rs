@@ -67,6 +67,7 @@ impl Display for Action {
             Hover(target) => write!(f, "hover {target}"),
             Type { text, into } => write!(f, "type {} into {into}", Quoted(text)),
             Press(chord) => write!(f, "press {chord}"),
+            Unselect { option, within } => write!(f, "unselect {} in {within}", Quoted(option)),
             Select { option, within } => write!(f, "select {} in {within}", Quoted(option)),
             Check(target) => write!(f, "check {target}"),
             Uncheck(target) => write!(f, "uncheck {target}"),

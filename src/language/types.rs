@@ -15,6 +15,7 @@ pub enum Action {
     Type { text: String, into: Target },
     Press(Chord),
     Select { option: String, within: Target },
+    Unselect { option: String, within: Target },
     Check(Target),
     Uncheck(Target),
     Scroll { direction: Direction, within: Option<Target> },
@@ -91,7 +92,7 @@ impl Action {
         use Action::*;
         match self {
             Click(t) | DoubleClick(t) | RightClick(t) | Hover(t) | Check(t) | Uncheck(t) | ScrollTo(t) => Some(t),
-            Type { into: t, .. } | Select { within: t, .. } | Upload { to: t, .. } => Some(t),
+            Type { into: t, .. } | Select { within: t, .. } | Unselect { within: t, .. } | Upload { to: t, .. } => Some(t),
             Drag { from: t, .. } | Read { from: t, .. } | Collect(t) => Some(t),
             SetViewport(_) | SetColorScheme(_) => None,
             Scroll { within, .. } => within.as_ref(),
@@ -106,7 +107,7 @@ impl Action {
             Click(t) | DoubleClick(t) | RightClick(t) | Hover(t) | Check(t) | Uncheck(t) | ScrollTo(t) => {
                 (vec![t], None)
             }
-            Type { text, into: t } | Select { option: text, within: t } | Upload { path: text, to: t } => {
+            Type { text, into: t } | Select { option: text, within: t } | Unselect { option: text, within: t } | Upload { path: text, to: t } => {
                 (vec![t], Some(text))
             }
             Read { from, .. } | Collect(from) => (vec![from], None),
@@ -131,6 +132,10 @@ impl Target {
         Target::Described(Description { name: Some(name.to_owned()), ..Description::default() })
     }
 
+    pub fn has_ordinal(&self) -> bool {
+        matches!(self, Target::Described(Description { ordinal: Some(_), .. }))
+    }
+
     fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
             Target::Described(Description { name, near, .. }) => name.iter_mut().chain(near).collect(),
@@ -144,6 +149,11 @@ impl Expectation {
     /// The expectation that is judged, on whichever load.
     pub fn inner(&self) -> &Expectation {
         if let Expectation::Fresh { expectation, .. } = self { expectation } else { self }
+    }
+
+    pub fn target(&self) -> Option<&Target> {
+        use Expectation::*;
+        if let HasValue(target, _) | HasText(target, _) | Is(target, _) = self { Some(target) } else { None }
     }
 
     pub fn is_fresh(&self) -> bool {

@@ -54,14 +54,14 @@ const CLICK: Verb = Verb { forms: &["click T", "double-click T", "right-click T"
 const HOVER: Verb = Verb { forms: &["hover T"], sends_events: true, only_looks: true, ..PLAIN };
 const TYPE: Verb = Verb {
     forms: &[r#"type "text" into T"#],
-    note: "replaces the content; needs no click first; presses no Enter",
+    note: "replaces the content; needs no click first; presses no Enter; sets any date picker from 2031-03-14",
     target: Use::Type,
     sends_events: true,
     enters_value: true,
     ..PLAIN
 };
 const PRESS: Verb = Verb { forms: &["press Enter", "press Control+K"], sends_events: true, ..PLAIN };
-const SELECT: Verb = Verb { forms: &[r#"select "option" in T"#], target: Use::Select, enters_value: true, ..PLAIN };
+const SELECT: Verb = Verb { forms: &[r#"select "option" in T"#, r#"unselect "option" in T"#], note: "opens the list itself; a path is A > B", target: Use::Select, enters_value: true, ..PLAIN };
 const CHECK: Verb =
     Verb { forms: &["check T", "uncheck T"], target: Use::Check, sends_events: true, enters_value: true, ..PLAIN };
 const SCROLL: Verb =
@@ -152,7 +152,7 @@ impl Action {
             Hover(_) => &HOVER,
             Type { .. } => &TYPE,
             Press(_) => &PRESS,
-            Select { .. } => &SELECT,
+            Select { .. } | Unselect { .. } => &SELECT,
             Check(_) | Uncheck(_) => &CHECK,
             Scroll { .. } => &SCROLL,
             ScrollTo(_) => &SCROLL_TO,

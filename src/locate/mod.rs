@@ -15,6 +15,7 @@ pub use explain::{explain_none, explain_several};
 pub use crate::language::Use;
 use crate::language::{Description, Ordinal};
 use crate::page::{CoverShape, Element, ElementQuery, QueryResult, Reach};
+pub use score::may_stand_for_caption;
 use score::{name_score, role_score, use_score};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,8 +31,16 @@ impl Description {
     }
 }
 
-/// Chooses among the results of `description.query()`.
-pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResult) -> Found<'a> {
+/// The matches that an ordinal counts, in order.
+pub fn counted<'a>(description: &Description, wanted: Use, result: &'a QueryResult) -> Vec<&'a Element> {
+    let mut matches = candidates(description, wanted, result);
+    keep_best(&mut matches, |element| description.role.as_deref().map_or(1, |role| role_score(element, role)));
+    keep_best(&mut matches, |element| use_score(element, wanted));
+    matches
+}
+
+/// The elements that fit the description, before its ordinal or their rank picks one.
+fn candidates<'a>(description: &Description, wanted: Use, result: &'a QueryResult) -> Vec<&'a Element> {
     let name = description.name.as_deref().map(crate::page::words::loose_name);
     let named = |element: &Element| name.as_deref().map_or(1, |name| name_score(element, name));
     let role = |element: &Element| description.role.as_deref().map_or(1, |role| role_score(element, role));
@@ -60,6 +69,16 @@ pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResul
         matches = near::nearest(text, &matches, &result.anchors, description.ordinal.is_some());
     }
     keep_best(&mut matches, |element| !is_behind_dialog(element));
+    matches
+}
+
+/// Chooses among the results of `description.query()`.
+pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResult) -> Found<'a> {
+    let name = description.name.as_deref().map(crate::page::words::loose_name);
+    let named = |element: &Element| name.as_deref().map_or(1, |name| name_score(element, name));
+    let role = |element: &Element| description.role.as_deref().map_or(1, |role| role_score(element, role));
+    let usable = |element: &Element| use_score(element, wanted);
+    let mut matches = candidates(description, wanted, result);
 
     if let Some(ordinal) = description.ordinal {
         let needed = if let Ordinal::Nth(n) = ordinal { n as usize } else { 1 };

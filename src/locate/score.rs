@@ -106,3 +106,13 @@ fn clickable_text(element: &Element) -> u8 {
 pub fn takes_typing(element: &Element) -> bool {
     matches!(element.field, Some(Field::Text | Field::Password | Field::Card | Field::Picker | Field::Editor))
 }
+
+/// Whether the action could mean this control, which has only a caption beside it to go by.
+pub fn may_stand_for_caption(control: &Element, wanted: Use) -> bool {
+    let opens = control.has_popup || control.expanded.is_some();
+    let shows_digits = control.text.contains(|c: char| c.is_ascii_digit());
+    match wanted {
+        Use::Type => control.field.is_some() || control.role != "radiogroup" && (opens || shows_digits),
+        _ => !matches!(control.field, Some(Field::Password | Field::Card | Field::Slider | Field::File | Field::Editor)),
+    }
+}

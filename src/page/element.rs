@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CssRect, ScrollPosition, words};
+use super::{CssRect, ScrollPosition, Segment, words};
 
 /// Identifies an element across all frames. An id is never reused.
 pub type ElementId = String;
@@ -30,6 +30,10 @@ pub struct Element {
     pub format: Option<String>,
     /// The language that the page declares for a field, as in `en-GB`.
     pub language: Option<String>,
+    /// Its markup says that it opens a list, a calendar or the like.
+    pub has_popup: bool,
+    /// Only a `Parts` query gives this.
+    pub segment: Option<Segment>,
     /// It is a hidden field that only captures keys, as in a terminal, so typed text may not stay in it.
     pub catches_keys: bool,
     /// Its visible text, clipped.

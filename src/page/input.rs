@@ -60,10 +60,11 @@ pub enum InputCommand {
     Leave {
         element: ElementId,
     },
-    /// Picks the option at `index` of a native select.
+    /// Picks the option at `index` of a native select, or takes it out.
     Choose {
         element: ElementId,
         index: u32,
+        selected: bool,
     },
     /// Scrolls the element, or else the page, by most of a screenful.
     Scroll {

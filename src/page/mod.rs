@@ -16,6 +16,7 @@ mod query;
 mod state;
 mod status;
 mod traffic;
+mod widget;
 pub mod words;
 
 pub use address::*;
@@ -34,3 +35,4 @@ pub use query::*;
 pub use state::*;
 pub use status::*;
 pub use traffic::*;
+pub use widget::*;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cover, CssPoint, CssRect, CssSize, DrawnRows, Element, ElementId, ScrollPosition, Scroller};
+use super::{Cover, CssPoint, CssRect, CssSize, DrawnRows, Element, ElementId, Popup, ScrollPosition, Scroller};
 
 /// Which elements a query asks for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,8 +26,33 @@ pub enum ElementQuery {
     },
     /// The page's controls wherever they are, up to a limit, nearest to the viewport first.
     Controls,
-    /// The options that any open list, menu or tree offers.
-    Options,
+    /// The controls that a caption with this text stands for, named after it.
+    Labelled {
+        name: String,
+        near: Option<String>,
+    },
+    /// The options that any open list, menu or tree offers, and the choices in this control or its popup.
+    Options {
+        of: Option<ElementId>,
+    },
+    /// This field, and those that hold one value together with it.
+    Parts {
+        id: ElementId,
+    },
+    /// The icons in this row or chip, or beside this field.
+    Icons {
+        id: ElementId,
+    },
+    /// This control's popup, and the controls in it apart from days.
+    Popup {
+        id: ElementId,
+    },
+    /// The hours, minutes and times of day that this popup shows.
+    Clock {
+        id: ElementId,
+    },
+    /// The scrollers that keep room for undrawn rows, or may load more rows at their end.
+    LongLists,
     Css {
         selector: String,
     },
@@ -42,7 +67,7 @@ pub enum ElementQuery {
     Rows {
         id: ElementId,
     },
-    /// This scroller as it is now.
+    /// The nearest scroller at or above this element.
     Scroller {
         id: ElementId,
         is_across: bool,
@@ -80,6 +105,7 @@ pub struct QueryResult {
     pub truncated: bool,
     pub rows: Option<DrawnRows>,
     pub scrollers: Vec<Scroller>,
+    pub popup: Option<Popup>,
     /// Why a selector or path could not be used.
     pub problem: Option<String>,
 }

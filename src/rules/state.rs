@@ -2,6 +2,7 @@
 
 use crate::page::{Confidence, IndicatorKind, Load, Notice, NoticeSource, PageStatus, State, UiState, words};
 
+const MOST_EMPTY_NOTICES: usize = 2;
 const MESSAGE_LENGTH: usize = 300;
 
 impl UiState {
@@ -37,6 +38,8 @@ fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
     let of = |state| classified.iter().filter(move |(_, (reported, _))| *reported == state);
     let error = of(State::Error).next().map(|(notice, (_, confidence))| (!notice.before_baseline, *confidence));
     let message = error.map(|_| join_messages(of(State::Error).map(|(notice, _)| notice.text.as_str())));
+    // Several such lines, as in "No labels", "No project" and "No due date", are the blanks of a record.
+    let empty = of(State::Empty).filter(|_| of(State::Empty).count() <= MOST_EMPTY_NOTICES);
     let declared =
         page.indicators.iter().any(|indicator| matches!(indicator.kind, IndicatorKind::Busy | IndicatorKind::Progress));
     let fresh_load = page.indicators.iter().any(|indicator| !indicator.before_baseline);
@@ -46,7 +49,7 @@ fn judge(page: &PageStatus) -> (State, Confidence, Option<String>) {
         Some((fresh, confidence)) if fresh || !fresh_load => (State::Error, confidence, message),
         _ if declared => (State::Loading, Confidence::High, message),
         _ if !page.indicators.is_empty() => (State::Loading, Confidence::Medium, message),
-        _ => match of(State::Success).chain(of(State::Empty)).min_by_key(|(notice, _)| notice.before_baseline) {
+        _ => match of(State::Success).chain(empty).min_by_key(|(notice, _)| notice.before_baseline) {
             Some((_, (state, confidence))) => (*state, *confidence, None),
             None if page.load == Load::Complete => (State::Ready, Confidence::Medium, None),
             None => (State::Ready, Confidence::Low, None),
@@ -92,6 +95,13 @@ mod tests {
 
     fn showing(notices: Vec<Notice>, indicators: Vec<Indicator>) -> UiState {
         UiState::of(&PageStatus { notices, indicators, ..PageStatus::default() })
+    }
+
+    #[test]
+    fn the_blanks_of_a_record_do_not_make_its_page_empty() {
+        let notices = ["No results found", "No items", "No data"].map(|text| alert(text, true));
+        assert_eq!(showing(notices[..1].into(), vec![]).state, State::Empty);
+        assert_eq!(showing(notices.into(), vec![]).state, State::Ready);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Waits until an action can be sent: the page has settled, and the target is found, enabled and not covered.
 
+use super::long_lists::TargetSearch;
 use super::stages::{Actionable, NotSent};
 use super::wait::{Poll, still_loading};
 use super::{Executor, Obstacle, RunError, Step, command};
@@ -43,7 +44,7 @@ impl Executor {
             let obstacle = Obstacle::blocked(still_loading(&format!("so the model said {} times", polling.max_polls)));
             return Ok(Err(NotSent { obstacle, page: self.reader.status().await? }));
         }
-        let mut poll = Poll::since(started);
+        let (mut poll, mut search) = (Poll::since(started), TargetSearch::default());
         loop {
             let (page, waited) = self.poll(&mut poll).await?;
             if self.env.control.is_cancelled() {
@@ -52,7 +53,8 @@ impl Executor {
             }
             let is_late = waited >= step.timeout;
             let gives_up = is_late || !step.policy.auto_wait;
-            let obstacle = match self.check_actionable(step.action(), &page).await? {
+            let obstacle = match self.check_actionable(step.action(), &page, &search).await? {
+                Ok(_) if Box::pin(self.count_in_long_list(step.action(), &mut search)).await? => continue,
                 Ok((targets, points)) => {
                     self.env.log.end_wait();
                     return Ok(Ok(Actionable { page, targets, points }));
@@ -61,7 +63,16 @@ impl Executor {
                 Err(NotYet::Unreadable(obstacle)) if waited >= TAB_CLOSING => obstacle,
                 Err(NotYet::Temporary(obstacle)) if is_late => obstacle,
                 Err(NotYet::Blocked(obstacle)) if gives_up => obstacle,
+                Err(NotYet::Missing(_, target, wanted)) if search.is_due(waited, gives_up) => {
+                    let began = self.env.now();
+                    if !Box::pin(self.count_in_long_list(step.action(), &mut search)).await? {
+                        Box::pin(self.scroll_to_target(&target, wanted, &mut search)).await?;
+                    }
+                    poll.started += self.env.now() - began;
+                    continue;
+                }
                 Err(NotYet::Missing(miss, target, wanted)) if gives_up => {
+                    let miss = search.explain(miss);
                     self.reader.explain_miss(miss, &target, wanted).await?
                 }
                 Err(NotYet::Blocked(obstacle) | NotYet::Missing(obstacle, ..)) => {
@@ -79,6 +90,7 @@ impl Executor {
         &mut self,
         action: Option<&Action>,
         page: &PageStatus,
+        search: &TargetSearch,
     ) -> Check<(Vec<Element>, Vec<HitPoint>)> {
         let no_targets = Ok(Ok((vec![], vec![])));
         if let Some(Action::AnswerDialog(_)) = action {
@@ -94,7 +106,7 @@ impl Executor {
             return if self.must_stay(action, None, page) { Ok(Err(NotYet::Unsettled)) } else { no_targets };
         }
 
-        let mut targets = match self.find_targets(action, page).await? {
+        let mut targets = match self.find_targets(action, page, search).await? {
             Ok(targets) => targets,
             Err(not_yet) => return Ok(Err(not_yet)),
         };
@@ -112,14 +124,14 @@ impl Executor {
     }
 
     /// A page that is still loading outranks a missing target, which it may explain.
-    async fn find_targets(&mut self, action: Option<&Action>, page: &PageStatus) -> Check<Vec<Element>> {
+    async fn find_targets(&mut self, action: Option<&Action>, page: &PageStatus, search: &TargetSearch) -> Check<Vec<Element>> {
         let mut found = vec![];
         if page.load > Load::Parsing {
             if let Some(reason) = unreadable(page) {
                 return Ok(Err(NotYet::Unreadable(Obstacle::blocked(reason))));
             }
             for (target, wanted) in action.map(Action::uses).unwrap_or_default() {
-                let element = self.reader.find_quickly(target, wanted).await?;
+                let element = search.find(&self.reader, target, wanted).await?;
                 found.push(element.map_err(|miss| NotYet::Missing(miss, target.clone(), wanted)));
             }
         }
@@ -170,7 +182,7 @@ impl Executor {
             return Ok(Ok(HitPoint { element: None, point: *point }));
         }
         Ok(match self.env.ports.tab.hit_test(&element.id).await? {
-            HitTest::Covered { .. } if self.open_option.is_some() && element.expanded != Some(true) => {
+            HitTest::Covered { .. } if self.open_option.is_some() => {
                 self.close_list_left_open().await?;
                 Err(NotYet::Unsettled)
             }

@@ -1,7 +1,8 @@
 //! Turns an action into the input command that carries it out.
 
 use super::stages::Actionable;
-use super::{Executor, Obstacle, RunError, select};
+use super::widgets::{self, options};
+use super::{Executor, Obstacle, RunError};
 use crate::language::Action;
 use crate::page::words::{self, quoted};
 use crate::page::{Button, Element, Emulation, Field, InputCommand, TabInfo, absolute};
@@ -24,12 +25,13 @@ pub(super) fn suits(action: &Action, element: &Element) -> Result<(), Obstacle> 
     let unfit = |what: &str| Err(Obstacle::blocked(format!("{} {what}", element.label())));
     let takes_keys = matches!(element.field, Some(Field::Text | Field::Password | Field::Card));
     match action {
+        Action::Type { text, .. } if widgets::is_needed_to_type(text, element) => Ok(()),
         // To keep autofill out, some fields are read-only until they have the focus.
         Action::Type { .. } if element.read_only && (element.focused || !takes_keys) => unfit("is read-only"),
         Action::Type { .. } if element.field == Some(Field::Select) => unfit("takes no typing; use `select`"),
         Action::Check(_) | Action::Uncheck(_) if element.checked.is_none() => unfit("cannot be checked; use `click`"),
-        Action::Select { option, .. } if element.field == Some(Field::Select) => {
-            select::native(option, element).map(drop)
+        Action::Select { option, .. } | Action::Unselect { option, .. } if element.field == Some(Field::Select) => {
+            options::native(option, element).map(drop)
         }
         _ => Ok(()),
     }
@@ -55,22 +57,25 @@ impl Executor {
             Action::DoubleClick(_) => click(Button::Left, 2),
             Action::RightClick(_) => click(Button::Right, 1),
             Action::Hover(_) => Input(InputCommand::Hover { spot: point(0) }),
+            Action::Type { text, .. } if widgets::is_needed_to_type(text, &target) => Special,
             Action::Type { text, .. } => Input(InputCommand::Type { spot: point(0), text: text.clone() }),
             Action::Press(chord) => Input(InputCommand::Press { chord: chord.clone() }),
             Action::Check(_) | Action::Uncheck(_) if target.is_checked(matches!(action, Action::Check(_))) => {
                 already(format!("{} was already {}", target.label(), target.checked_label().unwrap_or_default()))
             }
             Action::Check(_) | Action::Uncheck(_) => click(Button::Left, 1),
-            Action::Select { option, .. } if target.field == Some(Field::Select) => {
-                match select::native(option, &target) {
-                    Ok((_, choice)) if choice.selected => {
-                        already(format!("{} was already selected", quoted(&choice.label, 200)))
+            Action::Select { option, .. } | Action::Unselect { option, .. } if target.field == Some(Field::Select) => {
+                let selected = matches!(action, Action::Select { .. });
+                match options::native(option, &target) {
+                    Ok((_, choice)) if choice.selected == selected => {
+                        let state = if selected { "already" } else { "not" };
+                        already(format!("{} was {state} selected", quoted(&choice.label, 200)))
                     }
-                    Ok((index, _)) => Input(InputCommand::Choose { element: target.id.clone(), index }),
+                    Ok((index, _)) => Input(InputCommand::Choose { element: target.id.clone(), index, selected }),
                     Err(obstacle) => Impossible(obstacle),
                 }
             }
-            Action::Select { .. } | Action::ScrollTo(_) | Action::Collect(_) => Special,
+            Action::Select { .. } | Action::Unselect { .. } | Action::ScrollTo(_) | Action::Collect(_) => Special,
             Action::SetViewport(viewport) => emulate(Emulation { viewport: Some(*viewport), color_scheme: None }),
             Action::SetColorScheme(scheme) => emulate(Emulation { viewport: None, color_scheme: Some(*scheme) }),
             Action::Scroll { direction, within } => {

@@ -19,6 +19,7 @@ mod form;
 mod fresh;
 mod guards;
 mod heal;
+mod long_lists;
 mod model;
 mod open_actions;
 mod options;
@@ -29,13 +30,13 @@ mod redacting_tab;
 mod retry;
 mod scrolling;
 mod search;
-mod select;
 mod send;
 mod stable_target;
 mod stages;
 mod variables;
 mod verify;
 mod wait;
+mod widgets;
 
 use std::rc::Rc;
 
@@ -76,8 +77,8 @@ pub struct Executor {
     form: form::FormValues,
     /// The answer for a native dialog that the next action opens.
     armed_answer: Option<DialogAnswer>,
-    /// The option that `select` last clicked, in a list that may still be open.
-    open_option: Option<ElementId>,
+    /// A list that may still be open, and the option that `select` last clicked in it.
+    open_option: Option<(Element, ElementId)>,
 }
 
 impl Executor {

@@ -17,7 +17,7 @@ use crate::page::{
 use crate::ports::{Tab, TabError};
 
 /// Fields that hold only ids and enum names. Every other field is redacted, also one that is added later.
-const SAFE_FIELDS: [&str; 15] = [
+const SAFE_FIELDS: [&str; 17] = [
     "kind",
     "id",
     "element",
@@ -33,6 +33,8 @@ const SAFE_FIELDS: [&str; 15] = [
     "colour",
     "purpose",
     "refilled",
+    "segment",
+    "days",
 ];
 
 pub(super) struct RedactingTab {
@@ -46,7 +48,7 @@ impl Step {
     pub(super) fn redacted(mut self, secrets: &Secrets) -> Step {
         let mut sought = vec![];
         if let StepKind::Action(action) = &mut self.kind {
-            let seeks_its_text = matches!(action, Action::Select { .. } | Action::SwitchTab(_));
+            let seeks_its_text = matches!(action, Action::Select { .. } | Action::Unselect { .. } | Action::SwitchTab(_));
             let (targets, text) = action.parts_mut();
             sought.extend(targets.into_iter().flat_map(names).chain(text.filter(|_| seeks_its_text)));
         }
@@ -136,6 +138,9 @@ impl Tab for RedactingTab {
         let mut query = query.clone();
         if let ElementQuery::Wanted { name, near, .. } = &mut query {
             name.iter_mut().chain(near).for_each(|text| *text = self.secrets.reveal(text));
+        }
+        if let ElementQuery::Labelled { name, near } = &mut query {
+            [name].into_iter().chain(near).for_each(|text| *text = self.secrets.reveal(text));
         }
         if let ElementQuery::Passages { texts } = &mut query {
             texts.iter_mut().for_each(|text| *text = self.secrets.reveal(text));

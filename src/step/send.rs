@@ -44,7 +44,7 @@ impl Executor {
         sent.armed =
             self.armed_answer.take().or(step.next_answer.clone()).filter(|_| env.ports.tab.input() == Input::Page);
         env.ports.tab.set_baseline(target.map(|target| &target.id), sent.armed.as_ref()).await?;
-        self.open_option.take_if(|_| !matches!(step.action(), Some(Action::Select { .. })));
+        self.open_option.take_if(|_| !matches!(step.action(), Some(Action::Select { .. } | Action::Unselect { .. })));
 
         let result = match (&step.kind, command, target) {
             (_, Command::Input(input), _) => sent.record(env.ports.tab.perform(&input).await?),
@@ -56,8 +56,8 @@ impl Executor {
                 sent.failure = failure.map(|reason| Obstacle::new(Outcome::Unknown, reason));
                 Ok(())
             }
-            (StepKind::Action(Action::Select { option, .. }), ..) => {
-                self.select(option, step, ready, &mut sent).await?
+            (StepKind::Action(Action::Select { .. } | Action::Unselect { .. } | Action::Type { .. }), ..) => {
+                Box::pin(self.work_widget(step, ready, &mut sent)).await?
             }
             (StepKind::Action(Action::Collect(_)), _, Some(target)) => {
                 Ok(Box::pin(self.collect(target, &mut sent)).await?)

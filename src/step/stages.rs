@@ -25,6 +25,8 @@ pub(super) struct Sent {
     pub target: Option<Element>,
     /// The option that was clicked in a custom list.
     pub option: Option<ClickedOption>,
+    /// The fields that a date or a range went into, if there are several, each with its share.
+    pub parts: Vec<(Element, String)>,
     pub armed: Option<DialogAnswer>,
     /// What the input back end could only imitate.
     pub caveat: Option<String>,
@@ -69,12 +71,19 @@ impl Sent {
 }
 
 /// The option that was clicked in a custom list, and the page as it was before the list opened.
+#[derive(Default)]
 pub(super) struct ClickedOption {
     pub id: ElementId,
     /// The options that showed already.
     pub shown_before: Vec<ElementId>,
     /// The lines that held the option's words already.
     pub lines_before: Vec<String>,
+    /// It was chosen already, and so was not clicked.
+    pub was_chosen: bool,
+    /// The list showed the option's new state.
+    pub was_marked: bool,
+    /// The list can still be cancelled, so what it shows is not kept yet.
+    pub is_unconfirmed: bool,
 }
 
 /// It is certain that nothing reached the page.

@@ -48,6 +48,7 @@ impl Executor {
         } else {
             QUIET_WAIT.min(step.timeout)
         };
+        let mut has_searched_lists = false;
         let (mut assessment, page) = loop {
             let (page, waited) = self.poll(&mut poll).await?;
             self.actions.log_pending_write(&page);
@@ -66,7 +67,18 @@ impl Executor {
                 Settled::Reacting if waited >= step.timeout + UNRELATED_WAIT => Some("it kept sending".into()),
                 _ => continue,
             };
-            let assessment = self.assess(step, sent, &page, loading).await?;
+            let mut assessment = self.assess(step, sent, &page, loading.clone(), vec![]).await?;
+            // Scrolling changes the page, so it waits until the action has shown an effect of its own.
+            if assessment.judgement.failure_kind == Some(FailureKind::Unmet)
+                && (sent.is_none() || assessment.evidence.has_effect())
+                && waited >= QUIET_WAIT.min(limit)
+                && !std::mem::replace(&mut has_searched_lists, true)
+            {
+                let found = Box::pin(self.find_in_long_lists(&step.expect, &assessment.verdicts, &page)).await?;
+                if !found.is_empty() {
+                    assessment = self.assess(step, sent, &page, loading, found).await?;
+                }
+            }
             let shows_nothing = sent.is_some()
                 && !assessment.evidence.has_effect()
                 && matches!(assessment.end_state, EndState::Unread | EndState::Undone(_));
@@ -87,6 +99,12 @@ impl Executor {
             }
         };
         self.env.log.end_wait();
+        if assessment.judgement.failure_kind.is_none()
+            && let Some(refuted) = Box::pin(self.refute_absence(&step.expect, &page)).await?
+        {
+            assessment.verdicts.retain(|verdict| verdict.expectation != refuted.expectation);
+            assessment.add(vec![refuted], FailureKind::Final);
+        }
         if assessment.judgement.failure_kind.is_none() {
             let verdicts = self.check_with_model(step, poll.started + step.timeout).await?;
             assessment.add(verdicts, FailureKind::Unmet);
@@ -131,12 +149,14 @@ impl Executor {
         Ok(again.document == page.document && (again.load > Load::Parsing || page.load <= Load::Parsing))
     }
 
+    /// `undrawn` has the verdicts of what holds in rows that are not drawn.
     async fn assess(
         &mut self,
         step: &Step,
         sent: Option<&Sent>,
         page: &PageStatus,
         loading: Option<String>,
+        undrawn: Vec<Verdict>,
     ) -> Result<Assessment, RunError> {
         self.actions.note_downloads(page);
         let end_state = match (step.action(), sent) {
@@ -145,7 +165,10 @@ impl Executor {
             }
             _ => EndState::Unread,
         };
-        let verdicts = self.checker().check(&step.expect, page, true).await?;
+        let mut verdicts = self.checker().check(&step.expect, page, true).await?;
+        for verdict in &mut verdicts {
+            *verdict = undrawn.iter().find(|found| found.expectation == verdict.expectation).unwrap_or(verdict).clone();
+        }
         // A step that sent nothing is not judged on the previous action, unless it answers that action's dialog.
         let is_own = sent.is_some_and(|sent| sent.already_done.is_none() || step.answers_dialog());
         let mut evidence = self.actions.evidence(page).filter(|_| is_own).unwrap_or_default();
@@ -156,6 +179,8 @@ impl Executor {
             expectations: &step.expect,
             verdicts: &verdicts,
             before: match sent {
+                // Those rows were not looked at before the action.
+                Some(_) if !undrawn.is_empty() => Before::Held,
                 Some(sent) if sent.already_done.is_none() => self.actions.baseline().expected,
                 _ => Before::Unknown,
             },

@@ -289,7 +289,13 @@ impl Tab for World {
             ElementQuery::Element { id } => element.id == *id,
             ElementQuery::Focused => element.focused,
             ElementQuery::Point { at } => element.rect.contains(*at),
-            ElementQuery::Options => element.role == "option",
+            ElementQuery::Options { .. } => element.role == "option",
+            ElementQuery::Parts { id } => element.id == *id,
+            ElementQuery::Labelled { .. }
+            | ElementQuery::Icons { .. }
+            | ElementQuery::Popup { .. }
+            | ElementQuery::Clock { .. }
+            | ElementQuery::LongLists => false,
             ElementQuery::Viewport => element.reach != Reach::OutOfView,
             _ => true,
         };

@@ -42,7 +42,7 @@ export type InputCalls = {
   type(strokes: Stroke[]): Promise<Delivery>;
   /** Waits for the page after a key. Returns false if the focus has left editable fields. */
   followStroke(stroke: Stroke): Promise<boolean>;
-  choose(element: string, index: number): Delivery;
+  choose(element: string, index: number, selected: boolean): Delivery;
   /** Null if no element was named and nothing here scrolls that way. */
   scroll(direction: Direction, within: string | null): Delivery | null;
   scrollTo(scroller: string, isAcross: boolean, position: number): Promise<Delivery>;
@@ -139,6 +139,7 @@ export function inputCalls(page: Page, signal: AbortSignal): InputCalls {
     async type(strokes) {
       for (const [at, stroke] of strokes.entries()) {
         if (typeof stroke === "string") editing.edit("insertText", stroke);
+        else if ("paste" in stroke) fields.paste(stroke.paste);
         else await keyboard.press(stroke);
         if (at < strokes.length - 1 && !(await fields.follow(stroke))) break;
       }
@@ -147,9 +148,9 @@ export function inputCalls(page: Page, signal: AbortSignal): InputCalls {
 
     followStroke: (stroke) => fields.follow(stroke),
 
-    choose(id, index) {
+    choose(id, index, selected) {
       const select = page.registry.element(id);
-      return select ? fields.choose(select, index) : GONE;
+      return select ? fields.choose(select, index, selected) : GONE;
     },
 
     scroll(direction, within) {

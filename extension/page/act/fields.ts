@@ -24,6 +24,24 @@ export function isSetByValue(element: Element): element is HTMLInputElement {
   return isTag(element, "input") && FORMATS.has(element.type);
 }
 
+function isSegment(element: Element | null): boolean {
+  return !!element?.matches('[role~="spinbutton"]:not(input)');
+}
+
+function takesKeys(element: Element | null): boolean {
+  return isEditable(element) || isSegment(element) || hasEditContext(element);
+}
+
+/** Such an editor draws its text by itself, and has no editable element. */
+function hasEditContext(element: Element | null): boolean {
+  return !!(element as { editContext?: unknown } | null)?.editContext;
+}
+
+/** These replay inserted text as keys, and so indent it and close its brackets. */
+function isCodeEditor(field: Element): boolean {
+  return hasEditContext(field) || field.closest('[role="code"]') !== null;
+}
+
 export class Fields {
   #typingIn: Element | null = null;
   #expected = "";
@@ -49,13 +67,14 @@ export class Fields {
     return sent();
   }
 
-  choose(select: Element, index: number): Delivery {
+  choose(select: Element, index: number, selected: boolean): Delivery {
     const option = isTag(select, "select") ? select.options[index] : undefined;
     if (!option || !isTag(select, "select")) return { kind: "not_sent", reason: "the options changed", passing: true };
     if (select.matches(":disabled") || option.matches(":disabled")) return refused("the option is disabled");
-    if (option.selected) return sent();
+    if (option.selected === selected) return sent();
+    if (!selected && !select.multiple) return refused("the list holds one choice; select another option instead");
     this.editing.focus(select);
-    option.selected = true;
+    option.selected = selected;
     dispatchChange(this.page, select);
     return sent();
   }
@@ -77,7 +96,7 @@ export class Fields {
   async enterClicked(element: Element | undefined, before: Element | null): Promise<boolean> {
     const landed = (): boolean => {
       const focused = focusedElement(this.page);
-      return isEditable(focused) && (focused !== before || !element || isWithin(focused, element));
+      return takesKeys(focused) && (focused !== before || !element || isWithin(focused, element));
     };
     await nextTask();
     if (!landed()) await nextFrame(this.page);
@@ -93,6 +112,11 @@ export class Fields {
     const field = focusedElement(this.page) ?? this.page.document.documentElement;
     this.#typingIn = field;
     this.#expected = "";
+    // A part of a date starts afresh when it gets the focus, and its select-all takes in the other parts.
+    if (isSegment(field)) return { kind: "keys", strokes: strokesOf(text, false), paced: true };
+    if (text !== "" && isCodeEditor(field)) {
+      return { kind: "keys", strokes: [this.#selectAllKey(), { paste: text }, plainKey("Shift")], paced: true };
+    }
     if (!isTextField(field) || (isTag(field, "textarea") && this.#isProxy(field))) {
       // An editor keeps its own selection, which only its select-all shortcut changes.
       const strokes = text === "" ? [plainKey("Backspace")] : strokesOf(text, true);
@@ -112,18 +136,28 @@ export class Fields {
    */
   async follow(stroke: Stroke): Promise<boolean> {
     const field = this.#typingIn;
-    this.#expected += typeof stroke === "string" ? stroke : stroke.key;
+    this.#expected += typeof stroke === "string" ? stroke : "key" in stroke ? stroke.key : stroke.paste;
     const plain = isTextField(field) && field.value === this.#expected && !this.#isSplit(field, `${field.value} `);
     await (plain ? nextTask() : nextFrame(this.page));
     const focused = focusedElement(this.page);
-    if (!focused || !isEditable(focused)) return false;
+    if (!focused || !takesKeys(focused)) return false;
     if (focused !== field) {
       this.#typingIn = focused;
       this.#expected = "";
       // Select only if the focus moved to another field. A re-rendered field holds what was typed so far.
-      if (field?.isConnected) selectAll(this.page, focused);
+      if (field?.isConnected && !isSegment(focused)) selectAll(this.page, focused);
     }
     return true;
+  }
+
+  /** Offers the text as a paste. Inserts it if the page leaves that to the browser. */
+  paste(text: string): void {
+    const { ClipboardEvent, DataTransfer } = this.page.window;
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    // Firefox ignores `clipboardData`, and takes `dataType` and `data` instead.
+    const init = { clipboardData, dataType: "text/plain", data: text, bubbles: true, cancelable: true, composed: true };
+    if (focusedElement(this.page)?.dispatchEvent(new ClipboardEvent("paste", init))) this.editing.edit("insertText", text);
   }
 
   #isSplit(field: HTMLInputElement | HTMLTextAreaElement, text: string): boolean {

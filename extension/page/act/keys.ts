@@ -9,8 +9,8 @@ export interface Key extends Chord {
   text: string;
 }
 
-/** A key press, or text inserted at once as by an input method. */
-export type Stroke = Chord | string;
+/** A key press, text inserted at once as by an input method, or a paste. */
+export type Stroke = Chord | string | { paste: string };
 
 /** Longer text is inserted at once, except for its last key. */
 const MAX_KEYS = 64;

@@ -3,6 +3,7 @@
 import { hookPageInput } from "./acting.ts";
 import { openBridge } from "./bridge.ts";
 import { hookListeners } from "./listeners.ts";
+import { hookScrollWatchers } from "./scroll-watchers.ts";
 import { hookWatching } from "./watching.ts";
 
 const INSTALLED = Symbol.for("surefoot.hooks");
@@ -13,6 +14,7 @@ export function installHooks(window: Window & typeof globalThis): void {
   Object.defineProperty(window, INSTALLED, { value: true });
   const bridge = openBridge(window);
   hookListeners(window);
+  hookScrollWatchers(window);
   hookWatching(window, bridge);
   hookPageInput(window, bridge);
 }

@@ -18,6 +18,7 @@ const TEXT_LIMIT = 300;
 export const WHOLE_TEXT_LIMIT = 20_000;
 const VALUE_LIMIT = 200_000;
 const MAX_OPTIONS = 5000;
+const OPENS_POPUP = '[aria-haspopup]:not([aria-haspopup="false"]), [role~="combobox"]';
 /** Roles that are not named by their content, because there is too much of it. */
 const REGION = /^(?:dialog|alertdialog|region|main|navigation|form|table|grid|list|listbox|menu|tree|group|tabpanel)$/;
 
@@ -130,6 +131,8 @@ export class Describer {
       value: contentOf(layout, element, field),
       format: (isTag(element, "input") && FORMATS.get(element.type)) || null,
       language: field ? languageOf(layout, element) : null,
+      hasPopup: layout.ancestry(element).slice(0, field ? 4 : 1).some((at) => matches(at, OPENS_POPUP)),
+      segment: null,
       catchesKeys: field === "text" && visibleElement !== element,
       text,
       options: isTag(element, "select") ? optionsOf(element) : [],
@@ -179,6 +182,8 @@ function flag(element: Element, name: string): boolean | null {
 }
 
 function checkedOf(element: Element): boolean | null {
+  // A switch may keep its state in the attribute alone, if it prevents the click's default.
+  if (matches(element, 'input[role~="switch"][aria-checked="true"]')) return true;
   if (isTag(element, "input") && /^(?:checkbox|radio)$/.test(element.type)) return element.checked;
   const ticks = matches(element, '[role~="checkbox"], [role~="radio"], [role~="switch"]');
   return flag(element, "aria-checked") ?? flag(element, "aria-pressed") ?? (ticks ? false : null);

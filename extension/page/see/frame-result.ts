@@ -6,6 +6,7 @@ import type {
   CssRect,
   Element as Described,
   DrawnRows,
+  Popup,
   Reach,
   Scroller,
 } from "../../generated/types.ts";
@@ -39,6 +40,7 @@ export interface FrameResult {
   problem: string | null;
   rows: DrawnRows | null;
   scrollers: Scroller[];
+  popup: Popup | null;
 }
 
 /** An index between two Unicode noncharacters, which cannot occur in the page's text. */
@@ -60,6 +62,7 @@ export function emptyResult(): FrameResult {
     problem: null,
     rows: null,
     scrollers: [],
+    popup: null,
   };
 }
 

@@ -69,6 +69,8 @@ function wrapperOf(layout: Layout, input: Element, levels: number, mostArea: num
   // A one-pixel box that keeps the input for screen readers is a part of the input.
   const isOnePixel = (at: Element): boolean => [widthOf, heightOf].every((side) => side(layout.box(at)) === 1);
   if (above[0] && isOnePixel(above[0])) above.shift();
+  // A list that takes no typing may hide its input's own wrapper too.
+  if (matches(input, '[role~="combobox"]') && above[0] && layout.style(above[0]).opacity === "0") above.shift();
   for (const at of above.slice(0, levels)) {
     if (layout.isHidden(at) || /^(?:body|form)$/.test(tagOf(at))) return null;
     const box = layout.box(at);

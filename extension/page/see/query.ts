@@ -3,25 +3,25 @@
 import type { Cover, CssPoint, Element as Described, ElementQuery } from "../../generated/types.ts";
 import { elementAt, focusedElement, isElement, isTag, matches, unshadowed } from "../tree.ts";
 
-import { heightOf, widthOf } from "./box.ts";
 import { findWanted, MAX_MATCHES } from "./candidates.ts";
 import { ContentIndex } from "./content-index.ts";
-import { Describer, WHOLE_TEXT_LIMIT } from "./describe.ts";
-import { emptyResult, type FrameResult, frameBoxOf, isFrame } from "./frame-result.ts";
+import { Describer } from "./describe.ts";
+import { emptyResult, type FrameResult, isFrame } from "./frame-result.ts";
 import { visibleElementOf } from "./hidden-inputs.ts";
 import type { Layout } from "./layout.ts";
 import { movedElements, rememberPositions } from "./moved.ts";
 import { readPassages } from "./passages.ts";
-import { DECLARED, FIELDS, hasOwnPointer, isDeclared } from "./role.ts";
-import { describeScroller } from "./scrollers.ts";
+import { DECLARED, isDeclared } from "./role.ts";
+import { report } from "./report.ts";
+import { longLists } from "./long-lists.ts";
+import { inScreenOrder } from "./screen-order.ts";
+import { describeScroller, scrollerAround } from "./scrollers.ts";
+import { findLabelled } from "./widgets/labelled.ts";
+import { addStates, findOptions, MAX_OPTIONS } from "./widgets/options.ts";
+import { queryWidget } from "./widgets/query.ts";
 import { readRows } from "./tables/read.ts";
-import { textOf } from "./text.ts";
 import { queryViewport } from "./viewport.ts";
 
-const OPTION = '[role~="option"], [role^="menuitem"], [role~="treeitem"]';
-const MAX_OPTIONS = 1000;
-/** With no more matches than this, each is hit-tested, and its whole text is read. */
-const FEW = 30;
 
 export function queryFrame(layout: Layout, elementQuery: ElementQuery): FrameResult {
   const describer = new Describer(layout);
@@ -47,8 +47,14 @@ export function queryFrame(layout: Layout, elementQuery: ElementQuery): FrameRes
     }
     case "scroller": {
       const element = page.registry.element(elementQuery.id);
-      return { ...emptyResult(), scrollers: element ? [describeScroller(layout, element, elementQuery.isAcross)] : [] };
+      const scroller = element && scrollerAround(layout, element, elementQuery.isAcross);
+      return { ...emptyResult(), scrollers: scroller ? [describeScroller(layout, scroller, elementQuery.isAcross)] : [] };
     }
+    case "parts":
+    case "icons":
+    case "popup":
+    case "clock":
+      return queryWidget(describer, elementQuery);
     case "focused": {
       const element = focusedElement(page);
       return one(element && (isDeclared(element) || !matches(element, "body, html")) ? element : null);
@@ -62,19 +68,37 @@ export function queryFrame(layout: Layout, elementQuery: ElementQuery): FrameRes
 
 function queryWhole(
   describer: Describer,
-  elementQuery: Extract<ElementQuery, { kind: "wanted" | "controls" | "options" | "css" | "xpath" }>,
+  elementQuery: Extract<ElementQuery, { kind: "wanted" | "labelled" | "long_lists" | "controls" | "options" | "css" | "xpath" }>,
 ): FrameResult {
   const { layout } = describer;
   const contents = new ContentIndex(layout.page);
-  const withFrames = (elements: Element[]): FrameResult =>
-    report(describer, contents.inOrder([...elements, ...contents.select("iframe, frame, object").filter(isFrame)]));
+  const withFrames = (elements: Element[]): FrameResult => {
+    const all = contents.inOrder([...elements, ...contents.select("iframe, frame, object").filter(isFrame)]);
+    return report(describer, elementQuery.kind === "wanted" ? inScreenOrder(layout, all) : all);
+  };
   const upTo = (limit: number, elements: Element[]): FrameResult => {
     const shown = [];
     for (const element of elements) if (shown.length <= limit && visibleElementOf(layout, element)) shown.push(element);
     return { ...withFrames(shown.slice(0, limit)), truncated: shown.length > limit };
   };
-  if (elementQuery.kind === "options")
-    return upTo(MAX_OPTIONS, contents.inOrder([...contents.select(OPTION), ...unmarkedOptions(describer, contents)]));
+  if (elementQuery.kind === "options") {
+    const list = elementQuery.of === null ? undefined : layout.page.registry.element(elementQuery.of);
+    const result = upTo(MAX_OPTIONS, findOptions(describer, contents, list));
+    addStates(layout, result.items.flatMap((item) => ("element" in item ? item.element : [])), list);
+    return result;
+  }
+  if (elementQuery.kind === "long_lists") return { ...withFrames([]), scrollers: longLists(layout, contents) };
+  if (elementQuery.kind === "labelled") {
+    const { name, near } = elementQuery;
+    const found = findLabelled(describer, contents, name);
+    const groups = found.filter(({ isGroup }) => isGroup).map(({ element }) => layout.page.registry.id(element));
+    const result = withFrames(found.map(({ element }) => element));
+    for (const { element } of result.items.filter((item) => "element" in item)) {
+      Object.assign(element, { name, weakNames: [] }, groups.includes(element.id) && { role: "radiogroup" });
+    }
+    const anchors = near === null ? [] : findWanted(describer, contents, { kind: "wanted", role: null, name, near }).anchors;
+    return { ...result, anchors };
+  }
   if (elementQuery.kind === "controls") return upTo(MAX_MATCHES, nearestControls(describer, contents));
   if (elementQuery.kind === "wanted") {
     const { elements, runs, anchors, truncated } = findWanted(describer, contents, elementQuery);
@@ -123,29 +147,6 @@ function evaluate({ page }: Layout, path: string): Element[] {
   );
 }
 
-/** The rows of open listboxes and menus that give their rows no role. */
-function unmarkedOptions(describer: Describer, contents: ContentIndex): Element[] {
-  const { layout } = describer;
-  const rowsIn = (parent: Element): Element[] =>
-    [...unshadowed(parent).children].slice(0, MAX_OPTIONS).flatMap((child) => {
-      if (layout.isHidden(child) || matches(child, FIELDS)) return [];
-      const isRow = matches(child, "li") || describer.interactivity(child) !== "plain_text";
-      const isGroup = matches(child, "ul, ol") || unshadowed(child).querySelector(`li, a, ${FIELDS}`) !== null;
-      if (!isRow || isGroup) return rowsIn(child);
-      // A pane around the rows may listen too.
-      const inner = hasOwnPointer(layout, child) || matches(child, "li, a, button") ? [] : rowsIn(child);
-      if (inner.length > 0) return inner;
-      return textOf(layout, child, 1) ? [child] : [];
-    });
-  return contents.select('[role~="listbox"]:not(select), [role~="menu"]').flatMap((list) => {
-    if (layout.isHidden(list)) return [];
-    if (!unshadowed(list).querySelector(OPTION)) return layout.shows(list) ? rowsIn(list) : [];
-    // A zero-size list for screen readers may sit beside the visible rows.
-    const [box, parent] = [layout.box(list), layout.parent(list)];
-    const isStandIn = widthOf(box) + heightOf(box) === 0 && layout.style(list).overflow === "hidden";
-    return isStandIn && parent ? rowsIn(parent) : [];
-  });
-}
 
 /** The controls in view, then the other declared ones, nearest first in document order. */
 function nearestControls(describer: Describer, contents: ContentIndex): Element[] {
@@ -168,23 +169,3 @@ function controlAt(describer: Describer, { x, y }: CssPoint): Element | null {
   return line.slice(0, 4).find((at) => describer.interactivity(at) !== "plain_text") ?? hit;
 }
 
-function report(describer: Describer, elements: Element[], entersFrames = true): FrameResult {
-  const { layout, hitTester } = describer;
-  const result = emptyResult();
-  for (const element of elements) {
-    const visibleElement = visibleElementOf(layout, element);
-    if (!visibleElement) continue;
-    // With many elements, check only for a full-page overlay: hit tests are slow on long pages.
-    const quick = elements.length > FEW && !isFrame(element);
-    const reach = quick
-      ? hitTester.roughReach(element, visibleElement)
-      : hitTester.reach(element, visibleElement, true);
-    if (reach.kind === "covered" && !result.covers.some(({ id }) => id === reach.by.id)) result.covers.push(reach.by);
-    if (entersFrames && isFrame(element)) result.items.push({ frameBox: frameBoxOf(layout, element), reach });
-    else
-      result.items.push({
-        element: describer.describe(element, visibleElement, reach, quick ? undefined : WHOLE_TEXT_LIMIT),
-      });
-  }
-  return result;
-}

@@ -57,6 +57,8 @@ pub enum List {
     Now,
     Assents,
     Lasting,
+    Applies,
+    Cancels,
     Messages,
 }
 

@@ -9,9 +9,9 @@ mod tests;
 pub(crate) use output::Output;
 use rows::Rows;
 
+use super::long_lists::END_WAIT;
 use super::stages::Sent;
 use super::{Executor, Obstacle, RunError};
-use crate::Millis;
 use crate::log::Event;
 use crate::page::words::count;
 use crate::page::{DrawnRows, Element, ElementId, Purpose, Scroller};
@@ -21,8 +21,7 @@ const MAX_ROWS: usize = 10_000;
 const MAX_RUN_ROWS: usize = 100_000;
 /// A list that grows this many times at its end is taken to have no end.
 const MAX_LOADS: u32 = 100;
-/// How long the end of a list is watched for more rows, which may be asked for only once the scrolling has stopped.
-const END_WAIT: Millis = 300;
+
 
 /// The inner error says why the rows would not be all of them.
 type Reading<T> = Result<Result<T, String>, RunError>;

@@ -195,6 +195,7 @@ fn describe(action: &Action, target: Option<&Element>) -> String {
     match action {
         Action::Press(_) => format!("{action} in {}", target.label()),
         Action::Upload { path, .. } => format!("upload {} to {}", words::quoted(path, 200), target.label()),
+        Action::Unselect { option, .. } => format!("unselect {} in {}", words::quoted(option, 80), target.label()),
         Action::Select { option, .. } => format!("select {} in {}", words::quoted(option, 80), target.label()),
         _ => format!("{} {}", action.to_string().split(' ').next().unwrap_or_default(), target.label()),
     }

@@ -1,5 +1,6 @@
 //! Reads the page after an action to see whether its end state holds, such as a field holding what was typed.
 
+mod chosen;
 mod entered;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
@@ -56,6 +57,7 @@ impl ReadBack<'_> {
             return Ok(EndState::Unread);
         }
         match (action, &sent.target) {
+            (Action::Type { text, .. }, _) if !sent.parts.is_empty() => self.read_parts(text, &sent.parts).await,
             (Action::AnswerDialog(_), _) => Ok(holding("the dialog was answered".into())),
             (Action::GoTo(url), _) if absolute(url, &sent.before.url).as_ref() == Ok(&page.url) => {
                 Ok(holding(format!("at {}", page.url)))
@@ -78,6 +80,7 @@ impl ReadBack<'_> {
             (
                 Action::Type { .. }
                 | Action::Select { .. }
+                | Action::Unselect { .. }
                 | Action::Check(_)
                 | Action::Uncheck(_)
                 | Action::Click(_)
@@ -174,6 +177,7 @@ impl ReadBack<'_> {
         Ok(match action {
             Action::Type { text, .. } => self.read_typed(text, was, now, page).await?,
             Action::Select { option, .. } => self.read_selected(option, was, now, sent, page).await?,
+            Action::Unselect { option, .. } => self.read_unselected(option, now, sent).await?,
             Action::Check(_) | Action::Uncheck(_) => entered::read_tick(action, now),
             Action::ScrollTo(_) if now.reach == Reach::OutOfView => {
                 read(false, format!("{label} is still out of view"), None)

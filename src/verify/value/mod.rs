@@ -2,6 +2,7 @@
 
 mod amount;
 mod date;
+pub mod entry;
 pub mod intake;
 mod locale;
 mod phone;
@@ -36,6 +37,14 @@ pub fn holds(held: &str, typed: &str, before: &str, locale: &Locale) -> bool {
         return false;
     }
     amount::compare(&held, &typed, locale).unwrap_or_else(|| is_same_text(&held, &typed))
+}
+
+/// Whether an editor holds this code and no more. Indents are not compared, since the page's text does not keep them.
+pub fn holds_code(held: &str, typed: &str) -> bool {
+    /// An editor draws at least this many characters of a text that is too long to draw whole.
+    const LEAST_DRAWN: usize = 100;
+    let [held, typed] = [held, typed].map(|text| loose(text).replace(' ', ""));
+    held == typed || held.len() >= LEAST_DRAWN && typed.contains(&held)
 }
 
 /// Whether the field is empty apart from an input mask's template: `(___) ___-____`, `$0.00`.

@@ -1,0 +1,121 @@
+//! Finds a target among rows that are not drawn, and counts an ordinal from the start of such a list.
+
+use super::Sweep;
+use crate::Millis;
+use crate::language::{Action, Description, Ordinal, Target, Use};
+use crate::locate;
+use crate::page::{Element, Scroller};
+use crate::step::{Executor, Obstacle, PageReader, RunError};
+use crate::verify::Outcome;
+
+/// A missing target gets this long to appear before lists are searched a second time.
+const BEFORE_SECOND_SEARCH: Millis = 2000;
+
+/// What one wait for a step's target has done about long lists.
+#[derive(Default)]
+pub struct TargetSearch {
+    searches: u32,
+    has_counted: bool,
+    /// The target with an ordinal, and the element that it means in the whole list.
+    counted: Option<(Target, Option<Element>)>,
+    unfinished: Option<String>,
+}
+
+impl TargetSearch {
+    /// Whether to search now. It is counted as done.
+    pub fn is_due(&mut self, waited: Millis, is_last_chance: bool) -> bool {
+        let is_due = self.searches == 0 || self.searches == 1 && waited >= BEFORE_SECOND_SEARCH && !is_last_chance;
+        self.searches += u32::from(is_due);
+        is_due
+    }
+
+    pub async fn find(&self, reader: &PageReader, target: &Target, wanted: Use) -> Result<Result<Element, Obstacle>, RunError> {
+        let Some((_, was)) = self.counted.as_ref().filter(|(counted, _)| counted == target) else {
+            return reader.find_quickly(target, wanted).await;
+        };
+        // A list may reuse the element for another row.
+        let now = reader.refresh(was.as_ref()).await?.filter(|now| was.as_ref().is_some_and(|was| key(was) == key(now)));
+        Ok(now.ok_or_else(|| Obstacle::new(Outcome::NotFound, format!("nothing matches {target}"))))
+    }
+
+    /// A miss in a list that was not seen whole is no proof of absence, so an optional step is not skipped for it.
+    pub fn explain(&self, miss: Obstacle) -> Obstacle {
+        match &self.unfinished {
+            Some(reason) => Obstacle::blocked(format!("{}, and {reason}; narrow it with a filter", miss.reason)),
+            None => miss,
+        }
+    }
+}
+
+fn key(element: &Element) -> (&String, &Vec<String>) {
+    (&element.name, &element.surroundings)
+}
+
+impl Executor {
+    pub(in crate::step) async fn scroll_to_target(
+        &mut self,
+        target: &Target,
+        wanted: Use,
+        search: &mut TargetSearch,
+    ) -> Result<(), RunError> {
+        let is_found = async |this: &Executor| {
+            let miss = this.reader.find_quickly(target, wanted).await?.err();
+            Ok(miss.is_none_or(|miss| miss.outcome != Outcome::NotFound).then_some(()))
+        };
+        let is_elsewhere = matches!(target, Target::Hint(_) | Target::Point(_)) || search.counted.is_some();
+        // It may be there twice.
+        if is_elsewhere || search.unfinished.is_some() || is_found(self).await?.is_some() {
+            return Ok(());
+        }
+        let lists = self.long_lists().await?;
+        if let Sweep::Unfinished(reason) = self.sweep(&lists, is_found).await? {
+            search.unfinished = Some(reason);
+        }
+        Ok(())
+    }
+
+    /// Finds what the action's ordinal means, if its matches are in a list that draws only some. False if they are not.
+    pub(in crate::step) async fn count_in_long_list(
+        &mut self,
+        action: Option<&Action>,
+        search: &mut TargetSearch,
+    ) -> Result<bool, RunError> {
+        let Some((target, wanted)) = action.and_then(|action| action.uses().into_iter().next()) else { return Ok(false) };
+        let Target::Described(description @ Description { ordinal: Some(ordinal), near: None, .. }) = target else {
+            return Ok(false);
+        };
+        if std::mem::replace(&mut search.has_counted, true) {
+            return Ok(false);
+        }
+        let lists = self.long_lists().await?;
+        let drawn = if lists.is_empty() { vec![] } else { self.matches(description, wanted).await? };
+        let holds_some = |list: &&Scroller| drawn.iter().filter(|one| one.is_within(&list.id)).count() > 1;
+        let Some(list) = lists.iter().filter(|list| list.is_virtual).find(holds_some) else { return Ok(false) };
+        let Ordinal::Nth(nth) = *ordinal else {
+            return Ok(self.scroll_to(list, list.end).await?.is_some());
+        };
+        let (mut count, mut previous) = (0, Vec::<Element>::new());
+        let look = async |this: &Executor| {
+            let mut matches = this.matches(description, wanted).await?;
+            // What follows the list is counted only after its last row.
+            matches.truncate(matches.iter().rposition(|one| one.is_within(&list.id)).map_or(0, |last| last + 1));
+            let seen = matches.iter().rposition(|one| previous.iter().any(|old| key(old) == key(one)));
+            let new = &matches[seen.map_or(0, |last| last + 1)..];
+            let found = new.get((nth as usize).saturating_sub(1 + count)).cloned();
+            (count, previous) = (count + new.len(), matches);
+            Ok(found)
+        };
+        let found = match self.sweep(std::slice::from_ref(list), look).await? {
+            Sweep::Found(element) => Some(element),
+            _ => None,
+        };
+        search.counted = Some((target.clone(), found));
+        Ok(true)
+    }
+
+    /// All that an ordinal counts among the drawn elements.
+    async fn matches(&self, description: &Description, wanted: Use) -> Result<Vec<Element>, RunError> {
+        let result = self.reader.query(&description.query()).await?;
+        Ok(locate::counted(description, wanted, &result).into_iter().cloned().collect())
+    }
+}
