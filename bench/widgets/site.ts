@@ -35,5 +35,8 @@ export async function bundle(name: string): Promise<Library> {
   const text = (ending: string): string => outputFiles.find((file) => file.path.endsWith(ending))?.text ?? "";
   const files = { "library.js": text(".js"), "library.css": text(".css") };
   const page = `<link rel="stylesheet" href="library.css">${FORM}<script src="library.js"></script>`;
-  return { kinds: /\/\*! kinds: (.*?) \*\//.exec(text(".js"))?.[1]?.split(" ") ?? [], serve: () => serveSite({ "": page, ...files }) };
+  return {
+    kinds: /\/\*! kinds: (.*?) \*\//.exec(text(".js"))?.[1]?.split(" ") ?? [],
+    serve: () => serveSite({ "": page, ...files }),
+  };
 }

@@ -12,6 +12,7 @@ import type {
   InputCommand,
   PageStatus,
   PageText,
+  PromptAnswer,
   QueryResult,
   Screenshot,
   TabInfo,
@@ -32,6 +33,7 @@ import { resetColorScheme } from "./emulation.ts";
 import { navigate, notSent, SENT } from "./navigate.ts";
 import { Navigation } from "./navigation-state.ts";
 import { TabOwnership } from "./ownership.ts";
+import { Prompts } from "./prompts.ts";
 import { RequestLog } from "./request-log.ts";
 import { copySessionStorage, openBeside } from "./second-tab.ts";
 import { performTrusted } from "./trusted-input.ts";
@@ -70,6 +72,7 @@ export class RunTabs implements TabPort {
   /** These two hold for the tabs that open later, too. */
   #emulation: Emulation = { viewport: null, colorScheme: null };
   #inBackground = false;
+  readonly #prompts: Prompts;
   #baseline: { at: number; in: AttachedTab; followed: AttachedTab[]; armed: DialogAnswer | null; inFront: boolean };
 
   constructor(
@@ -87,6 +90,7 @@ export class RunTabs implements TabPort {
     this.#requestLog = new RequestLog(this.signal, this.#owned.concerns, this.#allowList.note);
     this.#navigation = new Navigation(this.signal, this.#owned.concerns, this.#requestLog);
     this.#downloads = new Downloads(this.signal);
+    this.#prompts = new Prompts(this.signal, (tab) => this.owns(tab));
     this.#current = new AttachedTab(first, undefined, this.#navigation, this);
     this.#tabs.push(this.#current);
     const inFront = all.some(({ id, active }) => id === first && active);
@@ -123,6 +127,11 @@ export class RunTabs implements TabPort {
   }
 
   async pageStatus(): Promise<PageStatus> {
+    const [status, url] = [await this.#status(), this.#prompts.turnedAway];
+    return url ? { ...status, url, httpStatus: 401, loadError: "it asks for an HTTP sign-in" } : status;
+  }
+
+  async #status(): Promise<PageStatus> {
     for (;;) {
       const tab = await this.#follow();
       try {
@@ -205,6 +214,7 @@ export class RunTabs implements TabPort {
     if (command.kind === "switch_tab") return this.#switch(command.tab);
     if (command.kind === "close_tab") return this.#closeCurrent();
     if (command.kind === "emulate") return this.#emulate(command.emulation);
+    if (command.kind === "answer_prompts") return this.#answerPrompts(command.origin, command.answer);
     const dialog = tab.debugger?.dialog;
     if (command.kind === "answer_dialog") {
       if (!tab.debugger || !dialog) return notSent("no dialog is open", true);
@@ -269,6 +279,25 @@ export class RunTabs implements TabPort {
     return SENT;
   }
 
+  async #answerPrompts(origin: string, answer: PromptAnswer): Promise<Delivery> {
+    try {
+      if (answer.kind === "sign_in") this.#prompts.signIn(origin, answer.user, answer.password);
+      else if (answer.kind === "permission")
+        await this.#prompts.setPermission(origin, answer.permission, answer.allowed);
+      else {
+        await this.#prompts.setPermission(origin, "location", true);
+        const session = await this.#current.attachDisplay();
+        await session?.send("Emulation.setGeolocationOverride", { ...answer.location, accuracy: 10 });
+      }
+    } catch (error) {
+      if (error instanceof TabFailure) throw error;
+      return notSent(messageOf(error));
+    }
+    if (answer.kind !== "sign_in") return SENT;
+    const url = this.#prompts.turnedAway;
+    return this.perform(url ? { kind: "navigate", url } : { kind: "reload" });
+  }
+
   /** Gives a tab the run's viewport and colour scheme, and its leave to work in the background. */
   async #setUpDisplay(tab: AttachedTab): Promise<void> {
     const { viewport, colorScheme } = this.#emulation;
@@ -309,6 +338,7 @@ export class RunTabs implements TabPort {
       ...this.#tabs.map((tab) => tab.release()),
       this.#allowList.isActive && removeAllowList(),
       this.#gate.remove(),
+      this.#prompts.reset(),
       this.#emulation.colorScheme && resetColorScheme(),
       this.attachments.forget(this),
     ]);

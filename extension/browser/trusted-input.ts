@@ -71,7 +71,9 @@ function trustedBackend(send: Send): InputBackend {
       for (const [at, stroke] of strokes.entries()) {
         // The debugger cannot paste without the user's own clipboard.
         const isPaste = typeof stroke !== "string" && "paste" in stroke;
-        const delivery = isPaste ? ((await frame.call("type", [stroke])) ?? NO_REPLY) : await deliver(strokeCommands(stroke));
+        const delivery = isPaste
+          ? ((await frame.call("type", [stroke])) ?? NO_REPLY)
+          : await deliver(strokeCommands(stroke));
         if (delivery.kind !== "sent") return delivery;
         if (at < strokes.length - 1 && !(await frame.call("followStroke", stroke))) break;
       }

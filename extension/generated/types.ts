@@ -548,7 +548,7 @@ export type IndicatorKind = "busy" | "progress" | "spinner" | "skeleton" | "word
 
 export type Input = "page" | "trusted";
 
-export type InputCommand = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: HitPoint, button: Button, count: number, } | { "kind": "hover", spot: HitPoint, } | { "kind": "type", spot: HitPoint, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, selected: boolean, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "scroll_to", element: string, isAcross: boolean, position: number, } | { "kind": "drag", from: HitPoint, to: HitPoint, } | { "kind": "upload", spot: HitPoint, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" } | { "kind": "emulate", emulation: Emulation, };
+export type InputCommand = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: HitPoint, button: Button, count: number, } | { "kind": "hover", spot: HitPoint, } | { "kind": "type", spot: HitPoint, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, selected: boolean, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "scroll_to", element: string, isAcross: boolean, position: number, } | { "kind": "drag", from: HitPoint, to: HitPoint, } | { "kind": "upload", spot: HitPoint, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" } | { "kind": "answer_prompts", origin: string, answer: PromptAnswer, } | { "kind": "emulate", emulation: Emulation, };
 
 /**
  * How to treat the text in the box.
@@ -571,6 +571,8 @@ export type Listed = { hint: string, role: string, name: string,
 status: string, blocked: boolean, rect: CssRect, };
 
 export type Load = "navigating" | "parsing" | "parsed" | "complete";
+
+export type Location = { latitude: number, longitude: number, };
 
 export type Message = { "kind": "logged", entry: Entry, } | { "kind": "refused", reason: string, };
 
@@ -814,6 +816,8 @@ export type PanelUpdate = { "kind": "shell", view: ShellView, } | { "kind": "dra
  */
 export type PendingEdit = { "kind": "setting", change: SettingChange, } | { "kind": "file_name", file: string, };
 
+export type Permission = "location" | "notifications" | "camera" | "microphone" | "clipboard";
+
 export type Permit = { "kind": "visit" } | { "kind": "risk", "risk": Risk };
 
 export type PlanItem = { text: string, done: boolean, };
@@ -835,6 +839,8 @@ blankSpot: CssRect | null, };
 export type Problem = { place: SourceLocation, message: string, };
 
 export type Progress = { "kind": "started", step: number, name: string, } | { "kind": "waiting", step: number, name: string, reason: string, } | { "kind": "acting", step: number, name: string, } | { "kind": "ended", step: number, name: string, status: StepStatus, explanation: string, };
+
+export type PromptAnswer = { "kind": "permission", permission: Permission, allowed: boolean, } | { "kind": "location", location: Location, } | { "kind": "sign_in", user: string, password: string, };
 
 /**
  * How far a run's success is proved.

@@ -17,6 +17,9 @@ import { FRAME_MARK, type FrameBox } from "../page/see/frame-result.ts";
 import { FrameTree, toChildPoint, toParentRect } from "./frame-tree.ts";
 import { type Frame, type Frames, frameOf } from "./frames.ts";
 
+/** What a caption beside a frame stands for. */
+const EDITOR_IN_FRAME: ElementQuery = { kind: "wanted", role: "textbox", name: null, near: null };
+
 function unread(url: string | undefined): QueryResult {
   return {
     ...{ url: url ?? "", title: "", text: "", truncated: false, problem: null, rows: null, scrollers: [], popup: null },
@@ -58,7 +61,10 @@ async function queryFrom(
       const part = { left: from.x, top: from.y, right: to.x, bottom: to.y };
       const inner =
         elementQuery.kind === "point" ? { ...elementQuery, at: toChildPoint(frameBox, elementQuery.at) } : elementQuery;
-      const found = await queryFrom(frameTree, child, inner, elementQuery.kind === "viewport" ? part : null);
+      const name = item.isLabelled && inner.kind === "labelled" ? inner.name : null;
+      const asked = name === null ? inner : EDITOR_IN_FRAME;
+      const found = await queryFrom(frameTree, child, asked, elementQuery.kind === "viewport" ? part : null);
+      for (const element of found.elements) element.name = name ?? element.name;
       return toParentResult(frame, frameBox, reach, found, elementQuery);
     }),
   );

@@ -235,8 +235,11 @@ pub(super) fn works_in_page(action: Option<&str>, expect: &[String]) -> Result<(
     if matches!(action.map(parse_action), Some(Ok(Action::SwitchTab(_) | Action::CloseTab))) {
         return Err("a page cannot reach other tabs; use the extension".into());
     }
-    if matches!(action.map(parse_action), Some(Ok(Action::SetViewport(_) | Action::SetColorScheme(_)))) {
-        return Err("a page cannot set its own viewport or colour scheme; use the extension".into());
+    if matches!(
+        action.map(parse_action),
+        Some(Ok(Action::AnswerPrompts(_) | Action::SetViewport(_) | Action::SetColorScheme(_)))
+    ) {
+        return Err("a page cannot change the settings of its browser; use the extension".into());
     }
     if expect.iter().any(|sentence| matches!(parse_expectation(sentence), Ok(Expectation::Downloaded(_)))) {
         return Err("a page cannot see downloads; use the extension".into());

@@ -91,7 +91,14 @@ impl Draft {
     /// in and opening pages comes from the account's data.
     fn may_cause_total(&self, action: &Action, before: &PageSnapshot, after: &PageSnapshot) -> bool {
         let fills = |action: &Action| {
-            matches!(action, Action::Type { .. } | Action::Select { .. } | Action::Unselect { .. } | Action::Check(_) | Action::Uncheck(_))
+            matches!(
+                action,
+                Action::Type { .. }
+                    | Action::Select { .. }
+                    | Action::Unselect { .. }
+                    | Action::Check(_)
+                    | Action::Uncheck(_)
+            )
         };
         let mut steps = &self.steps[..];
         if let Some(password) = steps.iter().rposition(|step| step.types == Some(SecretKind::Password)) {

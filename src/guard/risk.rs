@@ -11,7 +11,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 use crate::language::Action;
-use crate::page::{Chord, Element};
+use crate::page::{Chord, Element, PromptAnswer};
 use crate::rules::lexicon::List;
 use name::Name;
 
@@ -34,6 +34,7 @@ impl Risk {
         match (action, target) {
             _ if action.verb().only_looks => None,
             (Action::RightClick(_) | Action::Unselect { .. }, _) => None,
+            (Action::AnswerPrompts(PromptAnswer::Permission { allowed: true, .. }), _) => Some(Risk::GrantsAccess),
             (Action::Press(chord), _) => Self::of_key(chord, target),
             (Action::Select { option, .. }, _) => Self::of_name(option).filter(|risk| *risk == Risk::Deletes),
             // Other actions, such as typing, begin with a click, so they too would press a button.

@@ -3,8 +3,8 @@
 use super::SentenceError::FreeForm;
 use super::target::target;
 use super::token::{Token, after, around, non_empty_text, text, tokens, unclosed};
-use super::{Action, Description, Parsed, Target, is_variable_name, key, malformed};
-use crate::page::{DialogAnswer, Direction};
+use super::{Action, Description, Parsed, Target, is_variable_name, key, malformed, placeholders};
+use crate::page::{DialogAnswer, Direction, PromptAnswer};
 
 type Reader = fn(&[Token]) -> Parsed<Action>;
 
@@ -38,6 +38,10 @@ const FORMS: &[(&str, Reader)] = &[
     ("close tab", |rest| alone(rest, Action::CloseTab)),
     ("read", read),
     ("collect", collect),
+    ("allow permission", |rest| permission(rest, true)),
+    ("deny permission", |rest| permission(rest, false)),
+    ("set location", location),
+    ("set http sign-in", sign_in),
     ("set viewport", |rest| setting(rest).map(Action::SetViewport)),
     ("set color|colour scheme", |rest| setting(rest).map(Action::SetColorScheme)),
     ("set color-scheme", |rest| setting(rest).map(Action::SetColorScheme)),
@@ -164,6 +168,32 @@ fn collect(rest: &[Token]) -> Parsed<Action> {
     match target(rest)? {
         Target::Described(Description { name: Some(_), .. }) if !quotes => Err(FreeForm),
         target => Ok(Action::Collect(target)),
+    }
+}
+
+fn permission(rest: &[Token], allowed: bool) -> Parsed<Action> {
+    setting(rest).map(|permission| Action::AnswerPrompts(PromptAnswer::Permission { permission, allowed }))
+}
+
+/// `set location to Oslo` is a task for a model.
+fn location(rest: &[Token]) -> Parsed<Action> {
+    let place = text(skip(rest, "to")).unwrap_or_default();
+    if place.contains(char::is_alphabetic) {
+        return Err(FreeForm);
+    }
+    place.parse().map(|location| Action::AnswerPrompts(PromptAnswer::Location { location })).or_else(malformed)
+}
+
+/// A password that is spelled out would stand in every report.
+fn sign_in(rest: &[Token]) -> Parsed<Action> {
+    match skip(rest, "to") {
+        [Token::Quoted(user), with, Token::Quoted(password)]
+            if with.is("with")
+                && placeholders(password).first().is_some_and(|name| *password == format!("{{{{{name}}}}}")) =>
+        {
+            Ok(Action::AnswerPrompts(PromptAnswer::SignIn { user: user.clone(), password: password.clone() }))
+        }
+        _ => malformed(r#"name a secret as the password, as in set HTTP sign-in "ann" with "{{PASSWORD}}""#),
     }
 }
 

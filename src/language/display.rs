@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter, Write};
 use super::{
     Action, Condition, Description, Expectation, HIDDEN_TEXT, Ordinal, SecretKind, Target, is_only_placeholders,
 };
-use crate::page::DialogAnswer;
+use crate::page::{DialogAnswer, PromptAnswer};
 
 impl Action {
     /// The sentence for logs: a password or a card's detail is hidden, unless placeholders stand for all of it.
@@ -83,6 +83,13 @@ impl Display for Action {
             CloseTab => f.write_str("close tab"),
             Read { from, name } => write!(f, "read {from} as {name}"),
             Collect(target) => write!(f, "collect {target}"),
+            AnswerPrompts(PromptAnswer::Permission { permission, allowed }) => {
+                write!(f, "{} permission {permission}", if *allowed { "allow" } else { "deny" })
+            }
+            AnswerPrompts(PromptAnswer::Location { location }) => write!(f, "set location {location}"),
+            AnswerPrompts(PromptAnswer::SignIn { user, password }) => {
+                write!(f, "set HTTP sign-in {} with {}", Quoted(user), Quoted(password))
+            }
             SetViewport(viewport) => write!(f, "set viewport {viewport}"),
             SetColorScheme(scheme) => write!(f, "set color scheme {scheme}"),
         }

@@ -1,6 +1,6 @@
 //! The types that sentences are parsed into.
 
-use crate::page::{Chord, ColorScheme, CssPoint, DialogAnswer, Direction, State, Viewport};
+use crate::page::{Chord, ColorScheme, CssPoint, DialogAnswer, Direction, PromptAnswer, State, Viewport};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -29,6 +29,7 @@ pub enum Action {
     Collect(Target),
     SetViewport(Viewport),
     SetColorScheme(ColorScheme),
+    AnswerPrompts(PromptAnswer),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -92,9 +93,11 @@ impl Action {
         use Action::*;
         match self {
             Click(t) | DoubleClick(t) | RightClick(t) | Hover(t) | Check(t) | Uncheck(t) | ScrollTo(t) => Some(t),
-            Type { into: t, .. } | Select { within: t, .. } | Unselect { within: t, .. } | Upload { to: t, .. } => Some(t),
+            Type { into: t, .. } | Select { within: t, .. } | Unselect { within: t, .. } | Upload { to: t, .. } => {
+                Some(t)
+            }
             Drag { from: t, .. } | Read { from: t, .. } | Collect(t) => Some(t),
-            SetViewport(_) | SetColorScheme(_) => None,
+            SetViewport(_) | SetColorScheme(_) | AnswerPrompts(_) => None,
             Scroll { within, .. } => within.as_ref(),
             GoTo(_) | Back | Forward | Reload | Press(_) | AnswerDialog(_) | SwitchTab(_) | CloseTab => None,
         }
@@ -107,20 +110,26 @@ impl Action {
             Click(t) | DoubleClick(t) | RightClick(t) | Hover(t) | Check(t) | Uncheck(t) | ScrollTo(t) => {
                 (vec![t], None)
             }
-            Type { text, into: t } | Select { option: text, within: t } | Unselect { option: text, within: t } | Upload { path: text, to: t } => {
-                (vec![t], Some(text))
-            }
+            Type { text, into: t }
+            | Select { option: text, within: t }
+            | Unselect { option: text, within: t }
+            | Upload { path: text, to: t } => (vec![t], Some(text)),
             Read { from, .. } | Collect(from) => (vec![from], None),
             Drag { from, to } => (vec![from, to], None),
             Scroll { within, .. } => (within.iter_mut().collect(), None),
             GoTo(text) | SwitchTab(text) => (vec![], Some(text)),
             AnswerDialog(answer) => (vec![], answer.text.as_mut()),
+            AnswerPrompts(PromptAnswer::SignIn { password, .. }) => (vec![], Some(password)),
+            AnswerPrompts(_) => (vec![], None),
             Back | Forward | Reload | Press(_) | CloseTab | SetViewport(_) | SetColorScheme(_) => (vec![], None),
         }
     }
 
     /// Rewrites every piece of text. Variables are filled in this way, after parsing, so a value is never syntax.
     pub fn map_text(mut self, change: &dyn Fn(&str) -> String) -> Self {
+        if let Action::AnswerPrompts(PromptAnswer::SignIn { user, .. }) = &mut self {
+            *user = change(user);
+        }
         let (targets, text) = self.parts_mut();
         targets.into_iter().flat_map(Target::texts_mut).chain(text).for_each(|text| *text = change(text));
         self

@@ -36,6 +36,8 @@ pub struct Verb {
     pub only_looks: bool,
     /// It leaves the page, so it works on a page that is stuck or out of reach.
     pub leaves: bool,
+    /// Models are told of it. Granting a page more is for the user to write.
+    pub is_for_models: bool,
 }
 
 const PLAIN: Verb = Verb {
@@ -47,6 +49,7 @@ const PLAIN: Verb = Verb {
     enters_value: false,
     only_looks: false,
     leaves: false,
+    is_for_models: true,
 };
 const LOOKS: Verb = Verb { hit_tests: false, only_looks: true, ..PLAIN };
 
@@ -61,7 +64,13 @@ const TYPE: Verb = Verb {
     ..PLAIN
 };
 const PRESS: Verb = Verb { forms: &["press Enter", "press Control+K"], sends_events: true, ..PLAIN };
-const SELECT: Verb = Verb { forms: &[r#"select "option" in T"#, r#"unselect "option" in T"#], note: "opens the list itself; a path is A > B", target: Use::Select, enters_value: true, ..PLAIN };
+const SELECT: Verb = Verb {
+    forms: &[r#"select "option" in T"#, r#"unselect "option" in T"#],
+    note: "opens the list itself; a path is A > B",
+    target: Use::Select,
+    enters_value: true,
+    ..PLAIN
+};
 const CHECK: Verb =
     Verb { forms: &["check T", "uncheck T"], target: Use::Check, sends_events: true, enters_value: true, ..PLAIN };
 const SCROLL: Verb =
@@ -77,13 +86,24 @@ const COLLECT: Verb = Verb {
     ..LOOKS
 };
 const SET: Verb = Verb { forms: &["set viewport 390x844", "set color scheme dark"], ..LOOKS };
+const PROMPTS: Verb = Verb {
+    forms: &[
+        "allow permission camera",
+        "deny permission camera",
+        "set location 59.91,10.75",
+        r#"set HTTP sign-in "ann" with "{{PASSWORD}}""#,
+    ],
+    leaves: true,
+    is_for_models: false,
+    ..PLAIN
+};
 const LOAD: Verb = Verb { forms: &[r#"go to "URL""#, "reload"], leaves: true, ..PLAIN };
 const HISTORY: Verb = Verb { forms: &["go back", "go forward"], leaves: true, only_looks: true, ..PLAIN };
 const DIALOG: Verb = Verb { forms: &["accept dialog", r#"accept dialog with "text""#, "dismiss dialog"], ..PLAIN };
 const SWITCH_TAB: Verb = Verb { forms: &[r#"switch to tab "title""#], leaves: true, only_looks: true, ..PLAIN };
 const CLOSE_TAB: Verb = Verb { forms: &["close tab"], leaves: true, ..PLAIN };
 
-pub const VERBS: [&Verb; 18] = [
+pub const VERBS: [&Verb; 19] = [
     &CLICK,
     &HOVER,
     &TYPE,
@@ -97,6 +117,7 @@ pub const VERBS: [&Verb; 18] = [
     &READ,
     &COLLECT,
     &SET,
+    &PROMPTS,
     &LOAD,
     &HISTORY,
     &DIALOG,
@@ -131,7 +152,7 @@ pub fn action_list() -> String {
         "" => verb.forms.join(" | "),
         note => format!("{} ({note})", verb.forms.join(" | ")),
     };
-    VERBS.map(line).join("\n")
+    VERBS.into_iter().filter(|verb| verb.is_for_models).map(line).collect::<Vec<_>>().join("\n")
 }
 
 pub fn expectation_list() -> String {
@@ -161,6 +182,7 @@ impl Action {
             Read { .. } => &READ,
             Collect(_) => &COLLECT,
             SetViewport(_) | SetColorScheme(_) => &SET,
+            AnswerPrompts(_) => &PROMPTS,
             GoTo(_) | Reload => &LOAD,
             Back | Forward => &HISTORY,
             AnswerDialog(_) => &DIALOG,

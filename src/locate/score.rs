@@ -113,6 +113,8 @@ pub fn may_stand_for_caption(control: &Element, wanted: Use) -> bool {
     let shows_digits = control.text.contains(|c: char| c.is_ascii_digit());
     match wanted {
         Use::Type => control.field.is_some() || control.role != "radiogroup" && (opens || shows_digits),
-        _ => !matches!(control.field, Some(Field::Password | Field::Card | Field::Slider | Field::File | Field::Editor)),
+        _ => {
+            !matches!(control.field, Some(Field::Password | Field::Card | Field::Slider | Field::File | Field::Editor))
+        }
     }
 }

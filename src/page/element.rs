@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CssRect, ScrollPosition, Segment, words};
+use super::{CssRect, ScrollPosition, words};
 
 /// Identifies an element across all frames. An id is never reused.
 pub type ElementId = String;
@@ -101,6 +101,21 @@ pub enum Emphasis {
     Highlighted,
     /// A row in bold, such as an unread message, or a bold link in one.
     Bold,
+}
+
+/// The part of a date or a time that one field holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Segment {
+    Year,
+    Month,
+    Day,
+    Hour,
+    Minute,
+    Second,
+    /// AM or PM.
+    Period,
 }
 
 /// What kind of input an element takes.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cover, CssPoint, ElementId, Emulation};
+use super::{Cover, CssPoint, ElementId, Emulation, PromptAnswer};
 
 /// The result of scrolling an element into view and hit-testing it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,6 +92,11 @@ pub enum InputCommand {
         tab: u32,
     },
     CloseTab,
+    /// Holds for this origin until the run ends. A sign-in loads the page again.
+    AnswerPrompts {
+        origin: String,
+        answer: PromptAnswer,
+    },
     /// Changes what is given, for the rest of the run.
     Emulate {
         emulation: Emulation,

@@ -152,7 +152,8 @@ fn set_variables(executor: &mut Executor, flow: &Flow) {
 /// A flow may start on an error page if its first step expects the error, ignores it, or leaves the page.
 fn unexpected_error_page(page: &PageStatus, first: &Step) -> Option<String> {
     let error = page.error_page()?;
-    let leaves = matches!(first.kind, StepKind::Action(Action::GoTo(_)) | StepKind::Resumed(_));
+    let leaves =
+        matches!(first.kind, StepKind::Action(Action::GoTo(_) | Action::AnswerPrompts(_)) | StepKind::Resumed(_));
     let is_ignored = first.ignore.iter().any(|part| words::contains_loosely(&format!("{error} {}", page.url), part));
     (!leaves && !is_ignored && !expects_error_page(&first.expect)).then_some(error)
 }

@@ -124,7 +124,12 @@ impl Executor {
     }
 
     /// A page that is still loading outranks a missing target, which it may explain.
-    async fn find_targets(&mut self, action: Option<&Action>, page: &PageStatus, search: &TargetSearch) -> Check<Vec<Element>> {
+    async fn find_targets(
+        &mut self,
+        action: Option<&Action>,
+        page: &PageStatus,
+        search: &TargetSearch,
+    ) -> Check<Vec<Element>> {
         let mut found = vec![];
         if page.load > Load::Parsing {
             if let Some(reason) = unreadable(page) {
@@ -182,8 +187,8 @@ impl Executor {
             return Ok(Ok(HitPoint { element: None, point: *point }));
         }
         Ok(match self.env.ports.tab.hit_test(&element.id).await? {
-            HitTest::Covered { .. } if self.open_option.is_some() => {
-                self.close_list_left_open().await?;
+            HitTest::Covered { .. } if self.left_open.is_some() => {
+                self.close_popup_left_open().await?;
                 Err(NotYet::Unsettled)
             }
             HitTest::Clear { spot } => Ok(spot),

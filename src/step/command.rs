@@ -78,6 +78,12 @@ impl Executor {
             Action::Select { .. } | Action::Unselect { .. } | Action::ScrollTo(_) | Action::Collect(_) => Special,
             Action::SetViewport(viewport) => emulate(Emulation { viewport: Some(*viewport), color_scheme: None }),
             Action::SetColorScheme(scheme) => emulate(Emulation { viewport: None, color_scheme: Some(*scheme) }),
+            Action::AnswerPrompts(answer) => match url::Url::parse(&ready.page.url).map(|url| url.origin()) {
+                Ok(origin) if origin.is_tuple() => {
+                    Input(InputCommand::AnswerPrompts { origin: origin.ascii_serialization(), answer: answer.clone() })
+                }
+                _ => refused("this holds for the site that the tab is on, so go to that site first".into()),
+            },
             Action::Scroll { direction, within } => {
                 Input(InputCommand::Scroll { direction: *direction, within: within.as_ref().map(|_| target.id) })
             }

@@ -181,7 +181,9 @@ impl Executor {
             return Ok(false);
         };
         self.form.entries.iter_mut().for_each(|other| other.is_fresh = false);
-        self.form.entries.push(Entry { field, is_fresh: false, was_entered_again: true, ..entry });
+        // If leaving the field is what changes the value, that must be seen again before the form is sent.
+        let (field, is_fresh) = (Element { focused: false, ..field }, matches!(entry.action, Action::Type { .. }));
+        self.form.entries.push(Entry { field, is_fresh, was_entered_again: true, ..entry });
         Ok(true)
     }
 }

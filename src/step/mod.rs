@@ -56,7 +56,7 @@ pub use variables::Variables;
 use crate::guard::Secrets;
 use crate::language::Action;
 use crate::log::Listener;
-use crate::page::{DialogAnswer, Element, ElementId, PageStatus, UserFile};
+use crate::page::{DialogAnswer, Element, PageStatus, UserFile};
 use crate::ports::{Gate, Ports};
 use crate::verify::settle::SettleTracker;
 
@@ -77,8 +77,8 @@ pub struct Executor {
     form: form::FormValues,
     /// The answer for a native dialog that the next action opens.
     armed_answer: Option<DialogAnswer>,
-    /// A list that may still be open, and the option that `select` last clicked in it.
-    open_option: Option<(Element, ElementId)>,
+    /// The last control, if it may have a popup open.
+    left_open: Option<(Element, widgets::LeftOpen)>,
 }
 
 impl Executor {
@@ -103,7 +103,7 @@ impl Executor {
             settling: SettleTracker::default(),
             form: form::FormValues::default(),
             armed_answer: None,
-            open_option: None,
+            left_open: None,
             reader,
             env,
         }

@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::failed_requests::FailedRequests;
-use super::{Env, Obstacle, RunError};
 use super::widgets::is_harmless;
+use super::{Env, Obstacle, RunError};
 use crate::language::{Description, Target};
 use crate::locate::{self, Found, Use};
 use crate::page::words::contains_words;
-use crate::page::{DrawnRows, Element, ElementId, ElementQuery, Hints, Interactivity, Observation, PageStatus, PageText, QueryResult};
+use crate::page::{
+    DrawnRows, Element, ElementId, ElementQuery, Hints, Interactivity, Observation, PageStatus, PageText, QueryResult,
+};
 use crate::verify::Outcome;
 
 pub struct PageReader {
@@ -169,21 +171,33 @@ impl PageReader {
     }
 
     /// A control that has no name of its own, or whose name stands on several of its parts.
-    async fn find_composite(&self, description: &Description, wanted: Use, found: &Found<'_>) -> Result<Option<Element>, RunError> {
+    async fn find_composite(
+        &self,
+        description: &Description,
+        wanted: Use,
+        found: &Found<'_>,
+    ) -> Result<Option<Element>, RunError> {
         let (Some(name), Use::Type | Use::Select) = (&description.name, wanted) else { return Ok(None) };
         match found {
-            Found::One(element) if element.field.is_some() || element.has_popup || element.expanded.is_some() => return Ok(None),
-            Found::One(element) if element.interactivity > Interactivity::Listener || element.role == "radiogroup" => return Ok(None),
+            Found::One(element) if element.field.is_some() || element.has_popup || element.expanded.is_some() => {
+                return Ok(None);
+            }
+            Found::One(element) if element.interactivity > Interactivity::Listener || element.role == "radiogroup" => {
+                return Ok(None);
+            }
             Found::Several(all) if wanted == Use::Type => {
                 let parts = self.query(&ElementQuery::Parts { id: all[0].id.clone() }).await?.elements;
                 let is_box = |part: &Element| part.rect.width < 2.0 * part.rect.height && parts.len() > 3;
-                let is_part = |one: &&Element| parts.iter().any(|part| part.id == one.id && (part.segment.is_some() || is_box(part)));
+                let is_part = |one: &&Element| {
+                    parts.iter().any(|part| part.id == one.id && (part.segment.is_some() || is_box(part)))
+                };
                 return Ok(parts.first().filter(|_| all.iter().all(is_part)).cloned());
             }
             Found::Several(_) => return Ok(None),
             _ => {}
         }
-        let mut result = self.query(&ElementQuery::Labelled { name: name.clone(), near: description.near.clone() }).await?;
+        let mut result =
+            self.query(&ElementQuery::Labelled { name: name.clone(), near: description.near.clone() }).await?;
         result.elements.retain(|control| locate::may_stand_for_caption(control, wanted) && is_harmless(control));
         Ok(match locate::locate(description, Use::Look, &result) {
             Found::One(control) => Some(control.clone()),

@@ -12,7 +12,7 @@ use crate::guard::Secrets;
 use crate::language::{Action, Expectation, Target};
 use crate::page::{
     ConsoleMessage, Delivery, DialogAnswer, ElementId, ElementQuery, HitPoint, HitTest, Input, InputCommand,
-    PageStatus, PageText, QueryResult, Screenshot, TabInfo,
+    PageStatus, PageText, PromptAnswer, QueryResult, Screenshot, TabInfo,
 };
 use crate::ports::{Tab, TabError};
 
@@ -48,7 +48,8 @@ impl Step {
     pub(super) fn redacted(mut self, secrets: &Secrets) -> Step {
         let mut sought = vec![];
         if let StepKind::Action(action) = &mut self.kind {
-            let seeks_its_text = matches!(action, Action::Select { .. } | Action::Unselect { .. } | Action::SwitchTab(_));
+            let seeks_its_text =
+                matches!(action, Action::Select { .. } | Action::Unselect { .. } | Action::SwitchTab(_));
             let (targets, text) = action.parts_mut();
             sought.extend(targets.into_iter().flat_map(names).chain(text.filter(|_| seeks_its_text)));
         }
@@ -178,6 +179,16 @@ impl Tab for RedactingTab {
                 // This binds the secrets only for the start address. Before any step, the guards have bound them.
                 self.secrets.start_at(url);
                 self.tab.perform(command).await
+            }
+            InputCommand::AnswerPrompts { origin, answer: PromptAnswer::SignIn { user, password } } => {
+                let origin = self.secrets.reveal(origin);
+                if let Some(reason) = self.secrets.typing_refusal(&format!("{user} {password}"), Some(&origin)) {
+                    return not_sent(reason);
+                }
+                self.secrets.select_for_origin(Some(&origin));
+                let answer =
+                    PromptAnswer::SignIn { user: self.secrets.reveal(user), password: self.secrets.reveal(password) };
+                self.tab.perform(&InputCommand::AnswerPrompts { origin, answer }).await
             }
             InputCommand::AnswerDialog { answer } => {
                 self.tab.perform(&InputCommand::AnswerDialog { answer: self.restored(answer) }).await

@@ -215,7 +215,8 @@ fn why_not_opened(url: &str, before: &PageStatus, page: &PageStatus, settled: Se
             "{url} was not opened: the page in the tab asks whether it may be left; save or discard what is on it"
         ));
     }
-    let error = page.load_error.as_ref()?;
+    // A step can sign in.
+    let error = page.load_error.as_ref().filter(|_| page.http_status != Some(401))?;
     let remedy = match page.changes.blocked_urls.last() {
         Some(blocked) => format!("{blocked} is not among the allowed sites"),
         None => "check the address, and that its server is running".into(),

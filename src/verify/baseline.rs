@@ -79,7 +79,9 @@ impl ActionKind {
         let is_field = target.is_some_and(|target| target.field.is_some());
         match (action, target) {
             (Action::Type { .. }, _) => ActionKind::Type,
-            (Action::Select { .. } | Action::Unselect { .. } | Action::Check(_) | Action::Uncheck(_), _) => ActionKind::Edit,
+            (Action::Select { .. } | Action::Unselect { .. } | Action::Check(_) | Action::Uncheck(_), _) => {
+                ActionKind::Edit
+            }
             (Action::Upload { .. }, _) => ActionKind::Upload,
             (Action::GoTo(_) | Action::Back | Action::Forward | Action::Reload, _) => ActionKind::Navigate,
             (Action::SwitchTab(_) | Action::CloseTab, _) => ActionKind::Navigate,

@@ -98,6 +98,7 @@ export class PageTab implements TabPort {
       case "switch_tab":
       case "close_tab":
       case "emulate":
+      case "answer_prompts":
         return { kind: "not_sent", reason: "a page cannot do this; use the extension", passing: false };
       default:
         return performInPage(this.#frames.list(), command);

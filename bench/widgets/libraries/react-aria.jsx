@@ -1,7 +1,40 @@
 /*! kinds: select long search multiple radio switch date range time slider stepper */
 import { parseDate, Time } from "@internationalized/date";
 import { useEffect, useState } from "react";
-import { Button, Calendar, CalendarCell, CalendarGrid, ComboBox, DateInput, DatePicker, DateRangePicker, DateSegment, Dialog, Group, Heading, Input, Label, ListBox, ListBoxItem, ListLayout, NumberField, Popover, Radio, RadioGroup, RangeCalendar, Select, SelectValue, Slider, SliderOutput, SliderThumb, SliderTrack, Switch, TimeField, useAsyncList, Virtualizer } from "react-aria-components";
+import {
+  Button,
+  Calendar,
+  CalendarCell,
+  CalendarGrid,
+  ComboBox,
+  DateInput,
+  DatePicker,
+  DateRangePicker,
+  DateSegment,
+  Dialog,
+  Group,
+  Heading,
+  Input,
+  Label,
+  ListBox,
+  ListBoxItem,
+  ListLayout,
+  NumberField,
+  Popover,
+  Radio,
+  RadioGroup,
+  RangeCalendar,
+  Select,
+  SelectValue,
+  Slider,
+  SliderOutput,
+  SliderThumb,
+  SliderTrack,
+  Switch,
+  TimeField,
+  useAsyncList,
+  Virtualizer,
+} from "react-aria-components";
 import { createRoot } from "react-dom/client";
 import { COUNTRIES, DIGESTS, hold, kind, LABELS, ROOMS, root, searchCities } from "../page.js";
 
@@ -39,32 +72,56 @@ function useHeld(start, read = (value) => value) {
   return { value, onChange };
 }
 
-const options = (list) => <ListBox items={list.map((id) => ({ id }))}>{({ id }) => <ListBoxItem>{id}</ListBoxItem>}</ListBox>;
+const options = (list) => (
+  <ListBox items={list.map((id) => ({ id }))}>{({ id }) => <ListBoxItem>{id}</ListBoxItem>}</ListBox>
+);
 const segments = (slot) => <DateInput slot={slot}>{(segment) => <DateSegment segment={segment} />}</DateInput>;
 const calendar = (Kind) => (
-  <Popover><Dialog><Kind>
-    <header><Button slot="previous">◀</Button><Heading /><Button slot="next">▶</Button></header>
-    <CalendarGrid>{(date) => <CalendarCell date={date} />}</CalendarGrid>
-  </Kind></Dialog></Popover>
+  <Popover>
+    <Dialog>
+      <Kind>
+        <header>
+          <Button slot="previous">◀</Button>
+          <Heading />
+          <Button slot="next">▶</Button>
+        </header>
+        <CalendarGrid>{(date) => <CalendarCell date={date} />}</CalendarGrid>
+      </Kind>
+    </Dialog>
+  </Popover>
 );
 
 function Picker({ label, start, children, ...props }) {
   return (
     <Select {...useHeld(start)} {...props}>
       <Label>{label}</Label>
-      <Button><SelectValue /><span aria-hidden="true">▼</span></Button>
+      <Button>
+        <SelectValue />
+        <span aria-hidden="true">▼</span>
+      </Button>
       <Popover>{children}</Popover>
     </Select>
   );
 }
 
 function City() {
-  const list = useAsyncList({ load: async ({ filterText }) => ({ items: (await searchCities(filterText)).map((id) => ({ id })) }) });
+  const list = useAsyncList({
+    load: async ({ filterText }) => ({ items: (await searchCities(filterText)).map((id) => ({ id })) }),
+  });
   return (
-    <ComboBox {...useHeld(null)} items={list.items} inputValue={list.filterText} onInputChange={list.setFilterText} allowsEmptyCollection>
+    <ComboBox
+      {...useHeld(null)}
+      items={list.items}
+      inputValue={list.filterText}
+      onInputChange={list.setFilterText}
+      allowsEmptyCollection
+    >
       <Label>City</Label>
-      <Input /><Button>▼</Button>
-      <Popover><ListBox renderEmptyState={() => "No results"}>{({ id }) => <ListBoxItem>{id}</ListBoxItem>}</ListBox></Popover>
+      <Input />
+      <Button>▼</Button>
+      <Popover>
+        <ListBox renderEmptyState={() => "No results"}>{({ id }) => <ListBoxItem>{id}</ListBoxItem>}</ListBox>
+      </Popover>
     </ComboBox>
   );
 }
@@ -73,21 +130,33 @@ function Digest() {
   return (
     <RadioGroup {...useHeld("Daily")}>
       <Label>Digest</Label>
-      {DIGESTS.map((digest) => <Radio key={digest} value={digest}>{digest}</Radio>)}
+      {DIGESTS.map((digest) => (
+        <Radio key={digest} value={digest}>
+          {digest}
+        </Radio>
+      ))}
     </RadioGroup>
   );
 }
 
 function Reminders() {
   const { value, onChange } = useHeld(false);
-  return <Switch isSelected={value} onChange={onChange}><div className="indicator" />Reminders</Switch>;
+  return (
+    <Switch isSelected={value} onChange={onChange}>
+      <div className="indicator" />
+      Reminders
+    </Switch>
+  );
 }
 
 function Due() {
   return (
     <DatePicker {...useHeld(parseDate("2031-01-05"))}>
       <Label>Due</Label>
-      <Group>{segments()}<Button>▼</Button></Group>
+      <Group>
+        {segments()}
+        <Button>▼</Button>
+      </Group>
       {calendar(Calendar)}
     </DatePicker>
   );
@@ -98,34 +167,70 @@ function Stay() {
   return (
     <DateRangePicker {...useHeld(start, (range) => range && [String(range.start), String(range.end)])}>
       <Label>Stay</Label>
-      <Group>{segments("start")}<span aria-hidden="true">–</span>{segments("end")}<Button>▼</Button></Group>
+      <Group>
+        {segments("start")}
+        <span aria-hidden="true">–</span>
+        {segments("end")}
+        <Button>▼</Button>
+      </Group>
       {calendar(RangeCalendar)}
     </DateRangePicker>
   );
 }
 
 function Start() {
-  return <TimeField {...useHeld(new Time(9, 0), (time) => time?.toString().slice(0, 5))}><Label>Start</Label>{segments()}</TimeField>;
+  return (
+    <TimeField {...useHeld(new Time(9, 0), (time) => time?.toString().slice(0, 5))}>
+      <Label>Start</Label>
+      {segments()}
+    </TimeField>
+  );
 }
 
 function Volume() {
-  return <Slider {...useHeld(20)}><Label>Volume</Label><SliderOutput /><SliderTrack><SliderThumb /></SliderTrack></Slider>;
+  return (
+    <Slider {...useHeld(20)}>
+      <Label>Volume</Label>
+      <SliderOutput />
+      <SliderTrack>
+        <SliderThumb />
+      </SliderTrack>
+    </Slider>
+  );
 }
 
 function Quantity() {
   return (
     <NumberField {...useHeld(1)}>
       <Label>Quantity</Label>
-      <Group><Button slot="decrement">-</Button><Input /><Button slot="increment">+</Button></Group>
+      <Group>
+        <Button slot="decrement">-</Button>
+        <Input />
+        <Button slot="increment">+</Button>
+      </Group>
     </NumberField>
   );
 }
 
 const control = {
-  select: <Picker label="Country" start="Denmark">{options(COUNTRIES)}</Picker>,
-  long: <Picker label="Room" start="Room 1"><Virtualizer layout={ListLayout} layoutOptions={{ rowSize: 32 }}>{options(ROOMS)}</Virtualizer></Picker>,
+  select: (
+    <Picker label="Country" start="Denmark">
+      {options(COUNTRIES)}
+    </Picker>
+  ),
+  long: (
+    <Picker label="Room" start="Room 1">
+      <Virtualizer layout={ListLayout} layoutOptions={{ rowSize: 32 }}>
+        {options(ROOMS)}
+      </Virtualizer>
+    </Picker>
+  ),
   search: <City />,
-  multiple: <Picker label="Labels" start={["Billing"]} selectionMode="multiple">{options(LABELS)}</Picker>,
+  multiple: (
+    <Picker label="Labels" start={["Billing"]} selectionMode="multiple">
+      {options(LABELS)}
+    </Picker>
+  ),
   radio: <Digest />,
   switch: <Reminders />,
   date: <Due />,
@@ -135,4 +240,9 @@ const control = {
   stepper: <Quantity />,
 }[kind];
 
-createRoot(root).render(<><style>{CSS}</style>{control}</>);
+createRoot(root).render(
+  <>
+    <style>{CSS}</style>
+    {control}
+  </>,
+);

@@ -19,6 +19,7 @@ const WINDOW_MARGIN: u32 = 87;
 const SWITCHES: &[&str] = &[
     "--no-first-run",
     "--no-default-browser-check",
+    "--deny-permission-prompts",
     "--disable-search-engine-choice-screen",
     "--hide-crash-restore-bubble",
     "--password-store=basic",

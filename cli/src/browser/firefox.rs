@@ -64,6 +64,10 @@ pub fn preferences() -> Value {
         "services.settings.server": "data:,#remote-settings-dummy/v1",
         "termsofuse.bypassNotification": true,
     });
+    for permission in ["geo", "desktop-notification", "camera", "microphone"] {
+        const DENY: u32 = 2;
+        preferences[format!("permissions.default.{permission}")] = DENY.into();
+    }
     off.into_iter().for_each(|name| preferences[name] = false.into());
     preferences
 }

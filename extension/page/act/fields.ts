@@ -157,7 +157,8 @@ export class Fields {
     clipboardData.setData("text/plain", text);
     // Firefox ignores `clipboardData`, and takes `dataType` and `data` instead.
     const init = { clipboardData, dataType: "text/plain", data: text, bubbles: true, cancelable: true, composed: true };
-    if (focusedElement(this.page)?.dispatchEvent(new ClipboardEvent("paste", init))) this.editing.edit("insertText", text);
+    if (focusedElement(this.page)?.dispatchEvent(new ClipboardEvent("paste", init)))
+      this.editing.edit("insertText", text);
   }
 
   #isSplit(field: HTMLInputElement | HTMLTextAreaElement, text: string): boolean {

@@ -131,7 +131,10 @@ export class Describer {
       value: contentOf(layout, element, field),
       format: (isTag(element, "input") && FORMATS.get(element.type)) || null,
       language: field ? languageOf(layout, element) : null,
-      hasPopup: layout.ancestry(element).slice(0, field ? 4 : 1).some((at) => matches(at, OPENS_POPUP)),
+      hasPopup: layout
+        .ancestry(element)
+        .slice(0, field ? 4 : 1)
+        .some((at) => matches(at, OPENS_POPUP)),
       segment: null,
       catchesKeys: field === "text" && visibleElement !== element,
       text,

@@ -30,7 +30,7 @@ export interface FrameBox {
 
 export interface FrameResult {
   /** In reading order. */
-  items: ({ element: Described } | { frameBox: FrameBox; reach: Reach })[];
+  items: ({ element: Described } | { frameBox: FrameBox; reach: Reach; isLabelled?: boolean })[];
   anchors: Described[];
   covers: Cover[];
   /** Has a `frameMark` where each child frame's text goes. */

@@ -25,7 +25,9 @@ export function longLists(layout: Layout, contents: ContentIndex): Scroller[] {
     .filter((at) => at === rootScroller(layout) || !isEditor(at))
     .map((at) => describeScroller(layout, at, false))
     .filter(({ isVirtual }) => isVirtual);
-  const lists = contents.elements.filter((at) => unshadowed(at).childElementCount >= LEAST_FEED_ROWS && isFeedEnd(layout, at));
+  const lists = contents.elements.filter(
+    (at) => unshadowed(at).childElementCount >= LEAST_FEED_ROWS && isFeedEnd(layout, at),
+  );
   const feeds = around(lists).filter((at) => watchesScroll(layout, at));
   const described = feeds.map((at) => describeScroller(layout, at, false));
   return [...virtual, ...described.filter(({ id }) => !virtual.some((other) => other.id === id))];

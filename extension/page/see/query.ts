@@ -1,7 +1,7 @@
 // Answers each kind of `ElementQuery` within one frame.
 
 import type { Cover, CssPoint, Element as Described, ElementQuery } from "../../generated/types.ts";
-import { elementAt, focusedElement, isElement, isTag, matches, unshadowed } from "../tree.ts";
+import { elementAt, focusedElement, isElement, isTag, matches } from "../tree.ts";
 
 import { findWanted, MAX_MATCHES } from "./candidates.ts";
 import { ContentIndex } from "./content-index.ts";
@@ -9,19 +9,18 @@ import { Describer } from "./describe.ts";
 import { emptyResult, type FrameResult, isFrame } from "./frame-result.ts";
 import { visibleElementOf } from "./hidden-inputs.ts";
 import type { Layout } from "./layout.ts";
+import { longLists } from "./long-lists.ts";
 import { movedElements, rememberPositions } from "./moved.ts";
 import { readPassages } from "./passages.ts";
-import { DECLARED, isDeclared } from "./role.ts";
 import { report } from "./report.ts";
-import { longLists } from "./long-lists.ts";
+import { DECLARED, isDeclared } from "./role.ts";
 import { inScreenOrder } from "./screen-order.ts";
 import { describeScroller, scrollerAround } from "./scrollers.ts";
+import { readRows } from "./tables/read.ts";
+import { queryViewport } from "./viewport.ts";
 import { findLabelled } from "./widgets/labelled.ts";
 import { addStates, findOptions, MAX_OPTIONS } from "./widgets/options.ts";
 import { queryWidget } from "./widgets/query.ts";
-import { readRows } from "./tables/read.ts";
-import { queryViewport } from "./viewport.ts";
-
 
 export function queryFrame(layout: Layout, elementQuery: ElementQuery): FrameResult {
   const describer = new Describer(layout);
@@ -48,7 +47,10 @@ export function queryFrame(layout: Layout, elementQuery: ElementQuery): FrameRes
     case "scroller": {
       const element = page.registry.element(elementQuery.id);
       const scroller = element && scrollerAround(layout, element, elementQuery.isAcross);
-      return { ...emptyResult(), scrollers: scroller ? [describeScroller(layout, scroller, elementQuery.isAcross)] : [] };
+      return {
+        ...emptyResult(),
+        scrollers: scroller ? [describeScroller(layout, scroller, elementQuery.isAcross)] : [],
+      };
     }
     case "parts":
     case "icons":
@@ -68,7 +70,10 @@ export function queryFrame(layout: Layout, elementQuery: ElementQuery): FrameRes
 
 function queryWhole(
   describer: Describer,
-  elementQuery: Extract<ElementQuery, { kind: "wanted" | "labelled" | "long_lists" | "controls" | "options" | "css" | "xpath" }>,
+  elementQuery: Extract<
+    ElementQuery,
+    { kind: "wanted" | "labelled" | "long_lists" | "controls" | "options" | "css" | "xpath" }
+  >,
 ): FrameResult {
   const { layout } = describer;
   const contents = new ContentIndex(layout.page);
@@ -84,7 +89,11 @@ function queryWhole(
   if (elementQuery.kind === "options") {
     const list = elementQuery.of === null ? undefined : layout.page.registry.element(elementQuery.of);
     const result = upTo(MAX_OPTIONS, findOptions(describer, contents, list));
-    addStates(layout, result.items.flatMap((item) => ("element" in item ? item.element : [])), list);
+    addStates(
+      layout,
+      result.items.flatMap((item) => ("element" in item ? item.element : [])),
+      list,
+    );
     return result;
   }
   if (elementQuery.kind === "long_lists") return { ...withFrames([]), scrollers: longLists(layout, contents) };
@@ -96,7 +105,10 @@ function queryWhole(
     for (const { element } of result.items.filter((item) => "element" in item)) {
       Object.assign(element, { name, weakNames: [] }, groups.includes(element.id) && { role: "radiogroup" });
     }
-    const anchors = near === null ? [] : findWanted(describer, contents, { kind: "wanted", role: null, name, near }).anchors;
+    const ids = found.map(({ element }) => layout.page.registry.id(element));
+    for (const item of result.items) if ("frameBox" in item) item.isLabelled = ids.includes(item.frameBox.id);
+    const anchors =
+      near === null ? [] : findWanted(describer, contents, { kind: "wanted", role: null, name, near }).anchors;
     return { ...result, anchors };
   }
   if (elementQuery.kind === "controls") return upTo(MAX_MATCHES, nearestControls(describer, contents));
@@ -147,7 +159,6 @@ function evaluate({ page }: Layout, path: string): Element[] {
   );
 }
 
-
 /** The controls in view, then the other declared ones, nearest first in document order. */
 function nearestControls(describer: Describer, contents: ContentIndex): Element[] {
   const { registry } = describer.layout.page;
@@ -168,4 +179,3 @@ function controlAt(describer: Describer, { x, y }: CssPoint): Element | null {
   if (declared) return isTag(declared, "label") ? (declared.control ?? declared) : declared;
   return line.slice(0, 4).find((at) => describer.interactivity(at) !== "plain_text") ?? hit;
 }
-

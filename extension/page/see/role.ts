@@ -129,7 +129,9 @@ export function fieldOf(layout: Layout, element: Element): Field | null {
     if (special !== undefined) return special;
     const clues = ["autocomplete", "name", "id", "aria-label", "placeholder"].map((name) => attribute(element, name));
     const masked = /disc|circle|square/.test(layout.style(element).getPropertyValue("-webkit-text-security"));
-    if (element.type === "password" || masked || clues[0]?.includes("password")) passwords.add(element);
+    // Lists ask for a new password only to keep the browser's own suggestions away.
+    const isDeclaredSo = clues[0]?.includes("password") && !matches(element, '[role~="combobox"], [aria-autocomplete]');
+    if (element.type === "password" || masked || isDeclaredSo) passwords.add(element);
     if (passwords.has(element)) return "password";
     return clues.some(isCardName) ? "card" : "text";
   }

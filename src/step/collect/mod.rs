@@ -22,7 +22,6 @@ const MAX_RUN_ROWS: usize = 100_000;
 /// A list that grows this many times at its end is taken to have no end.
 const MAX_LOADS: u32 = 100;
 
-
 /// The inner error says why the rows would not be all of them.
 type Reading<T> = Result<Result<T, String>, RunError>;
 

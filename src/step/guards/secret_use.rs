@@ -4,7 +4,7 @@ use super::Guards;
 use crate::guard::{SecretUse, site, would_publish};
 use crate::language::{Action, SecretKind, is_only_placeholders, mentions_account, mentions_card};
 use crate::log::{Answer, QuestionKind};
-use crate::page::{DialogAnswer, Element, Field, PageStatus};
+use crate::page::{DialogAnswer, Element, Field, PageStatus, PromptAnswer};
 use crate::step::{Author, Variables};
 
 impl Guards {
@@ -61,6 +61,9 @@ impl Guards {
         let secrets = &self.env.secrets;
         let danger = match (action, target) {
             _ if author == Author::User => return None,
+            (Action::AnswerPrompts(PromptAnswer::SignIn { .. }), _) => {
+                return Some("an HTTP sign-in is for the user to write, in a flow".into());
+            }
             (Action::Type { text, .. }, Some(field)) => {
                 // The model may have seen this placeholder in the summary of an earlier run, whose secrets are gone.
                 let is_for_one = is_only_placeholders(text) && SecretKind::in_field(text, field).is_some();

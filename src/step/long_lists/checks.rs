@@ -60,7 +60,10 @@ impl Executor {
                 Ok(verdicts.into_iter().find(|verdict| verdict.ruling == CheckResult::Pass))
             };
             let Sweep::Found(verdict) = self.sweep_and_put_back(look).await? else { break };
-            found.push(Verdict { explanation: format!("{}, further along a long list", verdict.explanation), ..verdict });
+            found.push(Verdict {
+                explanation: format!("{}, further along a long list", verdict.explanation),
+                ..verdict
+            });
         }
         Ok(found)
     }

@@ -76,7 +76,8 @@ impl Executor {
             }
             end = now.end;
             // A heading may cover a part of the pane.
-            position = if list.is_virtual { position.min(now.end).max(now.position) + now.length * 0.8 } else { now.end };
+            position =
+                if list.is_virtual { position.min(now.end).max(now.position) + now.length * 0.8 } else { now.end };
         }
         Ok(Sweep::Unfinished(format!("a list goes on past the limit of {MOST_SCREENS} screenfuls")))
     }

@@ -4,7 +4,7 @@ use super::Sweep;
 use crate::Millis;
 use crate::language::{Action, Description, Ordinal, Target, Use};
 use crate::locate;
-use crate::page::{Element, Scroller};
+use crate::page::{Element, ElementQuery, Scroller};
 use crate::step::{Executor, Obstacle, PageReader, RunError};
 use crate::verify::Outcome;
 
@@ -29,12 +29,18 @@ impl TargetSearch {
         is_due
     }
 
-    pub async fn find(&self, reader: &PageReader, target: &Target, wanted: Use) -> Result<Result<Element, Obstacle>, RunError> {
+    pub async fn find(
+        &self,
+        reader: &PageReader,
+        target: &Target,
+        wanted: Use,
+    ) -> Result<Result<Element, Obstacle>, RunError> {
         let Some((_, was)) = self.counted.as_ref().filter(|(counted, _)| counted == target) else {
             return reader.find_quickly(target, wanted).await;
         };
         // A list may reuse the element for another row.
-        let now = reader.refresh(was.as_ref()).await?.filter(|now| was.as_ref().is_some_and(|was| key(was) == key(now)));
+        let now =
+            reader.refresh(was.as_ref()).await?.filter(|now| was.as_ref().is_some_and(|was| key(was) == key(now)));
         Ok(now.ok_or_else(|| Obstacle::new(Outcome::NotFound, format!("nothing matches {target}"))))
     }
 
@@ -49,6 +55,35 @@ impl TargetSearch {
 
 fn key(element: &Element) -> (&String, &Vec<String>) {
     (&element.name, &element.surroundings)
+}
+
+/// The matches that have been seen in a list, each with how far down the list it is.
+#[derive(Default)]
+struct Tally(Vec<(f64, Element)>);
+
+impl Tally {
+    /// Adds one screenful. Returns the match with this number once all rows above it have been drawn.
+    fn nth(&mut self, nth: usize, drawn: &[Element], list: &Scroller) -> Option<Element> {
+        let above = drawn.iter().take_while(|one| !one.is_within(&list.id)).count();
+        let Some(index) = nth.checked_sub(above + 1) else { return drawn.get(nth.checked_sub(1)?).cloned() };
+        for one in drawn.iter().filter(|one| one.is_within(&list.id)) {
+            let top = one.rect.y + list.position;
+            // A list that guesses its rows' heights moves them, so a place tells only like rows apart.
+            let is_unique = drawn.iter().filter(|other| key(other) == key(one)).count() == 1;
+            let is_same = |(at, old): &(f64, Element)| {
+                let is_there =
+                    (at - top).abs() < old.rect.height.max(one.rect.height) && (old.rect.x - one.rect.x).abs() < 2.0;
+                key(old) == key(one) && (is_unique || is_there)
+            };
+            self.0.retain(|seen| !is_same(seen));
+            self.0.push((top, one.clone()));
+        }
+        self.0.sort_by(|(one, _), (other, _)| one.total_cmp(other));
+        // A row that has the focus stays drawn far from the others.
+        let (top, found) = self.0.get(index)?;
+        let is_reached = top - self.0[0].0 < list.position + list.length || list.is_at_end();
+        drawn.iter().find(|one| is_reached && one.id == found.id && key(one) == key(found)).cloned()
+    }
 }
 
 impl Executor {
@@ -80,7 +115,9 @@ impl Executor {
         action: Option<&Action>,
         search: &mut TargetSearch,
     ) -> Result<bool, RunError> {
-        let Some((target, wanted)) = action.and_then(|action| action.uses().into_iter().next()) else { return Ok(false) };
+        let Some((target, wanted)) = action.and_then(|action| action.uses().into_iter().next()) else {
+            return Ok(false);
+        };
         let Target::Described(description @ Description { ordinal: Some(ordinal), near: None, .. }) = target else {
             return Ok(false);
         };
@@ -94,16 +131,11 @@ impl Executor {
         let Ordinal::Nth(nth) = *ordinal else {
             return Ok(self.scroll_to(list, list.end).await?.is_some());
         };
-        let (mut count, mut previous) = (0, Vec::<Element>::new());
+        let mut tally = Tally::default();
         let look = async |this: &Executor| {
-            let mut matches = this.matches(description, wanted).await?;
-            // What follows the list is counted only after its last row.
-            matches.truncate(matches.iter().rposition(|one| one.is_within(&list.id)).map_or(0, |last| last + 1));
-            let seen = matches.iter().rposition(|one| previous.iter().any(|old| key(old) == key(one)));
-            let new = &matches[seen.map_or(0, |last| last + 1)..];
-            let found = new.get((nth as usize).saturating_sub(1 + count)).cloned();
-            (count, previous) = (count + new.len(), matches);
-            Ok(found)
+            let query = ElementQuery::Scroller { id: list.id.clone(), is_across: false };
+            let Some(now) = this.reader.query(&query).await?.scrollers.pop() else { return Ok(None) };
+            Ok(tally.nth(nth as usize, &this.matches(description, wanted).await?, &now))
         };
         let found = match self.sweep(std::slice::from_ref(list), look).await? {
             Sweep::Found(element) => Some(element),

@@ -1,7 +1,6 @@
 //! Reading back what was selected or unselected.
 
-use super::entered::taken_in;
-use super::{EndState, ReadBack, holding, read};
+use super::{EndState, ReadBack, holding, read, taken_in};
 use crate::page::words::{clip, contains_words, loose, loose_name, quoted};
 use crate::page::{Element, ElementQuery, Field, PageStatus};
 use crate::step::RunError;
@@ -48,21 +47,32 @@ fn unconfirmed(option: &str, list: &Element) -> EndState {
 }
 
 impl ReadBack<'_> {
-    pub(super) async fn read_unselected(&self, option: &str, list: &Element, sent: &Sent) -> Result<EndState, RunError> {
+    pub(super) async fn read_unselected(
+        &self,
+        option: &str,
+        list: &Element,
+        sent: &Sent,
+    ) -> Result<EndState, RunError> {
         let option = options::leaf(option);
         let offered = self.reader.query(&ElementQuery::Options { of: Some(list.id.clone()) }).await?.elements;
         let clicked = sent.option.as_ref();
-        let offer = offered.iter().find(|offer| clicked.is_some_and(|clicked| clicked.id == offer.id) && options::is_named(offer, option));
+        let offer = offered
+            .iter()
+            .find(|offer| clicked.is_some_and(|clicked| clicked.id == offer.id) && options::is_named(offer, option));
         let is_kept = match offer.and_then(options::is_chosen) {
-            _ if list.field == Some(Field::Select) => options::native(option, list).is_ok_and(|(_, choice)| choice.selected),
+            _ if list.field == Some(Field::Select) => {
+                options::native(option, list).is_ok_and(|(_, choice)| choice.selected)
+            }
             _ if clicked.is_some_and(|clicked| clicked.is_unconfirmed) => return Ok(unconfirmed(option, list)),
             Some(is_chosen) => is_chosen,
             None => {
                 let query = ElementQuery::Wanted { role: None, name: Some(option.to_owned()), near: None };
-                let is_offer = |one: &Element| offered.iter().any(|offer| one.is_within(&offer.id) || offer.is_within(&one.id));
+                let is_offer =
+                    |one: &Element| offered.iter().any(|offer| one.is_within(&offer.id) || offer.is_within(&one.id));
                 let is_chip = |one: &Element| options::is_named(one, option) && is_chip_of(one, list) && !is_offer(one);
                 let holds_offers = offered.iter().any(|offer| offer.is_within(&list.id));
-                options::displays(list, option) && !holds_offers || self.reader.query(&query).await?.elements.iter().any(is_chip)
+                options::displays(list, option) && !holds_offers
+                    || self.reader.query(&query).await?.elements.iter().any(is_chip)
             }
         };
         let state = if is_kept { "is still selected" } else { "is not selected" };
@@ -123,7 +133,8 @@ impl ReadBack<'_> {
         page: &PageStatus,
     ) -> Result<EndState, RunError> {
         let is_right = options::native(option, now).is_ok_and(|(_, choice)| choice.selected);
-        let Some((_, choice)) = options::native(option, was).ok().filter(|_| !is_right && has_reset(option, now)) else {
+        let Some((_, choice)) = options::native(option, was).ok().filter(|_| !is_right && has_reset(option, now))
+        else {
             return Ok(selection(is_right, option, now));
         };
         let new = self.new_text(&choice.label, now, page).await?;

@@ -1,15 +1,15 @@
 //! Reading back what was typed or checked, and whether an earlier value still holds.
 
 use super::chosen::{selection, shows_choice};
-use super::{EndState, ReadBack, holding, read};
+use super::{EndState, ReadBack, holding, read, taken_in};
 use crate::language::{Action, mentions_password};
 use crate::page::words::{clip, contains_loosely, contains_words, loose, quoted};
 use crate::page::{Element, ElementQuery, Field, PageStatus};
 use crate::step::RunError;
 use crate::step::widgets::options;
+use crate::verify::value::entry::{is_segment, moments};
 use crate::verify::value::intake::{self, Acceptance, NewText};
 use crate::verify::value::{Locale, holds, holds_code, is_blank};
-use crate::verify::value::entry::{is_segment, moments};
 
 /// Each word that is sought on a very large page costs a search.
 const MOST_WORDS_SOUGHT: usize = 10;
@@ -18,11 +18,6 @@ const MOST_WORDS_SOUGHT: usize = 10;
 fn is_drawn(text: &str, field: &Element, page: &PageStatus) -> bool {
     let came = page.changes.came.iter().any(|line| contains_loosely(line, text));
     field.catches_keys && !text.trim().is_empty() && came && contains_loosely(&field.text, text)
-}
-
-pub(super) fn taken_in(intake: Acceptance, value: &str, field: &Element) -> EndState {
-    let how = if intake == Acceptance::Shown { "the page shows it" } else { "sent it" };
-    holding(format!("{} took {} in, and {how}", field.label(), quoted(value, 120)))
 }
 
 fn is_secret(field: &Element) -> bool {
@@ -87,7 +82,11 @@ impl ReadBack<'_> {
     /// Reads a date or a range that went into several fields.
     pub(super) async fn read_parts(&self, text: &str, parts: &[(Element, String)]) -> Result<EndState, RunError> {
         for (was, share) in parts {
-            let held = self.reader.element(&was.id).await?.map(|now| now.value.into_iter().chain([now.text]).collect::<Vec<_>>());
+            let held = self
+                .reader
+                .element(&was.id)
+                .await?
+                .map(|now| now.value.into_iter().chain([now.text]).collect::<Vec<_>>());
             let is_right = |held: &String| match was.segment {
                 Some(_) => is_segment(held, share),
                 None => holds(held, share, "", &Locale::of(was)),

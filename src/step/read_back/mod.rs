@@ -10,8 +10,9 @@ use super::open_actions::OpenActions;
 use super::stages::Sent;
 use super::{Env, Executor, PageReader, RunError};
 use crate::language::{Action, Target};
-use crate::page::words::{contains_loosely, contains_words};
-use crate::page::{CssSize, Direction, Element, ElementQuery, Field, PageStatus, Reach, absolute};
+use crate::page::words::{contains_loosely, contains_words, quoted};
+use crate::page::{CssSize, Direction, Element, ElementQuery, Field, PageStatus, PromptAnswer, Reach, absolute};
+use crate::verify::value::intake::Acceptance;
 use crate::verify::verdict::EndState;
 
 fn holding(how: String) -> EndState {
@@ -20,6 +21,11 @@ fn holding(how: String) -> EndState {
 
 fn read(is_right: bool, how: String, value: Option<String>) -> EndState {
     if is_right { EndState::Holds { how, value } } else { EndState::Lost { how, value } }
+}
+
+fn taken_in(intake: Acceptance, value: &str, field: &Element) -> EndState {
+    let how = if intake == Acceptance::Shown { "the page shows it" } else { "sent it" };
+    holding(format!("{} took {} in, and {how}", field.label(), quoted(value, 120)))
 }
 
 /// Whether a list has reused the field's node for another row. The field then has the text that its neighbour had.
@@ -62,6 +68,11 @@ impl ReadBack<'_> {
             (Action::GoTo(url), _) if absolute(url, &sent.before.url).as_ref() == Ok(&page.url) => {
                 Ok(holding(format!("at {}", page.url)))
             }
+            (Action::AnswerPrompts(PromptAnswer::SignIn { .. }), _) => {
+                let is_in = page.http_status != Some(401);
+                Ok(read(is_in, format!("the server {} the sign-in", if is_in { "accepted" } else { "refused" }), None))
+            }
+            (Action::AnswerPrompts(_), _) => Ok(holding("the browser will answer so for this site".into())),
             (Action::SetColorScheme(scheme), _) => Ok(holding(format!("the colour scheme is {scheme}"))),
             (Action::SetViewport(wanted), _) => {
                 let CssSize { width, height } = self.reader.query(&ElementQuery::Focused).await?.viewport;

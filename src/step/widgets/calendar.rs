@@ -8,6 +8,7 @@ use crate::verify::value::entry::{Day, is_segment, month_in, months_shown};
 
 /// Enough for a century by years, or twenty years by months.
 const MOST_MOVES: u32 = 240;
+
 /// Names of icons and buttons that do something other than turn the page.
 const NOT_ARROWS: [&str; 6] = ["close", "clear", "today", "×", "✕", "cancel"];
 
@@ -27,7 +28,9 @@ impl Widget<'_> {
             let Some(page) = self.wait_for(REACTION, async || self.calendar_page().await).await? else { break };
             if let Some(at) = page.months.iter().position(|month| *month == wanted) {
                 let days = &page.open.popup.months[at].days;
-                let Some(id) = days.get(day.day as usize - 1) else { return fail(format!("that month has {} days", days.len())) };
+                let Some(id) = days.get(day.day as usize - 1) else {
+                    return fail(format!("that month has {} days", days.len()));
+                };
                 match self.element(id).await? {
                     Some(cell) if cell.disabled => return fail(format!("the calendar does not allow day {}", day.day)),
                     _ if self.try_click(id).await? => return Ok(()),
@@ -39,8 +42,10 @@ impl Widget<'_> {
                 self.wait_for_other_page(&page).await?;
                 continue;
             }
+
             let first_day = self.element(&page.open.popup.months[0].days[0]).await?;
             let arrows = arrows(&page.open.controls, first_day.map_or(f64::MAX, |day| day.rect.y));
+
             if arrows.len() != strides.len() {
                 strides = vec![None; arrows.len()];
             }
@@ -63,19 +68,24 @@ impl Widget<'_> {
     async fn wait_for_other_page(&self, page: &Page) -> Progress<Option<i32>> {
         // While one month slides over another, both show.
         let is_other = |now: &Page| now.months[0] != page.months[0] && now.months.len() == page.months.len();
-        self.wait_for(REACTION, async || Ok(self.calendar_page().await?.filter(is_other).map(|now| now.months[0]))).await
+        self.wait_for(REACTION, async || Ok(self.calendar_page().await?.filter(is_other).map(|now| now.months[0])))
+            .await
     }
 
     /// Sets the year in the calendar's own field for it. False if it has none, or shows that year.
     async fn jump(&mut self, page: &Page, day: Day) -> Progress<bool> {
         let (shown, wanted) = ((page.months[0] / 12).to_string(), day.year.to_string());
         let holds_year = |field: &&Element| field.value.as_ref().is_some_and(|value| is_segment(value, &shown));
-        let Some(field) = page.open.controls.iter().find(holds_year).filter(|_| shown != wanted) else { return Ok(false) };
+        let Some(field) = page.open.controls.iter().find(holds_year).filter(|_| shown != wanted) else {
+            return Ok(false);
+        };
         if field.field != Some(Field::Select) {
             let is_typed = self.try_at(&field.id, |spot| InputCommand::Type { spot, text: wanted.clone() }).await?;
             return Ok(is_typed);
         }
-        let Some(index) = field.options.iter().position(|option| is_segment(&option.label, &wanted)) else { return Ok(false) };
+        let Some(index) = field.options.iter().position(|option| is_segment(&option.label, &wanted)) else {
+            return Ok(false);
+        };
         let command = InputCommand::Choose { element: field.id.clone(), index: index as u32, selected: true };
         Ok(self.try_send(command).await?.is_ok())
     }

@@ -1,10 +1,10 @@
 //! Sets a date, a time or a range: in the fields for its parts, in one field, or in the popup of a picker.
 
 use super::popup::{CLOSING, OpenPopup, is_harmless};
-use super::{Progress, REACTION, Widget, fail};
+use super::{Halt, Progress, REACTION, Widget, fail};
 use crate::Millis;
 use crate::page::{Element, ElementQuery, Field, InputCommand, Segment};
-use crate::verify::value::entry::{Moment, is_segment};
+use crate::verify::value::entry::{Moment, is_segment, order_by_calendar};
 use crate::verify::value::{Locale, holds};
 
 /// How long a field that declares no popup gets to open one.
@@ -17,6 +17,9 @@ impl Widget<'_> {
             return self.fill_parts(entries).await;
         }
         let control = self.control.clone();
+        if control.field == Some(Field::Select) {
+            return fail(format!("{} takes no typing; use `select`", control.label()));
+        }
         let is_pair = ends.len() == 2 && parts.len() == 2 && parts[0].id == control.id;
         let fields = if is_pair { parts } else { vec![control.clone()] };
         let takes_keys = matches!(control.field, Some(Field::Text | Field::Picker)) && !control.read_only;
@@ -30,7 +33,19 @@ impl Widget<'_> {
         let prefers_popup = formatted.is_none() || fields.len() < ends.len() || !takes_keys;
         if prefers_popup && control.field != Some(Field::Picker) {
             if let Some(open) = self.open_picker(takes_keys, ends[0]).await? {
-                return self.pick(open, ends).await;
+                let in_shown_order =
+                    order_by_calendar(&control, &open.popup.months).filter(|_| takes_keys && ends.len() == 1);
+                return match (
+                    self.pick(open, ends).await,
+                    in_shown_order.and_then(|field| ends[0].in_format_of(&field)),
+                ) {
+                    // A calendar that is scrolled has no arrows to turn it by.
+                    (Err(Halt::Failed(_)), Some(own)) => {
+                        self.type_into(&control, &own).await?;
+                        self.close_picker(ends[0]).await.map(drop)
+                    }
+                    (picked, _) => picked,
+                };
             }
             if control.field.is_none() {
                 // Some text turns into a field when it is clicked.
@@ -42,7 +57,24 @@ impl Widget<'_> {
         let formatted = formatted.filter(|_| fields.len() == ends.len() && control.field != Some(Field::Picker));
         let texts = if is_pair { as_written } else { vec![text.to_owned()] };
         self.type_dates(&fields, &texts, formatted).await?;
-        self.close_picker(ends[0]).await
+        if !self.close_picker(ends[0]).await? || self.are_held(&fields, &texts).await? {
+            return Ok(());
+        }
+        // Some pickers drop what is typed, such as a range that starts after its old end.
+        match self.open_picker(takes_keys, ends[0]).await? {
+            Some(open) => self.pick(open, ends).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn are_held(&self, fields: &[Element], texts: &[String]) -> Progress<bool> {
+        for (field, text) in fields.iter().zip(texts) {
+            let held = self.element(&field.id).await?.and_then(|now| now.value);
+            if held.is_some_and(|held| !holds(&held, text, "", &Locale::of(field))) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// A plain field gets the text as it is written. A picker, or a mask that garbles that, gets its own format.
@@ -51,8 +83,9 @@ impl Widget<'_> {
             let own = formatted.as_ref().map(|formatted| &formatted[at]).filter(|own| *own != text);
             self.type_into(field, own.filter(|_| self.control.has_popup).unwrap_or(text)).await?;
             let Some(own) = own.filter(|_| !self.control.has_popup) else { continue };
-            let held = self.element(&field.id).await?.and_then(|now| now.value).unwrap_or_default();
-            if !holds(&held, text, "", &Locale::of(field)) || self.popup().await?.is_some_and(|open| open.is_calendar()) {
+            if !self.are_held(&fields[at..=at], &texts[at..=at]).await?
+                || self.popup().await?.is_some_and(|open| open.is_calendar())
+            {
                 self.type_into(field, own).await?;
             }
         }
@@ -120,20 +153,24 @@ impl Widget<'_> {
                 self.pick_time(&open.popup.id, *end).await?;
             }
         }
-        self.close_picker(ends[0]).await
+        self.close_picker(ends[0]).await.map(drop)
     }
 
-    /// Many pickers take what was typed only as they close, and put the old value back if they refuse it.
-    async fn close_picker(&mut self, wanted: Moment) -> Progress {
-        let limit = if self.control.has_popup { UNDECLARED_OPENING } else { 0 };
-        let Some(open) = self.wait_for(limit, async || self.picker(wanted).await).await? else { return Ok(()) };
+    /// Many pickers take what was typed only as they close. False if there is no picker.
+    pub(super) async fn close_picker(&mut self, wanted: Moment) -> Progress<bool> {
+        let Some(open) = self.wait_for(UNDECLARED_OPENING, async || self.picker(wanted).await).await? else {
+            return Ok(false);
+        };
         if self.confirm(&open, &[]).await? {
-            return Ok(());
+            return Ok(true);
         }
         if let Some(focused) = self.executor.reader.focused().await?.filter(|focused| focused.field.is_some()) {
             let _ = self.try_send(InputCommand::Leave { element: focused.id }).await?;
         }
-        if self.wait_until_gone(&open.popup.id, CLOSING).await? { Ok(()) } else { self.dismiss(&open.popup.id).await }
+        if !self.wait_until_gone(&open.popup.id, CLOSING).await? {
+            self.dismiss(&open.popup.id).await?;
+        }
+        Ok(true)
     }
 }
 
@@ -163,7 +200,8 @@ fn segment_entries(control: &Element, parts: &[Element], ends: &[Moment]) -> Opt
             return None;
         }
         // An hour that goes up to 12 looks like a month.
-        let is_hour = |part: &Element| part.segment == Some(Segment::Month) && !has(Segment::Day) && !has(Segment::Hour);
+        let is_hour =
+            |part: &Element| part.segment == Some(Segment::Month) && !has(Segment::Day) && !has(Segment::Hour);
         let segment_of = |part: &Element| if is_hour(part) { Some(Segment::Hour) } else { part.segment };
         let mut group = group.clone();
         group.sort_by_key(|part| segment_of(part));
@@ -180,7 +218,11 @@ mod tests {
     use crate::verify::value::entry::moments;
 
     fn entries(segments: &[Segment], own: usize, text: &str) -> Option<Vec<String>> {
-        let part = |(at, segment): (usize, &Segment)| Element { id: at.to_string(), segment: Some(*segment), ..Element::default() };
+        let part = |(at, segment): (usize, &Segment)| Element {
+            id: at.to_string(),
+            segment: Some(*segment),
+            ..Element::default()
+        };
         let parts: Vec<Element> = segments.iter().enumerate().map(part).collect();
         let entries = segment_entries(&parts[own], &parts, &moments(text).unwrap())?;
         Some(entries.into_iter().map(|(part, text)| format!("{}={text}", part.id)).collect())

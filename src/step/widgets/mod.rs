@@ -20,7 +20,7 @@ use crate::Millis;
 use crate::language::Action;
 use crate::page::{Button, Element, ElementId, ElementQuery, Field, HitPoint, HitTest, InputCommand};
 use crate::ports::TabError;
-use crate::verify::value::entry::moments;
+use crate::verify::value::entry::{Moment, moments};
 
 /// How long a part of a widget gets to stop moving, or to react to a click.
 const REACTION: Millis = 1000;
@@ -39,6 +39,13 @@ struct Widget<'a> {
     neighbour: Option<ElementId>,
     /// An option of a list that has been left open.
     left_open: Option<ElementId>,
+}
+
+pub(super) enum LeftOpen {
+    /// A multiple-choice list that waits for the next `select`, by one of its options.
+    List(ElementId),
+    /// A picker may open only after its field has been read back.
+    Picker(Moment),
 }
 
 /// Why an action stopped part of the way.
@@ -84,12 +91,15 @@ impl Executor {
         ready: &Actionable,
         sent: &mut Sent,
     ) -> Result<Result<(), Unsent>, RunError> {
-        let left_open = self.open_option.take();
+        let earlier = self.left_open.take();
         let mut widget = self.widget(ready.targets.first().cloned().unwrap_or_default(), sent, step.timeout);
-        (widget.spot, widget.left_open) = (ready.points.first().cloned().unwrap_or_default(), left_open.map(|(_, id)| id));
+        widget.spot = ready.points.first().cloned().unwrap_or_default();
+        widget.left_open =
+            earlier.and_then(|(_, open)| if let LeftOpen::List(option) = open { Some(option) } else { None });
         let progress = widget.work(step.action()).await;
-        let (control, left_open) = (widget.control, widget.left_open);
-        self.open_option = left_open.map(|option| (control, option));
+        let date = if let Some(Action::Type { text, .. }) = step.action() { moments(text) } else { None };
+        let open = date.map(|ends| LeftOpen::Picker(ends[0])).or(widget.left_open.map(LeftOpen::List));
+        self.left_open = open.map(|open| (widget.control, open));
         match progress {
             Ok(()) | Err(Halt::Uncertain) => {}
             Err(Halt::Run(error)) => return Err(error),
@@ -99,10 +109,15 @@ impl Executor {
         Ok(Ok(()))
     }
 
-    /// A multiple-choice list is left open for the next `select`. This closes it once it covers a target.
-    pub(super) async fn close_list_left_open(&mut self) -> Result<(), RunError> {
-        let Some((list, option)) = self.open_option.take() else { return Ok(()) };
-        match self.widget(list, &mut Sent::default(), REACTION).dismiss(&option).await {
+    /// Called when something covers the next target.
+    pub(super) async fn close_popup_left_open(&mut self) -> Result<(), RunError> {
+        let (Some((control, open)), mut sent) = (self.left_open.take(), Sent::default()) else { return Ok(()) };
+        let mut widget = self.widget(control, &mut sent, REACTION);
+        let progress = match open {
+            LeftOpen::List(option) => widget.dismiss(&option).await,
+            LeftOpen::Picker(moment) => widget.close_picker(moment).await.map(drop),
+        };
+        match progress {
             Err(Halt::Run(error)) => Err(error),
             _ => Ok(()),
         }

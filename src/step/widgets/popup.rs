@@ -25,7 +25,8 @@ pub fn is_harmless(part: &Element) -> bool {
 impl OpenPopup {
     /// Its buttons that have words, apart from these options.
     fn buttons<'a>(&'a self, options: &[Element]) -> Vec<&'a Element> {
-        let is_option = |control: &Element| options.iter().any(|option| control.is_within(&option.id) && option.role != "button");
+        let is_option =
+            |control: &Element| options.iter().any(|option| control.is_within(&option.id) && option.role != "button");
         let is_button = |control: &&Element| {
             matches!(control.role.as_str(), "button" | "link") && control.interactivity > Interactivity::PlainText
         };
@@ -38,13 +39,15 @@ impl OpenPopup {
         self.buttons(options).into_iter().any(|button| is(List::Cancels, button))
     }
 
-    /// The button that is named so, or else the only one beside Cancel.
+    /// The button that is named so, or else one such as Save that stands alone beside Cancel.
     pub fn confirm_button(&self, options: &[Element]) -> Option<&Element> {
         let buttons = self.buttons(options);
         let named = buttons.iter().rfind(|button| is(List::Applies, button));
-        let others: Vec<_> = buttons.iter().filter(|button| !is(List::Cancels, button)).collect();
-        let only = others.first().copied().filter(|_| others.len() == 1 && buttons.len() == 2);
-        named.or(only).copied().filter(|button| is_harmless(button))
+        let saves = buttons.iter().rfind(|button| is(List::Save, button) || is(List::Assents, button));
+        named
+            .or(saves.filter(|_| buttons.len() == 2 && self.can_cancel(options)))
+            .copied()
+            .filter(|button| is_harmless(button))
     }
 }
 
@@ -85,9 +88,13 @@ impl Widget<'_> {
         let Some(control) = self.element(&self.control.id).await? else { return Ok(()) };
         // Escape may undo the choice, or close a dialog around the control too, so it comes last.
         let is_closed = control.expanded == Some(false)
-            || control.field.is_none() && self.try_click(&control.id).await? && self.wait_until_gone(part, CLOSING).await?;
+            || control.field.is_none()
+                && self.try_click(&control.id).await?
+                && self.wait_until_gone(part, CLOSING).await?;
         if !is_closed {
-            let _ = self.try_send(InputCommand::Press { chord: Chord { key: "Escape".into(), ..Chord::default() } }).await?;
+            let _ = self
+                .try_send(InputCommand::Press { chord: Chord { key: "Escape".into(), ..Chord::default() } })
+                .await?;
             self.wait_until_gone(part, CLOSING).await?;
         }
         Ok(())
@@ -118,8 +125,10 @@ mod tests {
     fn only_a_harmless_button_that_confirms_is_pressed() {
         assert_eq!(confirming(&["Now", "OK"]).unwrap(), "OK");
         assert_eq!(confirming(&["Abbrechen", "Leeren", "Übernehmen"]).unwrap(), "Übernehmen");
-        assert_eq!(confirming(&["Cancel", "Use this one"]).unwrap(), "Use this one");
-        for names in [&["Cancel"][..], &["Select all", "Clear"], &["Create label"], &["Cancel", "Pay now"]] {
+        assert_eq!(confirming(&["Cancel", "Add"]).unwrap(), "Add");
+        for names in
+            [&["Cancel"][..], &["Select all", "Clear"], &["Create label"], &["Today", "Cancel"], &["Cancel", "Pay now"]]
+        {
             assert_eq!(confirming(names), None, "{names:?}");
         }
     }

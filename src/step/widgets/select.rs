@@ -10,6 +10,8 @@ use crate::step::stages::ClickedOption;
 
 /// How long an open list gets to offer something before the option is typed into the list's filter.
 const BEFORE_FILTERING: Millis = 400;
+/// How long a branch gets to open under the pointer.
+const HOVER_DELAY: Millis = 100;
 /// The most screenfuls of options that are read.
 const MOST_SCREENS: u32 = 500;
 
@@ -116,7 +118,7 @@ impl Widget<'_> {
         {
             return Ok(child.clone());
         }
-        if parent.expanded != Some(true) {
+        if parent.expanded != Some(true) && !self.opens_on_hover(parent, before.len()).await? {
             // In a tree, a click on the row itself would choose the branch.
             let icons = self.query(ElementQuery::Icons { id: parent.id.clone() }).await?;
             self.try_click(&icons.first().unwrap_or(parent).id).await?;
@@ -126,7 +128,8 @@ impl Widget<'_> {
         let started = self.now();
         loop {
             let (is_late, offered) = (self.is_late(), self.all_options().await?);
-            let new: Vec<_> = offered.iter().filter(|offer| before.iter().all(|old| old.id != offer.id)).cloned().collect();
+            let new: Vec<_> =
+                offered.iter().filter(|offer| before.iter().all(|old| old.id != offer.id)).cloned().collect();
             let after = below(&offered);
             let has_come = count(&offered) > count(&before) || count(&new) > 0;
             if let Some(child) = pick(name, &after).or(pick(name, &new)).filter(|_| has_come) {
@@ -142,6 +145,14 @@ impl Widget<'_> {
             }
             self.executor.pause(started).await;
         }
+    }
+
+    /// A click would close such a branch again.
+    async fn opens_on_hover(&mut self, branch: &Element, offered_before: usize) -> Progress<bool> {
+        self.try_at(&branch.id, |spot| InputCommand::Hover { spot }).await?;
+        let has_grown = async || Ok((self.all_options().await?.len() > offered_before).then_some(()));
+        let is_expanded = self.element(&branch.id).await?.is_some_and(|now| now.expanded == Some(true));
+        Ok(is_expanded || self.wait_for(HOVER_DELAY, has_grown).await?.is_some())
     }
 
     async fn all_options(&self) -> Progress<Vec<Element>> {
@@ -163,6 +174,11 @@ impl Widget<'_> {
             // In a list with no roles, the options are whatever the click has added.
             offered = self.same_named(option).await?;
             offered.retain(|offer| list.same_named.iter().all(|other| other.id != offer.id));
+            // The list may have opened between the two queries.
+            let rows = if offered.is_empty() { vec![] } else { self.all_options().await? };
+            for offer in &mut offered {
+                *offer = rows.iter().find(|row| offer.is_within(&row.id)).unwrap_or(offer).clone();
+            }
         }
         // After filtering, plain text may just repeat the search words.
         offered.retain(|offer| !list.is_filtered || offer.interactivity > Interactivity::PlainText);
@@ -177,7 +193,8 @@ impl Widget<'_> {
 
     /// The elements that have the option's name, apart from fields.
     pub(super) async fn same_named(&self, option: &str) -> Progress<Vec<Element>> {
-        let mut found = self.query(ElementQuery::Wanted { role: None, name: Some(option.to_owned()), near: None }).await?;
+        let mut found =
+            self.query(ElementQuery::Wanted { role: None, name: Some(option.to_owned()), near: None }).await?;
         found.retain(|element| element.field.is_none() && is_named(element, option));
         // The innermost is the row, and an outer one may be the whole list.
         found.sort_by_key(|element| std::cmp::Reverse(element.ancestors.len()));
@@ -192,14 +209,15 @@ impl Widget<'_> {
         // A field that had the focus before the list opened belongs to something else.
         let has_moved = |_: &&Element| self.has_sent || self.control.expanded == Some(true);
         let others = focused.iter().filter(has_moved).chain(&in_popup).filter(is_blank);
-        let Some(field) = own.iter().chain(others).find(|field| field.field == Some(Field::Text) && !field.read_only) else {
+        let Some(field) = own.iter().chain(others).find(|field| field.field == Some(Field::Text) && !field.read_only)
+        else {
             return Ok(false);
         };
         self.try_at(&field.id.clone(), |spot| InputCommand::Type { spot, text: option.to_owned() }).await
     }
 
     /// Shows the next screenful of a list that draws only some options, or the first. False at its end.
-    async fn scroll_options(&mut self, offered: &[Element], from_start: bool) -> Progress<bool> {
+    pub(super) async fn scroll_options(&mut self, offered: &[Element], from_start: bool) -> Progress<bool> {
         let Some(last) = offered.last() else { return Ok(false) };
         let query = ElementQuery::Scroller { id: last.id.clone(), is_across: false };
         let scroller = self.executor.reader.query(&query).await?.scrollers.pop();

@@ -38,7 +38,8 @@ impl Widget<'_> {
             let icons = self.query(ElementQuery::Icons { id: chip.id.clone() }).await?;
             // The arrow of a list that holds one choice stands at its far end.
             let is_on_chip = |icon: &&Element| {
-                let gap = (icon.rect.x - chip.rect.x - chip.rect.width).max(chip.rect.x - icon.rect.x - icon.rect.width);
+                let gap =
+                    (icon.rect.x - chip.rect.x - chip.rect.width).max(chip.rect.x - icon.rect.x - icon.rect.width);
                 gap < 20.0 && chip.rect.width < 30.0 + 14.0 * name.chars().count() as f64 + 2.0 * icon.rect.width
             };
             if let Some(cross) = icons.iter().rfind(is_on_chip) {
@@ -54,5 +55,9 @@ pub fn is_chip_of(chip: &Element, control: &Element) -> bool {
     let is_near = (chip.rect.centre().y - control.rect.centre().y).abs() < CHIP_DISTANCE;
     let is_choice = chip.checked.is_some() || chip.selected == Some(false) || control.role == "radiogroup";
     let is_level = chip.rect.y < control.rect.y + control.rect.height + 4.0 || control.expanded == Some(false);
-    chip.id != control.id && is_near && is_level && !is_choice && around.into_iter().any(|id| chip.ancestors.contains(id))
+    chip.id != control.id
+        && is_near
+        && is_level
+        && !is_choice
+        && around.into_iter().any(|id| chip.ancestors.contains(id))
 }

@@ -7,7 +7,7 @@ use crate::rules::lexicon::month;
 const ORDERS: [DateOrder; 3] = [DayMonthYear, MonthDayYear, YearMonthDay];
 const MORNING: [&str; 5] = ["am", "午前", "上午", "오전", "ص"];
 const AFTERNOON: [&str; 5] = ["pm", "午後", "下午", "오후", "م"];
-const RANGE_MARKS: [&str; 5] = [" to ", " - ", "–", "~", "→"];
+const RANGE_MARKS: [&str; 9] = [" to ", " - ", "–", "—", "~", "〜", "～", "→", "至"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Date {

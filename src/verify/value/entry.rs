@@ -124,6 +124,24 @@ pub fn months_shown(months: &[CalendarMonth]) -> Option<Vec<i32>> {
     Some(shown).filter(|shown| !shown.is_empty())
 }
 
+/// The field with the pattern of its date among its names, if the calendar that it has just opened tells which that is.
+pub fn order_by_calendar(field: &Element, months: &[CalendarMonth]) -> Option<Element> {
+    let value = field.value.as_ref()?;
+    let (mark, shown) = (separator(value)?, months_shown(months)?);
+    let [first, second, year] = value.split(mark).map(|part| part.parse().ok()).collect::<Option<Vec<u32>>>()?[..]
+    else {
+        return None;
+    };
+    let is_shown =
+        |month| (1..=12).contains(&month) && year < 10_000 && shown.contains(&Day { year, month, day: 1 }.months());
+    let pattern = match (is_shown(first), is_shown(second)) {
+        (true, false) => format!("mm{mark}dd{mark}yyyy"),
+        (false, true) => format!("dd{mark}mm{mark}yyyy"),
+        _ => return None,
+    };
+    Some(Element { aliases: vec![pattern], ..field.clone() })
+}
+
 /// The month in `March 2031`, `2031年3月`, `2031-03-15` or `03/2031`.
 pub fn month_in(text: &str) -> Option<i32> {
     let text = text.to_lowercase();
@@ -165,6 +183,18 @@ mod tests {
     }
 
     #[test]
+    fn the_month_that_a_calendar_opens_at_settles_the_order() {
+        let pattern = |value: &str, heading: &str| {
+            let months = [CalendarMonth { heading: heading.into(), ..CalendarMonth::default() }];
+            order_by_calendar(&Element { value: Some(value.into()), ..Element::default() }, &months)
+                .map(|field| field.aliases)
+        };
+        assert_eq!(pattern("1/5/2031", "January 2031").unwrap(), ["mm/dd/yyyy"]);
+        assert_eq!(pattern("1/5/2031", "May 2031").unwrap(), ["dd/mm/yyyy"]);
+        assert_eq!([pattern("5/5/2031", "May 2031"), pattern("1/5/2031", "May 2026")], [None, None]);
+    }
+
+    #[test]
     fn other_text_is_no_moment() {
         for text in ["", "2031-13-01", "31-03-14", "24:00", "1:2", "14:30 to", "ask 2031-03-14", "+031-03-14"] {
             assert_eq!(moments(text), None, "{text}");
@@ -175,7 +205,8 @@ mod tests {
     #[test]
     fn a_heading_gives_its_month_in_any_language() {
         let march = Day { year: 2031, month: 3, day: 1 }.months();
-        for text in ["March 2031 Su Mo", "2031 März", "2031年3月 日 一", "2031-03-15", "03/2031", "Март 2031"] {
+        for text in ["March 2031 Su Mo", "2031 März", "2031年3月 日 一", "2031-03-15", "03/2031", "Март 2031"]
+        {
             assert_eq!(month_in(text), Some(march), "{text}");
         }
         assert_eq!(month_in("mar. 15 juillet 2031"), Some(march + 4));

@@ -84,11 +84,10 @@ fn driven_manifest(manifest: &mut dyn Read, mailbox: MailboxLocation) -> io::Res
     };
     manifest.insert("short_name".into(), marker.into());
     if let Some(Value::Array(permissions)) = manifest.get_mut("permissions") {
-        permissions.push("browsingData".into());
-        // Firefox has no debugger through which to set the colour scheme.
-        if !permissions.contains(&"debugger".into()) {
-            permissions.push("browserSettings".into());
-        }
+        // Firefox has no debugger through which to set the colour scheme, and no content settings.
+        let is_firefox = !permissions.contains(&"debugger".into());
+        let own: &[&str] = if is_firefox { &["browserSettings", "webRequestBlocking"] } else { &["contentSettings"] };
+        permissions.extend(["browsingData", "webRequestAuthProvider"].iter().chain(own).map(|name| Value::from(*name)));
     }
     Ok(serde_json::to_vec(&manifest)?)
 }
@@ -123,7 +122,7 @@ mod tests {
 
     #[test]
     fn a_driven_copy_is_marked() {
-        let manifest = r#"{"permissions":["browsingData","browserSettings"],"short_name":"Surefoot via"}"#;
+        let manifest = r#"{"permissions":["browsingData","webRequestAuthProvider","browserSettings","webRequestBlocking"],"short_name":"Surefoot via"}"#;
         assert_eq!(unpacked(Browser::Firefox, Some(MailboxLocation::Page)), [manifest, "icon"]);
     }
 }

@@ -10,7 +10,7 @@ import { labelText } from "../name.ts";
 import { DECLARED, FIELDS, SUBMIT } from "../role.ts";
 import { textOf } from "../text.ts";
 import { segmentOf } from "./parts.ts";
-import { commonAncestor, controlsIn, descendants, ownText, TICKS } from "./walk.ts";
+import { commonAncestor, controlsIn, descendants, isChip, ownText, TICKS } from "./walk.ts";
 
 const LEVELS = 5;
 const MAX_CAPTIONS = 20;
@@ -52,6 +52,11 @@ function labelledBy(describer: Describer, text: Text): Labelled | undefined {
     const inside = descendants(layout, scope);
     const controls = controlsIn(describer, scope).filter((control) => !layout.isWithin(caption, control));
     const after = controls.filter((control) => inside.indexOf(control) > inside.indexOf(caption));
+    // A rich text editor may keep its text in a frame, under a row of buttons.
+    const frame = inside
+      .slice(inside.indexOf(caption))
+      .find((at) => matches(at, `iframe, ${FIELDS}`) && layout.shows(at));
+    if (isLabel && isTag(frame, "iframe")) return { element: frame, isGroup: false };
     // A help icon may stand beside the caption.
     const start = after.findIndex((at) => matches(at, `${FIELDS}, ${OPENER}`) || textOf(layout, at, 3).length > 1);
     const [first] = after.slice(Math.max(start, 0));
@@ -90,6 +95,12 @@ function choose(describer: Describer, controls: Element[], isLabel: boolean): La
   const isOpener = matches(first, OPENER);
   if (field && !matches(field, TICKS) && !matches(first, TICKS) && (!isOpener || field === first)) return one(field);
 
+  const around = layout
+    .ancestry(first)
+    .slice(1, 5)
+    .find((at) => describer.interactivity(at) !== "plain_text");
+  if (isChip(describer, first) && around) return one(around);
+
   const kind = (at: Element): string => `${tagOf(at)} ${attribute(at, "type")} ${attribute(at, "role")}`;
   const name = (at: Element): string => attribute(at, "name");
   const model = controls.slice(0, 2).find((at) => matches(at, TICKS)) ?? first;
@@ -98,7 +109,12 @@ function choose(describer: Describer, controls: Element[], isLabel: boolean): La
   const alike = controls.filter(isAlike);
   const parent = commonAncestor(layout, alike.slice(0, 2));
   const isChoices = matches(model, TICKS) || (!isOpener && !matches(first, "a[href]") && !!textOf(layout, first, 1));
-  const isTight = matches(model, TICKS) || layout.ancestry(first).slice(1, 3).includes(parent as Element);
+  const isTight =
+    matches(model, TICKS) ||
+    layout
+      .ancestry(first)
+      .slice(1, 3)
+      .includes(parent as Element);
   const isActions = alike.slice(0, 2).some((at) => matches(at, SUBMIT) && !!(at as HTMLButtonElement).form);
   const holdsOthers = !matches(model, TICKS) && !isLevel(alike[1] ?? first) && matches(first, DECLARED);
   if (alike.length > 1 && parent && isChoices && isTight && !isActions && !holdsOthers) {

@@ -9,7 +9,7 @@ import type { Layout } from "../layout.ts";
 import { FIELDS, hasOwnPointer } from "../role.ts";
 import { textOf } from "../text.ts";
 import { popupOf } from "./popup.ts";
-import { controlsIn, descendants, ownText, TICKS } from "./walk.ts";
+import { controlsIn, descendants, isChip, ownText, TICKS } from "./walk.ts";
 
 const OPTION = '[role~="option"], [role^="menuitem"], [role~="treeitem"]';
 export const MAX_OPTIONS = 1000;
@@ -22,8 +22,11 @@ export function findOptions(describer: Describer, contents: ContentIndex, list: 
   const declared = [...contents.select(OPTION), ...unmarkedOptions(describer, contents)];
   const isGroup = list && !matches(list, `${FIELDS}, [aria-haspopup], [aria-expanded]`);
   const places = list ? [isGroup ? list : [], popupOf(layout, list) ?? []].flat() : [];
-  const holdsDeclared = (place: Element): boolean => declared.some((at) => layout.isWithin(at, place) && layout.shows(at));
-  const others = places.filter((place) => !holdsDeclared(place)).flatMap((place) => choicesIn(describer, place, place !== list));
+  const holdsDeclared = (place: Element): boolean =>
+    declared.some((at) => layout.isWithin(at, place) && layout.shows(at));
+  const others = places
+    .filter((place) => !holdsDeclared(place))
+    .flatMap((place) => choicesIn(describer, place, place !== list));
   return contents.inOrder([...declared, ...others]);
 }
 
@@ -32,16 +35,20 @@ export function addStates(layout: Layout, options: Described[], list: Element | 
   const marked = options.map((option) => {
     const element = layout.page.registry.element(option.id);
     if (!element) return false;
-    const line = layout.ancestry(element).slice(0, 8);
-    if (line.some((at) => matches(at, '[aria-multiselectable="true"]'))) option.checked ??= option.selected;
     option.disabled ||= /(?:^|[\s_-])disabled(?:$|\s)/.test(attribute(element, "class"));
     const marks = `${attribute(element, "class")} ${attribute(element, "data-state")}`;
     // In a list that opens, "active" is the row under the pointer.
     const isInGroup = !!list && layout.isWithin(element, list) && !matches(list, FIELDS);
-    return /(?:^|[\s_-])(?:selected|checked|chosen)(?:$|\s)/.test(marks) || (isInGroup && /(?:^|[\s_-])(?:active|on|current)(?:$|\s)/.test(marks));
+    return (
+      /(?:^|[\s_-])(?:selected|checked|chosen)(?:$|\s)/.test(marks) ||
+      (isInGroup && /(?:^|[\s_-])(?:active|on|current)(?:$|\s)/.test(marks))
+    );
   });
-  if (!marked.includes(true)) return;
-  for (const [at, option] of options.entries()) if (option.checked === null) option.selected ??= marked[at] ?? null;
+  for (const [at, option] of options.entries()) {
+    if (marked.includes(true) && option.checked === null) option.selected ||= marked[at] ?? false;
+    const line = layout.ancestry(layout.page.registry.element(option.id) ?? null).slice(0, 8);
+    if (line.some((above) => matches(above, '[aria-multiselectable="true"]'))) option.checked ??= option.selected;
+  }
 }
 
 function choicesIn(describer: Describer, place: Element, isPopup: boolean): Element[] {
@@ -49,7 +56,7 @@ function choicesIn(describer: Describer, place: Element, isPopup: boolean): Elem
   const ticks = controls.filter((control) => matches(control, TICKS));
   if (ticks.length > 0) return ticks;
   const worded = controls.filter((control) => !matches(control, FIELDS) && textOf(describer.layout, control, 1));
-  if (worded.length > 1) return worded;
+  if (worded.length > 1) return isPopup ? worded : worded.filter((control) => !isChip(describer, control));
   // One listener on the list may serve all its rows.
   return isPopup ? descendants(describer.layout, place).filter((at) => ownText(describer.layout, at)) : [];
 }
@@ -98,7 +105,8 @@ export function iconsOf(describer: Describer, element: Element): Element[] {
 function isIcon(describer: Describer, element: Element): boolean {
   const { layout } = describer;
   const box = layout.box(element);
-  if (Math.max(widthOf(box), heightOf(box)) > 1.5 * ICON_SIZE || Math.min(widthOf(box), heightOf(box)) < 5) return false;
+  if (Math.max(widthOf(box), heightOf(box)) > 1.5 * ICON_SIZE || Math.min(widthOf(box), heightOf(box)) < 5)
+    return false;
   const inside = [element, ...descendants(layout, element)];
   if (!layout.shows(element) || inside.some((at) => matches(at, `${FIELDS}, [class*="checkbox" i]`))) return false;
   const isDrawn = inside.some((at) => matches(at, 'svg, i, button, [role="button"]')) || hasGlyph(layout, element);

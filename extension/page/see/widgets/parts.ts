@@ -49,17 +49,35 @@ export function segmentOf(describer: Describer, field: Element): Segment | null 
     return null;
   }
   const { name, aliases, weakNames } = describer.names(field);
-  const names = [name, ...aliases, ...weakNames].map((one) => one.toLowerCase().replace(/[,:*]\s*$/, ""));
-  const identifiers = ["autocomplete", "data-type", "name", "id"].map((key) => attribute(field, key));
   const language = describer.layout.page.document.documentElement.lang;
-  for (const [segment, key] of NAMED_SEGMENTS) {
-    const words = wordsFor(key, language);
-    const isNamed = names.some((one) => words.some((word) => new RegExp(`^${word}(?:s|n|en)?(?:,|$)`, "u").test(one)));
-    if (isNamed || identifiers.some((one) => new RegExp(`(?:^|[-_[])${key}s?]?$`, "i").test(one))) return segment;
-  }
+  const identifiers = ["autocomplete", "data-type", "name", "id"].map((key) => attribute(field, key));
+  const byIdentifier = NAMED_SEGMENTS.find(([, key]) =>
+    identifiers.some((one) => new RegExp(`(?:^|[-_[])${key}s?]?$`, "i").test(one)),
+  );
+  // Chinese, Japanese and Korean name a part after its field, where it looks like the next one's caption.
+  const suffix = /^\s*[年月日時时分년월일시분]/.exec(field.nextSibling?.textContent ?? "")?.[0].trim() ?? "";
+  return (
+    segmentNamed(
+      [name, ...aliases].filter((one) => !weakNames.includes(one)),
+      language,
+    ) ??
+    byIdentifier?.[0] ??
+    (suffix ? (segmentNamed([suffix], "ja") ?? segmentNamed([suffix], "ko") ?? "hour") : null) ??
+    segmentOfValues(field) ??
+    segmentNamed(weakNames, language)
+  );
+}
+
+function segmentNamed(names: string[], language: string): Segment | null {
+  const isWord = (word: string): boolean =>
+    names.some((name) => new RegExp(`^${word}(?:s|n|en)?\\s*(?:[,:*]|$)`, "iu").test(name));
+  return NAMED_SEGMENTS.find(([, key]) => wordsFor(key, language).some(isWord))?.[0] ?? null;
+}
+
+function segmentOfValues(field: Element): Segment | null {
   const values = isTag(field, "select") ? [...field.options].map(({ label }) => label.trim()) : [];
   const shown = [...values, (field as HTMLInputElement).value ?? field.textContent ?? ""];
-  if (names.includes("meridiem") || shown.some((text) => /^[ap]\.?m\.?$/i.test(text))) return "period";
+  if (shown.some((text) => /^(?:[ap]\.?m\.?|aa)$/i.test(text))) return "period";
   if (values.length > 0) return segmentOfOptions(values);
   const maximum = attribute(field, "aria-valuemax") || attribute(field, "max");
   const byPattern = PATTERNS.find(([, pattern]) => pattern.test(attribute(field, "placeholder").toLowerCase()))?.[0];
@@ -72,7 +90,8 @@ function segmentOfOptions(labels: string[]): Segment | null {
   const most = Math.max(...numbers);
   if (numbers.length > 1 && numbers.every((number) => number > 1800 && number < 2200)) return "year";
   if (numbers.length >= 28 && most <= 31) return "day";
-  if (numbers.length >= 4 && numbers.includes(0)) return most === 23 ? "hour" : most >= 45 && most < 60 ? "minute" : null;
+  if (numbers.length >= 4 && numbers.includes(0))
+    return most === 23 ? "hour" : most >= 45 && most < 60 ? "minute" : null;
   return labels.length === 12 || labels.length === 13 ? "month" : null;
 }
 

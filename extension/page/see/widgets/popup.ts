@@ -28,7 +28,9 @@ export function popupOf(layout: Layout, control: Element): Element | undefined {
   const layers = [...named, ...hits].flatMap((hit) => layerAround(layout, hit, control) ?? []);
   // A backdrop has no text. Its dialog is in the middle of the window, or at its bottom.
   const middle = centreOf(viewport);
-  const behind = layers.some((layer) => isBackdrop(layout, layer)) ? [middle, { ...middle, y: viewport.bottom - 40 }] : [];
+  const behind = layers.some((layer) => isBackdrop(layout, layer))
+    ? [middle, { ...middle, y: viewport.bottom - 40 }]
+    : [];
   const dialogs = behind.flatMap(({ x, y }) => layerAround(layout, elementAt(page, x, y), control) ?? []);
   return [...layers, ...dialogs].find((layer) => textOf(layout, layer, 1) && heightOf(layout.visibleBox(layer)) > 24);
 }
@@ -56,8 +58,10 @@ export function blankSpotOutside(describer: Describer, popup: Element, control: 
   const area = surface ? layout.visibleBox(surface) : viewport;
   const isBlank = (hit: Element): boolean => {
     const line = layout.ancestry(hit);
-    const isControl = (at: Element): boolean => matches(at, `${DECLARED}, label`) || layout.style(at).cursor === "pointer";
-    if (!own.includes(hit) && isBackdrop(layout, hit) && !textOf(layout, hit, 1)) return !matches(hit, "iframe, canvas");
+    const isControl = (at: Element): boolean =>
+      matches(at, `${DECLARED}, label`) || layout.style(at).cursor === "pointer";
+    if (!own.includes(hit) && isBackdrop(layout, hit) && !textOf(layout, hit, 1))
+      return !matches(hit, "iframe, canvas");
     if (line.includes(popup)) return isBackdrop(layout, hit);
     // Only what holds the control is known to be mere background.
     const isBackground = own.includes(hit) && heightOf(layout.box(hit)) > 100 && !line.some(isControl);

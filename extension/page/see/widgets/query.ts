@@ -32,10 +32,14 @@ export function queryWidget(describer: Describer, { kind, id }: WidgetQuery): Fr
   const popup = popupOf(layout, element);
   if (!popup) return emptyResult();
   const months = readMonths(layout, popup);
-  const days = new Set(months.flatMap((month) => month.days).flatMap((day) => layout.ancestry(registry.element(day) ?? null).slice(0, 3)));
+  const days = new Set(
+    months.flatMap((month) => month.days).flatMap((day) => layout.ancestry(registry.element(day) ?? null).slice(0, 3)),
+  );
   const controls = controlsIn(describer, popup).filter((control) => !days.has(control));
   // Buttons that confirm come last.
-  const kept = controls.filter((_, at) => at < MAX_POPUP_CONTROLS / 2 || controls.length - at <= MAX_POPUP_CONTROLS / 2);
+  const kept = controls.filter(
+    (_, at) => at < MAX_POPUP_CONTROLS / 2 || controls.length - at <= MAX_POPUP_CONTROLS / 2,
+  );
   return {
     ...report(describer, kept, false),
     popup: { id: registry.id(popup), months, blankSpot: blankSpotOutside(describer, popup, element) },

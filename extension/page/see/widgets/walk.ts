@@ -4,8 +4,8 @@ import { childrenOf, isElement, isText, matches } from "../../tree.ts";
 import type { Describer } from "../describe.ts";
 import { visibleElementOf } from "../hidden-inputs.ts";
 import type { Layout } from "../layout.ts";
-import { DECLARED } from "../role.ts";
-import { oneLine } from "../text.ts";
+import { DECLARED, FIELDS } from "../role.ts";
+import { oneLine, textOf } from "../text.ts";
 
 /** No widget has more elements than this. */
 const MAX_VISITS = 6000;
@@ -33,16 +33,26 @@ export function ownText(layout: Layout, element: Element): string {
   return texts.some((node) => layout.showsText(node)) ? oneLine(texts.map((node) => node.data).join("")) : "";
 }
 
-/** The controls inside `root`. One that merely listens is left out if it holds others. */
+/** The controls inside `root`. One that merely listens is left out if it holds others, apart from icons. */
 export function controlsIn(describer: Describer, root: Element): Element[] {
   const { layout } = describer;
   const all = descendants(layout, root, (element) => matches(element, "button, a[href]")).filter(
     (element) => describer.interactivity(element) !== "plain_text" && visibleElementOf(layout, element),
   );
-  const holders = new Set(all.flatMap((element) => layout.ancestry(element).slice(1)));
-  return all.filter((element) => matches(element, DECLARED) || !holders.has(element));
+  const worded = all.filter((element) => matches(element, FIELDS) || textOf(layout, element, 2).length > 1);
+  const holders = new Set(worded.flatMap((element) => layout.ancestry(element).slice(1)));
+  const isIconHolder = (element: Element): boolean =>
+    !worded.includes(element) && all.some((other) => other !== element && layout.isWithin(other, element));
+  return all.filter((element) => matches(element, DECLARED) || !(holders.has(element) || isIconHolder(element)));
 }
 
 export function commonAncestor(layout: Layout, elements: Element[]): Element | undefined {
   return layout.ancestry(elements[0] ?? null).find((at) => elements.every((other) => layout.isWithin(other, at)));
+}
+
+/** Whether it holds a control with no words, as a chip holds its cross. */
+export function isChip(describer: Describer, element: Element): boolean {
+  const isCross = (at: Element): boolean =>
+    describer.interactivity(at) !== "plain_text" && textOf(describer.layout, at, 2).length < 2;
+  return !matches(element, DECLARED) && descendants(describer.layout, element).some(isCross);
 }

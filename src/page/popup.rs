@@ -1,23 +1,8 @@
-//! What page code reports about composite controls and their popups.
+//! What page code reports about the popups of controls.
 
 use serde::{Deserialize, Serialize};
 
 use super::{CssRect, ElementId};
-
-/// The part of a date or a time that one field holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Segment {
-    Year,
-    Month,
-    Day,
-    Hour,
-    Minute,
-    Second,
-    /// AM or PM.
-    Period,
-}
 
 /// The floating layer that a control has open.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
