@@ -9,8 +9,6 @@ use crate::verify::settle::{FOLLOW_UP, Settled};
 /// How long a list gets to fill the room that has come into view.
 const DRAWING_WAIT: Millis = 1500;
 
-const REACTING_WAIT: Millis = 150;
-
 impl Executor {
     /// Returns the scroller as it is once the page has settled. None if it has gone, or the page is still loading.
     pub(super) async fn scroll_to(&mut self, scroller: &Scroller, position: f64) -> Result<Option<Scroller>, RunError> {
@@ -24,8 +22,6 @@ impl Executor {
             let (page, waited) = self.poll(&mut poll).await?;
             match self.judge_settled(&page, None, FOLLOW_UP) {
                 Settled::Ready => {}
-                // A grid keeps timers running after each scroll. Whether it has drawn its rows is read below.
-                Settled::Reacting if waited >= REACTING_WAIT => {}
                 _ if waited >= self.env.timeout.get() => return Ok(None),
                 _ => continue,
             }

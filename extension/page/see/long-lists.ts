@@ -6,6 +6,7 @@ import { matches, unshadowed } from "../tree.ts";
 import type { ContentIndex } from "./content-index.ts";
 import type { Layout } from "./layout.ts";
 import { describeScroller, isSized, rootScroller, scrollerAround, viewOf } from "./scrollers.ts";
+import { textOf } from "./text.ts";
 
 const MAX_SIZED = 400;
 const LEAST_FEED_ROWS = 8;
@@ -22,7 +23,8 @@ export function longLists(layout: Layout, contents: ContentIndex): Scroller[] {
     !!layout.parent(at)?.querySelector(':scope > textarea, :scope > * > [contenteditable="true"][role="textbox"]');
   const parents = sized.flatMap((at) => layout.parent(at) ?? []);
   const virtual = around(parents)
-    .filter((at) => at === rootScroller(layout) || !isEditor(at))
+    // A grid may keep an empty scroller as its scrollbar.
+    .filter((at) => at === rootScroller(layout) || (!isEditor(at) && textOf(layout, at, 1)))
     .map((at) => describeScroller(layout, at, false))
     .filter(({ isVirtual }) => isVirtual);
   const lists = contents.elements.filter(
