@@ -34,7 +34,11 @@ export function crates(crate: string, target: string): Library[] {
 /** Those that are bundled into the extensions and the in-page library. */
 export function npmPackages(): Library[] {
   const manifestIn = (folder: string) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const folders = Object.keys(manifestIn(".").dependencies).map((name) => join("node_modules", name));
+  const neededBy = (folder: string): string[] =>
+    Object.keys(manifestIn(folder).dependencies ?? {})
+      .map((name) => join("node_modules", name))
+      .flatMap((inner) => [inner, ...neededBy(inner)]);
+  const folders = [...new Set(neededBy("."))];
   return folders.map((folder) => ({ ...manifestIn(folder), authors: [], folder }));
 }
 
@@ -60,6 +64,8 @@ export function notices(libraries: Library[]): string {
     }
   }
   const sections = [...covered].map(([text, titles]) => `${[...titles].join("\n")}\n\n${text}\n`);
-  const opening = "Surefoot contains Rust's standard library (MIT OR Apache-2.0), and these.\n";
+  const opening =
+    "Surefoot contains Rust's standard library (MIT OR Apache-2.0), the Public Suffix List\n" +
+    "(MPL-2.0, https://publicsuffix.org), and these.\n";
   return [opening, ...sections].join(`\n${"-".repeat(80)}\n`);
 }

@@ -191,7 +191,13 @@ impl PageReader {
                 let is_part = |one: &&Element| {
                     parts.iter().any(|part| part.id == one.id && (part.segment.is_some() || is_box(part)))
                 };
-                return Ok(parts.first().filter(|_| all.iter().all(is_part)).cloned());
+                // Two dates of one name are still ambiguous.
+                let is_repeated = |one: &Element| {
+                    let segment =
+                        |of: &Element| parts.iter().find(|part| part.id == of.id).and_then(|part| part.segment);
+                    segment(one).is_some() && all.iter().filter(|other| segment(other) == segment(one)).count() > 1
+                };
+                return Ok(all.iter().all(|one| is_part(one) && !is_repeated(one)).then(|| all[0].clone()));
             }
             Found::Several(_) => return Ok(None),
             _ => {}

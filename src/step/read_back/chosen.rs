@@ -5,7 +5,7 @@ use crate::page::words::{clip, contains_words, loose, loose_name, quoted};
 use crate::page::{Element, ElementQuery, Field, PageStatus};
 use crate::step::RunError;
 use crate::step::stages::Sent;
-use crate::step::widgets::{is_chip_of, options};
+use crate::step::widgets::options;
 use crate::verify::value::intake::{self, Acceptance, NewText};
 
 /// Whether a closed list shows the option. Text that stood there before counts only if it is the whole value.
@@ -66,13 +66,12 @@ impl ReadBack<'_> {
             _ if clicked.is_some_and(|clicked| clicked.is_unconfirmed) => return Ok(unconfirmed(option, list)),
             Some(is_chosen) => is_chosen,
             None => {
-                let query = ElementQuery::Wanted { role: None, name: Some(option.to_owned()), near: None };
                 let is_offer =
                     |one: &Element| offered.iter().any(|offer| one.is_within(&offer.id) || offer.is_within(&one.id));
-                let is_chip = |one: &Element| options::is_named(one, option) && is_chip_of(one, list) && !is_offer(one);
+
                 let holds_offers = offered.iter().any(|offer| offer.is_within(&list.id));
                 options::displays(list, option) && !holds_offers
-                    || self.reader.query(&query).await?.elements.iter().any(is_chip)
+                    || !self.reader.chips(list, option).await?.iter().all(is_offer)
             }
         };
         let state = if is_kept { "is still selected" } else { "is not selected" };

@@ -20,7 +20,8 @@ impl Widget<'_> {
         if control.field == Some(Field::Select) {
             return fail(format!("{} takes no typing; use `select`", control.label()));
         }
-        let is_pair = ends.len() == 2 && parts.len() == 2 && parts[0].id == control.id;
+        let is_pair =
+            ends.len() == 2 && parts.len() == 2 && parts[0].id == control.id && are_side_by_side(&parts[0], &parts[1]);
         let fields = if is_pair { parts } else { vec![control.clone()] };
         let takes_keys = matches!(control.field, Some(Field::Text | Field::Picker)) && !control.read_only;
         let formatted: Option<Vec<String>> = ends.iter().map(|end| end.in_format_of(&control)).collect();
@@ -178,6 +179,13 @@ impl OpenPopup {
     pub(super) fn is_calendar(&self) -> bool {
         !self.popup.months.is_empty()
     }
+}
+
+/// Two fields that lie further apart have room for a label between them, and each holds a range of its own.
+fn are_side_by_side(one: &Element, other: &Element) -> bool {
+    let (one, other) = (one.rect, other.rect);
+    let gap = (other.x - one.x - one.width).max(one.x - other.x - other.width);
+    (one.centre().y - other.centre().y).abs() < one.height / 2.0 && gap < 70.0
 }
 
 /// What goes into each field of a split date or time, from the year down. None if these are not such fields.

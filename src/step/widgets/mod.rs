@@ -3,6 +3,7 @@
 //! They go by what controls have in common: roles, geometry, and what a click brings up.
 
 mod calendar;
+mod chips;
 mod clock;
 mod date;
 pub(super) mod options;
@@ -12,7 +13,6 @@ mod stepper;
 mod unselect;
 
 pub(super) use popup::is_harmless;
-pub(super) use unselect::is_chip_of;
 
 use super::stages::{Actionable, Sent, Unsent};
 use super::{Executor, Obstacle, RunError, Step};

@@ -192,7 +192,7 @@ impl Widget<'_> {
     }
 
     /// The elements that have the option's name, apart from fields.
-    pub(super) async fn same_named(&self, option: &str) -> Progress<Vec<Element>> {
+    async fn same_named(&self, option: &str) -> Progress<Vec<Element>> {
         let mut found =
             self.query(ElementQuery::Wanted { role: None, name: Some(option.to_owned()), near: None }).await?;
         found.retain(|element| element.field.is_none() && is_named(element, option));

@@ -1,4 +1,4 @@
-//! Sets a number that takes no typing, with the buttons beside it or the arrow keys.
+//! Sets a stepper: by typing if it allows that, and otherwise with the buttons beside it or the arrow keys.
 
 use super::popup::is_harmless;
 use super::{Progress, REACTION, Widget, fail};
@@ -7,11 +7,9 @@ use crate::page::{Chord, Element, ElementQuery, Field, InputCommand};
 const MOST_STEPS: u32 = 200;
 
 pub(super) fn may_be_one(text: &str, field: &Element) -> bool {
-    let takes_no_keys = match field.field {
-        Some(kind) => kind == Field::Text && field.read_only,
-        None => field.role == "spinbutton",
-    };
-    takes_no_keys && number(text).is_some() && field.value.as_deref().and_then(number).is_some()
+    field.field.map_or(field.role == "spinbutton", |kind| kind == Field::Text)
+        && number(text).is_some()
+        && field.value.as_deref().and_then(number).is_some()
 }
 
 fn number(text: &str) -> Option<f64> {
@@ -26,6 +24,14 @@ impl Widget<'_> {
         let has_buttons = buttons.len() == 2;
         if !has_buttons && control.field.is_some() {
             return self.type_into(&control, text).await;
+        }
+        if control.field.is_some() && !control.read_only {
+            // A stepper applies its limits when it is left. It gets the focus back, for a key that may follow.
+            self.type_into(&control, text).await?;
+            if self.try_send(InputCommand::Leave { element: control.id.clone() }).await?.is_ok() {
+                self.try_click(&control.id).await?;
+            }
+            return Ok(());
         }
         if !has_buttons {
             self.click_control().await?;

@@ -6,11 +6,6 @@ use crate::page::words::quoted;
 use crate::page::{Element, ElementQuery};
 use crate::step::stages::ClickedOption;
 
-/// A chip is at most this many levels from where its field is in the page.
-const CHIP_LEVELS: usize = 4;
-/// A chip is at most this far above, below or beside its field, in pixels.
-const CHIP_DISTANCE: f64 = 120.0;
-
 impl Widget<'_> {
     pub(super) async fn unselect(&mut self, option: &str) -> Progress {
         if let Some((chip, cross)) = self.chip_cross(leaf(option)).await?
@@ -34,7 +29,7 @@ impl Widget<'_> {
 
     /// The chip with this name in or beside the control, and the icon that removes it.
     pub(super) async fn chip_cross(&self, name: &str) -> Progress<Option<(Element, Element)>> {
-        for chip in self.same_named(name).await?.into_iter().filter(|chip| is_chip_of(chip, &self.control)) {
+        for chip in self.executor.reader.chips(&self.control, name).await? {
             let icons = self.query(ElementQuery::Icons { id: chip.id.clone() }).await?;
             // The arrow of a list that holds one choice stands at its far end.
             let is_on_chip = |icon: &&Element| {
@@ -48,16 +43,4 @@ impl Widget<'_> {
         }
         Ok(None)
     }
-}
-
-pub fn is_chip_of(chip: &Element, control: &Element) -> bool {
-    let around = control.ancestors.iter().rev().take(CHIP_LEVELS);
-    let is_near = (chip.rect.centre().y - control.rect.centre().y).abs() < CHIP_DISTANCE;
-    let is_choice = chip.checked.is_some() || chip.selected == Some(false) || control.role == "radiogroup";
-    let is_level = chip.rect.y < control.rect.y + control.rect.height + 4.0 || control.expanded == Some(false);
-    chip.id != control.id
-        && is_near
-        && is_level
-        && !is_choice
-        && around.into_iter().any(|id| chip.ancestors.contains(id))
 }

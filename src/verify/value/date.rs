@@ -49,7 +49,14 @@ pub fn compare(held: &str, typed: &str, locale: &Locale) -> Option<bool> {
 
 fn range(text: &str) -> Option<(&str, &str)> {
     let halves = RANGE_MARKS.iter().filter_map(|mark| text.split_once(mark));
+    // Any word may stand between two whole dates, as in `28 abr 2031 a 4 may 2031`.
+    let has_year = |half: &str| numbers(half).len() > 1 && numbers(half).iter().any(|number| number.len() == 4);
+    let words = text
+        .split(' ')
+        .filter(|word| !word.is_empty() && word.chars().all(char::is_alphabetic) && month(word).is_none());
+    let around_words = words.filter_map(|word| text.split_once(&format!(" {word} ")));
     halves
+        .chain(around_words.filter(|(from, to)| has_year(from) && has_year(to)))
         .map(|(from, to)| (from.trim(), to.trim()))
         .find(|(from, to)| DateText::parse(from).and(DateText::parse(to)).is_some())
 }
