@@ -191,11 +191,13 @@ impl PageReader {
                 let is_part = |one: &&Element| {
                     parts.iter().any(|part| part.id == one.id && (part.segment.is_some() || is_box(part)))
                 };
-                // Two dates of one name are still ambiguous.
+                // Two dates of one name are still ambiguous, unless they stand on one line as a range does.
                 let is_repeated = |one: &Element| {
                     let segment =
                         |of: &Element| parts.iter().find(|part| part.id == of.id).and_then(|part| part.segment);
-                    segment(one).is_some() && all.iter().filter(|other| segment(other) == segment(one)).count() > 1
+                    let is_elsewhere = |other: &Element| (other.rect.y - one.rect.y).abs() > one.rect.height / 2.0;
+                    segment(one).is_some()
+                        && all.iter().any(|other| segment(other) == segment(one) && is_elsewhere(other))
                 };
                 return Ok(all.iter().all(|one| is_part(one) && !is_repeated(one)).then(|| all[0].clone()));
             }

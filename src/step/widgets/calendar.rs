@@ -1,7 +1,8 @@
 //! Picks a day in a calendar. What each arrow does is learned by pressing it, so its name and language do not matter.
 
 use super::popup::{OpenPopup, is_harmless};
-use super::{Progress, REACTION, Widget, fail};
+use super::{Progress, Widget, fail};
+use crate::Millis;
 use crate::page::words::contains_words;
 use crate::page::{Element, Field, InputCommand};
 use crate::verify::value::entry::{Day, is_segment, month_in, months_shown};
@@ -9,6 +10,8 @@ use crate::verify::value::entry::{Day, is_segment, month_in, months_shown};
 /// Enough for a century by years, or twenty years by months.
 const MOST_MOVES: u32 = 240;
 
+/// How long a page gets to turn. An arrow that has done nothing by then is not tried again.
+const TURNING: Millis = 4000;
 /// Names of icons and buttons that do something other than turn the page.
 const NOT_ARROWS: [&str; 6] = ["close", "clear", "today", "×", "✕", "cancel"];
 
@@ -25,7 +28,7 @@ impl Widget<'_> {
         let mut strides: Vec<Option<i32>> = vec![];
         let mut has_jumped = false;
         for _ in 0..MOST_MOVES {
-            let Some(page) = self.wait_for(REACTION, async || self.calendar_page().await).await? else { break };
+            let Some(page) = self.wait_for(TURNING, async || self.calendar_page().await).await? else { break };
             if let Some(at) = page.months.iter().position(|month| *month == wanted) {
                 let days = &page.open.popup.months[at].days;
                 let Some(id) = days.get(day.day as usize - 1) else {
@@ -68,8 +71,7 @@ impl Widget<'_> {
     async fn wait_for_other_page(&self, page: &Page) -> Progress<Option<i32>> {
         // While one month slides over another, both show.
         let is_other = |now: &Page| now.months[0] != page.months[0] && now.months.len() == page.months.len();
-        self.wait_for(REACTION, async || Ok(self.calendar_page().await?.filter(is_other).map(|now| now.months[0])))
-            .await
+        self.wait_for(TURNING, async || Ok(self.calendar_page().await?.filter(is_other).map(|now| now.months[0]))).await
     }
 
     /// Sets the year in the calendar's own field for it. False if it has none, or shows that year.
