@@ -174,7 +174,7 @@ case $command in
   extensions) build_extensions release ;;
   package) build release; npx tsx scripts/package.ts ;;
   bench) bench "$@" ;;
-  demo) need_browsers; build release; exec npx tsx scripts/demo.ts ;;
+  demo) build release; need_one_browser; exec npx tsx scripts/demo.ts ;;
   test)
     case $* in
       "") run_tests lint unit native wasm browser ;;

@@ -18,8 +18,17 @@ export async function bundleLibrary(common: BuildOptions, wasm: string, version:
     inject: ["www/library/natives.ts"],
     loader: { ".css": "text" },
   };
-  await build({ ...options, entryPoints: ["www/library/surefoot.ts"], outfile: "dist/www/surefoot.js" });
-  await build({ ...options, entryPoints: ["www/library/panel.tsx"], outfile: "dist/www/panel.js" });
+  const entryPoints = ["www/library/surefoot.ts", "www/library/panel.tsx"];
+  const forDevServers: BuildOptions = {
+    outExtension: { ".js": ".dev.js" },
+    alias: { ...common.alias, "#wasm": "./www/library/wasm-imported.ts", "#wasm-bytes": "./wasm.dev.js" },
+    external: ["./wasm.dev.js"],
+  };
+  await Promise.all([
+    build({ ...options, entryPoints, outdir: "dist/www" }),
+    build({ ...options, ...forDevServers, entryPoints, outdir: "dist/www" }),
+    build({ ...options, entryPoints: [wasm], loader: { ".wasm": "binary" }, outfile: "dist/www/wasm.dev.js" }),
+  ]);
   await cp(wasm, "dist/www/surefoot.wasm");
   await cp("LICENSE", "dist/www/LICENSE");
   await cp("docs/library.md", "dist/www/README.md");
@@ -37,8 +46,8 @@ export async function bundleLibrary(common: BuildOptions, wasm: string, version:
     license: "MIT",
     type: "module",
     exports: {
-      ".": { types: "./surefoot.d.ts", default: "./surefoot.js" },
-      "./panel": "./panel.js",
+      ".": { types: "./surefoot.d.ts", development: "./surefoot.dev.js", default: "./surefoot.js" },
+      "./panel": { development: "./panel.dev.js", default: "./panel.js" },
       "./surefoot.wasm": "./surefoot.wasm",
     },
     files: ["/*.js", "/*.d.ts", "/surefoot.wasm", "/THIRD-PARTY.txt"],

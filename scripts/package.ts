@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { create as createTar } from "tar";
 import { manifest } from "../extension/manifest.ts";
 import { filesIn, zip } from "./archive.ts";
 import { crates, notices, npmPackages } from "./notices.ts";
@@ -48,7 +49,7 @@ async function packProgram(): Promise<void> {
     await writeFile(`${folder}/completions/${file}`, run("dist/surefoot", "completions", shell));
   }
   // Unpacked by root, the files would otherwise belong to whoever has the builder's user id.
-  run("tar", "--owner=0", "--group=0", "--numeric-owner", "-czf", `${OUT}/${name}.tar.gz`, "-C", STAGE, name);
+  await createTar({ portable: true, gzip: true, cwd: STAGE, file: `${OUT}/${name}.tar.gz` }, [name]);
 }
 
 /** Mozilla's reviewers build a minified extension again from its source. */

@@ -37,16 +37,47 @@ need_node() {
   fi
 }
 
+# Installs Debian's packages of these names, or says which to install.
+install_browsers() {
+  local root=
+  [ "$(id -u)" = 0 ] || root=sudo
+  have apt-get || fail "Install these with your system's package manager, and run this again: $*"
+  $root apt-get update -qq
+  local name packages=
+  for name in "$@"; do
+    # Ubuntu has other names for them.
+    if ! apt-cache policy "$name" | grep -q 'Candidate: [0-9]'; then
+      case $name in
+        chromium) name=chromium-browser ;;
+        chromium-driver) name=chromium-chromedriver ;;
+        firefox-esr) name=firefox ;;
+      esac
+    fi
+    packages+=" $name"
+  done
+  $root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    $packages fonts-dejavu-core fonts-liberation
+}
+
+# The tests need all three.
 need_browsers() {
-  local missing=()
-  have chromium || have google-chrome || missing+=(chromium)
-  have chromedriver || missing+=(chromium-driver)
-  have firefox || have firefox-esr || missing+=(firefox-esr)
-  [ ${#missing[@]} -gt 0 ] || return 0
-  have apt-get || fail "Install these with your system's package manager, and run this again: ${missing[*]}"
-  local root=()
-  [ "$(id -u)" = 0 ] || root=(sudo)
-  "${root[@]}" apt-get update -qq
-  "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    "${missing[@]}" fonts-dejavu-core fonts-liberation
+  local missing=
+  have chromium || have chromium-browser || have google-chrome || [ -d "/Applications/Google Chrome.app" ] ||
+    missing+=" chromium"
+  have chromedriver || missing+=" chromium-driver"
+  have firefox || have firefox-esr || [ -d /Applications/Firefox.app ] || missing+=" firefox-esr"
+  [ -z "$missing" ] || install_browsers $missing
+}
+
+# The demo needs one browser that starts. The program knows where to look.
+need_one_browser() {
+  local browser
+  for browser in ${SUREFOOT_BROWSER:-chromium firefox}; do
+    if dist/surefoot doctor --provider none --browser "$browser" >/dev/null; then
+      export SUREFOOT_BROWSER=$browser
+      return
+    fi
+  done
+  have apt-get && install_browsers chromium
+  dist/surefoot doctor --provider none || fail "The demo needs Chrome, Chromium, Edge or Firefox."
 }

@@ -61,13 +61,19 @@ async function locate(root: string, pathname: string): Promise<string | undefine
   }
 }
 
-export async function serve({ root, port = 0, fault }: ServeOptions): Promise<Shop> {
-  if (fault && !FAULTS.includes(fault)) throw new Error(`Unknown fault "${fault}". Use one of: ${FAULTS.join(", ")}`);
+export async function serve({ root, port = 0, fault: usualFault }: ServeOptions): Promise<Shop> {
+  if (usualFault && !FAULTS.includes(usualFault))
+    throw new Error(`Unknown fault "${usualFault}". Use one of: ${FAULTS.join(", ")}`);
   const base = await realpath(root);
-  const { orders, answer } = createBackend(fault);
+  const usual = createBackend(usualFault);
+  const faulty = new Map(FAULTS.map((fault) => [fault, createBackend(fault)]));
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { pathname, searchParams } = new URL(request.url ?? "/", "http://127.0.0.1");
+    const { pathname: asked, searchParams } = new URL(request.url ?? "/", "http://127.0.0.1");
+    // `/shop-FAULT/` is the same shop with that fault.
+    const named = FAULTS.find((name) => asked.startsWith(`/shop-${name}/`));
+    const [fault, pathname] = named ? [named, asked.replace(`-${named}`, "")] : [usualFault, asked];
+    const { answer } = (named && faulty.get(named)) || usual;
     if (pathname === "/") return redirect(response, "/shop/");
     if (pathname.startsWith(API)) {
       const body = request.method === "POST" ? await json(request).catch(() => undefined) : undefined;
@@ -91,7 +97,7 @@ export async function serve({ root, port = 0, fault }: ServeOptions): Promise<Sh
   await once(server.listen(port, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    orders,
+    orders: usual.orders,
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::BoolishValueParser;
 use serde::Deserialize;
 use surefoot::guard::{Budget, Secret, binding, site};
-use surefoot::llm::{ModelSettings, Preset, presets};
-use surefoot::page::{Emulation, Input, absolute};
+use surefoot::llm::{ModelSettings, Preset, Provider, presets};
+use surefoot::page::{Emulation, Frontend, Input, absolute};
 use surefoot::ports::TabSettings;
 use surefoot::step::{Options, Polling};
 use url::Url;
@@ -44,6 +44,10 @@ pub struct Settings {
     /// The model's id [default: the provider's]
     #[arg(long, env = "SUREFOOT_MODEL", value_name = "NAME", help_heading = "Model")]
     pub model: Option<String>,
+    /// One more header for requests to the provider; may be repeated
+    #[arg(long, env = "SUREFOOT_PROVIDER_HEADER", hide_env_values = true, value_delimiter = '\n')]
+    #[arg(value_name = "NAME: VALUE", help_heading = "Model")]
+    pub provider_header: Vec<String>,
     /// Take the page's state from the model alone, for canvas and remote-desktop pages
     #[arg(long, help_heading = "Model")]
     pub vision_only: bool,
@@ -153,7 +157,7 @@ impl Settings {
     fn with_fallback(self, mut file: Settings) -> Settings {
         // The file's settings for one provider or browser must not be applied to a different one.
         if self.provider.is_some() && file.provider.is_some() && self.provider != file.provider {
-            (file.endpoint, file.model) = (None, None);
+            (file.endpoint, file.model, file.provider_header) = (None, None, vec![]);
         }
         if self.browser.is_some_and(|browser| browser != file.browser.unwrap_or_default()) {
             (file.browser_path, file.browser_arg, file.input, file.profile) = (None, vec![], None, None);
@@ -163,6 +167,7 @@ impl Settings {
             provider: self.provider.or(file.provider),
             endpoint: self.endpoint.or(file.endpoint),
             model: self.model.or(file.model),
+            provider_header: either(self.provider_header, file.provider_header),
             vision_only: self.vision_only || file.vision_only,
             browser: self.browser.or(file.browser),
             browser_path: self.browser_path.or(file.browser_path),
@@ -290,7 +295,11 @@ impl Settings {
                 }
             },
         };
+        let workspace = environment("ANTHROPIC_WORKSPACE_ID").filter(|_| preset.provider == Provider::Anthropic);
+        let workspace = workspace.map(|id| format!("anthropic-workspace-id: {id}"));
         Ok(Some(ModelSettings {
+            headers: workspace.into_iter().chain(self.provider_header.clone()).collect(),
+            frontend: Frontend::CommandLine,
             provider: preset.provider,
             endpoint: self.endpoint.clone(),
             model: self.model.clone(),

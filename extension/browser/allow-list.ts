@@ -47,7 +47,7 @@ export class AllowList {
   /** Records a navigation if its address is not allowed. */
   readonly note = ({ tabId: tab, url, frameId }: NavigationTarget): void => {
     if (!this.isActive || !this.concerns(tab) || this.allows(url)) return;
-    if (this.#blocked.some((known) => known.tab === tab && known.url === url)) return;
+    if (this.#blocked.some((known) => known.tab === tab && known.url === url && known.top === (frameId === 0))) return;
     this.#blocked = [...this.#blocked.slice(1 - MAX_KEPT), { tab, url, top: frameId === 0 }];
   };
 
@@ -76,9 +76,9 @@ export class AllowList {
     await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [RULE], addRules: [rule] });
   }
 
-  /** The addresses blocked in these tabs since the baseline. */
-  blocked(tabs: ReadonlySet<number>): string[] {
-    return [...new Set(this.#blocked.filter(({ tab }) => tabs.has(tab)).map(({ url }) => url))];
+  /** The addresses blocked in these tabs since the baseline: those of whole pages if `top`, else those of frames. */
+  blocked(tabs: ReadonlySet<number>, top: boolean): string[] {
+    return [...new Set(this.#blocked.filter((one) => tabs.has(one.tab) && one.top === top).map(({ url }) => url))];
   }
 
   /** The last top-level address blocked in a tab, to load again if the tab turns out to be the user's. */

@@ -17,13 +17,19 @@ const EARLY = "";
 
 const bridge = openBridge(window);
 let holding: Holding = "unsure";
-let serving: { attachment: string; calls: FrameCalls; life: AbortController } | undefined;
+let serving: { attachment: string; document: Document; calls: FrameCalls; life: AbortController } | undefined;
 
-export function serveFrame(): void {
-  if (location.hash === STOP_FRAGMENT) window.stop();
+/** Returns the function to call when the window has another document. */
+export function serveFrame(): () => void {
   chrome.runtime.onMessage.addListener(receive);
   window.addEventListener("pageshow", (event) => event.persisted && renew());
-  if (hasStoredDialogPolicy(window)) start({ attachment: EARLY, frame: 0, holdsWrites: false });
+  serveDocument();
+  return serveDocument;
+}
+
+function serveDocument(): void {
+  if (location.hash === STOP_FRAGMENT) window.stop();
+  if (!serving && hasStoredDialogPolicy(window)) start({ attachment: EARLY, frame: 0, holdsWrites: false });
   renew();
 }
 
@@ -62,13 +68,18 @@ function setHolding(state: Holding): void {
 }
 
 function serve({ attachment, frame }: Assignment): FrameCalls {
+  // In Firefox, a frame's first page takes over the window of its blank one, with this script in it.
+  if (serving && serving.document !== document) {
+    serving.life.abort();
+    serving = undefined;
+  }
   if (serving?.attachment === EARLY) serving.attachment = attachment;
   if (serving?.attachment === attachment) return serving.calls;
   if (serving) stop();
   const life = new AbortController();
   const registry = new Registry(frame);
   const page = { window, document, registry, bridge, shadowRoot, isOurs: () => false, emit };
-  serving = { attachment, life, calls: startPage(page, life.signal) };
+  serving = { attachment, document, life, calls: startPage(page, life.signal) };
   const timer = setInterval(renew, RENEW_EVERY);
   life.signal.addEventListener("abort", () => clearInterval(timer));
   return serving.calls;

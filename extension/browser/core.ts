@@ -2,15 +2,16 @@
 
 import init, { Host, reportPanics } from "#core";
 import type { TabSettings } from "../generated/types.ts";
-import type { TabPort } from "../tab/port.ts";
+import type { ModelFetch, TabPort } from "../tab/port.ts";
 import { attachTab, releaseAll } from "./attach.ts";
+import { fetchModel } from "./model-requests.ts";
 import { type StorePort, store } from "./store.ts";
 
 /** Browsers end a background script 30 s after its last use of an extension API, even in the middle of a fetch. */
 const KEEP_ALIVE_MS = 20_000;
 
 /** What src/web/host.rs asks of the worker. */
-interface HostPort {
+interface HostPort extends ModelFetch {
   readonly store: StorePort;
   hold(settings: TabSettings): Promise<TabPort>;
   /** Keeps the worker alive until the returned function is called. */
@@ -24,7 +25,7 @@ let current: Promise<Host> | undefined;
 
 export function host(): Promise<Host> {
   loaded ??= init({ module_or_path: chrome.runtime.getURL("core.wasm") }).then(() => reportPanics(panicked));
-  current ??= loaded.then(() => new Host({ store, hold: attachTab, stayAwake } satisfies HostPort));
+  current ??= loaded.then(() => new Host({ store, hold: attachTab, stayAwake, fetch: fetchModel } satisfies HostPort));
   return current;
 }
 

@@ -151,7 +151,8 @@ export class RunTabs implements TabPort {
           downloads,
           tabOpened: shown.length > 0,
           tabClosed: [this.#baseline.in, ...shown].some((left) => left.closed),
-          blockedUrls: this.#allowList.blocked(this.#owned.own),
+          blockedUrls: this.#allowList.blocked(this.#owned.own, true),
+          blockedFrames: this.#allowList.blocked(this.#owned.own, false),
         };
         return { ...pageStatus, baselineAt, changes };
       } catch (error) {

@@ -3,8 +3,6 @@
 import { serveFrame } from "../browser/content.ts";
 
 // This script can run twice, once registered and once injected.
-const world = globalThis as { surefoot?: true };
-if (!world.surefoot) {
-  world.surefoot = true;
-  serveFrame();
-}
+const world = globalThis as { surefoot?: () => void };
+if (world.surefoot) world.surefoot();
+else world.surefoot = serveFrame();

@@ -165,7 +165,11 @@ tabClosed: boolean,
 /**
  * Addresses outside the allowed sites that a page, frame or tab was kept from loading.
  */
-blockedUrls: Array<string>, consoleErrors: Array<string>, };
+blockedUrls: Array<string>, 
+/**
+ * The same for frames within a page.
+ */
+blockedFrames: Array<string>, consoleErrors: Array<string>, };
 
 export type CheckResult = "pass" | "fail" | "inconclusive";
 
@@ -285,6 +289,10 @@ hasUndrawnColumns: boolean,
 down: Scroller | null, across: Scroller | null, };
 
 export type EditorView = { id: number, file: string, problems: Array<Problem>, 
+/**
+ * The sentences that go to a model.
+ */
+notes: Array<Problem>, 
 /**
  * The step at the caret.
  */
@@ -496,6 +504,8 @@ export type FrameSnapshot = { document: string, url: string, title: string, text
  */
 messages: Array<string>, };
 
+export type Frontend = "command_line" | "panel" | "library";
+
 /**
  * Steps that run in order, and the settings that they share.
  */
@@ -512,7 +522,15 @@ export type HeldWrite = { id: number, kind: HeldKind, method: string, url: strin
  */
 blocked: boolean, };
 
-export type HistoryEntry = { id: number, title: string, started: number, status: RunStatus, totals: string, 
+export type HistoryEntry = { id: number, title: string, started: number, status: RunStatus, 
+/**
+ * The host that it began on.
+ */
+site: string, 
+/**
+ * Why it did not pass.
+ */
+reason: string, totals: string, 
 /**
  * Its size in storage.
  */
@@ -579,14 +597,26 @@ export type Message = { "kind": "logged", entry: Entry, } | { "kind": "refused",
 /**
  * A variable that a flow uses and does not set.
  */
-export type MissingVariable = { name: string, secret: boolean, };
+export type MissingVariable = { name: string, secret: boolean, 
+/**
+ * What was entered for it, unless it is a secret.
+ */
+value: string, hasValue: boolean, };
 
 /**
  * A missing endpoint or model is taken from the provider's preset.
  */
-export type ModelSettings = { provider: Provider, endpoint: string | null, model: string | null, key: string | null, };
+export type ModelSettings = { provider: Provider, endpoint: string | null, model: string | null, key: string | null, 
+/**
+ * More headers for each request, as `Name: value`.
+ */
+headers: Array<string>, frontend: Frontend, };
 
-export type ModelView = { provider: Provider, endpoint: string, defaultEndpoint: string, model: string, defaultModel: string, needsKey: boolean, hasKey: boolean, 
+export type ModelView = { provider: Provider, endpoint: string, defaultEndpoint: string, model: string, defaultModel: string, 
+/**
+ * The names of the extra headers. Their values may be keys.
+ */
+headerNames: Array<string>, hasHeaders: boolean, needsKey: boolean, hasKey: boolean, 
 /**
  * The key is not yet bound to an endpoint.
  */
@@ -676,7 +706,7 @@ unlisted: number, unreadFrames: Array<string>, text: string, state: State, error
 
 export type Operation = { "kind": "open", url: string, } | { "kind": "observe" } | { "kind": "find", text: string, } | { "kind": "read", page: number, } | { "kind": "logs", entry: number | null, } | { "kind": "act", step: string, } | { "kind": "verify", expect: string, } | { "kind": "ask", question: string, schema: string | null, } | { "kind": "run_flow", flow: Flow, } | { "kind": "finish" } | { "kind": "save", name: string, };
 
-export type Options = { model: ModelSettings | null, 
+export type Options = { frontend: Frontend, model: ModelSettings | null, 
 /**
  * These outrank a flow's own.
  */
@@ -807,7 +837,7 @@ export type PageText = { text: string,
  */
 unreadFrames: Array<string>, truncated: boolean, };
 
-export type PanelCommand = { "kind": "look", tab: ActiveTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "undo" } | { "kind": "dismiss_undo" } | { "kind": "typing", field: PendingEdit | null, } | { "kind": "draft", text: string, } | { "kind": "example", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "go_on_in_background" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "draft_answer", asked: number, text: string, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "download_rows", format: TableFormat, } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, vars: { [key in string]: string }, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
+export type PanelCommand = { "kind": "look", tab: ActiveTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "undo" } | { "kind": "dismiss_undo" } | { "kind": "typing", field: PendingEdit | null, } | { "kind": "draft", text: string, } | { "kind": "example", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "go_on_in_background" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "draft_answer", asked: number, text: string, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "download_rows", format: TableFormat, } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, } | { "kind": "set_variable", name: string, value: string, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
 
 export type PanelUpdate = { "kind": "shell", view: ShellView, } | { "kind": "draft", view: string, } | { "kind": "composer", view: ComposerView, } | { "kind": "run", view: RunView | null, } | { "kind": "settings", view: SettingsView, } | { "kind": "library", view: Array<FlowSummary>, } | { "kind": "editor", view: EditorView | null, } | { "kind": "flow_text", view: string, } | { "kind": "recording", view: RecordingView | null, } | { "kind": "history", view: Array<HistoryEntry>, } | { "kind": "steps", run: number, steps: Array<StepView>, } | { "kind": "picture", run: number, step: number, moment: Moment, image: Image, } | { "kind": "download", name: string, mediaType: string, text: string, };
 
@@ -1154,7 +1184,7 @@ export type Segment = "year" | "month" | "day" | "hour" | "minute" | "second" | 
 
 export type SelectOption = { label: string, value: string, selected: boolean, disabled: boolean, };
 
-export type SettingChange = { "kind": "provider", provider: Provider | null, } | { "kind": "endpoint", text: string, } | { "kind": "model", text: string, } | { "kind": "key", text: string, } | { "kind": "switch", name: Switch, on: boolean, } | { "kind": "number", name: NumberSetting, text: string, } | { "kind": "allow", text: string, } | { "kind": "allow_write", text: string, } | { "kind": "new_secret", name: string, host: string, value: string | null, } | { "kind": "add_secret", secret: Secret, } | { "kind": "remove_secret", name: string, host: string, };
+export type SettingChange = { "kind": "provider", provider: Provider | null, } | { "kind": "endpoint", text: string, } | { "kind": "model", text: string, } | { "kind": "headers", text: string, } | { "kind": "key", text: string, } | { "kind": "switch", name: Switch, on: boolean, } | { "kind": "number", name: NumberSetting, text: string, } | { "kind": "allow", text: string, } | { "kind": "allow_write", text: string, } | { "kind": "new_secret", name: string, host: string, value: string | null, } | { "kind": "add_secret", secret: Secret, } | { "kind": "remove_secret", name: string, host: string, };
 
 export type SettingsView = { providers: Array<[Provider, string]>, model: ModelView | null, stepByStep: boolean, 
 /**
@@ -1184,7 +1214,11 @@ undo: string | null,
 /**
  * A run or a recording is under way.
  */
-busy: boolean, };
+busy: boolean, 
+/**
+ * Why buttons are disabled, if the reason is on another screen, and that screen.
+ */
+busyElsewhere: [string, Screen] | null, };
 
 /**
  * A socket message that an action sent, or a frame that followed one.

@@ -4,7 +4,10 @@ import type { Changes, Indicator, Load, Notice } from "../generated/types.ts";
 import type { Call } from "./hooks/watching/protocol.ts";
 
 /** The part of `Changes` that a document knows. */
-export type FrameChanges = Omit<Changes, "dialogs" | "downloads" | "tabOpened" | "tabClosed" | "blockedUrls">;
+export type FrameChanges = Omit<
+  Changes,
+  "dialogs" | "downloads" | "tabOpened" | "tabClosed" | "blockedUrls" | "blockedFrames"
+>;
 
 export interface FrameStatus {
   document: string;

@@ -17,7 +17,7 @@ const SCREENS = {
 } as const;
 
 export function App({ view }: { view: View }) {
-  const { screen, notice, readOnly, undo } = view.shell;
+  const { screen, notice, readOnly, undo, busyElsewhere } = view.shell;
   const [title, Current] = SCREENS[screen];
   useLayoutEffect(keepFocus);
   return (
@@ -49,6 +49,12 @@ export function App({ view }: { view: View }) {
               <p class="grow clamp" title={readOnly.text}>
                 {readOnly.text}
               </p>
+            </div>
+          )}
+          {busyElsewhere && (
+            <div class="sign plain">
+              <p class="grow">{busyElsewhere[0]}</p>
+              <Button does={{ kind: "show", screen: busyElsewhere[1] }}>Show</Button>
             </div>
           )}
         </div>

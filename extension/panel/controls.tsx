@@ -99,6 +99,7 @@ export function FileButton({
 }: Omit<ButtonProps, "does"> & { take: (file: UserFile) => PanelCommand; accept?: string }) {
   const input = useRef<HTMLInputElement>(null);
   const read = async (field: HTMLInputElement): Promise<void> => {
+    send({ kind: "dismiss_notice" });
     for (const file of [...(field.files ?? [])]) send(take(await readFile(file, MAX_FILE_BYTES)));
     field.value = "";
   };

@@ -1,24 +1,21 @@
 // The editor for a saved flow.
 
-import { useRef, useState } from "preact/hooks";
-import type { EditorView, FlowPart, Problem } from "../generated/types.ts";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { EditorView, FlowPart, MissingVariable, Problem } from "../generated/types.ts";
 import { send, type, type View } from "./connection.ts";
 import { Button, ConfirmButton, RemarkText, useCommitted } from "./controls.tsx";
 
-/** What is typed for a flow's variables lasts as long as this panel, and is stored nowhere. */
-const typedVars = new Map<number, Record<string, string>>();
-
 export function Editor({ editor, view }: { editor: EditorView; view: View }) {
-  const { id, problems, step, sighting, needs } = editor;
+  const { id, problems, notes, step, sighting, needs } = editor;
   const area = useRef<HTMLTextAreaElement>(null);
-  const [vars, setVars] = useState(typedVars.get(id) ?? {});
-  typedVars.set(id, vars);
+  // A new field has its caret at the end, where "This step" would be the flow's last.
+  useLayoutEffect(() => area.current?.setSelectionRange(0, 0), []);
   const file = useCommitted(editor.file, (file) => ({ kind: "file_name", file }));
   const lines = view.flow_text.split("\n");
   const faulty = new Set(problems.filter(({ place }) => place.file === editor.file).map(({ place }) => place.line));
   const stuck = view.shell.busy || problems.length > 0;
 
-  const run = (part: FlowPart) => ({ kind: "run_flow", id, part, vars }) as const;
+  const run = (part: FlowPart) => ({ kind: "run_flow", id, part }) as const;
   const caret = (): void => {
     const field = area.current;
     if (field) send({ kind: "caret", line: field.value.slice(0, field.selectionStart).split("\n").length });
@@ -60,13 +57,16 @@ export function Editor({ editor, view }: { editor: EditorView; view: View }) {
           }}
           onKeyUp={caret}
           onClick={caret}
-          onFocus={caret}
         />
       </div>
       <div class="foot composer workbench">
         <div id="problems" role="status">
-          {problems.map((problem) => (
-            <button type="button" class="said bad problem" onClick={() => goTo(problem)}>
+          {[...problems, ...notes].map((problem) => (
+            <button
+              type="button"
+              class={`said ${problems.length > 0 ? "bad" : "warn"} problem`}
+              onClick={() => goTo(problem)}
+            >
               <strong>
                 {problem.place.file === editor.file ? "Line" : problem.place.file} {problem.place.line}
               </strong>{" "}
@@ -77,24 +77,9 @@ export function Editor({ editor, view }: { editor: EditorView; view: View }) {
         </div>
         {needs.length > 0 && (
           <div class="pairs">
-            {needs.map(({ name, secret }) => {
-              const field = {
-                value: vars[name] ?? "",
-                autocomplete: "off",
-                onInput: (event: { currentTarget: HTMLInputElement }) =>
-                  setVars({ ...vars, [name]: event.currentTarget.value }),
-              };
-              return (
-                <label key={name} class="field" for={`var-${name}`}>
-                  {name}
-                  {secret ? (
-                    <input id={`var-${name}`} type="password" {...field} />
-                  ) : (
-                    <input id={`var-${name}`} type="text" {...field} />
-                  )}
-                </label>
-              );
-            })}
+            {needs.map((variable) => (
+              <Variable key={variable.name} {...variable} />
+            ))}
           </div>
         )}
         {problems.length === 0 && (
@@ -122,5 +107,29 @@ export function Editor({ editor, view }: { editor: EditorView; view: View }) {
         </div>
       </div>
     </>
+  );
+}
+
+function Variable({ name, secret, value, hasValue }: MissingVariable) {
+  const [typed, setTyped] = useState(value);
+  const field = {
+    value: typed,
+    autocomplete: "off",
+    // The worker holds a secret that was entered before the panel closed, and does not send it back.
+    placeholder: hasValue ? "Entered earlier" : "",
+    onInput({ currentTarget: { value } }: { currentTarget: HTMLInputElement }) {
+      setTyped(value);
+      send({ kind: "set_variable", name, value });
+    },
+  };
+  return (
+    <label class="field" for={`var-${name}`}>
+      {name}
+      {secret ? (
+        <input id={`var-${name}`} type="password" {...field} />
+      ) : (
+        <input id={`var-${name}`} type="text" {...field} />
+      )}
+    </label>
   );
 }

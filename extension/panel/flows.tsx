@@ -43,7 +43,7 @@ export function FlowsScreen({ view }: { view: View }) {
                 icon="play"
                 label={`Run ${name}`}
                 disabled={view.shell.busy}
-                does={{ kind: "run_flow", id, part: "all", vars: {} }}
+                does={{ kind: "run_flow", id, part: "all" }}
               />
             </li>
           ))}

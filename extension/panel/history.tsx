@@ -22,15 +22,14 @@ export function HistoryScreen({ view: { history } }: { view: View }) {
         </ConfirmButton>
       </div>
       <ul class="scroll list">
-        {history.map(({ id, title, status, started, totals }) => (
+        {history.map(({ id, title, status, site, reason, started, totals }) => (
           <li key={id}>
             <button type="button" class="entry" onClick={() => send({ kind: "open_run", id })}>
               <StatusIcon status={status} />
               <span class="grow">
                 <span class="clamp">{title}</span>
-                <span class="muted">
-                  {WHEN.format(started)} · {totals}
-                </span>
+                {reason && <span class="clamp said bad">{reason}</span>}
+                <span class="muted">{[site, WHEN.format(started), totals].filter(Boolean).join(" · ")}</span>
               </span>
             </button>
           </li>

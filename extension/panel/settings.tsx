@@ -119,12 +119,33 @@ function Model({ model }: { model: ModelView }) {
         </label>
         {model.hasKey && <Button icon="bin" label="Remove the key" does={() => set({ kind: "key", text: "" })} />}
       </div>
+      <Headers model={model} />
       <p class="muted">
         Screenshots and page text go to this endpoint. The key goes nowhere else, and is never synced.
       </p>
       <Button does={{ kind: "test_model" }}>{model.testing ? "Testing…" : "Test connection"}</Button>
       <div role="status">{model.finding && <RemarkText remark={model.finding} />}</div>
     </>
+  );
+}
+
+/** Like the key, the values are never shown again. */
+function Headers({ model: { hasHeaders, headerNames } }: { model: ModelView }) {
+  const save = ({ currentTarget: field }: { currentTarget: HTMLTextAreaElement }): void => {
+    if (field.value.trim()) set({ kind: "headers", text: field.value });
+    field.value = "";
+  };
+  const hold = ({ currentTarget: { value: text } }: { currentTarget: HTMLTextAreaElement }): void =>
+    send({ kind: "typing", field: text.trim() ? { kind: "setting", change: { kind: "headers", text } } : null });
+  const placeholder = hasHeaders ? `Saved for this endpoint: ${headerNames.join(", ")}` : "Name: value, one a line";
+  return (
+    <div class="row end">
+      <label class="field grow">
+        Extra headers
+        <textarea rows={1} spellcheck={false} placeholder={placeholder} onInput={hold} onChange={save} />
+      </label>
+      {hasHeaders && <Button icon="bin" label="Remove the headers" does={() => set({ kind: "headers", text: "" })} />}
+    </div>
   );
 }
 

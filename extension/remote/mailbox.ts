@@ -1,6 +1,7 @@
 // The object that the command line calls through the browser's driver. A driver can only poll, so messages are queued.
 
 import type { Command, Message } from "../generated/types.ts";
+import { signInToProxies } from "./proxy.ts";
 import { freshTab, wipeDownloads } from "./reset.ts";
 
 /** A WebDriver session takes one call at a time, so a long wait here would hold up Stop. */
@@ -8,6 +9,7 @@ const LONGEST_WAIT_MS = 1000;
 
 export class Mailbox {
   readonly freshTab = freshTab;
+  readonly signInToProxies = signInToProxies;
   readonly wipeDownloads = wipeDownloads;
   readonly send: (command: Command) => void;
   #messages: Message[] = [];

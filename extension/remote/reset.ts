@@ -2,13 +2,14 @@
 
 import { fitWindow } from "../browser/emulation.ts";
 import { ignore, sleep } from "../browser/waiting.ts";
+import type { Viewport } from "../generated/types.ts";
 
 const POLL_MS = 20;
 /** With a bare `about:blank`, Chromium leaves the focus in the address bar, and pages get no focus events. */
 const BLANK = "about:blank#";
 
 /** Closes all tabs, opens a blank one and returns its id. With `wipe`, it also clears site data and downloads. */
-export async function freshTab(width: number, height: number, wipe: boolean): Promise<number> {
+export async function freshTab(viewport: Viewport | null, wipe: boolean): Promise<number> {
   const [tabs, own] = await Promise.all([openTabs(), chrome.tabs.getCurrent()]);
   const home = own ?? tabs.find((tab) => tab.url === "about:blank") ?? tabs[0];
   const { id } = await chrome.tabs.create({ url: BLANK, active: true, windowId: home?.windowId });
@@ -20,7 +21,7 @@ export async function freshTab(width: number, height: number, wipe: boolean): Pr
   if (wipe) await Promise.all([wipeSiteData(), wipeDownloads()]);
   while ((await chrome.tabs.get(id)).status !== "complete") await sleep(POLL_MS);
   // If the window manager refuses, the run goes on at the current size.
-  await fitWindow(id, { width, height });
+  if (viewport) await fitWindow(id, viewport);
   return id;
 }
 

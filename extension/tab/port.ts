@@ -39,6 +39,11 @@ export interface TabPort {
   decideHeld?(id: number, mayGo: boolean): Promise<boolean>;
 }
 
+/** Sends a request to a model. If no answer comes, the error says why. */
+export interface ModelFetch {
+  fetch(request: Request): Promise<Response>;
+}
+
 /** Carries a `TabError` to the core. Anything else that a port throws reaches it as `failed`. */
 export class TabFailure extends Error {
   constructor(readonly tabError: TabError) {

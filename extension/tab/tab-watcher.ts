@@ -149,6 +149,7 @@ export class TabWatcher {
       tabOpened: false,
       tabClosed: false,
       blockedUrls: [],
+      blockedFrames: [],
       consoleErrors: lines(own.map(({ consoleErrors }) => consoleErrors)),
     };
   }

@@ -211,7 +211,7 @@ fn a_blank_tab_starts_with_no_screenshot_and_knows_of_earlier_runs() {
 
 #[test]
 fn a_flows_small_objective_nests_within_its_step() {
-    let setting = crate::flow::FlowInputs { has_model: true, given: vec![] };
+    let setting = crate::flow::FlowInputs { has_model: true, given: vec![], ..Default::default() };
     let flow = crate::flow::load("f.yaml", &|_| Ok("steps:\n  - do: get to the second page".into()), &setting).unwrap();
     let run = plain().perform(Job::Flow { flow }, FakeModel::saying(&[NEXT, DONE]));
     assert_eq!(run.ended(Passed, "", 1).record.steps.iter().map(|step| step.depth).collect::<Vec<_>>(), [0, 1, 1]);

@@ -16,17 +16,12 @@ use crate::language::{
     Action, Expectation, is_expectation, parse_action, parse_expectation, placeholders, sentences_of,
 };
 use crate::log::{Entry, ReplyStatus};
-use crate::page::{State, UiState, words};
+use crate::page::{Frontend, State, UiState, words};
 use crate::ports::Ports;
 use crate::step::{Callback, DEFAULT_TIMEOUT, Executor, Options, Polling, RunError, UserControl};
 use crate::verify::{Baseline, CheckResult};
 
-const REMEDIES: Remedies = Remedies {
-    no_model: "Give one to Surefoot.create({ model })",
-    no_variable: "give it in Surefoot.create({ vars })",
-    misplaced_check: "use `verify`, or a step's `expect`",
-    hint: None,
-};
+const REMEDIES: Remedies = Remedies { hint: None, ..flow::IN_THE_LIBRARY };
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -98,7 +93,9 @@ impl From<RunError> for String {
 }
 
 impl Library {
-    pub fn new(ports: Ports, options: Options) -> Result<Self, String> {
+    pub fn new(ports: Ports, mut options: Options) -> Result<Self, String> {
+        options.frontend = Frontend::Library;
+        options.model.iter_mut().for_each(|model| model.frontend = Frontend::Library);
         options.model.as_ref().map(|model| model.check()).transpose()?;
         let tracker = Rc::new(RefCell::new(None::<Tracker>));
         let shared = tracker.clone();
@@ -138,7 +135,7 @@ impl Library {
             LibraryCall::Verify { sentence, pictured: true } => {
                 let executor = self.with_model("judging an image")?;
                 let image = executor.camera.plain().await?;
-                let verdict = executor.model.judge(&executor.vars.fill(&sentence), &image).await?;
+                let verdict = executor.model.judge_or_fail(&executor.vars.fill(&sentence), &image).await?;
                 json!({ "passed": verdict.ruling == CheckResult::Pass, "explanation": verdict.explanation })
             }
             LibraryCall::Verify { sentence, .. } => {
@@ -204,7 +201,11 @@ impl Library {
 
     fn read(&self, lines: &str) -> Result<Vec<WorkflowStepFacts>, String> {
         // An earlier part of the workflow may read the variables, so they are checked later, with the whole workflow.
-        let context = FlowInputs { has_model: self.executor.model.settings.is_some(), given: placeholders(lines) };
+        let context = FlowInputs {
+            has_model: self.executor.model.settings.is_some(),
+            given: placeholders(lines),
+            frontend: Frontend::Library,
+        };
         let facts =
             |step: FlowStep| WorkflowStepFacts { sentence: step.action, expect: step.expect, ..Default::default() };
         match flow::from_lines(lines, &context) {

@@ -208,7 +208,8 @@ impl Session {
 }
 
 pub(super) fn validator(executor: &Executor, remedies: &'static Remedies) -> Validator {
-    Validator::new(&FlowInputs { has_model: executor.model.settings.is_some(), given: executor.vars.names() }, remedies)
+    let (has_model, frontend) = (executor.model.settings.is_some(), executor.env.options.frontend);
+    Validator::new(&FlowInputs { has_model, given: executor.vars.names(), frontend }, remedies)
 }
 
 async fn forbidden_page(executor: &mut Executor) -> Option<String> {

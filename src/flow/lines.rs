@@ -1,9 +1,9 @@
 //! Bare steps, one a line, as typed into the box that also takes objectives.
 
-use super::validate::Validator;
+use super::validate::{Validator, meant_line};
 use super::{Flow, FlowInputs, FlowStep, MAX_STEPS, Problem, SourceLocation};
 use crate::language::{SentenceError, is_expectation, parse_action, parse_expectation, without_secrets};
-use crate::page::words::clip;
+use crate::page::words::{clip, count};
 
 /// What stands for the file's name in the place of a bare step.
 const SOURCE: &str = "steps";
@@ -28,16 +28,22 @@ pub fn from_lines(text: &str, setting: &FlowInputs) -> Option<Result<Flow, Vec<P
         })
         .take(MAX_STEPS + 1)
         .collect();
-    if lines.iter().all(|(_, line)| !is_expectation(line) && parse_action(line) == Err(SentenceError::FreeForm)) {
+    let is_free_form = |line: &str| !is_expectation(line) && parse_action(line) == Err(SentenceError::FreeForm);
+    if lines.iter().all(|(_, line)| is_free_form(line) && meant_line(line).is_none()) {
         return None;
     }
     if let Some((place, _)) = lines.get(MAX_STEPS) {
         return Some(Err(vec![place.problem(format!("there are over {MAX_STEPS} lines; run them in parts"))]));
     }
     let mut validator = Validator::for_flow(setting);
-    let name = name(lines.first()?.1, lines.len() - 1);
+    let first = lines.first()?.1;
     let mut steps: Vec<FlowStep> = vec![];
     for (place, line) in lines {
+        // A typo must not go to a provider.
+        if let Some(meant) = meant_line(line) {
+            validator.report(place.problem(format!("this is not a plain step; did you mean `{meant}`?")));
+            continue;
+        }
         if !is_expectation(line) {
             validator.action(line, &place, true);
             steps.push(FlowStep { action: Some(line.to_owned()), place, ..FlowStep::default() });
@@ -50,13 +56,14 @@ pub fn from_lines(text: &str, setting: &FlowInputs) -> Option<Result<Flow, Vec<P
             None => steps.push(FlowStep { expect: vec![expectation], place, ..FlowStep::default() }),
         }
     }
+    let name = name(first, steps.len().saturating_sub(1));
     Some(validator.finish(Flow { name, ..Flow::default() }.with_steps(steps)))
 }
 
 fn name(first: &str, more: usize) -> String {
     // The name is shown before it is known whether a field takes a password.
     let first = clip(&without_secrets(&parse_action(first).map_or(first.to_owned(), |action| action.hidden())), 60);
-    if more == 0 { first } else { format!("{first}, and {more} more") }
+    if more == 0 { first } else { format!("{first}, and {}", count(more as u64, "more step")) }
 }
 
 /// People number their steps, or paste them from a list.

@@ -31,10 +31,11 @@ pub use lines::from_lines;
 pub use read::load;
 pub use stable::{Candidate, candidates, identifies, link_selector, stable_descriptions};
 pub use tree::{FlowNode, Group, Inherited};
-pub use validate::{Remedies, Validator};
+pub use validate::{IN_THE_LIBRARY, Remedies, Validator};
 pub use write::write;
 
 use crate::Millis;
+use crate::page::Frontend;
 
 /// A JSON Schema of flow files, for editors.
 pub const SCHEMA: &str = include_str!("../../docs/flow.schema.json");
@@ -100,6 +101,7 @@ pub struct FlowInputs {
     pub has_model: bool,
     /// The names of the variables and secrets that come from outside the file.
     pub given: Vec<String>,
+    pub frontend: Frontend,
 }
 
 impl SourceLocation {

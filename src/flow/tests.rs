@@ -5,7 +5,7 @@ fn load_files(files: &[(&str, &[u8])], has_model: bool) -> Result<Flow, Vec<Prob
         let file = files.iter().find(|(name, _)| *name == path);
         file.map(|(_, bytes)| bytes.to_vec()).ok_or_else(|| "no such file".to_owned())
     };
-    load(files[0].0, &read, &FlowInputs { has_model, given: vec!["PASSWORD".into()] })
+    load(files[0].0, &read, &FlowInputs { has_model, given: vec!["PASSWORD".into()], ..Default::default() })
 }
 
 pub(super) fn read(text: &str) -> Flow {
@@ -237,7 +237,7 @@ fn a_base_url_moves_the_flows_own_site_only() {
 fn bare_lines_are_steps_and_prose_is_an_objective() {
     let lines = |text| from_lines(text, &FlowInputs::default());
     let flow = lines("1. type \"x\" into \"Password\"\n\n# then\n2. click Go\nexpect text Done").unwrap().unwrap();
-    assert_eq!(flow.name, r#"type "••••" into "Password", and 2 more"#);
+    assert_eq!(flow.name, r#"type "••••" into "Password", and 1 more step"#);
     assert_eq!((flow.steps().len(), &*flow.steps()[1].expect[0], flow.steps()[1].place.line), (2, r#"text "Done""#, 4));
     assert_eq!(lines("Find the cheapest flight.\nThen book it."), None);
     assert!(lines("click Go\nbook the flight").unwrap().unwrap_err()[0].to_string().starts_with("steps:2:1:"));

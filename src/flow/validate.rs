@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{FlowInputs, Problem, SourceLocation};
+use super::{Flow, FlowInputs, Problem, SourceLocation};
 use crate::language::{
-    Action, Expectation, SentenceError, Target, nearest, parse_action, parse_expectation, placeholders, respelled,
+    Action, Expectation, PlainStep, SentenceError, Target, nearest, parse_action, parse_expectation, placeholders,
+    respelled,
 };
 
 const MAX_PROBLEMS: usize = 50;
@@ -27,6 +28,19 @@ const IN_A_FLOW: Remedies = Remedies {
     hint: Some(r#"name the target, as in button "Save""#),
 };
 
+const IN_THE_PANEL: Remedies = Remedies {
+    no_model: "Choose one in Settings",
+    no_variable: "add NAME under Secrets in Settings, or write the value itself",
+    ..IN_A_FLOW
+};
+
+pub const IN_THE_LIBRARY: Remedies = Remedies {
+    no_model: "Give one to Surefoot.create({ model })",
+    no_variable: "give it in Surefoot.create({ vars })",
+    misplaced_check: "use `verify`, or a step's `expect`",
+    ..IN_A_FLOW
+};
+
 /// Collects problems, and follows which variables have a value so far.
 pub struct Validator {
     remedies: &'static Remedies,
@@ -37,7 +51,7 @@ pub struct Validator {
 
 impl Validator {
     pub(super) fn for_flow(context: &FlowInputs) -> Self {
-        Validator::new(context, &IN_A_FLOW)
+        Validator::new(context, context.frontend.pick(&IN_A_FLOW, &IN_THE_PANEL, &IN_THE_LIBRARY))
     }
 
     pub fn new(context: &FlowInputs, remedies: &'static Remedies) -> Self {
@@ -94,9 +108,8 @@ impl Validator {
             }
             Err(SentenceError::FreeForm) if may_be_task && self.has_model => {}
             Err(SentenceError::FreeForm) => {
-                let meant = respelled(sentence, |corrected| parse_action(corrected).is_ok());
-                let remedy = match meant.and_then(|meant| parse_action(&meant).ok()) {
-                    Some(meant) => format!("did you mean `{}`?", meant.shown()),
+                let remedy = match meant_action(sentence) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
                     None if may_be_task => self.no_model(r#"step, as in click "Save""#),
                     None => {
                         "put its names in quotes, or for a model mark it `do:` (a task) or `expect:` (a check)".into()
@@ -147,6 +160,38 @@ impl Validator {
     fn no_model(&self, example: &str) -> String {
         format!("it needs a model, and none is set up. {}, or write a plain {example}", self.remedies.no_model)
     }
+}
+
+impl Flow {
+    /// A note on each sentence that only a model can carry out or judge.
+    pub fn model_sentences(&self) -> Vec<Problem> {
+        let mut notes = vec![];
+        for step in self.steps() {
+            let tasks = step.action.iter().filter(|action| parse_action(action) == Err(SentenceError::FreeForm));
+            let checks = step.expect.iter().filter(|expectation| !is_plain_expectation(expectation));
+            let tasks = tasks.map(|task| ("step", meant_action(task)));
+            for (what, meant) in tasks.chain(checks.map(|check| ("check", respelled(check, is_plain_expectation)))) {
+                let advice = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+                notes.push(step.place.problem(format!("this {what} is not plain, so it goes to a model{advice}")));
+            }
+        }
+        notes
+    }
+}
+
+/// The plain action of which the sentence may be a misspelling.
+fn meant_action(sentence: &str) -> Option<String> {
+    parse_action(&respelled(sentence, |corrected| parse_action(corrected).is_ok())?).ok().map(|meant| meant.shown())
+}
+
+/// What a typed line was meant to be, if it quotes a name as plain steps do, and only a keyword is misspelt.
+pub(super) fn meant_line(line: &str) -> Option<String> {
+    let is_plain = |line: &str| PlainStep::parse(line).is_ok();
+    let is_free_form = line.contains(['"', '“', '„']) && PlainStep::parse(line) == Err(SentenceError::FreeForm);
+    PlainStep::parse(&respelled(line, is_plain).filter(|_| is_free_form)?).ok().map(|step| match step {
+        PlainStep::Action(action) => action.shown(),
+        other => other.hidden(),
+    })
 }
 
 pub(super) fn is_plain_expectation(sentence: &str) -> bool {

@@ -116,7 +116,7 @@ mod tests {
         fn a_damaged_file_gives_a_flow_or_problems_within_it(at in 0..SAMPLE.len(), cut in 0..8usize, noise in AWKWARD) {
             let mut bytes = SAMPLE.as_bytes().to_vec();
             bytes.splice(at..(at + cut).min(SAMPLE.len()), noise.bytes());
-            let setting = FlowInputs { has_model: true, given: vec!["PASSWORD".into()] };
+            let setting = FlowInputs { has_model: true, given: vec!["PASSWORD".into()], ..Default::default() };
             match load("a.yaml", &|_| Ok(bytes.clone()), &setting) {
                 Ok(flow) => prop_assert_eq!(without_places(read(&write(&flow))), without_places(flow)),
                 Err(problems) => prop_assert!(problems.iter().all(|problem| (1..32).contains(&problem.place.line))),

@@ -20,7 +20,8 @@ pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt
     });
     body[if dialect.legacy { "max_tokens" } else { "max_completion_tokens" }] = prompt.max_tokens.into();
     if dialect.effort {
-        body["reasoning_effort"] = "low".into();
+        // Ollama's models otherwise think at length, and most of them know no levels.
+        body["reasoning_effort"] = if connection.provider == Provider::Ollama { "none" } else { "low" }.into();
     }
     if let Some(schema) = prompt.schema.as_ref().filter(|_| dialect.schema) {
         body["response_format"] =
@@ -31,6 +32,9 @@ pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt
     }
     if dialect.extras && matches!(connection.provider, Provider::OpenAi | Provider::Azure) {
         body["store"] = false.into();
+        if charges_for_cache_writes(&connection.model) {
+            mark_cacheable(&mut body, prompt);
+        }
     }
 
     let is_dated_azure = connection.provider == Provider::Azure && connection.endpoint.path().contains("/deployments/");
@@ -43,6 +47,27 @@ pub(super) fn request(connection: &Connection, dialect: Dialect, prompt: &Prompt
         headers: [("content-type".to_owned(), "application/json".to_owned())].into_iter().chain(key).collect(),
         body: body.to_string(),
     }
+}
+
+/// From GPT-5.6 on, all of a request is written to the cache at a surcharge, unless the request says otherwise.
+fn charges_for_cache_writes(model: &str) -> bool {
+    let version = model.strip_prefix("gpt-").and_then(|rest| rest.split('-').next()).unwrap_or_default();
+    let mut numbers = version.split('.').map(|number| number.parse::<u32>().unwrap_or(0));
+    // Azure spells GPT-3.5 as gpt-35.
+    ((5, 6)..(35, 0)).contains(&(numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)))
+}
+
+/// Caches only what the next request will repeat, which is never the screenshot.
+fn mark_cacheable(body: &mut Value, prompt: &Prompt) {
+    let explicit = json!({"mode": "explicit"});
+    if prompt.is_cacheable {
+        body["messages"][0]["content"] =
+            json!([{"type": "text", "text": prompt.system, "prompt_cache_breakpoint": explicit}]);
+        if !prompt.lead.is_empty() {
+            body["messages"][1]["content"][0]["prompt_cache_breakpoint"] = explicit.clone();
+        }
+    }
+    body["prompt_cache_options"] = explicit;
 }
 
 /// Whether the model accepts `reasoning_effort`. Older families reject it.

@@ -9,7 +9,7 @@ use super::settings::Connection;
 use super::wire::{Completion, Dialect};
 use super::{ModelError, ModelSettings, Provider, anthropic, chat};
 use crate::Millis;
-use crate::page::words;
+use crate::page::{network_remedy, words};
 use crate::ports::{Clock, Http, MAX_REPLY_BYTES, within};
 
 const HOSTED_TIMEOUT: Millis = 120_000;
@@ -30,6 +30,7 @@ impl Model {
             Provider::Anthropic => (true, false),
             Provider::OpenAi | Provider::Azure => (chat::accepts_effort(&connection.model), false),
             Provider::Gemini => (chat::accepts_effort(&connection.model), true),
+            Provider::Ollama => (true, true),
             _ => (false, true),
         };
         Ok(Model { connection, dialect: Cell::new(Dialect { schema: true, effort, extras: true, legacy }) })
@@ -89,7 +90,9 @@ impl Model {
     ) -> Result<Completion, Rejection> {
         let (connection, server) = (&self.connection, self.connection.title());
         let is_messages = connection.provider == Provider::Anthropic;
-        let request = if is_messages { anthropic::request } else { chat::request }(connection, dialect, prompt);
+        let mut request = if is_messages { anthropic::request } else { chat::request }(connection, dialect, prompt);
+        request.headers.retain(|(name, _)| connection.headers.iter().all(|(own, _)| own != name));
+        request.headers.extend(connection.headers.iter().cloned());
         let timeout = if connection.is_local() { LOCAL_TIMEOUT } else { HOSTED_TIMEOUT };
         let retryable = |message| Rejection { message, next: Next::Retry(None) };
 
@@ -99,7 +102,11 @@ impl Model {
         })?;
         let mut answer = answer.map_err(|cause| {
             let cause = self.without_key(cause);
-            retryable(format!("{server} could not be reached ({cause}). Check the endpoint, and that the server is up"))
+            let cors = "Allow this page's origin on that server, or call it through your own proxy";
+            let known = network_remedy(&cause).or(cause.contains("CORS").then_some(cors));
+            let remedy = known.unwrap_or("Check the endpoint, and that the server is up");
+            let next = if known.is_some() { Next::GiveUp } else { Next::Retry(None) };
+            Rejection { message: format!("{server} could not be reached ({cause}). {remedy}"), next }
         })?;
         if answer.body.len() > MAX_REPLY_BYTES {
             let message = format!("{server} sent more than 1 MB, which no reply needs. Check the endpoint");
@@ -114,10 +121,9 @@ impl Model {
 
     fn without_key(&self, text: String) -> String {
         // Short keys are left in: local servers get dummy keys such as `ollama`, which are ordinary words.
-        match self.connection.key.as_deref().filter(|key| key.len() >= 8) {
-            Some(key) => text.replace(key, "[key]"),
-            None => text,
-        }
+        let headers = self.connection.headers.iter().filter_map(|(_, value)| value.rsplit(' ').next());
+        let keys = self.connection.key.as_deref().into_iter().chain(headers.filter(|value| value.len() >= 16));
+        keys.filter(|key| key.len() >= 8).fold(text, |text, key| text.replace(key, "[key]"))
     }
 }
 
@@ -133,7 +139,7 @@ mod tests {
 
     fn model(provider: Provider) -> Model {
         let (model, key) = (Some("gpt-6".into()), Some(KEY.into()));
-        Model::new(&ModelSettings { provider, endpoint: None, model, key }).unwrap()
+        Model::new(&ModelSettings { provider, model, key, ..ModelSettings::default() }).unwrap()
     }
 
     fn ask(model: &Model, server: &FakeModel) -> Result<Completion, ModelError> {
@@ -151,6 +157,40 @@ mod tests {
             FakeModel::serving([limited, error(529, "busy").header("retry-after-ms", "20"), FakeResponse::text("hi")]);
         assert_eq!(ask(&model(Provider::OpenAi), &server).unwrap().text, "hi");
         assert_eq!(server.now(), 7020);
+    }
+
+    #[test]
+    fn a_wait_in_the_body_is_kept_to() {
+        let details =
+            json!([{"@type": "google.rpc.QuotaFailure"}, {"@type": "google.rpc.RetryInfo", "retryDelay": "17s"}]);
+        let limited = FakeResponse::status(429, json!([{"error": {"code": 429, "details": details}}]));
+        let server = FakeModel::serving([limited, error(429, "Please retry in 2.5s."), FakeResponse::text("hi")]);
+        assert_eq!(ask(&model(Provider::Gemini), &server).unwrap().text, "hi");
+        assert_eq!(server.now(), 19_500);
+    }
+
+    #[test]
+    fn ollama_is_told_not_to_think_unless_it_refuses_that() {
+        let refusal = error(400, "think value \"none\" is not supported for this model");
+        let server = FakeModel::serving([refusal, FakeResponse::text("hi")]);
+        ask(&model(Provider::Ollama), &server).unwrap();
+        let sent = server.requests();
+        assert_eq!((&sent[0]["reasoning_effort"], sent[1].get("reasoning_effort")), (&json!("none"), None));
+        assert!(sent[1].get("response_format").is_some());
+    }
+
+    #[test]
+    fn openai_caches_only_what_the_next_request_repeats() {
+        let (server, image) = (FakeModel::saying(&["1"]), Default::default());
+        let one_off = prompt::classify(&image);
+        let repeated = Prompt { is_cacheable: true, lead: "Objective".into(), ..one_off.clone() };
+        for prompt in [one_off, repeated] {
+            block_on(model(Provider::OpenAi).ask(&prompt, &server, &server, &|_| ())).unwrap();
+        }
+        let sent = server.requests();
+        assert!(sent.iter().all(|body| body["prompt_cache_options"]["mode"] == "explicit"));
+        assert_eq!([0, 1].map(|at| sent[at].to_string().matches("prompt_cache_breakpoint").count()), [0, 2]);
+        assert!(sent[1]["messages"][1]["content"][1].get("prompt_cache_breakpoint").is_none());
     }
 
     #[test]
@@ -193,6 +233,12 @@ mod tests {
                 "ollama pull gpt-6",
             ),
             (Provider::Ollama, error(403, ""), "OLLAMA_ORIGINS"),
+            (
+                Provider::Anthropic,
+                error(400, "anthropic-workspace-id is required for this API key"),
+                "ANTHROPIC_WORKSPACE_ID",
+            ),
+            (Provider::OpenAi, error(407, ""), "HTTPS_PROXY"),
             (Provider::OpenAi, error(400, "image_url is only supported by certain models."), "vision model"),
             (Provider::LlamaCpp, error(500, "image input is not supported - hint: mmproj"), "vision model"),
             (
@@ -235,7 +281,7 @@ mod tests {
         let server = FakeModel::serving([error(400, "bad request")]);
         assert!(ask(&model(Provider::OpenAi), &server).unwrap_err().0.contains("bad request"));
         let fields: Vec<usize> = server.requests().iter().map(|body| body.as_object().unwrap().len()).collect();
-        assert_eq!(fields, [6, 3]);
+        assert_eq!(fields, [7, 3]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use super::Provider;
 use super::settings::Connection;
 use super::wire::Dialect;
 use crate::Millis;
-use crate::page::words;
+use crate::page::{Frontend, words};
 use crate::ports::HttpReply;
 
 #[derive(Debug, Default, PartialEq)]
@@ -29,6 +29,8 @@ pub(super) enum Next {
 struct ServerError {
     status: u16,
     detail: String,
+    /// The wait that the body asks for.
+    wait: Option<Millis>,
     /// The whole error in lower case, including codes and parameter names.
     lower_case: String,
 }
@@ -42,7 +44,14 @@ impl ServerError {
         let unwrapped = if reply.body.trim_start().starts_with('<') { "" } else { &reply.body };
         // OpenRouter sends errors with status 200, and the real status in the body.
         let inner = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
+        // Gemini sends no Retry-After header.
+        let delay =
+            error["details"].as_array().and_then(|details| details.iter().find_map(|one| one["retryDelay"].as_str()));
+        let delay = delay.or_else(|| Some(detail?.split_once("retry in ")?.1)).and_then(|text| text.split_once('s'));
         ServerError {
+            wait: delay
+                .and_then(|(seconds, _)| seconds.parse::<f64>().ok())
+                .map(|seconds| (seconds * 1000.0).ceil() as Millis),
             status: inner.filter(|_| reply.status == 200).unwrap_or(reply.status),
             detail: words::clip(detail.unwrap_or(unwrapped), 300),
             lower_case: if error.is_null() { unwrapped.to_lowercase() } else { error.to_string().to_lowercase() },
@@ -68,8 +77,8 @@ impl ServerError {
         let schema = ["response_format", "schema", "output_config.format", "structured", "grammar", "parser"];
         let mut simpler = dialect;
         simpler.schema &= !self.mentions(&schema) && !self.mentions(&["requested parameters"]);
-        simpler.effort &= !self.mentions(&["effort", "thinking"]);
-        simpler.extras &= !self.mentions(&["store", "cache_control"]);
+        simpler.effort &= !self.mentions(&["effort", "thinking", "think value"]);
+        simpler.extras &= !self.mentions(&["store", "cache_control", "prompt_cache"]);
         simpler.legacy |= self.mentions(&["anthropic-version"]);
         simpler.legacy ^= self.mentions(&["max_completion_tokens"]);
         (simpler != dialect).then_some(simpler)
@@ -85,7 +94,7 @@ pub(super) fn read(reply: &HttpReply, connection: &Connection, dialect: Dialect)
     };
     let header = |name: &str| reply.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.trim());
     let wait = |name, unit: f64| header(name)?.parse::<f64>().ok().map(|count| (count * unit) as Millis);
-    let retry = || Next::Retry(wait("retry-after-ms", 1.0).or(wait("retry-after", 1000.0)));
+    let retry = || Next::Retry(wait("retry-after-ms", 1.0).or(wait("retry-after", 1000.0)).or(server_error.wait));
     let is_local_refusal =
         connection.provider == Provider::Ollama || connection.is_local() && server_error.detail.is_empty();
     let out_of_credit = ["insufficient_quota", "spend_limit", "credit balance", "credit_balance", "usage limits"];
@@ -98,25 +107,33 @@ pub(super) fn read(reply: &HttpReply, connection: &Connection, dialect: Dialect)
             ),
             Next::GiveUp,
         ),
+        400 | 401 if server_error.mentions(&["anthropic-workspace-id"]) => {
+            let remedy = connection.frontend.pick(
+                "Set it in ANTHROPIC_WORKSPACE_ID",
+                "Add `anthropic-workspace-id: ID` under Extra headers in Settings",
+                "Give it as anthropic-workspace-id in the model's headers",
+            );
+            (format!("{server} needs the id of a workspace that this key may use ({detail}). {remedy}"), Next::GiveUp)
+        }
+        407 => (
+            format!("a proxy wants a sign-in ({detail}). Put its user name and password into HTTPS_PROXY"),
+            Next::GiveUp,
+        ),
         // The server's message is left out, because it may quote part of the key.
         _ if status == 401 || status == 400 && server_error.mentions(&["api key", "api_key_invalid"]) => {
-            let variable =
-                connection.provider.preset().key_variable.map(|name| format!(", or {name}")).unwrap_or_default();
             let cause = if connection.key.is_some() { "rejected the API key" } else { "wants an API key" };
-            (format!("{server} {cause} (HTTP {status}). Check the key in the settings{variable}"), Next::GiveUp)
+            (format!("{server} {cause} (HTTP {status}). {}", connection.key_remedy()), Next::GiveUp)
         }
         _ if status == 402 || server_error.mentions(&out_of_credit) => (
             format!("the quota or credit at {server} is used up ({detail}). Add credit or raise the spending limit"),
             Next::GiveUp,
         ),
         403 if is_local_refusal => {
-            let origins = "OLLAMA_ORIGINS=\"chrome-extension://*,moz-extension://*\"";
-            (
-                format!(
-                    "{server} refuses the extension's origin ({detail}). If it is Ollama, restart it with {origins}"
-                ),
-                Next::GiveUp,
-            )
+            let remedy = match connection.frontend {
+                Frontend::Library => "If it is Ollama, restart it with this page's origin in OLLAMA_ORIGINS",
+                _ => "If it is Ollama, reach it as localhost, or check OLLAMA_HOST and OLLAMA_ORIGINS",
+            };
+            (format!("{server} refuses this caller ({detail}). {remedy}"), Next::GiveUp)
         }
         403 => (format!("{server} forbids this request ({detail}). Check that the key may use {model}"), Next::GiveUp),
         0 | 300..400 => (
@@ -131,7 +148,7 @@ pub(super) fn read(reply: &HttpReply, connection: &Connection, dialect: Dialect)
         400 | 404 if server_error.is_about_the_model() => {
             let remedy = match connection.provider {
                 Provider::Ollama => format!("Run `ollama pull {model}`, or name another model"),
-                _ => "Check the model's name in the settings, or --model".to_owned(),
+                _ => format!("Check the model's name{}", connection.frontend.pick(" (--model)", " in Settings", "")),
             };
             (format!("{server} does not know the model {model} ({detail}). {remedy}"), Next::GiveUp)
         }

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
+use crate::page::Frontend;
+
 #[derive(Copy, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
@@ -128,9 +130,12 @@ pub struct ModelSettings {
     pub endpoint: Option<String>,
     pub model: Option<String>,
     pub key: Option<String>,
+    /// More headers for each request, as `Name: value`.
+    pub headers: Vec<String>,
+    pub frontend: Frontend,
 }
 
-/// Leaves out the key.
+/// Leaves out the key and the headers.
 impl std::fmt::Debug for ModelSettings {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{:?} {:?} at {:?}", self.provider, self.model, self.endpoint)
@@ -143,6 +148,9 @@ pub(super) struct Connection {
     pub endpoint: Url,
     pub model: String,
     pub key: Option<String>,
+    /// With names in lower case.
+    pub headers: Vec<(String, String)>,
+    pub frontend: Frontend,
 }
 
 impl ModelSettings {
@@ -152,9 +160,10 @@ impl ModelSettings {
     }
 
     pub(super) fn connection(&self) -> Result<Connection, String> {
-        let Preset { title, key_variable, needs_key, .. } = *self.provider.preset();
+        let Preset { title, needs_key, .. } = *self.provider.preset();
+        let flag = |name: &str| self.frontend.pick(format!(" (--{name})"), String::new(), String::new());
         let address = given(&self.endpoint).or(self.provider.preset().endpoint).ok_or_else(|| {
-            format!("{title} needs an endpoint (--endpoint), such as https://NAME.openai.azure.com/openai/v1")
+            format!("{title} needs an endpoint{}, such as https://NAME.openai.azure.com", flag("endpoint"))
         })?;
         let endpoint = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or(
             "the endpoint must be an http or https address up to and including /v1, such as http://localhost:8080/v1",
@@ -163,19 +172,32 @@ impl ModelSettings {
             return Err("the endpoint must not hold a user name or password; give the key as the API key".into());
         }
         let model = given(&self.model).or(self.provider.preset().model).ok_or_else(|| match self.provider {
-            Provider::Azure => format!("{title} needs the name of your deployment as the model (--model)"),
-            _ => format!("{title} has no default model; name one that takes images (--model)"),
+            Provider::Azure => format!("{title} needs the name of your deployment as the model{}", flag("model")),
+            _ => format!("{title} has no default model; name one that takes images{}", flag("model")),
         })?;
         let key = given(&self.key);
-        let connection =
-            Connection { provider: self.provider, endpoint, model: model.to_owned(), key: key.map(str::to_owned) };
+        let connection = Connection {
+            provider: self.provider,
+            endpoint,
+            model: model.to_owned(),
+            key: key.map(str::to_owned),
+            headers: self
+                .headers
+                .iter()
+                .filter(|line| !line.trim().is_empty())
+                .map(|line| header(line))
+                .collect::<Result<_, _>>()?,
+            frontend: self.frontend,
+        };
+        let has_own_key =
+            connection.headers.iter().any(|(name, _)| matches!(&**name, "authorization" | "api-key" | "x-api-key"));
         match key {
             // Another server that uses the provider's format may need no key.
-            None if needs_key && (connection.is_default_endpoint() || self.provider == Provider::Azure) => {
-                Err(format!(
-                    "{title} needs an API key: enter it in the settings, or set {} for the command line",
-                    key_variable.unwrap_or_default()
-                ))
+            None if needs_key
+                && !has_own_key
+                && (connection.is_default_endpoint() || self.provider == Provider::Azure) =>
+            {
+                Err(format!("{title} needs an API key. {}", connection.key_remedy()))
             }
             Some(key) if !key.bytes().all(|byte| byte.is_ascii_graphic()) => {
                 Err("the API key holds a space or a character that no key has; copy it again".into())
@@ -205,12 +227,25 @@ impl Connection {
     pub fn address(&self, call: &str) -> String {
         let mut url = self.endpoint.clone();
         let path = self.endpoint.path().trim_end_matches('/');
-        let base = match path.strip_suffix(call).unwrap_or(path) {
-            "" => "/v1",
-            base => base,
+        let base = match (path.strip_suffix(call).unwrap_or(path), self.provider) {
+            ("" | "/openai" | "/openai/v1/responses", Provider::Azure) => "/openai/v1",
+            ("" | "/v1beta", Provider::Gemini) if self.is_default_endpoint() => "/v1beta/openai",
+            ("" | "/api", Provider::OpenRouter) if self.is_default_endpoint() => "/api/v1",
+            ("", _) => "/v1",
+            (base, _) => base,
         };
         url.set_path(&format!("{base}{call}"));
         url.into()
+    }
+
+    /// Says where the key is given.
+    pub fn key_remedy(&self) -> String {
+        let variable = self.provider.preset().key_variable.unwrap_or("SUREFOOT_API_KEY");
+        self.frontend.pick(
+            format!("Set it in {variable}"),
+            "Enter it in Settings".into(),
+            "Give it as the model's key".into(),
+        )
     }
 
     /// The server's name in messages.
@@ -219,6 +254,17 @@ impl Connection {
             true => self.provider.preset().title.to_owned(),
             false => format!("the model server at {}", self.endpoint.origin().ascii_serialization()),
         }
+    }
+}
+
+/// The error never quotes the line, which may hold a key.
+fn header(line: &str) -> Result<(String, String), String> {
+    let (name, value) = line.split_once(':').map(|(name, value)| (name.trim(), value.trim())).unwrap_or_default();
+    let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    let is_value = !value.is_empty() && value.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ');
+    match is_name && is_value {
+        true => Ok((name.to_ascii_lowercase(), value.to_owned())),
+        false => Err("write each extra header as Name: value, such as anthropic-workspace-id: wrkspc_01".into()),
     }
 }
 
@@ -231,7 +277,7 @@ mod tests {
     use super::*;
 
     fn settings(provider: Provider, endpoint: &str, key: &str) -> ModelSettings {
-        ModelSettings { provider, endpoint: Some(endpoint.into()), model: None, key: Some(key.into()) }
+        ModelSettings { provider, endpoint: Some(endpoint.into()), key: Some(key.into()), ..ModelSettings::default() }
     }
 
     #[test]
@@ -262,6 +308,39 @@ mod tests {
             assert!(!settings(Provider::OpenAi, endpoint, key).check().unwrap_err().contains("plum"));
         }
         assert!(!format!("{:?}", settings(Provider::OpenAi, "", "plum")).contains("plum"));
+    }
+
+    #[test]
+    fn a_bare_endpoint_gets_its_providers_path() {
+        for (provider, endpoint, path) in [
+            (Provider::Azure, "https://a.openai.azure.com", "/openai/v1"),
+            (Provider::Azure, "https://a.openai.azure.com/openai/", "/openai/v1"),
+            (Provider::Gemini, "https://generativelanguage.googleapis.com", "/v1beta/openai"),
+            (Provider::OpenRouter, "https://openrouter.ai", "/api/v1"),
+        ] {
+            let settings = ModelSettings { model: Some("m".into()), ..settings(provider, endpoint, "k") };
+            let address = Url::parse(&settings.connection().unwrap().address("/chat/completions")).unwrap();
+            assert_eq!(address.path(), format!("{path}/chat/completions"));
+        }
+    }
+
+    #[test]
+    fn advice_names_only_what_the_front_end_has() {
+        for frontend in [Frontend::Panel, Frontend::Library] {
+            for provider in [Provider::OpenAi, Provider::Azure, Provider::OpenRouter] {
+                let advice = ModelSettings { provider, frontend, ..ModelSettings::default() }.check().unwrap_err();
+                assert!(!advice.contains("--") && !advice.contains("_KEY"), "{advice}");
+                assert!(frontend == Frontend::Panel || !advice.contains("ettings"), "{advice}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_wrong_header_is_refused_without_being_repeated() {
+        for line in ["plum", "a b: plum", "a: plum\u{e9}", ": plum"] {
+            let settings = ModelSettings { headers: vec![line.into()], ..settings(Provider::OpenAi, "", "k") };
+            assert!(!settings.check().unwrap_err().contains("plum"));
+        }
     }
 
     #[test]

@@ -4,6 +4,8 @@ use super::{CssRect, CssSize, Drawing};
 
 /// In image pixels, whatever the page's zoom or the screen's density, so that hints are always equally legible.
 pub const HINT_FONT_SIZE: f64 = 12.0;
+/// Providers shrink a taller image, or refuse it.
+const MAX_IMAGE_HEIGHT: u32 = 1568;
 const HINT_HEIGHT: f64 = 13.0;
 const LETTER_WIDTH: f64 = 8.0;
 
@@ -57,8 +59,11 @@ pub struct ImageLayout {
 impl ImageLayout {
     /// `captured` is the screenshot's width and height. The scale is derived from it, since zoom changes it too.
     pub fn new(captured: (u32, u32), viewport: CssSize, most_width: u32) -> Self {
-        let width = captured.0.min(most_width).max(1);
-        let height = (f64::from(captured.1) * f64::from(width) / f64::from(captured.0.max(1))).round().max(1.0) as u32;
+        let fitting = u64::from(captured.0) * u64::from(MAX_IMAGE_HEIGHT) / u64::from(captured.1.max(1));
+        let width = captured.0.min(most_width).min(u32::try_from(fitting).unwrap_or(u32::MAX)).max(1);
+        let height = (f64::from(captured.1) * f64::from(width) / f64::from(captured.0.max(1)))
+            .round()
+            .clamp(1.0, MAX_IMAGE_HEIGHT.into()) as u32;
         ImageLayout { width, height, scale: if viewport.width > 0.0 { f64::from(width) / viewport.width } else { 1.0 } }
     }
 
@@ -146,6 +151,12 @@ mod tests {
     use super::*;
 
     const VIEWPORT: CssSize = CssSize { width: 1280.0, height: 800.0 };
+
+    #[test]
+    fn a_tall_picture_is_made_narrower() {
+        let layout = ImageLayout::new((1000, 15_680), CssSize { width: 1000.0, height: 15_680.0 }, 1080);
+        assert_eq!((layout.width, layout.height, layout.scale), (100, 1568, 0.1));
+    }
 
     #[test]
     fn the_scale_follows_the_viewport_whatever_the_density() {

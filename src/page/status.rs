@@ -213,6 +213,8 @@ pub struct Changes {
     pub tab_closed: bool,
     /// Addresses outside the allowed sites that a page, frame or tab was kept from loading.
     pub blocked_urls: Vec<String>,
+    /// The same for frames within a page.
+    pub blocked_frames: Vec<String>,
     pub console_errors: Vec<String>,
 }
 

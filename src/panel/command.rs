@@ -1,7 +1,5 @@
 //! The commands that the panel's UI sends to the view model.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use crate::guard::{Approval, Secret};
@@ -107,7 +105,11 @@ pub enum PanelCommand {
     RunFlow {
         id: u32,
         part: FlowPart,
-        vars: BTreeMap<String, String>,
+    },
+    /// A value for a variable that the open flow lacks.
+    SetVariable {
+        name: String,
+        value: String,
     },
     ExportFlow,
     DeleteFlow,
@@ -189,6 +191,10 @@ pub enum SettingChange {
         text: String,
     },
     Model {
+        text: String,
+    },
+    /// Extra headers for the current endpoint, one a line.
+    Headers {
         text: String,
     },
     /// The key for the current endpoint. An empty one removes it.

@@ -8,8 +8,8 @@ use super::timeline::RunOrigin;
 use super::{ActiveTab, CommandResult, ComposerView, Intent, Panel, PanelState, Screen, Severity, StatusMessage};
 use crate::flow::{self, Flow, FlowInputs, Problem};
 use crate::language::{Action, Expectation, parse_action, parse_expectation};
-use crate::page::UserFile;
 use crate::page::words::count;
+use crate::page::{Frontend, UserFile};
 use crate::run::Job;
 
 pub(super) const UI_KEY: &str = "desk";
@@ -61,6 +61,10 @@ fn page_access(tab: &ActiveTab) -> PageAccess {
     }
 }
 
+fn by_line(problem: &Problem) -> String {
+    format!("line {}: {}", problem.place.line, problem.message)
+}
+
 fn why_unusable(tab: &ActiveTab) -> Option<&'static str> {
     match page_access(tab) {
         PageAccess::Full => None,
@@ -92,7 +96,7 @@ impl PanelState {
 
     pub(super) fn run_context(&self) -> FlowInputs {
         let given = self.settings.secrets.0.iter().map(|secret| secret.name.clone()).collect();
-        FlowInputs { has_model: self.settings.has_model(), given }
+        FlowInputs { has_model: self.settings.has_model(), given, frontend: Frontend::Panel }
     }
 
     pub(super) fn use_example(&mut self, text: String) {
@@ -117,7 +121,6 @@ impl PanelState {
             return Err(vec![format!("write between 1 and {} in the box", count(MAX_DRAFT_BYTES as u64, "character"))]);
         }
         let with_model = |job| if self.settings.has_model() { Ok(job) } else { Err(vec![NO_MODEL.to_owned()]) };
-        let by_line = |problem: &Problem| format!("line {}: {}", problem.place.line, problem.message);
         match intent {
             Intent::Ask => with_model(Job::Ask { question: text }),
             Intent::Check => match parse_expectation(&text).map_err(|error| vec![error.to_string()])? {
@@ -143,7 +146,11 @@ impl PanelState {
         let reading = match self.is_busy() || self.ui.draft.trim().is_empty() {
             true => vec![],
             false => match self.draft_job(Intent::Do) {
-                Ok(Job::Flow { flow }) => plain(&count(flow.steps().len() as u64, "step")),
+                Ok(Job::Flow { flow }) => {
+                    let notes = flow.model_sentences().into_iter().take(PROBLEMS_SHOWN);
+                    let notes = notes.map(|note| StatusMessage::new(Severity::Warn, as_sentence(&by_line(&note))));
+                    plain(&count(flow.steps().len() as u64, "step")).into_iter().chain(notes).collect()
+                }
                 Ok(_) if follows => plain("A follow-up for the model"),
                 Ok(_) => plain("An objective for the model"),
                 Err(_) if !self.settings.has_model() && self.draft_job(Intent::Check).is_ok() => {
@@ -171,7 +178,8 @@ impl PanelState {
 impl Panel {
     pub(super) fn start_draft(&self, state: &mut PanelState, viewer: u32, intent: Intent) -> CommandResult {
         let job = state.draft_job(intent).map_err(|problems| problems.join("\n"))?;
-        let origin = RunOrigin { earlier: state.earlier_runs(), flow: None, draft: Some(state.ui.draft.clone()) };
+        let origin =
+            RunOrigin { earlier: state.earlier_runs(), draft: Some(state.ui.draft.clone()), ..RunOrigin::default() };
         let mut options = state.settings.options();
         options.keep = intent == Intent::Do;
         self.start(state, viewer, job, options, origin)

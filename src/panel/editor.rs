@@ -1,10 +1,9 @@
 //! The flow editor: the open flow's problems and missing variables, the step at the caret, and running all or part of
 //! it.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::library::{CheckResult, FlowFile, FlowLibrary};
+use super::library::{CheckResult, FlowFile, FlowLibrary, INDEX_KEY};
 use super::text::as_sentence;
 use super::timeline::RunOrigin;
 use super::{
@@ -118,13 +117,19 @@ impl PanelState {
             id: file.id,
             file: file.file.clone(),
             problems: file.checked.problems.clone(),
+            notes: file.checked.flow.as_ref().map(Flow::model_sentences).unwrap_or_default(),
             step: step_at(file, self.library.caret).map(at_caret),
             sighting: self.library.target_result.clone(),
             needs: file
                 .checked
                 .needs
                 .iter()
-                .map(|name| MissingVariable { name: name.clone(), secret: is_secret(name) })
+                .map(|name| MissingVariable {
+                    name: name.clone(),
+                    secret: is_secret(name),
+                    value: file.vars.get(name).cloned().unwrap_or_default(),
+                    has_value: file.vars.contains_key(name) || file.secret_vars.contains_key(name),
+                })
                 .collect(),
         })
     }
@@ -147,33 +152,20 @@ impl PanelState {
 
 impl Panel {
     /// If the flow cannot start, opens its editor, which shows why.
-    pub(super) fn run_flow(
-        &self,
-        state: &mut PanelState,
-        viewer: u32,
-        id: u32,
-        part: FlowPart,
-        vars: BTreeMap<String, String>,
-    ) -> CommandResult {
-        let started = self.start_flow(state, viewer, id, part, vars);
+    pub(super) fn run_flow(&self, state: &mut PanelState, viewer: u32, id: u32, part: FlowPart) -> CommandResult {
+        let started = self.start_flow(state, viewer, id, part);
         if started.is_err() && state.ui.flow != Some(id) {
             state.open_editor(Some(id));
         }
         started
     }
 
-    fn start_flow(
-        &self,
-        state: &mut PanelState,
-        viewer: u32,
-        id: u32,
-        part: FlowPart,
-        mut vars: BTreeMap<String, String>,
-    ) -> CommandResult {
+    fn start_flow(&self, state: &mut PanelState, viewer: u32, id: u32, part: FlowPart) -> CommandResult {
         let flow = state.flow_part(id, part)?;
         let mut options = state.settings.options();
         for name in missing_variables(&flow, &state.run_context()) {
-            let value = vars.remove(&name).filter(|value| !value.is_empty());
+            let file = state.library.get(id);
+            let value = file.and_then(|file| file.secret_vars.get(&name).or(file.vars.get(&name))).cloned();
             let value = value.ok_or(format!("this needs a value for {name}"))?;
             // Pass a card as a variable: a run redacts it anyway, and then allows it in a payment provider's frame.
             let is_card = SecretKind::in_variable(&name, &value).is_some_and(|kind| kind != SecretKind::Password);
@@ -183,6 +175,17 @@ impl Panel {
             }
         }
         self.start(state, viewer, Job::Flow { flow }, options, RunOrigin { flow: Some(id), ..RunOrigin::default() })
+    }
+
+    pub(super) fn set_variable(&self, state: &mut PanelState, name: String, value: String) {
+        let Some(file) = state.library.flows.iter_mut().find(|file| Some(file.id) == state.ui.flow) else { return };
+        let is_private = is_secret(&name) || SecretKind::in_variable(&name, &value).is_some();
+        file.vars.remove(&name);
+        file.secret_vars.remove(&name);
+        if !value.is_empty() {
+            if is_private { &mut file.secret_vars } else { &mut file.vars }.insert(name, value);
+        }
+        self.save(INDEX_KEY, &state.library);
     }
 
     pub(super) fn show_target(&self, state: &mut PanelState, viewer: u32) -> CommandResult {

@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::composer::UI_KEY;
 use super::removals::{ClearedRun, Removed};
+use super::text::as_sentence;
 use super::timeline::Timeline;
 use super::{CommandResult, HistoryEntry, Panel, PanelState, Screen};
+use crate::log::RunStatus;
 use crate::page::words;
 
 pub(super) const INDEX_KEY: &str = "history";
@@ -44,7 +46,17 @@ impl Panel {
     /// Adds the run that has just ended, and removes the oldest if the history is full.
     pub(super) fn add_to_history(&self, state: &mut PanelState) {
         let Some(current_run) = &state.current_run else { return };
+        let (record, origin) = (&current_run.record, &current_run.origin.url);
+        let site =
+            [origin].into_iter().chain(record.steps.iter().filter_map(|step| step.url.as_ref())).find_map(|address| {
+                let url = url::Url::parse(address).ok().filter(|url| url.scheme().starts_with("http"))?;
+                Some(url[url::Position::BeforeHost..url::Position::AfterPort].to_owned())
+            });
+        let failure =
+            record.ending.as_ref().filter(|ending| matches!(ending.status, RunStatus::Failed | RunStatus::CouldNotRun));
         let run = HistoryEntry {
+            site: site.unwrap_or_default(),
+            reason: failure.map(|ending| words::clip(&as_sentence(&ending.summary), 200)).unwrap_or_default(),
             id: current_run.id,
             title: words::clip(&current_run.record.title, 200),
             started: current_run.record.started,

@@ -1,5 +1,7 @@
 //! The flow library. It works like one folder of named files, so flows can include each other. Every edit is stored.
 
+use std::collections::BTreeMap;
+
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +15,7 @@ use crate::log::RunStatus;
 use crate::page::UserFile;
 use crate::page::words::count;
 
-const INDEX_KEY: &str = "flows";
+pub(super) const INDEX_KEY: &str = "flows";
 const MAX_FLOWS: usize = 200;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -31,6 +33,12 @@ pub(super) struct FlowLibrary {
 pub(super) struct FlowFile {
     pub id: u32,
     pub file: String,
+    /// What was entered for the variables that it lacks.
+    #[serde(default)]
+    pub vars: BTreeMap<String, String>,
+    /// The same for passwords and cards, which stay in memory only.
+    #[serde(skip)]
+    pub secret_vars: BTreeMap<String, String>,
     /// Stored under its own key, so that a keystroke rewrites only one flow.
     #[serde(skip)]
     pub text: String,

@@ -172,10 +172,9 @@ impl Panel {
 
     fn dispatch(&self, state: &mut PanelState, viewer: u32, command: PanelCommand) -> CommandResult {
         use PanelCommand::*;
-        if matches!(
-            command,
-            Show { .. } | Share | Start { .. } | Set { .. } | RunFlow { .. } | EditFlow { .. } | Record
-        ) {
+        let changes_screen =
+            matches!(command, Show { .. } | EditFlow { .. } | CloseFlow | NewFlow | OpenRun { .. } | NewTask);
+        if changes_screen || matches!(command, Share | Start { .. } | Set { .. } | RunFlow { .. } | Record) {
             state.notice = None;
         }
         // The UI sends these three without the user acting. Any other command means that the user has left the field.
@@ -236,7 +235,8 @@ impl Panel {
             RenameFlow { file } => self.rename_flow(state, &file)?,
             Caret { line } => state.library.move_caret(line),
             ShowTarget => self.show_target(state, viewer)?,
-            RunFlow { id, part, vars } => self.run_flow(state, viewer, id, part, vars)?,
+            RunFlow { id, part } => self.run_flow(state, viewer, id, part)?,
+            SetVariable { name, value } => self.set_variable(state, name, value),
             ExportFlow => self.export_flow(state, viewer),
             DeleteFlow => self.delete_flow(state),
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::removals::{Removals, Removed};
 use crate::llm::{ModelSettings, Provider};
+use crate::page::Frontend;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -25,6 +26,8 @@ pub(super) struct ModelChoice {
     /// This and `model` are empty to use the provider's default.
     pub endpoint: String,
     pub model: String,
+    /// Extra headers, one a line. They may hold a key, so like one they are for a single endpoint.
+    headers: BTreeMap<String, String>,
     /// A key that was entered before any endpoint. It is bound to the first endpoint that it is used with.
     early_key: Option<String>,
 }
@@ -37,7 +40,17 @@ impl Models {
             endpoint: given(&self.choice.endpoint),
             model: given(&self.choice.model),
             key: self.choice.early_key.as_ref().or(self.keys.get(&self.address())).cloned(),
+            headers: self.headers().lines().map(String::from).collect(),
+            frontend: Frontend::Panel,
         })
+    }
+
+    pub fn headers(&self) -> &str {
+        self.choice.headers.get(&self.address()).map_or("", String::as_str)
+    }
+
+    pub fn set_headers(&mut self, text: &str) {
+        self.choice.headers.insert(self.address(), text.into());
     }
 
     pub fn has_early_key(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use super::{ActiveTab, Badge, Panel, PanelState, PanelUpdate, Severity, ShellView, StepView};
+use super::{ActiveTab, Badge, Panel, PanelState, PanelUpdate, Screen, Severity, ShellView, StepView};
 use crate::log::RunStatus;
 
 /// An open panel, and what it has been sent.
@@ -60,6 +60,9 @@ impl PanelState {
             read_only: self.read_only_banner(),
             undo: self.removals.view(),
             busy: self.is_busy(),
+            busy_elsewhere: self
+                .busy_reason()
+                .filter(|(_, screen)| *screen != self.ui.screen && self.ui.screen != Screen::Settings),
         };
         vec![
             PanelUpdate::Draft { view: self.ui.draft.clone() },
@@ -73,6 +76,14 @@ impl PanelState {
             PanelUpdate::History { view: self.history.runs.clone() },
             PanelUpdate::Shell { view: shell },
         ]
+    }
+
+    fn busy_reason(&self) -> Option<(String, Screen)> {
+        match (&self.recording, &self.control) {
+            (Some(_), _) => Some(("Recording. Nothing can run until you finish it.".into(), Screen::Flows)),
+            (_, Some(_)) => Some(("A run is under way. Another can start when it ends.".into(), Screen::Run)),
+            _ => None,
+        }
     }
 
     fn badge(&self) -> Badge {

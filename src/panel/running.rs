@@ -21,10 +21,16 @@ impl Panel {
         viewer: u32,
         job: Job,
         mut options: Options,
-        origin: RunOrigin,
+        mut origin: RunOrigin,
     ) -> CommandResult {
+        // The second press of a hurried Run.
+        let running = state.current_run.as_ref().filter(|_| state.control.is_some()).map(|run| &run.origin);
+        if running.is_some_and(|running| (running.flow, &running.draft) == (origin.flow, &origin.draft)) {
+            return Ok(());
+        }
         state.require_idle()?;
         let tab = state.active_tab(viewer, can_start_on(&job))?;
+        origin.url = secrets::visited_addresses(&job, &tab.url).into_iter().next().unwrap_or_default();
         options.files = files_for(&job, &state.files)?;
         options.secrets = secrets::pick(&options.secrets, &job, &tab.url);
         self.bind_key(state);

@@ -60,7 +60,7 @@ pub(super) fn pick(secrets: &[Secret], job: &Job, tab_url: &str) -> Vec<Secret> 
 }
 
 /// The addresses that a job is known to visit, in order.
-fn visited_addresses(job: &Job, tab_url: &str) -> Vec<String> {
+pub(super) fn visited_addresses(job: &Job, tab_url: &str) -> Vec<String> {
     let as_address = |text: &str| crate::page::absolute(text, tab_url).ok();
     match job {
         Job::Flow { flow } => {

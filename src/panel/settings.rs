@@ -15,6 +15,7 @@ use super::{
 use crate::Millis;
 use crate::guard::{Budget, Secret};
 use crate::llm::{ModelSettings, presets};
+use crate::page::Frontend;
 use crate::step::{DEFAULT_TIMEOUT, Options, Polling};
 
 pub(super) const KEY: &str = "settings";
@@ -86,6 +87,7 @@ impl Settings {
 
     pub fn options(&self) -> Options {
         Options {
+            frontend: Frontend::Panel,
             model: self.model(),
             secrets: self.secrets.0.clone(),
             read_only: self.read_only,
@@ -113,6 +115,7 @@ impl Settings {
             SettingChange::Provider { provider } => self.models.choose(provider),
             SettingChange::Endpoint { text } => self.models.choice.endpoint = text.trim().into(),
             SettingChange::Model { text } => self.models.choice.model = text.trim().into(),
+            SettingChange::Headers { text } => self.models.set_headers(text.trim()),
             SettingChange::Key { text } => self.models.set_key(text.trim(), removals),
             SettingChange::Switch { name, on } => *self.switch(name) = on,
             SettingChange::Number { name, text } => self.set_number(name, &text)?,
@@ -282,6 +285,8 @@ impl PanelState {
             default_endpoint: preset.endpoint.unwrap_or_default().into(),
             model: self.settings.models.choice.model.clone(),
             default_model: preset.model.unwrap_or_default().into(),
+            header_names: model.headers.iter().filter_map(|line| Some(line.split_once(':')?.0.trim().into())).collect(),
+            has_headers: !model.headers.is_empty(),
             needs_key: preset.needs_key,
             has_key: model.key.is_some(),
             key_is_early: self.settings.models.has_early_key(),

@@ -42,6 +42,9 @@ pub(super) struct RunOrigin {
     pub earlier: Vec<String>,
     /// The id of the library flow that it replays.
     pub flow: Option<u32>,
+    /// The address that it began on.
+    #[serde(skip)]
+    pub url: String,
     #[serde(skip)]
     pub draft: Option<String>,
 }

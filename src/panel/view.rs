@@ -82,6 +82,8 @@ pub struct ShellView {
     pub undo: Option<String>,
     /// A run or a recording is under way.
     pub busy: bool,
+    /// Why buttons are disabled, if the reason is on another screen, and that screen.
+    pub busy_elsewhere: Option<(String, Screen)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -237,6 +239,9 @@ pub struct ModelView {
     pub default_endpoint: String,
     pub model: String,
     pub default_model: String,
+    /// The names of the extra headers. Their values may be keys.
+    pub header_names: Vec<String>,
+    pub has_headers: bool,
     pub needs_key: bool,
     pub has_key: bool,
     /// The key is not yet bound to an endpoint.
@@ -268,6 +273,8 @@ pub struct EditorView {
     pub id: u32,
     pub file: String,
     pub problems: Vec<Problem>,
+    /// The sentences that go to a model.
+    pub notes: Vec<Problem>,
     /// The step at the caret.
     pub step: Option<CaretStep>,
     /// The result of looking for that step's target.
@@ -287,9 +294,13 @@ pub struct CaretStep {
 /// A variable that a flow uses and does not set.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct MissingVariable {
     pub name: String,
     pub secret: bool,
+    /// What was entered for it, unless it is a secret.
+    pub value: String,
+    pub has_value: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -317,6 +328,10 @@ pub struct HistoryEntry {
     pub title: String,
     pub started: Millis,
     pub status: RunStatus,
+    /// The host that it began on.
+    pub site: String,
+    /// Why it did not pass.
+    pub reason: String,
     pub totals: String,
     /// Its size in storage.
     pub bytes: u64,

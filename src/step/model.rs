@@ -25,6 +25,12 @@ impl ModelClient {
         ModelClient { settings: env.options.model.clone(), env, model: None, tokens_used: 0 }
     }
 
+    /// As [`ModelClient::judge`], but a reply that cannot be read is an error.
+    pub async fn judge_or_fail(&mut self, description: &str, image: &Image) -> Result<Verdict, RunError> {
+        let verdict = self.ask(&prompt::judge(description, image), &reply::verdict).await?;
+        Ok(verdict.map_err(|problem| ModelError(format!("{problem}. Try again, or try another model")))?)
+    }
+
     /// Whether the image shows what the description says.
     pub async fn judge(&mut self, description: &str, image: &Image) -> Result<Verdict, RunError> {
         self.verdict(description, &prompt::judge(description, image)).await
@@ -86,7 +92,11 @@ impl ModelClient {
             (Some(model), _) => model,
             (None, Some(settings)) => Rc::new(Model::new(settings)?),
             (None, None) => {
-                let remedy = "choose one in the settings, or set a provider's API key, such as ANTHROPIC_API_KEY";
+                let remedy = self.env.options.frontend.pick(
+                    "set a provider's API key, such as ANTHROPIC_API_KEY, or choose one with --provider",
+                    "choose one in Settings",
+                    "give one to Surefoot.create({ model })",
+                );
                 return Err(ModelError(format!("this needs a vision model, and none is set: {remedy}")));
             }
         };

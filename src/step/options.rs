@@ -8,7 +8,7 @@ use crate::Millis;
 use crate::guard::{Budget, Secret};
 use crate::language::Expectation;
 use crate::llm::ModelSettings;
-use crate::page::{Emulation, UserFile};
+use crate::page::{Emulation, Frontend, UserFile};
 
 /// How long an attempt at a step may take, unless something says otherwise.
 pub const DEFAULT_TIMEOUT: Millis = 10_000;
@@ -17,6 +17,7 @@ pub const DEFAULT_TIMEOUT: Millis = 10_000;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Options {
+    pub frontend: Frontend,
     pub model: Option<ModelSettings>,
     /// These outrank a flow's own.
     pub vars: BTreeMap<String, String>,

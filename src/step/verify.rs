@@ -12,9 +12,6 @@ use crate::verify::settle::{FOLLOW_UP, LAST_FOLLOW_UP, Settled, UNRELATED_WAIT};
 use crate::verify::verdict::{self, Before, EndState, FailureKind, Judgement, StepFacts};
 use crate::verify::{CheckResult, Effect, Evidence, Finding, Outcome, Receipt, Verdict, summary};
 
-const TRY_TRUSTED: &str =
-    "some pages ignore page input; try trusted input (--input trusted, or the switch in the panel; Chromium only)";
-
 /// How long an action that has shown no effect is watched, where the step does not wait for its whole timeout.
 const QUIET_WAIT: Millis = 600;
 
@@ -282,7 +279,14 @@ impl Executor {
         // A page that did nothing at all may be waiting for real input.
         let was_imitated =
             self.env.ports.tab.input() == Input::Page && step.action().is_some_and(|action| action.verb().sends_events);
-        let advice = (was_imitated && !passed && !receipt.left_trace).then(|| TRY_TRUSTED.into());
+        let advice = (was_imitated && !passed && !receipt.left_trace).then(|| {
+            let remedy = self.env.options.frontend.pick(
+                "try --input trusted, in Chromium",
+                "turn on trusted input in Settings, in Chromium",
+                "the extension can send the browser's own",
+            );
+            format!("some pages ignore page input; {remedy}")
+        });
         Receipt { caveat: sent.caveat.clone().or(advice), ..receipt }
     }
 }

@@ -219,7 +219,10 @@ fn why_not_opened(url: &str, before: &PageStatus, page: &PageStatus, settled: Se
     let error = page.load_error.as_ref().filter(|_| page.http_status != Some(401))?;
     let remedy = match page.changes.blocked_urls.last() {
         Some(blocked) => format!("{blocked} is not among the allowed sites"),
-        None => "check the address, and that its server is running".into(),
+        None => match crate::page::network_remedy(error) {
+            Some(remedy) => return Some(format!("{url} could not be opened ({error}). {remedy}")),
+            None => "check the address, and that its server is running".into(),
+        },
     };
     Some(format!("{url} could not be opened ({error}): {remedy}"))
 }

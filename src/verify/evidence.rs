@@ -170,9 +170,9 @@ fn page_level_errors(baseline: &Baseline, page: &PageStatus, effects: &[Effect])
         && changes.downloads.is_empty()
         && page.own_requests().any(|request| request.purpose == Purpose::Document);
     // A blocked frame, such as an advertisement, does not fail a step that otherwise worked.
-    if let Some(url) = changes.blocked_urls.last()
-        && (effects.is_empty() || stayed_on_old_page || page.load_error.is_some() || changes.tab_opened)
-    {
+    let was_led_astray = effects.is_empty() || stayed_on_old_page || page.load_error.is_some() || changes.tab_opened;
+    let frame = changes.blocked_frames.last().filter(|_| effects.is_empty());
+    if let Some(url) = changes.blocked_urls.last().filter(|_| was_led_astray).or(frame) {
         return vec![error(Rule::SiteNotAllowed, format!("{} is not among the allowed sites", words::clip(url, 200)))];
     }
     let arrived = baseline.is_new_document(page) || page.url != before.url || before.error_page().is_none();

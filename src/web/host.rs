@@ -60,7 +60,7 @@ impl remote::Host for HostPort {
         Ok(Ports {
             tab: Rc::new(JsTab(port)),
             annotator: Rc::new(CanvasAnnotator),
-            http: Rc::new(Fetch),
+            http: Rc::new(Fetch(JsValue::from(self).unchecked_into())),
             clock: self.clock(),
             store: remote::Host::store(self),
         })

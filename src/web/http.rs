@@ -10,7 +10,17 @@ use web_sys::{AbortController, ReadableStreamDefaultReader, RequestCredentials, 
 use super::describe;
 use crate::ports::{Http, HttpReply, HttpRequest, MAX_REPLY_BYTES};
 
-pub struct Fetch;
+#[wasm_bindgen]
+extern "C" {
+    /// `ModelFetch` in extension/tab/port.ts.
+    pub type ModelFetch;
+
+    #[wasm_bindgen(method, catch)]
+    async fn fetch(this: &ModelFetch, request: web_sys::Request) -> Result<JsValue, JsValue>;
+}
+
+/// Each host sends the request itself, since only it can tell why no answer came.
+pub struct Fetch(pub ModelFetch);
 
 struct AbortOnDrop(AbortController);
 
@@ -24,21 +34,23 @@ impl Drop for AbortOnDrop {
 impl Http for Fetch {
     async fn post(&self, request: &HttpRequest) -> Result<HttpReply, String> {
         let abort = AbortOnDrop(AbortController::new().map_err(describe)?);
-        let response = Request::post(&request.url)
+        let request = Request::post(&request.url)
             .headers(headers(request)?)
             .credentials(RequestCredentials::Omit)
             .redirect(RequestRedirect::Manual)
             .abort_signal(Some(&abort.0.signal()))
             .body(request.body.as_str())
-            .map_err(|error| error.to_string())?
-            .send()
-            .await
             .map_err(|error| error.to_string())?;
+        let response: web_sys::Response = self.0.fetch(request.into()).await.map_err(describe)?.unchecked_into();
+        let response = Response::from(response);
         if response.type_() == ResponseType::Opaqueredirect {
             return Err("it redirects, and a key is never sent on; give the final address as the endpoint".into());
         }
         let headers = response.headers().entries().collect();
-        Ok(HttpReply { status: response.status(), headers, body: read_body(&response).await? })
+        // The body of a proxy's refusal cannot be read, and its status says enough.
+        let body =
+            read_body(&response).await.or_else(|error| if response.ok() { Err(error) } else { Ok(String::new()) })?;
+        Ok(HttpReply { status: response.status(), headers, body })
     }
 }
 

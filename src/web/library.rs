@@ -10,7 +10,9 @@ use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
-use super::{CanvasAnnotator, Fetch, JsStore, JsTab, StorePort, TabPort, WebClock, describe, from_js, to_js};
+use super::{
+    CanvasAnnotator, Fetch, JsStore, JsTab, ModelFetch, StorePort, TabPort, WebClock, describe, from_js, to_js,
+};
 use crate::api::{Library, ProgressListener};
 use crate::ports::Ports;
 use crate::step::Callback;
@@ -26,11 +28,11 @@ pub struct InPage {
 impl InPage {
     /// Takes `Options`.
     #[wasm_bindgen(constructor)]
-    pub fn new(tab: TabPort, store: StorePort, options: JsValue) -> Result<InPage, JsError> {
+    pub fn new(tab: TabPort, store: StorePort, fetch: ModelFetch, options: JsValue) -> Result<InPage, JsError> {
         let ports = Ports {
             tab: Rc::new(JsTab(Some(tab))),
             annotator: Rc::new(CanvasAnnotator),
-            http: Rc::new(Fetch),
+            http: Rc::new(Fetch(fetch)),
             clock: Rc::new(WebClock),
             store: Rc::new(JsStore(store)),
         };

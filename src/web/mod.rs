@@ -15,6 +15,6 @@ pub use annotator::CanvasAnnotator;
 pub use boundary::{describe, from_js, to_js};
 pub use clock::WebClock;
 pub use host::Host;
-pub use http::Fetch;
+pub use http::{Fetch, ModelFetch};
 pub use store::{JsStore, StorePort};
 pub use tab::{JsTab, TabPort};

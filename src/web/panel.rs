@@ -8,7 +8,7 @@ use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{future_to_promise, spawn_local};
 
-use super::{Fetch, Host, WebClock, describe, from_js, to_js};
+use super::{Host, WebClock, describe, from_js, to_js};
 use crate::Millis;
 use crate::llm::{ModelSettings, test_connection};
 use crate::log::{Ending, Entry};
@@ -113,7 +113,8 @@ impl PanelHost for Worker {
     }
 
     async fn test_model(&self, model: &ModelSettings) -> Result<String, String> {
-        test_connection(model, &Fetch, &WebClock).await.map_err(|error| error.0)
+        let http = self.runner.host.ports(None).await.map_err(|error| error.to_string())?.http;
+        test_connection(model, &*http, &WebClock).await.map_err(|error| error.0)
     }
 
     async fn attach_tab(&self, tab: u32) -> Result<Ports, String> {

@@ -1,6 +1,9 @@
 // The in-page library where it needs a browser of its own: navigations, other origins, policies and pixels.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { after, before, it, type TestContext } from "node:test";
 import { type Browser, chromium, type Page } from "playwright-core";
@@ -197,11 +200,77 @@ it("the playground runs a workflow in the shop, and asks about a screenshot", as
   await page
     .getByLabel("Screenshot", { exact: true })
     .setInputFiles({ name: "a.png", mimeType: "image/png", buffer: await page.screenshot() });
-  await page.getByRole("combobox").selectOption("openai");
+  await page.getByLabel("Provider").selectOption("openai");
   await page.getByLabel("Endpoint").fill("/llm/v1");
   await page.getByLabel("A question").fill("What is this?");
   await page.getByRole("button", { name: "Ask" }).click();
   await page.getByLabel("Answer").filter({ hasNotText: "Asking" }).filter({ hasText: /./ }).waitFor();
   assert.equal(await page.getByLabel("Answer").innerText(), "A shop");
   await keepPictures(page, "playground");
+});
+
+it("the playground's steps are about the shop, which can be given a fault, and a run can be stopped", async (test) => {
+  const [shop, page] = [await serve({ root }), await blank(test)];
+  test.after(() => shop.close());
+  await page.goto(`${shop.url}/playground/`);
+  const outcome = page.getByLabel("Outcome").filter({ hasText: /./ });
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
+  const run = () => press("Run").then(() => outcome.innerText({ timeout: 240_000 }));
+  await page.getByLabel("Steps").fill('reload\nexpect url contains "/shop/"\nexpect no text "Surefoot playground"');
+  assert.match(await run(), /^1 step passed/);
+
+  await press("Checkout");
+  await page.getByLabel("Fault").selectOption("silent-500");
+  assert.match(await run(), /Place order.*500/s);
+
+  await page.getByLabel("Steps").fill('click "Never there"');
+  await press("Run");
+  await page.getByText("nothing").first().waitFor();
+  await press("Stop");
+  assert.equal(await outcome.innerText(), "Stopped");
+});
+
+it("the floating panel works under a modal dialog, takes a double-click as one, and shows the step that failed", async (test) => {
+  const dialog = `<dialog><button onclick="did('more')">More</button></dialog><script>document.querySelector("dialog").showModal()</script>`;
+  const { page, site } = await visit(test, { "": `${dialog}<p>Intro</p>${PANEL}` });
+  const steps = [...Array(12).fill('scroll to "More"'), 'click "More"', 'upload "none.txt" to "More"'];
+  await page.getByLabel("Steps, one a line").fill(steps.join("\n"));
+  await page.getByRole("button", { name: "Run" }).dblclick();
+  const failed = page.locator("li.failed");
+  await failed.waitFor();
+  assert.deepEqual(site.events, ["more"]);
+  const [row, list] = [await failed.boundingBox(), await page.locator("ol").boundingBox()];
+  assert.ok(row && list && row.y + row.height <= list.y + list.height + 1);
+  await keepPictures(page, "floating-panel-modal");
+});
+
+it("the shop opens the floating panel", async (test) => {
+  const [shop, page] = [await serve({ root }), await blank(test)];
+  test.after(() => shop.close());
+  await page.goto(`${shop.url}/shop/`);
+  await page.getByRole("button", { name: "Accept cookies" }).click();
+  await page.getByRole("link", { name: "Try steps here" }).click();
+  await page.getByLabel("Steps, one a line").fill('type "admin" into "Username"');
+  await page.getByRole("button", { name: "Run" }).click();
+  await page.getByText("1 passed").waitFor();
+});
+
+it("a refusal by CORS and a reply that cannot be read are errors, with their causes", async (test) => {
+  const { page } = await visit(test, { "": FORM });
+  const model = await serveModel(["What a fine picture"], { open: true });
+  const closed = createServer((_, response) => response.end());
+  await once(closed.listen(0, "127.0.0.1"), "listening");
+  test.after(() => [model.close(), closed.close().closeAllConnections()]);
+  const image = `data:image/png;base64,${(await page.screenshot()).toString("base64")}`;
+  const verify = (endpoint: string) =>
+    withLibrary(
+      page,
+      `surefoot.verify("a form", { image: "${image}" })`,
+      `{ model: { endpoint: "${endpoint}", model: "any" } }`,
+    );
+  await assert.rejects(verify(`http://127.0.0.1:${(closed.address() as AddressInfo).port}/v1`), /CORS rules refuse/);
+  await page.route("**/llm/v1/**", async (route) =>
+    route.fulfill({ response: await route.fetch({ url: `${model.endpoint}/chat/completions` }) }),
+  );
+  await assert.rejects(verify("/llm/v1"), /reply could not be read/);
 });

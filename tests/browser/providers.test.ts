@@ -68,11 +68,14 @@ test("a server with no structured output is asked for it once", async (t) => {
   assert.deepEqual([status, events, model.rejected.length], [0, ["saved"], 1], describeRun(run));
 });
 
-test("Ollama's refusal of the extension's origin comes with the remedy", async (t) => {
-  const { status, run } = await pursue(t, ["--provider", "ollama"], [], { refuses: "extensions", open: true });
-  assert.equal(status, 3);
-  assert.match(describeRun(run), /OLLAMA_ORIGINS/);
-});
+for (const mode of ["trusted", "firefox"] as const) {
+  test(`Ollama needs no setting, and extra headers are sent (${mode})`, async (t) => {
+    const args = ["--provider", "ollama", "--provider-header", "X-Team: tents, ropes", ...MODES[mode]];
+    const { status, run, model } = await pursue(t, args, [{ done: true }], { refuses: "extensions", open: true });
+    assert.deepEqual([status, model.rejected], [0, []], describeRun(run));
+    assert.equal(model.heard[0]?.headers["x-team"], "tents, ropes");
+  });
+}
 
 test("a wrong key is tried once, and not shown though the server quotes it", async (t) => {
   const { status, run, model } = await pursue(t, ["--provider", "openai"], [], {}, "wrong-key-9000");

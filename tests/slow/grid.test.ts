@@ -28,7 +28,10 @@ const BROWSERS = {
     ],
     flags: AS_ROOT,
   },
-  firefox: { driver: (_: string, host: string) => ["geckodriver", "--port=0", `--host=${host}`], flags: [] },
+  firefox: {
+    driver: (_: string, host: string) => ["geckodriver", "--port=0", "--allow-system-access", `--host=${host}`],
+    flags: [],
+  },
 };
 
 function suite(url: string): string {

@@ -16,11 +16,15 @@ export interface Model {
   model?: string;
   /** Anybody who can open the page can read this. */
   key?: string;
+  /** More headers for each request. */
+  headers?: Record<string, string>;
 }
 
 export interface Settings {
   /** A string is an endpoint. Only what looks at pixels needs a model. */
   model?: Model | string;
+  /** A frame of the same origin to work in, instead of the page itself. */
+  frame?: HTMLIFrameElement;
   /** A picture of the viewport. Without it, the browser asks once to share the tab. */
   takeScreenshot?: () => Picture | Promise<Picture>;
   /** Seconds for an attempt at a step. */

@@ -8,7 +8,7 @@ import { isElement } from "../../extension/page/tree.ts";
 import type { Frame } from "../../extension/tab/frames.ts";
 import { shadowRoot, watchClosedRoots } from "./shadow-roots.ts";
 
-type Realm = Window & typeof globalThis;
+export type Realm = Window & typeof globalThis;
 
 /** Marks the floating panel's host, or a tester's own tools. */
 export const OURS = "data-surefoot-panel";
@@ -25,20 +25,23 @@ export function prepare(window: Realm): void {
 }
 
 export class PageFrames {
-  readonly #ids = new WeakMap<Window, number>([[window, 0]]);
+  readonly #ids = new WeakMap<Window, number>();
   readonly #started = new WeakMap<Document, FrameCalls>();
   #lastId = 0;
 
-  constructor(private readonly signal: AbortSignal) {}
+  constructor(
+    private readonly signal: AbortSignal,
+    private readonly top: () => Realm,
+  ) {}
 
   list(): Frame[] {
-    return [...this.#descend(window, undefined)];
+    return [...this.#descend(this.top(), undefined)];
   }
 
   *#descend(realm: Realm, parent: number | undefined): Generator<Frame> {
     const document = documentOf(realm);
     if (!document) return;
-    const id = this.#ids.get(realm) ?? ++this.#lastId;
+    const id = parent === undefined ? 0 : (this.#ids.get(realm) ?? ++this.#lastId);
     this.#ids.set(realm, id);
     const calls = this.#start(realm, document, id) as Record<string, (...args: unknown[]) => unknown>;
     // Copied, as messaging would: page code keeps some of what it reports.
@@ -59,7 +62,7 @@ export class PageFrames {
   }
 }
 
-function documentOf(realm: Window): Document | undefined {
+export function documentOf(realm: Window): Document | undefined {
   try {
     return realm.document;
   } catch {

@@ -1,9 +1,10 @@
 // Tracks how this page is left and how it was reached. Unlike the extension, the library gets no browser events.
 
 import type { Departure, PageStatus, Request } from "../../extension/generated/types.ts";
-import { openBridge } from "../../extension/page/hooks/bridge.ts";
+import { type Bridge, openBridge } from "../../extension/page/hooks/bridge.ts";
 import { before } from "../../extension/page/hooks/wrap.ts";
 import { BARE_REQUEST } from "../../extension/tab/attribution.ts";
+import type { Realm } from "./frames.ts";
 
 /** What the next page is told, beside the bookmark. */
 export interface Handover {
@@ -17,9 +18,10 @@ export class Leaving {
   caused = false;
   posted: string | null = null;
   #event: Event | undefined;
-  readonly #bridge = openBridge(window);
+  readonly #bridge: Bridge;
 
-  constructor(signal: AbortSignal) {
+  constructor(window: Realm, signal: AbortSignal) {
+    this.#bridge = openBridge(window);
     let origin: unknown;
     const keep = (said: unknown): void => {
       origin = said;
@@ -33,7 +35,7 @@ export class Leaving {
     const noteForm = (form: HTMLFormElement, button?: HTMLElement | null): void => {
       const setting = (name: string): string | null => button?.getAttribute(`form${name}`) ?? form.getAttribute(name);
       noteCause();
-      const address = new URL(setting("action") ?? "", document.baseURI).href;
+      const address = new URL(setting("action") ?? "", window.document.baseURI).href;
       this.posted = this.caused && setting("method")?.toLowerCase() === "post" ? address : null;
     };
     const submitted = (event: SubmitEvent): void => {
@@ -46,12 +48,12 @@ export class Leaving {
       this.#event = event;
       noteCause();
     };
-    addEventListener("submit", submitted, { signal });
-    before<HTMLFormElement>(HTMLFormElement.prototype, ["submit"], (form) => noteForm(form));
-    before(History.prototype, ["back", "forward", "go"], noteCause);
+    window.addEventListener("submit", submitted, { signal });
+    before<HTMLFormElement>(window.HTMLFormElement.prototype, ["submit"], (form) => noteForm(form));
+    before(window.History.prototype, ["back", "forward", "go"], noteCause);
     window.navigation?.addEventListener("navigate", navigating, { signal });
-    addEventListener("beforeunload", unloading, { signal });
-    addEventListener("pageshow", () => this.forget(), { signal });
+    window.addEventListener("beforeunload", unloading, { signal });
+    window.addEventListener("pageshow", () => this.forget(), { signal });
   }
 
   get isUnderWay(): boolean {
@@ -73,8 +75,8 @@ export class Leaving {
   }
 }
 
-export function arrivalStatus(): number | null {
-  return arrival()?.responseStatus || null;
+export function arrivalStatus(realm: Window = window): number | null {
+  return arrival(realm)?.responseStatus || null;
 }
 
 /** Adds what the extension would have seen: the form's request, and the previous page's messages and exceptions. */
@@ -106,6 +108,6 @@ function formRequest(url: string): Request {
   };
 }
 
-function arrival(): PerformanceNavigationTiming | undefined {
+function arrival({ performance }: Window = window): PerformanceNavigationTiming | undefined {
   return performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming | undefined;
 }

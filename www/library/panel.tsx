@@ -1,11 +1,12 @@
 // The floating panel: one script tag, and a tester can try steps against the live page.
 
 import { render } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Progress, WorkflowResult } from "./api.ts";
 import { readBookmark } from "./bookmarks.ts";
 import { OURS } from "./frames.ts";
 import css from "./panel.css";
+import { placePanel } from "./panel-placement.ts";
 import { Surefoot } from "./surefoot.ts";
 
 const KEY = "surefoot:panel";
@@ -48,6 +49,13 @@ function outcomeOf({ completed, stepsPassed, durationSeconds, error }: WorkflowR
   return rows.some(({ status }) => status === "failed") ? "Stopped at the step that failed" : (error ?? "");
 }
 
+/** The last row is the step that is running, or the one that failed. */
+function showLatestRow(): void {
+  const list = root.querySelector("ol");
+  const failed = list?.querySelector<HTMLElement>(".failed");
+  list?.scrollTo(0, failed ? failed.offsetTop - list.offsetTop : list.scrollHeight);
+}
+
 function Panel() {
   const latest = useRef(readState());
   const [state, show] = useState(latest.current);
@@ -83,6 +91,13 @@ function Panel() {
     change({ running: true, rows: [], outcome: "" });
     void run();
   };
+  const runOrStop = ({ detail }: MouseEvent): void => {
+    // The second click of a double-click would land on Stop.
+    if (detail > 1) return;
+    if (state.running) stopper.current?.abort(new Error("Stopped"));
+    else start();
+  };
+  useLayoutEffect(showLatestRow, [state.rows, state.open]);
   useEffect(() => {
     if (!latest.current.running) return;
     // Without a bookmark the steps would start over and run twice.
@@ -107,11 +122,7 @@ function Panel() {
           onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && start()}
         />
         <footer>
-          <button
-            type="button"
-            class="go"
-            onClick={state.running ? () => stopper.current?.abort(new Error("Stopped")) : start}
-          >
+          <button type="button" class="go" onClick={runOrStop}>
             {state.running ? "Stop" : "Run"}
           </button>
           <output>{state.outcome}</output>
@@ -141,4 +152,4 @@ const sheet = new CSSStyleSheet();
 sheet.replaceSync(css);
 root.adoptedStyleSheets = [sheet];
 render(<Panel />, root);
-document.documentElement.append(host);
+placePanel(host, showLatestRow);

@@ -1,10 +1,12 @@
 // Surefoot inside a page: the extension's core and page code, with no extension.
 
 import init, { InPage, reportPanics } from "#core";
+import { findWasm } from "#wasm";
 import type * as core from "../../extension/generated/types.ts";
 import type * as api from "./api.ts";
 import { keepBookmark, readBookmark } from "./bookmarks.ts";
 import { prepare } from "./frames.ts";
+import { fetchModel } from "./model-requests.ts";
 import type { Handover } from "./navigation.ts";
 import { dataUrlOf } from "./screenshots.ts";
 import { PageTab } from "./tab.ts";
@@ -34,13 +36,18 @@ export class Surefoot {
   #queue: Promise<unknown> = Promise.resolve();
 
   private constructor(settings: api.Settings, files: core.UserFile[]) {
-    this.#tab = new PageTab(settings.takeScreenshot);
-    this.#core = new InPage(this.#tab, NO_STORE, { model: modelOf(settings.model), vars: settings.vars ?? {}, files });
+    this.#tab = new PageTab(settings.takeScreenshot, settings.frame);
+    this.#core = new InPage(
+      this.#tab,
+      NO_STORE,
+      { fetch: fetchModel },
+      { model: modelOf(settings.model), vars: settings.vars ?? {}, files },
+    );
     this.#timeout = settings.timeout;
   }
 
   static async create(settings: api.Settings = {}): Promise<Surefoot> {
-    await load(settings.wasm ?? new URL("./surefoot.wasm", import.meta.url));
+    await load(settings.wasm ?? (await findWasm()));
     const surefoot = new Surefoot(settings, await Promise.all((settings.files ?? []).map(userFile)));
     await surefoot.#tab.pageStatus();
     return surefoot;
@@ -107,19 +114,18 @@ export class Surefoot {
     };
     // If storage cannot be written, throw now rather than after an action that the next page would repeat.
     keep(kept?.posted);
-    const { leaving } = this.#tab;
     let wasLeaving = false;
     const follow: Extras["follow"] = (progress, reached) => {
-      [wasLeaving, bookmark] = [leaving.isUnderWay, reached];
+      [wasLeaving, bookmark] = [this.#tab.leaving.isUnderWay, reached];
       keep();
       if (progress) queueMicrotask(() => onProgress?.(progress));
     };
     // This runs during `pagehide`. That works because the status needs only microtasks, which still run then.
     const handOver = async (): Promise<void> => {
       if (!bookmark?.sent) return;
-      const departure = this.#core.departure(await this.#tab.pageStatus(), leaving.caused);
+      const departure = this.#core.departure(await this.#tab.pageStatus(), this.#tab.leaving.caused);
       bookmark = { ...bookmark, departure };
-      keep(leaving.posted);
+      keep(this.#tab.leaving.posted);
     };
     const handover = kept ? { departure: kept.bookmark.departure ?? null, posted: kept.posted ?? null } : undefined;
     if (resume !== undefined) addEventListener("pagehide", handOver);
@@ -167,7 +173,7 @@ export class Surefoot {
   }
 }
 
-async function load(wasm: string | URL): Promise<void> {
+async function load(wasm: string | URL | Uint8Array): Promise<void> {
   const failed = (details: string): void => panic.abort(new Error(`Surefoot failed. Please report this: ${details}`));
   loading ??= init({ module_or_path: wasm }).then(() => reportPanics(failed));
   try {
@@ -177,7 +183,7 @@ async function load(wasm: string | URL): Promise<void> {
     const { message } = error as Error;
     const remedy = /unsafe-eval|content security|CSP/i.test(message)
       ? "The page's Content-Security-Policy must allow 'wasm-unsafe-eval' in script-src; or use the extension"
-      : `Serve surefoot.wasm at ${wasm}, or say where it is with the \`wasm\` setting`;
+      : `Serve surefoot.wasm at ${ArrayBuffer.isView(wasm) ? "an address" : wasm}, or say where it is with the \`wasm\` setting`;
     throw new Error(`Surefoot's core could not be loaded. ${remedy}. (${message})`, { cause: error });
   }
 }
@@ -189,12 +195,15 @@ function modelOf(given: api.Settings["model"]): core.ModelSettings | null {
     endpoint,
     model,
     key,
+    headers = {},
   } = typeof given === "string" ? ({ endpoint: given } as api.Model) : given;
   return {
     provider,
     endpoint: endpoint ? new URL(endpoint, location.href).href : null,
     model: model ?? null,
     key: key ?? null,
+    headers: Object.entries(headers).map(([name, value]) => `${name}: ${value}`),
+    frontend: "library",
   };
 }
 

@@ -7,7 +7,7 @@ import type { TabPort } from "../../extension/tab/port.ts";
 import * as see from "../../extension/tab/query.ts";
 import { TabWatcher } from "../../extension/tab/tab-watcher.ts";
 import type { Picture } from "./api.ts";
-import { OURS, PageFrames } from "./frames.ts";
+import { documentOf, OURS, PageFrames, type Realm } from "./frames.ts";
 import { arrivalStatus, type Handover, Leaving, withHandover } from "./navigation.ts";
 import { dataUrlOf, TabSharing } from "./screenshots.ts";
 import { suspectedRoots } from "./shadow-roots.ts";
@@ -19,18 +19,37 @@ export class PageTab implements TabPort {
   /** The image that the caller passed for the current call. */
   image: Picture | undefined;
   readonly #life = new AbortController();
-  readonly #frames = new PageFrames(this.#life.signal);
+  readonly #frames = new PageFrames(this.#life.signal, () => this.#window);
   readonly #watch = new TabWatcher();
   readonly #dialogs = new PageDialogs();
   readonly #sharing = new TabSharing();
   #armed = false;
-  readonly leaving = new Leaving(this.#life.signal);
+  readonly #leaving = new WeakMap<Document, Leaving>();
   /** What the previous page handed over. Cleared at the next action. */
   handover: Handover | undefined;
   /** The action opened a window or a download, which the library cannot observe, so it must not be repeated. */
   #escaped = false;
 
-  constructor(private readonly takeScreenshot: (() => Picture | Promise<Picture>) | undefined) {
+  constructor(
+    private readonly takeScreenshot: (() => Picture | Promise<Picture>) | undefined,
+    private readonly frame: HTMLIFrameElement | undefined,
+  ) {}
+
+  /** Follows how the present document is left. A frame has one document after another. */
+  get leaving(): Leaving {
+    const window = this.#window;
+    const leaving = this.#leaving.get(window.document) ?? this.#listenTo(window);
+    this.#leaving.set(window.document, leaving);
+    return leaving;
+  }
+
+  get #window(): Realm {
+    const realm = (this.frame ? this.frame.contentWindow : window) as Realm | null;
+    if (!realm || !documentOf(realm)) throw new Error("the frame has left the page, or shows another origin");
+    return realm;
+  }
+
+  #listenTo(window: Realm): Leaving {
     const { signal } = this.#life;
     const noteEscape = (): void => {
       this.#escaped = true;
@@ -40,7 +59,8 @@ export class PageTab implements TabPort {
       if (event.composedPath().some(opens)) noteEscape();
     };
     before(window, ["open"], noteEscape);
-    for (const type of ["click", "submit"]) addEventListener(type, noteTarget, { capture: true, signal });
+    for (const type of ["click", "submit"]) window.addEventListener(type, noteTarget, { capture: true, signal });
+    return new Leaving(window, signal);
   }
 
   async pageStatus(): Promise<core.PageStatus> {
@@ -50,7 +70,7 @@ export class PageTab implements TabPort {
     const facts: core.PageStatus = {
       ...pageStatus,
       load: this.leaving.isUnderWay ? "navigating" : pageStatus.load,
-      httpStatus: arrivalStatus(),
+      httpStatus: arrivalStatus(this.#window),
       changes: { ...pageStatus.changes, dialogs, maybeChanged: pageStatus.changes.maybeChanged || this.#escaped },
     };
     return this.handover ? withHandover(facts, this.handover) : facts;
@@ -83,6 +103,7 @@ export class PageTab implements TabPort {
   async perform(command: core.InputCommand): Promise<core.Delivery> {
     this.leaving.caused = ["navigate", "reload", "back", "forward"].includes(command.kind);
     if (this.leaving.caused && !(await this.#dialogs.mayLeave(this.#frames.list()))) return SENT;
+    const { location, history } = this.#window;
     switch (command.kind) {
       case "navigate":
         location.assign(command.url);
@@ -106,8 +127,11 @@ export class PageTab implements TabPort {
   }
 
   async capture(hide: string[]): Promise<core.Screenshot> {
-    const viewport = { width: innerWidth, height: innerHeight };
+    const viewport = { width: this.#window.innerWidth, height: this.#window.innerHeight };
     if (this.image !== undefined) return { dataUrl: await dataUrlOf(this.image), viewport, masks: [] };
+    // In a picture of the whole tab, the masks for secrets would be in the wrong places.
+    if (this.frame && !this.takeScreenshot)
+      throw new Error("with `frame`, give a `takeScreenshot` that pictures that frame");
     const panel = document.querySelector<HTMLElement>(`surefoot-panel[${OURS}]`);
     panel?.style.setProperty("opacity", "0");
     try {
@@ -119,6 +143,7 @@ export class PageTab implements TabPort {
   }
 
   async tabs(): Promise<core.TabInfo[]> {
+    const { location, document } = this.#window;
     return [{ id: 0, url: location.href, title: document.title, current: true }];
   }
 
@@ -126,7 +151,7 @@ export class PageTab implements TabPort {
   async endCall(): Promise<void> {
     this.image = undefined;
     this.handover = undefined;
-    this.leaving.forget();
+    if (!this.frame || this.frame.contentDocument) this.leaving.forget();
     if (this.#armed) await this.#dialogs.release(this.#frames.list());
     this.#armed = false;
   }

@@ -1,7 +1,7 @@
 // A screenshot of the user's own, classified, questioned or verified by their model.
 
-import { useState } from "preact/hooks";
-import type { Model, Provider, Surefoot } from "../library/surefoot.ts";
+import { useRef, useState } from "preact/hooks";
+import type { Look, Model, Provider, Surefoot } from "../library/surefoot.ts";
 import { loadLibrary } from "./library.ts";
 
 const PROVIDERS: Record<Provider, string> = {
@@ -21,22 +21,32 @@ export function Screenshots() {
   const [words, setWords] = useState("");
   const [answer, setAnswer] = useState("");
 
+  const asking = useRef<AbortController | undefined>(undefined);
+  /** Cancels the question under way, whose answer must not replace a newer one. */
+  const begin = (): AbortSignal => {
+    asking.current?.abort();
+    asking.current = new AbortController();
+    return asking.current.signal;
+  };
+
   const take = (files: FileList | null | undefined): void => {
     const file = files?.[0];
     if (!file) return;
     if (picture) URL.revokeObjectURL(picture.url);
     setPicture({ file, url: URL.createObjectURL(file) });
+    begin();
     setAnswer("");
   };
-  const task = (label: string, needsWords: boolean, look: (surefoot: Surefoot, image: File) => Promise<unknown>) => {
+  const task = (label: string, needsWords: boolean, look: (surefoot: Surefoot, given: Look) => Promise<unknown>) => {
     const run = async (image: File): Promise<void> => {
+      const signal = begin();
       setAnswer("Asking the model…");
       try {
         const surefoot = await (await loadLibrary()).Surefoot.create({ model });
-        const result = await look(surefoot, image).finally(() => surefoot.close());
-        setAnswer(typeof result === "string" ? result : JSON.stringify(result, null, 2));
+        const result = await look(surefoot, { image, signal }).finally(() => surefoot.close());
+        if (!signal.aborted) setAnswer(typeof result === "string" ? result : JSON.stringify(result, null, 2));
       } catch (error) {
-        setAnswer((error as Error).message);
+        if (!signal.aborted) setAnswer((error as Error).message);
       }
     };
     return (
@@ -85,9 +95,9 @@ export function Screenshots() {
           <input value={words} onInput={(event) => setWords(event.currentTarget.value)} />
         </label>
         <p class="row">
-          {task("Classify", false, (surefoot, image) => surefoot.detectState({ image }))}
-          {task("Ask", true, (surefoot, image) => surefoot.analyze(words, { image }))}
-          {task("Verify", true, (surefoot, image) => surefoot.verify(words, { image }))}
+          {task("Classify", false, (surefoot, look) => surefoot.detectState(look))}
+          {task("Ask", true, (surefoot, look) => surefoot.analyze(words, look))}
+          {task("Verify", true, (surefoot, look) => surefoot.verify(words, look))}
         </p>
         <output aria-label="Answer">{answer}</output>
       </div>

@@ -28,7 +28,10 @@ export function Layout({ page, children }: { page: string; children: ComponentCh
         )}
       </header>
       <main>{children}</main>
-      <footer>A demo shop for Surefoot. Nothing is charged or shipped.</footer>
+      <footer>
+        A demo shop for Surefoot. Nothing is charged or shipped.{" "}
+        {window.parent === window && <a href="?panel">Try steps here</a>}
+      </footer>
       <CookieBanner />
     </>
   );

@@ -19,6 +19,11 @@ const page = document.body.dataset.page ?? "login";
 const Page = PAGES[page];
 const root = document.getElementById("app");
 
+// The floating panel stays for as long as the tab, once it has been asked for.
+if (new URLSearchParams(location.search).has("panel")) sessionStorage.setItem("shop:panel", "on");
+if (sessionStorage.getItem("shop:panel") && window.parent === window)
+  document.head.append(Object.assign(document.createElement("script"), { type: "module", src: "../panel.js" }));
+
 if (page !== "login" && !isLoggedIn()) {
   location.replace("./");
 } else if (Page && root) {

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::extension::{Extension, MailboxLocation};
 use super::mailbox::{self, Driver};
+use super::network::{added_authorities, without_proxy_password};
 use super::options::{Browser, HEIGHT, LaunchOptions, WIDTH};
 use super::process::{BrowserProcess, profile_error};
 use super::rpc::{BROWSER_GONE, Rpc, as_string};
@@ -59,7 +60,8 @@ const SWITCHES: &[&str] = &[
 pub fn switches(launch: &LaunchOptions) -> Vec<String> {
     let headless = ["--headless", "--mute-audio", "--screen-info={1920x1200}"].iter().filter(|_| !launch.headed);
     let fixed = SWITCHES.iter().chain(headless).map(|switch| switch.to_string());
-    fixed.chain([format!("--window-size={WIDTH},{}", HEIGHT + WINDOW_MARGIN)]).chain(launch.arguments.clone()).collect()
+    let own = launch.arguments.iter().map(|argument| without_proxy_password(argument));
+    fixed.chain([format!("--window-size={WIDTH},{}", HEIGHT + WINDOW_MARGIN)]).chain(own).collect()
 }
 
 /// Turns off the browser's own bubbles and prompts, which could cover the page.
@@ -83,9 +85,8 @@ pub struct Chromium {
     process: BrowserProcess,
 }
 
-pub async fn open(launch: &LaunchOptions) -> Result<Chromium, BrowserError> {
+pub async fn open(launch: &LaunchOptions, mut process: BrowserProcess) -> Result<Chromium, BrowserError> {
     let extension = Extension::driven(Browser::Chromium, MailboxLocation::Worker)?;
-    let mut process = BrowserProcess::prepare(launch)?;
     let folder = process.profile.join("surefoot-extension");
     write_preferences(&process).map_err(profile_error)?;
     let mut command = process.command();
@@ -113,14 +114,15 @@ pub async fn open(launch: &LaunchOptions) -> Result<Chromium, BrowserError> {
 }
 
 fn write_preferences(process: &BrowserProcess) -> io::Result<()> {
-    let folder = process.profile.join("Default");
-    if folder.exists() {
-        return Ok(());
-    }
-    let mut preferences = preferences();
-    preferences["download"] = json!({ "default_directory": process.downloads().to_string_lossy() });
-    std::fs::create_dir(&folder)?;
-    std::fs::write(folder.join("Preferences"), preferences.to_string())
+    let file = process.profile.join("Default/Preferences");
+    let mut preferences = match std::fs::read(&file) {
+        Ok(kept) => serde_json::from_slice::<serde_json::Map<_, _>>(&kept)?.into(),
+        Err(_) => preferences(),
+    };
+    preferences["download"]["default_directory"] = process.downloads().to_string_lossy().into();
+    preferences["certificates"]["ca_certificates"] = added_authorities().into();
+    std::fs::create_dir_all(process.profile.join("Default"))?;
+    std::fs::write(file, preferences.to_string())
 }
 
 impl Chromium {

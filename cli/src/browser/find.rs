@@ -1,19 +1,26 @@
 //! Finds a browser's executable.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::options::Browser;
 use crate::channel::BrowserError;
 
-/// The program that was `chosen`, else the first on the PATH, else the first in the usual places.
-pub fn program(browser: Browser, chosen: Option<&Path>) -> Result<PathBuf, BrowserError> {
+const MAX_SCRIPT_BYTES: u64 = 16_384;
+
+/// The program that was `chosen`, else those on the PATH and then those in the usual places. There is at least one.
+pub fn programs(browser: Browser, chosen: Option<&Path>) -> Result<Vec<PathBuf>, BrowserError> {
     if let Some(chosen) = chosen {
         let wrong =
             |_| BrowserError(format!("there is no program at {}. Mend the browser-path setting", chosen.display()));
-        return which::which(chosen).map_err(wrong);
+        return which::which(chosen).map(|program| vec![program]).map_err(wrong);
     }
     let candidates = names(browser).iter().map(PathBuf::from).chain(install_locations(browser));
-    candidates.filter_map(|candidate| which::which(candidate).ok()).next().ok_or_else(|| {
+    let mut found: Vec<PathBuf> =
+        candidates.filter_map(|candidate| which::which_all(candidate).ok()).flatten().collect();
+    let mut seen = std::collections::BTreeSet::new();
+    found.retain(|program| seen.insert(program.canonicalize().unwrap_or(program.clone())));
+    Some(found).filter(|found| !found.is_empty()).ok_or_else(|| {
         let wanted = match browser {
             Browser::Chromium => "Chromium, Chrome or Edge",
             Browser::Firefox => "Firefox",
@@ -22,9 +29,19 @@ pub fn program(browser: Browser, chosen: Option<&Path>) -> Result<PathBuf, Brows
     })
 }
 
+/// The folder that this program may use, if it is a snap or a script that starts one. A snap has its own `/tmp`.
+pub fn snap_folder(program: &Path) -> Option<PathBuf> {
+    let mut script = vec![];
+    std::fs::File::open(program).and_then(|file| file.take(MAX_SCRIPT_BYTES).read_to_end(&mut script)).ok()?;
+    script.retain(|byte| byte.is_ascii());
+    let script = String::from_utf8(script).ok().filter(|script| script.starts_with("#!")).unwrap_or_default();
+    let places = format!("{} {} {script}", program.display(), program.read_link().unwrap_or_default().display());
+    let name = places.split_once("/snap/bin/")?.1.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next()?;
+    Some(dirs::home_dir()?.join("snap").join(name).join("common"))
+}
+
 fn names(browser: Browser) -> &'static [&'static str] {
     match browser {
-        // On Ubuntu, chromium-browser is a snap that cannot see the temporary folder, so it comes last.
         Browser::Chromium => {
             &["chromium", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge", "chromium-browser"]
         }

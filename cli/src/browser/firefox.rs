@@ -9,6 +9,7 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 use super::extension::{Extension, MailboxLocation, RELAY_PAGE};
 use super::mailbox::{self, Driver};
+use super::network::added_authorities;
 use super::options::{Browser, HEIGHT, LaunchOptions, WIDTH};
 use super::process::{BrowserProcess, profile_error};
 use super::rpc::{BROWSER_GONE, Rpc, as_string};
@@ -19,6 +20,8 @@ const WINDOW_MARGIN: u32 = 86;
 
 pub fn switches(launch: &LaunchOptions) -> Vec<String> {
     let size = [format!("--width={WIDTH}"), format!("--height={}", HEIGHT + WINDOW_MARGIN)];
+    // Of two sizes, Firefox takes the first.
+    let size = size.into_iter().filter(|_| !launch.sizes_window());
     (!launch.headed).then(|| "--headless".to_owned()).into_iter().chain(size).chain(launch.arguments.clone()).collect()
 }
 
@@ -61,6 +64,7 @@ pub fn preferences() -> Value {
         "browser.toolbars.bookmarks.visibility": "never",
         "layout.css.devPixelsPerPx": "1.0",
         "network.trr.mode": 5,
+        "security.enterprise_roots.enabled": true,
         "services.settings.server": "data:,#remote-settings-dummy/v1",
         "termsofuse.bypassNotification": true,
     });
@@ -79,13 +83,15 @@ pub struct Firefox {
     process: BrowserProcess,
 }
 
-pub async fn open(launch: &LaunchOptions) -> Result<Firefox, BrowserError> {
+pub async fn open(launch: &LaunchOptions, mut process: BrowserProcess) -> Result<Firefox, BrowserError> {
     let extension = Extension::driven(Browser::Firefox, MailboxLocation::Page)?;
-    let mut process = BrowserProcess::prepare(launch)?;
     let folder = process.profile.join("surefoot-extension");
     std::fs::write(process.profile.join("user.js"), user_js(&process)).map_err(profile_error)?;
     let mut command = process.command();
-    command.args(["--no-remote", "--remote-debugging-port=0", "--profile"]).arg(&process.profile);
+    // A driver needs system access to run a script in an extension's page.
+    command
+        .args(["--no-remote", "--remote-debugging-port=0", "--remote-allow-system-access", "--profile"])
+        .arg(&process.profile);
     command.args(switches(launch)).arg("about:blank");
     command.envs([("MOZ_HEADLESS_WIDTH", "1920"), ("MOZ_HEADLESS_HEIGHT", "1200"), ("MOZ_CRASHREPORTER_DISABLE", "1")]);
     // Without this, a release build ignores the `services.settings.server` preference.
@@ -143,6 +149,7 @@ impl Firefox {
     async fn install(&mut self, folder: &str) -> Result<(), BrowserError> {
         let capabilities = json!({ "alwaysMatch": { "unhandledPromptBehavior": "ignore" } });
         self.rpc.call("session.new", json!({ "capabilities": capabilities })).await?;
+        self.trust(added_authorities()).await?;
         self.rpc.call("webExtension.install", json!({ "extensionData": { "type": "path", "path": folder } })).await?;
         let is_relay = |tab: &&Value| tab["url"].as_str().is_some_and(|url| url.ends_with(RELAY_PAGE));
         self.relay = loop {
@@ -152,6 +159,27 @@ impl Firefox {
             }
         };
         mailbox::ready(self).await
+    }
+
+    /// Firefox takes an authority only through its own interface.
+    async fn trust(&self, authorities: Vec<String>) -> Result<(), BrowserError> {
+        if authorities.is_empty() {
+            return Ok(());
+        }
+        // An older Firefox does not list its own windows. A site that needs the authority then names the cause.
+        let Ok(tree) = self.rpc.call("browsingContext.getTree", json!({ "maxDepth": 0, "moz:scope": "chrome" })).await
+        else {
+            return Ok(());
+        };
+        let expression = format!(
+            r#"for (const one of {}) Cc["@mozilla.org/security/x509certdb;1"].getService(Ci.nsIX509CertDB).addCertFromBase64(one, "C,,")"#,
+            json!(authorities)
+        );
+        let target = json!({ "context": tree["contexts"][0]["context"] });
+        self.rpc
+            .call("script.evaluate", json!({ "expression": expression, "target": target, "awaitPromise": false }))
+            .await
+            .map(drop)
     }
 
     async fn tabs(&self) -> Result<Vec<Value>, BrowserError> {

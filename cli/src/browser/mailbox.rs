@@ -11,7 +11,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use surefoot::remote::{Command, Message};
 
-use super::options::{HEIGHT, WIDTH};
+use super::network::proxy_sign_ins;
+use super::options::{HEIGHT, LaunchOptions, WIDTH};
 use crate::channel::{BrowserError, Channel, poll_delay, with_timeout};
 
 #[async_trait]
@@ -31,11 +32,24 @@ pub struct Mailbox<D> {
     /// The fetch in progress. It is stored so that cancelling `receive` loses no messages.
     fetching: Option<BoxFuture<'static, Result<Vec<Message>, BrowserError>>>,
     used: bool,
+    /// Null if the user has sized the window.
+    viewport: Value,
 }
 
 impl<D: Driver> Mailbox<D> {
-    pub fn new(driver: D) -> Self {
-        Mailbox { driver: Arc::new(driver), messages: VecDeque::new(), fetching: None, used: false }
+    pub async fn open(driver: D, launch: &LaunchOptions) -> Result<Box<dyn Channel>, BrowserError> {
+        let proxies = proxy_sign_ins(launch);
+        if !proxies.is_empty() {
+            call::<()>(&driver, "signInToProxies", json!([proxies])).await?;
+        }
+        let viewport = if launch.sizes_window() { Value::Null } else { json!({ "width": WIDTH, "height": HEIGHT }) };
+        Ok(Box::new(Mailbox {
+            driver: Arc::new(driver),
+            messages: VecDeque::new(),
+            fetching: None,
+            used: false,
+            viewport,
+        }))
     }
 }
 
@@ -71,7 +85,7 @@ impl<D: Driver> Channel for Mailbox<D> {
         if std::mem::replace(&mut self.used, true) {
             with_timeout("close its tabs", self.driver.close_tabs()).await?;
         }
-        call(&*self.driver, "freshTab", json!([WIDTH, HEIGHT, wipe])).await
+        call(&*self.driver, "freshTab", json!([self.viewport, wipe])).await
     }
 
     async fn send(&mut self, command: &Command) -> Result<(), BrowserError> {

@@ -39,3 +39,13 @@ pub struct LaunchOptions {
     /// A WebDriver server to start the browser on.
     pub remote: Option<Url>,
 }
+
+impl LaunchOptions {
+    /// Whether the user's own arguments give the window a size.
+    pub fn sizes_window(&self) -> bool {
+        let names = ["window-size", "width", "height", "start-maximized", "start-fullscreen", "kiosk"];
+        self.arguments.iter().any(|argument| {
+            argument.trim_start_matches('-').split('=').next().is_some_and(|name| names.contains(&name))
+        })
+    }
+}

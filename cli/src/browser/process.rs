@@ -21,6 +21,7 @@ pub struct BrowserProcess {
     /// Holds the profile's lock until the browser is gone.
     _lock: Option<File>,
     program: PathBuf,
+    is_snap: bool,
     temp_dir: PathBuf,
     pub profile: PathBuf,
     pub keeps_profile: bool,
@@ -42,10 +43,11 @@ pub fn profile_error(error: std::io::Error) -> BrowserError {
 }
 
 impl BrowserProcess {
-    pub fn prepare(launch: &LaunchOptions) -> Result<Self, BrowserError> {
-        let program = find::program(launch.browser, launch.program.as_deref())?;
+    pub fn prepare(launch: &LaunchOptions, program: &Path) -> Result<Self, BrowserError> {
+        let (snap_folder, program) = (find::snap_folder(program), program.to_owned());
+        let is_snap = snap_folder.is_some();
         let cleanup = CleanupProcess::start().map_err(profile_error)?;
-        let temp_dir = private_folder().map_err(profile_error)?;
+        let temp_dir = private_folder(&snap_folder.unwrap_or_else(std::env::temp_dir)).map_err(profile_error)?;
         cleanup.register(&Resource::Folder(temp_dir.clone())).map_err(profile_error)?;
         let profile = std::path::absolute(launch.profile.clone().unwrap_or(temp_dir.join("profile")));
         let profile = profile.map_err(profile_error)?;
@@ -55,7 +57,16 @@ impl BrowserProcess {
         folder.recursive(true).create(profile.join("downloads")).map_err(profile_error)?;
         let _lock = launch.profile.as_deref().map(lock).transpose()?;
         let keeps_profile = launch.profile.is_some();
-        Ok(BrowserProcess { cleanup, child: Mutex::new(None), _lock, program, temp_dir, profile, keeps_profile })
+        Ok(BrowserProcess {
+            cleanup,
+            child: Mutex::new(None),
+            _lock,
+            program,
+            is_snap,
+            temp_dir,
+            profile,
+            keeps_profile,
+        })
     }
 
     pub fn downloads(&self) -> PathBuf {
@@ -109,18 +120,27 @@ impl BrowserProcess {
         let log = self.log();
         let lines: Vec<&str> = log.lines().filter(|line| !line.trim().is_empty()).collect();
         let last: String = lines[lines.len().saturating_sub(5)..].iter().flat_map(|line| ["\n  ", line]).collect();
-        BrowserError(format!(
-            "{} did not start: {cause}. Choose another with --browser-path{last}",
-            self.program.display()
-        ))
+        let remedy = if log.contains("No usable sandbox") || log.contains("SUID sandbox helper") {
+            "It has no usable sandbox, as on Ubuntu with a browser that was only unpacked. Install Google Chrome's \
+             package, or for sites that you trust add --browser-arg=--no-sandbox"
+        } else if self.is_snap && self.keeps_profile {
+            "It is a snap, which sees only the folders of your home that are not hidden. Put --profile there"
+        } else if log.contains("Missing X server") || log.contains("cannot open display") || log.contains("no DISPLAY")
+        {
+            "There is no display. Leave out --headed"
+        } else {
+            "Choose another with --browser-path"
+        };
+        BrowserError(format!("{} did not start: {cause}. {remedy}{last}", self.program.display()))
     }
 }
 
-fn private_folder() -> std::io::Result<PathBuf> {
+fn private_folder(parent: &Path) -> std::io::Result<PathBuf> {
+    fs::create_dir_all(parent)?;
     let mut folder = tempfile::Builder::new();
     #[cfg(unix)]
     folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    Ok(folder.prefix("surefoot-").tempdir()?.keep())
+    Ok(folder.prefix("surefoot-").tempdir_in(parent)?.keep())
 }
 
 /// Locks the profile. A second browser on the same profile would just open a window in the first.

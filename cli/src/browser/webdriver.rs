@@ -21,6 +21,9 @@ use crate::channel::{BROWSER_TIMEOUT, BrowserError, poll_delay, with_timeout};
 /// A little longer than a Selenium Grid keeps a request in its queue.
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(330);
 
+/// Selenium Grid refuses a request that does not name the character set.
+const JSON: &str = "application/json; charset=utf-8";
+
 pub struct RemoteBrowser {
     agent: ureq::Agent,
     address: String,
@@ -34,7 +37,7 @@ pub async fn open(launch: &LaunchOptions, server: &Url) -> Result<RemoteBrowser,
     let setup_error = |error| BrowserError(format!("cannot prepare a remote session: {error}"));
     let extension = Extension::driven(launch.browser, MailboxLocation::Page)?.to_base64_zip().map_err(setup_error)?;
     let mut session = RemoteBrowser {
-        agent: agent(QUEUE_TIMEOUT),
+        agent: agent(server.as_str(), QUEUE_TIMEOUT),
         address: format!("{}/session", server.as_str().trim_end_matches('/')),
         server: server.origin().ascii_serialization(),
         cleanup: CleanupProcess::start().map_err(setup_error)?,
@@ -43,12 +46,18 @@ pub async fn open(launch: &LaunchOptions, server: &Url) -> Result<RemoteBrowser,
     let created = session.request("", Some(request)).await?;
     session.address = format!("{}/{}", session.address, as_string(&created["sessionId"])?);
     session.cleanup.register(&Resource::WebDriverSession(session.address.clone())).map_err(setup_error)?;
-    session.agent = agent(BROWSER_TIMEOUT);
+    session.agent = agent(server.as_str(), BROWSER_TIMEOUT);
     if launch.browser == Browser::Firefox {
         session.request("/moz/addon/install", Some(json!({ "addon": extension, "temporary": true }))).await?;
     }
     with_timeout("load the extension", session.enter_relay()).await.map_err(|BrowserError(cause)| {
-        BrowserError(format!("{cause}. A remote browser must be Chromium, Chrome for Testing or Firefox"))
+        let remedy = match launch.browser {
+            Browser::Chromium => "A remote browser must be Chromium or Chrome for Testing",
+            Browser::Firefox => {
+                "Start geckodriver with --allow-system-access, or a Grid's node with MOZ_REMOTE_ALLOW_SYSTEM_ACCESS=1"
+            }
+        };
+        BrowserError(format!("{cause}. {remedy}"))
     })?;
     Ok(session)
 }
@@ -85,14 +94,22 @@ impl RemoteBrowser {
         let (agent, address) = (self.agent.clone(), format!("{}{path}", self.address));
         let exchange = tokio::task::spawn_blocking(move || {
             let mut reply = match body {
-                Some(body) => agent.post(address).content_type("application/json").send(body.to_string()),
+                Some(body) => agent.post(address).content_type(JSON).send(body.to_string()),
                 None => agent.get(address).call(),
             }?;
             Ok((reply.status(), reply.body_mut().with_config().read_to_vec()?))
         });
         let server = &self.server;
-        let unreachable =
-            |error: String| BrowserError(format!("the WebDriver server at {server} cannot be reached: {error}"));
+        let unreachable = |error: String| {
+            let remedy = match &error {
+                error if error.contains("certificate") => {
+                    "If its authority is your company's, add that to the system's, or name its file in SSL_CERT_FILE"
+                }
+                error if error.contains("proxy") => "Check HTTPS_PROXY, with its user name and password, and NO_PROXY",
+                _ => "Check --remote, and that the server is up",
+            };
+            BrowserError(format!("the WebDriver server at {server} cannot be reached: {error}. {remedy}"))
+        };
         let exchanged: Result<_, ureq::Error> = exchange.await.map_err(|error| unreachable(error.to_string()))?;
         let (status, bytes) = exchanged.map_err(|error| unreachable(error.to_string()))?;
         let value =

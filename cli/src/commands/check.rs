@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use surefoot::run::Job;
 
 use crate::failure::Failure;
 use crate::output::{self, count, escape, results};
@@ -37,15 +38,19 @@ pub fn check(args: CheckArgs) -> Result<u8, Failure> {
     }
     let base_url = settings.base_url(args.base_url)?;
     let files = files::find(&args.flows)?;
-    let problems: Vec<_> = files
-        .iter()
-        .filter_map(|file| Task::from_file(file.clone(), &options, base_url.as_deref()).err())
-        .flatten()
-        .collect();
+    let (mut problems, mut notes) = (vec![], vec![]);
+    for file in &files {
+        match Task::from_file(file.clone(), &options, base_url.as_deref()) {
+            Ok(Task { job: Job::Flow { flow }, .. }) => notes.extend(flow.model_sentences()),
+            Ok(_) => {}
+            Err(found) => problems.extend(found),
+        }
+    }
     if args.json {
-        output::print(&results::json(&json!({ "files": files, "problems": problems })));
+        output::print(&results::json(&json!({ "files": files, "problems": problems, "notes": notes })));
     } else {
         problems.iter().for_each(|problem| output::print(&escape(&problem.to_string())));
+        notes.iter().for_each(|note| output::print(&escape(&format!("note: {note}"))));
         output::print(&format!("{} checked, {}", count(files.len(), "flow"), count(problems.len(), "problem")));
     }
     Ok(if problems.is_empty() { 0 } else { 2 })

@@ -9,7 +9,7 @@ use surefoot::run::Job;
 use surefoot::step::Options;
 
 use crate::browser::extension::ExtensionSource;
-use crate::browser::{self, LaunchOptions, find};
+use crate::browser::{self, LaunchOptions};
 use crate::channel::{BrowserError, Channel};
 use crate::failure::Failure;
 use crate::output;
@@ -37,11 +37,13 @@ pub async fn doctor(DoctorArgs { json, settings }: DoctorArgs) -> Result<u8, Fai
     let (launch, tab) = (settings.launch_options()?.swap_remove(0), settings.tab()?);
     let model = settings.model(&environment)?;
 
-    let browser = browser(&launch);
-    let mut channel = None;
-    let extension = match browser {
-        Ok(_) => extension(&launch, tab, &mut channel).await.map_err(|BrowserError(cause)| cause),
-        Err(_) => Err("not tried, for want of a browser".into()),
+    let (browser, mut channel) = match start(&launch).await {
+        Ok((channel, name)) => (Ok(name), Some(channel)),
+        Err(BrowserError(cause)) => (Err(cause), None),
+    };
+    let extension = match &mut channel {
+        Some(channel) => extension(&mut **channel, &launch, tab).await.map_err(|BrowserError(cause)| cause),
+        None => Err("not tried, for want of a browser".into()),
     };
     let provider = match (model.as_ref().map(|model| model.check()), &mut channel) {
         (None, _) => Ok("none. Plain steps need none; for objectives set ANTHROPIC_API_KEY or OPENAI_API_KEY".into()),
@@ -76,25 +78,22 @@ pub async fn doctor(DoctorArgs { json, settings }: DoctorArgs) -> Result<u8, Fai
     Ok(if ok { 0 } else { 3 })
 }
 
-fn browser(launch: &LaunchOptions) -> Result<String, String> {
-    if let Some(server) = &launch.remote {
-        return Ok(format!("on {}", server.origin().ascii_serialization()));
+/// Also says which browser that is.
+async fn start(launch: &LaunchOptions) -> Result<(Box<dyn Channel>, String), BrowserError> {
+    match &launch.remote {
+        Some(server) => Ok((browser::open(launch).await?, format!("on {}", server.origin().ascii_serialization()))),
+        None => browser::open_local(launch).await.map(|(channel, program)| (channel, program.display().to_string())),
     }
-    let program = find::program(launch.browser, launch.program.as_deref());
-    program.map(|program| program.display().to_string()).map_err(|BrowserError(cause)| cause)
 }
 
-/// On success, leaves the open channel in `working` for the provider check.
 async fn extension(
+    channel: &mut dyn Channel,
     launch: &LaunchOptions,
     tab: TabSettings,
-    working: &mut Option<Box<dyn Channel>>,
 ) -> Result<String, BrowserError> {
-    let mut channel = browser::open(launch).await?;
     let tab = TabSettings { tab: Some(channel.fresh_tab(false).await?), ..tab };
     let job = Job::Check { expectation: r#"url contains "about:blank""#.into() };
-    try_job(&mut *channel, job, Options::default(), tab).await?;
-    *working = Some(channel);
+    try_job(channel, job, Options::default(), tab).await?;
     Ok(format!("{} loads, and takes hold of a tab", ExtensionSource::find(launch.browser)?))
 }
 

@@ -33,7 +33,8 @@ fn missing_values(flow: &str) -> Vec<String> {
     let names = BTreeSet::from_iter(placeholders(flow));
     let is_needed = |name: &&String| {
         let given = names.iter().filter(|other| other != name).cloned().collect();
-        flow::load("saved.yaml", &|_| Ok(flow.into()), &FlowInputs { has_model: true, given }).is_err()
+        flow::load("saved.yaml", &|_| Ok(flow.into()), &FlowInputs { has_model: true, given, ..Default::default() })
+            .is_err()
     };
     names.iter().filter(is_needed).cloned().collect()
 }

@@ -35,6 +35,10 @@ fn case(run: &RunResult) -> TestCase {
     case.set_classname(one_line(run.file.as_deref().unwrap_or("surefoot")));
     case.set_time(Duration::from_millis(run.record.took)).set_system_out(transcript(&run.record));
     case.extra.extend(run.file.as_deref().map(|file| ("file".into(), one_line(file).into())));
+    // A step of an included file has its line in that file, not in this one.
+    let failed = run.record.steps.iter().find(|step| step.status == StepStatus::Failed && step.depth == 0);
+    let place = failed.and_then(|step| step.place.as_ref()).filter(|place| Some(&place.file) == run.file.as_ref());
+    case.extra.insert("line".into(), place.map_or(1, |place| place.line).to_string().into());
     case
 }
 
@@ -43,6 +47,15 @@ mod tests {
     use surefoot::log::{Ending, Record};
 
     use super::*;
+
+    #[test]
+    fn a_failure_has_its_file_and_line() {
+        let place = Some(surefoot::flow::SourceLocation { file: "a.yaml".into(), line: 7, column: 5 });
+        let steps = vec![surefoot::log::StepRecord { status: StepStatus::Failed, place, ..Default::default() }];
+        let run = RunResult { file: Some("a.yaml".into()), record: Record { steps, ..Record::default() } };
+        let xml = xml(&Results::new(vec![run]));
+        assert!(xml.contains(r#"classname="a.yaml""#) && xml.contains(r#"line="7""#), "{xml}");
+    }
 
     #[test]
     fn counts_each_kind_and_keeps_page_text_as_text() {

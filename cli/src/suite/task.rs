@@ -36,5 +36,5 @@ impl Task {
 /// Tells the flow checker which model, variables and secrets a run with these options has.
 pub fn run_context(options: &Options) -> FlowInputs {
     let given = options.vars.keys().chain(options.secrets.iter().map(|secret| &secret.name)).cloned().collect();
-    FlowInputs { has_model: options.model.is_some(), given }
+    FlowInputs { has_model: options.model.is_some(), given, ..Default::default() }
 }

@@ -104,7 +104,7 @@ proptest::proptest! {
         let (at, escaped) = ((which * 2 + 1) % (pieces.len() - 1), serde_json::to_string(&noise).unwrap());
         pieces[at] = escaped[1..escaped.len() - 1].to_owned();
         for flow in import("a.json", pieces.join("\"").as_bytes()).unwrap_or_default().iter().filter(|flow| flow.steps > 0) {
-            let setting = crate::flow::FlowInputs { has_model: false, given: crate::language::placeholders(&flow.text) };
+            let setting = crate::flow::FlowInputs { has_model: false, given: crate::language::placeholders(&flow.text), ..Default::default() };
             let loaded = crate::flow::load("a.yaml", &|_| Ok(flow.text.clone().into()), &setting);
             proptest::prop_assert_eq!(loaded.map(|loaded| loaded.steps().len()), Ok(flow.steps));
         }

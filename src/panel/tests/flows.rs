@@ -12,7 +12,10 @@ impl Popup {
 
     fn run_part(&self, part: &str, line: u32, vars: Value) {
         self.send(json!({ "kind": "caret", "line": line }));
-        self.send(json!({ "kind": "run_flow", "id": self.view("editor")["id"], "part": part, "vars": vars }));
+        for (name, value) in vars.as_object().unwrap() {
+            self.send(json!({ "kind": "set_variable", "name": name, "value": value }));
+        }
+        self.send(json!({ "kind": "run_flow", "id": self.view("editor")["id"], "part": part }));
     }
 
     fn last_flow(&self) -> crate::flow::Flow {
@@ -64,9 +67,10 @@ fn variables_that_nothing_sets_are_asked_for_and_a_password_is_a_secret() {
     let popup = Popup::on(shop);
     popup.import("login.yaml", "steps:\n  - type \"{{user}} {{PASSWORD}}\" into \"Name\"\n");
     popup.import("main.yaml", "vars: {a: b}\nsteps:\n  - include: shared/login.yaml\n  - read \"Name\" as n\n  - expect: text \"{{n}}{{a}}\"\n");
+    let needs = popup.view("editor")["needs"].take();
     assert_eq!(
-        popup.view("editor")["needs"],
-        json!([{ "name": "user", "secret": false }, { "name": "PASSWORD", "secret": true }])
+        [0, 1].map(|at| json!([needs[at]["name"], needs[at]["secret"]])),
+        [json!(["user", false]), json!(["PASSWORD", true])]
     );
     popup.run_part("all", 1, json!({ "user": "ada" }));
     assert!(popup.notice().contains("a value for PASSWORD"));
@@ -131,4 +135,21 @@ fn a_healed_step_is_offered_as_a_diff_and_applied_with_comments_kept() {
     popup.press("apply_healing");
     assert_eq!(popup.view("flow_text"), "steps:\n  # the point\n  - click \"Store\"\n");
     assert_eq!(popup.view("run")["healing"], json!(null));
+}
+
+#[test]
+fn variables_are_kept_for_the_lists_button_and_a_password_is_never_stored() {
+    let popup = Popup::on(shop);
+    popup.import("login.yaml", "steps:\n  - type \"{{user}} {{PASSWORD}}\" into \"Name\"\n");
+    for (name, value) in [("user", "ada"), ("PASSWORD", "hunter2")] {
+        popup.send(json!({ "kind": "set_variable", "name": name, "value": value }));
+    }
+    let id = popup.view("editor")["id"].take();
+    popup.press("close_flow");
+    popup.send(json!({ "kind": "run_flow", "id": id, "part": "all" }));
+    assert_eq!(popup.last_options().vars["user"], "ada");
+    assert!(!popup.everything_sent().contains("hunter2") && !popup.stored("flows").unwrap().contains("hunter2"));
+    let popup = popup.restarted();
+    popup.send(json!({ "kind": "edit_flow", "id": id }));
+    assert_eq!(popup.view("editor")["needs"][0]["value"], "ada");
 }

@@ -101,7 +101,10 @@ fn logging_in_gives_one_step_a_field_and_keeps_the_password_out() {
     assert_eq!(user.steps(), expected);
     user.press(json!({ "kind": "pick" }), &control("text", "You typed hunter22"));
     user.popup.press("finish_recording");
-    assert_eq!(user.popup.view("editor")["needs"], json!([{ "name": "PASSWORD", "secret": true }]));
+    assert_eq!(
+        user.popup.view("editor")["needs"],
+        json!([{ "name": "PASSWORD", "secret": true, "value": "", "hasValue": false }])
+    );
     assert!(!user.popup.everything_sent().contains("hunter22"));
 }
 

@@ -198,3 +198,54 @@ fn the_pages_state_is_never_a_chip_that_reads_as_the_steps_result() {
         assert_eq!((step.state, &step.details[0]), (chip, &("Page was".into(), state.to_string())));
     }
 }
+
+#[test]
+fn a_typo_gets_a_suggestion_and_a_line_for_the_model_is_announced() {
+    let popup = Popup::on(shop).with_model(&[]);
+    for text in ["clik \"Save\"", "reload\nclik \"Save\"", "reload\nexpect txt \"Saved\""] {
+        popup.run(text);
+        assert!(popup.notice().contains("did you mean `"), "{text}: {}", popup.notice());
+    }
+    assert!(popup.worker.started.borrow().is_empty());
+    popup.send(json!({ "kind": "draft", "text": "reload\nfind the cheapest tent" }));
+    assert_eq!(popup.view("composer")["reading"][1]["text"], "Line 2: this step is not plain, so it goes to a model.");
+}
+
+#[test]
+fn a_history_row_has_its_site_its_reason_and_the_number_of_its_steps() {
+    let popup = Popup::on(shop);
+    popup.run("click \"Save\"\nexpect text \"saved\"\nclick \"Missing\"\nexpect text \"a\"");
+    let row = &popup.view("history")[0];
+    assert_eq!((&row["title"], &row["site"]), (&json!("click \"Save\", and 1 more step"), &json!("shop.test")));
+    assert!(row["reason"].as_str().unwrap().starts_with("Step 2, click \"Missing\""), "{row}");
+}
+
+#[test]
+fn run_pressed_twice_is_one_run_and_no_error_and_other_screens_say_why_they_wait() {
+    let popup = Popup::on(shop);
+    popup.send(json!({ "kind": "draft", "text": "click \"Save\"" }));
+    (0..2).for_each(|_| popup.send_only(json!({ "kind": "start", "intent": "do" })));
+    assert_eq!(popup.notice(), "");
+    popup.send_only(json!({ "kind": "show", "screen": "flows" }));
+    assert_eq!(popup.view("shell")["busyElsewhere"][1], "run");
+    popup.run_tasks();
+    assert_eq!(popup.commands(), 1);
+}
+
+#[test]
+fn the_panels_advice_has_no_flags() {
+    let popup = Popup::on(shop);
+    popup.run("type \"{{city}}\" into \"Name\"");
+    assert!(popup.notice().contains("Settings") && !popup.notice().contains("--"), "{}", popup.notice());
+}
+
+#[test]
+fn extra_headers_stay_with_their_endpoint_and_are_not_shown_again() {
+    let popup = Popup::on(shop).with_model(&[]);
+    popup.set(json!({ "kind": "headers", "text": "X-Token: plum" }));
+    popup.run("reload");
+    assert_eq!(popup.last_options().model.unwrap().headers, ["X-Token: plum"]);
+    popup.set(json!({ "kind": "endpoint", "text": "http://other.test/v1" }));
+    popup.run("reload");
+    assert!(popup.last_options().model.unwrap().headers.is_empty() && !popup.everything_sent().contains("plum"));
+}

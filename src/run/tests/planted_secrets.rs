@@ -52,7 +52,9 @@ fn typing(text: &str, field: &str) -> String {
 
 fn steps(lines: &str) -> Job {
     let given = ["PASSWORD", "CARD_NUMBER", "a", "b"].map(String::from).into();
-    Job::Flow { flow: from_lines(lines, &FlowInputs { has_model: true, given }).unwrap().unwrap() }
+    Job::Flow {
+        flow: from_lines(lines, &FlowInputs { has_model: true, given, ..Default::default() }).unwrap().unwrap(),
+    }
 }
 
 fn run_objective(setup: &AgentRun, objective: &str, replies: &[String]) -> AgentOutcome {

@@ -9,7 +9,7 @@ use crate::Millis;
 use crate::guard::held::{HeldAction, Hold, HoldPolicy, describe};
 use crate::guard::{Permit, Risk};
 use crate::log::{Answer, QuestionKind};
-use crate::page::{HeldWrite, PageStatus, WriteRules};
+use crate::page::{Frontend, HeldWrite, PageStatus, WriteRules};
 use crate::ports::{Gate, TabError};
 use crate::rules::Rule;
 use crate::step::open_actions::OpenActions;
@@ -167,7 +167,7 @@ impl Guards {
                     self.env.log.warn(format!("{} was not sent, as the run is read-only", held.describe(&write)));
                     continue;
                 }
-                _ if write.blocked || hold == Hold::ReadOnly => Some(why_blocked(hold).into()),
+                _ if write.blocked || hold == Hold::ReadOnly => Some(why_blocked(hold, &self.env).into()),
                 Hold::Go | Hold::ReadOnly => None,
                 Hold::Repeat => self.ask_about_repeat(&write).await,
                 Hold::Risky(risk) => Box::pin(self.ask_about_write(&write, risk, actions)).await?,
@@ -187,7 +187,7 @@ impl Guards {
             held.pending.take().into_iter().partition(|(write, hold)| write.blocked && *hold != Hold::Drop);
         held.pending.replace(waiting);
         for (write, hold) in blocked {
-            held.record_refusal(&write, why_blocked(hold), actions);
+            held.record_refusal(&write, why_blocked(hold, &self.env), actions);
         }
     }
 
@@ -230,8 +230,11 @@ impl Guards {
 }
 
 /// The reason for a write that nobody can be asked about.
-fn why_blocked(hold: Hold) -> &'static str {
+fn why_blocked(hold: Hold, env: &Env) -> &'static str {
     match hold {
+        Hold::ReadOnly if env.options.frontend == Frontend::Panel => {
+            "the run is read-only. To let it through, name its address under Writes in Settings"
+        }
         Hold::ReadOnly => "the run is read-only. To let it through, name its address with --allow-write",
         _ => "the page sent it in a way that cannot wait for approval",
     }

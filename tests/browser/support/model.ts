@@ -11,6 +11,7 @@ export const KEY = "test-key-5150";
 
 export interface ModelRequest extends Content {
   body: Json;
+  headers: IncomingMessage["headers"];
   /** Settles when the answer has gone out, or the caller has hung up. */
   closed: Promise<void>;
 }
@@ -62,7 +63,7 @@ export async function serveModel(replies: Reply[] = [], options: ModelOptions = 
     const body = await json(request);
     let heard: ModelRequest;
     try {
-      heard = { ...read(request, body, options), body, closed };
+      heard = { ...read(request, body, options), body, headers: request.headers, closed };
     } catch (error) {
       model.rejected.push((error as Error).message);
       throw error;

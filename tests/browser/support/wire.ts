@@ -94,7 +94,7 @@ export function readMessages(headers: IncomingHttpHeaders, body: Json): Content 
 export function readChat(body: Json): Content {
   const common = ["model", "messages", "response_format", "store", "max_completion_tokens"];
   if (body.model.startsWith("gpt-4")) allowOnly(body, [...common, "max_tokens", "temperature"]);
-  else if (body.model.startsWith("gpt-")) allowOnly(body, [...common, "reasoning_effort"]);
+  else if (body.model.startsWith("gpt-")) allowOnly(body, [...common, "reasoning_effort", "prompt_cache_options"]);
   else allowOnly(body, [...common, "max_tokens", "reasoning_effort", "provider"]);
   const format = body.response_format;
   rejectUnless(!format || (format.type === "json_schema" && format.json_schema.name), "response_format is malformed");

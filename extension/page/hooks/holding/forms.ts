@@ -7,7 +7,6 @@ import type { HoldQueue } from "./queue.ts";
 const SETTINGS = ["action", "method", "enctype", "target"];
 
 export function holdForms(window: Window & typeof globalThis, queue: HoldQueue): void {
-  const { document } = window;
   const { submit } = window.HTMLFormElement.prototype;
   const { getAttribute } = window.Element.prototype;
 
@@ -16,6 +15,7 @@ export function holdForms(window: Window & typeof globalThis, queue: HoldQueue):
     const setting = (name: string): string | null =>
       button?.getAttribute(`form${name}`) ?? getAttribute.call(form, name);
     if (!queue.isOn || setting("method")?.toLowerCase() !== "post") return false;
+    const { document } = window;
     const fields = new window.FormData(form, button);
     const url = new URL(setting("action") || document.URL, document.baseURI).href;
     // A copy is sent, since the page may disable or remove its own form meanwhile.
