@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::Millis;
 use crate::page::{
     ConsoleMessage, Delivery, DialogAnswer, Drawing, ElementId, ElementQuery, HeldWrite, HitTest, Image, Input,
-    InputCommand, PageStatus, PageText, QueryResult, Screenshot, TabInfo, WriteRules,
+    InputCommand, OwnAnswer, OwnRequest, PageStatus, PageText, PictureComparison, PictureRequest, QueryResult,
+    Screenshot, TabInfo, WriteRules,
 };
 
 #[derive(Clone)]
@@ -45,6 +46,15 @@ pub trait Tab {
     /// The latest console messages of the documents that show now.
     async fn console(&self) -> Result<Vec<ConsoleMessage>, TabError> {
         Ok(vec![])
+    }
+
+    /// Sends a request from the page, with its cookies, and waits for the answer.
+    async fn send(&self, _request: &OwnRequest) -> Result<OwnAnswer, TabError> {
+        Err(TabError::Failed { reason: "this host cannot send a request".into() })
+    }
+
+    async fn compare_picture(&self, _request: &PictureRequest) -> Result<PictureComparison, TabError> {
+        Err(TabError::Failed { reason: "this host cannot compare pictures".into() })
     }
 
     /// Keeps the tab drawing and lets it be captured while it is hidden. The browser shows its debugging bar.
@@ -138,6 +148,16 @@ pub struct HttpReply {
 pub trait Clock {
     fn now(&self) -> Millis;
     async fn sleep(&self, length: Millis);
+
+    /// A number that differs from call to call, and between browsers that ask at the same moment.
+    fn random(&self) -> u64 {
+        self.now()
+    }
+
+    /// Today's date as `2027-01-31`, in this time zone or else the machine's. A clock with no zones gives UTC's.
+    fn today(&self, _timezone: Option<&str>) -> String {
+        crate::page::words::utc(self.now())[..10].to_owned()
+    }
 }
 
 /// Storage that outlives the worker, and that no content script can read.

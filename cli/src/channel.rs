@@ -25,6 +25,20 @@ impl From<BrowserError> for Failure {
 pub trait Channel: Send {
     /// Opens a blank tab and returns its id. With `wipe`, first clears everything that sites have stored.
     async fn fresh_tab(&mut self, wipe: bool) -> Result<u32, BrowserError>;
+    /// Has the browser keep what a set-up left in this tab, and at the addresses that it visited. Returns the address that
+    /// it ended on, or None if that cannot be copied.
+    async fn save_setup(
+        &mut self,
+        _key: usize,
+        _tab: u32,
+        _visited: &[&String],
+    ) -> Result<Option<String>, BrowserError> {
+        Ok(None)
+    }
+    /// Returns whether the blank tab now has a copy of it.
+    async fn restore_setup(&mut self, _key: usize, _tab: u32) -> Result<bool, BrowserError> {
+        Ok(false)
+    }
     async fn send(&mut self, command: &Command) -> Result<(), BrowserError>;
     /// Waits for the next message. Cancelling it loses no message.
     async fn receive(&mut self) -> Result<Message, BrowserError>;

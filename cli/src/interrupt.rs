@@ -6,7 +6,13 @@ use tokio::sync::watch;
 pub struct Interrupt(watch::Receiver<Option<u8>>);
 
 impl Interrupt {
+    /// All calls share one listener, so that a second signal is counted as the second.
     pub fn listen() -> Self {
+        static LISTENER: std::sync::OnceLock<Interrupt> = std::sync::OnceLock::new();
+        LISTENER.get_or_init(Interrupt::start).clone()
+    }
+
+    fn start() -> Self {
         let (sender, receiver) = watch::channel(None);
         for (number, mut signal) in signals() {
             let sender = sender.clone();

@@ -49,6 +49,7 @@ fn run_command(command: Command) -> Result<u8, Failure> {
         Command::Do(args) => block_on(commands::objective::run(args)),
         Command::Run(args) => block_on(commands::run::run(args)),
         Command::Check(args) => commands::check::check(args),
+        Command::Init(args) => commands::init::init(args),
         Command::Import(args) => commands::import::import(&args),
         Command::Merge(args) => commands::merge::merge(&args),
         Command::Schema => {

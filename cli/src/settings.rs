@@ -6,7 +6,7 @@ use clap::builder::BoolishValueParser;
 use serde::Deserialize;
 use surefoot::guard::{Budget, Secret, binding, site};
 use surefoot::llm::{ModelSettings, Preset, Provider, presets};
-use surefoot::page::{Emulation, Frontend, Input, absolute};
+use surefoot::page::{Emulation, Frontend, Input, absolute, parse_locale, parse_timezone};
 use surefoot::ports::TabSettings;
 use surefoot::step::{Options, Polling};
 use url::Url;
@@ -75,6 +75,12 @@ pub struct Settings {
     /// light or dark [default: the browser's]
     #[arg(long, env = "SUREFOOT_COLOR_SCHEME", value_name = "NAME", help_heading = "Browser")]
     pub color_scheme: Option<String>,
+    /// The page's language, such as de-DE [default: the browser's]
+    #[arg(long, env = "SUREFOOT_LOCALE", value_name = "TAG", help_heading = "Browser")]
+    pub locale: Option<String>,
+    /// The page's time zone, such as Europe/Oslo [default: the machine's]
+    #[arg(long, env = "SUREFOOT_TIMEZONE", value_name = "NAME", help_heading = "Browser")]
+    pub timezone: Option<String>,
     /// Keep cookies and storage in this folder between runs [default: a fresh profile]
     #[arg(long, env = "SUREFOOT_PROFILE", value_name = "DIR", help_heading = "Browser")]
     pub profile: Option<PathBuf>,
@@ -176,6 +182,8 @@ impl Settings {
             input: self.input.or(file.input),
             viewport: self.viewport.or(file.viewport),
             color_scheme: self.color_scheme.or(file.color_scheme),
+            locale: self.locale.or(file.locale),
+            timezone: self.timezone.or(file.timezone),
             profile: self.profile.or(file.profile),
             remote: either(self.remote, file.remote),
             var: [file.var, self.var].concat(),
@@ -195,7 +203,10 @@ impl Settings {
 
     /// The launch options for each `--remote` server, or else for a local browser.
     pub fn launch_options(&self) -> Result<Vec<LaunchOptions>, Failure> {
+        let Emulation { locale, timezone, .. } = self.emulation()?;
         let here = LaunchOptions {
+            locale,
+            timezone,
             browser: self.browser.unwrap_or_default(),
             headed: self.headed.unwrap_or_default(),
             program: self.browser_path.clone(),
@@ -253,13 +264,19 @@ impl Settings {
             read_only: self.read_only,
             allow_write: self.allowed_writes()?,
             vision_only: self.vision_only.then(Polling::default),
-            emulation: Emulation {
-                viewport: parsed("--viewport", &self.viewport)?,
-                color_scheme: parsed("--color-scheme", &self.color_scheme)?,
-            },
+            emulation: self.emulation()?,
             budget,
             timeout: millis("--timeout", self.timeout)?,
             ..Options::default()
+        })
+    }
+
+    pub fn emulation(&self) -> Result<Emulation, Failure> {
+        Ok(Emulation {
+            viewport: parsed("--viewport", &self.viewport, str::parse)?,
+            color_scheme: parsed("--color-scheme", &self.color_scheme, str::parse)?,
+            locale: parsed("--locale", &self.locale, parse_locale)?,
+            timezone: parsed("--timezone", &self.timezone, parse_timezone)?,
         })
     }
 
@@ -333,8 +350,8 @@ fn millis(flag: &str, seconds: Option<f64>) -> Result<Option<surefoot::Millis>, 
     }
 }
 
-fn parsed<T: std::str::FromStr<Err = String>>(flag: &str, text: &Option<String>) -> Result<Option<T>, Failure> {
-    text.as_deref().map(str::parse).transpose().or_else(|problem| usage(format!("{flag}: {problem}")))
+fn parsed<T>(flag: &str, text: &Option<String>, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>, Failure> {
+    text.as_deref().map(parse).transpose().or_else(|problem| usage(format!("{flag}: {problem}")))
 }
 
 /// A JSON Schema that is given as it is, or as the path of its file.

@@ -7,6 +7,7 @@ import { detachAll } from "./debugger.ts";
 import { registerPageCode, unregisterPageCode } from "./injection.ts";
 import type { Assignment, FromFrame } from "./messages.ts";
 import { RunTabs } from "./run-tabs.ts";
+import { removeStubRules } from "./stubs.ts";
 import { ignore } from "./waiting.ts";
 import { removeWriteRules } from "./write-rules.ts";
 
@@ -22,20 +23,27 @@ export function serveTabs(): void {
     // A prerendered page's frame gets another id when it is shown.
     if (!attachment || frame === undefined || documentLifecycle === "prerender") return respond(null);
     if (message.kind === "event") attachment.onEvent(tab, frame, message.event);
-    respond({ attachment: attachment.id, frame, holdsWrites: attachment.holdsWrites } satisfies Assignment);
+    respond({
+      attachment: attachment.id,
+      frame,
+      holdsWrites: attachment.holdsWrites,
+      stubs: attachment.stubs,
+    } satisfies Assignment);
   });
-  enqueue(() => Promise.all([unregisterPageCode(), removeAllowList(), removeWriteRules(), detachAll()]));
+  enqueue(() =>
+    Promise.all([unregisterPageCode(), removeAllowList(), removeWriteRules(), removeStubRules(), detachAll()]),
+  );
 }
 
 export function attachTab(settings: TabSettings): Promise<TabPort> {
-  return attach(settings, false);
+  return attach(settings);
 }
 
-function attachSecond(tab: number): Promise<RunTabs> {
-  return attach({ tab, input: "page", allow: [] }, true);
+function attachSecond(tab: number, working: RunTabs): Promise<RunTabs> {
+  return attach({ tab, input: "page", allow: [] }, working);
 }
 
-function attach(settings: TabSettings, isSecond: boolean): Promise<RunTabs> {
+function attach(settings: TabSettings, working?: RunTabs): Promise<RunTabs> {
   return enqueue(async () => {
     if (settings.input === "trusted" && !chrome.debugger) {
       throw new Error("trusted input needs Chromium's debugger; use page input in this browser");
@@ -43,7 +51,7 @@ function attach(settings: TabSettings, isSecond: boolean): Promise<RunTabs> {
     const all = await chrome.tabs.query({});
     const id = settings.tab ?? (await chrome.tabs.query({ active: true, lastFocusedWindow: true }))[0]?.id;
     if (id === undefined || !all.some((tab) => tab.id === id)) throw new Error("there is no tab to work in; open one");
-    const attachment = new RunTabs(id, all, settings, { attachSecond, forget }, isSecond);
+    const attachment = new RunTabs(id, all, settings, { attachSecond, forget }, working);
     attachments.add(attachment);
     try {
       await Promise.all([attachments.size === 1 && registerPageCode(), attachment.start()]);

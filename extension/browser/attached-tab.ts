@@ -1,6 +1,6 @@
 // One tab of a run: its frames, its debugger, and its `PageStatus`.
 
-import type { DialogAnswer, Emulation, Input, PageStatus } from "../generated/types.ts";
+import type { DialogAnswer, Emulation, Input, PageStatus, Stub } from "../generated/types.ts";
 import type { FrameStatus } from "../page/frame-status.ts";
 import { PageDialogs } from "../tab/page-input.ts";
 import { TabFailure } from "../tab/port.ts";
@@ -33,7 +33,7 @@ export class AttachedTab {
     readonly id: number,
     readonly opener: AttachedTab | undefined,
     readonly navigation: Navigation,
-    private readonly attachment: { id: string; input: Input; signal: AbortSignal; holdsWrites: boolean },
+    private readonly attachment: { id: string; input: Input; signal: AbortSignal; holdsWrites: boolean; stubs: Stub[] },
   ) {
     this.debugger = attachment.input === "trusted" ? new Debugger(attachment.signal, id) : undefined;
     this.dialogs = attachment.input === "page" ? new PageDialogs() : undefined;

@@ -6,18 +6,19 @@ import { masks } from "../tab/query.ts";
 import type { AttachedTab } from "./attached-tab.ts";
 import { listen, messageOf, sleep, within } from "./waiting.ts";
 
-const JPEG = { format: "jpeg", quality: 90 } as const;
+const JPEG: Format = { format: "jpeg", quality: 90 };
 /** Chromium allows two captures a second. */
 const QUOTA_GAP = 520;
 const CAPTURE_LIMIT = 15_000;
 /** How many times to retake a screenshot when the areas to mask moved while it was taken. */
 const RETAKES = 2;
 
-type Firefox = { captureTab?(tab: number, options: typeof JPEG): Promise<string> };
+type Format = { format: "jpeg" | "png"; quality?: number };
+type Firefox = { captureTab?(tab: number, options: Format): Promise<string> };
 
 let lastVisibleCapture = 0;
 
-export async function capture(tab: AttachedTab, hide: string[]): Promise<Screenshot> {
+export async function capture(tab: AttachedTab, hide: string[], format = JPEG): Promise<Screenshot> {
   const deadline = Date.now() + CAPTURE_LIMIT;
   for (let retakes = 0; ; ) {
     const frames = await tab.frames.listCached();
@@ -26,7 +27,7 @@ export async function capture(tab: AttachedTab, hide: string[]): Promise<Screens
     try {
       // Cached hit tests will do here, because the full search afterwards must give the same masks.
       const before = await masks(frames, hide, true);
-      const dataUrl = await take(tab);
+      const dataUrl = await take(tab, format);
       const after = await masks(await tab.frames.list(), hide);
       if (JSON.stringify(before) === JSON.stringify(after)) return { dataUrl, ...after };
       if (++retakes <= RETAKES) continue;
@@ -42,23 +43,23 @@ export async function capture(tab: AttachedTab, hide: string[]): Promise<Screens
   }
 }
 
-async function take(tab: AttachedTab): Promise<string> {
-  const dataUrl = await within(CAPTURE_LIMIT, captureAnyWay(tab));
+async function take(tab: AttachedTab, format: Format): Promise<string> {
+  const dataUrl = await within(CAPTURE_LIMIT, captureAnyWay(tab, format));
   if (!dataUrl) throw new Error("the browser gave no picture");
   return dataUrl;
 }
 
-async function captureAnyWay(tab: AttachedTab): Promise<string | undefined> {
+async function captureAnyWay(tab: AttachedTab, format: Format): Promise<string | undefined> {
   const session = await tab.display();
   if (session) {
-    const reply = await session.send<{ data: string }>("Page.captureScreenshot", { ...JPEG, optimizeForSpeed: true });
-    return reply && `data:image/jpeg;base64,${reply.data}`;
+    const reply = await session.send<{ data: string }>("Page.captureScreenshot", { ...format, optimizeForSpeed: true });
+    return reply && `data:image/${format.format};base64,${reply.data}`;
   }
-  return (chrome.tabs as Firefox).captureTab?.(tab.id, JPEG) ?? captureActiveTab(tab);
+  return (chrome.tabs as Firefox).captureTab?.(tab.id, format) ?? captureActiveTab(tab, format);
 }
 
 /** `captureVisibleTab` captures whichever tab is active, so this fails unless ours was active throughout. */
-async function captureActiveTab(tab: AttachedTab): Promise<string> {
+async function captureActiveTab(tab: AttachedTab, format: Format): Promise<string> {
   await sleep(lastVisibleCapture + QUOTA_GAP - Date.now());
   const watchCalls = new AbortController();
   const switched = new Set<number>();
@@ -71,7 +72,7 @@ async function captureActiveTab(tab: AttachedTab): Promise<string> {
     const { active, windowId } = await tab.details();
     if (!active || (await chrome.windows.get(windowId)).state === "minimized") throw new TabFailure({ kind: "hidden" });
     lastVisibleCapture = Date.now();
-    const dataUrl = await chrome.tabs.captureVisibleTab(windowId, JPEG);
+    const dataUrl = await chrome.tabs.captureVisibleTab(windowId, format);
     const after = await tab.details();
     if (!after.active || after.windowId !== windowId || switched.has(windowId))
       throw new TabFailure({ kind: "hidden" });

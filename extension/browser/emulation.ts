@@ -1,8 +1,8 @@
-// Gives a tab a viewport and a colour scheme: through the debugger in Chromium, and through its window in Firefox.
+// Gives a tab a viewport, a colour scheme, a language and a time zone: through the debugger in Chromium, and through its window in Firefox.
 
 import type { Emulation, Viewport } from "../generated/types.ts";
 import type { Debugger } from "./debugger.ts";
-import { ignore, sleep } from "./waiting.ts";
+import { ignore, messageOf, sleep } from "./waiting.ts";
 
 const POLL_MS = 20;
 const ROUNDS_A_RESIZE = 40;
@@ -21,14 +21,41 @@ function colorSetting(): Setting | undefined {
     ?.overrideContentColorScheme;
 }
 
-export async function emulateWithDebugger({ send }: Debugger, { viewport, colorScheme }: Emulation): Promise<void> {
+export async function emulateWithDebugger(
+  { send }: Debugger,
+  { viewport, colorScheme, locale, timezone }: Emulation,
+): Promise<void> {
   if (viewport) await send("Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor: 0, mobile: false });
   if (colorScheme)
     await send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: colorScheme }] });
+  // Tabs that share a process share these two, and only the first may set them.
+  const unlessShared =
+    (what: string) =>
+    (error: unknown): void => {
+      if (!messageOf(error).includes("already in effect")) throw new Error(`the browser does not know the ${what}`);
+    };
+  if (locale) {
+    await send("Emulation.setUserAgentOverride", { userAgent: navigator.userAgent, acceptLanguage: locale });
+    await send("Emulation.setLocaleOverride", { locale }).catch(unlessShared(`locale ${locale}`));
+  }
+  if (timezone)
+    await send("Emulation.setTimezoneOverride", { timezoneId: timezone }).catch(
+      unlessShared(`time zone ${timezone}; name it as in Europe/Oslo`),
+    );
 }
 
 /** Throws if this browser cannot do it. */
-export async function emulateWithWindow(tabId: number, { viewport, colorScheme }: Emulation): Promise<void> {
+export async function emulateWithWindow(
+  tabId: number,
+  { viewport, colorScheme, locale, timezone }: Emulation,
+): Promise<void> {
+  // Firefox takes these two only as it starts, which the command line sees to.
+  const zoneOf = (timeZone?: string): string => new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
+  if (
+    (locale && locale.toLowerCase() !== navigator.language.toLowerCase()) ||
+    (timezone && zoneOf(timezone) !== zoneOf())
+  )
+    throw new Error("in Firefox, only the surefoot program can set the locale or the time zone, and not on a grid");
   if (colorScheme) {
     const setting = colorSetting();
     if (!setting) throw new Error("in Firefox, only the surefoot program can set the colour scheme");

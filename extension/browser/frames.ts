@@ -1,5 +1,6 @@
 // Lists one tab's frames, starts page code in each, and calls it with a timeout.
 
+import type { Stub } from "../generated/types.ts";
 import type { FrameCalls } from "../page/calls.ts";
 import type { Frame, Frames } from "../tab/frames.ts";
 import { isWeb, originOf } from "../tab/urls.ts";
@@ -43,7 +44,7 @@ export class TabFrames {
   /** `frozen` gives a signal that aborts when a native dialog opens, and is aborted while one is open. */
   constructor(
     readonly tab: number,
-    readonly attachment: { id: string; signal: AbortSignal; holdsWrites: boolean },
+    readonly attachment: { id: string; signal: AbortSignal; holdsWrites: boolean; stubs: Stub[] },
     readonly frozen: () => AbortSignal | undefined,
   ) {}
 
@@ -82,11 +83,7 @@ export class TabFrames {
   /** Sends every frame its current assignment. */
   async renew(): Promise<void> {
     const callAlways = ({ id }: Frame) =>
-      within(
-        CHILD_TIMEOUT_MS,
-        this.#send(id, { kind: "start", assignment: this.#assignment(id) }),
-        this.frozen(),
-      ).catch(ignore);
+      within(CHILD_TIMEOUT_MS, this.#send(id, this.#startMessage(id)), this.frozen()).catch(ignore);
     await Promise.all((await this.list()).map(callAlways));
   }
 
@@ -101,10 +98,14 @@ export class TabFrames {
     return { attachment: this.attachment.id, frame, holdsWrites: this.attachment.holdsWrites };
   }
 
+  #startMessage(frame: number): ToFrame {
+    return { kind: "start", assignment: { ...this.#assignment(frame), stubs: this.attachment.stubs } };
+  }
+
   #connect(frame: number): Connection {
     const connection: Connection = { tried: Promise.resolve(), unresponsive: false };
     const start = async (): Promise<void> => {
-      const reply = await this.#send(frame, { kind: "start", assignment: this.#assignment(frame) });
+      const reply = await this.#send(frame, this.#startMessage(frame));
       if (!reply) throw new Error("no page code");
       if (frame === 0) this.wasReached = true;
     };
@@ -121,7 +122,7 @@ export class TabFrames {
   #probe(frame: number, connection: Connection): void {
     if (Date.now() - (connection.probedAt ?? 0) < RETRY_CHILD_AFTER) return;
     connection.probedAt = Date.now();
-    this.#send(frame, { kind: "start", assignment: this.#assignment(frame) }).then((reply) => {
+    this.#send(frame, this.#startMessage(frame)).then((reply) => {
       if (reply) connection.unresponsive = false;
     }, ignore);
   }

@@ -6,10 +6,10 @@ const SCRIPTS = [
   { id: "hooks", js: ["hooks.js"], world: "MAIN" },
   { id: "content", js: ["content.js"], world: "ISOLATED" },
 ] as const;
-const HOLDING = { id: "holding", js: ["holding.js"], world: "MAIN" } as const;
+/** Flags that tell the hooks of a new document to wait, and who needs each. A run and its second tab both may. */
+const FLAGS = { holding: new Set<object>(), stubbing: new Set<object>() };
 
-/** A run and its second tab may both hold writes. */
-const holders = new Set<object>();
+type Script = { id: string; js: readonly string[]; world: "MAIN" | "ISOLATED" };
 
 /**
  * Runs page code before the scripts of every new document. Browsers cannot limit this to one tab, so in other tabs it
@@ -19,17 +19,18 @@ export function registerPageCode(): Promise<void> {
   return register(SCRIPTS);
 }
 
-/** Makes new documents hold their writes until they learn whether their tab belongs to a run. */
-export async function holdFromStart(holder: object, on: boolean): Promise<void> {
+/** Makes new documents delay their writes, or all requests, until they learn whether their tab belongs to a run. */
+export async function flagFromStart(id: keyof typeof FLAGS, holder: object, on: boolean): Promise<void> {
+  const holders = FLAGS[id];
   const wasOn = holders.size > 0;
   if (on) holders.add(holder);
   else holders.delete(holder);
   if (wasOn === holders.size > 0) return;
-  if (on) await register([HOLDING]);
-  else await chrome.scripting.unregisterContentScripts({ ids: [HOLDING.id] }).catch(ignore);
+  if (on) await register([{ id, js: [`${id}.js`], world: "MAIN" }]);
+  else await chrome.scripting.unregisterContentScripts({ ids: [id] }).catch(ignore);
 }
 
-function register(scripts: readonly ((typeof SCRIPTS)[number] | typeof HOLDING)[]): Promise<void> {
+function register(scripts: readonly Script[]): Promise<void> {
   return chrome.scripting.registerContentScripts(
     scripts.map(({ id, js, world }) => ({
       id,
@@ -45,7 +46,7 @@ function register(scripts: readonly ((typeof SCRIPTS)[number] | typeof HOLDING)[
 }
 
 export function unregisterPageCode(): Promise<void> {
-  holders.clear();
+  for (const holders of Object.values(FLAGS)) holders.clear();
   return chrome.scripting.unregisterContentScripts().catch(ignore);
 }
 

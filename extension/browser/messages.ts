@@ -1,5 +1,6 @@
 // Messages between the worker and a content script. The script can reply and report events, but not give commands.
 
+import type { Stub } from "../generated/types.ts";
 import type { FrameCalls } from "../page/calls.ts";
 import type { FrameEvent } from "../page/events.ts";
 
@@ -9,6 +10,8 @@ export interface Assignment {
   frame: number;
   /** The run holds writes. */
   holdsWrites: boolean;
+  /** Left out of a call, where they would only be repeated. */
+  stubs?: Stub[];
 }
 
 export type ToFrame =

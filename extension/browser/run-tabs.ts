@@ -10,11 +10,16 @@ import type {
   HitTest,
   Input,
   InputCommand,
+  OwnAnswer,
+  OwnRequest,
   PageStatus,
   PageText,
+  PictureComparison,
+  PictureRequest,
   PromptAnswer,
   QueryResult,
   Screenshot,
+  Stub,
   TabInfo,
   TabSettings,
   WriteRules,
@@ -22,8 +27,10 @@ import type {
 import type { FrameEvent } from "../page/events.ts";
 import type { Frames } from "../tab/frames.ts";
 import { performInPage } from "../tab/page-input.ts";
+import { comparePicture } from "../tab/pictures.ts";
 import { TabFailure, type TabPort } from "../tab/port.ts";
 import { consoleMessages, hitTest, query, text } from "../tab/query.ts";
+import { sendRequest } from "../tab/request.ts";
 import { isWeb, originOf } from "../tab/urls.ts";
 import { AllowList, removeAllowList } from "./allow-list.ts";
 import { AttachedTab } from "./attached-tab.ts";
@@ -36,6 +43,7 @@ import { TabOwnership } from "./ownership.ts";
 import { Prompts } from "./prompts.ts";
 import { RequestLog } from "./request-log.ts";
 import { copySessionStorage, openBeside } from "./second-tab.ts";
+import { RunStubs } from "./stubs.ts";
 import { performTrusted } from "./trusted-input.ts";
 import { ignore, listen, messageOf, within } from "./waiting.ts";
 import { WriteGate } from "./write-gate.ts";
@@ -44,7 +52,7 @@ const CLOSE_WITHIN = 5000;
 
 /** How a `RunTabs` reaches the list of attachments that it is in. */
 export interface Attachments {
-  attachSecond(tab: number): Promise<RunTabs>;
+  attachSecond(tab: number, working: RunTabs): Promise<RunTabs>;
   forget(attachment: RunTabs): Promise<void>;
 }
 
@@ -59,6 +67,7 @@ export class RunTabs implements TabPort {
   readonly #downloads: Downloads;
   readonly #allowList: AllowList;
   readonly #gate: WriteGate;
+  readonly #stubs: RunStubs;
   /** In the order in which they opened. */
   readonly #tabs: AttachedTab[] = [];
   /** Changes only in a status poll or by a command, never between a hit test and its input. */
@@ -70,7 +79,7 @@ export class RunTabs implements TabPort {
   #doingForPage: Promise<unknown> | undefined;
   #second: Promise<RunTabs> | undefined;
   /** These two hold for the tabs that open later, too. */
-  #emulation: Emulation = { viewport: null, colorScheme: null };
+  #emulation: Emulation = { viewport: null, colorScheme: null, locale: null, timezone: null };
   #inBackground = false;
   readonly #prompts: Prompts;
   #baseline: { at: number; in: AttachedTab; followed: AttachedTab[]; armed: DialogAnswer | null; inFront: boolean };
@@ -80,13 +89,14 @@ export class RunTabs implements TabPort {
     all: chrome.tabs.Tab[],
     settings: TabSettings,
     private readonly attachments: Attachments,
-    /** It is the second tab of another `RunTabs`, and is closed when it is released. */
-    private readonly isSecond = false,
+    /** The `RunTabs` that this is the second tab of. A second tab is closed when it is released. */
+    private readonly working?: RunTabs,
   ) {
     this.input = settings.input;
     this.#owned = new TabOwnership(first, all);
     this.#allowList = new AllowList(this.signal, settings.allow, this.#owned.concerns);
-    this.#gate = new WriteGate(this.signal, this.#owned, isSecond ? first : undefined);
+    this.#gate = new WriteGate(this.signal, this.#owned, working && first);
+    this.#stubs = new RunStubs(this.#owned);
     this.#requestLog = new RequestLog(this.signal, this.#owned.concerns, this.#allowList.note);
     this.#navigation = new Navigation(this.signal, this.#owned.concerns, this.#requestLog);
     this.#downloads = new Downloads(this.signal);
@@ -165,6 +175,10 @@ export class RunTabs implements TabPort {
     return this.#gate.isOn;
   }
 
+  get stubs(): Stub[] {
+    return this.working?.stubs ?? this.#stubs.list;
+  }
+
   setWriteRules(rules: WriteRules): Promise<void> {
     return this.#gate.set(rules, this.#open());
   }
@@ -215,6 +229,7 @@ export class RunTabs implements TabPort {
     if (command.kind === "switch_tab") return this.#switch(command.tab);
     if (command.kind === "close_tab") return this.#closeCurrent();
     if (command.kind === "emulate") return this.#emulate(command.emulation);
+    if (command.kind === "set_stubs") return this.#setStubs(command.stubs);
     if (command.kind === "answer_prompts") return this.#answerPrompts(command.origin, command.answer);
     const dialog = tab.debugger?.dialog;
     if (command.kind === "answer_dialog") {
@@ -250,6 +265,15 @@ export class RunTabs implements TabPort {
     }
   }
 
+  async send(request: OwnRequest): Promise<OwnAnswer> {
+    return sendRequest(await this.#frames(), request);
+  }
+
+  async comparePicture(request: PictureRequest): Promise<PictureComparison> {
+    const tab = this.#current;
+    return comparePicture(await this.#frames(), () => capture(tab, request.hide, { format: "png" }), request);
+  }
+
   async tabs(): Promise<TabInfo[]> {
     const found = await Promise.all(this.#open().map(({ id }) => chrome.tabs.get(id).catch(ignore)));
     return found.flatMap((tab) =>
@@ -268,15 +292,24 @@ export class RunTabs implements TabPort {
     await this.#current.attachDisplay();
   }
 
-  async #emulate({ viewport, colorScheme }: Emulation): Promise<Delivery> {
+  async #setStubs(stubs: Stub[]): Promise<Delivery> {
     try {
-      await this.#current.emulate({ viewport, colorScheme });
+      await this.#stubs.set(stubs);
+    } catch (error) {
+      return notSent(messageOf(error));
+    }
+    await Promise.all(this.#open().map(({ frames }) => frames.renew()));
+    return SENT;
+  }
+
+  async #emulate(emulation: Emulation): Promise<Delivery> {
+    try {
+      await this.#current.emulate(emulation);
     } catch (error) {
       if (error instanceof TabFailure) throw error;
       return notSent(messageOf(error));
     }
-    const was = this.#emulation;
-    this.#emulation = { viewport: viewport ?? was.viewport, colorScheme: colorScheme ?? was.colorScheme };
+    Object.assign(this.#emulation, Object.fromEntries(Object.entries(emulation).filter(([, value]) => value !== null)));
     return SENT;
   }
 
@@ -299,10 +332,9 @@ export class RunTabs implements TabPort {
     return this.perform(url ? { kind: "navigate", url } : { kind: "reload" });
   }
 
-  /** Gives a tab the run's viewport and colour scheme, and its leave to work in the background. */
+  /** Gives a tab the run's emulation, and its leave to work in the background. */
   async #setUpDisplay(tab: AttachedTab): Promise<void> {
-    const { viewport, colorScheme } = this.#emulation;
-    if (viewport || colorScheme) await tab.emulate(this.#emulation).catch(ignore);
+    if (Object.values(this.#emulation).some(Boolean)) await tab.emulate(this.#emulation).catch(ignore);
     if (this.#inBackground) await tab.attachDisplay().catch(ignore);
   }
 
@@ -319,7 +351,7 @@ export class RunTabs implements TabPort {
     this.#owned.second.add(id);
     try {
       await copySessionStorage(working, id);
-      const second = await this.attachments.attachSecond(id);
+      const second = await this.attachments.attachSecond(id, this);
       await this.#setUpDisplay(second.#current);
       return second;
     } catch (error) {
@@ -333,12 +365,13 @@ export class RunTabs implements TabPort {
     this.#life.abort();
     // A stopped run leaves its second tab open. A second tab is closed while its writes are still blocked.
     await this.#second?.then((second) => second.release(), ignore);
-    if (this.isSecond)
+    if (this.working)
       await Promise.all(this.#open().map((tab) => within(CLOSE_WITHIN, this.#remove(tab).catch(ignore))));
     await Promise.all([
       ...this.#tabs.map((tab) => tab.release()),
       this.#allowList.isActive && removeAllowList(),
       this.#gate.remove(),
+      this.#stubs.set([]).catch(ignore),
       this.#prompts.reset(),
       this.#emulation.colorScheme && resetColorScheme(),
       this.attachments.forget(this),
@@ -380,7 +413,7 @@ export class RunTabs implements TabPort {
   #adopt(id: number, url: string, opener: number): void {
     const wasForeign = this.#owned.foreign.has(id);
     if (!this.#owned.claim(id)) return;
-    if (wasForeign) Promise.all([this.#allowList.install(this.#owned.foreign), this.#gate.refresh()]).catch(ignore);
+    if (wasForeign) this.#refreshRules().catch(ignore);
     const tab = new AttachedTab(id, this.#attached(opener), this.#navigation, this);
     tab.navigationState.expect(url);
     tab.debugger?.setBaseline(this.#baseline.armed);
@@ -388,6 +421,10 @@ export class RunTabs implements TabPort {
     tab.listenForDialogs();
     this.#tabs.push(tab);
     this.#newTabs.push(tab);
+  }
+
+  #refreshRules(): Promise<unknown> {
+    return Promise.all([this.#allowList.install(this.#owned.foreign), this.#gate.refresh(), this.#stubs.refresh()]);
   }
 
   #doForPage(doing: Promise<void>): void {
@@ -417,7 +454,7 @@ export class RunTabs implements TabPort {
   /** The allow-list applies to a new tab until its owner is known, so reload a user's page that it blocked. */
   async #disown(id: number): Promise<void> {
     this.#navigation.forget(id);
-    await Promise.all([this.#allowList.install(this.#owned.foreign), this.#gate.refresh()]);
+    await this.#refreshRules();
     const url = this.#allowList.lastBlocked(id);
     if (url && this.#owned.foreign.has(id)) await chrome.tabs.update(id, { url });
   }

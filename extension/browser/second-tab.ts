@@ -39,11 +39,12 @@ export async function copySessionStorage(from: chrome.tabs.Tab, to: number): Pro
 }
 
 /** Returns once the tab has left its previous document. */
-async function load(tab: number, url: string): Promise<void> {
+export async function load(tab: number, url: string): Promise<void> {
   const life = new AbortController();
   const committed = new Promise<void>((resolve) => {
     const hear = (event: { tabId: number; frameId: number; url: string }): void => {
-      if (event.tabId === tab && event.frameId === 0 && (event.url === BLANK) === (url === BLANK)) resolve();
+      if (event.tabId === tab && event.frameId === 0 && event.url.startsWith(BLANK) === url.startsWith(BLANK))
+        resolve();
     };
     listen(life.signal, chrome.webNavigation.onCommitted, hear);
     // Firefox reports a change of process as a cancelled navigation.

@@ -2,7 +2,7 @@
 
 import type { HeldWrite, WriteRules } from "../generated/types.ts";
 import type { AttachedTab } from "./attached-tab.ts";
-import { holdFromStart } from "./injection.ts";
+import { flagFromStart } from "./injection.ts";
 import type { TabOwnership } from "./ownership.ts";
 import { WEB } from "./request-log.ts";
 import { ignore, listen } from "./waiting.ts";
@@ -50,7 +50,7 @@ export class WriteGate {
     if (this.signal.aborted) return;
     const changes = rules.hold !== this.isOn;
     this.#rules = rules;
-    await Promise.all([this.refresh(), changes && holdFromStart(this, rules.hold)]);
+    await Promise.all([this.refresh(), changes && flagFromStart("holding", this, rules.hold)]);
     if (changes) await Promise.all(tabs.map(({ frames }) => frames.renew()));
   }
 
@@ -88,7 +88,7 @@ export class WriteGate {
   }
 
   async remove(): Promise<void> {
-    if (this.#rules) await Promise.all([this.#browser.remove().catch(ignore), holdFromStart(this, false)]);
+    if (this.#rules) await Promise.all([this.#browser.remove().catch(ignore), flagFromStart("holding", this, false)]);
   }
 
   #report(write: HeldWrite): void {

@@ -6,14 +6,14 @@ import { ignore } from "./waiting.ts";
 
 type Rule = chrome.declarativeNetRequest.Rule;
 
-/** Rule 1 is the allow-list's. */
+/** Lower ids are those of the allow-list, of requests to a model, and of stubs. */
 const SECOND_TAB_BLOCK = 99;
 const FIRST_BLOCK = 100;
 const FIRST_PASS = 1000;
 const METHODS = ["post", "put", "patch", "delete"] as const;
 const TYPES = ["main_frame", "sub_frame", "xmlhttprequest", "ping", "other"] as const;
 /** The extension's own requests, and those of service workers, belong to no tab. */
-const NO_TAB = -1;
+export const NO_TAB = -1;
 /** How long an exception lasts, which is enough for a released write to be sent. */
 const PASS_MS = 2000;
 
@@ -24,7 +24,7 @@ export function removeWriteRules(): Promise<void> {
   return replaceRules(SECOND_TAB_BLOCK, Number.POSITIVE_INFINITY, []);
 }
 
-async function replaceRules(from: number, below: number, addRules: Rule[]): Promise<void> {
+export async function replaceRules(from: number, below: number, addRules: Rule[]): Promise<void> {
   const ids = (await chrome.declarativeNetRequest.getSessionRules()).map(({ id }) => id);
   const removeRuleIds = ids.filter((id) => id >= from && id < below);
   if (removeRuleIds.length + addRules.length > 0)

@@ -54,7 +54,11 @@ departure: Departure | null,
 /**
  * Why the step failed, if it did before the next page had come.
  */
-error: string | null, };
+error: string | null, 
+/**
+ * The value of `{{unique}}`, which must be the same in the next page.
+ */
+unique: string | null, };
 
 export type Budget = { steps: number, millis: number, tokens: number, };
 
@@ -300,7 +304,7 @@ step: CaretStep | null,
 /**
  * The result of looking for that step's target.
  */
-sighting: StatusMessage | null, needs: Array<MissingVariable>, };
+sighting: StatusMessage | null, needs: Array<MissingVariable>, data: RowsView | null, };
 
 export type Element = { id: string, 
 /**
@@ -319,6 +323,10 @@ aliases: Array<string>,
  * Less reliable names: its title, the caption beside it, a part of its text.
  */
 weakNames: Array<string>, 
+/**
+ * It is a row that any text in it names. Its weak names are then the lines that may hold the name that was sought.
+ */
+isNamedByText: boolean, 
 /**
  * The name of its icon in the markup, if it shows no words.
  */
@@ -411,11 +419,11 @@ origin: string, };
 /**
  * Which elements a query asks for.
  */
-export type ElementQuery = { "kind": "viewport" } | { "kind": "moved" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "passages", texts: Array<string>, } | { "kind": "controls" } | { "kind": "labelled", name: string, near: string | null, } | { "kind": "options", of: string | null, } | { "kind": "parts", id: string, } | { "kind": "icons", id: string, } | { "kind": "popup", id: string, } | { "kind": "clock", id: string, } | { "kind": "long_lists" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "rows", id: string, } | { "kind": "scroller", id: string, isAcross: boolean, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
+export type ElementQuery = { "kind": "viewport" } | { "kind": "moved" } | { "kind": "wanted", role: string | null, name: string | null, near: string | null, } | { "kind": "passages", texts: Array<string>, } | { "kind": "controls" } | { "kind": "labelled", name: string, near: string | null, } | { "kind": "options", of: string | null, } | { "kind": "parts", id: string, } | { "kind": "icons", id: string, } | { "kind": "popup", id: string, } | { "kind": "clock", id: string, } | { "kind": "long_lists" } | { "kind": "css", selector: string, } | { "kind": "xpath", path: string, } | { "kind": "element", id: string, } | { "kind": "rows", id: string, } | { "kind": "scroller", id: string, isAcross: boolean, } | { "kind": "inside", id: string, isTitle: boolean, query: ElementQuery, } | { "kind": "every", query: ElementQuery, } | { "kind": "cells", id: string, } | { "kind": "markup", id: string, } | { "kind": "whole_box", id: string, } | { "kind": "focused" } | { "kind": "point", at: CssPoint, };
 
 export type Emphasis = "current" | "highlighted" | "bold";
 
-export type Emulation = { viewport: Viewport | null, colorScheme: ColorScheme | null, };
+export type Emulation = { viewport: Viewport | null, colorScheme: ColorScheme | null, locale: string | null, timezone: string | null, };
 
 export type Ending = { status: RunStatus, 
 /**
@@ -427,6 +435,10 @@ summary: string,
  */
 proof?: Proof, 
 /**
+ * Set if a flow that did not pass has certainly stored nothing, so that it is safe to run again.
+ */
+wroteNothing?: boolean, 
+/**
  * The answer as JSON, if the run was given a schema.
  */
 answer?: unknown, };
@@ -436,7 +448,7 @@ export type Entry = { at: number, event: Event, };
 /**
  * Between `StepStarted` and `StepEnded`, events belong to that step. A flow's free-form step has steps within it.
  */
-export type Event = { "kind": "run_started", title: string, } | { "kind": "retitled", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: SourceLocation | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "writing", request: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "collected", table: Table, } | { "kind": "planned", plan: Array<PlanItem>, } | { "kind": "tab_hidden", hidden: boolean, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
+export type Event = { "kind": "run_started", title: string, } | { "kind": "retitled", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: SourceLocation | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "new_picture", file: string, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "writing", request: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "set_up" } | { "kind": "collected", table: Table, } | { "kind": "planned", plan: Array<PlanItem>, } | { "kind": "tab_hidden", hidden: boolean, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
 
 /**
  * Where an event came from, according to the browser. The address and title are the tab's, not the frame's.
@@ -479,9 +491,25 @@ export type Flow = { name: string, url: string | null, timeout: number | null, v
 /**
  * Parts of messages, exceptions and addresses that are known to be harmless, in every step.
  */
-ignore: Array<string>, nodes: Array<FlowNode>, };
+ignore: Array<string>, tags: Array<string>, emulation: Emulation, 
+/**
+ * The flow that signs in, which several flows may share.
+ */
+setup: Flow | null, 
+/**
+ * The path of the CSV file with a row for each run.
+ */
+data: string | null, 
+/**
+ * The path of its own file.
+ */
+file: string, nodes: Array<FlowNode>, 
+/**
+ * These run however the others ended.
+ */
+finally: Array<FlowNode>, };
 
-export type FlowNode = { "step": FlowStep } | { "group": Group };
+export type FlowNode = { "step": FlowStep } | { "group": Group } | { "if": { condition: FlowStep, then: Array<FlowNode>, otherwise: Array<FlowNode>, } } | { "until": { condition: FlowStep, nodes: Array<FlowNode>, max: number, } };
 
 export type FlowPart = "all" | "step" | "from_here";
 
@@ -489,7 +517,11 @@ export type FlowStep = { name: string | null,
 /**
  * A plain action, or a free-form one for the agent. Variables are still to be filled in.
  */
-action: string | null, expect: Array<string>, optional: boolean, retries: number | null, timeout: number | null, ignore: Array<string>, place: SourceLocation, };
+action: string | null, expect: Array<string>, optional: boolean, retries: number | null, timeout: number | null, ignore: Array<string>, 
+/**
+ * The values that the includes around it give.
+ */
+vars: { [key in string]: string }, place: SourceLocation, };
 
 export type FlowSummary = { id: number, name: string, about: StatusMessage, };
 
@@ -509,7 +541,7 @@ export type Frontend = "command_line" | "panel" | "library";
 /**
  * Steps that run in order, and the settings that they share.
  */
-export type Group = { timeout: number | null, ignore: Array<string>, nodes: Array<FlowNode>, };
+export type Group = { timeout: number | null, ignore: Array<string>, vars: { [key in string]: string }, nodes: Array<FlowNode>, };
 
 export type HeldKind = "request" | "form" | "beacon" | "socket";
 
@@ -566,7 +598,7 @@ export type IndicatorKind = "busy" | "progress" | "spinner" | "skeleton" | "word
 
 export type Input = "page" | "trusted";
 
-export type InputCommand = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: HitPoint, button: Button, count: number, } | { "kind": "hover", spot: HitPoint, } | { "kind": "type", spot: HitPoint, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, selected: boolean, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "scroll_to", element: string, isAcross: boolean, position: number, } | { "kind": "drag", from: HitPoint, to: HitPoint, } | { "kind": "upload", spot: HitPoint, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" } | { "kind": "answer_prompts", origin: string, answer: PromptAnswer, } | { "kind": "emulate", emulation: Emulation, };
+export type InputCommand = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: HitPoint, button: Button, count: number, } | { "kind": "hover", spot: HitPoint, } | { "kind": "type", spot: HitPoint, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "focus", element: string, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, selected: boolean, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "scroll_to", element: string, isAcross: boolean, position: number, } | { "kind": "drag", from: HitPoint, to: HitPoint, } | { "kind": "upload", spot: HitPoint, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" } | { "kind": "answer_prompts", origin: string, answer: PromptAnswer, } | { "kind": "set_stubs", stubs: Array<Stub>, } | { "kind": "emulate", emulation: Emulation, };
 
 /**
  * How to treat the text in the box.
@@ -626,7 +658,7 @@ keyIsEarly: boolean, testing: boolean,
  */
 finding: StatusMessage | null, };
 
-export type Moment = "hinted" | "before" | "after";
+export type Moment = "hinted" | "before" | "after" | "expected" | "found" | "difference";
 
 export type NativeDialog = { 
 /**
@@ -748,6 +780,10 @@ pictures: boolean,
  */
 heal: boolean, 
 /**
+ * A picture that is missing or differs is taken anew, and given in the log.
+ */
+updatePictures: boolean, 
+/**
  * The verified steps are compiled into a flow, which the log gives before the run ends.
  */
 keep: boolean, 
@@ -773,6 +809,20 @@ emulation: Emulation, budget: Budget,
 timeout: number | null, };
 
 export type Outcome = "changed" | "no_change" | "blocked" | "not_found" | "ambiguous" | "refused" | "unknown";
+
+/**
+ * What came of an [`OwnRequest`].
+ */
+export type OwnAnswer = { 
+/**
+ * None if no answer came, and `body` then says why.
+ */
+status: number | null, body: string, redirect: string | null, };
+
+/**
+ * A request that a `send` step makes from the page.
+ */
+export type OwnRequest = { method: string, url: string, body: string | null, mediaType: string, };
 
 export type PageStatus = { at: number, 
 /**
@@ -837,7 +887,7 @@ export type PageText = { text: string,
  */
 unreadFrames: Array<string>, truncated: boolean, };
 
-export type PanelCommand = { "kind": "look", tab: ActiveTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "undo" } | { "kind": "dismiss_undo" } | { "kind": "typing", field: PendingEdit | null, } | { "kind": "draft", text: string, } | { "kind": "example", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "go_on_in_background" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "draft_answer", asked: number, text: string, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "download_rows", format: TableFormat, } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, } | { "kind": "set_variable", name: string, value: string, } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
+export type PanelCommand = { "kind": "look", tab: ActiveTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "undo" } | { "kind": "dismiss_undo" } | { "kind": "typing", field: PendingEdit | null, } | { "kind": "draft", text: string, } | { "kind": "example", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "go_on_in_background" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "draft_answer", asked: number, text: string, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "download_rows", format: TableFormat, } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, } | { "kind": "set_variable", name: string, value: string, } | { "kind": "attach_rows", file: UserFile | null, } | { "kind": "download_row_results" } | { "kind": "restart_rows" } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
 
 export type PanelUpdate = { "kind": "shell", view: ShellView, } | { "kind": "draft", view: string, } | { "kind": "composer", view: ComposerView, } | { "kind": "run", view: RunView | null, } | { "kind": "settings", view: SettingsView, } | { "kind": "library", view: Array<FlowSummary>, } | { "kind": "editor", view: EditorView | null, } | { "kind": "flow_text", view: string, } | { "kind": "recording", view: RecordingView | null, } | { "kind": "history", view: Array<HistoryEntry>, } | { "kind": "steps", run: number, steps: Array<StepView>, } | { "kind": "picture", run: number, step: number, moment: Moment, image: Image, } | { "kind": "download", name: string, mediaType: string, text: string, };
 
@@ -849,6 +899,37 @@ export type PendingEdit = { "kind": "setting", change: SettingChange, } | { "kin
 export type Permission = "location" | "notifications" | "camera" | "microphone" | "clipboard";
 
 export type Permit = { "kind": "visit" } | { "kind": "risk", "risk": Risk };
+
+export type PictureComparison = { 
+/**
+ * In a picture to store, the parts that move are transparent.
+ */
+found: Image, expected: Image | null, 
+/**
+ * None if the two differ in size.
+ */
+difference: Image | null, 
+/**
+ * Both are numbers of pixels.
+ */
+differing: number, transparent: number, };
+
+/**
+ * Asks for a picture to be compared with a stored one or, with none, for a picture to store.
+ */
+export type PictureRequest = { 
+/**
+ * With none, the viewport.
+ */
+area: CssRect | null, 
+/**
+ * The texts to mask.
+ */
+hide: Array<string>, 
+/**
+ * A PNG in Base64. Its transparent pixels are not compared.
+ */
+expected: string | null, };
 
 export type PlanItem = { text: string, done: boolean, };
 
@@ -925,6 +1006,10 @@ unreadFrames: Array<string>,
  * There were more elements, or more text, than the limit allows.
  */
 truncated: boolean, rows: DrawnRows | null, scrollers: Array<Scroller>, popup: Popup | null, 
+/**
+ * Names and values.
+ */
+attributes: Array<[string, string]>, 
 /**
  * Why a selector or path could not be used.
  */
@@ -1085,7 +1170,21 @@ changedPage: boolean,
  */
 detached: boolean, };
 
+/**
+ * The requests with this method, if it has one, whose address contains `part`.
+ */
+export type RequestFilter = { method: string | null, part: string, };
+
 export type Risk = "pays" | "deletes" | "sends" | "publishes" | "grants_access" | "flagged";
+
+/**
+ * The CSV file that a flow runs with.
+ */
+export type RowsView = { name: string, 
+/**
+ * What has become of its rows, or what is wrong with it.
+ */
+about: StatusMessage, hasResults: boolean, canRemove: boolean, };
 
 /**
  * The rule that produced a finding. docs/verdicts.md explains each.
@@ -1218,7 +1317,11 @@ busy: boolean,
 /**
  * Why buttons are disabled, if the reason is on another screen, and that screen.
  */
-busyElsewhere: [string, Screen] | null, };
+busyElsewhere: [string, Screen] | null, 
+/**
+ * How many rows of data are done, and how many there are.
+ */
+rows: [number, number] | null, };
 
 /**
  * A socket message that an action sent, or a frame that followed one.
@@ -1266,7 +1369,11 @@ sends: number,
 /**
  * The writes that were seen under way.
  */
-writing: Array<string>, receipt: Receipt | null, verdicts: Array<Verdict>, healed: string | null, warnings: Array<string>, modelCalls: number, usage: Usage, hinted: Image | null, before: Image | null, after: Image | null, };
+writing: Array<string>, receipt: Receipt | null, verdicts: Array<Verdict>, healed: string | null, warnings: Array<string>, modelCalls: number, usage: Usage, hinted: Image | null, before: Image | null, after: Image | null, 
+/**
+ * The pictures of a `looks like` that failed.
+ */
+compared?: Array<[Moment, Image]>, };
 
 export type StepStatus = "running" | "passed" | "failed" | "skipped" | "interrupted";
 
@@ -1283,6 +1390,17 @@ cost: string,
  * The first is the thumbnail.
  */
 pictures: Array<Moment>, };
+
+export type Stub = { requests: RequestFilter, answer: StubAnswer, };
+
+/**
+ * An answer that the page gets in place of the server's.
+ */
+export type StubAnswer = { status: number, body: string, mediaType: string, 
+/**
+ * The address that the answer comes from, if it was redirected.
+ */
+redirect: string | null, };
 
 export type Switch = "readOnly" | "stepByStep" | "trusted" | "visionOnly" | "pictures" | "heal";
 

@@ -17,7 +17,7 @@ const SCREENS = {
 } as const;
 
 export function App({ view }: { view: View }) {
-  const { screen, notice, readOnly, undo, busyElsewhere } = view.shell;
+  const { screen, notice, readOnly, undo, busyElsewhere, rows } = view.shell;
   const [title, Current] = SCREENS[screen];
   useLayoutEffect(keepFocus);
   return (
@@ -58,6 +58,12 @@ export function App({ view }: { view: View }) {
             </div>
           )}
         </div>
+        {rows && (
+          <label class="sign plain rows">
+            {rows[0]} of {rows[1]} rows done
+            <progress class="grow" value={rows[0]} max={rows[1]} />
+          </label>
+        )}
         <div role="alert">
           {notice && (
             <div class={`notice ${notice.tone}`}>

@@ -1,12 +1,12 @@
 // The editor for a saved flow.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { EditorView, FlowPart, MissingVariable, Problem } from "../generated/types.ts";
+import type { EditorView, FlowPart, MissingVariable, Problem, RowsView } from "../generated/types.ts";
 import { send, type, type View } from "./connection.ts";
-import { Button, ConfirmButton, RemarkText, useCommitted } from "./controls.tsx";
+import { Button, ConfirmButton, FileButton, RemarkText, useCommitted } from "./controls.tsx";
 
 export function Editor({ editor, view }: { editor: EditorView; view: View }) {
-  const { id, problems, notes, step, sighting, needs } = editor;
+  const { id, problems, notes, step, sighting, needs, data } = editor;
   const area = useRef<HTMLTextAreaElement>(null);
   // A new field has its caret at the end, where "This step" would be the flow's last.
   useLayoutEffect(() => area.current?.setSelectionRange(0, 0), []);
@@ -31,6 +31,16 @@ export function Editor({ editor, view }: { editor: EditorView; view: View }) {
       <div class="bar">
         <Button look="quiet" icon="back" label="All flows" does={{ kind: "close_flow" }} />
         <input type="text" class="grow title" aria-label="File name" {...file} />
+        <FileButton
+          look="quiet"
+          icon="clip"
+          label="Rows: run it once for each row of a CSV file"
+          accept=".csv,.tsv,.txt"
+          disabled={view.shell.busy}
+          take={(file) => ({ kind: "attach_rows", file })}
+        >
+          Rows
+        </FileButton>
         <Button look="quiet" icon="down" label="Export" does={{ kind: "export_flow" }} />
         <ConfirmButton look="quiet" icon="bin" label="Delete" question="Delete it" does={{ kind: "delete_flow" }} />
       </div>
@@ -75,6 +85,7 @@ export function Editor({ editor, view }: { editor: EditorView; view: View }) {
           ))}
           {sighting && <RemarkText remark={sighting} />}
         </div>
+        {data && <Data data={data} busy={view.shell.busy} />}
         {needs.length > 0 && (
           <div class="pairs">
             {needs.map((variable) => (
@@ -89,7 +100,7 @@ export function Editor({ editor, view }: { editor: EditorView; view: View }) {
         )}
         <div class="row">
           <Button look="primary" icon="play" disabled={stuck} does={run("all")}>
-            Run all
+            {data?.hasResults ? "Go on" : "Run all"}
           </Button>
           <Button disabled={stuck || !step} does={run("step")}>
             This step
@@ -107,6 +118,36 @@ export function Editor({ editor, view }: { editor: EditorView; view: View }) {
         </div>
       </div>
     </>
+  );
+}
+
+function Data({ data: { name, about, hasResults, canRemove }, busy }: { data: RowsView; busy: boolean }) {
+  return (
+    <div class="data">
+      <div class="row">
+        <strong class="grow one-line">{name}</strong>
+        {hasResults && (
+          <>
+            <Button icon="down" label="Download the results" does={{ kind: "download_row_results" }}>
+              Results
+            </Button>
+            <ConfirmButton question="Forget the results" disabled={busy} does={{ kind: "restart_rows" }}>
+              Start over
+            </ConfirmButton>
+          </>
+        )}
+        {canRemove && (
+          <Button
+            look="quiet"
+            icon="cross"
+            label="Run without rows"
+            disabled={busy}
+            does={{ kind: "attach_rows", file: null }}
+          />
+        )}
+      </div>
+      <RemarkText remark={about} />
+    </div>
   );
 }
 

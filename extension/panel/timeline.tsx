@@ -6,7 +6,14 @@ import type { Moment, StepView } from "../generated/types.ts";
 import { pictureKey, send, type View } from "./connection.ts";
 import { Button, Icon, StatusIcon } from "./controls.tsx";
 
-const MOMENTS: Record<Moment, string> = { hinted: "What the model saw", before: "Before", after: "After" };
+const MOMENTS: Record<Moment, string> = {
+  hinted: "What the model saw",
+  before: "Before",
+  after: "After",
+  expected: "Expected",
+  found: "Found",
+  difference: "The difference",
+};
 
 export function Timeline({ run, steps, pictures }: { run: number } & Pick<View, "steps" | "pictures">) {
   const [enlarged, enlarge] = useState<number>();

@@ -3,12 +3,15 @@
 import type { Command, Message } from "../generated/types.ts";
 import { signInToProxies } from "./proxy.ts";
 import { freshTab, wipeDownloads } from "./reset.ts";
+import { restoreSetup, saveSetup } from "./setup.ts";
 
 /** A WebDriver session takes one call at a time, so a long wait here would hold up Stop. */
 const LONGEST_WAIT_MS = 1000;
 
 export class Mailbox {
   readonly freshTab = freshTab;
+  readonly saveSetup = saveSetup;
+  readonly restoreSetup = restoreSetup;
   readonly signInToProxies = signInToProxies;
   readonly wipeDownloads = wipeDownloads;
   readonly send: (command: Command) => void;

@@ -6,7 +6,7 @@ import type { Viewport } from "../generated/types.ts";
 
 const POLL_MS = 20;
 /** With a bare `about:blank`, Chromium leaves the focus in the address bar, and pages get no focus events. */
-const BLANK = "about:blank#";
+export const BLANK = "about:blank#";
 
 /** Closes all tabs, opens a blank one and returns its id. With `wipe`, it also clears site data and downloads. */
 export async function freshTab(viewport: Viewport | null, wipe: boolean): Promise<number> {
@@ -19,10 +19,14 @@ export async function freshTab(viewport: Viewport | null, wipe: boolean): Promis
     if (tab.id !== own?.id && tab.id !== undefined) await chrome.tabs.remove(tab.id).catch(ignore);
   }
   if (wipe) await Promise.all([wipeSiteData(), wipeDownloads()]);
-  while ((await chrome.tabs.get(id)).status !== "complete") await sleep(POLL_MS);
+  await untilLoaded(id);
   // If the window manager refuses, the run goes on at the current size.
   if (viewport) await fitWindow(id, viewport);
   return id;
+}
+
+export async function untilLoaded(tab: number): Promise<void> {
+  while ((await chrome.tabs.get(tab)).status !== "complete") await sleep(POLL_MS);
 }
 
 /** Waits until there is a tab: the extension can start before the browser's first window. */

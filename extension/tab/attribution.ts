@@ -58,7 +58,9 @@ export class Attribution {
     });
     this.#known = known;
     // Keep calls that the browser has not reported. It never will if a service worker answers or a policy blocks them.
-    const unreported = [...unmatched].filter((call) => call.started >= (baselineAt ?? 0) && /^https?:/.test(call.url));
+    const unreported = [...unmatched].filter(
+      (call) => (call.stubbed || call.started >= (baselineAt ?? 0)) && /^https?:/.test(call.url),
+    );
     const relevant = unreported.filter(
       (call) => call.method !== "GET" || call.status !== null || (call.ended === null && !call.orphaned),
     );
@@ -89,7 +91,7 @@ export class Attribution {
 function takeMatch(request: Request, calls: Set<HookedCall>): HookedCall | undefined {
   const { method, url, purpose } = request;
   if (purpose === "document" || purpose === "frame") return undefined;
-  const fits = [...calls].filter((call) => call.method === method && url.startsWith(call.url));
+  const fits = [...calls].filter((call) => !call.stubbed && call.method === method && url.startsWith(call.url));
   // Identical requests that start together reach the network in the order of their calls.
   const [call] = fits.reverse().sort((a, b) => distance(a, request) - distance(b, request));
   return call && distance(call, request) < LAG_MS && calls.delete(call) ? call : undefined;
@@ -145,7 +147,7 @@ function requestOf(call: HookedCall, top: string): Request {
     aborted: call.aborted || cutOff,
     redirect,
     background: origin === "background" || origin === "action_loop",
-    unconfirmed: true,
+    unconfirmed: !call.stubbed,
     ...factsOf(call),
   };
 }

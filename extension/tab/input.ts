@@ -9,7 +9,20 @@ import { hitTest, localPoint } from "./query.ts";
 /** The commands performed in a page. The host performs the others: navigation, tabs and open native dialogs. */
 export type PageInputCommand = Extract<
   InputCommand,
-  { kind: "click" | "hover" | "type" | "press" | "leave" | "choose" | "scroll" | "scroll_to" | "drag" | "upload" }
+  {
+    kind:
+      | "click"
+      | "hover"
+      | "type"
+      | "press"
+      | "focus"
+      | "leave"
+      | "choose"
+      | "scroll"
+      | "scroll_to"
+      | "drag"
+      | "upload";
+  }
 >;
 
 /** A point, in the top viewport and in its own frame's. */
@@ -46,7 +59,8 @@ export async function perform(backend: InputBackend, frames: Frames, command: Pa
     const { element, isAcross, position } = command;
     return (await frameOf(frames, element)?.call("scrollTo", element, isAcross, position)) ?? GONE;
   }
-  if (command.kind === "leave") return (await frameOf(frames, command.element)?.call("leave", command.element)) ?? GONE;
+  if (command.kind === "focus" || command.kind === "leave")
+    return (await frameOf(frames, command.element)?.call(command.kind, command.element)) ?? GONE;
   if (command.kind === "choose") {
     const frame = frameOf(frames, command.element);
     return frame ? ((await frame.call("choose", command.element, command.index, command.selected)) ?? NO_REPLY) : GONE;

@@ -9,8 +9,12 @@ import type {
   HitTest,
   Input,
   InputCommand,
+  OwnAnswer,
+  OwnRequest,
   PageStatus,
   PageText,
+  PictureComparison,
+  PictureRequest,
   QueryResult,
   Screenshot,
   TabError,
@@ -28,6 +32,8 @@ export interface TabPort {
   setBaseline(target: string | null, armed: DialogAnswer | null): Promise<void>;
   perform(command: InputCommand): Promise<Delivery>;
   capture(hide: string[]): Promise<Screenshot>;
+  send(request: OwnRequest): Promise<OwnAnswer>;
+  comparePicture(request: PictureRequest): Promise<PictureComparison>;
   tabs(): Promise<TabInfo[]>;
   release(): Promise<void>;
   console?(): Promise<ConsoleMessage[]>;

@@ -25,7 +25,14 @@ function unread(url: string | undefined): QueryResult {
     ...{ url: url ?? "", title: "", text: "", truncated: false, problem: null, rows: null, scrollers: [], popup: null },
     viewport: { width: 0, height: 0 },
     scroll: { above: 0, below: 0, left: 0, right: 0 },
-    ...{ elements: [], anchors: [], covers: [], textRects: [], unreadFrames: url === undefined ? [] : [url] },
+    ...{
+      elements: [],
+      anchors: [],
+      covers: [],
+      textRects: [],
+      attributes: [],
+      unreadFrames: url === undefined ? [] : [url],
+    },
   };
 }
 
@@ -59,8 +66,7 @@ async function queryFrom(
       const { left, top, right, bottom } = frameBox.view;
       const [from, to] = [toChildPoint(frameBox, { x: left, y: top }), toChildPoint(frameBox, { x: right, y: bottom })];
       const part = { left: from.x, top: from.y, right: to.x, bottom: to.y };
-      const inner =
-        elementQuery.kind === "point" ? { ...elementQuery, at: toChildPoint(frameBox, elementQuery.at) } : elementQuery;
+      const inner = forChild(elementQuery, frameBox);
       const name = item.isLabelled && inner.kind === "labelled" ? inner.name : null;
       const asked = name === null ? inner : EDITOR_IN_FRAME;
       const found = await queryFrom(frameTree, child, asked, elementQuery.kind === "viewport" ? part : null);
@@ -81,6 +87,14 @@ async function queryFrom(
     unreadFrames: children.flatMap((child) => child.unreadFrames),
     truncated: all.some((part) => part.truncated),
   };
+}
+
+/** All of a frame that is inside a container is inside it too. */
+function forChild(elementQuery: ElementQuery, frameBox: FrameBox): ElementQuery {
+  if (elementQuery.kind === "inside") return elementQuery.query;
+  return elementQuery.kind === "point"
+    ? { ...elementQuery, at: toChildPoint(frameBox, elementQuery.at) }
+    : elementQuery;
 }
 
 /** Converts a child's result to its parent's coordinates, with clipping and any covers over the frame element. */

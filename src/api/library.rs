@@ -205,6 +205,7 @@ impl Library {
             has_model: self.executor.model.settings.is_some(),
             given: placeholders(lines),
             frontend: Frontend::Library,
+            has_data: false,
         };
         let facts =
             |step: FlowStep| WorkflowStepFacts { sentence: step.action, expect: step.expect, ..Default::default() };

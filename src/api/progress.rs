@@ -29,6 +29,9 @@ pub struct Bookmark {
     /// Why the step failed, if it did before the next page had come.
     #[serde(default)]
     pub error: Option<String>,
+    /// The value of `{{unique}}`, which must be the same in the next page.
+    #[serde(default)]
+    pub unique: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -10,13 +10,13 @@ use super::logs::Logs;
 use super::{Call, Calls, Operation, reply_text};
 use crate::agent::Memory;
 use crate::flow::{Flow, FlowInputs, Remedies, Validator};
-use crate::language::{Action, Lookup, action_list, expectation_list, parse_expectation};
+use crate::language::{Action, Lookup, action_list, every_expectation, parse_expectation};
 use crate::log::{Ending, Event, Reply, ReplyStatus, RunStatus, StepStatus};
 use crate::page::Observation;
 use crate::page::words::one_line;
 use crate::ports::TabError;
 use crate::record::FlowBuilder;
-use crate::replay::replay;
+use crate::replay::{self, replay};
 use crate::step::{Author, DEFAULT_TIMEOUT, Executor, LateChecks, RunError, StepKind};
 
 const REMEDIES: Remedies = Remedies {
@@ -34,6 +34,8 @@ pub struct Session {
     pub(super) paused: Option<Memory>,
     logs: Logs,
     builder: Option<Rc<FlowBuilder>>,
+    /// The set-ups that have passed.
+    setups: Vec<Flow>,
 }
 
 /// How often one action has failed in a row on an unchanged page.
@@ -47,6 +49,7 @@ impl Session {
     pub fn new(builder: Option<Rc<FlowBuilder>>) -> Self {
         Session {
             seen: Observation::default(),
+            setups: vec![],
             streak: FailureStreak::default(),
             paused: None,
             logs: Logs::default(),
@@ -110,7 +113,7 @@ impl Session {
         }
         let forms = match call.operation {
             Operation::Act { .. } => Some(action_list()),
-            Operation::Verify { .. } => Some(expectation_list()),
+            Operation::Verify { .. } => Some(every_expectation()),
             _ => None,
         };
         let mut reply = self.answer(executor, call, &REMEDIES).await?;
@@ -198,9 +201,24 @@ impl Session {
     }
 
     async fn run_flow(&mut self, executor: &mut Executor, flow: &Flow) -> Result<Reply, RunError> {
-        let ending = replay(executor, flow, Author::Caller, vec![]).await;
+        if flow.data.is_some() {
+            return Ok(Reply::error(
+                ReplyStatus::BadCall,
+                "a flow with `data:` is many runs; give it to `surefoot run`",
+            ));
+        }
+        // The session's browser keeps what a set-up has stored.
+        let setup = flow.setup.clone().filter(|setup| !self.setups.contains(&**setup));
+        let flow = &Flow { setup: setup.clone(), ..flow.clone() };
+        executor.vars.renew_built_ins(&*executor.env.ports.clock, None);
+        executor.is_set_up = false;
+        let steps = replay(executor, flow, Author::Caller, vec![]).await;
+        executor.env.control.set_cancelled(false);
+        let so_far = steps.clone().unwrap_or_else(|error| Ending::new(RunStatus::CouldNotRun, error.to_string()));
+        let ending = replay::finish(executor, flow, Author::Caller, so_far).await;
         executor.vars.forget_defaults();
-        let (ending, seen) = (ending?, self.observe(executor).await?);
+        self.setups.extend(setup.filter(|_| executor.is_set_up).map(|setup| *setup));
+        let (_, seen) = (steps?, self.observe(executor).await?);
         let passed = ending.status == RunStatus::Passed;
         let text = format!("{}\n{}", verdict_line(passed, &ending.summary), seen.text);
         Ok(Reply::new(passed, text, json!({ "passed": passed, "summary": ending.summary, "observation": seen.data })))
@@ -209,7 +227,7 @@ impl Session {
 
 pub(super) fn validator(executor: &Executor, remedies: &'static Remedies) -> Validator {
     let (has_model, frontend) = (executor.model.settings.is_some(), executor.env.options.frontend);
-    Validator::new(&FlowInputs { has_model, given: executor.vars.names(), frontend }, remedies)
+    Validator::new(&FlowInputs { has_model, given: executor.vars.names(), frontend, has_data: false }, remedies)
 }
 
 async fn forbidden_page(executor: &mut Executor) -> Option<String> {

@@ -8,10 +8,10 @@ use super::Library;
 use super::library::{WorkflowStepFacts, works_in_page};
 use super::progress::{Bookmark, ProgressListener, Tracker};
 use crate::flow::{Flow, FlowStep, Validator};
-use crate::language::parse_action;
+use crate::language::{Action, parse_action};
 use crate::log::{Ending, RunStatus};
 use crate::replay::replay;
-use crate::step::{Author, Callback, StepKind};
+use crate::step::{Author, Callback, StepKind, unique_word};
 use crate::verify::Departure;
 use crate::verify::verdict::Before;
 
@@ -44,7 +44,17 @@ impl Library {
             bookmark.version == BOOKMARK_VERSION && fits && bookmark.fingerprint.or(fingerprint) == fingerprint
         };
         let fresh = Bookmark { version: BOOKMARK_VERSION, started: self.executor.env.now(), ..Bookmark::default() };
-        let bookmark = Bookmark { fingerprint, ..resumed.filter(is_ours).unwrap_or(fresh) };
+        let mut bookmark = Bookmark { fingerprint, ..resumed.filter(is_ours).unwrap_or(fresh) };
+        let unique = bookmark.unique.get_or_insert_with(|| unique_word(self.executor.env.ports.clock.random()));
+        self.executor.vars.set_built_in("unique", unique.clone());
+        let is_stub = |step: &WorkflowStepFacts| {
+            matches!(step.sentence.as_deref().map(parse_action), Some(Ok(Action::Stub { .. })))
+        };
+        let lost_stub = steps
+            .iter()
+            .take(bookmark.step)
+            .any(is_stub)
+            .then(|| (bookmark.step, "a stub ends with its page, which was left; use the extension".to_owned()));
         let next = self.executor.env.log.steps_started();
         let mut tracker = Tracker { names, bookmark, depth: 0, failed: None, next, starts: vec![], listener };
 
@@ -55,25 +65,28 @@ impl Library {
         let earlier =
             tracker.bookmark.error.clone().map(|error| (tracker.bookmark.step, format!("In the page before: {error}")));
         let none = steps.is_empty().then(|| (0, "the workflow has no steps; give it at least one".to_owned()));
-        let error =
-            if let Some((index, problem)) = none.or(earlier).or_else(|| steps.iter().enumerate().find_map(check)) {
-                tracker.failed = tracker.names.get(index).cloned();
-                self.tracker.replace(Some(tracker));
-                Some(problem)
-            } else {
-                let (flow, overrides) = remaining_steps(steps, callbacks, &tracker.bookmark);
-                self.tracker.replace(Some(tracker));
-                // A late failure of an earlier call must not fail this workflow.
-                self.executor.actions.clear();
-                match replay(&mut self.executor, &flow, Author::User, overrides).await {
-                    Ok(Ending { status: RunStatus::Passed, .. }) => None,
-                    Ok(ending) => Some(ending.summary),
-                    Err(error) => {
-                        self.executor.env.log.interrupt_steps(&error.to_string());
-                        Some(error.to_string())
-                    }
+        let error = if let Some((index, problem)) =
+            none.or(earlier).or(lost_stub).or_else(|| steps.iter().enumerate().find_map(check))
+        {
+            tracker.failed = tracker.names.get(index).cloned();
+            self.tracker.replace(Some(tracker));
+            Some(problem)
+        } else {
+            let (flow, overrides) = remaining_steps(steps, callbacks, &tracker.bookmark);
+            self.tracker.replace(Some(tracker));
+            // A late failure of an earlier call must not fail this workflow.
+            self.executor.actions.clear();
+            let ending = replay(&mut self.executor, &flow, Author::User, overrides).await;
+            self.executor.remove_stubs().await;
+            match ending {
+                Ok(Ending { status: RunStatus::Passed, .. }) => None,
+                Ok(ending) => Some(ending.summary),
+                Err(error) => {
+                    self.executor.env.log.interrupt_steps(&error.to_string());
+                    Some(error.to_string())
                 }
-            };
+            }
+        };
         let Some(Tracker { mut bookmark, failed, names, listener, .. }) = self.tracker.take() else {
             return WorkflowResult::default();
         };

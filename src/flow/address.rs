@@ -3,15 +3,24 @@
 use url::Url;
 
 use super::{Flow, SourceLocation};
-use crate::language::{Action, fill, parse_action};
+use crate::language::{Action, Expectation, StubBody, fill, parse_action, parse_expectation};
 
-/// A file that a flow uploads.
+/// A file that a flow names.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Upload {
     /// The path as written in the step, with variables filled in. It is matched against `UserFile::path`.
     pub path: String,
     /// Where the step is. The file is at `beside(&place.file, &path)`.
     pub place: SourceLocation,
+    pub usage: FileUse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FileUse {
+    /// It is uploaded, or is a stub's answer.
+    Content,
+    /// A `looks like` names it. It may not have been made yet.
+    Picture,
 }
 
 /// Resolves `path` against the folder that contains `file`.
@@ -33,14 +42,28 @@ pub fn beside(file: &str, path: &str) -> String {
 
 impl Flow {
     pub fn uploads(&self) -> Vec<Upload> {
-        let uploads = self.steps().into_iter().filter_map(|step| match parse_action(step.action.as_ref()?) {
-            Ok(Action::Upload { path, .. }) => Some(Upload { path: self.fill_vars(&path), place: step.place.clone() }),
-            _ => None,
-        });
-        uploads.collect()
+        let mut files = self.setup.as_ref().map(|setup| setup.uploads()).unwrap_or_default();
+        for step in self.steps() {
+            let content = step.action.iter().filter_map(|action| match parse_action(action) {
+                Ok(Action::Upload { path, .. } | Action::Stub { body: StubBody::File(path), .. }) => {
+                    Some((path, FileUse::Content))
+                }
+                _ => None,
+            });
+            let pictures = step.expect.iter().filter_map(|expectation| match parse_expectation(expectation) {
+                Ok(Expectation::LooksLike { file, .. }) => Some((file, FileUse::Picture)),
+                _ => None,
+            });
+            files.extend(content.chain(pictures).map(|(path, usage)| Upload {
+                path: self.fill_vars(&fill(&path, &|name| step.vars.get(name).cloned())),
+                place: step.place.clone(),
+                usage,
+            }));
+        }
+        files
     }
 
-    /// Points the flow at another deployment. This changes its start URL, and each `go to` that is on the same origin
+    /// Points the flow at another deployment. This changes its start URL, and each address in a step that is on the same origin
     /// or is only a path.
     pub fn rebase(&mut self, base_url: &str) -> Result<(), String> {
         let base = web_address(base_url)
@@ -56,12 +79,31 @@ impl Flow {
         let start = self.url.as_ref().map(|url| self.fill_vars(url));
         let start =
             start.map_or_else(|| base.to_string(), |url| rebased_url(&url, own_origin.as_ref(), &base).unwrap_or(url));
-        for (index, action) in actions.iter().enumerate() {
-            let Some(Action::GoTo(address)) = action else { continue };
-            if let Some(address) = rebased_url(&self.fill_vars(address), own_origin.as_ref(), &base) {
-                self.steps_mut()[index].action = Some(Action::GoTo(address).to_string());
+        // Only a variable that holds the origin is filled in. A row of data may yet replace any other.
+        let vars = self.vars.clone();
+        let moved = |address: &str| {
+            let filled = || fill(address, &|name| vars.get(name).cloned());
+            rebased_url(address, own_origin.as_ref(), &base)
+                .or_else(|| rebased_url(&filled(), own_origin.as_ref(), &base))
+        };
+        let start = self.url.as_deref().and_then(moved).unwrap_or(start);
+        for (step, action) in self.steps_mut().into_iter().zip(actions.clone()) {
+            if let Some(mut action @ (Action::GoTo(_) | Action::Send { .. })) = action
+                && let Some(address) = action.parts_mut().1
+                && let Some(new) = moved(address)
+            {
+                *address = new;
+                step.action = Some(action.to_string());
+            }
+            for sentence in &mut step.expect {
+                if let Ok(Expectation::Fresh { expectation, url: Some(url) }) = parse_expectation(sentence)
+                    && let Some(url) = moved(&url)
+                {
+                    *sentence = Expectation::Fresh { expectation, url: Some(url) }.to_string();
+                }
             }
         }
+        self.setup.iter_mut().try_for_each(|setup| setup.rebase(base_url))?;
         self.url = Some(start);
         Ok(())
     }

@@ -110,11 +110,13 @@ pub(super) fn compile(
 }
 
 /// Whether the action is the Enter key, or its target is named for saving, sending, deleting or buying something.
-pub(super) fn submits(action: &Action) -> bool {
+pub fn submits(action: &Action) -> bool {
     if matches!(action, Action::Press(chord) if chord.key == "Enter") {
         return true;
     }
-    let Some(Target::Described(Description { name: Some(name), .. })) = action.target() else { return false };
+    let Some(Target::Described(Description { name: Some(name), .. })) = action.target().map(Target::innermost) else {
+        return false;
+    };
     let words = Words::of(name);
     [List::Save, List::Sends, List::Publishes, List::Deletes, List::Buys, List::Pays]
         .iter()

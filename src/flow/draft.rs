@@ -149,6 +149,12 @@ impl Draft {
         }
     }
 
+    /// Adds a step that no later expectation joins, and returns its index.
+    pub(super) fn divide(&mut self, expect: Option<Expectation>) -> usize {
+        self.steps.push(DraftStep { expect: Vec::from_iter(expect), optional: true, ..DraftStep::default() });
+        self.steps.len() - 1
+    }
+
     /// Removes the last two steps if they are this action and the dismissal of the dialog that it opened.
     pub fn forget_dismissed(&mut self, action: &Action) {
         if let [.., tried, answer] = &self.steps[..]

@@ -2,8 +2,8 @@
 
 use super::SourceLocation;
 use super::write::{quoted, scalar};
-use super::yaml::{self, Node, Value};
-use crate::language::{Action, parse_action};
+use super::yaml::{self, Node};
+use crate::language::{Action, Target, parse_action};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Healing {
@@ -52,14 +52,17 @@ fn retargeted(written: &str, healed: &str) -> Option<Action> {
     if std::mem::discriminant(&action) != std::mem::discriminant(&healed) {
         return None;
     }
-    action.parts_mut().0.into_iter().zip(healed.parts_mut().0).for_each(|(old, new)| std::mem::swap(old, new));
+    action.parts_mut().0.into_iter().zip(healed.parts_mut().0).for_each(|pair| match pair {
+        // The container was not healed, and may be written with a variable.
+        (Target::Inside { target: old, .. }, Target::Inside { target: new, .. }) => std::mem::swap(old, new),
+        (old, new) => std::mem::swap(old, new),
+    });
     Some(action)
 }
 
 fn sentence_at(text: &str, place: &SourceLocation) -> Option<Node> {
     let root = yaml::parse(&place.file, text.as_bytes()).ok()?;
-    let Value::List(steps) = &root.get("steps").unwrap_or(&root).value else { return None };
-    let step = steps.iter().find(|step| step.place == *place)?;
+    let step = root.step_at(place)?;
     Some(step.get("do").unwrap_or(step).clone())
 }
 

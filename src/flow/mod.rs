@@ -3,11 +3,13 @@
 mod address;
 mod as_typed;
 mod compile;
+pub mod data;
 mod draft;
 mod heal;
 mod import;
 mod lines;
 mod read;
+mod variables;
 mod stable;
 #[cfg(test)]
 mod tests;
@@ -21,21 +23,21 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use address::{Upload, beside};
+pub use address::{FileUse, Upload, beside};
 pub use as_typed::decode;
-pub use compile::PageSnapshot;
+pub use compile::{PageSnapshot, submits};
 pub use draft::Draft;
 pub use heal::{Healing, heal};
 pub use import::{Imported, import};
 pub use lines::from_lines;
 pub use read::load;
 pub use stable::{Candidate, candidates, identifies, link_selector, stable_descriptions};
-pub use tree::{FlowNode, Group, Inherited};
+pub use tree::{DEFAULT_ROUNDS, FlowNode, Group, Inherited};
 pub use validate::{IN_THE_LIBRARY, Remedies, Validator};
 pub use write::write;
 
 use crate::Millis;
-use crate::page::Frontend;
+use crate::page::{Emulation, Frontend};
 
 /// A JSON Schema of flow files, for editors.
 pub const SCHEMA: &str = include_str!("../../docs/flow.schema.json");
@@ -56,7 +58,17 @@ pub struct Flow {
     pub vars: BTreeMap<String, String>,
     /// Parts of messages, exceptions and addresses that are known to be harmless, in every step.
     pub ignore: Vec<String>,
+    pub tags: Vec<String>,
+    pub emulation: Emulation,
+    /// The flow that signs in, which several flows may share.
+    pub setup: Option<Box<Flow>>,
+    /// The path of the CSV file with a row for each run.
+    pub data: Option<String>,
+    /// The path of its own file.
+    pub file: String,
     pub nodes: Vec<FlowNode>,
+    /// These run however the others ended.
+    pub finally: Vec<FlowNode>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -71,6 +83,8 @@ pub struct FlowStep {
     pub retries: Option<u32>,
     pub timeout: Option<Millis>,
     pub ignore: Vec<String>,
+    /// The values that the includes around it give.
+    pub vars: BTreeMap<String, String>,
     pub place: SourceLocation,
 }
 
@@ -102,6 +116,8 @@ pub struct FlowInputs {
     /// The names of the variables and secrets that come from outside the file.
     pub given: Vec<String>,
     pub frontend: Frontend,
+    /// Rows of data will give the variables that nothing else does.
+    pub has_data: bool,
 }
 
 impl SourceLocation {

@@ -1,14 +1,37 @@
 //! Reading a flow file and those it includes. Reading goes on past a problem, so that all are reported together.
 
+use std::collections::BTreeMap;
+
 use super::validate::Validator;
 use super::yaml::{self, Node, Value};
-use super::{Flow, FlowInputs, FlowNode, FlowStep, Group, MAX_STEPS, Problem, SourceLocation, beside};
+use super::{DEFAULT_ROUNDS, Flow, FlowInputs, FlowNode, FlowStep, Group, MAX_STEPS, Problem, SourceLocation, beside};
 use crate::Millis;
 use crate::language::{SentenceError, is_expectation, is_variable_name, nearest, parse_action};
 use crate::page::words::clip;
+use crate::page::{Emulation, parse_locale, parse_timezone};
 
-pub(super) const FLOW_KEYS: &[&str] = &["version", "name", "url", "timeout", "vars", "ignore", "steps"];
-pub(super) const STEP_KEYS: &[&str] = &["name", "do", "expect", "optional", "retries", "timeout", "ignore", "include"];
+pub(super) const FLOW_KEYS: &[&str] = &[
+    "version",
+    "name",
+    "url",
+    "timeout",
+    "vars",
+    "ignore",
+    "tags",
+    "viewport",
+    "color-scheme",
+    "locale",
+    "timezone",
+    "setup",
+    "data",
+    "steps",
+    "finally",
+];
+pub(super) const STEP_KEYS: &[&str] = &["name", "do", "expect", "optional", "retries", "timeout", "ignore"];
+pub(super) const INCLUDE_KEYS: &[&str] = &["include", "vars"];
+pub(super) const IF_KEYS: &[&str] = &["name", "if", "steps", "else", "timeout", "ignore"];
+pub(super) const UNTIL_KEYS: &[&str] = &["name", "until", "steps", "max", "timeout", "ignore"];
+pub(super) const MAX_ROUNDS: u32 = 10_000;
 const MAX_INCLUDE_DEPTH: usize = 8;
 const MAX_INCLUDES: usize = 200;
 const MAX_RETRIES: u32 = 10;
@@ -18,20 +41,13 @@ type Files<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 /// Reads the flow at `path`. `files` gives the bytes of that file and of those it includes, or says why it cannot.
 pub fn load(path: &str, files: Files, setting: &FlowInputs) -> Result<Flow, Vec<Problem>> {
-    let mut reader = Reader {
-        files,
-        validator: Validator::for_flow(setting),
-        flow: Flow::default(),
-        open: vec![],
-        includes: 0,
-        steps: 0,
-    };
-    let Group { timeout, ignore, nodes } = reader.file(path, &SourceLocation::new(path, 1, 1));
-    reader.validator.finish(Flow { timeout, ignore, nodes, ..reader.flow })
+    Reader::new(files, setting, false).read(path, &SourceLocation::new(path, 1, 1))
 }
 
 struct Reader<'a> {
     files: Files<'a>,
+    setting: &'a FlowInputs,
+    is_setup: bool,
     validator: Validator,
     flow: Flow,
     /// The files being read, outermost first.
@@ -40,7 +56,19 @@ struct Reader<'a> {
     steps: usize,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(files: Files<'a>, setting: &'a FlowInputs, is_setup: bool) -> Self {
+        let mut validator = Validator::for_flow(setting);
+        // A set-up runs once for all rows.
+        validator.has_data &= !is_setup;
+        Reader { files, setting, is_setup, validator, flow: Flow::default(), open: vec![], includes: 0, steps: 0 }
+    }
+
+    fn read(mut self, path: &str, named_at: &SourceLocation) -> Result<Flow, Vec<Problem>> {
+        let Group { timeout, ignore, nodes, .. } = self.file(path, named_at);
+        self.validator.finish(Flow { timeout, ignore, nodes, file: path.to_owned(), ..self.flow })
+    }
+
     fn file(&mut self, path: &str, named_at: &SourceLocation) -> Group {
         let bytes = (self.files)(path).map_err(|why| named_at.problem(format!("{path} cannot be read: {why}")));
         let root = bytes.and_then(|bytes| yaml::parse(path, &bytes));
@@ -57,9 +85,13 @@ impl Reader<'_> {
             return Group::default();
         }
         self.keys(root, FLOW_KEYS);
-        root.get("vars").into_iter().for_each(|vars| self.vars(vars));
+        self.suite_settings(root);
+        // The outermost file that sets a variable decides its value.
+        for (name, value) in self.vars(root) {
+            self.flow.vars.entry(name).or_insert(value);
+        }
         let name = self.text(root, "name");
-        let mut group = Group { timeout: self.timeout(root), ignore: self.ignore(root), nodes: vec![] };
+        let mut group = Group { timeout: self.timeout(root), ignore: self.ignore(root), ..Group::default() };
         if self.open.len() == 1 {
             self.flow.name = name.unwrap_or_else(|| stem(&root.place.file).to_owned());
         }
@@ -74,17 +106,72 @@ impl Reader<'_> {
             Value::List(steps) if !steps.is_empty() => group.nodes = self.nodes(steps),
             _ => self.refuse(steps, r#"a flow needs `steps:` with a list under it, each step like `- click "Save"`"#),
         }
+        if self.is_own_file(root, "finally") {
+            self.flow.finally = self.block(root, "finally");
+        }
         group
     }
 
-    /// The outermost file that sets a variable decides its value.
-    fn vars(&mut self, vars: &Node) {
-        let entries = match &vars.value {
-            Value::Map(entries) => entries,
-            Value::Nothing => return,
-            _ => return self.refuse(vars, "vars takes names and values, as in `vars: { user: admin }`"),
+    /// Whether the file has this key, and may have it. An included file and a set-up run within another flow.
+    fn is_own_file(&mut self, root: &Node, key: &str) -> bool {
+        let Some(node) = root.get(key) else { return false };
+        if self.open.len() > 1 || self.is_setup {
+            self.refuse(
+                node,
+                format!(
+                    "`{key}:` has no effect in an included file or a set-up; move it to the flow that uses this file"
+                ),
+            );
+        }
+        self.open.len() == 1 && !self.is_setup
+    }
+
+    fn suite_settings(&mut self, root: &Node) {
+        let emulation = Emulation {
+            viewport: self.parsed(root, "viewport", str::parse),
+            color_scheme: self.parsed(root, "color-scheme", str::parse),
+            locale: self.parsed(root, "locale", parse_locale),
+            timezone: self.parsed(root, "timezone", parse_timezone),
         };
-        let mut seen = std::collections::BTreeSet::new();
+        self.flow.emulation = std::mem::take(&mut self.flow.emulation).or(emulation);
+        for node in root.list("tags") {
+            match node.text().filter(|text| !text.trim().is_empty()) {
+                Some(_) if self.open.len() > 1 => {}
+                Some(text) => {
+                    self.flow.tags.extend(text.split([',', ' ']).filter(|tag| !tag.is_empty()).map(String::from))
+                }
+                None => self.refuse(node, "`tags:` takes words, as in `tags: [smoke, billing]`"),
+            }
+        }
+        if self.is_own_file(root, "data") {
+            self.flow.data = self.text(root, "data").map(|path| beside(&root.place.file, &path));
+            self.validator.has_data = true;
+        }
+        match root.get("setup").zip(self.text(root, "setup")) {
+            Some((node, _)) if self.is_setup => {
+                self.refuse(node, "a set-up cannot have one of its own; include that flow instead")
+            }
+            Some((node, path)) if self.flow.setup.is_none() => {
+                match Reader::new(self.files, self.setting, true).read(&beside(&root.place.file, &path), &node.place) {
+                    Ok(setup) => self.flow.setup = Some(Box::new(setup)),
+                    Err(problems) => problems.into_iter().for_each(|problem| self.validator.report(problem)),
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The entries under `vars`, which count as set from here on.
+    fn vars(&mut self, map: &Node) -> BTreeMap<String, String> {
+        let mut values = BTreeMap::new();
+        let entries = match map.get("vars").map(|vars| (vars, &vars.value)) {
+            Some((_, Value::Map(entries))) => &entries[..],
+            None | Some((_, Value::Nothing)) => &[],
+            Some((vars, _)) => {
+                self.refuse(vars, "vars takes names and values, as in `vars: { user: admin }`");
+                &[]
+            }
+        };
         for (key, value) in entries {
             let Some(name) = key.text().filter(|name| is_variable_name(name)) else {
                 self.refuse(key, "a variable's name is made of letters, digits, _ and -, and is followed by `: `");
@@ -93,10 +180,52 @@ impl Reader<'_> {
             self.validator.variables(value.text().unwrap_or_default(), &key.place);
             self.validator.define(name);
             match value.text() {
-                _ if !seen.insert(name) => self.refuse(key, format!("{name} is set twice; remove one")),
-                Some(value) => _ = self.flow.vars.entry(name.to_owned()).or_insert_with(|| value.to_owned()),
+                _ if values.contains_key(name) => self.refuse(key, format!("{name} is set twice; remove one")),
+                Some(value) => _ = values.insert(name.to_owned(), value.to_owned()),
                 None => self.refuse(key, format!(r#"{name} needs text as its value; put it in quotes, or write """#)),
             }
+        }
+        values
+    }
+
+    /// The steps under this key.
+    fn block(&mut self, map: &Node, key: &str) -> Vec<FlowNode> {
+        match map.get(key).map(|node| &node.value) {
+            Some(Value::List(steps)) if !steps.is_empty() => return self.nodes(steps),
+            _ => self.refuse(
+                map.get(key).unwrap_or(map),
+                format!(r#"this needs `{key}:` with a list under it, each step like `- click "Save"`"#),
+            ),
+        }
+        vec![]
+    }
+
+    fn condition(&mut self, node: &Node, key: &str, keys: &[&str]) -> FlowStep {
+        self.keys(node, keys);
+        let expect = node.list(key).iter().filter_map(|sentence| self.expectation(sentence)).collect();
+        FlowStep {
+            name: self.text(node, "name"),
+            expect,
+            timeout: self.timeout(node),
+            ignore: self.ignore(node),
+            place: node.place.clone(),
+            ..FlowStep::default()
+        }
+    }
+
+    fn node(&mut self, node: &Node) -> FlowNode {
+        if node.get("if").is_some() {
+            let (condition, then) = (self.condition(node, "if", IF_KEYS), self.block(node, "steps"));
+            let otherwise = if node.get("else").is_some() { self.block(node, "else") } else { vec![] };
+            FlowNode::If { condition, then, otherwise }
+        } else if node.get("until").is_some() {
+            let max = self.value(node, "max", &format!("a whole number from 1 to {MAX_ROUNDS}"), |text| {
+                text.parse().ok().filter(|max| (1..=MAX_ROUNDS).contains(max))
+            });
+            let condition = self.condition(node, "until", UNTIL_KEYS);
+            FlowNode::Until { condition, nodes: self.block(node, "steps"), max: max.unwrap_or(DEFAULT_ROUNDS) }
+        } else {
+            FlowNode::Step(FlowStep { place: node.place.clone(), ..self.step(node) })
         }
     }
 
@@ -114,13 +243,13 @@ impl Reader<'_> {
                 self.refuse(node, format!("the flow has over {MAX_STEPS} steps; split it into several flows"));
             }
             self.steps += 1;
-            nodes.push(FlowNode::Step(FlowStep { place: node.place.clone(), ..self.step(node) }));
+            nodes.push(self.node(node));
         }
         nodes
     }
 
     fn include(&mut self, step: &Node) -> Option<Group> {
-        self.keys(step, &["include"]);
+        self.keys(step, INCLUDE_KEYS);
         let path = self.text(step, "include")?;
         let path = beside(&step.place.file, &path);
         self.includes += 1;
@@ -131,7 +260,14 @@ impl Reader<'_> {
         } else if self.includes > MAX_INCLUDES {
             self.refuse(step, format!("the flow has over {MAX_INCLUDES} includes; split it into several flows"));
         } else {
-            return Some(self.file(&path, &step.place));
+            let outer = self.validator.known.clone();
+            let vars = self.vars(step);
+            let group = self.file(&path, &step.place);
+            self.validator
+                .known
+                .names
+                .retain(|name| outer.has(name) || !vars.contains_key(name) || self.flow.vars.contains_key(name));
+            return Some(Group { vars, ..group });
         }
         None
     }
@@ -151,7 +287,9 @@ impl Reader<'_> {
     }
 
     fn full_step(&mut self, node: &Node) -> FlowStep {
-        if self.keys(node, STEP_KEYS) && node.get("do").or(node.get("expect")).is_none() {
+        if self.keys(node, &[STEP_KEYS, &["include", "if", "until"]].concat())
+            && node.get("do").or(node.get("expect")).is_none()
+        {
             self.refuse(node, "this step does nothing; give it `do:` or `expect:`");
         }
         let action = self.text(node, "do");
@@ -160,10 +298,7 @@ impl Reader<'_> {
             Some((action, at)) => self.validator.action(action, &at.place, true),
             None => {}
         }
-        let expected = node.get("expect").map_or(&[][..], |expect| match &expect.value {
-            Value::List(list) if !list.is_empty() => list,
-            _ => std::slice::from_ref(expect),
-        });
+        let expected = node.list("expect");
         let optional = self.value(node, "optional", "true or false", truth).unwrap_or(false);
         if optional && action.as_deref().is_some_and(|action| parse_action(action) == Err(SentenceError::FreeForm)) {
             self.refuse(node, "only a plain step can be optional; say in the task itself when to leave it out");
@@ -192,10 +327,9 @@ impl Reader<'_> {
 
     /// An empty part would match everything.
     fn ignore(&mut self, map: &Node) -> Vec<String> {
-        let nodes = map.get("ignore").map_or(&[][..], |ignore| match &ignore.value {
-            Value::List(list) => list,
-            _ => std::slice::from_ref(ignore),
-        });
+        let is_empty = matches!(map.get("ignore"), Some(Node { value: Value::List(list), .. }) if list.is_empty());
+        let nodes = if is_empty { &[] } else { map.list("ignore") };
+
         let mut parts = vec![];
         for node in nodes {
             match node.text().map(str::trim).filter(|part| !part.is_empty()) {
@@ -215,6 +349,11 @@ impl Reader<'_> {
 
     fn text(&mut self, map: &Node, key: &str) -> Option<String> {
         self.value(map, key, "one piece of text", |text| (!text.is_empty()).then(|| text.to_owned()))
+    }
+
+    fn parsed<T>(&mut self, map: &Node, key: &str, parse: impl Fn(&str) -> Result<T, String>) -> Option<T> {
+        let node = map.get(key)?;
+        parse(node.text().unwrap_or_default().trim()).map_err(|problem| self.refuse(node, problem)).ok()
     }
 
     fn value<T>(&mut self, map: &Node, key: &str, wanted: &str, read: impl Fn(&str) -> Option<T>) -> Option<T> {

@@ -18,7 +18,7 @@ fn problems(text: &str) -> Vec<String> {
 
 pub(super) fn without_places(mut flow: Flow) -> Flow {
     flow.steps_mut().into_iter().for_each(|step| step.place = SourceLocation::default());
-    flow
+    Flow { file: String::new(), ..flow }
 }
 
 fn actions(flow: &Flow) -> Vec<String> {
@@ -37,6 +37,7 @@ fn the_version_1_sample_opens() {
     assert_eq!([&flow.vars["user"], &flow.vars["code"], &flow.vars["country"]], ["Zoë", "007", "no"]);
     assert!(flow.steps()[0].optional);
     let submit = FlowStep {
+        vars: Default::default(),
         ignore: vec![],
         name: Some("Submit".into()),
         action: Some(r#"click "Login""#.into()),
@@ -249,8 +250,11 @@ fn the_schema_agrees_with_the_reader() {
     let keys = |of: &serde_json::Value| of["properties"].as_object().unwrap().keys().cloned().collect::<Vec<_>>();
     let (step, include) = (&schema["definitions"]["step"], &schema["definitions"]["include"]);
     assert_eq!(keys(&schema), read::FLOW_KEYS);
-    assert_eq!([keys(step), keys(include)].concat(), read::STEP_KEYS);
-    assert_eq!(schema["properties"]["steps"]["maxItems"], MAX_STEPS);
+    assert_eq!(keys(step), read::STEP_KEYS);
+    assert_eq!(keys(include), read::INCLUDE_KEYS);
+    assert_eq!(keys(&schema["definitions"]["if"]), read::IF_KEYS);
+    assert_eq!(keys(&schema["definitions"]["until"]), read::UNTIL_KEYS);
+    assert_eq!(schema["definitions"]["steps"]["maxItems"], MAX_STEPS);
     for (key, rule) in [("retries", &step["properties"]["retries"]), ("timeout", &schema["definitions"]["timeout"])] {
         let most = rule["maximum"].as_u64().unwrap();
         read(&format!("- {{do: reload, {key}: {most}}}"));
@@ -289,7 +293,7 @@ fn the_manuals_examples_are_read_as_it_says() {
     let pages = [include_str!("../../docs/flows.md"), include_str!("../../docs/import.md")];
     let steps: Vec<_> =
         pages.iter().flat_map(|page| blocks(page, "yaml")).map(|flow| read(flow).steps().len()).collect();
-    assert_eq!(steps, [5, 2, 3]);
+    assert_eq!(steps, [5, 5, 2, 4]);
     let skill = include_str!("../../skills/surefoot/SKILL.md").split("Actions: ").nth(1).unwrap();
     for action in skill.split("\n\n").next().unwrap().split('`').skip(1).step_by(2) {
         assert!(parse_action(&action.replace(" T", " [AB]")).is_ok(), "{action}");

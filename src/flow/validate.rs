@@ -1,11 +1,9 @@
 //! Checks sentences before they run. Flow files, bare steps, sessions and the library all use this one validator.
 
-use std::collections::BTreeSet;
-
+use super::variables::Known;
 use super::{Flow, FlowInputs, Problem, SourceLocation};
 use crate::language::{
-    Action, Expectation, PlainStep, SentenceError, Target, nearest, parse_action, parse_expectation, placeholders,
-    respelled,
+    Expectation, PlainStep, SentenceError, Target, nearest, parse_action, parse_expectation, placeholders, respelled,
 };
 
 const MAX_PROBLEMS: usize = 50;
@@ -45,7 +43,9 @@ pub const IN_THE_LIBRARY: Remedies = Remedies {
 pub struct Validator {
     remedies: &'static Remedies,
     has_model: bool,
-    known: BTreeSet<String>,
+    pub(super) known: Known,
+    /// Any variable may be a column, which is checked when the data is read.
+    pub(super) has_data: bool,
     problems: Vec<Problem>,
 }
 
@@ -58,7 +58,8 @@ impl Validator {
         Validator {
             remedies,
             has_model: context.has_model,
-            known: context.given.iter().cloned().collect(),
+            known: Known::new(&context.given),
+            has_data: context.has_data,
             problems: vec![],
         }
     }
@@ -83,7 +84,7 @@ impl Validator {
     }
 
     pub(super) fn define(&mut self, variable: &str) {
-        self.known.insert(variable.to_owned());
+        self.known.names.insert(variable.to_owned());
     }
 
     pub(super) fn finish<T>(mut self, flow: T) -> Result<T, Vec<Problem>> {
@@ -97,9 +98,7 @@ impl Validator {
         match parse_action(sentence) {
             Ok(mut action) => {
                 action.parts_mut().0.into_iter().for_each(|target| self.target(target, place));
-                if let Action::Read { name, .. } = &action {
-                    self.define(name);
-                }
+                self.known.after(&action);
             }
             Err(SentenceError::Malformed(remedy)) => self.report(place.problem(remedy)),
             Err(SentenceError::FreeForm) if is_plain_expectation(sentence) => {
@@ -123,9 +122,6 @@ impl Validator {
     pub(super) fn expectation(&mut self, sentence: &str, place: &SourceLocation) {
         self.variables(sentence, place);
         match parse_expectation(sentence).map(|expectation| expectation.inner().clone()) {
-            Ok(Expectation::HasValue(target, _) | Expectation::HasText(target, _) | Expectation::Is(target, _)) => {
-                self.target(&target, place);
-            }
             Ok(Expectation::Visual(_)) if !self.has_model => {
                 let remedy = match respelled(sentence, is_plain_expectation) {
                     Some(meant) => format!("did you mean `{meant}`?"),
@@ -133,17 +129,17 @@ impl Validator {
                 };
                 self.report(place.problem(format!("this is not a plain expectation; {remedy}")));
             }
-            Ok(_) => {}
+            Ok(expectation) => expectation.target().into_iter().for_each(|target| self.target(target, place)),
             Err(error) => self.report(place.problem(error.to_string())),
         }
     }
 
     pub(super) fn variables(&mut self, text: &str, place: &SourceLocation) {
         for name in placeholders(text) {
-            if self.known.contains(&name) || self.is_full() {
+            if self.known.has(&name) || self.has_data || self.is_full() {
                 continue;
             }
-            let remedy = match nearest(&name, self.known.iter().map(String::as_str)) {
+            let remedy = match nearest(&name, self.known.names.iter().map(String::as_str)) {
                 Some(known) => format!("did you mean {{{{{known}}}}}?"),
                 None => self.remedies.no_variable.replace("NAME", &name),
             };
@@ -152,6 +148,9 @@ impl Validator {
     }
 
     fn target(&mut self, target: &Target, place: &SourceLocation) {
+        if let Target::Inside { container, .. } = target {
+            return self.target(container, place);
+        }
         if let (Target::Hint(hint), Some(remedy)) = (target, self.remedies.hint) {
             self.report(place.problem(format!("the hint [{hint}] lasts for one run only; {remedy}")));
         }

@@ -1,8 +1,9 @@
 //! Writing a flow, as YAML that any parser reads the same way.
 
-use super::{Flow, FlowStep};
+use super::{DEFAULT_ROUNDS, Flow, FlowNode, FlowStep, Inherited};
 use crate::Millis;
 use crate::language::{is_unprintable, parse_action};
+use crate::page::Emulation;
 
 pub fn write(flow: &Flow) -> String {
     let mut lines = vec!["version: 1".to_owned()];
@@ -14,12 +15,43 @@ pub fn write(flow: &Flow) -> String {
         lines.extend(flow.vars.iter().map(|(name, value)| format!("  {}: {}", scalar(name), scalar(value))));
     }
     lines.extend(ignore(&flow.ignore));
-    lines.push("steps:".to_owned());
-    lines.extend(flow.steps().iter().map(|step| format!("  - {}", step_lines(step).join("\n    "))));
+    let Emulation { viewport, color_scheme, locale, timezone } = &flow.emulation;
+    lines.extend(viewport.map(|viewport| format!("viewport: {viewport}")));
+    lines.extend(color_scheme.map(|scheme| format!("color-scheme: {scheme}")));
+    lines.extend(locale.iter().map(|locale| format!("locale: {}", scalar(locale))));
+    lines.extend(timezone.iter().map(|timezone| format!("timezone: {}", scalar(timezone))));
+    lines.extend(block("steps", &flow.nodes, &Inherited::default()));
+    lines.extend(block("finally", &flow.finally, &Inherited::default()));
     lines.join("\n") + "\n"
 }
 
-fn step_lines(step: &FlowStep) -> Vec<String> {
+/// The key with these steps under it. Those of an included file are written out in its place.
+fn block(key: &str, nodes: &[FlowNode], inherited: &Inherited) -> Vec<String> {
+    let lines = |node: &FlowNode| match node {
+        FlowNode::Group(group) => block("", &group.nodes, &inherited.within(group)).into_iter().skip(1).collect(),
+        FlowNode::Step(step) => item(step_lines(&inherited.apply(step), "expect")),
+        FlowNode::If { condition, then, otherwise } => item(
+            [
+                step_lines(&inherited.apply(condition), "if"),
+                block("steps", then, inherited),
+                block("else", otherwise, inherited),
+            ]
+            .concat(),
+        ),
+        FlowNode::Until { condition, nodes, max } => {
+            let max = Vec::from_iter((*max != DEFAULT_ROUNDS).then(|| format!("max: {max}")));
+            item([step_lines(&inherited.apply(condition), "until"), max, block("steps", nodes, inherited)].concat())
+        }
+    };
+    nodes.first().map(|_| format!("{key}:")).into_iter().chain(nodes.iter().flat_map(lines)).collect()
+}
+
+fn item(lines: Vec<String>) -> Vec<String> {
+    lines.iter().enumerate().map(|(index, line)| format!("  {} {line}", if index == 0 { '-' } else { ' ' })).collect()
+}
+
+/// `key` is what the expectations stand under.
+fn step_lines(step: &FlowStep, key: &str) -> Vec<String> {
     let mut lines: Vec<String> = step.name.iter().map(|name| format!("name: {}", scalar(name))).collect();
     lines.extend(step.action.iter().map(|action| format!("do: {}", scalar(action))));
     lines.extend(step.optional.then(|| "optional: true".to_owned()));
@@ -28,9 +60,9 @@ fn step_lines(step: &FlowStep) -> Vec<String> {
     lines.extend(ignore(&step.ignore));
     match &step.expect[..] {
         [] => {}
-        [only] => lines.push(format!("expect: {}", scalar(only))),
+        [only] => lines.push(format!("{key}: {}", scalar(only))),
         several => {
-            lines.push("expect:".to_owned());
+            lines.push(format!("{key}:"));
             lines.extend(several.iter().map(|expectation| format!("  - {}", scalar(expectation))));
         }
     }

@@ -38,6 +38,21 @@ impl Node {
         }
     }
 
+    /// The items under this key. A single value counts as a list of one.
+    pub(super) fn list(&self, key: &str) -> &[Node] {
+        self.get(key).map_or(&[], |node| match &node.value {
+            Value::List(list) if !list.is_empty() => list,
+            _ => std::slice::from_ref(node),
+        })
+    }
+
+    /// The step that starts at this place, however deep it is in conditions and loops.
+    pub(super) fn step_at(&self, place: &SourceLocation) -> Option<&Node> {
+        let own = if let Value::List(steps) = &self.value { &steps[..] } else { &[] };
+        let mut steps = own.iter().chain(["steps", "else", "finally"].into_iter().flat_map(|key| self.list(key)));
+        steps.find_map(|step| if step.place == *place { Some(step) } else { step.step_at(place) })
+    }
+
     pub(super) fn get(&self, key: &str) -> Option<&Node> {
         let Value::Map(entries) = &self.value else { return None };
         entries.iter().find(|(name, _)| name.text() == Some(key)).map(|(_, value)| value)

@@ -3,7 +3,7 @@
 use super::SentenceError::FreeForm;
 use super::target::target;
 use super::token::{Token, after, around, non_empty_text, text, tokens, unclosed};
-use super::{Action, Description, Parsed, Target, is_variable_name, key, malformed, placeholders};
+use super::{Action, Description, Parsed, Target, is_variable_name, key, malformed, placeholders, request};
 use crate::page::{DialogAnswer, Direction, PromptAnswer};
 
 type Reader = fn(&[Token]) -> Parsed<Action>;
@@ -38,6 +38,10 @@ const FORMS: &[(&str, Reader)] = &[
     ("close tab", |rest| alone(rest, Action::CloseTab)),
     ("read", read),
     ("collect", collect),
+    ("focus", focus),
+    ("stub", request::stub),
+    ("send", request::send),
+    ("fail", |rest| if let [Token::Quoted(reason)] = rest { Ok(Action::Fail(reason.clone())) } else { Err(FreeForm) }),
     ("allow permission", |rest| permission(rest, true)),
     ("deny permission", |rest| permission(rest, false)),
     ("set location", location),
@@ -168,6 +172,15 @@ fn collect(rest: &[Token]) -> Parsed<Action> {
     match target(rest)? {
         Target::Described(Description { name: Some(_), .. }) if !quotes => Err(FreeForm),
         target => Ok(Action::Collect(target)),
+    }
+}
+
+/// `focus on speed` is a task for a model.
+fn focus(rest: &[Token]) -> Parsed<Action> {
+    if rest.iter().any(|token| matches!(token, Token::Quoted(_))) {
+        target(skip(rest, "on")).map(Action::Focus)
+    } else {
+        Err(FreeForm)
     }
 }
 

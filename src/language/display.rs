@@ -3,9 +3,10 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::{
-    Action, Condition, Description, Expectation, HIDDEN_TEXT, Ordinal, SecretKind, Target, is_only_placeholders,
+    Action, Comparison, Condition, Description, Expectation, HIDDEN_TEXT, Ordinal, RequestOutcome, SecretKind,
+    StubBody, Subject, Target, is_only_placeholders,
 };
-use crate::page::{DialogAnswer, PromptAnswer};
+use crate::page::{DialogAnswer, PromptAnswer, RequestFilter};
 
 impl Action {
     /// The sentence for logs: a password or a card's detail is hidden, unless placeholders stand for all of it.
@@ -90,6 +91,21 @@ impl Display for Action {
             AnswerPrompts(PromptAnswer::SignIn { user, password }) => {
                 write!(f, "set HTTP sign-in {} with {}", Quoted(user), Quoted(password))
             }
+            Focus(target) => write!(f, "focus {target}"),
+            Fail(reason) => write!(f, "fail {}", Quoted(reason)),
+            Stub { requests, status, body } => {
+                write!(f, "stub {requests} with {status}")?;
+                match body {
+                    StubBody::Text(text) if text.is_empty() => Ok(()),
+                    StubBody::Text(text) => write!(f, " {}", Quoted(text)),
+                    StubBody::File(path) => write!(f, " file {}", Quoted(path)),
+                }
+            }
+            Send { method, url, body, name } => {
+                write!(f, "send {method} {}", Quoted(url))?;
+                body.iter().try_for_each(|body| write!(f, " with {}", Quoted(body)))?;
+                name.iter().try_for_each(|name| write!(f, " as {name}"))
+            }
             SetViewport(viewport) => write!(f, "set viewport {viewport}"),
             SetColorScheme(scheme) => write!(f, "set color scheme {scheme}"),
         }
@@ -103,6 +119,9 @@ impl Display for Target {
             Target::Hint(hint) => write!(f, "[{hint}]"),
             Target::Point(point) => write!(f, "at {},{}", point.x, point.y),
             Target::Css(selector) => write!(f, "css {}", Quoted(selector)),
+            Target::Nth(ordinal, selector) => write!(f, "{ordinal} {selector}"),
+            Target::Inside { target, container } => write!(f, "{target} inside {container}"),
+            Target::Cell { column, row } => write!(f, "cell {} of {row}", Quoted(column)),
             Target::Xpath(path) => write!(f, "xpath {}", Quoted(path)),
         }
     }
@@ -139,7 +158,28 @@ impl Display for Ordinal {
 
 impl Display for Condition {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(&keyword(self))
+        match self {
+            Condition::Unfocused => f.write_str("not focused"),
+            Condition::Uneditable => f.write_str("not editable"),
+            _ => f.write_str(&keyword(self)),
+        }
+    }
+}
+
+impl Display for RequestFilter {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.method.iter().try_for_each(|method| write!(f, "{method} "))?;
+        Quoted(&self.part).fmt(f)
+    }
+}
+
+impl Display for Subject {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Subject::DialogMessage => f.write_str("dialog message"),
+            Subject::Element(target) => target.fmt(f),
+            _ => f.write_str(&keyword(self)),
+        }
     }
 }
 
@@ -154,6 +194,21 @@ impl Display for Expectation {
             HasValue(target, value) => write!(f, "{target} has value {}", Quoted(value)),
             HasText(target, text) => write!(f, "{target} has text {}", Quoted(text)),
             Is(target, condition) => write!(f, "{target} is {condition}"),
+            HasExactText(target, text) => write!(f, "{target} has exact text {}", Quoted(text)),
+            HasAttribute { target, name, value } => {
+                write!(f, "{target} has attribute {}", Quoted(name))?;
+                value.iter().try_for_each(|value| write!(f, " {}", Quoted(value)))
+            }
+            Count(target, Comparison::Exactly, number) => write!(f, "count of {target} is {number}"),
+            Count(target, Comparison::AtLeast, number) => write!(f, "count of {target} is at least {number}"),
+            Count(target, Comparison::AtMost, number) => write!(f, "count of {target} is at most {number}"),
+            Matches { subject, pattern, is_negated: false } => write!(f, "{subject} matches {}", Quoted(pattern)),
+            Matches { subject, pattern, .. } => write!(f, "{subject} does not match {}", Quoted(pattern)),
+            Request(requests, RequestOutcome::NotSent) => write!(f, "request {requests} is not sent"),
+            Request(requests, outcome) => write!(f, "request {requests} {}", keyword(outcome)),
+            NoConsoleErrors => f.write_str("no console errors"),
+            LooksLike { target: None, file } => write!(f, "page looks like {}", Quoted(file)),
+            LooksLike { target: Some(target), file } => write!(f, "{target} looks like {}", Quoted(file)),
             State(state) => write!(f, "state is {state}"),
             Downloaded(name) => write!(f, "file {} is downloaded", Quoted(name)),
             Fresh { expectation, url: None } => write!(f, "{expectation} after reload"),

@@ -1,17 +1,24 @@
 //! Parses expectations.
 
 use super::SentenceError::FreeForm;
-use super::target::target;
+use super::target::{counted_target, target};
 use super::token::{Token, after, around, before, non_empty_text, text, tokens, unclosed};
-use super::{Condition, Expectation, Parsed, Target, malformed};
+use super::{
+    Comparison, Condition, Expectation, Parsed, Subject, Target, is_only_placeholders, malformed, pattern, request,
+};
 use crate::page::State;
 
 /// Whether a bare sentence is marked as an expectation.
 pub fn is_expectation(sentence: &str) -> bool {
-    without_mark(sentence).is_some()
+    after_mark(sentence).is_some()
 }
 
-fn without_mark(sentence: &str) -> Option<&str> {
+/// The sentence without a leading `expect`.
+pub fn without_mark(sentence: &str) -> &str {
+    after_mark(sentence).unwrap_or(sentence).trim()
+}
+
+fn after_mark(sentence: &str) -> Option<&str> {
     let (mark, rest) = sentence.trim().split_at_checked("expect".len())?;
     let marked =
         mark.eq_ignore_ascii_case("expect") && rest.chars().next().is_none_or(|c| c == ':' || c.is_whitespace());
@@ -20,7 +27,7 @@ fn without_mark(sentence: &str) -> Option<&str> {
 
 /// A free-form sentence becomes [`Expectation::Visual`]. A leading `expect` is ignored.
 pub fn parse_expectation(sentence: &str) -> Parsed<Expectation> {
-    let sentence = without_mark(sentence).unwrap_or(sentence).trim();
+    let sentence = without_mark(sentence);
     let tokens = tokens(sentence)?;
     match tokens.last() {
         None => return malformed(r#"the expectation is empty; write what should hold, as in text "Saved""#),
@@ -34,7 +41,17 @@ pub fn parse_expectation(sentence: &str) -> Parsed<Expectation> {
 }
 
 fn plain(tokens: &[Token]) -> Parsed<Expectation> {
-    let forms = [of_page, of_state, of_download, of_content, of_condition];
+    let forms = [
+        of_pattern,
+        of_count,
+        of_picture,
+        request::expectation,
+        of_page,
+        of_state,
+        of_download,
+        of_content,
+        of_condition,
+    ];
     forms.iter().map(|read| read(tokens)).find(|reading| *reading != Err(FreeForm)).unwrap_or(Err(FreeForm))
 }
 
@@ -46,13 +63,19 @@ fn on_fresh_load(tokens: &[Token]) -> Option<Parsed<Expectation>> {
     };
     Some(match plain(rest).ok()? {
         Expectation::Downloaded(_) => malformed("a download cannot be checked on a fresh load; leave that part out"),
+        Expectation::Request(..) | Expectation::LooksLike { .. } => {
+            malformed("this cannot be checked on a fresh load; put a `reload` step before it")
+        }
         _ if url.as_ref().is_some_and(|url| url.trim().is_empty()) => {
             malformed(r#"the address is missing, as in on page "/orders""#)
         }
         // In `text Try again after reload` the last words may be part of the text.
         expectation
             if matches!(rest.last(), Some(Token::Quoted(_)))
-                || matches!(expectation, Expectation::Is(..) | Expectation::State(_)) =>
+                || matches!(
+                    expectation,
+                    Expectation::Is(..) | Expectation::State(_) | Expectation::Count(..) | Expectation::NoConsoleErrors
+                ) =>
         {
             Ok(Expectation::Fresh { expectation: Box::new(expectation), url })
         }
@@ -60,7 +83,64 @@ fn on_fresh_load(tokens: &[Token]) -> Option<Parsed<Expectation>> {
     })
 }
 
+fn of_pattern(tokens: &[Token]) -> Parsed<Expectation> {
+    let [rest @ .., Token::Quoted(written)] = tokens else { return Err(FreeForm) };
+    let stated = before(rest, "matches").map(|subject| (subject, false));
+    let (subject, is_negated) =
+        stated.or(before(rest, "does not match").map(|subject| (subject, true))).ok_or(FreeForm)?;
+    let is = |words| after(after(subject, "the").unwrap_or(subject), words).is_some_and(<[_]>::is_empty);
+    let named = [
+        ("text", Subject::Text),
+        ("url", Subject::Url),
+        ("title", Subject::Title),
+        ("dialog message", Subject::DialogMessage),
+    ];
+    let subject = match named.into_iter().find(|(words, _)| is(words)) {
+        Some((_, subject)) => subject,
+        None => Subject::Element(target(subject)?),
+    };
+    pattern::compile(written).map(drop).or_else(malformed)?;
+    Ok(Expectation::Matches { subject, pattern: written.clone(), is_negated })
+}
+
+fn of_count(tokens: &[Token]) -> Parsed<Expectation> {
+    use Comparison::*;
+    let rest = after(after(tokens, "the").unwrap_or(tokens), "count of").ok_or(FreeForm)?;
+    let (number, rest) = rest.split_last().ok_or(FreeForm)?;
+    let comparisons = [("is", Exactly), ("is at least", AtLeast), ("is at most", AtMost)];
+    let (subject, comparison) = comparisons
+        .into_iter()
+        .find_map(|(words, comparison)| Some((before(rest, words)?, comparison)))
+        .ok_or(FreeForm)?;
+    let target = counted_target(subject)?;
+    if matches!(&target, Target::Described(thing) if thing.name.is_some()) {
+        literal(subject)?;
+    }
+    if matches!(target.innermost(), Target::Described(thing) if thing.ordinal.is_some())
+        || matches!(target.innermost(), Target::Nth(..))
+    {
+        return malformed("an ordinal picks one element, so there is nothing to count; leave it out");
+    }
+    match text(std::slice::from_ref(number))? {
+        number if number.parse::<u32>().is_ok() || is_only_placeholders(&number) && !number.is_empty() => {
+            Ok(Expectation::Count(target, comparison, number))
+        }
+        _ => malformed(r#"a count is a whole number, as in count of button "Open" is 3"#),
+    }
+}
+
+/// `the logo looks like "a bird"` is for a model.
+fn of_picture(tokens: &[Token]) -> Parsed<Expectation> {
+    let [rest @ .., Token::Quoted(file)] = tokens else { return Err(FreeForm) };
+    let subject = before(rest, "looks like").filter(|_| file.to_lowercase().ends_with(".png")).ok_or(FreeForm)?;
+    let is_page = matches!(after(subject, "the").unwrap_or(subject), [page] if page.is("page"));
+    Ok(Expectation::LooksLike { target: if is_page { None } else { Some(target(subject)?) }, file: file.clone() })
+}
+
 fn of_page(tokens: &[Token]) -> Parsed<Expectation> {
+    if after(tokens, "no console errors").is_some_and(<[_]>::is_empty) {
+        return Ok(Expectation::NoConsoleErrors);
+    }
     if let Some(rest) = after(tokens, "text") {
         return non_empty_text(rest, "the text").map(Expectation::Text);
     }
@@ -102,13 +182,23 @@ fn of_content(tokens: &[Token]) -> Parsed<Expectation> {
         (Some([]), _) => malformed(r#"the value is missing; write "" for an empty field"#),
         (Some(value), _) => Ok(Expectation::HasValue(target(field)?, text(value)?)),
         (_, Some(part)) => Ok(Expectation::HasText(target(field)?, text(part)?)),
-        _ => Err(FreeForm),
+        _ => match (after(rest, "exact text"), after(rest, "attribute")) {
+            (Some([]), _) => malformed(r#"the text is missing; write "" for none"#),
+            (Some(whole), _) => Ok(Expectation::HasExactText(target(field)?, text(whole)?)),
+            (_, Some([name, value @ ..])) if value.len() < 2 => Ok(Expectation::HasAttribute {
+                target: target(field)?,
+                name: non_empty_text(std::slice::from_ref(name), "the attribute's name")?,
+                value: value.first().map(|_| text(value)).transpose()?,
+            }),
+            _ => Err(FreeForm),
+        },
     })
 }
 
 fn of_condition(tokens: &[Token]) -> Parsed<Expectation> {
     use Condition::*;
-    let opposites = [(Checked, Unchecked), (Enabled, Disabled), (Visible, Hidden)];
+    let opposites =
+        [(Checked, Unchecked), (Enabled, Disabled), (Visible, Hidden), (Focused, Unfocused), (Editable, Uneditable)];
     let (subject, condition) = (opposites.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]))
         .find_map(|(condition, opposite)| {
             let stated = before(tokens, &format!("is {condition}")).map(|subject| (subject, condition));

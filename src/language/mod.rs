@@ -3,12 +3,15 @@
 //! The parser never guesses. A sentence that could be read in two ways is free-form, and goes to a model.
 
 mod action;
+pub mod body;
 mod display;
 mod expectation;
 mod key;
+pub mod pattern;
 mod placeholder;
 mod plain_step;
 mod private;
+mod request;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -19,17 +22,20 @@ mod verbs;
 pub use action::parse_action;
 
 pub(crate) use display::is_unprintable;
-pub use expectation::{is_expectation, parse_expectation};
-pub use placeholder::{HIDDEN_TEXT, escape_placeholders, fill, is_variable_name, placeholders, restore};
+pub use expectation::{is_expectation, parse_expectation, without_mark};
+pub use placeholder::{
+    BUILT_IN_VARIABLES, HIDDEN_TEXT, escape_placeholders, fill, is_only_placeholders, is_variable_name, placeholders,
+    restore,
+};
 pub use plain_step::{Lookup, PlainStep, sentences_of};
 pub use private::{
-    SecretKind, could_be_password, find_secrets, is_only_placeholders, mentions_account, mentions_card,
-    mentions_credential, mentions_password, mentions_publishing, public_words, replace_secrets, without_secrets,
+    SecretKind, could_be_password, find_secrets, mentions_account, mentions_card, mentions_credential,
+    mentions_password, mentions_publishing, public_words, replace_secrets, without_secrets,
 };
 pub use target::parse_target;
 pub(crate) use token::quoted_length;
 pub use types::*;
-pub use verbs::{Use, Verb, action_list, expectation_list};
+pub use verbs::{Use, Verb, action_list, every_expectation, expectation_list};
 
 /// The most characters in a sentence.
 pub const MAX_SENTENCE: usize = 20_000;
@@ -67,7 +73,7 @@ pub fn respelled(sentence: &str, is_plain: impl Fn(&str) -> bool) -> Option<Stri
     let words: Vec<&str> = sentence.split(' ').collect();
     (0..words.len().min(20)).find_map(|index| {
         let mut corrected = words.clone();
-        corrected[index] = nearest(words[index], verbs::keywords().chain(["near", "expect"]))?;
+        corrected[index] = nearest(words[index], verbs::keywords().chain(["near", "inside", "expect"]))?;
         Some(corrected.join(" ")).filter(|corrected| is_plain(corrected))
     })
 }

@@ -3,6 +3,9 @@
 /// What stands in logs for a password, whatever its length.
 pub const HIDDEN_TEXT: &str = "••••";
 
+/// The variables that every run has, unless the user gives others of these names.
+pub const BUILT_IN_VARIABLES: [&str; 2] = ["unique", "today"];
+
 const MAX_NAME_BYTES: usize = 100;
 
 pub fn is_variable_name(name: &str) -> bool {
@@ -19,6 +22,23 @@ pub fn fill(text: &str, value: &dyn Fn(&str) -> Option<String>) -> String {
         rest = &rest[end..];
     }
     filled + rest
+}
+
+/// Applies `change` to each placeholder, and escapes what it gives. Text with no placeholder is changed as a whole.
+pub(super) fn fill_escaped(text: &str, change: &dyn Fn(&str) -> String, escape: &dyn Fn(&str) -> String) -> String {
+    if next(text).is_none() {
+        return change(text);
+    }
+    fill(text, &|name| {
+        let value = change(&format!("{{{{{name}}}}}"));
+        // A secret keeps its placeholder until it reaches the page.
+        let (mut escaped, mut rest) = (String::new(), value.as_str());
+        while let Some((start, _, end)) = next(rest) {
+            escaped += &(escape(&rest[..start]) + &rest[start..end]);
+            rest = &rest[end..];
+        }
+        Some(escaped + &escape(rest))
+    })
 }
 
 /// The names between `{{` and `}}`.
@@ -63,4 +83,9 @@ fn next(text: &str) -> Option<(usize, &str, usize)> {
         let name = inside[..length].trim();
         (inside[length..].starts_with("}}") && is_variable_name(name)).then_some((start, name, start + length + 4))
     })
+}
+
+/// Whether the text is empty or only placeholders, and so reveals nothing.
+pub fn is_only_placeholders(text: &str) -> bool {
+    fill(text, &|_| Some(String::new())).is_empty()
 }

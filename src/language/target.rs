@@ -26,6 +26,12 @@ pub(super) fn target(tokens: &[Token]) -> Parsed<Target> {
     match tokens {
         [] => malformed(r#"the target is missing; name it, as in button "Save""#),
         [.., Token::Unclosed] => unclosed(),
+        _ if tokens.iter().any(|token| token.is("inside")) => inside(tokens),
+        [cell, Token::Quoted(column), of, row @ ..] if cell.is("cell") && of.is("of") => self::cell(column, row),
+        [_, kind, Token::Quoted(_)] if kind.is("css|xpath") => match ordinal(tokens)? {
+            (Some(ordinal), selector) => Ok(Target::Nth(ordinal, Box::new(target(selector)?))),
+            _ => Err(FreeForm),
+        },
         [kind, selector @ Token::Quoted(_)] if kind.is("css|xpath") => {
             let selector = non_empty_text(std::slice::from_ref(selector), "the selector")?;
             Ok(if kind.is("css") { Target::Css(selector) } else { Target::Xpath(selector) })
@@ -34,6 +40,47 @@ pub(super) fn target(tokens: &[Token]) -> Parsed<Target> {
             Some(target) => Ok(target),
             None => described(tokens).map(Target::Described),
         },
+    }
+}
+
+fn inside(tokens: &[Token]) -> Parsed<Target> {
+    let at = tokens.iter().position(|token| token.is("inside")).unwrap_or_default();
+    let (inner, outer) = (&tokens[..at], &tokens[at + 1..]);
+    if inner.is_empty() || outer.is_empty() {
+        return Err(FreeForm);
+    }
+    match (target(inner)?, target(skip_of(outer))?) {
+        (Target::Hint(_) | Target::Point(_), _) | (_, Target::Point(_)) => {
+            malformed("a hint or a point is one element already; leave out `inside`")
+        }
+        (inner, outer) => Ok(Target::Inside { target: Box::new(inner), container: Box::new(outer) }),
+    }
+}
+
+fn skip_of<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    after(tokens, "of").filter(|rest| !rest.is_empty()).unwrap_or(tokens)
+}
+
+fn cell(column: &str, row: &[Token]) -> Parsed<Target> {
+    match target(row) {
+        Ok(Target::Described(row)) if row.role.as_deref() == Some("row") && !column.trim().is_empty() => {
+            Ok(Target::Cell { column: column.to_owned(), row: Box::new(Target::Described(row)) })
+        }
+        _ => malformed(r#"name the column and the row, as in cell "Total" of row "A-2""#),
+    }
+}
+
+/// The target of a count, whose role may be in the plural, as in `count of rows`.
+pub(super) fn counted_target(tokens: &[Token]) -> Parsed<Target> {
+    let singular = tokens.first().and_then(Token::word).and_then(|word| {
+        [word.strip_suffix('s'), word.strip_suffix("es")]
+            .into_iter()
+            .flatten()
+            .find(|stem| ROLES.split(' ').any(|role| role == *stem))
+    });
+    match singular {
+        Some(role) => target(&[&[Token::Word(role)], &tokens[1..]].concat()),
+        None => target(tokens),
     }
 }
 

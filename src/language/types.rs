@@ -1,6 +1,9 @@
 //! The types that sentences are parsed into.
 
-use crate::page::{Chord, ColorScheme, CssPoint, DialogAnswer, Direction, PromptAnswer, State, Viewport};
+use super::pattern;
+use crate::page::{
+    Chord, ColorScheme, CssPoint, DialogAnswer, Direction, PromptAnswer, RequestFilter, State, Viewport,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -12,24 +15,66 @@ pub enum Action {
     DoubleClick(Target),
     RightClick(Target),
     Hover(Target),
-    Type { text: String, into: Target },
+    Type {
+        text: String,
+        into: Target,
+    },
     Press(Chord),
-    Select { option: String, within: Target },
-    Unselect { option: String, within: Target },
+    Select {
+        option: String,
+        within: Target,
+    },
+    Unselect {
+        option: String,
+        within: Target,
+    },
     Check(Target),
     Uncheck(Target),
-    Scroll { direction: Direction, within: Option<Target> },
+    Scroll {
+        direction: Direction,
+        within: Option<Target>,
+    },
     ScrollTo(Target),
-    Drag { from: Target, to: Target },
-    Upload { path: String, to: Target },
+    Drag {
+        from: Target,
+        to: Target,
+    },
+    Upload {
+        path: String,
+        to: Target,
+    },
     AnswerDialog(DialogAnswer),
     SwitchTab(String),
     CloseTab,
-    Read { from: Target, name: String },
+    Read {
+        from: Target,
+        name: String,
+    },
     Collect(Target),
     SetViewport(Viewport),
     SetColorScheme(ColorScheme),
     AnswerPrompts(PromptAnswer),
+    Focus(Target),
+    Stub {
+        requests: RequestFilter,
+        status: u16,
+        body: StubBody,
+    },
+    /// `name` is the variable for the answer.
+    Send {
+        method: String,
+        url: String,
+        body: Option<String>,
+        name: Option<String>,
+    },
+    /// Fails its step with this reason.
+    Fail(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum StubBody {
+    Text(String),
+    File(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +84,16 @@ pub enum Target {
     Point(CssPoint),
     Css(String),
     Xpath(String),
+    /// One of the matches of a `Css` or an `Xpath`.
+    Nth(Ordinal, Box<Target>),
+    Inside {
+        target: Box<Target>,
+        container: Box<Target>,
+    },
+    Cell {
+        column: String,
+        row: Box<Target>,
+    },
 }
 
 /// `[ordinal] [role] ["name"] [near "text"]`, with at least a role or a name.
@@ -65,7 +120,28 @@ pub enum Expectation {
     TitleContains(String),
     HasValue(Target, String),
     HasText(Target, String),
+    HasExactText(Target, String),
+    /// With no value, any will do.
+    HasAttribute {
+        target: Target,
+        name: String,
+        value: Option<String>,
+    },
     Is(Target, Condition),
+    /// The number is text, because it may be a variable.
+    Count(Target, Comparison, String),
+    Matches {
+        subject: Subject,
+        pattern: String,
+        is_negated: bool,
+    },
+    Request(RequestFilter, RequestOutcome),
+    NoConsoleErrors,
+    /// With no target, the viewport.
+    LooksLike {
+        target: Option<Target>,
+        file: String,
+    },
     State(State),
     Downloaded(String),
     /// It is judged on a fresh load in a second tab: of `url`, or else of the page that the run is on.
@@ -85,6 +161,35 @@ pub enum Condition {
     Disabled,
     Visible,
     Hidden,
+    Focused,
+    Unfocused,
+    Editable,
+    /// Read-only or disabled.
+    Uneditable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comparison {
+    Exactly,
+    AtLeast,
+    AtMost,
+}
+
+/// What a pattern is matched against.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Subject {
+    Text,
+    Url,
+    Title,
+    DialogMessage,
+    Element(Target),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RequestOutcome {
+    Succeeds,
+    Fails,
+    NotSent,
 }
 
 impl Action {
@@ -96,8 +201,8 @@ impl Action {
             Type { into: t, .. } | Select { within: t, .. } | Unselect { within: t, .. } | Upload { to: t, .. } => {
                 Some(t)
             }
-            Drag { from: t, .. } | Read { from: t, .. } | Collect(t) => Some(t),
-            SetViewport(_) | SetColorScheme(_) | AnswerPrompts(_) => None,
+            Drag { from: t, .. } | Read { from: t, .. } | Collect(t) | Focus(t) => Some(t),
+            SetViewport(_) | SetColorScheme(_) | AnswerPrompts(_) | Stub { .. } | Send { .. } | Fail(_) => None,
             Scroll { within, .. } => within.as_ref(),
             GoTo(_) | Back | Forward | Reload | Press(_) | AnswerDialog(_) | SwitchTab(_) | CloseTab => None,
         }
@@ -114,10 +219,11 @@ impl Action {
             | Select { option: text, within: t }
             | Unselect { option: text, within: t }
             | Upload { path: text, to: t } => (vec![t], Some(text)),
-            Read { from, .. } | Collect(from) => (vec![from], None),
+            Read { from, .. } | Collect(from) | Focus(from) => (vec![from], None),
             Drag { from, to } => (vec![from, to], None),
             Scroll { within, .. } => (within.iter_mut().collect(), None),
-            GoTo(text) | SwitchTab(text) => (vec![], Some(text)),
+            GoTo(text) | SwitchTab(text) | Send { url: text, .. } | Fail(text) => (vec![], Some(text)),
+            Stub { requests, .. } => (vec![], Some(&mut requests.part)),
             AnswerDialog(answer) => (vec![], answer.text.as_mut()),
             AnswerPrompts(PromptAnswer::SignIn { password, .. }) => (vec![], Some(password)),
             AnswerPrompts(_) => (vec![], None),
@@ -127,8 +233,13 @@ impl Action {
 
     /// Rewrites every piece of text. Variables are filled in this way, after parsing, so a value is never syntax.
     pub fn map_text(mut self, change: &dyn Fn(&str) -> String) -> Self {
-        if let Action::AnswerPrompts(PromptAnswer::SignIn { user, .. }) = &mut self {
-            *user = change(user);
+        if let Action::AnswerPrompts(PromptAnswer::SignIn { user: text, .. })
+        | Action::Stub { body: StubBody::Text(text) | StubBody::File(text), .. } = &mut self
+        {
+            *text = change(text);
+        }
+        if let Action::Send { body: Some(body), .. } = &mut self {
+            *body = super::body::map_text(body, change);
         }
         let (targets, text) = self.parts_mut();
         targets.into_iter().flat_map(Target::texts_mut).chain(text).for_each(|text| *text = change(text));
@@ -142,14 +253,37 @@ impl Target {
     }
 
     pub fn has_ordinal(&self) -> bool {
-        matches!(self, Target::Described(Description { ordinal: Some(_), .. }))
+        match self {
+            Target::Inside { target, container } => target.has_ordinal() || container.has_ordinal(),
+            Target::Cell { row, .. } => row.has_ordinal(),
+            _ => matches!(self, Target::Described(Description { ordinal: Some(_), .. }) | Target::Nth(..)),
+        }
+    }
+
+    /// The target without the containers that it must be inside.
+    pub fn innermost(&self) -> &Target {
+        if let Target::Inside { target, .. } = self { target.innermost() } else { self }
+    }
+
+    /// The names that it looks for. Selectors are left out.
+    pub fn names_mut(&mut self) -> Vec<&mut String> {
+        self.strings_mut(false)
     }
 
     fn texts_mut(&mut self) -> Vec<&mut String> {
+        self.strings_mut(true)
+    }
+
+    fn strings_mut(&mut self, with_selectors: bool) -> Vec<&mut String> {
         match self {
+            Target::Nth(_, selector) => selector.strings_mut(with_selectors),
+            Target::Inside { target, container } => {
+                [target, container].into_iter().flat_map(|part| part.strings_mut(with_selectors)).collect()
+            }
+            Target::Cell { column, row } => [column].into_iter().chain(row.strings_mut(with_selectors)).collect(),
             Target::Described(Description { name, near, .. }) => name.iter_mut().chain(near).collect(),
-            Target::Css(text) | Target::Xpath(text) => vec![text],
-            Target::Hint(_) | Target::Point(_) => vec![],
+            Target::Css(text) | Target::Xpath(text) if with_selectors => vec![text],
+            _ => vec![],
         }
     }
 }
@@ -162,7 +296,14 @@ impl Expectation {
 
     pub fn target(&self) -> Option<&Target> {
         use Expectation::*;
-        if let HasValue(target, _) | HasText(target, _) | Is(target, _) = self { Some(target) } else { None }
+        match self {
+            HasValue(target, _) | HasText(target, _) | HasExactText(target, _) | Is(target, _) | Count(target, ..) => {
+                Some(target)
+            }
+            HasAttribute { target, .. } | Matches { subject: Subject::Element(target), .. } => Some(target),
+            LooksLike { target, .. } => target.as_ref(),
+            _ => None,
+        }
     }
 
     pub fn is_fresh(&self) -> bool {
@@ -171,23 +312,43 @@ impl Expectation {
 
     /// Whether it would hold on a blank page.
     pub fn is_absence(&self) -> bool {
-        matches!(self, Expectation::NoText(_) | Expectation::Is(_, Condition::Hidden))
+        match self {
+            Expectation::Count(_, comparison, number) => *comparison == Comparison::AtMost || number == "0",
+            Expectation::Matches { subject, is_negated, .. } => *is_negated && *subject == Subject::Text,
+            _ => matches!(self, Expectation::NoText(_) | Expectation::Is(_, Condition::Hidden)),
+        }
+    }
+
+    /// Its target, and its other pieces of text. A fresh expectation has only its address.
+    pub fn parts_mut(&mut self) -> (Option<&mut Target>, Vec<&mut String>) {
+        use Expectation::*;
+        match self {
+            Text(t) | NoText(t) | UrlContains(t) | TitleContains(t) | Downloaded(t) | Visual(t) => (None, vec![t]),
+            HasValue(target, t) | HasText(target, t) | HasExactText(target, t) | Count(target, _, t) => {
+                (Some(target), vec![t])
+            }
+            HasAttribute { target, name, value } => (Some(target), [name].into_iter().chain(value).collect()),
+            Is(target, _) => (Some(target), vec![]),
+            Matches { subject: Subject::Element(target), pattern, .. } => (Some(target), vec![pattern]),
+            Matches { pattern, .. } => (None, vec![pattern]),
+            Request(requests, _) => (None, vec![&mut requests.part]),
+            LooksLike { target, file } => (target.as_mut(), vec![file]),
+            State(_) | NoConsoleErrors => (None, vec![]),
+            Fresh { url, .. } => (None, url.iter_mut().collect()),
+        }
     }
 
     /// As [`Action::map_text`].
     pub fn map_text(mut self, change: &dyn Fn(&str) -> String) -> Self {
-        use Expectation::*;
-        let texts = match &mut self {
-            Text(t) | NoText(t) | UrlContains(t) | TitleContains(t) | Downloaded(t) | Visual(t) => vec![t],
-            HasValue(target, t) | HasText(target, t) => target.texts_mut().into_iter().chain([t]).collect(),
-            Is(target, _) => target.texts_mut(),
-            State(_) => vec![],
-            Fresh { expectation, url } => {
-                **expectation = expectation.clone().map_text(change);
-                url.iter_mut().collect()
-            }
-        };
-        texts.into_iter().for_each(|text| *text = change(text));
+        if let Expectation::Fresh { expectation, .. } = &mut self {
+            **expectation = expectation.clone().map_text(change);
+        }
+        let is_pattern = matches!(self, Expectation::Matches { .. });
+        let (target, texts) = self.parts_mut();
+        target.into_iter().flat_map(Target::texts_mut).for_each(|text| *text = change(text));
+        for text in texts {
+            *text = if is_pattern { pattern::map_text(text, change) } else { change(text) };
+        }
         self
     }
 }

@@ -15,6 +15,10 @@ pub enum Use {
     Value,
     /// Reading the table or list that it is in.
     Rows,
+    /// Looking for another target inside it.
+    Container,
+    /// Counting, for which no match is better than another.
+    Count,
     /// Anything that shows will do.
     Look,
 }
@@ -97,13 +101,24 @@ const PROMPTS: Verb = Verb {
     is_for_models: false,
     ..PLAIN
 };
+const FOCUS: Verb =
+    Verb { forms: &[r#"focus "name""#], target: Use::Value, hit_tests: false, is_for_models: false, ..PLAIN };
+const STUB: Verb = Verb {
+    forms: &[r#"stub POST "/api" with 503"#, r#"stub "/api" with 200 "body""#, r#"stub "/api" with 200 file "name""#],
+    leaves: true,
+    is_for_models: false,
+    ..LOOKS
+};
+const SEND: Verb =
+    Verb { forms: &[r#"send POST "URL" with "body" as NAME"#], leaves: true, is_for_models: false, ..PLAIN };
+const FAIL: Verb = Verb { forms: &[r#"fail "reason""#], leaves: true, is_for_models: false, ..LOOKS };
 const LOAD: Verb = Verb { forms: &[r#"go to "URL""#, "reload"], leaves: true, ..PLAIN };
 const HISTORY: Verb = Verb { forms: &["go back", "go forward"], leaves: true, only_looks: true, ..PLAIN };
 const DIALOG: Verb = Verb { forms: &["accept dialog", r#"accept dialog with "text""#, "dismiss dialog"], ..PLAIN };
 const SWITCH_TAB: Verb = Verb { forms: &[r#"switch to tab "title""#], leaves: true, only_looks: true, ..PLAIN };
 const CLOSE_TAB: Verb = Verb { forms: &["close tab"], leaves: true, ..PLAIN };
 
-pub const VERBS: [&Verb; 19] = [
+pub const VERBS: [&Verb; 23] = [
     &CLICK,
     &HOVER,
     &TYPE,
@@ -118,6 +133,10 @@ pub const VERBS: [&Verb; 19] = [
     &COLLECT,
     &SET,
     &PROMPTS,
+    &FOCUS,
+    &STUB,
+    &SEND,
+    &FAIL,
     &LOAD,
     &HISTORY,
     &DIALOG,
@@ -125,7 +144,7 @@ pub const VERBS: [&Verb; 19] = [
     &CLOSE_TAB,
 ];
 
-/// The expectations that need no model.
+/// The expectations that need no model, and that models are told of.
 pub const EXPECTATIONS: [&str; 17] = [
     r#"text "X""#,
     r#"no text "X""#,
@@ -146,6 +165,25 @@ pub const EXPECTATIONS: [&str; 17] = [
     r#"text "X" on page "URL""#,
 ];
 
+/// The other plain expectations. A model's prompt is shorter without them.
+const FOR_TESTERS: [&str; 15] = [
+    r#"T has exact text "X""#,
+    r#"T has attribute "name" "X""#,
+    "T is focused",
+    "T is editable",
+    "count of T is 3",
+    "count of T is at least 3",
+    r#"T matches "REGEX""#,
+    r#"text matches "REGEX""#,
+    r#"url matches "REGEX""#,
+    r#"request POST "/api" succeeds"#,
+    r#"request POST "/api" fails"#,
+    r#"request POST "/api" is not sent"#,
+    "no console errors",
+    r#"page looks like "file.png""#,
+    r#"T looks like "file.png""#,
+];
+
 /// Every action's forms, a line for each verb.
 pub fn action_list() -> String {
     let line = |verb: &Verb| match verb.note {
@@ -159,9 +197,13 @@ pub fn expectation_list() -> String {
     EXPECTATIONS.join(" | ")
 }
 
+pub fn every_expectation() -> String {
+    [&EXPECTATIONS[..], &FOR_TESTERS].concat().join(" | ")
+}
+
 /// The lower-case words of all forms.
 pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
-    let forms = VERBS.iter().flat_map(|verb| verb.forms).chain(&EXPECTATIONS);
+    let forms = VERBS.iter().flat_map(|verb| verb.forms).chain(&EXPECTATIONS).chain(&FOR_TESTERS);
     forms.flat_map(|form| form.split(' ')).filter(|word| word.len() > 2 && word.starts_with(char::is_lowercase))
 }
 
@@ -183,6 +225,10 @@ impl Action {
             Collect(_) => &COLLECT,
             SetViewport(_) | SetColorScheme(_) => &SET,
             AnswerPrompts(_) => &PROMPTS,
+            Focus(_) => &FOCUS,
+            Stub { .. } => &STUB,
+            Send { .. } => &SEND,
+            Fail(_) => &FAIL,
             GoTo(_) | Reload => &LOAD,
             Back | Forward => &HISTORY,
             AnswerDialog(_) => &DIALOG,
@@ -236,7 +282,8 @@ mod tests {
                 .map(|parsed| discriminant(&parsed))
                 .collect()
         };
-        assert!(EXPECTATIONS.iter().all(|form| kinds(vec![example(form)]).len() == 1));
-        assert_eq!(kinds(EXPECTATIONS.map(example).into()), kinds(manual_examples().map(str::to_owned).collect()));
+        let forms: Vec<String> = every_expectation().split(" | ").map(example).collect();
+        assert!(forms.iter().all(|form| kinds(vec![form.clone()]).len() == 1));
+        assert_eq!(kinds(forms), kinds(manual_examples().map(str::to_owned).collect()));
     }
 }

@@ -9,12 +9,14 @@ mod score;
 #[cfg(test)]
 mod tests;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 pub use describe::descriptions;
 pub use explain::{explain_none, explain_several};
 
 pub use crate::language::Use;
 use crate::language::{Description, Ordinal};
-use crate::page::{CoverShape, Element, ElementQuery, QueryResult, Reach};
+use crate::page::{CoverShape, Element, ElementId, ElementQuery, QueryResult, Reach};
 pub use score::may_stand_for_caption;
 use score::{name_score, role_score, use_score};
 
@@ -62,7 +64,10 @@ fn candidates<'a>(description: &Description, wanted: Use, result: &'a QueryResul
         matches.retain(|element| !(score::takes_typing(element) && is_borrowed(element)));
     }
     keep_best(&mut matches, |element| usable(element) > score::LAST_RESORT);
-    matches = merge_nested(&matches, |element| (usable(element), role(element), element.interactivity));
+    // The items of a list within a list are items too.
+    if wanted != Use::Count || name.is_some() {
+        matches = merge_nested(&matches, |element| (usable(element), role(element), element.interactivity));
+    }
 
     // `near` is applied before covers are considered, so that a covered button is not replaced by the next row's.
     if let Some(text) = &description.near {
@@ -99,7 +104,7 @@ pub fn locate<'a>(description: &Description, wanted: Use, result: &'a QueryResul
     keep_best(&mut matches, usable);
     keep_best(&mut matches, named);
     keep_best(&mut matches, |element| !matches!(element.reach, Reach::Covered { .. }));
-    if !matches!(wanted, Use::Look | Use::Value | Use::Rows) {
+    if !matches!(wanted, Use::Look | Use::Value | Use::Rows | Use::Container) {
         keep_best(&mut matches, |element| !element.disabled);
     }
     match matches[..] {
@@ -129,13 +134,12 @@ fn is_behind_dialog(element: &Element) -> bool {
 
 /// Where one match is inside another, keeps the better one, or the inner one if they are equal.
 fn merge_nested<'a, Rank: Ord>(matches: &[&'a Element], rank: impl Fn(&Element) -> Rank) -> Vec<&'a Element> {
-    let loses_to = |element: &Element, other: &Element| {
-        let (outer, inner) = (is_inside(other, element), is_inside(element, other));
-        (outer && rank(other) >= rank(element)) || (inner && rank(other) > rank(element))
-    };
-    matches.iter().copied().filter(|element| !matches.iter().any(|other| loses_to(element, other))).collect()
-}
-
-fn is_inside(inner: &Element, outer: &Element) -> bool {
-    inner.ancestors.get(outer.ancestors.len()) == Some(&outer.id)
+    let by_id: BTreeMap<&ElementId, &Element> = matches.iter().map(|element| (&element.id, *element)).collect();
+    let mut losers = BTreeSet::new();
+    for inner in matches {
+        for outer in inner.ancestors.iter().filter_map(|id| by_id.get(id)) {
+            losers.insert(if rank(inner) >= rank(outer) { &outer.id } else { &inner.id });
+        }
+    }
+    matches.iter().copied().filter(|element| !losers.contains(&element.id)).collect()
 }

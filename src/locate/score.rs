@@ -1,13 +1,15 @@
 //! Scores how well an element matches a name, a role and a use. Higher is better, and 0 is no match.
 
 use super::Use;
-use crate::page::words::loose_name;
+use crate::page::words::{contains_words, loose_name};
 use crate::page::{Element, Field, Interactivity};
 
 /// The name score of an element that matches only by what its icon usually means.
 pub const ICON_GUESS: u8 = 1;
+/// The name score of a row that has the name as a part of its text.
+pub const PART_OF_ROW: u8 = 2;
 /// The name score of an element that matches only by a weak name, such as the caption beside it.
-pub const WEAK_NAME: u8 = 2;
+pub const WEAK_NAME: u8 = 3;
 /// The use score of an element that the action might work on, such as plain text for a click.
 pub const LAST_RESORT: u8 = 1;
 
@@ -30,10 +32,13 @@ pub fn name_score(element: &Element, name: &str) -> u8 {
     let is = |other: &String| loose_name(other) == name;
     let has_firm_name = element.placeholder_behind_caption().is_none();
     if (has_firm_name && is(&element.name)) || element.aliases.iter().any(is) {
-        return 3;
+        return 4;
     }
     if element.weak_names.iter().any(is) {
         return WEAK_NAME;
+    }
+    if element.is_named_by_text && element.weak_names.iter().any(|line| contains_words(line, name)) {
+        return PART_OF_ROW;
     }
     let wordless = element.interactivity > Interactivity::PlainText && element.text.chars().count() <= 2;
     let own = loose_name(&element.name);
@@ -93,6 +98,8 @@ pub fn use_score(element: &Element, wanted: Use) -> u8 {
         Use::Upload => best_or(element.field == Some(Field::File), control, LAST_RESORT),
         Use::Value => best_or(element.value.is_some(), control, LAST_RESORT),
         Use::Rows => best_or(matches!(role, "table" | "grid" | "treegrid" | "list"), false, 2),
+        Use::Container => best_or(!control && !matches!(role, "text" | "heading"), role == "heading", LAST_RESORT),
+        Use::Count => 2,
         Use::Look => best_or(control, element.value.is_some(), LAST_RESORT),
     }
 }

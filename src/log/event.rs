@@ -47,6 +47,11 @@ pub enum Event {
         moment: Moment,
         image: Image,
     },
+    /// The picture to store for a `looks like` that names this file.
+    NewPicture {
+        file: String,
+        image: Image,
+    },
     /// Replaces the step's sentence, for example once the model has chosen the action.
     Chosen {
         sentence: String,
@@ -104,6 +109,8 @@ pub enum Event {
     StepsFinal {
         count: u32,
     },
+    /// The set-up has passed, and the flow's own steps follow.
+    SetUp,
     /// More rows for the run's output.
     Collected {
         table: Table,
@@ -138,6 +145,10 @@ pub enum Moment {
     Hinted,
     Before,
     After,
+    /// These three are of a `looks like` that failed.
+    Expected,
+    Found,
+    Difference,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -206,6 +217,10 @@ pub struct Ending {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub proof: Option<Proof>,
+    /// Set if a flow that did not pass has certainly stored nothing, so that it is safe to run again.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(optional, as = "Option<bool>"))]
+    pub wrote_nothing: bool,
     /// The answer as JSON, if the run was given a schema.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional, type = "unknown"))]
@@ -246,6 +261,12 @@ pub enum RunStatus {
 }
 
 impl Ending {
+    /// The ending of a flow whose set-up ended in this way.
+    pub fn of_setup(&self, file: &str) -> Ending {
+        let summary = format!("The set-up {file} did not pass. {}", self.summary);
+        Ending { wrote_nothing: true, ..Ending::new(self.status, summary) }
+    }
+
     pub fn new(status: RunStatus, summary: impl Into<String>) -> Self {
         Ending { status, summary: summary.into(), ..Ending::default() }
     }

@@ -47,6 +47,7 @@ impl Journal {
     pub(crate) fn note(&self, entry: &Entry) {
         match entry.event {
             Event::Picture { .. }
+            | Event::NewPicture { .. }
             | Event::Waiting { .. }
             | Event::TabHidden { .. }
             | Event::Kept { .. }

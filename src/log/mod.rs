@@ -2,7 +2,9 @@
 
 mod event;
 pub(crate) mod journal;
+pub mod ledger;
 mod record;
+mod run_result;
 mod redact;
 mod reply;
 mod table;
@@ -11,5 +13,6 @@ mod writer;
 pub use event::*;
 pub use record::*;
 pub use reply::*;
+pub use run_result::{RunResult, flaky};
 pub use table::*;
 pub use writer::{Listener, RunLog, WaitKind};

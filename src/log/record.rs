@@ -70,6 +70,10 @@ pub struct StepRecord {
     pub hinted: Option<Image>,
     pub before: Option<Image>,
     pub after: Option<Image>,
+    /// The pictures of a `looks like` that failed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(optional, as = "Option<Vec<(Moment, Image)>>"))]
+    pub compared: Vec<(Moment, Image)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -168,6 +172,10 @@ impl Record {
 }
 
 impl StepRecord {
+    pub fn drop_pictures(&mut self) {
+        (self.hinted, self.before, self.after, self.compared) = (None, None, None, vec![]);
+    }
+
     fn apply(&mut self, at: Millis, event: Event) {
         self.took = at.saturating_sub(self.started);
         match event {
@@ -176,6 +184,7 @@ impl StepRecord {
             Event::Picture { moment: Moment::Hinted, image } => self.hinted = Some(image),
             Event::Picture { moment: Moment::Before, image } => self.before = Some(image),
             Event::Picture { moment: Moment::After, image } => self.after = Some(image),
+            Event::Picture { moment, image } => self.compared.push((moment, image)),
             Event::Chosen { sentence, reason, expects } => {
                 (self.sentence, self.reason, self.expects) = (sentence, reason, expects);
             }

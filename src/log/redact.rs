@@ -28,7 +28,7 @@ const SAFE_FIELDS: [&str; 16] = [
 /// The event is rewritten as JSON, so that a field which is added later is covered too.
 pub(super) fn redact(event: Event, secrets: &Secrets) -> Event {
     // A healed sentence goes into the user's file, so it must stay as it is.
-    if secrets.is_empty() || matches!(event, Event::Picture { .. } | Event::Healed { .. }) {
+    if secrets.is_empty() || matches!(event, Event::Picture { .. } | Event::NewPicture { .. } | Event::Healed { .. }) {
         return event;
     }
     if matches!(&event, Event::Replied { reply } if reply.data["flow"].is_string()) {

@@ -20,6 +20,8 @@ pub struct Element {
     pub aliases: Vec<String>,
     /// Less reliable names: its title, the caption beside it, a part of its text.
     pub weak_names: Vec<String>,
+    /// It is a row that any text in it names. Its weak names are then the lines that may hold the name that was sought.
+    pub is_named_by_text: bool,
     /// The name of its icon in the markup, if it shows no words.
     pub icon: Option<String>,
     pub interactivity: Interactivity,

@@ -1,4 +1,4 @@
-//! The size and the colour scheme that a page is shown in.
+//! The size, the colour scheme, the language and the time zone that a page is shown in.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -8,12 +8,40 @@ use serde::{Deserialize, Serialize};
 
 const SIDES: RangeInclusive<u32> = 200..=4000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Emulation {
     pub viewport: Option<Viewport>,
     pub color_scheme: Option<ColorScheme>,
+    pub locale: Option<String>,
+    pub timezone: Option<String>,
+}
+
+impl Emulation {
+    /// These settings, and the other's where these have none.
+    pub fn or(self, other: Emulation) -> Emulation {
+        Emulation {
+            viewport: self.viewport.or(other.viewport),
+            color_scheme: self.color_scheme.or(other.color_scheme),
+            locale: self.locale.or(other.locale),
+            timezone: self.timezone.or(other.timezone),
+        }
+    }
+}
+
+pub fn parse_locale(text: &str) -> Result<String, String> {
+    let tag = text.trim().replace('_', "-");
+    let is_part = |part: &str| (2..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let is_tag = tag.split('-').all(is_part) && tag.split('-').next().is_some_and(|language| language.len() <= 3);
+    if is_tag { Ok(tag) } else { Err("a locale is a language and perhaps a region, as in de-DE".into()) }
+}
+
+/// Only the browser knows which zones there are.
+pub fn parse_timezone(text: &str) -> Result<String, String> {
+    let is_name = text.starts_with(|first: char| first.is_ascii_uppercase())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/_+-".contains(&byte));
+    if is_name { Ok(text.to_owned()) } else { Err("a time zone is named as in Europe/Oslo or UTC".into()) }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

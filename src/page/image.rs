@@ -41,3 +41,29 @@ pub struct Drawing {
     /// A step's target, to outline.
     pub target: Option<CssRect>,
 }
+
+/// Asks for a picture to be compared with a stored one or, with none, for a picture to store.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PictureRequest {
+    /// With none, the viewport.
+    pub area: Option<CssRect>,
+    /// The texts to mask.
+    pub hide: Vec<String>,
+    /// A PNG in Base64. Its transparent pixels are not compared.
+    pub expected: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct PictureComparison {
+    /// In a picture to store, the parts that move are transparent.
+    pub found: Image,
+    pub expected: Option<Image>,
+    /// None if the two differ in size.
+    pub difference: Option<Image>,
+    /// Both are numbers of pixels.
+    pub differing: u32,
+    pub transparent: u32,
+}

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cover, CssPoint, ElementId, Emulation, PromptAnswer};
+use super::{Cover, CssPoint, ElementId, Emulation, PromptAnswer, Stub};
 
 /// The result of scrolling an element into view and hit-testing it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,6 +56,9 @@ pub enum InputCommand {
     Press {
         chord: Chord,
     },
+    Focus {
+        element: ElementId,
+    },
     /// Blurs the field, if it has the focus.
     Leave {
         element: ElementId,
@@ -96,6 +99,10 @@ pub enum InputCommand {
     AnswerPrompts {
         origin: String,
         answer: PromptAnswer,
+    },
+    /// Replaces all stubs. Of several that match a request, the last answers it.
+    SetStubs {
+        stubs: Vec<Stub>,
     },
     /// Changes what is given, for the rest of the run.
     Emulate {

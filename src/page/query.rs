@@ -1,4 +1,4 @@
-//! Queries for a page's elements and text, and their results. A query never changes the page.
+//! Queries for a page's elements and text, and their results. Only `WholeBox` changes the page.
 
 use serde::{Deserialize, Serialize};
 
@@ -72,6 +72,29 @@ pub enum ElementQuery {
         id: ElementId,
         is_across: bool,
     },
+    /// What the query finds within this element or, if it is a title, within the part of the page that it heads.
+    Inside {
+        id: ElementId,
+        is_title: bool,
+        query: Box<ElementQuery>,
+    },
+    /// What the query finds, up to a much higher limit.
+    Every {
+        query: Box<ElementQuery>,
+    },
+
+    /// The cells of this row, each named by its column's heading.
+    Cells {
+        id: ElementId,
+    },
+    /// No elements, but this one's attributes, and its text in the case in which it is drawn.
+    Markup {
+        id: ElementId,
+    },
+    /// No elements. It scrolls this one into view, and gives its box in `text_rects` if all of that shows.
+    WholeBox {
+        id: ElementId,
+    },
     /// The focused element.
     Focused,
     /// The control, or failing that the element, under a point.
@@ -106,6 +129,8 @@ pub struct QueryResult {
     pub rows: Option<DrawnRows>,
     pub scrollers: Vec<Scroller>,
     pub popup: Option<Popup>,
+    /// Names and values.
+    pub attributes: Vec<(String, String)>,
     /// Why a selector or path could not be used.
     pub problem: Option<String>,
 }

@@ -166,3 +166,61 @@ impl HeldWrite {
         }
     }
 }
+
+/// The requests with this method, if it has one, whose address contains `part`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RequestFilter {
+    pub method: Option<String>,
+    pub part: String,
+}
+
+impl RequestFilter {
+    pub fn matches(&self, method: &str, url: &str) -> bool {
+        let encoded = url::Url::parse("http://a").and_then(|base| base.join(&format!("/?{}", self.part)));
+        let parts = [Some(self.part.as_str()), encoded.as_ref().ok().and_then(url::Url::query)];
+        self.method.as_ref().is_none_or(|own| own == method)
+            && parts.into_iter().flatten().any(|part| url.to_lowercase().contains(&part.to_lowercase()))
+    }
+}
+
+/// An answer that the page gets in place of the server's.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub struct StubAnswer {
+    pub status: u16,
+    pub body: String,
+    pub media_type: String,
+    /// The address that the answer comes from, if it was redirected.
+    pub redirect: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Stub {
+    pub requests: RequestFilter,
+    pub answer: StubAnswer,
+}
+
+/// A request that a `send` step makes from the page.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct OwnRequest {
+    pub method: String,
+    pub url: String,
+    pub body: Option<String>,
+    pub media_type: String,
+}
+
+/// What came of an [`OwnRequest`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct OwnAnswer {
+    /// None if no answer came, and `body` then says why.
+    pub status: Option<u16>,
+    pub body: String,
+    pub redirect: Option<String>,
+}

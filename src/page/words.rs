@@ -86,6 +86,18 @@ pub fn page_line(text: &str) -> String {
     format!("| {}", one_line(&text.replace('\t', " | ")))
 }
 
+/// Formats a time as `2026-03-01 14:05 UTC`, by Howard Hinnant's days-to-civil algorithm.
+pub fn utc(at: crate::Millis) -> String {
+    let (days, minutes) = (at / 86_400_000 + 719_468, at / 60_000 % 1440);
+    let (era, day_of_era) = (days / 146_097, days % 146_097);
+    let year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36_524 - day_of_era / 146_096) / 365;
+    let since_march = day_of_era - (365 * year_of_era + year_of_era / 4 - year_of_era / 100);
+    let months = (5 * since_march + 2) / 153;
+    let (day, month) = (since_march - (153 * months + 2) / 5 + 1, (months + 2) % 12 + 1);
+    let year = era * 400 + year_of_era + u64::from(month <= 2);
+    format!("{year}-{month:02}-{day:02} {:02}:{:02} UTC", minutes / 60, minutes % 60)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -111,6 +111,13 @@ pub enum PanelCommand {
         name: String,
         value: String,
     },
+    /// Gives the open flow a CSV file, or takes it away.
+    AttachRows {
+        file: Option<UserFile>,
+    },
+    DownloadRowResults,
+    /// Forgets which of its rows have been entered.
+    RestartRows,
     ExportFlow,
     DeleteFlow,
 

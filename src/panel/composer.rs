@@ -96,7 +96,7 @@ impl PanelState {
 
     pub(super) fn run_context(&self) -> FlowInputs {
         let given = self.settings.secrets.0.iter().map(|secret| secret.name.clone()).collect();
-        FlowInputs { has_model: self.settings.has_model(), given, frontend: Frontend::Panel }
+        FlowInputs { has_model: self.settings.has_model(), given, frontend: Frontend::Panel, has_data: false }
     }
 
     pub(super) fn use_example(&mut self, text: String) {
@@ -189,6 +189,7 @@ impl Panel {
         state.require_room_for(&file)?;
         state.files.retain(|other| other.name != file.name);
         state.files.push(file);
+        state.library.invalidate_checks();
         self.save(FILES_KEY, &state.files);
         Ok(())
     }
@@ -197,6 +198,7 @@ impl Panel {
         if let Some(index) = state.files.iter().position(|file| file.name == name) {
             state.removals.add(format!("Removed {name}."), Removed::File(state.files.remove(index)));
         }
+        state.library.invalidate_checks();
         self.save(FILES_KEY, &state.files);
     }
 }
@@ -206,14 +208,18 @@ impl Panel {
 pub(super) fn files_for(job: &Job, attached: &[UserFile]) -> Result<Vec<UserFile>, String> {
     let Job::Flow { flow } = job else { return Ok(attached.to_vec()) };
     let mut files = attached.to_vec();
-    for flow::Upload { path, .. } in flow.uploads() {
+    for flow::Upload { path, usage, .. } in flow.uploads() {
         if path.contains("{{") || files.iter().any(|file| file.path == path) {
             continue;
         }
         let name = last_name(&path);
         let file = attached.iter().find(|file| file.name == name);
+        // The check itself says that its picture is missing.
+        if file.is_none() && usage == flow::FileUse::Picture {
+            continue;
+        }
         let file =
-            file.ok_or(format!("a step uploads {name:?}. Attach that file with the paper clip on the Run screen"))?;
+            file.ok_or(format!("a step uses {name:?}. Attach that file with the paper clip on the Run screen"))?;
         files.push(UserFile { path, ..file.clone() });
     }
     Ok(files)

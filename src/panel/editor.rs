@@ -3,7 +3,8 @@
 
 use std::rc::Rc;
 
-use super::library::{CheckResult, FlowFile, FlowLibrary, INDEX_KEY};
+use super::flow_file::{CheckResult, FlowFile};
+use super::library::{FlowLibrary, INDEX_KEY};
 use super::text::as_sentence;
 use super::timeline::RunOrigin;
 use super::{
@@ -36,31 +37,15 @@ impl FlowLibrary {
         match flow::load(&file.file, &read, &FlowInputs { given, ..context.clone() }) {
             Ok(flow) => CheckResult {
                 fresh: true,
-                needs: missing_variables(&flow, context),
+                needs: flow.missing_variables(&context.given),
                 flow: Some(flow),
-                problems: vec![],
+                ..CheckResult::default()
             },
-            Err(problems) => CheckResult { fresh: true, needs: file.checked.needs.clone(), flow: None, problems },
-        }
-    }
-}
-
-/// The variables that are used before anything sets them.
-fn missing_variables(flow: &Flow, context: &FlowInputs) -> Vec<String> {
-    let mut known: Vec<_> = flow.vars.keys().chain(&context.given).cloned().collect();
-    let set_outside = known.len();
-    let mut read = vec![];
-    for text in flow.url.iter().chain(flow.steps().iter().flat_map(|step| step.action.iter().chain(&step.expect))) {
-        for name in placeholders(text) {
-            if !known.contains(&name) && !read.contains(&name) {
-                known.push(name);
+            Err(problems) => {
+                CheckResult { fresh: true, needs: file.checked.needs.clone(), problems, ..CheckResult::default() }
             }
         }
-        if let Ok(Action::Read { name, .. }) = parse_action(text) {
-            read.push(name);
-        }
     }
-    known.split_off(set_outside)
 }
 
 fn is_secret(name: &str) -> bool {
@@ -83,8 +68,7 @@ fn target_of(step: &FlowStep) -> Option<(Target, Use)> {
     };
     let expected = |sentence: &String| match parse_expectation(sentence).ok()? {
         Expectation::HasValue(target, _) => Some((target, Use::Value)),
-        Expectation::HasText(target, _) | Expectation::Is(target, _) => Some((target, Use::Look)),
-        _ => None,
+        other => other.target().map(|target| (target.clone(), Use::Look)),
     };
     acted_on().or_else(|| step.expect.iter().find_map(expected))
 }
@@ -92,7 +76,12 @@ fn target_of(step: &FlowStep) -> Option<(Target, Use)> {
 impl PanelState {
     fn check_flow(&mut self, index: usize) {
         if let Some(file) = self.library.flows.get(index).filter(|file| !file.checked.fresh) {
-            self.library.flows[index].checked = self.library.check(file, &self.run_context());
+            let mut checked = self.library.check(file, &self.run_context());
+            checked.rows = checked.flow.as_ref().and_then(|flow| self.read_rows(file, flow));
+            if let Some(Ok([first, ..])) = checked.rows.as_ref().map(Result::as_deref) {
+                checked.needs.retain(|name| first.values.iter().all(|(column, _)| column != name));
+            }
+            self.library.flows[index].checked = checked;
         }
     }
 
@@ -120,6 +109,7 @@ impl PanelState {
             notes: file.checked.flow.as_ref().map(Flow::model_sentences).unwrap_or_default(),
             step: step_at(file, self.library.caret).map(at_caret),
             sighting: self.library.target_result.clone(),
+            data: self.data_view(file),
             needs: file
                 .checked
                 .needs
@@ -141,10 +131,10 @@ impl PanelState {
         let mut flow = file.checked.flow.clone().ok_or("mend the flow's problems first")?;
         if part != FlowPart::All {
             let (first, _) = step_at(file, self.library.caret).ok_or("put the caret on a step first")?;
-            let (which, most) = if part == FlowPart::Step { ("step", 1) } else { ("from step", usize::MAX) };
-            (flow.name, flow.url) = (format!("{}, {which} {}", flow.name, first + 1), None);
-            let chosen = flow.steps().into_iter().skip(first).take(most);
-            flow = flow.with_steps(chosen);
+            let which = if part == FlowPart::Step { "step" } else { "from step" };
+            (flow.name, flow.url, flow.setup) = (format!("{}, {which} {}", flow.name, first + 1), None, None);
+            let step = flow.steps().into_iter().nth(first);
+            flow = if part == FlowPart::Step { flow.with_steps(step) } else { flow.from_step(first) };
         }
         Ok(flow)
     }
@@ -163,7 +153,14 @@ impl Panel {
     fn start_flow(&self, state: &mut PanelState, viewer: u32, id: u32, part: FlowPart) -> CommandResult {
         let flow = state.flow_part(id, part)?;
         let mut options = state.settings.options();
-        for name in missing_variables(&flow, &state.run_context()) {
+        let mut given = state.run_context().given;
+        let rows = state.library.get(id).and_then(|file| file.checked.rows.clone()).transpose()?;
+        // A part of a flow is tried with the first row.
+        for (name, value) in rows.iter().flatten().take(1).flat_map(|row| row.values.clone()) {
+            given.push(name.clone());
+            options.vars.insert(name, value);
+        }
+        for name in flow.missing_variables(&given) {
             let file = state.library.get(id);
             let value = file.and_then(|file| file.secret_vars.get(&name).or(file.vars.get(&name))).cloned();
             let value = value.ok_or(format!("this needs a value for {name}"))?;
@@ -173,6 +170,9 @@ impl Panel {
                 true => options.secrets.push(Secret { name, value, host: None }),
                 false => _ = options.vars.insert(name, value),
             }
+        }
+        if let Some(rows) = rows.filter(|_| part == FlowPart::All) {
+            return self.start_rows(state, viewer, id, (flow, options), &rows);
         }
         self.start(state, viewer, Job::Flow { flow }, options, RunOrigin { flow: Some(id), ..RunOrigin::default() })
     }
@@ -185,6 +185,7 @@ impl Panel {
         if !value.is_empty() {
             if is_private { &mut file.secret_vars } else { &mut file.vars }.insert(name, value);
         }
+        file.checked.fresh = false;
         self.save(INDEX_KEY, &state.library);
     }
 

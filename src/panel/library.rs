@@ -1,15 +1,14 @@
 //! The flow library. It works like one folder of named files, so flows can include each other. Every edit is stored.
 
-use std::collections::BTreeMap;
-
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 
 use super::composer::PageAccess;
+use super::flow_file::{FlowFile, ledger_key};
 use super::removals::Removed;
 use super::text::{file_stem, last_name};
 use super::{CommandResult, FlowSummary, Panel, PanelState, PanelUpdate, Screen, Severity, StatusMessage};
-use crate::flow::{self, Flow, Problem};
+use crate::flow::{self, Flow};
 use crate::language::Action;
 use crate::log::RunStatus;
 use crate::page::UserFile;
@@ -27,32 +26,6 @@ pub(super) struct FlowLibrary {
     pub caret: u32,
     #[serde(skip)]
     pub target_result: Option<StatusMessage>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct FlowFile {
-    pub id: u32,
-    pub file: String,
-    /// What was entered for the variables that it lacks.
-    #[serde(default)]
-    pub vars: BTreeMap<String, String>,
-    /// The same for passwords and cards, which stay in memory only.
-    #[serde(skip)]
-    pub secret_vars: BTreeMap<String, String>,
-    /// Stored under its own key, so that a keystroke rewrites only one flow.
-    #[serde(skip)]
-    pub text: String,
-    #[serde(skip)]
-    pub checked: CheckResult,
-}
-
-/// The cached result of loading a flow. It is refreshed only just before the flow is shown or run.
-#[derive(Default)]
-pub(super) struct CheckResult {
-    pub fresh: bool,
-    pub flow: Option<Flow>,
-    pub problems: Vec<Problem>,
-    pub needs: Vec<String>,
 }
 
 fn key(id: u32) -> String {
@@ -139,6 +112,7 @@ impl Panel {
         let mut library: FlowLibrary = self.read(INDEX_KEY).await;
         for flow in &mut library.flows {
             flow.text = self.read(&key(flow.id)).await;
+            flow.ledger = self.read(&ledger_key(flow.id)).await;
         }
         library
     }
@@ -147,14 +121,18 @@ impl Panel {
     pub(super) fn add_flow(&self, state: &mut PanelState, file: &str, text: String) -> CommandResult {
         state.library.require_room()?;
         state.library.last_id += 1;
-        self.insert_flow(state, state.library.last_id, file, text);
+        self.insert_flow(state, FlowFile { id: state.library.last_id, file: file.into(), text, ..FlowFile::default() });
         Ok(())
     }
 
-    pub(super) fn insert_flow(&self, state: &mut PanelState, id: u32, file: &str, text: String) {
-        let library = &mut state.library;
-        let (place, file) = (library.flows.partition_point(|flow| flow.id < id), library.unused_name(last_name(file)));
-        library.flows.insert(place, FlowFile { id, file, ..FlowFile::default() });
+    pub(super) fn insert_flow(&self, state: &mut PanelState, flow: FlowFile) {
+        let (library, id, text) = (&mut state.library, flow.id, flow.text.clone());
+        if flow.ledger.entries().next().is_some() {
+            self.save(&ledger_key(id), &flow.ledger);
+        }
+        let (place, file) =
+            (library.flows.partition_point(|flow| flow.id < id), library.unused_name(last_name(&flow.file)));
+        library.flows.insert(place, FlowFile { file, ..flow });
         self.set_flow_text(state, id, text);
         self.save(INDEX_KEY, &state.library);
         state.open_editor(Some(id));
@@ -257,12 +235,13 @@ impl Panel {
     pub(super) fn delete_flow(&self, state: &mut PanelState) {
         let Some(id) = state.ui.flow.take() else { return };
         if let Some(index) = state.library.flows.iter().position(|flow| flow.id == id) {
-            let FlowFile { file, text, .. } = state.library.flows.remove(index);
-            state.removals.add(format!("Deleted {file}."), Removed::Flow { id, file, text });
+            let flow = state.library.flows.remove(index);
+            state.removals.add(format!("Deleted {}.", flow.file), Removed::Flow(Box::new(flow)));
         }
         state.library.invalidate_checks();
         self.save(INDEX_KEY, &state.library);
         self.delete(&key(id));
+        self.delete(&ledger_key(id));
     }
 
     pub(super) fn apply_healing(&self, state: &mut PanelState) -> CommandResult {

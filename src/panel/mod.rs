@@ -8,6 +8,7 @@ mod approvals;
 mod command;
 mod composer;
 mod editor;
+mod flow_file;
 mod history;
 mod library;
 mod models;
@@ -16,6 +17,7 @@ mod recorder;
 mod recording;
 mod removals;
 mod render;
+mod rows;
 mod running;
 mod secrets;
 mod settings;
@@ -117,6 +119,7 @@ struct PanelState {
     run_allowed_writes: Option<Vec<String>>,
     /// A run has ended and the user has not used the panel since.
     has_unseen_result: bool,
+    series: Option<rows::Series>,
     history: history::History,
     library: library::FlowLibrary,
     sharing: Option<sharing::Sharing>,
@@ -237,6 +240,9 @@ impl Panel {
             ShowTarget => self.show_target(state, viewer)?,
             RunFlow { id, part } => self.run_flow(state, viewer, id, part)?,
             SetVariable { name, value } => self.set_variable(state, name, value),
+            AttachRows { file } => self.attach_rows(state, file)?,
+            DownloadRowResults => self.send_row_results(state, viewer),
+            RestartRows => self.restart_rows(state)?,
             ExportFlow => self.export_flow(state, viewer),
             DeleteFlow => self.delete_flow(state),
 

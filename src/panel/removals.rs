@@ -8,11 +8,7 @@ use crate::page::UserFile;
 const MAX_REMOVALS: usize = 20;
 
 pub(super) enum Removed {
-    Flow {
-        id: u32,
-        file: String,
-        text: String,
-    },
+    Flow(Box<super::flow_file::FlowFile>),
     /// Restored as a flow. Recording cannot resume, because later events were missed.
     Recording {
         file: String,

@@ -60,6 +60,7 @@ impl PanelState {
             read_only: self.read_only_banner(),
             undo: self.removals.view(),
             busy: self.is_busy(),
+            rows: self.row_progress(),
             busy_elsewhere: self
                 .busy_reason()
                 .filter(|(_, screen)| *screen != self.ui.screen && self.ui.screen != Screen::Settings),

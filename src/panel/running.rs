@@ -20,7 +20,7 @@ impl Panel {
         state: &mut PanelState,
         viewer: u32,
         job: Job,
-        mut options: Options,
+        options: Options,
         mut origin: RunOrigin,
     ) -> CommandResult {
         // The second press of a hurried Run.
@@ -29,17 +29,41 @@ impl Panel {
             return Ok(());
         }
         state.require_idle()?;
-        let tab = state.active_tab(viewer, can_start_on(&job))?;
-        origin.url = secrets::visited_addresses(&job, &tab.url).into_iter().next().unwrap_or_default();
-        options.files = files_for(&job, &state.files)?;
-        options.secrets = secrets::pick(&options.secrets, &job, &tab.url);
+        let (options, tab, url) = self.prepare(state, viewer, &job, options)?;
+        origin.url = url;
+        self.launch(state, job, options, tab, origin);
+        Ok(())
+    }
+
+    /// Returns the options with their files and secrets, the tab, and the address that the run begins on.
+    pub(super) fn prepare(
+        &self,
+        state: &mut PanelState,
+        viewer: u32,
+        job: &Job,
+        mut options: Options,
+    ) -> Result<(Options, TabSettings, String), String> {
+        let tab = state.active_tab(viewer, can_start_on(job))?;
+        let url = secrets::visited_addresses(job, &tab.url).into_iter().next().unwrap_or_default();
+        options.files = files_for(job, &state.files)?;
+        options.secrets = secrets::pick(&options.secrets, job, &tab.url);
         self.bind_key(state);
         state.removals.clear();
         state.run_allowed_writes = options.read_only.then(|| options.allow_write.clone());
         let trusted = state.settings.trusted && self.host.has_trusted_input();
         let input = if trusted { Input::Trusted } else { Input::Page };
         let tab = TabSettings { tab: Some(tab.id), input, allow: options.allow.clone() };
+        Ok((options, tab, url))
+    }
 
+    pub(super) fn launch(
+        &self,
+        state: &mut PanelState,
+        job: Job,
+        options: Options,
+        tab: TabSettings,
+        origin: RunOrigin,
+    ) {
         let id = state.history.next_id();
         self.save_history(state);
         let mut timeline = Timeline::new(id, origin);
@@ -51,18 +75,27 @@ impl Panel {
         self.spawn(async move |panel| {
             let follower = panel.clone();
             let listener = Rc::new(move |entry| follower.on_log_entry(entry));
-            if let Err(reason) = panel.host.run(job, options, tab, control, listener).await {
-                let ending = Ending::new(RunStatus::CouldNotRun, reason);
+            let run = async {
+                panel.wait_for_ledger().await?;
+                panel.host.run(job, options, tab, control, listener).await
+            };
+            if let Err(reason) = run.await {
+                let ending = Ending { wrote_nothing: true, ..Ending::new(RunStatus::CouldNotRun, reason) };
                 panel.on_log_entry(Entry { at: panel.host.now(), event: Event::RunEnded { ending } });
             }
         });
-        Ok(())
     }
 
     fn on_log_entry(&self, entry: Entry) {
         self.update(|state| {
             let ended = matches!(entry.event, Event::RunEnded { .. });
             self.forward_to_agent(state, &entry);
+            // The browser keeps the sign-in for the rows that follow.
+            if let Some(series) =
+                state.series.as_mut().filter(|series| entry.event == Event::SetUp && series.flow.url.is_some())
+            {
+                series.flow.setup = None;
+            }
             if let Some(current_run) = &mut state.current_run {
                 current_run.apply(entry);
             }
@@ -84,7 +117,15 @@ impl Panel {
             state.ui.draft.clear();
         }
         self.save(UI_KEY, &state.ui);
-        self.add_to_history(state);
+        let ending = state.current_run.as_ref().and_then(|run| run.record.ending.clone()).unwrap_or_default();
+        let goes_on = self.end_row(state, &ending);
+        // Rows that pass would push all else out of the history.
+        if !goes_on || ending.status != RunStatus::Passed {
+            self.add_to_history(state);
+        }
+        if goes_on {
+            self.go_on_with_rows(state);
+        }
     }
 
     /// Shows the run that was interrupted when the last worker died, or else the one that was on the screen.
@@ -127,7 +168,7 @@ impl Panel {
         if let Some(Timeline { record, .. }) = &state.current_run {
             // The title of a run stored by an older version may contain a password.
             let name = format!("{}.html", file_stem(&without_secrets(&record.title)));
-            let text = report::html(std::slice::from_ref(record));
+            let text = report::html(&[record.clone().into()]);
             self.host.send(viewer, &PanelUpdate::Download { name, media_type: "text/html".into(), text });
         }
     }

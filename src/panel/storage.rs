@@ -1,9 +1,10 @@
 //! The panel's storage. Each value has a format version, and a value that cannot be read is never overwritten.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
+use futures::channel::oneshot;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -20,11 +21,22 @@ pub(super) struct PanelStorage {
     writing: Cell<bool>,
     /// Keys whose stored value could not be read, and so must not be overwritten.
     locked: RefCell<BTreeSet<String>>,
+    /// Each is dropped when the queue is empty.
+    waiting: RefCell<Vec<oneshot::Sender<()>>>,
+    /// The keys whose last write failed, with the reason.
+    failed: RefCell<BTreeMap<String, String>>,
 }
 
 impl PanelStorage {
     pub fn new(store: Rc<dyn Store>) -> Self {
-        PanelStorage { store, queue: RefCell::default(), writing: Cell::new(false), locked: RefCell::default() }
+        PanelStorage {
+            store,
+            queue: RefCell::default(),
+            writing: Cell::new(false),
+            locked: RefCell::default(),
+            waiting: RefCell::default(),
+            failed: RefCell::default(),
+        }
     }
 
     pub async fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, String> {
@@ -44,6 +56,20 @@ impl PanelStorage {
             return Ok(text.clone());
         }
         self.store.get(key).await.map_err(|reason| self.lock(key, &reason))
+    }
+
+    pub fn is_locked(&self, key: &str) -> bool {
+        self.locked.borrow().contains(key)
+    }
+
+    /// Waits for all queued writes, and says whether the last of this key succeeded.
+    pub async fn written(&self, key: &str) -> Result<(), String> {
+        if self.writing.get() {
+            let (sender, emptied) = oneshot::channel();
+            self.waiting.borrow_mut().push(sender);
+            let _ = emptied.await;
+        }
+        self.failed.borrow().get(key).cloned().map_or(Ok(()), Err)
     }
 
     async fn back_up_damaged(&self, key: &str, text: &str) -> String {
@@ -103,10 +129,13 @@ impl Panel {
                 None => storage.store.remove(&key).await,
             };
             storage.queue.borrow_mut().pop_front();
+            storage.failed.borrow_mut().remove(&key);
             if let Err(reason) = written {
+                storage.failed.borrow_mut().insert(key.clone(), reason.clone());
                 self.show_error(format!("{key} could not be stored: {reason}. Clearing the history frees space"));
             }
         }
         storage.writing.set(false);
+        storage.waiting.take();
     }
 }

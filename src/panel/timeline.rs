@@ -84,7 +84,7 @@ impl Timeline {
                 return;
             };
             total -= size(step);
-            (step.hinted, step.before, step.after) = (None, None, None);
+            step.drop_pictures();
             self.changed.insert(index);
         }
     }
@@ -209,7 +209,8 @@ impl Timeline {
 
 fn pictures(step: &StepRecord) -> impl Iterator<Item = (Moment, &Image)> {
     let all = [(Moment::Hinted, &step.hinted), (Moment::After, &step.after), (Moment::Before, &step.before)];
-    all.into_iter().filter_map(|(moment, image)| Some((moment, image.as_ref()?)))
+    let compared = step.compared.iter().rev().map(|(moment, image)| (*moment, image));
+    compared.chain(all.into_iter().filter_map(|(moment, image)| Some((moment, image.as_ref()?))))
 }
 
 fn is_click_without_effect(step: &StepRecord) -> bool {

@@ -7,13 +7,13 @@ impl Panel {
     pub(super) fn undo(&self, state: &mut PanelState) -> CommandResult {
         // Check before popping, so that a failed undo can be tried again.
         match state.removals.latest() {
-            Some(Removed::Flow { .. } | Removed::Recording { .. }) => state.library.require_room()?,
+            Some(Removed::Flow(_) | Removed::Recording { .. }) => state.library.require_room()?,
             Some(Removed::File(file)) => state.require_room_for(file)?,
             _ => {}
         }
         let Some(removed) = state.removals.pop() else { return Ok(()) };
         match removed {
-            Removed::Flow { id, file, text } => self.insert_flow(state, id, &file, text),
+            Removed::Flow(flow) => self.insert_flow(state, *flow),
             Removed::Recording { file, text } => self.add_flow(state, &file, text)?,
             Removed::Step(step) => state.recording.iter_mut().zip([step]).for_each(|(all, step)| all.restore(step)),
             Removed::Runs(runs) => self.restore_runs(state, runs),

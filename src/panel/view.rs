@@ -84,6 +84,8 @@ pub struct ShellView {
     pub busy: bool,
     /// Why buttons are disabled, if the reason is on another screen, and that screen.
     pub busy_elsewhere: Option<(String, Screen)>,
+    /// How many rows of data are done, and how many there are.
+    pub rows: Option<(u32, u32)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -280,6 +282,19 @@ pub struct EditorView {
     /// The result of looking for that step's target.
     pub sighting: Option<StatusMessage>,
     pub needs: Vec<MissingVariable>,
+    pub data: Option<RowsView>,
+}
+
+/// The CSV file that a flow runs with.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct RowsView {
+    pub name: String,
+    /// What has become of its rows, or what is wrong with it.
+    pub about: StatusMessage,
+    pub has_results: bool,
+    pub can_remove: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

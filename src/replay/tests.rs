@@ -404,3 +404,36 @@ fn a_value_that_the_pages_loading_wiped_is_entered_again_and_one_lost_otherwise_
     assert_passes(wiping(true), 3);
     assert_fails(wiping(false), 1, "nothing was sent, as a value that was entered has been lost");
 }
+
+#[test]
+fn only_one_branch_is_taken_and_a_false_condition_does_not_wait() {
+    let steps = "- if: text \"Trial ended\"\n  steps: [click \"Missing\"]\n  else: [click \"Go\"]\n";
+    let (record, commands) = replay(steps, |page| page.on("Go", |page, _| page.show("Hello")));
+    assert!(record.steps[0].took < 1000, "{}", record.steps[0].took);
+    assert_passes((record, commands), 1);
+}
+
+#[test]
+fn a_loop_ends_when_its_condition_holds_or_fails_at_its_limit() {
+    let steps = "- until: text \"Thanks\"\n  max: 3\n  steps: [click \"Go\"]\n";
+    assert_passes(replay(steps, |page| page.on("Go", |page, _| page.show("Thanks"))), 1);
+    assert_fails(replay(steps, |page| page.on("Go", |page, _| page.post(10, 200))), 3, "after 3 rounds");
+}
+
+#[test]
+fn clean_up_runs_after_a_failure_and_can_only_make_things_worse() {
+    let greets = |page: &mut Page| page.on("Go", |page, _| page.show("Hello"));
+    assert_fails(replay("- expect: text \"Never\"\nfinally: [click \"Go\"]\n", greets), 1, "Never");
+    assert_fails(replay("- click \"Go\"\nfinally: [click \"Missing\"]\n", greets), 1, "The clean-up failed");
+}
+
+#[test]
+fn a_failed_run_is_safe_to_repeat_only_if_it_cannot_have_stored_anything() {
+    let wrote_nothing = |steps: &str, status| {
+        replay(steps, |page| page.on("Go", move |page, _| page.post(100, status))).0.ending.unwrap().wrote_nothing
+    };
+    assert!(wrote_nothing(&format!("{TYPE}- click \"Missing\"\n"), 200));
+    assert!(wrote_nothing(GO, 422));
+    assert!(!wrote_nothing(GO, 504));
+    assert!(!wrote_nothing(GO_TO_THANKS, 200));
+}

@@ -1,23 +1,24 @@
 //! A report on finished runs: one HTML file that needs no script and loads nothing.
 
 mod markup;
+mod overview;
 mod step;
 #[cfg(test)]
 mod tests;
 
-use markup::{Html, format_utc};
+use markup::Html;
 
-use crate::log::{Record, RunStatus, StepStatus};
-use crate::page::words::{count, duration};
+use crate::log::{Record, RunResult, RunStatus, StepStatus};
+use crate::page::words::{count, duration, utc};
 
 const STYLE: &str = include_str!("report.css");
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 /// One self-contained page for these runs.
-pub fn html(runs: &[Record]) -> String {
-    let failed = runs.iter().filter(|run| status(run).0 != "passed").count();
+pub fn html(runs: &[RunResult]) -> String {
+    let failed = runs.iter().filter(|run| run.status() != RunStatus::Passed).count();
     let headline = match (runs, failed) {
-        ([only], _) => format!("{}: {}", status(only).1, only.title),
+        ([only], _) => format!("{}: {}", status(&only.record).1, only.title()),
         ([], _) => "Nothing was run".to_owned(),
         (_, 0) => format!("All {} runs passed", runs.len()),
         _ => format!("{failed} of {} runs did not pass", runs.len()),
@@ -30,17 +31,24 @@ pub fn html(runs: &[Record]) -> String {
     page.raw(&format!("<style>{STYLE}</style></head><body>"));
     page.nest("main", |page| {
         page.nest("header", |page| {
-            let started = runs.iter().map(|run| run.started).min().map(|at| format!(" · {}", format_utc(at)));
+            let started = runs
+                .iter()
+                .map(|run| run.record.started)
+                .filter(|at| *at > 0)
+                .min()
+                .map(|at| format!(" · {}", utc(at)));
             page.text(r#"p class="muted""#, &format!("Surefoot report{}", started.unwrap_or_default()));
             page.text("h1", &headline);
             totals(page, runs);
         });
-        let mut numbered: Vec<(usize, &Record)> = (1..).zip(runs).collect();
-        numbered.sort_by_key(|(_, run)| status(run).0 == "passed");
+        let flows = overview::by_flow(runs);
         if runs.len() > 1 {
-            index(page, &numbered);
+            overview::notes(page, runs);
+            overview::index(page, &flows);
         }
-        numbered.iter().for_each(|(number, record)| run(page, *number, record, runs.len() > 1));
+        let mut numbered = flows.concat();
+        numbered.sort_by_key(|(_, run)| run.status() == RunStatus::Passed);
+        numbered.iter().for_each(|(number, result)| run(page, *number, result, runs.len() > 1));
     });
     page.raw("</body></html>\n");
     page.finish()
@@ -57,15 +65,20 @@ fn status(run: &Record) -> (&'static str, &'static str) {
     }
 }
 
-fn totals(page: &mut Html, runs: &[Record]) {
-    let steps = || runs.iter().flat_map(|run| &run.steps).filter(|step| step.depth == 0);
+fn totals(page: &mut Html, results: &[RunResult]) {
+    let runs = || results.iter().map(|run| &run.record);
+    let steps = || runs().flat_map(|run| &run.steps).filter(|step| step.depth == 0);
     let with = |status| steps().filter(|step| step.status == status).count().to_string();
-    let sum = |of: fn(&Record) -> u64| runs.iter().map(of).fold(0, u64::saturating_add);
-    let always = [("Steps passed", with(StepStatus::Passed)), ("Failed", with(StepStatus::Failed))];
+    let sum = |of: fn(&Record) -> u64| runs().map(of).fold(0, u64::saturating_add);
+    let passed = results.iter().filter(|run| run.status() == RunStatus::Passed).count();
+    let always = match results.len() {
+        1 => [("Steps passed", with(StepStatus::Passed)), ("Steps failed", with(StepStatus::Failed))],
+        all => [("Runs passed", passed.to_string()), ("Did not pass", (all - passed).to_string())],
+    };
     let if_any = [
-        ("Skipped", with(StepStatus::Skipped)),
-        ("Interrupted", with(StepStatus::Interrupted)),
-        ("Healed", steps().filter(|step| step.healed.is_some()).count().to_string()),
+        ("Steps skipped", with(StepStatus::Skipped)),
+        ("Steps interrupted", with(StepStatus::Interrupted)),
+        ("Steps healed", steps().filter(|step| step.healed.is_some()).count().to_string()),
     ];
     let costs =
         [("Time", duration(sum(|run| run.took))), ("Model calls", sum(|run| run.model_calls.into()).to_string())];
@@ -82,28 +95,14 @@ fn totals(page: &mut Html, runs: &[Record]) {
     });
 }
 
-fn index(page: &mut Html, runs: &[(usize, &Record)]) {
-    page.nest(r#"nav class="card" aria-label="Runs""#, |page| {
-        for (number, run) in runs {
-            page.nest(&format!(r##"a class="row" href="#run-{number}""##), |page| {
-                page.badge(status(run));
-                page.text(r#"span class="grow""#, &run.title);
-                page.text(
-                    r#"span class="muted""#,
-                    &format!("{} · {}", count(run.steps.len() as u64, "step"), duration(run.took)),
-                );
-            });
-        }
-    });
-}
-
-fn run(page: &mut Html, number: usize, run: &Record, needs_heading: bool) {
+fn run(page: &mut Html, number: usize, result: &RunResult, needs_heading: bool) {
+    let run = &result.record;
     let (class, _) = status(run);
     page.nest(&format!(r#"section id="run-{number}""#), |page| {
         if needs_heading {
             page.nest("h2", |page| {
                 page.badge(status(run));
-                page.text("span", &run.title);
+                page.text("span", &result.title());
             });
         }
         let last_failure =

@@ -1,7 +1,7 @@
 //! One step in a report. It is collapsed unless it failed, was interrupted or was healed.
 
 use super::markup::Html;
-use crate::log::{StepRecord, StepStatus};
+use crate::log::{Moment, StepRecord, StepStatus};
 use crate::page::words::{count, duration};
 use crate::verify::{CheckResult, Outcome, Receipt};
 
@@ -36,6 +36,16 @@ fn body(page: &mut Html, step: &StepRecord, class: &str) {
     if !step.explanation.is_empty() {
         page.text(&format!(r#"p class="ending {class}""#), &step.explanation);
     }
+    page.nest(r#"div class="pictures compared""#, |page| {
+        for (moment, image) in &step.compared {
+            let caption = match moment {
+                Moment::Expected => "Expected",
+                Moment::Found => "Found",
+                _ => "The difference",
+            };
+            page.figure(caption, image);
+        }
+    });
     page.nest(r#"div class="pictures""#, |page| {
         let pictures = [("What the model saw", &step.hinted), ("Before", &step.before), ("After", &step.after)];
         for (caption, image) in pictures {

@@ -37,7 +37,7 @@ fn failed(text: impl Fn(&str) -> String) -> Record {
 
 #[test]
 fn a_failed_step_is_open_with_all_its_evidence() {
-    let page = html(&[failed(str::to_owned)]);
+    let page = html(&[failed(str::to_owned).into()]);
     let (_, step) = page.split_once(r#"class="step" open>"#).unwrap();
     for evidence in
         ["sentence", "explanation", "expectation", "verdict", "error", "request", "console", "new text", "wait"]
@@ -49,7 +49,7 @@ fn a_failed_step_is_open_with_all_its_evidence() {
 
 #[test]
 fn markup_and_escapes_stay_text() {
-    let page = html(&[failed(|_| "\"><script>\u{1b}[31m".to_owned()), Record::default()]);
+    let page = html(&[failed(|_| "\"><script>\u{1b}[31m".to_owned()), Record::default()].map(RunResult::from));
     assert!(page.contains("&lt;script&gt;"));
     assert!(!page.contains("<script") && !page.contains("<img") && !page.contains('\u{1b}'));
 }
@@ -57,12 +57,40 @@ fn markup_and_escapes_stay_text() {
 #[test]
 fn a_run_that_never_ended_is_no_pass_and_comes_first() {
     let passed = Record { ending: Some(Ending::new(RunStatus::Passed, "")), ..Record::default() };
-    let page = html(&[passed, Record::default()]);
+    let page = html(&[passed, Record::default()].map(RunResult::from));
     assert!(page.contains("<h1>1 of 2 runs did not pass</h1>"));
     assert!(page.find(r#"id="run-2""#) < page.find(r#"id="run-1""#));
 }
 
 #[test]
 fn times_are_in_utc() {
-    assert_eq!([0, 1_709_251_140_000].map(format_utc), ["1970-01-01 00:00 UTC", "2024-02-29 23:59 UTC"]);
+    assert_eq!([0, 1_709_251_140_000].map(utc), ["1970-01-01 00:00 UTC", "2024-02-29 23:59 UTC"]);
+}
+
+#[test]
+fn a_suite_is_grouped_by_flow_counts_runs_and_names_the_flaky_and_the_slow() {
+    let run = |file: &str, row, status, took| {
+        let record = Record { title: file.into(), took, ending: Some(Ending::new(status, "why")), ..Record::default() };
+        RunResult { file: Some(file.into()), row, record }
+    };
+    let (passed, failed) = (RunStatus::Passed, RunStatus::Failed);
+    let page = html(&[
+        run("a", None, passed, 9000),
+        run("b", Some(2), passed, 1),
+        run("b", Some(3), failed, 1),
+        run("c", None, passed, 1),
+        run("c", None, failed, 1),
+    ]);
+    let places = [
+        "Runs passed</dt><dd>3",
+        "c failed 1 of 2 runs",
+        "a took 9",
+        "Row 3",
+        "Row 2",
+        "Run 2",
+        "Run 1",
+        "<span>a</span>",
+    ];
+    assert!(places.map(|text| page.find(text).expect(text)).is_sorted(), "{page}");
+    assert_eq!(page.matches(">Flaky<").count(), 1);
 }

@@ -19,10 +19,9 @@ use crate::api::{Call, Calls, Session};
 use crate::language::parse_expectation;
 use crate::llm::{self, ModelError};
 use crate::log::{Ending, Event, RunStatus, StepStatus};
-use crate::page::{Delivery, Emulation, InputCommand};
 use crate::record::FlowBuilder;
-use crate::replay::replay;
-use crate::step::{Author, Executor, RunError, StepKind, UserControl};
+use crate::replay::{self, replay};
+use crate::step::{Author, Env, Executor, HeldWrites, RunError, StepKind, UserControl};
 
 /// The two ways to reach a run from outside.
 #[derive(Clone, Default)]
@@ -46,14 +45,15 @@ pub async fn perform(mut executor: Executor, job: Job, calls: Calls) -> Ending {
     let title = job.find_secrets(&executor.vars);
     env.log.add(Event::RunStarted { title: title.clone() });
 
-    let ending = {
-        let work = held_writes.run_alongside(Box::pin(dispatch(&mut executor, &job, calls, builder.clone())));
-        match select(pin!(env.control.stopped()), pin!(env.log.journal.run_alongside(&*env.ports.store, work))).await {
-            Either::Left(_) => Ending::new(RunStatus::Stopped, "Stopped."),
-            Either::Right((Ok(ending), _)) => ending,
-            Either::Right((Err(error), _)) => Ending::new(RunStatus::CouldNotRun, error.to_string()),
-        }
-    };
+    let mut ending = until_stopped(&env, &held_writes, dispatch(&mut executor, &job, calls, builder.clone())).await;
+    if let Job::Flow { flow } = &job {
+        env.control.take_back_stop();
+        let finish = async { Ok(replay::finish(&mut executor, flow, Author::User, ending.clone()).await) };
+        let finished = until_stopped(&env, &held_writes, finish).await;
+        // A second Stop cuts the clean-up short, and must not hide a failure.
+        ending =
+            if finished.status == RunStatus::Stopped && ending.status == RunStatus::Failed { ending } else { finished };
+    }
     let has_proof = ending.status == RunStatus::Passed && matches!(job, Job::Objective { .. } | Job::Flow { .. });
     let proof = has_proof.then(|| executor.proof.level(executor.actions.has_failed_late));
     let ending = Ending { summary: env.secrets.conceal(&ending.summary), proof, ..ending };
@@ -73,6 +73,19 @@ pub async fn perform(mut executor: Executor, job: Job, calls: Calls) -> Ending {
     ending
 }
 
+async fn until_stopped(
+    env: &Env,
+    held_writes: &HeldWrites,
+    work: impl Future<Output = Result<Ending, RunError>>,
+) -> Ending {
+    let work = held_writes.run_alongside(Box::pin(work));
+    match select(pin!(env.control.stopped()), pin!(env.log.journal.run_alongside(&*env.ports.store, work))).await {
+        Either::Left(_) => Ending::new(RunStatus::Stopped, "Stopped."),
+        Either::Right((Ok(ending), _)) => ending,
+        Either::Right((Err(error), _)) => Ending::new(RunStatus::CouldNotRun, error.to_string()),
+    }
+}
+
 async fn dispatch(
     executor: &mut Executor,
     job: &Job,
@@ -80,10 +93,7 @@ async fn dispatch(
     builder: Option<Rc<FlowBuilder>>,
 ) -> Result<Ending, RunError> {
     let env = executor.env.clone();
-    let emulation = env.options.emulation;
-    if emulation != Emulation::default()
-        && let Delivery::NotSent { reason, .. } = env.ports.tab.perform(&InputCommand::Emulate { emulation }).await?
-    {
+    if let Err(reason) = executor.emulate(&env.options.emulation).await? {
         return Ok(Ending::new(RunStatus::CouldNotRun, reason));
     }
     match job {

@@ -5,9 +5,9 @@ use super::retry::has_late_trace;
 use super::stages::{Actionable, Attempt, NotSent, Verified};
 use super::{Executor, Obstacle, RunError, Step};
 use crate::Millis;
-use crate::language::parse_action;
+use crate::language::{Action, parse_action};
 use crate::log::{Answer, Event, Moment, QuestionKind};
-use crate::page::{Element, UiState};
+use crate::page::{Element, Field, UiState};
 use crate::verify::Outcome;
 
 /// A hit test that is older than this is done again.
@@ -34,6 +34,12 @@ impl Executor {
                 self.actions.evidence(&ready.page).is_some_and(|now| has_late_trace(failed, &now))
             }) {
                 return Ok(Attempt::PreviousLeftTrace);
+            }
+            // Typing into a native list chooses an option, and a recording does not say which kind of field it was.
+            if let (Some(Action::Type { text, into }), Some(Field::Select)) =
+                (step.action(), ready.targets.first().and_then(|field| field.field))
+            {
+                return Ok(Attempt::Means(Action::Select { option: text.clone(), within: into.clone() }));
             }
             if !step.answers_dialog()
                 && let Some(earlier) = self.actions.check_late(&ready.page, &[], step.policy.late_checks)

@@ -25,10 +25,10 @@ pub(super) fn suits(action: &Action, element: &Element) -> Result<(), Obstacle> 
     let unfit = |what: &str| Err(Obstacle::blocked(format!("{} {what}", element.label())));
     let takes_keys = matches!(element.field, Some(Field::Text | Field::Password | Field::Card));
     match action {
+        Action::Type { .. } if element.field == Some(Field::Select) => Ok(()),
         Action::Type { text, .. } if widgets::is_needed_to_type(text, element) => Ok(()),
         // To keep autofill out, some fields are read-only until they have the focus.
         Action::Type { .. } if element.read_only && (element.focused || !takes_keys) => unfit("is read-only"),
-        Action::Type { .. } if element.field == Some(Field::Select) => unfit("takes no typing; use `select`"),
         Action::Check(_) | Action::Uncheck(_) if element.checked.is_none() => unfit("cannot be checked; use `click`"),
         Action::Select { option, .. } | Action::Unselect { option, .. } if element.field == Some(Field::Select) => {
             options::native(option, element).map(drop)
@@ -76,8 +76,11 @@ impl Executor {
                 }
             }
             Action::Select { .. } | Action::Unselect { .. } | Action::ScrollTo(_) | Action::Collect(_) => Special,
-            Action::SetViewport(viewport) => emulate(Emulation { viewport: Some(*viewport), color_scheme: None }),
-            Action::SetColorScheme(scheme) => emulate(Emulation { viewport: None, color_scheme: Some(*scheme) }),
+            Action::Focus(_) | Action::Stub { .. } | Action::Send { .. } | Action::Fail(_) => Special,
+            Action::SetViewport(viewport) => emulate(Emulation { viewport: Some(*viewport), ..Emulation::default() }),
+            Action::SetColorScheme(scheme) => {
+                emulate(Emulation { color_scheme: Some(*scheme), ..Emulation::default() })
+            }
             Action::AnswerPrompts(answer) => match url::Url::parse(&ready.page.url).map(|url| url.origin()) {
                 Ok(origin) if origin.is_tuple() => {
                     Input(InputCommand::AnswerPrompts { origin: origin.ascii_serialization(), answer: answer.clone() })

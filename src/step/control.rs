@@ -37,6 +37,11 @@ impl UserControl {
         self.set(|state| state.stopped = true);
     }
 
+    /// Lets a stopped run clean up. It can be stopped again.
+    pub fn take_back_stop(&self) {
+        self.set(|state| (state.stopped, state.paused, state.cancelled) = (false, false, false));
+    }
+
     /// Lets the run go on while its tab is hidden.
     pub fn allow_background(&self) {
         self.set(|state| state.in_background = true);

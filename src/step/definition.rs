@@ -9,7 +9,7 @@ use crate::Millis;
 use crate::language::{Action, Expectation};
 use crate::log::{Proof, StepStatus, Table};
 use crate::page::{DialogAnswer, Element, PageStatus};
-use crate::verify::{Departure, Outcome, Receipt, Verdict};
+use crate::verify::{CheckResult, Departure, Outcome, Receipt, Verdict};
 
 /// A caller's own code, used in place of an action. The error is what it threw.
 pub type Callback = Rc<dyn Fn() -> LocalBoxFuture<'static, Result<(), String>>>;
@@ -105,6 +105,8 @@ pub struct Step {
     pub next_answer: Option<DialogAnswer>,
     /// No later step would notice if the page undid this one, so its timers are waited for longer.
     pub last: bool,
+    /// Its expectations choose a branch, so they are judged once the page has settled, and not waited for.
+    pub is_condition: bool,
     /// Parts of messages, exceptions and addresses that are known to be harmless.
     pub ignore: Vec<String>,
 }
@@ -120,6 +122,7 @@ impl Step {
             retries: None,
             next_answer: None,
             last: false,
+            is_condition: false,
             ignore: vec![],
         }
     }
@@ -146,6 +149,8 @@ pub struct StepResult {
     pub collected: Option<Table>,
     /// How far the step is proved, if it was an objective.
     pub proof: Option<Proof>,
+    /// The page had not settled when the step was judged.
+    pub was_still_loading: bool,
 }
 
 impl StepResult {
@@ -153,6 +158,16 @@ impl StepResult {
     pub fn unsent(status: StepStatus, outcome: Outcome, reason: &str, page: &PageStatus) -> Self {
         let receipt = Some(Receipt::unsent(outcome, reason.to_owned(), page));
         StepResult { status, explanation: reason.to_owned(), receipt, ..StepResult::default() }
+    }
+
+    /// For a condition: whether it holds. None if that cannot be told.
+    pub fn truth(&self) -> Option<bool> {
+        let has = |ruling| self.verdicts.iter().any(|verdict| verdict.ruling == ruling);
+        match self.status {
+            StepStatus::Passed => Some(true),
+            StepStatus::Failed if has(CheckResult::Fail) && !self.was_still_loading => Some(false),
+            _ => None,
+        }
     }
 
     pub fn passed(&self) -> bool {

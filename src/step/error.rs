@@ -20,11 +20,13 @@ pub enum RunError {
 pub struct Obstacle {
     pub outcome: Outcome,
     pub reason: String,
+    /// What keeps the target from being surely absent, such as a list that could not be searched whole.
+    pub doubt: Option<String>,
 }
 
 impl Obstacle {
     pub(super) fn new(outcome: Outcome, reason: impl Into<String>) -> Self {
-        Obstacle { outcome, reason: reason.into() }
+        Obstacle { outcome, reason: reason.into(), doubt: None }
     }
 
     pub(super) fn blocked(reason: impl Into<String>) -> Self {

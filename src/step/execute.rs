@@ -23,6 +23,20 @@ impl Executor {
                 self.verify(&step, Some(&Sent::resumed(departure))).await?.into_result()
             }
             StepKind::Action(Action::AnswerDialog(answer)) if self.must_arm(&step).await? => self.arm(answer).await?,
+            StepKind::Action(Action::Fail(reason)) => {
+                let page = self.reader.status().await?;
+                (StepResult::unsent(StepStatus::Failed, Outcome::NoChange, reason, &page), page)
+            }
+            StepKind::Action(action @ (Action::Stub { .. } | Action::Send { .. })) => {
+                let sentence = written.action().map(Action::shown).unwrap_or_default();
+                match Box::pin(self.work_on_requests(&step, action, &sentence)).await? {
+                    (done, _) if done.passed() && !step.expect.is_empty() => {
+                        let (checked, page) = self.verify(&self.fill_in(written), None).await?.into_result();
+                        (StepResult { receipt: done.receipt, ..checked }, page)
+                    }
+                    done => done,
+                }
+            }
             _ => {
                 let sentence = written.action().map_or("the caller's action".into(), Action::shown);
                 self.attempt_with_retries(step.clone(), &sentence).await?
@@ -31,6 +45,10 @@ impl Executor {
         self.remember_entry(&step, &result, &page).await?;
         self.report_late_failure(&step, &mut result, &page);
         self.proof.note(&step, &result);
+        self.note_step(&step, &result, &page);
+        if step.is_condition {
+            return Ok(result);
+        }
 
         let log = &self.env.log;
         result.receipt.iter().for_each(|receipt| log.add(Event::Receipt { receipt: Box::new(receipt.clone()) }));
@@ -117,6 +135,7 @@ impl Executor {
                     }
                     return Ok(unsent_result(&step, *not_sent, self.env.now() - started));
                 }
+                (Attempt::Means(action), None) => step.kind = StepKind::Action(action),
                 (Attempt::PreviousLeftTrace, None) => unreachable!("only a retry has a previous attempt"),
             }
         }
@@ -142,6 +161,12 @@ impl Executor {
             (true, false) => (StepStatus::Interrupted, format!("{earlier}; {}", result.explanation)),
             (false, _) => (StepStatus::Interrupted, earlier),
         };
+    }
+
+    /// An action may take the page away, and its console with it.
+    pub(super) async fn watch_console(&self) -> Result<(), RunError> {
+        let is_watched = self.reader.console_errors.borrow().is_watched;
+        if is_watched { self.reader.read_console().await } else { Ok(()) }
     }
 
     /// With page input no dialog stays open, so it must be answered before the action that opens it.

@@ -85,7 +85,7 @@ impl Executor {
         expectation: &Expectation,
         step: &Step,
     ) -> Result<(PageStatus, CheckResult, String), RunError> {
-        let (deadline, mut look) = (self.env.now() + step.timeout, FIRST_LOOK);
+        let (deadline, mut look) = (self.env.now() + if step.is_condition { 0 } else { step.timeout }, FIRST_LOOK);
         if let Err(reason) = self.open(address, Author::User).await? {
             return Ok((self.reader.status().await?, CheckResult::Inconclusive, reason));
         }

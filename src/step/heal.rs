@@ -6,7 +6,7 @@ use crate::language::{Action, HIDDEN_TEXT, Target, mentions_password};
 use crate::llm::{prompt, reply};
 use crate::locate::Use;
 use crate::log::Event;
-use crate::page::Field;
+use crate::page::{Element, Field};
 use crate::verify::Outcome;
 
 impl Executor {
@@ -14,10 +14,10 @@ impl Executor {
     pub(super) async fn heal(&mut self, action: &Action) -> Result<Option<Action>, RunError> {
         let Some(mut healed) = self.relocate(action).await? else { return Ok(None) };
         let (mut takes_password, mut is_private) = (false, false);
-        for (target, (_, wanted)) in healed.parts_mut().0.into_iter().zip(action.uses()) {
+        for (target, (written, wanted)) in healed.parts_mut().0.into_iter().zip(action.uses()) {
             if matches!(target, Target::Hint(_)) {
                 let Ok(element) = self.reader.find_quickly(target, wanted).await? else { return Ok(None) };
-                let Some(stable) = self.reader.stable_target(&element, wanted).await? else { return Ok(None) };
+                let Some(stable) = self.healed_target(written, &element, wanted).await? else { return Ok(None) };
                 (*target, takes_password) = (stable, element.field == Some(Field::Password));
                 is_private = self.guards.note_typed(action, Some(&element), Author::User);
             }
@@ -32,6 +32,28 @@ impl Executor {
         }
         self.env.log.add(Event::Healed { sentence: shown.shown() });
         Ok(Some(healed))
+    }
+
+    /// A target inside a container stays inside it, and a cell is never healed: another row's is another record's.
+    async fn healed_target(
+        &self,
+        written: &Target,
+        element: &Element,
+        wanted: Use,
+    ) -> Result<Option<Target>, RunError> {
+        let container = match written {
+            Target::Inside { container, target } if !matches!(**target, Target::Cell { .. }) => container,
+            Target::Inside { .. } | Target::Cell { .. } => return Ok(None),
+            _ => return self.reader.stable_target(element, wanted).await,
+        };
+        for description in crate::flow::stable_descriptions(element) {
+            let inside =
+                Target::Inside { target: Box::new(Target::Described(description)), container: container.clone() };
+            if self.reader.find_quickly(&inside, wanted).await?.is_ok_and(|found| found.id == element.id) {
+                return Ok(Some(inside));
+            }
+        }
+        Ok(None)
     }
 
     /// The action with the model's hint in place of its missing target.
@@ -61,7 +83,7 @@ impl Executor {
 }
 
 fn risk_named_by(target: &Target) -> Option<Risk> {
-    match target {
+    match target.innermost() {
         Target::Described(description) => Risk::of_name(description.name.as_deref()?),
         _ => None,
     }

@@ -8,6 +8,7 @@ mod attempt;
 mod camera;
 mod collect;
 mod command;
+mod console_errors;
 mod control;
 mod definition;
 mod env;
@@ -15,6 +16,7 @@ mod error;
 mod execute;
 mod expectations;
 mod failed_requests;
+mod find;
 mod form;
 mod fresh;
 mod guards;
@@ -23,20 +25,24 @@ mod long_lists;
 mod model;
 mod open_actions;
 mod options;
+mod pictures;
 mod proof;
 mod read_back;
 mod reader;
 mod redacting_tab;
+mod requests;
 mod retry;
 mod scrolling;
 mod search;
 mod send;
 mod stable_target;
 mod stages;
+mod stubs;
 mod variables;
 mod verify;
 mod wait;
 mod widgets;
+mod written;
 
 use std::rc::Rc;
 
@@ -45,13 +51,14 @@ pub use control::UserControl;
 pub use definition::*;
 pub use env::Env;
 pub use error::{Obstacle, RunError};
+pub(crate) use guards::HeldWrites;
 pub use model::ModelClient;
 pub use open_actions::LateFailure;
 pub use options::*;
 pub use proof::reads_back;
 pub use reader::PageReader;
 pub use search::Excerpt;
-pub use variables::Variables;
+pub use variables::{Variables, unique_word};
 
 use crate::guard::Secrets;
 use crate::language::Action;
@@ -69,11 +76,14 @@ pub struct Executor {
     /// The files that `upload` may name.
     pub files: Vec<UserFile>,
     pub observer: Option<Rc<dyn StepObserver>>,
+    /// A flow's set-up has passed.
+    pub is_set_up: bool,
     pub(crate) guards: guards::Guards,
     pub(crate) actions: open_actions::OpenActions,
     pub(crate) proof: proof::ProofTracker,
     pub(crate) output: collect::Output,
     settling: SettleTracker,
+    written: written::Written,
     form: form::FormValues,
     /// The answer for a native dialog that the next action opens.
     armed_answer: Option<DialogAnswer>,
@@ -90,17 +100,21 @@ impl Executor {
     fn in_env(env: Env, gate: Option<Rc<dyn Gate>>) -> Self {
         let env = Rc::new(env);
         let reader = Rc::new(PageReader::new(env.clone()));
+        let mut vars = Variables::new(&env.options.vars, env.secrets.clone());
+        vars.renew_built_ins(&*env.ports.clock, None);
         Executor {
             camera: Camera::new(env.clone()),
             model: ModelClient::new(env.clone()),
-            vars: Variables::new(&env.options.vars, env.secrets.clone()),
+            vars,
             files: env.options.files.clone(),
             observer: None,
+            is_set_up: false,
             guards: guards::Guards::new(env.clone(), reader.clone(), gate),
             actions: open_actions::OpenActions::new(env.clone()),
             proof: proof::ProofTracker::default(),
             output: collect::Output::default(),
             settling: SettleTracker::default(),
+            written: written::Written::default(),
             form: form::FormValues::default(),
             armed_answer: None,
             left_open: None,

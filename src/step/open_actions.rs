@@ -170,7 +170,7 @@ impl OpenActions {
             _ if name.has(List::Undo) || matches!(action, Action::SwitchTab(_)) => None,
             (ActionKind::Navigate, _) if !stays => self.outstanding(page, |_| true),
             // Any button may navigate. Unless it saves the form, it waits for the autosave of what was entered.
-            (ActionKind::Other, Action::Click(Target::Described(_) | Target::Hint(_) | Target::Css(_))) => {
+            (ActionKind::Other, Action::Click(clicked)) if !matches!(clicked, Target::Point(_)) => {
                 self.outstanding(page, |baseline| baseline.kind.edits())
             }
             _ => None,

@@ -41,6 +41,8 @@ pub struct Options {
     pub pictures: bool,
     /// A target that is not found is looked for by the model.
     pub heal: bool,
+    /// A picture that is missing or differs is taken anew, and given in the log.
+    pub update_pictures: bool,
     /// The verified steps are compiled into a flow, which the log gives before the run ends.
     pub keep: bool,
     /// The state comes from the model alone, by polling screenshots.

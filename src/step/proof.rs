@@ -4,10 +4,12 @@ use super::{Step, StepResult};
 use crate::language::Expectation;
 use crate::log::Proof;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ProofTracker {
     has_accepted_write: bool,
     has_failed_write: bool,
+    /// An answer may not have been the server's.
+    pub(super) has_stubs: bool,
     /// A fresh load has shown some content since the last write or entered value.
     is_read_back: bool,
 }
@@ -28,7 +30,9 @@ impl ProofTracker {
     pub fn level(&self, has_late_failure: bool) -> Proof {
         match self {
             ProofTracker { is_read_back: true, .. } => Proof::Stored,
-            ProofTracker { has_accepted_write: true, has_failed_write: false, .. } if !has_late_failure => {
+            ProofTracker { has_accepted_write: true, has_failed_write: false, has_stubs: false, .. }
+                if !has_late_failure =>
+            {
                 Proof::Accepted
             }
             _ => Proof::Shown,
@@ -38,5 +42,12 @@ impl ProofTracker {
 
 /// The address and the state of a fresh load say nothing about what is stored.
 pub fn reads_back(expectation: &Expectation) -> bool {
-    expectation.is_fresh() && !matches!(expectation.inner(), Expectation::UrlContains(_) | Expectation::State(_))
+    expectation.is_fresh()
+        && !matches!(
+            expectation.inner(),
+            Expectation::UrlContains(_)
+                | Expectation::State(_)
+                | Expectation::NoConsoleErrors
+                | Expectation::Matches { subject: crate::language::Subject::Url, .. }
+        )
 }

@@ -9,10 +9,11 @@ use serde_json::Value;
 
 use super::{Step, StepKind};
 use crate::guard::Secrets;
-use crate::language::{Action, Expectation, Target};
+use crate::language::{Action, Expectation, Target, body};
 use crate::page::{
-    ConsoleMessage, Delivery, DialogAnswer, ElementId, ElementQuery, HitPoint, HitTest, Input, InputCommand,
-    PageStatus, PageText, PromptAnswer, QueryResult, Screenshot, TabInfo,
+    ConsoleMessage, Delivery, DialogAnswer, ElementId, ElementQuery, HitPoint, HitTest, Input, InputCommand, OwnAnswer,
+    OwnRequest, PageStatus, PageText, PictureComparison, PictureRequest, PromptAnswer, QueryResult, Screenshot,
+    TabInfo,
 };
 use crate::ports::{Tab, TabError};
 
@@ -51,32 +52,24 @@ impl Step {
             let seeks_its_text =
                 matches!(action, Action::Select { .. } | Action::Unselect { .. } | Action::SwitchTab(_));
             let (targets, text) = action.parts_mut();
-            sought.extend(targets.into_iter().flat_map(names).chain(text.filter(|_| seeks_its_text)));
+            sought.extend(targets.into_iter().flat_map(Target::names_mut).chain(text.filter(|_| seeks_its_text)));
         }
         for expectation in &mut self.expect {
-            use Expectation::*;
-            match expectation {
-                Text(text) | NoText(text) | UrlContains(text) | TitleContains(text) | Downloaded(text) => {
-                    sought.push(text)
-                }
-                HasValue(target, text) | HasText(target, text) => {
-                    sought.extend(names(target).into_iter().chain([text]))
-                }
-                Is(target, _) => sought.extend(names(target)),
-                // A fresh check is redacted when it is taken, as a step in the second tab.
-                State(_) | Visual(_) | Fresh { .. } => {}
-            }
+            // A fresh check is redacted when it is taken, as a step in the second tab.
+            let seeks_its_texts = !matches!(
+                expectation,
+                Expectation::Visual(_)
+                    | Expectation::Fresh { .. }
+                    | Expectation::Count(..)
+                    | Expectation::LooksLike { .. }
+            );
+            let (target, texts) = expectation.parts_mut();
+            sought.extend(
+                target.into_iter().flat_map(Target::names_mut).chain(texts.into_iter().filter(|_| seeks_its_texts)),
+            );
         }
         sought.into_iter().for_each(|text| *text = secrets.redact_search_text(text));
         self
-    }
-}
-
-/// Selectors are left out, because they are matched in the page, against the real values.
-fn names(target: &mut Target) -> Vec<&mut String> {
-    match target {
-        Target::Described(description) => description.name.iter_mut().chain(&mut description.near).collect(),
-        _ => vec![],
     }
 }
 
@@ -112,6 +105,27 @@ impl RedactingTab {
         }
     }
 
+    fn reveal_in(&self, query: &mut ElementQuery) {
+        let texts: Vec<&mut String> = match query {
+            ElementQuery::Wanted { name, near, .. } => name.iter_mut().chain(near).collect(),
+            ElementQuery::Labelled { name, near } => [name].into_iter().chain(near).collect(),
+            ElementQuery::Passages { texts } => texts.iter_mut().collect(),
+            ElementQuery::Inside { query, .. } | ElementQuery::Every { query } => return self.reveal_in(query),
+            _ => vec![],
+        };
+        texts.into_iter().for_each(|text| *text = self.secrets.reveal(text));
+    }
+
+    /// The texts to mask in a picture. Reading the page records how it formats them, such as a card number with spaces.
+    async fn masked_texts(&self, hide: &[String]) -> Result<Vec<String>, TabError> {
+        if !self.secrets.masked_texts().is_empty() {
+            let result = self.tab.query(&ElementQuery::Viewport).await.map_err(|error| self.conceal_error(error))?;
+            let shown = result.elements.iter().flat_map(|element| element.value.iter().chain([&element.text]));
+            shown.chain([&result.text]).for_each(|text| drop(self.secrets.conceal(text)));
+        }
+        Ok([hide, &self.secrets.masked_texts()].concat())
+    }
+
     fn restored(&self, answer: &DialogAnswer) -> DialogAnswer {
         DialogAnswer { text: answer.text.as_deref().map(|text| self.secrets.restore(text)), ..answer.clone() }
     }
@@ -137,15 +151,7 @@ impl Tab for RedactingTab {
 
     async fn query(&self, query: &ElementQuery) -> Result<QueryResult, TabError> {
         let mut query = query.clone();
-        if let ElementQuery::Wanted { name, near, .. } = &mut query {
-            name.iter_mut().chain(near).for_each(|text| *text = self.secrets.reveal(text));
-        }
-        if let ElementQuery::Labelled { name, near } = &mut query {
-            [name].into_iter().chain(near).for_each(|text| *text = self.secrets.reveal(text));
-        }
-        if let ElementQuery::Passages { texts } = &mut query {
-            texts.iter_mut().for_each(|text| *text = self.secrets.reveal(text));
-        }
+        self.reveal_in(&mut query);
         self.conceal(self.tab.query(&query).await)
     }
 
@@ -199,16 +205,19 @@ impl Tab for RedactingTab {
     }
 
     async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError> {
-        // Reading the page records how it formats the secrets, such as a card number with spaces.
-        if !self.secrets.masked_texts().is_empty() {
-            let result = self.tab.query(&ElementQuery::Viewport).await.map_err(|error| self.conceal_error(error))?;
-            let shown = result.elements.iter().flat_map(|element| element.value.iter().chain([&element.text]));
-            shown.chain([&result.text]).for_each(|text| drop(self.secrets.conceal(text)));
-        }
-        self.tab
-            .capture(&[hide, &self.secrets.masked_texts()].concat())
-            .await
-            .map_err(|error| self.conceal_error(error))
+        self.tab.capture(&self.masked_texts(hide).await?).await.map_err(|error| self.conceal_error(error))
+    }
+
+    async fn compare_picture(&self, request: &PictureRequest) -> Result<PictureComparison, TabError> {
+        let request = PictureRequest { hide: self.masked_texts(&request.hide).await?, ..request.clone() };
+        self.tab.compare_picture(&request).await.map_err(|error| self.conceal_error(error))
+    }
+
+    /// The guards have made sure that the body's secrets are bound to this address.
+    async fn send(&self, request: &OwnRequest) -> Result<OwnAnswer, TabError> {
+        self.secrets.select_for_origin(Some(&request.url));
+        let body = request.body.as_ref().map(|body| body::map_text(body, &|text| self.secrets.reveal(text)));
+        self.conceal(self.tab.send(&OwnRequest { body, ..request.clone() }).await)
     }
 
     async fn tabs(&self) -> Result<Vec<TabInfo>, TabError> {

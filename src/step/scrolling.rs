@@ -3,7 +3,7 @@
 use super::wait::Poll;
 use super::{Executor, RunError};
 use crate::Millis;
-use crate::page::{Delivery, ElementQuery, InputCommand, Scroller};
+use crate::page::{Delivery, InputCommand, Scroller};
 use crate::verify::settle::{FOLLOW_UP, Settled};
 
 /// How long a list gets to fill the room that has come into view.
@@ -25,7 +25,7 @@ impl Executor {
                 _ if waited >= self.env.timeout.get() => return Ok(None),
                 _ => continue,
             }
-            let now = self.reader.query(&ElementQuery::Scroller { id: id.clone(), is_across }).await?.scrollers.pop();
+            let now = self.reader.scroller(&id, is_across).await?;
             if waited >= DRAWING_WAIT || now.as_ref().is_none_or(|now| !now.is_drawing) {
                 return Ok(now);
             }

@@ -7,7 +7,7 @@ use super::stages::{Actionable, Sent, Unsent};
 use super::{Executor, Obstacle, RunError, Step, StepKind};
 use crate::language::Action;
 use crate::log::Event;
-use crate::page::{Input, words};
+use crate::page::{Input, InputCommand, words};
 use crate::ports::within;
 use crate::verify::Outcome;
 
@@ -38,6 +38,10 @@ impl Executor {
             env.log.add(Event::Withheld);
             return Err(RunError::Journal(reason));
         }
+        self.note_writes(&ready.page);
+        self.written.is_unjudged =
+            step.action().is_none_or(|action| !action.verb().only_looks && !action.verb().enters_value);
+        self.watch_console().await?;
         self.guards.held_writes.note_unknown(&self.actions, &ready.page);
         self.actions.open(step, sentence, target, &ready.page, expected?);
         self.guards.hold_writes_for(step.policy.author, &self.actions).await?;
@@ -61,6 +65,16 @@ impl Executor {
             }
             (StepKind::Action(Action::Collect(_)), _, Some(target)) => {
                 Ok(Box::pin(self.collect(target, &mut sent)).await?)
+            }
+            (StepKind::Action(Action::Focus(_)), _, Some(target)) => {
+                let delivery = env.ports.tab.perform(&InputCommand::Focus { element: target.id.clone() }).await?;
+                match self.reader.element(&target.id).await?.is_some_and(|now| now.focused) {
+                    true => sent.already_done = Some(format!("{} has the focus", target.label())),
+                    false => {
+                        sent.failure = Some(Obstacle::blocked(format!("{} did not take the focus", target.label())))
+                    }
+                }
+                sent.record(delivery)
             }
             // `scroll to`: a hit test scrolls its element into view.
             (_, _, Some(target)) => env.ports.tab.hit_test(&target.id).await.map(|_| Ok(()))?,

@@ -109,6 +109,8 @@ impl Verified {
 pub(super) enum Attempt {
     Sent(Box<(Sent, Verified)>),
     NotSent(Box<NotSent>),
+    /// On the element that was found, the action means this one.
+    Means(crate::language::Action),
     /// The previous attempt has left a trace after all, so nothing was sent.
     PreviousLeftTrace,
 }

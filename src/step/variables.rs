@@ -1,11 +1,13 @@
 //! A run's variables: filling them into text, and finding the secrets that nobody declared.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::flow::Flow;
 use crate::guard::Secrets;
 use crate::language::{self, Action, SecretKind, SentenceError, parse_action};
+use crate::ports::Clock;
 
 #[derive(Clone)]
 pub struct Variables {
@@ -22,11 +24,17 @@ enum Variable {
     Default(String),
     /// From the page, by `read`.
     Read(String),
+    /// `unique` or `today`. Any other value outranks it. The flag says that a step has used it.
+    BuiltIn(String, Rc<Cell<bool>>),
 }
+
+/// The values that a step's own have hidden.
+pub struct Scope(Vec<(String, Option<Variable>)>);
 
 impl Variable {
     fn text(&self) -> &String {
-        let (Variable::Given(text) | Variable::Default(text) | Variable::Read(text)) = self;
+        let (Variable::Given(text) | Variable::Default(text) | Variable::Read(text) | Variable::BuiltIn(text, _)) =
+            self;
         text
     }
 }
@@ -47,7 +55,43 @@ impl Variables {
     }
 
     pub fn set_default(&mut self, name: &str, value: String) {
-        self.values.entry(name.to_owned()).or_insert(Variable::Default(value));
+        if self.values.get(name).is_none_or(|known| matches!(known, Variable::BuiltIn(..))) {
+            self.values.insert(name.to_owned(), Variable::Default(value));
+        }
+    }
+
+    /// Gives `unique` a new word, and `today` the date in this time zone.
+    pub fn renew_built_ins(&mut self, clock: &dyn Clock, timezone: Option<&str>) {
+        self.set_built_in("unique", unique_word(clock.random()));
+        self.set_built_in("today", clock.today(timezone));
+    }
+
+    pub fn set_built_in(&mut self, name: &str, value: String) {
+        if self.values.get(name).is_none_or(|known| matches!(known, Variable::BuiltIn(..))) && !self.secrets.knows(name)
+        {
+            self.values.insert(name.to_owned(), Variable::BuiltIn(value, Rc::default()));
+        }
+    }
+
+    /// Gives these values for the length of one step. Returns what [`Variables::end_scope`] needs.
+    pub fn begin_scope(&mut self, given: &BTreeMap<String, String>) -> Scope {
+        let filled: Vec<_> = given.iter().map(|(name, value)| (name.clone(), self.fill(value))).collect();
+        filled.iter().for_each(|(name, value)| self.secrets.note_variable(name, value));
+        Scope(
+            filled
+                .into_iter()
+                .map(|(name, value)| (name.clone(), self.values.insert(name, Variable::Given(value))))
+                .collect(),
+        )
+    }
+
+    pub fn end_scope(&mut self, Scope(outer): Scope) {
+        for (name, variable) in outer {
+            match variable {
+                Some(variable) => self.values.insert(name, variable),
+                None => self.values.remove(&name),
+            };
+        }
     }
 
     /// Called between flows, so that one flow's defaults do not outrank the next one's.
@@ -56,11 +100,18 @@ impl Variables {
     }
 
     pub fn get(&self, name: &str) -> Option<&String> {
+        if let Some(Variable::BuiltIn(_, is_used)) = self.values.get(name) {
+            is_used.set(true);
+        }
         self.values.get(name).map(Variable::text)
     }
 
+    /// A built-in variable is left out until it has been used.
     pub fn iter(&self) -> impl Iterator<Item = (&String, &String)> {
-        self.values.iter().map(|(name, variable)| (name, variable.text()))
+        self.values
+            .iter()
+            .filter(|(_, variable)| !matches!(variable, Variable::BuiltIn(_, is_used) if !is_used.get()))
+            .map(|(name, variable)| (name, variable.text()))
     }
 
     /// The names of all variables and secrets.
@@ -99,7 +150,9 @@ impl Variables {
         let text = self.with_placeholders(text);
         // A value that already holds `{{NAME}}` must not start to mean the new secret of that name.
         let is_new = |name: &str| self.secrets.knows(name) && !known.iter().any(|known| known == name);
-        for Variable::Given(value) | Variable::Default(value) | Variable::Read(value) in self.values.values_mut() {
+        for Variable::Given(value) | Variable::Default(value) | Variable::Read(value) | Variable::BuiltIn(value, _) in
+            self.values.values_mut()
+        {
             *value = language::escape_placeholders(value, &is_new);
         }
         text
@@ -128,6 +181,15 @@ impl Variables {
         }));
     }
 
+    /// A field of a JSON or form body is like a variable of that name.
+    fn find_secrets_in_body(&self, body: &str) {
+        let json: serde_json::Map<_, _> = serde_json::from_str(body).unwrap_or_default();
+        json.iter().for_each(|(name, value)| self.secrets.note_variable(name, value.as_str().unwrap_or_default()));
+        let form = url::form_urlencoded::parse(body.as_bytes())
+            .filter(|_| language::body::media_type(body) == language::body::FORM);
+        form.for_each(|(name, value)| self.secrets.note_variable(&name, &value));
+    }
+
     pub fn find_secrets_in_values(&self) {
         let is_account = |(name, value): &(&String, &String)| {
             SecretKind::in_variable(name, value).is_none() && language::mentions_account(name)
@@ -141,6 +203,11 @@ impl Variables {
         let mut all = self.clone();
         flow.vars.iter().for_each(|(name, value)| all.set_default(name, value.clone()));
         flow.url.iter().for_each(|url| self.find_secrets_in_address(url));
+        flow.setup.iter().for_each(|setup| self.find_secrets_in_flow(setup));
+        flow.steps()
+            .iter()
+            .flat_map(|step| &step.vars)
+            .for_each(|(name, value)| self.secrets.note_variable(name, value));
         let (mut typed, mut objectives) = (vec![], vec![]);
         for sentence in flow.steps().into_iter().filter_map(|step| step.action) {
             match parse_action(&sentence) {
@@ -149,6 +216,7 @@ impl Variables {
                     None if language::mentions_account(&into.to_string()) => self.secrets.note_public_text(&text),
                     None => {}
                 },
+                Ok(Action::Send { body: Some(body), .. }) => self.find_secrets_in_body(&body),
                 Ok(Action::GoTo(address)) => self.find_secrets_in_address(&address),
                 Err(SentenceError::FreeForm) => objectives.push(sentence),
                 _ => {}
@@ -158,4 +226,10 @@ impl Variables {
         typed.iter().for_each(|(text, kind)| self.secrets.note_typed(text, *kind, false));
         objectives.iter().for_each(|objective| drop(all.with_placeholders(objective)));
     }
+}
+
+/// Eight letters with no vowel, so that they spell nothing that a page or a verdict could read as a word.
+pub fn unique_word(random: u64) -> String {
+    const LETTERS: &[u8; 20] = b"bcdfghjklmnpqrstvwxz";
+    (0..8).map(|place| char::from(LETTERS[(random / 20u64.pow(place) % 20) as usize])).collect()
 }

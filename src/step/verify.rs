@@ -40,12 +40,15 @@ impl Executor {
         let follow_up = if step.last { LAST_FOLLOW_UP } else { FOLLOW_UP };
         let expects_loading = step.expect.contains(&Expectation::State(State::Loading));
         // Without `auto_wait`, only an expectation is waited for until the timeout.
-        let limit = if step.policy.auto_wait || step.expect.iter().any(|expectation| !expectation.is_fresh()) {
+        let limit = if step.is_condition {
+            0
+        } else if step.policy.auto_wait || step.expect.iter().any(|expectation| !expectation.is_fresh()) {
             step.timeout
         } else {
             QUIET_WAIT.min(step.timeout)
         };
-        let mut has_searched_lists = false;
+        let (mut has_searched_lists, mut undrawn) = (false, vec![]);
+        let mut counted_whole;
         let (mut assessment, page) = loop {
             let (page, waited) = self.poll(&mut poll).await?;
             self.actions.log_pending_write(&page);
@@ -66,15 +69,28 @@ impl Executor {
             };
             let mut assessment = self.assess(step, sent, &page, loading.clone(), vec![]).await?;
             // Scrolling changes the page, so it waits until the action has shown an effect of its own.
+            let may_scroll = sent.is_none() || assessment.evidence.has_effect();
+            let is_due = waited >= QUIET_WAIT.min(limit) && !has_searched_lists;
+            counted_whole = false;
             if assessment.judgement.failure_kind == Some(FailureKind::Unmet)
-                && (sent.is_none() || assessment.evidence.has_effect())
-                && waited >= QUIET_WAIT.min(limit)
-                && !std::mem::replace(&mut has_searched_lists, true)
+                && may_scroll
+                && (is_due || waited >= limit)
             {
-                let found = Box::pin(self.find_in_long_lists(&step.expect, &assessment.verdicts, &page)).await?;
+                if !std::mem::replace(&mut has_searched_lists, true) {
+                    undrawn = Box::pin(self.find_in_long_lists(&step.expect, &assessment.verdicts, &page)).await?;
+                }
+                let counts = Box::pin(self.count_whole(&step.expect, &assessment.verdicts)).await?;
+                let is_unmet = |found: &&Verdict| {
+                    assessment
+                        .verdicts
+                        .iter()
+                        .any(|one| one.expectation == found.expectation && one.ruling != CheckResult::Pass)
+                };
+                let found: Vec<Verdict> = undrawn.iter().filter(is_unmet).cloned().chain(counts).collect();
                 if !found.is_empty() {
                     assessment = self.assess(step, sent, &page, loading, found).await?;
                 }
+                counted_whole = true;
             }
             let shows_nothing = sent.is_some()
                 && !assessment.evidence.has_effect()
@@ -96,14 +112,20 @@ impl Executor {
             }
         };
         self.env.log.end_wait();
-        if assessment.judgement.failure_kind.is_none()
-            && let Some(refuted) = Box::pin(self.refute_absence(&step.expect, &page)).await?
-        {
-            assessment.verdicts.retain(|verdict| verdict.expectation != refuted.expectation);
-            assessment.add(vec![refuted], FailureKind::Final);
+        if assessment.judgement.failure_kind.is_none() {
+            let mut on_all_rows = Vec::from_iter(Box::pin(self.refute_absence(&step.expect, &page)).await?);
+            if !counted_whole {
+                on_all_rows.extend(Box::pin(self.count_whole(&step.expect, &assessment.verdicts)).await?);
+            }
+            assessment.verdicts.retain(|drawn| on_all_rows.iter().all(|whole| whole.expectation != drawn.expectation));
+            assessment.add(on_all_rows, FailureKind::Final);
         }
         if assessment.judgement.failure_kind.is_none() {
-            let verdicts = self.check_with_model(step, poll.started + step.timeout).await?;
+            assessment.add(Box::pin(self.check_pictures(step, &page, poll.started + limit)).await?, FailureKind::Final);
+        }
+        if assessment.judgement.failure_kind.is_none() {
+            let verdicts =
+                self.check_with_model(step, poll.started + if step.is_condition { 0 } else { step.timeout }).await?;
             assessment.add(verdicts, FailureKind::Unmet);
         }
         if assessment.judgement.failure_kind.is_none() {
@@ -138,8 +160,7 @@ impl Executor {
 
     /// A page that navigates while it is being read looks empty, which must not pass for an absence.
     async fn is_same_document(&self, step: &Step, page: &PageStatus) -> Result<bool, RunError> {
-        let absence = |e: &Expectation| matches!(e, Expectation::NoText(_) | Expectation::Is(..));
-        if !step.expect.iter().any(absence) {
+        if !step.expect.iter().any(Expectation::is_absence) && !step.is_condition {
             return Ok(true);
         }
         let again = self.reader.status().await?;
@@ -216,6 +237,7 @@ impl Executor {
             self.env.log.warn(warning.to_string());
         }
         self.guards.held_writes.note_unknown(&self.actions, &page);
+        let was_still_loading = findings.iter().any(|finding| finding.rule == Rule::StillLoading);
         let mut receipt = Receipt { findings, ..Receipt::new(&evidence, self.actions.baseline(), &page) };
         if let EndState::Holds { value, .. } | EndState::Lost { value, .. } = &end_state {
             receipt.value.clone_from(value);
@@ -247,6 +269,7 @@ impl Executor {
             target,
             collected,
             proof: None,
+            was_still_loading,
         };
         Verified { result, page, evidence, failure_kind }
     }

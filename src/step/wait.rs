@@ -4,7 +4,7 @@ use super::{Author, Executor, LateChecks, Polling, RunError, Step};
 use crate::Millis;
 use crate::language::{Action, Expectation};
 use crate::log::WaitKind;
-use crate::page::{Delivery, Element, InputCommand, Load, PageStatus, State, UiState, absolute, words};
+use crate::page::{Delivery, Element, Emulation, InputCommand, Load, PageStatus, State, UiState, absolute, words};
 use crate::verify::settle::{FOLLOW_UP, LAST_FOLLOW_UP, Settled};
 use crate::verify::{CheckResult, pending, verdict};
 
@@ -166,6 +166,17 @@ impl Executor {
             self.actions.fail_latest(verdict::unmet(unmet));
         }
         Ok(())
+    }
+
+    /// Changes those settings of the page that are given. The inner error says why the browser cannot.
+    pub async fn emulate(&self, emulation: &Emulation) -> Result<Result<(), String>, RunError> {
+        if *emulation != Emulation::default()
+            && let Delivery::NotSent { reason, .. } =
+                self.env.ports.tab.perform(&InputCommand::Emulate { emulation: emulation.clone() }).await?
+        {
+            return Ok(Err(reason));
+        }
+        Ok(Ok(()))
     }
 
     /// Opens the address that a run starts at. This is not a step. The inner error says why it could not be opened.

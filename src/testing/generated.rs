@@ -22,6 +22,10 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<page::Screenshot>();
     types.visit::<page::QueryResult>();
     types.visit::<page::TabInfo>();
+    types.visit::<page::OwnRequest>();
+    types.visit::<page::OwnAnswer>();
+    types.visit::<page::PictureRequest>();
+    types.visit::<page::PictureComparison>();
 
     types.visit::<panel::Badge>();
     types.visit::<panel::PanelCommand>();

@@ -1,8 +1,8 @@
 //! Checks each kind of expectation against the page, and explains the result.
 
 use super::{Baseline, CheckResult, Evidence, transient};
-use crate::language::{Condition, HIDDEN_TEXT};
-use crate::page::words::{clip, contains_whole_numbers, contains_words, loose, quoted};
+use crate::language::{Comparison, Condition, HIDDEN_TEXT};
+use crate::page::words::{clip, contains_whole_numbers, contains_words, loose, one_line, quoted};
 use crate::page::{Element, Field, PageStatus, PageText, Reach, State, UiState};
 
 pub type CheckOutcome = (CheckResult, String);
@@ -153,7 +153,110 @@ pub fn value(wanted: &str, element: &Element) -> CheckOutcome {
 pub fn own_text(wanted: &str, element: &Element) -> CheckOutcome {
     let text = element.shown_text();
     let holds = if wanted.trim().is_empty() { text.trim().is_empty() } else { contains_words(text, wanted) };
-    pass_if(holds, format!("{} has text {}", element.label(), quoted_unless_card(text, element)))
+    pass_if(holds, format!("{} has text {}{}", element.label(), quoted_unless_card(text, element), row_of(element)))
+}
+
+/// `drawn` is the text in the case in which it shows, which a style may have changed.
+pub fn exact_text(wanted: &str, drawn: &str, element: &Element) -> CheckOutcome {
+    let holds = [element.shown_text(), drawn].iter().any(|text| one_line(text) == one_line(wanted));
+    of_own_text(holds, element)
+}
+
+pub fn matches(pattern: &regex::Regex, is_negated: bool, element: &Element) -> CheckOutcome {
+    of_own_text(pattern.is_match(&one_line(element.shown_text())) != is_negated, element)
+}
+
+fn of_own_text(holds: bool, element: &Element) -> CheckOutcome {
+    if element.field == Some(Field::Password) {
+        return (
+            CheckResult::Inconclusive,
+            format!("{} is a password field, whose value is never read", element.label()),
+        );
+    }
+    pass_if(
+        holds,
+        format!(
+            "{} has text {}{}",
+            element.label(),
+            quoted_unless_card(element.shown_text(), element),
+            row_of(element)
+        ),
+    )
+}
+
+/// A cell's row, for a message.
+fn row_of(element: &Element) -> String {
+    let is_cell = element.role.ends_with("cell") && !element.surroundings.is_empty();
+    if is_cell { format!(", in the row {}", quoted(&element.surroundings.join(" | "), 300)) } else { String::new() }
+}
+
+/// With a `baseline`, a message that appeared and has gone again also counts.
+pub fn text_matches(
+    pattern: &regex::Regex,
+    is_negated: bool,
+    shown_text: &PageText,
+    page: &PageStatus,
+    baseline: Option<&Baseline>,
+) -> CheckOutcome {
+    let lines: Vec<String> = shown_text.text.lines().map(one_line).collect();
+    let (by_line, flowing) = (lines.join("\n"), lines.join(" "));
+    if let Some(found) = pattern.find(&by_line).or_else(|| pattern.find(&flowing)) {
+        return pass_if(!is_negated, format!("the page shows {}", quoted(found.as_str(), 160)));
+    }
+    let gone = page.changes.came.iter().find(|line| pattern.is_match(line)).filter(|_| !is_negated);
+    match (gone.zip(baseline), missing_text_reason(shown_text, page)) {
+        (Some((line, baseline)), _) => text(line, shown_text, page, Some(baseline)),
+        (_, Some(reason)) if is_negated => (CheckResult::Inconclusive, format!("no text matches, but {reason}")),
+        (_, Some(reason)) => (CheckResult::Fail, format!("no text matches ({reason})")),
+        _ => pass_if(is_negated, "no text matches".into()),
+    }
+}
+
+/// `what` names the text in the explanation.
+pub fn one_text_matches(pattern: &regex::Regex, is_negated: bool, what: &str, text: Option<&str>) -> CheckOutcome {
+    match text {
+        Some(text) => pass_if(pattern.is_match(text) != is_negated, format!("the {what} is {}", quoted(text, 200))),
+        None => (CheckResult::Fail, format!("there is no {what}")),
+    }
+}
+
+pub fn attribute(name: &str, wanted: Option<&str>, attributes: &[(String, String)], element: &Element) -> CheckOutcome {
+    match attributes.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
+        Some((_, value)) => pass_if(
+            wanted.is_none_or(|wanted| wanted == value),
+            format!("{} has {name}={}", element.label(), quoted(value, 200)),
+        ),
+        None => {
+            let names: Vec<&str> = attributes.iter().map(|(name, _)| name.as_str()).collect();
+            let others = if names.is_empty() { "none".into() } else { clip(&names.join(", "), 200) };
+            (CheckResult::Fail, format!("{} has no attribute {name}; it has {others}", element.label()))
+        }
+    }
+}
+
+/// `gap` says why there may be more than were `found`.
+pub fn count(comparison: Comparison, wanted: &str, found: &[Element], gap: Option<String>) -> CheckOutcome {
+    const MAX_LISTED: usize = 8;
+    let Ok(wanted) = wanted.trim().parse::<usize>() else {
+        return (CheckResult::Inconclusive, format!("{} is not a whole number", quoted(wanted, 40)));
+    };
+    let (holds, could_change) = match comparison {
+        Comparison::Exactly => (found.len() == wanted, found.len() <= wanted),
+        Comparison::AtLeast => (found.len() >= wanted, found.len() < wanted),
+        Comparison::AtMost => (found.len() <= wanted, found.len() <= wanted),
+    };
+    let named = |one: &Element| match (one.name.as_str(), one.surroundings.first()) {
+        _ if one.role == "row" || one.name.is_empty() && one.field.is_none() => quoted(&one_line(&one.text), 60),
+        (_, Some(beside)) => format!("{} near {}", one.label(), quoted(beside, 40)),
+        _ => one.label(),
+    };
+    let mut listed: Vec<String> = found.iter().take(MAX_LISTED).map(named).collect();
+    listed.extend((found.len() > MAX_LISTED).then(|| format!("and {} more", found.len() - MAX_LISTED)));
+    let list = if holds || found.is_empty() { String::new() } else { format!(": {}", listed.join(", ")) };
+    match gap.filter(|_| could_change) {
+        Some(gap) => (CheckResult::Inconclusive, format!("the count is {}, but {gap}", found.len())),
+        None => pass_if(holds, format!("the count is {}{list}", found.len())),
+    }
 }
 
 fn quoted_unless_card(held: &str, element: &Element) -> String {
@@ -171,6 +274,15 @@ pub fn condition(wanted: Condition, element: &Element) -> CheckOutcome {
             element.disabled == (wanted == Condition::Disabled),
             if element.disabled { "disabled" } else { "enabled" },
         ),
+        (Condition::Focused | Condition::Unfocused, _) => is(
+            element.focused == (wanted == Condition::Focused),
+            if element.focused { "focused" } else { "not focused" },
+        ),
+        (Condition::Editable | Condition::Uneditable, _) => match (element.disabled, element.read_only) {
+            (true, _) => is(wanted == Condition::Uneditable, "disabled"),
+            (_, true) => is(wanted == Condition::Uneditable, "read-only"),
+            _ => is(wanted == Condition::Editable, "editable"),
+        },
         (Condition::Visible | Condition::Hidden, _) => match &element.reach {
             Reach::Covered { by } => is(wanted == Condition::Visible, &format!("visible, under {by}")),
             _ => is(wanted == Condition::Visible, "visible"),

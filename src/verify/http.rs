@@ -59,7 +59,7 @@ pub(super) fn writes_with_requests<'a>(baseline: &'a Baseline, page: &'a PageSta
         .collect()
 }
 
-fn judge(request: &Request, baseline: &Baseline, page: &PageStatus) -> Write {
+pub(super) fn judge(request: &Request, baseline: &Baseline, page: &PageStatus) -> Write {
     let reply = request.reply.as_deref().unwrap_or_default();
     let bounced = sign_in::is_bounced(request, &baseline.target, &baseline.before, page);
     let (result, reason) = match request.status {

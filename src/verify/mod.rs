@@ -10,6 +10,7 @@ mod http;
 mod page_error;
 pub mod pending;
 mod receipt;
+pub mod request_check;
 pub mod settle;
 pub mod socket;
 mod soft_error_page;

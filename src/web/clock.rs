@@ -22,6 +22,22 @@ impl Clock for WebClock {
         LATEST.get()
     }
 
+    fn random(&self) -> u64 {
+        (js_sys::Math::random() * 2f64.powi(53)) as u64
+    }
+
+    fn today(&self, timezone: Option<&str>) -> String {
+        // Swedish dates are in ISO's order. A zone that the browser does not know has stopped the run before this.
+        let options = serde_json::json!(
+            timezone
+                .map(|zone| [("timeZone", zone)])
+                .into_iter()
+                .flatten()
+                .collect::<std::collections::BTreeMap<_, _>>()
+        );
+        js_sys::Date::new_0().to_locale_date_string("sv", &super::to_js(&options)).into()
+    }
+
     async fn sleep(&self, length: Millis) {
         TimeoutFuture::new(length.min(MAX_TIMER) as u32).await;
     }

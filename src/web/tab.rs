@@ -11,7 +11,8 @@ use wasm_bindgen_futures::JsFuture;
 use super::{describe, from_js, to_js};
 use crate::page::{
     ConsoleMessage, Delivery, DialogAnswer, ElementId, ElementQuery, HeldWrite, HitTest, Input, InputCommand,
-    PageStatus, PageText, QueryResult, Screenshot, TabInfo, WriteRules,
+    OwnAnswer, OwnRequest, PageStatus, PageText, PictureComparison, PictureRequest, QueryResult, Screenshot, TabInfo,
+    WriteRules,
 };
 use crate::ports::{Gate, Tab, TabError};
 
@@ -91,6 +92,14 @@ impl Tab for JsTab {
 
     async fn console(&self) -> Result<Vec<ConsoleMessage>, TabError> {
         self.call("console", &[]).await
+    }
+
+    async fn send(&self, request: &OwnRequest) -> Result<OwnAnswer, TabError> {
+        self.call("send", &[to_js(request)]).await
+    }
+
+    async fn compare_picture(&self, request: &PictureRequest) -> Result<PictureComparison, TabError> {
+        self.call("comparePicture", &[to_js(request)]).await
     }
 
     async fn run_in_background(&self) -> Result<(), TabError> {

@@ -12,7 +12,18 @@ import { spec } from "node:test/reporters";
 
 const SUFFIX = ".test.ts";
 /** These start first, in this order. Add a file here when it takes more than a minute. */
-const LONGEST = ["saved", "panel", "guards", "cli", "read-only", "manual", "shared-tab", "library", "session"];
+const LONGEST = [
+  "saved",
+  "panel",
+  "suites",
+  "guards",
+  "cli",
+  "read-only",
+  "manual",
+  "shared-tab",
+  "library",
+  "session",
+];
 
 const failures: string[] = [];
 

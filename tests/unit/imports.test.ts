@@ -104,7 +104,7 @@ test("the library imports nothing that needs the extension APIs", () => {
 test("the public suffix list stays out of the scripts that the extension puts into pages", () => {
   const includesList = (entry: string): boolean =>
     reachableFrom(graph, `extension/entries/${entry}.ts`).has("extension/tab/same-site.ts");
-  assert.deepEqual(["content", "hooks", "holding", "record", "worker"].filter(includesList), ["worker"]);
+  assert.deepEqual(["content", "hooks", "holding", "stubbing", "record", "worker"].filter(includesList), ["worker"]);
 });
 
 test("the checks notice a type-only circle and a backward import", () => {

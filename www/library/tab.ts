@@ -3,8 +3,10 @@
 import type * as core from "../../extension/generated/types.ts";
 import { before } from "../../extension/page/hooks/wrap.ts";
 import { PageDialogs, performInPage } from "../../extension/tab/page-input.ts";
+import { comparePicture } from "../../extension/tab/pictures.ts";
 import type { TabPort } from "../../extension/tab/port.ts";
 import * as see from "../../extension/tab/query.ts";
+import { sendRequest } from "../../extension/tab/request.ts";
 import { TabWatcher } from "../../extension/tab/tab-watcher.ts";
 import type { Picture } from "./api.ts";
 import { documentOf, OURS, PageFrames, type Realm } from "./frames.ts";
@@ -24,6 +26,7 @@ export class PageTab implements TabPort {
   readonly #dialogs = new PageDialogs();
   readonly #sharing = new TabSharing();
   #armed = false;
+  #stubs: core.Stub[] = [];
   readonly #leaving = new WeakMap<Document, Leaving>();
   /** What the previous page handed over. Cleared at the next action. */
   handover: Handover | undefined;
@@ -65,6 +68,8 @@ export class PageTab implements TabPort {
 
   async pageStatus(): Promise<core.PageStatus> {
     const frames = this.#frames.list();
+    // A frame that has just loaded has none yet.
+    if (this.#stubs.length > 0) await this.#giveStubs();
     const pageStatus = await this.#watch.pageStatus(frames);
     const dialogs = this.#armed ? await this.#dialogs.answered(frames) : [];
     const facts: core.PageStatus = {
@@ -115,6 +120,10 @@ export class PageTab implements TabPort {
       case "forward":
         history[command.kind]();
         return SENT;
+      case "set_stubs":
+        this.#stubs = command.stubs;
+        await this.#giveStubs();
+        return SENT;
       case "answer_dialog":
       case "switch_tab":
       case "close_tab":
@@ -142,6 +151,22 @@ export class PageTab implements TabPort {
     }
   }
 
+  send(request: core.OwnRequest): Promise<core.OwnAnswer> {
+    return sendRequest(this.#frames.list(), request);
+  }
+
+  comparePicture(request: core.PictureRequest): Promise<core.PictureComparison> {
+    return comparePicture(this.#frames.list(), () => this.capture(request.hide), request);
+  }
+
+  console(): Promise<core.ConsoleMessage[]> {
+    return see.consoleMessages(this.#frames.list());
+  }
+
+  async #giveStubs(): Promise<void> {
+    await Promise.all(this.#frames.list().map((frame) => frame.call("setStubs", this.#stubs)));
+  }
+
   async tabs(): Promise<core.TabInfo[]> {
     const { location, document } = this.#window;
     return [{ id: 0, url: location.href, title: document.title, current: true }];
@@ -158,6 +183,7 @@ export class PageTab implements TabPort {
 
   async release(): Promise<void> {
     await this.endCall();
+    if (this.#stubs.splice(0).length > 0) await this.#giveStubs();
     this.#sharing.stop();
     this.#life.abort();
   }

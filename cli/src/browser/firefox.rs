@@ -86,7 +86,7 @@ pub struct Firefox {
 pub async fn open(launch: &LaunchOptions, mut process: BrowserProcess) -> Result<Firefox, BrowserError> {
     let extension = Extension::driven(Browser::Firefox, MailboxLocation::Page)?;
     let folder = process.profile.join("surefoot-extension");
-    std::fs::write(process.profile.join("user.js"), user_js(&process)).map_err(profile_error)?;
+    std::fs::write(process.profile.join("user.js"), user_js(launch, &process)).map_err(profile_error)?;
     let mut command = process.command();
     // A driver needs system access to run a script in an extension's page.
     command
@@ -96,6 +96,8 @@ pub async fn open(launch: &LaunchOptions, mut process: BrowserProcess) -> Result
     command.envs([("MOZ_HEADLESS_WIDTH", "1920"), ("MOZ_HEADLESS_HEIGHT", "1200"), ("MOZ_CRASHREPORTER_DISABLE", "1")]);
     // Without this, a release build ignores the `services.settings.server` preference.
     command.env("MOZ_REMOTE_SETTINGS_DEVTOOLS", "1");
+    command.envs(launch.timezone.iter().map(|zone| ("TZ", zone)));
+    command.envs(launch.locale.iter().map(|locale| ("LC_ALL", format!("{}.UTF-8", locale.replace('-', "_")))));
     process.start(command)?;
     extension.write(&folder).map_err(profile_error)?;
 
@@ -107,12 +109,16 @@ pub async fn open(launch: &LaunchOptions, mut process: BrowserProcess) -> Result
     }
 }
 
-fn user_js(process: &BrowserProcess) -> String {
+fn user_js(launch: &LaunchOptions, process: &BrowserProcess) -> String {
     let mut preferences = preferences();
     preferences["browser.download.folderList"] = 2.into();
     preferences["browser.download.dir"] = process.downloads().to_string_lossy().into();
     // Session cookies, which most sign-ins use, survive a restart only if the session is restored (3).
     preferences["browser.startup.page"] = if process.keeps_profile { 3 } else { 0 }.into();
+    if let Some(locale) = &launch.locale {
+        preferences["intl.accept_languages"] = locale.as_str().into();
+        preferences["intl.regional_prefs.use_os_locales"] = true.into();
+    }
     let entries = preferences.as_object().into_iter().flatten();
     entries.map(|(name, value)| format!("user_pref(\"{name}\", {value});\n")).collect()
 }

@@ -88,6 +88,14 @@ impl<D: Driver> Channel for Mailbox<D> {
         call(&*self.driver, "freshTab", json!([self.viewport, wipe])).await
     }
 
+    async fn save_setup(&mut self, key: usize, tab: u32, visited: &[&String]) -> Result<Option<String>, BrowserError> {
+        call(&*self.driver, "saveSetup", json!([key, tab, visited])).await
+    }
+
+    async fn restore_setup(&mut self, key: usize, tab: u32) -> Result<bool, BrowserError> {
+        call(&*self.driver, "restoreSetup", json!([key, tab])).await
+    }
+
     async fn send(&mut self, command: &Command) -> Result<(), BrowserError> {
         call(&*self.driver, "send", json!([command])).await
     }

@@ -38,6 +38,9 @@ pub struct LaunchOptions {
     pub profile: Option<PathBuf>,
     /// A WebDriver server to start the browser on.
     pub remote: Option<Url>,
+    /// Only Firefox needs these two as it starts.
+    pub locale: Option<String>,
+    pub timezone: Option<String>,
 }
 
 impl LaunchOptions {

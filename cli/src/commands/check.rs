@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use surefoot::run::Job;
 
 use crate::failure::Failure;
 use crate::output::{self, count, escape, results};
 use crate::settings::Settings;
 use crate::suite::files;
-use crate::suite::task::Task;
+use crate::suite::task::{Overrides, Task, load_flow};
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
@@ -19,6 +18,9 @@ pub struct CheckArgs {
     /// The site that the flows will run against
     #[arg(long, env = "SUREFOOT_BASE_URL", hide_env_values = true, value_name = "URL")]
     pub base_url: Option<String>,
+    /// The CSV file that they will run with
+    #[arg(long, value_name = "FILE")]
+    pub data: Option<String>,
     /// Print one JSON document
     #[arg(long)]
     pub json: bool,
@@ -36,13 +38,12 @@ pub fn check(args: CheckArgs) -> Result<u8, Failure> {
     if settings.provider.is_none() {
         options.model = Some(Default::default());
     }
-    let base_url = settings.base_url(args.base_url)?;
+    let overrides = Overrides { base_url: settings.base_url(args.base_url)?, data: args.data, ..Overrides::default() };
     let files = files::find(&args.flows)?;
     let (mut problems, mut notes) = (vec![], vec![]);
     for file in &files {
-        match Task::from_file(file.clone(), &options, base_url.as_deref()) {
-            Ok(Task { job: Job::Flow { flow }, .. }) => notes.extend(flow.model_sentences()),
-            Ok(_) => {}
+        match load_flow(file, &options, &overrides).and_then(|flow| Task::new(flow, &options, &overrides)) {
+            Ok(task) => notes.extend(task.flow().into_iter().flat_map(|flow| flow.model_sentences())),
             Err(found) => problems.extend(found),
         }
     }

@@ -1,6 +1,6 @@
 //! Runs tasks and writes their results: the part that `do`, `run` and `merge` share.
 
-use surefoot::log::RunStatus;
+use surefoot::log::{RunStatus, flaky};
 use surefoot::run::Job;
 
 use crate::failure::{Failure, exit_status};
@@ -9,51 +9,85 @@ use crate::output::partial::PartialResults;
 use crate::output::progress::Progress;
 use crate::output::result_files::OutputArgs;
 use crate::output::results::Results;
-use crate::output::{self, print_error};
-use crate::settings::Settings;
+use crate::output::{self, annotations, print_error};
+use crate::settings::{Settings, environment};
 use crate::suite::Suite;
-use crate::suite::task::Task;
+use crate::suite::plan::Plan;
+use crate::suite::task::Run;
 
-/// Runs the tasks, writes their results and returns the exit status. The caller has checked that the outputs can be
+/// Failures past this many are in the results, and not listed again at the end.
+const FAILURES_LISTED: usize = 50;
+
+/// Does the runs, writes their results and returns the exit status. The caller has checked that the outputs can be
 /// written. `after_runs` writes any other files, such as a saved flow.
-pub async fn run_tasks(
-    mut tasks: Vec<Task>,
+pub async fn execute(
+    plan: &Plan,
     jobs: usize,
     settings: &Settings,
     outputs: &OutputArgs,
     after_runs: impl FnOnce(&Results, &Progress) -> Result<(), Failure>,
 ) -> Result<u8, Failure> {
+    let runs = &plan.runs;
     let (launches, tab) = (settings.launch_options()?, settings.tab()?);
     // Check the model only if it is wanted: an unrelated key in the environment must not stop plain flows.
-    let wants_model = |task: &&Task| settings.provider.is_some() || matches!(task.job, Job::Objective { .. });
-    if let Some(model) = tasks.iter().find(wants_model).and_then(|task| task.options.model.as_ref()) {
+    let wants_model = |run: &&Run| settings.provider.is_some() || matches!(run.task.job, Job::Objective { .. });
+    if let Some(model) = runs.iter().find(wants_model).and_then(|run| run.task.options.model.as_ref()) {
         model.check().map_err(Failure::CouldNotRun)?;
     }
-    let progress = Progress::new(outputs.json, jobs > 1 && tasks.len() > 1);
-    for task in &mut tasks {
-        (task.options.attended, task.options.pictures) = (progress.is_attended(), outputs.report.is_some());
-    }
-    let partial = PartialResults::start(outputs.files(), tasks.iter().map(Task::empty_result).collect());
-    let mut suite = Suite { launches, jobs, tab, progress, partial, interrupt: Interrupt::listen() };
+    let progress = Progress::new(outputs.json, jobs > 1 && runs.len() > 1);
+    let waiting = runs.iter().map(|run| run.result(run.empty_record())).chain(plan.unknown.clone());
+    let partial = PartialResults::start(outputs.files(), waiting.collect());
+    let mut suite = Suite {
+        launches,
+        jobs,
+        tab,
+        progress,
+        partial,
+        interrupt: Interrupt::listen(),
+        pictures: outputs.report.is_some(),
+    };
     let began = std::time::Instant::now();
-    let results = Results::new(suite.run(tasks).await);
+    let mut results = suite.run(runs.clone()).await;
     drop(std::mem::take(&mut suite.partial));
+    plan.close_ledgers();
+    for run in &plan.unknown {
+        suite.progress.begin(&run.title(), run.file.as_deref()).show(&run.record);
+        results.push(run.clone());
+    }
+    let results = Results::new(results);
 
     let extra_files = after_runs(&results, &suite.progress);
     if results.runs.len() != 1 {
-        for run in results.runs.iter().filter(|run| run.status() == RunStatus::Failed) {
-            suite
-                .progress
-                .note(&format!("Failed: {}", output::one_line(run.file.as_ref().unwrap_or(&run.record.title))));
-        }
-        suite.progress.note(&format!(
-            "{} in {}",
-            results.summary(),
-            output::seconds(began.elapsed().as_millis() as u64)
-        ));
+        sum_up(&results, began.elapsed().as_millis() as u64, &suite.progress);
+    }
+    if environment("GITHUB_ACTIONS").is_some() {
+        let workspace = environment("GITHUB_WORKSPACE").unwrap_or_default();
+        annotations::for_github(&results.runs, workspace.as_ref()).iter().for_each(|line| suite.progress.note(line));
     }
     let status = write_results(results, outputs, &suite.progress, extra_files.err());
     Ok(suite.interrupt.exit_status().unwrap_or(status))
+}
+
+fn sum_up(results: &Results, took: u64, progress: &Progress) {
+    let mut failed: Vec<String> = results
+        .runs
+        .iter()
+        .filter(|run| run.status() == RunStatus::Failed)
+        .map(|run| {
+            let row = run.row.map(|row| format!(", row {row}")).unwrap_or_default();
+            format!("Failed: {}{row}", run.file.as_ref().unwrap_or(&run.record.title))
+        })
+        .collect();
+    failed.dedup();
+    let more = failed.len().checked_sub(FAILURES_LISTED + 1).map(|more| format!("and {} more", more + 1));
+    let flaky = flaky(&results.runs).into_iter().map(|one| format!("Flaky: {one}"));
+    failed
+        .into_iter()
+        .take(FAILURES_LISTED)
+        .chain(more)
+        .chain(flaky)
+        .for_each(|line| progress.note(&output::one_line(&line)));
+    progress.note(&format!("{} in {}", results.summary(), output::seconds(took)));
 }
 
 /// Writes the results and returns the exit status, which is not 0 if any output could not be written.

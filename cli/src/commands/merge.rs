@@ -6,7 +6,8 @@ use super::execute::write_results;
 use crate::failure::Failure;
 use crate::output::progress::Progress;
 use crate::output::result_files::{OutputArgs, REPORT_DATA};
-use crate::output::results::{Results, RunResult};
+use crate::output::results::Results;
+use surefoot::log::RunResult;
 
 #[derive(clap::Args)]
 pub struct MergeArgs {

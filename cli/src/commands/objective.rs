@@ -6,7 +6,7 @@ use surefoot::flow::{self, Flow};
 use surefoot::log::RunStatus;
 use surefoot::run::Job;
 
-use super::execute::run_tasks;
+use super::execute::execute;
 use super::replay_hint::replay_hint;
 use crate::failure::Failure;
 use crate::output::overwrite::{has_content, is_stream, unused_path_beside};
@@ -15,6 +15,7 @@ use crate::output::result_files::OutputArgs;
 use crate::output::results::Results;
 use crate::output::{rows, write};
 use crate::settings::{Settings, address, environment, needs_model, schema_text};
+use crate::suite::plan::Plan;
 use crate::suite::task::{Task, run_context};
 use crate::suite::{files, uploads};
 
@@ -81,7 +82,8 @@ pub async fn run(args: DoArgs) -> Result<u8, Failure> {
             .try_for_each(|path| save(path, args.outputs.force, &settings.secret, results, progress))
             .and(written)
     };
-    run_tasks(vec![Task { file: None, title, job, options }], 1, &settings, &args.outputs, save_flow).await
+    let plan = Plan { runs: vec![Task { file: None, title, job, options, rows: vec![] }.into()], ..Plan::default() };
+    execute(&plan, 1, &settings, &args.outputs, save_flow).await
 }
 
 fn save(path: &Path, force: bool, secrets: &[String], results: &Results, progress: &Progress) -> Result<(), Failure> {
@@ -113,7 +115,7 @@ mod tests {
     use surefoot::log::{Ending, Record};
 
     use super::*;
-    use crate::output::results::RunResult;
+    use surefoot::log::RunResult;
 
     #[test]
     fn an_existing_flow_is_overwritten_only_by_a_passed_run_with_force() {
@@ -128,7 +130,7 @@ mod tests {
             assert_eq!(std::fs::read_to_string(&path).unwrap(), "mine");
             let record =
                 Record { flow: Some("new".into()), ending: Some(Ending::new(status, "")), ..Record::default() };
-            let results = Results::new(vec![RunResult { file: None, record }]);
+            let results = Results::new(vec![RunResult { row: None, file: None, record }]);
             save(&path, force, &[], &results, &Progress::new(true, false)).unwrap();
             assert_eq!(std::fs::read_to_string(folder.path().join(written)).unwrap(), "new");
         }

@@ -3,23 +3,24 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use surefoot::run::Job;
 use surefoot::step::Options;
 
-use super::execute::run_tasks;
-use super::heal;
+use super::execute::execute;
+use super::{heal, watch};
 use crate::failure::Failure;
 use crate::output::result_files::OutputArgs;
-use crate::output::rows;
+use crate::output::{rows, write};
 use crate::settings::{Settings, environment, needs_model};
-use crate::suite::files::{self, Shard};
-use crate::suite::task::Task;
+use crate::suite::files;
+use crate::suite::plan::Selection;
+use crate::suite::task::{Overrides, Task};
 
 pub const EXAMPLES: &str = "\
 Examples:
   surefoot run login.yaml --var user=ada --secret PASSWORD --headed
   surefoot run flows/ --jobs 4 --junit junit.xml --report report/
   surefoot run flows/ --shard 1/3 --remote http://grid:4444 --jobs 8 --report shard-1/
+  surefoot run add-customer.yaml --data customers.csv --resume
   surefoot run login.yaml --heal --apply";
 
 #[derive(clap::Args)]
@@ -33,57 +34,85 @@ pub struct RunArgs {
     /// How many browsers to run at once [default: 1, or one for each --remote]
     #[arg(long, short, env = "SUREFOOT_JOBS", value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// Run only the Ith of N parts of the flows
-    #[arg(long, value_name = "I/N")]
-    pub shard: Option<Shard>,
+    /// Write the pictures that `looks like` names, where they are missing or differ
+    #[arg(long)]
+    pub update: bool,
+    /// Run a flow again each time that it is saved
+    #[arg(long, conflicts_with_all = ["resume", "apply", "update", "out", "shard"])]
+    pub watch: bool,
     /// Have the model find targets that are lost, and print the change to the flow
     #[arg(long)]
     pub heal: bool,
     /// Write that change into the flow's file, if the flow then passed
     #[arg(long, requires = "heal")]
     pub apply: bool,
-    /// Write the rows that are collected to this .csv or .json file
+    /// Write the rows that are collected, or else the result of each row of data, to this .csv or .json file
     #[arg(long, value_name = "FILE", help_heading = "Results")]
     pub out: Option<PathBuf>,
     #[command(flatten)]
     pub outputs: OutputArgs,
     #[command(flatten)]
     pub settings: Settings,
+    #[command(flatten)]
+    pub selection: Selection,
 }
 
-pub async fn run(args: RunArgs) -> Result<u8, Failure> {
-    let settings = args.settings.with_file()?;
-    let options = Options { heal: args.heal, ..settings.options(&environment)? };
-    if args.heal && options.model.is_none() {
-        return Err(needs_model("--heal"));
-    }
-    let base_url = settings.base_url(args.base_url)?;
-    let jobs = args.jobs.or(settings.jobs).map_or(settings.remote.len().max(1), Into::into);
-    if jobs > 1 && settings.profile.is_some() {
-        return Err(Failure::Usage("a --profile serves one browser at a time, so it needs --jobs 1".into()));
-    }
-    let (mut tasks, mut problems) = (vec![], vec![]);
-    for file in files::find(&args.flows)? {
-        match Task::from_file(file, &options, base_url.as_deref()) {
-            Ok(task) => tasks.push(task),
-            Err(more) => problems.extend(more),
+/// The flags and the settings file, worked out.
+pub struct Prepared {
+    pub settings: Settings,
+    pub options: Options,
+    pub overrides: Overrides,
+    pub jobs: usize,
+}
+
+impl RunArgs {
+    pub fn prepare(&self) -> Result<Prepared, Failure> {
+        let settings = self.settings.clone().with_file()?;
+        let options = Options { heal: self.heal, update_pictures: self.update, ..settings.options(&environment)? };
+        if self.heal && options.model.is_none() {
+            return Err(needs_model("--heal"));
         }
+        let jobs = self.jobs.or(settings.jobs).map_or(settings.remote.len().max(1), Into::into);
+        if jobs > 1 && settings.profile.is_some() {
+            return Err(Failure::Usage("a --profile serves one browser at a time, so it needs --jobs 1".into()));
+        }
+        let overrides = Overrides {
+            base_url: settings.base_url(self.base_url.clone())?,
+            // A flag outranks a flow, and a flow outranks the settings file.
+            emulation: self.settings.emulation()?,
+            data: self.selection.data.as_ref().map(|path| path.to_string_lossy().into()),
+        };
+        Ok(Prepared { settings, options, overrides, jobs })
     }
-    if !problems.is_empty() {
-        return Err(files::usage_error(&problems));
+}
+
+pub async fn run(mut args: RunArgs) -> Result<u8, Failure> {
+    let prepared = args.prepare()?;
+    let Prepared { options, overrides, .. } = &prepared;
+    args.selection.restart |= args.watch;
+    let load = || args.selection.tasks(&files::find(&args.flows)?, options, overrides);
+    match args.watch {
+        true => watch::watch(load, async |tasks| run_tasks(tasks, &args, &prepared).await).await,
+        false => run_tasks(load()?, &args, &prepared).await,
     }
-    let tasks = match args.shard {
-        Some(shard) => shard.of(tasks),
-        None => tasks,
-    };
+}
+
+async fn run_tasks(tasks: Vec<Task>, args: &RunArgs, prepared: &Prepared) -> Result<u8, Failure> {
     match &tasks[..] {
         _ if args.out.is_none() => {}
-        [Task { job: Job::Flow { flow }, .. }] => rows::check_collects(flow)?,
+        [task] if task.rows.is_empty() => task.flow().into_iter().try_for_each(rows::check_collects)?,
+        [_] => {}
         _ => return Err(Failure::Usage("--out takes the rows of one flow. Run each with a file of its own".into())),
     }
     args.outputs.check_writable(None, args.out.as_deref())?;
-    run_tasks(tasks, jobs, &settings, &args.outputs, |results, progress| {
-        let written = args.out.iter().try_for_each(|path| rows::save(path, results, progress));
+    let plan = args.selection.plan(tasks)?;
+    execute(&plan, prepared.jobs, &prepared.settings, &args.outputs, |results, progress| {
+        let written = args.out.iter().try_for_each(|path| match plan.tasks.first() {
+            Some((task, Some(ledger))) if !task.flow().is_some_and(rows::collects) => {
+                write(path, ledger.rows.borrow().results(&task.rows).write(rows::format_of(path)?))
+            }
+            _ => rows::save(path, results, progress),
+        });
         heal::show_changes(results, args.apply, progress).and(written)
     })
     .await

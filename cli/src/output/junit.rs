@@ -6,8 +6,9 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use surefoot::log::{RunStatus, StepStatus};
 
 use super::progress::transcript;
-use super::results::{Results, RunResult};
+use super::results::Results;
 use super::{escape, one_line};
+use surefoot::log::RunResult;
 
 pub fn xml(results: &Results) -> String {
     let time = Duration::from_millis(results.runs.iter().fold(0, |sum, run| run.record.took.saturating_add(sum)));
@@ -31,7 +32,7 @@ fn case(run: &RunResult) -> TestCase {
         RunStatus::CouldNotRun | RunStatus::Stopped => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
     status.set_message(one_line(&summary)).set_description(escape(&summary));
-    let mut case = TestCase::new(one_line(&run.record.title), status);
+    let mut case = TestCase::new(one_line(&run.title()), status);
     case.set_classname(one_line(run.file.as_deref().unwrap_or("surefoot")));
     case.set_time(Duration::from_millis(run.record.took)).set_system_out(transcript(&run.record));
     case.extra.extend(run.file.as_deref().map(|file| ("file".into(), one_line(file).into())));
@@ -52,7 +53,7 @@ mod tests {
     fn a_failure_has_its_file_and_line() {
         let place = Some(surefoot::flow::SourceLocation { file: "a.yaml".into(), line: 7, column: 5 });
         let steps = vec![surefoot::log::StepRecord { status: StepStatus::Failed, place, ..Default::default() }];
-        let run = RunResult { file: Some("a.yaml".into()), record: Record { steps, ..Record::default() } };
+        let run = RunResult { row: None, file: Some("a.yaml".into()), record: Record { steps, ..Record::default() } };
         let xml = xml(&Results::new(vec![run]));
         assert!(xml.contains(r#"classname="a.yaml""#) && xml.contains(r#"line="7""#), "{xml}");
     }
@@ -62,6 +63,7 @@ mod tests {
         let run = |status| {
             let ending = Some(Ending::new(status, "saw <b>\u{1b}[31m\0\u{ffff}]]>"));
             RunResult {
+                row: None,
                 file: Some("a.yaml".into()),
                 record: Record { title: "A & B".into(), ending, ..Record::default() },
             }

@@ -1,5 +1,6 @@
 //! Terminal output and result files. Text from a page or a model is escaped before it reaches a terminal.
 
+pub mod annotations;
 mod junit;
 pub mod overwrite;
 pub mod partial;

@@ -32,7 +32,11 @@ impl FileKind {
         }
         let has = |part: &[u8]| head.windows(part.len()).any(|window| window == part);
         match self {
-            FileKind::Flow | FileKind::Rows => false,
+            FileKind::Flow => false,
+            // The results of rows of data, which `--resume` writes anew.
+            FileKind::Rows => {
+                head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head).starts_with(b"Row,Data,Result,Reason\n")
+            }
             FileKind::ReportPage => has(" · Surefoot</title>".as_bytes()) && has(b">Surefoot report"),
             FileKind::ReportData => std::fs::read(path).is_ok_and(|bytes| Results::parse(&bytes).is_ok()),
             FileKind::Junit => head.starts_with(b"<?xml") && has(br#"<testsuites name="surefoot""#),

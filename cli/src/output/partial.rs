@@ -5,12 +5,13 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use surefoot::log::{Ending, Entry, Event, Record, RunStatus};
+use surefoot::log::{Ending, Entry, Event, Record, RunStatus, StepRecord};
 
 use super::overwrite::{FileKind, is_stream};
 use super::result_files::document;
-use super::results::{Results, RunResult};
+use super::results::Results;
 use super::write;
+use surefoot::log::RunResult;
 
 const NOT_STARTED: &str = "not begun: surefoot was killed, or is still running";
 const NOT_FINISHED: &str = "not finished: surefoot was killed, or is still running";
@@ -21,8 +22,22 @@ const IDLE_FACTOR: u32 = 3;
 #[derive(Default)]
 pub struct PartialResults(Option<(Sender<RunEntry>, JoinHandle<()>)>);
 
-/// A run's index, and an entry of its log.
-type RunEntry = (usize, Entry);
+/// A run's index, and what has become of it.
+type RunEntry = (usize, Change);
+
+enum Change {
+    Logged(Box<Entry>),
+    Ended(Box<Record>),
+}
+
+impl Change {
+    fn apply_to(self, record: &mut Record) {
+        match self {
+            Change::Logged(entry) => record.apply(*entry),
+            Change::Ended(whole) => *record = *whole,
+        }
+    }
+}
 
 impl PartialResults {
     /// Overwrites any earlier results before it returns. `runs` need only their files and titles.
@@ -38,8 +53,19 @@ impl PartialResults {
 
     /// Skips screenshots, which would make each write much slower. The final report has them.
     pub fn record(&self, run: usize, entry: &Entry) {
-        if let Some((sender, _)) = self.0.as_ref().filter(|_| !matches!(entry.event, Event::Picture { .. })) {
-            let _ = sender.send((run, entry.clone()));
+        if let Some((sender, _)) =
+            self.0.as_ref().filter(|_| !matches!(entry.event, Event::Picture { .. } | Event::NewPicture { .. }))
+        {
+            let _ = sender.send((run, Change::Logged(Box::new(entry.clone()))));
+        }
+    }
+
+    /// Replaces the run's record with what is kept of it.
+    pub fn end(&self, run: usize, record: &Record) {
+        if let Some((sender, _)) = &self.0 {
+            let mut record = record.clone();
+            record.steps.iter_mut().for_each(StepRecord::drop_pictures);
+            let _ = sender.send((run, Change::Ended(Box::new(record))));
         }
     }
 }
@@ -55,11 +81,11 @@ impl Drop for PartialResults {
 
 fn write_periodically(files: &[(PathBuf, FileKind)], mut runs: Vec<RunResult>, entries: &Receiver<RunEntry>) {
     let mut next_write = Instant::now();
-    while let Ok((run, entry)) = entries.recv() {
-        runs[run].record.apply(entry);
+    while let Ok((run, change)) = entries.recv() {
+        change.apply_to(&mut runs[run].record);
         loop {
             match entries.recv_timeout(next_write.saturating_duration_since(Instant::now())) {
-                Ok((run, entry)) => runs[run].record.apply(entry),
+                Ok((run, change)) => change.apply_to(&mut runs[run].record),
                 Err(RecvTimeoutError::Timeout) => break,
                 Err(RecvTimeoutError::Disconnected) => return,
             }
@@ -72,7 +98,7 @@ fn write_periodically(files: &[(PathBuf, FileKind)], mut runs: Vec<RunResult>, e
 
 /// Ignores write errors. They are reported once, when the final results are written.
 fn write_files(files: &[(PathBuf, FileKind)], runs: &[RunResult]) {
-    let ended = |run: &RunResult| RunResult { file: run.file.clone(), record: as_if_killed(run.record.clone()) };
+    let ended = |run: &RunResult| RunResult { record: as_if_killed(run.record.clone()), ..run.clone() };
     let results = Results::new(runs.iter().map(ended).collect());
     for (path, kind) in files {
         let _ = write(path, document(&results, *kind));
@@ -92,7 +118,7 @@ mod tests {
     use super::*;
 
     fn run(title: &str) -> RunResult {
-        RunResult { file: None, record: Record { title: title.into(), ..Record::default() } }
+        RunResult { row: None, file: None, record: Record { title: title.into(), ..Record::default() } }
     }
 
     #[test]

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use surefoot::log::{Ending, Record, RunStatus};
 
 use super::overwrite::{FileKind, check_distinct, check_writable, is_stream};
-use super::results::{Results, RunResult};
+use super::results::Results;
 use super::{junit, print, write};
 use crate::failure::Failure;
+use surefoot::log::RunResult;
 
 const REPORT_PAGE: &str = "index.html";
 
@@ -67,7 +68,7 @@ impl OutputArgs {
         let written: Vec<_> = self.files().iter().map(|(path, kind)| write(path, document(&results, *kind))).collect();
         if self.json {
             for step in results.runs.iter_mut().flat_map(|run| &mut run.record.steps) {
-                (step.hinted, step.before, step.after) = (None, None, None);
+                step.drop_pictures();
             }
             print(&results.json());
         }
@@ -82,12 +83,10 @@ pub fn document(results: &Results, kind: FileKind) -> String {
         (FileKind::Junit | FileKind::ReportPage, Some(error)) => {
             let ending = Some(Ending::new(RunStatus::CouldNotRun, error));
             let record = Record { title: "Nothing was run".into(), ending, ..Record::default() };
-            document(&Results::new(vec![RunResult { file: None, record }]), kind)
+            document(&Results::new(vec![RunResult { row: None, file: None, record }]), kind)
         }
         (FileKind::Junit, _) => junit::xml(results),
-        (FileKind::ReportPage, _) => {
-            surefoot::report::html(&results.runs.iter().map(|run| run.record.clone()).collect::<Vec<_>>())
-        }
+        (FileKind::ReportPage, _) => surefoot::report::html(&results.runs),
         _ => results.json(),
     }
 }
@@ -103,7 +102,7 @@ mod tests {
         let outputs =
             OutputArgs { report: Some(folder.path().into()), junit: Some(junit.clone()), ..OutputArgs::default() };
         let record = Record { ending: Some(Ending::new(RunStatus::Passed, "")), ..Record::default() };
-        assert_eq!(outputs.write_all(Results::new(vec![RunResult { file: None, record }])), []);
+        assert_eq!(outputs.write_all(Results::new(vec![RunResult { row: None, file: None, record }])), []);
         std::fs::write(&page, "mine").unwrap();
         outputs.overwrite_stale(&Results::not_run(&outputs.check_writable(None, None).unwrap_err()));
         assert!(std::fs::read_to_string(junit).unwrap().contains(r#"errors="1""#));

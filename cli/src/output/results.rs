@@ -1,7 +1,7 @@
 //! A command's results, as `--json` prints them and `merge` reads them.
 
 use serde::{Deserialize, Serialize};
-use surefoot::log::{Record, RunStatus};
+use surefoot::log::{RunResult, RunStatus};
 
 use super::{count, is_unsafe};
 use crate::failure::Failure;
@@ -16,19 +16,6 @@ pub struct Results {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     pub runs: Vec<RunResult>,
-}
-
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct RunResult {
-    pub file: Option<String>,
-    #[serde(flatten)]
-    pub record: Record,
-}
-
-impl RunResult {
-    pub fn status(&self) -> RunStatus {
-        self.record.ending.as_ref().map_or(RunStatus::CouldNotRun, |ending| ending.status)
-    }
 }
 
 impl Results {
@@ -57,6 +44,10 @@ impl Results {
         json(self)
     }
 
+    fn has_repeats(&self) -> bool {
+        self.runs.windows(2).any(|pair| pair[0].file.is_some() && pair[0].file == pair[1].file)
+    }
+
     pub fn summary(&self) -> String {
         let words = [
             (RunStatus::Passed, "passed"),
@@ -69,7 +60,10 @@ impl Results {
             tallies.iter().filter(|(n, _)| *n > 0).map(|(n, word)| format!("{n} {word}")).collect();
         format!(
             "{}: {}",
-            count(self.runs.len(), "flow"),
+            count(
+                self.runs.len(),
+                if self.runs.iter().any(|run| run.row.is_some()) || self.has_repeats() { "run" } else { "flow" }
+            ),
             if parts.is_empty() { "none ran".into() } else { parts.join(", ") }
         )
     }
@@ -86,13 +80,15 @@ pub fn json(value: &impl Serialize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use surefoot::log::Ending;
+    use surefoot::log::{Ending, Record};
 
     use super::*;
 
     fn ended(statuses: &[RunStatus]) -> Results {
         let record = |status| Record { ending: Some(Ending::new(status, "\u{9b}2J")), ..Record::default() };
-        Results::new(statuses.iter().map(|status| RunResult { file: None, record: record(*status) }).collect())
+        Results::new(
+            statuses.iter().map(|status| RunResult { row: None, file: None, record: record(*status) }).collect(),
+        )
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use surefoot::flow::Flow;
 use surefoot::language::{Action, SentenceError, parse_action};
-use surefoot::log::{RunStatus, TableFormat};
+use surefoot::log::{RunStatus, Table, TableFormat};
 
 use super::overwrite::is_stream;
 use super::progress::Progress;
@@ -21,21 +21,30 @@ pub fn format_of(path: &Path) -> Result<TableFormat, Failure> {
     }
 }
 
-/// Fails unless the flow has a `collect` step, or a step for the model, which may collect.
-pub fn check_collects(flow: &Flow) -> Result<(), Failure> {
+/// Whether the flow has a `collect` step, or a step for the model, which may collect.
+pub fn collects(flow: &Flow) -> bool {
     let steps = flow.steps();
     let mut actions = steps.iter().filter_map(|step| step.action.as_deref().map(parse_action));
-    match actions.any(|action| matches!(action, Ok(Action::Collect(_)) | Err(SentenceError::FreeForm))) {
-        true => Ok(()),
-        false => {
-            Err(Failure::Usage("--out writes the rows that steps collect, and none does. Add `collect table`".into()))
-        }
-    }
+    actions.any(|action| matches!(action, Ok(Action::Collect(_)) | Err(SentenceError::FreeForm)))
+}
+
+pub fn check_collects(flow: &Flow) -> Result<(), Failure> {
+    let remedy = "--out writes the rows that steps collect, and none does. Add `collect table`";
+    if collects(flow) { Ok(()) } else { Err(Failure::Usage(remedy.into())) }
 }
 
 /// The rows of a run that did not pass may be only some, so they go to a file of another name.
 pub fn save(path: &Path, results: &Results, progress: &Progress) -> Result<(), Failure> {
-    let table = results.runs.first().and_then(|run| run.record.collected.as_ref());
+    let mut table: Option<Table> = None;
+    for more in results.runs.iter().filter_map(|run| run.record.collected.clone()) {
+        if table.as_ref().is_some_and(|table| table.headings != more.headings) {
+            return Err(Failure::CouldNotRun(format!(
+                "{} was not written: the runs collected tables with different columns",
+                path.display()
+            )));
+        }
+        table.get_or_insert_default().extend(more);
+    }
     let (format, passed) = (format_of(path)?, results.status == RunStatus::Passed);
     match table {
         Some(table) if passed => {

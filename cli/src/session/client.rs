@@ -21,7 +21,7 @@ use crate::browser::cleanup::in_new_process_group;
 use crate::failure::Failure;
 use crate::output::overwrite::{FileKind, check_writable};
 use crate::settings::{Settings, environment};
-use crate::suite::task::Task;
+use crate::suite::task::{Overrides, Task, load_flow};
 use crate::suite::{files, uploads};
 
 /// How long the daemon gets beyond a caller's patience. It is reached only if the daemon hangs.
@@ -98,7 +98,8 @@ impl Client {
     pub async fn run_flow(&self, path: &str, vars: Vec<(String, String)>, caller: &Caller) -> Result<Reply, Failure> {
         let mut options = self.options.clone();
         options.vars.extend(vars);
-        let task = Task::from_file(path.to_owned(), &options, self.settings.base_url.as_deref());
+        let overrides = Overrides { base_url: self.settings.base_url.clone(), ..Overrides::default() };
+        let task = load_flow(path, &options, &overrides).and_then(|flow| Task::new(flow, &options, &overrides));
         let Job::Flow { flow } = task.map_err(|problems| files::usage_error(&problems))?.job else {
             return Err(Failure::Usage(format!("{path} is not a flow")));
         };

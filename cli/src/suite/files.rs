@@ -49,8 +49,16 @@ fn search(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Failure> {
 
 /// Reads at most one byte over the limit, which is enough for `flow::load` to reject the file.
 pub fn read(path: &str) -> Result<Vec<u8>, String> {
+    read_up_to(path, flow::MAX_BYTES)
+}
+
+pub fn read_data(path: &str) -> Result<Vec<u8>, String> {
+    read_up_to(path, flow::data::MAX_DATA_BYTES).map_err(|error| format!("cannot read {path}: {error}"))
+}
+
+fn read_up_to(path: &str, limit: usize) -> Result<Vec<u8>, String> {
     let mut bytes = vec![];
-    let read = std::fs::File::open(path).and_then(|file| file.take(flow::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let read = std::fs::File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
     read.map(|_| bytes).map_err(|error| error.to_string())
 }
 

@@ -4,6 +4,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use surefoot::log::{Ending, Entry, Event, Record, RunStatus};
 use surefoot::remote::{Command, Message};
+use surefoot::run::Job;
 use tokio::time::Instant;
 
 use crate::channel::{BrowserError, Channel};
@@ -12,6 +13,9 @@ use crate::output::progress::RunProgress;
 
 /// How long a run gets to log its own ending after it is told to stop.
 const STOP_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// The same for a flow with `finally`. A second signal ends the program at once.
+const CLEAN_UP_TIMEOUT: Duration = Duration::from_secs(300);
 
 struct Follower<'a> {
     record: Record,
@@ -48,7 +52,11 @@ pub async fn follow(
                 channel.send(&Command::Stop).await?;
                 follower.read_to_end(channel).await
             };
-            let stopped = matches!(tokio::time::timeout(STOP_TIMEOUT, stop).await, Ok(Ok(())));
+            let cleans_up = matches!(start, Command::Start { job, .. } if matches!(&**job, Job::Flow { flow } if !flow.finally.is_empty()));
+            let stopped = matches!(
+                tokio::time::timeout(if cleans_up { CLEAN_UP_TIMEOUT } else { STOP_TIMEOUT }, stop).await,
+                Ok(Ok(()))
+            );
             (!stopped).then(|| Ending::new(RunStatus::Stopped, "stopped"))
         }
     };

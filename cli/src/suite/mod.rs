@@ -1,24 +1,32 @@
-//! Runs a command's tasks on one or more browsers in parallel.
+//! Does a command's runs on one or more browsers in parallel.
 
 pub mod files;
 mod follow;
+pub mod ledger;
+mod pictures;
+pub mod plan;
+mod setup;
 pub mod task;
 pub mod uploads;
+mod worker;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use surefoot::log::{Ending, Record, RunStatus};
+use surefoot::log::{Ending, Record, RunResult, RunStatus};
 use surefoot::ports::TabSettings;
-use surefoot::remote::Command;
 
-use crate::browser::{self, LaunchOptions};
-use crate::channel::{BrowserError, Channel};
+use crate::browser::LaunchOptions;
+use crate::channel::BrowserError;
 use crate::interrupt::Interrupt;
 use crate::output::partial::PartialResults;
 use crate::output::progress::Progress;
-use crate::output::results::RunResult;
-use task::Task;
+use task::Run;
+use worker::Worker;
+
+/// Only so many rows keep their steps and pictures, so that memory does not grow with the data.
+const DETAILED_PASSED_ROWS: usize = 20;
+const DETAILED_FAILED_ROWS: usize = 100;
 
 pub struct Suite {
     /// One for each place where a browser can be started.
@@ -28,101 +36,53 @@ pub struct Suite {
     pub progress: Progress,
     pub partial: PartialResults,
     pub interrupt: Interrupt,
+    pub pictures: bool,
 }
 
-/// A browser with a tab that is ready for a run.
-struct ReadyTab {
-    channel: Box<dyn Channel>,
-    tab: u32,
+/// What the workers share.
+#[derive(Default)]
+struct Shared {
+    queue: RefCell<VecDeque<(usize, Run)>>,
+    results: RefCell<Vec<(usize, RunResult)>>,
+    failed_setups: RefCell<Vec<(setup::Key, Ending)>>,
+    passed_rows: Cell<usize>,
+    failed_rows: Cell<usize>,
 }
-
-type Queue = RefCell<VecDeque<(usize, Task)>>;
 
 impl Suite {
-    /// Returns a result for every task, in order. A task is never started twice.
-    pub async fn run(&self, tasks: Vec<Task>) -> Vec<RunResult> {
-        let jobs = self.jobs.min(tasks.len());
-        let queue: Queue = RefCell::new(tasks.into_iter().enumerate().collect());
-        let results = RefCell::new(vec![]);
+    /// Returns a result for every run, in order. A run is never started twice.
+    pub async fn run(&self, runs: Vec<Run>) -> Vec<RunResult> {
+        let jobs = self.jobs.min(runs.len());
+        let shared = Shared { queue: RefCell::new(runs.into_iter().enumerate().collect()), ..Shared::default() };
         let workers =
-            futures::future::join_all((0..jobs).map(|worker| self.run_worker(worker, &queue, &results))).await;
+            futures::future::join_all((0..jobs).map(|number| Worker { suite: self, shared: &shared, number }.work()))
+                .await;
 
         let ending = match workers.into_iter().find_map(Result::err) {
             Some(BrowserError(cause)) => Ending::new(RunStatus::CouldNotRun, cause),
             None => Ending::new(RunStatus::Stopped, "stopped before it began"),
         };
-        let mut results = results.into_inner();
-        self.progress.report_not_started(queue.borrow().len(), &ending);
-        results.extend(queue.into_inner().into_iter().map(|(index, task)| {
-            let record = Record { title: task.title, ending: Some(ending.clone()), ..Record::default() };
-            (index, RunResult { file: task.file, record })
-        }));
+        let (mut results, left) = (shared.results.into_inner(), shared.queue.into_inner());
+        self.progress.report_not_started(left.len(), &ending);
+        results
+            .extend(left.into_iter().map(|(index, run)| {
+                (index, run.result(Record { ending: Some(ending.clone()), ..run.empty_record() }))
+            }));
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
     }
-
-    /// Runs tasks until none is left or no browser can be started. It takes a task only once a tab is ready, so a
-    /// worker without a browser leaves the tasks to the others.
-    async fn run_worker(
-        &self,
-        worker: usize,
-        queue: &Queue,
-        results: &RefCell<Vec<(usize, RunResult)>>,
-    ) -> Result<(), BrowserError> {
-        let mut previous = None;
-        while !queue.borrow().is_empty() && self.interrupt.exit_status().is_none() {
-            let Some(ready) = self.interrupt.unless_received(self.ready_tab(worker, previous.take())).await else {
-                break;
-            };
-            let ReadyTab { mut channel, tab } = ready?;
-            let Some((index, task)) = queue.borrow_mut().pop_front() else {
-                previous = Some(channel);
-                break;
-            };
-            let start = Command::Start {
-                job: Box::new(task.job),
-                options: Box::new(task.options),
-                tab: TabSettings { tab: Some(tab), ..self.tab.clone() },
-            };
-            let progress = self.progress.begin(&task.title, task.file.as_deref());
-            let on_entry = |entry: &_| self.partial.record(index, entry);
-            let (record, is_reusable) =
-                follow::follow(&mut *channel, &start, task.title, progress, &on_entry, &self.interrupt).await;
-            results.borrow_mut().push((index, RunResult { file: task.file, record }));
-            previous = is_reusable.then_some(channel);
-        }
-        if let Some(channel) = previous {
-            channel.close().await;
-        }
-        Ok(())
-    }
-
-    /// Resets the previous browser, or else starts one: on this worker's server first, then on any other.
-    async fn ready_tab(&self, worker: usize, previous: Option<Box<dyn Channel>>) -> Result<ReadyTab, BrowserError> {
-        let wipe = self.launches.iter().all(|launch| launch.profile.is_none());
-        if let Some(mut channel) = previous
-            && let Ok(tab) = channel.fresh_tab(wipe).await
-        {
-            return Ok(ReadyTab { channel, tab });
-        }
-        let mut causes = vec![];
-        for launch in self.launches.iter().cycle().skip(worker).take(self.launches.len()) {
-            match ReadyTab::open(launch).await {
-                Ok(ready) => {
-                    causes.iter().for_each(|cause| self.progress.note(&format!("warning: {cause}")));
-                    return Ok(ready);
-                }
-                Err(BrowserError(cause)) => causes.push(cause),
-            }
-        }
-        Err(BrowserError(causes.join("\n")))
-    }
 }
 
-impl ReadyTab {
-    async fn open(launch: &LaunchOptions) -> Result<Self, BrowserError> {
-        let mut channel = browser::open(launch).await?;
-        let tab = channel.fresh_tab(false).await?;
-        Ok(ReadyTab { channel, tab })
+impl Shared {
+    fn keep(&self, index: usize, mut result: RunResult, partial: &PartialResults) {
+        let (rows, detailed) = match result.status() {
+            RunStatus::Passed => (&self.passed_rows, DETAILED_PASSED_ROWS),
+            _ => (&self.failed_rows, DETAILED_FAILED_ROWS),
+        };
+        if result.row.is_some() && rows.replace(rows.get() + 1) >= detailed {
+            result.record.steps = vec![];
+        }
+        partial.end(index, &result.record);
+        self.results.borrow_mut().push((index, result));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use surefoot::flow::{Flow, FlowStep, Problem, SourceLocation, Upload};
+use surefoot::flow::{FileUse, Flow, FlowStep, Problem, SourceLocation, Upload};
 use surefoot::language::{fill, parse_action};
 use surefoot::page::UserFile;
 
@@ -21,7 +21,11 @@ struct Uploads {
 pub fn of_flow(flow: &Flow) -> Result<Vec<UserFile>, Vec<Problem>> {
     let (mut uploads, mut problems) = (Uploads::default(), vec![]);
     let folder = |place: &SourceLocation| Path::new(&place.file).parent().unwrap_or(Path::new("")).to_owned();
-    for Upload { path, place } in flow.uploads() {
+    for Upload { path, place, usage } in flow.uploads() {
+        // The check itself says that a picture is missing, or makes it.
+        if usage == FileUse::Picture && !resolve(&path, &folder(&place)).exists() {
+            continue;
+        }
         problems.extend(uploads.add(&path, &folder(&place)).err().map(|message| Problem { place, message }));
     }
     for FlowStep { action, place, .. } in &flow.steps() {
@@ -42,10 +46,10 @@ pub fn of_objective(objective: &str, vars: &BTreeMap<String, String>) -> Result<
 /// Reads the file at `path`, relative to `folder`.
 pub fn read(path: &str, folder: &Path) -> Result<UserFile, String> {
     let file = resolve(path, folder);
-    let unreadable = |error| format!("cannot read {} to upload it: {error}", file.display());
+    let unreadable = |error| format!("cannot read {}: {error}", file.display());
     let metadata = std::fs::metadata(&file).map_err(unreadable)?;
     if !metadata.is_file() {
-        return Err(format!("{} is not a file, so it cannot be uploaded", file.display()));
+        return Err(format!("{} is not a file", file.display()));
     }
     if metadata.len() > MAX_BYTES {
         return Err(too_large(path));
@@ -58,7 +62,7 @@ pub fn read(path: &str, folder: &Path) -> Result<UserFile, String> {
     })
 }
 
-fn resolve(path: &str, folder: &Path) -> std::path::PathBuf {
+pub fn resolve(path: &str, folder: &Path) -> std::path::PathBuf {
     match (path.strip_prefix("~/"), dirs::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => folder.join(path),

@@ -57,6 +57,7 @@ export type InputCalls = {
   /** Sets the dialog policy and returns the dialogs answered under it. Null hands dialogs back to the user. */
   dialogs(policy: DialogPolicy | null): AnsweredDialog[];
   mayLeave(): boolean;
+  focus(element: string): Delivery;
   /** Blurs the field. */
   leave(field: string): Delivery;
 };
@@ -101,6 +102,13 @@ export function inputCalls(page: Page, signal: AbortSignal): InputCalls {
       pointer.move({ x: spot.point.x - 0.5, y: spot.point.y });
       pointer.move(spot.point);
       return sent(styles.incomplete ? needsTrustedInput("apply :hover rules from another site's style sheet") : null);
+    },
+
+    focus(id) {
+      const element = page.registry.element(id);
+      if (!element) return GONE;
+      editing.focus(element as HTMLElement);
+      return sent(null);
     },
 
     leave(id) {

@@ -1,10 +1,12 @@
 // Installs the hooks that record what the page's code does and why. They change its behaviour only when a run holds
-// writes.
+// writes or has stubs.
 
 import type { Bridge } from "./bridge.ts";
 import { holdForms } from "./holding/forms.ts";
 import { HoldQueue } from "./holding/queue.ts";
 import { holdRequests } from "./holding/requests.ts";
+import { Stubs } from "./stubs/list.ts";
+import { stubRequests } from "./stubs/requests.ts";
 import { Causes } from "./watching/causes.ts";
 import { hookClicks } from "./watching/clicks.ts";
 import { hookConsole } from "./watching/console.ts";
@@ -18,17 +20,19 @@ import { hookTimers } from "./watching/timers.ts";
 import { wrapMethod } from "./wrap.ts";
 
 export function hookWatching(window: Window & typeof globalThis, bridge: Bridge): void {
+  const stubs = new Stubs(window, bridge);
+  stubRequests(window, stubs);
   const causes = new Causes(window);
   const sideEffects = new SideEffects(window, causes, bridge);
   const timers = hookTimers(window, causes);
-  const requests = hookRequests(window, causes);
+  const requests = hookRequests(window, causes, stubs.answered);
   const sockets = hookSockets(window, causes, () => sideEffects.note());
   const errors = new Errors(window, causes, requests.isFailure);
   const consoleMessages = hookConsole(window, causes);
   const late = window.document.readyState !== "loading" || window.document.scripts.length > 0;
   const held = new HoldQueue(window, causes, bridge);
   holdRequests(window, held, causes);
-  holdForms(window, held);
+  holdForms(window, held, stubs, requests.recordStubbedForm);
   const clicks = hookClicks(window, causes);
   hookInputs(window, causes, bridge);
   wrapMethod(window.Element.prototype, "attachShadow", (native, args, host) => {

@@ -8,6 +8,7 @@ import { type Describer, WHOLE_TEXT_LIMIT } from "./describe.ts";
 import { visibleElementOf } from "./hidden-inputs.ts";
 import { type Layout, remember } from "./layout.ts";
 import { ariaRole, DECLARED, FIELDS, fieldOf } from "./role.ts";
+import { rowsByText } from "./rows-by-text.ts";
 import { oneLine, textOf } from "./text.ts";
 
 type Wanted = Extract<ElementQuery, { kind: "wanted" }>;
@@ -23,27 +24,40 @@ export interface Matches {
   elements: Element[];
   /** The runs of an element's own text that are the name, as in `<li>Apples <button>`. */
   runs: Map<Element, string>;
+  /** The rows that have the name in their text, with the lines that hold it. */
+  rows: Map<Element, string[]>;
   anchors: Described[];
   truncated: boolean;
 }
 
-export function findWanted(describer: Describer, contents: ContentIndex, { role, name, near }: Wanted): Matches {
+export function findWanted(
+  describer: Describer,
+  contents: ContentIndex,
+  { role, name, near }: Wanted,
+  most = MAX_MATCHES,
+): Matches {
   const { layout } = describer;
   const runs = new Map<Element, string>();
-  const candidates = name === null ? withRole(contents, role ?? "") : mightBeNamed(describer, contents, name, runs);
+  const rows = role && name ? rowsByText(layout, contents, role, name) : new Map<Element, string[]>();
+  const named = name === null ? withRole(contents, role ?? "") : mightBeNamed(describer, contents, name, runs);
+  const candidates =
+    rows.size > 0
+      ? contents.inOrder([...named.filter((one) => hasRole(describer, one, role ?? "")), ...rows.keys()])
+      : named;
   const needle = normalise(name ?? "");
   const fits = (element: Element): boolean => {
     if (!visibleElementOf(layout, element)) return false;
     if (name === null) return hasRole(describer, element, role ?? "");
+    if (rows.has(element)) return true;
     const names = describer.names(element);
     const all = [names.name, ...names.aliases, ...names.weakNames];
     return runs.has(element) || all.some((known) => normalise(known) === needle) || isIcon(describer, element);
   };
   const found = near === null ? { anchors: [], positions: [] } : findAnchors(describer, contents, near);
-  const many = candidates.length > MAX_MATCHES && found.positions.length > 0;
+  const many = candidates.length > most && found.positions.length > 0;
   const elements: Element[] = [];
   const queue = many ? nearestFirst(contents, candidates, found.positions) : candidates;
-  const limit = many ? MAX_MATCHES / 3 : MAX_MATCHES;
+  const limit = many ? most / 3 : most;
   for (const element of queue) if (elements.length <= limit && fits(element)) elements.push(element);
   const truncated = elements.length > limit;
   // The last one is kept too, for the ordinal `last`.
@@ -51,6 +65,7 @@ export function findWanted(describer: Describer, contents: ContentIndex, { role,
   return {
     elements: contents.inOrder([...elements, ...(last ? [last] : [])]),
     runs,
+    rows,
     anchors: found.anchors,
     truncated,
   };

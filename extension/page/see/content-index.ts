@@ -1,7 +1,7 @@
 // An index of a frame's elements and text. It reads no style or layout, which is what is slow on a large page.
 
 import type { Page } from "../page.ts";
-import { isElement, isTag, isText, shadowOf, tagOf, unshadowed } from "../tree.ts";
+import { isElement, isTag, isText, matches, shadowOf, tagOf, unshadowed } from "../tree.ts";
 import { OPAQUE } from "./text.ts";
 
 /** One occurrence of the words, which may span several text nodes. */
@@ -26,14 +26,18 @@ export function normalise(text: string): string {
 export class ContentIndex {
   /** In reading order. */
   readonly elements: Element[] = [];
-  readonly #roots: (Document | ShadowRoot)[];
+  readonly #roots: ParentNode[];
   readonly #texts: Text[] = [];
   /** For each text, how many elements come before it. */
   readonly #positions: number[] = [];
   #joined: { text: string; starts: number[] } | undefined;
 
-  constructor(page: Page) {
-    this.#roots = [page.document];
+  /** With `parts`, it has only those elements and what is in them. */
+  constructor(
+    page: Page,
+    private readonly parts?: Element[],
+  ) {
+    this.#roots = parts?.map(unshadowed) ?? [page.document];
     const visit = (node: Node): void => {
       if (isText(node)) {
         this.#texts.push(node);
@@ -50,12 +54,13 @@ export class ContentIndex {
       for (let child = (root ?? unshadowed(node)).firstChild; child; child = unshadowed(child).nextSibling)
         visit(child);
     };
-    visit(page.document.documentElement);
+    (parts ?? [page.document.documentElement]).forEach(visit);
   }
 
   /** Throws if the selector is not valid. */
   select(selector: string): Element[] {
-    return this.#roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+    const own = this.parts?.filter((part) => matches(part, selector)) ?? [];
+    return [...own, ...this.#roots.flatMap((root) => [...root.querySelectorAll(selector)])];
   }
 
   inOrder(elements: Iterable<Element>): Element[] {

@@ -125,6 +125,7 @@ export class Describer {
       id: registry.id(element),
       role: role === "text" && (across || down) ? "region" : role,
       ...names,
+      isNamedByText: false,
       icon: (pictured && iconName(layout, element, false)) || null,
       interactivity: this.interactivity(element),
       field,

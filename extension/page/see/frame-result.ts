@@ -41,6 +41,7 @@ export interface FrameResult {
   rows: DrawnRows | null;
   scrollers: Scroller[];
   popup: Popup | null;
+  attributes: [string, string][];
 }
 
 /** An index between two Unicode noncharacters, which cannot occur in the page's text. */
@@ -63,6 +64,7 @@ export function emptyResult(): FrameResult {
     rows: null,
     scrollers: [],
     popup: null,
+    attributes: [],
   };
 }
 

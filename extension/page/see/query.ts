@@ -4,8 +4,10 @@ import type { Cover, CssPoint, Element as Described, ElementQuery } from "../../
 import { elementAt, focusedElement, isElement, isTag, matches } from "../tree.ts";
 
 import { findWanted, MAX_MATCHES } from "./candidates.ts";
+import { partsOf, sectionOf } from "./containers.ts";
 import { ContentIndex } from "./content-index.ts";
 import { Describer } from "./describe.ts";
+import { queryDetails } from "./details.ts";
 import { emptyResult, type FrameResult, isFrame } from "./frame-result.ts";
 import { visibleElementOf } from "./hidden-inputs.ts";
 import type { Layout } from "./layout.ts";
@@ -22,7 +24,22 @@ import { findLabelled } from "./widgets/labelled.ts";
 import { addStates, findOptions, MAX_OPTIONS } from "./widgets/options.ts";
 import { queryWidget } from "./widgets/query.ts";
 
-export function queryFrame(layout: Layout, elementQuery: ElementQuery): FrameResult {
+const MAX_COUNTED = 10_000;
+
+/** What `inside` and `every` change about the query in them. */
+interface Scope {
+  /** With none, the whole frame. */
+  parts?: Element[];
+  /** The container, which is not inside itself. */
+  container?: Element;
+  limit: number;
+}
+
+export function queryFrame(
+  layout: Layout,
+  elementQuery: ElementQuery,
+  scope: Scope = { limit: MAX_MATCHES },
+): FrameResult {
   const describer = new Describer(layout);
   const { page } = layout;
   const one = (element: Element | null | undefined): FrameResult => report(describer, element ? [element] : []);
@@ -32,6 +49,18 @@ export function queryFrame(layout: Layout, elementQuery: ElementQuery): FrameRes
       rememberPositions(page, result);
       return result;
     }
+    case "inside": {
+      const container = page.registry.element(elementQuery.id);
+      if (!container) return { ...emptyResult(), problem: "its container has just gone" };
+      const parts = (elementQuery.isTitle ? sectionOf : partsOf)(layout, container);
+      return queryFrame(layout, elementQuery.query, { ...scope, parts, container });
+    }
+    case "every":
+      return queryFrame(layout, elementQuery.query, { ...scope, limit: MAX_COUNTED });
+    case "cells":
+    case "markup":
+    case "whole_box":
+      return queryDetails(describer, elementQuery);
     case "moved":
       return report(describer, movedElements(layout));
     case "passages":
@@ -64,7 +93,7 @@ export function queryFrame(layout: Layout, elementQuery: ElementQuery): FrameRes
     case "point":
       return one(controlAt(describer, elementQuery.at));
     default:
-      return queryWhole(describer, elementQuery);
+      return queryWhole(describer, elementQuery, scope);
   }
 }
 
@@ -74,16 +103,25 @@ function queryWhole(
     ElementQuery,
     { kind: "wanted" | "labelled" | "long_lists" | "controls" | "options" | "css" | "xpath" }
   >,
+  { parts, container, limit }: Scope,
 ): FrameResult {
   const { layout } = describer;
-  const contents = new ContentIndex(layout.page);
+  const contents = new ContentIndex(layout.page, parts);
+  // A container's own text is inside it.
+  const isText = elementQuery.kind === "wanted" && (elementQuery.role ?? "text") === "text";
+  const isInside = (element: Element): boolean =>
+    !parts || ((isText || element !== container) && parts.some((part) => layout.isWithin(element, part)));
   const withFrames = (elements: Element[]): FrameResult => {
-    const all = contents.inOrder([...elements, ...contents.select("iframe, frame, object").filter(isFrame)]);
+    const all = contents.inOrder([
+      ...elements.filter(isInside),
+      ...contents.select("iframe, frame, object").filter(isFrame),
+    ]);
     return report(describer, elementQuery.kind === "wanted" ? inScreenOrder(layout, all) : all);
   };
   const upTo = (limit: number, elements: Element[]): FrameResult => {
     const shown = [];
-    for (const element of elements) if (shown.length <= limit && visibleElementOf(layout, element)) shown.push(element);
+    for (const element of elements)
+      if (shown.length <= limit && isInside(element) && visibleElementOf(layout, element)) shown.push(element);
     return { ...withFrames(shown.slice(0, limit)), truncated: shown.length > limit };
   };
   if (elementQuery.kind === "options") {
@@ -113,7 +151,7 @@ function queryWhole(
   }
   if (elementQuery.kind === "controls") return upTo(MAX_MATCHES, nearestControls(describer, contents));
   if (elementQuery.kind === "wanted") {
-    const { elements, runs, anchors, truncated } = findWanted(describer, contents, elementQuery);
+    const { elements, runs, rows, anchors, truncated } = findWanted(describer, contents, elementQuery, limit);
     const dialogs = elementQuery.role === "dialog" ? observedDialogs(layout) : new Map<string, Cover>();
     const result = withFrames([
       ...elements,
@@ -123,6 +161,10 @@ function queryWhole(
     for (const item of result.items) {
       const run = "element" in item && item.element.field === null ? byId.get(item.element.id) : undefined;
       if (run && "element" in item) item.element.weakNames.push(run);
+      const row = "element" in item && layout.page.registry.element(item.element.id);
+      const weakNames = row && rows.get(row);
+      if (weakNames && "element" in item)
+        Object.assign(item.element, { role: elementQuery.role, weakNames, isNamedByText: true });
       const cover = "element" in item && dialogs.get(item.element.id);
       if (cover && "element" in item) item.element = asDialog(item.element, cover);
     }
@@ -130,8 +172,10 @@ function queryWhole(
   }
   try {
     return upTo(
-      MAX_MATCHES,
-      elementQuery.kind === "css" ? contents.select(elementQuery.selector) : evaluate(layout, elementQuery.path),
+      limit,
+      elementQuery.kind === "css"
+        ? contents.select(elementQuery.selector)
+        : evaluate(layout, elementQuery.path, container),
     );
   } catch {
     const problem =
@@ -152,8 +196,13 @@ function asDialog(element: Described, { name }: Cover): Described {
   return { ...element, role: "dialog", interactivity: "plain_text", name, aliases: [] };
 }
 
-function evaluate({ page }: Layout, path: string): Element[] {
-  const result = page.document.evaluate(path, page.document, null, page.window.XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+function evaluate({ page }: Layout, path: string, from: Element | undefined): Element[] {
+  const result = page.document.evaluate(
+    path,
+    from ?? page.document,
+    null,
+    page.window.XPathResult.ORDERED_NODE_SNAPSHOT_TYPE,
+  );
   return Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index)).flatMap((node) =>
     node && isElement(node) ? [node] : (node?.parentElement ?? []),
   );

@@ -6,7 +6,7 @@ import { type Layout, remember } from "./layout.ts";
 import { isDeclared } from "./role.ts";
 import { oneLine, readableChildren } from "./text.ts";
 
-const RECORD = 'tr, li, article, [role="row"], [role="listitem"], [role="article"]';
+export const RECORD = 'tr, li, article, [role="row"], [role="listitem"], [role="article"]';
 const MAX_PIECES = 6;
 const MAX_NODES = 120;
 
@@ -85,7 +85,7 @@ function isTitleLink(element: Element): boolean {
 }
 
 /** A signature shared by rows made from one template. */
-function signatureOf(element: Element): string {
+export function signatureOf(element: Element): string {
   const kindOf = (at: Element | null): string => (at ? `${tagOf(at)}.${attribute(at, "class").split(" ")[0]}` : "");
   return `${kindOf(element)} ${kindOf(unshadowed(element).firstElementChild)}`;
 }

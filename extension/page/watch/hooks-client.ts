@@ -120,6 +120,7 @@ function asCall(value: unknown): Call {
     follows: call.follows === true,
     changedPage: call.changedPage === true,
     detached: call.detached === true,
+    stubbed: call.stubbed === true,
   };
 }
 

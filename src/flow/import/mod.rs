@@ -1,5 +1,6 @@
 //! Converts other tools' recordings to flows. Steps that cannot be converted are listed, never dropped silently.
 
+mod conditions;
 mod recorder;
 mod selenium;
 #[cfg(test)]
@@ -7,10 +8,13 @@ mod tests;
 
 use serde_json::Value;
 
-use super::{Draft, MAX_BYTES, MAX_STEPS, decode, write};
-use crate::language::{Action, Expectation, Target, is_unprintable, parse_action, parse_expectation};
+use super::{Draft, Flow, FlowStep, MAX_BYTES, MAX_STEPS, decode, write};
+use crate::language::{
+    Action, Expectation, Subject, Target, is_unprintable, mentions_password, parse_action, parse_expectation, pattern,
+};
 use crate::page::words::clip;
-use crate::page::{Element, Field};
+use crate::page::{Element, Field, Viewport};
+use crate::rules::request::split_words;
 
 const MAX_IMPORT_BYTES: usize = 8 << 20;
 
@@ -19,6 +23,7 @@ pub struct Imported {
     /// A file name that is unique within the import.
     pub file_name: String,
     pub text: String,
+    /// Not counting the `fail` steps that stand for what was lost.
     pub steps: usize,
     /// Each recorded step that is not in the flow, with the reason. The file lists them too, as comments.
     pub left_out: Vec<String>,
@@ -54,15 +59,35 @@ pub fn import(path: &str, bytes: &[u8]) -> Result<Vec<Imported>, String> {
     Ok(flows)
 }
 
-/// The error says why a recorded step is left out.
-type Converted = Result<(), &'static str>;
+/// Why a recorded step is left out.
+#[derive(Clone, Copy)]
+enum Skip {
+    /// The flow means the same without it.
+    Needless(&'static str),
+    /// A `fail` step takes its place, so that the flow cannot pass without it.
+    Lost(&'static str),
+}
+
+impl From<&'static str> for Skip {
+    fn from(reason: &'static str) -> Self {
+        Skip::Lost(reason)
+    }
+}
+
+type Converted = Result<(), Skip>;
 
 #[derive(Default)]
 struct Conversion {
     name: String,
     draft: Draft,
     timeout: Option<crate::Millis>,
+    viewport: Option<Viewport>,
     left_out: Vec<String>,
+    lost: usize,
+    /// How many tabs are open besides the first.
+    tabs: usize,
+    /// The steps of the draft that stand for the start, the middle or the end of a block.
+    marks: Vec<(usize, conditions::Mark)>,
 }
 
 impl Conversion {
@@ -100,6 +125,38 @@ impl Conversion {
         self.act_on(action, Some(&field))
     }
 
+    fn last_action(&self) -> Option<&Action> {
+        self.draft.steps.last()?.action.as_ref()
+    }
+
+    /// Recorders note the click that picked an option as well as the choice. `selectors` are those of the click.
+    fn click(&mut self, target: Target, mut selectors: impl Iterator<Item = String>) -> Converted {
+        let is_option = |selector: String| last_tag(&selector) == "option" || selector.contains("option[");
+        match self.last_action() {
+            Some(Action::Select { within, .. }) if *within == target || selectors.any(is_option) => {
+                Err(Skip::Needless("`select` has picked the option"))
+            }
+            _ => self.act(Action::Click(target)),
+        }
+    }
+
+    fn close_tab(&mut self, is_last: bool) -> Converted {
+        if is_last || self.tabs == 0 {
+            return Err(Skip::Needless("a run closes its own browser"));
+        }
+        self.tabs -= 1;
+        self.act(Action::CloseTab)
+    }
+
+    fn resize(&mut self, size: &str) -> Converted {
+        let viewport = size.parse().map_err(|_| "a page cannot have that size")?;
+        if !self.draft.is_empty() {
+            return self.act(Action::SetViewport(viewport));
+        }
+        self.viewport = Some(viewport);
+        Ok(())
+    }
+
     fn expect(&mut self, expectation: Expectation) -> Converted {
         parse_expectation(&expectation.to_string()).map_err(|_| "a part of it is empty or too long")?;
         self.draft.expect(expectation);
@@ -107,21 +164,53 @@ impl Conversion {
     }
 
     fn note(&mut self, number: usize, kind: &str, converted: Converted) {
-        if let Err(reason) = converted {
-            self.left_out.push(format!("step {number} ({}): {reason}", clip(&kind.replace(is_unprintable, " "), 50)));
+        let step = format!("step {number} ({})", clip(&kind.replace(is_unprintable, " ").replace("{{", ""), 50));
+        match converted {
+            Ok(()) => {}
+            Err(Skip::Needless(reason)) => self.left_out.push(format!("{step}: not needed: {reason}")),
+            Err(Skip::Lost(reason)) => {
+                self.left_out.push(format!("{step}: {reason}. The flow fails there until you replace its `fail` step"));
+                self.draft.act(Action::Fail(format!("{step} was not imported: {reason}")), None, vec![]);
+                self.lost += 1;
+            }
         }
     }
 
     fn finish(self, others: &[Imported]) -> Imported {
-        let flow = super::Flow { timeout: self.timeout, ..self.draft.flow(&self.name.replace(is_unprintable, " ")) };
+        let mut flow = Flow { timeout: self.timeout, ..self.draft.flow(&self.name.replace(is_unprintable, " ")) };
+        flow.emulation.viewport = self.viewport;
+        flow.nodes = conditions::nest(std::mem::take(&mut flow.nodes), &self.marks);
+        if let Some(url) = flow.url.take_if(|_| flow.nodes.is_empty()) {
+            flow = flow.with_steps([FlowStep { action: Some(Action::GoTo(url).to_string()), ..FlowStep::default() }]);
+        }
         let words = flow.name.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
         let stem: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(50).collect();
         let stem = if stem.is_empty() { "imported" } else { &stem };
         let mut names = [format!("{stem}.yaml")].into_iter().chain((2..).map(|number| format!("{stem}-{number}.yaml")));
         let file_name = names.find(|name| others.iter().all(|other| other.file_name != *name)).unwrap_or_default();
         let comments: String = self.left_out.iter().map(|reason| format!("# Left out: {reason}\n")).collect();
-        Imported { file_name, text: comments + &write(&flow), steps: flow.steps().len(), left_out: self.left_out }
+        Imported {
+            file_name,
+            text: comments + &write(&flow),
+            steps: flow.steps().len() - self.lost,
+            left_out: self.left_out,
+        }
     }
+}
+
+/// The tag that a CSS selector or an XPath ends in.
+fn last_tag(selector: &str) -> &str {
+    let last = selector.rsplit(['/', ' ', '>']).next().unwrap_or_default();
+    last.trim_start_matches("css=").split(['[', '.', '#', ':']).next().unwrap_or_default()
+}
+
+/// Ids run words together and shorten them, as in `txtPwd` and `user_pass`.
+fn names_password(selector: &str) -> bool {
+    mentions_password(selector) || split_words(selector).iter().any(|word| word == "pass" || mentions_password(word))
+}
+
+fn exactly(subject: Subject, text: &str, is_negated: bool) -> Expectation {
+    Expectation::Matches { subject, pattern: pattern::exactly(&crate::page::words::one_line(text)), is_negated }
 }
 
 fn is_editing_key(key: &str) -> bool {
@@ -141,8 +230,9 @@ fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
+/// A name that is only a number, such as the count on a cart, would not last.
 fn described(role: Option<&str>, name: &str) -> Option<Target> {
     let role = role.filter(|role| crate::language::parse_target(&format!("{role} \"a\"")).is_ok()).map(str::to_owned);
-    let name = Some(name.trim().to_owned()).filter(|name| name.contains(char::is_alphanumeric))?;
+    let name = Some(name.trim().to_owned()).filter(|name| name.contains(char::is_alphabetic))?;
     Some(Target::Described(crate::language::Description { role, name: Some(name), ..Default::default() }))
 }

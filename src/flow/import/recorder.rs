@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Conversion, Converted, described, list, text};
+use super::{Conversion, Converted, Skip, described, last_tag, list, names_password, text};
 use crate::flow::volatile::stable_url_parts;
-use crate::language::{Action, Condition, Expectation, Target, mentions_password};
+use crate::language::{Action, Comparison, Condition, Expectation, Subject, Target};
 use crate::page::Chord;
 
 pub(super) fn convert(root: &Value, steps: &[Value]) -> Result<Conversion, String> {
@@ -13,7 +13,12 @@ pub(super) fn convert(root: &Value, steps: &[Value]) -> Result<Conversion, Strin
     let mut held = Chord::default();
     for (index, step) in steps.iter().enumerate() {
         let kind = text(&step["type"]);
-        let converted = convert_step(&mut conversion, &kind, step, &mut held);
+        // A step in another tab names that tab by its address.
+        conversion.tabs = conversion.tabs.max(usize::from(step["target"].as_str().is_some_and(|tab| tab != "main")));
+        let converted = match kind.as_str() {
+            "close" => conversion.close_tab(steps[index..].iter().all(|step| step["type"] == "close")),
+            _ => convert_step(&mut conversion, &kind, step, &mut held),
+        };
         if converted.is_ok() && kind != "navigate" {
             expect_navigation(&mut conversion, step);
         }
@@ -25,24 +30,23 @@ pub(super) fn convert(root: &Value, steps: &[Value]) -> Result<Conversion, Strin
 fn convert_step(conversion: &mut Conversion, kind: &str, step: &Value, held: &mut Chord) -> Converted {
     match kind {
         "click" | "doubleClick" if held.control || held.meta || held.shift || held.alt => {
-            Err("a flow cannot hold a key while it clicks")
+            Err("a flow cannot hold a key while it clicks".into())
         }
         "navigate" => conversion.act(Action::GoTo(text(&step["url"]))),
         "click" => match step["button"].as_str() {
-            None | Some("primary") => conversion.act(Action::Click(target(step)?)),
+            None | Some("primary") => conversion.click(target(step)?, chains(step).flatten()),
             Some("secondary") => conversion.act(Action::RightClick(target(step)?)),
-            Some(_) => Err("a flow has only the left and right buttons"),
+            Some(_) => Err("a flow has only the left and right buttons".into()),
         },
         "doubleClick" => conversion.act(Action::DoubleClick(target(step)?)),
         "hover" => conversion.act(Action::Hover(target(step)?)),
         "change" => change(conversion, step),
         "keyDown" | "keyUp" => key(conversion, &text(&step["key"]), kind == "keyDown", held),
         "waitForElement" => wait_for(conversion, step),
-        "close" => conversion.act(Action::CloseTab),
-        "setViewport" => Err("not needed: the window's size is not part of a flow"),
-        "scroll" => Err("not needed: a step scrolls to its target"),
-        "waitForExpression" => Err("a flow runs no script; write an expectation instead"),
-        _ => Err("a flow has no such step"),
+        "setViewport" => conversion.resize(&format!("{}x{}", text(&step["width"]), text(&step["height"]))),
+        "scroll" => Err(Skip::Needless("a step scrolls to its target")),
+        "waitForExpression" => Err("a flow runs no script; write an expectation instead".into()),
+        _ => Err("a flow has no such step".into()),
     }
 }
 
@@ -50,12 +54,9 @@ fn change(conversion: &mut Conversion, step: &Value) -> Converted {
     let (field, value) = (target(step)?, text(step.get("value").ok_or("it has no value")?));
     let last_parts =
         || chains(step).filter_map(|chain| chain.last().cloned()).filter(|part| !part.starts_with("text/"));
-    // The file does not record the kind of field, so it is guessed from the selectors.
-    let is_select = last_parts().any(|selector| {
-        let last = selector.rsplit(['/', ' ', '>']).next().unwrap_or_default();
-        !selector.starts_with("aria/") && last.split(['[', '.', '#', ':']).next() == Some("select")
-    });
-    let is_password = last_parts().any(|selector| mentions_password(&selector));
+    // The file does not record the kind of field. Where the selectors do not tell, `type` picks from a list too.
+    let is_select = last_parts().any(|selector| !selector.starts_with("aria/") && last_tag(&selector) == "select");
+    let is_password = last_parts().any(|selector| names_password(&selector));
     let action = if is_select {
         Action::Select { option: value, within: field }
     } else {
@@ -78,37 +79,57 @@ fn key(conversion: &mut Conversion, key: &str, down: bool, held: &mut Chord) -> 
 
 fn wait_for(conversion: &mut Conversion, step: &Value) -> Converted {
     let target = target(step)?;
-    let present = match (step["operator"].as_str().unwrap_or("=="), step["count"].as_u64().unwrap_or(1)) {
-        ("==" | ">=", 1) => true,
-        ("==" | "<=", 0) => false,
-        _ => return Err("a flow cannot count elements"),
+    let pairs = |key: &str| step[key].as_object().into_iter().flatten();
+    let (is_bare, is_visible) =
+        (pairs("properties").chain(pairs("attributes")).next().is_none(), step["visible"].as_bool().unwrap_or(true));
+    let (operator, count) = (step["operator"].as_str().unwrap_or(">="), step["count"].as_u64().unwrap_or(1));
+    let comparison = match operator {
+        "==" => Comparison::Exactly,
+        "<=" => Comparison::AtMost,
+        _ => Comparison::AtLeast,
     };
-    let shows = present == step["visible"].as_bool().unwrap_or(true);
-    let properties = step["properties"].as_object().filter(|properties| !properties.is_empty());
-    if step["attributes"].as_object().is_some_and(|attributes| !attributes.is_empty())
-        || (properties.is_some() && !shows)
-    {
-        return Err("a flow checks what shows, not attributes");
+    match (count, comparison, is_visible, is_bare) {
+        (1, Comparison::AtLeast | Comparison::Exactly, true, false) => {}
+        (1, Comparison::AtLeast, true, true) => return conversion.expect(Expectation::Is(target, Condition::Visible)),
+        (1, Comparison::AtLeast, false, true) | (0, Comparison::Exactly | Comparison::AtMost, true, true) => {
+            return conversion.expect(Expectation::Is(target, Condition::Hidden));
+        }
+        (_, _, true, true) => return conversion.expect(Expectation::Count(target, comparison, count.to_string())),
+        _ => return Err("a flow checks the properties of one element that shows".into()),
     }
-    let Some(properties) = properties else {
-        return conversion.expect(Expectation::Is(target, if shows { Condition::Visible } else { Condition::Hidden }));
-    };
-    let checks = properties.iter().map(|(name, value)| match (name.as_str(), value.as_bool()) {
+    let attributes = pairs("attributes").map(|(name, value)| {
+        Ok(Expectation::HasAttribute { target: target.clone(), name: name.clone(), value: Some(text(value)) })
+    });
+    let checks = pairs("properties").map(|(name, value)| match (name.as_str(), value.as_bool()) {
         ("value", _) => Ok(Expectation::HasValue(target.clone(), text(value))),
-        ("innerText" | "textContent", _) => Ok(Expectation::HasText(target.clone(), text(value))),
+        ("innerText" | "textContent", _) => Ok(Expectation::HasExactText(target.clone(), text(value))),
         ("checked", Some(true)) => Ok(Expectation::Is(target.clone(), Condition::Checked)),
         ("checked", Some(false)) => Ok(Expectation::Is(target.clone(), Condition::Unchecked)),
         ("disabled", Some(true)) => Ok(Expectation::Is(target.clone(), Condition::Disabled)),
         ("disabled", Some(false)) => Ok(Expectation::Is(target.clone(), Condition::Enabled)),
         _ => Err("of an element's properties, a flow checks only its value, text, tick and being enabled"),
     });
-    checks.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(|check| conversion.expect(check))
+    checks.chain(attributes).collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(|check| conversion.expect(check))
 }
 
 fn expect_navigation(conversion: &mut Conversion, step: &Value) {
     for event in list(&step["assertedEvents"]).iter().filter(|event| event["type"] == "navigation") {
         if let Some(part) = stable_url_parts(&text(&event["url"]), &[]).into_iter().next() {
-            conversion.draft.expect(Expectation::UrlContains(part));
+            // The part must end where it did, so that `/me/` does not pass on `/members`.
+            let (url, part) = (text(&event["url"]), part.trim_end_matches('/'));
+            let is_end_of_path =
+                url.split(['?', '#']).next().is_some_and(|path| path.trim_end_matches('/').ends_with(part));
+            let end = if is_end_of_path {
+                "/?($|[?#])"
+            } else if url.ends_with(part) {
+                "($|[/?#&])"
+            } else {
+                ""
+            };
+            let next =
+                url.split_once(part).and_then(|(_, rest)| rest.get(..1)).filter(|_| end.is_empty()).unwrap_or_default();
+            let pattern = regex::escape(&format!("{part}{next}")) + end;
+            conversion.draft.expect(Expectation::Matches { subject: Subject::Url, pattern, is_negated: false });
         }
     }
 }

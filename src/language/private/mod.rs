@@ -10,7 +10,7 @@ mod words;
 
 use std::ops::Range;
 
-use super::{Action, HIDDEN_TEXT, fill, parse_action};
+use super::{Action, HIDDEN_TEXT, is_only_placeholders, parse_action};
 use crate::page::{Element, Field};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,11 +109,6 @@ pub fn could_be_password(word: &str) -> bool {
     let is_reply =
         list::is(words::NO_VALUE, word) || list::is("yes,yeah,sure,okay,skip,stop,cancel,nein,oui,non", word);
     word.chars().count() >= 3 && !word.contains("{{") && (!is_reply || word.contains(char::is_numeric))
-}
-
-/// Whether the text is empty or only placeholders, and so reveals nothing.
-pub fn is_only_placeholders(text: &str) -> bool {
-    fill(text, &|_| Some(String::new())).is_empty()
 }
 
 /// The passwords and card details written in the text, in order.

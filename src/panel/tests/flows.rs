@@ -5,12 +5,12 @@ use base64::Engine;
 use super::*;
 
 impl Popup {
-    fn import(&self, name: &str, bytes: impl AsRef<[u8]>) {
+    pub(super) fn import(&self, name: &str, bytes: impl AsRef<[u8]>) {
         let base64 = base64::prelude::BASE64_STANDARD.encode(bytes);
         self.send(json!({ "kind": "import_flow", "file": { "name": name, "base64": base64 } }));
     }
 
-    fn run_part(&self, part: &str, line: u32, vars: Value) {
+    pub(super) fn run_part(&self, part: &str, line: u32, vars: Value) {
         self.send(json!({ "kind": "caret", "line": line }));
         for (name, value) in vars.as_object().unwrap() {
             self.send(json!({ "kind": "set_variable", "name": name, "value": value }));

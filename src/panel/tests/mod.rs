@@ -4,6 +4,7 @@ mod flows;
 mod persistence;
 mod recording;
 mod redaction;
+mod rows;
 mod runs;
 mod settings;
 

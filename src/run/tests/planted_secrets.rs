@@ -85,7 +85,7 @@ fn assert_no_trace(text: &str) {
 
 #[track_caller]
 fn assert_kept_secret(setup: &AgentRun, run: &AgentOutcome) {
-    let report = crate::report::html(std::slice::from_ref(&run.record));
+    let report = crate::report::html(&[run.record.clone().into()]);
     assert_no_trace(&format!("{:?} {:?} {} {:?} {report}", run.prompts, run.record, run.summary, setup.world.stored));
 }
 

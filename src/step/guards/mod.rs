@@ -4,6 +4,7 @@
 
 mod approval;
 mod held_writes;
+pub(crate) use held_writes::HeldWrites;
 mod repeats;
 mod secret_use;
 
@@ -55,7 +56,9 @@ impl Executor {
         let opens = matches!(action, Action::GoTo(_));
         secrets.start_at(destination.as_ref().filter(|_| opens && author == Author::User).unwrap_or(&here));
 
-        let mut refusal = (guards.misplaced_secret(action, target, author))
+        let is_not_for_models = matches!(author, Author::Model { .. }) && !action.verb().is_for_models;
+        let mut refusal = (is_not_for_models.then(|| "that step is for the user to write".to_owned()))
+            .or_else(|| guards.misplaced_secret(action, target, author, destination.as_deref()))
             .or_else(|| guards.forbidden_address(destination.as_deref()?, opens, author));
         if refusal.is_none() {
             refusal = guards.exposed_secret(action, target, author, page, &self.vars).await;
@@ -64,7 +67,8 @@ impl Executor {
             return Ok(refusal.map(|refusal| secrets.conceal(&refusal)));
         }
 
-        let stays = !action.verb().leaves || *action == Action::Reload;
+        let stays =
+            !action.verb().leaves || matches!(action, Action::Reload | Action::Send { .. } | Action::Stub { .. });
         for address in stays.then_some(&here).into_iter().chain(&destination) {
             if let Some(refusal) = guards.approve_site(address).await {
                 return Ok(Some(refusal));
@@ -140,7 +144,7 @@ impl Guards {
     /// The address that the action would open.
     fn destination(&self, action: &Action, target: Option<&Element>, here: &str) -> Option<String> {
         match action {
-            Action::GoTo(address) => absolute(address, here).ok(),
+            Action::GoTo(address) | Action::Send { url: address, .. } => absolute(address, here).ok(),
             Action::Press(chord) if chord.key != "Enter" => None,
             Action::Click(_) | Action::DoubleClick(_) | Action::Press(_) => {
                 Some(self.env.secrets.reveal(target?.href.as_ref()?))
@@ -184,7 +188,12 @@ impl Guards {
         // The model uploads only what the user named, but an outside AI can name any file on the computer.
         let sends_file = author == Author::Caller && matches!(action, Action::Upload { .. });
         let is_flagged = author == Author::Model { risky: true } && !action.verb().only_looks;
-        let by_rule = Risk::of(action, target).or(sends_file.then_some(Risk::Sends)).or(of_dialog);
+        let own_write = match action {
+            Action::Send { method, .. } if method == "DELETE" => Some(Risk::Deletes),
+            Action::Send { .. } => Some(Risk::Sends),
+            _ => None,
+        };
+        let by_rule = Risk::of(action, target).or(own_write).or(sends_file.then_some(Risk::Sends)).or(of_dialog);
         by_rule.or(is_flagged.then_some(Risk::Flagged)).filter(|_| !confirms_approved)
     }
 }

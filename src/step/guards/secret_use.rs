@@ -26,7 +26,13 @@ impl Guards {
     }
 
     /// Why a declared secret may never go where this action would put it, if so.
-    pub(super) fn misplaced_secret(&self, action: &Action, target: Option<&Element>, author: Author) -> Option<String> {
+    pub(super) fn misplaced_secret(
+        &self,
+        action: &Action,
+        target: Option<&Element>,
+        author: Author,
+        destination: Option<&str>,
+    ) -> Option<String> {
         let only_fields = |text, place| {
             let name = self.env.secrets.first_placeholder_in(text)?;
             Some(format!("the secret {name} is only ever typed into a field, never into {place}"))
@@ -37,6 +43,10 @@ impl Guards {
                 .secrets
                 .typing_refusal(text, target.map(|target| self.env.secrets.reveal(&target.origin)).as_deref()),
             Action::GoTo(url) => only_fields(url, "an address"),
+            Action::Send { body: Some(body), .. } if author != Author::User => only_fields(body, "a request"),
+            Action::Send { url, body, .. } => {
+                only_fields(url, "an address").or_else(|| self.env.secrets.typing_refusal(body.as_ref()?, destination))
+            }
             Action::AnswerDialog(DialogAnswer { text: Some(text), .. }) => only_fields(text, "a native dialog"),
             Action::Press(chord) if author != Author::User && self.env.secrets.has_names() => {
                 let copies =

@@ -1,7 +1,7 @@
 //! Judges expectations on the whole of each long list, and puts the lists back.
 
 use super::Sweep;
-use crate::language::{Condition, Expectation};
+use crate::language::{Condition, Expectation, Subject};
 use crate::page::PageStatus;
 use crate::step::{Executor, RunError};
 use crate::verify::{CheckResult, Verdict};
@@ -13,7 +13,11 @@ impl Executor {
         expectations: &[Expectation],
         page: &PageStatus,
     ) -> Result<Option<Verdict>, RunError> {
-        let absences: Vec<Expectation> = expectations.iter().filter(|one| one.is_absence()).cloned().collect();
+        let absences: Vec<Expectation> = expectations
+            .iter()
+            .filter(|one| one.is_absence() && !matches!(one, Expectation::Count(..)))
+            .cloned()
+            .collect();
         let Some(first) = absences.first() else { return Ok(None) };
         let look = async |this: &Executor| {
             let verdicts = this.checker().check(&absences, page, false).await?;
@@ -32,7 +36,7 @@ impl Executor {
         })
     }
 
-    /// The passing verdicts of those unmet expectations that hold in rows which are not drawn.
+    /// New verdicts for those unmet expectations that are about rows which are not drawn.
     pub(in crate::step) async fn find_in_long_lists(
         &mut self,
         expectations: &[Expectation],
@@ -44,6 +48,10 @@ impl Executor {
         };
         let may_be_undrawn = |one: &Expectation| match one {
             Expectation::Text(_) | Expectation::HasText(..) | Expectation::HasValue(..) => true,
+            Expectation::HasExactText(..) | Expectation::HasAttribute { .. } => true,
+            Expectation::Matches { subject, .. } => {
+                matches!(subject, Subject::Text | Subject::Element(_)) && !one.is_absence()
+            }
             Expectation::Is(_, condition) => *condition != Condition::Hidden,
             _ => false,
         };
@@ -57,7 +65,12 @@ impl Executor {
             }
             let look = async |this: &Executor| {
                 let verdicts = this.checker().check(std::slice::from_ref(sought), page, false).await?;
-                Ok(verdicts.into_iter().find(|verdict| verdict.ruling == CheckResult::Pass))
+                // Once its element is drawn, a failure says what that holds.
+                let is_drawn = match sought.target() {
+                    Some(target) => this.reader.find_quickly(target, crate::language::Use::Look).await?.is_ok(),
+                    None => false,
+                };
+                Ok(verdicts.into_iter().find(|verdict| is_drawn || verdict.ruling == CheckResult::Pass))
             };
             let Sweep::Found(verdict) = self.sweep_and_put_back(look).await? else { break };
             found.push(Verdict {

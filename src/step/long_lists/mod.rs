@@ -1,6 +1,7 @@
 //! Lists that draw only some of their rows, or load more at their end. They are searched by scrolling through them.
 
 mod checks;
+mod counts;
 mod targets;
 
 pub(super) use targets::TargetSearch;

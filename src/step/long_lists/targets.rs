@@ -3,8 +3,7 @@
 use super::Sweep;
 use crate::Millis;
 use crate::language::{Action, Description, Ordinal, Target, Use};
-use crate::locate;
-use crate::page::{Element, ElementQuery, Scroller};
+use crate::page::{Element, Scroller};
 use crate::step::{Executor, Obstacle, PageReader, RunError};
 use crate::verify::Outcome;
 
@@ -118,14 +117,14 @@ impl Executor {
         let Some((target, wanted)) = action.and_then(|action| action.uses().into_iter().next()) else {
             return Ok(false);
         };
-        let Target::Described(description @ Description { ordinal: Some(ordinal), near: None, .. }) = target else {
+        let Target::Described(Description { ordinal: Some(ordinal), near: None, .. }) = target.innermost() else {
             return Ok(false);
         };
         if std::mem::replace(&mut search.has_counted, true) {
             return Ok(false);
         }
         let lists = self.long_lists().await?;
-        let drawn = if lists.is_empty() { vec![] } else { self.matches(description, wanted).await? };
+        let drawn = if lists.is_empty() { vec![] } else { self.reader.counted(target, wanted).await? };
         let holds_some = |list: &&Scroller| drawn.iter().filter(|one| one.is_within(&list.id)).count() > 1;
         let Some(list) = lists.iter().filter(|list| list.is_virtual).find(holds_some) else { return Ok(false) };
         let Ordinal::Nth(nth) = *ordinal else {
@@ -133,9 +132,8 @@ impl Executor {
         };
         let mut tally = Tally::default();
         let look = async |this: &Executor| {
-            let query = ElementQuery::Scroller { id: list.id.clone(), is_across: false };
-            let Some(now) = this.reader.query(&query).await?.scrollers.pop() else { return Ok(None) };
-            Ok(tally.nth(nth as usize, &this.matches(description, wanted).await?, &now))
+            let Some(now) = this.reader.scroller(&list.id, false).await? else { return Ok(None) };
+            Ok(tally.nth(nth as usize, &this.reader.counted(target, wanted).await?, &now))
         };
         let found = match self.sweep(std::slice::from_ref(list), look).await? {
             Sweep::Found(element) => Some(element),
@@ -143,11 +141,5 @@ impl Executor {
         };
         search.counted = Some((target.clone(), found));
         Ok(true)
-    }
-
-    /// All that an ordinal counts among the drawn elements.
-    async fn matches(&self, description: &Description, wanted: Use) -> Result<Vec<Element>, RunError> {
-        let result = self.reader.query(&description.query()).await?;
-        Ok(locate::counted(description, wanted, &result).into_iter().cloned().collect())
     }
 }

@@ -1,6 +1,6 @@
 //! Decides whether a step's expectations describe the failure that occurred, in which case the step can pass.
 
-use crate::language::Expectation;
+use crate::language::{Expectation, RequestOutcome, Subject, pattern};
 use crate::page::State;
 use crate::page::words::contains_words;
 use crate::rules::wording::Wording;
@@ -34,10 +34,25 @@ impl<'a> ExpectedFailures<'a> {
         let mut after = self.evidence.failure_messages.iter().filter(|message| message.came_at >= failed_at).peekable();
         let is_error_page = self.evidence.errors.iter().any(|error| error.rule == Rule::ErrorPage);
         self.expectations.contains(&Expectation::State(State::Error))
+            || self.names_as_failing(write)
             || expects_any_error(self.expectations) && after.peek().is_some()
             || after.any(|message| self.quote(&message.text))
             || is_error_page && expects_error_page(self.expectations)
             || write.bounced && self.expectations.iter().any(names_sign_in)
+    }
+
+    /// Whether a request that is expected to fail has failed. The page may then say so in any words.
+    pub fn include_a_failed_request(&self) -> bool {
+        self.expectations.iter().any(|one| matches!(one, Expectation::Request(_, RequestOutcome::Fails)))
+    }
+
+    fn names_as_failing(&self, write: &Write) -> bool {
+        // A write's address has lost its query.
+        self.expectations.iter().any(|expectation| {
+            let Expectation::Request(filter, RequestOutcome::Fails) = expectation else { return false };
+            let part = filter.part.split('?').next().unwrap_or_default().to_owned();
+            crate::page::RequestFilter { part, ..filter.clone() }.matches(&write.method, &write.url)
+        })
     }
 
     /// Whether any expected text, however short, is part of `text`.
@@ -48,7 +63,16 @@ impl<'a> ExpectedFailures<'a> {
     /// Whether an expectation quotes this message. `Saved` does not quote `Not saved`, nor `Postcode` `Postcode is
     /// required`.
     fn quote(&self, message: &str) -> bool {
-        quotes(self.expectations).any(|quote| {
+        let matched = self.expectations.iter().filter_map(|expectation| match expectation {
+            Expectation::Matches {
+                subject: Subject::Text | Subject::Element(_) | Subject::DialogMessage,
+                pattern,
+                is_negated: false,
+            } => Some(pattern::compile(pattern).ok()?.find(message)?.as_str())
+                .filter(|_| pattern.contains(char::is_alphabetic) && pattern.matches(char::is_alphabetic).count() > 3),
+            _ => None,
+        });
+        quotes(self.expectations).chain(matched).any(|quote| {
             let wording = Wording::of(quote);
             let is_significant = wording.suggests_failure()
                 || wording.gloomy
@@ -91,8 +115,11 @@ fn names_sign_in(expectation: &Expectation) -> bool {
 fn quotes(expectations: &[Expectation]) -> impl Iterator<Item = &str> {
     use Expectation::*;
     expectations.iter().filter_map(|expectation| match expectation {
-        Text(text) | HasText(_, text) | TitleContains(text) => Some(text.as_str()),
-        Is(crate::language::Target::Described(target), crate::language::Condition::Visible) => target.name.as_deref(),
+        Text(text) | HasText(_, text) | HasExactText(_, text) | TitleContains(text) => Some(text.as_str()),
+        Is(target, crate::language::Condition::Visible) => match target.innermost() {
+            crate::language::Target::Described(target) => target.name.as_deref(),
+            _ => None,
+        },
         _ => None,
     })
 }

@@ -142,7 +142,11 @@ pub fn lasting_failures(
         // An expectation of "Saved" proves nothing if it matched inside "Could not be saved".
         let overrules =
             !newly_met || !failed.is_empty() || error.plain || expected_failures.is_quoted_from(&error.text);
-        note(error.finding(), expected_failures.include_errors(), overrules);
+        note(
+            error.finding(),
+            expected_failures.include_errors() || expected_failures.include_a_failed_request(),
+            overrules,
+        );
     }
 
     let fails = |finding: &Finding| !finding.warning;

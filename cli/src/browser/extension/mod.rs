@@ -1,7 +1,7 @@
 //! Writes out copies of the extension, for the user to install or for a browser that we launch.
 //!
 //! A launched browser's copy differs only in its manifest, which has the marker that extension/remote/driven.ts looks
-//! for and the `browsingData` permission. Users should not have to grant that one.
+//! for and some more permissions, such as `cookies`. Users should not have to grant those.
 
 mod source;
 
@@ -87,7 +87,9 @@ fn driven_manifest(manifest: &mut dyn Read, mailbox: MailboxLocation) -> io::Res
         // Firefox has no debugger through which to set the colour scheme, and no content settings.
         let is_firefox = !permissions.contains(&"debugger".into());
         let own: &[&str] = if is_firefox { &["browserSettings", "webRequestBlocking"] } else { &["contentSettings"] };
-        permissions.extend(["browsingData", "webRequestAuthProvider"].iter().chain(own).map(|name| Value::from(*name)));
+        permissions.extend(
+            ["browsingData", "cookies", "webRequestAuthProvider"].iter().chain(own).map(|name| Value::from(*name)),
+        );
     }
     Ok(serde_json::to_vec(&manifest)?)
 }
@@ -122,7 +124,7 @@ mod tests {
 
     #[test]
     fn a_driven_copy_is_marked() {
-        let manifest = r#"{"permissions":["browsingData","webRequestAuthProvider","browserSettings","webRequestBlocking"],"short_name":"Surefoot via"}"#;
+        let manifest = r#"{"permissions":["browsingData","cookies","webRequestAuthProvider","browserSettings","webRequestBlocking"],"short_name":"Surefoot via"}"#;
         assert_eq!(unpacked(Browser::Firefox, Some(MailboxLocation::Page)), [manifest, "icon"]);
     }
 }

@@ -1,23 +1,32 @@
-// Holds POST form submissions, and delays navigation while any write is held.
+// Holds or stubs POST form submissions, and delays navigation while any write is held.
 
+import type { Stubs } from "../stubs/list.ts";
+import { showAnswer } from "../stubs/requests.ts";
 import { describeBody } from "../watching/bodies.ts";
+import type { RequestHooks } from "../watching/requests.ts";
 import { wrapMethod } from "../wrap.ts";
 import type { HoldQueue } from "./queue.ts";
 
 const SETTINGS = ["action", "method", "enctype", "target"];
 
-export function holdForms(window: Window & typeof globalThis, queue: HoldQueue): void {
+export function holdForms(
+  window: Window & typeof globalThis,
+  queue: HoldQueue,
+  stubs: Stubs,
+  recordStubbed: RequestHooks["recordStubbedForm"],
+): void {
   const { submit } = window.HTMLFormElement.prototype;
   const { getAttribute } = window.Element.prototype;
 
-  /** Returns whether the submission was held. */
+  /** Returns whether the submission was held or stubbed. */
   const hold = (form: HTMLFormElement, button: HTMLElement | null): boolean => {
     const setting = (name: string): string | null =>
       button?.getAttribute(`form${name}`) ?? getAttribute.call(form, name);
-    if (!queue.isOn || setting("method")?.toLowerCase() !== "post") return false;
+    if (setting("method")?.toLowerCase() !== "post") return false;
     const { document } = window;
-    const fields = new window.FormData(form, button);
     const url = new URL(setting("action") || document.URL, document.baseURI).href;
+    if (!queue.isOn && !stubs.answerTo("POST", url)) return false;
+    const fields = new window.FormData(form, button);
     // A copy is sent, since the page may disable or remove its own form meanwhile.
     const copy = document.createElement("form");
     for (const name of SETTINGS) copy.setAttribute(name, name === "action" ? url : (setting(name) ?? ""));
@@ -25,19 +34,27 @@ export function holdForms(window: Window & typeof globalThis, queue: HoldQueue):
     copy.hidden = true;
     const inputs = [...fields].map(([name, value]) => inputFor(window, name, value));
     const go = (): void => {
+      const answer = stubs.answerTo("POST", url);
+      if (answer) {
+        recordStubbed(url, fields, answer);
+        showAnswer(window, answer);
+        return;
+      }
       document.documentElement.append(copy);
       // Last, because a field's name can hide a form's own members.
       copy.append(...inputs);
       submit.call(copy);
       window.Element.prototype.remove.call(copy);
     };
-    queue.hold({ kind: "form", method: "POST", url: url.replace(/#.*/s, ""), ...describeBody(fields) }, go, () => {});
+    if (!queue.isOn) go();
+    else
+      queue.hold({ kind: "form", method: "POST", url: url.replace(/#.*/s, ""), ...describeBody(fields) }, go, () => {});
     return true;
   };
 
   // Whether the browser would submit the form is known only after the page's last listener has run.
   const follow = (event: SubmitEvent): void => {
-    if (!queue.isOn || !event.isTrusted) return;
+    if (!(queue.isOn || stubs.hasAny) || !event.isTrusted) return;
     const done = new AbortController();
     const atEnd = (seen: Event): void => {
       if (seen === event && !event.cancelBubble && event.currentTarget !== window) return;
@@ -49,7 +66,7 @@ export function holdForms(window: Window & typeof globalThis, queue: HoldQueue):
   };
   window.addEventListener("submit", follow, true);
   wrapMethod(window.HTMLFormElement.prototype, "submit", (native, _, form) =>
-    hold(form, null) ? undefined : native(),
+    (queue.isOn || stubs.hasAny) && hold(form, null) ? undefined : native(),
   );
 
   // Delay a navigation that follows a write at once, or the held write would be lost.

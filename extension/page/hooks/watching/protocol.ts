@@ -40,6 +40,8 @@ export interface Call {
   follows: boolean;
   changedPage: boolean;
   detached: boolean;
+  /** A stub answered it, so the browser knows nothing of it. */
+  stubbed: boolean;
 }
 
 /** What the hooks have seen since the baseline. */

@@ -1,5 +1,6 @@
 // Records each request's cause, body and response, and passes the cause on to the code that handles the response.
 
+import type { StubAnswer } from "../../../generated/types.ts";
 import { afterConstruction, before, wrapMethod } from "../wrap.ts";
 import { describeBody, isReadable, outline, outlineOfText, readReply } from "./bodies.ts";
 import type { Cause, Causes } from "./causes.ts";
@@ -15,6 +16,7 @@ const JUDGED_MS = 5000;
 export interface RequestHooks {
   calls(): Call[];
   setBaseline(at: number): void;
+  recordStubbedForm(url: string, fields: FormData, answer: StubAnswer): void;
   /** Whether a `fetch` was rejected with this value. Such a failure is reported as a request, not as an exception. */
   isFailure(reason: unknown): boolean;
 }
@@ -28,7 +30,11 @@ interface Tracked {
   uncount(): void;
 }
 
-export function hookRequests(window: Window & typeof globalThis, causes: Causes): RequestHooks {
+export function hookRequests(
+  window: Window & typeof globalThis,
+  causes: Causes,
+  stubbed: WeakSet<object>,
+): RequestHooks {
   let tracked: Tracked[] = [];
   const failures = new WeakSet<object>();
   const { addEventListener } = window.EventTarget.prototype;
@@ -66,6 +72,7 @@ export function hookRequests(window: Window & typeof globalThis, causes: Causes)
       follows: parent.answerTo !== undefined,
       changedPage: false,
       detached: false,
+      stubbed: false,
     };
     const one = { call, cause: { ...cause, answerTo: call }, reading: 0, uncount: () => parent.requests.delete(key) };
     if (tracked.push(one) > MAX_CALLS) tracked.splice(tracked.indexOf(leastImportant(tracked)), 1);
@@ -128,6 +135,7 @@ export function hookRequests(window: Window & typeof globalThis, causes: Causes)
       answer(one, response?.status ?? 0);
       if (!response?.headers) return;
       answered.set(response, one);
+      call.stubbed = stubbed.has(response);
       if (response.redirected) call.redirect = response.url.slice(0, MAX_URL);
       if ((call.method === "GET" && response.status < 400) || !isReadable(response.headers.get("content-type"))) return;
       const done = read(one);
@@ -157,6 +165,7 @@ export function hookRequests(window: Window & typeof globalThis, causes: Causes)
       const { call } = one;
       if (request.readyState === 4 && call.ended === null) {
         answer(one, request.status || null);
+        call.stubbed = stubbed.has(request);
         if (request.responseURL && request.responseURL !== call.url)
           call.redirect = request.responseURL.slice(0, MAX_URL);
         if (call.method !== "GET") call.reply = replyOf(request);
@@ -187,6 +196,11 @@ export function hookRequests(window: Window & typeof globalThis, causes: Causes)
       }),
     setBaseline(at) {
       tracked = tracked.filter(({ call }) => (call.ended ?? at) > at - JUDGED_MS);
+    },
+    recordStubbedForm(url, fields, { status, body, redirect }) {
+      const one = start("POST", url, fields);
+      answer(one, status);
+      Object.assign(one.call, { stubbed: true, redirect, reply: outlineOfText(body) });
     },
     isFailure: (reason) => failures.has(reason as object),
   };

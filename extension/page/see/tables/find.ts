@@ -7,7 +7,7 @@ import { textOf } from "../text.ts";
 
 export const TABLE = 'table:not([role="presentation"], [role="none"]), [role="table"], [role$="grid"]';
 const LIST = 'ul, ol, [role="list"], [role="listbox"], [role="feed"], [role="tree"]';
-const HEADING = 'h1, h2, h3, h4, h5, h6, [role="heading"]';
+export const HEADING = 'h1, h2, h3, h4, h5, h6, [role="heading"]';
 const MAX_SEARCHED = 2000;
 
 export function elementsIn(layout: Layout, parent: Element): Element[] {
@@ -26,7 +26,7 @@ export function findList(layout: Layout, element: Element): Element | undefined 
 }
 
 /** A grid may lay its rows out with a table of its own. */
-function outerGrid(layout: Layout, table: Element): Element {
+export function outerGrid(layout: Layout, table: Element): Element {
   const outer = layout
     .ancestry(table)
     .slice(1, 6)

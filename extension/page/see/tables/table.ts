@@ -5,7 +5,7 @@ import { attribute, isTag, matches, unshadowed } from "../../tree.ts";
 import type { Layout } from "../layout.ts";
 import { fieldOf } from "../role.ts";
 import { oneLine, textOf } from "../text.ts";
-import { elementsIn, TABLE } from "./find.ts";
+import { elementsIn, outerGrid, TABLE } from "./find.ts";
 
 const ROW = 'tr, [role="row"]';
 const CELL = 'td, th, [role="cell"], [role="gridcell"], [role="columnheader"], [role="rowheader"]';
@@ -25,6 +25,7 @@ interface Line {
   isHeading: boolean;
   isOneWideCell: boolean;
   cells: Map<number, string>;
+  elements: Map<number, Element>;
 }
 
 /** A table whose heading stays in view may be drawn as two. Returns the one that has the rows. */
@@ -48,10 +49,8 @@ function otherHalf(
 }
 
 export function readTable(layout: Layout, table: Element): Reading {
-  const lines = linesOf(layout, table);
-  const isHeadless = isTag(table, "table") && !lines[0]?.isHeading;
-  const head = isHeadless && otherHalf(layout, table, (other) => other.tBodies.length === 0);
-  const headings = (head ? linesOf(layout, head) : lines).filter((line) => line.isHeading);
+  const lines = linesOf(layout, table).filter((line) => !matches(line.element, "tfoot > tr"));
+  const headings = headingsOf(layout, table, lines);
   const body = lines.filter((line) => !line.isHeading && [...line.cells.values()].some(Boolean));
   // One cell across an otherwise empty table is its "No results".
   const data = body.length === 1 && body[0]?.isOneWideCell && headings.length > 0 ? [] : body;
@@ -60,8 +59,7 @@ export function readTable(layout: Layout, table: Element): Reading {
   const isNumbered = lines.some((line) => line.index !== null);
   const counts = new Map<string, number>();
   const columns = places.map((place) => {
-    const parts = headings.map((line) => oneLine((line.cells.get(place) ?? "").replace(/[▲▼△▽▴▾↑↓⇅↕]/g, "")));
-    const heading = [...new Set(parts)].filter(Boolean).join(" ");
+    const heading = headingParts(headings, place).join(" ");
     counts.set(heading, (counts.get(heading) ?? 0) + 1);
     return {
       key: heading ? `${heading} ${counts.get(heading)}` : `#${place}`,
@@ -76,13 +74,49 @@ export function readTable(layout: Layout, table: Element): Reading {
   };
 }
 
+export interface Cell {
+  element: Element;
+  /** From the top line of the headings down. */
+  headings: string[];
+  text: string;
+}
+
+/** The cells of a row, under each column that they cover. */
+export function readCells(layout: Layout, row: Element): Cell[] {
+  const around = layout.ancestry(row).find((at) => matches(at, TABLE));
+  if (!around) return [];
+  const table = outerGrid(layout, around);
+  const lines = linesOf(layout, table);
+  const index = Number(attribute(row, "aria-rowindex")) || null;
+  const line = lines.find((one) => one.element === row || (index !== null && one.index === index));
+  const marked = headingsOf(layout, table, lines);
+  // Some tables write their headings in ordinary cells.
+  const headings = marked.length > 0 ? marked : lines.slice(0, 1);
+  if (!line || headings.includes(line)) return [];
+  return [...line.elements].map(([place, element]) => ({
+    element,
+    headings: headingParts(headings, place),
+    text: cellText(layout, element),
+  }));
+}
+
+function headingsOf(layout: Layout, table: Element, lines: Line[]): Line[] {
+  const isHeadless = isTag(table, "table") && !lines[0]?.isHeading;
+  const head = isHeadless && otherHalf(layout, table, (other) => other.tBodies.length === 0);
+  return (head ? linesOf(layout, head) : lines).filter((line) => line.isHeading);
+}
+
+function headingParts(headings: Line[], place: number): string[] {
+  const parts = headings.map((line) => oneLine((line.cells.get(place) ?? "").replace(/[▲▼△▽▴▾↑↓⇅↕]/g, "")));
+  return [...new Set(parts)].filter(Boolean);
+}
+
 function linesOf(layout: Layout, table: Element): Line[] {
   const lines: Line[] = [];
   const numbered = new Map<number, Line>();
   /** For each column, a cell of an earlier row that covers more rows. */
-  const tall = new Map<number, { text: string; rows: number }>();
+  const tall = new Map<number, { element: Element; text: string; rows: number }>();
   for (const element of descendants(layout, table, ROW)) {
-    if (matches(element, "tfoot > tr")) continue;
     const cells = descendants(layout, element, CELL);
     const index = Number(attribute(element, "aria-rowindex")) || null;
     const isHeading =
@@ -91,10 +125,14 @@ function linesOf(layout: Layout, table: Element): Line[] {
       (cells.length > 0 && cells.every((cell) => isTag(cell, "th")) && lines.every((line) => line.isHeading));
     const isOneWideCell = cells.length === 1 && spanOf(cells[0] as Element, "col") > 1;
     const known = index === null ? undefined : numbered.get(index);
-    const line = known ?? { element, index, isHeading, isOneWideCell, cells: new Map() };
+    const line = known ?? { element, index, isHeading, isOneWideCell, cells: new Map(), elements: new Map() };
     if (!known) lines.push(line);
     if (index !== null) numbered.set(index, line);
-    for (const [place, cell] of tall) if (cell.rows-- > 0) line.cells.set(place, cell.text);
+    for (const [place, cell] of tall) {
+      if (cell.rows-- <= 0) continue;
+      line.cells.set(place, cell.text);
+      line.elements.set(place, cell.element);
+    }
     let place = 0;
     for (const cell of cells) {
       while (line.cells.has(place)) place++;
@@ -102,7 +140,8 @@ function linesOf(layout: Layout, table: Element): Line[] {
       const text = cellText(layout, cell);
       for (let covered = 0; covered < spanOf(cell, "col"); covered++, place++) {
         line.cells.set(place, covered === 0 || isHeading ? text : "");
-        tall.set(place, { text: line.cells.get(place), rows: spanOf(cell, "row") - 1 });
+        line.elements.set(place, cell);
+        tall.set(place, { element: cell, text: line.cells.get(place), rows: spanOf(cell, "row") - 1 });
       }
     }
   }

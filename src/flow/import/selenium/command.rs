@@ -1,149 +1,137 @@
-//! Imports Selenium IDE's `.side` projects.
+//! Converts one Selenium command.
 
 use serde_json::Value;
 
-use super::{Conversion, Converted, described, list, text};
-use crate::flow::MAX_STEPS;
-use crate::language::{Action, Condition, Expectation, Target, is_variable_name, mentions_password, parse_action};
+use crate::flow::import::conditions::Reading;
+use crate::flow::import::{Conversion, Converted, Skip, described, exactly, list, names_password, text};
+use crate::language::{
+    Action, Condition, Description, Expectation, Ordinal, Subject, Target, is_variable_name, parse_action,
+};
 use crate::page::DialogAnswer;
 
-const MAX_TESTS: usize = 500;
-const MAX_RUN_DEPTH: usize = 8;
-/// The limit for the whole project, after each `run` is expanded.
-const MAX_COMMANDS: usize = 20_000;
-
-pub(super) fn convert(root: &Value, tests: &[Value]) -> Result<Vec<Conversion>, String> {
-    if tests.len() > MAX_TESTS {
-        return Err(format!("the project has over {MAX_TESTS} tests; export fewer at a time"));
-    }
-    let base = text(&root["url"]);
-    let mut total = 0;
-    let convert_test = |test: &Value| {
-        let mut commands = vec![];
-        let mut budget = MAX_STEPS + 1;
-        expand_runs(test, tests, 0, &mut commands, &mut budget);
-        let count = MAX_STEPS + 1 - budget;
-        total += count;
-        if total > MAX_COMMANDS {
-            return Err(format!("the project has over {MAX_COMMANDS} commands; export fewer tests at a time"));
-        }
-        let mut conversion = Conversion::new(&text(&test["name"]), count)?;
-        let mut open_blocks = 0usize;
-        for (index, command) in commands.into_iter().enumerate() {
-            let name = text(&command["command"]);
-            let (opens, closes) =
-                (matches!(&*name, "if" | "while" | "times" | "forEach" | "do"), matches!(&*name, "end" | "repeatIf"));
-            open_blocks += usize::from(opens);
-            let converted = match open_blocks {
-                0 => Command { name: &name, command, base: &base }.convert(&mut conversion),
-                _ => Err("it is part of a condition or a loop, which a flow does not have"),
-            };
-            open_blocks = open_blocks.saturating_sub(usize::from(closes));
-            conversion.note(index + 1, &name, converted);
-        }
-        Ok(conversion)
-    };
-    tests.iter().map(convert_test).collect()
-}
-
-/// Collects a test's commands, expanding each `run` of another test. Each command takes one from `budget`.
-fn expand_runs<'a>(
-    test: &'a Value,
-    tests: &'a [Value],
-    depth: usize,
-    commands: &mut Vec<&'a Value>,
-    budget: &mut usize,
-) {
-    for command in list(&test["commands"]) {
-        let Some(left) = budget.checked_sub(1) else { return };
-        *budget = left;
-        let is_run = command["command"] == "run" && depth < MAX_RUN_DEPTH;
-        let runs = |test: &&Value| is_run && (test["name"] == command["target"] || test["id"] == command["target"]);
-        match tests.iter().find(runs) {
-            Some(other) => expand_runs(other, tests, depth + 1, commands, budget),
-            None => commands.push(command),
-        }
-    }
-}
-
-struct Command<'a> {
-    name: &'a str,
-    command: &'a Value,
-    base: &'a str,
+pub(super) struct Command<'a> {
+    /// Its place in the test, from 1.
+    pub number: usize,
+    pub name: &'a str,
+    pub command: &'a Value,
+    pub base: &'a str,
 }
 
 impl Command<'_> {
-    fn convert(&self, conversion: &mut Conversion) -> Converted {
+    /// The variable that it stores, if it reads that from the page.
+    pub fn reading(&self) -> Option<(String, Reading)> {
+        let reading = match self.name {
+            "storeXpathCount" => {
+                Reading::Count(Target::Xpath(self.field("target").trim_start_matches("xpath=").into()))
+            }
+            "storeText" | "storeValue" => Reading::Text(Subject::Element(self.target().ok()?)),
+            "storeTitle" => Reading::Text(Subject::Title),
+            "storeAttribute" => {
+                let whole = self.field("target");
+                let (element, name) = whole.rsplit_once('@')?;
+                Reading::Attribute(first(locator(element)?), name.into())
+            }
+            _ => return None,
+        };
+        Some((self.field("value"), reading))
+    }
+
+    /// `next` is the name of the command after it.
+    pub fn convert(&self, conversion: &mut Conversion, next: Option<&str>) -> Converted {
+        conversion.tabs += usize::from(self.command["opensWindow"] == true);
         let (subject, value) = (self.field("target"), self.field("value"));
         let answer = |accept, text| Action::AnswerDialog(DialogAnswer { accept, text });
         let action = match self.name {
-            // A row with only a comment.
-            "" => return Ok(()),
+            // These become the check or the condition that uses them.
+            "storeXpathCount" | "storeTitle" | "storeAttribute" if self.reading().is_some() => return Ok(()),
+            "setWindowSize" => return conversion.resize(&subject),
+            "selectWindow" => return Err(self.why_no_switch(conversion, &subject)),
+            // This command also closes the alert, where no other does.
+            "assertAlert" if next != Some("acceptAlert") => {
+                conversion.expect(exactly(Subject::DialogMessage, &subject, false))?;
+                answer(true, None)
+            }
             "open" => Action::GoTo(self.address(&subject)),
-            "click" | "clickAt" => Action::Click(self.target()?),
+            "click" | "clickAt" => return conversion.click(self.target()?, self.locators()),
             "doubleClick" | "doubleClickAt" => Action::DoubleClick(self.target()?),
             "mouseOver" => Action::Hover(self.target()?),
-            "type" => return self.type_text(conversion, value),
+            "type" | "editContent" => return self.type_text(conversion, value),
             "sendKeys" => return self.send_keys(conversion, &value),
             "select" => {
                 let option = match value.split_once('=') {
                     Some(("label" | "value", option)) => option.to_owned(),
-                    Some(("index" | "id", _)) => return Err("a flow selects an option by its text"),
+                    Some(("index" | "id", _)) => return Err("a flow selects an option by its text".into()),
                     _ => value,
                 };
                 return conversion.fill_in(Action::Select { option, within: self.target()? }, false);
             }
             "check" => Action::Check(self.target()?),
             "uncheck" => Action::Uncheck(self.target()?),
-            "dragAndDropToObject" => Action::Drag { from: self.target()?, to: locator(&value).ok_or(NO_LOCATOR)? },
+            "dragAndDropToObject" => {
+                Action::Drag { from: self.target()?, to: first(locator(&value).ok_or(NO_LOCATOR)?) }
+            }
             "storeText" | "storeValue" => Action::Read { from: self.target()?, name: value },
             "store" if is_variable_name(&value) && !subject.contains("{{") => {
-                return conversion.draft.set_once(&value, &subject).ok_or("a flow's variable is set only once");
+                return conversion.draft.set_once(&value, &subject).ok_or("a flow's variable is set only once".into());
             }
             "webdriverChooseOkOnVisibleConfirmation" | "acceptAlert" | "acceptConfirmation" => answer(true, None),
             "webdriverAnswerOnVisiblePrompt" | "answerPrompt" => answer(true, Some(subject)),
             "webdriverChooseCancelOnVisibleConfirmation" | "dismissConfirmation" => answer(false, None),
             "webdriverChooseCancelOnVisiblePrompt" | "dismissPrompt" => answer(false, None),
-            "close" => Action::CloseTab,
             _ => return self.check(subject, value).and_then(|check| conversion.expect(check)),
         };
         conversion.act(action)
     }
 
-    fn check(&self, subject: String, value: String) -> Result<Expectation, &'static str> {
+    fn check(&self, subject: String, value: String) -> Result<Expectation, Skip> {
         let is = |condition| Ok(Expectation::Is(self.target()?, condition));
         let what = ["assert", "verify", "waitFor"].iter().find_map(|verb| self.name.strip_prefix(verb));
         match what.ok_or_else(|| self.reason())? {
-            "Text" => Ok(Expectation::HasText(self.target()?, value)),
-            "Value" | "SelectedLabel" => Ok(Expectation::HasValue(self.target()?, value)),
-            "Title" => Ok(Expectation::TitleContains(subject)),
+            "Text" => Ok(Expectation::HasExactText(self.target()?, value)),
+            "NotText" => Ok(exactly(Subject::Element(self.target()?), &value, true)),
+            "Value" | "SelectedValue" => Ok(Expectation::HasValue(self.target()?, value)),
+            "SelectedLabel" => Ok(Expectation::HasExactText(self.target()?, value)),
+            "Title" => Ok(exactly(Subject::Title, &subject, false)),
+            "Alert" | "Confirmation" | "Prompt" => Ok(exactly(Subject::DialogMessage, &subject, false)),
             "Checked" => is(Condition::Checked),
             "NotChecked" => is(Condition::Unchecked),
-            "Editable" | "ElementEditable" => is(Condition::Enabled),
-            "NotEditable" | "ElementNotEditable" => is(Condition::Disabled),
+            "Editable" | "ElementEditable" => is(Condition::Editable),
+            "NotEditable" | "ElementNotEditable" => is(Condition::Uneditable),
             "ElementPresent" | "ElementVisible" => is(Condition::Visible),
             "ElementNotPresent" | "ElementNotVisible" => is(Condition::Hidden),
-            "Alert" => Err("a flow cannot check a dialog's text; add `accept dialog` to close it"),
-            _ => Err("a flow has no such check"),
+            _ => Err("a flow has no such check".into()),
         }
     }
 
-    fn reason(&self) -> &'static str {
+    fn reason(&self) -> Skip {
+        let script = self.field("target");
+        let only_scrolls =
+            script.trim_start_matches("window.").starts_with("scroll") && !script.trim_end_matches(';').contains(';');
         match self.name {
-            name if name.starts_with("//") => "it is disabled",
-            name if name.contains("OnNext") => "not needed: the step after the one that opens a dialog answers it",
-            "setWindowSize" => "not needed: the window's size is not part of a flow",
-            "pause" | "setSpeed" => "not needed: a step waits for the page",
-            "selectFrame" => "not needed: targets are found in every frame",
-            "selectWindow" | "storeWindowHandle" => "a flow follows a new tab; to go back, add `switch to tab`",
-            "runScript" | "executeScript" | "executeAsyncScript" => "a flow runs no script",
-            "run" => "the test that it runs is missing, or runs itself",
-            _ => "a flow has no such step",
+            name if name.starts_with("//") => Skip::Needless("it is disabled"),
+            name if name.contains("OnNext") => Skip::Needless("the step after the one that opens a dialog answers it"),
+            "pause" | "setSpeed" => Skip::Needless("a step waits for the page"),
+            "selectFrame" => Skip::Needless("targets are found in every frame"),
+            "echo" | "debugger" | "storeWindowHandle" | "mouseOut" => {
+                Skip::Needless("it neither checks nor enters anything")
+            }
+            "runScript" | "executeScript" if only_scrolls => Skip::Needless("a step scrolls to its target"),
+            "runScript" | "executeScript" | "executeAsyncScript" => "a flow runs no script".into(),
+            "run" => "the test that it runs is missing, or runs itself".into(),
+            _ => "a flow has no such step".into(),
+        }
+    }
+
+    /// The IDE names the first window `root`.
+    fn why_no_switch(&self, conversion: &Conversion, window: &str) -> Skip {
+        match window.contains("root") && conversion.tabs > 0 {
+            true => "a flow names a tab by its title; write `switch to tab`".into(),
+            false => Skip::Needless("a flow follows a tab that opens, and goes back when it closes"),
         }
     }
 
     fn type_text(&self, conversion: &mut Conversion, text: String) -> Converted {
-        let is_password = self.locators().any(|locator| mentions_password(&locator));
+        let is_password = self.locators().any(|locator| names_password(&locator));
         conversion.fill_in(Action::Type { text, into: self.target()? }, is_password)
     }
 
@@ -170,6 +158,10 @@ impl Command<'_> {
                 _ => None,
             });
             self.type_text(conversion, earlier.unwrap_or_default() + typed)?;
+        } else if !matches!(conversion.last_action(), Some(Action::Type { into, .. }) if Ok(into) == self.target().as_ref())
+            && !self.field("target").ends_with("body")
+        {
+            conversion.act(Action::Focus(self.target()?))?;
         }
         presses.into_iter().try_for_each(|press| conversion.act(press))
     }
@@ -184,7 +176,7 @@ impl Command<'_> {
     }
 
     /// A field of the command, with `${name}` changed to `{{name}}`.
-    fn field(&self, name: &str) -> String {
+    pub fn field(&self, name: &str) -> String {
         let text = text(&self.command[name]);
         let mut parts = text.split("${");
         let start = parts.next().unwrap_or_default().to_owned();
@@ -206,8 +198,24 @@ impl Command<'_> {
         // Only actions prefer a name, because a check must not find its element by the text that it checks.
         let acts = self.name.starts_with("click") || matches!(self.name, "doubleClick" | "mouseOver");
         let mut named = self.locators().filter(|_| acts).filter_map(|other| locator(&other));
-        let named = named.find(|target| matches!(target, Target::Described(_)));
-        named.or_else(|| locator(&self.field("target"))).ok_or(NO_LOCATOR)
+        // A name with a number in it, such as `Cart (2)`, changes with the data.
+        let is_steady = |name: &String| !name.contains(char::is_numeric);
+        let named =
+            named.find(|target| matches!(target, Target::Described(one) if one.name.as_ref().is_some_and(is_steady)));
+        let target = named.or_else(|| locator(&self.field("target"))).ok_or(NO_LOCATOR)?;
+        // All matches count for a check that one is there, or that none is.
+        Ok(if self.name.ends_with("Present") || self.name.ends_with("NotVisible") { target } else { first(target) })
+    }
+}
+
+/// Selenium takes the first match, where a flow would fail on several.
+fn first(target: Target) -> Target {
+    match target {
+        Target::Css(ref selector) if selector.strip_prefix('#').is_some_and(is_variable_name) => target,
+        Target::Described(description) => {
+            Target::Described(Description { ordinal: Some(Ordinal::Nth(1)), ..description })
+        }
+        _ => Target::Nth(Ordinal::Nth(1), Box::new(target)),
     }
 }
 
@@ -221,7 +229,8 @@ fn locator(locator: &str) -> Option<Target> {
         "id" if is_word => Some(Target::Css(format!("#{rest}"))),
         "id" | "name" => attribute(),
         "css" => Some(Target::Css(rest.to_owned())),
-        "link" | "linkText" => described(Some("link"), rest),
+        "link" | "linkText" => described(Some("link"), rest)
+            .or_else(|| (!rest.contains('\'')).then(|| Target::Xpath(format!("//a[normalize-space()='{rest}']")))),
         "partialLinkText" if !rest.contains('\'') => Some(Target::Xpath(format!("//a[contains(., '{rest}')]"))),
         "xpath" => {
             // This is how the IDE records a button by its whole text.
