@@ -28,6 +28,9 @@ pub mod api;
 // Starts the client for a job.
 pub mod run;
 
+// Plans the runs that show whether a flow can fail.
+pub mod prove;
+
 // Views of the log, and remote control.
 pub mod report;
 pub mod remote;

@@ -83,6 +83,11 @@ pub trait Gate {
 
     /// Releases or refuses the write. False if it no longer exists, as when its page has unloaded.
     async fn decide(&self, id: u32, may_go: bool) -> Result<bool, TabError>;
+
+    /// Gives the page this answer, and never sends the write.
+    async fn answer(&self, _id: u32, _answer: &crate::page::StubAnswer) -> Result<bool, TabError> {
+        Err(TabError::Failed { reason: "this host cannot answer a write".into() })
+    }
 }
 
 /// Which tab a host attaches to, and how.

@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use crate::browser::cleanup;
-use crate::commands::{check, doctor, extension, import, init, merge, objective, run};
+use crate::commands::{check, doctor, extension, import, init, merge, objective, prove, run};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,6 +31,9 @@ pub enum Command {
     /// Replay flows; plain ones need no model
     #[command(after_help = run::EXAMPLES)]
     Run(run::RunArgs),
+    /// Find out whether flows would fail if their writes went wrong
+    #[command(after_help = prove::EXAMPLES)]
+    Prove(run::RunArgs),
     /// Write a first flow, the settings file and a CI workflow
     Init(init::InitArgs),
     /// Find the mistakes in flows, without a browser

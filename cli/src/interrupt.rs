@@ -12,6 +12,12 @@ impl Interrupt {
         LISTENER.get_or_init(Interrupt::start).clone()
     }
 
+    /// For a program that a signal should simply end.
+    #[cfg(unix)]
+    pub fn never() -> Self {
+        Interrupt(watch::channel(None).1)
+    }
+
     fn start() -> Self {
         let (sender, receiver) = watch::channel(None);
         for (number, mut signal) in signals() {

@@ -28,7 +28,7 @@ fn main() -> ExitCode {
     let command = Cli::parse().command;
     let outputs = match &command {
         Command::Do(args) => args.outputs.clone(),
-        Command::Run(args) => args.outputs.clone(),
+        Command::Run(args) | Command::Prove(args) => args.outputs.clone(),
         Command::Merge(args) => commands::merge::outputs_except_inputs(args),
         _ => OutputArgs::default(),
     };
@@ -48,6 +48,7 @@ fn run_command(command: Command) -> Result<u8, Failure> {
     match command {
         Command::Do(args) => block_on(commands::objective::run(args)),
         Command::Run(args) => block_on(commands::run::run(args)),
+        Command::Prove(args) => block_on(commands::prove::prove(args)),
         Command::Check(args) => commands::check::check(args),
         Command::Init(args) => commands::init::init(args),
         Command::Import(args) => commands::import::import(&args),

@@ -28,6 +28,7 @@ export function serveTabs(): void {
       frame,
       holdsWrites: attachment.holdsWrites,
       stubs: attachment.stubs,
+      keepsAnswers: attachment.keepsAnswers,
     } satisfies Assignment);
   });
   enqueue(() =>

@@ -33,7 +33,14 @@ export class AttachedTab {
     readonly id: number,
     readonly opener: AttachedTab | undefined,
     readonly navigation: Navigation,
-    private readonly attachment: { id: string; input: Input; signal: AbortSignal; holdsWrites: boolean; stubs: Stub[] },
+    private readonly attachment: {
+      id: string;
+      input: Input;
+      signal: AbortSignal;
+      holdsWrites: boolean;
+      stubs: Stub[];
+      keepsAnswers: boolean;
+    },
   ) {
     this.debugger = attachment.input === "trusted" ? new Debugger(attachment.signal, id) : undefined;
     this.dialogs = attachment.input === "page" ? new PageDialogs() : undefined;

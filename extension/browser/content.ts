@@ -59,6 +59,7 @@ function handle(message: ToFrame): unknown {
 function start(assignment: Assignment): FrameCalls {
   const calls = serve(assignment);
   if (assignment.attachment !== EARLY) setHolding(assignment.holdsWrites ? "on" : "off");
+  if (assignment.keepsAnswers) bridge.send("keepAnswers", true);
   if (assignment.stubs) bridge.send("stubs", assignment.stubs);
   return calls;
 }
@@ -88,6 +89,7 @@ function serve({ attachment, frame }: Assignment): FrameCalls {
 
 function stop(): void {
   bridge.send("stubs", []);
+  bridge.send("keepAnswers", false);
   setHolding(holding === "on" ? "abandoned" : "off");
   serving?.life.abort();
   serving = undefined;

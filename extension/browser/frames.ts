@@ -44,7 +44,13 @@ export class TabFrames {
   /** `frozen` gives a signal that aborts when a native dialog opens, and is aborted while one is open. */
   constructor(
     readonly tab: number,
-    readonly attachment: { id: string; signal: AbortSignal; holdsWrites: boolean; stubs: Stub[] },
+    readonly attachment: {
+      id: string;
+      signal: AbortSignal;
+      holdsWrites: boolean;
+      stubs: Stub[];
+      keepsAnswers: boolean;
+    },
     readonly frozen: () => AbortSignal | undefined,
   ) {}
 
@@ -99,7 +105,14 @@ export class TabFrames {
   }
 
   #startMessage(frame: number): ToFrame {
-    return { kind: "start", assignment: { ...this.#assignment(frame), stubs: this.attachment.stubs } };
+    return {
+      kind: "start",
+      assignment: {
+        ...this.#assignment(frame),
+        stubs: this.attachment.stubs,
+        keepsAnswers: this.attachment.keepsAnswers,
+      },
+    };
   }
 
   #connect(frame: number): Connection {

@@ -10,7 +10,8 @@ export interface Assignment {
   frame: number;
   /** The run holds writes. */
   holdsWrites: boolean;
-  /** Left out of a call, where they would only be repeated. */
+  /** These two are left out of a call, where they would only be repeated. */
+  keepsAnswers?: boolean;
   stubs?: Stub[];
 }
 

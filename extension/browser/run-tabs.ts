@@ -20,6 +20,7 @@ import type {
   QueryResult,
   Screenshot,
   Stub,
+  StubAnswer,
   TabInfo,
   TabSettings,
   WriteRules,
@@ -175,6 +176,10 @@ export class RunTabs implements TabPort {
     return this.#gate.isOn;
   }
 
+  get keepsAnswers(): boolean {
+    return this.#gate.keepsAnswers;
+  }
+
   get stubs(): Stub[] {
     return this.working?.stubs ?? this.#stubs.list;
   }
@@ -187,8 +192,8 @@ export class RunTabs implements TabPort {
     return this.#gate.next();
   }
 
-  decideHeld(id: number, mayGo: boolean): Promise<boolean> {
-    return this.#gate.decide(id, mayGo);
+  decideHeld(id: number, decision: boolean | StubAnswer): Promise<boolean> {
+    return this.#gate.decide(id, decision);
   }
 
   async query(elementQuery: ElementQuery): Promise<QueryResult> {

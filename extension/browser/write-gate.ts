@@ -1,6 +1,6 @@
 // Implements the core's `Gate` port. Writes wait in the page's hooks, and browser rules block any that bypass them.
 
-import type { HeldWrite, WriteRules } from "../generated/types.ts";
+import type { HeldWrite, StubAnswer, WriteRules } from "../generated/types.ts";
 import type { AttachedTab } from "./attached-tab.ts";
 import { flagFromStart } from "./injection.ts";
 import type { TabOwnership } from "./ownership.ts";
@@ -46,6 +46,10 @@ export class WriteGate {
     return this.#rules?.hold === true;
   }
 
+  get keepsAnswers(): boolean {
+    return this.#rules?.keepAnswers === true;
+  }
+
   async set(rules: WriteRules, tabs: AttachedTab[]): Promise<void> {
     if (this.signal.aborted) return;
     const changes = rules.hold !== this.isOn;
@@ -76,15 +80,15 @@ export class WriteGate {
     }
   }
 
-  /** Releases or refuses a held write. Returns false if it no longer exists. */
-  async decide(id: number, mayGo: boolean): Promise<boolean> {
+  /** Releases, refuses or answers a held write. Returns false if it no longer exists. */
+  async decide(id: number, decision: boolean | StubAnswer): Promise<boolean> {
     const source = this.#sources.get(id);
     if (!source) return false;
     this.#sources.delete(id);
     const { tab, frame, document, write } = source;
-    if (mayGo) await this.#browser.pass(write.method, write.url);
+    if (decision === true) await this.#browser.pass(write.method, write.url);
     // No reply counts as delivered: a frozen page gets the decision later, and an unloading one cannot reply.
-    return (await tab.frames.callAlways(frame, "decide", document, write.id, mayGo)) !== false;
+    return (await tab.frames.callAlways(frame, "decide", document, write.id, decision)) !== false;
   }
 
   async remove(): Promise<void> {

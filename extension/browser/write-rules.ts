@@ -32,7 +32,7 @@ export async function replaceRules(from: number, below: number, addRules: Rule[]
 }
 
 export class BrowserRules {
-  #rules: WriteRules = { hold: false, blockAll: false, blockDeletes: false, blockedParts: [] };
+  #rules: WriteRules = { hold: false, keepAnswers: false, blockAll: false, blockDeletes: false, blockedParts: [] };
   /** The number of active exceptions for each method and address. */
   readonly #passes = new Map<string, number>();
 

@@ -304,7 +304,11 @@ step: CaretStep | null,
 /**
  * The result of looking for that step's target.
  */
-sighting: StatusMessage | null, needs: Array<MissingVariable>, data: RowsView | null, };
+sighting: StatusMessage | null, needs: Array<MissingVariable>, data: RowsView | null, 
+/**
+ * Its site is not on this machine, so proving it must be confirmed.
+ */
+isRemote: boolean, };
 
 export type Element = { id: string, 
 /**
@@ -448,7 +452,7 @@ export type Entry = { at: number, event: Event, };
 /**
  * Between `StepStarted` and `StepEnded`, events belong to that step. A flow's free-form step has steps within it.
  */
-export type Event = { "kind": "run_started", title: string, } | { "kind": "retitled", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: SourceLocation | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "new_picture", file: string, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "writing", request: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "set_up" } | { "kind": "collected", table: Table, } | { "kind": "planned", plan: Array<PlanItem>, } | { "kind": "tab_hidden", hidden: boolean, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
+export type Event = { "kind": "run_started", title: string, } | { "kind": "retitled", title: string, } | { "kind": "step_started", sentence: string, name: string | null, place: SourceLocation | null, } | { "kind": "waiting", reason: string | null, } | { "kind": "looked", url: string, state: UiState, } | { "kind": "picture", moment: Moment, image: Image, } | { "kind": "new_picture", file: string, image: Image, } | { "kind": "chosen", sentence: string, reason: string | null, expects: string | null, } | { "kind": "sending", sentence: string, } | { "kind": "writing", request: string, } | { "kind": "withheld" } | { "kind": "receipt", receipt: Receipt, } | { "kind": "verdict", verdict: Verdict, } | { "kind": "reviewed", verdict: Verdict, } | { "kind": "model_call", usage: Usage, took: number, } | { "kind": "healed", sentence: string, } | { "kind": "warning", text: string, } | { "kind": "asked", question: Question, } | { "kind": "answered" } | { "kind": "paused" } | { "kind": "resumed" } | { "kind": "step_ended", status: StepStatus, explanation: string, } | { "kind": "step_overturned", step: number, explanation: string, findings: Array<Finding>, } | { "kind": "steps_final", count: number, } | { "kind": "set_up" } | { "kind": "tried", trial: TrialLog, } | { "kind": "collected", table: Table, } | { "kind": "planned", plan: Array<PlanItem>, } | { "kind": "tab_hidden", hidden: boolean, } | { "kind": "kept", flow: string, } | { "kind": "replied", reply: Reply, } | { "kind": "run_ended", ending: Ending, };
 
 /**
  * Where an event came from, according to the browser. The address and title are the tab's, not the frame's.
@@ -468,6 +472,20 @@ baselineAt: number, at: number,
  * A framework caught it and only logged it.
  */
 caught: boolean, };
+
+export type Fate = "caught" | "missed" | "not_tried";
+
+export type Fault = "dead" | "rejected" | "lost";
+
+export type FaultResult = { fault: Fault, fate: Fate, 
+/**
+ * What caught it, why it was not tried, or why no check is offered.
+ */
+detail: string, 
+/**
+ * For a miss, a check that has passed in a clean run and failed under the fault, and the step to put it after.
+ */
+check: [SourceLocation, string] | null, };
 
 /**
  * What kind of input an element takes.
@@ -511,7 +529,7 @@ finally: Array<FlowNode>, };
 
 export type FlowNode = { "step": FlowStep } | { "group": Group } | { "if": { condition: FlowStep, then: Array<FlowNode>, otherwise: Array<FlowNode>, } } | { "until": { condition: FlowStep, nodes: Array<FlowNode>, max: number, } };
 
-export type FlowPart = "all" | "step" | "from_here";
+export type FlowPart = "all" | "step" | "from_here" | "prove";
 
 export type FlowStep = { name: string | null, 
 /**
@@ -598,7 +616,7 @@ export type IndicatorKind = "busy" | "progress" | "spinner" | "skeleton" | "word
 
 export type Input = "page" | "trusted";
 
-export type InputCommand = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: HitPoint, button: Button, count: number, } | { "kind": "hover", spot: HitPoint, } | { "kind": "type", spot: HitPoint, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "focus", element: string, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, selected: boolean, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "scroll_to", element: string, isAcross: boolean, position: number, } | { "kind": "drag", from: HitPoint, to: HitPoint, } | { "kind": "upload", spot: HitPoint, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" } | { "kind": "answer_prompts", origin: string, answer: PromptAnswer, } | { "kind": "set_stubs", stubs: Array<Stub>, } | { "kind": "emulate", emulation: Emulation, };
+export type InputCommand = { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "click", spot: HitPoint, button: Button, count: number, } | { "kind": "hover", spot: HitPoint, } | { "kind": "type", spot: HitPoint, text: string, } | { "kind": "press", chord: Chord, } | { "kind": "focus", element: string, } | { "kind": "leave", element: string, } | { "kind": "choose", element: string, index: number, selected: boolean, } | { "kind": "scroll", direction: Direction, within: string | null, } | { "kind": "scroll_to", element: string, isAcross: boolean, position: number, } | { "kind": "drag", from: HitPoint, to: HitPoint, } | { "kind": "upload", spot: HitPoint, file: UserFile, } | { "kind": "answer_dialog", answer: DialogAnswer, } | { "kind": "switch_tab", tab: number, } | { "kind": "close_tab" } | { "kind": "answer_prompts", origin: string, answer: PromptAnswer, } | { "kind": "deaden", isOn: boolean, } | { "kind": "set_stubs", stubs: Array<Stub>, } | { "kind": "emulate", emulation: Emulation, };
 
 /**
  * How to treat the text in the box.
@@ -802,7 +820,15 @@ answerSchema: string | null,
 /**
  * What the run starts with.
  */
-emulation: Emulation, budget: Budget, 
+emulation: Emulation, 
+/**
+ * Set if `prove` makes the run.
+ */
+trial: Trial | null, 
+/**
+ * A kept flow gets a check on a fresh load, where one is seen to hold.
+ */
+addsReadBack: boolean, budget: Budget, 
 /**
  * For steps whose flow sets none.
  */
@@ -887,6 +913,15 @@ export type PageText = { text: string,
  */
 unreadFrames: Array<string>, truncated: boolean, };
 
+/**
+ * What a page showed after a step.
+ */
+export type PageView = { load: ViewedLoad, text: string, 
+/**
+ * An expectation for each field that has a name of its own, which says what it holds.
+ */
+fields: Array<string>, };
+
 export type PanelCommand = { "kind": "look", tab: ActiveTab | null, } | { "kind": "show", screen: Screen, } | { "kind": "dismiss_notice" } | { "kind": "dismiss_welcome" } | { "kind": "undo" } | { "kind": "dismiss_undo" } | { "kind": "typing", field: PendingEdit | null, } | { "kind": "draft", text: string, } | { "kind": "example", text: string, } | { "kind": "attach", file: UserFile, } | { "kind": "detach", name: string, } | { "kind": "start", intent: Intent, } | { "kind": "share" } | { "kind": "pause" } | { "kind": "resume" } | { "kind": "go_on_in_background" } | { "kind": "stop" } | { "kind": "answer", asked: number, answer: Answer, } | { "kind": "draft_answer", asked: number, text: string, } | { "kind": "new_task" } | { "kind": "picture", run: number, step: number, moment: Moment, } | { "kind": "report" } | { "kind": "download_rows", format: TableFormat, } | { "kind": "save_flow" } | { "kind": "apply_healing" } | { "kind": "set", change: SettingChange, } | { "kind": "forget", approval: Approval, } | { "kind": "test_model" } | { "kind": "new_flow" } | { "kind": "import_flow", file: UserFile, } | { "kind": "edit_flow", id: number, } | { "kind": "close_flow" } | { "kind": "write_flow", text: string, } | { "kind": "rename_flow", file: string, } | { "kind": "caret", line: number, } | { "kind": "show_target" } | { "kind": "run_flow", id: number, part: FlowPart, } | { "kind": "set_variable", name: string, value: string, } | { "kind": "attach_rows", file: UserFile | null, } | { "kind": "download_row_results" } | { "kind": "restart_rows" } | { "kind": "export_flow" } | { "kind": "delete_flow" } | { "kind": "record" } | { "kind": "pick", on: boolean, } | { "kind": "unrecord", index: number, } | { "kind": "finish_recording" } | { "kind": "discard_recording" } | { "kind": "open_run", id: number, } | { "kind": "clear_history" };
 
 export type PanelUpdate = { "kind": "shell", view: ShellView, } | { "kind": "draft", view: string, } | { "kind": "composer", view: ComposerView, } | { "kind": "run", view: RunView | null, } | { "kind": "settings", view: SettingsView, } | { "kind": "library", view: Array<FlowSummary>, } | { "kind": "editor", view: EditorView | null, } | { "kind": "flow_text", view: string, } | { "kind": "recording", view: RecordingView | null, } | { "kind": "history", view: Array<HistoryEntry>, } | { "kind": "steps", run: number, steps: Array<StepView>, } | { "kind": "picture", run: number, step: number, moment: Moment, image: Image, } | { "kind": "download", name: string, mediaType: string, text: string, };
@@ -969,6 +1004,11 @@ text: string, reason: string | null,
 risky: boolean, state: UiState, };
 
 export type ProposalKind = "act" | "verify" | "wait" | "done" | "ask" | "give_up";
+
+/**
+ * How a flow fares against each fault at one step.
+ */
+export type ProvedStep = { place: SourceLocation, sentence: string, faults: Array<FaultResult>, };
 
 export type Provider = "anthropic" | "openai" | "gemini" | "ollama" | "openrouter" | "azure" | "lmstudio" | "llamacpp";
 
@@ -1158,6 +1198,10 @@ sent: string, digest: number,
  */
 reply: string | null, 
 /**
+ * The whole answer to a write, while `WriteRules::keep_answers` is set.
+ */
+answer: StubAnswer | null, 
+/**
  * The page sent it on getting the response to another request.
  */
 follows: boolean, 
@@ -1199,7 +1243,11 @@ flow: string | null,
 /**
  * The model's latest plan.
  */
-plan: Array<PlanItem>, collected: Table | null, ending: Ending | null, };
+plan: Array<PlanItem>, collected: Table | null, ending: Ending | null, 
+/**
+ * What `prove` found for each step that writes.
+ */
+proved?: Array<ProvedStep>, };
 
 export type RunStatus = "passed" | "failed" | "stopped" | "could_not_run";
 
@@ -1229,9 +1277,9 @@ isTabHidden: boolean, canSave: boolean,
  */
 offerTrusted: boolean, 
 /**
- * The diff that would write the healed steps into the flow.
+ * The diff that would write the healed steps, or the checks that it lacks, into the flow.
  */
-healing: string | null, };
+healing: string | null, proved: Array<ProvedStep>, };
 
 export type Screen = "run" | "flows" | "history" | "settings";
 
@@ -1275,6 +1323,16 @@ export type Secret = { name: string, value: string,
  * The host that it may be typed into, including subdomains. The default is the site that the run starts on.
  */
 host: string | null, };
+
+export type SeenWrite = { method: string, url: string, 
+/**
+ * None if it could not be kept.
+ */
+answer: StubAnswer | null, 
+/**
+ * Why it cannot be answered in the server's place.
+ */
+obstacle: string | null, };
 
 /**
  * The part of a date or a time that one field holds.
@@ -1377,6 +1435,11 @@ compared?: Array<[Moment, Image]>, };
 
 export type StepStatus = "running" | "passed" | "failed" | "skipped" | "interrupted";
 
+/**
+ * One time that a step runs. A loop or an include may run it several times, and the first is turn 0.
+ */
+export type StepTurn = { place: SourceLocation, turn: number, };
+
 export type StepView = { index: number, depth: number, sentence: string, name: string | null, status: StepStatus, state: State | null, reason: string | null, waiting: string | null, explanation: string, verdicts: Array<Verdict>, warnings: Array<string>, 
 /**
  * What the receipt says, as labelled lines.
@@ -1397,6 +1460,10 @@ export type Stub = { requests: RequestFilter, answer: StubAnswer, };
  * An answer that the page gets in place of the server's.
  */
 export type StubAnswer = { status: number, body: string, mediaType: string, 
+/**
+ * Besides its type.
+ */
+headers: Array<[string, string]>, 
 /**
  * The address that the answer comes from, if it was redirected.
  */
@@ -1440,6 +1507,28 @@ export type Timer = { set: number, length: number,
  */
 baselineAt: number | null, repeats: boolean, };
 
+/**
+ * What makes a run one of `prove`'s.
+ */
+export type Trial = { 
+/**
+ * The steps after which the page is read.
+ */
+viewed: Array<StepTurn>, fault: [Fault, WritingStep] | null, };
+
+/**
+ * What one trial saw. It holds the server's answers, so it is never stored or shown.
+ */
+export type TrialLog = { steps: Array<WritingStep>, 
+/**
+ * A step's views are in the order in which checks on them are preferred.
+ */
+views: Array<[StepTurn, PageView]>, isFaultMade: boolean, 
+/**
+ * Why the fault was not as it should be.
+ */
+obstacle: string | null, };
+
 export type UiState = { state: State, error_message: string | null, active_step: string | null, confidence: Confidence, };
 
 export type Usage = { inputTokens: number, outputTokens: number, };
@@ -1454,6 +1543,8 @@ export type UserFile = {
 path: string, name: string, mediaType: string, base64: string, };
 
 export type Verdict = { expectation: string, ruling: CheckResult, explanation: string, };
+
+export type ViewedLoad = "working_tab" | "reload" | { "other_page": string };
 
 export type Viewport = { width: number, height: number, };
 
@@ -1502,8 +1593,13 @@ export type WriteResult = "accepted" | "rejected" | "unknown";
 /**
  * Which writes a host must hold, and which the browser must block unless they have been released.
  */
-export type WriteRules = { hold: boolean, blockAll: boolean, blockDeletes: boolean, 
+export type WriteRules = { hold: boolean, keepAnswers: boolean, blockAll: boolean, blockDeletes: boolean, 
 /**
  * Parts of addresses.
  */
 blockedParts: Array<string>, };
+
+/**
+ * A step whose writes the server accepted. In all its texts, variables stand for their values.
+ */
+export type WritingStep = { at: StepTurn, sentence: string, writes: Array<SeenWrite>, };

@@ -1,6 +1,7 @@
 // Starts page code in a frame, and gathers all the calls that it serves.
 
 import { type InputCalls, inputCalls } from "./act/calls.ts";
+import { type DeadenCalls, deadenCalls } from "./act/deaden.ts";
 import { type RequestCalls, requestCalls } from "./act/request.ts";
 import type { Page } from "./page.ts";
 import { type QueryCalls, queryCalls } from "./see/calls.ts";
@@ -9,7 +10,13 @@ import { type WatchCalls, watchCalls } from "./watch/calls.ts";
 import { type HeldWriteCalls, heldWriteCalls } from "./watch/held-writes.ts";
 
 /** Everything that the host can call in one frame. Arguments and results are JSON. */
-export type FrameCalls = QueryCalls & WatchCalls & InputCalls & HeldWriteCalls & RequestCalls & StillnessCalls;
+export type FrameCalls = QueryCalls &
+  WatchCalls &
+  InputCalls &
+  HeldWriteCalls &
+  RequestCalls &
+  StillnessCalls &
+  DeadenCalls;
 
 /** Starts page code in a frame. It stops, and leaves nothing behind, when `signal` aborts. */
 export function startPage(page: Page, signal: AbortSignal): FrameCalls {
@@ -20,5 +27,6 @@ export function startPage(page: Page, signal: AbortSignal): FrameCalls {
     ...heldWriteCalls(page, signal),
     ...requestCalls(page),
     ...stillnessCalls(page),
+    ...deadenCalls(page, signal),
   };
 }

@@ -6,7 +6,7 @@ import { send, type, type View } from "./connection.ts";
 import { Button, ConfirmButton, FileButton, RemarkText, useCommitted } from "./controls.tsx";
 
 export function Editor({ editor, view }: { editor: EditorView; view: View }) {
-  const { id, problems, notes, step, sighting, needs, data } = editor;
+  const { id, problems, notes, step, sighting, needs, data, isRemote } = editor;
   const area = useRef<HTMLTextAreaElement>(null);
   // A new field has its caret at the end, where "This step" would be the flow's last.
   useLayoutEffect(() => area.current?.setSelectionRange(0, 0), []);
@@ -108,6 +108,15 @@ export function Editor({ editor, view }: { editor: EditorView; view: View }) {
           <Button disabled={stuck || !step} does={run("from_here")}>
             From here
           </Button>
+          {isRemote ? (
+            <ConfirmButton question="Write to this site many times" disabled={stuck} does={run("prove")}>
+              Prove
+            </ConfirmButton>
+          ) : (
+            <Button label="Prove: find out whether the flow can fail" disabled={stuck} does={run("prove")}>
+              Prove
+            </Button>
+          )}
           <span class="grow" />
           <Button
             icon="target"

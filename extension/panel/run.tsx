@@ -5,6 +5,7 @@ import type { QuestionView, RunView } from "../generated/types.ts";
 import { Composer } from "./composer.tsx";
 import { send, type View } from "./connection.ts";
 import { Button, Empty, StatusIcon } from "./controls.tsx";
+import { Faults } from "./faults.tsx";
 import { Plan } from "./plan.tsx";
 import { Timeline } from "./timeline.tsx";
 
@@ -120,7 +121,8 @@ function Progress({ run, view }: { run: RunView; view: View }) {
             </Button>
           </div>
         )}
-        {run.healing && <Healing diff={run.healing} />}
+        {run.proved.length > 0 && <Faults steps={run.proved} />}
+        {run.healing && <Healing diff={run.healing} isProof={run.proved.length > 0} />}
       </section>
     </>
   );
@@ -169,11 +171,11 @@ function HiddenTab() {
   );
 }
 
-function Healing({ diff }: { diff: string }) {
+function Healing({ diff, isProof }: { diff: string; isProof: boolean }) {
   const lines = diff.split("\n").filter((line) => /^[-+](?![-+]{2} )/.test(line));
   return (
     <div class="card warn">
-      <h3>The page has changed, and the flow was healed</h3>
+      <h3>{isProof ? "This would catch what was missed" : "The page has changed, and the flow was healed"}</h3>
       <div class="diff">{lines.map((line) => (line.startsWith("+") ? <ins>{line}</ins> : <del>{line}</del>))}</div>
       <Button does={{ kind: "apply_healing" }}>Apply to the flow</Button>
     </div>

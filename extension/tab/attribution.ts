@@ -26,6 +26,7 @@ export const BARE_REQUEST = {
   sent: "",
   digest: 0,
   reply: null,
+  answer: null,
   follows: false,
   changedPage: false,
   detached: false,
@@ -125,10 +126,21 @@ function factsOf(
   call: Call,
 ): Pick<
   Request,
-  "baselineAt" | "onLoad" | "answered" | "sent" | "digest" | "reply" | "follows" | "changedPage" | "detached"
+  "baselineAt" | "onLoad" | "answered" | "sent" | "digest" | "reply" | "answer" | "follows" | "changedPage" | "detached"
 > {
-  const { baselineAt, origin, answered, sent, digest, reply, follows, changedPage, detached } = call;
-  return { baselineAt, onLoad: origin === "loading", answered, sent, digest, reply, follows, changedPage, detached };
+  const { baselineAt, origin, answered, sent, digest, reply, answer, follows, changedPage, detached } = call;
+  return {
+    baselineAt,
+    onLoad: origin === "loading",
+    answered,
+    sent,
+    digest,
+    reply,
+    answer,
+    follows,
+    changedPage,
+    detached,
+  };
 }
 
 function requestOf(call: HookedCall, top: string): Request {

@@ -15,6 +15,7 @@ export type PageInputCommand = Extract<
       | "hover"
       | "type"
       | "press"
+      | "deaden"
       | "focus"
       | "leave"
       | "choose"
@@ -54,6 +55,10 @@ const PAST_MIDDLE_PIXELS = 2;
 
 export async function perform(backend: InputBackend, frames: Frames, command: PageInputCommand): Promise<Delivery> {
   if (command.kind === "press") return backend.press(command.chord);
+  if (command.kind === "deaden") {
+    const [top] = await Promise.all(frames.map((frame) => frame.call("deaden", command.isOn)));
+    return top ? sent() : NO_REPLY;
+  }
   if (command.kind === "scroll") return scroll(frames, command.direction, command.within);
   if (command.kind === "scroll_to") {
     const { element, isAcross, position } = command;

@@ -17,6 +17,7 @@ import type {
   PictureRequest,
   QueryResult,
   Screenshot,
+  StubAnswer,
   TabError,
   TabInfo,
   WriteRules,
@@ -42,7 +43,7 @@ export interface TabPort {
   /** The core's `Gate` port, where the host can hold writes. */
   setWriteRules?(rules: WriteRules): Promise<void>;
   nextHeld?(): Promise<HeldWrite>;
-  decideHeld?(id: number, mayGo: boolean): Promise<boolean>;
+  decideHeld?(id: number, decision: boolean | StubAnswer): Promise<boolean>;
 }
 
 /** Sends a request to a model. If no answer comes, the error says why. */

@@ -28,7 +28,7 @@ impl PageSnapshot {
         PageSnapshot { page: page.clone(), loose_text: loose(&text.text), text, headings: vec![] }
     }
 
-    pub(super) fn shows(&self, text: &str) -> bool {
+    pub fn shows(&self, text: &str) -> bool {
         contains_words(&self.text.text, text)
     }
 

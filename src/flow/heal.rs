@@ -27,12 +27,18 @@ pub fn heal(path: &str, bytes: &[u8], healed: &[(SourceLocation, String)]) -> Re
             || format!("{path}:{}: this step could not be rewritten; change it by hand to `{healed}`", place.line);
         text = corrected(&text, place, healed).ok_or_else(by_hand)?;
     }
-    let name = path.trim_start_matches("./").trim_start_matches('/');
-    // `patch` ends a name at a space, unless a tab marks its end.
-    let end = if name.contains(' ') { "\t" } else { "" };
-    let patch = diffy::create_patch(original, &text).to_string();
-    let hunks = patch.splitn(3, '\n').nth(2).unwrap_or_default();
-    Ok(Healing { diff: format!("--- a/{name}{end}\n+++ b/{name}{end}\n{hunks}"), text })
+    Ok(Healing::new(path, original, text))
+}
+
+impl Healing {
+    pub(super) fn new(path: &str, original: &str, text: String) -> Self {
+        let name = path.trim_start_matches("./").trim_start_matches('/');
+        // `patch` ends a name at a space, unless a tab marks its end.
+        let end = if name.contains(' ') { "\t" } else { "" };
+        let patch = diffy::create_patch(original, &text).to_string();
+        let hunks = patch.splitn(3, '\n').nth(2).unwrap_or_default();
+        Healing { diff: format!("--- a/{name}{end}\n+++ b/{name}{end}\n{hunks}"), text }
+    }
 }
 
 fn corrected(text: &str, place: &SourceLocation, healed: &str) -> Option<String> {
@@ -67,7 +73,7 @@ fn sentence_at(text: &str, place: &SourceLocation) -> Option<Node> {
 }
 
 /// The byte offset of a location, counting lines as the reader does.
-fn offset(text: &str, place: &SourceLocation) -> Option<usize> {
+pub(super) fn offset(text: &str, place: &SourceLocation) -> Option<usize> {
     let body = text.trim_start_matches('\u{feff}');
     let ends_line = |(at, end): &(usize, &str)| *end == "\n" || !body[at + 1..].starts_with('\n');
     let starts = body.match_indices(['\r', '\n']).filter(ends_line).map(|(at, _)| at + 1);

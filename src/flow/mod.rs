@@ -1,5 +1,6 @@
 //! Flows: steps kept in a file, to replay.
 
+mod add_check;
 mod address;
 mod as_typed;
 mod compile;
@@ -23,6 +24,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use add_check::add_checks;
 pub use address::{FileUse, Upload, beside};
 pub use as_typed::decode;
 pub use compile::{PageSnapshot, submits};
@@ -34,6 +36,7 @@ pub use read::load;
 pub use stable::{Candidate, candidates, identifies, link_selector, stable_descriptions};
 pub use tree::{DEFAULT_ROUNDS, FlowNode, Group, Inherited};
 pub use validate::{IN_THE_LIBRARY, Remedies, Validator};
+pub use volatile::is_stable_name;
 pub use write::write;
 
 use crate::Millis;

@@ -14,6 +14,8 @@ use crate::rules::response::is_heartbeat;
 pub struct HoldPolicy {
     pub read_only: bool,
     pub allow_write: Vec<String>,
+    /// `prove` is running the flow.
+    pub is_trial: bool,
     /// The writes whose result is unknown.
     pub unknown: Vec<Request>,
     /// The actions that may yet write, oldest first.
@@ -32,6 +34,8 @@ pub struct HeldAction {
     pub guards_risks: bool,
     /// The user has approved this action, and is not asked about it again.
     pub approved: bool,
+    /// None of its writes is sent.
+    pub is_faulted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,7 +67,8 @@ impl HoldPolicy {
         self.actions.retain(|open| open.began >= oldest);
 
         self.actions.push(HeldAction {
-            approved: action.approved || same_action.is_some_and(|same_action| same_action.approved),
+            approved: action.approved || same_action.as_ref().is_some_and(|same_action| same_action.approved),
+            is_faulted: action.is_faulted || same_action.is_some_and(|same_action| same_action.is_faulted),
             ..action
         });
     }
@@ -125,8 +130,14 @@ impl HoldPolicy {
             ["/delete", "/destroy", "/pay", "/charge", "/purchase"].into_iter().filter(|_| risks).map(String::from),
         );
         parts.dedup();
-        let hold = self.read_only || risks || repeats && !self.unknown.is_empty();
-        WriteRules { hold, block_all: self.read_only, block_deletes: risks, blocked_parts: parts }
+        let hold = self.is_trial || self.read_only || risks || repeats && !self.unknown.is_empty();
+        WriteRules {
+            hold,
+            keep_answers: self.is_trial,
+            block_all: self.read_only,
+            block_deletes: risks,
+            blocked_parts: parts,
+        }
     }
 }
 

@@ -111,6 +111,9 @@ pub enum Event {
     },
     /// The set-up has passed, and the flow's own steps follow.
     SetUp,
+    Tried {
+        trial: Box<super::trial::TrialLog>,
+    },
     /// More rows for the run's output.
     Collected {
         table: Table,

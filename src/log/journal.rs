@@ -48,6 +48,7 @@ impl Journal {
         match entry.event {
             Event::Picture { .. }
             | Event::NewPicture { .. }
+            | Event::Tried { .. }
             | Event::Waiting { .. }
             | Event::TabHidden { .. }
             | Event::Kept { .. }

@@ -8,6 +8,7 @@ mod run_result;
 mod redact;
 mod reply;
 mod table;
+pub mod trial;
 mod writer;
 
 pub use event::*;

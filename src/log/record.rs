@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::trial::{ProvedStep, TrialLog};
 use super::{Ending, Entry, Event, Moment, Question, StepStatus, Table};
 use crate::Millis;
 use crate::flow::SourceLocation;
@@ -29,6 +30,12 @@ pub struct Record {
     pub plan: Vec<PlanItem>,
     pub collected: Option<Table>,
     pub ending: Option<Ending>,
+    /// What `prove` found for each step that writes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(optional, as = "Option<Vec<ProvedStep>>"))]
+    pub proved: Vec<ProvedStep>,
+    #[serde(skip)]
+    pub trial: TrialLog,
     /// The run is waiting for its tab to come to the front.
     #[serde(skip)]
     pub is_tab_hidden: bool,
@@ -113,6 +120,7 @@ impl Record {
             Event::Resumed => self.paused = false,
             Event::Kept { flow } => self.flow = Some(flow),
             Event::Collected { table } => self.collected.get_or_insert_default().extend(table),
+            Event::Tried { trial } => self.trial = *trial,
             Event::Planned { plan } => self.plan = plan,
             Event::TabHidden { hidden } => self.is_tab_hidden = hidden,
             Event::RunEnded { ending } => self.end(at, ending),

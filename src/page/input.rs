@@ -100,6 +100,10 @@ pub enum InputCommand {
         origin: String,
         answer: PromptAnswer,
     },
+    /// While it is on, the page's listeners get no input, and links and forms do nothing.
+    Deaden {
+        is_on: bool,
+    },
     /// Replaces all stubs. Of several that match a request, the last answers it.
     SetStubs {
         stubs: Vec<Stub>,

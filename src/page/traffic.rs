@@ -40,6 +40,8 @@ pub struct Request {
     pub digest: u32,
     /// An outline of the response body if that is JSON, else its start.
     pub reply: Option<String>,
+    /// The whole answer to a write, while `WriteRules::keep_answers` is set.
+    pub answer: Option<StubAnswer>,
     /// The page sent it on getting the response to another request.
     pub follows: bool,
     /// The page changed on getting the response.
@@ -141,6 +143,7 @@ pub enum HeldKind {
 #[serde(default, rename_all = "camelCase")]
 pub struct WriteRules {
     pub hold: bool,
+    pub keep_answers: bool,
     pub block_all: bool,
     pub block_deletes: bool,
     /// Parts of addresses.
@@ -192,6 +195,8 @@ pub struct StubAnswer {
     pub status: u16,
     pub body: String,
     pub media_type: String,
+    /// Besides its type.
+    pub headers: Vec<(String, String)>,
     /// The address that the answer comes from, if it was redirected.
     pub redirect: Option<String>,
 }

@@ -185,6 +185,8 @@ pub enum FlowPart {
     /// The step at the caret.
     Step,
     FromHere,
+    /// All of it, many times, to find out whether it can fail.
+    Prove,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -110,6 +110,7 @@ impl PanelState {
             step: step_at(file, self.library.caret).map(at_caret),
             sighting: self.library.target_result.clone(),
             data: self.data_view(file),
+            is_remote: file.checked.flow.as_ref().and_then(crate::prove::remote_address).is_some(),
             needs: file
                 .checked
                 .needs
@@ -129,7 +130,7 @@ impl PanelState {
         self.check_flow(index);
         let file = &self.library.flows[index];
         let mut flow = file.checked.flow.clone().ok_or("mend the flow's problems first")?;
-        if part != FlowPart::All {
+        if matches!(part, FlowPart::Step | FlowPart::FromHere) {
             let (first, _) = step_at(file, self.library.caret).ok_or("put the caret on a step first")?;
             let which = if part == FlowPart::Step { "step" } else { "from step" };
             (flow.name, flow.url, flow.setup) = (format!("{}, {which} {}", flow.name, first + 1), None, None);
@@ -170,6 +171,9 @@ impl Panel {
                 true => options.secrets.push(Secret { name, value, host: None }),
                 false => _ = options.vars.insert(name, value),
             }
+        }
+        if part == FlowPart::Prove {
+            return self.prove(state, viewer, id, flow, options);
         }
         if let Some(rows) = rows.filter(|_| part == FlowPart::All) {
             return self.start_rows(state, viewer, id, (flow, options), &rows);

@@ -11,6 +11,7 @@ use super::{CommandResult, FlowSummary, Panel, PanelState, PanelUpdate, Screen, 
 use crate::flow::{self, Flow};
 use crate::language::Action;
 use crate::log::RunStatus;
+use crate::log::trial::offered_checks;
 use crate::page::UserFile;
 use crate::page::words::count;
 
@@ -92,6 +93,17 @@ impl PanelState {
         else {
             return vec![];
         };
+        let mut checks = offered_checks(&current_run.record.proved);
+        checks
+            .retain(|(place, check)| self.library.by_path(&place.file).is_some_and(|file| !file.text.contains(check)));
+        if !checks.is_empty() {
+            let paths: std::collections::BTreeSet<_> = checks.iter().map(|(place, _)| &place.file).collect();
+            let add = |path: &String| {
+                let file = self.library.by_path(path)?;
+                Some((file.id, flow::add_checks(path, file.text.as_bytes(), &checks).ok()?))
+            };
+            return paths.into_iter().filter_map(add).collect();
+        }
         let heal = |path: &String| {
             let file = self.library.by_path(path)?;
             let healing = flow::heal(path, file.text.as_bytes(), &current_run.record.healed_steps()).ok()?;

@@ -13,6 +13,7 @@ mod history;
 mod library;
 mod models;
 mod pending_edit;
+mod proving;
 mod recorder;
 mod recording;
 mod removals;
@@ -119,6 +120,7 @@ struct PanelState {
     run_allowed_writes: Option<Vec<String>>,
     /// A run has ended and the user has not used the panel since.
     has_unseen_result: bool,
+    proving: Option<proving::Proving>,
     series: Option<rows::Series>,
     history: history::History,
     library: library::FlowLibrary,
@@ -274,7 +276,7 @@ impl Panel {
 
 impl PanelState {
     fn is_busy(&self) -> bool {
-        self.control.is_some() || self.recording.is_some()
+        self.control.is_some() || self.recording.is_some() || self.proving.is_some()
     }
 
     fn require_idle(&self) -> CommandResult {

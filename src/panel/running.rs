@@ -90,6 +90,7 @@ impl Panel {
         self.update(|state| {
             let ended = matches!(entry.event, Event::RunEnded { .. });
             self.forward_to_agent(state, &entry);
+            state.proving.iter_mut().for_each(|proving| proving.is_set_up |= entry.event == Event::SetUp);
             // The browser keeps the sign-in for the rows that follow.
             if let Some(series) =
                 state.series.as_mut().filter(|series| entry.event == Event::SetUp && series.flow.url.is_some())
@@ -106,7 +107,11 @@ impl Panel {
         });
     }
 
-    fn finish(&self, state: &mut PanelState) {
+    pub(super) fn finish(&self, state: &mut PanelState) {
+        if let Some(waiting) = state.proving.as_mut().and_then(|proving| proving.waiting.take()) {
+            state.control = None;
+            return drop(waiting.send(state.current_run.as_ref().map(|run| run.record.clone()).unwrap_or_default()));
+        }
         (state.control, state.has_unseen_result) = (None, true);
         // Clear the box only if the run passed. Otherwise the user will want to edit the text.
         let done = state

@@ -170,6 +170,7 @@ impl Timeline {
                 && record.ending.is_some()
                 && record.steps.iter().any(is_click_without_effect),
             healing: None,
+            proved: self.record.proved.clone(),
         }
     }
 

@@ -155,8 +155,9 @@ pub struct RunView {
     pub can_save: bool,
     /// A click had no effect, and trusted input might work.
     pub offer_trusted: bool,
-    /// The diff that would write the healed steps into the flow.
+    /// The diff that would write the healed steps, or the checks that it lacks, into the flow.
     pub healing: Option<String>,
+    pub proved: Vec<crate::log::trial::ProvedStep>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -283,6 +284,8 @@ pub struct EditorView {
     pub sighting: Option<StatusMessage>,
     pub needs: Vec<MissingVariable>,
     pub data: Option<RowsView>,
+    /// Its site is not on this machine, so proving it must be confirmed.
+    pub is_remote: bool,
 }
 
 /// The CSV file that a flow runs with.

@@ -14,9 +14,11 @@ use crate::flow::{self, Draft, Flow, PageSnapshot};
 use crate::guard::Secrets;
 use crate::language::{Action, Expectation, Target};
 use crate::log::StepStatus;
+use crate::log::trial::ViewedLoad;
+use crate::page::words::contains_words;
 use crate::page::{DialogAnswer, Element, Field, PageStatus};
 use crate::step::{Author, Executor, RunError, Step, StepKind, StepObserver, StepResult};
-use crate::verify::Outcome;
+use crate::verify::{Outcome, WriteResult};
 
 pub struct FlowBuilder {
     secrets: Rc<Secrets>,
@@ -27,6 +29,8 @@ pub struct FlowBuilder {
     before: RefCell<PageSnapshot>,
     /// The last step, if it failed.
     failed: RefCell<Option<FailedStep>>,
+    /// What has been typed since the last write.
+    typed: RefCell<Vec<String>>,
 }
 
 struct FailedStep {
@@ -44,6 +48,7 @@ impl FlowBuilder {
             sending: RefCell::default(),
             before: RefCell::default(),
             failed: RefCell::default(),
+            typed: RefCell::default(),
         });
         executor.observer = Some(builder.clone());
         builder
@@ -98,6 +103,7 @@ impl FlowBuilder {
                     let is_public = |check: &Expectation| self.secrets.conceal(&check.to_string()) == check.to_string();
                     checks.extend(derived.into_iter().filter(|check| !step.expect.contains(check) && is_public(check)));
                 }
+                checks.extend(self.read_back(executor, &action, result, &checks).await?);
                 self.add_action(step, result, action, target.as_ref(), checks);
             }
             // An answer that was only armed is added when a dialog takes it.
@@ -115,6 +121,40 @@ impl FlowBuilder {
             (StepKind::Callback(_) | StepKind::Resumed(_), _) => {}
         }
         Ok(())
+    }
+
+    /// After a write, a check on a fresh load of something that was typed for it, if that is seen to hold.
+    async fn read_back(
+        &self,
+        executor: &Executor,
+        action: &Action,
+        result: &StepResult,
+        checks: &[Expectation],
+    ) -> Result<Option<Expectation>, RunError> {
+        if let Action::Type { text, .. } = action {
+            self.typed.borrow_mut().push(text.clone());
+        }
+        let has_written = result
+            .receipt
+            .iter()
+            .flat_map(|receipt| &receipt.writes)
+            .any(|write| write.result == WriteResult::Accepted);
+        if !has_written || !executor.env.options.adds_read_back {
+            return Ok(None);
+        }
+        let (mut typed, shown) = (self.typed.take(), executor.reader.text().await?.text);
+        let is_public = |text: &str| self.secrets.conceal(text) == text && !text.contains("{{") && !text.contains('\n');
+        typed.retain(|text| {
+            let value = executor.vars.fill(text);
+            is_public(&value) && contains_words(&shown, &value) && !self.before.borrow().shows(&value)
+        });
+        if typed.is_empty() || checks.iter().any(Expectation::is_fresh) {
+            return Ok(None);
+        }
+        let fresh = executor.view(ViewedLoad::Reload).await?.unwrap_or_default().text;
+        let stored =
+            typed.into_iter().find(|text| contains_words(&fresh, &executor.vars.with_names(&executor.vars.fill(text))));
+        Ok(stored.map(|text| Expectation::Fresh { expectation: Box::new(Expectation::Text(text)), url: None }))
     }
 
     /// Adds the action, then a step for each dialog that an armed answer or a dismissal closed.

@@ -5,11 +5,13 @@ mod prepare;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
+mod trial;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 pub use ending::finish;
 use prepare::{Node, Prepared, prepare};
+use trial::TrialWatch;
 
 use crate::agent::Agent;
 use crate::flow::{Flow, FlowStep};
@@ -71,11 +73,16 @@ pub async fn replay(
         return failed(format!("The start page is an error page: {error}"));
     }
 
-    if let Break(reason) = replay.run_all(rest).await? {
-        return failed(reason);
+    replay.trial = replay.executor.env.options.trial.as_ref().map(|trial| TrialWatch::new(trial, flow));
+    let mut failure = replay.run_all(rest).await?.break_value();
+    if failure.is_none() {
+        replay.executor.check_after_last_step(replay.last).await?;
+        failure = replay.late_failure();
     }
-    replay.executor.check_after_last_step(replay.last).await?;
-    match replay.late_failure() {
+    if let Some(trial) = replay.trial.take() {
+        trial.end(replay.executor).await?;
+    }
+    match failure {
         Some(reason) => failed(reason),
         None => Ok(Ending::new(RunStatus::Passed, replay.summary())),
     }
@@ -88,11 +95,12 @@ struct Replay<'a> {
     skipped: usize,
     conditions: usize,
     last: Option<&'a Step>,
+    trial: Option<TrialWatch>,
 }
 
 impl<'a> Replay<'a> {
     fn new(executor: &'a mut Executor) -> Self {
-        Replay { executor, starts: vec![], skipped: 0, conditions: 0, last: None }
+        Replay { executor, starts: vec![], skipped: 0, conditions: 0, last: None, trial: None }
     }
 
     /// Breaks with the reason why the flow has failed.
@@ -147,6 +155,9 @@ impl<'a> Replay<'a> {
             None => prepared.sentence.clone(),
         };
         self.starts.push(env.log.steps_started());
+        self.trial
+            .iter_mut()
+            .for_each(|trial| trial.before_step(self.executor, env.log.steps_started(), &source.place, &sentence));
         self.last = Some(step).filter(|step| !step.is_condition);
         let (name, place) = (source.name.clone(), Some(source.place.clone()));
         env.log.start_action(step.action(), Event::StepStarted { sentence: sentence.clone(), name, place });
@@ -154,6 +165,9 @@ impl<'a> Replay<'a> {
         let result = self.take(prepared).await;
         self.executor.vars.end_scope(scope);
         let result = result?;
+        if let Some(trial) = &mut self.trial {
+            Box::pin(trial.after_step(self.executor, result.passed())).await?;
+        }
         let holds = result.truth().filter(|_| step.is_condition);
         let (status, explanation) = match (holds, last_round, result.explanation) {
             (Some(true), _, found) => (StepStatus::Passed, format!("it holds: {found}")),

@@ -1,5 +1,6 @@
 //! A report on finished runs: one HTML file that needs no script and loads nothing.
 
+mod faults;
 mod markup;
 mod overview;
 mod step;
@@ -119,6 +120,7 @@ fn run(page: &mut Html, number: usize, result: &RunResult, needs_heading: bool) 
                 page.text(&format!(r##"a href="#run-{number}-step-{index}""##), "Go to the step");
             }
         });
+        faults::table(page, &run.proved);
         page.nest(r#"div class="card""#, |page| {
             let mut numbers: Vec<u32> = vec![];
             for (index, record) in run.steps.iter().enumerate() {

@@ -60,10 +60,7 @@ impl Executor {
             }
             opened => opened?,
         };
-        let (gate, ports) = (tab.gate(), Ports { tab: tab.clone(), ..self.env.ports.clone() });
-        let options = Options { read_only: true, timeout: Some(step.timeout), ..Options::default() };
-        let mut second =
-            Executor::in_env(Env::new(ports, options, self.env.secrets.clone(), Default::default(), None), gate);
+        let mut second = self.in_second_tab(&tab, step.timeout);
         let held_writes = second.guards.held_writes.clone();
         let outcome = held_writes.run_alongside(Box::pin(second.load_until(address, expectation, step))).await;
         tab.release().await;
@@ -78,6 +75,12 @@ impl Executor {
         })
     }
 
+    pub(super) fn in_second_tab(&self, tab: &std::rc::Rc<dyn crate::ports::Tab>, timeout: Millis) -> Executor {
+        let ports = Ports { tab: tab.clone(), ..self.env.ports.clone() };
+        let options = Options { read_only: true, timeout: Some(timeout), ..Options::default() };
+        Executor::in_env(Env::new(ports, options, self.env.secrets.clone(), Default::default(), None), tab.gate())
+    }
+
     /// Loads the page again and again until the timeout, because a server may take a moment to show what it has stored.
     async fn load_until(
         &mut self,
@@ -90,7 +93,7 @@ impl Executor {
             return Ok((self.reader.status().await?, CheckResult::Inconclusive, reason));
         }
         loop {
-            let page = self.wait_for_data(expectation, step.timeout).await?;
+            let page = self.wait_for_data(expectation.is_absence(), step.timeout).await?;
             let check = Step {
                 expect: vec![expectation.clone()],
                 timeout: look.min(deadline.saturating_sub(self.env.now())),
@@ -116,14 +119,14 @@ impl Executor {
     }
 
     /// Waits for the page to settle. An absence also waits for the page's own requests, which may yet bring the content.
-    async fn wait_for_data(&mut self, expectation: &Expectation, timeout: Millis) -> Result<PageStatus, RunError> {
+    pub(super) async fn wait_for_data(&mut self, is_absence: bool, timeout: Millis) -> Result<PageStatus, RunError> {
         let mut poll = Poll::since(self.env.now());
         loop {
             let (page, waited) = self.poll(&mut poll).await?;
             let mut pending =
                 page.requests.iter().filter(|request| request.ended.is_none() && request.status.is_none());
             let is_fetching = pending.any(|request| request.purpose <= Purpose::Code && !is_long_poll(request));
-            if waited >= timeout || !(is_fetching && expectation.is_absence()) {
+            if waited >= timeout || !(is_fetching && is_absence) {
                 return Ok(self.settle().await?.0);
             }
         }

@@ -38,8 +38,10 @@ mod send;
 mod stable_target;
 mod stages;
 mod stubs;
+mod trial;
 mod variables;
 mod verify;
+mod views;
 mod wait;
 mod widgets;
 mod written;
@@ -84,6 +86,7 @@ pub struct Executor {
     pub(crate) output: collect::Output,
     settling: SettleTracker,
     written: written::Written,
+    seen_writes: trial::SeenWrites,
     form: form::FormValues,
     /// The answer for a native dialog that the next action opens.
     armed_answer: Option<DialogAnswer>,
@@ -115,6 +118,7 @@ impl Executor {
             output: collect::Output::default(),
             settling: SettleTracker::default(),
             written: written::Written::default(),
+            seen_writes: Default::default(),
             form: form::FormValues::default(),
             armed_answer: None,
             left_open: None,

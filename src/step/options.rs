@@ -53,6 +53,10 @@ pub struct Options {
     pub answer_schema: Option<String>,
     /// What the run starts with.
     pub emulation: Emulation,
+    /// Set if `prove` makes the run.
+    pub trial: Option<crate::log::trial::Trial>,
+    /// A kept flow gets a check on a fresh load, where one is seen to hold.
+    pub adds_read_back: bool,
     pub budget: Budget,
     /// For steps whose flow sets none.
     pub timeout: Option<Millis>,

@@ -65,7 +65,7 @@ impl Executor {
                 }
             }
         };
-        let answer = StubAnswer { status, body, media_type, redirect: None };
+        let answer = StubAnswer { status, body, media_type, ..StubAnswer::default() };
         self.reader.stubs.borrow_mut().add(Stub { requests: requests.clone(), answer }, self.env.now());
         self.proof.has_stubs = true;
         let stubs = self.reader.stubs.borrow().all();

@@ -48,6 +48,7 @@ impl Executor {
         sent.armed =
             self.armed_answer.take().or(step.next_answer.clone()).filter(|_| env.ports.tab.input() == Input::Page);
         env.ports.tab.set_baseline(target.map(|target| &target.id), sent.armed.as_ref()).await?;
+        self.set_dead(true).await?;
         self.left_open.take_if(|_| !matches!(step.action(), Some(Action::Select { .. } | Action::Unselect { .. })));
 
         let result = match (&step.kind, command, target) {

@@ -114,6 +114,18 @@ impl Variables {
             .map(|(name, variable)| (name, variable.text()))
     }
 
+    /// The text with `{{unique}}`, and each variable that differs from run to run, in place of its value.
+    pub fn with_names(&self, text: &str) -> String {
+        let varies = |(_, variable): &(&String, &Variable)| {
+            matches!(variable, Variable::BuiltIn(..) | Variable::Read(_)) && variable.text().len() > 3
+        };
+        let mut varying: Vec<_> = self.values.iter().filter(varies).collect();
+        varying.sort_by_key(|(_, variable)| std::cmp::Reverse(variable.text().len()));
+        varying
+            .iter()
+            .fold(text.to_owned(), |text, (name, variable)| text.replace(variable.text(), &format!("{{{{{name}}}}}")))
+    }
+
     /// The names of all variables and secrets.
     pub fn names(&self) -> Vec<String> {
         self.values.keys().cloned().chain(self.secrets.names()).collect()

@@ -19,6 +19,7 @@ pub(super) struct Written {
 
 impl Executor {
     pub(super) fn note_writes(&mut self, page: &PageStatus) {
+        self.note_trial_writes(page);
         let mut writes =
             self.actions.list.iter().flat_map(|open| Evidence::writes_and_exceptions(&open.baseline, page).writes);
         self.written.has_written =
@@ -38,6 +39,7 @@ impl Executor {
     /// What a set-up stores is not its flow's.
     pub fn forget_writes(&mut self) {
         self.written = Written::default();
+        self.seen_writes.clear();
         self.proof = Default::default();
     }
 

@@ -33,7 +33,7 @@ pub(super) fn writes(baseline: &Baseline, page: &PageStatus) -> Vec<Write> {
     writes_with_requests(baseline, page).into_iter().map(|(_, write)| write).collect()
 }
 
-pub(super) fn writes_with_requests<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> Vec<(&'a Request, Write)> {
+pub fn writes_with_requests<'a>(baseline: &'a Baseline, page: &'a PageStatus) -> Vec<(&'a Request, Write)> {
     // A request that ended before the next action was already judged, against the page at that time.
     let was_judged = |request: &Request| baseline.judged.contains(&request.started);
     let all: Vec<(&Request, Write)> =

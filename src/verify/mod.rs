@@ -24,8 +24,9 @@ pub use departure::Departure;
 pub use effect::Effect;
 pub use evidence::Evidence;
 pub use finding::Finding;
+pub use http::writes_with_requests;
 pub use receipt::summary;
-pub use write::{Write, WriteResult};
+pub use write::{SOCKET_METHOD, Write, WriteResult};
 
 use serde::{Deserialize, Serialize};
 

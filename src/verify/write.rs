@@ -8,7 +8,7 @@ use crate::page::words;
 use crate::rules::Rule;
 
 /// The `method` of a write that is a socket message.
-pub(super) const SOCKET_METHOD: &str = "SOCKET";
+pub const SOCKET_METHOD: &str = "SOCKET";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

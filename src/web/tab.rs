@@ -129,4 +129,8 @@ impl Gate for JsTab {
     async fn decide(&self, id: u32, may_go: bool) -> Result<bool, TabError> {
         self.call("decideHeld", &[id.into(), may_go.into()]).await
     }
+
+    async fn answer(&self, id: u32, answer: &crate::page::StubAnswer) -> Result<bool, TabError> {
+        self.call("decideHeld", &[id.into(), to_js(answer)]).await
+    }
 }

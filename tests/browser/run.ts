@@ -16,6 +16,7 @@ const LONGEST = [
   "saved",
   "panel",
   "suites",
+  "prove",
   "guards",
   "cli",
   "read-only",

@@ -45,9 +45,11 @@ pub async fn execute(
         partial,
         interrupt: Interrupt::listen(),
         pictures: outputs.report.is_some(),
+        idle: Default::default(),
     };
     let began = std::time::Instant::now();
     let mut results = suite.run(runs.clone()).await;
+    suite.close().await;
     drop(std::mem::take(&mut suite.partial));
     plan.close_ledgers();
     for run in &plan.unknown {
@@ -60,12 +62,16 @@ pub async fn execute(
     if results.runs.len() != 1 {
         sum_up(&results, began.elapsed().as_millis() as u64, &suite.progress);
     }
-    if environment("GITHUB_ACTIONS").is_some() {
-        let workspace = environment("GITHUB_WORKSPACE").unwrap_or_default();
-        annotations::for_github(&results.runs, workspace.as_ref()).iter().for_each(|line| suite.progress.note(line));
-    }
+    annotate(&results, &suite.progress);
     let status = write_results(results, outputs, &suite.progress, extra_files.err());
     Ok(suite.interrupt.exit_status().unwrap_or(status))
+}
+
+pub fn annotate(results: &Results, progress: &Progress) {
+    if environment("GITHUB_ACTIONS").is_some() {
+        let workspace = environment("GITHUB_WORKSPACE").unwrap_or_default();
+        annotations::for_github(&results.runs, workspace.as_ref()).iter().for_each(|line| progress.note(line));
+    }
 }
 
 fn sum_up(results: &Results, took: u64, progress: &Progress) {

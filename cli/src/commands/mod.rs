@@ -9,6 +9,7 @@ pub mod import;
 pub mod init;
 pub mod merge;
 pub mod objective;
+pub mod prove;
 mod replay_hint;
 pub mod run;
 mod watch;

@@ -72,6 +72,7 @@ pub async fn run(args: DoArgs) -> Result<u8, Failure> {
         }
     };
     (options.keep, options.wants_rows) = (args.save.is_some(), args.out.is_some());
+    options.adds_read_back = options.keep;
     options.answer_schema = args.schema.as_deref().map(schema_text).transpose()?;
     args.outputs.check_writable(args.save.as_deref(), args.out.as_deref())?;
     let title = job.shown_title(&options);

@@ -43,8 +43,8 @@ pub struct RunArgs {
     /// Have the model find targets that are lost, and print the change to the flow
     #[arg(long)]
     pub heal: bool,
-    /// Write that change into the flow's file, if the flow then passed
-    #[arg(long, requires = "heal")]
+    /// Write the change that --heal or prove has found into the flow's file
+    #[arg(long)]
     pub apply: bool,
     /// Write the rows that are collected, or else the result of each row of data, to this .csv or .json file
     #[arg(long, value_name = "FILE", help_heading = "Results")]
@@ -87,6 +87,9 @@ impl RunArgs {
 }
 
 pub async fn run(mut args: RunArgs) -> Result<u8, Failure> {
+    if args.apply && !args.heal {
+        return Err(Failure::Usage("--apply writes the changes that --heal finds. Add --heal".into()));
+    }
     let prepared = args.prepare()?;
     let Prepared { options, overrides, .. } = &prepared;
     args.selection.restart |= args.watch;

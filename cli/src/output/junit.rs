@@ -32,6 +32,9 @@ fn case(run: &RunResult) -> TestCase {
         RunStatus::CouldNotRun | RunStatus::Stopped => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
     status.set_message(one_line(&summary)).set_description(escape(&summary));
+    if !run.record.proved.is_empty() {
+        status.set_description(super::faults::text(&run.record));
+    }
     let mut case = TestCase::new(one_line(&run.title()), status);
     case.set_classname(one_line(run.file.as_deref().unwrap_or("surefoot")));
     case.set_time(Duration::from_millis(run.record.took)).set_system_out(transcript(&run.record));

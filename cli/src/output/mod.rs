@@ -1,6 +1,7 @@
 //! Terminal output and result files. Text from a page or a model is escaped before it reaches a terminal.
 
 pub mod annotations;
+pub mod faults;
 mod junit;
 pub mod overwrite;
 pub mod partial;

@@ -17,6 +17,8 @@ pub struct Progress {
     format: Formatter,
     /// Parallel runs are each printed in one piece when they end, so that their lines don't mix.
     is_parallel: bool,
+    /// Each run gets one line, when it ends.
+    is_brief: bool,
 }
 
 /// Prints one run's progress and asks its questions.
@@ -44,7 +46,11 @@ impl Progress {
             false => (Term::stdout(), console::colors_enabled()),
         };
         let live = MultiProgress::with_draw_target(ProgressDrawTarget::term(term.clone(), 15));
-        Progress { term, live, format: Formatter { coloured }, is_parallel }
+        Progress { term, live, format: Formatter { coloured }, is_parallel, is_brief: false }
+    }
+
+    pub fn brief(json: bool, is_parallel: bool) -> Self {
+        Progress { is_brief: true, ..Progress::new(json, is_parallel) }
     }
 
     /// Whether somebody can be asked a question.
@@ -95,6 +101,10 @@ impl RunProgress<'_> {
         } else {
             self.show_spinner(record);
         }
+        if self.progress.is_brief {
+            let line = |_| format.dim(&format!("  ran {}  {}", self.title, seconds(record.took)));
+            self.lines = Vec::from_iter(record.ending.as_ref().map(line));
+        }
         if !self.lines.is_empty() && (!is_parallel || record.ending.is_some()) {
             self.progress.write(&std::mem::take(&mut self.lines).join("\n"));
         }
@@ -112,7 +122,7 @@ impl RunProgress<'_> {
         }
         let step = record.steps.iter().rfind(|step| step.status == StepStatus::Running).or(record.steps.last());
         let parts = [
-            is_parallel.then_some(&self.title),
+            (*is_parallel || self.progress.is_brief).then_some(&self.title),
             step.map(|step| &step.sentence),
             step.and_then(|step| step.waiting.as_ref()),
         ];

@@ -21,6 +21,7 @@ use surefoot::log::{Reply, ReplyStatus};
 use super::client::{Caller, Client};
 use super::commands::IDLE_SECONDS;
 use super::daemon;
+use super::prove::Prover;
 use crate::failure::Failure;
 use crate::settings::Settings;
 
@@ -46,12 +47,13 @@ pub async fn serve(McpArgs { session, settings }: McpArgs) -> Result<u8, Failure
         return daemon::launch(client.settings(), Duration::from_secs(IDLE_SECONDS), is_own).await;
     }
     let broken = |error: &dyn std::error::Error| Failure::CouldNotRun(format!("the MCP connection failed: {error}"));
-    let service = Server(client).serve(rmcp::transport::stdio()).await.map_err(|error| broken(&error))?;
+    let service =
+        Server(client, Prover::default()).serve(rmcp::transport::stdio()).await.map_err(|error| broken(&error))?;
     service.waiting().await.map_err(|error| broken(&error))?;
     Ok(0)
 }
 
-struct Server(Client);
+struct Server(Client, Prover);
 
 #[derive(Deserialize)]
 #[serde(tag = "name", content = "arguments", rename_all = "snake_case", deny_unknown_fields)]
@@ -63,6 +65,7 @@ enum ToolCall {
     Verify { expect: String },
     Ask { question: String, schema: Option<Value> },
     RunFlow { path: String, vars: Option<BTreeMap<String, String>> },
+    Prove { path: String },
     SaveFlow { path: PathBuf },
     Close {},
 }
@@ -107,6 +110,7 @@ impl Server {
             ToolCall::RunFlow { path, vars } => {
                 return self.0.run_flow(&path, vars.into_iter().flatten().collect(), caller).await;
             }
+            ToolCall::Prove { path } => return self.1.prove(path, self.0.settings(), caller.deadline).await,
             // A hostile page could have misled the caller, so it may only create new YAML files.
             ToolCall::SaveFlow { path }
                 if path.exists() || !path.extension().is_some_and(|e| e == "yaml" || e == "yml") =>
@@ -223,6 +227,13 @@ fn tools() -> Vec<Tool> {
             "Replay a flow file, verifying each step, and observe where it ends.",
             &["path"],
             json!({ "path": text(), "vars": { "type": "object", "additionalProperties": text() } }),
+            changes(true),
+        ),
+        tool(
+            "prove",
+            "Find out whether a flow would fail if its writes went wrong, and get the checks that it lacks.",
+            &["path"],
+            json!({ "path": text() }),
             changes(true),
         ),
         tool(

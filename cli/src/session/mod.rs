@@ -8,6 +8,7 @@ mod daemon;
 mod files;
 pub mod mcp;
 pub mod native;
+mod prove;
 mod request;
 
 pub use files::{SHARED_SESSION, running};

@@ -3,8 +3,10 @@
 pub mod files;
 mod follow;
 pub mod ledger;
+mod open_browser;
 mod pictures;
 pub mod plan;
+pub mod prove;
 mod setup;
 pub mod task;
 pub mod uploads;
@@ -37,19 +39,28 @@ pub struct Suite {
     pub partial: PartialResults,
     pub interrupt: Interrupt,
     pub pictures: bool,
+    pub idle: IdleBrowsers,
 }
+
+/// The browsers that earlier runs have left open.
+#[derive(Default)]
+pub struct IdleBrowsers(RefCell<Vec<open_browser::OpenBrowser>>);
 
 /// What the workers share.
 #[derive(Default)]
 struct Shared {
     queue: RefCell<VecDeque<(usize, Run)>>,
     results: RefCell<Vec<(usize, RunResult)>>,
-    failed_setups: RefCell<Vec<(setup::Key, Ending)>>,
+    failed_setups: RefCell<Vec<(String, Ending)>>,
     passed_rows: Cell<usize>,
     failed_rows: Cell<usize>,
 }
 
 impl Suite {
+    pub async fn close(&self) {
+        futures::future::join_all(self.idle.0.take().into_iter().map(|browser| browser.channel.close())).await;
+    }
+
     /// Returns a result for every run, in order. A run is never started twice.
     pub async fn run(&self, runs: Vec<Run>) -> Vec<RunResult> {
         let jobs = self.jobs.min(runs.len());
@@ -79,7 +90,11 @@ impl Shared {
             RunStatus::Passed => (&self.passed_rows, DETAILED_PASSED_ROWS),
             _ => (&self.failed_rows, DETAILED_FAILED_ROWS),
         };
-        if result.row.is_some() && rows.replace(rows.get() + 1) >= detailed {
+        if result.row.is_some()
+            && result.record.trial.steps.is_empty()
+            && !result.record.trial.is_fault_made
+            && rows.replace(rows.get() + 1) >= detailed
+        {
             result.record.steps = vec![];
         }
         partial.end(index, &result.record);

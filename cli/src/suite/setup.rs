@@ -5,17 +5,9 @@ use surefoot::log::{Ending, Record, RunResult, RunStatus};
 use surefoot::run::Job;
 use surefoot::step::Options;
 
-use super::worker::{OpenBrowser, Worker};
+use super::open_browser::{OpenBrowser, Saved};
+use super::worker::Worker;
 use crate::channel::BrowserError;
-
-/// A set-up's file.
-pub(super) type Key = String;
-
-pub(super) struct Saved {
-    key: Key,
-    /// Where the set-up ended. None if what it left cannot be copied.
-    url: Option<String>,
-}
 
 impl Worker<'_> {
     /// Takes the set-up out of the flow once the tab has a copy. A set-up that is left in runs as the flow's first steps.
@@ -28,13 +20,13 @@ impl Worker<'_> {
         index: usize,
     ) -> Result<(), Box<Record>> {
         let Some(setup) = flow.setup.as_deref() else { return Ok(()) };
-        let key = setup.file.clone();
+        let file = setup.file.clone();
         let ended = |ending: Ending| Box::new(Record { ending: Some(ending), ..Record::default() });
-        if let Some((_, ending)) = self.shared.failed_setups.borrow().iter().find(|(failed, _)| *failed == key) {
+        if let Some((_, ending)) = self.shared.failed_setups.borrow().iter().find(|(failed, _)| *failed == file) {
             return Err(ended(ending.clone()));
         }
         let mut passed = None;
-        if browser.setups.iter().all(|saved| saved.key != key) {
+        if browser.setups.iter().all(|saved| saved.file != file) {
             let job = Job::Flow { flow: Flow { finally: vec![], ..setup.clone() } };
             let title = format!("Set-up: {}", job.shown_title(options));
             let record = self.follow(browser, job, options.clone(), (&title, Some(&setup.file)), &|_| {}).await;
@@ -42,7 +34,7 @@ impl Worker<'_> {
             if ending.status != RunStatus::Passed {
                 let ending = ending.of_setup(&setup.file);
                 // A browser that was lost says nothing about the set-up.
-                self.shared.failed_setups.borrow_mut().extend(browser.is_usable.then(|| (key, ending.clone())));
+                self.shared.failed_setups.borrow_mut().extend(browser.is_usable.then(|| (file, ending.clone())));
                 return Err(Box::new(Record { ending: Some(ending), ..record }));
             }
             if !record.healed_files().is_empty() {
@@ -51,7 +43,7 @@ impl Worker<'_> {
             }
             passed = Some(record);
         }
-        match self.copy(browser, key, passed).await {
+        match self.copy(browser, file, passed).await {
             Ok(Some(url)) => (flow.setup, flow.url) = (None, flow.url.take().or(Some(url))),
             Ok(None) => self
                 .suite
@@ -69,10 +61,10 @@ impl Worker<'_> {
     async fn copy(
         &self,
         browser: &mut OpenBrowser,
-        key: Key,
+        file: String,
         passed: Option<Record>,
     ) -> Result<Option<String>, BrowserError> {
-        let number = browser.setups.iter().position(|saved| saved.key == key).unwrap_or(browser.setups.len());
+        let number = browser.setups.iter().position(|saved| saved.file == file).unwrap_or(browser.setups.len());
         if let Some(record) = passed {
             let visited: Vec<_> = record
                 .steps
@@ -80,7 +72,7 @@ impl Worker<'_> {
                 .flat_map(|step| step.url.iter().chain(step.receipt.iter().map(|receipt| &receipt.url)))
                 .collect();
             let url = browser.channel.save_setup(number, browser.tab, &visited).await?;
-            browser.setups.push(Saved { key, url });
+            browser.setups.push(Saved { file, url });
             // The first flow gets a copy too, so that no flow depends on its turn.
             self.reset(browser).await?;
         }

@@ -7,12 +7,12 @@ use surefoot::remote::Command;
 use surefoot::run::Job;
 use surefoot::step::Options;
 
+use super::open_browser::{OpenBrowser, Region};
 use super::pictures::NewPictures;
-use super::setup::Saved;
 use super::task::Run;
 use super::{Shared, Suite, follow};
-use crate::browser::{self, Browser, LaunchOptions};
-use crate::channel::{BrowserError, Channel};
+use crate::browser::Browser;
+use crate::channel::BrowserError;
 
 pub(super) struct Worker<'a> {
     pub suite: &'a Suite,
@@ -20,25 +20,12 @@ pub(super) struct Worker<'a> {
     pub number: usize,
 }
 
-/// A browser, and its tab for the next run.
-pub(super) struct OpenBrowser {
-    pub channel: Box<dyn Channel>,
-    pub tab: u32,
-    pub setups: Vec<Saved>,
-    /// False once a run in it has broken off.
-    pub is_usable: bool,
-    region: Region,
-}
-
-/// The locale and the time zone that a browser must be started with.
-type Region = (Option<String>, Option<String>);
-
 impl Worker<'_> {
     /// It takes a run only once a tab is ready, so a worker without a browser leaves the runs to the others.
     pub async fn work(self) -> Result<(), BrowserError> {
         let (interrupt, queue) = (&self.suite.interrupt, &self.shared.queue);
         let next_region = || queue.borrow().front().map(|(_, run)| self.region_of(run));
-        let mut previous = None;
+        let mut previous = self.suite.idle.0.borrow_mut().pop();
         while let Some(region) = next_region().filter(|_| interrupt.exit_status().is_none()) {
             let Some(ready) = interrupt.unless_received(self.ready_browser(previous.take(), region)).await else {
                 break;
@@ -52,9 +39,7 @@ impl Worker<'_> {
             }
             previous = browser.is_usable.then_some(browser);
         }
-        if let Some(browser) = previous {
-            browser.channel.close().await;
-        }
+        self.suite.idle.0.borrow_mut().extend(previous);
         Ok(())
     }
 
@@ -164,14 +149,5 @@ impl Worker<'_> {
             }
         }
         Err(BrowserError(causes.join("\n")))
-    }
-}
-
-impl OpenBrowser {
-    async fn open(launch: &LaunchOptions, region: Region) -> Result<Self, BrowserError> {
-        let (locale, timezone) = region.clone();
-        let mut channel = browser::open(&LaunchOptions { locale, timezone, ..launch.clone() }).await?;
-        let tab = channel.fresh_tab(false).await?;
-        Ok(OpenBrowser { channel, tab, setups: vec![], is_usable: true, region })
     }
 }

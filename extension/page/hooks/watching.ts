@@ -30,7 +30,7 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
   const errors = new Errors(window, causes, requests.isFailure);
   const consoleMessages = hookConsole(window, causes);
   const late = window.document.readyState !== "loading" || window.document.scripts.length > 0;
-  const held = new HoldQueue(window, causes, bridge);
+  const held = new HoldQueue(window, causes, bridge, stubs);
   holdRequests(window, held, causes);
   holdForms(window, held, stubs, requests.recordStubbedForm);
   const clicks = hookClicks(window, causes);
@@ -47,6 +47,7 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
     timers.forget();
     sideEffects.reset();
   });
+  bridge.on("keepAnswers", requests.keepAnswers);
   bridge.on<number>("setBaseline", (at) => {
     causes.watch(true);
     causes.setBaseline(at);

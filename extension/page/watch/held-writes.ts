@@ -1,6 +1,6 @@
 // Passes held writes from the hooks to the host, and its decisions back.
 
-import type { HeldWrite } from "../../generated/types.ts";
+import type { HeldWrite, StubAnswer } from "../../generated/types.ts";
 import { MAX_BODY, MAX_URL } from "../hooks/watching/protocol.ts";
 import type { Page } from "../page.ts";
 import { asText, asWhole } from "./hooks-client.ts";
@@ -8,8 +8,8 @@ import { asText, asWhole } from "./hooks-client.ts";
 const KINDS = ["request", "form", "beacon", "socket"] as const;
 
 export type HeldWriteCalls = {
-  /** Releases or refuses a held write. Returns false if it no longer exists, as when its document has unloaded. */
-  decide(document: string, id: number, mayGo: boolean): boolean;
+  /** Releases, refuses or answers a held write. Returns false if it no longer exists, as when its document has unloaded. */
+  decide(document: string, id: number, decision: boolean | StubAnswer): boolean;
 };
 
 export function heldWriteCalls(page: Page, signal: AbortSignal): HeldWriteCalls {
@@ -25,9 +25,9 @@ export function heldWriteCalls(page: Page, signal: AbortSignal): HeldWriteCalls 
   };
   bridge.on("decided:done", noteDone, signal);
   return {
-    decide(document, id, mayGo) {
+    decide(document, id, decision) {
       isDone = false;
-      if (document === registry.document) bridge.send("decided", [id, mayGo]);
+      if (document === registry.document) bridge.send("decided", [id, decision]);
       return isDone;
     },
   };

@@ -1,10 +1,11 @@
 // Page code's client for the watching hooks. The page can forge their replies, so these are validated and bounded.
 // Forging gives a page no more influence on a verdict than changing its own DOM does.
 
-import type { ConsoleMessage, Exception, SocketFrame, Timer } from "../../generated/types.ts";
+import type { ConsoleMessage, Exception, SocketFrame, StubAnswer, Timer } from "../../generated/types.ts";
 import { type Bridge, openBridge } from "../hooks/bridge.ts";
 import {
   type Call,
+  MAX_ANSWER,
   MAX_BODY,
   MAX_CALLS,
   MAX_CONSOLE,
@@ -117,10 +118,26 @@ function asCall(value: unknown): Call {
     sent: asText(call.sent, MAX_BODY),
     digest: asWhole(call.digest, 2 ** 32 - 1) ?? 0,
     reply: asText(call.reply, MAX_BODY) || null,
+    answer: call.answer ? asAnswer(call.answer) : null,
     follows: call.follows === true,
     changedPage: call.changedPage === true,
     detached: call.detached === true,
     stubbed: call.stubbed === true,
+  };
+}
+
+function asAnswer(value: unknown): StubAnswer {
+  const { status, body, mediaType, headers, redirect } = value as Partial<Record<keyof StubAnswer, unknown>>;
+  const asHeader = (header: unknown): [string, string] => [
+    asText(listOf(header, 2)[0], 200),
+    asText(listOf(header, 2)[1], MAX_BODY),
+  ];
+  return {
+    status: asWhole(status, 599) ?? 200,
+    body: asText(body, MAX_ANSWER),
+    mediaType: asText(mediaType, 200),
+    headers: listOf(headers, 100).map(asHeader),
+    redirect: asText(redirect, MAX_URL) || null,
   };
 }
 

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Guards;
+use super::fault::FaultMaker;
 use crate::Millis;
 use crate::guard::held::{HeldAction, Hold, HoldPolicy, describe};
 use crate::guard::{Permit, Risk};
@@ -28,12 +29,18 @@ pub(crate) struct HeldWrites {
     pending: RefCell<Vec<(HeldWrite, Hold)>>,
     /// The background writes that a read-only run has dropped. Each is reported once.
     dropped: RefCell<Vec<String>>,
+    pub fault: RefCell<FaultMaker>,
 }
 
 impl HeldWrites {
     pub(super) fn new(env: Rc<Env>, gate: Option<Rc<dyn Gate>>) -> Self {
         let (read_only, allow_write) = (env.options.read_only, env.options.allow_write.clone());
-        let policy = RefCell::new(HoldPolicy { read_only, allow_write, ..HoldPolicy::default() });
+        let policy = RefCell::new(HoldPolicy {
+            read_only,
+            allow_write,
+            is_trial: env.options.trial.is_some(),
+            ..HoldPolicy::default()
+        });
         HeldWrites {
             gate,
             env,
@@ -41,6 +48,7 @@ impl HeldWrites {
             rules: RefCell::default(),
             pending: RefCell::default(),
             dropped: RefCell::default(),
+            fault: RefCell::default(),
         }
     }
 
@@ -75,6 +83,14 @@ impl HeldWrites {
             sent: self.env.secrets.redact_page_text(&write.sent),
             ..write
         };
+        if self.is_faulted(&write) {
+            let answer = self.fault.borrow_mut().answer(&write);
+            return match answer {
+                Some(answer) => gate.answer(write.id, &answer).await,
+                None => gate.decide(write.id, false).await,
+            }
+            .map(drop);
+        }
         let hold = self.policy.borrow().judge(&write);
         match hold {
             // These stay held until the run has recorded its decision, so that no step can pass in between.
@@ -94,6 +110,11 @@ impl HeldWrites {
             }
         }
         Ok(())
+    }
+
+    fn is_faulted(&self, write: &HeldWrite) -> bool {
+        let policy = self.policy.borrow();
+        !write.on_load && policy.action_of(write).is_some_and(|action| action.is_faulted) && policy.is_write(write)
     }
 
     /// Remembers the writes of the open actions whose result is unknown, so that a repeat is held.
@@ -142,6 +163,7 @@ impl Guards {
             guards_repeats: author != Author::User,
             guards_risks: self.needs_approval(author) && !self.env.options.yes,
             approved: self.user_was_asked(),
+            is_faulted: self.held_writes.fault.borrow().is_now,
         };
         self.held_writes
             .policy

@@ -3,6 +3,7 @@
 //! The rules themselves are pure, and are in `crate::guard`.
 
 mod approval;
+mod fault;
 mod held_writes;
 pub(crate) use held_writes::HeldWrites;
 mod repeats;

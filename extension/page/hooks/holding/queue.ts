@@ -1,7 +1,8 @@
 // The queue of writes that wait in the page for the core's decision. Without a decision, none is sent.
 
-import type { HeldWrite } from "../../../generated/types.ts";
+import type { HeldWrite, StubAnswer } from "../../../generated/types.ts";
 import type { Bridge } from "../bridge.ts";
+import type { Stubs } from "../stubs/list.ts";
 import type { Cause, Causes } from "../watching/causes.ts";
 import { MAX_URL } from "../watching/protocol.ts";
 
@@ -34,9 +35,15 @@ export class HoldQueue {
     private readonly window: Window,
     private readonly causes: Causes,
     private readonly bridge: Bridge,
+    stubs: Stubs,
   ) {
     bridge.on<Holding>("holding", (state) => this.#change(state));
-    bridge.on<[id: number, mayGo: boolean]>("decided", ([id, mayGo]) => this.#decide(id, mayGo === true));
+    bridge.on<[id: number, decision: boolean | StubAnswer]>("decided", ([id, decision]) => {
+      // A write that is released goes on through the stubs, where this answer is waiting for it.
+      const write = this.#waiting.get(id)?.write;
+      if (write && typeof decision === "object") stubs.answerNext(write.method, write.url, decision);
+      this.#decide(id, decision !== false);
+    });
   }
 
   get isOn(): boolean {

@@ -12,6 +12,7 @@ export class Stubs {
   /** The responses and the `XMLHttpRequest`s that a stub has answered. */
   readonly answered = new WeakSet<object>();
   #list: Stub[] | undefined;
+  #next: { method: string; url: string; answer: StubAnswer } | undefined;
   readonly #waiting: (() => void)[] = [];
   /** Taken before the timers are hooked, so that it counts as none of the page's. */
   readonly later: (run: () => void, delay?: number) => void;
@@ -37,8 +38,18 @@ export class Stubs {
     if (this.#waiting.push(proceed) === 1) this.later(() => this.#set(this.#list ?? []), LONGEST_WAIT_MS);
   }
 
+  /** For one request, which is about to be sent. */
+  answerNext(method: string, url: string, answer: StubAnswer): void {
+    this.#next = { method, url, answer };
+  }
+
   /** It matches as `RequestFilter::matches` does in the core. */
   answerTo(method: string, url: string): StubAnswer | undefined {
+    const next = this.#next;
+    if (next?.method === method && url.startsWith(next.url)) {
+      this.#next = undefined;
+      return next.answer;
+    }
     const has = (part: string): boolean => url.toLowerCase().includes(part.toLowerCase());
     const fits = ({ requests: { method: own, part } }: Stub): boolean =>
       (own ?? method) === method && (has(part) || has(asInAddress(part)));

@@ -21,10 +21,10 @@ export function stubRequests(window: Realm, stubs: Stubs): void {
     const send = (): unknown => {
       const answer = find(options?.method ?? input?.method, input?.url ?? input);
       if (!answer) return native(...args);
-      const { status, body, mediaType, url, redirect } = answer;
+      const { status, body, url, redirect } = answer;
       const response = new window.Response(WITHOUT_BODY.includes(status) ? null : body, {
         status,
-        headers: { "content-type": mediaType },
+        headers: headersOf(answer),
       });
       Object.defineProperties(response, { url: { value: url }, redirected: { value: redirect !== null } });
       stubs.answered.add(response);
@@ -69,12 +69,13 @@ export function stubRequests(window: Realm, stubs: Stubs): void {
   );
 }
 
+function headersOf({ headers, mediaType }: StubAnswer): Headers {
+  return new Headers([...headers, ["content-type", mediaType]]);
+}
+
 /** The members of an `XMLHttpRequest` that has got this answer. */
-function finishedMembers(
-  window: Realm,
-  request: XMLHttpRequest,
-  { status, body, mediaType, url }: StubAnswer & { url: string },
-): object {
+function finishedMembers(window: Realm, request: XMLHttpRequest, answer: StubAnswer & { url: string }): object {
+  const { status, body, mediaType, url } = answer;
   const readers: Record<string, () => unknown> = {
     json: () => window.JSON.parse(body),
     blob: () => new window.Blob([body], { type: mediaType }),
@@ -89,8 +90,8 @@ function finishedMembers(
   }
   return {
     ...{ readyState: 4, status, response, responseText: body, responseURL: url },
-    getResponseHeader: (name: string) => (name.toLowerCase() === "content-type" ? mediaType : null),
-    getAllResponseHeaders: () => `content-type: ${mediaType}\r\n`,
+    getResponseHeader: (name: string) => headersOf(answer).get(name),
+    getAllResponseHeaders: () => [...headersOf(answer)].map(([name, value]) => `${name}: ${value}\r\n`).join(""),
   };
 }
 

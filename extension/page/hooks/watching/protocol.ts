@@ -1,6 +1,6 @@
 // The types that the watching hooks send to page code over the bridge, and their size limits.
 
-import type { Exception, SocketFrame, Timer } from "../../../generated/types.ts";
+import type { Exception, SocketFrame, StubAnswer, Timer } from "../../../generated/types.ts";
 
 /** What caused the running code. */
 export const ORIGINS = [
@@ -37,6 +37,7 @@ export interface Call {
   sent: string;
   digest: number;
   reply: string | null;
+  answer: StubAnswer | null;
   follows: boolean;
   changedPage: boolean;
   detached: boolean;
@@ -75,3 +76,4 @@ export const MAX_CONSOLE = 100;
 export const MAX_URL = 2000;
 export const MAX_FRAMES = 40;
 export const MAX_BODY = 4000;
+export const MAX_ANSWER = 500_000;

@@ -2,6 +2,7 @@
 
 import type { StubAnswer } from "../../../generated/types.ts";
 import { afterConstruction, before, wrapMethod } from "../wrap.ts";
+import { answerOf, answerOfXhr } from "./answers.ts";
 import { describeBody, isReadable, outline, outlineOfText, readReply } from "./bodies.ts";
 import type { Cause, Causes } from "./causes.ts";
 import { type Call, MAX_CALLS, MAX_URL } from "./protocol.ts";
@@ -16,6 +17,7 @@ const JUDGED_MS = 5000;
 export interface RequestHooks {
   calls(): Call[];
   setBaseline(at: number): void;
+  keepAnswers(isOn: boolean): void;
   recordStubbedForm(url: string, fields: FormData, answer: StubAnswer): void;
   /** Whether a `fetch` was rejected with this value. Such a failure is reported as a request, not as an exception. */
   isFailure(reason: unknown): boolean;
@@ -36,6 +38,7 @@ export function hookRequests(
   stubbed: WeakSet<object>,
 ): RequestHooks {
   let tracked: Tracked[] = [];
+  let keepsAnswers = false;
   const failures = new WeakSet<object>();
   const { addEventListener } = window.EventTarget.prototype;
   const { then } = window.Promise.prototype;
@@ -69,6 +72,7 @@ export function hookRequests(
       sent,
       digest,
       reply: null,
+      answer: null,
       follows: parent.answerTo !== undefined,
       changedPage: false,
       detached: false,
@@ -137,6 +141,13 @@ export function hookRequests(
       answered.set(response, one);
       call.stubbed = stubbed.has(response);
       if (response.redirected) call.redirect = response.url.slice(0, MAX_URL);
+      if (keepsAnswers && call.method !== "GET") {
+        const done = read(one);
+        void answerOf(response).then((answer) => {
+          call.answer = answer;
+          done();
+        });
+      }
       if ((call.method === "GET" && response.status < 400) || !isReadable(response.headers.get("content-type"))) return;
       const done = read(one);
       void readReply(response).then((reply) => {
@@ -169,6 +180,7 @@ export function hookRequests(
         if (request.responseURL && request.responseURL !== call.url)
           call.redirect = request.responseURL.slice(0, MAX_URL);
         if (call.method !== "GET") call.reply = replyOf(request);
+        if (keepsAnswers && call.method !== "GET") call.answer = answerOfXhr(request, call.redirect);
       }
       call.aborted ||= event.type === "abort";
       causes.during(event, one.cause);
@@ -196,6 +208,9 @@ export function hookRequests(
       }),
     setBaseline(at) {
       tracked = tracked.filter(({ call }) => (call.ended ?? at) > at - JUDGED_MS);
+    },
+    keepAnswers(isOn) {
+      keepsAnswers = isOn === true;
     },
     recordStubbedForm(url, fields, { status, body, redirect }) {
       const one = start("POST", url, fields);

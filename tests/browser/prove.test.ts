@@ -1,0 +1,57 @@
+// `surefoot prove` on a server that really stores things, by fetch, by XMLHttpRequest and by a posted form.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { serveList } from "./support/list.ts";
+import { MODES, results, surefoot } from "./support/program.ts";
+import { folderOf } from "./support/suite.ts";
+
+const flow = (url: string) =>
+  `url: ${url}\nsteps:\n  - type "Milk {{unique}}" into "Item"\n  - do: click "Add"  # why\n    expect: text "Saved"\n`;
+
+for (const [page, mode] of [
+  ["fetch", "trusted"],
+  ["xhr", "firefox"],
+  ["form", "page"],
+] as const) {
+  test(`a lost write is missed, and the check that is added catches it (${page}, ${mode})`, async (t) => {
+    const list = await serveList();
+    t.after(list.close);
+    const cwd = folderOf({ "add.yaml": flow(`${list.url}/${page}`) });
+    const outcome = await surefoot(
+      ["prove", "add.yaml", "--apply", "--json", "--timeout", "5", "--report", "report", ...MODES[mode]],
+      { cwd },
+    );
+    const fates = results(outcome).runs[0]?.proved?.flatMap((step) => step.faults.map(({ fate }) => fate));
+    assert.deepEqual([outcome.status, fates], [1, ["caught", "caught", "missed"]], outcome.stderr);
+    assert.equal(
+      readFileSync(join(cwd, "add.yaml"), "utf8"),
+      `${flow(`${list.url}/${page}`)}  - expect: text "Milk {{unique}}" after reload\n`,
+    );
+    // Two clean runs, and one with the new check. No faulted write arrived.
+    assert.equal(new Set(list.items).size, 3);
+    assert.match(readFileSync(join(cwd, "report/index.html"), "utf8"), /Lost write.*Missed/s);
+    assert.doesNotMatch(outcome.stdout, /s3ssion/);
+  });
+}
+
+test("a site that is not on this machine needs --yes", async () => {
+  const outcome = await surefoot(["prove", "add.yaml"], {
+    cwd: folderOf({ "add.yaml": flow("https://shop.invalid/") }),
+  });
+  assert.equal(outcome.status, 2);
+  assert.match(outcome.stderr, /writes to https:\/\/shop.invalid\/ are real.*--yes/);
+});
+
+test("a saved flow reads back what it stored, without storing it again", async (t) => {
+  const list = await serveList();
+  t.after(list.close);
+  const cwd = folderOf({});
+  await surefoot(["do", 'type "Rope" into "Item"\nclick "Add"', "--url", `${list.url}/fetch`, "--save", "a.yaml"], {
+    cwd,
+  });
+  assert.match(readFileSync(join(cwd, "a.yaml"), "utf8"), /text "Rope" after reload/);
+  assert.deepEqual(list.items, ["Rope"]);
+});

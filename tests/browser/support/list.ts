@@ -1,0 +1,52 @@
+// A list that its server stores. `/fetch`, `/xhr` and `/form` each add to it in their own way.
+
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+
+const SCRIPT = `<script>
+const draw = ({ item }) => { list.append(Object.assign(document.createElement("li"), { textContent: item })); note.textContent = "Saved"; };
+const ways = {
+  "/fetch": (body) => fetch("/items", { method: "POST", body }).then((reply) => reply.ok && reply.json().then(draw)),
+  "/xhr"(body) {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "json", onload: () => request.status === 200 && draw(request.response) });
+    request.open("POST", "/items");
+    request.send(body);
+  },
+};
+form.onsubmit = (event) => {
+  if (!ways[location.pathname]) return;
+  event.preventDefault();
+  ways[location.pathname](new URLSearchParams(new FormData(form)));
+};
+</script>`;
+
+export async function serveList() {
+  const items: string[] = [];
+  let note = "";
+  const server = createServer(async (request, response) => {
+    if (request.method === "POST") {
+      const item = new URLSearchParams(await text(request)).get("item") ?? "";
+      const id = items.push(item);
+      if (request.url === "/items")
+        return response
+          .setHeader("content-type", "application/json")
+          .end(JSON.stringify({ id, item, token: "s3ssion" }));
+      note = "Saved";
+      return response.writeHead(303, { location: "/form" }).end();
+    }
+    response
+      .setHeader("content-type", "text/html")
+      .end(`<!doctype html><title>List</title><link rel="icon" href="data:,">
+      <form id="form" method="post"><input name="item" aria-label="Item" autocomplete="off"><button>Add</button></form>
+      <p id="note">${note}</p><p>${items.length} items</p><ul id="list">${items.map((item) => `<li>${item}`).join("")}</ul>${SCRIPT}`);
+    note = "";
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    items,
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}
