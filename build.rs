@@ -15,6 +15,10 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=src/rules/lexicon");
     println!("cargo::rerun-if-changed=src/rules/network.toml");
+    if env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" {
+        // Nested steps poll deep futures, whose frames are large without optimisation. The default is 1 MB.
+        println!("cargo::rustc-link-arg=-zstack-size={}", 8 << 20);
+    }
     let out = env::var("OUT_DIR")?;
     fs::write(Path::new(&out).join("lexicon.rs"), lexicon()?)?;
     fs::write(Path::new(&out).join("network.rs"), network()?)?;

@@ -24,7 +24,7 @@ let loaded: Promise<void> | undefined;
 let current: Promise<Host> | undefined;
 
 export function host(): Promise<Host> {
-  loaded ??= init({ module_or_path: chrome.runtime.getURL("core.wasm") }).then(() => reportPanics(panicked));
+  loaded ??= init({ module_or_path: chrome.runtime.getURL("core.wasm") }).then(watchForFaults);
   current ??= loaded.then(() => new Host({ store, hold: attachTab, stayAwake, fetch: fetchModel } satisfies HostPort));
   return current;
 }
@@ -33,6 +33,16 @@ export function host(): Promise<Host> {
 export function onPanic(listener: (message: string) => void): () => void {
   panicListeners.add(listener);
   return () => panicListeners.delete(listener);
+}
+
+/** A trap, such as a stack overflow, skips the panic hook, and would leave its run waiting for ever. */
+function watchForFaults(): void {
+  reportPanics(panicked);
+  const noteTrap = (error: unknown): void => {
+    if (error instanceof WebAssembly.RuntimeError && !error.message.includes("unreachable")) panicked(String(error));
+  };
+  addEventListener("error", ({ error }) => noteTrap(error));
+  addEventListener("unhandledrejection", ({ reason }) => noteTrap(reason));
 }
 
 function stayAwake(): () => void {

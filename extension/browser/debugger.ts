@@ -4,6 +4,7 @@ import type { DialogAnswer, NativeDialog } from "../generated/types.ts";
 import { ignore, listen, messageOf, within } from "./waiting.ts";
 
 const COMMAND_LIMIT = 15_000;
+const FRAMES = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "iframe" }] };
 
 /** Detaches sessions left by a worker that died. Other debuggers' sessions are unaffected. */
 export async function detachAll(): Promise<void> {
@@ -26,6 +27,8 @@ export class Debugger {
   #painting = false;
   /** The open prompt's default text, used when it is accepted without any. */
   #suggested = "";
+  /** The commands that each frame of another site must get too, since it has a process of its own. */
+  readonly #forFrames = new Map<string, object>();
   readonly #target: { tabId: number };
 
   constructor(
@@ -34,7 +37,9 @@ export class Debugger {
   ) {
     this.#target = { tabId };
     listen(signal, chrome.debugger.onEvent, (source, method, params) => {
-      if (source.tabId === tabId) this.#onEvent(method, params);
+      if (source.tabId !== tabId) return;
+      if (method === "Target.attachedToTarget") void this.#startFrame((params as { sessionId: string }).sessionId);
+      else if (!source.sessionId) this.#onEvent(method, params);
     });
     listen(signal, chrome.debugger.onDetach, (source, reason) => {
       if (source.tabId !== tabId) return;
@@ -69,6 +74,13 @@ export class Debugger {
     return reply?.[0] as Result | undefined;
   };
 
+  /** Sends the command to the page, and to each frame of another site that loads from now on. */
+  async sendToFrames(method: string, params: object): Promise<void> {
+    if (this.#forFrames.size === 0) await this.send("Target.setAutoAttach", FRAMES);
+    this.#forFrames.set(method, params);
+    await this.send(method, params);
+  }
+
   /** Starts a tiny screencast. Otherwise a background tab draws no frames, and input and capture wait for one. */
   async keepPainting(): Promise<void> {
     if (this.#painting) return;
@@ -100,6 +112,19 @@ export class Debugger {
     // Not awaited: these take effect in the browser at once, but their replies wait for the page to load.
     this.#command("Page.enable").catch(ignore);
     this.#command("Emulation.setFocusEmulationEnabled", { enabled: true }).catch(ignore);
+  }
+
+  async #startFrame(sessionId: string): Promise<void> {
+    const commands: [string, object][] = [
+      ...this.#forFrames,
+      ["Target.setAutoAttach", FRAMES],
+      ["Runtime.runIfWaitingForDebugger", {}],
+    ];
+    await Promise.allSettled(
+      commands.map(([method, params]) =>
+        chrome.debugger.sendCommand({ ...this.#target, sessionId }, method, { ...params }),
+      ),
+    );
   }
 
   #command(method: string, params: object = {}): Promise<unknown> {

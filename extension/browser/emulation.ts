@@ -22,12 +22,15 @@ function colorSetting(): Setting | undefined {
 }
 
 export async function emulateWithDebugger(
-  { send }: Debugger,
+  session: Debugger,
   { viewport, colorScheme, locale, timezone }: Emulation,
 ): Promise<void> {
-  if (viewport) await send("Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor: 0, mobile: false });
+  if (viewport)
+    await session.send("Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor: 0, mobile: false });
   if (colorScheme)
-    await send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: colorScheme }] });
+    await session.sendToFrames("Emulation.setEmulatedMedia", {
+      features: [{ name: "prefers-color-scheme", value: colorScheme }],
+    });
   // Tabs that share a process share these two, and only the first may set them.
   const unlessShared =
     (what: string) =>
@@ -35,13 +38,16 @@ export async function emulateWithDebugger(
       if (!messageOf(error).includes("already in effect")) throw new Error(`the browser does not know the ${what}`);
     };
   if (locale) {
-    await send("Emulation.setUserAgentOverride", { userAgent: navigator.userAgent, acceptLanguage: locale });
-    await send("Emulation.setLocaleOverride", { locale }).catch(unlessShared(`locale ${locale}`));
+    await session.sendToFrames("Emulation.setUserAgentOverride", {
+      userAgent: navigator.userAgent,
+      acceptLanguage: locale,
+    });
+    await session.sendToFrames("Emulation.setLocaleOverride", { locale }).catch(unlessShared(`locale ${locale}`));
   }
   if (timezone)
-    await send("Emulation.setTimezoneOverride", { timezoneId: timezone }).catch(
-      unlessShared(`time zone ${timezone}; name it as in Europe/Oslo`),
-    );
+    await session
+      .sendToFrames("Emulation.setTimezoneOverride", { timezoneId: timezone })
+      .catch(unlessShared(`time zone ${timezone}; name it as in Europe/Oslo`));
 }
 
 /** Throws if this browser cannot do it. */

@@ -239,6 +239,7 @@ mod tests {
                 "ANTHROPIC_WORKSPACE_ID",
             ),
             (Provider::OpenAi, error(407, ""), "HTTPS_PROXY"),
+            (Provider::OpenAi, error(400, "Missing required header x-team-id"), "--provider-header"),
             (Provider::OpenAi, error(400, "image_url is only supported by certain models."), "vision model"),
             (Provider::LlamaCpp, error(500, "image input is not supported - hint: mmproj"), "vision model"),
             (

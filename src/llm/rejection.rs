@@ -142,6 +142,14 @@ pub(super) fn read(reply: &HttpReply, connection: &Connection, dialect: Dialect)
             ),
             Next::GiveUp,
         ),
+        400 if server_error.mentions(&["header"]) && server_error.mentions(&["missing", "required"]) => {
+            let remedy = connection.frontend.pick(
+                "Give it with --provider-header",
+                "Enter it under Extra headers in Settings",
+                "Give it in the model's `headers`",
+            );
+            (format!("{server} needs another header ({detail}). {remedy}"), Next::GiveUp)
+        }
         _ if server_error.is_about_images() => {
             (format!("the model {model} does not take images ({detail}). Choose a vision model"), Next::GiveUp)
         }

@@ -74,13 +74,14 @@ impl Panel {
         state: &mut PanelState,
         viewer: u32,
         id: u32,
-        flow: Flow,
+        mut flow: Flow,
         options: Options,
     ) -> CommandResult {
         state.require_idle()?;
         if options.read_only || flow.url.is_none() {
             return Err("to be proved, a flow needs a `url` to start at, and Read-only must be off".into());
         }
+        flow.vars.extend(options.vars.clone());
         let (options, tab, url) = self.prepare(state, viewer, &Job::Flow { flow: flow.clone() }, options)?;
         (state.proving, state.ui.screen) = (Some(Proving::default()), Screen::Run);
         self.spawn(async move |panel| {

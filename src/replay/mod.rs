@@ -162,7 +162,7 @@ impl<'a> Replay<'a> {
         let (name, place) = (source.name.clone(), Some(source.place.clone()));
         env.log.start_action(step.action(), Event::StepStarted { sentence: sentence.clone(), name, place });
         let scope = self.executor.vars.begin_scope(&source.vars);
-        let result = self.take(prepared).await;
+        let result = Box::pin(self.take(prepared)).await;
         self.executor.vars.end_scope(scope);
         let result = result?;
         if let Some(trial) = &mut self.trial {
@@ -201,7 +201,7 @@ impl<'a> Replay<'a> {
         if let Some(objective) = objective {
             let usual_timeout = executor.env.timeout.replace(step.timeout);
             executor.actions.ignore(&step.ignore);
-            let ending = Agent::run(executor, objective).await;
+            let ending = Box::pin(Agent::run(executor, objective)).await;
             executor.env.timeout.set(usual_timeout);
             let ending = ending?;
             match ending.status {
@@ -210,7 +210,7 @@ impl<'a> Replay<'a> {
                 _ => return ended(StepStatus::Failed, ending.summary),
             }
         }
-        executor.execute(step).await
+        Box::pin(executor.execute(step)).await
     }
 
     fn late_failure(&mut self) -> Option<String> {

@@ -247,7 +247,9 @@ pub fn count(comparison: Comparison, wanted: &str, found: &[Element], gap: Optio
     };
     let named = |one: &Element| match (one.name.as_str(), one.surroundings.first()) {
         _ if one.role == "row" || one.name.is_empty() && one.field.is_none() => quoted(&one_line(&one.text), 60),
-        (_, Some(beside)) => format!("{} near {}", one.label(), quoted(beside, 40)),
+        (_, Some(beside)) if one.interactivity > crate::page::Interactivity::PlainText => {
+            format!("{} near {}", one.label(), quoted(beside, 40))
+        }
         _ => one.label(),
     };
     let mut listed: Vec<String> = found.iter().take(MAX_LISTED).map(named).collect();

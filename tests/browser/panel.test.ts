@@ -5,13 +5,14 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import type { Page } from "playwright-core";
-import { audit } from "./support/audit.ts";
+import { audit, keepPictures } from "./support/audit.ts";
 import { inFirefox } from "./support/firefox-popup.ts";
+import { serveList } from "./support/list.ts";
 import { KEY, type ModelRequest, type ModelServer, type Reply, serveModel } from "./support/model.ts";
 import { button, chooseModel, commit, ending, PANEL, run, show, UsersBrowser } from "./support/popup.ts";
 import { describeRun, results, scratch, surefoot } from "./support/program.ts";
 import { type Site, serveSite } from "./support/site.ts";
-import { until } from "./support/until.ts";
+import { PATIENCE, until } from "./support/until.ts";
 
 const PASSWORD = "correct-horse-9";
 
@@ -316,6 +317,48 @@ describe("the popup in Chromium", () => {
     await button(popup, "Undo").click();
     await button(popup, "All flows").click();
     await button(popup, "Run Picky").waitFor();
+  });
+
+  test("a flow runs for each row of a file, and is proved", async (t) => {
+    const list = await serveList();
+    t.after(list.close);
+    await afresh();
+    await show(popup, "Flows");
+    await button(popup, "New flow").click();
+    const source = popup.getByRole("textbox", { name: "Flow", exact: true });
+    await source.fill(
+      `name: Add\nurl: ${list.url}/fetch\ntimeout: 5\nsteps:\n  - type "{{item}} {{unique}}" into "Item"\n  - click "Add"`,
+    );
+    const file = { name: "items.csv", mimeType: "text/csv", buffer: Buffer.from("Item\nTea\nRice\nSalt\n") };
+    await popup.locator("input[type=file]").setInputFiles(file);
+    await popup.getByText("3 rows", { exact: true }).waitFor();
+    await button(popup, "Run all").dblclick();
+    await popup.getByRole("progressbar").waitFor();
+    await keepPictures(popup, "rows-running");
+    await popup.getByText("3 rows, 3 passed.").waitFor();
+    assert.deepEqual(
+      list.items.map((item) => item.split(" ")[0]),
+      ["Tea", "Rice", "Salt"],
+    );
+    await show(popup, "Flows");
+    await audit(popup, "rows");
+    assert.match(await download("Download the results"), /4,Salt,passed/);
+
+    // The second tab's window takes the focus under some window managers, which closes a popup.
+    await button(popup, /^Prove/).click();
+    await until(async () => (await user.badge()) === "!", { patience: 3 * PATIENCE });
+    await user.closePopup(popup);
+    popup = await user.popup();
+    await popup.getByText("Lost write: missed").waitFor();
+    await audit(popup, "proved");
+    await button(popup, "Apply to the flow").click();
+    assert.match(
+      await popup.getByRole("textbox", { name: "Flow", exact: true }).inputValue(),
+      /expect: text "{{item}} {{unique}}" after reload/,
+    );
+    await button(popup, "Delete").click();
+    await button(popup, "Delete it").click();
+    await button(popup, "Dismiss the undo").click();
   });
 
   test("what is half entered outlasts the popup, and read-only shows on every screen", async () => {

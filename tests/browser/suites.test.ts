@@ -58,6 +58,14 @@ for (const mode of ["trusted", "firefox"] as const) {
   });
 }
 
+test("a frame of another site gets the locale and the time zone too", async (t) => {
+  const part = '<script>show([navigator.language, new Date(0).getHours(), (1.5).toLocaleString()].join(" "))</script>';
+  const files = { "a.yaml": 'url: $SITE\nsteps: [{ expect: text "de-DE 9 1,5" }]' };
+  const { run } = await open(t, { "": '<iframe src="$OTHER/part"></iframe>', part }, files);
+  const outcome = await run("a.yaml", "--locale", "de-DE", "--timezone", "Asia/Tokyo");
+  assert.equal(outcome.status, 0, outcome.stdout);
+});
+
 test("a set-up that fails is tried once and fails its flows, and tags pick flows", async (t) => {
   const flow = "url: $SITE\ntags: smoke\nsetup: _in.yaml\nsteps: [reload]";
   const files = {

@@ -55,7 +55,8 @@ pub fn check_allowed(task: &Task) -> Result<(), Failure> {
 impl Suite {
     /// A flow with data is proved with its first row.
     pub async fn prove(&self, task: &Task) -> RunResult {
-        let flow = task.flow().cloned().unwrap_or_default();
+        let mut flow = task.flow().cloned().unwrap_or_default();
+        flow.vars.extend(task.rows.iter().take(1).flat_map(|row| row.values.clone()));
         let record = prove::prove(&flow, &Host { suite: self, task }).await;
         RunResult { file: task.file.clone(), row: None, record: Record { title: task.title.clone(), ..record } }
     }

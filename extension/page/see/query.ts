@@ -171,12 +171,23 @@ function queryWhole(
     return { ...result, anchors, truncated };
   }
   try {
-    return upTo(
-      limit,
+    const matched =
       elementQuery.kind === "css"
         ? contents.select(elementQuery.selector)
-        : evaluate(layout, elementQuery.path, container),
-    );
+        : evaluate(layout, elementQuery.path, container);
+    const result = upTo(limit, matched);
+    // A frame is searched, and may be a match itself.
+    for (const item of report(
+      describer,
+      matched.filter((one) => isFrame(one) && isInside(one)),
+      false,
+    ).items) {
+      const at = result.items.findIndex(
+        (other) => "frameBox" in other && "element" in item && other.frameBox.id === item.element.id,
+      );
+      result.items.splice(Math.max(at, 0), 0, item);
+    }
+    return result;
   } catch {
     const problem =
       elementQuery.kind === "css" ? "it is not a valid CSS selector" : "it is not an XPath that gives elements";

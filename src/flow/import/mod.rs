@@ -16,6 +16,7 @@ use crate::page::words::clip;
 use crate::page::{Element, Field, Viewport};
 use crate::rules::request::split_words;
 
+const LOST: &str = ". The flow fails there until you replace its `fail` step";
 const MAX_IMPORT_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,7 +54,11 @@ pub fn import(path: &str, bytes: &[u8]) -> Result<Vec<Imported>, String> {
         flows.push(flow);
     }
     if flows.iter().all(|flow| flow.steps == 0) {
-        let reasons = flows.iter().flat_map(|flow| &flow.left_out).take(10).map(|reason| format!("\n  {reason}"));
+        let reasons = flows
+            .iter()
+            .flat_map(|flow| &flow.left_out)
+            .take(10)
+            .map(|reason| format!("\n  {}", reason.trim_end_matches(LOST)));
         return Err(format!("{path}: no step in it can be converted{}", reasons.collect::<String>()));
     }
     Ok(flows)
@@ -169,7 +174,7 @@ impl Conversion {
             Ok(()) => {}
             Err(Skip::Needless(reason)) => self.left_out.push(format!("{step}: not needed: {reason}")),
             Err(Skip::Lost(reason)) => {
-                self.left_out.push(format!("{step}: {reason}. The flow fails there until you replace its `fail` step"));
+                self.left_out.push(format!("{step}: {reason}{LOST}"));
                 self.draft.act(Action::Fail(format!("{step} was not imported: {reason}")), None, vec![]);
                 self.lost += 1;
             }

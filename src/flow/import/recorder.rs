@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::{Conversion, Converted, Skip, described, last_tag, list, names_password, text};
-use crate::flow::volatile::stable_url_parts;
 use crate::language::{Action, Comparison, Condition, Expectation, Subject, Target};
 use crate::page::Chord;
 
@@ -114,23 +113,22 @@ fn wait_for(conversion: &mut Conversion, step: &Value) -> Converted {
 
 fn expect_navigation(conversion: &mut Conversion, step: &Value) {
     for event in list(&step["assertedEvents"]).iter().filter(|event| event["type"] == "navigation") {
-        if let Some(part) = stable_url_parts(&text(&event["url"]), &[]).into_iter().next() {
-            // The part must end where it did, so that `/me/` does not pass on `/members`.
-            let (url, part) = (text(&event["url"]), part.trim_end_matches('/'));
-            let is_end_of_path =
-                url.split(['?', '#']).next().is_some_and(|path| path.trim_end_matches('/').ends_with(part));
-            let end = if is_end_of_path {
-                "/?($|[?#])"
-            } else if url.ends_with(part) {
-                "($|[/?#&])"
-            } else {
-                ""
-            };
-            let next =
-                url.split_once(part).and_then(|(_, rest)| rest.get(..1)).filter(|_| end.is_empty()).unwrap_or_default();
-            let pattern = regex::escape(&format!("{part}{next}")) + end;
-            conversion.draft.expect(Expectation::Matches { subject: Subject::Url, pattern, is_negated: false });
-        }
+        let Ok(url) = url::Url::parse(&text(&event["url"])) else { continue };
+        // Each part must be whole, so that `/me/` does not pass on `/members`. One with a digit may be an id.
+        let route = url.fragment().filter(|route| route.contains('/')).and_then(|route| route.split('?').next());
+        let parts = route.unwrap_or(url.path()).trim_end_matches('/').split('/').skip(1);
+        let path: String =
+            parts
+                .map(|part| {
+                    if part.contains(char::is_numeric) {
+                        "/[^/?#]+".into()
+                    } else {
+                        format!("/{}", regex::escape(part))
+                    }
+                })
+                .collect();
+        let pattern = format!("{}/?($|[?#])", if path.is_empty() { "://[^/]+" } else { &path });
+        conversion.draft.expect(Expectation::Matches { subject: Subject::Url, pattern, is_negated: false });
     }
 }
 

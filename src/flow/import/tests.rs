@@ -85,7 +85,14 @@ fn selenium_commands_keep_their_meaning() {
         (&["assertText|id=n|0"], r##"- expect: css "#n" has exact text "0""##),
         (&["assertTitle|Home"], r#"- expect: title matches "^Home$""#),
         (&["assertNotText|id=n|0"], r##"- expect: css "#n" does not match "^0$""##),
-        (&["assertSelectedValue|id=n|no"], r##"- expect: css "#n" has value "no""##),
+        (
+            &["assertSelectedValue|id=n|no"],
+            "- expect:\n    - css \"#n:has(option:checked:is([value='no'], :not([value])))\" is visible\n    - css \"#n\" has value \"no\"",
+        ),
+        (
+            &["selectFrame|id=f", "click|id=a", "selectFrame|relative=parent", "click|id=b"],
+            "- click css \"#a\" inside css \"#f\"\n- click css \"#b\"",
+        ),
         (&["assertNotEditable|id=n"], r##"- expect: css "#n" is not editable"##),
         (&["assertElementNotPresent|css=li"], r#"- expect: css "li" is hidden"#),
         (&["sendKeys|id=q|${KEY_ENTER}"], "- focus css \"#q\"\n- press Enter"),

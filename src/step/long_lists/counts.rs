@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Sweep;
 use crate::language::{Comparison, Expectation};
-use crate::page::{Element, Scroller};
+use crate::page::{CssRect, Element, Interactivity, Scroller};
 use crate::step::expectations::verdict;
 use crate::step::{Executor, RunError};
 use crate::verify::{CheckResult, Verdict, expectation};
@@ -13,30 +13,54 @@ use crate::verify::{CheckResult, Verdict, expectation};
 #[derive(Default)]
 struct Seen {
     all: Vec<Element>,
-    /// For each kind of match, how far down and across it has been seen.
-    places: BTreeMap<String, Vec<(f64, f64)>>,
-    /// The kinds of which the last screenful had just one.
-    singles: Vec<String>,
+    /// Where each kind of match has been seen, measured from the list's top.
+    places: BTreeMap<String, Vec<CssRect>>,
+    /// The last screenful's kinds of which it had just one, with their places.
+    singles: BTreeMap<String, CssRect>,
+    /// The last screenful's matches, and the position of the list then.
+    last: (Vec<Element>, f64),
+    /// The list has changed its length, so it may have guessed its rows' heights, and moved them.
+    has_moved: bool,
 }
 
 impl Seen {
-    fn add(&mut self, drawn: Vec<Element>, position: f64) {
-        let keys: Vec<String> =
-            drawn.iter().map(|one| format!("{:?}", (&one.name, &one.text, &one.surroundings))).collect();
-        let is_single = |key: &String| keys.iter().filter(|other| *other == key).count() == 1;
-        for (one, key) in drawn.into_iter().zip(&keys) {
-            let (top, places) = (one.rect.y + position, self.places.entry(key.clone()).or_default());
-            // A row that the pane clips has its top elsewhere, but within its height.
-            let is_there =
-                |(y, x): &(f64, f64)| (y - top).abs() < one.rect.height.max(8.0) * 0.9 && (x - one.rect.x).abs() < 2.0;
-            // A list that guesses its rows' heights moves them, and a heading may stay in view.
-            let is_known = places.iter().any(is_there) || is_single(key) && self.singles.contains(key);
-            if !is_known {
-                places.push((top, one.rect.x));
-                self.all.push(one);
+    fn add(&mut self, drawn: Vec<Element>, list: &Scroller) {
+        // What is around a plain item is its neighbours, which depend on how many are drawn.
+        let key_of = |one: &Element| {
+            format!(
+                "{:?}",
+                (&one.name, &one.text, (one.interactivity > Interactivity::PlainText).then_some(&one.surroundings))
+            )
+        };
+        let (keys, mut singles) = (Vec::from_iter(drawn.iter().map(key_of)), BTreeMap::new());
+        for (one, key) in drawn.iter().zip(&keys) {
+            let (place, places) =
+                (CssRect { y: one.rect.y + list.position, ..one.rect }, self.places.entry(key.clone()).or_default());
+            // The pane may clip a row.
+            let shared = |other: &CssRect| (other.y + other.height).min(place.y + place.height) - other.y.max(place.y);
+            let is_there = |other: &CssRect| {
+                shared(other) > other.height.min(place.height) / 2.0 && (other.x - place.x).abs() < 2.0
+            };
+            let is_single = keys.iter().filter(|other| *other == key).count() == 1;
+            let has_shifted =
+                self.has_moved && self.singles.get(key).is_some_and(|was| (was.y - place.y).abs() < list.length);
+            let is_pinned = list.position != self.last.1
+                && self.last.0.iter().any(|was| (&was.id, was.rect, &was.text) == (&one.id, one.rect, &one.text));
+            if !(places.iter().any(is_there) || is_single && (has_shifted || is_pinned)) {
+                places.push(place);
+                self.all.push(one.clone());
+            } else if is_single && places.len() == 1 {
+                places[0] = place;
             }
+            singles.extend(is_single.then(|| (key.clone(), place)));
         }
-        self.singles = keys.iter().filter(|key| is_single(key)).cloned().collect();
+        (self.singles, self.last) = (singles, (drawn, list.position));
+    }
+
+    /// Rows that look alike are told apart only by their places.
+    fn doubt(&self) -> Option<String> {
+        let has_twins = self.places.values().any(|places| places.len() > 1);
+        (self.has_moved && has_twins).then(|| "a list moves its rows as it is scrolled, and some look alike".into())
     }
 }
 
@@ -57,25 +81,33 @@ impl Executor {
             if lists.is_empty() {
                 continue;
             }
-            let (mut found, mut gap) = (vec![], None);
+            let (mut found, mut gap, mut is_unsure) = (vec![], None, false);
             for list in &lists {
                 let mut seen = Seen::default();
                 let look = async |this: &Executor| {
                     let (mut all, _) = this.reader.find_all(target).await?;
                     all.retain(|one| list.is_virtual && list_of(one, &lists).is_some_and(|own| own.id == list.id));
-                    seen.add(all, this.reader.scroller(&list.id, false).await?.map_or(0.0, |now| now.position));
+                    let now = this.reader.scroller(&list.id, false).await?.unwrap_or(list.clone());
+                    seen.has_moved |= (now.end - list.end).abs() > 2.0;
+                    seen.add(all, &now);
                     Ok(None::<()>)
                 };
                 if let Sweep::Unfinished(reason) = self.sweep(std::slice::from_ref(list), look).await? {
                     gap = Some(reason);
                 }
+                gap = gap.or(seen.doubt());
+                is_unsure |= seen.doubt().is_some();
                 found.extend(seen.all);
             }
             self.env.log.end_wait();
             // A list that only loads more rows has them all drawn by now.
             let (others, unread) = self.reader.find_all(target).await?;
             found.extend(others.into_iter().filter(|one| list_of(one, &lists).is_none()));
-            verdicts.push(verdict(written, expectation::count(*comparison, number, &found, gap.or(unread))));
+            let outcome = match gap.clone().filter(|_| is_unsure) {
+                Some(doubt) => (CheckResult::Inconclusive, format!("the count is about {}, but {doubt}", found.len())),
+                None => expectation::count(*comparison, number, &found, gap.or(unread)),
+            };
+            verdicts.push(verdict(written, outcome));
         }
         Ok(verdicts)
     }

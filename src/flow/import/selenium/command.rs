@@ -1,5 +1,7 @@
 //! Converts one Selenium command.
 
+use std::cell::RefCell;
+
 use serde_json::Value;
 
 use crate::flow::import::conditions::Reading;
@@ -15,6 +17,8 @@ pub(super) struct Command<'a> {
     pub name: &'a str,
     pub command: &'a Value,
     pub base: &'a str,
+    /// The frames that `selectFrame` has entered, outermost first.
+    pub frames: &'a RefCell<Vec<Target>>,
 }
 
 impl Command<'_> {
@@ -22,14 +26,14 @@ impl Command<'_> {
     pub fn reading(&self) -> Option<(String, Reading)> {
         let reading = match self.name {
             "storeXpathCount" => {
-                Reading::Count(Target::Xpath(self.field("target").trim_start_matches("xpath=").into()))
+                Reading::Count(self.in_frames(Target::Xpath(self.field("target").trim_start_matches("xpath=").into())))
             }
             "storeText" | "storeValue" => Reading::Text(Subject::Element(self.target().ok()?)),
             "storeTitle" => Reading::Text(Subject::Title),
             "storeAttribute" => {
                 let whole = self.field("target");
                 let (element, name) = whole.rsplit_once('@')?;
-                Reading::Attribute(first(locator(element)?), name.into())
+                Reading::Attribute(self.in_frames(first(locator(element)?)), name.into())
             }
             _ => return None,
         };
@@ -38,12 +42,17 @@ impl Command<'_> {
 
     /// `next` is the name of the command after it.
     pub fn convert(&self, conversion: &mut Conversion, next: Option<&str>) -> Converted {
+        if matches!(self.name, "open" | "selectWindow") {
+            self.frames.take();
+        }
         conversion.tabs += usize::from(self.command["opensWindow"] == true);
         let (subject, value) = (self.field("target"), self.field("value"));
         let answer = |accept, text| Action::AnswerDialog(DialogAnswer { accept, text });
         let action = match self.name {
             // These become the check or the condition that uses them.
             "storeXpathCount" | "storeTitle" | "storeAttribute" if self.reading().is_some() => return Ok(()),
+            "selectFrame" => return self.select_frame(&subject),
+            "assertSelectedValue" | "verifySelectedValue" => return self.expect_selected_value(conversion, value),
             "setWindowSize" => return conversion.resize(&subject),
             "selectWindow" => return Err(self.why_no_switch(conversion, &subject)),
             // This command also closes the alert, where no other does.
@@ -68,7 +77,7 @@ impl Command<'_> {
             "check" => Action::Check(self.target()?),
             "uncheck" => Action::Uncheck(self.target()?),
             "dragAndDropToObject" => {
-                Action::Drag { from: self.target()?, to: first(locator(&value).ok_or(NO_LOCATOR)?) }
+                Action::Drag { from: self.target()?, to: self.in_frames(first(locator(&value).ok_or(NO_LOCATOR)?)) }
             }
             "storeText" | "storeValue" => Action::Read { from: self.target()?, name: value },
             "store" if is_variable_name(&value) && !subject.contains("{{") => {
@@ -89,7 +98,7 @@ impl Command<'_> {
         match what.ok_or_else(|| self.reason())? {
             "Text" => Ok(Expectation::HasExactText(self.target()?, value)),
             "NotText" => Ok(exactly(Subject::Element(self.target()?), &value, true)),
-            "Value" | "SelectedValue" => Ok(Expectation::HasValue(self.target()?, value)),
+            "Value" => Ok(Expectation::HasValue(self.target()?, value)),
             "SelectedLabel" => Ok(Expectation::HasExactText(self.target()?, value)),
             "Title" => Ok(exactly(Subject::Title, &subject, false)),
             "Alert" | "Confirmation" | "Prompt" => Ok(exactly(Subject::DialogMessage, &subject, false)),
@@ -111,7 +120,6 @@ impl Command<'_> {
             name if name.starts_with("//") => Skip::Needless("it is disabled"),
             name if name.contains("OnNext") => Skip::Needless("the step after the one that opens a dialog answers it"),
             "pause" | "setSpeed" => Skip::Needless("a step waits for the page"),
-            "selectFrame" => Skip::Needless("targets are found in every frame"),
             "echo" | "debugger" | "storeWindowHandle" | "mouseOut" => {
                 Skip::Needless("it neither checks nor enters anything")
             }
@@ -128,6 +136,37 @@ impl Command<'_> {
             true => "a flow names a tab by its title; write `switch to tab`".into(),
             false => Skip::Needless("a flow follows a tab that opens, and goes back when it closes"),
         }
+    }
+
+    fn select_frame(&self, which: &str) -> Converted {
+        let frames = &mut *self.frames.borrow_mut();
+        match (which, which.strip_prefix("index=").and_then(|index| index.parse::<u16>().ok())) {
+            ("relative=top", _) => frames.clear(),
+            ("relative=parent", _) => drop(frames.pop()),
+            (_, Some(index)) => {
+                frames.push(first(Target::Xpath(format!("(//iframe|//frame)[{}]", u32::from(index) + 1))))
+            }
+            _ => frames.push(first(locator(which).ok_or(NO_LOCATOR)?)),
+        }
+        Ok(())
+    }
+
+    fn in_frames(&self, target: Target) -> Target {
+        let inside = |target, container| Target::Inside { target: Box::new(target), container: Box::new(container) };
+        let frames = self.frames.borrow();
+        match frames.iter().cloned().reduce(|outer, inner| inside(inner, outer)) {
+            Some(frame) => inside(target, frame),
+            None => target,
+        }
+    }
+
+    /// `has value` also takes an option's label, so a selector rules out an option with another value.
+    fn expect_selected_value(&self, conversion: &mut Conversion, value: String) -> Converted {
+        if let Some(Target::Css(list)) = locator(&self.field("target")).filter(|_| !value.contains(['\'', '\\'])) {
+            let chosen = Target::Css(format!("{list}:has(option:checked:is([value='{value}'], :not([value])))"));
+            conversion.expect(Expectation::Is(self.in_frames(chosen), Condition::Visible))?;
+        }
+        conversion.expect(Expectation::HasValue(self.target()?, value))
     }
 
     fn type_text(&self, conversion: &mut Conversion, text: String) -> Converted {
@@ -204,7 +243,11 @@ impl Command<'_> {
             named.find(|target| matches!(target, Target::Described(one) if one.name.as_ref().is_some_and(is_steady)));
         let target = named.or_else(|| locator(&self.field("target"))).ok_or(NO_LOCATOR)?;
         // All matches count for a check that one is there, or that none is.
-        Ok(if self.name.ends_with("Present") || self.name.ends_with("NotVisible") { target } else { first(target) })
+        Ok(self.in_frames(if self.name.ends_with("Present") || self.name.ends_with("NotVisible") {
+            target
+        } else {
+            first(target)
+        }))
     }
 }
 

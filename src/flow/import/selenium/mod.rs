@@ -33,6 +33,7 @@ pub(super) fn convert(root: &Value, tests: &[Value]) -> Result<Vec<Conversion>, 
         }
         let mut test =
             Test { conversion: Conversion::new(&text(&test["name"]), count)?, readings: vec![], budget: MAX_STEPS };
+        let frames = Default::default();
         let is_used = |command: &&Value| !text(&command["command"]).is_empty();
         let commands: Vec<Command> = (1..)
             .zip(commands)
@@ -42,6 +43,7 @@ pub(super) fn convert(root: &Value, tests: &[Value]) -> Result<Vec<Conversion>, 
                 name: command["command"].as_str().unwrap_or_default(),
                 command,
                 base: &base,
+                frames: &frames,
             })
             .collect();
         test.convert(&commands, 0);
