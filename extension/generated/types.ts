@@ -1112,9 +1112,18 @@ caveat: string | null,
 leftTrace: boolean, waited: number, };
 
 /**
+ * The table's cell that an element is in.
+ */
+export type RecordedCell = { column: string, text: string, 
+/**
+ * The texts of the row's other cells that no other row has.
+ */
+names: Array<string>, };
+
+/**
  * The element of an event, with the other elements that its descriptions could match.
  */
-export type RecordedElement = { element: Element, rivals: Array<QueryMatches>, };
+export type RecordedElement = { element: Element, rivals: Array<QueryMatches>, cell: RecordedCell | null, };
 
 export type RecordedEvent = { motion: RecordedInput, 
 /**

@@ -59,7 +59,7 @@ export function App({ view }: { view: View }) {
           )}
         </div>
         {rows && (
-          <label class="sign plain rows">
+          <label class="sign plain">
             {rows[0]} of {rows[1]} rows done
             <progress class="grow" value={rows[0]} max={rows[1]} />
           </label>

@@ -26,6 +26,7 @@ const REMEDIES: Remedies = Remedies { hint: None, ..flow::IN_THE_LIBRARY };
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[allow(clippy::large_enum_variant, reason = "there is only one at a time")]
 pub enum LibraryCall {
     Observe {
         screenshot: bool,

@@ -113,10 +113,12 @@ impl Prover<'_> {
     fn faulted(&self, flow: &Flow, step: &WritingStep, fault: Fault, is_viewed: bool) -> TrialRun {
         let is_redirected =
             step.writes.iter().any(|write| write.answer.as_ref().is_some_and(|answer| answer.redirect.is_some()));
-        let flow = match fault == Fault::Lost && is_redirected {
+        let mut flow = match fault == Fault::Lost && is_redirected {
             true => checks::without_confirmation(flow, step, &self.clean.trial),
             false => flow.clone(),
         };
+        // A retry would meet the same fault, and only take longer.
+        flow.steps_mut().into_iter().filter(|one| one.place == step.at.place).for_each(|one| one.retries = Some(0));
         let trial =
             Trial { viewed: Vec::from_iter(is_viewed.then(|| step.at.clone())), fault: Some((fault, step.clone())) };
         TrialRun { label: format!("{}, {fault}", clip(&step.sentence, 80)), flow, trial }

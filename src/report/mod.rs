@@ -44,8 +44,8 @@ pub fn html(runs: &[RunResult]) -> String {
         });
         let flows = overview::by_flow(runs);
         if runs.len() > 1 {
-            overview::notes(page, runs);
             overview::index(page, &flows);
+            overview::notes(page, runs);
         }
         let mut numbered = flows.concat();
         numbered.sort_by_key(|(_, run)| run.status() == RunStatus::Passed);

@@ -83,13 +83,13 @@ fn a_suite_is_grouped_by_flow_counts_runs_and_names_the_flaky_and_the_slow() {
     ]);
     let places = [
         "Runs passed</dt><dd>3",
-        "c failed 1 of 2 runs",
-        "a took 9",
         "Row 3",
         "Row 2",
         "Run 2",
         "Run 1",
         "<span>a</span>",
+        "c failed 1 of 2 runs",
+        "a took 9",
     ];
     assert!(places.map(|text| page.find(text).expect(text)).is_sorted(), "{page}");
     assert_eq!(page.matches(">Flaky<").count(), 1);

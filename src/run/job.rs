@@ -9,6 +9,7 @@ use crate::step::{Options, Variables};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[allow(clippy::large_enum_variant, reason = "there is only one at a time")]
 pub enum Job {
     /// `earlier` tells the model of the runs that this one follows up.
     Objective {

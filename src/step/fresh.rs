@@ -66,6 +66,10 @@ impl Executor {
         tab.release().await;
         self.env.log.end_wait();
         Ok(match outcome {
+            // No model sees the page of a check that the user wrote, so a new site needs no approval.
+            Ok((_, ruling, found)) if step.policy.author == Author::User && self.env.options.allow.is_empty() => {
+                (ruling, found)
+            }
             Ok((page, ruling, found)) => match self.guards.forbidden_page(&page).await {
                 Some(refusal) => (CheckResult::Inconclusive, refusal),
                 None => (ruling, found),

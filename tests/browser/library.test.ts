@@ -60,6 +60,22 @@ it("the manual's workflow runs", async (test) => {
   ]);
 });
 
+it("a workflow stubs, sends, counts and looks inside", async (test) => {
+  const row = (name: string) =>
+    `<li>${name} <button onclick="post('${name}').then(({ status }) => show('Got ' + status))">Add</button>`;
+  const { page, site } = await visit(test, { "": `<ul>${row("Tea")}${row("Rice")}</ul>` });
+  const steps = [
+    'stub POST "event=Rice" with 201',
+    {
+      do: 'click "Add" inside listitem "Rice"',
+      expect: ['text "Got 201"', 'count of button "Add" is 2', "no console errors"],
+    },
+    'send POST "/api?event=sent"',
+  ];
+  assert.equal(await withLibrary(page, `(await surefoot.runWorkflow(${JSON.stringify(steps)})).error`), null);
+  assert.deepEqual(site.events, ["sent"]);
+});
+
 it("the floating panel is never seen, and resumes in the next page without acting twice", async (test) => {
   const next = `${PANEL}<h1>Second page</h1><button onclick="did('run')">Run</button>`;
   const { page, site } = await visit(test, { "": `${PANEL}<a href="/next?event=left">Onwards</a>`, next });

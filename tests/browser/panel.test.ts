@@ -12,7 +12,7 @@ import { KEY, type ModelRequest, type ModelServer, type Reply, serveModel } from
 import { button, chooseModel, commit, ending, PANEL, run, show, UsersBrowser } from "./support/popup.ts";
 import { describeRun, results, scratch, surefoot } from "./support/program.ts";
 import { type Site, serveSite } from "./support/site.ts";
-import { PATIENCE, until } from "./support/until.ts";
+import { until } from "./support/until.ts";
 
 const PASSWORD = "correct-horse-9";
 
@@ -37,6 +37,7 @@ const PAGES = {
     <label><input type="checkbox" onchange="log('news ' + checked)"> Send me news</label>
     <label>Size <select onchange="log('size ' + value)"><option>Small<option>Large</select></label>
     <button onclick="confirm('Sure?') && did('reset')">Start over</button>
+    <table><tr><th>Plan<th>Seats<tr><td>Basic<td>5<tr><td>Team<td>25</table>
     <p onclick="log('picked')">Three seats left</p>
     <iframe src="$OTHER/framed" title="Framed"></iframe>`,
   framed: `<button onclick="did('framed')">Subscribe</button>`,
@@ -344,10 +345,10 @@ describe("the popup in Chromium", () => {
     await audit(popup, "rows");
     assert.match(await download("Download the results"), /4,Salt,passed/);
 
-    // The second tab's window takes the focus under some window managers, which closes a popup.
     await button(popup, /^Prove/).click();
-    await until(async () => (await user.badge()) === "!", { patience: 3 * PATIENCE });
+    await until(() => list.items.length === 6);
     await user.closePopup(popup);
+    await until(async () => (await user.badge()) === "!");
     popup = await user.popup();
     await popup.getByText("Lost write: missed").waitFor();
     await audit(popup, "proved");
@@ -429,6 +430,12 @@ describe("the popup in Chromium", () => {
     await page.getByText("Three seats left").click();
     popup = await user.popup();
     await popup.getByText('expect text "Three seats left"').waitFor();
+    await button(popup, "Pick something to expect").click();
+    await popup.getByText("Click what should be there").waitFor();
+    await user.closePopup(popup);
+    await page.getByRole("cell", { name: "25" }).click();
+    popup = await user.popup();
+    await popup.getByText('expect cell "Seats" of row "Team" has exact text "25"').waitFor();
     await button(popup, "Finish").click();
     await popup.getByLabel("PASSWORD", { exact: true }).waitFor();
     await audit(popup, "recorded");

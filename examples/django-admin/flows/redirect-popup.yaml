@@ -8,7 +8,9 @@ steps:
   - type "{{unique}}.test" into "Domain name"
   - type "Shop" into "Display name"
   - do: click "Save"
-    expect: radio "{{unique}}.test" is checked
+    expect: url matches "/redirect/add/$"
+  - reload
+  - check radio "{{unique}}.test"
   - type "/old-{{unique}}/" into "Redirect from"
   - type "/new/" into "Redirect to"
   - do: click "Save"

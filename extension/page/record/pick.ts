@@ -46,6 +46,7 @@ export function picker(
     swallow(event);
     setPicking(false);
     const sighting = snapshots.locate({ kind: "point", at: { x: event.clientX, y: event.clientY } });
+    if (sighting) sighting.cell = snapshots.cellOf(sighting.element);
     report({ motion: { kind: "pick" }, cause: "", sighting, before: snapshots.glimpse() });
   };
   const onKey = (event: KeyboardEvent): void => {

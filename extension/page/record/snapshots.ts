@@ -1,11 +1,18 @@
 // Takes snapshots of a frame for the recorder. They are taken before the page's handlers run, because the element,
 // similar ones or the whole document may be gone a moment later.
 
-import type { ElementQuery, FrameSnapshot, QueryResult, RecordedElement } from "../../generated/types.ts";
+import type {
+  Element as Described,
+  ElementQuery,
+  FrameSnapshot,
+  QueryResult,
+  RecordedCell,
+  RecordedElement,
+} from "../../generated/types.ts";
 import type { Page } from "../page.ts";
 import { type QueryCalls, queryCalls } from "../see/calls.ts";
 import { FRAME_MARK } from "../see/frame-result.ts";
-import { visibleText } from "../see/text.ts";
+import { oneLine, visibleText } from "../see/text.ts";
 
 /** How many nearby texts are tried for telling an element from similar ones. */
 const NEIGHBOURS = 4;
@@ -56,7 +63,21 @@ export class Snapshots {
     const neighbours = alike.here.elements.length > 1 || !element.name ? element.surroundings.slice(0, NEIGHBOURS) : [];
     const byWords = wordsBetweenNumbers(element.name).map((near) => find({ role: element.role, name: null, near }));
     const byPieces = piecesOf(element.text).map((name) => find({ role: null, name, near: null }));
-    return { element, rivals: [alike, ...neighbours.map(look), ...byWords, ...byPieces] };
+    return { element, rivals: [alike, ...neighbours.map(look), ...byWords, ...byPieces], cell: null };
+  }
+
+  /** The cell that an element is in, if its column has a heading of its own. */
+  cellOf({ id, ancestors }: Described): RecordedCell | null {
+    const row = this.page.registry.element(id)?.closest('tr, [role="row"]');
+    const cells = row ? this.query({ kind: "cells", id: this.page.registry.id(row) }).elements : [];
+    const own = cells.find((cell) => cell.id === id || ancestors.includes(cell.id));
+    if (!own?.name || cells.filter(({ name }) => name === own.name).length > 1) return null;
+    const texts = cells.filter((cell) => cell !== own).map(({ text }) => oneLine(text));
+    const isOwn = (name: string): boolean =>
+      name !== "" &&
+      name.length <= MAX_PIECE_LENGTH &&
+      this.query({ kind: "wanted", role: "row", name, near: null }).elements.length === 1;
+    return { column: own.name, text: oneLine(own.text), names: texts.slice(0, NEIGHBOURS).filter(isOwn) };
   }
 }
 

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::flow::{Candidate, candidates};
-use crate::language::{Condition, Expectation, Target};
+use crate::flow::{Candidate, candidates, is_stable_name};
+use crate::language::{Condition, Description, Expectation, Target};
 use crate::locate::Use;
 use crate::page::{Chord, CssPoint, DialogAnswer, Element, ElementQuery, Field, PageText, QueryResult};
 
@@ -101,6 +101,27 @@ pub struct FrameSnapshot {
 pub struct RecordedElement {
     pub element: Element,
     pub rivals: Vec<QueryMatches>,
+    #[serde(default)]
+    pub cell: Option<RecordedCell>,
+}
+
+/// The table's cell that an element is in.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RecordedCell {
+    pub column: String,
+    pub text: String,
+    /// The texts of the row's other cells that no other row has.
+    pub names: Vec<String>,
+}
+
+impl RecordedCell {
+    fn expectation(&self) -> Option<Expectation> {
+        let name = self.names.iter().find(|name| is_stable_name(name)).or(self.names.first()).cloned();
+        let row = Description { role: Some("row".into()), name: Some(name?), ..Description::default() };
+        let cell = Target::Cell { column: self.column.clone(), row: Box::new(Target::Described(row)) };
+        (self.text.chars().count() <= MAX_PICKED_CHARACTERS).then(|| Expectation::HasExactText(cell, self.text.clone()))
+    }
 }
 
 /// What a query matches in the element's own frame, and in each of the other frames.
@@ -147,7 +168,12 @@ impl RecordedElement {
             _ if element.disabled => is(Condition::Disabled, Use::Click),
             (_, Some(Field::Password | Field::Card), _) => is(Condition::Visible, Use::Look),
             (_, _, Some(value)) => Some(Expectation::HasValue(self.target(Use::Value)?, value.clone())),
-            _ => first_words(&element.text).map(Expectation::Text).or_else(|| is(Condition::Visible, Use::Look)),
+            _ => self
+                .cell
+                .as_ref()
+                .and_then(RecordedCell::expectation)
+                .or_else(|| first_words(&element.text).map(Expectation::Text))
+                .or_else(|| is(Condition::Visible, Use::Look)),
         }
     }
 }
