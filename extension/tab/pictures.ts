@@ -19,8 +19,10 @@ export async function comparePicture(
   const take = async (): Promise<ImageData> => cutOut(await capture(), area);
   await Promise.all(frames.map((frame) => frame.call("hideCaret", true)));
   try {
+    if (expected !== null) return await compare(await take(), await decode(expected));
+    // Firefox may still show the page as it was before it scrolled. A comparison is repeated, but this is not.
+    await take();
     const found = await take();
-    if (expected !== null) return await compare(found, await decode(expected));
     await clearMovingParts(found, take, frames, area ?? { x: 0, y: 0 });
     return {
       found: await encode(found),

@@ -7,7 +7,7 @@ use super::{Executor, Obstacle, RunError, Step};
 use crate::Millis;
 use crate::language::{Action, parse_action};
 use crate::log::{Answer, Event, Moment, QuestionKind};
-use crate::page::{Element, Field, UiState};
+use crate::page::{Element, UiState};
 use crate::verify::Outcome;
 
 /// A hit test that is older than this is done again.
@@ -36,8 +36,8 @@ impl Executor {
                 return Ok(Attempt::PreviousLeftTrace);
             }
             // Typing into a native list chooses an option, and a recording does not say which kind of field it was.
-            if let (Some(Action::Type { text, into }), Some(Field::Select)) =
-                (step.action(), ready.targets.first().and_then(|field| field.field))
+            if let (Some(Action::Type { text, into }), Some(field)) = (step.action(), ready.targets.first())
+                && super::command::types_an_option(text, field)
             {
                 return Ok(Attempt::Means(Action::Select { option: text.clone(), within: into.clone() }));
             }

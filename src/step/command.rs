@@ -37,6 +37,12 @@ pub(super) fn suits(action: &Action, element: &Element) -> Result<(), Obstacle> 
     }
 }
 
+/// A date or a time may instead be spread over this list and its neighbours.
+pub(super) fn types_an_option(text: &str, field: &Element) -> bool {
+    field.field == Some(Field::Select)
+        && (options::native(text, field).is_ok() || !widgets::is_needed_to_type(text, field))
+}
+
 impl Executor {
     pub(super) async fn command_for(&mut self, action: &Action, ready: &Actionable) -> Result<Command, RunError> {
         use Command::{Impossible, Input, Special};

@@ -37,7 +37,7 @@ const PAGES = {
     <label><input type="checkbox" onchange="log('news ' + checked)"> Send me news</label>
     <label>Size <select onchange="log('size ' + value)"><option>Small<option>Large</select></label>
     <button onclick="confirm('Sure?') && did('reset')">Start over</button>
-    <table><tr><th>Plan<th>Seats<tr><td>Basic<td>5<tr><td>Team<td>25</table>
+    <table role="grid"><tr><th>Plan<th>Seats<tr><td>Basic<td>5<tr><td>Team<td>25</table>
     <p onclick="log('picked')">Three seats left</p>
     <iframe src="$OTHER/framed" title="Framed"></iframe>`,
   framed: `<button onclick="did('framed')">Subscribe</button>`,

@@ -121,6 +121,12 @@ test("imported recordings and the README's flow run on the shop", async () => {
     const outcome = await surefoot(["import", join(ROOT, "tests/samples", sample), "--out", join(folder, "imported")]);
     assert.equal(outcome.status, 0, outcome.stderr);
   }
+  // Each has a script that a flow cannot run. A user would replace the step that stands for it.
+  for (const name of ["search-the-shop", "see-the-sales"]) {
+    const path = join(folder, `imported/${name}.yaml`);
+    assert.match(readFileSync(path, "utf8"), /^ {2}- 'fail /m);
+    writeFileSync(path, readFileSync(path, "utf8").replace(/^ {2}- 'fail .*\n/m, ""));
+  }
   writeFileSync(join(folder, "imported/readme.yaml"), example("README.md", "A flow"));
   const { status, runs } = await replay(folder, "imported");
   assert.deepEqual([status, runs.length], [0, 4], runs.map(describeRun).join("\n\n"));

@@ -10,21 +10,32 @@ import { Layout } from "./layout.ts";
 const LARGEST_SHARE = 0.25;
 /** It ends by itself if the host never asks for that. */
 const HIDDEN_FOR_MS = 30_000;
+const LONGEST_FRAME_MS = 1000;
 
 export type StillnessCalls = {
-  hideCaret(isHidden: boolean): true;
+  /** Returns once the page has been drawn so, and at the place that it was last scrolled to. */
+  hideCaret(isHidden: boolean): Promise<true>;
   /** The boxes of the elements at points that were seen to change, and of videos and endless animations. */
   movingParts(changed: CssPoint[]): CssRect[];
 };
 
+/** A hidden frame is never drawn, hence the limit. */
+function drawn({ window }: Page): Promise<unknown> {
+  return new Promise((resolve) => {
+    window.requestAnimationFrame(() => window.requestAnimationFrame(resolve));
+    window.setTimeout(resolve, LONGEST_FRAME_MS);
+  });
+}
+
 export function stillnessCalls(page: Page): StillnessCalls {
   let hiding: Animation | undefined;
   return {
-    hideCaret(isHidden) {
+    async hideCaret(isHidden) {
       hiding?.cancel();
       // An animation changes the style without changing the document.
       if (isHidden)
         hiding = focusedElement(page)?.animate({ caretColor: ["transparent", "transparent"] }, HIDDEN_FOR_MS);
+      if (isHidden) await drawn(page);
       return true;
     },
     movingParts(changed) {

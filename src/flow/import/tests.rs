@@ -21,7 +21,7 @@ steps:
   - type "admin" into "Username"
   - type "{{PASSWORD}}" into css "#password"
   - do: press Enter
-    expect: url matches "/catalogue\\.html/?($|[?#])"
+    expect: url matches "/shop/catalogue\\.html/?($|[?#])"
   - type "lantern" into searchbox "Search products"
   - do: click xpath "//search/form/button"
     expect: '"Trail Lantern" is visible'
