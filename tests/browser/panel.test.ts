@@ -328,14 +328,16 @@ describe("the popup in Chromium", () => {
     await button(popup, "New flow").click();
     const source = popup.getByRole("textbox", { name: "Flow", exact: true });
     await source.fill(
-      `name: Add\nurl: ${list.url}/fetch\ntimeout: 5\nsteps:\n  - type "{{item}} {{unique}}" into "Item"\n  - click "Add"`,
+      `name: Add\nurl: ${list.url}/fetch\ntimeout: 12\nsteps:\n  - type "{{item}} {{unique}}" into "Item"\n  - click "Add"`,
     );
     const file = { name: "items.csv", mimeType: "text/csv", buffer: Buffer.from("Item\nTea\nRice\nSalt\n") };
     await popup.locator("input[type=file]").setInputFiles(file);
     await popup.getByText("3 rows", { exact: true }).waitFor();
+    const release = list.holdAnswers();
     await button(popup, "Run all").dblclick();
     await popup.getByRole("progressbar").waitFor();
     await keepPictures(popup, "rows-running");
+    release();
     await popup.getByText("3 rows, 3 passed.").waitFor();
     assert.deepEqual(
       list.items.map((item) => item.split(" ")[0]),

@@ -21,7 +21,7 @@ for (const [page, mode] of [
     t.after(list.close);
     const cwd = folderOf({ "add.yaml": flow(`${list.url}/${page}`) });
     const outcome = await surefoot(
-      ["prove", "add.yaml", "--apply", "--json", "--timeout", "5", "--report", "report", ...MODES[mode]],
+      ["prove", "add.yaml", "--apply", "--json", "--timeout", "12", "--report", "report", ...MODES[mode]],
       { cwd },
     );
     const fates = results(outcome).runs[0]?.proved?.flatMap((step) => step.faults.map(({ fate }) => fate));

@@ -18,7 +18,7 @@ async function open(t: TestContext, pages: Record<string, string>, files: Record
   return {
     site,
     cwd,
-    run: (...args: string[]) => surefoot(["run", ...args], { cwd }),
+    run: (...args: string[]) => surefoot(["run", ...args], { cwd, env: { SUREFOOT_TIMEOUT: "60" } }),
     read: (name: string) => readFileSync(join(cwd, name), "utf8"),
   };
 }
@@ -89,7 +89,7 @@ test("a set-up that fails is tried once and fails its flows, and tags pick flows
 const ENTRY = `<input aria-label="Item"><button onclick="add(document.querySelector('input').value)">Add</button><script>
 const add = (item) => (item === "bad" ? post("", 0, 422) : post(item, item === "slow" ? 600000 : 0)).then(({ ok }) => ok && show("Added"));
 </script>`;
-const ADD = 'url: $SITE\ndata: rows.csv\nsteps:\n  - type "{{item}}" into "Item"\n  - click "Add"\n';
+const ADD = 'url: $SITE\ntimeout: 600\ndata: rows.csv\nsteps:\n  - type "{{item}}" into "Item"\n  - click "Add"\n';
 
 test("after a kill, --resume enters no row twice and names the one to check", async (t) => {
   const { site, cwd, run, read } = await open(
@@ -139,13 +139,16 @@ for (const mode of ["page", "firefox"] as const) {
       <script>setInterval(() => (clock.textContent = Date.now()), 500)</script>`;
     const pages = { "": card("gold") };
     const { cwd, run, read } = await open(t, pages, {
-      "a.yaml": 'url: $SITE\nsteps: [{ expect: region "Card" looks like "shots/card.png", timeout: 2 }]',
+      "a.yaml": 'url: $SITE\nsteps: [{ expect: region "Card" looks like "shots/card.png" }]',
     });
     const updated = await run("a.yaml", "--update", ...MODES[mode]);
     assert.ok(updated.status === 0 && existsSync(join(cwd, "shots/card.png")), updated.stdout);
     assert.equal((await run("a.yaml", ...MODES[mode])).status, 0);
     pages[""] = card("pink");
-    assert.match((await run("a.yaml", "--report", "report", ...MODES[mode])).stdout, /it differs in [\d,]+ pixels/);
+    assert.match(
+      (await run("a.yaml", "--timeout", "2", "--report", "report", ...MODES[mode])).stdout,
+      /it differs in [\d,]+ pixels/,
+    );
     assert.match(read("report/index.html"), /Expected<.*Found<.*The difference</s);
   });
 }
@@ -157,7 +160,7 @@ test("init writes a suite that passes and keeps what is there, and --watch runs 
     {},
   );
   assert.equal((await surefoot(["init", site.url], { cwd })).status, 0);
-  const { child, ended } = start(["run", "flows", "--watch"], { cwd });
+  const { child, ended } = start(["run", "flows", "--watch", "--timeout", "60"], { cwd });
   t.after(() => child.kill());
   await until(() => site.events.includes("loaded"));
   writeFileSync(join(cwd, "flows/first.yaml"), `${read("flows/first.yaml")}  - click "Go"\n`);

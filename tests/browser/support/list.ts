@@ -25,10 +25,17 @@ form.onsubmit = (event) => {
 export async function serveList() {
   const items: string[] = [];
   let note = "";
+  let held: Promise<void> | undefined;
+  const holdAnswers = (): (() => void) => {
+    let release = (): void => {};
+    held = new Promise((resolve) => (release = resolve));
+    return release;
+  };
   const server = createServer(async (request, response) => {
     if (request.method === "POST") {
       const item = new URLSearchParams(await text(request)).get("item") ?? "";
       const id = items.push(item);
+      await held;
       if (request.url === "/items")
         return response
           .setHeader("content-type", "application/json")
@@ -46,6 +53,7 @@ export async function serveList() {
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     items,
+    holdAnswers,
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     close: () => server.close().closeAllConnections(),
   };
