@@ -1,11 +1,10 @@
 // A new Gitea on loopback, and its API.
 
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { userInfo } from "node:os";
 import { join } from "node:path";
+import { freePort } from "../../tests/browser/support/free-port.ts";
 import { scratch } from "../../tests/browser/support/program.ts";
 import { until } from "../../tests/browser/support/until.ts";
 
@@ -37,12 +36,26 @@ export interface Item {
 
 export type Api = <Answer = Item>(path: string, body?: object, method?: string) => Promise<Answer>;
 
-export async function startGitea(): Promise<{ url: string; api: Api; stop(): void }> {
+export interface Gitea {
+  url: string;
+  database: string;
+  api: Api;
+  stop(): void;
+}
+
+/** `origin` is that of a proxy in front of it. */
+export async function startGitea(program = "gitea", origin?: string): Promise<Gitea> {
   const [home, port] = [scratch(), await freePort()];
   const [url, settings] = [`http://127.0.0.1:${port}`, join(home, "app.ini")];
   const sections = {
     DEFAULT: { RUN_USER: userInfo().username, I_AM_BEING_UNSAFE_RUNNING_AS_ROOT: true },
-    server: { HTTP_ADDR: "127.0.0.1", HTTP_PORT: port, ROOT_URL: `${url}/`, OFFLINE_MODE: true, DISABLE_SSH: true },
+    server: {
+      HTTP_ADDR: "127.0.0.1",
+      HTTP_PORT: port,
+      ROOT_URL: `${origin ?? url}/`,
+      OFFLINE_MODE: true,
+      DISABLE_SSH: true,
+    },
     database: { DB_TYPE: "sqlite3", PATH: join(home, "gitea.db") },
     // The default hash is slow on purpose, and the API computes it for every call.
     security: { INSTALL_LOCK: true, PASSWORD_HASH_ALGO: "pbkdf2_v1" },
@@ -54,14 +67,14 @@ export async function startGitea(): Promise<{ url: string; api: Api; stop(): voi
       .join("")}`;
   writeFileSync(settings, Object.entries(sections).map(section).join(""));
   const options = { env: { ...process.env, HOME: home, GITEA_WORK_DIR: home }, stdio: "ignore" } as const;
-  const gitea = (words: string) => execFileSync("gitea", ["-c", settings, ...words.split(" ")], options);
+  const gitea = (words: string) => execFileSync(program, ["-c", settings, ...words.split(" ")], options);
   gitea("migrate");
   for (const name of [USER, "bob"]) {
     gitea(
       `admin user create --username ${name} --password ${PASSWORD} --email ${name}@example.test --must-change-password=false`,
     );
   }
-  const server = spawn("gitea", ["-c", settings, "web"], options);
+  const server = spawn(program, ["-c", settings, "web"], options);
   process.on("exit", () => server.kill());
   await until(() =>
     fetch(url).then(
@@ -76,13 +89,5 @@ export async function startGitea(): Promise<{ url: string; api: Api; stop(): voi
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
     return JSON.parse((await response.text()) || "null");
   };
-  return { url, api, stop: () => void server.kill() };
-}
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
+  return { url, database: sections.database.PATH, api, stop: () => void server.kill() };
 }

@@ -3,9 +3,8 @@
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { after, before, test } from "node:test";
+import { freePort } from "../browser/support/free-port.ts";
 import { describeRun, results, scratch, surefoot } from "../browser/support/program.ts";
 import { serveSite } from "../browser/support/site.ts";
 import { AS_ROOT, flow, folderOf, waitForOutput } from "../browser/support/suite.ts";
@@ -20,14 +19,6 @@ const groups: number[] = [];
 const logs: string[] = [];
 let hub: string;
 
-async function freePort(): Promise<string> {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return String(port);
-}
-
 function selenium(role: string, port: string, ready: RegExp, ...args: string[]): Promise<unknown> {
   const jar = process.env.SELENIUM_JAR ?? assert.fail("set SELENIUM_JAR to the path of selenium-server.jar");
   const address = ["--host", "127.0.0.1", "--bind-host", "true", "--port", port];
@@ -40,11 +31,11 @@ function selenium(role: string, port: string, ready: RegExp, ...args: string[]):
 }
 
 before(async () => {
-  const [port, publish, subscribe] = [await freePort(), await freePort(), await freePort()];
+  const [port, publish, subscribe] = [String(await freePort()), String(await freePort()), String(await freePort())];
   const bus = ["--publish-events", `tcp://127.0.0.1:${publish}`, "--subscribe-events", `tcp://127.0.0.1:${subscribe}`];
   await selenium("hub", port, /Started Selenium Hub/, ...bus);
   const node = [...bus, "--max-sessions", "1", "--selenium-manager", "false", "-I", "chrome", "-I", "firefox"];
-  await Promise.all([0, 1].map(async () => selenium("node", await freePort(), /Node has been added/, ...node)));
+  await Promise.all([0, 1].map(async () => selenium("node", String(await freePort()), /Node has been added/, ...node)));
   hub = `http://127.0.0.1:${port}`;
 });
 after(() => {
