@@ -8,6 +8,8 @@ import { SLOW_MS, type Trial } from "./trial.ts";
 
 const INTERNAL_ERROR = 1011;
 const POLICY_VIOLATION = 1008;
+/** A server that has sent nothing for this long is taken to have made its whole answer. */
+const QUIET_MS = 300;
 
 export function relaySocket(page: WebSocket, asked: IncomingMessage, application: Application, trial?: Trial): void {
   const { cookie = "", origin, host = "" } = asked.headers;
@@ -17,6 +19,16 @@ export function relaySocket(page: WebSocket, asked: IncomingMessage, application
   // Each direction keeps its order, so what follows a delayed message waits behind it.
   let outgoing: Promise<unknown> = new Promise((done) => server.once("open", done).once("close", done));
   let incoming: Promise<unknown> = Promise.resolve();
+  let heard = 0;
+
+  // A server reads its store again to make its answer, so an undo that came sooner would show in the answer.
+  const whenAnswered = async (stored: Promise<void>): Promise<void> => {
+    const [before, deadline] = [heard, Date.now() + SLOW_MS];
+    await stored;
+    for (let last = before; (heard === before || heard !== last) && Date.now() < deadline; await sleep(QUIET_MS)) {
+      last = heard;
+    }
+  };
 
   const forward = async (data: Buffer, binary: boolean): Promise<void> => {
     if (!trial?.journey.write.test(String(data))) return server.send(data, { binary });
@@ -27,7 +39,7 @@ export function relaySocket(page: WebSocket, asked: IncomingMessage, application
     if (fault === "slow") await sleep(SLOW_MS);
     server.send(data, { binary });
     trial.arrivals++;
-    if (fault === "false-success") incoming = trial.track(trial.undo());
+    if (fault === "false-success") incoming = trial.track(whenAnswered(trial.whenStored()).then(() => trial.undo()));
     if (fault === "504") incoming = trial.track(trial.whenStored().then(() => page.close(INTERNAL_ERROR)));
     await incoming;
   };
@@ -36,6 +48,7 @@ export function relaySocket(page: WebSocket, asked: IncomingMessage, application
     trial?.track(outgoing);
   });
   server.on("message", (data, binary) => {
+    heard++;
     incoming = incoming.then(() => page.send(data, { binary }));
   });
   page.on("error", () => {}).on("close", () => outgoing.then(() => server.close()));
