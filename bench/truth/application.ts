@@ -7,7 +7,7 @@ export interface Application {
   port: number;
   /** What a signed-in browser holds. Without either, the proxy stands in for a sign-in gateway. */
   cookies?: Record<string, string>;
-  localStorage?: Record<string, string>;
+  localStorage?: Record<string, string> | ((name: string) => Record<string, string>);
   /** The application's own way to say that a write failed, for the body of a 200 or for a socket's answer. */
   errorAnswer?(write: string): string;
   journeys: Record<string, Journey>;

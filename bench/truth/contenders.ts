@@ -73,7 +73,7 @@ async function runScripts(entries: Entry[], isChecked: boolean): Promise<Said[]>
     const page = await browser.newPage();
     page.setDefaultTimeout(TIMEOUT * 1000);
     try {
-      await page.goto(site.startOf(key, name));
+      await page.goto(site.startOf(key, name), { timeout: 30_000 });
       await journey.play(page, name);
       await (isChecked ? journey.check(page, name) : page.waitForTimeout(LINGER_MS));
       return { hasPassed: true, why: "" };

@@ -103,7 +103,8 @@ export class Site {
       pairs.map(([key, value]) => `${key}=${value}; Path=/`),
     );
     if (!localStorage) return void answer.writeHead(302, { location }).end();
-    const script = `Object.assign(localStorage, ${JSON.stringify(localStorage)}); location.replace(${JSON.stringify(location)})`;
+    const items = typeof localStorage === "function" ? localStorage(name) : localStorage;
+    const script = `Object.assign(localStorage, ${JSON.stringify(items)}); location.replace(${JSON.stringify(location)})`;
     answer.writeHead(200, { "content-type": "text/html" }).end(`<script>${script}</script>`);
   }
 }

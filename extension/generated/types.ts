@@ -630,6 +630,19 @@ export type Interactivity = "plain_text" | "cursor" | "listener" | "role" | "nat
 
 export type Job = { "kind": "objective", text: string, url: string | null, earlier: Array<string>, } | { "kind": "flow", flow: Flow, } | { "kind": "ask", question: string, } | { "kind": "check", expectation: string, } | { "kind": "session" } | { "kind": "test_model" };
 
+/**
+ * A socket's message, and all that came before the next one was sent.
+ */
+export type KeptExchange = { 
+/**
+ * As in `HeldWrite`.
+ */
+sent: string, 
+/**
+ * Each is `t` and its text, or `b` and a character for each byte.
+ */
+answers: Array<string>, };
+
 export type LibraryCall = { "kind": "observe", screenshot: boolean, } | { "kind": "act", sentence: string, } | { "kind": "verify", sentence: string, pictured: boolean, } | { "kind": "detect_state", bySight: boolean, } | { "kind": "wait_for_ready", maxPolls: number | null, pollInterval: number | null, bySight: boolean, } | { "kind": "analyze", question: string, schema: string | null, pictured: boolean, } | { "kind": "next_action", objective: string, } | { "kind": "read", lines: string, } | { "kind": "workflow", steps: Array<WorkflowStepFacts>, resumed: Bookmark | null, };
 
 export type Listed = { hint: string, role: string, name: string, 
@@ -1335,6 +1348,10 @@ host: string | null, };
 
 export type SeenWrite = { method: string, url: string, 
 /**
+ * The start of a socket's message.
+ */
+sent: string, 
+/**
  * None if it could not be kept.
  */
 answer: StubAnswer | null, 
@@ -1409,7 +1426,11 @@ direct: boolean,
 /**
  * The server also sends frames like this unprompted.
  */
-usual: boolean, };
+usual: boolean, 
+/**
+ * For a sent message, while `WriteRules::keep_answers` is set.
+ */
+kept: KeptExchange | null, };
 
 /**
  * A position in a file, counted from 1.
@@ -1468,7 +1489,15 @@ export type Stub = { requests: RequestFilter, answer: StubAnswer, };
 /**
  * An answer that the page gets in place of the server's.
  */
-export type StubAnswer = { status: number, body: string, mediaType: string, 
+export type StubAnswer = { 
+/**
+ * For a socket, 500 breaks the connection.
+ */
+status: number, 
+/**
+ * For a socket, a JSON list of messages as in `KeptExchange`.
+ */
+body: string, mediaType: string, 
 /**
  * Besides its type.
  */

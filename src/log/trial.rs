@@ -52,6 +52,8 @@ pub struct WritingStep {
 pub struct SeenWrite {
     pub method: String,
     pub url: String,
+    /// The start of a socket's message.
+    pub sent: String,
     /// None if it could not be kept.
     pub answer: Option<StubAnswer>,
     /// Why it cannot be answered in the server's place.

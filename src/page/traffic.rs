@@ -83,6 +83,18 @@ pub struct SocketFrame {
     pub direct: bool,
     /// The server also sends frames like this unprompted.
     pub usual: bool,
+    /// For a sent message, while `WriteRules::keep_answers` is set.
+    pub kept: Option<KeptExchange>,
+}
+
+/// A socket's message, and all that came before the next one was sent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct KeptExchange {
+    /// As in `HeldWrite`.
+    pub sent: String,
+    /// Each is `t` and its text, or `b` and a character for each byte.
+    pub answers: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -192,7 +204,9 @@ impl RequestFilter {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct StubAnswer {
+    /// For a socket, 500 breaks the connection.
     pub status: u16,
+    /// For a socket, a JSON list of messages as in `KeptExchange`.
     pub body: String,
     pub media_type: String,
     /// Besides its type.

@@ -1,12 +1,23 @@
 //! The commands that start, edit and finish a recording.
 
+use std::rc::Rc;
+
 use super::composer::{PageAccess, UI_KEY};
 use super::recorder::{EventOrigin, FlowRecorder, RecordedEvent, RecordedInput, RemovedStep};
 use super::removals::Removed;
 use super::text::file_stem;
 use super::{CommandResult, Panel, PanelState, RecordedStepView, RecordingView, Screen, Severity, StatusMessage};
-use crate::flow;
+use crate::Millis;
+use crate::flow::{self, Flow, FlowNode, FlowStep};
+use crate::log::RunStatus;
+use crate::page::Input;
+use crate::ports::TabSettings;
 use crate::remote::Awake;
+use crate::run::{Control, Job};
+use crate::step::Options;
+
+/// The user is waiting for the flow meanwhile.
+const READ_BACK_TIMEOUT: Millis = 3000;
 
 pub(super) struct Recording {
     recorder: FlowRecorder,
@@ -101,11 +112,29 @@ impl Panel {
         recording.phase = Phase::Ending;
         self.spawn(async move |panel| {
             panel.host.stop_recording().await;
+            if keep {
+                panel.add_read_back().await;
+            }
             panel.update(|state| match state.recording.take() {
                 Some(recording) => panel.finish_recording(state, recording, keep),
                 None => Ok(()),
             });
         });
+    }
+
+    /// Ends the recording with a check on a fresh load, if that is seen to hold. The second tab's writes are dropped.
+    async fn add_read_back(&self) {
+        let found = self.state.borrow().recording.as_ref().and_then(|recording| recording.recorder.read_back());
+        let Some((tab, check)) = found else { return };
+        let step = FlowStep { expect: vec![check.to_string()], ..FlowStep::default() };
+        let job = Job::Flow { flow: Flow { nodes: vec![FlowNode::Step(step)], ..Flow::default() } };
+        let options = Options { timeout: Some(READ_BACK_TIMEOUT), ..Options::default() };
+        let tab = TabSettings { tab: Some(tab), input: Input::Page, allow: vec![] };
+        let ending = self.host.run(job, options, tab, Control::default(), Rc::new(drop)).await;
+        let has_held = ending.is_ok_and(|ending| ending.status == RunStatus::Passed);
+        if let Some(recording) = self.state.borrow_mut().recording.as_mut().filter(|_| has_held) {
+            recording.recorder.expect(check);
+        }
     }
 
     fn finish_recording(

@@ -8,12 +8,12 @@ mod tests;
 
 use async_trait::async_trait;
 
-use crate::flow::{Flow, SourceLocation};
+use crate::flow::{Flow, SourceLocation, submits};
 use crate::language::{Action, fill, parse_action};
 use crate::log::trial::{FAULTS, Fate, Fault, FaultResult, ProvedStep, Trial, WritingStep};
 use crate::log::{Ending, Record, RunStatus, StepStatus};
 use crate::page::words::{clip, count};
-use crate::verify::CheckResult;
+use crate::verify::{CheckResult, SOCKET_METHOD};
 
 /// Each check that is tried costs two runs.
 const CHECKS_TRIED: usize = 3;
@@ -90,10 +90,17 @@ pub async fn prove(flow: &Flow, host: &dyn TrialHost) -> Record {
                 broken_off = broken_off.or(record.ending.clone());
             }
             faults.push(match judge(&record) {
-                (Fate::Missed, _) if broken_off.is_none() => FaultResult {
-                    check: prover.find_check(step, fault, &record, &faults).await,
-                    ..result(Fate::Missed, NO_CHECK.into())
-                },
+                (Fate::Caught, _) if fault == Fault::Lost && is_imitation_in_doubt(step, &record) => {
+                    result(Fate::NotTried, "the page did not take the imitated answer to its socket's message".into())
+                }
+                (Fate::Missed, _) if broken_off.is_none() => {
+                    match prover.find_check(step, fault, &record, &faults).await {
+                        None if may_only_read(step) => {
+                            result(Fate::NotTried, "no page shows that its socket's message stores anything".into())
+                        }
+                        check => FaultResult { check, ..result(Fate::Missed, NO_CHECK.into()) },
+                    }
+                }
                 (fate, detail) => result(fate, detail),
             });
         }
@@ -167,7 +174,27 @@ fn status(record: &Record) -> RunStatus {
 fn obstacle(step: &WritingStep, fault: Fault) -> Option<String> {
     let has_no_answer = fault == Fault::Lost && step.writes.iter().any(|write| write.answer.is_none());
     let own = step.writes.iter().find_map(|write| write.obstacle.clone()).filter(|_| fault != Fault::Dead);
-    own.or(has_no_answer.then(|| "the server's answer could not be kept, as it is a whole page, or is not text".into()))
+    own.or(has_no_answer
+        .then(|| "the server's answer could not be kept, as it is a whole page, is too long, or is not text".into()))
+}
+
+fn is_over_socket(step: &WritingStep) -> bool {
+    step.writes.iter().all(|write| write.method == SOCKET_METHOD)
+}
+
+/// A socket's answers may hold ids that only the server knows. If the step fails with no check unmet, they may be why.
+fn is_imitation_in_doubt(step: &WritingStep, record: &Record) -> bool {
+    let failed = record.steps.iter().find(|one| one.status == StepStatus::Failed);
+    let has_no_cause = |one: &crate::log::StepRecord| {
+        one.place.as_ref() == Some(&step.at.place)
+            && one.verdicts.iter().all(|verdict| verdict.ruling == CheckResult::Pass)
+    };
+    is_over_socket(step) && failed.is_some_and(has_no_cause)
+}
+
+/// A page also asks for data over its socket, and nothing marks such a message as a read.
+fn may_only_read(step: &WritingStep) -> bool {
+    is_over_socket(step) && !parse_action(&step.sentence).is_ok_and(|action| submits(&action))
 }
 
 /// A failure counts as a catch only if the fault was made as it should be.

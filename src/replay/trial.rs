@@ -1,14 +1,16 @@
 //! What a replay does for `prove`: it tells the turns of its steps apart, and logs what the trial saw.
 
 use crate::flow::Flow;
+use crate::language::{Action, parse_action};
 use crate::log::Event;
 use crate::log::trial::{StepTurn, Trial, TrialLog, ViewedLoad, WritingStep};
+use crate::page::absolute;
 use crate::step::{Executor, RunError};
 
 pub(super) struct TrialWatch {
     trial: Trial,
-    /// The path of the flow's first page, which often lists what its steps make.
-    start: Option<String>,
+    /// The paths that the flow itself opens. The latest often shows what a step changes, and the first lists what it makes.
+    opened: Vec<String>,
     /// Each step so far, with its index in the log.
     steps: Vec<(u32, WritingStep)>,
     log: TrialLog,
@@ -16,9 +18,8 @@ pub(super) struct TrialWatch {
 
 impl TrialWatch {
     pub fn new(trial: &Trial, flow: &Flow) -> Self {
-        let url = flow.url.as_ref().filter(|url| !url.contains("{{")).and_then(|url| url::Url::parse(url).ok());
-        let start = url.map(|url| url[url::Position::BeforePath..].to_owned());
-        TrialWatch { trial: trial.clone(), start, steps: vec![], log: TrialLog::default() }
+        let opened = Vec::from_iter(flow.url.as_deref().map(path_of));
+        TrialWatch { trial: trial.clone(), opened, steps: vec![], log: TrialLog::default() }
     }
 
     pub fn before_step(
@@ -30,6 +31,9 @@ impl TrialWatch {
     ) {
         let turn = self.steps.iter().filter(|(_, step)| step.at.place == *place).count() as u32;
         let at = StepTurn { place: place.clone(), turn };
+        if let Ok(Action::GoTo(url)) = parse_action(sentence) {
+            self.opened.push(path_of(&executor.vars.with_names(&url)));
+        }
         if let Some((fault, step)) = self.trial.fault.as_ref().filter(|(_, step)| step.at == at) {
             executor.begin_fault(*fault, &step.writes);
         }
@@ -44,12 +48,13 @@ impl TrialWatch {
             return Ok(());
         };
         let (page, _) = executor.wait_for_open_actions().await?;
-        let other = self
-            .start
-            .clone()
-            .filter(|start| crate::page::absolute(start, &page.url).is_ok_and(|start| start != page.url));
-        for load in
-            [ViewedLoad::Reload].into_iter().chain(other.map(ViewedLoad::OtherPage)).chain([ViewedLoad::WorkingTab])
+        let mut others: Vec<_> = self.opened.last().into_iter().chain(self.opened.first()).cloned().collect();
+        others.dedup();
+        others.retain(|path| absolute(&executor.vars.fill(path), &page.url).is_ok_and(|url| url != page.url));
+        for load in [ViewedLoad::Reload]
+            .into_iter()
+            .chain(others.into_iter().map(ViewedLoad::OtherPage))
+            .chain([ViewedLoad::WorkingTab])
         {
             self.log.views.extend(executor.view(load).await?.map(|view| (at.clone(), view)));
         }
@@ -74,4 +79,10 @@ impl TrialWatch {
         executor.env.log.add(Event::Tried { trial: Box::new(self.log) });
         Ok(())
     }
+}
+
+/// Without its origin, a check also holds under `--base-url`.
+fn path_of(url: &str) -> String {
+    let path = url.split_once("://").map(|(_, rest)| rest.find('/').map_or("/", |at| &rest[at..]));
+    path.unwrap_or(url).to_owned()
 }

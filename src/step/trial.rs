@@ -6,10 +6,10 @@ use super::{Executor, RunError};
 use crate::Millis;
 use crate::language::fill;
 use crate::log::trial::{Fault, SeenWrite};
-use crate::page::{Delivery, InputCommand, PageStatus, Purpose, Request, StubAnswer};
-use crate::verify::{self, Evidence, SOCKET_METHOD, WriteResult};
+use crate::page::{Delivery, InputCommand, PageStatus, Purpose, Request, SocketFrame, StubAnswer};
+use crate::verify::{self, SOCKET_METHOD, WriteResult};
 
-/// The accepted writes, by their step's index in the log, their time and their address.
+/// The accepted writes, by their step's index in the log, their time, and their address or number.
 pub(super) type SeenWrites = BTreeMap<(u32, Millis, String), SeenWrite>;
 
 impl Executor {
@@ -25,15 +25,28 @@ impl Executor {
                 let write = self.seen_write(request);
                 self.seen_writes.insert((open.step, request.started, request.url.clone()), write);
             }
-            for write in Evidence::writes_and_exceptions(&open.baseline, page).writes {
-                if write.method == SOCKET_METHOD && write.result == WriteResult::Accepted {
-                    let obstacle = Some("a socket's answer cannot be imitated".into());
-                    self.seen_writes.insert(
-                        (open.step, 0, write.url.clone()),
-                        SeenWrite { method: write.method, url: write.url, answer: None, obstacle },
-                    );
-                }
+            for (index, (frame, _)) in verify::socket::messages(&open.baseline, page)
+                .into_iter()
+                .enumerate()
+                .filter(|(_, (_, write))| write.result == WriteResult::Accepted && !write.ignored)
+            {
+                self.seen_writes.insert((open.step, frame.at, format!("{index:03}")), self.seen_message(frame));
             }
+        }
+    }
+
+    fn seen_message(&self, SocketFrame { url, kept, .. }: &SocketFrame) -> SeenWrite {
+        let answer = kept.as_ref().map(|kept| {
+            let answers: Vec<_> = kept.answers.iter().map(|answer| self.vars.with_names(answer)).collect();
+            StubAnswer { status: 200, body: serde_json::json!(answers).to_string(), ..StubAnswer::default() }
+        });
+        let sent = kept.as_ref().map(|kept| self.vars.with_names(&self.env.secrets.redact_page_text(&kept.sent)));
+        SeenWrite {
+            method: SOCKET_METHOD.into(),
+            url: self.vars.with_names(url),
+            sent: sent.unwrap_or_default(),
+            answer,
+            obstacle: None,
         }
     }
 
@@ -48,7 +61,13 @@ impl Executor {
             redirected.or(request.answer.clone()).map(|answer| map_text(answer, &|text| self.vars.with_names(text)));
         let obstacle = (!is_form && request.answered.is_none())
             .then(|| "the write does not come from the page's own code, so it cannot be held".into());
-        SeenWrite { method: request.method.clone(), url: self.vars.with_names(&request.url), answer, obstacle }
+        SeenWrite {
+            method: request.method.clone(),
+            url: self.vars.with_names(&request.url),
+            answer,
+            obstacle,
+            sent: String::new(),
+        }
     }
 
     /// The accepted writes so far, each with its step's index in the log.
@@ -63,6 +82,7 @@ impl Executor {
         let filled = |text: &str| fill(text, &|name| self.vars.get(name).cloned());
         let fill_in = |seen: &SeenWrite| SeenWrite {
             url: filled(&seen.url),
+            sent: filled(&seen.sent),
             answer: seen.answer.clone().map(|answer| map_text(answer, &filled)),
             ..seen.clone()
         };

@@ -16,7 +16,7 @@ impl Executor {
             _ if page.dialog.is_some() => return Ok(None),
             ViewedLoad::WorkingTab => return self.read_view(self, load).await.map(Some),
             ViewedLoad::Reload => here,
-            ViewedLoad::OtherPage(url) => absolute(url, &here).unwrap_or(here),
+            ViewedLoad::OtherPage(url) => absolute(&self.vars.fill(url), &here).unwrap_or(here),
         };
         let Ok(tab) = self.env.ports.tab.open_second().await else { return Ok(None) };
         let (mut second, timeout) = (self.in_second_tab(&tab, self.env.timeout.get()), self.env.timeout.get());

@@ -94,3 +94,8 @@ pub(super) fn writes(baseline: &Baseline, page: &PageStatus) -> Vec<Write> {
     writes.dedup_by(|later, earlier| later.to_string() == earlier.to_string());
     writes
 }
+
+/// Each message that the action sent, with its result.
+pub fn messages<'a>(baseline: &Baseline, page: &'a PageStatus) -> Vec<(&'a SocketFrame, Write)> {
+    exchanges(baseline, page).iter().map(|exchange| (exchange.sent, exchange.write(baseline))).collect()
+}

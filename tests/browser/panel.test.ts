@@ -435,7 +435,7 @@ describe("the popup in Chromium", () => {
     await button(popup, "Pick something to expect").click();
     await popup.getByText("Click what should be there").waitFor();
     await user.closePopup(popup);
-    await page.getByRole("cell", { name: "25" }).click();
+    await page.getByRole("gridcell", { name: "25" }).click();
     popup = await user.popup();
     await popup.getByText('expect cell "Seats" of row "Team" has exact text "25"').waitFor();
     await button(popup, "Finish").click();
@@ -455,6 +455,26 @@ describe("the popup in Chromium", () => {
     });
     assert.equal(replay.status, 0, flow + results(replay).runs.map(describeRun));
     assert.deepEqual(events(), recorded);
+  });
+
+  test("a recording reads back what it stored, without storing it again", async (t) => {
+    const list = await serveList();
+    t.after(list.close);
+    await user.closePopup(popup);
+    await page.goto(`${list.url}/form`);
+    popup = await user.popup();
+    await show(popup, "Flows");
+    await button(popup, "Record").click();
+    await button(popup, "Finish").waitFor();
+    await user.closePopup(popup);
+    await page.getByLabel("Item").pressSequentially("Rope");
+    await page.getByRole("button", { name: "Add" }).click();
+    await page.getByText("1 items").waitFor();
+    await page.waitForFunction(() => Symbol.for("surefoot.record") in window);
+    popup = await user.popup();
+    await button(popup, "Finish").click();
+    assert.match(await download("Export"), /text "Rope" after reload/);
+    assert.deepEqual(list.items, ["Rope"]);
   });
 
   test("the side panel tells truly of a run that dies with the worker, and clears the history", async () => {

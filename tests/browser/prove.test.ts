@@ -1,12 +1,14 @@
-// `surefoot prove` on a server that really stores things, by fetch, by XMLHttpRequest and by a posted form.
+// `surefoot prove` on a server that really stores things, by fetch, XMLHttpRequest, a posted form and a socket.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { mcp } from "./support/callers.ts";
 import { serveList } from "./support/list.ts";
 import { MODES, results, surefoot } from "./support/program.ts";
 import { folderOf } from "./support/suite.ts";
+import { until } from "./support/until.ts";
 
 const flow = (url: string) =>
   `url: ${url}\nsteps:\n  - type "Milk {{unique}}" into "Item"\n  - do: click "Add"  # why\n    expect: text "Saved"\n`;
@@ -15,6 +17,8 @@ for (const [page, mode] of [
   ["fetch", "trusted"],
   ["xhr", "firefox"],
   ["form", "page"],
+  ["socket", "page"],
+  ["bytes", "trusted"],
 ] as const) {
   test(`a lost write is missed, and the check that is added catches it (${page}, ${mode})`, async (t) => {
     const list = await serveList();
@@ -36,6 +40,19 @@ for (const [page, mode] of [
     assert.doesNotMatch(outcome.stdout, /s3ssion/);
   });
 }
+
+test("an outside agent can prove a flow only if the user has allowed it", async (t) => {
+  const list = await serveList();
+  const cwd = folderOf({ "look.yaml": `url: ${list.url}/fetch\nsteps:\n  - expect: text "0 items"\n` });
+  const [careful, allowed] = [await mcp([], { cwd }), await mcp(["--yes"], { cwd })];
+  t.after(() => Promise.all([careful.client.close(), allowed.client.close(), list.close()]));
+  assert.match((await careful.call("prove", { path: "look.yaml" })).text, /must start the server with --yes/);
+  const answer = await until(async () => {
+    const { text } = await allowed.call("prove", { path: "look.yaml" });
+    return !text.includes("is being proved") && text;
+  });
+  assert.match(String(answer), /No step writes to a server/);
+});
 
 test("a site that is not on this machine needs --yes", async () => {
   const outcome = await surefoot(["prove", "add.yaml"], {

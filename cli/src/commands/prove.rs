@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use surefoot::flow;
+use surefoot::log::RunResult;
 use surefoot::log::trial::offered_checks;
 
 use super::execute::{annotate, write_results};
@@ -53,14 +54,15 @@ pub async fn prove(args: RunArgs) -> Result<u8, Failure> {
         pictures: outputs.report.is_some(),
         idle: Default::default(),
     };
-    let mut runs = vec![];
     for task in &mut tasks {
         task.rows.retain(|row| selection.row.is_empty() || selection.row.contains(&row.number));
-        suite.progress.note(&one_line(&format!("{}  {}", task.title, task.file.as_deref().unwrap_or_default())));
-        let result = suite.prove(task).await;
-        suite.progress.note(&faults::text(&result.record));
-        runs.push(result);
     }
+    let show = |RunResult { file, record, .. }: &RunResult| {
+        let file = file.as_deref().filter(|file| *file != record.title).unwrap_or_default();
+        suite.progress.note(one_line(&format!("{}  {file}", record.title)).trim_end());
+        suite.progress.note(&faults::text(record));
+    };
+    let runs = suite.prove(&tasks, show).await;
     suite.close().await;
     let results = Results::new(runs);
     let applied = apply(&results, args.apply, &suite.progress);

@@ -70,7 +70,7 @@ async fn run(path: &str, settings: &Settings) -> Result<Reply, Failure> {
         pictures: false,
         idle: Default::default(),
     };
-    let result = suite.prove(&task).await;
+    let result = suite.prove(&[task], |_| {}).await.remove(0);
     suite.close().await;
     Ok(Reply::new(result.status() == RunStatus::Passed, faults::text(&result.record), json!(result.record.proved)))
 }

@@ -7,6 +7,7 @@ import { HoldQueue } from "./holding/queue.ts";
 import { holdRequests } from "./holding/requests.ts";
 import { Stubs } from "./stubs/list.ts";
 import { stubRequests } from "./stubs/requests.ts";
+import { stubSockets } from "./stubs/sockets.ts";
 import { Causes } from "./watching/causes.ts";
 import { hookClicks } from "./watching/clicks.ts";
 import { hookConsole } from "./watching/console.ts";
@@ -22,6 +23,7 @@ import { wrapMethod } from "./wrap.ts";
 export function hookWatching(window: Window & typeof globalThis, bridge: Bridge): void {
   const stubs = new Stubs(window, bridge);
   stubRequests(window, stubs);
+  stubSockets(window, stubs);
   const causes = new Causes(window);
   const sideEffects = new SideEffects(window, causes, bridge);
   const timers = hookTimers(window, causes);
@@ -47,7 +49,10 @@ export function hookWatching(window: Window & typeof globalThis, bridge: Bridge)
     timers.forget();
     sideEffects.reset();
   });
-  bridge.on("keepAnswers", requests.keepAnswers);
+  bridge.on<boolean>("keepAnswers", (isOn) => {
+    requests.keepAnswers(isOn);
+    sockets.kept.isOn = isOn === true;
+  });
   bridge.on<number>("setBaseline", (at) => {
     causes.watch(true);
     causes.setBaseline(at);

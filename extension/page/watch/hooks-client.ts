@@ -1,7 +1,7 @@
 // Page code's client for the watching hooks. The page can forge their replies, so these are validated and bounded.
 // Forging gives a page no more influence on a verdict than changing its own DOM does.
 
-import type { ConsoleMessage, Exception, SocketFrame, StubAnswer, Timer } from "../../generated/types.ts";
+import type { ConsoleMessage, Exception, KeptExchange, SocketFrame, StubAnswer, Timer } from "../../generated/types.ts";
 import { type Bridge, openBridge } from "../hooks/bridge.ts";
 import {
   type Call,
@@ -11,6 +11,7 @@ import {
   MAX_CONSOLE,
   MAX_ERRORS,
   MAX_FRAMES,
+  MAX_KEPT_MESSAGES,
   MAX_TIMERS,
   MAX_URL,
   ORIGINS,
@@ -151,6 +152,15 @@ function asFrame(value: unknown): SocketFrame {
     baselineAt: asWhole(frame.baselineAt),
     direct: frame.direct === true,
     usual: frame.usual === true,
+    kept: frame.kept ? asKept(frame.kept) : null,
+  };
+}
+
+function asKept(value: unknown): KeptExchange {
+  const { sent, answers } = value as Partial<Record<keyof KeptExchange, unknown>>;
+  return {
+    sent: asText(sent, MAX_BODY),
+    answers: listOf(answers, MAX_KEPT_MESSAGES).map((one) => asText(one, MAX_ANSWER + 1)),
   };
 }
 

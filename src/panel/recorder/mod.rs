@@ -2,6 +2,7 @@
 //! event.
 
 mod events;
+mod read_back;
 
 pub use events::*;
 
@@ -9,6 +10,7 @@ use super::text::file_stem;
 use crate::flow::{Draft, Flow, MAX_STEPS, PageSnapshot};
 use crate::language::{Action, Expectation, Target};
 use crate::locate::Use;
+use crate::page::words::contains_words;
 use crate::page::{Chord, CssPoint, Element, Field, Interactivity, Notice, NoticeSource, PageStatus};
 
 const PRESSABLE: [&str; 8] = ["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option"];
@@ -28,6 +30,7 @@ pub(super) struct FlowRecorder {
     page_navigates: bool,
     /// Knows all text typed into password fields, even by steps that were later removed.
     passwords: Draft,
+    last_page: read_back::LastPage,
 }
 
 /// A removed step with its picked expectations, kept for undo.
@@ -45,6 +48,8 @@ struct Step {
     expect: Vec<Expectation>,
     /// Possibly a stray click or key. It is kept only if the page changes, or a later key press depends on it.
     tentative: bool,
+    /// It types a text that the page did not show before.
+    is_text_new: bool,
 }
 
 impl FlowRecorder {
@@ -61,6 +66,7 @@ impl FlowRecorder {
             (RecordedInput::Type { text, .. }, None) => self.continue_typing(text),
             (_, None) => {}
             (motion, Some(snapshot)) => {
+                self.last_page = read_back::LastPage { url: from.url.clone(), text: snapshot.text.text.clone() };
                 let Some(replaced) = self.take_replaced_step(&motion, &cause, sighting.as_ref()) else { return };
                 if replaced.is_none() {
                     self.complete_last_step(&from, &snapshot);
@@ -241,6 +247,8 @@ impl FlowRecorder {
         if let Some(action) = &step.action {
             self.passwords.notice(action, step.element.as_ref());
         }
+        step.is_text_new =
+            matches!(&step.action, Some(Action::Type { text, .. }) if !contains_words(&before.text.text, text));
         let returned = from.tab != to.tab && self.tabs.contains(&to.tab);
         // The text of two different frames cannot be compared.
         let comparable = from.frame == to.frame;
@@ -266,6 +274,11 @@ impl FlowRecorder {
             }
         }
         draft
+    }
+
+    /// Adds a check at the end.
+    pub fn expect(&mut self, expectation: Expectation) {
+        self.push(Step { expect: vec![expectation], ..Step::default() });
     }
 
     /// The flow so far, without any tentative steps at its end.

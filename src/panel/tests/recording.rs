@@ -232,3 +232,21 @@ fn undo_restores_a_removed_step_and_a_discarded_recording() {
     user.popup.press("undo");
     assert!(user.popup.view("flow_text").as_str().unwrap().contains(r#"click "Next""#));
 }
+
+#[test]
+fn a_recording_ends_with_a_read_back_only_if_a_fresh_load_shows_it() {
+    let flow = |stored: &str, url: &str| {
+        let mut user = User::new();
+        user.popup.worker.world.page.borrow_mut().stored_text = vec![stored.into()];
+        user.types("Milk", &control("textbox", "Item"), false);
+        user.click(&control("button", "Add"));
+        (user.text, user.url) = ("Saved\nMilk".into(), url.into());
+        user.steps();
+        user.popup.press("finish_recording");
+        assert_eq!(user.popup.commands(), 0, "nothing is sent to the user's tab");
+        user.popup.view("flow_text").as_str().unwrap().contains(r#"text "Milk" after reload"#)
+    };
+    assert!(flow("Milk", "http://shop.test/"));
+    assert!(!flow("Bread", "http://shop.test/"));
+    assert!(!flow("Milk", "http://shop.test/?add=1"));
+}

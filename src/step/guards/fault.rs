@@ -1,5 +1,6 @@
 //! Makes a trial's fault: decides what the page gets for each write of the faulted step.
 
+use super::socket_answer::Renaming;
 use crate::log::trial::{Fault, SeenWrite};
 use crate::page::{HeldKind, HeldWrite, StubAnswer, without_query};
 
@@ -13,6 +14,7 @@ pub(crate) struct FaultMaker {
     pub clean: Vec<SeenWrite>,
     pub is_made: bool,
     pub obstacle: Option<String>,
+    renaming: Renaming,
 }
 
 impl FaultMaker {
@@ -21,13 +23,23 @@ impl FaultMaker {
         let answer = match self.fault {
             _ if write.blocked => Err("the browser blocked the write"),
             Some(Fault::Dead) | None => Err("the control could not be made to do nothing"),
-            _ if write.kind == HeldKind::Socket => Err("a socket's answer cannot be imitated"),
+
             Some(Fault::Rejected) => Ok(StubAnswer {
                 status: 500,
                 body: "Internal Server Error".into(),
                 media_type: "text/plain".into(),
                 ..StubAnswer::default()
             }),
+            Some(Fault::Lost) if write.kind == HeldKind::Socket => {
+                let same = self
+                    .clean
+                    .iter()
+                    .position(|seen| seen.method == write.method && self.renaming.learn(&seen.sent, &write.sent));
+                let answer = same.and_then(|index| self.clean.remove(index).answer);
+                answer
+                    .map(|answer| StubAnswer { body: self.renaming.apply(&answer.body), ..answer })
+                    .ok_or("the page sent a message that the clean run did not")
+            }
             Some(Fault::Lost) => {
                 let same = self
                     .clean

@@ -5,6 +5,7 @@
 mod approval;
 mod fault;
 mod held_writes;
+mod socket_answer;
 pub(crate) use held_writes::HeldWrites;
 mod repeats;
 mod secret_use;

@@ -1,9 +1,10 @@
-// A list that its server stores. `/fetch`, `/xhr` and `/form` each add to it in their own way.
+// A list that its server stores. `/fetch`, `/xhr`, `/form`, `/socket` and `/bytes` each add to it in their own way.
 
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { WebSocketServer } from "ws";
 
 const SCRIPT = `<script>
 const draw = ({ item }) => { list.append(Object.assign(document.createElement("li"), { textContent: item })); note.textContent = "Saved"; };
@@ -14,6 +15,14 @@ const ways = {
     request.open("POST", "/items");
     request.send(body);
   },
+  "/socket": (body) => socket.send(JSON.stringify({ id: (asked = Date.now()), item: body.get("item") })),
+  "/bytes": (body) => socket.send(new TextEncoder().encode(JSON.stringify({ item: body.get("item") }))),
+};
+let asked;
+const socket = /socket|bytes/.test(location.pathname) ? new WebSocket("ws://" + location.host) : {};
+socket.onmessage = async ({ data }) => {
+  const answer = JSON.parse(data.text ? await data.text() : data);
+  if (answer.id === asked) draw(answer);
 };
 form.onsubmit = (event) => {
   if (!ways[location.pathname]) return;
@@ -50,6 +59,12 @@ export async function serveList() {
       <p id="note">${note}</p><p>${items.length} items</p><ul id="list">${items.map((item) => `<li>${item}`).join("")}</ul>${SCRIPT}`);
     note = "";
   });
+  new WebSocketServer({ server }).on("connection", (socket) =>
+    socket.on("message", (data, binary) => {
+      items.push(JSON.parse(String(data)).item);
+      socket.send(data, { binary });
+    }),
+  );
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     items,

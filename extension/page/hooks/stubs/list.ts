@@ -43,17 +43,19 @@ export class Stubs {
     this.#next = { method, url, answer };
   }
 
+  takeNext(method: string, url: string): StubAnswer | undefined {
+    const next = this.#next;
+    if (next?.method !== method || !url.startsWith(next.url)) return undefined;
+    this.#next = undefined;
+    return next.answer;
+  }
+
   /** It matches as `RequestFilter::matches` does in the core. */
   answerTo(method: string, url: string): StubAnswer | undefined {
-    const next = this.#next;
-    if (next?.method === method && url.startsWith(next.url)) {
-      this.#next = undefined;
-      return next.answer;
-    }
     const has = (part: string): boolean => url.toLowerCase().includes(part.toLowerCase());
     const fits = ({ requests: { method: own, part } }: Stub): boolean =>
       (own ?? method) === method && (has(part) || has(asInAddress(part)));
-    return this.#list?.findLast(fits)?.answer;
+    return this.takeNext(method, url) ?? this.#list?.findLast(fits)?.answer;
   }
 
   #set(list: Stub[]): void {

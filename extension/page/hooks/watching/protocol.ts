@@ -75,5 +75,6 @@ export const MAX_ERRORS = 10;
 export const MAX_CONSOLE = 100;
 export const MAX_URL = 2000;
 export const MAX_FRAMES = 40;
+export const MAX_KEPT_MESSAGES = 500;
 export const MAX_BODY = 4000;
 export const MAX_ANSWER = 500_000;

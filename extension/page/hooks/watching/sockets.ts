@@ -4,6 +4,7 @@ import type { SocketFrame } from "../../../generated/types.ts";
 import { afterConstruction, before } from "../wrap.ts";
 import { outlineOfText } from "./bodies.ts";
 import type { Cause, Causes } from "./causes.ts";
+import { KeptMessages } from "./kept-messages.ts";
 import { MAX_FRAMES, MAX_URL } from "./protocol.ts";
 
 /** A message received within this time of one sent may be its reply. */
@@ -16,6 +17,7 @@ const MAX_PARSED = 200_000;
 export interface Sockets {
   frames(): SocketFrame[];
   isAnyOpen(): boolean;
+  kept: KeptMessages;
 }
 
 /** An incoming message counts as background, unless it may be the reply to one that the action sent. */
@@ -33,10 +35,11 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
   };
 
   let frames: SocketFrame[] = [];
+  const kept = new KeptMessages();
   const logs = new WeakMap<WebSocket, { sentAt: number; shapes: Map<string, number> }>();
   const note = (socket: WebSocket, kind: SocketFrame["kind"], data?: unknown, more?: Partial<SocketFrame>): void => {
     const text = typeof data === "string" && data.length < MAX_PARSED ? outlineOfText(data) : null;
-    const frame = {
+    const frame: SocketFrame = {
       url: socket.url.slice(0, MAX_URL),
       kind,
       at: Date.now(),
@@ -44,8 +47,11 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
       baselineAt: null,
       direct: false,
       usual: false,
+      kept: null,
+      ...more,
     };
-    if (frames.push({ ...frame, ...more }) <= MAX_FRAMES) return;
+    if (kind === "sent") kept.sent(socket, frame, data);
+    if (frames.push(frame) <= MAX_FRAMES) return;
     const priority = (one: SocketFrame): number =>
       one.kind !== "received" ? 2 : Number(!one.usual && one.text !== null);
     const least = frames
@@ -61,6 +67,7 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
     addEventListener.call(socket, "message", (event) => {
       if (!causes.awake) return;
       const { data } = event as MessageEvent;
+      kept.received(socket, data);
       const since = Date.now() - log.sentAt;
       const shape =
         typeof data === "string"
@@ -123,5 +130,6 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
       return frames;
     },
     isAnyOpen,
+    kept,
   };
 }

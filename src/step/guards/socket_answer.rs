@@ -1,0 +1,71 @@
+//! Fits the answers that a socket's message got in the clean run to the same message in a later run.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new("[0-9A-Za-z_-]+").unwrap());
+
+/// The clean run's ids, each with the one that stands in its place in this run.
+#[derive(Default)]
+pub(super) struct Renaming(BTreeMap<String, String>);
+
+impl Renaming {
+    /// Whether the messages differ only in ids. If so, it learns those.
+    pub fn learn(&mut self, clean: &str, now: &str) -> bool {
+        if TOKEN.replace_all(clean, "x") != TOKEN.replace_all(now, "x") {
+            return false;
+        }
+        let pairs = TOKEN.find_iter(clean).zip(TOKEN.find_iter(now)).map(|(old, new)| (old.as_str(), new.as_str()));
+        let changed: Vec<_> = pairs.filter(|(old, new)| old != new).collect();
+        let is_id = |token: &str| token.contains(char::is_numeric) || token.len() >= 16;
+        if !changed.iter().all(|(old, new)| is_id(old) && is_id(new)) {
+            return false;
+        }
+        for (old, new) in changed {
+            // Socket.IO answers packet `42N` with packet `43N`.
+            if let Some((old, new)) = old.strip_prefix("42").zip(new.strip_prefix("42")) {
+                self.0.insert(format!("43{old}"), format!("43{new}"));
+            }
+            self.0.insert(old.into(), new.into());
+        }
+        true
+    }
+
+    /// `answers` is a JSON list of messages, as in `KeptExchange`.
+    pub fn apply(&self, answers: &str) -> String {
+        let rename = |token: &Captures| self.0.get(&token[0]).map_or(token[0].to_owned(), String::clone);
+        let mut messages: Vec<String> = serde_json::from_str(answers).unwrap_or_default();
+        for message in &mut messages {
+            if let Some((kind, content)) = message.split_at_checked(1) {
+                *message = format!("{kind}{}", TOKEN.replace_all(content, rename));
+            }
+        }
+        serde_json::json!(messages).to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn answer(clean: &str, now: &str, answer: &str) -> Option<String> {
+        let mut renaming = Renaming::default();
+        let answers = renaming.learn(clean, now).then(|| renaming.apply(&serde_json::json!([answer]).to_string()))?;
+        serde_json::from_str::<Vec<String>>(&answers).unwrap().pop()
+    }
+
+    #[test]
+    fn an_answer_gets_the_id_of_this_runs_message() {
+        let fitted = answer(r#"{"id":7,"add":"Milk"}"#, r#"{"id":12,"add":"Milk"}"#, r#"t{"id":7,"total":77}"#);
+        assert_eq!(fitted.unwrap(), r#"t{"id":12,"total":77}"#);
+        assert_eq!(answer(r#"423["add"]"#, r#"425["add"]"#, "t433[true]").unwrap(), "t435[true]");
+    }
+
+    #[test]
+    fn another_message_gets_no_answer() {
+        assert_eq!(answer(r#"["add",1]"#, r#"["delete",1]"#, "tok"), None);
+        assert_eq!(answer(r#"["add",1]"#, r#"["add",1,2]"#, "tok"), None);
+    }
+}
