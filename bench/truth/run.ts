@@ -39,9 +39,13 @@ async function cleanUp(): Promise<void> {
 }
 
 writeFlows(entries, folder);
-// A few at a time, so that no list grows past its first page.
-for (let done = 0; tools.includes("proved") && done < entries.length; done += 4) {
-  console.error(await proveFlows(entries.slice(done, done + 4), folder));
+for (const site of tools.includes("proved") ? sites : []) {
+  console.error(
+    await proveFlows(
+      entries.filter((entry) => entry.site === site),
+      folder,
+    ),
+  );
   await cleanUp();
 }
 for (const fault of chosen(values.faults, FAULTS)) {

@@ -1416,6 +1416,10 @@ export type SocketFrame = { url: string, kind: FrameKind, at: number,
  */
 text: string | null, 
 /**
+ * The packet type and number that Socket.IO puts before the JSON.
+ */
+packet: string, 
+/**
  * The baseline time of the action that sent it.
  */
 baselineAt: number | null, 

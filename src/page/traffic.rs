@@ -77,6 +77,8 @@ pub struct SocketFrame {
     pub at: Millis,
     /// Its outline if it is JSON, else its start. None if it is binary.
     pub text: Option<String>,
+    /// The packet type and number that Socket.IO puts before the JSON.
+    pub packet: String,
     /// The baseline time of the action that sent it.
     pub baseline_at: Option<Millis>,
     /// The input caused it directly, not by way of something received since.

@@ -6,6 +6,7 @@ use crate::log::trial::{PageView, TrialLog, ViewedLoad, WritingStep};
 use crate::page::words::contains_words;
 
 const MAX_CHARACTERS: usize = 80;
+const UNIQUE: &str = "{{unique}}";
 
 /// The likeliest first. None holds an id, a count or a time, unless the flow itself wrote it.
 pub(super) fn candidates(flow: &Flow, step: &WritingStep, clean: &TrialLog, faulted: &TrialLog) -> Vec<String> {
@@ -31,13 +32,14 @@ pub(super) fn candidates(flow: &Flow, step: &WritingStep, clean: &TrialLog, faul
         let fields = fields.filter(|field| field.target().is_some_and(|target| is_steady(&target.to_string())));
         let pieces = [good, bad].into_iter().flat_map(|view| view.text.split(['\n', '\t'])).map(str::trim);
         let pieces = pieces.filter(|piece| piece.len() >= 3 && is_steady(piece)).filter_map(by_text);
-        for check in own.iter().filter_map(|text| by_text(text)).chain(fields).chain(pieces).take(20) {
+        let (named, pieces): (Vec<_>, Vec<_>) = pieces.partition(|check| check.to_string().contains(UNIQUE));
+        for check in own.iter().filter_map(|text| by_text(text)).chain(named).chain(fields).chain(pieces).take(20) {
+            let is_own = own.iter().map(String::as_str).chain([UNIQUE]).any(|text| check.to_string().contains(text));
             let check = match good.load.clone() {
                 ViewedLoad::WorkingTab => check,
                 ViewedLoad::Reload => Expectation::Fresh { expectation: Box::new(check), url: None },
                 ViewedLoad::OtherPage(url) => Expectation::Fresh { expectation: Box::new(check), url: Some(url) },
             };
-            let is_own = own.iter().any(|text| check.to_string().contains(text));
             checks.push((!check.is_fresh(), !is_own, check.to_string()));
         }
     }
@@ -55,15 +57,15 @@ fn constants_filled(flow: &Flow, text: &str) -> String {
     fill(text, &|name| flow.vars.get(name).cloned())
 }
 
-/// What the flow has entered up to this step, and the names by which the step picks its row. The latest comes first.
+/// What the flow has entered up to this step, and the names by which it has picked a row. The latest comes first.
 fn own_texts(flow: &Flow, place: &SourceLocation) -> Vec<String> {
     let steps = flow.steps();
     let until = steps.iter().position(|step| step.place == *place).map_or(0, |index| index + 1);
     let mut texts = vec![];
-    for (step, is_last) in steps[..until].iter().rev().zip([true].into_iter().chain(std::iter::repeat(false))) {
+    for step in steps[..until].iter().rev() {
         match step.action.as_deref().map(parse_action) {
             Some(Ok(Action::Type { text, .. } | Action::Select { option: text, .. })) => texts.push(text),
-            Some(Ok(mut action)) if is_last => texts.extend(
+            Some(Ok(mut action)) => texts.extend(
                 action.parts_mut().0.into_iter().flat_map(|target| target.names_mut()).skip(1).map(|name| name.clone()),
             ),
             _ => {}
@@ -71,7 +73,7 @@ fn own_texts(flow: &Flow, place: &SourceLocation) -> Vec<String> {
     }
     texts.retain(|text| !text.trim().is_empty() && !text.contains('\n') && text.chars().count() <= MAX_CHARACTERS);
     // Only a text that is new in each run cannot be left from an earlier one.
-    texts.sort_by_key(|text| !constants_filled(flow, text).contains("{{unique}}"));
+    texts.sort_by_key(|text| !constants_filled(flow, text).contains(UNIQUE));
     texts
 }
 

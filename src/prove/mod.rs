@@ -13,6 +13,7 @@ use crate::language::{Action, fill, parse_action};
 use crate::log::trial::{FAULTS, Fate, Fault, FaultResult, ProvedStep, Trial, WritingStep};
 use crate::log::{Ending, Record, RunStatus, StepStatus};
 use crate::page::words::{clip, count};
+use crate::rules::Rule;
 use crate::verify::{CheckResult, SOCKET_METHOD};
 
 /// Each check that is tried costs two runs.
@@ -182,11 +183,13 @@ fn is_over_socket(step: &WritingStep) -> bool {
     step.writes.iter().all(|write| write.method == SOCKET_METHOD)
 }
 
-/// A socket's answers may hold ids that only the server knows. If the step fails with no check unmet, they may be why.
+/// A socket's answers may hold ids that only the server knows. If the step fails with no check unmet and no
+/// error page, they may be why.
 fn is_imitation_in_doubt(step: &WritingStep, record: &Record) -> bool {
     let failed = record.steps.iter().find(|one| one.status == StepStatus::Failed);
     let has_no_cause = |one: &crate::log::StepRecord| {
         one.place.as_ref() == Some(&step.at.place)
+            && one.receipt.iter().flat_map(|receipt| &receipt.findings).all(|finding| finding.rule != Rule::ErrorPage)
             && one.verdicts.iter().all(|verdict| verdict.ruling == CheckResult::Pass)
     };
     is_over_socket(step) && failed.is_some_and(has_no_cause)

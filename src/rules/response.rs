@@ -10,10 +10,23 @@ use crate::page::words::clip;
 
 const REASON_LENGTH: usize = 160;
 const MAX_DEPTH: usize = 4;
+/// A longer message is content, such as an assistant's reply.
+const COMPLAINT_WORDS: usize = 12;
 
 /// The reason, possibly empty, if the body reports a failure.
 pub fn refusal(reply: &str) -> Option<String> {
     refusal_in(&serde_json::from_str(reply).ok()?, false, 0)
+}
+
+/// The message of a body that holds nothing else, if it says that the work was not done. `typed` is what the user has
+/// entered, which a server may send back.
+pub fn complaint(reply: &str, typed: &[String]) -> Option<String> {
+    let Ok(Value::Object(fields)) = serde_json::from_str(reply) else { return None };
+    let text = of(&fields, REASON_FIELDS).next()?.as_str().filter(|_| fields.len() == 1)?;
+    let wording = Wording::of(text);
+    let is_echo = typed.iter().any(|own| Wording::of(own).suggests_failure() && text.contains(own.as_str()));
+    let complains = (wording.opens_with_failure || wording.negated) && wording.words <= COMPLAINT_WORDS;
+    (complains && !is_echo).then(|| clip(text, REASON_LENGTH))
 }
 
 /// Like [`refusal`]. A socket has no status code, so plain-text failures count too.
@@ -170,6 +183,27 @@ mod tests {
             "ok",
         ] {
             assert_eq!(refusal(body), None, "{body}");
+        }
+    }
+
+    #[test]
+    fn a_lone_message_rejects_a_write_only_if_it_says_that_it_was_not_done() {
+        let complains = |body: &str| complaint(body, &["Failed again".into(), "e".into()]).is_some();
+        for body in [
+            r#"{"reason":"The change could not be saved."}"#,
+            r#"{"message":"Failed to update"}"#,
+            r#"{"detail":"Nicht gespeichert"}"#,
+        ] {
+            assert!(complains(body), "{body}");
+        }
+        for body in [
+            r#"{"message":"Saved"}"#,
+            r#"{"message":"Failed again"}"#,
+            r#"{"message":"No errors"}"#,
+            r#"{"message":"The last build failed"}"#,
+            r#"{"id":3,"message":"Failed to start"}"#,
+        ] {
+            assert!(!complains(body), "{body}");
         }
     }
 

@@ -1,12 +1,12 @@
 //! Judges `after reload` and `on page` in a second tab, whose writes are dropped. The working tab is left as it is.
 
-use super::wait::Poll;
+use super::loading::Loading;
 use super::{Author, Env, Executor, Options, RunError, Step, StepKind, StepPolicy};
 use crate::Millis;
 use crate::language::{Action, Expectation};
 use crate::page::{InputCommand, PageStatus, Purpose, absolute, words};
 use crate::ports::{Ports, TabError};
-use crate::rules::request::is_long_poll;
+
 use crate::verify::{CheckResult, Verdict};
 
 /// How long the first load is watched before the page is loaded again. Each later one gets twice as long.
@@ -93,11 +93,12 @@ impl Executor {
         step: &Step,
     ) -> Result<(PageStatus, CheckResult, String), RunError> {
         let (deadline, mut look) = (self.env.now() + if step.is_condition { 0 } else { step.timeout }, FIRST_LOOK);
+        let mut loading = Loading::since(self.env.now());
         if let Err(reason) = self.open(address, Author::User).await? {
             return Ok((self.reader.status().await?, CheckResult::Inconclusive, reason));
         }
         loop {
-            let page = self.wait_for_data(expectation.is_absence(), step.timeout).await?;
+            self.wait_until_loaded(&mut loading, expectation.is_absence(), step.timeout).await?;
             let check = Step {
                 expect: vec![expectation.clone()],
                 timeout: look.min(deadline.saturating_sub(self.env.now())),
@@ -105,34 +106,27 @@ impl Executor {
                 ..Step::new(StepKind::Check, StepPolicy::scripted(Author::User))
             };
             let result = self.execute(&check).await?;
-            let (ruling, found) = match why_no_evidence(expectation, address, &self.reader.status().await?, &self.env) {
-                Some(reason) => (CheckResult::Inconclusive, reason),
-                None if result.passed() => (CheckResult::Pass, result.explanation),
-                None => {
-                    let unmet = result.verdicts.into_iter().find(|verdict| verdict.ruling != CheckResult::Pass);
-                    (CheckResult::Fail, unmet.map_or(result.explanation, |verdict| verdict.explanation))
-                }
+            let mut unmet = result.verdicts.iter().find(|verdict| verdict.ruling != CheckResult::Pass).cloned();
+            let mut page = self.reader.status().await?;
+            if result.passed() {
+                // It must still hold once the page is complete. What showed on the way says nothing of what is stored.
+                page = self.wait_until_loaded(&mut loading, expectation.is_absence(), step.timeout).await?;
+                let verdicts = self.checker().check(&check.expect, &page, false).await?;
+                unmet = verdicts.into_iter().find(|verdict| verdict.ruling == CheckResult::Fail);
+            }
+            let (ruling, found) = match (why_no_evidence(expectation, address, &page, &self.env), unmet) {
+                (Some(reason), _) => (CheckResult::Inconclusive, reason),
+                (None, Some(unmet)) => (CheckResult::Fail, unmet.explanation),
+                (None, None) if result.passed() => (CheckResult::Pass, result.explanation),
+                (None, None) => (CheckResult::Fail, result.explanation),
             };
             if ruling == CheckResult::Pass || self.env.now() >= deadline {
                 return Ok((page, ruling, found));
             }
             self.env.sleep(look.min(deadline - self.env.now()) / 4).await;
+            loading = Loading::since(self.env.now());
             self.env.ports.tab.perform(&InputCommand::Reload).await?;
             look *= 2;
-        }
-    }
-
-    /// Waits for the page to settle. An absence also waits for the page's own requests, which may yet bring the content.
-    pub(super) async fn wait_for_data(&mut self, is_absence: bool, timeout: Millis) -> Result<PageStatus, RunError> {
-        let mut poll = Poll::since(self.env.now());
-        loop {
-            let (page, waited) = self.poll(&mut poll).await?;
-            let mut pending =
-                page.requests.iter().filter(|request| request.ended.is_none() && request.status.is_none());
-            let is_fetching = pending.any(|request| request.purpose <= Purpose::Code && !is_long_poll(request));
-            if waited >= timeout || !(is_fetching && is_absence) {
-                return Ok(self.settle().await?.0);
-            }
         }
     }
 }

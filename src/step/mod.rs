@@ -21,6 +21,7 @@ mod form;
 mod fresh;
 mod guards;
 mod heal;
+mod loading;
 mod long_lists;
 mod model;
 mod open_actions;

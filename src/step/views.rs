@@ -1,5 +1,6 @@
 //! Reads a page's text and fields, in the working tab or on a fresh load, so that a check can be made from them.
 
+use super::loading::Loading;
 use super::{Author, Executor, RunError};
 use crate::language::{Condition, Expectation, Target};
 use crate::log::trial::{PageView, ViewedLoad};
@@ -22,10 +23,11 @@ impl Executor {
         let (mut second, timeout) = (self.in_second_tab(&tab, self.env.timeout.get()), self.env.timeout.get());
         let held_writes = second.guards.held_writes.clone();
         let read = async {
+            let mut loading = Loading::since(self.env.now());
             if second.open(&address, Author::User).await?.is_err() {
                 return Ok(None);
             }
-            second.wait_for_data(true, timeout).await?;
+            second.wait_until_loaded(&mut loading, true, timeout).await?;
             self.read_view(&second, load).await.map(Some)
         };
         let view = held_writes.run_alongside(Box::pin(read)).await;

@@ -66,9 +66,9 @@ pub(super) fn judge(request: &Request, baseline: &Baseline, page: &PageStatus) -
         Some(500..) => (WriteResult::Unknown, response::reason(reply)),
         Some(400..) => (WriteResult::Rejected, response::reason(reply)),
         Some(_) if bounced => (WriteResult::Rejected, request.redirect.as_deref().map(without_query)),
-        Some(_) => {
-            response::refusal(reply).map_or((WriteResult::Accepted, None), |why| (WriteResult::Rejected, Some(why)))
-        }
+        Some(_) => response::refusal(reply)
+            .or_else(|| response::complaint(reply, &baseline.typed))
+            .map_or((WriteResult::Accepted, None), |why| (WriteResult::Rejected, Some(why))),
         None if request.aborted => (WriteResult::Unknown, Some("it was called off, or the page was left".into())),
         None => (WriteResult::Unknown, request.error.clone()),
     };

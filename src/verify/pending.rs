@@ -54,7 +54,13 @@ pub fn outstanding(baseline: &Baseline, page: &PageStatus, promised: bool) -> Op
     if page.changes.holding {
         return Some("a write is held".into());
     }
-    if awaits_socket(baseline, page) {
+    let is_call = |exchange: &socket::Exchange| {
+        exchange.asks_for_answer()
+            && !exchange.is_answered(page)
+            && page.at < exchange.sent.at + baseline.timeout
+            && !baseline.excuses(&exchange.sent.url)
+    };
+    if awaits_socket(baseline, page) || socket::exchanges(baseline, page).iter().any(is_call) {
         return Some("a socket message has no answer".into());
     }
     let mut starts: Vec<Millis> = http::write_requests(baseline, page).map(|request| request.started).collect();

@@ -58,6 +58,13 @@ impl Exchange<'_> {
         })
     }
 
+    /// Whether the message is a Socket.IO or JSON-RPC call, which its server must answer.
+    pub fn asks_for_answer(&self) -> bool {
+        let number = self.sent.packet.strip_prefix("42").and_then(|rest| rest.rsplit(',').next());
+        let is_rpc = |text: &str| text.contains("\"jsonrpc\"") && response::id_of(text).is_some();
+        number.is_some_and(|number| !number.is_empty()) || self.sent.text.as_deref().is_some_and(is_rpc)
+    }
+
     pub fn first_answer(&self) -> Option<Millis> {
         let is_real_answer =
             |frame: &&&SocketFrame| !frame.usual && !frame.text.as_deref().is_some_and(response::is_acknowledgement);

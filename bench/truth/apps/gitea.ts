@@ -93,7 +93,7 @@ export const start: StartApplication = async (origin) => {
       async play(page) {
         await press(page, "New Label");
         await page.getByRole("textbox", { name: "Name" }).fill("urgent");
-        await page.getByRole("textbox", { name: "Color" }).fill("#ff0000");
+        await page.locator("input[name=color]").fill("#ff0000");
         await press(page, "Save");
       },
       check: shows(".issue-label-list", "urgent"),

@@ -150,6 +150,7 @@ function asFrame(value: unknown): SocketFrame {
     at: asWhole(frame.at) ?? 0,
     text: typeof frame.text === "string" ? asText(frame.text, MAX_BODY) : null,
     baselineAt: asWhole(frame.baselineAt),
+    packet: asText(frame.packet, 100),
     direct: frame.direct === true,
     usual: frame.usual === true,
     kept: frame.kept ? asKept(frame.kept) : null,

@@ -1,6 +1,6 @@
 //! Makes a trial's fault: decides what the page gets for each write of the faulted step.
 
-use super::socket_answer::Renaming;
+use super::renaming::Renaming;
 use crate::log::trial::{Fault, SeenWrite};
 use crate::page::{HeldKind, HeldWrite, StubAnswer, without_query};
 
@@ -37,7 +37,7 @@ impl FaultMaker {
                     .position(|seen| seen.method == write.method && self.renaming.learn(&seen.sent, &write.sent));
                 let answer = same.and_then(|index| self.clean.remove(index).answer);
                 answer
-                    .map(|answer| StubAnswer { body: self.renaming.apply(&answer.body), ..answer })
+                    .map(|answer| StubAnswer { body: self.renaming.apply_to_messages(&answer.body), ..answer })
                     .ok_or("the page sent a message that the clean run did not")
             }
             Some(Fault::Lost) => {
@@ -45,7 +45,17 @@ impl FaultMaker {
                     .clean
                     .iter()
                     .position(|seen| seen.method == write.method && shape(&seen.url) == shape(&write.url));
-                same.and_then(|index| self.clean.remove(index).answer)
+                let answer = same.map(|index| self.clean.remove(index)).and_then(|seen| {
+                    self.renaming.learn(&without_query(&seen.url), &without_query(&write.url));
+                    seen.answer
+                });
+                let rename = |text: &str| self.renaming.apply(text);
+                answer
+                    .map(|answer| StubAnswer {
+                        body: rename(&answer.body),
+                        redirect: answer.redirect.as_deref().map(rename),
+                        ..answer
+                    })
                     .ok_or("the page made a write that the clean run did not")
             }
         };

@@ -5,7 +5,7 @@
 mod approval;
 mod fault;
 mod held_writes;
-mod socket_answer;
+mod renaming;
 pub(crate) use held_writes::HeldWrites;
 mod repeats;
 mod secret_use;

@@ -13,6 +13,7 @@ const ANSWER_WITHIN_MS = 30_000;
 const UNASKED_AFTER_MS = 3000;
 const MAX_SHAPES = 50;
 const MAX_PARSED = 200_000;
+const PACKET = /^\d+(?:\/[\w/-]*,\d*)?(?=\[)/;
 
 export interface Sockets {
   frames(): SocketFrame[];
@@ -44,6 +45,7 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
       kind,
       at: Date.now(),
       text,
+      packet: typeof data === "string" ? (PACKET.exec(data)?.[0] ?? "") : "",
       baselineAt: null,
       direct: false,
       usual: false,

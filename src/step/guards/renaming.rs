@@ -1,18 +1,19 @@
-//! Fits the answers that a socket's message got in the clean run to the same message in a later run.
+//! Fits the answer that a write got in the clean run to the same write in a later run, where its ids may differ.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new("[0-9A-Za-z_-]+").unwrap());
+/// An address's origin is one token, since its numbers are not ids.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new("://[0-9A-Za-z.:-]+|[0-9A-Za-z_-]+").unwrap());
 
 /// The clean run's ids, each with the one that stands in its place in this run.
 #[derive(Default)]
 pub(super) struct Renaming(BTreeMap<String, String>);
 
 impl Renaming {
-    /// Whether the messages differ only in ids. If so, it learns those.
+    /// Whether the texts differ only in ids. If so, it learns those.
     pub fn learn(&mut self, clean: &str, now: &str) -> bool {
         if TOKEN.replace_all(clean, "x") != TOKEN.replace_all(now, "x") {
             return false;
@@ -33,13 +34,17 @@ impl Renaming {
         true
     }
 
-    /// `answers` is a JSON list of messages, as in `KeptExchange`.
-    pub fn apply(&self, answers: &str) -> String {
+    pub fn apply(&self, text: &str) -> String {
         let rename = |token: &Captures| self.0.get(&token[0]).map_or(token[0].to_owned(), String::clone);
+        TOKEN.replace_all(text, rename).into_owned()
+    }
+
+    /// `answers` is a JSON list of messages, as in `KeptExchange`.
+    pub fn apply_to_messages(&self, answers: &str) -> String {
         let mut messages: Vec<String> = serde_json::from_str(answers).unwrap_or_default();
         for message in &mut messages {
             if let Some((kind, content)) = message.split_at_checked(1) {
-                *message = format!("{kind}{}", TOKEN.replace_all(content, rename));
+                *message = format!("{kind}{}", self.apply(content));
             }
         }
         serde_json::json!(messages).to_string()
@@ -52,7 +57,8 @@ mod tests {
 
     fn answer(clean: &str, now: &str, answer: &str) -> Option<String> {
         let mut renaming = Renaming::default();
-        let answers = renaming.learn(clean, now).then(|| renaming.apply(&serde_json::json!([answer]).to_string()))?;
+        let answers =
+            renaming.learn(clean, now).then(|| renaming.apply_to_messages(&serde_json::json!([answer]).to_string()))?;
         serde_json::from_str::<Vec<String>>(&answers).unwrap().pop()
     }
 
@@ -61,6 +67,13 @@ mod tests {
         let fitted = answer(r#"{"id":7,"add":"Milk"}"#, r#"{"id":12,"add":"Milk"}"#, r#"t{"id":7,"total":77}"#);
         assert_eq!(fitted.unwrap(), r#"t{"id":12,"total":77}"#);
         assert_eq!(answer(r#"423["add"]"#, r#"425["add"]"#, "t433[true]").unwrap(), "t435[true]");
+    }
+
+    #[test]
+    fn a_redirect_leads_to_this_runs_record() {
+        let mut renaming = Renaming::default();
+        assert!(renaming.learn("http://127.0.0.1/users/1/edit", "http://127.0.0.1/users/4/edit"));
+        assert_eq!(renaming.apply("http://127.0.0.1/users/1"), "http://127.0.0.1/users/4");
     }
 
     #[test]
