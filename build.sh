@@ -14,7 +14,7 @@ usage() {
 ./build.sh test quick       lint, native, unit and a sample of the page cases
 ./build.sh test [PART...]   lint, native, unit, wasm and browser; all five by default
 ./build.sh test packages    try what `./build.sh package` made
-./build.sh bench [NAME]     speed (the default), reach, model, tasks, widgets, states, strain or endurance
+./build.sh bench [NAME]     speed (the default), truth, reach, model, tasks, widgets, states, strain or endurance
 END
 }
 
@@ -152,7 +152,7 @@ bench() {
   local name=speed script
   [[ ${1:--} == -* ]] || { name=$1; shift; }
   case $name in
-    speed | states | tasks | widgets) script=bench/$name/run.ts ;;
+    speed | states | tasks | truth | widgets) script=bench/$name/run.ts ;;
     reach | model) script=bench/miniwob/$name.ts ;;
     strain | endurance) script=bench/$name.ts ;;
     *) usage >&2; exit 2 ;;

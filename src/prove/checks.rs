@@ -10,7 +10,9 @@ const UNIQUE: &str = "{{unique}}";
 
 /// The likeliest first. None holds an id, a count or a time, unless the flow itself wrote it.
 pub(super) fn candidates(flow: &Flow, step: &WritingStep, clean: &TrialLog, faulted: &TrialLog) -> Vec<String> {
-    let (own, mut checks) = (own_texts(flow, &step.at.place), vec![]);
+    let (mut own, mut checks) = (own_texts(flow, &step.at.place), vec![]);
+    // Alone, it says no more than it must. A longer text could be absent because another part of it has changed.
+    own.push(UNIQUE.into());
     for good in views(clean, step) {
         let Some(bad) = views(faulted, step).find(|view| view.load == good.load) else { continue };
         let only_in = |one: &PageView, other: &PageView, text: &str| {
@@ -34,7 +36,7 @@ pub(super) fn candidates(flow: &Flow, step: &WritingStep, clean: &TrialLog, faul
         let pieces = pieces.filter(|piece| piece.len() >= 3 && is_steady(piece)).filter_map(by_text);
         let (named, pieces): (Vec<_>, Vec<_>) = pieces.partition(|check| check.to_string().contains(UNIQUE));
         for check in own.iter().filter_map(|text| by_text(text)).chain(named).chain(fields).chain(pieces).take(20) {
-            let is_own = own.iter().map(String::as_str).chain([UNIQUE]).any(|text| check.to_string().contains(text));
+            let is_own = own.iter().any(|text| check.to_string().contains(text));
             let check = match good.load.clone() {
                 ViewedLoad::WorkingTab => check,
                 ViewedLoad::Reload => Expectation::Fresh { expectation: Box::new(check), url: None },
@@ -44,7 +46,8 @@ pub(super) fn candidates(flow: &Flow, step: &WritingStep, clean: &TrialLog, faul
         }
     }
     checks.sort_by_key(|(is_shown, is_found, _)| (*is_shown, *is_found));
-    checks.dedup();
+    let mut seen = std::collections::BTreeSet::new();
+    checks.retain(|(.., check)| seen.insert(check.clone()));
     checks.into_iter().map(|(.., check)| check).collect()
 }
 

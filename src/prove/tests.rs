@@ -96,7 +96,7 @@ fn no_candidate_holds_a_count_a_time_an_id_or_an_earlier_runs_name() {
     };
     let clean = run(None);
     let found = checks::candidates(&flow, &clean.steps[0], &clean, &run(Some((Fault::Lost, WritingStep::default()))));
-    assert_eq!(found, ["text \"Milk {{unique}}\" after reload"]);
+    assert_eq!(found, ["text \"Milk {{unique}}\" after reload", "text \"{{unique}}\" after reload"]);
 }
 
 #[test]

@@ -461,9 +461,11 @@ describe("the popup in Chromium", () => {
     const list = await serveList();
     t.after(list.close);
     await user.closePopup(popup);
+    await page.bringToFront();
     await page.goto(`${list.url}/form`);
     popup = await user.popup();
     await show(popup, "Flows");
+    await button(popup, "All flows").click();
     await button(popup, "Record").click();
     await button(popup, "Finish").waitFor();
     await user.closePopup(popup);
