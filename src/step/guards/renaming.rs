@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 /// An address's origin is one token, since its numbers are not ids.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new("://[0-9A-Za-z.:-]+|[0-9A-Za-z_-]+").unwrap());
+static TOKEN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("://[0-9A-Za-z.:-]+|[0-9A-Za-z_-]+").expect("the pattern is valid"));
 
 /// The clean run's ids, each with the one that stands in its place in this run.
 #[derive(Default)]
