@@ -10,6 +10,8 @@ export interface Job {
   path: string;
   objective: string;
   moves: Move[];
+  /** The model gives all the moves in its first reply. */
+  isBatched?: boolean;
   /** Of a look: words that the observation must hold, unless it is a picture alone. */
   shows?: string;
 }
@@ -47,6 +49,7 @@ const look = { kind: "look", objective: "Look at the page, then finish.", moves:
 
 export const CASES = {
   login: { ...login, kind: "login", runs: 9, peerRuns: 3 },
+  batched: { ...login, kind: "login", isBatched: true, runs: 9, peerRuns: 0 },
   flow: { ...login, kind: "flow", runs: 9, peerRuns: 0 },
   request: { ...wait, path: "/request" },
   timer: { ...wait, path: "/timer" },

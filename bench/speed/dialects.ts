@@ -13,6 +13,8 @@ export interface Reply {
 export interface Dialect {
   /** `page` is the newest observation, in which a move's target must be found as a model would find it. */
   say(choice: Choice, page: string): Reply;
+  /** Several moves in one reply. */
+  sayAll?(moves: Move[], page: string): Reply;
   /** The reply, if a request with this schema asks for a verdict on the whole run. */
   verdict?(schema: string): Reply | undefined;
   /** Reads the state from the screenshot, for a tool that sends no page text. */
@@ -56,18 +58,23 @@ function indexed(choice: Choice, page: string, click: string, type: string): obj
 
 const REFLECTION = { evaluation_previous_goal: "Fine.", memory: "Nothing.", next_goal: "Go on." };
 
+const CALM = { state: "ready", confidence: "high", explanation: "Fine.", succeeded: true, reason: "It is next." };
+
+function hintedSteps(moves: Move[], page: string): Reply {
+  const steps = moves.map((move) => {
+    const target = handle(page, String.raw`(\[[A-Z]+\]) (?:button|textbox) "${move.name}"`);
+    return move.verb === "type" ? `type "${move.text}" into ${target}` : `click ${target}`;
+  });
+  return json({ ...CALM, steps });
+}
+
 export const DIALECTS = {
   surefoot: {
     say(choice, page) {
-      const calm = { state: "ready", confidence: "high", explanation: "Fine.", succeeded: true, reason: "It is next." };
-      if (choice.verb === "wait") return json({ ...calm, state: "loading" });
-      if (choice.verb === "done") return json({ ...calm, done: "Done." });
-      const target = handle(page, String.raw`(\[[A-Z]+\]) (?:button|textbox) "${choice.name}"`);
-      return json({
-        ...calm,
-        step: choice.verb === "type" ? `type "${choice.text}" into ${target}` : `click ${target}`,
-      });
+      if (choice.verb === "wait") return json({ ...CALM, state: "loading" });
+      return choice.verb === "done" ? json({ ...CALM, done: "Done." }) : hintedSteps([choice], page);
     },
+    sayAll: hintedSteps,
     verdict: (schema) => (schema.includes('"give_up"') ? undefined : json({ explanation: "Fine.", succeeded: true })),
   },
   /** For the drivers that bring their own loop. */

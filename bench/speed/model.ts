@@ -78,7 +78,8 @@ export class Model {
     // browser-use follows the page with a nudge when it is told to repeat an action.
     const state = messages.findLastIndex((m) => m.role === "user" && textOf([m]).includes("<browser_state>"));
     const newest = textOf(messages.slice(state));
-    const message: Reply = verdict ?? this.dialect.say(await this.#choose(call, newest, image), newest);
+    const message: Reply =
+      verdict ?? this.#batch(newest) ?? this.dialect.say(await this.#choose(call, newest, image), newest);
     const finish_reason = message.tool_calls ? "tool_calls" : "stop";
     return {
       id: "scripted",
@@ -88,6 +89,12 @@ export class Model {
       choices: [{ index: 0, finish_reason, message: { role: "assistant", ...message } }],
       usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 },
     };
+  }
+
+  #batch(page: string): Reply | undefined {
+    if (!this.job.isBatched || this.#made > 0) return undefined;
+    this.#made = this.job.moves.length;
+    return this.dialect.sayAll?.(this.job.moves, page);
   }
 
   async #choose(call: Call, text: string, image: string | undefined): Promise<Choice> {

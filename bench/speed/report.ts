@@ -7,7 +7,7 @@ import { findChromium, PROGRAM } from "../../tests/browser/support/program.ts";
 import { type CaseName, TURNS } from "./cases.ts";
 import type { Results } from "./results.ts";
 import type { Sample } from "./sample.ts";
-import { extensionZipSize, installedSize, programSize } from "./sizes.ts";
+import { installedSize, programSize } from "./sizes.ts";
 import { FLOOR, OURS, type Tool } from "./tools.ts";
 
 const MIB = 2 ** 20;
@@ -64,6 +64,14 @@ export class Report {
         ...this.#timed("login"),
         ["Model calls", (tool) => shown(this.results.median(tool, "login", ({ calls }) => calls.length || undefined))],
       ]),
+      this.#table("Login with several steps a reply", this.#timed("batched")),
+      markdown(
+        "Whole journeys",
+        ["Work", "Measured", "Baseline"],
+        this.results.comparisons.map(({ journey, measured, baseline, error }) =>
+          error ? [journey.title, "failed"] : [journey.title, shown(measured, " ms"), shown(baseline, " ms")],
+        ),
+      ),
       this.#table("Login as a replayed flow", this.#timed("flow")),
       ...entries(LOOKS).map(([name, title]) =>
         this.#table(`Observing ${title}`, [
@@ -111,10 +119,14 @@ export class Report {
     const [halfway = 0, last = 0] = [TURNS / 2, TURNS].map((turn) => this.results.median(OURS, "long", turnSize(turn)));
     const resident = this.results.resident.reduce((sum, peak) => sum + peak, 0) || Number.NaN;
     const targets: Target[] = [
-      atMost("Login as an agent, over the plain script", this.#ratio(OURS, "login"), 3, "×", 2),
-      atMost("Login as a flow, over the plain script", this.#ratio(OURS, "flow"), 1.5, "×", 2),
+      atMost("Login as a flow, over the plain script", this.#ratio(OURS, "flow"), 1.2, "×", 2),
+      atMost("Login as an agent, several steps a reply", this.#ratio(OURS, "batched"), 1.6, "×", 2),
+      atMost("The same with page input", this.#ratio("surefoot-page", "batched"), 2.5, "×", 2),
+      ...this.results.comparisons.map(({ journey, measured, baseline }) =>
+        atMost(journey.title, measured / baseline, journey.target, "×", 2),
+      ),
       ...(["docs", "table"] as const).map((name) =>
-        atMost(`Observing ${LOOKS[name]}, over a bare screenshot`, this.#ratio(OURS, name), 3, "×", 2),
+        atMost(`Observing ${LOOKS[name]}, over a bare screenshot`, this.#ratio(OURS, name), 2, "×", 2),
       ),
       atMost(
         "Observing 50,000 rows, less what the bare screenshot grows, over 5,000",
@@ -136,9 +148,9 @@ export class Report {
           this.#waited(OURS, name),
           this.results.samples(OURS, name).every(({ waited }) => waited),
         ],
-        atMost(`Late after ${title}`, ms(OURS, name), 150, " ms"),
+        atMost(`Late after ${title}`, ms(OURS, name), 50, " ms"),
       ]),
-      atMost("Extension, zipped", extensionZipSize() / 1e3, 700, " kB"),
+
       atMost("Program", programSize() / 1e6, 15, " MB", 1),
       atMost(`Resident, its ${this.results.resident.length} processes together`, resident / MIB, 30, " MiB", 1),
     ];

@@ -1,6 +1,7 @@
 // What a pass has measured.
 
 import type { CaseName } from "./cases.ts";
+import type { Comparison } from "./journeys/compare.ts";
 import type { Sample } from "./sample.ts";
 
 export interface Series {
@@ -11,7 +12,14 @@ export interface Series {
   error?: string;
 }
 
+/** NaN if there is nothing to take it of. */
+export function median(figures: number[]): number {
+  const sorted = figures.filter(Number.isFinite).sort((a, b) => a - b);
+  return ((sorted[(sorted.length - 1) >> 1] ?? Number.NaN) + (sorted[sorted.length >> 1] ?? Number.NaN)) / 2;
+}
+
 export class Results {
+  readonly comparisons: Comparison[] = [];
   readonly series: Series[] = [];
   /** The peak resident bytes of each of surefoot's processes. */
   resident: number[] = [];
@@ -25,10 +33,7 @@ export class Results {
     return series && !series.error ? series.samples : [];
   }
 
-  /** The median, or NaN if there is nothing to take it of. */
   median(tool: string, name: CaseName, figure = (sample: Sample): number | undefined => sample.ms): number {
-    const figures = this.samples(tool, name).map((sample) => figure(sample) ?? Number.NaN);
-    const sorted = figures.filter(Number.isFinite).sort((a, b) => a - b);
-    return ((sorted[(sorted.length - 1) >> 1] ?? Number.NaN) + (sorted[sorted.length >> 1] ?? Number.NaN)) / 2;
+    return median(this.samples(tool, name).map((sample) => figure(sample) ?? Number.NaN));
   }
 }

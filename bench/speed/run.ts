@@ -8,6 +8,7 @@ import { parseArgs } from "node:util";
 import { PROGRAM } from "../../tests/browser/support/program.ts";
 import { CASES, type CaseName } from "./cases.ts";
 import { install } from "./install.ts";
+import { compare, installFor, JOURNEYS, type JourneyName } from "./journeys/compare.ts";
 import { Report } from "./report.ts";
 import { Results, type Series } from "./results.ts";
 import { type Sample, sample } from "./sample.ts";
@@ -18,7 +19,7 @@ import { FLOOR, OURS, TOOLS, type Tool } from "./tools.ts";
 
 const USAGE = `./build.sh bench speed [--tools A,B] [--cases A,B] [--runs N] [--requests DIR]
   --tools     ${TOOLS.map(({ name }) => name).join(", ")}
-  --cases     ${Object.keys(CASES).join(", ")}
+  --cases     ${Object.keys({ ...CASES, ...JOURNEYS }).join(", ")}
   --runs      of each case by each tool, in place of the case's own numbers
   --requests  keeps what the model was sent in each last run
 SUREFOOT=PATH picks the program, and SUREFOOT_PEERS=DIR the peers' cache.`;
@@ -26,6 +27,7 @@ SUREFOOT=PATH picks the program, and SUREFOOT_PEERS=DIR the peers' cache.`;
 interface Options {
   tools: Tool[];
   cases: CaseName[];
+  journeys: JourneyName[];
   runs: number | undefined;
   requests: string | undefined;
 }
@@ -42,12 +44,14 @@ function readOptions(): Options {
     values.tools,
     TOOLS.map(({ name }) => name),
   );
-  const cases = chosen(values.cases, Object.keys(CASES) as CaseName[]);
+  const work = chosen(values.cases, Object.keys({ ...CASES, ...JOURNEYS }));
+  const cases = work.filter((name): name is CaseName => name in CASES);
+  const journeys = work.filter((name): name is JourneyName => name in JOURNEYS);
   if (values.runs !== undefined && !/^[1-9]\d*$/.test(values.runs)) throw new Error("--runs takes a number from 1 up.");
   if (!existsSync(PROGRAM)) throw new Error(`There is no program at ${PROGRAM}. Run ./build.sh first.`);
   if (cases.includes("docs")) rustDocs();
   const tools = TOOLS.filter(({ name }) => names.includes(name));
-  return { tools, cases, runs: Number(values.runs) || undefined, requests: values.requests };
+  return { tools, cases, journeys, runs: Number(values.runs) || undefined, requests: values.requests };
 }
 
 /** Restarts this pass with no network but loopback, so that no peer can contact its makers. */
@@ -61,7 +65,7 @@ function rerunOffline(): never {
 }
 
 function runsOf(tool: Tool, name: CaseName, { runs }: Options): number {
-  if (name === "flow" && tool.install) return 0;
+  if ((name === "flow" || name === "batched") && tool.install) return 0;
   if (name === "long" && tool.name === FLOOR) return 0;
   return runs ?? CASES[name][tool.install ? "peerRuns" : "runs"];
 }
@@ -117,6 +121,8 @@ async function measure(options: Options): Promise<Results> {
       }
     }
   }
+  for (const session of sessions.values()) session.end();
+  for (const name of options.journeys) results.comparisons.push(await compare(name, options.runs));
   return results;
 }
 
@@ -124,6 +130,7 @@ function prepare(): Options {
   try {
     const options = readOptions();
     for (const tool of options.tools) install(tool);
+    installFor(options.journeys);
     const isOnline = Object.values(networkInterfaces()).some((addresses) => addresses?.some((one) => !one.internal));
     if (isOnline && options.tools.some((tool) => tool.install)) rerunOffline();
     return options;
@@ -141,4 +148,4 @@ const options = prepare();
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
 const results = await measure(options);
 console.log(`${new Report(results, options.tools)}`);
-process.exit(results.series.some(({ error }) => error) ? 1 : 0);
+process.exit([...results.series, ...results.comparisons].some(({ error }) => error) ? 1 : 0);

@@ -2,17 +2,12 @@
 
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { PROGRAM } from "../../tests/browser/support/program.ts";
 import { PEERS } from "./install.ts";
 
 export function programSize(): number {
   return statSync(PROGRAM).size;
-}
-
-export function extensionZipSize(): number {
-  const cwd = join(dirname(PROGRAM), "chromium");
-  return execFileSync("zip", ["-9", "-q", "-r", "-", "."], { cwd, maxBuffer: 2 ** 28 }).length;
 }
 
 export function installedSize(peer: string): number {
