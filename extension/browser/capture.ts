@@ -7,8 +7,8 @@ import type { AttachedTab } from "./attached-tab.ts";
 import { listen, messageOf, sleep, within } from "./waiting.ts";
 
 const JPEG: Format = { format: "jpeg", quality: 90 };
-/** Chromium allows two captures a second. */
-const QUOTA_GAP = 520;
+/** Chromium allows two captures in a second. The margin is for the time that a call takes to reach it. */
+const QUOTA_PERIOD = 1030;
 const CAPTURE_LIMIT = 15_000;
 /** How many times to retake a screenshot when the areas to mask moved while it was taken. */
 const RETAKES = 2;
@@ -16,7 +16,8 @@ const RETAKES = 2;
 type Format = { format: "jpeg" | "png"; quality?: number };
 type Firefox = { captureTab?(tab: number, options: Format): Promise<string> };
 
-let lastVisibleCapture = 0;
+/** When the last two captures that count toward the quota began. */
+let counted: [earlier: number, later: number] = [0, 0];
 
 export async function capture(tab: AttachedTab, hide: string[], format = JPEG): Promise<Screenshot> {
   const deadline = Date.now() + CAPTURE_LIMIT;
@@ -60,7 +61,7 @@ async function captureAnyWay(tab: AttachedTab, format: Format): Promise<string |
 
 /** `captureVisibleTab` captures whichever tab is active, so this fails unless ours was active throughout. */
 async function captureActiveTab(tab: AttachedTab, format: Format): Promise<string> {
-  await sleep(lastVisibleCapture + QUOTA_GAP - Date.now());
+  await sleep(counted[0] + QUOTA_PERIOD - Date.now());
   const watchCalls = new AbortController();
   const switched = new Set<number>();
   listen(
@@ -71,7 +72,7 @@ async function captureActiveTab(tab: AttachedTab, format: Format): Promise<strin
   try {
     const { active, windowId } = await tab.details();
     if (!active || (await chrome.windows.get(windowId)).state === "minimized") throw new TabFailure({ kind: "hidden" });
-    lastVisibleCapture = Date.now();
+    counted = [counted[1], Date.now()];
     const dataUrl = await chrome.tabs.captureVisibleTab(windowId, format);
     const after = await tab.details();
     if (!after.active || after.windowId !== windowId || switched.has(windowId))

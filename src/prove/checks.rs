@@ -37,15 +37,17 @@ pub(super) fn candidates(flow: &Flow, step: &WritingStep, clean: &TrialLog, faul
         let (named, pieces): (Vec<_>, Vec<_>) = pieces.partition(|check| check.to_string().contains(UNIQUE));
         for check in own.iter().filter_map(|text| by_text(text)).chain(named).chain(fields).chain(pieces).take(20) {
             let is_own = own.iter().any(|text| check.to_string().contains(text));
+            // A page that has failed to load lacks everything, so a text that came says more than one that went.
+            let is_weak = !is_own && check.is_absence();
             let check = match good.load.clone() {
                 ViewedLoad::WorkingTab => check,
                 ViewedLoad::Reload => Expectation::Fresh { expectation: Box::new(check), url: None },
                 ViewedLoad::OtherPage(url) => Expectation::Fresh { expectation: Box::new(check), url: Some(url) },
             };
-            checks.push((!check.is_fresh(), !is_own, check.to_string()));
+            checks.push((!check.is_fresh(), !is_own, is_weak, check.to_string()));
         }
     }
-    checks.sort_by_key(|(is_shown, is_found, _)| (*is_shown, *is_found));
+    checks.sort_by_key(|(is_shown, is_found, is_weak, _)| (*is_shown, *is_found, *is_weak));
     let mut seen = std::collections::BTreeSet::new();
     checks.retain(|(.., check)| seen.insert(check.clone()));
     checks.into_iter().map(|(.., check)| check).collect()

@@ -100,6 +100,17 @@ fn no_candidate_holds_a_count_a_time_an_id_or_an_earlier_runs_name() {
 }
 
 #[test]
+fn a_text_that_came_is_tried_before_one_that_went() {
+    let (flow, step) = (read(WEAK), WritingStep::default());
+    let showing = |text: &str| {
+        let view = PageView { load: ViewedLoad::Reload, text: text.into(), fields: vec![] };
+        TrialLog { views: vec![(step.at.clone(), view)], ..TrialLog::default() }
+    };
+    let found = checks::candidates(&flow, &step, &showing("Closed"), &showing("Open"));
+    assert_eq!(found, ["text \"Closed\" after reload", "no text \"Open\" after reload"]);
+}
+
+#[test]
 fn a_confirmation_that_only_the_server_could_have_shown_catches_nothing() {
     assert_eq!(proved(&ListPage { redirect: Some("/list".into()), ..ListPage::default() }).0[2], Fate::Missed);
 }

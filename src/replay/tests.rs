@@ -42,6 +42,24 @@ fn a_click_with_an_effect_passes() {
 }
 
 #[test]
+fn a_picture_is_used_again_only_while_the_page_is_unchanged() {
+    let pictures = |change_after| {
+        let world = World::new(|page| {
+            page.add("button", "Go");
+            page.add("textbox", "City");
+            page.on("Go", move |page, _| {
+                page.show("Hello");
+                page.during_capture = change_after;
+            });
+        });
+        let flow = from_lines(&format!("{}\n{}", &GO[2..], &TYPE[2..]), &FlowInputs::default()).unwrap().unwrap();
+        world.perform(Job::Flow { flow }, Options { pictures: true, ..Options::default() });
+        world.page.borrow().captures
+    };
+    assert_eq!([pictures(None), pictures(Some(|page| page.show("Later")))], [3, 4]);
+}
+
+#[test]
 fn a_dead_button_is_tried_three_times_and_fails() {
     assert_fails(replay(GO, |_| ()), 3, "nothing changed");
 }

@@ -6,7 +6,7 @@ use super::stages::{Actionable, Attempt, NotSent, Verified};
 use super::{Executor, Obstacle, RunError, Step};
 use crate::Millis;
 use crate::language::{Action, parse_action};
-use crate::log::{Answer, Event, Moment, QuestionKind};
+use crate::log::{Answer, Event, QuestionKind};
 use crate::page::{Element, UiState};
 use crate::verify::Outcome;
 
@@ -96,9 +96,8 @@ impl Executor {
             env.log.add(Event::Looked { url: page.url.clone(), state: UiState::of(page) });
         }
         if env.options.pictures {
-            // The hit test may have scrolled the target.
             let rect = self.reader.refresh(target).await?.map(|element| element.rect);
-            self.camera.log_picture(Moment::Before, rect, page).await;
+            self.camera.log_before(page, rect, rect != target.map(|element| element.rect)).await;
         }
         env.wait_while_paused().await;
         if env.options.step_by_step {

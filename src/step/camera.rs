@@ -1,5 +1,6 @@
 //! Takes screenshots for the model and for reports. Secrets are masked in all of them.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{Env, RunError};
@@ -9,14 +10,32 @@ use crate::page::{CssRect, Drawing, IMAGE_WIDTH, Image, PageStatus, Screenshot};
 use crate::ports::TabError;
 
 const HIDDEN_TAB_POLL: Millis = 250;
+/// A video or a canvas changes with no sign in the page's status, so a screenshot is not used again after this long.
+const REUSE_WITHIN: Millis = 250;
 
 pub struct Camera {
     env: Rc<Env>,
+    latest: RefCell<Option<Taken>>,
+}
+
+/// The screenshot after one step, which is usually the one before the next as well.
+struct Taken {
+    screenshot: Screenshot,
+    at: Millis,
+    page: PageStatus,
+}
+
+impl Taken {
+    fn still_shows(&self, page: &PageStatus, now: Millis) -> bool {
+        let then = &self.page;
+        now <= self.at + REUSE_WITHIN
+            && (&then.document, then.baseline_at, &then.changes) == (&page.document, page.baseline_at, &page.changes)
+    }
 }
 
 impl Camera {
     pub(super) fn new(env: Rc<Env>) -> Self {
-        Camera { env }
+        Camera { env, latest: RefCell::default() }
     }
 
     pub async fn picture(&self, drawing: &Drawing) -> Result<Image, RunError> {
@@ -59,14 +78,34 @@ impl Camera {
         self.env.ports.annotator.draw(screenshot, drawing).await.map_err(|reason| TabError::Failed { reason })
     }
 
-    /// Logs a picture for the report, if the run keeps any. If it cannot be taken, the step goes on without it.
-    pub(super) async fn log_picture(&self, moment: Moment, target: Option<CssRect>, page: &PageStatus) {
-        if self.env.options.pictures
-            && page.dialog.is_none()
-            && let Ok(screenshot) = self.env.ports.tab.capture(&[]).await
-            && let Ok(image) =
-                self.draw(&screenshot, &Drawing { width: IMAGE_WIDTH, target, ..Drawing::default() }).await
-        {
+    /// Logs the page with the target outlined. `has_moved` says that the hit test has scrolled it.
+    pub(super) async fn log_before(&self, page: &PageStatus, target: Option<CssRect>, has_moved: bool) {
+        let screenshot = match self.latest.take() {
+            Some(taken) if !has_moved && taken.still_shows(page, self.env.now()) => Some(taken.screenshot),
+            _ => self.capture_for_log(page).await,
+        };
+        if let Some(screenshot) = screenshot {
+            self.log(Moment::Before, &screenshot, target).await;
+        }
+    }
+
+    pub(super) async fn log_after(&self, page: &PageStatus) {
+        if let Some(screenshot) = self.capture_for_log(page).await {
+            self.log(Moment::After, &screenshot, None).await;
+            self.latest.replace(Some(Taken { screenshot, at: self.env.now(), page: page.clone() }));
+        }
+    }
+
+    /// None if the run keeps no pictures. If one cannot be taken, the step goes on without it.
+    async fn capture_for_log(&self, page: &PageStatus) -> Option<Screenshot> {
+        if !self.env.options.pictures || page.dialog.is_some() {
+            return None;
+        }
+        self.env.ports.tab.capture(&[]).await.ok()
+    }
+
+    async fn log(&self, moment: Moment, screenshot: &Screenshot, target: Option<CssRect>) {
+        if let Ok(image) = self.draw(screenshot, &Drawing { width: IMAGE_WIDTH, target, ..Drawing::default() }).await {
             self.env.log.add(Event::Picture { moment, image });
         }
     }

@@ -5,7 +5,7 @@ use super::stages::{Attempt, NotSent, Sent, Verified};
 use super::{Author, Executor, LateChecks, RunError, Step, StepKind, StepPolicy, StepResult};
 use crate::Millis;
 use crate::language::{Action, Expectation, Target};
-use crate::log::{Event, Moment, StepStatus};
+use crate::log::{Event, StepStatus};
 use crate::page::{DialogAnswer, Input, PageStatus, UiState, words};
 use crate::verify::{Outcome, Receipt};
 
@@ -53,7 +53,7 @@ impl Executor {
         let log = &self.env.log;
         result.receipt.iter().for_each(|receipt| log.add(Event::Receipt { receipt: Box::new(receipt.clone()) }));
         result.verdicts.iter().for_each(|verdict| log.add(Event::Verdict { verdict: verdict.clone() }));
-        self.camera.log_picture(Moment::After, None, &page).await;
+        self.camera.log_after(&page).await;
         log.field_search_ended(&page);
         if let Some(observer) = &self.observer {
             observer.after_step(self, written, &result, &page).await?;

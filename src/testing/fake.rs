@@ -35,6 +35,7 @@ pub struct Page {
     /// If set, every call fails with it.
     pub failure: Option<TabError>,
     pub armed: Option<DialogAnswer>,
+    pub captures: usize,
     /// What happens while the next screenshot is taken.
     pub during_capture: Option<fn(&mut Page)>,
     pub rules: WriteRules,
@@ -350,6 +351,7 @@ impl Tab for World {
 
     async fn capture(&self, _hide: &[String]) -> Result<Screenshot, TabError> {
         let mut page = self.current()?;
+        page.captures += 1;
         if let Some(change) = page.during_capture.take() {
             change(&mut page);
         }

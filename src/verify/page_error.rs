@@ -1,6 +1,6 @@
 //! Decides which of a page's messages are errors that the action caused. Not all red or negative text is.
 
-use super::{ActionKind, Baseline, Finding, Write};
+use super::{ActionKind, Baseline, Finding, Write, WriteResult};
 use crate::Millis;
 use crate::page::words::{clip, contains_words, loose};
 use crate::page::{Notice, NoticeSource, PageStatus, Purpose, Request};
@@ -15,6 +15,8 @@ const MESSAGE_LENGTH: usize = 200;
 const FEW_LINES: usize = 2;
 /// Unstyled failure words among more new lines than this are content.
 const SPARSE_PAGE: usize = 8;
+/// A text that goes again within this time was not meant to be read.
+const FLICKER: Millis = 1000;
 const EMPTY_FIELD_ENDINGS: [&str; 6] =
     [" is empty", " is required", " cannot be empty", " can't be empty", " must not be empty", " can't be blank"];
 /// Words for an uploaded file, or for a part of one.
@@ -80,8 +82,13 @@ struct StepContext<'a> {
 pub(super) fn errors(baseline: &Baseline, page: &PageStatus, writes: &[Write], read_failed: bool) -> Vec<PageError> {
     let messages = messages(baseline, page);
     let context = StepContext::new(baseline, page, &messages, !writes.is_empty(), read_failed);
+    let is_accepted = !writes.is_empty() && writes.iter().all(|write| write.result == WriteResult::Accepted);
     let error = |message: &Message| {
         let (rule, plain) = context.judge(message)?;
+        // A form that is closing may find its own value in the refreshed list, and say that the name is taken.
+        if is_accepted && message.is_flickering_hint() && !context.says_failed(message) {
+            return None;
+        }
         let Notice { text, selector, by_itself, gone, .. } = message.notice.clone();
         Some(PageError { rule, text: clip(&text, MESSAGE_LENGTH), selector, plain, by_itself, gone })
     };
@@ -155,6 +162,10 @@ impl Message<'_> {
     fn may_be_error(&self) -> bool {
         let is_styled = matches!(self.style, Style::Error | Style::Red | Style::Warning);
         self.notice.source == NoticeSource::Validation || is_styled || self.wording.suggests_failure()
+    }
+
+    fn is_flickering_hint(&self) -> bool {
+        !self.notice.is_message() && self.notice.went_at.is_some_and(|went| went < self.notice.came_at + FLICKER)
     }
 
     fn stands_out(&self) -> bool {

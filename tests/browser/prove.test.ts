@@ -15,6 +15,7 @@ const flow = (url: string) =>
 
 for (const [page, mode] of [
   ["fetch", "trusted"],
+  ["reload", "trusted"],
   ["xhr", "firefox"],
   ["form", "page"],
   ["socket", "page"],

@@ -29,7 +29,9 @@ def make(name, kind):
         sampler = optuna.samplers.RandomSampler()
         study = preferential.create_study(study_name=name, storage=storage, n_generate=3, sampler=sampler)
         for colour in ["Amber", "Blue", "Cyan"]:
-            dashboard.save_note(study.ask(), colour)
+            trial = study.ask()
+            trial.suggest_float("shade", 0, 1)
+            dashboard.save_note(trial, colour)
     else:
         study = optuna.create_study(study_name=name, storage=storage)
         trial = study.ask()

@@ -109,6 +109,13 @@ impl Case {
         self
     }
 
+    /// The latest notice goes after this long.
+    pub fn for_only(mut self, length: u64) -> Self {
+        let notice = self.after.notices.last_mut().unwrap();
+        (notice.gone, notice.went_at) = (true, Some(notice.came_at + length));
+        self
+    }
+
     pub fn content(self, lines: usize) -> Self {
         self.with(|case| case.after.changes.came.extend((0..lines).map(|line| format!("Line {line}"))))
     }

@@ -371,3 +371,17 @@ fn a_blocked_redirect_fails_though_the_old_page_stays_and_a_blocked_frame_does_n
         ("a frame", blocked_urls(crate::page::Purpose::Data), PASSES),
     ]);
 }
+
+#[test]
+fn a_hint_that_flickers_as_its_form_closes() {
+    const TAKEN: &str = "This name is already used";
+    let stored = || save().post(200);
+    assert_table([
+        ("after an accepted write", stored().shows(TAKEN, "error red").for_only(200), PASSES),
+        ("it stays", stored().shows(TAKEN, "error red"), Some(RefusalWords)),
+        ("there is time to read it", stored().shows(TAKEN, "error red").for_only(1500), Some(RefusalWords)),
+        ("it is a toast", stored().shows(TAKEN, "toast error red").for_only(200), Some(RefusalWords)),
+        ("nothing was written", save().shows(TAKEN, "error red").for_only(200), Some(RefusalWords)),
+        ("it says that saving failed", stored().shows("Could not save", "error red").for_only(200), Some(FailureWords)),
+    ]);
+}

@@ -1,4 +1,4 @@
-// A list that its server stores. `/fetch`, `/xhr`, `/form`, `/socket` and `/bytes` each add to it in their own way.
+// A list that its server stores. `/fetch`, `/reload`, `/xhr`, `/form`, `/socket` and `/bytes` each add to it in their own way.
 
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -10,6 +10,7 @@ const SCRIPT = `<script>
 const draw = ({ item }) => { list.append(Object.assign(document.createElement("li"), { textContent: item })); note.textContent = "Saved"; };
 const ways = {
   "/fetch": (body) => fetch("/items", { method: "POST", body }).then((reply) => reply.ok && reply.json().then(draw)),
+  "/reload": (body) => fetch("/late", { method: "POST", body }).then((reply) => reply.ok && location.replace("/reload?saved")),
   "/xhr"(body) {
     const request = Object.assign(new XMLHttpRequest(), { responseType: "json", onload: () => request.status === 200 && draw(request.response) });
     request.open("POST", "/items");
@@ -18,6 +19,7 @@ const ways = {
   "/socket": (body) => socket.send(JSON.stringify({ id: (asked = Date.now()), item: body.get("item") })),
   "/bytes": (body) => socket.send(new TextEncoder().encode(JSON.stringify({ item: body.get("item") }))),
 };
+if (location.search) note.textContent = "Saved";
 let asked;
 const socket = /socket|bytes/.test(location.pathname) ? new WebSocket("ws://" + location.host) : {};
 socket.onmessage = async ({ data }) => {
@@ -45,6 +47,10 @@ export async function serveList() {
       const item = new URLSearchParams(await text(request)).get("item") ?? "";
       const id = items.push(item);
       await held;
+      if (request.url === "/late") {
+        response.setHeader("content-type", "application/json").write(" ");
+        return setTimeout(() => response.end("{}"), 300);
+      }
       if (request.url === "/items")
         return response
           .setHeader("content-type", "application/json")

@@ -2,7 +2,7 @@
 
 import type { StubAnswer } from "../../../generated/types.ts";
 import { afterConstruction, before, wrapMethod } from "../wrap.ts";
-import { answerOf, answerOfXhr } from "./answers.ts";
+import { answerOfXhr, keepAnswer } from "./answers.ts";
 import { describeBody, isReadable, outline, outlineOfText, readReply } from "./bodies.ts";
 import type { Cause, Causes } from "./causes.ts";
 import { type Call, MAX_CALLS, MAX_URL } from "./protocol.ts";
@@ -129,32 +129,33 @@ export function hookRequests(
         () => {},
       );
     }
-    return continuing(window.Promise.resolve(promise), one.cause, (result, failed) => {
-      if (failed) {
-        if (typeof result === "object" && result) failures.add(result);
-        call.aborted = (options?.signal ?? input?.signal)?.aborted === true;
-        return answer(one, null);
-      }
-      const response = result as Response;
-      answer(one, response?.status ?? 0);
-      if (!response?.headers) return;
-      answered.set(response, one);
-      call.stubbed = stubbed.has(response);
-      if (response.redirected) call.redirect = response.url.slice(0, MAX_URL);
-      if (keepsAnswers && call.method !== "GET") {
+    const arrived = window.Promise.resolve(promise);
+    const isKept = keepsAnswers && call.method !== "GET";
+    return continuing(
+      isKept ? then.call(arrived, (response) => keepAnswer(call, response)) : arrived,
+      one.cause,
+      (result, failed) => {
+        if (failed) {
+          if (typeof result === "object" && result) failures.add(result);
+          call.aborted = (options?.signal ?? input?.signal)?.aborted === true;
+          return answer(one, null);
+        }
+        const response = result as Response;
+        answer(one, response?.status ?? 0);
+        if (!response?.headers) return;
+        answered.set(response, one);
+        call.stubbed = stubbed.has(response);
+        if (response.redirected) call.redirect = response.url.slice(0, MAX_URL);
+
+        if ((call.method === "GET" && response.status < 400) || !isReadable(response.headers.get("content-type")))
+          return;
         const done = read(one);
-        void answerOf(response).then((answer) => {
-          call.answer = answer;
+        void readReply(response).then((reply) => {
+          call.reply = reply;
           done();
         });
-      }
-      if ((call.method === "GET" && response.status < 400) || !isReadable(response.headers.get("content-type"))) return;
-      const done = read(one);
-      void readReply(response).then((reply) => {
-        call.reply = reply;
-        done();
-      });
-    });
+      },
+    );
   });
   for (const name of BODY_READERS) {
     wrapMethod(window.Response.prototype, name, (native, args, response) => {
