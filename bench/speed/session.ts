@@ -29,6 +29,7 @@ const SWITCHES = [
   "--disable-component-update",
   "--disable-field-trial-config",
   "--disable-sync",
+  "--disable-features=PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxPopup",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
   "--remote-debugging-port=0",
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),

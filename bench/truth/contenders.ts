@@ -3,6 +3,7 @@
 import { randomInt } from "node:crypto";
 import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { describeRun, findChromium, results, surefoot } from "../../tests/browser/support/program.ts";
 import type { Journey } from "./application.ts";
@@ -80,7 +81,8 @@ async function runScripts(entries: Entry[], isChecked: boolean): Promise<Said[]>
     } catch (error) {
       return { hasPassed: false, why: String(error) };
     } finally {
-      await page.close();
+      // Closing a page while it navigates sometimes never returns.
+      await Promise.race([page.close().catch(() => {}), sleep(TIMEOUT * 1000, undefined, { ref: false })]);
     }
   };
   const [said, queue] = [[] as Said[], entries.entries()];

@@ -4,7 +4,7 @@ import type { Stub } from "../generated/types.ts";
 import type { FrameCalls } from "../page/calls.ts";
 import type { Frame, Frames } from "../tab/frames.ts";
 import { isWeb, originOf } from "../tab/urls.ts";
-import { injectPageCode } from "./injection.ts";
+import { injectPageCode, untilScriptable } from "./injection.ts";
 import type { Assignment, Reply, ToFrame } from "./messages.ts";
 import { ignore, within } from "./waiting.ts";
 
@@ -122,8 +122,10 @@ export class TabFrames {
       if (!reply) throw new Error("no page code");
       if (frame === 0) this.wasReached = true;
     };
+    const inject = (): Promise<void> => injectPageCode(this.tab, frame).then(start);
     const started = start()
-      .catch(() => injectPageCode(this.tab, frame).then(start))
+      // A document that has just arrived is about to get the registered page code. A second copy would only cost time.
+      .catch(() => untilScriptable(this.tab, frame).then(() => start().catch(inject)))
       .catch(() => {
         connection.refusedAt = Date.now();
       });

@@ -57,3 +57,9 @@ export async function injectPageCode(tabId: number, frameId: number): Promise<vo
     await chrome.scripting.executeScript({ target, files: [...js], world, injectImmediately: true });
   }
 }
+
+/** Resolves once the frame's document can run scripts. Rejects if extensions may not script the frame. */
+export function untilScriptable(tabId: number, frameId: number): Promise<unknown> {
+  const target = { tabId, frameIds: [frameId] };
+  return chrome.scripting.executeScript({ target, func: () => true, injectImmediately: true });
+}

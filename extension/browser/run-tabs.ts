@@ -250,9 +250,10 @@ export class RunTabs implements TabPort {
     ) {
       return (await tab.mayLeave()) ? navigate(tab, command) : SENT;
     }
-    const frames = await tab.frames.list();
+    const attaching = tab.trusted();
+    const [frames] = await Promise.all([tab.frames.list(), attaching.catch(ignore)]);
     if (tab.frames.refused) return notSent("the browser lets no extension touch this page", true);
-    const session = await tab.trusted();
+    const session = await attaching;
     if (this.signal.aborted) return notSent("the run has ended");
     this.#mayOpen = true;
     return orUnknown(session ? performTrusted(session.send, frames, command) : performInPage(frames, command));

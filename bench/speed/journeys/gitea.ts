@@ -20,7 +20,7 @@ const STEPS = [
   'type "urgent" into "Name"',
   'type "#ff0000" into "Color"',
   'click "Save"',
-  'click "Milestones"',
+  'click "Milestones" near "Labels"',
   'click "New Milestone"',
   'type "Spring" into "Title"',
   'click "Create Milestone"',

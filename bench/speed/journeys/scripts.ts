@@ -42,7 +42,7 @@ export async function gitea(page: Page): Promise<void> {
   await fill("Name", "urgent");
   await page.locator("input[name=color]").fill("#ff0000");
   await loads(press("Save"));
-  await loads(follow("Milestones"));
+  await loads(page.getByRole("main").getByRole("link", { name: "Milestones" }).click());
   await loads(follow("New Milestone"));
   await fill("Title", "Spring");
   await loads(press("Create Milestone"));

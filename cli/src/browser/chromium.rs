@@ -53,8 +53,10 @@ const SWITCHES: &[&str] = &[
     // These two services are contacted in spite of the switches above.
     "--component-updater=url-source=data:,",
     r#"--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}"#,
+    // The last three are hidden parts of the address bar, which take more time to start than all the rest.
     "--disable-features=AutofillServerCommunication,DialMediaRouteProvider,HttpsUpgrades,MediaRouter,\
-     NetworkTimeServiceQuerying,OptimizationHints,Translate,DisableLoadExtensionCommandLineSwitch",
+     NetworkTimeServiceQuerying,OptimizationHints,Translate,DisableLoadExtensionCommandLineSwitch,\
+     PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxPopup",
 ];
 
 pub fn switches(launch: &LaunchOptions) -> Vec<String> {
