@@ -4,19 +4,23 @@ import { fitWindow } from "../browser/emulation.ts";
 import { ignore, sleep } from "../browser/waiting.ts";
 import type { Viewport } from "../generated/types.ts";
 
-const POLL_MS = 20;
+const POLL_MS = 5;
 /** With a bare `about:blank`, Chromium leaves the focus in the address bar, and pages get no focus events. */
 export const BLANK = "about:blank#";
 
-/** Closes all tabs, opens a blank one and returns its id. With `wipe`, it also clears site data and downloads. */
-export async function freshTab(viewport: Viewport | null, wipe: boolean): Promise<number> {
+/**
+ * Closes all tabs, opens a blank one and returns its id. With `wipe`, it also clears site data and downloads.
+ * `hasNewTab` says that the driver has just opened a blank tab.
+ */
+export async function freshTab(viewport: Viewport | null, wipe: boolean, hasNewTab: boolean): Promise<number> {
   const [tabs, own] = await Promise.all([openTabs(), chrome.tabs.getCurrent()]);
-  const home = own ?? tabs.find((tab) => tab.url === "about:blank") ?? tabs[0];
-  const { id } = await chrome.tabs.create({ url: BLANK, active: true, windowId: home?.windowId });
+  const home = own ?? tabs.find((tab) => tab.url?.startsWith("about:blank")) ?? tabs[0];
+  const opened = hasNewTab && tabs.length === 1 && (home?.pendingUrl ?? home?.url) === BLANK ? home : undefined;
+  const { id } = opened ?? (await chrome.tabs.create({ url: BLANK, active: true, windowId: home?.windowId }));
   if (id === undefined) throw new Error("the browser opened no tab");
   // One at a time, since closing a tab can close those that it opened.
   for (const tab of tabs) {
-    if (tab.id !== own?.id && tab.id !== undefined) await chrome.tabs.remove(tab.id).catch(ignore);
+    if (tab.id !== own?.id && tab.id !== id && tab.id !== undefined) await chrome.tabs.remove(tab.id).catch(ignore);
   }
   if (wipe) await Promise.all([wipeSiteData(), wipeDownloads()]);
   await untilLoaded(id);

@@ -29,7 +29,7 @@ impl Env {
         control: UserControl,
         listener: Option<Listener>,
     ) -> Self {
-        ports.tab = Rc::new(RedactingTab { tab: ports.tab, secrets: secrets.clone() });
+        ports.tab = Rc::new(RedactingTab { tab: ports.tab, secrets: secrets.clone(), just_read: Default::default() });
         let log = RunLog::new(ports.clock.clone(), secrets.clone(), listener);
         let timeout = Cell::new(options.timeout.unwrap_or(DEFAULT_TIMEOUT));
         Env { ports, options, secrets, log, control, timeout }

@@ -1,5 +1,6 @@
 //! A `Tab` that fills in secrets on their way to the page, and replaces them with placeholders in all that comes back.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use async_trait::async_trait;
@@ -41,6 +42,8 @@ const SAFE_FIELDS: [&str; 17] = [
 pub(super) struct RedactingTab {
     pub tab: Rc<dyn Tab>,
     pub secrets: Rc<Secrets>,
+    /// What is in view, if reading that was the latest call. A picture usually follows, and need not read it again.
+    pub just_read: RefCell<Option<QueryResult>>,
 }
 
 impl Step {
@@ -75,6 +78,7 @@ impl Step {
 
 impl RedactingTab {
     fn conceal<T: Serialize + DeserializeOwned>(&self, facts: Result<T, TabError>) -> Result<T, TabError> {
+        self.just_read.take();
         if !self.secrets.has_names() {
             return facts;
         }
@@ -118,8 +122,12 @@ impl RedactingTab {
 
     /// The texts to mask in a picture. Reading the page records how it formats them, such as a card number with spaces.
     async fn masked_texts(&self, hide: &[String]) -> Result<Vec<String>, TabError> {
+        let just_read = self.just_read.take();
         if !self.secrets.masked_texts().is_empty() {
-            let result = self.tab.query(&ElementQuery::Viewport).await.map_err(|error| self.conceal_error(error))?;
+            let result = match just_read {
+                Some(result) => result,
+                None => self.tab.query(&ElementQuery::Viewport).await.map_err(|error| self.conceal_error(error))?,
+            };
             let shown = result.elements.iter().flat_map(|element| element.value.iter().chain([&element.text]));
             shown.chain([&result.text]).for_each(|text| drop(self.secrets.conceal(text)));
         }
@@ -152,7 +160,11 @@ impl Tab for RedactingTab {
     async fn query(&self, query: &ElementQuery) -> Result<QueryResult, TabError> {
         let mut query = query.clone();
         self.reveal_in(&mut query);
-        self.conceal(self.tab.query(&query).await)
+        let result = self.tab.query(&query).await;
+        let in_view = result.as_ref().ok().filter(|_| query == ElementQuery::Viewport).cloned();
+        let concealed = self.conceal(result);
+        self.just_read.replace(in_view);
+        concealed
     }
 
     async fn text(&self) -> Result<PageText, TabError> {

@@ -1,5 +1,7 @@
 //! Waiting for the page. Every wait polls through [`Executor::poll`].
 
+use std::cell::Cell;
+
 use super::{Author, Executor, LateChecks, Polling, RunError, Step};
 use crate::Millis;
 use crate::language::{Action, Expectation};
@@ -122,12 +124,19 @@ impl Executor {
 
     /// Waits until no action of the run can still write. Also returns whether there was anything to wait for.
     pub async fn wait_for_open_actions(&mut self) -> Result<(PageStatus, bool), RunError> {
-        let has_waited = std::cell::Cell::new(false);
+        let (has_waited, unfinished_for) = (Cell::new(false), Cell::new(0));
         self.poll_until(|this, page, waited| {
             let reason = this.actions.unfinished(page);
-            has_waited.set(has_waited.get() || reason.is_some());
-            // What a timer or an answer has just done takes a moment to show.
-            let is_reacting = has_waited.get() && this.judge_without_indicators(page) == Settled::Reacting;
+            if reason.is_some() {
+                has_waited.set(true);
+                unfinished_for.set(waited);
+            }
+            // What a timer or a late answer has just done takes a moment to show, and may be a new page.
+            let is_reacting = (has_waited.get() || !page.changes.socket_frames.is_empty())
+                && match this.judge_without_indicators(page) {
+                    Settled::Loading(_) => waited < unfinished_for.get() + this.actions.baseline().timeout,
+                    other => other == Settled::Reacting,
+                };
             let is_late = waited >= pending::ANNOUNCED_WRITE_TIMER + this.actions.baseline().timeout;
             match reason.filter(|_| !is_late) {
                 Some(reason) => this.env.log.wait(reason),

@@ -158,9 +158,10 @@ impl Driver for Chromium {
     }
 
     /// Closes tabs over CDP, because a `beforeunload` prompt would block the extension from doing it.
-    async fn close_tabs(&self) -> Result<(), BrowserError> {
+    async fn close_tabs(&self) -> Result<bool, BrowserError> {
         let pages = self.targets("page").await?;
-        self.rpc.call("Target.createTarget", json!({ "url": "about:blank" })).await?;
+        // The address is `BLANK` in extension/remote/reset.ts.
+        self.rpc.call("Target.createTarget", json!({ "url": "about:blank#" })).await?;
         for page in &pages {
             // It may have closed by itself meanwhile.
             let _ = self.rpc.call("Target.closeTarget", json!({ "targetId": page["targetId"] })).await;
@@ -169,7 +170,7 @@ impl Driver for Chromium {
         while self.targets("page").await?.iter().any(is_old) {
             poll_delay().await;
         }
-        Ok(())
+        Ok(true)
     }
 
     async fn close(&self) {

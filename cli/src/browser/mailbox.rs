@@ -19,9 +19,9 @@ use crate::channel::{BrowserError, Channel, poll_delay, with_timeout};
 pub trait Driver: Send + Sync + 'static {
     /// Evaluates a promise of a string in the context that has the mailbox.
     async fn evaluate(&self, expression: String) -> Result<String, BrowserError>;
-    /// Closes all tabs, for drivers that can do so more reliably than the extension.
-    async fn close_tabs(&self) -> Result<(), BrowserError> {
-        Ok(())
+    /// Replaces all tabs with a blank one, if the driver can do so more reliably than the extension. Says whether it has.
+    async fn close_tabs(&self) -> Result<bool, BrowserError> {
+        Ok(false)
     }
     async fn close(&self);
 }
@@ -82,10 +82,9 @@ pub async fn call<T: DeserializeOwned>(
 #[async_trait]
 impl<D: Driver> Channel for Mailbox<D> {
     async fn fresh_tab(&mut self, wipe: bool) -> Result<u32, BrowserError> {
-        if std::mem::replace(&mut self.used, true) {
-            with_timeout("close its tabs", self.driver.close_tabs()).await?;
-        }
-        call(&*self.driver, "freshTab", json!([self.viewport, wipe])).await
+        let has_new_tab =
+            std::mem::replace(&mut self.used, true) && with_timeout("close its tabs", self.driver.close_tabs()).await?;
+        call(&*self.driver, "freshTab", json!([self.viewport, wipe, has_new_tab])).await
     }
 
     async fn save_setup(&mut self, key: usize, tab: u32, visited: &[&String]) -> Result<Option<String>, BrowserError> {

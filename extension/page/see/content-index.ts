@@ -23,6 +23,12 @@ export function normalise(text: string): string {
     .replaceAll("ς", "σ");
 }
 
+/** A change that no observer reports, such as a script assigning a slot, is missed for at most this long. */
+const KEPT_MS = 500;
+const CHANGES = { subtree: true, childList: true, characterData: true, attributeFilter: ["slot", "name"] };
+
+const kept = new WeakMap<Page, { index: ContentIndex; observer: MutationObserver; life: AbortController }>();
+
 export class ContentIndex {
   /** In reading order. */
   readonly elements: Element[] = [];
@@ -31,6 +37,25 @@ export class ContentIndex {
   /** For each text, how many elements come before it. */
   readonly #positions: number[] = [];
   #joined: { text: string; starts: number[] } | undefined;
+
+  /** The index of the whole frame. One step asks for it several times, so it is kept until the content changes. */
+  static of(page: Page): ContentIndex {
+    const last = kept.get(page);
+    if (last?.observer.takeRecords().length === 0) return last.index;
+    last?.life.abort();
+    const [index, life] = [new ContentIndex(page), new AbortController()];
+    const forget = (): void => life.abort();
+    const observer = new page.window.MutationObserver(forget);
+    for (const root of index.#roots) observer.observe(root, CHANGES);
+    page.bridge.on("shadow", forget, life.signal);
+    AbortSignal.timeout(KEPT_MS).onabort = forget;
+    life.signal.onabort = () => {
+      observer.disconnect();
+      kept.delete(page);
+    };
+    kept.set(page, { index, observer, life });
+    return index;
+  }
 
   /** With `parts`, it has only those elements and what is in them. */
   constructor(

@@ -36,7 +36,7 @@ export function findMasks(
   if (hide.length === 0) scanViewport(layout, { open: look, close() {}, text() {} }, allowCached);
   else {
     // Search the whole frame: the viewport scan can miss an element, which is too risky for a secret.
-    const contents = new ContentIndex(layout.page);
+    const contents = ContentIndex.of(layout.page);
     contents.select("input, textarea, select, iframe, frame, object").forEach(look);
     for (const text of hide) {
       for (const { nodes } of contents.occurrences(text))

@@ -33,7 +33,7 @@ export function readPassages(layout: Layout, texts: string[]): FrameResult {
 
 /** The elements to read: those around each text's rarest word, since hidden text may lie between its words. */
 function holders(layout: Layout, texts: string[]): Set<Element> {
-  const contents = new ContentIndex(layout.page);
+  const contents = ContentIndex.of(layout.page);
   const found = contents.select("iframe, frame, object");
   const drawn = contents.select('select, option, input[type="button"], input[type="submit"], input[type="reset"]');
   for (const text of texts) {

@@ -106,7 +106,7 @@ function queryWhole(
   { parts, container, limit }: Scope,
 ): FrameResult {
   const { layout } = describer;
-  const contents = new ContentIndex(layout.page, parts);
+  const contents = parts ? new ContentIndex(layout.page, parts) : ContentIndex.of(layout.page);
   // A container's own text is inside it.
   const isText = elementQuery.kind === "wanted" && (elementQuery.role ?? "text") === "text";
   const isInside = (element: Element): boolean =>
