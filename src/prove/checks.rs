@@ -15,15 +15,7 @@ pub(super) fn candidates(flow: &Flow, step: &WritingStep, clean: &TrialLog, faul
     own.push(UNIQUE.into());
     for good in views(clean, step) {
         let Some(bad) = views(faulted, step).find(|view| view.load == good.load) else { continue };
-        let only_in = |one: &PageView, other: &PageView, text: &str| {
-            contains_words(&one.text, &constants_filled(flow, text))
-                && !contains_words(&other.text, &constants_filled(flow, text))
-        };
-        let by_text = |text: &str| match (only_in(good, bad, text), only_in(bad, good, text)) {
-            (true, _) => Some(Expectation::Text(text.into())),
-            (_, true) => Some(Expectation::NoText(text.into())),
-            _ => None,
-        };
+        let by_text = |text: &str| text_check(flow, good, bad, text);
         let fields = good
             .fields
             .iter()
@@ -48,9 +40,26 @@ pub(super) fn candidates(flow: &Flow, step: &WritingStep, clean: &TrialLog, faul
         }
     }
     checks.sort_by_key(|(is_shown, is_found, is_weak, _)| (*is_shown, *is_found, *is_weak));
+    let mut checks: Vec<String> = checks.into_iter().map(|(.., check)| check).collect();
+    // A server's cache may have hidden the change from the clean run's one fresh load. The check itself would load again.
+    let shown = views(clean, step).find(|view| view.load == ViewedLoad::WorkingTab);
+    if let Some((good, bad)) = shown.zip(views(faulted, step).find(|view| view.load == ViewedLoad::Reload)) {
+        let fresh = |check| Expectation::Fresh { expectation: Box::new(check), url: None }.to_string();
+        checks.extend(own.iter().filter_map(|text| text_check(flow, good, bad, text)).map(fresh));
+    }
     let mut seen = std::collections::BTreeSet::new();
-    checks.retain(|(.., check)| seen.insert(check.clone()));
-    checks.into_iter().map(|(.., check)| check).collect()
+    checks.retain(|check| seen.insert(check.clone()));
+    checks
+}
+
+/// The check that holds on `good` and not on `bad`, if only one of them shows the text.
+fn text_check(flow: &Flow, good: &PageView, bad: &PageView, text: &str) -> Option<Expectation> {
+    let shows = |view: &PageView| contains_words(&view.text, &constants_filled(flow, text));
+    match (shows(good), shows(bad)) {
+        (true, false) => Some(Expectation::Text(text.into())),
+        (false, true) => Some(Expectation::NoText(text.into())),
+        _ => None,
+    }
 }
 
 fn views<'a>(log: &'a TrialLog, step: &'a WritingStep) -> impl Iterator<Item = &'a PageView> {

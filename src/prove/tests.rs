@@ -111,6 +111,16 @@ fn a_text_that_came_is_tried_before_one_that_went() {
 }
 
 #[test]
+fn a_check_is_found_though_a_cache_hid_the_change_from_the_fresh_load() {
+    let (flow, page) = (read(WEAK), ListPage::default());
+    let mut log = page.play(TrialRun { label: String::new(), flow: flow.clone(), trial: Trial::default() }).trial;
+    let step = log.steps[0].clone();
+    let view = |load, text: &str| (step.at.clone(), PageView { load, text: text.into(), fields: vec![] });
+    log.views = vec![view(ViewedLoad::WorkingTab, "Milk {{unique}}"), view(ViewedLoad::Reload, "No items")];
+    assert_eq!(checks::candidates(&flow, &step, &log, &log)[0], "text \"Milk {{unique}}\" after reload");
+}
+
+#[test]
 fn a_confirmation_that_only_the_server_could_have_shown_catches_nothing() {
     assert_eq!(proved(&ListPage { redirect: Some("/list".into()), ..ListPage::default() }).0[2], Fate::Missed);
 }
