@@ -45,9 +45,14 @@ export class MovementDetector {
       other.isConnected &&
       !/absolute|fixed/.test(layout.style(other).position) &&
       layout.box(other).top < layout.box(element).top;
-    if (![...animated, ...restyled].some((other) => line.has(other) || pushes(other))) return false;
+    const causes = [...animated, ...restyled].filter((other) => line.has(other) || pushes(other));
+    if (causes.length === 0) return false;
     const before = layout.box(element);
-    await this.pause(SAMPLE);
+    // The time since the last restyling is part of the sample, as a script would have restyled again within it.
+    const movedAt = Math.max(
+      ...causes.map((other) => (animated.includes(other) ? now : (this.#restyled.get(other) ?? now))),
+    );
+    await this.pause(Math.max(1, movedAt + SAMPLE - now));
     return hasMoved(before, new Layout(this.page).box(element));
   }
 
