@@ -1,6 +1,6 @@
 //! Decides which of a page's messages are errors that the action caused. Not all red or negative text is.
 
-use super::{ActionKind, Baseline, Finding, Write, WriteResult};
+use super::{ActionKind, Baseline, Finding, SOCKET_METHOD, Write, WriteResult};
 use crate::Millis;
 use crate::page::words::{clip, contains_words, loose};
 use crate::page::{Notice, NoticeSource, PageStatus, Purpose, Request};
@@ -82,7 +82,9 @@ struct StepContext<'a> {
 pub(super) fn errors(baseline: &Baseline, page: &PageStatus, writes: &[Write], read_failed: bool) -> Vec<PageError> {
     let messages = messages(baseline, page);
     let context = StepContext::new(baseline, page, &messages, !writes.is_empty(), read_failed);
-    let is_accepted = !writes.is_empty() && writes.iter().all(|write| write.result == WriteResult::Accepted);
+    // A socket message counts as accepted once it is sent, which is too little to overrule a message.
+    let is_confirmed = |write: &Write| write.result == WriteResult::Accepted && write.method != SOCKET_METHOD;
+    let is_accepted = !writes.is_empty() && writes.iter().all(is_confirmed);
     let error = |message: &Message| {
         let (rule, plain) = context.judge(message)?;
         // A form that is closing may find its own value in the refreshed list, and say that the name is taken.

@@ -381,6 +381,11 @@ fn a_hint_that_flickers_as_its_form_closes() {
         ("it stays", stored().shows(TAKEN, "error red"), Some(RefusalWords)),
         ("there is time to read it", stored().shows(TAKEN, "error red").for_only(1500), Some(RefusalWords)),
         ("it is a toast", stored().shows(TAKEN, "toast error red").for_only(200), Some(RefusalWords)),
+        (
+            "only a socket message was sent",
+            save().socket(&[(FrameKind::Sent, "save")]).shows(TAKEN, "error red").for_only(200),
+            Some(RefusalWords),
+        ),
         ("nothing was written", save().shows(TAKEN, "error red").for_only(200), Some(RefusalWords)),
         ("it says that saving failed", stored().shows("Could not save", "error red").for_only(200), Some(FailureWords)),
     ]);

@@ -67,8 +67,9 @@ export async function serveSite(pages: Record<string, string>, headers: Record<s
 
   new WebSocketServer({ server }).on("connection", (line) => {
     line.on("message", async (message) => {
-      const { logs, ms, answer } = JSON.parse(String(message));
+      const { logs, ms, answer, close } = JSON.parse(String(message));
       site.events.push(logs);
+      if (close) return line.close(close);
       line.send(await setTimeout(ms, answer, { ref: false }));
     });
   });

@@ -13,6 +13,8 @@ const ANSWER_WITHIN_MS = 30_000;
 const UNASKED_AFTER_MS = 3000;
 const MAX_SHAPES = 50;
 const MAX_PARSED = 200_000;
+/** The codes with which a server closes a socket in good order because it could not handle a message. */
+const FAULT_CODES = [1002, 1003, 1007, 1008, 1009, 1011, 1012, 1013, 1014];
 const PACKET = /^\d+(?:\/[\w/-]*,\d*)?(?=\[)/;
 
 export interface Sockets {
@@ -83,7 +85,9 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
       if (since < ANSWER_WITHIN_MS) note(socket, "received", data, { usual: seen > 1 });
     });
     addEventListener.call(socket, "close", (event) => {
-      if (Date.now() - log.sentAt < ANSWER_WITHIN_MS && !(event as CloseEvent).wasClean) note(socket, "broken");
+      const { wasClean, code } = event as CloseEvent;
+      const isFault = !wasClean || FAULT_CODES.includes(code);
+      if (Date.now() - log.sentAt < ANSWER_WITHIN_MS && isFault) note(socket, "broken");
     });
     return log;
   };
