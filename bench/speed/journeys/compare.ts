@@ -2,8 +2,9 @@
 
 import { spawn } from "node:child_process";
 import { availableParallelism } from "node:os";
+import { installGitea } from "../../truth/apps/gitea.ts";
 import { median } from "../results.ts";
-import { gitea, installGitea } from "./gitea.ts";
+import { gitea } from "./gitea.ts";
 import type { Journey } from "./journey.ts";
 import { installPlaywrightTest, panel, report, steps, suite } from "./notes.ts";
 

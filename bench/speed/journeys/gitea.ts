@@ -1,8 +1,7 @@
 // A long flow in a real application.
 
-import { join } from "node:path";
 import { type Item, startGitea } from "../../tasks/gitea.ts";
-import { install } from "../../truth/install.ts";
+import { installGitea } from "../../truth/apps/gitea.ts";
 import { compileScript, type Journey, runFlows, timed, type Way, writeFlows } from "./journey.ts";
 import { ACCOUNT } from "./scripts.ts";
 
@@ -40,8 +39,6 @@ const STEPS = [
   `go to "${REPO}/issues"`,
   'click "Laces fray"',
 ];
-
-export const installGitea = (): string => join(install("conda-forge", "gitea=1.25.5"), "bin/gitea");
 
 export const gitea: Journey = {
   title: `A ${STEPS.length}-step Gitea flow, over the same journey in Playwright`,

@@ -22,9 +22,10 @@ async function signIn(url: string): Promise<Record<string, string>> {
   return { i_like_gitea: session?.split(/[=;]/)[1] ?? "" };
 }
 
+export const installGitea = (): string => join(install("conda-forge", "gitea=1.25.5"), "bin/gitea");
+
 export const start: StartApplication = async (origin) => {
-  const program = join(install("conda-forge", "gitea=1.25.5"), "bin/gitea");
-  const { url, database, api, stop } = await startGitea(program, origin);
+  const { url, database, api, stop } = await startGitea(installGitea(), origin);
   const query = (statements: string) => (name: string) => sql(database, name, statements);
   const change = (statements: string) => async (name: string) => void (await query(statements)(name));
   const inRepo =
