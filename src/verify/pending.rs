@@ -55,8 +55,7 @@ pub fn outstanding(baseline: &Baseline, page: &PageStatus, promised: bool) -> Op
         return Some("a write is held".into());
     }
     let is_call = |exchange: &socket::Exchange| {
-        exchange.asks_for_answer()
-            && !exchange.is_answered(page)
+        exchange.awaits_reply()
             && page.at < exchange.sent.at + baseline.timeout
             && !baseline.excuses(&exchange.sent.url)
     };

@@ -58,11 +58,32 @@ impl Exchange<'_> {
         })
     }
 
-    /// Whether the message is a Socket.IO or JSON-RPC call, which its server must answer.
-    pub fn asks_for_answer(&self) -> bool {
-        let number = self.sent.packet.strip_prefix("42").and_then(|rest| rest.rsplit(',').next());
-        let is_rpc = |text: &str| text.contains("\"jsonrpc\"") && response::id_of(text).is_some();
-        number.is_some_and(|number| !number.is_empty()) || self.sent.text.as_deref().is_some_and(is_rpc)
+    /// Whether the message is a Socket.IO or JSON-RPC call, and its reply has not come. Other messages do not stand in for it.
+    fn lacks_reply(&self) -> bool {
+        let id_of = |frame: &SocketFrame| frame.text.as_deref().and_then(response::id_of);
+        let numbered =
+            self.sent.packet.strip_prefix("42").filter(|rest| rest.ends_with(|last: char| last.is_ascii_digit()));
+        if numbered.is_some() {
+            return !self.answers.iter().any(|frame| frame.packet.strip_prefix("43") == numbered);
+        }
+        let is_rpc = self.sent.text.as_deref().is_some_and(|text| text.contains("\"jsonrpc\""));
+        id_of(self.sent)
+            .is_some_and(|id| is_rpc && !self.answers.iter().any(|frame| id_of(frame).as_ref() == Some(&id)))
+    }
+
+    /// Whether the server still owes the reply to a call.
+    pub fn awaits_reply(&self) -> bool {
+        self.lacks_reply() && self.refusal().is_none() && self.breaking().is_none()
+    }
+
+    fn refusal(&self) -> Option<(Millis, String)> {
+        self.answers.iter().find_map(|frame| Some((frame.at, response::socket_refusal(frame.text.as_deref()?)?)))
+    }
+
+    /// The socket's breaking, if it came in place of the answer.
+    fn breaking(&self) -> Option<&SocketFrame> {
+        let (index, frame) = self.answers.iter().enumerate().find(|(_, frame)| frame.kind == FrameKind::Broken)?;
+        (self.lacks_reply() || index == 0 && frame.at < self.sent.at + ANSWER_TIMEOUT).then_some(frame)
     }
 
     pub fn first_answer(&self) -> Option<Millis> {
@@ -72,13 +93,7 @@ impl Exchange<'_> {
     }
 
     pub(super) fn write(&self, baseline: &Baseline) -> Write {
-        let refusal =
-            self.answers.iter().find_map(|frame| Some((frame.at, response::socket_refusal(frame.text.as_deref()?)?)));
-        let broken = self
-            .answers
-            .first()
-            .filter(|frame| frame.kind == FrameKind::Broken && frame.at < self.sent.at + ANSWER_TIMEOUT);
-        let (result, answered, reason) = match (refusal, broken) {
+        let (result, answered, reason) = match (self.refusal(), self.breaking()) {
             (Some((at, reason)), _) => (WriteResult::Rejected, at, reason),
             (None, Some(frame)) => (WriteResult::Unknown, frame.at, "the connection was lost".into()),
             (None, None) => (WriteResult::Accepted, self.sent.at, String::new()),

@@ -35,10 +35,13 @@ impl FaultMaker {
                     .clean
                     .iter()
                     .position(|seen| seen.method == write.method && self.renaming.learn(&seen.sent, &write.sent));
-                let answer = same.and_then(|index| self.clean.remove(index).answer);
-                answer
-                    .map(|answer| StubAnswer { body: self.renaming.apply_to_messages(&answer.body), ..answer })
-                    .ok_or("the page sent a message that the clean run did not")
+                match same.map(|index| self.clean.remove(index).answer) {
+                    Some(Some(answer)) => {
+                        Ok(StubAnswer { body: self.renaming.apply_to_messages(&answer.body), ..answer })
+                    }
+                    Some(None) => Err("the answer to a message was too long to keep"),
+                    None => Err("the page sent a message that the clean run did not"),
+                }
             }
             Some(Fault::Lost) => {
                 let same = self

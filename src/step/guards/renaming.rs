@@ -21,8 +21,7 @@ impl Renaming {
         }
         let pairs = TOKEN.find_iter(clean).zip(TOKEN.find_iter(now)).map(|(old, new)| (old.as_str(), new.as_str()));
         let changed: Vec<_> = pairs.filter(|(old, new)| old != new).collect();
-        let is_id = |token: &str| token.contains(char::is_numeric) || token.len() >= 16;
-        if !changed.iter().all(|(old, new)| is_id(old) && is_id(new)) {
+        if !changed.iter().all(|(old, new)| are_ids(old, new)) {
             return false;
         }
         for (old, new) in changed {
@@ -52,6 +51,12 @@ impl Renaming {
     }
 }
 
+/// A random id may happen to have no digit. It then still has the length of the other.
+fn are_ids(old: &str, new: &str) -> bool {
+    let is_id = |token: &str| token.contains(char::is_numeric) || token.len() >= 16;
+    is_id(old) && is_id(new) || old.len() == new.len() && (is_id(old) || is_id(new) || old.len() >= 8)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -71,6 +76,14 @@ mod tests {
     }
 
     #[test]
+    fn a_random_id_needs_no_digit() {
+        for (old, new) in [("kQzRwLmXpa", "TbnVcYeHsu"), ("x7kq2", "mzpwa")] {
+            let message = |id: &str| format!(r#"["add","{id}"]"#);
+            assert_eq!(answer(&message(old), &message(new), &format!("t{old}")).unwrap(), format!("t{new}"));
+        }
+    }
+
+    #[test]
     fn a_redirect_leads_to_this_runs_record() {
         let mut renaming = Renaming::default();
         assert!(renaming.learn("http://127.0.0.1/users/1/edit", "http://127.0.0.1/users/4/edit"));
@@ -80,6 +93,7 @@ mod tests {
     #[test]
     fn another_message_gets_no_answer() {
         assert_eq!(answer(r#"["add",1]"#, r#"["delete",1]"#, "tok"), None);
+        assert_eq!(answer(r#"["create",1]"#, r#"["delete",1]"#, "tok"), None);
         assert_eq!(answer(r#"["add",1]"#, r#"["add",1,2]"#, "tok"), None);
     }
 }

@@ -67,9 +67,10 @@ export async function serveSite(pages: Record<string, string>, headers: Record<s
 
   new WebSocketServer({ server }).on("connection", (line) => {
     line.on("message", async (message) => {
-      const { logs, ms, answer, close } = JSON.parse(String(message));
+      const { logs, ms, answer, close, push } = JSON.parse(String(message));
       site.events.push(logs);
-      if (close) return line.close(close);
+      if (push) line.send(push);
+      if (close) return line.close(await setTimeout(ms, close, { ref: false }));
       line.send(await setTimeout(ms, answer, { ref: false }));
     });
   });

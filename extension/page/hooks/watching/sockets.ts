@@ -17,6 +17,8 @@ const MAX_PARSED = 200_000;
 const FAULT_CODES = [1002, 1003, 1007, 1008, 1009, 1011, 1012, 1013, 1014];
 const PACKET = /^\d+(?:\/[\w/-]*,\d*)?(?=\[)/;
 
+const REPLY_PACKET = "43";
+
 export interface Sockets {
   frames(): SocketFrame[];
   isAnyOpen(): boolean;
@@ -57,7 +59,7 @@ export function hookSockets(window: Window & typeof globalThis, causes: Causes, 
     if (kind === "sent") kept.sent(socket, frame, data);
     if (frames.push(frame) <= MAX_FRAMES) return;
     const priority = (one: SocketFrame): number =>
-      one.kind !== "received" ? 2 : Number(!one.usual && one.text !== null);
+      one.kind !== "received" || one.packet.startsWith(REPLY_PACKET) ? 2 : Number(!one.usual && one.text !== null);
     const least = frames
       .slice(0, MAX_FRAMES / 2)
       .reduce((least, one) => (priority(one) < priority(least) ? one : least));
