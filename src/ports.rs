@@ -43,6 +43,11 @@ pub trait Tab {
     /// Detaches from the tab and stops watching it.
     async fn release(&self);
 
+    /// Whether a capture would be delayed now. Without the debugger, Chromium allows two a second.
+    fn must_wait_to_capture(&self) -> bool {
+        false
+    }
+
     /// The latest console messages of the documents that show now.
     async fn console(&self) -> Result<Vec<ConsoleMessage>, TabError> {
         Ok(vec![])

@@ -2,6 +2,7 @@
 
 import type { DialogAnswer, Emulation, Input, PageStatus, Stub } from "../generated/types.ts";
 import type { FrameStatus } from "../page/frame-status.ts";
+import type { Frames } from "../tab/frames.ts";
 import { PageDialogs } from "../tab/page-input.ts";
 import { TabFailure } from "../tab/port.ts";
 import { TabWatcher } from "../tab/tab-watcher.ts";
@@ -45,11 +46,20 @@ export class AttachedTab {
     this.debugger = attachment.input === "trusted" ? new Debugger(attachment.signal, id) : undefined;
     this.dialogs = attachment.input === "page" ? new PageDialogs() : undefined;
     this.dialogs?.arm([], null);
-    this.frames = new TabFrames(id, attachment, () => this.debugger?.frozen);
+    this.frames = new TabFrames(
+      id,
+      attachment,
+      () => this.debugger?.frozen,
+      () => this.navigationState.frameEvents,
+    );
   }
 
   get navigationState(): NavigationState {
     return this.navigation.of(this.id);
+  }
+
+  get hasDebugger(): boolean {
+    return (this.debugger ?? this.#display) !== undefined;
   }
 
   /** Throws if the tab has closed or crashed. */
@@ -125,15 +135,25 @@ export class AttachedTab {
   /** `requests` returns the requests that belong to this tab when it is at `url`. */
   async pageStatus(requests: (url: string) => PageStatus["requests"]): Promise<PageStatus> {
     const events = this.navigationState.events;
-    const frames = await this.frames.list();
-    const { refused, failed } = this.frames;
-    // Checked before the await too, because the requests passed below are a snapshot from this moment.
-    const wasNavigating = this.navigation.isUnderWay(this.id, "complete");
-    const [pageStatus, answered] = await Promise.all([
-      this.#watch.pageStatus(frames, requests(frames[0]?.url ?? "")),
-      this.dialogs?.answered(frames),
+    const read = async (frames: Frames) => {
+      const { refused, failed } = this.frames;
+      // Checked before the await too, because the requests passed below are a snapshot from this moment.
+      const wasNavigating = this.navigation.isUnderWay(this.id, "complete");
+      const [pageStatus, answered] = await Promise.all([
+        this.#watch.pageStatus(frames, requests(frames[0]?.url ?? "")),
+        this.dialogs?.answered(frames),
+      ]);
+      return { refused, failed, wasNavigating, pageStatus, answered };
+    };
+    // A page at rest is read while its frames are listed. That reading counts only if they have not changed.
+    const known = this.navigationState.pending || this.frames.refused ? undefined : this.frames.cached;
+    const [frames, early] = await Promise.all([
+      this.frames.list(),
+      known && Promise.all([read(known), this.details()]),
     ]);
-    const { status, url = "", title = "" } = await this.details();
+    const [reading, details] = frames === known && early ? early : [await read(frames), await this.details()];
+    const { refused, failed, wasNavigating, pageStatus, answered } = reading;
+    const { status, url = "", title = "" } = details;
     const dialog = this.debugger?.dialog ?? null;
     const changes = { ...pageStatus.changes, dialogs: [...(answered ?? this.debugger?.answered ?? [])] };
     const facts: PageStatus = {

@@ -44,6 +44,11 @@ export async function capture(tab: AttachedTab, hide: string[], format = JPEG): 
   }
 }
 
+/** Whether a capture would have to wait for Chromium's quota. */
+export function mustWaitToCapture(tab: AttachedTab): boolean {
+  return !tab.hasDebugger && !(chrome.tabs as Firefox).captureTab && Date.now() < counted[0] + QUOTA_PERIOD;
+}
+
 async function take(tab: AttachedTab, format: Format): Promise<string> {
   const dataUrl = await within(CAPTURE_LIMIT, captureAnyWay(tab, format));
   if (!dataUrl) throw new Error("the browser gave no picture");

@@ -13,8 +13,8 @@ const TOP_TIMEOUT_MS = 10_000;
 const CHILD_TIMEOUT_MS = 5000;
 /** Injection may have failed only because the frame was between documents, so it is retried after this long. */
 const RETRY_CHILD_AFTER = 500;
-/** How long a frame list is reused. A new one would be about this old by the time it arrived. */
-const CACHE_MS = 20;
+/** How long a frame list is reused if no frame has navigated. A browser does not announce every frame. */
+const CACHE_MS = 250;
 
 /** The state of page code in one document. */
 interface Connection {
@@ -31,7 +31,7 @@ type Listed = Pick<chrome.webNavigation.GetAllFrameResultDetails, "frameId" | "p
 
 export class TabFrames {
   #connections = new Map<string, Connection>();
-  #last: { at: number; frames: Frames } | undefined;
+  #last: { at: number; events: number; frames: Frames; keys: string } | undefined;
   /** Page code has run in the top frame at least once. */
   wasReached = false;
   /** At the last listing, page code could not be injected into the top frame. */
@@ -52,15 +52,23 @@ export class TabFrames {
       keepsAnswers: boolean;
     },
     readonly frozen: () => AbortSignal | undefined,
+    private readonly frameEvents: () => number,
   ) {}
 
-  /** Reuses a very recent list, which saves a round trip for each call that follows a status poll. */
-  async listCached(): Promise<Frames> {
-    return this.#last && performance.now() - this.#last.at < CACHE_MS ? this.#last.frames : this.list();
+  /** The last list, unless it is old or a frame has navigated since. */
+  get cached(): Frames | undefined {
+    const last = this.#last;
+    return last?.events === this.frameEvents() && performance.now() - last.at < CACHE_MS ? last.frames : undefined;
   }
 
+  /** Saves a round trip for each call that follows a status poll. */
+  async listCached(): Promise<Frames> {
+    return this.cached ?? this.list();
+  }
+
+  /** Returns the same array as before if the frames and their documents are the same. */
   async list(): Promise<Frames> {
-    const at = performance.now();
+    const [at, events] = [performance.now(), this.frameEvents()];
     const listed = inTreeOrder((await chrome.webNavigation.getAllFrames({ tabId: this.tab }).catch(ignore)) ?? []);
     const connections = new Map<string, Connection>();
     const frames = listed.map((frame) => {
@@ -71,14 +79,18 @@ export class TabFrames {
       if (connection.unresponsive) this.#probe(frame.frameId, connection);
       return this.#frame(frame, connection);
     });
+    const before = this.#last;
+    const keys = listed.map(({ frameId, url }) => `${frameId} ${url}`).join();
+    const isSame = keys === before?.keys && [...connections].every(([key, one]) => this.#connections.get(key) === one);
+    const result = isSame ? before.frames : frames;
     this.#connections = connections;
     const [top] = connections.values();
     await top?.tried;
     this.refused = top?.refusedAt !== undefined;
     this.failed = listed[0]?.errorOccurred === true;
     this.origins = listed.filter(({ url }) => isWeb(url)).map(({ url }) => originOf(url));
-    this.#last = { at, frames };
-    return frames;
+    this.#last = { at, events, frames: result, keys };
+    return result;
   }
 
   /** Stops page code without waiting, because a frozen page would never reply. */

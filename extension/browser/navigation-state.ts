@@ -17,6 +17,8 @@ const CLOCK_SKEW_MS = 2000;
 export class NavigationState {
   /** Counts events, so that a status poll can tell that the page navigated while it ran. */
   events = 0;
+  /** Counts the events of all frames, so that a list of them can tell that it is out of date. */
+  frameEvents = 0;
   /** When the last navigation began. */
   startedAt = Number.POSITIVE_INFINITY;
   /** The address that the last navigation started for. */
@@ -66,7 +68,9 @@ export class Navigation {
     const inTop =
       (change?: (state: NavigationState, details: Details) => void) =>
       (details: Details): void => {
-        if (details.frameId !== 0 || !concerns(details.tabId)) return;
+        if (!concerns(details.tabId)) return;
+        this.of(details.tabId).frameEvents++;
+        if (details.frameId !== 0) return;
         change?.(this.of(details.tabId), details);
         this.of(details.tabId).note(details.url);
       };

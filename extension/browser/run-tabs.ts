@@ -35,7 +35,7 @@ import { sendRequest } from "../tab/request.ts";
 import { isWeb, originOf } from "../tab/urls.ts";
 import { AllowList, removeAllowList } from "./allow-list.ts";
 import { AttachedTab } from "./attached-tab.ts";
-import { capture } from "./capture.ts";
+import { capture, mustWaitToCapture } from "./capture.ts";
 import { Downloads } from "./downloads.ts";
 import { resetColorScheme } from "./emulation.ts";
 import { navigate, notSent, SENT } from "./navigate.ts";
@@ -269,6 +269,10 @@ export class RunTabs implements TabPort {
         await this.#follow();
       }
     }
+  }
+
+  get mustWaitToCapture(): boolean {
+    return mustWaitToCapture(this.#current);
   }
 
   async send(request: OwnRequest): Promise<OwnAnswer> {

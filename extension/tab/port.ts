@@ -26,6 +26,7 @@ import type {
 /** The core's `Tab` port (src/ports.rs), as the extension and the in-page library each provide it. */
 export interface TabPort {
   readonly input: Input;
+  readonly mustWaitToCapture?: boolean;
   pageStatus(): Promise<PageStatus>;
   query(elementQuery: ElementQuery): Promise<QueryResult>;
   text(): Promise<PageText>;

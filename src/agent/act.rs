@@ -97,7 +97,9 @@ impl Agent<'_> {
     }
 
     async fn execute(&mut self, step: &Step) -> Result<StepResult, RunError> {
+        self.executor.camera.is_view_next.set(self.pending.as_ref().is_none_or(|(batch, _)| batch.is_empty()));
         let result = self.executor.execute(step).await?;
+        self.executor.camera.is_view_next.set(false);
         self.pending.iter_mut().for_each(|(batch, _)| batch.note(self.executor, step.action(), &result));
         Ok(result)
     }

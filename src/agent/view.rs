@@ -68,10 +68,18 @@ impl Agent<'_> {
         }
         self.executor.actions.check_late(&page, &[], LateChecks::All);
         self.note_late_failure();
-        let (mut observation, mut image) = (self.executor.reader.observe(&page).await?, None);
+        let (mut observation, screenshot) = match self.executor.camera.view_taken_ahead(&page) {
+            Some((in_view, screenshot)) => (self.executor.reader.list(&page, &in_view), Some(screenshot)),
+            None => (self.executor.reader.observe(&page).await?, None),
+        };
+        let mut image = None;
         if page.out_of_reach.is_none() && page.load_error.is_none() && page.dialog.is_none() {
             let camera = &self.executor.camera;
-            let (screenshot, drawing) = (camera.capture().await?, observation.drawing());
+            let screenshot = match screenshot {
+                Some(screenshot) => screenshot,
+                None => camera.capture().await?,
+            };
+            let drawing = observation.drawing();
             let stillness = wait_for_stillness(&self.env, &self.executor.reader, &mut self.always_moving);
             let (moved, drawn) = futures::future::join(stillness, camera.draw(&screenshot, &drawing)).await;
             image = Some(drawn?);

@@ -1,5 +1,7 @@
 //! One attempt at an action: wait for the target, get permission, send the input once, and verify.
 
+use futures::future::join;
+
 use super::form::FormCheck;
 use super::retry::has_late_trace;
 use super::stages::{Actionable, Attempt, NotSent, Verified};
@@ -66,9 +68,14 @@ impl Executor {
                     continue;
                 }
             }
-            match self.send(step, sentence, &ready).await? {
+            let sent = self.send(step, sentence, &ready).await;
+            if sent.is_err() {
+                self.camera.draw_before().await;
+            }
+            match sent? {
                 Ok(sent) => {
-                    let verified = self.verify(step, Some(&sent)).await?;
+                    let drawing = self.camera.draw_before();
+                    let verified = join(self.verify(step, Some(&sent)), drawing).await.0?;
                     return Ok(Attempt::Sent(Box::new((sent, verified))));
                 }
                 Err(unsent) if unsent.temporary && self.env.now() < started + step.timeout => self.pause(started).await,

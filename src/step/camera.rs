@@ -1,12 +1,14 @@
 //! Takes screenshots for the model and for reports. Secrets are masked in all of them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::{Env, RunError};
 use crate::Millis;
 use crate::log::{Event, Moment, WaitKind};
-use crate::page::{CssRect, Drawing, IMAGE_WIDTH, Image, PageStatus, Screenshot};
+use crate::page::{
+    CssRect, Drawing, ElementQuery, Frontend, IMAGE_WIDTH, Image, Input, PageStatus, QueryResult, Screenshot,
+};
 use crate::ports::TabError;
 
 const HIDDEN_TAB_POLL: Millis = 250;
@@ -16,26 +18,34 @@ const REUSE_WITHIN: Millis = 250;
 pub struct Camera {
     env: Rc<Env>,
     latest: RefCell<Option<Taken>>,
+    /// The screenshot before an action, with its target. It is drawn while the page reacts.
+    undrawn: RefCell<Option<(Screenshot, Option<CssRect>)>>,
+    /// A model will be shown the page after this step.
+    pub is_view_next: Cell<bool>,
 }
 
-/// The screenshot after one step, which is usually the one before the next as well.
+/// The screenshot after one step. It usually serves as the model's view, and as the one before the next step.
 struct Taken {
     screenshot: Screenshot,
     at: Millis,
+    /// Read before the screenshot was taken.
     page: PageStatus,
+    /// What was in view just before, if a model is to see it.
+    in_view: Option<QueryResult>,
 }
 
 impl Taken {
     fn still_shows(&self, page: &PageStatus, now: Millis) -> bool {
         let then = &self.page;
         now <= self.at + REUSE_WITHIN
-            && (&then.document, then.baseline_at, &then.changes) == (&page.document, page.baseline_at, &page.changes)
+            && (&then.document, &then.url, then.baseline_at) == (&page.document, &page.url, page.baseline_at)
+            && (&then.changes, &then.indicators, &then.dialog) == (&page.changes, &page.indicators, &page.dialog)
     }
 }
 
 impl Camera {
     pub(super) fn new(env: Rc<Env>) -> Self {
-        Camera { env, latest: RefCell::default() }
+        Camera { env, latest: RefCell::default(), undrawn: RefCell::default(), is_view_next: Cell::new(false) }
     }
 
     pub async fn picture(&self, drawing: &Drawing) -> Result<Image, RunError> {
@@ -78,35 +88,87 @@ impl Camera {
         self.env.ports.annotator.draw(screenshot, drawing).await.map_err(|reason| TabError::Failed { reason })
     }
 
+    /// Takes the picture after a step while the page is still being watched for changes. A change makes it void.
+    pub(super) async fn capture_ahead(&self, page: &PageStatus) {
+        let (tab, is_view_next) = (&self.env.ports.tab, self.is_view_next.get());
+        // A void capture must not use up a quota, and a canvas may be painted again with no sign.
+        if !(is_view_next || self.env.options.pictures) || tab.input() != Input::Trusted || page.changes.painted {
+            return;
+        }
+        let in_view = if is_view_next { tab.query(&ElementQuery::Viewport).await.ok() } else { None };
+        let screenshot = tab.capture(&[]).await.ok();
+        self.latest.replace(screenshot.map(|screenshot| Taken {
+            screenshot,
+            at: self.env.now(),
+            page: page.clone(),
+            in_view,
+        }));
+    }
+
+    /// What was read and captured ahead for a model, if the page still shows that.
+    pub fn view_taken_ahead(&self, page: &PageStatus) -> Option<(QueryResult, Screenshot)> {
+        let mut latest = self.latest.borrow_mut();
+        let taken = latest.as_mut().filter(|taken| taken.still_shows(page, self.env.now()))?;
+        Some((taken.in_view.take()?, taken.screenshot.clone()))
+    }
+
     /// Logs the page with the target outlined. `has_moved` says that the hit test has scrolled it.
     pub(super) async fn log_before(&self, page: &PageStatus, target: Option<CssRect>, has_moved: bool) {
-        let screenshot = match self.latest.take() {
-            Some(taken) if !has_moved && taken.still_shows(page, self.env.now()) => Some(taken.screenshot),
-            _ => self.capture_for_log(page).await,
-        };
-        if let Some(screenshot) = screenshot {
-            self.log(Moment::Before, &screenshot, target).await;
+        let options = &self.env.options;
+        self.latest.borrow_mut().take_if(|_| has_moved);
+        let screenshot = self.screenshot_for_log(page, options.step_by_step).await;
+        self.latest.take();
+        self.undrawn.replace(screenshot.map(|screenshot| (screenshot, target)));
+        // A user may be asked about the action, and must see its target then.
+        if options.attended {
+            self.draw_before().await;
         }
     }
 
-    pub(super) async fn log_after(&self, page: &PageStatus) {
-        if let Some(screenshot) = self.capture_for_log(page).await {
-            self.log(Moment::After, &screenshot, None).await;
-            self.latest.replace(Some(Taken { screenshot, at: self.env.now(), page: page.clone() }));
+    /// The future borrows nothing, so that it can run beside the rest of the step.
+    pub(super) fn draw_before(&self) -> impl Future<Output = ()> + use<> {
+        let (env, undrawn) = (self.env.clone(), self.undrawn.take());
+        async move {
+            if let Some((screenshot, target)) = undrawn {
+                log(&env, Moment::Before, &screenshot, target).await;
+            }
+        }
+    }
+
+    pub(super) async fn log_after(&self, page: &PageStatus, is_needed: bool) {
+        self.draw_before().await;
+        if let Some(screenshot) = self.screenshot_for_log(page, is_needed || self.env.options.step_by_step).await {
+            log(&self.env, Moment::After, &screenshot, None).await;
         }
     }
 
     /// None if the run keeps no pictures. If one cannot be taken, the step goes on without it.
-    async fn capture_for_log(&self, page: &PageStatus) -> Option<Screenshot> {
-        if !self.env.options.pictures || page.dialog.is_some() {
+    async fn screenshot_for_log(&self, page: &PageStatus, is_needed: bool) -> Option<Screenshot> {
+        let Env { options, ports, .. } = &*self.env;
+        if !options.pictures || page.dialog.is_some() {
             return None;
         }
-        self.env.ports.tab.capture(&[]).await.ok()
-    }
-
-    async fn log(&self, moment: Moment, screenshot: &Screenshot, target: Option<CssRect>) {
-        if let Ok(image) = self.draw(screenshot, &Drawing { width: IMAGE_WIDTH, target, ..Drawing::default() }).await {
-            self.env.log.add(Event::Picture { moment, image });
+        if let Some(taken) = self.latest.borrow().as_ref().filter(|taken| taken.still_shows(page, self.env.now())) {
+            return Some(taken.screenshot.clone());
         }
+        // A person is waiting for the run, and a later picture would show another step.
+        if !is_needed && options.frontend == Frontend::Panel && ports.tab.must_wait_to_capture() {
+            return None;
+        }
+        let screenshot = ports.tab.capture(&[]).await.ok()?;
+        self.latest.replace(Some(Taken {
+            screenshot: screenshot.clone(),
+            at: self.env.now(),
+            page: page.clone(),
+            in_view: None,
+        }));
+        Some(screenshot)
+    }
+}
+
+async fn log(env: &Env, moment: Moment, screenshot: &Screenshot, target: Option<CssRect>) {
+    let drawing = Drawing { width: IMAGE_WIDTH, target, ..Drawing::default() };
+    if let Ok(image) = env.ports.annotator.draw(screenshot, &drawing).await {
+        env.log.add(Event::Picture { moment, image });
     }
 }

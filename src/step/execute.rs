@@ -53,7 +53,7 @@ impl Executor {
         let log = &self.env.log;
         result.receipt.iter().for_each(|receipt| log.add(Event::Receipt { receipt: Box::new(receipt.clone()) }));
         result.verdicts.iter().for_each(|verdict| log.add(Event::Verdict { verdict: verdict.clone() }));
-        self.camera.log_after(&page).await;
+        self.camera.log_after(&page, step.last || !result.passed()).await;
         log.field_search_ended(&page);
         if let Some(observer) = &self.observer {
             observer.after_step(self, written, &result, &page).await?;

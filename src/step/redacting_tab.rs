@@ -220,6 +220,10 @@ impl Tab for RedactingTab {
         self.tab.capture(&self.masked_texts(hide).await?).await.map_err(|error| self.conceal_error(error))
     }
 
+    fn must_wait_to_capture(&self) -> bool {
+        self.tab.must_wait_to_capture()
+    }
+
     async fn compare_picture(&self, request: &PictureRequest) -> Result<PictureComparison, TabError> {
         let request = PictureRequest { hide: self.masked_texts(&request.hide).await?, ..request.clone() };
         self.tab.compare_picture(&request).await.map_err(|error| self.conceal_error(error))

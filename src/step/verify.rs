@@ -48,6 +48,7 @@ impl Executor {
             QUIET_WAIT.min(step.timeout)
         };
         let (mut has_searched_lists, mut undrawn) = (false, vec![]);
+        let mut has_captured = step.is_condition;
         let mut counted_whole;
         let (mut assessment, page) = loop {
             let (page, waited) = self.poll(&mut poll).await?;
@@ -65,6 +66,11 @@ impl Executor {
                 Settled::Loading(reason) | Settled::Minor(reason) if waited >= step.timeout => Some(reason),
                 // A chain of writes that outlasts the timeout may still fail, so it is no pass.
                 Settled::Reacting if waited >= step.timeout + UNRELATED_WAIT => Some("it kept sending".into()),
+                Settled::Reacting if !has_captured && self.settling.is_nearly_ready(&page) => {
+                    has_captured = true;
+                    self.camera.capture_ahead(&page).await;
+                    continue;
+                }
                 _ => continue,
             };
             let mut assessment = self.assess(step, sent, &page, loading.clone(), vec![]).await?;

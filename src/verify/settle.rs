@@ -53,6 +53,8 @@ pub struct SettleTracker {
     acted_at: Millis,
     /// When the page will have been quiet for long enough, if it had not been at the last status.
     quiet_at: Option<Millis>,
+    /// At the last status, nothing else was waited for.
+    awaits_only_quiet: bool,
     /// Minor indicators are no longer waited for, until the next action.
     ignores_minor: bool,
 }
@@ -78,6 +80,11 @@ impl SettleTracker {
     /// Takes the warnings about indicators that are no longer waited for.
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
+    }
+
+    /// Whether the page will have settled at the next poll, if it does not change until then.
+    pub fn is_nearly_ready(&self, page: &PageStatus) -> bool {
+        self.awaits_only_quiet && page.indicators.is_empty()
     }
 
     /// How long to sleep before the next poll. It is short at first, when most waits end.
@@ -109,7 +116,7 @@ impl SettleTracker {
 
     /// Like [`SettleTracker::judge`], but ignores loading indicators.
     pub fn judge_without_indicators(&mut self, page: &PageStatus, baseline: &Baseline, follow_up: Millis) -> Settled {
-        self.quiet_at = None;
+        (self.quiet_at, self.awaits_only_quiet) = (None, false);
         if page.dialog.is_some() {
             return Settled::Ready;
         }
@@ -188,6 +195,7 @@ impl SettleTracker {
         let moving = page.changes.animating && page.at < cause + FOLLOW_UP;
         self.quiet_at =
             Some(self.acted_at.max(answered).max(changed) + QUIET_PERIOD).filter(|quiet_at| page.at < *quiet_at);
+        self.awaits_only_quiet = self.quiet_at.is_some() && !timer_due && !moving;
         timer_due || moving || self.quiet_at.is_some()
     }
 

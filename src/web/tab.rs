@@ -22,6 +22,9 @@ extern "C" {
 
     #[wasm_bindgen(method, getter)]
     fn input(this: &TabPort) -> JsValue;
+
+    #[wasm_bindgen(method, getter = mustWaitToCapture)]
+    fn must_wait_to_capture(this: &TabPort) -> Option<bool>;
 }
 
 /// `None` is for jobs that need no tab. Every call then fails.
@@ -79,6 +82,10 @@ impl Tab for JsTab {
 
     async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError> {
         self.call("capture", &[to_js(hide)]).await
+    }
+
+    fn must_wait_to_capture(&self) -> bool {
+        self.0.as_ref().and_then(TabPort::must_wait_to_capture).unwrap_or_default()
     }
 
     async fn tabs(&self) -> Result<Vec<TabInfo>, TabError> {
