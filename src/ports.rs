@@ -43,6 +43,11 @@ pub trait Tab {
     /// Detaches from the tab and stops watching it.
     async fn release(&self);
 
+    /// Ends once a status would probably differ from the last one. A host may miss any event, so this only shortens a pause.
+    async fn next_news(&self) {
+        std::future::pending().await
+    }
+
     /// Whether a capture would be delayed now. Without the debugger, Chromium allows two a second.
     fn must_wait_to_capture(&self) -> bool {
         false

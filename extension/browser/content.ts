@@ -6,7 +6,7 @@ import type { FrameEvent } from "../page/events.ts";
 import { openBridge } from "../page/hooks/bridge.ts";
 import type { Holding } from "../page/hooks/holding/queue.ts";
 import { Registry } from "../page/registry.ts";
-import { type Assignment, type FromFrame, type Reply, STOP_FRAGMENT, type ToFrame } from "./messages.ts";
+import { type Assignment, type FromFrame, type Numbered, type Reply, STOP_FRAGMENT, type ToFrame } from "./messages.ts";
 import { shadowRoot } from "./shadow.ts";
 
 /** How often page code asks whether its run still exists. A worker that dies cannot tell it to stop. */
@@ -21,7 +21,8 @@ let serving: { attachment: string; document: Document; calls: FrameCalls; life: 
 
 /** Returns the function to call when the window has another document. */
 export function serveFrame(): () => void {
-  chrome.runtime.onMessage.addListener(receive);
+  chrome.runtime.onMessage.addListener((message: ToFrame) => void (message.kind === "stop" && handle(message)));
+  chrome.runtime.onConnect.addListener(servePort);
   window.addEventListener("pageshow", (event) => event.persisted && renew());
   serveDocument();
   return serveDocument;
@@ -33,21 +34,37 @@ function serveDocument(): void {
   renew();
 }
 
-function receive(message: ToFrame, _sender: unknown, respond: (reply: string) => void): boolean {
-  const reply = (content: Reply): void => respond(JSON.stringify(content));
+function servePort(port: chrome.runtime.Port): void {
+  if (port.name !== "frame") return;
+  const open = new AbortController();
+  port.onDisconnect.addListener(() => open.abort());
+  port.onMessage.addListener(({ id, content }: Numbered<ToFrame>) =>
+    receive(content, (reply) => {
+      if (!open.signal.aborted) port.postMessage(JSON.stringify({ id, content: reply } satisfies Numbered<Reply>));
+    }),
+  );
+  // A document that is kept for the Back button would take calls and never answer.
+  const close = ({ isTrusted, persisted }: PageTransitionEvent): void => {
+    if (!isTrusted || !persisted) return;
+    open.abort();
+    port.disconnect();
+  };
+  window.addEventListener("pagehide", close, { signal: open.signal });
+}
+
+function receive(message: ToFrame, reply: (content: Reply) => void): void {
   const fail = (error: unknown): void => reply({ thrown: String(error) });
   try {
     const result = handle(message);
     if (typeof (result as PromiseLike<unknown> | undefined)?.then === "function") {
       (result as PromiseLike<unknown>).then((result) => reply({ result }), fail);
-      return true;
+      return;
     }
     // Reply synchronously: a later reply is lost if the call started a navigation.
     reply({ result });
   } catch (error) {
     fail(error);
   }
-  return false;
 }
 
 function handle(message: ToFrame): unknown {

@@ -4,6 +4,7 @@ import type { Stub } from "../generated/types.ts";
 import type { FrameCalls } from "../page/calls.ts";
 import type { Frame, Frames } from "../tab/frames.ts";
 import { isWeb, originOf } from "../tab/urls.ts";
+import { FramePort } from "./frame-port.ts";
 import { injectPageCode, untilScriptable } from "./injection.ts";
 import type { Assignment, Reply, ToFrame } from "./messages.ts";
 import { ignore, within } from "./waiting.ts";
@@ -31,6 +32,7 @@ type Listed = Pick<chrome.webNavigation.GetAllFrameResultDetails, "frameId" | "p
 
 export class TabFrames {
   #connections = new Map<string, Connection>();
+  readonly #ports = new Map<number, FramePort>();
   #last: { at: number; events: number; frames: Frames; keys: string } | undefined;
   /** Page code has run in the top frame at least once. */
   wasReached = false;
@@ -95,7 +97,13 @@ export class TabFrames {
 
   /** Stops page code without waiting, because a frozen page would never reply. */
   stop(): void {
-    chrome.tabs.sendMessage(this.tab, { kind: "stop", attachment: this.attachment.id } satisfies ToFrame).catch(ignore);
+    const stop: ToFrame = { kind: "stop", attachment: this.attachment.id };
+    // It must come after the calls on a port, and must also reach the frames that have none.
+    for (const port of this.#ports.values()) {
+      port.send(stop).catch(ignore);
+      port.close();
+    }
+    chrome.tabs.sendMessage(this.tab, stop).catch(ignore);
   }
 
   /** Sends every frame its current assignment. */
@@ -108,7 +116,7 @@ export class TabFrames {
   /** Calls a frame even if it is frozen or unresponsive. Resolves to false if it has no page code. */
   async callAlways(frame: number, name: keyof FrameCalls, ...args: unknown[]): Promise<unknown> {
     const sent = this.#send(frame, { kind: "call", assignment: this.#assignment(frame), name, args });
-    const result = sent.then((reply) => reply?.result).catch(() => false);
+    const result = sent.then((reply) => reply.result).catch(() => false);
     return within(CHILD_TIMEOUT_MS, result, this.frozen());
   }
 
@@ -130,8 +138,7 @@ export class TabFrames {
   #connect(frame: number): Connection {
     const connection: Connection = { tried: Promise.resolve(), unresponsive: false };
     const start = async (): Promise<void> => {
-      const reply = await this.#send(frame, this.#startMessage(frame));
-      if (!reply) throw new Error("no page code");
+      await this.#send(frame, this.#startMessage(frame));
       if (frame === 0) this.wasReached = true;
     };
     const inject = (): Promise<void> => injectPageCode(this.tab, frame).then(start);
@@ -149,8 +156,8 @@ export class TabFrames {
   #probe(frame: number, connection: Connection): void {
     if (Date.now() - (connection.probedAt ?? 0) < RETRY_CHILD_AFTER) return;
     connection.probedAt = Date.now();
-    this.#send(frame, this.#startMessage(frame)).then((reply) => {
-      if (reply) connection.unresponsive = false;
+    this.#send(frame, this.#startMessage(frame)).then(() => {
+      connection.unresponsive = false;
     }, ignore);
   }
 
@@ -184,11 +191,13 @@ export class TabFrames {
     return outcome?.[0];
   }
 
-  async #send(frameId: number, message: ToFrame): Promise<Reply | undefined> {
+  async #send(frameId: number, message: ToFrame): Promise<Reply> {
     // Once the run has stopped, send no more input and do not restart page code.
     if (this.attachment.signal.aborted) throw new Error("the run has ended");
-    const text: string | undefined = await chrome.tabs.sendMessage(this.tab, message, { frameId });
-    return text ? JSON.parse(text) : undefined;
+    for (const [id, port] of this.#ports) if (!port.isOpen) this.#ports.delete(id);
+    const port = this.#ports.get(frameId) ?? new FramePort(this.tab, frameId);
+    this.#ports.set(frameId, port);
+    return port.send(message);
   }
 }
 

@@ -26,6 +26,12 @@ export interface Reply {
   thrown?: string;
 }
 
+/** A reply has the id of its message. */
+export interface Numbered<Content> {
+  id: number;
+  content: Content;
+}
+
 /** The worker answers either with an `Assignment` if the tab belongs to a run, or with null. */
 export type FromFrame = { kind: "get_assignment" } | { kind: "event"; event: FrameEvent };
 

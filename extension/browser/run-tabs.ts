@@ -40,6 +40,7 @@ import { Downloads } from "./downloads.ts";
 import { resetColorScheme } from "./emulation.ts";
 import { navigate, notSent, SENT } from "./navigate.ts";
 import { Navigation } from "./navigation-state.ts";
+import { News } from "./news.ts";
 import { TabOwnership } from "./ownership.ts";
 import { Prompts } from "./prompts.ts";
 import { RequestLog } from "./request-log.ts";
@@ -66,6 +67,7 @@ export class RunTabs implements TabPort {
   readonly #requestLog: RequestLog;
   readonly #navigation: Navigation;
   readonly #downloads: Downloads;
+  readonly #news: News;
   readonly #allowList: AllowList;
   readonly #gate: WriteGate;
   readonly #stubs: RunStubs;
@@ -101,6 +103,7 @@ export class RunTabs implements TabPort {
     this.#requestLog = new RequestLog(this.signal, this.#owned.concerns, this.#allowList.note);
     this.#navigation = new Navigation(this.signal, this.#owned.concerns, this.#requestLog);
     this.#downloads = new Downloads(this.signal);
+    this.#news = new News(this.signal, this.#owned.concerns);
     this.#prompts = new Prompts(this.signal, (tab) => this.owns(tab));
     this.#current = new AttachedTab(first, undefined, this.#navigation, this);
     this.#tabs.push(this.#current);
@@ -128,6 +131,7 @@ export class RunTabs implements TabPort {
   /** Handles an event from page code. Pages can forge these, so none grants more than a real click would. */
   onEvent(id: number, frame: number, event: FrameEvent): void {
     const tab = this.#attached(id);
+    if (event.kind === "changed") this.#news.note();
     if (event.kind === "left") tab?.recordFinalStatus(frame, event.baselineAt, event.pageStatus);
     if (event.kind === "held" && tab) this.#gate.onEvent({ tab, frame, document: event.document, write: event.write });
     if (!tab?.dialogs) return;
@@ -137,7 +141,12 @@ export class RunTabs implements TabPort {
     else if (event.kind === "open" && isWeb(event.url) && this.#mayOpen) this.#doForPage(this.#openFor(tab, event.url));
   }
 
+  nextNews(): Promise<void> {
+    return this.#news.next;
+  }
+
   async pageStatus(): Promise<PageStatus> {
+    this.#news.reset();
     const [status, url] = [await this.#status(), this.#prompts.turnedAway];
     return url ? { ...status, url, httpStatus: 401, loadError: "it asks for an HTTP sign-in" } : status;
   }

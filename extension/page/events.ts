@@ -17,6 +17,8 @@ export interface AnsweredDialog {
 /** Events that a frame sends to its host. A page can forge them, so the host checks each one. */
 export type FrameEvent =
   | { kind: "started" }
+  /** The page has changed since a status that had a loading indicator. */
+  | { kind: "changed" }
   | { kind: "held"; document: string; write: HeldWrite }
   /** The document is unloading, and this is its final status. */
   | { kind: "left"; baselineAt: number; pageStatus: FrameStatus }

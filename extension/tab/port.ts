@@ -38,6 +38,7 @@ export interface TabPort {
   comparePicture(request: PictureRequest): Promise<PictureComparison>;
   tabs(): Promise<TabInfo[]>;
   release(): Promise<void>;
+  nextNews?(): Promise<void>;
   console?(): Promise<ConsoleMessage[]>;
   runInBackground?(): Promise<void>;
   openSecond?(): Promise<TabPort>;

@@ -220,6 +220,10 @@ impl Tab for RedactingTab {
         self.tab.capture(&self.masked_texts(hide).await?).await.map_err(|error| self.conceal_error(error))
     }
 
+    async fn next_news(&self) {
+        self.tab.next_news().await;
+    }
+
     fn must_wait_to_capture(&self) -> bool {
         self.tab.must_wait_to_capture()
     }

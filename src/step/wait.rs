@@ -1,6 +1,9 @@
 //! Waiting for the page. Every wait polls through [`Executor::poll`].
 
 use std::cell::Cell;
+use std::pin::pin;
+
+use futures::future::select;
 
 use super::{Author, Executor, LateChecks, Polling, RunError, Step};
 use crate::Millis;
@@ -12,6 +15,9 @@ use crate::verify::{CheckResult, pending, verdict};
 
 /// The first page can be slow, because the server or the browser may have just started.
 const START_PAGE_TIMEOUT: Millis = 30_000;
+
+/// Keeps a page that changes all the time from being polled without a break.
+const SHORTEST_GAP: Millis = 3;
 
 pub(super) struct Poll {
     /// Moved forward by the time that the user takes over a question, which no timeout counts.
@@ -56,10 +62,18 @@ impl Executor {
         }
     }
 
-    /// The gap between two looks at the page. It grows as the wait that began at `since` goes on.
+    /// The gap between two looks at the page. It grows as the wait that began at `since` goes on, and news ends it.
     pub(super) async fn pause(&self, since: Millis) {
         let now = self.env.now();
-        self.env.sleep(self.settling.gap(now, now.saturating_sub(since))).await;
+        let gap = self.settling.gap(now, now.saturating_sub(since));
+        if self.settling.is_in_quiet_period() {
+            return self.env.sleep(gap).await;
+        }
+        let news = async {
+            self.env.ports.tab.next_news().await;
+            self.env.ports.clock.sleep((now + SHORTEST_GAP).saturating_sub(self.env.now())).await;
+        };
+        select(pin!(self.env.sleep(gap)), pin!(news)).await;
     }
 
     /// Judges whether the page has settled, and logs what is being waited for.

@@ -87,6 +87,10 @@ impl SettleTracker {
         self.awaits_only_quiet && page.indicators.is_empty()
     }
 
+    pub fn is_in_quiet_period(&self) -> bool {
+        self.quiet_at.is_some()
+    }
+
     /// How long to sleep before the next poll. It is short at first, when most waits end.
     pub fn gap(&self, now: Millis, waited: Millis) -> Millis {
         match self.quiet_at {

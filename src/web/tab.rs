@@ -38,7 +38,7 @@ impl JsTab {
 
     async fn invoke(&self, method: &str, arguments: &[JsValue]) -> Result<JsValue, TabError> {
         let port = self.0.as_ref().ok_or_else(|| TabError::Failed { reason: "this job has no tab".into() })?;
-        let function: Function = Reflect::get(port, &method.into()).map_err(tab_error)?.unchecked_into();
+        let function: Function = Reflect::get(port, &method.into()).and_then(JsCast::dyn_into).map_err(tab_error)?;
         let result = function.apply(port, &arguments.iter().collect::<Array>()).map_err(tab_error)?;
         JsFuture::from(result.unchecked_into::<Promise>()).await.map_err(tab_error)
     }
@@ -82,6 +82,12 @@ impl Tab for JsTab {
 
     async fn capture(&self, hide: &[String]) -> Result<Screenshot, TabError> {
         self.call("capture", &[to_js(hide)]).await
+    }
+
+    async fn next_news(&self) {
+        if self.invoke("nextNews", &[]).await.is_err() {
+            std::future::pending().await
+        }
     }
 
     fn must_wait_to_capture(&self) -> bool {

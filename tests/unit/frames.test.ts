@@ -12,10 +12,25 @@ test("a frame that never answers one message is read again once it answers anoth
     { frameId: 0, parentFrameId: -1, url: "http://shop.test/" },
     { frameId: 1, parentFrameId: 0, url: "http://shop.test/own" },
   ];
-  const sendMessage = (_tab, _message, { frameId }) =>
-    frameId === 1 && toChild++ === 0 ? new Promise(() => {}) : Promise.resolve('{"result":"read"}');
-  Object.assign(globalThis, { chrome: { webNavigation: { getAllFrames }, tabs: { sendMessage } } });
-  const frames = new TabFrames(1, { id: "a", signal: new AbortController().signal, holdsWrites: false }, () => {});
+  const connect = (_tab, { frameId }) => {
+    let receive = (_text) => {};
+    const postMessage = ({ id }) => {
+      if (frameId === 0 || toChild++ > 0)
+        queueMicrotask(() => receive(JSON.stringify({ id, content: { result: "read" } })));
+    };
+    return {
+      postMessage,
+      onMessage: { addListener: (listener) => (receive = listener) },
+      onDisconnect: { addListener() {} },
+    };
+  };
+  Object.assign(globalThis, { chrome: { webNavigation: { getAllFrames }, tabs: { connect }, runtime: {} } });
+  const frames = new TabFrames(
+    1,
+    { id: "a", signal: new AbortController().signal, holdsWrites: false },
+    () => {},
+    () => 0,
+  );
 
   const [, child] = await frames.list();
   t.mock.timers.tick(5000);

@@ -42,6 +42,7 @@ export class Watcher {
   #animations: Animation[] | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #wasBusy = false;
+  #wasLoading = false;
 
   constructor(
     private readonly page: Page,
@@ -53,7 +54,7 @@ export class Watcher {
     const parts = {
       textTracker,
       changeLog: this.#changeLog,
-      mutations: new Mutations(page, () => hooks.origin(), this.#readSoon, signal),
+      mutations: new Mutations(page, () => hooks.origin(), this.#noteMutation, signal),
       notices: new Notices(textTracker),
       indicators: new Indicators(page, textTracker),
       controls: new Controls(page, isFromAction, signal),
@@ -119,6 +120,7 @@ export class Watcher {
     const { own, cameByItself, maybeChanged } = this.#changeLog.total();
     const { hasBaseline } = this.#changeLog;
     this.#wasBusy ||= own.mutations > 0 && indicators.some(({ beforeBaseline }) => !beforeBaseline);
+    this.#wasLoading = indicators.length > 0;
     if (this.#reader.isFading) this.#readSoon();
     return {
       document: registry.document,
@@ -162,6 +164,12 @@ export class Watcher {
       },
     };
   }
+
+  readonly #noteMutation = (): void => {
+    if (this.#wasLoading) this.page.emit?.({ kind: "changed" });
+    this.#wasLoading = false;
+    this.#readSoon();
+  };
 
   readonly #readSoon = (): void => {
     this.#timer ??= setTimeout(() => {
