@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { describeRun, results, scratch, start } from "../tests/browser/support/program.ts";
 import { serveSite } from "../tests/browser/support/site.ts";
+import { median } from "./speed/results.ts";
 
 const COUNTER = `<button onclick="log(''); count.textContent = 'Count ' + ++window.n">Add</button>
   <p id="count"></p><script>window.n = 0</script>`;
@@ -47,10 +48,6 @@ async function collectGarbage(profiles: string): Promise<void> {
   socket.send(JSON.stringify({ id: 1, method: "HeapProfiler.collectGarbage" }));
   await once(socket, "message");
   socket.close();
-}
-
-function median(values: number[]): number | undefined {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
 console.log("| Page | Steps | A step, first fifth | Last fifth | Worker, in each fifth |\n|---|--:|--:|--:|--:|");

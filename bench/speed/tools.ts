@@ -38,7 +38,7 @@ export const TOOLS: Tool[] = [
     driver: ["playwright-mcp.ts"],
     dialect: DIALECTS.hosted,
     chromium: [],
-    install: npm("@playwright/mcp@0.0.86"),
+    install: npm("@playwright/mcp@0.0.88"),
   },
   {
     name: "stagehand",
@@ -53,7 +53,7 @@ export const TOOLS: Tool[] = [
     driver: ["browser_use_driver.py"],
     dialect: DIALECTS.browserUse,
     chromium: [],
-    install: { registry: "pypi", packages: ["browser-use==0.13.14"] },
+    install: { registry: "pypi", packages: ["browser-use==1.0.12"] },
   },
   {
     name: "midscene",

@@ -10,7 +10,7 @@ export const BLANK = "about:blank#";
 
 /**
  * Closes all tabs, opens a blank one and returns its id. With `wipe`, it also clears site data and downloads.
- * `hasNewTab` says that the driver has just opened a blank tab.
+ * `hasNewTab` says that no run has used the tabs that are open.
  */
 export async function freshTab(viewport: Viewport | null, wipe: boolean, hasNewTab: boolean): Promise<number> {
   const [tabs, own] = await Promise.all([openTabs(), chrome.tabs.getCurrent()]);

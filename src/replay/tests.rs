@@ -2,7 +2,7 @@
 
 use crate::flow::{FlowInputs, from_lines};
 use crate::log::{Record, RunStatus, StepStatus};
-use crate::page::{Cover, Delivery, Field, Indicator, InputCommand, NativeDialog, Reach};
+use crate::page::{Cover, Delivery, Field, Frontend, Indicator, Input, InputCommand, NativeDialog, Reach};
 use crate::run::Job;
 use crate::step::Options;
 use crate::testing::fake::{Page, World};
@@ -39,6 +39,36 @@ const TYPE: &str = "- type \"Oslo\" into \"City\"\n";
 #[test]
 fn a_click_with_an_effect_passes() {
     assert_passes(replay(GO, |page| page.on("Go", |page, _| page.show("Hello"))), 1);
+}
+
+/// The picture after each step. The fake page's picture is the number of its lines.
+fn pictures_after(steps: &str, input: Input, frontend: Frontend, build: impl FnOnce(&mut Page)) -> Vec<Option<String>> {
+    let world = World::new(|page| {
+        page.add("button", "Go");
+        page.on("Go", |page, _| page.show("Hello"));
+        build(page);
+    });
+    world.input.set(input);
+    let flow = from_lines(steps, &FlowInputs::default()).unwrap().unwrap();
+    let record = world.perform(Job::Flow { flow }, Options { pictures: true, frontend, ..Options::default() });
+    record.steps.into_iter().map(|step| step.after.map(|image| image.base64)).collect()
+}
+
+#[test]
+fn a_picture_taken_while_the_page_settles_is_void_if_it_then_changes() {
+    let late = |page: &mut Page| page.on("Go", |page, _| page.after(20, |page| page.show("Later")));
+    assert_eq!(pictures_after(&GO[2..], Input::Trusted, Frontend::CommandLine, late), [Some("2".into())]);
+}
+
+#[test]
+fn the_panel_waits_for_the_browsers_quota_only_at_a_failed_or_last_step() {
+    let has_pictures = |steps: &str, frontend| -> Vec<bool> {
+        let pictures = pictures_after(steps, Input::Page, frontend, |page| page.must_wait_to_capture = true);
+        pictures.iter().map(Option::is_some).collect()
+    };
+    assert_eq!(has_pictures(&GO[2..].repeat(2), Frontend::Panel), [false, true]);
+    assert_eq!(has_pictures("click \"Go\"\nclick \"Stop\"\nclick \"Go\"", Frontend::Panel), [false, true]);
+    assert_eq!(has_pictures(&GO[2..].repeat(2), Frontend::CommandLine), [true, true]);
 }
 
 #[test]

@@ -107,13 +107,15 @@ impl Executor {
             };
             let result = self.execute(&check).await?;
             let mut unmet = result.verdicts.iter().find(|verdict| verdict.ruling != CheckResult::Pass).cloned();
-            let mut page = self.reader.status().await?;
-            if result.passed() {
+            let page = if result.passed() {
                 // It must still hold once the page is complete. What showed on the way says nothing of what is stored.
-                page = self.wait_until_loaded(&mut loading, expectation.is_absence(), step.timeout).await?;
+                let page = self.wait_until_loaded(&mut loading, expectation.is_absence(), step.timeout).await?;
                 let verdicts = self.checker().check(&check.expect, &page, false).await?;
                 unmet = verdicts.into_iter().find(|verdict| verdict.ruling == CheckResult::Fail);
-            }
+                page
+            } else {
+                self.reader.status().await?
+            };
             let (ruling, found) = match (why_no_evidence(expectation, address, &page, &self.env), unmet) {
                 (Some(reason), _) => (CheckResult::Inconclusive, reason),
                 (None, Some(unmet)) => (CheckResult::Fail, unmet.explanation),

@@ -138,17 +138,17 @@ impl Executor {
 
     /// Waits until no action of the run can still write. Also returns whether there was anything to wait for.
     pub async fn wait_for_open_actions(&mut self) -> Result<(PageStatus, bool), RunError> {
-        let (has_waited, unfinished_for) = (Cell::new(false), Cell::new(0));
+        let unfinished_for = Cell::new(None);
         self.poll_until(|this, page, waited| {
             let reason = this.actions.unfinished(page);
             if reason.is_some() {
-                has_waited.set(true);
-                unfinished_for.set(waited);
+                unfinished_for.set(Some(waited));
             }
+            let has_waited = unfinished_for.get().is_some();
             // What a timer or a late answer has just done takes a moment to show, and may be a new page.
-            let is_reacting = (has_waited.get() || !page.changes.socket_frames.is_empty())
+            let is_reacting = (has_waited || !page.changes.socket_frames.is_empty())
                 && match this.judge_without_indicators(page) {
-                    Settled::Loading(_) => waited < unfinished_for.get() + this.actions.baseline().timeout,
+                    Settled::Loading(_) => waited < unfinished_for.get().unwrap_or(0) + this.actions.baseline().timeout,
                     other => other == Settled::Reacting,
                 };
             let is_late = waited >= pending::ANNOUNCED_WRITE_TIMER + this.actions.baseline().timeout;
@@ -156,7 +156,7 @@ impl Executor {
                 Some(reason) => this.env.log.wait(reason),
                 None => {
                     this.env.log.end_wait();
-                    return (is_late || !is_reacting).then(|| has_waited.get());
+                    return (is_late || !is_reacting).then_some(has_waited);
                 }
             }
             None

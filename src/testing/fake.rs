@@ -36,6 +36,8 @@ pub struct Page {
     pub failure: Option<TabError>,
     pub armed: Option<DialogAnswer>,
     pub captures: usize,
+    /// The browser's quota of captures is used up.
+    pub must_wait_to_capture: bool,
     /// What happens while the next screenshot is taken.
     pub during_capture: Option<fn(&mut Page)>,
     pub rules: WriteRules,
@@ -356,6 +358,10 @@ impl Tab for World {
             change(&mut page);
         }
         Ok(Screenshot { data_url: page.text.len().to_string(), viewport: VIEWPORT, masks: vec![] })
+    }
+
+    fn must_wait_to_capture(&self) -> bool {
+        self.page.borrow().must_wait_to_capture
     }
 
     async fn tabs(&self) -> Result<Vec<TabInfo>, TabError> {

@@ -6,7 +6,7 @@ import { installGitea } from "../../truth/apps/gitea.ts";
 import { median } from "../results.ts";
 import { gitea } from "./gitea.ts";
 import type { Journey } from "./journey.ts";
-import { installPlaywrightTest, panel, report, steps, suite } from "./notes.ts";
+import { installPlaywrightTest, panel, report, scale, steps, suite } from "./notes.ts";
 
 /** Each core is kept busy by this many other processes. */
 const RIVALS = 2;
@@ -36,6 +36,7 @@ export const JOURNEYS = {
   report,
   panel,
   suite,
+  scale,
   busy: whileBusy({ ...gitea, runs: 2 }, "The Gitea flow on a busy machine, over Playwright on the same"),
 };
 export type JourneyName = keyof typeof JOURNEYS;

@@ -113,17 +113,38 @@ export const panel: Journey = {
   },
 };
 
+function writeSuite(url: string, length: number): { notes: string[]; flows: string } {
+  const notes = Array.from({ length }, (_, index) => `Note ${index + 1}`);
+  return {
+    notes,
+    flows: writeFlows(
+      url,
+      notes.map((note) => [...add(note), { expect: `text "${note}"` }]),
+    ),
+  };
+}
+
+export const scale: Journey = {
+  title: "A suite of 200 short flows, over one of 20",
+  target: 10,
+  runs: 1,
+  async start() {
+    const { url, storing, stop } = await serveNotes();
+    const way = (length: number): Way => {
+      const { notes, flows } = writeSuite(url, length);
+      return storing(notes, () => timed(() => runFlows(flows, "--jobs", "2")));
+    };
+    return { measured: way(200), baseline: way(20), stop };
+  },
+};
+
 export const suite: Journey = {
   title: `${FLOWS} short flows with \`--jobs 2\`, over Playwright Test with 2 workers`,
   target: 1,
   runs: 1,
   async start() {
     const { url, storing, stop } = await serveNotes();
-    const notes = Array.from({ length: FLOWS }, (_, index) => `Note ${index + 1}`);
-    const flows = writeFlows(
-      url,
-      notes.map((note) => [...add(note), { expect: `text "${note}"` }]),
-    );
+    const { notes, flows } = writeSuite(url, FLOWS);
     const [cwd, modules] = [scratch(), join(installPlaywrightTest(), "node_modules")];
     writeFileSync(
       join(cwd, "notes.spec.js"),

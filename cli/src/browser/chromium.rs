@@ -17,6 +17,9 @@ use crate::channel::{BrowserError, poll_delay, with_timeout};
 /// The height of a headless window's toolbar and tabs. If it is wrong, the window is resized later.
 const WINDOW_MARGIN: u32 = 87;
 
+/// `BLANK` in extension/remote/reset.ts. A run starts in such a tab without opening another.
+const BLANK: &str = "about:blank#";
+
 const SWITCHES: &[&str] = &[
     "--no-first-run",
     "--no-default-browser-check",
@@ -101,7 +104,7 @@ pub async fn open(launch: &LaunchOptions, mut process: BrowserProcess) -> Result
     let ((browser_input, input), (output, browser_output)) =
         (io::pipe().map_err(profile_error)?, io::pipe().map_err(profile_error)?);
     pass_pipes(&mut command, &browser_input, &browser_output).map_err(profile_error)?;
-    command.arg("about:blank");
+    command.arg(BLANK);
     process.start(command)?;
     // Close our copies of the browser's ends, so that the pipe closes when the browser exits.
     drop((browser_input, browser_output));
@@ -160,8 +163,7 @@ impl Driver for Chromium {
     /// Closes tabs over CDP, because a `beforeunload` prompt would block the extension from doing it.
     async fn close_tabs(&self) -> Result<bool, BrowserError> {
         let pages = self.targets("page").await?;
-        // The address is `BLANK` in extension/remote/reset.ts.
-        self.rpc.call("Target.createTarget", json!({ "url": "about:blank#" })).await?;
+        self.rpc.call("Target.createTarget", json!({ "url": BLANK })).await?;
         for page in &pages {
             // It may have closed by itself meanwhile.
             let _ = self.rpc.call("Target.closeTarget", json!({ "targetId": page["targetId"] })).await;

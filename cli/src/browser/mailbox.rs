@@ -82,8 +82,8 @@ pub async fn call<T: DeserializeOwned>(
 #[async_trait]
 impl<D: Driver> Channel for Mailbox<D> {
     async fn fresh_tab(&mut self, wipe: bool) -> Result<u32, BrowserError> {
-        let has_new_tab =
-            std::mem::replace(&mut self.used, true) && with_timeout("close its tabs", self.driver.close_tabs()).await?;
+        let has_new_tab = !std::mem::replace(&mut self.used, true)
+            || with_timeout("close its tabs", self.driver.close_tabs()).await?;
         call(&*self.driver, "freshTab", json!([self.viewport, wipe, has_new_tab])).await
     }
 
