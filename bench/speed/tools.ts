@@ -53,7 +53,7 @@ export const TOOLS: Tool[] = [
     driver: ["browser_use_driver.py"],
     dialect: DIALECTS.browserUse,
     chromium: [],
-    install: { registry: "pypi", packages: ["browser-use==1.0.12"] },
+    install: { registry: "pypi", packages: ["browser-use==0.13.14"] },
   },
   {
     name: "midscene",
