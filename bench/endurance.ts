@@ -1,4 +1,4 @@
-// The built program on a huge page, in a mutation storm, and through a long flow: 500 steps, or the number given.
+// The built program on a huge page, in a mutation storm, and through a long flow: 5,000 steps, or the number given.
 // Linux only: it reads /proc.
 
 import { once } from "node:events";
@@ -21,7 +21,7 @@ const PAGES = {
 const RUNS = [
   ["200,000 elements", "huge", 10],
   ["1,000 rows replaced every 20 ms", "storm", 20],
-  ["A plain page", "plain", Number(process.argv[2] ?? 500)],
+  ["A plain page", "plain", Number(process.argv[2] ?? 5000)],
 ] as const;
 
 /** The resident memory, in MiB, of the process in which the extension's worker runs. */
@@ -53,20 +53,21 @@ async function collectGarbage(profiles: string): Promise<void> {
 console.log("| Page | Steps | A step, first fifth | Last fifth | Worker, in each fifth |\n|---|--:|--:|--:|--:|");
 for (const [title, page, count] of RUNS) {
   const [site, cwd] = [await serveSite(PAGES), scratch()];
-  const steps = Array.from({ length: count }, (_, n) => `  - do: click "Add"\n    expect: text "Count ${n + 1}"\n`);
-  writeFileSync(join(cwd, "flow.yaml"), `url: ${site.url}/${page}\ntimeout: 60\nsteps:\n${steps.join("")}`);
+  const steps = [{ until: `text "Count ${count}"`, max: count, steps: ['click "Add"'] }];
+  writeFileSync(join(cwd, "flow.yaml"), JSON.stringify({ url: `${site.url}/${page}`, timeout: 60, steps }));
   const args = ["run", "flow.yaml", "--json", "--browser-arg=--remote-debugging-port=0"];
   const { child, ended } = start(args, { cwd, env: { TMPDIR: cwd } });
   const memory: number[] = [];
   for (const share of [0.1, 0.3, 0.5, 0.7, 0.9]) {
     while (site.events.length < count * share && child.exitCode === null) await setTimeout(20);
+    if (child.exitCode !== null) break;
     await collectGarbage(cwd);
     memory.push(workerMemory(cwd));
   }
   const [run] = results(await ended).runs;
   site.close();
   if (run?.ending?.status !== "passed") throw new Error(run ? describeRun(run) : "the flow did not run");
-  const times = run.steps.map((step) => step.took);
+  const times = run.steps.filter((step) => step.sends > 0).map((step) => step.took);
   const [first, last] = [median(times.slice(0, count / 5)), median(times.slice(-count / 5))];
   console.log(`| ${title} | ${count} | ${first} ms | ${last} ms | ${memory.join(", ")} MiB |`);
 }

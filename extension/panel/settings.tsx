@@ -54,7 +54,11 @@ export function SettingsScreen({ view: { settings } }: { view: View }) {
         {settings.model && <Model key={settings.model.provider} model={settings.model} />}
       </Group>
       <Group title="Running">
-        {toggle("pictures", "Screenshots of each step", "For the timeline and the report. Quick steps that pass may have none.")}
+        {toggle(
+          "pictures",
+          "Screenshots of each step",
+          "For the timeline and the report. Quick steps that pass may have none.",
+        )}
         {toggle("trusted", "Trusted input", "The browser's own clicks and keys, for pages that ignore a script's.")}
         {toggle("heal", "Heal flows", "The model finds a target that was renamed, and you get the diff.")}
         {toggle("visionOnly", "Vision only", "The model alone says when a canvas or a remote desktop is ready.")}
