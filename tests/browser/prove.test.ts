@@ -31,6 +31,7 @@ for (const [page, mode] of [
     );
     const fates = results(outcome).runs[0]?.proved?.flatMap((step) => step.faults.map(({ fate }) => fate));
     assert.deepEqual([outcome.status, fates], [1, ["caught", "caught", "missed"]], outcome.stderr);
+    assert.match(outcome.stderr, /are from before the change/);
     assert.equal(
       readFileSync(join(cwd, "add.yaml"), "utf8"),
       `${flow(`${list.url}/${page}`)}  - expect: text "Milk {{unique}}" after reload\n`,

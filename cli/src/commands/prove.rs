@@ -87,5 +87,10 @@ fn apply(results: &Results, is_wanted: bool, progress: &Progress) -> Result<(), 
         write(Path::new(file), change.text)?;
         progress.note(&format!("{}Changed {file}.", change.diff));
     }
+    if !checks.is_empty() {
+        progress.note(
+            "Each added check catches its fault. These results, and the exit status, are from before the change.",
+        );
+    }
     Ok(())
 }
