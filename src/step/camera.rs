@@ -96,13 +96,18 @@ impl Camera {
             return;
         }
         let in_view = if is_view_next { tab.query(&ElementQuery::Viewport).await.ok() } else { None };
-        let screenshot = tab.capture(&[]).await.ok();
-        self.latest.replace(screenshot.map(|screenshot| Taken {
-            screenshot,
+        self.capture_and_keep(page, in_view).await;
+    }
+
+    async fn capture_and_keep(&self, page: &PageStatus, in_view: Option<QueryResult>) -> Option<Screenshot> {
+        let screenshot = self.env.ports.tab.capture(&[]).await.ok()?;
+        self.latest.replace(Some(Taken {
+            screenshot: screenshot.clone(),
             at: self.env.now(),
             page: page.clone(),
             in_view,
         }));
+        Some(screenshot)
     }
 
     /// What was read and captured ahead for a model, if the page still shows that.
@@ -155,14 +160,7 @@ impl Camera {
         if !is_needed && options.frontend == Frontend::Panel && ports.tab.must_wait_to_capture() {
             return None;
         }
-        let screenshot = ports.tab.capture(&[]).await.ok()?;
-        self.latest.replace(Some(Taken {
-            screenshot: screenshot.clone(),
-            at: self.env.now(),
-            page: page.clone(),
-            in_view: None,
-        }));
-        Some(screenshot)
+        self.capture_and_keep(page, None).await
     }
 }
 

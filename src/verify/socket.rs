@@ -21,7 +21,6 @@ pub fn exchanges<'a>(baseline: &Baseline, page: &'a PageStatus) -> Vec<Exchange<
     let is_message = |frame: &SocketFrame| {
         frame.kind == FrameKind::Sent && !frame.text.as_deref().is_some_and(response::is_heartbeat)
     };
-    let id_of = |frame: &SocketFrame| frame.text.as_deref().and_then(response::id_of);
     let exchange = |(index, sent): (usize, &'a SocketFrame)| {
         let (id, mut superseded, mut answers) = (id_of(sent), false, vec![]);
         for frame in frames[index + 1..].iter().filter(|frame| frame.url == sent.url) {
@@ -40,10 +39,14 @@ pub fn exchanges<'a>(baseline: &Baseline, page: &'a PageStatus) -> Vec<Exchange<
     frames.iter().enumerate().filter(|(_, frame)| is_own(frame) && is_message(frame)).map(exchange).collect()
 }
 
+fn id_of(frame: &SocketFrame) -> Option<serde_json::Value> {
+    response::id_of(frame.text.as_deref()?)
+}
+
 /// Whether a sent message had this id. Any other id is a record's, and cannot pair an answer with a message.
 fn is_sent_id(frames: &[SocketFrame], id: &serde_json::Value) -> bool {
     let sent = frames.iter().filter(|frame| frame.kind == FrameKind::Sent);
-    sent.filter_map(|frame| response::id_of(frame.text.as_deref()?)).any(|sent| sent == *id)
+    sent.filter_map(id_of).any(|sent| sent == *id)
 }
 
 impl Exchange<'_> {
@@ -60,7 +63,6 @@ impl Exchange<'_> {
 
     /// Whether the message is a Socket.IO or JSON-RPC call, and its reply has not come. Other messages do not stand in for it.
     fn lacks_reply(&self) -> bool {
-        let id_of = |frame: &SocketFrame| frame.text.as_deref().and_then(response::id_of);
         let numbered =
             self.sent.packet.strip_prefix("42").filter(|rest| rest.ends_with(|last: char| last.is_ascii_digit()));
         if numbered.is_some() {
